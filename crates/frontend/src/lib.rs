@@ -1,0 +1,1 @@
+//! TypeScript source to tsir's IR, as memoized queries.

@@ -1,0 +1,1 @@
+//! Turns tsir's low IR into object code with LLVM.

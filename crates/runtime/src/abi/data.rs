@@ -1,0 +1,262 @@
+//! The static data that the compiler emits for the runtime to read and fill in.
+
+use std::ffi::c_void;
+
+/// The symbol of a compiled program's [`Program`].
+pub const PROGRAM_SYMBOL: &str = "tsir_program";
+
+/// The generic entry of a function. `new_target` is `undefined` in a call. The callee does not write to `argv`.
+///
+/// A class constructor makes its own `this` and returns the final object. For [`FunctionKind::Plain`], whoever
+/// constructs makes `this` beforehand and substitutes it for a result that is not an object.
+pub type Entry = unsafe extern "C" fn(
+    context: *mut c_void,
+    callee: u64,
+    this: u64,
+    new_target: u64,
+    argc: usize,
+    argv: *const u64,
+) -> u64;
+
+/// A whole program.
+#[repr(C)]
+pub struct Program {
+    /// The function that runs the program, called with no arguments after the units are loaded.
+    pub main: *const FunctionInfo,
+    /// The units.
+    pub units: Slice<*const Unit>,
+    /// 1 if the collector must never run.
+    pub never_collect: u64,
+}
+
+/// A pointer and a length.
+#[repr(C)]
+pub struct Slice<T> {
+    /// The first item; possibly null if there is none.
+    pub start: *mut T,
+    /// The number of items.
+    pub length: usize,
+}
+
+/// The writable data of one object file. It belongs to one context.
+#[repr(C)]
+pub struct Unit {
+    /// Roots, stored to without a barrier. Loading fills the first with `strings`, interned, and the next with
+    /// `builtins`. The rest are the module-level variables.
+    pub values: Slice<u64>,
+    /// The string literals.
+    pub strings: Slice<Text>,
+    /// The built-ins that fast code relies on.
+    pub builtins: Slice<WatchedBuiltin>,
+    /// The inline caches.
+    pub caches: Slice<PropertyCache>,
+    /// The places that make objects or functions.
+    pub sites: Slice<Site>,
+}
+
+/// A constant string.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Text {
+    /// The code units.
+    pub units: *const c_void,
+    /// The number of code units.
+    pub length: u32,
+    /// 1 for UTF-16, which is used only if a unit is above 255; 0 for Latin-1.
+    pub wide: u32,
+}
+
+/// A property of a built-in object that fast code takes to be as the runtime made it.
+///
+/// Its slot among the unit's values holds the property's value (or getter) for as long as that is so, and is `EMPTY`
+/// from when the property is changed or deleted, or if there is no such property. For a prototype, the property may be
+/// inherited, as `length` is by `Uint8Array.prototype`; shadowing it or changing the chain also counts as a change.
+#[repr(C)]
+pub struct WatchedBuiltin {
+    /// The original object: `globalThis`, or a path from it such as `Math` or `Array.prototype`.
+    pub holder: Text,
+    /// The property.
+    pub name: Text,
+}
+
+/// What a function object is, as far as its prototype, own properties and use with `new` go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub enum FunctionKind {
+    /// `function`: can be constructed, and has a `prototype`.
+    Plain,
+    /// An arrow function or method.
+    Method,
+    /// A getter. The name in its info lacks the `get ` that its `name` property has.
+    Getter,
+    /// A setter, named likewise.
+    Setter,
+    /// A class constructor. `DefineClass` gives it its `prototype`.
+    Class,
+    /// Any generator function.
+    Generator,
+    /// Any async function, arrow or method.
+    Async,
+    /// Any async generator function.
+    AsyncGenerator,
+}
+
+/// What all closures of one compiled function share. Its address is the function's identity.
+#[repr(C)]
+pub struct FunctionInfo {
+    /// The generic entry.
+    pub entry: Entry,
+    /// The initial `name`.
+    pub name: Text,
+    /// The initial `length`.
+    pub length: u32,
+    /// How many values a closure captures.
+    pub captures: u32,
+    /// About how many properties the function adds to `this`. An instance gets the sum over its constructors as
+    /// inline slots.
+    pub instance_slots: u32,
+    /// The kind.
+    pub kind: FunctionKind,
+    /// 1 for sloppy-mode code.
+    pub sloppy: u8,
+}
+
+/// The memory of one access to a named property. The name is never an array index.
+#[repr(C)]
+pub struct PropertyCache {
+    /// The name. The compiler writes the number of one of the unit's strings; loading replaces it by that string.
+    pub key: u64,
+    /// 0, or a shape whose objects have the property as own data (writable, for a store) at `offset`.
+    ///
+    /// For `GetSuperProperty` it is 0, or the bits of a home object for which the result is `value`.
+    pub shape: u64,
+    /// The byte offset of the inline slot from the start of the object.
+    pub offset: u32,
+    /// 1 if `shape` claims that the slot holds a number, so that code may store only a number.
+    pub holds_number: u32,
+    /// See `shape`.
+    pub value: u64,
+    /// The runtime's own, 0 at first: further shapes, inherited properties, transitions.
+    pub spare: [u64; 8],
+}
+
+/// What the objects of one shape inherit under one name. All three words are 0 in an unused entry.
+///
+/// The runtime clears the entry when a prototype that it depends on changes.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MethodEntry {
+    /// The name, if it is an inherited data property.
+    pub key: u64,
+    /// That property's value or, for an accessor, its getter.
+    pub value: u64,
+    /// The info of `value`, if that is a compiled function whose info has this very name, and which is of kind
+    /// `Getter` exactly if the property is an accessor. So comparing this word checks the name too.
+    pub info: *const FunctionInfo,
+}
+
+/// A sequence of keys that objects may begin with.
+///
+/// A shape *has* a layout if its objects are ordinary and their first inline slots hold these keys, in order, as
+/// writable data, with a claim to hold a number on exactly the slots that the layout says. Such a shape may list the
+/// layout at its `position`. Adding properties keeps the layouts; anything else that alters a listed slot (deleting,
+/// freezing, storing a non-number against a claim) moves the object to a shape that lacks them.
+///
+/// Only `AdoptLayout` and the functions that take a [`Site`] make claims, and they never alter the claims of a slot
+/// that a listed layout covers. Layouts say nothing about the prototype.
+#[repr(C)]
+pub struct Layout {
+    /// The slots.
+    pub slots: Slice<LayoutSlot>,
+    /// Where in a shape's table this layout is listed. It replaces any other there, whose slots stay settled.
+    pub position: u64,
+}
+
+/// One slot of a [`Layout`].
+#[repr(C)]
+pub struct LayoutSlot {
+    /// A root that holds the key: an interned string that is no array index, or a private name (`EMPTY` until made).
+    pub key: *const u64,
+    /// 1 if the slot is claimed to hold a number.
+    pub holds_number: u64,
+}
+
+/// A place that makes objects, adds several fields at once, or makes closures, and what it did last.
+///
+/// While `input` matches, code may do the work inline with `header`, if its values meet the layout's claims.
+#[repr(C)]
+pub struct Site {
+    /// `NewObject`: the prototype. `ExtendObject`: the shape before. `NewClosure`: any word. 0 if nothing is cached.
+    pub input: u64,
+    /// The header of the result, with a collector state of 0. Its shape lists `layout`.
+    pub header: u64,
+    /// The keys of the result. Null for closures.
+    pub layout: *const Layout,
+    /// How many inline slots a new object gets, at least the layout's. 0 means as many as its prototype's
+    /// constructor wants, and then code never allocates inline.
+    pub capacity: u32,
+    /// How many of the layout's last slots are given values here; for `NewObject`, all.
+    pub count: u32,
+    /// Bit `i` is set if the `i`th value is assigned (`this.x = v`, strictly) and not defined. Then `input` is cached
+    /// only while no prototype has a setter or a read-only property of that name.
+    pub assigned: u64,
+    /// The runtime's own, 0 at first.
+    pub spare: [u64; 4],
+}
+
+/// Where a failed guard continues: the generic copies of the functions that were running, innermost first.
+///
+/// `Leave` calls each with its share of the values, which lie in the same order, and passes each one's result (even
+/// `THREW`) to the next as `incoming`. Only the last gets `reentry`: it may write a loop's number and then the loop's
+/// live values there and return `REENTER`, which `Leave` hands to the fast copy.
+#[repr(C)]
+pub struct Exit {
+    /// The frames.
+    pub frames: Slice<ExitFrame>,
+}
+
+/// One function of an [`Exit`].
+#[repr(C)]
+pub struct ExitFrame {
+    /// The generic copy. It starts by calling `Unpack` with its first two arguments after the context.
+    pub resume: unsafe extern "C" fn(
+        context: *mut c_void,
+        frame: *const ExitFrame,
+        values: *const u64,
+        incoming: u64,
+        reentry: *mut u64,
+    ) -> u64,
+    /// The point at which it continues.
+    pub point: u64,
+    /// For each of this frame's values, the slot of the generic copy's frame that it goes to.
+    pub slots: Slice<u32>,
+}
+
+/// The protocol between the runtime and a generator or async function.
+///
+/// The function's state is a record, its *frame*. The runtime continues it by calling the entry of its resume function
+/// with the frame as `this`, a `RESUME_` number as `new_target`, the value as `callee`, and no arguments. That returns
+/// `THREW`, or a value whose meaning the frame's `SIGNAL` slot gives, as a `SIGNAL_` number.
+///
+/// The runtime does all that the specification does between suspensions: the whole loop of `yield*`, and in an async
+/// generator the awaiting of a yielded value and of a value given to `return`.
+pub mod coroutine {
+    /// The slot that says why the function last returned.
+    pub const SIGNAL: u32 = 0;
+    /// The slot that says where it continues.
+    pub const STATE: u32 = 1;
+    /// The function has finished.
+    pub const SIGNAL_RETURN: u32 = 0;
+    /// `yield`.
+    pub const SIGNAL_YIELD: u32 = 1;
+    /// `await`.
+    pub const SIGNAL_AWAIT: u32 = 2;
+    /// `yield*`, of the iterable returned.
+    pub const SIGNAL_DELEGATE: u32 = 3;
+    /// Start, or continue with a value.
+    pub const RESUME_NEXT: u32 = 0;
+    /// Throw the value at the point of suspension. Never used to start.
+    pub const RESUME_THROW: u32 = 1;
+    /// Return the value from the point of suspension. Never used to start.
+    pub const RESUME_RETURN: u32 = 2;
+}

@@ -1,0 +1,254 @@
+//! The table of functions that compiled code calls.
+//!
+//! Each is `extern "C"` and takes the context before the parameters listed. One with the name of a `ts` op is that
+//! op's generic form, and the op's documentation says what it does. If it `throws`, it may return `THREW`.
+
+/// The machine type of a parameter or result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AbiType {
+    /// A value, in an integer register.
+    Value,
+    /// A 64-bit integer.
+    Int,
+    /// A double.
+    Float,
+    /// An address.
+    Pointer,
+    /// No result.
+    Void,
+}
+
+/// What a function may do beyond computing its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(non_camel_case_types)]
+pub enum Behaviour {
+    /// Neither touches memory nor takes the context.
+    pure,
+    /// Does not collect, run the program's code or throw.
+    leaf,
+    /// May collect, but does not run the program's code or throw.
+    allocates,
+    /// May do anything.
+    throws,
+}
+
+/// The signature of a [`RuntimeFn`].
+#[derive(Debug)]
+pub struct Signature {
+    /// The linker's name for the function.
+    pub symbol: &'static str,
+    /// The parameters after the context.
+    pub parameters: &'static [AbiType],
+    /// The result.
+    pub result: AbiType,
+    /// What it may do.
+    pub behaviour: Behaviour,
+}
+
+macro_rules! runtime_functions {
+    ($($(#[$doc:meta])* $name:ident($($parameter:ident: $ty:ident),*) -> $result:ident [$behaviour:ident];)*) => {
+        /// A function that compiled code can call.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[allow(missing_docs)]
+        pub enum RuntimeFn { $($(#[$doc])* $name,)* }
+
+        impl RuntimeFn {
+            /// Every function.
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+
+            /// The function's name in this table.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$name => stringify!($name),)* }
+            }
+
+            /// How to call the function.
+            pub const fn signature(self) -> &'static Signature {
+                match self {
+                    $(Self::$name => &Signature {
+                        symbol: concat!("tsir_", stringify!($name)),
+                        parameters: &[$(AbiType::$ty),*],
+                        result: AbiType::$result,
+                        behaviour: Behaviour::$behaviour,
+                    },)*
+                }
+            }
+        }
+    };
+}
+
+runtime_functions! {
+    // Operators and conversions.
+    Add(left: Value, right: Value) -> Value [throws];
+    Subtract(left: Value, right: Value) -> Value [throws];
+    Multiply(left: Value, right: Value) -> Value [throws];
+    Divide(left: Value, right: Value) -> Value [throws];
+    Remainder(left: Value, right: Value) -> Value [throws];
+    Power(left: Value, right: Value) -> Value [throws];
+    BitAnd(left: Value, right: Value) -> Value [throws];
+    BitOr(left: Value, right: Value) -> Value [throws];
+    BitXor(left: Value, right: Value) -> Value [throws];
+    ShiftLeft(left: Value, right: Value) -> Value [throws];
+    ShiftRight(left: Value, right: Value) -> Value [throws];
+    ShiftRightUnsigned(left: Value, right: Value) -> Value [throws];
+    Less(left: Value, right: Value) -> Value [throws];
+    LessEqual(left: Value, right: Value) -> Value [throws];
+    Greater(left: Value, right: Value) -> Value [throws];
+    GreaterEqual(left: Value, right: Value) -> Value [throws];
+    LooseEqual(left: Value, right: Value) -> Value [throws];
+    StrictEqual(left: Value, right: Value) -> Value [allocates];
+    InstanceOf(value: Value, target: Value) -> Value [throws];
+    Negate(value: Value) -> Value [throws];
+    BitNot(value: Value) -> Value [throws];
+    Increment(value: Value) -> Value [throws];
+    Decrement(value: Value) -> Value [throws];
+    TypeOf(value: Value) -> Value [allocates];
+    ToNumber(value: Value) -> Value [throws];
+    ToNumeric(value: Value) -> Value [throws];
+    ToString(value: Value) -> Value [throws];
+    ToPropertyKey(value: Value) -> Value [throws];
+    ToObject(value: Value) -> Value [throws];
+    SloppyThis(this: Value) -> Value [allocates];
+    /// 1 if the value is truthy, else 0.
+    ToBoolean(value: Value) -> Int [leaf];
+    Concat(count: Int, strings: Pointer) -> Value [throws];
+    BigInt(digits: Value) -> Value [allocates];
+    RegExp(pattern: Value, flags: Value) -> Value [throws];
+    /// `semantics::to_int32`, sign-extended.
+    FloatToInt32(number: Float) -> Int [pure];
+    /// `semantics::remainder`.
+    FloatRemainder(dividend: Float, divisor: Float) -> Float [pure];
+    /// `semantics::power`.
+    FloatPower(base: Float, exponent: Float) -> Float [pure];
+
+    // Properties. A `cache` is a `PropertyCache`.
+    GetProperty(object: Value, cache: Pointer) -> Value [throws];
+    SetProperty(object: Value, value: Value, cache: Pointer) -> Value [throws];
+    SloppySetProperty(object: Value, value: Value, cache: Pointer) -> Value [throws];
+    DefineProperty(object: Value, value: Value, cache: Pointer) -> Value [throws];
+    GetSuperProperty(home: Value, this: Value, cache: Pointer) -> Value [throws];
+    GetElement(object: Value, key: Value) -> Value [throws];
+    SetElement(object: Value, key: Value, value: Value) -> Value [throws];
+    SloppySetElement(object: Value, key: Value, value: Value) -> Value [throws];
+    DefineElement(object: Value, key: Value, value: Value) -> Value [throws];
+    GetWithReceiver(object: Value, key: Value, receiver: Value) -> Value [throws];
+    SetWithReceiver(object: Value, key: Value, value: Value, receiver: Value) -> Value [throws];
+    SloppySetWithReceiver(object: Value, key: Value, value: Value, receiver: Value) -> Value [throws];
+    Delete(object: Value, key: Value) -> Value [throws];
+    SloppyDelete(object: Value, key: Value) -> Value [throws];
+    HasProperty(object: Value, key: Value) -> Value [throws];
+    GetPrototype(object: Value) -> Value [throws];
+    SetLiteralPrototype(object: Value, prototype: Value) -> Value [throws];
+    CopyProperties(target: Value, source: Value, count: Int, excluded: Pointer) -> Value [throws];
+    DefineMethod(object: Value, key: Value, function: Value, enumerable: Value) -> Value [throws];
+    DefineGetter(object: Value, key: Value, function: Value, enumerable: Value) -> Value [throws];
+    DefineSetter(object: Value, key: Value, function: Value, enumerable: Value) -> Value [throws];
+    PrivateName(description: Value) -> Value [allocates];
+    DefinePrivate(object: Value, name: Value, value: Value) -> Value [throws];
+    GetPrivate(object: Value, name: Value) -> Value [throws];
+    SetPrivate(object: Value, name: Value, value: Value) -> Value [throws];
+    HasPrivate(object: Value, name: Value) -> Value [throws];
+    /// `GetProperty`, except that it returns `EMPTY` where that would throw or run the program's code.
+    GetDataProperty(object: Value, cache: Pointer) -> Value [allocates];
+    /// `GetDataProperty`, which also fills entry `slot` of the shape's methods if the property is inherited, whether
+    /// as data or as an accessor.
+    GetMethod(object: Value, cache: Pointer, slot: Int) -> Value [allocates];
+    /// Moves the object to a shape that has and lists the `Layout`, if its keys and values fit. Returns 1 if so, else 0.
+    AdoptLayout(object: Value, layout: Pointer) -> Int [allocates];
+
+    // Names that no declaration binds, and modules.
+    LookupName(cache: Pointer) -> Value [throws];
+    LookupNameOrUndefined(cache: Pointer) -> Value [throws];
+    AssignName(name: Value, value: Value) -> Value [throws];
+    SloppyAssignName(name: Value, value: Value) -> Value [throws];
+    Intrinsic(name: Value) -> Value [throws];
+    BuiltinModule(name: Value) -> Value [throws];
+    ModuleNamespace(names: Value, read: Value) -> Value [throws];
+
+    // Making things. A `site` is a `Site`, and an `info` a `FunctionInfo`.
+    /// Makes an ordinary object with the site's keys. A `prototype` of `undefined` stands for `Object.prototype`.
+    /// It runs the program's code, or throws, only if the site has assigned keys.
+    NewObject(prototype: Value, site: Pointer, values: Pointer) -> Value [throws];
+    /// Defines or assigns the last `count` keys of the site's layout, in order. The object can be any object.
+    ExtendObject(object: Value, site: Pointer, values: Pointer) -> Value [throws];
+    /// The `prototype` of `new_target` if that is an object, else `Object.prototype`. The cache is for `"prototype"`;
+    /// it keeps a `new_target` in `shape` and the result in `value` if the property can never change, as a class's.
+    InstancePrototype(new_target: Value, cache: Pointer) -> Value [throws];
+    NewArray(count: Int, elements: Pointer) -> Value [allocates];
+    Append(array: Value, value: Value) -> Value [throws];
+    AppendAll(array: Value, iterable: Value) -> Value [throws];
+    NewClosure(info: Pointer, site: Pointer, captures: Pointer) -> Value [allocates];
+    /// Makes a record whose slots are all `EMPTY`.
+    NewRecord(slots: Int) -> Value [allocates];
+    /// Stores to a record's slot, with the barrier.
+    SetRecordSlot(record: Value, slot: Int, value: Value) -> Void [leaf];
+    DefineClass(constructor: Value, heritage: Value) -> Value [throws];
+    SetFunctionName(function: Value, key: Value) -> Value [throws];
+    Arguments(array: Value) -> Value [allocates];
+    /// Each of `variables` is `undefined`, or a record whose first slot is that parameter.
+    SloppyArguments(callee: Value, array: Value, count: Int, variables: Pointer) -> Value [allocates];
+    TemplateObject(cooked: Value, raw: Value) -> Value [allocates];
+
+    // Calls. `description` is a string, the source text of the callee, for the error if it is not callable.
+    Call(callee: Value, this: Value, description: Value, argc: Int, argv: Pointer) -> Value [throws];
+    Construct(callee: Value, new_target: Value, description: Value, argc: Int, argv: Pointer) -> Value [throws];
+    CallSpread(callee: Value, this: Value, arguments: Value, description: Value) -> Value [throws];
+    ConstructSpread(callee: Value, new_target: Value, arguments: Value, description: Value) -> Value [throws];
+    /// Makes the generator or promise for a call of `callee`, whose kind says which, and starts an async function.
+    /// `resume` is the info of the resume function.
+    StartCoroutine(callee: Value, frame: Value, resume: Pointer) -> Value [throws];
+
+    // Iteration. An iteration is a source and a cursor. A cursor that is a number is an index into the source, an
+    // array that is walked with no iterator object; any other cursor is the source's `next` method.
+    /// The iterable's `@@iterator` method, or `EMPTY` for a plain array while `ARRAY_ITERATION_INTACT`.
+    IterationMethod(iterable: Value, description: Value) -> Value [throws];
+    /// The iterable itself if `method` is `EMPTY`, else the iterator that the method returns.
+    IterationSource(iterable: Value, method: Value) -> Value [throws];
+    /// 0 if `method` is `EMPTY`, else the source's `next`, with `undefined` in place of a number.
+    IterationCursor(source: Value, method: Value) -> Value [throws];
+    /// The next value, or `EMPTY` at the end.
+    IterationStep(source: Value, cursor: Value) -> Value [throws];
+    /// The cursor plus one if it is a number, else the cursor.
+    IterationAdvance(cursor: Value) -> Value [leaf];
+    /// IteratorClose for a completion that is not a throw.
+    IterationClose(source: Value, cursor: Value) -> Value [throws];
+    AsyncIterator(iterable: Value, description: Value) -> Value [throws];
+    Enumerate(object: Value) -> Value [throws];
+    NextKey(enumeration: Value) -> Value [throws];
+
+    // Exceptions.
+    Throw(value: Value) -> Value [throws];
+    ThrowError(constructor: Value, message: Value) -> Value [throws];
+    /// Throws the `ReferenceError` for a binding that is not initialised.
+    ThrowUninitialized(name: Value) -> Value [throws];
+    ThrowStackOverflow() -> Value [throws];
+    /// Takes the pending exception. It returns `THREW` if what is pending is the program's end, which nothing catches.
+    Catch() -> Value [throws];
+
+    // The slow halves of inline sequences.
+    /// Returns an uninitialised cell of `size` bytes, at most `LARGEST_INLINE_CELL`, and refills that allocator.
+    Allocate(size: Int) -> Pointer [allocates];
+    /// The write barrier, for a cell whose state has `NEEDS_BARRIER`.
+    Remember(cell: Pointer) -> Void [leaf];
+    /// Turns a rope into a flat string, in place.
+    Flatten(string: Value) -> Void [allocates];
+    /// The string of one code unit.
+    UnitString(unit: Int) -> Value [allocates];
+    /// Stores to a plain dense array at or past its length, as `SetElement` does while `PROTOTYPES_HAVE_NO_ELEMENTS`,
+    /// and returns 1. If the array would not stay plain and dense, it does nothing and returns 0.
+    GrowArray(array: Value, index: Int, value: Value) -> Int [allocates];
+    /// Gives a `VALUE_ARRAY` the kind `NUMBER_ARRAY` if all its elements are numbers. Calling it again and again on an
+    /// array that does not fit takes amortised constant time.
+    NarrowArray(array: Value) -> Void [leaf];
+    /// Continues in generic code after a failed guard. See `Exit`. `values` also serves as `reentry`.
+    Leave(exit: Pointer, values: Pointer) -> Value [throws];
+    /// Copies an `ExitFrame`'s values to their slots in `frame`, and returns its point.
+    Unpack(exit_frame: Pointer, values: Pointer, frame: Pointer) -> Int [leaf];
+
+    // The methods of a plain `Map` or `Set`. `CollectionHas`, `CollectionDelete` and `CollectionSize` take either.
+    MapGet(map: Value, key: Value) -> Value [allocates];
+    MapSet(map: Value, key: Value, value: Value) -> Value [allocates];
+    SetAdd(set: Value, key: Value) -> Value [allocates];
+    CollectionHas(collection: Value, key: Value) -> Int [allocates];
+    CollectionDelete(collection: Value, key: Value) -> Int [allocates];
+    CollectionSize(collection: Value) -> Int [leaf];
+}

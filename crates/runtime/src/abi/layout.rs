@@ -1,0 +1,205 @@
+//! The byte offsets that compiled code uses to reach into cells, shapes and the context.
+
+/// The word at the start of every cell: `shape << 16 | kind << 8 | collector state`.
+pub mod header {
+    /// The offset of the collector's byte. It is 0 in a new cell.
+    pub const STATE: u32 = 0;
+    /// After storing a pointer into a cell whose state has this bit, code must call `Remember` on the cell.
+    pub const NEEDS_BARRIER: u8 = 1;
+    /// The offset of the [`kind`](super::kind) byte.
+    pub const KIND: u32 = 1;
+    /// The header shifted right by this is an object's shape, or a record's slot count.
+    pub const SHAPE_SHIFT: u32 = 16;
+}
+
+/// The kinds of cell that compiled code knows. The runtime numbers its others from [`kind::FIRST_PRIVATE`].
+///
+/// A *plain* array, typed array, map or set has its built-in prototype and no own named property, and is extensible
+/// with every element writable. One that stops being plain moves to a private kind. The one exception to "no named
+/// property" is an array's writable `length`.
+pub mod kind {
+    /// A record: slots that programs never see, such as a captured variable or a coroutine's frame.
+    pub const RECORD: u8 = 1;
+    /// An ordinary object.
+    pub const OBJECT: u8 = 2;
+    /// A compiled, native or bound function; not a proxy.
+    pub const FUNCTION: u8 = 3;
+    /// A plain dense array whose elements up to its length are all numbers.
+    pub const NUMBER_ARRAY: u8 = 4;
+    /// A plain dense array of any values and holes. It differs from [`NUMBER_ARRAY`] in the lowest bit alone.
+    pub const VALUE_ARRAY: u8 = 5;
+    /// A plain `Map`.
+    pub const MAP: u8 = 6;
+    /// A plain `Set`.
+    pub const SET: u8 = 7;
+    /// A string. Its kind is this with any of the `STRING_` bits.
+    pub const STRING: u8 = 8;
+    /// The string's units are 16 bits wide, not Latin-1.
+    pub const STRING_WIDE: u8 = 1;
+    /// The string is a rope: it has a length but no `DATA` until `Flatten`.
+    pub const STRING_ROPE: u8 = 2;
+    /// The string is the one interned copy of its text. Literals and the context's unit strings are.
+    pub const STRING_INTERNED: u8 = 4;
+    /// A plain typed array over a buffer that cannot be resized: this plus its [`ElementType`](super::ElementType).
+    pub const TYPED_ARRAY: u8 = 16;
+    /// The first kind that is the runtime's own.
+    pub const FIRST_PRIVATE: u8 = 32;
+}
+
+/// What a typed array holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(u8)]
+#[allow(missing_docs)]
+pub enum ElementType {
+    Int8,
+    Uint8,
+    Uint8Clamped,
+    Int16,
+    Uint16,
+    Int32,
+    Uint32,
+    Float32,
+    Float64,
+    Float16,
+    BigInt64,
+    BigUint64,
+}
+
+impl ElementType {
+    /// Every element type, in the order of its number.
+    pub const ALL: [Self; 12] = [
+        Self::Int8,
+        Self::Uint8,
+        Self::Uint8Clamped,
+        Self::Int16,
+        Self::Uint16,
+        Self::Int32,
+        Self::Uint32,
+        Self::Float32,
+        Self::Float64,
+        Self::Float16,
+        Self::BigInt64,
+        Self::BigUint64,
+    ];
+
+    /// The name of the global constructor.
+    pub const fn constructor_name(self) -> &'static str {
+        match self {
+            Self::Int8 => "Int8Array",
+            Self::Uint8 => "Uint8Array",
+            Self::Uint8Clamped => "Uint8ClampedArray",
+            Self::Int16 => "Int16Array",
+            Self::Uint16 => "Uint16Array",
+            Self::Int32 => "Int32Array",
+            Self::Uint32 => "Uint32Array",
+            Self::Float32 => "Float32Array",
+            Self::Float64 => "Float64Array",
+            Self::Float16 => "Float16Array",
+            Self::BigInt64 => "BigInt64Array",
+            Self::BigUint64 => "BigUint64Array",
+        }
+    }
+
+    /// The bytes in one element.
+    pub const fn size(self) -> usize {
+        match self {
+            Self::Int8 | Self::Uint8 | Self::Uint8Clamped => 1,
+            Self::Int16 | Self::Uint16 | Self::Float16 => 2,
+            Self::Int32 | Self::Uint32 | Self::Float32 => 4,
+            Self::Float64 | Self::BigInt64 | Self::BigUint64 => 8,
+        }
+    }
+}
+
+/// A record.
+pub mod record {
+    /// The first slot.
+    pub const SLOTS: u32 = 8;
+}
+
+/// What every object starts with.
+pub mod object {
+    /// The runtime's pointer to the properties that are not inline. It is null in a new object.
+    pub const OVERFLOW: u32 = 8;
+    /// The first inline slot of an ordinary object. The shape says how many there are; unused ones hold `undefined`.
+    pub const SLOTS: u32 = 16;
+}
+
+/// A function.
+pub mod function {
+    /// The generic entry, an [`Entry`](crate::abi::data::Entry).
+    pub const ENTRY: u32 = 16;
+    /// A compiled function's [`FunctionInfo`](crate::abi::data::FunctionInfo). In others, any word that is not one.
+    pub const INFO: u32 = 24;
+    /// A compiled function's first captured value. Captures never change.
+    pub const CAPTURES: u32 = 32;
+}
+
+/// An array.
+///
+/// The barrier for an element is on the array, not on its storage. Elements past the length are never read and may be
+/// garbage. Code keeps no `ELEMENTS` pointer across a call that may collect, so it needs the array afterwards.
+pub mod array {
+    /// A pointer to the first element.
+    pub const ELEMENTS: u32 = 16;
+    /// The length, a `u32`.
+    pub const LENGTH: u32 = 24;
+    /// How many elements fit at `ELEMENTS`, a `u32`.
+    pub const CAPACITY: u32 = 28;
+    /// Where `ELEMENTS` points when the elements share the array's cell, as they do in a small literal.
+    pub const INLINE_ELEMENTS: u32 = 32;
+}
+
+/// A typed array.
+pub mod typed_array {
+    /// A pointer to the first element.
+    pub const DATA: u32 = 16;
+    /// The length, a `u64` below 2^53. Detaching the buffer sets it to 0.
+    pub const LENGTH: u32 = 24;
+}
+
+/// A string.
+pub mod string {
+    /// The length in code units, a `u32`.
+    pub const LENGTH: u32 = 8;
+    /// A pointer to the first code unit, unless the string is a rope.
+    pub const DATA: u32 = 16;
+}
+
+/// A shape. Every object has one, whatever its kind.
+pub mod shape {
+    /// A table of [`LAYOUT_POSITIONS`] pointers, each null or a [`Layout`](crate::abi::data::Layout) that the shape has.
+    pub const LAYOUTS: u32 = 8;
+    /// The length of that table.
+    pub const LAYOUT_POSITIONS: u32 = 8;
+    /// A pointer, never null, to [`METHOD_SLOTS`] entries of [`MethodEntry`](crate::abi::data::MethodEntry).
+    pub const METHODS: u32 = LAYOUTS + 8 * LAYOUT_POSITIONS;
+    /// The length of that table.
+    pub const METHOD_SLOTS: u32 = 32;
+    /// The prototype, as a value: an object or `null`. In a proxy's shape it is `EMPTY`.
+    pub const PROTOTYPE: u32 = METHODS + 8;
+}
+
+/// The start of the context, which every compiled function receives.
+pub mod context {
+    /// The lowest address that the stack may reach before a function throws `RangeError`.
+    pub const STACK_LIMIT: u32 = 0;
+    /// A byte that is 1 while `Array.prototype`, `String.prototype` and `Object.prototype` have their first prototypes
+    /// and no key that spells an integer, negative or not. Then holes and indexes out of range read as `undefined`.
+    pub const PROTOTYPES_HAVE_NO_ELEMENTS: u32 = 8;
+    /// A byte that is 1 while iterating a plain array is the same as counting up to its length.
+    pub const ARRAY_ITERATION_INTACT: u32 = 9;
+    /// A byte that is 1 while the species constructor of a plain array is `Array`.
+    pub const ARRAY_SPECIES_INTACT: u32 = 10;
+    /// The header of a new plain array of kind `NUMBER_ARRAY`.
+    pub const ARRAY_HEADER: u32 = 16;
+    /// A pointer to 256 values: the interned string of each Latin-1 unit, or 0 until `UnitString` has made it.
+    pub const UNIT_STRINGS: u32 = 24;
+    /// For each cell size in words, up to [`LARGEST_INLINE_CELL`]: a cursor, then a limit.
+    ///
+    /// Code allocates by moving the cursor up by the size if that does not pass the limit, and else calls `Allocate`.
+    /// It fills in the header and all that the collector traces before anything else can collect.
+    pub const ALLOCATORS: u32 = 32;
+    /// The size in bytes of the largest cell that code allocates inline. The smallest is 16.
+    pub const LARGEST_INLINE_CELL: u32 = 256;
+}

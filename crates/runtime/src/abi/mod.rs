@@ -1,0 +1,9 @@
+//! The contract between compiled code and the runtime: value bits, cell layouts, static data and functions.
+//!
+//! The compiler takes every offset and signature from here, and the runtime asserts at compile time that its own
+//! types agree. What this module does not mention is the runtime's own business.
+
+pub mod bits;
+pub mod data;
+pub mod functions;
+pub mod layout;

@@ -1,0 +1,20 @@
+//! The IR as plain, dense, comparable data.
+//!
+//! A pliron `Context` is neither `Sync` nor `Eq`. So this is the form in which the front end memoizes a function, in
+//! which our own passes work on it, and in which threads share it while they generate code.
+
+mod builder;
+mod function;
+mod instruction;
+mod names;
+mod prediction;
+mod program;
+
+pub use builder::Builder;
+pub use function::{Block, BlockId, Function, Signature, ValueData, ValueId};
+pub use instruction::{Attr, Inst, Position, Target};
+pub use names::{Symbol, Text};
+pub use prediction::Prediction;
+pub use program::Program;
+pub use tsir_runtime::internal::abi::data::FunctionKind;
+pub use tsir_runtime::internal::abi::layout::ElementType;

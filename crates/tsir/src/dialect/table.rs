@@ -1,0 +1,150 @@
+//! What is known about each op, gathered from the dialects' tables.
+
+/// The type of an SSA value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// Any value of the language, or the `empty` marker.
+    Value,
+    /// A mutable binding, which closures can share.
+    Variable,
+    /// An iteration in progress. It is used only as an operand, never passed to a block or stored.
+    Iteration,
+    /// An unboxed number.
+    Float,
+    /// A 64-bit integer.
+    Int,
+    /// A truth value.
+    Bool,
+    /// An address.
+    Pointer,
+    /// The state from which generic code can take over when a guard fails.
+    Checkpoint,
+}
+
+/// The kind of an [`Attr`](crate::code::Attr).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum AttrKind {
+    Number,
+    Integer,
+    Text,
+    Symbol,
+}
+
+/// What running an op may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Its result depends on its operands alone.
+    Pure,
+    /// It reads memory, and can be dropped if unused.
+    Reads,
+    /// It makes something new, and can be dropped if unused.
+    Allocates,
+    /// It writes memory, but neither throws nor runs the program's code.
+    Writes,
+    /// It leaves for the generic copy, through its last operand, unless its condition holds.
+    Guards,
+    /// It may throw, and does nothing else.
+    Throws,
+    /// It may run any code, and throw.
+    Anything,
+    /// It ends a block, with this many targets.
+    Ends(usize),
+    /// It ends a block, with one target or more.
+    Dispatches,
+}
+
+/// The definition of an op.
+#[derive(Debug)]
+pub struct OpInfo {
+    /// The name, with its dialect: `ts.add`.
+    pub name: &'static str,
+    /// The documentation.
+    pub doc: &'static str,
+    /// The attributes that it must have.
+    pub attrs: &'static [AttrKind],
+    /// The kind of any number of further attributes.
+    pub more_attrs: Option<AttrKind>,
+    /// The names and types of the operands that it must have.
+    pub operands: &'static [(&'static str, Type)],
+    /// The name and type of any number of further operands.
+    pub more_operands: Option<(&'static str, Type)>,
+    /// The type of its result.
+    pub result: Option<Type>,
+    /// What it may do.
+    pub effect: Effect,
+}
+
+/// Calls `$callback!` with the rows of both dialects' tables. A row reads
+/// `Name "dialect.name" [Attr, Attr; More] (operand: Type; more: Type) -> Result, Effect;`.
+macro_rules! for_each_op {
+    ($callback:ident) => {
+        $crate::dialect::ts::ts_ops! { $callback }
+    };
+}
+
+macro_rules! optional {
+    () => {
+        None
+    };
+    ($value:expr) => {
+        Some($value)
+    };
+}
+
+macro_rules! define_opcodes {
+    ($(
+        $(#[doc = $doc:literal])+
+        $opcode:ident $name:literal [$($attr:ident),* $(; $more_attrs:ident)?]
+        ($($operand:ident: $ty:ident),* $(; $more:ident: $more_ty:ident)?) $(-> $result:ident)?, $effect:expr;
+    )*) => {
+        /// Which op an instruction is.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Opcode { $($(#[doc = $doc])+ $opcode,)* }
+
+        impl Opcode {
+            /// Every op.
+            pub const ALL: &[Self] = &[$(Self::$opcode,)*];
+
+            /// The op's definition.
+            pub fn info(self) -> &'static OpInfo {
+                use Effect::*;
+                static TABLE: &[OpInfo] = &[$(OpInfo {
+                    name: $name,
+                    doc: concat!($($doc, "\n"),+),
+                    attrs: &[$(AttrKind::$attr),*],
+                    more_attrs: optional!($(AttrKind::$more_attrs)?),
+                    operands: &[$((stringify!($operand), Type::$ty)),*],
+                    more_operands: optional!($((stringify!($more), Type::$more_ty))?),
+                    result: optional!($(Type::$result)?),
+                    effect: $effect,
+                },)*];
+                &TABLE[self as usize]
+            }
+        }
+    };
+}
+
+for_each_op!(define_opcodes);
+
+impl Opcode {
+    /// What the op may do.
+    pub fn effect(self) -> Effect {
+        self.info().effect
+    }
+
+    /// Whether the op ends a block.
+    pub fn is_terminator(self) -> bool {
+        matches!(self.effect(), Effect::Ends(_) | Effect::Dispatches)
+    }
+
+    /// Whether the op may throw. Every such op has a result of type `Value`.
+    pub fn may_throw(self) -> bool {
+        matches!(self.effect(), Effect::Throws | Effect::Anything)
+    }
+
+    /// Whether the op can be dropped when nothing uses its result.
+    pub fn is_removable(self) -> bool {
+        matches!(self.effect(), Effect::Pure | Effect::Reads | Effect::Allocates)
+    }
+}
