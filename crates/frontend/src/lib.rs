@@ -1,4 +1,16 @@
-//! TypeScript source to tsir's IR, as memoized queries.
+//! TypeScript source to tsir's IR, as memoized queries. Files come through a [`Host`]; nothing here does I/O.
+#![allow(dead_code, unused_imports)]
 
-#[allow(dead_code, unused_imports)]
 mod config;
+mod db;
+mod diagnostic;
+mod frontend;
+mod hir;
+mod host;
+mod lower;
+mod source;
+mod syntax;
+
+pub use diagnostic::{Code, Diagnostic, Severity};
+pub use frontend::{Compilation, Frontend, Options};
+pub use host::Host;

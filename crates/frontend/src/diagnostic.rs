@@ -1,0 +1,125 @@
+//! What is wrong with a program: as queries record it, and as users get it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::db::{Db, File};
+use crate::hir::Anchor;
+use crate::source::{Span, position};
+use crate::syntax::BodyId;
+
+/// Whether a diagnostic stops the program from being compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not.
+    Warning,
+}
+
+/// The kind of a mistake: TypeScript's number for it where there is one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Code {
+    /// Shown as `TS2322`.
+    Ts(u32),
+    /// A valid program that cannot be compiled.
+    Unsupported,
+    /// A use of `eval` or `Function`, which throw.
+    Eval,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ts(number) => write!(f, "TS{number}"),
+            Self::Unsupported => f.write_str("unsupported"),
+            Self::Eval => f.write_str("eval"),
+        }
+    }
+}
+
+/// A mistake in a program, with all that is needed to show it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it stops compilation.
+    pub severity: Severity,
+    /// Its kind.
+    pub code: Code,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// What might put it right.
+    pub hint: Option<String>,
+    /// The absolute path of the file.
+    pub file: PathBuf,
+    /// The file's text; empty if it could not be read.
+    pub source: Arc<str>,
+    /// The bytes of `source` that are at fault.
+    pub span: Range<usize>,
+    /// The line on which they start, from 1.
+    pub line: u32,
+    /// The column at which they start, from 1, in UTF-16 code units.
+    pub column: u32,
+}
+
+/// A mistake, at an [`Anchor`] in the result of a query about a body, or else at a [`Span`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem<At = Anchor> {
+    pub code: Code,
+    pub message: String,
+    pub hint: Option<String>,
+    pub at: At,
+}
+
+impl<At> Problem<At> {
+    /// An error under TypeScript's number for it.
+    pub fn new(code: u32, at: At, message: impl Into<String>) -> Self {
+        Self { code: Code::Ts(code), message: message.into(), hint: None, at }
+    }
+
+    /// Refuses something by name.
+    pub fn unsupported(at: At, what: &str) -> Self {
+        Self { code: Code::Unsupported, message: format!("{what} is not supported"), hint: None, at }
+    }
+
+    #[must_use]
+    pub fn with_hint(self, hint: impl Into<Option<String>>) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+}
+
+impl Problem<Anchor> {
+    pub fn locate(&self, db: &dyn Db, body: BodyId) -> Diagnostic {
+        self.diagnostic(db, body.file(db), body.span(db, self.at))
+    }
+}
+
+impl Problem<Span> {
+    pub fn locate(&self, db: &dyn Db, file: File) -> Diagnostic {
+        self.diagnostic(db, file, self.at)
+    }
+}
+
+impl<At> Problem<At> {
+    fn diagnostic(&self, db: &dyn Db, file: File, span: Span) -> Diagnostic {
+        let source = file.text(db).clone().unwrap_or_default();
+        let start = source.floor_char_boundary(span.start as usize);
+        let end = source.floor_char_boundary(span.end as usize).max(start);
+        let position = position(db, file, start as u32);
+        Diagnostic {
+            severity: if self.code == Code::Eval { Severity::Warning } else { Severity::Error },
+            code: self.code,
+            message: self.message.clone(),
+            hint: self.hint.clone(),
+            file: file.path(db).to_owned(),
+            source,
+            span: start..end,
+            line: position.line,
+            column: position.column,
+        }
+    }
+}

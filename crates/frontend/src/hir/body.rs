@@ -1,0 +1,107 @@
+//! The unit of checking and of code generation.
+
+use std::ops::{Index, IndexMut};
+
+use super::*;
+
+/// Which of a file's bodies: the `path` of its root function, such as `Body.drift`, or of the module.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct BodyKey(pub Name);
+
+impl BodyKey {
+    /// The key of a file's top-level code.
+    pub fn module() -> Self {
+        Self("<module>".into())
+    }
+}
+
+/// What a body is the body of.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Root {
+    /// A file's top-level code, whose scope is [`ScopeId::ROOT`].
+    Module(Vec<StmtId>),
+    /// A top-level function or, with the class's `path`, a member of a top-level class.
+    Function { function: FunctionId, class: Option<Name> },
+}
+
+impl Default for Root {
+    fn default() -> Self {
+        Self::Module(Vec::new())
+    }
+}
+
+/// Something that a body keeps in an arena.
+pub(crate) trait Node: Sized {
+    fn arena(body: &Body) -> &Arena<Self>;
+    fn arena_mut(body: &mut Body) -> &mut Arena<Self>;
+}
+
+macro_rules! body_with_arenas {
+    ($($field:ident: $node:ident by $id:ident,)*) => {
+        /// A function with all that is nested in it, or a file's top-level code. Index it with any id.
+        #[derive(Debug, Default, PartialEq, Eq)]
+        pub(crate) struct Body {
+            pub root: Root,
+            $(pub $field: Arena<$node>,)*
+        }
+
+        $(
+            pub(crate) type $id = Id<$node>;
+
+            impl Node for $node {
+                fn arena(body: &Body) -> &Arena<Self> {
+                    &body.$field
+                }
+
+                fn arena_mut(body: &mut Body) -> &mut Arena<Self> {
+                    &mut body.$field
+                }
+            }
+        )*
+    };
+}
+
+body_with_arenas! {
+    exprs: Expr by ExprId,
+    stmts: Stmt by StmtId,
+    patterns: Pattern by PatternId,
+    types: TypeSyntax by TypeSyntaxId,
+    scopes: Scope by ScopeId,
+    bindings: Binding by BindingId,
+    functions: Function by FunctionId,
+    classes: Class by ClassId,
+    interfaces: Interface by InterfaceId,
+    aliases: TypeAlias by TypeAliasId,
+    enums: Enum by EnumId,
+    namespaces: Namespace by NamespaceId,
+    type_parameters: TypeParameter by TypeParameterId,
+}
+
+impl Body {
+    /// Where a node is written.
+    pub fn anchor<T: Node>(&self, id: Id<T>) -> Anchor {
+        T::arena(self).anchor(id)
+    }
+
+    /// The expression inside any type assertions, `satisfies`, `!` and type arguments.
+    pub fn without_types(&self, mut expr: ExprId) -> ExprId {
+        while let Expr::Typed { value, .. } = self[expr] {
+            expr = value;
+        }
+        expr
+    }
+}
+
+impl<T: Node> Index<Id<T>> for Body {
+    type Output = T;
+
+    fn index(&self, id: Id<T>) -> &T {
+        &T::arena(self)[id]
+    }
+}
+
+impl<T: Node> IndexMut<Id<T>> for Body {
+    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        &mut T::arena_mut(self)[id]
+    }
+}

@@ -1,0 +1,286 @@
+//! Expressions and patterns. Parentheses are gone.
+
+use tsir::internal::Text;
+
+use super::*;
+
+/// A number that compares by its bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Number(u64);
+
+impl Number {
+    pub fn new(value: f64) -> Self {
+        Self(value.to_bits())
+    }
+
+    pub fn value(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+/// A primitive that is written out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Literal {
+    Null,
+    Boolean(bool),
+    Number(Number),
+    String(Text),
+    /// In decimal.
+    BigInt(Name),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Expr {
+    /// Something that has been reported as an error.
+    Invalid,
+    Literal(Literal),
+    RegExp {
+        pattern: Name,
+        flags: Name,
+    },
+    /// There is one more string than there are values.
+    Template {
+        strings: Vec<Text>,
+        values: Vec<ExprId>,
+    },
+    TaggedTemplate(Box<TaggedTemplate>),
+    /// An identifier, even `undefined` or `arguments`.
+    Name(Reference),
+    This(ScopeId),
+    /// Only as the object of a `Member` or `Index`, or the callee of a `Call`.
+    Super(ScopeId),
+    NewTarget,
+    ImportMeta,
+    /// `None` is a hole.
+    Array(Vec<Option<Argument>>),
+    Object(Vec<Property>),
+    /// A function expression or arrow.
+    Function(FunctionId),
+    Class(ClassId),
+    /// `object.name`, or if `optional`, `object?.name`.
+    Member {
+        object: ExprId,
+        name: Ident,
+        optional: bool,
+    },
+    /// `object.#name`. The reference's name has the `#`.
+    PrivateMember {
+        object: ExprId,
+        name: Reference,
+        optional: bool,
+    },
+    Index {
+        object: ExprId,
+        index: ExprId,
+        optional: bool,
+    },
+    Call {
+        call: Call,
+        optional: bool,
+    },
+    New(Call),
+    /// The whole of an optional chain: what an `optional` link inside it skips to the end of.
+    Chain(ExprId),
+    /// `import(specifier, options)`.
+    Import {
+        specifier: ExprId,
+        options: Option<ExprId>,
+    },
+    Unary {
+        op: UnaryOp,
+        operand: ExprId,
+    },
+    Update {
+        increment: bool,
+        prefix: bool,
+        target: ExprId,
+    },
+    Binary {
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+    },
+    Logical {
+        op: LogicalOp,
+        left: ExprId,
+        right: ExprId,
+    },
+    /// `#name in object`.
+    PrivateIn {
+        name: Reference,
+        object: ExprId,
+    },
+    /// `target = value`.
+    Assign {
+        target: ExprId,
+        value: ExprId,
+    },
+    /// `[a, b] = value` or `{ a, b } = value`. The pattern's leaves are [`Pattern::Target`]s.
+    Destructure {
+        pattern: PatternId,
+        value: ExprId,
+    },
+    /// `target += value` and the like.
+    CompoundAssign {
+        op: BinaryOp,
+        target: ExprId,
+        value: ExprId,
+    },
+    /// `target ??= value` and the like.
+    LogicalAssign {
+        op: LogicalOp,
+        target: ExprId,
+        value: ExprId,
+    },
+    Conditional {
+        test: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
+    Sequence(Vec<ExprId>),
+    Await(ExprId),
+    Yield {
+        value: Option<ExprId>,
+        delegate: bool,
+    },
+    /// An expression with type syntax that changes nothing at run time.
+    Typed {
+        value: ExprId,
+        typing: Typing,
+    },
+    /// A JSX element, as the call of the factory that it stands for. TypeScript does not check it as a call.
+    Jsx(ExprId),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Typing {
+    /// `value as T` or `<T>value`.
+    As(TypeSyntaxId),
+    AsConst,
+    Satisfies(TypeSyntaxId),
+    NonNull,
+    /// `value<T>`.
+    Instantiate(Vec<TypeSyntaxId>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Call {
+    pub callee: ExprId,
+    pub type_arguments: Vec<TypeSyntaxId>,
+    pub arguments: Vec<Argument>,
+}
+
+/// An argument, or an element of an array literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Argument {
+    pub value: ExprId,
+    pub spread: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct TaggedTemplate {
+    pub tag: ExprId,
+    pub type_arguments: Vec<TypeSyntaxId>,
+    /// `None` where an escape is invalid.
+    pub cooked: Vec<Option<Text>>,
+    pub raw: Vec<Text>,
+    pub values: Vec<ExprId>,
+}
+
+/// The name of a property or class member.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Key {
+    /// An identifier, string or number, as the string that it stands for.
+    Named(Ident),
+    Computed(ExprId),
+    Private(Reference),
+}
+
+/// A member of an object literal.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Property {
+    /// `key: value`, or the shorthand.
+    Value {
+        key: Key,
+        value: ExprId,
+    },
+    /// A method, getter or setter, as the function's role says.
+    Method {
+        key: Key,
+        function: FunctionId,
+    },
+    Spread(ExprId),
+    /// `__proto__: value`.
+    Prototype(ExprId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UnaryOp {
+    Minus,
+    Plus,
+    Not,
+    BitNot,
+    TypeOf,
+    Void,
+    Delete,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    BitAnd,
+    BitOr,
+    BitXor,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightUnsigned,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    LooseEqual,
+    LooseNotEqual,
+    StrictEqual,
+    StrictNotEqual,
+    In,
+    InstanceOf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LogicalOp {
+    And,
+    Or,
+    Coalesce,
+}
+
+/// What a declaration, parameter or destructuring assignment gives values to.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Pattern {
+    /// A name being declared, and the scope in which that is written.
+    Binding {
+        binding: BindingId,
+        scope: ScopeId,
+    },
+    /// Something being assigned to.
+    Target(ExprId),
+    /// `None` is a hole.
+    Array {
+        elements: Vec<Option<PatternElement>>,
+        rest: Option<PatternId>,
+    },
+    Object {
+        properties: Vec<(Key, PatternElement)>,
+        rest: Option<PatternId>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PatternElement {
+    pub pattern: PatternId,
+    pub default: Option<ExprId>,
+}
