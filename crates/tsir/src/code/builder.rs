@@ -122,33 +122,3 @@ impl Builder {
         self.function
     }
 }
-
-impl Function {
-    /// Drops the blocks that the entry does not reach, and renumbers the rest in reverse postorder.
-    ///
-    /// First targets come first, so blocks read in source order, and every value is defined in an earlier block than
-    /// it is used in, or the same one.
-    pub fn order_blocks(&mut self) {
-        let mut postorder = Vec::with_capacity(self.blocks.len());
-        let mut seen = vec![false; self.blocks.len()];
-        let mut stack = vec![(BlockId::ENTRY, 0)];
-        while let Some((block, visited)) = stack.pop() {
-            let Some(next) = self[block].successors().rev().nth(visited) else {
-                postorder.push(block);
-                continue;
-            };
-            stack.push((block, visited + 1));
-            if !std::mem::replace(&mut seen[next.index()], true) {
-                stack.push((next, 0));
-            }
-        }
-        let mut numbers = vec![BlockId::ENTRY; self.blocks.len()];
-        for (number, block) in postorder.iter().rev().enumerate() {
-            numbers[block.index()] = BlockId(number as u32);
-        }
-        self.blocks = postorder.iter().rev().map(|&block| std::mem::take(&mut self[block])).collect();
-        for target in self.blocks.iter_mut().flat_map(|block| &mut block.terminator_mut().targets) {
-            target.block = numbers[target.block.index()];
-        }
-    }
-}
