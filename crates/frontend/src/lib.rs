@@ -1,6 +1,7 @@
 //! TypeScript source to tsir's IR, as memoized queries. Files come through a [`Host`]; nothing here does I/O.
 #![allow(dead_code, unused_imports)]
 
+mod check;
 mod config;
 mod db;
 mod diagnostic;
