@@ -1,5 +1,6 @@
 //! The static data that the compiler emits for the runtime to read and fill in.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 
 /// The symbol of a compiled program's [`Program`].
@@ -43,7 +44,7 @@ pub struct Slice<T> {
 pub struct Unit {
     /// Roots, stored to without a barrier. Loading fills the first with `strings`, interned, and the next with
     /// `builtins`. The rest are the module-level variables.
-    pub values: Slice<u64>,
+    pub values: Slice<Cell<u64>>,
     /// The string literals.
     pub strings: Slice<Text>,
     /// The built-ins that fast code relies on.
@@ -125,19 +126,17 @@ pub struct FunctionInfo {
 #[repr(C)]
 pub struct PropertyCache {
     /// The name. The compiler writes the number of one of the unit's strings; loading replaces it by that string.
-    pub key: u64,
+    pub key: Cell<u64>,
     /// 0, or a shape whose objects have the property as own data (writable, for a store) at `offset`.
     ///
     /// For `GetSuperProperty` it is 0, or the bits of a home object for which the result is `value`.
-    pub shape: u64,
+    pub shape: Cell<u64>,
     /// The byte offset of the inline slot from the start of the object.
-    pub offset: u32,
+    pub offset: Cell<u32>,
     /// 1 if `shape` claims that the slot holds a number, so that code may store only a number.
-    pub holds_number: u32,
+    pub holds_number: Cell<u32>,
     /// See `shape`.
-    pub value: u64,
-    /// The runtime's own, 0 at first: further shapes, inherited properties, transitions.
-    pub spare: [u64; 8],
+    pub value: Cell<u64>,
 }
 
 /// What the objects of one shape inherit under one name. All three words are 0 in an unused entry.
@@ -162,13 +161,12 @@ pub struct MethodEntry {
 /// layout at its `position`. Adding properties keeps the layouts; anything else that alters a listed slot (deleting,
 /// freezing, storing a non-number against a claim) moves the object to a shape that lacks them.
 ///
-/// Only `AdoptLayout` and the functions that take a [`Site`] make claims, and they never alter the claims of a slot
-/// that a listed layout covers. Layouts say nothing about the prototype.
+/// Only `AdoptLayout` and the functions that take a [`Site`] make claims. Layouts say nothing about the prototype.
 #[repr(C)]
 pub struct Layout {
     /// The slots.
     pub slots: Slice<LayoutSlot>,
-    /// Where in a shape's table this layout is listed. It replaces any other there, whose slots stay settled.
+    /// Where in a shape's table this layout is listed. It replaces any other there.
     pub position: u64,
 }
 
@@ -186,10 +184,10 @@ pub struct LayoutSlot {
 /// While `input` matches, code may do the work inline with `header`, if its values meet the layout's claims.
 #[repr(C)]
 pub struct Site {
-    /// `NewObject`: the prototype. `ExtendObject`: the shape before. `NewClosure`: any word. 0 if nothing is cached.
-    pub input: u64,
+    /// `NewObject`: the prototype. `ExtendObject`: the shape before. `NewClosure`: `undefined`. 0 if nothing is cached.
+    pub input: Cell<u64>,
     /// The header of the result, with a collector state of 0. Its shape lists `layout`.
-    pub header: u64,
+    pub header: Cell<u64>,
     /// The keys of the result. Null for closures.
     pub layout: *const Layout,
     /// How many inline slots a new object gets, at least the layout's. 0 means as many as its prototype's
@@ -200,8 +198,6 @@ pub struct Site {
     /// Bit `i` is set if the `i`th value is assigned (`this.x = v`, strictly) and not defined. Then `input` is cached
     /// only while no prototype has a setter or a read-only property of that name.
     pub assigned: u64,
-    /// The runtime's own, 0 at first.
-    pub spare: [u64; 4],
 }
 
 /// Where a failed guard continues: the generic copies of the functions that were running, innermost first.

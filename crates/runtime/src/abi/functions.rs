@@ -61,6 +61,12 @@ macro_rules! runtime_functions {
                 match self { $(Self::$name => stringify!($name),)* }
             }
 
+            /// Where the function is in this process.
+            #[cfg(feature = "engine")]
+            pub fn address(self) -> usize {
+                match self { $(Self::$name => crate::exports::$name as *const () as usize,)* }
+            }
+
             /// How to call the function.
             pub const fn signature(self) -> &'static Signature {
                 match self {
@@ -152,6 +158,8 @@ runtime_functions! {
     /// `GetDataProperty`, which also fills entry `slot` of the shape's methods if the property is inherited, whether
     /// as data or as an accessor.
     GetMethod(object: Value, cache: Pointer, slot: Int) -> Value [allocates];
+    /// `SetProperty` if that only stores or adds plain data, and then returns 1. Otherwise it does nothing and returns 0.
+    SetDataProperty(object: Value, value: Value, cache: Pointer) -> Int [allocates];
     /// Moves the object to a shape that has and lists the `Layout`, if its keys and values fit. Returns 1 if so, else 0.
     AdoptLayout(object: Value, layout: Pointer) -> Int [allocates];
 
@@ -161,7 +169,6 @@ runtime_functions! {
     AssignName(name: Value, value: Value) -> Value [throws];
     SloppyAssignName(name: Value, value: Value) -> Value [throws];
     Intrinsic(name: Value) -> Value [throws];
-    BuiltinModule(name: Value) -> Value [throws];
     ModuleNamespace(names: Value, read: Value) -> Value [throws];
 
     // Making things. A `site` is a `Site`, and an `info` a `FunctionInfo`.
@@ -243,12 +250,4 @@ runtime_functions! {
     Leave(exit: Pointer, values: Pointer) -> Value [throws];
     /// Copies an `ExitFrame`'s values to their slots in `frame`, and returns its point.
     Unpack(exit_frame: Pointer, values: Pointer, frame: Pointer) -> Int [leaf];
-
-    // The methods of a plain `Map` or `Set`. `CollectionHas`, `CollectionDelete` and `CollectionSize` take either.
-    MapGet(map: Value, key: Value) -> Value [allocates];
-    MapSet(map: Value, key: Value, value: Value) -> Value [allocates];
-    SetAdd(set: Value, key: Value) -> Value [allocates];
-    CollectionHas(collection: Value, key: Value) -> Int [allocates];
-    CollectionDelete(collection: Value, key: Value) -> Int [allocates];
-    CollectionSize(collection: Value) -> Int [leaf];
 }

@@ -14,7 +14,7 @@ pub mod header {
 
 /// The kinds of cell that compiled code knows. The runtime numbers its others from [`kind::FIRST_PRIVATE`].
 ///
-/// A *plain* array, typed array, map or set has its built-in prototype and no own named property, and is extensible
+/// A *plain* array or typed array has its built-in prototype and no own named property, and is extensible
 /// with every element writable. One that stops being plain moves to a private kind. The one exception to "no named
 /// property" is an array's writable `length`.
 pub mod kind {
@@ -28,10 +28,6 @@ pub mod kind {
     pub const NUMBER_ARRAY: u8 = 4;
     /// A plain dense array of any values and holes. It differs from [`NUMBER_ARRAY`] in the lowest bit alone.
     pub const VALUE_ARRAY: u8 = 5;
-    /// A plain `Map`.
-    pub const MAP: u8 = 6;
-    /// A plain `Set`.
-    pub const SET: u8 = 7;
     /// A string. Its kind is this with any of the `STRING_` bits.
     pub const STRING: u8 = 8;
     /// The string's units are 16 bits wide, not Latin-1.

@@ -19,3 +19,49 @@ pub fn remainder(dividend: f64, divisor: f64) -> f64 {
 pub fn power(base: f64, exponent: f64) -> f64 {
     if exponent.is_nan() || (base.abs() == 1.0 && exponent.is_infinite()) { f64::NAN } else { base.powf(exponent) }
 }
+
+/// [Math.round](https://tc39.es/ecma262/#sec-math.round), which takes a half upward.
+#[inline]
+pub fn round(number: f64) -> f64 {
+    let up = number.ceil();
+    if up - 0.5 > number { up - 1.0 } else { up }
+}
+
+/// A binary operator that takes two numbers to a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    BitAnd,
+    BitOr,
+    BitXor,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightUnsigned,
+}
+
+impl Arithmetic {
+    /// Applies the operator.
+    #[inline]
+    pub fn apply(self, left: f64, right: f64) -> f64 {
+        match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left / right,
+            Self::Remainder => remainder(left, right),
+            Self::Power => power(left, right),
+            Self::BitAnd => (to_int32(left) & to_int32(right)).into(),
+            Self::BitOr => (to_int32(left) | to_int32(right)).into(),
+            Self::BitXor => (to_int32(left) ^ to_int32(right)).into(),
+            Self::ShiftLeft => to_int32(left).wrapping_shl(to_int32(right) as u32).into(),
+            Self::ShiftRight => to_int32(left).wrapping_shr(to_int32(right) as u32).into(),
+            Self::ShiftRightUnsigned => (to_int32(left) as u32).wrapping_shr(to_int32(right) as u32).into(),
+        }
+    }
+}

@@ -3,5 +3,9 @@
 //! The runtime and the compiler's constant folder both call these, so the two cannot disagree.
 
 mod arithmetic;
+mod text;
 
-pub use arithmetic::{power, remainder, to_int32};
+pub use arithmetic::{Arithmetic, power, remainder, round, to_int32};
+pub use text::{
+    decimal_prefix, is_white_space, number_text, parse_digits, parse_number, radix_prefix, with_number_text,
+};

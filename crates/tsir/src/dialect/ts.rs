@@ -130,8 +130,6 @@ macro_rules! ts_ops {
         /// A built-in as the runtime made it, whatever the program has replaced, by its path from the global object:
         /// `globalThis`, `Promise`, `Symbol.iterator`, `Object.defineProperty`.
         Intrinsic "ts.intrinsic" [Text] () -> Value, Throws;
-        /// What `require` gives for one of Node's modules, named without `node:`.
-        BuiltinModule "ts.builtin_module" [Text] () -> Value, Anything;
         /// A module namespace object. `names` is a sorted array of strings, and `read(i)` gives the `i`th export's
         /// current value or throws.
         ModuleNamespace "ts.module_namespace" [] (names: Value, read: Value) -> Value, Throws;

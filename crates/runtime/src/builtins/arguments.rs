@@ -1,0 +1,85 @@
+//! [`arguments` objects](https://tc39.es/ecma262/#sec-arguments-exotic-objects).
+
+use super::prelude::*;
+use crate::gc::Record;
+use crate::object::{Content, Exotic};
+
+pub struct Arguments {
+    /// For each of the first indexes, the record that holds the parameter that it is tied to, or `undefined`.
+    variables: Option<Record>,
+}
+
+trace_fields!(Arguments: variables);
+
+impl Payload for Arguments {
+    fn exotic(&self) -> Option<&dyn Exotic> {
+        self.variables.map(|_| self as &dyn Exotic)
+    }
+}
+
+fn create(cx: &mut Context, values: Array, variables: Option<Record>, callee: Property) -> Object {
+    let prototype = cx.prototype(Builtin::Object);
+    let object = Object::with_payload(cx, prototype, Arguments { variables });
+    values.iter().enumerate().for_each(|(index, value)| object.put(cx, index as u64, value, Flags::DATA));
+    object.put(cx, cx.names.length, values.len(), Flags::HIDDEN);
+    let key = "callee".into_key(cx);
+    object.store(cx, key, callee);
+    let iterate = super::array::original_values(cx);
+    object.put(cx, cx.symbols.iterator, iterate, Flags::HIDDEN);
+    object
+}
+
+pub fn unmapped(cx: &mut Context, values: Array) -> Object {
+    let callee = super::function::restricted_property(cx, Flags::NONE);
+    create(cx, values, None, callee)
+}
+
+pub fn mapped(cx: &mut Context, callee: Value, values: Array, variables: &[Value]) -> Object {
+    let tied = &variables[..variables.len().min(values.len())];
+    let variables = (!tied.is_empty()).then(|| Record::of(cx, tied));
+    create(cx, values, variables, Property::data(callee, Flags::HIDDEN))
+}
+
+impl Arguments {
+    fn tie<'a>(&self, key: Key) -> Option<&'a Cell<Value>> {
+        self.variables?.slots().get(key.as_index()? as usize)
+    }
+
+    fn variable(&self, key: Key) -> Option<Record> {
+        self.tie(key)?.get().as_record()
+    }
+
+    fn untie(&self, key: Key) {
+        self.tie(key).into_iter().for_each(|tie| tie.set(Value::UNDEFINED));
+    }
+}
+
+impl Exotic for Arguments {
+    fn get_own(&self, cx: &mut Context, object: Object, key: Key) -> Completion<Option<Property>> {
+        let tied = self.variable(key).map(|variable| Content::Data(variable.get(0)));
+        Ok(object.stored(cx, key).map(|own| Property { content: tied.unwrap_or(own.content), ..own }))
+    }
+
+    fn define(&self, cx: &mut Context, object: Object, key: Key, mut descriptor: Descriptor) -> Completion<bool> {
+        let variable = self.variable(key);
+        if !descriptor.is_accessor() {
+            descriptor.value = descriptor.value.or(variable.map(|variable| variable.get(0)));
+        }
+        if !object.ordinary_define(cx, key, descriptor) {
+            return Ok(false);
+        }
+        variable.zip(descriptor.value).into_iter().for_each(|(variable, value)| variable.set(cx, 0, value));
+        if descriptor.is_accessor() || descriptor.writable == Some(false) {
+            self.untie(key);
+        }
+        Ok(true)
+    }
+
+    fn delete(&self, cx: &mut Context, object: Object, key: Key) -> Completion<bool> {
+        Ok(object.ordinary_delete(cx, key).then(|| self.untie(key)).is_some())
+    }
+
+    fn only_has_elements(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,150 @@
+//! The methods that make something new of their receiver's elements.
+
+use std::ops::Range;
+
+use super::mutate::{checked_length, spliced_range};
+use super::{as_plain, create_like, finished, is_array, receiver};
+use crate::builtins::prelude::*;
+
+/// Copies a range of elements to `target`, from index `to` on, skipping holes.
+fn copy_range(cx: &mut Context, source: Object, range: Range<u64>, target: Object, to: u64) -> Completion<()> {
+    range.zip(to..).try_for_each(|(from, to)| {
+        source.element_if_present(cx, from)?.map_or(Ok(()), |element| target.create(cx, to, element))
+    })
+}
+
+/// A range of the elements, as an array of the receiver's species.
+pub fn part(cx: &mut Context, object: Object, length: u64, range: Range<u64>) -> Completion {
+    let count = range.end.saturating_sub(range.start);
+    if let Some(array) = as_plain(cx, object, length).filter(|_| cx.array_species_intact) {
+        return Ok(array.with_values(|all| Array::of(cx, &all[range.start as usize..][..count as usize])).into());
+    }
+    let part = create_like(cx, object, count)?;
+    copy_range(cx, object, range, part, 0)?;
+    part.set(cx, cx.names.length, count).map(|()| part.into())
+}
+
+pub fn slice(cx: &mut Context, call: &Call) -> Completion {
+    let (object, length) = receiver(cx, call)?;
+    let range =
+        call.argument(0).to_relative_index(cx, length, 0)?..call.argument(1).to_relative_index(cx, length, length)?;
+    part(cx, object, length, range)
+}
+
+pub fn concat(cx: &mut Context, call: &Call) -> Completion {
+    let first = call.this.to_object(cx)?;
+    let (joined, mut length) = (create_like(cx, first, 0)?, 0);
+    for item in std::iter::once(first.into()).chain(call.arguments.iter().copied()) {
+        let asked = item.as_object().map_or(Ok(Value::FALSE), |item| item.get(cx, cx.symbols.is_concat_spreadable))?;
+        if asked.defined().map_or_else(|| is_array(cx, item), |asked| Ok(asked.is_truthy()))? {
+            let item = item.to_object(cx)?;
+            let (start, count) = (length, item.length(cx)?);
+            length = checked_length(cx, start + count)?;
+            copy_range(cx, item, 0..count, joined, start)?;
+        } else {
+            joined.create(cx, length, item)?;
+            length += 1;
+        }
+    }
+    joined.set(cx, cx.names.length, length).map(|()| joined.into())
+}
+
+/// [FlattenIntoArray](https://tc39.es/ecma262/#sec-flattenintoarray).
+struct Flattener {
+    target: Object,
+    count: u64,
+}
+
+impl Flattener {
+    fn add(
+        &mut self,
+        cx: &mut Context,
+        source: Object,
+        length: u64,
+        depth: f64,
+        map: Option<[Value; 2]>,
+    ) -> Completion {
+        cx.check_stack()?;
+        for index in 0..length {
+            let Some(mut element) = source.element_if_present(cx, index)? else { continue };
+            if let Some([map, this]) = map {
+                element = cx.call(map, this, &[element, index.into(), source.into()])?;
+            }
+            if depth > 0.0 && is_array(cx, element)? {
+                let inner = element.to_object(cx)?;
+                inner.length(cx).and_then(|length| self.add(cx, inner, length, depth - 1.0, None))?;
+            } else {
+                self.target.create(cx, self.count, element)?;
+                self.count += 1;
+            }
+        }
+        Ok(self.target.into())
+    }
+}
+
+pub fn flat(cx: &mut Context, call: &Call) -> Completion {
+    let (object, length) = receiver(cx, call)?;
+    let depth = call.argument(0).defined().map_or(Ok(1.0), |depth| depth.to_integer(cx))?;
+    Flattener { target: create_like(cx, object, 0)?, count: 0 }.add(cx, object, length, depth, None)
+}
+
+pub fn flat_map(cx: &mut Context, call: &Call) -> Completion {
+    let ((object, length), map) = (receiver(cx, call)?, [cx.callable(call.argument(0))?, call.argument(1)]);
+    Flattener { target: create_like(cx, object, 0)?, count: 0 }.add(cx, object, length, 1.0, Some(map))
+}
+
+/// A plain array of what `element` gives for each index.
+fn tabulate(cx: &mut Context, length: u64, element: impl Fn(&mut Context, u64) -> Completion) -> Completion {
+    let array = Array::of_holes(cx, length, None)?.object();
+    (0..length).try_for_each(|index| element(cx, index).and_then(|element| array.create(cx, index, element)))?;
+    finished(array)
+}
+
+pub fn to_reversed(cx: &mut Context, call: &Call) -> Completion {
+    let (object, length) = receiver(cx, call)?;
+    tabulate(cx, length, |cx, index| object.get(cx, length - 1 - index))
+}
+
+pub fn to_spliced(cx: &mut Context, call: &Call) -> Completion {
+    let (object, length) = receiver(cx, call)?;
+    let (Range { start, end }, items) = (spliced_range(cx, call, length)?, call.rest(2));
+    let after = start + items.len() as u64;
+    tabulate(cx, after + length - end, |cx, index| match index {
+        _ if index < start => object.get(cx, index),
+        _ if index < after => Ok(items[(index - start) as usize]),
+        _ => object.get(cx, index - after + end),
+    })
+}
+
+pub fn with(cx: &mut Context, call: &Call) -> Completion {
+    let ((object, length), given) = (receiver(cx, call)?, call.argument(0).to_integer(cx)?);
+    let at = if given < 0.0 { length as f64 + given } else { given };
+    if !(0.0..length as f64).contains(&at) {
+        return Err(cx.range_error(&format!("Invalid index : {given}")));
+    }
+    tabulate(cx, length, |cx, index| if index == at as u64 { Ok(call.argument(1)) } else { object.get(cx, index) })
+}
+
+pub fn join(cx: &mut Context, call: &Call) -> Completion {
+    let (object, length) = receiver(cx, call)?;
+    let separator =
+        call.argument(0).defined().map_or(Ok(cx.unit_string(b','.into())), |separator| separator.to_str(cx))?;
+    // An array that is already being joined counts as empty, as in every engine.
+    let open = cx.singleton("arrays being joined", |cx| Array::new(cx).into()).as_array().ok_or(Thrown)?;
+    let mut text = StringBuilder::default();
+    if open.iter().all(|outer| outer != object.into()) {
+        open.push(cx, object.into());
+        let outcome = (0..length).try_for_each(|index| {
+            if index > 0 {
+                text.push(cx, separator)?;
+            }
+            match object.get(cx, index)? {
+                element if element.is_nullish() => Ok(()),
+                element => element.to_str(cx).and_then(|element| text.push(cx, element)),
+            }
+        });
+        open.set_len(cx, open.len() - 1);
+        outcome?;
+    }
+    text.finish(cx)
+}

@@ -1,0 +1,189 @@
+//! [Array](https://tc39.es/ecma262/#sec-array-objects). Each method works on any array-like object, with a short cut
+//! for plain arrays.
+
+mod copy;
+mod mutate;
+mod search;
+mod sort;
+mod visit;
+
+use super::iterator::{self, Part};
+use super::prelude::*;
+use super::proxy::Proxy;
+
+pub static ARRAY: Definition = Definition {
+    constructor: Some(Method::constructor("Array", 1, construct)),
+    statics: &[
+        Method::new("isArray", 1, |cx, call| is_array(cx, call.argument(0)).map(Value::from)),
+        Method::new("from", 1, from),
+        Method::new("of", 0, of),
+        super::SPECIES,
+    ],
+    methods: &[
+        Method::new("at", 1, search::at),
+        Method::new("concat", 1, copy::concat),
+        Method::new("copyWithin", 2, mutate::copy_within),
+        Method::new("fill", 1, mutate::fill),
+        Method::new("find", 1, |cx, call| Ok(visit::find(cx, call, false)?.map_or(Value::UNDEFINED, |found| found.0))),
+        Method::new("findIndex", 1, |cx, call| {
+            Ok(search::position(visit::find(cx, call, false)?.map(|found| found.1)))
+        }),
+        Method::new("findLast", 1, |cx, call| {
+            Ok(visit::find(cx, call, true)?.map_or(Value::UNDEFINED, |found| found.0))
+        }),
+        Method::new("findLastIndex", 1, |cx, call| {
+            Ok(search::position(visit::find(cx, call, true)?.map(|found| found.1)))
+        }),
+        Method::new("lastIndexOf", 1, search::last_index_of),
+        Method::new("pop", 0, mutate::pop),
+        Method::new("push", 1, mutate::push),
+        Method::new("reverse", 0, mutate::reverse),
+        Method::new("shift", 0, mutate::shift),
+        Method::new("unshift", 1, mutate::unshift),
+        Method::new("slice", 2, copy::slice),
+        Method::new("sort", 1, sort::sort),
+        Method::new("splice", 2, mutate::splice),
+        Method::new("includes", 1, search::includes),
+        Method::new("indexOf", 1, search::index_of),
+        Method::new("join", 1, copy::join),
+        Method::new("keys", 0, |cx, call| iterator::over_array(cx, call.this, Part::Keys)),
+        Method::new("entries", 0, |cx, call| iterator::over_array(cx, call.this, Part::Entries)),
+        Method::new("values", 0, |cx, call| iterator::over_array(cx, call.this, Part::Values)),
+        Method::new("forEach", 1, visit::for_each),
+        Method::new("filter", 1, visit::filter),
+        Method::new("flat", 0, copy::flat),
+        Method::new("flatMap", 1, copy::flat_map),
+        Method::new("map", 1, visit::map),
+        Method::new("every", 1, |cx, call| Ok((!visit::any(cx, call, false)?).into())),
+        Method::new("some", 1, |cx, call| visit::any(cx, call, true).map(Value::from)),
+        Method::new("reduce", 1, |cx, call| visit::reduce(cx, call, false)),
+        Method::new("reduceRight", 1, |cx, call| visit::reduce(cx, call, true)),
+        Method::new("toReversed", 0, copy::to_reversed),
+        Method::new("toSorted", 1, sort::to_sorted),
+        Method::new("toSpliced", 2, copy::to_spliced),
+        Method::new("with", 2, copy::with),
+        Method::new("toString", 0, to_string),
+    ],
+    make_prototype: Some(|cx, parent| {
+        // Sparse, so that giving it an element is a change that fast code hears of.
+        let prototype = Array::with_prototype(cx, parent);
+        prototype.become_sparse(cx);
+        prototype.object()
+    }),
+    finish: |cx, made| {
+        cx.alias(made.prototype, "[Symbol.iterator]", "values");
+        let values = made.prototype.peek(cx, cx.symbols.iterator);
+        cx.singleton(VALUES, |_| values.unwrap_or_default());
+        let unscopables = Object::with_prototype(cx, None);
+        let names = "at copyWithin entries fill find findIndex findLast findLastIndex flat flatMap includes keys \
+                     toReversed toSorted toSpliced values";
+        names.split(' ').for_each(|name| unscopables.put(cx, name, true, Flags::DATA));
+        made.prototype.put(cx, cx.symbols.unscopables, unscopables, Flags::CONFIGURABLE);
+    },
+    ..Definition::EMPTY
+};
+
+const VALUES: &str = "Array.prototype.values";
+
+pub fn original_values(cx: &mut Context) -> Value {
+    cx.singleton(VALUES, |_| unreachable!("Array is made with the realm"))
+}
+
+/// [IsArray](https://tc39.es/ecma262/#sec-isarray).
+pub fn is_array(cx: &mut Context, mut value: Value) -> Completion<bool> {
+    while let Some((_, proxy)) = value.with_payload::<Proxy>() {
+        value = proxy.live_target(cx, "IsArray")?.into();
+    }
+    Ok(value.as_array().is_some())
+}
+
+/// The receiver as an object, and its length.
+fn receiver(cx: &mut Context, call: &Call) -> Completion<(Object, u64)> {
+    let object = call.this.to_object(cx)?;
+    Ok((object, object.length(cx)?))
+}
+
+/// The array, if it still has that length and moving its holes about is the same as following the specification.
+fn as_plain(cx: &Context, object: Object, length: u64) -> Option<Array> {
+    object.as_array().filter(|array| array.is_plain() && cx.prototypes_have_no_elements && array.len() as u64 == length)
+}
+
+/// [ArraySpeciesCreate](https://tc39.es/ecma262/#sec-arrayspeciescreate).
+fn create_like(cx: &mut Context, original: Object, length: u64) -> Completion<Object> {
+    let is_plain = cx.array_species_intact && original.as_array().is_some_and(Array::is_plain);
+    let mut class = Value::UNDEFINED;
+    if !is_plain && is_array(cx, original.into())? {
+        class = original.get(cx, cx.names.constructor)?;
+        if let Some(constructor) = class.as_object() {
+            class = Some(constructor.get(cx, cx.symbols.species)?)
+                .filter(|&species| species != Value::NULL)
+                .unwrap_or_default();
+        }
+    }
+    match class.defined() {
+        Some(class) => cx.construct(class, class, &[length.into()])?.to_object(cx),
+        None => Array::of_holes(cx, length, None).map(Array::object),
+    }
+}
+
+/// Gives a finished result the narrow kind, if it can have it.
+fn finished(result: Object) -> Completion {
+    result.as_array().into_iter().for_each(|array| array.narrow(&mut 0));
+    Ok(result.into())
+}
+
+fn construct(cx: &mut Context, call: &Call) -> Completion {
+    let prototype = cx.instance_prototype(call.new_target, Builtin::Array)?;
+    if let [length] = call.arguments
+        && let Some(length) = length.as_number()
+    {
+        let length = if length == f64::from(length as u32) { length as u64 } else { u64::MAX };
+        return Ok(Array::of_holes(cx, length, Some(prototype))?.into());
+    }
+    let array = Array::of_holes(cx, 0, Some(prototype))?;
+    array.extend(cx, call.arguments.iter().copied());
+    Ok(array.into())
+}
+
+fn instantiate(cx: &mut Context, class: Value, length: Option<u64>) -> Completion<Object> {
+    if class.is_constructor() {
+        cx.construct(class, class, length.map(Value::from).as_slice())?.to_object(cx)
+    } else {
+        Array::of_holes(cx, length.unwrap_or(0), None).map(Array::object)
+    }
+}
+
+fn from(cx: &mut Context, call: &Call) -> Completion {
+    let (items, map) = (call.argument(0), call.argument(1).defined().map(|map| cx.callable(map)).transpose()?);
+    let mut count = 0u64;
+    let mut add = |cx: &mut Context, result: Object, item: Value| {
+        let item = map.map_or(Ok(item), |map| cx.call(map, call.argument(2), &[item, count.into()]))?;
+        count += 1;
+        result.create(cx, count - 1, item)
+    };
+    let result;
+    if let Some(method) = cx.get_method(items, cx.symbols.iterator)? {
+        result = instantiate(cx, call.this, None)?;
+        Iteration::with_method(cx, items, method)?.for_each(cx, |cx, item| add(cx, result, item))?;
+    } else {
+        let items = items.to_object(cx)?;
+        let length = items.length(cx)?;
+        result = instantiate(cx, call.this, Some(length))?;
+        (0..length).try_for_each(|index| items.get(cx, index).and_then(|item| add(cx, result, item)))?;
+    }
+    result.set(cx, cx.names.length, count)?;
+    finished(result)
+}
+
+fn of(cx: &mut Context, call: &Call) -> Completion {
+    let result = instantiate(cx, call.this, Some(call.arguments.len() as u64))?;
+    call.arguments.iter().zip(0u64..).try_for_each(|(&item, index)| result.create(cx, index, item))?;
+    result.set(cx, cx.names.length, call.arguments.len())?;
+    finished(result)
+}
+
+fn to_string(cx: &mut Context, call: &Call) -> Completion {
+    let object = call.this.to_object(cx)?;
+    let join = object.get(cx, "join")?;
+    if join.is_callable() { cx.call(join, object.into(), &[]) } else { super::object::to_string(cx, call) }
+}

@@ -1,0 +1,49 @@
+//! The methods that look for an element.
+
+use super::receiver;
+use crate::builtins::prelude::*;
+
+/// An index, or -1.
+pub fn position(index: Option<u64>) -> Value {
+    index.map_or((-1).into(), Value::from)
+}
+
+pub fn at(cx: &mut Context, call: &Call) -> Completion {
+    let ((object, length), index) = (receiver(cx, call)?, call.argument(0).to_number(cx)? as i64);
+    let index = if index < 0 { length.checked_add_signed(index) } else { Some(index as u64) };
+    index.filter(|&index| index < length).map_or(Ok(Value::UNDEFINED), |index| object.get(cx, index))
+}
+
+fn first_equal(cx: &mut Context, object: Object, wanted: Value, indexes: impl Iterator<Item = u64>) -> Completion {
+    for index in indexes {
+        if object.element_if_present(cx, index)?.is_some_and(|element| cx.strict_equal(element, wanted)) {
+            return Ok(index.into());
+        }
+    }
+    Ok(position(None))
+}
+
+pub fn index_of(cx: &mut Context, call: &Call) -> Completion {
+    let (object, length) = receiver(cx, call)?;
+    let start = if length == 0 { 0 } else { call.argument(1).to_relative_index(cx, length, 0)? };
+    first_equal(cx, object, call.argument(0), start..length)
+}
+
+pub fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
+    let (object, length) = receiver(cx, call)?;
+    let last = call.arguments.get(1).filter(|_| length > 0).map_or(Ok(f64::INFINITY), |last| last.to_integer(cx))?;
+    let end = if last < 0.0 { length as f64 + last + 1.0 } else { last + 1.0 };
+    first_equal(cx, object, call.argument(0), (0..length.min(end as u64)).rev())
+}
+
+pub fn includes(cx: &mut Context, call: &Call) -> Completion {
+    let (object, length) = receiver(cx, call)?;
+    let start = if length == 0 { 0 } else { call.argument(1).to_relative_index(cx, length, 0)? };
+    for index in start..length {
+        let element = object.get(cx, index)?;
+        if cx.same_value_zero(element, call.argument(0)) {
+            return Ok(Value::TRUE);
+        }
+    }
+    Ok(Value::FALSE)
+}

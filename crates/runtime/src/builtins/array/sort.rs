@@ -1,0 +1,80 @@
+//! Sorting: a stable merge sort that tolerates a comparison that throws or contradicts itself.
+
+use super::receiver;
+use crate::builtins::prelude::*;
+
+/// Sorts values that something else keeps alive. `after(a, b)` says that `a` belongs strictly after `b`.
+fn merge_sort<T: Copy>(
+    items: &mut [T],
+    spare: &mut Vec<T>,
+    after: &mut impl FnMut(T, T) -> Completion<bool>,
+) -> Completion<()> {
+    const LONGEST_INSERTED: usize = 8;
+    if items.len() <= LONGEST_INSERTED {
+        for next in 1..items.len() {
+            let mut at = next;
+            while at > 0 && after(items[at - 1], items[at])? {
+                items.swap(at - 1, at);
+                at -= 1;
+            }
+        }
+        return Ok(());
+    }
+    let middle = items.len() / 2;
+    merge_sort(&mut items[..middle], spare, after)?;
+    merge_sort(&mut items[middle..], spare, after)?;
+    if !after(items[middle - 1], items[middle])? {
+        return Ok(());
+    }
+    spare.clear();
+    spare.extend_from_slice(&items[..middle]);
+    let (mut right, mut to) = (middle, 0);
+    for &left in spare.iter() {
+        while right < items.len() && after(left, items[right])? {
+            items[to] = items[right];
+            (right, to) = (right + 1, to + 1);
+        }
+        items[to] = left;
+        to += 1;
+    }
+    Ok(())
+}
+
+/// Sorts an array that the program cannot see, with `undefined` last.
+fn sort_list(cx: &mut Context, list: Array, compare: Option<Value>) -> Completion<()> {
+    let mut values: Vec<Value> = list.iter().filter(|value| !value.is_undefined()).collect();
+    merge_sort(&mut values, &mut Vec::new(), &mut |earlier, later| match compare {
+        Some(compare) => Ok(cx.call(compare, Value::UNDEFINED, &[later, earlier])?.to_number(cx)? < 0.0),
+        None => Ok(later.to_str(cx)?.units(cx).compare(earlier.to_str(cx)?.units(cx)).is_lt()),
+    })?;
+    values.resize(list.len(), Value::UNDEFINED);
+    list.elements().iter().zip(values).for_each(|(element, value)| element.set(value));
+    Ok(())
+}
+
+fn comparison(cx: &mut Context, call: &Call) -> Completion<Option<Value>> {
+    match call.argument(0).defined() {
+        Some(other) if !other.is_callable() => {
+            Err(cx.type_error_about("The comparison function must be either a function or undefined: {}", other))
+        }
+        compare => Ok(compare),
+    }
+}
+
+pub fn sort(cx: &mut Context, call: &Call) -> Completion {
+    let (compare, (object, length), list) = (comparison(cx, call)?, receiver(cx, call)?, Array::new(cx));
+    for index in 0..length {
+        object.element_if_present(cx, index)?.into_iter().for_each(|element| list.push(cx, element));
+    }
+    sort_list(cx, list, compare)?;
+    list.iter().zip(0u64..).try_for_each(|(element, index)| object.set(cx, index, element))?;
+    (list.len() as u64..length).try_for_each(|index| object.delete_or_throw(cx, index))?;
+    Ok(object.into())
+}
+
+pub fn to_sorted(cx: &mut Context, call: &Call) -> Completion {
+    let (compare, (object, length), list) = (comparison(cx, call)?, receiver(cx, call)?, Array::new(cx));
+    u32::try_from(length).map_err(|_| cx.range_error("Invalid array length"))?;
+    (0..length).try_for_each(|index| object.get(cx, index).map(|element| list.push(cx, element)))?;
+    sort_list(cx, list, compare).map(|()| list.into())
+}

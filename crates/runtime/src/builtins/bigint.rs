@@ -1,0 +1,70 @@
+//! [BigInt](https://tc39.es/ecma262/#sec-bigint-objects).
+
+use num_traits::{FromPrimitive, One};
+
+use super::prelude::*;
+use super::{number, wrapper};
+use crate::bigint::{self, Integer};
+use crate::ops::{Hint, MAX_SAFE_INTEGER};
+
+pub static BIGINT: Definition = Definition {
+    constructor: Some(Method::constructor("BigInt", 1, create)),
+    statics: &[
+        Method::new("asIntN", 2, |cx, call| truncate(cx, call, true)),
+        Method::new("asUintN", 2, |cx, call| truncate(cx, call, false)),
+    ],
+    methods: &[
+        Method::new("toString", 0, |cx, call| {
+            let (bigint, radix) = (wrapper::this(cx, call, Value::as_bigint)?, number::radix(cx, call.argument(0))?);
+            Ok(cx.string(&bigint.integer.to_str_radix(radix)))
+        }),
+        Method::new("valueOf", 0, |cx, call| Ok(wrapper::this(cx, call, Value::as_bigint)?.into())),
+    ],
+    tag: Some("BigInt"),
+    ..Definition::EMPTY
+};
+
+/// [ToBigInt](https://tc39.es/ecma262/#sec-tobigint).
+fn to_integer(cx: &mut Context, value: Value) -> Completion<Integer> {
+    let primitive = value.to_primitive(cx, Hint::Number)?;
+    match primitive.unpack() {
+        Unpacked::BigInt(bigint) => Ok(bigint.integer.clone()),
+        Unpacked::Boolean(truth) => Ok(truth.into()),
+        Unpacked::String(text) => bigint::parse(text.units(cx)).ok_or_else(|| {
+            let message = format!("Cannot convert {} to a BigInt", text.text(cx));
+            cx.error(Builtin::SyntaxError, &message)
+        }),
+        _ => Err(cx.type_error_about("Cannot convert {} to a BigInt", primitive)),
+    }
+}
+
+fn create(cx: &mut Context, call: &Call) -> Completion {
+    if !call.new_target.is_undefined() {
+        return Err(cx.type_error("BigInt is not a constructor"));
+    }
+    let primitive = call.argument(0).to_primitive(cx, Hint::Number)?;
+    let integer = match primitive.as_number() {
+        Some(number) => Integer::from_f64(number).filter(|_| number.fract() == 0.0).ok_or_else(|| {
+            let shown = cx.describe(primitive);
+            cx.range_error(&format!("The number {shown} cannot be converted to a BigInt because it is not an integer"))
+        })?,
+        None => to_integer(cx, primitive)?,
+    };
+    Ok(cx.bigint(integer))
+}
+
+fn truncate(cx: &mut Context, call: &Call, signed: bool) -> Completion {
+    let bits = call.argument(0).to_integer(cx)?;
+    if !(0.0..=MAX_SAFE_INTEGER).contains(&bits) {
+        return Err(cx.range_error("Invalid value: not (convertible to) a safe integer"));
+    }
+    let (bits, integer) = (bits as u64, to_integer(cx, call.argument(1))?);
+    if bits > integer.bits() && (signed || integer >= Integer::ZERO) {
+        return Ok(cx.bigint(integer));
+    } else if bits > 1 << 30 {
+        return Err(cx.range_error("Maximum BigInt size exceeded"));
+    }
+    let modulus = Integer::one() << bits;
+    let low: Integer = integer & (&modulus - 1u8);
+    Ok(cx.bigint(if signed && bits > 0 && low.bit(bits - 1) { low - modulus } else { low }))
+}

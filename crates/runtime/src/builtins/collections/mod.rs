@@ -1,0 +1,121 @@
+//! [Keyed collections](https://tc39.es/ecma262/#sec-keyed-collections).
+
+mod table;
+mod weak;
+
+pub use table::Collection;
+pub use weak::{WEAK_MAP, WEAK_SET, WeakTable};
+
+use super::iterator::{Cursor, Part};
+use super::object;
+use super::prelude::*;
+
+pub static MAP: Definition = Definition {
+    constructor: Some(Method::constructor("Map", 0, |cx, call| {
+        construct(cx, call, Builtin::Map, Collection::new(true))
+    })),
+    statics: &[Method::new("groupBy", 2, group_by), super::SPECIES],
+    methods: &[
+        Method::new("get", 1, |cx, call| Ok(this(cx, call, true)?.1.get(cx, call.argument(0)).unwrap_or_default())),
+        Method::new("set", 2, |cx, call| insert(cx, call, true)),
+        Method::new("has", 1, |cx, call| Ok(this(cx, call, true)?.1.get(cx, call.argument(0)).is_some().into())),
+        Method::new("delete", 1, |cx, call| Ok(this(cx, call, true)?.1.remove(cx, call.argument(0)).into())),
+        Method::new("clear", 0, |cx, call| Ok(this(cx, call, true)?.1.clear().into())),
+        Method::new("entries", 0, |cx, call| iterate(cx, call, true, Part::Entries)),
+        Method::new("forEach", 1, |cx, call| for_each(cx, call, true)),
+        Method::new("keys", 0, |cx, call| iterate(cx, call, true, Part::Keys)),
+        Method::new("get size", 0, |cx, call| Ok(this(cx, call, true)?.1.len().into())),
+        Method::new("values", 0, |cx, call| iterate(cx, call, true, Part::Values)),
+    ],
+    tag: Some("Map"),
+    finish: |cx, made| cx.alias(made.prototype, "[Symbol.iterator]", "entries"),
+    ..Definition::EMPTY
+};
+
+pub static SET: Definition = Definition {
+    constructor: Some(Method::constructor("Set", 0, |cx, call| {
+        construct(cx, call, Builtin::Set, Collection::new(false))
+    })),
+    statics: &[super::SPECIES],
+    methods: &[
+        Method::new("has", 1, |cx, call| Ok(this(cx, call, false)?.1.get(cx, call.argument(0)).is_some().into())),
+        Method::new("add", 1, |cx, call| insert(cx, call, false)),
+        Method::new("delete", 1, |cx, call| Ok(this(cx, call, false)?.1.remove(cx, call.argument(0)).into())),
+        Method::new("clear", 0, |cx, call| Ok(this(cx, call, false)?.1.clear().into())),
+        Method::new("entries", 0, |cx, call| iterate(cx, call, false, Part::Entries)),
+        Method::new("forEach", 1, |cx, call| for_each(cx, call, false)),
+        Method::new("get size", 0, |cx, call| Ok(this(cx, call, false)?.1.len().into())),
+        Method::new("values", 0, |cx, call| iterate(cx, call, false, Part::Values)),
+    ],
+    tag: Some("Set"),
+    finish: |cx, made| {
+        ["keys", "[Symbol.iterator]"].into_iter().for_each(|name| cx.alias(made.prototype, name, "values"))
+    },
+    ..Definition::EMPTY
+};
+
+#[inline]
+fn this<'a>(cx: &mut Context, call: &Call, is_map: bool) -> Completion<(Object, &'a Collection)> {
+    let found = call.this.with_payload::<Collection>().filter(|(_, collection)| collection.is_map == is_map);
+    found.ok_or_else(|| call.incompatible_receiver(cx))
+}
+
+/// Makes a collection of any of the four classes, and fills it through its own `set` or `add`.
+fn construct(cx: &mut Context, call: &Call, class: Builtin, contents: impl Payload) -> Completion {
+    let prototype = cx.constructed_prototype(call, class)?;
+    let collection = Object::with_payload(cx, prototype, contents);
+    if !call.argument(0).is_nullish() {
+        let is_map = matches!(class, Builtin::Map | Builtin::WeakMap);
+        let add = collection.get(cx, if is_map { "set" } else { "add" }).and_then(|add| cx.callable(add))?;
+        Iteration::open(cx, call.argument(0))?.for_each(cx, |cx, item| {
+            let arguments = if is_map { &object::key_and_value(cx, item)?[..] } else { &[item] };
+            cx.call(add, collection.into(), arguments).map(drop)
+        })?;
+    }
+    Ok(collection.into())
+}
+
+#[inline]
+fn insert(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
+    let (object, collection) = this(cx, call, is_map)?;
+    collection.insert(cx, object, call.argument(0), is_map.then(|| call.argument(1)));
+    Ok(call.this)
+}
+
+fn for_each(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
+    let ((_, collection), callback, position) = (this(cx, call, is_map)?, cx.callable(call.argument(0))?, Cell::new(0));
+    while let Some((key, value)) = collection.next(&position) {
+        cx.call(callback, call.argument(1), &[value, key, call.this])?;
+    }
+    Ok(Value::UNDEFINED)
+}
+
+fn iterate(cx: &mut Context, call: &Call, is_map: bool, part: Part) -> Completion {
+    this(cx, call, is_map)?;
+    Cursor::create(
+        cx,
+        if is_map { Builtin::MapIterator } else { Builtin::SetIterator },
+        call.this,
+        part,
+        |cx, cursor| {
+            let entry = cursor
+                .source
+                .with_payload::<Collection>()
+                .and_then(|(_, collection)| collection.next(&cursor.position));
+            Ok(entry.map(|(key, value)| cursor.part.of(cx, key, value)))
+        },
+    )
+}
+
+fn group_by(cx: &mut Context, call: &Call) -> Completion {
+    let prototype = cx.prototype(Builtin::Map);
+    let map = Object::with_payload(cx, prototype, Collection::new(true));
+    let groups = map.payload::<Collection>().ok_or(Thrown)?;
+    object::group(cx, call, |cx, key, item| {
+        let items = groups.get(cx, key).and_then(Value::as_array).unwrap_or_else(|| Array::new(cx));
+        items.push(cx, item);
+        groups.insert(cx, map, key, Some(items.into()));
+        Ok(())
+    })?;
+    Ok(map.into())
+}

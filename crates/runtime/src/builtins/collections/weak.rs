@@ -1,0 +1,87 @@
+//! `WeakMap` and `WeakSet`.
+
+use rustc_hash::FxHashMap;
+
+use super::construct;
+use crate::builtins::prelude::*;
+use crate::gc::Tracer;
+use crate::key::SymbolRole;
+
+pub struct WeakTable {
+    is_map: bool,
+    entries: RefCell<FxHashMap<Value, Value>>,
+}
+
+trace_fields!(WeakTable);
+
+impl Payload for WeakTable {
+    fn is_weak(&self) -> bool {
+        true
+    }
+
+    fn trace_weakly(&self, tracer: &mut Tracer) {
+        for (&key, value) in self.entries.borrow().iter() {
+            if tracer.is_alive(key) {
+                tracer.trace(value);
+            }
+        }
+    }
+
+    fn forget_dead(&self, tracer: &Tracer) {
+        self.entries.borrow_mut().retain(|&key, _| tracer.is_alive(key));
+    }
+}
+
+pub static WEAK_MAP: Definition = Definition {
+    constructor: Some(Method::constructor("WeakMap", 0, |cx, call| construct(cx, call, Builtin::WeakMap, empty(true)))),
+    methods: &[
+        Method::new("delete", 1, |cx, call| {
+            Ok(this(cx, call, true)?.borrow_mut().remove(&call.argument(0)).is_some().into())
+        }),
+        Method::new("get", 1, |cx, call| {
+            Ok(this(cx, call, true)?.borrow().get(&call.argument(0)).copied().unwrap_or_default())
+        }),
+        Method::new("set", 2, |cx, call| insert(cx, call, true)),
+        Method::new("has", 1, |cx, call| Ok(this(cx, call, true)?.borrow().contains_key(&call.argument(0)).into())),
+    ],
+    tag: Some("WeakMap"),
+    ..Definition::EMPTY
+};
+
+pub static WEAK_SET: Definition = Definition {
+    constructor: Some(Method::constructor("WeakSet", 0, |cx, call| {
+        construct(cx, call, Builtin::WeakSet, empty(false))
+    })),
+    methods: &[
+        Method::new("delete", 1, |cx, call| {
+            Ok(this(cx, call, false)?.borrow_mut().remove(&call.argument(0)).is_some().into())
+        }),
+        Method::new("has", 1, |cx, call| Ok(this(cx, call, false)?.borrow().contains_key(&call.argument(0)).into())),
+        Method::new("add", 1, |cx, call| insert(cx, call, false)),
+    ],
+    tag: Some("WeakSet"),
+    ..Definition::EMPTY
+};
+
+fn empty(is_map: bool) -> WeakTable {
+    WeakTable { is_map, entries: RefCell::default() }
+}
+
+fn this<'a>(cx: &mut Context, call: &Call, is_map: bool) -> Completion<&'a RefCell<FxHashMap<Value, Value>>> {
+    let found = call.this.with_payload::<WeakTable>().filter(|(_, table)| table.is_map == is_map);
+    found.map(|(_, table)| &table.entries).ok_or_else(|| call.incompatible_receiver(cx))
+}
+
+fn insert(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
+    let (entries, key, object) = (this(cx, call, is_map)?, call.argument(0), call.this.to_object(cx)?);
+    if !key.is_object() && key.as_symbol().is_none_or(|symbol| symbol.role == SymbolRole::Registered) {
+        return Err(cx.type_error(if is_map {
+            "Invalid value used as weak map key"
+        } else {
+            "Invalid value used in weak set"
+        }));
+    }
+    entries.borrow_mut().insert(key, if is_map { call.argument(1) } else { Value::UNDEFINED });
+    cx.heap.barrier(object);
+    Ok(call.this)
+}

@@ -1,0 +1,129 @@
+//! [Errors](https://tc39.es/ecma262/#sec-error-objects).
+
+use super::prelude::*;
+use crate::realm::Made;
+
+/// Marks an object as an error.
+pub struct ErrorData;
+
+trace_fields!(ErrorData);
+
+impl Payload for ErrorData {}
+
+pub static ERROR: Definition = Definition {
+    constructor: Some(Method::constructor("Error", 1, |cx, call| {
+        construct(cx, call, Builtin::Error, 0).map(Value::from)
+    })),
+    statics: &[
+        Method::new("captureStackTrace", 2, |cx, call| {
+            let error = call.argument(0).to_object(cx)?;
+            add_stack(cx, error, None);
+            Ok(Value::UNDEFINED)
+        }),
+        Method::new("isError", 1, |_, call| Ok(call.argument(0).with_payload::<ErrorData>().is_some().into())),
+    ],
+    methods: &[Method::new("toString", 0, to_string)],
+    finish: |cx, made| {
+        name_prototype(cx, made);
+        made.constructor.put(cx, "stackTraceLimit", 10, Flags::DATA);
+    },
+    ..Definition::EMPTY
+};
+
+const fn subclass(constructor: Method) -> Definition {
+    Definition {
+        constructor: Some(constructor),
+        parent: Some(Builtin::Error),
+        finish: name_prototype,
+        ..Definition::EMPTY
+    }
+}
+
+macro_rules! native_errors {
+    ($($definition:ident $builtin:ident $name:literal)*) => {$(
+        pub static $definition: Definition =
+            subclass(Method::constructor($name, 1, |cx, call| construct(cx, call, Builtin::$builtin, 0).map(Value::from)));
+    )*};
+}
+
+native_errors! {
+    TYPE_ERROR TypeError "TypeError"
+    RANGE_ERROR RangeError "RangeError"
+    REFERENCE_ERROR ReferenceError "ReferenceError"
+    SYNTAX_ERROR SyntaxError "SyntaxError"
+    EVAL_ERROR EvalError "EvalError"
+    URI_ERROR UriError "URIError"
+}
+
+pub static AGGREGATE_ERROR: Definition = subclass(Method::constructor("AggregateError", 2, |cx, call| {
+    let (error, errors) = (construct(cx, call, Builtin::AggregateError, 1)?, Array::new(cx));
+    Iteration::open(cx, call.argument(0))?.append_to(cx, errors)?;
+    error.put(cx, "errors", errors, Flags::HIDDEN);
+    Ok(error.into())
+}));
+
+pub static SUPPRESSED_ERROR: Definition = subclass(Method::constructor("SuppressedError", 3, |cx, call| {
+    let error = construct(cx, &Call { arguments: &[call.argument(2)], ..*call }, Builtin::SuppressedError, 0)?;
+    error.put(cx, "error", call.argument(0), Flags::HIDDEN);
+    error.put(cx, "suppressed", call.argument(1), Flags::HIDDEN);
+    Ok(error.into())
+}));
+
+fn name_prototype(cx: &mut Context, made: Made) {
+    let name = made.constructor.peek(cx, cx.names.name).unwrap_or_default();
+    made.prototype.put(cx, cx.names.name, name, Flags::HIDDEN);
+    made.prototype.put(cx, "message", cx.names.empty.value(), Flags::HIDDEN);
+}
+
+fn create(cx: &mut Context, prototype: Object, message: Option<Str>) -> Object {
+    let error = Object::with_payload(cx, prototype, ErrorData);
+    add_stack(cx, error, message);
+    message.into_iter().for_each(|message| error.put(cx, "message", message, Flags::HIDDEN));
+    error
+}
+
+/// An error of a built-in class.
+pub fn new(cx: &mut Context, class: Builtin, message: &str) -> Object {
+    let (prototype, message) = (cx.prototype(class), Str::new(cx, message));
+    create(cx, prototype, Some(message))
+}
+
+/// Makes an error from the argument at `first`, its message, and the options after it.
+fn construct(cx: &mut Context, call: &Call, class: Builtin, first: usize) -> Completion<Object> {
+    let prototype = cx.instance_prototype(call.new_target, class)?;
+    let message = call.argument(first).defined().map(|message| message.to_str(cx)).transpose()?;
+    let error = create(cx, prototype, message);
+    if let Some(options) = call.argument(first + 1).as_object()
+        && options.has(cx, "cause")?
+    {
+        let cause = options.get(cx, "cause")?;
+        error.put(cx, "cause", cause, Flags::HIDDEN);
+    }
+    Ok(error)
+}
+
+fn heading(name: &str, message: &str) -> String {
+    format!("{name}{}{message}", if name.is_empty() || message.is_empty() { "" } else { ": " })
+}
+
+/// Gives an object a `stack`, which has the heading and no frames.
+fn add_stack(cx: &mut Context, error: Object, message: Option<Str>) {
+    let key = "message".into_key(cx);
+    let message = message.or_else(|| error.peek(cx, key)?.as_string()).map(|message| message.text(cx));
+    let stack = heading(error.peek_name(cx).as_deref().unwrap_or("Error"), &message.unwrap_or_default());
+    let stack = cx.string(&format!("{stack}\n    at <anonymous>"));
+    let key = "stack".into_key(cx);
+    error.ordinary_define(cx, key, Property::data(stack, Flags::HIDDEN).into());
+}
+
+/// An error's name and message.
+pub fn heading_of(cx: &mut Context, error: Object) -> Completion<String> {
+    let name = error.get(cx, cx.names.name)?.defined().map_or(Ok("Error".into()), |name| name.to_text(cx))?;
+    let message = error.get(cx, "message")?.defined().map_or(Ok(String::new()), |message| message.to_text(cx))?;
+    Ok(heading(&name, &message))
+}
+
+fn to_string(cx: &mut Context, call: &Call) -> Completion {
+    let error = call.this.as_object().ok_or_else(|| call.incompatible_receiver(cx))?;
+    heading_of(cx, error).map(|text| cx.string(&text))
+}

@@ -1,0 +1,156 @@
+//! [Function](https://tc39.es/ecma262/#sec-function-objects), and bound functions.
+
+use super::prelude::*;
+use crate::abi::data::FunctionKind;
+use crate::gc::Record;
+use crate::object::{Content, Shape};
+use crate::realm::Made;
+
+pub static FUNCTION: Definition = Definition {
+    constructor: Some(Method::constructor("Function", 1, from_source)),
+    methods: &[
+        Method::new("apply", 2, |cx, call| apply(cx, call.this, call.argument(0), call.argument(1))),
+        Method::new("bind", 1, bind),
+        Method::new("call", 1, |cx, call| cx.call(call.this, call.argument(0), call.rest(1))),
+        Method::new("toString", 0, to_string),
+    ],
+    make_prototype: Some(|cx, parent| {
+        static DO_NOTHING: Method = Method::new("", 0, |_, _| Ok(Value::UNDEFINED));
+        let shape = Function::shape_for(cx, parent);
+        Function::native_of_shape(cx, shape, &DO_NOTHING, &[]).object()
+    }),
+    finish: |cx, made| {
+        static HAS_INSTANCE: Method = Method::new("[Symbol.hasInstance]", 1, |cx, call| {
+            ordinary_has_instance(cx, call.this, call.argument(0)).map(Value::from)
+        });
+        let has_instance = Function::native(cx, &HAS_INSTANCE, &[]);
+        made.prototype.put(cx, cx.symbols.has_instance, has_instance, Flags::NONE);
+        for name in ["arguments", "caller"] {
+            let (key, property) = (name.into_key(cx), restricted_property(cx, Flags::CONFIGURABLE));
+            made.prototype.store(cx, key, property);
+        }
+    },
+    ..Definition::EMPTY
+};
+
+pub static ASYNC_FUNCTION: Definition = function_class("AsyncFunction", |cx, made| link_classes(cx, made, None));
+
+/// The class of a kind of function.
+pub const fn function_class(name: &'static str, finish: fn(&mut Context, Made)) -> Definition {
+    let constructor = Some(Method::constructor(name, 1, from_source));
+    Definition { constructor, parent: Some(Builtin::Function), tag: Some(name), finish, ..Definition::EMPTY }
+}
+
+/// Ties a class of functions to the class of what they return.
+pub fn link_classes(cx: &mut Context, functions: Made, results: Option<Builtin>) {
+    functions.prototype.put(cx, cx.names.constructor, functions.constructor, Flags::CONFIGURABLE);
+    if let Some(results) = results {
+        let results = cx.prototype(results);
+        functions.prototype.put(cx, cx.names.prototype, results, Flags::CONFIGURABLE);
+    }
+}
+
+fn from_source(cx: &mut Context, _: &Call) -> Completion {
+    Err(cx.error(Builtin::EvalError, "making a function from source text is not supported"))
+}
+
+/// The accessor that strict code has in place of `caller`, `callee` and `arguments`.
+pub fn restricted_property(cx: &mut Context, flags: Flags) -> Property {
+    static THROW: Method = Method::new("", 0, |cx, _| {
+        Err(cx.type_error(
+            "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the \
+             arguments objects for calls to them",
+        ))
+    });
+    let throw = cx.singleton("ThrowTypeError", |cx| {
+        let function = Function::native(cx, &THROW, &[]).into();
+        super::object::freeze(cx, function).into()
+    });
+    Property { content: Content::Accessor { get: throw, set: throw }, flags }
+}
+
+pub fn apply(cx: &mut Context, callee: Value, this: Value, arguments: Value) -> Completion {
+    cx.callable(callee)?;
+    if arguments.is_nullish() {
+        return cx.call(callee, this, &[]);
+    }
+    cx.list_from(arguments)?.with_values(|arguments| cx.call(callee, this, arguments))
+}
+
+/// Its captures are the target, `this`, and a record of the first arguments.
+static BOUND: Method = Method::closure(0, 3, |cx, call| {
+    let (target, first) = (call.captured(0), call.captured(2).as_record().map_or(&[][..], Record::slots));
+    let arguments = Array::with_capacity(cx, first.len() + call.arguments.len());
+    arguments.extend(cx, first.iter().map(Cell::get));
+    arguments.extend(cx, call.arguments.iter().copied());
+    arguments.with_values(|arguments| match call.new_target.defined() {
+        Some(new_target) => {
+            cx.construct(target, if new_target == call.callee.into() { target } else { new_target }, arguments)
+        }
+        None => cx.call(target, call.captured(1), arguments),
+    })
+});
+
+pub fn bound_target(value: Value) -> Option<Value> {
+    let function = value.as_function()?;
+    std::ptr::eq(function.method()?, &BOUND).then(|| function.captures()[0].get())
+}
+
+fn bind(cx: &mut Context, call: &Call) -> Completion {
+    let Some(target) = call.this.as_object().filter(|_| call.this.is_callable()) else {
+        return Err(cx.type_error("Bind must be called on a function"));
+    };
+    let prototype = target.get_prototype(cx)?;
+    let (shape, first) = (Shape::root(cx, prototype, 0), Record::of(cx, call.rest(1)));
+    let bound = Function::native_of_shape(cx, shape, &BOUND, &[call.this, call.argument(0), first.into()]).object();
+    let own_length = target.get_own(cx, cx.names.length)?.map(|_| target.get(cx, cx.names.length)).transpose()?;
+    let length = own_length.filter(|length| length.is_number()).map_or(Ok(0.0), |length| length.to_integer(cx))?;
+    bound.put(cx, cx.names.length, (length - call.rest(1).len() as f64).max(0.0), Flags::CONFIGURABLE);
+    let name = target.get(cx, cx.names.name)?.as_string().map(|name| name.text(cx)).unwrap_or_default();
+    let name = cx.string(&format!("bound {name}"));
+    bound.put(cx, cx.names.name, name, Flags::CONFIGURABLE);
+    Ok(bound.into())
+}
+
+/// [OrdinaryHasInstance](https://tc39.es/ecma262/#sec-ordinaryhasinstance).
+pub fn ordinary_has_instance(cx: &mut Context, class: Value, value: Value) -> Completion<bool> {
+    if let Some(target) = bound_target(class) {
+        return cx.instance_of(value, target);
+    }
+    let Some(object) = value.as_object().filter(|_| class.is_callable()) else { return Ok(false) };
+    let prototype = cx.get(class, cx.names.prototype)?;
+    let message = "Function has non-object prototype '{}' in instanceof check";
+    let prototype = prototype.as_object().ok_or_else(|| cx.type_error_about(message, prototype))?;
+    super::object::inherits_from(cx, object, prototype)
+}
+
+/// [SetFunctionName](https://tc39.es/ecma262/#sec-setfunctionname), for a new function.
+pub fn name_after(cx: &mut Context, function: Object, key: Key) -> Completion<()> {
+    let name = match key.as_symbol() {
+        Some(symbol) if key.is_private() => symbol.text(cx),
+        Some(symbol) => symbol.description().map(|text| format!("[{}]", text.text(cx))).unwrap_or_default(),
+        None => key.text(cx),
+    };
+    let prefix = function.as_function().and_then(Function::info).map_or("", |info| info.kind.name_prefix());
+    let name = cx.string(&format!("{prefix}{name}"));
+    function.define_or_throw(cx, cx.names.name, Descriptor::of_value(name))
+}
+
+/// What stands for a function's source, which compiled programs do not carry.
+pub fn source_text(cx: &mut Context, function: Function) -> String {
+    let name = function.object().peek_name(cx).filter(|_| bound_target(function.into()).is_none()).unwrap_or_default();
+    if function.is_of_kind(FunctionKind::Class) {
+        format!("class {name} {{ [native code] }}")
+    } else {
+        format!("function {name}() {{ [native code] }}")
+    }
+}
+
+fn to_string(cx: &mut Context, call: &Call) -> Completion {
+    let text = match call.this.as_function() {
+        Some(function) => source_text(cx, function),
+        None if call.this.is_callable() => "function () { [native code] }".into(),
+        None => return Err(cx.type_error("Function.prototype.toString requires that 'this' be a Function")),
+    };
+    Ok(cx.string(&text))
+}

@@ -1,0 +1,236 @@
+//! [Generators](https://tc39.es/ecma262/#sec-generator-objects), and the wrapper that makes an iterator asynchronous.
+
+use super::iterator::Cursor;
+use super::prelude::*;
+use super::{function, promise};
+use crate::coroutine::{Coroutine, Resume, Signal};
+use crate::jobs::Reaction;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Unstarted,
+    Suspended,
+    Running,
+    Finished,
+}
+
+pub struct Generator {
+    coroutine: Coroutine,
+    state: Cell<State>,
+    /// What `yield*` is going through.
+    delegate: Cell<Option<Iteration>>,
+}
+
+trace_fields!(Generator: coroutine, delegate);
+
+impl Payload for Generator {}
+
+pub static GENERATOR_FUNCTION: Definition = function::function_class("GeneratorFunction", |cx, made| {
+    function::link_classes(cx, made, Some(Builtin::Generator))
+});
+
+pub static GENERATOR: Definition = Definition {
+    parent: Some(Builtin::Iterator),
+    methods: &[
+        Method::new("next", 1, |cx, call| resume(cx, call, Resume::Next)),
+        Method::new("return", 1, |cx, call| resume(cx, call, Resume::Return)),
+        Method::new("throw", 1, |cx, call| resume(cx, call, Resume::Throw)),
+    ],
+    tag: Some("Generator"),
+    finish: |cx, made| {
+        let functions = cx.prototype(Builtin::GeneratorFunction);
+        made.prototype.put(cx, cx.names.constructor, functions, Flags::CONFIGURABLE);
+    },
+    ..Definition::EMPTY
+};
+
+pub fn create(cx: &mut Context, prototype: Object, coroutine: Coroutine) -> Object {
+    Object::with_payload(
+        cx,
+        prototype,
+        Generator { coroutine, state: Cell::new(State::Unstarted), delegate: Cell::new(None) },
+    )
+}
+
+/// What a generator has for its caller.
+enum Step {
+    Yielded(Value),
+    Returned(Value),
+    /// The result object of the iterator that it delegates to.
+    Forwarded(Object),
+}
+
+impl Generator {
+    #[inline]
+    fn step(&self, cx: &mut Context, object: Object, how: Resume, value: Value) -> Completion<Step> {
+        let outcome = match (self.state.replace(State::Running), how) {
+            (State::Running, _) => return Err(cx.type_error("Generator is already running")),
+            (State::Suspended, _) | (State::Unstarted, Resume::Next) => self.run(cx, object, how, value),
+            (_, Resume::Next) => Ok(Step::Returned(Value::UNDEFINED)),
+            (_, Resume::Return) => Ok(Step::Returned(value)),
+            (_, Resume::Throw) => Err(cx.throw(value)),
+        };
+        self.state.set(if matches!(outcome, Ok(Step::Returned(_)) | Err(_)) {
+            State::Finished
+        } else {
+            State::Suspended
+        });
+        outcome
+    }
+
+    #[inline]
+    fn run(&self, cx: &mut Context, object: Object, mut how: Resume, mut value: Value) -> Completion<Step> {
+        loop {
+            if let Some(inner) = self.delegate.get() {
+                let outcome = forward(cx, inner, how, value);
+                (how, value) = match cx.attempt(outcome)? {
+                    Ok(Step::Returned(value)) => (if how == Resume::Return { how } else { Resume::Next }, value),
+                    Ok(step) => return Ok(step),
+                    Err(exception) => (Resume::Throw, exception),
+                };
+                self.delegate.set(None);
+            }
+            let iterable = match self.coroutine.resume(cx, how, value)? {
+                (Signal::Yield, value) => return Ok(Step::Yielded(value)),
+                (Signal::Delegate, iterable) => iterable,
+                (_, value) => return Ok(Step::Returned(value)),
+            };
+            let opened = open_as_object(cx, iterable);
+            (how, value) = Resume::after(cx.attempt(opened)?.map(|inner| self.delegate.set(Some(inner)).into()));
+            cx.heap.barrier(object);
+        }
+    }
+}
+
+/// GetIterator, with a real iterator even for an array.
+fn open_as_object(cx: &mut Context, iterable: Value) -> Completion<Iteration> {
+    let method = Iteration::method(cx, iterable, None)?.present().unwrap_or_else(|| super::array::original_values(cx));
+    Iteration::with_method(cx, iterable, method)
+}
+
+/// The method of an iterator that passes a resumption on.
+pub fn method_for(cx: &mut Context, inner: Iteration, how: Resume) -> Completion<Option<Value>> {
+    let key = how.method().into_key(cx);
+    if how == Resume::Next { Ok(Some(inner.cursor)) } else { cx.get_method(inner.source, key) }
+}
+
+pub fn lacks_throw(cx: &mut Context) -> Thrown {
+    cx.type_error("The iterator does not provide a 'throw' method")
+}
+
+/// One round of `yield*`.
+fn forward(cx: &mut Context, inner: Iteration, how: Resume, value: Value) -> Completion<Step> {
+    if let Some((object, generator)) = inner.source.with_payload::<Generator>()
+        && how == Resume::Next
+        && is_next_of(Builtin::Generator, inner.cursor)
+    {
+        return cx.check_stack().and_then(|()| generator.step(cx, object, how, value));
+    }
+    let result = match method_for(cx, inner, how)? {
+        Some(method) => cx.call(method, inner.source, &[value])?,
+        None if how == Resume::Return => return Ok(Step::Returned(value)),
+        None => return inner.close(cx).and_then(|()| Err(lacks_throw(cx))),
+    };
+    let result = cx.iterator_result_object(result)?;
+    let done = result.get(cx, cx.names.done)?.is_truthy();
+    Ok(if done { Step::Returned(result.get(cx, cx.names.value)?) } else { Step::Forwarded(result) })
+}
+
+fn resume(cx: &mut Context, call: &Call, how: Resume) -> Completion {
+    let (object, generator) = call.receiver::<Generator>(cx)?;
+    Ok(match generator.step(cx, object, how, call.argument(0))? {
+        Step::Yielded(value) => cx.iterator_result(value, false),
+        Step::Returned(value) => cx.iterator_result(value, true),
+        Step::Forwarded(result) => result.into(),
+    })
+}
+
+#[inline]
+fn is_next_of(class: Builtin, function: Value) -> bool {
+    function
+        .as_function()
+        .and_then(Function::method)
+        .is_some_and(|method| std::ptr::eq(method, &class.definition().methods[0]))
+}
+
+/// Steps a generator or built-in iterator with no result object, if `next` is its own.
+#[inline]
+pub fn step_directly(cx: &mut Context, iterator: Value, next: Value) -> Option<Completion<Option<Value>>> {
+    if let Some((_, cursor)) = iterator.with_payload::<Cursor>() {
+        return is_next_of(cursor.class, next).then(|| cursor.step(cx));
+    }
+    let (object, generator) = iterator.with_payload::<Generator>().filter(|_| is_next_of(Builtin::Generator, next))?;
+    Some(generator.step(cx, object, Resume::Next, Value::UNDEFINED).and_then(|step| match step {
+        Step::Yielded(value) => Ok(Some(value)),
+        Step::Forwarded(result) if !result.get(cx, cx.names.done)?.is_truthy() => {
+            result.get(cx, cx.names.value).map(Some)
+        }
+        _ => Ok(None),
+    }))
+}
+
+struct AsyncFromSync(Iteration);
+
+trace_fields!(AsyncFromSync: 0);
+
+impl Payload for AsyncFromSync {}
+
+pub static ASYNC_FROM_SYNC_ITERATOR: Definition = Definition {
+    parent: Some(Builtin::AsyncIterator),
+    methods: &[
+        Method::new("next", 1, |cx, call| resume_sync(cx, call, Resume::Next)),
+        Method::new("return", 1, |cx, call| resume_sync(cx, call, Resume::Return)),
+        Method::new("throw", 1, |cx, call| resume_sync(cx, call, Resume::Throw)),
+    ],
+    ..Definition::EMPTY
+};
+
+/// The iterator that `for await` goes through.
+pub fn async_iterator(cx: &mut Context, iterable: Value, description: Value) -> Completion {
+    if !iterable.is_nullish() {
+        if let Some(method) = cx.get_method(iterable, cx.symbols.async_iterator)? {
+            return Iteration::source(cx, iterable, method);
+        } else if let Some(method) = cx.get_method(iterable, cx.symbols.iterator)? {
+            let (inner, prototype) =
+                (Iteration::with_method(cx, iterable, method)?, cx.prototype(Builtin::AsyncFromSyncIterator));
+            return Ok(Object::with_payload(cx, prototype, AsyncFromSync(inner)).into());
+        }
+    }
+    Err(cx.type_error_about("{} is not async iterable", description))
+}
+
+/// <https://tc39.es/ecma262/#sec-asyncfromsynciteratorcontinuation>
+fn resume_sync(cx: &mut Context, call: &Call, how: Resume) -> Completion {
+    let (inner, promise) = (call.receiver::<AsyncFromSync>(cx)?.1.0, Value::from(promise::pending(cx)));
+    let start = |cx: &mut Context| {
+        let result = match method_for(cx, inner, how)? {
+            Some(method) => cx.call(method, inner.source, &call.arguments[..call.arguments.len().min(1)])?,
+            None if how == Resume::Return => {
+                let result = cx.iterator_result(call.argument(0), true);
+                return promise::conclude(cx, promise, Ok(result));
+            }
+            None => return inner.close(cx).and_then(|()| Err(lacks_throw(cx))),
+        };
+        let result = cx.iterator_result_object(result)?;
+        let (done, value) = (result.get(cx, cx.names.done)?.is_truthy(), result.get(cx, cx.names.value)?);
+        let to_close = if done || how == Resume::Return { Value::UNDEFINED } else { inner.source };
+        let reaction = Reaction { run: finish_sync_step, data: [promise, done.into(), to_close] };
+        promise::wait(cx, value, reaction)?.map_or(Ok(()), |reason| finish_sync_step(cx, reaction.data, Err(reason)))
+    };
+    let outcome = start(cx);
+    cx.attempt(outcome)?.or_else(|reason| promise::conclude(cx, promise, Err(reason))).map(|()| promise)
+}
+
+fn finish_sync_step(
+    cx: &mut Context,
+    [promise, done, to_close]: [Value; 3],
+    value: Result<Value, Value>,
+) -> Completion<()> {
+    if value.is_err() && to_close.is_object() {
+        let closed = Iteration { source: to_close, cursor: Value::UNDEFINED }.close(cx);
+        // The reason outranks whatever closing throws.
+        let _ = cx.attempt(closed)?;
+    }
+    let result = value.map(|value| cx.iterator_result(value, done.is_truthy()));
+    promise::conclude(cx, promise, result)
+}

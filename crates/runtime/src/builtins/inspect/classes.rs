@@ -1,0 +1,244 @@
+//! What is shown for each class of object, besides its properties.
+
+use super::arrange::{ArrayTraits, Listing};
+use super::{Inspector, primitives};
+use crate::abi::data::FunctionKind;
+use crate::builtins::arguments::Arguments;
+use crate::builtins::collections::{Collection, WeakTable};
+use crate::builtins::error::{self, ErrorData};
+use crate::builtins::iterator::{Cursor, Part};
+use crate::builtins::namespace::Namespace;
+use crate::builtins::object;
+use crate::builtins::prelude::*;
+use crate::builtins::promise::Promise;
+use crate::builtins::regexp::RegExp;
+use crate::builtins::wrapper::Wrapper;
+
+const MOST_ITEMS: usize = 100;
+
+/// An object's class, and its `@@toStringTag` if that says something else.
+pub struct Name {
+    /// `None` if it has no prototype.
+    class: Option<String>,
+    tag: Option<String>,
+}
+
+impl Name {
+    pub fn of(cx: &mut Context, object: Object) -> Completion<Self> {
+        let mut class = None;
+        for link in std::iter::successors(Some(object), |link| link.shape().prototype()) {
+            let constructor =
+                link.stored(cx, cx.names.constructor).and_then(Property::data_value).and_then(Value::as_object);
+            let Some(constructor) = constructor else { continue };
+            if let Some(prototype) = constructor.peek(cx, cx.names.prototype).and_then(Value::as_object)
+                && object::inherits_from(cx, object, prototype)?
+                && let Some(name) = constructor.peek_name(cx).filter(|name| !name.is_empty())
+            {
+                class = Some(name);
+                break;
+            }
+        }
+        let class = class.or_else(|| object.shape().prototype().map(|_| "Object <[Object: null prototype] {}>".into()));
+        let listed = object.stored(cx, cx.symbols.to_string_tag).is_some_and(Property::is_enumerable);
+        let tag = object.get(cx, cx.symbols.to_string_tag)?.as_string().map(|tag| tag.text(cx));
+        Ok(Self { tag: tag.filter(|tag| !listed && !tag.is_empty() && Some(tag) != class.as_ref()), class })
+    }
+
+    fn is_just(&self, class: &str) -> bool {
+        self.class.as_deref() == Some(class) && self.tag.is_none()
+    }
+
+    fn tag_besides(&self, said: &str) -> String {
+        self.tag.iter().filter(|tag| *tag != said).map(|tag| format!(" [{tag}]")).collect()
+    }
+
+    fn prefix(&self, fallback: &str, size: Option<usize>) -> String {
+        let size = size.map(|size| format!("({size})")).unwrap_or_default();
+        match &self.class {
+            Some(class) => format!("{class}{size}{}", self.tag_besides("")),
+            None => format!("[{fallback}{size}: null prototype]{}", self.tag_besides(fallback)),
+        }
+    }
+
+    /// What stands for an object that is nested too deeply.
+    pub fn elided(&self, fallback: &str) -> String {
+        let prefix = self.prefix(fallback, None);
+        if self.class.is_some() { format!("[{prefix}]") } else { prefix }
+    }
+}
+
+type Contents = fn(&mut Context, &mut Inspector, Object, &mut Listing) -> Completion<()>;
+
+pub struct Form {
+    pub base: String,
+    pub open: String,
+    pub close: &'static str,
+    /// Lists what the object holds other than properties.
+    pub contents: Option<Contents>,
+    /// The properties to list.
+    pub keys: Array,
+}
+
+pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name) -> Completion<Form> {
+    let wrapped = object.payload::<Wrapper>().map(|wrapper| wrapper.0);
+    let lists_elements = object.as_array().is_some() || wrapped.and_then(Value::as_string).is_some();
+    let keys = Array::new(cx);
+    let own = if lists_elements { Array::new(cx) } else { object.own_keys(cx)? };
+    let own = if lists_elements { object.ordinary_own_keys(cx, own, None) } else { own };
+    for key in own.keys().filter(|key| !lists_elements || key.as_index().is_none()) {
+        if object.get_own(cx, key)?.is_some_and(Property::is_enumerable) {
+            keys.push(cx, key.value());
+        }
+    }
+    let braced = |prefix: String, contents| Form {
+        base: String::new(),
+        open: format!("{prefix} {{"),
+        close: "}",
+        contents,
+        keys,
+    };
+    let based = |base: String| Form { base, open: "{".into(), close: "}", contents: None, keys };
+    let cursor =
+        object.payload::<Cursor>().filter(|cursor| matches!(cursor.class, Builtin::MapIterator | Builtin::SetIterator));
+    Ok(if let Some(array) = object.as_array() {
+        let open =
+            if name.is_just("Array") { "[".into() } else { format!("{} [", name.prefix("Array", Some(array.len()))) };
+        Form { base: String::new(), open, close: "]", contents: (array.len() > 0).then_some(elements), keys }
+    } else if let Some(collection) = object.payload::<Collection>() {
+        braced(name.prefix("Object", Some(collection.len())), (collection.len() > 0).then_some(members))
+    } else if let Some(cursor) = cursor {
+        let class = if cursor.class == Builtin::MapIterator { "Map" } else { "Set" };
+        braced(
+            format!("[{class} {}]", if cursor.part == Part::Entries { "Entries" } else { "Iterator" }),
+            Some(remaining),
+        )
+    } else if object.payload::<WeakTable>().is_some() {
+        braced(name.prefix("Object", None), Some(|_, _, _, listing| Ok(listing.entries.push("<items unknown>".into()))))
+    } else if object.payload::<Promise>().is_some() {
+        braced(name.prefix("Promise", None), Some(settlement))
+    } else if object.payload::<Namespace>().is_some() {
+        braced(name.prefix("Module", None), None)
+    } else if object.payload::<Arguments>().is_some() {
+        braced("[Arguments]".into(), None)
+    } else if let Some(function) = object.as_function() {
+        based(function_heading(cx, function, name))
+    } else if object.payload::<ErrorData>().is_some() {
+        based(inspector.indent(&error_heading(cx, object, name, keys)?))
+    } else if object.payload::<RegExp>().is_some() {
+        based(Value::from(object).to_text(cx)?)
+    } else if let Some(primitive) = wrapped {
+        let class =
+            cx.primitive_prototype(primitive).and_then(|prototype| prototype.class_name(cx)).unwrap_or_default();
+        based(format!("[{class}: {}]", primitives::show(cx, primitive, None)))
+    } else if name.is_just("Object") {
+        based(String::new())
+    } else {
+        braced(name.prefix("Object", None), None)
+    })
+}
+
+fn function_heading(cx: &mut Context, function: Function, name: &Name) -> String {
+    let own = function.object().stored(cx, cx.names.name).and_then(Property::data_value).and_then(Value::as_string);
+    let own = own.map(|own| own.text(cx)).filter(|own| !own.is_empty());
+    let kind = match function.info().map(|info| info.kind) {
+        Some(FunctionKind::Class) => {
+            let parent = function.object().shape().prototype().and_then(|parent| parent.peek_name(cx));
+            let extends = parent.filter(|parent| !parent.is_empty()).map(|parent| format!(" extends {parent}"));
+            return format!("[class {}{}]", own.as_deref().unwrap_or("(anonymous)"), extends.unwrap_or_default());
+        }
+        Some(FunctionKind::Generator) => "GeneratorFunction",
+        Some(FunctionKind::Async) => "AsyncFunction",
+        Some(FunctionKind::AsyncGenerator) => "AsyncGeneratorFunction",
+        _ => "Function",
+    };
+    let class: String = name.class.iter().filter(|class| *class != kind).map(|class| format!(" {class}")).collect();
+    format!("[{kind}{}]{class}{}", own.map_or(" (anonymous)".into(), |own| format!(": {own}")), name.tag_besides(""))
+}
+
+/// An error's stack. It also drops the keys that this repeats, and adds those that explain the error.
+fn error_heading(cx: &mut Context, object: Object, name: &Name, keys: Array) -> Completion<String> {
+    let mut stack = match object.get(cx, "stack")?.as_string().filter(|stack| !stack.is_empty()) {
+        Some(stack) => stack.text(cx),
+        None => error::heading_of(cx, object)?,
+    };
+    let listed: Vec<Key> = keys.keys().collect();
+    let mut kept = 0;
+    for key in listed {
+        let is_standard = matches!(key.text(cx).as_str(), "name" | "message" | "stack");
+        if !(is_standard && object.get(cx, key)?.as_string().is_some_and(|text| stack.contains(&text.text(cx)))) {
+            keys.elements()[kept].swap(&keys.elements()[keys.keys().position(|other| other == key).unwrap_or(kept)]);
+            kept += 1;
+        }
+    }
+    keys.set_len(cx, kept);
+    for key in ["cause", "errors"].map(|name| name.into_key(cx)) {
+        if object.stored(cx, key).is_some_and(|own| !own.is_enumerable()) {
+            keys.push(cx, key.value());
+        }
+    }
+    let said = stack.split([':', '\n']).next().unwrap_or_default().to_owned();
+    if let Some(class) = name.class.as_ref().filter(|class| said.ends_with("Error") && !said.contains(*class)) {
+        stack.replace_range(
+            ..said.len(),
+            &if class.contains(&said) { class.clone() } else { format!("{class} [{said}]") },
+        );
+    }
+    Ok(if stack.contains("\n    at") { stack } else { format!("[{stack}]") })
+}
+
+fn elements(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
+    let (length, mut next, mut all_numbers) = (object.length(cx)? as usize, 0, true);
+    let present = object.own_keys(cx)?.keys().filter_map(Key::as_index).map(|index| index as usize);
+    for index in present.chain([length]) {
+        if index > next && listing.entries.len() < MOST_ITEMS {
+            listing.entries.push(format!("<{}>", primitives::plural(index - next, "empty item")));
+            (next, all_numbers) = (index, false);
+        }
+        let own = if listing.entries.len() < MOST_ITEMS && index < length {
+            object.get_own(cx, (index as u32).into())?
+        } else {
+            None
+        };
+        let Some(own) = own else { break };
+        all_numbers &= own.data_value().is_some_and(|value| value.is_number() || value.as_bigint().is_some());
+        listing.entries.push(inspector.show_property(cx, own)?);
+        next += 1;
+    }
+    listing.entries.extend((next < length).then(|| primitives::more(length - next, "item")));
+    listing.array = Some(ArrayTraits { all_numbers, truncated: next < length });
+    Ok(())
+}
+
+fn members(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
+    let Some(collection) = object.payload::<Collection>() else { return Ok(()) };
+    let position = Cell::new(0);
+    while let Some((key, value)) = collection.next(&position).filter(|_| listing.entries.len() < MOST_ITEMS) {
+        let key = inspector.show_inner(cx, key)?;
+        listing.entries.push(if collection.is_map {
+            format!("{key} => {}", inspector.show_inner(cx, value)?)
+        } else {
+            key
+        });
+    }
+    listing
+        .entries
+        .extend((collection.len() > MOST_ITEMS).then(|| primitives::more(collection.len() - MOST_ITEMS, "item")));
+    Ok(())
+}
+
+fn remaining(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
+    let Some(cursor) = object.payload::<Cursor>().cloned() else { return Ok(()) };
+    while let Some(item) = cursor.step(cx)? {
+        listing.entries.push(inspector.show_inner(cx, item)?);
+    }
+    Ok(())
+}
+
+fn settlement(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
+    listing.entries.push(match object.payload::<Promise>().and_then(|promise| promise.settlement.get()) {
+        None => "<pending>".into(),
+        Some(Ok(value)) => inspector.show_inner(cx, value)?,
+        Some(Err(reason)) => format!("<rejected> {}", inspector.show_inner(cx, reason)?),
+    });
+    Ok(())
+}

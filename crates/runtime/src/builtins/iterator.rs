@@ -1,0 +1,120 @@
+//! The prototypes of iterators, and the iterators of the built-in collections.
+
+use super::prelude::*;
+
+pub static ITERATOR: Definition = Definition {
+    constructor: Some(Method::constructor("Iterator", 0, |cx, call| {
+        if call.new_target == call.callee.into() {
+            return Err(cx.type_error("Abstract class Iterator not directly constructable"));
+        }
+        let prototype = cx.constructed_prototype(call, Builtin::Iterator)?;
+        Ok(Object::with_prototype(cx, Some(prototype)).into())
+    })),
+    methods: &[Method::new("[Symbol.iterator]", 0, |_, call| Ok(call.this))],
+    tag: Some("Iterator"),
+    ..Definition::EMPTY
+};
+
+pub static ASYNC_ITERATOR: Definition =
+    Definition { methods: &[Method::new("[Symbol.asyncIterator]", 0, |_, call| Ok(call.this))], ..Definition::EMPTY };
+
+macro_rules! iterator_classes {
+    ($($definition:ident $builtin:ident $tag:literal)*) => {$(
+        pub static $definition: Definition = Definition {
+            parent: Some(Builtin::Iterator),
+            methods: &[Method::new("next", 0, |cx, call| next(cx, call, Builtin::$builtin))],
+            tag: Some($tag),
+            ..Definition::EMPTY
+        };
+    )*};
+}
+
+iterator_classes! {
+    ARRAY_ITERATOR ArrayIterator "Array Iterator"
+    STRING_ITERATOR StringIterator "String Iterator"
+    MAP_ITERATOR MapIterator "Map Iterator"
+    SET_ITERATOR SetIterator "Set Iterator"
+    REGEXP_STRING_ITERATOR RegExpStringIterator "RegExp String Iterator"
+}
+
+/// Which part of each entry an iterator gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Keys,
+    Values,
+    Entries,
+}
+
+impl Part {
+    pub fn of(self, cx: &mut Context, key: Value, value: Value) -> Value {
+        match self {
+            Self::Keys => key,
+            Self::Values => value,
+            Self::Entries => Array::of(cx, &[key, value]).into(),
+        }
+    }
+}
+
+type Advance = fn(&mut Context, &Cursor) -> Completion<Option<Value>>;
+
+/// A built-in iterator: a place in something, and how to move on.
+#[derive(Clone)]
+pub struct Cursor {
+    pub class: Builtin,
+    pub source: Value,
+    pub position: Cell<u64>,
+    pub part: Part,
+    /// `None` once it has ended.
+    advance: Cell<Option<Advance>>,
+}
+
+trace_fields!(Cursor: source);
+
+impl Payload for Cursor {}
+
+impl Cursor {
+    pub fn create(cx: &mut Context, class: Builtin, source: Value, part: Part, advance: Advance) -> Completion {
+        let prototype = cx.prototype(class);
+        let cursor = Self { class, source, position: Cell::new(0), part, advance: Cell::new(Some(advance)) };
+        Ok(Object::with_payload(cx, prototype, cursor).into())
+    }
+
+    #[inline]
+    pub fn step(&self, cx: &mut Context) -> Completion<Option<Value>> {
+        let value = self.advance.get().map_or(Ok(None), |advance| advance(cx, self))?;
+        if value.is_none() {
+            self.advance.set(None);
+        }
+        Ok(value)
+    }
+}
+
+fn next(cx: &mut Context, call: &Call, class: Builtin) -> Completion {
+    let cursor = call.this.with_payload::<Cursor>().filter(|(_, cursor)| cursor.class == class);
+    let value = cursor.ok_or_else(|| call.incompatible_receiver(cx))?.1.step(cx)?;
+    Ok(cx.iterator_result(value.unwrap_or_default(), value.is_none()))
+}
+
+pub fn over_array(cx: &mut Context, array: Value, part: Part) -> Completion {
+    let array = array.to_object(cx)?;
+    Cursor::create(cx, Builtin::ArrayIterator, array.into(), part, |cx, cursor| {
+        let (array, index) = (cursor.source.to_object(cx)?, cursor.position.get());
+        if index >= array.length(cx)? {
+            return Ok(None);
+        }
+        cursor.position.set(index + 1);
+        let value = if cursor.part == Part::Keys { Value::UNDEFINED } else { array.get(cx, index)? };
+        Ok(Some(cursor.part.of(cx, index.into(), value)))
+    })
+}
+
+pub fn over_string(cx: &mut Context, string: Str) -> Completion {
+    Cursor::create(cx, Builtin::StringIterator, string.into(), Part::Values, |cx, cursor| {
+        let (string, start) = (cursor.source.to_str(cx)?, cursor.position.get() as usize);
+        Ok((start < string.len()).then(|| {
+            let end = start + string.units(cx).code_point(start).1;
+            cursor.position.set(end as u64);
+            string.slice(cx, start, end).into()
+        }))
+    })
+}

@@ -1,0 +1,169 @@
+//! The built-in objects, one module each.
+
+pub mod arguments;
+mod array;
+pub mod async_generator;
+mod bigint;
+mod boolean;
+mod collections;
+mod console;
+pub mod error;
+pub mod function;
+pub mod generator;
+mod global;
+pub mod inspect;
+mod iterator;
+mod json;
+mod math;
+pub mod namespace;
+mod number;
+pub mod object;
+pub mod process;
+pub mod promise;
+pub mod proxy;
+mod reflect;
+pub mod regexp;
+mod string;
+mod symbol;
+pub mod timers;
+pub mod wrapper;
+
+use crate::object::{Call, Method};
+use crate::realm::Definition;
+
+/// What the built-ins' modules all use.
+mod prelude {
+    pub use std::cell::{Cell, RefCell};
+
+    pub use super::Builtin;
+    pub use crate::context::Context;
+    pub(crate) use crate::gc::trace_fields;
+    pub use crate::key::{IntoKey, Key};
+    pub use crate::object::{Array, Call, Descriptor, Flags, Function, Method, Object, Payload, Property};
+    pub use crate::ops::Iteration;
+    pub use crate::realm::Definition;
+    pub use crate::string::{Str, StringBuilder, Units};
+    pub use crate::value::{Completion, Thrown, Unpacked, Value};
+}
+
+macro_rules! builtins {
+    ($($name:ident $definition:path,)*) => {
+        /// A built-in class or namespace.
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub enum Builtin { $($name,)* }
+
+        impl Builtin {
+            /// Each one, with its name.
+            pub const ALL: &[(&str, Self)] = &[$((stringify!($name), Self::$name),)*];
+
+            pub fn definition(self) -> &'static Definition {
+                match self { $(Self::$name => &$definition,)* }
+            }
+        }
+    };
+}
+
+builtins! {
+    Object object::OBJECT,
+    Function function::FUNCTION,
+    Array array::ARRAY,
+    String string::STRING,
+    Number number::NUMBER,
+    Boolean boolean::BOOLEAN,
+    Symbol symbol::SYMBOL,
+    BigInt bigint::BIGINT,
+    RegExp regexp::REGEXP,
+    Error error::ERROR,
+    TypeError error::TYPE_ERROR,
+    RangeError error::RANGE_ERROR,
+    ReferenceError error::REFERENCE_ERROR,
+    SyntaxError error::SYNTAX_ERROR,
+    EvalError error::EVAL_ERROR,
+    UriError error::URI_ERROR,
+    AggregateError error::AGGREGATE_ERROR,
+    SuppressedError error::SUPPRESSED_ERROR,
+    Iterator iterator::ITERATOR,
+    AsyncIterator iterator::ASYNC_ITERATOR,
+    ArrayIterator iterator::ARRAY_ITERATOR,
+    StringIterator iterator::STRING_ITERATOR,
+    MapIterator iterator::MAP_ITERATOR,
+    SetIterator iterator::SET_ITERATOR,
+    RegExpStringIterator iterator::REGEXP_STRING_ITERATOR,
+    Generator generator::GENERATOR,
+    GeneratorFunction generator::GENERATOR_FUNCTION,
+    AsyncFunction function::ASYNC_FUNCTION,
+    AsyncGenerator async_generator::ASYNC_GENERATOR,
+    AsyncGeneratorFunction async_generator::ASYNC_GENERATOR_FUNCTION,
+    AsyncFromSyncIterator generator::ASYNC_FROM_SYNC_ITERATOR,
+    Promise promise::PROMISE,
+    Map collections::MAP,
+    Set collections::SET,
+    WeakMap collections::WEAK_MAP,
+    WeakSet collections::WEAK_SET,
+    Proxy proxy::PROXY,
+    Reflect reflect::REFLECT,
+    Math math::MATH,
+    Json json::JSON,
+    Console console::CONSOLE,
+    Process process::PROCESS,
+    Performance timers::PERFORMANCE,
+    Timeout timers::TIMEOUT,
+}
+
+/// What a property of the global object holds at first.
+pub enum Global {
+    Builtin(Builtin),
+    Function(Method),
+}
+
+const fn function(name: &'static str, length: u8, run: crate::object::NativeFn) -> (&'static str, Global) {
+    (name, Global::Function(Method::new(name, length, run)))
+}
+
+macro_rules! globals {
+    ($($same:ident)*; $($name:literal $builtin:ident)*; $($function:expr,)*) => {
+        &[
+            $((stringify!($same), Global::Builtin(Builtin::$same)),)*
+            $(($name, Global::Builtin(Builtin::$builtin)),)*
+            $($function,)*
+        ]
+    };
+}
+
+pub static GLOBALS: &[(&str, Global)] = globals! {
+    Object Function Array String Number Boolean Symbol BigInt RegExp Error TypeError RangeError ReferenceError
+    SyntaxError EvalError AggregateError SuppressedError Iterator Promise Map Set WeakMap WeakSet Proxy Reflect Math;
+    "URIError" UriError "JSON" Json "console" Console "process" Process "performance" Performance;
+    function("parseInt", 2, global::parse_int),
+    function("parseFloat", 1, global::parse_float),
+    function("isNaN", 1, |cx, call| Ok(call.argument(0).to_number(cx)?.is_nan().into())),
+    function("isFinite", 1, |cx, call| Ok(call.argument(0).to_number(cx)?.is_finite().into())),
+    function("eval", 1, global::eval),
+    function("queueMicrotask", 1, timers::queue_microtask),
+    function("setTimeout", 2, |cx, call| timers::set(cx, call, false)),
+    function("setInterval", 2, |cx, call| timers::set(cx, call, true)),
+    function("setImmediate", 1, timers::set_immediate),
+    function("clearTimeout", 1, timers::clear),
+    function("clearInterval", 1, timers::clear),
+    function("clearImmediate", 1, timers::clear),
+};
+
+impl Call<'_> {
+    /// The receiver and its payload, or `TypeError` if it is not of this class.
+    #[inline]
+    pub fn receiver<'a, T: crate::object::Payload>(
+        &self,
+        cx: &mut crate::context::Context,
+    ) -> crate::value::Completion<(crate::object::Object, &'a T)> {
+        self.this.with_payload().ok_or_else(|| self.incompatible_receiver(cx))
+    }
+
+    #[cold]
+    pub fn incompatible_receiver(&self, cx: &mut crate::context::Context) -> crate::value::Thrown {
+        let name = self.callee.method().map_or("", |method| method.name);
+        cx.type_error_about(&format!("Method {name} called on incompatible receiver {{}}"), self.this)
+    }
+}
+
+/// The getter that makes a class its own species.
+const SPECIES: Method = Method::new("get [Symbol.species]", 0, |_, call| Ok(call.this));

@@ -1,0 +1,199 @@
+//! [Number](https://tc39.es/ecma262/#sec-number-objects).
+
+use num_traits::ToPrimitive;
+
+use super::prelude::*;
+use super::wrapper;
+use crate::ops::MAX_SAFE_INTEGER;
+use crate::semantics::number_text;
+
+pub static NUMBER: Definition = Definition {
+    constructor: Some(Method::constructor("Number", 1, create)),
+    statics: &[
+        Method::new("isFinite", 1, |_, call| test(call, f64::is_finite)),
+        Method::new("isInteger", 1, |_, call| test(call, |x| x.fract() == 0.0)),
+        Method::new("isNaN", 1, |_, call| test(call, f64::is_nan)),
+        Method::new("isSafeInteger", 1, |_, call| test(call, |x| x.fract() == 0.0 && x.abs() <= MAX_SAFE_INTEGER)),
+    ],
+    methods: &[
+        Method::new("toExponential", 1, to_exponential),
+        Method::new("toFixed", 1, to_fixed),
+        Method::new("toPrecision", 1, to_precision),
+        Method::new("toString", 1, to_string),
+        Method::new("valueOf", 0, |cx, call| Ok(this(cx, call)?.into())),
+    ],
+    make_prototype: Some(|cx, parent| wrapper::wrap(cx, 0.into(), parent)),
+    finish: |cx, made| {
+        let constants = [
+            ("MAX_VALUE", f64::MAX),
+            ("MIN_VALUE", f64::from_bits(1)),
+            ("NaN", f64::NAN),
+            ("NEGATIVE_INFINITY", f64::NEG_INFINITY),
+            ("POSITIVE_INFINITY", f64::INFINITY),
+            ("MAX_SAFE_INTEGER", MAX_SAFE_INTEGER),
+            ("MIN_SAFE_INTEGER", -MAX_SAFE_INTEGER),
+            ("EPSILON", f64::EPSILON),
+        ];
+        constants.into_iter().for_each(|(name, value)| made.constructor.put(cx, name, value, Flags::NONE));
+        for name in ["parseFloat", "parseInt"] {
+            let function = cx.intrinsic(name);
+            made.constructor.put(cx, name, function, Flags::HIDDEN);
+        }
+    },
+    ..Definition::EMPTY
+};
+
+fn test(call: &Call, holds: fn(f64) -> bool) -> Completion {
+    Ok(call.argument(0).as_number().is_some_and(holds).into())
+}
+
+fn this(cx: &mut Context, call: &Call) -> Completion<f64> {
+    wrapper::this(cx, call, Value::as_number)
+}
+
+fn create(cx: &mut Context, call: &Call) -> Completion {
+    let numeric = call.arguments.first().map_or(Ok(0.into()), |value| value.to_numeric(cx))?;
+    let number = numeric.as_bigint().and_then(|bigint| bigint.integer.to_f64()).map_or(numeric, Value::from);
+    wrapper::wrap_if_constructed(cx, call, number, Builtin::Number)
+}
+
+/// The decimal digits of a magnitude, and the power of ten of the first.
+struct Decimal {
+    digits: String,
+    exponent: i32,
+}
+
+impl Decimal {
+    fn parse(scientific: &str) -> Self {
+        let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
+        Self { digits: digits.replace('.', ""), exponent: exponent.parse().unwrap_or(0) }
+    }
+
+    /// Exactly, in as many digits as `count` gives for the exponent, with halves rounded up.
+    fn rounded(number: f64, count: impl Fn(i32) -> i32) -> Self {
+        const MOST_DIGITS: usize = 767;
+        // Rust rounds halves to even, so ask for more digits: a few will do unless they look like a half.
+        let rough = Self::parse(&format!("{:e}", number.abs()));
+        let wanted = count(rough.exponent).max(0) as usize;
+        let mut exact = Self::parse(&format!("{:.*e}", wanted + 4, number.abs()));
+        if exact.exponent != rough.exponent || exact.digits[wanted..].starts_with("5000") {
+            exact = Self::parse(&format!("{:.MOST_DIGITS$e}", number.abs()));
+        }
+        let Ok(kept) = usize::try_from(count(exact.exponent)) else { return Self { digits: String::new(), ..exact } };
+        let mut digits = exact.digits.as_bytes()[..kept].to_vec();
+        if exact.digits.as_bytes()[kept] >= b'5' {
+            let nines = digits.iter().rev().take_while(|&&digit| digit == b'9').count();
+            digits[kept - nines..].fill(b'0');
+            match (kept - nines).checked_sub(1) {
+                Some(last) => digits[last] += 1,
+                None => {
+                    exact.exponent += 1;
+                    digits.insert(0, b'1');
+                    digits.truncate(count(exact.exponent) as usize);
+                }
+            }
+        }
+        Self { digits: digits.into_iter().map(char::from).collect(), ..exact }
+    }
+
+    fn fixed(&self, decimals: usize) -> String {
+        let padded = format!("{:0>1$}", self.digits, decimals + 1);
+        let (whole, fraction) = padded.split_at(padded.len() - decimals);
+        if decimals == 0 { padded } else { format!("{whole}.{fraction}") }
+    }
+
+    fn exponential(&self) -> String {
+        format!("{}e{:+}", self.fixed(self.digits.len() - 1), self.exponent)
+    }
+}
+
+fn signed(cx: &mut Context, number: f64, magnitude: &str) -> Completion {
+    Ok(cx.string(&format!("{}{magnitude}", if number < 0.0 { "-" } else { "" })))
+}
+
+fn within(cx: &mut Context, count: f64, least: f64, what: &str) -> Completion<i32> {
+    if (least..=100.0).contains(&count) {
+        return Ok(count as i32);
+    }
+    Err(cx.range_error(&format!("{what} must be between {least} and 100")))
+}
+
+fn to_fixed(cx: &mut Context, call: &Call) -> Completion {
+    let (number, decimals) = (this(cx, call)?, call.argument(0).to_integer(cx)?);
+    let decimals = within(cx, decimals, 0.0, "toFixed() digits argument")?;
+    if number.is_nan() || number.abs() >= 1e21 {
+        return Ok(cx.string(&number_text(number)));
+    }
+    signed(cx, number, &Decimal::rounded(number, |exponent| exponent + 1 + decimals).fixed(decimals as usize))
+}
+
+fn to_exponential(cx: &mut Context, call: &Call) -> Completion {
+    let (number, decimals) = (this(cx, call)?, call.argument(0).to_integer(cx)?);
+    if !number.is_finite() {
+        return Ok(cx.string(&number_text(number)));
+    }
+    let decimals = within(cx, decimals, 0.0, "toExponential() argument")?;
+    let decimal = match call.argument(0).defined() {
+        Some(_) => Decimal::rounded(number, |_| decimals + 1),
+        None => Decimal::parse(&format!("{:e}", number.abs())),
+    };
+    signed(cx, number, &decimal.exponential())
+}
+
+fn to_precision(cx: &mut Context, call: &Call) -> Completion {
+    let (number, precision) = (this(cx, call)?, call.argument(0).to_integer(cx)?);
+    if !number.is_finite() || call.argument(0).is_undefined() {
+        return Ok(cx.string(&number_text(number)));
+    }
+    let precision = within(cx, precision, 1.0, "toPrecision() argument")?;
+    let decimal = Decimal::rounded(number, |_| precision);
+    let plain = (-6..precision).contains(&decimal.exponent);
+    signed(
+        cx,
+        number,
+        &if plain { decimal.fixed((precision - 1 - decimal.exponent) as usize) } else { decimal.exponential() },
+    )
+}
+
+/// The radix that `toString` is asked for.
+pub fn radix(cx: &mut Context, value: Value) -> Completion<u32> {
+    match value.defined().map_or(Ok(10.0), |radix| radix.to_integer(cx))? {
+        radix @ 2.0..=36.0 => Ok(radix as u32),
+        _ => Err(cx.range_error("toString() radix must be between 2 and 36")),
+    }
+}
+
+fn to_string(cx: &mut Context, call: &Call) -> Completion {
+    let (number, radix) = (this(cx, call)?, radix(cx, call.argument(0))?);
+    if radix == 10 || !number.is_finite() {
+        return Ok(cx.number_to_string(number).into());
+    }
+    signed(cx, number, &in_radix(number.abs(), radix))
+}
+
+/// Gives fraction digits until they tell the number from its neighbours, and zeros for whole digits past its precision.
+fn in_radix(magnitude: f64, radix: u32) -> String {
+    let base = f64::from(radix);
+    let (mut whole, mut fraction) = (magnitude.trunc(), magnitude.fract());
+    let mut uncertainty = ((magnitude.next_up() - magnitude) / 2.0).max(f64::from_bits(1));
+    let mut after = Vec::new();
+    while fraction >= uncertainty {
+        let scaled = fraction * base;
+        (fraction, uncertainty) = (scaled.fract(), uncertainty * base);
+        after.push(scaled as u32);
+        if (fraction > 0.5 || (fraction == 0.5 && scaled as u32 % 2 == 1)) && fraction + uncertainty > 1.0 {
+            while after.pop_if(|digit| *digit + 1 == radix).is_some() {}
+            after.last_mut().map_or_else(|| whole += 1.0, |digit| *digit += 1);
+            break;
+        }
+    }
+    let mut before = Vec::new();
+    while before.is_empty() || whole > 0.0 {
+        let digit = if whole / base > MAX_SAFE_INTEGER { 0.0 } else { whole % base };
+        before.push(digit as u32);
+        whole = (whole - digit) / base;
+    }
+    let spell = |digit: &u32| char::from_digit(*digit, radix);
+    let point = (!after.is_empty()).then_some('.');
+    before.iter().rev().filter_map(spell).chain(point).chain(after.iter().filter_map(spell)).collect()
+}

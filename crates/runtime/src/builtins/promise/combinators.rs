@@ -1,0 +1,92 @@
+//! `Promise.all`, `allSettled`, `any` and `race`.
+
+use super::{conclude, full_capability};
+use crate::builtins::error;
+use crate::builtins::prelude::*;
+use crate::gc::Record;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Combinator {
+    All,
+    AllSettled,
+    Any,
+    Race,
+}
+
+struct Gathering {
+    combinator: Combinator,
+    capability: Record,
+    /// A hole for each promise that has not settled.
+    results: Array,
+    /// The holes, and one more until the iteration has ended.
+    remaining: Cell<usize>,
+}
+
+trace_fields!(Gathering: capability, results);
+
+impl Payload for Gathering {}
+
+impl Gathering {
+    fn count_down(&self, cx: &mut Context) -> Completion<()> {
+        self.remaining.set(self.remaining.get() - 1);
+        let settlement = match self.combinator {
+            _ if self.remaining.get() > 0 => return Ok(()),
+            Combinator::Race => return Ok(()),
+            Combinator::All | Combinator::AllSettled => Ok(self.results.into()),
+            Combinator::Any => {
+                let error = error::new(cx, Builtin::AggregateError, "All promises were rejected");
+                error.put(cx, "errors", self.results, Flags::HIDDEN);
+                Err(error.into())
+            }
+        };
+        conclude(cx, self.capability.into(), settlement)
+    }
+}
+
+/// The captures are the gathering, and a record that holds the position until the first call for it.
+fn record(cx: &mut Context, call: &Call, status: &str, name: &str) -> Completion {
+    let (_, gathering) = call.captured(0).with_payload::<Gathering>().ok_or(Thrown)?;
+    let Some(position) = call.captured(1).as_record().and_then(|once| once.slots()[0].take().as_index()) else {
+        return Ok(Value::UNDEFINED);
+    };
+    let mut result = call.argument(0);
+    if gathering.combinator == Combinator::AllSettled {
+        let (report, status) = (Object::new(cx), cx.string(status));
+        report.put(cx, "status", status, Flags::DATA);
+        report.put(cx, name, result, Flags::DATA);
+        result = report.into();
+    }
+    gathering.results.object().create(cx, u64::from(position), result)?;
+    gathering.count_down(cx).map(Value::from)
+}
+
+pub fn run(cx: &mut Context, call: &Call, combinator: Combinator) -> Completion {
+    static FULFILLED: Method = Method::closure(1, 2, |cx, call| record(cx, call, "fulfilled", "value"));
+    static REJECTED: Method = Method::closure(1, 2, |cx, call| record(cx, call, "rejected", "reason"));
+    let (capability, results, prototype) =
+        (full_capability(cx, call.this)?, Array::new(cx), cx.prototype(Builtin::Object));
+    let holder =
+        Object::with_payload(cx, prototype, Gathering { combinator, capability, results, remaining: Cell::new(1) });
+    let gathering = holder.payload::<Gathering>().ok_or(Thrown)?;
+    let gather = |cx: &mut Context| {
+        let resolve = call.this.to_object(cx)?.get(cx, "resolve").and_then(|resolve| cx.callable(resolve))?;
+        Iteration::open(cx, call.argument(0))?.for_each(cx, |cx, item| {
+            let captures = [holder.into(), Record::of(cx, &[results.len().into()]).into()];
+            results.push(cx, Value::EMPTY);
+            let promise = cx.call(resolve, call.this, &[item])?;
+            let mut handlers = [capability.get(1), capability.get(2)];
+            if matches!(combinator, Combinator::All | Combinator::AllSettled) {
+                handlers[0] = Function::native(cx, &FULFILLED, &captures).into();
+            }
+            if matches!(combinator, Combinator::Any | Combinator::AllSettled) {
+                handlers[1] = Function::native(cx, &REJECTED, &captures).into();
+            }
+            gathering.remaining.set(gathering.remaining.get() + 1);
+            cx.invoke(promise, cx.names.then, &handlers).map(drop)
+        })?;
+        gathering.count_down(cx)
+    };
+    let outcome = gather(cx);
+    cx.attempt(outcome)?.or_else(|exception| conclude(cx, capability.into(), Err(exception)))?;
+    Ok(capability.get(0))
+}

@@ -1,0 +1,270 @@
+//! [Promise](https://tc39.es/ecma262/#sec-promise-objects).
+//!
+//! A *capability* is a value: a promise of the built-in class that only its holder will resolve, or a record of a
+//! promise and its two resolving functions.
+
+mod combinators;
+
+use combinators::Combinator;
+
+use super::prelude::*;
+use crate::gc::Record;
+use crate::jobs::{Reaction, Settlement};
+
+#[derive(Default)]
+pub struct Promise {
+    pub settlement: Cell<Option<Settlement>>,
+    handled: Cell<bool>,
+    /// Most promises have one reaction, which needs no list.
+    first: Cell<Option<Reaction>>,
+    /// Each a `Waiting`.
+    others: Cell<Option<Array>>,
+}
+
+trace_fields!(Promise: settlement, first, others);
+
+impl Payload for Promise {}
+
+struct Waiting(Reaction);
+
+trace_fields!(Waiting: 0);
+
+impl Payload for Waiting {}
+
+pub static PROMISE: Definition = Definition {
+    constructor: Some(Method::constructor("Promise", 1, construct)),
+    statics: &[
+        Method::new("all", 1, |cx, call| combinators::run(cx, call, Combinator::All)),
+        Method::new("allSettled", 1, |cx, call| combinators::run(cx, call, Combinator::AllSettled)),
+        Method::new("any", 1, |cx, call| combinators::run(cx, call, Combinator::Any)),
+        Method::new("resolve", 1, |cx, call| coerce(cx, call.this, call.argument(0))),
+        Method::new("withResolvers", 0, with_resolvers),
+        Method::new("race", 1, |cx, call| combinators::run(cx, call, Combinator::Race)),
+        Method::new("reject", 1, |cx, call| settled(cx, call.this, |_| Ok(Err(call.argument(0))))),
+        Method::new("try", 1, |cx, call| {
+            settled(cx, call.this, |cx| {
+                let outcome = cx.call(call.argument(0), Value::UNDEFINED, call.rest(1));
+                cx.attempt(outcome)
+            })
+        }),
+        super::SPECIES,
+    ],
+    methods: &[
+        Method::new("then", 2, then),
+        Method::new("catch", 1, |cx, call| cx.invoke(call.this, cx.names.then, &[Value::UNDEFINED, call.argument(0)])),
+        Method::new("finally", 1, finally),
+    ],
+    tag: Some("Promise"),
+    ..Definition::EMPTY
+};
+
+pub fn pending(cx: &mut Context) -> Object {
+    let prototype = cx.prototype(Builtin::Promise);
+    Object::with_payload(cx, prototype, Promise::default())
+}
+
+pub fn is_pending(value: Value) -> bool {
+    value.with_payload::<Promise>().is_some_and(|(_, promise)| promise.settlement.get().is_none())
+}
+
+pub fn unhandled_reason(promise: Object) -> Option<Value> {
+    promise.payload::<Promise>().filter(|promise| !promise.handled.get())?.settlement.get()?.err()
+}
+
+impl Promise {
+    fn settle(&self, cx: &mut Context, object: Object, settlement: Settlement) {
+        self.settlement.set(Some(settlement));
+        cx.heap.barrier(object);
+        let others = self.others.take().into_iter().flat_map(Array::iter);
+        let reactions =
+            self.first.take().into_iter().chain(others.filter_map(|other| Some(other.with_payload::<Waiting>()?.1.0)));
+        cx.jobs.microtasks.extend(reactions.map(|reaction| (reaction, settlement)));
+        if settlement.is_err() && !self.handled.get() {
+            cx.jobs.rejected.push_back(object);
+        }
+    }
+
+    fn subscribe(&self, cx: &mut Context, object: Object, reaction: Reaction) {
+        self.handled.set(true);
+        if let Some(settlement) = self.settlement.get() {
+            return cx.jobs.microtasks.push_back((reaction, settlement));
+        } else if self.first.get().is_none() {
+            self.first.set(Some(reaction));
+        } else {
+            let (others, prototype) =
+                (self.others.get().unwrap_or_else(|| Array::new(cx)), cx.prototype(Builtin::Object));
+            let waiting = Object::with_payload(cx, prototype, Waiting(reaction));
+            others.push(cx, waiting.into());
+            self.others.set(Some(others));
+        }
+        cx.heap.barrier(object);
+    }
+}
+
+/// Resolves or rejects a capability.
+pub fn conclude(cx: &mut Context, capability: Value, mut settlement: Settlement) -> Completion<()> {
+    let Some((object, promise)) = capability.with_payload::<Promise>() else {
+        let (Ok(value) | Err(value)) = settlement;
+        let function = capability.as_record().map(|parts| parts.get(1 + usize::from(settlement.is_err())));
+        return cx.call(function.unwrap_or_default(), Value::UNDEFINED, &[value]).map(drop);
+    };
+    if let Some(resolution) = settlement.ok().and_then(Value::as_object) {
+        let then = if resolution == object {
+            Err(cx.type_error("Chaining cycle detected for promise #<Promise>"))
+        } else {
+            resolution.get(cx, cx.names.then)
+        };
+        match cx.attempt(then)? {
+            Ok(then) if then.is_callable() => {
+                cx.jobs
+                    .microtasks
+                    .push_back((Reaction { run: adopt, data: [capability, resolution.into(), then] }, settlement));
+                return Ok(());
+            }
+            Ok(_) => {}
+            Err(exception) => settlement = Err(exception),
+        }
+    }
+    promise.settle(cx, object, settlement);
+    Ok(())
+}
+
+/// The job that makes a promise follow a thenable.
+fn adopt(cx: &mut Context, [promise, thenable, then]: [Value; 3], _: Settlement) -> Completion<()> {
+    hand_over(cx, promise, then, thenable)
+}
+
+/// Calls a function with a promise's resolving functions, and rejects the promise if it throws.
+fn hand_over(cx: &mut Context, promise: Value, function: Value, this: Value) -> Completion<()> {
+    let resolvers = resolving_functions(cx, promise);
+    let outcome = cx.call(function, this, &resolvers);
+    cx.attempt(outcome)?.or_else(|exception| cx.call(resolvers[1], Value::UNDEFINED, &[exception])).map(drop)
+}
+
+fn resolving_functions(cx: &mut Context, promise: Value) -> [Value; 2] {
+    /// The capture is a record that holds the promise until either function is called.
+    fn once(cx: &mut Context, call: &Call, settlement: Settlement) -> Completion {
+        let promise = call.captured(0).as_record().and_then(|shared| shared.slots()[0].take().defined());
+        promise.map_or(Ok(()), |promise| conclude(cx, promise, settlement)).map(Value::from)
+    }
+    static RESOLVE: Method = Method::closure(1, 1, |cx, call| once(cx, call, Ok(call.argument(0))));
+    static REJECT: Method = Method::closure(1, 1, |cx, call| once(cx, call, Err(call.argument(0))));
+    let shared = Record::of(cx, &[promise]);
+    [&RESOLVE, &REJECT].map(|method| Function::native(cx, method, &[shared.into()]).into())
+}
+
+/// [NewPromiseCapability](https://tc39.es/ecma262/#sec-newpromisecapability), with its functions.
+fn full_capability(cx: &mut Context, class: Value) -> Completion<Record> {
+    static EXECUTOR: Method = Method::closure(2, 1, |cx, call| {
+        let parts = call.captured(0).as_record().ok_or(Thrown)?;
+        if parts.slots()[1..].iter().any(|function| !function.get().is_undefined()) {
+            return Err(cx.type_error("Promise executor has already been invoked with non-undefined arguments"));
+        }
+        (0..2).for_each(|index| parts.set(cx, 1 + index, call.argument(index)));
+        Ok(Value::UNDEFINED)
+    });
+    let parts = Record::filled(cx, 3, Value::UNDEFINED);
+    let executor = Function::native(cx, &EXECUTOR, &[parts.into()]);
+    let promise = cx.construct(class, class, &[executor.into()])?;
+    parts.set(cx, 0, promise);
+    if parts.get(1).is_callable() && parts.get(2).is_callable() {
+        return Ok(parts);
+    }
+    Err(cx.type_error("Promise resolve or reject function is not callable"))
+}
+
+/// A capability and its promise.
+fn capability(cx: &mut Context, class: Value) -> Completion<[Value; 2]> {
+    if class == cx.constructor(Builtin::Promise).into() {
+        return Ok([pending(cx).into(); 2]);
+    }
+    full_capability(cx, class).map(|parts| [parts.into(), parts.get(0)])
+}
+
+fn settled(
+    cx: &mut Context,
+    class: Value,
+    settlement: impl FnOnce(&mut Context) -> Completion<Settlement>,
+) -> Completion {
+    let ([capability, promise], settlement) = (capability(cx, class)?, settlement(cx)?);
+    conclude(cx, capability, settlement).map(|()| promise)
+}
+
+/// [PromiseResolve](https://tc39.es/ecma262/#sec-promise-resolve).
+fn coerce(cx: &mut Context, class: Value, value: Value) -> Completion {
+    if class.is_object() && value.with_payload::<Promise>().is_some() && cx.get(value, cx.names.constructor)? == class {
+        return Ok(value);
+    }
+    settled(cx, class, |_| Ok(Ok(value)))
+}
+
+/// Has a reaction run when `await value` would continue; or gives what that would throw at once.
+pub fn wait(cx: &mut Context, value: Value, reaction: Reaction) -> Completion<Option<Value>> {
+    if !value.is_object() {
+        cx.jobs.microtasks.push_back((reaction, Ok(value)));
+        return Ok(None);
+    }
+    let class = cx.constructor(Builtin::Promise).into();
+    let awaited = coerce(cx, class, value);
+    let subscribe = |cx: &mut Context, awaited: Value| {
+        awaited.with_payload::<Promise>().map(|(object, promise)| promise.subscribe(cx, object, reaction))
+    };
+    Ok(cx.attempt(awaited)?.map(|awaited| subscribe(cx, awaited)).err())
+}
+
+fn construct(cx: &mut Context, call: &Call) -> Completion {
+    if !call.new_target.is_undefined() && !call.argument(0).is_callable() {
+        return Err(cx.type_error_about("Promise resolver {} is not a function", call.argument(0)));
+    }
+    let prototype = cx.constructed_prototype(call, Builtin::Promise)?;
+    let promise = Object::with_payload(cx, prototype, Promise::default()).into();
+    hand_over(cx, promise, call.argument(0), Value::UNDEFINED).map(|()| promise)
+}
+
+fn with_resolvers(cx: &mut Context, call: &Call) -> Completion {
+    let (parts, result) = (full_capability(cx, call.this)?, Object::new(cx));
+    ["promise", "resolve", "reject"]
+        .into_iter()
+        .zip(0..)
+        .for_each(|(name, at)| result.put(cx, name, parts.get(at), Flags::DATA));
+    Ok(result.into())
+}
+
+fn then(cx: &mut Context, call: &Call) -> Completion {
+    fn react(
+        cx: &mut Context,
+        [capability, fulfilled, rejected]: [Value; 3],
+        mut settlement: Settlement,
+    ) -> Completion<()> {
+        let (handler, value) = settlement.map_or_else(|reason| (rejected, reason), |value| (fulfilled, value));
+        if handler.is_callable() {
+            let outcome = cx.call(handler, Value::UNDEFINED, &[value]);
+            settlement = cx.attempt(outcome)?;
+        }
+        conclude(cx, capability, settlement)
+    }
+    let (object, promise) = call.receiver::<Promise>(cx)?;
+    let [capability, derived] = cx.species(object, Builtin::Promise).and_then(|class| capability(cx, class))?;
+    promise.subscribe(cx, object, Reaction { run: react, data: [capability, call.argument(0), call.argument(1)] });
+    Ok(derived)
+}
+
+fn finally(cx: &mut Context, call: &Call) -> Completion {
+    /// Runs the callback, waits for it, and then does as `afterwards` does with the original outcome.
+    fn clean_up(cx: &mut Context, call: &Call, afterwards: &'static Method) -> Completion {
+        let result = cx.call(call.captured(0), Value::UNDEFINED, &[])?;
+        let (promise, afterwards) =
+            (coerce(cx, call.captured(1), result)?, Function::native(cx, afterwards, &[call.argument(0)]));
+        cx.invoke(promise, cx.names.then, &[afterwards.into()])
+    }
+    static GIVE: Method = Method::closure(0, 1, |_, call| Ok(call.captured(0)));
+    static THROW: Method = Method::closure(0, 1, |cx, call| Err(cx.throw(call.captured(0))));
+    static FULFILLED: Method = Method::closure(1, 2, |cx, call| clean_up(cx, call, &GIVE));
+    static REJECTED: Method = Method::closure(1, 2, |cx, call| clean_up(cx, call, &THROW));
+    let promise = call.this.as_object().ok_or_else(|| call.incompatible_receiver(cx))?;
+    let (class, callback) = (cx.species(promise, Builtin::Promise)?, call.argument(0));
+    let handlers = [&FULFILLED, &REJECTED].map(|method| {
+        if callback.is_callable() { Function::native(cx, method, &[callback, class]).into() } else { callback }
+    });
+    cx.invoke(call.this, cx.names.then, &handlers)
+}

@@ -1,0 +1,69 @@
+//! [Reflect](https://tc39.es/ecma262/#sec-reflect-object).
+
+use super::object;
+use super::prelude::*;
+
+pub static REFLECT: Definition = Definition {
+    statics: &[
+        Method::new("defineProperty", 3, |cx, call| {
+            let ((target, key), descriptor) =
+                (target_and_key(cx, call)?, Descriptor::from_object(cx, call.argument(2))?);
+            target.define(cx, key, descriptor).map(Value::from)
+        }),
+        Method::new("deleteProperty", 2, |cx, call| {
+            target_and_key(cx, call).and_then(|(target, key)| target.delete(cx, key)).map(Value::from)
+        }),
+        Method::new("apply", 3, |cx, call| {
+            let callee = cx.callable(call.argument(0))?;
+            cx.list_from(call.argument(2))?.with_values(|arguments| cx.call(callee, call.argument(1), arguments))
+        }),
+        Method::new("construct", 2, construct),
+        Method::new("get", 2, |cx, call| {
+            let (target, key) = target_and_key(cx, call)?;
+            target.get_for(cx, key, call.arguments.get(2).copied().unwrap_or(target.into()))
+        }),
+        Method::new("getOwnPropertyDescriptor", 2, |cx, call| {
+            target(cx, call).and_then(|target| object::describe_own(cx, target, call.argument(1)))
+        }),
+        Method::new("getPrototypeOf", 1, |cx, call| {
+            target(cx, call).and_then(|target| object::prototype_of(cx, target.into()))
+        }),
+        Method::new("has", 2, |cx, call| {
+            target_and_key(cx, call).and_then(|(target, key)| target.has(cx, key)).map(Value::from)
+        }),
+        Method::new("isExtensible", 1, |cx, call| target(cx, call)?.is_extensible(cx).map(Value::from)),
+        Method::new("ownKeys", 1, |cx, call| {
+            target(cx, call).and_then(|target| object::own_keys(cx, target.into(), |_| true))
+        }),
+        Method::new("preventExtensions", 1, |cx, call| target(cx, call)?.prevent_extensions(cx).map(Value::from)),
+        Method::new("set", 3, |cx, call| {
+            let (target, key) = target_and_key(cx, call)?;
+            target
+                .set_for(cx, key, call.argument(2), call.arguments.get(3).copied().unwrap_or(target.into()))
+                .map(Value::from)
+        }),
+        Method::new("setPrototypeOf", 2, |cx, call| {
+            let (target, prototype) = (target(cx, call)?, object::as_prototype(cx, call.argument(1))?);
+            target.set_prototype(cx, prototype).map(Value::from)
+        }),
+    ],
+    tag: Some("Reflect"),
+    ..Definition::EMPTY
+};
+
+fn target(cx: &mut Context, call: &Call) -> Completion<Object> {
+    let name = call.callee.method().map_or("", |method| method.name);
+    call.argument(0).as_object().ok_or_else(|| cx.type_error(&format!("Reflect.{name} called on non-object")))
+}
+
+fn target_and_key(cx: &mut Context, call: &Call) -> Completion<(Object, Key)> {
+    Ok((target(cx, call)?, call.argument(1).to_key(cx)?))
+}
+
+fn construct(cx: &mut Context, call: &Call) -> Completion {
+    let (callee, new_target) = (call.argument(0), call.arguments.get(2).copied().unwrap_or(call.argument(0)));
+    if let Some(other) = [callee, new_target].into_iter().find(|class| !class.is_constructor()) {
+        return Err(cx.type_error_about("{} is not a constructor", other));
+    }
+    cx.list_from(call.argument(1))?.with_values(|arguments| cx.construct(callee, new_target, arguments))
+}

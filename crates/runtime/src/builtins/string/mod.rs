@@ -1,0 +1,196 @@
+//! [String](https://tc39.es/ecma262/#sec-string-objects).
+
+mod pattern;
+mod transform;
+
+pub use pattern::substitute;
+
+use super::prelude::*;
+use super::{iterator, regexp, wrapper};
+
+pub static STRING: Definition = Definition {
+    constructor: Some(Method::constructor("String", 1, construct)),
+    statics: &[
+        Method::new("fromCharCode", 1, from_char_code),
+        Method::new("fromCodePoint", 1, from_code_point),
+        Method::new("raw", 1, raw),
+    ],
+    methods: &[
+        Method::new("at", 1, at),
+        Method::new("charAt", 1, |cx, call| {
+            Ok(unit_at(cx, call)?.map_or(cx.names.empty.value(), |(units, at)| cx.unit_string(units.at(at)).into()))
+        }),
+        Method::new("charCodeAt", 1, |cx, call| {
+            Ok(unit_at(cx, call)?.map_or(f64::NAN, |(units, at)| units.at(at).into()).into())
+        }),
+        Method::new("codePointAt", 1, |cx, call| {
+            Ok(unit_at(cx, call)?.map_or(Value::UNDEFINED, |(units, at)| units.code_point(at).0.into()))
+        }),
+        Method::new("concat", 1, |cx, call| {
+            let join =
+                |cx: &mut Context, left: Str, right: Value| right.to_str(cx).and_then(|right| left.concat(cx, right));
+            Ok(call.arguments.iter().try_fold(this(cx, call)?, |left, &right| join(cx, left, right))?.into())
+        }),
+        Method::new("endsWith", 1, |cx, call| {
+            let (units, needle) = haystack_and_needle(cx, call)?;
+            let end = clamped(cx, call.argument(1), units.len(), units.len())?;
+            Ok(end.checked_sub(needle.len()).is_some_and(|start| units.has_at(start, needle)).into())
+        }),
+        Method::new("includes", 1, |cx, call| {
+            let (units, needle) = haystack_and_needle(cx, call)?;
+            Ok(units.find(needle, clamped(cx, call.argument(1), units.len(), 0)?).is_some().into())
+        }),
+        Method::new("indexOf", 1, |cx, call| {
+            let (units, needle) = (this(cx, call)?.units(cx), call.argument(0).to_str(cx)?.units(cx));
+            Ok(units.find(needle, clamped(cx, call.argument(1), units.len(), 0)?).map_or((-1).into(), Value::from))
+        }),
+        Method::new("lastIndexOf", 1, last_index_of),
+        Method::new("match", 1, |cx, call| pattern::through_regexp(cx, call, cx.symbols.r#match)),
+        Method::new("matchAll", 1, |cx, call| pattern::through_regexp(cx, call, cx.symbols.match_all)),
+        Method::new("padEnd", 1, |cx, call| transform::pad(cx, call, false)),
+        Method::new("padStart", 1, |cx, call| transform::pad(cx, call, true)),
+        Method::new("repeat", 1, transform::repeat),
+        Method::new("replace", 2, |cx, call| pattern::replace(cx, call, false)),
+        Method::new("replaceAll", 2, |cx, call| pattern::replace(cx, call, true)),
+        Method::new("search", 1, |cx, call| pattern::through_regexp(cx, call, cx.symbols.search)),
+        Method::new("slice", 2, slice),
+        Method::new("split", 2, pattern::split),
+        Method::new("substr", 2, substr),
+        Method::new("substring", 2, substring),
+        Method::new("startsWith", 1, |cx, call| {
+            let (units, needle) = haystack_and_needle(cx, call)?;
+            Ok(units.has_at(clamped(cx, call.argument(1), units.len(), 0)?, needle).into())
+        }),
+        Method::new("toString", 0, |cx, call| Ok(wrapper::this(cx, call, Value::as_string)?.into())),
+        Method::new("trim", 0, |cx, call| transform::trim(cx, call, true, true)),
+        Method::new("trimStart", 0, |cx, call| transform::trim(cx, call, true, false)),
+        Method::new("trimEnd", 0, |cx, call| transform::trim(cx, call, false, true)),
+        Method::new("toLowerCase", 0, |cx, call| transform::map_text(cx, call, str::to_lowercase)),
+        Method::new("toUpperCase", 0, |cx, call| transform::map_text(cx, call, str::to_uppercase)),
+        Method::new("valueOf", 0, |cx, call| Ok(wrapper::this(cx, call, Value::as_string)?.into())),
+        Method::new("[Symbol.iterator]", 0, |cx, call| {
+            this(cx, call).and_then(|string| iterator::over_string(cx, string))
+        }),
+    ],
+    make_prototype: Some(|cx, parent| wrapper::wrap(cx, cx.names.empty.value(), parent)),
+    finish: |cx, made| {
+        cx.alias(made.prototype, "trimLeft", "trimStart");
+        cx.alias(made.prototype, "trimRight", "trimEnd");
+    },
+    ..Definition::EMPTY
+};
+
+fn require_receiver(cx: &mut Context, call: &Call) -> Completion {
+    if call.this.is_nullish() {
+        let name = call.callee.method().map_or("", |method| method.name);
+        return Err(cx.type_error(&format!("String.prototype.{name} called on null or undefined")));
+    }
+    Ok(call.this)
+}
+
+#[inline]
+fn this(cx: &mut Context, call: &Call) -> Completion<Str> {
+    call.this.as_string().map_or_else(|| require_receiver(cx, call)?.to_str(cx), Ok)
+}
+
+fn clamped(cx: &mut Context, position: Value, length: usize, default: usize) -> Completion<usize> {
+    position.defined().map_or(Ok(default), |position| Ok(length.min(position.to_number(cx)? as usize)))
+}
+
+fn construct(cx: &mut Context, call: &Call) -> Completion {
+    let string = match call.arguments.first() {
+        Some(&value) if value.as_symbol().is_some() && call.new_target.is_undefined() => {
+            let text = cx.describe(value);
+            cx.string(&text)
+        }
+        Some(value) => value.to_str(cx)?.into(),
+        None => cx.names.empty.value(),
+    };
+    wrapper::wrap_if_constructed(cx, call, string, Builtin::String)
+}
+
+fn from_char_code(cx: &mut Context, call: &Call) -> Completion {
+    if let [unit] = call.arguments {
+        return unit.to_int32(cx).map(|unit| cx.unit_string(unit as u16).into());
+    }
+    let mut text = StringBuilder::default();
+    call.arguments.iter().try_for_each(|unit| unit.to_int32(cx).map(|unit| text.push_unit(unit as u16)))?;
+    text.finish(cx)
+}
+
+fn from_code_point(cx: &mut Context, call: &Call) -> Completion {
+    let mut text = StringBuilder::default();
+    for &argument in call.arguments {
+        let Some(code) = Value::number(argument.to_number(cx)?).as_index().filter(|&code| code <= char::MAX.into())
+        else {
+            let message = format!("Invalid code point {}", cx.describe(argument));
+            return Err(cx.range_error(&message));
+        };
+        text.push_code_point(code);
+    }
+    text.finish(cx)
+}
+
+fn raw(cx: &mut Context, call: &Call) -> Completion {
+    let (strings, mut text) =
+        (call.argument(0).to_object(cx)?.get(cx, "raw")?.to_object(cx)?, StringBuilder::default());
+    for index in 0..strings.length(cx)? {
+        if let Some(value) = call.arguments.get(index as usize).filter(|_| index > 0) {
+            value.to_str(cx).and_then(|value| text.push(cx, value))?;
+        }
+        strings.get(cx, index)?.to_str(cx).and_then(|string| text.push(cx, string))?;
+    }
+    text.finish(cx)
+}
+
+/// The receiver's units and the position asked for, if that is among them.
+#[inline]
+fn unit_at<'a>(cx: &mut Context, call: &Call) -> Completion<Option<(Units<'a>, usize)>> {
+    let (units, position) = (this(cx, call)?.units(cx), call.argument(0).to_number(cx)? as i64);
+    Ok(usize::try_from(position).ok().filter(|&position| position < units.len()).map(|position| (units, position)))
+}
+
+fn at(cx: &mut Context, call: &Call) -> Completion {
+    let (units, position) = (this(cx, call)?.units(cx), call.argument(0).to_number(cx)? as isize);
+    let position = if position < 0 { units.len().checked_add_signed(position) } else { Some(position as usize) };
+    Ok(position.and_then(|position| units.get(position)).map_or(Value::UNDEFINED, |unit| cx.unit_string(unit).into()))
+}
+
+fn haystack_and_needle<'a>(cx: &mut Context, call: &Call) -> Completion<(Units<'a>, Units<'a>)> {
+    let string = this(cx, call)?;
+    if regexp::is_regexp(cx, call.argument(0))? {
+        let name = call.callee.method().map_or("", |method| method.name);
+        return Err(
+            cx.type_error(&format!("First argument to String.prototype.{name} must not be a regular expression"))
+        );
+    }
+    Ok((string.units(cx), call.argument(0).to_str(cx)?.units(cx)))
+}
+
+fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
+    let (units, needle) = (this(cx, call)?.units(cx), call.argument(0).to_str(cx)?.units(cx));
+    let last = call.argument(1).to_number(cx)?.min(units.len() as f64) as usize;
+    Ok((0..=last).rfind(|&at| units.has_at(at, needle)).map_or((-1).into(), Value::from))
+}
+
+fn slice(cx: &mut Context, call: &Call) -> Completion {
+    let string = this(cx, call)?;
+    let length = string.len() as u64;
+    let (start, end) =
+        (call.argument(0).to_relative_index(cx, length, 0)?, call.argument(1).to_relative_index(cx, length, length)?);
+    Ok(string.slice(cx, start as usize, end.max(start) as usize).into())
+}
+
+fn substr(cx: &mut Context, call: &Call) -> Completion {
+    let string = this(cx, call)?;
+    let start = call.argument(0).to_relative_index(cx, string.len() as u64, 0)? as usize;
+    let count = clamped(cx, call.argument(1), string.len() - start, string.len() - start)?;
+    Ok(string.slice(cx, start, start + count).into())
+}
+
+fn substring(cx: &mut Context, call: &Call) -> Completion {
+    let string = this(cx, call)?;
+    let (from, to) =
+        (clamped(cx, call.argument(0), string.len(), 0)?, clamped(cx, call.argument(1), string.len(), string.len())?);
+    Ok(string.slice(cx, from.min(to), from.max(to)).into())
+}

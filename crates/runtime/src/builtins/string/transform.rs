@@ -1,0 +1,58 @@
+//! The methods that make a changed copy of a string.
+
+use super::this;
+use crate::builtins::prelude::*;
+
+pub fn trim(cx: &mut Context, call: &Call, start: bool, end: bool) -> Completion {
+    let string = this(cx, call)?;
+    let kept = string.units(cx).trimmed(start, end);
+    Ok(string.slice(cx, kept.start, kept.end).into())
+}
+
+/// The units over and over, up to a length.
+fn cycle(cx: &mut Context, units: Units, length: usize) -> Completion<Str> {
+    let mut text = StringBuilder::default();
+    while text.len() < length {
+        text.push_units(units);
+    }
+    text.truncate(length);
+    text.finish(cx)?.to_str(cx)
+}
+
+pub fn pad(cx: &mut Context, call: &Call, at_start: bool) -> Completion {
+    let (string, length) = (this(cx, call)?, call.argument(0).to_length(cx)? as usize);
+    if length <= string.len() {
+        return Ok(string.into());
+    }
+    let filler =
+        call.argument(1).defined().map_or(Ok(cx.unit_string(b' '.into())), |filler| filler.to_str(cx))?.units(cx);
+    let missing = if filler.len() == 0 { 0 } else { cx.checked_string_length(length)? - string.len() };
+    let padding = cycle(cx, filler, missing)?;
+    Ok(Str::join(cx, &if at_start { [padding, string] } else { [string, padding] })?.into())
+}
+
+pub fn repeat(cx: &mut Context, call: &Call) -> Completion {
+    let (units, count) = (this(cx, call)?.units(cx), call.argument(0).to_integer(cx)?);
+    if count < 0.0 || count.is_infinite() {
+        let message = format!("Invalid count value: {}", cx.describe(call.argument(0)));
+        return Err(cx.range_error(&message));
+    }
+    let length = cx.checked_string_length(units.len().saturating_mul(count as usize))?;
+    Ok(cycle(cx, units, length)?.into())
+}
+
+/// Maps each stretch of well-formed text, and keeps the lone surrogates between them.
+pub fn map_text(cx: &mut Context, call: &Call, map: fn(&str) -> String) -> Completion {
+    let (mut text, mut stretch) = (StringBuilder::default(), String::new());
+    for decoded in char::decode_utf16(this(cx, call)?.units(cx).iter()) {
+        match decoded {
+            Ok(character) => stretch.push(character),
+            Err(lone) => {
+                text.push_str(&map(&std::mem::take(&mut stretch)));
+                text.push_unit(lone.unpaired_surrogate());
+            }
+        }
+    }
+    text.push_str(&map(&stretch));
+    text.finish(cx)
+}

@@ -1,0 +1,171 @@
+//! All the state of one running program, and how it throws.
+
+use std::ffi::OsString;
+
+use crate::abi::data::{Entry, Unit};
+use crate::abi::layout::{context, kind};
+use crate::builtins::error;
+use crate::gc::{Header, Heap, StackBounds};
+use crate::jobs::Jobs;
+use crate::key::{Names, Symbols};
+use crate::object::{LookupCache, Shape, Watches};
+use crate::output::Output;
+use crate::realm::{Builtin, Realm};
+use crate::string::StringTable;
+use crate::value::{Completion, Thrown, Value};
+
+/// A program's heap, globals and queues. It stays on the thread that made it. Compiled code reads its first fields.
+#[repr(C)]
+pub struct Context {
+    stack_limit: usize,
+    pub prototypes_have_no_elements: bool,
+    pub array_iteration_intact: bool,
+    pub array_species_intact: bool,
+    array_header: u64,
+    unit_strings: usize,
+    pub heap: Heap,
+    pub stack: StackBounds,
+    /// The exception on its way to a handler.
+    pub pending: Option<Value>,
+    /// The status that the program is ending with. Nothing catches that.
+    pub exiting: Option<i32>,
+    pub names: Names,
+    pub symbols: Symbols,
+    pub strings: StringTable,
+    pub lookups: LookupCache,
+    pub watches: Watches,
+    /// By a hash of an array's address: where it was last found to hold something other than a number.
+    pub narrowing_hints: [u32; 61],
+    pub realm: Realm,
+    pub units: Vec<&'static Unit>,
+    pub jobs: Jobs,
+    pub output: Output,
+    /// What `process.argv` lists.
+    pub arguments: Vec<OsString>,
+}
+
+const _: () = {
+    use std::mem::offset_of;
+    assert!(offset_of!(Context, stack_limit) == context::STACK_LIMIT as usize);
+    assert!(offset_of!(Context, prototypes_have_no_elements) == context::PROTOTYPES_HAVE_NO_ELEMENTS as usize);
+    assert!(offset_of!(Context, array_iteration_intact) == context::ARRAY_ITERATION_INTACT as usize);
+    assert!(offset_of!(Context, array_species_intact) == context::ARRAY_SPECIES_INTACT as usize);
+    assert!(offset_of!(Context, array_header) == context::ARRAY_HEADER as usize);
+    assert!(offset_of!(Context, unit_strings) == context::UNIT_STRINGS as usize);
+    assert!(offset_of!(Context, heap) == context::ALLOCATORS as usize);
+};
+
+impl Context {
+    pub fn new(never_collect: bool, arguments: Vec<OsString>, output: Output) -> Box<Self> {
+        let (stack, strings) = (StackBounds::current(), StringTable::new());
+        let mut cx = Box::new(Self {
+            stack_limit: stack.limit(),
+            prototypes_have_no_elements: true,
+            array_iteration_intact: true,
+            array_species_intact: true,
+            array_header: 0,
+            unit_strings: strings.unit_strings.as_ptr() as usize,
+            heap: Heap::new(never_collect),
+            stack,
+            pending: None,
+            exiting: None,
+            names: Names::default(),
+            symbols: Symbols::default(),
+            strings,
+            lookups: LookupCache::new(),
+            watches: Watches::default(),
+            narrowing_hints: [0; _],
+            realm: Realm::default(),
+            units: Vec::new(),
+            jobs: Jobs::default(),
+            output,
+            arguments,
+        });
+        cx.make_common_keys();
+        cx.make_realm();
+        cx
+    }
+
+    /// Records the shape of plain arrays, which their prototype keeps alive.
+    pub(crate) fn set_array_shape(&mut self, shape: Shape) {
+        self.array_header = Header::new(kind::NUMBER_ARRAY, shape.address()).bits();
+    }
+
+    #[inline]
+    pub fn array_shape(&self) -> Shape {
+        // SAFETY: the realm sets the header before any array is made.
+        unsafe { Shape::from_header_bits(self.array_header) }
+    }
+
+    /// Calls the generic entry of a function.
+    #[inline]
+    pub fn enter(
+        &mut self,
+        entry: Entry,
+        callee: Value,
+        this: Value,
+        new_target: Value,
+        arguments: &[Value],
+    ) -> Completion {
+        let (context, argv) = (std::ptr::from_mut(self).cast(), arguments.as_ptr().cast());
+        // SAFETY: an entry takes any values, and returns one.
+        unsafe {
+            Value::from_bits(entry(context, callee.bits(), this.bits(), new_target.bits(), arguments.len(), argv))
+        }
+        .completion()
+    }
+
+    /// Throws `RangeError` if the stack is too deep to go on.
+    #[inline]
+    pub fn check_stack(&mut self) -> Completion<()> {
+        if StackBounds::pointer() < self.stack_limit { Err(self.stack_overflow()) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn stack_overflow(&mut self) -> Thrown {
+        self.range_error("Maximum call stack size exceeded")
+    }
+
+    pub fn throw(&mut self, value: Value) -> Thrown {
+        self.pending = Some(value);
+        Thrown
+    }
+
+    /// Starts to end the program.
+    pub fn exit(&mut self, status: i32) -> Thrown {
+        self.exiting = Some(status);
+        self.pending = None;
+        Thrown
+    }
+
+    /// Takes the pending exception, unless the program is ending.
+    pub fn catch(&mut self, _: Thrown) -> Completion {
+        self.pending.take().ok_or(Thrown)
+    }
+
+    /// Turns a throw into an inner `Err`, and lets the program's end through.
+    pub fn attempt<T>(&mut self, outcome: Completion<T>) -> Completion<Result<T, Value>> {
+        outcome.map(Ok).or_else(|thrown| self.catch(thrown).map(Err))
+    }
+
+    #[cold]
+    pub fn error(&mut self, class: Builtin, message: &str) -> Thrown {
+        let error = error::new(self, class, message);
+        self.throw(error.into())
+    }
+
+    pub fn type_error(&mut self, message: &str) -> Thrown {
+        self.error(Builtin::TypeError, message)
+    }
+
+    pub fn range_error(&mut self, message: &str) -> Thrown {
+        self.error(Builtin::RangeError, message)
+    }
+
+    /// Throws a `TypeError` whose message has a description of the value in place of `{}`.
+    #[cold]
+    pub fn type_error_about(&mut self, message: &str, value: Value) -> Thrown {
+        let message = message.replacen("{}", &self.describe(value), 1);
+        self.type_error(&message)
+    }
+}

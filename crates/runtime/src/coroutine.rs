@@ -1,0 +1,106 @@
+//! Running the state machines that generators and async functions compile to.
+
+use crate::abi::data::{Entry, FunctionKind, coroutine};
+use crate::builtins::{async_generator, generator, promise};
+use crate::context::Context;
+use crate::gc::{Record, trace_fields};
+use crate::jobs::{Reaction, Settlement};
+use crate::object::{Object, Payload};
+use crate::realm::Builtin;
+use crate::value::{Completion, Value};
+
+/// How to continue a coroutine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Resume {
+    Next = coroutine::RESUME_NEXT,
+    Throw = coroutine::RESUME_THROW,
+    Return = coroutine::RESUME_RETURN,
+}
+
+impl Resume {
+    pub fn after(settlement: Settlement) -> (Self, Value) {
+        settlement.map_or_else(|reason| (Self::Throw, reason), |value| (Self::Next, value))
+    }
+
+    /// The iterator method that asks for this.
+    pub fn method(self) -> &'static str {
+        ["next", "throw", "return"][self as usize]
+    }
+}
+
+/// Why a coroutine stopped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Signal {
+    Return,
+    Yield,
+    Await,
+    Delegate,
+}
+
+#[derive(Clone, Copy)]
+pub struct Coroutine {
+    frame: Record,
+    entry: Entry,
+}
+
+trace_fields!(Coroutine: frame);
+
+impl Coroutine {
+    #[inline]
+    pub fn resume(self, cx: &mut Context, how: Resume, value: Value) -> Completion<(Signal, Value)> {
+        let result = cx.enter(self.entry, value, self.frame.into(), (how as u32).into(), &[])?;
+        let signal = match self.frame.get(coroutine::SIGNAL as usize).as_index() {
+            Some(coroutine::SIGNAL_YIELD) => Signal::Yield,
+            Some(coroutine::SIGNAL_AWAIT) => Signal::Await,
+            Some(coroutine::SIGNAL_DELEGATE) => Signal::Delegate,
+            _ => Signal::Return,
+        };
+        Ok((signal, result))
+    }
+}
+
+/// A call of an async function that has not finished.
+struct AsyncCall {
+    coroutine: Coroutine,
+    promise: Object,
+}
+
+trace_fields!(AsyncCall: coroutine, promise);
+
+impl Payload for AsyncCall {}
+
+/// Makes what a call of a generator or async function returns.
+pub fn start(cx: &mut Context, callee: Value, frame: Value, entry: Entry) -> Completion {
+    let coroutine = Coroutine { frame: frame.as_record().expect("a frame is a record"), entry };
+    match callee.as_function().and_then(|function| function.info()).map(|info| info.kind) {
+        Some(FunctionKind::Generator) => {
+            let prototype = cx.instance_prototype(callee, Builtin::Generator)?;
+            Ok(generator::create(cx, prototype, coroutine).into())
+        }
+        Some(FunctionKind::AsyncGenerator) => {
+            let prototype = cx.instance_prototype(callee, Builtin::AsyncGenerator)?;
+            Ok(async_generator::create(cx, prototype, coroutine).into())
+        }
+        _ => {
+            let (promise, prototype) = (promise::pending(cx), cx.prototype(Builtin::Object));
+            let call = Object::with_payload(cx, prototype, AsyncCall { coroutine, promise });
+            continue_async(cx, [call.into(); 3], Ok(Value::UNDEFINED)).map(|()| promise.into())
+        }
+    }
+}
+
+fn continue_async(cx: &mut Context, [call, ..]: [Value; 3], mut settlement: Settlement) -> Completion<()> {
+    let (_, &AsyncCall { coroutine, promise }) = call.with_payload().expect("the reaction holds its call");
+    loop {
+        let (how, value) = Resume::after(settlement);
+        let outcome = coroutine.resume(cx, how, value);
+        match cx.attempt(outcome)? {
+            Ok((Signal::Await, value)) => match promise::wait(cx, value, Reaction::on(call, continue_async))? {
+                Some(reason) => settlement = Err(reason),
+                None => return Ok(()),
+            },
+            finished => return promise::conclude(cx, promise.into(), finished.map(|(_, value)| value)),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The functions that compiled code calls: one for each row of [`RuntimeFn`](crate::abi::functions::RuntimeFn), which
+//! says what it does. A function that disagrees with its row does not compile.
+#![allow(non_snake_case)]
+
+use crate::abi::data::Slice;
+use crate::abi::functions::{AbiType, Signature};
+use crate::value::{Completion, Value};
+
+/// A Rust type that travels in one register.
+pub trait Machine {
+    const TYPE: AbiType;
+}
+
+macro_rules! machine_types {
+    ($($ty:ty => $abi:ident),*) => { $(impl Machine for $ty { const TYPE: AbiType = AbiType::$abi; })* };
+}
+
+machine_types!(Value => Value, usize => Int, i64 => Int, f64 => Float, () => Void, Values => Pointer, *mut u64 => Pointer);
+
+impl<T> Machine for &T {
+    const TYPE: AbiType = AbiType::Pointer;
+}
+
+/// Where compiled code has put some values.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Values(*mut Value);
+
+impl Values {
+    #[inline]
+    fn take<'a>(self, length: usize) -> &'a [Value] {
+        Slice { start: self.0, length }.items()
+    }
+}
+
+/// What an exported function's body gives, and how that is returned.
+pub trait Outcome {
+    type Returned: Machine;
+
+    fn returned(self) -> Self::Returned;
+}
+
+impl<T: Into<Value>> Outcome for Completion<T> {
+    type Returned = Value;
+
+    #[inline]
+    fn returned(self) -> Value {
+        self.into()
+    }
+}
+
+macro_rules! plain_outcomes {
+    ($($ty:ty => $returned:ty),*) => {$(
+        impl Outcome for $ty {
+            type Returned = $returned;
+
+            #[inline]
+            fn returned(self) -> $returned {
+                self.into()
+            }
+        }
+    )*};
+}
+
+plain_outcomes!(Value => Value, bool => usize, usize => usize, i64 => i64, f64 => f64, () => (), *mut u64 => *mut u64);
+
+const fn agrees(signature: &Signature, parameters: &[AbiType], result: AbiType) -> bool {
+    let mut same = signature.parameters.len() == parameters.len() && signature.result as u8 == result as u8;
+    let mut index = 0;
+    while same && index < parameters.len() {
+        same = signature.parameters[index] as u8 == parameters[index] as u8;
+        index += 1;
+    }
+    same
+}
+
+macro_rules! exports {
+    ($(fn $name:ident($cx:ident $(, $parameter:ident: $ty:ty)*) -> $outcome:ty $body:block)*) => {$(
+        exports!(@one $name [$cx: &mut $crate::context::Context,] [$($parameter: $ty),*] $outcome, $body);
+    )*};
+    (@one $name:ident [$($cx:tt)*] [$($parameter:ident: $ty:ty),*] $outcome:ty, $body:block) => {
+        #[unsafe(export_name = concat!("tsir_", stringify!($name)))]
+        pub extern "C" fn $name($($cx)* $($parameter: $ty),*) -> <$outcome as super::Outcome>::Returned {
+            #[allow(clippy::redundant_closure_call)]
+            super::Outcome::returned((|| -> $outcome { $body })())
+        }
+
+        const _: () = assert!(super::agrees(
+            $crate::abi::functions::RuntimeFn::$name.signature(),
+            &[$(<$ty as super::Machine>::TYPE),*],
+            <<$outcome as super::Outcome>::Returned as super::Machine>::TYPE,
+        ));
+    };
+}
+
+mod control;
+mod creation;
+mod operators;
+mod properties;
+mod slow_paths;
+
+pub use control::*;
+pub use creation::*;
+pub use operators::*;
+pub use properties::*;
+pub use slow_paths::*;

@@ -1,0 +1,72 @@
+//! Operators and conversions.
+
+use std::cmp::Ordering;
+
+use super::Values;
+use crate::builtins::regexp;
+use crate::ops::Hint;
+use crate::semantics::{self, Arithmetic};
+use crate::string::Str;
+use crate::value::{Completion, Value};
+
+macro_rules! arithmetic {
+    ($($name:ident)*) => { exports! { $(
+        fn $name(cx, left: Value, right: Value) -> Completion { cx.arithmetic(Arithmetic::$name, left, right) }
+    )* } };
+}
+
+arithmetic!(Add Subtract Multiply Divide Remainder Power BitAnd BitOr BitXor ShiftLeft ShiftRight ShiftRightUnsigned);
+
+macro_rules! comparisons {
+    ($($name:ident $test:ident)*) => { exports! { $(
+        fn $name(cx, left: Value, right: Value) -> Completion<bool> {
+            Ok(cx.compare(left, right)?.is_some_and(Ordering::$test))
+        }
+    )* } };
+}
+
+comparisons!(Less is_lt LessEqual is_le Greater is_gt GreaterEqual is_ge);
+
+exports!(@one FloatToInt32 [] [number: f64] i64, { semantics::to_int32(number).into() });
+exports!(@one FloatRemainder [] [dividend: f64, divisor: f64] f64, { semantics::remainder(dividend, divisor) });
+exports!(@one FloatPower [] [base: f64, exponent: f64] f64, { semantics::power(base, exponent) });
+
+exports! {
+    fn LooseEqual(cx, left: Value, right: Value) -> Completion<bool> { cx.loose_equal(left, right) }
+    fn StrictEqual(cx, left: Value, right: Value) -> Value { cx.strict_equal(left, right).into() }
+    fn InstanceOf(cx, value: Value, target: Value) -> Completion<bool> { cx.instance_of(value, target) }
+    fn Negate(cx, value: Value) -> Completion { cx.unary(value, |x| -x, |x| -x) }
+    fn BitNot(cx, value: Value) -> Completion { cx.unary(value, |x| (!semantics::to_int32(x)).into(), |x| !x) }
+    fn Increment(cx, value: Value) -> Completion { cx.unary(value, |x| x + 1.0, |x| x + 1) }
+    fn Decrement(cx, value: Value) -> Completion { cx.unary(value, |x| x - 1.0, |x| x - 1) }
+    fn TypeOf(cx, value: Value) -> Value { value.type_name(cx).value() }
+    fn ToNumber(cx, value: Value) -> Completion<f64> { value.to_number(cx) }
+    fn ToNumeric(cx, value: Value) -> Completion { value.to_numeric(cx) }
+    fn ToString(cx, value: Value) -> Completion<Str> { value.to_str(cx) }
+    fn ToPropertyKey(cx, value: Value) -> Completion { value.to_primitive(cx, Hint::String) }
+    fn ToObject(cx, value: Value) -> Completion { value.to_object(cx).map(Value::from) }
+    fn ToBoolean(_cx, value: Value) -> bool { value.is_truthy() }
+
+    fn SloppyThis(cx, this: Value) -> Value {
+        if this.is_nullish() { cx.realm.global().into() } else { this.to_object(cx).into() }
+    }
+
+    fn Concat(cx, count: usize, strings: Values) -> Completion<Str> {
+        const MOST_COPIED_PARTS: usize = 16;
+        const LONGEST_COPIED: usize = 256;
+        let mut parts = strings.take(count).iter().filter_map(|part| part.as_string());
+        let empty = cx.names.empty.value().to_str(cx)?;
+        if count > MOST_COPIED_PARTS || parts.clone().map(Str::len).sum::<usize>() > LONGEST_COPIED {
+            return parts.try_fold(empty, |joined, part| joined.concat(cx, part));
+        }
+        let parts: [Str; MOST_COPIED_PARTS] = std::array::from_fn(|_| parts.next().unwrap_or(empty));
+        Str::join(cx, &parts[..count])
+    }
+
+    fn BigInt(cx, digits: Value) -> Value {
+        let integer = digits.as_string().and_then(|digits| crate::bigint::parse(digits.flat_units()));
+        cx.bigint(integer.unwrap_or_default())
+    }
+
+    fn RegExp(cx, pattern: Value, flags: Value) -> Completion { regexp::create(cx, pattern, flags) }
+}

@@ -1,0 +1,50 @@
+//! The slow halves of the sequences that fast code has inline.
+
+use crate::abi::data::{Exit, ExitFrame};
+use crate::gc::Header;
+use crate::value::Value;
+
+/// Calls the generic copies of an exit, innermost first.
+fn leave(cx: &mut crate::context::Context, exit: &Exit, values: *mut u64) -> Value {
+    let frames = exit.frames.items();
+    let (mut next, mut result) = (values, Value::UNDEFINED.bits());
+    for (index, frame) in frames.iter().enumerate() {
+        let reentry = if index + 1 == frames.len() { values } else { std::ptr::null_mut() };
+        // SAFETY: the compiler pairs each frame with its function, and has stored each frame's values in turn.
+        result = unsafe { (frame.resume)(std::ptr::from_mut(cx).cast(), frame, next, result, reentry) };
+        next = next.wrapping_add(frame.slots.length);
+    }
+    // SAFETY: a generic copy returns a value.
+    unsafe { Value::from_bits(result) }
+}
+
+fn unpack(exit_frame: &ExitFrame, values: *mut u64, frame: *mut u64) -> usize {
+    for (index, &slot) in exit_frame.slots.items().iter().enumerate() {
+        // SAFETY: there is a value for each slot, and the frame has each slot.
+        unsafe { *frame.add(slot as usize) = *values.add(index) };
+    }
+    exit_frame.point as usize
+}
+
+exports! {
+    fn Allocate(cx, size: usize) -> *mut u64 { cx.allocate_bytes(size) as *mut u64 }
+    fn UnitString(cx, unit: usize) -> Value { cx.unit_string(unit as u16).into() }
+    fn Leave(cx, exit: &Exit, values: *mut u64) -> Value { leave(cx, exit, values) }
+    fn Unpack(_cx, exit_frame: &ExitFrame, values: *mut u64, frame: *mut u64) -> usize { unpack(exit_frame, values, frame) }
+    fn Remember(cx, cell: &Header) -> () { cx.heap.remember(cell) }
+
+    fn Flatten(cx, string: Value) -> () {
+        string.as_string().map(|string| string.units(cx));
+    }
+
+    fn GrowArray(cx, array: Value, index: usize, value: Value) -> bool {
+        array.as_array().is_some_and(|array| array.assign_quickly(cx, index, value))
+    }
+
+    fn NarrowArray(cx, array: Value) -> () {
+        if let Some(array) = array.as_array() {
+            let hints = &mut cx.narrowing_hints;
+            array.narrow(&mut hints[array.address() / 8 % hints.len()]);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Handles to cells, and what all cells share.
+
+use std::cell::Cell;
+use std::ops::Deref;
+use std::ptr::NonNull;
+
+use crate::abi::layout::{header, kind};
+use crate::context::Context;
+use crate::value::Value;
+
+/// The kinds of cell that compiled code does not know.
+pub mod private_kind {
+    use crate::abi::layout::kind::FIRST_PRIVATE;
+
+    /// A dense array that is not plain.
+    pub const OTHER_ARRAY: u8 = FIRST_PRIVATE;
+    /// An array whose elements are kept as properties.
+    pub const SPARSE_ARRAY: u8 = FIRST_PRIVATE + 1;
+    /// An ordinary object with a Rust payload.
+    pub const WITH_PAYLOAD: u8 = FIRST_PRIVATE + 2;
+    /// An object whose payload has internal methods of its own.
+    pub const EXOTIC: u8 = FIRST_PRIVATE + 3;
+    /// A typed array that is not plain.
+    pub const OTHER_TYPED_ARRAY: u8 = FIRST_PRIVATE + 4;
+    /// A cell that points to no other, or whose owner traces it.
+    pub const LEAF: u8 = FIRST_PRIVATE + 5;
+    pub const SYMBOL: u8 = FIRST_PRIVATE + 6;
+    pub const SHAPE: u8 = FIRST_PRIVATE + 7;
+}
+
+/// The first word of every cell.
+#[repr(transparent)]
+pub struct Header(Cell<u64>);
+
+impl Header {
+    const KIND_SHIFT: u32 = 8 * header::KIND;
+
+    /// The header of a new cell. `upper` is an object's shape or a record's length.
+    #[inline]
+    pub fn new(kind: u8, upper: usize) -> Self {
+        Self(Cell::new((upper as u64) << header::SHAPE_SHIFT | u64::from(kind) << Self::KIND_SHIFT))
+    }
+
+    #[inline]
+    pub fn bits(&self) -> u64 {
+        self.0.get()
+    }
+
+    #[inline]
+    pub fn kind(&self) -> u8 {
+        (self.bits() >> Self::KIND_SHIFT) as u8
+    }
+
+    #[inline]
+    pub fn set_kind(&self, kind: u8) {
+        self.0.set(self.bits() & !(0xFF << Self::KIND_SHIFT) | u64::from(kind) << Self::KIND_SHIFT);
+    }
+
+    #[inline]
+    pub fn upper(&self) -> usize {
+        (self.bits() >> header::SHAPE_SHIFT) as usize
+    }
+
+    #[inline]
+    pub fn set_upper(&self, upper: usize) {
+        self.0.set(self.bits() & ((1 << header::SHAPE_SHIFT) - 1) | (upper as u64) << header::SHAPE_SHIFT);
+    }
+
+    #[inline]
+    pub(super) fn needs_barrier(&self) -> bool {
+        self.bits() & u64::from(header::NEEDS_BARRIER) != 0
+    }
+
+    #[inline]
+    pub(super) fn set_needs_barrier(&self, needs: bool) {
+        self.0.set(self.bits() & !u64::from(header::NEEDS_BARRIER) | u64::from(needs));
+    }
+}
+
+/// A pointer to a cell, which is a `T` that starts with a [`Header`]. `==` is identity.
+#[repr(transparent)]
+pub struct Gc<T>(NonNull<T>);
+
+impl<T> Gc<T> {
+    /// # Safety
+    /// The address must be that of a live cell that starts with a `T`.
+    #[inline]
+    pub unsafe fn from_address(address: usize) -> Self {
+        // SAFETY: no cell is at address 0.
+        Self(unsafe { NonNull::new_unchecked(address as *mut T) })
+    }
+
+    #[inline]
+    pub fn address(self) -> usize {
+        self.0.as_ptr() as usize
+    }
+
+    /// The cell, for as long as the reference stays on the stack, where the collector sees it.
+    #[inline]
+    pub fn cell<'a>(self) -> &'a T {
+        // SAFETY: a handle is to a live cell, which never moves and is changed only through `Cell`s.
+        unsafe { self.0.as_ref() }
+    }
+
+    /// # Safety
+    /// The cell must start with a `U`.
+    #[inline]
+    pub unsafe fn cast<U>(self) -> Gc<U> {
+        Gc(self.0.cast())
+    }
+
+    #[inline]
+    pub fn header<'a>(self) -> &'a Header {
+        // SAFETY: every cell starts with a header.
+        unsafe { self.cast::<Header>() }.cell()
+    }
+
+    /// The values that follow the `T`.
+    ///
+    /// # Safety
+    /// The cell must have room for that many.
+    #[inline]
+    pub unsafe fn trailing<'a>(self, count: usize) -> &'a [Cell<Value>] {
+        // SAFETY: the caller vouches for the room.
+        unsafe { std::slice::from_raw_parts(self.0.as_ptr().add(1).cast(), count) }
+    }
+
+    /// Keeps the cell alive up to here, for code that meanwhile holds only a pointer to something that it owns.
+    #[inline]
+    pub fn keep_alive(self) {
+        std::hint::black_box(self);
+    }
+}
+
+// Derives would ask the same of `T`.
+impl<T> Clone for Gc<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Gc<T> {}
+
+impl<T> PartialEq for Gc<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T> Eq for Gc<T> {}
+
+impl<T> Deref for Gc<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.cell()
+    }
+}
+
+/// A fixed number of values that programs never see as an object.
+pub type Record = Gc<RecordCell>;
+
+#[repr(C)]
+pub struct RecordCell(Header);
+
+impl Record {
+    pub fn filled(cx: &mut Context, length: usize, fill: Value) -> Self {
+        let record = cx.allocate(RecordCell(Header::new(kind::RECORD, length)), 8 * length);
+        record.slots().iter().for_each(|slot| slot.set(fill));
+        record
+    }
+
+    pub fn of(cx: &mut Context, values: &[Value]) -> Self {
+        let record = Self::filled(cx, values.len(), Value::EMPTY);
+        record.slots().iter().zip(values).for_each(|(slot, &value)| slot.set(value));
+        record
+    }
+
+    /// The slots. Storing to one takes a barrier, as [`Self::set`] has.
+    #[inline]
+    pub fn slots<'a>(self) -> &'a [Cell<Value>] {
+        // SAFETY: the header holds the length that the record was made with.
+        unsafe { self.trailing(self.header().upper()) }
+    }
+
+    #[inline]
+    pub fn get(self, index: usize) -> Value {
+        self.slots()[index].get()
+    }
+
+    #[inline]
+    pub fn set(self, cx: &mut Context, index: usize, value: Value) {
+        self.slots()[index].set(value);
+        cx.heap.barrier(self);
+    }
+}

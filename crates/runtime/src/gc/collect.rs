@@ -1,0 +1,173 @@
+//! When to collect, and the steps of a collection.
+//!
+//! Marks stay set, so a minor collection traces only from the roots and the remembered cells into new ones. A full
+//! collection clears the marks first. Nothing is swept: allocation finds the gaps in the mark bits.
+
+use super::heap::{Allocator, size_class};
+use super::space::{BLOCK_SIZE, Block};
+use super::{Heap, Tracer};
+use crate::context::Context;
+
+const SMALLEST_NURSERY: usize = 2 << 20;
+const LARGEST_NURSERY: usize = 32 << 20;
+const FIRST_FULL_COLLECTION: usize = 16 << 20;
+
+/// Decides when the next collection is, and of which kind.
+pub(super) struct Pacing {
+    never_collect: bool,
+    /// The value of `TSIR_GC_STRESS`, or 0.
+    stress: usize,
+    /// Under stress, the allocations so far.
+    ticks: usize,
+    /// The bytes handed out since the last collection.
+    pub allocated: usize,
+    nursery_size: usize,
+    /// The bytes of marked cells outside the nursery's blocks.
+    pub old_bytes: usize,
+    /// The bytes of Rust's heap that cells have claimed since the last full collection.
+    outside_bytes: usize,
+    full_at: usize,
+}
+
+impl Pacing {
+    pub fn new(never_collect: bool) -> Self {
+        Self {
+            never_collect,
+            stress: std::env::var("TSIR_GC_STRESS").ok().and_then(|every| every.parse().ok()).unwrap_or(0),
+            ticks: 0,
+            allocated: 0,
+            nursery_size: SMALLEST_NURSERY,
+            old_bytes: 0,
+            outside_bytes: 0,
+            full_at: FIRST_FULL_COLLECTION,
+        }
+    }
+
+    pub fn is_stressed(&self) -> bool {
+        self.stress != 0
+    }
+
+    pub fn count_outside(&mut self, bytes: usize) {
+        self.allocated += bytes;
+        self.outside_bytes += bytes;
+    }
+
+    pub fn is_due(&mut self) -> bool {
+        self.ticks += 1;
+        let stressed = self.is_stressed() && self.ticks.is_multiple_of(self.stress);
+        !self.never_collect && (stressed || self.allocated >= self.nursery_size)
+    }
+
+    fn wants_full(&self) -> bool {
+        const STRESS_FULL_EVERY: usize = 13;
+        let stressed = self.is_stressed() && (self.ticks / self.stress).is_multiple_of(STRESS_FULL_EVERY);
+        stressed || self.old_bytes + self.outside_bytes / 4 >= self.full_at
+    }
+
+    /// Sizes the next nursery so that tracing, measured in slots visited, stays a small share of the time.
+    fn finish(&mut self, full: bool, work: usize) {
+        const BYTES_PER_SLOT_VISITED: usize = 256;
+        self.allocated = 0;
+        if full {
+            self.outside_bytes = 0;
+            self.full_at = (self.old_bytes * 2).max(FIRST_FULL_COLLECTION);
+        } else {
+            let wanted = (work * BYTES_PER_SLOT_VISITED).clamp(SMALLEST_NURSERY, LARGEST_NURSERY);
+            self.nursery_size = (self.nursery_size * 3 + wanted) / 4;
+        }
+    }
+}
+
+impl Context {
+    pub(super) fn collect_garbage(&mut self) {
+        let full = self.heap.pacing.wants_full();
+        self.heap.retire_allocators();
+        // Which cells exist is read from the marks, so the stack is scanned before they are cleared.
+        let on_stack = self.stack.cells(&self.heap.space);
+        let remembered = std::mem::take(&mut self.heap.remembered);
+        if full {
+            self.heap.space.clear_marks();
+        }
+        let mut tracer = Tracer::new(&mut self.heap.space, if full { Vec::new() } else { remembered });
+        on_stack.into_iter().for_each(|cell| tracer.address(cell));
+        tracer.trace(&(&self.realm, &self.units, &self.jobs, &self.pending));
+        tracer.trace(&(&self.names, &self.symbols, &self.strings, &self.watches));
+        let work = tracer.finish();
+        self.strings.forget_dead(&tracer, full);
+        self.lookups.forget_all();
+        self.heap.finalize(full);
+        self.heap.sort_blocks(full);
+        self.heap.pacing.finish(full, work);
+    }
+}
+
+impl Heap {
+    /// Takes back the part of each gap that has not been used.
+    fn retire_allocators(&mut self) {
+        for Allocator { cursor, limit } in self.allocators.iter_mut().map(std::mem::take) {
+            let block = self.space.block_of(limit.wrapping_sub(1));
+            if let Some(Block::Small { handed_out, .. }) = self.space.blocks.get_mut(block) {
+                *handed_out -= (limit - cursor) as u32;
+            }
+        }
+    }
+
+    fn finalize(&mut self, full: bool) {
+        let first = if full { 0 } else { self.old_finalizers };
+        for dead in self.finalizers.extract_if(first.., |finalizer| !self.space.is_marked(finalizer.cell)) {
+            // SAFETY: nothing reaches the cell, and it is no longer listed.
+            unsafe { (dead.run)(dead.cell) };
+        }
+        self.old_finalizers = self.finalizers.len();
+    }
+
+    /// Frees the blocks that may have changed and are empty, and lists those that have room.
+    fn sort_blocks(&mut self, full: bool) {
+        let mut blocks = std::mem::take(&mut self.nursery);
+        if full {
+            blocks = (0..self.space.blocks.len() as u32).collect();
+            self.reusable.iter_mut().for_each(Vec::clear);
+            self.pacing.old_bytes = 0;
+        }
+        for block in blocks.into_iter().rev() {
+            match self.space.blocks[block as usize] {
+                Block::Small { size, .. } => self.sort_small_block(block, size),
+                Block::Large { blocks } if self.space.is_marked(self.space.start_of(block)) => {
+                    self.pacing.old_bytes += blocks as usize * BLOCK_SIZE;
+                }
+                Block::Large { blocks } => {
+                    self.poison(block, 0, BLOCK_SIZE);
+                    self.space.release(block, blocks);
+                }
+                Block::Free | Block::Continues { .. } => {}
+            }
+        }
+    }
+
+    fn sort_small_block(&mut self, block: u32, size: u32) {
+        let mut poisoned = 0;
+        while self.pacing.is_stressed()
+            && let Some((from, to)) = self.space.free_run(block, size as usize, poisoned)
+        {
+            self.poison(block, from, to);
+            poisoned = to;
+        }
+        let live = self.space.marked_cells(block) * size as usize;
+        if live == 0 {
+            return self.space.release(block, 1);
+        }
+        self.pacing.old_bytes += live;
+        self.space.blocks[block as usize] = Block::Small { size, handed_out: 0 };
+        if let Some((class, _)) = size_class(size as usize).filter(|_| live <= BLOCK_SIZE * 3 / 4) {
+            self.reusable[class].push(block);
+        }
+    }
+
+    /// Under stress, overwrites dead cells so that a use of one fails at once.
+    fn poison(&self, block: u32, from: usize, to: usize) {
+        if self.pacing.is_stressed() {
+            // SAFETY: the range is in the block and holds no live cell.
+            unsafe { ((self.space.start_of(block) + from) as *mut u8).write_bytes(0xDB, to - from) };
+        }
+    }
+}

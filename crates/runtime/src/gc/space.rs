@@ -1,0 +1,193 @@
+//! The address range that cells live in: its blocks, and a mark bit for each word.
+
+use std::collections::BTreeSet;
+
+pub const BLOCK_SIZE: usize = 32 << 10;
+const MARK_WORDS_PER_BLOCK: usize = BLOCK_SIZE / 8 / 64;
+
+/// What a block is used for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Block {
+    Free,
+    /// Cells of one size. Each unmarked one below `handed_out` has been allocated since the last collection.
+    Small {
+        size: u32,
+        handed_out: u32,
+    },
+    /// The start of one cell that fills this many blocks.
+    Large {
+        blocks: u32,
+    },
+    /// A further block of a large cell.
+    Continues {
+        first: u32,
+    },
+}
+
+/// Address space that is reserved at once, and backed by memory only where it is touched.
+struct Reservation {
+    start: usize,
+    size: usize,
+}
+
+impl Reservation {
+    fn new(size: usize) -> Option<Self> {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+        // SAFETY: a new anonymous mapping touches nothing that exists.
+        let start = unsafe { libc::mmap(std::ptr::null_mut(), size, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) };
+        (start != libc::MAP_FAILED).then_some(Self { start: start as usize, size })
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        // SAFETY: the mapping is ours, and its cells die with it.
+        unsafe { libc::munmap(self.start as *mut _, self.size) };
+    }
+}
+
+pub struct Space {
+    cells: Reservation,
+    marks: Reservation,
+    pub blocks: Vec<Block>,
+    /// Handed out lowest first, which keeps the nursery in the cache and the heap compact.
+    free: BTreeSet<u32>,
+}
+
+impl Space {
+    /// Reserves as much as the system allows, up to 64 GiB.
+    pub fn new() -> Self {
+        let sizes = (26..=36).rev().map(|power| 1usize << power);
+        let mut reserved = sizes.filter_map(|size| Reservation::new(size).zip(Reservation::new(size / 64)));
+        let (cells, marks) = reserved.next().expect("there is address space for a heap");
+        Self { cells, marks, blocks: Vec::new(), free: BTreeSet::new() }
+    }
+
+    #[inline]
+    pub fn start_of(&self, block: u32) -> usize {
+        self.cells.start + block as usize * BLOCK_SIZE
+    }
+
+    #[inline]
+    pub fn block_of(&self, address: usize) -> usize {
+        address.wrapping_sub(self.cells.start) / BLOCK_SIZE
+    }
+
+    /// Finds `count` adjacent free blocks, for the caller to fill in. There are none if the space is used up.
+    pub fn take(&mut self, count: u32) -> Option<u32> {
+        let (mut first, mut run) = (0, 0);
+        for &block in &self.free {
+            (first, run) = if run > 0 && block == first + run { (first, run + 1) } else { (block, 1) };
+            if run == count {
+                break;
+            }
+        }
+        if run < count && (first + run) as usize != self.blocks.len() {
+            (first, run) = (self.blocks.len() as u32, 0);
+        }
+        let end = first as usize + count as usize;
+        if end * BLOCK_SIZE > self.cells.size {
+            return None;
+        }
+        for block in first..first + run {
+            self.free.remove(&block);
+        }
+        self.blocks.resize(end.max(self.blocks.len()), Block::Free);
+        Some(first)
+    }
+
+    pub fn release(&mut self, first: u32, count: u32) {
+        const WORTH_RETURNING: u32 = 128;
+        for block in first..first + count {
+            self.blocks[block as usize] = Block::Free;
+            self.free.insert(block);
+        }
+        if count >= WORTH_RETURNING {
+            // SAFETY: the blocks are ours and hold nothing.
+            unsafe { libc::madvise(self.start_of(first) as *mut _, count as usize * BLOCK_SIZE, libc::MADV_DONTNEED) };
+        }
+    }
+
+    #[inline]
+    fn mark_bit(&self, cell: usize) -> (*mut u64, u64) {
+        let word = (cell - self.cells.start) / 8;
+        ((self.marks.start + word / 64 * 8) as *mut u64, 1 << (word % 64))
+    }
+
+    #[inline]
+    pub fn is_marked(&self, cell: usize) -> bool {
+        let (word, bit) = self.mark_bit(cell);
+        // SAFETY: each word of the space has a bit in the reservation.
+        unsafe { *word & bit != 0 }
+    }
+
+    /// Marks a cell, and says whether it was not yet.
+    #[inline]
+    pub fn mark(&mut self, cell: usize) -> bool {
+        let (word, bit) = self.mark_bit(cell);
+        // SAFETY: each word of the space has a bit in the reservation.
+        let word = unsafe { &mut *word };
+        let fresh = *word & bit == 0;
+        *word |= bit;
+        fresh
+    }
+
+    pub fn clear_marks(&mut self) {
+        // SAFETY: these are the bits of the blocks that exist.
+        unsafe { (self.marks.start as *mut u64).write_bytes(0, self.blocks.len() * MARK_WORDS_PER_BLOCK) };
+    }
+
+    fn marks_of(&self, block: u32) -> &[u64] {
+        // SAFETY: each block has this many words of bits in the reservation.
+        unsafe { std::slice::from_raw_parts(self.mark_bit(self.start_of(block)).0, MARK_WORDS_PER_BLOCK) }
+    }
+
+    pub fn marked_cells(&self, block: u32) -> usize {
+        self.marks_of(block).iter().filter(|&&word| word != 0).map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The first run of unmarked cells at or after offset `from`, as offsets into the block.
+    pub fn free_run(&self, block: u32, size: usize, mut from: usize) -> Option<(usize, usize)> {
+        let (start, end) = (self.start_of(block), BLOCK_SIZE / size * size);
+        while from < end && self.is_marked(start + from) {
+            from += size;
+        }
+        if from >= end {
+            return None;
+        }
+        let marks = self.marks_of(block);
+        let first = from / 8 / 64;
+        let next_marked = (first..marks.len()).find_map(|index| {
+            let word = if index == first { marks[index] & u64::MAX << (from / 8 % 64) } else { marks[index] };
+            (word != 0).then(|| (index * 64 + word.trailing_zeros() as usize) * 8)
+        });
+        Some((from, next_marked.unwrap_or(end)))
+    }
+
+    /// The allocated cell that any address points into.
+    pub fn cell_at(&self, address: usize) -> Option<usize> {
+        let block = self.block_of(address);
+        match *self.blocks.get(block)? {
+            Block::Free => None,
+            Block::Large { .. } => Some(self.start_of(block as u32)),
+            Block::Continues { first } => Some(self.start_of(first)),
+            Block::Small { size, handed_out } => {
+                let start = self.start_of(block as u32);
+                let offset = (address - start) as u32 / size * size;
+                let cell = start + offset as usize;
+                (offset < handed_out || self.is_marked(cell)).then_some(cell)
+            }
+        }
+    }
+
+    /// The cell that an address is known to point into.
+    #[inline]
+    pub fn cell_around(&self, address: usize) -> usize {
+        let block = self.block_of(address) as u32;
+        match self.blocks[block as usize] {
+            Block::Small { size, .. } => address - ((address - self.start_of(block)) as u32 % size) as usize,
+            Block::Continues { first } => self.start_of(first),
+            Block::Large { .. } | Block::Free => self.start_of(block),
+        }
+    }
+}

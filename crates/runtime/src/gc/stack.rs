@@ -1,0 +1,78 @@
+//! The running thread's stack: how deep it may go, and the cells that it may point to.
+
+use super::space::Space;
+use crate::abi::bits::PAYLOAD_MASK;
+use crate::abi::layout::header::SHAPE_SHIFT;
+
+pub struct StackBounds {
+    low: usize,
+    high: usize,
+}
+
+impl StackBounds {
+    /// The stack of the calling thread.
+    pub fn current() -> Self {
+        let (mut low, mut size) = (std::ptr::null_mut(), 0);
+        // SAFETY: the attributes are filled in before they are read, and destroyed once.
+        unsafe {
+            let mut attributes = std::mem::zeroed();
+            assert_eq!(libc::pthread_getattr_np(libc::pthread_self(), &mut attributes), 0, "the stack has bounds");
+            libc::pthread_attr_getstack(&attributes, &mut low, &mut size);
+            libc::pthread_attr_destroy(&mut attributes);
+        }
+        Self { low: low as usize, high: low as usize + size }
+    }
+
+    /// The address below which a call throws `RangeError`. What lies past it is for the runtime's own frames.
+    pub fn limit(&self) -> usize {
+        const DEEPEST: usize = 4 << 20;
+        const RESERVE: usize = 192 << 10;
+        Self::pointer().saturating_sub(DEEPEST).max(self.low + RESERVE)
+    }
+
+    /// About where the stack now ends.
+    #[inline(always)]
+    pub fn pointer() -> usize {
+        let marker = std::mem::MaybeUninit::<u8>::uninit();
+        std::hint::black_box(&raw const marker) as usize
+    }
+
+    /// The cells that a word of the stack or a register points into: as a pointer, a value or a header's shape.
+    #[inline(never)]
+    pub(super) fn cells(&self, space: &Space) -> Vec<usize> {
+        let mut registers = [0usize; 20];
+        save_registers(&mut registers);
+        let mut cells = Vec::new();
+        for address in (registers.as_ptr() as usize..self.high).step_by(8) {
+            // SAFETY: the address is an aligned word of this thread's stack.
+            let word = unsafe { (address as *const usize).read_volatile() };
+            cells.extend(space.cell_at(word & PAYLOAD_MASK as usize).or_else(|| space.cell_at(word >> SHAPE_SHIFT)));
+        }
+        std::hint::black_box(&registers);
+        cells
+    }
+}
+
+/// Stores the registers that a callee must preserve. Its callers have spilled all the others.
+#[inline(always)]
+fn save_registers(registers: &mut [usize; 20]) {
+    // SAFETY: the code writes only to the array.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::asm!(
+            "mov [rdi], rbx", "mov [rdi+8], rbp", "mov [rdi+16], r12",
+            "mov [rdi+24], r13", "mov [rdi+32], r14", "mov [rdi+40], r15",
+            in("rdi") registers.as_mut_ptr(),
+        );
+    }
+    // SAFETY: the code writes only to the array.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!(
+            "stp x19, x20, [x0]", "stp x21, x22, [x0, 16]", "stp x23, x24, [x0, 32]", "stp x25, x26, [x0, 48]",
+            "stp x27, x28, [x0, 64]", "stp d8, d9, [x0, 80]", "stp d10, d11, [x0, 96]", "stp d12, d13, [x0, 112]",
+            "stp d14, d15, [x0, 128]",
+            in("x0") registers.as_mut_ptr(),
+        );
+    }
+}

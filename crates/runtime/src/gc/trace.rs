@@ -1,0 +1,177 @@
+//! Marking: following the pointers of each kind of cell.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use super::space::Space;
+use super::{Gc, Header, Record, private_kind};
+use crate::abi::layout::kind;
+use crate::key::Symbol;
+use crate::object::{Object, Payload, Shape};
+use crate::string::Str;
+use crate::value::Value;
+
+/// Rust data that holds values.
+pub trait Trace {
+    /// Shows the tracer each of them.
+    fn trace(&self, tracer: &mut Tracer);
+}
+
+pub struct Tracer<'a> {
+    space: &'a mut Space,
+    /// The marked cells whose contents are still to be visited.
+    unvisited: Vec<usize>,
+    weak: Vec<&'a dyn Payload>,
+    work: usize,
+}
+
+impl<'a> Tracer<'a> {
+    pub(super) fn new(space: &'a mut Space, unvisited: Vec<usize>) -> Self {
+        Self { space, unvisited, weak: Vec::new(), work: 0 }
+    }
+
+    #[inline]
+    pub fn trace(&mut self, holder: &(impl Trace + ?Sized)) {
+        holder.trace(self);
+    }
+
+    /// Keeps the cell that starts at an address.
+    #[inline]
+    pub fn address(&mut self, cell: usize) {
+        if self.space.mark(cell) {
+            self.unvisited.push(cell);
+        }
+    }
+
+    /// Keeps what a word of a unit's data refers to. It is a value or, if `or_address`, may be a cell's address or 0.
+    #[inline]
+    pub fn word(&mut self, bits: u64, or_address: bool) {
+        // SAFETY: the word has kept its cell alive.
+        match unsafe { Value::from_bits(bits) } {
+            value if or_address && value.is_number() && bits != 0 => self.address(bits as usize),
+            value => self.trace(&value),
+        }
+    }
+
+    /// Keeps a cell that points to no other, given an address inside it.
+    #[inline]
+    pub fn leaf_around(&mut self, address: usize) {
+        self.space.mark(self.space.cell_around(address));
+    }
+
+    /// Whether the value has been found to be alive so far.
+    pub fn is_alive(&self, value: Value) -> bool {
+        value.cell_address().is_none_or(|cell| self.space.is_marked(cell))
+    }
+
+    /// Asks for [`Payload::trace_weakly`] and [`Payload::forget_dead`] to be called on an object's payload.
+    pub fn visit_later(&mut self, object: Object) {
+        self.weak.extend(object.any_payload());
+    }
+
+    /// Marks all that is reachable, and says how many slots that took.
+    pub(super) fn finish(&mut self) -> usize {
+        while !self.unvisited.is_empty() {
+            while let Some(cell) = self.unvisited.pop() {
+                // SAFETY: only the addresses of live cells are listed.
+                self.visit(unsafe { Gc::from_address(cell) });
+            }
+            for payload in self.weak.clone() {
+                payload.trace_weakly(self);
+            }
+        }
+        self.weak.iter().for_each(|payload| payload.forget_dead(self));
+        self.work
+    }
+
+    #[inline]
+    fn visit(&mut self, cell: Gc<Header>) {
+        cell.set_needs_barrier(true);
+        // SAFETY: a cell's kind says what it is.
+        unsafe {
+            match cell.kind() {
+                kind::RECORD => self.trace(Record::slots(cell.cast())),
+                kind::STRING..kind::TYPED_ARRAY => Str::trace_parts(cell.cast(), self),
+                private_kind::LEAF => {}
+                private_kind::SYMBOL => self.trace(&Symbol::description(cell.cast())),
+                private_kind::SHAPE => Shape::trace_parts(cell.cast(), self),
+                _ => Object::trace_parts(cell.cast(), self),
+            }
+        }
+    }
+}
+
+impl Trace for Value {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.work += 1;
+        if let Some(cell) = self.cell_address() {
+            tracer.address(cell);
+        }
+    }
+}
+
+impl<T> Trace for Gc<T> {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.address(self.address());
+    }
+}
+
+impl<T: Trace + Copy> Trace for Cell<T> {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        self.get().trace(tracer);
+    }
+}
+
+/// Nothing may allocate while it has such a cell borrowed mutably.
+impl<T: Trace> Trace for RefCell<T> {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.borrow().trace(tracer);
+    }
+}
+
+impl<T: Trace + ?Sized> Trace for &T {
+    fn trace(&self, tracer: &mut Tracer) {
+        T::trace(self, tracer);
+    }
+}
+
+macro_rules! trace_each {
+    ($($container:ty),*) => {$(
+        impl<T: Trace> Trace for $container {
+            #[inline]
+            fn trace(&self, tracer: &mut Tracer) {
+                self.iter().for_each(|item| item.trace(tracer));
+            }
+        }
+    )*};
+}
+
+trace_each!([T], Vec<T>, VecDeque<T>, Option<T>);
+
+macro_rules! trace_tuples {
+    ($(($($part:ident $index:tt),*))*) => {$(
+        impl<$($part: Trace),*> Trace for ($($part,)*) {
+            fn trace(&self, tracer: &mut Tracer) {
+                $(self.$index.trace(tracer);)*
+            }
+        }
+    )*};
+}
+
+trace_tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
+
+/// Implements [`Trace`] for a struct, given the fields that hold values.
+macro_rules! trace_fields {
+    ($ty:ty $(: $($field:tt),+)?) => {
+        impl $crate::gc::Trace for $ty {
+            fn trace(&self, _tracer: &mut $crate::gc::Tracer) {
+                $($(_tracer.trace(&self.$field);)+)?
+            }
+        }
+    };
+}
+
+pub(crate) use trace_fields;

@@ -1,0 +1,379 @@
+//! Arrays. A dense one keeps its elements side by side, all plain data; any other keeps them as properties.
+
+use std::cell::Cell;
+
+use super::{Descriptor, Flags, Object, ObjectCell, Property, Shape};
+use crate::abi::layout::{array, kind};
+use crate::context::Context;
+use crate::gc::{Gc, Header, Tracer, private_kind};
+use crate::key::Key;
+use crate::realm::Builtin;
+use crate::value::{Completion, Value};
+
+const MOST_INLINE_ELEMENTS: usize = 16;
+/// A store further than this past the end makes an array sparse.
+const WIDEST_GAP: usize = 1 << 16;
+/// So does asking for more holes than this.
+const MOST_HOLES: usize = 1 << 27;
+
+pub type Array = Gc<ArrayCell>;
+
+#[repr(C)]
+pub struct ArrayCell {
+    object: ObjectCell,
+    /// Into this cell or into a leaf, whose contents the array traces.
+    elements: Cell<*const Cell<Value>>,
+    length: Cell<u32>,
+    /// In a sparse array: 1 if `length` is read-only.
+    capacity: Cell<u32>,
+}
+
+const _: () = {
+    assert!(std::mem::offset_of!(ArrayCell, elements) == array::ELEMENTS as usize);
+    assert!(std::mem::offset_of!(ArrayCell, length) == array::LENGTH as usize);
+    assert!(std::mem::offset_of!(ArrayCell, capacity) == array::CAPACITY as usize);
+    assert!(size_of::<ArrayCell>() == array::INLINE_ELEMENTS as usize);
+};
+
+impl Object {
+    #[inline]
+    pub fn as_array(self) -> Option<Array> {
+        let is_array = matches!(
+            self.kind(),
+            kind::NUMBER_ARRAY | kind::VALUE_ARRAY | private_kind::OTHER_ARRAY | private_kind::SPARSE_ARRAY
+        );
+        // SAFETY: objects of these kinds are arrays.
+        is_array.then(|| unsafe { self.cast() })
+    }
+}
+
+impl Value {
+    #[inline]
+    pub fn as_array(self) -> Option<Array> {
+        self.as_object()?.as_array()
+    }
+}
+
+impl From<Array> for Value {
+    #[inline]
+    fn from(array: Array) -> Self {
+        array.object().into()
+    }
+}
+
+impl Array {
+    #[inline]
+    fn of_shape(cx: &mut Context, kind: u8, shape: Shape, capacity: usize) -> Self {
+        let inline = if capacity <= MOST_INLINE_ELEMENTS { capacity } else { 0 };
+        let (object, elements) = (ObjectCell::new(kind, shape), Cell::new(std::ptr::null()));
+        let contents = ArrayCell { object, elements, length: Cell::new(0), capacity: Cell::new(inline as u32) };
+        let array = cx.allocate(contents, 8 * inline);
+        array.elements.set(array.inline_elements());
+        array.reserve(cx, capacity);
+        array
+    }
+
+    /// An empty plain array with room to grow.
+    #[inline]
+    pub fn with_capacity(cx: &mut Context, capacity: usize) -> Self {
+        let shape = cx.array_shape();
+        Self::of_shape(cx, kind::NUMBER_ARRAY, shape, capacity)
+    }
+
+    pub fn new(cx: &mut Context) -> Self {
+        Self::with_capacity(cx, 4)
+    }
+
+    /// A plain array of values and holes, which something else keeps alive.
+    pub fn of(cx: &mut Context, values: &[Value]) -> Self {
+        let array = Self::with_capacity(cx, values.len());
+        array.extend(cx, values.iter().copied());
+        array
+    }
+
+    /// [ArrayCreate](https://tc39.es/ecma262/#sec-arraycreate), with `Array.prototype` if no other is given.
+    pub fn of_holes(cx: &mut Context, length: u64, prototype: Option<Object>) -> Completion<Self> {
+        let length = u32::try_from(length).map_err(|_| cx.range_error("Invalid array length"))?;
+        let array = match prototype.filter(|&prototype| prototype != cx.prototype(Builtin::Array)) {
+            Some(prototype) => Self::with_prototype(cx, prototype),
+            None => Self::with_capacity(cx, if length as usize <= MOST_HOLES { length as usize } else { 0 }),
+        };
+        array.set_len(cx, length as usize);
+        Ok(array)
+    }
+
+    pub fn with_prototype(cx: &mut Context, prototype: Object) -> Self {
+        let shape = Shape::root(cx, Some(prototype), 0);
+        Self::of_shape(cx, private_kind::OTHER_ARRAY, shape, 0)
+    }
+
+    #[inline]
+    pub fn object(self) -> Object {
+        // SAFETY: the cell starts with an object.
+        unsafe { self.cast() }
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.length.get() as usize
+    }
+
+    #[inline]
+    pub fn is_dense(self) -> bool {
+        self.object().kind() != private_kind::SPARSE_ARRAY
+    }
+
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        self.object().kind() | 1 == kind::VALUE_ARRAY
+    }
+
+    fn inline_elements(self) -> *const Cell<Value> {
+        (self.address() + size_of::<ArrayCell>()) as *const _
+    }
+
+    /// The dense elements, which are good until the array changes and while something keeps it alive. They may be
+    /// reordered in place.
+    #[inline]
+    pub fn elements<'a>(self) -> &'a [Cell<Value>] {
+        // SAFETY: a dense array has that many initialised elements there.
+        unsafe { std::slice::from_raw_parts(self.elements.get(), if self.is_dense() { self.len() } else { 0 }) }
+    }
+
+    /// The dense element at an index, unless it is a hole.
+    #[inline]
+    pub fn element(self, index: usize) -> Option<Value> {
+        self.elements().get(index)?.get().present()
+    }
+
+    /// Each element of an array that has no holes. The array may change meanwhile.
+    pub fn iter(self) -> impl Iterator<Item = Value> {
+        (0..).map_while(move |index| self.element(index))
+    }
+
+    /// Each element of an array of keys.
+    pub fn keys(self) -> impl Iterator<Item = Key> {
+        self.iter().map(Key::from_canonical)
+    }
+
+    /// Hands the elements of an array that the program cannot change to `take`.
+    pub fn with_values<R>(self, take: impl FnOnce(&[Value]) -> R) -> R {
+        // SAFETY: a `Cell` has the layout of its contents, and nothing writes to these meanwhile.
+        let result = take(unsafe { std::slice::from_raw_parts(self.elements.get().cast(), self.elements().len()) });
+        self.keep_alive();
+        result
+    }
+
+    #[inline]
+    pub fn reserve(self, cx: &mut Context, capacity: usize) {
+        if capacity > self.capacity.get() as usize {
+            self.grow(cx, capacity);
+        }
+    }
+
+    fn grow(self, cx: &mut Context, needed: usize) {
+        let capacity = needed.max((self.len() + self.len() / 2 + 7).min(u32::MAX as usize));
+        let storage = cx.allocate(Header::new(private_kind::LEAF, 0), 8 * capacity);
+        let elements = (storage.address() + size_of::<Header>()) as *mut Cell<Value>;
+        // SAFETY: the storage is new, and has room for the elements.
+        unsafe { elements.copy_from_nonoverlapping(self.elements.get(), self.len()) };
+        self.elements.set(elements);
+        self.capacity.set(capacity as u32);
+        cx.heap.barrier(self);
+    }
+
+    #[inline]
+    fn will_hold(self, cx: &mut Context, value: Value) {
+        if !value.is_number() {
+            if self.object().kind() == kind::NUMBER_ARRAY {
+                self.header().set_kind(kind::VALUE_ARRAY);
+            }
+            cx.heap.barrier(self);
+        }
+    }
+
+    /// Stores to a dense array, below its length.
+    #[inline]
+    pub fn set_element(self, cx: &mut Context, index: usize, value: Value) {
+        self.elements()[index].set(value);
+        self.will_hold(cx, value);
+    }
+
+    /// Appends to a dense array.
+    #[inline]
+    pub fn push(self, cx: &mut Context, value: Value) {
+        self.extend(cx, [value].into_iter());
+    }
+
+    /// Appends values that something else keeps alive to a dense array.
+    #[inline]
+    pub fn extend(self, cx: &mut Context, values: impl ExactSizeIterator<Item = Value>) {
+        assert!(self.is_dense());
+        let (mut length, count) = (self.len(), values.len());
+        self.reserve(cx, length + count);
+        let mut other = None;
+        for value in values.take(count) {
+            // SAFETY: there is room for this many.
+            unsafe { self.elements.get().add(length).cast_mut().write(Cell::new(value)) };
+            length += 1;
+            other = if value.is_number() { other } else { Some(value) };
+        }
+        self.length.set(length as u32);
+        other.into_iter().for_each(|value| self.will_hold(cx, value));
+    }
+
+    /// Copies some of the dense elements over others.
+    pub fn move_elements(self, from: std::ops::Range<usize>, to: usize) {
+        let source = &self.elements()[from];
+        let target = &self.elements()[to..][..source.len()];
+        // SAFETY: both ranges are in the array, whose elements may be written through a shared reference.
+        unsafe { std::ptr::copy(source.as_ptr(), target.as_ptr().cast_mut(), source.len()) };
+    }
+
+    /// Removes the first element of a dense array that has one, in constant time.
+    pub fn drop_first(self) {
+        if self.elements.get() == self.inline_elements() {
+            self.elements().windows(2).for_each(|pair| pair[0].set(pair[1].get()));
+        } else {
+            self.elements.set(self.elements.get().wrapping_add(1));
+            self.capacity.set(self.capacity.get() - 1);
+        }
+        self.length.set(self.length.get() - 1);
+    }
+
+    /// Changes the length, adding holes. A sparse array must have no elements past it.
+    pub fn set_len(self, cx: &mut Context, length: usize) {
+        if length > self.len() + MOST_HOLES {
+            self.become_sparse(cx);
+        }
+        if self.is_dense() && length > self.len() {
+            self.extend(cx, std::iter::repeat_n(Value::EMPTY, length - self.len()));
+        }
+        self.length.set(length as u32);
+    }
+
+    /// Makes a plain array's kind say "all numbers" if that is so. `suspect` is where that was last found false.
+    pub fn narrow(self, suspect: &mut u32) {
+        let elements = self.elements();
+        let still_suspect = elements.get(*suspect as usize).is_some_and(|element| !element.get().is_number());
+        if self.object().kind() == kind::VALUE_ARRAY && !still_suspect {
+            match elements.iter().rposition(|element| !element.get().is_number()) {
+                Some(index) => *suspect = index as u32,
+                None => self.header().set_kind(kind::NUMBER_ARRAY),
+            }
+        }
+    }
+
+    /// Defines a plain element, unless the array is sparse or would have to be.
+    #[inline]
+    pub fn store_densely(self, cx: &mut Context, index: usize, value: Value) -> bool {
+        if !self.is_dense() || index > self.len() + WIDEST_GAP || index >= u32::MAX as usize {
+            return false;
+        }
+        if index < self.len() {
+            self.set_element(cx, index, value);
+        } else {
+            self.set_len(cx, index);
+            self.push(cx, value);
+        }
+        true
+    }
+
+    /// Assigns an element if no prototype can have a say in that.
+    #[inline]
+    pub fn assign_quickly(self, cx: &mut Context, index: usize, value: Value) -> bool {
+        let own = self.element(index).is_some() || (self.is_plain() && cx.prototypes_have_no_elements);
+        own && self.store_densely(cx, index, value)
+    }
+
+    pub fn become_sparse(self, cx: &mut Context) {
+        if self.is_dense() {
+            for index in 0..self.len() {
+                if let Some(element) = self.element(index) {
+                    self.object().put(cx, Key::from(index as u32), element, Flags::DATA);
+                }
+            }
+            self.header().set_kind(private_kind::SPARSE_ARRAY);
+            self.elements.set(self.inline_elements());
+            self.capacity.set(0);
+        }
+    }
+
+    fn length_is_writable(self) -> bool {
+        self.is_dense() || self.capacity.get() == 0
+    }
+
+    pub(super) fn own_property(self, cx: &mut Context, key: Key) -> Option<Property> {
+        match key.as_index() {
+            Some(index) if self.is_dense() => Some(Property::data(self.element(index as usize)?, Flags::DATA)),
+            _ if key == cx.names.length => {
+                Some(Property::data(self.len(), Flags::NONE.with(Flags::WRITABLE, self.length_is_writable())))
+            }
+            _ => self.object().stored(cx, key),
+        }
+    }
+
+    /// <https://tc39.es/ecma262/#sec-array-exotic-objects-defineownproperty-p-desc>
+    pub(super) fn define_property(self, cx: &mut Context, key: Key, descriptor: Descriptor) -> Completion<bool> {
+        if key == cx.names.length {
+            return self.define_length(cx, descriptor);
+        }
+        let Some(index) = key.as_index() else { return Ok(self.object().ordinary_define(cx, key, descriptor)) };
+        let current = self.own_property(cx, key);
+        let may_add =
+            self.object().ordinary_is_extensible() && (index < self.length.get() || self.length_is_writable());
+        let Some(property) = descriptor.apply(cx, current, may_add) else { return Ok(false) };
+        let plain = property.data_value().filter(|_| property.flags == Flags::DATA);
+        if !plain.is_some_and(|value| self.store_densely(cx, index as usize, value)) {
+            self.become_sparse(cx);
+            self.object().store(cx, key, property);
+            self.length.set(self.length.get().max(index + 1));
+        }
+        Ok(true)
+    }
+
+    /// <https://tc39.es/ecma262/#sec-arraysetlength>
+    fn define_length(self, cx: &mut Context, mut descriptor: Descriptor) -> Completion<bool> {
+        if let Some(value) = descriptor.value {
+            let length = value.to_int32(cx)? as u32;
+            if f64::from(length) != value.to_number(cx)? {
+                return Err(cx.range_error("Invalid array length"));
+            }
+            descriptor.value = Some(length.into());
+        }
+        let current = self.own_property(cx, cx.names.length);
+        let Some(property) = descriptor.apply(cx, current, false) else { return Ok(false) };
+        let wanted = descriptor.value.and_then(Value::as_number).map_or(self.len(), |length| length as usize);
+        let mut length = wanted;
+        if !self.is_dense() && wanted < self.len() {
+            let keys = self.object().own_keys(cx)?;
+            let indexes: Vec<u32> = keys.keys().filter_map(Key::as_index).filter(|&at| at as usize >= wanted).collect();
+            let kept = indexes.into_iter().rev().find(|&index| !self.object().ordinary_delete(cx, index.into()));
+            length = kept.map_or(wanted, |index| index as usize + 1);
+        }
+        self.set_len(cx, length);
+        if !property.is_writable() {
+            self.become_sparse(cx);
+            self.capacity.set(1);
+        }
+        Ok(length == wanted)
+    }
+
+    pub(super) fn delete_property(self, cx: &mut Context, key: Key) -> bool {
+        match key.as_index() {
+            Some(index) if self.element(index as usize).is_some() => self.set_element(cx, index as usize, Value::EMPTY),
+            _ => return key != cx.names.length && self.object().ordinary_delete(cx, key),
+        }
+        true
+    }
+
+    pub(super) fn trace_elements(self, tracer: &mut Tracer) {
+        if self.elements.get() != self.inline_elements() {
+            // The pointer itself may be past the end of its storage.
+            tracer.leaf_around(self.elements.get() as usize - 1);
+        }
+        if self.object().kind() != kind::NUMBER_ARRAY {
+            tracer.trace(self.elements());
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Objects: their cells, shapes and internal methods.
+//!
+//! An object's *shape* holds its prototype and the keys and attributes of its properties, whose values are in slots:
+//! first those inside the cell, then those of an overflow record. Arrays and functions have cells of their own;
+//! every other built-in class keeps its internal slots as a Rust [`Payload`].
+
+mod array;
+mod descriptor;
+mod function;
+mod layout;
+mod lookup;
+mod methods;
+mod ordinary;
+mod payload;
+mod shape;
+mod storage;
+mod table;
+mod watch;
+
+use std::cell::Cell;
+
+pub use array::Array;
+pub use descriptor::{Content, Descriptor, Flags, Property};
+pub use function::{Call, Function, Method, NativeFn};
+pub use lookup::{Found, LookupCache};
+pub use methods::Exotic;
+pub use payload::Payload;
+pub use shape::Shape;
+pub use watch::Watches;
+
+use crate::abi::layout::{kind, object};
+use crate::context::Context;
+use crate::gc::{Gc, Header, Record, Tracer, private_kind};
+use crate::realm::Builtin;
+use crate::value::Value;
+
+pub type Object = Gc<ObjectCell>;
+
+/// What every object's cell starts with.
+#[repr(C)]
+pub struct ObjectCell {
+    header: Header,
+    overflow: Cell<Option<Record>>,
+}
+
+const _: () = {
+    assert!(std::mem::offset_of!(ObjectCell, overflow) == object::OVERFLOW as usize);
+    assert!(size_of::<ObjectCell>() == object::SLOTS as usize);
+};
+
+impl ObjectCell {
+    #[inline]
+    pub fn new(kind: u8, shape: Shape) -> Self {
+        Self { header: Header::new(kind, shape.address()), overflow: Cell::new(None) }
+    }
+}
+
+impl Object {
+    /// The inline slots of an object whose maker does not say how many it needs.
+    pub const USUAL_CAPACITY: u32 = 4;
+
+    /// An ordinary object of a shape that has no more properties than inline slots, all `undefined`.
+    #[inline]
+    pub fn of_shape(cx: &mut Context, shape: Shape) -> Self {
+        let object = cx.allocate(ObjectCell::new(kind::OBJECT, shape), 8 * shape.capacity as usize);
+        object.inline_slots().iter().for_each(|slot| slot.set(Value::UNDEFINED));
+        object
+    }
+
+    /// An object like this ordinary one, whose shape is shared and claims nothing, with other values in its slots.
+    #[inline]
+    pub fn copy_with(self, cx: &mut Context, values: &[Value]) -> Self {
+        let copy = Self::of_shape(cx, self.shape());
+        copy.inline_slots().iter().zip(values).for_each(|(slot, &value)| slot.set(value));
+        copy
+    }
+
+    pub fn with_prototype(cx: &mut Context, prototype: Option<Self>) -> Self {
+        let shape = Shape::root(cx, prototype, Self::USUAL_CAPACITY);
+        Self::of_shape(cx, shape)
+    }
+
+    /// `{}`.
+    pub fn new(cx: &mut Context) -> Self {
+        let prototype = cx.prototype(Builtin::Object);
+        Self::with_prototype(cx, Some(prototype))
+    }
+
+    #[inline]
+    pub fn kind(self) -> u8 {
+        self.header.kind()
+    }
+
+    #[inline]
+    pub fn shape(self) -> Shape {
+        // SAFETY: an object's header holds its shape, which it keeps alive.
+        unsafe { Shape::from_address(self.header.upper()) }
+    }
+
+    #[inline]
+    fn set_shape(self, cx: &mut Context, shape: Shape) {
+        self.header.set_upper(shape.address());
+        cx.heap.barrier(self);
+    }
+
+    #[inline]
+    fn inline_slots<'a>(self) -> &'a [Cell<Value>] {
+        // SAFETY: all the shapes that an object ever has agree on how many slots it was made with.
+        unsafe { self.trailing(self.shape().capacity as usize) }
+    }
+
+    /// Moves a built-in object that compiled code takes to be plain to a kind that it does not know.
+    fn stop_being_plain(self) {
+        match self.kind() {
+            kind::NUMBER_ARRAY | kind::VALUE_ARRAY => self.header.set_kind(private_kind::OTHER_ARRAY),
+            kind::TYPED_ARRAY..kind::FIRST_PRIVATE => self.header.set_kind(private_kind::OTHER_TYPED_ARRAY),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    pub fn trace_parts(self, tracer: &mut Tracer) {
+        tracer.trace(&(self.shape(), self.overflow.get()));
+        if self.kind() == kind::OBJECT {
+            tracer.trace(self.inline_slots());
+        } else if let Some(array) = self.as_array() {
+            array.trace_elements(tracer);
+        } else if let Some(function) = self.as_function() {
+            tracer.trace(function.captures());
+        } else if let Some(payload) = self.any_payload() {
+            payload.trace(tracer);
+            if payload.is_weak() {
+                tracer.visit_later(self);
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Objects whose internal slots are a Rust value.
+
+use std::any::Any;
+use std::cell::Cell;
+
+use super::{Exotic, Object, ObjectCell, Shape};
+use crate::context::Context;
+use crate::gc::{Gc, Trace, Tracer, private_kind};
+use crate::value::Value;
+
+/// The internal slots of a built-in class. Storing a value in one takes the barrier on its object.
+pub trait Payload: Trace + Any {
+    /// The internal methods, if they are not the ordinary ones.
+    fn exotic(&self) -> Option<&dyn Exotic> {
+        None
+    }
+
+    /// Whether it refers to values without keeping them alive, and so needs the next two methods.
+    fn is_weak(&self) -> bool {
+        false
+    }
+
+    /// Traces what is alive only if something else is. It is called until it finds nothing new.
+    fn trace_weakly(&self, _: &mut Tracer) {}
+
+    /// Drops its references to what has died.
+    fn forget_dead(&self, _: &Tracer) {}
+}
+
+#[repr(C)]
+struct PayloadCell<T> {
+    object: ObjectCell,
+    /// Points at `contents`.
+    payload: Cell<Option<*const dyn Payload>>,
+    contents: T,
+}
+
+impl Object {
+    pub fn with_payload<T: Payload>(cx: &mut Context, prototype: Object, contents: T) -> Self {
+        let shape = Shape::root(cx, Some(prototype), 0);
+        Self::with_shape_and_payload(cx, shape, contents)
+    }
+
+    pub fn with_shape_and_payload<T: Payload>(cx: &mut Context, shape: Shape, contents: T) -> Self {
+        let kind = if contents.exotic().is_some() { private_kind::EXOTIC } else { private_kind::WITH_PAYLOAD };
+        let cell =
+            cx.allocate(PayloadCell { object: ObjectCell::new(kind, shape), payload: Cell::new(None), contents }, 0);
+        cell.payload.set(Some(&raw const cell.contents));
+        // SAFETY: the cell starts with an object.
+        unsafe { cell.cast() }
+    }
+
+    #[inline]
+    pub fn any_payload<'a>(self) -> Option<&'a dyn Payload> {
+        matches!(self.kind(), private_kind::WITH_PAYLOAD | private_kind::EXOTIC).then(|| {
+            // SAFETY: objects of these kinds are payload cells, whose pointer is into the cell itself.
+            unsafe { self.cast::<PayloadCell<()>>().payload.get().map(|payload| &*payload) }
+        })?
+    }
+
+    #[inline]
+    pub fn payload<'a, T: Payload>(self) -> Option<&'a T> {
+        (self.any_payload()? as &dyn Any).downcast_ref()
+    }
+
+    #[inline]
+    pub fn exotic<'a>(self) -> Option<&'a dyn Exotic> {
+        (self.kind() == private_kind::EXOTIC).then(|| self.any_payload()?.exotic())?
+    }
+}
+
+impl Value {
+    /// The object and its payload, if the value is an object with one of this type.
+    #[inline]
+    pub fn with_payload<'a, T: Payload>(self) -> Option<(Gc<ObjectCell>, &'a T)> {
+        let object = self.as_object()?;
+        Some((object, object.payload()?))
+    }
+}

@@ -1,0 +1,73 @@
+//! What compiled code takes for granted about prototypes and built-ins, and how that is withdrawn.
+
+use std::cell::Cell;
+
+use super::{Object, Shape};
+use crate::context::Context;
+use crate::gc::{Trace, Tracer};
+use crate::key::Key;
+use crate::value::Value;
+
+/// A word of a unit's data that is reset when what it stands for changes.
+type Promise = &'static Cell<u64>;
+
+#[derive(Default)]
+pub struct Watches {
+    /// The shapes whose method tables are not empty.
+    pub(super) method_tables: Vec<Shape>,
+    /// Words that are set to 0 when any prototype changes.
+    on_any_change: Vec<Promise>,
+    /// Words that are set to `EMPTY` when a key of a built-in object, or of one that it inherits from, changes.
+    on_builtin_change: Vec<(Object, Key, Promise)>,
+}
+
+impl Trace for Watches {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.trace(&self.method_tables);
+        self.on_builtin_change.iter().for_each(|&(holder, key, _)| tracer.trace(&(holder, key)));
+    }
+}
+
+impl Context {
+    /// Puts `bits` in a cache's word until a prototype changes.
+    pub fn promise_until_change(&mut self, word: Promise, bits: u64) {
+        if word.replace(bits) == 0 {
+            self.watches.on_any_change.push(word);
+        }
+    }
+
+    /// Keeps a built-in's property in a word for as long as it stays as it is.
+    pub fn watch_builtin(&mut self, holder: Object, key: Key, word: Promise) {
+        word.set(holder.rely_on(self, key).map_or(Value::EMPTY, |(value, _)| value).bits());
+        self.watches.on_builtin_change.push((holder, key, word));
+    }
+
+    pub(super) fn prototypes_changed(&mut self) {
+        self.lookups.forget_all();
+        self.watches.method_tables.drain(..).for_each(Shape::clear_methods);
+        self.watches.on_any_change.drain(..).for_each(|word| word.set(0));
+    }
+
+    pub(super) fn builtin_changed(&mut self, object: Object, key: Option<Key>) {
+        let changed = |name: Key| key.is_none_or(|key| key == name);
+        self.watches.on_builtin_change.retain(|&(holder, name, word)| {
+            let mut chain = std::iter::successors(Some(holder), |link| link.shape().prototype());
+            let broken = changed(name) && chain.any(|link| link == object);
+            if broken {
+                word.set(Value::EMPTY.bits());
+            }
+            !broken
+        });
+        if object == self.realm.global() {
+            return;
+        }
+        let spells_integer = |key: Key| match key.value().as_string() {
+            Some(name) => name.flat_units().get(0).is_some_and(|first| b"-0123456789".map(u16::from).contains(&first)),
+            None => key.as_index().is_some(),
+        };
+        self.prototypes_have_no_elements &= !key.is_none_or(spells_integer);
+        self.array_iteration_intact &=
+            ![self.symbols.iterator, self.names.next, self.names.r#return].into_iter().any(changed);
+        self.array_species_intact &= !(changed(self.symbols.species) || changed(self.names.constructor));
+    }
+}

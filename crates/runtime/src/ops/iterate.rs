@@ -1,0 +1,209 @@
+//! The iteration protocol, and the enumeration of keys for `for...in`.
+
+use std::cell::Cell;
+
+use rustc_hash::FxHashSet;
+
+use crate::builtins::generator;
+use crate::context::Context;
+use crate::gc::trace_fields;
+use crate::key::Key;
+use crate::object::{Array, Flags, Object, Payload, Shape};
+use crate::realm::Builtin;
+use crate::value::{Completion, Thrown, Value};
+
+/// An iteration in progress: an array and an index, or an iterator and its `next` method.
+#[derive(Clone, Copy)]
+pub struct Iteration {
+    pub source: Value,
+    pub cursor: Value,
+}
+
+trace_fields!(Iteration: source, cursor);
+
+impl Iteration {
+    /// The `@@iterator` method, or `EMPTY` for an array that needs none. `description` names the value for an error.
+    pub fn method(cx: &mut Context, iterable: Value, description: Option<Value>) -> Completion {
+        if cx.array_iteration_intact && iterable.as_array().is_some_and(Array::is_plain) {
+            return Ok(Value::EMPTY);
+        }
+        let method = if iterable.is_nullish() { iterable } else { cx.get(iterable, cx.symbols.iterator)? };
+        match description {
+            _ if method.is_callable() => Ok(method),
+            Some(description) => Err(cx.type_error_about("{} is not iterable", description)),
+            None => {
+                let shown = match iterable.type_name(cx).text(cx) {
+                    kind if iterable.is_object() || iterable.is_undefined() => kind,
+                    kind => format!("{kind} {}", cx.describe(iterable)),
+                };
+                Err(cx.type_error(&format!("{shown} is not iterable (cannot read property Symbol(Symbol.iterator))")))
+            }
+        }
+    }
+
+    pub fn source(cx: &mut Context, iterable: Value, method: Value) -> Completion {
+        let Some(method) = method.present() else { return Ok(iterable) };
+        let iterator = cx.call(method, iterable, &[])?;
+        if iterator.is_object() {
+            Ok(iterator)
+        } else {
+            Err(cx.type_error("Result of the Symbol.iterator method is not an object"))
+        }
+    }
+
+    pub fn cursor(cx: &mut Context, source: Value, method: Value) -> Completion {
+        if method.is_empty() {
+            return Ok(0.into());
+        }
+        cx.get(source, cx.names.next).map(|next| if next.is_number() { Value::UNDEFINED } else { next })
+    }
+
+    pub fn with_method(cx: &mut Context, iterable: Value, method: Value) -> Completion<Self> {
+        let source = Self::source(cx, iterable, method)?;
+        Ok(Self { source, cursor: Self::cursor(cx, source, method)? })
+    }
+
+    /// GetIterator.
+    pub fn open(cx: &mut Context, iterable: Value) -> Completion<Self> {
+        let method = Self::method(cx, iterable, None)?;
+        Self::with_method(cx, iterable, method)
+    }
+
+    /// The next value, leaving the cursor as it is.
+    #[inline]
+    pub fn peek(self, cx: &mut Context) -> Completion<Option<Value>> {
+        if let (Some(index), Some(array)) = (self.cursor.as_index(), self.source.as_array()) {
+            return ((index as usize) < array.len()).then(|| array.object().get(cx, Key::from(index))).transpose();
+        }
+        if let Some(step) = generator::step_directly(cx, self.source, self.cursor) {
+            return step;
+        }
+        let result = cx.call(self.cursor, self.source, &[])?;
+        let result = cx.iterator_result_object(result)?;
+        if result.get(cx, cx.names.done)?.is_truthy() { Ok(None) } else { result.get(cx, cx.names.value).map(Some) }
+    }
+
+    #[inline]
+    pub fn advance(cursor: Value) -> Value {
+        cursor.as_number().map_or(cursor, |index| Value::number(index + 1.0))
+    }
+
+    /// IteratorStepValue.
+    #[inline]
+    pub fn step(&mut self, cx: &mut Context) -> Completion<Option<Value>> {
+        let value = self.peek(cx);
+        self.cursor = Self::advance(self.cursor);
+        value
+    }
+
+    /// IteratorClose, for a completion that is not a throw.
+    pub fn close(self, cx: &mut Context) -> Completion<()> {
+        let method = if self.cursor.is_number() { None } else { cx.get_method(self.source, cx.names.r#return)? };
+        let Some(method) = method else { return Ok(()) };
+        let result = cx.call(method, self.source, &[])?;
+        cx.iterator_result_object(result).map(drop)
+    }
+
+    /// IteratorClose after a throw, which stays pending.
+    pub fn close_after(self, cx: &mut Context, thrown: Thrown) -> Thrown {
+        let closed = cx.catch(thrown).and_then(|exception| {
+            let outcome = self.close(cx);
+            cx.attempt(outcome).map(|_| exception)
+        });
+        closed.map_or(Thrown, |exception| cx.throw(exception))
+    }
+
+    /// Calls `visit` with each value, and closes the iterator if that throws.
+    pub fn for_each(
+        mut self,
+        cx: &mut Context,
+        mut visit: impl FnMut(&mut Context, Value) -> Completion<()>,
+    ) -> Completion<()> {
+        while let Some(value) = self.step(cx)? {
+            visit(cx, value).map_err(|thrown| self.close_after(cx, thrown))?;
+        }
+        Ok(())
+    }
+
+    /// Appends all the values to a dense array.
+    pub fn append_to(mut self, cx: &mut Context, array: Array) -> Completion<Array> {
+        while let Some(value) = self.step(cx)? {
+            array.push(cx, value);
+        }
+        Ok(array)
+    }
+}
+
+impl Context {
+    pub fn iterator_result_object(&mut self, result: Value) -> Completion<Object> {
+        result.as_object().ok_or_else(|| self.type_error_about("Iterator result {} is not an object", result))
+    }
+
+    /// [CreateIteratorResultObject](https://tc39.es/ecma262/#sec-createiterresultobject).
+    pub fn iterator_result(&mut self, value: Value, done: bool) -> Value {
+        let model = self.singleton("iterator result", |cx| {
+            let prototype = cx.prototype(Builtin::Object);
+            let shape = Shape::root(cx, Some(prototype), 2);
+            let model = Object::of_shape(cx, shape);
+            [cx.names.value, cx.names.done].into_iter().for_each(|key| model.put(cx, key, (), Flags::DATA));
+            model.into()
+        });
+        model.as_object().map_or(model, |model| model.copy_with(self, &[value, done.into()]).into())
+    }
+}
+
+/// A `for...in` in progress.
+pub struct Enumeration {
+    object: Object,
+    keys: Array,
+    next: Cell<usize>,
+    /// The object's shape, if while it has that it has all the keys.
+    shape: Option<Shape>,
+}
+
+trace_fields!(Enumeration: object, keys, shape);
+
+impl Payload for Enumeration {}
+
+impl Enumeration {
+    pub fn start(cx: &mut Context, value: Value) -> Completion {
+        let object = if value.is_nullish() { Object::with_prototype(cx, None) } else { value.to_object(cx)? };
+        let (keys, hidden) = (Array::new(cx), Array::new(cx));
+        let (mut link, mut all_own) = (Some(object), true);
+        let mut seen = FxHashSet::default();
+        while let Some(holder) = link {
+            for key in holder.own_keys(cx)?.keys().filter(|key| key.as_symbol().is_none()) {
+                let Some(property) = holder.get_own(cx, key)? else { continue };
+                if !property.is_enumerable() {
+                    hidden.push(cx, key.value());
+                    continue;
+                }
+                if holder != object {
+                    seen.extend(keys.keys().skip(seen.len()));
+                    if seen.contains(&key) || hidden.keys().any(|hidden| hidden == key) {
+                        continue;
+                    }
+                    all_own = false;
+                }
+                keys.push(cx, key.value());
+            }
+            link = holder.get_prototype(cx)?;
+        }
+        let fixed = all_own && object.kind() == crate::abi::layout::kind::OBJECT && !object.shape().is_dictionary();
+        let enumeration = Self { object, keys, next: Cell::new(0), shape: fixed.then(|| object.shape()) };
+        let prototype = cx.prototype(Builtin::Object);
+        Ok(Object::with_payload(cx, prototype, enumeration).into())
+    }
+
+    /// The next key that the object still has.
+    pub fn next_key(&self, cx: &mut Context) -> Completion<Option<Value>> {
+        while let Some(key) = self.keys.element(self.next.get()).map(Key::from_canonical) {
+            self.next.set(self.next.get() + 1);
+            let is_proxy = crate::builtins::proxy::original_target(self.object.into()).is_some();
+            if self.shape == Some(self.object.shape()) || is_proxy || self.object.has(cx, key)? {
+                return Ok(Some(key.visible(cx)));
+            }
+        }
+        Ok(None)
+    }
+}

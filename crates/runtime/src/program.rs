@@ -1,0 +1,111 @@
+//! Loading a compiled program, and running it to its end.
+
+use std::cell::Cell;
+use std::ffi::OsString;
+
+use crate::abi::data::{Program, Slice, Text, Unit};
+use crate::builtins::{inspect, process, promise};
+use crate::context::Context;
+use crate::gc::{Trace, Tracer};
+use crate::key::IntoKey;
+use crate::object::Function;
+use crate::output::{Output, Stream};
+use crate::string::Units;
+use crate::value::{Completion, Value};
+
+impl<T> Slice<T> {
+    /// The items. Only the compiler makes slices, and they live as long as its code.
+    #[inline]
+    pub(crate) fn items<'a>(&self) -> &'a [T] {
+        // SAFETY: the compiler emits that many items there.
+        if self.length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.start, self.length) } }
+    }
+}
+
+impl Text {
+    pub(crate) fn units<'a>(self) -> Units<'a> {
+        let length = self.length as usize;
+        match self.wide {
+            0 => Units::Latin1(Slice { start: self.units.cast_mut().cast(), length }.items()),
+            _ => Units::Wide(Slice { start: self.units.cast_mut().cast(), length }.items()),
+        }
+    }
+}
+
+impl Trace for Unit {
+    fn trace(&self, tracer: &mut Tracer) {
+        let values = self.values.items().iter().chain(self.caches.items().iter().map(|cache| &cache.value));
+        let words = self.caches.items().iter().map(|cache| &cache.shape);
+        let sites = self.sites.items().iter();
+        values.for_each(|bits| tracer.word(bits.get(), false));
+        words.chain(sites.clone().map(|site| &site.input)).for_each(|bits| tracer.word(bits.get(), true));
+        sites.for_each(|site| tracer.word(site.header.get() >> crate::abi::layout::header::SHAPE_SHIFT, true));
+    }
+}
+
+impl Context {
+    fn load(&mut self, unit: &'static Unit) -> Completion<()> {
+        self.units.push(unit);
+        let (strings, rest) = unit.values.items().split_at(unit.strings.length);
+        for (slot, text) in strings.iter().zip(unit.strings.items()) {
+            slot.set(Value::from(self.intern_units(text.units())).bits());
+        }
+        for cache in unit.caches.items() {
+            cache.key.set(strings[cache.key.get() as usize].get());
+        }
+        rest.iter().zip(unit.builtins.items()).try_for_each(|(slot, builtin): (&'static Cell<u64>, _)| {
+            let key = self.intern_units(builtin.name.units()).into_key(self);
+            if let Some(holder) = self.intrinsic(&builtin.holder.units().to_string())?.as_object() {
+                self.watch_builtin(holder, key, slot);
+            }
+            Ok(())
+        })
+    }
+
+    fn run(&mut self, program: &Program) -> Completion<i32> {
+        // SAFETY: the compiler points these at the program's units and its main function.
+        let (units, main) = unsafe { (program.units.items().iter().map(|&unit| &*unit), &*program.main) };
+        units.into_iter().try_for_each(|unit| self.load(unit))?;
+        let shape = self.closure_shape(main.kind);
+        let main = Function::compiled(self, shape, main, &[]);
+        let finished = main.enter(self, Value::UNDEFINED, Value::UNDEFINED, &[])?;
+        self.run_event_loop()?;
+        if promise::is_pending(finished) {
+            const UNSETTLED_AWAIT: i32 = 13;
+            self.output.write(Stream::Error, b"Warning: Detected unsettled top-level await\n");
+            return Ok(UNSETTLED_AWAIT);
+        }
+        process::exit_code(self)
+    }
+
+    fn report_uncaught(&mut self, exception: Value) {
+        let text = match exception.as_string() {
+            Some(text) => Ok(text.text(self)),
+            None => inspect::inspect(self, exception),
+        };
+        let prefix = if exception.is_object() { "" } else { "Uncaught " };
+        let text = text.unwrap_or_else(|_| self.describe(exception));
+        self.output.write(Stream::Error, format!("{prefix}{text}\n").as_bytes());
+    }
+}
+
+/// Runs a program on this thread, and gives its exit status. `arguments` is all of `process.argv`.
+///
+/// # Safety
+/// `program` must be a compiled program that has not been run, and whose code stays loaded meanwhile.
+pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> i32 {
+    // SAFETY: the caller vouches for it.
+    let program = unsafe { &*program };
+    let mut cx = Context::new(program.never_collect != 0, arguments, Output::new());
+    let outcome = cx.run(program);
+    let status = match cx.attempt(outcome) {
+        Ok(Ok(status)) => status,
+        Ok(Err(exception)) => {
+            cx.report_uncaught(exception);
+            1
+        }
+        Err(_) => cx.exiting.unwrap_or(1),
+    };
+    cx.output.flush();
+    status
+}

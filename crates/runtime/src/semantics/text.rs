@@ -1,0 +1,89 @@
+//! Numbers to and from text.
+
+/// Whether a code unit is white space or ends a line.
+pub fn is_white_space(unit: u16) -> bool {
+    matches!(unit, 9..=13 | 32 | 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF)
+}
+
+/// Hands [Number::toString](https://tc39.es/ecma262/#sec-numeric-types-number-tostring), in base ten, to `take`.
+#[inline]
+pub fn with_number_text<R>(number: f64, take: impl FnOnce(&str) -> R) -> R {
+    let mut whole = number as u32;
+    if f64::from(whole) != number {
+        return take(ryu_js::Buffer::new().format(number));
+    }
+    let (mut digits, mut start) = ([0; 10], 10);
+    while start == 10 || whole > 0 {
+        start -= 1;
+        digits[start] = b'0' + (whole % 10) as u8;
+        whole /= 10;
+    }
+    take(str::from_utf8(&digits[start..]).unwrap_or_default())
+}
+
+/// [Number::toString](https://tc39.es/ecma262/#sec-numeric-types-number-tostring), in base ten.
+pub fn number_text(number: f64) -> String {
+    with_number_text(number, str::to_owned)
+}
+
+/// The radix that text such as `0x1F` starts by naming, and the rest.
+pub fn radix_prefix(text: &str) -> Option<(u32, &str)> {
+    let radix = match text.get(..2)? {
+        "0x" | "0X" => 16,
+        "0o" | "0O" => 8,
+        "0b" | "0B" => 2,
+        _ => return None,
+    };
+    Some((radix, &text[2..]))
+}
+
+/// The longest decimal number or `Infinity` that the text starts with, and its length.
+pub fn decimal_prefix(text: &str) -> Option<(f64, usize)> {
+    let bytes = text.as_bytes();
+    let past_sign = |at: usize| at + usize::from(matches!(bytes.get(at), Some(b'+' | b'-')));
+    let past_digits = |at: usize| at + bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let mut end = past_sign(0);
+    if text[end..].starts_with("Infinity") {
+        end += "Infinity".len();
+    } else {
+        end = past_digits(end);
+        if bytes.get(end) == Some(&b'.') {
+            end = past_digits(end + 1);
+        }
+        if matches!(bytes.get(end), Some(b'e' | b'E')) && past_digits(past_sign(end + 1)) > past_sign(end + 1) {
+            end = past_digits(past_sign(end + 1));
+        }
+    }
+    Some((text[..end].parse().ok()?, end))
+}
+
+/// The value of one digit or more in a radix. It is correctly rounded in base ten and in powers of two.
+pub fn parse_digits(digits: &str, radix: u32) -> Option<f64> {
+    if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
+        return None;
+    }
+    if radix == 10 {
+        return digits.parse().ok();
+    }
+    // The leading digits are kept exactly, with a low bit that says whether any later one is not zero.
+    let (mut leading, mut scale) = (0u128, 1.0);
+    for digit in digits.chars().filter_map(|digit| digit.to_digit(radix)) {
+        if leading >> 120 == 0 {
+            leading = leading * u128::from(radix) + u128::from(digit);
+        } else {
+            leading |= u128::from(digit != 0);
+            scale *= f64::from(radix);
+        }
+    }
+    Some(leading as f64 * scale)
+}
+
+/// [StringToNumber](https://tc39.es/ecma262/#sec-stringtonumber), for text with no white space at its ends.
+pub fn parse_number(text: &str) -> f64 {
+    let number = match radix_prefix(text) {
+        _ if text.is_empty() => Some(0.0),
+        Some((radix, digits)) => parse_digits(digits, radix),
+        None => decimal_prefix(text).filter(|&(_, length)| length == text.len()).map(|(number, _)| number),
+    };
+    number.unwrap_or(f64::NAN)
+}
