@@ -50,17 +50,14 @@ impl File {
         self.path(db).is_relative()
     }
 
-    /// Whether the file is part of an installed package.
-    pub fn is_in_package(self, db: &dyn Db) -> bool {
-        self.path(db).components().any(|component| component.as_os_str() == "node_modules")
-    }
-
     /// What its name says that it holds.
     pub fn language(self, db: &dyn Db) -> Language {
         let name = self.path(db).file_name().unwrap_or_default().to_string_lossy();
         match name.rsplit_once('.') {
             Some((stem, "ts" | "mts" | "cts")) if stem.ends_with(".d") => Language::Declarations,
-            Some((_, "js" | "mjs" | "cjs" | "jsx")) => Language::JavaScript,
+            Some((_, "js" | "mjs")) => Language::JavaScript,
+            Some((_, "cjs" | "cts")) => Language::CommonJs,
+            Some((_, "jsx" | "tsx")) => Language::Jsx,
             Some((_, "json")) => Language::Json,
             _ => Language::TypeScript,
         }
@@ -83,7 +80,27 @@ pub(crate) enum Language {
     TypeScript,
     Declarations,
     JavaScript,
+    CommonJs,
+    Jsx,
     Json,
+}
+
+impl Language {
+    /// Whether such a file can be a module of a program.
+    pub fn is_runnable(self) -> bool {
+        matches!(self, Self::TypeScript | Self::JavaScript)
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::TypeScript => "a TypeScript file",
+            Self::Declarations => "a declaration file",
+            Self::JavaScript => "a JavaScript file",
+            Self::CommonJs => "a CommonJS module",
+            Self::Jsx => "a JSX file",
+            Self::Json => "a JSON file",
+        }
+    }
 }
 
 /// The file's path from the entry file's folder.
@@ -106,6 +123,7 @@ pub(crate) struct Database {
     host: Arc<dyn Host>,
     files: Mutex<FxHashMap<PathBuf, File>>,
     /// The queries that have run, if they are being recorded.
+    #[cfg_attr(not(test), expect(dead_code))]
     log: Arc<Mutex<Option<Vec<salsa::DatabaseKeyIndex>>>>,
 }
 
@@ -158,6 +176,7 @@ impl Database {
     }
 
     /// The queries that have run since the last call. The first call starts the recording.
+    #[cfg(test)]
     pub fn take_log(&self) -> Vec<salsa::DatabaseKeyIndex> {
         lock(&self.log).replace(Vec::new()).unwrap_or_default()
     }

@@ -28,8 +28,6 @@ pub enum Code {
     Ts(u32),
     /// A valid program that cannot be compiled.
     Unsupported,
-    /// A use of `eval` or `Function`, which throw.
-    Eval,
 }
 
 impl fmt::Display for Code {
@@ -37,7 +35,6 @@ impl fmt::Display for Code {
         match self {
             Self::Ts(number) => write!(f, "TS{number}"),
             Self::Unsupported => f.write_str("unsupported"),
-            Self::Eval => f.write_str("eval"),
         }
     }
 }
@@ -52,8 +49,6 @@ pub struct Diagnostic {
     pub code: Code,
     /// What is wrong, in one line.
     pub message: String,
-    /// What might put it right.
-    pub hint: Option<String>,
     /// The absolute path of the file.
     pub file: PathBuf,
     /// The file's text; empty if it could not be read.
@@ -71,24 +66,18 @@ pub struct Diagnostic {
 pub(crate) struct Problem<At = Anchor> {
     pub code: Code,
     pub message: String,
-    pub hint: Option<String>,
     pub at: At,
 }
 
 impl<At> Problem<At> {
     /// An error under TypeScript's number for it.
     pub fn new(code: u32, at: At, message: impl Into<String>) -> Self {
-        Self { code: Code::Ts(code), message: message.into(), hint: None, at }
+        Self { code: Code::Ts(code), message: message.into(), at }
     }
 
     /// Refuses something by name.
     pub fn unsupported(at: At, what: &str) -> Self {
-        Self { code: Code::Unsupported, message: format!("{what} is not supported"), hint: None, at }
-    }
-
-    #[must_use]
-    pub fn with_hint(self, hint: impl Into<Option<String>>) -> Self {
-        Self { hint: hint.into(), ..self }
+        Self { code: Code::Unsupported, message: format!("{what} is not supported"), at }
     }
 }
 
@@ -111,10 +100,9 @@ impl<At> Problem<At> {
         let end = source.floor_char_boundary(span.end as usize).max(start);
         let position = position(db, file, start as u32);
         Diagnostic {
-            severity: if self.code == Code::Eval { Severity::Warning } else { Severity::Error },
+            severity: Severity::Error,
             code: self.code,
             message: self.message.clone(),
-            hint: self.hint.clone(),
             file: file.path(db).to_owned(),
             source,
             span: start..end,

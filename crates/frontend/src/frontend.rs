@@ -5,46 +5,22 @@ use std::sync::Arc;
 
 use tsir::internal::Program;
 
-use crate::db::Database;
-use crate::diagnostic::Diagnostic;
+use crate::db::{Database, Db, File};
+use crate::diagnostic::{Diagnostic, Problem};
 use crate::host::Host;
+use crate::source::Span;
+use crate::syntax::lowered;
+use crate::{generate, modules};
 
-/// How to compile.
-#[derive(Clone, Debug)]
-pub struct Options {
-    check_types: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { check_types: true }
-    }
-}
-
-impl Options {
-    /// Whether type errors are reported, and so stop compilation. By default they are.
-    #[must_use]
-    pub fn check_types(mut self, check: bool) -> Self {
-        self.check_types = check;
-        self
-    }
-}
-
-/// The outcome of compiling.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Compilation {
-    /// The program, unless there is an error.
-    pub program: Option<Program>,
-    /// The errors and warnings, file by file in source order.
-    pub diagnostics: Vec<Diagnostic>,
-}
+/// The parser and the stages after it recurse on the depth of the source, which the lowering limits. This is only
+/// address space until a program is that deep.
+const STACK_SIZE: usize = 2 << 30;
 
 /// Checks and compiles programs, and remembers its work, so that after an edit it redoes only what has changed.
 ///
 /// It reads each file from its host once. Paths must be absolute.
 pub struct Frontend {
-    db: Database,
+    pub(crate) db: Database,
 }
 
 impl Frontend {
@@ -58,19 +34,51 @@ impl Frontend {
         self.db.set_text(path, text.map(Arc::from));
     }
 
-    /// The errors and warnings of the program that starts at `entry`.
-    pub fn check(&mut self, entry: &Path) -> Vec<Diagnostic> {
-        self.db.set_entry(entry);
-        Vec::new()
-    }
-
     /// Compiles the program that starts at `entry`.
-    pub fn compile(&mut self, entry: &Path, _options: &Options) -> Compilation {
-        Compilation { program: None, diagnostics: self.check(entry) }
+    ///
+    /// # Errors
+    /// What is wrong with the program, file by file in source order.
+    pub fn compile(&mut self, entry: &Path) -> Result<Program, Vec<Diagnostic>> {
+        let entry = self.db.set_entry(entry);
+        stacker::grow(STACK_SIZE, || {
+            let db = &self.db;
+            unless_any(project_problems(db, entry))?;
+            unless_any(for_each_module(db, |file| {
+                let syntax = lowered(db, file).problems.iter().map(|problem| problem.locate(db, file));
+                syntax.chain(modules::diagnostics(db, file)).collect()
+            }))?;
+            unless_any(for_each_module(db, |file| generate::diagnostics(db, file)))?;
+            Ok(generate::link(db))
+        })
     }
+}
 
-    /// The queries that have run since the last call, such as `generate(main.ts:area)`. The first call starts the log.
-    pub fn take_query_log(&mut self) -> Vec<String> {
-        self.db.take_log().into_iter().map(|key| format!("{key:?}")).collect()
-    }
+fn unless_any(diagnostics: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
+    if diagnostics.is_empty() { Ok(()) } else { Err(diagnostics) }
+}
+
+fn project_problems(db: &dyn Db, entry: File) -> Vec<Diagnostic> {
+    let language = entry.language(db);
+    let unrunnable = (!language.is_runnable())
+        .then(|| Problem::unsupported(Span::default(), &format!("running {}", language.description())));
+    let settings = modules::project(db).1.iter().map(|error| {
+        let at = Span { start: error.offset as u32, end: error.offset as u32 };
+        Problem::new(error.code, at, &error.message).locate(db, db.file(&error.file))
+    });
+    unrunnable.iter().map(|problem| problem.locate(db, entry)).chain(settings).collect()
+}
+
+fn for_each_module(db: &dyn Db, find: impl Fn(File) -> Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let of_file = |&file: &File| {
+        if file.text(db).is_none() {
+            let reason = db.host().read(file.path(db)).err().map(|error| format!(": {error}")).unwrap_or_default();
+            let message = format!("cannot read `{}`{reason}", file.path(db).display());
+            return vec![Problem::new(6053, Span::default(), message).locate(db, file)];
+        }
+        let mut found = find(file);
+        found.sort_by_key(|diagnostic| diagnostic.span.start);
+        found.dedup();
+        found
+    };
+    modules::evaluation_order(db).iter().flat_map(of_file).collect()
 }

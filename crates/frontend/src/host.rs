@@ -14,14 +14,8 @@ pub trait Host: Send + Sync + 'static {
     /// Whether there is a file at the path.
     fn is_file(&self, path: &Path) -> bool;
 
-    /// Whether there is a folder at the path.
-    fn is_folder(&self, path: &Path) -> bool;
-
     /// The path with its symbolic links followed. Two paths are one module if this makes them equal.
     fn real_path(&self, path: &Path) -> PathBuf {
         path.to_owned()
     }
-
-    /// The files and folders directly in a folder, in any order; none if it cannot be read.
-    fn list(&self, folder: &Path) -> Vec<PathBuf>;
 }

@@ -1,17 +1,28 @@
 //! TypeScript source to tsir's IR, as memoized queries. Files come through a [`Host`]; nothing here does I/O.
-#![allow(dead_code, unused_imports)]
+//!
+//! The stages, each of which uses only those before it: `lower`, `syntax`, `modules`, `infer`, `generate`.
+#![deny(missing_docs)]
 
-mod check;
 mod config;
 mod db;
 mod diagnostic;
 mod frontend;
+mod generate;
 mod hir;
 mod host;
+#[cfg(test)]
+mod incremental_tests;
+mod infer;
 mod lower;
+mod modules;
 mod source;
 mod syntax;
 
 pub use diagnostic::{Code, Diagnostic, Severity};
-pub use frontend::{Compilation, Frontend, Options};
-pub use host::Host;
+
+/// What the other tsir crates need. It changes with every release and is not API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::frontend::Frontend;
+    pub use crate::host::Host;
+}

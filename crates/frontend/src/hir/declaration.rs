@@ -22,9 +22,6 @@ pub(crate) struct Function {
     pub written_name: Option<Ident>,
     pub is_async: bool,
     pub is_generator: bool,
-    pub strict: bool,
-    /// Whether it, or an arrow in it, uses `super.x`.
-    pub uses_super: bool,
     /// The scope of its type parameters, its parameters and `arguments`.
     pub scope: ScopeId,
     pub type_parameters: Vec<TypeParameterId>,
@@ -84,10 +81,6 @@ pub(crate) struct Construction {
     pub implicit: bool,
     /// Whether instances have private methods or accessors.
     pub branded: bool,
-    /// Whether an instance method or accessor has a decorator.
-    pub decorated_methods: bool,
-    /// How many `super(...)` calls it has, counting one in an arrow as many.
-    pub super_calls: u32,
     pub fields: Vec<InstanceField>,
 }
 
@@ -98,8 +91,6 @@ pub(crate) struct InstanceField {
     /// With the `#` if it is `private`; `None` if computed.
     pub name: Option<Name>,
     pub private: bool,
-    pub auto_accessor: bool,
-    pub decorated: bool,
     /// Of kind [`ScopeKind::Initializer`].
     pub scope: ScopeId,
     pub value: Option<ExprId>,
@@ -118,7 +109,6 @@ pub(crate) struct Class {
     pub scope: ScopeId,
     pub is_abstract: bool,
     pub ambient: bool,
-    pub decorators: Vec<ExprId>,
     pub type_parameters: Vec<TypeParameterId>,
     pub extends: Option<ExprId>,
     pub extends_arguments: Vec<TypeSyntaxId>,
@@ -132,9 +122,6 @@ pub(crate) struct Class {
 pub(crate) struct Member {
     pub kind: MemberKind,
     pub modifiers: Modifiers,
-    pub decorators: Vec<ExprId>,
-    /// The decorators of its parameters, each with the parameter's position.
-    pub parameter_decorators: Vec<(usize, ExprId)>,
     pub anchor: Anchor,
 }
 
@@ -152,7 +139,6 @@ pub(crate) enum MemberKind {
         key: Key,
         annotation: Option<TypeSyntaxId>,
         initializer: Option<Initializer>,
-        auto_accessor: bool,
     },
     /// The constructor's parameter at this position.
     ParameterProperty {
@@ -237,8 +223,6 @@ pub(crate) struct Namespace {
     pub ambient: bool,
     /// What it exports is not in the block's scope, but in the `members` of that scope's kind.
     pub block: Block,
-    /// Its `export` statements that declare nothing, which only ambient blocks have.
-    pub exports: Exports,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Expressions and patterns. Parentheses are gone.
 
 use tsir::internal::Text;
+use tsir::internal::semantics::Arithmetic;
 
 use super::*;
 
@@ -50,7 +51,6 @@ pub(crate) enum Expr {
     /// Only as the object of a `Member` or `Index`, or the callee of a `Call`.
     Super(ScopeId),
     NewTarget,
-    ImportMeta,
     /// `None` is a hole.
     Array(Vec<Option<Argument>>),
     Object(Vec<Property>),
@@ -81,11 +81,6 @@ pub(crate) enum Expr {
     New(Call),
     /// The whole of an optional chain: what an `optional` link inside it skips to the end of.
     Chain(ExprId),
-    /// `import(specifier, options)`.
-    Import {
-        specifier: ExprId,
-        options: Option<ExprId>,
-    },
     Unary {
         op: UnaryOp,
         operand: ExprId,
@@ -148,8 +143,6 @@ pub(crate) enum Expr {
         value: ExprId,
         typing: Typing,
     },
-    /// A JSX element, as the call of the factory that it stands for. TypeScript does not check it as a call.
-    Jsx(ExprId),
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -194,6 +187,16 @@ pub(crate) enum Key {
     Named(Ident),
     Computed(ExprId),
     Private(Reference),
+}
+
+impl Key {
+    /// The name, or nothing for a computed key.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Named(Ident { name, .. }) | Self::Private(Reference { name, .. }) => name,
+            Self::Computed(_) => "",
+        }
+    }
 }
 
 /// A member of an object literal.
@@ -249,6 +252,27 @@ pub(crate) enum BinaryOp {
     StrictNotEqual,
     In,
     InstanceOf,
+}
+
+impl BinaryOp {
+    /// The operator, if it takes two numbers to a number.
+    pub fn arithmetic(self) -> Option<Arithmetic> {
+        Some(match self {
+            Self::Add => Arithmetic::Add,
+            Self::Subtract => Arithmetic::Subtract,
+            Self::Multiply => Arithmetic::Multiply,
+            Self::Divide => Arithmetic::Divide,
+            Self::Remainder => Arithmetic::Remainder,
+            Self::Power => Arithmetic::Power,
+            Self::BitAnd => Arithmetic::BitAnd,
+            Self::BitOr => Arithmetic::BitOr,
+            Self::BitXor => Arithmetic::BitXor,
+            Self::ShiftLeft => Arithmetic::ShiftLeft,
+            Self::ShiftRight => Arithmetic::ShiftRight,
+            Self::ShiftRightUnsigned => Arithmetic::ShiftRightUnsigned,
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

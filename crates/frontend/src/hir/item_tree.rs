@@ -8,12 +8,7 @@ use super::*;
 /// A file from outside. Its ids and anchors are those of the module's body.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct ItemTree {
-    pub format: Format,
-    /// Whether it has an `import` or `export` statement. A declaration file with none declares globals.
-    pub has_module_syntax: bool,
     pub has_top_level_await: bool,
-    /// Whether its top-level code is strict.
-    pub strict: bool,
     /// Whether it could not be parsed, so that nothing is known of what it exports.
     pub broken: bool,
     /// The module's body, then the others in source order.
@@ -21,22 +16,8 @@ pub(crate) struct ItemTree {
     /// Its `import` and `export ... from` statements, in order.
     pub requests: Vec<Request>,
     pub exports: Exports,
-    /// Its `declare global` and `declare module "name"` blocks.
-    pub ambient_blocks: Vec<NamespaceId>,
-    /// The specifiers of its `import("...")` types.
-    pub type_requests: Vec<Name>,
-    /// The paths of its `/// <reference path="..." />` comments.
-    pub referenced_paths: Vec<Name>,
-}
-
-/// How a file runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Format {
-    #[default]
-    Module,
-    CommonJs,
-    /// Its body declares one constant, `default`.
-    Json,
+    /// The imported names that it uses outside types, or exports.
+    pub used_imports: Vec<Name>,
 }
 
 /// A statement that names another module.
@@ -56,16 +37,14 @@ pub(crate) enum RequestKind {
     Effect,
     /// It lists names, and TypeScript may drop it if none is a value.
     Names,
-    /// `import name = require("x")`: run where it stands.
-    Require,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RequestedName {
     pub imported: Imported,
     pub anchor: Anchor,
-    /// Whether the file uses it outside types, or exports it.
-    pub used: bool,
+    /// What the file calls it; `None` if it only exports it again.
+    pub local: Option<Name>,
 }
 
 /// Something of another module's.
@@ -82,8 +61,6 @@ pub(crate) enum Imported {
     Name(Name),
     /// `* as name`.
     Namespace,
-    /// `= require("...")`.
-    Require,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -91,8 +68,6 @@ pub(crate) struct Exports {
     pub named: IndexMap<Name, Export, FxBuildHasher>,
     /// The `export * from` statements, each as the import of a namespace.
     pub stars: Vec<Import>,
-    /// `export = value`.
-    pub assignment: Option<ExprId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -43,7 +43,6 @@ pub(crate) enum ScopeKind {
     Switch,
     /// The parameter of a `catch`.
     Catch,
-    With,
     Class(ClassId),
     /// A field's initialiser or a static block, whose `this` belongs to the nearest class.
     Initializer {
@@ -71,10 +70,6 @@ pub(crate) struct Binding {
     pub storage: Option<Storage>,
     /// If it is made just once, at the top of a file or namespace: what names it in the IR, uniquely within its file.
     pub global: Option<Name>,
-    /// Whether a function nested in its scope uses it. Uses in other bodies do not count.
-    pub captured: bool,
-    /// Whether anything in the file assigns to it, other than its declaration.
-    pub assigned: bool,
 }
 
 /// One declaration of a binding.
@@ -107,14 +102,12 @@ pub(crate) enum Declaration {
     },
     Namespace(NamespaceId),
     Import(Import),
-    /// `import name = A.B`.
-    Alias(Path),
     /// A `#name`, declared by the member at this position.
     PrivateName {
         class: ClassId,
         member: usize,
     },
-    /// `arguments`, the variables of a CommonJS module, or the `var` of a sloppy function in a block.
+    /// `arguments`.
     Implicit,
 }
 
@@ -129,7 +122,7 @@ pub(crate) enum Storage {
     /// May not be used before its declaration has run: a `let` or class.
     Let,
     Const,
-    /// A function expression's own name, to which sloppy code assigns in vain.
+    /// A function expression's own name.
     Callee,
     Arguments,
     /// A property of the namespace or enum that owns its scope.
@@ -209,5 +202,14 @@ impl Body {
             ScopeKind::Namespace { members } => members,
             _ => scope,
         }
+    }
+}
+
+impl Body {
+    /// The value of a constant member of the enum that a binding declares.
+    pub fn enum_constant(&self, binding: BindingId, member: &Name) -> Option<Literal> {
+        let member = self.declared_in(self.members_of(binding)?, member, Meanings::VALUE)?;
+        let Declaration::EnumMember { of, index } = *self[member].declarations.first()? else { return None };
+        self[of].members.get(index)?.value.clone()
     }
 }

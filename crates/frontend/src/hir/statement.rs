@@ -13,11 +13,10 @@ pub(crate) enum Stmt {
         declarators: Vec<Declarator>,
         ambient: bool,
     },
-    /// A function declaration, or one overload. In a block of sloppy code it may also assign to a `var`, `hoisted_to`.
+    /// A function declaration, or one overload.
     Function {
         binding: BindingId,
         function: Callable,
-        hoisted_to: Option<BindingId>,
     },
     Class {
         binding: BindingId,
@@ -27,10 +26,6 @@ pub(crate) enum Stmt {
     TypeAlias(TypeAliasId),
     Enum(EnumId),
     Namespace(NamespaceId),
-    /// `import name = A.B` or `import name = require("...")`, as the binding's declaration says.
-    ImportEquals(BindingId),
-    /// `export = value`.
-    ExportEquals(ExprId),
     If {
         test: ExprId,
         then: StmtId,
@@ -70,12 +65,6 @@ pub(crate) enum Stmt {
         catch: Option<Catch>,
         finally: Option<Block>,
     },
-    /// `scope` is of kind [`ScopeKind::With`].
-    With {
-        object: ExprId,
-        scope: ScopeId,
-        body: StmtId,
-    },
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -89,8 +78,6 @@ pub(crate) enum VariableKind {
     Var,
     Let,
     Const,
-    Using,
-    AwaitUsing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,23 @@
-//! Turns a file's text into its item tree and bodies.
+//! Turns a file's text into its item tree and bodies, declaring each name on the way.
+
+mod binding;
+mod class;
+mod enumeration;
+mod expression;
+mod function;
+mod module;
+mod parse;
+mod pattern;
+mod statement;
+mod types;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use swc_common::Spanned;
+use swc_ecma_ast as ast;
 
-use crate::db::{Db, File};
+use crate::db::{Db, File, Language};
 use crate::diagnostic::Problem;
 use crate::hir::*;
 use crate::source::Span;
@@ -16,8 +29,6 @@ pub(crate) struct LoweredFile {
     pub bodies: FxHashMap<BodyKey, LoweredBody>,
     /// The syntax errors and early errors.
     pub problems: Vec<Problem<Span>>,
-    /// The comments that start with `@ts-`, each with the word that follows: `ignore`, `expect-error`, `nocheck`.
-    pub directives: Vec<(Name, Span)>,
 }
 
 pub(crate) struct LoweredBody {
@@ -26,6 +37,149 @@ pub(crate) struct LoweredBody {
     pub spans: Vec<Span>,
 }
 
-pub(crate) fn lower_file(_db: &dyn Db, _file: File) -> LoweredFile {
-    LoweredFile::default()
+pub(crate) fn lower_file(db: &dyn Db, file: File) -> LoweredFile {
+    let language = file.language(db);
+    let (module, problems) = parse::parse(file.text(db).as_deref().unwrap_or_default(), language);
+    let mut lowerer = Lowerer { problems, ambient: language == Language::Declarations, ..Lowerer::default() };
+    lowerer.items.broken = module.is_none();
+    lowerer.items.bodies.push(BodyKey::module());
+    lowerer.draft = Draft::new();
+    let statements = lowerer.module_items(module.as_ref().map_or(&[], |module| &module.body));
+    lowerer.finish(statements)
+}
+
+/// The body that is being filled.
+#[derive(Default)]
+struct Draft {
+    body: Body,
+    spans: Vec<Span>,
+    scope: ScopeId,
+    /// The names of the `var`s that have been declared inside each block, which it may not declare again.
+    hoisted_past: FxHashSet<(ScopeId, Name)>,
+}
+
+impl Draft {
+    fn new() -> Self {
+        let mut draft = Self { spans: vec![Span::default()], ..Self::default() };
+        draft.body.scopes.add(Scope { kind: ScopeKind::Root, parent: None, bindings: Default::default() }, Anchor(0));
+        draft
+    }
+}
+
+#[derive(Default)]
+struct Lowerer {
+    draft: Draft,
+    items: ItemTree,
+    finished: FxHashMap<BodyKey, LoweredBody>,
+    problems: Vec<Problem<Span>>,
+    /// The path of the function, class or namespace being lowered, with a final dot.
+    prefix: String,
+    /// How often each path has been asked for.
+    paths: FxHashMap<String, u32>,
+    /// Whether declarations describe something that exists elsewhere.
+    ambient: bool,
+    function_depth: u32,
+    /// How many expressions, statements and types are open.
+    nesting: u32,
+}
+
+fn span_of(node: &impl Spanned) -> Span {
+    let span = node.span();
+    Span { start: span.lo.0.saturating_sub(1), end: span.hi.0.saturating_sub(1) }
+}
+
+impl Lowerer {
+    fn anchor(&mut self, node: &impl Spanned) -> Anchor {
+        self.draft.spans.push(span_of(node));
+        Anchor(self.draft.spans.len() as u32 - 1)
+    }
+
+    fn add<T: Node>(&mut self, node: T, at: &impl Spanned) -> Id<T> {
+        let anchor = self.anchor(at);
+        T::arena_mut(&mut self.draft.body).add(node, anchor)
+    }
+
+    fn ident(&mut self, name: &Name, at: &impl Spanned) -> Ident {
+        Ident { name: name.clone(), anchor: self.anchor(at) }
+    }
+
+    fn reference(&mut self, name: &Name, at: &impl Spanned) -> Reference {
+        Reference { name: name.clone(), scope: self.draft.scope, anchor: self.anchor(at) }
+    }
+
+    fn error(&mut self, code: u32, at: &impl Spanned, message: impl Into<String>) {
+        self.problems.push(Problem::new(code, span_of(at), message));
+    }
+
+    fn unsupported(&mut self, at: &impl Spanned, what: &str) {
+        self.problems.push(Problem::unsupported(span_of(at), what));
+    }
+
+    /// A path that nothing else in the file has, for something of this name inside the current function.
+    fn path(&mut self, name: &str) -> Name {
+        let name = if name.is_empty() { "<anonymous>".into() } else { name.replace(['%', '~'], "_") };
+        let path = format!("{}{name}", self.prefix);
+        let count = self.paths.entry(path.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count == 1 { path.into() } else { format!("{path}~{count}").into() }
+    }
+
+    fn within_path<R>(&mut self, path: &str, lower: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.prefix, format!("{path}."));
+        let result = lower(self);
+        self.prefix = outer;
+        result
+    }
+
+    fn as_ambient<R>(&mut self, declare: bool, lower: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.ambient;
+        self.ambient |= declare;
+        let result = lower(self);
+        self.ambient = outer;
+        result
+    }
+
+    /// Lowers a node that may hold others of its kind, unless they are nested too deeply for the later stages.
+    fn nested<R>(&mut self, at: &impl Spanned, too_deep: R, lower: impl FnOnce(&mut Self) -> R) -> R {
+        if self.nesting == parse::DEEPEST_TREE {
+            self.unsupported(at, &format!("syntax nested more than {} deep", parse::DEEPEST_TREE));
+            return too_deep;
+        }
+        self.nesting += 1;
+        let result = lower(self);
+        self.nesting -= 1;
+        result
+    }
+
+    /// Lowers a function as the root of a body of its own, if it has a `path`.
+    fn callable(
+        &mut self,
+        detach_as: Option<(Name, Option<Name>)>,
+        lower: impl FnOnce(&mut Self) -> FunctionId,
+    ) -> Callable {
+        let Some((path, class)) = detach_as else { return Callable::Inline(lower(self)) };
+        let outer = std::mem::replace(&mut self.draft, Draft::new());
+        self.draft.body.root = Root::Function { function: lower(self), class };
+        let Draft { body, spans, .. } = std::mem::replace(&mut self.draft, outer);
+        let key = BodyKey(path);
+        self.items.bodies.push(key.clone());
+        self.finished.insert(key.clone(), LoweredBody { body: Arc::new(body), spans });
+        Callable::Detached(key)
+    }
+
+    fn finish(mut self, statements: Vec<StmtId>) -> LoweredFile {
+        self.draft.body.root = Root::Module(statements);
+        self.find_used_imports();
+        let Draft { body, spans, .. } = self.draft;
+        self.finished.insert(BodyKey::module(), LoweredBody { body: Arc::new(body), spans });
+        LoweredFile { items: Arc::new(self.items), bodies: self.finished, problems: self.problems }
+    }
+}
+
+/// A string's units, lone surrogates included.
+fn text_of(string: &swc_atoms::Wtf8Atom) -> tsir::internal::Text {
+    string.to_ill_formed_utf16().collect()
+}
+
+fn name_of(string: &ast::Str) -> Name {
+    string.value.to_string_lossy().as_ref().into()
 }

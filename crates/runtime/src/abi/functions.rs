@@ -111,7 +111,7 @@ runtime_functions! {
     ToNumber(value: Value) -> Value [throws];
     ToNumeric(value: Value) -> Value [throws];
     ToString(value: Value) -> Value [throws];
-    ToPropertyKey(value: Value) -> Value [throws];
+    ToPropertyKey(value: Value, owner: Value) -> Value [throws];
     ToObject(value: Value) -> Value [throws];
     SloppyThis(this: Value) -> Value [allocates];
     /// 1 if the value is truthy, else 0.

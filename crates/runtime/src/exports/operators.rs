@@ -43,7 +43,9 @@ exports! {
     fn ToNumber(cx, value: Value) -> Completion<f64> { value.to_number(cx) }
     fn ToNumeric(cx, value: Value) -> Completion { value.to_numeric(cx) }
     fn ToString(cx, value: Value) -> Completion<Str> { value.to_str(cx) }
-    fn ToPropertyKey(cx, value: Value) -> Completion { value.to_primitive(cx, Hint::String) }
+    fn ToPropertyKey(cx, value: Value, owner: Value) -> Completion {
+        if owner.is_nullish() { Ok(value) } else { value.to_primitive(cx, Hint::String) }
+    }
     fn ToObject(cx, value: Value) -> Completion { value.to_object(cx).map(Value::from) }
     fn ToBoolean(_cx, value: Value) -> bool { value.is_truthy() }
 

@@ -95,7 +95,8 @@ macro_rules! ts_ops {
         /// ToString.
         ToString "ts.to_string" [] (value: Value) -> Value, Anything;
         /// A primitive that names the same property: an object is converted by ToPropertyKey, and a primitive may be.
-        ToPropertyKey "ts.to_property_key" [] (value: Value) -> Value, Anything;
+        /// If `owner`, whose property it is to name, is `undefined` or `null`, the value is left as it is.
+        ToPropertyKey "ts.to_property_key" [] (value: Value, owner: Value) -> Value, Anything;
         /// ToObject.
         ToObject "ts.to_object" [] (value: Value) -> Value, Throws;
         /// What sloppy code sees as `this`: the global object for `undefined` and `null`, else ToObject.

@@ -1,0 +1,135 @@
+//! Where the value of a name is kept.
+
+use rustc_hash::FxHashSet;
+use tsir::internal::Symbol;
+
+use crate::db::{Db, File};
+use crate::hir::*;
+use crate::modules::{self, Resolution};
+use crate::syntax::{self, BodyId, Definition};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Variable(BindingId),
+    Global(Symbol),
+    /// The namespace object of a module.
+    Module(File),
+    /// A property of the namespace or enum that is in another place.
+    Member(Box<Place>, Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Access {
+    pub place: Place,
+    pub storage: Storage,
+    /// For a private name: the path of its class.
+    pub class: Option<Name>,
+}
+
+impl Place {
+    pub fn of(db: &dyn Db, definition: Definition) -> Self {
+        let (body, binding) = (syntax::body(db, definition.body), definition.data(db));
+        match (body[binding.scope].kind, &binding.global) {
+            (ScopeKind::Members { owner: Some(owner) }, _) => {
+                Self::Member(Box::new(Self::of(db, Definition { binding: owner, ..definition })), binding.name.clone())
+            }
+            (_, Some(path)) => Self::Global(definition.body.file(db).global_symbol(db, path)),
+            _ => Self::Variable(definition.binding),
+        }
+    }
+
+    pub fn of_resolution(db: &dyn Db, resolution: Resolution) -> Self {
+        match resolution {
+            Resolution::Binding(definition) => Self::of(db, definition),
+            Resolution::Module(file) => Self::Module(file),
+        }
+    }
+}
+
+impl Access {
+    pub fn of(db: &dyn Db, definition: Definition) -> Option<Self> {
+        let binding = definition.data(db);
+        let class = match binding.declarations.first()? {
+            Declaration::PrivateName { class, .. } => Some(syntax::body(db, definition.body)[*class].path.clone()),
+            _ => None,
+        };
+        let resolution = Resolution::of(db, definition).filter(|resolution| resolution.exists_at_run_time(db))?;
+        Some(Self { place: Place::of_resolution(db, resolution), storage: binding.storage?, class })
+    }
+}
+
+fn outside(db: &dyn Db, id: BodyId, name: Name, meanings: Meanings) -> Option<Definition> {
+    syntax::resolve(db, id, &Reference { name, scope: ScopeId::ROOT, anchor: Anchor::default() }, meanings)
+}
+
+/// Firewall: how a function reaches a name of its module. An edit that keeps this regenerates nothing.
+#[salsa::tracked]
+pub(super) fn access_outside(db: &dyn Db, id: BodyId, name: Name) -> Option<Access> {
+    Access::of(db, outside(db, id, name, Meanings::RUNTIME)?)
+}
+
+/// The value of `owner.member`, where `owner` is a name of the module, and whether the enum is `const`.
+#[salsa::tracked]
+pub(super) fn enum_constant_outside(db: &dyn Db, id: BodyId, owner: Name, member: Name) -> Option<(Literal, bool)> {
+    enum_constant(db, outside(db, id, owner, Meanings::VALUE)?, &member)
+}
+
+/// The value of an enum's member if nothing can change it, and whether the enum is `const`.
+pub(super) fn enum_constant(db: &dyn Db, owner: Definition, member: &Name) -> Option<(Literal, bool)> {
+    let Resolution::Binding(owner) = Resolution::of(db, owner)? else { return None };
+    let body = syntax::body(db, owner.body);
+    let [Declaration::Enum(id)] = owner.data(db).declarations[..] else { return None };
+    let value = body.enum_constant(owner.binding, member)?;
+    let is_sealed = || !body[id].ambient && owner.data(db).scope == ScopeId::ROOT && !exposed(db).contains(&owner);
+    (body[id].is_const || is_sealed()).then_some((value, body[id].is_const))
+}
+
+/// The module-level bindings that the program does anything with but read their properties.
+#[salsa::tracked]
+fn exposed(db: &dyn Db) -> FxHashSet<Definition> {
+    let mut exposed = FxHashSet::default();
+    for &file in modules::evaluation_order(db) {
+        for id in syntax::bodies(db, file) {
+            let names = exposed_names(db, id).iter().filter_map(|name| outside(db, id, name.clone(), Meanings::VALUE));
+            exposed.extend(names.filter_map(|definition| match Resolution::of(db, definition)? {
+                Resolution::Binding(definition) => Some(definition),
+                Resolution::Module(_) => None,
+            }));
+        }
+        let takes_all = |request: &&Request| request.names.iter().any(|name| name.imported == Imported::Namespace);
+        let requests = syntax::item_tree(db, file).requests.iter().filter(takes_all);
+        for source in requests.filter_map(|request| modules::imported_file(db, file, request.specifier.name.clone())) {
+            exposed.extend(modules::run_time_exports(db, source).into_iter().filter_map(|(_, export)| match export {
+                Resolution::Binding(definition) => Some(definition),
+                Resolution::Module(_) => None,
+            }));
+        }
+    }
+    exposed
+}
+
+#[salsa::tracked]
+fn exposed_names(db: &dyn Db, id: BodyId) -> FxHashSet<Name> {
+    let body = syntax::body(db, id);
+    let used_as_more = body.exprs.iter().filter_map(|(_, expr)| match *expr {
+        Expr::Assign { target, .. } | Expr::CompoundAssign { target, .. } | Expr::LogicalAssign { target, .. } => {
+            Some(target)
+        }
+        Expr::Update { target, .. } | Expr::Unary { op: UnaryOp::Delete, operand: target } => Some(target),
+        Expr::Call { call: Call { callee, .. }, .. } => Some(callee),
+        _ => None,
+    });
+    let targets = body
+        .patterns
+        .iter()
+        .filter_map(|(_, pattern)| if let Pattern::Target(target) = *pattern { Some(target) } else { None });
+    let used_as_more: FxHashSet<_> = used_as_more.chain(targets).map(|target| body.without_types(target)).collect();
+    let only_read =
+        body.exprs.iter().filter(|(id, _)| !used_as_more.contains(id)).filter_map(|(_, expr)| match *expr {
+            Expr::Member { object, .. } | Expr::Index { object, .. } => Some(object),
+            _ => None,
+        });
+    let only_read: FxHashSet<_> = only_read.collect();
+    let others = body.exprs.iter().filter(|(id, _)| !only_read.contains(id));
+    others.filter_map(|(_, expr)| if let Expr::Name(name) = expr { Some(name.name.clone()) } else { None }).collect()
+}

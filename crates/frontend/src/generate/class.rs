@@ -1,0 +1,210 @@
+//! The definition of a class.
+
+use tsir::internal::{Opcode, Prediction, Symbol, ValueId};
+
+use super::Generator;
+use super::frame::{HomeObject, Receiver, Slot};
+use super::literal::PropertyKey;
+use crate::hir::*;
+
+/// A class, as its members' code reaches it.
+#[derive(Clone, Copy)]
+pub(super) enum ClassRef {
+    Here(ClassId),
+    /// The top-level class that the body is a member of.
+    Enclosing,
+}
+
+/// What a class keeps for its members' code, under no name that the program has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Hidden {
+    Constructor,
+    Prototype,
+    /// The private name that instances with private methods have.
+    Brand,
+    /// The computed key of the member at this position.
+    Key(usize),
+}
+
+impl Generator<'_> {
+    pub(super) fn class_path(&self, class: ClassRef) -> &str {
+        match (class, &self.body.root) {
+            (ClassRef::Here(class), _) => &self.body[class].path,
+            (ClassRef::Enclosing, Root::Function { class: Some(path), .. }) => path,
+            _ => unreachable!("only a member has an enclosing class"),
+        }
+    }
+
+    /// A top-level class keeps these in globals, since its members are bodies of their own.
+    fn hidden_place(&self, class: ClassRef, hidden: Hidden) -> Result<Slot, Symbol> {
+        match class {
+            ClassRef::Here(id) if !matches!(self.body[id].constructor, Some(Callable::Detached(_))) => {
+                Ok(Slot::Class(id, hidden))
+            }
+            _ => Err(self.symbol(&format!(":{}.<{hidden:?}>", self.class_path(class)))),
+        }
+    }
+
+    pub(super) fn load_hidden(&mut self, class: ClassRef, hidden: Hidden) -> ValueId {
+        match self.hidden_place(class, hidden) {
+            Ok(slot) => self.frame.load(slot),
+            Err(symbol) => self.op_with(Opcode::LoadGlobal, symbol, &[]),
+        }
+    }
+
+    fn declare_hidden(&mut self, class: ClassId, hidden: Hidden) {
+        match self.hidden_place(ClassRef::Here(class), hidden) {
+            Ok(slot) => _ = self.frame.declare(slot, &format!("<{hidden:?}>"), Prediction::Any),
+            Err(symbol) => self.output.globals.push((symbol, Prediction::Any)),
+        }
+    }
+
+    fn store_hidden(&mut self, class: ClassId, hidden: Hidden, value: ValueId) {
+        match self.hidden_place(ClassRef::Here(class), hidden) {
+            Ok(slot) => self.frame.store(slot, value),
+            Err(symbol) => self.frame.builder.effect(Opcode::StoreGlobal, [symbol.into()], &[value]),
+        }
+    }
+
+    /// [ClassDefinitionEvaluation](https://tc39.es/ecma262/#sec-runtime-semantics-classdefinitionevaluation).
+    pub(super) fn class(&mut self, id: ClassId, computed_name: Option<ValueId>) -> ValueId {
+        let class = &self.body[id];
+        let Some(callable) = &class.constructor else { return self.undefined() };
+        self.declare_class_state(id);
+        let heritage = match class.extends {
+            Some(parent) => self.expr(parent),
+            None => self.op(Opcode::Empty, &[]),
+        };
+        self.at(self.body.anchor(id));
+        let constructor = self.closure_of(callable, HomeObject::Prototype(ClassRef::Here(id)));
+        computed_name.into_iter().for_each(|key| _ = self.op(Opcode::SetFunctionName, &[constructor, key]));
+        let prototype = self.op(Opcode::DefineClass, &[constructor, heritage]);
+        self.store_hidden(id, Hidden::Constructor, constructor);
+        self.store_hidden(id, Hidden::Prototype, prototype);
+        for (index, member) in class.members.iter().enumerate() {
+            self.at(member.anchor);
+            self.member(id, index, if member.modifiers.is_static { constructor } else { prototype });
+        }
+        let own_name = class
+            .written_name
+            .as_ref()
+            .and_then(|name| self.body.declared_in(class.scope, &name.name, Meanings::RUNTIME));
+        own_name.into_iter().for_each(|binding| self.initialize(binding, constructor));
+        let receiver =
+            Receiver { function: None, home: HomeObject::Constructor(ClassRef::Here(id)), in_initializer: true };
+        let (outer, controls) =
+            (std::mem::replace(&mut self.frame.receiver, receiver), std::mem::take(&mut self.frame.controls));
+        (0..class.members.len())
+            .filter(|&index| class.members[index].modifiers.is_static)
+            .for_each(|index| self.static_member(id, index, constructor));
+        (self.frame.receiver, self.frame.controls) = (outer, controls);
+        constructor
+    }
+
+    fn declare_class_state(&mut self, id: ClassId) {
+        let class = &self.body[id];
+        self.declare_bindings(class.scope);
+        [Hidden::Constructor, Hidden::Prototype].into_iter().for_each(|hidden| self.declare_hidden(id, hidden));
+        for (index, _) in class
+            .members
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| matches!(it.kind, MemberKind::Field { key: Key::Computed(_), .. }))
+        {
+            self.declare_hidden(id, Hidden::Key(index));
+        }
+        if class
+            .members
+            .iter()
+            .any(|it| matches!(it.kind, MemberKind::Method { key: Key::Private(_), .. }) && !it.modifiers.is_static)
+        {
+            self.declare_hidden(id, Hidden::Brand);
+            let brand = self.op_with(Opcode::PrivateName, &*class.name, &[]);
+            self.store_hidden(id, Hidden::Brand, brand);
+        }
+        for &binding in self.body[class.scope].bindings.values() {
+            let value = match self.body[binding].storage {
+                Some(Storage::PrivateField) => self.op_with(Opcode::PrivateName, &*self.body[binding].name, &[]),
+                Some(Storage::PrivateAccessor { .. }) => self.op(Opcode::Object, &[]),
+                _ => continue,
+            };
+            self.initialize(binding, value);
+        }
+    }
+
+    /// Defines a method, or evaluates a field's key.
+    fn member(&mut self, id: ClassId, index: usize, holder: ValueId) {
+        let member = &self.body[id].members[index];
+        let home = if member.modifiers.is_static { HomeObject::Constructor } else { HomeObject::Prototype }(
+            ClassRef::Here(id),
+        );
+        match &member.kind {
+            MemberKind::Method { function: Callable::Inline(overload), .. } if self.body[*overload].body.is_none() => {}
+            MemberKind::Method { key: Key::Private(name), role, function } => {
+                let (function, Some(access)) = (self.closure_of(function, home), self.access(name)) else { return };
+                if *role == Role::Method {
+                    return self.store(&access.place, function);
+                }
+                let pair = self.load(&access.place);
+                self.op_with(
+                    Opcode::DefineProperty,
+                    if *role == Role::Getter { "get" } else { "set" },
+                    &[pair, function],
+                );
+            }
+            MemberKind::Method { key, role, function } => {
+                self.define_member(holder, key, *role, false, |this| this.closure_of(function, home))
+            }
+            MemberKind::Field { key: key @ Key::Computed(_), .. } if !member.modifiers.declare => {
+                let key = self.key(key);
+                let key = self.key_value(&key);
+                self.store_hidden(id, Hidden::Key(index), key);
+            }
+            _ => {}
+        }
+    }
+
+    fn static_member(&mut self, id: ClassId, index: usize, constructor: ValueId) {
+        let member = &self.body[id].members[index];
+        match &member.kind {
+            MemberKind::StaticBlock(block) => self.block(block),
+            MemberKind::Field { key, initializer, .. } if !member.modifiers.declare => {
+                let value = if let Some(Initializer::Here(value)) = *initializer { Some(value) } else { None };
+                let name = (!matches!(key, Key::Computed(_))).then(|| key.name().into());
+                let field = InstanceField {
+                    member: index,
+                    name,
+                    private: matches!(key, Key::Private(_)),
+                    scope: self.body[id].scope,
+                    value,
+                };
+                self.define_field(ClassRef::Here(id), constructor, &field);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn define_field(&mut self, class: ClassRef, object: ValueId, field: &InstanceField) {
+        let key = match &field.name {
+            Some(name) => self.named_key(name),
+            None => PropertyKey::Value(self.load_hidden(class, Hidden::Key(field.member))),
+        };
+        let assigns = !field.private && !crate::modules::project(self.db).0.use_define_for_class_fields;
+        let value = match field.value {
+            Some(value) => self.value_for(&key, value),
+            None if assigns => return,
+            None => self.undefined(),
+        };
+        let name =
+            Reference { name: field.name.clone().unwrap_or_default(), scope: field.scope, anchor: Anchor::default() };
+        match (field.private.then(|| self.access(&name)).flatten(), key) {
+            (Some(access), _) => {
+                let name = self.load(&access.place);
+                self.op(Opcode::DefinePrivate, &[object, name, value]);
+            }
+            (None, PropertyKey::Name(name)) if assigns => _ = self.op_with(Opcode::SetProperty, name, &[object, value]),
+            (None, PropertyKey::Value(key)) if assigns => _ = self.op(Opcode::SetElement, &[object, key, value]),
+            (None, key) => self.define(object, key, value),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What happens on entering a scope, and the declarations that make objects: modules, namespaces and enums.
+
+use tsir::internal::{FunctionKind, Opcode, Prediction, Signature, Text, ValueId};
+
+use super::Generator;
+use super::access::Place;
+use super::control::Jump;
+use super::frame::{HomeObject, Receiver, Slot};
+use super::link::HOIST;
+use crate::hir::*;
+
+impl Generator<'_> {
+    /// A module is two functions, since all modules have their functions before any runs.
+    pub(super) fn module(&mut self, statements: &[StmtId]) {
+        let awaits = crate::syntax::item_tree(self.db, self.id.file(self.db)).has_top_level_await;
+        let signature = |kind| Signature::new(kind, Text::default(), 0);
+        self.in_frame(HOIST, signature(FunctionKind::Method), None, Receiver::default(), |this| {
+            this.enter_scope(ScopeId::ROOT);
+            this.jump(Jump::Return, None);
+        });
+        let kind = if awaits { FunctionKind::Async } else { FunctionKind::Method };
+        self.in_frame(&BodyKey::module().0, signature(kind), None, Receiver::default(), |this| {
+            if awaits {
+                this.frame.builder.effect(Opcode::StartCoroutine, [], &[]);
+            }
+            this.statements(statements);
+            this.jump(Jump::Return, None);
+        });
+    }
+
+    fn stored_bindings(&self, scope: ScopeId) -> impl Iterator<Item = (BindingId, Storage)> + use<'_> {
+        let bindings =
+            self.body[scope].bindings.values().filter_map(|&binding| Some((binding, self.body[binding].storage?)));
+        bindings.filter(|&(_, storage)| storage != Storage::Import)
+    }
+
+    /// Makes the scope's variables anew, with no values.
+    pub(super) fn declare_bindings(&mut self, scope: ScopeId) {
+        for (binding, _) in self.stored_bindings(scope).collect::<Vec<_>>() {
+            self.initialized.remove(&binding);
+            let prediction = self.predictions.binding(binding).clone();
+            match self.place_of(binding) {
+                Place::Global(symbol) => self.output.globals.push((symbol, prediction)),
+                _ => _ = self.frame.declare(Slot::Binding(binding), &self.body[binding].name, prediction),
+            }
+        }
+    }
+
+    /// Makes the scope's variables, and gives their values to those that are hoisted.
+    pub(super) fn enter_scope(&mut self, scope: ScopeId) {
+        self.declare_bindings(scope);
+        for (binding, storage) in self.stored_bindings(scope).collect::<Vec<_>>() {
+            if self.implementation(binding).is_some() {
+                self.define_function(binding);
+            } else if storage == Storage::Var {
+                let parameters = self.body[scope].parent.filter(|_| self.body[scope].kind == ScopeKind::FunctionBody);
+                let value = match parameters
+                    .and_then(|outer| self.body.declared_in(outer, &self.body[binding].name, Meanings::RUNTIME))
+                {
+                    Some(parameter) => self.frame.load(Slot::Binding(parameter)),
+                    None => self.undefined(),
+                };
+                self.initialize(binding, value);
+            }
+        }
+    }
+
+    /// The last function declaration of a binding that has a body.
+    fn implementation(&self, binding: BindingId) -> Option<Callable> {
+        self.body[binding].declarations.iter().rev().find_map(|declaration| match declaration {
+            Declaration::Function(Callable::Inline(overload)) if self.body[*overload].body.is_none() => None,
+            Declaration::Function(callable) => Some(callable.clone()),
+            _ => None,
+        })
+    }
+
+    pub(super) fn define_function(&mut self, binding: BindingId) {
+        if let Some(callable) = self.implementation(binding) {
+            let closure = self.closure_of(&callable, HomeObject::None);
+            self.initialize(binding, closure);
+        }
+    }
+
+    /// The object of a namespace or enum, which this makes unless an earlier declaration has.
+    fn merged_object(&mut self, binding: BindingId) -> ValueId {
+        let place = self.place_of(binding);
+        let existing = self.load(&place);
+        let missing = self.op(Opcode::Not, &[existing]);
+        self.replace_if(missing, existing, |this| {
+            let object = this.op(Opcode::Object, &[]);
+            this.store(&place, object);
+            object
+        })
+    }
+
+    pub(super) fn namespace(&mut self, namespace: &Namespace) {
+        if let (NamespaceName::Binding(binding), false) = (&namespace.name, namespace.ambient) {
+            self.merged_object(*binding);
+            self.enter_scope(namespace.block.scope);
+            // Exported functions are hoisted too.
+            for &statement in &namespace.block.statements {
+                if let Stmt::Function { binding, .. } = self.body[statement]
+                    && self.body[binding].storage == Some(Storage::Member)
+                {
+                    self.define_function(binding);
+                }
+            }
+            self.statements(&namespace.block.statements);
+        }
+    }
+
+    pub(super) fn enumeration(&mut self, declaration: &Enum) {
+        if declaration.ambient {
+            return;
+        }
+        let object = self.merged_object(declaration.binding);
+        for member in &declaration.members {
+            let value = match &member.value {
+                Some(constant) => self.literal(constant),
+                None => self.optional_expr(member.initializer),
+            };
+            let (name, key) = (self.string(&member.name.name), self.named_key(&member.name.name));
+            self.define(object, key, value);
+            if !matches!(member.value, Some(Literal::String(_))) {
+                let value = self.predict(value, &Prediction::Number, false);
+                self.op(Opcode::SetElement, &[object, value, name]);
+            }
+        }
+    }
+}

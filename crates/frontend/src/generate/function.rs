@@ -1,0 +1,163 @@
+//! Functions: their parameters, their bodies and their closures.
+
+use tsir::internal::{self as ir, BlockId, FunctionKind, Opcode, Prediction, Signature, Type, ValueId};
+
+use super::Generator;
+use super::class::ClassRef;
+use super::control::Jump;
+use super::frame::{Frame, HomeObject, Receiver, Slot};
+use super::pattern::Mode;
+use crate::db::file_label;
+use crate::hir::*;
+
+fn kind_of(function: &Function) -> FunctionKind {
+    match (function.role, function.is_async, function.is_generator) {
+        (_, true, true) => FunctionKind::AsyncGenerator,
+        (_, true, false) => FunctionKind::Async,
+        (_, false, true) => FunctionKind::Generator,
+        (Role::Function, ..) => FunctionKind::Plain,
+        (Role::Arrow | Role::Method, ..) => FunctionKind::Method,
+        (Role::Getter, ..) => FunctionKind::Getter,
+        (Role::Setter, ..) => FunctionKind::Setter,
+        (Role::Constructor, ..) => FunctionKind::Class,
+    }
+}
+
+impl Generator<'_> {
+    /// Generates a function with `fill`, and gives what it captures.
+    pub(super) fn in_frame(
+        &mut self,
+        path: &str,
+        signature: Signature,
+        id: Option<FunctionId>,
+        receiver: Receiver,
+        fill: impl FnOnce(&mut Self),
+    ) -> Vec<Slot> {
+        let code = ir::Function::new(self.symbol(path), signature, file_label(self.db, self.id.file(self.db)).clone());
+        let outer = std::mem::replace(&mut self.frame, Frame::new(code, id, receiver));
+        fill(self);
+        let (code, captures) = std::mem::replace(&mut self.frame, outer).finish();
+        self.output.functions.push(code);
+        captures
+    }
+
+    /// Generates the function that is the root of a body.
+    pub(super) fn root_function(&mut self, id: FunctionId) {
+        let home = match self.body[id].home {
+            Home::Instance => HomeObject::Prototype(ClassRef::Enclosing),
+            Home::Static => HomeObject::Constructor(ClassRef::Enclosing),
+            Home::None | Home::Object => HomeObject::None,
+        };
+        self.function(id, home);
+    }
+
+    fn function(&mut self, id: FunctionId, home: HomeObject) -> Vec<Slot> {
+        let function = &self.body[id];
+        let length =
+            function.parameters.iter().take_while(|parameter| parameter.default.is_none() && !parameter.rest).count();
+        let signature = Signature::new(kind_of(function), (*function.name).into(), length as u32);
+        let receiver = if function.role == Role::Arrow {
+            self.frame.receiver
+        } else {
+            Receiver { function: Some(id), home, in_initializer: false }
+        };
+        self.in_frame(&function.path, signature, Some(id), receiver, |this| this.fill_function(id))
+    }
+
+    pub(super) fn closure(&mut self, id: FunctionId, home: HomeObject) -> ValueId {
+        let captures = self.closures.get(&id).cloned().unwrap_or_else(|| self.function(id, home));
+        let variables: Vec<_> = captures.iter().map(|&slot| self.frame.variable(slot)).collect();
+        self.closures.insert(id, captures);
+        self.op_with(Opcode::Closure, self.symbol(&self.body[id].path), &variables)
+    }
+
+    pub(super) fn closure_of(&mut self, callable: &Callable, home: HomeObject) -> ValueId {
+        match callable {
+            Callable::Inline(function) => self.closure(*function, home),
+            Callable::Detached(key) => self.op_with(Opcode::Closure, self.symbol(&key.0), &[]),
+        }
+    }
+
+    fn fill_function(&mut self, id: FunctionId) {
+        let function = &self.body[id];
+        self.at(self.body.anchor(id));
+        let (callee, this) = (self.frame.builder.function.callee(), self.frame.builder.function.this());
+        if function.construction.is_none() && function.role != Role::Arrow {
+            self.frame.builder.predict(this, self.predictions.this(id).clone());
+        }
+        if function.is_async && !function.is_generator {
+            self.frame.builder.effect(Opcode::StartCoroutine, [], &[]);
+        }
+        let own_name = function.written_name.as_ref().zip(self.body[function.scope].parent);
+        let own_name = own_name.and_then(|(name, scope)| self.body.declared_in(scope, &name.name, Meanings::RUNTIME));
+        if let Some(own) = own_name.filter(|&own| {
+            self.body[own].storage == Some(Storage::Callee)
+                && self.body[own].declarations == [Declaration::Function(Callable::Inline(id))]
+        }) {
+            self.frame.declare(Slot::Binding(own), &self.body[own].name, Prediction::Function);
+            self.initialize(own, callee);
+        }
+        self.declare_bindings(function.scope);
+        let base_instance =
+            function.construction.as_ref().and_then(|construction| self.begin_construction(id, construction));
+        self.parameters(function);
+        base_instance.into_iter().for_each(|this| self.assign_parameter_properties(id, this));
+        if function.is_generator {
+            self.frame.builder.effect(Opcode::StartCoroutine, [], &[]);
+        }
+        let result = match &function.body {
+            Some(FunctionBody::Expr(value)) => Some(self.expr(*value)),
+            Some(FunctionBody::Block(block)) => {
+                self.block(block);
+                None
+            }
+            None => None,
+        };
+        self.jump(Jump::Return, result);
+    }
+
+    pub(super) fn parameter(&mut self, prediction: Prediction) -> ValueId {
+        self.frame.builder.function.add_parameter(BlockId::ENTRY, Type::Value, prediction)
+    }
+
+    /// A last parameter that holds all further arguments.
+    pub(super) fn rest_parameter(&mut self) -> ValueId {
+        self.frame.builder.function.signature.variadic = true;
+        self.parameter(Prediction::Array(Prediction::Any.into()))
+    }
+
+    fn parameters(&mut self, function: &Function) {
+        let arguments = self.body[function.scope]
+            .bindings
+            .values()
+            .copied()
+            .find(|&it| self.body[it].storage == Some(Storage::Arguments));
+        let all = arguments.map(|binding| {
+            let all = self.rest_parameter();
+            let object = self.op(Opcode::Arguments, &[all]);
+            self.initialize(binding, object);
+            all
+        });
+        for (index, parameter) in function.parameters.iter().enumerate() {
+            let value = match (all, parameter.rest) {
+                (None, false) if parameter.default.is_some() => self.parameter(Prediction::Any),
+                (None, false) => self.parameter(self.predictions.pattern(parameter.pattern).clone()),
+                (None, true) => self.rest_parameter(),
+                (Some(all), rest) => {
+                    let operands = [all, self.frame.builder.number(index as f64)];
+                    if rest {
+                        let slice = self.op_with(Opcode::Intrinsic, "Array.prototype.slice", &[]);
+                        self.op_with(Opcode::Call, "slice", &[slice, all, operands[1]])
+                    } else {
+                        self.op(Opcode::GetElement, &operands)
+                    }
+                }
+            };
+            self.bind_element(
+                PatternElement { pattern: parameter.pattern, default: parameter.default },
+                Mode::Initialize,
+                |_| value,
+            );
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Puts the bodies of all modules together, with the function that runs them.
+
+use indexmap::IndexSet;
+use tsir::internal::{
+    self as ir, BlockId, Builder, FunctionKind, Opcode, Prediction, Program, Signature, Symbol, Text, Type, ValueId,
+};
+
+use super::access::Place;
+use super::generate;
+use crate::db::{Db, File, file_label};
+use crate::hir::{Anchor, BodyKey};
+use crate::modules::{self, Resolution};
+use crate::source::position;
+use crate::syntax;
+
+/// The path of the function that makes a module's functions.
+pub(super) const HOIST: &str = "<hoist>";
+
+pub(super) fn namespace_symbol(db: &dyn Db, file: File) -> Symbol {
+    file.global_symbol(db, "<namespace>")
+}
+
+fn start(db: &dyn Db, symbol: Symbol, file: File) -> Builder {
+    Builder::new(ir::Function::new(
+        symbol,
+        Signature::new(FunctionKind::Method, Text::default(), 0),
+        file_label(db, file).clone(),
+    ))
+}
+
+pub(crate) fn link(db: &dyn Db) -> Program {
+    let (files, mut program, mut namespaces) =
+        (modules::evaluation_order(db), Program::new("<main>".into()), IndexSet::new());
+    for (file, id) in files.iter().flat_map(|&file| syntax::bodies(db, file).map(move |id| (file, id))) {
+        let generated = generate(db, id);
+        program.globals.extend(generated.globals.iter().cloned());
+        namespaces.extend(&generated.namespaces);
+        for mut function in generated.functions.iter().cloned() {
+            for inst in function.insts_mut().filter(|inst| inst.position.line != 0) {
+                inst.position = position(db, file, id.span(db, Anchor(inst.position.line)).start);
+            }
+            program.add(function);
+        }
+    }
+    let mut main = start(db, program.main.clone(), *files.last().expect("the entry file is a module"));
+    for next in 0.. {
+        let Some(&file) = namespaces.get_index(next) else { break };
+        let exports = modules::run_time_exports(db, file);
+        namespaces.extend(
+            exports
+                .iter()
+                .filter_map(|(_, export)| if let Resolution::Module(inner) = export { Some(inner) } else { None }),
+        );
+        make_namespace(db, &mut program, &mut main, file, &exports);
+    }
+    let mut result = main.op(Opcode::Undefined, &[]);
+    for path in [HOIST, &BodyKey::module().0] {
+        files.iter().for_each(|file| result = call(&mut main, file.symbol(db, path)));
+    }
+    main.terminate(Opcode::Return, &[result], []);
+    program.add(main.finish());
+    program
+}
+
+fn call(builder: &mut Builder, function: Symbol) -> ValueId {
+    let operands = [builder.op_with(Opcode::Closure, [function.into()], &[]), builder.op(Opcode::Undefined, &[])];
+    builder.op_with(Opcode::Call, ["module".into()], &operands)
+}
+
+fn make_namespace(
+    db: &dyn Db,
+    program: &mut Program,
+    main: &mut Builder,
+    file: File,
+    exports: &[(crate::hir::Name, Resolution)],
+) {
+    let mut read = start(db, file.symbol(db, "<exports>"), file);
+    let wanted = read.function.add_parameter(BlockId::ENTRY, Type::Value, Prediction::Number);
+    for (index, (name, export)) in exports.iter().enumerate() {
+        let (index, found, next) = (read.number(index as f64), read.function.add_block(), read.function.add_block());
+        let matches = read.op(Opcode::StrictEqual, &[wanted, index]);
+        read.branch(matches, found, next);
+        read.switch_to(found);
+        let symbol = match Place::of_resolution(db, *export) {
+            Place::Global(symbol) => symbol,
+            Place::Module(inner) => namespace_symbol(db, inner),
+            Place::Variable(_) | Place::Member(..) => unreachable!("a module's own bindings are globals"),
+        };
+        let value = read.op_with(Opcode::LoadGlobal, [symbol.into()], &[]);
+        let value = read.op_with(Opcode::CheckInitialized, [(**name).into()], &[value]);
+        read.terminate(Opcode::Return, &[value], []);
+        read.switch_to(next);
+    }
+    let names: Vec<_> = exports.iter().map(|(name, _)| main.string(&**name)).collect();
+    let operands =
+        [main.op(Opcode::Array, &names), main.op_with(Opcode::Closure, [read.function.symbol.clone().into()], &[])];
+    let namespace = main.op(Opcode::ModuleNamespace, &operands);
+    main.effect(Opcode::StoreGlobal, [namespace_symbol(db, file).into()], &[namespace]);
+    program.globals.insert(namespace_symbol(db, file), Prediction::Any);
+    program.add(read.finish());
+}

@@ -1,0 +1,132 @@
+//! Loops.
+
+use tsir::internal::{BlockId, Opcode, Prediction, Type, ValueId};
+
+use super::Generator;
+use super::control::{Control, Jump, Open};
+use super::frame::Slot;
+use super::pattern::Mode;
+use crate::hir::*;
+
+impl Generator<'_> {
+    /// Generates a loop's body. `continue` stays inside the `inner` controls that `body` adds.
+    fn loop_body(&mut self, labels: Vec<Name>, [next, exit]: [BlockId; 2], inner: usize, body: impl FnOnce(&mut Self)) {
+        let resume = Jump::To(next, self.frame.controls.len() + 1 + inner);
+        self.with_control(Control::Breakable { labels, unlabelled: true, exit, next: Some(resume) }, body);
+        self.frame.fall_into(next);
+    }
+
+    /// The `let`s of a `for` loop that a closure made in it may capture, and that so need a variable for each round.
+    fn captured_counters(&self, scope: ScopeId) -> Vec<BindingId> {
+        let body = self.body;
+        let counters =
+            body[scope].bindings.values().copied().filter(|&binding| body[binding].storage == Some(Storage::Let));
+        let is_captured = |&binding: &BindingId| {
+            body.exprs.iter().any(|(_, expr)| {
+                let Expr::Name(name) = expr else { return false };
+                let mut between = body.scopes_from(name.scope).take_while(|&outer| outer != scope);
+                name.name == body[binding].name
+                    && body.lookup(name.scope, &name.name, Meanings::RUNTIME) == Some(binding)
+                    && between
+                        .any(|inner| matches!(body[inner].kind, ScopeKind::Function(_) | ScopeKind::Initializer { .. }))
+            })
+        };
+        counters.filter(is_captured).collect()
+    }
+
+    /// `while`, or `for` after its first part.
+    pub(super) fn test_first_loop(
+        &mut self,
+        labels: Vec<Name>,
+        scope: Option<ScopeId>,
+        test: Option<ExprId>,
+        update: Option<ExprId>,
+        body: StmtId,
+    ) {
+        let [head, taken, next, exit] = self.frame.blocks();
+        let counters = scope.map(|scope| self.captured_counters(scope)).unwrap_or_default();
+        // The update runs on the next round's variables, so with counters to copy it moves to the head of the loop.
+        let repeat = |this: &mut Self, again: bool| {
+            let mut values: Vec<_> = counters.iter().map(|&counter| this.frame.load(Slot::Binding(counter))).collect();
+            values.extend((!counters.is_empty()).then(|| this.boolean(again)));
+            this.frame.builder.jump(head, &values);
+        };
+        repeat(self, false);
+        self.frame.builder.switch_to(head);
+        for &counter in &counters {
+            let prediction = self.predictions.binding(counter);
+            let value = self.frame.builder.function.add_parameter(head, Type::Value, prediction.clone());
+            self.frame.declare(Slot::Binding(counter), &self.body[counter].name, prediction.clone());
+            self.frame.store(Slot::Binding(counter), value);
+        }
+        if !counters.is_empty() {
+            let again = self.frame.builder.function.add_parameter(head, Type::Value, Prediction::Boolean);
+            self.when(again, |this| _ = this.optional_expr(update));
+        }
+        match test {
+            Some(test) => self.condition(test, taken, exit),
+            None => self.frame.builder.jump(taken, &[]),
+        }
+        self.frame.builder.switch_to(taken);
+        self.loop_body(labels, [next, exit], 0, |this| this.statements(&[body]));
+        update.filter(|_| counters.is_empty()).into_iter().for_each(|update| _ = self.expr(update));
+        repeat(self, true);
+        self.frame.builder.switch_to(exit);
+    }
+
+    pub(super) fn test_last_loop(&mut self, labels: Vec<Name>, body: StmtId, test: ExprId) {
+        let [head, next, exit] = self.frame.blocks();
+        self.frame.fall_into(head);
+        self.loop_body(labels, [next, exit], 0, |this| this.statements(&[body]));
+        self.condition(test, head, exit);
+        self.frame.builder.switch_to(exit);
+    }
+
+    pub(super) fn open_iteration(&mut self, iterable: ValueId, description: &str) -> ValueId {
+        let opened = self.op_with(Opcode::Iterate, description, &[iterable]);
+        self.op(Opcode::Iteration, &[opened])
+    }
+
+    pub(super) fn for_each(&mut self, labels: Vec<Name>, each: &ForEach) {
+        let [head, taken, next, exit] = self.frame.blocks();
+        self.enter_scope(each.scope);
+        let (source, description) = (self.expr(each.source), self.spelling(each.source));
+        let (open, done, item) = match each.over {
+            Over::Keys => {
+                let enumeration = self.op(Opcode::Enumerate, &[source]);
+                self.frame.fall_into(head);
+                let key = self.op(Opcode::NextKey, &[enumeration]);
+                (None, self.op(Opcode::IsEmpty, &[key]), key)
+            }
+            Over::Values => {
+                let iteration = self.open_iteration(source, &description);
+                self.frame.fall_into(head);
+                let value = self.op(Opcode::Step, &[iteration]);
+                (Some(Open::Sync { iteration, done: None }), self.op(Opcode::IsEmpty, &[value]), value)
+            }
+            Over::AsyncValues => {
+                let iterator = self.op_with(Opcode::AsyncIterator, &*description, &[source]);
+                let method = self.op_with(Opcode::GetProperty, "next", &[iterator]);
+                self.frame.fall_into(head);
+                let result = self.awaited_result(method, iterator);
+                (Some(Open::Async { iterator }), self.op_with(Opcode::GetProperty, "done", &[result]), result)
+            }
+        };
+        self.frame.builder.branch(done, exit, taken);
+        self.frame.builder.switch_to(taken);
+        let item =
+            if each.over == Over::AsyncValues { self.op_with(Opcode::GetProperty, "value", &[item]) } else { item };
+        let round = |this: &mut Self| {
+            this.enter_scope(each.scope);
+            let item = this.predict(item, this.predictions.pattern(each.pattern), false);
+            this.bind(each.pattern, item, if each.kind.is_some() { Mode::Initialize } else { Mode::Assign }, None);
+            this.statements(&[each.body]);
+        };
+        self.loop_body(labels, [next, exit], open.iter().len(), |this| match open {
+            Some(open) => this.closing(open, round),
+            None => round(this),
+        });
+        self.frame.builder.jump(head, &[]);
+        self.frame.builder.switch_to(exit);
+    }
+}

@@ -1,0 +1,163 @@
+//! Turns a body into `ts` IR.
+//!
+//! It reads what inference found, and decides nothing about speed: each binding is a variable, and each operation the
+//! op that means it. Until [`link`] places them, the `line` of an op's position is its anchor.
+
+mod access;
+mod call;
+mod class;
+mod constructor;
+mod control;
+mod declaration;
+mod expression;
+mod frame;
+mod function;
+mod link;
+mod literal;
+mod loops;
+mod pattern;
+mod private;
+mod reference;
+mod statement;
+
+pub(crate) use link::link;
+use rustc_hash::{FxHashMap, FxHashSet};
+use tsir::internal::{self as ir, Attr, Opcode, Prediction, Symbol, ValueId};
+
+use self::frame::{Frame, Slot};
+use crate::db::{Db, File};
+use crate::diagnostic::{Diagnostic, Problem};
+use crate::hir::*;
+use crate::infer::{self, Predictions};
+use crate::syntax::{self, BodyId};
+
+/// The IR of one body.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Generated {
+    functions: Vec<ir::Function>,
+    /// The module-level variables that it declares.
+    globals: Vec<(Symbol, Prediction)>,
+    /// The modules whose namespace objects it uses.
+    namespaces: Vec<File>,
+    problems: Vec<Problem>,
+}
+
+#[salsa::tracked]
+pub(crate) fn generate(db: &dyn Db, id: BodyId) -> Generated {
+    let body = syntax::body(db, id);
+    let mut generator = Generator {
+        db,
+        id,
+        body,
+        predictions: &infer::infer(db, id).predictions,
+        frame: Frame::placeholder(),
+        closures: FxHashMap::default(),
+        initialized: FxHashSet::default(),
+        output: Generated::default(),
+    };
+    match &body.root {
+        Root::Module(statements) => generator.module(statements),
+        Root::Function { function, .. } => generator.root_function(*function),
+    }
+    generator.output
+}
+
+/// What in a file cannot be compiled.
+pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    syntax::bodies(db, file)
+        .flat_map(|id| generate(db, id).problems.iter().map(move |problem| problem.locate(db, id)))
+        .collect()
+}
+
+/// Lasts for one body.
+struct Generator<'a> {
+    db: &'a dyn Db,
+    id: BodyId,
+    body: &'a Body,
+    predictions: &'a Predictions,
+    /// The function that ops are going to.
+    frame: Frame,
+    /// What each function that has been generated captures.
+    closures: FxHashMap<FunctionId, Vec<Slot>>,
+    /// The bindings whose declarations have certainly run wherever code is generated from now on.
+    initialized: FxHashSet<BindingId>,
+    output: Generated,
+}
+
+impl Generator<'_> {
+    fn op(&mut self, opcode: Opcode, operands: &[ValueId]) -> ValueId {
+        self.frame.builder.op(opcode, operands)
+    }
+
+    /// An op with one attribute.
+    fn op_with(&mut self, opcode: Opcode, attr: impl Into<Attr>, operands: &[ValueId]) -> ValueId {
+        self.frame.builder.op_with(opcode, [attr.into()], operands)
+    }
+
+    fn undefined(&mut self) -> ValueId {
+        self.op(Opcode::Undefined, &[])
+    }
+
+    fn boolean(&mut self, truth: bool) -> ValueId {
+        self.op(if truth { Opcode::True } else { Opcode::False }, &[])
+    }
+
+    fn string(&mut self, text: &str) -> ValueId {
+        self.frame.builder.string(text)
+    }
+
+    /// Gives the ops that follow a position.
+    fn at(&mut self, anchor: Anchor) {
+        self.frame.builder.position = ir::Position { line: anchor.0, column: 0 };
+    }
+
+    fn symbol(&self, path: &str) -> Symbol {
+        self.id.file(self.db).symbol(self.db, path)
+    }
+
+    fn throw_error(&mut self, class: &str, message: &str) {
+        self.frame.builder.effect(Opcode::ThrowError, [class.into(), message.into()], &[]);
+        self.frame.builder.terminate(Opcode::Unreachable, &[], []);
+    }
+
+    /// Reports a mistake, and gives a value to go on with.
+    fn report(&mut self, problem: Problem) -> ValueId {
+        self.output.problems.push(problem);
+        self.undefined()
+    }
+
+    /// Runs `then` if the condition is truthy.
+    fn when(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) {
+        let [taken, after] = self.frame.blocks();
+        self.frame.builder.branch(condition, taken, after);
+        self.frame.builder.switch_to(taken);
+        then(self);
+        self.frame.fall_into(after);
+    }
+
+    fn unless(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) {
+        let negated = self.op(Opcode::Not, &[condition]);
+        self.when(negated, then);
+    }
+
+    /// `condition ? replacement : value`.
+    fn replace_if(
+        &mut self,
+        condition: ValueId,
+        value: ValueId,
+        replacement: impl FnOnce(&mut Self) -> ValueId,
+    ) -> ValueId {
+        let ([taken], (after, result)) = (self.frame.blocks(), self.frame.join());
+        self.frame.builder.branch(condition, taken, ir::Target { block: after, arguments: vec![value] });
+        self.frame.builder.switch_to(taken);
+        let replacement = replacement(self);
+        self.frame.builder.jump(after, &[replacement]);
+        self.frame.builder.switch_to(after);
+        result
+    }
+
+    fn is_undefined(&mut self, value: ValueId) -> ValueId {
+        let undefined = self.undefined();
+        self.op(Opcode::StrictEqual, &[value, undefined])
+    }
+}

@@ -1,0 +1,159 @@
+//! Destructuring.
+
+use tsir::internal::{Opcode, ValueId};
+
+use super::Generator;
+use super::control::Open;
+use super::literal::PropertyKey;
+use crate::hir::*;
+
+/// Whether a pattern is part of a declaration.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Initialize,
+    Assign,
+}
+
+impl Generator<'_> {
+    /// Gives a value to a pattern. `source` is the expression that it came from, for error messages.
+    pub(super) fn bind(&mut self, pattern: PatternId, value: ValueId, mode: Mode, source: Option<ExprId>) {
+        let description = |this: &Self| source.map_or("(intermediate value)".into(), |source| this.spelling(source));
+        self.at(self.body.anchor(pattern));
+        match &self.body[pattern] {
+            Pattern::Binding { binding, .. } => self.initialize(*binding, value),
+            Pattern::Target(_) => self.bind_element(PatternElement { pattern, default: None }, mode, |_| value),
+            Pattern::Array { elements, rest } => {
+                let iteration = self.open_iteration(value, &description(self));
+                self.bind_array(iteration, elements, *rest, mode);
+            }
+            Pattern::Object { properties, rest } => {
+                let first = properties.first().map(|(key, _)| key.name()).filter(|name| !name.is_empty());
+                let part = first.map(|name| format!("property '{name}' of ")).unwrap_or_default();
+                let (nullish, description) = (self.op(Opcode::IsNullish, &[value]), description(self));
+                self.when(nullish, |this| {
+                    let message = |what: &str| format!("Cannot destructure {part}'{description}' as it is {what}.");
+                    let is_undefined = this.is_undefined(value);
+                    this.when(is_undefined, |this| this.throw_error("TypeError", &message("undefined")));
+                    this.throw_error("TypeError", &message("null"));
+                });
+                self.bind_object(value, properties, *rest, mode);
+            }
+        }
+    }
+
+    /// Evaluates the element's target, then its value, and then if need be its default.
+    pub(super) fn bind_element(
+        &mut self,
+        element: PatternElement,
+        mode: Mode,
+        value: impl FnOnce(&mut Self) -> ValueId,
+    ) {
+        let target =
+            if let Pattern::Target(target) = self.body[element.pattern] { Some(self.target(target)) } else { None };
+        let known = self.frame.builder.function.values.len();
+        let mut value = value(self);
+        if let Some(default) = element.default {
+            let missing = self.is_undefined(value);
+            value = self.replace_if(missing, value, |this| this.expr(default));
+        }
+        let value = self.predict(value, self.predictions.pattern(element.pattern), value.index() >= known);
+        match target {
+            Some(target) => target.into_iter().for_each(|target| self.write(&target, value)),
+            None => self.bind(element.pattern, value, mode, None),
+        }
+    }
+
+    fn bind_object(
+        &mut self,
+        object: ValueId,
+        properties: &[(Key, PatternElement)],
+        rest: Option<PatternId>,
+        mode: Mode,
+    ) {
+        let mut taken = Vec::new();
+        for (key, element) in properties {
+            let key = self.key(key);
+            taken.extend(rest.map(|_| self.key_value(&key)));
+            self.bind_element(*element, mode, |this| match key {
+                PropertyKey::Name(name) => this.op_with(Opcode::GetProperty, name, &[object]),
+                PropertyKey::Value(key) => this.op(Opcode::GetElement, &[object, key]),
+            });
+        }
+        if let Some(pattern) = rest {
+            self.bind_element(PatternElement { pattern, default: None }, mode, |this| {
+                let others = this.op(Opcode::Object, &[]);
+                this.op(Opcode::CopyProperties, &[&[others, object], &taken[..]].concat());
+                others
+            });
+        }
+    }
+
+    fn bind_array(
+        &mut self,
+        iteration: ValueId,
+        elements: &[Option<PatternElement>],
+        rest: Option<PatternId>,
+        mode: Mode,
+    ) {
+        let done = self.frame.temporary("<done>");
+        self.set_flag(done, false);
+        let next = |this: &mut Self| this.next_or_empty(iteration, done);
+        let bind_all = |this: &mut Self| {
+            for element in elements {
+                let Some(element) = element else {
+                    next(this);
+                    continue;
+                };
+                this.bind_element(*element, mode, |this| {
+                    let value = next(this);
+                    let ended = this.op(Opcode::IsEmpty, &[value]);
+                    this.replace_if(ended, value, Self::undefined)
+                });
+            }
+            rest.into_iter().for_each(|pattern| {
+                this.bind_element(PatternElement { pattern, default: None }, mode, |this| this.remaining(next))
+            });
+        };
+        let open = Open::Sync { iteration, done: Some(done) };
+        let is_name = |pattern: PatternId| matches!(self.body[pattern], Pattern::Binding { .. });
+        let cannot_throw =
+            elements.iter().flatten().all(|it| it.default.is_none() && is_name(it.pattern)) && rest.is_none_or(is_name);
+        if cannot_throw {
+            bind_all(self)
+        } else {
+            self.closing(open, bind_all)
+        }
+        self.close(open);
+    }
+
+    fn set_flag(&mut self, variable: ValueId, truth: bool) {
+        let truth = self.boolean(truth);
+        self.frame.builder.effect(Opcode::Store, [], &[variable, truth]);
+    }
+
+    /// Steps an iteration that may have ended. One whose step throws counts as ended.
+    fn next_or_empty(&mut self, iteration: ValueId, done: ValueId) -> ValueId {
+        let (was_done, empty) = (self.op(Opcode::Load, &[done]), self.op(Opcode::Empty, &[]));
+        let goes_on = self.op(Opcode::Not, &[was_done]);
+        self.replace_if(goes_on, empty, |this| {
+            this.set_flag(done, true);
+            let value = this.op(Opcode::Step, &[iteration]);
+            let ended = this.op(Opcode::IsEmpty, &[value]);
+            this.frame.builder.effect(Opcode::Store, [], &[done, ended]);
+            value
+        })
+    }
+
+    /// An array of all that `next` gives.
+    fn remaining(&mut self, next: impl Fn(&mut Self) -> ValueId) -> ValueId {
+        let (array, [head]) = (self.op(Opcode::Array, &[]), self.frame.blocks());
+        self.frame.fall_into(head);
+        let value = next(self);
+        let ended = self.op(Opcode::IsEmpty, &[value]);
+        self.unless(ended, |this| {
+            this.op(Opcode::Append, &[array, value]);
+            this.frame.builder.jump(head, &[]);
+        });
+        array
+    }
+}

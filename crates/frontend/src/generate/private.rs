@@ -1,0 +1,83 @@
+//! Private names. A field's binding holds its key, a method's the function, and an accessor's an object with both.
+
+use tsir::internal::{Opcode, ValueId};
+
+use super::Generator;
+use super::access::Access;
+use super::class::{ClassRef, Hidden};
+use crate::diagnostic::Problem;
+use crate::hir::*;
+
+impl Generator<'_> {
+    /// Finds a private name, with its class.
+    fn private(&mut self, name: &Reference) -> Option<(Access, ClassRef)> {
+        let Some(access) = self.access(name) else {
+            self.report(Problem::new(18013, name.anchor, format!("no enclosing class declares `{}`", name.name)));
+            return None;
+        };
+        let mut here = self.body.classes.iter().filter(|(_, class)| Some(&class.path) == access.class.as_ref());
+        let class = here.next().map_or(ClassRef::Enclosing, |(id, _)| ClassRef::Here(id));
+        Some((access, class))
+    }
+
+    pub(super) fn has_private(&mut self, object: ValueId, name: &Reference) -> ValueId {
+        let Some((access, class)) = self.private(name) else { return object };
+        let key = match access.storage {
+            Storage::PrivateField => self.load(&access.place),
+            Storage::PrivateMethod { is_static: true } | Storage::PrivateAccessor { is_static: true, .. } => {
+                let constructor = self.load_hidden(class, Hidden::Constructor);
+                return self.op(Opcode::StrictEqual, &[object, constructor]);
+            }
+            _ => self.load_hidden(class, Hidden::Brand),
+        };
+        self.op(Opcode::HasPrivate, &[object, key])
+    }
+
+    /// What the name holds, having checked for a method or accessor that the object is of its class.
+    fn private_member(&mut self, object: ValueId, name: &Reference) -> Option<(Storage, ValueId)> {
+        let (access, class) = self.private(name)?;
+        if access.storage != Storage::PrivateField {
+            let message = format!("Receiver must be an instance of class {}", self.class_path(class));
+            let is_object = self.op(Opcode::IsObject, &[object]);
+            let has = self.replace_if(is_object, is_object, |this| this.has_private(object, name));
+            self.unless(has, |this| this.throw_error("TypeError", &message));
+        }
+        Some((access.storage, self.load(&access.place)))
+    }
+
+    pub(super) fn read_private(&mut self, object: ValueId, name: &Reference) -> ValueId {
+        match self.private_member(object, name) {
+            Some((Storage::PrivateField, key)) => self.op(Opcode::GetPrivate, &[object, key]),
+            Some((Storage::PrivateAccessor { getter, .. }, pair)) => {
+                self.call_private_accessor(name, pair, getter, &[object])
+            }
+            other => other.map_or(object, |(_, method)| method),
+        }
+    }
+
+    pub(super) fn write_private(&mut self, object: ValueId, name: &Reference, value: ValueId) {
+        match self.private_member(object, name) {
+            Some((Storage::PrivateField, key)) => _ = self.op(Opcode::SetPrivate, &[object, key, value]),
+            Some((Storage::PrivateAccessor { setter, .. }, pair)) => {
+                _ = self.call_private_accessor(name, pair, setter, &[object, value])
+            }
+            _ => self.throw_error("TypeError", &format!("Private method '{}' is not writable", name.name)),
+        }
+    }
+
+    /// Calls the getter with just an object, or the setter with a value too.
+    fn call_private_accessor(
+        &mut self,
+        name: &Reference,
+        pair: ValueId,
+        exists: bool,
+        operands: &[ValueId],
+    ) -> ValueId {
+        let half = if operands.len() == 1 { "get" } else { "set" };
+        if !exists {
+            self.throw_error("TypeError", &format!("'{}' was defined without a {half}ter", name.name));
+        }
+        let function = self.op_with(Opcode::GetProperty, half, &[pair]);
+        self.op_with(Opcode::Call, &*name.name, &[&[function], operands].concat())
+    }
+}

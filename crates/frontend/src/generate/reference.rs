@@ -1,0 +1,239 @@
+//! Names and properties, as things to read, write and delete.
+
+use tsir::internal::{Opcode, Text, ValueId};
+
+use super::Generator;
+use super::access::{self, Access, Place};
+use super::frame::{HomeObject, Slot};
+use crate::diagnostic::Problem;
+use crate::hir::*;
+use crate::syntax::Definition;
+
+/// Globals that Node has and the runtime does not.
+const MISSING_GLOBALS: &str = "AbortController AbortSignal ArrayBuffer AsyncDisposableStack Atomics BigInt64Array \
+    BigUint64Array Blob Buffer DataView Date DisposableStack Event EventTarget FinalizationRegistry Float16Array \
+    Float32Array Float64Array Int16Array Int32Array Int8Array Intl SharedArrayBuffer Temporal TextDecoder TextEncoder URL \
+    URLSearchParams Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakRef WebAssembly atob btoa crypto decodeURI \
+    decodeURIComponent encodeURI encodeURIComponent escape exports fetch module require structuredClone unescape";
+
+/// Something that can be assigned to, with its object and key evaluated.
+#[derive(Clone)]
+pub(super) enum Target {
+    Binding { access: Access, name: Name, initialized: bool },
+    Undeclared(Name),
+    Property { object: ValueId, name: Text },
+    Element { object: ValueId, key: ValueId },
+    Super { home: ValueId, this: ValueId, key: ValueId, name: Option<Text> },
+    Private { object: ValueId, name: Reference },
+}
+
+impl Target {
+    /// The `this` of a call through it.
+    pub fn receiver(&self) -> Option<ValueId> {
+        match *self {
+            Self::Property { object, .. } | Self::Element { object, .. } | Self::Private { object, .. } => Some(object),
+            Self::Super { this, .. } => Some(this),
+            Self::Binding { .. } | Self::Undeclared(_) => None,
+        }
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn place_of(&self, binding: BindingId) -> Place {
+        Place::of(self.db, Definition { body: self.id, binding })
+    }
+
+    pub(super) fn access(&self, name: &Reference) -> Option<Access> {
+        match (self.body.lookup(name.scope, &name.name, Meanings::RUNTIME), &self.body.root) {
+            (Some(binding), _) => Access::of(self.db, Definition { body: self.id, binding }),
+            (None, Root::Function { .. }) => access::access_outside(self.db, self.id, name.name.clone()).clone(),
+            (None, Root::Module(_)) => None,
+        }
+    }
+
+    pub(super) fn load(&mut self, place: &Place) -> ValueId {
+        match place {
+            Place::Variable(binding) => self.frame.load(Slot::Binding(*binding)),
+            Place::Global(symbol) => self.op_with(Opcode::LoadGlobal, symbol.clone(), &[]),
+            Place::Module(file) => {
+                self.output.namespaces.push(*file);
+                self.op_with(Opcode::LoadGlobal, super::link::namespace_symbol(self.db, *file), &[])
+            }
+            Place::Member(owner, name) => {
+                let owner = self.load(owner);
+                self.op_with(Opcode::GetProperty, &**name, &[owner])
+            }
+        }
+    }
+
+    pub(super) fn store(&mut self, place: &Place, value: ValueId) {
+        match place {
+            Place::Variable(binding) => self.frame.store(Slot::Binding(*binding), value),
+            Place::Global(symbol) => self.frame.builder.effect(Opcode::StoreGlobal, [symbol.clone().into()], &[value]),
+            Place::Member(owner, name) => {
+                let owner = self.load(owner);
+                self.op_with(Opcode::SetProperty, &**name, &[owner, value]);
+            }
+            Place::Module(_) => unreachable!("an import is never stored to"),
+        }
+    }
+
+    /// Gives a binding the value of its declaration.
+    pub(super) fn initialize(&mut self, binding: BindingId, value: ValueId) {
+        self.store(&self.place_of(binding), value);
+        if self.body[self.body[binding].scope].kind != ScopeKind::Switch {
+            self.initialized.insert(binding);
+        }
+    }
+
+    /// Evaluates what a name or member expression needs before it is read or written.
+    pub(super) fn target(&mut self, expr: ExprId) -> Option<Target> {
+        let expr = self.body.without_types(expr);
+        let target = match self.body[expr] {
+            Expr::Name(ref name) => self.named_target(name),
+            Expr::Member { object, ref name, .. } if matches!(self.body[object], Expr::Super(_)) => {
+                let (this, key) = (self.this(), self.string(&name.name));
+                Target::Super { home: self.home(object), this, key, name: Some((*name.name).into()) }
+            }
+            Expr::Index { object, index, .. } if matches!(self.body[object], Expr::Super(_)) => {
+                let (this, key) = (self.this(), self.expr(index));
+                Target::Super { home: self.home(object), this, key, name: None }
+            }
+            Expr::Member { object, ref name, optional } => {
+                Target::Property { object: self.link(object, optional), name: (*name.name).into() }
+            }
+            Expr::PrivateMember { object, ref name, optional } => {
+                Target::Private { object: self.link(object, optional), name: name.clone() }
+            }
+            Expr::Index { object, index, optional } => match (self.link(object, optional), &self.body[index]) {
+                (object, Expr::Literal(Literal::String(name))) if name.array_index().is_none() => {
+                    Target::Property { object, name: name.clone() }
+                }
+                (object, _) => Target::Element { object, key: self.expr(index) },
+            },
+            _ => return None,
+        };
+        self.at(self.body.anchor(expr));
+        Some(target)
+    }
+
+    /// As [`Self::target`], for one that is read and then written, whose key is converted only once.
+    pub(super) fn target_to_update(&mut self, expr: ExprId) -> Option<Target> {
+        let mut target = self.target(expr)?;
+        if let Target::Element { object, key } | Target::Super { this: object, key, name: None, .. } = &mut target {
+            *key = self.op(Opcode::ToPropertyKey, &[*key, *object]);
+        }
+        Some(target)
+    }
+
+    fn named_target(&mut self, name: &Reference) -> Target {
+        let Some(access) = self.access(name) else {
+            if MISSING_GLOBALS.split_whitespace().any(|missing| missing == &*name.name) {
+                self.report(Problem::unsupported(name.anchor, &format!("`{}`", name.name)));
+            }
+            return Target::Undeclared(name.name.clone());
+        };
+        let binding = self.body.lookup(name.scope, &name.name, Meanings::RUNTIME);
+        let may_be_early =
+            matches!(access.storage, Storage::Let | Storage::Const | Storage::Import | Storage::Parameter);
+        let initialized = !may_be_early || binding.is_some_and(|binding| self.initialized.contains(&binding));
+        Target::Binding { access, name: name.name.clone(), initialized }
+    }
+
+    fn home(&mut self, at: ExprId) -> ValueId {
+        match self.frame.receiver.home {
+            HomeObject::Literal(literal) => self.frame.load(Slot::Literal(literal)),
+            HomeObject::Prototype(class) => self.load_hidden(class, super::class::Hidden::Prototype),
+            HomeObject::Constructor(class) => self.load_hidden(class, super::class::Hidden::Constructor),
+            HomeObject::None => {
+                self.report(Problem::new(2660, self.body.anchor(at), "`super` can be used only in a method"))
+            }
+        }
+    }
+
+    pub(super) fn read(&mut self, target: &Target) -> ValueId {
+        match *target {
+            Target::Binding { ref access, ref name, initialized } => {
+                let value = self.load(&access.place);
+                if initialized { value } else { self.op_with(Opcode::CheckInitialized, &**name, &[value]) }
+            }
+            Target::Undeclared(ref name) => match &**name {
+                "undefined" => self.undefined(),
+                "NaN" => self.frame.builder.number(f64::NAN),
+                "Infinity" => self.frame.builder.number(f64::INFINITY),
+                name => self.op_with(Opcode::LookupName, name, &[]),
+            },
+            Target::Property { object, ref name } => self.op_with(Opcode::GetProperty, name.clone(), &[object]),
+            Target::Element { object, key } => self.op(Opcode::GetElement, &[object, key]),
+            Target::Super { home, this, name: Some(ref name), .. } => {
+                self.op_with(Opcode::GetSuperProperty, name.clone(), &[home, this])
+            }
+            Target::Super { home, this, key, name: None } => {
+                let parent = self.op(Opcode::GetPrototype, &[home]);
+                self.op(Opcode::GetWithReceiver, &[parent, key, this])
+            }
+            Target::Private { object, ref name } => self.read_private(object, name),
+        }
+    }
+
+    pub(super) fn write(&mut self, target: &Target, value: ValueId) {
+        match *target {
+            Target::Binding { ref access, initialized, .. } => {
+                if !initialized {
+                    self.read(target);
+                }
+                match access.storage {
+                    Storage::Const | Storage::Import | Storage::Callee => {
+                        self.throw_error("TypeError", "Assignment to constant variable.")
+                    }
+                    _ => self.store(&access.place, value),
+                }
+            }
+            Target::Undeclared(ref name) => _ = self.op_with(Opcode::AssignName, &**name, &[value]),
+            Target::Property { object, ref name } => {
+                _ = self.op_with(Opcode::SetProperty, name.clone(), &[object, value])
+            }
+            Target::Element { object, key } => _ = self.op(Opcode::SetElement, &[object, key, value]),
+            Target::Super { home, this, key, .. } => {
+                let parent = self.op(Opcode::GetPrototype, &[home]);
+                self.op(Opcode::SetWithReceiver, &[parent, key, value, this]);
+            }
+            Target::Private { object, ref name } => self.write_private(object, name, value),
+        }
+    }
+
+    pub(super) fn delete(&mut self, operand: ExprId) -> ValueId {
+        if let Expr::Chain(inner) = self.body[self.body.without_types(operand)] {
+            let skipped = self.boolean(true);
+            return self.chain([skipped], |this| [this.delete(inner)])[0];
+        }
+        let (object, key) = match self.target(operand) {
+            Some(Target::Property { object, name }) => (object, self.frame.builder.string(name)),
+            Some(Target::Element { object, key }) => (object, key),
+            other => {
+                match other {
+                    Some(_) => self.throw_error("ReferenceError", "Unsupported reference to 'super'"),
+                    None => _ = self.expr(operand),
+                }
+                return self.boolean(true);
+            }
+        };
+        self.op(Opcode::Delete, &[object, key])
+    }
+
+    /// `E.member` as a constant, if that is a member of an enum that the program cannot change.
+    pub(super) fn enum_constant(&mut self, object: ExprId, member: &Name) -> Option<ValueId> {
+        let Expr::Name(owner) = &self.body[object] else { return None };
+        let (value, is_const) = match self.body.lookup(owner.scope, &owner.name, Meanings::VALUE) {
+            Some(binding) => access::enum_constant(self.db, Definition { body: self.id, binding }, member)?,
+            None => access::enum_constant_outside(self.db, self.id, owner.name.clone(), member.clone()).clone()?,
+        };
+        if !is_const {
+            let object = self.expr(object);
+            let too_early = self.op(Opcode::IsNullish, &[object]);
+            let message = format!("Cannot read properties of undefined (reading '{member}')");
+            self.when(too_early, |this| this.throw_error("TypeError", &message));
+        }
+        Some(self.literal(&value))
+    }
+}

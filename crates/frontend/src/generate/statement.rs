@@ -1,0 +1,145 @@
+//! Statements.
+
+use tsir::internal::Opcode;
+
+use super::Generator;
+use super::control::{Control, Jump};
+use super::pattern::Mode;
+use crate::diagnostic::Problem;
+use crate::hir::*;
+
+impl Generator<'_> {
+    pub(super) fn block(&mut self, block: &Block) {
+        self.enter_scope(block.scope);
+        self.statements(&block.statements);
+    }
+
+    pub(super) fn statements(&mut self, statements: &[StmtId]) {
+        statements.iter().for_each(|&statement| self.statement(statement, Vec::new()));
+    }
+
+    pub(super) fn statement(&mut self, id: StmtId, mut labels: Vec<Name>) {
+        self.at(self.body.anchor(id));
+        match self.body[id] {
+            Stmt::Labeled { ref label, body } => {
+                labels.push(label.clone());
+                self.statement(body, labels);
+            }
+            Stmt::While { test, body } => self.test_first_loop(labels, None, Some(test), None, body),
+            Stmt::For { scope, init, test, update, body } => {
+                self.enter_scope(scope);
+                self.statements(init.as_slice());
+                self.test_first_loop(labels, Some(scope), test, update, body);
+            }
+            Stmt::DoWhile { body, test } => self.test_last_loop(labels, body, test),
+            Stmt::ForEach(ref each) => self.for_each(labels, each),
+            Stmt::Switch { value, scope, ref cases } => self.switch(labels, value, scope, cases),
+            _ if !labels.is_empty() => {
+                let [exit] = self.frame.blocks();
+                self.with_control(Control::Breakable { labels, unlabelled: false, exit, next: None }, |this| {
+                    this.statements(&[id])
+                });
+                self.frame.fall_into(exit);
+            }
+            Stmt::Expr(expr) => _ = self.expr(expr),
+            Stmt::Block(ref block) => self.block(block),
+            Stmt::Variables { kind, ref declarators, ambient: false } => {
+                declarators.iter().for_each(|it| self.declarator(kind, it))
+            }
+            Stmt::Class { binding, class } if !self.body[class].ambient => {
+                let class = self.class(class, None);
+                self.initialize(binding, class);
+            }
+            Stmt::Enum(id) => self.enumeration(&self.body[id]),
+            Stmt::Namespace(id) => self.namespace(&self.body[id]),
+            Stmt::If { test, then, otherwise } => {
+                let [yes, no, after] = self.frame.blocks();
+                self.condition(test, yes, if otherwise.is_some() { no } else { after });
+                for (block, branch) in [(yes, Some(then)), (no, otherwise)] {
+                    self.frame.builder.switch_to(block);
+                    self.statements(branch.as_slice());
+                    self.frame.fall_into(after);
+                }
+            }
+            Stmt::Break(ref label) | Stmt::Continue(ref label) => {
+                match self.find_jump(label.as_ref(), matches!(self.body[id], Stmt::Continue(_))) {
+                    Some(jump) => self.jump(jump, None),
+                    None => {
+                        _ = self.report(Problem::new(
+                            1107,
+                            self.body.anchor(id),
+                            "no enclosing statement can be left this way",
+                        ))
+                    }
+                }
+            }
+            Stmt::Return(value) => {
+                let awaits = self
+                    .frame
+                    .function
+                    .is_some_and(|function| self.body[function].is_async && self.body[function].is_generator);
+                let value = value.map(|value| self.expr(value));
+                let value = value.map(|value| if awaits { self.op(Opcode::Await, &[value]) } else { value });
+                self.jump(Jump::Return, value);
+            }
+            Stmt::Throw(value) => {
+                let exception = self.expr(value);
+                self.throw(exception);
+            }
+            Stmt::Try { ref body, ref catch, finally: None } => self.try_catch(body, catch.as_ref()),
+            Stmt::Try { ref body, ref catch, finally: Some(ref finally) } => {
+                self.finally(|this| this.try_catch(body, catch.as_ref()), finally)
+            }
+            Stmt::Empty
+            | Stmt::Variables { .. }
+            | Stmt::Function { .. }
+            | Stmt::Class { .. }
+            | Stmt::Interface(_)
+            | Stmt::TypeAlias(_) => {}
+        }
+    }
+
+    fn declarator(&mut self, kind: VariableKind, declarator: &Declarator) {
+        if kind != VariableKind::Var || declarator.initializer.is_some() {
+            let value = self.optional_expr(declarator.initializer);
+            self.bind(declarator.pattern, value, Mode::Initialize, declarator.initializer);
+        }
+    }
+
+    fn try_catch(&mut self, body: &Block, catch: Option<&Catch>) {
+        let Some(catch) = catch else { return self.block(body) };
+        self.catching(
+            |this| this.block(body),
+            |this, exception| {
+                this.enter_scope(catch.scope);
+                catch
+                    .parameter
+                    .into_iter()
+                    .for_each(|parameter| this.bind(parameter, exception, Mode::Initialize, None));
+                this.block(&catch.body);
+            },
+        );
+    }
+
+    fn switch(&mut self, labels: Vec<Name>, value: ExprId, scope: ScopeId, cases: &[Case]) {
+        let (value, [exit]) = (self.expr(value), self.frame.blocks());
+        self.enter_scope(scope);
+        let blocks: Vec<_> = cases.iter().map(|_| self.frame.blocks::<1>()[0]).collect();
+        for (test, &block) in cases.iter().zip(&blocks).filter_map(|(case, block)| Some((case.test?, block))) {
+            let (test, [next]) = (self.expr(test), self.frame.blocks());
+            let matches = self.op(Opcode::StrictEqual, &[value, test]);
+            self.frame.builder.branch(matches, block, next);
+            self.frame.builder.switch_to(next);
+        }
+        self.frame
+            .builder
+            .jump(cases.iter().position(|case| case.test.is_none()).map_or(exit, |default| blocks[default]), &[]);
+        self.with_control(Control::Breakable { labels, unlabelled: true, exit, next: None }, |this| {
+            for (case, &block) in cases.iter().zip(&blocks) {
+                this.frame.fall_into(block);
+                this.statements(&case.statements);
+            }
+        });
+        self.frame.fall_into(exit);
+    }
+}

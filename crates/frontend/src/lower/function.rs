@@ -1,0 +1,144 @@
+//! Functions and their parameters.
+
+use swc_common::Spanned;
+use swc_ecma_ast as ast;
+
+use super::Lowerer;
+use super::binding::Visibility;
+use super::pattern::{Binder, annotation_of};
+use crate::hir::*;
+
+/// What a function is called, and what it is to its surroundings.
+#[derive(Default)]
+pub(super) struct Naming {
+    pub path: Name,
+    pub name: Name,
+    pub role: Role,
+    pub home: Home,
+}
+
+/// The parts that all forms of function have in common.
+#[derive(Default)]
+pub(super) struct Parts<'a> {
+    pub is_async: bool,
+    pub is_generator: bool,
+    pub type_parameters: Option<&'a ast::TsTypeParamDecl>,
+    pub this: Option<&'a ast::TsTypeAnn>,
+    /// Each with whether it is a parameter property.
+    pub parameters: Vec<(&'a ast::Pat, bool)>,
+    pub returns: Option<&'a ast::TsTypeAnn>,
+    pub statements: Option<&'a [ast::Stmt]>,
+    pub value: Option<&'a ast::Expr>,
+}
+
+impl Lowerer {
+    pub(super) fn function_declaration(
+        &mut self,
+        ident: &ast::Ident,
+        function: &ast::Function,
+        visibility: Visibility,
+    ) -> StmtId {
+        let has_body = function.body.is_some();
+        let path = if has_body { self.path(&ident.sym) } else { Name::default() };
+        let detached = (has_body && self.is_top_level()).then(|| (path.clone(), None));
+        let naming = Naming { path, name: ident.sym.clone(), ..Naming::default() };
+        let callable = self.callable(detached, |this| this.function(function, naming, Some(ident)));
+        let declaration = Declaration::Function(callable.clone());
+        let binding = self.declare(&ident.sym, ident, declaration, has_body.then_some(Storage::Function), visibility);
+        self.add(Stmt::Function { binding, function: callable }, ident)
+    }
+
+    pub(super) fn function_expression(&mut self, it: &ast::FnExpr, name: &str) -> FunctionId {
+        let name = it.ident.as_ref().map_or(name, |ident| &ident.sym);
+        let naming = Naming { path: self.path(name), name: name.into(), ..Naming::default() };
+        let Some(ident) = &it.ident else { return self.function(&it.function, naming, None) };
+        self.in_scope(ScopeKind::Block, it, |this, _| {
+            let own = Declaration::Function(Callable::Inline(FunctionId::new(this.draft.body.functions.len())));
+            this.declare(&ident.sym, ident, own, Some(Storage::Callee), Visibility::Local);
+            this.function(&it.function, naming, Some(ident))
+        })
+    }
+
+    pub(super) fn arrow(&mut self, it: &ast::ArrowExpr, name: &str) -> FunctionId {
+        let (statements, value) = match &*it.body {
+            ast::ArrowFunctionBody::FunctionBody(body) => (Some(&body.stmts[..]), None),
+            ast::ArrowFunctionBody::Expr(value) => (None, Some(&**value)),
+        };
+        let parts = Parts {
+            is_async: it.is_async,
+            type_parameters: it.type_params.as_deref(),
+            parameters: it.params.iter().map(|parameter| (parameter, false)).collect(),
+            returns: it.return_type.as_deref(),
+            statements,
+            value,
+            ..Parts::default()
+        };
+        let naming = Naming { path: self.path(name), name: name.into(), role: Role::Arrow, home: Home::None };
+        self.function_of(parts, naming, it)
+    }
+
+    pub(super) fn function(&mut self, it: &ast::Function, naming: Naming, written: Option<&ast::Ident>) -> FunctionId {
+        self.refuse_decorators(
+            it.decorators.iter().chain(it.params.iter().flat_map(|parameter| &parameter.decorators)),
+        );
+        let parts = Parts {
+            is_async: it.is_async,
+            is_generator: it.is_generator,
+            type_parameters: it.type_params.as_deref(),
+            this: it.this_param.as_ref().and_then(|this| this.type_ann.as_deref()),
+            parameters: it.params.iter().map(|parameter| (&parameter.pat, false)).collect(),
+            returns: it.return_type.as_deref(),
+            statements: it.body.as_ref().map(|body| &body.stmts[..]),
+            value: None,
+        };
+        let function = self.function_of(parts, naming, it);
+        self.draft.body[function].written_name = written.map(|ident| self.ident(&ident.sym, ident));
+        function
+    }
+
+    pub(super) fn refuse_decorators<'a>(&mut self, decorators: impl IntoIterator<Item = &'a ast::Decorator>) {
+        decorators.into_iter().for_each(|decorator| self.unsupported(decorator, "a decorator"));
+    }
+
+    pub(super) fn function_of(
+        &mut self,
+        parts: Parts,
+        Naming { path, name, role, home }: Naming,
+        at: &impl Spanned,
+    ) -> FunctionId {
+        let (is_async, is_generator) = (parts.is_async, parts.is_generator);
+        let id = self
+            .add(Function { role, home, path: path.clone(), name, is_async, is_generator, ..Function::default() }, at);
+        self.function_depth += 1;
+        self.within_path(&path, |this| {
+            this.in_scope(ScopeKind::Function(id), at, |this, scope| this.fill_function(id, scope, parts, at))
+        });
+        self.function_depth -= 1;
+        id
+    }
+
+    fn fill_function(&mut self, id: FunctionId, scope: ScopeId, parts: Parts, at: &impl Spanned) {
+        let type_parameters = self.type_parameters(parts.type_parameters);
+        let this = self.annotation(parts.this);
+        let parameter = |(index, &(pattern, is_property)): (usize, &(&ast::Pat, bool))| {
+            let PatternElement { pattern: lowered, default } =
+                self.element(pattern, Binder::Parameter { function: id, index });
+            let optional = pattern.as_ident().is_some_and(|ident| ident.optional);
+            Parameter {
+                pattern: lowered,
+                annotation: self.annotation(annotation_of(pattern)),
+                default,
+                optional,
+                rest: pattern.is_rest(),
+                is_property,
+            }
+        };
+        let parameters = parts.parameters.iter().enumerate().map(parameter).collect();
+        let returns = self.annotation(parts.returns);
+        let block =
+            parts.statements.map(|statements| FunctionBody::Block(self.block(ScopeKind::FunctionBody, statements, at)));
+        let body = block.or_else(|| Some(FunctionBody::Expr(self.expr(parts.value?))));
+        let function = &mut self.draft.body[id];
+        *function = Function { scope, type_parameters, this, parameters, returns, body, ..std::mem::take(function) };
+    }
+}

@@ -1,0 +1,260 @@
+//! Imports, exports and namespaces.
+
+use swc_common::Spanned;
+use swc_ecma_ast as ast;
+
+use super::binding::Visibility;
+use super::{Lowerer, name_of};
+use crate::hir::*;
+
+fn export_name(name: &ast::ModuleExportName) -> Name {
+    match name {
+        ast::ModuleExportName::Ident(ident) => ident.sym.clone(),
+        ast::ModuleExportName::Str(string) => name_of(string),
+    }
+}
+
+impl Lowerer {
+    pub(super) fn module_items(&mut self, items: &[ast::ModuleItem]) -> Vec<StmtId> {
+        let lower = |item: &ast::ModuleItem| match item {
+            ast::ModuleItem::Stmt(statement) => Some(self.statement(statement)),
+            ast::ModuleItem::ModuleDecl(declaration) => self.module_declaration(declaration),
+        };
+        items.iter().filter_map(lower).collect()
+    }
+
+    fn module_declaration(&mut self, declaration: &ast::ModuleDecl) -> Option<StmtId> {
+        use ast::ModuleDecl::*;
+        match declaration {
+            ExportDecl(export) => return Some(self.declaration(&export.decl, Visibility::Exported)),
+            // Only an ambient block can hold the others, and nothing in one runs.
+            _ if !self.is_top_level() && self.ambient => {}
+            ExportDefaultDecl(export) => return Some(self.default_declaration(&export.decl)),
+            ExportDefaultExpr(export) => return self.default_value(&export.expr),
+            Import(import) => self.import(import),
+            ExportNamed(export) => self.export_list(export),
+            ExportAll(export) => {
+                let specifier = self
+                    .request(&export.src, if export.type_only { RequestKind::TypeOnly } else { RequestKind::Effect });
+                self.items.exports.stars.push(crate::hir::Import {
+                    specifier,
+                    imported: Imported::Namespace,
+                    type_only: export.type_only,
+                });
+            }
+            TsImportEquals(import) => self.unsupported(import, "`import name = ...`"),
+            TsExportAssignment(export) => self.unsupported(export, "`export =`"),
+            TsNamespaceExport(_) => {}
+        }
+        None
+    }
+
+    fn request(&mut self, specifier: &ast::Str, kind: RequestKind) -> Name {
+        let specifier = self.ident(&name_of(specifier), specifier);
+        self.items.requests.push(Request { specifier: specifier.clone(), kind, names: Vec::new() });
+        specifier.name
+    }
+
+    /// Adds a name to the latest request.
+    fn request_name(&mut self, import: &Import, local: Option<Name>, at: &impl Spanned) {
+        let name = RequestedName { imported: import.imported.clone(), anchor: self.anchor(at), local };
+        self.items
+            .requests
+            .last_mut()
+            .filter(|_| !import.type_only)
+            .into_iter()
+            .for_each(|request| request.names.push(name.clone()));
+    }
+
+    fn import(&mut self, import: &ast::ImportDecl) {
+        if import.phase != ast::ImportPhase::Evaluation {
+            self.unsupported(import, "an import with a phase");
+        }
+        let kind = match import.specifiers.len() {
+            _ if import.type_only => RequestKind::TypeOnly,
+            0 => RequestKind::Effect,
+            _ => RequestKind::Names,
+        };
+        let specifier = self.request(&import.src, kind);
+        for item in &import.specifiers {
+            let imported = match item {
+                ast::ImportSpecifier::Named(named) => {
+                    Imported::Name(named.imported.as_ref().map_or(named.local.sym.clone(), export_name))
+                }
+                ast::ImportSpecifier::Default(_) => Imported::Name("default".into()),
+                ast::ImportSpecifier::Namespace(_) => Imported::Namespace,
+            };
+            let (local, type_only) = (item.local(), import.type_only || item.is_type_only());
+            let import = Import { specifier: specifier.clone(), imported, type_only };
+            self.request_name(&import, Some(local.sym.clone()), item);
+            self.declare(
+                &local.sym,
+                local,
+                Declaration::Import(import),
+                (!type_only).then_some(Storage::Import),
+                Visibility::Local,
+            );
+        }
+    }
+
+    fn export_list(&mut self, list: &ast::NamedExport) {
+        let kind = if list.specifiers.is_empty() { RequestKind::Effect } else { RequestKind::Names };
+        let specifier = list
+            .src
+            .as_ref()
+            .map(|source| self.request(source, if list.type_only { RequestKind::TypeOnly } else { kind }));
+        for item in &list.specifiers {
+            let (exported, imported, type_only) = match item {
+                ast::ExportSpecifier::Named(named) => {
+                    let exported = export_name(named.exported.as_ref().unwrap_or(&named.orig));
+                    (exported, Imported::Name(export_name(&named.orig)), list.type_only || named.is_type_only)
+                }
+                ast::ExportSpecifier::Namespace(all) => (export_name(&all.name), Imported::Namespace, list.type_only),
+                ast::ExportSpecifier::Default(item) => {
+                    (item.exported.sym.clone(), Imported::Name("default".into()), list.type_only)
+                }
+            };
+            let export = match (&specifier, imported) {
+                (None, Imported::Name(name)) => Export::Local { name: self.reference(&name, item), type_only },
+                (specifier, imported) => {
+                    let import = Import { specifier: specifier.clone().unwrap_or_default(), imported, type_only };
+                    self.request_name(&import, None, item);
+                    Export::From(import)
+                }
+            };
+            self.export(exported, export, item);
+        }
+    }
+
+    /// Declarations that merge, such as overloads, export the same name several times.
+    pub(super) fn export(&mut self, name: Name, export: Export, at: &impl Spanned) {
+        match (self.items.exports.named.get(&name), &export) {
+            (None, _) => drop(self.items.exports.named.insert(name, export)),
+            (Some(Export::Local { name: old, .. }), Export::Local { name: new, .. }) if old.name == new.name => {}
+            _ => self.error(2323, at, format!("`{name}` is exported twice")),
+        }
+    }
+
+    fn default_declaration(&mut self, declaration: &ast::DefaultDecl) -> StmtId {
+        let named = |ident: &Option<ast::Ident>| {
+            ident.clone().unwrap_or(ast::Ident::new_no_ctxt("default".into(), declaration.span()))
+        };
+        match declaration {
+            ast::DefaultDecl::Class(class) => {
+                self.class_declaration(&named(&class.ident), &class.class, Visibility::Default)
+            }
+            ast::DefaultDecl::Fn(function) => {
+                self.function_declaration(&named(&function.ident), &function.function, Visibility::Default)
+            }
+            ast::DefaultDecl::TsInterfaceDecl(interface) => self.interface(interface, Visibility::Default),
+        }
+    }
+
+    fn default_value(&mut self, value: &ast::Expr) -> Option<StmtId> {
+        if let ast::Expr::Ident(ident) = value
+            && let Some(binding) = self.draft.body.lookup(ScopeId::ROOT, &ident.sym, Meanings::ANY)
+            && matches!(self.draft.body[binding].storage, None | Some(Storage::Const))
+        {
+            let export = Export::Local { name: self.reference(&ident.sym, ident), type_only: false };
+            self.export("default".into(), export, ident);
+            return None;
+        }
+        let name = ast::Pat::Ident(ast::Ident::new_no_ctxt("default".into(), value.span()).into());
+        Some(self.variables(VariableKind::Const, [(&name, Some(value), false)], value, Visibility::Default))
+    }
+
+    /// Lists the imports that are used as values. A name counts if no body declares it nearer.
+    pub(super) fn find_used_imports(&mut self) {
+        let module = &self.draft.body;
+        let is_import = |name: &Name| {
+            module
+                .lookup(ScopeId::ROOT, name, Meanings::RUNTIME)
+                .is_some_and(|binding| module[binding].storage == Some(Storage::Import))
+        };
+        let uses = self.finished.values().map(|lowered| &*lowered.body).chain([module]).flat_map(|body| {
+            body.exprs.iter().filter_map(move |(_, expr)| match expr {
+                Expr::Name(name) => {
+                    let binding = body.lookup(name.scope, &name.name, Meanings::RUNTIME);
+                    binding.is_none_or(|binding| body[binding].storage == Some(Storage::Import)).then_some(&name.name)
+                }
+                _ => None,
+            })
+        });
+        let exports = self.items.exports.named.values().filter_map(|export| match export {
+            Export::Local { name, type_only: false } => Some(&name.name),
+            _ => None,
+        });
+        let used: std::collections::BTreeSet<&str> =
+            uses.chain(exports).filter(|name| is_import(name)).map(|name| &**name).collect();
+        self.items.used_imports = used.into_iter().map(Name::from).collect();
+    }
+
+    pub(super) fn namespace(&mut self, declaration: &ast::TsModuleDecl, visibility: Visibility) -> StmtId {
+        self.as_ambient(declaration.declare, |this| {
+            this.namespace_block(&declaration.id, declaration.global, declaration.body.as_ref(), visibility)
+        })
+    }
+
+    fn namespace_block(
+        &mut self,
+        id: &ast::TsModuleName,
+        global: bool,
+        body: Option<&ast::TsNamespaceBody>,
+        visibility: Visibility,
+    ) -> StmtId {
+        let placeholder = Block { scope: ScopeId::ROOT, statements: Vec::new() };
+        let namespace =
+            self.add(Namespace { name: NamespaceName::Global, ambient: self.ambient, block: placeholder }, id);
+        let (name, owner, members) = match id {
+            ast::TsModuleName::Ident(ident) if !global => {
+                let members = self.merged_members(&ident.sym, visibility);
+                let storage = body.is_some_and(has_values).then_some(Storage::Var);
+                let binding = self.declare(&ident.sym, ident, Declaration::Namespace(namespace), storage, visibility);
+                self.draft.body[namespace].ambient |= storage.is_none();
+                (NamespaceName::Binding(binding), Some(binding), members)
+            }
+            ast::TsModuleName::Str(string) => (NamespaceName::Module(name_of(string)), None, None),
+            ast::TsModuleName::Ident(_) => (NamespaceName::Global, None, None),
+        };
+        let members = members.unwrap_or_else(|| self.new_scope(ScopeKind::Members { owner }, id));
+        let scope = self.new_scope(ScopeKind::Namespace { members }, id);
+        self.draft.body[namespace].name = name;
+        self.draft.body[namespace].block.scope = scope;
+        let path = format!("{}{}", self.prefix, owner.map_or("", |owner| &self.draft.body[owner].name));
+        self.draft.body[namespace].block.statements = self.within_path(&path, |this| {
+            this.within(scope, |this| match body {
+                Some(ast::TsNamespaceBody::TsModuleBlock(block)) => this.module_items(&block.body),
+                Some(ast::TsNamespaceBody::TsNamespaceDecl(inner)) => {
+                    vec![this.namespace_block(&inner.id.clone().into(), false, Some(&inner.body), Visibility::Exported)]
+                }
+                None => Vec::new(),
+            })
+        });
+        self.add(Stmt::Namespace(namespace), id)
+    }
+
+    /// The members of an earlier namespace or enum that one of this name would merge with.
+    pub(super) fn merged_members(&self, name: &Name, visibility: Visibility) -> Option<ScopeId> {
+        let body = &self.draft.body;
+        let exported = visibility != Visibility::Local || self.ambient;
+        let scope = if exported { body.members_of_block(self.draft.scope) } else { self.draft.scope };
+        body.members_of(*body[scope].bindings.get(name)?)
+    }
+}
+
+/// Whether anything is left of a namespace once types are erased.
+fn has_values(body: &ast::TsNamespaceBody) -> bool {
+    let block = match body {
+        ast::TsNamespaceBody::TsNamespaceDecl(inner) => return has_values(&inner.body),
+        ast::TsNamespaceBody::TsModuleBlock(block) => block,
+    };
+    block.body.iter().any(|item| match item {
+        ast::ModuleItem::Stmt(ast::Stmt::Decl(decl))
+        | ast::ModuleItem::ModuleDecl(ast::ModuleDecl::ExportDecl(ast::ExportDecl { decl, .. })) => match decl {
+            ast::Decl::TsInterface(_) | ast::Decl::TsTypeAlias(_) => false,
+            ast::Decl::TsModule(inner) => inner.body.as_ref().is_some_and(has_values),
+            _ => true,
+        },
+        _ => true,
+    })
+}

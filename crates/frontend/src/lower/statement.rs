@@ -1,0 +1,195 @@
+//! Statements.
+
+use swc_common::Spanned;
+use swc_ecma_ast as ast;
+
+use super::Lowerer;
+use super::binding::Visibility;
+use super::pattern::{Binder, annotation_of};
+use crate::hir::*;
+
+fn variable_kind(kind: ast::VarDeclKind) -> VariableKind {
+    match kind {
+        ast::VarDeclKind::Var => VariableKind::Var,
+        ast::VarDeclKind::Let => VariableKind::Let,
+        ast::VarDeclKind::Const => VariableKind::Const,
+    }
+}
+
+impl Lowerer {
+    pub(super) fn statements(&mut self, statements: &[ast::Stmt]) -> Vec<StmtId> {
+        statements.iter().map(|statement| self.statement(statement)).collect()
+    }
+
+    pub(super) fn block(&mut self, kind: ScopeKind, statements: &[ast::Stmt], at: &impl Spanned) -> Block {
+        self.in_scope(kind, at, |this, scope| Block { scope, statements: this.statements(statements) })
+    }
+
+    fn plain_block(&mut self, block: &ast::BlockStmt) -> Block {
+        self.block(ScopeKind::Block, &block.stmts, block)
+    }
+
+    pub(super) fn statement(&mut self, statement: &ast::Stmt) -> StmtId {
+        let lowered = match statement {
+            ast::Stmt::Decl(declaration) => return self.declaration(declaration, Visibility::Local),
+            ast::Stmt::ForIn(each) => return self.for_each(Over::Keys, &each.left, &each.right, &each.body, each),
+            ast::Stmt::ForOf(each) => {
+                self.items.has_top_level_await |= each.is_await && self.function_depth == 0;
+                let over = if each.is_await { Over::AsyncValues } else { Over::Values };
+                return self.for_each(over, &each.left, &each.right, &each.body, each);
+            }
+            other => self.nested(other, Stmt::Empty, |this| this.simple_statement(other)),
+        };
+        self.add(lowered, statement)
+    }
+
+    fn simple_statement(&mut self, statement: &ast::Stmt) -> Stmt {
+        let label = |label: &Option<ast::Ident>| label.as_ref().map(|label| label.sym.clone());
+        match statement {
+            ast::Stmt::Expr(it) => Stmt::Expr(self.expr(&it.expr)),
+            ast::Stmt::Block(it) => Stmt::Block(self.plain_block(it)),
+            ast::Stmt::Return(it) => Stmt::Return(self.optional_expr(&it.arg)),
+            ast::Stmt::Throw(it) => Stmt::Throw(self.expr(&it.arg)),
+            ast::Stmt::Break(it) => Stmt::Break(label(&it.label)),
+            ast::Stmt::Continue(it) => Stmt::Continue(label(&it.label)),
+            ast::Stmt::Labeled(it) => Stmt::Labeled { label: it.label.sym.clone(), body: self.statement(&it.body) },
+            ast::Stmt::If(it) => Stmt::If {
+                test: self.expr(&it.test),
+                then: self.statement(&it.cons),
+                otherwise: it.alt.as_ref().map(|otherwise| self.statement(otherwise)),
+            },
+            ast::Stmt::While(it) => Stmt::While { test: self.expr(&it.test), body: self.statement(&it.body) },
+            ast::Stmt::DoWhile(it) => Stmt::DoWhile { body: self.statement(&it.body), test: self.expr(&it.test) },
+            ast::Stmt::For(it) => self.in_scope(ScopeKind::Block, it, |this, scope| this.for_loop(it, scope)),
+            ast::Stmt::Switch(it) => self.switch(it),
+            ast::Stmt::Try(it) => Stmt::Try {
+                body: self.plain_block(&it.block),
+                catch: it.handler.as_ref().map(|catch| self.catch(catch)),
+                finally: it.finalizer.as_ref().map(|finally| self.plain_block(finally)),
+            },
+            ast::Stmt::With(it) => {
+                self.unsupported(it, "the `with` statement");
+                Stmt::Empty
+            }
+            _ => Stmt::Empty,
+        }
+    }
+
+    fn for_loop(&mut self, it: &ast::ForStmt, scope: ScopeId) -> Stmt {
+        let init = it.init.as_ref().map(|init| match init {
+            ast::VarDeclOrExpr::VarDecl(declaration) => self.variable_declaration(declaration, Visibility::Local),
+            ast::VarDeclOrExpr::Expr(expr) => {
+                let statement = Stmt::Expr(self.expr(expr));
+                self.add(statement, expr)
+            }
+        });
+        Stmt::For {
+            scope,
+            init,
+            test: self.optional_expr(&it.test),
+            update: self.optional_expr(&it.update),
+            body: self.statement(&it.body),
+        }
+    }
+
+    fn for_each(
+        &mut self,
+        over: Over,
+        head: &ast::ForHead,
+        source: &ast::Expr,
+        body: &ast::Stmt,
+        at: &impl Spanned,
+    ) -> StmtId {
+        let statement = self.add(Stmt::Empty, at);
+        let each = self.in_scope(ScopeKind::Block, at, |this, scope| {
+            let (kind, pattern) = match head {
+                ast::ForHead::Pat(target) => (None, this.pattern(target, Binder::Assign)),
+                ast::ForHead::VarDecl(declaration) => {
+                    let kind = variable_kind(declaration.kind);
+                    let binder = Binder::Variable { kind, statement, index: 0, visibility: Visibility::Local };
+                    (Some(kind), this.pattern(&declaration.decls.first()?.name, binder))
+                }
+                ast::ForHead::UsingDecl(using) => {
+                    this.unsupported(using, "a `using` declaration");
+                    return None;
+                }
+            };
+            let source = this.expr(source);
+            Some(ForEach {
+                over,
+                scope,
+                kind,
+                pattern,
+                source,
+                body: this.nested(body, statement, |this| this.statement(body)),
+            })
+        });
+        self.draft.body[statement] = each.map_or(Stmt::Empty, Stmt::ForEach);
+        statement
+    }
+
+    fn switch(&mut self, it: &ast::SwitchStmt) -> Stmt {
+        let value = self.expr(&it.discriminant);
+        self.in_scope(ScopeKind::Switch, it, |this, scope| {
+            let case = |case: &ast::SwitchCase| Case {
+                test: this.optional_expr(&case.test),
+                statements: this.statements(&case.cons),
+            };
+            Stmt::Switch { value, scope, cases: it.cases.iter().map(case).collect() }
+        })
+    }
+
+    fn catch(&mut self, catch: &ast::CatchClause) -> Catch {
+        self.in_scope(ScopeKind::Catch, catch, |this, scope| Catch {
+            scope,
+            parameter: catch.param.as_ref().map(|parameter| this.pattern(parameter, Binder::Catch)),
+            annotation: this.annotation(catch.param.as_ref().and_then(annotation_of)),
+            body: this.plain_block(&catch.body),
+        })
+    }
+
+    pub(super) fn declaration(&mut self, declaration: &ast::Decl, visibility: Visibility) -> StmtId {
+        match declaration {
+            ast::Decl::Var(it) => self.as_ambient(it.declare, |this| this.variable_declaration(it, visibility)),
+            ast::Decl::Fn(it) => {
+                self.as_ambient(it.declare, |this| this.function_declaration(&it.ident, &it.function, visibility))
+            }
+            ast::Decl::Class(it) => {
+                self.as_ambient(it.declare, |this| this.class_declaration(&it.ident, &it.class, visibility))
+            }
+            ast::Decl::TsEnum(it) => self.as_ambient(it.declare, |this| this.enumeration(it, visibility)),
+            ast::Decl::TsInterface(it) => self.interface(it, visibility),
+            ast::Decl::TsTypeAlias(it) => self.alias(it, visibility),
+            ast::Decl::TsModule(it) => self.namespace(it, visibility),
+            ast::Decl::Using(it) => {
+                self.unsupported(it, "a `using` declaration");
+                self.add(Stmt::Empty, it)
+            }
+        }
+    }
+
+    fn variable_declaration(&mut self, declaration: &ast::VarDecl, visibility: Visibility) -> StmtId {
+        let declarators = declaration.decls.iter().map(|it| (&it.name, it.init.as_deref(), it.definite));
+        self.variables(variable_kind(declaration.kind), declarators, declaration, visibility)
+    }
+
+    /// Each declarator is a pattern, its value, and whether it is marked definite.
+    pub(super) fn variables<'a>(
+        &mut self,
+        kind: VariableKind,
+        declarators: impl IntoIterator<Item = (&'a ast::Pat, Option<&'a ast::Expr>, bool)>,
+        at: &impl Spanned,
+        visibility: Visibility,
+    ) -> StmtId {
+        let statement = self.add(Stmt::Empty, at);
+        let lower = |(index, (target, value, definite)): (usize, (&ast::Pat, Option<&ast::Expr>, bool))| Declarator {
+            pattern: self.pattern(target, Binder::Variable { kind, statement, index, visibility }),
+            annotation: self.annotation(annotation_of(target)),
+            initializer: value.map(|value| self.value_for(target, value)),
+            definite,
+        };
+        let declarators = declarators.into_iter().enumerate().map(lower).collect();
+        self.draft.body[statement] = Stmt::Variables { kind, declarators, ambient: self.ambient };
+        statement
+    }
+}
