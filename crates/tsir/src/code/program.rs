@@ -13,12 +13,14 @@ pub struct Program {
     pub globals: IndexMap<Symbol, Prediction>,
     /// The functions, by their symbols.
     pub functions: IndexMap<Symbol, Function>,
+    /// The names of the built-in passes that have run on it. The pipeline keeps this.
+    pub history: Vec<String>,
 }
 
 impl Program {
     /// A program that has nothing yet, not even `main`.
     pub fn new(main: Symbol) -> Self {
-        Self { main, globals: IndexMap::new(), functions: IndexMap::new() }
+        Self { main, globals: IndexMap::new(), functions: IndexMap::new(), history: Vec::new() }
     }
 
     /// Adds a function, replacing any with the same symbol.

@@ -21,6 +21,13 @@ pub enum Type {
     Checkpoint,
 }
 
+impl Type {
+    /// Every type.
+    pub const ALL: &[Self] = &[
+        Self::Value, Self::Variable, Self::Iteration, Self::Float, Self::Int, Self::Bool, Self::Pointer, Self::Checkpoint,
+    ];
+}
+
 /// The kind of an [`Attr`](crate::code::Attr).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -106,6 +113,14 @@ macro_rules! define_opcodes {
             /// Every op.
             pub const ALL: &[Self] = &[$(Self::$opcode,)*];
 
+            /// The op with this name, such as `ts.add`.
+            pub fn named(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$opcode),)*
+                    _ => None,
+                }
+            }
+
             /// The op's definition.
             pub fn info(self) -> &'static OpInfo {
                 use Effect::*;
@@ -131,6 +146,11 @@ impl Opcode {
     /// What the op may do.
     pub fn effect(self) -> Effect {
         self.info().effect
+    }
+
+    /// Whether the op is of the `low` dialect.
+    pub fn is_low(self) -> bool {
+        self.info().name.starts_with("low.")
     }
 
     /// Whether the op ends a block.

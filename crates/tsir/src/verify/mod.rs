@@ -1,0 +1,112 @@
+//! Checks that IR is well formed, in time linear in its size.
+//!
+//! - `structure`: each op fits its row of the table, blocks end properly, edges fit their blocks, and `caught` pairs
+//!   with `ts.if_threw`.
+//! - `dominance`: each value has one definition, which comes before its uses on every path.
+//! - `rules`: what single ops ask of their attributes, and that symbols exist.
+//! - `contract`: the idioms that the passes expect of their input, and then optimise away.
+//!
+//! Each stage relies on those before it.
+
+mod contract;
+mod dominance;
+mod rules;
+mod structure;
+#[cfg(test)]
+mod tests;
+
+use crate::code::{BlockId, Function, Inst, Program, Symbol};
+use crate::error::{Error, Location};
+use crate::text::print_inst;
+
+/// Reports the first fault of a program, naming the function and the op.
+pub fn verify(program: &Program) -> Result<(), Error> {
+    find_fault(program).map_err(|fault| Error::new(fault.describe(program), fault.location(program)))
+}
+
+/// What is wrong, and where.
+pub(crate) struct Fault {
+    pub function: Option<Symbol>,
+    /// A block, and an index into its ops.
+    pub inst: Option<(BlockId, usize)>,
+    problem: String,
+}
+
+impl Fault {
+    fn new(problem: impl Into<String>) -> Self {
+        Self { function: None, inst: None, problem: problem.into() }
+    }
+
+    pub fn describe(&self, program: &Program) -> String {
+        let Some(symbol) = &self.function else { return self.problem.clone() };
+        let Some((block, index)) = self.inst else { return format!("in @{symbol}: {}", self.problem) };
+        let function = &program.functions[symbol];
+        let inst = print_inst(function, &function[block].insts[index]);
+        format!("in @{symbol}, block ^{}, `{inst}`: {}", block.0, self.problem)
+    }
+
+    fn location(&self, program: &Program) -> Option<Location> {
+        let function = &program.functions[self.function.as_ref()?];
+        let (block, index) = self.inst?;
+        let position = function[block].insts[index].position;
+        (position.line > 0).then(|| Location::new(function.file.clone(), position.line, position.column))
+    }
+}
+
+pub(crate) fn find_fault(program: &Program) -> Result<(), Fault> {
+    let main = &program.main;
+    match program.functions.get(main) {
+        None => return Err(Fault::new(format!("the main function, @{main}, is not defined"))),
+        Some(function) if function.signature.captures > 0 => {
+            return Err(Fault::new(format!("the main function, @{main}, cannot capture variables")));
+        }
+        Some(_) => {}
+    }
+    let is_as_generated = program.history.is_empty()
+        && !program.functions.values().flat_map(Function::insts).any(|inst| inst.opcode.is_low());
+    for (symbol, function) in &program.functions {
+        check_function(program, symbol, function, is_as_generated)
+            .map_err(|fault| Fault { function: Some(symbol.clone()), ..fault })?;
+    }
+    Ok(())
+}
+
+fn check_function(program: &Program, symbol: &Symbol, function: &Function, is_as_generated: bool) -> Result<(), Fault> {
+    if function.symbol != *symbol {
+        return Err(Fault::new(format!("the function calls itself @{}", function.symbol)));
+    }
+    structure::check(function)?;
+    dominance::check(function)?;
+    each_inst(function, |_, _, inst| rules::check(program, inst))?;
+    if is_as_generated { contract::check(function) } else { Ok(()) }
+}
+
+/// The outcome of checking one op: nothing, or the problem.
+type Checked = Result<(), String>;
+
+/// Runs a check on every op, given with its block and its index there.
+fn each_inst(function: &Function, mut check: impl FnMut(BlockId, usize, &Inst) -> Checked) -> Result<(), Fault> {
+    for block in function.block_ids() {
+        for (index, inst) in function[block].insts.iter().enumerate() {
+            check(block, index, inst).map_err(|problem| Fault { inst: Some((block, index)), ..Fault::new(problem) })?;
+        }
+    }
+    Ok(())
+}
+
+/// Returns the formatted problem unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($problem:tt)+) => {
+        if !$condition {
+            return Err(format!($($problem)+).into());
+        }
+    };
+}
+
+use require;
+
+impl From<String> for Fault {
+    fn from(problem: String) -> Self {
+        Self::new(problem)
+    }
+}

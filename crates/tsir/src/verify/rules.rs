@@ -1,0 +1,65 @@
+//! What single ops ask beyond their row of the table, at every stage.
+
+use rustc_hash::FxHashSet;
+
+use super::{Checked, require};
+use crate::code::{Attr, Inst, Program};
+use crate::dialect::Opcode;
+
+const ERROR_CONSTRUCTORS: [&str; 7] =
+    ["Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError"];
+
+pub(super) fn check(program: &Program, inst: &Inst) -> Checked {
+    match inst.opcode {
+        Opcode::Number => {
+            require!(Attr::from(inst.number(0)) == inst.attrs[0], "the only NaN that is a number is `NaN`");
+        }
+        Opcode::BigInt => {
+            let text = inst.text(0).to_string();
+            let digits = text.strip_prefix('-').unwrap_or(&text);
+            require!(!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()), "it takes decimal digits");
+        }
+        Opcode::LoadGlobal | Opcode::StoreGlobal => {
+            require!(program.globals.contains_key(inst.symbol(0)), "there is no global @{}", inst.symbol(0));
+        }
+        Opcode::Closure => {
+            let symbol = inst.symbol(0);
+            let Some(function) = program.functions.get(symbol) else {
+                return Err(format!("there is no function @{symbol}"));
+            };
+            let (given, taken) = (inst.operands.len(), function.signature.captures as usize);
+            require!(given == taken, "the number of captures for @{symbol} must be {taken}, not {given}");
+        }
+        Opcode::Object => check_object(inst)?,
+        Opcode::ThrowError => {
+            let name = inst.text(0);
+            require!(ERROR_CONSTRUCTORS.iter().any(|known| name.is(known)), "`{name}` is not a built-in error");
+        }
+        Opcode::BuiltinModule => {
+            require!(!inst.text(0).to_string().starts_with("node:"), "a module is named without `node:`");
+        }
+        _ => check_symbols(program, inst)?,
+    }
+    Ok(())
+}
+
+fn check_object(inst: &Inst) -> Checked {
+    require!(inst.attrs.len() == inst.operands.len(), "it needs one value for each key");
+    let mut seen = FxHashSet::default();
+    for key in (0..inst.attrs.len()).map(|index| inst.text(index)) {
+        require!(key.array_index().is_none(), "the key {key:?} is an array index");
+        require!(seen.insert(key), "the key {key:?} is there twice");
+    }
+    Ok(())
+}
+
+/// The low dialect also uses symbols to name data that only the code generator defines, so it is not checked.
+fn check_symbols(program: &Program, inst: &Inst) -> Checked {
+    for attr in &inst.attrs {
+        if let Attr::Symbol(symbol) = attr {
+            let exists = program.functions.contains_key(symbol) || program.globals.contains_key(symbol);
+            require!(exists || inst.opcode.is_low(), "nothing is called @{symbol}");
+        }
+    }
+    Ok(())
+}
