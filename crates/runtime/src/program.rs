@@ -1,6 +1,5 @@
 //! Loading a compiled program, and running it to its end.
 
-use std::cell::Cell;
 use std::ffi::OsString;
 
 use crate::abi::data::{Program, Slice, Text, Unit};
@@ -46,17 +45,17 @@ impl Trace for Unit {
 impl Context {
     fn load(&mut self, unit: &'static Unit) -> Completion<()> {
         self.units.push(unit);
-        let (strings, rest) = unit.values.items().split_at(unit.strings.length);
+        let strings = unit.values.items();
         for (slot, text) in strings.iter().zip(unit.strings.items()) {
             slot.set(Value::from(self.intern_units(text.units())).bits());
         }
         for cache in unit.caches.items() {
             cache.key.set(strings[cache.key.get() as usize].get());
         }
-        rest.iter().zip(unit.builtins.items()).try_for_each(|(slot, builtin): (&'static Cell<u64>, _)| {
+        unit.builtins.items().iter().try_for_each(|builtin| {
             let key = self.intern_units(builtin.name.units()).into_key(self);
             if let Some(holder) = self.intrinsic(&builtin.holder.units().to_string())?.as_object() {
-                self.watch_builtin(holder, key, slot);
+                self.watch_builtin(holder, key, &builtin.value);
             }
             Ok(())
         })

@@ -43,33 +43,55 @@ impl Generator<'_> {
         update: Option<ExprId>,
         body: StmtId,
     ) {
-        let [head, taken, next, exit] = self.frame.blocks();
+        let [head, next, exit] = self.frame.blocks();
         let counters = scope.map(|scope| self.captured_counters(scope)).unwrap_or_default();
-        // The update runs on the next round's variables, so with counters to copy it moves to the head of the loop.
+        if !counters.is_empty() {
+            return self.loop_with_captured_counters(labels, &counters, test, update, body);
+        }
+        // The test is generated twice, so that whatever is hoisted out of the loop runs only if the loop does.
+        self.loop_test(test, head, exit);
+        self.frame.builder.switch_to(head);
+        self.loop_body(labels, [next, exit], 0, |this| this.statements(&[body]));
+        update.into_iter().for_each(|update| _ = self.expr(update));
+        self.loop_test(test, head, exit);
+        self.frame.builder.switch_to(exit);
+    }
+
+    fn loop_test(&mut self, test: Option<ExprId>, again: BlockId, exit: BlockId) {
+        match test {
+            Some(test) => self.condition(test, again, exit),
+            None => self.frame.builder.jump(again, &[]),
+        }
+    }
+
+    /// The update runs on the next round's variables, so it moves to the head of the loop, where they are made.
+    fn loop_with_captured_counters(
+        &mut self,
+        labels: Vec<Name>,
+        counters: &[BindingId],
+        test: Option<ExprId>,
+        update: Option<ExprId>,
+        body: StmtId,
+    ) {
+        let [head, taken, next, exit] = self.frame.blocks();
         let repeat = |this: &mut Self, again: bool| {
             let mut values: Vec<_> = counters.iter().map(|&counter| this.frame.load(Slot::Binding(counter))).collect();
-            values.extend((!counters.is_empty()).then(|| this.boolean(again)));
+            values.push(this.boolean(again));
             this.frame.builder.jump(head, &values);
         };
         repeat(self, false);
         self.frame.builder.switch_to(head);
-        for &counter in &counters {
+        for &counter in counters {
             let prediction = self.predictions.binding(counter);
             let value = self.frame.builder.function.add_parameter(head, Type::Value, prediction.clone());
             self.frame.declare(Slot::Binding(counter), &self.body[counter].name, prediction.clone());
             self.frame.store(Slot::Binding(counter), value);
         }
-        if !counters.is_empty() {
-            let again = self.frame.builder.function.add_parameter(head, Type::Value, Prediction::Boolean);
-            self.when(again, |this| _ = this.optional_expr(update));
-        }
-        match test {
-            Some(test) => self.condition(test, taken, exit),
-            None => self.frame.builder.jump(taken, &[]),
-        }
+        let again = self.frame.builder.function.add_parameter(head, Type::Value, Prediction::Boolean);
+        self.when(again, |this| _ = this.optional_expr(update));
+        self.loop_test(test, taken, exit);
         self.frame.builder.switch_to(taken);
         self.loop_body(labels, [next, exit], 0, |this| this.statements(&[body]));
-        update.filter(|_| counters.is_empty()).into_iter().for_each(|update| _ = self.expr(update));
         repeat(self, true);
         self.frame.builder.switch_to(exit);
     }

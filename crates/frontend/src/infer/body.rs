@@ -36,8 +36,8 @@ impl<'a> Inferrer<'a> {
 
     /// The type of a binding of this body. One that needs its own type is `any` meanwhile.
     pub fn binding(&mut self, binding: BindingId) -> Ty {
-        if !self.bindings.contains_key(&binding) {
-            self.bindings.insert(binding, Ty::Any);
+        if let std::collections::hash_map::Entry::Vacant(entry) = self.bindings.entry(binding) {
+            entry.insert(Ty::Any);
             self.declare(binding);
         }
         self.bindings[&binding].clone()

@@ -42,8 +42,8 @@ pub struct Slice<T> {
 /// The writable data of one object file. It belongs to one context.
 #[repr(C)]
 pub struct Unit {
-    /// Roots, stored to without a barrier. Loading fills the first with `strings`, interned, and the next with
-    /// `builtins`. The rest are the module-level variables.
+    /// Roots, stored to without a barrier. Loading fills the first with `strings`, interned. Any others are
+    /// module-level variables.
     pub values: Slice<Cell<u64>>,
     /// The string literals.
     pub strings: Slice<Text>,
@@ -69,15 +69,15 @@ pub struct Text {
 
 /// A property of a built-in object that fast code takes to be as the runtime made it.
 ///
-/// Its slot among the unit's values holds the property's value (or getter) for as long as that is so, and is `EMPTY`
-/// from when the property is changed or deleted, or if there is no such property. For a prototype, the property may be
-/// inherited, as `length` is by `Uint8Array.prototype`; shadowing it or changing the chain also counts as a change.
+/// For a prototype, the property may be inherited; shadowing it or changing the chain also counts as a change.
 #[repr(C)]
 pub struct WatchedBuiltin {
     /// The original object: `globalThis`, or a path from it such as `Math` or `Array.prototype`.
     pub holder: Text,
     /// The property.
     pub name: Text,
+    /// Its value for as long as that is so. `EMPTY` from when it is changed or deleted, or if it does not exist.
+    pub value: Cell<u64>,
 }
 
 /// What a function object is, as far as its prototype, own properties and use with `new` go.
@@ -129,7 +129,7 @@ pub struct PropertyCache {
     pub key: Cell<u64>,
     /// 0, or a shape whose objects have the property as own data (writable, for a store) at `offset`.
     ///
-    /// For `GetSuperProperty` it is 0, or the bits of a home object for which the result is `value`.
+    /// For `GetSuperMethod` it is 0, or the bits of a home object for which the result is `value`.
     pub shape: Cell<u64>,
     /// The byte offset of the inline slot from the start of the object.
     pub offset: Cell<u32>,

@@ -158,6 +158,8 @@ runtime_functions! {
     /// `GetDataProperty`, which also fills entry `slot` of the shape's methods if the property is inherited, whether
     /// as data or as an accessor.
     GetMethod(object: Value, cache: Pointer, slot: Int) -> Value [allocates];
+    /// What `GetSuperProperty` would give, if that is data that can be cached, and else `EMPTY`.
+    GetSuperMethod(home: Value, cache: Pointer) -> Value [allocates];
     /// `SetProperty` if that only stores or adds plain data, and then returns 1. Otherwise it does nothing and returns 0.
     SetDataProperty(object: Value, value: Value, cache: Pointer) -> Int [allocates];
     /// Moves the object to a shape that has and lists the `Layout`, if its keys and values fit. Returns 1 if so, else 0.
@@ -180,6 +182,7 @@ runtime_functions! {
     /// The `prototype` of `new_target` if that is an object, else `Object.prototype`. The cache is for `"prototype"`;
     /// it keeps a `new_target` in `shape` and the result in `value` if the property can never change, as a class's.
     InstancePrototype(new_target: Value, cache: Pointer) -> Value [throws];
+    CreateThis(new_target: Value, cache: Pointer) -> Value [throws];
     NewArray(count: Int, elements: Pointer) -> Value [allocates];
     Append(array: Value, value: Value) -> Value [throws];
     AppendAll(array: Value, iterable: Value) -> Value [throws];
@@ -232,17 +235,14 @@ runtime_functions! {
     Catch() -> Value [throws];
 
     // The slow halves of inline sequences.
-    /// Returns an uninitialised cell of `size` bytes, at most `LARGEST_INLINE_CELL`, and refills that allocator.
-    Allocate(size: Int) -> Pointer [allocates];
     /// The write barrier, for a cell whose state has `NEEDS_BARRIER`.
     Remember(cell: Pointer) -> Void [leaf];
     /// Turns a rope into a flat string, in place.
     Flatten(string: Value) -> Void [allocates];
     /// The string of one code unit.
     UnitString(unit: Int) -> Value [allocates];
-    /// Stores to a plain dense array at or past its length, as `SetElement` does while `PROTOTYPES_HAVE_NO_ELEMENTS`,
-    /// and returns 1. If the array would not stay plain and dense, it does nothing and returns 0.
-    GrowArray(array: Value, index: Int, value: Value) -> Int [allocates];
+    /// Makes room in a dense array for one more element.
+    GrowArray(array: Value) -> Void [allocates];
     /// Gives a `VALUE_ARRAY` the kind `NUMBER_ARRAY` if all its elements are numbers. Calling it again and again on an
     /// array that does not fit takes amortised constant time.
     NarrowArray(array: Value) -> Void [leaf];

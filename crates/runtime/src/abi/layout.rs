@@ -193,7 +193,7 @@ pub mod context {
     pub const UNIT_STRINGS: u32 = 24;
     /// For each cell size in words, up to [`LARGEST_INLINE_CELL`]: a cursor, then a limit.
     ///
-    /// Code allocates by moving the cursor up by the size if that does not pass the limit, and else calls `Allocate`.
+    /// Code allocates by moving the cursor up by the size if that does not pass the limit, and else asks the runtime.
     /// It fills in the header and all that the collector traces before anything else can collect.
     pub const ALLOCATORS: u32 = 32;
     /// The size in bytes of the largest cell that code allocates inline. The smallest is 16.

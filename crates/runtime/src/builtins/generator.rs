@@ -96,7 +96,8 @@ impl Generator {
                 (_, value) => return Ok(Step::Returned(value)),
             };
             let opened = open_as_object(cx, iterable);
-            (how, value) = Resume::after(cx.attempt(opened)?.map(|inner| self.delegate.set(Some(inner)).into()));
+            (how, value) =
+                Resume::after(cx.attempt(opened)?.map(|inner| self.delegate.set(Some(inner))).map(Value::from));
             cx.heap.barrier(object);
         }
     }

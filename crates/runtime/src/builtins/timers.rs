@@ -71,7 +71,7 @@ pub fn set_immediate(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn next_tick(cx: &mut Context, call: &Call) -> Completion {
-    task(cx, call.argument(0), call.rest(1), None).map(|tick| cx.jobs.ticks.push_back(tick).into())
+    task(cx, call.argument(0), call.rest(1), None).map(|tick| cx.jobs.ticks.push_back(tick)).map(Value::from)
 }
 
 pub fn queue_microtask(cx: &mut Context, call: &Call) -> Completion {

@@ -1,7 +1,7 @@
 //! Making objects, arrays, functions and classes.
 
 use super::Values;
-use crate::abi::data::{FunctionInfo, Layout, Site};
+use crate::abi::data::{FunctionInfo, Layout, PropertyCache, Site};
 use crate::builtins::{arguments, function, namespace, object};
 use crate::gc::{Header, Record};
 use crate::object::{Array, Flags, Function, Object, Shape};
@@ -63,6 +63,12 @@ exports! {
             site.remember(cx, before.address() as u64, object);
         }
         Ok(())
+    }
+
+    fn CreateThis(cx, new_target: Value, cache: &PropertyCache) -> Completion<Object> {
+        let prototype = super::InstancePrototype(cx, new_target, cache).completion()?;
+        let shape = Shape::root(cx, prototype.as_object(), instance_capacity(new_target));
+        Ok(Object::of_shape(cx, shape))
     }
 
     fn NewArray(cx, count: usize, elements: Values) -> Value {

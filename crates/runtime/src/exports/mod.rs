@@ -62,7 +62,7 @@ macro_rules! plain_outcomes {
     )*};
 }
 
-plain_outcomes!(Value => Value, bool => usize, usize => usize, i64 => i64, f64 => f64, () => (), *mut u64 => *mut u64);
+plain_outcomes!(Value => Value, bool => usize, usize => usize, i64 => i64, f64 => f64, () => ());
 
 const fn agrees(signature: &Signature, parameters: &[AbiType], result: AbiType) -> bool {
     let mut same = signature.parameters.len() == parameters.len() && signature.result as u8 == result as u8;

@@ -117,25 +117,33 @@ exports! {
         object.to_object(cx)?.create(cx, cache.name(), value)
     }
 
-    fn GetSuperProperty(cx, home: Value, this: Value, cache: &'static PropertyCache) -> Completion {
-        let object = home.to_object(cx)?;
-        let Some(parent) = object.get_prototype(cx)? else { return cx.get(Value::NULL, cache.name()) };
-        if let Some((value, false)) = parent.rely_on(cx, cache.name()) {
-            object.become_prototype(cx);
-            cache.value.set(value.bits());
-            cx.promise_until_change(&cache.shape, home.bits());
+    fn GetSuperProperty(cx, home: Value, this: Value, cache: &PropertyCache) -> Completion {
+        match home.to_object(cx)?.get_prototype(cx)? {
+            Some(parent) => parent.get_for(cx, cache.name(), this),
+            None => cx.get(Value::NULL, cache.name()),
         }
-        parent.get_for(cx, cache.name(), this)
     }
 
-    fn InstancePrototype(cx, new_target: Value, cache: &PropertyCache) -> Completion<Object> {
+    fn GetSuperMethod(cx, home: Value, cache: &'static PropertyCache) -> Value {
+        let parent = home.as_object().and_then(|home| home.become_prototype(cx).prototype());
+        let Some((method, false)) = parent.and_then(|parent| parent.rely_on(cx, cache.name())) else { return Value::EMPTY };
+        cache.value.set(method.bits());
+        cx.promise_until_change(&cache.shape, home.bits());
+        method
+    }
+
+    fn InstancePrototype(cx, new_target: Value, cache: &PropertyCache) -> Completion {
+        if cache.shape.get() == new_target.bits() {
+            // SAFETY: the unit keeps the value alive.
+            return Ok(unsafe { Value::from_bits(cache.value.get()) });
+        }
         let prototype = cx.instance_prototype(new_target, Builtin::Object)?;
         let own = new_target.as_function().and_then(|class| class.object().stored(cx, cx.names.prototype));
         if own.is_some_and(|own| own.flags == Flags::NONE && matches!(own.content, Content::Data(_))) {
             cache.shape.set(new_target.bits());
             cache.value.set(Value::from(prototype).bits());
         }
-        Ok(prototype)
+        Ok(prototype.into())
     }
 
     fn GetElement(cx, object: Value, key: Value) -> Completion {

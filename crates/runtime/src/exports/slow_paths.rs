@@ -27,7 +27,6 @@ fn unpack(exit_frame: &ExitFrame, values: *mut u64, frame: *mut u64) -> usize {
 }
 
 exports! {
-    fn Allocate(cx, size: usize) -> *mut u64 { cx.allocate_bytes(size) as *mut u64 }
     fn UnitString(cx, unit: usize) -> Value { cx.unit_string(unit as u16).into() }
     fn Leave(cx, exit: &Exit, values: *mut u64) -> Value { leave(cx, exit, values) }
     fn Unpack(_cx, exit_frame: &ExitFrame, values: *mut u64, frame: *mut u64) -> usize { unpack(exit_frame, values, frame) }
@@ -37,8 +36,8 @@ exports! {
         string.as_string().map(|string| string.units(cx));
     }
 
-    fn GrowArray(cx, array: Value, index: usize, value: Value) -> bool {
-        array.as_array().is_some_and(|array| array.assign_quickly(cx, index, value))
+    fn GrowArray(cx, array: Value) -> () {
+        array.as_array().into_iter().for_each(|array| array.reserve(cx, array.len() + 1));
     }
 
     fn NarrowArray(cx, array: Value) -> () {

@@ -118,6 +118,10 @@ impl Array {
         self.length.get() as usize
     }
 
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
     #[inline]
     pub fn is_dense(self) -> bool {
         self.object().kind() != private_kind::SPARSE_ARRAY

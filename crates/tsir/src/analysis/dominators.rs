@@ -50,11 +50,6 @@ impl Dominators {
     pub fn parent(&self, block: BlockId) -> Option<BlockId> {
         self.parents[block.index()]
     }
-
-    /// The block, then each of its dominators up to the entry.
-    pub fn chain(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        std::iter::successors(Some(block), |&block| self.parent(block))
-    }
 }
 
 fn immediate_dominators(function: &Function, order: &[BlockId]) -> Vec<Option<BlockId>> {

@@ -1,5 +1,17 @@
-//! Facts about code that several passes need. Nothing here changes the IR.
+//! Questions that passes ask about a function or a program. An analysis changes nothing.
 
+mod classes;
 mod dominators;
+mod globals;
+mod hotness;
+mod liveness;
+mod loops;
+mod numbers;
 
-pub use dominators::Dominators;
+pub(crate) use classes::{Classes, Member};
+pub(crate) use dominators::Dominators;
+pub(crate) use globals::{Constant, Globals};
+pub(crate) use hotness::hot_functions;
+pub(crate) use liveness::Liveness;
+pub(crate) use loops::Loops;
+pub(crate) use numbers::Numbers;

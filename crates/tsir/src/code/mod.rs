@@ -4,6 +4,7 @@
 //! which our own passes work on it, and in which threads share it while they generate code.
 
 mod builder;
+mod edit;
 mod flow;
 mod function;
 mod instruction;

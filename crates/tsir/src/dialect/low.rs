@@ -1,9 +1,222 @@
 //! The `low` dialect: the runtime's layout, guards and machine arithmetic. It is ours, and not API.
+//!
+//! An op whose last operand is a checkpoint *leaves* for the generic copy if its condition fails, having done nothing.
+//! A check hands its operand back, and what relies on the check takes that result, so it cannot move above it.
 
 macro_rules! low_ops {
     ($callback:ident $($ts_rows:tt)*) => { $callback! { $($ts_rows)*
-        /// An integer constant.
+        // What variables, coroutines, iterations and constructors become.
+
+        /// A record with this many fields, all `empty`.
+        NewRecord "low.new_record" [Integer] () -> Value, Allocates;
+        /// A record's field.
+        LoadField "low.load_field" [Integer] (record: Value) -> Value, Reads;
+        /// Changes a record's field.
+        StoreField "low.store_field" [Integer] (record: Value, value: Value), Writes;
+        /// A new function object that holds these values.
+        MakeClosure "low.make_closure" [Symbol] (; captures: Value) -> Value, Allocates;
+        /// One of the values that a function object holds.
+        Captured "low.captured" [Integer] (callee: Value) -> Value, Pure;
+        /// The generator or promise for a call of `callee`, which the named function continues from the record `frame`.
+        Launch "low.launch" [Symbol] (callee: Value, frame: Value) -> Value, Anything;
+        /// The runtime's `IterationMethod`.
+        IterationMethod "low.iteration_method" [Text] (iterable: Value) -> Value, Anything;
+        /// The runtime's `IterationSource`.
+        IterationSource "low.iteration_source" [] (iterable: Value, method: Value) -> Value, Anything;
+        /// The runtime's `IterationCursor`.
+        IterationCursor "low.iteration_cursor" [] (source: Value, method: Value) -> Value, Anything;
+        /// The runtime's `IterationStep`.
+        IterationStep "low.iteration_step" [] (source: Value, cursor: Value) -> Value, Anything;
+        /// The runtime's `IterationAdvance`.
+        IterationAdvance "low.iteration_advance" [] (cursor: Value) -> Value, Pure;
+        /// The runtime's `IterationClose`.
+        IterationClose "low.iteration_close" [] (source: Value, cursor: Value) -> Value, Anything;
+        /// The runtime's `InstancePrototype`.
+        InstancePrototype "low.instance_prototype" [] (new_target: Value) -> Value, Anything;
+        /// Makes an object of a layout. The numbers are the site's capacity and its mask of assigned keys; then comes
+        /// the layout: its mask of number claims, its position, and its keys.
+        NewObject "low.new_object" [Integer, Integer, Integer, Integer; Text] (prototype: Value; values: Value) -> Value, Anything;
+        /// Gives an object the last keys of a layout. The attributes are as for `low.new_object`.
+        ExtendObject "low.extend_object" [Integer, Integer, Integer, Integer; Text] (object: Value; values: Value) -> Value, Anything;
+
+        // Between the fast copy and the generic copy.
+
+        /// Starts the block before an outermost loop, whose parameters are all that is live. Here the generic copy hands
+        /// them back to the fast copy, under this number.
+        LoopEntry "low.loop_entry" [Integer] (; live: Value), Writes;
+        /// Ends the entry block of a fast copy. It goes to its first target; the generic copy comes back to the others.
+        Enter "low.enter" [] (), Dispatches;
+        /// One of the values that the generic copy has handed back.
+        HandedBack "low.handed_back" [Integer] () -> Value, Writes;
+        /// What the checkpoints of a function that is not inlined have for their caller.
+        Outermost "low.outermost" [] () -> Checkpoint, Pure;
+        /// A place in a generic copy, by block and op, with the numbers there of the values that are live. As a caller, it
+        /// is the op that made the call.
+        Checkpoint "low.checkpoint" [Symbol, Integer, Integer; Integer] (caller: Checkpoint; live: Value) -> Checkpoint, Pure;
+        /// Marks where the checks that are hoisted out of the next loop go.
+        Preheader "low.preheader" [] (state: Checkpoint), Writes;
+
+        // Checks.
+
+        /// The number that the value is.
+        CheckNumber "low.check_number" [] (value: Value, exit: Checkpoint) -> Float, Guards;
+        /// The integer that the number is. It leaves for `-0`, and for any past 32 bits that is not known to be whole.
+        CheckInteger "low.check_integer" [] (number: Float, exit: Checkpoint) -> Int, Guards;
+        /// An index from 0 up to the length.
+        CheckIndex "low.check_index" [] (index: Int, length: Int, exit: Checkpoint) -> Int, Guards;
+        /// A value that is not `empty`.
+        CheckPresent "low.check_present" [] (value: Value, exit: Checkpoint) -> Value, Guards;
+        /// What a global that is stored to only once holds, if that has happened.
+        CheckGlobal "low.check_global" [Symbol] (exit: Checkpoint) -> Value, Guards;
+        /// That the context's byte at this offset is 1.
+        CheckFlag "low.check_flag" [Integer] (exit: Checkpoint), Guards;
+        /// A property of a built-in, by holder and name, if it is as the runtime made it.
+        CheckBuiltin "low.check_builtin" [Text, Text] (exit: Checkpoint) -> Value, Guards;
+        /// An object that has a layout: its mask of number claims, its position, and its keys.
+        CheckLayout "low.check_layout" [Integer, Integer; Text] (object: Value, exit: Checkpoint) -> Value, Guards;
+        /// A plain array.
+        CheckArray "low.check_array" [] (array: Value, exit: Checkpoint) -> Value, Guards;
+        /// A plain array that holds only numbers.
+        CheckNumberArray "low.check_number_array" [] (array: Value, exit: Checkpoint) -> Value, Guards;
+        /// A string.
+        CheckString "low.check_string" [] (string: Value, exit: Checkpoint) -> Value, Guards;
+        /// A closure of this function.
+        CheckFunction "low.check_function" [Symbol] (function: Value, exit: Checkpoint) -> Value, Guards;
+        /// The method or getter that the object inherits under a name, at this entry of its method table, if it is a
+        /// closure of this function.
+        CheckMethod "low.check_method" [Text, Integer, Symbol] (object: Value, exit: Checkpoint) -> Value, Guards;
+        /// A data property that is expected to be inherited, through this entry of the method table.
+        LoadMethod "low.load_method" [Text, Integer] (object: Value, exit: Checkpoint) -> Value, Guards;
+        /// `super.name`, if it is data.
+        LoadSuper "low.load_super" [Text] (home: Value, exit: Checkpoint) -> Value, Guards;
+        /// A data property, through an inline cache.
+        LoadCached "low.load_cached" [Text] (object: Value, exit: Checkpoint) -> Value, Guards;
+        /// Stores or adds a data property, through an inline cache.
+        StoreCached "low.store_cached" [Text] (object: Value, value: Value, exit: Checkpoint), Writes;
+
+        // Memory that has been checked.
+
+        /// The inline slot that has this key and number.
+        LoadSlot "low.load_slot" [Text, Integer] (object: Value) -> Value, Reads;
+        /// Changes an inline slot.
+        StoreSlot "low.store_slot" [Text, Integer] (object: Value, value: Value), Writes;
+        /// The prototype of a function.
+        LoadPrototype "low.load_prototype" [] (function: Value) -> Value, Reads;
+        /// The `prototype` of a class.
+        ClassPrototype "low.class_prototype" [] (class: Value) -> Value, Pure;
+        /// An array's length.
+        Length "low.length" [] (array: Value) -> Int, Reads;
+        /// Where an array's elements are.
+        Elements "low.elements" [] (array: Value) -> Pointer, Reads;
+        /// An element or hole.
+        LoadElement "low.load_element" [] (elements: Pointer, index: Int) -> Value, Reads;
+        /// An element, or `undefined` for a hole or an index out of range.
+        ReadElement "low.read_element" [] (elements: Pointer, index: Int, length: Int) -> Value, Reads;
+        /// Changes an element, and the array's kind if need be.
+        StoreElement "low.store_element" [] (array: Value, elements: Pointer, index: Int, value: Value), Writes;
+        /// Changes an element, or adds one if the index is the length.
+        PutElement "low.put_element" [] (array: Value, index: Int, value: Value, exit: Checkpoint), Writes;
+        /// Adds an element, and gives the new length.
+        Push "low.push" [] (array: Value, value: Value) -> Int, Writes;
+        /// A string's length.
+        StringLength "low.string_length" [] (string: Value) -> Int, Pure;
+        /// A string's code unit.
+        CodeUnit "low.code_unit" [] (string: Value, index: Int) -> Int, Pure;
+        /// The string of one code unit.
+        UnitString "low.unit_string" [] (unit: Int) -> Value, Pure;
+        /// Whether the value is a closure of this function.
+        IsFunction "low.is_function" [Symbol] (value: Value) -> Bool, Pure;
+        /// Calls a function's fast copy, with one value for each of its parameters.
+        CallDirect "low.call" [Symbol] (; parameters: Value) -> Value, Anything;
+
+        // Conversions.
+
+        /// A number, as a value.
+        Box "low.box" [] (number: Float) -> Value, Pure;
+        /// A value's bits, as a number. For any other value that is a NaN.
+        Unbox "low.unbox" [] (value: Value) -> Float, Pure;
+        /// A truth, as a value.
+        BoxBool "low.box_bool" [] (truth: Bool) -> Value, Pure;
+        /// ToBoolean.
+        Truthy "low.truthy" [] (value: Value) -> Bool, Pure;
+        /// An integer of at most 53 bits, as a number.
+        ToFloat "low.to_float" [] (integer: Int) -> Float, Pure;
+        /// An integer whose low 32 bits are those of ToInt32.
+        Truncate "low.truncate" [] (number: Float) -> Int, Pure;
+        /// A number as a limit for integers: rounded up if the first attribute is 1 and else down, and for NaN the
+        /// greatest integer if the second is 1 and else the least.
+        Limit "low.limit" [Integer, Integer] (number: Float) -> Int, Pure;
+
+        // Numbers.
+
+        /// A constant.
+        Float "low.float" [Number] () -> Float, Pure;
+        /// `left + right`.
+        FloatAdd "low.float_add" [] (left: Float, right: Float) -> Float, Pure;
+        /// `left - right`.
+        FloatSubtract "low.float_subtract" [] (left: Float, right: Float) -> Float, Pure;
+        /// `left * right`.
+        FloatMultiply "low.float_multiply" [] (left: Float, right: Float) -> Float, Pure;
+        /// `left / right`.
+        FloatDivide "low.float_divide" [] (left: Float, right: Float) -> Float, Pure;
+        /// `left % right`.
+        FloatRemainder "low.float_remainder" [] (left: Float, right: Float) -> Float, Pure;
+        /// `left ** right`.
+        FloatPower "low.float_power" [] (left: Float, right: Float) -> Float, Pure;
+        /// `-number`.
+        FloatNegate "low.float_negate" [] (number: Float) -> Float, Pure;
+        /// A function of `Math`: `abs`, `ceil`, `floor`, `fround`, `round`, `sqrt`, `trunc`, or with two `max` or `min`.
+        Math "low.math" [Text] (; numbers: Float) -> Float, Pure;
+        /// `left < right`.
+        FloatLess "low.float_less" [] (left: Float, right: Float) -> Bool, Pure;
+        /// `left <= right`.
+        FloatLessEqual "low.float_less_equal" [] (left: Float, right: Float) -> Bool, Pure;
+        /// `left === right`.
+        FloatEqual "low.float_equal" [] (left: Float, right: Float) -> Bool, Pure;
+
+        // Integers. Arithmetic never overflows, and the bit operators read the low 32 bits of their operands.
+
+        /// A constant.
         Int "low.int" [Integer] () -> Int, Pure;
+        /// `left + right`.
+        IntAdd "low.int_add" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left - right`.
+        IntSubtract "low.int_subtract" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left * right`.
+        IntMultiply "low.int_multiply" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left % right`, where neither is negative and `right` is not 0.
+        IntRemainder "low.int_remainder" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left & right`.
+        IntAnd "low.int_and" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left | right`.
+        IntOr "low.int_or" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left ^ right`.
+        IntXor "low.int_xor" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left << right`.
+        IntShiftLeft "low.int_shift_left" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left >> right`.
+        IntShiftRight "low.int_shift_right" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left >>> right`.
+        IntShiftRightUnsigned "low.int_shift_right_unsigned" [] (left: Int, right: Int) -> Int, Pure;
+        /// `Math.imul(left, right)`.
+        IntWrappingMultiply "low.int_wrapping_multiply" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left < right`.
+        IntLess "low.int_less" [] (left: Int, right: Int) -> Bool, Pure;
+        /// `left <= right`.
+        IntLessEqual "low.int_less_equal" [] (left: Int, right: Int) -> Bool, Pure;
+        /// `left === right`.
+        IntEqual "low.int_equal" [] (left: Int, right: Int) -> Bool, Pure;
+
+        // Truths.
+
+        /// Whether two values have the same bits.
+        Same "low.same" [] (left: Value, right: Value) -> Bool, Pure;
+        /// The opposite.
+        Invert "low.invert" [] (truth: Bool) -> Bool, Pure;
+        /// `truth ? then : otherwise`.
+        Select "low.select" [] (truth: Bool, then: Value, otherwise: Value) -> Value, Pure;
+        /// Goes to the first target if the truth holds, and else to the second.
+        If "low.if" [] (truth: Bool), Ends(2);
     } };
 }
 

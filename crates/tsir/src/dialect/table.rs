@@ -24,7 +24,14 @@ pub enum Type {
 impl Type {
     /// Every type.
     pub const ALL: &[Self] = &[
-        Self::Value, Self::Variable, Self::Iteration, Self::Float, Self::Int, Self::Bool, Self::Pointer, Self::Checkpoint,
+        Self::Value,
+        Self::Variable,
+        Self::Iteration,
+        Self::Float,
+        Self::Int,
+        Self::Bool,
+        Self::Pointer,
+        Self::Checkpoint,
     ];
 }
 
@@ -161,6 +168,12 @@ impl Opcode {
     /// Whether the op may throw. Every such op has a result of type `Value`.
     pub fn may_throw(self) -> bool {
         matches!(self.effect(), Effect::Throws | Effect::Anything)
+    }
+
+    /// Whether the op's result is a value that takes no work and no operands to make.
+    pub fn is_constant(self) -> bool {
+        use Opcode::*;
+        matches!(self, Undefined | Null | True | False | Empty | Number | String | Float | Int)
     }
 
     /// Whether the op can be dropped when nothing uses its result.

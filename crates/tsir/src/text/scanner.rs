@@ -146,9 +146,9 @@ impl<'t> Scanner<'t> {
         let is_numeric = |char| is_word_char(char) || matches!(char, '-' | '+');
         let bits = |token: &str| u64::from_str_radix(token.strip_prefix("0x")?, 16).ok();
         match kind {
-            AttrKind::Number => {
-                self.read("a number", is_numeric, |token| bits(token).map(Attr::Number).or(token.parse::<f64>().ok().map(Attr::from)))
-            }
+            AttrKind::Number => self.read("a number", is_numeric, |token| {
+                bits(token).map(Attr::Number).or(token.parse::<f64>().ok().map(Attr::from))
+            }),
             AttrKind::Integer => self
                 .read("an integer", is_numeric, |token| bits(token).map(u64::cast_signed).or(token.parse().ok()))
                 .map(Attr::Integer),

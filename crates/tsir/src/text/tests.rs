@@ -68,9 +68,8 @@ fn constants_survive_exactly() {
     let mut program = Program::new("//odd\nname".into());
     program.add(builder.finish());
     let parsed = parse("test.tsir", &print_program(&program, TextOptions::new())).unwrap();
-    let attrs = |program: &Program| -> Vec<Attr> {
-        program.functions[0].insts().flat_map(|inst| inst.attrs.clone()).collect()
-    };
+    let attrs =
+        |program: &Program| -> Vec<Attr> { program.functions[0].insts().flat_map(|inst| inst.attrs.clone()).collect() };
     assert_eq!(attrs(&parsed), attrs(&program));
     assert_eq!(parsed.functions[0].file, program.functions[0].file);
 }

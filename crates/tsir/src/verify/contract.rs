@@ -82,7 +82,10 @@ fn check_placement(function: &Function, inst: &Inst, index: usize) -> Checked {
         Opcode::Capture => {
             let captures = function.signature.captures;
             require!(inst.operands[0] == function.callee(), "its operand must be the function's own callee");
-            require!((0..captures.into()).contains(&inst.integer(0)), "the function's number of captures is {captures}");
+            require!(
+                (0..captures.into()).contains(&inst.integer(0)),
+                "the function's number of captures is {captures}"
+            );
         }
         _ => {}
     }
@@ -96,7 +99,8 @@ fn check_placement(function: &Function, inst: &Inst, index: usize) -> Checked {
 
 /// Checks that no path from the entry suspends or returns before `ts.start_coroutine`.
 fn check_coroutine_has_started(function: &Function) -> Result<(), Fault> {
-    if !matches!(function.signature.kind, FunctionKind::Async | FunctionKind::Generator | FunctionKind::AsyncGenerator) {
+    if !matches!(function.signature.kind, FunctionKind::Async | FunctionKind::Generator | FunctionKind::AsyncGenerator)
+    {
         return Ok(());
     }
     let mut seen = vec![false; function.blocks.len()];
@@ -105,7 +109,10 @@ fn check_coroutine_has_started(function: &Function) -> Result<(), Fault> {
         let before_start = function[block].insts.iter().take_while(|inst| inst.opcode != Opcode::StartCoroutine);
         for (index, inst) in before_start.enumerate() {
             if matches!(inst.opcode, Opcode::Await | Opcode::Yield | Opcode::Delegate | Opcode::Return) {
-                return Err(Fault { inst: Some((block, index)), ..Fault::new("it must come after `ts.start_coroutine`") });
+                return Err(Fault {
+                    inst: Some((block, index)),
+                    ..Fault::new("it must come after `ts.start_coroutine`")
+                });
             }
             let successors = inst.targets.iter().map(|target| target.block);
             pending.extend(successors.filter(|next| !std::mem::replace(&mut seen[next.index()], true)));

@@ -22,7 +22,7 @@ pub(super) fn check(program: &Program, inst: &Inst) -> Checked {
         Opcode::LoadGlobal | Opcode::StoreGlobal => {
             require!(program.globals.contains_key(inst.symbol(0)), "there is no global @{}", inst.symbol(0));
         }
-        Opcode::Closure => {
+        Opcode::Closure | Opcode::MakeClosure => {
             let symbol = inst.symbol(0);
             let Some(function) = program.functions.get(symbol) else {
                 return Err(format!("there is no function @{symbol}"));
@@ -34,9 +34,6 @@ pub(super) fn check(program: &Program, inst: &Inst) -> Checked {
         Opcode::ThrowError => {
             let name = inst.text(0);
             require!(ERROR_CONSTRUCTORS.iter().any(|known| name.is(known)), "`{name}` is not a built-in error");
-        }
-        Opcode::BuiltinModule => {
-            require!(!inst.text(0).to_string().starts_with("node:"), "a module is named without `node:`");
         }
         _ => check_symbols(program, inst)?,
     }

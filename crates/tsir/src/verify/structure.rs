@@ -52,7 +52,9 @@ fn check_attrs(inst: &Inst) -> Checked {
 fn check_operands(function: &Function, inst: &Inst) -> Checked {
     let info = inst.opcode.info();
     check_count("operand", inst.operands.len(), info.operands.len(), info.more_operands.is_some())?;
-    for (&operand, &(name, ty)) in inst.operands.iter().zip(info.operands.iter().chain(info.more_operands.iter().cycle())) {
+    for (&operand, &(name, ty)) in
+        inst.operands.iter().zip(info.operands.iter().chain(info.more_operands.iter().cycle()))
+    {
         let found = type_of(function, operand)?;
         require!(found == ty, "operand `{name}` must be of type {}, not {}", type_name(ty), type_name(found));
     }
@@ -87,7 +89,12 @@ fn check_edge(function: &Function, Target { block, arguments }: &Target) -> Chec
     require!(given == taken, "the number of arguments for ^{number} must be {taken}, not {given}");
     for (index, (&argument, &parameter)) in arguments.iter().zip(parameters).enumerate() {
         let (found, ty) = (type_of(function, argument)?, function[parameter].ty);
-        require!(found == ty, "argument {index} for ^{number} must be of type {}, not {}", type_name(ty), type_name(found));
+        require!(
+            found == ty,
+            "argument {index} for ^{number} must be of type {}, not {}",
+            type_name(ty),
+            type_name(found)
+        );
     }
     Ok(())
 }
@@ -100,7 +107,10 @@ fn check_catching(insts: &[Inst], index: usize) -> Checked {
     }
     if inst.opcode == Opcode::IfThrew {
         let tests_caught_op = |before: &Inst| before.caught && before.result == Some(inst.operands[0]);
-        require!(insts[..index].last().is_some_and(tests_caught_op), "it must test the result of a `caught` op just before");
+        require!(
+            insts[..index].last().is_some_and(tests_caught_op),
+            "it must test the result of a `caught` op just before"
+        );
     }
     Ok(())
 }

@@ -103,7 +103,7 @@ pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name
     Ok(if let Some(array) = object.as_array() {
         let open =
             if name.is_just("Array") { "[".into() } else { format!("{} [", name.prefix("Array", Some(array.len()))) };
-        Form { base: String::new(), open, close: "]", contents: (array.len() > 0).then_some(elements), keys }
+        Form { base: String::new(), open, close: "]", contents: (!array.is_empty()).then_some(elements), keys }
     } else if let Some(collection) = object.payload::<Collection>() {
         braced(name.prefix("Object", Some(collection.len())), (collection.len() > 0).then_some(members))
     } else if let Some(cursor) = cursor {
@@ -113,7 +113,13 @@ pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name
             Some(remaining),
         )
     } else if object.payload::<WeakTable>().is_some() {
-        braced(name.prefix("Object", None), Some(|_, _, _, listing| Ok(listing.entries.push("<items unknown>".into()))))
+        braced(
+            name.prefix("Object", None),
+            Some(|_, _, _, listing| {
+                listing.entries.push("<items unknown>".into());
+                Ok(())
+            }),
+        )
     } else if object.payload::<Promise>().is_some() {
         braced(name.prefix("Promise", None), Some(settlement))
     } else if object.payload::<Namespace>().is_some() {

@@ -81,7 +81,7 @@ impl Inspector {
         let form = classes::form(cx, self, object, &name)?;
         let mut listing =
             Listing { base: form.base, open: form.open, close: form.close, entries: Vec::new(), array: None };
-        if form.keys.len() == 0 && form.contents.is_none() {
+        if form.keys.is_empty() && form.contents.is_none() {
             return Ok(if listing.base.is_empty() { listing.open + listing.close } else { listing.base });
         } else if level > self.depth {
             return Ok(name.elided(if object.as_array().is_some() { "Array" } else { "Object" }));

@@ -16,7 +16,14 @@ pub static JSON: Definition = Definition {
 /// An object's enumerable string keys.
 fn enumerable_keys(cx: &mut Context, object: Object) -> Completion<Array> {
     let keys = Array::new(cx);
-    object.for_each_enumerable(cx, |key| key.as_symbol().is_none(), |cx, key| Ok(keys.push(cx, key.value())))?;
+    object.for_each_enumerable(
+        cx,
+        |key| key.as_symbol().is_none(),
+        |cx, key| {
+            keys.push(cx, key.value());
+            Ok(())
+        },
+    )?;
     Ok(keys)
 }
 

@@ -30,11 +30,13 @@ trace_fields!(RegExp: source, flags);
 
 impl Payload for RegExp {}
 
+type PatternAndFlags = (Vec<u16>, String);
+
 /// What matching keeps between calls.
 #[derive(Default)]
 struct Memory {
-    /// By pattern and flags, since a literal makes a new object each time that it is evaluated.
-    compiled: RefCell<FxHashMap<(Vec<u16>, String), Rc<regress::Regex>>>,
+    /// A literal makes a new object each time that it is evaluated.
+    compiled: RefCell<FxHashMap<PatternAndFlags, Rc<regress::Regex>>>,
     /// The latest Latin-1 subject, whose units follow, widened as the engine needs them.
     subject: Cell<Value>,
     widened: RefCell<Vec<u16>>,

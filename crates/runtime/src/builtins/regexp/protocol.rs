@@ -87,7 +87,7 @@ pub fn test(cx: &mut Context, call: &Call) -> Completion {
 pub fn r#match(cx: &mut Context, call: &Call) -> Completion {
     let mut matcher = Matcher::new(cx, call)?;
     let result = match matcher.read_flags(cx)?.contains('g') {
-        true => Some(matcher.all(cx, |(_, matched)| matched.into())?).filter(|all| all.len() > 0).map(Array::object),
+        true => Some(matcher.all(cx, |(_, matched)| matched.into())?).filter(|all| !all.is_empty()).map(Array::object),
         false => matcher.exec(cx)?,
     };
     Ok(result.map_or(Value::NULL, Value::from))

@@ -1,0 +1,59 @@
+//! Builds the runtime into the static library that `tsirc build` links into every program.
+//!
+//! Cargo cannot depend on a static library, so this writes a small crate around the runtime and runs Cargo on that.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const WRAPPER: &str = r#"
+use tsir_runtime::internal::{abi::data::Program, run_program};
+
+unsafe extern "C" {
+    static tsir_program: u8;
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn main() -> i32 {
+    let executable = std::env::current_exe().unwrap_or_default().into_os_string();
+    let arguments = [executable.clone(), executable].into_iter().chain(std::env::args_os().skip(1));
+    unsafe { run_program((&raw const tsir_program).cast::<Program>(), arguments.collect()) }
+}
+"#;
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_else(|_| panic!("Cargo sets {name}"))
+}
+
+fn main() -> std::io::Result<()> {
+    let (runtime, out) = (variable("DEP_TSIR_RUNTIME_DIR"), PathBuf::from(variable("OUT_DIR")));
+    println!("cargo::rerun-if-changed={runtime}");
+    // A lint run links nothing.
+    let archive =
+        if env::var_os("CLIPPY_ARGS").is_some() { Vec::new() } else { build(&runtime, &out.join("wrapper"))? };
+    fs::write(out.join("runtime.a"), archive)
+}
+
+fn build(runtime: &str, folder: &Path) -> std::io::Result<Vec<u8>> {
+    let manifest = format!(
+        r#"
+        workspace = {{}}
+        package = {{ name = "wrapper", edition = "2024" }}
+        lib = {{ path = "lib.rs", crate-type = ["staticlib"] }}
+        dependencies = {{ tsir-runtime = {{ path = {runtime:?} }} }}
+        profile.release = {{ panic = "abort", lto = true }}
+        "#
+    );
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join("Cargo.toml"), manifest)?;
+    fs::write(folder.join("lib.rs"), WRAPPER)?;
+    let (target, mut cargo) = (variable("TARGET"), Command::new(variable("CARGO")));
+    // Sharing the outer build's folder would deadlock, and its flags are not meant for users' programs.
+    cargo.current_dir(folder).args(["build", "--release", "--offline", "--target-dir", "target", "--target", &target]);
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("RUSTC_WORKSPACE_WRAPPER");
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CARGO_PROFILE_")) {
+        cargo.env_remove(name);
+    }
+    assert!(cargo.status()?.success(), "the runtime builds as a static library");
+    fs::read(folder.join("target").join(target).join("release/libwrapper.a"))
+}

@@ -1,0 +1,40 @@
+//! From source files to a program.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tsir_frontend::internal::Frontend;
+
+use crate::error::Error;
+use crate::files::Disk;
+use crate::program::Program;
+
+/// Compiles programs from their source files. It reads each file once, and remembers its work.
+pub struct Compiler {
+    frontend: Frontend,
+}
+
+impl Default for Compiler {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Compiler {
+    /// A compiler that has read nothing yet.
+    pub fn new() -> Self {
+        Self { frontend: Frontend::new(Arc::new(Disk)) }
+    }
+
+    /// Compiles the program that starts in a file, with all that this imports.
+    ///
+    /// # Errors
+    /// If a file is missing or malformed, or uses something that is not supported.
+    pub fn compile(&mut self, entry: impl AsRef<Path>) -> Result<Program, Error> {
+        let entry = entry.as_ref();
+        let entry = std::path::absolute(entry)
+            .map_err(|error| Error::other(format!("cannot read `{}`: {error}", entry.display())))?;
+        let ir = self.frontend.compile(&entry).map_err(Error::in_source)?;
+        Ok(Program { ir, entry })
+    }
+}

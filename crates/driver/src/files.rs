@@ -1,0 +1,55 @@
+//! Reading source files, and writing outputs so that a failure leaves the old one.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use tsir_frontend::internal::Host;
+
+use crate::error::Error;
+
+pub(crate) struct Disk;
+
+impl Host for Disk {
+    /// As `tsc` does, it takes UTF-16 by its byte order mark and anything else as UTF-8.
+    fn read(&self, path: &Path) -> io::Result<String> {
+        let bytes = fs::read(path)?;
+        let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+            String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
+        };
+        Ok(match &bytes[..] {
+            [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
+            [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
+            [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+        })
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    }
+}
+
+/// Has `write` make a file in a new folder beside `output`, and only then puts it in place.
+pub(crate) fn replace(output: &Path, write: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {
+    let failed = |error| cannot_write(output, &error);
+    // Something like `/dev/null` is written to, not replaced.
+    let is_special = output.metadata().is_ok_and(|metadata| !metadata.is_file());
+    let beside =
+        output.parent().filter(|_| !is_special).map_or_else(std::env::temp_dir, |folder| Path::new(".").join(folder));
+    let folder = tempfile::Builder::new().prefix(".tsirc").tempdir_in(beside).map_err(failed)?;
+    let draft = folder.path().join("output");
+    write(&draft)?;
+    if is_special { fs::read(draft).and_then(|bytes| fs::write(output, bytes)) } else { fs::rename(draft, output) }
+        .map_err(failed)
+}
+
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    Error::other(format!("cannot write `{}`: {}", path.display(), error.kind()))
+}
+
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    fs::write(path, bytes).map_err(|error| cannot_write(path, &error))
+}

@@ -1,0 +1,15 @@
+//! Shows a diagnostic with its source.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use tsir_frontend::{Diagnostic, Severity};
+
+pub(crate) fn render(diagnostic: &Diagnostic) -> String {
+    let folder = std::env::current_dir().unwrap_or_default();
+    let path = diagnostic.file.strip_prefix(folder).unwrap_or(&diagnostic.file).to_string_lossy();
+    let level = if diagnostic.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
+    let excerpt = Snippet::source(&*diagnostic.source)
+        .path(path)
+        .annotation(AnnotationKind::Primary.span(diagnostic.span.clone()));
+    let title = level.primary_title(&diagnostic.message).id(diagnostic.code.to_string());
+    Renderer::plain().render(&[Group::with_title(title).elements((!diagnostic.source.is_empty()).then_some(excerpt))])
+}

@@ -1,0 +1,304 @@
+//! One function: its entries, its blocks and where its values are.
+
+use std::cell::{OnceCell, RefCell};
+
+use inkwell::IntPredicate;
+use inkwell::attributes::AttributeLoc;
+use inkwell::module::Linkage;
+use inkwell::values::{FunctionValue, PhiValue};
+use rustc_hash::FxHashMap;
+use tsir::internal::abi::bits::{THREW, UNDEFINED};
+use tsir::internal::abi::functions::RuntimeFn;
+use tsir::internal::abi::layout::context;
+use tsir::internal::{BlockId, Function, Inst, Opcode, Symbol, Target, Type, ValueId};
+
+use crate::data::{Data, link_name};
+use crate::emitter::{Any, Emitter, Float, Int, Label, Pointer};
+use crate::exits::Exits;
+use crate::plan::{Form, Plan};
+
+pub(crate) struct Lowering<'a, 'l> {
+    pub emit: &'a Emitter<'l>,
+    pub data: &'a Data<'a, 'l>,
+    pub plan: &'a Plan<'a>,
+    pub function: &'a Function,
+    pub form: Form,
+    pub definitions: Vec<Option<&'a Inst>>,
+    pub native: FunctionValue<'l>,
+    /// Room for the operands of any one op, for the runtime to read.
+    scratch: Pointer<'l>,
+    /// In a generic copy: one word for each value.
+    pub frame: Option<Pointer<'l>>,
+    values: RefCell<Vec<Option<Any<'l>>>>,
+    phis: RefCell<FxHashMap<ValueId, PhiValue<'l>>>,
+    /// The start of each block, and of each op that a generic copy can start at.
+    labels: RefCell<FxHashMap<(BlockId, usize), Label<'l>>>,
+    threw: OnceCell<Label<'l>>,
+    pub exits: Exits<'l>,
+}
+
+impl<'l> Emitter<'l> {
+    pub fn direct_entry(&self, function: &Function) -> FunctionValue<'l> {
+        let parameters: Vec<_> =
+            [self.pointer_type()].into_iter().chain(function.parameters().iter().map(|_| self.word_type())).collect();
+        self.function(&link_name(&function.symbol.derived("direct")), self.function_type(&parameters))
+    }
+
+    pub fn generic_copy(&self, symbol: &Symbol) -> FunctionValue<'l> {
+        let pointer = self.pointer_type();
+        self.function(&link_name(symbol), self.function_type(&[pointer, pointer, pointer, self.word_type(), pointer]))
+    }
+
+    /// Starts a function's body.
+    fn begin(&self, function: FunctionValue<'l>) {
+        // Running out of stack is an error that programs rely on, and frames are for stack traces.
+        for (name, value) in [("disable-tail-calls", "true"), ("frame-pointer", "all")] {
+            function.add_attribute(AttributeLoc::Function, self.llvm.create_string_attribute(name, value));
+        }
+        function.add_attribute(AttributeLoc::Function, self.attribute("noinline", 0));
+        self.go_on_at(self.llvm.append_basic_block(function, ""));
+    }
+
+    fn check_stack(&self, context: Any<'l>) {
+        let depth = self.llvm.i32_type().const_zero().into();
+        let (here, overflow) =
+            (self.intrinsic("llvm.frameaddress", &[self.pointer_type()], &[depth]).into_pointer_value(), self.label());
+        self.require(
+            self.compare(
+                IntPredicate::UGE,
+                self.address(here),
+                self.load(context.into_pointer_value(), context::STACK_LIMIT),
+            ),
+            overflow,
+        );
+        self.aside(overflow, || {
+            self.finish_with(self.call(self.runtime(RuntimeFn::ThrowStackOverflow), &[context]).into_int_value())
+        });
+    }
+
+    /// The context and a function's parameters, from those of its generic entry.
+    fn unpack_arguments(&self, data: &Data<'_, 'l>, function: &Function, entry: FunctionValue<'l>) -> Vec<Any<'l>> {
+        let mut values = entry.get_params();
+        let (argv, argc) = (values.remove(5).into_pointer_value(), values.remove(4).into_int_value());
+        self.check_stack(values[0]);
+        let fixed = (function.parameters().len()
+            - Function::IMPLICIT_PARAMETERS
+            - usize::from(function.signature.variadic)) as u32;
+        let (undefined, is_given) = (data.constant(data.word(UNDEFINED)), |index: u32| {
+            self.compare(IntPredicate::UGT, argc, self.word(index.into()))
+        });
+        values.extend((0..fixed).map(|index| {
+            Any::from(
+                self.load(
+                    self.select(is_given(index), self.offset(argv, 8 * index), undefined).into_pointer_value(),
+                    0,
+                ),
+            )
+        }));
+        if function.signature.variadic {
+            let count = self.select(is_given(fixed), self.subtract(argc, self.word(fixed.into())), self.word(0));
+            values.push(
+                self.call(self.runtime(RuntimeFn::NewArray), &[values[0], count, self.offset(argv, 8 * fixed).into()]),
+            );
+        }
+        values
+    }
+}
+
+pub(crate) fn lower<'a, 'l>(emit: &'a Emitter<'l>, data: &'a Data<'a, 'l>, plan: &'a Plan<'a>, function: &'a Function) {
+    let (form, entry) = (Form::of(function), || emit.function(&link_name(&function.symbol), emit.entry_type()));
+    let native = match form {
+        Form::Plain => entry(),
+        Form::Generic if !plan.points.contains_key(&function.symbol) => return,
+        Form::Generic => emit.generic_copy(&function.symbol),
+        Form::Fast => {
+            emit.begin(entry());
+            emit.finish_with(
+                emit.call(emit.direct_entry(function), &emit.unpack_arguments(data, function, entry()))
+                    .into_int_value(),
+            );
+            emit.direct_entry(function).set_linkage(Linkage::Internal);
+            emit.direct_entry(function)
+        }
+    };
+    emit.begin(native);
+    let definitions = function.definitions();
+    let passes_values = |inst: &&Inst| inst.opcode != Opcode::Checkpoint && inst.opcode.info().more_operands.is_some();
+    let lowering = Lowering {
+        scratch: emit
+            .reserve(function.insts().filter(passes_values).map(|inst| inst.operands.len()).max().unwrap_or(0)),
+        frame: (form == Form::Generic).then(|| emit.reserve(function.values.len())),
+        exits: Exits::new(emit, plan.program, function, &definitions),
+        values: vec![None; function.values.len()].into(),
+        phis: RefCell::default(),
+        labels: RefCell::default(),
+        threw: OnceCell::new(),
+        emit,
+        data,
+        plan,
+        function,
+        form,
+        definitions,
+        native,
+    };
+    lowering.prologue();
+    function.block_ids().for_each(|block| lowering.block(block));
+}
+
+impl<'l> Lowering<'_, 'l> {
+    fn prologue(&self) {
+        let parameters = match self.form {
+            Form::Generic => return self.start_at_a_point(),
+            Form::Plain => self.emit.unpack_arguments(self.data, self.function, self.native),
+            Form::Fast => self.native.get_params(),
+        };
+        if self.form == Form::Fast && self.function.insts().any(|inst| inst.opcode == Opcode::CallDirect) {
+            self.emit.check_stack(parameters[0]);
+        }
+        self.function.parameters().iter().zip(&parameters[1..]).for_each(|(&value, &given)| self.define(value, given));
+        self.emit.jump(self.label(BlockId::ENTRY, 0));
+    }
+
+    pub fn context(&self) -> Pointer<'l> {
+        self.native.get_first_param().expect("every function takes the context").into_pointer_value()
+    }
+
+    /// Where an op starts. For any but a block's first, this must be asked before the block is lowered.
+    pub fn label(&self, block: BlockId, index: usize) -> Label<'l> {
+        *self.labels.borrow_mut().entry((block, index)).or_insert_with(|| {
+            let label = self.emit.label();
+            let parameters =
+                self.function[block].parameters.iter().filter(|_| self.frame.is_none() && block != BlockId::ENTRY);
+            for &parameter in parameters {
+                let ty = if self.function[parameter].ty == Type::Float {
+                    self.emit.float_type()
+                } else {
+                    self.emit.word_type()
+                };
+                let phi =
+                    self.emit.aside(label, || self.emit.builder.build_phi(ty, "").expect("the builder is positioned"));
+                self.phis.borrow_mut().insert(parameter, phi);
+                self.define(parameter, phi.as_basic_value());
+            }
+            label
+        })
+    }
+
+    fn block(&self, block: BlockId) {
+        self.emit.go_on_at(self.label(block, 0));
+        for (index, inst) in self.function[block].insts.iter().enumerate() {
+            if let Some(&label) = self.labels.borrow().get(&(block, index)).filter(|_| index > 0) {
+                self.emit.jump(label);
+                self.emit.go_on_at(label);
+            }
+            if inst.opcode.is_terminator() {
+                self.terminator(inst);
+            } else if !is_made_at_each_use(inst.opcode) {
+                self.conclude(inst, self.op(inst));
+            }
+        }
+    }
+
+    /// Takes an op's result, and returns if that says that it threw and nothing here catches that.
+    pub fn conclude(&self, inst: &Inst, result: Any<'l>) {
+        inst.result.into_iter().for_each(|value| self.define(value, result));
+        if inst.opcode.may_throw() && !inst.caught {
+            let threw = *self.threw.get_or_init(|| {
+                let threw = self.emit.label();
+                self.emit.aside(threw, || self.emit.finish_with(self.emit.word(THREW)));
+                threw
+            });
+            self.emit.require(self.emit.not(self.emit.is(result.into_int_value(), THREW)), threw);
+        }
+    }
+
+    fn define(&self, value: ValueId, result: Any<'l>) {
+        match self.frame {
+            Some(frame) => self.emit.store(frame, 8 * value.0, result),
+            None => self.values.borrow_mut()[value.index()] = Some(result),
+        }
+    }
+
+    pub fn any(&self, value: ValueId) -> Any<'l> {
+        match (self.definitions[value.index()].filter(|inst| is_made_at_each_use(inst.opcode)), self.frame) {
+            (Some(inst), _) => self.op(inst),
+            (_, Some(frame)) => self.emit.load(frame, 8 * value.0).into(),
+            _ => {
+                self.values.borrow()[value.index()].expect("blocks are in order, so a definition comes before its uses")
+            }
+        }
+    }
+
+    /// An operand that is a value, an integer or a truth.
+    pub fn operand(&self, inst: &Inst, position: usize) -> Int<'l> {
+        self.any(inst.operands[position]).into_int_value()
+    }
+
+    pub fn float_operand(&self, inst: &Inst, position: usize) -> Float<'l> {
+        self.any(inst.operands[position]).into_float_value()
+    }
+
+    /// The op that defines an operand.
+    pub fn source(&self, inst: &Inst, position: usize) -> Option<Opcode> {
+        self.definitions[inst.operands[position].index()].map(|source| source.opcode)
+    }
+
+    /// Puts some values side by side, and gives their number and their address.
+    pub fn spill(&self, values: &[ValueId]) -> [Any<'l>; 2] {
+        values.iter().zip(0..).for_each(|(&value, index)| self.emit.store(self.scratch, 8 * index, self.any(value)));
+        [self.emit.word(values.len() as u64).into(), self.scratch.into()]
+    }
+
+    pub fn call(&self, function: RuntimeFn, arguments: &[Any<'l>]) -> Int<'l> {
+        self.emit.call(self.emit.runtime(function), &[&[self.context().into()], arguments].concat()).into_int_value()
+    }
+
+    fn take(&self, target: &Target) {
+        let (label, arguments) = (
+            self.label(target.block, 0),
+            target.arguments.iter().map(|&argument| self.any(argument)).collect::<Vec<_>>(),
+        );
+        for (&parameter, argument) in self.function[target.block].parameters.iter().zip(arguments) {
+            match self.frame {
+                Some(_) => self.define(parameter, argument),
+                None => self.phis.borrow()[&parameter].add_incoming(&[(&argument, self.emit.here())]),
+            }
+        }
+        self.emit.jump(label);
+    }
+
+    /// A label from which control goes to a target.
+    pub fn way_to(&self, target: &Target) -> Label<'l> {
+        if target.arguments.is_empty() {
+            return self.label(target.block, 0);
+        }
+        let way = self.emit.label();
+        self.emit.aside(way, || self.take(target));
+        way
+    }
+
+    fn terminator(&self, inst: &Inst) {
+        let way = |position: usize| self.way_to(&inst.targets[position]);
+        match inst.opcode {
+            Opcode::Jump => self.take(&inst.targets[0]),
+            Opcode::If => self.emit.branch(self.operand(inst, 0), way(0), way(1)),
+            Opcode::Branch => self.emit.branch(self.truthy(inst), way(0), way(1)),
+            Opcode::IfThrew => {
+                self.emit.require(self.emit.not(self.emit.is(self.operand(inst, 0), THREW)), way(0));
+                self.take(&inst.targets[1]);
+            }
+            Opcode::Enter => {
+                self.take(&inst.targets[0]);
+                self.leave_and_come_back(&inst.targets[1..]);
+            }
+            Opcode::Return => self.emit.finish_with(self.operand(inst, 0)),
+            _ => self.emit.unreachable(),
+        }
+    }
+}
+
+/// These are so cheap that keeping a result in a register, above all for an exit, would cost more.
+fn is_made_at_each_use(opcode: Opcode) -> bool {
+    opcode.is_constant()
+        || matches!(opcode, Opcode::Box | Opcode::BoxBool | Opcode::ToFloat | Opcode::Checkpoint | Opcode::Outermost)
+}

@@ -1,0 +1,77 @@
+//! Loading object files into this process, with LLVM's ORC.
+
+use std::ffi::{CStr, CString};
+use std::ptr::null_mut;
+
+use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
+use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
+use inkwell::llvm_sys::orc2::lljit::*;
+use inkwell::llvm_sys::orc2::*;
+
+/// Code that has been linked in memory, and stays there until this is dropped.
+pub struct Loaded(LLVMOrcLLJITRef);
+
+/// # Safety
+/// The error must be null or one that nothing else consumes.
+unsafe fn checked(error: LLVMErrorRef) -> Result<(), String> {
+    if error.is_null() {
+        return Ok(());
+    }
+    // SAFETY: this consumes the error, and frees its message after copying it.
+    unsafe {
+        let message = LLVMGetErrorMessage(error);
+        let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+        LLVMDisposeErrorMessage(message);
+        Err(text)
+    }
+}
+
+fn c_name(name: &str) -> Result<CString, String> {
+    CString::new(name).map_err(|error| error.to_string())
+}
+
+impl Loaded {
+    /// Links object files with each other and with some of this process's functions, given by name and address.
+    pub fn new<'a>(objects: &[Vec<u8>], functions: impl Iterator<Item = (&'a str, usize)>) -> Result<Self, String> {
+        let mut jit = null_mut();
+        // SAFETY: each call gets live handles, and takes over the names, unit and buffers that are made for it.
+        unsafe {
+            checked(LLVMOrcCreateLLJIT(&mut jit, null_mut()))?;
+            let (loaded, library) = (Self(jit), LLVMOrcLLJITGetMainJITDylib(jit));
+            let symbol = |(name, address): (&str, usize)| {
+                let flags = LLVMJITSymbolFlags {
+                    GenericFlags: LLVMJITSymbolGenericFlags::LLVMJITSymbolGenericFlagsExported as u8,
+                    TargetFlags: 0,
+                };
+                let name = LLVMOrcLLJITMangleAndIntern(jit, c_name(name)?.as_ptr());
+                Ok(LLVMOrcCSymbolMapPair {
+                    Name: name,
+                    Sym: LLVMJITEvaluatedSymbol { Address: address as u64, Flags: flags },
+                })
+            };
+            let mut symbols = functions.map(symbol).collect::<Result<Vec<_>, String>>()?;
+            checked(LLVMOrcJITDylibDefine(library, LLVMOrcAbsoluteSymbols(symbols.as_mut_ptr(), symbols.len())))?;
+            for object in objects {
+                let buffer =
+                    LLVMCreateMemoryBufferWithMemoryRangeCopy(object.as_ptr().cast(), object.len(), c"unit".as_ptr());
+                checked(LLVMOrcLLJITAddObjectFile(jit, library, buffer))?;
+            }
+            Ok(loaded)
+        }
+    }
+
+    /// Where a symbol is.
+    pub fn address(&self, name: &str) -> Result<usize, String> {
+        let mut address = 0;
+        // SAFETY: the handle is live, and the name outlives the call.
+        unsafe { checked(LLVMOrcLLJITLookup(self.0, &mut address, c_name(name)?.as_ptr()))? };
+        Ok(address as usize)
+    }
+}
+
+impl Drop for Loaded {
+    fn drop(&mut self) {
+        // SAFETY: the handle is ours. Nothing can be done about a failure to unload.
+        let _ = unsafe { checked(LLVMOrcDisposeLLJIT(self.0)) };
+    }
+}

@@ -1,0 +1,88 @@
+//! What each op becomes.
+
+mod arrays;
+mod generic;
+mod numbers;
+mod objects;
+mod values;
+
+use tsir::internal::Inst;
+use tsir::internal::Opcode::*;
+use tsir::internal::abi::bits;
+use tsir::internal::abi::layout::{function, record};
+
+use crate::emitter::Any;
+use crate::function::Lowering;
+use crate::plan::Form;
+
+impl<'l> Lowering<'_, 'l> {
+    /// An op's result. One that has none gives anything.
+    pub fn op(&self, inst: &Inst) -> Any<'l> {
+        let (emit, is_fast) = (self.emit, self.form == Form::Fast);
+        let (first, field) = (|| self.operand(inst, 0), |start: u32| start + 8 * inst.integer(0) as u32);
+
+        let word = match inst.opcode {
+            Undefined => emit.word(bits::UNDEFINED),
+            Null => emit.word(bits::NULL),
+            True => emit.word(bits::TRUE),
+            False => emit.word(bits::FALSE),
+            Empty => emit.word(bits::EMPTY),
+            Number => emit.word(inst.number(0).to_bits()),
+            String => self.string(inst.text(0)),
+            Predict => first(),
+            LoadGlobal => emit.load(self.data.global(inst.symbol(0)), 0),
+            StoreGlobal => {
+                emit.store(self.data.global(inst.symbol(0)), 0, first());
+                first()
+            }
+            Captured => emit.load(emit.cell(first()), field(function::CAPTURES)),
+            LoadField => emit.load(emit.cell(first()), field(record::SLOTS)),
+            StoreField if is_fast => self.store_into(inst, field(record::SLOTS)),
+            LoopEntry => {
+                self.offer_loop(inst);
+                emit.word(bits::UNDEFINED)
+            }
+            HandedBack => self.handed_back(inst),
+            Not | IsNullish | IsObject | IsEmpty | BoxBool => emit.boolean(self.test(inst)),
+            StrictEqual if is_fast => self.strict_equal(inst),
+            Truthy => self.truthy(inst),
+            Same => emit.equal(first(), self.operand(inst, 1)),
+            Invert => emit.not(first()),
+            Select => return emit.select(first(), self.operand(inst, 1), self.operand(inst, 2)),
+            CheckInitialized => self.check_initialized(inst),
+            CheckPresent | CheckGlobal | CheckBuiltin => self.check_present(inst),
+            CheckFlag => {
+                let flag = emit.load_u8(self.context(), inst.integer(0) as u32);
+                emit.require(emit.is(flag, 1), self.exit(inst));
+                flag
+            }
+            Object | NewObject => self.new_object(inst),
+            ExtendObject => self.extend_object(inst),
+            CheckLayout => self.check_layout(inst),
+            LoadSlot => emit.load(emit.cell(first()), objects::slot_offset(inst.integer(1))),
+            StoreSlot => self.store_into(inst, objects::slot_offset(inst.integer(1))),
+            LoadCached => self.load_cached(inst),
+            StoreCached => self.store_cached(inst),
+            CheckMethod | LoadMethod => self.load_method(inst),
+            LoadSuper => self.load_super(inst),
+            LoadPrototype => self.load_prototype(inst),
+            ClassPrototype => self.class_prototype(inst),
+            InstancePrototype if is_fast => self.class_prototype(inst),
+            IsFunction => self.is_function(inst),
+            CheckFunction => self.checked(inst, self.is_function(inst)),
+            Call if is_fast => self.call_function(inst),
+            CallDirect => {
+                let arguments: Vec<_> =
+                    [self.context().into()].into_iter().chain(inst.operands.iter().map(|&it| self.any(it))).collect();
+                return emit.call(emit.direct_entry(&self.plan.program.functions[inst.symbol(0)]), &arguments);
+            }
+            _ => {
+                return self
+                    .number_op(inst)
+                    .or_else(|| self.array_op(inst))
+                    .unwrap_or_else(|| self.generic(inst).into());
+            }
+        };
+        word.into()
+    }
+}

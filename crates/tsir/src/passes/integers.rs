@@ -1,0 +1,254 @@
+//! Computes in integers the numbers that are certainly whole, are not `-0`, and stay within 53 bits.
+
+use rustc_hash::FxHashMap;
+
+use super::simplify::remove_unused;
+use crate::analysis::Loops;
+use crate::code::{Attr, BlockId, Function, Inst, ValueId};
+use crate::dialect::Opcode::{self, *};
+use crate::dialect::Type;
+
+const EXACT: i128 = 1 << 53;
+/// No counter gets this far from 0: in steps of [`LARGEST_STEP`] that takes over 10^14 rounds.
+const OUT_OF_REACH: i128 = 1 << 51;
+const LARGEST_STEP: i128 = 16;
+
+/// The least and the greatest that a value can be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Range(i128, i128);
+
+const INT32: Range = Range(i32::MIN as i128, i32::MAX as i128);
+const UINT32: Range = Range(0, u32::MAX as i128);
+
+impl Range {
+    fn join(self, other: Self) -> Self {
+        Self(self.0.min(other.0), self.1.max(other.1))
+    }
+
+    fn within(self, other: Self) -> bool {
+        self.join(other) == other
+    }
+
+    fn has_zero(self) -> bool {
+        Self(0, 0).within(self)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// Nothing has been seen to flow here yet.
+    Unseen,
+    Whole(Range),
+    /// It may be any number.
+    Any,
+}
+
+fn transfer(inst: &Inst, states: &[State]) -> State {
+    let range = |position: usize| {
+        if let State::Whole(range) = states[inst.operands[position].index()] { Some(range) } else { None }
+    };
+    let both = || range(0).zip(range(1));
+    let is_arithmetic = integer_form(inst.opcode).is_some() || matches!(inst.opcode, ToFloat | CheckInteger);
+    let range = match inst.opcode {
+        _ if is_arithmetic && inst.operands.iter().any(|operand| states[operand.index()] == State::Unseen) => {
+            return State::Unseen;
+        }
+        Float => Some(inst.number(0) as i64)
+            .filter(|&whole| (whole as f64).to_bits() == inst.number(0).to_bits())
+            .map(|it| Range(it.into(), it.into())),
+        Int => Some(Range(inst.integer(0).into(), inst.integer(0).into())),
+        ToFloat => range(0),
+        Length | StringLength | Push | CheckIndex | IntShiftRightUnsigned => Some(UINT32),
+        CodeUnit => Some(Range(0, u16::MAX.into())),
+        Truncate => range(0),
+        CheckInteger => Some(range(0).unwrap_or(INT32)),
+        IntAnd => Some(
+            [range(0), range(1)]
+                .into_iter()
+                .flatten()
+                .filter(|it| it.0 >= 0 && it.within(INT32))
+                .map(|it| Range(0, it.1))
+                .min_by_key(|it| it.1)
+                .unwrap_or(INT32),
+        ),
+        IntOr | IntXor | IntShiftLeft | IntShiftRight | IntWrappingMultiply => Some(INT32),
+        FloatAdd => both().map(|(left, right)| Range(left.0 + right.0, left.1 + right.1)),
+        FloatSubtract => both().map(|(left, right)| Range(left.0 - right.1, left.1 - right.0)),
+        // Zero times a negative number is `-0`.
+        FloatMultiply => both()
+            .filter(|(left, right)| !(left.has_zero() && right.0 < 0 || right.has_zero() && left.0 < 0))
+            .and_then(|(left, right)| {
+                [left.0 * right.0, left.0 * right.1, left.1 * right.0, left.1 * right.1]
+                    .map(|corner| Range(corner, corner))
+                    .into_iter()
+                    .reduce(Range::join)
+            }),
+        FloatRemainder => {
+            both().filter(|(left, right)| left.0 >= 0 && right.0 > 0).map(|(_, right)| Range(0, right.1 - 1))
+        }
+        _ => None,
+    };
+    range.filter(|range| range.within(Range(-EXACT, EXACT))).map_or(State::Any, State::Whole)
+}
+
+fn integer_form(opcode: Opcode) -> Option<Opcode> {
+    Some(match opcode {
+        FloatAdd => IntAdd,
+        FloatSubtract => IntSubtract,
+        FloatMultiply => IntMultiply,
+        FloatRemainder => IntRemainder,
+        FloatLess => IntLess,
+        FloatLessEqual => IntLessEqual,
+        FloatEqual => IntEqual,
+        _ => return None,
+    })
+}
+
+/// Whether the op adds or subtracts something small.
+fn is_small_step(inst: &Inst, states: &[State]) -> bool {
+    let is_small = |value: &ValueId| matches!(states[value.index()], State::Whole(step) if step.within(Range(-LARGEST_STEP, LARGEST_STEP)));
+    matches!(inst.opcode, FloatAdd | FloatSubtract) && inst.operands.iter().any(is_small)
+}
+
+fn analyze(function: &Function) -> Vec<State> {
+    const WIDENING_STEPS: [i128; 4] = [0, 1 << 31, 1 << 32, OUT_OF_REACH];
+    let (incoming, mut states, mut changed) = (function.incoming(), vec![State::Unseen; function.values.len()], true);
+    while std::mem::take(&mut changed) {
+        for block in &function.blocks {
+            for &parameter in &block.parameters {
+                let old = states[parameter.index()];
+                let join = |state, source: &ValueId| match (state, states[source.index()]) {
+                    (State::Unseen, other) | (other, State::Unseen) => other,
+                    (State::Whole(left), State::Whole(right)) => State::Whole(left.join(right)),
+                    _ => State::Any,
+                };
+                let new = match (old, incoming[parameter.index()].iter().fold(old, join)) {
+                    _ if function[parameter].ty != Type::Float => State::Any,
+                    (State::Whole(old), State::Whole(new)) => {
+                        let widen = |old: i128, new: i128| {
+                            if old == new { Some(old) } else { WIDENING_STEPS.into_iter().find(|&step| step >= new) }
+                        };
+                        widen(-old.0, -new.0)
+                            .zip(widen(old.1, new.1))
+                            .map_or(State::Any, |(low, high)| State::Whole(Range(-low, high)))
+                    }
+                    (_, new) => new,
+                };
+                changed |= std::mem::replace(&mut states[parameter.index()], new) != new;
+            }
+            for inst in block.insts.iter().filter(|inst| inst.result.is_some()) {
+                states[inst.value().index()] = match transfer(inst, &states) {
+                    State::Whole(range)
+                        if is_small_step(inst, &states)
+                            && range.within(Range(-OUT_OF_REACH - LARGEST_STEP, OUT_OF_REACH + LARGEST_STEP)) =>
+                    {
+                        State::Whole(Range(range.0.max(-OUT_OF_REACH), range.1.min(OUT_OF_REACH)))
+                    }
+                    state => state,
+                };
+            }
+        }
+    }
+    states
+}
+
+pub(super) fn narrow(function: &mut Function) {
+    let (states, homes, loops) = (analyze(function), function.homes(), Loops::new(function));
+    let depths = homes.iter().map(|&home| loops.depth(home)).collect();
+    let mut pass = Narrowing { states, depths, integers: FxHashMap::default(), replacements: FxHashMap::default() };
+    for block in function.block_ids() {
+        let insts = std::mem::take(&mut function[block].insts);
+        for position in 0..function[block].parameters.len() {
+            let float = function[block].parameters[position];
+            if pass.range(float).is_some() {
+                let integer = function.add_value(Type::Int, Default::default());
+                function[block].parameters[position] = integer;
+                pass.define(function, block, float, integer);
+            }
+        }
+        insts.into_iter().for_each(|inst| pass.rewrite(function, block, loops.depth(block), inst));
+    }
+    let takes_integer: Vec<Vec<bool>> = function
+        .blocks
+        .iter()
+        .map(|block| block.parameters.iter().map(|&it| function[it].ty == Type::Int).collect())
+        .collect();
+    for target in function.blocks.iter_mut().flat_map(|block| &mut block.terminator_mut().targets) {
+        let arguments =
+            target.arguments.iter_mut().zip(&takes_integer[target.block.index()]).filter(|(_, integer)| **integer);
+        arguments.for_each(|(argument, _)| *argument = pass.integers[argument]);
+    }
+    function.replace_uses(&pass.replacements);
+    remove_unused(function);
+}
+
+struct Narrowing {
+    states: Vec<State>,
+    /// How many loops each value is defined in.
+    depths: Vec<u32>,
+    /// The integer that each whole number is now converted from.
+    integers: FxHashMap<ValueId, ValueId>,
+    replacements: FxHashMap<ValueId, ValueId>,
+}
+
+fn emit(
+    function: &mut Function,
+    block: BlockId,
+    opcode: Opcode,
+    attrs: impl IntoIterator<Item = Attr>,
+    operands: &[ValueId],
+) -> ValueId {
+    let inst = function.make(opcode, attrs, operands);
+    let result = inst.value();
+    function[block].insts.push(inst);
+    result
+}
+
+impl Narrowing {
+    fn range(&self, value: ValueId) -> Option<Range> {
+        if let State::Whole(range) = self.states[value.index()] { Some(range) } else { None }
+    }
+
+    fn define(&mut self, function: &mut Function, block: BlockId, float: ValueId, integer: ValueId) {
+        self.integers.insert(float, integer);
+        function[block].insts.push(Inst { result: Some(float), ..Inst::new(ToFloat, [], &[integer]) });
+    }
+
+    fn rewrite(&mut self, function: &mut Function, block: BlockId, depth: u32, inst: Inst) {
+        let integers: Vec<_> = inst.operands.iter().map(|operand| self.integers.get(operand).copied()).collect();
+        let is_whole = inst.result.is_some_and(|result| self.range(result).is_some());
+        let replacement = match (inst.opcode, integer_form(inst.opcode), &integers[..]) {
+            (Float, ..) if is_whole => {
+                let integer = emit(function, block, Int, [(inst.number(0) as i64).into()], &[]);
+                self.integers.insert(inst.value(), integer);
+                inst
+            }
+            (ToFloat, ..) if is_whole => {
+                self.integers.insert(inst.value(), inst.operands[0]);
+                inst
+            }
+            (Truncate | CheckInteger, _, &[Some(integer), ..]) => {
+                return self.replacements.extend([(inst.value(), integer)]);
+            }
+            (FloatLess | FloatLessEqual | FloatEqual, Some(form), &[Some(left), Some(right)]) => {
+                inst.replaced_by(form, [], &[left, right])
+            }
+            // A limit that is the same in every round is converted once, by LLVM's own hoisting.
+            (FloatLess | FloatLessEqual, Some(form), &[left, right])
+                if let Some(counter) = left.xor(right)
+                    && self.depths[inst.operands[usize::from(left.is_some())].index()] < depth =>
+            {
+                let (is_upper, is_strict) = (left.is_some(), inst.opcode == FloatLess);
+                let attrs = [is_upper == is_strict, !is_upper].map(|flag| i64::from(flag).into());
+                let limit = emit(function, block, Limit, attrs, &[inst.operands[usize::from(is_upper)]]);
+                inst.replaced_by(form, [], &if is_upper { [counter, limit] } else { [limit, counter] })
+            }
+            (_, Some(form), &[Some(left), Some(right)]) if is_whole => {
+                let integer = emit(function, block, form, [], &[left, right]);
+                return self.define(function, block, inst.value(), integer);
+            }
+            _ => inst,
+        };
+        function[block].insts.push(replacement);
+    }
+}

@@ -1,0 +1,81 @@
+//! Operators on numbers.
+
+use super::copier::Copier;
+use super::values::Fact;
+use crate::code::{Inst, Prediction, ValueId};
+use crate::dialect::Opcode::{self, *};
+
+/// The op that does the same for unboxed operands, and whether it takes them the other way round.
+fn unboxed(opcode: Opcode) -> Option<(Opcode, bool)> {
+    let form = match opcode {
+        Greater => return Some((FloatLess, true)),
+        GreaterEqual => return Some((FloatLessEqual, true)),
+        Add | Increment => FloatAdd,
+        Subtract | Decrement => FloatSubtract,
+        Multiply => FloatMultiply,
+        Divide => FloatDivide,
+        Remainder => FloatRemainder,
+        Power => FloatPower,
+        Negate => FloatNegate,
+        Less => FloatLess,
+        LessEqual => FloatLessEqual,
+        BitAnd => IntAnd,
+        BitOr => IntOr,
+        BitXor | BitNot => IntXor,
+        ShiftLeft => IntShiftLeft,
+        ShiftRight => IntShiftRight,
+        ShiftRightUnsigned => IntShiftRightUnsigned,
+        _ => return None,
+    };
+    Some((form, false))
+}
+
+impl Copier<'_> {
+    /// Whether nothing speaks against one of the model's values being a number.
+    fn may_be_number(&mut self, value: ValueId) -> bool {
+        let is_unknown = self.prediction(value) == Prediction::Any && !self.survey.has_bigints;
+        let is_open = matches!(self.fact(value), None | Some(Fact::Step(_)));
+        self.is_number(value) || (is_open && (is_unknown || self.prediction(value) == Prediction::Number))
+    }
+
+    pub fn arithmetic(&mut self, inst: &Inst) -> Option<ValueId> {
+        if matches!(inst.opcode, ToNumber | ToNumeric | ToPropertyKey) {
+            let float = self.is_number(inst.operands[0]).then(|| self.float(inst.operands[0]))?;
+            return Some(self.boxed(float));
+        }
+        let (form, swaps) = unboxed(inst.opcode)?;
+        // These work on strings too, so for them a use is no prediction.
+        let is_expected =
+            |this: &mut Self, value: ValueId| this.is_number(value) || this.prediction(value) == Prediction::Number;
+        let applies = match inst.opcode {
+            Add => inst.operands.iter().all(|&operand| is_expected(self, operand)),
+            Less | LessEqual | Greater | GreaterEqual => {
+                inst.operands.iter().any(|&operand| is_expected(self, operand))
+            }
+            _ => true,
+        };
+        if !applies || !inst.operands.iter().all(|&operand| self.may_be_number(operand)) {
+            return None;
+        }
+        let mut floats: Vec<_> = inst.operands.iter().map(|&operand| self.float(operand)).collect();
+        match inst.opcode {
+            Increment | Decrement => floats.push(self.emit(Float, [1.0.into()], &[])),
+            BitNot => floats.push(self.emit(Float, [(-1.0).into()], &[])),
+            _ if swaps => floats.reverse(),
+            _ => {}
+        }
+        Some(self.apply(form, &floats))
+    }
+
+    /// Applies an op on unboxed operands to some numbers, and boxes its result.
+    pub fn apply(&mut self, opcode: Opcode, floats: &[ValueId]) -> ValueId {
+        use crate::dialect::Type;
+        if opcode.info().result == Some(Type::Int) {
+            let integers: Vec<_> = floats.iter().map(|&float| self.op(Truncate, &[float])).collect();
+            let result = self.op(opcode, &integers);
+            return self.boxed_integer(result);
+        }
+        let result = self.op(opcode, floats);
+        if opcode.info().result == Some(Type::Bool) { self.boxed_truth(result) } else { self.boxed(result) }
+    }
+}

@@ -1,0 +1,113 @@
+//! Calls of known functions: direct, or inlined.
+
+use super::copier::Copier;
+use super::model::Model;
+use super::values::Fact;
+use crate::code::{FunctionKind, Inst, Prediction, Symbol, ValueId};
+use crate::dialect::Opcode::*;
+use crate::dialect::Type;
+use crate::passes::Level;
+
+/// The largest function that is inlined anywhere, and the largest that is inlined into a loop, in ops.
+const SMALL: usize = 24;
+const SMALL_IN_LOOP: usize = 80;
+/// How many ops may be inlined into one function.
+const BUDGET: usize = 600;
+const DEEPEST: usize = 6;
+
+impl<'a> Copier<'a> {
+    pub fn call(&mut self, inst: &Inst) -> Option<ValueId> {
+        let (fact, mut operands) = (self.fact(inst.operands[0])?, self.values(&inst.operands));
+        let undefined = self.constant(Undefined);
+        operands.insert(if inst.opcode == Call { 2 } else { 1 }, undefined);
+        // Constructing anything but a class takes the runtime's help.
+        let suits =
+            |model: &&Model| (model.function.signature.kind == FunctionKind::Class) == (inst.opcode == Construct);
+        let survey = self.survey;
+        let model_of = |symbol: &Symbol| survey.models.get(symbol).filter(suits);
+        let result = match fact {
+            Fact::Builtin(path) if inst.opcode == Call => self.call_builtin(&path, inst)?,
+            Fact::Function(symbol) => self.call_known(model_of(&symbol)?, &operands),
+            Fact::OneOf(symbols) => self.call_one_of(inst, symbols.iter().filter_map(model_of), &operands)?,
+            _ => return None,
+        };
+        Some(if inst.opcode == Construct { self.with_fact(result, Fact::Object) } else { result })
+    }
+
+    pub fn call_getter(&mut self, symbol: &Symbol, function: ValueId, receiver: ValueId) -> ValueId {
+        let undefined = self.constant(Undefined);
+        match self.survey.models.get(symbol) {
+            Some(model) => self.call_known(model, &[function, receiver, undefined]),
+            None => self.emit(Call, ["getter".into()], &[function, receiver]),
+        }
+    }
+
+    /// Tries each function in turn, and then calls whatever it is.
+    fn call_one_of(
+        &mut self,
+        inst: &Inst,
+        models: impl Iterator<Item = &'a Model>,
+        operands: &[ValueId],
+    ) -> Option<ValueId> {
+        let after = self.builder.function.add_block();
+        for model in models {
+            let [taken, next] = [(); 2].map(|()| self.builder.function.add_block());
+            let matches = self.emit(IsFunction, [model.function.symbol.clone().into()], &operands[..1]);
+            self.builder.terminate(If, &[matches], [taken.into(), next.into()]);
+            self.builder.switch_to(taken);
+            let result = self.call_known(model, operands);
+            self.builder.jump(after, &[result]);
+            self.builder.switch_to(next);
+        }
+        let result = self.unchanged(inst)?;
+        self.builder.jump(after, &[result]);
+        self.builder.switch_to(after);
+        self.forget_exit();
+        Some(self.builder.function.add_parameter(after, Type::Value, Prediction::Any))
+    }
+
+    /// `operands` are the callee, `this`, `new.target` and the arguments.
+    fn call_known(&mut self, model: &'a Model, operands: &[ValueId]) -> ValueId {
+        let (function, undefined) = (&model.function, self.constant(Undefined));
+        let fixed = function.parameters().len() - usize::from(function.signature.variadic);
+        let mut parameters: Vec<_> = operands.iter().copied().chain(std::iter::repeat(undefined)).take(fixed).collect();
+        if function.signature.variadic {
+            parameters.push(self.op(Array, operands.get(fixed..).unwrap_or_default()));
+        }
+        if self.should_inline(model) {
+            self.inline(model, &parameters)
+        } else {
+            self.emit(CallDirect, [function.symbol.clone().into()], &parameters)
+        }
+    }
+
+    fn should_inline(&self, model: &Model) -> bool {
+        let is_running = self.callers.iter().chain([&self.frame]).any(|frame| std::ptr::eq(frame.model, model));
+        // An inlined loop that leaves has no way back, so only those that are likely to be short are inlined.
+        let deepest_loop = model.loops.all.iter().map(|it| it.depth).max().unwrap_or(0);
+        let limit = match (self.loop_depth(), deepest_loop) {
+            (0, 0) => SMALL,
+            (1.., 0..=1) => SMALL_IN_LOOP,
+            _ => 0,
+        };
+        self.survey.level >= Level::O2
+            && !is_running
+            && model.size <= limit
+            && self.inlined + model.size <= BUDGET
+            && self.callers.len() < DEEPEST
+    }
+
+    fn inline(&mut self, model: &'a Model, parameters: &[ValueId]) -> ValueId {
+        self.inlined += model.size;
+        let after = self.builder.function.add_block();
+        let mut returns = model.function.insts().filter(|inst| inst.opcode == Return);
+        let ty = if returns.all(|inst| model.numbers.is_number(inst.operands[0])) { Type::Float } else { Type::Value };
+        let merged = (!model.returns_once).then(|| self.builder.function.add_parameter(after, ty, Prediction::Any));
+        let only = self.copy_inlined(model, parameters, after);
+        self.builder.switch_to(after);
+        match merged {
+            Some(float) if ty == Type::Float => self.boxed(float),
+            _ => merged.or(only).unwrap_or_else(|| self.constant(Undefined)),
+        }
+    }
+}

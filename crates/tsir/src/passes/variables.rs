@@ -1,0 +1,152 @@
+//! Replaces variables by SSA values, and the reverse for a pass that needs to give a value a second definition.
+//!
+//! A load looks for the last store, through its block's predecessors, adding a parameter wherever paths meet
+//! ([Braun et al.](https://doi.org/10.1007/978-3-642-37051-9_6)). Simplification then drops those that were not needed.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::simplify::simplify;
+use crate::code::{BlockId, Function, Inst, Prediction, ValueId};
+use crate::dialect::Opcode::*;
+use crate::dialect::Type;
+
+pub(super) fn promote(function: &mut Function) {
+    function.order_blocks();
+    let empty = function.make(Empty, [], &[]);
+    let mut search = Search {
+        predecessors: function.predecessors(),
+        empty: empty.value(),
+        at_end: FxHashMap::default(),
+        at_start: FxHashMap::default(),
+        unfilled: Vec::new(),
+    };
+    function[BlockId::ENTRY].insts.insert(0, empty);
+    let mut exposed = Vec::new();
+    for block in function.block_ids() {
+        function[block].insts.retain_mut(|inst| {
+            match inst.opcode {
+                Variable => _ = search.at_end.insert((inst.value(), block), search.empty),
+                Store => _ = search.at_end.insert((inst.operands[0], block), inst.operands[1]),
+                Load => match search.at_end.get(&(inst.operands[0], block)) {
+                    Some(&value) => *inst = inst.replaced_by(Predict, [], &[value]),
+                    None => exposed.push((inst.value(), inst.operands[0], block)),
+                },
+                _ => {}
+            }
+            !matches!(inst.opcode, Variable | Store)
+        });
+    }
+    let found: FxHashMap<_, _> =
+        exposed.into_iter().map(|(load, variable, block)| (load, search.entering(function, variable, block))).collect();
+    search.fill_parameters(function);
+    for load in function.insts_mut().filter(|inst| inst.opcode == Load) {
+        *load = load.replaced_by(Predict, [], &[found[&load.value()]]);
+    }
+    // Twice, since each makes work for the other.
+    for _ in 0..2 {
+        drop_idle_predictions(function);
+        simplify(function);
+    }
+}
+
+/// Removes each `ts.predict` that says nothing new.
+fn drop_idle_predictions(function: &mut Function) {
+    let mut replacements = FxHashMap::default();
+    for inst in function.insts().filter(|inst| inst.opcode == Predict) {
+        let source = replacements.get(&inst.operands[0]).copied().unwrap_or(inst.operands[0]);
+        if [&Prediction::Any, &function[source].prediction].contains(&&function[inst.value()].prediction) {
+            replacements.insert(inst.value(), source);
+        }
+    }
+    function.replace_uses(&replacements);
+    for block in &mut function.blocks {
+        block.insts.retain(|inst| inst.result.is_none_or(|result| !replacements.contains_key(&result)));
+    }
+}
+
+struct Search {
+    predecessors: Vec<SmallVec<[BlockId; 2]>>,
+    empty: ValueId,
+    /// What a variable holds at the end of a block that stores to it.
+    at_end: FxHashMap<(ValueId, BlockId), ValueId>,
+    at_start: FxHashMap<(ValueId, BlockId), ValueId>,
+    /// The variable and block of each new parameter, in order.
+    unfilled: Vec<(ValueId, BlockId)>,
+}
+
+impl Search {
+    /// What a variable holds at the start of a block.
+    fn entering(&mut self, function: &mut Function, variable: ValueId, start: BlockId) -> ValueId {
+        let mut block = start;
+        let value = loop {
+            match (self.at_start.get(&(variable, block)), &self.predecessors[block.index()][..]) {
+                (Some(&known), _) => break known,
+                (_, []) => break self.empty,
+                (_, &[only]) => match self.at_end.get(&(variable, only)) {
+                    Some(&stored) => break stored,
+                    None => block = only,
+                },
+                _ => {
+                    self.unfilled.push((variable, block));
+                    break function.add_parameter(block, Type::Value, function[variable].prediction.clone());
+                }
+            }
+        };
+        self.at_start.extend([((variable, start), value), ((variable, block), value)]);
+        value
+    }
+
+    fn fill_parameters(&mut self, function: &mut Function) {
+        for next in 0.. {
+            let Some(&(variable, block)) = self.unfilled.get(next) else { break };
+            let mut predecessors = self.predecessors[block.index()].clone();
+            predecessors.dedup();
+            for from in predecessors {
+                let value = self
+                    .at_end
+                    .get(&(variable, from))
+                    .copied()
+                    .unwrap_or_else(|| self.entering(function, variable, from));
+                let edges = function[from].terminator_mut().targets.iter_mut().filter(|target| target.block == block);
+                edges.for_each(|edge| edge.arguments.push(value));
+            }
+        }
+    }
+}
+
+/// Keeps each of some values in a variable, which every use loads, and gives the variables. Stores that are added to
+/// those then redefine the values, once [`promote`] has run.
+pub(super) fn demote(
+    function: &mut Function,
+    values: impl IntoIterator<Item = ValueId>,
+) -> FxHashMap<ValueId, ValueId> {
+    let (mut variables, mut declarations) = (FxHashMap::default(), Vec::new());
+    for value in values {
+        variables.entry(value).or_insert_with(|| {
+            let variable = function.make(Variable, ["".into()], &[]);
+            function[variable.value()].prediction = function[value].prediction.clone();
+            declarations.push(variable.clone());
+            variable.value()
+        });
+    }
+    let store = |value: &ValueId| variables.get(value).map(|&variable| Inst::new(Store, [], &[variable, *value]));
+    for block in function.block_ids() {
+        let mut insts: Vec<_> = std::mem::take(&mut declarations)
+            .into_iter()
+            .chain(function[block].parameters.iter().filter_map(store))
+            .collect();
+        // Loads and stores are gone again before anything minds that they part an op from its `ts.if_threw`.
+        for mut inst in std::mem::take(&mut function[block].insts) {
+            let tested = usize::from(inst.opcode == IfThrew);
+            for used in inst.uses_mut().skip(tested).filter(|used| variables.contains_key(used)) {
+                insts.push(function.make(Load, [], &[variables[used]]));
+                *used = insts[insts.len() - 1].value();
+            }
+            let stored = inst.result.as_ref().and_then(store);
+            insts.extend([inst].into_iter().chain(stored));
+        }
+        function[block].insts = insts;
+    }
+    variables
+}
