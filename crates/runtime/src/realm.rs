@@ -80,10 +80,11 @@ impl Context {
         let function = Builtin::Function.definition().make_prototype.map_or(object, |make| make(self, object));
         self.realm.function_shape = Some(Function::shape_for(self, function));
         self.fill(Builtin::Object, object);
-        self.fill(Builtin::Function, function);
+
         let arrays = self.prototype(Builtin::Array);
         let shape = Shape::root(self, Some(arrays), 0);
         self.set_array_shape(shape);
+        self.fill(Builtin::Function, function);
 
         let global = Object::new(self);
         self.realm.global = Some(global);

@@ -144,7 +144,8 @@ impl Shape {
         }
         let transition = Transition::Add(key, flags);
         self.follow(transition).or_else(|| {
-            (self.transitions.borrow().len() < MOST_TRANSITIONS).then(|| {
+            let has_room = self.transitions.borrow().len() < MOST_TRANSITIONS;
+            has_room.then(|| {
                 let is_longest = self.table.borrow().entries().len() == self.len();
                 let table = if is_longest { self.table.clone() } else { self.copy_of_table() };
                 table.borrow_mut().push(key, flags);
