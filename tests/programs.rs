@@ -1,1 +1,52 @@
-fn main() {}
+//! Runs each program under `tests/run`, and compares what it prints with the `.out` file beside it.
+//!
+//! A program is `NAME.ts`, or a folder `NAME` with a `main.ts`. A line `// exit: N` gives a status other than 0.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+/// A name, a level, and how often to collect.
+const ENGINES: [(&str, &str, &str); 4] =
+    [("O0", "-O0", "0"), ("O2", "-O2", "0"), ("O3", "-O3", "0"), ("stress", "-O3", "1")];
+
+fn expectations(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let found = entries.flat_map(|path| if path.is_dir() { expectations(&path) } else { vec![path] });
+    found.filter(|path| path.extension().is_some_and(|extension| extension == "out")).collect()
+}
+
+fn check(expectation: &Path, level: &str, stress: &str) -> Result<(), Failed> {
+    let stem = expectation.with_extension("");
+    let entry = if stem.is_dir() { stem.join("main.ts") } else { stem.with_extension("ts") };
+    let status =
+        fs::read_to_string(&entry)?.lines().find_map(|line| line.strip_prefix("// exit: ")?.parse().ok()).unwrap_or(0);
+    let ran = Command::new(env!("CARGO_BIN_EXE_tsirc"))
+        .args(["run", level])
+        .arg(entry)
+        .env("TSIR_GC_STRESS", stress)
+        .output()?;
+    let (expected, printed) = (fs::read_to_string(expectation)?, String::from_utf8_lossy(&ran.stdout));
+    if printed == expected && ran.status.code() == Some(status) {
+        return Ok(());
+    }
+    Err(format!("{}\nexpected:\n{expected}\nprinted:\n{printed}\n{}", ran.status, String::from_utf8_lossy(&ran.stderr))
+        .into())
+}
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/run");
+    let mut trials = Vec::new();
+    for expectation in expectations(&root) {
+        for (engine, level, stress) in ENGINES {
+            let (name, expectation) =
+                (expectation.strip_prefix(&root).unwrap().with_extension(""), expectation.clone());
+            trials
+                .push(Trial::test(format!("{}::{engine}", name.display()), move || check(&expectation, level, stress)));
+        }
+    }
+    trials.sort_by(|left, right| left.name().cmp(right.name()));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use tsir::internal::Module;
 use tsir_frontend::internal::Frontend;
 
 use crate::error::Error;
@@ -35,6 +36,8 @@ impl Compiler {
         let entry = std::path::absolute(entry)
             .map_err(|error| Error::other(format!("cannot read `{}`: {error}", entry.display())))?;
         let ir = self.frontend.compile(&entry).map_err(Error::in_source)?;
-        Ok(Program { ir, entry })
+        let module = Module::new(&ir);
+        module.verify().map_err(Error::internal)?;
+        Ok(Program { module, entry })
     }
 }

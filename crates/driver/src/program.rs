@@ -14,7 +14,7 @@ use crate::{files, link};
 
 /// A whole program, as IR.
 pub struct Program {
-    pub(crate) ir: ir::Program,
+    pub(crate) module: ir::Module,
     pub(crate) entry: PathBuf,
 }
 
@@ -26,12 +26,12 @@ impl Options {
 
 impl Program {
     fn optimized(&self, options: &Options) -> Result<ir::Program, Error> {
-        let mut program = self.ir.clone();
+        let mut program = self.module.check_out();
         for pass in PASSES {
-            if cfg!(debug_assertions) {
-                ir::verify(&program).map_err(|error| Error::internal(format!("before `{}`: {error}", pass.name)))?;
-            }
             pass.run(&mut program, options.level);
+            if cfg!(debug_assertions) {
+                ir::verify(&program).map_err(|error| Error::internal(format!("after `{}`: {error}", pass.name)))?;
+            }
         }
         Ok(program)
     }
@@ -46,7 +46,9 @@ impl Program {
     /// If LLVM cannot generate code for this machine.
     pub fn emit(&self, stage: Emit, options: &Options) -> Result<Vec<u8>, Error> {
         let output = match stage {
-            Emit::Ir => return Ok(ir::print_program(&self.ir, TextOptions::new().locations(true)).into_bytes()),
+            Emit::Ir => {
+                return Ok(ir::print_program(&self.module.check_out(), TextOptions::new().locations(true)).into_bytes());
+            }
             Emit::OptimizedIr => {
                 return Ok(ir::print_program(&self.optimized(options)?, TextOptions::new()).into_bytes());
             }
@@ -76,8 +78,12 @@ impl Program {
     fn write(&self, output: &Path, write: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {
         let folder =
             self.entry.canonicalize().ok().and_then(|entry| Some(entry.parent()?.to_owned())).unwrap_or_default();
-        let mut sources =
-            self.ir.functions.values().filter_map(|function| folder.join(&*function.file).canonicalize().ok());
+        let mut sources = self
+            .module
+            .check_out()
+            .functions
+            .into_values()
+            .filter_map(|function| folder.join(&*function.file).canonicalize().ok());
         if output.canonicalize().is_ok_and(|output| sources.any(|source| source == output)) {
             return Err(Error::other(format!(
                 "the output `{}` is one of the program's source files",

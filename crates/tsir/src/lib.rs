@@ -5,6 +5,7 @@ mod analysis;
 mod code;
 mod dialect;
 mod error;
+mod hosted;
 mod passes;
 mod text;
 mod verify;
@@ -19,6 +20,7 @@ pub mod internal {
 
     pub use crate::code::*;
     pub use crate::dialect::*;
+    pub use crate::hosted::Module;
     pub use crate::passes::{GENERIC, PASSES, Pass};
     pub use crate::text::{FORMAT_VERSION, TextOptions, parse, print_function, print_program};
     pub use crate::verify::verify;

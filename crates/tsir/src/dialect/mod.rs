@@ -1,7 +1,8 @@
 //! The ops, as tables. The text form, the verifier and the pliron ops all come from these.
 
-mod low;
+pub(crate) mod low;
 mod table;
-mod ts;
+pub(crate) mod ts;
 
+pub(crate) use table::for_each_op;
 pub use table::{AttrKind, Effect, OpInfo, Opcode, Type};

@@ -97,6 +97,8 @@ macro_rules! for_each_op {
     };
 }
 
+pub(crate) use for_each_op;
+
 macro_rules! optional {
     () => {
         None
