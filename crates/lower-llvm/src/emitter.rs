@@ -10,7 +10,7 @@ use inkwell::intrinsics::Intrinsic;
 use inkwell::module::Module;
 use inkwell::types::{BasicType, BasicTypeEnum, FunctionType, IntType};
 use inkwell::values::{
-    BasicValue, BasicValueEnum, FloatValue, FunctionValue, InstructionOpcode, IntValue, PointerValue,
+    BasicValue, BasicValueEnum, FloatValue, FunctionValue, InstructionOpcode, InstructionValue, IntValue, PointerValue,
 };
 use inkwell::{AddressSpace, FloatPredicate, IntPredicate};
 use tsir::internal::abi::functions::{AbiType, Behaviour, RuntimeFn};
@@ -174,6 +174,25 @@ impl<'l> Emitter<'l> {
 
     pub fn store(&self, base: Pointer<'l>, offset: u32, value: impl BasicValue<'l>) {
         self.builder.build_store(self.offset(base, offset), value).unwrap();
+    }
+
+    /// Loads a word of a header, a shape or a method table, which [`Self::store_data`] never changes.
+    pub fn load_structure(&self, base: Pointer<'l>, offset: u32) -> Int<'l> {
+        let word = self.load(base, offset);
+        self.set_alias_class(word.as_instruction().unwrap(), "structure");
+        word
+    }
+
+    /// Stores to a slot or element.
+    pub fn store_data(&self, base: Pointer<'l>, offset: u32, value: Int<'l>) {
+        self.set_alias_class(self.builder.build_store(self.offset(base, offset), value).unwrap(), "data");
+    }
+
+    fn set_alias_class(&self, access: InstructionValue<'l>, name: &str) {
+        let (text, start) = (|text| self.llvm.metadata_string(text).into(), self.word(0).into());
+        let class =
+            self.llvm.metadata_node(&[text(name), self.llvm.metadata_node(&[text("tsir")]).into(), start]).into();
+        access.set_metadata(self.llvm.metadata_node(&[class, class, start]), self.llvm.get_kind_id("tbaa")).unwrap();
     }
 
     /// Room on the stack for some words.

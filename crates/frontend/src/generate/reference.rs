@@ -230,9 +230,8 @@ impl Generator<'_> {
         };
         if !is_const {
             let object = self.expr(object);
-            let too_early = self.op(Opcode::IsNullish, &[object]);
-            let message = format!("Cannot read properties of undefined (reading '{member}')");
-            self.when(too_early, |this| this.throw_error("TypeError", &message));
+            // This throws if the enum's declaration has not run yet.
+            self.op(Opcode::ToObject, &[object]);
         }
         Some(self.literal(&value))
     }

@@ -49,7 +49,7 @@ impl<'l> Lowering<'_, 'l> {
                 self.store_element(inst, self.element_of(cell(), length), 1);
                 longer
             }
-            StringLength => emit.load_u32(cell(), string::LENGTH),
+            StringLength => emit.load_u32(emit.untagged(operand(0), TAG_STRING), string::LENGTH),
             CodeUnit => return Some(self.code_unit(operand(0), operand(1))),
             UnitString => return Some(self.unit_string(operand(0))),
             _ => return None,
@@ -90,7 +90,7 @@ impl<'l> Lowering<'_, 'l> {
     /// Stores an operand into the array that is the first.
     fn store_element(&self, inst: &Inst, place: Pointer<'l>, position: usize) -> emitter::Int<'l> {
         let (emit, value) = (self.emit, self.operand(inst, position));
-        emit.store(place, 0, value);
+        emit.store_data(place, 0, value);
         if self.source(inst, position) != Some(Box) {
             let cell = emit.cell(self.operand(inst, 0));
             let widened = emit.or(emit.kind(cell), emit.widen(emit.not(emit.is_number(value))));
@@ -103,7 +103,7 @@ impl<'l> Lowering<'_, 'l> {
     }
 
     fn code_unit(&self, value: emitter::Int<'l>, index: emitter::Int<'l>) -> Any<'l> {
-        let (emit, cell) = (self.emit, self.emit.cell(value));
+        let (emit, cell) = (self.emit, self.emit.untagged(value, TAG_STRING));
         let lacks = |bit: u8| emit.is(emit.and(emit.kind(cell), emit.word(bit.into())), 0);
         emit.unless(lacks(kind::STRING_ROPE), || _ = self.call(RuntimeFn::Flatten, &[value.into()]));
         let units = emit.load_pointer(cell, string::DATA);

@@ -36,8 +36,8 @@ impl<'l> Lowering<'_, 'l> {
                 first()
             }
             Captured => emit.load(emit.cell(first()), field(function::CAPTURES)),
-            LoadField => emit.load(emit.cell(first()), field(record::SLOTS)),
-            StoreField if is_fast => self.store_into(inst, field(record::SLOTS)),
+            LoadField => emit.load(emit.untagged(first(), bits::TAG_INTERNAL), field(record::SLOTS)),
+            StoreField if is_fast => self.store_into(inst, bits::TAG_INTERNAL, field(record::SLOTS)),
             LoopEntry => {
                 self.offer_loop(inst);
                 emit.word(bits::UNDEFINED)
@@ -49,6 +49,7 @@ impl<'l> Lowering<'_, 'l> {
             Same => emit.equal(first(), self.operand(inst, 1)),
             Invert => emit.not(first()),
             Select => return emit.select(first(), self.operand(inst, 1), self.operand(inst, 2)),
+            CheckObject => self.checked(inst, emit.has_tag(first(), bits::TAG_OBJECT)),
             CheckInitialized => self.check_initialized(inst),
             CheckPresent | CheckGlobal | CheckBuiltin => self.check_present(inst),
             CheckFlag => {
@@ -60,7 +61,7 @@ impl<'l> Lowering<'_, 'l> {
             ExtendObject => self.extend_object(inst),
             CheckLayout => self.check_layout(inst),
             LoadSlot => emit.load(emit.cell(first()), objects::slot_offset(inst.integer(1))),
-            StoreSlot => self.store_into(inst, objects::slot_offset(inst.integer(1))),
+            StoreSlot => self.store_into(inst, bits::TAG_OBJECT, objects::slot_offset(inst.integer(1))),
             LoadCached => self.load_cached(inst),
             StoreCached => self.store_cached(inst),
             CheckMethod | LoadMethod => self.load_method(inst),

@@ -106,11 +106,19 @@ impl<'l> Lowering<'_, 'l> {
     }
 
     fn limit(&self, inst: &Inst) -> Any<'l> {
+        /// Past any integer that fast code computes with, and far from overflowing.
+        const FAR: f64 = (1u64 << 60) as f64;
         let (emit, number) = (self.emit, self.float_operand(inst, 0));
         let rounded = emit.math(if inst.integer(0) == 1 { "ceil" } else { "floor" }, &[number.into()]);
-        let saturated = emit.intrinsic("llvm.fptosi.sat", &[emit.word_type(), emit.float_type()], &[rounded.into()]);
-        let for_nan = emit.word(if inst.integer(1) == 1 { i64::MAX } else { i64::MIN } as u64);
-        emit.select(emit.compare_floats(FloatPredicate::ORD, number, number), saturated, for_nan.into())
+        let [least, greatest] = [-FAR, FAR].map(|bound| Any::from(emit.float(bound)));
+        // Each of these gives its other operand for a NaN.
+        let steps = if inst.integer(1) == 1 {
+            [("minnum", greatest), ("maxnum", least)]
+        } else {
+            [("maxnum", least), ("minnum", greatest)]
+        };
+        let clamped = steps.into_iter().fold(rounded, |number, (name, bound)| emit.math(name, &[number.into(), bound]));
+        emit.cast(Llvm::FPToSI, clamped, emit.word_type())
     }
 
     fn remainder(&self, dividend: emitter::Float<'l>, divisor: emitter::Float<'l>) -> Any<'l> {

@@ -98,7 +98,8 @@ impl<'l> Lowering<'_, 'l> {
     pub(super) fn check_layout(&self, inst: &Inst) -> Int<'l> {
         let (emit, object, layout) = (self.emit, self.operand(inst, 0), self.data.layout(&inst.attrs.to_vec()));
         let shape = emit.pointer(emit.shape(emit.object(object, self.exit(inst))));
-        let is_listed = emit.equal(emit.load(shape, shape::LAYOUTS + 8 * inst.integer(1) as u32), emit.address(layout));
+        let is_listed =
+            emit.equal(emit.load_structure(shape, shape::LAYOUTS + 8 * inst.integer(1) as u32), emit.address(layout));
         emit.unless(is_listed, || {
             _ = self.checked(inst, emit.is(self.call(RuntimeFn::AdoptLayout, &[object.into(), layout.into()]), 1))
         });
@@ -152,14 +153,15 @@ impl<'l> Lowering<'_, 'l> {
             )
         };
         let from_table = |miss| {
-            let methods = emit.load_pointer(emit.pointer(emit.shape(emit.object(object, miss))), shape::METHODS);
+            let methods =
+                emit.pointer(emit.load_structure(emit.pointer(emit.shape(emit.object(object, miss))), shape::METHODS));
             let entry = emit.offset(methods, slot * size_of::<MethodEntry>() as u32);
             let (field, wanted) = match inst.opcode {
                 Opcode::CheckMethod => (field!(MethodEntry, info), emit.address(self.data.info(inst.symbol(2)))),
                 _ => (field!(MethodEntry, key), self.string(inst.text(0))),
             };
-            emit.require(emit.equal(emit.load(entry, field), wanted), miss);
-            emit.load(entry, field!(MethodEntry, value))
+            emit.require(emit.equal(emit.load_structure(entry, field), wanted), miss);
+            emit.load_structure(entry, field!(MethodEntry, value))
         };
         let after_asking = || match (ask(), inst.opcode) {
             (_, Opcode::CheckMethod) => from_table(self.exit(inst)),

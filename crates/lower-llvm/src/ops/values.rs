@@ -35,15 +35,21 @@ impl<'l> Emitter<'l> {
         self.or(self.widen(truth), self.word(FALSE))
     }
 
-    /// The cell that a value points to.
+    /// The cell of a value that has this tag. Subtracting the tag, unlike masking it, also serves to test it.
+    pub(super) fn untagged(&self, value: Int<'l>, tag: u64) -> Pointer<'l> {
+        self.pointer(self.subtract(value, self.word(tag << TAG_SHIFT)))
+    }
+
+    /// The cell of a value that is an object.
     pub(super) fn cell(&self, value: Int<'l>) -> Pointer<'l> {
-        self.pointer(self.and(value, self.word(PAYLOAD_MASK)))
+        self.untagged(value, TAG_OBJECT)
     }
 
     /// The cell of an object. Any other value goes to the label.
     pub(super) fn object(&self, value: Int<'l>, otherwise: Label<'l>) -> Pointer<'l> {
-        self.require(self.has_tag(value, TAG_OBJECT), otherwise);
-        self.cell(value)
+        let cell = self.cell(value);
+        self.require(self.compare(IntPredicate::ULE, self.address(cell), self.word(PAYLOAD_MASK)), otherwise);
+        cell
     }
 
     pub(super) fn kind(&self, cell: Pointer<'l>) -> Int<'l> {
@@ -51,7 +57,7 @@ impl<'l> Emitter<'l> {
     }
 
     pub(super) fn shape(&self, cell: Pointer<'l>) -> Int<'l> {
-        self.shift_right(self.load(cell, 0), self.word(header::SHAPE_SHIFT.into()))
+        self.shift_right(self.load_structure(cell, 0), self.word(header::SHAPE_SHIFT.into()))
     }
 }
 
@@ -166,9 +172,9 @@ impl<'l> Lowering<'_, 'l> {
     }
 
     /// Stores an op's second operand into the cell of its first.
-    pub(super) fn store_into(&self, inst: &Inst, offset: u32) -> Int<'l> {
-        let (cell, value) = (self.emit.cell(self.operand(inst, 0)), self.operand(inst, 1));
-        self.emit.store(cell, offset, value);
+    pub(super) fn store_into(&self, inst: &Inst, tag: u64, offset: u32) -> Int<'l> {
+        let (cell, value) = (self.emit.untagged(self.operand(inst, 0), tag), self.operand(inst, 1));
+        self.emit.store_data(cell, offset, value);
         if self.may_be_cell(inst, 1) {
             self.barrier(cell);
         }

@@ -60,7 +60,8 @@ impl Classes {
         for (symbol, class) in &mut classes.all {
             let birth = program.functions[symbol]
                 .insts()
-                .find(|inst| matches!(inst.opcode, Opcode::NewObject | Opcode::ExtendObject));
+                .filter(|inst| matches!(inst.opcode, Opcode::NewObject | Opcode::ExtendObject))
+                .last();
             class.layout = birth.filter(|birth| birth.attrs.len() > 4).map(|birth| birth.attrs[2..].to_vec());
         }
         classes.assign_method_slots();

@@ -13,5 +13,5 @@ pub(crate) use dominators::Dominators;
 pub(crate) use globals::{Constant, Globals};
 pub(crate) use hotness::hot_functions;
 pub(crate) use liveness::Liveness;
-pub(crate) use loops::Loops;
+pub(crate) use loops::{Loop, Loops};
 pub(crate) use numbers::Numbers;

@@ -74,6 +74,8 @@ macro_rules! low_ops {
         CheckBuiltin "low.check_builtin" [Text, Text] (exit: Checkpoint) -> Value, Guards;
         /// An object that has a layout: its mask of number claims, its position, and its keys.
         CheckLayout "low.check_layout" [Integer, Integer; Text] (object: Value, exit: Checkpoint) -> Value, Guards;
+        /// An object.
+        CheckObject "low.check_object" [] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// A plain array.
         CheckArray "low.check_array" [] (array: Value, exit: Checkpoint) -> Value, Guards;
         /// A plain array that holds only numbers.
@@ -143,8 +145,8 @@ macro_rules! low_ops {
         ToFloat "low.to_float" [] (integer: Int) -> Float, Pure;
         /// An integer whose low 32 bits are those of ToInt32.
         Truncate "low.truncate" [] (number: Float) -> Int, Pure;
-        /// A number as a limit for integers: rounded up if the first attribute is 1 and else down, and for NaN the
-        /// greatest integer if the second is 1 and else the least.
+        /// A number as a limit for integers: rounded up if the first attribute is 1 and else down, and for NaN a
+        /// huge integer, which is positive if the second is 1.
         Limit "low.limit" [Integer, Integer] (number: Float) -> Int, Pure;
 
         // Numbers.

@@ -1,4 +1,5 @@
-//! Makes each instance in its final shape: a constructor's first stores to `this` become one op with a *layout*.
+//! Makes each instance in its final shape: a constructor's first stores to `this` become a few ops with *layouts*,
+//! most often one.
 //!
 //! Layouts that start with the same keys agree on which of those hold numbers, so an instance of a subclass has the
 //! layouts of all its ancestors.
@@ -7,22 +8,30 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tsir_runtime::internal::abi::layout::shape::LAYOUT_POSITIONS;
 
-use crate::analysis::{Classes, Globals, Numbers};
+use crate::analysis::{Classes, Dominators, Globals, Loops, Numbers};
 use crate::code::{Attr, BlockId, Function, Inst, Prediction, Program, Symbol, Text, ValueId};
 use crate::dialect::Opcode::*;
 
 /// The masks of a layout have a bit for each key.
 const MOST_KEYS: usize = 60;
 
-/// The stores that a constructor starts with.
-struct Birth {
+/// Stores to `this` that can all be done at the place of the last.
+struct Batch {
     block: BlockId,
-    /// The op that makes `this`, and the others that are gathered, by their positions in the block.
+    /// Where they are in the block. In a base class the first batch starts with the op that makes `this`.
     positions: Vec<usize>,
     fields: IndexMap<Text, ValueId>,
     /// The mask of the fields that are assigned and not defined.
     assigned: i64,
-    /// The keys of the parent's layout, then those of the fields.
+    /// How many keys the object has beforehand.
+    first_slot: usize,
+}
+
+/// How a constructor gives `this` its fields.
+struct Birth {
+    this: ValueId,
+    batches: Vec<Batch>,
+    /// The keys of the parent's layout, then those of the batches.
     keys: Vec<Text>,
 }
 
@@ -33,29 +42,39 @@ pub(super) fn gather(program: &mut Program) {
     for symbol in roots.flat_map(|(root, _)| classes.family(root)) {
         let inherited =
             classes.all[symbol].parent.as_ref().map_or(Some(&[][..]), |parent| Some(&births.get(parent)?.keys));
-        let birth = inherited.and_then(|inherited| {
-            find_birth(&program.functions[symbol], inherited, |key| classes.may_be_accessor(key))
-        });
+        let birth = inherited.and_then(|inherited| find_birth(&program.functions[symbol], inherited, &classes));
         births.extend(birth.map(|birth| (symbol.clone(), birth)));
     }
     let unclaimed = unclaimed_slots(program, &births);
     let layouts: FxHashSet<_> = births.values().map(|birth| &birth.keys[..]).collect();
     for (symbol, birth) in &births {
-        let keys = &birth.keys;
-        let claims: i64 =
-            (0..keys.len()).filter(|&slot| !unclaimed.contains(&keys[..=slot])).map(|slot| 1 << slot).sum();
-        let position =
-            (1..keys.len()).filter(|&length| layouts.contains(&keys[..length])).count() as u32 % LAYOUT_POSITIONS;
         let function = &mut program.functions[symbol];
         let capacity = if classes.all[symbol].children.is_empty() { function.instance_slots() } else { 0 };
-        let numbers = [capacity.into(), birth.assigned, claims, position.into()].map(Attr::Integer);
-        rewrite(function, birth, numbers.into_iter().chain(keys.iter().cloned().map(Attr::Text)));
+        for batch in birth.batches.iter().rev() {
+            let keys = &birth.keys[..batch.first_slot + batch.fields.len()];
+            let claims: i64 =
+                (0..keys.len()).filter(|&slot| !unclaimed.contains(&keys[..=slot])).map(|slot| 1 << slot).sum();
+            let position =
+                (1..keys.len()).filter(|&length| layouts.contains(&keys[..length])).count() as u32 % LAYOUT_POSITIONS;
+            let numbers = [capacity.into(), batch.assigned, claims, position.into()].map(Attr::Integer);
+            rewrite(function, birth.this, batch, numbers.into_iter().chain(keys.iter().cloned().map(Attr::Text)));
+        }
     }
 }
 
-/// Nothing can see `this` until it is first used in another way, so defining its fields can wait until then. An
-/// assignment may call a setter, and so waits only past ops that have no effect.
-fn find_birth(function: &Function, inherited: &[Text], may_be_accessor: impl Fn(&Text) -> bool) -> Option<Birth> {
+/// The blocks that run exactly once in any call that returns, in order.
+fn spine(function: &Function) -> Vec<BlockId> {
+    let (dominators, loops) = (Dominators::new(function), Loops::new(function));
+    let returns: Vec<_> = function.block_ids().filter(|&block| function[block].terminator().opcode == Return).collect();
+    function
+        .block_ids()
+        .filter(|&block| loops.depth(block) == 0 && returns.iter().all(|&last| dominators.dominates(block, last)))
+        .collect()
+}
+
+/// Nothing can see a new `this` until it is used in another way, so defining its fields can wait until then. An
+/// assignment may call a setter, and so waits only past ops that have no effect, as do all stores once it is seen.
+fn find_birth(function: &Function, inherited: &[Text], classes: &Classes) -> Option<Birth> {
     let definitions = function.definitions();
     let makes_this = |inst: &Inst| match inst.opcode {
         Construct | ConstructSpread => {
@@ -63,39 +82,57 @@ fn find_birth(function: &Function, inherited: &[Text], may_be_accessor: impl Fn(
         }
         opcode => opcode == CreateThis,
     };
-    let (block, first) =
-        function.block_ids().find_map(|block| Some((block, function[block].insts.iter().position(makes_this)?)))?;
-    let insts = &function[block].insts;
-    let mut birth =
-        Birth { block, positions: vec![first], fields: IndexMap::new(), assigned: 0, keys: inherited.to_vec() };
-    let (this, is_base) = (insts[first].value(), insts[first].opcode == CreateThis);
-    for (position, inst) in insts.iter().enumerate().skip(first + 1) {
-        let is_field =
-            matches!(inst.opcode, DefineProperty | SetProperty) && inst.operands[0] == this && inst.operands[1] != this;
-        if !is_field {
-            // A parent's constructor may have let `this` be seen.
-            let can_wait = inst.opcode.is_removable() || (is_base && birth.assigned == 0);
-            if can_wait && inst.uses().all(|used| used != this) { continue } else { break }
+    let ops = spine(function)
+        .into_iter()
+        .flat_map(|block| function[block].insts.iter().enumerate().map(move |(at, inst)| (block, at, inst)));
+    let mut ops = ops.skip_while(|(_, _, inst)| !makes_this(inst));
+    let (block, at, maker) = ops.next().filter(|(_, _, maker)| !maker.caught)?;
+    let new_batch =
+        |block, positions, first_slot| Batch { block, positions, fields: IndexMap::new(), assigned: 0, first_slot };
+    let mut birth = Birth { this: maker.value(), batches: Vec::new(), keys: inherited.to_vec() };
+    let mut open = (maker.opcode == CreateThis).then(|| new_batch(block, vec![at], 0));
+    // Once `this` has been used in another way, something else may have given it properties.
+    let (mut is_unseen, mut is_used) = (open.is_some(), false);
+    for (block, at, inst) in ops {
+        let is_field = matches!(inst.opcode, DefineProperty | SetProperty)
+            && inst.operands[0] == birth.this
+            && inst.operands[1] != birth.this
+            && !inst.caught;
+        let slot = is_field.then(|| birth.keys.iter().position(|key| key == inst.text(0)));
+        let joins = match (slot, &open) {
+            (Some(Some(slot)), Some(batch)) => slot >= batch.first_slot && batch.assigned == 0,
+            (Some(None), _) if birth.keys.len() == MOST_KEYS => break,
+            (Some(None), _) if inst.opcode == SetProperty => !is_used && !classes.may_be_accessor(inst.text(0)),
+            (slot, _) => slot == Some(None),
+        };
+        if joins {
+            let (batch, is_new) =
+                (open.get_or_insert_with(|| new_batch(block, Vec::new(), birth.keys.len())), slot == Some(None));
+            batch.assigned |= i64::from(is_new && inst.opcode == SetProperty) << batch.fields.len();
+            batch.fields.insert(inst.text(0).clone(), inst.operands[1]);
+            batch.positions.push(at);
+            birth.keys.extend(is_new.then(|| inst.text(0).clone()));
+            continue;
         }
-        let (key, is_new) = (inst.text(0), !birth.fields.contains_key(inst.text(0)));
-        let is_assigned = is_new && inst.opcode == SetProperty;
-        let repeats_assignment = birth.fields.get_index_of(key).is_some_and(|index| birth.assigned >> index & 1 == 1);
-        let is_full = birth.keys.len() == MOST_KEYS;
-        if inst.caught
-            || is_full
-            || repeats_assignment
-            || inherited.contains(key)
-            || (is_assigned && may_be_accessor(key))
-            || (!is_new && birth.assigned != 0)
+        let uses_this = inst.uses().any(|used| used == birth.this);
+        is_used |= uses_this && !matches!(slot, Some(Some(_)));
+        is_unseen &= !uses_this && !inst.opcode.is_terminator();
+        if uses_this
+            || !(inst.opcode.is_removable() || (is_unseen && open.as_ref().is_some_and(|batch| batch.assigned == 0)))
+        {
+            birth.batches.extend(open.take());
+            is_unseen = false;
+        }
+        // A private field takes a slot too, so the keys after it are not where a layout would have them.
+        if matches!(inst.opcode, DefinePrivate | DefineElement | DefineProperty)
+            && slot.is_none()
+            && inst.operands[0] == birth.this
         {
             break;
         }
-        birth.assigned |= i64::from(is_assigned) << birth.fields.len();
-        birth.keys.extend(is_new.then(|| key.clone()));
-        birth.fields.insert(key.clone(), inst.operands[1]);
-        birth.positions.push(position);
     }
-    (!insts[first].caught).then_some(birth)
+    birth.batches.extend(open);
+    Some(birth)
 }
 
 /// The slots, each as the keys up to it, that something may put other than a number in.
@@ -107,12 +144,9 @@ fn unclaimed_slots<'a>(program: &Program, births: &'a IndexMap<Symbol, Birth>) -
     for function in program.functions.values() {
         let numbers = Numbers::new(function);
         if let Some(birth) = births.get(&function.symbol) {
-            let others = birth
-                .fields
-                .values()
-                .zip(birth.keys.len() - birth.fields.len()..)
-                .filter(|(value, _)| !numbers.is_number(**value));
-            unclaimed.extend(others.map(|(_, slot)| &birth.keys[..=slot]));
+            let fields = birth.batches.iter().flat_map(|batch| batch.fields.values().zip(batch.first_slot..));
+            unclaimed
+                .extend(fields.filter(|(value, _)| !numbers.is_number(**value)).map(|(_, slot)| &birth.keys[..=slot]));
         }
         for store in function.insts().filter(|inst| inst.opcode == SetProperty && !numbers.is_number(inst.operands[1]))
         {
@@ -127,21 +161,19 @@ fn unclaimed_slots<'a>(program: &Program, births: &'a IndexMap<Symbol, Birth>) -
     unclaimed
 }
 
-fn rewrite(function: &mut Function, birth: &Birth, attrs: impl Iterator<Item = Attr>) {
-    let (first, last) = (birth.positions[0], birth.positions[birth.positions.len() - 1]);
-    let maker = function[birth.block].insts[first].clone();
-    let with_values = |first: ValueId| [first].into_iter().chain(birth.fields.values().copied()).collect::<Vec<_>>();
-    let gathered = if maker.opcode == CreateThis {
-        let prototype = Inst { position: maker.position, ..function.make(InstancePrototype, [], &maker.operands) };
-        let gathered = maker.replaced_by(NewObject, attrs, &with_values(prototype.value()));
-        function[birth.block].insts[first] = prototype;
-        gathered
-    } else if birth.fields.is_empty() {
-        return;
+fn rewrite(function: &mut Function, this: ValueId, batch: &Batch, attrs: impl Iterator<Item = Attr>) {
+    let (first, last) = (batch.positions[0], batch.positions[batch.positions.len() - 1]);
+    let leader = function[batch.block].insts[first].clone();
+    let with_values = |first: ValueId| [first].into_iter().chain(batch.fields.values().copied()).collect::<Vec<_>>();
+    let (prototype, gathered) = if leader.opcode == CreateThis {
+        let prototype = Inst { position: leader.position, ..function.make(InstancePrototype, [], &leader.operands) };
+        let gathered = leader.replaced_by(NewObject, attrs, &with_values(prototype.value()));
+        (Some(prototype), gathered)
     } else {
-        Inst { position: maker.position, ..function.make(ExtendObject, attrs, &with_values(maker.value())) }
+        (None, Inst { position: leader.position, ..function.make(ExtendObject, attrs, &with_values(this)) })
     };
-    let insts = &mut function[birth.block].insts;
+    let insts = &mut function[batch.block].insts;
     insts.insert(last + 1, gathered);
-    birth.positions[1..].iter().rev().for_each(|&position| _ = insts.remove(position));
+    batch.positions.iter().rev().for_each(|&position| _ = insts.remove(position));
+    insts.splice(first..first, prototype);
 }

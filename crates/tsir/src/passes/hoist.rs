@@ -3,19 +3,24 @@
 //! A check that moves leaves from there, for the start of the loop's generic copy.
 
 use super::memory::{self, Writes};
-use crate::analysis::{Dominators, Loops};
-use crate::code::{Function, Inst};
+use crate::analysis::{Dominators, Loop, Loops};
+use crate::code::{BlockId, Function, Inst, ValueId};
 use crate::dialect::Effect;
 use crate::dialect::Opcode::*;
+
+/// The block that a loop is entered from, which ends with `low.preheader` and a jump, and the checkpoint there.
+pub(super) fn preheader(function: &Function, dominators: &Dominators, it: &Loop) -> Option<(BlockId, ValueId)> {
+    let block = dominators.parent(it.header)?;
+    let [.., marker, _] = &function[block].insts[..] else { return None };
+    (marker.opcode == Preheader).then(|| (block, marker.operands[0]))
+}
 
 pub(super) fn run(function: &mut Function) {
     let (loops, dominators, mut homes) = (Loops::new(function), Dominators::new(function), function.homes());
     let is_box: Vec<_> =
         function.definitions().iter().map(|inst| inst.is_some_and(|inst| inst.opcode == Box)).collect();
     for it in loops.all.iter().rev() {
-        let Some(preheader) = dominators.parent(it.header) else { continue };
-        let [.., marker, _] = &function[preheader].insts[..] else { continue };
-        let (Preheader, &[exit]) = (marker.opcode, &marker.operands[..]) else { continue };
+        let Some((preheader, exit)) = preheader(function, &dominators, it) else { continue };
         let writes =
             Writes::of(it.blocks.iter().flat_map(|&block| &function[block].insts), |value| is_box[value.index()]);
         let mut hoisted = Vec::new();
@@ -39,5 +44,4 @@ pub(super) fn run(function: &mut Function) {
         let end = function[preheader].insts.len() - 2;
         function[preheader].insts.splice(end..end, hoisted);
     }
-    function.blocks.iter_mut().for_each(|block| block.insts.retain(|inst| inst.opcode != Preheader));
 }

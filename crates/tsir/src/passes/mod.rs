@@ -3,6 +3,7 @@
 //! The first few turn what no machine has into what the code generator knows, and are all of `-O0`. `specialize` then
 //! makes a guarded fast copy of each hot function, and the passes after it work on those copies alone.
 
+mod bounds;
 mod closures;
 mod coroutines;
 mod fields;
@@ -75,6 +76,11 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "split-coroutines", level: Level::O0, transform: |program, _| coroutines::split(program) },
     Pass { name: "gather-fields", level: Level::O1, transform: |program, _| fields::gather(program) },
     Pass { name: "specialize", level: Level::O1, transform: specialize::run },
+    Pass {
+        name: "remove-redundancy",
+        level: Level::O1,
+        transform: |program, _| each_fast_copy(program, redundancy::remove),
+    },
     Pass { name: "hoist-invariants", level: Level::O1, transform: |program, _| each_fast_copy(program, hoist::run) },
     Pass {
         name: "remove-redundancy",
@@ -85,5 +91,10 @@ pub const PASSES: &[Pass] = &[
         name: "narrow-integers",
         level: Level::O1,
         transform: |program, _| each_fast_copy(program, integers::narrow),
+    },
+    Pass {
+        name: "check-bounds-once",
+        level: Level::O1,
+        transform: |program, _| each_fast_copy(program, bounds::check_once),
     },
 ];

@@ -28,7 +28,11 @@ impl<'a> Copier<'a> {
         let result = match fact {
             Fact::Builtin(path) if inst.opcode == Call => self.call_builtin(&path, inst)?,
             Fact::Function(symbol) => self.call_known(model_of(&symbol)?, &operands),
-            Fact::OneOf(symbols) => self.call_one_of(inst, symbols.iter().filter_map(model_of), &operands)?,
+            Fact::OneOf { symbols, is_closed } => {
+                let mut models: Vec<_> = symbols.iter().filter_map(model_of).collect();
+                let last = (is_closed && models.len() == symbols.len()).then(|| models.pop()).flatten();
+                self.call_one_of(inst, models, last, &operands)?
+            }
             _ => return None,
         };
         Some(if inst.opcode == Construct { self.with_fact(result, Fact::Object) } else { result })
@@ -42,11 +46,12 @@ impl<'a> Copier<'a> {
         }
     }
 
-    /// Tries each function in turn, and then calls whatever it is.
+    /// Tries each function in turn, and then checks that it is the last or, with none, calls whatever it is.
     fn call_one_of(
         &mut self,
         inst: &Inst,
-        models: impl Iterator<Item = &'a Model>,
+        models: Vec<&'a Model>,
+        last: Option<&'a Model>,
         operands: &[ValueId],
     ) -> Option<ValueId> {
         let after = self.builder.function.add_block();
@@ -59,7 +64,14 @@ impl<'a> Copier<'a> {
             self.builder.jump(after, &[result]);
             self.builder.switch_to(next);
         }
-        let result = self.unchanged(inst)?;
+        self.forget_exit();
+        let result = match last {
+            Some(model) => {
+                self.check_function(operands[0], &model.function.symbol);
+                self.call_known(model, operands)
+            }
+            None => self.unchanged(inst)?,
+        };
         self.builder.jump(after, &[result]);
         self.builder.switch_to(after);
         self.forget_exit();

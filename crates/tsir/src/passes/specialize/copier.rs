@@ -58,6 +58,8 @@ pub(super) struct Copier<'a> {
     /// The frames that have calls being inlined, outermost first.
     pub callers: Vec<Frame<'a>>,
     pub facts: FxHashMap<ValueId, Fact>,
+    /// The layout that each instance that is being constructed has so far.
+    pub layouts: FxHashMap<ValueId, Vec<Attr>>,
     /// A checkpoint since which nothing has had an effect, so that leaving may redo it all.
     exit: Option<ValueId>,
     /// How many ops have been inlined.
@@ -74,8 +76,16 @@ impl<'a> Copier<'a> {
         let mut builder = Builder::new(function);
         let outermost = builder.op(Outermost, &[]);
         let frame = Frame::new(model, builder.function.parameters(), outermost);
-        let mut copier =
-            Self { survey, builder, frame, callers: Vec::new(), facts: FxHashMap::default(), exit: None, inlined: 0 };
+        let mut copier = Self {
+            survey,
+            builder,
+            frame,
+            callers: Vec::new(),
+            facts: FxHashMap::default(),
+            layouts: FxHashMap::default(),
+            exit: None,
+            inlined: 0,
+        };
         if generic.signature.kind == FunctionKind::Class {
             copier.facts.insert(callee, Fact::Function(generic.symbol.clone()));
         }
@@ -195,10 +205,12 @@ impl<'a> Copier<'a> {
             LoadGlobal => self.load_global(inst),
             CheckInitialized => Some(self.check_initialized(inst)),
             Not | IsNullish | IsObject | IsEmpty | StrictEqual | LooseEqual => self.test(inst),
+            ToObject => Some(self.values(&inst.operands)).map(|operands| self.check(CheckObject, [], &operands)),
             GetProperty => self.get_property(inst),
             SetProperty => self.set_property(inst),
             GetSuperProperty => self.get_super_property(inst),
-            GetPrototype | InstancePrototype | NewObject => self.construction(inst),
+            GetPrototype | InstancePrototype => self.construction(inst),
+            NewObject | ExtendObject => self.grow_instance(inst),
             GetElement => self.get_element(inst),
             SetElement => self.set_element(inst),
             IterationMethod | IterationSource | IterationCursor | IterationStep | IterationAdvance | IterationClose => {

@@ -26,12 +26,12 @@ impl Copier<'_> {
     }
 
     fn slot(&mut self, object: ValueId, name: &Text) -> Option<Slot> {
-        let layout = self.survey.classes.layout(&self.class_of(object)?)?;
+        let (class, object) = (self.class_of(object)?, self.value(object));
+        let layout = self.layouts.get(&object).map(Vec::as_slice).or(self.survey.classes.layout(&class))?.to_vec();
         let index = layout[2..].iter().position(|key| *key == Attr::Text(name.clone()))? as i64;
-        let object = self.value(object);
         let holds_number = matches!(layout[0], Attr::Integer(claims) if claims >> index & 1 == 1);
         Some(Slot {
-            object: self.check(CheckLayout, layout.iter().cloned(), &[object]),
+            object: self.check(CheckLayout, layout, &[object]),
             attrs: [name.clone().into(), index.into()],
             holds_number,
         })
@@ -70,18 +70,18 @@ impl Copier<'_> {
             _ if !self.is_plain_data(object, name) => None,
             [_, ..] if is_open => {
                 let function = self.check(LoadMethod, [name.clone().into(), slot], &[receiver]);
-                Some(self.with_candidates(function, &candidates))
+                Some(self.with_candidates(function, &candidates, class.is_some()))
             }
             _ => Some(self.check(LoadCached, [name.clone().into()], &[receiver])),
         }
     }
 
-    fn with_candidates(&mut self, function: ValueId, candidates: &[&Member]) -> ValueId {
+    fn with_candidates(&mut self, function: ValueId, candidates: &[&Member], is_closed: bool) -> ValueId {
         let methods = candidates
             .iter()
             .filter_map(|member| if let Member::Method(method) = member { Some(method.clone()) } else { None });
         if candidates.len() <= MOST_CANDIDATES {
-            self.with_fact(function, Fact::OneOf(methods.collect()))
+            self.with_fact(function, Fact::OneOf { symbols: methods.collect(), is_closed })
         } else {
             function
         }
@@ -109,7 +109,7 @@ impl Copier<'_> {
         Some(self.check_function(function, method))
     }
 
-    fn check_function(&mut self, function: ValueId, symbol: &Symbol) -> ValueId {
+    pub fn check_function(&mut self, function: ValueId, symbol: &Symbol) -> ValueId {
         let checked = self.check(CheckFunction, [symbol.clone().into()], &[function]);
         self.with_fact(checked, Fact::Function(symbol.clone()))
     }
@@ -127,16 +127,23 @@ impl Copier<'_> {
                 let prototype = self.op(ClassPrototype, &operands);
                 Some(self.with_fact(prototype, Fact::Prototype(class)))
             }
-            (NewObject, Fact::Prototype(class)) => {
-                let capacity: u32 = classes
-                    .ancestry(&class)
-                    .map(|(symbol, _)| self.survey.program.functions[symbol].instance_slots())
-                    .sum();
-                let attrs = [i64::from(capacity).into()].into_iter().chain(inst.attrs[1..].iter().cloned());
-                let object = self.emit(NewObject, attrs, &operands);
-                Some(self.with_fact(object, Fact::Object))
-            }
             _ => None,
         }
+    }
+
+    /// Makes or extends an instance. One whose class is known gets its inline slots without asking.
+    pub fn grow_instance(&mut self, inst: &Inst) -> Option<ValueId> {
+        let (mut attrs, operands) = (inst.attrs.clone(), self.values(&inst.operands));
+        if let (NewObject, Some(Fact::Prototype(class))) = (inst.opcode, self.fact(inst.operands[0])) {
+            let ancestry = self.survey.classes.ancestry(&class);
+            attrs[0] = i64::from(
+                ancestry.map(|(class, _)| self.survey.program.functions[class].instance_slots()).sum::<u32>(),
+            )
+            .into();
+        }
+        let result = self.emit(inst.opcode, attrs, &operands);
+        let instance = if inst.opcode == NewObject { self.with_fact(result, Fact::Object) } else { operands[0] };
+        self.layouts.insert(instance, inst.attrs[2..].to_vec());
+        Some(result)
     }
 }

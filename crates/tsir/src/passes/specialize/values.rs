@@ -17,8 +17,11 @@ pub(super) enum Fact {
     Object,
     /// A closure of this function.
     Function(Symbol),
-    /// Probably a closure of one of these functions.
-    OneOf(Vec<Symbol>),
+    /// Probably a closure of one of these functions; if `is_closed`, so probably that any other may leave.
+    OneOf {
+        symbols: Vec<Symbol>,
+        is_closed: bool,
+    },
     /// The built-in at this path.
     Builtin(std::string::String),
     /// The `prototype` of this class.
@@ -165,7 +168,7 @@ impl Copier<'_> {
             (Not, _) if let Some(truth) = self.known_truth(value) => return Some(self.boolean(!truth)),
             (Not, _) => self.truth(value),
             (IsEmpty, Some(Fact::Step(is_present))) => is_present,
-            (_, None | Some(Fact::Step(_) | Fact::OneOf(_) | Fact::Builtin(_))) => return None,
+            (_, None | Some(Fact::Step(_) | Fact::OneOf { .. } | Fact::Builtin(_))) => return None,
             (IsObject, Some(fact)) => return Some(self.boolean(fact.is_object())),
             (IsEmpty, fact) => return Some(self.boolean(matches!(fact, Some(Fact::Constant(Empty))))),
             (_, fact) => return Some(self.boolean(matches!(fact, Some(Fact::Constant(Undefined | Null))))),
