@@ -16,7 +16,7 @@
 //! ```
 //!
 //! Invariants: values and blocks are numbered within their function, so an edit changes one function's text; and
-//! printing what was parsed from printed text gives that text again. `docs/ir.md` has the grammar.
+//! printing what was parsed from printed text gives that text again.
 
 mod names;
 mod parse;
