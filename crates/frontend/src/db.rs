@@ -55,9 +55,7 @@ impl File {
         let name = self.path(db).file_name().unwrap_or_default().to_string_lossy();
         match name.rsplit_once('.') {
             Some((stem, "ts" | "mts" | "cts")) if stem.ends_with(".d") => Language::Declarations,
-            Some((_, "js" | "mjs")) => Language::JavaScript,
-            Some((_, "cjs" | "cts")) => Language::CommonJs,
-            Some((_, "jsx" | "tsx")) => Language::Jsx,
+            Some((_, "js" | "mjs" | "cjs" | "jsx")) => Language::JavaScript,
             Some((_, "json")) => Language::Json,
             _ => Language::TypeScript,
         }
@@ -80,27 +78,7 @@ pub(crate) enum Language {
     TypeScript,
     Declarations,
     JavaScript,
-    CommonJs,
-    Jsx,
     Json,
-}
-
-impl Language {
-    /// Whether such a file can be a module of a program.
-    pub fn is_runnable(self) -> bool {
-        matches!(self, Self::TypeScript | Self::JavaScript)
-    }
-
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::TypeScript => "a TypeScript file",
-            Self::Declarations => "a declaration file",
-            Self::JavaScript => "a JavaScript file",
-            Self::CommonJs => "a CommonJS module",
-            Self::Jsx => "a JSX file",
-            Self::Json => "a JSON file",
-        }
-    }
 }
 
 /// The file's path from the entry file's folder.
@@ -149,14 +127,12 @@ impl Database {
         db
     }
 
-    /// Makes a file the entry, and hands it back.
-    pub fn set_entry(&mut self, path: &Path) -> File {
+    pub fn set_entry(&mut self, path: &Path) {
         let path = self.host.real_path(path);
         let workspace = Workspace::get(self);
         if workspace.entry(self) != path {
-            workspace.set_entry(self).to(path.clone());
+            workspace.set_entry(self).to(path);
         }
-        self.file(&path)
     }
 
     /// Replaces a file's text, or for `None` removes the file.

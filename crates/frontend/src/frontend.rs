@@ -39,10 +39,10 @@ impl Frontend {
     /// # Errors
     /// What is wrong with the program, file by file in source order.
     pub fn compile(&mut self, entry: &Path) -> Result<Program, Vec<Diagnostic>> {
-        let entry = self.db.set_entry(entry);
+        self.db.set_entry(entry);
         stacker::grow(STACK_SIZE, || {
             let db = &self.db;
-            unless_any(project_problems(db, entry))?;
+            unless_any(project_problems(db))?;
             unless_any(for_each_module(db, |file| {
                 let syntax = lowered(db, file).problems.iter().map(|problem| problem.locate(db, file));
                 syntax.chain(modules::diagnostics(db, file)).collect()
@@ -57,15 +57,12 @@ fn unless_any(diagnostics: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
     if diagnostics.is_empty() { Ok(()) } else { Err(diagnostics) }
 }
 
-fn project_problems(db: &dyn Db, entry: File) -> Vec<Diagnostic> {
-    let language = entry.language(db);
-    let unrunnable = (!language.is_runnable())
-        .then(|| Problem::unsupported(Span::default(), &format!("running {}", language.description())));
+fn project_problems(db: &dyn Db) -> Vec<Diagnostic> {
     let settings = modules::project(db).1.iter().map(|error| {
         let at = Span { start: error.offset as u32, end: error.offset as u32 };
         Problem::new(error.code, at, &error.message).locate(db, db.file(&error.file))
     });
-    unrunnable.iter().map(|problem| problem.locate(db, entry)).chain(settings).collect()
+    settings.collect()
 }
 
 fn for_each_module(db: &dyn Db, find: impl Fn(File) -> Vec<Diagnostic>) -> Vec<Diagnostic> {

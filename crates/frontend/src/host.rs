@@ -14,6 +14,9 @@ pub trait Host: Send + Sync + 'static {
     /// Whether there is a file at the path.
     fn is_file(&self, path: &Path) -> bool;
 
+    /// What is directly in a folder; nothing if it cannot be read.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+
     /// The path with its symbolic links followed. Two paths are one module if this makes them equal.
     fn real_path(&self, path: &Path) -> PathBuf {
         path.to_owned()

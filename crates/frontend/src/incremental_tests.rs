@@ -20,6 +20,10 @@ impl Host for OneFile {
         self.is_file(path).then(|| self.0.clone()).ok_or(io::ErrorKind::NotFound.into())
     }
 
+    fn list(&self, _: &Path) -> Vec<std::path::PathBuf> {
+        Vec::new()
+    }
+
     fn is_file(&self, path: &Path) -> bool {
         path == Path::new(ENTRY)
     }

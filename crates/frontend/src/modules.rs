@@ -23,9 +23,11 @@ fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> {
     let typed = match path.extension().and_then(|extension| extension.to_str()) {
         Some("js") => Some(path.with_extension("ts")),
         Some("mjs") => Some(path.with_extension("mts")),
+        Some("cjs") => Some(path.with_extension("cts")),
+        Some("jsx") => Some(path.with_extension("tsx")),
         _ => None,
     };
-    let endings = ["", ".ts", ".js", ".d.ts", "/index.ts", "/index.js"];
+    let endings = ["", ".ts", ".tsx", ".js", ".jsx", ".json", ".d.ts", "/index.ts", "/index.tsx", "/index.js"];
     typed.into_iter().chain(endings.map(|ending| format!("{}{ending}", path.display()).into()))
 }
 
@@ -152,19 +154,72 @@ fn runs(db: &dyn Db, file: File, request: &Request) -> bool {
     }
 }
 
-/// The modules of the program, in the order in which they run. The entry file is the last.
+/// A module that another may run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Dependency {
+    pub specifier: Name,
+    pub file: File,
+    /// Whether it runs before the other, and not when that asks for it.
+    pub is_static: bool,
+}
+
+/// The specifiers that a pattern may come to: itself or, if it has a `*`, the files that fit it in the folder it names.
+fn expansions(db: &dyn Db, from: File, pattern: &Name) -> Vec<Name> {
+    let Some(((start, _), (_, end))) = pattern.split_once('*').zip(pattern.rsplit_once('*')) else {
+        return vec![pattern.clone()];
+    };
+    let Some((folder, _)) = start.rsplit_once('/').filter(|_| is_path(start)) else { return Vec::new() };
+    let paths = db.host().list(&from.path(db).with_file_name(folder));
+    let is_code = |path: &&PathBuf| {
+        path.extension().is_some_and(|it| {
+            ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "json"].iter().any(|known| it == *known)
+        })
+    };
+    let spellings = paths
+        .iter()
+        .filter(is_code)
+        .flat_map(|path| [path.clone(), path.with_extension(""), path.with_extension("js")]);
+    let specifiers = spellings.filter_map(|path| Some(format!("{folder}/{}", path.file_name()?.to_str()?)));
+    specifiers
+        .filter(|it| it.starts_with(start) && it.ends_with(end))
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .map(Name::from)
+        .collect()
+}
+
+#[salsa::tracked(returns(deref))]
+pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
+    let items = item_tree(db, file);
+    let early = items
+        .requests
+        .iter()
+        .filter(|request| runs(db, file, request))
+        .map(|request| (request.specifier.name.clone(), true));
+    let late = items
+        .late_requests
+        .iter()
+        .flat_map(|pattern| expansions(db, file, pattern))
+        .map(|specifier| (specifier, false));
+    let find = |(specifier, is_static): (Name, bool)| {
+        Some(Dependency { file: imported_file(db, file, specifier.clone())?, specifier, is_static })
+    };
+    early
+        .chain(late)
+        .filter_map(find)
+        .filter(|dependency| dependency.file.language(db) != Language::Declarations)
+        .collect()
+}
+
+/// The modules of the program, each after those that it depends on, cycles aside. The entry file is the last.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn evaluation_order(db: &dyn Db) -> Vec<File> {
     let entry = db.file(Workspace::get(db).entry(db));
     let (mut seen, mut order) = (IndexSet::from([entry]), Vec::new());
-    let mut open = vec![(entry, item_tree(db, entry).requests.iter())];
-    while let Some((file, requests)) = open.last_mut() {
-        let file = *file;
-        let mut sources = requests
-            .filter(|request| runs(db, file, request))
-            .filter_map(|request| imported_file(db, file, request.specifier.name.clone()));
-        match sources.find(|&source| source.language(db).is_runnable() && seen.insert(source)) {
-            Some(source) => open.push((source, item_tree(db, source).requests.iter())),
+    let mut open = vec![(entry, dependencies(db, entry).iter())];
+    while let Some((_, rest)) = open.last_mut() {
+        match rest.find(|dependency| seen.insert(dependency.file)) {
+            Some(next) => open.push((next.file, dependencies(db, next.file).iter())),
             None => order.extend(open.pop().map(|(file, _)| file)),
         }
     }
@@ -184,12 +239,8 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
                 *anchor,
                 &format!("importing the package or built-in module `{specifier}`"),
             )),
-            Some(source) if !source.language(db).is_runnable() => {
-                problems
-                    .push(Problem::unsupported(*anchor, &format!("importing {}", source.language(db).description())));
-            }
-            Some(source) if item_tree(db, source).has_top_level_await => {
-                problems.push(Problem::unsupported(*anchor, "importing a module that uses `await` at its top level"));
+            Some(source) if source.language(db) == Language::Declarations => {
+                problems.push(Problem::new(2307, *anchor, format!("`{specifier}` has declarations but no code")));
             }
             Some(source) => problems.extend(request.names.iter().filter_map(|requested| match &requested.imported {
                 Imported::Name(name) if !item_tree(db, source).broken && export(db, source, name).is_none() => {
@@ -198,6 +249,14 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
                 _ => None,
             })),
         }
+    }
+    for package in items.late_requests.iter().filter(|it| {
+        !it.starts_with(['.', '/', '*']) && !it.is_empty() && imported_file(db, file, (*it).clone()).is_none()
+    }) {
+        problems.push(Problem::unsupported(
+            Anchor::default(),
+            &format!("loading the package or built-in module `{package}`"),
+        ));
     }
     for export in items.exports.named.values() {
         if let Export::Local { name, .. } = export

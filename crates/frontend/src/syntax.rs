@@ -107,6 +107,10 @@ pub(crate) fn resolve(db: &dyn Db, id: BodyId, reference: &Reference, meanings: 
 /// What a name stands for just outside a function's body.
 #[salsa::tracked(returns(copy))]
 fn resolve_outside(db: &dyn Db, id: BodyId, name: Name, meanings: Meanings) -> Option<Definition> {
+    // The top level of a CommonJS module has only what other modules see of it.
+    if *id.key(db) == BodyKey::common_js() {
+        return None;
+    }
     let module = BodyId::module(db, id.file(db));
     let outer = body(db, module);
     let scope = enclosing_class(db, id).map_or(ScopeId::ROOT, |class| outer[class].scope);

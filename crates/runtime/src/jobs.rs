@@ -44,6 +44,8 @@ pub type Deadline = (Duration, u64);
 
 pub struct Jobs {
     pub microtasks: VecDeque<(Reaction, Settlement)>,
+    /// Dynamic imports, each a task of its own as if its file had to be read.
+    pub imports: VecDeque<(Reaction, Settlement)>,
     /// The callbacks of `process.nextTick`.
     pub ticks: VecDeque<Object>,
     pub immediates: VecDeque<Object>,
@@ -58,14 +60,15 @@ pub struct Jobs {
 
 impl Default for Jobs {
     fn default() -> Self {
-        let (ticks, immediates, rejected, microtasks, timers, now) = Default::default();
-        Self { microtasks, ticks, immediates, timers, timers_set: 0, rejected, started: Instant::now(), now }
+        let (ticks, immediates, rejected, microtasks, imports, timers, now) = Default::default();
+        Self { microtasks, imports, ticks, immediates, timers, timers_set: 0, rejected, started: Instant::now(), now }
     }
 }
 
 impl Trace for Jobs {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&(&self.microtasks, &self.ticks, &self.immediates, &self.rejected));
+        tracer.trace(&self.imports);
         self.timers.values().for_each(|timer| tracer.trace(timer));
     }
 }
@@ -101,9 +104,17 @@ impl Context {
         self.drain_microtasks()
     }
 
+    /// Runs the imports that have been asked for, and says whether anything is left to wait for.
+    fn has_more_work(&mut self) -> Completion<bool> {
+        while let Some((reaction, settlement)) = self.jobs.imports.pop_front() {
+            (reaction.run)(self, reaction.data, settlement).and_then(|()| self.drain_microtasks())?;
+        }
+        Ok(!self.jobs.immediates.is_empty() || self.jobs.timers.values().any(|&timer| timers::keeps_running(timer)))
+    }
+
     pub fn run_event_loop(&mut self) -> Completion<()> {
         self.drain_microtasks()?;
-        while !self.jobs.immediates.is_empty() || self.jobs.timers.values().any(|&timer| timers::keeps_running(timer)) {
+        while self.has_more_work()? {
             if let Some((&(due, _), _)) = self.jobs.timers.first_key_value().filter(|_| self.jobs.immediates.is_empty())
             {
                 self.output.flush();

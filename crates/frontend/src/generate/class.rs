@@ -22,6 +22,8 @@ pub(super) enum Hidden {
     Prototype,
     /// The private name that instances with private methods have.
     Brand,
+    /// What the runtime keeps of its decorators.
+    Decoration,
     /// The computed key of the member at this position.
     Key(usize),
 }
@@ -70,6 +72,8 @@ impl Generator<'_> {
     pub(super) fn class(&mut self, id: ClassId, computed_name: Option<ValueId>) -> ValueId {
         let class = &self.body[id];
         let Some(callable) = &class.constructor else { return self.undefined() };
+        let decorators = self.is_decorated(class).then(|| self.decorators(&class.decorators));
+        let was_sloppy = std::mem::take(&mut self.frame.is_sloppy);
         self.declare_class_state(id);
         let heritage = match class.extends {
             Some(parent) => self.expr(parent),
@@ -81,30 +85,59 @@ impl Generator<'_> {
         let prototype = self.op(Opcode::DefineClass, &[constructor, heritage]);
         self.store_hidden(id, Hidden::Constructor, constructor);
         self.store_hidden(id, Hidden::Prototype, prototype);
+        let decoration = decorators.map(|_| self.call_intrinsic("Decorators.begin", &[constructor]));
+        decoration.into_iter().for_each(|decoration| self.store_hidden(id, Hidden::Decoration, decoration));
         for (index, member) in class.members.iter().enumerate() {
+            let holder = if member.modifiers.is_static { constructor } else { prototype };
+            let own =
+                (decoration.is_some() && !member.decorators.is_empty()).then(|| self.decorators(&member.decorators));
             self.at(member.anchor);
-            self.member(id, index, if member.modifiers.is_static { constructor } else { prototype });
+            let key = self.member(id, index, holder);
+            own.into_iter().for_each(|own| self.record_decorated(id, index, holder, key, own));
         }
+        let mut result = match decoration.zip(decorators) {
+            Some((decoration, own)) => self.call_intrinsic("Decorators.apply", &[decoration, constructor, own]),
+            None => constructor,
+        };
         let own_name = class
             .written_name
             .as_ref()
             .and_then(|name| self.body.declared_in(class.scope, &name.name, Meanings::RUNTIME));
-        own_name.into_iter().for_each(|binding| self.initialize(binding, constructor));
-        let receiver =
-            Receiver { function: None, home: HomeObject::Constructor(ClassRef::Here(id)), in_initializer: true };
+        own_name.into_iter().for_each(|binding| self.initialize(binding, result));
+        self.static_members(id, result);
+        if self.has_legacy_decorators() {
+            result = self.decorate_as_legacy(id, constructor, prototype);
+            own_name.filter(|_| result != constructor).into_iter().for_each(|binding| self.initialize(binding, result));
+        }
+        self.frame.is_sloppy = was_sloppy;
+        result
+    }
+
+    fn static_members(&mut self, id: ClassId, constructor: ValueId) {
+        let (class, here) = (&self.body[id], ClassRef::Here(id));
+        let receiver = Receiver { function: None, home: HomeObject::Constructor(here), in_initializer: true };
         let (outer, controls) =
             (std::mem::replace(&mut self.frame.receiver, receiver), std::mem::take(&mut self.frame.controls));
+        if self.is_decorated(class) {
+            self.store_hidden(id, Hidden::Constructor, constructor);
+            self.run_initializers(here, "static", constructor);
+        }
         (0..class.members.len())
             .filter(|&index| class.members[index].modifiers.is_static)
             .for_each(|index| self.static_member(id, index, constructor));
+        if self.is_decorated(class) {
+            self.run_initializers(here, "class", constructor);
+        }
         (self.frame.receiver, self.frame.controls) = (outer, controls);
-        constructor
     }
 
     fn declare_class_state(&mut self, id: ClassId) {
         let class = &self.body[id];
         self.declare_bindings(class.scope);
         [Hidden::Constructor, Hidden::Prototype].into_iter().for_each(|hidden| self.declare_hidden(id, hidden));
+        if self.is_decorated(class) {
+            self.declare_hidden(id, Hidden::Decoration);
+        }
         for (index, _) in class
             .members
             .iter()
@@ -132,8 +165,8 @@ impl Generator<'_> {
         }
     }
 
-    /// Defines a method, or evaluates a field's key.
-    fn member(&mut self, id: ClassId, index: usize, holder: ValueId) {
+    /// Defines a method, or evaluates a field's key. It gives the key if that is computed or a method's.
+    fn member(&mut self, id: ClassId, index: usize, holder: ValueId) -> Option<ValueId> {
         let member = &self.body[id].members[index];
         let home = if member.modifiers.is_static { HomeObject::Constructor } else { HomeObject::Prototype }(
             ClassRef::Here(id),
@@ -141,9 +174,10 @@ impl Generator<'_> {
         match &member.kind {
             MemberKind::Method { function: Callable::Inline(overload), .. } if self.body[*overload].body.is_none() => {}
             MemberKind::Method { key: Key::Private(name), role, function } => {
-                let (function, Some(access)) = (self.closure_of(function, home), self.access(name)) else { return };
+                let (function, access) = (self.closure_of(function, home), self.access(name)?);
                 if *role == Role::Method {
-                    return self.store(&access.place, function);
+                    self.store(&access.place, function);
+                    return None;
                 }
                 let pair = self.load(&access.place);
                 self.op_with(
@@ -153,15 +187,17 @@ impl Generator<'_> {
                 );
             }
             MemberKind::Method { key, role, function } => {
-                self.define_member(holder, key, *role, false, |this| this.closure_of(function, home))
+                return Some(self.define_member(holder, key, *role, false, |this| this.closure_of(function, home)));
             }
             MemberKind::Field { key: key @ Key::Computed(_), .. } if !member.modifiers.declare => {
                 let key = self.key(key);
                 let key = self.key_value(&key);
                 self.store_hidden(id, Hidden::Key(index), key);
+                return Some(key);
             }
             _ => {}
         }
+        None
     }
 
     fn static_member(&mut self, id: ClassId, index: usize, constructor: ValueId) {
@@ -175,6 +211,7 @@ impl Generator<'_> {
                     member: index,
                     name,
                     private: matches!(key, Key::Private(_)),
+                    decorated: !member.decorators.is_empty() && !self.has_legacy_decorators(),
                     scope: self.body[id].scope,
                     value,
                 };
@@ -190,11 +227,20 @@ impl Generator<'_> {
             None => PropertyKey::Value(self.load_hidden(class, Hidden::Key(field.member))),
         };
         let assigns = !field.private && !crate::modules::project(self.db).0.use_define_for_class_fields;
-        let value = match field.value {
+        let mut value = match field.value {
             Some(value) => self.value_for(&key, value),
             None if assigns => return,
             None => self.undefined(),
         };
+        if field.decorated {
+            let arguments = [
+                self.load_hidden(class, Hidden::Decoration),
+                self.frame.builder.number(field.member as f64),
+                object,
+                value,
+            ];
+            value = self.call_intrinsic("Decorators.initialValue", &arguments);
+        }
         let name =
             Reference { name: field.name.clone().unwrap_or_default(), scope: field.scope, anchor: Anchor::default() };
         match (field.private.then(|| self.access(&name)).flatten(), key) {
@@ -205,6 +251,9 @@ impl Generator<'_> {
             (None, PropertyKey::Name(name)) if assigns => _ = self.op_with(Opcode::SetProperty, name, &[object, value]),
             (None, PropertyKey::Value(key)) if assigns => _ = self.op(Opcode::SetElement, &[object, key, value]),
             (None, key) => self.define(object, key, value),
+        }
+        if field.decorated {
+            self.run_initializers(class, &field.member.to_string(), object);
         }
     }
 }

@@ -49,6 +49,9 @@ impl Generator<'_> {
             let operands = [this, self.load_hidden(class, Hidden::Brand), self.undefined()];
             self.op(Opcode::DefinePrivate, &operands);
         }
+        if construction.decorated {
+            self.run_initializers(class, "instance", this);
+        }
         if crate::modules::project(self.db).0.use_define_for_class_fields {
             for binding in self.parameter_properties(constructor) {
                 let undefined = self.undefined();

@@ -135,7 +135,7 @@ impl Generator<'_> {
         self.frame.fall_into(after);
     }
 
-    pub(super) fn finally(&mut self, attempt: impl FnOnce(&mut Self), finally: &Block) {
+    pub(super) fn finally(&mut self, attempt: impl FnOnce(&mut Self), finally: impl FnOnce(&mut Self)) {
         let [block, after] = self.frame.blocks();
         let [position, value] = [Prediction::Number, Prediction::Any]
             .map(|it| self.frame.builder.function.add_parameter(block, Type::Value, it));
@@ -145,7 +145,7 @@ impl Generator<'_> {
             this.enter_finally(block, 0, None);
         });
         self.frame.builder.switch_to(block);
-        self.block(finally);
+        finally(self);
         let Some(Control::Finally { jumps, .. }) = control else { unreachable!("controls nest") };
         for (index, jump) in jumps.into_iter().enumerate().skip(1) {
             let index = self.frame.builder.number(index as f64);

@@ -12,7 +12,8 @@ use crate::hir::*;
 impl Generator<'_> {
     /// A module is two functions, since all modules have their functions before any runs.
     pub(super) fn module(&mut self, statements: &[StmtId]) {
-        let awaits = crate::syntax::item_tree(self.db, self.id.file(self.db)).has_top_level_await;
+        let items = crate::syntax::item_tree(self.db, self.id.file(self.db));
+        let awaits = items.has_top_level_await;
         let signature = |kind| Signature::new(kind, Text::default(), 0);
         self.in_frame(HOIST, signature(FunctionKind::Method), None, Receiver::default(), |this| {
             this.enter_scope(ScopeId::ROOT);
@@ -23,9 +24,44 @@ impl Generator<'_> {
             if awaits {
                 this.frame.builder.effect(Opcode::StartCoroutine, [], &[]);
             }
-            this.statements(statements);
+            match items.format {
+                Format::Module => this.scoped_statements(statements),
+                Format::CommonJs | Format::Json => this.copy_exports(),
+            }
             this.jump(Jump::Return, None);
         });
+    }
+
+    pub(super) fn module_record(&mut self) -> ValueId {
+        self.op_with(Opcode::LoadGlobal, super::link::record_symbol(self.db, self.id.file(self.db)), &[])
+    }
+
+    /// Runs a CommonJS or JSON module, and gives what it exports to the bindings that ES modules import.
+    fn copy_exports(&mut self) {
+        let record = self.module_record();
+        let exports = self.call_intrinsic("Modules.exports", &[record]);
+        for (name, &binding) in &self.body[ScopeId::ROOT].bindings {
+            let (is_object, undefined) = (self.op(Opcode::IsObject, &[exports]), self.undefined());
+            let value = if name == "default" {
+                exports
+            } else {
+                self.replace_if(is_object, undefined, |this| this.op_with(Opcode::GetProperty, &**name, &[exports]))
+            };
+            self.initialize(binding, value);
+        }
+    }
+
+    pub(super) fn import_equals(&mut self, binding: BindingId, value: ExprId) {
+        let first = std::iter::successors(Some(value), |&link| {
+            if let Expr::Member { object, .. } = self.body[link] { Some(object) } else { None }
+        })
+        .last();
+        if self.body[binding].storage.is_some()
+            && first.is_some_and(|first| matches!(&self.body[first], Expr::Name(name) if self.access(name).is_some()))
+        {
+            let value = self.expr(value);
+            self.initialize(binding, value);
+        }
     }
 
     fn stored_bindings(&self, scope: ScopeId) -> impl Iterator<Item = (BindingId, Storage)> + use<'_> {
@@ -81,6 +117,17 @@ impl Generator<'_> {
         }
     }
 
+    /// Makes a namespace's exported function its newest property.
+    pub(super) fn export_function(&mut self, binding: BindingId) {
+        let place = self.place_of(binding);
+        let (Place::Member(owner, name), true) = (&place, self.initialized.contains(&binding)) else {
+            return self.define_function(binding);
+        };
+        let (function, operands) = (self.load(&place), [self.load(owner), self.string(name)]);
+        self.op(Opcode::Delete, &operands);
+        self.store(&place, function);
+    }
+
     /// The object of a namespace or enum, which this makes unless an earlier declaration has.
     fn merged_object(&mut self, binding: BindingId) -> ValueId {
         let place = self.place_of(binding);
@@ -97,15 +144,23 @@ impl Generator<'_> {
         if let (NamespaceName::Binding(binding), false) = (&namespace.name, namespace.ambient) {
             self.merged_object(*binding);
             self.enter_scope(namespace.block.scope);
-            // Exported functions are hoisted too.
-            for &statement in &namespace.block.statements {
+            // An exported function is hoisted if earlier code may call it, and else becomes a property in its turn.
+            let is_inert = |statement: &&StmtId| match &self.body[**statement] {
+                Stmt::Variables { declarators, .. } => declarators
+                    .iter()
+                    .filter_map(|it| it.initializer)
+                    .all(|value| matches!(self.body[value], Expr::Literal(_) | Expr::Function(_))),
+                other => matches!(other, Stmt::Function { .. } | Stmt::Interface(_) | Stmt::TypeAlias(_)),
+            };
+            for &statement in namespace.block.statements.iter().skip_while(is_inert).collect::<Vec<_>>() {
                 if let Stmt::Function { binding, .. } = self.body[statement]
                     && self.body[binding].storage == Some(Storage::Member)
                 {
                     self.define_function(binding);
+                    self.initialized.insert(binding);
                 }
             }
-            self.statements(&namespace.block.statements);
+            self.scoped_statements(&namespace.block.statements);
         }
     }
 

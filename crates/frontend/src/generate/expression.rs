@@ -56,6 +56,8 @@ impl Generator<'_> {
             Expr::Function(function) => self.closure(function, HomeObject::None),
             Expr::Class(class) => self.class(class, None),
             Expr::This(_) => self.this(),
+            Expr::Intrinsic(path) => self.op_with(Opcode::Intrinsic, path, &[]),
+            Expr::Module => self.module_record(),
             Expr::NewTarget => self.new_target(expr),
             Expr::Call { ref call, optional } => self.call(expr, call, optional),
             Expr::New(ref call) => self.construct(expr, call),
@@ -156,7 +158,9 @@ impl Generator<'_> {
             (None, _) => return self.undefined(),
         };
         match &self.body[function].construction {
-            None if self.frame.function == Some(function) => self.frame.builder.function.this(),
+            None if self.frame.function == Some(function) && !self.body[function].is_sloppy => {
+                self.frame.builder.function.this()
+            }
             Some(construction) if construction.derived => {
                 let this = self.frame.load(Slot::This(function));
                 self.op_with(Opcode::CheckInitialized, "this", &[this])
@@ -196,7 +200,9 @@ impl Generator<'_> {
             }
         };
         let value = match &self.body[self.body.without_types(operand)] {
-            Expr::Name(name) if op == UnaryOp::TypeOf && self.access(name).is_none() => {
+            Expr::Name(name)
+                if op == UnaryOp::TypeOf && self.access(name).is_none() && self.with_scopes(name).is_empty() =>
+            {
                 self.op_with(Opcode::LookupNameOrUndefined, &*name.name, &[])
             }
             Expr::Literal(Literal::Number(number)) if op == UnaryOp::Minus => {

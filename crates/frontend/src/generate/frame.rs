@@ -18,6 +18,8 @@ pub(super) enum Slot {
     /// The object literal that has a method.
     Literal(ExprId),
     Class(ClassId, Hidden),
+    /// The object of a `with` statement.
+    With(ScopeId),
 }
 
 /// What `this`, `new.target` and `super` refer to. An arrow function has those of its surroundings.
@@ -44,6 +46,9 @@ pub(super) struct Frame {
     /// `None` for a module's top level.
     pub function: Option<FunctionId>,
     pub receiver: Receiver,
+    pub is_sloppy: bool,
+    /// What the nearest `using` declarations add to.
+    pub resources: Option<ValueId>,
     /// The statements that a jump from here may leave, outermost first.
     pub controls: Vec<Control>,
     /// Where an optional chain goes when it meets `undefined` or `null`.
@@ -58,6 +63,8 @@ impl Frame {
     pub fn new(code: ir::Function, function: Option<FunctionId>, receiver: Receiver) -> Self {
         let (controls, variables, captures, prologue) = Default::default();
         Self {
+            is_sloppy: code.signature.sloppy,
+            resources: None,
             builder: Builder::new(code),
             function,
             receiver,

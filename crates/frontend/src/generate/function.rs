@@ -55,7 +55,10 @@ impl Generator<'_> {
         let function = &self.body[id];
         let length =
             function.parameters.iter().take_while(|parameter| parameter.default.is_none() && !parameter.rest).count();
-        let signature = Signature::new(kind_of(function), (*function.name).into(), length as u32);
+        let signature = Signature {
+            sloppy: function.is_sloppy,
+            ..Signature::new(kind_of(function), (*function.name).into(), length as u32)
+        };
         let receiver = if function.role == Role::Arrow {
             self.frame.receiver
         } else {
@@ -88,6 +91,11 @@ impl Generator<'_> {
         if function.is_async && !function.is_generator {
             self.frame.builder.effect(Opcode::StartCoroutine, [], &[]);
         }
+        if function.is_sloppy && function.role != Role::Arrow {
+            let this = self.op(Opcode::SloppyThis, &[this]);
+            self.frame.declare(Slot::This(id), "this", Prediction::Any);
+            self.frame.store(Slot::This(id), this);
+        }
         let own_name = function.written_name.as_ref().zip(self.body[function.scope].parent);
         let own_name = own_name.and_then(|(name, scope)| self.body.declared_in(scope, &name.name, Meanings::RUNTIME));
         if let Some(own) = own_name.filter(|&own| {
@@ -100,7 +108,7 @@ impl Generator<'_> {
         self.declare_bindings(function.scope);
         let base_instance =
             function.construction.as_ref().and_then(|construction| self.begin_construction(id, construction));
-        self.parameters(function);
+        self.parameters(id);
         base_instance.into_iter().for_each(|this| self.assign_parameter_properties(id, this));
         if function.is_generator {
             self.frame.builder.effect(Opcode::StartCoroutine, [], &[]);
@@ -126,7 +134,34 @@ impl Generator<'_> {
         self.parameter(Prediction::Array(Prediction::Any.into()))
     }
 
-    fn parameters(&mut self, function: &Function) {
+    /// In sloppy code with simple parameters, its elements are tied to them.
+    fn arguments_object(&mut self, id: FunctionId, all: ValueId) -> ValueId {
+        let body = self.body;
+        if !body[id].is_sloppy || !body.has_simple_parameters(id) {
+            return self.op(Opcode::Arguments, &[all]);
+        }
+        let bindings: Vec<_> = body[id]
+            .parameters
+            .iter()
+            .filter_map(|it| if let Pattern::Binding { binding, .. } = body[it.pattern] { Some(binding) } else { None })
+            .collect();
+        let mut operands = vec![self.frame.builder.function.callee(), all];
+        for (index, binding) in bindings.iter().enumerate() {
+            if bindings[index + 1..].contains(binding) {
+                let (variable, position) =
+                    (self.frame.temporary("<shadowed>"), self.frame.builder.number(index as f64));
+                let value = self.op(Opcode::GetElement, &[all, position]);
+                self.frame.builder.effect(Opcode::Store, [], &[variable, value]);
+                operands.push(variable);
+            } else {
+                operands.push(self.frame.variable(Slot::Binding(*binding)));
+            }
+        }
+        self.op(Opcode::SloppyArguments, &operands)
+    }
+
+    fn parameters(&mut self, id: FunctionId) {
+        let function = &self.body[id];
         let arguments = self.body[function.scope]
             .bindings
             .values()
@@ -134,7 +169,7 @@ impl Generator<'_> {
             .find(|&it| self.body[it].storage == Some(Storage::Arguments));
         let all = arguments.map(|binding| {
             let all = self.rest_parameter();
-            let object = self.op(Opcode::Arguments, &[all]);
+            let object = self.arguments_object(id, all);
             self.initialize(binding, object);
             all
         });

@@ -8,7 +8,7 @@ use tsir::internal::{
 use super::access::Place;
 use super::generate;
 use crate::db::{Db, File, file_label};
-use crate::hir::{Anchor, BodyKey};
+use crate::hir::{Anchor, BodyKey, Format};
 use crate::modules::{self, Resolution};
 use crate::source::position;
 use crate::syntax;
@@ -18,6 +18,59 @@ pub(super) const HOIST: &str = "<hoist>";
 
 pub(super) fn namespace_symbol(db: &dyn Db, file: File) -> Symbol {
     file.global_symbol(db, "<namespace>")
+}
+
+pub(super) fn record_symbol(db: &dyn Db, file: File) -> Symbol {
+    file.global_symbol(db, "<record>")
+}
+
+/// Whether the order in which the modules run is known only at run time.
+fn needs_loader(db: &dyn Db, files: &[File]) -> bool {
+    files.iter().enumerate().any(|(position, &file)| {
+        let items = syntax::item_tree(db, file);
+        items.uses_record || items.format != Format::Module || (items.has_top_level_await && position + 1 < files.len())
+    })
+}
+
+fn call_loader(main: &mut Builder, function: &str, arguments: &[ValueId]) -> ValueId {
+    let first = [
+        main.op_with(Opcode::Intrinsic, [format!("Modules.{function}").as_str().into()], &[]),
+        main.op(Opcode::Undefined, &[]),
+    ];
+    main.op_with(Opcode::Call, [function.into()], &[&first, arguments].concat())
+}
+
+/// Describes the modules to the runtime, and has it run the last.
+fn load(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[File]) -> ValueId {
+    let mut records = indexmap::IndexMap::new();
+    for &file in files {
+        let mut closure = |key: BodyKey| main.op_with(Opcode::Closure, [file.symbol(db, &key.0).into()], &[]);
+        let (run, source) = (
+            closure(BodyKey::module()),
+            match syntax::item_tree(db, file).format {
+                Format::CommonJs => closure(BodyKey::common_js()),
+                Format::Json => main.string(file.text(db).as_deref().unwrap_or_default()),
+                Format::Module => main.op(Opcode::Undefined, &[]),
+            },
+        );
+        let arguments = [
+            main.string(&**file_label(db, file)),
+            run,
+            source,
+            main.op_with(Opcode::LoadGlobal, [namespace_symbol(db, file).into()], &[]),
+        ];
+        let record = *records.entry(file).or_insert(call_loader(main, "define", &arguments));
+        main.effect(Opcode::StoreGlobal, [record_symbol(db, file).into()], &[record]);
+        program.globals.insert(record_symbol(db, file), Prediction::Any);
+    }
+    for (&file, &record) in &records {
+        for dependency in modules::dependencies(db, file) {
+            let is_static = main.op(if dependency.is_static { Opcode::True } else { Opcode::False }, &[]);
+            let arguments = [record, main.string(&*dependency.specifier), records[&dependency.file], is_static];
+            call_loader(main, "link", &arguments);
+        }
+    }
+    call_loader(main, "evaluate", &[records[records.len() - 1]])
 }
 
 fn start(db: &dyn Db, symbol: Symbol, file: File) -> Builder {
@@ -43,6 +96,8 @@ pub(crate) fn link(db: &dyn Db) -> Program {
         }
     }
     let mut main = start(db, program.main.clone(), *files.last().expect("the entry file is a module"));
+    let needs_loader = needs_loader(db, files);
+    namespaces.extend(files.iter().filter(|_| needs_loader));
     for next in 0.. {
         let Some(&file) = namespaces.get_index(next) else { break };
         let exports = modules::run_time_exports(db, file);
@@ -53,10 +108,14 @@ pub(crate) fn link(db: &dyn Db) -> Program {
         );
         make_namespace(db, &mut program, &mut main, file, &exports);
     }
-    let mut result = main.op(Opcode::Undefined, &[]);
-    for path in [HOIST, &BodyKey::module().0] {
-        files.iter().for_each(|file| result = call(&mut main, file.symbol(db, path)));
-    }
+    let call_each =
+        |main: &mut Builder, path: &str| files.iter().map(|file| call(main, file.symbol(db, path))).collect::<Vec<_>>();
+    call_each(&mut main, HOIST);
+    let result = if needs_loader {
+        load(db, &mut program, &mut main, files)
+    } else {
+        call_each(&mut main, &BodyKey::module().0)[files.len() - 1]
+    };
     main.terminate(Opcode::Return, &[result], []);
     program.add(main.finish());
     program

@@ -139,7 +139,7 @@ impl Generator<'_> {
         role: Role,
         enumerable: bool,
         function: impl FnOnce(&mut Self) -> ValueId,
-    ) {
+    ) -> ValueId {
         let evaluated = self.key(key);
         let operands = [object, self.key_value(&evaluated), function(self), self.boolean(enumerable)];
         if let Key::Computed(_) = key {
@@ -151,6 +151,7 @@ impl Generator<'_> {
             _ => Opcode::DefineMethod,
         };
         self.op(opcode, &operands);
+        operands[1]
     }
 
     pub(super) fn object(&mut self, expr: ExprId, properties: &[Property]) -> ValueId {

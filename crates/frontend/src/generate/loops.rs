@@ -141,8 +141,11 @@ impl Generator<'_> {
         let round = |this: &mut Self| {
             this.enter_scope(each.scope);
             let item = this.predict(item, this.predictions.pattern(each.pattern), false);
-            this.bind(each.pattern, item, if each.kind.is_some() { Mode::Initialize } else { Mode::Assign }, None);
-            this.statements(&[each.body]);
+            this.disposing(each.kind.as_slice(), |this| {
+                each.kind.into_iter().for_each(|kind| this.take_resource(kind, item));
+                this.bind(each.pattern, item, if each.kind.is_some() { Mode::Initialize } else { Mode::Assign }, None);
+                this.statements(&[each.body]);
+            });
         };
         self.loop_body(labels, [next, exit], open.iter().len(), |this| match open {
             Some(open) => this.closing(open, round),

@@ -9,6 +9,7 @@ mod class;
 mod constructor;
 mod control;
 mod declaration;
+mod decorators;
 mod expression;
 mod frame;
 mod function;
@@ -19,6 +20,7 @@ mod pattern;
 mod private;
 mod reference;
 mod statement;
+mod using;
 
 pub(crate) use link::link;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -113,6 +115,17 @@ impl Generator<'_> {
 
     fn symbol(&self, path: &str) -> Symbol {
         self.id.file(self.db).symbol(self.db, path)
+    }
+
+    /// Calls one of the runtime's functions, by its path.
+    fn call_intrinsic(&mut self, path: &str, arguments: &[ValueId]) -> ValueId {
+        let first = [self.op_with(Opcode::Intrinsic, path, &[]), self.undefined()];
+        self.op_with(Opcode::Call, path, &[&first, arguments].concat())
+    }
+
+    /// The first op in strict code, and the second in sloppy code.
+    fn by_mode(&self, strict: Opcode, sloppy: Opcode) -> Opcode {
+        if self.frame.is_sloppy { sloppy } else { strict }
     }
 
     fn throw_error(&mut self, class: &str, message: &str) {

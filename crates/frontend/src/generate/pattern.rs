@@ -41,6 +41,13 @@ impl Generator<'_> {
         }
     }
 
+    /// What a `var` inside `with` assigns to, which may be a property.
+    pub(super) fn target_inside_with(&mut self, pattern: PatternId) -> Option<super::reference::Target> {
+        let Pattern::Binding { binding, scope } = self.body[pattern] else { return None };
+        let name = Reference { name: self.body[binding].name.clone(), scope, anchor: self.body.anchor(pattern) };
+        (!self.with_scopes(&name).is_empty()).then(|| self.named_target(&name))
+    }
+
     /// Evaluates the element's target, then its value, and then if need be its default.
     pub(super) fn bind_element(
         &mut self,
@@ -48,8 +55,11 @@ impl Generator<'_> {
         mode: Mode,
         value: impl FnOnce(&mut Self) -> ValueId,
     ) {
-        let target =
-            if let Pattern::Target(target) = self.body[element.pattern] { Some(self.target(target)) } else { None };
+        let target = if let Pattern::Target(target) = self.body[element.pattern] {
+            Some(self.target(target))
+        } else {
+            self.target_inside_with(element.pattern).map(Some)
+        };
         let known = self.frame.builder.function.values.len();
         let mut value = value(self);
         if let Some(default) = element.default {

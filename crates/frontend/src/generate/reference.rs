@@ -10,28 +10,55 @@ use crate::hir::*;
 use crate::syntax::Definition;
 
 /// Globals that Node has and the runtime does not.
-const MISSING_GLOBALS: &str = "AbortController AbortSignal ArrayBuffer AsyncDisposableStack Atomics BigInt64Array \
-    BigUint64Array Blob Buffer DataView Date DisposableStack Event EventTarget FinalizationRegistry Float16Array \
+const MISSING_GLOBALS: &str = "AbortController AbortSignal ArrayBuffer  Atomics BigInt64Array \
+    BigUint64Array Blob Buffer DataView Date  Event EventTarget FinalizationRegistry Float16Array \
     Float32Array Float64Array Int16Array Int32Array Int8Array Intl SharedArrayBuffer Temporal TextDecoder TextEncoder URL \
     URLSearchParams Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakRef WebAssembly atob btoa crypto decodeURI \
-    decodeURIComponent encodeURI encodeURIComponent escape exports fetch module require structuredClone unescape";
+    decodeURIComponent encodeURI encodeURIComponent escape fetch structuredClone unescape";
 
 /// Something that can be assigned to, with its object and key evaluated.
 #[derive(Clone)]
 pub(super) enum Target {
-    Binding { access: Access, name: Name, initialized: bool },
+    Binding {
+        access: Access,
+        name: Name,
+        initialized: bool,
+    },
     Undeclared(Name),
-    Property { object: ValueId, name: Text },
-    Element { object: ValueId, key: ValueId },
-    Super { home: ValueId, this: ValueId, key: ValueId, name: Option<Text> },
-    Private { object: ValueId, name: Reference },
+    /// A name inside `with`: a property of the object, unless that is `undefined`.
+    With {
+        object: ValueId,
+        name: Name,
+        otherwise: Box<Target>,
+    },
+    Property {
+        object: ValueId,
+        name: Text,
+    },
+    Element {
+        object: ValueId,
+        key: ValueId,
+    },
+    Super {
+        home: ValueId,
+        this: ValueId,
+        key: ValueId,
+        name: Option<Text>,
+    },
+    Private {
+        object: ValueId,
+        name: Reference,
+    },
 }
 
 impl Target {
     /// The `this` of a call through it.
     pub fn receiver(&self) -> Option<ValueId> {
         match *self {
-            Self::Property { object, .. } | Self::Element { object, .. } | Self::Private { object, .. } => Some(object),
+            Self::With { object, .. }
+            | Self::Property { object, .. }
+            | Self::Element { object, .. }
+            | Self::Private { object, .. } => Some(object),
             Self::Super { this, .. } => Some(this),
             Self::Binding { .. } | Self::Undeclared(_) => None,
         }
@@ -126,7 +153,51 @@ impl Generator<'_> {
         Some(target)
     }
 
-    fn named_target(&mut self, name: &Reference) -> Target {
+    /// The `with` statements between a name and its declaration, innermost first.
+    pub(super) fn with_scopes(&self, name: &Reference) -> Vec<ScopeId> {
+        let undeclared = self
+            .body
+            .scopes_from(name.scope)
+            .take_while(|&scope| self.body.declared_in(scope, &name.name, Meanings::RUNTIME).is_none());
+        undeclared.filter(|&scope| self.body[scope].kind == ScopeKind::With).collect()
+    }
+
+    pub(super) fn named_target(&mut self, name: &Reference) -> Target {
+        let (scopes, otherwise) = (self.with_scopes(name), self.lexical_target(name));
+        if scopes.is_empty() {
+            return otherwise;
+        }
+        let object = scopes.into_iter().fold(self.undefined(), |found, scope| {
+            let is_open = self.op(Opcode::IsNullish, &[found]);
+            self.replace_if(is_open, found, |this| {
+                let operands = [this.frame.load(Slot::With(scope)), this.string(&name.name)];
+                let has = this.call_intrinsic("Scopes.has", &operands);
+                this.replace_if(has, found, |_| operands[0])
+            })
+        });
+        Target::With { object, name: name.name.clone(), otherwise: otherwise.into() }
+    }
+
+    /// Does something to the property that a name inside `with` is, or else to its other meaning.
+    fn through_with(
+        &mut self,
+        object: ValueId,
+        name: &str,
+        otherwise: &Target,
+        act: impl Fn(&mut Self, &Target) -> ValueId,
+    ) -> ValueId {
+        let ([own, other], (after, result)) = (self.frame.blocks(), self.frame.join());
+        self.frame.builder.branch(object, own, other);
+        for (block, target) in [(own, &Target::Property { object, name: name.into() }), (other, otherwise)] {
+            self.frame.builder.switch_to(block);
+            let value = act(self, target);
+            self.frame.builder.jump(after, &[value]);
+        }
+        self.frame.builder.switch_to(after);
+        result
+    }
+
+    fn lexical_target(&mut self, name: &Reference) -> Target {
         let Some(access) = self.access(name) else {
             if MISSING_GLOBALS.split_whitespace().any(|missing| missing == &*name.name) {
                 self.report(Problem::unsupported(name.anchor, &format!("`{}`", name.name)));
@@ -173,6 +244,7 @@ impl Generator<'_> {
                 self.op(Opcode::GetWithReceiver, &[parent, key, this])
             }
             Target::Private { object, ref name } => self.read_private(object, name),
+            Target::With { object, ref name, ref otherwise } => self.through_with(object, name, otherwise, Self::read),
         }
     }
 
@@ -183,22 +255,40 @@ impl Generator<'_> {
                     self.read(target);
                 }
                 match access.storage {
+                    Storage::Callee if self.frame.is_sloppy => {}
                     Storage::Const | Storage::Import | Storage::Callee => {
                         self.throw_error("TypeError", "Assignment to constant variable.")
                     }
                     _ => self.store(&access.place, value),
                 }
             }
-            Target::Undeclared(ref name) => _ = self.op_with(Opcode::AssignName, &**name, &[value]),
-            Target::Property { object, ref name } => {
-                _ = self.op_with(Opcode::SetProperty, name.clone(), &[object, value])
+            Target::Undeclared(ref name) => {
+                _ = self.op_with(self.by_mode(Opcode::AssignName, Opcode::SloppyAssignName), &**name, &[value])
             }
-            Target::Element { object, key } => _ = self.op(Opcode::SetElement, &[object, key, value]),
+            Target::Property { object, ref name } => {
+                _ = self.op_with(
+                    self.by_mode(Opcode::SetProperty, Opcode::SloppySetProperty),
+                    name.clone(),
+                    &[object, value],
+                )
+            }
+            Target::Element { object, key } => {
+                _ = self.op(self.by_mode(Opcode::SetElement, Opcode::SloppySetElement), &[object, key, value])
+            }
             Target::Super { home, this, key, .. } => {
                 let parent = self.op(Opcode::GetPrototype, &[home]);
-                self.op(Opcode::SetWithReceiver, &[parent, key, value, this]);
+                self.op(
+                    self.by_mode(Opcode::SetWithReceiver, Opcode::SloppySetWithReceiver),
+                    &[parent, key, value, this],
+                );
             }
             Target::Private { object, ref name } => self.write_private(object, name, value),
+            Target::With { object, ref name, ref otherwise } => {
+                self.through_with(object, name, otherwise, |this, target| {
+                    this.write(target, value);
+                    value
+                });
+            }
         }
     }
 
@@ -207,18 +297,30 @@ impl Generator<'_> {
             let skipped = self.boolean(true);
             return self.chain([skipped], |this| [this.delete(inner)])[0];
         }
-        let (object, key) = match self.target(operand) {
-            Some(Target::Property { object, name }) => (object, self.frame.builder.string(name)),
-            Some(Target::Element { object, key }) => (object, key),
-            other => {
-                match other {
-                    Some(_) => self.throw_error("ReferenceError", "Unsupported reference to 'super'"),
-                    None => _ = self.expr(operand),
-                }
-                return self.boolean(true);
+        match self.target(operand) {
+            Some(target) => self.delete_target(&target),
+            None => {
+                self.expr(operand);
+                self.boolean(true)
+            }
+        }
+    }
+
+    fn delete_target(&mut self, target: &Target) -> ValueId {
+        let (object, key) = match *target {
+            Target::Property { object, ref name } => (object, self.frame.builder.string(name.clone())),
+            Target::Element { object, key } => (object, key),
+            Target::Undeclared(ref name) => (self.op_with(Opcode::Intrinsic, "globalThis", &[]), self.string(name)),
+            Target::With { object, ref name, ref otherwise } => {
+                return self.through_with(object, name, otherwise, Self::delete_target);
+            }
+            Target::Binding { .. } | Target::Private { .. } => return self.boolean(false),
+            Target::Super { .. } => {
+                self.throw_error("ReferenceError", "Unsupported reference to 'super'");
+                return self.boolean(false);
             }
         };
-        self.op(Opcode::Delete, &[object, key])
+        self.op(self.by_mode(Opcode::Delete, Opcode::SloppyDelete), &[object, key])
     }
 
     /// `E.member` as a constant, if that is a member of an enum that the program cannot change.

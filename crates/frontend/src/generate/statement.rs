@@ -4,6 +4,7 @@ use tsir::internal::Opcode;
 
 use super::Generator;
 use super::control::{Control, Jump};
+use super::frame::Slot;
 use super::pattern::Mode;
 use crate::diagnostic::Problem;
 use crate::hir::*;
@@ -11,7 +12,12 @@ use crate::hir::*;
 impl Generator<'_> {
     pub(super) fn block(&mut self, block: &Block) {
         self.enter_scope(block.scope);
-        self.statements(&block.statements);
+        self.scoped_statements(&block.statements);
+    }
+
+    /// The statements of a scope, whose resources are disposed of at its end.
+    pub(super) fn scoped_statements(&mut self, statements: &[StmtId]) {
+        self.disposing(&self.declared_kinds(statements), |this| this.statements(statements));
     }
 
     pub(super) fn statements(&mut self, statements: &[StmtId]) {
@@ -28,8 +34,10 @@ impl Generator<'_> {
             Stmt::While { test, body } => self.test_first_loop(labels, None, Some(test), None, body),
             Stmt::For { scope, init, test, update, body } => {
                 self.enter_scope(scope);
-                self.statements(init.as_slice());
-                self.test_first_loop(labels, Some(scope), test, update, body);
+                self.disposing(&self.declared_kinds(init.as_slice()), |this| {
+                    this.statements(init.as_slice());
+                    this.test_first_loop(labels, Some(scope), test, update, body);
+                });
             }
             Stmt::DoWhile { body, test } => self.test_last_loop(labels, body, test),
             Stmt::ForEach(ref each) => self.for_each(labels, each),
@@ -49,6 +57,23 @@ impl Generator<'_> {
             Stmt::Class { binding, class } if !self.body[class].ambient => {
                 let class = self.class(class, None);
                 self.initialize(binding, class);
+            }
+            Stmt::Function { binding, hoisted_to: Some(var), .. } => {
+                let function = self.load(&self.place_of(binding));
+                self.store(&self.place_of(var), function);
+            }
+            Stmt::Function { binding, function: Callable::Inline(function), .. }
+                if self.body[binding].storage == Some(Storage::Member) && self.body[function].body.is_some() =>
+            {
+                self.export_function(binding)
+            }
+            Stmt::ImportEquals { binding, value } => self.import_equals(binding, value),
+            Stmt::With { object, scope, body } => {
+                let object = self.expr(object);
+                let object = self.op(Opcode::ToObject, &[object]);
+                self.frame.declare(Slot::With(scope), "<with>", Default::default());
+                self.frame.store(Slot::With(scope), object);
+                self.statements(&[body]);
             }
             Stmt::Enum(id) => self.enumeration(&self.body[id]),
             Stmt::Namespace(id) => self.namespace(&self.body[id]),
@@ -88,7 +113,7 @@ impl Generator<'_> {
             }
             Stmt::Try { ref body, ref catch, finally: None } => self.try_catch(body, catch.as_ref()),
             Stmt::Try { ref body, ref catch, finally: Some(ref finally) } => {
-                self.finally(|this| this.try_catch(body, catch.as_ref()), finally)
+                self.finally(|this| this.try_catch(body, catch.as_ref()), |this| this.block(finally))
             }
             Stmt::Empty
             | Stmt::Variables { .. }
@@ -101,7 +126,12 @@ impl Generator<'_> {
 
     fn declarator(&mut self, kind: VariableKind, declarator: &Declarator) {
         if kind != VariableKind::Var || declarator.initializer.is_some() {
-            let value = self.optional_expr(declarator.initializer);
+            let (target, value) =
+                (self.target_inside_with(declarator.pattern), self.optional_expr(declarator.initializer));
+            self.take_resource(kind, value);
+            if let Some(target) = target {
+                return self.write(&target, value);
+            }
             self.bind(declarator.pattern, value, Mode::Initialize, declarator.initializer);
         }
     }

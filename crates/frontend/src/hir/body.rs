@@ -13,6 +13,11 @@ impl BodyKey {
     pub fn module() -> Self {
         Self("<module>".into())
     }
+
+    /// The key of the function that a CommonJS module's code is.
+    pub fn common_js() -> Self {
+        Self("<commonjs>".into())
+    }
 }
 
 /// What a body is the body of.
@@ -81,6 +86,14 @@ impl Body {
     /// Where a node is written.
     pub fn anchor<T: Node>(&self, id: Id<T>) -> Anchor {
         T::arena(self).anchor(id)
+    }
+
+    /// Whether a function's parameters are all just names.
+    pub fn has_simple_parameters(&self, function: FunctionId) -> bool {
+        self[function]
+            .parameters
+            .iter()
+            .all(|it| it.default.is_none() && !it.rest && matches!(self[it.pattern], Pattern::Binding { .. }))
     }
 
     /// The expression inside any type assertions, `satisfies`, `!` and type arguments.

@@ -22,6 +22,7 @@ pub(crate) struct Function {
     pub written_name: Option<Ident>,
     pub is_async: bool,
     pub is_generator: bool,
+    pub is_sloppy: bool,
     /// The scope of its type parameters, its parameters and `arguments`.
     pub scope: ScopeId,
     pub type_parameters: Vec<TypeParameterId>,
@@ -81,6 +82,8 @@ pub(crate) struct Construction {
     pub implicit: bool,
     /// Whether instances have private methods or accessors.
     pub branded: bool,
+    /// Whether any member has a decorator of the standard kind.
+    pub decorated: bool,
     pub fields: Vec<InstanceField>,
 }
 
@@ -91,6 +94,7 @@ pub(crate) struct InstanceField {
     /// With the `#` if it is `private`; `None` if computed.
     pub name: Option<Name>,
     pub private: bool,
+    pub decorated: bool,
     /// Of kind [`ScopeKind::Initializer`].
     pub scope: ScopeId,
     pub value: Option<ExprId>,
@@ -109,6 +113,7 @@ pub(crate) struct Class {
     pub scope: ScopeId,
     pub is_abstract: bool,
     pub ambient: bool,
+    pub decorators: Decorators,
     pub type_parameters: Vec<TypeParameterId>,
     pub extends: Option<ExprId>,
     pub extends_arguments: Vec<TypeSyntaxId>,
@@ -122,7 +127,24 @@ pub(crate) struct Class {
 pub(crate) struct Member {
     pub kind: MemberKind,
     pub modifiers: Modifiers,
+    pub decorators: Decorators,
+    /// For the private field that an `accessor` stands for: the name of its getter and setter.
+    pub accessor: Option<Name>,
     pub anchor: Anchor,
+}
+
+/// The decorators of a class or member.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Decorators {
+    pub own: Vec<ExprId>,
+    /// Those of its parameters, each with the parameter's position.
+    pub of_parameters: Vec<(usize, ExprId)>,
+}
+
+impl Decorators {
+    pub fn is_empty(&self) -> bool {
+        self.own.is_empty() && self.of_parameters.is_empty()
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]

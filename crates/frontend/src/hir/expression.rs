@@ -51,6 +51,10 @@ pub(crate) enum Expr {
     /// Only as the object of a `Member` or `Index`, or the callee of a `Call`.
     Super(ScopeId),
     NewTarget,
+    /// One of the runtime's functions, by its path, which some construct stands for a call of.
+    Intrinsic(&'static str),
+    /// The runtime's record of the module.
+    Module,
     /// `None` is a hole.
     Array(Vec<Option<Argument>>),
     Object(Vec<Property>),

@@ -8,7 +8,12 @@ use super::*;
 /// A file from outside. Its ids and anchors are those of the module's body.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct ItemTree {
+    pub format: Format,
     pub has_top_level_await: bool,
+    /// Whether it uses `import()` or `import.meta`.
+    pub uses_record: bool,
+    /// The specifiers of its `require()` and `import()` calls. A `*` stands for a part that is computed.
+    pub late_requests: Vec<Name>,
     /// Whether it could not be parsed, so that nothing is known of what it exports.
     pub broken: bool,
     /// The module's body, then the others in source order.
@@ -18,6 +23,16 @@ pub(crate) struct ItemTree {
     pub exports: Exports,
     /// The imported names that it uses outside types, or exports.
     pub used_imports: Vec<Name>,
+}
+
+/// How a file runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Format {
+    #[default]
+    Module,
+    /// Its code is one function, [`BodyKey::common_js`], and its top level declares only what it exports.
+    CommonJs,
+    Json,
 }
 
 /// A statement that names another module.

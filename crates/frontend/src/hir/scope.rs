@@ -43,6 +43,7 @@ pub(crate) enum ScopeKind {
     Switch,
     /// The parameter of a `catch`.
     Catch,
+    With,
     Class(ClassId),
     /// A field's initialiser or a static block, whose `this` belongs to the nearest class.
     Initializer {
@@ -102,12 +103,14 @@ pub(crate) enum Declaration {
     },
     Namespace(NamespaceId),
     Import(Import),
+    /// `import name = A.B`.
+    Alias(Path),
     /// A `#name`, declared by the member at this position.
     PrivateName {
         class: ClassId,
         member: usize,
     },
-    /// `arguments`.
+    /// `arguments`, an export of a CommonJS module, or the `var` of a sloppy function in a block.
     Implicit,
 }
 

@@ -17,6 +17,8 @@ pub(crate) enum Stmt {
     Function {
         binding: BindingId,
         function: Callable,
+        /// The `var` that it also assigns to, in a block of sloppy code.
+        hoisted_to: Option<BindingId>,
     },
     Class {
         binding: BindingId,
@@ -26,6 +28,17 @@ pub(crate) enum Stmt {
     TypeAlias(TypeAliasId),
     Enum(EnumId),
     Namespace(NamespaceId),
+    /// `import name = value`. One of a type, or that nothing uses, does not run.
+    ImportEquals {
+        binding: BindingId,
+        value: ExprId,
+    },
+    /// `scope` is of kind [`ScopeKind::With`].
+    With {
+        object: ExprId,
+        scope: ScopeId,
+        body: StmtId,
+    },
     If {
         test: ExprId,
         then: StmtId,
@@ -78,6 +91,8 @@ pub(crate) enum VariableKind {
     Var,
     Let,
     Const,
+    Using,
+    AwaitUsing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

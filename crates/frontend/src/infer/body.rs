@@ -220,7 +220,7 @@ impl<'a> Inferrer<'a> {
 
     fn statement(&mut self, statement: StmtId) {
         match self.body[statement] {
-            Stmt::Expr(value) | Stmt::Throw(value) => self.walk([value], &[]),
+            Stmt::Expr(value) | Stmt::Throw(value) | Stmt::ImportEquals { value, .. } => self.walk([value], &[]),
             Stmt::Return(value) => self.returns(value),
             Stmt::Block(ref block) => self.statements(&block.statements),
             Stmt::Variables { ref declarators, .. } => {
@@ -235,7 +235,9 @@ impl<'a> Inferrer<'a> {
             Stmt::Enum(id) => self.walk(self.body[id].members.iter().filter_map(|member| member.initializer), &[]),
             Stmt::Namespace(id) => self.statements(&self.body[id].block.statements),
             Stmt::If { test, then, otherwise } => self.walk([test], &[&[then], otherwise.as_slice()].concat()),
-            Stmt::While { test, body } | Stmt::DoWhile { body, test } => self.walk([test], &[body]),
+            Stmt::While { test, body } | Stmt::DoWhile { body, test } | Stmt::With { object: test, body, .. } => {
+                self.walk([test], &[body])
+            }
             Stmt::For { init, test, update, body, .. } => {
                 self.statements(init.as_slice());
                 self.walk(test.into_iter().chain(update), &[body]);

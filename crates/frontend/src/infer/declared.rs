@@ -135,6 +135,7 @@ fn generic_type(db: &dyn Db, id: BodyId, binding: BindingId) -> (Vec<TypeParamet
             }
             Declaration::TypeAlias(alias) => (body[alias].type_parameters.clone(), declared(db, id, body[alias].value)),
             Declaration::TypeParameter(parameter) => (Vec::new(), Ty::Variable(Variable { body: id, parameter })),
+            Declaration::Alias(ref path) => (Vec::new(), named(db, follow(db, id, path, Meanings::TYPE), Vec::new())),
             Declaration::Enum(of) => (Vec::new(), Ty::union(body[of].members.iter().map(enum_member_type))),
             Declaration::EnumMember { of, index } => (Vec::new(), enum_member_type(&body[of].members[index])),
             _ => return None,

@@ -138,7 +138,7 @@ impl Inferrer<'_> {
                 Typing::NonNull => self.expr(value, expected).non_null(),
                 Typing::Instantiate(_) => self.expr(value, expected),
             },
-            Expr::NewTarget | Expr::Invalid => Ty::Any,
+            Expr::NewTarget | Expr::Invalid | Expr::Intrinsic(_) | Expr::Module => Ty::Any,
         }
     }
 

@@ -19,7 +19,7 @@ impl Declaration {
         match self {
             Self::Interface(_) | Self::TypeAlias(_) | Self::TypeParameter(_) => Meanings::TYPE,
             Self::Class(_) => Meanings::VALUE | Meanings::TYPE,
-            Self::Enum(_) | Self::Import(_) => Meanings::ANY,
+            Self::Enum(_) | Self::Import(_) | Self::Alias(_) => Meanings::ANY,
             Self::Namespace(_) => Meanings::NAMESPACE | Meanings::VALUE,
             _ => Meanings::VALUE,
         }
@@ -68,7 +68,7 @@ impl Lowerer {
     fn hoist(&mut self, name: &Name, at: &impl Spanned) -> ScopeId {
         let mut scope = self.draft.scope;
         while let Scope {
-            kind: kind @ (ScopeKind::Block | ScopeKind::Switch | ScopeKind::Catch),
+            kind: kind @ (ScopeKind::Block | ScopeKind::Switch | ScopeKind::Catch | ScopeKind::With),
             parent: Some(parent),
             ..
         } = self.draft.body[scope]
@@ -107,6 +107,13 @@ impl Lowerer {
                 Storage::PrivateAccessor { is_static, getter, setter },
                 Storage::PrivateAccessor { is_static: same, getter: get, setter: set },
             ) => is_static == same && !(getter && get) && !(setter && set),
+            // Whether a function may repeat a parameter is checked once all are known.
+            (Storage::Parameter, Storage::Parameter) => true,
+            (Storage::Function, Storage::Function)
+                if self.is_sloppy && self.are_plain_functions(scope, name, declaration) =>
+            {
+                true
+            }
             _ => like_var(old) && like_var(storage),
         }
     }
@@ -121,6 +128,9 @@ impl Lowerer {
         storage: Option<Storage>,
         visibility: Visibility,
     ) -> BindingId {
+        if storage.is_some() && declaration != Declaration::Implicit {
+            self.check_binding_name(name, at);
+        }
         let is_var = matches!(declaration, Declaration::Variable { kind: VariableKind::Var, .. });
         let mut scope = if is_var { self.hoist(name, at) } else { self.draft.scope };
         let mut storage = storage.filter(|_| !self.ambient || matches!(declaration, Declaration::Import(_)));
@@ -164,6 +174,39 @@ impl Lowerer {
         };
         data.declarations.push(declaration);
         binding
+    }
+
+    /// Whether a function, and all that the scope has under its name, are neither async nor generators.
+    fn are_plain_functions(&self, scope: ScopeId, name: &Name, new: &Declaration) -> bool {
+        let body = &self.draft.body;
+        let mut all = body[scope].bindings.get(name).into_iter().flat_map(|&old| &body[old].declarations).chain([new]);
+        all.all(|it| matches!(*it, Declaration::Function(Callable::Inline(id)) if !body[id].is_async && !body[id].is_generator))
+    }
+
+    /// Gives a `var` to each function that a block has declared since `first`, unless its name is taken on the way.
+    ///
+    /// <https://tc39.es/ecma262/#sec-web-compat-functiondeclarationinstantiation>
+    pub(super) fn hoist_block_functions(&mut self, first: usize, function_body: ScopeId) {
+        for (statement, scope) in self.block_functions.split_off(first) {
+            let Stmt::Function { binding, .. } = self.draft.body[statement] else { continue };
+            let (body, name) = (&self.draft.body, self.draft.body[binding].name.clone());
+            let outer = body
+                .scopes_from(scope)
+                .skip(1)
+                .take_while(|&outer| outer != function_body)
+                .filter(|&outer| body[outer].kind != ScopeKind::Catch);
+            let storage_in = |scope: ScopeId| body[body.declared_in(scope, &name, Meanings::RUNTIME)?].storage;
+            let is_lexical = matches!(storage_in(function_body), Some(Storage::Let | Storage::Const));
+            if is_lexical || outer.chain(body[function_body].parent).any(|outer| storage_in(outer).is_some()) {
+                continue;
+            }
+            let var = self.within(function_body, |this| {
+                this.declare(&name, &swc_common::DUMMY_SP, Declaration::Implicit, Some(Storage::Var), Visibility::Local)
+            });
+            if let Stmt::Function { hoisted_to, .. } = &mut self.draft.body[statement] {
+                *hoisted_to = Some(var);
+            }
+        }
     }
 
     /// Declares `arguments` in the function that a use of it belongs to.

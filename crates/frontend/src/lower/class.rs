@@ -5,6 +5,7 @@ use swc_ecma_ast as ast;
 
 use super::Lowerer;
 use super::binding::Visibility;
+use super::decorators::accessor_of;
 use super::function::{Naming, Parts};
 use crate::hir::*;
 
@@ -14,6 +15,7 @@ struct Field<'a> {
     member: usize,
     key: &'a Key,
     value: Option<&'a ast::Expr>,
+    decorated: bool,
 }
 
 fn access(accessibility: Option<ast::Accessibility>) -> Access {
@@ -61,7 +63,10 @@ impl Lowerer {
     }
 
     fn class(&mut self, id: ClassId, written: Option<&ast::Ident>, name: &str, it: &ast::Class) {
-        self.refuse_decorators(&it.decorators);
+        let expanded = self.expand_accessors(it);
+        let (it, decorators) = (expanded.as_ref().unwrap_or(it), self.class_decorators(it));
+        let outer = std::mem::take(&mut self.is_sloppy);
+        self.check_members(it);
         let (path, binding) = (self.path(name), self.draft.body[id].binding);
         let detached = binding.is_some() && self.is_top_level() && !self.ambient;
         let scope = self.new_scope(ScopeKind::Class(id), it);
@@ -70,6 +75,7 @@ impl Lowerer {
             name: name.into(),
             binding,
             scope,
+            decorators,
             is_abstract: it.is_abstract,
             ambient: self.ambient,
             ..Class::default()
@@ -88,6 +94,7 @@ impl Lowerer {
             });
         });
         self.draft.body[id] = class;
+        self.is_sloppy = outer;
     }
 }
 
@@ -105,7 +112,14 @@ impl ClassLowerer<'_> {
         for member in &it.body {
             let Some((kind, modifiers)) = self.member(member) else { continue };
             values.push(value_of(member));
-            self.class.members.push(Member { kind, modifiers, anchor: self.lowerer.anchor(member) });
+            let (decorators, accessor) = (self.lowerer.member_decorators(member), accessor_of(member));
+            self.class.members.push(Member {
+                kind,
+                modifiers,
+                decorators,
+                accessor,
+                anchor: self.lowerer.anchor(member),
+            });
         }
         let mut written = it.body.iter().filter_map(|member| member.as_constructor()).filter(|it| it.body.is_some());
         let constructor = written.next();
@@ -133,7 +147,6 @@ impl ClassLowerer<'_> {
                 self.method(key, it.kind, &it.function, modifiers!(it))
             }
             ast::ClassMember::ClassProp(it) => {
-                lowerer.refuse_decorators(&it.decorators);
                 let key = lowerer.key(&it.key);
                 let (is_abstract, readonly, definite, declare) = (it.is_abstract, it.readonly, it.definite, it.declare);
                 self.field(
@@ -144,7 +157,6 @@ impl ClassLowerer<'_> {
                 )
             }
             ast::ClassMember::PrivateProp(it) => {
-                lowerer.refuse_decorators(&it.decorators);
                 let key = self.private_key(&it.key, Some(Storage::PrivateField));
                 self.field(
                     key,
@@ -169,7 +181,7 @@ impl ClassLowerer<'_> {
                 )
             }
             ast::ClassMember::AutoAccessor(it) => {
-                lowerer.unsupported(it, "an `accessor` field");
+                lowerer.unsupported(it, "an `accessor` field with a computed name");
                 return None;
             }
             ast::ClassMember::Constructor(_) | ast::ClassMember::Empty(_) => return None,
@@ -241,7 +253,13 @@ impl ClassLowerer<'_> {
                 readonly: property.readonly,
                 ..Modifiers::default()
             };
-            self.class.members.push(Member { kind, modifiers, anchor: self.lowerer.anchor(property) });
+            self.class.members.push(Member {
+                kind,
+                modifiers,
+                decorators: Decorators::default(),
+                accessor: None,
+                anchor: self.lowerer.anchor(property),
+            });
         }
     }
 
@@ -252,13 +270,14 @@ impl ClassLowerer<'_> {
         values: &[Option<&ast::Expr>],
         at: &ast::Class,
     ) -> Callable {
-        let class = &mut *self.class;
+        let (class, is_standard) = (&mut *self.class, !self.lowerer.config.experimental_decorators);
+        let decorated = is_standard && class.members.iter().any(|member| !member.decorators.is_empty());
         let of_instances =
             || class.members.iter().zip(values).enumerate().filter(|(_, (member, _))| !member.modifiers.is_static);
         let fields: Vec<Field> = of_instances()
             .filter_map(|(index, (member, &value))| match &member.kind {
                 MemberKind::Field { key, .. } if !member.modifiers.declare && !member.modifiers.is_abstract => {
-                    Some(Field { member: index, key, value })
+                    Some(Field { member: index, key, value, decorated: is_standard && !member.decorators.is_empty() })
                 }
                 _ => None,
             })
@@ -277,8 +296,13 @@ impl ClassLowerer<'_> {
                 this.function_depth += 1;
                 let fields = fields.iter().map(|&field| this.instance_field(field, at)).collect();
                 this.function_depth -= 1;
-                let construction =
-                    Construction { derived: class.extends.is_some(), implicit: written.is_none(), branded, fields };
+                let construction = Construction {
+                    derived: class.extends.is_some(),
+                    implicit: written.is_none(),
+                    branded,
+                    decorated,
+                    fields,
+                };
                 this.draft.body[function].construction = Some(Box::new(construction));
                 function
             });
@@ -305,13 +329,9 @@ impl Lowerer {
         naming: Naming,
         at: &impl Spanned,
     ) -> FunctionId {
-        let parameter = |parameter: &ast::ParamOrTsParamProp| {
-            let (decorators, lowered) = match parameter {
-                ast::ParamOrTsParamProp::Param(it) => (&it.decorators, (it.pat.clone(), false)),
-                ast::ParamOrTsParamProp::TsParamProp(it) => (&it.decorators, (property_pattern(it), true)),
-            };
-            self.refuse_decorators(decorators);
-            lowered
+        let parameter = |parameter: &ast::ParamOrTsParamProp| match parameter {
+            ast::ParamOrTsParamProp::Param(it) => (it.pat.clone(), false),
+            ast::ParamOrTsParamProp::TsParamProp(it) => (property_pattern(it), true),
         };
         let patterns: Vec<_> = written.iter().flat_map(|it| &it.params).map(parameter).collect();
         let parameters = patterns.iter().map(|(pattern, is_property)| (pattern, *is_property)).collect();
@@ -323,11 +343,12 @@ impl Lowerer {
         )
     }
 
-    fn instance_field(&mut self, Field { member, key, value }: Field, at: &impl Spanned) -> InstanceField {
+    fn instance_field(&mut self, Field { member, key, value, decorated }: Field, at: &impl Spanned) -> InstanceField {
         self.in_scope(ScopeKind::Initializer { is_static: false }, at, |this, scope| InstanceField {
             member,
             name: (!matches!(key, Key::Computed(_))).then(|| key.name().into()),
             private: matches!(key, Key::Private(_)),
+            decorated,
             scope,
             value: value.map(|value| this.named_expr(value, key.name())),
         })

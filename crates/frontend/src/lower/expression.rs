@@ -77,6 +77,7 @@ impl Lowerer {
     }
 
     pub(super) fn name(&mut self, ident: &ast::Ident) -> ExprId {
+        self.check_identifier(&ident.sym, ident);
         if ident.sym == "arguments" {
             self.declare_arguments(&ident.sym, ident);
         }
@@ -87,6 +88,9 @@ impl Lowerer {
     /// An expression that is assigned to.
     pub(super) fn target(&mut self, expr: &ast::Expr) -> ExprId {
         let target = self.expr(expr);
+        if let ast::Expr::Ident(name) = expr.unwrap_parens() {
+            self.check_binding_name(&name.sym, name);
+        }
         let body = &self.draft.body;
         if !matches!(
             body[body.without_types(target)],
@@ -122,7 +126,11 @@ impl Lowerer {
             Swc::Array(it) => {
                 Expr::Array(it.elems.iter().map(|item| item.as_ref().map(|item| self.argument(item))).collect())
             }
-            Swc::Object(it) => Expr::Object(it.props.iter().map(|property| self.property(property)).collect()),
+            Swc::Object(it) => {
+                let properties: Vec<_> = it.props.iter().map(|property| self.property(property)).collect();
+                self.check_object(&properties, it);
+                Expr::Object(properties)
+            }
             Swc::Fn(it) => Expr::Function(self.function_expression(it, name)),
             Swc::Arrow(it) => Expr::Function(self.arrow(it, name)),
             Swc::Class(it) => Expr::Class(self.class_expression(it, name)),
@@ -165,19 +173,31 @@ impl Lowerer {
                     .collect(),
                 values: self.exprs(&it.tpl.exprs),
             })),
-            Swc::Yield(it) => Expr::Yield { value: self.optional_expr(&it.arg), delegate: it.delegate },
+            Swc::Yield(it) => {
+                self.check_suspension(it, true);
+                Expr::Yield { value: self.optional_expr(&it.arg), delegate: it.delegate }
+            }
             Swc::Await(it) => {
+                self.check_suspension(it, false);
                 self.items.has_top_level_await |= self.function_depth == 0;
                 Expr::Await(self.expr(&it.arg))
             }
             Swc::MetaProp(it) if it.kind == ast::MetaPropKind::NewTarget => Expr::NewTarget,
-            Swc::MetaProp(it) => self.refuse(it, "`import.meta`"),
+            Swc::MetaProp(it) => {
+                if self.items.format == Format::CommonJs {
+                    self.error(1470, it, "`import.meta` can be used only in an ES module");
+                }
+                self.call_on_module("Modules.meta", &[], it)
+            }
+            Swc::JSXElement(it) => self.jsx_element(it),
+            Swc::JSXFragment(it) => self.jsx_call(None, Vec::new(), &it.children, it.span),
             Swc::JSXMember(_)
             | Swc::JSXNamespacedName(_)
             | Swc::JSXEmpty(_)
-            | Swc::JSXElement(_)
-            | Swc::JSXFragment(_) => self.refuse(expr, "JSX"),
-            Swc::PrivateName(_) | Swc::Invalid(_) | Swc::Paren(_) | Swc::Ident(_) => {
+            | Swc::PrivateName(_)
+            | Swc::Invalid(_)
+            | Swc::Paren(_)
+            | Swc::Ident(_) => {
                 self.error(1109, expr, "an expression is expected here");
                 Expr::Invalid
             }
@@ -195,12 +215,13 @@ impl Lowerer {
             ast::Lit::Num(it) => Literal::Number(Number::new(it.value)),
             ast::Lit::Str(it) => Literal::String(text_of(&it.value)),
             ast::Lit::BigInt(it) => Literal::BigInt(it.value.to_string().into()),
-            ast::Lit::JSXText(it) => return self.refuse(it, "JSX"),
+            ast::Lit::JSXText(it) => Literal::String(text_of(&it.value)),
             ast::Lit::Regex(it) => {
                 let codes: Vec<u32> = match it.flags.contains(['u', 'v']) {
                     true => it.exp.chars().map(u32::from).collect(),
                     false => it.exp.encode_utf16().map(u32::from).collect(),
                 };
+                self.check_flags(it);
                 if let Err(error) = regress::Regex::from_unicode(codes.into_iter(), it.flags.as_str()) {
                     self.error(1005, it, format!("invalid regular expression: {error}"));
                 }
@@ -211,7 +232,7 @@ impl Lowerer {
 
     fn unary(&mut self, it: &ast::UnaryExpr) -> Expr {
         let (op, operand) = (unary_operator(it.op), self.expr(&it.arg));
-        if op == UnaryOp::Delete && matches!(self.draft.body[operand], Expr::Name(_) | Expr::PrivateMember { .. }) {
+        if op == UnaryOp::Delete && self.is_undeletable(operand) {
             self.error(1102, &it.arg, "`delete` applies only to a public property");
         }
         Expr::Unary { op, operand }
@@ -295,8 +316,23 @@ impl Lowerer {
         let callee = match &it.callee {
             ast::Callee::Expr(callee) => self.link(callee),
             ast::Callee::Super(callee) => self.add(Expr::Super(self.draft.scope), callee),
-            ast::Callee::Import(callee) => return self.refuse(callee, "`import()`"),
+            ast::Callee::Import(callee) if callee.phase != ast::ImportPhase::Evaluation => {
+                return self.refuse(callee, "an import with a phase");
+            }
+            ast::Callee::Import(callee) => {
+                if !(1..=2).contains(&it.args.len()) || it.args.iter().any(|argument| argument.spread.is_some()) {
+                    self.error(1450, it, "`import()` takes a specifier and perhaps options");
+                }
+                it.args.iter().take(1).for_each(|specifier| self.request_late(&specifier.expr));
+                return self.call_on_module("Modules.import", &it.args, callee);
+            }
         };
+        if let (Expr::Name(name), [specifier], Format::CommonJs) =
+            (&self.draft.body[callee], &it.args[..], self.items.format)
+            && name.name == "require"
+        {
+            self.request_late(&specifier.expr);
+        }
         let call = Expr::Call { call: self.call_of(callee, it.type_args.as_deref(), &it.args), optional: false };
         if it.callee.as_expr().is_some_and(|callee| continues_chain(callee)) {
             Expr::Chain(self.add(call, it))
@@ -305,7 +341,7 @@ impl Lowerer {
         }
     }
 
-    fn call_of(
+    pub(super) fn call_of(
         &mut self,
         callee: ExprId,
         types: Option<&ast::TsTypeParamInstantiation>,

@@ -45,7 +45,12 @@ impl Lowerer {
         let callable = self.callable(detached, |this| this.function(function, naming, Some(ident)));
         let declaration = Declaration::Function(callable.clone());
         let binding = self.declare(&ident.sym, ident, declaration, has_body.then_some(Storage::Function), visibility);
-        self.add(Stmt::Function { binding, function: callable }, ident)
+        let statement = self.add(Stmt::Function { binding, function: callable, hoisted_to: None }, ident);
+        let is_in_block = matches!(self.draft.body[self.draft.scope].kind, ScopeKind::Block | ScopeKind::Switch);
+        if self.is_sloppy && is_in_block && !function.is_async && !function.is_generator {
+            self.block_functions.push((statement, self.draft.scope));
+        }
+        statement
     }
 
     pub(super) fn function_expression(&mut self, it: &ast::FnExpr, name: &str) -> FunctionId {
@@ -78,9 +83,6 @@ impl Lowerer {
     }
 
     pub(super) fn function(&mut self, it: &ast::Function, naming: Naming, written: Option<&ast::Ident>) -> FunctionId {
-        self.refuse_decorators(
-            it.decorators.iter().chain(it.params.iter().flat_map(|parameter| &parameter.decorators)),
-        );
         let parts = Parts {
             is_async: it.is_async,
             is_generator: it.is_generator,
@@ -92,12 +94,11 @@ impl Lowerer {
             value: None,
         };
         let function = self.function_of(parts, naming, it);
+        if let Some(ident) = written.filter(|_| !self.draft.body[function].is_sloppy && self.is_sloppy) {
+            self.strictly(|this| this.check_binding_name(&ident.sym, ident));
+        }
         self.draft.body[function].written_name = written.map(|ident| self.ident(&ident.sym, ident));
         function
-    }
-
-    pub(super) fn refuse_decorators<'a>(&mut self, decorators: impl IntoIterator<Item = &'a ast::Decorator>) {
-        decorators.into_iter().for_each(|decorator| self.unsupported(decorator, "a decorator"));
     }
 
     pub(super) fn function_of(
@@ -106,19 +107,27 @@ impl Lowerer {
         Naming { path, name, role, home }: Naming,
         at: &impl Spanned,
     ) -> FunctionId {
-        let (is_async, is_generator) = (parts.is_async, parts.is_generator);
-        let id = self
-            .add(Function { role, home, path: path.clone(), name, is_async, is_generator, ..Function::default() }, at);
+        let (is_async, is_generator, outer) = (parts.is_async, parts.is_generator, self.is_sloppy);
+        let says_strict = parts.statements.is_some_and(super::early::says_use_strict);
+        let is_sloppy = outer && !says_strict;
+        self.is_sloppy = is_sloppy;
+        let id = self.add(
+            Function { role, home, path: path.clone(), name, is_async, is_generator, is_sloppy, ..Function::default() },
+            at,
+        );
         self.function_depth += 1;
         self.within_path(&path, |this| {
             this.in_scope(ScopeKind::Function(id), at, |this, scope| this.fill_function(id, scope, parts, at))
         });
         self.function_depth -= 1;
+        self.check_parameters(id, says_strict, at);
+        self.is_sloppy = outer;
         id
     }
 
     fn fill_function(&mut self, id: FunctionId, scope: ScopeId, parts: Parts, at: &impl Spanned) {
-        let type_parameters = self.type_parameters(parts.type_parameters);
+        let (type_parameters, outer) =
+            (self.type_parameters(parts.type_parameters), std::mem::replace(&mut self.is_in_parameters, true));
         let this = self.annotation(parts.this);
         let parameter = |(index, &(pattern, is_property)): (usize, &(&ast::Pat, bool))| {
             let PatternElement { pattern: lowered, default } =
@@ -134,10 +143,15 @@ impl Lowerer {
             }
         };
         let parameters = parts.parameters.iter().enumerate().map(parameter).collect();
-        let returns = self.annotation(parts.returns);
+        self.is_in_parameters = false;
+        let (returns, first_in_block) = (self.annotation(parts.returns), self.block_functions.len());
         let block =
             parts.statements.map(|statements| FunctionBody::Block(self.block(ScopeKind::FunctionBody, statements, at)));
+        if let Some(FunctionBody::Block(block)) = &block {
+            self.hoist_block_functions(first_in_block, block.scope);
+        }
         let body = block.or_else(|| Some(FunctionBody::Expr(self.expr(parts.value?))));
+        self.is_in_parameters = outer;
         let function = &mut self.draft.body[id];
         *function = Function { scope, type_parameters, this, parameters, returns, body, ..std::mem::take(function) };
     }

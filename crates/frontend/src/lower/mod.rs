@@ -2,9 +2,13 @@
 
 mod binding;
 mod class;
+mod commonjs;
+mod decorators;
+mod early;
 mod enumeration;
 mod expression;
 mod function;
+mod jsx;
 mod module;
 mod parse;
 mod pattern;
@@ -17,6 +21,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use swc_common::Spanned;
 use swc_ecma_ast as ast;
 
+use self::parse::Tree;
+use crate::config::Config;
 use crate::db::{Db, File, Language};
 use crate::diagnostic::Problem;
 use crate::hir::*;
@@ -38,13 +44,19 @@ pub(crate) struct LoweredBody {
 }
 
 pub(crate) fn lower_file(db: &dyn Db, file: File) -> LoweredFile {
-    let language = file.language(db);
-    let (module, problems) = parse::parse(file.text(db).as_deref().unwrap_or_default(), language);
-    let mut lowerer = Lowerer { problems, ambient: language == Language::Declarations, ..Lowerer::default() };
-    lowerer.items.broken = module.is_none();
+    let ambient = file.language(db) == Language::Declarations;
+    let config = if ambient { Config::default() } else { crate::modules::project(db).0.clone() };
+    let (tree, problems) = parse::parse_file(db, file);
+    let mut lowerer = Lowerer { problems, ambient, config, draft: Draft::new(), ..Lowerer::default() };
     lowerer.items.bodies.push(BodyKey::module());
-    lowerer.draft = Draft::new();
-    let statements = lowerer.module_items(module.as_ref().map_or(&[], |module| &module.body));
+    let mut statements = Vec::new();
+    match &tree {
+        Tree::Broken => lowerer.items.broken = true,
+        Tree::Module(items) => statements = lowerer.module_items(items),
+        Tree::CommonJs(code) => lowerer.common_js(Some(code)),
+        Tree::Json => lowerer.common_js(None),
+    }
+    lowerer.import_jsx_runtime();
     lowerer.finish(statements)
 }
 
@@ -78,6 +90,14 @@ struct Lowerer {
     paths: FxHashMap<String, u32>,
     /// Whether declarations describe something that exists elsewhere.
     ambient: bool,
+    config: Config,
+    is_sloppy: bool,
+    /// Whether the nearest function is at its parameters.
+    is_in_parameters: bool,
+    /// The functions that blocks of sloppy code have declared, with those blocks' scopes.
+    block_functions: Vec<(StmtId, ScopeId)>,
+    /// What JSX needs imported, by its name: from where, and as what.
+    jsx_imports: indexmap::IndexMap<Name, (String, ast::Ident)>,
     function_depth: u32,
     /// How many expressions, statements and types are open.
     nesting: u32,

@@ -42,7 +42,7 @@ impl Lowerer {
                     type_only: export.type_only,
                 });
             }
-            TsImportEquals(import) => self.unsupported(import, "`import name = ...`"),
+            TsImportEquals(import) => return self.import_equals(import),
             TsExportAssignment(export) => self.unsupported(export, "`export =`"),
             TsNamespaceExport(_) => {}
         }
@@ -66,7 +66,7 @@ impl Lowerer {
             .for_each(|request| request.names.push(name.clone()));
     }
 
-    fn import(&mut self, import: &ast::ImportDecl) {
+    pub(super) fn import(&mut self, import: &ast::ImportDecl) {
         if import.phase != ast::ImportPhase::Evaluation {
             self.unsupported(import, "an import with a phase");
         }
@@ -95,6 +95,27 @@ impl Lowerer {
                 Visibility::Local,
             );
         }
+    }
+
+    fn import_equals(&mut self, import: &ast::TsImportEqualsDecl) -> Option<StmtId> {
+        let ast::TsModuleRef::TsEntityName(name) = &import.module_ref else {
+            self.unsupported(import, "`import name = require(...)`");
+            return None;
+        };
+        let path = self.entity(name);
+        let mut value = self.add(Expr::Name(path.first.clone()), name);
+        for member in path.rest.iter().cloned() {
+            value = self.add(Expr::Member { object: value, name: member, optional: false }, name);
+        }
+        let visibility = if import.is_export { Visibility::Exported } else { Visibility::Local };
+        let binding = self.declare(
+            &import.id.sym,
+            import,
+            Declaration::Alias(path),
+            (!import.is_type_only).then_some(Storage::Var),
+            visibility,
+        );
+        Some(self.add(Stmt::ImportEquals { binding, value }, import))
     }
 
     fn export_list(&mut self, list: &ast::NamedExport) {

@@ -5,7 +5,7 @@ use swc_ecma_ast as ast;
 use swc_ecma_parser::{EsSyntax, Parser, StringInput, Syntax, TsSyntax, error::Error};
 
 use super::span_of;
-use crate::db::Language;
+use crate::db::{Db, File, Language};
 use crate::diagnostic::Problem;
 use crate::source::Span;
 
@@ -16,30 +16,88 @@ const DEEPEST_BRACKETS: usize = 20_000;
 
 const SYNTAX_ERROR: u32 = 1005;
 
-/// The tree, unless the parser gave up, and the syntax errors.
-pub(super) fn parse(text: &str, language: Language) -> (Option<ast::Module>, Vec<Problem<Span>>) {
-    if let Some(at) = too_deep_at(text) {
-        let span = Span { start: at as u32, end: at as u32 + 1 };
-        return (None, vec![Problem::unsupported(span, &format!("nesting more than {DEEPEST_BRACKETS} brackets"))]);
+pub(super) enum Tree {
+    /// The parser gave up.
+    Broken,
+    Module(Vec<ast::ModuleItem>),
+    CommonJs(Vec<ast::Stmt>),
+    Json,
+}
+
+type Parsed = (Tree, Vec<Problem<Span>>);
+
+/// The `type` of the nearest `package.json`.
+fn package_type(db: &dyn Db, file: File) -> Option<String> {
+    let mut candidates = file.path(db).ancestors().skip(1).map(|folder| folder.join("package.json"));
+    let manifest = db.file(&candidates.find(|path| db.host().is_file(path))?);
+    Some(
+        serde_json::from_str::<serde_json::Value>(manifest.text(db).as_deref()?)
+            .ok()?
+            .get("type")?
+            .as_str()?
+            .to_owned(),
+    )
+}
+
+/// TypeScript is an ES module unless its name says otherwise. JavaScript is what Node would take it for.
+pub(super) fn parse_file(db: &dyn Db, file: File) -> Parsed {
+    let (text, language) = (file.text(db).as_deref().unwrap_or_default(), file.language(db));
+    let extension = file.path(db).extension().and_then(|extension| extension.to_str()).unwrap_or_default();
+    let at = |offset: usize| Span { start: offset as u32, end: offset as u32 + 1 };
+    if let Some(offset) = too_deep_at(text) {
+        return (
+            Tree::Broken,
+            vec![Problem::unsupported(at(offset), &format!("nesting more than {DEEPEST_BRACKETS} brackets"))],
+        );
     }
+    let (decorators, jsx) = (true, extension.ends_with("sx"));
     let syntax = match language {
+        Language::Json => {
+            let line_start =
+                |line: usize| text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum::<usize>();
+            let fault = serde_json::from_str::<serde::de::IgnoredAny>(text).err();
+            let problem = |fault: serde_json::Error| {
+                Problem::new(
+                    SYNTAX_ERROR,
+                    at(line_start(fault.line()) + fault.column().saturating_sub(1)),
+                    fault.to_string(),
+                )
+            };
+            return (Tree::Json, Vec::from_iter(fault.map(problem)));
+        }
         Language::JavaScript => Syntax::Es(EsSyntax {
-            decorators: true,
+            jsx,
+            decorators,
             import_attributes: true,
+            auto_accessors: true,
             explicit_resource_management: true,
             ..EsSyntax::default()
         }),
         _ => Syntax::Typescript(TsSyntax {
-            decorators: true,
+            tsx: jsx,
+            decorators,
             dts: language == Language::Declarations,
             ..TsSyntax::default()
         }),
     };
+    match (extension, (extension == "js").then(|| package_type(db, file)).flatten().as_deref()) {
+        ("cjs" | "cts", _) | (_, Some("commonjs")) => parse(text, syntax, true),
+        ("js", None) => Some(parse(text, syntax, true))
+            .filter(|(_, problems)| problems.is_empty())
+            .unwrap_or_else(|| parse(text, syntax, false)),
+        _ => parse(text, syntax, false),
+    }
+}
+
+fn parse(text: &str, syntax: Syntax, as_common_js: bool) -> Parsed {
     let mut parser = Parser::new(syntax, StringInput::new(text, BytePos(1), BytePos(1 + text.len() as u32)), None);
-    let module = parser.parse_module();
+    let tree = match as_common_js {
+        true => parser.parse_commonjs().map(|script| Tree::CommonJs(script.body)),
+        false => parser.parse_module().map(|module| Tree::Module(module.body)),
+    };
     let problem = |error: &Error| Problem::new(SYNTAX_ERROR, span_of(error), error.kind().msg());
-    let problems = parser.take_errors().iter().chain(module.as_ref().err()).map(problem).collect();
-    (module.ok(), problems)
+    let problems = parser.take_errors().iter().chain(tree.as_ref().err()).map(problem).collect();
+    (tree.unwrap_or(Tree::Broken), problems)
 }
 
 /// Brackets in strings and comments count too; they pair up often enough in any text that people write.

@@ -49,6 +49,7 @@ impl Lowerer {
         let pattern = PatternId::new(self.draft.body.patterns.len());
         let (declaration, storage, visibility) = match binder {
             Binder::Assign => {
+                self.check_binding_name(&ident.sym, ident);
                 let target = Pattern::Target(self.name(ident));
                 return self.add(target, ident);
             }
@@ -56,7 +57,7 @@ impl Lowerer {
                 let storage = match kind {
                     VariableKind::Var => Storage::Var,
                     VariableKind::Let => Storage::Let,
-                    VariableKind::Const => Storage::Const,
+                    _ => Storage::Const,
                 };
                 (Declaration::Variable { kind, statement, index, pattern }, storage, visibility)
             }

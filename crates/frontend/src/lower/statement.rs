@@ -52,14 +52,19 @@ impl Lowerer {
             ast::Stmt::Throw(it) => Stmt::Throw(self.expr(&it.arg)),
             ast::Stmt::Break(it) => Stmt::Break(label(&it.label)),
             ast::Stmt::Continue(it) => Stmt::Continue(label(&it.label)),
-            ast::Stmt::Labeled(it) => Stmt::Labeled { label: it.label.sym.clone(), body: self.statement(&it.body) },
+            ast::Stmt::Labeled(it) => {
+                self.check_labelled(it);
+                Stmt::Labeled { label: it.label.sym.clone(), body: self.statement(&it.body) }
+            }
             ast::Stmt::If(it) => Stmt::If {
                 test: self.expr(&it.test),
-                then: self.statement(&it.cons),
-                otherwise: it.alt.as_ref().map(|otherwise| self.statement(otherwise)),
+                then: self.branch(&it.cons),
+                otherwise: it.alt.as_ref().map(|otherwise| self.branch(otherwise)),
             },
-            ast::Stmt::While(it) => Stmt::While { test: self.expr(&it.test), body: self.statement(&it.body) },
-            ast::Stmt::DoWhile(it) => Stmt::DoWhile { body: self.statement(&it.body), test: self.expr(&it.test) },
+            ast::Stmt::While(it) => Stmt::While { test: self.expr(&it.test), body: self.nested_statement(&it.body) },
+            ast::Stmt::DoWhile(it) => {
+                Stmt::DoWhile { body: self.nested_statement(&it.body), test: self.expr(&it.test) }
+            }
             ast::Stmt::For(it) => self.in_scope(ScopeKind::Block, it, |this, scope| this.for_loop(it, scope)),
             ast::Stmt::Switch(it) => self.switch(it),
             ast::Stmt::Try(it) => Stmt::Try {
@@ -68,11 +73,35 @@ impl Lowerer {
                 finally: it.finalizer.as_ref().map(|finally| self.plain_block(finally)),
             },
             ast::Stmt::With(it) => {
-                self.unsupported(it, "the `with` statement");
-                Stmt::Empty
+                let object = self.expr(&it.obj);
+                self.in_scope(ScopeKind::With, it, |this, scope| Stmt::With {
+                    object,
+                    scope,
+                    body: this.nested_statement(&it.body),
+                })
             }
             _ => Stmt::Empty,
         }
+    }
+
+    /// A statement that is the body of another.
+    fn nested_statement(&mut self, statement: &ast::Stmt) -> StmtId {
+        self.check_nested_statement(statement);
+        self.statement(statement)
+    }
+
+    /// A branch of an `if`, where sloppy code may declare a function as if in a block.
+    fn branch(&mut self, statement: &ast::Stmt) -> StmtId {
+        if !(self.is_sloppy
+            && statement
+                .as_decl()
+                .and_then(ast::Decl::as_fn_decl)
+                .is_some_and(|it| !it.function.is_async && !it.function.is_generator))
+        {
+            return self.nested_statement(statement);
+        }
+        let block = Stmt::Block(self.block(ScopeKind::Block, std::slice::from_ref(statement), statement));
+        self.add(block, statement)
     }
 
     fn for_loop(&mut self, it: &ast::ForStmt, scope: ScopeId) -> Stmt {
@@ -88,7 +117,7 @@ impl Lowerer {
             init,
             test: self.optional_expr(&it.test),
             update: self.optional_expr(&it.update),
-            body: self.statement(&it.body),
+            body: self.nested_statement(&it.body),
         }
     }
 
@@ -110,8 +139,14 @@ impl Lowerer {
                     (Some(kind), this.pattern(&declaration.decls.first()?.name, binder))
                 }
                 ast::ForHead::UsingDecl(using) => {
-                    this.unsupported(using, "a `using` declaration");
-                    return None;
+                    let kind = this.using_kind(using);
+                    (
+                        Some(kind),
+                        this.pattern(
+                            &using.decls.first()?.name,
+                            Binder::Variable { kind, statement, index: 0, visibility: Visibility::Local },
+                        ),
+                    )
                 }
             };
             let source = this.expr(source);
@@ -121,7 +156,7 @@ impl Lowerer {
                 kind,
                 pattern,
                 source,
-                body: this.nested(body, statement, |this| this.statement(body)),
+                body: this.nested(body, statement, |this| this.nested_statement(body)),
             })
         });
         self.draft.body[statement] = each.map_or(Stmt::Empty, Stmt::ForEach);
@@ -162,10 +197,23 @@ impl Lowerer {
             ast::Decl::TsTypeAlias(it) => self.alias(it, visibility),
             ast::Decl::TsModule(it) => self.namespace(it, visibility),
             ast::Decl::Using(it) => {
-                self.unsupported(it, "a `using` declaration");
-                self.add(Stmt::Empty, it)
+                let kind = self.using_kind(it);
+                self.variables(
+                    kind,
+                    it.decls.iter().map(|it| (&it.name, it.init.as_deref(), it.definite)),
+                    it,
+                    visibility,
+                )
             }
         }
+    }
+
+    fn using_kind(&mut self, using: &ast::UsingDecl) -> VariableKind {
+        self.items.has_top_level_await |= using.is_await && self.function_depth == 0;
+        if self.draft.body[self.draft.scope].kind == ScopeKind::Switch {
+            self.error(1547, using, "a `using` declaration cannot stand directly in a `case`");
+        }
+        if using.is_await { VariableKind::AwaitUsing } else { VariableKind::Using }
     }
 
     fn variable_declaration(&mut self, declaration: &ast::VarDecl, visibility: Visibility) -> StmtId {

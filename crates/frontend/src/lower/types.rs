@@ -203,7 +203,7 @@ impl Lowerer {
         }
     }
 
-    fn entity(&mut self, name: &ast::TsEntityName) -> Path {
+    pub(super) fn entity(&mut self, name: &ast::TsEntityName) -> Path {
         match name {
             ast::TsEntityName::Ident(first) => Path { first: self.reference(&first.sym, first), rest: Vec::new() },
             ast::TsEntityName::TsQualifiedName(it) => {

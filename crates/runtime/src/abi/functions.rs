@@ -195,7 +195,7 @@ runtime_functions! {
     SetFunctionName(function: Value, key: Value) -> Value [throws];
     Arguments(array: Value) -> Value [allocates];
     /// Each of `variables` is `undefined`, or a record whose first slot is that parameter.
-    SloppyArguments(callee: Value, array: Value, count: Int, variables: Pointer) -> Value [allocates];
+    MappedArguments(callee: Value, array: Value, count: Int, variables: Pointer) -> Value [allocates];
     TemplateObject(cooked: Value, raw: Value) -> Value [allocates];
 
     // Calls. `description` is a string, the source text of the callee, for the error if it is not callable.

@@ -10,7 +10,8 @@ pub static ITERATOR: Definition = Definition {
         let prototype = cx.constructed_prototype(call, Builtin::Iterator)?;
         Ok(Object::with_prototype(cx, Some(prototype)).into())
     })),
-    methods: &[Method::new("[Symbol.iterator]", 0, |_, call| Ok(call.this))],
+    statics: &[Method::new("from", 1, super::iterator_helpers::from)],
+    methods: super::iterator_helpers::METHODS,
     tag: Some("Iterator"),
     ..Definition::EMPTY
 };

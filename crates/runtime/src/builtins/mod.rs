@@ -7,12 +7,14 @@ mod bigint;
 mod boolean;
 mod collections;
 mod console;
+mod disposal;
 pub mod error;
 pub mod function;
 pub mod generator;
 mod global;
 pub mod inspect;
 mod iterator;
+mod iterator_helpers;
 mod json;
 mod math;
 pub mod namespace;
@@ -24,6 +26,7 @@ pub mod proxy;
 mod reflect;
 pub mod regexp;
 mod string;
+mod support;
 mod symbol;
 pub mod timers;
 pub mod wrapper;
@@ -108,6 +111,13 @@ builtins! {
     Process process::PROCESS,
     Performance timers::PERFORMANCE,
     Timeout timers::TIMEOUT,
+    IteratorHelper iterator_helpers::ITERATOR_HELPER,
+    DisposableStack disposal::DISPOSABLE_STACK,
+    AsyncDisposableStack disposal::ASYNC_DISPOSABLE_STACK,
+    Using disposal::USING,
+    Modules support::MODULES,
+    Decorators support::DECORATORS,
+    Scopes support::SCOPES,
 }
 
 /// What a property of the global object holds at first.
@@ -132,7 +142,8 @@ macro_rules! globals {
 
 pub static GLOBALS: &[(&str, Global)] = globals! {
     Object Function Array String Number Boolean Symbol BigInt RegExp Error TypeError RangeError ReferenceError
-    SyntaxError EvalError AggregateError SuppressedError Iterator Promise Map Set WeakMap WeakSet Proxy Reflect Math;
+    SyntaxError EvalError AggregateError SuppressedError Iterator Promise Map Set WeakMap WeakSet Proxy Reflect Math
+    DisposableStack AsyncDisposableStack;
     "URIError" UriError "JSON" Json "console" Console "process" Process "performance" Performance;
     function("parseInt", 2, global::parse_int),
     function("parseFloat", 1, global::parse_float),

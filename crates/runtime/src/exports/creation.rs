@@ -126,7 +126,7 @@ exports! {
 
     fn Arguments(cx, array: Value) -> Value { arguments::unmapped(cx, unseen_array(array)).into() }
 
-    fn SloppyArguments(cx, callee: Value, array: Value, count: usize, variables: Values) -> Value {
+    fn MappedArguments(cx, callee: Value, array: Value, count: usize, variables: Values) -> Value {
         arguments::mapped(cx, callee, unseen_array(array), variables.take(count)).into()
     }
 

@@ -279,7 +279,10 @@ exports! {
     }
 
     fn Intrinsic(cx, name: Value) -> Completion {
-        let path = name.to_text(cx)?;
-        cx.intrinsic(&path)
+        let (found, key) = (cx.singleton("intrinsics", |cx| Object::with_prototype(cx, None).into()).to_object(cx)?, name.to_key(cx)?);
+        found.get(cx, key)?.defined().map(Ok).unwrap_or_else(|| {
+            let intrinsic = name.to_text(cx).and_then(|path| cx.intrinsic(&path))?;
+            found.create(cx, key, intrinsic).map(|()| intrinsic)
+        })
     }
 }

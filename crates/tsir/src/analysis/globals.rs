@@ -46,9 +46,14 @@ impl Globals {
             (!counts.contains_key(&(true, &main.symbol))).then(|| main.symbol.clone()).into_iter().collect();
         if !run_once.is_empty() {
             let definitions = main.definitions();
-            let callees = straight_insts(main)
-                .filter(|inst| inst.opcode == Opcode::Call)
-                .filter_map(|call| definitions[call.operands[0].index()]);
+            // The runtime's loader calls the function that is the second argument of its `define` at most once.
+            let defines = |call: &Inst| {
+                definitions[call.operands[0].index()]
+                    .is_some_and(|it| it.opcode == Opcode::Intrinsic && it.text(0).is("Modules.define"))
+            };
+            let calls = straight_insts(main).filter(|inst| inst.opcode == Opcode::Call);
+            let callees =
+                calls.filter_map(|call| definitions[call.operands.get(if defines(call) { 3 } else { 0 })?.index()]);
             let mut uses = vec![0; main.values.len()];
             main.insts().flat_map(Inst::uses).for_each(|value| uses[value.index()] += 1);
             let once = callees

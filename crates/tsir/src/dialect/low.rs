@@ -17,6 +17,8 @@ macro_rules! low_ops {
         MakeClosure "low.make_closure" [Symbol] (; captures: Value) -> Value, Allocates;
         /// One of the values that a function object holds.
         Captured "low.captured" [Integer] (callee: Value) -> Value, Pure;
+        /// An `arguments` object whose first elements are the fields of the parameters' records.
+        MappedArguments "low.mapped_arguments" [] (callee: Value, array: Value; records: Value) -> Value, Allocates;
         /// The generator or promise for a call of `callee`, which the named function continues from the record `frame`.
         Launch "low.launch" [Symbol] (callee: Value, frame: Value) -> Value, Anything;
         /// The runtime's `IterationMethod`.

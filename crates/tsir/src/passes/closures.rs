@@ -90,6 +90,7 @@ fn rewrite(function: &mut Function, in_record: impl Fn(ValueId) -> bool) {
             let replacement = match inst.opcode {
                 Variable if in_record(inst.value()) => inst.replaced_by(NewRecord, [1i64.into()], &[]),
                 Capture => inst.replaced_by(Captured, attrs, &inst.operands),
+                SloppyArguments => inst.replaced_by(MappedArguments, [], &inst.operands),
                 Load if in_record(inst.operands[0]) => inst.replaced_by(LoadField, field, &inst.operands),
                 Load if is_value(inst.operands[0]) => inst.replaced_by(Predict, [], &inst.operands),
                 Store if in_record(inst.operands[0]) => inst.replaced_by(StoreField, field, &inst.operands),

@@ -3,6 +3,7 @@
 mod parse;
 mod stringify;
 
+pub use parse::parse_text;
 pub use stringify::stringify;
 
 use super::prelude::*;

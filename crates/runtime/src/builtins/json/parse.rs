@@ -5,17 +5,20 @@ use crate::builtins::array::is_array;
 use crate::builtins::prelude::*;
 use crate::object::Shape;
 
-pub fn parse(cx: &mut Context, call: &Call) -> Completion {
-    let mut parser = Parser {
-        units: call.argument(0).to_str(cx)?.units(cx),
-        at: 0,
-        members: Array::new(cx),
-        text: StringBuilder::default(),
-    };
+pub fn parse_text(cx: &mut Context, text: Value) -> Completion {
+    let mut parser =
+        Parser { units: text.to_str(cx)?.units(cx), at: 0, members: Array::new(cx), text: StringBuilder::default() };
     let value = parser.value(cx)?;
     if parser.peek().is_some() {
-        return Err(parser.fail(cx, "Unexpected non-whitespace character after JSON"));
-    } else if !call.argument(1).is_callable() {
+        Err(parser.fail(cx, "Unexpected non-whitespace character after JSON"))
+    } else {
+        Ok(value)
+    }
+}
+
+pub fn parse(cx: &mut Context, call: &Call) -> Completion {
+    let value = parse_text(cx, call.argument(0))?;
+    if !call.argument(1).is_callable() {
         return Ok(value);
     }
     let holder = root_holder(cx, value);

@@ -1,0 +1,114 @@
+//! Decorators. The runtime applies them; this evaluates them in order, and calls it at the right moments.
+
+use tsir::internal::{Opcode, ValueId};
+
+use super::Generator;
+use super::class::{ClassRef, Hidden};
+use crate::diagnostic::Problem;
+use crate::hir::*;
+
+impl Generator<'_> {
+    pub(super) fn has_legacy_decorators(&self) -> bool {
+        crate::modules::project(self.db).0.experimental_decorators
+    }
+
+    /// Whether the class has decorators of the standard kind.
+    pub(super) fn is_decorated(&self, class: &Class) -> bool {
+        let mut all = class.members.iter().map(|member| &member.decorators).chain([&class.decorators]);
+        all.any(|decorators| !decorators.is_empty()) && !self.has_legacy_decorators()
+    }
+
+    /// An array of the decorators, with those of parameters last.
+    pub(super) fn decorators(&mut self, decorators: &Decorators) -> ValueId {
+        let mut values: Vec<_> = decorators.own.iter().map(|&decorator| self.expr(decorator)).collect();
+        for &(position, decorator) in &decorators.of_parameters {
+            if !self.has_legacy_decorators() {
+                self.report(Problem::new(
+                    1206,
+                    self.body.anchor(decorator),
+                    "only `experimentalDecorators` allows a parameter's decorator",
+                ));
+            }
+            let arguments = [self.frame.builder.number(position as f64), self.expr(decorator)];
+            values.push(self.call_intrinsic("Decorators.legacyParameter", &arguments));
+        }
+        self.op(Opcode::Array, &values)
+    }
+
+    /// Tells the runtime of a member, once its key has been evaluated.
+    pub(super) fn record_decorated(
+        &mut self,
+        id: ClassId,
+        index: usize,
+        holder: ValueId,
+        key: Option<ValueId>,
+        decorators: ValueId,
+    ) {
+        let member = &self.body[id].members[index];
+        let (kind, written) = match &member.kind {
+            MemberKind::Method { key, role: Role::Getter, .. } => ("getter", key),
+            MemberKind::Method { key, role: Role::Setter, .. } => ("setter", key),
+            MemberKind::Method { key, .. } => ("method", key),
+            MemberKind::Field { key, .. } => (if member.accessor.is_some() { "accessor" } else { "field" }, key),
+            _ => return,
+        };
+        let text = member.accessor.as_deref().unwrap_or(written.name());
+        let name = key.unwrap_or_else(|| self.string(text));
+        let key = match written {
+            Key::Private(private) if kind == "field" => {
+                self.access(private).map_or(name, |access| self.load(&access.place))
+            }
+            _ if text.starts_with('#') => {
+                self.report(Problem::unsupported(member.anchor, &format!("a decorator on a private {kind}")))
+            }
+            _ => name,
+        };
+        let (decoration, position) =
+            (self.load_hidden(ClassRef::Here(id), Hidden::Decoration), self.frame.builder.number(index as f64));
+        let arguments = [
+            decoration,
+            position,
+            self.string(kind),
+            name,
+            key,
+            self.boolean(member.modifiers.is_static),
+            holder,
+            decorators,
+        ];
+        self.call_intrinsic("Decorators.member", &arguments);
+    }
+
+    /// Runs what decorators gave to `addInitializer`, for a field's position or `instance`, `static` or `class`.
+    pub(super) fn run_initializers(&mut self, class: ClassRef, group: &str, this: ValueId) {
+        let arguments = [self.load_hidden(class, Hidden::Decoration), self.string(group), this];
+        self.call_intrinsic("Decorators.runInitializers", &arguments);
+    }
+
+    /// Applies experimental decorators to a finished class, and gives what stands in its place.
+    pub(super) fn decorate_as_legacy(&mut self, id: ClassId, constructor: ValueId, prototype: ValueId) -> ValueId {
+        let class = &self.body[id];
+        for (is_static, holder) in [(false, prototype), (true, constructor)] {
+            for member in class
+                .members
+                .iter()
+                .filter(|member| member.modifiers.is_static == is_static && !member.decorators.is_empty())
+            {
+                let (MemberKind::Method { key, .. } | MemberKind::Field { key, .. }) = &member.kind else { continue };
+                let has_descriptor = matches!(member.kind, MemberKind::Method { .. }) || member.accessor.is_some();
+                let decorators = self.decorators(&member.decorators);
+                let key = if let Key::Computed(key) = key {
+                    self.expr(*key)
+                } else {
+                    self.string(member.accessor.as_deref().unwrap_or(key.name()))
+                };
+                let arguments = [decorators, holder, key, self.boolean(has_descriptor)];
+                self.call_intrinsic("Decorators.legacy", &arguments);
+            }
+        }
+        if class.decorators.is_empty() {
+            return constructor;
+        }
+        let arguments = [self.decorators(&class.decorators), constructor];
+        self.call_intrinsic("Decorators.legacy", &arguments)
+    }
+}

@@ -1,0 +1,54 @@
+//! `using` and `await using`.
+
+use tsir::internal::{Opcode, ValueId};
+
+use super::Generator;
+use crate::hir::*;
+
+impl Generator<'_> {
+    /// The kinds of the declarations among some statements.
+    pub(super) fn declared_kinds(&self, statements: &[StmtId]) -> Vec<VariableKind> {
+        statements
+            .iter()
+            .filter_map(|&it| if let Stmt::Variables { kind, .. } = self.body[it] { Some(kind) } else { None })
+            .collect()
+    }
+
+    /// Runs `inside`, and then however it ends disposes of the resources that declarations of these kinds took.
+    pub(super) fn disposing(&mut self, kinds: &[VariableKind], inside: impl FnOnce(&mut Self)) {
+        let awaits = kinds.contains(&VariableKind::AwaitUsing);
+        if !awaits && !kinds.contains(&VariableKind::Using) {
+            return inside(self);
+        }
+        let stack = self.call_intrinsic("Using.begin", &[]);
+        let (outer, fail) = (self.frame.resources.replace(stack), |this: &mut Self, exception| {
+            _ = this.call_intrinsic("Using.fail", &[stack, exception])
+        });
+        self.finally(
+            |this| this.catching(inside, fail),
+            |this| {
+                let [again, done] = this.frame.blocks();
+                this.frame.fall_into(again);
+                let pending = this.call_intrinsic("Using.step", &[stack]);
+                if awaits {
+                    let (has_ended, [next]) = (this.op(Opcode::StrictEqual, &[pending, stack]), this.frame.blocks());
+                    this.frame.builder.branch(has_ended, done, next);
+                    this.frame.builder.switch_to(next);
+                    this.catching(|this| _ = this.op(Opcode::Await, &[pending]), fail);
+                    this.frame.builder.jump(again, &[]);
+                }
+                this.frame.fall_into(done);
+                this.call_intrinsic("Using.finish", &[stack]);
+            },
+        );
+        self.frame.resources = outer;
+    }
+
+    /// Takes a declaration's value as a resource, if it is of a kind that does.
+    pub(super) fn take_resource(&mut self, kind: VariableKind, value: ValueId) {
+        if let (VariableKind::Using | VariableKind::AwaitUsing, Some(stack)) = (kind, self.frame.resources) {
+            let arguments = [stack, value, self.boolean(kind == VariableKind::AwaitUsing)];
+            self.call_intrinsic("Using.add", &arguments);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Decorators, and the `accessor` fields that come with them.
+
+use swc_ecma_ast as ast;
+
+use super::Lowerer;
+use crate::hir::*;
+
+/// Ends the name of the private field that an `accessor` stands for. No name in a program has a space.
+const STORAGE: &str = " storage";
+
+/// The name of the `accessor` that a member is the storage of.
+pub(super) fn accessor_of(member: &ast::ClassMember) -> Option<Name> {
+    member.as_private_prop()?.key.name.strip_suffix(STORAGE).map(Name::from)
+}
+
+/// A getter, a setter and the private field that they use.
+fn expand(it: &ast::AutoAccessor) -> Option<[ast::ClassMember; 3]> {
+    let name = match &it.key {
+        ast::Key::Private(name) => format!("#{}", name.name),
+        ast::Key::Public(name) => name.as_ident()?.sym.to_string(),
+    };
+    let (span, is_static) = (it.span, it.is_static);
+    let (key, value) =
+        (ast::PrivateName { span, name: (name + STORAGE).into() }, ast::Ident::new_no_ctxt("value".into(), span));
+    let stored = ast::MemberExpr { span, obj: ast::ThisExpr { span }.into(), prop: key.clone().into() };
+    let method = |kind, parameters: Vec<ast::Param>, statement: ast::Stmt| {
+        let body = Some(ast::FunctionBody { span, stmts: vec![statement] });
+        let function = Box::new(ast::Function { span, params: parameters, body, ..Default::default() });
+        match it.key.clone() {
+            ast::Key::Private(key) => {
+                ast::PrivateMethod { span, key, function, kind, is_static, ..Default::default() }.into()
+            }
+            ast::Key::Public(key) => {
+                ast::ClassMethod { span, key, function, kind, is_static, ..Default::default() }.into()
+            }
+        }
+    };
+    let assignment =
+        ast::AssignExpr { span, op: ast::AssignOp::Assign, left: stored.clone().into(), right: value.clone().into() };
+    let (initial, type_ann, decorators) = (it.value.clone(), it.type_ann.clone(), it.decorators.clone());
+    Some([
+        method(ast::MethodKind::Getter, Vec::new(), ast::ReturnStmt { span, arg: Some(stored.into()) }.into()),
+        method(
+            ast::MethodKind::Setter,
+            vec![ast::Pat::from(value).into()],
+            ast::ExprStmt { span, expr: assignment.into() }.into(),
+        ),
+        ast::PrivateProp { span, key, value: initial, type_ann, decorators, is_static, ..Default::default() }.into(),
+    ])
+}
+
+impl Lowerer {
+    /// The class with its `accessor` fields spelt out, if it has any.
+    pub(super) fn expand_accessors(&self, class: &ast::Class) -> Option<ast::Class> {
+        let spell = |member: &ast::ClassMember| match member.as_auto_accessor() {
+            Some(it) if it.is_abstract || self.ambient => Vec::new(),
+            it => it.and_then(expand).map_or_else(|| vec![member.clone()], Vec::from),
+        };
+        class
+            .body
+            .iter()
+            .any(ast::ClassMember::is_auto_accessor)
+            .then(|| ast::Class { body: class.body.iter().flat_map(spell).collect(), ..class.clone() })
+    }
+
+    fn decorators<'a>(
+        &mut self,
+        own: &[ast::Decorator],
+        of_parameters: impl Iterator<Item = &'a Vec<ast::Decorator>>,
+    ) -> Decorators {
+        let numbered = of_parameters.enumerate().flat_map(|(position, all)| all.iter().map(move |it| (position, it)));
+        let own = own.iter().map(|it| self.expr(&it.expr)).collect();
+        Decorators { own, of_parameters: numbered.map(|(position, it)| (position, self.expr(&it.expr))).collect() }
+    }
+
+    /// Those of its constructor's parameters count as the class's.
+    pub(super) fn class_decorators(&mut self, class: &ast::Class) -> Decorators {
+        let parameters = class
+            .body
+            .iter()
+            .filter_map(ast::ClassMember::as_constructor)
+            .filter(|it| it.body.is_some())
+            .flat_map(|it| &it.params);
+        self.decorators(
+            &class.decorators,
+            parameters.map(|parameter| match parameter {
+                ast::ParamOrTsParamProp::Param(it) => &it.decorators,
+                ast::ParamOrTsParamProp::TsParamProp(it) => &it.decorators,
+            }),
+        )
+    }
+
+    pub(super) fn member_decorators(&mut self, member: &ast::ClassMember) -> Decorators {
+        match member {
+            ast::ClassMember::Method(ast::ClassMethod { function, .. })
+            | ast::ClassMember::PrivateMethod(ast::PrivateMethod { function, .. }) => {
+                self.decorators(&function.decorators, function.params.iter().map(|parameter| &parameter.decorators))
+            }
+            ast::ClassMember::ClassProp(ast::ClassProp { decorators, .. })
+            | ast::ClassMember::PrivateProp(ast::PrivateProp { decorators, .. }) => {
+                self.decorators(decorators, std::iter::empty())
+            }
+            _ => Decorators::default(),
+        }
+    }
+}

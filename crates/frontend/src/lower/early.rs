@@ -1,0 +1,152 @@
+//! The [early errors](https://tc39.es/ecma262/#early-error) that the parser lets through, apart from those of scopes.
+
+use swc_common::Spanned;
+use swc_ecma_ast as ast;
+
+use super::Lowerer;
+use crate::hir::*;
+
+const RESERVED_WHEN_STRICT: [&str; 9] =
+    ["implements", "interface", "let", "package", "private", "protected", "public", "static", "yield"];
+
+pub(super) fn says_use_strict(statements: &[ast::Stmt]) -> bool {
+    let mut directives =
+        statements.iter().map_while(|statement| statement.as_expr()?.expr.as_lit()?.as_str()?.raw.as_deref());
+    directives.any(|raw| &raw[1..raw.len() - 1] == "use strict")
+}
+
+impl Lowerer {
+    pub(super) fn strictly(&mut self, check: impl FnOnce(&mut Self)) {
+        let outer = std::mem::take(&mut self.is_sloppy);
+        check(self);
+        self.is_sloppy = outer;
+    }
+
+    /// The nearest function or initialiser around the current scope, and whether its parameters are being lowered.
+    fn enclosing_code(&self) -> Option<(ScopeKind, bool)> {
+        let body = &self.draft.body;
+        let mut kinds = body.scopes_from(self.draft.scope).map(|scope| body[scope].kind).filter(|kind| {
+            matches!(kind, ScopeKind::Function(_) | ScopeKind::FunctionBody | ScopeKind::Initializer { .. })
+        });
+        match kinds.next()? {
+            ScopeKind::FunctionBody => Some((kinds.next()?, false)),
+            kind => Some((kind, self.is_in_parameters)),
+        }
+    }
+
+    pub(super) fn check_identifier(&mut self, name: &str, at: &impl Spanned) {
+        let function = |test: fn(&Function) -> bool| matches!(self.enclosing_code(), Some((ScopeKind::Function(id), _)) if test(&self.draft.body[id]));
+        let is_reserved = match name {
+            _ if self.ambient => false,
+            "await" => {
+                function(|it| it.is_async)
+                    || matches!(self.enclosing_code(), Some((ScopeKind::Initializer { is_static: true }, _)))
+            }
+            "yield" if self.is_sloppy => function(|it| it.is_generator),
+            _ => !self.is_sloppy && RESERVED_WHEN_STRICT.contains(&name),
+        };
+        if is_reserved {
+            self.error(1212, at, format!("`{name}` is a reserved word here"));
+        }
+    }
+
+    /// Checks a name that is declared or assigned to.
+    pub(super) fn check_binding_name(&mut self, name: &str, at: &impl Spanned) {
+        self.check_identifier(name, at);
+        if !self.is_sloppy && !self.ambient && matches!(name, "eval" | "arguments") {
+            self.error(1100, at, format!("strict code cannot declare or assign to `{name}`"));
+        }
+    }
+
+    pub(super) fn check_suspension(&mut self, at: &impl Spanned, yields: bool) {
+        let is_allowed = match self.enclosing_code() {
+            Some((ScopeKind::Function(id), false)) => {
+                if yields {
+                    self.draft.body[id].is_generator
+                } else {
+                    self.draft.body[id].is_async
+                }
+            }
+            code => code.is_none() && !yields,
+        };
+        if !is_allowed {
+            self.error(
+                if yields { 1163 } else { 1308 },
+                at,
+                format!("`{}` cannot be used here", if yields { "yield" } else { "await" }),
+            );
+        }
+    }
+
+    pub(super) fn check_parameters(&mut self, id: FunctionId, says_strict: bool, at: &impl Spanned) {
+        let (body, function) = (&self.draft.body, &self.draft.body[id]);
+        let is_simple = body.has_simple_parameters(id);
+        let repeats = body[function.scope].bindings.values().any(|&it| {
+            body[it].storage == Some(Storage::Parameter)
+                && body[it].declarations.iter().filter(|it| matches!(it, Declaration::Parameter { .. })).count() > 1
+        });
+        if repeats && !(is_simple && function.is_sloppy && function.role == Role::Function) {
+            self.error(2300, at, "two parameters have the same name");
+        } else if says_strict && !is_simple {
+            self.error(1347, at, "a function that says \"use strict\" must have simple parameters");
+        }
+    }
+
+    /// Checks a statement that is the body of another.
+    pub(super) fn check_nested_statement(&mut self, statement: &ast::Stmt) {
+        let inner = std::iter::successors(Some(statement), |outer| outer.as_labeled().map(|it| &*it.body))
+            .last()
+            .unwrap_or(statement);
+        if inner.as_decl().is_some_and(|it| it.as_var().is_none_or(|it| it.kind != ast::VarDeclKind::Var)) {
+            self.error(1156, inner, "this declaration can stand only in a block");
+        }
+    }
+
+    pub(super) fn check_labelled(&mut self, it: &ast::LabeledStmt) {
+        self.check_identifier(&it.label.sym, &it.label);
+        let is_plain_function = it
+            .body
+            .as_decl()
+            .and_then(ast::Decl::as_fn_decl)
+            .is_some_and(|it| !it.function.is_async && !it.function.is_generator);
+        if !(it.body.is_labeled() || (self.is_sloppy && is_plain_function)) {
+            self.check_nested_statement(&it.body);
+        }
+    }
+
+    pub(super) fn is_undeletable(&self, operand: ExprId) -> bool {
+        match self.draft.body[operand] {
+            Expr::Chain(inner) => self.is_undeletable(inner),
+            Expr::Name(_) => !self.is_sloppy,
+            ref other => matches!(other, Expr::PrivateMember { .. }),
+        }
+    }
+
+    pub(super) fn check_object(&mut self, properties: &[Property], at: &impl Spanned) {
+        if properties.iter().filter(|property| matches!(property, Property::Prototype(_))).count() > 1 {
+            self.error(1117, at, "an object literal can have only one `__proto__`");
+        }
+    }
+
+    pub(super) fn check_flags(&mut self, it: &ast::Regex) {
+        if "dgimsuvy".chars().filter(|&flag| it.flags.contains(flag)).count() != it.flags.len()
+            || (it.flags.contains('u') && it.flags.contains('v'))
+        {
+            self.error(1499, it, format!("`{}` are not valid flags", it.flags));
+        }
+    }
+
+    pub(super) fn check_members(&mut self, class: &ast::Class) {
+        for member in &class.body {
+            let (key, is_static, is_field) = match member {
+                ast::ClassMember::Method(it) => (&it.key, it.is_static, false),
+                ast::ClassMember::ClassProp(it) => (&it.key, it.is_static, true),
+                _ => continue,
+            };
+            let name = key.as_ident().map(|it| &*it.sym).or_else(|| key.as_str()?.value.as_str()).unwrap_or_default();
+            if (name == "prototype" && is_static) || (name == "constructor" && (is_field || !is_static)) {
+                self.error(2699, key, format!("this member cannot be called `{name}`"));
+            }
+        }
+    }
+}

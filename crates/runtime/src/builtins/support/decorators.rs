@@ -1,0 +1,286 @@
+//! Applies decorators: [the standard ones](https://github.com/tc39/proposal-decorators), and TypeScript's experimental.
+
+use super::given;
+use crate::builtins::prelude::*;
+use crate::builtins::symbol;
+
+pub static DECORATORS: Definition =
+    Definition {
+        statics: &[
+            Method::new("begin", 1, begin),
+            Method::new("member", 8, member),
+            Method::new("apply", 3, apply),
+            Method::new("initialValue", 4, initial_value),
+            Method::new("runInitializers", 3, run_initializers),
+            Method::new("legacy", 4, legacy),
+            Method::new("legacyParameter", 2, |cx, call| {
+                Ok(Function::native(cx, &LEGACY_PARAMETER, call.arguments).into())
+            }),
+        ],
+        ..Definition::EMPTY
+    };
+
+/// The decoration of one class.
+struct Decoration {
+    members: Array,
+    /// By a field's position: the functions that its value goes through.
+    transforms: Object,
+    /// What `addInitializer` was given: by a field's position, or under `instance`, `static` or `class`.
+    initializers: Object,
+    metadata: Object,
+}
+
+trace_fields!(Decoration: members, transforms, initializers, metadata);
+
+impl Payload for Decoration {}
+
+struct Member {
+    position: Value,
+    kind: String,
+    name: Value,
+    /// The property of `holder`, or for a private field its private name.
+    key: Key,
+    is_static: bool,
+    holder: Object,
+    decorators: Array,
+}
+
+trace_fields!(Member: name, key, holder, decorators);
+
+impl Payload for Member {}
+
+fn metadata_key(cx: &mut Context) -> Completion<Key> {
+    let own = cx.constructor(Builtin::Symbol).get(cx, "metadata")?;
+    own.defined()
+        .map_or_else(|| Ok(cx.string("Symbol.metadata")).and_then(|name| symbol::registered(cx, name)), Ok)?
+        .to_key(cx)
+}
+
+fn begin(cx: &mut Context, call: &Call) -> Completion {
+    let key = metadata_key(cx)?;
+    let inherited = cx.get(call.argument(0), key)?.as_object();
+    let [transforms, initializers, metadata] =
+        [None, None, inherited].map(|prototype| Object::with_prototype(cx, prototype));
+    let (members, prototype) = (Array::new(cx), cx.prototype(Builtin::Object));
+    Ok(Object::with_payload(cx, prototype, Decoration { members, transforms, initializers, metadata }).into())
+}
+
+/// Takes the decoration, then the fields of a [`Member`].
+fn member(cx: &mut Context, call: &Call) -> Completion {
+    let member = Member {
+        position: call.argument(1),
+        kind: call.argument(2).to_text(cx)?,
+        name: call.argument(3),
+        key: call.argument(4).to_key(cx)?,
+        is_static: call.argument(5).is_truthy(),
+        holder: call.argument(6).to_object(cx)?,
+        decorators: call.argument(7).as_array().ok_or(Thrown)?,
+    };
+    let prototype = cx.prototype(Builtin::Object);
+    let member = Object::with_payload(cx, prototype, member);
+    given::<Decoration>(call.argument(0)).1.members.push(cx, member.into());
+    Ok(Value::UNDEFINED)
+}
+
+/// The array under a key, which this makes if need be.
+fn list(cx: &mut Context, lists: Object, key: Value) -> Completion<Array> {
+    let key = key.to_key(cx)?;
+    let list = lists.get(cx, key)?.as_array().unwrap_or_else(|| Array::new(cx));
+    lists.set(cx, key, list).map(|()| list)
+}
+
+fn object_of(cx: &mut Context, properties: &[(&str, Value)]) -> Object {
+    let object = Object::new(cx);
+    properties.iter().for_each(|&(name, value)| object.put(cx, name, value, Flags::DATA));
+    object
+}
+
+fn last_first(array: Array) -> impl Iterator<Item = Value> {
+    (0..array.len()).rev().filter_map(move |index| array.element(index))
+}
+
+/// What a decorator gave in place of a function, if anything.
+fn replacement(cx: &mut Context, result: Value) -> Completion<Option<Value>> {
+    result
+        .defined()
+        .map(|result| if result.is_callable() { Ok(result) } else { Err(cx.type_error("Function expected")) })
+        .transpose()
+}
+
+impl Decoration {
+    /// Calls a decorator with a context that has these properties too.
+    fn call(
+        &self,
+        cx: &mut Context,
+        decorator: Value,
+        target: Value,
+        group: Value,
+        properties: &[(&str, Value)],
+    ) -> Completion {
+        static ADD: Method = Method::closure(1, 1, |cx, call| {
+            let initializer = cx.callable(call.argument(0))?;
+            let list = call
+                .captured(0)
+                .as_array()
+                .ok_or_else(|| cx.type_error("Cannot add initializers after decoration has completed"))?;
+            list.push(cx, initializer);
+            Ok(Value::UNDEFINED)
+        });
+        let (context, initializers) = (object_of(cx, properties), list(cx, self.initializers, group)?);
+        let add = Function::native(cx, &ADD, &[initializers.into()]);
+        context.put(cx, "metadata", self.metadata, Flags::DATA);
+        context.put(cx, "addInitializer", add, Flags::DATA);
+        let result = cx.call(decorator, Value::UNDEFINED, &[target, context.into()]);
+        add.captures()[0].set(Value::UNDEFINED);
+        result
+    }
+
+    fn decorate(&self, cx: &mut Context, member: &Member, decorator: Value) -> Completion<()> {
+        let kind = member.kind.as_str();
+        let mut own = member.holder.get_own(cx, member.key)?.map(Descriptor::from).unwrap_or_default();
+        let target = match kind {
+            "method" => own.value,
+            "getter" => own.get,
+            "setter" => own.set,
+            "accessor" => Some(
+                object_of(cx, &[("get", own.get.unwrap_or_default()), ("set", own.set.unwrap_or_default())]).into(),
+            ),
+            _ => None,
+        };
+        let group = if member.has_value() {
+            member.position
+        } else {
+            cx.string(if member.is_static { "static" } else { "instance" })
+        };
+        let (is_private, access) = (member.key.is_private().into(), access(cx, member));
+        let properties = [
+            ("kind", cx.string(kind)),
+            ("name", member.name),
+            ("static", member.is_static.into()),
+            ("private", is_private),
+            ("access", access),
+        ];
+        let Some(result) = self.call(cx, decorator, target.unwrap_or_default(), group, &properties)?.defined() else {
+            return Ok(());
+        };
+        let mut part = |name: &str| match result.as_object().filter(|_| kind == "accessor") {
+            Some(parts) => parts.get(cx, name).and_then(|part| replacement(cx, part)),
+            None if kind == "accessor" => Err(cx.type_error("Object expected")),
+            None => replacement(cx, result).map(|whole| {
+                whole.filter(|_| {
+                    matches!(
+                        (kind, name),
+                        ("getter", "get") | ("setter", "set") | ("field", "init") | ("method", "value")
+                    )
+                })
+            }),
+        };
+        (own.get, own.set) = (part("get")?.or(own.get), part("set")?.or(own.set));
+        own.value = if kind == "method" { part("value")? } else { own.value };
+        if let Some(transform) = part("init")? {
+            list(cx, self.transforms, member.position)?.push(cx, transform);
+        }
+        if kind == "field" { Ok(()) } else { member.holder.define_or_throw(cx, member.key, own) }
+    }
+}
+
+impl Member {
+    fn has_value(&self) -> bool {
+        matches!(self.kind.as_str(), "field" | "accessor")
+    }
+}
+
+/// A context's `access`.
+fn access(cx: &mut Context, member: &Member) -> Value {
+    fn operands(cx: &mut Context, call: &Call) -> Completion<(Object, Key)> {
+        Ok((call.argument(0).to_object(cx)?, Key::from_canonical(call.captured(0))))
+    }
+    static HAS: Method = Method::closure(1, 1, |cx, call| {
+        operands(cx, call).and_then(|(object, key)| object.has(cx, key)).map(Value::from)
+    });
+    static GET: Method =
+        Method::closure(1, 1, |cx, call| operands(cx, call).and_then(|(object, key)| object.get(cx, key)));
+    static SET: Method = Method::closure(2, 1, |cx, call| {
+        operands(cx, call).and_then(|(object, key)| object.set(cx, key, call.argument(1))).map(Value::from)
+    });
+    let (access, kind) = (Object::new(cx), member.kind.as_str());
+    for (name, method, applies) in
+        [("has", &HAS, true), ("get", &GET, kind != "setter"), ("set", &SET, !matches!(kind, "method" | "getter"))]
+    {
+        if applies {
+            let function = Function::native(cx, method, &[member.key.value()]);
+            access.put(cx, name, function, Flags::DATA);
+        }
+    }
+    access.into()
+}
+
+/// Takes the decoration, the class and its own decorators, and gives the class that stands in its place.
+fn apply(cx: &mut Context, call: &Call) -> Completion {
+    let ((_, decoration), mut class) = (given::<Decoration>(call.argument(0)), call.argument(1));
+    for round in [(false, true), (false, false), (true, true), (true, false)] {
+        for member in decoration
+            .members
+            .iter()
+            .map(|member| given::<Member>(member).1)
+            .filter(|it| (it.kind == "field", it.is_static) == round)
+        {
+            last_first(member.decorators).try_for_each(|decorator| decoration.decorate(cx, member, decorator))?;
+        }
+    }
+    let (kind, name) = (cx.string("class"), cx.get(class, cx.names.name)?);
+    for decorator in call.argument(2).as_array().into_iter().flat_map(last_first) {
+        let result = decoration.call(cx, decorator, class, kind, &[("kind", kind), ("name", name)])?;
+        class = replacement(cx, result)?.unwrap_or(class);
+    }
+    if cx.constructor(Builtin::Symbol).has(cx, "metadata")? {
+        let key = metadata_key(cx)?;
+        class.to_object(cx)?.create(cx, key, decoration.metadata.into())?;
+    }
+    Ok(class)
+}
+
+/// Takes the decoration, a field's position, its object and its value.
+fn initial_value(cx: &mut Context, call: &Call) -> Completion {
+    let transforms = list(cx, given::<Decoration>(call.argument(0)).1.transforms, call.argument(1))?;
+    last_first(transforms).try_fold(call.argument(3), |value, transform| cx.call(transform, call.argument(2), &[value]))
+}
+
+/// Takes the decoration, a group of initialisers and their `this`.
+fn run_initializers(cx: &mut Context, call: &Call) -> Completion {
+    let initializers = list(cx, given::<Decoration>(call.argument(0)).1.initializers, call.argument(1))?;
+    initializers
+        .iter()
+        .try_for_each(|initializer| cx.call(initializer, call.argument(2), &[]).map(drop))
+        .map(Value::from)
+}
+
+/// Its captures are a parameter's position and decorator.
+static LEGACY_PARAMETER: Method = Method::closure(2, 2, |cx, call| {
+    cx.call(call.captured(1), Value::UNDEFINED, &[call.argument(0), call.argument(1), call.captured(0)])
+        .map(|_| Value::UNDEFINED)
+});
+
+/// Takes the decorators and a class; or the decorators, an object, a member's key, and whether that has a descriptor.
+fn legacy(cx: &mut Context, call: &Call) -> Completion {
+    let (mut decorators, target, key) =
+        (call.argument(0).as_array().into_iter().flat_map(last_first), call.argument(1), call.argument(2));
+    let or_else = |result: Value, old: Value| if result.is_truthy() { result } else { old };
+    if key.is_undefined() {
+        return decorators
+            .try_fold(target, |class, decorator| Ok(or_else(cx.call(decorator, Value::UNDEFINED, &[class])?, class)));
+    }
+    let object = target.to_object(cx)?;
+    let own = if call.argument(3).is_truthy() {
+        crate::builtins::object::describe_own(cx, object, key)?
+    } else {
+        Value::UNDEFINED
+    };
+    let own = decorators
+        .try_fold(own, |own, decorator| Ok(or_else(cx.call(decorator, Value::UNDEFINED, &[target, key, own])?, own)))?;
+    if own.is_truthy() {
+        let (key, descriptor) = (key.to_key(cx)?, Descriptor::from_object(cx, own)?);
+        object.define_or_throw(cx, key, descriptor)?;
+    }
+    Ok(Value::UNDEFINED)
+}

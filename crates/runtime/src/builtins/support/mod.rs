@@ -1,0 +1,26 @@
+//! What the language's larger constructs compile to calls of. Programs cannot name these objects.
+
+mod decorators;
+mod modules;
+
+pub use decorators::DECORATORS;
+pub use modules::MODULES;
+
+use super::prelude::*;
+
+pub static SCOPES: Definition = Definition { statics: &[Method::new("has", 2, with_has)], ..Definition::EMPTY };
+
+/// Whether the object of a `with` statement supplies a name.
+fn with_has(cx: &mut Context, call: &Call) -> Completion {
+    let (object, name) = (call.argument(0).to_object(cx)?, call.argument(1).to_key(cx)?);
+    if !object.has(cx, name)? {
+        return Ok(Value::FALSE);
+    }
+    let hidden = object.get(cx, cx.symbols.unscopables)?.as_object().map(|hidden| hidden.get(cx, name)).transpose()?;
+    Ok((!hidden.is_some_and(Value::is_truthy)).into())
+}
+
+/// An argument that compiled code has made with this payload.
+fn given<'a, T: Payload>(value: Value) -> (Object, &'a T) {
+    value.with_payload().expect("compiled code passes back what it was given")
+}
