@@ -41,7 +41,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Cause::Source(diagnostics) => {
-                f.write_str(&diagnostics.iter().map(crate::report::render).collect::<Vec<_>>().join("\n\n"))
+                f.write_str(&diagnostics.iter().map(|it| crate::render(it, false)).collect::<Vec<_>>().join("\n\n"))
             }
             Cause::Other(message) => write!(f, "error: {message}"),
         }

@@ -21,5 +21,6 @@ pub use compiler::Compiler;
 pub use error::Error;
 pub use options::{Emit, Gc, Options};
 pub use program::Program;
+pub use report::render;
 pub use tsir::Level;
 pub use tsir_frontend::{Code, Diagnostic, Severity};

@@ -16,6 +16,7 @@ use crate::{files, link};
 pub struct Program {
     pub(crate) module: ir::Module,
     pub(crate) entry: PathBuf,
+    pub(crate) warnings: Vec<tsir_frontend::Diagnostic>,
 }
 
 impl Options {
@@ -25,6 +26,11 @@ impl Options {
 }
 
 impl Program {
+    /// What is doubtful in its source.
+    pub fn warnings(&self) -> &[tsir_frontend::Diagnostic] {
+        &self.warnings
+    }
+
     fn optimized(&self, options: &Options) -> Result<ir::Program, Error> {
         let mut program = self.module.check_out();
         for pass in PASSES {

@@ -5,7 +5,7 @@ interface IteratorReturnResult<Result> { done: true; value: Result }
 type IteratorResult<T, Result = any> = IteratorYieldResult<T> | IteratorReturnResult<Result>;
 type BuiltinIteratorReturn = undefined;
 interface Iterator<T, Result = any, Sent = any> {
-  next(sent?: Sent): IteratorResult<T, Result>;
+  next(sent?: Unsure): IteratorResult<T, Result>;
   return?(result?: Result): IteratorResult<T, Result>;
   throw?(error?: any): IteratorResult<T, Result>;
 }
@@ -16,7 +16,9 @@ interface IterableIterator<T, Result = any, Sent = any> extends Iterator<T, Resu
 interface IteratorObject<T, Result = unknown, Sent = unknown> extends Iterator<T, Result, Sent>, Disposable {
   drop(count: number): IteratorObject<T, undefined>;
   every(test: (item: T, index: number) => unknown): boolean;
+  filter<S extends T>(test: (item: T, index: number) => item is S): IteratorObject<S, undefined>;
   filter(test: (item: T, index: number) => unknown): IteratorObject<T, undefined>;
+  find<S extends T>(test: (item: T, index: number) => item is S): S | undefined;
   find(test: (item: T, index: number) => unknown): T | undefined;
   flatMap<U>(change: (item: T, index: number) => Iterator<U> | Iterable<U>): IteratorObject<U, undefined>;
   forEach(visit: (item: T, index: number) => void): void;
@@ -49,11 +51,9 @@ interface Generator<T = unknown, Result = any, Sent = any> extends IteratorObjec
   throw(error: any): IteratorResult<T, Result>;
   [Symbol.iterator](): Generator<T, Result, Sent>;
 }
-type GeneratorFunction = Unsure;
-type GeneratorFunctionConstructor = Unsure;
 
 interface AsyncIterator<T, Result = any, Sent = any> {
-  next(sent?: Sent): Promise<IteratorResult<T, Result>>;
+  next(sent?: Unsure): Promise<IteratorResult<T, Result>>;
   return?(result?: Result | PromiseLike<Result>): Promise<IteratorResult<T, Result>>;
   throw?(error?: any): Promise<IteratorResult<T, Result>>;
 }
@@ -69,8 +69,6 @@ interface AsyncGenerator<T = unknown, Result = any, Sent = any> extends AsyncIte
   throw(error: any): Promise<IteratorResult<T, Result>>;
   [Symbol.asyncIterator](): AsyncGenerator<T, Result, Sent>;
 }
-type AsyncGeneratorFunction = Unsure;
-type AsyncGeneratorFunctionConstructor = Unsure;
 
 interface PromiseLike<T> {
   then<Kept = T, Caught = never>(
@@ -111,8 +109,9 @@ interface PromiseConstructor {
   resolve<T>(value: T): Promise<Awaited<T>>;
   resolve<T>(value: T | PromiseLike<T>): Promise<Awaited<T>>;
   try<T, Args extends unknown[]>(run: (...args: Args) => T | PromiseLike<T>, ...args: Args): Promise<Awaited<T>>;
+  allKeyed: Unsure;
+  allSettledKeyed: Unsure;
   withResolvers<T>(): PromiseWithResolvers<T>;
   readonly [Symbol.species]: PromiseConstructor;
 }
 declare var Promise: PromiseConstructor;
-type PromiseConstructorLike = Unsure;

@@ -42,7 +42,6 @@ interface BigIntConstructor {
   asUintN(bits: number, value: bigint): bigint;
 }
 declare var BigInt: BigIntConstructor;
-type BigIntToLocaleStringOptions = Unsure;
 
 interface Math {
   readonly E: number;

@@ -50,6 +50,10 @@ impl File {
         self.path(db).is_relative()
     }
 
+    pub fn is_in_package(self, db: &dyn Db) -> bool {
+        self.path(db).components().any(|part| part.as_os_str() == "node_modules")
+    }
+
     /// What its name says that it holds.
     pub fn language(self, db: &dyn Db) -> Language {
         let name = self.path(db).file_name().unwrap_or_default().to_string_lossy();

@@ -64,6 +64,7 @@ pub struct Diagnostic {
 /// A mistake, at an [`Anchor`] in the result of a query about a body, or else at a [`Span`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Problem<At = Anchor> {
+    pub severity: Severity,
     pub code: Code,
     pub message: String,
     pub at: At,
@@ -72,12 +73,22 @@ pub(crate) struct Problem<At = Anchor> {
 impl<At> Problem<At> {
     /// An error under TypeScript's number for it.
     pub fn new(code: u32, at: At, message: impl Into<String>) -> Self {
-        Self { code: Code::Ts(code), message: message.into(), at }
+        Self { severity: Severity::Error, code: Code::Ts(code), message: message.into(), at }
     }
 
     /// Refuses something by name.
     pub fn unsupported(at: At, what: &str) -> Self {
-        Self { code: Code::Unsupported, message: format!("{what} is not supported"), at }
+        Self { severity: Severity::Error, code: Code::Unsupported, message: format!("{what} is not supported"), at }
+    }
+
+    /// Warns of something that will throw if it runs.
+    pub fn throws(at: At, what: &str) -> Self {
+        Self {
+            severity: Severity::Warning,
+            code: Code::Unsupported,
+            message: format!("{what} is not supported, and throws an `EvalError`"),
+            at,
+        }
     }
 }
 
@@ -100,7 +111,7 @@ impl<At> Problem<At> {
         let end = source.floor_char_boundary(span.end as usize).max(start);
         let position = position(db, file, start as u32);
         Diagnostic {
-            severity: Severity::Error,
+            severity: self.severity,
             code: self.code,
             message: self.message.clone(),
             file: file.path(db).to_owned(),

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use tsir::internal::Program;
 
 use crate::db::{Database, Db, File};
-use crate::diagnostic::{Diagnostic, Problem};
+use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::host::Host;
 use crate::source::Span;
 use crate::syntax::lowered;
-use crate::{generate, modules};
+use crate::{generate, infer, modules};
 
 /// The parser and the stages after it recurse on the depth of the source, which the lowering limits. This is only
 /// address space until a program is that deep.
@@ -34,27 +34,37 @@ impl Frontend {
         self.db.set_text(path, text.map(Arc::from));
     }
 
-    /// Compiles the program that starts at `entry`.
+    /// Compiles the program that starts at `entry`, and gives its warnings too.
     ///
     /// # Errors
     /// What is wrong with the program, file by file in source order.
-    pub fn compile(&mut self, entry: &Path) -> Result<Program, Vec<Diagnostic>> {
+    pub fn compile(&mut self, entry: &Path, checks_types: bool) -> Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>> {
         self.db.set_entry(entry);
         stacker::grow(STACK_SIZE, || {
             let db = &self.db;
             unless_any(project_problems(db))?;
             unless_any(for_each_module(db, |file| {
-                let syntax = lowered(db, file).problems.iter().map(|problem| problem.locate(db, file));
-                syntax.chain(modules::diagnostics(db, file)).collect()
+                lowered(db, file).problems.iter().map(|problem| problem.locate(db, file)).collect()
             }))?;
-            unless_any(for_each_module(db, |file| generate::diagnostics(db, file)))?;
-            Ok(generate::link(db))
+            let mut found = for_each_module(db, |file| modules::diagnostics(db, file));
+            found.extend(if checks_types { infer::diagnostics(db) } else { Vec::new() });
+            found.extend(for_each_module(db, |file| generate::diagnostics(db, file)));
+            let warnings = unless_any(in_order(found))?;
+            Ok((generate::link(db), warnings))
         })
     }
 }
 
-fn unless_any(diagnostics: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
-    if diagnostics.is_empty() { Ok(()) } else { Err(diagnostics) }
+/// Fails if there is an error, and else gives the warnings.
+fn unless_any(diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+    if diagnostics.iter().all(|it| it.severity == Severity::Warning) { Ok(diagnostics) } else { Err(diagnostics) }
+}
+
+/// File by file in source order, with one at each place: a second would merely follow from the first.
+fn in_order(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    found.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
+    found.dedup_by(|a, b| (&a.file, &a.span) == (&b.file, &b.span));
+    found
 }
 
 fn project_problems(db: &dyn Db) -> Vec<Diagnostic> {
@@ -72,10 +82,7 @@ fn for_each_module(db: &dyn Db, find: impl Fn(File) -> Vec<Diagnostic>) -> Vec<D
             let message = format!("cannot read `{}`{reason}", file.path(db).display());
             return vec![Problem::new(6053, Span::default(), message).locate(db, file)];
         }
-        let mut found = find(file);
-        found.sort_by_key(|diagnostic| diagnostic.span.start);
-        found.dedup();
-        found
+        in_order(find(file))
     };
     modules::evaluation_order(db).iter().flat_map(of_file).collect()
 }

@@ -31,7 +31,7 @@ impl Host for OneFile {
 
 fn compile(source: &str) -> (Frontend, Program) {
     let mut frontend = Frontend::new(Arc::new(OneFile(source.into())));
-    let program = frontend.compile(Path::new(ENTRY)).unwrap();
+    let program = frontend.compile(Path::new(ENTRY), false).unwrap().0;
     (frontend, program)
 }
 
@@ -40,7 +40,7 @@ fn redone(source: &str, from: &str, to: &str) -> Vec<String> {
     let ((mut frontend, _), edited) = (compile(source), source.replace(from, to));
     frontend.db.take_log();
     frontend.update_file(Path::new(ENTRY), Some(&edited));
-    assert_eq!(frontend.compile(Path::new(ENTRY)).unwrap(), compile(&edited).1);
+    assert_eq!(frontend.compile(Path::new(ENTRY), false).unwrap().0, compile(&edited).1);
     let db = &frontend.db;
     let runs = db.take_log().into_iter().map(|run| (db.ingredient_debug_name(run.ingredient_index()), run.key_index()));
     let per_body = runs.filter(|(query, _)| query == "infer" || query == "generate");

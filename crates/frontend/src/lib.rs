@@ -16,6 +16,7 @@ mod infer;
 mod lower;
 mod modules;
 mod source;
+mod spelling;
 mod syntax;
 
 pub use diagnostic::{Code, Diagnostic, Severity};

@@ -14,8 +14,12 @@ use crate::syntax::{BodyId, Definition, body, item_tree};
 #[salsa::tracked]
 pub(crate) fn project(db: &dyn Db) -> (Config, Vec<ConfigError>) {
     let read = |path: &Path| db.file(path).text(db).as_deref().map(str::to_owned);
+    project_file(db).map(|path| config::load(&path, &read)).unwrap_or_default()
+}
+
+pub(crate) fn project_file(db: &dyn Db) -> Option<PathBuf> {
     let mut candidates = Workspace::get(db).entry(db).ancestors().skip(1).map(|folder| folder.join("tsconfig.json"));
-    candidates.find(|path| db.host().is_file(path)).map(|path| config::load(&path, &read)).unwrap_or_default()
+    candidates.find(|path| db.host().is_file(path))
 }
 
 /// The files that a path in a specifier may mean, best first.
@@ -28,7 +32,12 @@ fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> {
         _ => None,
     };
     let endings = ["", ".ts", ".tsx", ".js", ".jsx", ".json", ".d.ts", "/index.ts", "/index.tsx", "/index.js"];
-    typed.into_iter().chain(endings.map(|ending| format!("{}{ending}", path.display()).into()))
+    let others = ["tsx", "d.ts"]
+        .map(|ending| path.with_extension(ending))
+        .into_iter()
+        .filter(|_| typed.is_some())
+        .collect::<Vec<_>>();
+    typed.into_iter().chain(endings.map(|ending| format!("{}{ending}", path.display()).into())).chain(others)
 }
 
 fn is_path(specifier: &str) -> bool {
@@ -49,6 +58,30 @@ pub(crate) fn imported_file(db: &dyn Db, from: File, specifier: Name) -> Option<
         .map(|path| db.file(&host.real_path(&path)))
 }
 
+/// What imports are followed for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum View {
+    Code,
+    /// JavaScript is seen through the declaration file beside it. With none, TypeScript does not see it at all.
+    Types,
+}
+
+impl View {
+    pub fn file(self, db: &dyn Db, from: File, specifier: &Name) -> Option<File> {
+        let file = imported_file(db, from, specifier.clone())?;
+        let extension = file.path(db).extension().unwrap_or_default().to_string_lossy().replace("js", "ts");
+        match file.language(db) {
+            Language::JavaScript if self == Self::Types => {
+                let declarations =
+                    Some(file.path(db).with_extension(format!("d.{extension}"))).filter(|path| db.host().is_file(path));
+                declarations.map(|path| db.file(&path)).or((from.language(db) == Language::JavaScript).then_some(file))
+            }
+            Language::Json if self == Self::Types => None,
+            _ => Some(file),
+        }
+    }
+}
+
 /// What a name stands for once imports have been followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Resolution {
@@ -58,9 +91,9 @@ pub(crate) enum Resolution {
 }
 
 impl Resolution {
-    pub fn of(db: &dyn Db, definition: Definition) -> Option<Self> {
+    pub fn of(db: &dyn Db, definition: Definition, view: View) -> Option<Self> {
         match definition.data(db).declarations.first() {
-            Some(Declaration::Import(import)) => follow(db, definition.body.file(db), import, &mut Vec::new()),
+            Some(Declaration::Import(import)) => follow(db, definition.body.file(db), import, view, &mut Vec::new()),
             _ => Some(Self::Binding(definition)),
         }
     }
@@ -74,38 +107,38 @@ impl Resolution {
     }
 }
 
-fn follow(db: &dyn Db, from: File, import: &Import, asked: &mut Vec<(File, Name)>) -> Option<Resolution> {
-    let file = imported_file(db, from, import.specifier.clone())?;
+fn follow(db: &dyn Db, from: File, import: &Import, view: View, asked: &mut Vec<(File, Name)>) -> Option<Resolution> {
+    let file = view.file(db, from, &import.specifier)?;
     match &import.imported {
-        Imported::Name(name) => find_export(db, file, name, asked),
+        Imported::Name(name) => find_export(db, file, name, view, asked),
         Imported::Namespace => Some(Resolution::Module(file)),
     }
 }
 
 /// [ResolveExport](https://tc39.es/ecma262/#sec-resolveexport). An ambiguous name resolves to nothing.
-pub(crate) fn export(db: &dyn Db, file: File, name: &Name) -> Option<Resolution> {
-    find_export(db, file, name, &mut Vec::new())
+pub(crate) fn export(db: &dyn Db, file: File, name: &Name, view: View) -> Option<Resolution> {
+    find_export(db, file, name, view, &mut Vec::new())
 }
 
-fn find_export(db: &dyn Db, file: File, name: &Name, asked: &mut Vec<(File, Name)>) -> Option<Resolution> {
+fn find_export(db: &dyn Db, file: File, name: &Name, view: View, asked: &mut Vec<(File, Name)>) -> Option<Resolution> {
     if asked.iter().any(|(other, other_name)| *other == file && other_name == name) {
         return None;
     }
     asked.push((file, name.clone()));
     let (exports, module) = (&item_tree(db, file).exports, BodyId::module(db, file));
     match exports.named.get(name) {
-        Some(Export::From(import)) => follow(db, file, import, asked),
+        Some(Export::From(import)) => follow(db, file, import, view, asked),
         Some(Export::Local { name, .. }) => {
             let binding = body(db, module).lookup(ScopeId::ROOT, &name.name, Meanings::ANY)?;
             match body(db, module)[binding].declarations.first() {
-                Some(Declaration::Import(import)) => follow(db, file, import, asked),
+                Some(Declaration::Import(import)) => follow(db, file, import, view, asked),
                 _ => Some(Resolution::Binding(Definition { body: module, binding })),
             }
         }
         None if name == "default" => None,
         None => {
-            let sources = exports.stars.iter().filter_map(|star| imported_file(db, file, star.specifier.clone()));
-            let found: Vec<_> = sources.filter_map(|source| find_export(db, source, name, asked)).collect();
+            let sources = exports.stars.iter().filter_map(|star| view.file(db, file, &star.specifier));
+            let found: Vec<_> = sources.filter_map(|source| find_export(db, source, name, view, asked)).collect();
             found.first().copied().filter(|first| found.iter().all(|other| other == first))
         }
     }
@@ -130,7 +163,7 @@ pub(crate) fn run_time_exports(db: &dyn Db, file: File) -> Vec<(Name, Resolution
         );
     }
     names.sort_by(|left, right| left.encode_utf16().cmp(right.encode_utf16()));
-    let resolved = names.into_iter().filter_map(|name| export(db, file, &name).map(|found| (name, found)));
+    let resolved = names.into_iter().filter_map(|name| export(db, file, &name, View::Code).map(|found| (name, found)));
     resolved.filter(|(_, found)| found.exists_at_run_time(db)).collect()
 }
 
@@ -140,7 +173,7 @@ fn runs(db: &dyn Db, file: File, request: &Request) -> bool {
     let is_needed = |name: &RequestedName| {
         let is_value = match (&name.imported, source) {
             (Imported::Name(name), Some(source)) => {
-                export(db, source, name).is_none_or(|found| found.exists_at_run_time(db))
+                export(db, source, name, View::Code).is_none_or(|found| found.exists_at_run_time(db))
             }
             _ => true,
         };
@@ -226,15 +259,32 @@ pub(crate) fn evaluation_order(db: &dyn Db) -> Vec<File> {
     order
 }
 
+pub(crate) fn missing_module(specifier: &Ident) -> Problem {
+    Problem::new(2307, specifier.anchor, format!("cannot find the module `{}`", specifier.name))
+}
+
+pub(crate) fn missing_export(db: &dyn Db, source: File, specifier: &str, name: &Name, at: Anchor) -> Problem {
+    let is_declared = body(db, BodyId::module(db, source)).declared_in(ScopeId::ROOT, name, Meanings::ANY).is_some();
+    let (code, hint) = match crate::spelling::nearest(name, item_tree(db, source).exports.named.keys()) {
+        _ if name == "default" => (1192, String::new()),
+        Some(meant) => (2724, format!("; did you mean `{meant}`?")),
+        None if is_declared => (2459, ", though it declares it".into()),
+        None => (2305, String::new()),
+    };
+    Problem::new(code, at, format!("`{specifier}` does not export `{name}`{hint}"))
+}
+
 /// What is wrong with a file's imports and exports.
 pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let (items, module, mut problems) = (item_tree(db, file), BodyId::module(db, file), Vec::new());
     for request in items.requests.iter().filter(|request| runs(db, file, request)) {
         let Ident { name: specifier, anchor } = &request.specifier;
+        let is_only_a_type = |it: &RequestedName| {
+            file.language(db) == Language::TypeScript
+                && it.local.as_ref().is_some_and(|local| !items.used_imports.contains(local))
+        };
         match imported_file(db, file, specifier.clone()) {
-            None if is_path(specifier) => {
-                problems.push(Problem::new(2307, *anchor, format!("cannot find the module `{specifier}`")))
-            }
+            None if is_path(specifier) => problems.push(missing_module(&request.specifier)),
             None => problems.push(Problem::unsupported(
                 *anchor,
                 &format!("importing the package or built-in module `{specifier}`"),
@@ -243,8 +293,12 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
                 problems.push(Problem::new(2307, *anchor, format!("`{specifier}` has declarations but no code")));
             }
             Some(source) => problems.extend(request.names.iter().filter_map(|requested| match &requested.imported {
-                Imported::Name(name) if !item_tree(db, source).broken && export(db, source, name).is_none() => {
-                    Some(Problem::new(2305, requested.anchor, format!("`{specifier}` does not export `{name}`")))
+                Imported::Name(name)
+                    if !item_tree(db, source).broken
+                        && !is_only_a_type(requested)
+                        && export(db, source, name, View::Code).is_none() =>
+                {
+                    Some(missing_export(db, source, specifier, name, requested.anchor))
                 }
                 _ => None,
             })),

@@ -5,7 +5,7 @@ use tsir::internal::Symbol;
 
 use crate::db::{Db, File};
 use crate::hir::*;
-use crate::modules::{self, Resolution};
+use crate::modules::{self, Resolution, View};
 use crate::syntax::{self, BodyId, Definition};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +53,8 @@ impl Access {
             Declaration::PrivateName { class, .. } => Some(syntax::body(db, definition.body)[*class].path.clone()),
             _ => None,
         };
-        let resolution = Resolution::of(db, definition).filter(|resolution| resolution.exists_at_run_time(db))?;
+        let resolution =
+            Resolution::of(db, definition, View::Code).filter(|resolution| resolution.exists_at_run_time(db))?;
         Some(Self { place: Place::of_resolution(db, resolution), storage: binding.storage?, class })
     }
 }
@@ -76,7 +77,7 @@ pub(super) fn enum_constant_outside(db: &dyn Db, id: BodyId, owner: Name, member
 
 /// The value of an enum's member if nothing can change it, and whether the enum is `const`.
 pub(super) fn enum_constant(db: &dyn Db, owner: Definition, member: &Name) -> Option<(Literal, bool)> {
-    let Resolution::Binding(owner) = Resolution::of(db, owner)? else { return None };
+    let Resolution::Binding(owner) = Resolution::of(db, owner, View::Code)? else { return None };
     let body = syntax::body(db, owner.body);
     let [Declaration::Enum(id)] = owner.data(db).declarations[..] else { return None };
     let value = body.enum_constant(owner.binding, member)?;
@@ -91,7 +92,7 @@ fn exposed(db: &dyn Db) -> FxHashSet<Definition> {
     for &file in modules::evaluation_order(db) {
         for id in syntax::bodies(db, file) {
             let names = exposed_names(db, id).iter().filter_map(|name| outside(db, id, name.clone(), Meanings::VALUE));
-            exposed.extend(names.filter_map(|definition| match Resolution::of(db, definition)? {
+            exposed.extend(names.filter_map(|definition| match Resolution::of(db, definition, View::Code)? {
                 Resolution::Binding(definition) => Some(definition),
                 Resolution::Module(_) => None,
             }));

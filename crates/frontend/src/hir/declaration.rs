@@ -120,6 +120,7 @@ pub(crate) struct Class {
     pub implements: Vec<TypeSyntaxId>,
     /// The constructor's implementation, made up if need be. `None` only if the class is ambient.
     pub constructor: Option<Callable>,
+    pub constructor_access: Access,
     pub members: Vec<Member>,
 }
 

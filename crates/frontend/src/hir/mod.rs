@@ -9,6 +9,7 @@ mod body;
 mod declaration;
 mod expression;
 mod item_tree;
+mod parts;
 mod scope;
 mod statement;
 mod type_syntax;

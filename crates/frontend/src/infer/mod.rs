@@ -1,94 +1,103 @@
-//! Type inference. Its answers are predictions, so where it is unsure it says `any`.
+//! The type checker. It gives `generate` its predictions, and the user the errors that `tsc` would certainly report.
 //!
-//! [`signature`] is the firewall between functions: a caller reads that, never the body. Recursive answers start as
-//! `never` and grow until they settle.
+//! `types` knows types alone, `flow` narrows them along a body's control flow, and `check` walks the body. Between
+//! bodies there are only the small queries here, so an edit that keeps their answers checks no other body again.
 
-mod body;
-mod calls;
-mod declared;
-mod expressions;
-mod library;
-mod members;
+mod check;
+mod directives;
+mod flow;
+mod names;
 mod predict;
-mod ty;
+mod program;
+mod types;
 
 pub(crate) use predict::Predictions;
+pub(crate) use program::diagnostics;
 
-use self::body::Inferrer;
-use self::ty::{FunctionRef, Parameter, Signature, Ty};
+use self::check::Checker;
+use self::names::Found;
+use self::types::{Predicate, Signature, Ty};
 use crate::db::Db;
+use crate::diagnostic::Problem;
 use crate::hir::*;
-use crate::syntax::{self, BodyId, Definition};
+use crate::syntax::{self, BodyId};
 
-/// Ends a cycle that has not settled after a few rounds, as one whose types keep growing never would.
-fn settle<T: Clone>(cycle: &salsa::Cycle, last: &T, new: T) -> T {
-    const MOST_ROUNDS: u32 = 5;
-    if cycle.iteration() > MOST_ROUNDS { last.clone() } else { new }
+/// Ends a cycle whose answers keep growing, with the answer that says nothing.
+fn settled<T: Default>(cycle: &salsa::Cycle, new: T) -> T {
+    const MOST_ROUNDS: u32 = 8;
+    if cycle.iteration() > MOST_ROUNDS { T::default() } else { new }
 }
 
 /// What is found out about one body.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Inference {
     pub predictions: Predictions,
-    /// What the root function returns.
-    returns: Option<Ty>,
+    problems: Vec<Problem>,
 }
 
-#[salsa::tracked(cycle_initial = |_, _, _, _| Inference::default(), cycle_fn = |_, cycle, last, new, _| settle(cycle, last, new))]
+#[salsa::tracked]
 pub(crate) fn infer(db: &dyn Db, id: BodyId) -> Inference {
-    let mut inferrer = Inferrer::new(db, id);
-    let returns = match &syntax::body(db, id).root {
-        Root::Function { function, .. } => Some(inferrer.function(*function, None).returns),
-        Root::Module(statements) => {
-            inferrer.statements(statements);
-            None
-        }
-    };
-    Inference { predictions: inferrer.predictions(), returns }
+    let mut checker = Checker::new(db, id, program::is_checked(db, id.file(db)));
+    checker.check_body();
+    Inference { predictions: Predictions::new(&checker), problems: checker.found.problems }
 }
 
-/// Firewall: an edit that keeps a function's signature infers no caller again.
-#[salsa::tracked(cycle_initial = |_, _, _, _, _| Signature::default(), cycle_fn = |_, cycle, last, new, _, _| settle(cycle, last, new))]
+/// A function's signature as it is written. Callers read this and [`result`], never the body.
+#[salsa::tracked(cycle_initial = |_, _, _, _, _| Signature::default(), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn signature(db: &dyn Db, id: BodyId, function: FunctionId) -> Signature {
-    let body = syntax::body(db, id);
-    let mut inferrer = Inferrer::new(db, id);
-    let declared = inferrer.declared_signature(function, None);
-    match (&body.root, &body[function]) {
-        (
-            _,
-            Function { returns: Some(_), .. } | Function { body: None, .. } | Function { role: Role::Constructor, .. },
-        ) => declared,
-        (Root::Function { function: root, .. }, _) if *root == function => {
-            Signature { returns: infer(db, id).returns.clone().unwrap_or(Ty::Never), ..declared }
-        }
-        _ => inferrer.function(function, None),
-    }
+    let mut checker = Checker::new(db, id, false);
+    let open = checker.open_signature(function, None);
+    checker.typer.closed(open)
 }
 
-/// The type of a value that another body declares.
-#[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Never, cycle_fn = |_, cycle, last, new, _, _| settle(cycle, last, new))]
+/// What a function with no written return type returns. Through recursion it starts as `never`, and grows.
+#[salsa::tracked(cycle_initial = |_, _, _, _, _| (Ty::Never, None), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
+fn result(db: &dyn Db, id: BodyId, function: FunctionId) -> (Ty, Option<Predicate>) {
+    let mut checker = Checker::new(db, id, false);
+    let open = checker.inferred_signature(function, None);
+    let Signature { returns, predicate, .. } = checker.typer.closed(open);
+    (returns, predicate)
+}
+
+#[salsa::tracked(returns(copy))]
+fn has_inferred_result(db: &dyn Db, id: BodyId, function: FunctionId) -> bool {
+    let function = &syntax::body(db, id)[function];
+    function.returns.is_none() && function.body.is_some() && !matches!(function.role, Role::Constructor | Role::Setter)
+}
+
+fn full_signature(db: &dyn Db, id: BodyId, function: FunctionId) -> Signature {
+    let written = signature(db, id, function).clone();
+    if !has_inferred_result(db, id, function) {
+        return written;
+    }
+    let (returns, predicate) = result(db, id, function).clone();
+    Signature { returns, predicate, ..written }
+}
+
+#[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Unsure, cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn binding_type(db: &dyn Db, id: BodyId, binding: BindingId) -> Ty {
-    Inferrer::new(db, id).binding(binding)
+    Checker::new(db, id, false).binding(binding)
 }
 
-impl Definition {
-    fn value_type(self, db: &dyn Db) -> Ty {
-        binding_type(db, self.body, self.binding).clone()
-    }
+/// The type of an expression that a declaration depends on, such as a field's initialiser.
+#[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Unsure, cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
+fn expression_type(db: &dyn Db, id: BodyId, expr: ExprId) -> Ty {
+    Checker::new(db, id, false).plain(expr)
 }
 
-impl FunctionRef {
-    fn signature(self, db: &dyn Db) -> Signature {
-        signature(db, self.body, self.function).clone()
-    }
-}
-
-impl Signature {
-    /// The type that the argument at a position should have.
-    fn parameter(&self, db: &dyn Db, index: usize) -> Option<Ty> {
-        match self.parameters.get(index).or(self.parameters.last().filter(|last| last.rest))? {
-            Parameter { ty, rest: true, .. } => Some(members::element(db, ty, Some(index + 1 - self.parameters.len()))),
-            Parameter { ty, .. } => Some(ty.clone()),
+fn value_type(db: &dyn Db, found: Found) -> Ty {
+    match found {
+        // A query here would be the head of every recursive function's cycle, which `result` must be.
+        Found::Binding(it) if is_function(db, it.body, it.binding) => {
+            Checker::new(db, it.body, false).binding(it.binding)
         }
+        Found::Binding(it) => binding_type(db, it.body, it.binding).clone(),
+        Found::Module(file) => Ty::Module(file),
+        Found::Unsure => Ty::Unsure,
     }
+}
+
+#[salsa::tracked(returns(copy))]
+fn is_function(db: &dyn Db, id: BodyId, binding: BindingId) -> bool {
+    syntax::body(db, id)[binding].declarations.iter().any(|it| matches!(it, Declaration::Function(_)))
 }

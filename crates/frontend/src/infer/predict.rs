@@ -1,15 +1,12 @@
 //! Boils types down to the predictions that the IR carries.
 
 use rustc_hash::FxHashMap;
-use tsir::internal::{Prediction, Text};
+use tsir::internal::{ElementType, Prediction, Text};
 
-use super::body::Inferrer;
-use super::declared::this_type;
-use super::library::builtin_name;
-use super::members::{self, class_outline};
-use super::ty::Ty;
-use crate::db::Db;
-use crate::hir::*;
+use super::check::Checker;
+use super::names::builtin_name;
+use super::types::*;
+use crate::hir::{BindingId, ExprId, FunctionId, PatternId};
 
 /// What the values in one body probably are.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +18,19 @@ pub(crate) struct Predictions {
 }
 
 impl Predictions {
+    pub(super) fn new(checker: &Checker) -> Self {
+        let (Checker { db, id, body, found, typer, .. }, mut known) = (checker, FxHashMap::default());
+        let mut of =
+            |ty: &Ty| -> Prediction { known.entry(ty.clone()).or_insert_with(|| predict(typer, ty, 0)).clone() };
+        let functions = body.functions.iter().filter(|(_, function)| function.body.is_some());
+        Self {
+            exprs: found.exprs.iter().map(|(id, ty)| (*id, of(ty))).collect(),
+            patterns: found.patterns.iter().map(|(id, ty)| (*id, of(ty))).collect(),
+            bindings: found.bindings.iter().map(|(id, ty)| (*id, of(ty))).collect(),
+            receivers: functions.map(|(function, it)| (function, of(&this_type(*db, *id, it.scope)))).collect(),
+        }
+    }
+
     pub fn expr(&self, expr: ExprId) -> &Prediction {
         self.exprs.get(&expr).unwrap_or(&Prediction::Any)
     }
@@ -38,59 +48,56 @@ impl Predictions {
     }
 }
 
-impl Inferrer<'_> {
-    pub fn predictions(self) -> Predictions {
-        let (db, mut known) = (self.db, FxHashMap::default());
-        let mut of = |ty: Ty| -> Prediction { known.entry(ty).or_insert_with_key(|ty| predict(db, ty)).clone() };
-        Predictions {
-            exprs: self.exprs.into_iter().map(|(id, ty)| (id, of(ty))).collect(),
-            patterns: self.patterns.into_iter().map(|(id, ty)| (id, of(ty))).collect(),
-            bindings: self.bindings.into_iter().map(|(id, ty)| (id, of(ty))).collect(),
-            receivers: self
-                .body
-                .functions
-                .iter()
-                .map(|(id, function)| (id, of(this_type(db, self.id, function.scope, true))))
-                .collect(),
-        }
-    }
-}
-
-fn predict(db: &dyn Db, ty: &Ty) -> Prediction {
-    match &members::apparent(db, ty) {
-        Ty::Boolean => Prediction::Boolean,
-        Ty::Number => Prediction::Number,
-        Ty::String => Prediction::String,
-        Ty::BigInt => Prediction::BigInt,
-        Ty::Array(element) if matches!(**element, Ty::Variable(_)) => Prediction::Array(Prediction::Any.into()),
-        array @ (Ty::Array(_) | Ty::Tuple(_)) => {
-            Prediction::Array(predict(db, &members::element(db, array, None)).into())
-        }
-        Ty::Function(..) | Ty::Closure(_) | Ty::Class(_) => Prediction::Function,
-        Ty::Instance(class, _) => {
-            Prediction::Instance(class.body.file(db).symbol(db, &class_outline(db, class.body, class.class).path))
-        }
-        Ty::Interface(definition, _) if let Some(name) = builtin_name(db, *definition) => match name {
-            "Map" | "ReadonlyMap" => Prediction::Map,
-            "Set" | "ReadonlySet" => Prediction::Set,
-            _ => Prediction::Any,
-        },
-        Ty::Object(properties) => object(properties.iter().map(|(name, _)| (**name).into())),
-        written @ (Ty::Interface(..) | Ty::Written(..)) => {
-            let members = members::written(db, written, 0).into_iter().flat_map(|list| list.members);
-            object(members.filter_map(|member| match member {
-                TypeMember::Property { key: Key::Named(key), optional: false, .. } => Some((*key.name).into()),
-                _ => None,
-            }))
-        }
-        Ty::Intersection(parts) => {
-            parts.iter().map(|part| predict(db, part)).find(|it| *it != Prediction::Any).unwrap_or_default()
-        }
-        union @ Ty::Union(members) if members.contains(&Ty::Nullish) => match predict(db, &union.non_null()) {
+fn predict(typer: &Typer, ty: &Ty, depth: u32) -> Prediction {
+    const DEEPEST: u32 = 4;
+    let (db, ty) = (typer.db, &typer.apparent(ty));
+    match ty {
+        Ty::Union(members) if members.iter().any(Ty::is_nullish) => match predict(typer, &ty.non_null(), depth) {
             Prediction::Any => Prediction::Any,
             inner => Prediction::Nullable(inner.into()),
         },
-        Ty::Union(members) => members.iter().map(|member| predict(db, member)).reduce(common).unwrap_or_default(),
+        Ty::Union(members) => {
+            members.iter().map(|member| predict(typer, member, depth)).reduce(common).unwrap_or_default()
+        }
+        _ if let Some(primitive) = ty.primitive() => match primitive {
+            Ty::Union(_) => Prediction::Boolean,
+            Ty::Number => Prediction::Number,
+            Ty::String => Prediction::String,
+            Ty::BigInt => Prediction::BigInt,
+            _ => Prediction::Any,
+        },
+        _ if let Some(list) = ty.as_tuple() => Prediction::Array(
+            if depth < DEEPEST { predict(typer, &list.from(0), depth + 1) } else { Prediction::Any }.into(),
+        ),
+        Ty::Function(_) | Ty::Class(..) => Prediction::Function,
+        Ty::Instance(Nominal::Class(class), _) => {
+            Prediction::Instance(class.body.file(db).symbol(db, &class.data(db).path))
+        }
+        Ty::Instance(Nominal::Interface(definition), _) if let Some(name) = builtin_name(db, *definition) => match name
+        {
+            "Map" | "ReadonlyMap" => Prediction::Map,
+            "Set" | "ReadonlySet" => Prediction::Set,
+            _ => ElementType::ALL
+                .iter()
+                .find(|it| it.constructor_name() == name)
+                .map_or(Prediction::Any, |it| Prediction::TypedArray(*it)),
+        },
+        Ty::Object(_) | Ty::Instance(..) | Ty::Written(..) => {
+            let is_field =
+                |name: &_| typer.property(ty, name).is_some_and(|it| !it.optional && !matches!(it.ty, Ty::Function(_)));
+            object(
+                typer
+                    .names(ty)
+                    .iter()
+                    .filter(|name| !name.starts_with(SYMBOL_MARK) && is_field(*name))
+                    .map(|name| (**name).into()),
+            )
+        }
+        Ty::Intersection(factors) => factors
+            .iter()
+            .map(|factor| predict(typer, factor, depth))
+            .find(|it| *it != Prediction::Any)
+            .unwrap_or_default(),
         _ => Prediction::Any,
     }
 }

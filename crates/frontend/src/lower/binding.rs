@@ -74,7 +74,7 @@ impl Lowerer {
         } = self.draft.body[scope]
         {
             if kind != ScopeKind::Catch && self.draft.body.declared_in(scope, name, Meanings::RUNTIME).is_some() {
-                self.redeclared(name, at);
+                self.redeclared(scope, name, at);
             }
             self.draft.hoisted_past.insert((scope, name.clone()));
             scope = parent;
@@ -82,8 +82,16 @@ impl Lowerer {
         scope
     }
 
-    fn redeclared(&mut self, name: &Name, at: &impl Spanned) {
-        self.error(2451, at, format!("`{name}` has already been declared"));
+    fn redeclared(&mut self, scope: ScopeId, name: &Name, at: &impl Spanned) {
+        let body = &self.draft.body;
+        let old = body.lookup(scope, name, Meanings::RUNTIME).and_then(|old| body[old].declarations.first());
+        let code = match old {
+            Some(Declaration::CatchParameter) => 2492,
+            Some(Declaration::Variable { kind, .. }) if *kind != VariableKind::Var => 2451,
+            Some(Declaration::Function(_)) => 2393,
+            _ => 2300,
+        };
+        self.error(code, at, format!("`{name}` has already been declared"));
     }
 
     /// Whether something that exists at run time may join what the scope already has under the name.
@@ -144,7 +152,7 @@ impl Lowerer {
             self.export(exported, export, at);
         }
         if storage.is_some_and(|storage| !self.may_join(scope, name, &declaration, storage)) {
-            self.redeclared(name, at);
+            self.redeclared(scope, name, at);
         }
         let binding = self.draft.body[scope].bindings.get(name).copied().unwrap_or_else(|| {
             let new = Binding {

@@ -124,6 +124,7 @@ impl ClassLowerer<'_> {
         let mut written = it.body.iter().filter_map(|member| member.as_constructor()).filter(|it| it.body.is_some());
         let constructor = written.next();
         written.for_each(|other| self.lowerer.error(2392, other, "a class can have only one constructor"));
+        self.class.constructor_access = access(constructor.and_then(|it| it.accessibility));
         self.parameter_properties(constructor);
         if !self.class.ambient {
             self.class.constructor = Some(self.constructor(constructor, &values, it));

@@ -148,6 +148,9 @@ impl Lowerer {
                 (callee, tag.unwrap_or_else(|| self.jsx_import(&source, "Fragment", span)), Vec::from_iter(key))
             }
         };
+        // The checker is to say nothing of the call, which is not how TypeScript types an element.
+        let typing = Typing::As(self.add(TypeSyntax::Keyword(Keyword::Intrinsic), &span));
+        let callee = self.add(Expr::Typed { value: callee, typing }, &span);
         let is_null = properties.is_empty() && matches!(self.config.jsx, Jsx::Classic { .. });
         let properties = self.add(if is_null { Expr::Literal(Literal::Null) } else { Expr::Object(properties) }, &span);
         Expr::Call {

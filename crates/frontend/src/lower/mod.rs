@@ -98,7 +98,9 @@ struct Lowerer {
     block_functions: Vec<(StmtId, ScopeId)>,
     /// What JSX needs imported, by its name: from where, and as what.
     jsx_imports: indexmap::IndexMap<Name, (String, ast::Ident)>,
-    function_depth: u32,
+    /// The scope of the conditional type whose `extends` is being lowered, which its `infer`s declare in.
+conditional_scope: Option<ScopeId>,
+function_depth: u32,
     /// How many expressions, statements and types are open.
     nesting: u32,
 }

@@ -2,7 +2,10 @@
 
 use swc_common::BytePos;
 use swc_ecma_ast as ast;
-use swc_ecma_parser::{EsSyntax, Parser, StringInput, Syntax, TsSyntax, error::Error};
+use swc_ecma_parser::{
+    EsSyntax, Parser, StringInput, Syntax, TsSyntax,
+    error::{Error, SyntaxError},
+};
 
 use super::span_of;
 use crate::db::{Db, File, Language};
@@ -95,9 +98,26 @@ fn parse(text: &str, syntax: Syntax, as_common_js: bool) -> Parsed {
         true => parser.parse_commonjs().map(|script| Tree::CommonJs(script.body)),
         false => parser.parse_module().map(|module| Tree::Module(module.body)),
     };
-    let problem = |error: &Error| Problem::new(SYNTAX_ERROR, span_of(error), error.kind().msg());
+    let problem = |error: &Error| Problem::new(code_of(error.kind()), span_of(error), error.kind().msg());
     let problems = parser.take_errors().iter().chain(tree.as_ref().err()).map(problem).collect();
     (tree.unwrap_or(Tree::Broken), problems)
+}
+
+/// TypeScript's number for a mistake. Where the parser uses that itself, it is the name of the kind.
+fn code_of(kind: &SyntaxError) -> u32 {
+    match kind {
+        SyntaxError::Unexpected { expected, .. } if expected.contains("this") => 1109,
+        SyntaxError::UnterminatedStrLit => 1002,
+        SyntaxError::UnterminatedBlockComment => 1010,
+        SyntaxError::UnterminatedTpl => 1160,
+        SyntaxError::UnterminatedRegExp => 1161,
+        SyntaxError::ReturnNotAllowed => 1108,
+        SyntaxError::ConstDeclarationsRequireInitialization => 1155,
+        SyntaxError::ExpectedIdent => 1003,
+        other => {
+            format!("{other:?}").strip_prefix("TS").and_then(|rest| rest.get(..4)?.parse().ok()).unwrap_or(SYNTAX_ERROR)
+        }
+    }
 }
 
 /// Brackets in strings and comments count too; they pair up often enough in any text that people write.

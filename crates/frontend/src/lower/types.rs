@@ -121,7 +121,7 @@ impl Lowerer {
                 is_abstract: it.is_abstract,
             },
             TsConditionalType(it) => self.conditional(it),
-            TsInferType(it) => TypeSyntax::Infer(self.type_parameter(&it.type_param)),
+            TsInferType(it) => TypeSyntax::Infer(self.within(self.conditional_scope.unwrap_or(self.draft.scope), |this| this.type_parameter(&it.type_param))),
             TsTypeOperator(it) => match it.op {
                 ast::TsTypeOperatorOp::KeyOf => TypeSyntax::KeyOf(self.ty(&it.type_ann)),
                 ast::TsTypeOperatorOp::ReadOnly => TypeSyntax::Readonly(self.ty(&it.type_ann)),
@@ -181,7 +181,10 @@ impl Lowerer {
     fn conditional(&mut self, it: &ast::TsConditionalType) -> TypeSyntax {
         let (check, otherwise) = (self.ty(&it.check_type), self.ty(&it.false_type));
         self.in_scope(ScopeKind::Block, it, |this, scope| {
-            let (extends, then, body) = (this.ty(&it.extends_type), this.ty(&it.true_type), &this.draft.body);
+            let outer = this.conditional_scope.replace(scope);
+let extends = this.ty(&it.extends_type);
+this.conditional_scope = outer;
+let (then, body) = (this.ty(&it.true_type), &this.draft.body);
             let declared = body[scope].bindings.values().flat_map(|&binding| &body[binding].declarations);
             let inferred = declared
                 .filter_map(|it| if let Declaration::TypeParameter(id) = it { Some(*id) } else { None })

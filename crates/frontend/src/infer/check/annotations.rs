@@ -1,0 +1,60 @@
+//! What can be wrong with a written type: its name, or its arguments.
+
+use super::Checker;
+use crate::hir::*;
+use crate::infer::names::{self, Found};
+use crate::infer::types::{self, *};
+
+impl Checker<'_> {
+    pub(super) fn check_annotations(&mut self) {
+        for (syntax, written) in self.body.types.iter() {
+            let TypeSyntax::Named { path, arguments } = written else { continue };
+            if path.rest.is_empty() && names::resolve(self.db, self.id, &path.first, Meanings::TYPE).is_none() {
+                self.report_unknown(&path.first, Meanings::TYPE);
+            }
+            let Found::Binding(definition) = names::path(self.db, self.id, path, Meanings::TYPE) else { continue };
+            let (generics, name) = (self.typer.generic_type(definition).0, &definition.data(self.db).name);
+            // Another declaration that merges with it may give the defaults.
+            let is_single = definition
+                .data(self.db)
+                .declarations
+                .iter()
+                .filter(|it| matches!(it, Declaration::Interface(_) | Declaration::Class(_)))
+                .count()
+                < 2;
+            let (fewest, most) =
+                (generics.iter().take_while(|it| it.default.is_none() && is_single).count(), generics.len());
+            let (code, wanted) = match arguments.len() {
+                count if (fewest..=most).contains(&count) => {
+                    self.checked_arguments(&generics, arguments);
+                    continue;
+                }
+                _ if most == 0 => (2315, "no type arguments".into()),
+                _ if fewest == most => (2314, format!("{most} type argument{}", if most == 1 { "" } else { "s" })),
+                _ => (2707, format!("{fewest} to {most} type arguments")),
+            };
+            self.report(code, self.body.anchor(syntax), |_| format!("`{name}` takes {wanted}"));
+        }
+    }
+
+    /// Pairs type parameters with written arguments, each of which must meet its constraint.
+    pub(super) fn checked_arguments(
+        &mut self,
+        generics: &[Generic],
+        arguments: &[TypeSyntaxId],
+    ) -> Vec<(types::Variable, Ty)> {
+        let map = self.typer.bind(generics, &self.typer.all_declared(self.id, arguments));
+        for ((generic, (_, given)), &syntax) in generics.iter().zip(&map).zip(arguments) {
+            // A conditional type around it may know more of a variable, or of the very type that it tests.
+            let constraint = self.typer.instantiate(&generic.constraint, &map);
+            let is_concrete = given.variables().is_empty() && constraint.variables().is_empty();
+            if self.reports && is_concrete && self.typer.assignable(given, &constraint) == Verdict::No {
+                let message = |typer: &Typer| {
+                    format!("{} does not meet the constraint {}", typer.show(given), typer.show(&constraint))
+                };
+                self.report(2344, self.body.anchor(syntax), message);
+            }
+        }
+        map
+    }
+}

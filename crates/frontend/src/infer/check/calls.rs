@@ -1,0 +1,107 @@
+//! What can be called or constructed, and with which signatures.
+
+use super::Checker;
+use super::overloads::Site;
+use crate::hir::{Access, Call, Expr, ExprId, TaggedTemplate};
+use crate::infer::types::*;
+
+impl Checker<'_> {
+    pub(super) fn call(&mut self, expr: ExprId, call: &Call, optional: bool, expected: Option<&Ty>) -> Ty {
+        if let Expr::Super(scope) = self.body[call.callee] {
+            let inherited =
+                ClassRef::around(self.db, self.id, scope).next().map(|class| self.typer.inherited_constructors(class));
+            self.resolve(&Site { expr, call, receiver: None, expected: None }, &inherited.unwrap_or_default());
+            return Ty::Void;
+        }
+        if matches!(self.body[call.callee], Expr::Function(_)) {
+            // Its parameters take their types from the arguments.
+            let function = Ty::function(vec![Signature {
+                returns: expected.cloned().unwrap_or_default(),
+                ..Signature::default()
+            }]);
+            self.expr(call.callee, Some(&function));
+        }
+        let mut callee = self.plain(call.callee);
+        if !optional
+            && self.typer.checks.strict_null_checks
+            && callee.members().iter().any(|it| matches!(it, Ty::Null | Ty::Undefined))
+        {
+            let code = [Ty::Null, Ty::Undefined]
+                .iter()
+                .zip([1, 2])
+                .filter(|it| callee.members().contains(it.0))
+                .map(|it| it.1)
+                .sum::<u32>();
+            self.report(2720 + code, self.body.anchor(call.callee), |_| {
+                "this may be `null` or `undefined`, which cannot be called".into()
+            });
+        } else if callee == Ty::Unknown {
+            callee = self.link(call.callee, optional);
+        }
+        let receiver = self.body.receiver_of(call.callee).map(|object| self.plain(object).non_null());
+        let result = self.invoke(&Site { expr, call, receiver, expected }, &callee.non_null(), false);
+        // A method of `super` that returns `this` returns the caller's.
+        match self.body.receiver_of(call.callee).map(|it| (&self.body[it], self.found.exprs.get(&it))) {
+            Some((Expr::Super(_), Some(parent))) if result == *parent => Ty::Unsure,
+            _ => result,
+        }
+    }
+
+    pub(super) fn construct(&mut self, expr: ExprId, call: &Call, expected: Option<&Ty>) -> Ty {
+        let callee = self.link(call.callee, false);
+        if let (Ty::Class(class, _), Expr::Name(name)) = (&callee, &self.body[call.callee]) {
+            let (data, anchor) = (class.data(self.db), self.body.anchor(expr));
+            if !self.may_use(*class, data.constructor_access, name.scope) {
+                let (code, word) =
+                    if data.constructor_access == Access::Private { (2673, "private") } else { (2674, "protected") };
+                self.report(code, anchor, |_| format!("the constructor of `{}` is {word}", data.name));
+            } else if data.is_abstract {
+                self.report(2511, anchor, |_| format!("`{}` is abstract, and cannot be constructed", data.name));
+            }
+        }
+        self.invoke(&Site { expr, call, receiver: None, expected }, &callee, true)
+    }
+
+    pub(super) fn tagged_template(&mut self, template: &TaggedTemplate) -> Ty {
+        let tag = self.plain(template.tag);
+        template.values.iter().for_each(|&value| drop(self.expr(value, Some(&Ty::Unsure))));
+        if let [only] = &self.typer.signatures(&tag, false)[..] { self.typer.erase(only).returns } else { Ty::Unsure }
+    }
+
+    fn invoke(&mut self, site: &Site, callee: &Ty, constructs: bool) -> Ty {
+        let apparent = self.typer.apparent(callee);
+        let each: Vec<_> = apparent.members().iter().map(|member| self.typer.signatures(member, constructs)).collect();
+        let is_vague = |member: &Ty| self.typer.is_open(member) || self.typer.as_builtin(member, "Function").is_some();
+        let result = match &each[..] {
+            [] => Ty::Never,
+            [only] if !only.is_empty() => return self.resolve(site, only),
+            _ if each.iter().all(|it| it.len() == 1) => {
+                Ty::union(each.iter().map(|it| self.typer.erase(&it[0]).returns))
+            }
+            _ if apparent == Ty::Any => Ty::Any,
+            _ if each.iter().all(|it| !it.is_empty())
+                || apparent.members().iter().any(is_vague)
+                || !self.typer.is_certain(callee) =>
+            {
+                Ty::Unsure
+            }
+            _ => {
+                let (code, verb) = match (constructs, self.typer.is_callable(&apparent, !constructs)) {
+                    (true, true) => (7009, "used with `new`"),
+                    (true, false) => (2351, "used with `new`"),
+                    (false, true) => (2348, "called without `new`"),
+                    (false, false) => (2349, "called"),
+                };
+                if code != 7009 || self.typer.checks.no_implicit_any {
+                    self.report(code, self.body.anchor(site.call.callee), |typer| {
+                        format!("{} cannot be {verb}", typer.show(&typer.widen(callee)))
+                    });
+                }
+                Ty::Unsure
+            }
+        };
+        site.call.arguments.iter().for_each(|argument| drop(self.expr(argument.value, Some(&Ty::Unsure))));
+        // One of several functions may be a type predicate.
+        if each.iter().flatten().any(|signature| signature.predicate.is_some()) { Ty::Unsure } else { result }
+    }
+}

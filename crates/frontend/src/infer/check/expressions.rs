@@ -1,0 +1,200 @@
+//! The type of any expression, by its kind.
+
+use super::{Checker, Pending};
+use crate::hir::*;
+use crate::infer::flow::Refinement;
+use crate::infer::types::{self, *};
+
+impl Checker<'_> {
+    /// The type of an expression, which is inferred the first time that it is asked for. It may be fresh inside only if
+    /// a type is `expected`.
+    pub fn expr(&mut self, expr: ExprId, expected: Option<&Ty>) -> Ty {
+        if let Some(known) = self.found.exprs.get(&expr) {
+            return known.clone();
+        }
+        let expected = expected.filter(|expected| !matches!(expected, Ty::Any | Ty::Unknown));
+        let ty = self.infer_expr(expr, expected).bounded();
+        let ty = if expected.is_some() { ty } else { self.typer.settle(&ty) };
+        self.found.exprs.insert(expr, ty.clone());
+        ty
+    }
+
+    pub fn plain(&mut self, expr: ExprId) -> Ty {
+        self.expr(expr, None)
+    }
+
+    fn infer_expr(&mut self, expr: ExprId, expected: Option<&Ty>) -> Ty {
+        let (db, id) = (self.db, self.id);
+        match self.body[expr] {
+            Expr::Literal(ref literal) => Ty::literal(literal).with_freshness(true),
+            Expr::RegExp { .. } => self.typer.builtin("RegExp", &[]),
+            Expr::Template { ref strings, ref values } => self.template(strings, values, expected),
+            Expr::TaggedTemplate(ref template) => self.tagged_template(template),
+            Expr::Name(ref name) => self.name(expr, name, false),
+            Expr::This(scope) => self.narrowed(expr, this_type(db, id, scope)),
+            Expr::Super(scope) => self.super_type(scope).unwrap_or_default(),
+            Expr::Array(ref elements) => self.array(elements, expected),
+            Expr::Object(ref properties) => self.object(properties, expected),
+            Expr::Function(function) => Ty::function(vec![self.function_expression(function, expected)]),
+            Expr::Class(class) => {
+                self.found.pending.push(Pending::Class(class));
+                ClassRef { body: id, class }.value(db)
+            }
+            Expr::Member { .. } | Expr::PrivateMember { .. } | Expr::Index { .. } => self.read_property(expr),
+            Expr::Call { ref call, optional } => self.call(expr, call, optional, expected),
+            Expr::New(ref call) => self.construct(expr, call, expected),
+            Expr::Chain(inner) => {
+                self.expr(inner, expected).or(if self.may_skip(inner) { Ty::Undefined } else { Ty::Never })
+            }
+            Expr::Unary { op, operand } => self.unary(op, operand),
+            Expr::Binary { op, left, right } => self.binary(expr, op, [left, right]),
+            Expr::Logical { op, left, right } => self.logical(op, [left, right], expected),
+            Expr::PrivateIn { object, .. } => {
+                self.visit([object]);
+                Ty::boolean()
+            }
+            Expr::Update { .. } | Expr::Assign { .. } | Expr::CompoundAssign { .. } | Expr::LogicalAssign { .. } => {
+                self.assignment(expr)
+            }
+            Expr::Destructure { pattern, value } => {
+                let ty = self.expr(value, Some(&self.shape_of(pattern)));
+                self.pattern(pattern, ty.clone(), None);
+                ty
+            }
+            Expr::Conditional { test, then, otherwise } => {
+                self.visit([test]);
+                self.either([then, otherwise], expected)
+            }
+            Expr::Sequence(ref all) => {
+                all.iter().fold(Ty::Undefined, |_, &it| self.expr(it, expected.filter(|_| Some(&it) == all.last())))
+            }
+            Expr::Await(value) => {
+                let context =
+                    expected.map(|it| it.clone().or(self.typer.builtin("PromiseLike", std::slice::from_ref(it))));
+                let awaited = self.expr(value, context.as_ref());
+                self.typer.awaited(&awaited)
+            }
+            // The function that it is in checks what it yields.
+            Expr::Yield { .. } => Ty::Unsure,
+            Expr::Typed { value, ref typing } => self.typed(expr, value, typing, expected),
+            Expr::NewTarget | Expr::Invalid | Expr::Intrinsic(_) | Expr::Module => Ty::Unsure,
+        }
+    }
+
+    /// The union of two branches, with `[]` in one taking the type of the other.
+    fn either(&mut self, branches: [ExprId; 2], expected: Option<&Ty>) -> Ty {
+        let [then, otherwise] = branches
+            .map(|it| self.expr(it, expected.or(matches!(self.body[it], Expr::Array(_)).then_some(&Ty::Unsure))));
+        self.typer.best_of(then, otherwise)
+    }
+
+    pub(super) fn logical(&mut self, op: LogicalOp, [left, right]: [ExprId; 2], expected: Option<&Ty>) -> Ty {
+        let first = self.expr(left, expected.filter(|_| op != LogicalOp::And));
+        let second = self.expr(right, if op == LogicalOp::And { expected } else { expected.or(Some(&first)) });
+        let (refinement, holds) = match op {
+            LogicalOp::And => (Refinement::Truthy, false),
+            LogicalOp::Or => (Refinement::Truthy, true),
+            LogicalOp::Coalesce => (Refinement::Nullish, false),
+        };
+        let kept = self.typer.refine(&first, &refinement, holds);
+        if op != LogicalOp::And {
+            let second = self.typer.retain(&second, &kept);
+            return if kept == first && op == LogicalOp::Coalesce && !first.is_dynamic() && second.is_nullish() {
+                first
+            } else {
+                self.typer.best_of(kept, second)
+            };
+        }
+        // Of a primitive, only its falsy value is left.
+        let falsy = self.typer.apparent(&kept).each(|member| match member {
+            _ if !self.typer.checks.strict_null_checks => Ty::Never,
+            Ty::String => Ty::text(""),
+            Ty::Number => Constant::number(0.0).into(),
+            Ty::Unknown | Ty::BigInt => Ty::Unsure,
+            other => {
+                if other.is_empty_object() {
+                    Ty::Never
+                } else {
+                    other.clone()
+                }
+            }
+        });
+        falsy.or(second)
+    }
+
+    fn typed(&mut self, expr: ExprId, value: ExprId, typing: &Typing, expected: Option<&Ty>) -> Ty {
+        match *typing {
+            Typing::As(target) => {
+                let target = self.typer.declared(self.id, target);
+                let source = self.expr(value, Some(&target));
+                let [from, to] = [&source, &target].map(|it| self.typer.without_literals(it));
+                if self.reports && !self.typer.may_overlap(&from, &to) {
+                    let message = |typer: &Typer| {
+                        format!(
+                            "{} is never {}; go through `unknown` if this is meant",
+                            typer.show(&from),
+                            typer.show(&to)
+                        )
+                    };
+                    self.report(2352, self.body.anchor(expr), message);
+                }
+                target
+            }
+            Typing::Satisfies(target) => {
+                let target = self.typer.declared(self.id, target);
+                let ty = self.expect(value, &target, 1360, self.body.anchor(expr));
+                if target.has_unsure() && ty.has_fresh() { Ty::Unsure } else { self.typer.retain(&ty, &target) }
+            }
+            Typing::AsConst => {
+                let ty = self.expr(value, Some(expected.unwrap_or(&Ty::Unsure)));
+                let frozen = self.typer.freeze(&ty);
+                // A literal stays mutable where a mutable array is wanted.
+                if expected.is_some_and(|it| self.typer.assignable(&frozen, it) == Verdict::No)
+                    && self.typer.assignable(&ty, expected.unwrap_or(&ty)) != Verdict::No
+                {
+                    return Ty::Unsure;
+                }
+                frozen
+            }
+            Typing::NonNull => {
+                if let Expr::Name(name) = &self.body[value] {
+                    let ty = self.name(value, name, true);
+                    self.found.exprs.insert(value, ty);
+                }
+                let ty = self.expr(value, expected);
+                self.typer.refine(&ty, &Refinement::Nullish, false)
+            }
+            Typing::Instantiate(_) => {
+                self.visit([value]);
+                Ty::Unsure
+            }
+        }
+    }
+
+    fn super_type(&self, scope: ScopeId) -> Option<Ty> {
+        let this = this_type(self.db, self.id, scope);
+        let (Ty::Variable(types::Variable::This(Nominal::Class(class))) | Ty::Class(class, _)) = this else {
+            return None;
+        };
+        let outline = class_outline(self.db, class.body, class.class);
+        if matches!(this, Ty::Class(..)) { outline.parent_class.clone() } else { outline.parent_instance.clone() }
+    }
+
+    /// What iterating over an expression gives.
+    pub(super) fn items_of(&mut self, source: ExprId, expected: Option<&Ty>, awaits: bool) -> Ty {
+        let ty = self.expr(source, expected);
+        let present = self.non_null_operand(source, ty);
+        self.item_type(&present, self.body.anchor(source), awaits)
+    }
+
+    pub(super) fn item_type(&mut self, ty: &Ty, at: Anchor, awaits: bool) -> Ty {
+        self.typer.iterated(&ty.non_null(), awaits).unwrap_or_else(|| {
+            if self.typer.is_certain(ty) {
+                self.report(if awaits { 2504 } else { 2488 }, at, |typer| {
+                    format!("{} cannot be iterated over", typer.show(ty))
+                });
+            }
+            Ty::Unsure
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! Unary and binary operators.
+
+use super::Checker;
+use crate::hir::{BinaryOp, Expr, ExprId, UnaryOp};
+use crate::infer::types::*;
+
+const KINDS: [&str; 8] = ["string", "number", "bigint", "boolean", "symbol", "undefined", "object", "function"];
+
+impl Checker<'_> {
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId) -> Ty {
+        if op == UnaryOp::Delete {
+            self.check_delete(operand);
+        }
+        let (ty, is_written_out) = (self.plain(operand), matches!(self.body[operand], Expr::Literal(_)));
+        let constant = match (op, ty.constant().filter(|_| is_written_out)) {
+            (UnaryOp::Minus, Some(Constant::Number(number))) => Constant::number(-number.value()),
+            (UnaryOp::Minus, Some(Constant::BigInt(digits))) => Constant::BigInt(format!("-{digits}").into()),
+            (UnaryOp::Plus, Some(number @ Constant::Number(_))) => number.clone(),
+            (UnaryOp::Not, Some(Constant::Boolean(truth))) => Constant::Boolean(!truth),
+            (UnaryOp::Not, Some(Constant::Number(number))) => Constant::Boolean(number.value() == 0.0),
+            (UnaryOp::Minus | UnaryOp::BitNot, _) => {
+                let present = self.non_null_operand(operand, ty);
+                return self.numeric_kind(&present);
+            }
+            (UnaryOp::Plus, _) => return Ty::Number,
+            (UnaryOp::Not | UnaryOp::Delete, _) => return Ty::boolean(),
+            (UnaryOp::TypeOf, _) => return Ty::union(KINDS.map(Ty::text)),
+            (UnaryOp::Void, _) => return Ty::Undefined,
+        };
+        Ty::from(constant).with_freshness(true)
+    }
+
+    /// The primitive that all of a type is, if there is one.
+    fn kind_of(&self, ty: &Ty) -> Option<Ty> {
+        let apparent = self.typer.apparent(ty);
+        let mut kinds = apparent.members().iter().map(Ty::primitive);
+        kinds.next()?.filter(|first| kinds.all(|kind| kind.as_ref() == Some(first)))
+    }
+
+    /// What arithmetic on a type gives.
+    fn numeric_kind(&self, ty: &Ty) -> Ty {
+        match self.typer.apparent(ty) {
+            _ if self.kind_of(ty) == Some(Ty::BigInt) => Ty::BigInt,
+            Ty::Unsure | Ty::Never if self.reports => Ty::Unsure,
+            mixed if mixed.members().iter().any(|it| it.primitive() == Some(Ty::BigInt)) => Ty::Unsure,
+            _ => Ty::Number,
+        }
+    }
+
+    pub(super) fn numeric_operand(&mut self, operand: ExprId, code: u32) -> Ty {
+        let ty = self.plain(operand);
+        let present = self.non_null_operand(operand, ty);
+        if self.reports && self.typer.assignable(&present, &Ty::Number.or(Ty::BigInt)) == Verdict::No {
+            self.report(code, self.body.anchor(operand), |typer| {
+                format!("arithmetic needs a number or a bigint, not {}", typer.show(&typer.widen(&present)))
+            });
+            return Ty::Unsure;
+        }
+        if present == Ty::Any { Ty::Any } else { self.numeric_kind(&present) }
+    }
+
+    pub(super) fn binary(&mut self, expr: ExprId, op: BinaryOp, operands: [ExprId; 2]) -> Ty {
+        use BinaryOp::*;
+        let result = match op {
+            Add => self.sum(operands),
+            LooseEqual | LooseNotEqual | StrictEqual | StrictNotEqual => {
+                self.check_comparison(2367, expr, operands);
+                Some(Ty::boolean())
+            }
+            In | InstanceOf => {
+                self.visit(operands);
+                Some(Ty::boolean())
+            }
+            Less | LessEqual | Greater | GreaterEqual => {
+                let kinds = self.present_operands(operands).map(|ty| self.kind_of(&ty));
+                let is_mixed = kinds.contains(&Some(Ty::Number)) && kinds.contains(&Some(Ty::String));
+                (!is_mixed).then(Ty::boolean)
+            }
+            _ => match (self.numeric_operand(operands[0], 2362), self.numeric_operand(operands[1], 2363)) {
+                (Ty::Number, Ty::BigInt) | (Ty::BigInt, Ty::Number) => None,
+                (known @ (Ty::Number | Ty::BigInt), _) | (_, known @ (Ty::Number | Ty::BigInt)) => Some(known),
+                (Ty::Any, Ty::Any) => Some(Ty::Number),
+                _ => Some(Ty::Unsure),
+            },
+        };
+        result.unwrap_or_else(|| {
+            let [left, right] = operands.map(|operand| self.plain(operand)).map(|ty| self.typer.widen(&ty));
+            self.report(2365, self.body.anchor(expr), |typer| {
+                format!("this operator cannot combine {} with {}", typer.show(&left), typer.show(&right))
+            });
+            Ty::Unsure
+        })
+    }
+
+    fn present_operands(&mut self, operands: [ExprId; 2]) -> [Ty; 2] {
+        operands.map(|operand| {
+            let ty = self.plain(operand);
+            self.non_null_operand(operand, ty)
+        })
+    }
+
+    fn sum(&mut self, operands: [ExprId; 2]) -> Option<Ty> {
+        let types = operands.map(|operand| self.plain(operand)).map(|ty| self.typer.apparent(&ty));
+        let kinds = [&types[0], &types[1]].map(|ty| self.kind_of(&ty.non_null()));
+        match types.iter().find(|ty| ty.is_dynamic()) {
+            _ if types.iter().any(|ty| self.kind_of(ty) == Some(Ty::String)) => return Some(Ty::String),
+            Some(dynamic) => return Some(dynamic.clone()),
+            // A recursive call is `never` until its function has a type.
+            None if types.contains(&Ty::Never) => return Some(kinds.into_iter().flatten().next().unwrap_or(Ty::Never)),
+            None => self.present_operands(operands),
+        };
+        match kinds {
+            _ if kinds.contains(&Some(Ty::String)) => Some(Ty::String),
+            [Some(left @ (Ty::Number | Ty::BigInt)), Some(right)] if left == right => Some(left),
+            _ => types
+                .iter()
+                .any(|ty| matches!(ty.non_null(), Ty::Unknown | Ty::Never) || ty.has_unsure())
+                .then_some(Ty::Unsure),
+        }
+    }
+
+    /// Reports a comparison of values that are never equal.
+    pub(super) fn check_comparison(&mut self, code: u32, at: ExprId, operands: [ExprId; 2]) {
+        // Where a fresh literal has been passed on, TypeScript may have widened it.
+        let [left, right] = operands.map(|operand| match (self.plain(operand), &self.body[operand]) {
+            (ty, Expr::Literal(_) | Expr::Member { .. }) => ty,
+            (ty, _) => self.typer.widen(&ty),
+        });
+        if self.reports && !self.typer.may_overlap(&left, &right) {
+            self.report(code, self.body.anchor(at), |typer| {
+                format!("{} and {} are never equal", typer.show(&left), typer.show(&right))
+            });
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What each statement asks of the expressions directly in it. The flow graph lists a function's statements.
+
+use super::{Checker, Pending};
+use crate::hir::*;
+use crate::infer::types::*;
+
+impl Checker<'_> {
+    pub(super) fn check_statements(&mut self, function: Option<FunctionId>) {
+        for &statement in self.flow.code.get(&function).into_iter().flat_map(|code| &code.statements) {
+            self.failed_trials = 0;
+            self.check_statement(statement);
+        }
+    }
+
+    pub(super) fn visit(&mut self, exprs: impl IntoIterator<Item = ExprId>) {
+        exprs.into_iter().for_each(|expr| drop(self.plain(expr)));
+    }
+
+    fn check_statement(&mut self, statement: StmtId) {
+        match self.body[statement] {
+            Stmt::Expr(value) | Stmt::Throw(value) | Stmt::With { object: value, .. } => self.visit([value]),
+            Stmt::If { test, .. } | Stmt::While { test, .. } | Stmt::DoWhile { test, .. } => self.visit([test]),
+            Stmt::For { test, update, .. } => self.visit(test.into_iter().chain(update)),
+            Stmt::ForEach(ref each) => self.loop_variable(each),
+            Stmt::Variables { ref declarators, kind, .. } => {
+                declarators.iter().for_each(|it| self.check_declarator(it, kind))
+            }
+            Stmt::Function { function: Callable::Inline(function), .. } => {
+                self.found.pending.push(Pending::Function(function))
+            }
+            Stmt::Class { class, .. } => self.found.pending.push(Pending::Class(class)),
+            Stmt::Interface(id) if self.reports => self.check_interface(id),
+            Stmt::Enum(id) => self.visit(self.body[id].members.iter().filter_map(|member| member.initializer)),
+            Stmt::Switch { value, ref cases, .. } => {
+                self.visit([value]);
+                cases
+                    .iter()
+                    .filter_map(|case| case.test)
+                    .for_each(|test| self.check_comparison(2678, test, [test, value]));
+            }
+            Stmt::Try { catch: Some(ref catch), .. } => self.catch_parameter(catch),
+            _ => {}
+        }
+    }
+
+    fn check_declarator(&mut self, declarator: &Declarator, kind: VariableKind) {
+        self.declarator(declarator, kind);
+        if let Some((value, declared)) = declarator.initializer.zip(self.annotated(declarator.annotation)) {
+            let is_unique = declarator.annotation.is_some_and(|it| self.body[it] == TypeSyntax::UniqueSymbol);
+            self.expect(
+                value,
+                if is_unique { &Ty::Symbol } else { &declared },
+                2322,
+                self.body.anchor(declarator.pattern),
+            );
+        } else if let Some(Expr::Function(function)) = declarator.initializer.map(|value| &self.body[value]) {
+            self.check_implicit_parameters(*function);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The comments that speak to the checker.
+
+use std::ops::Range;
+
+use crate::db::{Db, File};
+
+/// The lines that `@ts-ignore` or `@ts-expect-error` stands above, as ranges of bytes.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Suppression(Vec<Range<usize>>);
+
+impl Suppression {
+    /// `tsc` may place an error elsewhere in the same construct, so touching a line is enough.
+    pub fn covers(&self, span: &Range<usize>) -> bool {
+        self.0.iter().any(|line| line.start <= span.end && span.start < line.end)
+    }
+}
+
+fn is_comment(line: &str) -> bool {
+    line.is_empty()
+        || line.starts_with("//")
+        || line.starts_with("/*")
+        || line.starts_with('*')
+        || line.starts_with("#!")
+}
+
+fn says(line: &str, directive: &str) -> bool {
+    line.match_indices(directive).any(|(at, _)| line[..at].trim_end().ends_with(['/', '*']))
+}
+
+/// It is `None` if the file opens with `@ts-nocheck`.
+#[salsa::tracked]
+pub(super) fn suppression(db: &dyn Db, file: File) -> Option<Suppression> {
+    let text = file.text(db).as_deref().unwrap_or_default();
+    if text.lines().map(str::trim).take_while(|line| is_comment(line)).any(|line| says(line, "@ts-nocheck")) {
+        return None;
+    }
+    let (mut lines, mut start, mut is_pending) = (Vec::new(), 0, false);
+    for line in text.split_inclusive('\n') {
+        if is_pending {
+            lines.push(start..start + line.len());
+        }
+        is_pending =
+            (is_pending && is_comment(line.trim())) || says(line, "@ts-ignore") || says(line, "@ts-expect-error");
+        start += line.len();
+    }
+    Some(Suppression(lines))
+}
+
+/// The paths in a file's `/// <reference path="..." />` lines.
+#[salsa::tracked(returns(deref))]
+pub(super) fn references(db: &dyn Db, file: File) -> Vec<String> {
+    let head = file.text(db).as_deref().unwrap_or_default().lines().map(str::trim).take_while(|line| is_comment(line));
+    let attributes =
+        head.filter_map(|line| line.strip_prefix("///")?.trim().strip_prefix("<reference")?.split_once("path"));
+    attributes.filter_map(|(_, after)| Some(after.split(['"', '\'']).nth(1)?.to_owned())).collect()
+}

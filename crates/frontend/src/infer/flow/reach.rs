@@ -1,0 +1,134 @@
+//! Whether a point can be reached, given the calls that never return and the `switch`es that leave nothing out.
+
+use super::graph::*;
+use super::refine::Refinement;
+use crate::hir::*;
+use crate::infer::check::Checker;
+use crate::infer::names::{self, Found};
+use crate::infer::types::*;
+use crate::infer::value_type;
+
+/// What a call that is a statement says of the code after it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    None,
+    Asserts,
+    Ends,
+    /// Any of these.
+    Unsure,
+}
+
+impl Checker<'_> {
+    /// The type of a row of names, if no inference is needed for it. TypeScript looks no further for an effect.
+    fn written_type(&mut self, expr: ExprId) -> Option<Ty> {
+        match &self.body[expr] {
+            Expr::Name(name) => match names::resolve(self.db, self.id, name, Meanings::VALUE)? {
+                Found::Binding(own) if own.body == self.id => {
+                    let is_written = match self.body[own.binding].declarations[0] {
+                        Declaration::Variable { .. } => {
+                            self.body.declarator_of(own.binding).is_some_and(|it| it.annotation.is_some())
+                        }
+                        Declaration::Parameter { function, index, .. } => {
+                            self.body[function].parameters[index].annotation.is_some()
+                        }
+                        _ => true,
+                    };
+                    is_written.then(|| self.binding(own.binding))
+                }
+                other => Some(value_type(self.db, other)),
+            },
+            Expr::This(scope) => Some(this_type(self.db, self.id, *scope)),
+            Expr::Member { object, name: Ident { name, .. }, .. }
+            | Expr::PrivateMember { object, name: Reference { name, .. }, .. } => {
+                let owner = self.written_type(*object)?;
+                Some(self.typer.property_or_index(&owner.non_null(), name)?.ty)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn effect(&mut self, expr: ExprId) -> Effect {
+        let Expr::Call { call, .. } = &self.body[expr] else { return Effect::None };
+        if let Some(&known) = self.effects.get(&expr) {
+            return known;
+        }
+        self.effects.insert(expr, Effect::None);
+        let callee = if self.reports {
+            self.written_type(call.callee)
+        } else {
+            self.written_type(call.callee).filter(|it| *it != Ty::Unsure)
+        };
+        let signatures = callee.as_ref().map(|callee| self.typer.signatures(callee, false)).unwrap_or_default();
+        let effect = match signatures.iter().filter(|it| it.returns == Ty::Never).count() {
+            _ if callee == Some(Ty::Unsure) => Effect::Unsure,
+            _ if signatures.iter().any(|it| it.predicate.as_ref().is_some_and(|it| it.asserts)) => Effect::Asserts,
+            0 => Effect::None,
+            count if count == signatures.len() => Effect::Ends,
+            _ => Effect::Unsure,
+        };
+        self.effects.insert(expr, effect);
+        effect
+    }
+
+    /// Whether the cases of a `switch` leave out some value.
+    fn has_gap(&mut self, switch: StmtId) -> Verdict {
+        let Stmt::Switch { value, ref cases, .. } = self.body[switch] else { return Verdict::Yes };
+        let (subject, by_kind) = match self.body[value] {
+            Expr::Unary { op: UnaryOp::TypeOf, operand } => (operand, true),
+            _ => (value, false),
+        };
+        let whole = self.plain(subject);
+        let mut rest = self.typer.apparent(&whole);
+        for test in cases.iter().filter_map(|case| case.test) {
+            let label = self.plain(test);
+            rest = self.typer.refine(&rest, &Refinement::comparison(label, by_kind, true), false);
+        }
+        match rest {
+            Ty::Never => Verdict::No,
+            Ty::Unsure => Verdict::Maybe,
+            Ty::Any | Ty::Unknown if by_kind => Verdict::Maybe,
+            _ => Verdict::Yes,
+        }
+    }
+
+    /// Whether the last step before a point lets control through.
+    pub(super) fn is_left(&mut self, point: FlowId) -> Verdict {
+        match self.flow.points[point.index()] {
+            Flow::Unreachable => Verdict::No,
+            Flow::Test { test: Test::Case(switch, None), .. } if self.body.lacks_default(switch) => {
+                self.has_gap(switch)
+            }
+            Flow::Call { call, .. } => match (self.effect(call), &self.body[call]) {
+                (Effect::Ends, _) => Verdict::No,
+                (Effect::Unsure, _) => Verdict::Maybe,
+                (Effect::Asserts, Expr::Call { call, .. }) => call
+                    .arguments
+                    .first()
+                    .is_none_or(|it| self.body[it.value] != Expr::Literal(Literal::Boolean(false)))
+                    .into(),
+                _ => Verdict::Yes,
+            },
+            _ => Verdict::Yes,
+        }
+    }
+
+    pub fn is_reached(&mut self, point: FlowId) -> Verdict {
+        self.reach(point, &mut Default::default())
+    }
+
+    fn reach(&mut self, point: FlowId, known: &mut rustc_hash::FxHashMap<FlowId, Verdict>) -> Verdict {
+        if let Some(&verdict) = known.get(&point) {
+            return verdict;
+        }
+        let verdict = self.is_left(point).and(|| match self.flow.points[point.index()] {
+            Flow::Unreachable | Flow::Start(_) => Verdict::Yes,
+            Flow::Assign { before, .. } | Flow::Test { before, .. } | Flow::Call { before, .. } => {
+                self.reach(before, known)
+            }
+            Flow::Loop(ref ways) => self.reach(ways[0], known),
+            Flow::Join(ref ways) => Verdict::any(ways, |&way| self.reach(way, known)),
+        });
+        known.insert(point, verdict);
+        verdict
+    }
+}

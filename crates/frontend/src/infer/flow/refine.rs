@@ -1,0 +1,246 @@
+//! What is left of a type once a test of its value has held or failed.
+
+use crate::hir::Name;
+use crate::infer::types::*;
+
+/// A test of one value.
+pub enum Refinement {
+    Truthy,
+    Nullish,
+    /// `===` a value of this type.
+    Equals(Ty),
+    /// `typeof` gives this.
+    Kind(Name),
+    /// It has a key of this type.
+    Has(Ty),
+    Instance(Ty),
+    /// A type predicate.
+    Is(Ty),
+}
+
+impl Refinement {
+    /// A comparison with a value of some type: of the value itself or, if `by_kind`, of its `typeof`.
+    pub fn comparison(other: Ty, by_kind: bool, is_strict: bool) -> Self {
+        match other.constant() {
+            Some(kind) if by_kind => Self::Kind(kind.text()),
+            _ if by_kind => Self::Is(Ty::Unsure),
+            _ if !is_strict && other.is_nullish() => Self::Nullish,
+            _ => Self::Equals(other),
+        }
+    }
+}
+
+fn when(condition: bool, ty: &Ty) -> Ty {
+    if condition { ty.clone() } else { Ty::Never }
+}
+
+fn is_falsy(value: &Constant) -> bool {
+    match value {
+        Constant::Boolean(truth) => !truth,
+        Constant::Number(number) => number.value() == 0.0,
+        Constant::String(text) => text.is_empty(),
+        Constant::BigInt(digits) => digits == "0",
+        Constant::Symbol(_) => false,
+    }
+}
+
+impl Typer<'_> {
+    /// Changes each member. A variable is intersected with what is left of its constraint.
+    pub(super) fn sift(&self, ty: &Ty, change: &dyn Fn(&Ty) -> Ty) -> Ty {
+        ty.each(|member| {
+            if !self.is_opaque(member) {
+                return change(member);
+            }
+            let constraint = self.apparent(member);
+            match constraint.each(change) {
+                left if left == constraint && constraint != Ty::Unsure => member.clone(),
+                _ if !self.is_certain(member) => Ty::Unsure,
+                left => Ty::intersection([member.clone(), left]),
+            }
+        })
+    }
+
+    pub fn refine(&self, ty: &Ty, refinement: &Refinement, holds: bool) -> Ty {
+        match refinement {
+            _ if *ty == Ty::Unsure => Ty::Unsure,
+            Refinement::Truthy | Refinement::Nullish
+                if !self.checks.strict_null_checks && holds != matches!(refinement, Refinement::Truthy) =>
+            {
+                ty.clone()
+            }
+            Refinement::Truthy => self.sift(ty, &|member| by_truth(member, holds)),
+            Refinement::Nullish => self.sift(ty, &|member| match member {
+                Ty::Any | Ty::Unsure => member.clone(),
+                Ty::Unknown => {
+                    if holds {
+                        Ty::Null.or(Ty::Undefined)
+                    } else {
+                        Ty::empty()
+                    }
+                }
+                _ => when(member.is_nullish() == holds, member),
+            }),
+            Refinement::Equals(other) => self.sift(ty, &|member| self.by_equality(member, other, holds)),
+            Refinement::Kind(kind) => self.sift(ty, &|member| self.by_kind(member, kind, holds)),
+            Refinement::Has(key) => self.by_key(ty, key, holds),
+            Refinement::Instance(wanted) => self.by_type(ty, wanted, holds, true),
+            Refinement::Is(wanted) => self.by_type(ty, wanted, holds, false),
+        }
+    }
+
+    fn by_equality(&self, member: &Ty, other: &Ty, holds: bool) -> Ty {
+        let is_same = |other: &Ty| {
+            if other.is_nullish() {
+                member.primitive() == other.primitive()
+            } else {
+                other.constant().is_some_and(|it| Some(it) == member.constant())
+            }
+        };
+        let other = &self.apparent(other).with_freshness(false);
+        match (member, other) {
+            (Ty::Any, _) | (_, Ty::Any | Ty::Unknown) => member.clone(),
+            (_, Ty::Unsure) if holds || member.constant().is_some() => Ty::Unsure,
+            (Ty::Unknown, Ty::Null) if !holds => Ty::empty().or(Ty::Undefined),
+            (Ty::Unknown, Ty::Undefined) if !holds => Ty::empty().or(Ty::Null),
+            _ if !holds => when(!is_same(other), member),
+            (Ty::Unknown, _) => other.clone(),
+            _ => other.each(|option| match (self.assignable(option, member), self.assignable(member, option)) {
+                _ if is_same(option) => member.clone(),
+                (Verdict::Yes, _) if option.constant().is_some() => option.clone(),
+                (Verdict::No, Verdict::No) => {
+                    when(member.primitive() == option.primitive() && member.constant().is_none(), member)
+                }
+                _ => member.clone(),
+            }),
+        }
+    }
+
+    fn by_kind(&self, member: &Ty, kind: &str, holds: bool) -> Ty {
+        let wanted = match kind {
+            "string" => Ty::String,
+            "number" => Ty::Number,
+            "bigint" => Ty::BigInt,
+            "symbol" => Ty::Symbol,
+            "boolean" => Ty::boolean(),
+            "undefined" => Ty::Undefined,
+            "function" => self.builtin("Function", &[]),
+            _ => Ty::NonPrimitive.or(Ty::Null),
+        };
+        let is_function = || {
+            [false, true].iter().any(|&it| self.is_callable(member, it))
+                || self.as_builtin(member, "Function").is_some()
+        };
+        match member {
+            Ty::Any if holds && !matches!(kind, "object" | "function") => wanted,
+            Ty::Unknown if holds => wanted,
+            Ty::Unknown if kind == "undefined" => Ty::empty().or(Ty::Null),
+            Ty::Any | Ty::Unknown | Ty::Unsure => member.clone(),
+            _ if let Some(own) = member.primitive() => {
+                when((own == wanted || (own == Ty::Null && kind == "object")) == holds, member)
+            }
+            _ if is_function() => when((kind == "function") == holds, member),
+            _ if self.is_open(member) => Ty::Unsure,
+            _ if kind == "object" && member.is_empty_object() => {
+                if holds {
+                    Ty::NonPrimitive
+                } else {
+                    member.clone()
+                }
+            }
+            _ if kind == "object" => when(holds || self.assignable(&Ty::String, member) != Verdict::No, member),
+            _ if !holds => member.clone(),
+            _ => when(self.assignable(&wanted, member) != Verdict::No, &wanted),
+        }
+    }
+
+    fn by_key(&self, ty: &Ty, key: &Ty, holds: bool) -> Ty {
+        let Some(name) = key.constant().map(Constant::text) else {
+            return if *key == Ty::Unsure { Ty::Unsure } else { ty.clone() };
+        };
+        if self.apparent(ty).members().iter().all(|member| self.property_or_index(member, &name).is_none()) {
+            let record = Object { properties: [(name, Ty::Unknown.into())].into_iter().collect(), ..Object::default() };
+            return if holds { Ty::intersection([ty.clone(), Ty::Object(record.into())]) } else { ty.clone() };
+        }
+        self.sift(ty, &|member| match self.property(member, &name) {
+            _ if member.is_dynamic() => member.clone(),
+            Some(property) => when(holds || property.optional, member),
+            None => when(!holds || self.property_or_index(member, &name).is_some(), member),
+        })
+    }
+
+    /// The refinement that `instanceof` a value of this type makes.
+    pub(super) fn instance_test(&self, class: &Ty) -> Refinement {
+        let hook = self.own_hook(class).and_then(|signature| signature.predicate?.target);
+        let of_member = |class: &Ty| {
+            let prototype = self.property(class, &"prototype".into()).map(|it| it.ty).filter(|it| *it != Ty::Any);
+            let made = || self.signatures(class, true).first().map(|signature| self.erase(signature).returns);
+            prototype.or_else(made).unwrap_or_default()
+        };
+        hook.map_or_else(|| Refinement::Instance(class.each(of_member)), Refinement::Is)
+    }
+
+    fn own_hook(&self, class: &Ty) -> Option<Signature> {
+        self.signatures(&self.property(class, &format!("{SYMBOL_MARK}hasInstance").into())?.ty, false).pop()
+    }
+
+    fn by_type(&self, ty: &Ty, wanted: &Ty, holds: bool, is_nominal: bool) -> Ty {
+        let is_vague = ["Object", "Function"].iter().any(|name| *wanted == self.builtin(name, &[]));
+        match (ty, wanted) {
+            (Ty::Any, _) if is_vague || !holds => return Ty::Any,
+            (Ty::Unknown, _) if !holds => return Ty::Unknown,
+            (Ty::Any | Ty::Unknown, _) | (_, Ty::Unsure) => return wanted.clone(),
+            _ => {}
+        }
+        let is_within = |member: &Ty, option: &Ty| match option {
+            Ty::Array { element, .. } if element.is_dynamic() && self.apparent(member).is_list() => Verdict::Yes,
+            _ if is_nominal && member.primitive().is_some() => Verdict::No,
+            Ty::Instance(class @ Nominal::Class(_), _) if is_nominal => {
+                self.arguments_as(&self.apparent(member), *class).is_some().into()
+            }
+            _ => self.assignable(member, option),
+        };
+        let refined = ty.each(|member| match Verdict::any(wanted.members(), |option| is_within(member, option)) {
+            Verdict::Maybe if ty.members().len() > 1 || !holds => Ty::Unsure,
+            Verdict::Maybe => Ty::intersection([member.clone(), wanted.clone()]),
+            Verdict::Yes
+                if holds
+                    && !is_nominal
+                    && member.primitive().is_none()
+                    && !member.is_list()
+                    && self.assignable(wanted, member) == Verdict::Yes =>
+            {
+                Ty::intersection([member.clone(), wanted.clone()])
+            }
+            Verdict::Yes => when(holds, member),
+            Verdict::No if self.is_opaque(member) => {
+                let left = self.by_type(&self.apparent(member), wanted, holds, is_nominal);
+                if left == self.apparent(member) { member.clone() } else { Ty::intersection([member.clone(), left]) }
+            }
+            Verdict::No if holds => wanted.filter(|option| {
+                self.assignable(option, member) != Verdict::No && !self.is_other_class(member, option, is_nominal)
+            }),
+            Verdict::No => member.clone(),
+        });
+        match refined {
+            Ty::Never if holds => {
+                Ty::intersection([ty.filter(|it| it.primitive().is_none() || !is_nominal), wanted.clone()])
+            }
+            refined => refined,
+        }
+    }
+
+    /// Whether `instanceof` rules out a class that the tested one fits but does not extend.
+    fn is_other_class(&self, member: &Ty, tested: &Ty, is_nominal: bool) -> bool {
+        matches!(member, Ty::Instance(class @ Nominal::Class(_), _) if is_nominal && self.arguments_as(tested, *class).is_none())
+    }
+}
+
+fn by_truth(member: &Ty, holds: bool) -> Ty {
+    match member {
+        Ty::Unknown if holds => Ty::empty(),
+        Ty::Any | Ty::Unknown | Ty::Unsure => member.clone(),
+        Ty::Unit(unit) => when(is_falsy(&unit.value) != holds, member),
+        _ if member.is_nullish() => when(!holds, member),
+        _ => when(holds || member.is_empty_object() || member.primitive().is_some_and(|it| it != Ty::Symbol), member),
+    }
+}

@@ -1,0 +1,147 @@
+//! Which files the checker sees, which of them it reports on, and what they declare for all the others.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use super::directives::{self, Suppression};
+use super::flow::{Place, PlaceId, flow_graph};
+use crate::db::{Db, File, Language, Workspace};
+use crate::diagnostic::{Diagnostic, Problem};
+use crate::hir::{Imported, Name, NamespaceName, RequestKind, ScopeId};
+use crate::modules::{self, View};
+use crate::syntax::{self, BodyId};
+
+/// The declaration files of the project, which count even if nothing imports them.
+fn project_declarations(db: &dyn Db) -> Vec<PathBuf> {
+    const MOST_ENTRIES: usize = 20_000;
+    let (host, root) = (db.host(), modules::project_file(db).and_then(|path| Some(path.parent()?.to_owned())));
+    let mut entries = Vec::from_iter(root.iter().flat_map(|root| host.list(root)));
+    for next in 0..MOST_ENTRIES {
+        let Some(name) = entries.get(next).and_then(|path| path.file_name()) else { break };
+        if name != "node_modules" && !name.as_encoded_bytes().contains(&b'.') {
+            entries.extend(host.list(&entries[next]));
+        }
+    }
+    entries.retain(|path| path.to_string_lossy().ends_with(".d.ts"));
+    entries.sort();
+    entries
+}
+
+/// The modules that run, and then every file that they take types from.
+#[salsa::tracked(returns(deref))]
+fn files(db: &dyn Db) -> Vec<File> {
+    let mut files: IndexSet<_> = modules::evaluation_order(db).iter().copied().collect();
+    files.extend(project_declarations(db).iter().map(|path| db.file(path)));
+    for next in 0.. {
+        let Some(&file) = files.get_index(next) else { break };
+        let imported =
+            syntax::item_tree(db, file).requests.iter().filter_map(|it| View::Types.file(db, file, &it.specifier.name));
+        let referenced = directives::references(db, file)
+            .iter()
+            .map(|path| db.host().real_path(&file.path(db).with_file_name(path)));
+        files.extend(imported.chain(referenced.map(|path| db.file(&path))));
+    }
+    files.into_iter().filter(|file| file.text(db).is_some()).collect()
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct AmbientScopes {
+    /// `declare global`, and the top of a declaration file that is no module.
+    pub globals: Vec<(BodyId, ScopeId)>,
+    /// `declare module`, with the module that it adds to.
+    pub modules: Vec<(File, BodyId, ScopeId)>,
+}
+
+#[salsa::tracked]
+pub(super) fn ambient_scopes(db: &dyn Db) -> AmbientScopes {
+    let mut found = AmbientScopes::default();
+    for &file in files(db) {
+        let (id, items) = (BodyId::module(db, file), syntax::item_tree(db, file));
+        if file.language(db) == Language::Declarations && items.requests.is_empty() && items.exports.named.is_empty() {
+            found.globals.push((id, ScopeId::ROOT));
+        }
+        for (_, namespace) in syntax::body(db, id).namespaces.iter() {
+            let scope = syntax::body(db, id).members_of_block(namespace.block.scope);
+            match &namespace.name {
+                NamespaceName::Global => found.globals.push((id, scope)),
+                NamespaceName::Module(name) => {
+                    found.modules.extend(View::Types.file(db, file, name).map(|it| (it, id, scope)))
+                }
+                NamespaceName::Binding(_) => {}
+            }
+        }
+    }
+    found
+}
+
+/// Whether packages may declare globals, which are not read.
+#[salsa::tracked(returns(copy))]
+pub(super) fn has_unseen_globals(db: &dyn Db) -> bool {
+    let is_other = |package: &PathBuf| package.file_name().is_some_and(|name| name != "node");
+    let has_types = |folder: &Path| db.host().list(&folder.join("node_modules/@types")).iter().any(is_other);
+    Workspace::get(db).entry(db).ancestors().skip(1).any(has_types)
+}
+
+/// Whether a function of the file assigns to a name that it does not declare.
+#[salsa::tracked(returns(copy))]
+pub(super) fn is_assigned_in_function(db: &dyn Db, file: File, name: Name) -> bool {
+    let place = Place { owner: None, name, binding: None };
+    let mut graphs = syntax::bodies(db, file).map(|id| flow_graph(db, id));
+    graphs.any(|graph| {
+        graph.places.get_index_of(&place).is_some_and(|it| graph.reassigned.contains_key(&PlaceId::new(it)))
+    })
+}
+
+/// Whether type errors in a file are reported.
+#[salsa::tracked(returns(copy))]
+pub(super) fn is_checked(db: &dyn Db, file: File) -> bool {
+    file.language(db) == Language::TypeScript
+        && !file.is_in_package(db)
+        && !modules::project(db).0.checks.no_check
+        && directives::suppression(db, file).is_some()
+}
+
+/// What is wrong with the imports that only the checker follows.
+fn import_problems(db: &dyn Db, file: File) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for request in syntax::item_tree(db, file).requests.iter().filter(|it| it.kind != RequestKind::Effect) {
+        let specifier = &request.specifier;
+        match View::Types.file(db, file, &specifier.name) {
+            Some(source) if !super::names::is_open(db, source) && !syntax::item_tree(db, source).broken => {
+                problems.extend(request.names.iter().filter_map(|it| match &it.imported {
+                    Imported::Name(name) if !syntax::item_tree(db, source).exports.named.contains_key(name) => {
+                        Some(modules::missing_export(db, source, &specifier.name, name, it.anchor))
+                    }
+                    _ => None,
+                }));
+            }
+            None if specifier.name.starts_with('.')
+                && modules::imported_file(db, file, specifier.name.clone()).is_none() =>
+            {
+                problems.push(modules::missing_module(specifier))
+            }
+            _ => {}
+        }
+    }
+    problems
+}
+
+/// The type errors of the whole program.
+pub(crate) fn diagnostics(db: &dyn Db) -> Vec<Diagnostic> {
+    let of_file = |&file: &File| {
+        let module = BodyId::module(db, file);
+        let imports = import_problems(db, file).into_iter().map(move |problem| problem.locate(db, module));
+        let bodies = syntax::bodies(db, file)
+            .flat_map(|id| super::infer(db, id).problems.iter().map(move |it| it.locate(db, id)));
+        let is_silenced = move |found: &Diagnostic| {
+            directives::suppression(db, file).as_ref().is_none_or(|it: &Suppression| it.covers(&found.span))
+        };
+        imports.chain(bodies).filter(move |found| !is_silenced(found))
+    };
+    files(db)
+        .iter()
+        .filter(|&&file| is_checked(db, file) && syntax::lowered(db, file).problems.is_empty())
+        .flat_map(of_file)
+        .collect()
+}

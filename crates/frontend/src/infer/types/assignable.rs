@@ -1,0 +1,361 @@
+//! Whether a value of one type may stand where another is wanted.
+
+use Verdict::{Maybe, No, Yes};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use tsir::internal::semantics;
+
+use super::*;
+use crate::hir::Access;
+use crate::infer::names::builtin_name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    No,
+    Maybe,
+    Yes,
+}
+
+impl From<bool> for Verdict {
+    fn from(truth: bool) -> Self {
+        if truth { Yes } else { No }
+    }
+}
+
+impl Verdict {
+    pub fn all<T>(items: impl IntoIterator<Item = T>, mut judge: impl FnMut(T) -> Self) -> Self {
+        items
+            .into_iter()
+            .try_fold(Yes, |so_far, item| Some(so_far.min(judge(item))).filter(|it| *it != No))
+            .unwrap_or(No)
+    }
+
+    pub fn any<T>(items: impl IntoIterator<Item = T>, mut judge: impl FnMut(T) -> Self) -> Self {
+        items
+            .into_iter()
+            .try_fold(No, |so_far, item| Some(so_far.max(judge(item))).filter(|it| *it != Yes))
+            .unwrap_or(Yes)
+    }
+
+    pub fn and(self, other: impl FnOnce() -> Self) -> Self {
+        if self == No { No } else { self.min(other()) }
+    }
+
+    pub fn or(self, other: impl FnOnce() -> Self) -> Self {
+        if self == Yes { Yes } else { self.max(other()) }
+    }
+}
+
+impl Typer<'_> {
+    pub fn assignable(&self, source: &Ty, target: &Ty) -> Verdict {
+        if source == target {
+            return Yes;
+        }
+        let judge = || Relation { typer: self, assumed: IndexMap::default(), depth: 0 }.relate(source, target);
+        self.verdicts.get_or((source.clone(), target.clone()), || self.limited(Maybe, judge))
+    }
+
+    /// Whether two types may have a value in common. Only primitives are told apart.
+    pub fn may_overlap(&self, left: &Ty, right: &Ty) -> bool {
+        let (left, right) = (self.apparent(left), self.apparent(right));
+        let meet = |a: &Ty, b: &Ty| match (a.primitive(), b.primitive(), a.constant().zip(b.constant())) {
+            _ if a.is_nullish() || b.is_nullish() => {
+                left.non_null() == Ty::Never || right.non_null() == Ty::Never || a.is_nullish() == b.is_nullish()
+            }
+            (_, _, Some((a, b))) => a == b,
+            (Some(a), Some(b), _) => a == b,
+            _ => true,
+        };
+        left == Ty::Never
+            || right == Ty::Never
+            || left.members().iter().any(|a| right.members().iter().any(|b| meet(a, b)))
+    }
+}
+
+/// One comparison. A pair that is met again inside itself is taken to hold.
+struct Relation<'t, 'a> {
+    typer: &'t Typer<'a>,
+    assumed: IndexMap<(Ty, Ty), Verdict, FxBuildHasher>,
+    depth: u32,
+}
+
+impl Relation<'_, '_> {
+    fn relate(&mut self, source: &Ty, target: &Ty) -> Verdict {
+        let typer = self.typer;
+        match (source, target) {
+            _ if source == target && !source.has_unsure() => Yes,
+            (_, Ty::Any | Ty::Unknown) | (Ty::Never, _) | (Ty::Undefined, Ty::Void) => Yes,
+            (Ty::Unsure, _) | (_, Ty::Unsure) => Maybe,
+            _ if source == target => Maybe,
+            (Ty::Any, _) => (*target != Ty::Never).into(),
+            (Ty::Null | Ty::Undefined, _) if !typer.checks.strict_null_checks && *target != Ty::Never => Yes,
+            (Ty::Union(members), _) => Verdict::all(members.iter(), |member| self.relate(member, target)),
+            (Ty::Template(it), _) if it.fresh => self.relate(&Ty::template(&it.texts, &it.holes), target),
+            _ if target.is_fresh() => self.relate(source, &typer.widen(target)),
+            (_, Ty::Union(members)) => self.to_union(source, members),
+            (_, Ty::Intersection(factors)) => Verdict::all(factors.iter(), |factor| self.relate(source, factor)),
+            (Ty::Intersection(factors), _) if factors.contains(target) => Yes,
+            _ if typer.is_opaque(source) || typer.is_opaque(target) => self.generic(source, target),
+            (Ty::Unknown, _) if !typer.checks.strict_null_checks => Maybe,
+            (Ty::Unknown, _) | (_, Ty::Never) => self.may_be_never(source),
+            _ if target.primitive().is_some() => {
+                Verdict::any(source.factors(), |factor| primitive(factor, target)).or(|| self.may_be_never(source))
+            }
+            _ if source.is_nullish() => No,
+            (_, Ty::NonPrimitive) => source.primitive().is_none().into(),
+            _ => self.objects(source, target),
+        }
+    }
+
+    /// An intersection of objects whose properties contradict each other is `never`, which is not always worked out.
+    fn may_be_never(&self, source: &Ty) -> Verdict {
+        if matches!(source, Ty::Intersection(_)) && source.primitive().is_none() { Maybe } else { No }
+    }
+
+    fn to_union(&mut self, source: &Ty, members: &[Ty]) -> Verdict {
+        let typer = self.typer;
+        if members.contains(&source.with_freshness(false)) && !source.has_unsure() {
+            return Yes;
+        }
+        Verdict::any(members, |member| self.relate(source, member)).or(|| match source {
+            Ty::Unknown => [Ty::Null, Ty::Undefined, Ty::empty()].iter().all(|it| members.contains(it)).into(),
+            _ if typer.is_opaque(source) => self.relate(&typer.apparent(source), &Ty::Union(members.to_vec().into())),
+            _ if source.primitive().is_some() => No,
+            _ => self.by_discriminants(source, members),
+        })
+    }
+
+    /// `{ kind: "a" | "b" }` fits `{ kind: "a" } | { kind: "b" }`.
+    fn by_discriminants(&self, source: &Ty, members: &[Ty]) -> Verdict {
+        let typer = self.typer;
+        let objects: Vec<_> = members.iter().filter(|member| member.primitive().is_none()).collect();
+        let is_split = |name| {
+            let own = typer.property(source, name).unwrap_or_default().ty;
+            let theirs: Vec<_> = objects.iter().filter_map(|it| Some(typer.property(it, name)?.ty)).collect();
+            own.members().len() > 1 && theirs.iter().any(|it| *it != theirs[0])
+        };
+        if objects.len() > 1 && typer.names(source).iter().any(is_split) { Maybe } else { No }
+    }
+
+    fn generic(&mut self, source: &Ty, target: &Ty) -> Verdict {
+        let typer = self.typer;
+        match (source, target) {
+            (Ty::Variable(variable), _) if typer.is_certain(target) => match typer.constraint(*variable) {
+                Ty::Unknown if target.is_empty_object() || !typer.checks.strict_null_checks => Maybe,
+                constraint => typer.limited(Maybe, || self.relate(&constraint, target)).or(|| this_may_be(target)),
+            },
+            (_, Ty::Variable(_)) if !typer.is_opaque(source) => this_may_be(target).or(|| self.may_be_never(source)),
+            (Ty::Intersection(_), _) if !typer.is_opaque(target) => {
+                self.relate(&typer.apparent(source), target).max(Maybe)
+            }
+            _ => Maybe,
+        }
+    }
+
+    fn objects(&mut self, source: &Ty, target: &Ty) -> Verdict {
+        const DEEPEST: u32 = 24;
+        let pair = (source.clone(), target.clone());
+        if let Some(&known) = self.assumed.get(&pair) {
+            return known;
+        }
+        let before = self.assumed.insert_full(pair, Yes).0;
+        self.depth += 1;
+        let verdict =
+            if self.depth > DEEPEST { Maybe } else { self.typer.limited(Maybe, || self.structures(source, target)) };
+        self.depth -= 1;
+        if verdict == No {
+            self.assumed.truncate(before + 1);
+        }
+        self.assumed[before] = verdict;
+        verdict
+    }
+
+    fn structures(&mut self, source: &Ty, target: &Ty) -> Verdict {
+        let typer = self.typer;
+        if let Some(wanted) = target.as_tuple() {
+            return Verdict::any(source.factors(), |factor| match factor.as_tuple() {
+                Some(given) => self.lists(&given, &wanted),
+                None if factor.primitive().is_some()
+                    || typer.property(factor, &"concat".into()).is_none() && !typer.is_open(factor) =>
+                {
+                    No
+                }
+                None => Maybe,
+            });
+        }
+        let arguments = match (source, target) {
+            (_, Ty::Instance(nominal, wanted)) => {
+                let builtin = if let Nominal::Interface(it) = nominal { builtin_name(typer.db, *it) } else { None };
+                match (builtin, typer.arguments_as(source, *nominal)) {
+                    (Some("Object"), _) => return Yes,
+                    (Some("Function"), _) if [false, true].iter().any(|&it| typer.is_callable(source, it)) => {
+                        return Yes;
+                    }
+                    (Some("Iterable"), None) => {
+                        return typer.iterated(source, false).map_or(No, |item| self.relate(&item, &wanted[0]));
+                    }
+                    // Their methods' parameters are compared both ways, which leaves the built-in types covariant.
+                    (Some(_), Some(given)) => {
+                        return Verdict::all(given.iter().zip(wanted.iter()), |(a, b)| self.relate(a, b));
+                    }
+                    (_, given) => given.map(|given| (given, wanted)),
+                }
+            }
+            (Ty::Written(body, syntax, given), Ty::Written(same, written, wanted))
+                if (body, syntax) == (same, written) =>
+            {
+                Some((given.to_vec(), wanted))
+            }
+            _ => None,
+        };
+        let alike = |(given, wanted): (Vec<Ty>, &Types)| {
+            let mut same = |a: &Ty, b: &Ty| {
+                if *a == Ty::Any || *b == Ty::Any { Yes } else { self.relate(a, b).and(|| self.relate(b, a)) }
+            };
+            Verdict::all(given.iter().zip(wanted.iter()), |(a, b)| same(a, b))
+        };
+        match arguments.map_or(No, alike) {
+            No => {
+                self.properties(source, target).and(|| self.calls(source, target)).and(|| self.indexes(source, target))
+            }
+            verdict => verdict,
+        }
+    }
+
+    fn lists(&mut self, source: &Tuple, target: &Tuple) -> Verdict {
+        let is_too_long = target.most().is_some_and(|most| source.most().is_none_or(|own| own > most));
+        if (source.readonly && !target.readonly) || source.fewest() < target.fewest() || is_too_long {
+            return No;
+        }
+        let (count, trailing) = (source.elements.len(), target.elements.len().saturating_sub(target.leading() + 1));
+        Verdict::all(source.elements.iter().enumerate(), |(at, (arity, given))| {
+            let wanted = match at < target.leading() {
+                true if *arity == Arity::Rest => target.from(at),
+                true => target.at(at).unwrap_or_default(),
+                false if count - at <= trailing => target.elements[target.elements.len() - (count - at)].1.clone(),
+                false => target.elements[target.leading()].1.clone(),
+            };
+            self.relate(given, &wanted)
+        })
+    }
+
+    fn properties(&mut self, source: &Ty, target: &Ty) -> Verdict {
+        let (typer, names) = (self.typer, self.typer.names(target));
+        let is_missing = |name: &&_| typer.property(source, name).is_none();
+        let mut missing = names.iter().filter(is_missing).filter_map(|name| typer.property(target, name));
+        if missing.any(|wanted| !wanted.optional) {
+            return if typer.is_open(source) { Maybe } else { No };
+        }
+        // TypeScript refuses a type that shares nothing with one whose properties are all optional.
+        let is_weak = !names.is_empty() && names.iter().all(|name| is_missing(&name)) && !source.is_empty_object();
+        let verdict = Verdict::all(&names, |name| {
+            let Some((given, wanted)) = typer.property(source, name).zip(typer.own_property(target, source, name))
+            else {
+                return Yes;
+            };
+            let is_visible = match (given.access, wanted.access) {
+                (Access::Public, Access::Public) | (_, Access::Protected) => true,
+                _ => given.class == wanted.class,
+            };
+            Verdict::from(is_visible && (wanted.optional || !given.optional)).and(|| self.relate(&given.ty, &wanted.ty))
+        });
+        verdict.min(if is_weak || typer.is_open(target) { Maybe } else { Yes })
+    }
+
+    fn indexes(&mut self, source: &Ty, target: &Ty) -> Verdict {
+        let typer = self.typer;
+        Verdict::all(typer.indexes(target).iter().filter(|it| !matches!(it.key, Ty::Unsure | Ty::Never)), |wanted| {
+            if wanted.key == Ty::String && wanted.value == Ty::Any && source.primitive().is_none() {
+                return Yes;
+            }
+            if let Some(given) = typer.index_for(source, &wanted.key) {
+                return self.relate(&given.value, &wanted.value);
+            }
+            // Only the type of a literal is known to have no further properties.
+            let is_literal = source
+                .factors()
+                .iter()
+                .all(|it| matches!(it, Ty::Object(_) | Ty::Written(..) | Ty::Namespace(_) | Ty::Module(_)));
+            let names = typer.names(source);
+            let covered = names
+                .iter()
+                .filter(|name| typer.index_for(target, &Ty::key(name)).is_some_and(|it| it.key == wanted.key));
+            Verdict::from(is_literal).and(|| {
+                Verdict::all(covered.filter_map(|name| typer.property(source, name)), |given| {
+                    self.relate(&if given.optional { given.ty.defined() } else { given.ty }, &wanted.value)
+                })
+            })
+        })
+    }
+
+    fn calls(&mut self, source: &Ty, target: &Ty) -> Verdict {
+        let typer = self.typer;
+        Verdict::all([false, true], |constructs| {
+            Verdict::all(typer.signatures(target, constructs), |wanted| {
+                let given = typer.signatures(source, constructs);
+                let unknown = if given.is_empty() && typer.is_open(source) { Maybe } else { No };
+                unknown.or(|| Verdict::any(&given, |given| self.signatures(&typer.erase(given), &typer.erase(&wanted))))
+            })
+        })
+    }
+
+    fn signatures(&mut self, source: &Signature, target: &Signature) -> Verdict {
+        let (given, wanted) = (source.parameter_list(), target.parameter_list());
+        let needed = given
+            .elements
+            .iter()
+            .rposition(|(arity, ty)| *arity == Arity::Required && !ty.members().contains(&Ty::Void));
+        if (source.is_abstract && !target.is_abstract)
+            || wanted.most().is_some_and(|most| needed.is_some_and(|last| last >= most))
+        {
+            return No;
+        }
+        let either_way = source.is_method || target.is_method || !self.typer.checks.strict_function_types;
+        let parameters = Verdict::all(0..given.elements.len().max(wanted.elements.len()), |at| {
+            let Some((takes, gets)) = given.at(at).zip(wanted.at(at)) else { return Yes };
+            let strictly = self.relate(&gets, &takes).or(|| if either_way { self.relate(&takes, &gets) } else { No });
+            strictly.or(|| if wanted.fewest() <= at { self.relate(&gets.defined(), &takes).min(Maybe) } else { No })
+        });
+        parameters.and(|| match (&source.predicate, &target.predicate) {
+            _ if matches!(target.returns, Ty::Void | Ty::Any) => Yes,
+            (Some(Predicate { target: Some(given), .. }), Some(Predicate { target: Some(wanted), .. })) => {
+                self.relate(given, wanted)
+            }
+            (_, Some(_)) => {
+                if source.returns == Ty::Unsure {
+                    Maybe
+                } else {
+                    No
+                }
+            }
+            _ => self.relate(&source.returns, &target.returns),
+        })
+    }
+}
+
+/// The type `this` is not followed through every use.
+fn this_may_be(target: &Ty) -> Verdict {
+    if matches!(target, Ty::Variable(Variable::This(_))) { Maybe } else { No }
+}
+
+fn primitive(source: &Ty, target: &Ty) -> Verdict {
+    match (source, target) {
+        _ if source.primitive() != target.primitive() => No,
+        (Ty::Void, _) => (*target == Ty::Void).into(),
+        (Ty::Unit(given), Ty::Unit(wanted)) => {
+            let is_number = matches!(given.value, Constant::Number(_)) && given.member.is_none();
+            (given.value == wanted.value && (wanted.member.is_none() || wanted.member == given.member || is_number))
+                .into()
+        }
+        (Ty::Number, Ty::Unit(wanted)) => wanted.member.is_some().into(),
+        (Ty::Symbol, Ty::Unit(_)) | (Ty::Template(_), Ty::Template(_)) => Maybe,
+        (Ty::Unit(given), Ty::Template(template)) => template.split(&given.value.text()).map_or(No, |pieces| {
+            Verdict::all(pieces.iter().zip(&template.holes), |(piece, hole)| match hole {
+                Ty::String | Ty::Any => Yes,
+                Ty::Number => (!piece.is_empty() && semantics::parse_number(piece).is_finite()).into(),
+                _ => Maybe,
+            })
+        }),
+        _ => (!matches!(target, Ty::Unit(_) | Ty::Template(_))).into(),
+    }
+}

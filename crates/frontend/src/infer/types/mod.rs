@@ -1,0 +1,87 @@
+//! Types, and all that can be asked about them without looking at an expression.
+//!
+//! Invariant: an answer is either what TypeScript would give or says that it is unsure, with [`Ty::Unsure`] or
+//! [`Verdict::Maybe`]. Errors are reported only for a certain "no".
+
+mod algebra;
+mod assignable;
+mod display;
+mod instantiate;
+mod iteration;
+mod listing;
+mod mapped;
+mod members;
+mod nominal;
+mod operators;
+mod shared;
+mod solver;
+mod ty;
+mod widen;
+mod written;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+pub use assignable::Verdict;
+pub use nominal::{class_outline, this_type};
+use rustc_hash::FxHashMap;
+pub use shared::Shared;
+pub use solver::Solver;
+pub use ty::*;
+
+use crate::config::Checks;
+use crate::db::Db;
+
+/// Answers questions about types, and remembers some. It lasts for one query.
+pub struct Typer<'a> {
+    pub db: &'a dyn Db,
+    pub checks: Checks,
+    depth: Cell<u32>,
+    steps: Cell<u32>,
+    layers: Memo<Ty, Rc<[nominal::Layer]>>,
+    mapped: Memo<Ty, Rc<mapped::MappedKeys>>,
+    properties: Memo<(Ty, crate::hir::Name), Option<Property>>,
+    verdicts: Memo<(Ty, Ty), Verdict>,
+}
+
+struct Memo<K, V>(RefCell<FxHashMap<K, V>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<K: std::hash::Hash + Eq, V: Clone> Memo<K, V> {
+    fn get_or(&self, key: K, compute: impl FnOnce() -> V) -> V {
+        if let Some(known) = self.0.borrow().get(&key) {
+            return known.clone();
+        }
+        let value = compute();
+        self.0.borrow_mut().insert(key, value.clone());
+        value
+    }
+}
+
+impl<'a> Typer<'a> {
+    pub fn new(db: &'a dyn Db) -> Self {
+        let (depth, steps, layers, mapped, properties, verdicts) = Default::default();
+        Self { db, checks: crate::modules::project(db).0.checks, depth, steps, layers, mapped, properties, verdicts }
+    }
+
+    /// Takes a step that may lead to endlessly many more. Past the limits on one question, it gives `unsure`.
+    fn limited<R>(&self, unsure: R, step: impl FnOnce() -> R) -> R {
+        const DEEPEST: u32 = 400;
+        const MOST_STEPS: u32 = 50_000;
+        let depth = self.depth.get();
+        let steps = if depth == 0 { 0 } else { self.steps.get() };
+        if depth == DEEPEST || steps == MOST_STEPS {
+            return unsure;
+        }
+        self.steps.set(steps + 1);
+        self.depth.set(depth + 1);
+        let result = step();
+        self.depth.set(depth);
+        result
+    }
+}

@@ -1,0 +1,145 @@
+//! What becomes of fresh types: they widen, unless a declared type or `as const` keeps them narrow.
+
+use super::*;
+
+impl Typer<'_> {
+    /// The type of a mutable variable that starts with a value of this type.
+    pub fn widen(&self, ty: &Ty) -> Ty {
+        match ty {
+            Ty::Null | Ty::Undefined if !self.checks.strict_null_checks => Ty::Any,
+            _ if !ty.has_fresh() => ty.clone(),
+            Ty::Unit(unit) => {
+                unit.member.as_ref().map_or_else(|| unit.value.primitive(), |member| self.enum_type(member.0))
+            }
+            Ty::Template(template) if template.fresh => Ty::String,
+            Ty::Tuple(tuple) if tuple.fresh => Ty::array(self.widen_elements(tuple)),
+            Ty::Object(object) => Ty::Object(Object { fresh: false, ..object.map(|part| self.widen(part)) }.into()),
+            Ty::Function(overloads) => {
+                let mut widened = (**overloads).clone();
+                for signature in &mut widened.signatures {
+                    (signature.parameters, signature.returns) =
+                        (self.widen(&signature.parameters), self.widen_result(&signature.returns));
+                }
+                Ty::Function(widened.into())
+            }
+            _ => self.rebuild(ty, |part| self.widen(part)),
+        }
+    }
+
+    /// The return type of a function that returns values of this type: a choice of literals stays one.
+    pub fn widen_result(&self, ty: &Ty) -> Ty {
+        if matches!(ty, Ty::Union(_)) { self.settle(ty) } else { self.widen(ty) }
+    }
+
+    pub(super) fn widen_elements(&self, list: &Tuple) -> Ty {
+        match list.fresh {
+            true if list.elements.is_empty() => Ty::Unsure,
+            true => self.widen(&list.from(0)),
+            false => list.from(0),
+        }
+    }
+
+    /// The type of a `const` that has a value of this type: only outermost literals stay.
+    pub fn settle(&self, ty: &Ty) -> Ty {
+        if !ty.has_fresh() {
+            return ty.clone();
+        }
+        ty.each(|member| if matches!(member, Ty::Unit(_)) { member.clone() } else { self.widen(member) })
+    }
+
+    /// The type under `as const`.
+    pub fn freeze(&self, ty: &Ty) -> Ty {
+        ty.each(|member| match member {
+            Ty::Template(it) if it.fresh => Ty::template(&it.texts, &it.holes),
+            Ty::Tuple(it) if it.fresh => {
+                Ty::tuple(Tuple { readonly: true, fresh: false, ..it.map(|part| self.freeze(part)) })
+            }
+            Ty::Object(it) if it.fresh => {
+                let mut object = Object { fresh: false, ..it.map(|part| self.freeze(part)) };
+                object.properties.values_mut().for_each(|property| property.readonly = true);
+                Ty::Object(object.into())
+            }
+            other => other.with_freshness(false),
+        })
+    }
+
+    /// Keeps narrow the parts of a fresh type that a declared type asks to be literals or tuples.
+    pub fn retain(&self, ty: &Ty, context: &Ty) -> Ty {
+        if !ty.has_fresh() {
+            return ty.clone();
+        }
+        let options: Vec<_> = context.members().iter().flat_map(Ty::factors).collect();
+        let wants = |kind: Ty| {
+            options.iter().any(|option| match option {
+                Ty::Unit(_) | Ty::Template(_) => option.primitive().as_ref() == Some(&kind),
+                other => self.is_opaque(other) && !matches!(self.apparent(other), Ty::Unknown),
+            })
+        };
+        let inside = |find: &dyn Fn(&Ty) -> Option<Ty>| Ty::union(context.members().iter().filter_map(find));
+        let keep = |member: &Ty| match member {
+            Ty::Unit(unit) if wants(unit.value.primitive()) => member.with_freshness(false),
+            Ty::Template(it) if wants(Ty::String) => Ty::template(&it.texts, &it.holes),
+            Ty::Tuple(tuple) => {
+                let mut kept = (**tuple).clone();
+                for (at, (_, element)) in kept.elements.iter_mut().enumerate() {
+                    let item = |it: &Ty| {
+                        it.as_tuple().map_or_else(
+                            || self.iterated(it, false).filter(|_| it.primitive().is_none()),
+                            |it| it.at(at),
+                        )
+                    };
+                    *element = self.retain(element, &inside(&item));
+                }
+                Ty::tuple(Tuple { fresh: tuple.fresh && !options.iter().any(|it| matches!(it, Ty::Tuple(_))), ..kept })
+            }
+            Ty::Object(object) => {
+                let mut kept = (**object).clone();
+                for (name, property) in &mut kept.properties {
+                    property.ty = self.retain(&property.ty, &inside(&|it| Some(self.property_or_index(it, name)?.ty)));
+                }
+                Ty::Object(kept.into())
+            }
+            Ty::Function(it) if let [own] = &it.signatures[..] => {
+                let returns = self.retain(&own.returns, &inside(&|it| Some(self.signatures(it, false).pop()?.returns)));
+                Ty::function(vec![Signature { returns, ..own.clone() }])
+            }
+            Ty::Instance(nominal, arguments) => {
+                let argument =
+                    |(at, ty)| self.retain(ty, &inside(&|it| Some(self.arguments_as(it, *nominal)?.swap_remove(at))));
+                Ty::Instance(*nominal, arguments.iter().enumerate().map(argument).collect())
+            }
+            other => other.clone(),
+        };
+        self.limited(Ty::Unsure, || ty.each(keep))
+    }
+
+    /// The union of two types, without an object type that the other has a wider one for.
+    pub fn best_of(&self, left: Ty, right: Ty) -> Ty {
+        const MOST_COMPARED: usize = 8;
+        let all = left.or(right);
+        let is_covered = |at: usize, member: &Ty| {
+            let covers = |(other_at, other): (usize, &Ty)| {
+                let fits = |a: &Ty, b: &Ty| self.assignable(a, b) == Verdict::Yes;
+                let is_rival = other_at != at
+                    && !other.is_fresh()
+                    && !matches!(other, Ty::Object(it) if it.is_literal)
+                    && other.primitive().is_none();
+                is_rival && fits(member, other) && (member.is_fresh() || other_at < at || !fits(other, member))
+            };
+            member.primitive().is_none()
+                && (member.is_fresh() || member.is_list())
+                && all.members().iter().enumerate().any(covers)
+        };
+        if all.members().len() > MOST_COMPARED {
+            return all;
+        }
+        Ty::union(
+            all.members().iter().enumerate().filter(|(at, member)| !is_covered(*at, member)).map(|it| it.1.clone()),
+        )
+    }
+
+    /// The type with every literal replaced by its primitive.
+    pub fn without_literals(&self, ty: &Ty) -> Ty {
+        self.widen(&ty.with_freshness(true))
+    }
+}

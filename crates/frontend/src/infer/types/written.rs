@@ -1,0 +1,256 @@
+//! What a written type stands for.
+
+use super::*;
+use crate::hir::{self, *};
+use crate::infer::names::{self, Found};
+use crate::infer::{signature, value_type};
+use crate::syntax::{self, BodyId, Definition};
+
+/// A recursive alias is unrolled a few times, and is unsure below that.
+fn unrolled(cycle: &salsa::Cycle, last: &Ty, new: Ty) -> Ty {
+    if cycle.iteration() > 1 { last.clone() } else { new }
+}
+
+#[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Unsure, cycle_fn = |_, cycle, last, new, _, _| unrolled(cycle, last, new))]
+fn written(db: &dyn Db, body: BodyId, syntax: TypeSyntaxId) -> Ty {
+    Typer::new(db).evaluate(body, syntax).bounded()
+}
+
+/// The variables that a written type takes from around it.
+#[salsa::tracked(returns(deref))]
+pub(super) fn captures(db: &dyn Db, id: BodyId, syntax: TypeSyntaxId) -> Vec<Variable> {
+    let (body, mut pending) = (syntax::body(db, id), vec![syntax]);
+    let (mut used, mut own) = (indexmap::IndexSet::<Variable>::new(), Vec::new());
+    while let Some(next) = pending.pop() {
+        own.extend(body.type_parts(next, &mut pending).into_iter().map(|it| Variable::Free(id, it)));
+        let (path, meanings) = match &body[next] {
+            TypeSyntax::Named { path, .. } => (path, Meanings::TYPE | Meanings::NAMESPACE),
+            TypeSyntax::TypeOf { path, .. } => (path, Meanings::VALUE),
+            TypeSyntax::This(scope) => {
+                used.extend(nominal::this_variable(db, id, *scope));
+                continue;
+            }
+            _ => continue,
+        };
+        if let Some(found) = syntax::resolve(db, id, &path.first, meanings) {
+            match found.data(db).declarations.first() {
+                Some(Declaration::TypeParameter(it)) => drop(used.insert(Variable::Free(found.body, *it))),
+                _ => used.extend(nominal::variables_around(db, found.body, found.data(db).scope)),
+            }
+        }
+    }
+    used.into_iter().filter(|variable| !own.contains(variable)).collect()
+}
+
+fn keyword(keyword: Keyword) -> Ty {
+    match keyword {
+        Keyword::Any => Ty::Any,
+        Keyword::Unknown => Ty::Unknown,
+        Keyword::Never => Ty::Never,
+        Keyword::Void => Ty::Void,
+        Keyword::Undefined => Ty::Undefined,
+        Keyword::Null => Ty::Null,
+        Keyword::Boolean => Ty::boolean(),
+        Keyword::Number => Ty::Number,
+        Keyword::String => Ty::String,
+        Keyword::BigInt => Ty::BigInt,
+        Keyword::Symbol => Ty::Symbol,
+        Keyword::Object => Ty::NonPrimitive,
+        Keyword::Intrinsic => Ty::Unsure,
+    }
+}
+
+impl Typer<'_> {
+    pub fn declared(&self, body: BodyId, syntax: TypeSyntaxId) -> Ty {
+        match syntax::body(self.db, body)[syntax] {
+            TypeSyntax::Keyword(it) => keyword(it),
+            _ => written(self.db, body, syntax).clone(),
+        }
+    }
+
+    pub fn annotated(&self, body: BodyId, annotation: Option<TypeSyntaxId>) -> Option<Ty> {
+        annotation.map(|syntax| self.declared(body, syntax))
+    }
+
+    pub fn all_declared(&self, body: BodyId, types: &[TypeSyntaxId]) -> Vec<Ty> {
+        types.iter().map(|&syntax| self.declared(body, syntax)).collect()
+    }
+
+    fn evaluate(&self, id: BodyId, syntax: TypeSyntaxId) -> Ty {
+        let (db, one, all) = (self.db, |it: &TypeSyntaxId| self.declared(id, *it), |it| self.all_declared(id, it));
+        match &syntax::body(db, id)[syntax] {
+            TypeSyntax::Keyword(it) => keyword(*it),
+            TypeSyntax::Literal(literal) => Ty::literal(literal),
+            TypeSyntax::UniqueSymbol => Ty::Symbol,
+            TypeSyntax::Predicate { asserts: true, .. } => Ty::Void,
+            TypeSyntax::Predicate { .. } => Ty::boolean(),
+            TypeSyntax::This(scope) => nominal::this_variable(db, id, *scope).map_or(Ty::Unsure, Ty::Variable),
+            TypeSyntax::Named { path, arguments } => {
+                self.named(names::path(db, id, path, Meanings::TYPE), all(arguments))
+            }
+            TypeSyntax::Import { specifier, names: path, arguments, is_typeof } => {
+                let found = names::within(db, names::module(db, id.file(db), specifier), path, Meanings::ANY);
+                if *is_typeof { value_type(db, found) } else { self.named(found, all(arguments)) }
+            }
+            TypeSyntax::TypeOf { path, arguments } if arguments.is_empty() => self.type_of(id, path),
+            TypeSyntax::TypeOf { .. } => Ty::Unsure,
+            TypeSyntax::Array(element) => Ty::array(one(element)),
+            TypeSyntax::Tuple(elements) => Ty::list(elements.iter().map(|it| match it {
+                TupleElement { rest: true, .. } => (Arity::Spread, one(&it.ty)),
+                TupleElement { optional: true, .. } => (Arity::Optional, one(&it.ty)),
+                _ => (Arity::Required, one(&it.ty)),
+            })),
+            TypeSyntax::Readonly(list) => {
+                one(list).as_tuple().map_or(Ty::Unsure, |it| Ty::tuple(Tuple { readonly: true, ..(*it).clone() }))
+            }
+            TypeSyntax::Union(members) => Ty::union(all(members)),
+            TypeSyntax::Intersection(factors) => self.intersect(all(factors)),
+            TypeSyntax::Function(function) => {
+                Ty::function(vec![Signature { is_method: false, ..signature(db, id, *function).clone() }])
+            }
+            &TypeSyntax::Constructor { function, is_abstract } => {
+                let signatures = vec![Signature { is_abstract, ..signature(db, id, function).clone() }];
+                Ty::Function(Overloads { signatures, constructs: true }.into())
+            }
+            TypeSyntax::Object(members) if members.is_empty() => Ty::empty(),
+            TypeSyntax::Object(_) | TypeSyntax::Mapped(_) | TypeSyntax::Conditional { .. } => {
+                self.apply_written(id, syntax, captures(db, id, syntax).iter().copied().map(Ty::Variable).collect())
+            }
+            TypeSyntax::Infer(parameter) => Ty::Variable(self.infer_variable(id, *parameter)),
+            TypeSyntax::KeyOf(operand) => self.key_of(&one(operand)),
+            TypeSyntax::Indexed { object, index } => self.indexed(&one(object), &one(index)).unwrap_or_default(),
+            TypeSyntax::Template { strings, types } => {
+                Ty::template(&strings.iter().map(ToString::to_string).collect::<Vec<_>>(), &all(types))
+            }
+        }
+    }
+
+    /// Every `infer` of one name in a conditional type is the first of them.
+    fn infer_variable(&self, id: BodyId, parameter: TypeParameterId) -> Variable {
+        let body = syntax::body(self.db, id);
+        let mut lists = body.types.iter().filter_map(|(_, it)| match it {
+            TypeSyntax::Conditional { inferred, .. } if inferred.contains(&parameter) => Some(inferred),
+            _ => None,
+        });
+        let first = lists.next().and_then(|list| list.iter().find(|&&it| body[it].name == body[parameter].name));
+        Variable::Free(id, *first.unwrap_or(&parameter))
+    }
+
+    fn type_of(&self, id: BodyId, path: &Path) -> Ty {
+        let (db, first) = (self.db, &path.first);
+        let start = match names::resolve(db, id, first, Meanings::VALUE) {
+            Some(found) => value_type(db, found),
+            None if first.name == "undefined" => Ty::Undefined,
+            None if first.name == "this" => this_type(db, id, first.scope),
+            None => Ty::Unsure,
+        };
+        let step = |owner: Ty, name: &Ident| self.property(&owner.non_null(), &name.name).unwrap_or_default().ty;
+        match path.rest.iter().fold(start, step) {
+            // TypeScript narrows it as it would the expression.
+            Ty::Union(_) | Ty::Unknown if first.scope != ScopeId::ROOT => Ty::Unsure,
+            ty => ty.with_freshness(false),
+        }
+    }
+
+    /// The parameters of what a name of a type stands for, and that in terms of them.
+    pub fn generic_type(&self, definition: Definition) -> (Vec<Generic>, Ty) {
+        let (db, id, body) = (self.db, definition.body, syntax::body(self.db, definition.body));
+        if let Some(nominal) = Nominal::of(db, definition) {
+            return (nominal.generics(self), nominal.own_instance(db));
+        }
+        let found = definition.data(db).declarations.iter().find_map(|declaration| match *declaration {
+            Declaration::TypeAlias(it) => {
+                Some((self.generics(id, &body[it].type_parameters), self.declared(id, body[it].value)))
+            }
+            Declaration::TypeParameter(parameter) => Some((Vec::new(), Ty::Variable(Variable::Free(id, parameter)))),
+            Declaration::Enum(_) => Some((Vec::new(), self.enum_type(definition))),
+            Declaration::EnumMember { of, index } => Some((Vec::new(), self.enum_member(id, of, index))),
+            _ => None,
+        });
+        found.unwrap_or_default()
+    }
+
+    pub fn generics(&self, id: BodyId, parameters: &[TypeParameterId]) -> Vec<Generic> {
+        let generic = |&parameter: &TypeParameterId| {
+            let hir::TypeParameter { constraint, default, is_const, .. } = syntax::body(self.db, id)[parameter];
+            let (constraint, default) = (self.annotated(id, constraint), self.annotated(id, default));
+            Generic {
+                variable: Variable::Free(id, parameter),
+                constraint: constraint.unwrap_or(Ty::Unknown),
+                default,
+                is_const,
+            }
+        };
+        parameters.iter().map(generic).collect()
+    }
+
+    /// Pairs parameters with arguments, and with their defaults where there are too few.
+    pub fn bind(&self, generics: &[Generic], arguments: &[Ty]) -> Vec<(Variable, Ty)> {
+        let mut map = Vec::new();
+        for (position, generic) in generics.iter().enumerate() {
+            let default = || generic.default.as_ref().map(|default| self.instantiate(default, &map));
+            map.push((generic.variable, arguments.get(position).cloned().or_else(default).unwrap_or_default()));
+        }
+        map
+    }
+
+    fn named(&self, found: Found, arguments: Vec<Ty>) -> Ty {
+        let Found::Binding(definition) = found else { return Ty::Unsure };
+        let first = || arguments.first().cloned().unwrap_or_default();
+        let operator = match names::builtin_name(self.db, definition) {
+            Some(name @ ("Array" | "ReadonlyArray")) => {
+                return Ty::Array { element: first().into(), readonly: name != "Array" };
+            }
+            Some("Awaited") => Operator::Awaited,
+            Some("NoInfer") => Operator::NoInfer,
+            Some("Uppercase") => Operator::Uppercase,
+            Some("Lowercase") => Operator::Lowercase,
+            Some("Capitalize") => Operator::Capitalize,
+            Some("Uncapitalize") => Operator::Uncapitalize,
+            _ => return self.applied(definition, &arguments),
+        };
+        self.operate(operator, &[first()])
+    }
+
+    pub(super) fn applied(&self, definition: Definition, arguments: &[Ty]) -> Ty {
+        // A constraint may mention the type that it belongs to, so it is left alone unless a default is needed.
+        if let Some(nominal) = Nominal::of(self.db, definition)
+            && let (outer, own) = nominal.variables(self.db)
+            && own.len() == arguments.len()
+        {
+            return Ty::Instance(
+                nominal,
+                outer.into_iter().map(Ty::Variable).chain(arguments.iter().cloned()).collect(),
+            );
+        }
+        let (generics, generic) = self.generic_type(definition);
+        self.instantiate(&generic, &self.bind(&generics, arguments))
+    }
+
+    /// One of the built-in types.
+    pub fn builtin(&self, name: &str, arguments: &[Ty]) -> Ty {
+        names::builtin(self.db, name).map_or(Ty::Unsure, |definition| self.applied(definition, arguments))
+    }
+
+    pub fn enum_member(&self, id: BodyId, of: EnumId, index: usize) -> Ty {
+        let declaration = &syntax::body(self.db, id)[of];
+        let EnumMember { name, value, initializer } = &declaration.members[index];
+        let member = Some((Definition { body: id, binding: declaration.binding }, name.name.clone()));
+        match value.as_ref().map(Ty::literal).as_ref().and_then(Ty::constant) {
+            Some(value) => Ty::Unit(Unit { value: value.clone(), member, fresh: false }.into()),
+            None if initializer.is_none() => Ty::Number,
+            None => Ty::Unsure,
+        }
+    }
+
+    pub(super) fn enum_type(&self, definition: Definition) -> Ty {
+        let body = syntax::body(self.db, definition.body);
+        let parts = definition.data(self.db).declarations.iter().filter_map(|it| match *it {
+            Declaration::Enum(of) => Some(of),
+            _ => None,
+        });
+        let members =
+            parts.flat_map(|of| (0..body[of].members.len()).map(move |at| self.enum_member(definition.body, of, at)));
+        Some(Ty::union(members)).filter(|ty| *ty != Ty::Never).unwrap_or_default()
+    }
+}
