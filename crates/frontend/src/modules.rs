@@ -279,6 +279,15 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let (items, module, mut problems) = (item_tree(db, file), BodyId::module(db, file), Vec::new());
     for request in items.requests.iter().filter(|request| runs(db, file, request)) {
         let Ident { name: specifier, anchor } = &request.specifier;
+        // A module that has faults of its own is not blamed for what it lacks.
+        let is_whole = |source: File| {
+            let items = item_tree(db, source);
+            !items.broken
+                && items
+                    .requests
+                    .iter()
+                    .all(|it| !runs(db, source, it) || imported_file(db, source, it.specifier.name.clone()).is_some())
+        };
         let is_only_a_type = |it: &RequestedName| {
             file.language(db) == Language::TypeScript
                 && it.local.as_ref().is_some_and(|local| !items.used_imports.contains(local))
@@ -294,7 +303,7 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
             }
             Some(source) => problems.extend(request.names.iter().filter_map(|requested| match &requested.imported {
                 Imported::Name(name)
-                    if !item_tree(db, source).broken
+                    if is_whole(source)
                         && !is_only_a_type(requested)
                         && export(db, source, name, View::Code).is_none() =>
                 {

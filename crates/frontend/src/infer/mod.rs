@@ -88,7 +88,7 @@ fn expression_type(db: &dyn Db, id: BodyId, expr: ExprId) -> Ty {
 fn value_type(db: &dyn Db, found: Found) -> Ty {
     match found {
         // A query here would be the head of every recursive function's cycle, which `result` must be.
-        Found::Binding(it) if is_function(db, it.body, it.binding) => {
+        Found::Binding(it) if is_inferred_function(db, it.body, it.binding) => {
             Checker::new(db, it.body, false).binding(it.binding)
         }
         Found::Binding(it) => binding_type(db, it.body, it.binding).clone(),
@@ -98,6 +98,13 @@ fn value_type(db: &dyn Db, found: Found) -> Ty {
 }
 
 #[salsa::tracked(returns(copy))]
-fn is_function(db: &dyn Db, id: BodyId, binding: BindingId) -> bool {
-    syntax::body(db, id)[binding].declarations.iter().any(|it| matches!(it, Declaration::Function(_)))
+fn is_inferred_function(db: &dyn Db, id: BodyId, binding: BindingId) -> bool {
+    let mut callables = syntax::body(db, id)[binding]
+        .declarations
+        .iter()
+        .filter_map(|it| if let Declaration::Function(it) = it { Some(it) } else { None });
+    callables
+        .next()
+        .map(|first| id.function(db, first))
+        .is_some_and(|(body, function)| has_inferred_result(db, body, function))
 }

@@ -99,8 +99,8 @@ struct Lowerer {
     /// What JSX needs imported, by its name: from where, and as what.
     jsx_imports: indexmap::IndexMap<Name, (String, ast::Ident)>,
     /// The scope of the conditional type whose `extends` is being lowered, which its `infer`s declare in.
-conditional_scope: Option<ScopeId>,
-function_depth: u32,
+    conditional_scope: Option<ScopeId>,
+    function_depth: u32,
     /// How many expressions, statements and types are open.
     nesting: u32,
 }

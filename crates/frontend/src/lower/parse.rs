@@ -114,6 +114,7 @@ fn code_of(kind: &SyntaxError) -> u32 {
         SyntaxError::ReturnNotAllowed => 1108,
         SyntaxError::ConstDeclarationsRequireInitialization => 1155,
         SyntaxError::ExpectedIdent => 1003,
+        SyntaxError::TsInvalidParamPropPat => 1187,
         other => {
             format!("{other:?}").strip_prefix("TS").and_then(|rest| rest.get(..4)?.parse().ok()).unwrap_or(SYNTAX_ERROR)
         }

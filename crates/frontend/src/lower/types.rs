@@ -121,7 +121,11 @@ impl Lowerer {
                 is_abstract: it.is_abstract,
             },
             TsConditionalType(it) => self.conditional(it),
-            TsInferType(it) => TypeSyntax::Infer(self.within(self.conditional_scope.unwrap_or(self.draft.scope), |this| this.type_parameter(&it.type_param))),
+            TsInferType(it) => {
+                TypeSyntax::Infer(self.within(self.conditional_scope.unwrap_or(self.draft.scope), |this| {
+                    this.type_parameter(&it.type_param)
+                }))
+            }
             TsTypeOperator(it) => match it.op {
                 ast::TsTypeOperatorOp::KeyOf => TypeSyntax::KeyOf(self.ty(&it.type_ann)),
                 ast::TsTypeOperatorOp::ReadOnly => TypeSyntax::Readonly(self.ty(&it.type_ann)),
@@ -182,9 +186,9 @@ impl Lowerer {
         let (check, otherwise) = (self.ty(&it.check_type), self.ty(&it.false_type));
         self.in_scope(ScopeKind::Block, it, |this, scope| {
             let outer = this.conditional_scope.replace(scope);
-let extends = this.ty(&it.extends_type);
-this.conditional_scope = outer;
-let (then, body) = (this.ty(&it.true_type), &this.draft.body);
+            let extends = this.ty(&it.extends_type);
+            this.conditional_scope = outer;
+            let (then, body) = (this.ty(&it.true_type), &this.draft.body);
             let declared = body[scope].bindings.values().flat_map(|&binding| &body[binding].declarations);
             let inferred = declared
                 .filter_map(|it| if let Declaration::TypeParameter(id) = it { Some(*id) } else { None })

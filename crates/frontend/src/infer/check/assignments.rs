@@ -87,7 +87,7 @@ impl Checker<'_> {
             Declaration::Enum(_) => Some((2628, "an enum")),
             Declaration::Class(_) => Some((2629, "a class")),
             Declaration::Function(_) => Some((2630, "a function")),
-            Declaration::Import(_) => Some((2632, "an import")),
+            Declaration::Import(import) if !import.type_only => Some((2632, "an import")),
             _ => None,
         });
         let Some((code, what)) = fault else { return declared };

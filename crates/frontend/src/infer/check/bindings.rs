@@ -52,10 +52,12 @@ impl Checker<'_> {
     }
 
     /// A function gains whatever properties its own scope assigns to it.
+    pub(super) fn has_expandos(&self, binding: BindingId) -> bool {
+        self.flow.variable(self.body, binding).is_some_and(|own| self.flow.extended.contains(&own))
+    }
+
     fn with_expandos(&self, binding: BindingId, function: Ty) -> Ty {
-        let own = self.flow.variable(self.body, binding);
-        let gains = own.is_some() && self.flow.reassigned.keys().any(|&place| self.flow.place(place).owner == own);
-        if gains { Ty::intersection([function, Ty::open()]) } else { function }
+        if self.has_expandos(binding) { Ty::intersection([function, Ty::open()]) } else { function }
     }
 
     pub(super) fn declarator(&mut self, declarator: &Declarator, kind: VariableKind) {
@@ -66,13 +68,11 @@ impl Checker<'_> {
         let is_constant = !matches!(kind, VariableKind::Let | VariableKind::Var);
         let is_unique = annotation.is_some_and(|it| self.body[it] == TypeSyntax::UniqueSymbol);
         let ty = match (self.annotated(annotation), initializer, &self.body[pattern]) {
-            (_, _, Pattern::Binding { binding, .. }) if is_unique => Ty::unique_symbol(&self.body[*binding].name),
+            (_, _, Pattern::Binding { binding, .. }) if is_unique => self.unique_symbol(*binding),
             (Some(declared), ..) => declared,
             (None, None, _) => Ty::Unsure,
             (None, Some(value), &Pattern::Binding { binding, .. }) => match (self.plain(value), &self.body[value]) {
-                (Ty::Symbol, Expr::Call { .. }) if is_constant => {
-                    Ty::unique_symbol(&self.body[binding].name).with_freshness(true)
-                }
+                (Ty::Symbol, Expr::Call { .. }) if is_constant => self.unique_symbol(binding).with_freshness(true),
                 (function, Expr::Function(_)) if is_constant => self.with_expandos(binding, function),
                 (ty, _) if is_constant => ty,
                 // It takes its type from what it is given later.
@@ -83,6 +83,14 @@ impl Checker<'_> {
         };
         let origin = initializer.and_then(|value| self.flow.uses.get(&self.body.subject_of(value))).copied();
         self.pattern(pattern, ty, origin);
+    }
+
+    fn unique_symbol(&self, binding: BindingId) -> Ty {
+        Ty::unique_symbol(&format!(
+            "{} in {}",
+            self.body[binding].name,
+            crate::db::file_label(self.db, self.id.file(self.db))
+        ))
     }
 
     /// The context that a pattern gives to its value, in which an array literal is a tuple.
@@ -175,7 +183,7 @@ impl Checker<'_> {
             _ => Vec::new(),
         };
         let is_union = |ty: &Ty| self.typer.apparent(ty).non_null().members().len() > 1;
-        if parts.len() > 1 && is_union(whole) && matches!(part, Ty::Union(_)) && self.reports {
+        if parts.len() > 1 && is_union(whole) && matches!(part, Ty::Union(_) | Ty::Unknown) && self.reports {
             Ty::Unsure
         } else {
             part

@@ -99,11 +99,8 @@ impl Checker<'_> {
         let kept = self.typer.refine(&first, &refinement, holds);
         if op != LogicalOp::And {
             let second = self.typer.retain(&second, &kept);
-            return if kept == first && op == LogicalOp::Coalesce && !first.is_dynamic() && second.is_nullish() {
-                first
-            } else {
-                self.typer.best_of(kept, second)
-            };
+            let goes_on = self.typer.refine(&first, &refinement, !holds) != Ty::Never || first == Ty::Never;
+            return if !goes_on { first } else { self.typer.best_of(kept, second) };
         }
         // Of a primitive, only its falsy value is left.
         let falsy = self.typer.apparent(&kept).each(|member| match member {

@@ -131,7 +131,8 @@ impl Checker<'_> {
                 );
                 let yielded =
                     if context.is_some() { yielded } else { self.typer.widen_result(&yielded).with_freshness(false) };
-                self.typer.builtin(if is_async { "AsyncGenerator" } else { "Generator" }, &[yielded, returned, Ty::Any])
+                self.typer
+                    .builtin(if is_async { "AsyncGenerator" } else { "Generator" }, &[yielded, returned, Ty::Unsure])
             }
         };
         Signature { predicate: self.inferred_predicate(id, &returns), returns, ..written }

@@ -102,7 +102,15 @@ impl Checker<'_> {
                     && self.reports
                     && others
                         .iter()
-                        .any(|it| it.returns != candidate.returns || it.predicate != candidate.predicate) => {}
+                        .any(|it| it.returns != candidate.returns || it.predicate != candidate.predicate) =>
+                {
+                    // TypeScript may have taken another, which would give the arguments another context.
+                    if given.iter().any(|it| self.needs_context(it.expr)) {
+                        self.failed_trials += 1;
+                        self.found.forget_since(mark);
+                        given.iter().for_each(|argument| drop(self.expr(argument.expr, Some(&Ty::Unsure))));
+                    }
+                }
                 None => {
                     self.found.predicates.extend(trial.signature.predicate.map(|predicate| (site.expr, predicate)));
                     return trial.signature.returns;

@@ -47,6 +47,13 @@ impl Checker<'_> {
         self.declarator(declarator, kind);
         if let Some((value, declared)) = declarator.initializer.zip(self.annotated(declarator.annotation)) {
             let is_unique = declarator.annotation.is_some_and(|it| self.body[it] == TypeSyntax::UniqueSymbol);
+            // A function may get the properties that it needs afterwards.
+            if let (Pattern::Binding { binding, .. }, Expr::Function(_)) =
+                (&self.body[declarator.pattern], &self.body[value])
+                && self.has_expandos(*binding)
+            {
+                return drop(self.expr(value, Some(&declared)));
+            }
             self.expect(
                 value,
                 if is_unique { &Ty::Symbol } else { &declared },

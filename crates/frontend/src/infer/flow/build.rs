@@ -116,6 +116,7 @@ impl Builder<'_> {
         let is_local = scope.is_some_and(|scope| self.body.function_around(scope) == self.frame.function);
         let last = self.graph.reassigned.entry(place).or_insert(Some(at));
         *last = last.filter(|_| is_local).map(|_| at);
+        self.graph.extended.extend(self.graph.place(place).owner);
         self.write(place, source);
     }
 

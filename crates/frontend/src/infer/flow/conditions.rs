@@ -75,8 +75,9 @@ impl Narrower<'_, '_> {
             Ty::Unsure if relation.is_chained => Ty::Unsure,
             _ => ty,
         };
-        let is_union = |ty: &Ty| matches!(typer.apparent(ty), Ty::Union(_));
-        let Some(name) = relation.property.filter(|_| is_union(&self.subject.declared) || is_union(&ty)) else {
+
+        let Some(name) = relation.property.filter(|_| typer.is_union(&self.subject.declared) || typer.is_union(&ty))
+        else {
             return ty;
         };
         let is_single = typer.apparent(&ty).non_null().members().len() == 1;

@@ -83,6 +83,8 @@ pub struct FlowGraph {
     /// The places that are assigned after their declaration, with the last assignment. That is `None` if a nested
     /// function makes one.
     pub reassigned: FxHashMap<PlaceId, Option<ExprId>>,
+    /// The places that have a property assigned to.
+    pub extended: FxHashSet<PlaceId>,
     pub code: FxHashMap<Option<FunctionId>, Code>,
 }
 

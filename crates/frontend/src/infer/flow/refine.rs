@@ -104,6 +104,14 @@ impl Typer<'_> {
             (Ty::Unknown, Ty::Undefined) if !holds => Ty::empty().or(Ty::Null),
             _ if !holds => when(!is_same(other), member),
             (Ty::Unknown, _) => other.clone(),
+            _ if member.is_empty_object() => other.non_null(),
+            (Ty::Unit(_), _) => when(
+                other
+                    .members()
+                    .iter()
+                    .any(|it| is_same(it) || (it.constant().is_none() && self.assignable(member, it) != Verdict::No)),
+                member,
+            ),
             _ => other.each(|option| match (self.assignable(option, member), self.assignable(member, option)) {
                 _ if is_same(option) => member.clone(),
                 (Verdict::Yes, _) if option.constant().is_some() => option.clone(),
@@ -147,7 +155,7 @@ impl Typer<'_> {
                     member.clone()
                 }
             }
-            _ if kind == "object" => when(holds || self.assignable(&Ty::String, member) != Verdict::No, member),
+            _ if kind == "object" => when(holds || *member == self.builtin("Object", &[]), member),
             _ if !holds => member.clone(),
             _ => when(self.assignable(&wanted, member) != Verdict::No, &wanted),
         }
@@ -210,6 +218,14 @@ impl Typer<'_> {
                     && self.assignable(wanted, member) == Verdict::Yes =>
             {
                 Ty::intersection([member.clone(), wanted.clone()])
+            }
+            // TypeScript takes a read-only array that is an array for one that can be changed.
+            Verdict::Yes
+                if holds
+                    && wanted.is_list()
+                    && let Some(list) = member.as_tuple() =>
+            {
+                Ty::tuple(Tuple { readonly: false, ..(*list).clone() })
             }
             Verdict::Yes => when(holds, member),
             Verdict::No if self.is_opaque(member) => {

@@ -35,8 +35,7 @@ impl Checker<'_> {
     pub fn narrowed_at(&mut self, subject: Subject, point: FlowId) -> Ty {
         let (flow, declared) = (self.flow, subject.declared.clone());
         let has_changing_key = |place| matches!(*flow.place(place), Place { owner: Some(_), binding: Some(key), .. } if flow.is_reassigned(self.body, key));
-        let may_narrow =
-            flow.tested.contains(&subject.place) || matches!(self.typer.apparent(&subject.unset), Ty::Union(_));
+        let may_narrow = flow.tested.contains(&subject.place) || self.typer.is_union(&subject.unset);
         if !may_narrow
             || declared == Ty::Unsure
             || point == UNREACHABLE
@@ -120,11 +119,11 @@ impl Narrower<'_, '_> {
 
     fn assigned(&mut self, source: Source) -> Ty {
         let declared = self.subject.declared.clone();
-        let options = self.checker.typer.apparent(&declared);
+        let is_union = self.checker.typer.is_union(&declared);
         let value = match source {
             Source::Unset => return self.subject.unset.clone(),
-            Source::Value(value) if matches!(options, Ty::Union(_)) => self.checker.expr(value, Some(&declared)),
-            Source::Unseen if matches!(options, Ty::Union(_)) => Ty::Unsure,
+            Source::Value(value) if is_union => self.checker.expr(value, Some(&declared)),
+            Source::Unseen if is_union => Ty::Unsure,
             _ => return declared,
         };
         let typer = &self.checker.typer;

@@ -61,6 +61,11 @@ impl Ty {
             other => has_elements && other.is_empty_literal(),
         };
         let mut members: Vec<_> = all.values().filter(|member| !is_absorbed(member)).cloned().collect();
+        // `boolean` is one type, whichever value came first.
+        let truth = |value: bool| members.iter().position(|it| it.constant() == Some(&Constant::Boolean(value)));
+        if let Some((first, second)) = truth(true).zip(truth(false)).filter(|it| it.0 < it.1) {
+            members.swap(first, second);
+        }
         if members.len() == 1 { members.remove(0) } else { Self::Union(members.into()) }
     }
 

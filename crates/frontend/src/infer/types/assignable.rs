@@ -99,7 +99,8 @@ impl Relation<'_, '_> {
             (Ty::Unknown, _) if !typer.checks.strict_null_checks => Maybe,
             (Ty::Unknown, _) | (_, Ty::Never) => self.may_be_never(source),
             _ if target.primitive().is_some() => {
-                Verdict::any(source.factors(), |factor| primitive(factor, target)).or(|| self.may_be_never(source))
+                Verdict::any(source.factors(), |factor| primitive(typer.db, factor, target))
+                    .or(|| self.may_be_never(source))
             }
             _ if source.is_nullish() => No,
             (_, Ty::NonPrimitive) => source.primitive().is_none().into(),
@@ -338,13 +339,15 @@ fn this_may_be(target: &Ty) -> Verdict {
     if matches!(target, Ty::Variable(Variable::This(_))) { Maybe } else { No }
 }
 
-fn primitive(source: &Ty, target: &Ty) -> Verdict {
+fn primitive(db: &dyn Db, source: &Ty, target: &Ty) -> Verdict {
     match (source, target) {
         _ if source.primitive() != target.primitive() => No,
         (Ty::Void, _) => (*target == Ty::Void).into(),
         (Ty::Unit(given), Ty::Unit(wanted)) => {
+            // Enums that are called the same are alike.
+            let names = |unit: &Unit| unit.member.as_ref().map(|(of, name)| (of.data(db).name.clone(), name.clone()));
             let is_number = matches!(given.value, Constant::Number(_)) && given.member.is_none();
-            (given.value == wanted.value && (wanted.member.is_none() || wanted.member == given.member || is_number))
+            (given.value == wanted.value && (wanted.member.is_none() || names(wanted) == names(given) || is_number))
                 .into()
         }
         (Ty::Number, Ty::Unit(wanted)) => wanted.member.is_some().into(),

@@ -17,13 +17,9 @@ impl Typer<'_> {
         if let Ty::Variable(variable) = ty {
             return map.iter().rfind(|(other, _)| other == variable).map_or(ty, |(_, ty)| ty).clone();
         }
-        let inner: Vec<_> = match ty {
-            Ty::Function(it) if map.iter().any(|(variable, _)| it.binds(*variable)) => {
-                map.iter().filter(|(variable, _)| !it.binds(*variable)).cloned().collect()
-            }
-            _ => return self.limited(Ty::Unsure, || self.rebuild(ty, |part| self.instantiate(part, map))),
-        };
-        self.instantiate(ty, &inner)
+        // Only what it mentions is passed on, which leaves out the variables that a signature inside declares.
+        let map: Vec<_> = map.iter().filter(|(variable, _)| ty.variables().contains(variable)).cloned().collect();
+        self.limited(Ty::Unsure, || self.rebuild(ty, |part| self.instantiate(part, &map)))
     }
 
     /// A type with its parts changed, in normal form again.

@@ -256,7 +256,7 @@ impl Typer<'_> {
                     layers.push(Layer::Listed { body, listing: Listing::Interface(id), owner: owner.clone(), map });
                 }
             }
-            Ty::Intersection(factors) => parents.extend_from_slice(factors),
+
             other => layers.push(Layer::Other(other.clone())),
         }
         parents.iter().for_each(|parent| self.add_layers(parent, layers));
@@ -266,8 +266,10 @@ impl Typer<'_> {
     pub fn arguments_as(&self, ty: &Ty, wanted: Nominal) -> Option<Vec<Ty>> {
         match ty {
             Ty::Instance(nominal, arguments) if *nominal == wanted => Some(arguments.to_vec()),
-            Ty::Instance(..) | Ty::Intersection(_) => self.layers(ty).iter().find_map(|layer| match layer {
+            Ty::Intersection(factors) => factors.iter().find_map(|factor| self.arguments_as(factor, wanted)),
+            Ty::Instance(..) => self.layers(ty).iter().find_map(|layer| match layer {
                 Layer::Listed { owner: Some((owner, arguments)), .. } if *owner == wanted => Some(arguments.to_vec()),
+                Layer::Other(other) => self.limited(None, || self.arguments_as(other, wanted)),
                 _ => None,
             }),
             _ => None,

@@ -28,6 +28,10 @@ impl Typer<'_> {
         ty.members().iter().flat_map(Ty::factors).all(|it| matches!(it, Ty::Variable(_)) || !self.is_opaque(it))
     }
 
+    pub fn is_union(&self, ty: &Ty) -> bool {
+        matches!(ty, Ty::Union(_)) || matches!(self.apparent(ty), Ty::Union(_))
+    }
+
     pub fn constraint(&self, variable: Variable) -> Ty {
         match variable {
             Variable::Free(body, it) | Variable::Bound(body, it) => {

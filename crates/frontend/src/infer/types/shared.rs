@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::{Ty, Variable};
@@ -12,9 +13,9 @@ use super::{Ty, Variable};
 pub trait Parts: Clone + Eq + Hash {
     fn parts(&mut self) -> impl Iterator<Item = &mut Ty>;
 
-    /// Whether the variable is its own, as a generic signature's are.
-    fn binds(&self, _: Variable) -> bool {
-        false
+    /// The variables that it declares, as a generic signature does.
+    fn own_variables(&self) -> impl Iterator<Item = Variable> {
+        std::iter::empty()
     }
 }
 
@@ -47,17 +48,15 @@ pub struct Shared<T>(Arc<(Summary, T)>);
 impl<T: Parts> From<T> for Shared<T> {
     fn from(mut value: T) -> Self {
         let mut summary = Summary { hash: FxBuildHasher.hash_one(&value), size: 1, ..Summary::default() };
+        let mut variables = IndexSet::<Variable, FxBuildHasher>::default();
         for part in value.parts() {
             summary.size = summary.size.saturating_add(part.summary().map_or(1, |it| it.size));
             summary.has_fresh |= part.has_fresh();
             summary.has_unsure |= part.has_unsure();
-            for variable in part.variables() {
-                if !summary.variables.contains(variable) {
-                    summary.variables.push(*variable);
-                }
-            }
+            variables.extend(part.variables());
         }
-        summary.variables.retain(|&variable| !value.binds(variable));
+        value.own_variables().for_each(|own| _ = variables.swap_remove(&own));
+        summary.variables = variables.into_iter().collect();
         Self(Arc::new((summary, value)))
     }
 }

@@ -226,9 +226,11 @@ impl<'g> Solver<'g> {
                 Some(given) => self.lists(typer, &given, &wanted, bearing),
                 None if source.primitive().is_some() || typer.is_callable(source, false) => {}
                 None => {
-                    let item = typer
-                        .iterated(source, false)
-                        .filter(|_| bearing == Bearing::Hint || typer.property(source, &"concat".into()).is_some());
+                    let item = typer.iterated(source, false).filter(|item| {
+                        bearing == Bearing::Hint
+                            || item.is_dynamic()
+                            || typer.property(source, &"concat".into()).is_some()
+                    });
                     item.iter().for_each(|item| self.infer(typer, item, &wanted.from(0), bearing));
                 }
             },
@@ -252,6 +254,7 @@ impl<'g> Solver<'g> {
                 .iter_mut()
                 .find(|it| (it.0, it.1) == (variable, bearing) && bearing != Bearing::Above)
             {
+                Some(earlier) if bearing == Bearing::Either && earlier.2 != ty => earlier.2 = Ty::Unsure,
                 Some(earlier) => earlier.2 = earlier.2.clone().or(ty),
                 None => self.candidates.push((variable, bearing, ty)),
             }
@@ -267,10 +270,11 @@ impl<'g> Solver<'g> {
             if is_listed(&member.with_freshness(false)) || member.primitive().is_some_and(|it| is_listed(&it)) {
                 return false;
             }
-            let (count, is_related) = (
-                self.candidates.len(),
-                |it: &&&Ty| matches!(it, Ty::Instance(nominal, _) if typer.arguments_as(member, *nominal).is_some()),
-            );
+            let (count, is_related) = (self.candidates.len(), |it: &&&Ty| match (it, member) {
+                (Ty::Instance(nominal, _), _) => typer.arguments_as(member, *nominal).is_some(),
+                (Ty::Written(body, syntax, _), Ty::Written(same, written, _)) => (body, syntax) == (same, written),
+                _ => false,
+            });
             let related: Vec<_> = shaped.iter().filter(is_related).copied().collect();
             if related.is_empty() { &shaped } else { &related }
                 .iter()

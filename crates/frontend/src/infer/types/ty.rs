@@ -236,8 +236,8 @@ impl Parts for Signature {
         [&mut self.parameters, &mut self.returns].into_iter().chain(&mut self.this).chain(target).chain(generics)
     }
 
-    fn binds(&self, variable: Variable) -> bool {
-        self.generics.iter().any(|generic| generic.variable == variable)
+    fn own_variables(&self) -> impl Iterator<Item = Variable> {
+        self.generics.iter().map(|generic| generic.variable)
     }
 }
 
@@ -246,8 +246,8 @@ impl Parts for Overloads {
         self.signatures.iter_mut().flat_map(Parts::parts)
     }
 
-    fn binds(&self, variable: Variable) -> bool {
-        self.signatures.iter().any(|signature| signature.binds(variable))
+    fn own_variables(&self) -> impl Iterator<Item = Variable> {
+        self.signatures.iter().flat_map(Parts::own_variables)
     }
 }
 

@@ -51,8 +51,8 @@ impl Typer<'_> {
     pub fn freeze(&self, ty: &Ty) -> Ty {
         ty.each(|member| match member {
             Ty::Template(it) if it.fresh => Ty::template(&it.texts, &it.holes),
-            Ty::Tuple(it) if it.fresh => {
-                Ty::tuple(Tuple { readonly: true, fresh: false, ..it.map(|part| self.freeze(part)) })
+            Ty::Tuple(it) if member.has_fresh() => {
+                Ty::tuple(Tuple { readonly: it.fresh || it.readonly, fresh: false, ..it.map(|part| self.freeze(part)) })
             }
             Ty::Object(it) if it.fresh => {
                 let mut object = Object { fresh: false, ..it.map(|part| self.freeze(part)) };
