@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use crate::config::{self, Config, ConfigError};
-use crate::db::{Db, File, Language, Workspace};
-use crate::diagnostic::{Diagnostic, Problem};
+use crate::db::{Db, File, Language, Workspace, file_label};
+use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::hir::*;
-use crate::syntax::{BodyId, Definition, body, item_tree};
+use crate::syntax::{BodyId, Definition, body, item_tree, lowered};
 
 /// The settings of the `tsconfig.json` nearest to the entry file, and what is wrong with it.
 #[salsa::tracked]
@@ -194,6 +194,8 @@ pub(crate) struct Dependency {
     pub file: File,
     /// Whether it runs before the other, and not when that asks for it.
     pub is_static: bool,
+    /// Why asking for it fails. It is then no part of the program.
+    pub fault: Option<String>,
 }
 
 /// The specifiers that a pattern may come to: itself or, if it has a `*`, the files that fit it in the folder it names.
@@ -235,7 +237,13 @@ pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
         .flat_map(|pattern| expansions(db, file, pattern))
         .map(|specifier| (specifier, false));
     let find = |(specifier, is_static): (Name, bool)| {
-        Some(Dependency { file: imported_file(db, file, specifier.clone())?, specifier, is_static })
+        let file = imported_file(db, file, specifier.clone())?;
+        Some(Dependency {
+            file,
+            specifier,
+            is_static,
+            fault: if is_static { None } else { load_fault(db, file).clone() },
+        })
     };
     early
         .chain(late)
@@ -251,7 +259,7 @@ pub(crate) fn evaluation_order(db: &dyn Db) -> Vec<File> {
     let (mut seen, mut order) = (IndexSet::from([entry]), Vec::new());
     let mut open = vec![(entry, dependencies(db, entry).iter())];
     while let Some((_, rest)) = open.last_mut() {
-        match rest.find(|dependency| seen.insert(dependency.file)) {
+        match rest.find(|dependency| dependency.fault.is_none() && seen.insert(dependency.file)) {
             Some(next) => open.push((next.file, dependencies(db, next.file).iter())),
             None => order.extend(open.pop().map(|(file, _)| file)),
         }
@@ -276,6 +284,27 @@ pub(crate) fn missing_export(db: &dyn Db, source: File, specifier: &str, name: &
 
 /// What is wrong with a file's imports and exports.
 pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    problems(db, file).iter().map(|problem| problem.locate(db, BodyId::module(db, file))).collect()
+}
+
+/// The first mistake that Node would find in loading a module, with all that this imports.
+#[salsa::tracked]
+pub(crate) fn load_fault(db: &dyn Db, file: File) -> Option<String> {
+    let mut files = IndexSet::from([file]);
+    for next in 0.. {
+        let &file = files.get_index(next)?;
+        let syntax = lowered(db, file).problems.iter().map(|it| (it.code, it.message.clone()));
+        let mut all = syntax.chain(problems(db, file).into_iter().map(|it| (it.code, it.message)));
+        if let Some((_, message)) = all.find(|it| it.0 != Code::Unsupported) {
+            return Some(format!("{}: {message}", file_label(db, file)));
+        }
+        let running = item_tree(db, file).requests.iter().filter(|request| runs(db, file, request));
+        files.extend(running.filter_map(|request| imported_file(db, file, request.specifier.name.clone())));
+    }
+    None
+}
+
+fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
     let (items, module, mut problems) = (item_tree(db, file), BodyId::module(db, file), Vec::new());
     for request in items.requests.iter().filter(|request| runs(db, file, request)) {
         let Ident { name: specifier, anchor } = &request.specifier;
@@ -328,5 +357,5 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
             problems.push(Problem::new(2304, name.anchor, format!("cannot find the name `{}`", name.name)));
         }
     }
-    problems.iter().map(|problem| problem.locate(db, module)).collect()
+    problems
 }

@@ -21,6 +21,7 @@ pub struct Context {
     pub prototypes_have_no_elements: bool,
     pub array_iteration_intact: bool,
     pub array_species_intact: bool,
+    pub typed_arrays_intact: bool,
     array_header: u64,
     unit_strings: usize,
     pub heap: Heap,
@@ -50,6 +51,7 @@ const _: () = {
     assert!(offset_of!(Context, prototypes_have_no_elements) == context::PROTOTYPES_HAVE_NO_ELEMENTS as usize);
     assert!(offset_of!(Context, array_iteration_intact) == context::ARRAY_ITERATION_INTACT as usize);
     assert!(offset_of!(Context, array_species_intact) == context::ARRAY_SPECIES_INTACT as usize);
+    assert!(offset_of!(Context, typed_arrays_intact) == context::TYPED_ARRAYS_INTACT as usize);
     assert!(offset_of!(Context, array_header) == context::ARRAY_HEADER as usize);
     assert!(offset_of!(Context, unit_strings) == context::UNIT_STRINGS as usize);
     assert!(offset_of!(Context, heap) == context::ALLOCATORS as usize);
@@ -63,6 +65,7 @@ impl Context {
             prototypes_have_no_elements: true,
             array_iteration_intact: true,
             array_species_intact: true,
+            typed_arrays_intact: true,
             array_header: 0,
             unit_strings: strings.unit_strings.as_ptr() as usize,
             heap: Heap::new(never_collect),

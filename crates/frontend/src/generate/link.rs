@@ -66,7 +66,9 @@ fn load(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[File]) 
     for (&file, &record) in &records {
         for dependency in modules::dependencies(db, file) {
             let is_static = main.op(if dependency.is_static { Opcode::True } else { Opcode::False }, &[]);
-            let arguments = [record, main.string(&*dependency.specifier), records[&dependency.file], is_static];
+            let target =
+                dependency.fault.as_ref().map_or_else(|| records[&dependency.file], |fault| main.string(&**fault));
+            let arguments = [record, main.string(&*dependency.specifier), target, is_static];
             call_loader(main, "link", &arguments);
         }
     }

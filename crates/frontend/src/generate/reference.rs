@@ -10,11 +10,9 @@ use crate::hir::*;
 use crate::syntax::Definition;
 
 /// Globals that Node has and the runtime does not.
-const MISSING_GLOBALS: &str = "AbortController AbortSignal ArrayBuffer  Atomics BigInt64Array \
-    BigUint64Array Blob Buffer DataView Date  Event EventTarget FinalizationRegistry Float16Array \
-    Float32Array Float64Array Int16Array Int32Array Int8Array Intl SharedArrayBuffer Temporal TextDecoder TextEncoder URL \
-    URLSearchParams Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakRef WebAssembly atob btoa crypto decodeURI \
-    decodeURIComponent encodeURI encodeURIComponent escape fetch structuredClone unescape";
+const MISSING_GLOBALS: &str = "AbortController AbortSignal Atomics Blob Buffer Event EventTarget FinalizationRegistry Intl \
+    SharedArrayBuffer Temporal TextDecoder TextEncoder URL URLSearchParams WeakRef WebAssembly atob btoa crypto escape \
+    fetch unescape";
 
 /// Something that can be assigned to, with its object and key evaluated.
 #[derive(Clone)]

@@ -215,6 +215,7 @@ pub(crate) struct Interface {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct TypeAlias {
+    pub binding: BindingId,
     pub name: Ident,
     pub type_parameters: Vec<TypeParameterId>,
     pub value: TypeSyntaxId,

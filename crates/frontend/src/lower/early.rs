@@ -15,6 +15,13 @@ pub(super) fn says_use_strict(statements: &[ast::Stmt]) -> bool {
     directives.any(|raw| &raw[1..raw.len() - 1] == "use strict")
 }
 
+pub(super) fn starts_with_import(expr: &ast::Expr) -> bool {
+    match expr {
+        ast::Expr::Member(member) => starts_with_import(&member.obj),
+        other => other.as_call().is_some_and(|call| call.callee.is_import()),
+    }
+}
+
 impl Lowerer {
     pub(super) fn strictly(&mut self, check: impl FnOnce(&mut Self)) {
         let outer = std::mem::take(&mut self.is_sloppy);

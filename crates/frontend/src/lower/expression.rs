@@ -4,6 +4,7 @@ use swc_common::Spanned;
 use swc_ecma_ast as ast;
 use tsir::internal::semantics;
 
+use super::early::starts_with_import;
 use super::function::Naming;
 use super::pattern::Binder;
 use super::{Lowerer, text_of};
@@ -147,6 +148,10 @@ impl Lowerer {
             Swc::SuperProp(it) => self.super_property(it),
             Swc::OptChain(_) => Expr::Chain(self.link(expr)),
             Swc::Call(it) => self.call(it),
+            Swc::New(it) if starts_with_import(&it.callee) => {
+                self.error(1109, it, "`import()` cannot be used with `new`");
+                Expr::Invalid
+            }
             Swc::New(it) => {
                 let callee = self.expr(&it.callee);
                 Expr::New(self.call_of(callee, it.type_args.as_deref(), it.args.as_deref().unwrap_or_default()))
@@ -316,12 +321,16 @@ impl Lowerer {
         let callee = match &it.callee {
             ast::Callee::Expr(callee) => self.link(callee),
             ast::Callee::Super(callee) => self.add(Expr::Super(self.draft.scope), callee),
-            ast::Callee::Import(callee) if callee.phase != ast::ImportPhase::Evaluation => {
-                return self.refuse(callee, "an import with a phase");
-            }
+
             ast::Callee::Import(callee) => {
                 if !(1..=2).contains(&it.args.len()) || it.args.iter().any(|argument| argument.spread.is_some()) {
                     self.error(1450, it, "`import()` takes a specifier and perhaps options");
+                    return Expr::Invalid;
+                }
+                match callee.phase {
+                    ast::ImportPhase::Source => return self.call_on_module("Modules.importSource", &it.args, callee),
+                    ast::ImportPhase::Defer => return self.refuse(callee, "`import.defer`"),
+                    ast::ImportPhase::Evaluation => {}
                 }
                 it.args.iter().take(1).for_each(|specifier| self.request_late(&specifier.expr));
                 return self.call_on_module("Modules.import", &it.args, callee);

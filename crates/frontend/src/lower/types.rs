@@ -322,13 +322,15 @@ impl Lowerer {
     }
 
     pub(super) fn alias(&mut self, it: &ast::TsTypeAliasDecl, visibility: Visibility) -> StmtId {
+        let id = TypeAliasId::new(self.draft.body.aliases.len());
+        let binding = self.declare(&it.id.sym, &it.id, Declaration::TypeAlias(id), None, visibility);
         let alias = self.in_scope(ScopeKind::Block, it, |this, _| TypeAlias {
+            binding,
             name: this.ident(&it.id.sym, &it.id),
             type_parameters: this.type_parameters(it.type_params.as_deref()),
             value: this.ty(&it.type_ann),
         });
-        let id = self.add(alias, it);
-        self.declare(&it.id.sym, &it.id, Declaration::TypeAlias(id), None, visibility);
+        self.add(alias, it);
         self.add(Stmt::TypeAlias(id), it)
     }
 }

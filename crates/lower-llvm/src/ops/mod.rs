@@ -4,6 +4,7 @@ mod arrays;
 mod generic;
 mod numbers;
 mod objects;
+mod typed_arrays;
 mod values;
 
 use tsir::internal::Inst;
@@ -81,6 +82,7 @@ impl<'l> Lowering<'_, 'l> {
                 return self
                     .number_op(inst)
                     .or_else(|| self.array_op(inst))
+                    .or_else(|| self.typed_array_op(inst))
                     .unwrap_or_else(|| self.generic(inst).into());
             }
         };

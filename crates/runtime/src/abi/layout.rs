@@ -96,6 +96,16 @@ impl ElementType {
         }
     }
 
+    /// The least and greatest element, if elements are integers that a number holds.
+    pub const fn range(self) -> Option<(i64, i64)> {
+        let count = 1 << (8 * self.size() % 64);
+        match self {
+            Self::Int8 | Self::Int16 | Self::Int32 => Some((-count / 2, count / 2 - 1)),
+            Self::Uint8 | Self::Uint8Clamped | Self::Uint16 | Self::Uint32 => Some((0, count - 1)),
+            _ => None,
+        }
+    }
+
     /// The bytes in one element.
     pub const fn size(self) -> usize {
         match self {
@@ -146,12 +156,12 @@ pub mod array {
     pub const INLINE_ELEMENTS: u32 = 32;
 }
 
-/// A typed array.
+/// A plain typed array, while [`context::TYPED_ARRAYS_INTACT`] holds.
 pub mod typed_array {
     /// A pointer to the first element.
-    pub const DATA: u32 = 16;
-    /// The length, a `u64` below 2^53. Detaching the buffer sets it to 0.
-    pub const LENGTH: u32 = 24;
+    pub const DATA: u32 = 32;
+    /// The length, a `u32`.
+    pub const LENGTH: u32 = 40;
 }
 
 /// A string.
@@ -187,6 +197,8 @@ pub mod context {
     pub const ARRAY_ITERATION_INTACT: u32 = 9;
     /// A byte that is 1 while the species constructor of a plain array is `Array`.
     pub const ARRAY_SPECIES_INTACT: u32 = 10;
+    /// A byte that is 1 while no buffer has been detached, and typed arrays inherit their first `length`.
+    pub const TYPED_ARRAYS_INTACT: u32 = 11;
     /// The header of a new plain array of kind `NUMBER_ARRAY`.
     pub const ARRAY_HEADER: u32 = 16;
     /// A pointer to 256 values: the interned string of each Latin-1 unit, or 0 until `UnitString` has made it.

@@ -25,7 +25,7 @@ pub static BIGINT: Definition = Definition {
 };
 
 /// [ToBigInt](https://tc39.es/ecma262/#sec-tobigint).
-fn to_integer(cx: &mut Context, value: Value) -> Completion<Integer> {
+pub fn to_integer(cx: &mut Context, value: Value) -> Completion<Integer> {
     let primitive = value.to_primitive(cx, Hint::Number)?;
     match primitive.unpack() {
         Unpacked::BigInt(bigint) => Ok(bigint.integer.clone()),

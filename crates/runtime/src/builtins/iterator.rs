@@ -100,7 +100,11 @@ pub fn over_array(cx: &mut Context, array: Value, part: Part) -> Completion {
     let array = array.to_object(cx)?;
     Cursor::create(cx, Builtin::ArrayIterator, array.into(), part, |cx, cursor| {
         let (array, index) = (cursor.source.to_object(cx)?, cursor.position.get());
-        if index >= array.length(cx)? {
+        let length = match cursor.source.as_typed_array() {
+            Some(view) => view.checked_len(cx)? as u64,
+            None => array.length(cx)?,
+        };
+        if index >= length {
             return Ok(None);
         }
         cursor.position.set(index + 1);

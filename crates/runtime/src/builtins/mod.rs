@@ -4,9 +4,12 @@ pub mod arguments;
 mod array;
 pub mod async_generator;
 mod bigint;
+mod binary;
 mod boolean;
+mod clone;
 mod collections;
 mod console;
+mod date;
 mod disposal;
 pub mod error;
 pub mod function;
@@ -29,6 +32,7 @@ mod string;
 mod support;
 mod symbol;
 pub mod timers;
+mod uri;
 pub mod wrapper;
 
 use crate::object::{Call, Method};
@@ -103,6 +107,22 @@ builtins! {
     Set collections::SET,
     WeakMap collections::WEAK_MAP,
     WeakSet collections::WEAK_SET,
+    Date date::DATE,
+    ArrayBuffer binary::ARRAY_BUFFER,
+    DataView binary::DATA_VIEW,
+    TypedArray binary::TYPED_ARRAY,
+    Int8Array binary::INT8_ARRAY,
+    Uint8Array binary::UINT8_ARRAY,
+    Uint8ClampedArray binary::UINT8_CLAMPED_ARRAY,
+    Int16Array binary::INT16_ARRAY,
+    Uint16Array binary::UINT16_ARRAY,
+    Int32Array binary::INT32_ARRAY,
+    Uint32Array binary::UINT32_ARRAY,
+    Float16Array binary::FLOAT16_ARRAY,
+    Float32Array binary::FLOAT32_ARRAY,
+    Float64Array binary::FLOAT64_ARRAY,
+    BigInt64Array binary::BIG_INT64_ARRAY,
+    BigUint64Array binary::BIG_UINT64_ARRAY,
     Proxy proxy::PROXY,
     Reflect reflect::REFLECT,
     Math math::MATH,
@@ -143,13 +163,19 @@ macro_rules! globals {
 pub static GLOBALS: &[(&str, Global)] = globals! {
     Object Function Array String Number Boolean Symbol BigInt RegExp Error TypeError RangeError ReferenceError
     SyntaxError EvalError AggregateError SuppressedError Iterator Promise Map Set WeakMap WeakSet Proxy Reflect Math
-    DisposableStack AsyncDisposableStack;
+    DisposableStack AsyncDisposableStack Date ArrayBuffer DataView Int8Array Uint8Array Uint8ClampedArray Int16Array
+    Uint16Array Int32Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array BigUint64Array;
     "URIError" UriError "JSON" Json "console" Console "process" Process "performance" Performance;
     function("parseInt", 2, global::parse_int),
     function("parseFloat", 1, global::parse_float),
     function("isNaN", 1, |cx, call| Ok(call.argument(0).to_number(cx)?.is_nan().into())),
     function("isFinite", 1, |cx, call| Ok(call.argument(0).to_number(cx)?.is_finite().into())),
     function("eval", 1, global::eval),
+    function("encodeURI", 1, |cx, call| uri::encode(cx, call, uri::RESERVED)),
+    function("encodeURIComponent", 1, |cx, call| uri::encode(cx, call, "")),
+    function("decodeURI", 1, |cx, call| uri::decode(cx, call, uri::RESERVED)),
+    function("decodeURIComponent", 1, |cx, call| uri::decode(cx, call, "")),
+    function("structuredClone", 1, clone::structured_clone),
     function("queueMicrotask", 1, timers::queue_microtask),
     function("setTimeout", 2, |cx, call| timers::set(cx, call, false)),
     function("setInterval", 2, |cx, call| timers::set(cx, call, true)),

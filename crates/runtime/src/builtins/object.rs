@@ -49,6 +49,10 @@ pub static OBJECT: Definition = Definition {
         Method::new("groupBy", 2, group_by),
     ],
     methods: &[
+        Method::new("__defineGetter__", 2, |cx, call| define_accessor(cx, call, true)),
+        Method::new("__defineSetter__", 2, |cx, call| define_accessor(cx, call, false)),
+        Method::new("__lookupGetter__", 1, |cx, call| find_accessor(cx, call, true)),
+        Method::new("__lookupSetter__", 1, |cx, call| find_accessor(cx, call, false)),
         Method::new("hasOwnProperty", 1, |cx, call| Ok(own_property(cx, call)?.is_some().into())),
         Method::new("isPrototypeOf", 1, |cx, call| {
             let Some(object) = call.argument(0).as_object() else { return Ok(Value::FALSE) };
@@ -283,6 +287,31 @@ fn is_restricted(cx: &mut Context, value: Value, frozen: bool) -> Completion {
     Ok(Value::TRUE)
 }
 
+fn define_accessor(cx: &mut Context, call: &Call, is_getter: bool) -> Completion {
+    let (object, function, key) =
+        (call.this.to_object(cx)?, cx.callable(call.argument(1))?, call.argument(0).to_key(cx)?);
+    let (get, set) = (is_getter.then_some(function), (!is_getter).then_some(function));
+    object
+        .define_or_throw(
+            cx,
+            key,
+            Descriptor { get, set, enumerable: Some(true), configurable: Some(true), ..Descriptor::default() },
+        )
+        .map(Value::from)
+}
+
+fn find_accessor(cx: &mut Context, call: &Call, is_getter: bool) -> Completion {
+    let (mut holder, key) = (Some(call.this.to_object(cx)?), call.argument(0).to_key(cx)?);
+    while let Some(object) = holder {
+        match object.get_own(cx, key)?.map(|own| own.content) {
+            Some(crate::object::Content::Accessor { get, set }) => return Ok(if is_getter { get } else { set }),
+            Some(_) => break,
+            None => holder = object.get_prototype(cx)?,
+        }
+    }
+    Ok(Value::UNDEFINED)
+}
+
 pub fn to_string(cx: &mut Context, call: &Call) -> Completion {
     let this = call.this;
     let class = match wrapper::unwrap(this).unpack() {
@@ -296,6 +325,7 @@ pub fn to_string(cx: &mut Context, call: &Call) -> Completion {
         _ if this.with_payload::<arguments::Arguments>().is_some() => "Arguments",
         _ if this.with_payload::<error::ErrorData>().is_some() => "Error",
         _ if this.with_payload::<regexp::RegExp>().is_some() => "RegExp",
+        _ if this.with_payload::<super::date::Date>().is_some() => "Date",
         _ => "Object",
     };
     let tag = if this.is_nullish() { None } else { cx.get(this, cx.symbols.to_string_tag)?.as_string() };

@@ -59,6 +59,8 @@ fn set_element(cx: &mut Context, target: Value, key: Value, value: Value, strict
         && array.assign_quickly(cx, index as usize, value)
     {
         return Ok(());
+    } else if let Some((view, index)) = target.as_typed_array().zip(key.as_index()) {
+        return view.put(cx, index as usize, value);
     } else if target.is_nullish() {
         return Err(cx.failed_on_nullish("set", "setting", target, key));
     }
@@ -149,6 +151,8 @@ exports! {
     fn GetElement(cx, object: Value, key: Value) -> Completion {
         if let Some(element) = object.as_array().zip(key.as_index()).and_then(|(array, at)| array.element(at as usize)) {
             return Ok(element);
+        } else if let Some((view, index)) = object.as_typed_array().zip(key.as_index()) {
+            return Ok(view.at(cx, index as usize).unwrap_or_default());
         } else if object.is_nullish() {
             return Err(cx.failed_on_nullish("read", "reading", object, key));
         }

@@ -20,12 +20,11 @@ pub mod private_kind {
     pub const WITH_PAYLOAD: u8 = FIRST_PRIVATE + 2;
     /// An object whose payload has internal methods of its own.
     pub const EXOTIC: u8 = FIRST_PRIVATE + 3;
-    /// A typed array that is not plain.
-    pub const OTHER_TYPED_ARRAY: u8 = FIRST_PRIVATE + 4;
+
     /// A cell that points to no other, or whose owner traces it.
-    pub const LEAF: u8 = FIRST_PRIVATE + 5;
-    pub const SYMBOL: u8 = FIRST_PRIVATE + 6;
-    pub const SHAPE: u8 = FIRST_PRIVATE + 7;
+    pub const LEAF: u8 = FIRST_PRIVATE + 4;
+    pub const SYMBOL: u8 = FIRST_PRIVATE + 5;
+    pub const SHAPE: u8 = FIRST_PRIVATE + 6;
 }
 
 /// The first word of every cell.

@@ -113,7 +113,7 @@ impl Object {
     fn stop_being_plain(self) {
         match self.kind() {
             kind::NUMBER_ARRAY | kind::VALUE_ARRAY => self.header.set_kind(private_kind::OTHER_ARRAY),
-            kind::TYPED_ARRAY..kind::FIRST_PRIVATE => self.header.set_kind(private_kind::OTHER_TYPED_ARRAY),
+            kind::TYPED_ARRAY..kind::FIRST_PRIVATE => self.header.set_kind(private_kind::EXOTIC),
             _ => {}
         }
     }

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::cell::Cell;
 
 use super::{Exotic, Object, ObjectCell, Shape};
+use crate::abi::layout::kind;
 use crate::context::Context;
 use crate::gc::{Gc, Trace, Tracer, private_kind};
 use crate::value::Value;
@@ -36,6 +37,9 @@ struct PayloadCell<T> {
 }
 
 impl Object {
+    /// Where a payload is in its cell.
+    pub const PAYLOAD: usize = std::mem::offset_of!(PayloadCell<u64>, contents);
+
     pub fn with_payload<T: Payload>(cx: &mut Context, prototype: Object, contents: T) -> Self {
         let shape = Shape::root(cx, Some(prototype), 0);
         Self::with_shape_and_payload(cx, shape, contents)
@@ -52,7 +56,7 @@ impl Object {
 
     #[inline]
     pub fn any_payload<'a>(self) -> Option<&'a dyn Payload> {
-        matches!(self.kind(), private_kind::WITH_PAYLOAD | private_kind::EXOTIC).then(|| {
+        (self.kind() == private_kind::WITH_PAYLOAD || self.is_exotic()).then(|| {
             // SAFETY: objects of these kinds are payload cells, whose pointer is into the cell itself.
             unsafe { self.cast::<PayloadCell<()>>().payload.get().map(|payload| &*payload) }
         })?
@@ -65,7 +69,12 @@ impl Object {
 
     #[inline]
     pub fn exotic<'a>(self) -> Option<&'a dyn Exotic> {
-        (self.kind() == private_kind::EXOTIC).then(|| self.any_payload()?.exotic())?
+        self.is_exotic().then(|| self.any_payload()?.exotic())?
+    }
+
+    #[inline]
+    fn is_exotic(self) -> bool {
+        matches!(self.kind(), private_kind::EXOTIC | kind::TYPED_ARRAY..kind::FIRST_PRIVATE)
     }
 }
 

@@ -68,6 +68,7 @@ impl Context {
         self.prototypes_have_no_elements &= !key.is_none_or(spells_integer);
         self.array_iteration_intact &=
             ![self.symbols.iterator, self.names.next, self.names.r#return].into_iter().any(changed);
+        self.typed_arrays_intact &= !changed(self.names.length);
         self.array_species_intact &= !(changed(self.symbols.species) || changed(self.names.constructor));
     }
 }

@@ -40,7 +40,10 @@ impl Numbers {
         let mut pending = Vec::new();
         for inst in function.insts() {
             let is_indexed = || {
-                matches!(function[inst.operands[0]].prediction.non_null(), Prediction::Array(_) | Prediction::String)
+                matches!(
+                    function[inst.operands[0]].prediction.non_null(),
+                    Prediction::Array(_) | Prediction::TypedArray(_) | Prediction::String
+                )
             };
             let is_missing = |value: &ValueId| {
                 definitions[value.index()].is_some_and(|inst| matches!(inst.opcode, Undefined | Null))

@@ -84,6 +84,8 @@ macro_rules! low_ops {
         CheckNumberArray "low.check_number_array" [] (array: Value, exit: Checkpoint) -> Value, Guards;
         /// A string.
         CheckString "low.check_string" [] (string: Value, exit: Checkpoint) -> Value, Guards;
+        /// It is a plain typed array, whose type of element has this number.
+        CheckTypedArray "low.check_typed_array" [Integer] (array: Value, exit: Checkpoint) -> Value, Guards;
         /// A closure of this function.
         CheckFunction "low.check_function" [Symbol] (function: Value, exit: Checkpoint) -> Value, Guards;
         /// The method or getter that the object inherits under a name, at this entry of its method table, if it is a
@@ -124,6 +126,18 @@ macro_rules! low_ops {
         Push "low.push" [] (array: Value, value: Value) -> Int, Writes;
         /// A string's length.
         StringLength "low.string_length" [] (string: Value) -> Int, Pure;
+        /// The length of a plain typed array.
+        TypedLength "low.typed_length" [] (array: Value) -> Int, Pure;
+        /// Where the elements of a plain typed array are.
+        TypedData "low.typed_data" [] (array: Value) -> Pointer, Pure;
+        /// An element of a typed array of integers. Here and below, the attribute numbers the type of element.
+        LoadInteger "low.load_integer" [Integer] (data: Pointer, index: Int) -> Int, Reads;
+        /// An element of a typed array of floats.
+        LoadFloat "low.load_float" [Integer] (data: Pointer, index: Int) -> Float, Reads;
+        /// Stores an integer's low bits.
+        StoreInteger "low.store_integer" [Integer] (data: Pointer, index: Int, integer: Int), Writes;
+        /// Stores a float, rounded to fit.
+        StoreFloat "low.store_float" [Integer] (data: Pointer, index: Int, number: Float), Writes;
         /// A string's code unit.
         CodeUnit "low.code_unit" [] (string: Value, index: Int) -> Int, Pure;
         /// The string of one code unit.

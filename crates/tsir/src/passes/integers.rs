@@ -58,7 +58,10 @@ fn transfer(inst: &Inst, states: &[State]) -> State {
             .map(|it| Range(it.into(), it.into())),
         Int => Some(Range(inst.integer(0).into(), inst.integer(0).into())),
         ToFloat => range(0),
-        Length | StringLength | Push | CheckIndex | IntShiftRightUnsigned => Some(UINT32),
+        Length | StringLength | TypedLength | Push | CheckIndex | IntShiftRightUnsigned => Some(UINT32),
+        LoadInteger => crate::code::ElementType::ALL[inst.integer(0) as usize]
+            .range()
+            .map(|(least, most)| Range(least.into(), most.into())),
         CodeUnit => Some(Range(0, u16::MAX.into())),
         Truncate => range(0),
         CheckInteger => Some(range(0).unwrap_or(INT32)),

@@ -13,6 +13,8 @@ pub(super) enum Class {
     /// Arrays' lengths, and where their elements are.
     Lengths,
     Elements,
+    /// The contents of buffers.
+    Bytes,
     /// The slots with a name, the record fields with a number, or one global.
     Slots(Attr),
 }
@@ -20,7 +22,8 @@ pub(super) enum Class {
 pub(super) fn reads(inst: &Inst) -> Vec<Class> {
     let slots = || Class::Slots(inst.attrs[0].clone());
     match inst.opcode {
-        CheckFlag | CheckBuiltin | CheckLayout | CheckArray | CheckMethod | LoadSuper | LoadPrototype => {
+        CheckFlag | CheckBuiltin | CheckLayout | CheckArray | CheckTypedArray | CheckMethod | LoadSuper
+        | LoadPrototype => {
             vec![Class::Shapes]
         }
         CheckNumberArray => vec![Class::ArrayKinds],
@@ -29,6 +32,7 @@ pub(super) fn reads(inst: &Inst) -> Vec<Class> {
         LoadSlot | LoadField | LoadGlobal => vec![slots()],
         Length | Elements => vec![Class::Lengths],
         LoadElement | ReadElement => vec![Class::Elements],
+        LoadInteger | LoadFloat => vec![Class::Bytes],
         _ => Vec::new(),
     }
 }
@@ -63,6 +67,7 @@ impl Writes {
                 StoreElement => writes.classes.extend([Class::Elements].into_iter().chain(widens(3))),
                 PutElement => writes.classes.extend([Class::Elements, Class::Lengths].into_iter().chain(widens(2))),
                 Push | Append => writes.classes.extend([Class::Elements, Class::Lengths].into_iter().chain(widens(1))),
+                StoreInteger | StoreFloat => writes.classes.push(Class::Bytes),
                 NewObject if inst.integer(1) == 0 => {}
                 opcode => writes.everything |= opcode.effect() == Effect::Anything,
             }

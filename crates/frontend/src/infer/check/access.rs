@@ -107,8 +107,15 @@ impl Checker<'_> {
                     .first()
                     .map(|first| self.typer.names(first))
                     .unwrap_or_default();
-                let (code, hint) = nearest(&name.name, known.iter())
-                    .map_or((2339, String::new()), |it| (2551, format!("; did you mean `{it}`?")));
+                let statics = self.typer.apparent(owner).each(|it| {
+                    if let Ty::Instance(Nominal::Class(class), _) = it { class.value(self.db) } else { Ty::Unknown }
+                });
+                let (code, hint) = if self.typer.property(&statics, &name.name).is_some_and(|it| it.class.is_some()) {
+                    (2576, "; did you mean the static one?".into())
+                } else {
+                    nearest(&name.name, known.iter().filter(|it| self.typer.property(owner, it).is_some()))
+                        .map_or((2339, String::new()), |it| (2551, format!("; did you mean `{it}`?")))
+                };
                 self.report(code, name.anchor, |_| format!("{shown} has no property `{}`{hint}", name.name));
             }
             return Property::default();

@@ -8,7 +8,10 @@ use crate::infer::types::{self, *};
 impl Checker<'_> {
     pub(super) fn check_annotations(&mut self) {
         for (syntax, written) in self.body.types.iter() {
-            let TypeSyntax::Named { path, arguments } = written else { continue };
+            let TypeSyntax::Named { path, arguments } = written else {
+                self.check_indexed(written);
+                continue;
+            };
             if path.rest.is_empty() && names::resolve(self.db, self.id, &path.first, Meanings::TYPE).is_none() {
                 self.report_unknown(&path.first, Meanings::TYPE);
             }
@@ -34,6 +37,15 @@ impl Checker<'_> {
                 _ => (2707, format!("{fewest} to {most} type arguments")),
             };
             self.report(code, self.body.anchor(syntax), |_| format!("`{name}` takes {wanted}"));
+        }
+    }
+
+    fn check_indexed(&mut self, written: &TypeSyntax) {
+        let TypeSyntax::Indexed { object, index } = *written else { return };
+        let (owner, key) = (self.typer.declared(self.id, object), self.typer.declared(self.id, index));
+        if let (Some(Constant::String(name)), true) = (key.constant(), owner.variables().is_empty() && !owner.is_list())
+        {
+            self.member(&owner, &Ident { name: name.clone(), anchor: self.body.anchor(index) }, None);
         }
     }
 

@@ -143,6 +143,13 @@ impl Checker<'_> {
                     let part = whole.each(|it| {
                         it.as_tuple().map_or(item.clone(), |list| list.at(position).unwrap_or(Ty::Undefined))
                     });
+                    if element.default.is_none()
+                        && matches!(&whole, Ty::Tuple(it) if it.at(position).is_none() && !it.fresh)
+                    {
+                        self.report(2493, self.body.anchor(element.pattern), |typer| {
+                            format!("{} has no element at {position}", typer.show(&whole))
+                        });
+                    }
                     let part = if whole.is_fresh() { self.typer.widen(&part) } else { part };
                     self.element(element, self.of_sibling(&ty, pattern, part), origin, &position.to_string().into());
                 }

@@ -27,6 +27,7 @@ impl Checker<'_> {
                 self.check_implements(class, &own, self.typer.declared(self.id, interface), self.body.anchor(interface))
             });
             self.check_inheritance(id, &own);
+            self.check_repeats(class);
             class.members.iter().for_each(|member| self.check_definite(class, member));
         }
     }
@@ -69,6 +70,15 @@ impl Checker<'_> {
         if construction.derived && !construction.implicit && !calls_super() && has_parent() {
             self.report(2377, self.body.anchor(constructor), |_| {
                 "the constructor of a derived class must call `super`".into()
+            });
+        }
+        let is_own_this = |it: &Expr| matches!(*it, Expr::This(scope) if self.body.function_around(scope) == Some(constructor) && !matches!(self.body[scope].kind, ScopeKind::Initializer { .. }));
+        let first = self.body.exprs.iter().find(|(_, it)| is_own_this(it) || matches!(it, Expr::Super(_)));
+        if let Some((this, Expr::This(_))) =
+            first.filter(|_| construction.derived && !construction.implicit && has_parent())
+        {
+            self.report(17009, self.body.anchor(this), |_| {
+                "`this` cannot be used before `super` has been called".into()
             });
         }
     }
@@ -118,6 +128,22 @@ impl Checker<'_> {
         let (class, outline) = (&self.body[id], class_outline(self.db, self.id, id));
         let Some(parent) = &outline.parent_instance else { return };
         self.check_members(class, own, parent);
+        if let Some((&Ty::Class(base, _), written)) = outline.parent_class.as_ref().zip(class.extends) {
+            let (name, anchor) = (&base.data(self.db).name, self.body.anchor(written));
+            let is_later = |it: BindingId| {
+                base.body == self.id
+                    && self.body[it].scope == self.body[class.scope].parent.unwrap_or_default()
+                    && self.body.anchor(it) > anchor
+            };
+            if base.data(self.db).constructor_access == Access::Private
+                && !self.may_use(base, Access::Private, class.scope)
+            {
+                self.report(2675, anchor, |_| format!("`{name}` has a private constructor, and cannot be extended"));
+            } else if !class.ambient && !base.data(self.db).ambient && base.data(self.db).binding.is_some_and(is_later)
+            {
+                self.report(2449, anchor, |_| format!("`{name}` is used before its declaration"));
+            }
+        }
         for member in &class.members {
             let (MemberKind::Method { key: Key::Named(key), .. } | MemberKind::Field { key: Key::Named(key), .. }) =
                 &member.kind
@@ -159,6 +185,26 @@ impl Checker<'_> {
             self.report(code, name.anchor, |_| {
                 format!("`{}` does not implement the abstract {}", name.name, left.join(", "))
             });
+        }
+    }
+
+    /// Reports a name that a field shares with another member.
+    fn check_repeats(&mut self, class: &Class) {
+        let mut seen = rustc_hash::FxHashMap::default();
+        for member in &class.members {
+            let (MemberKind::Method { key: Key::Named(key), .. }
+            | MemberKind::Field { key: Key::Named(key), .. }
+            | MemberKind::ParameterProperty { name: key, .. }) = &member.kind
+            else {
+                continue;
+            };
+            let is_field = !matches!(member.kind, MemberKind::Method { .. });
+            if seen
+                .insert((&key.name, member.modifiers.is_static), is_field)
+                .is_some_and(|was_field| was_field || is_field)
+            {
+                self.report(2300, key.anchor, |_| format!("this class already has a member `{}`", key.name));
+            }
         }
     }
 

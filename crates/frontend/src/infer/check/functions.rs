@@ -147,9 +147,9 @@ impl Checker<'_> {
         self.body[id].parameters.iter().enumerate().find_map(|(index, parameter)| {
             let Pattern::Binding { binding, .. } = self.body[parameter.pattern] else { return None };
             let (place, whole) = (self.flow.variable(self.body, binding)?, self.binding(binding));
-            let passing = self.narrowed_by(place, &whole, test, true);
-            let is_exact =
-                passing != whole && matches!(self.narrowed_by(place, &passing, test, false), Ty::Never | Ty::Unsure);
+            let passing = self.narrowed_by(place, [&whole, &whole], test, true);
+            let is_exact = passing != whole
+                && matches!(self.narrowed_by(place, [&whole, &passing], test, false), Ty::Never | Ty::Unsure);
             (is_exact && whole != Ty::boolean()).then_some(Predicate {
                 asserts: false,
                 subject: Some(index),
@@ -199,6 +199,14 @@ impl Checker<'_> {
             || self.is_declared(id)
         {
             self.check_implicit_parameters(id);
+        }
+        if let Some(annotation) = function.returns.filter(|_| function.is_async && !function.is_generator)
+            && signature.returns != Ty::Never
+            && signature.returns.members().iter().all(|it| it.primitive().is_some() || it.is_list())
+        {
+            self.report(1064, self.body.anchor(annotation), |typer| {
+                format!("an async function returns a `Promise`, not {}", typer.show(&signature.returns))
+            });
         }
         function.construction.iter().for_each(|construction| self.check_construction(id, construction));
         self.check_statements(Some(id));

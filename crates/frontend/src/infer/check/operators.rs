@@ -69,6 +69,18 @@ impl Checker<'_> {
             }
             In | InstanceOf => {
                 self.visit(operands);
+                let (object, code) = if op == In { (operands[1], 2322) } else { (operands[0], 2358) };
+                let ty = self.plain(object);
+                if ty != Ty::Never
+                    && ty
+                        .members()
+                        .iter()
+                        .all(|it| it.primitive().is_some() && it.factors().len() == 1 && !it.is_nullish())
+                {
+                    self.report(code, self.body.anchor(object), |typer| {
+                        format!("this operator needs an object, not {}", typer.show(&typer.widen(&ty)))
+                    });
+                }
                 Some(Ty::boolean())
             }
             Less | LessEqual | Greater | GreaterEqual => {

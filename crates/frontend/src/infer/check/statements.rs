@@ -29,6 +29,7 @@ impl Checker<'_> {
                 self.found.pending.push(Pending::Function(function))
             }
             Stmt::Class { class, .. } => self.found.pending.push(Pending::Class(class)),
+            Stmt::TypeAlias(id) => self.check_alias(id),
             Stmt::Interface(id) if self.reports => self.check_interface(id),
             Stmt::Enum(id) => self.visit(self.body[id].members.iter().filter_map(|member| member.initializer)),
             Stmt::Switch { value, ref cases, .. } => {
@@ -40,6 +41,18 @@ impl Checker<'_> {
             }
             Stmt::Try { catch: Some(ref catch), .. } => self.catch_parameter(catch),
             _ => {}
+        }
+    }
+
+    fn check_alias(&mut self, id: TypeAliasId) {
+        let (alias, is_type) = (&self.body[id], |it: &&Declaration| {
+            matches!(
+                it,
+                Declaration::TypeAlias(_) | Declaration::Interface(_) | Declaration::Class(_) | Declaration::Enum(_)
+            )
+        });
+        if self.body[alias.binding].declarations.iter().filter(is_type).count() > 1 {
+            self.report(2300, alias.name.anchor, |_| format!("two types are called `{}`", alias.name.name));
         }
     }
 

@@ -49,8 +49,8 @@ impl Checker<'_> {
     }
 
     /// What is left of a place's type once a test has held or failed.
-    pub fn narrowed_by(&mut self, place: PlaceId, ty: &Ty, test: ExprId, holds: bool) -> Ty {
-        let subject = Subject { place, declared: ty.clone(), unset: ty.clone() };
+    pub fn narrowed_by(&mut self, place: PlaceId, [declared, ty]: [&Ty; 2], test: ExprId, holds: bool) -> Ty {
+        let subject = Subject { place, declared: declared.clone(), unset: declared.clone() };
         Narrower { checker: self, subject, aliases: 0 }.by_truth(ty.clone(), test, holds)
     }
 }

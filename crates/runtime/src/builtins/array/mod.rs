@@ -7,6 +7,9 @@ mod search;
 mod sort;
 mod visit;
 
+pub use search::{backward_end, position};
+pub use sort::merge_sort;
+
 use super::iterator::{self, Part};
 use super::prelude::*;
 use super::proxy::Proxy;

@@ -29,11 +29,17 @@ pub fn index_of(cx: &mut Context, call: &Call) -> Completion {
     first_equal(cx, object, call.argument(0), start..length)
 }
 
-pub fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
-    let (object, length) = receiver(cx, call)?;
+/// The index after the one that `lastIndexOf` starts from.
+pub fn backward_end(cx: &mut Context, call: &Call, length: u64) -> Completion<u64> {
     let last = call.arguments.get(1).filter(|_| length > 0).map_or(Ok(f64::INFINITY), |last| last.to_integer(cx))?;
     let end = if last < 0.0 { length as f64 + last + 1.0 } else { last + 1.0 };
-    first_equal(cx, object, call.argument(0), (0..length.min(end as u64)).rev())
+    Ok(length.min(end as u64))
+}
+
+pub fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
+    let (object, length) = receiver(cx, call)?;
+    let end = backward_end(cx, call, length)?;
+    first_equal(cx, object, call.argument(0), (0..end).rev())
 }
 
 pub fn includes(cx: &mut Context, call: &Call) -> Completion {

@@ -4,7 +4,7 @@ use super::receiver;
 use crate::builtins::prelude::*;
 
 /// Sorts values that something else keeps alive. `after(a, b)` says that `a` belongs strictly after `b`.
-fn merge_sort<T: Copy>(
+pub fn merge_sort<T: Copy>(
     items: &mut [T],
     spare: &mut Vec<T>,
     after: &mut impl FnMut(T, T) -> Completion<bool>,

@@ -1,5 +1,6 @@
 //! [Keyed collections](https://tc39.es/ecma262/#sec-keyed-collections).
 
+mod algebra;
 mod table;
 mod weak;
 
@@ -26,6 +27,8 @@ pub static MAP: Definition = Definition {
         Method::new("keys", 0, |cx, call| iterate(cx, call, true, Part::Keys)),
         Method::new("get size", 0, |cx, call| Ok(this(cx, call, true)?.1.len().into())),
         Method::new("values", 0, |cx, call| iterate(cx, call, true, Part::Values)),
+        Method::new("getOrInsert", 2, |cx, call| get_or_insert(cx, call, false)),
+        Method::new("getOrInsertComputed", 2, |cx, call| get_or_insert(cx, call, true)),
     ],
     tag: Some("Map"),
     finish: |cx, made| cx.alias(made.prototype, "[Symbol.iterator]", "entries"),
@@ -46,6 +49,13 @@ pub static SET: Definition = Definition {
         Method::new("forEach", 1, |cx, call| for_each(cx, call, false)),
         Method::new("get size", 0, |cx, call| Ok(this(cx, call, false)?.1.len().into())),
         Method::new("values", 0, |cx, call| iterate(cx, call, false, Part::Values)),
+        Method::new("union", 1, |cx, call| algebra::union(cx, call, false)),
+        Method::new("intersection", 1, algebra::intersection),
+        Method::new("difference", 1, algebra::difference),
+        Method::new("symmetricDifference", 1, |cx, call| algebra::union(cx, call, true)),
+        Method::new("isSubsetOf", 1, algebra::is_subset),
+        Method::new("isSupersetOf", 1, algebra::is_superset),
+        Method::new("isDisjointFrom", 1, algebra::is_disjoint),
     ],
     tag: Some("Set"),
     finish: |cx, made| {
@@ -80,6 +90,18 @@ fn insert(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
     let (object, collection) = this(cx, call, is_map)?;
     collection.insert(cx, object, call.argument(0), is_map.then(|| call.argument(1)));
     Ok(call.this)
+}
+
+fn get_or_insert(cx: &mut Context, call: &Call, computes: bool) -> Completion {
+    let ((object, map), given) =
+        (this(cx, call, true)?, if computes { cx.callable(call.argument(1))? } else { call.argument(1) });
+    let key = call.argument(0).as_number().map_or(call.argument(0), |number| (number + 0.0).into());
+    if let Some(value) = map.get(cx, key) {
+        return Ok(value);
+    }
+    let value = if computes { cx.call(given, Value::UNDEFINED, &[key])? } else { given };
+    map.insert(cx, object, key, Some(value));
+    Ok(value)
 }
 
 fn for_each(cx: &mut Context, call: &Call, is_map: bool) -> Completion {

@@ -4,7 +4,9 @@ use super::arrange::{ArrayTraits, Listing};
 use super::{Inspector, primitives};
 use crate::abi::data::FunctionKind;
 use crate::builtins::arguments::Arguments;
+use crate::builtins::binary::{Buffer, View};
 use crate::builtins::collections::{Collection, WeakTable};
+use crate::builtins::date::Date;
 use crate::builtins::error::{self, ErrorData};
 use crate::builtins::iterator::{Cursor, Part};
 use crate::builtins::namespace::Namespace;
@@ -81,7 +83,8 @@ pub struct Form {
 
 pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name) -> Completion<Form> {
     let wrapped = object.payload::<Wrapper>().map(|wrapper| wrapper.0);
-    let lists_elements = object.as_array().is_some() || wrapped.and_then(Value::as_string).is_some();
+    let typed = Value::from(object).as_typed_array();
+    let lists_elements = object.as_array().is_some() || typed.is_some() || wrapped.and_then(Value::as_string).is_some();
     let keys = Array::new(cx);
     let own = if lists_elements { Array::new(cx) } else { object.own_keys(cx)? };
     let own = if lists_elements { object.ordinary_own_keys(cx, own, None) } else { own };
@@ -104,6 +107,14 @@ pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name
         let open =
             if name.is_just("Array") { "[".into() } else { format!("{} [", name.prefix("Array", Some(array.len()))) };
         Form { base: String::new(), open, close: "]", contents: (!array.is_empty()).then_some(elements), keys }
+    } else if let Some(view) = typed {
+        let open = format!("{} [", name.prefix(view.ty().constructor_name(), Some(view.len())));
+        Form { base: String::new(), open, close: "]", contents: (view.len() > 0).then_some(elements), keys }
+    } else if object.payload::<Buffer>().is_some() || object.payload::<View>().is_some() {
+        braced(name.prefix("Object", None), Some(binary))
+    } else if let Some(date) = object.payload::<Date>() {
+        let class = if name.is_just("Date") { String::new() } else { name.prefix("Date", None) + " " };
+        based(class + &date.iso().unwrap_or("Invalid Date".into()))
     } else if let Some(collection) = object.payload::<Collection>() {
         braced(name.prefix("Object", Some(collection.len())), (collection.len() > 0).then_some(members))
     } else if let Some(cursor) = cursor {
@@ -194,8 +205,11 @@ fn error_heading(cx: &mut Context, object: Object, name: &Name, keys: Array) -> 
 
 fn elements(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
     let (length, mut next, mut all_numbers) = (object.length(cx)? as usize, 0, true);
-    let present = object.own_keys(cx)?.keys().filter_map(Key::as_index).map(|index| index as usize);
-    for index in present.chain([length]) {
+    let present: Vec<_> = match Value::from(object).as_typed_array() {
+        Some(_) => (0..length.min(MOST_ITEMS + 1)).collect(),
+        None => object.own_keys(cx)?.keys().filter_map(Key::as_index).map(|index| index as usize).collect(),
+    };
+    for index in present.into_iter().chain([length]) {
         if index > next && listing.entries.len() < MOST_ITEMS {
             listing.entries.push(format!("<{}>", primitives::plural(index - next, "empty item")));
             (next, all_numbers) = (index, false);
@@ -212,6 +226,30 @@ fn elements(cx: &mut Context, inspector: &mut Inspector, object: Object, listing
     }
     listing.entries.extend((next < length).then(|| primitives::more(length - next, "item")));
     listing.array = Some(ArrayTraits { all_numbers, truncated: next < length });
+    Ok(())
+}
+
+/// An `ArrayBuffer` or a `DataView`.
+fn binary(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
+    let names: &[_] = match object.payload::<Buffer>() {
+        Some(buffer) => {
+            let shown = buffer.bytes().iter().take(MOST_ITEMS).map(|byte| format!("{:02x}", byte.get()));
+            let all: Vec<_> = shown
+                .chain((buffer.len() > MOST_ITEMS).then(|| primitives::more(buffer.len() - MOST_ITEMS, "byte")))
+                .collect();
+            listing.entries.push(if buffer.is_detached() {
+                "(detached)".into()
+            } else {
+                format!("[Uint8Contents]: <{}>", all.join(" "))
+            });
+            &["byteLength"]
+        }
+        None => &["byteLength", "byteOffset", "buffer"],
+    };
+    for &name in names {
+        let value = object.get(cx, name)?;
+        listing.entries.push(format!("[{name}]: {}", inspector.show_inner(cx, value)?));
+    }
     Ok(())
 }
 

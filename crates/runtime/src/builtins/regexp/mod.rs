@@ -21,8 +21,8 @@ const FLAGS: [(char, &str); 8] = [
 ];
 
 pub struct RegExp {
-    source: Str,
-    flags: Str,
+    pub source: Str,
+    pub flags: Str,
     compiled: Rc<regress::Regex>,
 }
 

@@ -15,6 +15,7 @@ pub static MODULES: Definition = Definition {
         }),
         Method::new("exports", 1, |cx, call| require(cx, given::<Module>(call.argument(0)).0)),
         Method::new("import", 3, import),
+        Method::new("importSource", 2, import_source),
         Method::new("meta", 1, meta),
     ],
     ..Definition::EMPTY
@@ -83,7 +84,7 @@ fn define(cx: &mut Context, call: &Call) -> Completion {
     Ok(Object::with_payload(cx, prototype, module).into())
 }
 
-/// Takes a module, a specifier, what that stands for, and whether that runs first.
+/// Takes a module, a specifier, what that stands for or why it cannot be loaded, and whether that runs first.
 fn link(cx: &mut Context, call: &Call) -> Completion {
     let ((_, module), specifier) = (given::<Module>(call.argument(0)), call.argument(1).to_key(cx)?);
     module.known.put(cx, specifier, call.argument(2), Flags::DATA);
@@ -167,7 +168,11 @@ fn settled(cx: &mut Context, object: Object) -> Completion<Object> {
 
 fn find(cx: &mut Context, from: Value, specifier: Value, code: &str) -> Completion<Object> {
     let specifier = specifier.to_str(cx)?;
-    given::<Module>(from).1.known.get(cx, specifier)?.as_object().ok_or_else(|| {
+    let known = given::<Module>(from).1.known.get(cx, specifier)?;
+    if let Some(fault) = known.as_string().map(|fault| fault.text(cx)) {
+        return Err(cx.error(Builtin::SyntaxError, &fault));
+    }
+    known.as_object().ok_or_else(|| {
         let message = format!("Cannot find module '{}'", specifier.text(cx));
         let (error, code) = (crate::builtins::error::new(cx, Builtin::Error, &message), cx.string(code));
         error.put(cx, "code", code, Flags::DATA);
@@ -190,13 +195,9 @@ fn import(cx: &mut Context, call: &Call) -> Completion {
         }
     }
     let promise = Value::from(promise::pending(cx));
-    let found = find(cx, call.argument(0), call.argument(1), "ERR_MODULE_NOT_FOUND").and_then(|module| {
-        match call.argument(2).defined() {
-            Some(options) if !options.is_object() => {
-                Err(cx.type_error("The second argument of import() must be an object"))
-            }
-            _ => Ok(module),
-        }
+    let found = call.argument(1).to_str(cx).and_then(|specifier| {
+        call.argument(2).defined().map_or(Ok(()), |options| check_options(cx, options))?;
+        find(cx, call.argument(0), specifier.into(), "ERR_MODULE_NOT_FOUND")
     });
     match cx.attempt(found)? {
         Ok(module) => {
@@ -205,6 +206,37 @@ fn import(cx: &mut Context, call: &Call) -> Completion {
         Err(exception) => promise::conclude(cx, promise, Err(exception))?,
     }
     Ok(promise)
+}
+
+/// `import.source(specifier)`. No module here is of a kind that has a source object.
+fn import_source(cx: &mut Context, call: &Call) -> Completion {
+    let promise = Value::from(promise::pending(cx));
+    let failed = call
+        .argument(1)
+        .to_str(cx)
+        .and_then(|_| Err(cx.error(Builtin::SyntaxError, "Source phase import object is not defined")));
+    let settlement = cx.attempt(failed)?;
+    promise::conclude(cx, promise, settlement).map(|()| promise)
+}
+
+/// Reads the second argument of `import()`, which changes nothing here.
+fn check_options(cx: &mut Context, options: Value) -> Completion<()> {
+    let object = |cx: &mut Context, value: Value| {
+        value.as_object().ok_or_else(|| cx.type_error("The options of import() must be an object"))
+    };
+    let Some(attributes) = object(cx, options)?.get(cx, "with")?.defined() else { return Ok(()) };
+    let attributes = object(cx, attributes)?;
+    attributes.for_each_enumerable(
+        cx,
+        |key| key.as_symbol().is_none(),
+        |cx, key| {
+            attributes
+                .get(cx, key)?
+                .as_string()
+                .map(drop)
+                .ok_or_else(|| cx.type_error("Import attribute values must be strings"))
+        },
+    )
 }
 
 fn folder_of(cx: &mut Context, module: &Module) -> Completion {

@@ -211,8 +211,8 @@ impl<'a> Copier<'a> {
             GetSuperProperty => self.get_super_property(inst),
             GetPrototype | InstancePrototype => self.construction(inst),
             NewObject | ExtendObject => self.grow_instance(inst),
-            GetElement => self.get_element(inst),
-            SetElement => self.set_element(inst),
+            GetElement => self.get_typed(inst).or_else(|| self.get_element(inst)),
+            SetElement => self.set_typed(inst).or_else(|| self.set_element(inst)),
             IterationMethod | IterationSource | IterationCursor | IterationStep | IterationAdvance | IterationClose => {
                 self.iterate(inst)
             }

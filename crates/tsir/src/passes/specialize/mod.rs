@@ -11,6 +11,7 @@ mod calls;
 mod copier;
 mod model;
 mod properties;
+mod typed_arrays;
 mod values;
 
 use indexmap::IndexMap;

@@ -10,8 +10,7 @@ use crate::dialect::Opcode::*;
 const MOST_CANDIDATES: usize = 6;
 
 /// The names of accessors that the runtime defines.
-const BUILTIN_ACCESSORS: &str =
-    "__proto__ description dotAll flags global hasIndices ignoreCase multiline size source sticky unicode unicodeSets";
+const BUILTIN_ACCESSORS: &str = "__proto__ byteLength description dotAll flags global hasIndices ignoreCase multiline size source sticky unicode unicodeSets";
 
 /// A slot of an object whose layout has been checked.
 struct Slot {
@@ -46,7 +45,9 @@ impl Copier<'_> {
 
     pub fn get_property(&mut self, inst: &Inst) -> Option<ValueId> {
         let (object, name) = (inst.operands[0], inst.text(0));
-        if let Some(builtin) = self.builtin_property(object, name) {
+        if let Prediction::TypedArray(_) = self.prediction(object) {
+            return self.typed_length(inst);
+        } else if let Some(builtin) = self.builtin_property(object, name) {
             return Some(builtin);
         } else if let Some(Slot { object, attrs, holds_number }) = self.slot(object, name) {
             let value = self.emit(LoadSlot, attrs, &[object]);

@@ -1,0 +1,166 @@
+//! `ArrayBuffer`. Its bytes are a cell of the heap, so a pointer to them on the stack keeps them alive.
+
+use super::{View, range, to_index};
+use crate::builtins::prelude::*;
+use crate::gc::{Gc, Header, private_kind};
+
+const LARGEST: usize = 1 << 33;
+
+pub struct Buffer {
+    /// `None` once it is detached.
+    storage: Cell<Option<Gc<Header>>>,
+    length: Cell<usize>,
+    /// How long it may become, if it can be resized.
+    pub limit: Option<usize>,
+}
+
+trace_fields!(Buffer: storage);
+
+impl Payload for Buffer {}
+
+pub static ARRAY_BUFFER: Definition = Definition {
+    constructor: Some(Method::constructor("ArrayBuffer", 1, construct)),
+    statics: &[
+        Method::new("isView", 1, |_, call| Ok(call.argument(0).with_payload::<View>().is_some().into())),
+        crate::builtins::SPECIES,
+    ],
+    methods: &[
+        Method::new("get byteLength", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.len().into())),
+        Method::new("slice", 2, slice),
+        Method::new("get maxByteLength", 0, |cx, call| {
+            let buffer = call.receiver::<Buffer>(cx)?.1;
+            Ok(buffer.limit.filter(|_| !buffer.is_detached()).unwrap_or(buffer.len()).into())
+        }),
+        Method::new("get resizable", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.limit.is_some().into())),
+        Method::new("resize", 1, resize),
+        Method::new("transfer", 0, |cx, call| transfer(cx, call, true)),
+        Method::new("transferToFixedLength", 0, |cx, call| transfer(cx, call, false)),
+        Method::new("get detached", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.is_detached().into())),
+    ],
+    tag: Some("ArrayBuffer"),
+    ..Definition::EMPTY
+};
+
+/// Zeroed bytes that start with a copy of others.
+fn storage(cx: &mut Context, length: usize, start: &[Cell<u8>]) -> Gc<Header> {
+    let cell = cx.allocate(Header::new(private_kind::LEAF, 0), length);
+    // SAFETY: the cell has just been made with this many bytes after its header, and `start` is in another.
+    unsafe {
+        let (bytes, copied) = ((cell.address() + size_of::<Header>()) as *mut u8, start.len().min(length));
+        bytes.copy_from_nonoverlapping(start.as_ptr().cast(), copied);
+        bytes.add(copied).write_bytes(0, length - copied);
+    }
+    cell
+}
+
+impl Buffer {
+    pub fn create(cx: &mut Context, length: usize, limit: Option<usize>, start: &[Cell<u8>]) -> Completion<Object> {
+        let prototype = cx.prototype(Builtin::ArrayBuffer);
+        Self::with_prototype(cx, prototype, length, limit, start)
+    }
+
+    fn with_prototype(
+        cx: &mut Context,
+        prototype: Object,
+        length: usize,
+        limit: Option<usize>,
+        start: &[Cell<u8>],
+    ) -> Completion<Object> {
+        if limit.unwrap_or(length) > LARGEST {
+            return Err(cx.range_error("Array buffer allocation failed"));
+        }
+        let storage = Cell::new(Some(storage(cx, length, start)));
+        Ok(Object::with_payload(cx, prototype, Self { storage, length: Cell::new(length), limit }))
+    }
+
+    pub fn len(&self) -> usize {
+        self.length.get()
+    }
+
+    pub fn is_detached(&self) -> bool {
+        self.storage.get().is_none()
+    }
+
+    #[inline]
+    pub fn bytes<'a>(&self) -> &'a [Cell<u8>] {
+        let Some(cell) = self.storage.get() else { return &[] };
+        // SAFETY: the cell was made with at least this many bytes after its header.
+        unsafe { std::slice::from_raw_parts((cell.address() + size_of::<Header>()) as *const _, self.len()) }
+    }
+
+    pub fn attached(&self, cx: &mut Context) -> Completion<&Self> {
+        if self.is_detached() { Err(cx.type_error("Cannot use a detached ArrayBuffer")) } else { Ok(self) }
+    }
+
+    pub fn detach(&self, cx: &mut Context) {
+        self.storage.set(None);
+        self.length.set(0);
+        cx.typed_arrays_intact = false;
+    }
+}
+
+/// Copies bytes that may overlap, as many as both sides have.
+pub(super) fn copy(to: &[Cell<u8>], from: &[Cell<u8>]) {
+    // SAFETY: both have that many bytes, and cells may be written through a shared reference.
+    unsafe { std::ptr::copy(from.as_ptr(), to.as_ptr().cast_mut(), to.len().min(from.len())) }
+}
+
+fn construct(cx: &mut Context, call: &Call) -> Completion {
+    if call.new_target.is_undefined() {
+        cx.constructed_prototype(call, Builtin::ArrayBuffer)?;
+    }
+    let length = to_index(cx, call.argument(0), "Array buffer allocation failed")?;
+    let limit =
+        call.argument(1).as_object().map_or(Ok(Value::UNDEFINED), |options| options.get(cx, "maxByteLength"))?;
+    let limit = limit.defined().map(|limit| to_index(cx, limit, "Invalid array buffer max length")).transpose()?;
+    if limit.is_some_and(|limit| length > limit) {
+        return Err(cx.range_error("Invalid array buffer max length"));
+    }
+    let prototype = cx.constructed_prototype(call, Builtin::ArrayBuffer)?;
+    Buffer::with_prototype(cx, prototype, length, limit, &[]).map(Value::from)
+}
+
+fn slice(cx: &mut Context, call: &Call) -> Completion {
+    let (object, buffer) = call.receiver::<Buffer>(cx)?;
+    let length = buffer.attached(cx)?.len();
+    let (part, species) = (range(cx, call, 0, length)?, cx.species(object, Builtin::ArrayBuffer)?);
+    let result = cx.construct(species, species, &[part.len().into()])?;
+    let fits = |(other, made): &(Object, &Buffer)| *other != object && made.len() >= part.len();
+    let made = result
+        .with_payload()
+        .filter(fits)
+        .ok_or_else(|| cx.type_error("ArrayBuffer subclass returned an unsuitable buffer"))?
+        .1;
+    copy(&made.attached(cx)?.bytes()[..part.len()], buffer.attached(cx)?.bytes().get(part.start..).unwrap_or_default());
+    Ok(result)
+}
+
+fn resize(cx: &mut Context, call: &Call) -> Completion {
+    const INVALID: &str = "ArrayBuffer.prototype.resize: Invalid length parameter";
+    let (object, buffer) = call.receiver::<Buffer>(cx)?;
+    let (limit, length) =
+        (buffer.limit.ok_or_else(|| call.incompatible_receiver(cx))?, to_index(cx, call.argument(0), INVALID)?);
+    if length > buffer.attached(cx)?.len() {
+        let larger =
+            (length <= limit).then(|| storage(cx, length, buffer.bytes())).ok_or_else(|| cx.range_error(INVALID))?;
+        buffer.storage.set(Some(larger));
+        cx.heap.barrier(object);
+    }
+    buffer.length.set(length);
+    Ok(Value::UNDEFINED)
+}
+
+fn transfer(cx: &mut Context, call: &Call, keeps_limit: bool) -> Completion {
+    let buffer = call.receiver::<Buffer>(cx)?.1;
+    let length = call
+        .argument(0)
+        .defined()
+        .map_or(Ok(buffer.len()), |length| to_index(cx, length, "Invalid array buffer length"))?;
+    let limit = buffer.attached(cx)?.limit.filter(|_| keeps_limit);
+    if limit.is_some_and(|limit| length > limit) {
+        return Err(cx.range_error("Invalid array buffer length"));
+    }
+    let moved = Buffer::create(cx, length, limit, buffer.bytes())?;
+    buffer.detach(cx);
+    Ok(moved.into())
+}

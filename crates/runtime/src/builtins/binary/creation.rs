@@ -1,0 +1,190 @@
+//! The classes of typed array, and the ways to make one.
+
+use super::{Buffer, View, buffer, to_index};
+use crate::abi::layout::ElementType;
+use crate::builtins::prelude::*;
+
+macro_rules! classes {
+    ($($definition:ident $builtin:ident $element:ident,)*) => {
+        $(pub static $definition: Definition = Definition {
+            constructor: Some(Method::constructor(stringify!($builtin), 3, |cx, call| construct(cx, call, ElementType::$element))),
+            parent: Some(Builtin::TypedArray),
+            finish: |cx, made| {
+                for holder in [made.constructor, made.prototype] {
+                    holder.put(cx, "BYTES_PER_ELEMENT", ElementType::$element.size(), Flags::NONE);
+                }
+            },
+            ..Definition::EMPTY
+        };)*
+
+        pub fn class_of(element: ElementType) -> Builtin {
+            match element { $(ElementType::$element => Builtin::$builtin,)* }
+        }
+    };
+}
+
+classes! {
+    INT8_ARRAY Int8Array Int8,
+    UINT8_ARRAY Uint8Array Uint8,
+    UINT8_CLAMPED_ARRAY Uint8ClampedArray Uint8Clamped,
+    INT16_ARRAY Int16Array Int16,
+    UINT16_ARRAY Uint16Array Uint16,
+    INT32_ARRAY Int32Array Int32,
+    UINT32_ARRAY Uint32Array Uint32,
+    FLOAT16_ARRAY Float16Array Float16,
+    FLOAT32_ARRAY Float32Array Float32,
+    FLOAT64_ARRAY Float64Array Float64,
+    BIG_INT64_ARRAY BigInt64Array BigInt64,
+    BIG_UINT64_ARRAY BigUint64Array BigUint64,
+}
+
+const INVALID_LENGTH: &str = "Invalid typed array length: {}";
+
+/// A typed array, with what it holds.
+pub(super) type Made<'a> = (Value, &'a View);
+
+pub(super) fn checked<'a>(cx: &mut Context, value: Value) -> Completion<&'a View> {
+    value.as_typed_array().ok_or_else(|| cx.type_error("this is not a typed array."))
+}
+
+fn zeroed<'a>(cx: &mut Context, prototype: Object, element: ElementType, length: usize) -> Completion<Made<'a>> {
+    let buffer = Buffer::create(cx, length.saturating_mul(element.size()), None, &[])?;
+    let array = View::create(cx, prototype, Some(element), buffer, 0, Some(length)).into();
+    Ok((array, checked(cx, array)?))
+}
+
+/// A new array of the built-in class that has the same elements.
+pub(super) fn copy_of<'a>(cx: &mut Context, source: &View, length: usize) -> Completion<Made<'a>> {
+    let prototype = cx.prototype(class_of(source.ty()));
+    let made = zeroed(cx, prototype, source.ty(), length)?;
+    buffer::copy(made.1.checked_bytes(cx)?, source.bytes().unwrap_or_default());
+    Ok(made)
+}
+
+/// Copies the first elements of one array to a position in another, which has room and may share its buffer.
+pub(super) fn copy_elements(
+    cx: &mut Context,
+    target: &View,
+    start: usize,
+    source: &View,
+    count: usize,
+) -> Completion<()> {
+    if source.ty().is_bigint() != target.ty().is_bigint() {
+        return Err(cx.type_error("Cannot mix BigInt and other types, use explicit conversions"));
+    } else if source.ty() == target.ty() {
+        buffer::copy(&target.checked_bytes(cx)?[start * target.ty().size()..], source.checked_bytes(cx)?);
+        return Ok(());
+    }
+    let source = if source.buffer == target.buffer { copy_of(cx, source, count)?.1 } else { source };
+    (0..count).try_for_each(|index| source.at(cx, index).map_or(Ok(()), |value| target.put(cx, start + index, value)))
+}
+
+/// The values of an iterable in an array, or else the array-like object itself, with its length.
+fn values_of(cx: &mut Context, source: Value) -> Completion<(Object, usize)> {
+    let list = match cx.get_method(source, cx.symbols.iterator)? {
+        Some(_)
+            if source.as_array().is_some_and(|array| array.is_plain() && array.iter().all(Value::is_number))
+                && cx.array_iteration_intact =>
+        {
+            source.to_object(cx)?
+        }
+        Some(method) => {
+            let list = Array::new(cx);
+            Iteration::with_method(cx, source, method)?.append_to(cx, list)?.object()
+        }
+        None => source.to_object(cx)?,
+    };
+    Ok((list, list.length(cx)? as usize))
+}
+
+fn construct(cx: &mut Context, call: &Call, element: ElementType) -> Completion {
+    let first = call.argument(0);
+    let length =
+        if first.is_object() || call.new_target.is_undefined() { 0 } else { to_index(cx, first, INVALID_LENGTH)? };
+    let prototype = cx.constructed_prototype(call, class_of(element))?;
+    if let Some(source) = first.as_typed_array() {
+        let length = source.checked_len(cx)?;
+        let (array, view) = zeroed(cx, prototype, element, length)?;
+        return copy_elements(cx, view, 0, source, length).map(|()| array);
+    } else if let Some((object, buffer)) = first.with_payload::<Buffer>() {
+        let (offset, length) = extent(cx, call, buffer, element)?;
+        return Ok(View::create(cx, prototype, Some(element), object, offset, length).into());
+    } else if !first.is_object() {
+        return Ok(zeroed(cx, prototype, element, length)?.0);
+    }
+    let (list, length) = values_of(cx, first)?;
+    let (array, view) = zeroed(cx, prototype, element, length)?;
+    (0..length)
+        .try_for_each(|index| list.get(cx, index as u64).and_then(|value| view.put(cx, index, value)))
+        .map(|()| array)
+}
+
+/// The offset and length that a constructor's arguments ask of a buffer.
+fn extent(cx: &mut Context, call: &Call, buffer: &Buffer, element: ElementType) -> Completion<(usize, Option<usize>)> {
+    let (size, name) = (element.size(), element.constructor_name());
+    let offset = to_index(cx, call.argument(1), "Start offset {} is outside the bounds of the buffer")?;
+    if offset % size != 0 {
+        return Err(cx.range_error(&format!("start offset of {name} should be a multiple of {size}")));
+    }
+    let wanted = call.argument(2).defined().map(|length| to_index(cx, length, INVALID_LENGTH)).transpose()?;
+    let fault = match (wanted, buffer.attached(cx)?.len().checked_sub(offset)) {
+        (Some(length), Some(room)) if length <= room / size => return Ok((offset, wanted)),
+        (Some(length), _) => INVALID_LENGTH.replace("{}", &length.to_string()),
+        (None, Some(_)) if buffer.limit.is_some() => return Ok((offset, None)),
+        (None, Some(room)) if room % size == 0 => return Ok((offset, Some(room / size))),
+        (None, Some(_)) => format!("byte length of {name} should be a multiple of {size}"),
+        (None, None) => format!("Start offset {offset} is outside the bounds of the buffer"),
+    };
+    Err(cx.range_error(&fault))
+}
+
+/// [TypedArrayCreateFromCtor](https://tc39.es/ecma262/#sec-typedarraycreatefromctor).
+fn made_by<'a>(cx: &mut Context, constructor: Value, arguments: &[Value]) -> Completion<Made<'a>> {
+    let array = cx.construct(constructor, constructor, arguments)?;
+    let view = checked(cx, array)?;
+    match (view.checked_len(cx)?, arguments) {
+        (length, [wanted]) if wanted.as_number().is_some_and(|wanted| wanted > length as f64) => {
+            Err(cx.type_error("Derived TypedArray constructor created an array which was too small"))
+        }
+        _ => Ok((array, view)),
+    }
+}
+
+/// [TypedArraySpeciesCreate](https://tc39.es/ecma262/#typedarray-species-create).
+pub(super) fn like<'a>(cx: &mut Context, original: Value, arguments: &[Value]) -> Completion<Made<'a>> {
+    let (object, element) = (original.to_object(cx)?, checked(cx, original)?.ty());
+    let made = cx.species(object, class_of(element)).and_then(|species| made_by(cx, species, arguments))?;
+    if made.1.ty().is_bigint() == element.is_bigint() { Ok(made) } else { Err(cx.type_error("Content type mismatch")) }
+}
+
+fn this_constructor(cx: &mut Context, call: &Call) -> Completion {
+    if call.this.is_constructor() {
+        Ok(call.this)
+    } else {
+        Err(cx.type_error_about("{} is not a constructor", call.this))
+    }
+}
+
+pub(super) fn from(cx: &mut Context, call: &Call) -> Completion {
+    let (constructor, change) =
+        (this_constructor(cx, call)?, call.argument(1).defined().map(|it| cx.callable(it)).transpose()?);
+    let (list, length) = values_of(cx, call.argument(0))?;
+    // The callback may change an array that has not been copied.
+    let list = list
+        .as_array()
+        .filter(|it| it.is_plain())
+        .map_or(list, |array| array.with_values(|values| Array::of(cx, values)).object());
+    let (array, view) = made_by(cx, constructor, &[length.into()])?;
+    for index in 0..length {
+        let value = list.get(cx, index as u64)?;
+        let value = change.map_or(Ok(value), |change| cx.call(change, call.argument(2), &[value, index.into()]))?;
+        view.put(cx, index, value)?;
+    }
+    Ok(array)
+}
+
+pub(super) fn of(cx: &mut Context, call: &Call) -> Completion {
+    let (array, view) =
+        this_constructor(cx, call).and_then(|constructor| made_by(cx, constructor, &[call.arguments.len().into()]))?;
+    call.arguments.iter().enumerate().try_for_each(|(index, &value)| view.put(cx, index, value)).map(|()| array)
+}

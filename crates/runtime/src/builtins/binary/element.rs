@@ -1,0 +1,76 @@
+//! Numbers as bytes. An element's *bits* are its bytes in little-endian order, in the low end of a word.
+
+use half::f16;
+use num_traits::ToPrimitive;
+
+use crate::abi::layout::ElementType::{self, *};
+use crate::bigint::Integer;
+use crate::builtins::prelude::*;
+use crate::semantics::to_int32;
+
+impl ElementType {
+    pub(super) fn is_bigint(self) -> bool {
+        matches!(self, BigInt64 | BigUint64)
+    }
+
+    #[inline]
+    pub(super) fn encode(self, cx: &mut Context, value: Value) -> Completion<u64> {
+        if self.is_bigint() {
+            let low = crate::builtins::bigint::to_integer(cx, value)? & Integer::from(u64::MAX);
+            return Ok(low.to_u64().unwrap_or_default());
+        }
+        let number = value.to_number(cx)?;
+        Ok(match self {
+            Float64 => number.to_bits(),
+            Float32 => (number as f32).to_bits().into(),
+            Float16 => f16::from_f64_const(number).to_bits().into(),
+            Uint8Clamped => (number.round_ties_even() as u8).into(),
+            _ => (to_int32(number) as u32).into(),
+        })
+    }
+
+    #[inline]
+    pub(super) fn decode(self, cx: &mut Context, bits: u64) -> Value {
+        match self {
+            BigInt64 => cx.bigint((bits as i64).into()),
+            BigUint64 => cx.bigint(bits.into()),
+            _ => Value::clean_number(self.number(bits)),
+        }
+    }
+
+    #[inline]
+    fn number(self, bits: u64) -> f64 {
+        match self {
+            Int8 => (bits as i8).into(),
+            Int16 => (bits as i16).into(),
+            Int32 => (bits as i32).into(),
+            Float16 => f16::from_bits(bits as u16).to_f64(),
+            Float32 => f32::from_bits(bits as u32).into(),
+            Float64 => f64::from_bits(bits),
+            _ => bits as f64,
+        }
+    }
+
+    /// The order that `sort` has by default: -0 before 0, and NaN last.
+    pub(super) fn order(self, left: u64, right: u64) -> std::cmp::Ordering {
+        match self {
+            BigInt64 => (left as i64).cmp(&(right as i64)),
+            BigUint64 => left.cmp(&right),
+            _ => {
+                let [left, right] =
+                    [left, right].map(|bits| self.number(bits)).map(|it| if it.is_nan() { f64::NAN } else { it });
+                left.total_cmp(&right)
+            }
+        }
+    }
+}
+
+#[inline]
+pub(super) fn read(bytes: &[Cell<u8>]) -> u64 {
+    bytes.iter().rfold(0, |bits, byte| bits << 8 | u64::from(byte.get()))
+}
+
+#[inline]
+pub(super) fn write(bytes: &[Cell<u8>], bits: u64) {
+    bytes.iter().zip(bits.to_le_bytes()).for_each(|(byte, value)| byte.set(value));
+}

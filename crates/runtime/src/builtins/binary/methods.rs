@@ -1,0 +1,298 @@
+//! [What all typed arrays inherit](https://tc39.es/ecma262/#sec-properties-of-the-%typedarrayprototype%-object).
+
+use super::creation::{self, checked, copy_elements, copy_of, like};
+use super::{View, buffer, element, range};
+use crate::builtins::array::{merge_sort, position};
+use crate::builtins::iterator::{self, Part};
+use crate::builtins::prelude::*;
+
+pub static TYPED_ARRAY: Definition = Definition {
+    constructor: Some(Method::constructor("TypedArray", 0, |cx, _| {
+        Err(cx.type_error("Abstract class TypedArray not directly constructable"))
+    })),
+    statics: &[Method::new("of", 0, creation::of), Method::new("from", 1, creation::from), crate::builtins::SPECIES],
+    methods: &[
+        Method::new("get buffer", 0, |cx, call| Ok(checked(cx, call.this)?.buffer.into())),
+        Method::new("get byteLength", 0, |cx, call| Ok(checked(cx, call.this)?.bytes().map_or(0, <[_]>::len).into())),
+        Method::new("get byteOffset", 0, |cx, call| {
+            checked(cx, call.this).map(|view| view.bytes().map_or(0, |_| view.offset).into())
+        }),
+        Method::new("get length", 0, |cx, call| Ok(checked(cx, call.this)?.len().into())),
+        Method::new("entries", 0, |cx, call| iterate(cx, call, Part::Entries)),
+        Method::new("keys", 0, |cx, call| iterate(cx, call, Part::Keys)),
+        Method::new("values", 0, |cx, call| iterate(cx, call, Part::Values)),
+        Method::new("at", 1, at),
+        Method::new("copyWithin", 2, copy_within),
+        Method::new("every", 1, |cx, call| Ok(search(cx, call, false, |result| !result.is_truthy())?.is_none().into())),
+        Method::new("fill", 1, fill),
+        Method::new("find", 1, |cx, call| Ok(search(cx, call, false, Value::is_truthy)?.unwrap_or_default().0)),
+        Method::new("findIndex", 1, |cx, call| Ok(position(search(cx, call, false, Value::is_truthy)?.map(|it| it.1)))),
+        Method::new("findLast", 1, |cx, call| Ok(search(cx, call, true, Value::is_truthy)?.unwrap_or_default().0)),
+        Method::new("findLastIndex", 1, |cx, call| {
+            Ok(position(search(cx, call, true, Value::is_truthy)?.map(|it| it.1)))
+        }),
+        Method::new("includes", 1, includes),
+        Method::new("indexOf", 1, index_of),
+        Method::new("join", 1, |cx, call| join(cx, call, call.argument(0), |_, value| Ok(value))),
+        Method::new("lastIndexOf", 1, last_index_of),
+        Method::new("reverse", 0, |cx, call| Ok(reverse(this(cx, call)?.0, call.this))),
+        Method::new("set", 1, set),
+        Method::new("slice", 2, slice),
+        Method::new("some", 1, |cx, call| Ok(search(cx, call, false, Value::is_truthy)?.is_some().into())),
+        Method::new("sort", 1, |cx, call| sort(cx, call, false)),
+        Method::new("subarray", 2, subarray),
+        Method::new("toReversed", 0, |cx, call| {
+            this(cx, call)
+                .and_then(|(view, length)| copy_of(cx, view, length))
+                .map(|(array, view)| reverse(view, array))
+        }),
+        Method::new("toSorted", 1, |cx, call| sort(cx, call, true)),
+        Method::new("with", 2, with),
+        Method::new("filter", 1, filter),
+        Method::new("forEach", 1, |cx, call| search(cx, call, false, |_| false).map(|_| Value::UNDEFINED)),
+        Method::new("map", 1, map),
+        Method::new("reduce", 1, |cx, call| reduce(cx, call, false)),
+        Method::new("reduceRight", 1, |cx, call| reduce(cx, call, true)),
+        Method::new("toLocaleString", 0, |cx, call| {
+            join(cx, call, Value::UNDEFINED, |cx, value| cx.invoke(value, "toLocaleString", &[]))
+        }),
+        Method::new("get [Symbol.toStringTag]", 0, |cx, call| {
+            Ok(call.this.as_typed_array().map_or(Value::UNDEFINED, |view| cx.string(view.ty().constructor_name())))
+        }),
+    ],
+    finish: |cx, made| {
+        cx.alias(made.prototype, "[Symbol.iterator]", "values");
+        let (arrays, key) = (cx.prototype(Builtin::Array), "toString".into_key(cx));
+        arrays.stored(cx, key).into_iter().for_each(|to_string| made.prototype.store(cx, key, to_string));
+    },
+    ..Definition::EMPTY
+};
+
+fn this<'a>(cx: &mut Context, call: &Call) -> Completion<(&'a View, usize)> {
+    let view = checked(cx, call.this)?;
+    Ok((view, view.checked_len(cx)?))
+}
+
+fn indexes(length: usize, backward: bool) -> impl Iterator<Item = usize> {
+    (0..length).map(move |step| if backward { length - 1 - step } else { step })
+}
+
+/// An element, and what the callback gives for it.
+fn visit(cx: &mut Context, call: &Call, view: &View, index: usize) -> Completion<(Value, Value)> {
+    let value = view.at(cx, index).unwrap_or_default();
+    Ok((value, cx.call(call.argument(0), call.argument(1), &[value, index.into(), call.this])?))
+}
+
+fn iterate(cx: &mut Context, call: &Call, part: Part) -> Completion {
+    this(cx, call)?;
+    iterator::over_array(cx, call.this, part)
+}
+
+/// The index that the first argument stands for, which counts from the end if it is negative.
+fn relative_index(cx: &mut Context, call: &Call, length: usize) -> Completion<Option<usize>> {
+    let index = call.argument(0).to_number(cx)? as isize;
+    Ok(if index < 0 { length.checked_add_signed(index) } else { Some(index as usize) })
+}
+
+fn at(cx: &mut Context, call: &Call) -> Completion {
+    let (view, length) = this(cx, call)?;
+    Ok(relative_index(cx, call, length)?
+        .filter(|&index| index < length)
+        .and_then(|index| view.at(cx, index))
+        .unwrap_or_default())
+}
+
+fn search(cx: &mut Context, call: &Call, backward: bool, stops: fn(Value) -> bool) -> Completion<Option<(Value, u64)>> {
+    let ((view, length), _) = (this(cx, call)?, cx.callable(call.argument(0))?);
+    for index in indexes(length, backward) {
+        let (value, result) = visit(cx, call, view, index)?;
+        if stops(result) {
+            return Ok(Some((value, index as u64)));
+        }
+    }
+    Ok(None)
+}
+
+fn map(cx: &mut Context, call: &Call) -> Completion {
+    let ((view, length), _) = (this(cx, call)?, cx.callable(call.argument(0))?);
+    let (array, mapped) = like(cx, call.this, &[length.into()])?;
+    (0..length)
+        .try_for_each(|index| visit(cx, call, view, index).and_then(|(_, result)| mapped.put(cx, index, result)))
+        .map(|()| array)
+}
+
+fn filter(cx: &mut Context, call: &Call) -> Completion {
+    let ((view, length), _, kept) = (this(cx, call)?, cx.callable(call.argument(0))?, Array::new(cx));
+    for index in 0..length {
+        let (value, result) = visit(cx, call, view, index)?;
+        kept.extend(cx, result.is_truthy().then_some(value).into_iter());
+    }
+    let (array, filtered) = like(cx, call.this, &[kept.len().into()])?;
+    kept.iter().enumerate().try_for_each(|(index, value)| filtered.put(cx, index, value)).map(|()| array)
+}
+
+fn reduce(cx: &mut Context, call: &Call, backward: bool) -> Completion {
+    let ((view, length), fold, mut total) =
+        (this(cx, call)?, cx.callable(call.argument(0))?, call.arguments.get(1).copied());
+    for index in indexes(length, backward) {
+        let value = view.at(cx, index).unwrap_or_default();
+        total =
+            Some(total.map_or(Ok(value), |total| {
+                cx.call(fold, Value::UNDEFINED, &[total, value, index.into(), call.this])
+            })?);
+    }
+    total.ok_or_else(|| cx.type_error("Reduce of empty array with no initial value"))
+}
+
+/// The indexes from the second argument on.
+fn searched(cx: &mut Context, call: &Call, length: usize) -> Completion<std::ops::Range<usize>> {
+    Ok(if length == 0 { 0 } else { call.argument(1).to_relative_index(cx, length as u64, 0)? as usize }..length)
+}
+
+fn includes(cx: &mut Context, call: &Call) -> Completion {
+    let (view, length) = this(cx, call)?;
+    let is_at = |cx: &mut Context, index| {
+        let value = view.at(cx, index).unwrap_or_default();
+        cx.same_value_zero(value, call.argument(0))
+    };
+    Ok(searched(cx, call, length)?.any(|index| is_at(cx, index)).into())
+}
+
+fn first_equal(cx: &mut Context, view: &View, wanted: Value, mut indexes: impl Iterator<Item = usize>) -> Value {
+    position(
+        indexes
+            .find(|&index| view.at(cx, index).is_some_and(|value| cx.strict_equal(value, wanted)))
+            .map(|index| index as u64),
+    )
+}
+
+fn index_of(cx: &mut Context, call: &Call) -> Completion {
+    let (view, length) = this(cx, call)?;
+    searched(cx, call, length).map(|indexes| first_equal(cx, view, call.argument(0), indexes))
+}
+
+fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
+    let (view, length) = this(cx, call)?;
+    let end = crate::builtins::array::backward_end(cx, call, length as u64)?;
+    Ok(first_equal(cx, view, call.argument(0), indexes(end as usize, true)))
+}
+
+fn join(cx: &mut Context, call: &Call, separator: Value, show: fn(&mut Context, Value) -> Completion) -> Completion {
+    let ((view, length), mut text) = (this(cx, call)?, StringBuilder::default());
+    let separator = separator.defined().unwrap_or_else(|| cx.string(",")).to_str(cx)?;
+    for index in 0..length {
+        if index > 0 {
+            text.push(cx, separator)?;
+        }
+        if let Some(value) = view.at(cx, index) {
+            let shown = show(cx, value)?.to_str(cx)?;
+            text.push(cx, shown)?;
+        }
+    }
+    text.finish(cx)
+}
+
+/// The bytes of the elements in a range, as far as the array now goes.
+fn part<'a>(cx: &mut Context, view: &View, range: std::ops::Range<usize>) -> Completion<&'a [Cell<u8>]> {
+    let (bytes, size) = (view.checked_bytes(cx)?, view.ty().size());
+    Ok(&bytes[bytes.len().min(range.start * size)..bytes.len().min(range.end * size)])
+}
+
+fn fill(cx: &mut Context, call: &Call) -> Completion {
+    let (view, length) = this(cx, call)?;
+    let (bits, range, size) = (view.ty().encode(cx, call.argument(0))?, range(cx, call, 1, length)?, view.ty().size());
+    let (bytes, mut filled) = (part(cx, view, range)?, size);
+    element::write(bytes.get(..size).unwrap_or_default(), bits);
+    while filled < bytes.len() {
+        buffer::copy(&bytes[filled..], &bytes[..filled]);
+        filled *= 2;
+    }
+    Ok(call.this)
+}
+
+fn copy_within(cx: &mut Context, call: &Call) -> Completion {
+    let (view, length) = this(cx, call)?;
+    let (to, from) = (call.argument(0).to_relative_index(cx, length as u64, 0)? as usize, range(cx, call, 1, length)?);
+    if !from.is_empty() && to < length {
+        buffer::copy(part(cx, view, to..length)?, part(cx, view, from)?);
+    }
+    Ok(call.this)
+}
+
+fn reverse(view: &View, result: Value) -> Value {
+    let mut elements = view.bytes().unwrap_or_default().chunks(view.ty().size());
+    while let Some((first, last)) = elements.next().zip(elements.next_back()) {
+        first.iter().zip(last).for_each(|(first, last)| first.swap(last));
+    }
+    result
+}
+
+fn set(cx: &mut Context, call: &Call) -> Completion {
+    let (view, start, typed) =
+        (checked(cx, call.this)?, call.argument(1).to_integer(cx)?, call.argument(0).as_typed_array());
+    let out_of_bounds = |cx: &mut Context| Err(cx.range_error("offset is out of bounds"));
+    if start < 0.0 {
+        return out_of_bounds(cx);
+    }
+    let (length, source) = (view.checked_len(cx)?, call.argument(0).to_object(cx)?);
+    let count = if let Some(typed) = typed { typed.checked_len(cx)? } else { source.length(cx)? as usize };
+    match typed {
+        _ if start + count as f64 > length as f64 => return out_of_bounds(cx),
+        Some(typed) => copy_elements(cx, view, start as usize, typed, count)?,
+        None => (0..count).try_for_each(|index| {
+            source.get(cx, index as u64).and_then(|value| view.put(cx, start as usize + index, value))
+        })?,
+    }
+    Ok(Value::UNDEFINED)
+}
+
+fn slice(cx: &mut Context, call: &Call) -> Completion {
+    let (view, length) = this(cx, call)?;
+    let range = range(cx, call, 0, length)?;
+    let (array, sliced) = like(cx, call.this, &[range.len().into()])?;
+    if range.is_empty() {
+        return Ok(array);
+    }
+    let bytes = part(cx, view, range.clone())?;
+    if sliced.ty() == view.ty() && sliced.buffer != view.buffer {
+        buffer::copy(sliced.checked_bytes(cx)?, bytes);
+        return Ok(array);
+    }
+    range
+        .enumerate()
+        .try_for_each(|(to, from)| view.at(cx, from).map_or(Ok(()), |value| sliced.put(cx, to, value)))
+        .map(|()| array)
+}
+
+fn subarray(cx: &mut Context, call: &Call) -> Completion {
+    let view = checked(cx, call.this)?;
+    let range = range(cx, call, 0, view.len())?;
+    let arguments = [view.buffer.into(), (view.offset + range.start * view.ty().size()).into(), range.len().into()];
+    Ok(like(cx, call.this, &arguments[..if view.follows && call.argument(1).is_undefined() { 2 } else { 3 }])?.0)
+}
+
+fn with(cx: &mut Context, call: &Call) -> Completion {
+    let (view, length) = this(cx, call)?;
+    let (index, bits) = (relative_index(cx, call, length)?, view.ty().encode(cx, call.argument(1))?);
+    let index = index.filter(|&index| index < view.len()).ok_or_else(|| cx.range_error("Invalid typed array index"))?;
+    let (array, copy) = copy_of(cx, view, length)?;
+    element::write(part(cx, copy, index..index + 1)?, bits);
+    Ok(array)
+}
+
+fn sort(cx: &mut Context, call: &Call, copies: bool) -> Completion {
+    let compare = call.argument(0).defined().map(|compare| cx.callable(compare)).transpose()?;
+    let (view, length) = this(cx, call)?;
+    let ((array, view), ty) = (if copies { copy_of(cx, view, length)? } else { (call.this, view) }, view.ty());
+    let elements = || view.bytes().unwrap_or_default().chunks(ty.size());
+    let mut all: Vec<_> = elements().map(element::read).collect();
+    match compare {
+        None => all.sort_unstable_by(|&left, &right| ty.order(left, right)),
+        Some(compare) => merge_sort(&mut all, &mut Vec::new(), &mut |left, right| {
+            let pair = [ty.decode(cx, left), ty.decode(cx, right)];
+            Ok(cx.call(compare, Value::UNDEFINED, &pair)?.to_number(cx)? > 0.0)
+        })?,
+    }
+    elements().zip(all).for_each(|(bytes, bits)| element::write(bytes, bits));
+    Ok(array)
+}

@@ -1,0 +1,73 @@
+//! Time values, which count milliseconds from 1970, and the fields of the calendar.
+
+const DAY: f64 = 86_400_000.0;
+
+/// Year, month from 0, day from 1, hour, minute, second and millisecond.
+pub type Fields = [f64; 7];
+
+pub const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+pub const WEEKDAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
+
+/// The days from 1970 to the start of a month. Years are counted from March, so that a leap day comes last.
+fn days_before(year: i64, month: i64) -> i64 {
+    let (year, month) = (year - i64::from(month < 2), (month + 10) % 12);
+    year * 365 + year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400) + (153 * month + 2) / 5 - 719_468
+}
+
+/// The time of some fields, each of which may be out of its range.
+pub fn time_of(fields: Fields) -> f64 {
+    let [year, month, day, hour, minute, second, millisecond] = fields.map(f64::trunc);
+    let year = year + (month / 12.0).floor();
+    if !fields.iter().all(|field| field.is_finite()) || year.abs() > 1e6 {
+        return f64::NAN;
+    }
+    let days = days_before(year as i64, month.rem_euclid(12.0) as i64) as f64 + day - 1.0;
+    days * DAY + (hour * 3_600_000.0 + minute * 60_000.0 + second * 1000.0 + millisecond)
+}
+
+pub fn fields_of(time: f64) -> Fields {
+    let (days, within) = (time.div_euclid(DAY) as i64, time.rem_euclid(DAY) as i64);
+    let latest = (days * 400).div_euclid(146_097) + 1971;
+    let year = (latest - 3..=latest).rfind(|&year| days_before(year, 0) <= days).unwrap_or(latest);
+    let month = (0..12).rfind(|&month| days_before(year, month) <= days).unwrap_or(0);
+    let day = days - days_before(year, month) + 1;
+    [year, month, day, within / 3_600_000, within / 60_000 % 60, within / 1000 % 60, within % 1000]
+        .map(|field| field as f64)
+}
+
+pub fn weekday(time: f64) -> usize {
+    (time.div_euclid(DAY) + 4.0).rem_euclid(7.0) as usize
+}
+
+/// [TimeClip](https://tc39.es/ecma262/#sec-timeclip).
+pub fn clip(time: f64) -> f64 {
+    if time.abs() <= 1e8 * DAY { time.trunc() + 0.0 } else { f64::NAN }
+}
+
+/// How many milliseconds the local zone is ahead at a time, and its short name then.
+pub fn zone(time: f64) -> (f64, String) {
+    let seconds = (time / 1000.0).floor() as libc::time_t;
+    // SAFETY: zeroes are a valid `tm`, and on success its zone is null or a string that outlives this call.
+    unsafe {
+        let mut parts: libc::tm = std::mem::zeroed();
+        if libc::localtime_r(&raw const seconds, &raw mut parts).is_null() || parts.tm_zone.is_null() {
+            return (0.0, "UTC".into());
+        }
+        (parts.tm_gmtoff as f64 * 1000.0, std::ffi::CStr::from_ptr(parts.tm_zone).to_string_lossy().into())
+    }
+}
+
+pub fn to_local(time: f64) -> f64 {
+    time + zone(time).0
+}
+
+/// A local time that is skipped or repeated is read with the offset from before the change.
+pub fn from_local(local: f64) -> f64 {
+    let (before, after) = (zone(local - DAY).0, zone(local + DAY).0);
+    local
+        - if before != after && zone(local - before).0 != before && zone(local - after).0 == after {
+            after
+        } else {
+            before
+        }
+}

@@ -1,0 +1,199 @@
+//! Dates as text, in both directions.
+
+use super::calendar::*;
+
+fn year_text(year: f64) -> String {
+    if year < 0.0 { format!("-{:06}", -year) } else { format!("{year:04}") }
+}
+
+fn clock(time: f64) -> String {
+    let [.., hour, minute, second, _] = fields_of(time);
+    format!("{hour:02}:{minute:02}:{second:02}")
+}
+
+pub fn iso(time: f64) -> String {
+    let [year, month, day, .., millisecond] = fields_of(time);
+    let year = if year > 9999.0 { format!("+{year:06}") } else { year_text(year) };
+    format!("{year}-{:02}-{day:02}T{}.{millisecond:03}Z", month + 1.0, clock(time))
+}
+
+pub fn utc(time: f64) -> String {
+    let [year, month, day, ..] = fields_of(time);
+    format!("{}, {day:02} {} {} {} GMT", WEEKDAYS[weekday(time)], MONTHS[month as usize], year_text(year), clock(time))
+}
+
+pub fn local_date(time: f64) -> String {
+    let [year, month, day, ..] = fields_of(to_local(time));
+    format!("{} {} {day:02} {}", WEEKDAYS[weekday(to_local(time))], MONTHS[month as usize], year_text(year))
+}
+
+pub fn local_time(time: f64) -> String {
+    let (offset, name) = zone(time);
+    let (sign, minutes) = (if offset < 0.0 { '-' } else { '+' }, offset.abs() as u32 / 60_000);
+    let name = if name == "UTC" { "Coordinated Universal Time" } else { &name };
+    format!("{} GMT{sign}{:02}{:02} ({name})", clock(time + offset), minutes / 60, minutes % 60)
+}
+
+pub fn local(time: f64) -> String {
+    format!("{} {}", local_date(time), local_time(time))
+}
+
+pub fn american_date(time: f64) -> String {
+    let [year, month, day, ..] = fields_of(to_local(time));
+    format!("{}/{day}/{year}", month + 1.0)
+}
+
+pub fn american_time(time: f64) -> String {
+    let [.., hour, minute, second, _] = fields_of(to_local(time));
+    format!("{}:{minute:02}:{second:02} {}", (hour + 11.0) % 12.0 + 1.0, if hour < 12.0 { "AM" } else { "PM" })
+}
+
+pub fn parse(text: &str) -> f64 {
+    let parsed = Reader(text).iso().or_else(|| Reader(&text.to_ascii_lowercase()).loose());
+    let is_valid = |[_, month, day, hour, minute, second, millisecond]: Fields| {
+        let is_midnight = hour == 24.0 && minute + second + millisecond == 0.0;
+        (0.0..12.0).contains(&month)
+            && (1.0..=31.0).contains(&day)
+            && (hour < 24.0 || is_midnight)
+            && minute < 60.0
+            && second < 60.0
+    };
+    match parsed.filter(|parsed| is_valid(parsed.0)) {
+        Some((fields, Some(ahead))) => clip(time_of(fields) - ahead * 60_000.0),
+        Some((fields, None)) => clip(from_local(time_of(fields))),
+        None => f64::NAN,
+    }
+}
+
+/// The fields, and the minutes by which their zone is ahead unless it is the local one.
+type Parsed = (Fields, Option<f64>);
+
+struct Reader<'a>(&'a str);
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let taken;
+        (taken, self.0) = self.0.split_at(self.0.find(|next| !wanted(next)).unwrap_or(self.0.len()));
+        taken
+    }
+
+    fn skip(&mut self, marks: &str) -> Option<char> {
+        let mark = self.0.chars().next().filter(|&next| marks.contains(next))?;
+        self.0 = &self.0[mark.len_utf8()..];
+        Some(mark)
+    }
+
+    fn digits(&mut self) -> &'a str {
+        self.take(|next| next.is_ascii_digit())
+    }
+
+    fn number(&mut self, width: usize) -> Option<f64> {
+        Some(self.digits()).filter(|digits| digits.len() == width)?.parse().ok()
+    }
+
+    /// The minutes, seconds and milliseconds after an hour and its colon.
+    fn clock(&mut self, fields: &mut Fields) -> Option<()> {
+        fields[4] = self.digits().parse().ok()?;
+        if self.skip(":").is_some() {
+            fields[5] = self.digits().parse().ok()?;
+            if self.skip(".").is_some() {
+                fields[6] =
+                    format!("{:0<3.3}", Some(self.digits()).filter(|digits| !digits.is_empty())?).parse().ok()?;
+            }
+        }
+        Some(())
+    }
+
+    /// An offset after its sign.
+    fn offset(&mut self, sign: char) -> Option<f64> {
+        let digits = self.digits();
+        let number: f64 = digits.parse().ok()?;
+        let (hours, minutes) = match self.skip(":") {
+            Some(_) => (number, self.number(2)?),
+            None if digits.len() > 2 => ((number / 100.0).floor(), number % 100.0),
+            None => (number, 0.0),
+        };
+        (hours < 24.0 && minutes < 60.0).then(|| (hours * 60.0 + minutes) * if sign == '-' { -1.0 } else { 1.0 })
+    }
+
+    /// The [standard format](https://tc39.es/ecma262/#sec-date-time-string-format).
+    fn iso(&mut self) -> Option<Parsed> {
+        let year = match self.skip("+-") {
+            Some('-') => -self.number(6).filter(|&year| year != 0.0)?,
+            sign => self.number(if sign.is_some() { 6 } else { 4 })?,
+        };
+        let (mut fields, mut ahead) = ([year, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0], Some(0.0));
+        for field in &mut fields[1..3] {
+            *field = self.skip("-").map_or(Some(1.0), |_| self.number(2))?;
+        }
+        fields[1] -= 1.0;
+        if self.skip("Tt ").is_some() {
+            fields[3] = self.number(2)?;
+            self.skip(":").and_then(|_| self.clock(&mut fields))?;
+            ahead = match self.skip("Zz+-") {
+                Some(sign @ ('+' | '-')) => Some(self.offset(sign)?),
+                mark => mark.map(|_| 0.0),
+            };
+        }
+        self.0.is_empty().then_some((fields, ahead))
+    }
+
+    /// The other forms that Node takes, such as `Tue, 5 Mar 2024 10:00 GMT+1` and `3/5/2024`. The text is lower-case.
+    fn loose(&mut self) -> Option<Parsed> {
+        const ZONES: &str = "z 0 ut 0 utc 0 gmt 0 edt -4 est -5 cdt -5 cst -6 mdt -6 mst -7 pdt -7 pst -8";
+        let (mut fields, mut numbers, mut month, mut ahead, mut has_clock) =
+            ([0.0; 7], Vec::<f64>::new(), None, None, false);
+        while let Some(next) = self.0.chars().next() {
+            if next.is_ascii_digit() {
+                let number = self.digits().parse().ok()?;
+                match self.skip(":") {
+                    Some(_) => (fields[3], has_clock) = (number, self.clock(&mut fields).map(|()| true)?),
+                    None => numbers.push(number),
+                }
+            } else if next.is_alphabetic() {
+                let (word, mut zones) = (self.take(char::is_alphabetic), ZONES.split(' '));
+                match (
+                    MONTHS.iter().position(|name| word.starts_with(&name.to_ascii_lowercase())),
+                    zones.find(|&zone| zone == word),
+                ) {
+                    (Some(named), _) => month = Some(named as f64 + 1.0),
+                    (_, Some(_)) => ahead = Some(zones.next()?.parse::<f64>().ok()? * 60.0),
+                    _ if has_clock && fields[3] <= 12.0 && matches!(word, "am" | "pm") => {
+                        fields[3] = fields[3] % 12.0 + if word == "pm" { 12.0 } else { 0.0 }
+                    }
+                    _ if numbers.is_empty() => {}
+                    _ => return None,
+                }
+            } else if next == '(' {
+                self.take(|next| next != ')');
+            } else if let Some(sign) = self.skip("+-").filter(|_| has_clock || ahead.is_some()) {
+                ahead = Some(self.offset(sign)?);
+            } else if !"+-".contains(next) {
+                self.0 = &self.0[next.len_utf8()..];
+            }
+        }
+        let is_day = |number: f64| (1.0..=31.0).contains(&number);
+        let (year, month, day) = match (month, &numbers[..]) {
+            (Some(month), &[day]) if is_day(day) => (2001.0, month, day),
+            (Some(month), &[year]) => (year, month, 1.0),
+            (Some(month), &[day, year]) if is_day(day) => (year, month, day),
+            (Some(month), &[year, day]) => (year, month, day),
+            (None, &[month, ref rest @ ..]) if is_day(month) && rest.len() < 3 => {
+                (*rest.get(1).unwrap_or(&2001.0), month, *rest.first().unwrap_or(&1.0))
+            }
+            (None, &[year, ref rest @ ..]) if rest.len() < 3 => {
+                (year, *rest.first().unwrap_or(&1.0), *rest.get(1).unwrap_or(&1.0))
+            }
+            _ => return None,
+        };
+        let century = if year < 50.0 {
+            2000.0
+        } else if year < 100.0 {
+            1900.0
+        } else {
+            0.0
+        };
+        fields[..3].copy_from_slice(&[year + century, month - 1.0, day]);
+        Some((fields, ahead))
+    }
+}

@@ -1,0 +1,45 @@
+//! The [functions that handle URIs](https://tc39.es/ecma262/#sec-uri-handling-functions).
+
+use super::prelude::*;
+
+/// What separates the parts of a URI.
+pub const RESERVED: &str = ";/?:@&=+$,#";
+
+fn malformed(cx: &mut Context) -> Thrown {
+    cx.error(Builtin::UriError, "URI malformed")
+}
+
+pub fn encode(cx: &mut Context, call: &Call, kept: &str) -> Completion {
+    let mut encoded = String::new();
+    for character in char::decode_utf16(call.argument(0).to_str(cx)?.units(cx).iter()) {
+        match character.map_err(|_| malformed(cx))? {
+            plain if plain.is_ascii_alphanumeric() || "-_.!~*'()".contains(plain) || kept.contains(plain) => {
+                encoded.push(plain)
+            }
+            other => encoded.extend(other.encode_utf8(&mut [0; 4]).bytes().map(|byte| format!("%{byte:02X}"))),
+        }
+    }
+    Ok(cx.string(&encoded))
+}
+
+/// The byte that an escape stands for, if one starts here.
+fn escaped(units: Units, at: usize) -> Option<u8> {
+    let digit = |at: usize| char::from_u32(units.get(at)?.into())?.to_digit(16);
+    (units.get(at)? == u16::from(b'%')).then_some((digit(at + 1)? << 4 | digit(at + 2)?) as u8)
+}
+
+pub fn decode(cx: &mut Context, call: &Call, kept: &str) -> Completion {
+    let (units, mut decoded, mut at) = (call.argument(0).to_str(cx)?.units(cx), StringBuilder::default(), 0);
+    while let Some(unit) = units.get(at) {
+        if unit != u16::from(b'%') || escaped(units, at).is_some_and(|byte| kept.contains(char::from(byte))) {
+            decoded.push_unit(unit);
+            at += 1;
+            continue;
+        }
+        let count = escaped(units, at).map_or(1, |first| first.leading_ones().max(1) as usize);
+        let bytes: Option<Vec<_>> = (0..count).map(|position| escaped(units, at + 3 * position)).collect();
+        decoded.push_str(&bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(|| malformed(cx))?);
+        at += 3 * count;
+    }
+    decoded.finish(cx)
+}
