@@ -113,6 +113,31 @@ fn what_is_not_supported_is_refused_by_name() {
 }
 
 #[test]
+fn a_type_error_stops_a_program_unless_checking_is_off() {
+    let project = Project::new(&[("main.ts", "const n: number = 'one'; console.log(n);")]);
+    assert_fails(&project.tsirc("run main.ts"), "error[TS2322]");
+    assert_eq!(project.tsirc("run --no-check main.ts").out, "one\n");
+    let json = project.tsirc("check main.ts --format json");
+    assert!(json.status == Some(1) && json.out.starts_with(r#"{"severity":"error","code":"TS2322","#), "{json:?}");
+}
+
+#[test]
+fn eval_is_warned_of_and_throws() {
+    let outcome = Project::new(&[("main.ts", "try { eval('1'); } catch (e) { console.log(e instanceof EvalError); }")])
+        .tsirc("run main.ts");
+    assert!(outcome.out == "true\n" && outcome.errors.contains("warning[unsupported]"), "{outcome:?}");
+}
+
+#[test]
+fn a_broken_module_that_is_imported_late_rejects() {
+    let main = "await import('./broken.js').catch((error) => console.log(error.name));";
+    assert_eq!(
+        Project::new(&[("main.ts", main), ("broken.js", "let = = 1")]).tsirc("run main.ts").out,
+        "SyntaxError\n"
+    );
+}
+
+#[test]
 fn an_uncaught_exception_prints_its_message() {
     let outcome =
         Project::new(&[("main.ts", "console.log('first'); throw new RangeError('too far');")]).tsirc("run main.ts");

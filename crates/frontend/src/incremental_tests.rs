@@ -114,5 +114,5 @@ fn type_arguments_are_inferred_through_callbacks() {
 
 #[test]
 fn a_type_that_never_stops_growing_is_cut_off() {
-    assert!(matches!(last_call("function nest(n: number) { return [nest(n - 1)]; } nest(1)"), Prediction::Array(_)));
+    assert_eq!(last_call("function nest(n: number) { return [nest(n - 1)]; } nest(1)"), Prediction::Any);
 }

@@ -97,6 +97,7 @@ impl Lowerer {
     /// Whether something that exists at run time may join what the scope already has under the name.
     fn may_join(&self, scope: ScopeId, name: &Name, declaration: &Declaration, storage: Storage) -> bool {
         let body = &self.draft.body;
+        let is_implicit = |old: BindingId| body[old].storage == Some(Storage::Arguments);
         let like_var = |storage| {
             storage == Storage::Var || (storage == Storage::Function && body[scope].kind == ScopeKind::FunctionBody)
         };
@@ -105,7 +106,9 @@ impl Lowerer {
                 ScopeKind::Function(_) => body[scope].kind == ScopeKind::FunctionBody,
                 kind => kind == ScopeKind::Catch,
             });
-            let parameter = parent.and_then(|parent| body.declared_in(parent, name, Meanings::RUNTIME));
+            let parameter = parent
+                .and_then(|parent| body.declared_in(parent, name, Meanings::RUNTIME))
+                .filter(|&it| !is_implicit(it));
             return like_var(storage)
                 || (parameter.is_none() && !self.draft.hoisted_past.contains(&(scope, name.clone())));
         };

@@ -9,6 +9,10 @@ use crate::hir::*;
 const RESERVED_WHEN_STRICT: [&str; 9] =
     ["implements", "interface", "let", "package", "private", "protected", "public", "static", "yield"];
 
+/// The parser takes these for names if they are spelt with escapes.
+const KEYWORDS: &str = "break case catch class const continue debugger delete do else enum export extends false finally for \
+    function if import in instanceof new null return super switch throw true try typeof var void while with";
+
 pub(super) fn says_use_strict(statements: &[ast::Stmt]) -> bool {
     let mut directives =
         statements.iter().map_while(|statement| statement.as_expr()?.expr.as_lit()?.as_str()?.raw.as_deref());
@@ -50,7 +54,10 @@ impl Lowerer {
                     || matches!(self.enclosing_code(), Some((ScopeKind::Initializer { is_static: true }, _)))
             }
             "yield" if self.is_sloppy => function(|it| it.is_generator),
-            _ => !self.is_sloppy && RESERVED_WHEN_STRICT.contains(&name),
+            _ => {
+                (!self.is_sloppy && RESERVED_WHEN_STRICT.contains(&name))
+                    || (name.len() <= "instanceof".len() && KEYWORDS.split(' ').any(|it| it == name))
+            }
         };
         if is_reserved {
             self.error(1212, at, format!("`{name}` is a reserved word here"));

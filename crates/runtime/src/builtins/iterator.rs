@@ -12,9 +12,34 @@ pub static ITERATOR: Definition = Definition {
     })),
     statics: &[Method::new("from", 1, super::iterator_helpers::from)],
     methods: super::iterator_helpers::METHODS,
-    tag: Some("Iterator"),
+    finish: |cx, made| {
+        made.prototype.remove(cx, cx.names.constructor);
+        cx.add_methods(made.prototype, OVERRIDABLE);
+    },
     ..Definition::EMPTY
 };
+
+/// They are accessors so that an heir can be given its own even if `Iterator.prototype` is frozen.
+static OVERRIDABLE: &[Method] = &[
+    Method::new("get constructor", 0, |cx, _| Ok(cx.constructor(Builtin::Iterator).into())),
+    Method::new("set constructor", 1, |cx, call| set_on_heir(cx, call, cx.names.constructor)),
+    Method::new("get [Symbol.toStringTag]", 0, |cx, _| Ok(cx.string("Iterator"))),
+    Method::new("set [Symbol.toStringTag]", 1, |cx, call| set_on_heir(cx, call, cx.symbols.to_string_tag)),
+];
+
+fn set_on_heir(cx: &mut Context, call: &Call, key: Key) -> Completion {
+    let heir = call
+        .this
+        .as_object()
+        .filter(|&this| this != cx.prototype(Builtin::Iterator))
+        .ok_or_else(|| call.incompatible_receiver(cx))?;
+    if heir.get_own(cx, key)?.is_some() {
+        heir.set(cx, key, call.argument(0))
+    } else {
+        heir.create(cx, key, call.argument(0))
+    }
+    .map(Value::from)
+}
 
 pub static ASYNC_ITERATOR: Definition =
     Definition { methods: &[Method::new("[Symbol.asyncIterator]", 0, |_, call| Ok(call.this))], ..Definition::EMPTY };

@@ -86,6 +86,7 @@ impl Builder<'_> {
         let (owner, name, binding) = match &self.body[expr] {
             Expr::Name(it) => (None, it.name.clone(), lookup(it)),
             Expr::This(_) => (None, "this".into(), None),
+            Expr::Super(_) => (None, "super".into(), None),
             Expr::Member { object, name: Ident { name, .. }, .. }
             | Expr::PrivateMember { object, name: Reference { name, .. }, .. } => {
                 (Some(self.place_of(*object)?), name.clone(), None)

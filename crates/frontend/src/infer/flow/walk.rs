@@ -112,9 +112,8 @@ impl Narrower<'_, '_> {
         let is_shared = binding.is_none_or(|it| body[it].global.is_some());
         let is_other_this =
             name == "this" && !matches!(body[function], Expr::Function(it) if body[it].role == Role::Arrow);
-        !is_assigned_here
-            && !is_other_this
-            && !(is_shared && program::is_assigned_in_function(db, id.file(db), name.clone()))
+        let is_assigned_elsewhere = || is_shared && program::is_assigned_in_function(db, id.file(db), name.clone());
+        !(is_assigned_here || is_other_this || is_assigned_elsewhere())
     }
 
     fn assigned(&mut self, source: Source) -> Ty {

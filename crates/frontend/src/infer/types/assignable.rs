@@ -92,7 +92,7 @@ impl Relation<'_, '_> {
             (Ty::Union(members), _) => Verdict::all(members.iter(), |member| self.relate(member, target)),
             (Ty::Template(it), _) if it.fresh => self.relate(&Ty::template(&it.texts, &it.holes), target),
             _ if target.is_fresh() => self.relate(source, &typer.widen(target)),
-            (_, Ty::Union(members)) => self.to_union(source, members),
+            (_, Ty::Union(members)) => self.against_union(source, members),
             (_, Ty::Intersection(factors)) => Verdict::all(factors.iter(), |factor| self.relate(source, factor)),
             (Ty::Intersection(factors), _) if factors.contains(target) => Yes,
             _ if typer.is_opaque(source) || typer.is_opaque(target) => self.generic(source, target),
@@ -113,14 +113,17 @@ impl Relation<'_, '_> {
         if matches!(source, Ty::Intersection(_)) && source.primitive().is_none() { Maybe } else { No }
     }
 
-    fn to_union(&mut self, source: &Ty, members: &[Ty]) -> Verdict {
+    fn against_union(&mut self, source: &Ty, members: &[Ty]) -> Verdict {
         let typer = self.typer;
         if members.contains(&source.with_freshness(false)) && !source.has_unsure() {
             return Yes;
         }
         Verdict::any(members, |member| self.relate(source, member)).or(|| match source {
             Ty::Unknown => [Ty::Null, Ty::Undefined, Ty::empty()].iter().all(|it| members.contains(it)).into(),
-            _ if typer.is_opaque(source) => self.relate(&typer.apparent(source), &Ty::Union(members.to_vec().into())),
+            _ if typer.is_opaque(source) => {
+                let union = Ty::Union(members.to_vec().into());
+                self.generic(source, &union).or(|| self.relate(&typer.apparent(source), &union))
+            }
             _ if source.primitive().is_some() => No,
             _ => self.by_discriminants(source, members),
         })
@@ -145,6 +148,8 @@ impl Relation<'_, '_> {
                 Ty::Unknown if target.is_empty_object() || !typer.checks.strict_null_checks => Maybe,
                 constraint => typer.limited(Maybe, || self.relate(&constraint, target)).or(|| this_may_be(target)),
             },
+            // A mixin's class is also whatever it extends.
+            (Ty::Class(class, _), Ty::Variable(_)) if class.data(typer.db).extends.is_some() => Maybe,
             (_, Ty::Variable(_)) if !typer.is_opaque(source) => this_may_be(target).or(|| self.may_be_never(source)),
             (Ty::Intersection(_), _) if !typer.is_opaque(target) => {
                 self.relate(&typer.apparent(source), target).max(Maybe)
@@ -191,6 +196,9 @@ impl Relation<'_, '_> {
                     (Some("Object"), _) => return Yes,
                     (Some("Function"), _) if [false, true].iter().any(|&it| typer.is_callable(source, it)) => {
                         return Yes;
+                    }
+                    (Some("ConcatArray" | "ArrayLike"), None) if let Some(list) = source.as_tuple() => {
+                        return self.relate(&list.from(0), &wanted[0]);
                     }
                     (Some("Iterable"), None) => {
                         return typer.iterated(source, false).map_or(No, |item| self.relate(&item, &wanted[0]));

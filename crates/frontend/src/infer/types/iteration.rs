@@ -20,6 +20,9 @@ impl Typer<'_> {
                 Ty::Any | Ty::Unsure => member.clone(),
                 Ty::Array { element, .. } => (**element).clone(),
                 Ty::Tuple(tuple) => tuple.from(0),
+                Ty::Intersection(lists) if lists.iter().all(Ty::is_list) => {
+                    Ty::intersection(lists.iter().filter_map(|list| self.iterated(list, false)))
+                }
                 _ => {
                     let method = |name: &str| self.result_of(member, &format!("{SYMBOL_MARK}{name}"));
                     self.yielded(&awaits.then(|| method("asyncIterator")).flatten().or_else(|| method("iterator"))?)

@@ -20,8 +20,11 @@ impl MappedKeys {
     }
 }
 
+/// A mapped type's syntax, the body that holds it, and what its free variables stand for.
+type Mapping<'a> = (BodyId, &'a MappedType, Vec<(Variable, Ty)>);
+
 impl<'a> Typer<'a> {
-    pub(super) fn as_mapped(&self, ty: &Ty) -> Option<(BodyId, &'a MappedType, Vec<(Variable, Ty)>)> {
+    pub(super) fn as_mapped(&self, ty: &Ty) -> Option<Mapping<'a>> {
         let Ty::Written(body, syntax, arguments) = ty else { return None };
         let TypeSyntax::Mapped(mapped) = &syntax::body(self.db, *body)[*syntax] else { return None };
         Some((*body, mapped, self.substitution(*body, *syntax, arguments)))

@@ -171,7 +171,11 @@ impl<'g> Solver<'g> {
             _ if self.depth == DEEPEST || !self.seen.insert((source.clone(), target.clone(), bearing)) => {}
             _ => {
                 self.depth += 1;
-                if typer.limited(None, || Some(self.compound(typer, source, target, bearing))).is_none() {
+                let is_done = typer.limited(false, || {
+                    self.compound(typer, source, target, bearing);
+                    true
+                });
+                if !is_done {
                     self.doubt(target, bearing);
                 }
                 self.depth -= 1;
@@ -185,7 +189,7 @@ impl<'g> Solver<'g> {
 
     fn compound(&mut self, typer: &Typer, source: &Ty, target: &Ty, bearing: Bearing) {
         match (source, target) {
-            (_, Ty::Union(options)) => self.to_union(typer, source, options, bearing),
+            (_, Ty::Union(options)) => self.against_union(typer, source, options, bearing),
             (_, Ty::Intersection(factors)) => {
                 factors.iter().for_each(|factor| self.infer(typer, source, factor, bearing))
             }
@@ -261,7 +265,7 @@ impl<'g> Solver<'g> {
         }
     }
 
-    fn to_union(&mut self, typer: &Typer, source: &Ty, options: &[Ty], bearing: Bearing) {
+    fn against_union(&mut self, typer: &Typer, source: &Ty, options: &[Ty], bearing: Bearing) {
         let (bare, shaped): (Vec<_>, Vec<_>) =
             options.iter().partition(|it| matches!(it, Ty::Variable(it) if self.is_own(it)));
         let before = self.candidates.len();

@@ -44,7 +44,8 @@ impl Inspector {
             }
             return Ok(format!("[Circular *{}]", self.reference_number(object).unwrap_or(0)));
         }
-        self.show_object(cx, object)
+        let shown = self.show_object(cx, object)?;
+        Ok(if value == object.into() { shown } else { format!("Proxy({shown})") })
     }
 
     fn reference_number(&self, object: Object) -> Option<usize> {
