@@ -149,3 +149,76 @@ fn an_uncaught_exception_prints_its_message() {
 fn bad_usage_has_its_own_status() {
     assert_eq!(Project::new(&[]).tsirc("build -O9 main.ts -o main").status, Some(2));
 }
+
+#[test]
+fn ir_is_read_transformed_and_built() {
+    let project = Project::new(&[("main.ts", "let sum = 0; for (const n of [1, 2, 3]) sum += n; console.log(sum);")]);
+    project.tsirc("build main.ts --emit ir -o main.tsir");
+    assert!(project.tsirc("opt --list-passes").out.starts_with("expand-iteration\nlocalize-globals\n"));
+    project.tsirc("opt main.tsir --passes promote-variables -o ssa.tsir");
+    assert!(project.read("ssa.tsir").contains(r#"after "expand-iteration", "convert-closures", "promote-variables""#));
+    assert_fails(&project.tsirc("opt ssa.tsir --passes localize-globals"), "cannot run after `promote-variables`");
+    assert_eq!(project.tsirc("opt main.tsir --passes inline").status, Some(2));
+    project.tsirc("build main.ts --emit ir-opt -o fast.tsir");
+    for file in ["main.tsir", "ssa.tsir", "fast.tsir"] {
+        assert_eq!(project.tsirc(&format!("build {file} -o program")).status, Some(0));
+        assert_eq!(project.run(&mut Command::new(project.0.path().join("program"))).out, "6\n");
+    }
+}
+
+#[test]
+fn the_pipeline_is_shown_at_work() {
+    let project = Project::new(&[("main.ts", "for (let i = 0; i < 2; i++) console.log(i);")]);
+    let ran = project.tsirc("run --print-after specialize --time-passes main.ts");
+    assert_eq!(ran.out, "0\n1\n");
+    assert!(
+        ran.errors.starts_with("// After specialize.\ntsir 1\n") && ran.errors.ends_with(" ms  check-bounds-once\n")
+    );
+}
+
+#[test]
+fn malformed_or_newer_ir_is_shown_in_its_text() {
+    let broken = "tsir 1\nmain @f\nfunction @f plain \"\" in \"f.ts\" {\n^0(%a, %b, %c):\n  ts.return %d\n}";
+    let project = Project::new(&[("newer.tsir", "tsir 99\n"), ("broken.tsir", broken)]);
+    assert_fails(&project.tsirc("opt newer.tsir"), "format version 99 is not supported");
+    assert_fails(&project.tsirc("run broken.tsir"), "broken.tsir:5:13");
+}
+
+/// Starts `tsirc`, and for each step waits for a line on standard error and then rewrites `main.ts`.
+fn watch(line: &str, first: &str, steps: &[(&str, &str)]) {
+    use std::io::BufRead;
+    let project = Project::new(&[("main.ts", first)]);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tsirc"));
+    let mut child =
+        command.args(line.split(' ')).current_dir(&project.0).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let ((sender, lines), errors) = (std::sync::mpsc::channel(), std::io::BufReader::new(child.stderr.take().unwrap()));
+    std::thread::spawn(move || errors.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+    let missed = steps.iter().find(|(awaited, next)| {
+        let came = std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(60)).ok())
+            .any(|it| it.contains(awaited));
+        fs::write(project.0.path().join("draft"), next).unwrap();
+        fs::rename(project.0.path().join("draft"), project.0.path().join("main.ts")).unwrap();
+        !came
+    });
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(missed, None);
+}
+
+#[test]
+fn a_watched_program_is_checked_again_in_part() {
+    let source = |body: &str| format!("function f(): number {{ return {body}; }} function g() {{}}");
+    watch(
+        "check --watch main.ts",
+        &source("1"),
+        &[("No errors", &source("'1'")), ("TS2322", &source("2")), ("No errors; functions checked: 1.", "")],
+    );
+}
+
+#[test]
+fn a_watched_program_is_interrupted_and_run_again() {
+    watch(
+        "run --watch main.ts",
+        "console.error('first'); for (;;) {}",
+        &[("first", "let x = ;"), ("Waiting", "process.exit(3)"), ("status 3", "")],
+    );
+}

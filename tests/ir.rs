@@ -1,35 +1,45 @@
 //! Snapshots of the IR of each program under `tests/ir`: as generated, and of what each pass changes.
+//!
+//! Each pass is run alone by `tsirc opt`, on the text that the one before it printed.
 
+use std::fs;
 use std::path::Path;
+use std::process::Command;
 
-use tsir::Level;
-use tsir::internal::{PASSES, Program, TextOptions, parse, print_function, print_program, verify};
-use tsir_driver::{Compiler, Emit, Options};
+use tsir::{Level, Module, Pipeline, TextOptions};
+use tsir_driver::Compiler;
 
-/// The functions that differ from those of an earlier program.
-fn changes(before: &Program, after: &Program) -> String {
-    let text = |function| print_function(function, TextOptions::new());
-    let changed = after
-        .functions
-        .values()
-        .filter(|function| before.functions.get(&function.symbol).map(text) != Some(text(function)));
-    changed.map(text).collect::<Vec<_>>().join("\n")
+/// The functions of one text that another lacks.
+fn changes(before: &str, after: &str) -> String {
+    let functions =
+        after.split("\n\n").filter(|part| part.starts_with("function") && !before.contains(part.trim_end()));
+    functions.collect::<Vec<_>>().join("\n\n")
+}
+
+fn opt(text: &str, pass: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("input.tsir"), text).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tsirc"));
+    let ran = command.args(["opt", "input.tsir", "--passes", pass]).current_dir(&folder).output().unwrap();
+    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+    String::from_utf8(ran.stdout).unwrap()
 }
 
 fn check(name: &str) {
     let entry = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/ir/{name}.ts"));
-    let text = Compiler::new().compile(entry).unwrap().emit(Emit::Ir, &Options::new()).unwrap();
-    let mut program = parse(name, str::from_utf8(&text).unwrap()).unwrap();
-    assert_eq!(print_program(&program, TextOptions::new().locations(true)).as_bytes(), text);
+    let mut program = Compiler::new().compile(entry).unwrap();
+    let mut text = program.module().to_text(TextOptions::new());
+    let passes = program.transform(Pipeline::standard(Level::O2)).unwrap().timings;
     insta::with_settings!({ snapshot_path => "ir/snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
-        insta::assert_snapshot!(format!("{name}.00-generated"), print_program(&program, TextOptions::new()));
-        for (pass, number) in PASSES.iter().zip(1..) {
-            let before = program.clone();
-            pass.run(&mut program, Level::O2);
-            verify(&program).unwrap();
-            insta::assert_snapshot!(format!("{name}.{number:02}-{}", pass.name), changes(&before, &program));
+        insta::assert_snapshot!(format!("{name}.00-generated"), text);
+        for ((pass, _), number) in passes.iter().zip(1..) {
+            let after = opt(&text, pass);
+            assert_eq!(Module::parse(pass, &after).unwrap().to_text(TextOptions::new()), after);
+            insta::assert_snapshot!(format!("{name}.{number:02}-{pass}"), changes(&text, &after));
+            text = after;
         }
     });
+    assert_eq!(text, program.module().to_text(TextOptions::new()));
 }
 
 #[test]
@@ -40,4 +50,10 @@ fn a_loop_over_objects() {
 #[test]
 fn closures_and_a_generator() {
     check("closures");
+}
+
+#[test]
+fn the_manual_has_a_valid_sample() {
+    let sample = include_str!("../docs/ir.md").split("```").nth(1).unwrap().strip_prefix("text\n").unwrap();
+    assert_eq!(Module::parse("ir.md", sample).unwrap().to_text(TextOptions::new().locations(true)), sample);
 }

@@ -8,9 +8,9 @@ use std::process::Command;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 
-/// A name, a level, and how often to collect.
+/// A name, a level, and how often to collect. `text` goes by way of a `.tsir` file.
 const ENGINES: [(&str, &str, &str); 4] =
-    [("O0", "-O0", "0"), ("O2", "-O2", "0"), ("O3", "-O3", "0"), ("stress", "-O3", "1")];
+    [("O0", "-O0", "0"), ("text", "-O2", "0"), ("O3", "-O3", "0"), ("stress", "-O3", "1")];
 
 fn expectations(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -18,16 +18,33 @@ fn expectations(folder: &Path) -> Vec<PathBuf> {
     found.filter(|path| path.extension().is_some_and(|extension| extension == "out")).collect()
 }
 
-fn check(expectation: &Path, level: &str, stress: &str) -> Result<(), Failed> {
+fn tsirc() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_tsirc"))
+}
+
+/// Writes a program's IR to a file, and checks that reading and printing that gives the same text.
+fn write_ir(entry: &Path, file: &Path) -> Result<(), Failed> {
+    tsirc().args(["build", "--emit", "ir", "-o"]).args([file, entry]).output()?;
+    let printed = tsirc().arg("opt").arg(file).output()?;
+    if printed.stdout == fs::read(file)? {
+        Ok(())
+    } else {
+        Err(format!("the IR's text changed\n{}", String::from_utf8_lossy(&printed.stderr)).into())
+    }
+}
+
+fn check(expectation: &Path, engine: &str, level: &str, stress: &str) -> Result<(), Failed> {
     let stem = expectation.with_extension("");
-    let entry = if stem.is_dir() { stem.join("main.ts") } else { stem.with_extension("ts") };
+    let mut entry = if stem.is_dir() { stem.join("main.ts") } else { stem.with_extension("ts") };
     let status =
         fs::read_to_string(&entry)?.lines().find_map(|line| line.strip_prefix("// exit: ")?.parse().ok()).unwrap_or(0);
-    let ran = Command::new(env!("CARGO_BIN_EXE_tsirc"))
-        .args(["run", level])
-        .arg(entry)
-        .env("TSIR_GC_STRESS", stress)
-        .output()?;
+    let folder = tempfile::tempdir()?;
+    if engine == "text" {
+        let file = folder.path().join("main.tsir");
+        write_ir(&entry, &file)?;
+        entry = file;
+    }
+    let ran = tsirc().args(["run", level]).arg(entry).env("TSIR_GC_STRESS", stress).output()?;
     let (expected, printed) = (fs::read_to_string(expectation)?, String::from_utf8_lossy(&ran.stdout));
     if printed == expected && ran.status.code() == Some(status) {
         return Ok(());
@@ -43,8 +60,9 @@ fn main() {
         for (engine, level, stress) in ENGINES {
             let (name, expectation) =
                 (expectation.strip_prefix(&root).unwrap().with_extension(""), expectation.clone());
-            trials
-                .push(Trial::test(format!("{}::{engine}", name.display()), move || check(&expectation, level, stress)));
+            trials.push(Trial::test(format!("{}::{engine}", name.display()), move || {
+                check(&expectation, engine, level, stress)
+            }));
         }
     }
     trials.sort_by(|left, right| left.name().cmp(right.name()));

@@ -1,19 +1,39 @@
 //! From source files to a program.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use tsir::internal::Module;
+use tsir::Module;
 use tsir_frontend::internal::Frontend;
+use tsir_frontend::{Diagnostic, Sources};
 
 use crate::error::Error;
 use crate::files::Disk;
+use crate::origin::Origin;
 use crate::program::Program;
 
-/// Compiles programs from their source files. It reads each file once, and remembers its work.
+/// Compiles programs from their source files. It remembers its work, so after an edit it checks and generates again
+/// only the functions affected.
+///
+/// Each question is answered for the files as they then are. Relative paths start at the current folder.
+///
+/// ```
+/// let mut compiler = tsir_driver::Compiler::in_memory();
+/// compiler.set_file("main.ts", "function half(x: number) { return x / 2; }\nconsole.log(half(3));");
+/// assert_eq!(compiler.check("main.ts")?, []);
+/// assert_eq!(compiler.signature("main.ts", "half").unwrap(), "(x: number) => number");
+///
+/// compiler.set_file("main.ts", "function half(x: number) { return x * 0.5; }\nconsole.log(half(3));");
+/// compiler.compile("main.ts")?;
+/// assert_eq!(compiler.redone(), ["main.ts:half"]);
+/// # Ok::<(), tsir_driver::Error>(())
+/// ```
 pub struct Compiler {
     frontend: Frontend,
+    /// For IR text, which the front end knows nothing of: the last such file, and what was read there.
+    ir_text: Option<(PathBuf, Option<String>)>,
     checks_types: bool,
+    redone: Vec<String>,
 }
 
 impl Default for Compiler {
@@ -22,10 +42,32 @@ impl Default for Compiler {
     }
 }
 
+struct NoFiles;
+
+impl Sources for NoFiles {
+    fn read(&self, _: &Path) -> io::Result<String> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+}
+
+fn absolute(path: impl AsRef<Path>) -> PathBuf {
+    std::env::current_dir().unwrap_or("/".into()).join(path)
+}
+
 impl Compiler {
-    /// A compiler that has read nothing yet.
+    /// A compiler that reads from the disk.
     pub fn new() -> Self {
-        Self { frontend: Frontend::new(Arc::new(Disk)), checks_types: true }
+        Self::with_sources(Disk)
+    }
+
+    /// A compiler that has only the files that [`Self::set_file`] gives it.
+    pub fn in_memory() -> Self {
+        Self::with_sources(NoFiles)
+    }
+
+    /// A compiler that reads files, and may resolve specifiers, in the caller's own way.
+    pub fn with_sources(sources: impl Sources) -> Self {
+        Self { frontend: Frontend::new(Box::new(sources)), ir_text: None, checks_types: true, redone: Vec::new() }
     }
 
     /// Whether type errors stop a program from being compiled, as they do by default.
@@ -34,17 +76,89 @@ impl Compiler {
         Self { checks_types, ..self }
     }
 
-    /// Compiles the program that starts in a file, with all that this imports.
+    /// Gives a file this text, whatever the sources have.
+    pub fn set_file(&mut self, path: impl AsRef<Path>, text: impl Into<String>) {
+        self.frontend.override_file(&absolute(path), Some(text.into()));
+    }
+
+    /// Undoes [`Self::set_file`].
+    pub fn unset_file(&mut self, path: impl AsRef<Path>) {
+        self.frontend.override_file(&absolute(path), None);
+    }
+
+    /// Lets programs import functions of their host from a specifier. `declarations` is as a `.d.ts` file has it, and
+    /// [`Host::module_function`](crate::Host::module_function) must supply each function that it exports.
+    pub fn declare_module(&mut self, specifier: &str, declarations: &str) {
+        self.frontend.declare_module(specifier, declarations);
+    }
+
+    /// Whether the last program's files have changed since the compiler last looked. A watcher can poll this.
+    pub fn has_changed(&mut self) -> bool {
+        let Some((path, text)) = &mut self.ir_text else { return self.frontend.refresh() };
+        let now = self.frontend.read(path).ok();
+        std::mem::replace(text, now) != *text
+    }
+
+    /// Looks for what is wrong with the program that starts in a file, and gives its warnings.
+    ///
+    /// # Errors
+    /// As for [`Self::compile`].
+    pub fn check(&mut self, entry: impl AsRef<Path>) -> Result<Vec<Diagnostic>, Error> {
+        let entry = absolute(entry);
+        if is_ir(&entry) {
+            return self.parse(entry).map(|_| Vec::new());
+        }
+        self.ir_text = None;
+        self.frontend.refresh();
+        let verdict = self.frontend.check(&entry, self.checks_types);
+        self.redone = self.frontend.take_redone();
+        verdict.map_err(Error::in_source)
+    }
+
+    /// Compiles the program that starts in a file, with all that this imports. A `.tsir` file is read as IR.
     ///
     /// # Errors
     /// If a file is missing or malformed, has a type error, or uses something that is not supported.
     pub fn compile(&mut self, entry: impl AsRef<Path>) -> Result<Program, Error> {
-        let entry = entry.as_ref();
-        let entry = std::path::absolute(entry)
-            .map_err(|error| Error::other(format!("cannot read `{}`: {error}", entry.display())))?;
-        let (ir, warnings) = self.frontend.compile(&entry, self.checks_types).map_err(Error::in_source)?;
-        let module = Module::new(&ir);
-        module.verify().map_err(Error::internal)?;
-        Ok(Program { module, entry, warnings })
+        let entry = absolute(entry);
+        if is_ir(&entry) {
+            return self.parse(entry);
+        }
+        let warnings = self.check(&entry)?;
+        let origin = Origin { entry: self.frontend.real_path(&entry), files: self.frontend.files() };
+        Ok(Program { module: tsir::internal::host(&self.frontend.generate()), origin, warnings })
     }
+
+    fn parse(&mut self, entry: PathBuf) -> Result<Program, Error> {
+        let (text, entry) = (self.frontend.read(&entry), self.frontend.real_path(&entry));
+        (self.ir_text, self.redone) = (Some((entry.clone(), text.as_ref().ok().cloned())), Vec::new());
+        let text = text.map_err(|error| Error::other(format!("cannot read `{}`: {error}", entry.display())))?;
+        let module = Module::parse(&entry.to_string_lossy(), &text);
+        let origin = Origin { files: vec![(entry.clone(), text.into())], entry };
+        Ok(Program { module: module.map_err(|error| origin.explain(&error))?, origin, warnings: Vec::new() })
+    }
+
+    /// The functions that the last [`Self::check`] or [`Self::compile`] had to work on, by their symbols and sorted. A
+    /// nested function counts as part of the one around it, and top-level code is `FILE:<module>`.
+    pub fn redone(&self) -> &[String] {
+        &self.redone
+    }
+
+    /// The type of the innermost expression, variable or function's name at a place, as the last program sees the file.
+    /// Lines and columns count from 1, columns in UTF-16 code units. The wording may change between releases.
+    pub fn type_at(&mut self, file: impl AsRef<Path>, line: u32, column: u32) -> Option<String> {
+        self.frontend.refresh();
+        self.frontend.type_at(&absolute(file), line, column)
+    }
+
+    /// A function's signature, with what is not written inferred. `function` is its symbol without the file: `area`, or
+    /// `Square.area`.
+    pub fn signature(&mut self, file: impl AsRef<Path>, function: &str) -> Option<String> {
+        self.frontend.refresh();
+        self.frontend.signature(&absolute(file), function)
+    }
+}
+
+fn is_ir(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "tsir")
 }

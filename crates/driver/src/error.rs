@@ -28,7 +28,7 @@ impl Error {
         Self::other(format!("internal compiler error: {cause}"))
     }
 
-    /// What is wrong with the program's source. There is nothing here if the failure has another cause.
+    /// What is wrong with the program's source or IR. There is nothing here if the failure has another cause.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         match &self.0 {
             Cause::Source(diagnostics) => diagnostics,
@@ -49,3 +49,9 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<tsir::Error> for Error {
+    fn from(error: tsir::Error) -> Self {
+        crate::origin::Origin::default().explain(&error)
+    }
+}

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use tsir_frontend::internal::Host;
+use tsir_frontend::Sources;
 
 use crate::error::Error;
 
-pub(crate) struct Disk;
+/// The file system. Other [`Sources`] can fall back on it.
+#[derive(Clone, Copy, Debug)]
+pub struct Disk;
 
-impl Host for Disk {
+impl Sources for Disk {
     /// As `tsc` does, it takes UTF-16 by its byte order mark and anything else as UTF-8.
     fn read(&self, path: &Path) -> io::Result<String> {
         let bytes = fs::read(path)?;
@@ -32,7 +34,9 @@ impl Host for Disk {
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
-        path.canonicalize().unwrap_or_else(|_| path.to_owned())
+        // A file that is only in memory may be in a folder that is a link.
+        let beside = || Some(self.real_path(path.parent()?).join(path.file_name()?));
+        path.canonicalize().ok().or_else(beside).unwrap_or_else(|| path.to_owned())
     }
 }
 

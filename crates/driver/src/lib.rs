@@ -1,26 +1,41 @@
 //! Compile and run TypeScript as native code.
 //!
-//! ```no_run
-//! use tsir_driver::{Compiler, Level, Options};
+//! A [`Compiler`] turns sources into a [`Program`], which holds IR. That can be rewritten with the crate [`tsir`], written
+//! as an executable, run, or made into an [`Image`] whose [`Instance`]s Rust can call.
 //!
-//! let program = Compiler::new().compile("main.ts")?;
-//! program.build("main", &Options::new().level(Level::O3))?;
-//! # Ok::<(), tsir_driver::Error>(())
+//! ```
+//! use tsir_driver::{Compiler, Host, Options};
+//!
+//! let mut compiler = Compiler::in_memory();
+//! compiler.set_file("main.ts", "export const greet = (name: string) => `Hello, ${name}`;");
+//! let mut instance = compiler.compile("main.ts")?.image(&Options::new())?.load(Host::new())?;
+//! assert_eq!(instance.call::<String>("greet", ("Ada",))?, "Hello, Ada");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![deny(missing_docs)]
 
 mod compiler;
 mod error;
 mod files;
+mod image;
 mod link;
 mod options;
+mod origin;
 mod program;
 mod report;
 
 pub use compiler::Compiler;
 pub use error::Error;
+pub use files::Disk;
+pub use image::Image;
 pub use options::{Emit, Gc, Options};
 pub use program::Program;
 pub use report::render;
-pub use tsir::Level;
-pub use tsir_frontend::{Code, Diagnostic, Severity};
+/// The IR, as this crate's API has it.
+pub use tsir;
+pub use tsir::{Level, Severity};
+pub use tsir_frontend::{Code, Diagnostic, Sources};
+#[doc(inline)]
+pub use tsir_runtime::internal::{
+    Arguments, Bytes, Capture, Exception, Handle, Host, Instance, Interrupter, Parameters, RunError, Scope,
+};

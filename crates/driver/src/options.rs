@@ -18,6 +18,8 @@ pub enum Gc {
 pub struct Options {
     pub(crate) level: Level,
     pub(crate) gc: Gc,
+    pub(crate) heap_limit: Option<usize>,
+    pub(crate) is_interruptible: bool,
 }
 
 impl Options {
@@ -37,13 +39,28 @@ impl Options {
     pub fn gc(self, gc: Gc) -> Self {
         Self { gc, ..self }
     }
+
+    /// Stops the program soon after more than this many bytes are alive: an instance with
+    /// [`RunError::OutOfMemory`](crate::RunError::OutOfMemory), and an executable with the status 134. This turns the
+    /// collector on, and costs what [`Self::interruptible`] does.
+    #[must_use]
+    pub fn heap_limit(self, bytes: usize) -> Self {
+        Self { heap_limit: Some(bytes), ..self }
+    }
+
+    /// Whether every loop and function looks for an [`Interrupter`](crate::Interrupter)'s request, at the cost of a load
+    /// and a branch.
+    #[must_use]
+    pub fn interruptible(self, is_interruptible: bool) -> Self {
+        Self { is_interruptible, ..self }
+    }
 }
 
 /// A stage of compilation that can be written out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Emit {
-    /// The IR as it is generated.
+    /// The IR as it stands, with locations: as it is generated, unless it has been changed.
     Ir,
     /// The IR after all passes. It has ops that change from release to release.
     OptimizedIr,

@@ -1,49 +1,86 @@
 //! From a program's IR to machine code, in a file or in memory.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use tsir::internal::abi::data::PROGRAM_SYMBOL;
-use tsir::internal::abi::functions::RuntimeFn;
-use tsir::internal::{self as ir, PASSES, TextOptions};
-use tsir_lower_llvm::internal::{self as llvm, Loaded, Output};
+use tsir::internal::{self as ir, Opcode};
+use tsir::{Module, Pipeline, Report, TextOptions};
+use tsir_frontend::Diagnostic;
+use tsir_lower_llvm::internal::{self as llvm, Output};
 
 use crate::error::Error;
+use crate::image::Image;
 use crate::options::{Emit, Gc, Options};
+use crate::origin::Origin;
 use crate::{files, link};
 
 /// A whole program, as IR.
+///
+/// Whatever makes machine code first verifies the IR, and runs on a copy of it the built-in passes that have not run yet.
+/// So each such method fails if the IR is malformed or still has an op of another dialect.
 pub struct Program {
-    pub(crate) module: ir::Module,
-    pub(crate) entry: PathBuf,
-    pub(crate) warnings: Vec<tsir_frontend::Diagnostic>,
+    pub(crate) module: Module,
+    pub(crate) origin: Origin,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
-impl Options {
-    fn for_llvm(&self) -> llvm::Options {
-        llvm::Options { never_collect: self.gc == Gc::None }
+impl From<Module> for Program {
+    /// A program with no source files.
+    fn from(module: Module) -> Self {
+        Self { module, origin: Origin::default(), warnings: Vec::new() }
     }
 }
 
 impl Program {
-    /// What is doubtful in its source.
-    pub fn warnings(&self) -> &[tsir_frontend::Diagnostic] {
+    /// What is doubtful in its source, and what passes have warned of.
+    pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
-    fn optimized(&self, options: &Options) -> Result<ir::Program, Error> {
-        let mut program = self.module.check_out();
-        for pass in PASSES {
-            pass.run(&mut program, options.level);
-            if cfg!(debug_assertions) {
-                ir::verify(&program).map_err(|error| Error::internal(format!("after `{}`: {error}", pass.name)))?;
-            }
-        }
-        Ok(program)
+    /// Its IR.
+    pub fn module(&self) -> &Module {
+        &self.module
     }
 
-    fn objects(&self, options: &Options) -> Result<Vec<Vec<u8>>, Error> {
-        llvm::compile(&self.optimized(options)?, options.for_llvm()).map_err(Error::internal)
+    /// Its IR, to change it.
+    pub fn module_mut(&mut self) -> &mut Module {
+        &mut self.module
+    }
+
+    /// Runs a pipeline on its IR. What the passes report becomes diagnostics, with their source.
+    ///
+    /// # Errors
+    /// As for [`Pipeline::run`].
+    pub fn transform(&mut self, mut pipeline: Pipeline<'_>) -> Result<Report, Error> {
+        let report = pipeline.run(&mut self.module).map_err(|error| self.origin.explain(&error))?;
+        self.warnings.extend(report.warnings.iter().map(|finding| self.origin.locate(finding)));
+        Ok(report)
+    }
+
+    fn lowered(&self, options: &Options) -> Result<(ir::Program, llvm::Options), Error> {
+        let program = ir::lowered(&self.module, options.level).map_err(|error| self.origin.explain(&error))?;
+        let options = llvm::Options {
+            never_collect: options.gc == Gc::None,
+            heap_limit: options.heap_limit,
+            polls: options.is_interruptible || options.heap_limit.is_some(),
+            verifies: cfg!(debug_assertions) || ir::has_history(&self.module),
+        };
+        Ok((program, options))
+    }
+
+    /// Compiles it to machine code, to be loaded and called.
+    ///
+    /// # Errors
+    /// If LLVM cannot generate code for this machine.
+    pub fn image(&self, options: &Options) -> Result<Image, Error> {
+        let (program, options) = self.lowered(options)?;
+        let c_calls =
+            program.functions.values().flat_map(ir::Function::insts).filter(|inst| inst.opcode == Opcode::CallC);
+        Ok(Image {
+            objects: llvm::compile(&program, options).map_err(Error::internal)?,
+            entry: self.origin.entry.clone(),
+            c_functions: c_calls.map(|call| call.text(0).to_string()).collect(),
+        })
     }
 
     /// One stage of the program's compilation.
@@ -52,17 +89,16 @@ impl Program {
     /// If LLVM cannot generate code for this machine.
     pub fn emit(&self, stage: Emit, options: &Options) -> Result<Vec<u8>, Error> {
         let output = match stage {
-            Emit::Ir => {
-                return Ok(ir::print_program(&self.module.check_out(), TextOptions::new().locations(true)).into_bytes());
-            }
+            Emit::Ir => return Ok(self.module.to_text(TextOptions::new().locations(true)).into_bytes()),
             Emit::OptimizedIr => {
-                return Ok(ir::print_program(&self.optimized(options)?, TextOptions::new()).into_bytes());
+                return Ok(ir::print_program(&self.lowered(options)?.0, TextOptions::new()).into_bytes());
             }
             Emit::Llvm => Output::Llvm,
             Emit::Assembly => Output::Assembly,
             Emit::Object => Output::Object,
         };
-        llvm::compile_as_one(&self.optimized(options)?, options.for_llvm(), output).map_err(Error::internal)
+        let (program, options) = self.lowered(options)?;
+        llvm::compile_as_one(&program, options, output).map_err(Error::internal)
     }
 
     /// Writes what [`Self::emit`] gives to a file.
@@ -78,19 +114,11 @@ impl Program {
     /// # Errors
     /// If the linker is missing or fails, or the file cannot be written. Any file that was there is left as it was.
     pub fn build(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
-        self.write(output.as_ref(), |draft| link::executable(&self.objects(options)?, draft))
+        self.write(output.as_ref(), |draft| link::executable(&self.image(options)?.objects, draft))
     }
 
     fn write(&self, output: &Path, write: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {
-        let folder =
-            self.entry.canonicalize().ok().and_then(|entry| Some(entry.parent()?.to_owned())).unwrap_or_default();
-        let mut sources = self
-            .module
-            .check_out()
-            .functions
-            .into_values()
-            .filter_map(|function| folder.join(&*function.file).canonicalize().ok());
-        if output.canonicalize().is_ok_and(|output| sources.any(|source| source == output)) {
+        if self.origin.has_file(output) {
             return Err(Error::other(format!(
                 "the output `{}` is one of the program's source files",
                 output.display()
@@ -109,16 +137,12 @@ impl Program {
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
         options: &Options,
     ) -> Result<i32, Error> {
-        let runtime = RuntimeFn::ALL.iter().map(|function| (function.signature().symbol, function.address()));
-        let loaded = Loaded::new(&self.objects(options)?, runtime).map_err(Error::internal)?;
-        let program = loaded.address(PROGRAM_SYMBOL).map_err(Error::internal)?;
-        let first = [std::env::current_exe().unwrap_or_default(), self.entry.clone()].map(PathBuf::into_os_string);
-        // SAFETY: the symbol is a program that has just been loaded, and stays so until it has run.
-        Ok(unsafe {
-            tsir_runtime::internal::run_program(
-                program as *const _,
-                first.into_iter().chain(arguments.into_iter().map(Into::into)).collect(),
-            )
-        })
+        self.image(options)?.run(arguments.into_iter().map(Into::into)).map_err(Error::other)
+    }
+}
+
+impl std::fmt::Debug for Program {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Program").field("entry", &self.origin.entry).finish_non_exhaustive()
     }
 }

@@ -1,7 +1,7 @@
 //! Shows a diagnostic with its source.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use tsir_frontend::{Diagnostic, Severity};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use tsir_frontend::{Code, Diagnostic, Severity};
 
 /// A diagnostic with an excerpt of its source, in several lines. With `colour`, it has a terminal's escape codes.
 pub fn render(diagnostic: &Diagnostic, colour: bool) -> String {
@@ -9,9 +9,15 @@ pub fn render(diagnostic: &Diagnostic, colour: bool) -> String {
     let path = diagnostic.file.strip_prefix(folder).unwrap_or(&diagnostic.file).to_string_lossy();
     let level = if diagnostic.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
     let excerpt = Snippet::source(&*diagnostic.source)
-        .path(path)
+        .path(path.clone())
         .annotation(AnnotationKind::Primary.span(diagnostic.span.clone()));
+    let place = (diagnostic.line > 0 && matches!(diagnostic.code, Code::Ir | Code::Pass))
+        .then(|| Origin::path(path.clone()).line(diagnostic.line as usize).char_column(diagnostic.column as usize));
     let title = level.primary_title(&diagnostic.message).id(diagnostic.code.to_string());
-    if colour { Renderer::styled() } else { Renderer::plain() }
-        .render(&[Group::with_title(title).elements((!diagnostic.source.is_empty()).then_some(excerpt))])
+    let group = if diagnostic.source.is_empty() {
+        Group::with_title(title).elements(place)
+    } else {
+        Group::with_title(title).element(excerpt)
+    };
+    if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
 }

@@ -1,5 +1,6 @@
 //! The salsa database, and its inputs.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -7,7 +8,9 @@ use rustc_hash::FxHashMap;
 use salsa::Setter;
 use tsir::internal::Symbol;
 
-use crate::host::Host;
+use crate::host_modules::HostModule;
+use crate::overlay::Overlay;
+use crate::sources::Sources;
 
 /// What queries run on.
 #[salsa::db]
@@ -18,8 +21,8 @@ pub(crate) trait Db: salsa::Database {
     /// A file that is part of the compiler, such as the built-ins' declarations, by a name that ends in its extension.
     fn embedded_file(&self, name: &str, text: &'static str) -> File;
 
-    /// The host, for asking which files there are. The running query runs again when a file appears or disappears.
-    fn host(&self) -> Arc<dyn Host>;
+    /// For asking which files there are. The running query runs again when any such answer changes.
+    fn sources(&self) -> &dyn Sources;
 }
 
 /// A path, and the text that is there.
@@ -39,6 +42,8 @@ pub(crate) struct Workspace {
     /// Counts the changes that can alter what a specifier resolves to.
     #[returns(copy)]
     layout: u32,
+    /// By their specifiers.
+    pub host_modules: BTreeMap<String, HostModule>,
 }
 
 /// The first component of the paths of embedded files, which are the only relative ones.
@@ -102,63 +107,79 @@ pub(crate) fn file_label(db: &dyn Db, file: File) -> Arc<str> {
 #[salsa::db]
 pub(crate) struct Database {
     storage: salsa::Storage<Self>,
-    host: Arc<dyn Host>,
+    pub sources: Overlay,
     files: Mutex<FxHashMap<PathBuf, File>>,
-    /// The queries that have run, if they are being recorded.
-    #[cfg_attr(not(test), expect(dead_code))]
-    log: Arc<Mutex<Option<Vec<salsa::DatabaseKeyIndex>>>>,
+    /// The queries that have run.
+    log: Arc<Mutex<Vec<salsa::DatabaseKeyIndex>>>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Database {
-    pub fn new(host: Arc<dyn Host>) -> Self {
-        let log = Arc::<Mutex<Option<Vec<_>>>>::default();
+    pub fn new(sources: Box<dyn Sources>) -> Self {
+        let log = Arc::<Mutex<Vec<_>>>::default();
         let record = {
             let log = log.clone();
             move |event: salsa::Event| {
-                if let salsa::EventKind::WillExecute { database_key } = event.kind
-                    && let Some(log) = &mut *lock(&log)
-                {
-                    log.push(database_key);
+                if let salsa::EventKind::WillExecute { database_key } = event.kind {
+                    lock(&log).push(database_key);
                 }
             }
         };
-        let db = Self { storage: salsa::Storage::new(Some(Box::new(record))), host, files: Mutex::default(), log };
-        Workspace::new(&db, PathBuf::new(), 0);
+        let storage = salsa::Storage::new(Some(Box::new(record)));
+        let db = Self { storage, sources: Overlay::new(sources), files: Mutex::default(), log };
+        Workspace::new(&db, PathBuf::new(), 0, BTreeMap::new());
         db
     }
 
     pub fn set_entry(&mut self, path: &Path) {
-        let path = self.host.real_path(path);
+        let path = self.sources.real_path(path);
         let workspace = Workspace::get(self);
         if workspace.entry(self) != path {
             workspace.set_entry(self).to(path);
         }
     }
 
-    /// Replaces a file's text, or for `None` removes the file.
-    pub fn set_text(&mut self, path: &Path, text: Option<Arc<str>>) {
-        let path = self.host.real_path(path);
-        let known = lock(&self.files).contains_key(&path);
-        let file = self.file(&path);
-        let old = file.text(self).clone();
-        if !known || old.is_some() != text.is_some() || (old != text && file.language(self) == Language::Json) {
-            let workspace = Workspace::get(self);
+    /// Reads again each file that has been read, and says whether any has changed.
+    pub fn reread_texts(&mut self) -> bool {
+        let files: Vec<_> = lock(&self.files).values().copied().filter(|file| !file.is_embedded(self)).collect();
+        files.into_iter().filter(|&file| self.set_text(file, self.read(file.path(self)))).count() > 0
+    }
+
+    /// Asks again which files there are, and says whether any answer has changed.
+    pub fn reread_layout(&mut self) -> bool {
+        let (has_changed, workspace) = (self.sources.forget_changed_answers(), Workspace::get(self));
+        if has_changed {
             let layout = workspace.layout(self);
             workspace.set_layout(self).to(layout + 1);
         }
-        if old != text {
-            file.set_text(self).to(text);
-        }
+        has_changed
     }
 
-    /// The queries that have run since the last call. The first call starts the recording.
-    #[cfg(test)]
+    /// Makes or changes a file that no source has.
+    pub fn embed(&mut self, name: &str, text: &str) -> File {
+        let file = self.embedded_file(name, "");
+        self.set_text(file, Some(text.into()));
+        file
+    }
+
+    fn set_text(&mut self, file: File, text: Option<Arc<str>>) -> bool {
+        let differs = *file.text(self) != text;
+        if differs {
+            file.set_text(self).to(text);
+        }
+        differs
+    }
+
+    fn read(&self, path: &Path) -> Option<Arc<str>> {
+        self.sources.read(path).ok().map(Arc::from)
+    }
+
+    /// The queries that have run since the last call.
     pub fn take_log(&self) -> Vec<salsa::DatabaseKeyIndex> {
-        lock(&self.log).replace(Vec::new()).unwrap_or_default()
+        std::mem::take(&mut lock(&self.log))
     }
 
     fn file_with(&self, path: &Path, text: impl FnOnce() -> Option<Arc<str>>) -> File {
@@ -178,15 +199,15 @@ impl salsa::Database for Database {}
 #[salsa::db]
 impl Db for Database {
     fn file(&self, path: &Path) -> File {
-        self.file_with(path, || self.host.read(path).ok().map(Arc::from))
+        self.file_with(path, || self.read(path))
     }
 
     fn embedded_file(&self, name: &str, text: &'static str) -> File {
         self.file_with(&Path::new(EMBEDDED).join(name), || Some(text.into()))
     }
 
-    fn host(&self) -> Arc<dyn Host> {
+    fn sources(&self) -> &dyn Sources {
         Workspace::get(self).layout(self);
-        self.host.clone()
+        &self.sources
     }
 }

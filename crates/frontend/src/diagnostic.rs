@@ -5,20 +5,12 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use tsir::{Finding, Severity};
+
 use crate::db::{Db, File};
 use crate::hir::Anchor;
 use crate::source::{Span, position};
 use crate::syntax::BodyId;
-
-/// Whether a diagnostic stops the program from being compiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Severity {
-    /// It does.
-    Error,
-    /// It does not.
-    Warning,
-}
 
 /// The kind of a mistake: TypeScript's number for it where there is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +20,10 @@ pub enum Code {
     Ts(u32),
     /// A valid program that cannot be compiled.
     Unsupported,
+    /// IR that is malformed.
+    Ir,
+    /// What a pass has reported, or broken.
+    Pass,
 }
 
 impl fmt::Display for Code {
@@ -35,6 +31,8 @@ impl fmt::Display for Code {
         match self {
             Self::Ts(number) => write!(f, "TS{number}"),
             Self::Unsupported => f.write_str("unsupported"),
+            Self::Ir => f.write_str("ir"),
+            Self::Pass => f.write_str("pass"),
         }
     }
 }
@@ -49,7 +47,7 @@ pub struct Diagnostic {
     pub code: Code,
     /// What is wrong, in one line.
     pub message: String,
-    /// The absolute path of the file.
+    /// The absolute path of the file. It is empty, and the line and column are 0, for IR with no location.
     pub file: PathBuf,
     /// The file's text; empty if it could not be read.
     pub source: Arc<str>,
@@ -59,6 +57,19 @@ pub struct Diagnostic {
     pub line: u32,
     /// The column at which they start, from 1, in UTF-16 code units.
     pub column: u32,
+}
+
+/// A finding about IR, given the path and text of the file that its location is in.
+pub fn diagnostic_of(finding: &Finding, file: PathBuf, source: Arc<str>) -> Diagnostic {
+    let (line, column) = finding.location.as_ref().map_or((0, 0), |it| (it.line(), it.column()));
+    let start = crate::source::offset(&source, line, column).unwrap_or(source.len());
+    let word = source[start..].find(|char: char| !char.is_alphanumeric() && !"_$.%^@".contains(char));
+    let (code, message) = match &finding.pass {
+        Some(pass) => (Code::Pass, format!("`{pass}`: {}", finding.message)),
+        None => (Code::Ir, finding.message.clone()),
+    };
+    let span = start..word.map_or(source.len(), |length| start + length);
+    Diagnostic { severity: finding.severity, code, message, file, source, span, line, column }
 }
 
 /// A mistake, at an [`Anchor`] in the result of a query about a body, or else at a [`Span`].

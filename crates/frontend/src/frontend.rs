@@ -1,16 +1,20 @@
 //! The front end as its callers see it.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use salsa::plumbing::FromId;
+use salsa::{Database as _, DatabaseKeyIndex};
+use tsir::Severity;
 use tsir::internal::Program;
 
-use crate::db::{Database, Db, File};
-use crate::diagnostic::{Diagnostic, Problem, Severity};
-use crate::host::Host;
-use crate::source::Span;
-use crate::syntax::lowered;
-use crate::{generate, infer, modules};
+use crate::db::{Database, Db, File, Workspace};
+use crate::diagnostic::{Diagnostic, Problem};
+use crate::source::{self, Span};
+use crate::sources::Sources;
+use crate::syntax::{BodyId, lowered};
+use crate::{generate, host_modules, infer, modules};
 
 /// The parser and the stages after it recurse on the depth of the source, which the lowering limits. This is only
 /// address space until a program is that deep.
@@ -18,41 +22,124 @@ const STACK_SIZE: usize = 2 << 30;
 
 /// Checks and compiles programs, and remembers its work, so that after an edit it redoes only what has changed.
 ///
-/// It reads each file from its host once. Paths must be absolute.
+/// Paths must be absolute. It sees a change of a file that it has read only after [`Self::refresh`].
 pub struct Frontend {
     pub(crate) db: Database,
 }
 
+/// Gives work the stack that it may need.
+fn deeply<T>(work: impl FnOnce() -> T) -> T {
+    stacker::grow(STACK_SIZE, work)
+}
+
 impl Frontend {
     /// A front end that has read nothing yet.
-    pub fn new(host: Arc<dyn Host>) -> Self {
-        Self { db: Database::new(host) }
+    pub fn new(sources: Box<dyn Sources>) -> Self {
+        Self { db: Database::new(sources) }
     }
 
-    /// Replaces the text of a file, or for `None` forgets that it exists. The host should agree on which files exist.
-    pub fn update_file(&mut self, path: &Path, text: Option<&str>) {
-        self.db.set_text(path, text.map(Arc::from));
+    /// Overrides the text of a file or, for `None`, ceases to.
+    pub fn override_file(&mut self, path: &Path, text: Option<String>) {
+        self.db.sources.set(path, text);
     }
 
-    /// Compiles the program that starts at `entry`, and gives its warnings too.
+    /// The text of a file as it now is.
+    ///
+    /// # Errors
+    /// If the sources cannot give it.
+    pub fn read(&self, path: &Path) -> std::io::Result<String> {
+        self.db.sources.read(path)
+    }
+
+    /// The path by which a file is known.
+    pub fn real_path(&self, path: &Path) -> PathBuf {
+        self.db.sources.real_path(path)
+    }
+
+    /// Makes a specifier stand for functions of the host, which a declaration file's text describes.
+    pub fn declare_module(&mut self, specifier: &str, declarations: &str) {
+        deeply(|| host_modules::declare(&mut self.db, specifier, declarations));
+    }
+
+    /// Reads everything again, and says whether the last program's files or their texts have changed.
+    pub fn refresh(&mut self) -> bool {
+        let files = |db: &Database| deeply(|| (modules::project_file(db), infer::files(db).to_vec()));
+        if !self.has_entry() {
+            return false;
+        }
+        let before = files(&self.db);
+        let (is_edited, is_rearranged) = (self.db.reread_texts(), self.db.reread_layout());
+        is_edited || (is_rearranged && files(&self.db) != before)
+    }
+
+    fn has_entry(&self) -> bool {
+        Workspace::get(&self.db).entry(&self.db).is_absolute()
+    }
+
+    /// Checks the program that starts at `entry`, and gives its warnings.
     ///
     /// # Errors
     /// What is wrong with the program, file by file in source order.
-    pub fn compile(&mut self, entry: &Path, checks_types: bool) -> Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>> {
+    pub fn check(&mut self, entry: &Path, checks_types: bool) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
         self.db.set_entry(entry);
-        stacker::grow(STACK_SIZE, || {
-            let db = &self.db;
+        let db = &self.db;
+        deeply(|| {
             unless_any(project_problems(db))?;
-            unless_any(for_each_module(db, |file| {
-                lowered(db, file).problems.iter().map(|problem| problem.locate(db, file)).collect()
-            }))?;
+            unless_any(for_each_module(db, |file| syntax_problems(db, file)))?;
+            unless_any(host_modules::declarations(db).flat_map(|file| syntax_problems(db, file)).collect())?;
             let mut found = for_each_module(db, |file| modules::diagnostics(db, file));
             found.extend(if checks_types { infer::diagnostics(db) } else { Vec::new() });
             found.extend(for_each_module(db, |file| generate::diagnostics(db, file)));
-            let warnings = unless_any(in_order(found))?;
-            Ok((generate::link(db), warnings))
+            unless_any(in_order(found))
         })
     }
+
+    /// The IR of the program that has just passed [`Self::check`].
+    pub fn generate(&self) -> Program {
+        deeply(|| generate::link(&self.db))
+    }
+
+    /// The real path and the text of each file that the last program was made from.
+    pub fn files(&self) -> Vec<(PathBuf, Arc<str>)> {
+        let with_text = |file: &File| Some((file.path(&self.db).to_owned(), file.text(&self.db).clone()?));
+        deeply(|| infer::files(&self.db).iter().filter_map(with_text).collect())
+    }
+
+    /// The bodies that have been checked or generated since the last call, by their symbols and sorted.
+    pub fn take_redone(&self) -> Vec<String> {
+        let db = &self.db;
+        let is_per_body =
+            |run: &DatabaseKeyIndex| matches!(&*db.ingredient_debug_name(run.ingredient_index()), "infer" | "generate");
+        let bodies = db.take_log().into_iter().filter(is_per_body).map(|run| BodyId::from_id(run.key_index()));
+        let symbols = bodies
+            .filter(|id| !id.file(db).is_embedded(db))
+            .map(|id| id.file(db).symbol(db, &id.key(db).0).to_string());
+        symbols.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The type of the innermost thing at a line and column.
+    pub fn type_at(&mut self, path: &Path, line: u32, column: u32) -> Option<String> {
+        self.ask(path, |db, file| {
+            infer::type_at(db, file, source::offset(file.text(db).as_deref()?, line, column)? as u32)
+        })
+    }
+
+    /// The signature of the function that has this path in a file.
+    pub fn signature(&mut self, path: &Path, function: &str) -> Option<String> {
+        self.ask(path, |db, file| infer::signature_of(db, file, function))
+    }
+
+    /// With no program yet, the file is taken to start one.
+    fn ask<T>(&mut self, path: &Path, question: impl FnOnce(&dyn Db, File) -> T) -> T {
+        if !self.has_entry() {
+            self.db.set_entry(path);
+        }
+        deeply(|| question(&self.db, self.db.file(&self.real_path(path))))
+    }
+}
+
+fn syntax_problems(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    lowered(db, file).problems.iter().map(|problem| problem.locate(db, file)).collect()
 }
 
 /// Fails if there is an error, and else gives the warnings.
@@ -78,7 +165,7 @@ fn project_problems(db: &dyn Db) -> Vec<Diagnostic> {
 fn for_each_module(db: &dyn Db, find: impl Fn(File) -> Vec<Diagnostic>) -> Vec<Diagnostic> {
     let of_file = |&file: &File| {
         if file.text(db).is_none() {
-            let reason = db.host().read(file.path(db)).err().map(|error| format!(": {error}")).unwrap_or_default();
+            let reason = db.sources().read(file.path(db)).err().map(|error| format!(": {error}")).unwrap_or_default();
             let message = format!("cannot read `{}`{reason}", file.path(db).display());
             return vec![Problem::new(6053, Span::default(), message).locate(db, file)];
         }

@@ -2,36 +2,33 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
 
 use salsa::Database;
 use salsa::plumbing::FromId;
 use tsir::internal::{Opcode, Prediction, Program};
 
-use crate::internal::{Frontend, Host};
+use crate::Sources;
+use crate::internal::Frontend;
 use crate::syntax::BodyId;
 
 const ENTRY: &str = "/project/main.ts";
 
 struct OneFile(String);
 
-impl Host for OneFile {
+impl Sources for OneFile {
     fn read(&self, path: &Path) -> io::Result<String> {
-        self.is_file(path).then(|| self.0.clone()).ok_or(io::ErrorKind::NotFound.into())
-    }
-
-    fn list(&self, _: &Path) -> Vec<std::path::PathBuf> {
-        Vec::new()
-    }
-
-    fn is_file(&self, path: &Path) -> bool {
-        path == Path::new(ENTRY)
+        (path == Path::new(ENTRY)).then(|| self.0.clone()).ok_or(io::ErrorKind::NotFound.into())
     }
 }
 
+fn generate(frontend: &mut Frontend) -> Program {
+    frontend.check(Path::new(ENTRY), false).unwrap();
+    frontend.generate()
+}
+
 fn compile(source: &str) -> (Frontend, Program) {
-    let mut frontend = Frontend::new(Arc::new(OneFile(source.into())));
-    let program = frontend.compile(Path::new(ENTRY), false).unwrap().0;
+    let mut frontend = Frontend::new(Box::new(OneFile(source.into())));
+    let program = generate(&mut frontend);
     (frontend, program)
 }
 
@@ -39,8 +36,9 @@ fn compile(source: &str) -> (Frontend, Program) {
 fn redone(source: &str, from: &str, to: &str) -> Vec<String> {
     let ((mut frontend, _), edited) = (compile(source), source.replace(from, to));
     frontend.db.take_log();
-    frontend.update_file(Path::new(ENTRY), Some(&edited));
-    assert_eq!(frontend.compile(Path::new(ENTRY), false).unwrap().0, compile(&edited).1);
+    frontend.override_file(Path::new(ENTRY), Some(edited.clone()));
+    assert!(frontend.refresh());
+    assert_eq!(generate(&mut frontend), compile(&edited).1);
     let db = &frontend.db;
     let runs = db.take_log().into_iter().map(|run| (db.ingredient_debug_name(run.ingredient_index()), run.key_index()));
     let per_body = runs.filter(|(query, _)| query == "infer" || query == "generate");

@@ -1,4 +1,4 @@
-//! TypeScript source to tsir's IR, as memoized queries. Files come through a [`Host`]; nothing here does I/O.
+//! TypeScript source to tsir's IR, as memoized queries. Files come through [`Sources`]; nothing here does I/O.
 //!
 //! The stages, each of which uses only those before it: `lower`, `syntax`, `modules`, `infer`, `generate`.
 #![deny(missing_docs)]
@@ -9,21 +9,25 @@ mod diagnostic;
 mod frontend;
 mod generate;
 mod hir;
-mod host;
+mod host_modules;
 #[cfg(test)]
 mod incremental_tests;
 mod infer;
 mod lower;
 mod modules;
+mod overlay;
 mod source;
+mod sources;
 mod spelling;
 mod syntax;
 
-pub use diagnostic::{Code, Diagnostic, Severity};
+pub use diagnostic::{Code, Diagnostic};
+pub use sources::Sources;
+pub use tsir::Severity;
 
 /// What the other tsir crates need. It changes with every release and is not API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::diagnostic::diagnostic_of;
     pub use crate::frontend::Frontend;
-    pub use crate::host::Host;
 }

@@ -8,6 +8,7 @@ use crate::config::{self, Config, ConfigError};
 use crate::db::{Db, File, Language, Workspace, file_label};
 use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::hir::*;
+use crate::host_modules::host_module;
 use crate::syntax::{BodyId, Definition, body, item_tree, lowered};
 
 /// The settings of the `tsconfig.json` nearest to the entry file, and what is wrong with it.
@@ -19,7 +20,7 @@ pub(crate) fn project(db: &dyn Db) -> (Config, Vec<ConfigError>) {
 
 pub(crate) fn project_file(db: &dyn Db) -> Option<PathBuf> {
     let mut candidates = Workspace::get(db).entry(db).ancestors().skip(1).map(|folder| folder.join("tsconfig.json"));
-    candidates.find(|path| db.host().is_file(path))
+    candidates.find(|path| db.sources().is_file(path))
 }
 
 /// The files that a path in a specifier may mean, best first.
@@ -46,16 +47,22 @@ fn is_path(specifier: &str) -> bool {
 
 #[salsa::tracked(returns(copy))]
 pub(crate) fn imported_file(db: &dyn Db, from: File, specifier: Name) -> Option<File> {
+    if let Some(module) = host_module(db, &specifier) {
+        return Some(module.code);
+    }
+    let sources = db.sources();
+    if let Some(path) = sources.resolve(&specifier, from.path(db)) {
+        return Some(db.file(&sources.real_path(&path)));
+    }
     let paths = match is_path(&specifier) {
         true => vec![from.path(db).parent()?.join(&*specifier)],
         false => project(db).0.aliased_paths(&specifier),
     };
-    let host = db.host();
     paths
         .iter()
         .flat_map(|path| spellings(path))
-        .find(|path| host.is_file(path))
-        .map(|path| db.file(&host.real_path(&path)))
+        .find(|path| sources.is_file(path))
+        .map(|path| db.file(&sources.real_path(&path)))
 }
 
 /// What imports are followed for.
@@ -71,9 +78,14 @@ impl View {
         let file = imported_file(db, from, specifier.clone())?;
         let extension = file.path(db).extension().unwrap_or_default().to_string_lossy().replace("js", "ts");
         match file.language(db) {
+            _ if self == Self::Types
+                && let Some(module) = host_module(db, specifier) =>
+            {
+                Some(module.declarations)
+            }
             Language::JavaScript if self == Self::Types => {
-                let declarations =
-                    Some(file.path(db).with_extension(format!("d.{extension}"))).filter(|path| db.host().is_file(path));
+                let declarations = Some(file.path(db).with_extension(format!("d.{extension}")))
+                    .filter(|path| db.sources().is_file(path));
                 declarations.map(|path| db.file(&path)).or((from.language(db) == Language::JavaScript).then_some(file))
             }
             Language::Json if self == Self::Types => None,
@@ -204,7 +216,7 @@ fn expansions(db: &dyn Db, from: File, pattern: &Name) -> Vec<Name> {
         return vec![pattern.clone()];
     };
     let Some((folder, _)) = start.rsplit_once('/').filter(|_| is_path(start)) else { return Vec::new() };
-    let paths = db.host().list(&from.path(db).with_file_name(folder));
+    let paths = db.sources().list(&from.path(db).with_file_name(folder));
     let is_code = |path: &&PathBuf| {
         path.extension().is_some_and(|it| {
             ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "json"].iter().any(|known| it == *known)

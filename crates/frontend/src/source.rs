@@ -52,3 +52,15 @@ pub(crate) fn line_index(db: &dyn Db, file: File) -> LineIndex {
 pub(crate) fn position(db: &dyn Db, file: File, offset: u32) -> Position {
     line_index(db, file).position(offset)
 }
+
+/// The byte offset of a line and column, if the text has that place.
+pub(crate) fn offset(text: &str, line: u32, column: u32) -> Option<usize> {
+    let mut lines = text.split_inclusive('\n');
+    let start: usize = lines.by_ref().take(line.checked_sub(1)? as usize).map(str::len).sum();
+    let mut units = 0;
+    let reaches = |(_, character): &(usize, char)| {
+        units += character.len_utf16() as u32;
+        units >= column
+    };
+    lines.next()?.char_indices().find(reaches).map(|(at, _)| start + at)
+}

@@ -162,7 +162,7 @@ impl<'a, 'l> Data<'a, 'l> {
     }
 
     /// Defines what all units share. `units` is how many there are.
-    pub fn define_program(&self, units: usize, never_collect: bool) {
+    pub fn define_program(&self, units: usize) {
         let program = self.plan.program;
         program
             .functions
@@ -190,8 +190,12 @@ impl<'a, 'l> Data<'a, 'l> {
         let units = (0..units).map(|number| self.named(&format!("tsir.unit.{number}")).as_pointer_value());
         let units: Vec<_> =
             units.chain([self.constant(self.record(&[globals, none, none, none, none]))]).map(Into::into).collect();
-        let contents =
-            self.record(&[self.info(&program.main).into(), self.slice(&units), self.word(never_collect.into())]);
+        let contents = self.record(&[
+            self.info(&program.main).into(),
+            self.slice(&units),
+            self.word(self.plan.options.never_collect.into()),
+            self.word(self.plan.options.heap_limit.unwrap_or(usize::MAX) as u64),
+        ]);
         self.define(PROGRAM_SYMBOL, contents, Linkage::External, true);
     }
 

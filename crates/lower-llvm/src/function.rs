@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use inkwell::IntPredicate;
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Linkage;
-use inkwell::values::{FunctionValue, PhiValue};
+use inkwell::values::{BasicValue, FunctionValue, PhiValue};
 use rustc_hash::FxHashMap;
 use tsir::internal::abi::bits::{THREW, UNDEFINED};
 use tsir::internal::abi::functions::RuntimeFn;
@@ -142,7 +142,11 @@ pub(crate) fn lower<'a, 'l>(emit: &'a Emitter<'l>, data: &'a Data<'a, 'l>, plan:
         native,
     };
     lowering.prologue();
-    function.block_ids().for_each(|block| lowering.block(block));
+    let mut repeats = vec![false; function.blocks.len()];
+    for block in function.block_ids() {
+        function[block].successors().for_each(|next| repeats[next.index()] |= next <= block);
+    }
+    function.block_ids().for_each(|block| lowering.block(block, block == BlockId::ENTRY || repeats[block.index()]));
 }
 
 impl<'l> Lowering<'_, 'l> {
@@ -184,8 +188,20 @@ impl<'l> Lowering<'_, 'l> {
         })
     }
 
-    fn block(&self, block: BlockId) {
+    /// Ends the program if the context's signal is raised. No handler could catch that, so none need be gone to.
+    fn poll(&self) {
+        let (emit, raised) = (self.emit, self.emit.label());
+        let signal = emit.load_as(emit.llvm.i8_type(), emit.load_pointer(self.context(), context::SIGNAL), 0);
+        signal.as_instruction_value().map(|load| load.set_volatile(true));
+        emit.require(emit.is(emit.widen(signal.into_int_value()), 0), raised);
+        emit.aside(raised, || emit.finish_with(self.call(RuntimeFn::Stop, &[])));
+    }
+
+    fn block(&self, block: BlockId, may_repeat: bool) {
         self.emit.go_on_at(self.label(block, 0));
+        if may_repeat && self.plan.options.polls {
+            self.poll();
+        }
         for (index, inst) in self.function[block].insts.iter().enumerate() {
             if let Some(&label) = self.labels.borrow().get(&(block, index)).filter(|_| index > 0) {
                 self.emit.jump(label);

@@ -7,6 +7,7 @@ use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
 use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
+use inkwell::llvm_sys::support::{LLVMLoadLibraryPermanently, LLVMSearchForAddressOfSymbol};
 
 /// Code that has been linked in memory, and stays there until this is dropped.
 pub struct Loaded(LLVMOrcLLJITRef);
@@ -26,6 +27,11 @@ unsafe fn checked(error: LLVMErrorRef) -> Result<(), String> {
     }
 }
 
+extern "C" fn discard(_: *mut std::ffi::c_void, error: LLVMErrorRef) {
+    // SAFETY: a reporter owns the error that it is given.
+    let _ = unsafe { checked(error) };
+}
+
 fn c_name(name: &str) -> Result<CString, String> {
     CString::new(name).map_err(|error| error.to_string())
 }
@@ -38,6 +44,8 @@ impl Loaded {
         unsafe {
             checked(LLVMOrcCreateLLJIT(&mut jit, null_mut()))?;
             let (loaded, library) = (Self(jit), LLVMOrcLLJITGetMainJITDylib(jit));
+            // Otherwise LLVM prints what goes wrong.
+            LLVMOrcExecutionSessionSetErrorReporter(LLVMOrcLLJITGetExecutionSession(jit), discard, null_mut());
             let symbol = |(name, address): (&str, usize)| {
                 let flags = LLVMJITSymbolFlags {
                     GenericFlags: LLVMJITSymbolGenericFlags::LLVMJITSymbolGenericFlagsExported as u8,
@@ -58,6 +66,15 @@ impl Loaded {
             }
             Ok(loaded)
         }
+    }
+
+    /// Whether this process has a symbol that loaded code could use.
+    pub fn is_in_process(name: &str) -> bool {
+        // SAFETY: a null name stands for the process itself, and the other outlives the call.
+        c_name(name).is_ok_and(|name| unsafe {
+            LLVMLoadLibraryPermanently(std::ptr::null());
+            !LLVMSearchForAddressOfSymbol(name.as_ptr()).is_null()
+        })
     }
 
     /// Where a symbol is.

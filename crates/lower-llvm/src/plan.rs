@@ -3,6 +3,8 @@
 use indexmap::{IndexMap, IndexSet};
 use tsir::internal::{Attr, BlockId, Function, GENERIC, Inst, Opcode, Program, Symbol};
 
+use crate::target::Options;
+
 /// How a function is compiled.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -51,13 +53,14 @@ pub(crate) fn layout_of(inst: &Inst) -> Option<Vec<Attr>> {
 
 pub(crate) struct Plan<'a> {
     pub program: &'a Program,
+    pub options: Options,
     pub layouts: IndexSet<Vec<Attr>>,
     /// For each generic copy that anything leaves for.
     pub points: IndexMap<Symbol, IndexSet<Point>>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(program: &'a Program, options: Options) -> Self {
         let mut points = IndexMap::<Symbol, IndexSet<Point>>::new();
         for function in program.functions.values().filter(|function| Form::of(function) == Form::Fast) {
             let definitions = function.definitions();
@@ -73,6 +76,7 @@ impl<'a> Plan<'a> {
         }
         Self {
             program,
+            options,
             layouts: program.functions.values().flat_map(Function::insts).filter_map(layout_of).collect(),
             points,
         }

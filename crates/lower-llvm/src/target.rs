@@ -19,6 +19,12 @@ const STACK_SIZE: usize = 256 << 20;
 pub struct Options {
     /// Whether the collector must never run.
     pub never_collect: bool,
+    /// How many bytes may be alive before the program is stopped.
+    pub heap_limit: Option<usize>,
+    /// Whether each function and loop starts by heeding the context's signal.
+    pub polls: bool,
+    /// Whether LLVM checks what it is given, as it must if the `low` ops came from outside.
+    pub verifies: bool,
 }
 
 /// What to compile to.
@@ -52,17 +58,17 @@ fn compile_units(
     output: Output,
 ) -> Result<Vec<Vec<u8>>, String> {
     Target::initialize_native(&InitializationConfig::default())?;
-    let plan = &Plan::new(program);
+    let plan = &Plan::new(program, options);
     std::thread::scope(|scope| {
         let start = |number| {
             std::thread::Builder::new()
                 .stack_size(STACK_SIZE)
-                .spawn_scoped(scope, move || compile_unit(plan, units, number, options, output))
+                .spawn_scoped(scope, move || compile_unit(plan, units, number, output))
         };
         let threads = (0..units.len()).map(start).collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
         threads
             .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .map(|thread| thread.join().unwrap_or_else(|_| Err("code generation panicked".into())))
             .collect()
     })
 }
@@ -78,13 +84,7 @@ fn machine(optimizes: bool) -> Result<TargetMachine, String> {
         .ok_or("LLVM has no such target".into())
 }
 
-fn compile_unit(
-    plan: &Plan,
-    units: &[&[Form]],
-    number: usize,
-    options: Options,
-    output: Output,
-) -> Result<Vec<u8>, String> {
+fn compile_unit(plan: &Plan, units: &[&[Form]], number: usize, output: Output) -> Result<Vec<u8>, String> {
     let (llvm, forms) = (Context::create(), units[number]);
     let (emit, optimizes) = (Emitter::new(&llvm), forms.contains(&Form::Fast));
     let (data, machine, module) = (Data::new(&emit, plan), machine(optimizes)?, &emit.module);
@@ -94,10 +94,10 @@ fn compile_unit(
         function::lower(&emit, &data, plan, function);
     }
     if number == 0 {
-        data.define_program(units.len(), options.never_collect);
+        data.define_program(units.len());
     }
     data.define_unit(number);
-    if cfg!(debug_assertions) {
+    if plan.options.verifies {
         module.verify().map_err(|error| error.to_string())?;
     }
     if optimizes {

@@ -21,7 +21,7 @@ pub struct BigIntCell {
 impl Context {
     pub fn bigint(&mut self, integer: Integer) -> Value {
         self.heap.count_outside(integer.bits() as usize / 8);
-        self.allocate(BigIntCell { header: Header::new(private_kind::LEAF, 0), integer }, 0).into()
+        self.allocate(BigIntCell { header: Header::new(private_kind::BIGINT, 0), integer }, 0).into()
     }
 }
 

@@ -1,10 +1,12 @@
 //! All the state of one running program, and how it throws.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 
-use crate::abi::data::{Entry, Unit};
+use crate::abi::data::{Entry, Program, Unit};
 use crate::abi::layout::{context, kind};
 use crate::builtins::error;
+use crate::ending::{Ending, Signal};
 use crate::gc::{Header, Heap, StackBounds};
 use crate::jobs::Jobs;
 use crate::key::{Names, Symbols};
@@ -24,12 +26,15 @@ pub struct Context {
     pub typed_arrays_intact: bool,
     array_header: u64,
     unit_strings: usize,
+    /// The address of `signal`'s byte.
+    signal_byte: usize,
     pub heap: Heap,
     pub stack: StackBounds,
     /// The exception on its way to a handler.
     pub pending: Option<Value>,
-    /// The status that the program is ending with. Nothing catches that.
-    pub exiting: Option<i32>,
+    /// Why the program is ending. Nothing catches that.
+    pub ending: Option<Ending>,
+    pub signal: Arc<Signal>,
     pub names: Names,
     pub symbols: Symbols,
     pub strings: StringTable,
@@ -43,6 +48,25 @@ pub struct Context {
     pub output: Output,
     /// What `process.argv` lists.
     pub arguments: Vec<OsString>,
+    pub withheld: Withheld,
+    #[cfg(feature = "embedding")]
+    pub host: crate::embedding::HostState,
+}
+
+/// What a program is not allowed to reach.
+#[derive(Clone, Copy, Default)]
+pub struct Withheld {
+    pub files: bool,
+    pub environment: bool,
+}
+
+/// What a program is started with.
+#[derive(Default)]
+pub struct Surroundings {
+    pub arguments: Vec<OsString>,
+    pub output: Output,
+    pub signal: Arc<Signal>,
+    pub withheld: Withheld,
 }
 
 const _: () = {
@@ -54,11 +78,12 @@ const _: () = {
     assert!(offset_of!(Context, typed_arrays_intact) == context::TYPED_ARRAYS_INTACT as usize);
     assert!(offset_of!(Context, array_header) == context::ARRAY_HEADER as usize);
     assert!(offset_of!(Context, unit_strings) == context::UNIT_STRINGS as usize);
+    assert!(offset_of!(Context, signal_byte) == context::SIGNAL as usize);
     assert!(offset_of!(Context, heap) == context::ALLOCATORS as usize);
 };
 
 impl Context {
-    pub fn new(never_collect: bool, arguments: Vec<OsString>, output: Output) -> Box<Self> {
+    pub fn new(program: &Program, Surroundings { arguments, output, signal, withheld }: Surroundings) -> Box<Self> {
         let (stack, strings) = (StackBounds::current(), StringTable::new());
         let mut cx = Box::new(Self {
             stack_limit: stack.limit(),
@@ -68,10 +93,15 @@ impl Context {
             typed_arrays_intact: true,
             array_header: 0,
             unit_strings: strings.unit_strings.as_ptr() as usize,
-            heap: Heap::new(never_collect),
+            signal_byte: signal.address(),
+            heap: Heap::new(program),
             stack,
             pending: None,
-            exiting: None,
+            ending: None,
+            signal,
+            withheld,
+            #[cfg(feature = "embedding")]
+            host: crate::embedding::HostState::new(),
             names: Names::default(),
             symbols: Symbols::default(),
             strings,
@@ -118,10 +148,10 @@ impl Context {
         .completion()
     }
 
-    /// Throws `RangeError` if the stack is too deep to go on.
+    /// Throws `RangeError` if the stack is too deep to go on, and heeds the signal.
     #[inline]
     pub fn check_stack(&mut self) -> Completion<()> {
-        if StackBounds::pointer() < self.stack_limit { Err(self.stack_overflow()) } else { Ok(()) }
+        if StackBounds::pointer() < self.stack_limit { Err(self.stack_overflow()) } else { self.poll() }
     }
 
     #[cold]
@@ -131,13 +161,6 @@ impl Context {
 
     pub fn throw(&mut self, value: Value) -> Thrown {
         self.pending = Some(value);
-        Thrown
-    }
-
-    /// Starts to end the program.
-    pub fn exit(&mut self, status: i32) -> Thrown {
-        self.exiting = Some(status);
-        self.pending = None;
         Thrown
     }
 

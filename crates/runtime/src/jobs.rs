@@ -65,20 +65,35 @@ impl Default for Jobs {
     }
 }
 
+#[cfg(feature = "embedding")]
+impl Jobs {
+    /// Whether anything must follow the task that has just run.
+    #[inline]
+    pub fn has_microtasks(&self) -> bool {
+        !(self.microtasks.is_empty() && self.ticks.is_empty() && self.rejected.is_empty())
+    }
+
+    /// Forgets all that, so that a task that has been stopped does not go on.
+    pub fn drop_microtasks(&mut self) {
+        (self.microtasks, self.ticks, self.rejected) = Default::default();
+    }
+}
+
 impl Trace for Jobs {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&(&self.microtasks, &self.ticks, &self.immediates, &self.rejected));
         tracer.trace(&self.imports);
+        tracer.outside += self.microtasks.len() * size_of::<(Reaction, Settlement)>();
         self.timers.values().for_each(|timer| tracer.trace(timer));
     }
 }
 
 impl Context {
     /// Runs all that must follow a task, and throws the reason of a promise that is left rejected.
-    fn drain_microtasks(&mut self) -> Completion<()> {
+    pub fn drain_microtasks(&mut self) -> Completion<()> {
         loop {
             while let Some((reaction, settlement)) = self.jobs.microtasks.pop_front() {
-                (reaction.run)(self, reaction.data, settlement)?;
+                (reaction.run)(self, reaction.data, settlement).and_then(|()| self.poll())?;
             }
             if self.jobs.ticks.is_empty() {
                 break;
@@ -112,13 +127,15 @@ impl Context {
         Ok(!self.jobs.immediates.is_empty() || self.jobs.timers.values().any(|&timer| timers::keeps_running(timer)))
     }
 
-    pub fn run_event_loop(&mut self) -> Completion<()> {
+    /// Runs until nothing is left to wait for, or what the caller waits for has happened.
+    pub fn run_event_loop(&mut self, has_happened: impl Fn() -> bool) -> Completion<()> {
         self.drain_microtasks()?;
-        while self.has_more_work()? {
+        while self.has_more_work()? && !has_happened() {
             if let Some((&(due, _), _)) = self.jobs.timers.first_key_value().filter(|_| self.jobs.immediates.is_empty())
             {
                 self.output.flush();
-                std::thread::sleep(due.saturating_sub(self.jobs.started.elapsed()));
+                self.signal.sleep(due.saturating_sub(self.jobs.started.elapsed()));
+                self.poll()?;
             }
             self.jobs.now = self.jobs.started.elapsed();
             while let Some(due) = self.jobs.timers.first_entry().filter(|timer| timer.key().0 <= self.jobs.now) {

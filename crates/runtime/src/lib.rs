@@ -13,6 +13,10 @@ mod builtins;
 mod context;
 #[cfg(feature = "engine")]
 mod coroutine;
+#[cfg(feature = "embedding")]
+mod embedding;
+#[cfg(feature = "engine")]
+mod ending;
 #[cfg(feature = "engine")]
 mod exports;
 #[cfg(feature = "engine")]
@@ -39,6 +43,10 @@ mod value;
 /// What the other tsir crates need. It changes with every release and is not API.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "embedding")]
+    pub use crate::embedding::{
+        Arguments, Bytes, Capture, Exception, Handle, Host, Instance, Interrupter, Parameters, RunError, Scope, load,
+    };
     #[cfg(feature = "engine")]
     pub use crate::program::run_program;
 

@@ -17,17 +17,25 @@ pub enum Stream {
 pub struct Output {
     buffer: Vec<u8>,
     unbuffered: bool,
+    /// What takes each [`Stream`] in place of this process's own.
+    pub diverted: [Option<Box<dyn Write>>; 2],
+}
+
+impl Default for Output {
+    fn default() -> Self {
+        Self { buffer: Vec::new(), unbuffered: std::io::stdout().is_terminal(), diverted: [None, None] }
+    }
 }
 
 impl Output {
-    pub fn new() -> Self {
-        Self { buffer: Vec::new(), unbuffered: std::io::stdout().is_terminal() }
-    }
-
     pub fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        // A program goes on when its output is closed.
+        if let Some(writer) = &mut self.diverted[stream as usize] {
+            let _ = writer.write_all(bytes);
+            return;
+        }
         if stream == Stream::Error {
             self.flush();
-            // A program goes on when its output is closed.
             let _ = std::io::stderr().write_all(bytes);
             return;
         }
@@ -37,7 +45,11 @@ impl Output {
         }
     }
 
+    #[inline]
     pub fn flush(&mut self) {
+        if self.buffer.is_empty() {
+            return;
+        }
         let mut out = std::io::stdout().lock();
         let _ = out.write_all(&self.buffer).and_then(|()| out.flush());
         self.buffer.clear();

@@ -4,11 +4,12 @@ use std::ffi::OsString;
 
 use crate::abi::data::{Program, Slice, Text, Unit};
 use crate::builtins::{inspect, process, promise};
-use crate::context::Context;
+use crate::context::{Context, Surroundings};
+use crate::ending::Ending;
 use crate::gc::{Trace, Tracer};
 use crate::key::IntoKey;
 use crate::object::Function;
-use crate::output::{Output, Stream};
+use crate::output::Stream;
 use crate::string::Units;
 use crate::value::{Completion, Value};
 
@@ -61,14 +62,19 @@ impl Context {
         })
     }
 
-    fn run(&mut self, program: &Program) -> Completion<i32> {
+    /// Runs the program's top-level code. If that awaits, it gives the promise of its end.
+    pub(crate) fn start(&mut self, program: &Program) -> Completion {
         // SAFETY: the compiler points these at the program's units and its main function.
         let (units, main) = unsafe { (program.units.items().iter().map(|&unit| &*unit), &*program.main) };
         units.into_iter().try_for_each(|unit| self.load(unit))?;
         let shape = self.closure_shape(main.kind);
         let main = Function::compiled(self, shape, main, &[]);
-        let finished = main.enter(self, Value::UNDEFINED, Value::UNDEFINED, &[])?;
-        self.run_event_loop()?;
+        main.enter(self, Value::UNDEFINED, Value::UNDEFINED, &[])
+    }
+
+    fn run(&mut self, program: &Program) -> Completion<i32> {
+        let finished = self.start(program)?;
+        self.run_event_loop(|| false)?;
         if promise::is_pending(finished) {
             const UNSETTLED_AWAIT: i32 = 13;
             self.output.write(Stream::Error, b"Warning: Detected unsettled top-level await\n");
@@ -95,7 +101,7 @@ impl Context {
 pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> i32 {
     // SAFETY: the caller vouches for it.
     let program = unsafe { &*program };
-    let mut cx = Context::new(program.never_collect != 0, arguments, Output::new());
+    let mut cx = Context::new(program, Surroundings { arguments, ..Surroundings::default() });
     let outcome = cx.run(program);
     let status = match cx.attempt(outcome) {
         Ok(Ok(status)) => status,
@@ -103,7 +109,12 @@ pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> 
             cx.report_uncaught(exception);
             1
         }
-        Err(_) => cx.exiting.unwrap_or(1),
+        Err(_) if let Some(Ending::Exit(status)) = cx.ending => status,
+        Err(_) => {
+            const OUT_OF_MEMORY: i32 = 134;
+            cx.output.write(Stream::Error, b"FATAL ERROR: Reached heap limit\n");
+            OUT_OF_MEMORY
+        }
     };
     cx.output.flush();
     status

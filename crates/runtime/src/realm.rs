@@ -53,6 +53,10 @@ pub struct Realm {
     /// Leads to the shapes of objects with no prototype.
     roots_without_prototype: Option<Shape>,
     function_shape: Option<Shape>,
+    /// What the program offers to its host.
+    pub exports: Value,
+    /// The host's functions for it to import, each under its module's name, a NUL and its own name.
+    pub imports: Option<Object>,
     /// Values that are made once, by name.
     singletons: FxHashMap<&'static str, Value>,
 }
@@ -61,6 +65,7 @@ impl Trace for Realm {
     fn trace(&self, tracer: &mut Tracer) {
         self.made.iter().flatten().for_each(|made| tracer.trace(&(made.constructor, made.prototype)));
         tracer.trace(&(self.global, self.roots_without_prototype, self.function_shape));
+        tracer.trace(&(self.exports, self.imports));
         self.singletons.values().for_each(|value| tracer.trace(value));
     }
 }

@@ -39,35 +39,65 @@ impl fmt::Display for Location {
     }
 }
 
-/// IR that is malformed, as text or as ops.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
-    message: String,
-    location: Option<Location>,
+/// Whether a diagnostic stops the program from being compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not.
+    Warning,
 }
+
+/// Something that the parser, the verifier or a pass has to say.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Whether it stops compilation.
+    pub severity: Severity,
+    /// The pass that reported it, or that left the IR broken.
+    pub pass: Option<String>,
+    /// What is wrong. For malformed IR, it names the function and the op.
+    pub message: String,
+    /// The place in the text that was being parsed, or else the source of the op at fault.
+    pub location: Option<Location>,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
+        }
+        if let Some(pass) = &self.pass {
+            write!(f, "pass `{pass}`: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+/// IR that is malformed, as text or as ops, or that a pass has refused. It is shown as a line for each finding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(pub(crate) Vec<Finding>);
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>, location: Option<Location>) -> Self {
-        Self { message: message.into(), location }
+        Self(vec![Finding { severity: Severity::Error, pass: None, message: message.into(), location }])
     }
 
-    /// What is wrong, naming the function and the op.
-    pub fn message(&self) -> &str {
-        &self.message
+    pub(crate) fn blaming(mut self, pass: Option<&str>) -> Self {
+        self.0.iter_mut().for_each(|finding| finding.pass = pass.map(str::to_owned));
+        self
     }
 
-    /// The place in the text that was being parsed, or else the source of the op at fault.
-    pub fn location(&self) -> Option<&Location> {
-        self.location.as_ref()
+    /// All that was found, in order. At least one is an error.
+    pub fn findings(&self) -> &[Finding] {
+        &self.0
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(location) = &self.location {
-            write!(f, "{location}: ")?;
-        }
-        f.write_str(&self.message)
+        f.write_str(&self.0.iter().map(Finding::to_string).collect::<Vec<_>>().join("\n"))
     }
 }
 

@@ -97,9 +97,12 @@ pub(crate) fn link(db: &dyn Db) -> Program {
             program.add(function);
         }
     }
-    let mut main = start(db, program.main.clone(), *files.last().expect("the entry file is a module"));
+    let entry = *files.last().expect("the entry file is a module");
+    let (mut main, has_exports) =
+        (start(db, program.main.clone(), entry), !modules::run_time_exports(db, entry).is_empty());
     let needs_loader = needs_loader(db, files);
     namespaces.extend(files.iter().filter(|_| needs_loader));
+    namespaces.extend(has_exports.then_some(entry));
     for next in 0.. {
         let Some(&file) = namespaces.get_index(next) else { break };
         let exports = modules::run_time_exports(db, file);
@@ -108,8 +111,12 @@ pub(crate) fn link(db: &dyn Db) -> Program {
                 .iter()
                 .filter_map(|(_, export)| if let Resolution::Module(inner) = export { Some(inner) } else { None }),
         );
-        make_namespace(db, &mut program, &mut main, file, &exports);
+        let namespace = make_namespace(db, &mut program, &mut main, file, &exports);
+        if has_exports && file == entry {
+            main.effect(Opcode::Expose, [], &[namespace]);
+        }
     }
+
     let call_each =
         |main: &mut Builder, path: &str| files.iter().map(|file| call(main, file.symbol(db, path))).collect::<Vec<_>>();
     call_each(&mut main, HOIST);
@@ -134,7 +141,7 @@ fn make_namespace(
     main: &mut Builder,
     file: File,
     exports: &[(crate::hir::Name, Resolution)],
-) {
+) -> ValueId {
     let mut read = start(db, file.symbol(db, "<exports>"), file);
     let wanted = read.function.add_parameter(BlockId::ENTRY, Type::Value, Prediction::Number);
     for (index, (name, export)) in exports.iter().enumerate() {
@@ -159,4 +166,5 @@ fn make_namespace(
     main.effect(Opcode::StoreGlobal, [namespace_symbol(db, file).into()], &[namespace]);
     program.globals.insert(namespace_symbol(db, file), Prediction::Any);
     program.add(read.finish());
+    namespace
 }

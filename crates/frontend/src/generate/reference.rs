@@ -7,6 +7,7 @@ use super::access::{self, Access, Place};
 use super::frame::{HomeObject, Slot};
 use crate::diagnostic::Problem;
 use crate::hir::*;
+use crate::host_modules::{HOST_FUNCTION, is_host_module};
 use crate::syntax::Definition;
 
 /// Globals that Node has and the runtime does not.
@@ -230,6 +231,9 @@ impl Generator<'_> {
                 "undefined" => self.undefined(),
                 "NaN" => self.frame.builder.number(f64::NAN),
                 "Infinity" => self.frame.builder.number(f64::INFINITY),
+                HOST_FUNCTION if is_host_module(self.db, self.id.file(self.db)) => {
+                    self.op_with(Opcode::Intrinsic, "Modules.hostFunction", &[])
+                }
                 name => self.op_with(Opcode::LookupName, name, &[]),
             },
             Target::Property { object, ref name } => self.op_with(Opcode::GetProperty, name.clone(), &[object]),

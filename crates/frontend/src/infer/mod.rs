@@ -4,6 +4,7 @@
 //! bodies there are only the small queries here, so an edit that keeps their answers checks no other body again.
 
 mod check;
+mod describe;
 mod directives;
 mod flow;
 mod names;
@@ -11,8 +12,9 @@ mod predict;
 mod program;
 mod types;
 
+pub(crate) use describe::{signature_of, type_at};
 pub(crate) use predict::Predictions;
-pub(crate) use program::diagnostics;
+pub(crate) use program::{diagnostics, files};
 
 use self::check::Checker;
 use self::names::Found;

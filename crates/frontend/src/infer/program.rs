@@ -15,7 +15,7 @@ use crate::syntax::{self, BodyId};
 /// The declaration files of the project, which count even if nothing imports them.
 fn project_declarations(db: &dyn Db) -> Vec<PathBuf> {
     const MOST_ENTRIES: usize = 20_000;
-    let (host, root) = (db.host(), modules::project_file(db).and_then(|path| Some(path.parent()?.to_owned())));
+    let (host, root) = (db.sources(), modules::project_file(db).and_then(|path| Some(path.parent()?.to_owned())));
     let mut entries = Vec::from_iter(root.iter().flat_map(|root| host.list(root)));
     for next in 0..MOST_ENTRIES {
         let Some(name) = entries.get(next).and_then(|path| path.file_name()) else { break };
@@ -30,7 +30,7 @@ fn project_declarations(db: &dyn Db) -> Vec<PathBuf> {
 
 /// The modules that run, and then every file that they take types from.
 #[salsa::tracked(returns(deref))]
-fn files(db: &dyn Db) -> Vec<File> {
+pub(crate) fn files(db: &dyn Db) -> Vec<File> {
     let mut files: IndexSet<_> = modules::evaluation_order(db).iter().copied().collect();
     files.extend(project_declarations(db).iter().map(|path| db.file(path)));
     for next in 0.. {
@@ -39,7 +39,7 @@ fn files(db: &dyn Db) -> Vec<File> {
             syntax::item_tree(db, file).requests.iter().filter_map(|it| View::Types.file(db, file, &it.specifier.name));
         let referenced = directives::references(db, file)
             .iter()
-            .map(|path| db.host().real_path(&file.path(db).with_file_name(path)));
+            .map(|path| db.sources().real_path(&file.path(db).with_file_name(path)));
         files.extend(imported.chain(referenced.map(|path| db.file(&path))));
     }
     files.into_iter().filter(|file| file.text(db).is_some()).collect()
@@ -79,7 +79,7 @@ pub(super) fn ambient_scopes(db: &dyn Db) -> AmbientScopes {
 #[salsa::tracked(returns(copy))]
 pub(super) fn has_unseen_globals(db: &dyn Db) -> bool {
     let is_other = |package: &PathBuf| package.file_name().is_some_and(|name| name != "node");
-    let has_types = |folder: &Path| db.host().list(&folder.join("node_modules/@types")).iter().any(is_other);
+    let has_types = |folder: &Path| db.sources().list(&folder.join("node_modules/@types")).iter().any(is_other);
     Workspace::get(db).entry(db).ancestors().skip(1).any(has_types)
 }
 

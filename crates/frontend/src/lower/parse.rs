@@ -32,7 +32,7 @@ type Parsed = (Tree, Vec<Problem<Span>>);
 /// The `type` of the nearest `package.json`.
 fn package_type(db: &dyn Db, file: File) -> Option<String> {
     let mut candidates = file.path(db).ancestors().skip(1).map(|folder| folder.join("package.json"));
-    let manifest = db.file(&candidates.find(|path| db.host().is_file(path))?);
+    let manifest = db.file(&candidates.find(|path| db.sources().is_file(path))?);
     Some(
         serde_json::from_str::<serde_json::Value>(manifest.text(db).as_deref()?)
             .ok()?

@@ -1,6 +1,7 @@
 //! What each op becomes.
 
 mod arrays;
+mod c_calls;
 mod generic;
 mod numbers;
 mod objects;
@@ -72,6 +73,7 @@ impl<'l> Lowering<'_, 'l> {
             InstancePrototype if is_fast => self.class_prototype(inst),
             IsFunction => self.is_function(inst),
             CheckFunction => self.checked(inst, self.is_function(inst)),
+            CallC => return self.call_c(inst),
             Call if is_fast => self.call_function(inst),
             CallDirect => {
                 let arguments: Vec<_> =

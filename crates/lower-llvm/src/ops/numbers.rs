@@ -89,7 +89,7 @@ impl<'l> Lowering<'_, 'l> {
         )
     }
 
-    fn truncate(&self, number: emitter::Float<'l>) -> Any<'l> {
+    pub(super) fn truncate(&self, number: emitter::Float<'l>) -> Any<'l> {
         let emit = self.emit;
         let usual = |huge| {
             emit.require(

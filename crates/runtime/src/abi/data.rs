@@ -28,6 +28,8 @@ pub struct Program {
     pub units: Slice<*const Unit>,
     /// 1 if the collector must never run.
     pub never_collect: u64,
+    /// How many bytes may be alive before the program is stopped.
+    pub heap_limit: usize,
 }
 
 /// A pointer and a length.
@@ -83,16 +85,17 @@ pub struct WatchedBuiltin {
 /// What a function object is, as far as its prototype, own properties and use with `new` go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
+#[non_exhaustive]
 pub enum FunctionKind {
     /// `function`: can be constructed, and has a `prototype`.
     Plain,
     /// An arrow function or method.
     Method,
-    /// A getter. The name in its info lacks the `get ` that its `name` property has.
+    /// A getter. Its `name` property is its name after `get `.
     Getter,
     /// A setter, named likewise.
     Setter,
-    /// A class constructor. `DefineClass` gives it its `prototype`.
+    /// A class constructor. `ts.define_class` gives it its `prototype`.
     Class,
     /// Any generator function.
     Generator,

@@ -225,12 +225,19 @@ runtime_functions! {
     Enumerate(object: Value) -> Value [throws];
     NextKey(enumeration: Value) -> Value [throws];
 
+    // The world outside.
+    Expose(exports: Value) -> Void [leaf];
+    /// Where a typed array's elements are, or 0 for any other value.
+    BytesOf(value: Value) -> Int [leaf];
+
     // Exceptions.
     Throw(value: Value) -> Value [throws];
     ThrowError(constructor: Value, message: Value) -> Value [throws];
     /// Throws the `ReferenceError` for a binding that is not initialised.
     ThrowUninitialized(name: Value) -> Value [throws];
     ThrowStackOverflow() -> Value [throws];
+    /// Starts to end the program, as the context's signal asks. It returns `THREW`.
+    Stop() -> Value [throws];
     /// Takes the pending exception. It returns `THREW` if what is pending is the program's end, which nothing catches.
     Catch() -> Value [throws];
 

@@ -46,6 +46,7 @@ pub mod kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(u8)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum ElementType {
     Int8,
     Uint8,
@@ -63,6 +64,7 @@ pub enum ElementType {
 
 impl ElementType {
     /// Every element type, in the order of its number.
+    #[doc(hidden)]
     pub const ALL: [Self; 12] = [
         Self::Int8,
         Self::Uint8,
@@ -97,6 +99,7 @@ impl ElementType {
     }
 
     /// The least and greatest element, if elements are integers that a number holds.
+    #[doc(hidden)]
     pub const fn range(self) -> Option<(i64, i64)> {
         let count = 1 << (8 * self.size() % 64);
         match self {
@@ -203,11 +206,13 @@ pub mod context {
     pub const ARRAY_HEADER: u32 = 16;
     /// A pointer to 256 values: the interned string of each Latin-1 unit, or 0 until `UnitString` has made it.
     pub const UNIT_STRINGS: u32 = 24;
+    /// A pointer to a byte that any thread may set. Code that is compiled to be stopped calls `Stop` unless it is 0.
+    pub const SIGNAL: u32 = 32;
     /// For each cell size in words, up to [`LARGEST_INLINE_CELL`]: a cursor, then a limit.
     ///
     /// Code allocates by moving the cursor up by the size if that does not pass the limit, and else asks the runtime.
     /// It fills in the header and all that the collector traces before anything else can collect.
-    pub const ALLOCATORS: u32 = 32;
+    pub const ALLOCATORS: u32 = 40;
     /// The size in bytes of the largest cell that code allocates inline. The smallest is 16.
     pub const LARGEST_INLINE_CELL: u32 = 256;
 }

@@ -1,6 +1,7 @@
 //! Node's `process`.
 
 use super::prelude::*;
+use crate::ending::Ending;
 use crate::output::Stream;
 
 pub static PROCESS: Definition = Definition {
@@ -10,10 +11,11 @@ pub static PROCESS: Definition = Definition {
                 .argument(0)
                 .defined()
                 .map_or_else(|| exit_code(cx), |status| Ok(status.as_number().unwrap_or(0.0) as i32))?;
-            Err(cx.exit(status))
+            Err(cx.end(Ending::Exit(status)))
         }),
         Method::new("nextTick", 1, super::timers::next_tick),
         Method::new("cwd", 0, |cx, _| match std::env::current_dir() {
+            _ if cx.withheld.files => Err(access_denied(cx)),
             Ok(folder) => Ok(cx.string(&folder.to_string_lossy())),
             Err(error) => Err(cx.error(Builtin::Error, &error.to_string())),
         }),
@@ -22,6 +24,16 @@ pub static PROCESS: Definition = Definition {
     finish: |cx, made| add_data(cx, made.prototype),
     ..Definition::EMPTY
 };
+
+/// Throws what Node's permission model does.
+fn access_denied(cx: &mut Context) -> Thrown {
+    let (error, code) = (
+        super::error::new(cx, Builtin::Error, "Access to this API has been restricted"),
+        cx.string("ERR_ACCESS_DENIED"),
+    );
+    error.put(cx, "code", code, Flags::DATA);
+    cx.throw(error.into())
+}
 
 fn add_data(cx: &mut Context, process: Object) {
     static WRITE_OUT: [Method; 1] = [Method::new("write", 1, |cx, call| write(cx, call, Stream::Out))];
@@ -32,7 +44,7 @@ fn add_data(cx: &mut Context, process: Object) {
         argv.push(cx, argument);
     }
     env.become_dictionary(cx);
-    for (name, value) in std::env::vars_os() {
+    for (name, value) in (!cx.withheld.environment).then(std::env::vars_os).into_iter().flatten() {
         let value = cx.string(&value.to_string_lossy());
         env.put(cx, &*name.to_string_lossy(), value, Flags::DATA);
     }

@@ -25,6 +25,7 @@ pub mod private_kind {
     pub const LEAF: u8 = FIRST_PRIVATE + 4;
     pub const SYMBOL: u8 = FIRST_PRIVATE + 5;
     pub const SHAPE: u8 = FIRST_PRIVATE + 6;
+    pub const BIGINT: u8 = FIRST_PRIVATE + 7;
 }
 
 /// The first word of every cell.

@@ -6,7 +6,10 @@
 use super::heap::{Allocator, size_class};
 use super::space::{BLOCK_SIZE, Block};
 use super::{Heap, Tracer};
+use crate::abi::data::Program;
 use crate::context::Context;
+use crate::ending::{Ending, Signal};
+use crate::value::Completion;
 
 const SMALLEST_NURSERY: usize = 2 << 20;
 const LARGEST_NURSERY: usize = 32 << 20;
@@ -27,12 +30,17 @@ pub(super) struct Pacing {
     /// The bytes of Rust's heap that cells have claimed since the last full collection.
     outside_bytes: usize,
     full_at: usize,
+    /// The bytes of Rust's heap that the last full collection found alive.
+    live_outside: usize,
+    pub limit: usize,
 }
 
 impl Pacing {
-    pub fn new(never_collect: bool) -> Self {
+    pub fn new(program: &Program) -> Self {
         Self {
-            never_collect,
+            never_collect: program.never_collect != 0 && program.heap_limit == usize::MAX,
+            limit: program.heap_limit,
+            live_outside: 0,
             stress: std::env::var("TSIR_GC_STRESS").ok().and_then(|every| every.parse().ok()).unwrap_or(0),
             ticks: 0,
             allocated: 0,
@@ -55,7 +63,11 @@ impl Pacing {
     pub fn is_due(&mut self) -> bool {
         self.ticks += 1;
         let stressed = self.is_stressed() && self.ticks.is_multiple_of(self.stress);
-        !self.never_collect && (stressed || self.allocated >= self.nursery_size)
+        !self.never_collect && (stressed || self.allocated >= self.nursery_size.min(self.limit / 4))
+    }
+
+    fn may_be_past_limit(&self) -> bool {
+        self.old_bytes + self.live_outside + self.outside_bytes > self.limit
     }
 
     fn wants_full(&self) -> bool {
@@ -81,6 +93,30 @@ impl Pacing {
 impl Context {
     pub(super) fn collect_garbage(&mut self) {
         let full = self.heap.pacing.wants_full();
+        self.collect(full);
+        if !full && self.heap.pacing.may_be_past_limit() {
+            self.collect(true);
+        }
+        // Allocation cannot fail, so the program stops at its next poll.
+        if self.heap.pacing.may_be_past_limit() {
+            self.signal.raise(Signal::OUT_OF_MEMORY);
+        }
+    }
+
+    /// Keeps the heap's limit in code that may take much of Rust's heap and make no cell.
+    #[inline]
+    pub fn mind_heap_limit(&mut self) {
+        if self.heap.pacing.allocated > self.heap.pacing.limit / 4 {
+            self.collect_garbage();
+        }
+    }
+
+    /// Ends the program if one thing of this size would pass the heap's limit.
+    pub fn afford(&mut self, bytes: usize) -> Completion<()> {
+        if bytes > self.heap.pacing.limit { Err(self.end(Ending::OutOfMemory)) } else { Ok(()) }
+    }
+
+    fn collect(&mut self, full: bool) {
         self.heap.retire_allocators();
         // Which cells exist is read from the marks, so the stack is scanned before they are cleared.
         let on_stack = self.stack.cells(&self.heap.space);
@@ -92,7 +128,12 @@ impl Context {
         on_stack.into_iter().for_each(|cell| tracer.address(cell));
         tracer.trace(&(&self.realm, &self.units, &self.jobs, &self.pending));
         tracer.trace(&(&self.names, &self.symbols, &self.strings, &self.watches));
+        #[cfg(feature = "embedding")]
+        self.host.trace_roots(&mut tracer);
         let work = tracer.finish();
+        if full {
+            self.heap.pacing.live_outside = tracer.outside;
+        }
         self.strings.forget_dead(&tracer, full);
         self.lookups.forget_all();
         self.heap.finalize(full);

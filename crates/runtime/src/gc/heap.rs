@@ -53,7 +53,7 @@ pub struct Heap {
 }
 
 impl Heap {
-    pub fn new(never_collect: bool) -> Self {
+    pub fn new(program: &crate::abi::data::Program) -> Self {
         Self {
             allocators: [Allocator::default(); CLASSES],
             space: Space::new(),
@@ -62,7 +62,7 @@ impl Heap {
             remembered: Vec::new(),
             finalizers: Vec::new(),
             old_finalizers: 0,
-            pacing: super::collect::Pacing::new(never_collect),
+            pacing: super::collect::Pacing::new(program),
         }
     }
 

@@ -30,6 +30,13 @@ impl StackBounds {
         Self::pointer().saturating_sub(DEEPEST).max(self.low + RESERVE)
     }
 
+    /// Whether this is the stack that is now in use. A host's coroutines have others.
+    #[cfg(feature = "embedding")]
+    #[inline]
+    pub fn is_current(&self) -> bool {
+        (self.low..self.high).contains(&Self::pointer())
+    }
+
     /// About where the stack now ends.
     #[inline(always)]
     pub fn pointer() -> usize {

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use super::space::Space;
 use super::{Gc, Header, Record, private_kind};
 use crate::abi::layout::kind;
+use crate::bigint::BigIntCell;
 use crate::key::Symbol;
 use crate::object::{Object, Payload, Shape};
 use crate::string::Str;
@@ -23,11 +24,13 @@ pub struct Tracer<'a> {
     unvisited: Vec<usize>,
     weak: Vec<&'a dyn Payload>,
     work: usize,
+    /// The bytes of Rust's heap that what has been visited owns, where that may be much.
+    pub outside: usize,
 }
 
 impl<'a> Tracer<'a> {
     pub(super) fn new(space: &'a mut Space, unvisited: Vec<usize>) -> Self {
-        Self { space, unvisited, weak: Vec::new(), work: 0 }
+        Self { space, unvisited, weak: Vec::new(), work: 0, outside: 0 }
     }
 
     #[inline]
@@ -93,6 +96,7 @@ impl<'a> Tracer<'a> {
                 kind::RECORD => self.trace(Record::slots(cell.cast())),
                 kind::STRING..kind::TYPED_ARRAY => Str::trace_parts(cell.cast(), self),
                 private_kind::LEAF => {}
+                private_kind::BIGINT => self.outside += cell.cast::<BigIntCell>().integer.bits() as usize / 8,
                 private_kind::SYMBOL => self.trace(&Symbol::description(cell.cast())),
                 private_kind::SHAPE => Shape::trace_parts(cell.cast(), self),
                 _ => Object::trace_parts(cell.cast(), self),

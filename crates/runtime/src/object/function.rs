@@ -219,7 +219,7 @@ impl Function {
 
 impl FunctionKind {
     /// What an accessor's name starts with.
-    pub fn name_prefix(self) -> &'static str {
+    pub(crate) fn name_prefix(self) -> &'static str {
         match self {
             Self::Getter => "get ",
             Self::Setter => "set ",

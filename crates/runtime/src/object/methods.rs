@@ -104,6 +104,7 @@ impl Object {
 
     #[inline]
     pub fn get(self, cx: &mut Context, key: impl IntoKey) -> Completion {
+        cx.poll()?;
         let key = key.into_key(cx);
         self.get_for(cx, key, self.into())
     }
@@ -173,6 +174,7 @@ impl Object {
 
     /// Assigns, and throws if that fails.
     pub fn set(self, cx: &mut Context, key: impl IntoKey, value: impl Into<Value>) -> Completion<()> {
+        cx.poll()?;
         let key = key.into_key(cx);
         if self.set_for(cx, key, value.into(), self.into())? { Ok(()) } else { Err(cx.failed_to_set(self.into(), key)) }
     }
@@ -190,6 +192,7 @@ impl Object {
 
     /// [CreateDataPropertyOrThrow](https://tc39.es/ecma262/#sec-createdatapropertyorthrow).
     pub fn create(self, cx: &mut Context, key: impl IntoKey, value: Value) -> Completion<()> {
+        cx.poll()?;
         let key = key.into_key(cx);
         if self.create_quickly(cx, key, value) {
             return Ok(());
@@ -220,6 +223,7 @@ impl Object {
         if let Some(element) = self.as_array().and_then(|array| array.element(index as usize)) {
             return Ok(Some(element));
         }
+        cx.poll()?;
         if self.has(cx, index)? { self.get(cx, index).map(Some) } else { Ok(None) }
     }
 }

@@ -259,5 +259,6 @@ impl Shape {
         self.transitions.borrow().values().for_each(|shape| tracer.trace(shape));
         let inherited = self.parent.map_or(0, Self::len);
         self.entries()[inherited..].iter().for_each(|(key, _)| tracer.trace(key));
+        tracer.outside += size_of_val(&self.entries()[inherited..]);
     }
 }

@@ -240,6 +240,10 @@ impl Context {
 
     /// Throws `RangeError` if no string can be this long.
     pub fn checked_string_length(&mut self, length: usize) -> Completion<usize> {
-        if length > MAX_LENGTH { Err(self.range_error("Invalid string length")) } else { Ok(length) }
+        if length > MAX_LENGTH {
+            Err(self.range_error("Invalid string length"))
+        } else {
+            self.afford(length).map(|()| length)
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Which functions are likely to run often: loops, recursion, callbacks, and all that those use.
+//! Which functions are likely to run often: loops, recursion, callbacks, exports, and all that those use.
 
 use rustc_hash::FxHashSet;
 
@@ -17,6 +17,14 @@ pub(crate) fn hot_functions(program: &Program, globals: &Globals, classes: &Clas
             let start = used.len();
             used.extend(functions_used(function, inst, globals, classes).iter().filter_map(number));
             seeds.extend(used[start..].iter().filter(|_| loops.depth(block) > 0));
+            // The host may call the exports from loops of its own.
+            if inst.opcode == Opcode::Expose
+                && let Some(exports) = definitions[inst.operands[0].index()]
+            {
+                seeds.extend(
+                    exports.operands.iter().filter_map(|&part| number(&globals.function_of(&definitions, part)?)),
+                );
+            }
             if matches!(inst.opcode, Opcode::Call | Opcode::Construct) {
                 seeds.extend(
                     inst.operands[2..]

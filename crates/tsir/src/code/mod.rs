@@ -4,6 +4,7 @@
 //! which our own passes work on it, and in which threads share it while they generate code.
 
 mod builder;
+mod c_signature;
 mod edit;
 mod flow;
 mod function;
@@ -13,6 +14,7 @@ mod prediction;
 mod program;
 
 pub use builder::Builder;
+pub use c_signature::{CSignature, CType};
 pub use function::{Block, BlockId, Function, Signature, ValueData, ValueId};
 pub use instruction::{Attr, Inst, Position, Target};
 pub use names::{Symbol, Text};

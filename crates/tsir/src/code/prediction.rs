@@ -6,6 +6,7 @@ use super::{ElementType, Symbol, Text};
 
 /// What a value probably is. It picks the fast path and its guard; a wrong one costs speed, never correctness.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Prediction {
     /// Nothing is expected.
     #[default]

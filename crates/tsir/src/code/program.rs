@@ -23,6 +23,11 @@ impl Program {
         Self { main, globals: IndexMap::new(), functions: IndexMap::new(), history: Vec::new() }
     }
 
+    /// Whether the fast copies have been made.
+    pub(crate) fn is_specialized(&self) -> bool {
+        self.history.iter().any(|pass| pass == crate::passes::SPECIALIZE)
+    }
+
     /// Adds a function, replacing any with the same symbol.
     pub fn add(&mut self, function: Function) {
         self.functions.insert(function.symbol.clone(), function);

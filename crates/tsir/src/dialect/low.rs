@@ -5,24 +5,27 @@
 
 macro_rules! low_ops {
     ($callback:ident $($ts_rows:tt)*) => { $callback! { $($ts_rows)*
+        /// Stands for another crate's op, given its name and its pliron attributes as text. It may lack the result.
+        Custom "low.custom" [name: Text, attributes: Text] (; operands: Value) -> Value, Anything;
+
         // What variables, coroutines, iterations and constructors become.
 
         /// A record with this many fields, all `empty`.
-        NewRecord "low.new_record" [Integer] () -> Value, Allocates;
+        NewRecord "low.new_record" [fields: Integer] () -> Value, Allocates;
         /// A record's field.
-        LoadField "low.load_field" [Integer] (record: Value) -> Value, Reads;
+        LoadField "low.load_field" [field: Integer] (record: Value) -> Value, Reads;
         /// Changes a record's field.
-        StoreField "low.store_field" [Integer] (record: Value, value: Value), Writes;
+        StoreField "low.store_field" [field: Integer] (record: Value, value: Value), Writes;
         /// A new function object that holds these values.
-        MakeClosure "low.make_closure" [Symbol] (; captures: Value) -> Value, Allocates;
+        MakeClosure "low.make_closure" [function: Symbol] (; captures: Value) -> Value, Allocates;
         /// One of the values that a function object holds.
-        Captured "low.captured" [Integer] (callee: Value) -> Value, Pure;
+        Captured "low.captured" [position: Integer] (callee: Value) -> Value, Pure;
         /// An `arguments` object whose first elements are the fields of the parameters' records.
         MappedArguments "low.mapped_arguments" [] (callee: Value, array: Value; records: Value) -> Value, Allocates;
         /// The generator or promise for a call of `callee`, which the named function continues from the record `frame`.
-        Launch "low.launch" [Symbol] (callee: Value, frame: Value) -> Value, Anything;
+        Launch "low.launch" [resumer: Symbol] (callee: Value, frame: Value) -> Value, Anything;
         /// The runtime's `IterationMethod`.
-        IterationMethod "low.iteration_method" [Text] (iterable: Value) -> Value, Anything;
+        IterationMethod "low.iteration_method" [spelling: Text] (iterable: Value) -> Value, Anything;
         /// The runtime's `IterationSource`.
         IterationSource "low.iteration_source" [] (iterable: Value, method: Value) -> Value, Anything;
         /// The runtime's `IterationCursor`.
@@ -37,24 +40,24 @@ macro_rules! low_ops {
         InstancePrototype "low.instance_prototype" [] (new_target: Value) -> Value, Anything;
         /// Makes an object of a layout. The numbers are the site's capacity and its mask of assigned keys; then comes
         /// the layout: its mask of number claims, its position, and its keys.
-        NewObject "low.new_object" [Integer, Integer, Integer, Integer; Text] (prototype: Value; values: Value) -> Value, Anything;
+        NewObject "low.new_object" [capacity: Integer, assigned: Integer, claims: Integer, position: Integer; keys: Text] (prototype: Value; values: Value) -> Value, Anything;
         /// Gives an object the last keys of a layout. The attributes are as for `low.new_object`.
-        ExtendObject "low.extend_object" [Integer, Integer, Integer, Integer; Text] (object: Value; values: Value) -> Value, Anything;
+        ExtendObject "low.extend_object" [capacity: Integer, assigned: Integer, claims: Integer, position: Integer; keys: Text] (object: Value; values: Value) -> Value, Anything;
 
         // Between the fast copy and the generic copy.
 
         /// Starts the block before an outermost loop, whose parameters are all that is live. Here the generic copy hands
         /// them back to the fast copy, under this number.
-        LoopEntry "low.loop_entry" [Integer] (; live: Value), Writes;
+        LoopEntry "low.loop_entry" [number: Integer] (; live: Value), Writes;
         /// Ends the entry block of a fast copy. It goes to its first target; the generic copy comes back to the others.
         Enter "low.enter" [] (), Dispatches;
         /// One of the values that the generic copy has handed back.
-        HandedBack "low.handed_back" [Integer] () -> Value, Writes;
+        HandedBack "low.handed_back" [position: Integer] () -> Value, Writes;
         /// What the checkpoints of a function that is not inlined have for their caller.
         Outermost "low.outermost" [] () -> Checkpoint, Pure;
         /// A place in a generic copy, by block and op, with the numbers there of the values that are live. As a caller, it
         /// is the op that made the call.
-        Checkpoint "low.checkpoint" [Symbol, Integer, Integer; Integer] (caller: Checkpoint; live: Value) -> Checkpoint, Pure;
+        Checkpoint "low.checkpoint" [copy: Symbol, block: Integer, op: Integer; numbers: Integer] (caller: Checkpoint; live: Value) -> Checkpoint, Pure;
         /// Marks where the checks that are hoisted out of the next loop go.
         Preheader "low.preheader" [] (state: Checkpoint), Writes;
 
@@ -69,13 +72,13 @@ macro_rules! low_ops {
         /// A value that is not `empty`.
         CheckPresent "low.check_present" [] (value: Value, exit: Checkpoint) -> Value, Guards;
         /// What a global that is stored to only once holds, if that has happened.
-        CheckGlobal "low.check_global" [Symbol] (exit: Checkpoint) -> Value, Guards;
+        CheckGlobal "low.check_global" [global: Symbol] (exit: Checkpoint) -> Value, Guards;
         /// That the context's byte at this offset is 1.
-        CheckFlag "low.check_flag" [Integer] (exit: Checkpoint), Guards;
+        CheckFlag "low.check_flag" [offset: Integer] (exit: Checkpoint), Guards;
         /// A property of a built-in, by holder and name, if it is as the runtime made it.
-        CheckBuiltin "low.check_builtin" [Text, Text] (exit: Checkpoint) -> Value, Guards;
+        CheckBuiltin "low.check_builtin" [holder: Text, name: Text] (exit: Checkpoint) -> Value, Guards;
         /// An object that has a layout: its mask of number claims, its position, and its keys.
-        CheckLayout "low.check_layout" [Integer, Integer; Text] (object: Value, exit: Checkpoint) -> Value, Guards;
+        CheckLayout "low.check_layout" [claims: Integer, position: Integer; keys: Text] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// An object.
         CheckObject "low.check_object" [] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// A plain array.
@@ -85,27 +88,27 @@ macro_rules! low_ops {
         /// A string.
         CheckString "low.check_string" [] (string: Value, exit: Checkpoint) -> Value, Guards;
         /// It is a plain typed array, whose type of element has this number.
-        CheckTypedArray "low.check_typed_array" [Integer] (array: Value, exit: Checkpoint) -> Value, Guards;
+        CheckTypedArray "low.check_typed_array" [element: Integer] (array: Value, exit: Checkpoint) -> Value, Guards;
         /// A closure of this function.
-        CheckFunction "low.check_function" [Symbol] (function: Value, exit: Checkpoint) -> Value, Guards;
+        CheckFunction "low.check_function" [expected: Symbol] (function: Value, exit: Checkpoint) -> Value, Guards;
         /// The method or getter that the object inherits under a name, at this entry of its method table, if it is a
         /// closure of this function.
-        CheckMethod "low.check_method" [Text, Integer, Symbol] (object: Value, exit: Checkpoint) -> Value, Guards;
+        CheckMethod "low.check_method" [name: Text, entry: Integer, expected: Symbol] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// A data property that is expected to be inherited, through this entry of the method table.
-        LoadMethod "low.load_method" [Text, Integer] (object: Value, exit: Checkpoint) -> Value, Guards;
+        LoadMethod "low.load_method" [name: Text, entry: Integer] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// `super.name`, if it is data.
-        LoadSuper "low.load_super" [Text] (home: Value, exit: Checkpoint) -> Value, Guards;
+        LoadSuper "low.load_super" [name: Text] (home: Value, exit: Checkpoint) -> Value, Guards;
         /// A data property, through an inline cache.
-        LoadCached "low.load_cached" [Text] (object: Value, exit: Checkpoint) -> Value, Guards;
+        LoadCached "low.load_cached" [name: Text] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// Stores or adds a data property, through an inline cache.
-        StoreCached "low.store_cached" [Text] (object: Value, value: Value, exit: Checkpoint), Writes;
+        StoreCached "low.store_cached" [name: Text] (object: Value, value: Value, exit: Checkpoint), Writes;
 
         // Memory that has been checked.
 
         /// The inline slot that has this key and number.
-        LoadSlot "low.load_slot" [Text, Integer] (object: Value) -> Value, Reads;
+        LoadSlot "low.load_slot" [key: Text, slot: Integer] (object: Value) -> Value, Reads;
         /// Changes an inline slot.
-        StoreSlot "low.store_slot" [Text, Integer] (object: Value, value: Value), Writes;
+        StoreSlot "low.store_slot" [key: Text, slot: Integer] (object: Value, value: Value), Writes;
         /// The prototype of a function.
         LoadPrototype "low.load_prototype" [] (function: Value) -> Value, Reads;
         /// The `prototype` of a class.
@@ -131,21 +134,21 @@ macro_rules! low_ops {
         /// Where the elements of a plain typed array are.
         TypedData "low.typed_data" [] (array: Value) -> Pointer, Pure;
         /// An element of a typed array of integers. Here and below, the attribute numbers the type of element.
-        LoadInteger "low.load_integer" [Integer] (data: Pointer, index: Int) -> Int, Reads;
+        LoadInteger "low.load_integer" [element: Integer] (data: Pointer, index: Int) -> Int, Reads;
         /// An element of a typed array of floats.
-        LoadFloat "low.load_float" [Integer] (data: Pointer, index: Int) -> Float, Reads;
+        LoadFloat "low.load_float" [element: Integer] (data: Pointer, index: Int) -> Float, Reads;
         /// Stores an integer's low bits.
-        StoreInteger "low.store_integer" [Integer] (data: Pointer, index: Int, integer: Int), Writes;
+        StoreInteger "low.store_integer" [element: Integer] (data: Pointer, index: Int, integer: Int), Writes;
         /// Stores a float, rounded to fit.
-        StoreFloat "low.store_float" [Integer] (data: Pointer, index: Int, number: Float), Writes;
+        StoreFloat "low.store_float" [element: Integer] (data: Pointer, index: Int, number: Float), Writes;
         /// A string's code unit.
         CodeUnit "low.code_unit" [] (string: Value, index: Int) -> Int, Pure;
         /// The string of one code unit.
         UnitString "low.unit_string" [] (unit: Int) -> Value, Pure;
         /// Whether the value is a closure of this function.
-        IsFunction "low.is_function" [Symbol] (value: Value) -> Bool, Pure;
+        IsFunction "low.is_function" [function: Symbol] (value: Value) -> Bool, Pure;
         /// Calls a function's fast copy, with one value for each of its parameters.
-        CallDirect "low.call" [Symbol] (; parameters: Value) -> Value, Anything;
+        CallDirect "low.call" [function: Symbol] (; parameters: Value) -> Value, Anything;
 
         // Conversions.
 
@@ -163,12 +166,12 @@ macro_rules! low_ops {
         Truncate "low.truncate" [] (number: Float) -> Int, Pure;
         /// A number as a limit for integers: rounded up if the first attribute is 1 and else down, and for NaN a
         /// huge integer, which is positive if the second is 1.
-        Limit "low.limit" [Integer, Integer] (number: Float) -> Int, Pure;
+        Limit "low.limit" [rounds_up: Integer, nan_is_high: Integer] (number: Float) -> Int, Pure;
 
         // Numbers.
 
         /// A constant.
-        Float "low.float" [Number] () -> Float, Pure;
+        Float "low.float" [value: Number] () -> Float, Pure;
         /// `left + right`.
         FloatAdd "low.float_add" [] (left: Float, right: Float) -> Float, Pure;
         /// `left - right`.
@@ -184,7 +187,7 @@ macro_rules! low_ops {
         /// `-number`.
         FloatNegate "low.float_negate" [] (number: Float) -> Float, Pure;
         /// A function of `Math`: `abs`, `ceil`, `floor`, `fround`, `round`, `sqrt`, `trunc`, or with two `max` or `min`.
-        Math "low.math" [Text] (; numbers: Float) -> Float, Pure;
+        Math "low.math" [function: Text] (; numbers: Float) -> Float, Pure;
         /// `left < right`.
         FloatLess "low.float_less" [] (left: Float, right: Float) -> Bool, Pure;
         /// `left <= right`.
@@ -195,7 +198,7 @@ macro_rules! low_ops {
         // Integers. Arithmetic never overflows, and the bit operators read the low 32 bits of their operands.
 
         /// A constant.
-        Int "low.int" [Integer] () -> Int, Pure;
+        Int "low.int" [value: Integer] () -> Int, Pure;
         /// `left + right`.
         IntAdd "low.int_add" [] (left: Int, right: Int) -> Int, Pure;
         /// `left - right`.

@@ -1,6 +1,8 @@
 //! The ops, as tables. The text form, the verifier and the pliron ops all come from these.
 
 pub(crate) mod low;
+#[cfg(test)]
+mod reference;
 mod table;
 pub(crate) mod ts;
 

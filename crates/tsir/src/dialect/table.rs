@@ -75,10 +75,10 @@ pub struct OpInfo {
     pub name: &'static str,
     /// The documentation.
     pub doc: &'static str,
-    /// The attributes that it must have.
-    pub attrs: &'static [AttrKind],
-    /// The kind of any number of further attributes.
-    pub more_attrs: Option<AttrKind>,
+    /// The names and kinds of the attributes that it must have.
+    pub attrs: &'static [(&'static str, AttrKind)],
+    /// The name and kind of any number of further attributes.
+    pub more_attrs: Option<(&'static str, AttrKind)>,
     /// The names and types of the operands that it must have.
     pub operands: &'static [(&'static str, Type)],
     /// The name and type of any number of further operands.
@@ -90,10 +90,10 @@ pub struct OpInfo {
 }
 
 /// Calls `$callback!` with the rows of both dialects' tables. A row reads
-/// `Name "dialect.name" [Attr, Attr; More] (operand: Type; more: Type) -> Result, Effect;`.
+/// `Name "dialect.name" [attr: Kind; more: Kind] (operand: Type; more: Type) -> Result, Effect;`.
 macro_rules! for_each_op {
     ($callback:ident) => {
-        $crate::dialect::ts::ts_ops! { $callback }
+        $crate::dialect::ts::ts_ops! { crate::dialect::low::low_ops! $callback }
     };
 }
 
@@ -111,8 +111,9 @@ macro_rules! optional {
 macro_rules! define_opcodes {
     ($(
         $(#[doc = $doc:literal])+
-        $opcode:ident $name:literal [$($attr:ident),* $(; $more_attrs:ident)?]
-        ($($operand:ident: $ty:ident),* $(; $more:ident: $more_ty:ident)?) $(-> $result:ident)?, $effect:expr;
+        $opcode:ident $name:literal [$($attr:ident: $kind:ident),* $(; $more_attrs:ident: $more_kind:ident)?]
+        ($($operand:ident: $ty:ident),* $(; $more:ident: $more_ty:ident)?) $(-> $result:ident)?,
+        $effect:ident $(($targets:literal))?;
     )*) => {
         /// Which op an instruction is.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -136,12 +137,12 @@ macro_rules! define_opcodes {
                 static TABLE: &[OpInfo] = &[$(OpInfo {
                     name: $name,
                     doc: concat!($($doc, "\n"),+),
-                    attrs: &[$(AttrKind::$attr),*],
-                    more_attrs: optional!($(AttrKind::$more_attrs)?),
+                    attrs: &[$((stringify!($attr), AttrKind::$kind)),*],
+                    more_attrs: optional!($((stringify!($more_attrs), AttrKind::$more_kind))?),
                     operands: &[$((stringify!($operand), Type::$ty)),*],
                     more_operands: optional!($((stringify!($more), Type::$more_ty))?),
                     result: optional!($(Type::$result)?),
-                    effect: $effect,
+                    effect: $effect $(($targets))?,
                 },)*];
                 &TABLE[self as usize]
             }
@@ -159,7 +160,7 @@ impl Opcode {
 
     /// Whether the op is of the `low` dialect.
     pub fn is_low(self) -> bool {
-        self.info().name.starts_with("low.")
+        self.info().name.starts_with("low.") && self != Self::Custom
     }
 
     /// Whether the op ends a block.

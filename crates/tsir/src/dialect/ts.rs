@@ -5,7 +5,7 @@
 //! Stores and deletes are strict unless their name says `sloppy`.
 
 macro_rules! ts_ops {
-    ($callback:ident) => { $crate::dialect::low::low_ops! { $callback
+    ($($callback:ident)::+ ! $($first:tt)*) => { $($callback)::+! { $($first)*
         // Constants.
 
         /// `undefined`.
@@ -20,13 +20,13 @@ macro_rules! ts_ops {
         /// a variable or global, passed to a block, or given to an op that says it takes it.
         Empty "ts.empty" [] () -> Value, Pure;
         /// A number.
-        Number "ts.number" [Number] () -> Value, Pure;
+        Number "ts.number" [value: Number] () -> Value, Pure;
         /// A string.
-        String "ts.string" [Text] () -> Value, Pure;
+        String "ts.string" [value: Text] () -> Value, Pure;
         /// A bigint, from its decimal digits.
-        BigInt "ts.bigint" [Text] () -> Value, Allocates;
+        BigInt "ts.bigint" [digits: Text] () -> Value, Allocates;
         /// A new regular expression, from its pattern and flags.
-        RegExp "ts.regexp" [Text, Text] () -> Value, Throws;
+        RegExp "ts.regexp" [pattern: Text, flags: Text] () -> Value, Throws;
         /// Its operand, under another prediction.
         Predict "ts.predict" [] (value: Value) -> Value, Pure;
 
@@ -107,30 +107,30 @@ macro_rules! ts_ops {
         // Bindings.
 
         /// A new binding with this source name, holding `empty`. Each run of the op makes another.
-        Variable "ts.variable" [Text] () -> Variable, Allocates;
+        Variable "ts.variable" [name: Text] () -> Variable, Allocates;
         /// What the variable holds.
         Load "ts.load" [] (variable: Variable) -> Value, Reads;
         /// Changes what the variable holds.
         Store "ts.store" [] (variable: Variable, value: Value), Writes;
         /// The variable that the running function's closure captured at this position. `callee` is the function's own.
-        Capture "ts.capture" [Integer] (callee: Value) -> Variable, Pure;
+        Capture "ts.capture" [position: Integer] (callee: Value) -> Variable, Pure;
         /// What a module-level variable holds. It starts as `empty`.
-        LoadGlobal "ts.load_global" [Symbol] () -> Value, Reads;
+        LoadGlobal "ts.load_global" [global: Symbol] () -> Value, Reads;
         /// Changes what a module-level variable holds.
-        StoreGlobal "ts.store_global" [Symbol] (value: Value), Writes;
+        StoreGlobal "ts.store_global" [global: Symbol] (value: Value), Writes;
         /// Its operand; but if that is `empty`, throws the `ReferenceError` for a binding of this name.
-        CheckInitialized "ts.check_initialized" [Text] (value: Value) -> Value, Throws;
+        CheckInitialized "ts.check_initialized" [name: Text] (value: Value) -> Value, Throws;
         /// The global object's property, for a name that nothing declares. It throws `ReferenceError` if there is none.
-        LookupName "ts.lookup_name" [Text] () -> Value, Anything;
+        LookupName "ts.lookup_name" [name: Text] () -> Value, Anything;
         /// As `ts.lookup_name`, but `undefined` if there is none.
-        LookupNameOrUndefined "ts.lookup_name_or_undefined" [Text] () -> Value, Anything;
+        LookupNameOrUndefined "ts.lookup_name_or_undefined" [name: Text] () -> Value, Anything;
         /// Assigns to a name that nothing declares. It throws `ReferenceError` if the global object lacks it.
-        AssignName "ts.assign_name" [Text] (value: Value) -> Value, Anything;
+        AssignName "ts.assign_name" [name: Text] (value: Value) -> Value, Anything;
         /// Assigns to a name that nothing declares, creating it on the global object if need be.
-        SloppyAssignName "ts.sloppy_assign_name" [Text] (value: Value) -> Value, Anything;
+        SloppyAssignName "ts.sloppy_assign_name" [name: Text] (value: Value) -> Value, Anything;
         /// A built-in as the runtime made it, whatever the program has replaced, by its path from the global object:
         /// `globalThis`, `Promise`, `Symbol.iterator`, `Object.defineProperty`.
-        Intrinsic "ts.intrinsic" [Text] () -> Value, Throws;
+        Intrinsic "ts.intrinsic" [path: Text] () -> Value, Throws;
         /// A module namespace object. `names` is a sorted array of strings, and `read(i)` gives the `i`th export's
         /// current value or throws.
         ModuleNamespace "ts.module_namespace" [] (names: Value, read: Value) -> Value, Throws;
@@ -138,13 +138,13 @@ macro_rules! ts_ops {
         // Properties. A `key` is any value, and is converted by ToPropertyKey.
 
         /// `object.name`.
-        GetProperty "ts.get_property" [Text] (object: Value) -> Value, Anything;
+        GetProperty "ts.get_property" [name: Text] (object: Value) -> Value, Anything;
         /// `object.name = value`.
-        SetProperty "ts.set_property" [Text] (object: Value, value: Value) -> Value, Anything;
+        SetProperty "ts.set_property" [name: Text] (object: Value, value: Value) -> Value, Anything;
         /// `object.name = value`, ignoring failure.
-        SloppySetProperty "ts.sloppy_set_property" [Text] (object: Value, value: Value) -> Value, Anything;
+        SloppySetProperty "ts.sloppy_set_property" [name: Text] (object: Value, value: Value) -> Value, Anything;
         /// CreateDataPropertyOrThrow, as a class field or a literal's member does.
-        DefineProperty "ts.define_property" [Text] (object: Value, value: Value) -> Value, Anything;
+        DefineProperty "ts.define_property" [name: Text] (object: Value, value: Value) -> Value, Anything;
         /// `object[key]`.
         GetElement "ts.get_element" [] (object: Value, key: Value) -> Value, Anything;
         /// `object[key] = value`.
@@ -154,7 +154,7 @@ macro_rules! ts_ops {
         /// CreateDataPropertyOrThrow with a computed key.
         DefineElement "ts.define_element" [] (object: Value, key: Value, value: Value) -> Value, Anything;
         /// `super.name`, in a method whose home object is `home`.
-        GetSuperProperty "ts.get_super_property" [Text] (home: Value, this: Value) -> Value, Anything;
+        GetSuperProperty "ts.get_super_property" [name: Text] (home: Value, this: Value) -> Value, Anything;
         /// `object.[[Get]](key, receiver)`. It throws `TypeError` if `object` is `null`.
         GetWithReceiver "ts.get_with_receiver" [] (object: Value, key: Value, receiver: Value) -> Value, Anything;
         /// `object.[[Set]](key, value, receiver)`. It throws `TypeError` if that fails or `object` is `null`.
@@ -181,7 +181,7 @@ macro_rules! ts_ops {
         DefineSetter "ts.define_setter" [] (object: Value, key: Value, function: Value, enumerable: Value) -> Value, Anything;
         /// A new private name, with a description such as `#x`. Private methods and accessors are plain functions,
         /// guarded by one private field a class that serves as its brand.
-        PrivateName "ts.private_name" [Text] () -> Value, Allocates;
+        PrivateName "ts.private_name" [description: Text] () -> Value, Allocates;
         /// Adds a private field. It throws `TypeError` if the object has it already.
         DefinePrivate "ts.define_private" [] (object: Value, name: Value, value: Value) -> Value, Anything;
         /// `object.#name`.
@@ -194,7 +194,7 @@ macro_rules! ts_ops {
         // Making things.
 
         /// An object literal with one value for each key. The keys are distinct, and none is an array index.
-        Object "ts.object" [; Text] (; values: Value) -> Value, Allocates;
+        Object "ts.object" [; keys: Text] (; values: Value) -> Value, Allocates;
         /// An array literal. An `empty` element is a hole.
         Array "ts.array" [] (; elements: Value) -> Value, Allocates;
         /// Adds an element, or for `empty` a hole, to an array from `ts.array` that the program has not yet seen.
@@ -202,7 +202,7 @@ macro_rules! ts_ops {
         /// Adds all that `...iterable` gives to such an array.
         AppendAll "ts.append_all" [] (array: Value, iterable: Value) -> Value, Anything;
         /// A new function object that shares these variables.
-        Closure "ts.closure" [Symbol] (; captures: Variable) -> Value, Allocates;
+        Closure "ts.closure" [function: Symbol] (; captures: Variable) -> Value, Allocates;
         /// Makes a new closure of kind `class` into a class that extends `heritage` (`empty` for none), and gives its
         /// prototype.
         DefineClass "ts.define_class" [] (constructor: Value, heritage: Value) -> Value, Anything;
@@ -217,22 +217,29 @@ macro_rules! ts_ops {
         /// Makes two new arrays into a tagged template's frozen object. The caller keeps it for the next time.
         TemplateObject "ts.template_object" [] (cooked: Value, raw: Value) -> Value, Allocates;
 
-        // Calls. The attribute is the callee as the source spells it, for the error if it cannot be called.
+        // Calls.
 
-        /// Calls a function.
-        Call "ts.call" [Text] (callee: Value, this: Value; arguments: Value) -> Value, Anything;
+        /// Calls a function. `spelling` is the callee as the source has it, for the error if it cannot be called.
+        Call "ts.call" [spelling: Text] (callee: Value, this: Value; arguments: Value) -> Value, Anything;
         /// `new callee(...)`, or `super(...)`.
-        Construct "ts.construct" [Text] (callee: Value, new_target: Value; arguments: Value) -> Value, Anything;
+        Construct "ts.construct" [spelling: Text] (callee: Value, new_target: Value; arguments: Value) -> Value, Anything;
         /// Calls a function with the elements of an array that the program has not seen.
-        CallSpread "ts.call_spread" [Text] (callee: Value, this: Value, arguments: Value) -> Value, Anything;
+        CallSpread "ts.call_spread" [spelling: Text] (callee: Value, this: Value, arguments: Value) -> Value, Anything;
         /// Constructs with the elements of an array that the program has not seen.
-        ConstructSpread "ts.construct_spread" [Text] (callee: Value, new_target: Value, arguments: Value) -> Value, Anything;
+        ConstructSpread "ts.construct_spread" [spelling: Text] (callee: Value, new_target: Value, arguments: Value) -> Value, Anything;
+        /// Calls the C function of this name, which has a signature such as `(bytes, usize) -> u32`. Each of `f32`, `f64`,
+        /// `i32`, `u32` and `usize` is a number, and `bytes` is a pointer to a typed array's elements, good for the call. It
+        /// throws `TypeError` for any other argument. The result is of a number type or `void`. Nothing checks the
+        /// signature against the C function.
+        CallC "ts.call_c" [name: Text, signature: Text] (; arguments: Value) -> Value, Anything;
+        /// Offers an object's properties to the Rust program that has loaded this one, as its exports.
+        Expose "ts.expose" [] (exports: Value), Writes;
 
-        // Iteration. The attribute is the iterable as the source spells it, for the error if it is not one.
+        // Iteration. `spelling` is the iterable as the source spells it, for the error if it is not one.
 
         /// GetIterator, for a synchronous iteration. Unlike other ops that may throw, it is two: `ts.iterate` checks
         /// and opens, and `ts.iteration` names the open iteration. The result is good for nothing else.
-        Iterate "ts.iterate" [Text] (iterable: Value) -> Value, Anything;
+        Iterate "ts.iterate" [spelling: Text] (iterable: Value) -> Value, Anything;
         /// The iteration that a `ts.iterate` opened.
         Iteration "ts.iteration" [] (opened: Value) -> Iteration, Pure;
         /// The next value, or `empty` at the end. After the end, or a throw, the iteration is not used again.
@@ -240,7 +247,7 @@ macro_rules! ts_ops {
         /// IteratorClose, for a completion that is not a throw. To close after a throw, catch and drop what this throws.
         Close "ts.close" [] (iteration: Iteration) -> Value, Anything;
         /// The iterator object for `for await`: from `@@asyncIterator`, else a wrapper round that of `@@iterator`.
-        AsyncIterator "ts.async_iterator" [Text] (iterable: Value) -> Value, Anything;
+        AsyncIterator "ts.async_iterator" [spelling: Text] (iterable: Value) -> Value, Anything;
         /// Starts a `for...in`. The result is good only for `ts.next_key`. `undefined` and `null` have no keys.
         Enumerate "ts.enumerate" [] (object: Value) -> Value, Anything;
         /// The next key of a `for...in`, or `empty` at the end.
@@ -265,7 +272,7 @@ macro_rules! ts_ops {
         /// Throws the value.
         Throw "ts.throw" [] (value: Value) -> Value, Throws;
         /// Throws a new error, given the name of its built-in constructor and its message.
-        ThrowError "ts.throw_error" [Text, Text] () -> Value, Throws;
+        ThrowError "ts.throw_error" [constructor: Text, message: Text] () -> Value, Throws;
         /// Takes the exception, as the first op of a handler. It is never `caught`: if the program is ending, it leaves
         /// the function.
         Catch "ts.catch" [] () -> Value, Throws;

@@ -61,12 +61,12 @@ pub struct FunctionDetails {
 
 /// Of a block: those of its parameters.
 #[pliron_attr(name = "ts.predictions", verifier = "succ")]
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Predictions(pub Vec<Prediction>);
 
 /// Of an op of the tables. Its operands are its own, and then the arguments of each successor.
 #[pliron_attr(name = "ts.op_details", verifier = "succ")]
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct OpDetails {
     pub attrs: Vec<Attr>,
     pub caught: bool,
@@ -99,6 +99,26 @@ static DETAILS: LazyLock<Identifier> = LazyLock::new(|| "ts_details".try_into().
 
 pub(super) fn set_details(attributes: &mut AttributeDict, details: impl Attribute) {
     attributes.set(DETAILS.clone(), details);
+}
+
+/// An op's other attributes, as pliron writes them.
+pub(super) fn other_attributes(context: &Context, attributes: &AttributeDict) -> String {
+    let others =
+        attributes.0.iter().filter(|(key, _)| **key != *DETAILS).map(|(key, value)| (key.clone(), value.clone()));
+    AttributeDict(others.collect()).disp(context).to_string()
+}
+
+/// The details, to change them. If there are none, they start as the default ones.
+pub(super) fn details_mut<T: Attribute + Default>(attributes: &mut AttributeDict) -> &mut T {
+    if details::<T>(attributes).is_none() {
+        set_details(attributes, T::default());
+    }
+    attributes.get_mut(&DETAILS).expect("they have just been set")
+}
+
+/// A copy of the details that a `ts.program` or `ts.function` is made with.
+pub(super) fn required<T: Attribute + Clone>(attributes: &AttributeDict) -> T {
+    details::<T>(attributes).expect("it was made with its details").clone()
 }
 
 pub(super) fn details<T: Attribute>(attributes: &AttributeDict) -> Option<&T> {

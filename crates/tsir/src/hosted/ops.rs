@@ -1,16 +1,16 @@
-//! One pliron op for each row of the tables, and the two that hold them.
+//! One pliron op for each row of the tables.
 
-use pliron::builtin::op_interfaces::{IsolatedFromAboveInterface, NoTerminatorInterface, SingleBlockRegionInterface};
+use pliron::builtin::op_interfaces::{IsTerminatorInterface, NoTerminatorInterface, SingleBlockRegionInterface};
 use pliron::common_traits::Verify;
 use pliron::context::{Context, Ptr};
-use pliron::derive::pliron_op;
+use pliron::derive::{op_interface_impl, pliron_op};
 use pliron::op::{Op, OpObj};
 use pliron::operation::Operation;
 use pliron::result::Result;
 use pliron::verify_err;
 
 use super::attributes::{OpDetails, details, type_handles};
-use crate::dialect::{Opcode, for_each_op};
+use crate::dialect::{Opcode, for_each_op, low::low_ops, ts::ts_ops};
 
 /// How pliron knows a kind of op. It does not export its own name for this.
 pub(super) type ConcreteOpInfo = (fn(Ptr<Operation>) -> OpObj, std::any::TypeId);
@@ -19,40 +19,62 @@ pub(super) type ConcreteOpInfo = (fn(Ptr<Operation>) -> OpObj, std::any::TypeId)
 #[pliron_op(name = "ts.program", format, interfaces = [NoTerminatorInterface, SingleBlockRegionInterface], verifier = "succ")]
 pub struct ProgramOp;
 
-/// Its region is the function's body.
-#[pliron_op(name = "ts.function", format, interfaces = [IsolatedFromAboveInterface], verifier = "succ")]
-pub struct FunctionOp;
-
 macro_rules! define_ops {
+    (@ends $op:ident Dispatches) => { define_ops!(@ends $op Ends); };
+    (@ends $op:ident Ends) => {
+        #[op_interface_impl]
+        impl IsTerminatorInterface for $op {}
+    };
+    (@ends $op:ident $other:ident) => {};
     ($(
         $(#[doc = $doc:literal])+
-        $opcode:ident $name:literal [$($attrs:tt)*] ($($operands:tt)*) $(-> $result:ident)?, $effect:expr;
-    )*) => {
-        /// Each has a module to itself, since some of their names are also those of Rust's types.
-        #[allow(non_snake_case)]
-        mod rows {$(
-            pub mod $opcode {
-                use super::super::*;
+        $opcode:ident $name:literal $attrs:tt $operands:tt $(-> $result:ident)?, $effect:ident $(($targets:literal))?;
+    )*) => { pastey::paste! {$(
+        #[doc = "`" $name "`:"]
+        $(#[doc = $doc])+
+        #[pliron_op(name = $name, format)]
+        pub struct [<$opcode Op>];
 
-                $(#[doc = $doc])+
-                #[pliron_op(name = $name, format)]
-                pub struct TableOp;
-
-                impl Verify for TableOp {
-                    fn verify(&self, context: &Context) -> Result<()> {
-                        fits_row(context, self.get_operation(), Opcode::$opcode)
-                    }
-                }
+        impl Verify for [<$opcode Op>] {
+            fn verify(&self, context: &Context) -> Result<()> {
+                fits_row(context, self.get_operation(), Opcode::$opcode)
             }
-        )*}
-
-        pub(super) fn concrete(opcode: Opcode) -> ConcreteOpInfo {
-            match opcode { $(Opcode::$opcode => rows::$opcode::TableOp::get_concrete_op_info(),)* }
         }
-    };
+
+        define_ops!(@ends [<$opcode Op>] $effect);
+    )*} };
 }
 
-for_each_op!(define_ops);
+pub(super) mod stable {
+    use super::*;
+
+    ts_ops!(define_ops!);
+}
+
+mod low {
+    use super::*;
+
+    low_ops!(define_ops);
+}
+
+macro_rules! define_concrete {
+    ($(
+        $(#[doc = $doc:literal])+
+        $opcode:ident $name:literal $attrs:tt $operands:tt $(-> $result:ident)?, $effect:ident $(($targets:literal))?;
+    )*) => { pastey::paste! {
+        pub(super) fn concrete(opcode: Opcode) -> ConcreteOpInfo {
+            use self::{low::*, stable::*};
+            match opcode { $(Opcode::$opcode => [<$opcode Op>]::get_concrete_op_info(),)* }
+        }
+    } };
+}
+
+for_each_op!(define_concrete);
+
+/// Which row an op is of, if it is of any.
+pub(super) fn opcode_of(context: &Context, op: Ptr<Operation>) -> Option<Opcode> {
+    Opcode::named(&Operation::get_opid(op, context).to_string())
+}
 
 #[derive(Debug)]
 struct Misfit(Opcode, &'static str);
@@ -77,17 +99,12 @@ fn fits<T: PartialEq>(
 fn fits_row(context: &Context, op: Ptr<Operation>, opcode: Opcode) -> Result<()> {
     let (op, info, handles) = (op.deref(context), opcode.info(), type_handles(context));
     let handle = |ty: crate::dialect::Type| handles[ty as usize];
-    let passed: Vec<_> =
-        op.successors().flat_map(|block| block.deref(context).arguments().collect::<Vec<_>>()).collect();
-    let types = op.operand_types(context).take(op.get_num_operands().saturating_sub(passed.len()));
-    let attrs = details::<OpDetails>(&op.attributes).map(|details| details.attrs.iter().map(|attr| attr.kind()));
-    let wrong = if !attrs.is_some_and(|attrs| fits(attrs, info.attrs.iter().copied(), info.more_attrs)) {
+    let passed: usize = op.successors().map(|block| block.deref(context).get_num_arguments()).sum();
+    let types = op.operand_types(context).take(op.get_num_operands().saturating_sub(passed));
+    let attrs = details::<OpDetails>(&op.attributes).into_iter().flat_map(|it| &it.attrs).map(|attr| attr.kind());
+    let wrong = if !fits(attrs, info.attrs.iter().map(|it| it.1), info.more_attrs.map(|it| it.1)) {
         "attributes"
-    } else if !fits(
-        types,
-        info.operands.iter().map(|&(_, ty)| handle(ty)),
-        info.more_operands.map(|(_, ty)| handle(ty)),
-    ) {
+    } else if !fits(types, info.operands.iter().map(|it| handle(it.1)), info.more_operands.map(|it| handle(it.1))) {
         "operands"
     } else if !op.result_types().eq(info.result.map(handle)) {
         "result"

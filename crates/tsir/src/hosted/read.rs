@@ -1,85 +1,127 @@
-//! From pliron ops, as [`super::write`] makes them, to dense data.
+//! From pliron ops to dense data. A pass may have done anything to them, so what cannot be read is noted or is left
+//! for the verifier to find.
 
-use pliron::attribute::{Attribute, AttributeDict};
-use pliron::basic_block::BasicBlock;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::location::Location;
 use pliron::operation::Operation;
-use pliron::r#type::Typed;
+use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use rustc_hash::FxHashMap;
 
-use super::attributes::{FunctionDetails, OpDetails, Predictions, ProgramDetails, details, type_handles};
-use crate::code::{Block, BlockId, Function, Inst, Position, Prediction, Program, Target};
+use super::attributes::{
+    FunctionDetails, OpDetails, Predictions, ProgramDetails, details, other_attributes, type_handles,
+};
+use super::custom::Placed;
+use super::function::FunctionOp;
+use super::ops::opcode_of;
+use crate::code::{Block, BlockId, Function, Inst, Position, Prediction, Program, Target, ValueId};
 use crate::dialect::{Opcode, Type};
+use crate::verify::Fault;
 
-fn blocks(context: &Context, holder: Ptr<Operation>) -> impl Iterator<Item = Ptr<BasicBlock>> {
-    holder.deref(context).get_region(0).deref(context).iter(context)
+/// What is found besides the code.
+#[derive(Default)]
+pub(super) struct Notes {
+    pub faults: Vec<Fault>,
+    pub custom: Vec<Placed>,
 }
 
-/// The ops in an op's region.
-pub(super) fn children(context: &Context, holder: Ptr<Operation>) -> impl Iterator<Item = Ptr<Operation>> {
-    blocks(context, holder).flat_map(|block| block.deref(context).iter(context))
-}
-
-fn copy_of<T: Attribute + Clone>(attributes: &AttributeDict) -> T {
-    details::<T>(attributes).expect("each op and block is made with its details").clone()
-}
-
-pub(super) fn program(context: &Context, root: Ptr<Operation>) -> Program {
-    let ProgramDetails { main, globals, history } = copy_of(&root.deref(context).attributes);
-    let functions =
-        children(context, root).map(|op| function(context, op)).map(|function| (function.symbol.clone(), function));
-    Program { main, globals: globals.into_iter().collect(), history, functions: functions.collect() }
-}
-
-fn function(context: &Context, holder: Ptr<Operation>) -> Function {
-    let FunctionDetails { symbol, signature, file } = copy_of(&holder.deref(context).attributes);
-    let mut function = Function { symbol, signature, file, blocks: Vec::new(), values: Vec::new() };
-    let (numbers, handles): (FxHashMap<_, _>, _) =
-        (blocks(context, holder).zip((0..).map(BlockId)).collect(), type_handles(context));
-    let mut values = FxHashMap::default();
-    let mut define = |values: &mut FxHashMap<_, _>, value: Value, prediction: Prediction| {
-        let ty = handles
-            .iter()
-            .position(|&handle| handle == value.get_type(context))
-            .map_or(Type::Value, |position| Type::ALL[position]);
-        *values.entry(value).or_insert(function.add_value(ty, prediction))
-    };
-    let mut read = Vec::new();
-    for block in blocks(context, holder).map(|block| block.deref(context)) {
-        let Predictions(predictions) = copy_of(&block.attributes);
-        let parameters = block
-            .arguments()
-            .zip(predictions)
-            .map(|(value, prediction)| define(&mut values, value, prediction))
-            .collect();
-        let inst = |pointer: Ptr<Operation>| {
-            let (op, opcode) =
-                (pointer.deref(context), Opcode::named(&Operation::get_opid(pointer, context).to_string()));
-            let OpDetails { attrs, caught, prediction } = copy_of(&op.attributes);
-            let mut operands: Vec<_> = op.operands().map(|operand| values[&operand]).collect();
-            let mut targets: Vec<_> =
-                op.successors().map(|to| (numbers[&to], to.deref(context).get_num_arguments())).collect();
-            let mut passed =
-                operands.split_off(operands.len() - targets.iter().map(|(_, count)| count).sum::<usize>()).into_iter();
-            let position = match op.loc() {
-                Location::SrcPos { pos, .. } => Position { line: pos.line as u32, column: pos.column as u32 },
-                _ => Position::default(),
-            };
-            Inst {
-                result: op.results().next().map(|result| define(&mut values, result, prediction)),
-                targets: targets
-                    .drain(..)
-                    .map(|(block, count)| Target { block, arguments: passed.by_ref().take(count).collect() })
-                    .collect(),
-                caught,
-                position,
-                ..Inst::new(opcode.expect("a function holds only ops of the tables"), attrs, &operands)
+pub(super) fn program(module: &super::Module, notes: &mut Notes) -> Program {
+    let ProgramDetails { main, globals, history } = module.details();
+    let mut program = Program { globals: globals.into_iter().collect(), history, ..Program::new(main) };
+    for op in module.children() {
+        match Operation::get_op(op, module).map(|holder| function(module, holder, notes)) {
+            Some(read) if !program.functions.contains_key(&read.symbol) => program.add(read),
+            Some(read) => notes.faults.push(Fault::new(format!("@{} is defined twice", read.symbol))),
+            None => {
+                notes.faults.push(Fault::new(format!("`{}` is outside any function", Operation::get_opid(op, module))))
             }
-        };
-        read.push(Block { parameters, insts: block.iter(context).map(inst).collect() });
+        }
     }
-    Function { blocks: read, ..function }
+    program
+}
+
+pub(super) fn function(context: &Context, holder: FunctionOp, notes: &mut Notes) -> Function {
+    let (FunctionDetails { symbol, signature, file }, blocks) = (holder.details(context), holder.blocks(context));
+    let mut reader = Reader {
+        context,
+        notes,
+        function: Function { symbol, signature, file, blocks: Vec::new(), values: Vec::new() },
+        blocks: blocks.iter().copied().zip((0..).map(BlockId)).collect(),
+        values: FxHashMap::default(),
+        handles: type_handles(context),
+    };
+    for block in blocks {
+        let (block, number) = (block.deref(context), reader.blocks[&block]);
+        let predictions = details::<Predictions>(&block.attributes).into_iter().flat_map(|it| it.0.clone());
+        let parameters = block.arguments().zip(predictions.chain(std::iter::repeat(Prediction::Any)));
+        let parameters = parameters.map(|(value, prediction)| reader.define(value, prediction)).collect();
+        let insts = block.iter(context).enumerate().map(|(index, op)| reader.inst(op, (number, index))).collect();
+        reader.function.blocks.push(Block { parameters, insts });
+    }
+    reader.function
+}
+
+struct Reader<'a> {
+    context: &'a Context,
+    notes: &'a mut Notes,
+    function: Function,
+    blocks: FxHashMap<super::Block, BlockId>,
+    values: FxHashMap<Value, ValueId>,
+    handles: Vec<TypeHandle>,
+}
+
+impl Reader<'_> {
+    fn value(&mut self, value: Value) -> ValueId {
+        *self.values.entry(value).or_insert_with(|| {
+            // No op that a pass can make takes a pointer, so the verifier refuses a type that is not ours.
+            let position = self.handles.iter().position(|&handle| handle == value.get_type(self.context));
+            self.function.add_value(position.map_or(Type::Pointer, |position| Type::ALL[position]), Prediction::Any)
+        })
+    }
+
+    fn define(&mut self, value: Value, prediction: Prediction) -> ValueId {
+        let value = self.value(value);
+        self.function[value].prediction = prediction;
+        value
+    }
+
+    fn inst(&mut self, pointer: Ptr<Operation>, place: (BlockId, usize)) -> Inst {
+        let (context, op) = (self.context, pointer.deref(self.context));
+        let OpDetails { mut attrs, caught, prediction } = details(&op.attributes).cloned().unwrap_or_default();
+        let opcode = opcode_of(context, pointer).unwrap_or_else(|| {
+            let texts = [Operation::get_opid(pointer, context).to_string(), other_attributes(context, &op.attributes)];
+            attrs = texts.iter().map(|text| text.as_str().into()).collect();
+            self.notes.custom.push(Placed { op: pointer, function: self.function.symbol.clone(), inst: place });
+            Opcode::Custom
+        });
+        if op.get_num_results() > 1 || op.num_regions() > 0 {
+            self.notes.faults.push(Fault::at(
+                &self.function.symbol,
+                place,
+                "an op can have no region and at most one result",
+            ));
+        }
+        let mut operands: Vec<_> = op.operands().map(|operand| self.value(operand)).collect();
+        let counts: Vec<_> = op.successors().map(|block| block.deref(context).get_num_arguments()).collect();
+        let own = if counts.is_empty() { operands.len() } else { opcode.info().operands.len().min(operands.len()) };
+        let mut passed = operands.split_off(own).into_iter();
+        let target = |(position, block)| Target {
+            block: self.blocks.get(&block).copied().unwrap_or(BlockId(self.blocks.len() as u32)),
+            arguments: passed
+                .by_ref()
+                .take(if position + 1 == counts.len() { usize::MAX } else { counts[position] })
+                .collect(),
+        };
+        let targets = op.successors().enumerate().map(target).collect();
+        let result = op.results().next().map(|result| self.define(result, prediction));
+        Inst { result, targets, caught, position: position(op.loc()), ..Inst::new(opcode, attrs, &operands) }
+    }
+}
+
+pub(super) fn position(location: &Location) -> Position {
+    match location {
+        Location::SrcPos { pos, .. } => Position { line: pos.line as u32, column: pos.column as u32 },
+        _ => Position::default(),
+    }
 }

@@ -36,26 +36,44 @@ pub enum Level {
     O3,
 }
 
-/// The role, for [`Symbol::derived`](crate::code::Symbol::derived), of the copy that a function's guards leave for.
+/// The role, for `Symbol::derived`, of the copy that a function's guards leave for.
 pub const GENERIC: &str = "generic";
 
-/// A named step of the pipeline.
-pub struct Pass {
-    /// What the command line calls it.
+/// The pass that makes the fast copies. They refer to ops by position, so only built-in passes may change what it leaves.
+pub(crate) const SPECIALIZE: &str = "specialize";
+
+/// One of our own passes.
+pub(crate) struct Builtin {
     pub name: &'static str,
-    /// The lowest level at which it runs.
+    /// The lowest level at which it runs. The later passes rely on those that run at every level.
     pub level: Level,
-    transform: fn(&mut Program, Level),
+    /// The ops that nothing after it knows.
+    pub removes: &'static [Opcode],
+    pub transform: fn(&mut Program, Level),
 }
 
-impl Pass {
-    /// Runs the pass on a program that those before it have run on, unless the level is too low for it.
-    pub fn run(&self, program: &mut Program, level: Level) {
-        if level >= self.level {
-            (self.transform)(program, level);
-            program.history.push(self.name.to_owned());
-        }
+impl Builtin {
+    const fn required(name: &'static str, removes: &'static [Opcode], transform: fn(&mut Program, Level)) -> Self {
+        Self { name, level: Level::O0, removes, transform }
     }
+
+    const fn optional(name: &'static str, transform: fn(&mut Program, Level)) -> Self {
+        Self { name, level: Level::O1, removes: &[], transform }
+    }
+}
+
+/// The passes that may still run after those of a history.
+pub(crate) fn remaining(history: &[String]) -> Result<&'static [Builtin], String> {
+    history.iter().try_fold(PASSES, |rest, name| {
+        let next = rest.iter().position(|pass| pass.name == name || pass.level == Level::O0);
+        let at = next.filter(|&at| rest[at].name == name);
+        at.map(|at| &rest[at + 1..]).ok_or_else(|| format!("`{name}` is no pass that can have run at that point"))
+    })
+}
+
+/// The passes of a history.
+pub(crate) fn done(history: &[String]) -> Result<Vec<&'static Builtin>, String> {
+    remaining(history).map(|_| PASSES.iter().filter(|pass| history.iter().any(|name| name == pass.name)).collect())
 }
 
 fn each(program: &mut Program, transform: fn(&mut Function)) {
@@ -67,34 +85,28 @@ fn each_fast_copy(program: &mut Program, transform: fn(&mut Function)) {
     program.functions.values_mut().filter(is_fast).for_each(transform);
 }
 
-/// The pipeline.
-pub const PASSES: &[Pass] = &[
-    Pass { name: "expand-iteration", level: Level::O0, transform: |program, _| each(program, iteration::expand) },
-    Pass { name: "localize-globals", level: Level::O1, transform: |program, _| localize::run(program) },
-    Pass { name: "convert-closures", level: Level::O0, transform: |program, _| closures::convert(program) },
-    Pass { name: "promote-variables", level: Level::O0, transform: |program, _| each(program, variables::promote) },
-    Pass { name: "split-coroutines", level: Level::O0, transform: |program, _| coroutines::split(program) },
-    Pass { name: "gather-fields", level: Level::O1, transform: |program, _| fields::gather(program) },
-    Pass { name: "specialize", level: Level::O1, transform: specialize::run },
-    Pass {
-        name: "remove-redundancy",
-        level: Level::O1,
-        transform: |program, _| each_fast_copy(program, redundancy::remove),
-    },
-    Pass { name: "hoist-invariants", level: Level::O1, transform: |program, _| each_fast_copy(program, hoist::run) },
-    Pass {
-        name: "remove-redundancy",
-        level: Level::O1,
-        transform: |program, _| each_fast_copy(program, redundancy::remove),
-    },
-    Pass {
-        name: "narrow-integers",
-        level: Level::O1,
-        transform: |program, _| each_fast_copy(program, integers::narrow),
-    },
-    Pass {
-        name: "check-bounds-once",
-        level: Level::O1,
-        transform: |program, _| each_fast_copy(program, bounds::check_once),
-    },
-];
+pub(crate) const PASSES: &[Builtin] = {
+    use Opcode::*;
+    &[
+        Builtin::required("expand-iteration", &[Iterate, Iteration, Step, Close], |program, _| {
+            each(program, iteration::expand)
+        }),
+        Builtin::optional("localize-globals", |program, _| localize::run(program)),
+        Builtin::required("convert-closures", &[Closure, Capture, SloppyArguments], |program, _| {
+            closures::convert(program)
+        }),
+        Builtin::required("promote-variables", &[Variable, Load, Store], |program, _| {
+            each(program, variables::promote)
+        }),
+        Builtin::required("split-coroutines", &[StartCoroutine, Await, Yield, Delegate, Returning], |program, _| {
+            coroutines::split(program)
+        }),
+        Builtin::optional("gather-fields", |program, _| fields::gather(program)),
+        Builtin { removes: &[Custom], ..Builtin::optional(SPECIALIZE, specialize::run) },
+        Builtin::optional("remove-redundancy", |program, _| each_fast_copy(program, redundancy::remove)),
+        Builtin::optional("hoist-invariants", |program, _| each_fast_copy(program, hoist::run)),
+        Builtin::optional("remove-redundancy", |program, _| each_fast_copy(program, redundancy::remove)),
+        Builtin::optional("narrow-integers", |program, _| each_fast_copy(program, integers::narrow)),
+        Builtin::optional("check-bounds-once", |program, _| each_fast_copy(program, bounds::check_once)),
+    ]
+};

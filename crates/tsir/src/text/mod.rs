@@ -26,9 +26,9 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
-pub use parse::parse;
-pub(crate) use print::print_inst;
-pub use print::{TextOptions, print_function, print_program};
+pub(crate) use parse::parse;
+pub use print::{TextOptions, print_program};
+pub(crate) use print::{print_function, print_inst};
 pub(crate) use spelling::{kind_name, type_name};
 
 /// The version of the format that is printed, and the newest that is parsed.

@@ -10,9 +10,10 @@ use crate::dialect::{Opcode, Type};
 use crate::error::{Error, Location};
 use crate::verify::{Fault, find_fault};
 
-/// The verified program that a text describes. Errors are located in `file`, the text's name.
-pub fn parse(file: &str, text: &str) -> Result<Program, Error> {
-    parse_verified(text).map_err(|SyntaxError { offset, message }| {
+/// Verifies the program that a text describes, and hands it to `finish`. Errors are located in `file`, the text's name.
+pub(crate) fn parse<T>(file: &str, text: &str, finish: impl FnOnce(&Program) -> Result<T, Fault>) -> Result<T, Error> {
+    let text = &text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
+    parse_verified(text, finish).map_err(|SyntaxError { offset, message }| {
         let before = &text[..offset];
         let line_start = before.rfind('\n').map_or(0, |end| end + 1);
         let (line, column) = (before.matches('\n').count(), before[line_start..].encode_utf16().count());
@@ -40,13 +41,12 @@ impl Offsets {
     }
 }
 
-fn parse_verified(text: &str) -> Parsed<Program> {
+fn parse_verified<T>(text: &str, finish: impl FnOnce(&Program) -> Result<T, Fault>) -> Parsed<T> {
     let mut offsets = Offsets::default();
     let program = parse_program(&mut Scanner::new(text), &mut offsets)?;
-    match find_fault(&program) {
-        Ok(()) => Ok(program),
-        Err(fault) => error_at(offsets.of(&fault), fault.describe(&program)),
-    }
+    find_fault(&program)
+        .and_then(|()| finish(&program))
+        .or_else(|fault| error_at(offsets.of(&fault), fault.describe(&program)))
 }
 
 fn parse_program(scanner: &mut Scanner<'_>, offsets: &mut Offsets) -> Parsed<Program> {
@@ -217,15 +217,20 @@ impl<'t> BodyParser<'t> {
         }
         let start = scanner.offset();
         let name = scanner.word("an op")?;
-        let Some(opcode) = Opcode::named(name) else { return error_at(start, format!("there is no op `{name}`")) };
-        let mut inst = Inst::new(opcode, [], &[]);
-        self.attrs_and_operands(scanner, &mut inst)?;
+        let mut inst = match Opcode::named(name).filter(|&opcode| opcode != Opcode::Custom) {
+            Some(opcode) => self.table_op(scanner, opcode)?,
+            None if name.starts_with("ts.") || name.starts_with("low.") => {
+                return error_at(start, format!("there is no op `{name}`"));
+            }
+            None => self.custom_op(scanner, name)?,
+        };
+        let implied = inst.opcode.info().result.filter(|_| inst.opcode != Opcode::Custom || named.is_some());
         if scanner.eat("->") {
             while inst.targets.is_empty() || scanner.eat(",") {
                 inst.targets.push(self.target(scanner)?);
             }
         }
-        if let Some(ty) = named.and_then(|(_, ty)| ty).or(opcode.info().result) {
+        if let Some(ty) = named.and_then(|(_, ty)| ty).or(implied) {
             let result = named.map_or_else(|| new_value(&mut self.function), |(value, _)| value);
             self.function[result] = ValueData { ty, prediction: parse_prediction(scanner)? };
             inst.result = Some(result);
@@ -242,18 +247,27 @@ impl<'t> BodyParser<'t> {
         Ok(inst)
     }
 
-    fn attrs_and_operands(&mut self, scanner: &mut Scanner<'t>, inst: &mut Inst) -> Parsed<()> {
-        let info = inst.opcode.info();
+    fn custom_op(&mut self, scanner: &mut Scanner<'t>, name: &str) -> Parsed<Inst> {
+        let mut operands = Vec::new();
+        while if operands.is_empty() { scanner.sees("%") } else { scanner.eat(",") } {
+            operands.push(self.value(scanner)?);
+        }
+        let attributes = if scanner.sees("[") { scanner.bracketed()? } else { "[]" };
+        Ok(Inst::new(Opcode::Custom, [name.into(), attributes.into()], &operands))
+    }
+
+    fn table_op(&mut self, scanner: &mut Scanner<'t>, opcode: Opcode) -> Parsed<Inst> {
+        let (mut inst, info) = (Inst::new(opcode, [], &[]), opcode.info());
         let mut has_more = !info.attrs.is_empty() || scanner.sees_attr_or_value();
         while has_more {
             let required = info.attrs.get(inst.attrs.len()).copied();
             match required.or(info.more_attrs.filter(|_| inst.operands.is_empty() && !scanner.sees("%"))) {
-                Some(kind) => inst.attrs.push(scanner.attr(kind)?),
+                Some((_, kind)) => inst.attrs.push(scanner.attr(kind)?),
                 None => inst.operands.push(self.value(scanner)?),
             }
             has_more = scanner.eat(",");
         }
-        Ok(())
+        Ok(inst)
     }
 
     fn value(&mut self, scanner: &mut Scanner<'t>) -> Parsed<ValueId> {

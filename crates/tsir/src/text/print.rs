@@ -6,7 +6,7 @@ use super::FORMAT_VERSION;
 use super::names::Names;
 use super::spelling::{Spelled, kind_name, type_name};
 use crate::code::{Function, Inst, Prediction, Program, Target, ValueId};
-use crate::dialect::Type;
+use crate::dialect::{Opcode, Type};
 
 /// How IR is printed. By default it has no locations, so that moving code about leaves the text as it was.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub fn print_program(program: &Program, options: TextOptions) -> String {
 }
 
 /// The text of one function, as it is within its program's.
-pub fn print_function(function: &Function, options: TextOptions) -> String {
+pub(crate) fn print_function(function: &Function, options: TextOptions) -> String {
     collect(|out| Printer::new(out, function, options).function())
 }
 
@@ -128,13 +128,22 @@ impl<'a> Printer<'a> {
             self.definition(result, info.result)?;
             self.out.push_str(" = ");
         }
-        self.out.push_str(info.name);
-        for (index, attr) in inst.attrs.iter().enumerate() {
+        let is_custom = inst.opcode == Opcode::Custom;
+        let attrs = if is_custom { &[] } else { &inst.attrs[..] };
+        if is_custom {
+            write!(self.out, "{}", inst.text(0))?
+        } else {
+            self.out.push_str(info.name)
+        }
+        for (index, attr) in attrs.iter().enumerate() {
             write!(self.out, "{}{}", if index == 0 { " " } else { ", " }, Spelled(attr))?;
         }
         for (index, &operand) in inst.operands.iter().enumerate() {
-            self.out.push_str(if index == 0 && inst.attrs.is_empty() { " " } else { ", " });
+            self.out.push_str(if index == 0 && attrs.is_empty() { " " } else { ", " });
             self.value(operand)?;
+        }
+        if is_custom && !inst.text(1).is("[]") {
+            write!(self.out, " {}", inst.text(1))?;
         }
         for (index, Target { block, arguments }) in inst.targets.iter().enumerate() {
             write!(self.out, "{}^{}", if index == 0 { " -> " } else { ", " }, block.0)?;

@@ -45,7 +45,7 @@ impl<'t> Scanner<'t> {
 
     /// Moves past some bytes, and then past spaces and a comment.
     fn advance(&mut self, length: usize) {
-        let mut rest = self.rest()[length..].trim_start_matches([' ', '\t', '\r']);
+        let mut rest = self.rest()[length..].trim_start_matches([' ', '\t']);
         if rest.starts_with("//") {
             rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
         }
@@ -194,6 +194,32 @@ impl<'t> Scanner<'t> {
             units.push(unit);
             rest = &escape[length..];
         }
+    }
+
+    /// Reads from a `[` to its `]`, for pliron to parse. That recurses, so the nesting is limited here.
+    pub fn bracketed(&mut self) -> Parsed<&'t str> {
+        const DEEPEST: u32 = 32;
+        let line = self.peek_while(|char| char != '\n');
+        let (mut depth, mut is_quoted, mut last) = (0, false, ' ');
+        for (at, char) in line.char_indices() {
+            match (last, char) {
+                ('\\', _) | ('-', '>') => {}
+                (_, '"') => is_quoted = !is_quoted,
+                _ if is_quoted => {}
+                (_, '[' | '(' | '<' | '{') => depth += 1,
+                (_, ']' | ')' | '>' | '}') => depth -= 1,
+                _ => {}
+            }
+            last = if last == '\\' { ' ' } else { char };
+            if depth == 0 {
+                self.advance(at + 1);
+                return Ok(&line[..=at]);
+            }
+            if depth > DEEPEST {
+                return error_at(self.offset + at, "these attributes are nested too deeply");
+            }
+        }
+        error_at(self.offset, "this `[` is not closed")
     }
 
     pub fn prediction(&mut self) -> Parsed<Prediction> {

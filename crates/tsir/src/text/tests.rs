@@ -1,4 +1,4 @@
-use super::{TextOptions, parse, print_function, print_program};
+use super::{TextOptions, print_function, print_program};
 use crate::code::{Attr, Builder, Function, FunctionKind, Program, Signature, Text};
 
 const SAMPLE: &str = r#"tsir 1
@@ -35,6 +35,10 @@ function @main.ts:Point class "Point" length 1 captures 1 variadic in "main.ts" 
 }
 "#;
 
+fn parse(file: &str, text: &str) -> Result<Program, crate::Error> {
+    super::parse(file, text, |program| Ok(program.clone()))
+}
+
 fn reprint(text: &str) -> String {
     print_program(&parse("test.tsir", text).unwrap(), TextOptions::new().locations(true))
 }
@@ -54,6 +58,11 @@ fn printing_and_parsing_is_a_fixpoint() {
 fn names_comments_and_spacing_do_not_matter() {
     let loose = SAMPLE.replace("%5", "%point").replace("^1", "^handler").replace(":\n", " : // why\r\n\n");
     assert_eq!(reprint(&format!("// A sample.\n\n{loose}")), SAMPLE);
+}
+
+#[test]
+fn a_byte_order_mark_and_line_endings_do_not_matter() {
+    assert_eq!(reprint(&format!("\u{feff}{}", SAMPLE.replace('\n', "\r"))), SAMPLE);
 }
 
 #[test]
@@ -105,7 +114,7 @@ fn no_damage_causes_a_panic() {
         let (before, after) = SAMPLE.split_at(at);
         let damaged = ["", "é", "%", "^", "\n", "0", "\\", "\""].map(|put| format!("{before}{put}{}", &after[1..]));
         for text in damaged.iter().map(String::as_str).chain([before]) {
-            if parse("test.tsir", text).is_ok() {
+            if crate::Module::parse("test.tsir", text).is_ok() {
                 let printed = reprint(text);
                 assert_eq!(reprint(&printed), printed);
                 accepted += 1;

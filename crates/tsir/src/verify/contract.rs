@@ -8,6 +8,7 @@ use crate::dialect::{Opcode, Type};
 use crate::text::kind_name;
 
 pub(super) fn check(function: &Function) -> Result<(), Fault> {
+    require!(!function.symbol.as_str().contains('%'), "a `%` in a symbol is kept for the built-in passes");
     check_parameters(function)?;
     let mut definers = vec![None; function.values.len()];
     for inst in function.insts() {

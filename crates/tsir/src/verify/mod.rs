@@ -17,11 +17,12 @@ mod tests;
 
 use crate::code::{BlockId, Function, Inst, Program, Symbol};
 use crate::error::{Error, Location};
+use crate::passes::{self, Builtin};
 use crate::text::print_inst;
 
 /// Reports the first fault of a program, naming the function and the op.
-pub fn verify(program: &Program) -> Result<(), Error> {
-    find_fault(program).map_err(|fault| Error::new(fault.describe(program), fault.location(program)))
+pub(crate) fn verify(program: &Program) -> Result<(), Error> {
+    find_fault(program).map_err(|fault| fault.into_error(program))
 }
 
 /// What is wrong, and where.
@@ -33,7 +34,15 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
-    fn new(problem: impl Into<String>) -> Self {
+    pub fn at(function: &Symbol, inst: (BlockId, usize), problem: impl Into<String>) -> Self {
+        Self { function: Some(function.clone()), inst: Some(inst), problem: problem.into() }
+    }
+
+    pub fn into_error(self, program: &Program) -> Error {
+        Error::new(self.describe(program), self.location(program))
+    }
+
+    pub fn new(problem: impl Into<String>) -> Self {
         Self { function: None, inst: None, problem: problem.into() }
     }
 
@@ -62,23 +71,26 @@ pub(crate) fn find_fault(program: &Program) -> Result<(), Fault> {
         }
         Some(_) => {}
     }
-    let is_as_generated = program.history.is_empty()
-        && !program.functions.values().flat_map(Function::insts).any(|inst| inst.opcode.is_low());
+    let done = passes::done(&program.history)?;
     for (symbol, function) in &program.functions {
-        check_function(program, symbol, function, is_as_generated)
+        check_function(program, symbol, function, &done)
             .map_err(|fault| Fault { function: Some(symbol.clone()), ..fault })?;
     }
     Ok(())
 }
 
-fn check_function(program: &Program, symbol: &Symbol, function: &Function, is_as_generated: bool) -> Result<(), Fault> {
-    if function.symbol != *symbol {
-        return Err(Fault::new(format!("the function calls itself @{}", function.symbol)));
-    }
+fn check_function(program: &Program, symbol: &Symbol, function: &Function, done: &[&Builtin]) -> Result<(), Fault> {
+    require!(function.symbol == *symbol, "the function calls itself @{}", function.symbol);
     structure::check(function)?;
     dominance::check(function)?;
     each_inst(function, |_, _, inst| rules::check(program, inst))?;
-    if is_as_generated { contract::check(function) } else { Ok(()) }
+    each_inst(function, |_, _, inst| {
+        require!(!done.is_empty() || !inst.opcode.is_low(), "only the built-in passes may make this op");
+        done.iter()
+            .find(|pass| pass.removes.contains(&inst.opcode))
+            .map_or(Ok(()), |pass| Err(format!("this op cannot come after `{}`", pass.name)))
+    })?;
+    if done.is_empty() { contract::check(function) } else { Ok(()) }
 }
 
 /// The outcome of checking one op: nothing, or the problem.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Checked, require};
-use crate::code::{Attr, Inst, Program};
+use crate::code::{Attr, CSignature, Inst, Program};
 use crate::dialect::Opcode;
 
 const ERROR_CONSTRUCTORS: [&str; 7] =
@@ -31,6 +31,18 @@ pub(super) fn check(program: &Program, inst: &Inst) -> Checked {
             require!(given == taken, "the number of captures for @{symbol} must be {taken}, not {given}");
         }
         Opcode::Object => check_object(inst)?,
+        Opcode::CallC => {
+            let (name, taken) =
+                (inst.text(0).to_string(), CSignature::parse(&inst.text(1).to_string())?.parameters.len());
+            let is_c_name = name.starts_with(|first: char| !first.is_ascii_digit())
+                && name.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric());
+            require!(is_c_name && !name.starts_with("tsir_"), "`{name}` cannot name a C function");
+            require!(
+                inst.operands.len() == taken,
+                "its signature takes {taken} arguments, but it has {}",
+                inst.operands.len()
+            );
+        }
         Opcode::ThrowError => {
             let name = inst.text(0);
             require!(ERROR_CONSTRUCTORS.iter().any(|known| name.is(known)), "`{name}` is not a built-in error");

@@ -43,8 +43,8 @@ fn check_attrs(inst: &Inst) -> Checked {
     let info = inst.opcode.info();
     check_count("attribute", inst.attrs.len(), info.attrs.len(), info.more_attrs.is_some())?;
     let kinds = info.attrs.iter().chain(info.more_attrs.iter().cycle());
-    for (index, (attr, &kind)) in inst.attrs.iter().zip(kinds).enumerate() {
-        require!(attr.kind() == kind, "attribute {index} must be of kind {kind:?}, not {:?}", attr.kind());
+    for (attr, &(name, kind)) in inst.attrs.iter().zip(kinds) {
+        require!(attr.kind() == kind, "attribute `{name}` must be of kind {kind:?}, not {:?}", attr.kind());
     }
     Ok(())
 }
@@ -65,6 +65,7 @@ fn check_result(function: &Function, inst: &Inst) -> Checked {
     let found = inst.result.map(|result| type_of(function, result)).transpose()?;
     match inst.opcode.info().result {
         None => require!(found.is_none(), "it cannot have a result"),
+        Some(_) if inst.opcode == Opcode::Custom && found.is_none() => {}
         Some(ty) => require!(found == Some(ty), "it must have a result of type {}", type_name(ty)),
     }
     Ok(())

@@ -1,4 +1,4 @@
-use crate::text::parse;
+use crate::Module;
 
 /// Checks that a function of this kind and body is refused for this reason.
 #[track_caller]
@@ -7,8 +7,8 @@ fn check_in(kind: &str, body: &str, problem: &str) {
         "tsir 1\nmain @f\nfunction @f {kind} \"\" in \"f.ts\" {{\n^entry(%callee, %this, %new_target):\n{}\n}}",
         body.replace(';', "\n")
     );
-    let error = parse("test.tsir", &text).unwrap_err();
-    assert!(error.message().contains(problem), "{error}");
+    let error = Module::parse("test.tsir", &text).unwrap_err();
+    assert!(error.to_string().contains(problem), "{error}");
 }
 
 #[track_caller]
@@ -62,6 +62,11 @@ fn ops_have_their_own_rules() {
     check("%a = ts.object \"x\", \"x\", %this, %this; ts.unreachable", "twice");
     check("%a = ts.object \"7\", %this; ts.unreachable", "array index");
     check("ts.throw_error \"Oops\", \"\"; ts.unreachable", "not a built-in error");
+    check("ts.call_c \"a b\", \"() -> void\"; ts.unreachable", "cannot name a C function");
+    check("ts.call_c \"f\", \"(int) -> void\", %this; ts.unreachable", "`int` is not a C type here");
+    check("ts.call_c \"f\", \"(f64) -> void\"; ts.unreachable", "takes 1 arguments, but it has 0");
+    check("%a = low.unbox %this; ts.unreachable", "only the built-in passes may make this op");
+    check("%a = my.op %this; ts.unreachable", "no linked crate has registered this op");
     check("%a = ts.empty; ts.return %a", "cannot take `ts.empty`");
     check("%a = ts.iteration %this; ts.unreachable", "takes the result of `ts.iterate`");
 }

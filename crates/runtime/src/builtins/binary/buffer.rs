@@ -69,6 +69,7 @@ impl Buffer {
         if limit.unwrap_or(length) > LARGEST {
             return Err(cx.range_error("Array buffer allocation failed"));
         }
+        cx.afford(limit.unwrap_or(length))?;
         let storage = Cell::new(Some(storage(cx, length, start)));
         Ok(Object::with_payload(cx, prototype, Self { storage, length: Cell::new(length), limit }))
     }

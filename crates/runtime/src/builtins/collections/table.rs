@@ -34,7 +34,9 @@ pub struct Collection {
 
 impl Trace for Collection {
     fn trace(&self, tracer: &mut Tracer) {
-        self.table.borrow().entries.iter().for_each(|entry| tracer.trace(&(entry.key, entry.value)));
+        let entries = &self.table.borrow().entries;
+        entries.iter().for_each(|entry| tracer.trace(&(entry.key, entry.value)));
+        tracer.outside += entries.len() * size_of::<(Entry, u64)>();
     }
 }
 
@@ -113,6 +115,7 @@ impl Collection {
     /// Adds or replaces an entry of the collection that is `object`'s. A set's entry has its key as its value.
     #[inline]
     pub fn insert(&self, cx: &mut Context, object: Object, key: Value, value: Option<Value>) {
+        cx.mind_heap_limit();
         let (key, hash) = normalize(cx, key);
         let (table, value) = (&mut *self.table.borrow_mut(), value.unwrap_or(key));
         if let Some(at) = table.position(key, hash) {

@@ -40,7 +40,7 @@ impl Name {
                 break;
             }
         }
-        let class = class.or_else(|| object.shape().prototype().map(|_| "Object <[Object: null prototype] {}>".into()));
+        let class = class.or_else(|| classless(cx, object));
         let listed = object.stored(cx, cx.symbols.to_string_tag).is_some_and(Property::is_enumerable);
         let tag = object.get(cx, cx.symbols.to_string_tag)?.as_string().map(|tag| tag.text(cx));
         Ok(Self { tag: tag.filter(|tag| !listed && !tag.is_empty() && Some(tag) != class.as_ref()), class })
@@ -285,4 +285,13 @@ fn settlement(cx: &mut Context, inspector: &mut Inspector, object: Object, listi
         Some(Err(reason)) => format!("<rejected> {}", inspector.show_inner(cx, reason)?),
     });
     Ok(())
+}
+
+/// What an object with a prototype but no constructor is called: its chain, to the end.
+fn classless(cx: &mut Context, object: Object) -> Option<String> {
+    let (links, root) =
+        std::iter::successors(object.shape().prototype(), |link| link.shape().prototype()).enumerate().last()?;
+    let is_empty = root.own_keys(cx).is_ok_and(Array::is_empty);
+    let end = if is_empty { "[Object: null prototype] {}" } else { "[Object: null prototype]" };
+    Some(format!("{}{end}{}", "Object <".repeat(links + 1), ">".repeat(links + 1)))
 }

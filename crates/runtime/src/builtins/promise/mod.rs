@@ -72,6 +72,12 @@ pub fn unhandled_reason(promise: Object) -> Option<Value> {
 }
 
 impl Promise {
+    /// Says that the host will see to a rejection.
+    #[cfg(feature = "embedding")]
+    pub fn mark_handled(&self) {
+        self.handled.set(true);
+    }
+
     fn settle(&self, cx: &mut Context, object: Object, settlement: Settlement) {
         self.settlement.set(Some(settlement));
         cx.heap.barrier(object);

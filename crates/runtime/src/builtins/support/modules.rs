@@ -17,6 +17,7 @@ pub static MODULES: Definition = Definition {
         Method::new("import", 3, import),
         Method::new("importSource", 2, import_source),
         Method::new("meta", 1, meta),
+        Method::new("hostFunction", 2, host_function),
     ],
     ..Definition::EMPTY
 };
@@ -217,6 +218,18 @@ fn import_source(cx: &mut Context, call: &Call) -> Completion {
         .and_then(|_| Err(cx.error(Builtin::SyntaxError, "Source phase import object is not defined")));
     let settlement = cx.attempt(failed)?;
     promise::conclude(cx, promise, settlement).map(|()| promise)
+}
+
+/// The function that the host offers, given its module's name and its own.
+fn host_function(cx: &mut Context, call: &Call) -> Completion {
+    let (module, name) = (call.argument(0).to_text(cx)?, call.argument(1).to_text(cx)?);
+    let found = cx.realm.imports.map(|all| all.get(cx, &*format!("{module}\0{name}"))).transpose()?;
+    found.and_then(Value::defined).ok_or_else(|| {
+        cx.error(
+            Builtin::SyntaxError,
+            &format!("The host's module '{module}' does not provide an export named '{name}'"),
+        )
+    })
 }
 
 /// Reads the second argument of `import()`, which changes nothing here.

@@ -1,0 +1,134 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+use tsir_driver::{Gc, Level, Options};
+
+/// Compiles TypeScript to native code.
+#[derive(Parser)]
+#[command(name = "tsirc", version)]
+pub enum Command {
+    /// Compiles a program in memory and runs it
+    Run {
+        #[command(flatten)]
+        settings: Settings,
+        /// Starts it again whenever its files change
+        #[arg(long)]
+        watch: bool,
+        /// The file that the program starts in, then the program's arguments
+        #[arg(value_name = "FILE [ARGS]", required = true, trailing_var_arg = true)]
+        file_and_arguments: Vec<OsString>,
+    },
+    /// Writes an executable, or an earlier stage
+    Build {
+        #[command(flatten)]
+        settings: Settings,
+        /// The file that the program starts in, or its IR in a `.tsir` file
+        file: PathBuf,
+        /// Where to write; `-` is standard output, for text
+        #[arg(short)]
+        output: PathBuf,
+        /// What to write
+        #[arg(long, value_name = "KIND", default_value = "exe")]
+        emit: Kind,
+    },
+    /// Reports what is wrong with a program
+    Check {
+        /// The file that the program starts in
+        file: PathBuf,
+        /// How to write it
+        #[arg(long, default_value = "text")]
+        format: Format,
+        /// Checks again whenever its files change
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Reads and verifies IR, runs passes on it, and prints it
+    Opt {
+        /// A `.tsir` file, or the file that a program starts in
+        #[arg(required_unless_present = "list_passes")]
+        file: Option<PathBuf>,
+        /// The passes to run, each after any that it relies on
+        #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = pass_names())]
+        passes: Vec<String>,
+        /// Names the passes, in their order
+        #[arg(long, exclusive = true)]
+        list_passes: bool,
+        /// Where to write; `-` is standard output
+        #[arg(short, default_value = "-")]
+        output: PathBuf,
+        #[command(flatten)]
+        pipeline: PipelineSettings,
+    },
+}
+
+fn pass_names() -> clap::builder::PossibleValuesParser {
+    clap::builder::PossibleValuesParser::new(tsir_driver::tsir::Pipeline::builtin_names())
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    /// With excerpts, on standard error
+    Text,
+    /// One object a line, on standard output
+    Json,
+}
+
+#[derive(Args)]
+pub struct PipelineSettings {
+    /// How hard to optimise
+    #[arg(short = 'O', default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: u8,
+    /// Prints the IR after a pass, on standard error
+    #[arg(long, value_name = "PASS", value_parser = pass_names(), hide_possible_values = true)]
+    pub print_after: Vec<String>,
+    /// Prints how long each pass takes, on standard error
+    #[arg(long)]
+    pub time_passes: bool,
+}
+
+#[derive(Args)]
+pub struct Settings {
+    #[command(flatten)]
+    pub pipeline: PipelineSettings,
+    /// How to reclaim memory
+    #[arg(long, default_value = "generational")]
+    gc: Collector,
+    /// Compiles despite type errors
+    #[arg(long)]
+    pub no_check: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Collector {
+    Generational,
+    None,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Kind {
+    Ir,
+    IrOpt,
+    Llvm,
+    Asm,
+    Obj,
+    Exe,
+}
+
+impl PipelineSettings {
+    pub fn level(&self) -> Level {
+        [Level::O0, Level::O1, Level::O2, Level::O3][usize::from(self.level)]
+    }
+}
+
+impl Settings {
+    pub fn options(&self) -> Options {
+        Options::new().level(self.pipeline.level()).gc(if self.gc == Collector::None {
+            Gc::None
+        } else {
+            Gc::Generational
+        })
+    }
+}

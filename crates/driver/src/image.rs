@@ -1,0 +1,77 @@
+//! Machine code, and loading it into this process.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use tsir::internal::abi::data::{PROGRAM_SYMBOL, Program};
+use tsir::internal::abi::functions::RuntimeFn;
+use tsir_lower_llvm::internal::Loaded;
+use tsir_runtime::internal::{Host, Instance, RunError};
+
+/// A program as machine code, which any thread can load any number of times.
+///
+/// ```
+/// use tsir_driver::{Capture, Compiler, Host, Options};
+///
+/// let mut compiler = Compiler::in_memory();
+/// compiler.set_file("main.ts", "declare function twice(x: number): number; console.log(twice(21));");
+/// let image = compiler.compile("main.ts")?.image(&Options::new())?;
+///
+/// let output = Capture::new();
+/// image.load(Host::new().stdout(output.clone()).function("twice", |_, (x,): (f64,)| Ok(2.0 * x)))?;
+/// assert_eq!(output.take(), "42\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Image {
+    pub(crate) objects: Vec<Vec<u8>>,
+    pub(crate) entry: PathBuf,
+    /// The C functions that it calls.
+    pub(crate) c_functions: Vec<String>,
+}
+
+impl Image {
+    /// Links a fresh copy, and runs its top-level code on this thread until that ends, awaiting included. Timers that are
+    /// left run while a later call waits, or in [`Instance::finish`].
+    ///
+    /// # Errors
+    /// If that code throws, exits or is stopped, or the program calls a C function that is missing or withheld.
+    pub fn load(&self, host: Host) -> Result<Instance, RunError> {
+        let (code, program) = self.link().map_err(RunError::Refused)?;
+        let c_function = self.c_functions.first().map(String::as_str);
+        // SAFETY: the program has just been linked, and is part of `code`.
+        unsafe { tsir_runtime::internal::load(program, Box::new(code), self.command(), c_function, host) }
+    }
+
+    /// Runs it as an executable would run, and gives its exit status.
+    pub(crate) fn run(&self, arguments: impl Iterator<Item = OsString>) -> Result<i32, String> {
+        let (_code, program) = self.link()?;
+        // SAFETY: the program has just been linked, and stays so until it has run.
+        Ok(unsafe {
+            tsir_runtime::internal::run_program(program, self.command().into_iter().chain(arguments).collect())
+        })
+    }
+
+    /// The start of `process.argv`.
+    fn command(&self) -> [OsString; 2] {
+        [std::env::current_exe().unwrap_or_default(), self.entry.clone()].map(PathBuf::into_os_string)
+    }
+
+    fn link(&self) -> Result<(Loaded, *const Program), String> {
+        let runtime = RuntimeFn::ALL.iter().map(|function| (function.signature().symbol, function.address()));
+        let code = Loaded::new(&self.objects, runtime)?;
+        match code.address(PROGRAM_SYMBOL) {
+            Ok(program) => Ok((code, program as *const _)),
+            Err(_) if let Some(name) = self.c_functions.iter().find(|name| !Loaded::is_in_process(name)) => {
+                Err(format!("this process has no C function `{name}`"))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Image").field("entry", &self.entry).finish_non_exhaustive()
+    }
+}

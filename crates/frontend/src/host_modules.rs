@@ -1,0 +1,47 @@
+//! Modules whose functions are the host's. Each is two embedded files: the caller's declarations for the checker, and
+//! code, made from those, that fetches each function from the runtime.
+
+use salsa::Setter;
+
+use crate::db::{Database, Db, File, Workspace};
+use crate::hir::{Export, Meanings, ScopeId};
+use crate::syntax::{BodyId, body, item_tree};
+
+/// What that code calls, with the module's name and the function's.
+pub(crate) const HOST_FUNCTION: &str = "hostFunction";
+
+const FOLDER: &str = "host";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct HostModule {
+    pub declarations: File,
+    pub code: File,
+}
+
+pub(crate) fn declare(db: &mut Database, specifier: &str, text: &str) {
+    let declarations = db.embed(&format!("{FOLDER}/{specifier}.d.ts"), text);
+    let module = body(db, BodyId::module(db, declarations));
+    let is_value = |export: &Export| matches!(export, Export::Local { name, .. } if module.lookup(ScopeId::ROOT, &name.name, Meanings::VALUE).is_some());
+    let names =
+        item_tree(db, declarations).exports.named.iter().filter(|(_, export)| is_value(export)).map(|it| &**it.0);
+    let fetch = |(number, name): (usize, &str)| {
+        format!("const f{number} = {HOST_FUNCTION}({specifier:?}, {name:?}); export {{ f{number} as {name:?} }};\n")
+    };
+    let code: String = names.enumerate().map(fetch).collect();
+    let (code, workspace) = (db.embed(&format!("{FOLDER}/{specifier}.mjs"), &code), Workspace::get(db));
+    let mut all = workspace.host_modules(db).clone();
+    all.insert(specifier.into(), HostModule { declarations, code });
+    workspace.set_host_modules(db).to(all);
+}
+
+pub(crate) fn host_module(db: &dyn Db, specifier: &str) -> Option<HostModule> {
+    Workspace::get(db).host_modules(db).get(specifier).copied()
+}
+
+pub(crate) fn declarations(db: &dyn Db) -> impl Iterator<Item = File> {
+    Workspace::get(db).host_modules(db).values().map(|module| module.declarations)
+}
+
+pub(crate) fn is_host_module(db: &dyn Db, file: File) -> bool {
+    file.is_embedded(db) && file.path(db).iter().nth(1).is_some_and(|folder| folder == FOLDER)
+}

@@ -1,0 +1,104 @@
+//! The caller's sources, under the texts that override them. It remembers its answers, to tell when they change.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+
+use rustc_hash::FxHashMap;
+
+use crate::db::lock;
+use crate::sources::Sources;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Question {
+    IsFile(PathBuf),
+    List(PathBuf),
+    RealPath(PathBuf),
+    Resolve(String, PathBuf),
+}
+
+pub(crate) struct Overlay {
+    below: Box<dyn Sources>,
+    /// By real path.
+    texts: BTreeMap<PathBuf, String>,
+    /// Each answer is some paths: for "no", none.
+    answers: Mutex<FxHashMap<Question, Vec<PathBuf>>>,
+}
+
+/// The path from the root, without `.` and `..`. Node too removes those before it follows links.
+fn normal(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::from("/"), |mut normal, part| {
+        match part {
+            Component::ParentDir => _ = normal.pop(),
+            Component::CurDir => {}
+            _ => normal.push(part),
+        }
+        normal
+    })
+}
+
+impl Overlay {
+    pub fn new(below: Box<dyn Sources>) -> Self {
+        Self { below, texts: BTreeMap::new(), answers: Mutex::default() }
+    }
+
+    pub fn set(&mut self, path: &Path, text: Option<String>) {
+        let path = self.below.real_path(&normal(path));
+        match text {
+            Some(text) => self.texts.insert(path, text),
+            None => self.texts.remove(&path),
+        };
+    }
+
+    /// Says whether there were any.
+    pub fn forget_changed_answers(&self) -> bool {
+        lock(&self.answers).extract_if(|question, answer| self.work_out(question) != *answer).count() > 0
+    }
+
+    fn text(&self, path: &Path) -> Option<&String> {
+        (!self.texts.is_empty()).then(|| self.texts.get(&self.below.real_path(path)))?
+    }
+
+    fn work_out(&self, question: &Question) -> Vec<PathBuf> {
+        match question {
+            Question::IsFile(path) => {
+                Vec::from_iter((self.text(path).is_some() || self.below.is_file(path)).then(PathBuf::new))
+            }
+            Question::List(folder) => {
+                let own = self.texts.keys().filter_map(|path| path.ancestors().find(|it| it.parent() == Some(folder)));
+                own.map(Path::to_owned).chain(self.below.list(folder)).collect::<BTreeSet<_>>().into_iter().collect()
+            }
+            Question::RealPath(path) => vec![self.below.real_path(path)],
+            Question::Resolve(specifier, importer) => Vec::from_iter(self.below.resolve(specifier, importer)),
+        }
+    }
+
+    fn answer(&self, question: Question) -> Vec<PathBuf> {
+        lock(&self.answers).entry(question).or_insert_with_key(|question| self.work_out(question)).clone()
+    }
+}
+
+impl Sources for Overlay {
+    fn read(&self, path: &Path) -> io::Result<String> {
+        let path = normal(path);
+        self.text(&path).cloned().map_or_else(|| self.below.read(&path), Ok)
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        // `./folder/` is no file, though `./folder` may be.
+        !path.as_os_str().as_encoded_bytes().ends_with(b"/") && !self.answer(Question::IsFile(normal(path))).is_empty()
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.answer(Question::List(normal(folder)))
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        self.answer(Question::RealPath(normal(path))).remove(0)
+    }
+
+    fn resolve(&self, specifier: &str, importer: &Path) -> Option<PathBuf> {
+        self.answer(Question::Resolve(specifier.into(), importer.into())).pop()
+    }
+}
