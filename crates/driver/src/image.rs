@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use tsir::internal::abi::data::{PROGRAM_SYMBOL, Program};
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir_lower_llvm::internal::Loaded;
-use tsir_runtime::internal::{Host, Instance, RunError};
+use tsir_runtime::internal::{Host, Instance, RunError, part_addresses};
 
 /// A program as machine code, which any thread can load any number of times.
 ///
@@ -59,7 +59,7 @@ impl Image {
 
     fn link(&self) -> Result<(Loaded, *const Program), String> {
         let runtime = RuntimeFn::ALL.iter().map(|function| (function.signature().symbol, function.address()));
-        let code = Loaded::new(&self.objects, runtime)?;
+        let code = Loaded::new(&self.objects, runtime.chain(part_addresses()))?;
         match code.address(PROGRAM_SYMBOL) {
             Ok(program) => Ok((code, program as *const _)),
             Err(_) if let Some(name) = self.c_functions.iter().find(|name| !Loaded::is_in_process(name)) => {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use tsir::internal::{self as ir, Opcode};
-use tsir::{Module, Pipeline, Report, TextOptions};
+use tsir::{Level, Module, Pipeline, Report, TextOptions};
 use tsir_frontend::Diagnostic;
 use tsir_lower_llvm::internal::{self as llvm, Output};
 
@@ -57,13 +57,20 @@ impl Program {
         Ok(report)
     }
 
+    /// The IR after all passes, with what it needs of the built-ins that are written in TypeScript.
     fn lowered(&self, options: &Options) -> Result<(ir::Program, llvm::Options), Error> {
-        let program = ir::lowered(&self.module, options.level).map_err(|error| self.origin.explain(&error))?;
+        let explain = |error| self.origin.explain(&error);
+        let own = ir::dense(&self.module).map_err(explain)?;
+        let (library, has_history) = (tsir_frontend::internal::library_for(&own), !own.history.is_empty());
+        let mut program = ir::lowered(own, options.level).map_err(explain)?;
+        if let Some(library) = library {
+            program.prepend(ir::lowered(library, Level::O0).map_err(explain)?);
+        }
         let options = llvm::Options {
             never_collect: options.gc == Gc::None,
             heap_limit: options.heap_limit,
             polls: options.is_interruptible || options.heap_limit.is_some(),
-            verifies: cfg!(debug_assertions) || ir::has_history(&self.module),
+            verifies: cfg!(debug_assertions) || has_history,
         };
         Ok((program, options))
     }
@@ -91,7 +98,12 @@ impl Program {
         let output = match stage {
             Emit::Ir => return Ok(self.module.to_text(TextOptions::new().locations(true)).into_bytes()),
             Emit::OptimizedIr => {
-                return Ok(ir::print_program(&self.lowered(options)?.0, TextOptions::new()).into_bytes());
+                let lowered = ir::dense(&self.module).and_then(|own| ir::lowered(own, options.level));
+                return Ok(ir::print_program(
+                    &lowered.map_err(|error| self.origin.explain(&error))?,
+                    TextOptions::new(),
+                )
+                .into_bytes());
             }
             Emit::Llvm => Output::Llvm,
             Emit::Assembly => Output::Assembly,

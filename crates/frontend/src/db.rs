@@ -22,7 +22,7 @@ pub(crate) trait Db: salsa::Database {
     fn embedded_file(&self, name: &str, text: &'static str) -> File;
 
     /// For asking which files there are. The running query runs again when any such answer changes.
-    fn sources(&self) -> &dyn Sources;
+    fn sources(&self) -> &Arc<Overlay>;
 }
 
 /// A path, and the text that is there.
@@ -47,7 +47,7 @@ pub(crate) struct Workspace {
 }
 
 /// The first component of the paths of embedded files, which are the only relative ones.
-const EMBEDDED: &str = "tsir";
+pub(crate) const EMBEDDED: &str = "tsir";
 
 impl File {
     /// Whether the file is part of the compiler.
@@ -107,7 +107,7 @@ pub(crate) fn file_label(db: &dyn Db, file: File) -> Arc<str> {
 #[salsa::db]
 pub(crate) struct Database {
     storage: salsa::Storage<Self>,
-    pub sources: Overlay,
+    pub sources: Arc<Overlay>,
     files: Mutex<FxHashMap<PathBuf, File>>,
     /// The queries that have run.
     log: Arc<Mutex<Vec<salsa::DatabaseKeyIndex>>>,
@@ -129,13 +129,13 @@ impl Database {
             }
         };
         let storage = salsa::Storage::new(Some(Box::new(record)));
-        let db = Self { storage, sources: Overlay::new(sources), files: Mutex::default(), log };
+        let db = Self { storage, sources: Overlay::new(sources).into(), files: Mutex::default(), log };
         Workspace::new(&db, PathBuf::new(), 0, BTreeMap::new());
         db
     }
 
     pub fn set_entry(&mut self, path: &Path) {
-        let path = self.sources.real_path(path);
+        let path = if path.is_relative() { path.to_owned() } else { self.sources.real_path(path) };
         let workspace = Workspace::get(self);
         if workspace.entry(self) != path {
             workspace.set_entry(self).to(path);
@@ -206,7 +206,7 @@ impl Db for Database {
         self.file_with(&Path::new(EMBEDDED).join(name), || Some(text.into()))
     }
 
-    fn sources(&self) -> &dyn Sources {
+    fn sources(&self) -> &Arc<Overlay> {
         Workspace::get(self).layout(self);
         &self.sources
     }

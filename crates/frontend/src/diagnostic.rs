@@ -92,6 +92,16 @@ impl<At> Problem<At> {
         Self { severity: Severity::Error, code: Code::Unsupported, message: format!("{what} is not supported"), at }
     }
 
+    /// Refuses something of Node's, by its name.
+    pub fn not_yet(at: At, name: &str) -> Self {
+        Self { message: format!("`{name}` is not supported yet"), ..Self::unsupported(at, name) }
+    }
+
+    /// Lets the program be compiled, to throw only if it gets there.
+    pub fn only_warning_if(self, may_pass: bool) -> Self {
+        Self { severity: if may_pass { Severity::Warning } else { self.severity }, ..self }
+    }
+
     /// Warns of something that will throw if it runs.
     pub fn throws(at: At, what: &str) -> Self {
         Self {

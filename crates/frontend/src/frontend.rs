@@ -28,7 +28,7 @@ pub struct Frontend {
 }
 
 /// Gives work the stack that it may need.
-fn deeply<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn deeply<T>(work: impl FnOnce() -> T) -> T {
     stacker::grow(STACK_SIZE, work)
 }
 
@@ -96,7 +96,7 @@ impl Frontend {
 
     /// The IR of the program that has just passed [`Self::check`].
     pub fn generate(&self) -> Program {
-        deeply(|| generate::link(&self.db))
+        deeply(|| generate::link(&self.db, "<main>"))
     }
 
     /// The real path and the text of each file that the last program was made from.

@@ -7,9 +7,6 @@ use crate::db::{Database, Db, File, Workspace};
 use crate::hir::{Export, Meanings, ScopeId};
 use crate::syntax::{BodyId, body, item_tree};
 
-/// What that code calls, with the module's name and the function's.
-pub(crate) const HOST_FUNCTION: &str = "hostFunction";
-
 const FOLDER: &str = "host";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +22,9 @@ pub(crate) fn declare(db: &mut Database, specifier: &str, text: &str) {
     let names =
         item_tree(db, declarations).exports.named.iter().filter(|(_, export)| is_value(export)).map(|it| &**it.0);
     let fetch = |(number, name): (usize, &str)| {
-        format!("const f{number} = {HOST_FUNCTION}({specifier:?}, {name:?}); export {{ f{number} as {name:?} }};\n")
+        format!(
+            "const f{number} = $Modules.hostFunction({specifier:?}, {name:?}); export {{ f{number} as {name:?} }};\n"
+        )
     };
     let code: String = names.enumerate().map(fetch).collect();
     let (code, workspace) = (db.embed(&format!("{FOLDER}/{specifier}.mjs"), &code), Workspace::get(db));
@@ -40,8 +39,4 @@ pub(crate) fn host_module(db: &dyn Db, specifier: &str) -> Option<HostModule> {
 
 pub(crate) fn declarations(db: &dyn Db) -> impl Iterator<Item = File> {
     Workspace::get(db).host_modules(db).values().map(|module| module.declarations)
-}
-
-pub(crate) fn is_host_module(db: &dyn Db, file: File) -> bool {
-    file.is_embedded(db) && file.path(db).iter().nth(1).is_some_and(|folder| folder == FOLDER)
 }

@@ -13,6 +13,7 @@ mod host_modules;
 #[cfg(test)]
 mod incremental_tests;
 mod infer;
+mod library;
 mod lower;
 mod modules;
 mod overlay;
@@ -30,4 +31,5 @@ pub use tsir::Severity;
 pub mod internal {
     pub use crate::diagnostic::diagnostic_of;
     pub use crate::frontend::Frontend;
+    pub use crate::library::library_for;
 }

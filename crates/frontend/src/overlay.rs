@@ -13,6 +13,7 @@ use crate::sources::Sources;
 #[derive(PartialEq, Eq, Hash)]
 enum Question {
     IsFile(PathBuf),
+    IsFolder(PathBuf),
     List(PathBuf),
     RealPath(PathBuf),
     Resolve(String, PathBuf),
@@ -21,13 +22,13 @@ enum Question {
 pub(crate) struct Overlay {
     below: Box<dyn Sources>,
     /// By real path.
-    texts: BTreeMap<PathBuf, String>,
+    texts: Mutex<BTreeMap<PathBuf, String>>,
     /// Each answer is some paths: for "no", none.
     answers: Mutex<FxHashMap<Question, Vec<PathBuf>>>,
 }
 
 /// The path from the root, without `.` and `..`. Node too removes those before it follows links.
-fn normal(path: &Path) -> PathBuf {
+pub(crate) fn normal(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::from("/"), |mut normal, part| {
         match part {
             Component::ParentDir => _ = normal.pop(),
@@ -40,15 +41,20 @@ fn normal(path: &Path) -> PathBuf {
 
 impl Overlay {
     pub fn new(below: Box<dyn Sources>) -> Self {
-        Self { below, texts: BTreeMap::new(), answers: Mutex::default() }
+        Self { below, texts: Mutex::default(), answers: Mutex::default() }
     }
 
-    pub fn set(&mut self, path: &Path, text: Option<String>) {
+    pub fn set(&self, path: &Path, text: Option<String>) {
         let path = self.below.real_path(&normal(path));
         match text {
-            Some(text) => self.texts.insert(path, text),
-            None => self.texts.remove(&path),
+            Some(text) => lock(&self.texts).insert(path, text),
+            None => lock(&self.texts).remove(&path),
         };
+    }
+
+    /// Whether there is a folder with anything in it.
+    pub fn is_folder(&self, path: &Path) -> bool {
+        !self.answer(Question::IsFolder(normal(path))).is_empty()
     }
 
     /// Says whether there were any.
@@ -56,8 +62,9 @@ impl Overlay {
         lock(&self.answers).extract_if(|question, answer| self.work_out(question) != *answer).count() > 0
     }
 
-    fn text(&self, path: &Path) -> Option<&String> {
-        (!self.texts.is_empty()).then(|| self.texts.get(&self.below.real_path(path)))?
+    fn text(&self, path: &Path) -> Option<String> {
+        let texts = lock(&self.texts);
+        (!texts.is_empty()).then(|| texts.get(&self.below.real_path(path)).cloned())?
     }
 
     fn work_out(&self, question: &Question) -> Vec<PathBuf> {
@@ -65,8 +72,12 @@ impl Overlay {
             Question::IsFile(path) => {
                 Vec::from_iter((self.text(path).is_some() || self.below.is_file(path)).then(PathBuf::new))
             }
+            Question::IsFolder(path) => {
+                Vec::from_iter(self.work_out(&Question::List(path.clone())).first().map(|_| PathBuf::new()))
+            }
             Question::List(folder) => {
-                let own = self.texts.keys().filter_map(|path| path.ancestors().find(|it| it.parent() == Some(folder)));
+                let texts = lock(&self.texts);
+                let own = texts.keys().filter_map(|path| path.ancestors().find(|it| it.parent() == Some(folder)));
                 own.map(Path::to_owned).chain(self.below.list(folder)).collect::<BTreeSet<_>>().into_iter().collect()
             }
             Question::RealPath(path) => vec![self.below.real_path(path)],
@@ -82,7 +93,7 @@ impl Overlay {
 impl Sources for Overlay {
     fn read(&self, path: &Path) -> io::Result<String> {
         let path = normal(path);
-        self.text(&path).cloned().map_or_else(|| self.below.read(&path), Ok)
+        self.text(&path).map_or_else(|| self.below.read(&path), Ok)
     }
 
     fn is_file(&self, path: &Path) -> bool {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use inkwell::module::Linkage;
 use inkwell::values::{BasicValue, GlobalValue};
 use tsir::internal::abi::bits::EMPTY;
-use tsir::internal::abi::data::{PROGRAM_SYMBOL, PropertyCache, Site, WatchedBuiltin};
+use tsir::internal::abi::data::{PROGRAM_SYMBOL, PropertyCache, Site, WatchedBuiltin, part_symbol};
 use tsir::internal::{Attr, Function, Symbol, Text};
 
 use crate::emitter::{Any, Emitter, Pointer};
@@ -190,11 +190,14 @@ impl<'a, 'l> Data<'a, 'l> {
         let units = (0..units).map(|number| self.named(&format!("tsir.unit.{number}")).as_pointer_value());
         let units: Vec<_> =
             units.chain([self.constant(self.record(&[globals, none, none, none, none]))]).map(Into::into).collect();
+        let parts: Vec<_> =
+            self.plan.parts.iter().map(|name| self.named(&part_symbol(name)).as_pointer_value().into()).collect();
         let contents = self.record(&[
             self.info(&program.main).into(),
             self.slice(&units),
             self.word(self.plan.options.never_collect.into()),
             self.word(self.plan.options.heap_limit.unwrap_or(usize::MAX) as u64),
+            self.slice(&parts),
         ]);
         self.define(PROGRAM_SYMBOL, contents, Linkage::External, true);
     }

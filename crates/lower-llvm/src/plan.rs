@@ -1,6 +1,7 @@
 //! What the units of a program must agree on.
 
 use indexmap::{IndexMap, IndexSet};
+use tsir::internal::abi::data::PARTS;
 use tsir::internal::{Attr, BlockId, Function, GENERIC, Inst, Opcode, Program, Symbol};
 
 use crate::target::Options;
@@ -51,10 +52,16 @@ pub(crate) fn layout_of(inst: &Inst) -> Option<Vec<Attr>> {
     }
 }
 
+fn part_of(inst: &Inst) -> Option<&'static str> {
+    PARTS.iter().copied().find(|name| inst.opcode == Opcode::Intrinsic && inst.text(0).is(name))
+}
+
 pub(crate) struct Plan<'a> {
     pub program: &'a Program,
     pub options: Options,
     pub layouts: IndexSet<Vec<Attr>>,
+    /// The parts of the runtime that must be linked.
+    pub parts: IndexSet<&'static str>,
     /// For each generic copy that anything leaves for.
     pub points: IndexMap<Symbol, IndexSet<Point>>,
 }
@@ -78,6 +85,7 @@ impl<'a> Plan<'a> {
             program,
             options,
             layouts: program.functions.values().flat_map(Function::insts).filter_map(layout_of).collect(),
+            parts: program.functions.values().flat_map(Function::insts).filter_map(part_of).collect(),
             points,
         }
     }

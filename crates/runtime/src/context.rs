@@ -10,8 +10,9 @@ use crate::ending::{Ending, Signal};
 use crate::gc::{Header, Heap, StackBounds};
 use crate::jobs::Jobs;
 use crate::key::{Names, Symbols};
-use crate::object::{LookupCache, Shape, Watches};
+use crate::object::{Flags, LookupCache, Shape, Watches};
 use crate::output::Output;
+use crate::parts::Part;
 use crate::realm::{Builtin, Realm};
 use crate::string::StringTable;
 use crate::value::{Completion, Thrown, Value};
@@ -44,6 +45,7 @@ pub struct Context {
     pub narrowing_hints: [u32; 61],
     pub realm: Realm,
     pub units: Vec<&'static Unit>,
+    pub parts: Vec<&'static Part>,
     pub jobs: Jobs,
     pub output: Output,
     /// What `process.argv` lists.
@@ -98,8 +100,11 @@ impl Context {
             stack,
             pending: None,
             ending: None,
+            jobs: Jobs::new(signal.clone()),
             signal,
             withheld,
+            // SAFETY: the compiler lists the addresses of parts, which are statics.
+            parts: program.parts.items().iter().map(|part| unsafe { &*part.cast() }).collect(),
             #[cfg(feature = "embedding")]
             host: crate::embedding::HostState::new(),
             names: Names::default(),
@@ -110,7 +115,6 @@ impl Context {
             narrowing_hints: [0; _],
             realm: Realm::default(),
             units: Vec::new(),
-            jobs: Jobs::default(),
             output,
             arguments,
         });
@@ -178,6 +182,19 @@ impl Context {
     pub fn error(&mut self, class: Builtin, message: &str) -> Thrown {
         let error = error::new(self, class, message);
         self.throw(error.into())
+    }
+
+    /// Throws an error that has one of Node's codes.
+    pub fn coded_error(&mut self, class: Builtin, code: &str, message: &str) -> Thrown {
+        let (error, code) = (error::new(self, class, message), self.string(code));
+        error.put(self, "code", code, Flags::DATA);
+        self.throw(error.into())
+    }
+
+    /// Throws what Node's permission model does, if the host has withheld the files.
+    pub fn may_use_files(&mut self) -> Completion<()> {
+        let message = "Access to this API has been restricted";
+        if self.withheld.files { Err(self.coded_error(Builtin::Error, "ERR_ACCESS_DENIED", message)) } else { Ok(()) }
     }
 
     pub fn type_error(&mut self, message: &str) -> Thrown {

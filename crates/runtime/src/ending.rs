@@ -1,8 +1,9 @@
 //! The ways in which a program is stopped. Each travels as a throw that nothing can catch, and skips `finally`.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
-use std::time::Duration;
+
+use polling::Poller;
 
 use crate::context::Context;
 use crate::value::{Completion, Thrown};
@@ -20,8 +21,8 @@ pub enum Ending {
 #[derive(Default)]
 pub struct Signal {
     reason: AtomicU8,
-    sleeper: Mutex<()>,
-    raised: Condvar,
+    /// What the event loop waits in. It is made when that first happens, unless no descriptor is left for it.
+    poller: OnceLock<Option<Poller>>,
 }
 
 impl Signal {
@@ -38,9 +39,8 @@ impl Signal {
     }
 
     pub fn raise(&self, reason: u8) {
-        let _awake = self.sleeper.lock();
-        self.reason.store(reason, Ordering::Relaxed);
-        self.raised.notify_all();
+        self.reason.store(reason, Ordering::SeqCst);
+        self.poller().into_iter().for_each(|poller| _ = poller.notify());
     }
 
     #[cfg(feature = "embedding")]
@@ -48,10 +48,12 @@ impl Signal {
         self.reason.store(0, Ordering::Relaxed);
     }
 
-    /// Waits, but not past the signal's being raised.
-    pub fn sleep(&self, time: Duration) {
-        let sleeper = self.sleeper.lock().unwrap_or_else(PoisonError::into_inner);
-        drop(self.raised.wait_timeout_while(sleeper, time, |()| self.reason() == 0));
+    pub fn is_raised(&self) -> bool {
+        self.reason() != 0
+    }
+
+    pub fn poller(&self) -> Option<&Poller> {
+        self.poller.get_or_init(|| Poller::new().ok()).as_ref()
     }
 }
 

@@ -1,12 +1,17 @@
-//! The event loop: microtasks, then timers and immediates, in Node's order.
+//! The event loop: microtasks, then timers, input and output, and immediates, in Node's order.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::builtins::{promise, timers};
+use rustc_hash::FxHashSet;
+
+use crate::builtins::{collections, process, promise, timers};
 use crate::context::Context;
+use crate::ending::Signal;
 use crate::gc::{Trace, Tracer};
 use crate::object::Object;
+use crate::reactor::Reactor;
 use crate::value::{Completion, Value};
 
 /// How a promise settled: with a value, or with a reason.
@@ -49,6 +54,13 @@ pub struct Jobs {
     /// The callbacks of `process.nextTick`.
     pub ticks: VecDeque<Object>,
     pub immediates: VecDeque<Object>,
+    /// The callbacks of input and output that has ended.
+    pub completions: VecDeque<Value>,
+    pub reactor: Reactor,
+    /// The targets of the weak references that this task has used.
+    pub kept: FxHashSet<Value>,
+    /// The finalization registries that have a target.
+    pub registries: Vec<Object>,
     pub timers: BTreeMap<Deadline, Object>,
     pub timers_set: u64,
     /// The promises that were rejected with no handler, and may get one yet.
@@ -58,10 +70,37 @@ pub struct Jobs {
     pub now: Duration,
 }
 
-impl Default for Jobs {
-    fn default() -> Self {
+impl Jobs {
+    pub fn new(signal: Arc<Signal>) -> Self {
         let (ticks, immediates, rejected, microtasks, imports, timers, now) = Default::default();
-        Self { microtasks, imports, ticks, immediates, timers, timers_set: 0, rejected, started: Instant::now(), now }
+        let (completions, kept, registries, timers_set) = Default::default();
+        let (reactor, started) = (Reactor::new(signal), Instant::now());
+        Self {
+            microtasks,
+            imports,
+            ticks,
+            immediates,
+            completions,
+            reactor,
+            kept,
+            registries,
+            timers,
+            timers_set,
+            rejected,
+            started,
+            now,
+        }
+    }
+
+    fn has_tasks_ready(&self) -> bool {
+        !(self.immediates.is_empty() && self.completions.is_empty() && self.imports.is_empty())
+    }
+
+    /// Whether anything is left to wait for.
+    pub fn keep_running(&self) -> bool {
+        self.has_tasks_ready()
+            || self.reactor.keeps_running()
+            || self.timers.values().any(|&timer| timers::keeps_running(timer))
     }
 }
 
@@ -82,7 +121,8 @@ impl Jobs {
 impl Trace for Jobs {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&(&self.microtasks, &self.ticks, &self.immediates, &self.rejected));
-        tracer.trace(&self.imports);
+        tracer.trace(&(&self.imports, &self.completions, &self.reactor, &self.registries));
+        self.kept.iter().for_each(|target| tracer.trace(target));
         tracer.outside += self.microtasks.len() * size_of::<(Reaction, Settlement)>();
         self.timers.values().for_each(|timer| tracer.trace(timer));
     }
@@ -101,51 +141,80 @@ impl Context {
             self.run_ticks()?;
         }
         while let Some(promise) = self.jobs.rejected.pop_front() {
-            promise::unhandled_reason(promise).map_or(Ok(()), |reason| Err(self.throw(reason)))?;
+            let Some(reason) = promise::unhandled_reason(promise) else { continue };
+            if !process::emit(self, "unhandledRejection", &[reason, promise.into()])? {
+                return Err(self.throw(reason));
+            }
         }
-        Ok(())
+        if !self.jobs.kept.is_empty() {
+            self.jobs.kept = FxHashSet::default();
+        }
+        if self.jobs.microtasks.is_empty() && self.jobs.ticks.is_empty() { Ok(()) } else { self.drain_microtasks() }
     }
 
-    fn run_ticks(&mut self) -> Completion<()> {
+    pub fn run_ticks(&mut self) -> Completion<()> {
         while let Some(tick) = self.jobs.ticks.pop_front() {
             timers::fire(self, tick)?;
         }
         Ok(())
     }
 
-    fn run_task(&mut self, task: Object) -> Completion<()> {
-        timers::fire(self, task)?;
-        self.run_ticks()?;
-        self.drain_microtasks()
+    /// Runs all that must follow a task, with the ticks first.
+    pub fn finish_task(&mut self) -> Completion<()> {
+        self.run_ticks().and_then(|()| self.drain_microtasks())
     }
 
-    /// Runs the imports that have been asked for, and says whether anything is left to wait for.
-    fn has_more_work(&mut self) -> Completion<bool> {
-        while let Some((reaction, settlement)) = self.jobs.imports.pop_front() {
-            (reaction.run)(self, reaction.data, settlement).and_then(|()| self.drain_microtasks())?;
+    fn run_callback(&mut self, callback: Value) -> Completion<()> {
+        self.call(callback, Value::UNDEFINED, &[]).and_then(|_| self.finish_task())
+    }
+
+    fn run_timers(&mut self) -> Completion<()> {
+        self.jobs.now = self.jobs.started.elapsed();
+        while let Some(due) = self.jobs.timers.first_entry().filter(|timer| timer.key().0 <= self.jobs.now) {
+            let timer = due.remove();
+            timers::fire(self, timer).and_then(|()| self.finish_task())?;
         }
-        Ok(!self.jobs.immediates.is_empty() || self.jobs.timers.values().any(|&timer| timers::keeps_running(timer)))
+        Ok(())
+    }
+
+    /// Waits until the next timer if there is nothing else to do, and runs the callbacks of input and output.
+    fn run_input_and_output(&mut self) -> Completion<()> {
+        let next =
+            self.jobs.timers.first_key_value().map(|((due, _), _)| due.saturating_sub(self.jobs.started.elapsed()));
+        let time = if self.jobs.has_tasks_ready() || !self.jobs.keep_running() { Some(Duration::ZERO) } else { next };
+        if time != Some(Duration::ZERO) {
+            self.output.flush();
+        }
+        let (ready, ended) = (self.jobs.reactor.wait(time), self.jobs.completions.len());
+        self.poll()?;
+        self.jobs.now = self.jobs.started.elapsed();
+        for _ in 0..ended {
+            self.jobs.completions.pop_front().map_or(Ok(()), |callback| self.run_callback(callback))?;
+        }
+        ready
+            .into_iter()
+            .try_for_each(|it| self.jobs.reactor.forget(it).map_or(Ok(()), |callback| self.run_callback(callback)))
     }
 
     /// Runs until nothing is left to wait for, or what the caller waits for has happened.
     pub fn run_event_loop(&mut self, has_happened: impl Fn() -> bool) -> Completion<()> {
         self.drain_microtasks()?;
-        while self.has_more_work()? && !has_happened() {
-            if let Some((&(due, _), _)) = self.jobs.timers.first_key_value().filter(|_| self.jobs.immediates.is_empty())
-            {
-                self.output.flush();
-                self.signal.sleep(due.saturating_sub(self.jobs.started.elapsed()));
-                self.poll()?;
+        loop {
+            while let Some((reaction, settlement)) = self.jobs.imports.pop_front() {
+                (reaction.run)(self, reaction.data, settlement).and_then(|()| self.drain_microtasks())?;
             }
-            self.jobs.now = self.jobs.started.elapsed();
-            while let Some(due) = self.jobs.timers.first_entry().filter(|timer| timer.key().0 <= self.jobs.now) {
-                let timer = due.remove();
-                self.run_task(timer)?;
+            collections::finalize_dead(self)?;
+            if has_happened() || !self.jobs.keep_running() {
+                return Ok(());
+            }
+            self.run_timers()?;
+            if !has_happened() {
+                self.run_input_and_output()?;
             }
             for _ in 0..self.jobs.immediates.len() {
-                self.jobs.immediates.pop_front().map_or(Ok(()), |immediate| self.run_task(immediate))?;
+                let immediate = self.jobs.immediates.pop_front();
+                immediate.map_or(Ok(()), |it| timers::fire(self, it)).and_then(|()| self.finish_task())?;
             }
         }
-        Ok(())
     }
 }

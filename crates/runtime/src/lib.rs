@@ -32,7 +32,11 @@ mod ops;
 #[cfg(feature = "engine")]
 mod output;
 #[cfg(feature = "engine")]
+mod parts;
+#[cfg(feature = "engine")]
 mod program;
+#[cfg(feature = "engine")]
+mod reactor;
 #[cfg(feature = "engine")]
 mod realm;
 #[cfg(feature = "engine")]
@@ -47,6 +51,8 @@ pub mod internal {
     pub use crate::embedding::{
         Arguments, Bytes, Capture, Exception, Handle, Host, Instance, Interrupter, Parameters, RunError, Scope, load,
     };
+    #[cfg(feature = "embedding")]
+    pub use crate::parts::part_addresses;
     #[cfg(feature = "engine")]
     pub use crate::program::run_program;
 

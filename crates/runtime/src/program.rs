@@ -1,5 +1,6 @@
 //! Loading a compiled program, and running it to its end.
 
+use std::convert::Infallible;
 use std::ffi::OsString;
 
 use crate::abi::data::{Program, Slice, Text, Unit};
@@ -72,15 +73,39 @@ impl Context {
         main.enter(self, Value::UNDEFINED, Value::UNDEFINED, &[])
     }
 
-    fn run(&mut self, program: &Program) -> Completion<i32> {
-        let finished = self.start(program)?;
-        self.run_event_loop(|| false)?;
-        if promise::is_pending(finished) {
-            const UNSETTLED_AWAIT: i32 = 13;
-            self.output.write(Stream::Error, b"Warning: Detected unsettled top-level await\n");
-            return Ok(UNSETTLED_AWAIT);
+    /// Runs the event loop until it is empty, and `beforeExit` has added nothing to it.
+    fn run_to_the_end(&mut self) -> Completion<()> {
+        loop {
+            self.run_event_loop(|| false)?;
+            let status = process::exit_code(self)?;
+            process::emit(self, "beforeExit", &[status.into()]).and_then(|_| self.finish_task())?;
+            if !self.jobs.keep_running() {
+                return Ok(());
+            }
         }
-        process::exit_code(self)
+    }
+
+    /// Runs the program. It ends by an exit, or by an exception that no listener takes.
+    fn run(&mut self, program: &Program) -> Completion<Infallible> {
+        const UNSETTLED_AWAIT: i32 = 13;
+        let mut finished = Value::UNDEFINED;
+        let mut outcome = self.start(program).map(|promise| finished = promise).and_then(|()| self.run_to_the_end());
+        while let Err(exception) = self.attempt(outcome)? {
+            let arguments = [exception, self.string("uncaughtException")];
+            process::emit(self, "uncaughtExceptionMonitor", &arguments)?;
+            if !process::emit(self, "uncaughtException", &arguments)? {
+                let ended = process::announce_exit(self, Some(1));
+                self.report_uncaught(exception);
+                return ended.and_then(|status| Err(self.end(Ending::Exit(status))));
+            }
+            outcome = self.run_to_the_end();
+        }
+        let is_stuck = promise::is_pending(finished) && process::exit_code(self)? == 0;
+        if is_stuck {
+            self.output.write(Stream::Error, b"Warning: Detected unsettled top-level await\n");
+        }
+        process::announce_exit(self, is_stuck.then_some(UNSETTLED_AWAIT))
+            .and_then(|status| Err(self.end(Ending::Exit(status))))
     }
 
     fn report_uncaught(&mut self, exception: Value) {
@@ -102,9 +127,10 @@ pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> 
     // SAFETY: the caller vouches for it.
     let program = unsafe { &*program };
     let mut cx = Context::new(program, Surroundings { arguments, ..Surroundings::default() });
+    // SAFETY: this sets no handler. A closed pipe becomes an error of the write, as on Node.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
     let outcome = cx.run(program);
     let status = match cx.attempt(outcome) {
-        Ok(Ok(status)) => status,
         Ok(Err(exception)) => {
             cx.report_uncaught(exception);
             1

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::abi::data::FunctionKind;
 pub use crate::builtins::Builtin;
-use crate::builtins::{GLOBALS, Global};
+use crate::builtins::{GLOBALS, Global, library};
 use crate::context::Context;
 use crate::gc::{Trace, Tracer};
 use crate::key::{IntoKey, Key};
@@ -219,6 +219,10 @@ impl Context {
         })
     }
 
+    pub fn singleton_if_made(&self, name: &str) -> Option<Value> {
+        self.realm.singletons.get(name).copied()
+    }
+
     /// The original value of the global with this number.
     pub(crate) fn make_global(&mut self, number: Value) -> Value {
         match &GLOBALS[number.as_index().expect("a lazy global holds its number") as usize] {
@@ -236,7 +240,7 @@ impl Context {
             None if first == "globalThis" => self.realm.global().into(),
             None => match Builtin::ALL.iter().find(|(name, _)| *name == first) {
                 Some(&(_, builtin)) => self.constructor(builtin).into(),
-                None => return Ok(Value::UNDEFINED),
+                None => library::find(self, first)?,
             },
         };
         names.try_fold(start, |holder, name| {

@@ -50,7 +50,7 @@ pub mod internal {
 
     pub use crate::code::*;
     pub use crate::dialect::*;
-    pub use crate::hosted::{REGISTERED, Registration, has_history, host};
+    pub use crate::hosted::{REGISTERED, Registration, dense, host};
     pub use crate::passes::GENERIC;
     pub use crate::pipeline::lowered;
     pub use crate::text::print_program;

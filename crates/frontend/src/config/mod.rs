@@ -17,6 +17,7 @@ pub(crate) struct Config {
     pub experimental_decorators: bool,
     /// Whether an import stays even if nothing uses it as a value.
     pub verbatim_module_syntax: bool,
+    pub output: Output,
     pub jsx: Jsx,
     /// Where bare specifiers are looked for before `node_modules`.
     pub base_url: Option<PathBuf>,
@@ -42,6 +43,15 @@ impl Config {
         paths.extend(self.base_url.iter().map(|base| base.join(specifier)));
         paths
     }
+}
+
+/// What kind of module `tsc` would make of a `.ts` file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Output {
+    EsModule,
+    CommonJs,
+    /// As the nearest `package.json` says.
+    LikeNode,
 }
 
 /// The flags that decide what is a type error.

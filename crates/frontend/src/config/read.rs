@@ -56,6 +56,11 @@ impl Options {
                 .unwrap_or(target_year.is_none_or(|year| year >= 2022)),
             experimental_decorators: self.flag("experimentalDecorators").unwrap_or(false),
             verbatim_module_syntax: self.flag("verbatimModuleSyntax").unwrap_or(false),
+            output: match self.text("module").unwrap_or_default().to_ascii_lowercase() {
+                kind if kind == "commonjs" => super::Output::CommonJs,
+                kind if kind.starts_with("node") => super::Output::LikeNode,
+                _ => super::Output::EsModule,
+            },
             jsx: self.jsx(),
             base_url: self.base_url.clone(),
             paths: self.paths(),

@@ -14,7 +14,9 @@ pub(super) enum Place {
     Global(Symbol),
     /// The namespace object of a module.
     Module(File),
-    /// A property of the namespace or enum that is in another place.
+    /// One of Node's modules or an export of it, by its path as an intrinsic.
+    Builtin(Name),
+    /// A property of the namespace, enum or CommonJS exports that is in another place.
     Member(Box<Place>, Name),
 }
 
@@ -38,8 +40,10 @@ impl Place {
         }
     }
 
-    pub fn of_resolution(db: &dyn Db, resolution: Resolution) -> Self {
-        match resolution {
+    pub fn of_resolution(db: &dyn Db, resolution: &Resolution) -> Self {
+        match *resolution {
+            Resolution::Property(owner, ref name) => Self::Member(Box::new(Self::of(db, owner)), name.clone()),
+            Resolution::Builtin(ref path) => Self::Builtin(path.clone()),
             Resolution::Binding(definition) => Self::of(db, definition),
             Resolution::Module(file) => Self::Module(file),
         }
@@ -55,7 +59,7 @@ impl Access {
         };
         let resolution =
             Resolution::of(db, definition, View::Code).filter(|resolution| resolution.exists_at_run_time(db))?;
-        Some(Self { place: Place::of_resolution(db, resolution), storage: binding.storage?, class })
+        Some(Self { place: Place::of_resolution(db, &resolution), storage: binding.storage?, class })
     }
 }
 
@@ -77,7 +81,8 @@ pub(super) fn enum_constant_outside(db: &dyn Db, id: BodyId, owner: Name, member
 
 /// The value of an enum's member if nothing can change it, and whether the enum is `const`.
 pub(super) fn enum_constant(db: &dyn Db, owner: Definition, member: &Name) -> Option<(Literal, bool)> {
-    let Resolution::Binding(owner) = Resolution::of(db, owner, View::Code)? else { return None };
+    // A package's `const enum` is only in its declarations.
+    let owner = [View::Code, View::Types].into_iter().find_map(|view| Resolution::of(db, owner, view)?.binding())?;
     let body = syntax::body(db, owner.body);
     let [Declaration::Enum(id)] = owner.data(db).declarations[..] else { return None };
     let value = body.enum_constant(owner.binding, member)?;
@@ -92,18 +97,14 @@ fn exposed(db: &dyn Db) -> FxHashSet<Definition> {
     for &file in modules::evaluation_order(db) {
         for id in syntax::bodies(db, file) {
             let names = exposed_names(db, id).iter().filter_map(|name| outside(db, id, name.clone(), Meanings::VALUE));
-            exposed.extend(names.filter_map(|definition| match Resolution::of(db, definition, View::Code)? {
-                Resolution::Binding(definition) => Some(definition),
-                Resolution::Module(_) => None,
-            }));
+            exposed.extend(names.filter_map(|definition| Resolution::of(db, definition, View::Code)?.binding()));
         }
-        let takes_all = |request: &&Request| request.names.iter().any(|name| name.imported == Imported::Namespace);
+        let takes_all =
+            |request: &&Request| request.names.iter().any(|name| !matches!(name.imported, Imported::Name(_)));
         let requests = syntax::item_tree(db, file).requests.iter().filter(takes_all);
-        for source in requests.filter_map(|request| modules::imported_file(db, file, request.specifier.name.clone())) {
-            exposed.extend(modules::run_time_exports(db, source).into_iter().filter_map(|(_, export)| match export {
-                Resolution::Binding(definition) => Some(definition),
-                Resolution::Module(_) => None,
-            }));
+        for source in requests.filter_map(|request| modules::imported_file(db, file, &request.specifier.name)) {
+            exposed
+                .extend(modules::run_time_exports(db, source).into_iter().filter_map(|(_, export)| export.binding()));
         }
     }
     exposed

@@ -1,6 +1,7 @@
 //! Puts the bodies of all modules together, with the function that runs them.
 
 use indexmap::IndexSet;
+use tsir::internal::abi::node::SCHEME;
 use tsir::internal::{
     self as ir, BlockId, Builder, FunctionKind, Opcode, Prediction, Program, Signature, Symbol, Text, Type, ValueId,
 };
@@ -9,7 +10,7 @@ use super::access::Place;
 use super::generate;
 use crate::db::{Db, File, file_label};
 use crate::hir::{Anchor, BodyKey, Format};
-use crate::modules::{self, Resolution};
+use crate::modules::{self, Loaded, Resolution};
 use crate::source::position;
 use crate::syntax;
 
@@ -65,10 +66,16 @@ fn load(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[File]) 
     }
     for (&file, &record) in &records {
         for dependency in modules::dependencies(db, file) {
-            let is_static = main.op(if dependency.is_static { Opcode::True } else { Opcode::False }, &[]);
-            let target =
-                dependency.fault.as_ref().map_or_else(|| records[&dependency.file], |fault| main.string(&**fault));
-            let arguments = [record, main.string(&*dependency.specifier), target, is_static];
+            let [is_static, is_required] = [dependency.is_static, dependency.is_required]
+                .map(|truth| main.op(if truth { Opcode::True } else { Opcode::False }, &[]));
+            let target = match &dependency.loaded {
+                Loaded::File(file) => records[file],
+                Loaded::Builtin(name) => {
+                    main.op_with(Opcode::Intrinsic, [format!("{SCHEME}{name}").as_str().into()], &[])
+                }
+                Loaded::Fault(fault) => main.string(&**fault),
+            };
+            let arguments = [record, main.string(&*dependency.specifier), target, is_static, is_required];
             call_loader(main, "link", &arguments);
         }
     }
@@ -83,9 +90,10 @@ fn start(db: &dyn Db, symbol: Symbol, file: File) -> Builder {
     ))
 }
 
-pub(crate) fn link(db: &dyn Db) -> Program {
+/// `main` is the symbol of that function.
+pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
     let (files, mut program, mut namespaces) =
-        (modules::evaluation_order(db), Program::new("<main>".into()), IndexSet::new());
+        (modules::evaluation_order(db), Program::new(main.into()), IndexSet::new());
     for (file, id) in files.iter().flat_map(|&file| syntax::bodies(db, file).map(move |id| (file, id))) {
         let generated = generate(db, id);
         program.globals.extend(generated.globals.iter().cloned());
@@ -135,6 +143,20 @@ fn call(builder: &mut Builder, function: Symbol) -> ValueId {
     builder.op_with(Opcode::Call, ["module".into()], &operands)
 }
 
+fn load_export(db: &dyn Db, read: &mut Builder, place: &Place) -> ValueId {
+    match place {
+        Place::Global(symbol) => read.op_with(Opcode::LoadGlobal, [symbol.clone().into()], &[]),
+        Place::Module(inner) => read.op_with(Opcode::LoadGlobal, [namespace_symbol(db, *inner).into()], &[]),
+        Place::Builtin(path) => read.op_with(Opcode::Intrinsic, [(**path).into()], &[]),
+        Place::Member(owner, name) => {
+            let owner = load_export(db, read, owner);
+            let owner = read.op_with(Opcode::CheckInitialized, [(**name).into()], &[owner]);
+            read.op_with(Opcode::GetProperty, [(**name).into()], &[owner])
+        }
+        Place::Variable(_) => unreachable!("a module's own bindings are globals"),
+    }
+}
+
 fn make_namespace(
     db: &dyn Db,
     program: &mut Program,
@@ -149,12 +171,7 @@ fn make_namespace(
         let matches = read.op(Opcode::StrictEqual, &[wanted, index]);
         read.branch(matches, found, next);
         read.switch_to(found);
-        let symbol = match Place::of_resolution(db, *export) {
-            Place::Global(symbol) => symbol,
-            Place::Module(inner) => namespace_symbol(db, inner),
-            Place::Variable(_) | Place::Member(..) => unreachable!("a module's own bindings are globals"),
-        };
-        let value = read.op_with(Opcode::LoadGlobal, [symbol.into()], &[]);
+        let value = load_export(db, &mut read, &Place::of_resolution(db, export));
         let value = read.op_with(Opcode::CheckInitialized, [(**name).into()], &[value]);
         read.terminate(Opcode::Return, &[value], []);
         read.switch_to(next);

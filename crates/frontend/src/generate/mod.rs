@@ -20,6 +20,7 @@ mod pattern;
 mod private;
 mod reference;
 mod statement;
+mod unsupported;
 mod using;
 
 pub(crate) use link::link;
@@ -57,7 +58,7 @@ pub(crate) fn generate(db: &dyn Db, id: BodyId) -> Generated {
         initialized: FxHashSet::default(),
         output: Generated::default(),
     };
-    generator.warn_of_eval();
+    generator.output.problems = generator.unsupported_uses();
     match &body.root {
         Root::Module(statements) => generator.module(statements),
         Root::Function { function, .. } => generator.root_function(*function),
@@ -132,22 +133,6 @@ impl Generator<'_> {
     fn throw_error(&mut self, class: &str, message: &str) {
         self.frame.builder.effect(Opcode::ThrowError, [class.into(), message.into()], &[]);
         self.frame.builder.terminate(Opcode::Unreachable, &[], []);
-    }
-
-    /// Warns of the calls in the user's own code that would compile text.
-    fn warn_of_eval(&mut self) {
-        let is_own = !self.id.file(self.db).is_in_package(self.db);
-        for (_, expr) in self.body.exprs.iter().filter(|_| is_own) {
-            if let Expr::Call { call, .. } | Expr::New(call) = expr
-                && let Expr::Name(callee) = &self.body[call.callee]
-                && matches!(&*callee.name, "eval" | "Function")
-                && self.access(callee).is_none()
-            {
-                self.output
-                    .problems
-                    .push(Problem::throws(callee.anchor, &format!("compiling text with `{}`", callee.name)));
-            }
-        }
     }
 
     /// Reports a mistake, and gives a value to go on with.

@@ -7,13 +7,9 @@ use super::access::{self, Access, Place};
 use super::frame::{HomeObject, Slot};
 use crate::diagnostic::Problem;
 use crate::hir::*;
-use crate::host_modules::{HOST_FUNCTION, is_host_module};
+use crate::lower::COMMON_JS_NAMES;
+use crate::modules;
 use crate::syntax::Definition;
-
-/// Globals that Node has and the runtime does not.
-const MISSING_GLOBALS: &str = "AbortController AbortSignal Atomics Blob Buffer Event EventTarget FinalizationRegistry Intl \
-    SharedArrayBuffer Temporal TextDecoder TextEncoder URL URLSearchParams WeakRef WebAssembly atob btoa crypto escape \
-    fetch unescape";
 
 /// Something that can be assigned to, with its object and key evaluated.
 #[derive(Clone)]
@@ -85,8 +81,10 @@ impl Generator<'_> {
                 self.output.namespaces.push(*file);
                 self.op_with(Opcode::LoadGlobal, super::link::namespace_symbol(self.db, *file), &[])
             }
+            Place::Builtin(path) => self.op_with(Opcode::Intrinsic, &**path, &[]),
             Place::Member(owner, name) => {
                 let owner = self.load(owner);
+                let owner = self.op_with(Opcode::CheckInitialized, &**name, &[owner]);
                 self.op_with(Opcode::GetProperty, &**name, &[owner])
             }
         }
@@ -100,7 +98,7 @@ impl Generator<'_> {
                 let owner = self.load(owner);
                 self.op_with(Opcode::SetProperty, &**name, &[owner, value]);
             }
-            Place::Module(_) => unreachable!("an import is never stored to"),
+            Place::Module(_) | Place::Builtin(_) => unreachable!("an import is never stored to"),
         }
     }
 
@@ -197,17 +195,26 @@ impl Generator<'_> {
     }
 
     fn lexical_target(&mut self, name: &Reference) -> Target {
-        let Some(access) = self.access(name) else {
-            if MISSING_GLOBALS.split_whitespace().any(|missing| missing == &*name.name) {
-                self.report(Problem::unsupported(name.anchor, &format!("`{}`", name.name)));
-            }
-            return Target::Undeclared(name.name.clone());
-        };
+        let Some(access) = self.access(name) else { return Target::Undeclared(name.name.clone()) };
         let binding = self.body.lookup(name.scope, &name.name, Meanings::RUNTIME);
         let may_be_early =
-            matches!(access.storage, Storage::Let | Storage::Const | Storage::Import | Storage::Parameter);
+            matches!(access.storage, Storage::Let | Storage::Const | Storage::Import | Storage::Parameter)
+                && !matches!(access.place, Place::Builtin(_));
         let initialized = !may_be_early || binding.is_some_and(|binding| self.initialized.contains(&binding));
         Target::Binding { access, name: name.name.clone(), initialized }
+    }
+
+    /// Reads a name that nothing declares, with this op if it is the global object's.
+    pub(super) fn lookup(&mut self, opcode: Opcode, name: &str) -> ValueId {
+        let file = self.id.file(self.db);
+        if let Some(builtin) = name.strip_prefix('$').filter(|_| file.is_embedded(self.db)) {
+            return self.op_with(Opcode::Intrinsic, builtin, &[]);
+        }
+        let found = COMMON_JS_NAMES.iter().find(|it| it.0 == name && modules::is_transpiled(self.db, file));
+        let Some(&(_, property)) = found else { return self.op_with(opcode, name, &[]) };
+        let record = self.module_record();
+        let module = self.call_intrinsic("Modules.commonJs", &[record]);
+        property.map_or(module, |property| self.op_with(Opcode::GetProperty, property, &[module]))
     }
 
     fn home(&mut self, at: ExprId) -> ValueId {
@@ -231,10 +238,7 @@ impl Generator<'_> {
                 "undefined" => self.undefined(),
                 "NaN" => self.frame.builder.number(f64::NAN),
                 "Infinity" => self.frame.builder.number(f64::INFINITY),
-                HOST_FUNCTION if is_host_module(self.db, self.id.file(self.db)) => {
-                    self.op_with(Opcode::Intrinsic, "Modules.hostFunction", &[])
-                }
-                name => self.op_with(Opcode::LookupName, name, &[]),
+                name => self.lookup(Opcode::LookupName, name),
             },
             Target::Property { object, ref name } => self.op_with(Opcode::GetProperty, name.clone(), &[object]),
             Target::Element { object, key } => self.op(Opcode::GetElement, &[object, key]),

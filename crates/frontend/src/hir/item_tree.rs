@@ -12,8 +12,10 @@ pub(crate) struct ItemTree {
     pub has_top_level_await: bool,
     /// Whether it uses `import()` or `import.meta`.
     pub uses_record: bool,
-    /// The specifiers of its `require()` and `import()` calls. A `*` stands for a part that is computed.
-    pub late_requests: Vec<Name>,
+    /// Whether it is TypeScript that `tsc` would make CommonJS of, so that it has `require`, and imports as that does.
+    pub is_transpiled: bool,
+    /// Its `require()` and `import()` calls.
+    pub late_requests: Vec<LateRequest>,
     /// Whether it could not be parsed, so that nothing is known of what it exports.
     pub broken: bool,
     /// The module's body, then the others in source order.
@@ -33,6 +35,16 @@ pub(crate) enum Format {
     /// Its code is one function, [`BodyKey::common_js`], and its top level declares only what it exports.
     CommonJs,
     Json,
+}
+
+/// A call that asks for another module.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct LateRequest {
+    /// The specifier, with a `*` for each part that is computed.
+    pub pattern: Name,
+    pub is_required: bool,
+    /// Whether it is in a `try`, as a probe for something optional is.
+    pub is_guarded: bool,
 }
 
 /// A statement that names another module.
@@ -76,13 +88,20 @@ pub(crate) enum Imported {
     Name(Name),
     /// `* as name`.
     Namespace,
+    /// `name = require(...)`.
+    Whole,
 }
+
+/// The export that `require` gives in place of the namespace. It is what `export =` declares.
+pub(crate) const WHOLE: &str = "module.exports";
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Exports {
     pub named: IndexMap<Name, Export, FxBuildHasher>,
     /// The `export * from` statements, each as the import of a namespace.
     pub stars: Vec<Import>,
+    /// The specifiers of the modules whose exports a CommonJS file passes on.
+    pub passed_on: Vec<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -10,6 +10,7 @@ use crate::db::{Db, File, Language, Workspace};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::hir::{Imported, Name, NamespaceName, RequestKind, ScopeId};
 use crate::modules::{self, View};
+use crate::sources::Sources;
 use crate::syntax::{self, BodyId};
 
 /// The declaration files of the project, which count even if nothing imports them.
@@ -42,7 +43,12 @@ pub(crate) fn files(db: &dyn Db) -> Vec<File> {
             .map(|path| db.sources().real_path(&file.path(db).with_file_name(path)));
         files.extend(imported.chain(referenced.map(|path| db.file(&path))));
     }
-    files.into_iter().filter(|file| file.text(db).is_some()).collect()
+    files
+        .into_iter()
+        .filter(|file| {
+            file.text(db).is_some() && (!file.is_embedded(db) || file.language(db) != Language::Declarations)
+        })
+        .collect()
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -98,6 +104,7 @@ pub(super) fn is_assigned_in_function(db: &dyn Db, file: File, name: Name) -> bo
 pub(super) fn is_checked(db: &dyn Db, file: File) -> bool {
     file.language(db) == Language::TypeScript
         && !file.is_in_package(db)
+        && !file.is_embedded(db)
         && !modules::project(db).0.checks.no_check
         && directives::suppression(db, file).is_some()
 }
@@ -116,9 +123,7 @@ fn import_problems(db: &dyn Db, file: File) -> Vec<Problem> {
                     _ => None,
                 }));
             }
-            None if specifier.name.starts_with('.')
-                && modules::imported_file(db, file, specifier.name.clone()).is_none() =>
-            {
+            None if specifier.name.starts_with('.') && modules::imported_file(db, file, &specifier.name).is_none() => {
                 problems.push(modules::missing_module(specifier))
             }
             _ => {}

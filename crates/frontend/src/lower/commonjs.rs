@@ -8,14 +8,65 @@ use super::binding::Visibility;
 use super::function::{Naming, Parts};
 use crate::hir::*;
 
+/// The variables of CommonJS, each with the property of `module` that it is, if any.
+pub(crate) const COMMON_JS_NAMES: [(&str, Option<&str>); 5] = [
+    ("exports", Some("exports")),
+    ("require", Some("require")),
+    ("module", None),
+    ("__filename", Some("filename")),
+    ("__dirname", Some("path")),
+];
+
+/// The last name in `name` or `object.name`, also in the `(0, object.name)` of transpiled code.
+fn last_name(expr: &ast::Expr) -> Option<&str> {
+    match expr.unwrap_parens() {
+        ast::Expr::Ident(name) => Some(&name.sym),
+        ast::Expr::Member(member) => Some(&member.prop.as_ident()?.sym),
+        ast::Expr::Seq(sequence) => last_name(sequence.exprs.last()?),
+        ast::Expr::OptChain(chain) => Some(&chain.base.as_member()?.prop.as_ident()?.sym),
+        _ => None,
+    }
+}
+
+fn makes_require(expr: &ast::Expr) -> bool {
+    let callee = expr.unwrap_parens().as_call().and_then(|call| last_name(call.callee.as_expr()?));
+    callee.is_some_and(|name| name.contains("createRequire"))
+}
+
 impl Lowerer {
+    pub(super) fn note_require(&mut self, target: &ast::Pat, value: Option<&ast::Expr>) {
+        self.requires
+            .extend(target.as_ident().filter(|_| value.is_some_and(makes_require)).map(|name| name.sym.clone()));
+    }
+
+    /// Notes what a call may load, if it is of `require` or of something like it.
+    pub(super) fn note_loading(&mut self, call: &ast::CallExpr) {
+        let (Some(callee), [specifier]) = (call.callee.as_expr(), &call.args[..]) else { return };
+        let has_require = self.items.format == Format::CommonJs || self.items.is_transpiled;
+        let is_require = |expr: &ast::Expr| {
+            let is_named =
+                |name: &ast::Ident| (name.sym == "require" && has_require) || self.requires.contains(&name.sym);
+            expr.as_ident().is_some_and(is_named) || makes_require(expr)
+        };
+        let loads = match (last_name(callee), callee.as_member()) {
+            (Some("resolve"), Some(member)) => is_require(&member.obj),
+            (Some("require"), Some(member)) => {
+                has_require && last_name(&member.obj).is_some_and(|it| it.ends_with("odule"))
+            }
+            _ => is_require(callee),
+        };
+        self.items.uses_record |= last_name(callee).is_some_and(|name| name.contains("createRequire"));
+        if loads {
+            self.request_late(&specifier.expr, true);
+        }
+    }
+
     /// `statements` is `None` for JSON.
     pub(super) fn common_js(&mut self, statements: Option<&[ast::Stmt]>) {
         let mut names = vec![Name::from("default")];
         self.items.format = if statements.is_some() { Format::CommonJs } else { Format::Json };
         if let Some(statements) = statements {
-            let parameters =
-                ["exports", "require", "module", "__filename", "__dirname"].map(|name| ast::Pat::Ident(name.into()));
+            let parameters = COMMON_JS_NAMES.map(|(name, _)| ast::Pat::Ident(name.into()));
             let parts = Parts {
                 parameters: parameters.iter().map(|it| (it, false)).collect(),
                 statements: Some(statements),
@@ -26,6 +77,7 @@ impl Lowerer {
             let naming = Naming { path: key.0.clone(), ..Naming::default() };
             self.callable(Some((key.0.clone(), None)), |this| this.function_of(parts, naming, &DUMMY_SP));
             names.extend(exported_names(&self.finished[&key].body));
+            self.items.exports.passed_on = passed_on(&self.finished[&key].body);
         }
         for name in names {
             if !self.items.exports.named.contains_key(&name) {
@@ -35,11 +87,13 @@ impl Lowerer {
     }
 
     /// Notes the modules that a call of `require` or `import` may ask for, as far as its text says.
-    pub(super) fn request_late(&mut self, specifier: &ast::Expr) {
+    pub(super) fn request_late(&mut self, specifier: &ast::Expr, is_required: bool) {
         if let ast::Expr::Cond(choice) = specifier.unwrap_parens() {
-            return [&choice.cons, &choice.alt].into_iter().for_each(|branch| self.request_late(branch));
+            return [&choice.cons, &choice.alt].into_iter().for_each(|branch| self.request_late(branch, is_required));
         }
-        self.items.late_requests.push(specifier_pattern(specifier).into());
+        let pattern = specifier_pattern(specifier).into();
+        self.items.late_requests.push(LateRequest { pattern, is_required, is_guarded: self.is_in_try });
+        self.late_spans.push(super::span_of(specifier));
     }
 
     /// A call of one of the runtime's functions on the module's record.
@@ -66,6 +120,29 @@ fn specifier_pattern(specifier: &ast::Expr) -> String {
         }
         _ => "*".into(),
     }
+}
+
+/// The specifiers in `module.exports = require(...)`, and in what transpilers make of `export *`.
+fn passed_on(body: &Body) -> Vec<Name> {
+    let name_of = |expr: ExprId| match &body[expr] {
+        Expr::Name(Reference { name, .. }) | Expr::Member { name: Ident { name, .. }, .. } => &**name,
+        _ => "",
+    };
+    let required = |expr: ExprId| match &body[expr] {
+        Expr::Call { call, .. } if name_of(call.callee) == "require" => match &body[call.arguments.first()?.value] {
+            Expr::Literal(Literal::String(text)) => Some(Name::from(text.to_string())),
+            _ => None,
+        },
+        _ => None,
+    };
+    let of_expr = |(_, expr): (ExprId, &Expr)| match expr {
+        &Expr::Assign { target, value } if name_of(target) == "exports" => required(value),
+        Expr::Call { call, .. } if name_of(call.callee).starts_with("__export") => {
+            required(call.arguments.first()?.value)
+        }
+        _ => None,
+    };
+    body.exprs.iter().filter_map(of_expr).collect()
 }
 
 /// The names that the code visibly puts on `exports`, which are those that Node lets an ES module import.

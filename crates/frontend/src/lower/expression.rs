@@ -71,7 +71,11 @@ impl Lowerer {
     pub(super) fn named_expr(&mut self, expr: &ast::Expr, name: &str) -> ExprId {
         let lowered = match expr {
             ast::Expr::Paren(inner) => return self.named_expr(&inner.expr, name),
-            ast::Expr::Ident(ident) => return self.name(ident),
+            ast::Expr::Ident(ident) => {
+                self.items.uses_record |=
+                    self.items.is_transpiled && super::COMMON_JS_NAMES.iter().any(|it| ident.sym == it.0);
+                return self.name(ident);
+            }
             _ => self.nested(expr, Expr::Invalid, |this| this.compound_expr(expr, name)),
         };
         self.add(lowered, expr)
@@ -332,16 +336,11 @@ impl Lowerer {
                     ast::ImportPhase::Defer => return self.refuse(callee, "`import.defer`"),
                     ast::ImportPhase::Evaluation => {}
                 }
-                it.args.iter().take(1).for_each(|specifier| self.request_late(&specifier.expr));
+                it.args.iter().take(1).for_each(|specifier| self.request_late(&specifier.expr, false));
                 return self.call_on_module("Modules.import", &it.args, callee);
             }
         };
-        if let (Expr::Name(name), [specifier], Format::CommonJs) =
-            (&self.draft.body[callee], &it.args[..], self.items.format)
-            && name.name == "require"
-        {
-            self.request_late(&specifier.expr);
-        }
+        self.note_loading(it);
         let call = Expr::Call { call: self.call_of(callee, it.type_args.as_deref(), &it.args), optional: false };
         if it.callee.as_expr().is_some_and(|callee| continues_chain(callee)) {
             Expr::Chain(self.add(call, it))

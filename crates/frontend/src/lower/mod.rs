@@ -21,6 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use swc_common::Spanned;
 use swc_ecma_ast as ast;
 
+pub(crate) use self::commonjs::COMMON_JS_NAMES;
 use self::parse::Tree;
 use crate::config::Config;
 use crate::db::{Db, File, Language};
@@ -35,6 +36,8 @@ pub(crate) struct LoweredFile {
     pub bodies: FxHashMap<BodyKey, LoweredBody>,
     /// The syntax errors and early errors.
     pub problems: Vec<Problem<Span>>,
+    /// Where each of the item tree's late requests is.
+    pub late_spans: Vec<Span>,
 }
 
 pub(crate) struct LoweredBody {
@@ -45,10 +48,12 @@ pub(crate) struct LoweredBody {
 
 pub(crate) fn lower_file(db: &dyn Db, file: File) -> LoweredFile {
     let ambient = file.language(db) == Language::Declarations;
-    let config = if ambient { Config::default() } else { crate::modules::project(db).0.clone() };
+    let config =
+        if ambient || file.is_embedded(db) { Config::default() } else { crate::modules::project(db).0.clone() };
     let (tree, problems) = parse::parse_file(db, file);
     let mut lowerer = Lowerer { problems, ambient, config, draft: Draft::new(), ..Lowerer::default() };
     lowerer.items.bodies.push(BodyKey::module());
+    lowerer.items.is_transpiled = matches!(tree, Tree::Module(_)) && parse::is_transpiled(db, file);
     let mut statements = Vec::new();
     match &tree {
         Tree::Broken => lowerer.items.broken = true,
@@ -84,6 +89,10 @@ struct Lowerer {
     items: ItemTree,
     finished: FxHashMap<BodyKey, LoweredBody>,
     problems: Vec<Problem<Span>>,
+    late_spans: Vec<Span>,
+    /// The names that have been given the result of `createRequire`.
+    requires: FxHashSet<Name>,
+    is_in_try: bool,
     /// The path of the function, class or namespace being lowered, with a final dot.
     prefix: String,
     /// How often each path has been asked for.
@@ -193,7 +202,12 @@ impl Lowerer {
         self.find_used_imports();
         let Draft { body, spans, .. } = self.draft;
         self.finished.insert(BodyKey::module(), LoweredBody { body: Arc::new(body), spans });
-        LoweredFile { items: Arc::new(self.items), bodies: self.finished, problems: self.problems }
+        LoweredFile {
+            items: Arc::new(self.items),
+            bodies: self.finished,
+            problems: self.problems,
+            late_spans: self.late_spans,
+        }
     }
 }
 

@@ -43,7 +43,11 @@ impl Lowerer {
                 });
             }
             TsImportEquals(import) => return self.import_equals(import),
-            TsExportAssignment(export) => self.unsupported(export, "`export =`"),
+            TsExportAssignment(export) => {
+                let statement = self.default_value(&export.expr);
+                self.export(WHOLE.into(), self.items.exports.named[&Name::from("default")].clone(), export);
+                return statement;
+            }
             TsNamespaceExport(_) => {}
         }
         None
@@ -98,16 +102,30 @@ impl Lowerer {
     }
 
     fn import_equals(&mut self, import: &ast::TsImportEqualsDecl) -> Option<StmtId> {
-        let ast::TsModuleRef::TsEntityName(name) = &import.module_ref else {
-            self.unsupported(import, "`import name = require(...)`");
-            return None;
+        let visibility = if import.is_export { Visibility::Exported } else { Visibility::Local };
+        let name = match &import.module_ref {
+            ast::TsModuleRef::TsEntityName(name) => name,
+            ast::TsModuleRef::TsExternalModuleRef(module) => {
+                let (local, type_only) = (&import.id.sym, import.is_type_only);
+                let specifier =
+                    self.request(&module.expr, if type_only { RequestKind::TypeOnly } else { RequestKind::Names });
+                let whole = Import { specifier, imported: Imported::Whole, type_only };
+                self.request_name(&whole, Some(local.clone()), import);
+                self.declare(
+                    local,
+                    import,
+                    Declaration::Import(whole),
+                    (!type_only).then_some(Storage::Import),
+                    visibility,
+                );
+                return None;
+            }
         };
         let path = self.entity(name);
         let mut value = self.add(Expr::Name(path.first.clone()), name);
         for member in path.rest.iter().cloned() {
             value = self.add(Expr::Member { object: value, name: member, optional: false }, name);
         }
-        let visibility = if import.is_export { Visibility::Exported } else { Visibility::Local };
         let binding = self.declare(
             &import.id.sym,
             import,

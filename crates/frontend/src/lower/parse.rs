@@ -8,9 +8,11 @@ use swc_ecma_parser::{
 };
 
 use super::span_of;
+use crate::config::Output;
 use crate::db::{Db, File, Language};
 use crate::diagnostic::Problem;
 use crate::source::Span;
+use crate::sources::Sources;
 
 /// How deep a tree the front end walks. [`crate::frontend`] gives it the stack for that.
 pub(super) const DEEPEST_TREE: u32 = 20_000;
@@ -42,7 +44,25 @@ fn package_type(db: &dyn Db, file: File) -> Option<String> {
     )
 }
 
-/// TypeScript is an ES module unless its name says otherwise. JavaScript is what Node would take it for.
+pub(super) fn is_transpiled(db: &dyn Db, file: File) -> bool {
+    let output = || if file.is_in_package(db) { Output::EsModule } else { crate::modules::project(db).0.output };
+    match file.path(db).extension().and_then(|extension| extension.to_str()) {
+        _ if file.language(db) != Language::TypeScript || file.is_embedded(db) => false,
+        Some("cts") => true,
+        Some("mts") => false,
+        _ => {
+            output() == Output::CommonJs
+                || (output() == Output::LikeNode && package_type(db, file).as_deref() != Some("module"))
+        }
+    }
+}
+
+/// Whether TypeScript that is no ES module by its syntax is written for CommonJS.
+fn uses_common_js(text: &str) -> bool {
+    ["require(", "module.exports", "__dirname", "__filename"].iter().any(|sign| text.contains(sign))
+}
+
+/// TypeScript is an ES module unless it can only be meant as CommonJS. JavaScript is what Node would take it for.
 pub(super) fn parse_file(db: &dyn Db, file: File) -> Parsed {
     let (text, language) = (file.text(db).as_deref().unwrap_or_default(), file.language(db));
     let extension = file.path(db).extension().and_then(|extension| extension.to_str()).unwrap_or_default();
@@ -83,13 +103,16 @@ pub(super) fn parse_file(db: &dyn Db, file: File) -> Parsed {
             ..TsSyntax::default()
         }),
     };
-    match (extension, (extension == "js").then(|| package_type(db, file)).flatten().as_deref()) {
-        ("cjs" | "cts", _) | (_, Some("commonjs")) => parse(text, syntax, true),
-        ("js", None) => Some(parse(text, syntax, true))
-            .filter(|(_, problems)| problems.is_empty())
-            .unwrap_or_else(|| parse(text, syntax, false)),
-        _ => parse(text, syntax, false),
-    }
+    let may_be_either = match extension {
+        "cjs" => return parse(text, syntax, true),
+        "js" if package_type(db, file).as_deref() == Some("commonjs") => return parse(text, syntax, true),
+        "js" | "jsx" => package_type(db, file).is_none(),
+        _ if language != Language::TypeScript || file.is_embedded(db) => false,
+        "ts" => uses_common_js(text) && package_type(db, file).as_deref() != Some("module"),
+        _ => extension == "cts",
+    };
+    let as_common_js = may_be_either.then(|| parse(text, syntax, true)).filter(|(_, problems)| problems.is_empty());
+    as_common_js.unwrap_or_else(|| parse(text, syntax, false))
 }
 
 fn parse(text: &str, syntax: Syntax, as_common_js: bool) -> Parsed {

@@ -68,7 +68,12 @@ impl Lowerer {
             ast::Stmt::For(it) => self.in_scope(ScopeKind::Block, it, |this, scope| this.for_loop(it, scope)),
             ast::Stmt::Switch(it) => self.switch(it),
             ast::Stmt::Try(it) => Stmt::Try {
-                body: self.plain_block(&it.block),
+                body: {
+                    let outer = std::mem::replace(&mut self.is_in_try, true);
+                    let block = self.plain_block(&it.block);
+                    self.is_in_try = outer;
+                    block
+                },
                 catch: it.handler.as_ref().map(|catch| self.catch(catch)),
                 finally: it.finalizer.as_ref().map(|finally| self.plain_block(finally)),
             },
@@ -229,7 +234,8 @@ impl Lowerer {
         at: &impl Spanned,
         visibility: Visibility,
     ) -> StmtId {
-        let statement = self.add(Stmt::Empty, at);
+        let (statement, declarators) = (self.add(Stmt::Empty, at), Vec::from_iter(declarators));
+        declarators.iter().for_each(|(target, value, _)| self.note_require(target, *value));
         let lower = |(index, (target, value, definite)): (usize, (&ast::Pat, Option<&ast::Expr>, bool))| Declarator {
             pattern: self.pattern(target, Binder::Variable { kind, statement, index, visibility }),
             annotation: self.annotation(annotation_of(target)),

@@ -30,6 +30,16 @@ pub struct Program {
     pub never_collect: u64,
     /// How many bytes may be alive before the program is stopped.
     pub heap_limit: usize,
+    /// Those of the [`PARTS`] that it uses.
+    pub parts: Slice<*const c_void>,
+}
+
+/// The built-ins that are linked only into a program that names them, each by [`part_symbol`].
+pub const PARTS: &[&str] = &["Bytes", "Collation", "Files", "Hashes", "Normalization", "System", "Urls", "Zones"];
+
+/// What the linker calls one of the [`PARTS`].
+pub fn part_symbol(name: &str) -> String {
+    format!("tsir_part_{name}")
 }
 
 /// A pointer and a length.

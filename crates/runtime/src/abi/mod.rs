@@ -7,3 +7,4 @@ pub mod bits;
 pub mod data;
 pub mod functions;
 pub mod layout;
+pub mod node;

@@ -18,6 +18,9 @@ pub static BIGINT: Definition = Definition {
             let (bigint, radix) = (wrapper::this(cx, call, Value::as_bigint)?, number::radix(cx, call.argument(0))?);
             Ok(cx.string(&bigint.integer.to_str_radix(radix)))
         }),
+        Method::new("toLocaleString", 0, |cx, call| {
+            wrapper::this(cx, call, Value::as_bigint).and_then(|it| number::localized(cx, call, it.into()))
+        }),
         Method::new("valueOf", 0, |cx, call| Ok(wrapper::this(cx, call, Value::as_bigint)?.into())),
     ],
     tag: Some("BigInt"),

@@ -10,7 +10,10 @@ pub static ITERATOR: Definition = Definition {
         let prototype = cx.constructed_prototype(call, Builtin::Iterator)?;
         Ok(Object::with_prototype(cx, Some(prototype)).into())
     })),
-    statics: &[Method::new("from", 1, super::iterator_helpers::from)],
+    statics: &[
+        Method::new("from", 1, super::iterator_helpers::from),
+        Method::new("concat", 0, super::iterator_helpers::concat),
+    ],
     methods: super::iterator_helpers::METHODS,
     finish: |cx, made| {
         made.prototype.remove(cx, cx.names.constructor);

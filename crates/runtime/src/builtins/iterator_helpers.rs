@@ -42,6 +42,8 @@ enum Step {
     Take,
     Drop,
     FlatMap,
+    /// Its source goes over functions that each open one iterator.
+    Concat,
 }
 
 struct Helper {
@@ -86,6 +88,21 @@ pub fn from(cx: &mut Context, call: &Call) -> Completion {
     } else {
         helper(cx, Step::Drop, source, 0.into())
     })
+}
+
+/// `Iterator.concat`.
+pub fn concat(cx: &mut Context, call: &Call) -> Completion {
+    static OPEN: Method = Method::closure(0, 2, |cx, call| cx.call(call.captured(0), call.captured(1), &[]));
+    let openers = Array::new(cx);
+    for &iterable in call.arguments {
+        let method = iterable.as_object().map(|_| cx.get_method(iterable, cx.symbols.iterator)).transpose()?.flatten();
+        let method = method.ok_or_else(|| cx.type_error_about("{} is not iterable", iterable))?;
+        let open = Function::native(cx, &OPEN, &[method, iterable]);
+        openers.push(cx, open.into());
+    }
+    let source =
+        super::iterator::over_array(cx, openers.into(), super::iterator::Part::Values).and_then(|it| direct(cx, it))?;
+    Ok(helper(cx, Step::Concat, source, Value::UNDEFINED))
 }
 
 /// The receiver's iteration and the first argument, which `check` converts. If that fails the receiver is closed.
@@ -200,6 +217,11 @@ impl Helper {
             Step::Drop => (index >= limit).then_some(value),
             Step::Map => Some(call(cx)?),
             Step::Filter => call(cx)?.is_truthy().then_some(value),
+            Step::Concat => {
+                let iterator = cx.call(value, Value::UNDEFINED, &[])?;
+                self.inner.set(Some(direct(cx, iterator)?));
+                None
+            }
             Step::FlatMap => {
                 let mapped = call(cx)?;
                 self.inner.set(Some(if mapped.is_object() { flattenable(cx, mapped)? } else { direct(cx, mapped)? }));

@@ -9,7 +9,7 @@ mod boolean;
 mod clone;
 pub mod collections;
 mod console;
-mod date;
+pub mod date;
 mod disposal;
 pub mod error;
 pub mod function;
@@ -19,6 +19,7 @@ pub mod inspect;
 mod iterator;
 mod iterator_helpers;
 mod json;
+pub mod library;
 mod math;
 pub mod namespace;
 mod number;
@@ -28,7 +29,7 @@ pub mod promise;
 pub mod proxy;
 mod reflect;
 pub mod regexp;
-mod string;
+pub mod string;
 mod support;
 mod symbol;
 pub mod timers;
@@ -39,14 +40,14 @@ use crate::object::{Call, Method};
 use crate::realm::Definition;
 
 /// What the built-ins' modules all use.
-mod prelude {
+pub mod prelude {
     pub use std::cell::{Cell, RefCell};
 
     pub use super::Builtin;
     pub use crate::context::Context;
     pub(crate) use crate::gc::trace_fields;
     pub use crate::key::{IntoKey, Key};
-    pub use crate::object::{Array, Call, Descriptor, Flags, Function, Method, Object, Payload, Property};
+    pub use crate::object::{Array, Call, Descriptor, Exotic, Flags, Function, Method, Object, Payload, Property};
     pub use crate::ops::Iteration;
     pub use crate::realm::Definition;
     pub use crate::string::{Str, StringBuilder, Units};
@@ -107,6 +108,8 @@ builtins! {
     Set collections::SET,
     WeakMap collections::WEAK_MAP,
     WeakSet collections::WEAK_SET,
+    WeakRef collections::WEAK_REF,
+    FinalizationRegistry collections::FINALIZATION_REGISTRY,
     Date date::DATE,
     ArrayBuffer binary::ARRAY_BUFFER,
     DataView binary::DATA_VIEW,
@@ -131,6 +134,7 @@ builtins! {
     Process process::PROCESS,
     Performance timers::PERFORMANCE,
     Timeout timers::TIMEOUT,
+    Immediate timers::IMMEDIATE,
     IteratorHelper iterator_helpers::ITERATOR_HELPER,
     DisposableStack disposal::DISPOSABLE_STACK,
     AsyncDisposableStack disposal::ASYNC_DISPOSABLE_STACK,
@@ -138,6 +142,7 @@ builtins! {
     Modules support::MODULES,
     Decorators support::DECORATORS,
     Scopes support::SCOPES,
+    Library library::LIBRARY,
 }
 
 /// What a property of the global object holds at first.
@@ -164,7 +169,8 @@ pub static GLOBALS: &[(&str, Global)] = globals! {
     Object Function Array String Number Boolean Symbol BigInt RegExp Error TypeError RangeError ReferenceError
     SyntaxError EvalError AggregateError SuppressedError Iterator Promise Map Set WeakMap WeakSet Proxy Reflect Math
     DisposableStack AsyncDisposableStack Date ArrayBuffer DataView Int8Array Uint8Array Uint8ClampedArray Int16Array
-    Uint16Array Int32Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array BigUint64Array;
+    Uint16Array Int32Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array BigUint64Array WeakRef
+    FinalizationRegistry;
     "URIError" UriError "JSON" Json "console" Console "process" Process "performance" Performance;
     function("parseInt", 2, global::parse_int),
     function("parseFloat", 1, global::parse_float),
@@ -175,6 +181,8 @@ pub static GLOBALS: &[(&str, Global)] = globals! {
     function("encodeURIComponent", 1, |cx, call| uri::encode(cx, call, "")),
     function("decodeURI", 1, |cx, call| uri::decode(cx, call, uri::RESERVED)),
     function("decodeURIComponent", 1, |cx, call| uri::decode(cx, call, "")),
+    function("escape", 1, uri::escape),
+    function("unescape", 1, uri::unescape),
     function("structuredClone", 1, clone::structured_clone),
     function("queueMicrotask", 1, timers::queue_microtask),
     function("setTimeout", 2, |cx, call| timers::set(cx, call, false)),
@@ -193,6 +201,15 @@ impl Call<'_> {
         cx: &mut crate::context::Context,
     ) -> crate::value::Completion<(crate::object::Object, &'a T)> {
         self.this.with_payload().ok_or_else(|| self.incompatible_receiver(cx))
+    }
+
+    /// The payload of an argument.
+    pub fn held<'a, T: crate::object::Payload>(
+        &self,
+        cx: &mut crate::context::Context,
+        index: usize,
+    ) -> crate::value::Completion<&'a T> {
+        self.argument(index).with_payload().map(|found| found.1).ok_or_else(|| self.incompatible_receiver(cx))
     }
 
     #[cold]

@@ -1,7 +1,7 @@
 //! [Module namespace objects](https://tc39.es/ecma262/#sec-module-namespace-exotic-objects).
 
 use super::prelude::*;
-use crate::object::{Exotic, Shape};
+use crate::object::Shape;
 
 pub struct Namespace {
     /// The exports' keys, sorted.
@@ -32,6 +32,35 @@ pub fn create(cx: &mut Context, keys: Array, read: Value) -> Completion<Object> 
     namespace.put(cx, cx.symbols.to_string_tag, tag, Flags::NONE);
     namespace.ordinary_prevent_extensions(cx);
     Ok(namespace)
+}
+
+/// A namespace with the properties of an object, as they are when they are read.
+pub fn of_object(cx: &mut Context, exports: Object) -> Completion {
+    let names = names_of(cx, exports)?;
+    forwarding(cx, exports, names)
+}
+
+/// The same, with `__esModule` as well.
+pub fn with_es_module_mark(cx: &mut Context, exports: Object) -> Completion {
+    let (marked, names) = (Object::with_prototype(cx, Some(exports)), names_of(cx, exports)?);
+    marked.put(cx, "__esModule", true, Flags::DATA);
+    forwarding(cx, marked, [names, vec!["__esModule".into()]].concat())
+}
+
+fn names_of(cx: &mut Context, object: Object) -> Completion<Vec<String>> {
+    Ok(object.own_keys(cx)?.keys().filter(|key| key.as_symbol().is_none()).map(|key| key.text(cx)).collect())
+}
+
+fn forwarding(cx: &mut Context, source: Object, mut names: Vec<String>) -> Completion {
+    /// Its captures are the source and the names.
+    static READ: Method = Method::closure(1, 2, |cx, call| {
+        let name = call.argument(0).to_key(cx).and_then(|at| cx.get(call.captured(1), at))?.to_key(cx)?;
+        cx.get(call.captured(0), name)
+    });
+    names.sort();
+    let [keys, listed] = [(); 2].map(|()| Array::of_texts(cx, &names));
+    let read = Function::native(cx, &READ, &[source.into(), listed.into()]);
+    create(cx, keys, read.into()).map(Value::from)
 }
 
 impl Exotic for Namespace {

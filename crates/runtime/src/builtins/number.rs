@@ -20,6 +20,9 @@ pub static NUMBER: Definition = Definition {
         Method::new("toFixed", 1, to_fixed),
         Method::new("toPrecision", 1, to_precision),
         Method::new("toString", 1, to_string),
+        Method::new("toLocaleString", 0, |cx, call| {
+            this(cx, call).and_then(|number| localized(cx, call, number.into()))
+        }),
         Method::new("valueOf", 0, |cx, call| Ok(this(cx, call)?.into())),
     ],
     make_prototype: Some(|cx, parent| wrapper::wrap(cx, 0.into(), parent)),
@@ -42,6 +45,11 @@ pub static NUMBER: Definition = Definition {
     },
     ..Definition::EMPTY
 };
+
+/// `toLocaleString`, of a number or a bigint.
+pub fn localized(cx: &mut Context, call: &Call, value: Value) -> Completion {
+    super::library::call(cx, "Number.toLocaleString", Value::UNDEFINED, &[value, call.argument(0), call.argument(1)])
+}
 
 fn test(call: &Call, holds: fn(f64) -> bool) -> Completion {
     Ok(call.argument(0).as_number().is_some_and(holds).into())

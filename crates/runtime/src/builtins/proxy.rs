@@ -86,6 +86,11 @@ fn require<T>(cx: &mut Context, trap: &str, holds: bool, result: T) -> Completio
 
 impl Proxy {
     /// The target, or `TypeError` if the proxy is revoked.
+    /// The target and the handler, unless it has been revoked.
+    pub fn parts(&self) -> Option<[Object; 2]> {
+        Some([self.target, self.handler.get()?])
+    }
+
     pub fn live_target(&self, cx: &mut Context, operation: &str) -> Completion<Object> {
         cx.check_stack()?;
         let message = || format!("Cannot perform '{operation}' on a proxy that has been revoked");

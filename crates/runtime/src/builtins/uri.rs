@@ -43,3 +43,28 @@ pub fn decode(cx: &mut Context, call: &Call, kept: &str) -> Completion {
     }
     decoded.finish(cx)
 }
+
+pub fn escape(cx: &mut Context, call: &Call) -> Completion {
+    let spell = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii_alphanumeric() || b"@*_+-./".contains(&byte) => char::from(byte).to_string(),
+        Ok(byte) => format!("%{byte:02X}"),
+        Err(_) => format!("%u{unit:04X}"),
+    };
+    let text: String = call.argument(0).to_str(cx)?.units(cx).iter().map(spell).collect();
+    Ok(cx.string(&text))
+}
+
+pub fn unescape(cx: &mut Context, call: &Call) -> Completion {
+    let (units, mut text, mut at) = (call.argument(0).to_str(cx)?.units(cx), StringBuilder::default(), 0);
+    let number = |digits: std::ops::Range<usize>| {
+        let mut values = digits.clone().map(|at| char::from_u32(units.get(at)?.into())?.to_digit(16));
+        Some((values.try_fold(0, |unit, digit| Some(unit << 4 | digit? as u16))?, digits.end))
+    };
+    while let Some(unit) = units.get(at) {
+        let digits = if units.get(at + 1) == Some(b'u'.into()) { at + 2..at + 6 } else { at + 1..at + 3 };
+        let (unit, end) = number(digits).filter(|_| unit == b'%'.into()).unwrap_or((unit, at + 1));
+        text.push_unit(unit);
+        at = end;
+    }
+    text.finish(cx)
+}

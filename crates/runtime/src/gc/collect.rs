@@ -143,6 +143,11 @@ impl Context {
 }
 
 impl Heap {
+    /// The bytes of the cells that are alive or have been made since the last collection.
+    pub fn bytes_in_use(&self) -> usize {
+        self.pacing.old_bytes + self.pacing.allocated
+    }
+
     /// Takes back the part of each gap that has not been used.
     fn retire_allocators(&mut self) {
         for Allocator { cursor, limit } in self.allocators.iter_mut().map(std::mem::take) {

@@ -107,6 +107,15 @@ impl Array {
         Self::of_shape(cx, private_kind::OTHER_ARRAY, shape, 0)
     }
 
+    pub fn of_texts(cx: &mut Context, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let array = Self::new(cx);
+        for text in texts {
+            let text = cx.string(text.as_ref());
+            array.push(cx, text);
+        }
+        array
+    }
+
     #[inline]
     pub fn object(self) -> Object {
         // SAFETY: the cell starts with an object.

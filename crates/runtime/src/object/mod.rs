@@ -86,6 +86,13 @@ impl Object {
         Self::with_prototype(cx, Some(prototype))
     }
 
+    /// A plain object with these properties.
+    pub fn of(cx: &mut Context, properties: &[(&str, Value)]) -> Self {
+        let object = Self::new(cx);
+        properties.iter().for_each(|&(name, value)| object.put(cx, name, value, Flags::DATA));
+        object
+    }
+
     #[inline]
     pub fn kind(self) -> u8 {
         self.header.kind()

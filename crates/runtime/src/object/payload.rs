@@ -45,6 +45,12 @@ impl Object {
         Self::with_shape_and_payload(cx, shape, contents)
     }
 
+    /// An object that is only there to hold a payload.
+    pub fn holding<T: Payload>(cx: &mut Context, contents: T) -> Self {
+        let prototype = cx.prototype(crate::realm::Builtin::Object);
+        Self::with_payload(cx, prototype, contents)
+    }
+
     pub fn with_shape_and_payload<T: Payload>(cx: &mut Context, shape: Shape, contents: T) -> Self {
         let kind = if contents.exotic().is_some() { private_kind::EXOTIC } else { private_kind::WITH_PAYLOAD };
         let cell =

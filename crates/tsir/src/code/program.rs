@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::{Function, Prediction, Symbol};
+use super::{Builder, Function, FunctionKind, Prediction, Signature, Symbol, Text};
+use crate::dialect::Opcode;
 
 /// Every function and module-level variable of a program, across all its source files.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +27,22 @@ impl Program {
     /// Whether the fast copies have been made.
     pub(crate) fn is_specialized(&self) -> bool {
         self.history.iter().any(|pass| pass == crate::passes::SPECIALIZE)
+    }
+
+    /// Has another program run first. All passes must have run on both.
+    pub fn prepend(&mut self, first: Self) {
+        let signature = Signature::new(FunctionKind::Method, Text::default(), 0);
+        let mut start = Builder::new(Function::new("<start>".into(), signature, "".into()));
+        let results = [&first.main, &self.main].map(|main| {
+            let operands =
+                [start.op_with(Opcode::MakeClosure, [main.clone().into()], &[]), start.op(Opcode::Undefined, &[])];
+            start.op_with(Opcode::Call, ["main".into()], &operands)
+        });
+        start.terminate(Opcode::Return, &results[1..], []);
+        self.main = start.function.symbol.clone();
+        self.globals.extend(first.globals);
+        self.functions.extend(first.functions);
+        self.add(start.finish());
     }
 
     /// Adds a function, replacing any with the same symbol.

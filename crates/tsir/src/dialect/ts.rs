@@ -129,7 +129,8 @@ macro_rules! ts_ops {
         /// Assigns to a name that nothing declares, creating it on the global object if need be.
         SloppyAssignName "ts.sloppy_assign_name" [name: Text] (value: Value) -> Value, Anything;
         /// A built-in as the runtime made it, whatever the program has replaced, by its path from the global object:
-        /// `globalThis`, `Promise`, `Symbol.iterator`, `Object.defineProperty`.
+        /// `globalThis`, `Promise`, `Symbol.iterator`, `Object.defineProperty`. A path may also start at the namespace of one of
+        /// Node's modules: `node:fs`, `node:fs.readFileSync`.
         Intrinsic "ts.intrinsic" [path: Text] () -> Value, Throws;
         /// A module namespace object. `names` is a sorted array of strings, and `read(i)` gives the `i`th export's
         /// current value or throws.

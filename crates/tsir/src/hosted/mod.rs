@@ -17,7 +17,7 @@ mod write;
 
 pub use builder::Builder;
 pub use custom::{REGISTERED, Registration};
-pub use module::{Module, has_history, host};
+pub use module::{Module, dense, host};
 
 /// A basic block. Its parameters take the place of phi nodes.
 pub type Block = pliron::context::Ptr<pliron::basic_block::BasicBlock>;

@@ -34,9 +34,9 @@ pub fn host(program: &Program) -> Module {
     Module::check_in(program).unwrap_or_else(|fault| unreachable!("{}", fault.describe(program)))
 }
 
-/// Whether any built-in pass has run on a module.
-pub fn has_history(module: &Module) -> bool {
-    !module.details().history.is_empty()
+/// A module as verified dense data.
+pub fn dense(module: &Module) -> Result<Program, Error> {
+    module.check_out()
 }
 
 impl Module {

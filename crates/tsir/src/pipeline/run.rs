@@ -21,7 +21,7 @@ impl Pipeline<'_> {
     /// If the module is malformed; if a pass reports an error, breaks the IR or panics; or if the pipeline is a standard
     /// one and an op of another dialect is left.
     pub fn run(&mut self, module: &mut Module) -> Result<Report, Error> {
-        let mut run = Run::new(module, self.level, &self.printed)?;
+        let mut run = Run::new(module.check_out()?, self.level, &self.printed);
         for step in &mut self.steps {
             match step {
                 Step::Standard(position) => run.standard(*position)?,
@@ -39,9 +39,9 @@ impl Pipeline<'_> {
     }
 }
 
-/// A module after what is left of the standard pipeline, ready for code generation.
-pub fn lowered(module: &Module, level: Level) -> Result<Program, Error> {
-    let mut run = Run::new(module, level, &[])?;
+/// A program after what is left of the standard pipeline, ready for code generation.
+pub fn lowered(program: Program, level: Level) -> Result<Program, Error> {
+    let mut run = Run::new(program, level, &[]);
     (0..PASSES.len()).try_for_each(|position| run.standard(position))?;
     run.refuse_custom_ops().map(|()| run.program)
 }
@@ -66,11 +66,11 @@ fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
 }
 
 impl<'a> Run<'a> {
-    fn new(module: &Module, level: Level, printed: &'a [String]) -> Result<Self, Error> {
+    fn new(program: Program, level: Level, printed: &'a [String]) -> Self {
         let (makers, report) = Default::default();
-        let mut run = Self { program: module.check_out()?, is_ahead: false, level, printed, makers, report };
+        let mut run = Self { program, is_ahead: false, level, printed, makers, report };
         run.note_makers(None);
-        Ok(run)
+        run
     }
 
     fn remaining(&self) -> &'static [Builtin] {

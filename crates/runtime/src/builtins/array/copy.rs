@@ -125,10 +125,14 @@ pub fn with(cx: &mut Context, call: &Call) -> Completion {
     tabulate(cx, length, |cx, index| if index == at as u64 { Ok(call.argument(1)) } else { object.get(cx, index) })
 }
 
-pub fn join(cx: &mut Context, call: &Call) -> Completion {
+pub fn join(
+    cx: &mut Context,
+    call: &Call,
+    separator: Value,
+    show: impl Fn(&mut Context, Value) -> Completion,
+) -> Completion {
     let (object, length) = receiver(cx, call)?;
-    let separator =
-        call.argument(0).defined().map_or(Ok(cx.unit_string(b','.into())), |separator| separator.to_str(cx))?;
+    let separator = separator.defined().map_or(Ok(cx.unit_string(b','.into())), |separator| separator.to_str(cx))?;
     // An array that is already being joined counts as empty, as in every engine.
     let open = cx.singleton("arrays being joined", |cx| Array::new(cx).into()).as_array().ok_or(Thrown)?;
     let mut text = StringBuilder::default();
@@ -140,7 +144,7 @@ pub fn join(cx: &mut Context, call: &Call) -> Completion {
             }
             match object.get(cx, index)? {
                 element if element.is_nullish() => Ok(()),
-                element => element.to_str(cx).and_then(|element| text.push(cx, element)),
+                element => show(cx, element)?.to_str(cx).and_then(|element| text.push(cx, element)),
             }
         });
         open.set_len(cx, open.len() - 1);

@@ -19,6 +19,7 @@ pub static ARRAY: Definition = Definition {
     statics: &[
         Method::new("isArray", 1, |cx, call| is_array(cx, call.argument(0)).map(Value::from)),
         Method::new("from", 1, from),
+        Method::new("fromAsync", 1, |cx, call| super::library::call(cx, "Array.fromAsync", call.this, call.arguments)),
         Method::new("of", 0, of),
         super::SPECIES,
     ],
@@ -48,7 +49,7 @@ pub static ARRAY: Definition = Definition {
         Method::new("splice", 2, mutate::splice),
         Method::new("includes", 1, search::includes),
         Method::new("indexOf", 1, search::index_of),
-        Method::new("join", 1, copy::join),
+        Method::new("join", 1, |cx, call| copy::join(cx, call, call.argument(0), |_, element| Ok(element))),
         Method::new("keys", 0, |cx, call| iterator::over_array(cx, call.this, Part::Keys)),
         Method::new("entries", 0, |cx, call| iterator::over_array(cx, call.this, Part::Entries)),
         Method::new("values", 0, |cx, call| iterator::over_array(cx, call.this, Part::Values)),
@@ -65,6 +66,11 @@ pub static ARRAY: Definition = Definition {
         Method::new("toSorted", 1, sort::to_sorted),
         Method::new("toSpliced", 2, copy::to_spliced),
         Method::new("with", 2, copy::with),
+        Method::new("toLocaleString", 0, |cx, call| {
+            copy::join(cx, call, Value::UNDEFINED, |cx, it| {
+                cx.invoke(it, "toLocaleString", &[call.argument(0), call.argument(1)])
+            })
+        }),
         Method::new("toString", 0, to_string),
     ],
     make_prototype: Some(|cx, parent| {

@@ -13,6 +13,10 @@ macro_rules! classes {
                 for holder in [made.constructor, made.prototype] {
                     holder.put(cx, "BYTES_PER_ELEMENT", ElementType::$element.size(), Flags::NONE);
                 }
+                if ElementType::$element == ElementType::Uint8 {
+                    cx.add_methods(made.constructor, super::digits::STATICS);
+                    cx.add_methods(made.prototype, super::digits::METHODS);
+                }
             },
             ..Definition::EMPTY
         };)*

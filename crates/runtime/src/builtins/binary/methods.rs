@@ -54,7 +54,9 @@ pub static TYPED_ARRAY: Definition = Definition {
         Method::new("reduce", 1, |cx, call| reduce(cx, call, false)),
         Method::new("reduceRight", 1, |cx, call| reduce(cx, call, true)),
         Method::new("toLocaleString", 0, |cx, call| {
-            join(cx, call, Value::UNDEFINED, |cx, value| cx.invoke(value, "toLocaleString", &[]))
+            join(cx, call, Value::UNDEFINED, |cx, value| {
+                cx.invoke(value, "toLocaleString", &[call.argument(0), call.argument(1)])
+            })
         }),
         Method::new("get [Symbol.toStringTag]", 0, |cx, call| {
             Ok(call.this.as_typed_array().map_or(Value::UNDEFINED, |view| cx.string(view.ty().constructor_name())))
@@ -177,7 +179,12 @@ fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
     Ok(first_equal(cx, view, call.argument(0), indexes(end as usize, true)))
 }
 
-fn join(cx: &mut Context, call: &Call, separator: Value, show: fn(&mut Context, Value) -> Completion) -> Completion {
+fn join(
+    cx: &mut Context,
+    call: &Call,
+    separator: Value,
+    show: impl Fn(&mut Context, Value) -> Completion,
+) -> Completion {
     let ((view, length), mut text) = (this(cx, call)?, StringBuilder::default());
     let separator = separator.defined().unwrap_or_else(|| cx.string(",")).to_str(cx)?;
     for index in 0..length {

@@ -3,6 +3,7 @@
 mod buffer;
 mod creation;
 mod data_view;
+pub mod digits;
 mod element;
 mod methods;
 mod view;
@@ -14,6 +15,36 @@ pub use methods::TYPED_ARRAY;
 pub use view::View;
 
 use super::prelude::*;
+
+/// An `ArrayBuffer` with a copy of some bytes.
+pub fn buffer_of(cx: &mut Context, bytes: &[u8]) -> Completion {
+    let buffer = Buffer::create(cx, bytes.len(), None, &[])?;
+    buffer
+        .payload::<Buffer>()
+        .into_iter()
+        .flat_map(Buffer::bytes)
+        .zip(bytes)
+        .for_each(|(place, &byte)| place.set(byte));
+    Ok(buffer.into())
+}
+
+fn cells_of<'a>(cx: &mut Context, view: Value) -> Completion<&'a [Cell<u8>]> {
+    let found = view.with_payload::<View>().ok_or_else(|| cx.type_error_about("{} is not a view of bytes", view))?;
+    Ok(found.1.bytes().unwrap_or_default())
+}
+
+/// The bytes of a typed array or `DataView`. They must be let go before any of the program's code runs.
+pub fn bytes_of<'a>(cx: &mut Context, view: Value) -> Completion<&'a [u8]> {
+    // SAFETY: a cell has its content's layout, and only the program's code writes to these.
+    cells_of(cx, view).map(|cells| unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) })
+}
+
+/// Lets a function, which cannot reach the program, write to the bytes of a typed array or `DataView`.
+pub fn fill_bytes<T>(cx: &mut Context, view: Value, fill: impl FnOnce(&mut [u8]) -> T) -> Completion<T> {
+    let cells = cells_of(cx, view)?;
+    // SAFETY: cells may be written through a shared reference, and nothing else runs meanwhile.
+    Ok(fill(unsafe { std::slice::from_raw_parts_mut(cells.as_ptr().cast_mut().cast(), cells.len()) }))
+}
 
 /// [ToIndex](https://tc39.es/ecma262/#sec-toindex). `message` has `{}` for the value.
 fn to_index(cx: &mut Context, value: Value, message: &str) -> Completion<usize> {

@@ -3,7 +3,6 @@
 use super::{Buffer, element};
 use crate::abi::layout::{ElementType, kind, typed_array};
 use crate::builtins::prelude::*;
-use crate::object::Exotic;
 use crate::semantics::{number_text, parse_number};
 
 #[repr(C)]

@@ -1,9 +1,11 @@
 //! [Keyed collections](https://tc39.es/ecma262/#sec-keyed-collections).
 
 mod algebra;
+mod references;
 mod table;
 mod weak;
 
+pub use references::{FINALIZATION_REGISTRY, WEAK_REF, finalize_dead};
 pub use table::Collection;
 pub use weak::{WEAK_MAP, WEAK_SET, WeakTable};
 

@@ -8,7 +8,7 @@ use crate::gc::Tracer;
 use crate::key::SymbolRole;
 
 pub struct WeakTable {
-    is_map: bool,
+    pub is_map: bool,
     entries: RefCell<FxHashMap<Value, Value>>,
 }
 
@@ -43,6 +43,8 @@ pub static WEAK_MAP: Definition = Definition {
         }),
         Method::new("set", 2, |cx, call| insert(cx, call, true)),
         Method::new("has", 1, |cx, call| Ok(this(cx, call, true)?.borrow().contains_key(&call.argument(0)).into())),
+        Method::new("getOrInsert", 2, |cx, call| get_or_insert(cx, call, false)),
+        Method::new("getOrInsertComputed", 2, |cx, call| get_or_insert(cx, call, true)),
     ],
     tag: Some("WeakMap"),
     ..Definition::EMPTY
@@ -72,9 +74,22 @@ fn this<'a>(cx: &mut Context, call: &Call, is_map: bool) -> Completion<&'a RefCe
     found.map(|(_, table)| &table.entries).ok_or_else(|| call.incompatible_receiver(cx))
 }
 
+pub fn can_be_held_weakly(value: Value) -> bool {
+    value.is_object() || value.as_symbol().is_some_and(|symbol| symbol.role != SymbolRole::Registered)
+}
+
+fn get_or_insert(cx: &mut Context, call: &Call, computes: bool) -> Completion {
+    let (key, given) = (call.argument(0), if computes { cx.callable(call.argument(1))? } else { call.argument(1) });
+    if let Some(&value) = this(cx, call, true)?.borrow().get(&key) {
+        return Ok(value);
+    }
+    let value = if computes && can_be_held_weakly(key) { cx.call(given, Value::UNDEFINED, &[key])? } else { given };
+    insert(cx, &Call { arguments: &[key, value], ..*call }, true).and(Ok(value))
+}
+
 fn insert(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
     let (entries, key, object) = (this(cx, call, is_map)?, call.argument(0), call.this.to_object(cx)?);
-    if !key.is_object() && key.as_symbol().is_none_or(|symbol| symbol.role == SymbolRole::Registered) {
+    if !can_be_held_weakly(key) {
         return Err(cx.type_error(if is_map {
             "Invalid value used as weak map key"
         } else {

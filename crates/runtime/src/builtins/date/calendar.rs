@@ -1,5 +1,7 @@
 //! Time values, which count milliseconds from 1970, and the fields of the calendar.
 
+use super::zone::local_at;
+
 const DAY: f64 = 86_400_000.0;
 
 /// Year, month from 0, day from 1, hour, minute, second and millisecond.
@@ -44,28 +46,15 @@ pub fn clip(time: f64) -> f64 {
     if time.abs() <= 1e8 * DAY { time.trunc() + 0.0 } else { f64::NAN }
 }
 
-/// How many milliseconds the local zone is ahead at a time, and its short name then.
-pub fn zone(time: f64) -> (f64, String) {
-    let seconds = (time / 1000.0).floor() as libc::time_t;
-    // SAFETY: zeroes are a valid `tm`, and on success its zone is null or a string that outlives this call.
-    unsafe {
-        let mut parts: libc::tm = std::mem::zeroed();
-        if libc::localtime_r(&raw const seconds, &raw mut parts).is_null() || parts.tm_zone.is_null() {
-            return (0.0, "UTC".into());
-        }
-        (parts.tm_gmtoff as f64 * 1000.0, std::ffi::CStr::from_ptr(parts.tm_zone).to_string_lossy().into())
-    }
-}
-
 pub fn to_local(time: f64) -> f64 {
-    time + zone(time).0
+    time + local_at(time).0
 }
 
 /// A local time that is skipped or repeated is read with the offset from before the change.
 pub fn from_local(local: f64) -> f64 {
-    let (before, after) = (zone(local - DAY).0, zone(local + DAY).0);
+    let (before, after) = (local_at(local - DAY).0, local_at(local + DAY).0);
     local
-        - if before != after && zone(local - before).0 != before && zone(local - after).0 == after {
+        - if before != after && local_at(local - before).0 != before && local_at(local - after).0 == after {
             after
         } else {
             before

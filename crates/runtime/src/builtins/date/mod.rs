@@ -1,7 +1,8 @@
-//! [Date](https://tc39.es/ecma262/#sec-date-objects). The local zone is the C library's.
+//! [Date](https://tc39.es/ecma262/#sec-date-objects).
 
 mod calendar;
 mod text;
+pub mod zone;
 
 use calendar::{clip, fields_of, from_local, time_of, to_local};
 
@@ -45,10 +46,14 @@ pub static DATE: Definition = Definition {
         Method::new("toDateString", 0, |cx, call| show(cx, call, text::local_date)),
         Method::new("toTimeString", 0, |cx, call| show(cx, call, text::local_time)),
         Method::new("toUTCString", 0, |cx, call| show(cx, call, text::utc)),
-        Method::new("toLocaleDateString", 0, |cx, call| localized(cx, call, text::american_date)),
-        Method::new("toLocaleTimeString", 0, |cx, call| localized(cx, call, text::american_time)),
-        Method::new("toLocaleString", 0, |cx, call| {
-            localized(cx, call, |time| format!("{}, {}", text::american_date(time), text::american_time(time)))
+        Method::new("toLocaleDateString", 0, |cx, call| localized(cx, call, "date")),
+        Method::new("toLocaleTimeString", 0, |cx, call| localized(cx, call, "time")),
+        Method::new("toLocaleString", 0, |cx, call| localized(cx, call, "both")),
+        Method::new("getYear", 0, |cx, call| read(cx, call, |time| fields_of(to_local(time))[0] - 1900.0)),
+        Method::new("setYear", 1, |cx, call| {
+            let year = call.receiver::<Date>(cx).and_then(|_| call.argument(0).to_number(cx))?.trunc();
+            let year = year + if (0.0..100.0).contains(&year) { 1900.0 } else { 0.0 };
+            set(cx, &Call { arguments: &[year.into()], ..*call }, 0..1, true)
         }),
         Method::new("toISOString", 0, |cx, call| match call.receiver::<Date>(cx)?.1.iso() {
             Some(text) => Ok(cx.string(&text)),
@@ -117,14 +122,13 @@ fn show(cx: &mut Context, call: &Call, form: fn(f64) -> String) -> Completion {
     Ok(cx.string(&if time.is_nan() { "Invalid Date".into() } else { form(time) }))
 }
 
-fn localized(cx: &mut Context, call: &Call, form: fn(f64) -> String) -> Completion {
-    let locale = call.argument(0).defined().map(|locale| locale.to_text(cx)).transpose()?;
-    if locale.is_some_and(|locale| locale != "en-US" && locale != "en") || !call.argument(1).is_undefined() {
-        return Err(
-            cx.range_error("formatting a date with options, or for another locale than en-US, is not supported")
-        );
+fn localized(cx: &mut Context, call: &Call, fields: &str) -> Completion {
+    let time = call.receiver::<Date>(cx)?.1.0.get();
+    if time.is_nan() {
+        return Ok(cx.string("Invalid Date"));
     }
-    show(cx, call, form)
+    let arguments = [time.into(), cx.string(fields), call.argument(0), call.argument(1)];
+    super::library::call(cx, "Date.toLocaleString", Value::UNDEFINED, &arguments)
 }
 
 fn set(cx: &mut Context, call: &Call, changed: std::ops::Range<usize>, is_local: bool) -> Completion {

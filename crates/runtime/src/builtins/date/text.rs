@@ -1,6 +1,7 @@
 //! Dates as text, in both directions.
 
 use super::calendar::*;
+use super::zone;
 
 fn year_text(year: f64) -> String {
     if year < 0.0 { format!("-{:06}", -year) } else { format!("{year:04}") }
@@ -28,24 +29,15 @@ pub fn local_date(time: f64) -> String {
 }
 
 pub fn local_time(time: f64) -> String {
-    let (offset, name) = zone(time);
+    let (offset, name) = zone::local_at(time);
     let (sign, minutes) = (if offset < 0.0 { '-' } else { '+' }, offset.abs() as u32 / 60_000);
-    let name = if name == "UTC" { "Coordinated Universal Time" } else { &name };
+    let name = zone::long_name(&name, offset > 0.0)
+        .unwrap_or_else(|| format!("GMT{sign}{:02}:{:02}", minutes / 60, minutes % 60));
     format!("{} GMT{sign}{:02}{:02} ({name})", clock(time + offset), minutes / 60, minutes % 60)
 }
 
 pub fn local(time: f64) -> String {
     format!("{} {}", local_date(time), local_time(time))
-}
-
-pub fn american_date(time: f64) -> String {
-    let [year, month, day, ..] = fields_of(to_local(time));
-    format!("{}/{day}/{year}", month + 1.0)
-}
-
-pub fn american_time(time: f64) -> String {
-    let [.., hour, minute, second, _] = fields_of(to_local(time));
-    format!("{}:{minute:02}:{second:02} {}", (hour + 11.0) % 12.0 + 1.0, if hour < 12.0 { "AM" } else { "PM" })
 }
 
 pub fn parse(text: &str) -> f64 {

@@ -1,6 +1,8 @@
 //! Puts an object's entries on one line, in columns, or one to a line.
 
-pub const LINE_WIDTH: usize = 80;
+use std::borrow::Cow;
+
+use super::options::{Compact, Options};
 
 /// An object whose parts have been shown.
 pub struct Listing {
@@ -19,29 +21,37 @@ pub struct ArrayTraits {
     pub truncated: bool,
 }
 
+fn without_colors(text: &str) -> Cow<'_, str> {
+    let Some((start, rest)) = text.split_once("\x1b[") else { return text.into() };
+    rest.split("\x1b[").fold(start.to_owned(), |all, part| all + part.split_once('m').map_or(part, |it| it.1)).into()
+}
+
 fn length(text: &str) -> usize {
-    text.encode_utf16().count()
+    without_colors(text).encode_utf16().count()
 }
 
 /// How many columns of a terminal the text takes.
-fn width(text: &str) -> usize {
-    unicode_width::UnicodeWidthStr::width(text)
+pub fn width(text: &str) -> usize {
+    unicode_width::UnicodeWidthStr::width(&*without_colors(text))
 }
 
 impl Listing {
-    pub fn arrange(mut self, indentation: usize, may_share_line: bool) -> String {
+    /// `inner_levels` is how deep the object that was opened last is inside this one.
+    pub fn arrange(mut self, options: &Options, indentation: usize, inner_levels: usize) -> String {
         const MOST_UNGROUPED: usize = 6;
         const MARGIN: usize = 10;
-        let count = self.entries.len();
-        if let Some(array) = self.array.filter(|_| count > MOST_UNGROUPED) {
-            self.group(array, indentation);
+        let Compact::Levels(levels) = options.compact else { return self.hug(options.line_width, indentation) };
+        let (count, may_share_line) = (self.entries.len(), inner_levels < levels);
+        if let Some(array) = self.array.filter(|_| count > MOST_UNGROUPED && levels > 0) {
+            self.group(array, options.line_width.saturating_sub(indentation), levels.saturating_mul(4).min(15));
         }
         let Self { base, open, close, entries, .. } = self;
         let opening = if base.is_empty() { open.clone() } else { format!("{base} {open}") };
         let needed =
             entries.iter().map(|entry| length(entry) + 2).sum::<usize>() + indentation + length(&open) + length(&base);
-        let fits =
-            needed + MARGIN <= LINE_WIDTH && !base.contains('\n') && !entries.iter().any(|entry| entry.contains('\n'));
+        let fits = needed + MARGIN <= options.line_width
+            && !base.contains('\n')
+            && !entries.iter().any(|entry| entry.contains('\n'));
         if may_share_line && entries.len() == count && fits {
             return format!("{opening} {} {close}", entries.join(", "));
         }
@@ -49,21 +59,35 @@ impl Listing {
         format!("{opening}{line}  {}{line}{close}", entries.join(&format!(",{line}  ")))
     }
 
+    /// Keeps the braces on the lines of the first and last entries.
+    fn hug(self, line_width: usize, indentation: usize) -> String {
+        let Self { base, open, close, entries, .. } = self;
+        let opening = if base.is_empty() { open } else { format!("{open} {base}") };
+        if entries.iter().map(|entry| length(entry) + 1).sum::<usize>() <= line_width && !base.contains('\n') {
+            return format!("{opening} {} {close}", entries.join(", "));
+        }
+        let line = format!("\n{}  ", " ".repeat(indentation));
+        format!(
+            "{opening}{}{} {close}",
+            if opening.len() == 1 { " " } else { &line },
+            entries.join(&format!(",{line}"))
+        )
+    }
+
     /// Replaces short entries of similar widths by rows of them, about as wide as they are tall.
-    fn group(&mut self, array: ArrayTraits, indentation: usize) {
+    fn group(&mut self, array: ArrayTraits, room: usize, most_columns: usize) {
         const SEPARATOR: usize = 2;
-        const MOST_COLUMNS: usize = 12;
         const CHARACTER_ASPECT: f64 = 2.5;
         let (cells, rest) = self.entries.split_at(self.entries.len() - usize::from(array.truncated));
         let widths: Vec<usize> = cells.iter().map(|cell| width(cell) + SEPARATOR).collect();
         let (total, widest) = (widths.iter().sum::<usize>(), widths.iter().copied().max().unwrap_or(0));
-        if widest * 3 + indentation >= LINE_WIDTH || (total <= widest * 5 && widest > 6 + SEPARATOR) {
+        if widest * 3 >= room || (total <= widest * 5 && widest > 6 + SEPARATOR) {
             return;
         }
         let unevenness = (widest as f64 - total as f64 / self.entries.len() as f64).sqrt();
         let cell = (widest as f64 - 3.0 - unevenness).max(1.0);
         let squarish = ((CHARACTER_ASPECT * cell * cells.len() as f64).sqrt() / cell).round() as usize;
-        let columns = squarish.min((LINE_WIDTH - indentation) / widest).min(MOST_COLUMNS);
+        let columns = squarish.min(room / widest).min(most_columns);
         if columns <= 1 {
             return;
         }

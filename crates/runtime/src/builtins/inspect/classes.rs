@@ -1,7 +1,7 @@
 //! What is shown for each class of object, besides its properties.
 
 use super::arrange::{ArrayTraits, Listing};
-use super::{Inspector, primitives};
+use super::{Inspector, Options, primitives};
 use crate::abi::data::FunctionKind;
 use crate::builtins::arguments::Arguments;
 use crate::builtins::binary::{Buffer, View};
@@ -15,8 +15,6 @@ use crate::builtins::prelude::*;
 use crate::builtins::promise::Promise;
 use crate::builtins::regexp::RegExp;
 use crate::builtins::wrapper::Wrapper;
-
-const MOST_ITEMS: usize = 100;
 
 /// An object's class, and its `@@toStringTag` if that says something else.
 pub struct Name {
@@ -73,6 +71,8 @@ type Contents = fn(&mut Context, &mut Inspector, Object, &mut Listing) -> Comple
 
 pub struct Form {
     pub base: String,
+    /// The kind of value whose colour the base has, if it stands alone.
+    pub color: &'static str,
     pub open: String,
     pub close: &'static str,
     /// Lists what the object holds other than properties.
@@ -87,34 +87,46 @@ pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name
     let lists_elements = object.as_array().is_some() || typed.is_some() || wrapped.and_then(Value::as_string).is_some();
     let keys = Array::new(cx);
     let own = if lists_elements { Array::new(cx) } else { object.own_keys(cx)? };
-    let own = if lists_elements { object.ordinary_own_keys(cx, own, None) } else { own };
+    let own = if lists_elements {
+        object.ordinary_own_keys(cx, own, object.as_array().and(Some(cx.names.length)))
+    } else {
+        own
+    };
     for key in own.keys().filter(|key| !lists_elements || key.as_index().is_none()) {
-        if object.get_own(cx, key)?.is_some_and(Property::is_enumerable) {
+        if object.get_own(cx, key)?.is_some_and(|own| own.is_enumerable() || inspector.options.shows_hidden) {
             keys.push(cx, key.value());
         }
     }
     let braced = |prefix: String, contents| Form {
         base: String::new(),
+        color: "",
         open: format!("{prefix} {{"),
         close: "}",
         contents,
         keys,
     };
-    let based = |base: String| Form { base, open: "{".into(), close: "}", contents: None, keys };
+    let based = |color, base: String| Form { base, color, open: "{".into(), close: "}", contents: None, keys };
     let cursor =
         object.payload::<Cursor>().filter(|cursor| matches!(cursor.class, Builtin::MapIterator | Builtin::SetIterator));
     Ok(if let Some(array) = object.as_array() {
         let open =
             if name.is_just("Array") { "[".into() } else { format!("{} [", name.prefix("Array", Some(array.len()))) };
-        Form { base: String::new(), open, close: "]", contents: (!array.is_empty()).then_some(elements), keys }
+        Form {
+            base: String::new(),
+            color: "",
+            open,
+            close: "]",
+            contents: (!array.is_empty()).then_some(elements),
+            keys,
+        }
     } else if let Some(view) = typed {
         let open = format!("{} [", name.prefix(view.ty().constructor_name(), Some(view.len())));
-        Form { base: String::new(), open, close: "]", contents: (view.len() > 0).then_some(elements), keys }
+        Form { base: String::new(), color: "", open, close: "]", contents: (view.len() > 0).then_some(elements), keys }
     } else if object.payload::<Buffer>().is_some() || object.payload::<View>().is_some() {
         braced(name.prefix("Object", None), Some(binary))
     } else if let Some(date) = object.payload::<Date>() {
         let class = if name.is_just("Date") { String::new() } else { name.prefix("Date", None) + " " };
-        based(class + &date.iso().unwrap_or("Invalid Date".into()))
+        based("date", class + &date.iso().unwrap_or("Invalid Date".into()))
     } else if let Some(collection) = object.payload::<Collection>() {
         braced(name.prefix("Object", Some(collection.len())), (collection.len() > 0).then_some(members))
     } else if let Some(cursor) = cursor {
@@ -126,8 +138,8 @@ pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name
     } else if object.payload::<WeakTable>().is_some() {
         braced(
             name.prefix("Object", None),
-            Some(|_, _, _, listing| {
-                listing.entries.push("<items unknown>".into());
+            Some(|_, inspector, _, listing| {
+                listing.entries.push(inspector.options.paint("special", "<items unknown>"));
                 Ok(())
             }),
         )
@@ -138,17 +150,18 @@ pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name
     } else if object.payload::<Arguments>().is_some() {
         braced("[Arguments]".into(), None)
     } else if let Some(function) = object.as_function() {
-        based(function_heading(cx, function, name))
+        based("special", function_heading(cx, function, name))
     } else if object.payload::<ErrorData>().is_some() {
-        based(inspector.indent(&error_heading(cx, object, name, keys)?))
+        based("", inspector.indent(&error_heading(cx, object, name, keys)?))
     } else if object.payload::<RegExp>().is_some() {
-        based(Value::from(object).to_text(cx)?)
+        based("regexp", Value::from(object).to_text(cx)?)
     } else if let Some(primitive) = wrapped {
         let class =
             cx.primitive_prototype(primitive).and_then(|prototype| prototype.class_name(cx)).unwrap_or_default();
-        based(format!("[{class}: {}]", primitives::show(cx, primitive, None)))
+        let shown = primitives::show(cx, primitive, &Options { colors: false, ..inspector.options }, None);
+        based(if class == "String" || class == "Symbol" { "string" } else { "number" }, format!("[{class}: {shown}]"))
     } else if name.is_just("Object") {
-        based(String::new())
+        based("", String::new())
     } else {
         braced(name.prefix("Object", None), None)
     })
@@ -189,7 +202,7 @@ fn error_heading(cx: &mut Context, object: Object, name: &Name, keys: Array) -> 
     }
     keys.set_len(cx, kept);
     for key in ["cause", "errors"].map(|name| name.into_key(cx)) {
-        if object.stored(cx, key).is_some_and(|own| !own.is_enumerable()) {
+        if object.stored(cx, key).is_some_and(|own| !own.is_enumerable()) && keys.keys().all(|other| other != key) {
             keys.push(cx, key.value());
         }
     }
@@ -206,22 +219,24 @@ fn error_heading(cx: &mut Context, object: Object, name: &Name, keys: Array) -> 
 fn elements(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
     let (length, mut next, mut all_numbers) = (object.length(cx)? as usize, 0, true);
     let present: Vec<_> = match Value::from(object).as_typed_array() {
-        Some(_) => (0..length.min(MOST_ITEMS + 1)).collect(),
+        Some(_) => (0..length.min(inspector.options.most_items.saturating_add(1))).collect(),
         None => object.own_keys(cx)?.keys().filter_map(Key::as_index).map(|index| index as usize).collect(),
     };
     for index in present.into_iter().chain([length]) {
-        if index > next && listing.entries.len() < MOST_ITEMS {
-            listing.entries.push(format!("<{}>", primitives::plural(index - next, "empty item")));
+        if index > next && listing.entries.len() < inspector.options.most_items {
+            listing.entries.push(
+                inspector.options.paint("undefined", format!("<{}>", primitives::plural(index - next, "empty item"))),
+            );
             (next, all_numbers) = (index, false);
         }
-        let own = if listing.entries.len() < MOST_ITEMS && index < length {
+        let own = if listing.entries.len() < inspector.options.most_items && index < length {
             object.get_own(cx, (index as u32).into())?
         } else {
             None
         };
         let Some(own) = own else { break };
         all_numbers &= own.data_value().is_some_and(|value| value.is_number() || value.as_bigint().is_some());
-        listing.entries.push(inspector.show_property(cx, own)?);
+        listing.entries.push(inspector.show_property(cx, object, own)?);
         next += 1;
     }
     listing.entries.extend((next < length).then(|| primitives::more(length - next, "item")));
@@ -233,9 +248,13 @@ fn elements(cx: &mut Context, inspector: &mut Inspector, object: Object, listing
 fn binary(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
     let names: &[_] = match object.payload::<Buffer>() {
         Some(buffer) => {
-            let shown = buffer.bytes().iter().take(MOST_ITEMS).map(|byte| format!("{:02x}", byte.get()));
+            let shown =
+                buffer.bytes().iter().take(inspector.options.most_items).map(|byte| format!("{:02x}", byte.get()));
             let all: Vec<_> = shown
-                .chain((buffer.len() > MOST_ITEMS).then(|| primitives::more(buffer.len() - MOST_ITEMS, "byte")))
+                .chain(
+                    (buffer.len() > inspector.options.most_items)
+                        .then(|| primitives::more(buffer.len() - inspector.options.most_items, "byte")),
+                )
                 .collect();
             listing.entries.push(if buffer.is_detached() {
                 "(detached)".into()
@@ -256,7 +275,9 @@ fn binary(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: 
 fn members(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
     let Some(collection) = object.payload::<Collection>() else { return Ok(()) };
     let position = Cell::new(0);
-    while let Some((key, value)) = collection.next(&position).filter(|_| listing.entries.len() < MOST_ITEMS) {
+    while let Some((key, value)) =
+        collection.next(&position).filter(|_| listing.entries.len() < inspector.options.most_items)
+    {
         let key = inspector.show_inner(cx, key)?;
         listing.entries.push(if collection.is_map {
             format!("{key} => {}", inspector.show_inner(cx, value)?)
@@ -264,9 +285,10 @@ fn members(cx: &mut Context, inspector: &mut Inspector, object: Object, listing:
             key
         });
     }
-    listing
-        .entries
-        .extend((collection.len() > MOST_ITEMS).then(|| primitives::more(collection.len() - MOST_ITEMS, "item")));
+    listing.entries.extend(
+        (collection.len() > inspector.options.most_items)
+            .then(|| primitives::more(collection.len() - inspector.options.most_items, "item")),
+    );
     Ok(())
 }
 
@@ -280,9 +302,11 @@ fn remaining(cx: &mut Context, inspector: &mut Inspector, object: Object, listin
 
 fn settlement(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
     listing.entries.push(match object.payload::<Promise>().and_then(|promise| promise.settlement.get()) {
-        None => "<pending>".into(),
+        None => inspector.options.paint("special", "<pending>"),
         Some(Ok(value)) => inspector.show_inner(cx, value)?,
-        Some(Err(reason)) => format!("<rejected> {}", inspector.show_inner(cx, reason)?),
+        Some(Err(reason)) => {
+            format!("{} {}", inspector.options.paint("special", "<rejected>"), inspector.show_inner(cx, reason)?)
+        }
     });
     Ok(())
 }

@@ -1,22 +1,37 @@
-//! Shows values as Node's `util.inspect` does with its default options.
+//! Shows values as Node's `util.inspect` does.
 
 mod arrange;
 mod classes;
+mod format;
+mod kinds;
+mod options;
 mod primitives;
 
-use arrange::Listing;
+pub use arrange::width;
+pub use format::format;
+pub use kinds::class_of;
+pub use options::Options;
 
+use self::arrange::Listing;
+use self::options::Compact;
 use super::prelude::*;
 use super::{proxy, symbol};
 use crate::object::Content;
 
 pub fn inspect(cx: &mut Context, value: Value) -> Completion<String> {
-    Inspector::new(cx, 2).show(cx, value)
+    Options::usual(cx).and_then(|options| show(cx, value, options))
+}
+
+pub fn show(cx: &mut Context, value: Value, options: Options) -> Completion<String> {
+    if !value.is_object() {
+        return Ok(primitives::show(cx, value, &options, Some(0)));
+    }
+    Inspector { options, open: Array::new(cx), circular: Array::new(cx), indentation: 0, latest_level: 0 }
+        .show(cx, value)
 }
 
 pub struct Inspector {
-    /// How many levels of objects are opened, beyond the first.
-    depth: usize,
+    options: Options,
     /// The objects being shown, outermost first.
     open: Array,
     /// The objects that have been found inside themselves, numbered from 1.
@@ -27,22 +42,24 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    pub fn new(cx: &mut Context, depth: usize) -> Self {
-        Self { depth, open: Array::new(cx), circular: Array::new(cx), indentation: 0, latest_level: 0 }
-    }
-
-    pub fn show(&mut self, cx: &mut Context, value: Value) -> Completion<String> {
-        let Some(object) = proxy::original_target(value).or(value.as_object()) else {
-            return Ok(primitives::show(cx, value, Some(self.indentation)));
+    fn show(&mut self, cx: &mut Context, value: Value) -> Completion<String> {
+        let target = proxy::original_target(value).filter(|_| !self.options.shows_proxies);
+        let Some(object) = target.or(value.as_object()) else {
+            return Ok(primitives::show(cx, value, &self.options, Some(self.indentation)));
         };
         cx.check_stack()?;
-        if let Some(custom) = self.show_custom(cx, object, value)? {
+        if let Some(parts) = object.payload::<proxy::Proxy>().and_then(proxy::Proxy::parts) {
+            let parts = Array::of(cx, &parts.map(Value::from));
+            return Ok(format!("Proxy {}", self.show(cx, parts.into())?));
+        } else if let Some(custom) = self.show_custom(cx, object, value)? {
             return Ok(custom);
         } else if self.open.iter().any(|outer| outer == object.into()) {
             if self.reference_number(object).is_none() {
                 self.circular.push(cx, object.into());
             }
-            return Ok(format!("[Circular *{}]", self.reference_number(object).unwrap_or(0)));
+            return Ok(self
+                .options
+                .paint("special", format!("[Circular *{}]", self.reference_number(object).unwrap_or(0))));
         }
         let shown = self.show_object(cx, object)?;
         Ok(if value == object.into() { shown } else { format!("Proxy({shown})") })
@@ -53,10 +70,27 @@ impl Inspector {
     }
 
     fn show_custom(&mut self, cx: &mut Context, object: Object, this: Value) -> Completion<Option<String>> {
+        static STYLIZE: Method = Method::closure(2, 1, |cx, call| {
+            let options = Options { colors: call.captured(0).is_truthy(), ..Options::usual(cx)? };
+            let painted = options.paint(&call.argument(1).to_text(cx)?, call.argument(0).to_text(cx)?);
+            Ok(cx.string(&painted))
+        });
         let name = cx.string("nodejs.util.inspect.custom");
         let key = symbol::registered(cx, name)?.to_key(cx)?;
-        let Some(custom) = object.peek(cx, key).filter(|custom| custom.is_callable()) else { return Ok(None) };
-        let arguments = [(self.depth as f64 - self.open.len() as f64).into(), Object::new(cx).into()];
+        let Some(custom) = object.peek(cx, key).filter(|custom| custom.is_callable() && self.options.calls_custom)
+        else {
+            return Ok(None);
+        };
+        // A prototype has the method, but is no instance that it could show.
+        let class = object.stored(cx, cx.names.constructor).and_then(Property::data_value).and_then(Value::as_object);
+        if class.is_some_and(|class| class.peek(cx, cx.names.prototype) == Some(object.into())) {
+            return Ok(None);
+        }
+        let (options, stylize) =
+            (self.options.to_object(cx), Function::native(cx, &STYLIZE, &[self.options.colors.into()]));
+        options.put(cx, "stylize", stylize, Flags::DATA);
+        let arguments =
+            [(self.options.depth - self.open.len() as f64).into(), options.into(), cx.intrinsic("Library.inspect")?];
         match cx.call(custom, this, &arguments)? {
             same if same == this => Ok(None),
             other if other.is_object() => self.show(cx, other).map(Some),
@@ -83,38 +117,79 @@ impl Inspector {
         let mut listing =
             Listing { base: form.base, open: form.open, close: form.close, entries: Vec::new(), array: None };
         if form.keys.is_empty() && form.contents.is_none() {
-            return Ok(if listing.base.is_empty() { listing.open + listing.close } else { listing.base });
-        } else if level > self.depth {
-            return Ok(name.elided(if object.as_array().is_some() { "Array" } else { "Object" }));
+            return Ok(if listing.base.is_empty() {
+                listing.open + listing.close
+            } else {
+                self.options.paint(form.color, listing.base)
+            });
+        } else if level as f64 > self.options.depth {
+            return Ok(self
+                .options
+                .paint("special", name.elided(if object.as_array().is_some() { "Array" } else { "Object" })));
         }
         self.open.push(cx, object.into());
         self.latest_level = level;
         if let Some(contents) = form.contents {
             contents(cx, self, object, &mut listing)?;
         }
+        let elements = if listing.array.is_some() { listing.entries.len() } else { 0 };
         for key in form.keys.keys() {
             let Some(property) = object.get_own(cx, key)? else { continue };
-            let label = primitives::key(cx, key, property.is_enumerable());
-            listing.entries.push(format!("{label}: {}", self.show_property(cx, property)?));
+            listing.entries.push(self.show_entry(cx, object, key, property)?);
         }
+        self.sort(cx, &mut listing.entries[elements..])?;
         self.open.set_len(cx, level);
         if let Some(number) = self.reference_number(object) {
-            listing.base = format!("<ref *{number}> {}", listing.base).trim_end().to_owned();
+            let reference = self.options.paint("special", format!("<ref *{number}>"));
+            listing.base = format!("{reference} {}", listing.base).trim_end().to_owned();
         }
-        const LEVELS_ON_ONE_LINE: usize = 3;
-        Ok(listing.arrange(self.indentation, self.latest_level - level < LEVELS_ON_ONE_LINE))
+        Ok(listing.arrange(&self.options, self.indentation, self.latest_level - level))
     }
 
-    fn show_property(&mut self, cx: &mut Context, property: Property) -> Completion<String> {
-        match property.content {
-            Content::Data(value) => self.show_inner(cx, value),
-            Content::Accessor { get, set } => Ok(match (get.is_undefined(), set.is_undefined()) {
-                (false, false) => "[Getter/Setter]",
-                (false, true) => "[Getter]",
-                (true, false) => "[Setter]",
-                (true, true) => "undefined",
-            }
-            .into()),
+    fn sort(&self, cx: &mut Context, entries: &mut [String]) -> Completion<()> {
+        if self.options.sorted.is_truthy() {
+            let (list, order) =
+                (Array::of_texts(cx, &*entries), Some(self.options.sorted).filter(|it| it.is_callable()));
+            cx.invoke(list.into(), "sort", order.as_slice())?;
+            entries
+                .iter_mut()
+                .zip(list.iter())
+                .try_for_each(|(entry, text)| text.to_text(cx).map(|text| *entry = text))?;
         }
+        Ok(())
+    }
+
+    fn show_entry(&mut self, cx: &mut Context, object: Object, key: Key, property: Property) -> Completion<String> {
+        let (label, hugs) =
+            (primitives::key(cx, key, property.is_enumerable(), &self.options), self.options.compact == Compact::All);
+        self.indentation += usize::from(hugs);
+        let shown = self.show_property(cx, object, property)?;
+        let gap = if hugs && width(&shown) > self.options.line_width { self.indent("\n  ") } else { " ".into() };
+        self.indentation -= usize::from(hugs);
+        Ok(format!("{label}:{gap}{shown}"))
+    }
+
+    fn show_property(&mut self, cx: &mut Context, object: Object, property: Property) -> Completion<String> {
+        let (get, set) = match property.content {
+            Content::Data(value) => return self.show_inner(cx, value),
+            Content::Accessor { get, set } => (get, set),
+        };
+        let label = match (get.is_undefined(), set.is_undefined()) {
+            (false, false) => "Getter/Setter",
+            (false, true) => "Getter",
+            (true, false) => "Setter",
+            (true, true) => return self.show_inner(cx, get),
+        };
+        let (options, bare) = (self.options, self.options.paint("special", format!("[{label}]")));
+        if get.is_undefined() || !options.calls_getters {
+            return Ok(bare);
+        }
+        let outcome = cx.call(get, object.into(), &[]);
+        let shown = match cx.attempt(outcome)? {
+            Ok(value) if value.is_object() => return Ok(format!("{bare} {}", self.show_inner(cx, value)?)),
+            Ok(value) => self.show_inner(cx, value)?,
+            Err(error) => format!("<Inspection threw ({})>", self.show_inner(cx, error)?),
+        };
+        Ok(format!("{} {shown}{}", options.paint("special", format!("[{label}:")), options.paint("special", "]")))
     }
 }

@@ -2,31 +2,50 @@
 
 use std::fmt::Write;
 
-use super::arrange::LINE_WIDTH;
+use super::options::{Compact, Options};
 use crate::builtins::prelude::*;
 
 /// With an indentation, a long string is broken after its line ends.
-pub fn show(cx: &mut Context, value: Value, indentation: Option<usize>) -> String {
-    const LONGEST_SHOWN: usize = 10_000;
+pub fn show(cx: &mut Context, value: Value, options: &Options, indentation: Option<usize>) -> String {
     const LONGEST_UNBROKEN: usize = 16;
+    let digits = |text: String| if options.separates_digits { separated(&text) } else { text };
     match value.unpack() {
-        Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => "-0".into(),
-        Unpacked::BigInt(bigint) => format!("{}n", bigint.integer),
+        Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => options.paint("number", "-0"),
+        Unpacked::Number(_) => options.paint("number", digits(cx.describe(value))),
+        Unpacked::BigInt(bigint) => options.paint("bigint", digits(bigint.integer.to_string()) + "n"),
         Unpacked::String(string) => {
-            let units: Vec<u16> = string.units(cx).iter().take(LONGEST_SHOWN).collect();
-            let shown = match indentation
-                .filter(|indentation| units.len() > LONGEST_UNBROKEN.max(LINE_WIDTH.saturating_sub(indentation + 4)))
+            let units: Vec<u16> = string.units(cx).iter().take(options.longest_string).collect();
+            let is_long = |indentation: &usize| {
+                units.len() > LONGEST_UNBROKEN.max(options.line_width.saturating_sub(indentation + 4))
+            };
+            let line = |units| options.paint("string", quoted(units));
+            let shown = match indentation.filter(|indentation| is_long(indentation) && options.compact != Compact::All)
             {
                 Some(indentation) => {
-                    let lines: Vec<_> = units.split_inclusive(|&unit| unit == b'\n'.into()).map(quoted).collect();
+                    let lines: Vec<_> = units.split_inclusive(|&unit| unit == b'\n'.into()).map(line).collect();
                     lines.join(&format!(" +\n{}", " ".repeat(indentation + 2)))
                 }
-                None => quoted(&units),
+                None => line(&units),
             };
             if string.len() > units.len() { shown + &more(string.len() - units.len(), "character") } else { shown }
         }
-        _ => cx.describe(value),
+        _ if value == Value::NULL => options.paint("null", "null"),
+        _ => options.paint(&value.type_name(cx).text(cx), cx.describe(value)),
     }
+}
+
+/// A number with its digits in threes, counted from the point.
+fn separated(number: &str) -> String {
+    let (point, mut text) = (number.find('.').unwrap_or(number.len()), String::new());
+    for (at, digit) in number.char_indices() {
+        let starts_group = if at < point { (point - at) % 3 == 0 } else { (at - point) % 3 == 1 };
+        text.extend(
+            (starts_group && text.ends_with(|last: char| last.is_ascii_digit()) && !number.contains('e'))
+                .then_some('_'),
+        );
+        text.push(digit);
+    }
+    text
 }
 
 pub fn plural(count: usize, noun: &str) -> String {
@@ -60,17 +79,18 @@ fn quoted(units: &[u16]) -> String {
     text
 }
 
-pub fn key(cx: &mut Context, key: Key, enumerable: bool) -> String {
+pub fn key(cx: &mut Context, key: Key, enumerable: bool, options: &Options) -> String {
     let text = key.text(cx);
     let is_word = text.starts_with(|first: char| !first.is_ascii_digit())
         && text.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
     match text.as_str() {
+        _ if key.as_symbol().is_some() && enumerable => options.paint("symbol", text),
         _ if !enumerable => format!("[{text}]"),
         "__proto__" => "['__proto__']".into(),
-        _ if is_word || key.as_symbol().is_some() => text,
+        _ if is_word => text,
         _ => {
             let name = key.visible(cx);
-            show(cx, name, None)
+            show(cx, name, &Options { longest_string: usize::MAX, ..*options }, None)
         }
     }
 }

@@ -1,6 +1,7 @@
 //! [JSON](https://tc39.es/ecma262/#sec-json-object).
 
 mod parse;
+mod source;
 mod stringify;
 
 pub use parse::parse_text;
@@ -9,7 +10,12 @@ pub use stringify::stringify;
 use super::prelude::*;
 
 pub static JSON: Definition = Definition {
-    statics: &[Method::new("parse", 2, parse::parse), Method::new("stringify", 3, stringify)],
+    statics: &[
+        Method::new("parse", 2, parse::parse),
+        Method::new("stringify", 3, stringify),
+        Method::new("rawJSON", 1, source::raw),
+        Method::new("isRawJSON", 1, |_, call| Ok(call.argument(0).with_payload::<source::Raw>().is_some().into())),
+    ],
     tag: Some("JSON"),
     ..Definition::EMPTY
 };

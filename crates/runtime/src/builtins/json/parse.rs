@@ -1,13 +1,23 @@
 //! `JSON.parse`.
 
+use super::source::Snapshot;
 use super::{enumerable_keys, root_holder};
 use crate::builtins::array::is_array;
 use crate::builtins::prelude::*;
 use crate::object::Shape;
 
 pub fn parse_text(cx: &mut Context, text: Value) -> Completion {
-    let mut parser =
-        Parser { units: text.to_str(cx)?.units(cx), at: 0, members: Array::new(cx), text: StringBuilder::default() };
+    document(cx, text, false)
+}
+
+fn document(cx: &mut Context, text: Value, gives_texts: bool) -> Completion {
+    let mut parser = Parser {
+        gives_texts,
+        units: text.to_str(cx)?.units(cx),
+        at: 0,
+        members: Array::new(cx),
+        text: StringBuilder::default(),
+    };
     let value = parser.value(cx)?;
     if parser.peek().is_some() {
         Err(parser.fail(cx, "Unexpected non-whitespace character after JSON"))
@@ -17,20 +27,26 @@ pub fn parse_text(cx: &mut Context, text: Value) -> Completion {
 }
 
 pub fn parse(cx: &mut Context, call: &Call) -> Completion {
-    let value = parse_text(cx, call.argument(0))?;
+    let text = call.argument(0).to_str(cx)?.into();
+    let value = parse_text(cx, text)?;
     if !call.argument(1).is_callable() {
         return Ok(value);
     }
     let holder = root_holder(cx, value);
-    revive(cx, call.argument(1), holder, cx.names.empty)
+    let snapshot = document(cx, text, true).and_then(|texts| Snapshot::take(cx, value, texts))?;
+    revive(cx, call.argument(1), holder, cx.names.empty, Some(snapshot))
 }
 
 /// [InternalizeJSONProperty](https://tc39.es/ecma262/#sec-internalizejsonproperty).
-fn revive(cx: &mut Context, reviver: Value, holder: Object, key: Key) -> Completion {
+fn revive(cx: &mut Context, reviver: Value, holder: Object, key: Key, snapshot: Option<Snapshot>) -> Completion {
     cx.check_stack()?;
     let value = holder.get(cx, key)?;
+    let original = snapshot.and_then(|snapshot| snapshot.if_unchanged(cx, value));
     if let Some(object) = value.as_object() {
-        let replace = |cx: &mut Context, key: Key| match revive(cx, reviver, object, key)?.defined() {
+        let replace = |cx: &mut Context, key: Key| match Snapshot::of_member(cx, original, key)
+            .and_then(|inner| revive(cx, reviver, object, key, inner))?
+            .defined()
+        {
             Some(revived) => object.define(cx, key, Property::data(revived, Flags::DATA).into()).map(drop),
             None => object.delete(cx, key).map(drop),
         };
@@ -40,11 +56,14 @@ fn revive(cx: &mut Context, reviver: Value, holder: Object, key: Key) -> Complet
             enumerable_keys(cx, object)?.keys().try_for_each(|key| replace(cx, key))?;
         }
     }
-    let key = key.visible(cx);
-    cx.call(reviver, holder.into(), &[key, value])
+    let source = original.filter(|_| !value.is_object()).map(|text| ("source", text));
+    let arguments = [key.visible(cx), value, Object::of(cx, source.as_slice()).into()];
+    cx.call(reviver, holder.into(), &arguments)
 }
 
 struct Parser<'a> {
+    /// Whether each primitive is replaced by its text.
+    gives_texts: bool,
     units: Units<'a>,
     at: usize,
     /// The elements, or keys and values, of the arrays and objects that are open, so that each is made at its size.
@@ -113,6 +132,14 @@ impl Parser<'_> {
     }
 
     fn value(&mut self, cx: &mut Context) -> Completion {
+        if !self.gives_texts || matches!(self.peek(), Some(b'{' | b'[')) {
+            return self.parsed_value(cx);
+        }
+        let start = self.at;
+        self.parsed_value(cx).map(|_| Str::from_units(cx, self.units.slice(start..self.at)).into())
+    }
+
+    fn parsed_value(&mut self, cx: &mut Context) -> Completion {
         let (word, value) = match self.peek() {
             Some(b'{') => return cx.check_stack().and_then(|()| self.object(cx)),
             Some(b'[') => return cx.check_stack().and_then(|()| self.array(cx)),

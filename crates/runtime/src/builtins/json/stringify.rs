@@ -1,5 +1,6 @@
 //! `JSON.stringify`.
 
+use super::source::Raw;
 use super::{enumerable_keys, root_holder};
 use crate::builtins::array::is_array;
 use crate::builtins::prelude::*;
@@ -80,6 +81,7 @@ impl Writer {
             Unpacked::Number(number) if number.is_finite() => with_number_text(number, |text| self.text.push_str(text)),
             Unpacked::Boolean(truth) => self.text.push_str(if truth { "true" } else { "false" }),
             Unpacked::BigInt(_) => return Err(cx.type_error("Do not know how to serialize a BigInt")),
+            Unpacked::Object(object) if let Some(Raw(text)) = object.payload() => self.text.push_units(text.units(cx)),
             Unpacked::Object(object) => return self.container(cx, object),
             _ => self.text.push_str("null"),
         }

@@ -1,6 +1,7 @@
 //! [RegExp](https://tc39.es/ecma262/#sec-regexp-regular-expression-objects), on the `regress` engine.
 
 mod protocol;
+mod statics;
 
 use std::rc::Rc;
 
@@ -40,9 +41,12 @@ struct Memory {
     /// The latest Latin-1 subject, whose units follow, widened as the engine needs them.
     subject: Cell<Value>,
     widened: RefCell<Vec<u16>>,
+    /// The subject and the groups of the latest match.
+    matched: Cell<Value>,
+    groups: RefCell<Vec<statics::Group>>,
 }
 
-trace_fields!(Memory: subject);
+trace_fields!(Memory: subject, matched);
 
 impl Payload for Memory {}
 
@@ -64,7 +68,7 @@ macro_rules! flag_getter {
 
 pub static REGEXP: Definition = Definition {
     constructor: Some(Method::constructor("RegExp", 2, construct)),
-    statics: &[super::SPECIES],
+    statics: statics::STATICS,
     methods: &[
         Method::new("exec", 1, |cx, call| {
             let ((object, regexp), string) = (call.receiver::<RegExp>(cx)?, call.argument(0).to_str(cx)?);
@@ -183,6 +187,12 @@ impl RegExp {
         let (last_index, moves) = (object.get(cx, cx.names.last_index)?.to_length(cx)?, self.has('g') || self.has('y'));
         let from = if moves { last_index as usize } else { 0 };
         let found = self.find(cx, string, from).filter(|found| !self.has('y') || found.start() == from);
+        if let Some(found) = &found {
+            let (holder, memory) = memory(cx);
+            memory.groups.borrow_mut().splice(.., found.groups());
+            memory.matched.set(string.into());
+            cx.heap.barrier(holder);
+        }
         if moves {
             object.set(cx, cx.names.last_index, found.as_ref().map_or(0, regress::Match::end))?;
         }

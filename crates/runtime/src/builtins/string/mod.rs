@@ -4,9 +4,10 @@ mod pattern;
 mod transform;
 
 pub use pattern::substitute;
+pub use transform::map_text;
 
 use super::prelude::*;
-use super::{iterator, regexp, wrapper};
+use super::{iterator, library, regexp, wrapper};
 
 pub static STRING: Definition = Definition {
     constructor: Some(Method::constructor("String", 1, construct)),
@@ -65,8 +66,32 @@ pub static STRING: Definition = Definition {
         Method::new("trim", 0, |cx, call| transform::trim(cx, call, true, true)),
         Method::new("trimStart", 0, |cx, call| transform::trim(cx, call, true, false)),
         Method::new("trimEnd", 0, |cx, call| transform::trim(cx, call, false, true)),
-        Method::new("toLowerCase", 0, |cx, call| transform::map_text(cx, call, str::to_lowercase)),
-        Method::new("toUpperCase", 0, |cx, call| transform::map_text(cx, call, str::to_uppercase)),
+        Method::new("toLowerCase", 0, transform::lower),
+        Method::new("toUpperCase", 0, transform::upper),
+        Method::new("toLocaleLowerCase", 0, |cx, call| transform::in_locale(cx, call, transform::lower)),
+        Method::new("toLocaleUpperCase", 0, |cx, call| transform::in_locale(cx, call, transform::upper)),
+        Method::new("isWellFormed", 0, |cx, call| {
+            Ok(char::decode_utf16(this(cx, call)?.units(cx).iter()).all(|it| it.is_ok()).into())
+        }),
+        Method::new("toWellFormed", 0, |cx, call| Ok(this(cx, call)?.text(cx)).map(|text| cx.string(&text))),
+        Method::new("localeCompare", 1, locale_compare),
+        Method::new("normalize", 0, |cx, call| {
+            this(cx, call)
+                .and_then(|it| library::call(cx, "Normalization.normalize", call.this, &[it.into(), call.argument(0)]))
+        }),
+        Method::new("anchor", 1, |cx, call| transform::html(cx, call, "a", "name")),
+        Method::new("big", 0, |cx, call| transform::html(cx, call, "big", "")),
+        Method::new("blink", 0, |cx, call| transform::html(cx, call, "blink", "")),
+        Method::new("bold", 0, |cx, call| transform::html(cx, call, "b", "")),
+        Method::new("fixed", 0, |cx, call| transform::html(cx, call, "tt", "")),
+        Method::new("fontcolor", 1, |cx, call| transform::html(cx, call, "font", "color")),
+        Method::new("fontsize", 1, |cx, call| transform::html(cx, call, "font", "size")),
+        Method::new("italics", 0, |cx, call| transform::html(cx, call, "i", "")),
+        Method::new("link", 1, |cx, call| transform::html(cx, call, "a", "href")),
+        Method::new("small", 0, |cx, call| transform::html(cx, call, "small", "")),
+        Method::new("strike", 0, |cx, call| transform::html(cx, call, "strike", "")),
+        Method::new("sub", 0, |cx, call| transform::html(cx, call, "sub", "")),
+        Method::new("sup", 0, |cx, call| transform::html(cx, call, "sup", "")),
         Method::new("valueOf", 0, |cx, call| Ok(wrapper::this(cx, call, Value::as_string)?.into())),
         Method::new("[Symbol.iterator]", 0, |cx, call| {
             this(cx, call).and_then(|string| iterator::over_string(cx, string))
@@ -165,6 +190,20 @@ fn haystack_and_needle<'a>(cx: &mut Context, call: &Call) -> Completion<(Units<'
         );
     }
     Ok((string.units(cx), call.argument(0).to_str(cx)?.units(cx)))
+}
+
+fn locale_compare(cx: &mut Context, call: &Call) -> Completion {
+    const USUAL: &str = "the usual comparison";
+    let (pair, is_usual) = (
+        [this(cx, call)?.into(), call.argument(0).to_str(cx)?.into()],
+        call.rest(1).iter().all(|it| it.is_undefined()),
+    );
+    let compare = match cx.singleton_if_made(USUAL).filter(|_| is_usual) {
+        Some(usual) => usual,
+        None => library::call(cx, "Collation.comparison", Value::UNDEFINED, call.rest(1))?,
+    };
+    is_usual.then(|| cx.singleton(USUAL, |_| compare));
+    cx.call(compare, Value::UNDEFINED, &pair)
 }
 
 fn last_index_of(cx: &mut Context, call: &Call) -> Completion {

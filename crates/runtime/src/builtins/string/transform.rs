@@ -42,9 +42,9 @@ pub fn repeat(cx: &mut Context, call: &Call) -> Completion {
 }
 
 /// Maps each stretch of well-formed text, and keeps the lone surrogates between them.
-pub fn map_text(cx: &mut Context, call: &Call, map: fn(&str) -> String) -> Completion {
+pub fn map_text(cx: &mut Context, string: Str, map: fn(&str) -> String) -> Completion {
     let (mut text, mut stretch) = (StringBuilder::default(), String::new());
-    for decoded in char::decode_utf16(this(cx, call)?.units(cx).iter()) {
+    for decoded in char::decode_utf16(string.units(cx).iter()) {
         match decoded {
             Ok(character) => stretch.push(character),
             Err(lone) => {
@@ -55,4 +55,31 @@ pub fn map_text(cx: &mut Context, call: &Call, map: fn(&str) -> String) -> Compl
     }
     text.push_str(&map(&stretch));
     text.finish(cx)
+}
+
+pub fn lower(cx: &mut Context, call: &Call) -> Completion {
+    this(cx, call).and_then(|string| map_text(cx, string, str::to_lowercase))
+}
+
+pub fn upper(cx: &mut Context, call: &Call) -> Completion {
+    this(cx, call).and_then(|string| map_text(cx, string, str::to_uppercase))
+}
+
+/// Refuses the languages that have rules of their own for case.
+pub fn in_locale(cx: &mut Context, call: &Call, change: crate::object::NativeFn) -> Completion {
+    let locale = call.argument(0).defined().map(|locale| locale.to_text(cx)).transpose()?.unwrap_or_default();
+    if matches!(locale.split(['-', ',']).next(), Some("az" | "el" | "lt" | "tr")) {
+        return Err(cx.range_error(&format!("changing case for the locale \"{locale}\" is not supported yet")));
+    }
+    change(cx, call)
+}
+
+/// [CreateHTML](https://tc39.es/ecma262/#sec-createhtml).
+pub fn html(cx: &mut Context, call: &Call, tag: &str, attribute: &str) -> Completion {
+    let (inner, mut start) = (this(cx, call)?, format!("<{tag}"));
+    if !attribute.is_empty() {
+        start += &format!(" {attribute}=\"{}\"", call.argument(0).to_text(cx)?.replace('"', "&quot;"));
+    }
+    let parts = [Str::new(cx, &(start + ">")), inner, Str::new(cx, &format!("</{tag}>"))];
+    Ok(Str::join(cx, &parts)?.into())
 }

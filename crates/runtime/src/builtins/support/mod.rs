@@ -1,8 +1,10 @@
 //! What the language's larger constructs compile to calls of. Programs cannot name these objects.
 
+mod common_js;
 mod decorators;
 mod modules;
 
+pub use common_js::require_of;
 pub use decorators::DECORATORS;
 pub use modules::MODULES;
 

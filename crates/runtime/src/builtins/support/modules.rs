@@ -1,19 +1,23 @@
 //! Runs modules whose order is not known beforehand: those that are required, imported dynamically, or that await.
 
-use super::given;
+use super::{common_js, given};
 use crate::builtins::prelude::*;
-use crate::builtins::{json, promise};
+use crate::builtins::promise;
 use crate::jobs::{Reaction, Settlement};
 
 pub static MODULES: Definition = Definition {
     statics: &[
         Method::new("define", 4, define),
-        Method::new("link", 4, link),
+        Method::new("link", 5, link),
         Method::new("evaluate", 1, |cx, call| {
             let entry = cx.singleton(ENTRY, |_| call.argument(0));
-            settled(cx, given::<Module>(entry).0).map(Value::from)
+            let (object, module) = given::<Module>(entry);
+            let ended = settled(cx, object)?;
+            // An ES module runs as a microtask, so only after CommonJS do the ticks come first.
+            module.source.map_or(Ok(()), |_| cx.run_ticks()).and(Ok(ended.into()))
         }),
-        Method::new("exports", 1, |cx, call| require(cx, given::<Module>(call.argument(0)).0)),
+        Method::new("exports", 1, |cx, call| common_js::exports(cx, given::<Module>(call.argument(0)).0, Value::NULL)),
+        Method::new("commonJs", 1, common_js::module_of_typescript),
         Method::new("import", 3, import),
         Method::new("importSource", 2, import_source),
         Method::new("meta", 1, meta),
@@ -22,10 +26,10 @@ pub static MODULES: Definition = Definition {
     ..Definition::EMPTY
 };
 
-const ENTRY: &str = "entry module";
+pub(super) const ENTRY: &str = "entry module";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
+pub(super) enum Status {
     New,
     /// It, or something that it imports, is running.
     Running,
@@ -34,29 +38,31 @@ enum Status {
     Ended,
 }
 
-struct Module {
-    path: Value,
+pub(super) struct Module {
+    pub path: Value,
     /// Its top-level code; for any other format, what gives its exports to the modules that import it.
     run: Value,
     /// A CommonJS module's function, or a JSON file's text.
-    source: Option<Value>,
-    namespace: Value,
-    /// Each specifier's module.
+    pub source: Option<Value>,
+    pub namespace: Value,
+    /// What each specifier stands for in `import()`, and in `require`.
     known: Object,
+    required: Object,
     /// The modules that run before it, in order.
     imports: Array,
     /// The modules that wait for it.
     dependents: Array,
     waiting_for: Cell<u32>,
-    status: Cell<Status>,
+    pub status: Cell<Status>,
     failure: Cell<Option<Value>>,
     /// Settles when it has ended, if anything has asked.
     promise: Cell<Option<Object>>,
-    /// Its `module` or its `import.meta`.
-    object: Cell<Option<Object>>,
+    /// Its `import.meta` and its `module`.
+    meta: Cell<Option<Object>>,
+    pub common_js: Cell<Option<Object>>,
 }
 
-trace_fields!(Module: path, run, source, namespace, known, imports, dependents, failure, promise, object);
+trace_fields!(Module: path, run, source, namespace, known, required, imports, dependents, failure, promise, meta, common_js);
 
 impl Payload for Module {}
 
@@ -66,41 +72,58 @@ fn define(cx: &mut Context, call: &Call) -> Completion {
         .get(1)
         .and_then(|entry| Some(std::path::Path::new(entry).parent()?.to_owned()))
         .unwrap_or_default();
-    let path = entry_folder.join(call.argument(0).to_text(cx)?);
+    let mut path = entry_folder;
+    call.argument(0)
+        .to_text(cx)?
+        .split('/')
+        .for_each(|name| if name == ".." { _ = path.pop() } else { path.push(name) });
     let module = Module {
         path: cx.string(&path.to_string_lossy()),
         run: call.argument(1),
         source: call.argument(2).defined(),
         namespace: call.argument(3),
         known: Object::with_prototype(cx, None),
+        required: Object::with_prototype(cx, None),
         imports: Array::new(cx),
         dependents: Array::new(cx),
         waiting_for: Cell::new(0),
         status: Cell::new(Status::New),
         failure: Cell::new(None),
         promise: Cell::new(None),
-        object: Cell::new(None),
+        meta: Cell::new(None),
+        common_js: Cell::new(None),
     };
-    let prototype = cx.prototype(Builtin::Object);
-    Ok(Object::with_payload(cx, prototype, module).into())
+    let (key, object) = (module.path.to_key(cx)?, Object::holding(cx, module));
+    by_path(cx)?.put(cx, key, object, Flags::DATA);
+    Ok(object.into())
 }
 
-/// Takes a module, a specifier, what that stands for or why it cannot be loaded, and whether that runs first.
+pub(super) fn by_path(cx: &mut Context) -> Completion<Object> {
+    cx.singleton("modules", |cx| Object::with_prototype(cx, None).into()).to_object(cx)
+}
+
+/// Takes a module, a specifier, what that stands for, whether that runs first, and whether `require` asks for it. It
+/// stands for a module, the namespace of a built-in one, or why it cannot be loaded.
 fn link(cx: &mut Context, call: &Call) -> Completion {
     let ((_, module), specifier) = (given::<Module>(call.argument(0)), call.argument(1).to_key(cx)?);
-    module.known.put(cx, specifier, call.argument(2), Flags::DATA);
+    if call.argument(4).is_truthy() { module.required } else { module.known }.put(
+        cx,
+        specifier,
+        call.argument(2),
+        Flags::DATA,
+    );
     if call.argument(3).is_truthy() {
         module.imports.push(cx, call.argument(2));
     }
     Ok(Value::UNDEFINED)
 }
 
-fn module_of<'a>(object: Object) -> &'a Module {
+pub(super) fn module_of<'a>(object: Object) -> &'a Module {
     given::<Module>(object.into()).1
 }
 
 /// Runs a module and all that it imports, as far as they go without waiting.
-fn start(cx: &mut Context, object: Object) -> Completion<()> {
+pub(super) fn start(cx: &mut Context, object: Object) -> Completion<()> {
     let module = module_of(object);
     if module.status.get() != Status::New {
         return module.failure.get().map_or(Ok(()), |exception| Err(cx.throw(exception)));
@@ -167,24 +190,27 @@ fn settled(cx: &mut Context, object: Object) -> Completion<Object> {
     Ok(promise)
 }
 
-fn find(cx: &mut Context, from: Value, specifier: Value, code: &str) -> Completion<Object> {
-    let specifier = specifier.to_str(cx)?;
-    let known = given::<Module>(from).1.known.get(cx, specifier)?;
+/// A module, or the namespace of a built-in one.
+pub(super) fn find(cx: &mut Context, from: Value, specifier: Value, is_required: bool) -> Completion<Object> {
+    let (specifier, from) = (specifier.to_str(cx)?, given::<Module>(from).1);
+    let known = if is_required { from.required } else { from.known }.get(cx, specifier)?;
     if let Some(fault) = known.as_string().map(|fault| fault.text(cx)) {
-        return Err(cx.error(Builtin::SyntaxError, &fault));
+        return Err(
+            cx.error(if fault.contains("not supported") { Builtin::Error } else { Builtin::SyntaxError }, &fault)
+        );
     }
     known.as_object().ok_or_else(|| {
         let message = format!("Cannot find module '{}'", specifier.text(cx));
-        let (error, code) = (crate::builtins::error::new(cx, Builtin::Error, &message), cx.string(code));
-        error.put(cx, "code", code, Flags::DATA);
-        cx.throw(error.into())
+        cx.coded_error(Builtin::Error, if is_required { "MODULE_NOT_FOUND" } else { "ERR_MODULE_NOT_FOUND" }, &message)
     })
 }
 
 /// `import(specifier, options)`, from a module.
 fn import(cx: &mut Context, call: &Call) -> Completion {
     fn load(cx: &mut Context, [promise, module, _]: [Value; 3], _: Settlement) -> Completion<()> {
-        let (object, module) = given::<Module>(module);
+        let Some((object, module)) = module.with_payload::<Module>() else {
+            return promise::conclude(cx, promise, Ok(module));
+        };
         let give = |cx: &mut Context, [promise, namespace, _]: [Value; 3], ended: Settlement| {
             promise::conclude(cx, promise, ended.and(Ok(namespace)))
         };
@@ -198,7 +224,7 @@ fn import(cx: &mut Context, call: &Call) -> Completion {
     let promise = Value::from(promise::pending(cx));
     let found = call.argument(1).to_str(cx).and_then(|specifier| {
         call.argument(2).defined().map_or(Ok(()), |options| check_options(cx, options))?;
-        find(cx, call.argument(0), specifier.into(), "ERR_MODULE_NOT_FOUND")
+        find(cx, call.argument(0), specifier.into(), false)
     });
     match cx.attempt(found)? {
         Ok(module) => {
@@ -252,67 +278,33 @@ fn check_options(cx: &mut Context, options: Value) -> Completion<()> {
     )
 }
 
-fn folder_of(cx: &mut Context, module: &Module) -> Completion {
+pub(super) fn folder_of(cx: &mut Context, module: &Module) -> Completion {
     let path = module.path.to_text(cx)?;
     Ok(cx.string(path.rsplit_once('/').map_or(".", |(folder, _)| folder)))
 }
 
-fn meta(cx: &mut Context, call: &Call) -> Completion {
-    let (object, module) = given::<Module>(call.argument(0));
-    if module.object.get().is_none() {
-        let (meta, url) = (Object::with_prototype(cx, None), format!("file://{}", module.path.to_text(cx)?));
-        for (name, value) in [("dirname", folder_of(cx, module)?), ("filename", module.path), ("url", cx.string(&url))]
-        {
-            meta.put(cx, name, value, Flags::DATA);
-        }
-        module.object.set(Some(meta));
-        cx.heap.barrier(object);
-    }
-    Ok(module.object.get().map_or(Value::UNDEFINED, Value::from))
+fn url_of(path: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_graphic() && !b"\"#%<>?[\\]^`{|}~".contains(&byte);
+    path.bytes().fold("file://".into(), |url, byte| {
+        url + &if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }
+    })
 }
 
-/// What `require` gives for a module.
-fn require(cx: &mut Context, object: Object) -> Completion {
-    static REQUIRE: Method = Method {
-        name: "require",
-        ..Method::closure(1, 1, |cx, call| {
-            find(cx, call.captured(0), call.argument(0), "MODULE_NOT_FOUND").and_then(|module| require(cx, module))
-        })
-    };
-    let module = module_of(object);
-    let Some(source) = module.source else {
-        start(cx, object)?;
-        let is_late = module.status.get() == Status::Waiting;
-        return if is_late {
-            Err(cx.error(Builtin::Error, "require() cannot load a module that awaits"))
-        } else {
-            Ok(module.namespace)
-        };
-    };
-    if let Some(own) = module.object.get() {
-        return own.get(cx, "exports");
+fn meta(cx: &mut Context, call: &Call) -> Completion {
+    let (object, module) = given::<Module>(call.argument(0));
+    if module.meta.get().is_none() {
+        let (meta, url) = (Object::with_prototype(cx, None), url_of(&module.path.to_text(cx)?));
+        let is_main = cx.singleton_if_made(ENTRY) == Some(object.into());
+        for (name, value) in [
+            ("dirname", folder_of(cx, module)?),
+            ("filename", module.path),
+            ("main", is_main.into()),
+            ("url", cx.string(&url)),
+        ] {
+            meta.put(cx, name, value, Flags::DATA);
+        }
+        module.meta.set(Some(meta));
+        cx.heap.barrier(object);
     }
-    let (own, folder) = (Object::new(cx), folder_of(cx, module)?);
-    let exports = if source.is_object() { Object::new(cx).into() } else { json::parse_text(cx, source)? };
-    for (name, value) in [
-        ("id", module.path),
-        ("path", folder),
-        ("exports", exports),
-        ("filename", module.path),
-        ("loaded", Value::FALSE),
-    ] {
-        own.put(cx, name, value, Flags::DATA);
-    }
-    module.object.set(Some(own));
-    cx.heap.barrier(object);
-    if source.is_object() {
-        let require = Function::native(cx, &REQUIRE, &[object.into()]);
-        let is_entry = cx.singleton(ENTRY, |_| Value::UNDEFINED) == object.into();
-        let main = cx.singleton("require.main", |_| if is_entry { own.into() } else { Value::UNDEFINED });
-        require.object().put(cx, "main", main, Flags::DATA);
-        // A module that has failed is run again by the next `require`.
-        cx.call(source, exports, &[exports, require.into(), own.into(), module.path, folder])
-            .inspect_err(|_| module.object.set(None))?;
-    }
-    own.set(cx, "loaded", true).and_then(|()| own.get(cx, "exports"))
+    Ok(module.meta.get().map_or(Value::UNDEFINED, Value::from))
 }

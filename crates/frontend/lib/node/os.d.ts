@@ -1,0 +1,10 @@
+export const EOL: string;
+export function homedir(...values: Unsure[]): string;
+export function hostname(...values: Unsure[]): string;
+export function release(...values: Unsure[]): string;
+export function tmpdir(...values: Unsure[]): string;
+export function type(...values: Unsure[]): string;
+export function availableParallelism(...values: Unsure[]): number;
+export function freemem(...values: Unsure[]): number;
+export function totalmem(...values: Unsure[]): number;
+export function uptime(...values: Unsure[]): number;

@@ -1,0 +1,9 @@
+export function basename(...values: Unsure[]): string;
+export function dirname(...values: Unsure[]): string;
+export function extname(...values: Unsure[]): string;
+export function format(...values: Unsure[]): string;
+export function join(...values: Unsure[]): string;
+export function normalize(...values: Unsure[]): string;
+export function relative(...values: Unsure[]): string;
+export function resolve(...values: Unsure[]): string;
+export function isAbsolute(...values: Unsure[]): boolean;

@@ -1,0 +1,77 @@
+// Errors with Node's codes, and the checks of arguments that throw them.
+
+export type Coded = Error & { code: string; [detail: string]: unknown };
+
+export const inspectCustom: unique symbol = Symbol.for("nodejs.util.inspect.custom");
+
+export function coded(Class: new (message: string) => Error, code: string, message: string): Coded {
+  const error = new Class(message);
+  const heading = `${error.name} [${code}]`;
+  error.stack = heading + error.stack!.slice(error.name.length);
+  const toString = () => `${heading}: ${error.message}`;
+  Object.defineProperty(error, "toString", { value: toString, writable: true, configurable: true });
+  return Object.assign(error, { code }) as Coded;
+}
+
+function received(value: unknown): string {
+  if (value === null || value === undefined) return String(value);
+  if (typeof value === "function") return `function ${value.name}`;
+  if (typeof value === "object") {
+    return value.constructor ? `an instance of ${value.constructor.name}` : $Library.inspect(value, { depth: -1 });
+  }
+  const shortened = typeof value === "string" && value.length > 28 ? `${value.slice(0, 25)}...` : value;
+  return `type ${typeof value} (${$Library.inspect(shortened, {})})`;
+}
+
+const roleOf = (name: string): string => (name.includes(".") ? "property" : "argument");
+
+/** `expected` continues "must be". */
+export function wrongType(name: string, expected: string, value: unknown): Coded {
+  const subject = name.endsWith(" argument") ? name : `"${name}" ${roleOf(name)}`;
+  return coded(TypeError, "ERR_INVALID_ARG_TYPE", `The ${subject} must be ${expected}. Received ${received(value)}`);
+}
+
+export function wrongValue(name: string, value: unknown, reason = "is invalid"): Coded {
+  const message = `The ${roleOf(name)} '${name}' ${reason}. Received ${$Library.inspect(value, {})}`;
+  return coded(TypeError, "ERR_INVALID_ARG_VALUE", message);
+}
+
+export function outOfRange(name: string, range: string, value: unknown): Coded {
+  const isLong = (typeof value === "bigint" || Number.isInteger(value)) && Math.abs(Number(value)) > 2 ** 32;
+  const shown = $Library.inspect(value, { numericSeparator: isLong });
+  const message = `The value of "${name}" is out of range. It must be ${range}. Received ${shown}`;
+  return coded(RangeError, "ERR_OUT_OF_RANGE", message);
+}
+
+export function unsupported(what: string): Coded {
+  return coded(Error, "ERR_NOT_SUPPORTED", `${what} is not supported yet`);
+}
+
+export function abortError(signal?: { reason: unknown }): Coded {
+  const error = new Error("The operation was aborted", signal && { cause: signal.reason });
+  return Object.assign(error, { code: "ABORT_ERR", name: "AbortError" }) as Coded;
+}
+
+export function checkString(value: unknown, name: string): string {
+  if (typeof value !== "string") throw wrongType(name, "of type string", value);
+  return value;
+}
+
+export function checkFunction(value: unknown, name: string): Callback {
+  if (typeof value !== "function") throw wrongType(name, "of type function", value);
+  return value as Callback;
+}
+
+export function checkInteger(value: unknown, name: string, least = 0, most = Number.MAX_SAFE_INTEGER): number {
+  if (typeof value !== "number") throw wrongType(name, "of type number", value);
+  if (!Number.isInteger(value)) throw outOfRange(name, "an integer", value);
+  if (value < least || value > most) throw outOfRange(name, `>= ${least} && <= ${most}`, value);
+  return value;
+}
+
+/** The system's error of a code or number, as Node words one that a call has failed with. */
+export function systemError(which: string | number, syscall: string, path?: string): Coded {
+  const [errno, code, text] = $System.errors().find((row) => row.includes(which))!;
+  const error = new Error(`${code}: ${text}, ${syscall}${path === undefined ? "" : ` '${path}'`}`);
+  return Object.assign(error, { errno, code, syscall }, path === undefined ? {} : { path }) as Error as Coded;
+}

@@ -1,0 +1,163 @@
+// What the runtime offers to this library alone. A name that starts with `$` is the built-in of the rest of that name.
+
+type Callback = (...values: any[]) => unknown;
+type Encoding = "utf8" | "utf16le" | "latin1" | "ascii" | "hex" | "base64" | "base64url";
+
+declare const $Library: {
+  /** Gives the runtime what one of its own functions passes its calls on to. */
+  provide(name: string, value: unknown): void;
+  /** Makes a module of Node's from its named exports and what `require` gives. */
+  module(name: string, named: object, whole: unknown): void;
+  global(name: string, value: unknown): void;
+  /** The built-in class of an object, such as `Map` or `Proxy`, whatever its prototype says. */
+  classOf(value: unknown): string | undefined;
+  isConstructor(value: unknown): boolean;
+  inspect(value: unknown, options: object): string;
+  /** The options that every inspection starts from, which the program may change. */
+  inspectDefaults(): object;
+  format(options: object, ...values: unknown[]): string;
+  /** A `console` that hands each line to a function, with whether it is for standard error. */
+  console(write: (text: string, isError: boolean) => void): object;
+  builtinModules(): string[];
+  /** The `require` of the program's module that has this path. */
+  requireOf(path: string): Callback;
+  /** Runs a callback in the event loop's next round, as the end of input or output would. */
+  later(callback: () => void): void;
+  /** Runs a callback once, when reading would not block. Until then the program stays alive. */
+  whenReadable(descriptor: number, callback: (() => void) | undefined): void;
+};
+
+declare const $Bytes: {
+  encode(text: string, encoding: Encoding): ArrayBuffer;
+  decode(bytes: ArrayBufferView, encoding: Encoding, start?: number, end?: number): string;
+  isUtf8(bytes: ArrayBufferView): boolean;
+  compare(left: Uint8Array, right: Uint8Array): -1 | 0 | 1;
+  find(bytes: Uint8Array, needle: Uint8Array, from: number, backwards: boolean): number;
+};
+
+/** System calls. Each throws Node's error, and takes a descriptor where its name has an `f` form. */
+declare const $Files: {
+  open(path: string, flags: number, mode: number): number;
+  close(descriptor: number): void;
+  /** A position of -1 stands for the descriptor's own. */
+  read(descriptor: number, into: Uint8Array, position: number): number;
+  readAll(descriptor: number): ArrayBuffer;
+  write(descriptor: number, bytes: Uint8Array, position: number): number;
+  /** The fields of `Stats` in order, each time as seconds and then nanoseconds. */
+  stat(file: string | number, followsLinks: boolean): number[];
+  /** Each entry's name, and then the type bits of its mode. */
+  scandir(path: string): (string | number)[];
+  access(path: string, mode: number): void;
+  mkdir(path: string, mode: number): void;
+  mkdtemp(template: string): string;
+  rmdir(path: string): void;
+  unlink(path: string): void;
+  rename(from: string, to: string): void;
+  link(from: string, to: string): void;
+  symlink(target: string, path: string): void;
+  readlink(path: string): string;
+  realpath(path: string): string;
+  copyfile(from: string, to: string): void;
+  chmod(file: string | number, mode: number): void;
+  chown(file: string | number, user: number, group: number, followsLinks: boolean): void;
+  utime(file: string | number, accessed: number, modified: number, followsLinks: boolean): void;
+  ftruncate(descriptor: number, length: number): void;
+  fsync(descriptor: number): void;
+};
+
+declare const $System: {
+  /** Each error number, with its code and its message. */
+  errors(): [number, string, string][];
+  /** The system's name, the host's name, the release, the version and the machine. */
+  uname(): string[];
+  /** The name, the home folder and the shell. */
+  user(): string[];
+  /** The real and effective user, the real and effective group, and the parent process. */
+  ids(): number[];
+  /** The microseconds spent in the program and in the system. */
+  cpuTime(): number[];
+  parallelism(): number;
+  chdir(path: string): void;
+  umask(mask: number): number;
+  kill(process: number, signal: number): void;
+  /** Calls back at each signal of a number or, with no callback, lets it have its usual effect. */
+  onSignal(signal: number, callback: (() => void) | undefined): void;
+  /** The columns and rows of a terminal, if the descriptor is one. */
+  terminalSize(descriptor: number): number[] | undefined;
+  setRawMode(descriptor: number, isRaw: boolean): void;
+  /** Each stream is `pipe`, `ignore` or a descriptor. A timeout of 0 is none. */
+  run(
+    file: string,
+    argv: string[],
+    environment: string[],
+    cwd: string | undefined,
+    streams: (string | number)[],
+    input: Uint8Array | undefined,
+    limits: [timeout: number, output: number, signal: number],
+  ): [pid: number, status: number | null, signal: number | null, errno: number, ...output: (ArrayBuffer | null)[]];
+};
+
+declare const $Hashes: {
+  names(): string[];
+  /** The state of a hash, if there is one of that name. */
+  start(name: string): object | undefined;
+  copy(state: object): object;
+  update(state: object, bytes: ArrayBufferView): void;
+  /** It leaves the state as it was. */
+  digest(state: object): ArrayBuffer;
+  blockSize(state: object): number;
+  fillRandomly(bytes: ArrayBufferView): void;
+};
+
+declare const $Urls: {
+  /** The URL's state, if the text is one. */
+  parse(text: string, base: string | undefined): object | undefined;
+  get(url: object, part: string): string;
+  /** It ignores an invalid value, and gives `false` for an invalid `href`. */
+  set(url: object, part: string, value: string): boolean;
+  domain(name: string, inUnicode: boolean): string;
+};
+
+declare const $Collation: {
+  /** A function that compares two strings. */
+  comparison(locales: unknown, options: unknown): (left: string, right: string) => number;
+  graphemes(text: string): string[];
+};
+
+declare const $Zones: {
+  /** How many seconds a zone, or the local one, is ahead at a time, and its short name then. */
+  at(zone: string | undefined, time: number): [number, string] | undefined;
+  local(): string;
+};
+
+// The globals that the runtime has of its own.
+
+interface Timer {
+  ref(): this;
+  unref(): this;
+}
+
+declare function setTimeout(callback: Callback, delay?: number, ...values: unknown[]): Timer;
+declare function setInterval(callback: Callback, delay?: number, ...values: unknown[]): Timer;
+declare function setImmediate(callback: Callback, ...values: unknown[]): Timer;
+declare function clearTimeout(timer: Timer | undefined): void;
+declare function queueMicrotask(callback: () => void): void;
+
+declare const console: { error(...values: unknown[]): void };
+declare const performance: { now(): number; timeOrigin: number };
+declare const process: {
+  argv: string[];
+  env: Record<string, string | undefined>;
+  pid: number;
+  arch: string;
+  platform: string;
+  stdout: { write(chunk: string | Uint8Array): boolean };
+  stderr: { write(chunk: string | Uint8Array): boolean };
+  emit?(name: string, ...values: unknown[]): boolean;
+  cwd(): string;
+  nextTick(callback: Callback, ...values: unknown[]): void;
+};
+
+interface ErrorConstructor {
+  captureStackTrace(error: object, above?: unknown): void;
+}

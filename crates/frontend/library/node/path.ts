@@ -1,0 +1,2 @@
+export * from "../path/posix.ts";
+export { posix, posix as default, win32 } from "../path/both.ts";

@@ -1,0 +1,2 @@
+export * from "../path.ts";
+export { posix as default } from "../../path/both.ts";

@@ -1,0 +1,2 @@
+export * from "../../path/win32.ts";
+export { posix, win32, win32 as default } from "../../path/both.ts";

@@ -1,0 +1,4 @@
+import "../web/timeline.ts";
+
+const own = performance;
+export { own as performance };

@@ -1,0 +1,2 @@
+export * from "../readline/cursor.ts";
+export * from "../readline/interface.ts";

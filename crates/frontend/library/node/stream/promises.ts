@@ -1,0 +1,4 @@
+import { promises } from "../../stream/pipeline.ts";
+
+export const { finished, pipeline } = promises;
+export default promises;

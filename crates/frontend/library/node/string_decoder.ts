@@ -1,0 +1,1 @@
+export { StringDecoder } from "../buffer/decoder.ts";

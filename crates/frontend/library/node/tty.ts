@@ -1,0 +1,1 @@
+export { isatty, ReadStream, WriteStream } from "../process/streams.ts";

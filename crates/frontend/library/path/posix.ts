@@ -1,0 +1,40 @@
+// Paths of POSIX.
+
+import { checkString } from "../internal/errors.ts";
+import { partsOf, simplify, stepsBetween } from "./common.ts";
+
+export const sep = "/";
+export const delimiter = ":";
+
+export const isAbsolute = (path: string): boolean => checkString(path, "path").startsWith("/");
+
+const parts = partsOf("/", (path) => Number(isAbsolute(path)));
+
+export const { basename, extname, parse, format } = parts;
+
+export function dirname(path: string): string {
+  return /^\/\/[^/]+\/*$/.test(path) ? "//" : parts.dirname(path);
+}
+
+export function normalize(path: string): string {
+  const root = isAbsolute(path) ? "/" : "";
+  const rest = simplify(path.split("/"), root !== "").join("/") || (root ? "" : ".");
+  return root + rest + (rest && path.endsWith("/") ? "/" : "");
+}
+
+export function join(...paths: string[]): string {
+  return normalize(paths.filter((path) => checkString(path, "path") !== "").join("/"));
+}
+
+export function resolve(...paths: string[]): string {
+  const first = paths.findLastIndex((path, index) => checkString(path, `paths[${index}]`).startsWith("/"));
+  const whole = (first < 0 ? [process.cwd(), ...paths] : paths.slice(first)).join("/");
+  return `/${simplify(whole.split("/"), true).join("/")}`;
+}
+
+export function relative(from: string, to: string): string {
+  const names = (path: string): string[] => resolve(path).split("/").filter(Boolean);
+  return stepsBetween(names(checkString(from, "from")), names(checkString(to, "to")), String).join("/");
+}
+
+export const toNamespacedPath = (path: string): string => path;

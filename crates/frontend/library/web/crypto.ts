@@ -1,0 +1,26 @@
+// The random values of https://w3c.github.io/webcrypto/.
+
+import { webInterface } from "../internal/classes.ts";
+import { DOMException } from "./exception.ts";
+
+export function getRandomValues<T extends ArrayBufferView>(array: T): T {
+  if (!/Int|Uint/.test($Library.classOf(array) ?? "")) {
+    throw new DOMException("The data argument must be an integer-type TypedArray", "TypeMismatchError");
+  }
+  if (array.byteLength > 65536) throw new DOMException("The requested length exceeds 65,536 bytes", "QuotaExceededError");
+  $Hashes.fillRandomly(array);
+  return array;
+}
+
+export function randomUUID(): string {
+  const bytes = getRandomValues(new Uint8Array(16));
+  bytes[6] = (bytes[6] & 0x0f) | 0x40;
+  bytes[8] = (bytes[8] & 0x3f) | 0x80;
+  return $Bytes.decode(bytes, "hex").replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+export class Crypto {}
+Object.assign(Crypto.prototype, { getRandomValues, randomUUID });
+webInterface(Crypto);
+
+export const crypto = new Crypto();

@@ -1,0 +1,89 @@
+// https://url.spec.whatwg.org/#url-class
+
+import { showAs, webInterface } from "../internal/classes.ts";
+import { inspectCustom } from "../internal/errors.ts";
+import { attach, scalars, URLSearchParams } from "./search_params.ts";
+
+const PARTS = "href origin protocol username password host hostname port pathname search searchParams hash".split(" ");
+
+const parse = (text: unknown, base: unknown): object | undefined =>
+  $Urls.parse(scalars(text), base === undefined ? base : scalars(base));
+
+function invalid(input: unknown, base?: unknown): Error {
+  const details = { code: "ERR_INVALID_URL", input: `${input}`, ...(base !== undefined && { base: `${base}` }) };
+  return Object.assign(new TypeError("Invalid URL"), details);
+}
+
+export class URL {
+  declare href: string;
+  declare protocol: string;
+  declare username: string;
+  declare password: string;
+  declare host: string;
+  declare hostname: string;
+  declare port: string;
+  declare pathname: string;
+  declare search: string;
+  declare hash: string;
+
+  readonly #state: object;
+  #parameters: URLSearchParams | undefined;
+
+  static {
+    for (const part of PARTS.filter((part) => !(part in this.prototype))) {
+      Object.defineProperty(this.prototype, part, {
+        get(this: URL) {
+          return $Urls.get(this.#state, part);
+        },
+        set(this: URL, value: unknown) {
+          if (!$Urls.set(this.#state, part, scalars(value))) throw invalid(value);
+          if (part === "href" || part === "search") this.#readQuery();
+        },
+        configurable: true,
+      });
+    }
+  }
+
+  constructor(text: unknown, base?: unknown) {
+    const state = parse(text, base);
+    if (!state) throw invalid(text, base);
+    this.#state = state;
+  }
+
+  static canParse(text: unknown, base?: unknown): boolean {
+    return parse(text, base) !== undefined;
+  }
+
+  static parse(text: unknown, base?: unknown): URL | null {
+    return URL.canParse(text, base) ? new URL(text, base) : null;
+  }
+
+  #readQuery(): void {
+    if (this.#parameters) attach(this.#parameters, this.search, (query) => $Urls.set(this.#state, "search", query));
+  }
+
+  get origin(): string {
+    return $Urls.get(this.#state, "origin");
+  }
+
+  get searchParams(): URLSearchParams {
+    if (!this.#parameters) {
+      this.#parameters = new URLSearchParams();
+      this.#readQuery();
+    }
+    return this.#parameters;
+  }
+
+  toString(): string {
+    return this.href;
+  }
+
+  toJSON(): string {
+    return this.href;
+  }
+
+  [inspectCustom](depth: number, options: object): unknown {
+    return showAs(this, PARTS, depth, options);
+  }
+}
+webInterface(URL);

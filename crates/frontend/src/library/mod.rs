@@ -1,0 +1,92 @@
+//! Node's modules and the web's globals, which are written in TypeScript in this crate's `library` folder.
+//!
+//! A program's IR only names them, as it names any built-in. Those that it can reach are compiled as a program of their
+//! own that runs first, so stored IR does not depend on how they are written.
+
+mod needs;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+use tsir::internal::Program;
+
+use crate::db::{Database, Db, EMBEDDED, File};
+use crate::hir::Name;
+use crate::sources::Sources;
+use crate::{generate, modules};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/library");
+
+const FOLDER: &str = "library";
+
+/// Each line has a module or a global, and then what Node has in it that the library lacks.
+const MISSING: &str = include_str!("../../lib/missing.txt");
+
+const DECLARATIONS: &[(&str, &str)] = &[
+    ("child_process", include_str!("../../lib/node/child_process.d.ts")),
+    ("fs", include_str!("../../lib/node/fs.d.ts")),
+    ("fs/promises", include_str!("../../lib/node/fs_promises.d.ts")),
+    ("os", include_str!("../../lib/node/os.d.ts")),
+    ("path", include_str!("../../lib/node/path.d.ts")),
+    ("util", include_str!("../../lib/node/util.d.ts")),
+];
+
+fn file(db: &dyn Db, path: &Path) -> Option<File> {
+    Some(db.embedded_file(&format!("{FOLDER}/{}", path.display()), FILES.get_file(path)?.contents_utf8()?))
+}
+
+/// Whether a file is the library's.
+pub(crate) fn has(db: &dyn Db, file: File) -> bool {
+    file.path(db).starts_with(Path::new(EMBEDDED).join(FOLDER))
+}
+
+pub(crate) fn imported(db: &dyn Db, from: File, specifier: &str) -> Option<File> {
+    let path = crate::overlay::normal(&from.path(db).parent()?.join(specifier));
+    file(db, path.strip_prefix(Path::new("/").join(EMBEDDED).join(FOLDER)).ok()?)
+}
+
+/// The file of one of Node's modules, if it is supported.
+pub(crate) fn module(db: &dyn Db, name: &str) -> Option<File> {
+    file(db, format!("node/{name}.ts").as_ref())
+}
+
+pub(crate) fn exports(db: &dyn Db, name: &str) -> Vec<Name> {
+    module(db, name).into_iter().flat_map(|file| modules::run_time_exports(db, file)).map(|export| export.0).collect()
+}
+
+/// What the checker knows of a module: the results that are simple. Of anything else it is unsure.
+pub(crate) fn declarations(db: &dyn Db, name: &str) -> Option<File> {
+    DECLARATIONS.iter().find(|it| it.0 == name).map(|(_, text)| db.embedded_file(&format!("node/{name}.d.ts"), text))
+}
+
+/// Whether Node has a member that is not supported. The owner is a module, or a global, or `globalThis`.
+pub(crate) fn lacks(owner: &str, name: &str) -> bool {
+    let mut rows = MISSING.lines().filter_map(|line| line.split_once(": "));
+    rows.any(|(other, names)| other == owner && names.split(' ').any(|it| it == name))
+}
+
+struct NoSources;
+
+impl Sources for NoSources {
+    fn read(&self, _: &Path) -> std::io::Result<String> {
+        Err(std::io::ErrorKind::NotFound.into())
+    }
+}
+
+/// A database whose program is a file of the library with this text.
+fn with_entry(text: impl FnOnce(&dyn Db) -> String) -> Database {
+    let mut db = Database::new(Box::new(NoSources));
+    let text = text(&db);
+    let entry = db.embed(&format!("{FOLDER}/main.ts"), &text).path(&db).to_owned();
+    db.set_entry(&entry);
+    db
+}
+
+/// The IR of as much of the library as a program can reach, if that is anything.
+pub fn library_for(program: &Program) -> Option<Program> {
+    let needs = needs::Needs::of(program);
+    (!needs.is_empty())
+        .then(|| crate::frontend::deeply(|| generate::link(&with_entry(|db| needs.entry(db)), "<library>")))
+}

@@ -1,0 +1,185 @@
+//! What an import or an export stands for.
+
+use indexmap::IndexSet;
+use tsir::internal::abi::node;
+
+use super::resolve::{Asking, Target, View, imported, is_transpiled, resolve};
+use crate::db::{Db, File, Language};
+use crate::hir::*;
+use crate::library;
+use crate::syntax::{BodyId, Definition, body, item_tree};
+
+/// What a name stands for once imports have been followed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Resolution {
+    Binding(Definition),
+    /// The namespace object of a module.
+    Module(File),
+    /// A property of a CommonJS module's exports, which are in this binding.
+    Property(Definition, Name),
+    /// One of Node's modules or an export of it, by its path as an intrinsic.
+    Builtin(Name),
+}
+
+impl Resolution {
+    pub fn of(db: &dyn Db, definition: Definition, view: View) -> Option<Self> {
+        Search { db, view, asked: Vec::new() }.binding(definition)
+    }
+
+    /// Whether it is still there once types are erased.
+    pub fn exists_at_run_time(&self, db: &dyn Db) -> bool {
+        self.binding().is_none_or(|definition| definition.data(db).storage.is_some())
+    }
+
+    pub fn binding(&self) -> Option<Definition> {
+        if let &Self::Binding(definition) = self { Some(definition) } else { None }
+    }
+
+    fn builtin(module: &str, export: Option<&str>) -> Self {
+        Self::Builtin(
+            format!("{}{module}{}", node::SCHEME, export.map(|name| format!(".{name}")).unwrap_or_default()).into(),
+        )
+    }
+}
+
+/// [ResolveExport](https://tc39.es/ecma262/#sec-resolveexport). An ambiguous name resolves to nothing.
+pub(crate) fn export(db: &dyn Db, file: File, name: &Name, view: View) -> Option<Resolution> {
+    Search { db, view, asked: Vec::new() }.export(file, name)
+}
+
+pub(super) fn import(db: &dyn Db, from: File, specifier: &Name, imported: &Imported, view: View) -> Option<Resolution> {
+    Search { db, view, asked: Vec::new() }.import(from, specifier, imported)
+}
+
+struct Search<'db> {
+    db: &'db dyn Db,
+    view: View,
+    asked: Vec<(File, Name)>,
+}
+
+impl Search<'_> {
+    fn binding(&mut self, definition: Definition) -> Option<Resolution> {
+        match definition.data(self.db).declarations.first() {
+            Some(Declaration::Import(it)) => self.import(definition.body.file(self.db), &it.specifier, &it.imported),
+            _ => Some(Resolution::Binding(definition)),
+        }
+    }
+
+    fn import(&mut self, from: File, specifier: &Name, wanted: &Imported) -> Option<Resolution> {
+        let (db, default) = (self.db, &Name::from("default"));
+        if let (Target::Builtin(module), View::Code) = (imported(db, from, specifier), self.view) {
+            let export = match wanted {
+                Imported::Name(name) => Some(&**name),
+                Imported::Namespace => None,
+                Imported::Whole => Some("default"),
+            };
+            return Some(Resolution::builtin(module, export));
+        }
+        let file = self.view.file(db, from, specifier)?;
+        let items = item_tree(db, file);
+        let (is_common_js, is_assigned) =
+            (items.format != Format::Module, items.exports.named.contains_key(&Name::from(WHOLE)));
+        let is_marked = || common_js_names(db, file).contains(&Name::from("__esModule"));
+        let is_as_tsc = is_common_js && self.view == View::Code && is_transpiled(db, from);
+        match wanted {
+            Imported::Whole if is_assigned => self.export(file, &WHOLE.into()),
+            Imported::Whole if is_common_js => self.export(file, default),
+            Imported::Namespace if is_as_tsc => self.export(file, default),
+            Imported::Namespace if is_assigned && self.view == View::Types => None,
+            Imported::Namespace | Imported::Whole => Some(Resolution::Module(file)),
+            Imported::Name(name) if name == default && is_as_tsc && is_marked() => self.property(file, name),
+            // The declarations of Node's modules describe the default export and the named ones at once.
+            Imported::Name(name)
+                if name == default && file.is_embedded(db) && file.language(db) == Language::Declarations =>
+            {
+                self.export(file, name).or(Some(Resolution::Module(file)))
+            }
+            // Node refuses a name that it cannot see in the text of CommonJS, which bundlers and `tsc` allow.
+            Imported::Name(name) if (is_common_js && items.format != Format::Json) || is_assigned => {
+                self.export(file, name).or_else(|| self.property(file, name))
+            }
+            Imported::Name(name) => self.export(file, name),
+        }
+    }
+
+    fn property(&mut self, file: File, name: &Name) -> Option<Resolution> {
+        let whole = Search { asked: Vec::new(), ..*self }.export(file, &"default".into())?.binding()?;
+        if self.view == View::Code {
+            return Some(Resolution::Property(whole, name.clone()));
+        }
+        let body = body(self.db, whole.body);
+        self.binding(Definition {
+            binding: body.declared_in(body.members_of(whole.binding)?, name, Meanings::ANY)?,
+            ..whole
+        })
+    }
+
+    fn export(&mut self, file: File, name: &Name) -> Option<Resolution> {
+        if self.asked.iter().any(|(other, other_name)| *other == file && other_name == name) {
+            return None;
+        }
+        self.asked.push((file, name.clone()));
+        let (db, exports, module) = (self.db, &item_tree(self.db, file).exports, BodyId::module(self.db, file));
+        match exports.named.get(name) {
+            Some(Export::From(import)) => self.import(file, &import.specifier, &import.imported),
+            Some(Export::Local { name, .. }) => self.binding(Definition {
+                body: module,
+                binding: body(db, module).lookup(ScopeId::ROOT, &name.name, Meanings::ANY)?,
+            }),
+            None if name == "default" => None,
+            None if !exports.passed_on.is_empty() && common_js_names(db, file).contains(name) => {
+                self.property(file, name)
+            }
+            None => {
+                let through = |star: &Import| match imported(db, file, &star.specifier) {
+                    Target::Builtin(module) if self.view == View::Code => {
+                        library::exports(db, module).contains(name).then(|| Resolution::builtin(module, Some(name)))
+                    }
+                    _ => self.export(self.view.file(db, file, &star.specifier)?, name),
+                };
+                let found: Vec<_> = exports.stars.iter().filter_map(through).collect();
+                found.first().filter(|first| found.iter().all(|other| other == *first)).cloned()
+            }
+        }
+    }
+}
+
+/// The names that can be seen in the text of a CommonJS module, and of those that it passes on.
+#[salsa::tracked]
+fn common_js_names(db: &dyn Db, file: File) -> IndexSet<Name> {
+    let (mut files, mut names) = (IndexSet::from([file]), IndexSet::new());
+    for next in 0.. {
+        let Some(&source) = files.get_index(next) else { break };
+        let exports = &item_tree(db, source).exports;
+        names.extend(exports.named.keys().cloned());
+        let targets = exports.passed_on.iter().map(|specifier| resolve(db, source, specifier.clone(), Asking::Require));
+        files.extend(targets.filter_map(|target| if let &Target::File(file) = target { Some(file) } else { None }));
+    }
+    names
+}
+
+/// The properties of a module's namespace object, sorted.
+pub(crate) fn run_time_exports(db: &dyn Db, file: File) -> Vec<(Name, Resolution)> {
+    let (mut files, mut names) = (IndexSet::from([file]), IndexSet::new());
+    for next in 0.. {
+        let Some(&source) = files.get_index(next) else { break };
+        let exports = &item_tree(db, source).exports;
+        let is_value = |export: &Export| {
+            !matches!(export, Export::Local { type_only: true, .. } | Export::From(Import { type_only: true, .. }))
+        };
+        names.extend(exports.named.iter().filter(|(_, export)| is_value(export)).map(|(name, _)| name.clone()));
+        names.extend(
+            (!exports.passed_on.is_empty()).then(|| common_js_names(db, source)).into_iter().flatten().cloned(),
+        );
+        for star in exports.stars.iter().filter(|star| !star.type_only) {
+            match *imported(db, source, &star.specifier) {
+                Target::File(other) => _ = files.insert(other),
+                Target::Builtin(module) => names.extend(library::exports(db, module)),
+                Target::Addon | Target::Missing(_) => {}
+            }
+        }
+    }
+    names.sort_by(|left, right| left.encode_utf16().cmp(right.encode_utf16()));
+    let resolved = names.into_iter().filter_map(|name| export(db, file, &name, View::Code).map(|found| (name, found)));
+    resolved.filter(|(_, found)| found.exists_at_run_time(db)).collect()
+}

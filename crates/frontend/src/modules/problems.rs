@@ -1,0 +1,131 @@
+//! What is wrong with a file's imports and exports.
+
+use indexmap::IndexSet;
+
+use super::exports::import;
+use super::graph::{is_erased, runs};
+use super::resolve::{Asking, Target, View, imported, imported_file, is_path, resolve};
+use crate::db::{Db, File, Language, file_label};
+use crate::diagnostic::{Code, Diagnostic, Problem};
+use crate::hir::*;
+use crate::library;
+use crate::syntax::{BodyId, body, item_tree, lowered};
+
+pub(crate) fn missing_module(specifier: &Ident) -> Problem {
+    Problem::new(2307, specifier.anchor, format!("cannot find the module `{}`", specifier.name))
+}
+
+pub(crate) fn missing_export(db: &dyn Db, source: File, specifier: &str, name: &Name, at: Anchor) -> Problem {
+    let is_declared = body(db, BodyId::module(db, source)).declared_in(ScopeId::ROOT, name, Meanings::ANY).is_some();
+    let (code, hint) = match crate::spelling::nearest(name, item_tree(db, source).exports.named.keys()) {
+        _ if name == "default" => (1192, String::new()),
+        Some(meant) => (2724, format!("; did you mean `{meant}`?")),
+        None if is_declared => (2459, ", though it declares it".into()),
+        None => (2305, String::new()),
+    };
+    Problem::new(code, at, format!("`{specifier}` does not export `{name}`{hint}"))
+}
+
+pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    let late =
+        item_tree(db, file).late_requests.iter().zip(&lowered(db, file).late_spans).filter_map(|(request, &span)| {
+            let target = resolve(
+                db,
+                file,
+                request.pattern.clone(),
+                if request.is_required { Asking::Require } else { Asking::Import },
+            );
+            // What is asked for late may be optional, and the program can catch its absence.
+            let is_optional = file.is_in_package(db) || matches!(target, Target::Missing(_));
+            let problem = unloadable(db, &request.pattern, target, span)
+                .filter(|_| !request.is_guarded && !request.pattern.contains('*'))?;
+            Some(problem.only_warning_if(is_optional).locate(db, file))
+        });
+    problems(db, file).iter().map(|problem| problem.locate(db, BodyId::module(db, file))).chain(late).collect()
+}
+
+/// The first mistake that Node would find in loading a module, with all that this imports.
+#[salsa::tracked]
+pub(super) fn load_fault(db: &dyn Db, file: File) -> Option<String> {
+    let mut files = IndexSet::from([file]);
+    for next in 0.. {
+        let &file = files.get_index(next)?;
+        let syntax = lowered(db, file).problems.iter().map(|it| (it.code, it.message.clone()));
+        let mut all = syntax.chain(problems(db, file).into_iter().map(|it| (it.code, it.message)));
+        if let Some((_, message)) = all.find(|it| it.0 != Code::Unsupported) {
+            return Some(format!("{}: {message}", file_label(db, file)));
+        }
+        let running = item_tree(db, file).requests.iter().filter(|request| runs(db, file, request));
+        files.extend(running.filter_map(|request| imported_file(db, file, &request.specifier.name)));
+    }
+    None
+}
+
+fn unloadable<At>(db: &dyn Db, specifier: &str, target: &Target, at: At) -> Option<Problem<At>> {
+    let package = specifier.split('/').take(1 + usize::from(specifier.starts_with('@'))).collect::<Vec<_>>().join("/");
+    Some(match target {
+        Target::Builtin(name) if library::module(db, name).is_none() => Problem::not_yet(at, &format!("node:{name}")),
+        Target::Addon => Problem::unsupported(at, &format!("the native addon `{specifier}`")),
+        Target::Missing(Some(reason)) => Problem::new(2307, at, format!("cannot load `{specifier}`: {reason}")),
+        Target::Missing(None) if is_path(specifier) || package != specifier || specifier.contains([':', '#']) => {
+            Problem::new(2307, at, format!("cannot find the module `{specifier}`"))
+        }
+        Target::Missing(None) => {
+            Problem::new(2307, at, format!("cannot find the package `{package}`; is it installed?"))
+        }
+        Target::File(source) if source.language(db) == Language::Declarations => {
+            Problem::new(2307, at, format!("`{specifier}` has declarations but no code"))
+        }
+        Target::Builtin(_) | Target::File(_) => return None,
+    })
+}
+
+/// A module that has faults of its own is not blamed for what it lacks.
+fn is_whole(db: &dyn Db, file: File) -> bool {
+    let is_found =
+        |it: &Request| !runs(db, file, it) || !matches!(imported(db, file, &it.specifier.name), Target::Missing(_));
+    !item_tree(db, file).broken && item_tree(db, file).requests.iter().all(is_found)
+}
+
+fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
+    let (items, module, mut problems) = (item_tree(db, file), BodyId::module(db, file), Vec::new());
+    for request in items.requests.iter().filter(|request| runs(db, file, request)) {
+        let (Ident { name: specifier, anchor }, is_in_package) = (&request.specifier, file.is_in_package(db));
+        let target = imported(db, file, specifier);
+        if let Some(problem) = unloadable(db, specifier, target, *anchor) {
+            problems.push(problem.only_warning_if(is_in_package && matches!(target, Target::Builtin(_))));
+            continue;
+        }
+        for requested in request.names.iter().filter(|name| !is_erased(db, file, request, name)) {
+            let (Imported::Name(name), at) = (&requested.imported, requested.anchor) else { continue };
+            problems.extend(match *target {
+                Target::Builtin(module) if library::lacks(module, name) => {
+                    Some(Problem::not_yet(at, &format!("{module}.{name}")).only_warning_if(is_in_package))
+                }
+                // A name that is only exported again may be a type, which the library does not know of.
+                Target::Builtin(module)
+                    if requested.local.is_some()
+                        && name != "default"
+                        && !library::exports(db, module).contains(name) =>
+                {
+                    Some(Problem::new(2305, at, format!("`{specifier}` does not export `{name}`")))
+                }
+                Target::File(source)
+                    if is_whole(db, source)
+                        && import(db, file, specifier, &requested.imported, View::Code).is_none() =>
+                {
+                    Some(missing_export(db, source, specifier, name, at))
+                }
+                _ => None,
+            });
+        }
+    }
+    for export in items.exports.named.values() {
+        if let Export::Local { name, .. } = export
+            && body(db, module).lookup(ScopeId::ROOT, &name.name, Meanings::ANY).is_none()
+        {
+            problems.push(Problem::new(2304, name.anchor, format!("cannot find the name `{}`", name.name)));
+        }
+    }
+    problems
+}

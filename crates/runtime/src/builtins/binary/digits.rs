@@ -1,0 +1,174 @@
+//! Bytes as base64 and as hexadecimal, and [the methods of `Uint8Array`](https://tc39.es/ecma262/#sec-uint8array) for
+//! those. The decoders give what came before a fault, which the crates for this do not.
+
+use super::{View, buffer_of, bytes_of};
+use crate::abi::layout::ElementType;
+use crate::builtins::prelude::*;
+
+pub const STATICS: &[Method] = &[
+    Method::new("fromBase64", 1, |cx, call| read_base64(cx, call, false)?.into_array(cx)),
+    Method::new("fromHex", 1, |cx, call| read_hex(cx, call, false)?.into_array(cx)),
+];
+
+pub const METHODS: &[Method] = &[
+    Method::new("toBase64", 0, |cx, call| {
+        let (_, options) = (this(cx, call)?, options_of(cx, call.argument(0))?);
+        let is_for_urls = choice(cx, options, "alphabet", ALPHABETS)? == 1;
+        let pads = !options.map_or(Ok(Value::FALSE), |options| options.get(cx, "omitPadding"))?.is_truthy();
+        this(cx, call)?.checked_bytes(cx)?;
+        let text = base64(bytes_of(cx, call.this)?, is_for_urls, pads);
+        Ok(cx.string(&text))
+    }),
+    Method::new("setFromBase64", 1, |cx, call| read_base64(cx, call, true)?.store(cx, call)),
+    Method::new("toHex", 0, |cx, call| {
+        this(cx, call)?.checked_bytes(cx)?;
+        let text = hex(bytes_of(cx, call.this)?);
+        Ok(cx.string(&text))
+    }),
+    Method::new("setFromHex", 1, |cx, call| read_hex(cx, call, true)?.store(cx, call)),
+];
+
+const ALPHABETS: &[&str] = &["base64", "base64url"];
+
+pub fn hex(bytes: &[u8]) -> String {
+    let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble & 15)]);
+    bytes.iter().flat_map(|&byte| [digit(byte >> 4), digit(byte)]).collect()
+}
+
+/// The bytes up to the first pair that is not two digits.
+pub fn hex_prefix(text: Units, most: usize) -> Vec<u8> {
+    let digit = |at| char::from_u32(text.get(at)?.into())?.to_digit(16);
+    (0..most).map_while(|at| Some((digit(2 * at)? << 4 | digit(2 * at + 1)?) as u8)).collect()
+}
+
+pub fn base64(bytes: &[u8], is_for_urls: bool, pads: bool) -> String {
+    let mut alphabet = *b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    if is_for_urls {
+        alphabet[62..].copy_from_slice(b"-_");
+    }
+    let mut text = String::with_capacity(bytes.len().div_ceil(3) * 4);
+    for chunk in bytes.chunks(3) {
+        let bits = chunk.iter().zip([16, 8, 0]).fold(0, |bits, (&byte, shift)| bits | usize::from(byte) << shift);
+        text.extend([18, 12, 6, 0][..=chunk.len()].iter().map(|shift| char::from(alphabet[bits >> shift & 63])));
+        text.extend(std::iter::repeat_n('=', if pads { 3 - chunk.len() } else { 0 }));
+    }
+    text
+}
+
+pub fn sextet(unit: u16, is_for_urls: bool) -> Option<u8> {
+    match (u8::try_from(unit).ok()?, is_for_urls) {
+        (letter @ b'A'..=b'Z', _) => Some(letter - b'A'),
+        (letter @ b'a'..=b'z', _) => Some(letter - b'a' + 26),
+        (digit @ b'0'..=b'9', _) => Some(digit - b'0' + 52),
+        (b'+', false) | (b'-', true) => Some(62),
+        (b'/', false) | (b'_', true) => Some(63),
+        _ => None,
+    }
+}
+
+/// The whole bytes in at most four sextets.
+pub fn bytes_of_sextets(chunk: &[u8]) -> impl Iterator<Item = u8> + use<> {
+    let bits = chunk.iter().zip([26, 20, 14, 8]).fold(0, |bits, (&sextet, shift)| bits | u32::from(sextet) << shift);
+    bits.to_be_bytes().into_iter().take(chunk.len() * 6 / 8)
+}
+
+#[derive(Default)]
+struct Decoded {
+    bytes: Vec<u8>,
+    /// How much of the text they come from.
+    read: usize,
+    is_faulty: bool,
+}
+
+impl Decoded {
+    fn checked(&self, cx: &mut Context) -> Completion<()> {
+        if self.is_faulty { Err(cx.error(Builtin::SyntaxError, "The input is not validly encoded")) } else { Ok(()) }
+    }
+
+    fn into_array(self, cx: &mut Context) -> Completion {
+        let buffer = self.checked(cx).and_then(|()| buffer_of(cx, &self.bytes))?.to_object(cx)?;
+        let prototype = cx.prototype(Builtin::Uint8Array);
+        Ok(View::create(cx, prototype, Some(ElementType::Uint8), buffer, 0, Some(self.bytes.len())).into())
+    }
+
+    fn store(self, cx: &mut Context, call: &Call) -> Completion {
+        this(cx, call)?.checked_bytes(cx)?.iter().zip(&self.bytes).for_each(|(place, &byte)| place.set(byte));
+        self.checked(cx)
+            .map(|()| Object::of(cx, &[("read", self.read.into()), ("written", self.bytes.len().into())]).into())
+    }
+}
+
+fn this<'a>(cx: &mut Context, call: &Call) -> Completion<&'a View> {
+    call.this
+        .as_typed_array()
+        .filter(|view| view.ty() == ElementType::Uint8)
+        .ok_or_else(|| call.incompatible_receiver(cx))
+}
+
+fn options_of(cx: &mut Context, options: Value) -> Completion<Option<Object>> {
+    options.defined().map(|it| it.as_object().ok_or_else(|| cx.type_error("The options must be an object"))).transpose()
+}
+
+/// Which of some strings an option is. The first is the default.
+fn choice(cx: &mut Context, options: Option<Object>, name: &str, choices: &[&str]) -> Completion<usize> {
+    let Some(value) = options.map(|it| it.get(cx, name)).transpose()?.and_then(Value::defined) else { return Ok(0) };
+    let found = value.as_string().and_then(|text| choices.iter().position(|choice| text.units(cx).is(choice)));
+    found.ok_or_else(|| cx.type_error(&format!("Invalid value of the option {name}")))
+}
+
+fn text_of<'a>(cx: &mut Context, call: &Call, is_method: bool) -> Completion<Units<'a>> {
+    is_method.then(|| this(cx, call)).transpose()?;
+    Ok(call.argument(0).as_string().ok_or_else(|| cx.type_error("The input must be a string"))?.units(cx))
+}
+
+fn room(cx: &mut Context, call: &Call, is_method: bool) -> Completion<usize> {
+    if is_method { this(cx, call)?.checked_len(cx) } else { Ok(usize::MAX) }
+}
+
+fn read_hex(cx: &mut Context, call: &Call, is_method: bool) -> Completion<Decoded> {
+    let (text, room) = (text_of(cx, call, is_method)?, room(cx, call, is_method)?);
+    let is_even = text.len() % 2 == 0;
+    let bytes = hex_prefix(text, if is_even { room } else { 0 });
+    Ok(Decoded { read: 2 * bytes.len(), is_faulty: !is_even || bytes.len() < room.min(text.len() / 2), bytes })
+}
+
+/// [FromBase64](https://tc39.es/ecma262/#sec-frombase64).
+fn read_base64(cx: &mut Context, call: &Call, is_method: bool) -> Completion<Decoded> {
+    let (text, options) = (text_of(cx, call, is_method)?, options_of(cx, call.argument(1))?);
+    let is_for_urls = choice(cx, options, "alphabet", ALPHABETS)? == 1;
+    let last = choice(cx, options, "lastChunkHandling", &["loose", "strict", "stop-before-partial"])?;
+    let (is_strict, stops_early, room) = (last == 1, last == 2, room(cx, call, is_method)?);
+    let (mut found, mut chunk) = (Decoded::default(), Vec::new());
+    let mut units = text.iter().enumerate().filter(|(_, unit)| !matches!(unit, 9 | 10 | 12 | 13 | 32)).peekable();
+    while found.bytes.len() < room
+        && let Some((at, unit)) = units.next_if(|&(_, unit)| unit != b'='.into())
+    {
+        let Some(sextet) = sextet(unit, is_for_urls) else { return Ok(Decoded { is_faulty: true, ..found }) };
+        chunk.push(sextet);
+        if found.bytes.len() + chunk.len() - 1 > room {
+            return Ok(found);
+        } else if chunk.len() == 4 {
+            found.bytes.extend(bytes_of_sextets(&chunk));
+            found.read = at + 1;
+            chunk.clear();
+        }
+    }
+    if found.bytes.len() == room {
+        return Ok(found);
+    }
+    let padding = std::iter::from_fn(|| units.next_if(|&(_, unit)| unit == b'='.into())).count();
+    let is_whole = (chunk.is_empty() && padding == 0) || (chunk.len() >= 2 && chunk.len() + padding == 4);
+    let has_spare_bits = chunk.last().is_some_and(|last| last & ((1 << (chunk.len() * 6 % 8)) - 1) != 0);
+    let is_partial = !is_whole && (padding == 0 || (chunk.len(), padding) == (2, 1));
+    let is_loose_end = last == 0 && padding == 0 && chunk.len() >= 2;
+    if units.next().is_some()
+        || !(is_whole || is_loose_end || (is_partial && stops_early))
+        || (is_strict && has_spare_bits)
+    {
+        found.is_faulty = true;
+    } else if is_whole || is_loose_end {
+        found.bytes.extend(bytes_of_sextets(&chunk));
+        found.read = text.len();
+    }
+    Ok(found)
+}

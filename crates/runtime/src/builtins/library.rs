@@ -1,0 +1,131 @@
+//! Where the runtime meets the library that is written in TypeScript, whose `native.d.ts` says what each function does.
+
+use super::prelude::*;
+use super::{console, inspect, namespace, support};
+use crate::abi::node;
+
+pub static LIBRARY: Definition = Definition {
+    statics: &[
+        Method::new("provide", 2, |cx, call| provide(cx, call.argument(0), call.argument(1))),
+        Method::new("module", 3, |cx, call| {
+            let named = call.argument(1).to_object(cx)?;
+            named.put(cx, "default", call.argument(2), Flags::DATA);
+            namespace::of_object(cx, named).and_then(|module| provide(cx, call.argument(0), module))
+        }),
+        Method::new("global", 2, |cx, call| {
+            let key = call.argument(0).to_key(cx)?;
+            cx.realm.global().put(cx, key, call.argument(1), Flags::HIDDEN);
+            Ok(Value::UNDEFINED)
+        }),
+        Method::new("classOf", 1, |cx, call| {
+            let class = call.argument(0).as_object().and_then(inspect::class_of);
+            Ok(class.map_or(Value::UNDEFINED, |class| cx.string(class)))
+        }),
+        Method::new("isConstructor", 1, |_, call| Ok(call.argument(0).is_constructor().into())),
+        Method::new("inspect", 2, |cx, call| {
+            let options = inspect::Options::usual(cx)?.with(cx, call.argument(1))?;
+            inspect::show(cx, call.argument(0), options).map(|text| cx.string(&text))
+        }),
+        Method::new("inspectDefaults", 0, |cx, _| Ok(inspect::Options::defaults(cx))),
+        Method::new("format", 1, |cx, call| {
+            let options = inspect::Options::usual(cx)?.with(cx, call.argument(0))?;
+            inspect::format(cx, &Call { arguments: call.rest(1), ..*call }, options).map(|text| cx.string(&text))
+        }),
+        Method::new("console", 1, |cx, call| {
+            let made = Object::new(cx);
+            console::add_methods(cx, made, call.argument(0));
+            Ok(made.into())
+        }),
+        Method::new("builtinModules", 0, |cx, _| Ok(Array::of_texts(cx, node::modules()).into())),
+        Method::new("requireOf", 1, support::require_of),
+        Method::new("later", 1, |cx, call| {
+            cx.jobs.completions.push_back(call.argument(0));
+            Ok(Value::UNDEFINED)
+        }),
+        Method::new("whenReadable", 2, |cx, call| {
+            match (call.argument(0).to_int32(cx)?, call.argument(1).defined()) {
+                (descriptor, Some(callback)) => {
+                    cx.may_use_files().map(|()| cx.jobs.reactor.watch(descriptor, callback, true))?
+                }
+                (descriptor, None) => _ = cx.jobs.reactor.forget(descriptor),
+            }
+            Ok(Value::UNDEFINED)
+        }),
+    ],
+    ..Definition::EMPTY
+};
+
+fn provided(cx: &mut Context) -> Completion<Object> {
+    cx.singleton("library", |cx| Object::with_prototype(cx, None).into()).to_object(cx)
+}
+
+fn provide(cx: &mut Context, name: Value, value: Value) -> Completion {
+    let key = name.to_key(cx)?;
+    provided(cx)?.put(cx, key, value, Flags::DATA);
+    Ok(value)
+}
+
+/// What the library has provided under a name, or one of the runtime's parts, or a module that Node has and this lacks.
+pub fn find(cx: &mut Context, name: &str) -> Completion {
+    let found = provided(cx)?.get(cx, name)?;
+    let made = match cx.parts.iter().find(|part| part.name == name) {
+        _ if !found.is_undefined() => return Ok(found),
+        Some(&part) => {
+            let object = Object::new(cx);
+            cx.add_methods(object, part.methods);
+            object
+        }
+        None if name.starts_with(node::SCHEME) => Object::holding(cx, Missing(name.into())),
+        None => return Ok(found),
+    };
+    provided(cx)?.put(cx, name, made, Flags::DATA);
+    Ok(made.into())
+}
+
+/// Calls a function that is linked only into programs that spell the name of a method which needs it.
+pub fn call(cx: &mut Context, name: &str, this: Value, arguments: &[Value]) -> Completion {
+    let function = match find(cx, name)?.defined() {
+        Some(provided) => provided,
+        None => cx.intrinsic(name)?,
+    };
+    if !function.is_callable() {
+        return Err(cx.type_error(&format!("Reaching `{name}` by a computed name is not supported")));
+    }
+    cx.call(function, this, arguments)
+}
+
+/// A module that is not supported. A package may load it, and reading an export throws.
+struct Missing(String);
+
+trace_fields!(Missing);
+
+impl Payload for Missing {
+    fn exotic(&self) -> Option<&dyn Exotic> {
+        Some(self)
+    }
+}
+
+impl Exotic for Missing {
+    fn get_own(&self, cx: &mut Context, object: Object, key: Key) -> Completion<Option<Property>> {
+        match key.text(cx).as_str() {
+            "default" => Ok(Some(Property::data(object, Flags::NONE))),
+            "then" | "__esModule" => Ok(None),
+            _ if key.as_symbol().is_some() => Ok(None),
+            _ => {
+                Err(cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", &format!("`{}` is not supported yet", self.0)))
+            }
+        }
+    }
+
+    fn get(&self, cx: &mut Context, object: Object, key: Key, _: Value) -> Completion {
+        Ok(self.get_own(cx, object, key)?.and_then(Property::data_value).unwrap_or_default())
+    }
+
+    fn define(&self, _: &mut Context, _: Object, _: Key, _: Descriptor) -> Completion<bool> {
+        Ok(false)
+    }
+
+    fn delete(&self, _: &mut Context, _: Object, _: Key) -> Completion<bool> {
+        Ok(true)
+    }
+}
