@@ -44,7 +44,8 @@ fn check(expectation: &Path, engine: &str, level: &str, stress: &str) -> Result<
         write_ir(&entry, &file)?;
         entry = file;
     }
-    let ran = tsirc().args(["run", level]).arg(entry).env("TSIR_GC_STRESS", stress).output()?;
+    let scratch = tempfile::tempdir()?;
+    let ran = tsirc().args(["run", level]).arg(entry).env("TSIR_GC_STRESS", stress).current_dir(&scratch).output()?;
     let (expected, printed) = (fs::read_to_string(expectation)?, String::from_utf8_lossy(&ran.stdout));
     if printed == expected && ran.status.code() == Some(status) {
         return Ok(());

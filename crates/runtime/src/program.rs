@@ -70,7 +70,9 @@ impl Context {
         units.into_iter().try_for_each(|unit| self.load(unit))?;
         let shape = self.closure_shape(main.kind);
         let main = Function::compiled(self, shape, main, &[]);
-        main.enter(self, Value::UNDEFINED, Value::UNDEFINED, &[])
+        let promise = main.enter(self, Value::UNDEFINED, Value::UNDEFINED, &[])?;
+        // Node runs modules that await as a microtask, so only after others do the ticks come first.
+        if promise.is_object() { Ok(promise) } else { self.run_ticks().and(Ok(promise)) }
     }
 
     /// Runs the event loop until it is empty, and `beforeExit` has added nothing to it.

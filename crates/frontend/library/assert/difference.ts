@@ -8,7 +8,9 @@ const MOST_SHARED_SHOWN = 5;
 
 function align(actual: string[], expected: string[]): Line[] {
   const same = (left: number, right: number): boolean =>
-    left < actual.length && right < expected.length && actual[left].replace(/,$/, "") === expected[right].replace(/,$/, "");
+    left < actual.length &&
+    right < expected.length &&
+    actual[left].replace(/,$/, "") === expected[right].replace(/,$/, "");
   const width = expected.length + 1;
   const longest = new Uint32Array(actual.length * width < MOST_PAIRS ? (actual.length + 1) * width : 0);
   for (let left = longest.length > 0 ? actual.length - 1 : -1; left >= 0; left--) {
@@ -34,7 +36,8 @@ export function difference(actual: string, expected: string): string {
       shared.push(`  ${text}`);
       continue;
     }
-    if (shared.length > MOST_SHARED_SHOWN + 2) skips = shared.splice(MOST_SHARED_SHOWN, shared.length - MOST_SHARED_SHOWN - 1, "...").length > 0;
+    if (shared.length > MOST_SHARED_SHOWN + 2)
+      skips = shared.splice(MOST_SHARED_SHOWN, shared.length - MOST_SHARED_SHOWN - 1, "...").length > 0;
     shown.push(...shared.splice(0), `${mark} ${text}`);
   }
   return `+ actual - expected\n${skips ? "... Skipped lines\n" : ""}\n${[...shown, ...shared.slice(0, MOST_SHARED_SHOWN)].join("\n")}`;

@@ -3,7 +3,14 @@
 import { hide } from "../internal/classes.ts";
 import { difference } from "./difference.ts";
 
-const SHOWING = { compact: false, customInspect: false, depth: 1000, maxArrayLength: Infinity, sorted: true, getters: true };
+const SHOWING = {
+  compact: false,
+  customInspect: false,
+  depth: 1000,
+  maxArrayLength: Infinity,
+  sorted: true,
+  getters: true,
+};
 /** Two values that are this short together are shown on one line. */
 const SHORT = 12;
 
@@ -19,8 +26,13 @@ const EQUAL: Record<string, string> = {
 function inequality(actual: unknown, expected: unknown, operator: string, message?: string): string {
   const [left, right] = [show(actual), show(expected)];
   const areObjects = isObject(actual) && isObject(expected);
-  if (left === right && areObjects) return `${message || "Values have same structure but are not reference-equal:"}\n\n${left}\n`;
-  const heading = message || (areObjects && operator === "strictEqual" ? 'Expected "actual" to be reference-equal to "expected":' : EQUAL[operator]);
+  if (left === right && areObjects)
+    return `${message || "Values have same structure but are not reference-equal:"}\n\n${left}\n`;
+  const heading =
+    message ||
+    (areObjects && operator === "strictEqual"
+      ? 'Expected "actual" to be reference-equal to "expected":'
+      : EQUAL[operator]);
   const quotes = 2 * [actual, expected].filter((value) => typeof value === "string").length;
   const isSimple = !left.includes("\n") && !right.includes("\n");
   if (isSimple && left.length + right.length - quotes <= SHORT && (actual !== 0 || expected !== 0)) {
@@ -39,7 +51,9 @@ export function describe(actual: unknown, expected: unknown, operator: string, m
     shown.includes("\n") ? `${heading}\n\n${shown}\n` : heading + (shown.length > 5 ? "\n\n" : " ") + shown;
   switch (operator) {
     case "notStrictEqual":
-      return after(`Expected "actual" ${isObject(actual) ? 'not to be reference-equal to "expected"' : "to be strictly unequal to"}:`);
+      return after(
+        `Expected "actual" ${isObject(actual) ? 'not to be reference-equal to "expected"' : "to be strictly unequal to"}:`,
+      );
     case "notDeepStrictEqual":
       return after('Expected "actual" not to be strictly deep-equal to:');
     case "deepEqual":
@@ -59,9 +73,18 @@ export interface Failure {
 
 export class AssertionError extends Error {
   constructor({ message, actual, expected, operator }: Failure) {
-    super(describe(actual, expected, operator!, message === undefined || message === null ? undefined : String(message)));
+    super(
+      describe(actual, expected, operator!, message === undefined || message === null ? undefined : String(message)),
+    );
     hide(this, "name", "AssertionError");
-    Object.assign(this, { generatedMessage: !message, code: "ERR_ASSERTION", actual, expected, operator, diff: "simple" });
+    Object.assign(this, {
+      generatedMessage: !message,
+      code: "ERR_ASSERTION",
+      actual,
+      expected,
+      operator,
+      diff: "simple",
+    });
     this.stack = this.stack!.replace(/^Error/, "AssertionError [ERR_ASSERTION]");
   }
 
@@ -73,5 +96,7 @@ export class AssertionError extends Error {
 /** Throws the caller's message if that is an error. `generated` is the message for when there is none. */
 export function raise(failure: Failure, generated?: string): never {
   if (failure.message instanceof Error) throw failure.message;
-  throw Object.assign(new AssertionError({ ...failure, message: failure.message ?? generated }), { generatedMessage: !failure.message });
+  throw Object.assign(new AssertionError({ ...failure, message: failure.message ?? generated }), {
+    generatedMessage: !failure.message,
+  });
 }

@@ -18,8 +18,12 @@ function outcomeOf(work: unknown): Outcome {
 
 async function settlementOf(work: any): Promise<Outcome> {
   const promise = typeof work === "function" ? work() : work;
-  if (typeof promise?.then !== "function") throw wrongType("promiseFn", "of type function or an instance of Promise", work);
-  return promise.then(() => undefined, (error: unknown) => ({ error }));
+  if (typeof promise?.then !== "function")
+    throw wrongType("promiseFn", "of type function or an instance of Promise", work);
+  return promise.then(
+    () => undefined,
+    (error: unknown) => ({ error }),
+  );
 }
 
 class Comparison {}
@@ -33,7 +37,10 @@ function mismatch(error: any, expected: any): string | undefined {
   if (typeof expected === "function") {
     if (expected.prototype && error instanceof expected) return undefined;
     if (expected === Error || expected.prototype instanceof Error) {
-      const got = error instanceof Error ? `"${error.constructor.name}"\n\nError message:\n\n${error.message}` : `"${$Library.inspect(error, { depth: -1 })}"`;
+      const got =
+        error instanceof Error
+          ? `"${error.constructor.name}"\n\nError message:\n\n${error.message}`
+          : `"${$Library.inspect(error, { depth: -1 })}"`;
       return `The error is expected to be an instance of "${expected.name}". Received ${got}`;
     }
     const verdict = expected.call({}, error);
@@ -47,7 +54,10 @@ function mismatch(error: any, expected: any): string | undefined {
     (typeof error[key] === "string" && expected[key] instanceof RegExp && expected[key].test(error[key])) ||
     (key in error && deeplyEqual(error[key], expected[key], "strict"));
   const part = (of: any): object =>
-    Object.assign(new Comparison(), ...keys.filter((key) => key in of).map((key) => ({ [key]: (fits(key) ? error : of)[key] })));
+    Object.assign(
+      new Comparison(),
+      ...keys.filter((key) => key in of).map((key) => ({ [key]: (fits(key) ? error : of)[key] })),
+    );
   return keys.every(fits) ? undefined : describe(part(error), part(expected), "deepStrictEqual");
 }
 
@@ -66,7 +76,12 @@ function forbid(outcome: Outcome, operator: string, expected: any, message?: unk
   if (!outcome) return;
   if (expected && mismatch(outcome.error, expected)) throw outcome.error;
   const unwanted = `Got unwanted ${operator === "doesNotThrow" ? "exception" : "rejection"}${message ? `: ${message}` : "."}`;
-  raise({ actual: outcome.error, expected, operator, message: `${unwanted}\nActual message: "${outcome.error?.message}"` });
+  raise({
+    actual: outcome.error,
+    expected,
+    operator,
+    message: `${unwanted}\nActual message: "${outcome.error?.message}"`,
+  });
 }
 
 export function throws(work: unknown, expected?: unknown, message?: unknown): void {

@@ -1,7 +1,15 @@
 // Node's `Buffer`.
 
 import { exposeMembers } from "../internal/classes.ts";
-import { checkInteger, checkString, coded, inspectCustom, outOfRange, wrongType, wrongValue } from "../internal/errors.ts";
+import {
+  checkInteger,
+  checkString,
+  coded,
+  inspectCustom,
+  outOfRange,
+  wrongType,
+  wrongValue,
+} from "../internal/errors.ts";
 import { encodingOf, findEncoding, joinBytes, unfinishedUtf8 } from "./encodings.ts";
 import { addNumberMethods } from "./numbers.ts";
 
@@ -99,7 +107,12 @@ export class Bytes extends Uint8Array {
     return find(this, needle, from, encoding, false) >= 0;
   }
 
-  override fill(value: Needle, start: number | string = 0, end: number | string = this.length, encoding?: string): this {
+  override fill(
+    value: Needle,
+    start: number | string = 0,
+    end: number | string = this.length,
+    encoding?: string,
+  ): this {
     if (typeof start === "string") [start, encoding] = [0, start];
     if (typeof end === "string") [end, encoding] = [this.length, end];
     const part = this.subarray(checkInteger(start, "offset"), checkInteger(end, "end", 0, this.length));
@@ -180,11 +193,12 @@ const statics = {
   allocUnsafe: (size: number): Bytes => alloc(size),
   allocUnsafeSlow: (size: number): Bytes => alloc(size),
   isBuffer: (value: unknown): value is Bytes => value instanceof Bytes,
-  compare: (left: unknown, right: unknown): number => $Bytes.compare(checkBytes(left, "buf1"), checkBytes(right, "buf2")),
+  compare: (left: unknown, right: unknown): number =>
+    $Bytes.compare(checkBytes(left, "buf1"), checkBytes(right, "buf2")),
   isEncoding: (name: unknown): boolean => typeof name === "string" && name !== "" && findEncoding(name) !== undefined,
   concat(list: Uint8Array[], length?: number): Bytes {
     if (!Array.isArray(list)) throw wrongType("list", "an instance of Array", list);
-    list.forEach((part, index) => checkBytes(part, `list[${index}]`));
+    for (const [index, part] of list.entries()) checkBytes(part, `list[${index}]`);
     return new Bytes(joinBytes(list, length === undefined ? undefined : checkInteger(length, "length")));
   },
   byteLength(data: unknown, encoding?: string): number {

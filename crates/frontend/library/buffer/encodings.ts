@@ -43,7 +43,10 @@ export function bytesOf(data: unknown, encoding: unknown, name: string): Uint8Ar
   throw wrongType(name, "of type string or an instance of Buffer, TypedArray, or DataView", data);
 }
 
-export function joinBytes(parts: Uint8Array[], length = parts.reduce((sum, part) => sum + part.length, 0)): ArrayBuffer {
+export function joinBytes(
+  parts: Uint8Array[],
+  length = parts.reduce((sum, part) => sum + part.length, 0),
+): ArrayBuffer {
   const all = new Uint8Array(length);
   let at = 0;
   for (const part of parts) {

@@ -5,7 +5,11 @@ import { bytesOf } from "../buffer/encodings.ts";
 import { checkInteger, checkString, coded } from "../internal/errors.ts";
 
 const start = (name: string): object | undefined =>
-  $Hashes.start(checkString(name, "algorithm").toLowerCase().replace(/^(rsa-)?(sha)-?(?=[1-5]\d\d|1$)/, "$2"));
+  $Hashes.start(
+    checkString(name, "algorithm")
+      .toLowerCase()
+      .replace(/^(rsa-)?(sha)-?(?=[1-5]\d\d|1$)/, "$2"),
+  );
 
 const finalized = (): Error => coded(Error, "ERR_CRYPTO_HASH_FINALIZED", "Digest already called");
 
@@ -81,7 +85,10 @@ export function pbkdf2Sync(password: unknown, salt: unknown, rounds: number, len
   const key = Buffer.alloc(checkInteger(length, "keylen", 0, 2 ** 31 - 1));
   checkInteger(rounds, "iterations", 1, 2 ** 31 - 1);
   for (let block = 1, done = 0; done < length; block++) {
-    let last = Buffer.concat([bytesOf(salt, undefined, "salt"), Buffer.of(block >>> 24, block >>> 16, block >>> 8, block)]);
+    let last = Buffer.concat([
+      bytesOf(salt, undefined, "salt"),
+      Buffer.of(block >>> 24, block >>> 16, block >>> 8, block),
+    ]);
     for (let round = 0; round < rounds; round++) {
       last = sign(last);
       for (let at = 0; at < last.length; at++) key[done + at] ^= last[at];

@@ -28,7 +28,8 @@ export function randomBytes(...values: unknown[]): Bytes | undefined {
 
 function between(least: number, beyond?: number): number {
   if (beyond === undefined) return between(0, least);
-  const range = checkInteger(beyond, "max", Number.MIN_SAFE_INTEGER) - checkInteger(least, "min", Number.MIN_SAFE_INTEGER);
+  const range =
+    checkInteger(beyond, "max", Number.MIN_SAFE_INTEGER) - checkInteger(least, "min", Number.MIN_SAFE_INTEGER);
   if (range <= 0) throw outOfRange("max", `greater than the value of "min" (${least})`, beyond);
   if (range >= 2 ** 48) throw outOfRange("max - min", `<= ${2 ** 48 - 1}`, range);
   for (;;) {

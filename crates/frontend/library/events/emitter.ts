@@ -94,7 +94,7 @@ export const EventEmitter = callable(
     declare [captureRejectionSymbol]?: Callback;
 
     static {
-      Object.assign(this.prototype, { _events: undefined, _eventsCount: 0, _maxListeners: undefined });
+      Object.assign(EventEmitter.prototype, { _events: undefined, _eventsCount: 0, _maxListeners: undefined });
     }
 
     setMaxListeners(count: number): this {

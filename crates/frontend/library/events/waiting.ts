@@ -8,7 +8,12 @@ import type { Emitter } from "./emitter.ts";
 type Source = Emitter | EventTarget;
 
 /** Listens for some events of a source and for a signal, and gives the function that ceases to. */
-function listen(source: Source, listeners: [string | symbol, Callback][], fail: Callback, signal?: AbortSignal): () => void {
+function listen(
+  source: Source,
+  listeners: [string | symbol, Callback][],
+  fail: Callback,
+  signal?: AbortSignal,
+): () => void {
   const aborted = (): unknown => fail(abortError(signal));
   const apply = (emitter: "on" | "removeListener", target: "addEventListener" | "removeEventListener"): void => {
     for (const [name, listener] of listeners) {
@@ -23,7 +28,11 @@ function listen(source: Source, listeners: [string | symbol, Callback][], fail: 
   return () => apply("removeListener", "removeEventListener");
 }
 
-export async function once(source: Source, name: string | symbol, options?: { signal?: AbortSignal }): Promise<unknown[]> {
+export async function once(
+  source: Source,
+  name: string | symbol,
+  options?: { signal?: AbortSignal },
+): Promise<unknown[]> {
   return new Promise((resolve, reject) => {
     const fail = (error: unknown): void => {
       stop();

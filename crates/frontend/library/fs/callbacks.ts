@@ -64,7 +64,10 @@ export function read(descriptor: number, ...values: any[]): void {
 
 export const write = withCallback(contents.writeSync, withData);
 
-for (const [target, count] of [[read, "bytesRead"], [write, "bytesWritten"]]) {
+for (const [target, count] of [
+  [read, "bytesRead"],
+  [write, "bytesWritten"],
+]) {
   Object.defineProperty(target, Symbol.for("nodejs.util.promisify.results"), { value: [count, "buffer"] });
 }
 Object.defineProperty(exists, Symbol.for("nodejs.util.promisify.custom"), {

@@ -33,7 +33,12 @@ export function writeSync(descriptor: number, data: string | ArrayBufferView, ..
   return $Files.write(descriptorOf(descriptor), bytes, position);
 }
 
-export function withFile<T>(file: Path | number, flags: string | number, mode: unknown, use: (descriptor: number) => T): T {
+export function withFile<T>(
+  file: Path | number,
+  flags: string | number,
+  mode: unknown,
+  use: (descriptor: number) => T,
+): T {
   if (typeof file === "number") return use(file);
   const descriptor = openSync(file, flags, mode);
   try {

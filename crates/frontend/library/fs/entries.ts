@@ -11,13 +11,27 @@ class Typed {
     this.#type = mode & S_IFMT;
   }
 
-  isFile(): boolean { return this.#type === S_IFREG; }
-  isDirectory(): boolean { return this.#type === S_IFDIR; }
-  isSymbolicLink(): boolean { return this.#type === S_IFLNK; }
-  isCharacterDevice(): boolean { return this.#type === S_IFCHR; }
-  isBlockDevice(): boolean { return this.#type === S_IFBLK; }
-  isFIFO(): boolean { return this.#type === S_IFIFO; }
-  isSocket(): boolean { return this.#type === S_IFSOCK; }
+  isFile(): boolean {
+    return this.#type === S_IFREG;
+  }
+  isDirectory(): boolean {
+    return this.#type === S_IFDIR;
+  }
+  isSymbolicLink(): boolean {
+    return this.#type === S_IFLNK;
+  }
+  isCharacterDevice(): boolean {
+    return this.#type === S_IFCHR;
+  }
+  isBlockDevice(): boolean {
+    return this.#type === S_IFBLK;
+  }
+  isFIFO(): boolean {
+    return this.#type === S_IFIFO;
+  }
+  isSocket(): boolean {
+    return this.#type === S_IFSOCK;
+  }
 }
 
 export class Dirent extends Typed {
@@ -39,7 +53,7 @@ export class Stats extends Typed {
 
   constructor(numbers: number[], areBig = false) {
     super(numbers[1]);
-    FIELDS.forEach((name, at) => (this[name] = areBig ? BigInt(numbers[at]) : numbers[at]));
+    for (let at = 0; at < FIELDS.length; at++) this[FIELDS[at]] = areBig ? BigInt(numbers[at]) : numbers[at];
     TIMES.forEach((name, at) => {
       const [seconds, nanoseconds] = numbers.slice(FIELDS.length + 2 * at);
       if (areBig) this[`${name}Ns`] = BigInt(seconds) * 1_000_000_000n + BigInt(nanoseconds);

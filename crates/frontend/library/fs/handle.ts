@@ -34,19 +34,45 @@ class FileHandle {
     return { __proto__: null, bytesWritten: await this.#run(writeSync, buffer, ...extent), buffer };
   }
 
-  readFile(options?: unknown) { return this.#run(readFileSync, options); }
-  writeFile(data: unknown, options?: unknown) { return writeFile(this, data, options); }
-  appendFile(data: unknown, options?: unknown) { return writeFile(this, data, options); }
-  stat(options?: Options) { return this.#run(fstatSync, options); }
-  truncate(length?: number) { return this.#run(ftruncateSync, length); }
-  sync() { return this.#run(fsyncSync); }
-  datasync() { return this.#run(fsyncSync); }
-  chmod(mode: unknown) { return this.#run(fchmodSync, mode); }
-  chown(user: number, group: number) { return this.#run(fchownSync, user, group); }
-  utimes(accessed: unknown, modified: unknown) { return this.#run(futimesSync, accessed, modified); }
-  createReadStream(options?: Options) { return createReadStream("", { ...options, fd: this }); }
-  createWriteStream(options?: Options) { return createWriteStream("", { ...options, fd: this }); }
-  readLines(options?: Options) { return new Interface({ input: this.createReadStream(options) }); }
+  readFile(options?: unknown) {
+    return this.#run(readFileSync, options);
+  }
+  writeFile(data: unknown, options?: unknown) {
+    return writeFile(this, data, options);
+  }
+  appendFile(data: unknown, options?: unknown) {
+    return writeFile(this, data, options);
+  }
+  stat(options?: Options) {
+    return this.#run(fstatSync, options);
+  }
+  truncate(length?: number) {
+    return this.#run(ftruncateSync, length);
+  }
+  sync() {
+    return this.#run(fsyncSync);
+  }
+  datasync() {
+    return this.#run(fsyncSync);
+  }
+  chmod(mode: unknown) {
+    return this.#run(fchmodSync, mode);
+  }
+  chown(user: number, group: number) {
+    return this.#run(fchownSync, user, group);
+  }
+  utimes(accessed: unknown, modified: unknown) {
+    return this.#run(futimesSync, accessed, modified);
+  }
+  createReadStream(options?: Options) {
+    return createReadStream("", { ...options, fd: this });
+  }
+  createWriteStream(options?: Options) {
+    return createWriteStream("", { ...options, fd: this });
+  }
+  readLines(options?: Options) {
+    return new Interface({ input: this.createReadStream(options) });
+  }
 
   close(): Promise<void> {
     const closed = this.fd < 0 ? Promise.resolve() : this.#run(closeSync);
@@ -59,4 +85,6 @@ class FileHandle {
   }
 }
 
-export const open = withPromise((path: Path, flags?: string, mode?: unknown) => new FileHandle(openSync(path, flags, mode)));
+export const open = withPromise(
+  (path: Path, flags?: string, mode?: unknown) => new FileHandle(openSync(path, flags, mode)),
+);

@@ -18,7 +18,9 @@ export function withCallback(work: Callback, results = (result: unknown, _values
   };
 }
 
-export function withPromise<Values extends unknown[], T>(work: (...values: Values) => T): (...values: Values) => Promise<T> {
+export function withPromise<Values extends unknown[], T>(
+  work: (...values: Values) => T,
+): (...values: Values) => Promise<T> {
   return (...values) =>
     new Promise((resolve, reject) => {
       try {

@@ -29,10 +29,13 @@ export function existsSync(path: Path): boolean {
 }
 
 export const chmodSync = (path: Path, mode: unknown): void => $Files.chmod(pathOf(path), modeOf(mode));
-export const fchmodSync = (descriptor: number, mode: unknown): void => $Files.chmod(descriptorOf(descriptor), modeOf(mode));
+export const fchmodSync = (descriptor: number, mode: unknown): void =>
+  $Files.chmod(descriptorOf(descriptor), modeOf(mode));
 
-export const chownSync = (path: Path, user: number, group: number): void => $Files.chown(pathOf(path), user, group, true);
-export const lchownSync = (path: Path, user: number, group: number): void => $Files.chown(pathOf(path), user, group, false);
+export const chownSync = (path: Path, user: number, group: number): void =>
+  $Files.chown(pathOf(path), user, group, true);
+export const lchownSync = (path: Path, user: number, group: number): void =>
+  $Files.chown(pathOf(path), user, group, false);
 
 export function fchownSync(descriptor: number, user: number, group: number): void {
   $Files.chown(descriptorOf(descriptor), user, group, true);

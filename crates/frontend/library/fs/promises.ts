@@ -48,10 +48,16 @@ function fileOf(file: File, options: unknown): Path | number {
   return typeof file === "object" && file !== null && "fd" in file ? file.fd : file;
 }
 
-export const readFile = withPromise((file: File, options?: unknown) => contents.readFileSync(fileOf(file, options), options));
+export const readFile = withPromise((file: File, options?: unknown) =>
+  contents.readFileSync(fileOf(file, options), options),
+);
 
 export async function writeFile(file: File, data: any, options?: unknown): Promise<void> {
-  if (typeof data === "object" && !ArrayBuffer.isView(data) && (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator])) {
+  if (
+    typeof data === "object" &&
+    !ArrayBuffer.isView(data) &&
+    (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator])
+  ) {
     const parts = [];
     for await (const part of data) parts.push(bytesOf(part, optionsOf(options).encoding, "data"));
     data = new Uint8Array(joinBytes(parts));

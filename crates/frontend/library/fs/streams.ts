@@ -32,7 +32,11 @@ function attach(stream: FileStream, path: Path, options: Options, flags: string)
   };
   stream._destroy = (error, done) => {
     if (stream.fd !== null) $Library.whenReadable(stream.fd, undefined);
-    if (stream.fd !== null && autoClose) guarded((other) => (error ??= other), () => (fd?.close ? fd.close() : closeSync(stream.fd!)));
+    if (stream.fd !== null && autoClose)
+      guarded(
+        (other) => (error ??= other),
+        () => (fd?.close ? fd.close() : closeSync(stream.fd!)),
+      );
     if (autoClose) stream.fd = null;
     $Library.later(() => done(error));
   };

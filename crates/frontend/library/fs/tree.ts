@@ -55,7 +55,8 @@ export const mkdtempSync = (prefix: Path): string => $Files.mkdtemp(`${pathOf(pr
 export const rmdirSync = (path: Path): void => $Files.rmdir(pathOf(path));
 export const unlinkSync = (path: Path): void => $Files.unlink(pathOf(path));
 export const renameSync = (from: Path, to: Path): void => $Files.rename(pathOf(from, "oldPath"), pathOf(to, "newPath"));
-export const linkSync = (from: Path, to: Path): void => $Files.link(pathOf(from, "existingPath"), pathOf(to, "newPath"));
+export const linkSync = (from: Path, to: Path): void =>
+  $Files.link(pathOf(from, "existingPath"), pathOf(to, "newPath"));
 export const symlinkSync = (target: Path, path: Path): void => $Files.symlink(pathOf(target, "target"), pathOf(path));
 export const readlinkSync = (path: Path): string => $Files.readlink(pathOf(path));
 export const realpathSync = (path: Path): string => $Files.realpath(pathOf(path));

@@ -31,7 +31,7 @@ export function callable<Class extends new (options?: any) => object>(
   }
   const { prototype, name: _name, length: _length, ...statics } = Object.getOwnPropertyDescriptors<object>(Class);
   Object.defineProperties(Constructor, statics as PropertyDescriptorMap);
-  exposeMembers(Constructor.prototype = (prototype as PropertyDescriptor).value);
+  exposeMembers((Constructor.prototype = (prototype as PropertyDescriptor).value));
   Object.defineProperty(Constructor, "name", { value: Class.name });
   Constructor.prototype.constructor = Constructor;
   return Object.setPrototypeOf(Constructor, Object.getPrototypeOf(Class));

@@ -11,13 +11,16 @@ async function fromAsync(this: any, items: any, change?: Callback, receiver?: un
   const asynchronous = methodOf(items, Symbol.asyncIterator);
   const iterate = asynchronous ?? methodOf(items, Symbol.iterator);
   const length = iterate ? undefined : Math.min(Math.max(Math.trunc(+items.length) || 0, 0), Number.MAX_SAFE_INTEGER);
-  const list = Reflect.construct($Library.isConstructor(this) ? this : Array, iterate ? [] : [length]) as { length: number };
+  const list = Reflect.construct($Library.isConstructor(this) ? this : Array, iterate ? [] : [length]) as {
+    length: number;
+  };
   let count = 0;
   const add = (value: unknown): unknown =>
     Object.defineProperty(list, count++, { value, writable: true, enumerable: true, configurable: true });
   if (iterate) {
     const source = { [asynchronous ? Symbol.asyncIterator : Symbol.iterator]: () => iterate.call(items) };
-    for await (const item of source as unknown as Iterable<unknown>) add(change ? await change.call(receiver, item, count) : item);
+    for await (const item of source as unknown as Iterable<unknown>)
+      add(change ? await change.call(receiver, item, count) : item);
   } else {
     while (count < length!) add(change ? await change.call(receiver, await items[count], count) : await items[count]);
   }

@@ -35,19 +35,25 @@ function withDefaults(given: Options, kind: Kind): Options {
   return { ...given, ...date, ...((kind === "time" || kind === "both") && TIME_STYLES.medium) };
 }
 
-const digits = (number: number, form: string): string => (form === "2-digit" ? String(number % 100).padStart(2, "0") : String(number));
+const digits = (number: number, form: string): string =>
+  form === "2-digit" ? String(number % 100).padStart(2, "0") : String(number);
 
 function dateText(at: Date, { weekday, year, month, day }: Options): string {
   const name = weekday && WEEKDAYS[at.getUTCDay()].slice(0, LETTERS[weekday]);
   const [inYear, inMonth] = [year && digits(at.getUTCFullYear(), year), day && digits(at.getUTCDate(), day)];
   if (!month) return [inYear, inMonth, name].filter(Boolean).join(" ");
   const date = LETTERS[month]
-    ? [MONTHS[at.getUTCMonth()].slice(0, LETTERS[month]), inMonth && inMonth + (year ? "," : ""), inYear].filter(Boolean).join(" ")
+    ? [MONTHS[at.getUTCMonth()].slice(0, LETTERS[month]), inMonth && inMonth + (year ? "," : ""), inYear]
+        .filter(Boolean)
+        .join(" ")
     : [digits(at.getUTCMonth() + 1, month), inMonth, inYear].filter(Boolean).join("/");
   return name ? `${name}, ${date}` : date;
 }
 
-function timeText(at: Date, { hour, minute, second, fractionalSecondDigits: decimals, hour12, hourCycle }: Options): string {
+function timeText(
+  at: Date,
+  { hour, minute, second, fractionalSecondDigits: decimals, hour12, hourCycle }: Options,
+): string {
   const cycle = hour12 === undefined ? (hourCycle ?? "h12") : hour12 ? "h12" : "h23";
   const [hours, isHalved] = [at.getUTCHours(), cycle === "h12" || cycle === "h11"];
   const shown = { h11: hours % 12, h12: hours % 12 || 12, h24: hours || 24 }[cycle as string] ?? hours;
@@ -61,9 +67,12 @@ function timeText(at: Date, { hour, minute, second, fractionalSecondDigits: deci
 }
 
 function zoneText(offset: number, name: string, zone: string): string {
-  if (name === "UTC" || (/^([ECMP]|AK|H|A)[SD]T$/.test(name) && /^(America|US|Pacific\/Honolulu)/.test(zone))) return name;
+  if (name === "UTC" || (/^([ECMP]|AK|H|A)[SD]T$/.test(name) && /^(America|US|Pacific\/Honolulu)/.test(zone)))
+    return name;
   const [hours, minutes] = [Math.floor(Math.abs(offset) / 3600), Math.floor(Math.abs(offset) / 60) % 60];
-  return offset === 0 ? "GMT" : `GMT${offset < 0 ? "-" : "+"}${hours}${minutes ? `:${digits(minutes, "2-digit")}` : ""}`;
+  return offset === 0
+    ? "GMT"
+    : `GMT${offset < 0 ? "-" : "+"}${hours}${minutes ? `:${digits(minutes, "2-digit")}` : ""}`;
 }
 
 export function dateFormatter(kind: Kind, locales: unknown, given: Options = {}): (time: number) => string {
@@ -78,7 +87,9 @@ export function dateFormatter(kind: Kind, locales: unknown, given: Options = {})
     const local = new Date(time + offset * 1000);
     const zone = namesZone && zoneText(offset, name, options.timeZone ?? $Zones.local());
     const [date, clock] = [dateText(local, options), [timeText(local, options), zone].filter(Boolean).join(" ")];
-    return date && clock ? date + (options.month === "long" ? " at " : options.weekday && !options.month ? " " : ", ") + clock : date || clock;
+    return date && clock
+      ? date + (options.month === "long" ? " at " : options.weekday && !options.month ? " " : ", ") + clock
+      : date || clock;
   };
 }
 

@@ -6,7 +6,12 @@ import { numberFormatter } from "./numbers.ts";
 import { choice, type Options } from "./options.ts";
 
 /** A class whose instances have one function, which `make` makes from their arguments. */
-function service(name: string, member: string, make: (locales: unknown, options: Options) => unknown, defaults = (): Options => ({})) {
+function service(
+  name: string,
+  member: string,
+  make: (locales: unknown, options: Options) => unknown,
+  defaults = (): Options => ({}),
+) {
   const states = new WeakMap<object, { run: unknown; options: Options }>();
   function Service(this: object, locales?: unknown, options: Options = {}): object {
     const instance = new.target ? this : Object.create(Service.prototype);
@@ -33,7 +38,9 @@ function segmenter(_locales: unknown, options: Options): Callback {
   return (text: unknown) => {
     const input = `${text}`;
     let next = 0;
-    const all = $Collation.graphemes(input).map((segment) => ({ segment, index: (next += segment.length) - segment.length, input }));
+    const all = $Collation
+      .graphemes(input)
+      .map((segment) => ({ segment, index: (next += segment.length) - segment.length, input }));
     return {
       containing: (at = 0) => all.find(({ segment, index }) => at >= index && at < index + segment.length),
       [Symbol.iterator]: () => all.values(),

@@ -58,7 +58,14 @@ export function spawnSync(file: string, given?: string[] | Options, settings?: O
     [timeout, maxBuffer, signalNumber(killSignal)],
   );
   const output = pid === 0 ? null : [null, ...captured.map((bytes) => bytes && present(bytes, encoding))];
-  const result = { status, signal: signal === null ? null : signalName(signal), output, pid, stdout: output?.[1], stderr: output?.[2] };
+  const result = {
+    status,
+    signal: signal === null ? null : signalName(signal),
+    output,
+    pid,
+    stdout: output?.[1],
+    stderr: output?.[2],
+  };
   if (errno === 0) return result;
   const { code } = systemError(errno, "");
   const details = { errno, code, syscall: `spawnSync ${file}`, path: file, spawnargs: list };

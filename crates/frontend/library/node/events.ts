@@ -10,9 +10,11 @@ export function getEventListeners(source: Emitter | EventTarget, name: string): 
   return "listeners" in source ? source.listeners(name) : handlersOf(source, name);
 }
 
-export const listenerCount = (source: Emitter | EventTarget, name: string): number => getEventListeners(source, name).length;
+export const listenerCount = (source: Emitter | EventTarget, name: string): number =>
+  getEventListeners(source, name).length;
 
-export const getMaxListeners = (source: Partial<Emitter>): number => source.getMaxListeners?.() ?? Bare.defaultMaxListeners;
+export const getMaxListeners = (source: Partial<Emitter>): number =>
+  source.getMaxListeners?.() ?? Bare.defaultMaxListeners;
 
 export function setMaxListeners(count: number = Bare.defaultMaxListeners, ...sources: Partial<Emitter>[]): void {
   if (sources.length === 0) Bare.defaultMaxListeners = count;

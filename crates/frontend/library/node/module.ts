@@ -8,7 +8,8 @@ export function isBuiltin(name: string): boolean {
 }
 
 export function createRequire(file: Exclude<Path, Uint8Array>): Callback {
-  const path = typeof file === "object" ? pathOfUrl(file) : file.startsWith("file://") ? decodeURIComponent(file.slice(7)) : file;
+  const path =
+    typeof file === "object" ? pathOfUrl(file) : file.startsWith("file://") ? decodeURIComponent(file.slice(7)) : file;
   if (path.startsWith("/")) return $Library.requireOf(path);
   throw wrongValue("filename", file, "must be a file URL object, file URL string, or absolute path string");
 }

@@ -3,7 +3,10 @@ import { signals } from "../internal/signals.ts";
 
 export const EOL = "\n";
 export const devNull = "/dev/null";
-export const constants = { signals, errno: Object.fromEntries($System.errors().map(([errno, code]) => [code, -errno])) };
+export const constants = {
+  signals,
+  errno: Object.fromEntries($System.errors().map(([errno, code]) => [code, -errno])),
+};
 
 export const arch = (): string => process.arch;
 export const platform = (): string => process.platform;
@@ -31,8 +34,8 @@ export function userInfo(): object {
 const kernel = (file: string): string => readFileSync(`/proc/${file}`, "utf8") as string;
 const field = (text: string, name: string): string => new RegExp(`^${name}\\s*: *(.*)`, "m").exec(text)?.[1] ?? "";
 
-export const totalmem = (): number => parseInt(field(kernel("meminfo"), "MemTotal")) * 1024;
-export const freemem = (): number => parseInt(field(kernel("meminfo"), "MemAvailable")) * 1024;
+export const totalmem = (): number => parseInt(field(kernel("meminfo"), "MemTotal"), 10) * 1024;
+export const freemem = (): number => parseInt(field(kernel("meminfo"), "MemAvailable"), 10) * 1024;
 export const uptime = (): number => parseFloat(kernel("uptime"));
 export const loadavg = (): number[] => kernel("loadavg").split(" ", 3).map(Number);
 
@@ -41,6 +44,10 @@ export function cpus(): object[] {
   return (kernel("stat").match(/^cpu\d.*/gm) ?? []).map((line, number) => {
     const [, user, nice, sys, idle, , irq] = line.split(" ").map((ticks) => Number(ticks) * 10);
     const model = field(descriptions[number], "model name");
-    return { model, speed: parseInt(field(descriptions[number], "cpu MHz")) || 0, times: { user, nice, sys, idle, irq } };
+    return {
+      model,
+      speed: parseInt(field(descriptions[number], "cpu MHz"), 10) || 0,
+      times: { user, nice, sys, idle, irq },
+    };
   });
 }

@@ -14,7 +14,9 @@ export function stringify(fields: unknown, between?: string, equals?: string, op
   const spell = (value: unknown): string =>
     ["string", "bigint", "boolean"].includes(typeof value) || Number.isFinite(value) ? encode(String(value)) : "";
   const entries = typeof fields === "object" ? Object.entries(fields ?? {}) : [];
-  const pairs = entries.flatMap(([name, values]) => [values].flat().map((value) => encode(name) + (equals || "=") + spell(value)));
+  const pairs = entries.flatMap(([name, values]) =>
+    [values].flat().map((value) => encode(name) + (equals || "=") + spell(value)),
+  );
   return pairs.join(between || "&");
 }
 

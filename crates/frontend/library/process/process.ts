@@ -12,7 +12,8 @@ const self: Emitter = Object.setPrototypeOf(process, Object.create(EventEmitter.
 initializeEmitter(self);
 
 self.on("newListener", (name) => {
-  if (signals[name] && self.listenerCount(name) === 0) $System.onSignal(signals[name], () => self.emit(name, name, signals[name]));
+  if (signals[name] && self.listenerCount(name) === 0)
+    $System.onSignal(signals[name], () => self.emit(name, name, signals[name]));
 });
 self.on("removeListener", (name) => {
   if (signals[name] && self.listenerCount(name) === 0) $System.onSignal(signals[name], undefined);
@@ -22,7 +23,11 @@ becomeStream(process.stdout, 1);
 becomeStream(process.stderr, 2);
 
 let stdin: ReadStream | undefined;
-Object.defineProperty(process, "stdin", { get: () => (stdin ??= new ReadStream(0)), enumerable: true, configurable: true });
+Object.defineProperty(process, "stdin", {
+  get: () => (stdin ??= new ReadStream(0)),
+  enumerable: true,
+  configurable: true,
+});
 
 Object.assign(process, {
   title: "node",

@@ -39,7 +39,11 @@ export class ReadStream extends Readable {
   }
 
   get setRawMode(): ((isRaw: boolean) => this) | undefined {
-    const set = (isRaw: boolean): this => ($System.setRawMode(this.fd, (this.isRaw = Boolean(isRaw))), this);
+    const set = (isRaw: boolean): this => {
+      this.isRaw = Boolean(isRaw);
+      $System.setRawMode(this.fd, this.isRaw);
+      return this;
+    };
     return isatty(this.fd) ? set : undefined;
   }
 
@@ -76,10 +80,18 @@ export class WriteStream extends Writable {
     return $System.terminalSize(this.fd);
   }
 
-  cursorTo(column: number, row?: number, callback?: Callback) { return cursorTo(this, column, row, callback); }
-  moveCursor(right: number, down: number, callback?: Callback) { return moveCursor(this, right, down, callback); }
-  clearLine(side: number, callback?: Callback) { return clearLine(this, side, callback); }
-  clearScreenDown(callback?: Callback) { return clearScreenDown(this, callback); }
+  cursorTo(column: number, row?: number, callback?: Callback) {
+    return cursorTo(this, column, row, callback);
+  }
+  moveCursor(right: number, down: number, callback?: Callback) {
+    return moveCursor(this, right, down, callback);
+  }
+  clearLine(side: number, callback?: Callback) {
+    return clearLine(this, side, callback);
+  }
+  clearScreenDown(callback?: Callback) {
+    return clearScreenDown(this, callback);
+  }
 }
 
 /** Makes a stream of one of the runtime's outputs, which keeps its own `write`. */

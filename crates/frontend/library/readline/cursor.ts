@@ -5,7 +5,8 @@ export interface Output {
 }
 
 function send(output: Output | undefined, commands: string[], callback?: Callback): boolean {
-  if (output && commands.length > 0) return output.write(commands.map((command) => `\x1b[${command}`).join(""), callback);
+  if (output && commands.length > 0)
+    return output.write(commands.map((command) => `\x1b[${command}`).join(""), callback);
   if (callback) process.nextTick(callback, null);
   return true;
 }

@@ -34,7 +34,13 @@ export class Interface extends EventEmitter {
 
   constructor(given: Options | Reader, to?: Output) {
     super();
-    const { input, output, prompt = "> ", terminal, signal }: Options = "input" in given ? given : { input: given, output: to };
+    const {
+      input,
+      output,
+      prompt = "> ",
+      terminal,
+      signal,
+    }: Options = "input" in given ? given : { input: given, output: to };
     this.input = input;
     this.output = output;
     this.terminal = terminal ?? Boolean(output?.isTTY);
@@ -137,4 +143,5 @@ export const promises = {
   createInterface: (options: Options | Reader, output?: Output): Interface => new promises.Interface(options, output),
 };
 
-export const createInterface = (options: Options | Reader, output?: Output): Interface => new Interface(options, output);
+export const createInterface = (options: Options | Reader, output?: Output): Interface =>
+  new Interface(options, output);

@@ -66,7 +66,8 @@ export const Stream = callable(
 
 export type AnyStream = InstanceType<typeof Stream>;
 
-const statesOf = (stream: AnyStream): State[] => [stream._readableState, stream._writableState].filter((state) => !!state);
+const statesOf = (stream: AnyStream): State[] =>
+  [stream._readableState, stream._writableState].filter((state) => !!state);
 
 function update(stream: AnyStream, change: Partial<State>): void {
   for (const state of statesOf(stream)) Object.assign(state, change);
@@ -118,7 +119,8 @@ function destroy(stream: AnyStream, reason?: unknown, callback?: Done): AnyStrea
       if (state.emitClose) stream.emit("close");
     });
   };
-  const close = (): void => guarded(closed, () => (stream._destroy ? stream._destroy(reason ?? null, closed) : closed(reason)));
+  const close = (): void =>
+    guarded(closed, () => (stream._destroy ? stream._destroy(reason ?? null, closed) : closed(reason)));
   if (state.waiting) state.waiting.push(close);
   else close();
   return stream;

@@ -26,12 +26,20 @@ export function finished(stream: AnyStream, options: Directions | Done, callback
   };
   const check = (): unknown => awaitsEnd || awaitsFinish || awaitsClose || report();
   const listeners = {
-    end: () => ((awaitsEnd = false), check()),
-    finish: () => ((awaitsFinish = false), check()),
+    end: () => {
+      awaitsEnd = false;
+      check();
+    },
+    finish: () => {
+      awaitsFinish = false;
+      check();
+    },
     error: report,
     close: () => report(state?.errored ?? (awaitsEnd || awaitsFinish ? prematureClose() : undefined)),
   };
   for (const [name, listener] of Object.entries(listeners)) stream.on(name, listener);
   process.nextTick(state?.closeEmitted ? listeners.close : check);
-  return () => Object.entries(listeners).forEach(([name, listener]) => stream.removeListener(name, listener));
+  return () => {
+    for (const [name, listener] of Object.entries(listeners)) stream.removeListener(name, listener);
+  };
 }

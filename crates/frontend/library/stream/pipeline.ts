@@ -44,7 +44,10 @@ function connect(stages: any[], { signal, end = true }: Options, callback: Done)
   signal?.addEventListener("abort", () => fail(abortError(signal)), { once: true });
   if (signal?.aborted) fail(abortError(signal));
   if (typeof last?.then === "function") {
-    last.then((value: unknown) => ((result = value), ended()), ended);
+    last.then((value: unknown) => {
+      result = value;
+      ended();
+    }, ended);
     return last;
   }
   const tail = isStream(last) ? last : watch(readableFrom(last).resume(), {});

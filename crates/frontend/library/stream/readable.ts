@@ -50,7 +50,11 @@ function announce(stream: Reader): void {
 
 function readAhead(stream: Reader): void {
   const state = stream._readableState;
-  while (!state.ended && !state.reading && (state.length < state.highWaterMark || (state.flowing && state.length === 0))) {
+  while (
+    !state.ended &&
+    !state.reading &&
+    (state.length < state.highWaterMark || (state.flowing && state.length === 0))
+  ) {
     const before = state.length;
     stream.read(0);
     if (before === state.length) break;
@@ -159,17 +163,22 @@ export const Readable = callable(
       const state = this._readableState;
       const size = Math.trunc(Number(wanted));
       if (size > state.highWaterMark) state.highWaterMark = size;
-      const isLow = state.needReadable || state.length - available(state, size) < state.highWaterMark || state.length === 0;
+      const isLow =
+        state.needReadable || state.length - available(state, size) < state.highWaterMark || state.length === 0;
       if (state.waiting) state.waiting.push(() => schedule(this, readAhead));
       else if (isLow && !state.ended && !state.reading && !state.destroyed && !state.errored) {
         state.reading = state.sync = true;
         state.needReadable ||= state.length === 0;
-        guarded((error) => fail(this, error), () => this._read(state.highWaterMark));
+        guarded(
+          (error) => fail(this, error),
+          () => this._read(state.highWaterMark),
+        );
         state.sync = false;
       }
       const count = available(state, size);
       const chunk = count > 0 ? take(state, count) : null;
-      if (!state.ended) state.needReadable ||= chunk === null ? state.length <= state.highWaterMark : state.length === 0;
+      if (!state.ended)
+        state.needReadable ||= chunk === null ? state.length <= state.highWaterMark : state.length === 0;
       else if (state.length === 0) schedule(this, finish);
       if (chunk !== null && !state.errored && !state.closeEmitted) {
         state.dataEmitted = true;
@@ -181,7 +190,10 @@ export const Readable = callable(
     setEncoding(encoding: string): this {
       const state = this._readableState;
       const decoder = (state.decoder = new StringDecoder(encoding));
-      const text = state.buffer.splice(0).map((chunk) => decoder.write(chunk)).join("");
+      const text = state.buffer
+        .splice(0)
+        .map((chunk) => decoder.write(chunk))
+        .join("");
       if (text) state.buffer.push(text);
       state.length = text.length;
       return this;
@@ -351,7 +363,8 @@ export function readableFrom(source: any, options?: StreamOptions): Reader {
     stream.push(done ? null : await value);
   };
   stream._read = () => void advance().catch((error) => stream.destroy(error));
-  stream._destroy = (error: unknown, done: Done) => void Promise.try(() => iterator.return?.()).then(() => done(error), done);
+  stream._destroy = (error: unknown, done: Done) =>
+    void Promise.try(() => iterator.return?.()).then(() => done(error), done);
   return stream;
 }
 

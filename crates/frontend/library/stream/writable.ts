@@ -121,7 +121,9 @@ export const Writable = callable(
         [write.chunk, write.encoding] = [asBuffer(chunk, write.encoding), "buffer"];
       }
       if (state.ended || state.destroyed) {
-        const error = state.ended ? coded(Error, "ERR_STREAM_WRITE_AFTER_END", "write after end") : destroyedError("write");
+        const error = state.ended
+          ? coded(Error, "ERR_STREAM_WRITE_AFTER_END", "write after end")
+          : destroyedError("write");
         if (callback) process.nextTick(callback, error);
         fail(this, error);
         return false;
@@ -153,7 +155,8 @@ export const Writable = callable(
       const callback = typeof values.at(-1) === "function" && values.pop();
       if (values[0] !== undefined && values[0] !== null) this.write(values[0], values[1]);
       if (callback && (state.finished || state.destroyed)) {
-        const finished = () => coded(Error, "ERR_STREAM_ALREADY_FINISHED", "Cannot call end after a stream was finished");
+        const finished = () =>
+          coded(Error, "ERR_STREAM_ALREADY_FINISHED", "Cannot call end after a stream was finished");
         process.nextTick(callback, state.finished ? finished() : destroyedError("end"));
       } else if (callback) {
         state.onFinished.push(callback);

@@ -12,6 +12,7 @@ export function fileURLToPath(url: string | URL): string {
 
 export function pathToFileURL(path: string): URL {
   const whole = resolve(path) + (path.endsWith("/") && resolve(path) !== "/" ? "/" : "");
-  const escape = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+  const escape = (character: string): string =>
+    `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
   return new URL(`file://${whole.replace(/[\t\n\r "#%?[\\\]^|~]/g, escape)}`);
 }

@@ -28,15 +28,18 @@ export class Url {
 
 export function parse(text: string, parsesQuery = false, slashesStartHost = false): Url {
   const url = new Url();
-  const escaped = checkString(text, "url").trim().replace(/^[^?#]*/, (start) => start.replaceAll("\\", "/"));
+  const escaped = checkString(text, "url")
+    .trim()
+    .replace(/^[^?#]*/, (start) => start.replaceAll("\\", "/"));
   let [, protocol, rest, search, hash] = /^([a-z\d.+-]+:)?([^?#]*)(\?[^#]*)?(#.*)?$/is.exec(escaped)!;
-  const safe = (part?: string): string | null => part?.replace(/[\t\n\r "'<>\\^`{|}]/g, (it) => (it === "'" ? "%27" : encodeURIComponent(it))) ?? null;
+  const safe = (part?: string): string | null =>
+    part?.replace(/[\t\n\r "'<>\\^`{|}]/g, (it) => (it === "'" ? "%27" : encodeURIComponent(it))) ?? null;
   url.protocol = protocol?.toLowerCase() ?? null;
   if (rest.startsWith("//") && (protocol || slashesStartHost)) [url.slashes, rest] = [true, rest.slice(2)];
   if (url.slashes || (url.protocol && !SLASHED.test(url.protocol) && url.protocol !== "javascript:")) {
     const [authority, auth, hostname, port] = /^(?:([^/]*)@)?(\[[^\]]*\]|[^/:]*)(?::(\d*))?/.exec(rest)!;
     url.auth = auth === undefined ? null : decodeURIComponent(auth);
-    url.host = (/^[^[].*\P{ASCII}|^\P{ASCII}/u.test(hostname) ? $Urls.domain(hostname, false) : hostname.toLowerCase());
+    url.host = /^[^[].*\P{ASCII}|^\P{ASCII}/u.test(hostname) ? $Urls.domain(hostname, false) : hostname.toLowerCase();
     url.hostname = url.host.replace(/^\[|\]$/g, "");
     url.port = port || null;
     if (port) url.host += `:${port}`;
@@ -60,7 +63,8 @@ export function format(url: string | URL | Partial<Url>, options?: Record<string
     if (options?.fragment === false) copy.hash = "";
     return options?.unicode ? copy.href.replace(copy.hostname, $Urls.domain(copy.hostname, true)) : copy.href;
   }
-  const prefixed = (mark: string, part?: string | null): string => (!part || part.startsWith(mark) ? (part ?? "") : mark + part);
+  const prefixed = (mark: string, part?: string | null): string =>
+    !part || part.startsWith(mark) ? (part ?? "") : mark + part;
   const protocol = url.protocol?.replace(/(?<=[^:])$/, ":") ?? "";
   const hostname = url.hostname?.includes(":") ? `[${url.hostname}]` : url.hostname;
   const address = url.host || (hostname ? hostname + (url.port ? `:${url.port}` : "") : "");

@@ -27,12 +27,14 @@ interface OptionToken {
   inlineValue: boolean | undefined;
 }
 
-type Token = OptionToken | { kind: "positional"; index: number; value: string } | { kind: "option-terminator"; index: number };
+type Token =
+  OptionToken | { kind: "positional"; index: number; value: string } | { kind: "option-terminator"; index: number };
 
 function tokensOf(words: string[], options: Map<string, Option>): Token[] {
   const tokens: Token[] = [];
   const takesValue = (name: string): boolean => options.get(name)?.type === "string";
-  const longName = (letter: string): string => [...options].find(([, option]) => option.short === letter)?.[0] ?? letter;
+  const longName = (letter: string): string =>
+    [...options].find(([, option]) => option.short === letter)?.[0] ?? letter;
   let hasEnded = false;
   for (let next = 0; next < words.length; ) {
     const [index, word] = [next, words[next++]];
@@ -60,12 +62,21 @@ function tokensOf(words: string[], options: Map<string, Option>): Token[] {
   return tokens;
 }
 
-function check({ name, rawName, value, inlineValue }: OptionToken, option: Option | undefined, allowsPositionals: boolean): void {
+function check(
+  { name, rawName, value, inlineValue }: OptionToken,
+  option: Option | undefined,
+  allowsPositionals: boolean,
+): void {
   if (!option) {
     const advice = `. To specify a positional argument starting with a '-', place it at the end of the command after '--', as in '-- ${JSON.stringify(rawName)}`;
-    throw coded(TypeError, "ERR_PARSE_ARGS_UNKNOWN_OPTION", `Unknown option '${rawName}'${allowsPositionals ? advice : ""}`);
+    throw coded(
+      TypeError,
+      "ERR_PARSE_ARGS_UNKNOWN_OPTION",
+      `Unknown option '${rawName}'${allowsPositionals ? advice : ""}`,
+    );
   }
-  const invalid = (...lines: string[]): Error => coded(TypeError, "ERR_PARSE_ARGS_INVALID_OPTION_VALUE", lines.join("\n"));
+  const invalid = (...lines: string[]): Error =>
+    coded(TypeError, "ERR_PARSE_ARGS_INVALID_OPTION_VALUE", lines.join("\n"));
   const names = `${option.short ? `-${option.short}, ` : ""}--${name}`;
   if (option.type === "string" && value === undefined) throw invalid(`Option '${names} <value>' argument missing`);
   if (option.type === "boolean" && value !== undefined) throw invalid(`Option '${names}' does not take an argument`);
@@ -84,14 +95,22 @@ export function parseArgs(settings: Settings = {}): object {
   for (const [name, { type }] of options) {
     if (type !== "string" && type !== "boolean") throw wrongType(`options.${name}.type`, "('string|boolean')", type);
   }
-  const [values, positionals, tokens]: [Record<string, any>, string[], Token[]] = [Object.create(null), [], tokensOf(args, options)];
+  const [values, positionals, tokens]: [Record<string, any>, string[], Token[]] = [
+    Object.create(null),
+    [],
+    tokensOf(args, options),
+  ];
   for (const token of tokens) {
     if (token.kind === "positional") {
       const message = `Unexpected argument '${token.value}'. This command does not take positional arguments`;
       if (!allowPositionals) throw coded(TypeError, "ERR_PARSE_ARGS_UNEXPECTED_POSITIONAL", message);
       positionals.push(token.value);
     } else if (token.kind === "option") {
-      const isNegated = allowNegative && token.name.startsWith("no-") && token.value === undefined && options.get(token.name.slice(3))?.type !== "string";
+      const isNegated =
+        allowNegative &&
+        token.name.startsWith("no-") &&
+        token.value === undefined &&
+        options.get(token.name.slice(3))?.type !== "string";
       if (isNegated) token.name = token.name.slice(3);
       if (strict) check(token, options.get(token.name), allowPositionals);
       const value = token.value ?? !isNegated;

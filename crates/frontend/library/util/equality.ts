@@ -17,7 +17,10 @@ class Comparison {
 
   equal(left: any, right: any): boolean {
     if (Object.is(left, right)) return true;
-    if (!isObject(left) || !isObject(right)) return this.mode === "loose" && !isObject(left) && !isObject(right) && left == right;
+    if (!isObject(left) || !isObject(right)) {
+      // biome-ignore lint/suspicious/noDoubleEquals: this is the loose comparison
+      return this.mode === "loose" && !isObject(left) && !isObject(right) && left == right;
+    }
     if (this.mode === "strict" && Object.getPrototypeOf(left) !== Object.getPrototypeOf(right)) return false;
     if (tagOf(left) !== tagOf(right) || Array.isArray(left) !== Array.isArray(right)) return false;
     const partners = this.#open.getOrInsertComputed(left, () => new Set());
@@ -48,7 +51,9 @@ class Comparison {
         return String(left) === String(right) && left.lastIndex === right.lastIndex;
       case "Error":
         return ["name", "message", "cause", "errors"].every(
-          (key) => (this.mode === "partial" && !right[key]) || (key in left === key in right && this.equal(left[key], right[key])),
+          (key) =>
+            (this.mode === "partial" && !right[key]) ||
+            (key in left === key in right && this.equal(left[key], right[key])),
         );
       case "Set":
       case "Map":
@@ -77,7 +82,9 @@ class Comparison {
     const candidates = [...actual.entries()].filter((entry) => !isShared(entry, expected));
     return [...expected.entries()].every((entry) => {
       if (isShared(entry, actual)) return true;
-      const at = candidates.findIndex(([key, value]) => this.equal(key, entry[0]) && (!actual.get || this.equal(value, entry[1])));
+      const at = candidates.findIndex(
+        ([key, value]) => this.equal(key, entry[0]) && (!actual.get || this.equal(value, entry[1])),
+      );
       return at >= 0 && candidates.splice(at, 1).length > 0;
     });
   }
@@ -85,13 +92,19 @@ class Comparison {
   #keys(object: object): PropertyKey[] {
     const hasElements = ArrayBuffer.isView(object) || (this.mode === "partial" && Array.isArray(object));
     const names = Object.keys(object).filter((name) => !hasElements || !/^\d+$/.test(name));
-    return this.mode === "loose" ? names : [...names, ...Object.getOwnPropertySymbols(object).filter((key) => isListed(object, key))];
+    return this.mode === "loose"
+      ? names
+      : [...names, ...Object.getOwnPropertySymbols(object).filter((key) => isListed(object, key))];
   }
 
   #properties(left: any, right: any): boolean {
     const keys = this.#keys(right);
-    return this.#fits(this.#keys(left).length, keys.length) && keys.every((key) => isListed(left, key) && this.equal(left[key], right[key]));
+    return (
+      this.#fits(this.#keys(left).length, keys.length) &&
+      keys.every((key) => isListed(left, key) && this.equal(left[key], right[key]))
+    );
   }
 }
 
-export const deeplyEqual = (left: unknown, right: unknown, mode: Mode): boolean => new Comparison(mode).equal(left, right);
+export const deeplyEqual = (left: unknown, right: unknown, mode: Mode): boolean =>
+  new Comparison(mode).equal(left, right);

@@ -23,7 +23,8 @@ export const promisify = Object.assign(
         });
       });
     }
-    const made = original[CUSTOM] ?? Object.defineProperties(promising, Object.getOwnPropertyDescriptors<object>(original));
+    const made =
+      original[CUSTOM] ?? Object.defineProperties(promising, Object.getOwnPropertyDescriptors<object>(original));
     hide(made, CUSTOM, made);
     return made;
   },
@@ -56,13 +57,16 @@ export function deprecate(original: Callback, message: string, code?: string): C
 
 export function inherits(Child: Callback, Parent: Callback): void {
   checkFunction(Child, "ctor");
-  if (!checkFunction(Parent, "superCtor").prototype) throw wrongType("superCtor.prototype", "of type object", Parent.prototype);
+  if (!checkFunction(Parent, "superCtor").prototype)
+    throw wrongType("superCtor.prototype", "of type object", Parent.prototype);
   hide(Child, "super_", Parent);
   Object.setPrototypeOf(Child.prototype, Parent.prototype);
 }
 
 export function debuglog(section: string): Callback {
-  const patterns = (process.env.NODE_DEBUG ?? "").split(",").map((name) => name.trim().split("*").map(RegExp.escape).join(".*"));
+  const patterns = (process.env.NODE_DEBUG ?? "")
+    .split(",")
+    .map((name) => name.trim().split("*").map(RegExp.escape).join(".*"));
   const enabled = new RegExp(`^(${patterns.join("|")})$`, "i").test(section);
   const log = (...values: unknown[]): unknown =>
     enabled && console.error("%s %d: %s", section.toUpperCase(), process.pid, $Library.format({}, ...values));

@@ -37,7 +37,10 @@ export const formatWithOptions = (options: object, ...values: unknown[]): string
 
 export function stripVTControlCharacters(text: string): string {
   // oxlint-disable-next-line no-control-regex
-  return checkString(text, "str").replace(/\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|[\x1b\x9b][[()#;?]*[\d;:]*[A-PR-TZcf-nq-uy=><~]/g, "");
+  return checkString(text, "str").replace(
+    /\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|[\x1b\x9b][[()#;?]*[\d;:]*[A-PR-TZcf-nq-uy=><~]/g,
+    "",
+  );
 }
 
 interface StyleOptions {
@@ -52,11 +55,18 @@ function isColored(stream: { isTTY?: boolean }): boolean {
 }
 
 export function styleText(styles: string | string[], text: string, options: StyleOptions = {}): string {
-  const styled = [styles].flat().filter((style) => style !== "none").reduceRight((inner, style) => {
-    if (!colors[style]) throw wrongValue("format", style, `must be one of: '${Object.keys(colors).join("', '")}'`);
-    const [start, end] = colors[style].map((code) => `\x1b[${code}m`);
-    const restart = (_: string, at: number): string => (at + end.length === inner.length ? end : colors[style][1] === 22 ? end + start : start);
-    return start + inner.replaceAll(end, restart) + end;
-  }, checkString(text, "text"));
+  const styled = [styles]
+    .flat()
+    .filter((style) => style !== "none")
+    .reduceRight(
+      (inner, style) => {
+        if (!colors[style]) throw wrongValue("format", style, `must be one of: '${Object.keys(colors).join("', '")}'`);
+        const [start, end] = colors[style].map((code) => `\x1b[${code}m`);
+        const restart = (_: string, at: number): string =>
+          at + end.length === inner.length ? end : colors[style][1] === 22 ? end + start : start;
+        return start + inner.replaceAll(end, restart) + end;
+      },
+      checkString(text, "text"),
+    );
   return options.validateStream === false || isColored(options.stream ?? (process.stdout as object)) ? styled : text;
 }

@@ -7,7 +7,8 @@ export function getRandomValues<T extends ArrayBufferView>(array: T): T {
   if (!/Int|Uint/.test($Library.classOf(array) ?? "")) {
     throw new DOMException("The data argument must be an integer-type TypedArray", "TypeMismatchError");
   }
-  if (array.byteLength > 65536) throw new DOMException("The requested length exceeds 65,536 bytes", "QuotaExceededError");
+  if (array.byteLength > 65536)
+    throw new DOMException("The requested length exceeds 65,536 bytes", "QuotaExceededError");
   $Hashes.fillRandomly(array);
   return array;
 }

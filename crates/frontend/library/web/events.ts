@@ -45,24 +45,51 @@ export class Event {
   }
 
   constructor(type: string, options?: EventOptions | null) {
+    // biome-ignore lint/complexity/noArguments: a rest parameter would change the length of the class
     if (arguments.length === 0) throw coded(TypeError, "ERR_MISSING_ARGS", 'The "type" argument must be specified');
     this.#type = `${type}`;
     this.#options = { ...options };
   }
 
-  get type(): string { return this.#type; }
-  get bubbles(): boolean { return Boolean(this.#options.bubbles); }
-  get cancelable(): boolean { return Boolean(this.#options.cancelable); }
-  get composed(): boolean { return Boolean(this.#options.composed); }
-  get timeStamp(): number { return this.#timeStamp; }
-  get isTrusted(): boolean { return this.#progress.isTrusted; }
-  get target(): EventTarget | null { return this.#progress.target; }
-  get srcElement(): EventTarget | null { return this.target; }
-  get currentTarget(): EventTarget | null { return this.#progress.isRunning ? this.target : null; }
-  get eventPhase(): number { return this.#progress.isRunning ? Event.AT_TARGET : Event.NONE; }
-  get defaultPrevented(): boolean { return this.#progress.isCancelled; }
-  get returnValue(): boolean { return !this.defaultPrevented; }
-  get cancelBubble(): boolean { return this.#progress.isStopped; }
+  get type(): string {
+    return this.#type;
+  }
+  get bubbles(): boolean {
+    return Boolean(this.#options.bubbles);
+  }
+  get cancelable(): boolean {
+    return Boolean(this.#options.cancelable);
+  }
+  get composed(): boolean {
+    return Boolean(this.#options.composed);
+  }
+  get timeStamp(): number {
+    return this.#timeStamp;
+  }
+  get isTrusted(): boolean {
+    return this.#progress.isTrusted;
+  }
+  get target(): EventTarget | null {
+    return this.#progress.target;
+  }
+  get srcElement(): EventTarget | null {
+    return this.target;
+  }
+  get currentTarget(): EventTarget | null {
+    return this.#progress.isRunning ? this.target : null;
+  }
+  get eventPhase(): number {
+    return this.#progress.isRunning ? Event.AT_TARGET : Event.NONE;
+  }
+  get defaultPrevented(): boolean {
+    return this.#progress.isCancelled;
+  }
+  get returnValue(): boolean {
+    return !this.defaultPrevented;
+  }
+  get cancelBubble(): boolean {
+    return this.#progress.isStopped;
+  }
 
   composedPath(): unknown[] {
     return this.#progress.isRunning ? [this.target] : [];
@@ -154,7 +181,10 @@ export class EventTarget {
     const found = this.#find(type, handler, options);
     if (!found) return;
     found.isRemoved = true;
-    this.#listeners.set(`${type}`, this.#of(type).filter((listener) => listener !== found));
+    this.#listeners.set(
+      `${type}`,
+      this.#of(type).filter((listener) => listener !== found),
+    );
   }
 
   dispatchEvent(event: Event): boolean {

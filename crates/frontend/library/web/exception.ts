@@ -3,7 +3,8 @@
 import { hide, webInterface } from "../internal/classes.ts";
 
 /** The names that have a legacy code, which is their position. */
-const LEGACY = `- IndexSize - HierarchyRequest WrongDocument InvalidCharacter - NoModificationAllowed NotFound NotSupported
+const LEGACY =
+  `- IndexSize - HierarchyRequest WrongDocument InvalidCharacter - NoModificationAllowed NotFound NotSupported
   InUseAttribute InvalidState Syntax InvalidModification Namespace InvalidAccess - TypeMismatch Security Network Abort
   URLMismatch QuotaExceeded Timeout InvalidNodeType DataClone`.split(/\s+/);
 
@@ -15,7 +16,11 @@ export class DOMException extends Error {
     super(undefined, typeof options === "object" ? options : undefined);
     this.#message = String(message);
     this.#name = String(typeof options === "object" ? (options.name ?? "Error") : options);
-    hide(this, "stack", this.stack!.replace(/^.*/, () => this.toString()));
+    hide(
+      this,
+      "stack",
+      this.stack!.replace(/^.*/, () => this.toString()),
+    );
   }
 
   override get name(): string {
@@ -27,7 +32,10 @@ export class DOMException extends Error {
   }
 
   get code(): number {
-    return Math.max(LEGACY.findIndex((name) => `${name}Error` === this.#name), 0);
+    return Math.max(
+      LEGACY.findIndex((name) => `${name}Error` === this.#name),
+      0,
+    );
   }
 }
 webInterface(DOMException);

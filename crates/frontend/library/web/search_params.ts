@@ -15,7 +15,8 @@ export function percentDecode(text: string): string {
 }
 
 function encode(text: string): string {
-  const escape = (found: string): string => (found === "%20" ? "+" : `%${found.charCodeAt(0).toString(16).toUpperCase()}`);
+  const escape = (found: string): string =>
+    found === "%20" ? "+" : `%${found.charCodeAt(0).toString(16).toUpperCase()}`;
   return encodeURIComponent(text).replace(/%20|[!'()~]/g, escape);
 }
 

@@ -30,8 +30,8 @@ export class URL {
   #parameters: URLSearchParams | undefined;
 
   static {
-    for (const part of PARTS.filter((part) => !(part in this.prototype))) {
-      Object.defineProperty(this.prototype, part, {
+    for (const part of PARTS.filter((part) => !(part in URL.prototype))) {
+      Object.defineProperty(URL.prototype, part, {
         get(this: URL) {
           return $Urls.get(this.#state, part);
         },

@@ -1,5 +1,8 @@
 export * from "../assert.ts";
 export { strict as default } from "../assert.ts";
 export {
-  deepStrictEqual as deepEqual, notDeepStrictEqual as notDeepEqual, notStrictEqual as notEqual, strictEqual as equal,
+  deepStrictEqual as deepEqual,
+  notDeepStrictEqual as notDeepEqual,
+  notStrictEqual as notEqual,
+  strictEqual as equal,
 } from "../../assert/values.ts";

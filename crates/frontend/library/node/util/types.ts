@@ -1,4 +1,7 @@
-const is = (...classes: string[]) => (value: unknown): boolean => classes.includes($Library.classOf(value)!);
+const is =
+  (...classes: string[]) =>
+  (value: unknown): boolean =>
+    classes.includes($Library.classOf(value)!);
 
 export const isArgumentsObject = is("Arguments");
 export const isArrayBuffer = is("ArrayBuffer");

@@ -13,8 +13,7 @@ pub static MODULES: Definition = Definition {
             let entry = cx.singleton(ENTRY, |_| call.argument(0));
             let (object, module) = given::<Module>(entry);
             let ended = settled(cx, object)?;
-            // An ES module runs as a microtask, so only after CommonJS do the ticks come first.
-            module.source.map_or(Ok(()), |_| cx.run_ticks()).and(Ok(ended.into()))
+            Ok(if module.status.get() == Status::Ended { Value::UNDEFINED } else { ended.into() })
         }),
         Method::new("exports", 1, |cx, call| common_js::exports(cx, given::<Module>(call.argument(0)).0, Value::NULL)),
         Method::new("commonJs", 1, common_js::module_of_typescript),
