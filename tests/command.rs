@@ -99,6 +99,7 @@ fn a_source_file_is_never_the_output() {
 fn missing_files_and_names_are_named() {
     assert_fails(&Project::new(&[]).tsirc("run nowhere.ts"), "nowhere.ts");
     assert_refused("import { a } from './gone'; a();", "cannot find the module `./gone`");
+    assert_refused("import { a } from 'some-package'; a();", "cannot find the package `some-package`");
     assert_refused("import { a } from './main'; a();", "does not export `a`");
     assert_refused("let a; let a;", "`a` has already been declared");
     assert_refused("class A { m() { return this.#b; } }", "no enclosing class declares `#b`");
@@ -106,10 +107,30 @@ fn missing_files_and_names_are_named() {
 
 #[test]
 fn what_is_not_supported_is_refused_by_name() {
-    assert_refused("new Intl.Collator();", "`Intl` is not supported");
-    assert_refused("import { a } from 'some-package'; a();", "`some-package` is not supported");
+    assert_refused("new Intl.PluralRules();", "`Intl.PluralRules` is not supported yet");
+    assert_refused("fetch('a');", "`fetch` is not supported yet");
+    assert_refused("import net from 'net'; net.connect(1);", "`node:net` is not supported yet");
+    assert_refused("import { spawn } from 'child_process'; spawn('a');", "`child_process.spawn` is not supported yet");
+    assert_refused("import addon from './addon.node'; addon();", "`./addon.node`");
     assert_refused(&"(".repeat(100_000), "brackets is not supported");
     assert_refused(&format!("1{}", " + 1".repeat(100_000)), "deep is not supported");
+}
+
+#[test]
+fn what_is_not_supported_may_be_probed_for() {
+    let project = Project::new(&[("main.ts", "console.log(typeof fetch === 'function' ? fetch('a') : 'none');")]);
+    assert_eq!(project.tsirc("run main.ts").out, "none\n");
+}
+
+#[test]
+fn standard_streams_are_read_kept_in_order_and_closed_quietly() {
+    let echo = "import { createInterface } from 'readline';
+        for await (const line of createInterface({ input: process.stdin })) { console.log(line); console.error('-'); }";
+    let project = Project::new(&[("echo.ts", echo), ("endless.ts", "for (let n = 0; ; n++) console.log(n);")]);
+    let shell = |line: &str| project.run(Command::new("sh").args(["-c", line, env!("CARGO_BIN_EXE_tsirc")]));
+    assert_eq!(shell(r#"printf 'a\r\nb' | "$0" run echo.ts 2>&1"#).out, "a\n-\nb\n-\n");
+    let cut = shell(r#""$0" run endless.ts | head -n 1"#);
+    assert_eq!((&*cut.out, &*cut.errors), ("0\n", ""));
 }
 
 #[test]

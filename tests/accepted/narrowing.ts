@@ -45,3 +45,7 @@ export function sum(list: { a: number }[] & { b: number }[]): number {
   for (const item of list) total += item.a + item.b;
   return total;
 }
+
+export function handlerOf(given: (() => number) | { first?: 1 }): () => number {
+  return typeof given === "function" ? given : () => 0;
+}

@@ -20,3 +20,10 @@ enum Only {
 }
 export let only = Only.One;
 only = Only.One;
+
+// `infer` inside an object type, and an optional pattern in a function type.
+type Reducer<X> = X extends { reducer: infer R } ? R : X;
+declare const reducer: Reducer<{ reducer: (state: number) => void; prepare: 1 }>;
+reducer(1);
+declare const configure: ({ size }?: { size: number }) => void;
+configure();

@@ -23,6 +23,10 @@ declare const $Library: {
   requireOf(path: string): Callback;
   /** Runs a callback in the event loop's next round, as the end of input or output would. */
   later(callback: () => void): void;
+  /** What each callback inherits from the code that schedules it. */
+  frame(): Map<object, unknown> | undefined;
+  /** Sets that, and gives what it was. */
+  enterFrame(frame: Map<object, unknown> | undefined): Map<object, unknown> | undefined;
   /** Runs a callback once, when reading would not block. Until then the program stays alive. */
   whenReadable(descriptor: number, callback: (() => void) | undefined): void;
 };

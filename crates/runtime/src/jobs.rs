@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use crate::builtins::{collections, process, promise, timers};
 use crate::context::Context;
 use crate::ending::Signal;
-use crate::gc::{Trace, Tracer};
-use crate::object::Object;
+use crate::gc::{Trace, Tracer, trace_fields};
+use crate::object::{Object, Payload};
 use crate::reactor::Reactor;
 use crate::value::{Completion, Value};
 
@@ -30,6 +30,13 @@ impl Reaction {
         Self { run, data: [subject.into(), Value::UNDEFINED, Value::UNDEFINED] }
     }
 }
+
+/// A reaction as an object.
+pub struct Waiting(pub Reaction);
+
+trace_fields!(Waiting: 0);
+
+impl Payload for Waiting {}
 
 impl Trace for Reaction {
     fn trace(&self, tracer: &mut Tracer) {
@@ -55,8 +62,10 @@ pub struct Jobs {
     pub ticks: VecDeque<Object>,
     pub immediates: VecDeque<Object>,
     /// The callbacks of input and output that has ended.
-    pub completions: VecDeque<Value>,
+    pub completions: VecDeque<Object>,
     pub reactor: Reactor,
+    /// The stores of `AsyncLocalStorage`, which a callback inherits from the code that schedules it.
+    pub frame: Value,
     /// The targets of the weak references that this task has used.
     pub kept: FxHashSet<Value>,
     /// The finalization registries that have a target.
@@ -73,7 +82,7 @@ pub struct Jobs {
 impl Jobs {
     pub fn new(signal: Arc<Signal>) -> Self {
         let (ticks, immediates, rejected, microtasks, imports, timers, now) = Default::default();
-        let (completions, kept, registries, timers_set) = Default::default();
+        let (completions, frame, kept, registries, timers_set) = Default::default();
         let (reactor, started) = (Reactor::new(signal), Instant::now());
         Self {
             microtasks,
@@ -82,6 +91,7 @@ impl Jobs {
             immediates,
             completions,
             reactor,
+            frame,
             kept,
             registries,
             timers,
@@ -122,6 +132,7 @@ impl Trace for Jobs {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&(&self.microtasks, &self.ticks, &self.immediates, &self.rejected));
         tracer.trace(&(&self.imports, &self.completions, &self.reactor, &self.registries));
+        tracer.trace(&self.frame);
         self.kept.iter().for_each(|target| tracer.trace(target));
         tracer.outside += self.microtasks.len() * size_of::<(Reaction, Settlement)>();
         self.timers.values().for_each(|timer| tracer.trace(timer));
@@ -129,10 +140,24 @@ impl Trace for Jobs {
 }
 
 impl Context {
+    /// Makes a reaction run in the present frame.
+    #[inline]
+    pub fn in_frame(&mut self, reaction: Reaction) -> Reaction {
+        fn run(cx: &mut Context, [frame, inner, _]: [Value; 3], settlement: Settlement) -> Completion<()> {
+            cx.jobs.frame = frame;
+            inner.with_payload().map_or(Ok(()), |(_, Waiting(inner))| (inner.run)(cx, inner.data, settlement))
+        }
+        match self.jobs.frame.defined() {
+            Some(frame) => Reaction { run, data: [frame, Object::holding(self, Waiting(reaction)).into(), frame] },
+            None => reaction,
+        }
+    }
+
     /// Runs all that must follow a task, and throws the reason of a promise that is left rejected.
     pub fn drain_microtasks(&mut self) -> Completion<()> {
         loop {
             while let Some((reaction, settlement)) = self.jobs.microtasks.pop_front() {
+                self.jobs.frame = Value::UNDEFINED;
                 (reaction.run)(self, reaction.data, settlement).and_then(|()| self.poll())?;
             }
             if self.jobs.ticks.is_empty() {
@@ -146,6 +171,7 @@ impl Context {
                 return Err(self.throw(reason));
             }
         }
+        self.jobs.frame = Value::UNDEFINED;
         if !self.jobs.kept.is_empty() {
             self.jobs.kept = FxHashSet::default();
         }
@@ -189,7 +215,8 @@ impl Context {
         self.poll()?;
         self.jobs.now = self.jobs.started.elapsed();
         for _ in 0..ended {
-            self.jobs.completions.pop_front().map_or(Ok(()), |callback| self.run_callback(callback))?;
+            let task = self.jobs.completions.pop_front();
+            task.map_or(Ok(()), |task| timers::fire(self, task)).and_then(|()| self.finish_task())?;
         }
         ready
             .into_iter()

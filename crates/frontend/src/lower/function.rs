@@ -132,7 +132,12 @@ impl Lowerer {
         let parameter = |(index, &(pattern, is_property)): (usize, &(&ast::Pat, bool))| {
             let PatternElement { pattern: lowered, default } =
                 self.element(pattern, Binder::Parameter { function: id, index });
-            let optional = pattern.as_ident().is_some_and(|ident| ident.optional);
+            let optional = match pattern {
+                ast::Pat::Ident(it) => it.optional,
+                ast::Pat::Array(it) => it.optional,
+                ast::Pat::Object(it) => it.optional,
+                _ => false,
+            };
             Parameter {
                 pattern: lowered,
                 annotation: self.annotation(annotation_of(pattern)),

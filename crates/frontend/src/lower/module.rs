@@ -190,9 +190,12 @@ impl Lowerer {
     }
 
     fn default_value(&mut self, value: &ast::Expr) -> Option<StmtId> {
+        let is_fixed = |name: &Name| {
+            let binding = self.draft.body.lookup(ScopeId::ROOT, name, Meanings::ANY);
+            binding.is_some_and(|it| matches!(self.draft.body[it].storage, None | Some(Storage::Const)))
+        };
         if let ast::Expr::Ident(ident) = value
-            && let Some(binding) = self.draft.body.lookup(ScopeId::ROOT, &ident.sym, Meanings::ANY)
-            && matches!(self.draft.body[binding].storage, None | Some(Storage::Const))
+            && (self.ambient || is_fixed(&ident.sym))
         {
             let export = Export::Local { name: self.reference(&ident.sym, ident), type_only: false };
             self.export("default".into(), export, ident);

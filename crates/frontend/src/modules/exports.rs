@@ -47,6 +47,14 @@ pub(crate) fn export(db: &dyn Db, file: File, name: &Name, view: View) -> Option
     Search { db, view, asked: Vec::new() }.export(file, name)
 }
 
+/// What a declaration in `declare module` adds to: an export, or a member of what `export =` names.
+pub(crate) fn augmented(db: &dyn Db, file: File, name: &Name) -> Option<Resolution> {
+    let (mut search, exports) = (Search { db, view: View::Types, asked: Vec::new() }, &item_tree(db, file).exports);
+    search
+        .export(file, name)
+        .or_else(|| exports.named.get(&Name::from(WHOLE)).and_then(|_| search.property(file, name)))
+}
+
 pub(super) fn import(db: &dyn Db, from: File, specifier: &Name, imported: &Imported, view: View) -> Option<Resolution> {
     Search { db, view, asked: Vec::new() }.import(from, specifier, imported)
 }

@@ -1,7 +1,7 @@
 //! Where the runtime meets the library that is written in TypeScript, whose `native.d.ts` says what each function does.
 
 use super::prelude::*;
-use super::{console, inspect, namespace, support};
+use super::{console, inspect, namespace, support, timers};
 use crate::abi::node;
 
 pub static LIBRARY: Definition = Definition {
@@ -39,9 +39,10 @@ pub static LIBRARY: Definition = Definition {
         Method::new("builtinModules", 0, |cx, _| Ok(Array::of_texts(cx, node::modules()).into())),
         Method::new("requireOf", 1, support::require_of),
         Method::new("later", 1, |cx, call| {
-            cx.jobs.completions.push_back(call.argument(0));
-            Ok(Value::UNDEFINED)
+            timers::task(cx, call, None, false).map(|task| cx.jobs.completions.push_back(task)).map(Value::from)
         }),
+        Method::new("frame", 0, |cx, _| Ok(cx.jobs.frame)),
+        Method::new("enterFrame", 1, |cx, call| Ok(std::mem::replace(&mut cx.jobs.frame, call.argument(0)))),
         Method::new("whenReadable", 2, |cx, call| {
             match (call.argument(0).to_int32(cx)?, call.argument(1).defined()) {
                 (descriptor, Some(callback)) => {

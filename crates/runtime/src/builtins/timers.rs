@@ -9,6 +9,7 @@ use crate::jobs::{Deadline, Reaction};
 struct Task {
     callback: Value,
     arguments: Array,
+    frame: Value,
     /// What a timer converts to.
     id: u64,
     delay: Duration,
@@ -19,7 +20,7 @@ struct Task {
     referenced: Cell<bool>,
 }
 
-trace_fields!(Task: callback, arguments);
+trace_fields!(Task: callback, arguments, frame);
 
 impl Payload for Task {}
 
@@ -74,7 +75,7 @@ fn callback_of(cx: &mut Context, call: &Call) -> Completion {
         .ok_or_else(|| cx.coded_error(Builtin::TypeError, "ERR_INVALID_ARG_TYPE", message))
 }
 
-fn task(cx: &mut Context, call: &Call, delay: Option<Duration>, repeats: bool) -> Completion<Object> {
+pub fn task(cx: &mut Context, call: &Call, delay: Option<Duration>, repeats: bool) -> Completion<Object> {
     let (callback, arguments) = (callback_of(cx, call)?, Array::of(cx, call.rest(1 + usize::from(delay.is_some()))));
     let prototype = cx.prototype(if delay.is_some() { Builtin::Timeout } else { Builtin::Immediate });
     let (deadline, cancelled, referenced) = (Cell::default(), Cell::new(false), Cell::new(true));
@@ -82,7 +83,7 @@ fn task(cx: &mut Context, call: &Call, delay: Option<Duration>, repeats: bool) -
     Ok(Object::with_payload(
         cx,
         prototype,
-        Task { callback, arguments, id, delay, repeats, deadline, cancelled, referenced },
+        Task { callback, arguments, frame: cx.jobs.frame, id, delay, repeats, deadline, cancelled, referenced },
     ))
 }
 
@@ -117,6 +118,7 @@ pub fn next_tick(cx: &mut Context, call: &Call) -> Completion {
 pub fn queue_microtask(cx: &mut Context, call: &Call) -> Completion {
     let callback = callback_of(cx, call)?;
     let reaction = Reaction::on(callback, |cx, [callback, ..], _| cx.call(callback, Value::UNDEFINED, &[]).map(drop));
+    let reaction = cx.in_frame(reaction);
     cx.jobs.microtasks.push_back((reaction, Ok(Value::UNDEFINED)));
     Ok(Value::UNDEFINED)
 }
@@ -139,6 +141,7 @@ pub fn keeps_running(timer: Object) -> bool {
 /// Runs a task whose turn has come.
 pub fn fire(cx: &mut Context, object: Object) -> Completion<()> {
     let Some(task) = object.payload::<Task>().filter(|task| !task.cancelled.get()) else { return Ok(()) };
+    cx.jobs.frame = task.frame;
     let outcome = task.arguments.with_values(|arguments| cx.call(task.callback, object.into(), arguments));
     if task.repeats {
         schedule(cx, object, task);

@@ -72,8 +72,9 @@ impl Order {
                     (options.strength, options.case_level) = (Some(Strength::Primary), Some(CaseLevel::On))
                 }
                 (_, Some(value)) => {
-                    return Err(cx
-                        .range_error(&format!("Value {value} out of range for Intl.Collator options property {name}")));
+                    return Err(cx.range_error(&format!(
+                        "Value {value} out of range for Intl.Collator options property {name}"
+                    )));
                 }
             }
         }

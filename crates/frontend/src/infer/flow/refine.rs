@@ -157,7 +157,10 @@ impl Typer<'_> {
             }
             _ if kind == "object" => when(holds || *member == self.builtin("Object", &[]), member),
             _ if !holds => member.clone(),
-            _ => when(self.assignable(&wanted, member) != Verdict::No, &wanted),
+            _ if self.assignable(&wanted, member) == Verdict::No => Ty::Never,
+            // Whether a function can be an object whose properties are all optional depends on the other members.
+            _ if kind == "function" && !self.names(member).is_empty() => Ty::Unsure,
+            _ => wanted,
         }
     }
 

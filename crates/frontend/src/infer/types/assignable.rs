@@ -150,6 +150,7 @@ impl Relation<'_, '_> {
             },
             // A mixin's class is also whatever it extends.
             (Ty::Class(class, _), Ty::Variable(_)) if class.data(typer.db).extends.is_some() => Maybe,
+            (Ty::Object(_), Ty::Variable(_)) if source.has_unsure() => Maybe,
             (_, Ty::Variable(_)) if !typer.is_opaque(source) => this_may_be(target).or(|| self.may_be_never(source)),
             (Ty::Intersection(_), _) if !typer.is_opaque(target) => {
                 self.relate(&typer.apparent(source), target).max(Maybe)

@@ -26,6 +26,10 @@ pub(super) fn captures(db: &dyn Db, id: BodyId, syntax: TypeSyntaxId) -> Vec<Var
         let (path, meanings) = match &body[next] {
             TypeSyntax::Named { path, .. } => (path, Meanings::TYPE | Meanings::NAMESPACE),
             TypeSyntax::TypeOf { path, .. } => (path, Meanings::VALUE),
+            &TypeSyntax::Infer(parameter) => {
+                used.insert(Typer::new(db).infer_variable(id, parameter));
+                continue;
+            }
             TypeSyntax::This(scope) => {
                 used.extend(nominal::this_variable(db, id, *scope));
                 continue;

@@ -9,7 +9,7 @@ use combinators::Combinator;
 
 use super::prelude::*;
 use crate::gc::Record;
-use crate::jobs::{Reaction, Settlement};
+use crate::jobs::{Reaction, Settlement, Waiting};
 
 #[derive(Default)]
 pub struct Promise {
@@ -24,12 +24,6 @@ pub struct Promise {
 trace_fields!(Promise: settlement, first, others);
 
 impl Payload for Promise {}
-
-struct Waiting(Reaction);
-
-trace_fields!(Waiting: 0);
-
-impl Payload for Waiting {}
 
 pub static PROMISE: Definition = Definition {
     constructor: Some(Method::constructor("Promise", 1, construct)),
@@ -91,6 +85,7 @@ impl Promise {
     }
 
     fn subscribe(&self, cx: &mut Context, object: Object, reaction: Reaction) {
+        let reaction = cx.in_frame(reaction);
         self.handled.set(true);
         if let Some(settlement) = self.settlement.get() {
             return cx.jobs.microtasks.push_back((reaction, settlement));
@@ -122,9 +117,8 @@ pub fn conclude(cx: &mut Context, capability: Value, mut settlement: Settlement)
         };
         match cx.attempt(then)? {
             Ok(then) if then.is_callable() => {
-                cx.jobs
-                    .microtasks
-                    .push_back((Reaction { run: adopt, data: [capability, resolution.into(), then] }, settlement));
+                let reaction = cx.in_frame(Reaction { run: adopt, data: [capability, resolution.into(), then] });
+                cx.jobs.microtasks.push_back((reaction, settlement));
                 return Ok(());
             }
             Ok(_) => {}
@@ -207,6 +201,7 @@ fn coerce(cx: &mut Context, class: Value, value: Value) -> Completion {
 /// Has a reaction run when `await value` would continue; or gives what that would throw at once.
 pub fn wait(cx: &mut Context, value: Value, reaction: Reaction) -> Completion<Option<Value>> {
     if !value.is_object() {
+        let reaction = cx.in_frame(reaction);
         cx.jobs.microtasks.push_back((reaction, Ok(value)));
         return Ok(None);
     }
