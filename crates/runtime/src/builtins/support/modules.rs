@@ -101,16 +101,16 @@ pub(super) fn by_path(cx: &mut Context) -> Completion<Object> {
     cx.singleton("modules", |cx| Object::with_prototype(cx, None).into()).to_object(cx)
 }
 
-/// Takes a module, a specifier, what that stands for, whether that runs first, and whether `require` asks for it. It
-/// stands for a module, the namespace of a built-in one, or why it cannot be loaded.
+/// Takes a module, a specifier, what that stands for, whether that runs first, and whether it is `require` that asks
+/// for it rather than `import` (both, if left out). It stands for a module, the namespace of a built-in one, or why it
+/// cannot be loaded.
 fn link(cx: &mut Context, call: &Call) -> Completion {
     let ((_, module), specifier) = (given::<Module>(call.argument(0)), call.argument(1).to_key(cx)?);
-    if call.argument(4).is_truthy() { module.required } else { module.known }.put(
-        cx,
-        specifier,
-        call.argument(2),
-        Flags::DATA,
-    );
+    for (table, is_for_require) in [(module.known, false), (module.required, true)] {
+        if call.argument(4).defined().is_none_or(|is_required| is_required.is_truthy() == is_for_require) {
+            table.put(cx, specifier, call.argument(2), Flags::DATA);
+        }
+    }
     if call.argument(3).is_truthy() {
         module.imports.push(cx, call.argument(2));
     }
