@@ -175,7 +175,7 @@ fn bad_usage_has_its_own_status() {
 fn ir_is_read_transformed_and_built() {
     let project = Project::new(&[("main.ts", "let sum = 0; for (const n of [1, 2, 3]) sum += n; console.log(sum);")]);
     project.tsirc("build main.ts --emit ir -o main.tsir");
-    assert!(project.tsirc("opt --list-passes").out.starts_with("expand-iteration\nlocalize-globals\n"));
+    assert!(project.tsirc("opt --list-passes").out.starts_with("expand-iteration\nremove-unreachable\n"));
     project.tsirc("opt main.tsir --passes promote-variables -o ssa.tsir");
     assert!(project.read("ssa.tsir").contains(r#"after "expand-iteration", "convert-closures", "promote-variables""#));
     assert_fails(&project.tsirc("opt ssa.tsir --passes localize-globals"), "cannot run after `promote-variables`");
@@ -193,7 +193,7 @@ fn the_pipeline_is_shown_at_work() {
     let ran = project.tsirc("run --print-after specialize --time-passes main.ts");
     assert_eq!(ran.out, "0\n1\n");
     assert!(
-        ran.errors.starts_with("// After specialize.\ntsir 1\n") && ran.errors.ends_with(" ms  check-bounds-once\n")
+        ran.errors.starts_with("// After specialize.\ntsir 1\n") && ran.errors.ends_with(" ms  keep-owners-alive\n")
     );
 }
 
@@ -242,4 +242,83 @@ fn a_watched_program_is_interrupted_and_run_again() {
         "console.error('first'); for (;;) {}",
         &[("first", "let x = ;"), ("Waiting", "process.exit(3)"), ("status 3", "")],
     );
+}
+
+const SUMMING: &str = "function sum(items: any, limit: number) {
+  let total = 0;
+  for (let i = 0; i < limit; i++) total += items[i % 2].weight;
+  return total;
+}
+console.log(sum([{ weight: 1 }, { weight: 2 }], 1000));";
+
+#[test]
+fn a_second_build_compiles_only_what_has_changed() {
+    let project = Project::new(&[("main.ts", SUMMING)]);
+    let cache = project.0.path().join("cache");
+    let run = || {
+        let out = project
+            .run(Command::new(env!("CARGO_BIN_EXE_tsirc")).args(["run", "main.ts"]).env("TSIR_CACHE_DIR", &cache))
+            .out;
+        let shelves = fs::read_dir(cache.join("units")).unwrap();
+        (out, shelves.flat_map(|shelf| fs::read_dir(shelf.unwrap().path()).unwrap()).count())
+    };
+    let (first, again) = (run(), run());
+    assert_eq!((&*first.0, &first), ("1500\n", &again));
+    fs::write(project.0.path().join("main.ts"), SUMMING.replace("1000", "2000")).unwrap();
+    let edited = run();
+    assert!(edited.0 == "3000\n" && (first.1 + 1..2 * first.1).contains(&edited.1), "{first:?} {edited:?}");
+}
+
+#[test]
+fn remarks_name_what_stays_generic() {
+    let outcome = Project::new(&[("main.ts", SUMMING)]).tsirc("run --remarks main.ts");
+    let remark = "remark: the access to `weight` is generic: the object's type is not known";
+    assert!(outcome.errors.lines().any(|line| line.starts_with("main.ts:3:") && line.ends_with(remark)), "{outcome:?}");
+    let typed = SUMMING.replace("any", "{ weight: number }[]");
+    let outcome = Project::new(&[("main.ts", &typed)]).tsirc("run --remarks main.ts");
+    assert_eq!((&*outcome.out, &*outcome.errors), ("1500\n", ""));
+}
+
+#[test]
+fn a_processor_can_be_named() {
+    let project = Project::new(&[("main.ts", "for (let x = 1.5; x < 99; x *= x) console.log(x);")]);
+    let has_avx =
+        |options: &str| project.tsirc(&format!("build main.ts --emit asm -o -{options}")).out.contains("vmulsd");
+    assert_eq!(["", " --target-cpu x86-64-v3"].map(has_avx), [false, true]);
+    assert_fails(&project.tsirc("run --target-cpu z80 main.ts"), "the processor `z80` is not supported");
+}
+
+#[test]
+fn statistics_count_collections_and_memory_goes_back() {
+    let source = "let rows: number[][] | null = Array.from({ length: 1e6 }, (_, i) => [i, i, i, i, i, i, i, i]);
+        const before = process.memoryUsage().rss;
+        rows = null;
+        for (let i = 0; i < 1e5; i++) rows = [new Array(10_000)];
+        console.log(process.memoryUsage().rss < before * 0.7);";
+    let project = Project::new(&[("main.ts", source)]);
+    assert_eq!(project.tsirc("build main.ts -o main").status, Some(0));
+    let outcome = project.run(Command::new(project.0.path().join("main")).env("TSIR_STATS", "1"));
+    assert!(outcome.out == "true\n" && outcome.errors.starts_with("minor collections: "), "{outcome:?}");
+}
+
+#[test]
+fn an_executable_has_what_it_can_reach_and_is_small_without() {
+    let project = Project::new(&[
+        ("small.ts", "export {}; function unused() { return /a/.test(String(new Date())); } console.log('hello');"),
+        (
+            "wide.ts",
+            "console.log(['Date', 'Proxy', 'Int8Array'].map((name) => (globalThis as any)[name].name).join());",
+        ),
+        (
+            "named.ts",
+            "console.log(JSON.stringify([new Date(0), 'ab'.search('b'), Reflect.ownKeys(new Int8Array(1))]));",
+        ),
+    ]);
+    let run = |name: &str| {
+        assert_eq!(project.tsirc(&format!("build {name}.ts -o {name}")).status, Some(0));
+        project.run(&mut Command::new(project.0.path().join(name))).out
+    };
+    let expected = ["hello\n", "Date,Proxy,Int8Array\n", "[\"1970-01-01T00:00:00.000Z\",1,[\"0\"]]\n"];
+    assert_eq!(["small", "wide", "named"].map(run), expected);
+    assert!(fs::metadata(project.0.path().join("small")).unwrap().len() <= 1_500_000);
 }

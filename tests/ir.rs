@@ -53,6 +53,11 @@ fn closures_and_a_generator() {
 }
 
 #[test]
+fn callbacks_and_objects_that_are_never_made() {
+    check("callbacks");
+}
+
+#[test]
 fn the_manual_has_a_valid_sample() {
     let sample = include_str!("../docs/ir.md").split("```").nth(1).unwrap().strip_prefix("text\n").unwrap();
     assert_eq!(Module::parse("ir.md", sample).unwrap().to_text(TextOptions::new().locations(true)), sample);

@@ -26,7 +26,7 @@ impl Pass for Meddle {
 
 fn program() -> Program {
     let mut compiler = Compiler::in_memory();
-    compiler.set_file("main.ts", "function f(a: any) {\n  return a + 1;\n}");
+    compiler.set_file("main.ts", "export function f(a: any) {\n  return a + 1;\n}");
     compiler.compile("main.ts").unwrap()
 }
 

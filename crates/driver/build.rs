@@ -41,7 +41,7 @@ fn build(runtime: &str, folder: &Path) -> std::io::Result<Vec<u8>> {
         package = {{ name = "wrapper", edition = "2024" }}
         lib = {{ path = "lib.rs", crate-type = ["staticlib"] }}
         dependencies = {{ tsir-runtime = {{ path = {runtime:?} }} }}
-        profile.release = {{ panic = "abort", lto = true }}
+        profile.release = {{ panic = "abort", lto = true, codegen-units = 1 }}
         "#
     );
     fs::create_dir_all(folder)?;
@@ -50,7 +50,10 @@ fn build(runtime: &str, folder: &Path) -> std::io::Result<Vec<u8>> {
     let (target, mut cargo) = (variable("TARGET"), Command::new(variable("CARGO")));
     // Sharing the outer build's folder would deadlock, and its flags are not meant for users' programs.
     cargo.current_dir(folder).args(["build", "--release", "--offline", "--target-dir", "target", "--target", &target]);
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("RUSTC_WORKSPACE_WRAPPER");
+    // Nothing unwinds, and frame pointers are smaller than the tables that would let a debugger do without them.
+    cargo
+        .env("CARGO_ENCODED_RUSTFLAGS", "-Cforce-unwind-tables=no\x1f-Cforce-frame-pointers=yes")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER");
     for (name, _) in env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CARGO_PROFILE_")) {
         cargo.env_remove(name);
     }

@@ -14,6 +14,7 @@
 //! ```
 #![deny(missing_docs)]
 
+mod cache;
 mod compiler;
 mod error;
 mod files;

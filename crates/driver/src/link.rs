@@ -18,7 +18,7 @@ pub(crate) fn executable(objects: &[Vec<u8>], output: &Path) -> Result<(), Error
         command.arg(output.with_file_name(name));
     }
     command
-        .args(["-Wl,--gc-sections,--strip-debug,--as-needed", "-static-libgcc", "-lm", "-lpthread", "-ldl", "-o"])
+        .args(["-Wl,--gc-sections,--strip-all,--as-needed", "-static-libgcc", "-lm", "-lpthread", "-ldl", "-o"])
         .arg(output);
     let linker = linker.display();
     let outcome = command.output().map_err(|error| {

@@ -1,6 +1,15 @@
 //! The choices that callers have.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use tsir::Level;
+use tsir_lower_llvm::internal::{PROCESSORS, Workshop};
+
+use crate::cache::Cache;
+use crate::error::Error;
+
+const CACHE_LIMIT: u64 = 1 << 30;
 
 /// How a program's memory is reclaimed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +29,18 @@ pub struct Options {
     pub(crate) gc: Gc,
     pub(crate) heap_limit: Option<usize>,
     pub(crate) is_interruptible: bool,
+    target_cpu: Option<String>,
+    cache: Option<PathBuf>,
+    progress: Option<Progress>,
+}
+
+#[derive(Clone)]
+struct Progress(Arc<dyn Fn(usize, usize) + Send + Sync + std::panic::RefUnwindSafe>);
+
+impl std::fmt::Debug for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Progress")
+    }
 }
 
 impl Options {
@@ -53,6 +74,55 @@ impl Options {
     #[must_use]
     pub fn interruptible(self, is_interruptible: bool) -> Self {
         Self { is_interruptible, ..self }
+    }
+
+    /// The processor that the code needs: `native` for this machine's, a level such as `x86-64-v3`, or a model such as
+    /// `znver4`. Unless this is set, code that is loaded here is `native`, and a file is `x86-64-v2`. A name that is not
+    /// known is an error when code is made, which lists the others.
+    #[must_use]
+    pub fn target_cpu(self, name: impl Into<String>) -> Self {
+        Self { target_cpu: Some(name.into()), ..self }
+    }
+
+    /// Keeps machine code in a folder, so that a later build compiles only what has changed. Builds may share the folder
+    /// at once, and it stays within 1 GiB. Unless this is set, nothing is kept.
+    #[must_use]
+    pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache: Some(folder.into()), ..self }
+    }
+
+    /// Has a function called, on any thread, each time that a unit of machine code is made: with how many are done, and
+    /// how many there are to make.
+    #[must_use]
+    pub fn progress(self, report: impl Fn(usize, usize) + Send + Sync + std::panic::RefUnwindSafe + 'static) -> Self {
+        Self { progress: Some(Progress(Arc::new(report))), ..self }
+    }
+
+    pub(crate) fn processor(&self, stays_here: bool) -> Result<&'static str, Error> {
+        let name = self.target_cpu.as_deref().unwrap_or(if stays_here { "native" } else { PROCESSORS[0] });
+        let unknown =
+            || Error::other(format!("the processor `{name}` is not supported\nThese are: {}.", PROCESSORS.join(", ")));
+        PROCESSORS.iter().copied().find(|known| *known == name).ok_or_else(unknown)
+    }
+
+    pub(crate) fn workshop(&self) -> impl Workshop {
+        Surroundings(self.cache.as_ref().and_then(|folder| Cache::open(folder, CACHE_LIMIT)), self.progress.clone())
+    }
+}
+
+struct Surroundings(Option<Cache>, Option<Progress>);
+
+impl Workshop for Surroundings {
+    fn find(&self, key: u128) -> Option<Vec<u8>> {
+        self.0.as_ref()?.find(key)
+    }
+
+    fn keep(&self, key: u128, object: &[u8]) {
+        self.0.as_ref().map(|cache| cache.keep(key, object));
+    }
+
+    fn report(&self, done: usize, all: usize) {
+        self.1.iter().for_each(|progress| progress.0(done, all));
     }
 }
 

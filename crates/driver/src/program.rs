@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use tsir::internal::{self as ir, Opcode};
-use tsir::{Level, Module, Pipeline, Report, TextOptions};
+use tsir::{Level, Location, Module, Pipeline, Report, TextOptions};
 use tsir_frontend::Diagnostic;
 use tsir_lower_llvm::internal::{self as llvm, Output};
 
@@ -57,9 +57,17 @@ impl Program {
         Ok(report)
     }
 
+    /// The operations in loops that stay generic at a level, and so are slow, each with its place and the reason.
+    ///
+    /// # Errors
+    /// If the IR is malformed or still has an op of another dialect.
+    pub fn remarks(&self, level: Level) -> Result<Vec<(Location, String)>, Error> {
+        ir::dense(&self.module).and_then(|own| ir::remarks(own, level)).map_err(|error| self.origin.explain(&error))
+    }
+
     /// The IR after all passes, with what it needs of the built-ins that are written in TypeScript.
-    fn lowered(&self, options: &Options) -> Result<(ir::Program, llvm::Options), Error> {
-        let explain = |error| self.origin.explain(&error);
+    fn lowered(&self, options: &Options, stays_here: bool) -> Result<(ir::Program, llvm::Options), Error> {
+        let (explain, processor) = (|error| self.origin.explain(&error), options.processor(stays_here)?);
         let own = ir::dense(&self.module).map_err(explain)?;
         let (library, has_history) = (tsir_frontend::internal::library_for(&own), !own.history.is_empty());
         let mut program = ir::lowered(own, options.level).map_err(explain)?;
@@ -67,6 +75,7 @@ impl Program {
             program.prepend(ir::lowered(library, Level::O0).map_err(explain)?);
         }
         let options = llvm::Options {
+            processor,
             never_collect: options.gc == Gc::None,
             heap_limit: options.heap_limit,
             polls: options.is_interruptible || options.heap_limit.is_some(),
@@ -80,11 +89,15 @@ impl Program {
     /// # Errors
     /// If LLVM cannot generate code for this machine.
     pub fn image(&self, options: &Options) -> Result<Image, Error> {
-        let (program, options) = self.lowered(options)?;
+        self.machine_code(options, true)
+    }
+
+    fn machine_code(&self, options: &Options, stays_here: bool) -> Result<Image, Error> {
+        let (workshop, (program, options)) = (options.workshop(), self.lowered(options, stays_here)?);
         let c_calls =
             program.functions.values().flat_map(ir::Function::insts).filter(|inst| inst.opcode == Opcode::CallC);
         Ok(Image {
-            objects: llvm::compile(&program, options).map_err(Error::internal)?,
+            objects: llvm::compile(&program, options, &workshop).map_err(Error::internal)?,
             entry: self.origin.entry.clone(),
             c_functions: c_calls.map(|call| call.text(0).to_string()).collect(),
         })
@@ -109,7 +122,7 @@ impl Program {
             Emit::Assembly => Output::Assembly,
             Emit::Object => Output::Object,
         };
-        let (program, options) = self.lowered(options)?;
+        let (program, options) = self.lowered(options, false)?;
         llvm::compile_as_one(&program, options, output).map_err(Error::internal)
     }
 
@@ -126,7 +139,7 @@ impl Program {
     /// # Errors
     /// If the linker is missing or fails, or the file cannot be written. Any file that was there is left as it was.
     pub fn build(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
-        self.write(output.as_ref(), |draft| link::executable(&self.image(options)?.objects, draft))
+        self.write(output.as_ref(), |draft| link::executable(&self.machine_code(options, false)?.objects, draft))
     }
 
     fn write(&self, output: &Path, write: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {

@@ -1,18 +1,18 @@
 //! A unit's static data, in the shapes of [`abi::data`](tsir::internal::abi::data).
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::hash::Hash;
 
 use indexmap::IndexSet;
 use inkwell::module::Linkage;
 use inkwell::values::{BasicValue, GlobalValue};
-use tsir::internal::abi::bits::EMPTY;
+use tsir::internal::abi::bits::{EMPTY, UNDEFINED};
 use tsir::internal::abi::data::{PROGRAM_SYMBOL, PropertyCache, Site, WatchedBuiltin, part_symbol};
 use tsir::internal::{Attr, Function, Symbol, Text};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::emitter::{Any, Emitter, Pointer};
-use crate::plan::{Form, Plan};
-
-const GLOBALS: &str = "tsir.globals";
+use crate::plan::Plan;
 
 /// The tables that a unit's code refers to while they are still growing.
 pub(crate) struct Data<'a, 'l> {
@@ -22,12 +22,13 @@ pub(crate) struct Data<'a, 'l> {
     builtins: RefCell<IndexSet<(Text, Text)>>,
     caches: RefCell<Vec<Any<'l>>>,
     sites: RefCell<Vec<Any<'l>>>,
+    undefined: OnceCell<Pointer<'l>>,
 }
 
 impl<'a, 'l> Data<'a, 'l> {
     pub fn new(emit: &'a Emitter<'l>, plan: &'a Plan<'a>) -> Self {
-        let (strings, builtins, caches, sites) = Default::default();
-        Self { emit, plan, strings, builtins, caches, sites }
+        let (strings, builtins, caches, sites, undefined) = Default::default();
+        Self { emit, plan, strings, builtins, caches, sites, undefined }
     }
 
     /// A global by its name, which need not be defined yet, or in this unit.
@@ -71,6 +72,11 @@ impl<'a, 'l> Data<'a, 'l> {
         self.define("", contents, Linkage::Private, true)
     }
 
+    /// Where an `undefined` is.
+    pub fn undefined(&self) -> Pointer<'l> {
+        *self.undefined.get_or_init(|| self.constant(self.word(UNDEFINED)))
+    }
+
     pub fn word(&self, bits: u64) -> Any<'l> {
         self.emit.word(bits).into()
     }
@@ -85,8 +91,11 @@ impl<'a, 'l> Data<'a, 'l> {
     }
 
     /// A `Slice` of a table that the runtime writes to.
-    fn table(&self, name: &str, items: &[Any<'l>], linkage: Linkage) -> Any<'l> {
-        self.record(&[self.define(name, self.record(items), linkage, false).into(), self.word(items.len() as u64)])
+    fn table(&self, name: &str, items: &[Any<'l>]) -> Any<'l> {
+        self.record(&[
+            self.define(name, self.record(items), Linkage::Private, false).into(),
+            self.word(items.len() as u64),
+        ])
     }
 
     fn text(&self, text: &Text) -> Any<'l> {
@@ -110,11 +119,7 @@ impl<'a, 'l> Data<'a, 'l> {
     }
 
     pub fn global(&self, symbol: &Symbol) -> Pointer<'l> {
-        self.item(
-            GLOBALS,
-            self.plan.program.globals.get_index_of(symbol).expect("the verifier has found the global"),
-            8,
-        )
+        self.named(&link_name(&symbol.derived("global"))).as_pointer_value()
     }
 
     /// A `WatchedBuiltin`.
@@ -134,7 +139,7 @@ impl<'a, 'l> Data<'a, 'l> {
     }
 
     /// A new `Site`.
-    pub fn site(&self, layout: Option<&Vec<Attr>>, capacity: u32, count: usize, assigned: i64) -> Pointer<'l> {
+    pub fn site(&self, layout: Option<&[Attr]>, capacity: u32, count: usize, assigned: i64) -> Pointer<'l> {
         let (mut sites, layout) =
             (self.sites.borrow_mut(), layout.map_or(self.word(0), |layout| self.layout(layout).into()));
         sites.push(self.record(&[
@@ -148,12 +153,8 @@ impl<'a, 'l> Data<'a, 'l> {
         self.item("sites", sites.len() - 1, size_of::<Site>())
     }
 
-    pub fn layout(&self, layout: &Vec<Attr>) -> Pointer<'l> {
-        self.named(&format!(
-            "tsir.layout.{}",
-            self.plan.layouts.get_index_of(layout).expect("the plan has every layout")
-        ))
-        .as_pointer_value()
+    pub fn layout(&self, layout: &[Attr]) -> Pointer<'l> {
+        self.named(&layout_name(layout)).as_pointer_value()
     }
 
     /// A function's `FunctionInfo`.
@@ -161,15 +162,10 @@ impl<'a, 'l> Data<'a, 'l> {
         self.named(&link_name(&function.derived("info"))).as_pointer_value()
     }
 
-    /// Defines what all units share. `units` is how many there are.
-    pub fn define_program(&self, units: usize) {
+    /// Defines what all units share, given their names.
+    pub fn define_program<'n>(&self, units: impl Iterator<Item = &'n String>) {
         let program = self.plan.program;
-        program
-            .functions
-            .values()
-            .filter(|function| Form::of(function) != Form::Generic)
-            .for_each(|function| self.define_info(function));
-        for (number, layout) in self.plan.layouts.iter().enumerate() {
+        for layout in &self.plan.layouts {
             let [Attr::Integer(claims), Attr::Integer(position), keys @ ..] = &layout[..] else {
                 unreachable!("a layout starts with two numbers")
             };
@@ -179,22 +175,23 @@ impl<'a, 'l> Data<'a, 'l> {
                 .map(|(key, slot)| self.record(&[self.string(key).into(), self.word(*claims as u64 >> slot & 1)]))
                 .collect();
             self.define(
-                &format!("tsir.layout.{number}"),
+                &layout_name(layout),
                 self.record(&[self.slice(&slots), self.word(*position as u64)]),
                 Linkage::External,
                 true,
             );
         }
-        let (globals, none) =
-            (self.table(GLOBALS, &vec![self.word(EMPTY); program.globals.len()], Linkage::External), self.slice(&[]));
-        let units = (0..units).map(|number| self.named(&format!("tsir.unit.{number}")).as_pointer_value());
-        let units: Vec<_> =
-            units.chain([self.constant(self.record(&[globals, none, none, none, none]))]).map(Into::into).collect();
+        let define_global = |symbol: &Symbol| {
+            self.define(&link_name(&symbol.derived("global")), self.word(EMPTY), Linkage::External, false)
+        };
+        let globals: Vec<_> = program.globals.keys().map(|symbol| define_global(symbol).into()).collect();
+        let units: Vec<_> = units.map(|name| self.named(name).as_pointer_value().into()).collect();
         let parts: Vec<_> =
             self.plan.parts.iter().map(|name| self.named(&part_symbol(name)).as_pointer_value().into()).collect();
         let contents = self.record(&[
             self.info(&program.main).into(),
             self.slice(&units),
+            self.slice(&globals),
             self.word(self.plan.options.never_collect.into()),
             self.word(self.plan.options.heap_limit.unwrap_or(usize::MAX) as u64),
             self.slice(&parts),
@@ -202,7 +199,7 @@ impl<'a, 'l> Data<'a, 'l> {
         self.define(PROGRAM_SYMBOL, contents, Linkage::External, true);
     }
 
-    fn define_info(&self, function: &Function) {
+    pub fn define_info(&self, function: &Function) {
         let (signature, byte) =
             (&function.signature, |byte: u8| self.emit.llvm.i8_type().const_int(byte.into(), false).into());
         let model =
@@ -227,7 +224,7 @@ impl<'a, 'l> Data<'a, 'l> {
     }
 
     /// Defines the unit's `Unit`, after which no table may grow.
-    pub fn define_unit(self, number: usize) {
+    pub fn define_unit(self, name: &str) {
         let strings: Vec<_> = self.strings.borrow().iter().map(|text| self.text(text)).collect();
         let builtins: Vec<_> = self
             .builtins
@@ -235,16 +232,21 @@ impl<'a, 'l> Data<'a, 'l> {
             .iter()
             .map(|(holder, name)| self.record(&[self.text(holder), self.text(name), self.word(EMPTY)]))
             .collect();
-        let own = |name: &str, items: &[Any<'l>]| self.table(name, items, Linkage::Private);
         let tables = [
-            own("values", &vec![self.word(0); strings.len()]),
+            self.table("values", &vec![self.word(0); strings.len()]),
             self.slice(&strings),
-            own("builtins", &builtins),
-            own("caches", &self.caches.borrow()),
-            own("sites", &self.sites.borrow()),
+            self.table("builtins", &builtins),
+            self.table("caches", &self.caches.borrow()),
+            self.table("sites", &self.sites.borrow()),
         ];
-        self.define(&format!("tsir.unit.{number}"), self.record(&tables), Linkage::External, true);
+        self.define(name, self.record(&tables), Linkage::External, true);
     }
+}
+
+fn layout_name(layout: &[Attr]) -> String {
+    let mut hasher = Xxh3::new();
+    layout.hash(&mut hasher);
+    format!("tsir.layout.{:x}", hasher.digest128())
 }
 
 /// What the linker calls a function, which is never the name of one in C.

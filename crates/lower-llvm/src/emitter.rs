@@ -2,6 +2,8 @@
 //!
 //! The builder fails only when it is misused, which would be our bug, so its results are unwrapped here.
 
+use std::cell::OnceCell;
+
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::Builder;
@@ -26,6 +28,8 @@ pub(crate) struct Emitter<'l> {
     pub llvm: &'l Context,
     pub module: Module<'l>,
     pub builder: Builder<'l>,
+    /// The runtime's functions that have been declared.
+    declared: Vec<OnceCell<FunctionValue<'l>>>,
 }
 
 macro_rules! integer_operators {
@@ -38,7 +42,8 @@ macro_rules! integer_operators {
 
 impl<'l> Emitter<'l> {
     pub fn new(llvm: &'l Context) -> Self {
-        Self { llvm, module: llvm.create_module("tsir"), builder: llvm.create_builder() }
+        let declared = vec![OnceCell::new(); RuntimeFn::ALL.len()];
+        Self { llvm, module: llvm.create_module("tsir"), builder: llvm.create_builder(), declared }
     }
 
     pub fn word_type(&self) -> BasicTypeEnum<'l> {
@@ -88,7 +93,7 @@ impl<'l> Emitter<'l> {
         self.builder.build_binop(opcode, left.as_basic_value_enum(), right.as_basic_value_enum(), "").unwrap()
     }
 
-    integer_operators!(add Add subtract Sub and And or Or shift_right LShr);
+    integer_operators!(add Add subtract Sub and And or Or xor Xor shift_right LShr);
 
     pub fn cast(&self, opcode: InstructionOpcode, value: impl BasicValue<'l>, ty: impl BasicType<'l>) -> Any<'l> {
         self.builder.build_cast(opcode, value, ty, "").unwrap()
@@ -149,7 +154,7 @@ impl<'l> Emitter<'l> {
     }
 
     pub fn offset(&self, base: Pointer<'l>, bytes: u32) -> Pointer<'l> {
-        self.index(base, self.llvm.i8_type(), self.word(bytes.into()))
+        if bytes == 0 { base } else { self.index(base, self.llvm.i8_type(), self.word(bytes.into())) }
     }
 
     pub fn load_as(&self, ty: impl BasicType<'l>, base: Pointer<'l>, offset: u32) -> Any<'l> {
@@ -259,6 +264,34 @@ impl<'l> Emitter<'l> {
         phi.as_basic_value()
     }
 
+    /// What the first way gives that does not go to the label that it is handed, or else what `rare` does.
+    pub fn first_of(&self, ways: &[&dyn Fn(Label<'l>) -> Int<'l>], rare: impl FnOnce() -> Int<'l>) -> Int<'l> {
+        let (after, mut results) = (self.label(), Vec::new());
+        for way in ways {
+            let next = self.label();
+            results.push((way(next), self.here()));
+            self.jump(after);
+            self.go_on_at(next);
+        }
+        results.push((rare(), self.here()));
+        self.jump(after);
+        self.go_on_at(after);
+        let phi = self.builder.build_phi(results[0].0.get_type(), "").unwrap();
+        results.iter().for_each(|(result, from)| phi.add_incoming(&[(result, *from)]));
+        phi.as_basic_value().into_int_value()
+    }
+
+    /// Goes on if the truth holds, which is as likely as not.
+    pub fn suppose(&self, truth: Int<'l>, otherwise: Label<'l>) {
+        let next = self.llvm.insert_basic_block_after(self.here(), "");
+        self.branch(truth, next, otherwise);
+        self.go_on_at(next);
+    }
+
+    pub fn truth(&self, holds: bool) -> Int<'l> {
+        self.llvm.bool_type().const_int(holds.into(), false)
+    }
+
     /// Runs `rare` unless the truth holds.
     pub fn unless(&self, truth: Int<'l>, rare: impl FnOnce()) {
         let slow = self.label();
@@ -270,8 +303,8 @@ impl<'l> Emitter<'l> {
         });
     }
 
-    pub fn switch(&self, number: Int<'l>, labels: impl IntoIterator<Item = Label<'l>>) {
-        let (never, cases) = (self.label(), labels.into_iter().zip(0..).map(|(label, case)| (self.word(case), label)));
+    pub fn switch(&self, number: Int<'l>, cases: impl IntoIterator<Item = (u64, Label<'l>)>) {
+        let (never, cases) = (self.label(), cases.into_iter().map(|(case, label)| (self.word(case), label)));
         self.builder.build_switch(number, never, &cases.collect::<Vec<_>>()).unwrap();
         self.go_on_at(never);
         self.unreachable();
@@ -306,6 +339,10 @@ impl<'l> Emitter<'l> {
     }
 
     pub fn runtime(&self, function: RuntimeFn) -> FunctionValue<'l> {
+        *self.declared[function as usize].get_or_init(|| self.declare(function))
+    }
+
+    fn declare(&self, function: RuntimeFn) -> FunctionValue<'l> {
         let signature = function.signature();
         let machine = |ty: &AbiType| match ty {
             AbiType::Float => self.float_type(),
@@ -331,6 +368,14 @@ impl<'l> Emitter<'l> {
                 .for_each(|name| declared.add_attribute(AttributeLoc::Function, self.attribute(name, 0)));
         }
         declared
+    }
+
+    /// Makes a word be in a register here, by using it in no instructions.
+    pub fn keep(&self, word: Int<'l>) -> Int<'l> {
+        let ty = self.llvm.void_type().fn_type(&[self.word_type().into()], false);
+        let nothing = self.llvm.create_inline_asm(ty, String::new(), "r".into(), true, false, None, false);
+        self.builder.build_indirect_call(ty, nothing, &[word.into()], "").unwrap();
+        word
     }
 
     /// Any integer in place of a conversion's result that is out of range.

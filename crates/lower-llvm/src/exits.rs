@@ -3,14 +3,14 @@
 use std::cell::{OnceCell, RefCell};
 
 use inkwell::values::{BasicValue, PhiValue};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::abi::bits::REENTER;
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::{Function, GENERIC, Inst, Opcode, Program, Target, ValueId};
 
 use crate::emitter::{Emitter, Int, Label, Pointer};
 use crate::function::Lowering;
-use crate::plan::Point;
+use crate::plan::{Form, Point};
 
 pub(crate) struct Exits<'l> {
     /// Holds the live values on the way out, and a loop's number and values on the way back.
@@ -19,10 +19,13 @@ pub(crate) struct Exits<'l> {
     stubs: RefCell<FxHashMap<ValueId, Label<'l>>>,
     /// Where all of those go, with their `Exit`.
     common: OnceCell<(Label<'l>, PhiValue<'l>)>,
+    /// The values that only exits make, and those that the exit being emitted has made.
+    pub deferred: FxHashSet<ValueId>,
+    made: RefCell<Vec<ValueId>>,
 }
 
 /// A checkpoint, then those of its callers.
-fn frames<'a>(definitions: &[Option<&'a Inst>], checkpoint: ValueId) -> impl Iterator<Item = &'a Inst> {
+fn frames<'a>(definitions: &[Option<&'a Inst>], checkpoint: ValueId) -> impl Iterator<Item = &'a Inst> + Clone {
     let of = |value: ValueId| definitions[value.index()].filter(|inst| inst.opcode == Opcode::Checkpoint);
     std::iter::successors(of(checkpoint), move |inner| of(inner.operands[0]))
 }
@@ -46,6 +49,12 @@ impl<'l> Exits<'l> {
             ),
             stubs: RefCell::default(),
             common: OnceCell::new(),
+            deferred: function
+                .insts()
+                .filter(|inst| inst.opcode == Opcode::Defer)
+                .map(|inst| inst.operands[0])
+                .collect(),
+            made: RefCell::default(),
         }
     }
 }
@@ -61,18 +70,32 @@ impl<'l> Lowering<'_, 'l> {
         })
     }
 
+    /// Makes a value that was left for the exits to make, unless this one has done so.
+    fn make_deferred(&self, value: ValueId) {
+        let is_due = self.exits.deferred.contains(&value) && !self.exits.made.borrow().contains(&value);
+        if let Some(inst) = self.definitions[value.index()].filter(|_| is_due) {
+            inst.operands.iter().for_each(|&operand| self.make_deferred(operand));
+            self.exits.made.borrow_mut().push(value);
+            self.define(value, self.op(inst));
+        }
+    }
+
+    /// Whether the code being emitted is worth making fast.
+    pub fn is_fast(&self) -> bool {
+        self.form == Form::Fast && !self.is_cold.get() && self.exits.made.borrow().is_empty()
+    }
+
     fn fill_buffer(&self, checkpoint: ValueId) {
         let (emit, data) = (self.emit, self.data);
         let values = frames(&self.definitions, checkpoint).flat_map(|frame| &frame.operands[1..]);
+        values.clone().for_each(|&value| self.make_deferred(value));
         values.zip(0..).for_each(|(&value, index)| emit.store(self.exits.buffer, 8 * index, self.any(value)));
+        self.exits.made.take().into_iter().for_each(|value| self.undefine(value));
         let describe = |(depth, frame): (usize, &Inst)| {
-            let point = self.plan.points[frame.symbol(0)]
-                .get_index_of(&Point::of(frame, depth > 0))
-                .expect("the plan has every point");
             let slots: Vec<_> = (3..frame.attrs.len()).map(|attr| data.u32(frame.integer(attr) as u32)).collect();
             data.record(&[
                 emit.generic_copy(frame.symbol(0)).as_global_value().as_basic_value_enum(),
-                data.word(point as u64),
+                data.word(Point::of(frame, depth > 0).number()),
                 data.slice(&slots),
             ])
         };
@@ -92,7 +115,7 @@ impl<'l> Lowering<'_, 'l> {
         self.exits.common.get_or_init(|| (common, which));
         let result = self.call(RuntimeFn::Leave, &[which.as_basic_value(), buffer.into()]);
         emit.require(emit.is(result, REENTER), done);
-        emit.switch(emit.load(buffer, 0), loops.iter().map(|target| self.way_to(target)));
+        emit.switch(emit.load(buffer, 0), (0..).zip(loops.iter().map(|target| self.way_to(target))));
         emit.go_on_at(done);
         emit.finish_with(result);
     }
@@ -117,7 +140,7 @@ impl<'l> Lowering<'_, 'l> {
             });
             start
         };
-        emit.switch(number, self.plan.points[&self.function.symbol].iter().map(start));
+        emit.switch(number, self.plan.points[&self.function.symbol].iter().map(|point| (point.number(), start(point))));
     }
 
     /// In a generic copy, hands a loop back if the fast copy is waiting for that.

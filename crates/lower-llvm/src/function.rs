@@ -1,16 +1,15 @@
 //! One function: its entries, its blocks and where its values are.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use inkwell::IntPredicate;
 use inkwell::attributes::AttributeLoc;
-use inkwell::module::Linkage;
 use inkwell::values::{BasicValue, FunctionValue, PhiValue};
-use rustc_hash::FxHashMap;
-use tsir::internal::abi::bits::{THREW, UNDEFINED};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tsir::internal::abi::bits::THREW;
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::context;
-use tsir::internal::{BlockId, Function, Inst, Opcode, Symbol, Target, Type, ValueId};
+use tsir::internal::{BlockId, Function, Inst, Opcode, Prediction, Symbol, Target, Type, ValueId};
 
 use crate::data::{Data, link_name};
 use crate::emitter::{Any, Emitter, Float, Int, Label, Pointer};
@@ -24,6 +23,10 @@ pub(crate) struct Lowering<'a, 'l> {
     pub function: &'a Function,
     pub form: Form,
     pub definitions: Vec<Option<&'a Inst>>,
+    /// The values that are called.
+    pub callees: FxHashSet<ValueId>,
+    /// Whether the block being lowered has had its `low.cold`.
+    pub is_cold: Cell<bool>,
     pub native: FunctionValue<'l>,
     /// Room for the operands of any one op, for the runtime to read.
     scratch: Pointer<'l>,
@@ -38,10 +41,11 @@ pub(crate) struct Lowering<'a, 'l> {
 }
 
 impl<'l> Emitter<'l> {
-    pub fn direct_entry(&self, function: &Function) -> FunctionValue<'l> {
+    /// The entry of a fast copy that has this many parameters.
+    pub fn direct_entry(&self, function: &Symbol, count: usize) -> FunctionValue<'l> {
         let parameters: Vec<_> =
-            [self.pointer_type()].into_iter().chain(function.parameters().iter().map(|_| self.word_type())).collect();
-        self.function(&link_name(&function.symbol.derived("direct")), self.function_type(&parameters))
+            [self.pointer_type()].into_iter().chain((0..count).map(|_| self.word_type())).collect();
+        self.function(&link_name(&function.derived("direct")), self.function_type(&parameters))
     }
 
     pub fn generic_copy(&self, symbol: &Symbol) -> FunctionValue<'l> {
@@ -84,9 +88,8 @@ impl<'l> Emitter<'l> {
         let fixed = (function.parameters().len()
             - Function::IMPLICIT_PARAMETERS
             - usize::from(function.signature.variadic)) as u32;
-        let (undefined, is_given) = (data.constant(data.word(UNDEFINED)), |index: u32| {
-            self.compare(IntPredicate::UGT, argc, self.word(index.into()))
-        });
+        let (undefined, is_given) =
+            (data.undefined(), |index: u32| self.compare(IntPredicate::UGT, argc, self.word(index.into())));
         values.extend((0..fixed).map(|index| {
             Any::from(
                 self.load(
@@ -108,23 +111,26 @@ impl<'l> Emitter<'l> {
 pub(crate) fn lower<'a, 'l>(emit: &'a Emitter<'l>, data: &'a Data<'a, 'l>, plan: &'a Plan<'a>, function: &'a Function) {
     let (form, entry) = (Form::of(function), || emit.function(&link_name(&function.symbol), emit.entry_type()));
     let native = match form {
-        Form::Plain => entry(),
-        Form::Generic if !plan.points.contains_key(&function.symbol) => return,
         Form::Generic => emit.generic_copy(&function.symbol),
-        Form::Fast => {
+        Form::Fast if plan.called.contains(&function.symbol) => {
+            let direct = emit.direct_entry(&function.symbol, function.parameters().len());
             emit.begin(entry());
-            emit.finish_with(
-                emit.call(emit.direct_entry(function), &emit.unpack_arguments(data, function, entry()))
-                    .into_int_value(),
-            );
-            emit.direct_entry(function).set_linkage(Linkage::Internal);
-            emit.direct_entry(function)
+            emit.finish_with(emit.call(direct, &emit.unpack_arguments(data, function, entry())).into_int_value());
+            direct
         }
+        Form::Plain | Form::Fast => entry(),
     };
+    if form != Form::Generic {
+        data.define_info(function);
+    }
     emit.begin(native);
     let definitions = function.definitions();
     let passes_values = |inst: &&Inst| inst.opcode != Opcode::Checkpoint && inst.opcode.info().more_operands.is_some();
+    let calls = function
+        .insts()
+        .filter(|inst| matches!(inst.opcode, Opcode::Call | Opcode::IsFunction | Opcode::CheckFunction));
     let lowering = Lowering {
+        callees: calls.map(|call| Function::origin(&definitions, call.operands[0])).collect(),
         scratch: emit
             .reserve(function.insts().filter(passes_values).map(|inst| inst.operands.len()).max().unwrap_or(0)),
         frame: (form == Form::Generic).then(|| emit.reserve(function.values.len())),
@@ -133,6 +139,7 @@ pub(crate) fn lower<'a, 'l>(emit: &'a Emitter<'l>, data: &'a Data<'a, 'l>, plan:
         phis: RefCell::default(),
         labels: RefCell::default(),
         threw: OnceCell::new(),
+        is_cold: Cell::new(false),
         emit,
         data,
         plan,
@@ -151,12 +158,13 @@ pub(crate) fn lower<'a, 'l>(emit: &'a Emitter<'l>, data: &'a Data<'a, 'l>, plan:
 
 impl<'l> Lowering<'_, 'l> {
     fn prologue(&self) {
+        let is_direct = self.plan.called.contains(&self.function.symbol);
         let parameters = match self.form {
             Form::Generic => return self.start_at_a_point(),
-            Form::Plain => self.emit.unpack_arguments(self.data, self.function, self.native),
-            Form::Fast => self.native.get_params(),
+            _ if is_direct => self.native.get_params(),
+            _ => self.emit.unpack_arguments(self.data, self.function, self.native),
         };
-        if self.form == Form::Fast && self.function.insts().any(|inst| inst.opcode == Opcode::CallDirect) {
+        if is_direct && self.function.insts().any(|inst| inst.opcode == Opcode::CallDirect) {
             self.emit.check_stack(parameters[0]);
         }
         self.function.parameters().iter().zip(&parameters[1..]).for_each(|(&value, &given)| self.define(value, given));
@@ -199,6 +207,7 @@ impl<'l> Lowering<'_, 'l> {
 
     fn block(&self, block: BlockId, may_repeat: bool) {
         self.emit.go_on_at(self.label(block, 0));
+        self.is_cold.set(false);
         if may_repeat && self.plan.options.polls {
             self.poll();
         }
@@ -209,7 +218,9 @@ impl<'l> Lowering<'_, 'l> {
             }
             if inst.opcode.is_terminator() {
                 self.terminator(inst);
-            } else if !is_made_at_each_use(inst.opcode) {
+            } else if !is_made_at_each_use(inst.opcode)
+                && inst.result.is_none_or(|it| !self.exits.deferred.contains(&it))
+            {
                 self.conclude(inst, self.op(inst));
             }
         }
@@ -228,7 +239,11 @@ impl<'l> Lowering<'_, 'l> {
         }
     }
 
-    fn define(&self, value: ValueId, result: Any<'l>) {
+    pub fn undefine(&self, value: ValueId) {
+        self.values.borrow_mut()[value.index()] = None;
+    }
+
+    pub fn define(&self, value: ValueId, result: Any<'l>) {
         match self.frame {
             Some(frame) => self.emit.store(frame, 8 * value.0, result),
             None => self.values.borrow_mut()[value.index()] = Some(result),
@@ -257,6 +272,11 @@ impl<'l> Lowering<'_, 'l> {
     /// The op that defines an operand.
     pub fn source(&self, inst: &Inst, position: usize) -> Option<Opcode> {
         self.definitions[inst.operands[position].index()].map(|source| source.opcode)
+    }
+
+    /// What an operand probably is, if it is neither `undefined` nor `null`.
+    pub fn prediction(&self, inst: &Inst, position: usize) -> &Prediction {
+        self.function[inst.operands[position]].prediction.non_null()
     }
 
     /// Puts some values side by side, and gives their number and their address.
@@ -316,5 +336,8 @@ impl<'l> Lowering<'_, 'l> {
 /// These are so cheap that keeping a result in a register, above all for an exit, would cost more.
 fn is_made_at_each_use(opcode: Opcode) -> bool {
     opcode.is_constant()
-        || matches!(opcode, Opcode::Box | Opcode::BoxBool | Opcode::ToFloat | Opcode::Checkpoint | Opcode::Outermost)
+        || matches!(
+            opcode,
+            Opcode::Box | Opcode::BoxBool | Opcode::ToFloat | Opcode::Checkpoint | Opcode::Outermost | Opcode::Defer
+        )
 }

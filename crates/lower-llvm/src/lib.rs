@@ -1,7 +1,7 @@
 //! Turns tsir's low IR into object code with LLVM. It translates op by op, and decides nothing.
 //!
-//! A program is two units, which compile in parallel: the fast copies, which LLVM optimises, and all the rest, which it
-//! does not.
+//! A program is cut into units, which compile in parallel and can be cached. LLVM optimises those of fast copies, and
+//! not the rest.
 
 mod data;
 mod emitter;
@@ -11,10 +11,12 @@ mod jit;
 mod ops;
 mod plan;
 mod target;
+mod units;
 
 /// What the other tsir crates need. It changes with every release and is not API.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::jit::Loaded;
-    pub use crate::target::{Options, Output, compile, compile_as_one};
+    pub use crate::target::{Options, Output, PROCESSORS};
+    pub use crate::units::{Workshop, compile, compile_as_one};
 }

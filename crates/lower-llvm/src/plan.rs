@@ -1,10 +1,16 @@
 //! What the units of a program must agree on.
 
-use indexmap::{IndexMap, IndexSet};
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::abi::data::PARTS;
-use tsir::internal::{Attr, BlockId, Function, GENERIC, Inst, Opcode, Program, Symbol};
+use tsir::internal::{Attr, BlockId, Function, GENERIC, Inst, Opcode, Prediction, Program, Symbol, Text};
 
 use crate::target::Options;
+
+/// LLVM's full effort on this many ops takes about three seconds.
+const SMALL_PROGRAM: usize = 10_000;
 
 /// How a function is compiled.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,8 +33,38 @@ impl Form {
     }
 }
 
+/// How hard LLVM works on a function.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Effort {
+    None,
+    /// Tidying and good registers. The rest would take twice as long again, and gain little between calls.
+    Light,
+    Full,
+}
+
+impl Effort {
+    pub const ALL: [Self; 3] = [Self::Full, Self::Light, Self::None];
+}
+
+impl Plan<'_> {
+    pub fn effort(&self, function: &Function) -> Effort {
+        /// A function that has fewer ops than this for each generic one is mostly calls.
+        const OPS_PER_GENERIC: usize = 12;
+        let warm = || {
+            function.blocks.iter().flat_map(|block| block.insts.iter().take_while(|inst| inst.opcode != Opcode::Cold))
+        };
+        let generic = warm().filter(|inst| !inst.opcode.is_low() && inst.opcode.may_throw()).count();
+        let has_loop = function.block_ids().any(|block| function[block].successors().any(|next| next <= block));
+        match Form::of(function) {
+            Form::Fast if self.is_small || (has_loop && generic * OPS_PER_GENERIC <= warm().count()) => Effort::Full,
+            Form::Fast => Effort::Light,
+            Form::Plain | Form::Generic => Effort::None,
+        }
+    }
+}
+
 /// A place where a generic copy can start.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Point {
     pub block: BlockId,
     pub index: usize,
@@ -39,6 +75,11 @@ pub(crate) struct Point {
 impl Point {
     pub fn of(checkpoint: &Inst, has_run: bool) -> Self {
         Self { block: BlockId(checkpoint.integer(1) as u32), index: checkpoint.integer(2) as usize, has_run }
+    }
+
+    /// What an exit calls it, whichever other points there are.
+    pub fn number(self) -> u64 {
+        u64::from(self.block.0) << 16 | (self.index as u64) << 1 | u64::from(self.has_run)
     }
 }
 
@@ -52,23 +93,53 @@ pub(crate) fn layout_of(inst: &Inst) -> Option<Vec<Attr>> {
     }
 }
 
-fn part_of(inst: &Inst) -> Option<&'static str> {
-    PARTS.iter().copied().find(|name| inst.opcode == Opcode::Intrinsic && inst.text(0).is(name))
+/// The parts of the runtime that a program names, or may reach in another way.
+fn parts_of(program: &Program) -> IndexSet<&'static str> {
+    let mut names = FxHashSet::default();
+    for (function, inst) in program.functions.values().flat_map(|it| it.insts().map(move |inst| (it, inst))) {
+        match inst.opcode {
+            Opcode::CheckBuiltin => _ = names.insert(inst.text(1).clone()),
+            Opcode::Intrinsic => names.extend(inst.text(0).to_string().split('.').map(Text::from)),
+            Opcode::SloppyThis | Opcode::Expose => _ = names.insert("globalThis".into()),
+            Opcode::RegExp => _ = names.insert("RegExp".into()),
+            // A string's `match` may be named by a computed key.
+            Opcode::GetElement if function[inst.operands[1]].prediction != Prediction::Number => {
+                _ = names.insert("match".into())
+            }
+            Opcode::Call | Opcode::Construct => {}
+            _ => names.extend(
+                inst.attrs
+                    .iter()
+                    .filter_map(|attr| if let Attr::Text(text) = attr { Some(text.clone()) } else { None }),
+            ),
+        }
+    }
+    let mentions = |list: &str| list.split_whitespace().any(|name| names.contains(&name.into()));
+    let is_needed = |(part, leads): &&(&str, &str)| {
+        mentions(part) || mentions(leads) || (!leads.is_empty() && mentions("global globalThis"))
+    };
+    PARTS.iter().filter(is_needed).map(|(part, _)| *part).collect()
 }
 
 pub(crate) struct Plan<'a> {
     pub program: &'a Program,
     pub options: Options,
+    /// LLVM's name for the processor, and its further features.
+    pub processor: [String; 2],
     pub layouts: IndexSet<Vec<Attr>>,
     /// The parts of the runtime that must be linked.
     pub parts: IndexSet<&'static str>,
     /// For each generic copy that anything leaves for.
-    pub points: IndexMap<Symbol, IndexSet<Point>>,
+    pub points: FxHashMap<Symbol, BTreeSet<Point>>,
+    /// The fast copies that anything calls directly.
+    pub called: FxHashSet<&'a Symbol>,
+    /// Whether there is so little fast code that all of it can have the full effort.
+    is_small: bool,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(program: &'a Program, options: Options) -> Self {
-        let mut points = IndexMap::<Symbol, IndexSet<Point>>::new();
+    pub fn new(program: &'a Program, options: Options) -> Result<Self, String> {
+        let mut points = FxHashMap::<Symbol, BTreeSet<Point>>::default();
         for function in program.functions.values().filter(|function| Form::of(function) == Form::Fast) {
             let definitions = function.definitions();
             for user in function.insts() {
@@ -81,12 +152,24 @@ impl<'a> Plan<'a> {
                 }
             }
         }
-        Self {
+        let insts = || program.functions.values().flat_map(Function::insts);
+        let fast = program.functions.values().filter(|function| Form::of(function) == Form::Fast);
+        Ok(Self {
+            is_small: fast.flat_map(Function::insts).count() <= SMALL_PROGRAM,
             program,
             options,
-            layouts: program.functions.values().flat_map(Function::insts).filter_map(layout_of).collect(),
-            parts: program.functions.values().flat_map(Function::insts).filter_map(part_of).collect(),
+            processor: crate::target::prepare(options.processor)?,
+            layouts: insts().filter_map(layout_of).collect(),
+            parts: parts_of(program),
             points,
-        }
+            called: insts().filter(|inst| inst.opcode == Opcode::CallDirect).map(|inst| inst.symbol(0)).collect(),
+        })
+    }
+
+    /// The functions that need code.
+    pub fn functions(&self) -> impl Iterator<Item = &'a Function> {
+        let is_needed =
+            |function: &&Function| Form::of(function) != Form::Generic || self.points.contains_key(&function.symbol);
+        self.program.functions.values().filter(is_needed)
     }
 }

@@ -1,22 +1,46 @@
 //! Running LLVM on each unit.
 
+use std::sync::OnceLock;
+
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine};
-use tsir::internal::Program;
 
 use crate::data::Data;
 use crate::emitter::Emitter;
 use crate::function;
-use crate::plan::{Form, Plan};
+use crate::plan::{Effort, Plan};
+use crate::units::Unit;
 
-/// LLVM recurses on the depth of what it is given.
-const STACK_SIZE: usize = 256 << 20;
+/// The processors that code can be made for. The first is the default: every x86-64 processor since 2009 is one, and
+/// rounds a number in one instruction. `native` is the one that the compiler runs on.
+pub const PROCESSORS: &[&str] = &[
+    "x86-64-v2",
+    "native",
+    "x86-64",
+    "x86-64-v3",
+    "x86-64-v4",
+    "haswell",
+    "skylake",
+    "skylake-avx512",
+    "icelake-server",
+    "alderlake",
+    "sapphirerapids",
+    "znver1",
+    "znver2",
+    "znver3",
+    "znver4",
+    "znver5",
+];
+
+const LIGHT_PASSES: &str = "function(simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg)";
 
 /// How to compile.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Options {
+    /// One of the [`PROCESSORS`].
+    pub processor: &'static str,
     /// Whether the collector must never run.
     pub never_collect: bool,
     /// How many bytes may be alive before the program is stopped.
@@ -38,70 +62,45 @@ pub enum Output {
     Llvm,
 }
 
-/// Compiles a program that all passes have run on to object files, which together define its `tsir_program`.
-pub fn compile(program: &Program, options: Options) -> Result<Vec<Vec<u8>>, String> {
-    let has_fast_copies = program.functions.values().any(|function| Form::of(function) == Form::Fast);
-    let units: &[&[Form]] = &[&[Form::Plain, Form::Generic], &[Form::Fast]];
-    compile_units(program, &units[..1 + usize::from(has_fast_copies)], options, Output::Object)
-}
-
-/// Compiles such a program as one unit.
-pub fn compile_as_one(program: &Program, options: Options, output: Output) -> Result<Vec<u8>, String> {
-    compile_units(program, &[&[Form::Plain, Form::Generic, Form::Fast]], options, output)
-        .map(|outputs| outputs.concat())
-}
-
-fn compile_units(
-    program: &Program,
-    units: &[&[Form]],
-    options: Options,
-    output: Output,
-) -> Result<Vec<Vec<u8>>, String> {
-    Target::initialize_native(&InitializationConfig::default())?;
-    let plan = &Plan::new(program, options);
-    std::thread::scope(|scope| {
-        let start = |number| {
-            std::thread::Builder::new()
-                .stack_size(STACK_SIZE)
-                .spawn_scoped(scope, move || compile_unit(plan, units, number, output))
-        };
-        let threads = (0..units.len()).map(start).collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|_| Err("code generation panicked".into())))
-            .collect()
+/// LLVM's name for a processor, and its further features.
+pub(crate) fn prepare(processor: &str) -> Result<[String; 2], String> {
+    static READY: OnceLock<Result<(), String>> = OnceLock::new();
+    READY.get_or_init(|| Target::initialize_native(&InitializationConfig::default())).clone()?;
+    Ok(match processor {
+        "native" => {
+            [TargetMachine::get_host_cpu_name(), TargetMachine::get_host_cpu_features()].map(|it| it.to_string())
+        }
+        name => [name.into(), String::new()],
     })
 }
 
-fn machine(optimizes: bool) -> Result<TargetMachine, String> {
-    // Rounding is one instruction from this level on, which every x86-64 processor since 2009 has.
-    let (triple, cpu) =
-        (TargetMachine::get_default_triple(), if cfg!(target_arch = "x86_64") { "x86-64-v2" } else { "generic" });
+fn machine([name, features]: &[String; 2], optimizes: bool) -> Result<TargetMachine, String> {
+    let triple = TargetMachine::get_default_triple();
     let level = if optimizes { OptimizationLevel::Default } else { OptimizationLevel::None };
     let target = Target::from_triple(&triple).map_err(|error| error.to_string())?;
     target
-        .create_target_machine(&triple, cpu, "", level, RelocMode::PIC, CodeModel::Small)
+        .create_target_machine(&triple, name, features, level, RelocMode::PIC, CodeModel::Small)
         .ok_or("LLVM has no such target".into())
 }
 
-fn compile_unit(plan: &Plan, units: &[&[Form]], number: usize, output: Output) -> Result<Vec<u8>, String> {
-    let (llvm, forms) = (Context::create(), units[number]);
-    let (emit, optimizes) = (Emitter::new(&llvm), forms.contains(&Form::Fast));
-    let (data, machine, module) = (Data::new(&emit, plan), machine(optimizes)?, &emit.module);
+pub(crate) fn compile_unit(plan: &Plan, unit: &Unit, output: Output) -> Result<Vec<u8>, String> {
+    let llvm = Context::create();
+    let (emit, effort) = (Emitter::new(&llvm), unit.effort);
+    let (data, machine, module) =
+        (Data::new(&emit, plan), machine(&plan.processor, effort > Effort::None)?, &emit.module);
     module.set_triple(&machine.get_triple());
     module.set_data_layout(&machine.get_target_data().get_data_layout());
-    for function in plan.program.functions.values().filter(|function| forms.contains(&Form::of(function))) {
-        function::lower(&emit, &data, plan, function);
+    unit.functions.iter().for_each(|function| function::lower(&emit, &data, plan, function));
+    if let Some(others) = &unit.others {
+        data.define_program(others.iter().chain([&unit.name()]));
     }
-    if number == 0 {
-        data.define_program(units.len());
-    }
-    data.define_unit(number);
+    data.define_unit(&unit.name());
     if plan.options.verifies {
         module.verify().map_err(|error| error.to_string())?;
     }
-    if optimizes {
-        module.run_passes("default<O2>", &machine, PassBuilderOptions::create()).map_err(|error| error.to_string())?;
+    if effort > Effort::None {
+        let passes = if effort == Effort::Full { "default<O2>" } else { LIGHT_PASSES };
+        module.run_passes(passes, &machine, PassBuilderOptions::create()).map_err(|error| error.to_string())?;
     }
     let file_type = match output {
         Output::Object => FileType::Object,

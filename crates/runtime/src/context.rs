@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::abi::data::{Entry, Program, Unit};
 use crate::abi::layout::{context, kind};
-use crate::builtins::error;
+use crate::builtins::{error, regexp};
 use crate::ending::{Ending, Signal};
 use crate::gc::{Header, Heap, StackBounds};
 use crate::jobs::Jobs;
@@ -23,7 +23,7 @@ pub struct Context {
     stack_limit: usize,
     pub prototypes_have_no_elements: bool,
     pub array_iteration_intact: bool,
-    pub array_species_intact: bool,
+    pub species_intact: bool,
     pub typed_arrays_intact: bool,
     array_header: u64,
     unit_strings: usize,
@@ -44,7 +44,12 @@ pub struct Context {
     /// By a hash of an array's address: where it was last found to hold something other than a number.
     pub narrowing_hints: [u32; 61],
     pub realm: Realm,
+    pub patterns: regexp::Memory,
     pub units: Vec<&'static Unit>,
+    /// The module-level variables.
+    pub globals: Vec<&'static std::cell::Cell<u64>>,
+    /// Whether the units have strings that no collection has seen.
+    pub has_new_literals: bool,
     pub parts: Vec<&'static Part>,
     pub jobs: Jobs,
     pub output: Output,
@@ -76,7 +81,7 @@ const _: () = {
     assert!(offset_of!(Context, stack_limit) == context::STACK_LIMIT as usize);
     assert!(offset_of!(Context, prototypes_have_no_elements) == context::PROTOTYPES_HAVE_NO_ELEMENTS as usize);
     assert!(offset_of!(Context, array_iteration_intact) == context::ARRAY_ITERATION_INTACT as usize);
-    assert!(offset_of!(Context, array_species_intact) == context::ARRAY_SPECIES_INTACT as usize);
+    assert!(offset_of!(Context, species_intact) == context::SPECIES_INTACT as usize);
     assert!(offset_of!(Context, typed_arrays_intact) == context::TYPED_ARRAYS_INTACT as usize);
     assert!(offset_of!(Context, array_header) == context::ARRAY_HEADER as usize);
     assert!(offset_of!(Context, unit_strings) == context::UNIT_STRINGS as usize);
@@ -91,7 +96,7 @@ impl Context {
             stack_limit: stack.limit(),
             prototypes_have_no_elements: true,
             array_iteration_intact: true,
-            array_species_intact: true,
+            species_intact: true,
             typed_arrays_intact: true,
             array_header: 0,
             unit_strings: strings.unit_strings.as_ptr() as usize,
@@ -114,7 +119,10 @@ impl Context {
             watches: Watches::default(),
             narrowing_hints: [0; _],
             realm: Realm::default(),
+            patterns: regexp::Memory::default(),
             units: Vec::new(),
+            globals: Vec::new(),
+            has_new_literals: false,
             output,
             arguments,
         });

@@ -50,11 +50,12 @@ impl Coroutine {
     #[inline]
     pub fn resume(self, cx: &mut Context, how: Resume, value: Value) -> Completion<(Signal, Value)> {
         let result = cx.enter(self.entry, value, self.frame.into(), (how as u32).into(), &[])?;
-        let signal = match self.frame.get(coroutine::SIGNAL as usize).as_index() {
-            Some(coroutine::SIGNAL_YIELD) => Signal::Yield,
-            Some(coroutine::SIGNAL_AWAIT) => Signal::Await,
-            Some(coroutine::SIGNAL_DELEGATE) => Signal::Delegate,
-            _ => Signal::Return,
+        let is = |signal: u32| self.frame.get(coroutine::SIGNAL as usize) == signal.into();
+        let signal = match () {
+            () if is(coroutine::SIGNAL_YIELD) => Signal::Yield,
+            () if is(coroutine::SIGNAL_AWAIT) => Signal::Await,
+            () if is(coroutine::SIGNAL_DELEGATE) => Signal::Delegate,
+            () => Signal::Return,
         };
         Ok((signal, result))
     }

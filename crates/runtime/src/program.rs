@@ -33,14 +33,20 @@ impl Text {
     }
 }
 
+impl Unit {
+    /// Traces the strings, which never change, and so need not be seen by every collection.
+    pub(crate) fn trace_literals(&self, tracer: &mut Tracer) {
+        self.values.items().iter().for_each(|bits| tracer.word(bits.get(), false));
+    }
+}
+
+/// The caches that hold anything are traced by [`Watches`](crate::object::Watches).
 impl Trace for Unit {
     fn trace(&self, tracer: &mut Tracer) {
-        let values = self.values.items().iter().chain(self.caches.items().iter().map(|cache| &cache.value));
-        let words = self.caches.items().iter().map(|cache| &cache.shape);
-        let sites = self.sites.items().iter();
-        values.for_each(|bits| tracer.word(bits.get(), false));
-        words.chain(sites.clone().map(|site| &site.input)).for_each(|bits| tracer.word(bits.get(), true));
-        sites.for_each(|site| tracer.word(site.header.get() >> crate::abi::layout::header::SHAPE_SHIFT, true));
+        for site in self.sites.items().iter().filter(|site| site.header.get() != 0) {
+            tracer.word(site.input.get(), true);
+            tracer.word(site.header.get() >> crate::abi::layout::header::SHAPE_SHIFT, true);
+        }
     }
 }
 
@@ -50,6 +56,7 @@ impl Context {
         let strings = unit.values.items();
         for (slot, text) in strings.iter().zip(unit.strings.items()) {
             slot.set(Value::from(self.intern_units(text.units())).bits());
+            self.has_new_literals = true;
         }
         for cache in unit.caches.items() {
             cache.key.set(strings[cache.key.get() as usize].get());
@@ -67,6 +74,8 @@ impl Context {
     pub(crate) fn start(&mut self, program: &Program) -> Completion {
         // SAFETY: the compiler points these at the program's units and its main function.
         let (units, main) = unsafe { (program.units.items().iter().map(|&unit| &*unit), &*program.main) };
+        // SAFETY: the compiler points each at a variable, which lives as long as its code.
+        self.globals.extend(program.globals.items().iter().map(|&global| unsafe { &*global }));
         units.into_iter().try_for_each(|unit| self.load(unit))?;
         let shape = self.closure_shape(main.kind);
         let main = Function::compiled(self, shape, main, &[]);
@@ -144,6 +153,7 @@ pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> 
             OUT_OF_MEMORY
         }
     };
+    cx.heap.report().into_iter().for_each(|report| cx.output.write(Stream::Error, report.as_bytes()));
     cx.output.flush();
     status
 }

@@ -53,6 +53,8 @@ pub struct Realm {
     /// Leads to the shapes of objects with no prototype.
     roots_without_prototype: Option<Shape>,
     function_shape: Option<Shape>,
+    /// The shape of the results of the runtime's iterators.
+    pub result_shape: Option<Shape>,
     /// What the program offers to its host.
     pub exports: Value,
     /// The host's functions for it to import, each under its module's name, a NUL and its own name.
@@ -64,13 +66,14 @@ pub struct Realm {
 impl Trace for Realm {
     fn trace(&self, tracer: &mut Tracer) {
         self.made.iter().flatten().for_each(|made| tracer.trace(&(made.constructor, made.prototype)));
-        tracer.trace(&(self.global, self.roots_without_prototype, self.function_shape));
+        tracer.trace(&(self.global, self.roots_without_prototype, self.function_shape, self.result_shape));
         tracer.trace(&(self.exports, self.imports));
         self.singletons.values().for_each(|value| tracer.trace(value));
     }
 }
 
 impl Realm {
+    #[inline]
     pub fn global(&self) -> Object {
         self.global.expect("the realm has been made")
     }
@@ -82,7 +85,7 @@ impl Context {
         self.realm.roots_without_prototype = Some(Shape::detached(self, Value::NULL));
         // Every function needs the second of these, which needs the first, so both exist before either is filled.
         let object = Object::with_prototype(self, None);
-        let function = Builtin::Function.definition().make_prototype.map_or(object, |make| make(self, object));
+        let function = Builtin::Function.definition(self).make_prototype.map_or(object, |make| make(self, object));
         self.realm.function_shape = Some(Function::shape_for(self, function));
         self.fill(Builtin::Object, object);
 
@@ -145,7 +148,7 @@ impl Context {
 
     #[cold]
     fn make(&mut self, builtin: Builtin) -> Made {
-        let definition = builtin.definition();
+        let definition = builtin.definition(self);
         let parent = definition.parent.map(|parent| self.prototype(parent));
         let prototype = match definition.make_prototype.zip(parent) {
             Some((make, parent)) => make(self, parent),
@@ -155,7 +158,7 @@ impl Context {
     }
 
     fn fill(&mut self, builtin: Builtin, prototype: Object) -> Made {
-        let definition = builtin.definition();
+        let definition = builtin.definition(self);
         let mut made = Made { constructor: prototype, prototype };
         prototype.become_dictionary(self);
         if let Some(method) = &definition.constructor {

@@ -179,11 +179,16 @@ impl Generator<'_> {
             });
             keys.push(Attr::Text(name));
         }
-        let object = self.frame.builder.op_with(Opcode::Object, keys, &values);
+        let (object, done) = if let Some(&Property::Spread(source)) = properties.first() {
+            let source = self.expr(source);
+            (self.op(Opcode::CopyObject, &[source]), 1)
+        } else {
+            (self.frame.builder.op_with(Opcode::Object, keys, &values), values.len())
+        };
         if has_methods {
             self.frame.store(Slot::Literal(expr), object);
         }
-        properties[values.len()..].iter().for_each(|property| self.add_property(expr, object, property));
+        properties[done..].iter().for_each(|property| self.add_property(expr, object, property));
         object
     }
 

@@ -49,6 +49,26 @@ impl<'l> Lowering<'_, 'l> {
                 self.store_element(inst, self.element_of(cell(), length), 1);
                 longer
             }
+            Pop => {
+                let length = emit.load_u32(cell(), array::LENGTH);
+                let usual = |missing| {
+                    emit.require(emit.not(emit.is(length, 0)), missing);
+                    let last = emit.subtract(length, emit.word(1));
+                    emit.store(cell(), array::LENGTH, emit.narrow(last, emit.llvm.i32_type()));
+                    let value = emit.load(self.element_of(cell(), last), 0);
+                    emit.require(emit.not(emit.is(value, EMPTY)), missing);
+                    value
+                };
+                emit.first_of(&[&usual], || emit.word(UNDEFINED))
+            }
+            ReadCodeUnit => {
+                let usual = |missing| {
+                    let length = emit.load_u32(emit.untagged(operand(0), TAG_STRING), string::LENGTH);
+                    emit.require(emit.compare(ULT, operand(1), length), missing);
+                    emit.to_float(self.code_unit(operand(0), operand(1)).into_int_value())
+                };
+                return Some(emit.either(usual, || emit.float(f64::NAN)));
+            }
             StringLength => emit.load_u32(emit.untagged(operand(0), TAG_STRING), string::LENGTH),
             CodeUnit => return Some(self.code_unit(operand(0), operand(1))),
             UnitString => return Some(self.unit_string(operand(0))),
@@ -57,7 +77,7 @@ impl<'l> Lowering<'_, 'l> {
         Some(word.into())
     }
 
-    fn is_plain_array(&self, cell: Pointer<'l>) -> emitter::Int<'l> {
+    pub(super) fn is_plain_array(&self, cell: Pointer<'l>) -> emitter::Int<'l> {
         self.emit.is(self.emit.or(self.emit.kind(cell), self.emit.word(1)), kind::VALUE_ARRAY.into())
     }
 
@@ -72,7 +92,7 @@ impl<'l> Lowering<'_, 'l> {
         value
     }
 
-    fn element_of(&self, array: Pointer<'l>, index: emitter::Int<'l>) -> Pointer<'l> {
+    pub(super) fn element_of(&self, array: Pointer<'l>, index: emitter::Int<'l>) -> Pointer<'l> {
         self.emit.index(self.emit.load_pointer(array, array::ELEMENTS), self.emit.word_type(), index)
     }
 
@@ -88,7 +108,7 @@ impl<'l> Lowering<'_, 'l> {
     }
 
     /// Stores an operand into the array that is the first.
-    fn store_element(&self, inst: &Inst, place: Pointer<'l>, position: usize) -> emitter::Int<'l> {
+    pub(super) fn store_element(&self, inst: &Inst, place: Pointer<'l>, position: usize) -> emitter::Int<'l> {
         let (emit, value) = (self.emit, self.operand(inst, position));
         emit.store_data(place, 0, value);
         if self.source(inst, position) != Some(Box) {

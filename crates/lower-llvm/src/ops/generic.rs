@@ -1,6 +1,8 @@
 //! The generic forms: calls of the runtime.
 
-use tsir::internal::Opcode::*;
+use std::sync::LazyLock;
+
+use tsir::internal::Opcode::{self, *};
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::{Inst, Text};
 
@@ -27,6 +29,8 @@ impl<'l> Lowering<'_, 'l> {
             | LookupName
             | LookupNameOrUndefined => [fixed, vec![cache(inst.text(0))]].concat(),
             InstancePrototype | CreateThis => vec![fixed[0], cache(&"prototype".into())],
+            GetPrivate | SetPrivate | HasPrivate => [fixed, vec![cache(&Text::default())]].concat(),
+            IterationStep => [fixed, vec![cache(&"done".into()), cache(&"value".into())]].concat(),
             AssignName | SloppyAssignName => [texts(), fixed].concat(),
             NewRecord => vec![number()],
             StoreField => vec![fixed[0], number(), fixed[1]],
@@ -35,14 +39,22 @@ impl<'l> Lowering<'_, 'l> {
             _ if info.more_operands.is_some() => [fixed, texts(), self.spill(more).into()].concat(),
             _ => [fixed, texts()].concat(),
         };
-        let name = match inst.opcode {
-            Array => "NewArray".into(),
-            MakeClosure => "NewClosure".into(),
-            StoreField => "SetRecordSlot".into(),
-            Launch => "StartCoroutine".into(),
-            same => format!("{same:?}"),
-        };
-        let function = RuntimeFn::ALL.iter().find(|function| function.name() == name);
-        self.call(*function.unwrap_or_else(|| panic!("a pass should have replaced `{}`", info.name)), &arguments)
+        let function = FUNCTIONS[inst.opcode as usize];
+        self.call(function.unwrap_or_else(|| panic!("a pass should have replaced `{}`", info.name)), &arguments)
     }
 }
+
+/// The function for each op, which most often has its name.
+static FUNCTIONS: LazyLock<Vec<Option<RuntimeFn>>> = LazyLock::new(|| {
+    let function = |opcode: &Opcode| match opcode {
+        Array => Some(RuntimeFn::NewArray),
+        MakeClosure => Some(RuntimeFn::NewClosure),
+        StoreField => Some(RuntimeFn::SetRecordSlot),
+        Launch => Some(RuntimeFn::StartCoroutine),
+        same => {
+            let name = format!("{same:?}");
+            RuntimeFn::ALL.iter().copied().find(|function| function.name() == name)
+        }
+    };
+    Opcode::ALL.iter().map(function).collect()
+});

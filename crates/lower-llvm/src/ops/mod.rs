@@ -2,9 +2,12 @@
 
 mod arrays;
 mod c_calls;
+mod creation;
 mod generic;
 mod numbers;
 mod objects;
+mod properties;
+mod short_cuts;
 mod typed_arrays;
 mod values;
 
@@ -15,12 +18,11 @@ use tsir::internal::abi::layout::{function, record};
 
 use crate::emitter::Any;
 use crate::function::Lowering;
-use crate::plan::Form;
 
 impl<'l> Lowering<'_, 'l> {
     /// An op's result. One that has none gives anything.
     pub fn op(&self, inst: &Inst) -> Any<'l> {
-        let (emit, is_fast) = (self.emit, self.form == Form::Fast);
+        let (emit, is_fast) = (self.emit, self.is_fast());
         let (first, field) = (|| self.operand(inst, 0), |start: u32| start + 8 * inst.integer(0) as u32);
 
         let word = match inst.opcode {
@@ -31,7 +33,8 @@ impl<'l> Lowering<'_, 'l> {
             Empty => emit.word(bits::EMPTY),
             Number => emit.word(inst.number(0).to_bits()),
             String => self.string(inst.text(0)),
-            Predict => first(),
+            Predict | ExpectFunction => first(),
+            KeepAlive => emit.keep(first()),
             LoadGlobal => emit.load(self.data.global(inst.symbol(0)), 0),
             StoreGlobal => {
                 emit.store(self.data.global(inst.symbol(0)), 0, first());
@@ -44,9 +47,14 @@ impl<'l> Lowering<'_, 'l> {
                 self.offer_loop(inst);
                 emit.word(bits::UNDEFINED)
             }
+            Cold => {
+                self.is_cold.set(true);
+                emit.word(bits::UNDEFINED)
+            }
             HandedBack => self.handed_back(inst),
             Not | IsNullish | IsObject | IsEmpty | BoxBool => emit.boolean(self.test(inst)),
-            StrictEqual if is_fast => self.strict_equal(inst),
+            StrictEqual if is_fast => emit.boolean(self.strict_equal(inst)),
+            HasType => self.has_type(inst),
             Truthy => self.truthy(inst),
             Same => emit.equal(first(), self.operand(inst, 1)),
             Invert => emit.not(first()),
@@ -61,14 +69,27 @@ impl<'l> Lowering<'_, 'l> {
             }
             Object | NewObject => self.new_object(inst),
             ExtendObject => self.extend_object(inst),
+            Array if is_fast => self.new_array(inst),
+            MakeClosure if is_fast => self.new_closure(inst),
+            NewRecord if is_fast => self.new_record(inst),
+            CheckCollection => {
+                let kind = emit.kind(emit.object(first(), self.exit(inst)));
+                self.checked(inst, emit.is(kind, inst.integer(0) as u64))
+            }
             CheckLayout => self.check_layout(inst),
             LoadSlot => emit.load(emit.cell(first()), objects::slot_offset(inst.integer(1))),
             StoreSlot => self.store_into(inst, bits::TAG_OBJECT, objects::slot_offset(inst.integer(1))),
-            LoadCached => self.load_cached(inst),
-            StoreCached => self.store_cached(inst),
-            CheckMethod | LoadMethod => self.load_method(inst),
-            LoadSuper => self.load_super(inst),
-            LoadPrototype => self.load_prototype(inst),
+            LoadCached | LoadMethod => self.load_property(inst),
+            GetProperty if is_fast => self.load_property(inst),
+            StoreCached => self.store_property(inst),
+            SetProperty | SloppySetProperty | DefineProperty if is_fast => self.store_property(inst),
+            LoadPrivate => self.load_private(inst),
+            StorePrivate => self.store_private(inst),
+            CheckMethod | CheckGetter => self.check_method(inst),
+            LoadInherited => self.load_inherited(inst),
+            SoughtPrototype => self.sought_prototype(inst),
+            Inherits => self.inherits(inst),
+            LoadPrototype => emit.prototype(emit.cell(first())),
             ClassPrototype => self.class_prototype(inst),
             InstancePrototype if is_fast => self.class_prototype(inst),
             IsFunction => self.is_function(inst),
@@ -78,13 +99,14 @@ impl<'l> Lowering<'_, 'l> {
             CallDirect => {
                 let arguments: Vec<_> =
                     [self.context().into()].into_iter().chain(inst.operands.iter().map(|&it| self.any(it))).collect();
-                return emit.call(emit.direct_entry(&self.plan.program.functions[inst.symbol(0)]), &arguments);
+                return emit.call(emit.direct_entry(inst.symbol(0), inst.operands.len()), &arguments);
             }
             _ => {
                 return self
                     .number_op(inst)
                     .or_else(|| self.array_op(inst))
                     .or_else(|| self.typed_array_op(inst))
+                    .or_else(|| is_fast.then(|| self.short_cut(inst))?.map(Into::into))
                     .unwrap_or_else(|| self.generic(inst).into());
             }
         };

@@ -7,12 +7,11 @@ use tsir::internal::Opcode::*;
 use tsir::internal::abi::bits::*;
 use tsir::internal::abi::data::WatchedBuiltin;
 use tsir::internal::abi::functions::RuntimeFn;
-use tsir::internal::abi::layout::header;
-use tsir::internal::{Inst, Opcode};
+use tsir::internal::abi::layout::{header, kind, shape, string};
+use tsir::internal::{Inst, Opcode, Prediction};
 
 use crate::emitter::{Emitter, Int, Label, Pointer};
 use crate::function::Lowering;
-use crate::plan::Form;
 
 impl<'l> Emitter<'l> {
     fn tag(&self, value: Int<'l>) -> Int<'l> {
@@ -59,6 +58,10 @@ impl<'l> Emitter<'l> {
     pub(super) fn shape(&self, cell: Pointer<'l>) -> Int<'l> {
         self.shift_right(self.load_structure(cell, 0), self.word(header::SHAPE_SHIFT.into()))
     }
+
+    pub(super) fn prototype(&self, cell: Pointer<'l>) -> Int<'l> {
+        self.load_structure(self.pointer(self.shape(cell)), shape::PROTOTYPE)
+    }
 }
 
 /// Whether an op's result is certainly `true` or `false`.
@@ -77,6 +80,8 @@ fn gives_boolean(opcode: Opcode) -> bool {
             | InstanceOf
             | HasProperty
             | BoxBool
+            | RemoveEntry
+            | RunsBuiltinLoop
     )
 }
 
@@ -130,34 +135,105 @@ impl<'l> Lowering<'_, 'l> {
         let (emit, value) = (self.emit, self.operand(inst, 0));
         let ask = || emit.is(self.call(RuntimeFn::ToBoolean, &[value.into()]), 1);
         let is_nonzero = || emit.compare_floats(FloatPredicate::ONE, emit.as_float(value), emit.float(0.0));
-        let usual = |other| {
-            emit.require(
-                emit.not(
-                    emit.is(emit.or(emit.tag(value), emit.word(TAG_BIGINT ^ TAG_STRING)), TAG_BIGINT | TAG_STRING),
-                ),
-                other,
-            );
-            let is_cell = emit.or(emit.has_tag(value, TAG_OBJECT), emit.has_tag(value, TAG_SYMBOL));
-            emit.or(emit.or(emit.is(value, TRUE), is_cell), is_nonzero())
+        let special = |other| {
+            emit.suppose(emit.has_tag(value, TAG_SPECIAL), other);
+            emit.is(value, TRUE)
         };
-        match self.source(inst, 0) {
-            Some(source) if gives_boolean(source) => emit.is(value, TRUE),
-            Some(Box) => is_nonzero(),
-            _ if self.form == Form::Fast => emit.either(usual, ask).into_int_value(),
-            _ => ask(),
+        let object = |other| {
+            emit.suppose(emit.has_tag(value, TAG_OBJECT), other);
+            emit.truth(true)
+        };
+        let number = |other| {
+            emit.require(emit.compare_floats(FloatPredicate::ORD, emit.as_float(value), emit.as_float(value)), other);
+            is_nonzero()
+        };
+        let string = |other| {
+            emit.require(emit.has_tag(value, TAG_STRING), other);
+            emit.not(emit.is(emit.load_u32(emit.untagged(value, TAG_STRING), string::LENGTH), 0))
+        };
+        let boolean = |other| {
+            emit.require(emit.has_tag(value, TAG_SPECIAL), other);
+            emit.is(value, TRUE)
+        };
+        match (self.source(inst, 0), self.prediction(inst, 0)) {
+            (Some(source), _) if gives_boolean(source) => emit.is(value, TRUE),
+            (Some(Box), _) => is_nonzero(),
+            _ if !self.is_fast() => ask(),
+            (_, Prediction::Any) => emit.first_of(&[&special, &object, &number], ask),
+            (_, Prediction::Boolean) => emit.first_of(&[&boolean], ask),
+            (_, Prediction::Number) => emit.first_of(&[&special, &number], ask),
+            (_, Prediction::String) => emit.first_of(&[&special, &string], ask),
+            _ => emit.first_of(&[&object, &boolean], ask),
         }
     }
 
-    /// Values that are neither numbers, strings nor bigints are equal just if their bits are.
     pub(super) fn strict_equal(&self, inst: &Inst) -> Int<'l> {
-        let (emit, left, right) = (self.emit, self.operand(inst, 0), self.operand(inst, 1));
-        let usual = |other| {
-            let is_same = emit.equal(left, right);
-            let has_identity = emit.or(emit.has_tag(left, TAG_OBJECT), emit.has_tag(left, TAG_SPECIAL));
-            emit.require(emit.or(has_identity, emit.and(is_same, emit.has_tag(left, TAG_STRING))), other);
-            emit.boolean(is_same)
+        let (emit, literal) = (self.emit, (0..2).find(|&position| self.source(inst, position) == Some(String)));
+        let [left, right] =
+            [literal == Some(0), literal != Some(0)].map(|position| self.operand(inst, position.into()));
+        let (is_same, cell) = (emit.equal(left, right), |string| emit.untagged(string, TAG_STRING));
+        let is_string = |value| emit.has_tag(value, TAG_STRING);
+        let is_interned = |bits| emit.not(emit.is(emit.and(bits, emit.word(kind::STRING_INTERNED.into())), 0));
+        let by_identity = |other| {
+            emit.suppose(emit.or(emit.has_tag(left, TAG_OBJECT), emit.has_tag(left, TAG_SPECIAL)), other);
+            is_same
         };
-        emit.either(usual, || self.call(RuntimeFn::StrictEqual, &[left.into(), right.into()])).into_int_value()
+        let as_numbers = |other| {
+            emit.suppose(emit.compare_floats(FloatPredicate::ORD, emit.as_float(left), emit.as_float(left)), other);
+            emit.compare_floats(FloatPredicate::OEQ, emit.as_float(left), emit.as_float(right))
+        };
+        let both_strings =
+            || if literal.is_some() { is_string(left) } else { emit.and(is_string(left), is_string(right)) };
+        let as_interned = |other| {
+            emit.require(both_strings(), other);
+            let kinds = if literal.is_some() {
+                emit.kind(cell(left))
+            } else {
+                emit.and(emit.kind(cell(left)), emit.kind(cell(right)))
+            };
+            emit.require(is_interned(kinds), other);
+            is_same
+        };
+        let by_length = |other| {
+            emit.require(both_strings(), other);
+            let [left, right] = [left, right].map(|string| emit.load_u32(cell(string), string::LENGTH));
+            emit.require(emit.or(is_same, emit.not(emit.equal(left, right))), other);
+            is_same
+        };
+        let as_no_string = |other| {
+            emit.require(emit.not(is_string(left)), other);
+            emit.truth(false)
+        };
+        let ways: &[&dyn Fn(Label<'l>) -> Int<'l>] = match [0, 1].map(|position| self.prediction(inst, position)) {
+            _ if literal.is_some() => &[&as_interned, &as_no_string, &by_length],
+            [Prediction::String, _] | [_, Prediction::String] => &[&as_interned, &by_length],
+            [Prediction::Number, _] | [_, Prediction::Number] => &[&as_numbers, &by_identity],
+            _ => &[&by_identity, &as_numbers, &as_interned],
+        };
+        emit.first_of(ways, || emit.is(self.call(RuntimeFn::StrictEqual, &[left.into(), right.into()]), TRUE))
+    }
+
+    pub(super) fn has_type(&self, inst: &Inst) -> Int<'l> {
+        let (emit, value) = (self.emit, self.operand(inst, 0));
+        let wants_function = match inst.text(0).to_string().as_str() {
+            "undefined" => return emit.is(value, UNDEFINED),
+            "boolean" => return emit.is(emit.or(value, emit.word(1)), TRUE),
+            "number" => return emit.is_number(value),
+            "string" => return emit.has_tag(value, TAG_STRING),
+            name => name == "function",
+        };
+        let of_primitive = |other| {
+            emit.suppose(emit.not(emit.has_tag(value, TAG_OBJECT)), other);
+            if wants_function { emit.truth(false) } else { emit.is(value, NULL) }
+        };
+        // A proxy, whose shape has no prototype, may be either.
+        let of_object = |other| {
+            emit.require(emit.not(emit.is(emit.prototype(emit.cell(value)), EMPTY)), other);
+            emit.xor(emit.is(emit.kind(emit.cell(value)), kind::FUNCTION.into()), emit.truth(!wants_function))
+        };
+        emit.first_of(&[&of_primitive, &of_object], || {
+            emit.equal(self.call(RuntimeFn::TypeOf, &[value.into()]), self.string(inst.text(0)))
+        })
     }
 
     /// Whether an operand may point to a cell.

@@ -26,6 +26,8 @@ pub struct Program {
     pub main: *const FunctionInfo,
     /// The units.
     pub units: Slice<*const Unit>,
+    /// The module-level variables: roots, stored to without a barrier.
+    pub globals: Slice<*const Cell<u64>>,
     /// 1 if the collector must never run.
     pub never_collect: u64,
     /// How many bytes may be alive before the program is stopped.
@@ -34,8 +36,32 @@ pub struct Program {
     pub parts: Slice<*const c_void>,
 }
 
-/// The built-ins that are linked only into a program that names them, each by [`part_symbol`].
-pub const PARTS: &[&str] = &["Bytes", "Collation", "Files", "Hashes", "Normalization", "System", "Urls", "Zones"];
+/// The parts of the runtime that are linked, each by [`part_symbol`], only into a program that spells the part's name or
+/// one of those beside it. Any that has such names is also reached through the global object.
+pub const PARTS: &[(&str, &str)] = &[
+    (
+        "Binary",
+        "ArrayBuffer BigInt64Array BigUint64Array Bytes DataView Files Float16Array Float32Array Float64Array Hashes Int16Array \
+         Int32Array Int8Array System Uint16Array Uint32Array Uint8Array Uint8ClampedArray",
+    ),
+    ("Bytes", ""),
+    ("Collation", ""),
+    ("Dates", "Date"),
+    ("Files", ""),
+    ("Hashes", ""),
+    ("Json", "JSON"),
+    ("Loader", "Modules"),
+    ("Normalization", ""),
+    ("Patterns", "RegExp match matchAll search"),
+    (
+        "Rarities",
+        "AsyncDisposableStack Decorators DisposableStack FinalizationRegistry Proxy Reflect Scopes Using WeakRef",
+    ),
+    ("System", ""),
+    ("TypeScript", "Library"),
+    ("Urls", ""),
+    ("Zones", ""),
+];
 
 /// What the linker calls one of the [`PARTS`].
 pub fn part_symbol(name: &str) -> String {
@@ -54,8 +80,7 @@ pub struct Slice<T> {
 /// The writable data of one object file. It belongs to one context.
 #[repr(C)]
 pub struct Unit {
-    /// Roots, stored to without a barrier. Loading fills the first with `strings`, interned. Any others are
-    /// module-level variables.
+    /// Loading fills them with `strings`, interned.
     pub values: Slice<Cell<u64>>,
     /// The string literals.
     pub strings: Slice<Text>,
@@ -140,16 +165,20 @@ pub struct FunctionInfo {
 pub struct PropertyCache {
     /// The name. The compiler writes the number of one of the unit's strings; loading replaces it by that string.
     pub key: Cell<u64>,
-    /// 0, or a shape whose objects have the property as own data (writable, for a store) at `offset`.
-    ///
-    /// For `GetSuperMethod` it is 0, or the bits of a home object for which the result is `value`.
-    pub shape: Cell<u64>,
-    /// The byte offset of the inline slot from the start of the object.
+    /// The byte offset of the inline slot where the property was last found. The shape's `KEYS` say if it is there.
     pub offset: Cell<u32>,
-    /// 1 if `shape` claims that the slot holds a number, so that code may store only a number.
-    pub holds_number: Cell<u32>,
-    /// See `shape`.
-    pub value: Cell<u64>,
+    /// See `input`.
+    pub added_at: Cell<u32>,
+    /// 0, or what `result` is good for. The runtime clears it when a prototype changes.
+    ///
+    /// | Access | `input` | `result` |
+    /// |---|---|---|
+    /// | A load | The signature of objects that have no slot for the name | What they give |
+    /// | A store | The signature of ordinary objects that gain an inline slot at `added_at` | Their new header |
+    /// | Any other | The operand that decides the result | That result |
+    pub input: Cell<u64>,
+    /// See `input`.
+    pub result: Cell<u64>,
 }
 
 /// What the objects of one shape inherit under one name. All three words are 0 in an unused entry.

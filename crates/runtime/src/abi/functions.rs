@@ -82,6 +82,10 @@ macro_rules! runtime_functions {
     };
 }
 
+/// The functions of `Math` that `FloatFunction` computes.
+pub const MATH_FUNCTIONS: [&str; 12] =
+    ["acos", "asin", "atan", "cbrt", "cos", "exp", "log", "log10", "log2", "sin", "tan", "tanh"];
+
 runtime_functions! {
     // Operators and conversions.
     Add(left: Value, right: Value) -> Value [throws];
@@ -103,6 +107,8 @@ runtime_functions! {
     LooseEqual(left: Value, right: Value) -> Value [throws];
     StrictEqual(left: Value, right: Value) -> Value [allocates];
     InstanceOf(value: Value, target: Value) -> Value [throws];
+    /// The prototype that `instanceof target` looks for, if that can be cached, and else `EMPTY`.
+    SoughtPrototype(target: Value, cache: Pointer) -> Value [allocates];
     Negate(value: Value) -> Value [throws];
     BitNot(value: Value) -> Value [throws];
     Increment(value: Value) -> Value [throws];
@@ -125,6 +131,8 @@ runtime_functions! {
     FloatRemainder(dividend: Float, divisor: Float) -> Float [pure];
     /// `semantics::power`.
     FloatPower(base: Float, exponent: Float) -> Float [pure];
+    /// The function of `Math` that has this position in `MATH_FUNCTIONS`.
+    FloatFunction(function: Int, number: Float) -> Float [pure];
 
     // Properties. A `cache` is a `PropertyCache`.
     GetProperty(object: Value, cache: Pointer) -> Value [throws];
@@ -145,22 +153,28 @@ runtime_functions! {
     GetPrototype(object: Value) -> Value [throws];
     SetLiteralPrototype(object: Value, prototype: Value) -> Value [throws];
     CopyProperties(target: Value, source: Value, count: Int, excluded: Pointer) -> Value [throws];
+    CopyObject(source: Value) -> Value [throws];
     DefineMethod(object: Value, key: Value, function: Value, enumerable: Value) -> Value [throws];
     DefineGetter(object: Value, key: Value, function: Value, enumerable: Value) -> Value [throws];
     DefineSetter(object: Value, key: Value, function: Value, enumerable: Value) -> Value [throws];
     PrivateName(description: Value) -> Value [allocates];
     DefinePrivate(object: Value, name: Value, value: Value) -> Value [throws];
-    GetPrivate(object: Value, name: Value) -> Value [throws];
-    SetPrivate(object: Value, name: Value, value: Value) -> Value [throws];
-    HasPrivate(object: Value, name: Value) -> Value [throws];
+    GetPrivate(object: Value, name: Value, cache: Pointer) -> Value [throws];
+    SetPrivate(object: Value, name: Value, value: Value, cache: Pointer) -> Value [throws];
+    HasPrivate(object: Value, name: Value, cache: Pointer) -> Value [throws];
+    /// `GetPrivate`, except that it returns `EMPTY` where that would throw.
+    FindPrivate(object: Value, name: Value, cache: Pointer) -> Value [allocates];
+    /// `SetPrivate` if the object has the field, and then returns 1. Otherwise it returns 0.
+    ReplacePrivate(object: Value, name: Value, value: Value, cache: Pointer) -> Int [allocates];
     /// `GetProperty`, except that it returns `EMPTY` where that would throw or run the program's code.
     GetDataProperty(object: Value, cache: Pointer) -> Value [allocates];
     /// `GetDataProperty`, which also fills entry `slot` of the shape's methods if the property is inherited, whether
     /// as data or as an accessor.
     GetMethod(object: Value, cache: Pointer, slot: Int) -> Value [allocates];
-    /// What `GetSuperProperty` would give, if that is data that can be cached, and else `EMPTY`.
-    GetSuperMethod(home: Value, cache: Pointer) -> Value [allocates];
-    /// `SetProperty` if that only stores or adds plain data, and then returns 1. Otherwise it does nothing and returns 0.
+    /// The data that heirs of the prototype inherit, or with 1 the getter, if that can be cached, and else `EMPTY`.
+    GetInherited(prototype: Value, cache: Pointer, wants_getter: Int) -> Value [allocates];
+    /// `SetProperty` if that only stores or adds plain data, and changes nothing that other checks have found. Then it
+    /// returns 1, and otherwise it does nothing and returns 0.
     SetDataProperty(object: Value, value: Value, cache: Pointer) -> Int [allocates];
     /// Moves the object to a shape that has and lists the `Layout`, if its keys and values fit. Returns 1 if so, else 0.
     AdoptLayout(object: Value, layout: Pointer) -> Int [allocates];
@@ -180,7 +194,7 @@ runtime_functions! {
     /// Defines or assigns the last `count` keys of the site's layout, in order. The object can be any object.
     ExtendObject(object: Value, site: Pointer, values: Pointer) -> Value [throws];
     /// The `prototype` of `new_target` if that is an object, else `Object.prototype`. The cache is for `"prototype"`;
-    /// it keeps a `new_target` in `shape` and the result in `value` if the property can never change, as a class's.
+    /// it keeps the result if the property can never change, as a class's.
     InstancePrototype(new_target: Value, cache: Pointer) -> Value [throws];
     CreateThis(new_target: Value, cache: Pointer) -> Value [throws];
     NewArray(count: Int, elements: Pointer) -> Value [allocates];
@@ -215,8 +229,8 @@ runtime_functions! {
     IterationSource(iterable: Value, method: Value) -> Value [throws];
     /// 0 if `method` is `EMPTY`, else the source's `next`, with `undefined` in place of a number.
     IterationCursor(source: Value, method: Value) -> Value [throws];
-    /// The next value, or `EMPTY` at the end.
-    IterationStep(source: Value, cursor: Value) -> Value [throws];
+    /// The next value, or `EMPTY` at the end. The caches are for a result's properties.
+    IterationStep(source: Value, cursor: Value, done: Pointer, value: Pointer) -> Value [throws];
     /// The cursor plus one if it is a number, else the cursor.
     IterationAdvance(cursor: Value) -> Value [leaf];
     /// IteratorClose for a completion that is not a throw.
@@ -224,6 +238,20 @@ runtime_functions! {
     AsyncIterator(iterable: Value, description: Value) -> Value [throws];
     Enumerate(object: Value) -> Value [throws];
     NextKey(enumeration: Value) -> Value [throws];
+
+    // Plain arrays and collections.
+    /// Whether calling `method` on `array` with `callback` would run the built-in loop of this name over a plain array.
+    RunsBuiltinLoop(method: Value, array: Value, callback: Value, name: Value) -> Value [leaf];
+    /// The element if the object has or inherits one, and else `EMPTY`.
+    PresentElement(object: Value, index: Value) -> Value [throws];
+    /// An empty array with room for this many elements.
+    ArrayWithRoom(length: Value) -> Value [allocates];
+    /// What a `Map` has for the key, or a `Set`'s key itself, or else `EMPTY`.
+    FindEntry(collection: Value, key: Value) -> Value [allocates];
+    /// Adds or replaces an entry. A `Set` ignores the value.
+    PutEntry(collection: Value, key: Value, value: Value) -> Void [allocates];
+    RemoveEntry(collection: Value, key: Value) -> Value [allocates];
+    CountEntries(collection: Value) -> Int [leaf];
 
     // The world outside.
     Expose(exports: Value) -> Void [leaf];
@@ -248,6 +276,7 @@ runtime_functions! {
     Flatten(string: Value) -> Void [allocates];
     /// The string of one code unit.
     UnitString(unit: Int) -> Value [allocates];
+    Slice(string: Value, start: Int, end: Int) -> Value [allocates];
     /// Makes room in a dense array for one more element.
     GrowArray(array: Value) -> Void [allocates];
     /// Gives a `VALUE_ARRAY` the kind `NUMBER_ARRAY` if all its elements are numbers. Calling it again and again on an

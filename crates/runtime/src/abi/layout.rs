@@ -10,11 +10,14 @@ pub mod header {
     pub const KIND: u32 = 1;
     /// The header shifted right by this is an object's shape, or a record's slot count.
     pub const SHAPE_SHIFT: u32 = 16;
+    /// The header shifted right by this is an object's *signature*: its shape, and its kind but for the lowest bit.
+    /// Objects with one signature find a named property in the same way.
+    pub const SIGNATURE_SHIFT: u32 = 9;
 }
 
 /// The kinds of cell that compiled code knows. The runtime numbers its others from [`kind::FIRST_PRIVATE`].
 ///
-/// A *plain* array or typed array has its built-in prototype and no own named property, and is extensible
+/// A *plain* array, typed array or collection has its built-in prototype and no own named property, and is extensible
 /// with every element writable. One that stops being plain moves to a private kind. The one exception to "no named
 /// property" is an array's writable `length`.
 pub mod kind {
@@ -28,6 +31,10 @@ pub mod kind {
     pub const NUMBER_ARRAY: u8 = 4;
     /// A plain dense array of any values and holes. It differs from [`NUMBER_ARRAY`] in the lowest bit alone.
     pub const VALUE_ARRAY: u8 = 5;
+    /// A plain `Map`.
+    pub const MAP: u8 = 6;
+    /// A plain `Set`.
+    pub const SET: u8 = 7;
     /// A string. Its kind is this with any of the `STRING_` bits.
     pub const STRING: u8 = 8;
     /// The string's units are 16 bits wide, not Latin-1.
@@ -157,6 +164,10 @@ pub mod array {
     pub const CAPACITY: u32 = 28;
     /// Where `ELEMENTS` points when the elements share the array's cell, as they do in a small literal.
     pub const INLINE_ELEMENTS: u32 = 32;
+    /// The most elements that share the array's cell.
+    pub const MOST_INLINE_ELEMENTS: u32 = 16;
+    /// The capacity of `[]`.
+    pub const EMPTY_CAPACITY: u32 = 4;
 }
 
 /// A plain typed array, while [`context::TYPED_ARRAYS_INTACT`] holds.
@@ -187,6 +198,16 @@ pub mod shape {
     pub const METHOD_SLOTS: u32 = 32;
     /// The prototype, as a value: an object or `null`. In a proxy's shape it is `EMPTY`.
     pub const PROTOTYPE: u32 = METHODS + 8;
+    /// A pointer, never null, to [`KEYED_BYTES`] bytes that mirror an object of the shape: where it has an inline slot
+    /// with data, they have 0 or that slot's key, with the two bits below. So one test serves all shapes that have a key
+    /// in the same place.
+    pub const KEYS: u32 = PROTOTYPE + 8;
+    /// The length of that table.
+    pub const KEYED_BYTES: u32 = 512;
+    /// The slot is claimed to hold a number.
+    pub const KEY_OF_NUMBER: u64 = 1;
+    /// Assigning or defining the property takes more than a store.
+    pub const KEY_OF_SPECIAL: u64 = 2;
 }
 
 /// The start of the context, which every compiled function receives.
@@ -198,8 +219,8 @@ pub mod context {
     pub const PROTOTYPES_HAVE_NO_ELEMENTS: u32 = 8;
     /// A byte that is 1 while iterating a plain array is the same as counting up to its length.
     pub const ARRAY_ITERATION_INTACT: u32 = 9;
-    /// A byte that is 1 while the species constructor of a plain array is `Array`.
-    pub const ARRAY_SPECIES_INTACT: u32 = 10;
+    /// A byte that is 1 while no built-in's `constructor` or `@@species` has been changed.
+    pub const SPECIES_INTACT: u32 = 10;
     /// A byte that is 1 while no buffer has been detached, and typed arrays inherit their first `length`.
     pub const TYPED_ARRAYS_INTACT: u32 = 11;
     /// The header of a new plain array of kind `NUMBER_ARRAY`.

@@ -12,7 +12,7 @@ pub fn structured_clone(cx: &mut Context, call: &Call) -> Completion {
     let moved = call.argument(1).as_object().map_or(Ok(Value::UNDEFINED), |options| options.get(cx, "transfer"))?;
     let moved = if moved.is_undefined() { Array::new(cx) } else { cx.list_from(moved)? };
     let prototype = cx.prototype(Builtin::Map);
-    let copy = Cloner(Object::with_payload(cx, prototype, Collection::new(true))).copy(cx, call.argument(0))?;
+    let copy = Cloner(Collection::create(cx, prototype, true)).copy(cx, call.argument(0))?;
     for item in moved.iter() {
         item.with_payload::<Buffer>().ok_or_else(|| refuse(cx, item))?.1.detach(cx);
     }
@@ -77,7 +77,7 @@ impl Cloner {
             Array::of_holes(cx, array.len() as u64, None)?.object()
         } else if let Some(collection) = object.payload::<Collection>() {
             let prototype = cx.prototype(if collection.is_map { Builtin::Map } else { Builtin::Set });
-            Object::with_payload(cx, prototype, Collection::new(collection.is_map))
+            Collection::create(cx, prototype, collection.is_map)
         } else if let Some(date) = object.payload::<Date>() {
             let prototype = cx.prototype(Builtin::Date);
             Object::with_payload(cx, prototype, Date(date.0.clone()))
@@ -97,7 +97,8 @@ impl Cloner {
         } else if object.payload::<ErrorData>().is_some() {
             use Builtin::{EvalError, RangeError, ReferenceError, SyntaxError, TypeError, UriError};
             let (name, message) = (object.get(cx, "name")?.to_text(cx)?, object.get(cx, "message")?.to_text(cx)?);
-            let is_named = |class: &Builtin| class.definition().constructor.as_ref().is_some_and(|it| it.name == name);
+            let is_named =
+                |class: &Builtin| class.definition(cx).constructor.as_ref().is_some_and(|it| it.name == name);
             let class =
                 [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, UriError].into_iter().find(is_named);
             error::new(cx, class.unwrap_or(Builtin::Error), &message)

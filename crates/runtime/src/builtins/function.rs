@@ -20,9 +20,6 @@ pub static FUNCTION: Definition = Definition {
         Function::native_of_shape(cx, shape, &DO_NOTHING, &[]).object()
     }),
     finish: |cx, made| {
-        static HAS_INSTANCE: Method = Method::new("[Symbol.hasInstance]", 1, |cx, call| {
-            ordinary_has_instance(cx, call.this, call.argument(0)).map(Value::from)
-        });
         let has_instance = Function::native(cx, &HAS_INSTANCE, &[]);
         made.prototype.put(cx, cx.symbols.has_instance, has_instance, Flags::NONE);
         for name in ["arguments", "caller"] {
@@ -32,6 +29,15 @@ pub static FUNCTION: Definition = Definition {
     },
     ..Definition::EMPTY
 };
+
+static HAS_INSTANCE: Method = Method::new("[Symbol.hasInstance]", 1, |cx, call| {
+    ordinary_has_instance(cx, call.this, call.argument(0)).map(Value::from)
+});
+
+/// Whether the value is the `@@hasInstance` of all functions.
+pub fn is_usual_has_instance(value: Value) -> bool {
+    value.as_function().is_some_and(|function| function.is(&HAS_INSTANCE))
+}
 
 pub static ASYNC_FUNCTION: Definition = function_class("AsyncFunction", |cx, made| link_classes(cx, made, None));
 
@@ -80,6 +86,9 @@ pub fn apply(cx: &mut Context, callee: Value, this: Value, arguments: Value) -> 
 /// Its captures are the target, `this`, and a record of the first arguments.
 static BOUND: Method = Method::closure(0, 3, |cx, call| {
     let (target, first) = (call.captured(0), call.captured(2).as_record().map_or(&[][..], Record::slots));
+    if first.is_empty() && call.new_target.is_undefined() {
+        return cx.call(target, call.captured(1), call.arguments);
+    }
     let arguments = Array::with_capacity(cx, first.len() + call.arguments.len());
     arguments.extend(cx, first.iter().map(Cell::get));
     arguments.extend(cx, call.arguments.iter().copied());
@@ -93,7 +102,7 @@ static BOUND: Method = Method::closure(0, 3, |cx, call| {
 
 pub fn bound_target(value: Value) -> Option<Value> {
     let function = value.as_function()?;
-    std::ptr::eq(function.method()?, &BOUND).then(|| function.captures()[0].get())
+    function.is(&BOUND).then(|| function.captures()[0].get())
 }
 
 fn bind(cx: &mut Context, call: &Call) -> Completion {

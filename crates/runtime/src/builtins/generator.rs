@@ -60,8 +60,39 @@ enum Step {
     Forwarded(Object),
 }
 
+impl Step {
+    /// The value for a loop, unless the iteration has ended.
+    fn value(self, cx: &mut Context) -> Completion<Option<Value>> {
+        match self {
+            Self::Yielded(value) => Ok(Some(value)),
+            Self::Forwarded(result) if !result.get(cx, cx.names.done)?.is_truthy() => {
+                result.get(cx, cx.names.value).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
 impl Generator {
-    #[inline]
+    /// What the next `yield` gives, if there is one.
+    #[inline(always)]
+    fn next_value(&self, cx: &mut Context, object: Object) -> Completion<Option<Value>> {
+        if self.state.get() != State::Suspended || self.delegate.get().is_some() {
+            return self.step(cx, object, Resume::Next, Value::UNDEFINED)?.value(cx);
+        }
+        self.state.set(State::Running);
+        match self.coroutine.resume(cx, Resume::Next, Value::UNDEFINED) {
+            Ok((Signal::Yield, value)) => {
+                self.state.set(State::Suspended);
+                Ok(Some(value))
+            }
+            stop => {
+                let outcome = stop.and_then(|stop| self.go_on(cx, object, stop));
+                self.rest(outcome)?.value(cx)
+            }
+        }
+    }
+
     fn step(&self, cx: &mut Context, object: Object, how: Resume, value: Value) -> Completion<Step> {
         let outcome = match (self.state.replace(State::Running), how) {
             (State::Running, _) => return Err(cx.type_error("Generator is already running")),
@@ -70,12 +101,35 @@ impl Generator {
             (_, Resume::Return) => Ok(Step::Returned(value)),
             (_, Resume::Throw) => Err(cx.throw(value)),
         };
+        self.rest(outcome)
+    }
+
+    /// Takes the state that follows a step.
+    #[inline]
+    fn rest(&self, outcome: Completion<Step>) -> Completion<Step> {
         self.state.set(if matches!(outcome, Ok(Step::Returned(_)) | Err(_)) {
             State::Finished
         } else {
             State::Suspended
         });
         outcome
+    }
+
+    /// Goes on from where the coroutine has stopped.
+    #[inline(never)]
+    fn go_on(&self, cx: &mut Context, object: Object, (signal, value): (Signal, Value)) -> Completion<Step> {
+        if signal != Signal::Delegate {
+            return Ok(Step::Returned(value));
+        }
+        self.start_delegating(cx, object, value).and_then(|(how, value)| self.run(cx, object, how, value))
+    }
+
+    /// Starts a `yield*`, and says how to go on.
+    fn start_delegating(&self, cx: &mut Context, object: Object, iterable: Value) -> Completion<(Resume, Value)> {
+        let opened = open_as_object(cx, iterable);
+        let outcome = cx.attempt(opened)?.map(|inner| self.delegate.set(Some(inner)));
+        cx.heap.barrier(object);
+        Ok(Resume::after(outcome.map(Value::from)))
     }
 
     #[inline]
@@ -95,10 +149,7 @@ impl Generator {
                 (Signal::Delegate, iterable) => iterable,
                 (_, value) => return Ok(Step::Returned(value)),
             };
-            let opened = open_as_object(cx, iterable);
-            (how, value) =
-                Resume::after(cx.attempt(opened)?.map(|inner| self.delegate.set(Some(inner))).map(Value::from));
-            cx.heap.barrier(object);
+            (how, value) = self.start_delegating(cx, object, iterable)?;
         }
     }
 }
@@ -123,7 +174,7 @@ pub fn lacks_throw(cx: &mut Context) -> Thrown {
 fn forward(cx: &mut Context, inner: Iteration, how: Resume, value: Value) -> Completion<Step> {
     if let Some((object, generator)) = inner.source.with_payload::<Generator>()
         && how == Resume::Next
-        && is_next_of(Builtin::Generator, inner.cursor)
+        && is_next_of(&GENERATOR, inner.cursor)
     {
         return cx.check_stack().and_then(|()| generator.step(cx, object, how, value));
     }
@@ -147,27 +198,18 @@ fn resume(cx: &mut Context, call: &Call, how: Resume) -> Completion {
 }
 
 #[inline]
-fn is_next_of(class: Builtin, function: Value) -> bool {
-    function
-        .as_function()
-        .and_then(Function::method)
-        .is_some_and(|method| std::ptr::eq(method, &class.definition().methods[0]))
+fn is_next_of(class: &'static Definition, function: Value) -> bool {
+    function.as_function().is_some_and(|function| function.is(&class.methods[0]))
 }
 
 /// Steps a generator or built-in iterator with no result object, if `next` is its own.
-#[inline]
+#[inline(always)]
 pub fn step_directly(cx: &mut Context, iterator: Value, next: Value) -> Option<Completion<Option<Value>>> {
-    if let Some((_, cursor)) = iterator.with_payload::<Cursor>() {
-        return is_next_of(cursor.class, next).then(|| cursor.step(cx));
+    if is_next_of(&GENERATOR, next) {
+        return iterator.with_payload::<Generator>().map(|(object, generator)| generator.next_value(cx, object));
     }
-    let (object, generator) = iterator.with_payload::<Generator>().filter(|_| is_next_of(Builtin::Generator, next))?;
-    Some(generator.step(cx, object, Resume::Next, Value::UNDEFINED).and_then(|step| match step {
-        Step::Yielded(value) => Ok(Some(value)),
-        Step::Forwarded(result) if !result.get(cx, cx.names.done)?.is_truthy() => {
-            result.get(cx, cx.names.value).map(Some)
-        }
-        _ => Ok(None),
-    }))
+    let (_, cursor) = iterator.with_payload::<Cursor>()?;
+    is_next_of(cursor.class.definition(cx), next).then(|| cursor.step(cx))
 }
 
 struct AsyncFromSync(Iteration);

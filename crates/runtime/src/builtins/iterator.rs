@@ -1,6 +1,8 @@
 //! The prototypes of iterators, and the iterators of the built-in collections.
 
 use super::prelude::*;
+use super::promise;
+use crate::jobs::Reaction;
 
 pub static ITERATOR: Definition = Definition {
     constructor: Some(Method::constructor("Iterator", 0, |cx, call| {
@@ -44,8 +46,28 @@ fn set_on_heir(cx: &mut Context, call: &Call, key: Key) -> Completion {
     .map(Value::from)
 }
 
-pub static ASYNC_ITERATOR: Definition =
-    Definition { methods: &[Method::new("[Symbol.asyncIterator]", 0, |_, call| Ok(call.this))], ..Definition::EMPTY };
+pub static ASYNC_ITERATOR: Definition = Definition {
+    methods: &[
+        Method::new("[Symbol.asyncIterator]", 0, |_, call| Ok(call.this)),
+        Method::new("[Symbol.asyncDispose]", 0, dispose_async_iterator),
+    ],
+    ..Definition::EMPTY
+};
+
+fn dispose_async_iterator(cx: &mut Context, call: &Call) -> Completion {
+    let disposed = Value::from(promise::pending(cx));
+    let finish = Reaction::on(disposed, |cx, [disposed, ..], closed| {
+        promise::conclude(cx, disposed, closed.map(|_| Value::UNDEFINED))
+    });
+    let closing = cx
+        .get_method(call.this, cx.names.r#return)
+        .and_then(|close| close.map(|it| cx.call(it, call.this, &[])).transpose());
+    let ended = match cx.attempt(closing)? {
+        Ok(Some(result)) => promise::wait(cx, result, finish)?.map(Err),
+        at_once => Some(at_once.map(Option::unwrap_or_default)),
+    };
+    ended.map_or(Ok(()), |settlement| promise::conclude(cx, disposed, settlement)).map(|()| disposed)
+}
 
 macro_rules! iterator_classes {
     ($($definition:ident $builtin:ident $tag:literal)*) => {$(

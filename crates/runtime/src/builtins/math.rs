@@ -40,7 +40,7 @@ pub static MATH: Definition = Definition {
         unary!("exp", libm::exp),
         unary!("floor", f64::floor),
         unary!("fround", |x| (x as f32).into()),
-        unary!("f16round", |x| half::f16::from_f64_const(x).to_f64()),
+        unary!("f16round", |x| super::binary::to_float16(x).to_f64()),
         Method::new("hypot", 2, hypot),
         binary!("imul", |x, y| semantics::to_int32(x).wrapping_mul(semantics::to_int32(y)).into()),
         unary!("log", libm::log),

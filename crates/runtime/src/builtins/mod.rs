@@ -55,17 +55,26 @@ pub mod prelude {
 }
 
 macro_rules! builtins {
-    ($($name:ident $definition:path,)*) => {
+    ($($name:ident $definition:path,)* $([$part:ident: $($other:ident $its:path,)*])*) => {
         /// A built-in class or namespace.
         #[derive(Clone, Copy, PartialEq, Eq)]
-        pub enum Builtin { $($name,)* }
+        pub enum Builtin { $($name,)* $($($other,)*)* }
+
+        $(pub const $part: &[(Builtin, &Definition)] = &[$((Builtin::$other, &$its),)*];)*
 
         impl Builtin {
             /// Each one, with its name.
-            pub const ALL: &[(&str, Self)] = &[$((stringify!($name), Self::$name),)*];
+            pub const ALL: &[(&str, Self)] = &[$((stringify!($name), Self::$name),)* $($((stringify!($other), Self::$other),)*)*];
 
-            pub fn definition(self) -> &'static Definition {
-                match self { $(Self::$name => &$definition,)* }
+            #[inline]
+            pub fn definition(self, cx: &crate::context::Context) -> &'static Definition {
+                match self {
+                    $(Self::$name => &$definition,)*
+                    _ => {
+                        let linked = cx.parts.iter().flat_map(|part| part.classes).find(|class| class.0 == self);
+                        linked.expect("a program links the parts that it can reach").1
+                    }
+                }
             }
         }
     };
@@ -80,7 +89,6 @@ builtins! {
     Boolean boolean::BOOLEAN,
     Symbol symbol::SYMBOL,
     BigInt bigint::BIGINT,
-    RegExp regexp::REGEXP,
     Error error::ERROR,
     TypeError error::TYPE_ERROR,
     RangeError error::RANGE_ERROR,
@@ -108,41 +116,48 @@ builtins! {
     Set collections::SET,
     WeakMap collections::WEAK_MAP,
     WeakSet collections::WEAK_SET,
-    WeakRef collections::WEAK_REF,
-    FinalizationRegistry collections::FINALIZATION_REGISTRY,
-    Date date::DATE,
-    ArrayBuffer binary::ARRAY_BUFFER,
-    DataView binary::DATA_VIEW,
-    TypedArray binary::TYPED_ARRAY,
-    Int8Array binary::INT8_ARRAY,
-    Uint8Array binary::UINT8_ARRAY,
-    Uint8ClampedArray binary::UINT8_CLAMPED_ARRAY,
-    Int16Array binary::INT16_ARRAY,
-    Uint16Array binary::UINT16_ARRAY,
-    Int32Array binary::INT32_ARRAY,
-    Uint32Array binary::UINT32_ARRAY,
-    Float16Array binary::FLOAT16_ARRAY,
-    Float32Array binary::FLOAT32_ARRAY,
-    Float64Array binary::FLOAT64_ARRAY,
-    BigInt64Array binary::BIG_INT64_ARRAY,
-    BigUint64Array binary::BIG_UINT64_ARRAY,
-    Proxy proxy::PROXY,
-    Reflect reflect::REFLECT,
     Math math::MATH,
-    Json json::JSON,
     Console console::CONSOLE,
     Process process::PROCESS,
     Performance timers::PERFORMANCE,
     Timeout timers::TIMEOUT,
     Immediate timers::IMMEDIATE,
     IteratorHelper iterator_helpers::ITERATOR_HELPER,
-    DisposableStack disposal::DISPOSABLE_STACK,
-    AsyncDisposableStack disposal::ASYNC_DISPOSABLE_STACK,
-    Using disposal::USING,
-    Modules support::MODULES,
-    Decorators support::DECORATORS,
-    Scopes support::SCOPES,
-    Library library::LIBRARY,
+
+    // Those that are linked only with one of the `parts`.
+    [BINARY:
+        ArrayBuffer binary::ARRAY_BUFFER,
+        DataView binary::DATA_VIEW,
+        TypedArray binary::TYPED_ARRAY,
+        Int8Array binary::INT8_ARRAY,
+        Uint8Array binary::UINT8_ARRAY,
+        Uint8ClampedArray binary::UINT8_CLAMPED_ARRAY,
+        Int16Array binary::INT16_ARRAY,
+        Uint16Array binary::UINT16_ARRAY,
+        Int32Array binary::INT32_ARRAY,
+        Uint32Array binary::UINT32_ARRAY,
+        Float16Array binary::FLOAT16_ARRAY,
+        Float32Array binary::FLOAT32_ARRAY,
+        Float64Array binary::FLOAT64_ARRAY,
+        BigInt64Array binary::BIG_INT64_ARRAY,
+        BigUint64Array binary::BIG_UINT64_ARRAY,
+    ]
+    [DATES: Date date::DATE,]
+    [JSON: Json json::JSON,]
+    [LOADER: Modules support::MODULES,]
+    [PATTERNS: RegExp regexp::REGEXP,]
+    [RARITIES:
+        WeakRef collections::WEAK_REF,
+        FinalizationRegistry collections::FINALIZATION_REGISTRY,
+        Proxy proxy::PROXY,
+        Reflect reflect::REFLECT,
+        DisposableStack disposal::DISPOSABLE_STACK,
+        AsyncDisposableStack disposal::ASYNC_DISPOSABLE_STACK,
+        Using disposal::USING,
+        Decorators support::DECORATORS,
+        Scopes support::SCOPES,
+    ]
+    [TYPESCRIPT: Library library::LIBRARY,]
 }
 
 /// What a property of the global object holds at first.

@@ -102,14 +102,7 @@ fn assign(cx: &mut Context, call: &Call) -> Completion {
     let target = call.argument(0).to_object(cx)?;
     for source in call.rest(1).iter().filter(|source| !source.is_nullish()) {
         let source = source.to_object(cx)?;
-        source.for_each_enumerable(
-            cx,
-            |_| true,
-            |cx, key| {
-                let value = source.get(cx, key)?;
-                target.set(cx, key, value)
-            },
-        )?;
+        source.for_each_entry(cx, |_| true, |cx, key, value| target.set(cx, key, value))?;
     }
     Ok(target.into())
 }

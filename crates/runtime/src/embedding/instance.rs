@@ -39,6 +39,7 @@ pub unsafe fn load(
     let (program, mut surroundings) = (unsafe { &*program }, std::mem::take(&mut host.surroundings));
     surroundings.arguments.splice(..0, command);
     let mut instance = Instance { cx: Context::new(program, surroundings), _code: code };
+    instance.cx.parts = crate::parts::ALL.to_vec();
     instance.run(|cx| host.install(cx).and_then(|()| cx.start(program)).map_err(Into::into), |_, _| Ok(()))?;
     Ok(instance)
 }

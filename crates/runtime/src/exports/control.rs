@@ -1,9 +1,10 @@
 //! Calls, iteration and exceptions.
 
-use super::Values;
+use super::{Cache, Values};
 use crate::abi::data::FunctionInfo;
 use crate::builtins::generator;
 use crate::context::Context;
+use crate::object::Object;
 use crate::ops::{Enumeration, Iteration};
 use crate::realm::Builtin;
 use crate::value::{Completion, Thrown, Value};
@@ -53,8 +54,11 @@ exports! {
     fn IterationAdvance(_cx, cursor: Value) -> Value { Iteration::advance(cursor) }
     fn IterationClose(cx, source: Value, cursor: Value) -> Completion<()> { Iteration { source, cursor }.close(cx) }
 
-    fn IterationStep(cx, source: Value, cursor: Value) -> Completion {
-        Ok(Iteration { source, cursor }.peek(cx)?.unwrap_or(Value::EMPTY))
+    fn IterationStep(cx, source: Value, cursor: Value, done: Cache, value: Cache) -> Completion {
+        let read = |cx: &mut Context, result: Object, wants_done| {
+            super::GetProperty(cx, result.into(), if wants_done { done } else { value }).completion()
+        };
+        Ok(Iteration { source, cursor }.peek_with(cx, read)?.unwrap_or(Value::EMPTY))
     }
 
     fn AsyncIterator(cx, iterable: Value, description: Value) -> Completion {

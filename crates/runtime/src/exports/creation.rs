@@ -22,6 +22,11 @@ impl Site {
         (self.input.get() == input).then(|| unsafe { Shape::from_header_bits(self.header.get()) })
     }
 
+    /// The shape that any site like this one has led to from another.
+    fn grown(&self, before: Shape) -> Option<Shape> {
+        before.grown(self.keys()).filter(|_| self.assigned == 0)
+    }
+
     fn remember(&'static self, cx: &mut crate::context::Context, input: u64, result: Object) {
         self.header.set(Header::new(result.kind(), result.shape().address()).bits());
         if self.assigned == 0 { self.input.set(input) } else { cx.promise_until_change(&self.input, input) }
@@ -41,10 +46,14 @@ exports! {
         }
         let parent = prototype.as_object().unwrap_or_else(|| cx.prototype(Builtin::Object));
         let capacity = match site.capacity {
-            0 => instance_capacity(parent.peek(cx, cx.names.constructor).unwrap_or_default()).max(site.count),
+            0 => instance_capacity(parent.peek(cx, cx.names.constructor).unwrap_or_default(), parent).max(site.count),
             capacity => capacity,
         };
         let shape = Shape::root(cx, Some(parent), capacity);
+        if let Some(object) = site.grown(shape).and_then(|shape| Object::with_values(cx, shape, site.keys(), values)) {
+            site.remember(cx, prototype.bits(), object);
+            return Ok(object);
+        }
         let object = Object::of_shape(cx, shape);
         if object.extend(cx, site.keys(), values, site.assigned)? {
             site.remember(cx, prototype.bits(), object);
@@ -55,24 +64,30 @@ exports! {
     fn ExtendObject(cx, object: Value, site: &'static Site, values: Values) -> Completion<()> {
         let (object, values) = (object.to_object(cx)?, values.take(site.count as usize));
         let before = object.shape();
-        let known = site.shape_for(before.address() as u64);
-        if !known.is_some_and(|shape| object.extend_to(cx, shape, site.keys(), values))
-            && object.extend(cx, site.keys(), values, site.assigned)?
-            && before.claims_as(site.keys())
+        let known = site.shape_for(before.address() as u64).or_else(|| site.grown(before));
+        if known.is_some_and(|shape| object.extend_to(cx, shape, site.keys(), values))
+            || object.extend(cx, site.keys(), values, site.assigned)?
         {
             site.remember(cx, before.address() as u64, object);
         }
         Ok(())
     }
 
-    fn CreateThis(cx, new_target: Value, cache: &PropertyCache) -> Completion<Object> {
-        let prototype = super::InstancePrototype(cx, new_target, cache).completion()?;
-        let shape = Shape::root(cx, prototype.as_object(), instance_capacity(new_target));
+    fn CreateThis(cx, new_target: Value, cache: &'static PropertyCache) -> Completion<Object> {
+        let prototype = super::InstancePrototype(cx, new_target, cache).completion()?.to_object(cx)?;
+        let shape = Shape::root(cx, Some(prototype), instance_capacity(new_target, prototype));
         Ok(Object::of_shape(cx, shape))
     }
 
     fn NewArray(cx, count: usize, elements: Values) -> Value {
         if count == 0 { Array::new(cx) } else { Array::of(cx, elements.take(count)) }.into()
+    }
+
+    fn CopyObject(cx, source: Value) -> Completion<Object> {
+        source.as_object().and_then(|source| source.copy(cx)).map(Ok).unwrap_or_else(|| {
+            let copy = Object::new(cx);
+            cx.copy_properties(copy, source, |_| false).map(|()| copy)
+        })
     }
 
     fn Append(cx, array: Value, value: Value) -> Completion<()> {

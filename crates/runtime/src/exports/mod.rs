@@ -2,7 +2,7 @@
 //! says what it does. A function that disagrees with its row does not compile.
 #![allow(non_snake_case)]
 
-use crate::abi::data::Slice;
+use crate::abi::data::{PropertyCache, Slice};
 use crate::abi::functions::{AbiType, Signature};
 use crate::value::{Completion, Value};
 
@@ -20,6 +20,8 @@ machine_types!(Value => Value, usize => Int, i64 => Int, f64 => Float, () => Voi
 impl<T> Machine for &T {
     const TYPE: AbiType = AbiType::Pointer;
 }
+
+type Cache = &'static PropertyCache;
 
 /// Where compiled code has put some values.
 #[derive(Clone, Copy)]
@@ -93,12 +95,14 @@ macro_rules! exports {
     };
 }
 
+mod collections;
 mod control;
 mod creation;
 mod operators;
 mod properties;
 mod slow_paths;
 
+pub use collections::*;
 pub use control::*;
 pub use creation::*;
 pub use operators::*;

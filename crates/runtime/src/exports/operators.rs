@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Values;
+use crate::abi::functions::MATH_FUNCTIONS;
 use crate::builtins::regexp;
 use crate::ops::Hint;
 use crate::semantics::{self, Arithmetic};
@@ -15,7 +16,7 @@ macro_rules! arithmetic {
     )* } };
 }
 
-arithmetic!(Add Subtract Multiply Divide Remainder Power BitAnd BitOr BitXor ShiftLeft ShiftRight ShiftRightUnsigned);
+arithmetic!(Subtract Multiply Divide Remainder Power BitAnd BitOr BitXor ShiftLeft ShiftRight ShiftRightUnsigned);
 
 macro_rules! comparisons {
     ($($name:ident $test:ident)*) => { exports! { $(
@@ -31,7 +32,16 @@ exports!(@one FloatToInt32 [] [number: f64] i64, { semantics::to_int32(number).i
 exports!(@one FloatRemainder [] [dividend: f64, divisor: f64] f64, { semantics::remainder(dividend, divisor) });
 exports!(@one FloatPower [] [base: f64, exponent: f64] f64, { semantics::power(base, exponent) });
 
+exports!(@one FloatFunction [] [function: usize, number: f64] f64, { MATH[function](number) });
+
+/// In the order of [`MATH_FUNCTIONS`].
+const MATH: [fn(f64) -> f64; MATH_FUNCTIONS.len()] = {
+    use libm::*;
+    [acos, asin, atan, cbrt, cos, exp, log, log10, log2, sin, tan, tanh]
+};
+
 exports! {
+    fn Add(cx, left: Value, right: Value) -> Completion { cx.add(left, right) }
     fn LooseEqual(cx, left: Value, right: Value) -> Completion<bool> { cx.loose_equal(left, right) }
     fn StrictEqual(cx, left: Value, right: Value) -> Value { cx.strict_equal(left, right).into() }
     fn InstanceOf(cx, value: Value, target: Value) -> Completion<bool> { cx.instance_of(value, target) }

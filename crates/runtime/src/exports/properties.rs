@@ -1,70 +1,65 @@
 //! Access to properties and to global names.
 
-use super::Values;
-use crate::abi::data::{Layout, PropertyCache};
-use crate::abi::layout::object::SLOTS;
+use super::{Cache, Values};
+use crate::abi::data::Layout;
+use crate::builtins::function;
 use crate::context::Context;
 use crate::key::{Key, Symbol, SymbolRole};
-use crate::object::{Content, Descriptor, Flags, Found, Object, Property};
+use crate::object::{Content, Descriptor, Flags, Object};
 use crate::realm::Builtin;
 use crate::value::{Completion, Thrown, Value};
 
-impl PropertyCache {
-    #[inline]
-    fn name(&self) -> Key {
-        // SAFETY: loading has put an interned string there, which the unit keeps alive.
-        Key::from_canonical(unsafe { Value::from_bits(self.key.get()) })
-    }
+#[inline(never)]
+fn get_property(cx: &mut Context, object: Value, cache: Cache) -> Completion {
+    cache.read(cx, object).map_or_else(|| cx.get(object, cache.name()), Ok)
+}
 
-    /// Looks the property up, and remembers the slot if compiled code can use it.
-    #[inline]
-    fn lookup(&self, cx: &mut Context, object: Object, for_store: bool) -> Option<Found> {
-        let found = object.lookup(cx, self.name())?;
-        if let Some((slot, _, holds_number)) = found.inline_slot(object).filter(|slot| slot.1 || !for_store) {
-            self.shape.set(object.shape().address() as u64);
-            self.offset.set(SLOTS + 8 * slot);
-            self.holds_number.set(holds_number.into());
-        }
-        Some(found)
-    }
+#[inline(never)]
+fn set_property(cx: &mut Context, target: Value, value: Value, cache: Cache, strict: bool) -> Completion<()> {
+    if cache.write(cx, target, value, false) { Ok(()) } else { cx.set(target, cache.name(), value, strict) }
+}
 
-    /// The property's value, if reading it runs none of the program's code.
-    #[inline]
-    fn read_data(&self, cx: &mut Context, value: Value) -> Option<Value> {
-        if self.name() == cx.names.length
-            && let Some(length) = value.as_array().map(|array| array.len()).or(value.as_string().map(|text| text.len()))
-        {
-            return Some(length.into());
-        }
-        let object = value.as_object().or_else(|| cx.primitive_prototype(value))?;
-        self.lookup(cx, object, false)?.property(object).map_or(Some(Value::UNDEFINED), Property::data_value)
-    }
+/// The value of a property that can never change.
+fn constant(cx: &mut Context, object: Object, key: Key) -> Option<Value> {
+    let own = object.as_function().and_then(|_| object.stored(cx, key)).filter(|own| own.flags == Flags::NONE)?;
+    if let Content::Data(value) = own.content { Some(value) } else { None }
+}
 
-    #[inline]
-    fn write_data(&self, cx: &mut Context, target: Value, value: Value) -> bool {
-        target.as_object().is_some_and(|object| {
-            self.lookup(cx, object, true).is_some() && object.assign_quickly(cx, self.name(), value)
-        })
+/// A global. Those that are not enumerable are the runtime's, and seldom change.
+#[inline(never)]
+fn lookup_name(cx: &mut Context, cache: Cache) -> Completion<Option<Value>> {
+    let (global, name) = (cx.realm.global(), cache.name());
+    if global.stored(cx, name).is_some_and(|own| !own.is_enumerable())
+        && let Some((value, false)) = global.rely_on(cx, name)
+    {
+        cx.fill_cache(cache, Value::from(global).bits(), value.bits());
     }
+    global.has(cx, name)?.then(|| global.get(cx, name)).transpose()
+}
 
-    #[inline]
-    fn write(&self, cx: &mut Context, target: Value, value: Value, strict: bool) -> Completion<()> {
-        if self.write_data(cx, target, value) { Ok(()) } else { cx.set(target, self.name(), value, strict) }
-    }
+#[inline]
+fn known_name(cx: &mut Context, cache: Cache) -> Completion<Option<Value>> {
+    cache
+        .result_for(Value::from(cx.realm.global()).bits())
+        .map_or_else(|| lookup_name(cx, cache), |known| Ok(Some(known)))
 }
 
 #[inline]
 fn set_element(cx: &mut Context, target: Value, key: Value, value: Value, strict: bool) -> Completion<()> {
-    if let Some((array, index)) = target.as_array().zip(key.as_index())
-        && array.assign_quickly(cx, index as usize, value)
-    {
-        return Ok(());
-    } else if let Some((view, index)) = target.as_typed_array().zip(key.as_index()) {
-        return view.put(cx, index as usize, value);
-    } else if target.is_nullish() {
+    if let Some(index) = key.as_index() {
+        if target.as_array().is_some_and(|array| array.assign_quickly(cx, index as usize, value)) {
+            return Ok(());
+        } else if let Some(view) = target.as_typed_array() {
+            return view.put(cx, index as usize, value);
+        }
+    }
+    if target.is_nullish() {
         return Err(cx.failed_on_nullish("set", "setting", target, key));
     }
     let key = key.to_key(cx)?;
+    if target.as_object().is_some_and(|object| object.assign_quickly(cx, key, value)) {
+        return Ok(());
+    }
     cx.set(target, key, value, strict)
 }
 
@@ -79,81 +74,91 @@ fn define_member(cx: &mut Context, object: Value, key: Value, enumerable: Value,
     object.define_or_throw(cx, key, descriptor)
 }
 
-fn private_field(cx: &mut Context, object: Value, name: Value) -> Option<(Object, Value)> {
-    let object = object.as_object()?;
-    Some((object, object.stored(cx, Key::from_canonical(name))?.data_value()?))
-}
-
 fn not_defined(cx: &mut Context, name: Key) -> Thrown {
     let message = format!("{} is not defined", name.text(cx));
     cx.error(Builtin::ReferenceError, &message)
 }
 
 exports! {
-    fn GetProperty(cx, object: Value, cache: &PropertyCache) -> Completion {
-        cache.read_data(cx, object).map_or_else(|| cx.get(object, cache.name()), Ok)
+    fn GetProperty(cx, object: Value, cache: Cache) -> Completion {
+        cache.recall(object).map_or_else(|| get_property(cx, object, cache), Ok)
     }
 
-    fn GetDataProperty(cx, object: Value, cache: &PropertyCache) -> Value {
-        cache.read_data(cx, object).unwrap_or(Value::EMPTY)
+    fn GetDataProperty(cx, object: Value, cache: Cache) -> Value {
+        cache.recall(object).or_else(|| cache.read(cx, object)).unwrap_or(Value::EMPTY)
     }
 
-    fn GetMethod(cx, object: Value, cache: &PropertyCache, slot: usize) -> Value {
+    fn GetMethod(cx, object: Value, cache: Cache, slot: usize) -> Value {
         object.as_object().into_iter().for_each(|object| object.remember_method(cx, cache.name(), slot));
-        cache.read_data(cx, object).unwrap_or(Value::EMPTY)
+        GetDataProperty(cx, object, cache)
     }
 
-    fn SetProperty(cx, object: Value, value: Value, cache: &PropertyCache) -> Completion<()> {
-        cache.write(cx, object, value, true)
+    fn SetProperty(cx, object: Value, value: Value, cache: Cache) -> Completion<()> {
+        if cache.repeat(cx, object, value) { Ok(()) } else { set_property(cx, object, value, cache, true) }
     }
 
-    fn SloppySetProperty(cx, object: Value, value: Value, cache: &PropertyCache) -> Completion<()> {
-        cache.write(cx, object, value, false)
+    fn SloppySetProperty(cx, object: Value, value: Value, cache: Cache) -> Completion<()> {
+        if cache.repeat(cx, object, value) { Ok(()) } else { set_property(cx, object, value, cache, false) }
     }
 
-    fn SetDataProperty(cx, object: Value, value: Value, cache: &PropertyCache) -> bool {
-        cache.write_data(cx, object, value)
+    fn SetDataProperty(cx, object: Value, value: Value, cache: Cache) -> bool {
+        cache.repeat(cx, object, value) || (cache.is_harmless(cx, object, value) && cache.write(cx, object, value, false))
     }
 
-    fn DefineProperty(cx, object: Value, value: Value, cache: &PropertyCache) -> Completion<()> {
-        object.to_object(cx)?.create(cx, cache.name(), value)
+    fn DefineProperty(cx, object: Value, value: Value, cache: Cache) -> Completion<()> {
+        let is_done = cache.repeat(cx, object, value) || cache.write(cx, object, value, true);
+        if is_done { Ok(()) } else { object.to_object(cx)?.create(cx, cache.name(), value) }
     }
 
-    fn GetSuperProperty(cx, home: Value, this: Value, cache: &PropertyCache) -> Completion {
+    fn GetSuperProperty(cx, home: Value, this: Value, cache: Cache) -> Completion {
         match home.to_object(cx)?.get_prototype(cx)? {
             Some(parent) => parent.get_for(cx, cache.name(), this),
             None => cx.get(Value::NULL, cache.name()),
         }
     }
 
-    fn GetSuperMethod(cx, home: Value, cache: &'static PropertyCache) -> Value {
-        let parent = home.as_object().and_then(|home| home.become_prototype(cx).prototype());
-        let Some((method, false)) = parent.and_then(|parent| parent.rely_on(cx, cache.name())) else { return Value::EMPTY };
-        cache.value.set(method.bits());
-        cx.promise_until_change(&cache.shape, home.bits());
-        method
+    fn GetInherited(cx, prototype: Value, cache: Cache, wants_getter: usize) -> Value {
+        let found = prototype.as_object().and_then(|prototype| prototype.rely_on(cx, cache.name()));
+        let Some((value, _)) = found.filter(|found| found.1 == (wants_getter == 1)) else { return Value::EMPTY };
+        cx.fill_cache(cache, prototype.bits(), value.bits());
+        value
     }
 
-    fn InstancePrototype(cx, new_target: Value, cache: &PropertyCache) -> Completion {
-        if cache.shape.get() == new_target.bits() {
-            // SAFETY: the unit keeps the value alive.
-            return Ok(unsafe { Value::from_bits(cache.value.get()) });
+    fn InstancePrototype(cx, new_target: Value, cache: Cache) -> Completion {
+        if let Some(prototype) = cache.result_for(new_target.bits()) {
+            return Ok(prototype);
         }
-        let prototype = cx.instance_prototype(new_target, Builtin::Object)?;
-        let own = new_target.as_function().and_then(|class| class.object().stored(cx, cx.names.prototype));
-        if own.is_some_and(|own| own.flags == Flags::NONE && matches!(own.content, Content::Data(_))) {
-            cache.shape.set(new_target.bits());
-            cache.value.set(Value::from(prototype).bits());
+        let prototype = Value::from(cx.instance_prototype(new_target, Builtin::Object)?);
+        if new_target.as_object().and_then(|class| constant(cx, class, cx.names.prototype)).is_some() {
+            cx.fill_cache(cache, new_target.bits(), prototype.bits());
         }
-        Ok(prototype.into())
+        Ok(prototype)
+    }
+
+    fn SoughtPrototype(cx, target: Value, cache: Cache) -> Value {
+        let find = |cx: &mut Context| {
+            let class = target.as_object().filter(|_| function::bound_target(target).is_none())?;
+            let prototype = constant(cx, class, cx.names.prototype).filter(|prototype| prototype.is_object())?;
+            class.become_prototype(cx);
+            function::is_usual_has_instance(class.rely_on(cx, cx.symbols.has_instance).filter(|it| !it.1)?.0).then_some(prototype)
+        };
+        find(cx).inspect(|prototype| cx.fill_cache(cache, target.bits(), prototype.bits())).unwrap_or(Value::EMPTY)
+    }
+
+    fn PresentElement(cx, object: Value, index: Value) -> Completion {
+        let index = index.to_length(cx)?;
+        Ok(object.to_object(cx)?.element_if_present(cx, index)?.unwrap_or(Value::EMPTY))
     }
 
     fn GetElement(cx, object: Value, key: Value) -> Completion {
-        if let Some(element) = object.as_array().zip(key.as_index()).and_then(|(array, at)| array.element(at as usize)) {
-            return Ok(element);
-        } else if let Some((view, index)) = object.as_typed_array().zip(key.as_index()) {
-            return Ok(view.at(cx, index as usize).unwrap_or_default());
-        } else if object.is_nullish() {
+        if let Some(index) = key.as_index() {
+            if let Some(element) = object.as_array().and_then(|array| array.element(index as usize)) {
+                return Ok(element);
+            } else if let Some(view) = object.as_typed_array() {
+                return Ok(view.at(cx, index as usize).unwrap_or_default());
+            }
+        }
+        if object.is_nullish() {
             return Err(cx.failed_on_nullish("read", "reading", object, key));
         }
         let key = key.to_key(cx)?;
@@ -243,35 +248,37 @@ exports! {
         object.to_object(cx)?.define_private(cx, Key::from_canonical(name), value)
     }
 
-    fn GetPrivate(cx, object: Value, name: Value) -> Completion {
+    fn FindPrivate(cx, object: Value, name: Value, cache: Cache) -> Value {
+        cache.read_private(cx, object, Key::from_canonical(name)).unwrap_or(Value::EMPTY)
+    }
+
+    fn ReplacePrivate(cx, object: Value, name: Value, value: Value, cache: Cache) -> bool {
+        cache.write_private(cx, object, Key::from_canonical(name), value)
+    }
+
+    fn GetPrivate(cx, object: Value, name: Value, cache: Cache) -> Completion {
         let message = "Cannot read private member {} from an object whose class did not declare it";
-        private_field(cx, object, name).map(|(_, value)| value).ok_or_else(|| cx.type_error_about(message, name))
+        FindPrivate(cx, object, name, cache).present().ok_or_else(|| cx.type_error_about(message, name))
     }
 
-    fn SetPrivate(cx, object: Value, name: Value, value: Value) -> Completion<()> {
+    fn SetPrivate(cx, object: Value, name: Value, value: Value, cache: Cache) -> Completion<()> {
         let message = "Cannot write private member {} to an object whose class did not declare it";
-        let (object, _) = private_field(cx, object, name).ok_or_else(|| cx.type_error_about(message, name))?;
-        object.put(cx, Key::from_canonical(name), value, Flags::WRITABLE);
-        Ok(())
+        if ReplacePrivate(cx, object, name, value, cache) == 1 { Ok(()) } else { Err(cx.type_error_about(message, name)) }
     }
 
-    fn HasPrivate(cx, object: Value, name: Value) -> Completion<bool> {
+    fn HasPrivate(cx, object: Value, name: Value, cache: Cache) -> Completion<bool> {
         if !object.is_object() {
             return HasProperty(cx, object, name).completion().map(Value::is_truthy);
         }
-        Ok(private_field(cx, object, name).is_some())
+        Ok(!FindPrivate(cx, object, name, cache).is_empty())
     }
 
     fn AdoptLayout(cx, object: Value, layout: &Layout) -> bool {
         object.as_object().is_some_and(|object| object.adopt(cx, layout))
     }
 
-    fn LookupName(cx, cache: &PropertyCache) -> Completion {
-        let global = cx.realm.global();
-        if global.has(cx, cache.name())? { global.get(cx, cache.name()) } else { Err(not_defined(cx, cache.name())) }
-    }
-
-    fn LookupNameOrUndefined(cx, cache: &PropertyCache) -> Completion { cx.realm.global().get(cx, cache.name()) }
+    fn LookupName(cx, cache: Cache) -> Completion { known_name(cx, cache)?.ok_or_else(|| not_defined(cx, cache.name())) }
+    fn LookupNameOrUndefined(cx, cache: Cache) -> Completion { known_name(cx, cache).map(Option::unwrap_or_default) }
 
     fn AssignName(cx, name: Value, value: Value) -> Completion<()> {
         let (global, name) = (cx.realm.global(), name.to_key(cx)?);

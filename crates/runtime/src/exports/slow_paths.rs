@@ -6,6 +6,7 @@ use crate::value::Value;
 
 /// Calls the generic copies of an exit, innermost first.
 fn leave(cx: &mut crate::context::Context, exit: &Exit, values: *mut u64) -> Value {
+    cx.heap.statistics.exits += 1;
     let frames = exit.frames.items();
     let (mut next, mut result) = (values, Value::UNDEFINED.bits());
     for (index, frame) in frames.iter().enumerate() {
@@ -31,6 +32,13 @@ exports! {
     fn Leave(cx, exit: &Exit, values: *mut u64) -> Value { leave(cx, exit, values) }
     fn Unpack(_cx, exit_frame: &ExitFrame, values: *mut u64, frame: *mut u64) -> usize { unpack(exit_frame, values, frame) }
     fn Remember(cx, cell: &Header) -> () { cx.heap.remember(cell) }
+
+    fn Slice(cx, string: Value, start: i64, end: i64) -> Value {
+        let string = string.as_string().expect("compiled code has checked the string");
+        let length = string.len() as i64;
+        let [start, end] = [start, end].map(|index| (if index < 0 { length + index } else { index }).clamp(0, length) as usize);
+        string.slice(cx, start, end.max(start)).into()
+    }
 
     fn Flatten(cx, string: Value) -> () {
         string.as_string().map(|string| string.units(cx));

@@ -18,11 +18,11 @@ pub mod private_kind {
     pub const SPARSE_ARRAY: u8 = FIRST_PRIVATE + 1;
     /// An ordinary object with a Rust payload.
     pub const WITH_PAYLOAD: u8 = FIRST_PRIVATE + 2;
-    /// An object whose payload has internal methods of its own.
-    pub const EXOTIC: u8 = FIRST_PRIVATE + 3;
+    /// An object whose payload has internal methods of its own. No other object may share its signature.
+    pub const EXOTIC: u8 = FIRST_PRIVATE + 4;
 
     /// A cell that points to no other, or whose owner traces it.
-    pub const LEAF: u8 = FIRST_PRIVATE + 4;
+    pub const LEAF: u8 = FIRST_PRIVATE + 3;
     pub const SYMBOL: u8 = FIRST_PRIVATE + 5;
     pub const SHAPE: u8 = FIRST_PRIVATE + 6;
     pub const BIGINT: u8 = FIRST_PRIVATE + 7;
@@ -59,6 +59,11 @@ impl Header {
     #[inline]
     pub fn upper(&self) -> usize {
         (self.bits() >> header::SHAPE_SHIFT) as usize
+    }
+
+    #[inline]
+    pub fn signature(&self) -> u64 {
+        self.bits() >> header::SIGNATURE_SHIFT
     }
 
     #[inline]

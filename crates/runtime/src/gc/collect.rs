@@ -30,6 +30,8 @@ pub(super) struct Pacing {
     /// The bytes of Rust's heap that cells have claimed since the last full collection.
     outside_bytes: usize,
     full_at: usize,
+    /// The bytes handed out since the last full collection.
+    since_full: usize,
     /// The bytes of Rust's heap that the last full collection found alive.
     live_outside: usize,
     pub limit: usize,
@@ -48,6 +50,7 @@ impl Pacing {
             old_bytes: 0,
             outside_bytes: 0,
             full_at: FIRST_FULL_COLLECTION,
+            since_full: 0,
         }
     }
 
@@ -72,16 +75,19 @@ impl Pacing {
 
     fn wants_full(&self) -> bool {
         const STRESS_FULL_EVERY: usize = 13;
+        const STALE_AFTER: usize = 64;
         let stressed = self.is_stressed() && (self.ticks / self.stress).is_multiple_of(STRESS_FULL_EVERY);
-        stressed || self.old_bytes + self.outside_bytes / 4 >= self.full_at
+        // A heap that has stopped growing may have died, which only a full collection finds out.
+        let is_stale = self.old_bytes > FIRST_FULL_COLLECTION && self.since_full / STALE_AFTER > self.old_bytes;
+        stressed || is_stale || self.old_bytes + self.outside_bytes / 4 >= self.full_at
     }
 
     /// Sizes the next nursery so that tracing, measured in slots visited, stays a small share of the time.
     fn finish(&mut self, full: bool, work: usize) {
         const BYTES_PER_SLOT_VISITED: usize = 256;
-        self.allocated = 0;
+        self.since_full += std::mem::take(&mut self.allocated);
         if full {
-            self.outside_bytes = 0;
+            (self.outside_bytes, self.since_full) = (0, 0);
             self.full_at = (self.old_bytes * 2).max(FIRST_FULL_COLLECTION);
         } else {
             let wanted = (work * BYTES_PER_SLOT_VISITED).clamp(SMALLEST_NURSERY, LARGEST_NURSERY);
@@ -103,20 +109,13 @@ impl Context {
         }
     }
 
-    /// Keeps the heap's limit in code that may take much of Rust's heap and make no cell.
-    #[inline]
-    pub fn mind_heap_limit(&mut self) {
-        if self.heap.pacing.allocated > self.heap.pacing.limit / 4 {
-            self.collect_garbage();
-        }
-    }
-
     /// Ends the program if one thing of this size would pass the heap's limit.
     pub fn afford(&mut self, bytes: usize) -> Completion<()> {
         if bytes > self.heap.pacing.limit { Err(self.end(Ending::OutOfMemory)) } else { Ok(()) }
     }
 
     fn collect(&mut self, full: bool) {
+        let start = std::time::Instant::now();
         self.heap.retire_allocators();
         // Which cells exist is read from the marks, so the stack is scanned before they are cleared.
         let on_stack = self.stack.cells(&self.heap.space);
@@ -127,6 +126,11 @@ impl Context {
         let mut tracer = Tracer::new(&mut self.heap.space, if full { Vec::new() } else { remembered });
         on_stack.into_iter().for_each(|cell| tracer.address(cell));
         tracer.trace(&(&self.realm, &self.units, &self.jobs, &self.pending));
+        tracer.trace(&self.patterns);
+        self.globals.iter().for_each(|global| tracer.word(global.get(), false));
+        if std::mem::take(&mut self.has_new_literals) || full {
+            self.units.iter().for_each(|unit| unit.trace_literals(&mut tracer));
+        }
         tracer.trace(&(&self.names, &self.symbols, &self.strings, &self.watches));
         #[cfg(feature = "embedding")]
         self.host.trace_roots(&mut tracer);
@@ -138,7 +142,13 @@ impl Context {
         self.lookups.forget_all();
         self.heap.finalize(full);
         self.heap.sort_blocks(full);
+        self.heap.statistics.allocated += self.heap.pacing.allocated;
         self.heap.pacing.finish(full, work);
+        if full {
+            let Pacing { full_at, nursery_size, old_bytes, .. } = self.heap.pacing;
+            self.heap.space.return_free_blocks((full_at + nursery_size - old_bytes) / BLOCK_SIZE);
+        }
+        self.heap.statistics.record(full, start.elapsed(), self.heap.pacing.old_bytes);
     }
 }
 
@@ -146,6 +156,13 @@ impl Heap {
     /// The bytes of the cells that are alive or have been made since the last collection.
     pub fn bytes_in_use(&self) -> usize {
         self.pacing.old_bytes + self.pacing.allocated
+    }
+
+    /// What `TSIR_STATS` asks to be told, if it is set.
+    pub fn report(&mut self) -> Option<String> {
+        std::env::var_os("TSIR_STATS").filter(|setting| setting != "0")?;
+        self.statistics.allocated += std::mem::take(&mut self.pacing.allocated);
+        Some(self.statistics.to_string())
     }
 
     /// Takes back the part of each gap that has not been used.

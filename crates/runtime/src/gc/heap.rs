@@ -50,6 +50,7 @@ pub struct Heap {
     pub(super) finalizers: Vec<Finalizer>,
     pub(super) old_finalizers: usize,
     pub(super) pacing: super::collect::Pacing,
+    pub statistics: super::statistics::Statistics,
 }
 
 impl Heap {
@@ -63,6 +64,7 @@ impl Heap {
             finalizers: Vec::new(),
             old_finalizers: 0,
             pacing: super::collect::Pacing::new(program),
+            statistics: Default::default(),
         }
     }
 

@@ -8,6 +8,7 @@ mod collect;
 mod heap;
 mod space;
 mod stack;
+mod statistics;
 mod trace;
 
 pub use cell::{Gc, Header, Record, private_kind};

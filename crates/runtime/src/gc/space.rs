@@ -60,6 +60,10 @@ impl Space {
         let sizes = (26..=36).rev().map(|power| 1usize << power);
         let mut reserved = sizes.filter_map(|size| Reservation::new(size).zip(Reservation::new(size / 64)));
         let (cells, marks) = reserved.next().expect("there is address space for a heap");
+        // Large pages save a growing heap most of its faults, and would waste a small one's memory.
+        const SMALL_HEAP: usize = 4 << 20;
+        // SAFETY: the range is ours, and the advice changes no contents.
+        unsafe { libc::madvise((cells.start + SMALL_HEAP) as *mut _, cells.size - SMALL_HEAP, libc::MADV_HUGEPAGE) };
         Self { cells, marks, blocks: Vec::new(), free: BTreeSet::new() }
     }
 
@@ -103,9 +107,21 @@ impl Space {
             self.free.insert(block);
         }
         if count >= WORTH_RETURNING {
-            // SAFETY: the blocks are ours and hold nothing.
-            unsafe { libc::madvise(self.start_of(first) as *mut _, count as usize * BLOCK_SIZE, libc::MADV_DONTNEED) };
+            self.return_to_system(first, count);
         }
+    }
+
+    fn return_to_system(&self, first: u32, count: u32) {
+        // SAFETY: the blocks are ours and hold nothing.
+        unsafe { libc::madvise(self.start_of(first) as *mut _, count as usize * BLOCK_SIZE, libc::MADV_DONTNEED) };
+    }
+
+    /// Gives the memory of the free blocks back, but for those that would be used first.
+    pub fn return_free_blocks(&self, kept: usize) {
+        let spare: Vec<u32> = self.free.iter().skip(kept).copied().collect();
+        spare
+            .chunk_by(|block, next| block + 1 == *next)
+            .for_each(|run| self.return_to_system(run[0], run.len() as u32));
     }
 
     #[inline]

@@ -10,7 +10,8 @@ use crate::key::Key;
 use crate::realm::Builtin;
 use crate::value::{Completion, Value};
 
-const MOST_INLINE_ELEMENTS: usize = 16;
+/// A longer array grows by less than its length.
+const DOUBLED_UP_TO: usize = 1 << 14;
 /// A store further than this past the end makes an array sparse.
 const WIDEST_GAP: usize = 1 << 16;
 /// So does asking for more holes than this.
@@ -64,7 +65,7 @@ impl From<Array> for Value {
 impl Array {
     #[inline]
     fn of_shape(cx: &mut Context, kind: u8, shape: Shape, capacity: usize) -> Self {
-        let inline = if capacity <= MOST_INLINE_ELEMENTS { capacity } else { 0 };
+        let inline = if capacity <= array::MOST_INLINE_ELEMENTS as usize { capacity } else { 0 };
         let (object, elements) = (ObjectCell::new(kind, shape), Cell::new(std::ptr::null()));
         let contents = ArrayCell { object, elements, length: Cell::new(0), capacity: Cell::new(inline as u32) };
         let array = cx.allocate(contents, 8 * inline);
@@ -81,10 +82,11 @@ impl Array {
     }
 
     pub fn new(cx: &mut Context) -> Self {
-        Self::with_capacity(cx, 4)
+        Self::with_capacity(cx, array::EMPTY_CAPACITY as usize)
     }
 
     /// A plain array of values and holes, which something else keeps alive.
+    #[inline]
     pub fn of(cx: &mut Context, values: &[Value]) -> Self {
         let array = Self::with_capacity(cx, values.len());
         array.extend(cx, values.iter().copied());
@@ -185,7 +187,8 @@ impl Array {
     }
 
     fn grow(self, cx: &mut Context, needed: usize) {
-        let capacity = needed.max((self.len() + self.len() / 2 + 7).min(u32::MAX as usize));
+        let capacity =
+            needed.max((self.len() + self.len().min(DOUBLED_UP_TO).max(self.len() / 2) + 7).min(u32::MAX as usize));
         let storage = cx.allocate(Header::new(private_kind::LEAF, 0), 8 * capacity);
         let elements = (storage.address() + size_of::<Header>()) as *mut Cell<Value>;
         // SAFETY: the storage is new, and has room for the elements.
@@ -215,7 +218,14 @@ impl Array {
     /// Appends to a dense array.
     #[inline]
     pub fn push(self, cx: &mut Context, value: Value) {
-        self.extend(cx, [value].into_iter());
+        let length = self.len();
+        if length >= self.capacity.get() as usize || !self.is_dense() {
+            return self.extend(cx, [value].into_iter());
+        }
+        // SAFETY: there is room for one more.
+        unsafe { self.elements.get().add(length).cast_mut().write(Cell::new(value)) };
+        self.length.set(length as u32 + 1);
+        self.will_hold(cx, value);
     }
 
     /// Appends values that something else keeps alive to a dense array.
@@ -252,6 +262,12 @@ impl Array {
             self.capacity.set(self.capacity.get() - 1);
         }
         self.length.set(self.length.get() - 1);
+    }
+
+    /// Drops the elements of a dense array from an index on.
+    #[inline]
+    pub fn truncate(self, length: usize) {
+        self.length.set(self.length.get().min(length as u32));
     }
 
     /// Changes the length, adding holes. A sparse array must have no elements past it.

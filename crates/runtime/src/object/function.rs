@@ -180,6 +180,13 @@ impl Function {
         unsafe { self.trailing(count.unwrap_or(0) as usize) }
     }
 
+    /// Whether it is a closure of this native function.
+    #[inline]
+    pub fn is(self, method: &'static Method) -> bool {
+        self.code == std::ptr::from_ref(method) as usize | 1
+    }
+
+    #[inline]
     pub fn is_of_kind(self, kind: FunctionKind) -> bool {
         self.info().is_some_and(|info| info.kind == kind)
     }

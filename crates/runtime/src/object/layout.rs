@@ -18,6 +18,13 @@ impl Layout {
 }
 
 impl Shape {
+    /// The shape that [`Object::extend`] has led to from this one by defining keys, which prototypes have no say in.
+    #[inline]
+    pub fn grown(self, layout: &Layout) -> Option<Self> {
+        let last = self.last_growth.get().filter(|(known, _)| std::ptr::eq(*known, layout));
+        last.map(|(_, shape)| shape).or((layout.slots.length == 0).then_some(self))
+    }
+
     /// Whether its slots are claimed to hold numbers wherever the layout's are.
     pub fn claims_as(self, layout: &Layout) -> bool {
         layout.keys().zip(0..self.len()).all(|((_, number), slot)| !number || self.entry(slot).1.has(Flags::NUMBER))
@@ -50,31 +57,29 @@ impl Object {
     /// It says whether every object of the same shape would just gain them, and would then list the layout.
     pub fn extend(self, cx: &mut Context, layout: &Layout, values: &[Value], assigned: u64) -> Completion<bool> {
         let first = layout.keys().len() - values.len();
-        let mut repeatable = self.shape().len() == first;
+        let before = self.shape();
+        let mut repeatable = before.len() == first;
         for (index, ((key, _), &value)) in layout.keys().skip(first).zip(values).enumerate() {
             if key.is_private() {
                 self.define_private(cx, key, value)?;
             } else if assigned.checked_shr(index as u32).is_some_and(|bits| bits & 1 != 0) {
-                repeatable &= match self.lookup(cx, key) {
-                    Some(Found::Inherited { flags, .. }) => flags.has(Flags::WRITABLE),
-                    found => matches!(found, Some(Found::Missing)),
-                };
+                repeatable &= self.lookup(cx, key).is_some_and(Found::allows_adding);
                 self.set(cx, key, value)?;
             } else {
                 self.create(cx, key, value)?;
             }
         }
-        Ok(self.adopt(cx, layout) && repeatable && self.shape().len() == layout.keys().len())
+        repeatable &= self.adopt(cx, layout) && self.shape().len() == layout.keys().len() && before.claims_as(layout);
+        if repeatable && assigned == 0 {
+            before.last_growth.set(Some((layout, self.shape())));
+        }
+        Ok(repeatable)
     }
 
     /// Makes an object of a shape that [`Self::extend`] led to, if the values meet its claims.
     #[inline]
     pub fn with_values(cx: &mut Context, shape: Shape, layout: &Layout, values: &[Value]) -> Option<Self> {
-        meets_claims(layout, values).then(|| {
-            let object = Self::of_shape(cx, shape);
-            object.inline_slots().iter().zip(values).for_each(|(slot, &value)| slot.set(value));
-            object
-        })
+        meets_claims(layout, values).then(|| Self::of_values(cx, shape, values.iter().copied()))
     }
 
     /// Moves to a shape that [`Self::extend`] led to from this one, if the values meet its claims.
@@ -89,7 +94,9 @@ impl Object {
     }
 
     pub fn define_private(self, cx: &mut Context, name: Key, value: Value) -> Completion<()> {
-        if self.stored(cx, name).is_some() {
+        if matches!(self.lookup(cx, name), Some(Found::Missing)) && self.add_quickly(cx, name, value) {
+            return Ok(());
+        } else if self.stored(cx, name).is_some() {
             return Err(cx.type_error_about("Cannot initialize {} twice on the same object", name.value()));
         }
         self.put(cx, name, value, Flags::WRITABLE);

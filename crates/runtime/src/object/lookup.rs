@@ -4,10 +4,11 @@ use super::{Flags, Object, Property, Shape};
 use crate::abi::data::{FunctionKind, MethodEntry};
 use crate::abi::layout::kind;
 use crate::context::Context;
+use crate::gc::private_kind;
 use crate::key::Key;
 use crate::value::Value;
 
-const ENTRIES: usize = 1024;
+const ENTRIES: usize = 2048;
 
 /// Where the objects of one shape have one key.
 #[derive(Clone, Copy)]
@@ -18,6 +19,16 @@ pub enum Found {
 }
 
 impl Found {
+    /// Whether assigning to the key gives the object a new property.
+    #[inline]
+    pub fn allows_adding(self) -> bool {
+        match self {
+            Self::Missing => true,
+            Self::Own { .. } => false,
+            Self::Inherited { flags, .. } => flags.has(Flags::WRITABLE),
+        }
+    }
+
     #[inline]
     pub fn property(self, object: Object) -> Option<Property> {
         match self {
@@ -25,13 +36,6 @@ impl Found {
             Self::Own { slot, flags } => Some(object.property_at(slot as usize, flags)),
             Self::Inherited { holder, slot, flags } => Some(holder.property_at(slot as usize, flags)),
         }
-    }
-
-    /// The inline slot that holds the property, if it is own data, with whether it is writable and claimed a number.
-    pub fn inline_slot(self, object: Object) -> Option<(u32, bool, bool)> {
-        let Self::Own { slot, flags } = self else { return None };
-        let fixed = slot < object.shape().capacity && !object.shape().is_dictionary() && !flags.has(Flags::ACCESSOR);
-        fixed.then_some((slot, flags.has(Flags::WRITABLE), flags.has(Flags::NUMBER)))
     }
 }
 
@@ -96,6 +100,21 @@ impl Object {
         cx.lookups.get(self.shape(), key).map(|entry| entry.found).or_else(|| self.search(cx, key))
     }
 
+    /// The property's value, if it is data or missing and the cache knows that.
+    #[inline]
+    pub(super) fn recall(self, cx: &mut Context, key: Key) -> Option<Value> {
+        if !matches!(self.kind(), kind::OBJECT | kind::FUNCTION | private_kind::WITH_PAYLOAD) {
+            return None;
+        }
+        let (holder, slot, flags) = match cx.lookups.get(self.shape(), key)?.found {
+            Found::Missing => return Some(Value::UNDEFINED),
+            Found::Own { slot, flags } => (self, slot, flags),
+            Found::Inherited { holder, slot, flags } => (holder, slot, flags),
+        };
+        (!flags.has(Flags::ACCESSOR)).then(|| holder.slot(slot as usize))
+    }
+
+    #[inline(never)]
     fn search(self, cx: &mut Context, key: Key) -> Option<Found> {
         let mut holder = self;
         let found = loop {
@@ -123,30 +142,35 @@ impl Object {
         }
         match self.lookup(cx, key) {
             Some(Found::Own { slot, flags }) => {
-                let fits = flags == Flags::DATA || (flags == Flags::DATA | Flags::NUMBER && value.is_number());
+                let fits = flags.has(Flags::WRITABLE)
+                    && !flags.has(Flags::RELIED_ON)
+                    && (!flags.has(Flags::NUMBER) || value.is_number());
                 let quick = fits && self.shape().mode.get() != super::shape::Mode::Builtin;
                 if quick {
                     self.set_slot(cx, slot as usize, value);
                 }
                 quick
             }
-            Some(Found::Missing) => self.add_quickly(cx, key, value),
+            Some(found) if found.allows_adding() => self.add_quickly(cx, key, value),
             _ => false,
         }
     }
 
-    /// Defines a new property as plain data, and says whether that was simple enough to do.
+    /// Defines a property as plain data, and says whether that was simple enough to do.
     pub(super) fn create_quickly(self, cx: &mut Context, key: Key, value: Value) -> bool {
         if let (Some(array), Some(index)) = (self.as_array(), key.as_index()) {
             return array.store_densely(cx, index as usize, value);
         }
-        matches!(self.lookup(cx, key), Some(Found::Missing | Found::Inherited { .. }))
-            && self.add_quickly(cx, key, value)
+        match self.lookup(cx, key) {
+            Some(Found::Own { flags, .. }) => flags.attributes() == Flags::DATA && self.assign_quickly(cx, key, value),
+            found => found.is_some() && self.add_quickly(cx, key, value),
+        }
     }
 
-    fn add_quickly(self, cx: &mut Context, key: Key, value: Value) -> bool {
+    /// Adds plain data or a private field that has just been looked up in vain, unless the object is not ordinary.
+    pub(super) fn add_quickly(self, cx: &mut Context, key: Key, value: Value) -> bool {
         let before = self.shape();
-        if self.kind() != kind::OBJECT || !before.extensible.get() {
+        if !matches!(self.kind(), kind::OBJECT | private_kind::WITH_PAYLOAD) || !before.extensible.get() {
             return false;
         }
         if let Some(after) = cx.lookups.get(before, key).and_then(|entry| entry.added) {
@@ -154,7 +178,7 @@ impl Object {
             self.set_shape(cx, after);
             return true;
         }
-        self.add(cx, key, value, Flags::DATA);
+        self.add(cx, key, value, if key.is_private() { Flags::WRITABLE } else { Flags::DATA });
         if let Some(entry) = cx.lookups.get(before, key) {
             entry.added = Some(self.shape()).filter(|after| !after.is_dictionary());
         }

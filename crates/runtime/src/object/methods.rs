@@ -1,6 +1,7 @@
 //! The internal methods of any object, and the operations that the specification builds on them.
 
-use super::{Array, Descriptor, Flags, Found, Object, Property};
+use super::{Array, Descriptor, Flags, Found, Object, Property, Shape};
+use crate::abi::layout::kind;
 use crate::context::Context;
 use crate::key::{IntoKey, Key};
 use crate::value::{Completion, Thrown, Value};
@@ -110,7 +111,13 @@ impl Object {
     }
 
     /// `[[Get]]`.
+    #[inline]
     pub fn get_for(self, cx: &mut Context, key: Key, receiver: Value) -> Completion {
+        self.recall(cx, key).map_or_else(|| self.search_and_get(cx, key, receiver), Ok)
+    }
+
+    #[inline(never)]
+    fn search_and_get(self, cx: &mut Context, key: Key, receiver: Value) -> Completion {
         if let Some(array) = self.as_array() {
             if key == cx.names.length {
                 return Ok(array.len().into());
@@ -164,9 +171,46 @@ impl Object {
         wanted: impl Fn(Key) -> bool,
         mut visit: impl FnMut(&mut Context, Key) -> Completion<()>,
     ) -> Completion<()> {
-        for key in self.own_keys(cx)?.keys().filter(|&key| wanted(key)) {
-            if self.get_own(cx, key)?.is_some_and(Property::is_enumerable) {
-                visit(cx, key)?;
+        self.for_each_slot(cx, wanted, |cx, key, _| visit(cx, key))
+    }
+
+    /// The same, with each value too.
+    #[inline]
+    pub fn for_each_entry(
+        self,
+        cx: &mut Context,
+        wanted: impl Fn(Key) -> bool,
+        mut visit: impl FnMut(&mut Context, Key, Value) -> Completion<()>,
+    ) -> Completion<()> {
+        self.for_each_slot(cx, wanted, |cx, key, value| {
+            value.map_or_else(|| self.get(cx, key), Ok).and_then(|value| visit(cx, key, value))
+        })
+    }
+
+    /// The object's shape, if its slots are all its properties, in order, and are plain data.
+    #[inline]
+    pub fn plain_shape(self) -> Option<Shape> {
+        Some(self.shape()).filter(|shape| shape.is_all_data && self.kind() == kind::OBJECT)
+    }
+
+    /// The same, with each value that can be had for nothing.
+    #[inline]
+    fn for_each_slot(
+        self,
+        cx: &mut Context,
+        wanted: impl Fn(Key) -> bool,
+        mut visit: impl FnMut(&mut Context, Key, Option<Value>) -> Completion<()>,
+    ) -> Completion<()> {
+        let shape = self.plain_shape();
+        let keys = if shape.is_some() { None } else { Some(self.own_keys(cx)?) };
+        for slot in 0..shape.map(Shape::len).or(keys.map(Array::len)).unwrap_or(0) {
+            let listed = keys.and_then(|keys| keys.element(slot)).map(Key::from_canonical);
+            let Some(key) = shape.map(|shape| shape.entry(slot).0).or(listed).filter(|&key| wanted(key)) else {
+                continue;
+            };
+            let value = (shape == Some(self.shape())).then(|| self.slot(slot));
+            if value.is_some() || self.get_own(cx, key)?.is_some_and(Property::is_enumerable) {
+                visit(cx, key, value)?;
             }
         }
         Ok(())

@@ -5,6 +5,7 @@
 //! every other built-in class keeps its internal slots as a Rust [`Payload`].
 
 mod array;
+mod cache;
 mod descriptor;
 mod function;
 mod layout;
@@ -67,12 +68,32 @@ impl Object {
         object
     }
 
-    /// An object like this ordinary one, whose shape is shared and claims nothing, with other values in its slots.
+    /// The same, with values that meet the shape's claims in its first slots.
     #[inline]
-    pub fn copy_with(self, cx: &mut Context, values: &[Value]) -> Self {
-        let copy = Self::of_shape(cx, self.shape());
-        copy.inline_slots().iter().zip(values).for_each(|(slot, &value)| slot.set(value));
-        copy
+    pub fn of_values(cx: &mut Context, shape: Shape, values: impl Iterator<Item = Value>) -> Self {
+        let object = Self::of_shape(cx, shape);
+        object.inline_slots().iter().zip(values).for_each(|(slot, value)| slot.set(value));
+        object
+    }
+
+    /// What `{ ...self }` gives, if that can have the same shape.
+    pub fn copy(self, cx: &mut Context) -> Option<Self> {
+        let shape = self.shape();
+        if self.kind() != kind::OBJECT || !shape.is_all_data || shape.prototype() != Some(cx.prototype(Builtin::Object))
+        {
+            return None;
+        }
+        let copy_slots =
+            |to: &[Cell<Value>], from: &[Cell<Value>]| to.iter().zip(from).for_each(|(to, from)| to.set(from.get()));
+        let overflow = self.overflow.get().map(|overflow| {
+            let copy = Record::filled(cx, overflow.slots().len(), Value::UNDEFINED);
+            copy_slots(copy.slots(), overflow.slots());
+            copy
+        });
+        let contents = ObjectCell { overflow: Cell::new(overflow), ..ObjectCell::new(kind::OBJECT, shape) };
+        let copy = cx.allocate(contents, 8 * shape.capacity as usize);
+        copy_slots(copy.inline_slots(), self.inline_slots());
+        Some(copy)
     }
 
     pub fn with_prototype(cx: &mut Context, prototype: Option<Self>) -> Self {
@@ -120,6 +141,7 @@ impl Object {
     fn stop_being_plain(self) {
         match self.kind() {
             kind::NUMBER_ARRAY | kind::VALUE_ARRAY => self.header.set_kind(private_kind::OTHER_ARRAY),
+            kind::MAP | kind::SET => self.header.set_kind(private_kind::WITH_PAYLOAD),
             kind::TYPED_ARRAY..kind::FIRST_PRIVATE => self.header.set_kind(private_kind::EXOTIC),
             _ => {}
         }

@@ -40,6 +40,7 @@ impl Object {
     /// Where a payload is in its cell.
     pub const PAYLOAD: usize = std::mem::offset_of!(PayloadCell<u64>, contents);
 
+    #[inline]
     pub fn with_payload<T: Payload>(cx: &mut Context, prototype: Object, contents: T) -> Self {
         let shape = Shape::root(cx, Some(prototype), 0);
         Self::with_shape_and_payload(cx, shape, contents)
@@ -51,6 +52,7 @@ impl Object {
         Self::with_payload(cx, prototype, contents)
     }
 
+    #[inline]
     pub fn with_shape_and_payload<T: Payload>(cx: &mut Context, shape: Shape, contents: T) -> Self {
         let kind = if contents.exotic().is_some() { private_kind::EXOTIC } else { private_kind::WITH_PAYLOAD };
         let cell =
@@ -62,7 +64,7 @@ impl Object {
 
     #[inline]
     pub fn any_payload<'a>(self) -> Option<&'a dyn Payload> {
-        (self.kind() == private_kind::WITH_PAYLOAD || self.is_exotic()).then(|| {
+        (matches!(self.kind(), private_kind::WITH_PAYLOAD | kind::MAP | kind::SET) || self.is_exotic()).then(|| {
             // SAFETY: objects of these kinds are payload cells, whose pointer is into the cell itself.
             unsafe { self.cast::<PayloadCell<()>>().payload.get().map(|payload| &*payload) }
         })?
@@ -70,7 +72,15 @@ impl Object {
 
     #[inline]
     pub fn payload<'a, T: Payload>(self) -> Option<&'a T> {
-        (self.any_payload()? as &dyn Any).downcast_ref()
+        let payload = self.any_payload()?;
+        let guess = std::ptr::from_ref(payload).cast::<T>();
+        // A type may have several tables of methods, but since each names its type, none serves two.
+        #[allow(ambiguous_wide_pointer_comparisons)]
+        if std::ptr::eq(payload, guess as *const dyn Payload) {
+            // SAFETY: it has a table of `T`'s.
+            return Some(unsafe { &*guess });
+        }
+        (payload as &dyn Any).downcast_ref()
     }
 
     #[inline]

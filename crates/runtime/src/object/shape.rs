@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::table::PropertyTable;
 use super::{Flags, Object};
 use crate::abi::data::{Layout, MethodEntry};
-use crate::abi::layout::shape::{self, LAYOUT_POSITIONS, METHOD_SLOTS};
+use crate::abi::layout::shape::{self, KEY_OF_NUMBER, KEY_OF_SPECIAL, KEYED_BYTES, LAYOUT_POSITIONS, METHOD_SLOTS};
 use crate::context::Context;
 use crate::gc::{Gc, Header, Tracer, private_kind};
 use crate::key::Key;
@@ -23,6 +23,10 @@ type MethodTable = [Cell<MethodEntry>; METHOD_SLOTS as usize];
 
 const NO_METHOD: MethodEntry = MethodEntry { key: 0, value: 0, info: std::ptr::null() };
 static NO_METHODS: [[u64; 3]; METHOD_SLOTS as usize] = [[0; 3]; METHOD_SLOTS as usize];
+
+type KeyTable = [Cell<u64>; KEYED_BYTES as usize / 8];
+
+static NO_KEYS: [u64; KEYED_BYTES as usize / 8] = [0; _];
 
 pub type Shape = Gc<ShapeCell>;
 
@@ -54,6 +58,7 @@ pub struct ShapeCell {
     layouts: [Cell<*const Layout>; LAYOUT_POSITIONS as usize],
     methods: Cell<*const MethodTable>,
     prototype: Cell<Value>,
+    keys: Cell<*const KeyTable>,
     /// How many inline slots its objects have.
     pub capacity: u32,
     /// How many of the table's entries are its own. The rest are those of shapes that extend it.
@@ -62,16 +67,26 @@ pub struct ShapeCell {
     pub(super) extensible: Cell<bool>,
     /// Whether a key may be an array index.
     pub(super) has_indexes: Cell<bool>,
+    /// Whether it is shared, and has only what assignment makes: plain data under strings.
+    pub is_all_data: bool,
+    /// In a prototype's own shape: the most properties that an heir has had.
+    pub most_in_heir: Cell<u8>,
     parent: Option<Shape>,
+    /// In a prototype's own shape: the root that was last asked for.
+    last_root: Cell<Option<Shape>>,
+    /// The layout that its objects were last given, and the shape that this led to.
+    pub(super) last_growth: Cell<Option<(*const Layout, Shape)>>,
     table: Rc<RefCell<PropertyTable>>,
     transitions: RefCell<FxHashMap<Transition, Shape>>,
     own_methods: OnceCell<Box<MethodTable>>,
+    own_keys: OnceCell<Box<KeyTable>>,
 }
 
 const _: () = {
     assert!(std::mem::offset_of!(ShapeCell, layouts) == shape::LAYOUTS as usize);
     assert!(std::mem::offset_of!(ShapeCell, methods) == shape::METHODS as usize);
     assert!(std::mem::offset_of!(ShapeCell, prototype) == shape::PROTOTYPE as usize);
+    assert!(std::mem::offset_of!(ShapeCell, keys) == shape::KEYS as usize);
 };
 
 impl ShapeCell {
@@ -82,15 +97,21 @@ impl ShapeCell {
             layouts: Default::default(),
             methods: Cell::new((&raw const NO_METHODS).cast()),
             prototype: Cell::new(prototype),
+            keys: Cell::new((&raw const NO_KEYS).cast()),
             capacity,
             count: Cell::new(count),
             mode: Cell::new(mode),
             extensible: Cell::new(true),
             has_indexes: Cell::new(false),
+            is_all_data: mode == Mode::Shared && count == 0,
+            most_in_heir: Cell::new(0),
             parent: None,
+            last_root: Cell::new(None),
+            last_growth: Cell::new(None),
             table,
             transitions: RefCell::default(),
             own_methods: OnceCell::new(),
+            own_keys: OnceCell::new(),
         }
     }
 }
@@ -110,8 +131,14 @@ impl Shape {
     }
 
     /// The shape of new objects with a prototype.
+    #[inline]
     pub fn root(cx: &mut Context, prototype: Option<Object>, capacity: u32) -> Self {
-        Self::root_of_mode(cx, prototype, capacity, Mode::Shared)
+        let last = prototype.and_then(|prototype| prototype.shape().last_root.get());
+        last.filter(|last| last.capacity == capacity).unwrap_or_else(|| {
+            let root = Self::root_of_mode(cx, prototype, capacity, Mode::Shared);
+            prototype.into_iter().for_each(|prototype| prototype.shape().last_root.set(Some(root)));
+            root
+        })
     }
 
     pub(super) fn root_of_mode(cx: &mut Context, prototype: Option<Object>, capacity: u32, mode: Mode) -> Self {
@@ -150,11 +177,13 @@ impl Shape {
                 let table = if is_longest { self.table.clone() } else { self.copy_of_table() };
                 table.borrow_mut().push(key, flags);
                 let contents = ShapeCell::new(self.prototype.get(), self.capacity, Mode::Shared, table);
-                self.lead_to(
-                    cx,
-                    transition,
-                    ShapeCell { layouts: self.layouts.clone(), parent: Some(self), ..contents },
-                )
+                let is_all_data =
+                    self.is_all_data && flags.with(Flags::NUMBER, false) == Flags::DATA && key.as_symbol().is_none();
+                if let Some(most) = self.prototype().map(|prototype| &prototype.shape().cell().most_in_heir) {
+                    most.set(most.get().max(self.count.get() as u8 + 1));
+                }
+                let layouts = self.layouts.clone();
+                self.lead_to(cx, transition, ShapeCell { layouts, parent: Some(self), is_all_data, ..contents })
             })
         })
     }
@@ -204,6 +233,11 @@ impl Shape {
         self.count.get() as usize
     }
 
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
     pub(super) fn entries<'a>(self) -> Ref<'a, [(Key, Flags)]> {
         Ref::map(self.cell().table.borrow(), |table| &table.entries()[..self.len()])
     }
@@ -211,6 +245,10 @@ impl Shape {
     #[inline]
     pub fn entry(self, slot: usize) -> (Key, Flags) {
         self.table.borrow().entries()[slot]
+    }
+
+    pub fn has_enumerable(self) -> bool {
+        self.entries().iter().any(|(_, flags)| flags.has(Flags::ENUMERABLE))
     }
 
     /// The slot and flags of a key.
@@ -238,6 +276,23 @@ impl Shape {
 
     pub(super) fn list(self, layout: &Layout) {
         self.layouts[layout.position as usize].set(layout);
+    }
+
+    /// How the key of the inline slot at an offset differs from this one: by the `KEY_OF_` bits alone if it is the same.
+    #[inline]
+    pub(super) fn compare_key(self, offset: u32, key: Key) -> u64 {
+        // SAFETY: the pointer is to the static table or to the shape's own.
+        let keys = unsafe { &*self.keys.get() };
+        keys[offset as usize / 8 % keys.len()].get() ^ key.value().bits()
+    }
+
+    /// Notes the key of the inline slot at an offset, and says whether the table reaches that far.
+    pub(super) fn note_key(self, offset: u32, key: Key, flags: Flags) -> bool {
+        let keys = self.own_keys.get_or_init(|| Box::new([const { Cell::new(0) }; _]));
+        let is_usual = flags.with(Flags::NUMBER, false) == Flags::DATA || key.is_private();
+        let bits = if flags.has(Flags::NUMBER) { KEY_OF_NUMBER } else { 0 } | if is_usual { 0 } else { KEY_OF_SPECIAL };
+        self.keys.set(&raw const **keys);
+        keys.get(offset as usize / 8).map(|entry| entry.set(key.value().bits() | bits)).is_some()
     }
 
     /// Fills an entry of the method table, and says whether the table was empty.

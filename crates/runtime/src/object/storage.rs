@@ -50,6 +50,18 @@ impl Object {
         self.set_slot(cx, slot, value);
     }
 
+    /// Gives a new object that has no inline slots the properties that another like it has come to have.
+    #[inline]
+    pub fn attach(self, cx: &mut Context, shape: Shape, values: &[Value]) {
+        assert!(
+            self.shape().len() + self.inline_slots().len() + shape.capacity as usize == 0
+                && shape.len() == values.len()
+        );
+        self.overflow.set(Some(Record::of(cx, values)));
+        self.stop_being_plain();
+        self.set_shape(cx, shape);
+    }
+
     /// Gives the object a shape of its own, if it has none.
     pub fn become_dictionary(self, cx: &mut Context) -> Shape {
         self.finish_function(cx);

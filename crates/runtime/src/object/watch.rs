@@ -3,9 +3,11 @@
 use std::cell::Cell;
 
 use super::{Object, Shape};
+use crate::abi::data::PropertyCache;
 use crate::context::Context;
 use crate::gc::{Trace, Tracer};
 use crate::key::Key;
+use crate::realm::Builtin;
 use crate::value::Value;
 
 /// A word of a unit's data that is reset when what it stands for changes.
@@ -15,6 +17,8 @@ type Promise = &'static Cell<u64>;
 pub struct Watches {
     /// The shapes whose method tables are not empty.
     pub(super) method_tables: Vec<Shape>,
+    /// The caches that have an input.
+    caches: Vec<&'static PropertyCache>,
     /// Words that are set to 0 when any prototype changes.
     on_any_change: Vec<Promise>,
     /// Words that are set to `EMPTY` when a key of a built-in object, or of one that it inherits from, changes.
@@ -23,7 +27,7 @@ pub struct Watches {
 
 impl Trace for Watches {
     fn trace(&self, tracer: &mut Tracer) {
-        tracer.trace(&self.method_tables);
+        tracer.trace(&(&self.method_tables, &self.caches));
         self.on_builtin_change.iter().for_each(|&(holder, key, _)| tracer.trace(&(holder, key)));
     }
 }
@@ -36,6 +40,15 @@ impl Context {
         }
     }
 
+    /// Keeps a result in a cache until a prototype changes.
+    #[inline]
+    pub fn fill_cache(&mut self, cache: &'static PropertyCache, input: u64, result: u64) {
+        cache.result.set(result);
+        if cache.input.replace(input) == 0 {
+            self.watches.caches.push(cache);
+        }
+    }
+
     /// Keeps a built-in's property in a word for as long as it stays as it is.
     pub fn watch_builtin(&mut self, holder: Object, key: Key, word: Promise) {
         word.set(holder.rely_on(self, key).map_or(Value::EMPTY, |(value, _)| value).bits());
@@ -45,6 +58,7 @@ impl Context {
     pub(super) fn prototypes_changed(&mut self) {
         self.lookups.forget_all();
         self.watches.method_tables.drain(..).for_each(Shape::clear_methods);
+        self.watches.caches.drain(..).for_each(|cache| cache.input.set(0));
         self.watches.on_any_change.drain(..).for_each(|word| word.set(0));
     }
 
@@ -61,6 +75,7 @@ impl Context {
         if object == self.realm.global() {
             return;
         }
+        self.patterns.is_tampered |= self.prototype_if_made(Builtin::RegExp) == Some(object);
         let spells_integer = |key: Key| match key.value().as_string() {
             Some(name) => name.flat_units().get(0).is_some_and(|first| b"-0123456789".map(u16::from).contains(&first)),
             None => key.as_index().is_some(),
@@ -69,6 +84,6 @@ impl Context {
         self.array_iteration_intact &=
             ![self.symbols.iterator, self.names.next, self.names.r#return].into_iter().any(changed);
         self.typed_arrays_intact &= !changed(self.names.length);
-        self.array_species_intact &= !(changed(self.symbols.species) || changed(self.names.constructor));
+        self.species_intact &= !(changed(self.symbols.species) || changed(self.names.constructor));
     }
 }

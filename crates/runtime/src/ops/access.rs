@@ -90,13 +90,6 @@ impl Context {
             return Ok(());
         }
         let source = source.to_object(self)?;
-        source.for_each_enumerable(
-            self,
-            |key| !excluded(key),
-            |cx, key| {
-                let value = source.get(cx, key)?;
-                target.create(cx, key, value)
-            },
-        )
+        source.for_each_entry(self, |key| !excluded(key), |cx, key, value| target.create(cx, key, value))
     }
 }

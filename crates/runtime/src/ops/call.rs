@@ -22,8 +22,12 @@ impl Value {
             || proxy::original_target(self).is_some_and(|target| target.as_function().is_some())
     }
 
+    #[inline]
     pub fn is_constructor(mut self) -> bool {
-        while let Some(target) = function::bound_target(self).or(proxy::original_target(self).map(Self::from)) {
+        if let Some(info) = self.as_function().and_then(Function::info) {
+            return matches!(info.kind, FunctionKind::Plain | FunctionKind::Class);
+        }
+        while let Some(target) = function::bound_target(self).or_else(|| proxy::original_target(self).map(Self::from)) {
             self = target;
         }
         self.as_function().is_some_and(|function| match function.info() {
@@ -47,7 +51,12 @@ impl Context {
         if value.is_callable() {
             return Ok(value);
         }
-        let message = format!("{} is not a function", self.describe_with_quotes(value));
+        let message = match value.type_name(self).text(self) {
+            kind if value.is_object() || value.is_undefined() || kind == "symbol" || kind == "bigint" => {
+                format!("{kind} is not a function")
+            }
+            kind => format!("{kind} {} is not a function", self.describe_with_quotes(value)),
+        };
         Err(self.type_error(&message))
     }
 
@@ -58,7 +67,7 @@ impl Context {
             }
             Some(function) if function.is_of_kind(FunctionKind::Plain) => {
                 let prototype = self.instance_prototype(new_target, Builtin::Object)?;
-                let shape = Shape::root(self, Some(prototype), instance_capacity(new_target));
+                let shape = Shape::root(self, Some(prototype), instance_capacity(new_target, prototype));
                 let this = Object::of_shape(self, shape).into();
                 let result = function.enter(self, this, new_target, arguments)?;
                 Ok(if result.is_object() { result } else { this })
@@ -115,9 +124,11 @@ impl Context {
     }
 }
 
-/// How many inline slots the instances of a constructor get.
-pub fn instance_capacity(constructor: Value) -> u32 {
+/// How many inline slots the instances of a constructor get: what its code asks for, and what others have come to need.
+pub fn instance_capacity(constructor: Value, prototype: Object) -> u32 {
+    const MOST_LEARNT: u32 = 12;
     let chain = std::iter::successors(constructor.as_object(), |class| class.shape().prototype());
-    let wanted: u32 = chain.filter_map(|class| class.as_function()?.info()).map(|info| info.instance_slots).sum();
+    let asked: u32 = chain.map_while(|class| class.as_function()?.info()).map(|info| info.instance_slots).sum();
+    let wanted = u32::from(prototype.shape().most_in_heir.get()).clamp(asked, asked + MOST_LEARNT);
     if wanted == 0 { Object::USUAL_CAPACITY } else { wanted.min((4 * LARGEST_INLINE_CELL - SLOTS) / 8) }
 }

@@ -41,10 +41,12 @@ impl Context {
 
     /// `==`.
     pub fn loose_equal(&mut self, left: Value, right: Value) -> Completion<bool> {
-        use Unpacked::{Object, String, Symbol};
+        use Unpacked::{Number, Object, String, Symbol};
         match (left.unpack(), right.unpack()) {
             _ if left.is_nullish() || right.is_nullish() => Ok(left.is_nullish() && right.is_nullish()),
-            (Object(_), Object(_)) | (String(_), String(_)) => Ok(self.strict_equal(left, right)),
+            (Object(_), Object(_)) | (String(_), String(_)) | (Number(_), Number(_)) => {
+                Ok(self.strict_equal(left, right))
+            }
             (Object(_), _) | (_, Object(_)) => {
                 let (left, right) = (left.to_primitive(self, Hint::Default)?, right.to_primitive(self, Hint::Default)?);
                 self.loose_equal(left, right)

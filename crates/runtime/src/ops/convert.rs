@@ -61,6 +61,9 @@ impl Value {
 
     #[inline]
     pub fn to_numeric(self, cx: &mut Context) -> Completion {
+        if self.is_number() {
+            return Ok(self);
+        }
         let primitive = self.to_primitive(cx, Hint::Number)?;
         if primitive.as_bigint().is_some() { Ok(primitive) } else { primitive.to_number(cx).map(Self::number) }
     }
@@ -79,6 +82,7 @@ impl Value {
     }
 
     /// A position within `0..=length` that counts from the end if it is negative, or `default` for `undefined`.
+    #[inline]
     pub fn to_relative_index(self, cx: &mut Context, length: u64, default: u64) -> Completion<u64> {
         let Some(value) = self.defined() else { return Ok(default) };
         let index = value.to_number(cx)? as i64;
@@ -110,7 +114,9 @@ impl Value {
 
     #[inline]
     pub fn to_key(self, cx: &mut Context) -> Completion<Key> {
-        if let Some(index) = self.as_index() {
+        if let Some(string) = self.as_string() {
+            return Ok(string.into_key(cx));
+        } else if let Some(index) = self.as_index() {
             return Ok(index.into());
         }
         let primitive = self.to_primitive(cx, Hint::String)?;
@@ -168,6 +174,6 @@ impl Object {
 
 impl Context {
     pub fn number_to_string(&mut self, number: f64) -> Str {
-        semantics::with_number_text(number, |text| Str::from_units(self, Units::Latin1(text.as_bytes())))
+        semantics::with_number_digits(number, |text| Str::from_units(self, Units::Latin1(text)))
     }
 }

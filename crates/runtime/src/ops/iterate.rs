@@ -70,17 +70,30 @@ impl Iteration {
     }
 
     /// The next value, leaving the cursor as it is.
-    #[inline]
     pub fn peek(self, cx: &mut Context) -> Completion<Option<Value>> {
-        if let (Some(index), Some(array)) = (self.cursor.as_index(), self.source.as_array()) {
-            return ((index as usize) < array.len()).then(|| array.object().get(cx, Key::from(index))).transpose();
+        self.peek_with(cx, |cx, result, wants_done| {
+            result.get(cx, if wants_done { cx.names.done } else { cx.names.value })
+        })
+    }
+
+    /// The same, with a function that gives a result's `done`, or else its `value`.
+    #[inline(always)]
+    pub fn peek_with(
+        self,
+        cx: &mut Context,
+        read: impl Fn(&mut Context, Object, bool) -> Completion,
+    ) -> Completion<Option<Value>> {
+        if let Some((index, array)) = self.cursor.as_number().zip(self.source.as_array()) {
+            let index = index as i64 as usize;
+            let get = || array.element(index).map_or_else(|| array.object().get(cx, index as u64), Ok);
+            return (index < array.len()).then(get).transpose();
         }
         if let Some(step) = generator::step_directly(cx, self.source, self.cursor) {
             return step;
         }
         let result = cx.call(self.cursor, self.source, &[])?;
         let result = cx.iterator_result_object(result)?;
-        if result.get(cx, cx.names.done)?.is_truthy() { Ok(None) } else { result.get(cx, cx.names.value).map(Some) }
+        if read(cx, result, true)?.is_truthy() { Ok(None) } else { read(cx, result, false).map(Some) }
     }
 
     #[inline]
@@ -89,7 +102,6 @@ impl Iteration {
     }
 
     /// IteratorStepValue.
-    #[inline]
     pub fn step(&mut self, cx: &mut Context) -> Completion<Option<Value>> {
         let value = self.peek(cx);
         self.cursor = Self::advance(self.cursor);
@@ -127,6 +139,14 @@ impl Iteration {
 
     /// Appends all the values to a dense array.
     pub fn append_to(mut self, cx: &mut Context, array: Array) -> Completion<Array> {
+        if let Some(source) =
+            self.source.as_array().filter(|_| self.cursor == 0.into() && cx.prototypes_have_no_elements)
+            && source.is_plain()
+        {
+            array.extend(cx, source.elements().iter().map(|element| element.get().present().unwrap_or_default()));
+            source.keep_alive();
+            return Ok(array);
+        }
         while let Some(value) = self.step(cx)? {
             array.push(cx, value);
         }
@@ -135,20 +155,24 @@ impl Iteration {
 }
 
 impl Context {
+    #[inline]
     pub fn iterator_result_object(&mut self, result: Value) -> Completion<Object> {
         result.as_object().ok_or_else(|| self.type_error_about("Iterator result {} is not an object", result))
     }
 
     /// [CreateIteratorResultObject](https://tc39.es/ecma262/#sec-createiterresultobject).
     pub fn iterator_result(&mut self, value: Value, done: bool) -> Value {
-        let model = self.singleton("iterator result", |cx| {
-            let prototype = cx.prototype(Builtin::Object);
-            let shape = Shape::root(cx, Some(prototype), 2);
-            let model = Object::of_shape(cx, shape);
-            [cx.names.value, cx.names.done].into_iter().for_each(|key| model.put(cx, key, (), Flags::DATA));
-            model.into()
+        let shape = self.realm.result_shape.unwrap_or_else(|| {
+            let prototype = self.prototype(Builtin::Object);
+            let root = Shape::root(self, Some(prototype), 2);
+            let model = Object::of_shape(self, root);
+            [self.names.value, self.names.done].into_iter().for_each(|key| model.put(self, key, (), Flags::DATA));
+            *self.realm.result_shape.insert(model.shape())
         });
-        model.as_object().map_or(model, |model| model.copy_with(self, &[value, done.into()]).into())
+        if shape.is_dictionary() {
+            return Object::of(self, &[("value", value), ("done", done.into())]).into();
+        }
+        Object::of_values(self, shape, [value, done.into()].into_iter()).into()
     }
 }
 
@@ -165,11 +189,20 @@ trace_fields!(Enumeration: object, keys, shape);
 
 impl Payload for Enumeration {}
 
+fn inherits_nothing_enumerable(shape: Shape) -> bool {
+    std::iter::successors(shape.prototype(), |link| link.shape().prototype())
+        .all(|link| link.kind() == crate::abi::layout::kind::OBJECT && !link.shape().has_enumerable())
+}
+
 impl Enumeration {
     pub fn start(cx: &mut Context, value: Value) -> Completion {
         let object = if value.is_nullish() { Object::with_prototype(cx, None) } else { value.to_object(cx)? };
         let (keys, hidden) = (Array::new(cx), Array::new(cx));
         let (mut link, mut all_own) = (Some(object), true);
+        if let Some(shape) = object.plain_shape().filter(|shape| inherits_nothing_enumerable(*shape)) {
+            keys.extend(cx, (0..shape.len()).map(|slot| shape.entry(slot).0.value()));
+            link = None;
+        }
         let mut seen = FxHashSet::default();
         while let Some(holder) = link {
             for key in holder.own_keys(cx)?.keys().filter(|key| key.as_symbol().is_none()) {

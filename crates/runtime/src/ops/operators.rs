@@ -21,6 +21,16 @@ impl Context {
         }
     }
 
+    /// `left + right`.
+    #[inline]
+    pub fn add(&mut self, left: Value, right: Value) -> Completion {
+        match left.as_string().zip(right.as_string()) {
+            Some((left, right)) => left.concat(self, right).map(Value::from),
+            None => self.arithmetic(Arithmetic::Add, left, right),
+        }
+    }
+
+    #[inline(never)]
     fn converting_arithmetic(&mut self, operator: Arithmetic, mut left: Value, mut right: Value) -> Completion {
         if operator == Arithmetic::Add {
             (left, right) = (left.to_primitive(self, Hint::Default)?, right.to_primitive(self, Hint::Default)?);
@@ -85,6 +95,7 @@ impl Context {
             return Err(self.type_error("Right-hand side of 'instanceof' is not an object"));
         }
         match self.get_method(target, self.symbols.has_instance)? {
+            Some(test) if function::is_usual_has_instance(test) => function::ordinary_has_instance(self, target, value),
             Some(test) => Ok(self.call(test, target, &[value])?.is_truthy()),
             None if target.is_callable() => function::ordinary_has_instance(self, target, value),
             None => Err(self.type_error("Right-hand side of 'instanceof' is not callable")),

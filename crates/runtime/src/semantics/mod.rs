@@ -7,5 +7,5 @@ mod text;
 
 pub use arithmetic::{Arithmetic, power, remainder, round, to_int32};
 pub use text::{
-    decimal_prefix, is_white_space, number_text, parse_digits, parse_number, radix_prefix, with_number_text,
+    decimal_prefix, is_white_space, number_text, parse_digits, parse_number, radix_prefix, with_number_digits,
 };

@@ -7,23 +7,30 @@ pub fn is_white_space(unit: u16) -> bool {
 
 /// Hands [Number::toString](https://tc39.es/ecma262/#sec-numeric-types-number-tostring), in base ten, to `take`.
 #[inline]
-pub fn with_number_text<R>(number: f64, take: impl FnOnce(&str) -> R) -> R {
-    let mut whole = number as u32;
-    if f64::from(whole) != number {
-        return take(ryu_js::Buffer::new().format(number));
+pub fn with_number_digits<R>(number: f64, take: impl FnOnce(&[u8]) -> R) -> R {
+    // If a decimal of at most 15 digits gives the number, no other that short does, so it is the shortest.
+    const SCALE: u64 = 100_000;
+    let scaled = (number.abs() * SCALE as f64 + 0.5) as u64;
+    if number.abs() >= 1e10 || scaled as f64 / SCALE as f64 != number.abs() {
+        return take(ryu_js::Buffer::new().format(number).as_bytes());
     }
-    let (mut digits, mut start) = ([0; 10], 10);
-    while start == 10 || whole > 0 {
+    let (mut text, point) = (*b"-0000000000.00000", 11);
+    let (mut whole, mut fraction, mut start, mut end) = (scaled / SCALE, scaled % SCALE, point, point);
+    while start == point || whole > 0 {
         start -= 1;
-        digits[start] = b'0' + (whole % 10) as u8;
-        whole /= 10;
+        (text[start], whole) = (b'0' + (whole % 10) as u8, whole / 10);
     }
-    take(str::from_utf8(&digits[start..]).unwrap_or_default())
+    while fraction > 0 {
+        end += 1;
+        (text[end], fraction) = (b'0' + (fraction * 10 / SCALE) as u8, fraction * 10 % SCALE);
+    }
+    text[start - 1] = b'-';
+    take(&text[start - usize::from(number < 0.0)..end + usize::from(end > point)])
 }
 
 /// [Number::toString](https://tc39.es/ecma262/#sec-numeric-types-number-tostring), in base ten.
 pub fn number_text(number: f64) -> String {
-    with_number_text(number, str::to_owned)
+    with_number_digits(number, |digits| String::from_utf8_lossy(digits).into_owned())
 }
 
 /// The radix that text such as `0x1F` starts by naming, and the rest.

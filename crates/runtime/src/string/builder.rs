@@ -16,7 +16,22 @@ impl Default for StringBuilder {
     }
 }
 
+#[inline]
+fn append(units: &mut Vec<u8>, more: &[u8]) {
+    units.reserve(more.len());
+    // SAFETY: there is room for that many, which are only written to, and all written.
+    unsafe {
+        super::units::copy_bytes(std::slice::from_raw_parts_mut(units.as_mut_ptr().add(units.len()), more.len()), more);
+        units.set_len(units.len() + more.len());
+    }
+}
+
 impl StringBuilder {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self::Latin1(Vec::with_capacity(capacity))
+    }
+
+    #[inline]
     pub fn units(&self) -> Units<'_> {
         match self {
             Self::Latin1(units) => Units::Latin1(units),
@@ -38,9 +53,17 @@ impl StringBuilder {
     #[inline]
     pub fn push_units(&mut self, more: Units) {
         match (&mut *self, more) {
-            (Self::Latin1(units), Units::Latin1(more)) => units.extend_from_slice(more),
+            (Self::Latin1(units), Units::Latin1(more)) => append(units, more),
+            _ => self.push_wide(more),
+        }
+    }
+
+    #[inline(never)]
+    fn push_wide(&mut self, more: Units) {
+        match (&mut *self, more) {
             (Self::Latin1(units), _) if more.fits_latin1() => units.extend(more.iter().map(|unit| unit as u8)),
             (Self::Latin1(units), _) => *self = Self::Wide(Units::Latin1(units).iter().chain(more.iter()).collect()),
+            (Self::Wide(units), Units::Wide(more)) => units.extend_from_slice(more),
             (Self::Wide(units), _) => units.extend(more.iter()),
         }
     }

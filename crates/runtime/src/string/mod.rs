@@ -39,18 +39,21 @@ const _: () = {
 };
 
 impl Str {
+    #[inline]
     fn allocate(cx: &mut Context, bits: u8, length: usize, extra: usize) -> Self {
         let header = Header::new(kind::STRING | bits, 0);
         cx.allocate(StringCell { header, length: length as u32, hash: Cell::new(0), data: Cell::new(0) }, extra)
     }
 
     /// A string whose units the caller writes before anything reads them.
+    #[inline]
     fn unwritten(cx: &mut Context, length: usize, wide: bool) -> Self {
         let string = Self::allocate(cx, u8::from(wide), length, length << u8::from(wide));
         string.data.set(string.inline_data());
         string
     }
 
+    #[inline]
     fn linked(cx: &mut Context, bits: u8, length: usize, data: usize, link: Self) -> Self {
         let string = Self::allocate(cx, bits, length, 8);
         string.data.set(data);
@@ -60,8 +63,22 @@ impl Str {
 
     /// A copy of some units, as narrow as they allow.
     pub fn from_units(cx: &mut Context, units: Units) -> Self {
+        if let Units::Latin1(bytes) = units {
+            return Self::from_latin1(cx, bytes);
+        }
         let string = Self::unwritten(cx, units.len(), !units.fits_latin1());
         string.write(0, units);
+        string
+    }
+
+    #[inline(always)]
+    pub fn from_latin1(cx: &mut Context, bytes: &[u8]) -> Self {
+        let string = Self::unwritten(cx, bytes.len(), false);
+        // SAFETY: the string is new, and has room for that many.
+        units::copy_bytes(
+            unsafe { std::slice::from_raw_parts_mut(string.inline_data() as *mut u8, bytes.len()) },
+            bytes,
+        );
         string
     }
 
@@ -133,6 +150,7 @@ impl Str {
         self.units(cx).to_string()
     }
 
+    #[inline]
     fn write(self, at: usize, units: Units) {
         assert!(at + units.len() <= self.len());
         let (data, length) = (self.data.get(), units.len());
@@ -152,13 +170,14 @@ impl Str {
         // Right to left, since repeated appending leans left and then needs no stack.
         let (mut end, mut part, mut lefts) = (self.len(), Some(self), Vec::new());
         while let Some(string) = part {
-            if let Some((left, right)) = string.halves() {
-                lefts.push(left);
+            let (left, right) = string.halves().map_or((None, string), |(left, right)| (Some(left), right));
+            if right.has(kind::STRING_ROPE) {
+                lefts.extend(left);
                 part = Some(right);
             } else {
-                end -= string.len();
-                flat.write(end, string.flat_units());
-                part = lefts.pop();
+                end -= right.len();
+                flat.write(end, right.flat_units());
+                part = left.or_else(|| lefts.pop());
             }
         }
         self.header.set_kind(self.header.kind() & !kind::STRING_ROPE);
@@ -167,6 +186,7 @@ impl Str {
         cx.heap.barrier(self);
     }
 
+    #[inline]
     pub fn concat(self, cx: &mut Context, right: Self) -> Completion<Self> {
         if self.is_empty() || right.is_empty() {
             return Ok(if self.is_empty() { right } else { self });
@@ -197,6 +217,7 @@ impl Str {
         match units.len() {
             length if length == self.len() => self,
             1 => cx.unit_string(units.at(0)),
+            0..SHORTEST_SHARED if let Units::Latin1(bytes) = units => Self::from_latin1(cx, bytes),
             0..SHORTEST_SHARED => Self::from_units(cx, units),
             length => {
                 let owner = self.owner().unwrap_or(self);
@@ -211,11 +232,22 @@ impl Str {
     }
 
     /// A hash of the units, whatever their width.
-    #[inline]
+    #[inline(always)]
     pub fn hash(self, cx: &mut Context) -> u32 {
         if self.hash.get() == 0 {
-            self.hash.set(self.units(cx).hash());
+            self.compute_hash(cx);
         }
+        self.hash.get()
+    }
+
+    #[inline(never)]
+    fn compute_hash(self, cx: &mut Context) {
+        self.hash.set(self.units(cx).hash());
+    }
+
+    /// The hash of a string that has been asked for it before.
+    #[inline]
+    pub fn known_hash(self) -> u32 {
         self.hash.get()
     }
 
@@ -239,6 +271,7 @@ impl Context {
     }
 
     /// Throws `RangeError` if no string can be this long.
+    #[inline]
     pub fn checked_string_length(&mut self, length: usize) -> Completion<usize> {
         if length > MAX_LENGTH {
             Err(self.range_error("Invalid string length"))

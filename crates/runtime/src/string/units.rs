@@ -57,6 +57,7 @@ impl<'a> Units<'a> {
         }
     }
 
+    #[inline]
     pub fn fits_latin1(self) -> bool {
         match self {
             Self::Latin1(_) => true,
@@ -64,9 +65,10 @@ impl<'a> Units<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn copy_to_latin1(self, target: &mut [u8]) {
         match self {
-            Self::Latin1(units) => target.copy_from_slice(units),
+            Self::Latin1(units) => copy_bytes(target, units),
             Self::Wide(units) => target.iter_mut().zip(units).for_each(|(to, &unit)| *to = unit as u8),
         }
     }
@@ -79,13 +81,15 @@ impl<'a> Units<'a> {
     }
 
     /// A hash that is never 0.
+    #[inline]
     pub fn hash(self) -> u32 {
-        let mix = |hash: u32, unit: u16| (hash.rotate_left(5) ^ u32::from(unit)).wrapping_mul(0x9E37_79B9);
-        let hash = match self {
-            Self::Latin1(units) => units.iter().fold(1, |hash, &unit| mix(hash, unit.into())),
-            Self::Wide(units) => units.iter().fold(1, |hash, &unit| mix(hash, unit)),
-        };
-        (hash ^ hash >> 15).max(1)
+        match self {
+            Self::Latin1(units) => hash_bytes(units),
+            Self::Wide(units) if self.fits_latin1() => {
+                hash_bytes(&units.iter().map(|&unit| unit as u8).collect::<Vec<_>>())
+            }
+            Self::Wide(units) => finish_hash(units.iter().fold(0, |hash, &unit| mix(hash, unit.into()))),
+        }
     }
 
     pub fn compare(self, other: Self) -> Ordering {
@@ -95,16 +99,37 @@ impl<'a> Units<'a> {
         }
     }
 
+    #[inline(never)]
+    fn equals_wide(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Wide(left), Self::Wide(right)) => left == right,
+            _ => self.len() == other.len() && self.iter().eq(other.iter()),
+        }
+    }
+
     pub fn is(self, ascii: &str) -> bool {
         self == Units::Latin1(ascii.as_bytes())
     }
 
+    #[inline]
     pub fn has_at(self, at: usize, needle: Self) -> bool {
         at + needle.len() <= self.len() && self.slice(at..at + needle.len()) == needle
     }
 
     /// The first place at or after `from` where `needle` occurs.
     pub fn find(self, needle: Self, from: usize) -> Option<usize> {
+        if let (Self::Latin1(units), Self::Latin1(needle @ [first, rest @ ..])) = (self, needle) {
+            // Setting a search for several bytes up takes as long as trying that many places.
+            const SHORTEST_PREPARED: usize = 256;
+            let units = units.get(from..)?;
+            let found = match rest {
+                [_, ..] if units.len() >= SHORTEST_PREPARED => memchr::memmem::find(units, needle),
+                _ => {
+                    memchr::memchr_iter(*first, units).find(|&at| rest.is_empty() || units[at + 1..].starts_with(rest))
+                }
+            };
+            return found.map(|at| from + at);
+        }
         let last = self.len().checked_sub(needle.len())?;
         let first = needle.get(0);
         (from..=last).find(|&at| first.is_none_or(|first| self.at(at) == first) && self.has_at(at, needle))
@@ -131,13 +156,68 @@ impl<'a> Units<'a> {
     }
 }
 
+/// Up to this many bytes are handled as two overlapping words, which is quicker than a call of the C library.
+const SHORT: usize = 16;
+
+/// The first and the last bytes, which are all of them if they are few.
+#[inline]
+fn ends(bytes: &[u8]) -> (u64, u64) {
+    if let Some((first, last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        (u64::from_le_bytes(*first), u64::from_le_bytes(*last))
+    } else if let Some((first, last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        (u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into())
+    } else if let Some((&first, &last)) = bytes.first().zip(bytes.last()) {
+        (u16::from_le_bytes([first, bytes[bytes.len() / 2]]).into(), last.into())
+    } else {
+        (0, 0)
+    }
+}
+
+#[inline(always)]
+pub(super) fn copy_bytes(target: &mut [u8], source: &[u8]) {
+    fn copy_ends<const N: usize>(target: &mut [u8], source: &[u8]) {
+        let last = source.len() - N;
+        target[..N].copy_from_slice(&source[..N]);
+        target[last..last + N].copy_from_slice(&source[last..]);
+    }
+    match source.len() {
+        1 => target[0] = source[0],
+        2..4 => copy_ends::<2>(target, source),
+        4..8 => copy_ends::<4>(target, source),
+        8..=SHORT => copy_ends::<8>(target, source),
+        _ => target.copy_from_slice(source),
+    }
+}
+
+#[inline]
+fn mix(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word ^ 0x243F_6A88_85A3_08D3) * 0x9E37_79B9_7F4A_7C15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline]
+fn finish_hash(hash: u64) -> u32 {
+    ((hash ^ hash >> 32) as u32).max(1)
+}
+
+#[inline]
+fn hash_bytes(bytes: &[u8]) -> u32 {
+    let (first, last) = ends(bytes);
+    let middle = if bytes.len() > SHORT { bytes[8..].as_chunks().0 } else { &[] };
+    let hash = middle
+        .iter()
+        .fold(mix((bytes.len() as u64).rotate_right(8), first), |hash, word| mix(hash, u64::from_le_bytes(*word)));
+    finish_hash(mix(hash, last))
+}
+
 impl PartialEq for Units<'_> {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Latin1(left), Self::Latin1(right)) => left == right,
-            (Self::Wide(left), Self::Wide(right)) => left == right,
-            _ => self.len() == other.len() && self.iter().eq(other.iter()),
+            (Self::Latin1(left), Self::Latin1(right)) => {
+                left.len() == right.len() && if left.len() <= SHORT { ends(left) == ends(right) } else { left == right }
+            }
+            _ => self.equals_wide(*other),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The program's classes, as they are defined. A program can change them later, so all of this is a prediction.
 
-use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use tsir_runtime::internal::abi::layout::shape::METHOD_SLOTS;
 
 use super::Globals;
@@ -9,7 +9,7 @@ use crate::code::{Attr, Function, Program, Symbol, Text};
 use crate::dialect::Opcode;
 
 /// What a class's prototype has under a name.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Member {
     Method(Symbol),
     Getter(Symbol),
@@ -35,8 +35,8 @@ pub(crate) struct Classes {
     /// The classes that have a member of each name.
     owners: FxHashMap<Text, Vec<Symbol>>,
     /// The names that anything defines an accessor under.
-    accessors: Vec<Text>,
-    method_slots: FxHashMap<Text, u32>,
+    accessors: FxHashSet<Text>,
+    method_slots: FxHashMap<Text, Option<u32>>,
 }
 
 impl Classes {
@@ -96,25 +96,28 @@ impl Classes {
                     }
                     self.owners.entry(name.clone()).or_default().push(class.clone());
                 }
+                Opcode::Call if inst.operands.len() == 5 && inst.text(0).is("Object.defineProperty") => {
+                    let has_getter = is(4, Opcode::Object).is_none_or(|it| it.attrs.contains(&"get".into()));
+                    self.accessors.extend(is(3, Opcode::String).filter(|_| has_getter).map(|key| key.text(0).clone()));
+                }
                 _ => {}
             }
         }
     }
 
-    /// Gives each name the entry of the method table that the fewest names of the same hierarchies have.
+    /// Gives each name an entry of the method table that no other name of the same hierarchies has, if one is left.
     fn assign_method_slots(&mut self) {
         let (mut used, mut slots) =
-            (FxHashMap::<&Symbol, [u32; METHOD_SLOTS as usize]>::default(), FxHashMap::default());
+            (FxHashMap::<&Symbol, [bool; METHOD_SLOTS as usize]>::default(), FxHashMap::default());
         for name in self.all.values().flat_map(|class| class.members.keys()) {
             slots.entry(name.clone()).or_insert_with(|| {
                 let roots: Vec<_> =
                     self.owners[name].iter().filter_map(|owner| Some(self.ancestry(owner).last()?.0)).collect();
-                let load = |slot: &u32| {
-                    roots.iter().filter_map(|root| used.get(root)).map(|counts| counts[*slot as usize]).sum::<u32>()
-                };
-                let slot = (0..METHOD_SLOTS).min_by_key(load).unwrap_or(0);
-                roots.into_iter().for_each(|root| used.entry(root).or_default()[slot as usize] += 1);
-                slot
+                let is_free =
+                    |slot: &u32| roots.iter().filter_map(|root| used.get(root)).all(|taken| !taken[*slot as usize]);
+                let slot = (0..METHOD_SLOTS).find(is_free)?;
+                roots.into_iter().for_each(|root| used.entry(root).or_default()[slot as usize] = true);
+                Some(slot)
             });
         }
         self.method_slots = slots;
@@ -139,21 +142,20 @@ impl Classes {
 
     /// What instances of a class or its subclasses, or with none of any class, may have under a name.
     pub fn candidates(&self, class: Option<&Symbol>, name: &Text) -> Vec<&Member> {
-        let classes =
-            class.map_or_else(|| self.owners.get(name).into_iter().flatten().collect(), |class| self.family(class));
-        let mut found = Vec::new();
-        for member in classes.into_iter().filter_map(|class| self.inherited(class, name)) {
-            found.extend((!found.contains(&member)).then_some(member));
-        }
-        found
+        /// Past this many, knowing the rest is of no use, and would make the analyses quadratic.
+        const MOST_OWNERS: usize = 64;
+        let owners = || self.owners.get(name).into_iter().flatten().take(MOST_OWNERS).collect();
+        let classes = class.map_or_else(owners, |class| self.family(class));
+        let found: IndexSet<_> = classes.into_iter().filter_map(|class| self.inherited(class, name)).collect();
+        found.into_iter().collect()
     }
 
     pub fn layout(&self, class: &Symbol) -> Option<&[Attr]> {
         self.ancestry(class).find_map(|(_, class)| class.layout.as_deref())
     }
 
-    pub fn method_slot(&self, name: &Text) -> i64 {
-        self.method_slots.get(name).copied().unwrap_or(0).into()
+    pub fn method_slot(&self, name: &Text) -> Option<i64> {
+        self.method_slots.get(name).copied()?.map(i64::from)
     }
 
     pub fn may_be_accessor(&self, name: &Text) -> bool {

@@ -99,7 +99,7 @@ impl Globals {
     pub fn function_of(&self, definitions: &[Option<&Inst>], value: ValueId) -> Option<Symbol> {
         match definitions[value.index()]? {
             inst if makes_closure(inst) => Some(inst.symbol(0).clone()),
-            inst if matches!(inst.opcode, Opcode::Predict | Opcode::CheckInitialized) => {
+            inst if matches!(inst.opcode, Opcode::Predict | Opcode::CheckInitialized | Opcode::ExpectFunction) => {
                 self.function_of(definitions, inst.operands[0])
             }
             inst if inst.opcode == Opcode::LoadGlobal

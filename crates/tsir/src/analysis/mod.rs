@@ -1,5 +1,6 @@
 //! Questions that passes ask about a function or a program. An analysis changes nothing.
 
+mod callees;
 mod classes;
 mod dominators;
 mod globals;
@@ -8,10 +9,11 @@ mod liveness;
 mod loops;
 mod numbers;
 
+pub(crate) use callees::Callees;
 pub(crate) use classes::{Classes, Member};
 pub(crate) use dominators::Dominators;
 pub(crate) use globals::{Constant, Globals};
-pub(crate) use hotness::hot_functions;
+pub(crate) use hotness::{Heat, heat_of_functions};
 pub(crate) use liveness::Liveness;
 pub(crate) use loops::{Loop, Loops};
 pub(crate) use numbers::Numbers;

@@ -6,6 +6,7 @@ use crate::dialect::Opcode::{self, *};
 pub(crate) struct Numbers {
     numeric: Vec<bool>,
     counts: Vec<bool>,
+    strides: Vec<bool>,
     tested: Vec<bool>,
 }
 
@@ -49,7 +50,9 @@ impl Numbers {
                 definitions[value.index()].is_some_and(|inst| matches!(inst.opcode, Undefined | Null))
             };
             match inst.opcode {
-                GetElement | SetElement | IterationStep if is_indexed() => pending.push(inst.operands[1]),
+                GetElement | SetElement | SloppySetElement | PresentElement | IterationStep if is_indexed() => {
+                    pending.push(inst.operands[1])
+                }
                 Increment | Decrement if is_counter(&definitions, &incoming, inst.operands[0]) => {
                     pending.push(inst.operands[0])
                 }
@@ -61,6 +64,14 @@ impl Numbers {
             }
         }
         // What an index is made of by adding is checked to be an integer, so that the sums need no check.
+        let mut strides = vec![false; numeric.len()];
+        let is_stride = |value: &&ValueId| {
+            let is_small = |step: &ValueId| {
+                definitions[step.index()].is_some_and(|it| it.opcode == Number && it.number(0).abs() <= 16.0)
+            };
+            definitions[value.index()]
+                .is_some_and(|sum| matches!(sum.opcode, Add | Subtract) && !sum.operands.iter().any(is_small))
+        };
         while let Some(value) = pending.pop() {
             if std::mem::replace(&mut reached[value.index()], true) || !numeric[value.index()] {
                 continue;
@@ -75,13 +86,14 @@ impl Numbers {
                     pending.extend(&inst.operands)
                 }
                 None if !incoming[value.index()].is_empty() && !is_loop_entry[value.index()] => {
+                    incoming[value.index()].iter().filter(is_stride).for_each(|stride| strides[stride.index()] = true);
                     pending.extend(&incoming[value.index()])
                 }
                 Some(inst) if inst.opcode == Number => {}
                 _ => counts[value.index()] = true,
             }
         }
-        Self { numeric, counts, tested }
+        Self { numeric, counts, strides, tested }
     }
 
     pub fn is_number(&self, value: ValueId) -> bool {
@@ -91,6 +103,11 @@ impl Numbers {
     /// Whether the value is worth checking to be a 32-bit integer.
     pub fn is_count(&self, value: ValueId) -> bool {
         self.counts[value.index()]
+    }
+
+    /// Whether the value is an index that has been moved on by a step of any size.
+    pub fn is_stride(&self, value: ValueId) -> bool {
+        self.strides[value.index()]
     }
 
     /// Whether the code looks prepared for the value to be `undefined`.

@@ -37,6 +37,16 @@ impl Function {
         incoming
     }
 
+    /// The value behind any `ts.predict`s and expectations.
+    pub fn origin(definitions: &[Option<&Inst>], mut value: ValueId) -> ValueId {
+        while let Some(inst) = definitions[value.index()]
+            && matches!(inst.opcode, Opcode::Predict | Opcode::ExpectFunction)
+        {
+            value = inst.operands[0];
+        }
+        value
+    }
+
     /// An op that is in no block yet, with a new result if it should have one.
     pub fn make(&mut self, opcode: Opcode, attrs: impl IntoIterator<Item = Attr>, operands: &[ValueId]) -> Inst {
         let result = opcode.info().result.map(|ty| self.add_value(ty, Prediction::Any));
@@ -96,9 +106,10 @@ impl Function {
     pub fn instance_slots(&self) -> u32 {
         let (definitions, mut keys) = (self.definitions(), rustc_hash::FxHashSet::default());
         let is_instance = |value: ValueId| {
+            let value = Self::origin(&definitions, value);
             let made_here = |inst: &Inst| match inst.opcode {
                 Opcode::Construct | Opcode::ConstructSpread => inst.operands[1] == self.new_target(),
-                opcode => matches!(opcode, Opcode::CreateThis | Opcode::NewObject),
+                opcode => matches!(opcode, Opcode::CreateThis | Opcode::NewObject | Opcode::SloppyThis),
             };
             value == self.this() || definitions[value.index()].is_some_and(made_here)
         };
@@ -108,7 +119,9 @@ impl Function {
                 Opcode::NewObject | Opcode::ExtendObject => {
                     keys.extend(&inst.attrs[inst.attrs.len() + 1 - inst.operands.len()..])
                 }
-                Opcode::DefineProperty | Opcode::SetProperty if is_instance(inst.operands[0]) => {
+                Opcode::DefineProperty | Opcode::SetProperty | Opcode::SloppySetProperty
+                    if is_instance(inst.operands[0]) =>
+                {
                     _ = keys.insert(&inst.attrs[0])
                 }
                 Opcode::DefinePrivate => private += 1,

@@ -158,6 +158,11 @@ impl Inst {
         symbol
     }
 
+    /// The attributes that are symbols.
+    pub fn symbols(&self) -> impl Iterator<Item = &Symbol> {
+        self.attrs.iter().filter_map(|attr| if let Attr::Symbol(symbol) = attr { Some(symbol) } else { None })
+    }
+
     fn wrong_attr(&self, index: usize) -> ! {
         panic!("attribute {index} of {:?} is {:?}", self.opcode, self.attrs[index])
     }

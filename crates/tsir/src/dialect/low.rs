@@ -44,6 +44,16 @@ macro_rules! low_ops {
         /// Gives an object the last keys of a layout. The attributes are as for `low.new_object`.
         ExtendObject "low.extend_object" [capacity: Integer, assigned: Integer, claims: Integer, position: Integer; keys: Text] (object: Value; values: Value) -> Value, Anything;
 
+        /// Its operand, which is about to be called, and is probably a closure of one of these functions. If the number
+        /// is 1, nothing else has been seen to flow here.
+        ExpectFunction "low.expect_function" [is_sure: Integer; functions: Symbol] (value: Value) -> Value, Pure;
+        /// The runtime's `RunsBuiltinLoop`.
+        RunsBuiltinLoop "low.runs_builtin_loop" [name: Text] (method: Value, array: Value, callback: Value) -> Value, Reads;
+        /// The runtime's `PresentElement`.
+        PresentElement "low.present_element" [] (object: Value, index: Value) -> Value, Anything;
+        /// The runtime's `ArrayWithRoom`.
+        ArrayWithRoom "low.array_with_room" [] (length: Value) -> Value, Allocates;
+
         // Between the fast copy and the generic copy.
 
         /// Starts the block before an outermost loop, whose parameters are all that is live. Here the generic copy hands
@@ -58,8 +68,14 @@ macro_rules! low_ops {
         /// A place in a generic copy, by block and op, with the numbers there of the values that are live. As a caller, it
         /// is the op that made the call.
         Checkpoint "low.checkpoint" [copy: Symbol, block: Integer, op: Integer; numbers: Integer] (caller: Checkpoint; live: Value) -> Checkpoint, Pure;
+        /// Says that the rest of the block runs so seldom that it had best be compact.
+        Cold "low.cold" [] (), Writes;
         /// Marks where the checks that are hoisted out of the next loop go.
         Preheader "low.preheader" [] (state: Checkpoint), Writes;
+        /// Says that only exits need the value, so each makes it for itself, and its own op does nothing.
+        Defer "low.defer" [] (value: Value), Writes;
+        /// Keeps an object alive up to here, for the sake of a pointer to its elements.
+        KeepAlive "low.keep_alive" [] (owner: Value), Writes;
 
         // Checks.
 
@@ -67,6 +83,10 @@ macro_rules! low_ops {
         CheckNumber "low.check_number" [] (value: Value, exit: Checkpoint) -> Float, Guards;
         /// The integer that the number is. It leaves for `-0`, and for any past 32 bits that is not known to be whole.
         CheckInteger "low.check_integer" [] (number: Float, exit: Checkpoint) -> Int, Guards;
+        /// The integer that the number is, if it has at most 40 bits. It bounds a counter whose steps may be large.
+        CheckRange "low.check_range" [] (number: Float, exit: Checkpoint) -> Int, Guards;
+        /// The same, for an integer.
+        CheckIntRange "low.check_int_range" [] (integer: Int, exit: Checkpoint) -> Int, Guards;
         /// An index from 0 up to the length.
         CheckIndex "low.check_index" [] (index: Int, length: Int, exit: Checkpoint) -> Int, Guards;
         /// A value that is not `empty`.
@@ -89,15 +109,27 @@ macro_rules! low_ops {
         CheckString "low.check_string" [] (string: Value, exit: Checkpoint) -> Value, Guards;
         /// It is a plain typed array, whose type of element has this number.
         CheckTypedArray "low.check_typed_array" [element: Integer] (array: Value, exit: Checkpoint) -> Value, Guards;
+        /// A plain `Map` or `Set`, which has this kind.
+        CheckCollection "low.check_collection" [kind: Integer] (collection: Value, exit: Checkpoint) -> Value, Guards;
         /// A closure of this function.
         CheckFunction "low.check_function" [expected: Symbol] (function: Value, exit: Checkpoint) -> Value, Guards;
-        /// The method or getter that the object inherits under a name, at this entry of its method table, if it is a
+        /// The method that the object inherits under a name, at this entry of its method table, if it is a
         /// closure of this function.
         CheckMethod "low.check_method" [name: Text, entry: Integer, expected: Symbol] (object: Value, exit: Checkpoint) -> Value, Guards;
+        /// The same, for a getter.
+        CheckGetter "low.check_getter" [name: Text, entry: Integer, expected: Symbol] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// A data property that is expected to be inherited, through this entry of the method table.
         LoadMethod "low.load_method" [name: Text, entry: Integer] (object: Value, exit: Checkpoint) -> Value, Guards;
-        /// `super.name`, if it is data.
-        LoadSuper "low.load_super" [name: Text] (home: Value, exit: Checkpoint) -> Value, Guards;
+        /// The data that the heirs of a prototype inherit under a name or, if the number is 1, the getter.
+        LoadInherited "low.load_inherited" [name: Text, is_getter: Integer] (prototype: Value, exit: Checkpoint) -> Value, Guards;
+        /// The prototype that `instanceof class` looks for.
+        SoughtPrototype "low.sought_prototype" [] (class: Value, exit: Checkpoint) -> Value, Guards;
+        /// Whether the value inherits from the prototype. It leaves at a proxy.
+        Inherits "low.inherits" [] (value: Value, prototype: Value, exit: Checkpoint) -> Bool, Guards;
+        /// A private field.
+        LoadPrivate "low.load_private" [] (object: Value, name: Value, exit: Checkpoint) -> Value, Guards;
+        /// Changes a private field.
+        StorePrivate "low.store_private" [] (object: Value, name: Value, value: Value, exit: Checkpoint), Writes;
         /// A data property, through an inline cache.
         LoadCached "low.load_cached" [name: Text] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// Stores or adds a data property, through an inline cache.
@@ -109,8 +141,8 @@ macro_rules! low_ops {
         LoadSlot "low.load_slot" [key: Text, slot: Integer] (object: Value) -> Value, Reads;
         /// Changes an inline slot.
         StoreSlot "low.store_slot" [key: Text, slot: Integer] (object: Value, value: Value), Writes;
-        /// The prototype of a function.
-        LoadPrototype "low.load_prototype" [] (function: Value) -> Value, Reads;
+        /// The prototype of an object that is no proxy.
+        LoadPrototype "low.load_prototype" [] (object: Value) -> Value, Reads;
         /// The `prototype` of a class.
         ClassPrototype "low.class_prototype" [] (class: Value) -> Value, Pure;
         /// An array's length.
@@ -127,6 +159,16 @@ macro_rules! low_ops {
         PutElement "low.put_element" [] (array: Value, index: Int, value: Value, exit: Checkpoint), Writes;
         /// Adds an element, and gives the new length.
         Push "low.push" [] (array: Value, value: Value) -> Int, Writes;
+        /// Removes the last element, and gives it; for a hole or none, `undefined`.
+        Pop "low.pop" [] (array: Value) -> Value, Writes;
+        /// The runtime's `FindEntry`.
+        FindEntry "low.find_entry" [] (collection: Value, key: Value) -> Value, Reads;
+        /// The runtime's `PutEntry`.
+        PutEntry "low.put_entry" [] (collection: Value, key: Value, value: Value), Writes;
+        /// The runtime's `RemoveEntry`.
+        RemoveEntry "low.remove_entry" [] (collection: Value, key: Value) -> Value, Writes;
+        /// The runtime's `CountEntries`.
+        CountEntries "low.count_entries" [] (collection: Value) -> Int, Reads;
         /// A string's length.
         StringLength "low.string_length" [] (string: Value) -> Int, Pure;
         /// The length of a plain typed array.
@@ -143,10 +185,16 @@ macro_rules! low_ops {
         StoreFloat "low.store_float" [element: Integer] (data: Pointer, index: Int, number: Float), Writes;
         /// A string's code unit.
         CodeUnit "low.code_unit" [] (string: Value, index: Int) -> Int, Pure;
+        /// A string's code unit, or NaN for an index out of range.
+        ReadCodeUnit "low.read_code_unit" [] (string: Value, index: Int) -> Float, Pure;
+        /// `string.slice(start, end)`.
+        Slice "low.slice" [] (string: Value, start: Int, end: Int) -> Value, Allocates;
         /// The string of one code unit.
         UnitString "low.unit_string" [] (unit: Int) -> Value, Pure;
         /// Whether the value is a closure of this function.
         IsFunction "low.is_function" [function: Symbol] (value: Value) -> Bool, Pure;
+        /// Whether `typeof value` is `undefined`, `boolean`, `number`, `string`, `object` or `function`.
+        HasType "low.has_type" [name: Text] (value: Value) -> Bool, Pure;
         /// Calls a function's fast copy, with one value for each of its parameters.
         CallDirect "low.call" [function: Symbol] (; parameters: Value) -> Value, Anything;
 
@@ -186,7 +234,8 @@ macro_rules! low_ops {
         FloatPower "low.float_power" [] (left: Float, right: Float) -> Float, Pure;
         /// `-number`.
         FloatNegate "low.float_negate" [] (number: Float) -> Float, Pure;
-        /// A function of `Math`: `abs`, `ceil`, `floor`, `fround`, `round`, `sqrt`, `trunc`, or with two `max` or `min`.
+        /// A function of `Math`: `abs`, `ceil`, `floor`, `fround`, `round`, `sqrt`, `trunc`, one of the runtime's
+        /// `MATH_FUNCTIONS`, or with two `max` or `min`.
         Math "low.math" [function: Text] (; numbers: Float) -> Float, Pure;
         /// `left < right`.
         FloatLess "low.float_less" [] (left: Float, right: Float) -> Bool, Pure;
@@ -207,6 +256,10 @@ macro_rules! low_ops {
         IntMultiply "low.int_multiply" [] (left: Int, right: Int) -> Int, Pure;
         /// `left % right`, where neither is negative and `right` is not 0.
         IntRemainder "low.int_remainder" [] (left: Int, right: Int) -> Int, Pure;
+        /// The lesser.
+        IntMin "low.int_min" [] (left: Int, right: Int) -> Int, Pure;
+        /// The greater.
+        IntMax "low.int_max" [] (left: Int, right: Int) -> Int, Pure;
         /// `left & right`.
         IntAnd "low.int_and" [] (left: Int, right: Int) -> Int, Pure;
         /// `left | right`.

@@ -196,6 +196,8 @@ macro_rules! ts_ops {
 
         /// An object literal with one value for each key. The keys are distinct, and none is an array index.
         Object "ts.object" [; keys: Text] (; values: Value) -> Value, Allocates;
+        /// `{ ...source }`.
+        CopyObject "ts.copy_object" [] (source: Value) -> Value, Anything;
         /// An array literal. An `empty` element is a hole.
         Array "ts.array" [] (; elements: Value) -> Value, Allocates;
         /// Adds an element, or for `empty` a hole, to an array from `ts.array` that the program has not yet seen.

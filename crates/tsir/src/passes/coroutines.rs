@@ -1,14 +1,16 @@
 //! Cuts each generator and async function in two: one that makes its frame, and one that continues from the frame.
 //!
-//! The runtime calls the second with the value sent as its callee, the frame as `this`, and how to go on as
+//! Each value that is live across a suspension has a field of the frame, and is stored there when it is defined. The
+//! runtime calls the second with the value sent as its callee, the frame as `this`, and how to go on as
 //! `new.target`.
 
+use indexmap::IndexSet;
 use tsir_runtime::internal::abi::data::coroutine::*;
 
 use super::simplify::simplify;
 use super::variables::{demote, promote};
 use crate::analysis::Liveness;
-use crate::code::{BlockId, Builder, Function, FunctionKind, Inst, Program, Signature, Target, ValueId};
+use crate::code::{Attr, BlockId, Builder, Function, FunctionKind, Inst, Program, Signature, Target, ValueId};
 use crate::dialect::Opcode::*;
 
 pub(super) fn split(program: &mut Program) {
@@ -21,7 +23,7 @@ pub(super) fn split(program: &mut Program) {
 /// A place where a coroutine stops. It is the last op of its block but for the terminator.
 struct Suspension {
     block: BlockId,
-    /// The values that the frame keeps meanwhile, after its first fields.
+    /// The values that the frame keeps meanwhile.
     live: Vec<ValueId>,
 }
 
@@ -53,15 +55,16 @@ fn isolate_suspensions(function: &mut Function) -> Vec<Suspension> {
 
 fn split_one(function: &mut Function) -> Function {
     let suspensions = isolate_suspensions(function);
-    let resumer = resumer(function.clone(), &suspensions);
-    let (start, fields) =
-        (&suspensions[0], FIRST_SAVED as usize + suspensions.iter().map(|it| it.live.len()).max().unwrap_or(0));
+    let kept = Kept(suspensions.iter().flat_map(|it| it.live.iter().copied()).collect());
+    let resumer = resumer(function.clone(), &suspensions, &kept);
+    let (start, fields) = (&suspensions[0], FIRST_SAVED as usize + kept.0.len());
     let mut builder = Builder::new(function.clone());
     let insts = &mut builder.function[start.block].insts;
     insts.truncate(insts.len() - 2);
     builder.switch_to(start.block);
     let frame = builder.op_with(NewRecord, [(fields as i64).into()], &[]);
-    save(&mut builder, frame, 0, &start.live);
+    set_number(&mut builder, frame, STATE, 0);
+    start.live.iter().filter_map(|&value| kept.store(frame, value)).for_each(|store| builder.append(store));
     let launched = builder.op_with(Launch, [resumer.symbol.clone().into()], &[function.callee(), frame]);
     builder.terminate(Return, &[launched], []);
     *function = builder.finish();
@@ -74,10 +77,34 @@ fn set_number(builder: &mut Builder, frame: ValueId, field: u32, number: u32) {
     builder.effect(StoreField, [i64::from(field).into()], &[frame, number]);
 }
 
-fn save(builder: &mut Builder, frame: ValueId, state: u32, values: &[ValueId]) {
-    set_number(builder, frame, STATE, state);
-    for (&value, field) in values.iter().zip(i64::from(FIRST_SAVED)..) {
-        builder.effect(StoreField, [field.into()], &[frame, value]);
+/// The values that the frame has fields for, after its first ones.
+struct Kept(IndexSet<ValueId>);
+
+impl Kept {
+    fn field(&self, value: ValueId) -> Option<Attr> {
+        self.0.get_index_of(&value).map(|index| (i64::from(FIRST_SAVED) + index as i64).into())
+    }
+
+    fn store(&self, frame: ValueId, value: ValueId) -> Option<Inst> {
+        self.field(value).map(|field| Inst::new(StoreField, [field], &[frame, value]))
+    }
+
+    fn store_when_defined(&self, function: &mut Function, frame: ValueId) {
+        for block in function.block_ids() {
+            let mut due: Vec<_> = function[block].parameters.iter().filter_map(|&it| self.store(frame, it)).collect();
+            for mut inst in std::mem::take(&mut function[block].insts) {
+                // A handler starts with its `ts.catch`, and nothing may part an op from its `ts.if_threw`.
+                if inst.opcode == IfThrew && !due.is_empty() {
+                    let way = function.add_block();
+                    function[way].insts = due.drain(..).chain([Inst::jump(inst.targets[1].clone())]).collect();
+                    inst.targets[1] = way.into();
+                } else if inst.opcode != Catch {
+                    function[block].insts.append(&mut due);
+                }
+                due.extend(inst.result.and_then(|result| self.store(frame, result)));
+                function[block].insts.push(inst);
+            }
+        }
     }
 }
 
@@ -86,10 +113,12 @@ fn is(builder: &mut Builder, value: ValueId, number: u32) -> ValueId {
     builder.op(StrictEqual, &[value, number])
 }
 
-fn resumer(mut function: Function, suspensions: &[Suspension]) -> Function {
+fn resumer(mut function: Function, suspensions: &[Suspension], kept: &Kept) -> Function {
     function.symbol = function.symbol.derived("resume");
     function.signature = Signature::new(FunctionKind::Method, function.signature.name.clone(), 0);
-    let variables = demote(&mut function, suspensions.iter().flat_map(|it| it.live.iter().copied()));
+    let [sent, frame, mode] = [(); 3].map(|()| function.add_value(crate::dialect::Type::Value, Default::default()));
+    kept.store_when_defined(&mut function, frame);
+    let variables = demote(&mut function, kept.0.iter().copied());
     // The old entry block is set aside, though its constants and variables are still needed.
     let old_entry = function.add_block();
     function[old_entry] = std::mem::take(&mut function[BlockId::ENTRY]);
@@ -99,8 +128,7 @@ fn resumer(mut function: Function, suspensions: &[Suspension]) -> Function {
         .flat_map(|block| block.insts.extract_if(.., |inst| inst.opcode.is_constant() || inst.opcode == Variable))
         .collect();
     function[BlockId::ENTRY].insts = shared;
-    let [sent, frame, mode] =
-        [(); 3].map(|()| function.add_parameter(BlockId::ENTRY, crate::dialect::Type::Value, Default::default()));
+    function[BlockId::ENTRY].parameters = vec![sent, frame, mode];
     let mut builder = Builder::new(function);
     let state = builder.op_with(LoadField, [i64::from(STATE).into()], &[frame]);
     let returning = is(&mut builder, mode, RESUME_RETURN);
@@ -122,18 +150,17 @@ fn resumer(mut function: Function, suspensions: &[Suspension]) -> Function {
         let index = builder.function[block].insts.iter().position(suspends).expect("the block has its suspension");
         let mut after = builder.function[block].insts.split_off(index);
         let suspension = after.remove(0);
-        let variables: Vec<_> = live.iter().map(|value| variables[value]).collect();
         builder.switch_to(block);
         builder.position = suspension.position;
-        suspend(&mut builder, &suspension, frame, number, &variables);
+        suspend(&mut builder, &suspension, frame, number);
 
         let [resume, next] = [(); 2].map(|()| builder.function.add_block());
         builder.switch_to(std::mem::replace(&mut dispatch, next));
         let chosen = is(&mut builder, state, number);
         builder.branch(chosen, resume, next);
         builder.switch_to(resume);
-        for (&variable, field) in variables.iter().zip(i64::from(FIRST_SAVED)..) {
-            let value = builder.op_with(LoadField, [field.into()], &[frame]);
+        for (variable, field) in live.iter().map(|&value| (variables[&value], kept.field(value))) {
+            let value = builder.op_with(LoadField, field, &[frame]);
             builder.predict(value, builder.function[variable].prediction.clone());
             builder.effect(Store, [], &[variable, value]);
         }
@@ -144,15 +171,14 @@ fn resumer(mut function: Function, suspensions: &[Suspension]) -> Function {
     function
 }
 
-fn suspend(builder: &mut Builder, suspension: &Inst, frame: ValueId, state: u32, variables: &[ValueId]) {
+fn suspend(builder: &mut Builder, suspension: &Inst, frame: ValueId, state: u32) {
     let signal = match suspension.opcode {
         Await => SIGNAL_AWAIT,
         Yield => SIGNAL_YIELD,
         Delegate => SIGNAL_DELEGATE,
         _ => return,
     };
-    let values: Vec<_> = variables.iter().map(|&variable| builder.op(Load, &[variable])).collect();
-    save(builder, frame, state, &values);
+    set_number(builder, frame, STATE, state);
     set_number(builder, frame, SIGNAL, signal);
     builder.terminate(Return, &suspension.operands, []);
 }

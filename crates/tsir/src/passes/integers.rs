@@ -18,6 +18,7 @@ const LARGEST_STEP: i128 = 16;
 struct Range(i128, i128);
 
 const INT32: Range = Range(i32::MIN as i128, i32::MAX as i128);
+const INT40: Range = Range(-(1 << 39), 1 << 39);
 const UINT32: Range = Range(0, u32::MAX as i128);
 
 impl Range {
@@ -27,6 +28,10 @@ impl Range {
 
     fn within(self, other: Self) -> bool {
         self.join(other) == other
+    }
+
+    fn is_in_reach(self) -> bool {
+        self.within(Self(-OUT_OF_REACH, OUT_OF_REACH))
     }
 
     fn has_zero(self) -> bool {
@@ -48,7 +53,8 @@ fn transfer(inst: &Inst, states: &[State]) -> State {
         if let State::Whole(range) = states[inst.operands[position].index()] { Some(range) } else { None }
     };
     let both = || range(0).zip(range(1));
-    let is_arithmetic = integer_form(inst.opcode).is_some() || matches!(inst.opcode, ToFloat | CheckInteger);
+    let is_arithmetic =
+        integer_form(inst.opcode).is_some() || matches!(inst.opcode, ToFloat | CheckInteger | CheckRange | Math);
     let range = match inst.opcode {
         _ if is_arithmetic && inst.operands.iter().any(|operand| states[operand.index()] == State::Unseen) => {
             return State::Unseen;
@@ -58,13 +64,14 @@ fn transfer(inst: &Inst, states: &[State]) -> State {
             .map(|it| Range(it.into(), it.into())),
         Int => Some(Range(inst.integer(0).into(), inst.integer(0).into())),
         ToFloat => range(0),
-        Length | StringLength | TypedLength | Push | CheckIndex | IntShiftRightUnsigned => Some(UINT32),
+        Length | StringLength | TypedLength | CountEntries | Push | CheckIndex | IntShiftRightUnsigned => Some(UINT32),
         LoadInteger => crate::code::ElementType::ALL[inst.integer(0) as usize]
             .range()
             .map(|(least, most)| Range(least.into(), most.into())),
         CodeUnit => Some(Range(0, u16::MAX.into())),
         Truncate => range(0),
-        CheckInteger => Some(range(0).unwrap_or(INT32)),
+        CheckInteger => Some(range(0).map_or(INT32, |range| if range.is_in_reach() { range } else { INT40 })),
+        CheckRange => Some(range(0).filter(|range| range.within(INT40)).unwrap_or(INT40)),
         IntAnd => Some(
             [range(0), range(1)]
                 .into_iter()
@@ -86,6 +93,8 @@ fn transfer(inst: &Inst, states: &[State]) -> State {
                     .into_iter()
                     .reduce(Range::join)
             }),
+        Math if inst.text(0).is("min") => both().map(|(left, right)| Range(left.0.min(right.0), left.1.min(right.1))),
+        Math if inst.text(0).is("max") => both().map(|(left, right)| Range(left.0.max(right.0), left.1.max(right.1))),
         FloatRemainder => {
             both().filter(|(left, right)| left.0 >= 0 && right.0 > 0).map(|(_, right)| Range(0, right.1 - 1))
         }
@@ -114,7 +123,7 @@ fn is_small_step(inst: &Inst, states: &[State]) -> bool {
 }
 
 fn analyze(function: &Function) -> Vec<State> {
-    const WIDENING_STEPS: [i128; 4] = [0, 1 << 31, 1 << 32, OUT_OF_REACH];
+    const WIDENING_STEPS: [i128; 5] = [0, 1 << 31, 1 << 32, INT40.1, OUT_OF_REACH];
     let (incoming, mut states, mut changed) = (function.incoming(), vec![State::Unseen; function.values.len()], true);
     while std::mem::take(&mut changed) {
         for block in &function.blocks {
@@ -230,9 +239,13 @@ impl Narrowing {
                 self.integers.insert(inst.value(), inst.operands[0]);
                 inst
             }
+            (CheckInteger, _, &[Some(integer), _]) if !self.range(inst.operands[0]).is_some_and(Range::is_in_reach) => {
+                inst.replaced_by(CheckIntRange, [], &[integer, inst.operands[1]])
+            }
             (Truncate | CheckInteger, _, &[Some(integer), ..]) => {
                 return self.replacements.extend([(inst.value(), integer)]);
             }
+            (CheckRange, _, &[Some(integer), _]) => inst.replaced_by(CheckIntRange, [], &[integer, inst.operands[1]]),
             (FloatLess | FloatLessEqual | FloatEqual, Some(form), &[Some(left), Some(right)]) => {
                 inst.replaced_by(form, [], &[left, right])
             }
@@ -245,6 +258,11 @@ impl Narrowing {
                 let attrs = [is_upper == is_strict, !is_upper].map(|flag| i64::from(flag).into());
                 let limit = emit(function, block, Limit, attrs, &[inst.operands[usize::from(is_upper)]]);
                 inst.replaced_by(form, [], &if is_upper { [counter, limit] } else { [limit, counter] })
+            }
+            (Math, _, &[Some(left), Some(right)]) if is_whole => {
+                let integer =
+                    emit(function, block, if inst.text(0).is("min") { IntMin } else { IntMax }, [], &[left, right]);
+                return self.define(function, block, inst.value(), integer);
             }
             (_, Some(form), &[Some(left), Some(right)]) if is_whole => {
                 let integer = emit(function, block, form, [], &[left, right]);

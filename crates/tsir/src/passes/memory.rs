@@ -6,7 +6,7 @@ use crate::dialect::Opcode::{self, *};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Class {
-    /// Shapes, and all that only the program's own code or a new property can change: prototypes, built-ins, flags.
+    /// All that only the program's own code can change: layouts, prototypes, built-ins, flags.
     Shapes,
     /// Whether an array holds only numbers.
     ArrayKinds,
@@ -15,6 +15,9 @@ pub(super) enum Class {
     Elements,
     /// The contents of buffers.
     Bytes,
+    /// The contents of maps and sets.
+    Entries,
+    PrivateFields,
     /// The slots with a name, the record fields with a number, or one global.
     Slots(Attr),
 }
@@ -22,14 +25,16 @@ pub(super) enum Class {
 pub(super) fn reads(inst: &Inst) -> Vec<Class> {
     let slots = || Class::Slots(inst.attrs[0].clone());
     match inst.opcode {
-        CheckFlag | CheckBuiltin | CheckLayout | CheckArray | CheckTypedArray | CheckMethod | LoadSuper
-        | LoadPrototype => {
+        CheckFlag | CheckBuiltin | CheckLayout | CheckArray | CheckTypedArray | CheckCollection | LoadInherited
+        | LoadPrototype | SoughtPrototype | Inherits | RunsBuiltinLoop => {
             vec![Class::Shapes]
         }
         CheckNumberArray => vec![Class::ArrayKinds],
         LoadCached if inst.text(0).is("length") => vec![Class::Shapes, Class::Lengths, slots()],
-        LoadCached | LoadMethod => vec![Class::Shapes, slots()],
+        LoadCached | LoadMethod | CheckMethod | CheckGetter => vec![Class::Shapes, slots()],
         LoadSlot | LoadField | LoadGlobal => vec![slots()],
+        LoadPrivate => vec![Class::PrivateFields],
+        FindEntry | CountEntries => vec![Class::Entries],
         Length | Elements => vec![Class::Lengths],
         LoadElement | ReadElement => vec![Class::Elements],
         LoadInteger | LoadFloat => vec![Class::Bytes],
@@ -40,6 +45,36 @@ pub(super) fn reads(inst: &Inst) -> Vec<Class> {
 /// Whether an op gives the same whenever its operands and what it reads are the same.
 pub(super) fn is_repeatable(opcode: Opcode) -> bool {
     matches!(opcode.effect(), Effect::Pure | Effect::Reads | Effect::Guards)
+}
+
+/// Whether the collector may run during an op, after which the fast copy goes on.
+pub(super) fn may_collect(opcode: Opcode) -> bool {
+    let asks_runtime = matches!(
+        opcode,
+        CheckLayout
+            | CheckMethod
+            | CheckGetter
+            | LoadMethod
+            | LoadInherited
+            | LoadCached
+            | StoreCached
+            | SoughtPrototype
+            | LoadPrivate
+            | StorePrivate
+            | ClassPrototype
+            | PutElement
+            | Push
+            | FindEntry
+            | PutEntry
+            | RemoveEntry
+            | CodeUnit
+            | ReadCodeUnit
+            | UnitString
+            | StrictEqual
+            | TypeOf
+            | HasType
+    );
+    asks_runtime || matches!(opcode.effect(), Effect::Allocates | Effect::Throws | Effect::Anything)
 }
 
 /// The operands that an op's result depends on, which a checkpoint is not.
@@ -62,11 +97,13 @@ impl Writes {
             let slots = || Class::Slots(inst.attrs[0].clone());
             let widens = |position: usize| (!is_number(inst.operands[position])).then_some(Class::ArrayKinds);
             match inst.opcode {
-                StoreSlot | StoreField | StoreGlobal => writes.classes.push(slots()),
-                StoreCached => writes.classes.extend([Class::Shapes, slots()]),
+                StoreSlot | StoreCached | StoreField | StoreGlobal => writes.classes.push(slots()),
                 StoreElement => writes.classes.extend([Class::Elements].into_iter().chain(widens(3))),
                 PutElement => writes.classes.extend([Class::Elements, Class::Lengths].into_iter().chain(widens(2))),
                 Push | Append => writes.classes.extend([Class::Elements, Class::Lengths].into_iter().chain(widens(1))),
+                Pop => writes.classes.push(Class::Lengths),
+                StorePrivate => writes.classes.push(Class::PrivateFields),
+                PutEntry | RemoveEntry => writes.classes.push(Class::Entries),
                 StoreInteger | StoreFloat => writes.classes.push(Class::Bytes),
                 NewObject if inst.integer(1) == 0 => {}
                 opcode => writes.everything |= opcode.effect() == Effect::Anything,

@@ -3,20 +3,26 @@
 //! The first few turn what no machine has into what the code generator knows, and are all of `-O0`. `specialize` then
 //! makes a guarded fast copy of each hot function, and the passes after it work on those copies alone.
 
+mod allocations;
 mod bounds;
+mod callees;
 mod closures;
 mod coroutines;
 mod fields;
 mod hoist;
 mod integers;
 mod iteration;
+mod keep_alive;
 mod localize;
 mod loop_entries;
 mod memory;
 mod redundancy;
 mod simplify;
 mod specialize;
+mod unreachable;
 mod variables;
+
+pub(crate) use specialize::remarks;
 
 use crate::code::{Function, Program};
 use crate::dialect::Opcode;
@@ -91,6 +97,7 @@ pub(crate) const PASSES: &[Builtin] = {
         Builtin::required("expand-iteration", &[Iterate, Iteration, Step, Close], |program, _| {
             each(program, iteration::expand)
         }),
+        Builtin::optional("remove-unreachable", |program, _| unreachable::remove(program)),
         Builtin::optional("localize-globals", |program, _| localize::run(program)),
         Builtin::required("convert-closures", &[Closure, Capture, SloppyArguments], |program, _| {
             closures::convert(program)
@@ -98,15 +105,19 @@ pub(crate) const PASSES: &[Builtin] = {
         Builtin::required("promote-variables", &[Variable, Load, Store], |program, _| {
             each(program, variables::promote)
         }),
+        Builtin::optional("predict-callees", |program, _| callees::predict(program)),
         Builtin::required("split-coroutines", &[StartCoroutine, Await, Yield, Delegate, Returning], |program, _| {
             coroutines::split(program)
         }),
         Builtin::optional("gather-fields", |program, _| fields::gather(program)),
         Builtin { removes: &[Custom], ..Builtin::optional(SPECIALIZE, specialize::run) },
         Builtin::optional("remove-redundancy", |program, _| each_fast_copy(program, redundancy::remove)),
+        Builtin::optional("look-into-allocations", |program, _| each_fast_copy(program, allocations::look_into)),
         Builtin::optional("hoist-invariants", |program, _| each_fast_copy(program, hoist::run)),
         Builtin::optional("remove-redundancy", |program, _| each_fast_copy(program, redundancy::remove)),
         Builtin::optional("narrow-integers", |program, _| each_fast_copy(program, integers::narrow)),
         Builtin::optional("check-bounds-once", |program, _| each_fast_copy(program, bounds::check_once)),
+        Builtin::optional("defer-allocations", |program, _| each_fast_copy(program, allocations::defer)),
+        Builtin::optional("keep-owners-alive", |program, _| each_fast_copy(program, keep_alive::insert)),
     ]
 };

@@ -27,6 +27,11 @@ pub(super) fn remove(function: &mut Function) {
         dominators: Dominators::new(function),
         timeless: FxHashMap::default(),
         sources: FxHashMap::default(),
+        integers: function
+            .insts()
+            .filter(|inst| inst.opcode == Int)
+            .map(|inst| (inst.value(), inst.integer(0)))
+            .collect(),
         replacements: FxHashMap::default(),
     };
     for block in function.block_ids() {
@@ -64,6 +69,7 @@ struct Numbering {
     timeless: FxHashMap<Key, Vec<(BlockId, Option<ValueId>)>>,
     /// For the result of a conversion or check: its op and operand.
     sources: FxHashMap<ValueId, (Opcode, ValueId)>,
+    integers: FxHashMap<ValueId, i64>,
     replacements: FxHashMap<ValueId, ValueId>,
 }
 
@@ -72,7 +78,8 @@ impl Numbering {
     fn unchecked(&self, value: ValueId) -> ValueId {
         match self.sources.get(&value) {
             Some(&(
-                CheckLayout | CheckArray | CheckNumberArray | CheckString | CheckPresent | CheckFunction | CheckIndex,
+                CheckLayout | CheckArray | CheckNumberArray | CheckString | CheckPresent | CheckFunction | CheckIndex
+                | CheckObject | CheckCollection,
                 source,
             )) => self.unchecked(source),
             _ => value,
@@ -98,8 +105,14 @@ impl Numbering {
     fn shortcut(&self, inst: &Inst, block: BlockId, facts: &Facts) -> Option<Option<ValueId>> {
         let &operand = inst.operands.first()?;
         match (inst.opcode, self.sources.get(&operand)) {
+            (CheckIndex, _) => {
+                let (index, length) = (self.integers.get(&operand)?, self.integers.get(&inst.operands[1])?);
+                (0..*length).contains(index).then_some(Some(operand))
+            }
             (CheckNumber | Unbox, Some(&(Box, number))) | (Truthy, Some(&(BoxBool, number))) => Some(Some(number)),
-            (CheckPresent, Some((Box | BoxBool, _))) => Some(Some(operand)),
+            (CheckPresent, Some((Box | BoxBool | CheckPresent | LoadCached | LoadSlot | ReadElement, _))) => {
+                Some(Some(operand))
+            }
             (CheckArray, _) => self.find(&self.key(CheckNumberArray, &[], &[operand]), block, facts),
             (CheckLayout, _) => facts.iter().find_map(|((opcode, attrs, inputs), (value, _))| {
                 (*opcode == CheckLayout

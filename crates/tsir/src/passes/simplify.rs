@@ -57,6 +57,8 @@ fn maybe_empty(function: &Function) -> Vec<bool> {
                 | Step
                 | NextKey
                 | LoadElement
+                | PresentElement
+                | FindEntry
                 | HandedBack
                 | Select
         )

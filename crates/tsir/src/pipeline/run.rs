@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Findings, Pass, Pipeline, Report, Step};
 use crate::code::{Function, Program, Text};
 use crate::dialect::Opcode;
-use crate::error::{Error, Severity};
+use crate::error::{Error, Location, Severity};
 use crate::hosted::Module;
 use crate::passes::{self, Builtin, Level, PASSES};
 use crate::text::{TextOptions, print_program};
@@ -44,6 +44,15 @@ pub fn lowered(program: Program, level: Level) -> Result<Program, Error> {
     let mut run = Run::new(program, level, &[]);
     (0..PASSES.len()).try_for_each(|position| run.standard(position))?;
     run.refuse_custom_ops().map(|()| run.program)
+}
+
+/// What stays generic in the loops of a program at a level, and why. One that has its fast copies gives nothing.
+pub fn remarks(program: Program, level: Level) -> Result<Vec<(Location, String)>, Error> {
+    let mut run = Run::new(program, level, &[]);
+    (0..PASSES.len()).take_while(|&it| PASSES[it].name != passes::SPECIALIZE).try_for_each(|it| run.standard(it))?;
+    run.refuse_custom_ops()?;
+    let applies = level > Level::O0 && !run.program.is_specialized();
+    guarded(|| if applies { passes::remarks(&run.program, level) } else { Vec::new() })
 }
 
 struct Run<'a> {

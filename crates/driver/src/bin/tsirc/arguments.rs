@@ -99,6 +99,12 @@ pub struct Settings {
     /// Compiles despite type errors
     #[arg(long)]
     pub no_check: bool,
+    /// The processor that the code needs [default: `native` to run, `x86-64-v2` to build]
+    #[arg(long, value_name = "NAME")]
+    target_cpu: Option<String>,
+    /// Says which operations in loops stay generic, and why
+    #[arg(long)]
+    pub remarks: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -125,10 +131,16 @@ impl PipelineSettings {
 
 impl Settings {
     pub fn options(&self) -> Options {
-        Options::new().level(self.pipeline.level()).gc(if self.gc == Collector::None {
-            Gc::None
-        } else {
-            Gc::Generational
-        })
+        let gc = if self.gc == Collector::None { Gc::None } else { Gc::Generational };
+        let options = Options::new().level(self.pipeline.level()).gc(gc).progress(crate::show::progress());
+        cache_folder().into_iter().fold(self.target_cpu.iter().fold(options, Options::target_cpu), Options::cache)
     }
+}
+
+/// An empty `TSIR_CACHE_DIR` turns the cache off.
+fn cache_folder() -> Option<PathBuf> {
+    let variable = |name| std::env::var_os(name).map(PathBuf::from);
+    let shared =
+        || variable("XDG_CACHE_HOME").filter(|it| it.is_absolute()).or_else(|| Some(variable("HOME")?.join(".cache")));
+    variable("TSIR_CACHE_DIR").or_else(|| Some(shared()?.join("tsir"))).filter(|folder| !folder.as_os_str().is_empty())
 }

@@ -1,8 +1,9 @@
 //! What the command says about a program.
 
 use std::io::{IsTerminal, Write};
+use std::time::{Duration, Instant};
 
-use tsir_driver::tsir::Report;
+use tsir_driver::tsir::{Location, Report};
 use tsir_driver::{Diagnostic, Error, Severity};
 
 /// Writes a line to standard error, unless that is closed.
@@ -40,5 +41,26 @@ pub fn report(report: &Report, with_times: bool) {
     report.listings.iter().for_each(|(pass, text)| say(format_args!("// After {pass}.\n{text}")));
     for (pass, time) in report.timings.iter().filter(|_| with_times) {
         say(format_args!("{:>10.3} ms  {pass}", time.as_secs_f64() * 1e3));
+    }
+}
+
+/// Those on packages, which the user cannot act on, are only counted.
+pub fn remarks(all: &[(Location, String)]) {
+    let (theirs, own): (Vec<_>, Vec<_>) = all.iter().partition(|(place, _)| place.file().contains("node_modules/"));
+    own.iter().for_each(|(place, text)| say(format_args!("{place}: remark: {text}")));
+    if !theirs.is_empty() {
+        say(format_args!("remark: {} more are in packages", theirs.len()));
+    }
+}
+
+/// What shows, on a terminal, how far a long build has got. It leaves nothing behind.
+pub fn progress() -> impl Fn(usize, usize) {
+    const PATIENCE: Duration = Duration::from_secs(1);
+    let (start, is_watched) = (Instant::now(), std::io::stderr().is_terminal());
+    move |done, all| {
+        if is_watched && start.elapsed() > PATIENCE {
+            let line = if done < all { format!("compiling: {done} of {all} units") } else { String::new() };
+            let _ = write!(std::io::stderr(), "\r\x1b[K{line}");
+        }
     }
 }

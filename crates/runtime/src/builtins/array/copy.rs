@@ -8,6 +8,11 @@ use crate::builtins::prelude::*;
 
 /// Copies a range of elements to `target`, from index `to` on, skipping holes.
 fn copy_range(cx: &mut Context, source: Object, range: Range<u64>, target: Object, to: u64) -> Completion<()> {
+    let ends_there = |object: Object, length| as_plain(cx, object, length).filter(|_| source != target);
+    if let Some((source, target)) = ends_there(source, range.end).zip(ends_there(target, to)) {
+        source.with_values(|all| target.extend(cx, all[range.start.min(range.end) as usize..].iter().copied()));
+        return Ok(());
+    }
     range.zip(to..).try_for_each(|(from, to)| {
         source.element_if_present(cx, from)?.map_or(Ok(()), |element| target.create(cx, to, element))
     })
@@ -16,7 +21,7 @@ fn copy_range(cx: &mut Context, source: Object, range: Range<u64>, target: Objec
 /// A range of the elements, as an array of the receiver's species.
 pub fn part(cx: &mut Context, object: Object, length: u64, range: Range<u64>) -> Completion {
     let count = range.end.saturating_sub(range.start);
-    if let Some(array) = as_plain(cx, object, length).filter(|_| cx.array_species_intact) {
+    if let Some(array) = as_plain(cx, object, length).filter(|_| cx.species_intact) {
         return Ok(array.with_values(|all| Array::of(cx, &all[range.start as usize..][..count as usize])).into());
     }
     let part = create_like(cx, object, count)?;

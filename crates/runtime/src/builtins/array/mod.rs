@@ -107,6 +107,7 @@ pub fn is_array(cx: &mut Context, mut value: Value) -> Completion<bool> {
 }
 
 /// The receiver as an object, and its length.
+#[inline]
 fn receiver(cx: &mut Context, call: &Call) -> Completion<(Object, u64)> {
     let object = call.this.to_object(cx)?;
     Ok((object, object.length(cx)?))
@@ -119,7 +120,7 @@ fn as_plain(cx: &Context, object: Object, length: u64) -> Option<Array> {
 
 /// [ArraySpeciesCreate](https://tc39.es/ecma262/#sec-arrayspeciescreate).
 fn create_like(cx: &mut Context, original: Object, length: u64) -> Completion<Object> {
-    let is_plain = cx.array_species_intact && original.as_array().is_some_and(Array::is_plain);
+    let is_plain = cx.species_intact && original.as_array().is_some_and(Array::is_plain);
     let mut class = Value::UNDEFINED;
     if !is_plain && is_array(cx, original.into())? {
         class = original.get(cx, cx.names.constructor)?;

@@ -60,6 +60,11 @@ pub fn unshift(cx: &mut Context, call: &Call) -> Completion {
 
 pub fn pop(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
+    if let Some(array) = as_plain(cx, object, length).filter(|_| length > 0) {
+        let last = array.element(length as usize - 1).unwrap_or_default();
+        array.truncate(length as usize - 1);
+        return Ok(last);
+    }
     let last = length.checked_sub(1).map_or(Ok(Value::UNDEFINED), |last| object.get(cx, last))?;
     replace(cx, object, length, length.saturating_sub(1)..length, &[]).map(|_| last)
 }
@@ -95,8 +100,11 @@ pub fn fill(cx: &mut Context, call: &Call) -> Completion {
         call.argument(1).to_relative_index(cx, length, 0)?..call.argument(2).to_relative_index(cx, length, length)?;
     let is_whole = range == (0..length);
     match as_plain(cx, object, length) {
-        Some(array) => range.for_each(|index| array.set_element(cx, index as usize, value)),
-        None => range.try_for_each(|index| object.set(cx, index, value))?,
+        Some(array) if !range.is_empty() => {
+            array.elements()[range.start as usize..range.end as usize].iter().for_each(|element| element.set(value));
+            array.set_element(cx, range.start as usize, value);
+        }
+        _ => range.try_for_each(|index| object.set(cx, index, value))?,
     }
     if is_whole { finished(object) } else { Ok(object.into()) }
 }

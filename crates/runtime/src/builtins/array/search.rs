@@ -1,6 +1,6 @@
 //! The methods that look for an element.
 
-use super::receiver;
+use super::{as_plain, receiver};
 use crate::builtins::prelude::*;
 
 /// An index, or -1.
@@ -45,8 +45,10 @@ pub fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
 pub fn includes(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
     let start = if length == 0 { 0 } else { call.argument(1).to_relative_index(cx, length, 0)? };
+    let plain = as_plain(cx, object, length);
     for index in start..length {
-        let element = object.get(cx, index)?;
+        let element = plain
+            .map_or_else(|| object.get(cx, index), |array| Ok(array.element(index as usize).unwrap_or_default()))?;
         if cx.same_value_zero(element, call.argument(0)) {
             return Ok(Value::TRUE);
         }

@@ -1,6 +1,6 @@
 //! Sorting: a stable merge sort that tolerates a comparison that throws or contradicts itself.
 
-use super::receiver;
+use super::{as_plain, receiver};
 use crate::builtins::prelude::*;
 
 /// Sorts values that something else keeps alive. `after(a, b)` says that `a` belongs strictly after `b`.
@@ -67,6 +67,10 @@ pub fn sort(cx: &mut Context, call: &Call) -> Completion {
         object.element_if_present(cx, index)?.into_iter().for_each(|element| list.push(cx, element));
     }
     sort_list(cx, list, compare)?;
+    if let Some(array) = as_plain(cx, object, length).filter(|array| array.len() == list.len()) {
+        list.iter().enumerate().for_each(|(index, element)| array.set_element(cx, index, element));
+        return Ok(object.into());
+    }
     list.iter().zip(0u64..).try_for_each(|(element, index)| object.set(cx, index, element))?;
     (list.len() as u64..length).try_for_each(|index| object.delete_or_throw(cx, index))?;
     Ok(object.into())

@@ -23,7 +23,7 @@ impl ElementType {
         Ok(match self {
             Float64 => number.to_bits(),
             Float32 => (number as f32).to_bits().into(),
-            Float16 => f16::from_f64_const(number).to_bits().into(),
+            Float16 => to_float16(number).to_bits().into(),
             Uint8Clamped => (number.round_ties_even() as u8).into(),
             _ => (to_int32(number) as u32).into(),
         })
@@ -63,6 +63,11 @@ impl ElementType {
             }
         }
     }
+}
+
+/// The nearest half-precision number. `half` reads only the upper word, so the lower one is folded into that.
+pub fn to_float16(number: f64) -> f16 {
+    f16::from_f64_const(f64::from_bits(number.to_bits() | u64::from(number.to_bits() as u32 != 0) << 32))
 }
 
 #[inline]

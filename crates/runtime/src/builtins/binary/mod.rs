@@ -11,6 +11,7 @@ mod view;
 pub use buffer::{ARRAY_BUFFER, Buffer};
 pub use creation::*;
 pub use data_view::DATA_VIEW;
+pub use element::to_float16;
 pub use methods::TYPED_ARRAY;
 pub use view::View;
 

@@ -64,9 +64,8 @@ fn operands<'a>(cx: &mut Context, call: &Call) -> Completion<(&'a Collection, Ot
 
 fn set_of<'a>(cx: &mut Context, items: impl Iterator<Item = Value>) -> Completion<(Object, &'a Collection)> {
     let prototype = cx.prototype(Builtin::Set);
-    let (object, set) = Value::from(Object::with_payload(cx, prototype, Collection::new(false)))
-        .with_payload::<Collection>()
-        .ok_or(Thrown)?;
+    let (object, set) =
+        Value::from(Collection::create(cx, prototype, false)).with_payload::<Collection>().ok_or(Thrown)?;
     items.for_each(|item| set.insert(cx, object, item, None));
     Ok((object, set))
 }

@@ -15,7 +15,7 @@ use super::prelude::*;
 
 pub static MAP: Definition = Definition {
     constructor: Some(Method::constructor("Map", 0, |cx, call| {
-        construct(cx, call, Builtin::Map, Collection::new(true))
+        construct(cx, call, Builtin::Map, |cx, prototype| Collection::create(cx, prototype, true))
     })),
     statics: &[Method::new("groupBy", 2, group_by), super::SPECIES],
     methods: &[
@@ -39,7 +39,7 @@ pub static MAP: Definition = Definition {
 
 pub static SET: Definition = Definition {
     constructor: Some(Method::constructor("Set", 0, |cx, call| {
-        construct(cx, call, Builtin::Set, Collection::new(false))
+        construct(cx, call, Builtin::Set, |cx, prototype| Collection::create(cx, prototype, false))
     })),
     statics: &[super::SPECIES],
     methods: &[
@@ -73,9 +73,9 @@ fn this<'a>(cx: &mut Context, call: &Call, is_map: bool) -> Completion<(Object, 
 }
 
 /// Makes a collection of any of the four classes, and fills it through its own `set` or `add`.
-fn construct(cx: &mut Context, call: &Call, class: Builtin, contents: impl Payload) -> Completion {
+fn construct(cx: &mut Context, call: &Call, class: Builtin, create: fn(&mut Context, Object) -> Object) -> Completion {
     let prototype = cx.constructed_prototype(call, class)?;
-    let collection = Object::with_payload(cx, prototype, contents);
+    let collection = create(cx, prototype);
     if !call.argument(0).is_nullish() {
         let is_map = matches!(class, Builtin::Map | Builtin::WeakMap);
         let add = collection.get(cx, if is_map { "set" } else { "add" }).and_then(|add| cx.callable(add))?;
@@ -133,7 +133,7 @@ fn iterate(cx: &mut Context, call: &Call, is_map: bool, part: Part) -> Completio
 
 fn group_by(cx: &mut Context, call: &Call) -> Completion {
     let prototype = cx.prototype(Builtin::Map);
-    let map = Object::with_payload(cx, prototype, Collection::new(true));
+    let map = Collection::create(cx, prototype, true);
     let groups = map.payload::<Collection>().ok_or(Thrown)?;
     object::group(cx, call, |cx, key, item| {
         let items = groups.get(cx, key).and_then(Value::as_array).unwrap_or_else(|| Array::new(cx));

@@ -1,168 +1,254 @@
 //! The hash table of a `Map` or `Set`, which keeps the order of insertion.
+//!
+//! Its storage is one cell: the entries, which are only appended to, and then an index with twice as many buckets. A
+//! small table has no index. A bucket is 0, or an entry's position plus one beneath the high bits of its hash.
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use crate::abi::layout::kind;
+use crate::bigint::BigInt;
 use crate::builtins::prelude::*;
-use crate::gc::{Trace, Tracer};
+use crate::gc::{Header, Trace, Tracer, private_kind};
 
-#[derive(Clone, Copy)]
+const FIRST_CAPACITY: usize = 4;
+const LARGEST_UNINDEXED: usize = 4;
+
+#[derive(Clone)]
+#[repr(C)]
 struct Entry {
     /// `EMPTY` once deleted.
-    key: Value,
-    value: Value,
+    key: Cell<Value>,
+    value: Cell<Value>,
     /// How many were inserted before it, ever. An iterator's position is such a count, so compaction does not move it.
     serial: u64,
 }
 
-#[derive(Default)]
-struct Table {
-    entries: Vec<Entry>,
-    /// Each live entry's position, with its hash.
-    index: HashTable<(u32, u32)>,
-    inserted: u64,
-    /// The entries before this one are all deleted.
-    first_live: usize,
-}
-
 pub struct Collection {
     pub is_map: bool,
-    table: RefCell<Table>,
+    start: Cell<*mut Entry>,
+    /// 0 or a power of two.
+    capacity: Cell<u32>,
+    /// How many entries there are, and how many of those are not deleted.
+    used: Cell<u32>,
+    live: Cell<u32>,
+    /// The entries before this one are all deleted.
+    first_live: Cell<u32>,
+    inserted: Cell<u64>,
 }
 
 impl Trace for Collection {
     fn trace(&self, tracer: &mut Tracer) {
-        let entries = &self.table.borrow().entries;
-        entries.iter().for_each(|entry| tracer.trace(&(entry.key, entry.value)));
-        tracer.outside += entries.len() * size_of::<(Entry, u64)>();
+        if self.capacity.get() > 0 {
+            tracer.leaf_around(self.start.get() as usize);
+        }
+        self.entries().iter().for_each(|entry| tracer.trace(&(&entry.key, &entry.value)));
     }
 }
 
 impl Payload for Collection {}
 
-/// The key with one form for zero and for NaN and with no rope, and its hash.
-#[inline]
-fn normalize(cx: &mut Context, key: Value) -> (Value, u32) {
-    let fold = |bits: u64| ((bits ^ bits >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
-    match key.unpack() {
-        Unpacked::Number(number) => {
-            let key = Value::clean_number(number + 0.0);
-            (key, fold(key.bits()))
-        }
-        Unpacked::String(string) => (key, string.hash(cx)),
-        Unpacked::BigInt(bigint) => (key, fold(FxBuildHasher.hash_one(&bigint.integer))),
-        _ => (key, fold(key.bits())),
-    }
+/// The key with one form for zero and for NaN. A string is made flat, and given its hash.
+#[inline(always)]
+fn normalize(cx: &mut Context, key: Value) -> Value {
+    key.as_string().map(|string| string.hash(cx));
+    key.as_number().map_or(key, |number| Value::clean_number(number + 0.0))
 }
 
-#[inline]
-fn same(left: Value, right: Value) -> bool {
-    left == right
-        || match (left.unpack(), right.unpack()) {
-            (Unpacked::String(left), Unpacked::String(right)) => left.flat_units() == right.flat_units(),
-            (Unpacked::BigInt(left), Unpacked::BigInt(right)) => left.integer == right.integer,
-            _ => false,
-        }
+#[inline(always)]
+fn fold(bits: u64) -> u32 {
+    ((bits ^ bits >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
 }
 
-#[inline]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+#[inline(never)]
+fn hash_of_bigint(bigint: BigInt) -> u32 {
+    fold(FxBuildHasher.hash_one(&bigint.integer))
 }
 
-impl Table {
-    #[inline]
-    fn position(&self, key: Value, hash: u32) -> Option<usize> {
-        let found =
-            self.index.find(spread(hash), |&(at, other)| other == hash && same(self.entries[at as usize].key, key));
-        found.map(|&(at, _)| at as usize)
-    }
-
-    fn compact(&mut self) {
-        let mut live = 0;
-        let moved_to: Vec<u32> = self
-            .entries
-            .iter()
-            .map(|entry| {
-                live += u32::from(!entry.key.is_empty());
-                live.wrapping_sub(1)
-            })
-            .collect();
-        self.index.iter_mut().for_each(|(at, _)| *at = moved_to[*at as usize]);
-        self.entries.retain(|entry| !entry.key.is_empty());
-        self.index.shrink_to(2 * self.entries.len(), |&(_, hash)| spread(hash));
-        self.first_live = 0;
-    }
+/// The hash of a normalized key.
+#[inline(always)]
+fn hash(key: Value) -> u32 {
+    key.as_string().map(Str::known_hash).or_else(|| key.as_bigint().map(hash_of_bigint)).unwrap_or(fold(key.bits()))
 }
 
 impl Collection {
-    pub fn new(is_map: bool) -> Self {
-        Self { is_map, table: RefCell::default() }
+    fn new(is_map: bool) -> Self {
+        let (capacity, used, live, first_live, inserted) = Default::default();
+        Self { is_map, start: Cell::new(std::ptr::dangling_mut()), capacity, used, live, first_live, inserted }
+    }
+
+    /// An empty `Map` or `Set`.
+    #[inline]
+    pub fn create(cx: &mut Context, prototype: Object, is_map: bool) -> Object {
+        let (class, kind) = if is_map { (Builtin::Map, kind::MAP) } else { (Builtin::Set, kind::SET) };
+        let object = Object::with_payload(cx, prototype, Self::new(is_map));
+        if prototype == cx.prototype(class) {
+            object.header().set_kind(kind);
+        }
+        object
     }
 
     pub fn len(&self) -> usize {
-        self.table.borrow().index.len()
+        self.live.get() as usize
+    }
+
+    #[inline]
+    fn entries<'a>(&self) -> &'a [Entry] {
+        // SAFETY: that many have been written, and a pointer to them keeps the storage alive.
+        unsafe { std::slice::from_raw_parts(self.start.get(), self.used.get() as usize) }
+    }
+
+    #[inline]
+    fn buckets<'a>(&self) -> &'a [Cell<u32>] {
+        let capacity = self.capacity.get() as usize;
+        // SAFETY: the storage has that many after the entries, which were zeroed when it was made.
+        unsafe { std::slice::from_raw_parts(self.start.get().add(capacity).cast(), bucket_count(capacity)) }
+    }
+
+    /// The entry of a normalized key, or else the bucket for it if there is an index.
+    #[inline(always)]
+    fn find<'a>(&self, key: Value) -> Result<&'a Entry, Option<&'a Cell<u32>>> {
+        if let Some(string) = key.as_string() {
+            let is_copy =
+                |other: Str| other.known_hash() == string.known_hash() && other.flat_units() == string.flat_units();
+            self.search(string.known_hash(), |other| other == key || other.as_string().is_some_and(is_copy))
+        } else if let Some(bigint) = key.as_bigint() {
+            self.find_bigint(bigint)
+        } else {
+            self.search(fold(key.bits()), |other| other == key)
+        }
+    }
+
+    #[inline(never)]
+    fn find_bigint<'a>(&self, bigint: BigInt) -> Result<&'a Entry, Option<&'a Cell<u32>>> {
+        self.search(hash_of_bigint(bigint), |other| {
+            other.as_bigint().is_some_and(|other| other.integer == bigint.integer)
+        })
+    }
+
+    #[inline(always)]
+    fn search<'a>(&self, hash: u32, is_wanted: impl Fn(Value) -> bool) -> Result<&'a Entry, Option<&'a Cell<u32>>> {
+        let (entries, buckets) = (self.entries(), self.buckets());
+        if buckets.is_empty() {
+            return entries.iter().find(|entry| is_wanted(entry.key.get())).ok_or(None);
+        }
+        let mask = buckets.len() as u32 - 1;
+        let (mut at, mut stale) = (hash, None);
+        loop {
+            let bucket = &buckets[(at & mask) as usize];
+            if bucket.get() == 0 {
+                return Err(stale.or(Some(bucket)));
+            } else if (bucket.get() ^ hash) <= mask {
+                let entry = &entries[(bucket.get() & mask) as usize - 1];
+                if is_wanted(entry.key.get()) {
+                    return Ok(entry);
+                }
+                // Otherwise a key that comes and goes would leave an ever longer trail.
+                stale = stale.or(entry.key.get().is_empty().then_some(bucket));
+            }
+            at = at.wrapping_add(1);
+        }
+    }
+
+    /// Adds an entry whose key is new, for which there is room.
+    #[inline]
+    fn append(&self, entry: Entry, bucket: Option<&Cell<u32>>) {
+        let used = self.used.get();
+        assert!(used < self.capacity.get());
+        if let Some(bucket) = bucket {
+            bucket.set(hash(entry.key.get()) & !(2 * self.capacity.get() - 1) | (used + 1));
+        }
+        // SAFETY: the storage has room for it.
+        unsafe { self.start.get().add(used as usize).write(entry) };
+        self.used.set(used + 1);
+    }
+
+    fn free_bucket<'a>(&self, key: Value) -> Option<&'a Cell<u32>> {
+        let buckets = Some(self.buckets()).filter(|buckets| !buckets.is_empty())?;
+        (hash(key) as usize..).map(|at| &buckets[at & (buckets.len() - 1)]).find(|bucket| bucket.get() == 0)
+    }
+
+    /// Moves the live entries to storage that they fill at most two thirds of.
+    #[inline(never)]
+    fn rebuild(&self, cx: &mut Context) {
+        let capacity = (self.len() + self.len() / 2).next_power_of_two().max(FIRST_CAPACITY);
+        let size = capacity * size_of::<Entry>() + bucket_count(capacity) * size_of::<u32>();
+        let (storage, old) = (cx.allocate(Header::new(private_kind::LEAF, 0), size), self.entries());
+        self.start.set((storage.address() + size_of::<Header>()) as *mut Entry);
+        // SAFETY: the buckets are in the new storage.
+        unsafe { self.start.get().add(capacity).cast::<u32>().write_bytes(0, bucket_count(capacity)) };
+        self.capacity.set(capacity as u32);
+        self.used.set(0);
+        self.first_live.set(0);
+        for entry in old.iter().filter(|entry| !entry.key.get().is_empty()) {
+            self.append(entry.clone(), self.free_bucket(entry.key.get()));
+        }
     }
 
     #[inline]
     pub fn get(&self, cx: &mut Context, key: Value) -> Option<Value> {
-        let ((key, hash), table) = (normalize(cx, key), self.table.borrow());
-        table.position(key, hash).map(|at| table.entries[at].value)
+        let key = normalize(cx, key);
+        self.find(key).ok().map(|entry| entry.value.get())
     }
 
     /// Adds or replaces an entry of the collection that is `object`'s. A set's entry has its key as its value.
     #[inline]
     pub fn insert(&self, cx: &mut Context, object: Object, key: Value, value: Option<Value>) {
-        cx.mind_heap_limit();
-        let (key, hash) = normalize(cx, key);
-        let (table, value) = (&mut *self.table.borrow_mut(), value.unwrap_or(key));
-        if let Some(at) = table.position(key, hash) {
-            table.entries[at].value = value;
-        } else {
-            table.index.insert_unique(spread(hash), (table.entries.len() as u32, hash), |&(_, hash)| spread(hash));
-            table.entries.push(Entry { key, value, serial: table.inserted });
-            table.inserted += 1;
-            cx.heap.count_outside(size_of::<(Entry, u64)>());
+        let key = normalize(cx, key);
+        let value = value.unwrap_or(key);
+        match self.find(key) {
+            Ok(entry) if self.is_map => entry.value.set(value),
+            Ok(_) => return,
+            Err(mut bucket) => {
+                if self.used.get() == self.capacity.get() {
+                    self.rebuild(cx);
+                    cx.heap.barrier(object);
+                    bucket = self.free_bucket(key);
+                }
+                let serial = self.inserted.replace(self.inserted.get() + 1);
+                self.append(Entry { key: key.into(), value: value.into(), serial }, bucket);
+                self.live.set(self.live.get() + 1);
+            }
         }
         if key.cell_address().or(value.cell_address()).is_some() {
             cx.heap.barrier(object);
         }
     }
 
+    #[inline]
     pub fn remove(&self, cx: &mut Context, key: Value) -> bool {
-        const FEWEST_COMPACTED: usize = 16;
-        let (key, hash) = normalize(cx, key);
-        let table = &mut *self.table.borrow_mut();
-        let Some(at) = table.position(key, hash) else { return false };
-        if let Ok(listed) = table.index.find_entry(spread(hash), |&(other, _)| other as usize == at) {
-            listed.remove();
-        }
-        table.entries[at] = Entry { key: Value::EMPTY, value: Value::EMPTY, ..table.entries[at] };
-        table.first_live += table.entries[table.first_live..].iter().take_while(|entry| entry.key.is_empty()).count();
-        if table.entries.len() >= FEWEST_COMPACTED.max(2 * table.index.len()) {
-            table.compact();
-        }
+        let key = normalize(cx, key);
+        let Ok(entry) = self.find(key) else { return false };
+        entry.key.set(Value::EMPTY);
+        entry.value.set(Value::EMPTY);
+        self.live.set(self.live.get() - 1);
+        let rest = &self.entries()[self.first_live.get() as usize..];
+        self.first_live
+            .set(self.first_live.get() + rest.iter().take_while(|it| it.key.get().is_empty()).count() as u32);
         true
     }
 
     pub fn clear(&self) {
-        self.table.replace_with(|table| Table { inserted: table.inserted, ..Table::default() });
+        [&self.capacity, &self.used, &self.live, &self.first_live].into_iter().for_each(|count| count.set(0));
     }
 
     /// The first entry at or after a position, which this moves past it.
     #[inline]
     pub fn next(&self, position: &Cell<u64>) -> Option<(Value, Value)> {
-        let table = self.table.borrow();
-        let (entries, wanted) = (&table.entries[table.first_live..], position.get());
+        let (entries, wanted) = (&self.entries()[self.first_live.get() as usize..], position.get());
         let guess = wanted.saturating_sub(entries.first()?.serial) as usize;
         let start = match entries.get(guess) {
-            Some(entry) if entry.serial == wanted => guess,
+            Some(entry) if entry.serial == wanted || guess == 0 => guess,
             _ => entries.partition_point(|entry| entry.serial < wanted),
         };
-        let entry = entries[start..].iter().find(|entry| !entry.key.is_empty())?;
+        let entry = entries[start..].iter().find(|entry| !entry.key.get().is_empty())?;
         position.set(entry.serial + 1);
-        Some((entry.key, entry.value))
+        Some((entry.key.get(), entry.value.get()))
     }
+}
+
+#[inline]
+fn bucket_count(capacity: usize) -> usize {
+    if capacity <= LARGEST_UNINDEXED { 0 } else { 2 * capacity }
 }

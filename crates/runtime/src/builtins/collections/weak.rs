@@ -33,7 +33,9 @@ impl Payload for WeakTable {
 }
 
 pub static WEAK_MAP: Definition = Definition {
-    constructor: Some(Method::constructor("WeakMap", 0, |cx, call| construct(cx, call, Builtin::WeakMap, empty(true)))),
+    constructor: Some(Method::constructor("WeakMap", 0, |cx, call| {
+        construct(cx, call, Builtin::WeakMap, |cx, prototype| empty(cx, prototype, true))
+    })),
     methods: &[
         Method::new("delete", 1, |cx, call| {
             Ok(this(cx, call, true)?.borrow_mut().remove(&call.argument(0)).is_some().into())
@@ -52,7 +54,7 @@ pub static WEAK_MAP: Definition = Definition {
 
 pub static WEAK_SET: Definition = Definition {
     constructor: Some(Method::constructor("WeakSet", 0, |cx, call| {
-        construct(cx, call, Builtin::WeakSet, empty(false))
+        construct(cx, call, Builtin::WeakSet, |cx, prototype| empty(cx, prototype, false))
     })),
     methods: &[
         Method::new("delete", 1, |cx, call| {
@@ -65,8 +67,8 @@ pub static WEAK_SET: Definition = Definition {
     ..Definition::EMPTY
 };
 
-fn empty(is_map: bool) -> WeakTable {
-    WeakTable { is_map, entries: RefCell::default() }
+fn empty(cx: &mut Context, prototype: Object, is_map: bool) -> Object {
+    Object::with_payload(cx, prototype, WeakTable { is_map, entries: RefCell::default() })
 }
 
 fn this<'a>(cx: &mut Context, call: &Call, is_map: bool) -> Completion<&'a RefCell<FxHashMap<Value, Value>>> {

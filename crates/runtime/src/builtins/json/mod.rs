@@ -1,6 +1,7 @@
 //! [JSON](https://tc39.es/ecma262/#sec-json-object).
 
 mod parse;
+mod parser;
 mod source;
 mod stringify;
 
@@ -19,6 +20,27 @@ pub static JSON: Definition = Definition {
     tag: Some("JSON"),
     ..Definition::EMPTY
 };
+
+/// How many of the first bytes a string can have as they are: all but quotes, backslashes and control characters.
+#[inline]
+fn plain_bytes(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let ((words, rest), below) =
+        (bytes.as_chunks(), |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word);
+    let special = |word: u64| {
+        let is = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+        (below(word, b' ') | is(b'"') | is(b'\\')) & (ONES << 7)
+    };
+    for (number, found) in words.iter().map(|word| special(u64::from_le_bytes(*word))).enumerate() {
+        if found != 0 {
+            return 8 * number + found.trailing_zeros() as usize / 8;
+        }
+    }
+    if bytes.last_chunk().is_some_and(|last| special(u64::from_le_bytes(*last)) == 0) {
+        return bytes.len();
+    }
+    8 * words.len() + rest.iter().take_while(|&&byte| byte >= b' ' && byte != b'"' && byte != b'\\').count()
+}
 
 /// An object's enumerable string keys.
 fn enumerable_keys(cx: &mut Context, object: Object) -> Completion<Array> {

@@ -1,11 +1,12 @@
 //! `JSON.stringify`.
 
 use super::source::Raw;
-use super::{enumerable_keys, root_holder};
+use super::{enumerable_keys, plain_bytes, root_holder};
 use crate::builtins::array::is_array;
 use crate::builtins::prelude::*;
 use crate::builtins::wrapper;
-use crate::semantics::with_number_text;
+use crate::object::{Found, Shape};
+use crate::semantics::with_number_digits;
 
 pub fn stringify(cx: &mut Context, call: &Call) -> Completion {
     const WIDEST_GAP: usize = 10;
@@ -17,9 +18,10 @@ pub fn stringify(cx: &mut Context, call: &Call) -> Completion {
         None => vec![b' '.into(); WIDEST_GAP.min(space.as_number().unwrap_or(0.0) as usize)],
     };
     let (replacer, to_json) = (replacer.is_callable().then_some(replacer), "toJSON".into_key(cx));
-    let mut writer = Writer { text: StringBuilder::default(), replacer, allowed, gap, open: Array::new(cx), to_json };
-    let holder = root_holder(cx, call.argument(0));
-    match writer.member(cx, holder, cx.names.empty)? {
+    let mut writer =
+        Writer { text: StringBuilder::with_capacity(256), replacer, allowed, gap, open: Array::new(cx), to_json };
+    let holder = if replacer.is_some() { root_holder(cx, call.argument(0)) } else { writer.open.object() };
+    match writer.member(cx, holder, cx.names.empty, call.argument(0))? {
         Some(value) => writer.value(cx, value).and_then(|()| writer.text.finish(cx)),
         None => Ok(Value::UNDEFINED),
     }
@@ -61,8 +63,20 @@ struct Writer {
 
 impl Writer {
     /// What is to be written for a property, unless it is left out.
-    fn member(&self, cx: &mut Context, holder: Object, key: Key) -> Completion<Option<Value>> {
-        let mut value = holder.get(cx, key)?;
+    #[inline]
+    fn member(&self, cx: &mut Context, holder: Object, key: Key, value: Value) -> Completion<Option<Value>> {
+        let is_plain = match value.as_object() {
+            Some(object) => {
+                let is_container = object.plain_shape().is_some() || object.as_array().is_some_and(Array::is_plain);
+                is_container && matches!(object.lookup(cx, self.to_json), Some(Found::Missing))
+            }
+            None => !value.is_undefined() && value.as_symbol().is_none() && value.as_bigint().is_none(),
+        };
+        if is_plain && self.replacer.is_none() { Ok(Some(value)) } else { self.convert(cx, holder, key, value) }
+    }
+
+    #[inline(never)]
+    fn convert(&self, cx: &mut Context, holder: Object, key: Key, mut value: Value) -> Completion<Option<Value>> {
         if value.is_object() || value.as_bigint().is_some() {
             let convert = cx.get(value, self.to_json)?;
             if convert.is_callable() {
@@ -75,10 +89,13 @@ impl Writer {
         Ok(unwrapped(cx, value)?.defined().filter(|value| value.as_symbol().is_none() && !value.is_callable()))
     }
 
+    #[inline]
     fn value(&mut self, cx: &mut Context, value: Value) -> Completion<()> {
         match value.unpack() {
             Unpacked::String(string) => self.quote(string.units(cx)),
-            Unpacked::Number(number) if number.is_finite() => with_number_text(number, |text| self.text.push_str(text)),
+            Unpacked::Number(number) if number.is_finite() => {
+                with_number_digits(number, |text| self.text.push_units(Units::Latin1(text)))
+            }
             Unpacked::Boolean(truth) => self.text.push_str(if truth { "true" } else { "false" }),
             Unpacked::BigInt(_) => return Err(cx.type_error("Do not know how to serialize a BigInt")),
             Unpacked::Object(object) if let Some(Raw(text)) = object.payload() => self.text.push_units(text.units(cx)),
@@ -88,6 +105,7 @@ impl Writer {
         Ok(())
     }
 
+    #[inline]
     fn new_line(&mut self) {
         if !self.gap.is_empty() {
             self.text.push_str("\n");
@@ -101,52 +119,88 @@ impl Writer {
             return Err(cx.type_error("Converting circular structure to JSON"));
         }
         self.open.push(cx, object.into());
-        let keys = (!is_array(cx, object.into())?)
-            .then(|| self.allowed.map_or_else(|| enumerable_keys(cx, object), Ok))
-            .transpose()?;
-        let (count, [open, close]) =
-            keys.map_or_else(|| Ok((object.length(cx)?, ["[", "]"])), |keys| Ok((keys.len() as u64, ["{", "}"])))?;
-        self.text.push_str(open);
         let mut written = false;
-        for index in 0..count {
-            let key = keys
-                .and_then(|keys| keys.element(index as usize))
-                .map_or_else(|| index.into_key(cx), Key::from_canonical);
-            let Some(member) = self.member(cx, object, key)?.or(keys.is_none().then_some(Value::NULL)) else {
-                continue;
-            };
-            self.text.push_str(if std::mem::replace(&mut written, true) { "," } else { "" });
-            self.new_line();
-            if keys.is_some() {
-                Ok(key.visible(cx)).and_then(|key| self.value(cx, key))?;
-                self.text.push_str(if self.gap.is_empty() { ":" } else { ": " });
+        let close = if is_array(cx, object.into())? {
+            self.put(b'[');
+            for index in 0..object.length(cx)? {
+                let (key, element) =
+                    (index.into_key(cx), object.as_array().and_then(|array| array.element(index as usize)));
+                let element = element.map_or_else(|| object.get(cx, key), Ok)?;
+                let member = self.member(cx, object, key, element)?.unwrap_or(Value::NULL);
+                self.start_member(&mut written);
+                self.value(cx, member)?;
             }
-            self.value(cx, member)?;
-        }
-        self.open.set_len(cx, self.open.len() - 1);
+            b']'
+        } else {
+            self.put(b'{');
+            let shape = object.plain_shape().filter(|_| self.allowed.is_none());
+            let keys = if shape.is_some() {
+                None
+            } else {
+                Some(self.allowed.map_or_else(|| enumerable_keys(cx, object), Ok)?)
+            };
+            for slot in 0..shape.map(Shape::len).or(keys.map(Array::len)).unwrap_or(0) {
+                let listed = || Key::from_canonical(keys.and_then(|keys| keys.element(slot)).unwrap_or_default());
+                let key = shape.map_or_else(listed, |shape| shape.entry(slot).0);
+                let value = if shape == Some(object.shape()) { object.slot(slot) } else { object.get(cx, key)? };
+                let Some(member) = self.member(cx, object, key, value)? else { continue };
+                self.start_member(&mut written);
+                key.visible(cx).to_str(cx).map(|key| self.quote(key.flat_units()))?;
+                self.put(b':');
+                if !self.gap.is_empty() {
+                    self.put(b' ');
+                }
+                self.value(cx, member)?;
+            }
+            b'}'
+        };
+        self.open.truncate(self.open.len() - 1);
         if written {
             self.new_line();
         }
-        self.text.push_str(close);
+        self.put(close);
         Ok(())
     }
 
+    #[inline]
+    fn put(&mut self, sign: u8) {
+        self.text.push_unit(sign.into());
+    }
+
+    #[inline]
+    fn start_member(&mut self, follows_another: &mut bool) {
+        if std::mem::replace(follows_another, true) {
+            self.put(b',');
+        }
+        self.new_line();
+    }
+
+    #[inline]
     fn quote(&mut self, units: Units) {
-        self.text.push_str("\"");
+        self.put(b'"');
+        match units {
+            Units::Latin1(bytes) if plain_bytes(bytes) == bytes.len() => self.text.push_units(units),
+            _ => self.escape(units),
+        }
+        self.put(b'"');
+    }
+
+    #[inline(never)]
+    fn escape(&mut self, units: Units) {
         let (mut copied, mut at) = (0, 0);
         while at < units.len() {
             let (code, length) = units.code_point(at);
             if matches!(code, 0..0x20 | 0x22 | 0x5C | 0xD800..0xE000) {
                 self.text.push_units(units.slice(copied..at));
-                let short = b"\"\\\x08\x0C\n\r\t".iter().position(|&special| code == special.into());
-                self.text.push_str(
-                    &short.map_or(format!("\\u{code:04x}"), |short| format!("\\{}", &"\"\\bfnrt"[short..=short])),
-                );
+                self.put(b'\\');
+                match b"\"\\\x08\x0C\n\r\t".iter().position(|&special| code == special.into()) {
+                    Some(short) => self.put(b"\"\\bfnrt"[short]),
+                    None => self.text.push_str(&format!("u{code:04x}")),
+                }
                 copied = at + 1;
             }
             at += length;
         }
         self.text.push_units(units.slice(copied..at));
-        self.text.push_str("\"");
     }
 }

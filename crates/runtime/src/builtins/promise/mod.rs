@@ -52,6 +52,7 @@ pub static PROMISE: Definition = Definition {
     ..Definition::EMPTY
 };
 
+#[inline]
 pub fn pending(cx: &mut Context) -> Object {
     let prototype = cx.prototype(Builtin::Promise);
     Object::with_payload(cx, prototype, Promise::default())
@@ -72,18 +73,23 @@ impl Promise {
         self.handled.set(true);
     }
 
+    #[inline]
     fn settle(&self, cx: &mut Context, object: Object, settlement: Settlement) {
         self.settlement.set(Some(settlement));
         cx.heap.barrier(object);
-        let others = self.others.take().into_iter().flat_map(Array::iter);
-        let reactions =
-            self.first.take().into_iter().chain(others.filter_map(|other| Some(other.with_payload::<Waiting>()?.1.0)));
-        cx.jobs.microtasks.extend(reactions.map(|reaction| (reaction, settlement)));
+        if let Some(first) = self.first.take() {
+            cx.jobs.microtasks.push_back((first, settlement));
+        }
+        if let Some(others) = self.others.take() {
+            let reactions = others.iter().filter_map(|other| Some(other.with_payload::<Waiting>()?.1.0));
+            cx.jobs.microtasks.extend(reactions.map(|reaction| (reaction, settlement)));
+        }
         if settlement.is_err() && !self.handled.get() {
             cx.jobs.rejected.push_back(object);
         }
     }
 
+    #[inline]
     fn subscribe(&self, cx: &mut Context, object: Object, reaction: Reaction) {
         let reaction = cx.in_frame(reaction);
         self.handled.set(true);
@@ -131,7 +137,26 @@ pub fn conclude(cx: &mut Context, capability: Value, mut settlement: Settlement)
 
 /// The job that makes a promise follow a thenable.
 fn adopt(cx: &mut Context, [promise, thenable, then]: [Value; 3], _: Settlement) -> Completion<()> {
+    // The built-in `then` would only call the resolving functions, and make a promise that nothing sees.
+    if let Some((object, inner)) = thenable.with_payload::<Promise>()
+        && then.as_function().is_some_and(|then| then.is(&PROMISE.methods[0]))
+        && has_usual_species(cx, object)
+    {
+        inner.subscribe(
+            cx,
+            object,
+            Reaction::on(promise, |cx, [promise, ..], settlement| conclude(cx, promise, settlement)),
+        );
+        return Ok(());
+    }
     hand_over(cx, promise, then, thenable)
+}
+
+/// Whether a promise's `constructor` and species are `Promise`, with none of the program's code run to find that out.
+#[inline]
+fn has_usual_species(cx: &mut Context, promise: Object) -> bool {
+    let shape = promise.shape();
+    cx.species_intact && shape.is_empty() && shape.prototype() == Some(cx.prototype(Builtin::Promise))
 }
 
 /// Calls a function with a promise's resolving functions, and rejects the promise if it throws.
@@ -199,10 +224,15 @@ fn coerce(cx: &mut Context, class: Value, value: Value) -> Completion {
 }
 
 /// Has a reaction run when `await value` would continue; or gives what that would throw at once.
+#[inline]
 pub fn wait(cx: &mut Context, value: Value, reaction: Reaction) -> Completion<Option<Value>> {
     if !value.is_object() {
         let reaction = cx.in_frame(reaction);
         cx.jobs.microtasks.push_back((reaction, Ok(value)));
+        return Ok(None);
+    }
+    if let Some((object, promise)) = value.with_payload::<Promise>().filter(|it| has_usual_species(cx, it.0)) {
+        promise.subscribe(cx, object, reaction);
         return Ok(None);
     }
     let class = cx.constructor(Builtin::Promise).into();
@@ -245,7 +275,11 @@ fn then(cx: &mut Context, call: &Call) -> Completion {
         conclude(cx, capability, settlement)
     }
     let (object, promise) = call.receiver::<Promise>(cx)?;
-    let [capability, derived] = cx.species(object, Builtin::Promise).and_then(|class| capability(cx, class))?;
+    let [capability, derived] = if has_usual_species(cx, object) {
+        [pending(cx).into(); 2]
+    } else {
+        cx.species(object, Builtin::Promise).and_then(|class| capability(cx, class))?
+    };
     promise.subscribe(cx, object, Reaction { run: react, data: [capability, call.argument(0), call.argument(1)] });
     Ok(derived)
 }

@@ -21,7 +21,8 @@ impl Matcher {
     }
 
     fn read_flags(&mut self, cx: &mut Context) -> Completion<String> {
-        let flags = self.object.get(cx, "flags")?.to_text(cx)?;
+        let known = RegExp::of_untouched(cx, self.object).map(|regexp| regexp.flags.into());
+        let flags = known.map_or_else(|| self.object.get(cx, "flags"), Ok)?.to_text(cx)?;
         self.unicode = flags.contains(['u', 'v']);
         Ok(flags)
     }
@@ -36,6 +37,9 @@ impl Matcher {
 
     /// [RegExpExec](https://tc39.es/ecma262/#sec-regexpexec).
     fn exec(self, cx: &mut Context) -> Completion<Option<Object>> {
+        if let Some(regexp) = RegExp::of_untouched(cx, self.object) {
+            return regexp.exec(cx, self.object, self.string).map(Value::as_object);
+        }
         let exec = self.object.get(cx, "exec")?;
         let result = match self.object.payload::<RegExp>() {
             Some(regexp) if !exec.is_callable() => regexp.exec(cx, self.object, self.string)?,
@@ -81,7 +85,11 @@ impl Matcher {
 }
 
 pub fn test(cx: &mut Context, call: &Call) -> Completion {
-    Ok(Matcher::new(cx, call)?.exec(cx)?.is_some().into())
+    let matcher = Matcher::new(cx, call)?;
+    Ok(match RegExp::of_untouched(cx, matcher.object) {
+        Some(regexp) => regexp.advance(cx, matcher.object, matcher.string)?.is_some().into(),
+        None => matcher.exec(cx)?.is_some().into(),
+    })
 }
 
 pub fn r#match(cx: &mut Context, call: &Call) -> Completion {
@@ -120,6 +128,14 @@ pub fn match_all(cx: &mut Context, call: &Call) -> Completion {
 pub fn replace(cx: &mut Context, call: &Call) -> Completion {
     let (mut matcher, replacement) = (Matcher::new(cx, call)?, call.argument(1));
     let replacement = if replacement.is_callable() { replacement } else { replacement.to_str(cx)?.into() };
+    if let Some(regexp) = RegExp::of_untouched(cx, matcher.object) {
+        return replace_directly(
+            cx,
+            Matcher { unicode: regexp.has('u') || regexp.has('v'), ..matcher },
+            regexp,
+            replacement,
+        );
+    }
     let results = match matcher.read_flags(cx)?.contains('g') {
         true => matcher.all(cx, |(result, _)| result.into())?,
         false => matcher.exec(cx).map(|result| Array::of(cx, result.map(Value::from).as_slice()))?,
@@ -140,6 +156,37 @@ pub fn replace(cx: &mut Context, call: &Call) -> Completion {
         text.push_units(units.slice(copied.min(at)..at));
         substitute(cx, &mut text, replacement, matcher.string, at, captures, groups)?;
         if at < copied { text.truncate(before) } else { copied = units.len().min(at + matched.len()) }
+    }
+    text.push_units(units.slice(copied..units.len()));
+    text.finish(cx)
+}
+
+/// `replace` with no result objects. A function is called as each match is found, which only `RegExp.$1` can tell, and
+/// there Node does the same.
+fn replace_directly(cx: &mut Context, matcher: Matcher, regexp: &RegExp, replacement: Value) -> Completion {
+    let (Matcher { object, string, .. }, is_global, is_sticky) = (matcher, regexp.has('g'), regexp.has('y'));
+    if is_global {
+        matcher.move_to(cx, 0)?;
+    }
+    let mut found =
+        if is_global { regexp.find(cx, string, 0, is_sticky) } else { regexp.advance(cx, object, string)? };
+    if found.is_none() {
+        return Ok(string.into());
+    }
+    let (units, mut text, mut copied) = (string.units(cx), StringBuilder::with_capacity(string.len()), 0);
+    let literal = replacement.as_string().filter(|template| template.units(cx).find(Units::Latin1(b"$"), 0).is_none());
+    while let Some(whole) = found {
+        text.push_units(units.slice(copied..whole.start));
+        if let Some(literal) = literal {
+            text.push(cx, literal)?;
+        } else {
+            let latest = std::mem::take(&mut cx.patterns.latest);
+            let (captures, groups) = latest.texts(cx, string);
+            cx.patterns.latest = latest;
+            substitute(cx, &mut text, replacement, string, whole.start, captures, groups)?;
+        }
+        let from = if whole.is_empty() { matcher.past(cx, whole.end) } else { whole.end };
+        (copied, found) = (whole.end, is_global.then(|| regexp.find(cx, string, from, is_sticky)).flatten());
     }
     text.push_units(units.slice(copied..units.len()));
     text.finish(cx)
@@ -171,7 +218,7 @@ pub fn split(cx: &mut Context, call: &Call) -> Completion {
         .filter(|_| exec.is_some_and(|exec| std::ptr::eq(exec, &super::REGEXP.methods[0])));
     while at < string.len() && parts.len() < limit {
         // Trying each position in turn would take quadratic time, and only another `exec` could tell the difference.
-        at = builtin.map_or(at, |regexp| regexp.find(cx, string, at).map_or(string.len(), |found| found.start()));
+        at = builtin.map_or(at, |regexp| regexp.find(cx, string, at, false).map_or(string.len(), |found| found.start));
         matcher.move_to(cx, at)?;
         let result = if at < string.len() { matcher.exec(cx)? } else { None };
         let end = if result.is_some() { matcher.last_index(cx)?.min(string.len()) } else { start };

@@ -1,6 +1,6 @@
 //! The functions of `RegExp` itself: `escape`, and the old accessors for the latest match.
 
-use super::memory;
+use super::matching::Group;
 use crate::builtins::prelude::*;
 
 macro_rules! statics {
@@ -21,13 +21,10 @@ pub const STATICS: &[Method] = statics! {
     "rightContext" | "$'" => |groups, length| Some(groups[0].as_ref()?.end..length),
 };
 
-pub type Group = Option<std::ops::Range<usize>>;
-
 /// The part of the latest subject that a function picks, given the groups and the length.
 fn latest(cx: &mut Context, pick: fn(&[Group], usize) -> Group) -> Completion {
-    let memory = memory(cx).1;
-    let Some(subject) = memory.matched.get().as_string() else { return Ok(cx.names.empty.value()) };
-    let part = pick(&memory.groups.borrow(), subject.len()).unwrap_or_default();
+    let Some(subject) = cx.patterns.subject.as_string() else { return Ok(cx.names.empty.value()) };
+    let part = pick(&cx.patterns.latest.groups, subject.len()).unwrap_or_default();
     Ok(subject.slice(cx, part.start, part.end).into())
 }
 

@@ -118,6 +118,7 @@ fn this(cx: &mut Context, call: &Call) -> Completion<Str> {
     call.this.as_string().map_or_else(|| require_receiver(cx, call)?.to_str(cx), Ok)
 }
 
+#[inline]
 fn clamped(cx: &mut Context, position: Value, length: usize, default: usize) -> Completion<usize> {
     position.defined().map_or(Ok(default), |position| Ok(length.min(position.to_number(cx)? as usize)))
 }
@@ -181,9 +182,10 @@ fn at(cx: &mut Context, call: &Call) -> Completion {
     Ok(position.and_then(|position| units.get(position)).map_or(Value::UNDEFINED, |unit| cx.unit_string(unit).into()))
 }
 
+#[inline]
 fn haystack_and_needle<'a>(cx: &mut Context, call: &Call) -> Completion<(Units<'a>, Units<'a>)> {
     let string = this(cx, call)?;
-    if regexp::is_regexp(cx, call.argument(0))? {
+    if call.argument(0).is_object() && regexp::is_regexp(cx, call.argument(0))? {
         let name = call.callee.method().map_or("", |method| method.name);
         return Err(
             cx.type_error(&format!("First argument to String.prototype.{name} must not be a regular expression"))

@@ -57,12 +57,25 @@ pub fn map_text(cx: &mut Context, string: Str, map: fn(&str) -> String) -> Compl
     text.finish(cx)
 }
 
+fn change_case(cx: &mut Context, call: &Call, of_ascii: impl Fn(&u8) -> u8, of_any: fn(&str) -> String) -> Completion {
+    let string = this(cx, call)?;
+    match string.units(cx) {
+        Units::Latin1(units) if units.iter().all(|unit| unit.is_ascii() && of_ascii(unit) == *unit) => {
+            Ok(string.into())
+        }
+        Units::Latin1(units) if units.is_ascii() => {
+            Ok(Str::from_units(cx, Units::Latin1(&units.iter().map(of_ascii).collect::<Vec<_>>())).into())
+        }
+        _ => map_text(cx, string, of_any),
+    }
+}
+
 pub fn lower(cx: &mut Context, call: &Call) -> Completion {
-    this(cx, call).and_then(|string| map_text(cx, string, str::to_lowercase))
+    change_case(cx, call, u8::to_ascii_lowercase, str::to_lowercase)
 }
 
 pub fn upper(cx: &mut Context, call: &Call) -> Completion {
-    this(cx, call).and_then(|string| map_text(cx, string, str::to_uppercase))
+    change_case(cx, call, u8::to_ascii_uppercase, str::to_uppercase)
 }
 
 /// Refuses the languages that have rules of their own for case.

@@ -1,7 +1,6 @@
 //! Operators on numbers.
 
 use super::copier::Copier;
-use super::values::Fact;
 use crate::code::{Inst, Prediction, ValueId};
 use crate::dialect::Opcode::{self, *};
 
@@ -32,9 +31,9 @@ fn unboxed(opcode: Opcode) -> Option<(Opcode, bool)> {
 
 impl Copier<'_> {
     /// Whether nothing speaks against one of the model's values being a number.
-    fn may_be_number(&mut self, value: ValueId) -> bool {
+    pub fn may_be_number(&mut self, value: ValueId) -> bool {
         let is_unknown = self.prediction(value) == Prediction::Any && !self.survey.has_bigints;
-        let is_open = matches!(self.fact(value), None | Some(Fact::Step(_)));
+        let is_open = self.fact(value).is_none_or(|fact| fact.is_vague());
         self.is_number(value) || (is_open && (is_unknown || self.prediction(value) == Prediction::Number))
     }
 
@@ -59,8 +58,8 @@ impl Copier<'_> {
         }
         let mut floats: Vec<_> = inst.operands.iter().map(|&operand| self.float(operand)).collect();
         match inst.opcode {
-            Increment | Decrement => floats.push(self.emit(Float, [1.0.into()], &[])),
-            BitNot => floats.push(self.emit(Float, [(-1.0).into()], &[])),
+            Increment | Decrement => floats.push(self.float_constant(1.0)),
+            BitNot => floats.push(self.float_constant(-1.0)),
             _ if swaps => floats.reverse(),
             _ => {}
         }
@@ -70,6 +69,11 @@ impl Copier<'_> {
     /// Applies an op on unboxed operands to some numbers, and boxes its result.
     pub fn apply(&mut self, opcode: Opcode, floats: &[ValueId]) -> ValueId {
         use crate::dialect::Type;
+        match (opcode, &floats.iter().filter_map(|float| self.known_numbers.get(float)).collect::<Vec<_>>()[..]) {
+            (FloatAdd, &[left, right]) => return self.number(left + right),
+            (FloatNegate, &[number]) => return self.number(-number),
+            _ => {}
+        }
         if opcode.info().result == Some(Type::Int) {
             let integers: Vec<_> = floats.iter().map(|&float| self.op(Truncate, &[float])).collect();
             let result = self.op(opcode, &integers);

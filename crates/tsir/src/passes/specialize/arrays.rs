@@ -1,6 +1,8 @@
 //! The elements of arrays and strings, and iteration over arrays.
 
-use tsir_runtime::internal::abi::layout::context::{ARRAY_ITERATION_INTACT, PROTOTYPES_HAVE_NO_ELEMENTS};
+use tsir_runtime::internal::abi::layout::context::{
+    ARRAY_ITERATION_INTACT, PROTOTYPES_HAVE_NO_ELEMENTS, SPECIES_INTACT,
+};
 
 use super::copier::Copier;
 use super::values::Fact;
@@ -10,11 +12,8 @@ use crate::dialect::Opcode::*;
 /// Whether the function has a `new Array(length)` that is not followed by `.fill`.
 pub(super) fn makes_holes(function: &Function) -> bool {
     let definitions = function.definitions();
-    let source =
-        |value: &ValueId| definitions[value.index()].filter(|inst| inst.opcode == Predict).map(|inst| inst.operands[0]);
-    let origin = |value: ValueId| std::iter::successors(Some(value), source).last();
     let fills = function.insts().filter(|inst| inst.opcode == GetProperty && inst.text(0).is("fill"));
-    let filled: Vec<_> = fills.filter_map(|fill| origin(fill.operands[0])).collect();
+    let filled: Vec<_> = fills.map(|fill| Function::origin(&definitions, fill.operands[0])).collect();
     function.insts().any(|inst| {
         matches!(inst.opcode, Call | Construct) && inst.text(0).is("Array") && !filled.contains(&inst.value())
     })
@@ -46,30 +45,66 @@ impl Copier<'_> {
         self.op(CodeUnit, &[string, index])
     }
 
+    pub fn unit_string(&mut self, unit: ValueId) -> ValueId {
+        let string = self.op(UnitString, &[unit]);
+        self.with_fact(string, Fact::Unit(unit))
+    }
+
+    /// The element at an unboxed index of a plain array, checked to be there.
+    fn present_element(&mut self, array: ValueId, index: ValueId) -> ValueId {
+        let (length, elements) = (self.op(Length, &[array]), self.op(Elements, &[array]));
+        let index = self.check(CheckIndex, [], &[index, length]);
+        self.op(LoadElement, &[elements, index])
+    }
+
+    fn present(&mut self, value: ValueId) -> ValueId {
+        let value = self.check(CheckPresent, [], &[value]);
+        self.with_fact(value, Fact::Present)
+    }
+
+    pub fn runs_builtin_loop(&mut self, inst: &Inst) -> Option<ValueId> {
+        let [method, array, callback] = inst.operands[..] else { return None };
+        let Fact::Builtin(path) = self.fact(method)? else { return None };
+        (path == format!("Array.prototype.{}", inst.text(0))).then(|| self.array(array))??;
+        self.check(CheckFlag, [i64::from(SPECIES_INTACT).into()], &[]);
+        if matches!(self.fact(callback), Some(Fact::Function(_))) {
+            return Some(self.boolean(true));
+        }
+        let callback = self.value(callback);
+        let is_function = self.emit(HasType, ["function".into()], &[callback]);
+        Some(self.boxed_truth(is_function))
+    }
+
+    /// An array that the program has not seen is plain.
+    pub fn append(&mut self, inst: &Inst) -> Option<ValueId> {
+        let operands = [self.value(inst.operands[0]), self.stored(inst.operands[1])];
+        self.op(Push, &operands);
+        Some(operands[0])
+    }
+
     pub fn get_element(&mut self, inst: &Inst) -> Option<ValueId> {
         let [object, key] = inst.operands[..] else { return None };
-        let may_be_missing = self.frame.model.numbers.is_tested(inst.value());
+        let may_be_missing = inst.opcode == GetElement && self.frame.model.numbers.is_tested(inst.value());
         let element = match self.prediction(object) {
             _ if !self.is_number(key) => return None,
             Prediction::Array(element) => element,
             _ if may_be_missing => return None,
             _ => {
                 let unit = self.string(object).map(|string| self.code_unit(string, key))?;
-                return Some(self.op(UnitString, &[unit]));
+                return Some(self.unit_string(unit));
             }
         };
         let holds_numbers = *element == Prediction::Number && !self.survey.has_holes && !may_be_missing;
         let (array, index) = (self.value(object), self.integer(key));
         let array = self.check(if holds_numbers { CheckNumberArray } else { CheckArray }, [], &[array]);
-        let (length, elements) = (self.op(Length, &[array]), self.op(Elements, &[array]));
         if may_be_missing {
+            let (length, elements) = (self.op(Length, &[array]), self.op(Elements, &[array]));
             self.check_no_inherited_elements();
             return Some(self.op(ReadElement, &[elements, index, length]));
         }
-        let index = self.check(CheckIndex, [], &[index, length]);
-        let value = self.op(LoadElement, &[elements, index]);
+        let value = self.present_element(array, index);
         if !holds_numbers {
-            return Some(self.check(CheckPresent, [], &[value]));
+            return Some(self.present(value));
         }
         let float = self.op(Unbox, &[value]);
         Some(self.boxed(float))
@@ -105,11 +140,17 @@ impl Copier<'_> {
             IterationSource => walks_array.then(|| self.value(first)),
             IterationCursor => walks_array.then(|| self.number(0.0)),
             IterationAdvance if self.is_number(first) => {
-                let operands = [self.float(first), self.emit(Float, [1.0.into()], &[])];
+                let operands = [self.float(first), self.float_constant(1.0)];
                 Some(self.apply(FloatAdd, &operands))
             }
             IterationClose if self.is_number(inst.operands[1]) => {
                 Some(self.float(inst.operands[1])).map(|cursor| self.boxed(cursor))
+            }
+            // A constant cursor is a pattern's, which most likely names no more elements than there are.
+            IterationStep if self.known_integer(inst.operands[1]).is_some() => {
+                let (array, index) = (self.array(first)?, self.integer(inst.operands[1]));
+                let value = self.present_element(array, index);
+                Some(self.present(value))
             }
             IterationStep if self.is_number(inst.operands[1]) => {
                 let (array, index) = (self.array(first)?, self.integer(inst.operands[1]));

@@ -2,17 +2,33 @@
 
 use std::f64::consts;
 
+use tsir_runtime::internal::abi::functions::MATH_FUNCTIONS;
+
 use super::copier::Copier;
 use super::values::Fact;
 use crate::code::{Inst, Prediction, Text, ValueId};
 use crate::dialect::Opcode::*;
 
 /// The methods that are worth finding without a lookup, by their holders.
-const WATCHED: [(&str, &str); 3] = [
-    ("Math", "abs ceil cos exp floor fround imul log max min pow random round sin sqrt trunc"),
-    ("Array.prototype", "concat fill filter forEach includes indexOf join map pop push reduce shift slice sort splice"),
-    ("String.prototype", "charAt charCodeAt endsWith includes indexOf slice split startsWith substring"),
+const WATCHED: [(&str, &str); 5] = [
+    (
+        "Math",
+        "abs acos asin atan cbrt ceil cos exp floor fround imul log log10 log2 max min pow random round sin sqrt tan tanh trunc",
+    ),
+    (
+        "Array.prototype",
+        "concat every fill filter find findIndex forEach includes indexOf join map pop push reduce shift slice some sort splice",
+    ),
+    (
+        "String.prototype",
+        "charAt charCodeAt endsWith includes indexOf replace slice split startsWith substring toLowerCase trim",
+    ),
+    ("Map.prototype", "delete get has set size"),
+    ("Set.prototype", "add delete has size"),
 ];
+
+/// The globals that programs leave alone.
+const STEADY_GLOBALS: &str = "Array JSON Map Math Number Object Set String";
 
 impl Copier<'_> {
     fn builtin(&mut self, holder: &str, name: &Text) -> ValueId {
@@ -21,7 +37,7 @@ impl Copier<'_> {
     }
 
     pub fn lookup_builtin(&mut self, inst: &Inst) -> Option<ValueId> {
-        inst.text(0).is("Math").then(|| self.builtin("globalThis", inst.text(0)))
+        STEADY_GLOBALS.split(' ').any(|name| inst.text(0).is(name)).then(|| self.builtin("globalThis", inst.text(0)))
     }
 
     /// A property of `Math`, an array or a string.
@@ -34,6 +50,13 @@ impl Copier<'_> {
             },
             (_, Prediction::Array(_)) => "Array.prototype",
             (_, Prediction::String) => "String.prototype",
+            (_, Prediction::Any) if name.is("charCodeAt") => {
+                let string = self.value(object);
+                self.check(CheckString, [], &[string]);
+                "String.prototype"
+            }
+            (_, Prediction::Map) => "Map.prototype",
+            (_, Prediction::Set) => "Set.prototype",
             _ => return None,
         };
         let is_watched =
@@ -41,10 +64,13 @@ impl Copier<'_> {
         if !is_watched && !name.is("length") {
             return None;
         }
-        let length = match (self.array(object), self.string(object)) {
-            _ if is_watched => return Some(self.builtin(holder, name)),
-            (Some(array), _) => self.op(Length, &[array]),
-            (_, string) => self.op(StringLength, &[string?]),
+        let checked = [self.array(object), self.string(object), self.collection(object)];
+        let builtin = is_watched.then(|| self.builtin(holder, name));
+        let length = match checked {
+            [_, _, Some(collection)] if name.is("size") => self.op(CountEntries, &[collection]),
+            _ if is_watched => return builtin,
+            [Some(array), ..] => self.op(Length, &[array]),
+            [_, string, _] => self.op(StringLength, &[string?]),
         };
         Some(self.boxed_integer(length))
     }
@@ -58,9 +84,35 @@ impl Copier<'_> {
                 let length = self.op(Push, &operands);
                 Some(self.boxed_integer(length))
             }
-            ("String.prototype.charCodeAt", &[index]) if self.is_number(index) => {
+            ("Array.prototype.pop", []) => {
+                let array = self.array(this)?;
+                self.check_no_inherited_elements();
+                Some(self.op(Pop, &[array]))
+            }
+            ("String.prototype.charCodeAt", &[index]) if self.may_be_number(index) => {
+                let (string, is_typed) = (self.value(this), self.is_number(index));
+                let string = self.check(CheckString, [], &[string]);
+                if is_typed && self.frame.model.reads_length {
+                    let unit = self.code_unit(string, index);
+                    return Some(self.boxed_integer(unit));
+                }
+                let index = self.integer(index);
+                let unit = self.op(ReadCodeUnit, &[string, index]);
+                Some(self.boxed(unit))
+            }
+            ("String.prototype.slice", &[start, end]) if self.is_number(start) && self.is_number(end) => {
+                let operands = [self.string(this)?, self.integer(start), self.integer(end)];
+                Some(self.op(Slice, &operands))
+            }
+            ("String.prototype.charAt", &[index]) if self.is_number(index) && self.frame.model.reads_length => {
                 let unit = self.string(this).map(|string| self.code_unit(string, index))?;
-                Some(self.boxed_integer(unit))
+                Some(self.unit_string(unit))
+            }
+            _ if let Some(name) = path.strip_prefix("Map.prototype.") => {
+                self.call_on_collection(Prediction::Map, name, this, arguments)
+            }
+            _ if let Some(name) = path.strip_prefix("Set.prototype.") => {
+                self.call_on_collection(Prediction::Set, name, this, arguments)
             }
             _ => self.call_math(path.strip_prefix("Math.")?, arguments),
         }
@@ -68,17 +120,20 @@ impl Copier<'_> {
 
     fn call_math(&mut self, name: &str, arguments: &[ValueId]) -> Option<ValueId> {
         let opcode = match (name, arguments.len()) {
-            ("abs" | "ceil" | "floor" | "fround" | "round" | "sqrt" | "trunc", 1) | ("max" | "min", 2) => Math,
+            ("abs" | "ceil" | "floor" | "fround" | "round" | "sqrt" | "trunc", 1) | ("max" | "min", 2..) => Math,
+            (_, 1) if MATH_FUNCTIONS.contains(&name) => Math,
             ("pow", 2) => FloatPower,
             ("imul", 2) => IntWrappingMultiply,
             _ => return None,
         };
-        let all_numbers = arguments.iter().all(|&argument| self.is_number(argument));
+        let all_numbers = arguments.iter().all(|&argument| self.may_be_number(argument));
         let floats: Vec<_> = all_numbers.then(|| arguments.iter().map(|&argument| self.float(argument)).collect())?;
         if opcode != Math {
             return Some(self.apply(opcode, &floats));
         }
-        let result = self.emit(Math, [name.into()], &floats);
+        let (first, rest) = floats.split_at(floats.len().min(2));
+        let first = self.emit(Math, [name.into()], first);
+        let result = rest.iter().fold(first, |so_far, &next| self.emit(Math, [name.into()], &[so_far, next]));
         Some(self.boxed(result))
     }
 }

@@ -8,14 +8,33 @@ use crate::dialect::Opcode::*;
 use crate::dialect::Type;
 use crate::passes::Level;
 
-/// The largest function that is inlined anywhere, and the largest that is inlined into a loop, in ops.
-const SMALL: usize = 24;
+/// The largest function that is inlined anywhere, into a function that is called from nested loops, and into a loop, in
+/// ops.
+const SMALL: usize = 20;
+const SMALL_IN_HOT: usize = 50;
 const SMALL_IN_LOOP: usize = 80;
-/// How many ops may be inlined into one function.
+/// With more candidates than this, a call goes through the function object.
+pub(super) const MOST_CANDIDATES: usize = 6;
+/// A function of this size takes no more code than a call.
+const TINY: usize = 5;
+/// How many ops may be inlined into one function, at most.
 const BUDGET: usize = 600;
 const DEEPEST: usize = 6;
 
 impl<'a> Copier<'a> {
+    /// What is probably called, unless that is known better.
+    pub fn expect_function(&mut self, inst: &Inst) -> ValueId {
+        let (value, symbols): (_, Vec<_>) = (self.value(inst.operands[0]), inst.symbols().cloned().collect());
+        let most = if self.survey.growth < 2.0 { 1 } else { MOST_CANDIDATES };
+        if self.facts.get(&value).is_some_and(|fact| !matches!(fact, Fact::Present | Fact::Step(_)))
+            || symbols.len() > most
+        {
+            return value;
+        }
+        let expected = self.op(Predict, &[value]);
+        self.with_fact(expected, Fact::OneOf { is_closed: inst.integer(0) == 1 && symbols.len() == 1, symbols })
+    }
+
     pub fn call(&mut self, inst: &Inst) -> Option<ValueId> {
         let (fact, mut operands) = (self.fact(inst.operands[0])?, self.values(&inst.operands));
         let undefined = self.constant(Undefined);
@@ -31,11 +50,32 @@ impl<'a> Copier<'a> {
             Fact::OneOf { symbols, is_closed } => {
                 let mut models: Vec<_> = symbols.iter().filter_map(model_of).collect();
                 let last = (is_closed && models.len() == symbols.len()).then(|| models.pop()).flatten();
-                self.call_one_of(inst, models, last, &operands)?
+                match last {
+                    Some(only) if models.is_empty() => {
+                        operands[0] = self.check_function(operands[0], &only.function.symbol);
+                        self.call_known(only, &operands)
+                    }
+                    None if models.is_empty() => return None,
+                    _ => self.call_one_of(inst, models, last, &operands)?,
+                }
             }
             _ => return None,
         };
         Some(if inst.opcode == Construct { self.with_fact(result, Fact::Object) } else { result })
+    }
+
+    /// A class with no constructor passes its arguments on, which the program has then not seen.
+    pub fn construct_spread(&mut self, inst: &Inst) -> Option<ValueId> {
+        let (Fact::Function(class), Fact::Rest(arguments)) =
+            (self.fact(inst.operands[0])?, self.fact(inst.operands[2])?)
+        else {
+            return None;
+        };
+        let model =
+            self.survey.models.get(&class).filter(|model| model.function.signature.kind == FunctionKind::Class)?;
+        let first = [self.value(inst.operands[0]), self.constant(Undefined), self.value(inst.operands[1])];
+        let instance = self.call_known(model, &[&first[..], &arguments].concat());
+        Some(self.with_fact(instance, Fact::Object))
     }
 
     pub fn call_getter(&mut self, symbol: &Symbol, function: ValueId, receiver: ValueId) -> ValueId {
@@ -84,29 +124,39 @@ impl<'a> Copier<'a> {
         let fixed = function.parameters().len() - usize::from(function.signature.variadic);
         let mut parameters: Vec<_> = operands.iter().copied().chain(std::iter::repeat(undefined)).take(fixed).collect();
         if function.signature.variadic {
-            parameters.push(self.op(Array, operands.get(fixed..).unwrap_or_default()));
+            let rest = operands.get(fixed..).unwrap_or_default();
+            let array = self.op(Array, rest);
+            parameters.push(self.with_fact(array, Fact::Rest(rest.to_vec())));
         }
-        if self.should_inline(model) {
+        if self.should_inline(model, &parameters) {
             self.inline(model, &parameters)
         } else {
             self.emit(CallDirect, [function.symbol.clone().into()], &parameters)
         }
     }
 
-    fn should_inline(&self, model: &Model) -> bool {
+    fn should_inline(&self, model: &Model, parameters: &[ValueId]) -> bool {
         let is_running = self.callers.iter().chain([&self.frame]).any(|frame| std::ptr::eq(frame.model, model));
         // An inlined loop that leaves has no way back, so only those that are likely to be short are inlined.
         let deepest_loop = model.loops.all.iter().map(|it| it.depth).max().unwrap_or(0);
+        let is_given_function = parameters[1..].iter().any(|it| matches!(self.facts.get(it), Some(Fact::Function(_))));
+        let outermost = self.callers.first().unwrap_or(&self.frame).model;
         let limit = match (self.loop_depth(), deepest_loop) {
-            (0, 0) => SMALL,
             (1.., 0..=1) => SMALL_IN_LOOP,
+            (0, 0..=1) if is_given_function => SMALL_IN_LOOP,
+            (0, 0) if outermost.heat.outside >= 2 => SMALL_IN_HOT,
+            (0, 0) => SMALL,
             _ => 0,
         };
+        let budget = BUDGET.min((self.survey.growth * outermost.size as f64) as usize);
+        // A constructor that knows the class of its instance makes that inline.
+        let knows_class =
+            model.function.signature.kind == FunctionKind::Class && self.facts.contains_key(&parameters[2]);
+        let is_free = model.size <= if knows_class { SMALL } else { TINY };
+        let is_affordable = model.size <= limit && self.inlined + model.size <= budget && self.callers.len() < DEEPEST;
         self.survey.level >= Level::O2
             && !is_running
-            && model.size <= limit
-            && self.inlined + model.size <= BUDGET
-            && self.callers.len() < DEEPEST
+            && (is_affordable || (is_free && self.callers.len() < 2 * DEEPEST))
     }
 
     fn inline(&mut self, model: &'a Model, parameters: &[ValueId]) -> ValueId {

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Survey;
 use super::model::Model;
+use super::remarks::{Remark, remark};
+use super::survey::Survey;
 use super::values::Fact;
 use crate::code::{Attr, BlockId, Builder, Function, FunctionKind, Inst, Prediction, Target, ValueId};
 use crate::dialect::Opcode::{self, *};
@@ -19,6 +20,8 @@ pub(super) struct Frame<'a> {
     /// What each of the model's values has become.
     values: Vec<Option<ValueId>>,
     blocks: Vec<Option<BlockId>>,
+    /// For each block, what all the edges so far agree on giving each parameter.
+    agreed: FxHashMap<BlockId, Vec<Option<ValueId>>>,
     /// The blocks that have been reached and not yet copied.
     pending: BTreeSet<BlockId>,
     /// The op that is being copied.
@@ -41,6 +44,7 @@ impl<'a> Frame<'a> {
             model,
             values,
             blocks,
+            agreed: FxHashMap::default(),
             pending: BTreeSet::new(),
             at: (BlockId::ENTRY, 0),
             caller,
@@ -58,16 +62,19 @@ pub(super) struct Copier<'a> {
     /// The frames that have calls being inlined, outermost first.
     pub callers: Vec<Frame<'a>>,
     pub facts: FxHashMap<ValueId, Fact>,
+    /// The unboxed numbers that are constants.
+    pub known_numbers: FxHashMap<ValueId, f64>,
     /// The layout that each instance that is being constructed has so far.
     pub layouts: FxHashMap<ValueId, Vec<Attr>>,
     /// A checkpoint since which nothing has had an effect, so that leaving may redo it all.
     exit: Option<ValueId>,
     /// How many ops have been inlined.
     pub inlined: usize,
+    remarks: Vec<Remark>,
 }
 
 impl<'a> Copier<'a> {
-    pub fn fast_copy(survey: &'a Survey<'a>, model: &'a Model) -> Function {
+    pub fn fast_copy(survey: &'a Survey<'a>, model: &'a Model) -> (Function, Vec<Remark>) {
         let generic = &model.function;
         let mut function = Function::new(generic.symbol.clone(), generic.signature.clone(), generic.file.clone());
         (Function::IMPLICIT_PARAMETERS..generic.parameters().len())
@@ -84,17 +91,24 @@ impl<'a> Copier<'a> {
             facts: FxHashMap::default(),
             layouts: FxHashMap::default(),
             exit: None,
+            known_numbers: FxHashMap::default(),
             inlined: 0,
+            remarks: Vec::new(),
         };
         if generic.signature.kind == FunctionKind::Class {
             copier.facts.insert(callee, Fact::Function(generic.symbol.clone()));
+        }
+        // A loop that the fast copy finds it cannot reach may still be reached by the generic copy.
+        for entry in generic.block_ids().filter(|&block| generic[block].insts[0].opcode == LoopEntry) {
+            copier.block_for(entry);
+            copier.frame.agreed.insert(entry, Vec::new());
         }
         copier.builder.switch_to(start);
         copier.copy_blocks();
         copier.add_ways_back(start);
         let mut function = copier.builder.finish();
         simplify(&mut function);
-        function
+        (function, copier.remarks)
     }
 
     /// Ends the entry block, with a target for each loop that the generic copy may hand back.
@@ -115,31 +129,23 @@ impl<'a> Copier<'a> {
             let block = self.block_for(entry);
             self.builder.jump(block, &values);
         }
-        // A loop that the fast copy has found it cannot reach may still be reached by the generic copy.
-        self.copy_pending();
         self.builder.switch_to(BlockId::ENTRY);
         self.builder.terminate(Enter, &[], targets);
     }
 
-    /// Copies the current frame's model, starting in the current block.
+    /// Copies the current frame's model, starting in the current block. The lowest block is next, so all its ways in
+    /// have been seen, but for those that repeat it.
     fn copy_blocks(&mut self) {
         self.frame.blocks[0] = Some(self.builder.block());
         self.frame.pending.insert(BlockId::ENTRY);
-        self.copy_pending();
-    }
-
-    /// Lowest first, so that a block's dominators come before it.
-    fn copy_pending(&mut self) {
         while let Some(block) = self.frame.pending.pop_first() {
             let (copy, generic) = (self.block_for(block), &self.frame.model.function[block]);
             self.builder.switch_to(copy);
             self.exit = None;
-            for (parameter, own) in generic
-                .parameters
-                .iter()
-                .zip(self.builder.function[copy].parameters.clone())
-                .filter(|_| block != BlockId::ENTRY)
-            {
+            let agreed = self.frame.agreed.remove(&block).filter(|_| !self.frame.model.repeats(block));
+            let parameters = generic.parameters.iter().zip(self.builder.function[copy].parameters.clone()).enumerate();
+            for (position, (parameter, own)) in parameters.filter(|_| block != BlockId::ENTRY) {
+                let own = agreed.as_ref().and_then(|agreed| *agreed.get(position)?).unwrap_or(own);
                 let is_float = self.builder.function[own].ty == Type::Float;
                 self.frame.values[parameter.index()] = Some(if is_float { self.boxed(own) } else { own });
             }
@@ -186,8 +192,19 @@ impl<'a> Copier<'a> {
             // Each use makes a constant again, so none need be handed back.
             _ if inst.opcode.is_constant() => return,
             Predict => Some(self.value(inst.operands[0])),
-            _ if self.frame.model.is_cold(self.frame.at.0) => self.unchanged(inst),
-            _ => self.specialized(inst).or_else(|| self.unchanged(inst)),
+            ExpectFunction => Some(self.expect_function(inst)),
+            _ if self.frame.model.is_cold(self.frame.at.0) => {
+                let block = &self.builder.function[self.builder.block()];
+                if inst.opcode != Catch && block.insts.iter().all(|inst| inst.opcode != Cold) {
+                    self.builder.effect(Cold, [], &[]);
+                }
+                self.unchanged(inst)
+            }
+            _ => self.specialized(inst).or_else(|| {
+                let reason = if self.loop_depth() > 0 { self.why_generic(inst) } else { None };
+                self.remarks.extend(reason.and_then(|text| remark(&self.frame.model.function, inst.position, text)));
+                self.unchanged(inst)
+            }),
         };
         if let Some((own, result)) = inst.result.zip(result) {
             self.frame.values[own.index()] = Some(result);
@@ -207,17 +224,24 @@ impl<'a> Copier<'a> {
             Not | IsNullish | IsObject | IsEmpty | StrictEqual | LooseEqual => self.test(inst),
             ToObject => Some(self.values(&inst.operands)).map(|operands| self.check(CheckObject, [], &operands)),
             GetProperty => self.get_property(inst),
-            SetProperty => self.set_property(inst),
+            SetProperty | SloppySetProperty => self.set_property(inst),
+            GetPrivate | SetPrivate | HasPrivate => Some(self.private_field(inst)),
+            InstanceOf => self.instance_of(inst),
+            TypeOf => Some(self.type_of(inst)),
             GetSuperProperty => self.get_super_property(inst),
             GetPrototype | InstancePrototype => self.construction(inst),
             NewObject | ExtendObject => self.grow_instance(inst),
+            PresentElement => self.get_element(inst),
+            RunsBuiltinLoop => self.runs_builtin_loop(inst),
+            Append => self.append(inst),
             GetElement => self.get_typed(inst).or_else(|| self.get_element(inst)),
-            SetElement => self.set_typed(inst).or_else(|| self.set_element(inst)),
+            SetElement | SloppySetElement => self.set_typed(inst).or_else(|| self.set_element(inst)),
             IterationMethod | IterationSource | IterationCursor | IterationStep | IterationAdvance | IterationClose => {
                 self.iterate(inst)
             }
             LookupName => self.lookup_builtin(inst),
             Call | Construct => self.call(inst),
+            ConstructSpread => self.construct_spread(inst),
             _ => self.arithmetic(inst),
         }
     }
@@ -313,7 +337,11 @@ impl<'a> Copier<'a> {
             self.builder.function[block].parameters.iter().map(|&it| self.builder.function[it].ty).collect();
         let argument =
             |(&value, ty): (&ValueId, Type)| if ty == Type::Float { self.float(value) } else { self.value(value) };
-        Target { block, arguments: target.arguments.iter().zip(types).map(argument).collect() }
+        let arguments: Vec<_> = target.arguments.iter().zip(types).map(argument).collect();
+        let agreed =
+            self.frame.agreed.entry(target.block).or_insert_with(|| arguments.iter().copied().map(Some).collect());
+        agreed.iter_mut().zip(&arguments).for_each(|(agreed, given)| _ = agreed.take_if(|agreed| agreed != given));
+        Target { block, arguments }
     }
 
     /// Ends the current block with a jump, after any checks that the target needs.

@@ -1,16 +1,11 @@
 //! Named properties: slots of a known layout, methods, and inline caches for the rest.
 
+use super::calls::MOST_CANDIDATES;
 use super::copier::Copier;
 use super::values::Fact;
 use crate::analysis::Member;
 use crate::code::{Attr, Inst, Prediction, Symbol, Text, ValueId};
 use crate::dialect::Opcode::*;
-
-/// With more implementations than this, a method is called through its function object.
-const MOST_CANDIDATES: usize = 6;
-
-/// The names of accessors that the runtime defines.
-const BUILTIN_ACCESSORS: &str = "__proto__ byteLength description dotAll flags global hasIndices ignoreCase multiline size source sticky unicode unicodeSets";
 
 /// A slot of an object whose layout has been checked.
 struct Slot {
@@ -38,9 +33,9 @@ impl Copier<'_> {
 
     /// Whether the property is probably data, of an object that is probably ordinary.
     fn is_plain_data(&mut self, object: ValueId, name: &Text) -> bool {
-        let is_builtin = BUILTIN_ACCESSORS.split(' ').any(|known| name.is(known));
+        let is_literal = matches!(self.fact(object), Some(Fact::Object));
         let is_own = matches!(self.prediction(object), Prediction::Instance(_) | Prediction::Object(_));
-        !self.survey.classes.may_be_accessor(name) && (is_own || !is_builtin) && !self.survey.has_hidden_accessors
+        (is_own || is_literal) && !self.survey.classes.may_be_accessor(name) && !self.survey.has_hidden_accessors
     }
 
     pub fn get_property(&mut self, inst: &Inst) -> Option<ValueId> {
@@ -58,34 +53,40 @@ impl Copier<'_> {
             });
         }
         let (class, receiver, classes) = (self.class_of(object), self.value(object), &self.survey.classes);
-        let is_open =
-            matches!(self.prediction(object), Prediction::Any | Prediction::Instance(_) | Prediction::Object(_));
-        let (candidates, slot) = (classes.candidates(class.as_ref(), name), Attr::from(classes.method_slot(name)));
-        match candidates[..] {
-            [Member::Method(only) | Member::Getter(only)] if class.is_some() => {
-                let function = self.check(CheckMethod, [name.clone().into(), slot, only.clone().into()], &[receiver]);
+        let (candidates, entry) = (classes.candidates(class.as_ref(), name), classes.method_slot(name).map(Attr::from));
+        let function = match (&candidates[..], entry) {
+            (&[member @ (Member::Method(only) | Member::Getter(only))], Some(entry)) if class.is_some() => {
+                let opcode = if matches!(member, Member::Getter(_)) { CheckGetter } else { CheckMethod };
+                let function = self.check(opcode, [name.clone().into(), entry, only.clone().into()], &[receiver]);
                 self.with_fact(function, Fact::Function(only.clone()));
-                let is_getter = matches!(candidates[0], Member::Getter(_));
-                Some(if is_getter { self.call_getter(only, function, receiver) } else { function })
+                return Some(if opcode == CheckGetter { self.call_getter(only, function, receiver) } else { function });
             }
-            _ if !self.is_plain_data(object, name) => None,
-            [_, ..] if is_open => {
-                let function = self.check(LoadMethod, [name.clone().into(), slot], &[receiver]);
-                Some(self.with_candidates(function, &candidates, class.is_some()))
-            }
-            _ => Some(self.check(LoadCached, [name.clone().into()], &[receiver])),
-        }
-    }
-
-    fn with_candidates(&mut self, function: ValueId, candidates: &[&Member], is_closed: bool) -> ValueId {
+            _ if !self.is_plain_data(object, name) => return None,
+            ([_, ..], Some(entry)) => self.check(LoadMethod, [name.clone().into(), entry], &[receiver]),
+            _ => self.check(LoadCached, [name.clone().into()], &[receiver]),
+        };
         let methods = candidates
             .iter()
-            .filter_map(|member| if let Member::Method(method) = member { Some(method.clone()) } else { None });
-        if candidates.len() <= MOST_CANDIDATES {
-            self.with_fact(function, Fact::OneOf { symbols: methods.collect(), is_closed })
-        } else {
-            function
+            .filter_map(|it| if let Member::Method(method) = it { Some(method.clone()) } else { None });
+        if class.is_some() && (1..=MOST_CANDIDATES).contains(&candidates.len()) {
+            self.with_fact(function, Fact::OneOf { symbols: methods.collect(), is_closed: true });
         }
+        Some(function)
+    }
+
+    /// Code that lacks the field throws, or is a rare `#name in object`.
+    pub fn private_field(&mut self, inst: &Inst) -> ValueId {
+        let operands = self.values(&inst.operands);
+        let result = self.check(if inst.opcode == SetPrivate { StorePrivate } else { LoadPrivate }, [], &operands);
+        if inst.opcode == HasPrivate { self.boolean(true) } else { result }
+    }
+
+    pub fn instance_of(&mut self, inst: &Inst) -> Option<ValueId> {
+        let Fact::Function(class) = self.fact(inst.operands[1])? else { return None };
+        let operands = self.survey.classes.all.contains_key(&class).then(|| self.values(&inst.operands))?;
+        let prototype = self.check(SoughtPrototype, [], &operands[1..]);
+        let inherits = self.check(Inherits, [], &[operands[0], prototype]);
+        Some(self.boxed_truth(inherits))
     }
 
     pub fn set_property(&mut self, inst: &Inst) -> Option<ValueId> {
@@ -95,10 +96,8 @@ impl Copier<'_> {
                 if holds_number { Some(self.float(value)).map(|float| self.boxed(float))? } else { self.value(value) };
             return Some(self.emit(StoreSlot, attrs, &[object, value]));
         }
-        let is_ordinary = matches!(self.prediction(object), Prediction::Instance(_) | Prediction::Object(_));
         let operands = self.values(&inst.operands);
-        (is_ordinary && self.is_plain_data(object, name))
-            .then(|| self.check(StoreCached, [name.clone().into()], &operands))
+        self.is_plain_data(object, name).then(|| self.check(StoreCached, [name.clone().into()], &operands))
     }
 
     pub fn get_super_property(&mut self, inst: &Inst) -> Option<ValueId> {
@@ -106,7 +105,8 @@ impl Copier<'_> {
         let parent = classes.all.get(&self.class_of(inst.operands[1])?)?.parent.as_ref()?;
         let Member::Method(method) = classes.inherited(parent, name)? else { return None };
         let home = self.value(inst.operands[0]);
-        let function = self.check(LoadSuper, [name.clone().into()], &[home]);
+        let prototype = self.op(LoadPrototype, &[home]);
+        let function = self.check(LoadInherited, [name.clone().into(), 0i64.into()], &[prototype]);
         Some(self.check_function(function, method))
     }
 
@@ -138,7 +138,7 @@ impl Copier<'_> {
         if let (NewObject, Some(Fact::Prototype(class))) = (inst.opcode, self.fact(inst.operands[0])) {
             let ancestry = self.survey.classes.ancestry(&class);
             attrs[0] = i64::from(
-                ancestry.map(|(class, _)| self.survey.program.functions[class].instance_slots()).sum::<u32>(),
+                ancestry.map(|(class, _)| self.survey.program.functions[class].instance_slots()).sum::<u32>().max(1),
             )
             .into();
         }

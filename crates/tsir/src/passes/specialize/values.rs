@@ -2,7 +2,7 @@
 
 use super::copier::Copier;
 use crate::analysis::Constant;
-use crate::code::{Inst, Prediction, Symbol, ValueId};
+use crate::code::{Inst, Prediction, Symbol, Text, ValueId};
 use crate::dialect::Opcode::{self, *};
 
 /// What a value certainly is.
@@ -14,7 +14,17 @@ pub(super) enum Fact {
     Truth(ValueId),
     /// `undefined`, `null`, `true`, `false` or `empty`, by its op.
     Constant(Opcode),
+    /// This string.
+    Text(Text),
+    /// The string of this unboxed code unit.
+    Unit(ValueId),
+    /// The `typeof` of this value.
+    TypeOf(ValueId),
+    /// Not `empty`.
+    Present,
     Object,
+    /// The array of a rest parameter, which was made of these.
+    Rest(Vec<ValueId>),
     /// A closure of this function.
     Function(Symbol),
     /// Probably a closure of one of these functions; if `is_closed`, so probably that any other may leave.
@@ -35,14 +45,22 @@ impl Fact {
     pub fn of(inst: &Inst) -> Option<Self> {
         match inst.opcode {
             Undefined | Null | True | False | Empty => Some(Self::Constant(inst.opcode)),
-            Object | Array | NewObject | CreateThis | Construct | ConstructSpread => Some(Self::Object),
+            String => Some(Self::Text(inst.text(0).clone())),
+            Object | CopyObject | Array | ArrayWithRoom | NewObject | CreateThis | Construct | ConstructSpread => {
+                Some(Self::Object)
+            }
             MakeClosure => Some(Self::Function(inst.symbol(0).clone())),
             _ => None,
         }
     }
 
+    /// Whether it leaves the value's type open.
+    pub fn is_vague(&self) -> bool {
+        matches!(self, Self::Step(_) | Self::Present | Self::OneOf { .. })
+    }
+
     fn is_object(&self) -> bool {
-        matches!(self, Self::Object | Self::Function(_) | Self::Prototype(_))
+        matches!(self, Self::Object | Self::Rest(_) | Self::Function(_) | Self::Prototype(_))
     }
 }
 
@@ -73,8 +91,21 @@ impl Copier<'_> {
     }
 
     pub fn number(&mut self, number: f64) -> ValueId {
-        let float = self.emit(Float, [number.into()], &[]);
+        let float = self.float_constant(number);
         self.boxed(float)
+    }
+
+    pub fn float_constant(&mut self, number: f64) -> ValueId {
+        let float = self.emit(Float, [number.into()], &[]);
+        self.known_numbers.insert(float, number);
+        float
+    }
+
+    /// The 32-bit integer that one of the model's values is, if it is a constant.
+    pub fn known_integer(&mut self, value: ValueId) -> Option<i64> {
+        let Fact::Number(float) = self.fact(value)? else { return None };
+        let number = *self.known_numbers.get(&float)?;
+        (f64::from(number as i32).to_bits() == number.to_bits()).then_some(number as i64)
     }
 
     /// What is certain about one of the model's values.
@@ -96,7 +127,7 @@ impl Copier<'_> {
     pub fn is_number(&mut self, value: ValueId) -> bool {
         match self.fact(value) {
             Some(Fact::Number(_)) => true,
-            None | Some(Fact::Step(_)) => {
+            None | Some(Fact::Step(_) | Fact::Present) => {
                 let copy = self.value(value);
                 let is_open = self.frame.model.function[value].prediction == Prediction::Any;
                 self.frame.model.numbers.is_number(value)
@@ -114,15 +145,19 @@ impl Copier<'_> {
         } else {
             self.check(CheckNumber, [], &[copy])
         };
-        if !self.frame.model.numbers.is_count(value) {
+        let numbers = &self.frame.model.numbers;
+        if !(numbers.is_count(value) || numbers.is_stride(value)) || self.known_numbers.contains_key(&float) {
             return float;
         }
-        let integer = self.check(CheckInteger, [], &[float]);
+        let integer = self.check(if numbers.is_stride(value) { CheckRange } else { CheckInteger }, [], &[float]);
         self.op(ToFloat, &[integer])
     }
 
     /// One of the model's values, checked to be an integer.
     pub fn integer(&mut self, value: ValueId) -> ValueId {
+        if let Some(integer) = self.known_integer(value) {
+            return self.emit(Int, [integer.into()], &[]);
+        }
         let float = self.float(value);
         self.check(CheckInteger, [], &[float])
     }
@@ -138,7 +173,7 @@ impl Copier<'_> {
         if let Some(&Fact::Truth(truth)) = self.facts.get(&value) { truth } else { self.op(Truthy, &[value]) }
     }
 
-    fn boolean(&mut self, holds: bool) -> ValueId {
+    pub fn boolean(&mut self, holds: bool) -> ValueId {
         self.constant(if holds { True } else { False })
     }
 
@@ -148,13 +183,15 @@ impl Copier<'_> {
         Some(match constant {
             Constant::Number(number) => self.number(*number),
             Constant::Function(function) => self.with_fact(value, Fact::Function(function.clone())),
-            Constant::Other => value,
+            Constant::Other => self.with_fact(value, Fact::Present),
         })
     }
 
     pub fn check_initialized(&mut self, inst: &Inst) -> ValueId {
         match (self.value(inst.operands[0]), self.fact(inst.operands[0])) {
-            (value, None | Some(Fact::Constant(Empty) | Fact::Step(_))) => self.check(CheckPresent, [], &[value]),
+            (value, None | Some(Fact::Constant(Empty) | Fact::Step(_) | Fact::OneOf { .. })) => {
+                self.check(CheckPresent, [], &[value])
+            }
             (value, _) => value,
         }
     }
@@ -168,7 +205,8 @@ impl Copier<'_> {
             (Not, _) if let Some(truth) = self.known_truth(value) => return Some(self.boolean(!truth)),
             (Not, _) => self.truth(value),
             (IsEmpty, Some(Fact::Step(is_present))) => is_present,
-            (_, None | Some(Fact::Step(_) | Fact::OneOf { .. } | Fact::Builtin(_))) => return None,
+            (IsEmpty, Some(Fact::Present)) => return Some(self.boolean(false)),
+            (_, None | Some(Fact::Step(_) | Fact::Present | Fact::OneOf { .. } | Fact::Builtin(_))) => return None,
             (IsObject, Some(fact)) => return Some(self.boolean(fact.is_object())),
             (IsEmpty, fact) => return Some(self.boolean(matches!(fact, Some(Fact::Constant(Empty))))),
             (_, fact) => return Some(self.boolean(matches!(fact, Some(Fact::Constant(Undefined | Null))))),
@@ -177,12 +215,52 @@ impl Copier<'_> {
         Some(self.boxed_truth(opposite))
     }
 
+    pub fn type_of(&mut self, inst: &Inst) -> ValueId {
+        let value = self.value(inst.operands[0]);
+        let name = self.op(TypeOf, &[value]);
+        self.with_fact(name, Fact::TypeOf(value))
+    }
+
+    fn has_type(&mut self, value: ValueId, name: &Text) -> Option<ValueId> {
+        let known = match self.facts.get(&value) {
+            Some(Fact::Number(_)) => Some("number"),
+            Some(Fact::Text(_) | Fact::Unit(_)) => Some("string"),
+            Some(Fact::Function(_)) => Some("function"),
+            _ => None,
+        };
+        let is_tested = ["undefined", "boolean", "number", "string", "object", "function"].iter().any(|it| name.is(it));
+        known.map(|known| self.boolean(name.is(known))).or_else(|| {
+            let truth = is_tested.then(|| self.emit(HasType, [name.clone().into()], &[value]))?;
+            Some(self.boxed_truth(truth))
+        })
+    }
+
+    /// The unboxed code unit of a string that has just one.
+    fn only_unit(&mut self, fact: &Option<Fact>) -> Option<ValueId> {
+        match fact.as_ref()? {
+            Fact::Unit(unit) => Some(*unit),
+            Fact::Text(text) if let &[unit] = text.units() => Some(self.emit(Int, [i64::from(unit).into()], &[])),
+            _ => None,
+        }
+    }
+
     fn equality(&mut self, opcode: Opcode, left: ValueId, right: ValueId) -> Option<ValueId> {
         let (values, facts) = (self.values(&[left, right]), [self.fact(left), self.fact(right)]);
         let is_unique = |fact: &Option<Fact>| {
             fact.as_ref().is_some_and(|fact| fact.is_object() || matches!(fact, Fact::Constant(_) | Fact::Truth(_)))
         };
         let truth = match (opcode, &facts) {
+            (_, [Some(Fact::Text(left)), Some(Fact::Text(right))]) => return Some(self.boolean(left == right)),
+            (
+                _,
+                [Some(Fact::TypeOf(value)), Some(Fact::Text(name))]
+                | [Some(Fact::Text(name)), Some(Fact::TypeOf(value))],
+            ) => {
+                return self.has_type(*value, name);
+            }
+            _ if let (Some(left), Some(right)) = (self.only_unit(&facts[0]), self.only_unit(&facts[1])) => {
+                self.op(IntEqual, &[left, right])
+            }
             (StrictEqual, [Some(Fact::Constant(left)), Some(Fact::Constant(right))]) => {
                 return Some(self.boolean(left == right));
             }

@@ -1,0 +1,92 @@
+//! What is known of the whole program, and which of its functions get fast copies.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+
+use super::model::Model;
+use super::{arrays, callbacks};
+use crate::analysis::{Classes, Globals, Heat, heat_of_functions};
+use crate::code::{Function, Program, Symbol};
+use crate::dialect::Opcode;
+use crate::passes::{Level, loop_entries};
+
+/// LLVM takes too long over a function with more ops.
+const LARGEST: usize = 6000;
+/// How many ops get fast copies below `-O3`: this many, and one in so many of the program's.
+const BUDGET: (usize, usize) = (20_000, 20);
+/// How many of those may be in functions that are only perhaps hot.
+const BUDGET_IN_DOUBT: usize = 1500;
+/// How many ops inlining may add to a program, about.
+const INLINING_BUDGET: usize = 12_000;
+
+pub(super) struct Survey<'a> {
+    pub program: &'a Program,
+    pub level: Level,
+    pub globals: Globals,
+    pub classes: Classes,
+    /// The functions that get fast copies.
+    pub models: IndexMap<Symbol, Model>,
+    /// How many ops may be inlined into a function, for each of its own.
+    pub growth: f64,
+    pub has_bigints: bool,
+    /// Whether it may make proxies, or accessors whose names are not known, other than in packages.
+    pub has_hidden_accessors: bool,
+    /// Whether it makes arrays of holes and does not fill them at once.
+    pub has_holes: bool,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(program: &'a Program, level: Level) -> Self {
+        let globals = Globals::new(program);
+        let classes = Classes::new(program, &globals);
+        let prepare = |(function, heat): (&Function, Heat)| {
+            let (mut prepared, runs_once) =
+                (function.clone(), level < Level::O3 && globals.runs_once(&function.symbol));
+            if level >= Level::O2 {
+                callbacks::expand(&mut prepared, runs_once);
+            }
+            loop_entries::prepare(&mut prepared);
+            (function.symbol.clone(), Model::new(prepared, runs_once, heat))
+        };
+        let models: IndexMap<_, _> =
+            choose(program, heat_of_functions(program, &globals, &classes), level).map(prepare).collect();
+        let mentions = |function: &Function, names: &[&str]| {
+            let mut lookups =
+                function.insts().filter(|inst| matches!(inst.opcode, Opcode::LookupName | Opcode::GetProperty));
+            lookups.any(|inst| names.iter().any(|name| inst.text(0).is(name)))
+        };
+        let functions = || program.functions.values();
+        let hiders = || functions().filter(|it| mentions(it, &["Proxy", "defineProperty", "defineProperties"]));
+        Self {
+            growth: INLINING_BUDGET as f64 / models.values().map(|model: &Model| model.size).sum::<usize>() as f64,
+            has_bigints: functions()
+                .any(|it| mentions(it, &["BigInt"]) || it.insts().any(|it| it.opcode == Opcode::BigInt)),
+            has_hidden_accessors: hiders().any(|function| !function.file.contains("node_modules")),
+            has_holes: functions().any(arrays::makes_holes),
+            program,
+            level,
+            globals,
+            classes,
+            models,
+        }
+    }
+}
+
+/// The hottest functions that the budget allows, in the program's order.
+fn choose(program: &Program, heats: Vec<Heat>, level: Level) -> impl Iterator<Item = (&Function, Heat)> {
+    let sizes: Vec<_> = program.functions.values().map(|function| function.insts().count()).collect();
+    let mut chosen: Vec<_> = (0..sizes.len()).filter(|&it| sizes[it] <= LARGEST).collect();
+    if level < Level::O3 {
+        let mut left = BUDGET.0 + sizes.iter().sum::<usize>() / BUDGET.1;
+        // In a program with no loop, nothing is in doubt.
+        let mut left_in_doubt = if heats.iter().any(|heat| heat.total() > 0) { BUDGET_IN_DOUBT } else { 0 };
+        let spend = |left: &mut usize, it: usize| left.checked_sub(sizes[it]).map(|rest| *left = rest).is_some();
+        chosen.sort_by_key(|&it| (Reverse(heats[it].total()), sizes[it]));
+        chosen.retain(|&it| {
+            (heats[it].total() > 0 || (heats[it].is_in_doubt && spend(&mut left_in_doubt, it))) && spend(&mut left, it)
+        });
+        chosen.sort_unstable();
+    }
+    chosen.into_iter().map(move |it| (&program.functions[it], heats[it]))
+}
