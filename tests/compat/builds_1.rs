@@ -29,7 +29,7 @@ fn a_second_build_makes_no_code_again() {
 
 #[test]
 fn remarks_have_places() {
-    let program = program("export function f(all: any) {\n  for (let i = 0; i < 9; i++)\n    delete all.x;\n}");
+    let program = program("export function f(all: any) {\n  for (let i = 0; i < 9; i++)\n    all[i] *= all;\n}");
     let remarks = program.remarks(Level::O2).unwrap();
     assert!(remarks.iter().any(|(location, _)| location.line() == 3), "{remarks:?}");
 }

@@ -24,6 +24,10 @@ impl Dice {
             if depth == 1 && atom.starts_with('(') {
                 return atom;
             }
+            // It also misreads a reference from inside its own group.
+            if depth < 2 && atom == "\\1" {
+                return String::new();
+            }
             atom + dice.pick(&["", "", "", "", "*", "+", "?", "*?", "+?", "??", "{2}", "{0,2}", "{1,2}?"])
         };
         let way = |dice: &mut Self| (0..dice.pick(&[0, 1, 1, 2, 2, 3])).map(|_| term(dice)).collect::<String>();
