@@ -146,7 +146,8 @@ impl Context {
         self.heap.pacing.finish(full, work);
         if full {
             let Pacing { full_at, nursery_size, old_bytes, .. } = self.heap.pacing;
-            self.heap.space.return_free_blocks((full_at + nursery_size - old_bytes) / BLOCK_SIZE);
+            // Twice what will be needed, so that a heap that only swings keeps its memory.
+            self.heap.space.return_free_blocks(2 * (full_at + nursery_size - old_bytes) / BLOCK_SIZE);
         }
         self.heap.statistics.record(full, start.elapsed(), self.heap.pacing.old_bytes);
     }

@@ -60,8 +60,9 @@ impl Space {
         let sizes = (26..=36).rev().map(|power| 1usize << power);
         let mut reserved = sizes.filter_map(|size| Reservation::new(size).zip(Reservation::new(size / 64)));
         let (cells, marks) = reserved.next().expect("there is address space for a heap");
-        // Large pages save a growing heap most of its faults, and would waste a small one's memory.
-        const SMALL_HEAP: usize = 4 << 20;
+        // Large pages save a growing heap most of its faults, but cost a smaller one more than they save, above all
+        // in a virtual machine that has handed its free large pages back.
+        const SMALL_HEAP: usize = 32 << 20;
         // SAFETY: the range is ours, and the advice changes no contents.
         unsafe { libc::madvise((cells.start + SMALL_HEAP) as *mut _, cells.size - SMALL_HEAP, libc::MADV_HUGEPAGE) };
         Self { cells, marks, blocks: Vec::new(), free: BTreeSet::new() }
@@ -101,7 +102,8 @@ impl Space {
     }
 
     pub fn release(&mut self, first: u32, count: u32) {
-        const WORTH_RETURNING: u32 = 128;
+        // A smaller one is likely to be used again, and the system would have to clear it first.
+        const WORTH_RETURNING: u32 = 1024;
         for block in first..first + count {
             self.blocks[block as usize] = Block::Free;
             self.free.insert(block);

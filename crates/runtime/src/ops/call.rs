@@ -23,10 +23,15 @@ impl Value {
     }
 
     #[inline]
-    pub fn is_constructor(mut self) -> bool {
-        if let Some(info) = self.as_function().and_then(Function::info) {
-            return matches!(info.kind, FunctionKind::Plain | FunctionKind::Class);
-        }
+    pub fn is_constructor(self) -> bool {
+        let is_plain = |function: Function| function.is_of_kind(FunctionKind::Plain);
+        self.as_function().is_some_and(|function| function.is_of_kind(FunctionKind::Class) || is_plain(function))
+            || self.ends_in_constructor()
+    }
+
+    /// Looks through bound functions and proxies.
+    #[inline(never)]
+    fn ends_in_constructor(mut self) -> bool {
         while let Some(target) = function::bound_target(self).or_else(|| proxy::original_target(self).map(Self::from)) {
             self = target;
         }

@@ -66,6 +66,14 @@ impl Context {
     }
 
     fn compare_others(&mut self, left: Value, right: Value) -> Completion<Option<Ordering>> {
+        match left.as_string().zip(right.as_string()) {
+            Some((left, right)) => Ok(Some(left.units(self).compare(right.units(self)))),
+            None => self.compare_converted(left, right),
+        }
+    }
+
+    #[inline(never)]
+    fn compare_converted(&mut self, left: Value, right: Value) -> Completion<Option<Ordering>> {
         use Unpacked::{BigInt, String};
         let (left, right) = (left.to_primitive(self, Hint::Number)?, right.to_primitive(self, Hint::Number)?);
         Ok(match (left.unpack(), right.unpack()) {

@@ -93,7 +93,8 @@ impl Iteration {
         }
         let result = cx.call(self.cursor, self.source, &[])?;
         let result = cx.iterator_result_object(result)?;
-        if read(cx, result, true)?.is_truthy() { Ok(None) } else { read(cx, result, false).map(Some) }
+        let done = read(cx, result, true)?;
+        if done != Value::FALSE && done.is_truthy() { Ok(None) } else { read(cx, result, false).map(Some) }
     }
 
     #[inline]

@@ -16,13 +16,17 @@ impl Default for StringBuilder {
     }
 }
 
-#[inline]
-fn append(units: &mut Vec<u8>, more: &[u8]) {
-    units.reserve(more.len());
+#[inline(always)]
+fn append<const N: usize>(units: &mut Vec<u8>, pieces: [&[u8]; N]) {
+    units.reserve(pieces.iter().map(|piece| piece.len()).sum());
+    let (start, mut length) = (units.as_mut_ptr(), units.len());
     // SAFETY: there is room for that many, which are only written to, and all written.
     unsafe {
-        super::units::copy_bytes(std::slice::from_raw_parts_mut(units.as_mut_ptr().add(units.len()), more.len()), more);
-        units.set_len(units.len() + more.len());
+        for piece in pieces {
+            super::units::copy_bytes(std::slice::from_raw_parts_mut(start.add(length), piece.len()), piece);
+            length += piece.len();
+        }
+        units.set_len(length);
     }
 }
 
@@ -53,8 +57,17 @@ impl StringBuilder {
     #[inline]
     pub fn push_units(&mut self, more: Units) {
         match (&mut *self, more) {
-            (Self::Latin1(units), Units::Latin1(more)) => append(units, more),
+            (Self::Latin1(units), Units::Latin1(more)) => append(units, [more]),
             _ => self.push_wide(more),
+        }
+    }
+
+    /// Adds several runs of Latin-1, with one test for room.
+    #[inline(always)]
+    pub fn push_pieces<const N: usize>(&mut self, pieces: [&[u8]; N]) {
+        match self {
+            Self::Latin1(units) => append(units, pieces),
+            Self::Wide(_) => pieces.into_iter().for_each(|piece| self.push_wide(Units::Latin1(piece))),
         }
     }
 

@@ -92,8 +92,10 @@ impl<'a> Units<'a> {
         }
     }
 
+    #[inline]
     pub fn compare(self, other: Self) -> Ordering {
         match (self, other) {
+            (Self::Latin1([left, ..]), Self::Latin1([right, ..])) if left != right => left.cmp(right),
             (Self::Latin1(left), Self::Latin1(right)) => left.cmp(right),
             _ => self.iter().cmp(other.iter()),
         }

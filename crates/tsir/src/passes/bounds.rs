@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::simplify::remove_unused;
 use crate::analysis::{Dominators, Loop, Loops};
 use crate::code::{BlockId, Function, Inst, ValueId};
-use crate::dialect::Opcode::*;
+use crate::dialect::Opcode::{self, *};
 
 /// A parameter of a loop that goes up by one each round, for as long as it is below a limit.
 struct Counter {
@@ -17,11 +17,11 @@ struct Counter {
     is_inclusive: bool,
 }
 
-/// A check that every round makes, of the counter plus perhaps an offset.
+/// A check that every round makes, of the counter, perhaps with an offset added or subtracted.
 struct Access {
     checked: ValueId,
     index: ValueId,
-    offset: Option<ValueId>,
+    offset: Option<(Opcode, ValueId)>,
     length: ValueId,
 }
 
@@ -57,7 +57,7 @@ pub(super) fn check_once(function: &mut Function) {
         let last = emit(IntSubtract, None, &[counter.limit, excess]);
         for access in accesses {
             for end in [counter.first, last] {
-                let index = access.offset.map_or(end, |offset| emit(IntAdd, None, &[end, offset]));
+                let index = access.offset.map_or(end, |(opcode, offset)| emit(opcode, None, &[end, offset]));
                 emit(CheckIndex, None, &[index, access.length, exit]);
             }
             replacements.insert(access.checked, access.index);
@@ -118,10 +118,10 @@ impl Search<'_> {
             let (index, length) = (check.operands[0], check.operands[1]);
             let offset = match self.definitions[index.index()].map(|sum| (sum.opcode, &sum.operands[..])) {
                 _ if index == counter.value => None,
-                Some((IntAdd, &[own, offset] | &[offset, own]))
+                Some((opcode @ (IntAdd | IntSubtract), &[own, offset]) | (opcode @ IntAdd, &[offset, own]))
                     if own == counter.value && self.is_invariant(it, offset) =>
                 {
-                    Some(offset)
+                    Some((opcode, offset))
                 }
                 _ => return None,
             };

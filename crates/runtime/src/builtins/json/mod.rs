@@ -21,16 +21,31 @@ pub static JSON: Definition = Definition {
     ..Definition::EMPTY
 };
 
-/// How many of the first bytes a string can have as they are: all but quotes, backslashes and control characters.
+/// Not 0 if any byte is a quote, a backslash or a control character. The lowest bit set is in the first of them.
+#[inline(always)]
+fn special(word: u64) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
+    let is = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+    (below(word, b' ') | is(b'"') | is(b'\\')) & (ONES << 7)
+}
+
+/// Whether a string can have all the bytes as they are.
+#[inline(always)]
+fn is_plain(bytes: &[u8]) -> bool {
+    let word = match (bytes, bytes.first_chunk::<4>().zip(bytes.last_chunk())) {
+        ([], _) => return true,
+        _ if bytes.len() > 8 => return plain_bytes(bytes) == bytes.len(),
+        (_, Some((first, last))) => u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last)),
+        _ => u64::from_le_bytes([bytes[0], bytes[bytes.len() / 2], bytes[bytes.len() - 1], 32, 32, 32, 32, 32]),
+    };
+    special(word) == 0
+}
+
+/// How many of the first bytes a string can have as they are.
 #[inline]
 fn plain_bytes(bytes: &[u8]) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    let ((words, rest), below) =
-        (bytes.as_chunks(), |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word);
-    let special = |word: u64| {
-        let is = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-        (below(word, b' ') | is(b'"') | is(b'\\')) & (ONES << 7)
-    };
+    let (words, rest) = bytes.as_chunks();
     for (number, found) in words.iter().map(|word| special(u64::from_le_bytes(*word))).enumerate() {
         if found != 0 {
             return 8 * number + found.trailing_zeros() as usize / 8;

@@ -1,6 +1,6 @@
 //! Reads a JSON document.
 
-use super::plain_bytes;
+use super::{is_plain, plain_bytes};
 use crate::builtins::prelude::*;
 use crate::object::Shape;
 
@@ -117,7 +117,7 @@ impl<'a, U: Unit> Parser<'a, U> {
         cx.error(Builtin::SyntaxError, &message)
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, cx: &mut Context, place: usize) -> Completion {
         let (first, start) = (self.peek(), self.at);
         let value = match first {
@@ -137,18 +137,25 @@ impl<'a, U: Unit> Parser<'a, U> {
     }
 
     /// Whether another member comes before `close`.
-    #[inline]
+    #[inline(always)]
     fn goes_on(&mut self, cx: &mut Context, close: u8, is_first: bool) -> Completion<bool> {
         if !is_first && self.token(b',') {
             return Ok(true);
         }
-        let (has_ended, what) = (self.token(close), if close == b']' { "array element" } else { "property value" });
+        let has_ended = self.token(close);
         if has_ended || is_first {
             return Ok(!has_ended);
         }
-        Err(self.fail(cx, &format!("Expected ',' or '{}' after {what} in JSON", char::from(close))))
+        Err(self.lacks_comma(cx, close))
     }
 
+    #[cold]
+    fn lacks_comma(&self, cx: &mut Context, close: u8) -> Thrown {
+        let what = if close == b']' { "array element" } else { "property value" };
+        self.fail(cx, &format!("Expected ',' or '{}' after {what} in JSON", char::from(close)))
+    }
+
+    #[inline(never)]
     fn array(&mut self, cx: &mut Context, place: usize) -> Completion {
         let first = self.members.len();
         self.at += 1;
@@ -160,7 +167,17 @@ impl<'a, U: Unit> Parser<'a, U> {
         Ok(array.into())
     }
 
-    #[inline]
+    /// Passes a key that needs no escapes and its colon, if they are next.
+    #[inline(always)]
+    fn take_key(&mut self, key: Str) -> bool {
+        let (Units::Latin1(source), Units::Latin1(key)) = (self.units(), key.flat_units()) else { return false };
+        let is_next = matches!(source.get(self.at..self.at + key.len() + 3),
+            Some([b'"', text @ .., b'"', b':']) if Units::Latin1(text) == Units::Latin1(key));
+        self.at += if is_next { key.len() + 3 } else { 0 };
+        is_next
+    }
+
+    #[inline(never)]
     fn key(&mut self, cx: &mut Context, is_first: bool, guess: Option<Str>) -> Completion<Str> {
         if self.peek() != Some(b'"') {
             let expected = if is_first { "property name or '}'" } else { "double-quoted property name" };
@@ -172,13 +189,16 @@ impl<'a, U: Unit> Parser<'a, U> {
         if self.token(b':') { Ok(key) } else { Err(self.fail(cx, "Expected ':' after property name in JSON")) }
     }
 
+    #[inline(never)]
     fn object(&mut self, cx: &mut Context, place: usize) -> Completion {
         let (first, shape, mut count, mut is_expected) = (self.members.len(), self.expected[place], 0, true);
         self.at += 1;
         while self.goes_on(cx, b'}', count == 0)? {
             let guess =
                 shape.filter(|shape| count < shape.len()).and_then(|shape| shape.entry(count).0.value().as_string());
-            let key = self.key(cx, count == 0, guess)?;
+            self.peek();
+            let key =
+                guess.filter(|&guess| self.take_key(guess)).map_or_else(|| self.key(cx, count == 0, guess), Ok)?;
             self.members.push(cx, key.into());
             self.value(cx, key.known_hash() as usize % PLACES).map(|value| self.members.push(cx, value))?;
             (count, is_expected) = (count + 1, is_expected && guess == Some(key));
@@ -188,7 +208,9 @@ impl<'a, U: Unit> Parser<'a, U> {
                 Some(shape) => Ok(Object::of_values(cx, shape, members[first..].iter().skip(1).step_by(2).copied())),
                 None => object_of(cx, &members[first..]),
             })?;
-        self.expected[place] = object.plain_shape().filter(|shape| shape.len() == shape.capacity as usize);
+        if Some(object.shape()) != shape {
+            self.expected[place] = object.plain_shape().filter(|&shape| can_be_expected(shape));
+        }
         self.members.truncate(first);
         Ok(object.into())
     }
@@ -203,7 +225,7 @@ impl<'a, U: Unit> Parser<'a, U> {
         self.unescape(cx, run).map(|()| make(cx, self.text.units()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain_run(&mut self) -> Units<'a> {
         let start = self.at;
         match self.units() {
@@ -294,6 +316,13 @@ impl<'a, U: Unit> Parser<'a, U> {
         };
         Err(self.fail(cx, &format!("{problem} in JSON")))
     }
+}
+
+/// Whether its slots are all inline, and its keys are written as they are.
+fn can_be_expected(shape: Shape) -> bool {
+    let is_plain = |key: Str| matches!(key.flat_units(), Units::Latin1(bytes) if is_plain(bytes));
+    shape.len() == shape.capacity as usize
+        && (0..shape.len()).all(|slot| shape.entry(slot).0.value().as_string().is_some_and(is_plain))
 }
 
 /// An object of keys and values in turn.

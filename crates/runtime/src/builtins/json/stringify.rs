@@ -1,7 +1,7 @@
 //! `JSON.stringify`.
 
 use super::source::Raw;
-use super::{enumerable_keys, plain_bytes, root_holder};
+use super::{enumerable_keys, is_plain, root_holder};
 use crate::builtins::array::is_array;
 use crate::builtins::prelude::*;
 use crate::builtins::wrapper;
@@ -89,10 +89,10 @@ impl Writer {
         Ok(unwrapped(cx, value)?.defined().filter(|value| value.as_symbol().is_none() && !value.is_callable()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, cx: &mut Context, value: Value) -> Completion<()> {
         match value.unpack() {
-            Unpacked::String(string) => self.quote(string.units(cx)),
+            Unpacked::String(string) => self.quote(string.units(cx), b"\""),
             Unpacked::Number(number) if number.is_finite() => {
                 with_number_digits(number, |text| self.text.push_units(Units::Latin1(text)))
             }
@@ -113,6 +113,7 @@ impl Writer {
         }
     }
 
+    #[inline(never)]
     fn container(&mut self, cx: &mut Context, object: Object) -> Completion<()> {
         cx.check_stack().and_then(|()| cx.checked_string_length(self.text.len()))?;
         if self.open.iter().any(|outer| outer == object.into()) {
@@ -145,8 +146,8 @@ impl Writer {
                 let value = if shape == Some(object.shape()) { object.slot(slot) } else { object.get(cx, key)? };
                 let Some(member) = self.member(cx, object, key, value)? else { continue };
                 self.start_member(&mut written);
-                key.visible(cx).to_str(cx).map(|key| self.quote(key.flat_units()))?;
-                self.put(b':');
+                let name = key.value().as_string().map_or_else(|| key.visible(cx).to_str(cx), Ok)?;
+                self.quote(name.flat_units(), b"\":");
                 if !self.gap.is_empty() {
                     self.put(b' ');
                 }
@@ -175,14 +176,17 @@ impl Writer {
         self.new_line();
     }
 
-    #[inline]
-    fn quote(&mut self, units: Units) {
-        self.put(b'"');
+    /// Writes a string, up to an ending that starts with its closing quote.
+    #[inline(always)]
+    fn quote<const N: usize>(&mut self, units: Units, ending: &[u8; N]) {
         match units {
-            Units::Latin1(bytes) if plain_bytes(bytes) == bytes.len() => self.text.push_units(units),
-            _ => self.escape(units),
+            Units::Latin1(bytes) if is_plain(bytes) => self.text.push_pieces([b"\"", bytes, ending]),
+            _ => {
+                self.put(b'"');
+                self.escape(units);
+                self.text.push_units(Units::Latin1(ending));
+            }
         }
-        self.put(b'"');
     }
 
     #[inline(never)]

@@ -96,7 +96,9 @@ impl RegExp {
 
     /// Matches from `lastIndex`, and moves that as the flags say.
     pub(super) fn advance(&self, cx: &mut Context, object: Object, string: Str) -> Completion<Group> {
-        let (last_index, is_sticky) = (object.get(cx, cx.names.last_index)?.to_length(cx)?, self.has('y'));
+        let is_as_made = cx.patterns.regexp_shape == Some(object.shape());
+        let last_index = if is_as_made { object.slot(0) } else { object.get(cx, cx.names.last_index)? };
+        let (last_index, is_sticky) = (last_index.to_length(cx)?, self.has('y'));
         let moves = is_sticky || self.has('g');
         let found = self.find(cx, string, if moves { last_index as usize } else { 0 }, is_sticky);
         if moves {

@@ -170,7 +170,7 @@ fn raw(cx: &mut Context, call: &Call) -> Completion {
 }
 
 /// The receiver's units and the position asked for, if that is among them.
-#[inline]
+#[inline(always)]
 fn unit_at<'a>(cx: &mut Context, call: &Call) -> Completion<Option<(Units<'a>, usize)>> {
     let (units, position) = (this(cx, call)?.units(cx), call.argument(0).to_number(cx)? as i64);
     Ok(usize::try_from(position).ok().filter(|&position| position < units.len()).map(|position| (units, position)))

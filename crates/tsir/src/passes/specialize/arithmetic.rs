@@ -32,7 +32,8 @@ fn unboxed(opcode: Opcode) -> Option<(Opcode, bool)> {
 impl Copier<'_> {
     /// Whether nothing speaks against one of the model's values being a number.
     pub fn may_be_number(&mut self, value: ValueId) -> bool {
-        let is_unknown = self.prediction(value) == Prediction::Any && !self.survey.has_bigints;
+        let has_bigints = self.survey.bigint_files.contains(&*self.frame.model.function.file);
+        let is_unknown = self.prediction(value) == Prediction::Any && !has_bigints;
         let is_open = self.fact(value).is_none_or(|fact| fact.is_vague());
         self.is_number(value) || (is_open && (is_unknown || self.prediction(value) == Prediction::Number))
     }

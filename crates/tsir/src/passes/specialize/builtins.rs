@@ -104,6 +104,19 @@ impl Copier<'_> {
                 let operands = [self.string(this)?, self.integer(start), self.integer(end)];
                 Some(self.op(Slice, &operands))
             }
+            ("String.prototype.startsWith", &[needle] | &[needle, _]) => {
+                let (units, position) = (self.short_literal(needle)?, arguments.get(1).copied());
+                position.is_none_or(|position| self.is_number(position)).then_some(())?;
+                let (string, zero) = (self.string(this)?, self.emit(Int, [0.into()], &[]));
+                let operands = [position.map_or(zero, |position| self.integer(position)), zero];
+                let start = self.op(IntMax, &operands);
+                Some(self.has_units(string, start, (0..).zip(units)))
+            }
+            ("String.prototype.endsWith", &[needle]) => {
+                let (units, string) = (self.short_literal(needle)?, self.string(this)?);
+                let end = self.op(StringLength, &[string]);
+                Some(self.has_units(string, end, (-(units.len() as i64)..).zip(units)))
+            }
             ("String.prototype.charAt", &[index]) if self.is_number(index) && self.frame.model.reads_length => {
                 let unit = self.string(this).map(|string| self.code_unit(string, index))?;
                 Some(self.unit_string(unit))
@@ -116,6 +129,27 @@ impl Copier<'_> {
             }
             _ => self.call_math(path.strip_prefix("Math.")?, arguments),
         }
+    }
+
+    fn short_literal(&mut self, value: ValueId) -> Option<Vec<u16>> {
+        const LONGEST: usize = 4;
+        let Fact::Text(text) = self.fact(value)? else { return None };
+        Some(text.units().to_vec()).filter(|units| units.len() <= LONGEST)
+    }
+
+    /// Whether a string has these units, each at its distance from an index.
+    fn has_units(&mut self, string: ValueId, index: ValueId, units: impl Iterator<Item = (i64, u16)>) -> ValueId {
+        let (mut all, no) = (self.constant(True), self.constant(False));
+        for (distance, unit) in units {
+            let distance = self.emit(Int, [distance.into()], &[]);
+            let at = self.op(IntAdd, &[index, distance]);
+            let operands = [self.op(ReadCodeUnit, &[string, at]), self.float_constant(unit.into())];
+            let is_same = self.op(FloatEqual, &operands);
+            all = self.op(Select, &[is_same, all, no]);
+        }
+        let operands = [all, self.constant(True)];
+        let truth = self.op(Same, &operands);
+        self.boxed_truth(truth)
     }
 
     fn call_math(&mut self, name: &str, arguments: &[ValueId]) -> Option<ValueId> {

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::Model;
 use super::{arrays, callbacks};
 use crate::analysis::{Classes, Globals, Heat, heat_of_functions};
-use crate::code::{Function, Program, Symbol};
+use crate::code::{Function, Inst, Program, Symbol};
 use crate::dialect::Opcode;
 use crate::passes::{Level, loop_entries};
 
@@ -29,7 +30,8 @@ pub(super) struct Survey<'a> {
     pub models: IndexMap<Symbol, Model>,
     /// How many ops may be inlined into a function, for each of its own.
     pub growth: f64,
-    pub has_bigints: bool,
+    /// The files in which a value of unknown type may well be a bigint.
+    pub bigint_files: FxHashSet<&'a str>,
     /// Whether it may make proxies, or accessors whose names are not known, other than in packages.
     pub has_hidden_accessors: bool,
     /// Whether it makes arrays of holes and does not fill them at once.
@@ -60,8 +62,7 @@ impl<'a> Survey<'a> {
         let hiders = || functions().filter(|it| mentions(it, &["Proxy", "defineProperty", "defineProperties"]));
         Self {
             growth: INLINING_BUDGET as f64 / models.values().map(|model: &Model| model.size).sum::<usize>() as f64,
-            has_bigints: functions()
-                .any(|it| mentions(it, &["BigInt"]) || it.insts().any(|it| it.opcode == Opcode::BigInt)),
+            bigint_files: bigint_files(program),
             has_hidden_accessors: hiders().any(|function| !function.file.contains("node_modules")),
             has_holes: functions().any(arrays::makes_holes),
             program,
@@ -71,6 +72,21 @@ impl<'a> Survey<'a> {
             models,
         }
     }
+}
+
+/// The files that make bigints more than once in a great while, as a parser does for one kind of literal.
+fn bigint_files(program: &Program) -> FxHashSet<&str> {
+    const OPS_PER_MENTION: isize = 4000;
+    let mut balances = FxHashMap::<&str, isize>::default();
+    for function in program.functions.values() {
+        let weigh = |inst: &Inst| match inst.opcode {
+            Opcode::BigInt => OPS_PER_MENTION,
+            Opcode::LookupName | Opcode::GetProperty if inst.text(0).is("BigInt") => OPS_PER_MENTION,
+            _ => -1,
+        };
+        *balances.entry(&function.file).or_default() += function.insts().map(weigh).sum::<isize>();
+    }
+    balances.into_iter().filter_map(|(file, balance)| (balance > 0).then_some(file)).collect()
 }
 
 /// The hottest functions that the budget allows, in the program's order.
