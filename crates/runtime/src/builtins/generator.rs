@@ -78,7 +78,7 @@ impl Generator {
     #[inline(always)]
     fn next_value(&self, cx: &mut Context, object: Object) -> Completion<Option<Value>> {
         if self.state.get() != State::Suspended || self.delegate.get().is_some() {
-            return self.step(cx, object, Resume::Next, Value::UNDEFINED)?.value(cx);
+            return self.next_value_in_full(cx, object);
         }
         self.state.set(State::Running);
         match self.coroutine.resume(cx, Resume::Next, Value::UNDEFINED) {
@@ -91,6 +91,11 @@ impl Generator {
                 self.rest(outcome)?.value(cx)
             }
         }
+    }
+
+    #[inline(never)]
+    fn next_value_in_full(&self, cx: &mut Context, object: Object) -> Completion<Option<Value>> {
+        self.step(cx, object, Resume::Next, Value::UNDEFINED)?.value(cx)
     }
 
     fn step(&self, cx: &mut Context, object: Object, how: Resume, value: Value) -> Completion<Step> {
@@ -206,7 +211,8 @@ fn is_next_of(class: &'static Definition, function: Value) -> bool {
 #[inline(always)]
 pub fn step_directly(cx: &mut Context, iterator: Value, next: Value) -> Option<Completion<Option<Value>>> {
     if is_next_of(&GENERATOR, next) {
-        return iterator.with_payload::<Generator>().map(|(object, generator)| generator.next_value(cx, object));
+        let (object, generator) = iterator.with_payload::<Generator>()?;
+        return Some(generator.next_value(cx, object));
     }
     let (_, cursor) = iterator.with_payload::<Cursor>()?;
     is_next_of(cursor.class.definition(cx), next).then(|| cursor.step(cx))

@@ -9,23 +9,33 @@ pub fn is_white_space(unit: u16) -> bool {
 #[inline]
 pub fn with_number_digits<R>(number: f64, take: impl FnOnce(&[u8]) -> R) -> R {
     // If a decimal of at most 15 digits gives the number, no other that short does, so it is the shortest.
-    const SCALE: u64 = 100_000;
-    let scaled = (number.abs() * SCALE as f64 + 0.5) as u64;
-    if number.abs() >= 1e10 || scaled as f64 / SCALE as f64 != number.abs() {
+    const SCALE: f64 = 1e8;
+    const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+    let (size, mut text) = (number.abs(), *b"-00000000.00000000");
+    let scaled = (size * SCALE + 0.5) as i64;
+    let (whole, fraction) = ((scaled / SCALE as i64) as u32, (scaled % SCALE as i64) as u32);
+    if !(size == 0.0 || (1e-6..1e7).contains(&size)) || scaled as f64 / SCALE != size {
         return take(ryu_js::Buffer::new().format(number).as_bytes());
     }
-    let (mut text, point) = (*b"-0000000000.00000", 11);
-    let (mut whole, mut fraction, mut start, mut end) = (scaled / SCALE, scaled % SCALE, point, point);
-    while start == point || whole > 0 {
-        start -= 1;
-        (text[start], whole) = (b'0' + (whole % 10) as u8, whole / 10);
+    let (whole, fraction) = (eight_digits(whole), eight_digits(fraction));
+    text[1..9].copy_from_slice(&(whole | ZEROS).to_le_bytes());
+    text[10..].copy_from_slice(&(fraction | ZEROS).to_le_bytes());
+    let start = 1 + (whole | 1 << 56).trailing_zeros() as usize / 8;
+    let end = 18 - fraction.leading_zeros() as usize / 8 - usize::from(fraction == 0);
+    if number < 0.0 {
+        text[start - 1] = b'-';
     }
-    while fraction > 0 {
-        end += 1;
-        (text[end], fraction) = (b'0' + (fraction * 10 / SCALE) as u8, fraction * 10 % SCALE);
-    }
-    text[start - 1] = b'-';
-    take(&text[start - usize::from(number < 0.0)..end + usize::from(end > point)])
+    take(&text[start - usize::from(number < 0.0)..end])
+}
+
+/// The digits of a number below 10^8, one in each byte from the lowest. Each step splits every lane in two.
+#[inline]
+fn eight_digits(number: u32) -> u64 {
+    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+    let hundreds = (fours * 10_486) >> 20 & 0x7F_0000_007F;
+    let twos = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = (twos * 103) >> 10 & 0x000F_000F_000F_000F;
+    tens | (twos - 10 * tens) << 8
 }
 
 /// [Number::toString](https://tc39.es/ecma262/#sec-numeric-types-number-tostring), in base ten.

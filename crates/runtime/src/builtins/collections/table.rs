@@ -72,6 +72,16 @@ fn hash(key: Value) -> u32 {
     key.as_string().map(Str::known_hash).or_else(|| key.as_bigint().map(hash_of_bigint)).unwrap_or(fold(key.bits()))
 }
 
+/// Whether a key has the same units as a string whose hash is known.
+#[inline(always)]
+fn is_copy(key: Value, string: Str) -> bool {
+    #[inline(never)]
+    fn has_same_units(left: Str, right: Str) -> bool {
+        left.flat_units() == right.flat_units()
+    }
+    matches!(key.as_string(), Some(other) if other.known_hash() == string.known_hash() && has_same_units(other, string))
+}
+
 impl Collection {
     fn new(is_map: bool) -> Self {
         let (capacity, used, live, first_live, inserted) = Default::default();
@@ -110,9 +120,7 @@ impl Collection {
     #[inline(always)]
     fn find<'a>(&self, key: Value) -> Result<&'a Entry, Option<&'a Cell<u32>>> {
         if let Some(string) = key.as_string() {
-            let is_copy =
-                |other: Str| other.known_hash() == string.known_hash() && other.flat_units() == string.flat_units();
-            self.search(string.known_hash(), |other| other == key || other.as_string().is_some_and(is_copy))
+            self.search(string.known_hash(), |other| other == key || is_copy(other, string))
         } else if let Some(bigint) = key.as_bigint() {
             self.find_bigint(bigint)
         } else {
@@ -186,14 +194,14 @@ impl Collection {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cx: &mut Context, key: Value) -> Option<Value> {
         let key = normalize(cx, key);
         self.find(key).ok().map(|entry| entry.value.get())
     }
 
     /// Adds or replaces an entry of the collection that is `object`'s. A set's entry has its key as its value.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&self, cx: &mut Context, object: Object, key: Value, value: Option<Value>) {
         let key = normalize(cx, key);
         let value = value.unwrap_or(key);

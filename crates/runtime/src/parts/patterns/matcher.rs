@@ -101,8 +101,13 @@ impl<U: Copy + Eq + Into<u16>> Matcher<'_, U> {
     /// Whether the next unit leaves a step any chance.
     #[inline(always)]
     fn may_go(&self, step: usize, position: usize) -> bool {
-        let next = self.units.get(position).map_or(END, |&unit| usize::from(unit.into()).min(WIDE));
-        self.program.aheads[usize::from(self.program.ahead_of[step])][next]
+        self.program.aheads[usize::from(self.program.ahead_of[step])][self.next(position)]
+    }
+
+    /// What is at a position, as an index of the program's tables.
+    #[inline(always)]
+    fn next(&self, position: usize) -> usize {
+        self.units.get(position).map_or(END, |&unit| usize::from(unit.into()).min(WIDE))
     }
 
     fn is_at(&self, anchor: Anchor, position: usize) -> bool {
@@ -162,6 +167,10 @@ impl<U: Copy + Eq + Into<u16>> Matcher<'_, U> {
                 }
                 Step::Jump(to) => {
                     step = to as usize;
+                    true
+                }
+                Step::Switch(table) => {
+                    step = program.switches[table as usize][self.next(at)].into();
                     true
                 }
                 Step::Save { slot } => {

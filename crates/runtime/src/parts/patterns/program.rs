@@ -8,6 +8,8 @@ use super::syntax::{Anchor, Node, Syntax};
 /// Counted repetitions are written out, so a pattern can be too long.
 const MOST_STEPS: usize = 4000;
 
+const WAYS_WORTH_A_SWITCH: usize = 4;
+
 /// What may come next if some way is to match: each Latin-1 unit, then any other, then the end.
 pub type Ahead = [bool; 258];
 
@@ -34,6 +36,8 @@ pub enum Step {
         second: u32,
     },
     Jump(u32),
+    /// Goes to the first of the following ways that the next unit leaves a chance, as one of the `switches` says.
+    Switch(u32),
     Save {
         slot: u32,
     },
@@ -62,6 +66,7 @@ pub struct Program {
     /// For each step that can be chosen, which of `aheads` it has. The first of those allows anything.
     pub ahead_of: Vec<u16>,
     pub aheads: Vec<Ahead>,
+    pub switches: Vec<[u16; END + 1]>,
     pub classes: Vec<Class>,
     pub slots: usize,
     pub groups: usize,
@@ -108,11 +113,22 @@ impl Node {
 impl Program {
     pub fn new(Syntax { root, classes, groups, names, is_unicode }: Syntax) -> Option<Self> {
         let (steps, ahead_of, aheads, is_anchored) = (Vec::new(), Vec::new(), vec![[true; _]], root.is_anchored());
-        let mut program =
-            Self { steps, ahead_of, aheads, classes, slots: 2 * groups, groups, names, is_unicode, is_anchored };
+        let mut program = Self {
+            steps,
+            ahead_of,
+            aheads,
+            switches: Vec::new(),
+            classes,
+            slots: 2 * groups,
+            groups,
+            names,
+            is_unicode,
+            is_anchored,
+        };
         program.add(&root)?;
         program.steps.push(Step::Accept);
         program.look_ahead();
+        program.fill_switches();
         Some(program)
     }
 
@@ -135,7 +151,11 @@ impl Program {
             Node::Sequence(ref parts) => parts.iter().try_for_each(|part| self.add(part))?,
             Node::Choice(ref ways) => {
                 let ((last, others), mut jumps) = (ways.split_last()?, Vec::new());
-                for way in others {
+                for (done, way) in others.iter().enumerate() {
+                    if others.len() - done >= WAYS_WORTH_A_SWITCH {
+                        self.steps.push(Step::Switch(self.switches.len() as u32));
+                        self.switches.push([0; _]);
+                    }
                     let fork = self.reserve();
                     self.add(way)?;
                     jumps.push(self.reserve());
@@ -220,6 +240,20 @@ impl Program {
         }
     }
 
+    /// A switch is followed by a fork, whose second way is the next switch if there is one.
+    fn fill_switches(&mut self) {
+        for at in (1..self.steps.len()).rev() {
+            let [Step::Switch(table), Step::Fork { first, second }] = self.steps[at - 1..=at] else { continue };
+            let ahead = &self.aheads[usize::from(self.ahead_of[first as usize])];
+            let later = match self.steps[second as usize] {
+                Step::Switch(next) => self.switches[next as usize],
+                _ => [second as u16; _],
+            };
+            self.switches[table as usize] =
+                std::array::from_fn(|next| if ahead[next] { at as u16 } else { later[next] });
+        }
+    }
+
     fn ahead(&self, start: usize) -> Ahead {
         let (mut ahead, mut seen, mut pending) = ([false; _], vec![false; self.steps.len()], vec![start]);
         ahead[WIDE] = true;
@@ -239,7 +273,7 @@ impl Program {
                 Step::Jump(to) | Step::Look { after: to, .. } => pending.push(to as usize),
                 Step::Anchor(Anchor::End) => ahead[END] = true,
                 Step::Anchor(Anchor::LineEnd) => [END, 10, 13].into_iter().for_each(|next| ahead[next] = true),
-                Step::Save { .. } | Step::Clear { .. } | Step::Progress { .. } | Step::Anchor(_) => {
+                Step::Save { .. } | Step::Clear { .. } | Step::Progress { .. } | Step::Anchor(_) | Step::Switch(_) => {
                     pending.push(at + 1)
                 }
                 Step::Reference { .. } | Step::Accept => return [true; _],

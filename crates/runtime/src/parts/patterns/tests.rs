@@ -31,7 +31,7 @@ impl Dice {
             atom + dice.pick(&["", "", "", "", "*", "+", "?", "*?", "+?", "??", "{2}", "{0,2}", "{1,2}?"])
         };
         let way = |dice: &mut Self| (0..dice.pick(&[0, 1, 1, 2, 2, 3])).map(|_| term(dice)).collect::<String>();
-        (0..self.pick(&[1, 1, 2, 3])).map(|_| way(self)).collect::<Vec<_>>().join("|")
+        (0..self.pick(&[1, 1, 1, 1, 2, 2, 3, 7])).map(|_| way(self)).collect::<Vec<_>>().join("|")
     }
 }
 
