@@ -21,6 +21,9 @@ extern "C" fn main() -> i32 {
 }
 "#;
 
+/// Set it while working on the runtime: that builds in seconds, and programs are larger and slower.
+const QUICK: &str = "TSIR_QUICK_RUNTIME";
+
 fn variable(name: &str) -> String {
     env::var(name).unwrap_or_else(|_| panic!("Cargo sets {name}"))
 }
@@ -28,6 +31,7 @@ fn variable(name: &str) -> String {
 fn main() -> std::io::Result<()> {
     let (runtime, out) = (variable("DEP_TSIR_RUNTIME_DIR"), PathBuf::from(variable("OUT_DIR")));
     println!("cargo::rerun-if-changed={runtime}");
+    println!("cargo::rerun-if-env-changed={QUICK}");
     // A lint run links nothing.
     let archive =
         if env::var_os("CLIPPY_ARGS").is_some() { Vec::new() } else { build(&runtime, &out.join("wrapper"))? };
@@ -35,13 +39,17 @@ fn main() -> std::io::Result<()> {
 }
 
 fn build(runtime: &str, folder: &Path) -> std::io::Result<Vec<u8>> {
+    let effort = match env::var_os(QUICK) {
+        Some(_) => "opt-level = 1, incremental = true",
+        None => "lto = true, codegen-units = 1",
+    };
     let manifest = format!(
         r#"
         workspace = {{}}
         package = {{ name = "wrapper", edition = "2024" }}
         lib = {{ path = "lib.rs", crate-type = ["staticlib"] }}
         dependencies = {{ tsir-runtime = {{ path = {runtime:?} }} }}
-        profile.release = {{ panic = "abort", lto = true, codegen-units = 1 }}
+        profile.release = {{ panic = "abort", {effort} }}
         "#
     );
     fs::create_dir_all(folder)?;
