@@ -59,6 +59,13 @@ impl File {
         self.path(db).components().any(|part| part.as_os_str() == "node_modules")
     }
 
+    /// Whether it is the user's own TypeScript, where alone the native extensions apply.
+    pub fn is_native(self, db: &dyn Db) -> bool {
+        matches!(self.language(db), Language::TypeScript | Language::Declarations)
+            && !self.is_in_package(db)
+            && !self.is_embedded(db)
+    }
+
     /// What its name says that it holds.
     pub fn language(self, db: &dyn Db) -> Language {
         let name = self.path(db).file_name().unwrap_or_default().to_string_lossy();

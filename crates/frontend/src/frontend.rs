@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Problem};
 use crate::source::{self, Span};
 use crate::sources::Sources;
 use crate::syntax::{BodyId, lowered};
-use crate::{generate, host_modules, infer, modules};
+use crate::{generate, host_modules, infer, linking, modules};
 
 /// The parser and the stages after it recurse on the depth of the source, which the lowering limits. This is only
 /// address space until a program is that deep.
@@ -88,6 +88,7 @@ impl Frontend {
             unless_any(for_each_module(db, |file| syntax_problems(db, file)))?;
             unless_any(host_modules::declarations(db).flat_map(|file| syntax_problems(db, file)).collect())?;
             let mut found = for_each_module(db, |file| modules::diagnostics(db, file));
+            found.extend(for_each_module(db, |file| linking::diagnostics(db, file)));
             found.extend(if checks_types { infer::diagnostics(db) } else { Vec::new() });
             found.extend(for_each_module(db, |file| generate::diagnostics(db, file)));
             unless_any(in_order(found))

@@ -14,6 +14,7 @@ mod host_modules;
 mod incremental_tests;
 mod infer;
 mod library;
+mod linking;
 mod lower;
 mod modules;
 mod overlay;

@@ -5,6 +5,7 @@ use tsir::internal::Symbol;
 
 use crate::db::{Db, File};
 use crate::hir::*;
+use crate::linking;
 use crate::modules::{self, Resolution, View};
 use crate::syntax::{self, BodyId, Definition};
 
@@ -64,7 +65,11 @@ impl Access {
 }
 
 fn outside(db: &dyn Db, id: BodyId, name: Name, meanings: Meanings) -> Option<Definition> {
-    syntax::resolve(db, id, &Reference { name, scope: ScopeId::ROOT, anchor: Anchor::default() }, meanings)
+    let name = Reference { name, scope: ScopeId::ROOT, anchor: Anchor::default() };
+    syntax::resolve(db, id, &name, meanings).or_else(|| match syntax::resolve(db, id, &name, Meanings::VALUE) {
+        Some(_declared) => None,
+        None => linking::offered(db, id.file(db), &name.name, Meanings::VALUE),
+    })
 }
 
 /// Firewall: how a function reaches a name of its module. An edit that keeps this regenerates nothing.

@@ -66,10 +66,11 @@ impl Generator<'_> {
     }
 
     pub(super) fn access(&self, name: &Reference) -> Option<Access> {
-        match (self.body.lookup(name.scope, &name.name, Meanings::RUNTIME), &self.body.root) {
-            (Some(binding), _) => Access::of(self.db, Definition { body: self.id, binding }),
-            (None, Root::Function { .. }) => access::access_outside(self.db, self.id, name.name.clone()).clone(),
-            (None, Root::Module(_)) => None,
+        let is_declared = || self.body.lookup(name.scope, &name.name, Meanings::VALUE).is_some();
+        match self.body.lookup(name.scope, &name.name, Meanings::RUNTIME) {
+            Some(binding) => Access::of(self.db, Definition { body: self.id, binding }),
+            None if matches!(self.body.root, Root::Module(_)) && is_declared() => None,
+            None => access::access_outside(self.db, self.id, name.name.clone()).clone(),
         }
     }
 

@@ -23,6 +23,8 @@ pub(crate) struct Function {
     pub is_async: bool,
     pub is_generator: bool,
     pub is_sloppy: bool,
+    /// Whether it is declared with `@varargs`, so that C takes more arguments than it has parameters.
+    pub is_varargs: bool,
     /// The scope of its type parameters, its parameters and `arguments`.
     pub scope: ScopeId,
     pub type_parameters: Vec<TypeParameterId>,

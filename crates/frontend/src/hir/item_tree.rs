@@ -25,6 +25,27 @@ pub(crate) struct ItemTree {
     pub exports: Exports,
     /// The imported names that it uses outside types, or exports.
     pub used_imports: Vec<Name>,
+    pub linkage: Linkage,
+}
+
+/// What a file asks of the native extensions for files and libraries.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Linkage {
+    /// The specifiers of its `import "x"` statements.
+    pub bare_imports: Vec<Name>,
+    /// The specifiers of the imports that are marked `@static`.
+    pub bound_early: Vec<Name>,
+    pub imports: Vec<DllImport>,
+    /// The names that are marked `@dllexport`.
+    pub exports: Vec<Ident>,
+}
+
+/// A name that is declared with `@dllimport`.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct DllImport {
+    pub name: Ident,
+    /// The path that the decorator gives.
+    pub library: Option<Name>,
 }
 
 /// How a file runs.

@@ -48,7 +48,7 @@ pub(super) fn suppression(db: &dyn Db, file: File) -> Option<Suppression> {
 
 /// The paths in a file's `/// <reference path="..." />` lines.
 #[salsa::tracked(returns(deref))]
-pub(super) fn references(db: &dyn Db, file: File) -> Vec<String> {
+pub(crate) fn references(db: &dyn Db, file: File) -> Vec<String> {
     let head = file.text(db).as_deref().unwrap_or_default().lines().map(str::trim).take_while(|line| is_comment(line));
     let attributes =
         head.filter_map(|line| line.strip_prefix("///")?.trim().strip_prefix("<reference")?.split_once("path"));

@@ -13,6 +13,8 @@ mod program;
 mod types;
 
 pub(crate) use describe::{signature_of, type_at};
+pub(crate) use directives::references;
+pub(crate) use names::is_global;
 pub(crate) use predict::Predictions;
 pub(crate) use program::{diagnostics, files};
 

@@ -32,7 +32,7 @@ fn project_declarations(db: &dyn Db) -> Vec<PathBuf> {
 /// The modules that run, and then every file that they take types from.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn files(db: &dyn Db) -> Vec<File> {
-    let mut files: IndexSet<_> = modules::evaluation_order(db).iter().copied().collect();
+    let mut files: IndexSet<_> = modules::import_order(db).into_iter().collect();
     files.extend(project_declarations(db).iter().map(|path| db.file(path)));
     for next in 0.. {
         let Some(&file) = files.get_index(next) else { break };
@@ -42,6 +42,7 @@ pub(crate) fn files(db: &dyn Db) -> Vec<File> {
             .iter()
             .map(|path| db.sources().real_path(&file.path(db).with_file_name(path)));
         files.extend(imported.chain(referenced.map(|path| db.file(&path))));
+        files.extend(modules::imports(db, file).iter().filter_map(modules::Dependency::file));
     }
     files
         .into_iter()
@@ -89,6 +90,15 @@ pub(super) fn has_unseen_globals(db: &dyn Db) -> bool {
     Workspace::get(db).entry(db).ancestors().skip(1).any(has_types)
 }
 
+/// Whether one of those packages spells a name in its main file, and so may declare it.
+pub(super) fn is_in_types_package(db: &dyn Db, name: &str) -> bool {
+    let folders = Workspace::get(db).entry(db).ancestors().skip(1).filter(|_| has_unseen_globals(db));
+    folders.flat_map(|folder| db.sources().list(&folder.join("node_modules/@types"))).any(|package| {
+        let text = db.file(&package.join("index.d.ts")).text(db).as_deref().unwrap_or_default();
+        text.split(|it: char| !it.is_alphanumeric() && !"_$".contains(it)).any(|word| word == name)
+    })
+}
+
 /// Whether a function of the file assigns to a name that it does not declare.
 #[salsa::tracked(returns(copy))]
 pub(super) fn is_assigned_in_function(db: &dyn Db, file: File, name: Name) -> bool {
@@ -116,7 +126,7 @@ fn import_problems(db: &dyn Db, file: File) -> Vec<Problem> {
         let specifier = &request.specifier;
         match View::Types.file(db, file, &specifier.name) {
             Some(source) if !super::names::is_open(db, source) && !syntax::item_tree(db, source).broken => {
-                problems.extend(request.names.iter().filter_map(|it| match &it.imported {
+                problems.extend(request.names.iter().filter_map(|it| match &it.meaning(db, file, &specifier.name) {
                     Imported::Name(name) if !syntax::item_tree(db, source).exports.named.contains_key(name) => {
                         Some(modules::missing_export(db, source, &specifier.name, name, it.anchor))
                     }

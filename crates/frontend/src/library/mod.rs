@@ -67,6 +67,15 @@ pub(crate) fn lacks(owner: &str, name: &str) -> bool {
     rows.any(|(other, names)| other == owner && names.split(' ').any(|it| it == name))
 }
 
+/// Whether Node has a global that the built-ins' declarations leave out.
+pub(crate) fn is_in_node(name: &str) -> bool {
+    const OF_THE_RUNTIME: &str = "__dirname __filename arguments clearImmediate clearInterval clearTimeout exports global \
+        globalThis module require setImmediate setInterval setTimeout undefined";
+    OF_THE_RUNTIME.split(' ').any(|it| it == name)
+        || needs::GLOBALS.iter().any(|(_, names)| names.contains(&name))
+        || lacks("globalThis", name)
+}
+
 struct NoSources;
 
 impl Sources for NoSources {

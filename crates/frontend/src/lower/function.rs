@@ -43,6 +43,9 @@ impl Lowerer {
         let detached = (has_body && self.is_top_level()).then(|| (path.clone(), None));
         let naming = Naming { path, name: ident.sym.clone(), ..Naming::default() };
         let callable = self.callable(detached, |this| this.function(function, naming, Some(ident)));
+        if let Callable::Inline(id) = callable {
+            self.draft.body[id].is_varargs = !has_body && function.decorators.iter().any(super::markers::is_varargs);
+        }
         let declaration = Declaration::Function(callable.clone());
         let binding = self.declare(&ident.sym, ident, declaration, has_body.then_some(Storage::Function), visibility);
         let statement = self.add(Stmt::Function { binding, function: callable, hoisted_to: None }, ident);

@@ -9,6 +9,7 @@ mod enumeration;
 mod expression;
 mod function;
 mod jsx;
+mod markers;
 mod module;
 mod parse;
 mod pattern;
@@ -52,12 +53,16 @@ pub(crate) fn lower_file(db: &dyn Db, file: File) -> LoweredFile {
         if ambient || file.is_embedded(db) { Config::default() } else { crate::modules::project(db).0.clone() };
     let (tree, problems) = parse::parse_file(db, file);
     let mut lowerer = Lowerer { problems, ambient, config, draft: Draft::new(), ..Lowerer::default() };
+    lowerer.native_text = file.text(db).clone().filter(|_| file.is_native(db));
     lowerer.items.bodies.push(BodyKey::module());
     lowerer.items.is_transpiled = matches!(tree, Tree::Module(_)) && parse::is_transpiled(db, file);
     let mut statements = Vec::new();
     match &tree {
         Tree::Broken => lowerer.items.broken = true,
-        Tree::Module(items) => statements = lowerer.module_items(items),
+        Tree::Module(items) => {
+            statements = lowerer.module_items(items, 0);
+            lowerer.mark_classes(items, &statements);
+        }
         Tree::CommonJs(code) => lowerer.common_js(Some(code)),
         Tree::Json => lowerer.common_js(None),
     }
@@ -90,6 +95,8 @@ struct Lowerer {
     finished: FxHashMap<BodyKey, LoweredBody>,
     problems: Vec<Problem<Span>>,
     late_spans: Vec<Span>,
+    /// The file's text, if the native extensions apply to it.
+    native_text: Option<Arc<str>>,
     /// The names that have been given the result of `createRequire`.
     requires: FxHashSet<Name>,
     is_in_try: bool,

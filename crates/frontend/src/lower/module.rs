@@ -4,7 +4,7 @@ use swc_common::Spanned;
 use swc_ecma_ast as ast;
 
 use super::binding::Visibility;
-use super::{Lowerer, name_of};
+use super::{Lowerer, name_of, span_of};
 use crate::hir::*;
 
 fn export_name(name: &ast::ModuleExportName) -> Name {
@@ -15,10 +15,15 @@ fn export_name(name: &ast::ModuleExportName) -> Name {
 }
 
 impl Lowerer {
-    pub(super) fn module_items(&mut self, items: &[ast::ModuleItem]) -> Vec<StmtId> {
-        let lower = |item: &ast::ModuleItem| match item {
-            ast::ModuleItem::Stmt(statement) => Some(self.statement(statement)),
-            ast::ModuleItem::ModuleDecl(declaration) => self.module_declaration(declaration),
+    /// The items start after the offset `passed`.
+    pub(super) fn module_items(&mut self, items: &[ast::ModuleItem], mut passed: u32) -> Vec<StmtId> {
+        let lower = |item: &ast::ModuleItem| {
+            let lowered = match item {
+                ast::ModuleItem::Stmt(statement) => Some(self.statement(statement)),
+                ast::ModuleItem::ModuleDecl(declaration) => self.module_declaration(declaration),
+            };
+            self.mark(std::mem::replace(&mut passed, span_of(item).end), item, lowered);
+            lowered
         };
         items.iter().filter_map(lower).collect()
     }
@@ -80,6 +85,7 @@ impl Lowerer {
             _ => RequestKind::Names,
         };
         let specifier = self.request(&import.src, kind);
+        self.items.linkage.bare_imports.extend((kind == RequestKind::Effect).then(|| specifier.clone()));
         for item in &import.specifiers {
             let imported = match item {
                 ast::ImportSpecifier::Named(named) => {
@@ -265,7 +271,9 @@ impl Lowerer {
         let path = format!("{}{}", self.prefix, owner.map_or("", |owner| &self.draft.body[owner].name));
         self.draft.body[namespace].block.statements = self.within_path(&path, |this| {
             this.within(scope, |this| match body {
-                Some(ast::TsNamespaceBody::TsModuleBlock(block)) => this.module_items(&block.body),
+                Some(ast::TsNamespaceBody::TsModuleBlock(block)) => {
+                    this.module_items(&block.body, span_of(block).start + 1)
+                }
                 Some(ast::TsNamespaceBody::TsNamespaceDecl(inner)) => {
                     vec![this.namespace_block(&inner.id.clone().into(), false, Some(&inner.body), Visibility::Exported)]
                 }

@@ -7,6 +7,7 @@ use swc_ecma_parser::{
     error::{Error, SyntaxError},
 };
 
+use super::markers::is_static_marker;
 use super::span_of;
 use crate::config::Output;
 use crate::db::{Db, File, Language};
@@ -112,7 +113,9 @@ pub(super) fn parse_file(db: &dyn Db, file: File) -> Parsed {
         _ => extension == "cts",
     };
     let as_common_js = may_be_either.then(|| parse(text, syntax, true)).filter(|(_, problems)| problems.is_empty());
-    as_common_js.unwrap_or_else(|| parse(text, syntax, false))
+    let (tree, mut problems) = as_common_js.unwrap_or_else(|| parse(text, syntax, false));
+    problems.retain(|it| !file.is_native(db) || matches!(tree, Tree::Broken) || !is_static_marker(text, it.at));
+    (tree, problems)
 }
 
 fn parse(text: &str, syntax: Syntax, as_common_js: bool) -> Parsed {

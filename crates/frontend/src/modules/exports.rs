@@ -68,7 +68,10 @@ struct Search<'db> {
 impl Search<'_> {
     fn binding(&mut self, definition: Definition) -> Option<Resolution> {
         match definition.data(self.db).declarations.first() {
-            Some(Declaration::Import(it)) => self.import(definition.body.file(self.db), &it.specifier, &it.imported),
+            Some(Declaration::Import(it)) => {
+                let (from, local) = (definition.body.file(self.db), &definition.data(self.db).name);
+                self.import(from, &it.specifier, &it.imported.meaning(self.db, from, &it.specifier, local))
+            }
             _ => Some(Resolution::Binding(definition)),
         }
     }

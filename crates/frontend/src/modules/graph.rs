@@ -10,13 +10,14 @@ use super::project;
 use super::resolve::{Asking, Target, View, imported, is_path, resolve};
 use crate::db::{Db, File, Language, Workspace};
 use crate::hir::*;
-use crate::library;
 use crate::sources::Sources;
 use crate::syntax::item_tree;
+use crate::{library, linking};
 
 /// Whether an imported name is there only for the checker.
 pub(super) fn is_erased(db: &dyn Db, file: File, request: &Request, name: &RequestedName) -> bool {
-    let found = |view| import(db, file, &request.specifier.name, &name.imported, view);
+    let imported = name.meaning(db, file, &request.specifier.name);
+    let found = |view| import(db, file, &request.specifier.name, &imported, view);
     let is_value = found(View::Code).filter(|it| it.binding().is_some()).or_else(|| found(View::Types)).is_none_or(|it| {
         it.binding().is_none_or(|definition| {
             let is_constant = |it: &Declaration| matches!(it, &Declaration::Enum(id) if crate::syntax::body(db, definition.body)[id].is_const);
@@ -59,6 +60,12 @@ pub(crate) struct Dependency {
     pub is_required: bool,
 }
 
+impl Dependency {
+    pub fn file(&self) -> Option<File> {
+        if let Loaded::File(file) = self.loaded { Some(file) } else { None }
+    }
+}
+
 /// The specifiers that a pattern may come to: itself or, if it has a `*`, the files that fit it in the folder it names.
 fn expansions(db: &dyn Db, from: File, pattern: &Name) -> Vec<Name> {
     let Some(((start, _), (_, end))) = pattern.split_once('*').zip(pattern.rsplit_once('*')) else {
@@ -95,8 +102,20 @@ fn files_run_by(db: &dyn Db, file: File, request: &Request) -> Vec<File> {
     needed.map(|name| home(name).map_or(source, |definition| definition.body.file(db))).collect()
 }
 
+/// The modules that a file may run: those that it is linked to by an extension, and then those that it imports.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
+    let linked = linking::files_run_for(db, file).into_iter().map(|(specifier, other)| Dependency {
+        specifier,
+        loaded: Loaded::File(other),
+        is_static: true,
+        is_required: false,
+    });
+    linked.chain(imports(db, file).iter().cloned()).collect()
+}
+
+#[salsa::tracked(returns(deref))]
+pub(crate) fn imports(db: &dyn Db, file: File) -> Vec<Dependency> {
     let (items, mut found) = (item_tree(db, file), Vec::new());
     for request in items.requests.iter().filter(|request| runs(db, file, request)) {
         let (specifier, files) = (&request.specifier.name, files_run_by(db, file, request).into_iter());
@@ -130,12 +149,17 @@ pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
 /// The modules of the program, each after those that it depends on, cycles aside. The entry file is the last.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn evaluation_order(db: &dyn Db) -> Vec<File> {
+    order_by(db, dependencies)
+}
+
+/// The same for imports alone, which can be known before any name is resolved.
+pub(crate) fn import_order(db: &dyn Db) -> Vec<File> {
+    order_by(db, imports)
+}
+
+fn order_by(db: &dyn Db, needs: fn(&dyn Db, File) -> &[Dependency]) -> Vec<File> {
     let entry = db.file(Workspace::get(db).entry(db));
-    let files_of = |file| {
-        dependencies(db, file)
-            .iter()
-            .filter_map(|it| if let Loaded::File(file) = it.loaded { Some(file) } else { None })
-    };
+    let files_of = |file| needs(db, file).iter().filter_map(Dependency::file);
     let (mut seen, mut order, mut open) = (IndexSet::from([entry]), Vec::new(), vec![(entry, files_of(entry))]);
     while let Some((_, rest)) = open.last_mut() {
         match rest.find(|&file| seen.insert(file)) {

@@ -9,7 +9,7 @@ mod resolve;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::exports::{Resolution, augmented, export, run_time_exports};
-pub(crate) use self::graph::{Loaded, dependencies, evaluation_order};
+pub(crate) use self::graph::{Dependency, Loaded, dependencies, evaluation_order, import_order, imports};
 pub(crate) use self::problems::{diagnostics, missing_export, missing_module};
 pub(crate) use self::resolve::{View, imported_file, is_transpiled};
 use crate::config::{self, Config, ConfigError};

@@ -97,7 +97,9 @@ fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
             continue;
         }
         for requested in request.names.iter().filter(|name| !is_erased(db, file, request, name)) {
-            let (Imported::Name(name), at) = (&requested.imported, requested.anchor) else { continue };
+            let (Imported::Name(name), at) = (&requested.meaning(db, file, specifier), requested.anchor) else {
+                continue;
+            };
             problems.extend(match *target {
                 Target::Builtin(module) if library::lacks(module, name) => {
                     Some(Problem::not_yet(at, &format!("{module}.{name}")).only_warning_if(is_in_package))
@@ -112,7 +114,7 @@ fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
                 }
                 Target::File(source)
                     if is_whole(db, source)
-                        && import(db, file, specifier, &requested.imported, View::Code).is_none() =>
+                        && import(db, file, specifier, &Imported::Name(name.clone()), View::Code).is_none() =>
                 {
                     Some(missing_export(db, source, specifier, name, at))
                 }

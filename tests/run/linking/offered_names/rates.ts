@@ -1,0 +1,2 @@
+const rate = 1.25;
+console.log("rates run first");

@@ -1,0 +1,3 @@
+export class Ruler {
+  length = 30;
+}
