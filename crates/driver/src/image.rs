@@ -8,6 +8,8 @@ use tsir::internal::abi::functions::RuntimeFn;
 use tsir_lower_llvm::internal::Loaded;
 use tsir_runtime::internal::{Host, Instance, RunError, part_addresses};
 
+use crate::link::CAddresses;
+
 /// A program as machine code, which any thread can load any number of times.
 ///
 /// ```
@@ -28,6 +30,7 @@ pub struct Image {
     pub(crate) entry: PathBuf,
     /// The C functions that it calls.
     pub(crate) c_functions: Vec<String>,
+    pub(crate) c_addresses: CAddresses,
 }
 
 impl Image {
@@ -37,7 +40,7 @@ impl Image {
     /// # Errors
     /// If that code throws, exits or is stopped, or the program calls a C function that is missing or withheld.
     pub fn load(&self, host: Host) -> Result<Instance, RunError> {
-        let (code, program) = self.link().map_err(RunError::Refused)?;
+        let (code, program) = self.link(&[]).map_err(RunError::Refused)?;
         let c_function = self.c_functions.first().map(String::as_str);
         // SAFETY: the program has just been linked, and is part of `code`.
         unsafe { tsir_runtime::internal::load(program, Box::new(code), self.command(), c_function, host) }
@@ -45,11 +48,15 @@ impl Image {
 
     /// Runs it as an executable would run, and gives its exit status.
     pub(crate) fn run(&self, arguments: impl Iterator<Item = OsString>) -> Result<i32, String> {
-        let (_code, program) = self.link()?;
+        let (_code, program) = self.link(&self.c_addresses.absent)?;
         // SAFETY: the program has just been linked, and stays so until it has run.
         Ok(unsafe {
             tsir_runtime::internal::run_program(program, self.command().into_iter().chain(arguments).collect())
         })
+    }
+
+    fn has_c_function(&self, name: &str) -> bool {
+        self.c_addresses.linked.iter().any(|it| it.0 == name) || Loaded::is_in_process(name)
     }
 
     /// The start of `process.argv`.
@@ -57,12 +64,15 @@ impl Image {
         [std::env::current_exe().unwrap_or_default(), self.entry.clone()].map(PathBuf::into_os_string)
     }
 
-    fn link(&self) -> Result<(Loaded, *const Program), String> {
+    /// The symbols in `hidden` are null, even if this process has them.
+    fn link(&self, hidden: &[String]) -> Result<(Loaded, *const Program), String> {
         let runtime = RuntimeFn::ALL.iter().map(|function| (function.signature().symbol, function.address()));
-        let code = Loaded::new(&self.objects, runtime.chain(part_addresses()))?;
+        let linked = self.c_addresses.linked.iter().map(|(name, address)| (&**name, *address));
+        let in_c = linked.chain(hidden.iter().map(|name| (&**name, 0)));
+        let code = Loaded::new(&self.objects, in_c.chain(runtime.chain(part_addresses()).map(|it| (it.0, it.1))))?;
         match code.address(PROGRAM_SYMBOL) {
             Ok(program) => Ok((code, program as *const _)),
-            Err(_) if let Some(name) = self.c_functions.iter().find(|name| !Loaded::is_in_process(name)) => {
+            Err(_) if let Some(name) = self.c_functions.iter().find(|name| !self.has_c_function(name)) => {
                 Err(format!("this process has no C function `{name}`"))
             }
             Err(error) => Err(error),

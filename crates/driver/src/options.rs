@@ -8,6 +8,7 @@ use tsir_lower_llvm::internal::{PROCESSORS, Workshop};
 
 use crate::cache::Cache;
 use crate::error::Error;
+use crate::link::{Request, Requests};
 
 const CACHE_LIMIT: u64 = 1 << 30;
 
@@ -29,6 +30,7 @@ pub struct Options {
     pub(crate) gc: Gc,
     pub(crate) heap_limit: Option<usize>,
     pub(crate) is_interruptible: bool,
+    pub(crate) links: Requests,
     target_cpu: Option<String>,
     cache: Option<PathBuf>,
     progress: Option<Progress>,
@@ -82,6 +84,28 @@ impl Options {
     #[must_use]
     pub fn target_cpu(self, name: impl Into<String>) -> Self {
         Self { target_cpu: Some(name.into()), ..self }
+    }
+
+    /// Links the program with a shared library, a static one or an object file, whose functions it can then call. libc and
+    /// libm are always linked. For code that is loaded here, a library stays loaded until the process ends.
+    #[must_use]
+    pub fn link(mut self, path: impl Into<PathBuf>) -> Self {
+        self.links.all.push(Request::Path(path.into()));
+        self
+    }
+
+    /// As [`Self::link`], for the library that a C compiler finds with `-l`: `z` is `libz.so`, or else `libz.a`.
+    #[must_use]
+    pub fn link_library(mut self, name: impl Into<String>) -> Self {
+        self.links.all.push(Request::Name(name.into()));
+        self
+    }
+
+    /// Has [`Self::link_library`] look in a folder, before the system's.
+    #[must_use]
+    pub fn library_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.links.folders.push(folder.into());
+        self
     }
 
     /// Keeps machine code in a folder, so that a later build compiles only what has changed. Builds may share the folder

@@ -89,15 +89,13 @@ impl Program {
     /// # Errors
     /// If LLVM cannot generate code for this machine.
     pub fn image(&self, options: &Options) -> Result<Image, Error> {
-        self.machine_code(options, true)
-    }
-
-    fn machine_code(&self, options: &Options, stays_here: bool) -> Result<Image, Error> {
-        let (workshop, (program, options)) = (options.workshop(), self.lowered(options, stays_here)?);
+        let (inputs, (program, settings)) = (options.links.find()?, self.lowered(options, true)?);
+        let objects = llvm::compile(&program, settings, &options.workshop()).map_err(Error::internal)?;
         let c_calls =
             program.functions.values().flat_map(ir::Function::insts).filter(|inst| inst.opcode == Opcode::CallC);
         Ok(Image {
-            objects: llvm::compile(&program, options, &workshop).map_err(Error::internal)?,
+            c_addresses: link::CAddresses::new(&objects, &inputs)?,
+            objects,
             entry: self.origin.entry.clone(),
             c_functions: c_calls.map(|call| call.text(0).to_string()).collect(),
         })
@@ -134,12 +132,16 @@ impl Program {
         self.write(output.as_ref(), |draft| files::write(draft, &self.emit(stage, options)?))
     }
 
-    /// Writes an executable that needs only the C library. It is linked by `cc`, or by what `CC` names.
+    /// Writes an executable that needs only the C library, and any that it is linked with. It is linked by `cc`, or by what `CC` names.
     ///
     /// # Errors
     /// If the linker is missing or fails, or the file cannot be written. Any file that was there is left as it was.
     pub fn build(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
-        self.write(output.as_ref(), |draft| link::executable(&self.machine_code(options, false)?.objects, draft))
+        self.write(output.as_ref(), |draft| {
+            let (inputs, (program, settings)) = (options.links.find()?, self.lowered(options, false)?);
+            let objects = llvm::compile(&program, settings, &options.workshop()).map_err(Error::internal)?;
+            link::executable(&objects, &inputs, draft, output.as_ref())
+        })
     }
 
     fn write(&self, output: &Path, write: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {

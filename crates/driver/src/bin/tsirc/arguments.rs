@@ -102,6 +102,15 @@ pub struct Settings {
     /// The processor that the code needs [default: `native` to run, `x86-64-v2` to build]
     #[arg(long, value_name = "NAME")]
     target_cpu: Option<String>,
+    /// Links with a shared library, a static library or an object file
+    #[arg(long, value_name = "PATH")]
+    link: Vec<PathBuf>,
+    /// Links with `libNAME.so`, or else `libNAME.a`
+    #[arg(short = 'l', value_name = "NAME")]
+    libraries: Vec<String>,
+    /// Looks in a folder for what `-l` names
+    #[arg(short = 'L', value_name = "FOLDER")]
+    library_folders: Vec<PathBuf>,
     /// Says which operations in loops stay generic, and why
     #[arg(long)]
     pub remarks: bool,
@@ -133,6 +142,8 @@ impl Settings {
     pub fn options(&self) -> Options {
         let gc = if self.gc == Collector::None { Gc::None } else { Gc::Generational };
         let options = Options::new().level(self.pipeline.level()).gc(gc).progress(crate::show::progress());
+        let options = self.libraries.iter().fold(self.link.iter().fold(options, Options::link), Options::link_library);
+        let options = self.library_folders.iter().fold(options, Options::library_folder);
         cache_folder().into_iter().fold(self.target_cpu.iter().fold(options, Options::target_cpu), Options::cache)
     }
 }
