@@ -30,6 +30,7 @@ pub struct Options {
     pub(crate) gc: Gc,
     pub(crate) heap_limit: Option<usize>,
     pub(crate) is_interruptible: bool,
+    pub(crate) has_debug_info: bool,
     pub(crate) links: Requests,
     target_cpu: Option<String>,
     cache: Option<PathBuf>,
@@ -76,6 +77,15 @@ impl Options {
     #[must_use]
     pub fn interruptible(self, is_interruptible: bool) -> Self {
         Self { is_interruptible, ..self }
+    }
+
+    /// Whether the code describes its functions, lines and variables to debuggers and profilers, and an executable keeps
+    /// its symbols. Stack traces do not need this.
+    ///
+    /// Only at [`Level::O0`] are all variables shown. None are if `convert-closures` has already run on the program.
+    #[must_use]
+    pub fn debug_info(self, has_debug_info: bool) -> Self {
+        Self { has_debug_info, ..self }
     }
 
     /// The processor that the code needs: `native` for this machine's, a level such as `x86-64-v3`, or a model such as

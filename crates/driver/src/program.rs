@@ -70,7 +70,8 @@ impl Program {
         let (explain, processor) = (|error| self.origin.explain(&error), options.processor(stays_here)?);
         let own = ir::dense(&self.module).map_err(explain)?;
         let (library, has_history) = (tsir_frontend::internal::library_for(&own), !own.history.is_empty());
-        let mut program = ir::lowered(own, options.level).map_err(explain)?;
+        let lower = if options.has_debug_info { ir::lowered_for_debugger } else { ir::lowered };
+        let mut program = lower(own, options.level).map_err(explain)?;
         if let Some(library) = library {
             program.prepend(ir::lowered(library, Level::O0).map_err(explain)?);
         }
@@ -80,6 +81,7 @@ impl Program {
             heap_limit: options.heap_limit,
             polls: options.is_interruptible || options.heap_limit.is_some(),
             verifies: cfg!(debug_assertions) || has_history,
+            debug_folder: options.has_debug_info.then(|| self.origin.entry.with_file_name("").display().to_string()),
         };
         Ok((program, options))
     }
@@ -140,7 +142,7 @@ impl Program {
         self.write(output.as_ref(), |draft| {
             let (inputs, (program, settings)) = (options.links.find()?, self.lowered(options, false)?);
             let objects = llvm::compile(&program, settings, &options.workshop()).map_err(Error::internal)?;
-            link::executable(&objects, &inputs, draft, output.as_ref())
+            link::executable(&objects, &inputs, options.has_debug_info, draft, output.as_ref())
         })
     }
 

@@ -23,7 +23,7 @@ impl LineIndex {
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_starts.partition_point(|&start| start <= offset);
         let column = self.units_before(offset) - self.units_before(self.line_starts[line - 1]);
-        Position { line: line as u32, column: column + 1 }
+        Position::new(line as u32, column + 1)
     }
 
     fn units_before(&self, offset: u32) -> u32 {

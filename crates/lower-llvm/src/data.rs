@@ -219,12 +219,13 @@ impl<'a, 'l> Data<'a, 'l> {
             slots,
             byte(signature.kind as u8),
             byte(signature.sloppy.into()),
+            self.word(crate::places::identity(function)),
         ]);
         self.define(&link_name(&function.symbol.derived("info")), contents, Linkage::External, true);
     }
 
-    /// Defines the unit's `Unit`, after which no table may grow.
-    pub fn define_unit(self, name: &str) {
+    /// Defines the unit's `Unit`, given its `CallTable`. After this no table may grow.
+    pub fn define_unit(&self, name: &str, calls: Any<'l>) {
         let strings: Vec<_> = self.strings.borrow().iter().map(|text| self.text(text)).collect();
         let builtins: Vec<_> = self
             .builtins
@@ -238,6 +239,7 @@ impl<'a, 'l> Data<'a, 'l> {
             self.table("builtins", &builtins),
             self.table("caches", &self.caches.borrow()),
             self.table("sites", &self.sites.borrow()),
+            calls,
         ];
         self.define(name, self.record(&tables), Linkage::External, true);
     }

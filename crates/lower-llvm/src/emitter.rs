@@ -72,7 +72,10 @@ impl<'l> Emitter<'l> {
     pub fn function(&self, name: &str, ty: FunctionType<'l>) -> FunctionValue<'l> {
         self.module.get_function(name).unwrap_or_else(|| {
             let function = self.module.add_function(name, ty, None);
-            function.add_attribute(AttributeLoc::Function, self.attribute("nounwind", 0));
+            // A stack trace tells calls apart by their addresses.
+            for name in ["nounwind", "nomerge"] {
+                function.add_attribute(AttributeLoc::Function, self.attribute(name, 0));
+            }
             function
         })
     }
@@ -327,6 +330,7 @@ impl<'l> Emitter<'l> {
 
     pub fn call_entry(&self, entry: Pointer<'l>, arguments: [Any<'l>; 6]) -> Int<'l> {
         let call = self.builder.build_indirect_call(self.entry_type(), entry, &arguments.map(Into::into), "").unwrap();
+        call.add_attribute(AttributeLoc::Function, self.attribute("nomerge", 0));
         call.try_as_basic_value().unwrap_basic().into_int_value()
     }
 
@@ -362,6 +366,9 @@ impl<'l> Emitter<'l> {
             machine(&signature.result).fn_type(&parameters, false)
         };
         let declared = self.function(signature.symbol, ty);
+        if signature.behaviour != Behaviour::throws {
+            declared.remove_enum_attribute(AttributeLoc::Function, Attribute::get_named_enum_kind_id("nomerge"));
+        }
         if is_pure {
             ["memory", "willreturn"]
                 .into_iter()

@@ -6,6 +6,7 @@ use inkwell::values::{BasicValue, PhiValue};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::abi::bits::REENTER;
 use tsir::internal::abi::functions::RuntimeFn;
+use tsir::internal::abi::places::Place;
 use tsir::internal::{Function, GENERIC, Inst, Opcode, Program, Target, ValueId};
 
 use crate::emitter::{Emitter, Int, Label, Pointer};
@@ -93,10 +94,12 @@ impl<'l> Lowering<'_, 'l> {
         self.exits.made.take().into_iter().for_each(|value| self.undefine(value));
         let describe = |(depth, frame): (usize, &Inst)| {
             let slots: Vec<_> = (3..frame.attrs.len()).map(|attr| data.u32(frame.integer(attr) as u32)).collect();
+            let Place { function, line, column } = self.locator.place(frame.position);
             data.record(&[
                 emit.generic_copy(frame.symbol(0)).as_global_value().as_basic_value_enum(),
                 data.word(Point::of(frame, depth > 0).number()),
                 data.slice(&slots),
+                data.record(&[function, line, column].map(|number| data.u32(number))),
             ])
         };
         let exit = data
@@ -113,6 +116,7 @@ impl<'l> Lowering<'_, 'l> {
         emit.go_on_at(common);
         let which = emit.builder.build_phi(emit.pointer_type(), "").expect("the builder is positioned");
         self.exits.common.get_or_init(|| (common, which));
+        self.locator.at_leaving();
         let result = self.call(RuntimeFn::Leave, &[which.as_basic_value(), buffer.into()]);
         emit.require(emit.is(result, REENTER), done);
         emit.switch(emit.load(buffer, 0), (0..).zip(loops.iter().map(|target| self.way_to(target))));

@@ -12,6 +12,7 @@ use tsir::internal::abi::layout::context;
 use tsir::internal::{BlockId, Function, Inst, Opcode, Prediction, Symbol, Target, Type, ValueId};
 
 use crate::data::{Data, link_name};
+use crate::dwarf::{Dwarf, Locator, Variables};
 use crate::emitter::{Any, Emitter, Float, Int, Label, Pointer};
 use crate::exits::Exits;
 use crate::plan::{Form, Plan};
@@ -38,6 +39,8 @@ pub(crate) struct Lowering<'a, 'l> {
     labels: RefCell<FxHashMap<(BlockId, usize), Label<'l>>>,
     threw: OnceCell<Label<'l>>,
     pub exits: Exits<'l>,
+    pub locator: Locator<'a, 'l>,
+    pub variables: Variables<'a, 'l>,
 }
 
 impl<'l> Emitter<'l> {
@@ -61,6 +64,7 @@ impl<'l> Emitter<'l> {
         }
         function.add_attribute(AttributeLoc::Function, self.attribute("noinline", 0));
         self.go_on_at(self.llvm.append_basic_block(function, ""));
+        self.builder.unset_current_debug_location();
     }
 
     fn check_stack(&self, context: Any<'l>) {
@@ -84,7 +88,6 @@ impl<'l> Emitter<'l> {
     fn unpack_arguments(&self, data: &Data<'_, 'l>, function: &Function, entry: FunctionValue<'l>) -> Vec<Any<'l>> {
         let mut values = entry.get_params();
         let (argv, argc) = (values.remove(5).into_pointer_value(), values.remove(4).into_int_value());
-        self.check_stack(values[0]);
         let fixed = (function.parameters().len()
             - Function::IMPLICIT_PARAMETERS
             - usize::from(function.signature.variadic)) as u32;
@@ -108,13 +111,20 @@ impl<'l> Emitter<'l> {
     }
 }
 
-pub(crate) fn lower<'a, 'l>(emit: &'a Emitter<'l>, data: &'a Data<'a, 'l>, plan: &'a Plan<'a>, function: &'a Function) {
+pub(crate) fn lower<'a, 'l>(
+    emit: &'a Emitter<'l>,
+    data: &'a Data<'a, 'l>,
+    dwarf: &'a Dwarf<'a, 'l>,
+    plan: &'a Plan<'a>,
+    function: &'a Function,
+) {
     let (form, entry) = (Form::of(function), || emit.function(&link_name(&function.symbol), emit.entry_type()));
     let native = match form {
         Form::Generic => emit.generic_copy(&function.symbol),
         Form::Fast if plan.called.contains(&function.symbol) => {
             let direct = emit.direct_entry(&function.symbol, function.parameters().len());
             emit.begin(entry());
+            emit.check_stack(entry().get_params()[0]);
             emit.finish_with(emit.call(direct, &emit.unpack_arguments(data, function, entry())).into_int_value());
             direct
         }
@@ -129,7 +139,10 @@ pub(crate) fn lower<'a, 'l>(emit: &'a Emitter<'l>, data: &'a Data<'a, 'l>, plan:
     let calls = function
         .insts()
         .filter(|inst| matches!(inst.opcode, Opcode::Call | Opcode::IsFunction | Opcode::CheckFunction));
+    let locator = Locator::new(dwarf, function, native);
     let lowering = Lowering {
+        variables: Variables::new(&locator, data, form),
+        locator,
         callees: calls.map(|call| Function::origin(&definitions, call.operands[0])).collect(),
         scratch: emit
             .reserve(function.insts().filter(passes_values).map(|inst| inst.operands.len()).max().unwrap_or(0)),
@@ -164,7 +177,10 @@ impl<'l> Lowering<'_, 'l> {
             _ if is_direct => self.native.get_params(),
             _ => self.emit.unpack_arguments(self.data, self.function, self.native),
         };
-        if is_direct && self.function.insts().any(|inst| inst.opcode == Opcode::CallDirect) {
+        // A debugger stops before the first branch.
+        self.variables.show_parameters(&parameters[1..]);
+        self.locator.at_start();
+        if !is_direct || self.function.insts().any(|inst| inst.opcode == Opcode::CallDirect) {
             self.emit.check_stack(parameters[0]);
         }
         self.function.parameters().iter().zip(&parameters[1..]).for_each(|(&value, &given)| self.define(value, given));
@@ -207,6 +223,9 @@ impl<'l> Lowering<'_, 'l> {
 
     fn block(&self, block: BlockId, may_repeat: bool) {
         self.emit.go_on_at(self.label(block, 0));
+        if self.form == Form::Plain {
+            self.locator.start_block(block);
+        }
         self.is_cold.set(false);
         if may_repeat && self.plan.options.polls {
             self.poll();
@@ -216,6 +235,7 @@ impl<'l> Lowering<'_, 'l> {
                 self.emit.jump(label);
                 self.emit.go_on_at(label);
             }
+            self.locator.at(inst);
             if inst.opcode.is_terminator() {
                 self.terminator(inst);
             } else if !is_made_at_each_use(inst.opcode)
@@ -232,7 +252,7 @@ impl<'l> Lowering<'_, 'l> {
         if inst.opcode.may_throw() && !inst.caught {
             let threw = *self.threw.get_or_init(|| {
                 let threw = self.emit.label();
-                self.emit.aside(threw, || self.emit.finish_with(self.emit.word(THREW)));
+                self.emit.aside(threw, || self.locator.nowhere(|| self.emit.finish_with(self.emit.word(THREW))));
                 threw
             });
             self.emit.require(self.emit.not(self.emit.is(result.into_int_value(), THREW)), threw);

@@ -44,6 +44,9 @@ impl Loaded {
         unsafe {
             checked(LLVMOrcCreateLLJIT(&mut jit, null_mut()))?;
             let (loaded, library) = (Self(jit), LLVMOrcLLJITGetMainJITDylib(jit));
+            if objects.iter().any(|object| crate::dwarf::is_for_debugger(object)) {
+                checked(LLVMOrcLLJITEnableDebugSupport(jit))?;
+            }
             // Otherwise LLVM prints what goes wrong.
             LLVMOrcExecutionSessionSetErrorReporter(LLVMOrcLLJITGetExecutionSession(jit), discard, null_mut());
             let symbol = |(name, address): (&str, usize)| {

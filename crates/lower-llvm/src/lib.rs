@@ -3,12 +3,15 @@
 //! A program is cut into units, which compile in parallel and can be cached. LLVM optimises those of fast copies, and
 //! not the rest.
 
+mod call_table;
 mod data;
+mod dwarf;
 mod emitter;
 mod exits;
 mod function;
 mod jit;
 mod ops;
+mod places;
 mod plan;
 mod target;
 mod units;

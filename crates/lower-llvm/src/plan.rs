@@ -157,8 +157,8 @@ impl<'a> Plan<'a> {
         Ok(Self {
             is_small: fast.flat_map(Function::insts).count() <= SMALL_PROGRAM,
             program,
-            options,
             processor: crate::target::prepare(options.processor)?,
+            options,
             layouts: insts().filter_map(layout_of).collect(),
             parts: parts_of(program),
             points,

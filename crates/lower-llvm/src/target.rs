@@ -8,10 +8,12 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine};
 
 use crate::data::Data;
+use crate::dwarf::Dwarf;
 use crate::emitter::Emitter;
-use crate::function;
+use crate::places::Places;
 use crate::plan::{Effort, Plan};
 use crate::units::Unit;
+use crate::{call_table, function};
 
 /// The processors that code can be made for. The first is the default: every x86-64 processor since 2009 is one, and
 /// rounds a number in one instruction. `native` is the one that the compiler runs on.
@@ -37,7 +39,7 @@ pub const PROCESSORS: &[&str] = &[
 const LIGHT_PASSES: &str = "function(simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg)";
 
 /// How to compile.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Hash)]
 pub struct Options {
     /// One of the [`PROCESSORS`].
     pub processor: &'static str,
@@ -49,6 +51,8 @@ pub struct Options {
     pub polls: bool,
     /// Whether LLVM checks what it is given, as it must if the `low` ops came from outside.
     pub verifies: bool,
+    /// The folder that the functions' files are relative to, if the code is to be described for a debugger.
+    pub debug_folder: Option<String>,
 }
 
 /// What to compile to.
@@ -90,11 +94,16 @@ pub(crate) fn compile_unit(plan: &Plan, unit: &Unit, output: Output) -> Result<V
         (Data::new(&emit, plan), machine(&plan.processor, effort > Effort::None)?, &emit.module);
     module.set_triple(&machine.get_triple());
     module.set_data_layout(&machine.get_target_data().get_data_layout());
-    unit.functions.iter().for_each(|function| function::lower(&emit, &data, plan, function));
+    let places = Places::new(plan.program);
+    let dwarf = Dwarf::new(&emit, plan, &places);
+    unit.functions.iter().for_each(|function| function::lower(&emit, &data, &dwarf, plan, function));
     if let Some(others) = &unit.others {
         data.define_program(others.iter().chain([&unit.name()]));
+        dwarf.describe_program();
     }
-    data.define_unit(&unit.name());
+    dwarf.finish();
+    let calls = call_table::declare(&emit, &data, &places);
+    data.define_unit(&unit.name(), calls);
     if plan.options.verifies {
         module.verify().map_err(|error| error.to_string())?;
     }
@@ -109,5 +118,8 @@ pub(crate) fn compile_unit(plan: &Plan, unit: &Unit, output: Output) -> Result<V
     };
     let buffer = machine.write_to_memory_buffer(module, file_type).map_err(|error| error.to_string())?;
     let bytes = buffer.as_slice();
-    Ok(bytes.strip_suffix(&[0]).filter(|_| output == Output::Assembly).unwrap_or(bytes).to_vec())
+    if output == Output::Object {
+        return call_table::fill(bytes, &emit, &places, plan.options.debug_folder.is_some());
+    }
+    Ok(bytes.strip_suffix(&[0]).unwrap_or(bytes).to_vec())
 }

@@ -48,6 +48,10 @@ impl Unit<'_> {
             (program.functions.get(&symbol.derived(GENERIC)), plan.points.get(symbol), plan.called.contains(symbol))
                 .hash(&mut hasher);
         }
+        for call in self.functions.iter().flat_map(|function| function.provenance.inlined_calls()) {
+            let callee = &program.functions[&call.callee];
+            (&callee.signature, &callee.file, &callee.provenance.owner, callee.provenance.start).hash(&mut hasher);
+        }
         if self.others.is_some() {
             let globals: Vec<&Symbol> = program.globals.keys().collect();
             (&program.main, globals, plan.layouts.as_slice(), plan.parts.as_slice()).hash(&mut hasher);

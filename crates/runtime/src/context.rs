@@ -15,6 +15,7 @@ use crate::output::Output;
 use crate::parts::Part;
 use crate::realm::{Builtin, Realm};
 use crate::string::StringTable;
+use crate::traces::Traces;
 use crate::value::{Completion, Thrown, Value};
 
 /// A program's heap, globals and queues. It stays on the thread that made it. Compiled code reads its first fields.
@@ -52,6 +53,7 @@ pub struct Context {
     pub has_new_literals: bool,
     pub parts: Vec<&'static Part>,
     pub jobs: Jobs,
+    pub traces: Traces,
     pub output: Output,
     /// What `process.argv` lists.
     pub arguments: Vec<OsString>,
@@ -117,6 +119,7 @@ impl Context {
             strings,
             lookups: LookupCache::new(),
             watches: Watches::default(),
+            traces: Traces::default(),
             narrowing_hints: [0; _],
             realm: Realm::default(),
             patterns: regexp::Memory::default(),

@@ -153,7 +153,7 @@ key_table! {
         empty "" length "length" name "name" prototype "prototype" constructor "constructor" value "value" done "done"
         next "next" r#return "return" then "then" to_string "toString" value_of "valueOf" last_index "lastIndex"
         undefined "undefined" object "object" function "function" number "number" string "string" boolean "boolean"
-        symbol "symbol" bigint "bigint"
+        symbol "symbol" bigint "bigint" message "message" stack "stack" stack_trace_limit "stackTraceLimit"
     }
 }
 

@@ -42,6 +42,8 @@ mod realm;
 #[cfg(feature = "engine")]
 mod string;
 #[cfg(feature = "engine")]
+mod traces;
+#[cfg(feature = "engine")]
 mod value;
 
 /// What the other tsir crates need. It changes with every release and is not API.

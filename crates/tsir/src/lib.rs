@@ -52,6 +52,6 @@ pub mod internal {
     pub use crate::dialect::*;
     pub use crate::hosted::{REGISTERED, Registration, dense, host};
     pub use crate::passes::GENERIC;
-    pub use crate::pipeline::{lowered, remarks};
+    pub use crate::pipeline::{lowered, lowered_for_debugger, remarks};
     pub use crate::text::print_program;
 }

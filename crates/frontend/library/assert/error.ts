@@ -85,7 +85,7 @@ export class AssertionError extends Error {
       operator,
       diff: "simple",
     });
-    this.stack = this.stack!.replace(/^Error/, "AssertionError [ERR_ASSERTION]");
+    this.stack = this.stack?.replace(/^AssertionError/, "$& [ERR_ASSERTION]");
   }
 
   override toString(): string {

@@ -7,7 +7,7 @@ export const inspectCustom: unique symbol = Symbol.for("nodejs.util.inspect.cust
 export function coded(Class: new (message: string) => Error, code: string, message: string): Coded {
   const error = new Class(message);
   const heading = `${error.name} [${code}]`;
-  error.stack = heading + error.stack!.slice(error.name.length);
+  error.stack &&= heading + error.stack.slice(error.name.length);
   const toString = () => `${heading}: ${error.message}`;
   Object.defineProperty(error, "toString", { value: toString, writable: true, configurable: true });
   return Object.assign(error, { code }) as Coded;

@@ -1,6 +1,6 @@
 // https://webidl.spec.whatwg.org/#idl-DOMException
 
-import { hide, webInterface } from "../internal/classes.ts";
+import { webInterface } from "../internal/classes.ts";
 
 /** The names that have a legacy code, which is their position. */
 const LEGACY =
@@ -16,11 +16,6 @@ export class DOMException extends Error {
     super(undefined, typeof options === "object" ? options : undefined);
     this.#message = String(message);
     this.#name = String(typeof options === "object" ? (options.name ?? "Error") : options);
-    hide(
-      this,
-      "stack",
-      this.stack!.replace(/^.*/, () => this.toString()),
-    );
   }
 
   override get name(): string {

@@ -37,7 +37,7 @@ impl Generator<'_> {
         } else {
             operands.extend(call.arguments.iter().map(|argument| self.expr(argument.value)));
         }
-        self.at(self.body.anchor(expr));
+        self.at_call(expr, call.callee);
         self.op_with(if spreads { spread } else { direct }, &*self.spelling(call.callee), &operands)
     }
 
@@ -95,6 +95,7 @@ impl Generator<'_> {
         let mut operands = self.callee(template.tag).to_vec();
         operands.push(self.template_object(expr, template));
         operands.extend(template.values.iter().map(|&value| self.expr(value)));
+        self.at_call(expr, template.tag);
         self.op_with(Opcode::Call, &*self.spelling(template.tag), &operands)
     }
 }

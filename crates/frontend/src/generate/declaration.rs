@@ -77,7 +77,7 @@ impl Generator<'_> {
             let prediction = self.predictions.binding(binding).clone();
             match self.place_of(binding) {
                 Place::Global(symbol) => self.output.globals.push((symbol, prediction)),
-                _ => _ = self.frame.declare(Slot::Binding(binding), &self.body[binding].name, prediction),
+                _ => self.declare_variable(binding, prediction),
             }
         }
     }

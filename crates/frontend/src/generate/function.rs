@@ -83,7 +83,7 @@ impl Generator<'_> {
 
     fn fill_function(&mut self, id: FunctionId) {
         let function = &self.body[id];
-        self.at(self.body.anchor(id));
+        self.start_function(id);
         let (callee, this) = (self.frame.builder.function.callee(), self.frame.builder.function.this());
         if function.construction.is_none() && function.role != Role::Arrow {
             self.frame.builder.predict(this, self.predictions.this(id).clone());
@@ -117,6 +117,7 @@ impl Generator<'_> {
             Some(FunctionBody::Expr(value)) => Some(self.expr(*value)),
             Some(FunctionBody::Block(block)) => {
                 self.block(block);
+                self.at_closing(self.body.anchor(id));
                 None
             }
             None => None,

@@ -7,11 +7,10 @@ use tsir::internal::{
 };
 
 use super::access::Place;
-use super::generate;
+use super::{generate, positions};
 use crate::db::{Db, File, file_label};
-use crate::hir::{Anchor, BodyKey, Format};
+use crate::hir::{BodyKey, Format};
 use crate::modules::{self, Loaded, Resolution};
-use crate::source::position;
 use crate::syntax;
 
 /// The path of the function that makes a module's functions.
@@ -94,14 +93,12 @@ fn start(db: &dyn Db, symbol: Symbol, file: File) -> Builder {
 pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
     let (files, mut program, mut namespaces) =
         (modules::evaluation_order(db), Program::new(main.into()), IndexSet::new());
-    for (file, id) in files.iter().flat_map(|&file| syntax::bodies(db, file).map(move |id| (file, id))) {
+    for id in files.iter().flat_map(|&file| syntax::bodies(db, file)) {
         let generated = generate(db, id);
         program.globals.extend(generated.globals.iter().cloned());
         namespaces.extend(&generated.namespaces);
         for mut function in generated.functions.iter().cloned() {
-            for inst in function.insts_mut().filter(|inst| inst.position.line != 0) {
-                inst.position = position(db, file, id.span(db, Anchor(inst.position.line)).start);
-            }
+            positions::place(db, id, &mut function);
             program.add(function);
         }
     }

@@ -84,7 +84,7 @@ impl Generator<'_> {
         for &counter in counters {
             let prediction = self.predictions.binding(counter);
             let value = self.frame.builder.function.add_parameter(head, Type::Value, prediction.clone());
-            self.frame.declare(Slot::Binding(counter), &self.body[counter].name, prediction.clone());
+            self.declare_variable(counter, prediction.clone());
             self.frame.store(Slot::Binding(counter), value);
         }
         let again = self.frame.builder.function.add_parameter(head, Type::Value, Prediction::Boolean);
@@ -123,6 +123,7 @@ impl Generator<'_> {
             Over::Values => {
                 let iteration = self.open_iteration(source, &description);
                 self.frame.fall_into(head);
+                self.at(self.body.anchor(each.pattern));
                 let value = self.op(Opcode::Step, &[iteration]);
                 (Some(Open::Sync { iteration, done: None }), self.op(Opcode::IsEmpty, &[value]), value)
             }
@@ -146,6 +147,7 @@ impl Generator<'_> {
                 this.bind(each.pattern, item, if each.kind.is_some() { Mode::Initialize } else { Mode::Assign }, None);
                 this.statements(&[each.body]);
             });
+            this.at(this.body.anchor(each.scope));
         };
         self.loop_body(labels, [next, exit], open.iter().len(), |this| match open {
             Some(open) => this.closing(open, round),

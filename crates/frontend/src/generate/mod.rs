@@ -1,7 +1,7 @@
 //! Turns a body into `ts` IR.
 //!
 //! It reads what inference found, and decides nothing about speed: each binding is a variable, and each operation the
-//! op that means it. Until [`link`] places them, the `line` of an op's position is its anchor.
+//! op that means it. Until [`link`] places them, positions are anchors: see [`positions`].
 
 mod access;
 mod call;
@@ -17,6 +17,7 @@ mod link;
 mod literal;
 mod loops;
 mod pattern;
+mod positions;
 mod private;
 mod reference;
 mod statement;
@@ -108,11 +109,6 @@ impl Generator<'_> {
 
     fn string(&mut self, text: &str) -> ValueId {
         self.frame.builder.string(text)
-    }
-
-    /// Gives the ops that follow a position.
-    fn at(&mut self, anchor: Anchor) {
-        self.frame.builder.position = ir::Position { line: anchor.0, column: 0 };
     }
 
     fn symbol(&self, path: &str) -> Symbol {

@@ -138,7 +138,7 @@ impl Generator<'_> {
             },
             _ => return None,
         };
-        self.at(self.body.anchor(expr));
+        self.at_access(expr);
         Some(target)
     }
 

@@ -104,16 +104,22 @@ impl Generator<'_> {
                     .function
                     .is_some_and(|function| self.body[function].is_async && self.body[function].is_generator);
                 let value = value.map(|value| self.expr(value));
+                self.at(self.body.anchor(id));
                 let value = value.map(|value| if awaits { self.op(Opcode::Await, &[value]) } else { value });
                 self.jump(Jump::Return, value);
             }
             Stmt::Throw(value) => {
                 let exception = self.expr(value);
+                self.at(self.body.anchor(id));
                 self.throw(exception);
             }
             Stmt::Try { ref body, ref catch, finally: None } => self.try_catch(body, catch.as_ref()),
             Stmt::Try { ref body, ref catch, finally: Some(ref finally) } => {
-                self.finally(|this| this.try_catch(body, catch.as_ref()), |this| this.block(finally))
+                let attempt = |this: &mut Self| {
+                    this.try_catch(body, catch.as_ref());
+                    this.at(this.body.anchor(finally.scope));
+                };
+                self.finally(attempt, |this| this.block(finally))
             }
             Stmt::Empty
             | Stmt::Variables { .. }
@@ -139,7 +145,10 @@ impl Generator<'_> {
     fn try_catch(&mut self, body: &Block, catch: Option<&Catch>) {
         let Some(catch) = catch else { return self.block(body) };
         self.catching(
-            |this| this.block(body),
+            |this| {
+                this.block(body);
+                this.at(this.body.anchor(catch.scope));
+            },
             |this, exception| {
                 this.enter_scope(catch.scope);
                 catch

@@ -18,6 +18,7 @@ use tsir::internal::abi::layout::{function, record};
 
 use crate::emitter::Any;
 use crate::function::Lowering;
+use crate::plan::Form;
 
 impl<'l> Lowering<'_, 'l> {
     /// An op's result. One that has none gives anything.
@@ -95,7 +96,12 @@ impl<'l> Lowering<'_, 'l> {
             IsFunction => self.is_function(inst),
             CheckFunction => self.checked(inst, self.is_function(inst)),
             CallC => return self.call_c(inst),
-            Call if is_fast => self.call_function(inst),
+            // A debugger steps over a call that goes through the runtime.
+            Call if is_fast || self.plan.options.debug_folder.is_some() => self.call_function(inst),
+            Construct if self.form == Form::Plain && self.plan.options.debug_folder.is_some() => {
+                self.construct_class(inst)
+            }
+            ShowValue | ShowField => self.variables.show(inst, first()),
             CallDirect => {
                 let arguments: Vec<_> =
                     [self.context().into()].into_iter().chain(inst.operands.iter().map(|&it| self.any(it))).collect();

@@ -2,6 +2,7 @@
 
 use tsir::internal::abi::bits::{EMPTY, TAG_OBJECT, UNDEFINED};
 use tsir::internal::abi::data::PropertyCache;
+use tsir::internal::abi::data::{FunctionInfo, FunctionKind};
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::{function, kind, object, shape};
 use tsir::internal::{Inst, Text};
@@ -92,6 +93,23 @@ impl<'l> Lowering<'_, 'l> {
         let emit = self.emit;
         let info = emit.either(|other| emit.load(self.function_cell(inst, other), function::INFO), || emit.word(0));
         emit.equal(info.into_int_value(), emit.address(self.data.info(inst.symbol(0))))
+    }
+
+    /// Enters a compiled class's constructor itself, and leaves any other to the runtime.
+    pub(super) fn construct_class(&self, inst: &Inst) -> Int<'l> {
+        let emit = self.emit;
+        let enter = |other| {
+            let cell = self.function_cell(inst, other);
+            let info = emit.load(cell, function::INFO);
+            emit.require(emit.is(emit.and(info, emit.word(function::NOT_COMPILED)), 0), other);
+            let kind = emit.load_u8(emit.pointer(info), std::mem::offset_of!(FunctionInfo, kind) as u32);
+            emit.require(emit.is(kind, FunctionKind::Class as u64), other);
+            let ([callee, target], [argc, argv]) =
+                ([0, 1].map(|at| self.any(inst.operands[at])), self.spill(&inst.operands[2..]));
+            let arguments = [self.context().into(), callee, emit.word(UNDEFINED).into(), target, argc, argv];
+            emit.call_entry(emit.load_pointer(cell, function::ENTRY), arguments)
+        };
+        emit.either(enter, || self.generic(inst)).into_int_value()
     }
 
     pub(super) fn call_function(&self, inst: &Inst) -> Int<'l> {

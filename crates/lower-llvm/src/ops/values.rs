@@ -35,7 +35,7 @@ impl<'l> Emitter<'l> {
     }
 
     /// The cell of a value that has this tag. Subtracting the tag, unlike masking it, also serves to test it.
-    pub(super) fn untagged(&self, value: Int<'l>, tag: u64) -> Pointer<'l> {
+    pub fn untagged(&self, value: Int<'l>, tag: u64) -> Pointer<'l> {
         self.pointer(self.subtract(value, self.word(tag << TAG_SHIFT)))
     }
 

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::ffi::c_void;
 
+use super::places::{CallTable, Place};
+
 /// The symbol of a compiled program's [`Program`].
 pub const PROGRAM_SYMBOL: &str = "tsir_program";
 
@@ -90,6 +92,8 @@ pub struct Unit {
     pub caches: Slice<PropertyCache>,
     /// The places that make objects or functions.
     pub sites: Slice<Site>,
+    /// Where in the source its calls are.
+    pub calls: CallTable,
 }
 
 /// A constant string.
@@ -158,6 +162,8 @@ pub struct FunctionInfo {
     pub kind: FunctionKind,
     /// 1 for sloppy-mode code.
     pub sloppy: u8,
+    /// What its frames are known by in a [`CallTable`], wherever it has been inlined. It is 0 if they are left out.
+    pub identity: u64,
 }
 
 /// The memory of one access to a named property. The name is never an array index.
@@ -268,6 +274,8 @@ pub struct ExitFrame {
     pub point: u64,
     /// For each of this frame's values, the slot of the generic copy's frame that it goes to.
     pub slots: Slice<u32>,
+    /// Where that point is in the source, by the table of the unit that leaves.
+    pub place: Place,
 }
 
 /// The protocol between the runtime and a generator or async function.

@@ -145,8 +145,10 @@ pub mod object {
 pub mod function {
     /// The generic entry, an [`Entry`](crate::abi::data::Entry).
     pub const ENTRY: u32 = 16;
-    /// A compiled function's [`FunctionInfo`](crate::abi::data::FunctionInfo). In others, any word that is not one.
+    /// A compiled function's [`FunctionInfo`](crate::abi::data::FunctionInfo). In others, a word with [`NOT_COMPILED`].
     pub const INFO: u32 = 24;
+    /// A bit that the address of no `FunctionInfo` has.
+    pub const NOT_COMPILED: u64 = 1;
     /// A compiled function's first captured value. Captures never change.
     pub const CAPTURES: u32 = 32;
 }

@@ -8,3 +8,4 @@ pub mod data;
 pub mod functions;
 pub mod layout;
 pub mod node;
+pub mod places;

@@ -58,14 +58,11 @@ impl Cloner {
                 },
             )?;
         } else if copy.payload::<ErrorData>().is_some() {
-            for key in ["stack", "cause"].map(|name| name.into_key(cx)) {
-                let own = object
-                    .stored(cx, key)
-                    .and_then(Property::data_value)
-                    .map(|part| self.copy(cx, part))
-                    .transpose()?;
-                own.into_iter()
-                    .for_each(|part| _ = copy.ordinary_define(cx, key, Property::data(part, Flags::HIDDEN).into()));
+            let (stack, key) = (object.get(cx, cx.names.stack)?.as_string(), "cause".into_key(cx));
+            copy.set(cx, cx.names.stack, stack.map_or(Value::UNDEFINED, Value::from))?;
+            if let Some(cause) = object.stored(cx, key).and_then(Property::data_value) {
+                let cause = self.copy(cx, cause)?;
+                copy.put(cx, key, cause, Flags::HIDDEN);
             }
         }
         Ok(copy.into())

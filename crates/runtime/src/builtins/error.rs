@@ -1,5 +1,6 @@
 //! [Errors](https://tc39.es/ecma262/#sec-error-objects).
 
+use super::error_stack;
 use super::prelude::*;
 use crate::realm::Made;
 
@@ -15,17 +16,13 @@ pub static ERROR: Definition = Definition {
         construct(cx, call, Builtin::Error, 0).map(Value::from)
     })),
     statics: &[
-        Method::new("captureStackTrace", 2, |cx, call| {
-            let error = call.argument(0).to_object(cx)?;
-            add_stack(cx, error, None);
-            Ok(Value::UNDEFINED)
-        }),
+        Method::new("captureStackTrace", 2, error_stack::capture),
         Method::new("isError", 1, |_, call| Ok(call.argument(0).with_payload::<ErrorData>().is_some().into())),
     ],
     methods: &[Method::new("toString", 0, to_string)],
     finish: |cx, made| {
         name_prototype(cx, made);
-        made.constructor.put(cx, "stackTraceLimit", 10, Flags::DATA);
+        made.constructor.put(cx, cx.names.stack_trace_limit, 10, Flags::DATA);
     },
     ..Definition::EMPTY
 };
@@ -75,24 +72,24 @@ fn name_prototype(cx: &mut Context, made: Made) {
     made.prototype.put(cx, "message", cx.names.empty.value(), Flags::HIDDEN);
 }
 
-fn create(cx: &mut Context, prototype: Object, message: Option<Str>) -> Object {
+fn create(cx: &mut Context, prototype: Object, message: Option<Str>, new_target: Value) -> Object {
     let error = Object::with_payload(cx, prototype, ErrorData);
-    add_stack(cx, error, message);
-    message.into_iter().for_each(|message| error.put(cx, "message", message, Flags::HIDDEN));
+    error_stack::add(cx, error, new_target);
+    message.into_iter().for_each(|message| error.put(cx, cx.names.message, message, Flags::HIDDEN));
     error
 }
 
 /// An error of a built-in class.
 pub fn new(cx: &mut Context, class: Builtin, message: &str) -> Object {
     let (prototype, message) = (cx.prototype(class), Str::new(cx, message));
-    create(cx, prototype, Some(message))
+    create(cx, prototype, Some(message), Value::UNDEFINED)
 }
 
 /// Makes an error from the argument at `first`, its message, and the options after it.
 fn construct(cx: &mut Context, call: &Call, class: Builtin, first: usize) -> Completion<Object> {
     let prototype = cx.instance_prototype(call.new_target, class)?;
     let message = call.argument(first).defined().map(|message| message.to_str(cx)).transpose()?;
-    let error = create(cx, prototype, message);
+    let error = create(cx, prototype, message, call.new_target);
     if let Some(options) = call.argument(first + 1).as_object()
         && options.has(cx, "cause")?
     {
@@ -102,25 +99,11 @@ fn construct(cx: &mut Context, call: &Call, class: Builtin, first: usize) -> Com
     Ok(error)
 }
 
-fn heading(name: &str, message: &str) -> String {
-    format!("{name}{}{message}", if name.is_empty() || message.is_empty() { "" } else { ": " })
-}
-
-/// Gives an object a `stack`, which has the heading and no frames.
-fn add_stack(cx: &mut Context, error: Object, message: Option<Str>) {
-    let key = "message".into_key(cx);
-    let message = message.or_else(|| error.peek(cx, key)?.as_string()).map(|message| message.text(cx));
-    let stack = heading(error.peek_name(cx).as_deref().unwrap_or("Error"), &message.unwrap_or_default());
-    let stack = cx.string(&format!("{stack}\n    at <anonymous>"));
-    let key = "stack".into_key(cx);
-    error.ordinary_define(cx, key, Property::data(stack, Flags::HIDDEN).into());
-}
-
 /// An error's name and message.
 pub fn heading_of(cx: &mut Context, error: Object) -> Completion<String> {
     let name = error.get(cx, cx.names.name)?.defined().map_or(Ok("Error".into()), |name| name.to_text(cx))?;
     let message = error.get(cx, "message")?.defined().map_or(Ok(String::new()), |message| message.to_text(cx))?;
-    Ok(heading(&name, &message))
+    Ok(format!("{name}{}{message}", if name.is_empty() || message.is_empty() { "" } else { ": " }))
 }
 
 fn to_string(cx: &mut Context, call: &Call) -> Completion {

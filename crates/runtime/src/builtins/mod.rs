@@ -12,6 +12,7 @@ mod console;
 pub mod date;
 mod disposal;
 pub mod error;
+mod error_stack;
 pub mod function;
 pub mod generator;
 mod global;

@@ -11,8 +11,10 @@ fn leave(cx: &mut crate::context::Context, exit: &Exit, values: *mut u64) -> Val
     let (mut next, mut result) = (values, Value::UNDEFINED.bits());
     for (index, frame) in frames.iter().enumerate() {
         let reentry = if index + 1 == frames.len() { values } else { std::ptr::null_mut() };
+        cx.traces.waiting.push(&frames[index + 1..]);
         // SAFETY: the compiler pairs each frame with its function, and has stored each frame's values in turn.
         result = unsafe { (frame.resume)(std::ptr::from_mut(cx).cast(), frame, next, result, reentry) };
+        cx.traces.waiting.pop();
         next = next.wrapping_add(frame.slots.length);
     }
     // SAFETY: a generic copy returns a value.

@@ -37,6 +37,14 @@ impl StackBounds {
         (self.low..self.high).contains(&Self::pointer())
     }
 
+    /// The word at an address, if the part of the stack that is in use has one there.
+    #[inline]
+    pub fn word_at(&self, address: usize) -> Option<usize> {
+        let is_in_use = (Self::pointer().max(self.low)..self.high).contains(&address) && address.is_multiple_of(8);
+        // SAFETY: the address is an aligned word of this thread's stack.
+        is_in_use.then(|| unsafe { (address as *const usize).read_volatile() })
+    }
+
     /// About where the stack now ends.
     #[inline(always)]
     pub fn pointer() -> usize {

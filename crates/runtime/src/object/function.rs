@@ -13,6 +13,8 @@ use crate::realm::Builtin;
 use crate::string::Str;
 use crate::value::{Completion, Value};
 
+const NATIVE: usize = function::NOT_COMPILED as usize;
+
 pub type Function = Gc<FunctionCell>;
 
 /// The captured values follow.
@@ -20,7 +22,7 @@ pub type Function = Gc<FunctionCell>;
 pub struct FunctionCell {
     object: ObjectCell,
     entry: Entry,
-    /// The address of a [`FunctionInfo`], or that of a [`Method`] with its lowest bit set.
+    /// The address of a [`FunctionInfo`], or that of a [`Method`] with [`NATIVE`] set.
     code: usize,
 }
 
@@ -152,7 +154,7 @@ impl Function {
     }
 
     pub fn native_of_shape(cx: &mut Context, shape: Shape, method: &'static Method, captures: &[Value]) -> Self {
-        Self::allocate(cx, shape, enter_native, std::ptr::from_ref(method) as usize | 1, captures)
+        Self::allocate(cx, shape, enter_native, std::ptr::from_ref(method) as usize | NATIVE, captures)
     }
 
     #[inline]
@@ -164,13 +166,13 @@ impl Function {
     #[inline]
     pub fn info(self) -> Option<&'static FunctionInfo> {
         // SAFETY: the code outlives the context.
-        (self.code & 1 == 0).then(|| unsafe { &*(self.code as *const FunctionInfo) })
+        (self.code & NATIVE == 0).then(|| unsafe { &*(self.code as *const FunctionInfo) })
     }
 
     #[inline]
     pub fn method(self) -> Option<&'static Method> {
         // SAFETY: the address came from a static reference.
-        (self.code & 1 == 1).then(|| unsafe { &*((self.code - 1) as *const Method) })
+        (self.code & NATIVE != 0).then(|| unsafe { &*((self.code - NATIVE) as *const Method) })
     }
 
     #[inline]
@@ -183,7 +185,7 @@ impl Function {
     /// Whether it is a closure of this native function.
     #[inline]
     pub fn is(self, method: &'static Method) -> bool {
-        self.code == std::ptr::from_ref(method) as usize | 1
+        self.code == std::ptr::from_ref(method) as usize | NATIVE
     }
 
     #[inline]

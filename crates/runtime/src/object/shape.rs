@@ -87,6 +87,9 @@ const _: () = {
     assert!(std::mem::offset_of!(ShapeCell, methods) == shape::METHODS as usize);
     assert!(std::mem::offset_of!(ShapeCell, prototype) == shape::PROTOTYPE as usize);
     assert!(std::mem::offset_of!(ShapeCell, keys) == shape::KEYS as usize);
+    // The pretty-printer for gdb reads these too.
+    assert!(std::mem::offset_of!(ShapeCell, capacity) == 96 && std::mem::offset_of!(ShapeCell, count) == 100);
+    assert!(std::mem::offset_of!(ShapeCell, table) == 144);
 };
 
 impl ShapeCell {

@@ -11,7 +11,9 @@ use crate::key::Key;
 /// Up to this many keys are searched in order, with no index.
 const LONGEST_UNINDEXED: usize = 8;
 
+/// The pretty-printer for gdb expects the entries first.
 #[derive(Default)]
+#[repr(C)]
 pub struct PropertyTable {
     /// A deleted property's key is [`Key::NONE`].
     entries: Vec<(Key, Flags)>,

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::{FunctionKind, Inst, Prediction, Symbol, Text};
+use super::{FunctionKind, Inst, Prediction, Provenance, Symbol, Text};
 use crate::dialect::Type;
 
 /// An SSA value, by its number within its function.
@@ -103,6 +103,8 @@ pub struct Function {
     pub signature: Signature,
     /// The file that its positions refer to, relative to the entry file's folder.
     pub file: Arc<str>,
+    /// Where in that file it is, and what has been inlined into it.
+    pub provenance: Provenance,
     /// Its blocks, the entry first.
     pub blocks: Vec<Block>,
     /// Its values. Some may have no definition left.
@@ -115,7 +117,8 @@ impl Function {
 
     /// A function with an empty entry block that has the implicit parameters.
     pub fn new(symbol: Symbol, signature: Signature, file: Arc<str>) -> Self {
-        let mut function = Self { symbol, signature, file, blocks: vec![Block::default()], values: Vec::new() };
+        let (provenance, blocks) = (Provenance::default(), vec![Block::default()]);
+        let mut function = Self { symbol, signature, file, provenance, blocks, values: Vec::new() };
         for _ in 0..Self::IMPLICIT_PARAMETERS {
             function.add_parameter(BlockId::ENTRY, Type::Value, Prediction::Any);
         }

@@ -2,17 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{BlockId, Symbol, Text, ValueId};
+use super::{BlockId, Position, Symbol, Text, ValueId};
 use crate::dialect::{AttrKind, Opcode};
-
-/// A place in a function's source file. Both numbers count from 1, and are 0 if the place is unknown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Position {
-    /// The line.
-    pub line: u32,
-    /// The column, in UTF-16 code units.
-    pub column: u32,
-}
 
 /// A constant that is part of an op.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -54,6 +54,15 @@ macro_rules! low_ops {
         /// The runtime's `ArrayWithRoom`.
         ArrayWithRoom "low.array_with_room" [] (length: Value) -> Value, Allocates;
 
+        // For debuggers. The attributes are a `Local`.
+
+        /// Says that a variable of the source is shown as what this one holds now or, if closures change it, holds later.
+        ShowVariable "low.show_variable" [name: Text, parameter: Integer; scope: Integer] (variable: Variable), Writes;
+        /// Says that a variable of the source now holds the value.
+        ShowValue "low.show_value" [name: Text, parameter: Integer; scope: Integer] (value: Value), Writes;
+        /// Says that a variable of the source is now the first field of the record.
+        ShowField "low.show_field" [name: Text, parameter: Integer; scope: Integer] (record: Value), Writes;
+
         // Between the fast copy and the generic copy.
 
         /// Starts the block before an outermost loop, whose parameters are all that is live. Here the generic copy hands

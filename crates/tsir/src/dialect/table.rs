@@ -179,6 +179,11 @@ impl Opcode {
         matches!(self, Undefined | Null | True | False | Empty | Number | String | Float | Int)
     }
 
+    /// Whether the op only shows a variable to a debugger.
+    pub fn is_for_debugger(self) -> bool {
+        matches!(self, Self::ShowVariable | Self::ShowValue | Self::ShowField)
+    }
+
     /// Whether the op can be dropped when nothing uses its result.
     pub fn is_removable(self) -> bool {
         matches!(self.effect(), Effect::Pure | Effect::Reads | Effect::Allocates)

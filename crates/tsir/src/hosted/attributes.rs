@@ -12,7 +12,7 @@ use pliron::parsable::{Parsable, ParseResult, StateStream};
 use pliron::printable::{Printable, State};
 use pliron::r#type::TypeHandle;
 
-use crate::code::{Attr, Prediction, Signature, Symbol};
+use crate::code::{Attr, Prediction, Provenance, Signature, Symbol};
 use crate::dialect::Type;
 
 macro_rules! types {
@@ -57,6 +57,7 @@ pub struct FunctionDetails {
     pub symbol: Symbol,
     pub signature: Signature,
     pub file: Arc<str>,
+    pub provenance: Provenance,
 }
 
 /// Of a block: those of its parameters.
@@ -71,6 +72,8 @@ pub struct OpDetails {
     pub attrs: Vec<Attr>,
     pub caught: bool,
     pub prediction: Prediction,
+    /// The part of its position that a pliron location has no room for.
+    pub inlined: u32,
 }
 
 /// pliron's own syntax serves for debugging only: the text form is that of [`crate::text`].

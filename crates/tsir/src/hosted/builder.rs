@@ -32,7 +32,7 @@ impl Builder<'_> {
     /// Sets the line and column, in the function's file, that new ops get.
     pub fn set_position(&mut self, line: u32, column: u32) {
         let source = if let Location::SrcPos { src, .. } = self.location { src } else { Source::InMemory };
-        self.location = write::location(source, Position { line, column });
+        self.location = write::location(source, Position::new(line, column));
     }
 
     /// Sets where new ops go when they throw: to a block with no parameters that starts with `ts.catch`, or for `None`

@@ -133,6 +133,7 @@ impl Module {
     pub fn add_function(&mut self, symbol: &str, kind: FunctionKind, parameters: u32) -> FunctionOp {
         let (file, name) = symbol.rsplit_once(':').unwrap_or(("", symbol));
         let details = FunctionDetails {
+            provenance: Default::default(),
             symbol: symbol.into(),
             signature: Signature::new(kind, name.into(), parameters),
             file: file.into(),

@@ -42,11 +42,12 @@ pub(super) fn program(module: &super::Module, notes: &mut Notes) -> Program {
 }
 
 pub(super) fn function(context: &Context, holder: FunctionOp, notes: &mut Notes) -> Function {
-    let (FunctionDetails { symbol, signature, file }, blocks) = (holder.details(context), holder.blocks(context));
+    let (FunctionDetails { symbol, signature, file, provenance }, blocks) =
+        (holder.details(context), holder.blocks(context));
     let mut reader = Reader {
         context,
         notes,
-        function: Function { symbol, signature, file, blocks: Vec::new(), values: Vec::new() },
+        function: Function { symbol, signature, file, provenance, blocks: Vec::new(), values: Vec::new() },
         blocks: blocks.iter().copied().zip((0..).map(BlockId)).collect(),
         values: FxHashMap::default(),
         handles: type_handles(context),
@@ -88,7 +89,7 @@ impl Reader<'_> {
 
     fn inst(&mut self, pointer: Ptr<Operation>, place: (BlockId, usize)) -> Inst {
         let (context, op) = (self.context, pointer.deref(self.context));
-        let OpDetails { mut attrs, caught, prediction } = details(&op.attributes).cloned().unwrap_or_default();
+        let OpDetails { mut attrs, caught, prediction, inlined } = details(&op.attributes).cloned().unwrap_or_default();
         let opcode = opcode_of(context, pointer).unwrap_or_else(|| {
             let texts = [Operation::get_opid(pointer, context).to_string(), other_attributes(context, &op.attributes)];
             attrs = texts.iter().map(|text| text.as_str().into()).collect();
@@ -115,13 +116,14 @@ impl Reader<'_> {
         };
         let targets = op.successors().enumerate().map(target).collect();
         let result = op.results().next().map(|result| self.define(result, prediction));
-        Inst { result, targets, caught, position: position(op.loc()), ..Inst::new(opcode, attrs, &operands) }
+        let position = Position { inlined, ..position(op.loc()) };
+        Inst { result, targets, caught, position, ..Inst::new(opcode, attrs, &operands) }
     }
 }
 
 pub(super) fn position(location: &Location) -> Position {
     match location {
-        Location::SrcPos { pos, .. } => Position { line: pos.line as u32, column: pos.column as u32 },
+        Location::SrcPos { pos, .. } => Position::new(pos.line as u32, pos.column as u32),
         _ => Position::default(),
     }
 }

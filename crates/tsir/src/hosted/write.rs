@@ -23,7 +23,7 @@ pub(super) fn holder(context: &mut Context, kind: ConcreteOpInfo, details: impl 
     op
 }
 
-pub(super) fn location(source: Source, Position { line, column }: Position) -> Location {
+pub(super) fn location(source: Source, Position { line, column, .. }: Position) -> Location {
     Location::SrcPos { src: source, pos: SourcePosition { line: line as i32, column: column as i32 } }
 }
 
@@ -55,8 +55,13 @@ fn kind(context: &mut Context, inst: &Inst) -> Result<(ConcreteOpInfo, Attribute
 }
 
 fn function(context: &mut Context, function: &Function, custom: &mut Vec<Placed>) -> Result<Ptr<Operation>, Fault> {
-    let Function { symbol, signature, file, .. } = function;
-    let details = FunctionDetails { symbol: symbol.clone(), signature: signature.clone(), file: file.clone() };
+    let Function { symbol, signature, file, provenance, .. } = function;
+    let details = FunctionDetails {
+        symbol: symbol.clone(),
+        signature: signature.clone(),
+        file: file.clone(),
+        provenance: provenance.clone(),
+    };
     let holder = holder(context, FunctionOp::get_concrete_op_info(), details);
     let (region, source) = (holder.deref(context).get_region(0), Source::new_from_file(context, &**file));
     let (handles, order) = (type_handles(context), function.reverse_postorder());
@@ -90,6 +95,7 @@ fn function(context: &mut Context, function: &Function, custom: &mut Vec<Placed>
                 attrs: inst.attrs.to_vec(),
                 caught: inst.caught,
                 prediction: prediction.unwrap_or_default(),
+                inlined: inst.position.inlined,
             };
             set_details(&mut op.attributes, details);
             op.set_loc(location(source, inst.position));

@@ -53,7 +53,7 @@ fn changing_variables(function: &Function) -> Vec<ValueId> {
     {
         let variables = inst.uses().filter(|&value| function[value].ty == Type::Variable);
         match inst.opcode {
-            Load => {}
+            Load | ShowVariable => {}
             Store if definitions[inst.operands[0].index()].is_some_and(|it| it.opcode == Variable) => {
                 stores.entry(inst.operands[0]).or_default().push((block, index))
             }
@@ -94,6 +94,14 @@ fn rewrite(function: &mut Function, in_record: impl Fn(ValueId) -> bool) {
                 Load if in_record(inst.operands[0]) => inst.replaced_by(LoadField, field, &inst.operands),
                 Load if is_value(inst.operands[0]) => inst.replaced_by(Predict, [], &inst.operands),
                 Store if in_record(inst.operands[0]) => inst.replaced_by(StoreField, field, &inst.operands),
+                ShowVariable if in_record(inst.operands[0]) => inst.replaced_by(ShowField, attrs, &inst.operands),
+                ShowVariable if is_value(inst.operands[0]) => inst.replaced_by(ShowValue, attrs, &inst.operands),
+                ShowVariable => {
+                    let load = function.make(Load, [], &inst.operands);
+                    let shown = inst.replaced_by(ShowValue, attrs, &[load.value()]);
+                    function[block].insts.push(load);
+                    shown
+                }
                 Closure => {
                     for variable in inst.operands.iter_mut().filter(|variable| !is_value(**variable)) {
                         let load: Inst = function.make(Load, [], &[*variable]);

@@ -10,7 +10,9 @@ use tsir_runtime::internal::abi::data::coroutine::*;
 use super::simplify::simplify;
 use super::variables::{demote, promote};
 use crate::analysis::Liveness;
-use crate::code::{Attr, BlockId, Builder, Function, FunctionKind, Inst, Program, Signature, Target, ValueId};
+use crate::code::{
+    Attr, BlockId, Builder, Function, FunctionKind, Inst, Position, Program, Signature, Target, ValueId,
+};
 use crate::dialect::Opcode::*;
 
 pub(super) fn split(program: &mut Program) {
@@ -153,6 +155,8 @@ fn resumer(mut function: Function, suspensions: &[Suspension], kept: &Kept) -> F
         builder.switch_to(block);
         builder.position = suspension.position;
         suspend(&mut builder, &suspension, frame, number);
+        // Finding the place to go on from belongs to no line.
+        builder.position = Position::default();
 
         let [resume, next] = [(); 2].map(|()| builder.function.add_block());
         builder.switch_to(std::mem::replace(&mut dispatch, next));

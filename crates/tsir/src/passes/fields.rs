@@ -85,7 +85,8 @@ fn find_birth(function: &Function, inherited: &[Text], classes: &Classes) -> Opt
     let ops = spine(function)
         .into_iter()
         .flat_map(|block| function[block].insts.iter().enumerate().map(move |(at, inst)| (block, at, inst)));
-    let mut ops = ops.skip_while(|(_, _, inst)| !makes_this(inst));
+    let mut ops =
+        ops.filter(|(_, _, inst)| !inst.opcode.is_for_debugger()).skip_while(|(_, _, inst)| !makes_this(inst));
     let (block, at, maker) = ops.next().filter(|(_, _, maker)| !maker.caught)?;
     let new_batch =
         |block, positions, first_slot| Batch { block, positions, fields: IndexMap::new(), assigned: 0, first_slot };
@@ -175,5 +176,11 @@ fn rewrite(function: &mut Function, this: ValueId, batch: &Batch, attrs: impl It
     let insts = &mut function[batch.block].insts;
     insts.insert(last + 1, gathered);
     batch.positions.iter().rev().for_each(|&position| _ = insts.remove(position));
+    // A debugger is shown `this` only once it exists.
+    let made = last + 1 - batch.positions.len();
+    let shown: Vec<_> =
+        insts.extract_if(first..made, |it| it.opcode.is_for_debugger() && it.operands[0] == this).collect();
+    let after = made - shown.len() + 1;
+    insts.splice(after..after, shown);
     insts.splice(first..first, prototype);
 }

@@ -14,6 +14,7 @@ mod integers;
 mod iteration;
 mod keep_alive;
 mod localize;
+mod locals;
 mod loop_entries;
 mod memory;
 mod redundancy;
@@ -22,6 +23,7 @@ mod specialize;
 mod unreachable;
 mod variables;
 
+pub(crate) use locals::show as show_locals;
 pub(crate) use specialize::remarks;
 
 use crate::code::{Function, Program};
@@ -47,6 +49,9 @@ pub const GENERIC: &str = "generic";
 
 /// The pass that makes the fast copies. They refer to ops by position, so only built-in passes may change what it leaves.
 pub(crate) const SPECIALIZE: &str = "specialize";
+
+/// The last pass that finds variables as the source has them.
+pub(crate) const CONVERT_CLOSURES: &str = "convert-closures";
 
 /// One of our own passes.
 pub(crate) struct Builtin {
@@ -99,7 +104,7 @@ pub(crate) const PASSES: &[Builtin] = {
         }),
         Builtin::optional("remove-unreachable", |program, _| unreachable::remove(program)),
         Builtin::optional("localize-globals", |program, _| localize::run(program)),
-        Builtin::required("convert-closures", &[Closure, Capture, SloppyArguments], |program, _| {
+        Builtin::required(CONVERT_CLOSURES, &[Closure, Capture, SloppyArguments, ShowVariable], |program, _| {
             closures::convert(program)
         }),
         Builtin::required("promote-variables", &[Variable, Load, Store], |program, _| {

@@ -6,7 +6,7 @@ mod run;
 use std::time::Duration;
 
 pub use pass::{Findings, Pass};
-pub use run::{lowered, remarks};
+pub use run::{lowered, lowered_for_debugger, remarks};
 
 use crate::error::{Error, Finding};
 use crate::passes::{Level, PASSES};

@@ -46,6 +46,18 @@ pub fn lowered(program: Program, level: Level) -> Result<Program, Error> {
     run.refuse_custom_ops().map(|()| run.program)
 }
 
+/// As [`lowered`], with the ops that show its variables to a debugger, unless passes have already done away with those.
+pub fn lowered_for_debugger(program: Program, level: Level) -> Result<Program, Error> {
+    let mut run = Run::new(program, level, &[]);
+    (0..PASSES.len())
+        .take_while(|&it| PASSES[it].name != passes::CONVERT_CLOSURES)
+        .try_for_each(|it| run.standard(it))?;
+    if run.remaining().iter().any(|pass| pass.name == passes::CONVERT_CLOSURES) {
+        guarded(|| passes::show_locals(&mut run.program))?;
+    }
+    lowered(run.program, level)
+}
+
 /// What stays generic in the loops of a program at a level, and why. One that has its fast copies gives nothing.
 pub fn remarks(program: Program, level: Level) -> Result<Vec<(Location, String)>, Error> {
     let mut run = Run::new(program, level, &[]);

@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::FORMAT_VERSION;
 use super::scanner::{Parsed, Scanner, SyntaxError, error_at};
-use crate::code::{Block, BlockId, Function, Inst, Position, Prediction, Program, Signature, Symbol, Target};
+use crate::code::{
+    Block, BlockId, Function, InlinedCall, Inst, Position, Prediction, Program, Provenance, Signature, Symbol, Target,
+};
 use crate::code::{ValueData, ValueId};
 use crate::dialect::{Opcode, Type};
 use crate::error::{Error, Location};
@@ -116,11 +118,43 @@ fn parse_header(scanner: &mut Scanner<'_>) -> Parsed<Function> {
     }
     signature.variadic = scanner.eat_keyword("variadic");
     signature.sloppy = scanner.eat_keyword("sloppy");
+    let mut provenance = Provenance::default();
+    if scanner.eat_keyword("of") {
+        provenance.owner = scanner.text()?;
+    }
     scanner.expect_keyword("in")?;
-    let file = scanner.string()?;
+    let file = scanner.string()?.into();
+    if scanner.eat_keyword("at") {
+        provenance.start = parse_line_and_column(scanner)?;
+    }
     scanner.expect("{")?;
     scanner.end_line()?;
-    Ok(Function { blocks: Vec::new(), values: Vec::new(), ..Function::new(symbol, signature, file.into()) })
+    Ok(Function { symbol, signature, file, provenance, blocks: Vec::new(), values: Vec::new() })
+}
+
+fn parse_line_and_column(scanner: &mut Scanner<'_>) -> Parsed<Position> {
+    let line = scanner.count()?;
+    scanner.expect(":")?;
+    Ok(Position::new(line, scanner.count()?))
+}
+
+/// Parses what follows an op's `at`: a place, then the inlined calls that it is in, or the end of a variable's scope.
+fn parse_position(scanner: &mut Scanner<'_>, provenance: &mut Provenance) -> Parsed<Position> {
+    let (position, mut calls) = (parse_line_and_column(scanner)?, Vec::new());
+    while scanner.eat_keyword("in") {
+        let callee = scanner.symbol()?;
+        scanner.expect_keyword("at")?;
+        calls.push((callee, parse_line_and_column(scanner)?));
+    }
+    if calls.is_empty() && scanner.eat_keyword("to") {
+        provenance.scopes.insert(position, parse_line_and_column(scanner)?);
+    }
+    let within = |inlined, (callee, at)| {
+        let call = InlinedCall { callee, at: Position { inlined, ..at } };
+        let known = provenance.inlined_calls().iter().rposition(|known| *known == call);
+        known.map_or_else(|| provenance.inline(call), |index| index as u32 + 1)
+    };
+    Ok(Position { inlined: calls.into_iter().rev().fold(0, within), ..position })
 }
 
 /// The names of values or of blocks, which may be used before they are defined.
@@ -239,9 +273,7 @@ impl<'t> BodyParser<'t> {
         }
         inst.caught = scanner.eat_keyword("caught");
         if scanner.eat_keyword("at") {
-            let line = scanner.count()?;
-            scanner.expect(":")?;
-            inst.position = Position { line, column: scanner.count()? };
+            inst.position = parse_position(scanner, &mut self.function.provenance)?;
         }
         scanner.end_line()?;
         Ok(inst)

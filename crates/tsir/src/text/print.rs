@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use super::FORMAT_VERSION;
 use super::names::Names;
 use super::spelling::{Spelled, kind_name, type_name};
-use crate::code::{Function, Inst, Prediction, Program, Target, ValueId};
+use crate::code::{Function, Inst, Position, Prediction, Program, Target, ValueId};
 use crate::dialect::{Opcode, Type};
 
 /// How IR is printed. By default it has no locations, so that moving code about leaves the text as it was.
@@ -106,7 +106,7 @@ impl<'a> Printer<'a> {
     }
 
     fn header(&mut self) -> fmt::Result {
-        let Function { symbol, signature, file, .. } = self.function;
+        let Function { symbol, signature, file, provenance, .. } = self.function;
         write!(self.out, "function {} {} {}", Spelled(symbol), kind_name(signature.kind), Spelled(&signature.name))?;
         for (keyword, count) in [("length", signature.length), ("captures", signature.captures)] {
             if count > 0 {
@@ -118,7 +118,24 @@ impl<'a> Printer<'a> {
                 write!(self.out, " {keyword}")?;
             }
         }
-        writeln!(self.out, " in {} {{", Spelled(&**file))
+        if self.options.locations && !provenance.owner.units().is_empty() {
+            write!(self.out, " of {}", Spelled(&provenance.owner))?;
+        }
+        write!(self.out, " in {}", Spelled(&**file))?;
+        self.position("at", provenance.start)?;
+        writeln!(self.out, " {{")
+    }
+
+    /// Writes nothing if the position is unknown or unwanted.
+    fn position(&mut self, keyword: &str, position: Position) -> fmt::Result {
+        if !self.options.locations || !position.is_known() {
+            return Ok(());
+        }
+        write!(self.out, " {keyword} {}:{}", position.line, position.column)?;
+        let mut calls = self.function.provenance.calls_around(position);
+        calls.try_for_each(|call| {
+            write!(self.out, " in {} at {}:{}", Spelled(&call.callee), call.at.line, call.at.column)
+        })
     }
 
     fn inst(&mut self, inst: &Inst) -> fmt::Result {
@@ -155,10 +172,9 @@ impl<'a> Printer<'a> {
         if inst.caught {
             self.out.push_str(" caught");
         }
-        if self.options.locations && inst.position.line > 0 {
-            write!(self.out, " at {}:{}", inst.position.line, inst.position.column)?;
-        }
-        Ok(())
+        self.position("at", inst.position)?;
+        let scope_end = self.function.provenance.scopes.get(&inst.position).filter(|_| inst.opcode == Opcode::Variable);
+        scope_end.map_or(Ok(()), |&end| self.position("to", end))
     }
 
     /// Writes nothing for an empty list.

@@ -15,7 +15,7 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
-use crate::code::{BlockId, Function, Inst, Program, Symbol};
+use crate::code::{BlockId, Function, InlinedCall, Inst, Program, Symbol};
 use crate::error::{Error, Location};
 use crate::passes::{self, Builtin};
 use crate::text::print_inst;
@@ -57,8 +57,9 @@ impl Fault {
     fn location(&self, program: &Program) -> Option<Location> {
         let function = &program.functions[self.function.as_ref()?];
         let (block, index) = self.inst?;
-        let position = function[block].insts[index].position;
-        (position.line > 0).then(|| Location::new(function.file.clone(), position.line, position.column))
+        let own = function[block].insts[index].position;
+        let position = function.provenance.calls_around(own).last().map_or(own, |outermost| outermost.at);
+        position.is_known().then(|| Location::new(function.file.clone(), position.line, position.column))
     }
 }
 
@@ -81,6 +82,9 @@ pub(crate) fn find_fault(program: &Program) -> Result<(), Fault> {
 
 fn check_function(program: &Program, symbol: &Symbol, function: &Function, done: &[&Builtin]) -> Result<(), Fault> {
     require!(function.symbol == *symbol, "the function calls itself @{}", function.symbol);
+    for InlinedCall { callee, .. } in function.provenance.inlined_calls() {
+        require!(program.functions.contains_key(callee), "@{callee} is said to be inlined, but is not defined");
+    }
     structure::check(function)?;
     dominance::check(function)?;
     each_inst(function, |_, _, inst| rules::check(program, inst))?;

@@ -78,9 +78,9 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct PipelineSettings {
-    /// How hard to optimise
-    #[arg(short = 'O', default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
-    level: u8,
+    /// How hard to optimise [default: 2, or 0 with `-g`]
+    #[arg(short = 'O', value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: Option<u8>,
     /// Prints the IR after a pass, on standard error
     #[arg(long, value_name = "PASS", value_parser = pass_names(), hide_possible_values = true)]
     pub print_after: Vec<String>,
@@ -93,6 +93,9 @@ pub struct PipelineSettings {
 pub struct Settings {
     #[command(flatten)]
     pub pipeline: PipelineSettings,
+    /// Describes functions, lines and variables to debuggers and profilers
+    #[arg(short = 'g', conflicts_with_all = ["print_after", "time_passes"])]
+    debug_info: bool,
     /// How to reclaim memory
     #[arg(long, default_value = "generational")]
     gc: Collector,
@@ -134,14 +137,19 @@ pub enum Kind {
 
 impl PipelineSettings {
     pub fn level(&self) -> Level {
-        [Level::O0, Level::O1, Level::O2, Level::O3][usize::from(self.level)]
+        [Level::O0, Level::O1, Level::O2, Level::O3][usize::from(self.level.unwrap_or(2))]
     }
 }
 
 impl Settings {
+    pub fn level(&self) -> Level {
+        if self.debug_info && self.pipeline.level.is_none() { Level::O0 } else { self.pipeline.level() }
+    }
+
     pub fn options(&self) -> Options {
         let gc = if self.gc == Collector::None { Gc::None } else { Gc::Generational };
-        let options = Options::new().level(self.pipeline.level()).gc(gc).progress(crate::show::progress());
+        let options =
+            Options::new().level(self.level()).debug_info(self.debug_info).gc(gc).progress(crate::show::progress());
         let options = self.libraries.iter().fold(self.link.iter().fold(options, Options::link), Options::link_library);
         let options = self.library_folders.iter().fold(options, Options::library_folder);
         cache_folder().into_iter().fold(self.target_cpu.iter().fold(options, Options::target_cpu), Options::cache)

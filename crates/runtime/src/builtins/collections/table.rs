@@ -25,6 +25,8 @@ struct Entry {
     serial: u64,
 }
 
+/// The pretty-printer for gdb relies on the order of the fields.
+#[repr(C)]
 pub struct Collection {
     pub is_map: bool,
     start: Cell<*mut Entry>,

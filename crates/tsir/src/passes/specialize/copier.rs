@@ -8,7 +8,9 @@ use super::model::Model;
 use super::remarks::{Remark, remark};
 use super::survey::Survey;
 use super::values::Fact;
-use crate::code::{Attr, BlockId, Builder, Function, FunctionKind, Inst, Prediction, Target, ValueId};
+use crate::code::{
+    Attr, BlockId, Builder, Function, FunctionKind, InlinedCall, Inst, Position, Prediction, Target, ValueId,
+};
 use crate::dialect::Opcode::{self, *};
 use crate::dialect::{Effect, Type};
 use crate::passes::GENERIC;
@@ -34,6 +36,8 @@ pub(super) struct Frame<'a> {
     pub returns: Option<(BlockId, Option<ValueId>)>,
     /// How many loops are around the call that is inlined.
     loop_depth: u32,
+    /// The number of that call, for positions.
+    inlined: u32,
 }
 
 impl<'a> Frame<'a> {
@@ -51,6 +55,7 @@ impl<'a> Frame<'a> {
             handler: None,
             returns: None,
             loop_depth: 0,
+            inlined: 0,
         }
     }
 }
@@ -77,6 +82,7 @@ impl<'a> Copier<'a> {
     pub fn fast_copy(survey: &'a Survey<'a>, model: &'a Model) -> (Function, Vec<Remark>) {
         let generic = &model.function;
         let mut function = Function::new(generic.symbol.clone(), generic.signature.clone(), generic.file.clone());
+        function.provenance = generic.provenance.clone();
         (Function::IMPLICIT_PARAMETERS..generic.parameters().len())
             .for_each(|_| _ = function.add_parameter(BlockId::ENTRY, Type::Value, Prediction::Any));
         let (callee, start) = (function.callee(), function.add_block());
@@ -151,7 +157,7 @@ impl<'a> Copier<'a> {
             }
             for (index, inst) in generic.insts.iter().enumerate() {
                 self.frame.at = (block, index);
-                self.builder.position = inst.position;
+                self.builder.position = Position { inlined: self.frame.inlined, ..inst.position };
                 self.builder.handler = if inst.caught {
                     Some(self.edge(&generic.terminator().targets[0]))
                 } else {
@@ -166,17 +172,18 @@ impl<'a> Copier<'a> {
     pub fn copy_inlined(&mut self, model: &'a Model, parameters: &[ValueId], returns: BlockId) -> Option<ValueId> {
         let (block, index) = self.frame.at;
         let caller = self.checkpoint(self.frame.model.liveness.across(&self.frame.model.function, block, index));
-        let (handler, loop_depth) = (self.builder.handler.clone(), self.loop_depth());
+        let (handler, loop_depth, at) = (self.builder.handler.clone(), self.loop_depth(), self.builder.position);
         let frame = Frame {
             handler: handler.clone(),
             returns: Some((returns, None)),
             loop_depth,
+            inlined: self.builder.function.provenance.inline(InlinedCall { callee: model.function.symbol.clone(), at }),
             ..Frame::new(model, parameters, caller)
         };
         self.callers.push(std::mem::replace(&mut self.frame, frame));
         self.copy_blocks();
         let frame = std::mem::replace(&mut self.frame, self.callers.pop().expect("it was pushed"));
-        (self.builder.handler, self.exit) = (handler, None);
+        (self.builder.handler, self.builder.position, self.exit) = (handler, at, None);
         frame.returns?.1
     }
 
@@ -189,6 +196,7 @@ impl<'a> Copier<'a> {
         let result = match inst.opcode {
             _ if inst.opcode.is_terminator() => return self.copy_terminator(inst),
             LoopEntry => return,
+            ShowValue if !self.callers.is_empty() => return,
             // Each use makes a constant again, so none need be handed back.
             _ if inst.opcode.is_constant() => return,
             Predict => Some(self.value(inst.operands[0])),

@@ -35,8 +35,9 @@ impl Model {
             let is_outside_loops = loops.depth(block) == 0 && insts[0].opcode != Opcode::LoopEntry;
             cold[block.index()] = if runs_once { is_outside_loops } else { only_throws };
         }
-        let is_free = |opcode| {
-            matches!(opcode, Opcode::Predict | Opcode::ExpectFunction | Opcode::CheckInitialized | Opcode::Jump)
+        let is_free = |opcode: Opcode| {
+            opcode.is_for_debugger()
+                || matches!(opcode, Opcode::Predict | Opcode::ExpectFunction | Opcode::CheckInitialized | Opcode::Jump)
         };
         let work = |block: BlockId| {
             function[block].insts.iter().filter(|it| !it.opcode.is_constant() && !is_free(it.opcode)).count()

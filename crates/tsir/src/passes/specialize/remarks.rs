@@ -16,7 +16,7 @@ pub(super) type Remark = (std::sync::Arc<str>, u32, u32, std::string::String);
 
 pub(super) fn remark(
     function: &Function,
-    Position { line, column }: Position,
+    Position { line, column, .. }: Position,
     text: std::string::String,
 ) -> Option<Remark> {
     (line != 0).then(|| (function.file.clone(), line, column, text))

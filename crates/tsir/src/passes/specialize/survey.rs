@@ -10,7 +10,7 @@ use super::{arrays, callbacks};
 use crate::analysis::{Classes, Globals, Heat, heat_of_functions};
 use crate::code::{Function, Inst, Program, Symbol};
 use crate::dialect::Opcode;
-use crate::passes::{Level, loop_entries};
+use crate::passes::{Level, locals, loop_entries};
 
 /// LLVM takes too long over a function with more ops.
 const LARGEST: usize = 6000;
@@ -45,6 +45,7 @@ impl<'a> Survey<'a> {
         let prepare = |(function, heat): (&Function, Heat)| {
             let (mut prepared, runs_once) =
                 (function.clone(), level < Level::O3 && globals.runs_once(&function.symbol));
+            locals::hide_all_but_constant_parameters(&mut prepared);
             if level >= Level::O2 {
                 callbacks::expand(&mut prepared, runs_once);
             }
@@ -91,7 +92,8 @@ fn bigint_files(program: &Program) -> FxHashSet<&str> {
 
 /// The hottest functions that the budget allows, in the program's order.
 fn choose(program: &Program, heats: Vec<Heat>, level: Level) -> impl Iterator<Item = (&Function, Heat)> {
-    let sizes: Vec<_> = program.functions.values().map(|function| function.insts().count()).collect();
+    let size = |function: &Function| function.insts().filter(|inst| !inst.opcode.is_for_debugger()).count();
+    let sizes: Vec<_> = program.functions.values().map(size).collect();
     let mut chosen: Vec<_> = (0..sizes.len()).filter(|&it| sizes[it] <= LARGEST).collect();
     if level < Level::O3 {
         let mut left = BUDGET.0 + sizes.iter().sum::<usize>() / BUDGET.1;

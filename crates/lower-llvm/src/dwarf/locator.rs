@@ -1,0 +1,162 @@
+//! Saying where in the source each of a function's instructions comes from.
+
+use std::cmp::Reverse;
+use std::ptr::null_mut;
+
+use inkwell::debug_info::{AsDIScope, DILocation, DIScope};
+use inkwell::llvm_sys::core::{LLVMGetCurrentDebugLocation2, LLVMSetCurrentDebugLocation2};
+use inkwell::llvm_sys::debuginfo::{LLVMDIBuilderCreateDebugLocation, LLVMDIBuilderCreateLexicalBlockFile};
+use inkwell::values::FunctionValue;
+use tsir::internal::abi::places::Place;
+use tsir::internal::{BlockId, Function, Inst, Local, Position};
+
+use super::Dwarf;
+
+/// A stretch of the source that has variables of its own.
+struct Block<'l> {
+    range: [Position; 2],
+    /// The position of the one around it.
+    parent: Option<usize>,
+    scope: DIScope<'l>,
+}
+
+pub(crate) struct Locator<'a, 'l> {
+    pub(super) dwarf: &'a Dwarf<'a, 'l>,
+    pub(super) function: &'a Function,
+    /// `None` if nothing in the function has a position.
+    scope: Option<DIScope<'l>>,
+    /// It stands for the positions that are unknown, where DWARF needs one.
+    first_line: u32,
+    /// In the order of their starts.
+    blocks: Vec<Block<'l>>,
+}
+
+impl<'a, 'l> Locator<'a, 'l> {
+    pub fn new(dwarf: &'a Dwarf<'a, 'l>, function: &'a Function, native: FunctionValue<'l>) -> Self {
+        let mut positions = [function.provenance.start].into_iter().chain(function.insts().map(|inst| inst.position));
+        let first_line = positions.find(|position| position.is_known()).map(|first| first.line);
+        let subprogram = first_line.map(|line| dwarf.subprogram(function, line));
+        subprogram.into_iter().for_each(|subprogram| native.set_subprogram(subprogram));
+        let scope = subprogram.map(AsDIScope::as_debug_info_scope);
+        let mut locator = Self { dwarf, function, scope, first_line: first_line.unwrap_or(0), blocks: Vec::new() };
+        locator.add_blocks();
+        locator
+    }
+
+    fn add_blocks(&mut self) {
+        let Some(outermost) = self.scope.filter(|_| self.dwarf.is_for_debugger()) else { return };
+        let shown = self.function.insts().filter(|inst| inst.opcode.is_for_debugger());
+        let mut ranges: Vec<_> = shown.filter_map(|inst| Local::of(inst).scope).collect();
+        ranges.sort_by_key(|&[start, end]| (start, Reverse(end)));
+        ranges.dedup();
+        let file = self.dwarf.file(&self.function.file);
+        for range @ [start, _] in ranges {
+            let parent = self.block_around(range);
+            let around = parent.map_or(outermost, |parent| self.blocks[parent].scope);
+            let block = self.dwarf.builder.create_lexical_block(around, file, start.line, start.column);
+            self.blocks.push(Block { range, parent, scope: block.as_debug_info_scope() });
+        }
+    }
+
+    fn block_around(&self, [start, end]: [Position; 2]) -> Option<usize> {
+        let last = self.blocks.partition_point(|block| block.range[0] <= start).checked_sub(1);
+        std::iter::successors(last, |&it| self.blocks[it].parent).find(|&it| end <= self.blocks[it].range[1])
+    }
+
+    /// The innermost scope that has all of a stretch of the function's own source, or with none that of the function.
+    pub(super) fn scope_around(&self, range: Option<[Position; 2]>) -> Option<DIScope<'l>> {
+        range.and_then(|range| self.block_around(range)).map(|block| self.blocks[block].scope).or(self.scope)
+    }
+
+    /// The scope that a position is in, and where that has been inlined.
+    fn surroundings(&self, position: Position) -> Option<(DIScope<'l>, Option<DILocation<'l>>)> {
+        let Some(call) = self.function.provenance.inlined_call(position) else {
+            return Some((self.scope_around(Some([position; 2]))?, None));
+        };
+        let (dwarf, (scope, inlined_at)) = (self.dwarf, self.surroundings(call.at)?);
+        let at = dwarf.builder.create_debug_location(dwarf.emit.llvm, call.at.line, call.at.column, scope, inlined_at);
+        Some((dwarf.inlined(dwarf.places.function_at(self.function, position)).as_debug_info_scope(), Some(at)))
+    }
+
+    /// Locates the instructions that follow. Stack traces show their calls as these frames.
+    fn locate(&self, position: Position, frames: Option<Vec<Place>>) {
+        let (dwarf, is_shown) = (self.dwarf, self.dwarf.is_for_debugger() && position.is_known());
+        let position = if is_shown { position } else { Position::new(self.first_line, 0) };
+        let Some((scope, inlined_at)) = self.surroundings(position) else { return };
+        let file = dwarf.file(&dwarf.places.function_at(self.function, position).file).as_mut_ptr();
+        let (mut scope, inlined_at) = (scope.as_mut_ptr(), inlined_at.map_or(null_mut(), |it| it.as_mut_ptr()));
+        // SAFETY: the builders are live, and each node is of their context and of the kind that is asked for.
+        unsafe {
+            if let Some(number) = frames.map(|frames| dwarf.places.number(frames)) {
+                scope = LLVMDIBuilderCreateLexicalBlockFile(dwarf.builder.as_mut_ptr(), scope, file, number);
+            }
+            let (llvm, Position { line, column, .. }) = (dwarf.emit.llvm.raw(), position);
+            let location = LLVMDIBuilderCreateDebugLocation(llvm, line, column, scope, inlined_at);
+            LLVMSetCurrentDebugLocation2(dwarf.emit.builder.as_mut_ptr(), location);
+        }
+    }
+
+    fn at_call(&self, position: Position) {
+        if self.scope.is_some() {
+            self.locate(position, Some(self.dwarf.places.frames(self.function, position)));
+        }
+    }
+
+    /// Locates the instructions of an op.
+    pub fn at(&self, inst: &Inst) {
+        match self.dwarf.is_for_debugger() {
+            _ if inst.opcode.may_throw() => self.at_call(inst.position),
+            true if inst.position.is_known() => self.locate(inst.position, None),
+            true => self.dwarf.emit.builder.unset_current_debug_location(),
+            false => {}
+        }
+    }
+
+    /// Keeps a debugger from stopping twice at a line, in code that is not optimised. The block must be the current one.
+    ///
+    /// It goes last, so that the code of each line is in one piece. And it starts with its own line: LLVM would start it
+    /// by reloading registers, which a debugger takes for the end of whichever line is above.
+    pub fn start_block(&self, block: BlockId) {
+        const SPOILS_REGISTERS: &str = "~{rax},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11}";
+        if !self.dwarf.is_for_debugger() {
+            return;
+        }
+        let (emit, here) = (self.dwarf.emit, self.dwarf.emit.here());
+        let last = here.get_parent().and_then(FunctionValue::get_last_basic_block);
+        last.filter(|&last| last != here).map(|last| here.move_after(last));
+        let first = self.function[block].insts.iter().find(|inst| !inst.opcode.is_constant());
+        if let Some(first) = first.filter(|first| first.position.is_known() && block != BlockId::ENTRY) {
+            self.locate(first.position, None);
+            let ty = emit.llvm.void_type().fn_type(&[], false);
+            let nothing =
+                emit.llvm.create_inline_asm(ty, String::new(), SPOILS_REGISTERS.into(), true, false, None, false);
+            emit.builder.build_indirect_call(ty, nothing, &[], "").expect("the builder is positioned");
+        }
+    }
+
+    /// Locates the check of the stack.
+    pub fn at_start(&self) {
+        self.at_call(self.function.provenance.start);
+    }
+
+    /// Locates the call of `Leave`.
+    pub fn at_leaving(&self) {
+        self.locate(Position::default(), Some(vec![Place::LEAVING]));
+    }
+
+    /// Emits some code that makes no call, and that many lines share.
+    pub fn nowhere(&self, emit: impl FnOnce()) {
+        let builder = &self.dwarf.emit.builder;
+        // SAFETY: the builder is live.
+        let location = unsafe { LLVMGetCurrentDebugLocation2(builder.as_mut_ptr()) };
+        builder.unset_current_debug_location();
+        emit();
+        // SAFETY: the location, which may be null, is one that the builder has had.
+        unsafe { LLVMSetCurrentDebugLocation2(builder.as_mut_ptr(), location) };
+    }
+
+    /// One of the function's positions, as the unit's table has it.
+    pub fn place(&self, position: Position) -> Place {
+        self.dwarf.places.place(self.function, position)
+    }
+}

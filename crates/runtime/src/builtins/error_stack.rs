@@ -1,0 +1,77 @@
+//! The `stack` of errors, as V8 has it: an accessor over a private field, which holds a trace until it is first read.
+
+use super::error::heading_of;
+use super::prelude::*;
+use crate::gc::Record;
+use crate::key::{Symbol, SymbolRole};
+use crate::object::Content;
+
+static GET: Method = Method::closure(0, 0, get);
+static SET: Method = Method::closure(1, 0, |cx, call| {
+    let field = Shared::of(cx).field;
+    holder(cx, call.this).into_iter().for_each(|(holder, _)| holder.put(cx, field, call.argument(0), Flags::WRITABLE));
+    Ok(Value::UNDEFINED)
+});
+
+/// What all objects with a `stack` have in common.
+struct Shared {
+    field: Key,
+    accessor: Property,
+}
+
+impl Shared {
+    fn of(cx: &mut Context) -> Self {
+        let make = |cx: &mut Context| {
+            let field = Symbol::new(cx, None, SymbolRole::Private);
+            let [get, set] = [&GET, &SET].map(|method| Function::native(cx, method, &[]));
+            Record::of(cx, &[field.into(), get.into(), set.into()]).into()
+        };
+        let parts = cx.singleton("stack", make).as_record().expect("it was made as a record");
+        let content = Content::Accessor { get: parts.get(1), set: parts.get(2) };
+        Self { field: Key::from_canonical(parts.get(0)), accessor: Property { content, flags: Flags::CONFIGURABLE } }
+    }
+}
+
+/// The running functions, from the caller of `above` if that is one of the program's. It is `undefined` unless
+/// `Error.stackTraceLimit` is a number.
+fn trace(cx: &mut Context, above: Value) -> Value {
+    let limit = cx.constructor(Builtin::Error).peek(cx, cx.names.stack_trace_limit).and_then(Value::as_number);
+    let above = above.as_function().and_then(Function::info);
+    limit.map_or(Value::UNDEFINED, |limit| cx.take_trace(limit as usize, above).into())
+}
+
+/// Gives a new error its `stack`, which leaves out the constructors of its class.
+pub fn add(cx: &mut Context, error: Object, new_target: Value) {
+    let (Shared { field, accessor }, trace) = (Shared::of(cx), trace(cx, new_target));
+    error.put(cx, field, trace, Flags::WRITABLE);
+    error.store(cx, cx.names.stack, accessor);
+}
+
+/// `Error.captureStackTrace`.
+pub fn capture(cx: &mut Context, call: &Call) -> Completion {
+    let target = call.argument(0);
+    let object = target.as_object().ok_or_else(|| cx.type_error_about("Invalid argument {}", target))?;
+    let (Shared { field, accessor }, trace) = (Shared::of(cx), trace(cx, call.argument(1)));
+    object.define_or_throw(cx, cx.names.stack, accessor.into())?;
+    object.put(cx, field, trace, Flags::WRITABLE);
+    Ok(Value::UNDEFINED)
+}
+
+/// The nearest object of a prototype chain that has the field, and what it holds there.
+fn holder(cx: &mut Context, receiver: Value) -> Option<(Object, Value)> {
+    let field = Shared::of(cx).field;
+    let mut chain = std::iter::successors(receiver.as_object(), |link| link.shape().prototype());
+    chain.find_map(|link| Some((link, link.stored(cx, field)?.data_value()?)))
+}
+
+fn get(cx: &mut Context, call: &Call) -> Completion {
+    let Some((holder, held)) = holder(cx, call.this) else { return Ok(Value::UNDEFINED) };
+    let Some(trace) = held.as_record() else { return Ok(held) };
+    let (field, frames) = (Shared::of(cx).field, cx.trace_text(trace));
+    // A getter of the name or message may itself read the stack.
+    let meanwhile = cx.string(&format!("Error{frames}"));
+    holder.put(cx, field, meanwhile, Flags::WRITABLE);
+    let stack = heading_of(cx, holder).map(|heading| cx.string(&(heading + &frames)));
+    holder.put(cx, field, *stack.as_ref().unwrap_or(&held), Flags::WRITABLE);
+    stack
+}

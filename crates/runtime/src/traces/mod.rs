@@ -1,0 +1,128 @@
+//! Stack traces: which of the program's functions are running, and where each has got to.
+//!
+//! Taking one only notes some numbers, since most errors are caught and never shown.
+
+mod frames;
+#[cfg(all(feature = "embedding", target_arch = "x86_64"))]
+mod host_frames;
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use self::frames::{Frame, Rules};
+use crate::abi::data::{ExitFrame, FunctionInfo, Slice, Unit};
+use crate::abi::places::{CallSite, CallTable, Place};
+use crate::context::Context;
+use crate::gc::Record;
+use crate::value::Value;
+
+/// A trace has this many numbers for each frame: its unit, and its place there.
+const SLOTS_PER_FRAME: usize = 4;
+
+/// What a context keeps in order to take traces.
+#[derive(Default)]
+pub struct Traces {
+    /// For each exit that is under way, the inlined callers that wait for the generic copy which is running.
+    pub waiting: Vec<&'static [ExitFrame]>,
+    /// The addresses of each unit's code, in order, with the unit's number.
+    code: Vec<(Range<usize>, usize)>,
+    rules: Rules,
+}
+
+impl CallTable {
+    fn addresses(&self) -> Range<usize> {
+        // SAFETY: the compiler always emits the header.
+        self.code as usize..self.code as usize + unsafe { &*self.calls }.code_size as usize
+    }
+
+    /// The sites that a return address in this unit's code has.
+    fn sites_at(&self, address: usize) -> &[CallSite] {
+        // SAFETY: the compiler emits that many sites after the header.
+        let all = unsafe { Slice { start: self.calls.add(1).cast_mut().cast(), length: (*self.calls).count as usize } };
+        let (all, offset): (&[CallSite], _) = (all.items(), address - self.code as usize);
+        let earlier = &all[..all.partition_point(|site| (site.offset as usize) < offset)];
+        earlier.chunk_by(|left, right| left.offset == right.offset).next_back().unwrap_or_default()
+    }
+
+    fn text(&self, [start, end]: [u32; 2]) -> &str {
+        std::str::from_utf8(&self.text.items()[start as usize..end as usize]).unwrap_or_default()
+    }
+}
+
+impl Traces {
+    fn index(&mut self, units: &[&Unit]) {
+        if self.code.len() != units.len() {
+            self.code = units.iter().map(|unit| unit.calls.addresses()).zip(0..).collect();
+            self.code.sort_unstable_by_key(|(addresses, _)| addresses.start);
+        }
+    }
+
+    fn unit_at(&self, address: usize) -> Option<usize> {
+        let earlier = self.code.partition_point(|(addresses, _)| addresses.start < address);
+        self.code[..earlier].last().filter(|(addresses, _)| addresses.contains(&address)).map(|&(_, unit)| unit)
+    }
+}
+
+impl Context {
+    /// Shows each running function's unit and place, innermost first, until told to stop.
+    fn visit_places(&mut self, mut visit: impl FnMut(usize, &CallTable, Place) -> bool) {
+        let Self { traces, units, stack, .. } = self;
+        traces.index(units);
+        let (mut next, mut exits) = (Some(Frame::current()), traces.waiting.len());
+        while let Some(frame) = next {
+            let Some(unit) = traces.unit_at(frame.address) else {
+                next = traces.rules.caller_of(frame, stack);
+                continue;
+            };
+            let table = &units[unit].calls;
+            let mut show = |place: Place| place == Place::HIDDEN || visit(unit, table, place);
+            for site in table.sites_at(frame.address) {
+                let goes_on = if site.place == Place::LEAVING {
+                    exits = exits.saturating_sub(1);
+                    traces.waiting.get(exits).is_none_or(|callers| callers.iter().all(|caller| show(caller.place)))
+                } else {
+                    show(site.place)
+                };
+                if !goes_on {
+                    return;
+                }
+            }
+            next = frame.caller(stack);
+        }
+    }
+
+    /// The innermost frames, up to a limit. Given a function that traces show, they start with the caller of its latest
+    /// call.
+    pub fn take_trace(&mut self, limit: usize, above: Option<&FunctionInfo>) -> Record {
+        let mut above = above.filter(|function| function.identity != 0);
+        let mut slots = Vec::with_capacity(SLOTS_PER_FRAME * limit.min(16));
+        if limit > 0 {
+            self.visit_places(|unit, table, Place { function, line, column }| {
+                match above {
+                    Some(_) => {
+                        _ = above.take_if(|it| it.identity == table.functions.items()[function as usize].identity)
+                    }
+                    None => slots.extend([unit as u32, function, line, column].map(Value::from)),
+                }
+                slots.len() / SLOTS_PER_FRAME < limit
+            });
+        }
+        Record::of(self, &slots)
+    }
+
+    /// A trace as `error.stack` has it, with a line break before each frame.
+    pub fn trace_text(&self, trace: Record) -> String {
+        let mut text = String::new();
+        for slots in trace.slots().as_chunks::<SLOTS_PER_FRAME>().0 {
+            let [unit, function, line, column] =
+                slots.each_ref().map(|slot| slot.get().as_index().unwrap_or(0) as usize);
+            let table = &self.units[unit].calls;
+            let function = &table.functions.items()[function];
+            _ = match (table.text(function.name), table.text(function.file)) {
+                ("", file) => write!(text, "\n    at {file}:{line}:{column}"),
+                (name, file) => write!(text, "\n    at {name} ({file}:{line}:{column})"),
+            };
+        }
+        text
+    }
+}
