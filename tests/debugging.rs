@@ -187,3 +187,18 @@ fn only_with_g_does_an_executable_name_its_functions() {
         assert_eq!(String::from_utf8_lossy(&symbols).contains(" ts:hot.ts:sum"), has_names);
     }
 }
+
+#[test]
+fn inlined_calls_survive_the_text_of_the_ir() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("main.tsir");
+    let mut opt = Command::new(TSIRC);
+    opt.args(["opt", "--passes", "predict-callees,specialize"])
+        .arg(source("debugging/uncaught.ts"))
+        .arg("-o")
+        .arg(&file);
+    assert!(opt.status().unwrap().success());
+    assert!(std::fs::read_to_string(&file).unwrap().contains("at 2:24 in @uncaught.ts:square at 9:46"));
+    let errors = Command::new(TSIRC).arg("run").arg(&file).output().unwrap().stderr;
+    assert_shows(&String::from_utf8_lossy(&errors), &["square (uncaught.ts:2:24)", "Series.sum (uncaught.ts:9:46)"]);
+}

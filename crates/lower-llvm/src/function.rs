@@ -191,6 +191,11 @@ impl<'l> Lowering<'_, 'l> {
         self.native.get_first_param().expect("every function takes the context").into_pointer_value()
     }
 
+    /// Whether a debugger is to go through the code line by line.
+    pub fn is_for_stepping(&self) -> bool {
+        self.form == Form::Plain && self.plan.options.debug_folder.is_some()
+    }
+
     /// Where an op starts. For any but a block's first, this must be asked before the block is lowered.
     pub fn label(&self, block: BlockId, index: usize) -> Label<'l> {
         *self.labels.borrow_mut().entry((block, index)).or_insert_with(|| {
@@ -223,7 +228,7 @@ impl<'l> Lowering<'_, 'l> {
 
     fn block(&self, block: BlockId, may_repeat: bool) {
         self.emit.go_on_at(self.label(block, 0));
-        if self.form == Form::Plain {
+        if self.is_for_stepping() {
             self.locator.start_block(block);
         }
         self.is_cold.set(false);

@@ -118,9 +118,6 @@ impl<'a, 'l> Locator<'a, 'l> {
     /// by reloading registers, which a debugger takes for the end of whichever line is above.
     pub fn start_block(&self, block: BlockId) {
         const SPOILS_REGISTERS: &str = "~{rax},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11}";
-        if !self.dwarf.is_for_debugger() {
-            return;
-        }
         let (emit, here) = (self.dwarf.emit, self.dwarf.emit.here());
         let last = here.get_parent().and_then(FunctionValue::get_last_basic_block);
         last.filter(|&last| last != here).map(|last| here.move_after(last));

@@ -18,7 +18,6 @@ use tsir::internal::abi::layout::{function, record};
 
 use crate::emitter::Any;
 use crate::function::Lowering;
-use crate::plan::Form;
 
 impl<'l> Lowering<'_, 'l> {
     /// An op's result. One that has none gives anything.
@@ -97,10 +96,8 @@ impl<'l> Lowering<'_, 'l> {
             CheckFunction => self.checked(inst, self.is_function(inst)),
             CallC => return self.call_c(inst),
             // A debugger steps over a call that goes through the runtime.
-            Call if is_fast || self.plan.options.debug_folder.is_some() => self.call_function(inst),
-            Construct if self.form == Form::Plain && self.plan.options.debug_folder.is_some() => {
-                self.construct_class(inst)
-            }
+            Call if is_fast || self.is_for_stepping() => self.call_function(inst),
+            Construct if self.is_for_stepping() => self.construct_class(inst),
             ShowValue | ShowField => self.variables.show(inst, first()),
             CallDirect => {
                 let arguments: Vec<_> =

@@ -83,6 +83,7 @@ pub(crate) fn find_fault(program: &Program) -> Result<(), Fault> {
 fn check_function(program: &Program, symbol: &Symbol, function: &Function, done: &[&Builtin]) -> Result<(), Fault> {
     require!(function.symbol == *symbol, "the function calls itself @{}", function.symbol);
     for InlinedCall { callee, .. } in function.provenance.inlined_calls() {
+        require!(program.is_specialized(), "@{callee} is said to be inlined, but `{}` has not run", passes::SPECIALIZE);
         require!(program.functions.contains_key(callee), "@{callee} is said to be inlined, but is not defined");
     }
     structure::check(function)?;
