@@ -2,13 +2,16 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tsir::Module;
+use tsir::om::Model;
 use tsir_frontend::internal::Frontend;
 use tsir_frontend::{Diagnostic, Sources};
 
 use crate::error::Error;
 use crate::files::Disk;
+use crate::object_model::ObjectModel;
 use crate::origin::Origin;
 use crate::program::Program;
 
@@ -31,7 +34,7 @@ use crate::program::Program;
 pub struct Compiler {
     frontend: Frontend,
     /// For IR text, which the front end knows nothing of: the last such file, and what was read there.
-    ir_text: Option<(PathBuf, Option<String>)>,
+    ir_text: Option<(PathBuf, Option<Arc<str>>)>,
     checks_types: bool,
     redone: Vec<String>,
 }
@@ -95,7 +98,7 @@ impl Compiler {
     /// Whether the last program's files have changed since the compiler last looked. A watcher can poll this.
     pub fn has_changed(&mut self) -> bool {
         let Some((path, text)) = &mut self.ir_text else { return self.frontend.refresh() };
-        let now = self.frontend.read(path).ok();
+        let now = self.frontend.read(path).ok().map(Arc::from);
         std::mem::replace(text, now) != *text
     }
 
@@ -129,12 +132,42 @@ impl Compiler {
         Ok(Program { module: tsir::internal::host(&self.frontend.generate()), origin, warnings })
     }
 
-    fn parse(&mut self, entry: PathBuf) -> Result<Program, Error> {
-        let (text, entry) = (self.frontend.read(&entry), self.frontend.real_path(&entry));
+    /// Reads an object model: a `.mlir` file in the `om` dialect, or declarative classes of TypeScript. Of those it takes
+    /// the one named or else all at the file's top level, and the classes that they refer to.
+    ///
+    /// # Errors
+    /// If a file is missing or malformed, has a type error, or has something in those classes that is not declarative.
+    pub fn object_model(&mut self, entry: impl AsRef<Path>, class: Option<&str>) -> Result<ObjectModel, Error> {
+        let entry = absolute(entry);
+        if entry.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mlir")) {
+            let (text, origin) = self.read_alone(&entry)?;
+            let model = Model::parse(&origin.entry.file_name().unwrap_or_default().to_string_lossy(), &text);
+            return Ok(ObjectModel {
+                model: model.map_err(|error| origin.explain(&error))?,
+                origin,
+                warnings: Vec::new(),
+            });
+        }
+        if is_ir(&entry) {
+            return Err(Error::other(format!("an object model in IR, as in `{}`, is not supported", entry.display())));
+        }
+        let warnings = self.check(&entry)?;
+        let origin = Origin { entry: self.frontend.real_path(&entry), files: self.frontend.files() };
+        let draft = self.frontend.declarative_classes(class).map_err(|refusal| Error::in_source(vec![refusal]))?;
+        Ok(ObjectModel { model: draft.finish().map_err(Error::internal)?, origin, warnings })
+    }
+
+    /// Reads a file that the front end knows nothing of.
+    fn read_alone(&mut self, entry: &Path) -> Result<(Arc<str>, Origin), Error> {
+        let (text, entry) = (self.frontend.read(entry).map(Arc::<str>::from), self.frontend.real_path(entry));
         (self.ir_text, self.redone) = (Some((entry.clone(), text.as_ref().ok().cloned())), Vec::new());
         let text = text.map_err(|error| Error::other(format!("cannot read `{}`: {error}", entry.display())))?;
-        let module = Module::parse(&entry.to_string_lossy(), &text);
-        let origin = Origin { files: vec![(entry.clone(), text.into())], entry };
+        Ok((text.clone(), Origin { files: vec![(entry.clone(), text)], entry }))
+    }
+
+    fn parse(&mut self, entry: PathBuf) -> Result<Program, Error> {
+        let (text, origin) = self.read_alone(&entry)?;
+        let module = Module::parse(&origin.entry.to_string_lossy(), &text);
         Ok(Program { module: module.map_err(|error| origin.explain(&error))?, origin, warnings: Vec::new() })
     }
 

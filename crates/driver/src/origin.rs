@@ -32,7 +32,12 @@ impl Origin {
         Error::in_source(error.findings().iter().map(|finding| self.locate(finding)).collect())
     }
 
-    pub fn has_file(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|path| self.files.iter().any(|file| file.0 == path))
+    /// Writes an output, unless it would take the place of a source.
+    pub fn replace(&self, output: &Path, write: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {
+        if output.canonicalize().is_ok_and(|path| self.files.iter().any(|file| file.0 == path)) {
+            let output = output.display();
+            return Err(Error::other(format!("the output `{output}` is one of the program's source files")));
+        }
+        crate::files::replace(output, write)
     }
 }

@@ -131,7 +131,7 @@ impl Program {
     /// # Errors
     /// As for [`Self::build`].
     pub fn emit_to(&self, stage: Emit, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
-        self.write(output.as_ref(), |draft| files::write(draft, &self.emit(stage, options)?))
+        self.origin.replace(output.as_ref(), |draft| files::write(draft, &self.emit(stage, options)?))
     }
 
     /// Writes an executable that needs only the C library, and any that it is linked with. It is linked by `cc`, or by what `CC` names.
@@ -139,21 +139,11 @@ impl Program {
     /// # Errors
     /// If the linker is missing or fails, or the file cannot be written. Any file that was there is left as it was.
     pub fn build(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
-        self.write(output.as_ref(), |draft| {
+        self.origin.replace(output.as_ref(), |draft| {
             let (inputs, (program, settings)) = (options.links.find()?, self.lowered(options, false)?);
             let objects = llvm::compile(&program, settings, &options.workshop()).map_err(Error::internal)?;
             link::executable(&objects, &inputs, options.has_debug_info, draft, output.as_ref())
         })
-    }
-
-    fn write(&self, output: &Path, write: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {
-        if self.origin.has_file(output) {
-            return Err(Error::other(format!(
-                "the output `{}` is one of the program's source files",
-                output.display()
-            )));
-        }
-        files::replace(output, write)
     }
 
     /// Runs the program on this thread, with this process's standard streams, and gives its exit status. The

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Problem};
 use crate::source::{self, Span};
 use crate::sources::Sources;
 use crate::syntax::{BodyId, lowered};
-use crate::{generate, host_modules, infer, linking, modules};
+use crate::{declarative, generate, host_modules, infer, linking, modules};
 
 /// The parser and the stages after it recurse on the depth of the source, which the lowering limits. This is only
 /// address space until a program is that deep.
@@ -98,6 +98,14 @@ impl Frontend {
     /// The IR of the program that has just passed [`Self::check`].
     pub fn generate(&self) -> Program {
         deeply(|| generate::link(&self.db, "<main>"))
+    }
+
+    /// One declarative class of the entry file that has just passed [`Self::check`], or else all its classes.
+    ///
+    /// # Errors
+    /// The first thing in them, or in those that they refer to, that is not declarative.
+    pub fn declarative_classes(&self, only: Option<&str>) -> Result<tsir::internal::om::Draft, Diagnostic> {
+        deeply(|| declarative::lower(&self.db, self.db.file(Workspace::get(&self.db).entry(&self.db)), only))
     }
 
     /// The real path and the text of each file that the last program was made from.

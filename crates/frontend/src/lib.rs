@@ -5,6 +5,7 @@
 
 mod config;
 mod db;
+mod declarative;
 mod diagnostic;
 mod frontend;
 mod generate;

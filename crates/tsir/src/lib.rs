@@ -27,8 +27,10 @@ mod code;
 mod dialect;
 mod error;
 mod hosted;
+pub mod om;
 mod passes;
 mod pipeline;
+mod primitive;
 mod text;
 mod verify;
 
@@ -51,6 +53,10 @@ pub mod internal {
     pub use crate::code::*;
     pub use crate::dialect::*;
     pub use crate::hosted::{REGISTERED, Registration, dense, host};
+    /// The dense form of the `om` dialect.
+    pub mod om {
+        pub use crate::om::model::*;
+    }
     pub use crate::passes::GENERIC;
     pub use crate::pipeline::{lowered, lowered_for_debugger, remarks};
     pub use crate::text::print_program;

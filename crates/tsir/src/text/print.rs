@@ -11,7 +11,7 @@ use crate::dialect::{Opcode, Type};
 /// How IR is printed. By default it has no locations, so that moving code about leaves the text as it was.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TextOptions {
-    locations: bool,
+    pub(crate) locations: bool,
 }
 
 impl TextOptions {

@@ -45,6 +45,8 @@ pub enum Command {
         #[arg(long)]
         watch: bool,
     },
+    /// Instantiates a class of an object model, running no code, and prints the object
+    Eval(crate::eval::Evaluation),
     /// Reads and verifies IR, runs passes on it, and prints it
     Opt {
         /// A `.tsir` file, or the file that a program starts in
@@ -133,6 +135,7 @@ pub enum Kind {
     Asm,
     Obj,
     Exe,
+    Om,
 }
 
 impl PipelineSettings {

@@ -1,0 +1,17 @@
+//! Prints a value, within the limit on output.
+
+mod dot;
+mod json;
+mod scalar;
+mod size;
+
+use super::Value;
+use crate::error::Error;
+
+impl Value<'_> {
+    /// Refuses to print this value if that takes so many bytes.
+    fn admit_output(self, bytes: u64) -> Result<(), Error> {
+        let limits = self.graph.limits;
+        if bytes > limits.output { Err(self.error(limits.too_much_output())) } else { Ok(()) }
+    }
+}

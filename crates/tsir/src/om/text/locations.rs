@@ -1,0 +1,181 @@
+//! Reads `loc(...)`, and its aliases. Of a location that is made of others, the first position in a file is kept.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::read::Reader;
+use super::scanner::{Scanned, mistake};
+use crate::om::model::{Draft, PlaceId, Position};
+
+/// A part of a location that may give a position.
+#[derive(Clone, Copy)]
+enum Part<'t> {
+    Position(Position),
+    /// With the offset of the use.
+    Alias(&'t str, usize),
+}
+
+/// What is still to come of a location that has others inside it.
+enum Enclosing {
+    Name,
+    Callee,
+    Caller,
+    Fused,
+}
+
+#[derive(Clone, Copy)]
+enum Progress {
+    Started,
+    Done(Option<Position>),
+}
+
+/// The locations of a file, which wait for its end, since an alias may be defined after its use.
+#[derive(Default)]
+pub(super) struct Locations<'t> {
+    parts: Vec<Part<'t>>,
+    aliases: FxHashMap<&'t str, Range<usize>>,
+    uses: Vec<(PlaceId, Range<usize>)>,
+}
+
+impl Locations<'_> {
+    /// Gives each place its origin.
+    pub fn resolve(&self, model: &mut Draft) -> Scanned<()> {
+        let mut progress = FxHashMap::default();
+        for (place, parts) in &self.uses {
+            // The use and the aliases that it has led to, each with the parts that are left and its first position.
+            let mut open = vec![(None, parts.clone(), None)];
+            while let Some((name, parts, first)) = open.last_mut() {
+                let found = match self.parts[parts.clone()].first() {
+                    Some(&Part::Position(position)) => Some(position),
+                    Some(&Part::Alias(alias, at)) => match (progress.get(alias), self.aliases.get(alias)) {
+                        (Some(&Progress::Done(position)), _) => position,
+                        (Some(Progress::Started), _) => return mistake(at, format!("`{alias}` refers to itself")),
+                        (None, None) => return mistake(at, format!("undefined location `{alias}`")),
+                        (None, Some(parts)) => {
+                            progress.insert(alias, Progress::Started);
+                            open.push((Some(alias), parts.clone(), None));
+                            continue;
+                        }
+                    },
+                    None => {
+                        match name {
+                            Some(alias) => _ = progress.insert(*alias, Progress::Done(*first)),
+                            None => model.places[place.index()].origin = *first,
+                        }
+                        open.pop();
+                        continue;
+                    }
+                };
+                (*first, parts.start) = (first.or(found), parts.start + 1);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Reader<'_, '_> {
+    /// Any `loc(...)` that is here, as the origin of a place.
+    pub(super) fn trailing_location(&mut self, place: PlaceId) -> Scanned<()> {
+        if self.scanner.eat_word("loc") {
+            let parts = self.location()?;
+            self.locations.uses.push((place, parts));
+        }
+        Ok(())
+    }
+
+    /// An entry of `field_locs`, where an alias needs no `loc` around it.
+    pub(super) fn listed_location(&mut self, place: PlaceId) -> Scanned<()> {
+        match self.scanner.peek_word() {
+            "loc" => self.trailing_location(place),
+            alias if alias.starts_with('#') => {
+                let start = self.locations.parts.len();
+                self.locations.uses.push((place, start..start + 1));
+                self.start_of_location().map(drop)
+            }
+            _ => self.scanner.expected("`loc`"),
+        }
+    }
+
+    /// `#name = loc(...)`.
+    pub(super) fn location_alias(&mut self) -> Scanned<()> {
+        let (at, name) = (self.scanner.offset(), self.scanner.word("an alias")?);
+        self.scanner.expect("=")?;
+        if !self.scanner.eat_word("loc") {
+            return mistake(
+                at,
+                format!("`{name}` is an alias of something other than a `loc`, which is not supported"),
+            );
+        }
+        let parts = self.location()?;
+        self.locations.aliases.insert(name, parts).map_or(Ok(()), |_| mistake(at, format!("duplicate alias `{name}`")))
+    }
+
+    /// What follows the word `loc`.
+    fn location(&mut self) -> Scanned<Range<usize>> {
+        self.scanner.expect("(")?;
+        let (start, mut open) = (self.locations.parts.len(), Vec::new());
+        loop {
+            if let Some(enclosing) = self.start_of_location()? {
+                open.push(enclosing);
+                continue;
+            }
+            loop {
+                match open.pop() {
+                    None => return self.scanner.expect(")").map(|()| start..self.locations.parts.len()),
+                    Some(Enclosing::Name | Enclosing::Caller) => self.scanner.expect(")")?,
+                    Some(Enclosing::Callee) if self.scanner.eat_word("at") => break open.push(Enclosing::Caller),
+                    Some(Enclosing::Callee) => return self.scanner.expected("`at`"),
+                    Some(Enclosing::Fused) if self.scanner.eat(",") => break open.push(Enclosing::Fused),
+                    Some(Enclosing::Fused) => self.scanner.expect("]")?,
+                }
+            }
+        }
+    }
+
+    /// A whole location, or else as far as the first that is inside it.
+    fn start_of_location(&mut self) -> Scanned<Option<Enclosing>> {
+        if self.scanner.peek() == Some(b'"') {
+            let name = self.scanner.bytes()?;
+            if self.scanner.eat(":") {
+                let position = self.file_position(&String::from_utf8_lossy(&name))?;
+                self.locations.parts.push(Part::Position(position));
+                return Ok(None);
+            }
+            return Ok(self.scanner.eat("(").then_some(Enclosing::Name));
+        }
+        match (self.scanner.offset(), self.scanner.word("a location")?) {
+            (_, "unknown") => Ok(None),
+            (_, "callsite") => self.scanner.expect("(").map(|()| Some(Enclosing::Callee)),
+            (_, "fused") => {
+                self.scanner.skip_group(b'<')?;
+                self.scanner.expect("[")?;
+                Ok((!self.scanner.eat("]")).then_some(Enclosing::Fused))
+            }
+            (at, alias) if alias.starts_with('#') => {
+                self.locations.parts.push(Part::Alias(alias, at));
+                Ok(None)
+            }
+            (at, other) => mistake(at, format!("expected a location, but found `{other}`")),
+        }
+    }
+
+    /// `LINE[:COLUMN [to [LINE]:COLUMN]]`.
+    fn file_position(&mut self, file: &str) -> Scanned<Position> {
+        let line = self.coordinate()?;
+        let column = if self.scanner.eat(":") { self.coordinate()? } else { 0 };
+        if self.scanner.eat_word("to") {
+            if !self.scanner.eat(":") {
+                self.coordinate()?;
+                self.scanner.expect(":")?;
+            }
+            self.coordinate()?;
+        }
+        Ok(Position { file: self.model.name(file), line, column })
+    }
+
+    fn coordinate(&mut self) -> Scanned<u32> {
+        let (at, written) = (self.scanner.offset(), self.scanner.number()?);
+        written.parse().or_else(|_| mistake(at, format!("`{written}` is not a line or column")))
+    }
+}

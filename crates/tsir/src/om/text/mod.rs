@@ -1,0 +1,15 @@
+//! CIRCT's text form.
+
+mod body;
+mod constants;
+mod locations;
+mod print;
+mod read;
+mod scanner;
+mod strings;
+mod types;
+
+pub(super) use print::constant_text;
+pub(super) use read::read_constant;
+pub(super) use strings::from_wtf8;
+pub(super) use types::type_text;
