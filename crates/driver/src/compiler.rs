@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tsir::Module;
 use tsir::om::Model;
-use tsir_frontend::internal::Frontend;
+use tsir_frontend::internal::{Frontend, may_be_library};
 use tsir_frontend::{Diagnostic, Sources};
 
 use crate::error::Error;
@@ -14,6 +14,7 @@ use crate::files::Disk;
 use crate::object_model::ObjectModel;
 use crate::origin::Origin;
 use crate::program::Program;
+use crate::shared::{Dependencies, Library, Mounted};
 
 /// Compiles programs from their source files. It remembers its work, so after an edit it checks and generates again
 /// only the functions affected.
@@ -70,7 +71,8 @@ impl Compiler {
 
     /// A compiler that reads files, and may resolve specifiers, in the caller's own way.
     pub fn with_sources(sources: impl Sources) -> Self {
-        Self { frontend: Frontend::new(Box::new(sources)), ir_text: None, checks_types: true, redone: Vec::new() }
+        let frontend = Frontend::new(Box::new(Mounted::new(sources)));
+        Self { frontend, ir_text: None, checks_types: true, redone: Vec::new() }
     }
 
     /// Whether type errors stop a program from being compiled, as they do by default.
@@ -111,9 +113,20 @@ impl Compiler {
         if is_ir(&entry) {
             return self.parse(entry).map(|_| Vec::new());
         }
+        self.check_source(&entry, false)
+    }
+
+    fn check_source(&mut self, entry: &Path, is_library: bool) -> Result<Vec<Diagnostic>, Error> {
+        if may_be_library(entry) {
+            return Err(Error::other(format!(
+                "`{}` is a shared library, and no program starts in one",
+                entry.display()
+            )));
+        }
         self.ir_text = None;
         self.frontend.refresh();
-        let verdict = self.frontend.check(&entry, self.checks_types);
+        self.frontend.set_is_library(is_library);
+        let verdict = self.frontend.check(entry, self.checks_types);
         self.redone = self.frontend.take_redone();
         verdict.map_err(Error::in_source)
     }
@@ -127,9 +140,30 @@ impl Compiler {
         if is_ir(&entry) {
             return self.parse(entry);
         }
-        let warnings = self.check(&entry)?;
-        let origin = Origin { entry: self.frontend.real_path(&entry), files: self.frontend.files() };
-        Ok(Program { module: tsir::internal::host(&self.frontend.generate()), origin, warnings })
+        self.generate(&entry, false)
+    }
+
+    /// Compiles a file, with all that this imports, to be a shared library. The file may be such a library, from this or an
+    /// earlier release, which is then made anew from the IR in it.
+    ///
+    /// # Errors
+    /// As for [`Self::compile`].
+    pub fn compile_library(&mut self, entry: impl AsRef<Path>) -> Result<Library, Error> {
+        let entry = absolute(entry);
+        if is_ir(&entry) {
+            return Err(Error::other(
+                "making a shared library of a `.tsir` file, which has no declarations, is not supported",
+            ));
+        }
+        if may_be_library(&entry) { Library::read(&entry) } else { self.generate(&entry, true).map(Library::new) }
+    }
+
+    fn generate(&mut self, entry: &Path, is_library: bool) -> Result<Program, Error> {
+        let (warnings, frontend) = (self.check_source(entry, is_library)?, &self.frontend);
+        let origin = Origin { entry: frontend.real_path(entry), files: frontend.files(), outline: frontend.outline() };
+        let mut program = frontend.generate();
+        Dependencies::imported(&origin, &program)?.share_modules(&mut program)?;
+        Ok(Program { module: tsir::internal::host(&program), origin, warnings })
     }
 
     /// Reads an object model: a `.mlir` file in the `om` dialect, or declarative classes of TypeScript. Of those it takes
@@ -152,7 +186,7 @@ impl Compiler {
             return Err(Error::other(format!("an object model in IR, as in `{}`, is not supported", entry.display())));
         }
         let warnings = self.check(&entry)?;
-        let origin = Origin { entry: self.frontend.real_path(&entry), files: self.frontend.files() };
+        let origin = Origin { entry: self.frontend.real_path(&entry), files: self.frontend.files(), outline: None };
         let draft = self.frontend.declarative_classes(class).map_err(|refusal| Error::in_source(vec![refusal]))?;
         Ok(ObjectModel { model: draft.finish().map_err(Error::internal)?, origin, warnings })
     }
@@ -162,7 +196,7 @@ impl Compiler {
         let (text, entry) = (self.frontend.read(entry).map(Arc::<str>::from), self.frontend.real_path(entry));
         (self.ir_text, self.redone) = (Some((entry.clone(), text.as_ref().ok().cloned())), Vec::new());
         let text = text.map_err(|error| Error::other(format!("cannot read `{}`: {error}", entry.display())))?;
-        Ok((text.clone(), Origin { files: vec![(entry.clone(), text)], entry }))
+        Ok((text.clone(), Origin { files: vec![(entry.clone(), text)], entry, outline: None }))
     }
 
     fn parse(&mut self, entry: PathBuf) -> Result<Program, Error> {

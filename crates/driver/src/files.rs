@@ -54,6 +54,18 @@ pub(crate) fn replace(output: &Path, write: impl FnOnce(&Path) -> Result<(), Err
         .map_err(failed)
 }
 
+/// A file's path from the root, with any links on the way to its folder followed.
+pub(crate) fn with_real_folder(file: &Path) -> PathBuf {
+    let file = std::path::absolute(file).unwrap_or_else(|_| file.into());
+    Disk.real_path(file.parent().unwrap_or(&file)).join(file.file_name().unwrap_or_default())
+}
+
+/// The path of one file from the folder of another.
+pub(crate) fn path_from(other: &Path, file: &Path) -> String {
+    let path = pathdiff::diff_paths(with_real_folder(file), with_real_folder(other).with_file_name(""));
+    path.as_deref().unwrap_or(file).to_string_lossy().into()
+}
+
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
     Error::other(format!("cannot write `{}`: {}", path.display(), error.kind()))
 }

@@ -20,11 +20,13 @@ mod error;
 mod files;
 mod image;
 mod link;
+mod lowered;
 mod object_model;
 mod options;
 mod origin;
 mod program;
 mod report;
+mod shared;
 
 pub use compiler::Compiler;
 pub use error::Error;
@@ -34,6 +36,7 @@ pub use object_model::ObjectModel;
 pub use options::{Emit, Gc, Options};
 pub use program::Program;
 pub use report::render;
+pub use shared::Library;
 /// The IR, as this crate's API has it.
 pub use tsir;
 pub use tsir::{Level, Severity};

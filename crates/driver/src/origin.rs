@@ -3,9 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use tsir::Finding;
+use tsir::{Finding, Location};
 use tsir_frontend::Diagnostic;
-use tsir_frontend::internal::diagnostic_of;
+use tsir_frontend::internal::{Need, Outline, diagnostic_of, refusal_at};
 
 use crate::error::Error;
 
@@ -14,18 +14,36 @@ pub(crate) struct Origin {
     pub entry: PathBuf,
     /// Each one's real path, and its text.
     pub files: Vec<(PathBuf, Arc<str>)>,
+    /// It has one if it is a shared library or uses one, unless it has been read as IR.
+    pub outline: Option<Outline>,
 }
 
 impl Origin {
-    /// A finding, with its source if that is at hand.
-    pub fn locate(&self, finding: &Finding) -> Diagnostic {
+    /// The path and the text of the file that a location is in.
+    fn source(&self, location: Option<&Location>) -> (PathBuf, Arc<str>) {
         let step = |folder: PathBuf, part| {
             if part == Component::ParentDir { folder.parent().unwrap_or(&folder).into() } else { folder.join(part) }
         };
         let from_entry = |file| Path::new(file).components().fold(self.entry.with_file_name(""), step);
-        let path = finding.location.as_ref().map(|location| from_entry(location.file())).unwrap_or_default();
+        let path = location.map(|location| from_entry(location.file())).unwrap_or_default();
         let text = self.files.iter().find(|file| file.0 == path).map(|file| file.1.clone());
-        diagnostic_of(finding, path, text.unwrap_or_default())
+        (path, text.unwrap_or_default())
+    }
+
+    /// A finding, with its source if that is at hand.
+    pub fn locate(&self, finding: &Finding) -> Diagnostic {
+        let (path, text) = self.source(finding.location.as_ref());
+        diagnostic_of(finding, path, text)
+    }
+
+    /// Says that a library cannot be had, where it is asked for if that source is at hand.
+    pub fn refuse(&self, need: &Need, reason: String) -> Error {
+        match (&need.location, self.source(need.location.as_ref())) {
+            (Some(location), (path, text)) if !text.is_empty() => {
+                Error::in_source(vec![refusal_at(location, reason, path, text)])
+            }
+            _ => Error::other(reason),
+        }
     }
 
     pub fn explain(&self, error: &tsir::Error) -> Error {

@@ -10,8 +10,9 @@ use tsir_lower_llvm::internal::{self as llvm, Output};
 
 use crate::error::Error;
 use crate::image::Image;
-use crate::options::{Emit, Gc, Options};
+use crate::options::{Emit, Options};
 use crate::origin::Origin;
+use crate::shared::Destination;
 use crate::{files, link};
 
 /// A whole program, as IR.
@@ -65,38 +66,17 @@ impl Program {
         ir::dense(&self.module).and_then(|own| ir::remarks(own, level)).map_err(|error| self.origin.explain(&error))
     }
 
-    /// The IR after all passes, with what it needs of the built-ins that are written in TypeScript.
-    fn lowered(&self, options: &Options, stays_here: bool) -> Result<(ir::Program, llvm::Options), Error> {
-        let (explain, processor) = (|error| self.origin.explain(&error), options.processor(stays_here)?);
-        let own = ir::dense(&self.module).map_err(explain)?;
-        let (library, has_history) = (tsir_frontend::internal::library_for(&own), !own.history.is_empty());
-        let lower = if options.has_debug_info { ir::lowered_for_debugger } else { ir::lowered };
-        let mut program = lower(own, options.level).map_err(explain)?;
-        if let Some(library) = library {
-            program.prepend(ir::lowered(library, Level::O0).map_err(explain)?);
-        }
-        let options = llvm::Options {
-            processor,
-            never_collect: options.gc == Gc::None,
-            heap_limit: options.heap_limit,
-            polls: options.is_interruptible || options.heap_limit.is_some(),
-            verifies: cfg!(debug_assertions) || has_history,
-            debug_folder: options.has_debug_info.then(|| self.origin.entry.with_file_name("").display().to_string()),
-        };
-        Ok((program, options))
-    }
-
     /// Compiles it to machine code, to be loaded and called.
     ///
     /// # Errors
     /// If LLVM cannot generate code for this machine.
     pub fn image(&self, options: &Options) -> Result<Image, Error> {
-        let (inputs, (program, settings)) = (options.links.find()?, self.lowered(options, true)?);
-        let objects = llvm::compile(&program, settings, &options.workshop()).map_err(Error::internal)?;
+        let lowered = self.lowered(Destination::Memory, options)?;
+        let (objects, program) = (lowered.objects(options)?, &lowered.program);
         let c_calls =
             program.functions.values().flat_map(ir::Function::insts).filter(|inst| inst.opcode == Opcode::CallC);
         Ok(Image {
-            c_addresses: link::CAddresses::new(&objects, &inputs)?,
+            c_addresses: link::CAddresses::new(&objects, &lowered.libraries.inputs)?,
             objects,
             entry: self.origin.entry.clone(),
             c_functions: c_calls.map(|call| call.text(0).to_string()).collect(),
@@ -122,8 +102,8 @@ impl Program {
             Emit::Assembly => Output::Assembly,
             Emit::Object => Output::Object,
         };
-        let (program, options) = self.lowered(options, false)?;
-        llvm::compile_as_one(&program, options, output).map_err(Error::internal)
+        let lowered = self.lowered(Destination::Executable, options)?;
+        llvm::compile_as_one(&lowered.program, lowered.settings, output).map_err(Error::internal)
     }
 
     /// Writes what [`Self::emit`] gives to a file.
@@ -134,15 +114,14 @@ impl Program {
         self.origin.replace(output.as_ref(), |draft| files::write(draft, &self.emit(stage, options)?))
     }
 
-    /// Writes an executable that needs only the C library, and any that it is linked with. It is linked by `cc`, or by what `CC` names.
+    /// Writes an executable that needs only the C library, and any that it is linked with. It is linked by `cc`,
+    /// or by what `CC` names.
     ///
     /// # Errors
     /// If the linker is missing or fails, or the file cannot be written. Any file that was there is left as it was.
     pub fn build(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
         self.origin.replace(output.as_ref(), |draft| {
-            let (inputs, (program, settings)) = (options.links.find()?, self.lowered(options, false)?);
-            let objects = llvm::compile(&program, settings, &options.workshop()).map_err(Error::internal)?;
-            link::executable(&objects, &inputs, options.has_debug_info, draft, output.as_ref())
+            self.lowered(Destination::Executable, options)?.for_linking(options)?.executable(draft, output.as_ref())
         })
     }
 

@@ -44,6 +44,24 @@ pub(crate) struct Workspace {
     layout: u32,
     /// By their specifiers.
     pub host_modules: BTreeMap<String, HostModule>,
+    #[returns(copy)]
+    pub product: Product,
+}
+
+/// What the entry file starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Product {
+    Program,
+    /// A shared library, whose modules run when an importer asks.
+    Library,
+    /// The built-ins for one of several programs in a process, of which only the first sets each up.
+    SharedBuiltins,
+}
+
+impl Product {
+    pub fn is_library(self) -> bool {
+        self == Self::Library
+    }
 }
 
 /// The first component of the paths of embedded files, which are the only relative ones.
@@ -79,13 +97,23 @@ impl File {
 
     /// The symbol of the function or class that has this `path` in the file.
     pub fn symbol(self, db: &dyn Db, path: &str) -> Symbol {
-        format!("{}:{path}", file_label(db, self).replace('%', "\\x25")).as_str().into()
+        symbol_in(file_label(db, self), path)
     }
 
     /// The symbol of the module-level variable that has this `path` in the file.
     pub fn global_symbol(self, db: &dyn Db, path: &str) -> Symbol {
-        self.symbol(db, &format!(":{path}"))
+        (global_prefix(file_label(db, self)) + path).as_str().into()
     }
+}
+
+/// The symbol of the function or class that has this `path` in the file with this label.
+pub(crate) fn symbol_in(label: &str, path: &str) -> Symbol {
+    format!("{}:{path}", label.replace('%', "\\x25")).as_str().into()
+}
+
+/// What the symbols of a file's module-level variables start with.
+pub(crate) fn global_prefix(label: &str) -> String {
+    symbol_in(label, ":").to_string()
 }
 
 /// What a file is written in.
@@ -137,7 +165,7 @@ impl Database {
         };
         let storage = salsa::Storage::new(Some(Box::new(record)));
         let db = Self { storage, sources: Overlay::new(sources).into(), files: Mutex::default(), log };
-        Workspace::new(&db, PathBuf::new(), 0, BTreeMap::new());
+        Workspace::new(&db, PathBuf::new(), 0, BTreeMap::new(), Product::Program);
         db
     }
 
@@ -146,6 +174,13 @@ impl Database {
         let workspace = Workspace::get(self);
         if workspace.entry(self) != path {
             workspace.set_entry(self).to(path);
+        }
+    }
+
+    pub fn set_product(&mut self, product: Product) {
+        let workspace = Workspace::get(self);
+        if workspace.product(self) != product {
+            workspace.set_product(self).to(product);
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tsir::{Finding, Severity};
+use tsir::{Finding, Location, Severity};
 
 use crate::db::{Db, File};
 use crate::hir::Anchor;
@@ -61,15 +61,25 @@ pub struct Diagnostic {
 
 /// A finding about IR, given the path and text of the file that its location is in.
 pub fn diagnostic_of(finding: &Finding, file: PathBuf, source: Arc<str>) -> Diagnostic {
-    let (line, column) = finding.location.as_ref().map_or((0, 0), |it| (it.line(), it.column()));
-    let start = crate::source::offset(&source, line, column).unwrap_or(source.len());
-    let word = source[start..].find(|char: char| !char.is_alphanumeric() && !"_$.%^@".contains(char));
     let (code, message) = match &finding.pass {
         Some(pass) => (Code::Pass, format!("`{pass}`: {}", finding.message)),
         None => (Code::Ir, finding.message.clone()),
     };
+    Diagnostic { severity: finding.severity, ..error_at(finding.location.as_ref(), code, message, file, source) }
+}
+
+/// The error that a shared library cannot be had, at a place in a file that has this text.
+pub fn refusal_at(location: &Location, reason: String, file: PathBuf, source: Arc<str>) -> Diagnostic {
+    const MISSING_MODULE: u32 = 2307;
+    error_at(Some(location), Code::Ts(MISSING_MODULE), reason, file, source)
+}
+
+fn error_at(location: Option<&Location>, code: Code, message: String, file: PathBuf, source: Arc<str>) -> Diagnostic {
+    let (line, column) = location.map_or((0, 0), |it| (it.line(), it.column()));
+    let start = crate::source::offset(&source, line, column).unwrap_or(source.len());
+    let word = source[start..].find(|char: char| !char.is_alphanumeric() && !"_$.%^@".contains(char));
     let span = start..word.map_or(source.len(), |length| start + length);
-    Diagnostic { severity: finding.severity, code, message, file, source, span, line, column }
+    Diagnostic { severity: Severity::Error, code, message, file, source, span, line, column }
 }
 
 /// A mistake, at an [`Anchor`] in the result of a query about a body, or else at a [`Span`].

@@ -9,8 +9,9 @@ use salsa::{Database as _, DatabaseKeyIndex};
 use tsir::Severity;
 use tsir::internal::Program;
 
-use crate::db::{Database, Db, File, Workspace};
+use crate::db::{Database, Db, File, Product, Workspace};
 use crate::diagnostic::{Diagnostic, Problem};
+use crate::linking::outline::Outline;
 use crate::source::{self, Span};
 use crate::sources::Sources;
 use crate::syntax::{BodyId, lowered};
@@ -76,6 +77,11 @@ impl Frontend {
         Workspace::get(&self.db).entry(&self.db).is_absolute()
     }
 
+    /// Whether what is checked and generated from now on is a shared library.
+    pub fn set_is_library(&mut self, is_library: bool) {
+        self.db.set_product(if is_library { Product::Library } else { Product::Program });
+    }
+
     /// Checks the program that starts at `entry`, and gives its warnings.
     ///
     /// # Errors
@@ -106,6 +112,11 @@ impl Frontend {
     /// The first thing in them, or in those that they refer to, that is not declarative.
     pub fn declarative_classes(&self, only: Option<&str>) -> Result<tsir::internal::om::Draft, Diagnostic> {
         deeply(|| declarative::lower(&self.db, self.db.file(Workspace::get(&self.db).entry(&self.db)), only))
+    }
+
+    /// The outline of that program, if it is a shared library or uses one.
+    pub fn outline(&self) -> Option<Outline> {
+        deeply(|| generate::has_libraries(&self.db).then(|| Outline::of(&self.db)))
     }
 
     /// The real path and the text of each file that the last program was made from.
@@ -172,7 +183,7 @@ fn project_problems(db: &dyn Db) -> Vec<Diagnostic> {
 }
 
 fn for_each_module(db: &dyn Db, find: impl Fn(File) -> Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let of_file = |&file: &File| {
+    let of_file = |file: File| {
         if file.text(db).is_none() {
             let reason = db.sources().read(file.path(db)).err().map(|error| format!(": {error}")).unwrap_or_default();
             let message = format!("cannot read `{}`{reason}", file.path(db).display());
@@ -180,5 +191,5 @@ fn for_each_module(db: &dyn Db, find: impl Fn(File) -> Vec<Diagnostic>) -> Vec<D
         }
         in_order(find(file))
     };
-    modules::evaluation_order(db).iter().flat_map(of_file).collect()
+    linking::own_modules(db).flat_map(of_file).collect()
 }

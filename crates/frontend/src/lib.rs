@@ -31,7 +31,13 @@ pub use tsir::Severity;
 /// What the other tsir crates need. It changes with every release and is not API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::diagnostic::diagnostic_of;
+    pub use crate::diagnostic::{diagnostic_of, refusal_at};
     pub use crate::frontend::Frontend;
-    pub use crate::library::library_for;
+    pub use crate::library::{library_for, library_texts};
+    pub use crate::linking::borrow::{borrow_modules, has_module};
+    pub use crate::linking::include::{include, set_apart};
+    pub use crate::linking::members::{Showing, may_be_library, member_label};
+    pub use crate::linking::needs::{Binding, Need, needs_of, settle_need};
+    pub use crate::linking::outline::{Link, Member, Outline};
+    pub use crate::overlay::normal;
 }

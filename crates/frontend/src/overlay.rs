@@ -28,7 +28,7 @@ pub(crate) struct Overlay {
 }
 
 /// The path from the root, without `.` and `..`. Node too removes those before it follows links.
-pub(crate) fn normal(path: &Path) -> PathBuf {
+pub fn normal(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::from("/"), |mut normal, part| {
         match part {
             Component::ParentDir => _ = normal.pop(),

@@ -10,6 +10,7 @@ mod emitter;
 mod exits;
 mod function;
 mod jit;
+mod library;
 mod ops;
 mod places;
 mod plan;
@@ -20,6 +21,7 @@ mod units;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::jit::Loaded;
+    pub use crate::library::library_object;
     pub use crate::target::{Options, Output, PROCESSORS};
     pub use crate::units::{Workshop, compile, compile_as_one};
 }

@@ -78,7 +78,7 @@ pub(crate) fn prepare(processor: &str) -> Result<[String; 2], String> {
     })
 }
 
-fn machine([name, features]: &[String; 2], optimizes: bool) -> Result<TargetMachine, String> {
+pub(crate) fn machine([name, features]: &[String; 2], optimizes: bool) -> Result<TargetMachine, String> {
     let triple = TargetMachine::get_default_triple();
     let level = if optimizes { OptimizationLevel::Default } else { OptimizationLevel::None };
     let target = Target::from_triple(&triple).map_err(|error| error.to_string())?;

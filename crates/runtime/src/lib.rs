@@ -26,6 +26,8 @@ mod jobs;
 #[cfg(feature = "engine")]
 mod key;
 #[cfg(feature = "engine")]
+mod libraries;
+#[cfg(feature = "engine")]
 mod object;
 #[cfg(feature = "engine")]
 mod ops;

@@ -70,8 +70,8 @@ impl Context {
         })
     }
 
-    /// Runs the program's top-level code. If that awaits, it gives the promise of its end.
-    pub(crate) fn start(&mut self, program: &Program) -> Completion {
+    /// Loads a program's units, and calls its main function.
+    pub(crate) fn join(&mut self, program: &Program) -> Completion {
         // SAFETY: the compiler points these at the program's units and its main function.
         let (units, main) = unsafe { (program.units.items().iter().map(|&unit| &*unit), &*program.main) };
         // SAFETY: the compiler points each at a variable, which lives as long as its code.
@@ -79,7 +79,12 @@ impl Context {
         units.into_iter().try_for_each(|unit| self.load(unit))?;
         let shape = self.closure_shape(main.kind);
         let main = Function::compiled(self, shape, main, &[]);
-        let promise = main.enter(self, Value::UNDEFINED, Value::UNDEFINED, &[])?;
+        main.enter(self, Value::UNDEFINED, Value::UNDEFINED, &[])
+    }
+
+    /// Runs the program's top-level code. If that awaits, it gives the promise of its end.
+    pub(crate) fn start(&mut self, program: &Program) -> Completion {
+        let promise = self.join(program)?;
         // Node runs modules that await as a microtask, so only after others do the ticks come first.
         if promise.is_object() { Ok(promise) } else { self.run_ticks().and(Ok(promise)) }
     }

@@ -91,13 +91,21 @@ pub(super) fn enum_constant(db: &dyn Db, owner: Definition, member: &Name) -> Op
     let body = syntax::body(db, owner.body);
     let [Declaration::Enum(id)] = owner.data(db).declarations[..] else { return None };
     let value = body.enum_constant(owner.binding, member)?;
-    let is_sealed = || !body[id].ambient && owner.data(db).scope == ScopeId::ROOT && !exposed(db).contains(&owner);
+    let is_sealed = || {
+        !body[id].ambient
+            && owner.data(db).scope == ScopeId::ROOT
+            && exposed(db).as_ref().is_some_and(|it| !it.contains(&owner))
+    };
     (body[id].is_const || is_sealed()).then_some((value, body[id].is_const))
 }
 
-/// The module-level bindings that the program does anything with but read their properties.
+/// The module-level bindings that the program does anything with but read their properties. With shared libraries that
+/// cannot be known.
 #[salsa::tracked]
-fn exposed(db: &dyn Db) -> FxHashSet<Definition> {
+fn exposed(db: &dyn Db) -> Option<FxHashSet<Definition>> {
+    if super::has_libraries(db) {
+        return None;
+    }
     let mut exposed = FxHashSet::default();
     for &file in modules::evaluation_order(db) {
         for id in syntax::bodies(db, file) {
@@ -112,7 +120,7 @@ fn exposed(db: &dyn Db) -> FxHashSet<Definition> {
                 .extend(modules::run_time_exports(db, source).into_iter().filter_map(|(_, export)| export.binding()));
         }
     }
-    exposed
+    Some(exposed)
 }
 
 #[salsa::tracked]

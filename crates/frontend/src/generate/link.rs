@@ -7,9 +7,10 @@ use tsir::internal::{
 };
 
 use super::access::Place;
-use super::{generate, positions};
-use crate::db::{Db, File, file_label};
+use super::{generate, libraries, positions};
+use crate::db::{Db, File, Product, Workspace, file_label};
 use crate::hir::{BodyKey, Format};
+use crate::linking::{self, borrow::call_libraries};
 use crate::modules::{self, Loaded, Resolution};
 use crate::syntax;
 
@@ -40,8 +41,8 @@ fn call_loader(main: &mut Builder, function: &str, arguments: &[ValueId]) -> Val
     main.op_with(Opcode::Call, [function.into()], &[&first, arguments].concat())
 }
 
-/// Describes the modules to the runtime, and has it run the last.
-fn load(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[File]) -> ValueId {
+/// Describes the modules to the runtime, and gives the record of the last.
+fn describe(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[File]) -> ValueId {
     let mut records = indexmap::IndexMap::new();
     for &file in files {
         let mut closure = |key: BodyKey| main.op_with(Opcode::Closure, [file.symbol(db, &key.0).into()], &[]);
@@ -64,11 +65,15 @@ fn load(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[File]) 
         program.globals.insert(record_symbol(db, file), Prediction::Any);
     }
     for (&file, &record) in &records {
+        for lender in libraries::lenders(db, main, file) {
+            let arguments = [record, main.string(""), lender, main.op(Opcode::True, &[])];
+            call_loader(main, "link", &arguments);
+        }
         for dependency in modules::dependencies(db, file) {
             let [is_static, is_required] = [dependency.is_static, dependency.is_required]
                 .map(|truth| main.op(if truth { Opcode::True } else { Opcode::False }, &[]));
             let target = match &dependency.loaded {
-                Loaded::File(file) => records[file],
+                Loaded::File(file) => main.op_with(Opcode::LoadGlobal, [record_symbol(db, *file).into()], &[]),
                 Loaded::Builtin(name) => {
                     main.op_with(Opcode::Intrinsic, [format!("{SCHEME}{name}").as_str().into()], &[])
                 }
@@ -78,7 +83,7 @@ fn load(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[File]) 
             call_loader(main, "link", &arguments);
         }
     }
-    call_loader(main, "evaluate", &[records[records.len() - 1]])
+    records[records.len() - 1]
 }
 
 fn start(db: &dyn Db, symbol: Symbol, file: File) -> Builder {
@@ -92,7 +97,7 @@ fn start(db: &dyn Db, symbol: Symbol, file: File) -> Builder {
 /// `main` is the symbol of that function.
 pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
     let (files, mut program, mut namespaces) =
-        (modules::evaluation_order(db), Program::new(main.into()), IndexSet::new());
+        (&Vec::from_iter(linking::own_modules(db)), Program::new(main.into()), IndexSet::new());
     for id in files.iter().flat_map(|&file| syntax::bodies(db, file)) {
         let generated = generate(db, id);
         program.globals.extend(generated.globals.iter().cloned());
@@ -103,13 +108,16 @@ pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
         }
     }
     let entry = *files.last().expect("the entry file is a module");
-    let (mut main, has_exports) =
-        (start(db, program.main.clone(), entry), !modules::run_time_exports(db, entry).is_empty());
-    let needs_loader = needs_loader(db, files);
+    let (mut main, product) = (start(db, program.main.clone(), entry), Workspace::get(db).product(db));
+    let has_exports = !product.is_library() && !modules::run_time_exports(db, entry).is_empty();
+    let needs_loader = needs_loader(db, files) || libraries::has_libraries(db);
     namespaces.extend(files.iter().filter(|_| needs_loader));
     namespaces.extend(has_exports.then_some(entry));
     for next in 0.. {
         let Some(&file) = namespaces.get_index(next) else { break };
+        if linking::library_of(db, file).is_some() {
+            continue;
+        }
         let exports = modules::run_time_exports(db, file);
         namespaces.extend(
             exports
@@ -122,17 +130,39 @@ pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
         }
     }
 
-    let call_each =
-        |main: &mut Builder, path: &str| files.iter().map(|file| call(main, file.symbol(db, path))).collect::<Vec<_>>();
+    let claim = |&file: &File| {
+        let label = (product == Product::SharedBuiltins && file != entry).then(|| main.string(&**file_label(db, file)));
+        label.map(|label| call_libraries(&mut main, "claim", &[label]))
+    };
+    let claims: Vec<_> = files.iter().map(claim).collect();
+    let call_each = |main: &mut Builder, path: &str| {
+        Vec::from_iter(files.iter().zip(&claims).map(|(file, &claim)| call_if(main, claim, file.symbol(db, path))))
+    };
     call_each(&mut main, HOIST);
-    let result = if needs_loader {
-        load(db, &mut program, &mut main, files)
-    } else {
-        call_each(&mut main, &BodyKey::module().0)[files.len() - 1]
+    let result = match needs_loader.then(|| describe(db, &mut program, &mut main, files)) {
+        None => call_each(&mut main, &BodyKey::module().0)[files.len() - 1],
+        Some(record) if !product.is_library() => call_loader(&mut main, "evaluate", &[record]),
+        Some(_) => {
+            libraries::offer(db, &program, &mut main);
+            main.op(Opcode::Undefined, &[])
+        }
     };
     main.terminate(Opcode::Return, &[result], []);
     program.add(main.finish());
+    libraries::borrow(db, &mut program);
     program
+}
+
+/// Calls a function, and gives its result. With a condition it does so only if that holds, and gives the condition.
+fn call_if(builder: &mut Builder, condition: Option<ValueId>, function: Symbol) -> ValueId {
+    let Some(condition) = condition else { return call(builder, function) };
+    let [then, after] = [(); 2].map(|()| builder.function.add_block());
+    builder.branch(condition, then, after);
+    builder.switch_to(then);
+    call(builder, function);
+    builder.jump(after, &[]);
+    builder.switch_to(after);
+    condition
 }
 
 fn call(builder: &mut Builder, function: Symbol) -> ValueId {

@@ -13,6 +13,7 @@ mod decorators;
 mod expression;
 mod frame;
 mod function;
+mod libraries;
 mod link;
 mod literal;
 mod loops;
@@ -24,6 +25,7 @@ mod statement;
 mod unsupported;
 mod using;
 
+pub(crate) use libraries::has_libraries;
 pub(crate) use link::link;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::{self as ir, Attr, Opcode, Prediction, Symbol, ValueId};
@@ -71,6 +73,7 @@ pub(crate) fn generate(db: &dyn Db, id: BodyId) -> Generated {
 pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     syntax::bodies(db, file)
         .flat_map(|id| generate(db, id).problems.iter().map(move |problem| problem.locate(db, id)))
+        .chain(libraries::diagnostics(db, file))
         .collect()
 }
 

@@ -46,6 +46,7 @@ pub(crate) struct DllImport {
     pub name: Ident,
     /// The path that the decorator gives.
     pub library: Option<Name>,
+    pub is_function: bool,
 }
 
 /// How a file runs.

@@ -43,6 +43,7 @@ pub(crate) fn files(db: &dyn Db) -> Vec<File> {
             .map(|path| db.sources().real_path(&file.path(db).with_file_name(path)));
         files.extend(imported.chain(referenced.map(|path| db.file(&path))));
         files.extend(modules::imports(db, file).iter().filter_map(modules::Dependency::file));
+        files.extend(crate::linking::members::members_behind(db, file));
     }
     files
         .into_iter()
@@ -115,6 +116,7 @@ pub(super) fn is_checked(db: &dyn Db, file: File) -> bool {
     file.language(db) == Language::TypeScript
         && !file.is_in_package(db)
         && !file.is_embedded(db)
+        && crate::linking::library_of(db, file).is_none()
         && !modules::project(db).0.checks.no_check
         && directives::suppression(db, file).is_some()
 }

@@ -12,7 +12,7 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 use tsir::internal::Program;
 
-use crate::db::{Database, Db, EMBEDDED, File};
+use crate::db::{Database, Db, EMBEDDED, File, Product};
 use crate::hir::Name;
 use crate::sources::Sources;
 use crate::{generate, modules};
@@ -93,9 +93,21 @@ fn with_entry(text: impl FnOnce(&dyn Db) -> String) -> Database {
     db
 }
 
-/// The IR of as much of the library as a program can reach, if that is anything.
-pub fn library_for(program: &Program) -> Option<Program> {
-    let needs = needs::Needs::of(program);
-    (!needs.is_empty())
-        .then(|| crate::frontend::deeply(|| generate::link(&with_entry(|db| needs.entry(db)), "<library>")))
+/// The IR of as much of the library as some programs can reach, if that is anything.
+pub fn library_for<'a>(programs: impl Iterator<Item = &'a Program>) -> Option<Program> {
+    let needs = needs::Needs::of(programs);
+    let generate = || {
+        let mut db = with_entry(|db| needs.entry(db));
+        db.set_product(if needs.is_shared { Product::SharedBuiltins } else { Product::Program });
+        generate::link(&db, "<library>")
+    };
+    (!needs.is_empty()).then(|| crate::frontend::deeply(generate))
+}
+
+/// The contents of all the library's files.
+pub fn library_texts() -> Vec<&'static [u8]> {
+    fn within(folder: &'static Dir) -> Vec<&'static [u8]> {
+        folder.files().map(include_dir::File::contents).chain(folder.dirs().flat_map(within)).collect()
+    }
+    within(&FILES)
 }

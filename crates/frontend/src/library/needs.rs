@@ -58,7 +58,11 @@ struct Module {
 #[derive(Default)]
 pub(super) struct Needs {
     statements: BTreeSet<String>,
+    /// Each as its file and its name.
+    globals: BTreeSet<(&'static str, &'static str)>,
     modules: BTreeMap<String, Module>,
+    /// Whether the program is a shared library or uses one. Whichever of those starts first sets a module up, for all.
+    pub is_shared: bool,
 }
 
 /// The built-ins that a function gets hold of, each as a path of names. A path ends where its value is no longer only
@@ -103,11 +107,13 @@ fn paths_in(function: &Function) -> BTreeSet<String> {
 }
 
 impl Needs {
-    pub fn of(program: &Program) -> Self {
+    pub fn of<'a>(programs: impl Iterator<Item = &'a Program>) -> Self {
         let mut needs = Self::default();
-        for function in program.functions.values() {
+        for function in programs.flat_map(|program| program.functions.values()) {
             paths_in(function).iter().for_each(|path| needs.add_path(path));
             for inst in function.insts() {
+                needs.is_shared |=
+                    inst.opcode == Opcode::Intrinsic && inst.text(0).to_string().starts_with("Libraries.");
                 let texts =
                     inst.attrs.iter().filter_map(|attr| if let Attr::Text(text) = attr { Some(text) } else { None });
                 for text in texts {
@@ -137,7 +143,7 @@ impl Needs {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.statements.is_empty() && self.modules.is_empty()
+        self.statements.is_empty() && self.globals.is_empty() && self.modules.is_empty()
     }
 
     fn module(&mut self, name: &str) -> &mut Module {
@@ -162,8 +168,7 @@ impl Needs {
             .flat_map(|(file, names)| names.iter().map(move |name| (file, name)))
             .filter(|it| reaches(it.1))
         {
-            self.statements
-                .insert(format!(r#"import {{ {name} }} from "./{file}"; $Library.global("{name}", {name});"#));
+            self.globals.insert((file, name));
         }
         for (_, file, own) in EXTENDED.iter().filter(|it| reaches(it.0)) {
             let (rest, wanted) = (names.get(1..).unwrap_or_default(), |own: &str| own.split('.').count());
@@ -180,11 +185,17 @@ impl Needs {
     /// The text of the library's entry file.
     pub fn entry(&self, db: &dyn Db) -> String {
         let mut text = self.statements.iter().fold(String::new(), |text, statement| text + statement + "\n");
+        let once =
+            |name: &str| if self.is_shared { format!(r#"if ($Libraries.claim("{name}"))"#) } else { String::new() };
+        for (file, name) in &self.globals {
+            text +=
+                &format!("import {{ {name} }} from './{file}'; {} $Library.global('{name}', {name});\n", once(name));
+        }
         for (number, (name, module)) in self.modules.iter().enumerate().filter(|it| super::module(db, it.1.0).is_some())
         {
             let exports = super::exports(db, name);
             let has_own_default = exports.iter().any(|it| it == "default");
-            let is_whole = module.is_whole || (module.has_default && has_own_default);
+            let is_whole = module.is_whole || self.is_shared || (module.has_default && has_own_default);
             let names = exports.iter().filter(|it| is_whole || module.names.contains(it.as_str()));
             let (imports, fields): (String, String) =
                 names.map(|it| (format!("{it} as m{number}_{it}, "), format!("{it}: m{number}_{it}, "))).unzip();
@@ -193,7 +204,8 @@ impl Needs {
             // Writing to a string cannot fail.
             let _ = writeln!(
                 text,
-                r#"import {{ {imports} }} from "./node/{name}.ts"; $Library.module("node:{name}", {{ {fields} }}, {whole});"#
+                r#"import {{ {imports} }} from "./node/{name}.ts"; {} $Library.module("node:{name}", {{ {fields} }}, {whole});"#,
+                once(&format!("node:{name}"))
             );
         }
         text

@@ -24,6 +24,7 @@ use swc_ecma_ast as ast;
 
 pub(crate) use self::commonjs::COMMON_JS_NAMES;
 use self::parse::Tree;
+pub(crate) use self::parse::package_type;
 use crate::config::Config;
 use crate::db::{Db, File, Language};
 use crate::diagnostic::Problem;

@@ -33,7 +33,10 @@ pub(super) enum Tree {
 type Parsed = (Tree, Vec<Problem<Span>>);
 
 /// The `type` of the nearest `package.json`.
-fn package_type(db: &dyn Db, file: File) -> Option<String> {
+pub(crate) fn package_type(db: &dyn Db, file: File) -> Option<String> {
+    if let Some(member) = crate::linking::members::member(db, file) {
+        return member.package_type.clone();
+    }
     let mut candidates = file.path(db).ancestors().skip(1).map(|folder| folder.join("package.json"));
     let manifest = db.file(&candidates.find(|path| db.sources().is_file(path))?);
     Some(

@@ -105,6 +105,9 @@ fn files_run_by(db: &dyn Db, file: File, request: &Request) -> Vec<File> {
 /// The modules that a file may run: those that it is linked to by an extension, and then those that it imports.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
+    if linking::library_of(db, file).is_some() {
+        return Vec::new();
+    }
     let linked = linking::files_run_for(db, file).into_iter().map(|(specifier, other)| Dependency {
         specifier,
         loaded: Loaded::File(other),
@@ -117,6 +120,10 @@ pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
 #[salsa::tracked(returns(deref))]
 pub(crate) fn imports(db: &dyn Db, file: File) -> Vec<Dependency> {
     let (items, mut found) = (item_tree(db, file), Vec::new());
+    // A shared library runs its own modules.
+    if linking::library_of(db, file).is_some() {
+        return found;
+    }
     for request in items.requests.iter().filter(|request| runs(db, file, request)) {
         let (specifier, files) = (&request.specifier.name, files_run_by(db, file, request).into_iter());
         found.extend(files.map(|it| Dependency {

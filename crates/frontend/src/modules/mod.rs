@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::exports::{Resolution, augmented, export, run_time_exports};
 pub(crate) use self::graph::{Dependency, Loaded, dependencies, evaluation_order, import_order, imports};
 pub(crate) use self::problems::{diagnostics, missing_export, missing_module};
-pub(crate) use self::resolve::{View, imported_file, is_transpiled};
+pub(crate) use self::resolve::{Asking, Target, View, imported_file, is_transpiled, resolve as target_of};
 use crate::config::{self, Config, ConfigError};
 use crate::db::{Db, Workspace};
 use crate::sources::Sources;

@@ -8,8 +8,8 @@ use super::resolve::{Asking, Target, View, imported, imported_file, is_path, res
 use crate::db::{Db, File, Language, file_label};
 use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::hir::*;
-use crate::library;
 use crate::syntax::{BodyId, body, item_tree, lowered};
+use crate::{library, linking};
 
 pub(crate) fn missing_module(specifier: &Ident) -> Problem {
     Problem::new(2307, specifier.anchor, format!("cannot find the module `{}`", specifier.name))
@@ -50,6 +50,9 @@ pub(super) fn load_fault(db: &dyn Db, file: File) -> Option<String> {
     let mut files = IndexSet::from([file]);
     for next in 0.. {
         let &file = files.get_index(next)?;
+        if linking::library_of(db, file).is_some() {
+            continue;
+        }
         let syntax = lowered(db, file).problems.iter().map(|it| (it.code, it.message.clone()));
         let mut all = syntax.chain(problems(db, file).into_iter().map(|it| (it.code, it.message)));
         if let Some((_, message)) = all.find(|it| it.0 != Code::Unsupported) {
@@ -96,6 +99,10 @@ fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
             problems.push(problem.only_warning_if(is_in_package && matches!(target, Target::Builtin(_))));
             continue;
         }
+        let warning = imported_file(db, file, specifier).and_then(|source| linking::members::warning(db, source));
+        problems.extend(
+            warning.map(|it| Problem { message: it.into(), ..Problem::unsupported(*anchor, "") }.only_warning_if(true)),
+        );
         for requested in request.names.iter().filter(|name| !is_erased(db, file, request, name)) {
             let (Imported::Name(name), at) = (&requested.meaning(db, file, specifier), requested.anchor) else {
                 continue;

@@ -10,19 +10,20 @@ use crate::db::{Db, File, Language};
 use crate::hir::Name;
 use crate::host_modules::host_module;
 use crate::library;
+use crate::linking::members;
 use crate::sources::Sources;
 use crate::syntax::item_tree;
 
 /// What a file is looked for as, which decides a package's conditions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Asking {
+pub(crate) enum Asking {
     Import,
     Require,
     Types,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Target {
+pub(crate) enum Target {
     File(File),
     /// One of Node's modules, which the library may lack.
     Builtin(&'static str),
@@ -55,7 +56,7 @@ pub(super) fn is_path(specifier: &str) -> bool {
 }
 
 #[salsa::tracked]
-pub(super) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) -> Target {
+pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) -> Target {
     let sources = db.sources();
     let at = |path: &Path| match path.extension() {
         Some(extension) if extension == "node" => Target::Addon,
@@ -63,6 +64,8 @@ pub(super) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
     };
     if library::has(db, from) {
         return library::imported(db, from, &specifier).map_or(Target::Missing(None), Target::File);
+    } else if let Some(target) = members::recorded(db, from, &specifier, asking) {
+        return target;
     } else if let Some(module) = host_module(db, &specifier) {
         return Target::File(if asking == Asking::Types { module.declarations } else { module.code });
     } else if let Some(path) = sources.resolve(&specifier, from.path(db)) {
@@ -84,10 +87,15 @@ pub(super) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
     let is_usable = |path: &PathBuf| {
         asking == Asking::Types || !from.is_in_package(db) || !path.to_string_lossy().ends_with(".d.ts")
     };
-    if let Some(path) =
-        exact.chain(named.iter().flat_map(|path| spellings(path))).find(|path| sources.is_file(path) && is_usable(path))
+    let found = exact
+        .chain(named.iter().flat_map(|path| spellings(path)))
+        .find(|path| sources.is_file(path) && is_usable(path));
+    let is_code = |path: &PathBuf| !path.to_string_lossy().ends_with(".d.ts") && !members::may_be_library(path);
+    let library = || named.iter().filter(|_| from.is_native(db)).find_map(|path| members::stand_in(db, path));
+    if let Some(target) =
+        found.as_ref().filter(|it| is_code(it)).map(|it| at(it)).or_else(library).or_else(|| found.as_deref().map(at))
     {
-        return at(&path);
+        return target;
     }
     match packages::find(db, from, &specifier, asking) {
         Ok(path) => at(&path),

@@ -40,6 +40,13 @@ impl<'l> Lowering<'_, 'l> {
                 emit.store(self.data.global(inst.symbol(0)), 0, first());
                 first()
             }
+            // An address has the bits of a tiny number.
+            OfferGlobal => emit.address(self.data.global(inst.symbol(0))),
+            LoadOffered => emit.load(emit.pointer(first()), 0),
+            StoreOffered => {
+                emit.store(emit.pointer(first()), 0, self.operand(inst, 1));
+                first()
+            }
             Captured => emit.load(emit.cell(first()), field(function::CAPTURES)),
             LoadField => emit.load(emit.untagged(first(), bits::TAG_INTERNAL), field(record::SLOTS)),
             StoreField if is_fast => self.store_into(inst, bits::TAG_INTERNAL, field(record::SLOTS)),

@@ -52,6 +52,7 @@ pub const PARTS: &[(&str, &str)] = &[
     ("Files", ""),
     ("Hashes", ""),
     ("Json", "JSON"),
+    ("Libraries", ""),
     ("Loader", "Modules"),
     ("Normalization", ""),
     ("Patterns", "RegExp match matchAll search"),

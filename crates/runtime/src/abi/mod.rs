@@ -7,5 +7,6 @@ pub mod bits;
 pub mod data;
 pub mod functions;
 pub mod layout;
+pub mod library;
 pub mod node;
 pub mod places;

@@ -145,6 +145,7 @@ builtins! {
     ]
     [DATES: Date date::DATE,]
     [JSON: Json json::JSON,]
+    [LIBRARIES: Libraries crate::libraries::LIBRARIES,]
     [LOADER: Modules support::MODULES,]
     [PATTERNS: RegExp regexp::REGEXP,]
     [RARITIES:

@@ -32,8 +32,7 @@ macro_rules! parts {
             pub static $constant: Part = Part { name: $name, methods: $methods, classes: $classes };
         )*
 
-        /// Every part. A host may hand a program anything.
-        #[cfg(feature = "embedding")]
+        /// Every part. A host or a shared library may hand a program anything.
         pub static ALL: &[&Part] = &[$(&$constant,)*];
 
         /// Each part's symbol and address, for a program that is loaded into this process.
@@ -52,6 +51,7 @@ parts! {
     FILES "Files" files::METHODS, &[];
     HASHES "Hashes" hashes::METHODS, &[];
     JSON "Json" &[], builtins::JSON;
+    LIBRARIES "Libraries" &[], builtins::LIBRARIES;
     LOADER "Loader" &[], builtins::LOADER;
     NORMALIZATION "Normalization" unicode::NORMALIZATION, &[];
     PATTERNS "Patterns" patterns::METHODS, builtins::PATTERNS;

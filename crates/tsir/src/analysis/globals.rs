@@ -41,6 +41,12 @@ impl Globals {
         {
             *counts.entry((makes_closure(inst), inst.symbol(0))).or_default() += 1;
         }
+        // Another program may store there, any number of times.
+        for inst in
+            program.functions.values().flat_map(Function::insts).filter(|inst| inst.opcode == Opcode::OfferGlobal)
+        {
+            *counts.entry((false, inst.symbol(0))).or_default() += u32::from(inst.integer(1) != 0);
+        }
         let main = &program.functions[&program.main];
         let mut run_once: FxHashSet<_> =
             (!counts.contains_key(&(true, &main.symbol))).then(|| main.symbol.clone()).into_iter().collect();

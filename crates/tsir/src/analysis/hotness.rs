@@ -41,8 +41,9 @@ pub(crate) fn heat_of_functions(program: &Program, globals: &Globals, classes: &
                 let (depth, others) = (loops.depth(block), functions_used(function, inst, globals, classes));
                 let others: Vec<_> = others.into_iter().filter_map(number).collect();
                 others.iter().for_each(|&other| is_called[other] |= inst.opcode != Opcode::MakeClosure);
-                // A coroutine is resumed again and again.
-                used.extend(others.into_iter().map(|other| (other, depth + u32::from(inst.opcode == Opcode::Launch))));
+                // A coroutine is resumed again and again, and so may be what another program is offered.
+                let is_repeated = matches!(inst.opcode, Opcode::Launch | Opcode::OfferGlobal);
+                used.extend(others.into_iter().map(|other| (other, depth + u32::from(is_repeated))));
                 used.extend(callbacks.map(|callback| (callback, depth + 1)));
             }
         }
@@ -95,7 +96,11 @@ fn functions_used<'a>(
     };
     match inst.opcode {
         Opcode::MakeClosure | Opcode::Launch | Opcode::ExpectFunction => inst.symbols().collect(),
-        Opcode::LoadGlobal if let Some(Constant::Function(used)) = globals.constant(inst.symbol(0)) => vec![used],
+        Opcode::LoadGlobal | Opcode::OfferGlobal
+            if let Some(Constant::Function(used)) = globals.constant(inst.symbol(0)) =>
+        {
+            vec![used]
+        }
         Opcode::GetPrototype => {
             classes.all.get(&function.symbol).and_then(|class| class.parent.as_ref()).into_iter().collect()
         }

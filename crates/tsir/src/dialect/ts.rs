@@ -118,6 +118,13 @@ macro_rules! ts_ops {
         LoadGlobal "ts.load_global" [global: Symbol] () -> Value, Reads;
         /// Changes what a module-level variable holds.
         StoreGlobal "ts.store_global" [global: Symbol] (value: Value), Writes;
+        /// The place of a module-level variable, for a program that is compiled apart from this one. That may store there only
+        /// if `is_writable` is 1. A place is good for nothing but the next two ops, and nothing checks that they get one.
+        OfferGlobal "ts.offer_global" [global: Symbol, is_writable: Integer] () -> Value, Pure;
+        /// What the variable at a place holds, which may be `empty`.
+        LoadOffered "ts.load_offered" [] (place: Value) -> Value, Reads;
+        /// Changes what the variable at a place holds.
+        StoreOffered "ts.store_offered" [] (place: Value, value: Value), Writes;
         /// Its operand; but if that is `empty`, throws the `ReferenceError` for a binding of this name.
         CheckInitialized "ts.check_initialized" [name: Text] (value: Value) -> Value, Throws;
         /// The global object's property, for a name that nothing declares. It throws `ReferenceError` if there is none.

@@ -11,9 +11,9 @@ pub(super) fn run(program: &mut Program) {
     let (globals, mut users) = (Globals::new(program), IndexMap::<Symbol, Option<Symbol>>::new());
     for function in program.functions.values() {
         let user = Some(function.symbol.clone()).filter(|symbol| globals.runs_once(symbol));
-        for inst in function.insts().filter(|inst| matches!(inst.opcode, LoadGlobal | StoreGlobal)) {
+        for inst in function.insts().filter(|inst| matches!(inst.opcode, LoadGlobal | StoreGlobal | OfferGlobal)) {
             let only = users.entry(inst.symbol(0).clone()).or_insert(user.clone());
-            only.take_if(|only| Some(&*only) != user.as_ref());
+            only.take_if(|only| Some(&*only) != user.as_ref() || inst.opcode == OfferGlobal);
         }
     }
     for function in program.functions.values_mut().filter(|function| globals.runs_once(&function.symbol)) {

@@ -18,6 +18,8 @@ pub(super) enum Class {
     /// The contents of maps and sets.
     Entries,
     PrivateFields,
+    /// The globals, as they are reached through their places.
+    Offered,
     /// The slots with a name, the record fields with a number, or one global.
     Slots(Attr),
 }
@@ -33,6 +35,7 @@ pub(super) fn reads(inst: &Inst) -> Vec<Class> {
         LoadCached if inst.text(0).is("length") => vec![Class::Shapes, Class::Lengths, slots()],
         LoadCached | LoadMethod | CheckMethod | CheckGetter => vec![Class::Shapes, slots()],
         LoadSlot | LoadField | LoadGlobal => vec![slots()],
+        LoadOffered => vec![Class::Offered],
         LoadPrivate => vec![Class::PrivateFields],
         FindEntry | CountEntries => vec![Class::Entries],
         Length | Elements => vec![Class::Lengths],
@@ -97,7 +100,9 @@ impl Writes {
             let slots = || Class::Slots(inst.attrs[0].clone());
             let widens = |position: usize| (!is_number(inst.operands[position])).then_some(Class::ArrayKinds);
             match inst.opcode {
-                StoreSlot | StoreCached | StoreField | StoreGlobal => writes.classes.push(slots()),
+                StoreSlot | StoreCached | StoreField => writes.classes.push(slots()),
+                StoreGlobal => writes.classes.extend([slots(), Class::Offered]),
+                StoreOffered => writes.everything = true,
                 StoreElement => writes.classes.extend([Class::Elements].into_iter().chain(widens(3))),
                 PutElement => writes.classes.extend([Class::Elements, Class::Lengths].into_iter().chain(widens(2))),
                 Push | Append => writes.classes.extend([Class::Elements, Class::Lengths].into_iter().chain(widens(1))),

@@ -51,6 +51,7 @@ fn maybe_empty(function: &Function) -> Vec<bool> {
             Empty
                 | Load
                 | LoadGlobal
+                | LoadOffered
                 | LoadField
                 | IterationStep
                 | IterationMethod

@@ -27,7 +27,7 @@ fn reached(program: &Program) -> [FxHashSet<Symbol>; 2] {
         for inst in function.insts() {
             match inst.result.and_then(|result| stored.get(&result)).filter(|global| !globals.contains(**global)) {
                 Some(global) => waiting.entry(global).or_default().push(inst.symbol(0)),
-                None if inst.opcode == LoadGlobal => {
+                None if matches!(inst.opcode, LoadGlobal | OfferGlobal) => {
                     globals.insert(inst.symbol(0).clone());
                     pending.extend(waiting.remove(inst.symbol(0)).unwrap_or_default());
                 }

@@ -19,7 +19,7 @@ pub(super) fn check(program: &Program, inst: &Inst) -> Checked {
             let digits = text.strip_prefix('-').unwrap_or(&text);
             require!(!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()), "it takes decimal digits");
         }
-        Opcode::LoadGlobal | Opcode::StoreGlobal => {
+        Opcode::LoadGlobal | Opcode::StoreGlobal | Opcode::OfferGlobal => {
             require!(program.globals.contains_key(inst.symbol(0)), "there is no global @{}", inst.symbol(0));
         }
         Opcode::Closure | Opcode::MakeClosure => {

@@ -21,7 +21,7 @@ pub enum Command {
         #[arg(value_name = "FILE [ARGS]", required = true, trailing_var_arg = true)]
         file_and_arguments: Vec<OsString>,
     },
-    /// Writes an executable, or an earlier stage
+    /// Writes an executable, a shared library, or an earlier stage
     Build {
         #[command(flatten)]
         settings: Settings,
@@ -134,6 +134,7 @@ pub enum Kind {
     Llvm,
     Asm,
     Obj,
+    Shared,
     Exe,
     Om,
 }

@@ -265,7 +265,10 @@ impl Relation<'_, '_> {
             };
             let is_visible = match (given.access, wanted.access) {
                 (Access::Public, Access::Public) | (_, Access::Protected) => true,
-                _ => given.class == wanted.class,
+                _ => {
+                    given.class == wanted.class
+                        || given.class.zip(wanted.class).is_some_and(|(a, b)| are_copies(typer.db, a, b))
+                }
             };
             Verdict::from(is_visible && (wanted.optional || !given.optional)).and(|| self.relate(&given.ty, &wanted.ty))
         });
@@ -370,4 +373,12 @@ fn primitive(db: &dyn Db, source: &Ty, target: &Ty) -> Verdict {
         }),
         _ => (!matches!(target, Ty::Unit(_) | Ty::Template(_))).into(),
     }
+}
+
+/// Whether two classes may be one at run time, since a shared library was built from the file that has the other.
+fn are_copies(db: &dyn crate::db::Db, first: super::ClassRef, second: super::ClassRef) -> bool {
+    let files = [first, second].map(|class| class.body.file(db));
+    first.data(db).path == second.data(db).path
+        && files[0].text(db) == files[1].text(db)
+        && files.iter().any(|&file| crate::linking::library_of(db, file).is_some())
 }
