@@ -134,7 +134,7 @@ fn gdb_shows_every_kind_of_value() {
         "specials = [undefined, null, true, false]",
         r#"wide = "π ≈ 3\n""#,
         r#"rope = "a long enough piece of text, 6 and then some more of it""#,
-        "bigints = [0n, -7n, 1267650600228229401496703205376n]",
+        "bigints = [0n, -7n, 1267650600228229401496703205376n, -2n, 18446744073709551615n]",
         "symbol = Symbol(tag)",
         r#"point = {x: 1, "two words": "yes", [Symbol(tag)]: 0, y: <accessor>}"#,
         "grown = {a: 97, c: 99, d: 100, e: 101, f: 102, g: 103, h: 104, i: 105, j: 106}",

@@ -15,7 +15,7 @@ function main() {
   const specials = [undefined, null, true, false];
   const wide = "π ≈ 3\n";
   const rope = "a long enough piece of text, ".repeat(1) + numbers.length + " and then some more of it";
-  const bigints = [0n, -7n, 2n ** 100n];
+  const bigints = [0n, -7n, 2n ** 100n, <i64>(<any>-2), <u64>(<any>-1)];
   const symbol = Symbol("tag");
   const point = { x: 1, "two words": "yes", [symbol]: 0, get y() { return 2; } };
   const grown: Record<string, number> = {};

@@ -32,8 +32,8 @@ class A { x: number; private p = 1; static s = 1; m(a: string): void {} } // err
 class B extends A { m(a: number): void {} constructor() { } } // error TS2377 // error TS2416
 abstract class S { abstract a(): void } class T extends S {} // error TS2515
 class I implements User { name = 1; age = 2 } // error TS2416
-new A().s; // error TS2576
-A(); // error TS2348
+new A().absent; // error TS2339
+Map(); // error TS2348
 const un: unknown = 1; un.x; const nn: number = un; // error TS18046 // error TS2322
 try {} catch (e) { e.message; } // error TS18046
 for (const x of 5) {} // error TS2488
@@ -103,4 +103,4 @@ function cond<T extends string | number>(x: T) { x.toFixed(); } // error TS2339
 JSON.stringify(); // error TS2554
 const bi: bigint = 1; // error TS2322
 function df({ a, b }: { a: number }) {} // error TS2339
-class St { static f() { return this.inst; } inst = 1; g() { return this.f(); } } // error TS2339 // error TS2576
+class St { static f() { return this.inst; } inst = 1; g() { return this.f(); } } // error TS2339

@@ -35,7 +35,7 @@ fn succeed(command: &mut Command) -> Result<Output> {
 impl Engine {
     pub const ALL: [Self; 4] = [Self::Tsir, Self::Node, Self::Bun, Self::C];
 
-    /// Gives nothing for C if the program has no twin.
+    /// Gives nothing for C if the program has no twin, and for Node and Bun if it is in the folder `native`.
     pub fn prepare(self, program: &Path, scratch: &Path) -> Result<Option<Entrant>> {
         let (name, built) = (program.file_name().unwrap_or_default(), scratch.join(format!("{self:?}")));
         let tool = |path| Command::new(Path::new(ROOT).join(path));
@@ -43,6 +43,9 @@ impl Engine {
             Self::Tsir => {
                 succeed(tool("target/release/tsirc").arg("build").arg(program).arg("-o").arg(&built))?;
                 vec![built]
+            }
+            Self::Node | Self::Bun if program.parent().is_some_and(|folder| folder.ends_with("native")) => {
+                return Ok(None);
             }
             // Node does not run enums or parameter properties.
             Self::Node => {

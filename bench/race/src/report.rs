@@ -21,7 +21,7 @@ impl Row {
     }
 
     fn speed(&self) -> f64 {
-        self.ratio(RIVALS, |it| it.seconds).unwrap_or(f64::NAN)
+        [RIVALS, &[Engine::C]].into_iter().find_map(|others| self.ratio(others, |it| it.seconds)).unwrap_or(f64::NAN)
     }
 }
 

@@ -27,6 +27,7 @@ DENSE_ARRAYS, SPARSE_ARRAY = (4, 5, 32), 33
 # How `struct` reads the elements of each kind of typed array.
 ELEMENTS = dict(enumerate("bBBhHiIfdeqQ", start=16))
 WIDE, ROPE = 1, 2
+SIGNED_BIGINT, LONG_BIGINT = 0, 2
 ACCESSOR, LAZY = 8, 64
 PRIVATE_NAME = 2
 
@@ -84,8 +85,11 @@ def number(value: float) -> str:
 
 
 def bigint(address: int) -> str:
-    """A small one has its digit in place of a vector's capacity, pointer and length."""
-    capacity, first, second, sign = struct.unpack("<QQQB", read(address + 8, 25))
+    """A sized integer is only a word. Another small one has its digit in place of a vector's capacity and pointer."""
+    form = word(address + 16, 1)
+    if form != LONG_BIGINT:
+        return f"{int.from_bytes(read(address + 8, 8), 'little', signed=form == SIGNED_BIGINT)}n"
+    capacity, first, second, sign = struct.unpack("<QQQB", read(address + 24, 25))
     magnitude = first * second if capacity >> 63 else word(first, 8 * second)
     return f"{(sign - 1) * magnitude}n"
 

@@ -354,7 +354,7 @@ impl<'l> Emitter<'l> {
             _ => self.word_type(),
         };
         let is_pure = signature.behaviour == Behaviour::pure;
-        let parameters: Vec<_> = (!is_pure)
+        let parameters: Vec<_> = (!is_pure && signature.behaviour != Behaviour::reenters)
             .then(|| self.pointer_type())
             .into_iter()
             .chain(signature.parameters.iter().map(machine))

@@ -101,6 +101,7 @@ fn parts_of(program: &Program) -> IndexSet<&'static str> {
             Opcode::CheckBuiltin => _ = names.insert(inst.text(1).clone()),
             Opcode::Intrinsic => names.extend(inst.text(0).to_string().split('.').map(Text::from)),
             Opcode::SloppyThis | Opcode::Expose => _ = names.insert("globalThis".into()),
+            Opcode::CallC | Opcode::CallBoundC => _ = names.insert("Native".into()),
             Opcode::RegExp => _ = names.insert("RegExp".into()),
             // A string's `match` may be named by a computed key.
             Opcode::GetElement if function[inst.operands[1]].prediction != Prediction::Number => {

@@ -67,6 +67,9 @@ pub struct Context {
 pub struct Withheld {
     pub files: bool,
     pub environment: bool,
+    pub c_calls: bool,
+    /// Ending the process, which is a host's.
+    pub exit: bool,
 }
 
 /// What a program is started with.

@@ -28,6 +28,8 @@ mod key;
 #[cfg(feature = "engine")]
 mod libraries;
 #[cfg(feature = "engine")]
+mod native;
+#[cfg(feature = "engine")]
 mod object;
 #[cfg(feature = "engine")]
 mod ops;

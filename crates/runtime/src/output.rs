@@ -36,6 +36,8 @@ pub struct Output {
     are_terminals: [bool; 2],
     /// Whether standard output is a pipe that nothing reads any more.
     is_broken: bool,
+    /// Whether C has run since the last write, and so may have text in a buffer of its own.
+    follows_c: bool,
     /// What takes each [`Stream`] in place of this process's own.
     pub diverted: [Option<Box<dyn Write>>; 2],
     pub restore_terminal: Option<TerminalMode>,
@@ -44,7 +46,14 @@ pub struct Output {
 impl Default for Output {
     fn default() -> Self {
         let are_terminals = [io::stdout().is_terminal(), io::stderr().is_terminal()];
-        Self { buffer: Vec::new(), are_terminals, is_broken: false, diverted: [None, None], restore_terminal: None }
+        Self {
+            buffer: Vec::new(),
+            are_terminals,
+            is_broken: false,
+            follows_c: false,
+            diverted: [None, None],
+            restore_terminal: None,
+        }
     }
 }
 
@@ -68,6 +77,7 @@ impl Output {
     }
 
     pub fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        self.flush_c();
         if let Some(writer) = &mut self.diverted[stream as usize] {
             let _ = writer.write_all(bytes);
         } else if stream == Stream::Error {
@@ -78,6 +88,23 @@ impl Output {
             if self.is_terminal(stream) || self.buffer.len() >= BUFFER_SIZE {
                 self.flush();
             }
+        }
+    }
+
+    /// Passes everything on, since C is about to run and may write too.
+    #[inline]
+    pub fn yield_to_c(&mut self) {
+        self.flush();
+        self.follows_c = true;
+    }
+
+    fn flush_c(&mut self) {
+        unsafe extern "C" {
+            static stdout: *mut libc::FILE;
+        }
+        if std::mem::take(&mut self.follows_c) {
+            // SAFETY: it is C's own stream.
+            unsafe { libc::fflush(stdout) };
         }
     }
 

@@ -124,7 +124,7 @@ impl Context {
             .and_then(|status| Err(self.end(Ending::Exit(status))))
     }
 
-    fn report_uncaught(&mut self, exception: Value) {
+    pub(crate) fn report_uncaught(&mut self, exception: Value) {
         let text = match exception.as_string() {
             Some(text) => Ok(text.text(self)),
             None => inspect::inspect(self, exception),

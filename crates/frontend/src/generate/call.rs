@@ -16,7 +16,7 @@ impl Generator<'_> {
     }
 
     /// The function to call, and its `this`.
-    fn callee(&mut self, callee: ExprId) -> [ValueId; 2] {
+    pub(super) fn callee(&mut self, callee: ExprId) -> [ValueId; 2] {
         if let Expr::Chain(inner) = self.body[self.body.without_types(callee)] {
             let skipped = self.undefined();
             return self.chain([skipped; 2], |this| this.callee(inner));
@@ -30,7 +30,13 @@ impl Generator<'_> {
     }
 
     /// Evaluates the arguments, and applies the first of the ops to them or the second to an array of them.
-    fn apply(&mut self, expr: ExprId, [direct, spread]: [Opcode; 2], first: [ValueId; 2], call: &Call) -> ValueId {
+    pub(super) fn apply(
+        &mut self,
+        expr: ExprId,
+        [direct, spread]: [Opcode; 2],
+        first: [ValueId; 2],
+        call: &Call,
+    ) -> ValueId {
         let (mut operands, spreads) = (first.to_vec(), call.arguments.iter().any(|argument| argument.spread));
         if spreads {
             operands.push(self.array(call.arguments.iter().copied().map(Some)));

@@ -229,6 +229,7 @@ impl Generator<'_> {
         let assigns = !field.private && !crate::modules::project(self.db).0.use_define_for_class_fields;
         let mut value = match field.value {
             Some(value) => self.value_for(&key, value),
+            None if let Some(&ty) = self.native.zeros.get(&(field.scope, field.member)) => self.sized_zero(ty),
             None if assigns => return,
             None => self.undefined(),
         };

@@ -14,8 +14,9 @@ use crate::hir::*;
 impl Generator<'_> {
     pub(super) fn expr(&mut self, expr: ExprId) -> ValueId {
         let known = self.frame.builder.function.values.len();
-        let value = self.unpredicted(expr);
-        self.predict(value, self.predictions.expr(expr), value.index() >= known)
+        let value = self.extended(expr).unwrap_or_else(|| self.unpredicted(expr));
+        let value = self.as_read(expr, value, value.index() >= known);
+        self.as_entered(expr, value)
     }
 
     /// The value under a prediction. One that nothing else has seen yet, and that has none, just gains it.
@@ -36,7 +37,7 @@ impl Generator<'_> {
         }
     }
 
-    fn unpredicted(&mut self, expr: ExprId) -> ValueId {
+    pub(super) fn unpredicted(&mut self, expr: ExprId) -> ValueId {
         self.at(self.body.anchor(expr));
         match self.body[expr] {
             Expr::Member { object, ref name, .. } if let Some(constant) = self.enum_constant(object, &name.name) => {
@@ -70,7 +71,7 @@ impl Generator<'_> {
             Expr::Binary { op, left, right } => {
                 let (left, right) = (self.expr(left), self.expr(right));
                 self.at(self.body.anchor(expr));
-                self.binary(op, left, right)
+                self.binary_of(expr, op, [left, right])
             }
             Expr::Logical { op, left, right } => {
                 let left = self.expr(left);
@@ -86,7 +87,8 @@ impl Generator<'_> {
             Expr::CompoundAssign { op, target, value } => self.with_target(target, true, |this, place| {
                 let (old, operand) = (this.read_predicted(place, target), this.expr(value));
                 this.at(this.body.anchor(expr));
-                let new = this.binary(op, old, operand);
+                let new = this.binary_of(expr, op, [old, operand]);
+                let new = this.as_stored(target, new);
                 this.write(place, new);
                 new
             }),
@@ -115,7 +117,7 @@ impl Generator<'_> {
         }
     }
 
-    fn with_target(
+    pub(super) fn with_target(
         &mut self,
         expr: ExprId,
         updates: bool,
@@ -123,13 +125,17 @@ impl Generator<'_> {
     ) -> ValueId {
         match if updates { self.target_to_update(expr) } else { self.target(expr) } {
             Some(target) => then(self, &target),
-            None => self.undefined(),
+            None => self.report(Problem::new(
+                2364,
+                self.body.anchor(expr),
+                "only a variable or a property can be assigned to",
+            )),
         }
     }
 
     pub(super) fn read_predicted(&mut self, target: &Target, expr: ExprId) -> ValueId {
         let value = self.read(target);
-        self.predict(value, self.predictions.expr(expr), true)
+        self.as_read(expr, value, true)
     }
 
     fn assign(&mut self, target: &Target, value: ExprId) -> ValueId {
@@ -146,6 +152,7 @@ impl Generator<'_> {
             let old = this.predict(old, prediction, true);
             let new = this.op(if increment { Opcode::Increment } else { Opcode::Decrement }, &[old]);
             let new = this.predict(new, prediction, true);
+            let new = this.as_stored(expr, new);
             this.write(target, new);
             if prefix { new } else { old }
         })
@@ -213,7 +220,7 @@ impl Generator<'_> {
         self.op(opcode, &[value])
     }
 
-    fn binary(&mut self, op: BinaryOp, left: ValueId, right: ValueId) -> ValueId {
+    pub(super) fn binary(&mut self, op: BinaryOp, left: ValueId, right: ValueId) -> ValueId {
         let opcode = match op {
             BinaryOp::Add => Opcode::Add,
             BinaryOp::Subtract => Opcode::Subtract,

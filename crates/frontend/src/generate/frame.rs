@@ -1,6 +1,7 @@
 //! One function while it is generated, and its variables.
 
 use rustc_hash::FxHashMap;
+use tsir::internal::semantics::Scalar;
 use tsir::internal::{
     self as ir, Attr, BlockId, Builder, FunctionKind, Inst, Opcode, Prediction, Signature, Type, ValueId,
 };
@@ -53,6 +54,8 @@ pub(super) struct Frame {
     pub controls: Vec<Control>,
     /// Where an optional chain goes when it meets `undefined` or `null`.
     pub chain_end: Option<ir::Target>,
+    /// The values that are certainly of a sized type.
+    pub sized: FxHashMap<ValueId, Scalar>,
     variables: FxHashMap<Slot, ValueId>,
     captures: Vec<Slot>,
     /// Ops that have turned out to be needed at the very start.
@@ -70,6 +73,7 @@ impl Frame {
             receiver,
             controls,
             chain_end: None,
+            sized: FxHashMap::default(),
             variables,
             captures,
             prologue,

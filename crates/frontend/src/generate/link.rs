@@ -104,6 +104,7 @@ pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
         namespaces.extend(&generated.namespaces);
         for mut function in generated.functions.iter().cloned() {
             positions::place(db, id, &mut function);
+            super::native::spell_places(&mut function, &generated.places);
             program.add(function);
         }
     }

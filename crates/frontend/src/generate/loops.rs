@@ -22,13 +22,15 @@ impl Generator<'_> {
         let counters =
             body[scope].bindings.values().copied().filter(|&binding| body[binding].storage == Some(Storage::Let));
         let is_captured = |&binding: &BindingId| {
-            body.exprs.iter().any(|(_, expr)| {
+            body.exprs.iter().any(|(id, expr)| {
                 let Expr::Name(name) = expr else { return false };
                 let mut between = body.scopes_from(name.scope).take_while(|&outer| outer != scope);
                 name.name == body[binding].name
                     && body.lookup(name.scope, &name.name, Meanings::RUNTIME) == Some(binding)
-                    && between
-                        .any(|inner| matches!(body[inner].kind, ScopeKind::Function(_) | ScopeKind::Initializer { .. }))
+                    && (self.is_referred_to(id)
+                        || between.any(|inner| {
+                            matches!(body[inner].kind, ScopeKind::Function(_) | ScopeKind::Initializer { .. })
+                        }))
             })
         };
         counters.filter(is_captured).collect()

@@ -17,6 +17,7 @@ mod libraries;
 mod link;
 mod literal;
 mod loops;
+mod native;
 mod pattern;
 mod positions;
 mod private;
@@ -34,6 +35,7 @@ use self::frame::{Frame, Slot};
 use crate::db::{Db, File};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::hir::*;
+use crate::infer::native::Native;
 use crate::infer::{self, Predictions};
 use crate::syntax::{self, BodyId};
 
@@ -45,6 +47,8 @@ pub(crate) struct Generated {
     globals: Vec<(Symbol, Prediction)>,
     /// The modules whose namespace objects it uses.
     namespaces: Vec<File>,
+    /// The strings that are to say in which file and on which line they are, each with its function.
+    places: Vec<(Symbol, ValueId)>,
     problems: Vec<Problem>,
 }
 
@@ -56,6 +60,7 @@ pub(crate) fn generate(db: &dyn Db, id: BodyId) -> Generated {
         id,
         body,
         predictions: &infer::infer(db, id).predictions,
+        native: &infer::infer(db, id).native,
         frame: Frame::placeholder(),
         closures: FxHashMap::default(),
         initialized: FxHashSet::default(),
@@ -83,6 +88,7 @@ struct Generator<'a> {
     id: BodyId,
     body: &'a Body,
     predictions: &'a Predictions,
+    native: &'a Native,
     /// The function that ops are going to.
     frame: Frame,
     /// What each function that has been generated captures.

@@ -20,7 +20,10 @@ impl Generator<'_> {
         let description = |this: &Self| source.map_or("(intermediate value)".into(), |source| this.spelling(source));
         self.at(self.body.anchor(pattern));
         match &self.body[pattern] {
-            Pattern::Binding { binding, .. } => self.initialize(*binding, value),
+            Pattern::Binding { binding, .. } => {
+                let value = self.converted(value, self.native.patterns.get(&pattern).copied());
+                self.initialize(*binding, value)
+            }
             Pattern::Target(_) => self.bind_element(PatternElement { pattern, default: None }, mode, |_| value),
             Pattern::Array { elements, rest } => {
                 let iteration = self.open_iteration(value, &description(self));
@@ -67,6 +70,11 @@ impl Generator<'_> {
             value = self.replace_if(missing, value, |this| this.expr(default));
         }
         let value = self.predict(value, self.predictions.pattern(element.pattern), value.index() >= known);
+        let value = if let Pattern::Target(target) = self.body[element.pattern] {
+            self.as_stored(target, value)
+        } else {
+            value
+        };
         match target {
             Some(target) => target.into_iter().for_each(|target| self.write(&target, value)),
             None => self.bind(element.pattern, value, mode, None),

@@ -5,6 +5,7 @@ use tsir::internal::{Opcode, Text, ValueId};
 use super::Generator;
 use super::access::{self, Access, Place};
 use super::frame::{HomeObject, Slot};
+use super::native::Extended;
 use crate::diagnostic::Problem;
 use crate::hir::*;
 use crate::lower::COMMON_JS_NAMES;
@@ -44,6 +45,7 @@ pub(super) enum Target {
         object: ValueId,
         name: Reference,
     },
+    Extended(Extended),
 }
 
 impl Target {
@@ -55,6 +57,7 @@ impl Target {
             | Self::Element { object, .. }
             | Self::Private { object, .. } => Some(object),
             Self::Super { this, .. } => Some(this),
+            Self::Extended(ref target) => target.receiver(),
             Self::Binding { .. } | Self::Undeclared(_) => None,
         }
     }
@@ -115,6 +118,7 @@ impl Generator<'_> {
     pub(super) fn target(&mut self, expr: ExprId) -> Option<Target> {
         let expr = self.body.without_types(expr);
         let target = match self.body[expr] {
+            _ if let Some(target) = self.extended_target(expr) => target,
             Expr::Name(ref name) => self.named_target(name),
             Expr::Member { object, ref name, .. } if matches!(self.body[object], Expr::Super(_)) => {
                 let (this, key) = (self.this(), self.string(&name.name));
@@ -218,7 +222,7 @@ impl Generator<'_> {
         property.map_or(module, |property| self.op_with(Opcode::GetProperty, property, &[module]))
     }
 
-    fn home(&mut self, at: ExprId) -> ValueId {
+    pub(super) fn home(&mut self, at: ExprId) -> ValueId {
         match self.frame.receiver.home {
             HomeObject::Literal(literal) => self.frame.load(Slot::Literal(literal)),
             HomeObject::Prototype(class) => self.load_hidden(class, super::class::Hidden::Prototype),
@@ -251,6 +255,7 @@ impl Generator<'_> {
                 self.op(Opcode::GetWithReceiver, &[parent, key, this])
             }
             Target::Private { object, ref name } => self.read_private(object, name),
+            Target::Extended(ref target) => self.read_extended(target),
             Target::With { object, ref name, ref otherwise } => self.through_with(object, name, otherwise, Self::read),
         }
     }
@@ -290,6 +295,7 @@ impl Generator<'_> {
                 );
             }
             Target::Private { object, ref name } => self.write_private(object, name, value),
+            Target::Extended(ref target) => self.write_extended(target, value),
             Target::With { object, ref name, ref otherwise } => {
                 self.through_with(object, name, otherwise, |this, target| {
                     this.write(target, value);
@@ -304,7 +310,8 @@ impl Generator<'_> {
             let skipped = self.boolean(true);
             return self.chain([skipped], |this| [this.delete(inner)])[0];
         }
-        match self.target(operand) {
+        let is_variable = matches!(self.body[operand], Expr::Name(_)) && !self.frame.is_sloppy;
+        match (!is_variable).then(|| self.target(operand)).flatten() {
             Some(target) => self.delete_target(&target),
             None => {
                 self.expr(operand);
@@ -322,6 +329,7 @@ impl Generator<'_> {
                 return self.through_with(object, name, otherwise, Self::delete_target);
             }
             Target::Binding { .. } | Target::Private { .. } => return self.boolean(false),
+            Target::Extended(_) => return self.boolean(true),
             Target::Super { .. } => {
                 self.throw_error("ReferenceError", "Unsupported reference to 'super'");
                 return self.boolean(false);

@@ -150,6 +150,7 @@ impl Generator<'_> {
                 this.at(this.body.anchor(catch.scope));
             },
             |this, exception| {
+                this.throw_unless_taken(catch, exception);
                 this.enter_scope(catch.scope);
                 catch
                     .parameter

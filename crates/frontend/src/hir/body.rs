@@ -47,6 +47,10 @@ macro_rules! body_with_arenas {
         #[derive(Debug, Default, PartialEq, Eq)]
         pub(crate) struct Body {
             pub root: Root,
+            /// The scope that each anchor is in.
+            pub anchor_scopes: Vec<ScopeId>,
+            /// The number literals whose values do not say all that they spell.
+            pub spellings: rustc_hash::FxHashMap<Anchor, Spelling>,
             $(pub $field: Arena<$node>,)*
         }
 
@@ -86,6 +90,20 @@ impl Body {
     /// Where a node is written.
     pub fn anchor<T: Node>(&self, id: Id<T>) -> Anchor {
         T::arena(self).anchor(id)
+    }
+
+    /// The scope that something is written in.
+    pub fn scope_at(&self, anchor: Anchor) -> ScopeId {
+        self.anchor_scopes.get(anchor.0 as usize).copied().unwrap_or_default()
+    }
+
+    /// The integer that a number literal spells, if it is written as one and fits.
+    pub fn spelt_integer(&self, number: Number, at: Anchor) -> Option<i128> {
+        match self.spellings.get(&at) {
+            Some(Spelling::Float) => None,
+            Some(&Spelling::Integer(exact)) => Some(exact),
+            None => (number.value().fract() == 0.0).then_some(number.value() as i128),
+        }
     }
 
     /// Whether a function's parameters are all just names.

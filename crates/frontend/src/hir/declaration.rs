@@ -114,6 +114,8 @@ pub(crate) struct Class {
     /// The scope of its type parameters, its private names and its own name.
     pub scope: ScopeId,
     pub is_abstract: bool,
+    /// Whether it is a `static class`.
+    pub is_static: bool,
     pub ambient: bool,
     pub decorators: Decorators,
     pub type_parameters: Vec<TypeParameterId>,

@@ -19,6 +19,15 @@ impl Number {
     }
 }
 
+/// How a number literal is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    /// With a point or an exponent, though it is whole; or past any sized type.
+    Float,
+    /// As an integer that a number may not hold exactly.
+    Integer(i128),
+}
+
 /// A primitive that is written out.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Literal {

@@ -101,6 +101,7 @@ pub(crate) struct TypeParameter {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct TupleElement {
+    pub label: Option<Name>,
     pub ty: TypeSyntaxId,
     pub optional: bool,
     pub rest: bool,

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use crate::db::{Db, File};
+use crate::hir::Anchor;
+use crate::syntax::{self, BodyId};
 
 /// The lines that `@ts-ignore` or `@ts-expect-error` stands above, as ranges of bytes.
 #[derive(Debug, PartialEq, Eq)]
@@ -44,6 +46,17 @@ pub(super) fn suppression(db: &dyn Db, file: File) -> Option<Suppression> {
         start += line.len();
     }
     Some(Suppression(lines))
+}
+
+/// Firewall: the anchors of a body at which no error is reported, in order.
+#[salsa::tracked(returns(deref))]
+pub(super) fn silenced(db: &dyn Db, id: BodyId) -> Vec<Anchor> {
+    let Some(lines) = suppression(db, id.file(db)).as_ref().filter(|it| !it.0.is_empty()) else { return Vec::new() };
+    let is_covered = |anchor: &Anchor| {
+        let span = id.span(db, *anchor);
+        lines.covers(&(span.start as usize..span.end as usize))
+    };
+    (0..syntax::body(db, id).anchor_scopes.len() as u32).map(Anchor).filter(is_covered).collect()
 }
 
 /// The paths in a file's `/// <reference path="..." />` lines.

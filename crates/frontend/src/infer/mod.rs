@@ -8,6 +8,7 @@ mod describe;
 mod directives;
 mod flow;
 mod names;
+pub(crate) mod native;
 mod predict;
 mod program;
 mod types;
@@ -36,6 +37,7 @@ fn settled<T: Default>(cycle: &salsa::Cycle, new: T) -> T {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Inference {
     pub predictions: Predictions,
+    pub native: native::Native,
     problems: Vec<Problem>,
 }
 
@@ -43,7 +45,8 @@ pub(crate) struct Inference {
 pub(crate) fn infer(db: &dyn Db, id: BodyId) -> Inference {
     let mut checker = Checker::new(db, id, program::is_checked(db, id.file(db)));
     checker.check_body();
-    Inference { predictions: Predictions::new(&checker), problems: checker.found.problems }
+    let native = checker.elaborate();
+    Inference { predictions: Predictions::new(&checker), native, problems: checker.found.problems }
 }
 
 /// A function's signature as it is written. Callers read this and [`result`], never the body.

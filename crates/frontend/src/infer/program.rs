@@ -121,6 +121,12 @@ pub(super) fn is_checked(db: &dyn Db, file: File) -> bool {
         && directives::suppression(db, file).is_some()
 }
 
+/// Whether the extensions that rest on types apply in a file. With `@ts-nocheck`, anything is valid TypeScript.
+#[salsa::tracked(returns(copy))]
+pub(super) fn is_extended(db: &dyn Db, file: File) -> bool {
+    file.is_native(db) && directives::suppression(db, file).is_some()
+}
+
 /// What is wrong with the imports that only the checker follows.
 fn import_problems(db: &dyn Db, file: File) -> Vec<Problem> {
     let mut problems = Vec::new();

@@ -63,6 +63,8 @@ impl Lowerer {
     }
 
     fn class(&mut self, id: ClassId, written: Option<&ast::Ident>, name: &str, it: &ast::Class) {
+        let (is_static, with_statics) = (self.is_static_class(it), self.expand_statics(it));
+        let it = with_statics.as_ref().unwrap_or(it);
         let expanded = self.expand_accessors(it);
         let (it, decorators) = (expanded.as_ref().unwrap_or(it), self.class_decorators(it));
         let outer = std::mem::take(&mut self.is_sloppy);
@@ -77,6 +79,7 @@ impl Lowerer {
             scope,
             decorators,
             is_abstract: it.is_abstract,
+            is_static,
             ambient: self.ambient,
             ..Class::default()
         };

@@ -78,14 +78,14 @@ impl Lowerer {
                 if yields {
                     self.draft.body[id].is_generator
                 } else {
-                    self.draft.body[id].is_async
+                    self.draft.body[id].is_async || self.awaits_in_main(id)
                 }
             }
             code => code.is_none() && !yields,
         };
         if !is_allowed {
             self.error(
-                if yields { 1163 } else { 1308 },
+                if yields { 1163 } else { super::native::MISPLACED_AWAIT },
                 at,
                 format!("`{}` cannot be used here", if yields { "yield" } else { "await" }),
             );
@@ -131,7 +131,7 @@ impl Lowerer {
     pub(super) fn is_undeletable(&self, operand: ExprId) -> bool {
         match self.draft.body[operand] {
             Expr::Chain(inner) => self.is_undeletable(inner),
-            Expr::Name(_) => !self.is_sloppy,
+            Expr::Name(_) => !self.is_sloppy && self.native_text.is_none(),
             ref other => matches!(other, Expr::PrivateMember { .. }),
         }
     }

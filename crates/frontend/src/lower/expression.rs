@@ -78,7 +78,9 @@ impl Lowerer {
             }
             _ => self.nested(expr, Expr::Invalid, |this| this.compound_expr(expr, name)),
         };
-        self.add(lowered, expr)
+        let lowered = self.add(lowered, expr);
+        self.note_spelling(expr.as_lit().and_then(ast::Lit::as_num), self.draft.body.anchor(lowered));
+        lowered
     }
 
     pub(super) fn name(&mut self, ident: &ast::Ident) -> ExprId {
@@ -97,10 +99,13 @@ impl Lowerer {
             self.check_binding_name(&name.sym, name);
         }
         let body = &self.draft.body;
-        if !matches!(
-            body[body.without_types(target)],
-            Expr::Name(_) | Expr::Member { .. } | Expr::PrivateMember { .. } | Expr::Index { .. }
-        ) {
+        let is_dereference = expr.is_member() && matches!(body[target], Expr::Call { .. });
+        if !is_dereference
+            && !matches!(
+                body[body.without_types(target)],
+                Expr::Name(_) | Expr::Member { .. } | Expr::PrivateMember { .. } | Expr::Index { .. }
+            )
+        {
             self.error(2364, expr, "only a variable or a property can be assigned to");
         }
         target
@@ -147,6 +152,7 @@ impl Lowerer {
             },
             Swc::Bin(it) => self.binary(it),
             Swc::Assign(it) => self.assignment(it),
+            Swc::Member(it) if let Some(call) = self.repaired_dereference(it) => call,
             Swc::Member(it) if continues_chain(&it.obj) => Expr::Chain(self.link(expr)),
             Swc::Member(it) => self.member(it, false),
             Swc::SuperProp(it) => self.super_property(it),

@@ -42,7 +42,16 @@ impl Lowerer {
         let path = if has_body { self.path(&ident.sym) } else { Name::default() };
         let detached = (has_body && self.is_top_level()).then(|| (path.clone(), None));
         let naming = Naming { path, name: ident.sym.clone(), ..Naming::default() };
-        let callable = self.callable(detached, |this| this.function(function, naming, Some(ident)));
+        let is_main = detached.is_some() && self.native_text.is_some() && super::native::is_main(ident, function);
+        let callable = self.callable(detached, |this| {
+            this.is_in_main |= is_main;
+            let id = this.function(function, naming, Some(ident));
+            this.is_in_main &= !is_main;
+            // What a `main` that has become async is written to return is not a promise.
+            let lowered = &mut this.draft.body[id];
+            lowered.returns = lowered.returns.filter(|_| lowered.is_async == function.is_async);
+            id
+        });
         if let Callable::Inline(id) = callable {
             self.draft.body[id].is_varargs = !has_body && function.decorators.iter().any(super::markers::is_varargs);
         }

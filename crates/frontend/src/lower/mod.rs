@@ -11,8 +11,10 @@ mod function;
 mod jsx;
 mod markers;
 mod module;
+mod native;
 mod parse;
 mod pattern;
+mod repair;
 mod statement;
 mod types;
 
@@ -23,6 +25,7 @@ use swc_common::Spanned;
 use swc_ecma_ast as ast;
 
 pub(crate) use self::commonjs::COMMON_JS_NAMES;
+pub(crate) use self::native::DEREFERENCES;
 use self::parse::Tree;
 pub(crate) use self::parse::package_type;
 use crate::config::Config;
@@ -52,8 +55,8 @@ pub(crate) fn lower_file(db: &dyn Db, file: File) -> LoweredFile {
     let ambient = file.language(db) == Language::Declarations;
     let config =
         if ambient || file.is_embedded(db) { Config::default() } else { crate::modules::project(db).0.clone() };
-    let (tree, problems) = parse::parse_file(db, file);
-    let mut lowerer = Lowerer { problems, ambient, config, draft: Draft::new(), ..Lowerer::default() };
+    let ((tree, problems), repairs) = repair::parse_with_repairs(db, file);
+    let mut lowerer = Lowerer { problems, repairs, ambient, config, draft: Draft::new(), ..Lowerer::default() };
     lowerer.native_text = file.text(db).clone().filter(|_| file.is_native(db));
     lowerer.items.bodies.push(BodyKey::module());
     lowerer.items.is_transpiled = matches!(tree, Tree::Module(_)) && parse::is_transpiled(db, file);
@@ -63,6 +66,7 @@ pub(crate) fn lower_file(db: &dyn Db, file: File) -> LoweredFile {
         Tree::Module(items) => {
             statements = lowerer.module_items(items, 0);
             lowerer.mark_classes(items, &statements);
+            statements.extend(native::is_entry(db, file).then(|| lowerer.call_of_main(items)).flatten());
         }
         Tree::CommonJs(code) => lowerer.common_js(Some(code)),
         Tree::Json => lowerer.common_js(None),
@@ -84,6 +88,7 @@ struct Draft {
 impl Draft {
     fn new() -> Self {
         let mut draft = Self { spans: vec![Span::default()], ..Self::default() };
+        draft.body.anchor_scopes.push(ScopeId::ROOT);
         draft.body.scopes.add(Scope { kind: ScopeKind::Root, parent: None, bindings: Default::default() }, Anchor(0));
         draft
     }
@@ -98,6 +103,9 @@ struct Lowerer {
     late_spans: Vec<Span>,
     /// The file's text, if the native extensions apply to it.
     native_text: Option<Arc<str>>,
+    repairs: repair::Repairs,
+    /// Whether the body is that of a `main` that may turn out to be async.
+    is_in_main: bool,
     /// The names that have been given the result of `createRequire`.
     requires: FxHashSet<Name>,
     is_in_try: bool,
@@ -130,6 +138,7 @@ fn span_of(node: &impl Spanned) -> Span {
 impl Lowerer {
     fn anchor(&mut self, node: &impl Spanned) -> Anchor {
         self.draft.spans.push(span_of(node));
+        self.draft.body.anchor_scopes.push(self.draft.scope);
         Anchor(self.draft.spans.len() as u32 - 1)
     }
 
@@ -203,6 +212,11 @@ impl Lowerer {
         self.items.bodies.push(key.clone());
         self.finished.insert(key.clone(), LoweredBody { body: Arc::new(body), spans });
         Callable::Detached(key)
+    }
+
+    /// The bodies so far, once only the module's is unfinished.
+    fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.finished.values().map(|lowered| &*lowered.body).chain([&self.draft.body])
     }
 
     fn finish(mut self, statements: Vec<StmtId>) -> LoweredFile {

@@ -219,7 +219,7 @@ impl Lowerer {
                 .lookup(ScopeId::ROOT, name, Meanings::RUNTIME)
                 .is_some_and(|binding| module[binding].storage == Some(Storage::Import))
         };
-        let uses = self.finished.values().map(|lowered| &*lowered.body).chain([module]).flat_map(|body| {
+        let uses = self.bodies().flat_map(|body| {
             body.exprs.iter().filter_map(move |(_, expr)| match expr {
                 Expr::Name(name) => {
                     let binding = body.lookup(name.scope, &name.name, Meanings::RUNTIME);
@@ -232,8 +232,12 @@ impl Lowerer {
             Export::Local { name, type_only: false } => Some(&name.name),
             _ => None,
         });
-        let used: std::collections::BTreeSet<&str> =
-            uses.chain(exports).filter(|name| is_import(name)).map(|name| &**name).collect();
+        let used: std::collections::BTreeSet<&str> = uses
+            .chain(exports)
+            .chain(self.possible_extension_functions())
+            .filter(|name| is_import(name))
+            .map(|name| &**name)
+            .collect();
         self.items.used_imports = used.into_iter().map(Name::from).collect();
     }
 

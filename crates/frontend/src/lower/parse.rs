@@ -30,7 +30,7 @@ pub(super) enum Tree {
     Json,
 }
 
-type Parsed = (Tree, Vec<Problem<Span>>);
+pub(super) type Parsed = (Tree, Vec<Problem<Span>>);
 
 /// The `type` of the nearest `package.json`.
 pub(crate) fn package_type(db: &dyn Db, file: File) -> Option<String> {
@@ -67,8 +67,8 @@ fn uses_common_js(text: &str) -> bool {
 }
 
 /// TypeScript is an ES module unless it can only be meant as CommonJS. JavaScript is what Node would take it for.
-pub(super) fn parse_file(db: &dyn Db, file: File) -> Parsed {
-    let (text, language) = (file.text(db).as_deref().unwrap_or_default(), file.language(db));
+pub(super) fn parse_file(db: &dyn Db, file: File, text: &str) -> Parsed {
+    let language = file.language(db);
     let extension = file.path(db).extension().and_then(|extension| extension.to_str()).unwrap_or_default();
     let at = |offset: usize| Span { start: offset as u32, end: offset as u32 + 1 };
     if let Some(offset) = too_deep_at(text) {
@@ -142,6 +142,7 @@ fn code_of(kind: &SyntaxError) -> u32 {
         SyntaxError::UnterminatedRegExp => 1161,
         SyntaxError::ReturnNotAllowed => 1108,
         SyntaxError::ConstDeclarationsRequireInitialization => 1155,
+        SyntaxError::AwaitInFunction => super::native::MISPLACED_AWAIT,
         SyntaxError::ExpectedIdent => 1003,
         SyntaxError::TsInvalidParamPropPat => 1187,
         other => {

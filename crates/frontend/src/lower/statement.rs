@@ -35,6 +35,7 @@ impl Lowerer {
             ast::Stmt::ForIn(each) => return self.for_each(Over::Keys, &each.left, &each.right, &each.body, each),
             ast::Stmt::ForOf(each) => {
                 self.items.has_top_level_await |= each.is_await && self.function_depth == 0;
+                each.is_await.then(|| self.check_suspension(each, false));
                 let over = if each.is_await { Over::AsyncValues } else { Over::Values };
                 return self.for_each(over, &each.left, &each.right, &each.body, each);
             }
@@ -215,6 +216,7 @@ impl Lowerer {
 
     fn using_kind(&mut self, using: &ast::UsingDecl) -> VariableKind {
         self.items.has_top_level_await |= using.is_await && self.function_depth == 0;
+        using.is_await.then(|| self.check_suspension(using, false));
         if self.draft.body[self.draft.scope].kind == ScopeKind::Switch {
             self.error(1547, using, "a `using` declaration cannot stand directly in a `case`");
         }

@@ -82,7 +82,9 @@ impl Lowerer {
             | TsRestType(ast::TsRestType { type_ann, .. }) => return self.ty(type_ann),
             _ => self.nested(ty, ANY, |this| this.compound_type(ty)),
         };
-        self.add(lowered, ty)
+        let lowered = self.add(lowered, ty);
+        self.note_spelling(ty.as_ts_lit_type().and_then(|it| it.lit.as_number()), self.draft.body.anchor(lowered));
+        lowered
     }
 
     fn compound_type(&mut self, ty: &ast::TsType) -> TypeSyntax {
@@ -162,6 +164,7 @@ impl Lowerer {
         let optional = it.ty.is_ts_optional_type()
             || it.label.as_ref().and_then(ast::Pat::as_ident).is_some_and(|label| label.optional);
         TupleElement {
+            label: it.label.as_ref().and_then(ast::Pat::as_ident).map(|label| label.sym.clone()),
             ty: self.ty(&it.ty),
             optional,
             rest: it.ty.is_ts_rest_type() || it.label.as_ref().is_some_and(ast::Pat::is_rest),

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod c_calls;
+mod c_types;
 mod creation;
 mod generic;
 mod numbers;
@@ -10,6 +11,7 @@ mod properties;
 mod short_cuts;
 mod typed_arrays;
 mod values;
+mod words;
 
 use tsir::internal::Inst;
 use tsir::internal::Opcode::*;
@@ -101,7 +103,8 @@ impl<'l> Lowering<'_, 'l> {
             InstancePrototype if is_fast => self.class_prototype(inst),
             IsFunction => self.is_function(inst),
             CheckFunction => self.checked(inst, self.is_function(inst)),
-            CallC => return self.call_c(inst),
+            CallC | CallBoundC => self.call_c(inst),
+            BindsC => self.binds_c(inst),
             // A debugger steps over a call that goes through the runtime.
             Call if is_fast || self.is_for_stepping() => self.call_function(inst),
             Construct if self.is_for_stepping() => self.construct_class(inst),
@@ -114,6 +117,7 @@ impl<'l> Lowering<'_, 'l> {
             _ => {
                 return self
                     .number_op(inst)
+                    .or_else(|| self.word_op(inst))
                     .or_else(|| self.array_op(inst))
                     .or_else(|| self.typed_array_op(inst))
                     .or_else(|| is_fast.then(|| self.short_cut(inst))?.map(Into::into))

@@ -153,7 +153,7 @@ impl<'l> Lowering<'_, 'l> {
             );
             emit.cast(Llvm::FPToSI, number, emit.word_type())
         };
-        emit.either(usual, || emit.call(emit.runtime(RuntimeFn::FloatToInt32), &[number.into()]))
+        emit.either(usual, || emit.call(emit.runtime(RuntimeFn::FloatToWord), &[number.into()]))
     }
 
     fn limit(&self, inst: &Inst) -> Any<'l> {

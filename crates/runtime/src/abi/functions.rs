@@ -30,6 +30,8 @@ pub enum Behaviour {
     allocates,
     /// May do anything.
     throws,
+    /// Is called from C, so it does not take the context.
+    reenters,
 }
 
 /// The signature of a [`RuntimeFn`].
@@ -125,8 +127,13 @@ runtime_functions! {
     Concat(count: Int, strings: Pointer) -> Value [throws];
     BigInt(digits: Value) -> Value [allocates];
     RegExp(pattern: Value, flags: Value) -> Value [throws];
-    /// `semantics::to_int32`, sign-extended.
-    FloatToInt32(number: Float) -> Int [pure];
+    /// The integers are the numbers of a `Scalar` and of a `Wrapping`.
+    Convert(value: Value, to: Int) -> Value [throws];
+    Wrapping(left: Value, right: Value, operator: Int, scalar: Int) -> Value [throws];
+    /// The bigint that a word is, if that is signed (1) or not (0).
+    BoxWord(word: Int, is_signed: Int) -> Value [allocates];
+    /// `semantics::to_word`.
+    FloatToWord(number: Float) -> Int [pure];
     /// `semantics::remainder`.
     FloatRemainder(dividend: Float, divisor: Float) -> Float [pure];
     /// `semantics::power`.
@@ -255,8 +262,21 @@ runtime_functions! {
 
     // The world outside.
     Expose(exports: Value) -> Void [leaf];
-    /// Where a typed array's elements are, or 0 for any other value.
-    BytesOf(value: Value) -> Int [leaf];
+
+    // Calls of C. An `address` is the function's, or 0. A `ty` is a string, the text of a `CType`.
+    BindsC(address: Int, cache: Pointer) -> Value [throws];
+    /// Starts a call, unless the function is missing or withheld.
+    EnterC(address: Int, name: Value) -> Value [throws];
+    /// How many things are lent to C, which is what `EndLoans` takes.
+    CountLoans() -> Int [allocates];
+    /// Stores the word that C is to get. For a function that is what `word` holds already: code that calls `CallBack`.
+    LendToC(value: Value, ty: Value, word: Pointer) -> Value [throws];
+    /// The value of a word that C has given.
+    TakeFromC(word: Int, ty: Value) -> Value [throws];
+    /// Takes back all but that many loans, with what C has written to them. It gives `result`, which may be `THREW`.
+    EndLoans(count: Int, result: Value) -> Value [throws];
+    /// Calls the function that is lent as this code, with a word for each parameter, and gives its result's.
+    CallBack(code: Int, words: Pointer) -> Int [reenters];
 
     // Exceptions.
     Throw(value: Value) -> Value [throws];

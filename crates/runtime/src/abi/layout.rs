@@ -239,3 +239,9 @@ pub mod context {
     /// The size in bytes of the largest cell that code allocates inline. The smallest is 16.
     pub const LARGEST_INLINE_CELL: u32 = 256;
 }
+
+/// A bigint.
+pub mod bigint {
+    /// Its low 64 bits, in two's complement.
+    pub const WORD: u32 = 8;
+}

@@ -4,6 +4,7 @@
 //! types agree. What this module does not mention is the runtime's own business.
 
 pub mod bits;
+pub mod c;
 pub mod data;
 pub mod functions;
 pub mod layout;

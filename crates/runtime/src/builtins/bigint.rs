@@ -16,7 +16,7 @@ pub static BIGINT: Definition = Definition {
     methods: &[
         Method::new("toString", 0, |cx, call| {
             let (bigint, radix) = (wrapper::this(cx, call, Value::as_bigint)?, number::radix(cx, call.argument(0))?);
-            Ok(cx.string(&bigint.integer.to_str_radix(radix)))
+            Ok(cx.string(&bigint.integer().to_str_radix(radix)))
         }),
         Method::new("toLocaleString", 0, |cx, call| {
             wrapper::this(cx, call, Value::as_bigint).and_then(|it| number::localized(cx, call, it.into()))
@@ -31,7 +31,7 @@ pub static BIGINT: Definition = Definition {
 pub fn to_integer(cx: &mut Context, value: Value) -> Completion<Integer> {
     let primitive = value.to_primitive(cx, Hint::Number)?;
     match primitive.unpack() {
-        Unpacked::BigInt(bigint) => Ok(bigint.integer.clone()),
+        Unpacked::BigInt(bigint) => Ok(bigint.integer().into_owned()),
         Unpacked::Boolean(truth) => Ok(truth.into()),
         Unpacked::String(text) => bigint::parse(text.units(cx)).ok_or_else(|| {
             let message = format!("Cannot convert {} to a BigInt", text.text(cx));

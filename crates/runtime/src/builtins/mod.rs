@@ -1,7 +1,7 @@
 //! The built-in objects, one module each.
 
 pub mod arguments;
-mod array;
+pub mod array;
 pub mod async_generator;
 mod bigint;
 pub mod binary;
@@ -147,6 +147,7 @@ builtins! {
     [JSON: Json json::JSON,]
     [LIBRARIES: Libraries crate::libraries::LIBRARIES,]
     [LOADER: Modules support::MODULES,]
+    [NATIVE: Native crate::native::NATIVE, Reference crate::native::REFERENCE,]
     [PATTERNS: RegExp regexp::REGEXP,]
     [RARITIES:
         WeakRef collections::WEAK_REF,

@@ -61,7 +61,7 @@ fn this(cx: &mut Context, call: &Call) -> Completion<f64> {
 
 fn create(cx: &mut Context, call: &Call) -> Completion {
     let numeric = call.arguments.first().map_or(Ok(0.into()), |value| value.to_numeric(cx))?;
-    let number = numeric.as_bigint().and_then(|bigint| bigint.integer.to_f64()).map_or(numeric, Value::from);
+    let number = numeric.as_bigint().and_then(|bigint| bigint.integer().to_f64()).map_or(numeric, Value::from);
     wrapper::wrap_if_constructed(cx, call, number, Builtin::Number)
 }
 

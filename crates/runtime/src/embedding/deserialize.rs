@@ -109,10 +109,10 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             Unpacked::Undefined | Unpacked::Null => visitor.visit_unit(),
             Unpacked::Boolean(truth) => visitor.visit_bool(truth),
             Unpacked::String(text) => visitor.visit_string(text.text(self.cx)),
-            Unpacked::BigInt(big) if let Some(integer) = big.integer.to_u64() => visitor.visit_u64(integer),
-            Unpacked::BigInt(big) if let Some(integer) = big.integer.to_i64() => visitor.visit_i64(integer),
-            Unpacked::BigInt(big) if let Some(integer) = big.integer.to_u128() => visitor.visit_u128(integer),
-            Unpacked::BigInt(big) if let Some(integer) = big.integer.to_i128() => visitor.visit_i128(integer),
+            Unpacked::BigInt(big) if let Some(integer) = big.integer().to_u64() => visitor.visit_u64(integer),
+            Unpacked::BigInt(big) if let Some(integer) = big.integer().to_i64() => visitor.visit_i64(integer),
+            Unpacked::BigInt(big) if let Some(integer) = big.integer().to_u128() => visitor.visit_u128(integer),
+            Unpacked::BigInt(big) if let Some(integer) = big.integer().to_i128() => visitor.visit_i128(integer),
             Unpacked::BigInt(_) => {
                 Err(Failure::invalid_value(Unexpected::Other("a bigint of over 128 bits"), &visitor))
             }

@@ -33,7 +33,6 @@ struct Offer {
 #[derive(Default)]
 pub struct Host {
     pub(super) surroundings: Surroundings,
-    pub(super) withholds_c_calls: bool,
     offers: Vec<Offer>,
 }
 
@@ -136,8 +135,9 @@ impl Host {
 
     /// Sets whether the program may call C. If not, one that has such a call is refused when it is loaded.
     #[must_use]
-    pub fn allow_c_calls(self, allows: bool) -> Self {
-        Self { withholds_c_calls: !allows, ..self }
+    pub fn allow_c_calls(mut self, allows: bool) -> Self {
+        self.surroundings.withheld.c_calls = !allows;
+        self
     }
 
     /// What can stop the instance that this becomes the host of, even while that is loading.

@@ -30,7 +30,7 @@ pub unsafe fn load(
     c_function: Option<&str>,
     mut host: Host,
 ) -> Result<Instance, RunError> {
-    if let Some(name) = c_function.filter(|_| host.withholds_c_calls) {
+    if let Some(name) = c_function.filter(|_| host.surroundings.withheld.c_calls) {
         return Err(RunError::Refused(format!(
             "the program calls the C function `{name}`, which the host does not allow"
         )));
@@ -38,6 +38,7 @@ pub unsafe fn load(
     // SAFETY: the caller vouches for it.
     let (program, mut surroundings) = (unsafe { &*program }, std::mem::take(&mut host.surroundings));
     surroundings.arguments.splice(..0, command);
+    surroundings.withheld.exit = true;
     let mut instance = Instance { cx: Context::new(program, surroundings), _code: code };
     instance.cx.parts = crate::parts::ALL.to_vec();
     instance.run(|cx| host.install(cx).and_then(|()| cx.start(program)).map_err(Into::into), |_, _| Ok(()))?;

@@ -75,10 +75,6 @@ exports! {
     fn Expose(cx, exports: Value) -> () { cx.realm.exports = exports }
     fn Stop(cx) -> Completion { Err(cx.stop()) }
 
-    fn BytesOf(_cx, value: Value) -> usize {
-        value.as_typed_array().and_then(|view| view.bytes()).map_or(0, |bytes| bytes.as_ptr() as usize)
-    }
-
     fn Throw(cx, value: Value) -> Completion { Err(cx.throw(value)) }
     fn ThrowStackOverflow(cx) -> Completion { Err(cx.stack_overflow()) }
     fn Catch(cx) -> Completion { cx.catch(Thrown) }

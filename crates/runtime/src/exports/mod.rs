@@ -98,6 +98,7 @@ macro_rules! exports {
 mod collections;
 mod control;
 mod creation;
+mod native;
 mod operators;
 mod properties;
 mod slow_paths;
@@ -105,6 +106,7 @@ mod slow_paths;
 pub use collections::*;
 pub use control::*;
 pub use creation::*;
+pub use native::*;
 pub use operators::*;
 pub use properties::*;
 pub use slow_paths::*;

@@ -28,7 +28,7 @@ macro_rules! comparisons {
 
 comparisons!(Less is_lt LessEqual is_le Greater is_gt GreaterEqual is_ge);
 
-exports!(@one FloatToInt32 [] [number: f64] i64, { semantics::to_int32(number).into() });
+exports!(@one FloatToWord [] [number: f64] i64, { semantics::to_word(number) });
 exports!(@one FloatRemainder [] [dividend: f64, divisor: f64] f64, { semantics::remainder(dividend, divisor) });
 exports!(@one FloatPower [] [base: f64, exponent: f64] f64, { semantics::power(base, exponent) });
 

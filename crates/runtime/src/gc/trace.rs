@@ -96,7 +96,7 @@ impl<'a> Tracer<'a> {
                 kind::RECORD => self.trace(Record::slots(cell.cast())),
                 kind::STRING..kind::TYPED_ARRAY => Str::trace_parts(cell.cast(), self),
                 private_kind::LEAF => {}
-                private_kind::BIGINT => self.outside += cell.cast::<BigIntCell>().integer.bits() as usize / 8,
+                private_kind::BIGINT => self.outside += cell.cast::<BigIntCell>().outside(),
                 private_kind::SYMBOL => self.trace(&Symbol::description(cell.cast())),
                 private_kind::SHAPE => Shape::trace_parts(cell.cast(), self),
                 _ => Object::trace_parts(cell.cast(), self),

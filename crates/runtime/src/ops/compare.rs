@@ -27,7 +27,7 @@ impl Context {
             return left.equals(self, right);
         }
         left == right
-            || left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| left.integer == right.integer)
+            || left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| left.integer() == right.integer())
     }
 
     #[inline]
@@ -78,9 +78,11 @@ impl Context {
         let (left, right) = (left.to_primitive(self, Hint::Number)?, right.to_primitive(self, Hint::Number)?);
         Ok(match (left.unpack(), right.unpack()) {
             (String(left), String(right)) => Some(left.units(self).compare(right.units(self))),
-            (BigInt(left), BigInt(right)) => Some(left.integer.cmp(&right.integer)),
-            (BigInt(left), String(right)) => bigint::parse(right.units(self)).map(|right| left.integer.cmp(&right)),
-            (BigInt(left), _) => compare_with_number(&left.integer, right.to_number(self)?),
+            (BigInt(left), BigInt(right)) => Some((*left.integer()).cmp(&right.integer())),
+            (BigInt(left), String(right)) => {
+                bigint::parse(right.units(self)).map(|right| (*left.integer()).cmp(&right))
+            }
+            (BigInt(left), _) => compare_with_number(&left.integer(), right.to_number(self)?),
             (_, BigInt(_)) => self.compare_others(right, left)?.map(Ordering::reverse),
             _ => left.to_number(self)?.partial_cmp(&right.to_number(self)?),
         })

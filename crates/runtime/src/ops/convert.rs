@@ -28,7 +28,7 @@ impl Value {
             Unpacked::Boolean(truth) => truth,
             Unpacked::Number(number) => number != 0.0 && !number.is_nan(),
             Unpacked::String(string) => !string.is_empty(),
-            Unpacked::BigInt(bigint) => !bigint.integer.is_zero(),
+            Unpacked::BigInt(bigint) => !bigint.integer().is_zero(),
             Unpacked::Symbol(_) | Unpacked::Object(_) => true,
         }
     }
@@ -102,7 +102,7 @@ impl Value {
             Unpacked::Number(number) => cx.number_to_string(number),
             Unpacked::String(string) => string,
             Unpacked::Symbol(_) => return Err(cx.type_error("Cannot convert a Symbol value to a string")),
-            Unpacked::BigInt(bigint) => Str::new(cx, &bigint.integer.to_string()),
+            Unpacked::BigInt(bigint) => Str::new(cx, &bigint.integer().to_string()),
             Unpacked::Object(object) => object.to_primitive(cx, Hint::String)?.to_str(cx)?,
         })
     }

@@ -43,7 +43,7 @@ impl Context {
         match (left.as_bigint(), right.as_bigint()) {
             (None, None) => self.arithmetic(operator, left, right),
             (Some(left), Some(right)) => {
-                let result = self.bigint_arithmetic(operator, &left.integer, &right.integer)?;
+                let result = self.bigint_arithmetic(operator, &left.integer(), &right.integer())?;
                 Ok(self.bigint(result))
             }
             _ => Err(self.type_error("Cannot mix BigInt and other types, use explicit conversions")),
@@ -84,7 +84,7 @@ impl Context {
     pub fn unary(&mut self, value: Value, on_number: fn(f64) -> f64, on_bigint: fn(&Integer) -> Integer) -> Completion {
         let numeric = value.to_numeric(self)?;
         match numeric.as_bigint() {
-            Some(bigint) => Ok(self.bigint(on_bigint(&bigint.integer))),
+            Some(bigint) => Ok(self.bigint(on_bigint(&bigint.integer()))),
             None => Ok(on_number(numeric.to_number(self)?).into()),
         }
     }

@@ -53,6 +53,7 @@ parts! {
     JSON "Json" &[], builtins::JSON;
     LIBRARIES "Libraries" &[], builtins::LIBRARIES;
     LOADER "Loader" &[], builtins::LOADER;
+    NATIVE "Native" &[], builtins::NATIVE;
     NORMALIZATION "Normalization" unicode::NORMALIZATION, &[];
     PATTERNS "Patterns" patterns::METHODS, builtins::PATTERNS;
     RARITIES "Rarities" &[], builtins::RARITIES;

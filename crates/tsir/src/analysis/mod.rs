@@ -8,6 +8,7 @@ mod hotness;
 mod liveness;
 mod loops;
 mod numbers;
+mod words;
 
 pub(crate) use callees::Callees;
 pub(crate) use classes::{Classes, Member};
@@ -17,3 +18,4 @@ pub(crate) use hotness::{Heat, heat_of_functions};
 pub(crate) use liveness::Liveness;
 pub(crate) use loops::{Loop, Loops};
 pub(crate) use numbers::Numbers;
+pub(crate) use words::Words;

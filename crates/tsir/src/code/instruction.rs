@@ -1,6 +1,7 @@
 //! One op, with its attributes, operands and targets.
 
 use smallvec::SmallVec;
+use tsir_runtime::internal::semantics::{Scalar, Wrapping};
 
 use super::{BlockId, Position, Symbol, Text, ValueId};
 use crate::dialect::{AttrKind, Opcode};
@@ -141,6 +142,16 @@ impl Inst {
     pub fn text(&self, index: usize) -> &Text {
         let Attr::Text(text) = &self.attrs[index] else { self.wrong_attr(index) };
         text
+    }
+
+    /// The sized type that attribute `index` names.
+    pub fn scalar(&self, index: usize) -> Scalar {
+        Scalar::named(&self.text(index).to_string()).unwrap_or_else(|| self.wrong_attr(index))
+    }
+
+    /// The operator on sized integers that attribute `index` names.
+    pub fn wrapping(&self, index: usize) -> Wrapping {
+        Wrapping::named(&self.text(index).to_string()).unwrap_or_else(|| self.wrong_attr(index))
     }
 
     /// The symbol that is attribute `index`.

@@ -4,7 +4,6 @@
 //! which our own passes work on it, and in which threads share it while they generate code.
 
 mod builder;
-mod c_signature;
 mod edit;
 mod flow;
 mod function;
@@ -16,7 +15,6 @@ mod program;
 mod provenance;
 
 pub use builder::Builder;
-pub use c_signature::{CSignature, CType};
 pub use function::{Block, BlockId, Function, Signature, ValueData, ValueId};
 pub use instruction::{Attr, Inst, Target};
 pub use local::Local;

@@ -219,7 +219,7 @@ macro_rules! low_ops {
         Truthy "low.truthy" [] (value: Value) -> Bool, Pure;
         /// An integer of at most 53 bits, as a number.
         ToFloat "low.to_float" [] (integer: Int) -> Float, Pure;
-        /// An integer whose low 32 bits are those of ToInt32.
+        /// The number truncated, modulo 2^64. NaN and the infinities give 0.
         Truncate "low.truncate" [] (number: Float) -> Int, Pure;
         /// A number as a limit for integers: rounded up if the first attribute is 1 and else down, and for NaN a
         /// huge integer, which is positive if the second is 1.
@@ -289,6 +289,22 @@ macro_rules! low_ops {
         IntLessEqual "low.int_less_equal" [] (left: Int, right: Int) -> Bool, Pure;
         /// `left === right`.
         IntEqual "low.int_equal" [] (left: Int, right: Int) -> Bool, Pure;
+
+        // Sized integers, as words of 64 bits that are extended by their sign.
+        /// A word's low bits.
+        Wrap "low.wrap" [bits: Integer, is_signed: Integer] (word: Int) -> Int, Pure;
+        /// What `ts.wrapping` does to words. Only their low bits count.
+        WordOperator "low.word_operator" [operator: Text, integer: Text] (left: Int, right: Int) -> Int, Pure;
+        /// `left < right`.
+        WordLess "low.word_less" [is_signed: Integer] (left: Int, right: Int) -> Bool, Pure;
+        /// The nearest number.
+        WordToFloat "low.word_to_float" [is_signed: Integer] (word: Int) -> Float, Pure;
+        /// A bigint.
+        CheckBigInt "low.check_bigint" [] (value: Value, exit: Checkpoint) -> Value, Guards;
+        /// A bigint's low 64 bits.
+        LowWord "low.low_word" [] (bigint: Value) -> Int, Pure;
+        /// A word, as a bigint.
+        BoxWord "low.box_word" [is_signed: Integer] (word: Int) -> Value, Allocates;
 
         // Truths.
 

@@ -103,6 +103,12 @@ macro_rules! ts_ops {
         SloppyThis "ts.sloppy_this" [] (this: Value) -> Value, Allocates;
         /// The operands, which must be strings, joined. It throws if the result is too long.
         Concat "ts.concat" [] (; strings: Value) -> Value, Throws;
+        /// The value converted to a sized type: `i8` to `i64`, `u8` to `u64`, `index`, `f16`, `f32`, `f64` or `char`. An `i64`
+        /// or `u64` is a bigint, a `char` is a string, and the others are numbers.
+        Convert "ts.convert" [to: Text] (value: Value) -> Value, Anything;
+        /// Converts both operands to an integer type, and works in that: `add`, `subtract`, `multiply`, `divide`, `remainder`,
+        /// `and`, `or`, `xor`, `shift_left` or `shift_right`. The result wraps, and a zero divisor gives 0.
+        Wrapping "ts.wrapping" [operator: Text, integer: Text] (left: Value, right: Value) -> Value, Anything;
 
         // Bindings.
 
@@ -237,11 +243,14 @@ macro_rules! ts_ops {
         CallSpread "ts.call_spread" [spelling: Text] (callee: Value, this: Value, arguments: Value) -> Value, Anything;
         /// Constructs with the elements of an array that the program has not seen.
         ConstructSpread "ts.construct_spread" [spelling: Text] (callee: Value, new_target: Value, arguments: Value) -> Value, Anything;
-        /// Calls the C function of this name, which has a signature such as `(bytes, usize) -> u32`. Each of `f32`, `f64`,
-        /// `i32`, `u32` and `usize` is a number, and `bytes` is a pointer to a typed array's elements, good for the call. It
-        /// throws `TypeError` for any other argument. The result is of a number type or `void`. Nothing checks the
+        /// Calls the C function of this name, which has a signature such as `(bytes, usize) -> u32`, made of the
+        /// C types. It throws `TypeError` for an argument that does not fit its type. Nothing checks the
         /// signature against the C function.
         CallC "ts.call_c" [name: Text, signature: Text] (; arguments: Value) -> Value, Anything;
+        /// Whether a name stands for a C function: one is linked, the host allows it, and the global object lacks the name.
+        BindsC "ts.binds_c" [name: Text] () -> Value, Anything;
+        /// As `ts.call_c`, but the program loads even if the function is missing or withheld. Then this throws `ReferenceError`.
+        CallBoundC "ts.call_bound_c" [name: Text, signature: Text] (; arguments: Value) -> Value, Anything;
         /// Offers an object's properties to the Rust program that has loaded this one, as its exports.
         Expose "ts.expose" [] (exports: Value), Writes;
 

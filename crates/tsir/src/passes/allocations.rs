@@ -18,7 +18,7 @@ fn is_allocation(inst: &Inst) -> bool {
 /// For each value, whether it could be made at an exit, and is used by nothing but exits.
 fn only_for_exits(function: &Function) -> Vec<bool> {
     let mut is_needed = vec![false; function.values.len()];
-    let can_wait = |inst: &Inst| is_allocation(inst) || matches!(inst.opcode, TypeOf | UnitString);
+    let can_wait = |inst: &Inst| is_allocation(inst) || matches!(inst.opcode, TypeOf | UnitString | BoxWord);
     // Blocks are in order, so an op comes after its operands, and their users have all been seen when it is.
     let mut deferred = vec![false; function.values.len()];
     for inst in function.blocks.iter().rev().flat_map(|block| block.insts.iter().rev()) {

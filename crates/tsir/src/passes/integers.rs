@@ -22,6 +22,11 @@ const INT40: Range = Range(-(1 << 39), 1 << 39);
 const UINT32: Range = Range(0, u32::MAX as i128);
 
 impl Range {
+    fn of_bits(bits: i64, is_signed: bool) -> Option<Self> {
+        let count = 1i128.checked_shl(bits.try_into().ok()?)?;
+        Some(if is_signed { Self(-count / 2, count / 2 - 1) } else { Self(0, count - 1) })
+    }
+
     fn join(self, other: Self) -> Self {
         Self(self.0.min(other.0), self.1.max(other.1))
     }
@@ -68,6 +73,9 @@ fn transfer(inst: &Inst, states: &[State]) -> State {
         LoadInteger => crate::code::ElementType::ALL[inst.integer(0) as usize]
             .range()
             .map(|(least, most)| Range(least.into(), most.into())),
+        Wrap => Range::of_bits(inst.integer(0), inst.integer(1) == 1),
+        WordOperator => Range::of_bits(inst.scalar(1).bits().into(), inst.scalar(1).is_signed()),
+        CheckIntRange => Some(INT40),
         CodeUnit => Some(Range(0, u16::MAX.into())),
         Truncate => range(0),
         CheckInteger => Some(range(0).map_or(INT32, |range| if range.is_in_reach() { range } else { INT40 })),
@@ -168,6 +176,11 @@ pub(super) fn narrow(function: &mut Function) {
     let (states, homes, loops) = (analyze(function), function.homes(), Loops::new(function));
     let depths = homes.iter().map(|&home| loops.depth(home)).collect();
     let mut pass = Narrowing { states, depths, integers: FxHashMap::default(), replacements: FxHashMap::default() };
+    let takes_integer: Vec<Vec<bool>> = function
+        .blocks
+        .iter()
+        .map(|block| block.parameters.iter().map(|&it| pass.range(it).is_some()).collect())
+        .collect();
     for block in function.block_ids() {
         let insts = std::mem::take(&mut function[block].insts);
         for position in 0..function[block].parameters.len() {
@@ -180,11 +193,6 @@ pub(super) fn narrow(function: &mut Function) {
         }
         insts.into_iter().for_each(|inst| pass.rewrite(function, block, loops.depth(block), inst));
     }
-    let takes_integer: Vec<Vec<bool>> = function
-        .blocks
-        .iter()
-        .map(|block| block.parameters.iter().map(|&it| function[it].ty == Type::Int).collect())
-        .collect();
     for target in function.blocks.iter_mut().flat_map(|block| &mut block.terminator_mut().targets) {
         let arguments =
             target.arguments.iter_mut().zip(&takes_integer[target.block.index()]).filter(|(_, integer)| **integer);

@@ -1,9 +1,11 @@
 //! What single ops ask beyond their row of the table, at every stage.
 
 use rustc_hash::FxHashSet;
+use tsir_runtime::internal::abi::c::{CSignature, is_c_name};
+use tsir_runtime::internal::semantics::{Scalar, Wrapping};
 
 use super::{Checked, require};
-use crate::code::{Attr, CSignature, Inst, Program};
+use crate::code::{Attr, Inst, Program};
 use crate::dialect::Opcode;
 
 const ERROR_CONSTRUCTORS: [&str; 7] =
@@ -31,17 +33,19 @@ pub(super) fn check(program: &Program, inst: &Inst) -> Checked {
             require!(given == taken, "the number of captures for @{symbol} must be {taken}, not {given}");
         }
         Opcode::Object => check_object(inst)?,
-        Opcode::CallC => {
-            let (name, taken) =
-                (inst.text(0).to_string(), CSignature::parse(&inst.text(1).to_string())?.parameters.len());
-            let is_c_name = name.starts_with(|first: char| !first.is_ascii_digit())
-                && name.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric());
-            require!(is_c_name && !name.starts_with("tsir_"), "`{name}` cannot name a C function");
-            require!(
-                inst.operands.len() == taken,
-                "its signature takes {taken} arguments, but it has {}",
-                inst.operands.len()
-            );
+        Opcode::BindsC => check_c_name(inst)?,
+        Opcode::CallC | Opcode::CallBoundC => {
+            check_c_name(inst)?;
+            let (taken, given) = (CSignature::parse(&inst.text(1).to_string())?.parameters.len(), inst.operands.len());
+            require!(given == taken, "its signature takes {taken} arguments, but it has {given}");
+        }
+        Opcode::Convert => {
+            require!(Scalar::named(&inst.text(0).to_string()).is_some(), "`{}` is not a sized type", inst.text(0));
+        }
+        Opcode::Wrapping | Opcode::WordOperator => {
+            let [operator, ty] = [0, 1].map(|index| inst.text(index).to_string());
+            require!(Wrapping::named(&operator).is_some(), "`{operator}` is not an operator on sized integers");
+            require!(Scalar::named(&ty).is_some_and(Scalar::is_integer), "`{ty}` is not an integer type");
         }
         Opcode::ThrowError => {
             let name = inst.text(0);
@@ -49,6 +53,12 @@ pub(super) fn check(program: &Program, inst: &Inst) -> Checked {
         }
         _ => check_symbols(program, inst)?,
     }
+    Ok(())
+}
+
+fn check_c_name(inst: &Inst) -> Checked {
+    let name = inst.text(0).to_string();
+    require!(is_c_name(&name), "`{name}` cannot name a C function");
     Ok(())
 }
 

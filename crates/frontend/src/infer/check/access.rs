@@ -70,13 +70,20 @@ impl Checker<'_> {
     /// The property that an expression names, and whether it is more than a case of an index signature.
     pub(super) fn accessed(&mut self, expr: ExprId) -> (Property, bool) {
         let (owner, name) = match self.body[expr] {
-            Expr::Member { object, ref name, optional } => (self.link(object, optional), name.clone()),
+            Expr::Member { object, ref name, optional } => {
+                let owner = self.link(object, optional);
+                if let Some(property) = self.extended_member(expr, object, &owner, name) {
+                    return (property, true);
+                }
+                (owner, name.clone())
+            }
             Expr::PrivateMember { object, ref name, optional } => {
                 let owner = self.link(object, optional);
                 return (self.typer.property(&owner, &name.name).unwrap_or_default(), true);
             }
             Expr::Index { object, index, optional } => {
                 let (owner, key) = (self.link(object, optional), self.plain(index));
+                self.note_element(expr, index, &owner, &key);
                 return self.element_of(expr, &owner, &key, self.body.anchor(index));
             }
             _ => return (Property::default(), true),
@@ -107,15 +114,9 @@ impl Checker<'_> {
                     .first()
                     .map(|first| self.typer.names(first))
                     .unwrap_or_default();
-                let statics = self.typer.apparent(owner).each(|it| {
-                    if let Ty::Instance(Nominal::Class(class), _) = it { class.value(self.db) } else { Ty::Unknown }
-                });
-                let (code, hint) = if self.typer.property(&statics, &name.name).is_some_and(|it| it.class.is_some()) {
-                    (2576, "; did you mean the static one?".into())
-                } else {
+                let (code, hint) =
                     nearest(&name.name, known.iter().filter(|it| self.typer.property(owner, it).is_some()))
-                        .map_or((2339, String::new()), |it| (2551, format!("; did you mean `{it}`?")))
-                };
+                        .map_or((2339, String::new()), |it| (2551, format!("; did you mean `{it}`?")));
                 self.report(code, name.anchor, |_| format!("{shown} has no property `{}`{hint}", name.name));
             }
             return Property::default();

@@ -11,7 +11,9 @@ impl Checker<'_> {
             Expr::Assign { target, value } => {
                 let declared = self.written_to(target);
                 self.found.exprs.insert(target, declared.clone());
-                self.expect(value, &declared, 2322, self.body.anchor(target))
+                let given = self.expect(value, &declared, 2322, self.body.anchor(target));
+                let is_converted = declared.scalar().is_some() || (given.has_sized() && declared == Ty::Number);
+                if is_converted { declared } else { given }
             }
             Expr::LogicalAssign { op, target, value } => {
                 let declared = self.written_to(target);
@@ -28,11 +30,11 @@ impl Checker<'_> {
                 {
                     self.report_mismatch(&result, &declared, 2322, self.body.anchor(target));
                 }
-                result
+                declared.scalar().map_or(result, Ty::Sized)
             }
             Expr::Update { target, .. } => {
-                self.written_to(target);
-                self.numeric_operand(target, 2356)
+                let (declared, kind) = (self.written_to(target), self.numeric_operand(target, 2356));
+                declared.non_null().scalar().map_or(kind, Ty::Sized)
             }
             _ => Ty::Unsure,
         }
@@ -40,7 +42,7 @@ impl Checker<'_> {
 
     /// The type that a target takes.
     pub(super) fn written_to(&mut self, target: ExprId) -> Ty {
-        match &self.body[target] {
+        let declared = match &self.body[target] {
             Expr::Name(name) => self.written_variable(name),
             Expr::Member { .. } | Expr::PrivateMember { .. } | Expr::Index { .. } => {
                 let (property, is_listed) = self.accessed(target);
@@ -52,7 +54,9 @@ impl Checker<'_> {
             }
             Expr::Typed { value, typing: crate::hir::Typing::NonNull } => self.written_to(*value),
             _ => self.plain(target),
-        }
+        };
+        self.note_store(target, &declared);
+        declared
     }
 
     fn report_readonly(&mut self, target: ExprId, code: u32, is_listed: bool) {

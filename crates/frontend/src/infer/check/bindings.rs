@@ -271,7 +271,10 @@ impl Checker<'_> {
         }
         let starts_unset =
             declarator.initializer.is_none() && !declarator.definite && !is_asserted && storage == Some(Storage::Let);
-        if !starts_unset || self.typer.assignable(&Ty::Undefined, &declared) != Verdict::No {
+        if !starts_unset
+            || declared.scalar().is_some()
+            || self.typer.assignable(&Ty::Undefined, &declared) != Verdict::No
+        {
             return self.narrowed(expr, declared);
         }
         let ty = self.narrowed_at(

@@ -39,7 +39,8 @@ impl Checker<'_> {
             callee = self.link(call.callee, optional);
         }
         let receiver = self.body.receiver_of(call.callee).map(|object| self.plain(object).non_null());
-        let result = self.invoke(&Site { expr, call, receiver, expected }, &callee.non_null(), false);
+        let (site, callee) = (Site { expr, call, receiver, expected }, callee.non_null());
+        let result = self.extended_call(&site, &callee).unwrap_or_else(|| self.invoke(&site, &callee, false));
         // A method of `super` that returns `this` returns the caller's.
         match self.body.receiver_of(call.callee).map(|it| (&self.body[it], self.found.exprs.get(&it))) {
             Some((Expr::Super(_), Some(parent))) if result == *parent => Ty::Unsure,
@@ -48,6 +49,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn construct(&mut self, expr: ExprId, call: &Call, expected: Option<&Ty>) -> Ty {
+        if let Some(made) = self.new_on_type(expr, call) {
+            return made;
+        }
         let callee = self.link(call.callee, false);
         if let (Ty::Class(class, _), Expr::Name(name)) = (&callee, &self.body[call.callee]) {
             let (data, anchor) = (class.data(self.db), self.body.anchor(expr));
@@ -55,8 +59,9 @@ impl Checker<'_> {
                 let (code, word) =
                     if data.constructor_access == Access::Private { (2673, "private") } else { (2674, "protected") };
                 self.report(code, anchor, |_| format!("the constructor of `{}` is {word}", data.name));
-            } else if data.is_abstract {
-                self.report(2511, anchor, |_| format!("`{}` is abstract, and cannot be constructed", data.name));
+            } else if data.is_abstract || data.is_static {
+                let word = if data.is_static { "static" } else { "abstract" };
+                self.report(2511, anchor, |_| format!("`{}` is {word}, and cannot be constructed", data.name));
             }
         }
         self.invoke(&Site { expr, call, receiver: None, expected }, &callee, true)

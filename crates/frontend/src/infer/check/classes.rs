@@ -228,6 +228,7 @@ impl Checker<'_> {
             || member.accessor.is_some();
         if self.typer.checks.strict_property_initialization
             && !is_excused
+            && self.typer.declared(self.id, *annotation).scalar().is_none()
             && key.name().starts_with(|first: char| first.is_alphabetic() || "_#$".contains(first))
             && self.typer.assignable(&Ty::Undefined, &self.typer.declared(self.id, *annotation)) == Verdict::No
             && !is_initialized(self.db, id, (function, *position))

@@ -124,6 +124,7 @@ impl Checker<'_> {
             Typing::As(target) => {
                 let target = self.typer.declared(self.id, target);
                 let source = self.expr(value, Some(&target));
+                self.note_entry(value, &target);
                 let [from, to] = [&source, &target].map(|it| self.typer.without_literals(it));
                 if self.reports && !self.typer.may_overlap(&from, &to) {
                     let message = |typer: &Typer| {
@@ -139,7 +140,7 @@ impl Checker<'_> {
             }
             Typing::Satisfies(target) => {
                 let target = self.typer.declared(self.id, target);
-                let ty = self.expect(value, &target, 1360, self.body.anchor(expr));
+                let ty = self.check_fit(value, &target, 1360, self.body.anchor(expr));
                 if target.has_unsure() && ty.has_fresh() { Ty::Unsure } else { self.typer.retain(&ty, &target) }
             }
             Typing::AsConst => {
@@ -181,7 +182,10 @@ impl Checker<'_> {
     pub(super) fn items_of(&mut self, source: ExprId, expected: Option<&Ty>, awaits: bool) -> Ty {
         let ty = self.expr(source, expected);
         let present = self.non_null_operand(source, ty);
-        self.item_type(&present, self.body.anchor(source), awaits)
+        (!awaits)
+            .then(|| self.loose_item(source, &present))
+            .flatten()
+            .unwrap_or_else(|| self.item_type(&present, self.body.anchor(source), awaits))
     }
 
     pub(super) fn item_type(&mut self, ty: &Ty, at: Anchor, awaits: bool) -> Ty {

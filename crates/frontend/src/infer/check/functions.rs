@@ -27,8 +27,9 @@ impl Checker<'_> {
                 _ => (Arity::Optional, outside),
             }
         };
+        let more = function.is_varargs.then_some((Arity::Rest, Ty::Any));
         let signature = Signature {
-            parameters: Ty::list(function.parameters.iter().enumerate().map(parameter).collect::<Vec<_>>()),
+            parameters: Ty::list(function.parameters.iter().enumerate().map(parameter).chain(more).collect::<Vec<_>>()),
             generics: self.typer.generics(self.id, &function.type_parameters),
             this: self.annotated(function.this),
             returns: self.annotated(function.returns).unwrap_or_default(),
@@ -233,7 +234,7 @@ impl Checker<'_> {
                 .is_some_and(|it| self.body[it].declarations.contains(&Declaration::Function(Callable::Inline(id))))
     }
 
-    pub(super) fn check_implicit_parameters(&mut self, id: FunctionId) {
+    fn check_implicit_parameters(&mut self, id: FunctionId) {
         for parameter in self.body[id].parameters.iter().filter(|it| it.annotation.is_none() && it.default.is_none()) {
             if let (Pattern::Binding { binding, .. }, true) =
                 (&self.body[parameter.pattern], self.typer.checks.no_implicit_any)

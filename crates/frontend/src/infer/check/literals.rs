@@ -60,7 +60,7 @@ impl Checker<'_> {
                 None => types.push((Arity::Required, Ty::Undefined)),
             }
         }
-        Ty::tuple(Tuple { elements: types, readonly: false, fresh: true })
+        Ty::tuple(Tuple { elements: types, fresh: true, ..Tuple::default() })
     }
 
     /// A context that lets `[]` take its type from what is beside it.

@@ -9,6 +9,13 @@ impl Checker<'_> {
     /// The type of an expression that must fit another. A mismatch is reported under `code`, at `anchor` unless a part
     /// of the expression is to blame.
     pub(super) fn expect(&mut self, expr: ExprId, wanted: &Ty, code: u32, anchor: Anchor) -> Ty {
+        self.expr(expr, Some(wanted));
+        self.note_entry(expr, wanted);
+        if self.adopts(expr, wanted) { wanted.non_null() } else { self.check_fit(expr, wanted, code, anchor) }
+    }
+
+    /// The same, for a value that does not take on the type.
+    pub(super) fn check_fit(&mut self, expr: ExprId, wanted: &Ty, code: u32, anchor: Anchor) -> Ty {
         let given = self.expr(expr, Some(wanted));
         if !self.reports {
             return given;
@@ -31,7 +38,7 @@ impl Checker<'_> {
     }
 
     /// The parts of a literal, each with the type that it must fit and where to report it.
-    fn parts(&self, expr: ExprId, wanted: &Ty) -> Vec<(ExprId, Ty, Anchor)> {
+    pub(super) fn parts(&self, expr: ExprId, wanted: &Ty) -> Vec<(ExprId, Ty, Anchor)> {
         let objects = |ty: &Ty| ty.filter(|member| member.primitive().is_none());
         let part = |value, ty: Option<Ty>| Some((value, ty?, self.body.anchor(value)));
         match &self.body[expr] {

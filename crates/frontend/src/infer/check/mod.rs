@@ -12,6 +12,7 @@ mod expressions;
 mod functions;
 mod literals;
 mod mismatch;
+mod native;
 mod operators;
 mod overloads;
 mod statements;
@@ -42,6 +43,7 @@ pub(super) struct Findings {
     /// The functions and classes whose code is still to be checked.
     pending: Vec<Pending>,
     pub problems: Vec<Problem>,
+    notes: Vec<(ExprId, native::Note)>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,8 +53,8 @@ enum Pending {
 }
 
 impl Findings {
-    pub fn mark(&self) -> [usize; 8] {
-        let Self { exprs, patterns, bindings, flows, predicates, signatures, pending, problems } = self;
+    pub fn mark(&self) -> [usize; 9] {
+        let Self { exprs, patterns, bindings, flows, predicates, signatures, pending, problems, notes } = self;
         [
             exprs.len(),
             patterns.len(),
@@ -62,12 +64,13 @@ impl Findings {
             signatures.len(),
             pending.len(),
             problems.len(),
+            notes.len(),
         ]
     }
 
     pub fn forget_since(
         &mut self,
-        [exprs, patterns, bindings, flows, predicates, signatures, pending, problems]: [usize; 8],
+        [exprs, patterns, bindings, flows, predicates, signatures, pending, problems, notes]: [usize; 9],
     ) {
         self.exprs.truncate(exprs);
         self.patterns.truncate(patterns);
@@ -77,6 +80,7 @@ impl Findings {
         self.signatures.truncate(signatures);
         self.pending.truncate(pending);
         self.problems.truncate(problems);
+        self.notes.truncate(notes);
     }
 }
 
@@ -89,6 +93,8 @@ pub(super) struct Checker<'a> {
     pub typer: Typer<'a>,
     /// Whether mistakes are looked for.
     pub reports: bool,
+    /// Whether the native extensions apply.
+    is_extended: bool,
     pub found: Findings,
     pub effects: FxHashMap<ExprId, Effect>,
     pub flow_steps: u32,
@@ -100,7 +106,8 @@ impl<'a> Checker<'a> {
     pub fn new(db: &'a dyn Db, id: BodyId, reports: bool) -> Self {
         let (found, effects, flow_steps, failed_trials) = Default::default();
         let (body, flow, typer) = (syntax::body(db, id), flow_graph(db, id), Typer::new(db));
-        Self { db, id, body, flow, typer, reports, found, effects, flow_steps, failed_trials }
+        let is_extended = super::program::is_extended(db, id.file(db));
+        Self { db, id, body, flow, typer, reports, is_extended, found, effects, flow_steps, failed_trials }
     }
 
     pub fn check_body(&mut self) {
@@ -108,15 +115,19 @@ impl<'a> Checker<'a> {
             Root::Function { function, .. } => self.found.pending.push(Pending::Function(function)),
             Root::Module(_) => self.check_statements(None),
         }
+        self.check_pending();
+        if self.reports {
+            self.check_annotations();
+        }
+    }
+
+    fn check_pending(&mut self) {
         for next in 0.. {
             match self.found.pending.get(next) {
                 Some(&Pending::Function(function)) => self.check_function(function),
                 Some(&Pending::Class(class)) => self.check_class(class),
                 None => break,
             }
-        }
-        if self.reports {
-            self.check_annotations();
         }
     }
 

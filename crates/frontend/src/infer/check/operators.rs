@@ -12,6 +12,9 @@ impl Checker<'_> {
             self.check_delete(operand);
         }
         let (ty, is_written_out) = (self.plain(operand), matches!(self.body[operand], Expr::Literal(_)));
+        if let Some((_, result)) = self.sized_unary(op, operand) {
+            return result;
+        }
         let constant = match (op, ty.constant().filter(|_| is_written_out)) {
             (UnaryOp::Minus, Some(Constant::Number(number))) => Constant::number(-number.value()),
             (UnaryOp::Minus, Some(Constant::BigInt(digits))) => Constant::BigInt(format!("-{digits}").into()),
@@ -61,6 +64,9 @@ impl Checker<'_> {
 
     pub(super) fn binary(&mut self, expr: ExprId, op: BinaryOp, operands: [ExprId; 2]) -> Ty {
         use BinaryOp::*;
+        if let Some(result) = self.extended_binary(expr, op, operands) {
+            return result;
+        }
         let result = match op {
             Add => self.sum(operands),
             LooseEqual | LooseNotEqual | StrictEqual | StrictNotEqual => {

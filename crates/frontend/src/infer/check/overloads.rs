@@ -84,7 +84,7 @@ impl Checker<'_> {
             signatures.iter().filter(takes_types).filter(|it| self.takes_count(it, &given)).collect();
         for (position, candidate) in candidates.iter().enumerate() {
             let (mark, others) = (self.found.mark(), &candidates[position + 1..]);
-            let trial = self.attempt(site, candidate, &given, self.reports || !others.is_empty());
+            let trial = self.attempt(site, candidate, &given, others.is_empty());
             if trial.verdict == Verdict::No && !others.is_empty() && self.failed_trials < MOST_FAILED_TRIALS {
                 self.failed_trials += 1;
                 self.found.forget_since(mark);
@@ -93,7 +93,8 @@ impl Checker<'_> {
             match trial.misfit {
                 Some(_) if !others.is_empty() => {}
                 Some((argument, wanted)) if candidates.len() == 1 => {
-                    drop(self.expect(argument, &wanted, 2345, self.body.anchor(argument)))
+                    self.expect(argument, &wanted, 2345, self.body.anchor(argument));
+                    return trial.signature.returns;
                 }
                 Some((argument, _)) => {
                     self.report(2769, self.body.anchor(argument), |_| "no overload takes these arguments".into())
@@ -202,17 +203,24 @@ impl Checker<'_> {
         solver.solve(&self.typer, |variable, is_hinted| is_result(variable) || (site.expected.is_some() && !is_hinted))
     }
 
-    fn attempt(&mut self, site: &Site, generic: &Signature, given: &[Given], judges: bool) -> Trial {
+    fn attempt(&mut self, site: &Site, generic: &Signature, given: &[Given], is_last: bool) -> Trial {
         let map = if generic.generics.is_empty() { Vec::new() } else { self.type_arguments(site, generic, given) };
         let signature = self.typer.instantiate_signature(generic, &map);
         let (parameters, written) = (signature.parameter_list(), generic.parameter_list());
+        self.note_type_arguments(site, map);
         let mut trial = Trial { verdict: Verdict::Yes, signature, misfit: None };
         for (at, argument) in given.iter().enumerate() {
             let is_placed = at < Self::counted(given)
                 && (at < parameters.leading() || parameters.elements.len() == parameters.leading() + 1);
             let wanted = parameters.at(at).filter(|_| is_placed).unwrap_or_default();
             let (_, ty) = self.argument(argument, &wanted);
-            if !judges || trial.misfit.is_some() {
+            if argument.spread.is_none() {
+                self.note_entry(argument.expr, &wanted);
+                if is_last && (self.adopts(argument.expr, &wanted) || self.guards(site, generic, at, &ty)) {
+                    continue;
+                }
+            }
+            if (is_last && !self.reports) || trial.misfit.is_some() {
                 continue;
             }
             let is_inferred =

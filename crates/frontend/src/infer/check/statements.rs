@@ -73,8 +73,6 @@ impl Checker<'_> {
                 2322,
                 self.body.anchor(declarator.pattern),
             );
-        } else if let Some(Expr::Function(function)) = declarator.initializer.map(|value| &self.body[value]) {
-            self.check_implicit_parameters(*function);
         }
     }
 }

@@ -161,6 +161,9 @@ impl Narrower<'_, '_> {
             }
             BinaryOp::In => self.by_value(ty, right, holds, |this| Refinement::Has(this.checker.plain(left))),
             BinaryOp::InstanceOf => self.by_value(ty, left, holds, |this| {
+                if let Some(ty) = this.checker.type_named_by(right) {
+                    return Refinement::Is(ty);
+                }
                 let class = this.checker.plain(right);
                 this.checker.typer.instance_test(&class)
             }),

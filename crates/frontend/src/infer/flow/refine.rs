@@ -99,6 +99,7 @@ impl Typer<'_> {
         let other = &self.apparent(other).with_freshness(false);
         match (member, other) {
             (Ty::Any, _) | (_, Ty::Any | Ty::Unknown) => member.clone(),
+            (Ty::Sized(_), _) if !other.is_nullish() => member.clone(),
             (_, Ty::Unsure) if holds || member.constant().is_some() => Ty::Unsure,
             (Ty::Unknown, Ty::Null) if !holds => Ty::empty().or(Ty::Undefined),
             (Ty::Unknown, Ty::Undefined) if !holds => Ty::empty().or(Ty::Null),

@@ -197,7 +197,8 @@ impl Ty {
         match self {
             Self::Tuple(tuple) => Some(tuple.clone()),
             Self::Array { element, readonly } => Some(
-                Tuple { elements: vec![(Arity::Rest, (**element).clone())], readonly: *readonly, fresh: false }.into(),
+                Tuple { elements: vec![(Arity::Rest, (**element).clone())], readonly: *readonly, ..Tuple::default() }
+                    .into(),
             ),
             _ => None,
         }

@@ -62,6 +62,7 @@ impl Typer<'_> {
             _ if a.is_nullish() || b.is_nullish() => {
                 left.non_null() == Ty::Never || right.non_null() == Ty::Never || a.is_nullish() == b.is_nullish()
             }
+            _ if a.scalar().or(b.scalar()).is_some() => true,
             (_, _, Some((a, b))) => a == b,
             (Some(a), Some(b), _) => a == b,
             _ => true,
@@ -102,6 +103,7 @@ impl Relation<'_, '_> {
                 Verdict::any(source.factors(), |factor| primitive(typer.db, factor, target))
                     .or(|| self.may_be_never(source))
             }
+            (Ty::Null, _) if typer.is_pointer(target) => Yes,
             _ if source.is_nullish() => No,
             (_, Ty::NonPrimitive) => source.primitive().is_none().into(),
             _ => self.objects(source, target),
@@ -353,6 +355,7 @@ fn this_may_be(target: &Ty) -> Verdict {
 
 fn primitive(db: &dyn Db, source: &Ty, target: &Ty) -> Verdict {
     match (source, target) {
+        _ if let Some(converts) = super::native::converts(source, target) => converts.into(),
         _ if source.primitive() != target.primitive() => No,
         (Ty::Void, _) => (*target == Ty::Void).into(),
         (Ty::Unit(given), Ty::Unit(wanted)) => {

@@ -48,6 +48,7 @@ impl Speller<'_, '_> {
         match ty {
             _ if depth > self.deepest && ty.summary().is_some() => "...".into(),
             Ty::Unsure => self.unsure.into(),
+            Ty::Sized(scalar) => scalar.name().into(),
             Ty::NonPrimitive => "object".into(),
             Ty::Unit(unit) => match (&unit.member, &unit.value) {
                 (Some((of, name)), _) => format!("{}.{name}", of.data(db).name),

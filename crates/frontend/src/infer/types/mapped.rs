@@ -67,7 +67,7 @@ impl<'a> Typer<'a> {
         }
         let (elements, readonly) =
             (list.elements.iter().enumerate().map(element).collect(), mapped.readonly.unwrap_or(list.readonly));
-        Some(Ty::tuple(Tuple { elements, readonly, fresh: false }))
+        Some(Ty::tuple(Tuple { elements, readonly, ..Tuple::default() }))
     }
 
     pub(super) fn mapped_value(&self, id: BodyId, mapped: &MappedType, map: &Substitution, key: Ty) -> Ty {

@@ -228,7 +228,7 @@ impl Typer<'_> {
 
     /// The index signature that applies to a key.
     pub fn index_for(&self, ty: &Ty, key: &Ty) -> Option<Index> {
-        let is_number = key.primitive() == Some(Ty::Number) || *key == Ty::Any;
+        let is_number = key.primitive() == Some(Ty::Number) || key.integer().is_some() || *key == Ty::Any;
         match &self.apparent(ty) {
             _ if *key == Ty::Unsure => Some(Index::default()),
             Ty::Array { element, readonly } if is_number => {

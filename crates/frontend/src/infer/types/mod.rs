@@ -11,6 +11,7 @@ mod iteration;
 mod listing;
 mod mapped;
 mod members;
+mod native;
 mod nominal;
 mod operators;
 mod shared;

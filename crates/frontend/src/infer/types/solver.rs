@@ -132,6 +132,7 @@ impl<'g> Solver<'g> {
         let fits = |source: &Ty, target: &Ty| typer.assignable(source, target) != Verdict::No;
         let narrowest = above.iter().find(|it| above.iter().all(|other| fits(it, other))).or(above.first());
         let below: Vec<_> = below.iter().map(|found| self.keep_narrow(typer, generic, found, narrowest)).collect();
+        let below = super::native::boxed_if_mixed(below);
         let is_directed = self.of(generic, &[Bearing::Either]).is_empty();
         let widest = common_supertype(typer, &below, is_directed);
         match (widest, narrowest) {

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use tsir::internal::semantics;
+use tsir::internal::semantics::{self, Scalar};
 
 use super::shared::{Parts, Shared, Summary};
 use crate::db::File;
@@ -34,6 +34,8 @@ pub enum Ty {
     Symbol,
     /// `object`.
     NonPrimitive,
+    /// A machine type of the native extensions. It is never `f64`, which is `number`.
+    Sized(Scalar),
     Unit(Arc<Unit>),
     /// Two members or more, none of them a union.
     Union(Types),
@@ -118,6 +120,8 @@ pub const SYMBOL_MARK: char = '\0';
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tuple {
     pub elements: Vec<(Arity, Ty)>,
+    /// The names of its first elements, where they matter.
+    pub labels: Vec<Name>,
     pub readonly: bool,
     pub fresh: bool,
 }
@@ -409,7 +413,8 @@ impl Ty {
     pub fn primitive(&self) -> Option<Self> {
         match self {
             Self::Unit(unit) => Some(unit.value.primitive()),
-            Self::Template(_) => Some(Self::String),
+            Self::Template(_) | Self::Sized(Scalar::Char) => Some(Self::String),
+            Self::Sized(scalar) => Some(if scalar.is_big() { Self::BigInt } else { Self::Number }),
             Self::Void => Some(Self::Undefined),
             Self::Number | Self::String | Self::BigInt | Self::Symbol | Self::Undefined | Self::Null => {
                 Some(self.clone())

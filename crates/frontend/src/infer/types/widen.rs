@@ -116,7 +116,7 @@ impl Typer<'_> {
     /// The union of two types, without an object type that the other has a wider one for.
     pub fn best_of(&self, left: Ty, right: Ty) -> Ty {
         const MOST_COMPARED: usize = 8;
-        let all = left.or(right);
+        let all = left.or(right).without_fitting_literals();
         let is_covered = |at: usize, member: &Ty| {
             let covers = |(other_at, other): (usize, &Ty)| {
                 let fits = |a: &Ty, b: &Ty| self.assignable(a, b) == Verdict::Yes;

@@ -1,5 +1,7 @@
 //! What a written type stands for.
 
+use tsir::internal::semantics::Scalar;
+
 use super::*;
 use crate::hir::{self, *};
 use crate::infer::names::{self, Found};
@@ -90,7 +92,8 @@ impl Typer<'_> {
             TypeSyntax::Predicate { .. } => Ty::boolean(),
             TypeSyntax::This(scope) => nominal::this_variable(db, id, *scope).map_or(Ty::Unsure, Ty::Variable),
             TypeSyntax::Named { path, arguments } => {
-                self.named(names::path(db, id, path, Meanings::TYPE), all(arguments))
+                let found = names::path(db, id, path, Meanings::TYPE);
+                self.type_of_literal(id, found, arguments).unwrap_or_else(|| self.named(found, all(arguments)))
             }
             TypeSyntax::Import { specifier, names: path, arguments, is_typeof } => {
                 let found = names::within(db, names::module(db, id.file(db), specifier), path, Meanings::ANY);
@@ -99,11 +102,15 @@ impl Typer<'_> {
             TypeSyntax::TypeOf { path, arguments } if arguments.is_empty() => self.type_of(id, path),
             TypeSyntax::TypeOf { .. } => Ty::Unsure,
             TypeSyntax::Array(element) => Ty::array(one(element)),
-            TypeSyntax::Tuple(elements) => Ty::list(elements.iter().map(|it| match it {
-                TupleElement { rest: true, .. } => (Arity::Spread, one(&it.ty)),
-                TupleElement { optional: true, .. } => (Arity::Optional, one(&it.ty)),
-                _ => (Arity::Required, one(&it.ty)),
-            })),
+            TypeSyntax::Tuple(written) => {
+                let elements = written.iter().map(|it| match it {
+                    TupleElement { rest: true, .. } => (Arity::Spread, one(&it.ty)),
+                    TupleElement { optional: true, .. } => (Arity::Optional, one(&it.ty)),
+                    _ => (Arity::Required, one(&it.ty)),
+                });
+                let labels = written.iter().map_while(|it| it.label.clone().filter(|_| id.file(db).is_native(db)));
+                Ty::tuple(Tuple { elements: elements.collect(), labels: labels.collect(), ..Tuple::default() })
+            }
             TypeSyntax::Readonly(list) => {
                 one(list).as_tuple().map_or(Ty::Unsure, |it| Ty::tuple(Tuple { readonly: true, ..(*it).clone() }))
             }
@@ -198,8 +205,13 @@ impl Typer<'_> {
         map
     }
 
-    fn named(&self, found: Found, arguments: Vec<Ty>) -> Ty {
+    pub fn named(&self, found: Found, arguments: Vec<Ty>) -> Ty {
         let Found::Binding(definition) = found else { return Ty::Unsure };
+        if let Some(scalar) =
+            names::native_name(self.db, definition).and_then(Scalar::named).filter(|&it| it != Scalar::F64)
+        {
+            return Ty::Sized(scalar);
+        }
         let first = || arguments.first().cloned().unwrap_or_default();
         let operator = match names::builtin_name(self.db, definition) {
             Some(name @ ("Array" | "ReadonlyArray")) => {

@@ -103,7 +103,7 @@ pub fn is_array(cx: &mut Context, mut value: Value) -> Completion<bool> {
     while let Some((_, proxy)) = value.with_payload::<Proxy>() {
         value = proxy.live_target(cx, "IsArray")?.into();
     }
-    Ok(value.as_array().is_some())
+    Ok(value.as_array().is_some() || value.with_payload::<crate::native::View>().is_some())
 }
 
 /// The receiver as an object, and its length.

@@ -65,7 +65,7 @@ fn fold(bits: u64) -> u32 {
 
 #[inline(never)]
 fn hash_of_bigint(bigint: BigInt) -> u32 {
-    fold(FxBuildHasher.hash_one(&bigint.integer))
+    fold(FxBuildHasher.hash_one(bigint.integer()))
 }
 
 /// The hash of a normalized key.
@@ -133,7 +133,7 @@ impl Collection {
     #[inline(never)]
     fn find_bigint<'a>(&self, bigint: BigInt) -> Result<&'a Entry, Option<&'a Cell<u32>>> {
         self.search(hash_of_bigint(bigint), |other| {
-            other.as_bigint().is_some_and(|other| other.integer == bigint.integer)
+            other.as_bigint().is_some_and(|other| other.integer() == bigint.integer())
         })
     }
 

@@ -12,7 +12,7 @@ pub fn show(cx: &mut Context, value: Value, options: &Options, indentation: Opti
     match value.unpack() {
         Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => options.paint("number", "-0"),
         Unpacked::Number(_) => options.paint("number", digits(cx.describe(value))),
-        Unpacked::BigInt(bigint) => options.paint("bigint", digits(bigint.integer.to_string()) + "n"),
+        Unpacked::BigInt(bigint) => options.paint("bigint", digits(bigint.integer().to_string()) + "n"),
         Unpacked::String(string) => {
             let units: Vec<u16> = string.units(cx).iter().take(options.longest_string).collect();
             let is_long = |indentation: &usize| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
+use tsir_runtime::internal::semantics::Scalar;
 
 use super::model::Model;
 use super::remarks::{Remark, remark};
@@ -69,6 +70,8 @@ pub(super) struct Copier<'a> {
     pub facts: FxHashMap<ValueId, Fact>,
     /// The unboxed numbers that are constants.
     pub known_numbers: FxHashMap<ValueId, f64>,
+    /// The unboxed numbers that are sized integers, each with its word.
+    pub known_words: FxHashMap<ValueId, ValueId>,
     /// The layout that each instance that is being constructed has so far.
     pub layouts: FxHashMap<ValueId, Vec<Attr>>,
     /// A checkpoint since which nothing has had an effect, so that leaving may redo it all.
@@ -98,6 +101,7 @@ impl<'a> Copier<'a> {
             layouts: FxHashMap::default(),
             exit: None,
             known_numbers: FxHashMap::default(),
+            known_words: FxHashMap::default(),
             inlined: 0,
             remarks: Vec::new(),
         };
@@ -129,10 +133,12 @@ impl<'a> Copier<'a> {
                 targets.push(self.builder.function.add_block().into());
             }
             self.builder.switch_to(targets[targets.len() - 1].block);
-            let values: Vec<_> = (0..generic[entry].parameters.len() as i64)
-                .map(|index| self.emit(HandedBack, [index.into()], &[]))
-                .collect();
-            let block = self.block_for(entry);
+            let (block, mut values) = (self.block_for(entry), Vec::new());
+            for (index, &parameter) in generic[entry].parameters.iter().enumerate() {
+                let value = self.emit(HandedBack, [(index as i64).into()], &[]);
+                let ty = self.frame.model.words.type_of(parameter).filter(|&ty| ty != Scalar::Index);
+                values.push(ty.map_or(value, |ty| self.unboxed_word(value, ty)));
+            }
             self.builder.jump(block, &values);
         }
         self.builder.switch_to(BlockId::ENTRY);
@@ -152,8 +158,12 @@ impl<'a> Copier<'a> {
             let parameters = generic.parameters.iter().zip(self.builder.function[copy].parameters.clone()).enumerate();
             for (position, (parameter, own)) in parameters.filter(|_| block != BlockId::ENTRY) {
                 let own = agreed.as_ref().and_then(|agreed| *agreed.get(position)?).unwrap_or(own);
-                let is_float = self.builder.function[own].ty == Type::Float;
-                self.frame.values[parameter.index()] = Some(if is_float { self.boxed(own) } else { own });
+                let value = match (self.builder.function[own].ty, self.frame.model.words.type_of(*parameter)) {
+                    (Type::Float, _) => self.boxed(own),
+                    (Type::Int, Some(ty)) => self.boxed_parameter(own, ty),
+                    _ => own,
+                };
+                self.frame.values[parameter.index()] = Some(value);
             }
             for (index, inst) in generic.insts.iter().enumerate() {
                 self.frame.at = (block, index);
@@ -227,6 +237,7 @@ impl<'a> Copier<'a> {
     /// The op's fast form, if it has one here.
     fn specialized(&mut self, inst: &Inst) -> Option<ValueId> {
         match inst.opcode {
+            _ if let Some(result) = self.sized(inst) => Some(result),
             LoadGlobal => self.load_global(inst),
             CheckInitialized => Some(self.check_initialized(inst)),
             Not | IsNullish | IsObject | IsEmpty | StrictEqual | LooseEqual => self.test(inst),
@@ -308,7 +319,7 @@ impl<'a> Copier<'a> {
 
     /// What one of the model's values has become.
     pub fn value(&mut self, value: ValueId) -> ValueId {
-        self.frame.values[value.index()].unwrap_or_else(|| {
+        self.frame.values[value.index()].map(|copy| self.boxed_anew(copy)).unwrap_or_else(|| {
             let constant = self.frame.model.constant(value);
             if constant.opcode == Number {
                 self.number(constant.number(0))
@@ -331,7 +342,11 @@ impl<'a> Copier<'a> {
                 first != Catch && !(first == LoopEntry && self.callers.is_empty()) && !model.is_cold(block);
             let copy = function.add_block();
             for &parameter in &model.function[block].parameters {
-                let ty = if is_checked && model.numbers.is_number(parameter) { Type::Float } else { Type::Value };
+                let ty = match model.words.type_of(parameter) {
+                    Some(ty) if is_checked || ty != Scalar::Index => Type::Int,
+                    _ if is_checked && model.numbers.is_number(parameter) => Type::Float,
+                    _ => Type::Value,
+                };
                 function.add_parameter(copy, ty, Prediction::Any);
             }
             self.frame.pending.insert(block);
@@ -343,9 +358,15 @@ impl<'a> Copier<'a> {
         let block = self.block_for(target.block);
         let types: Vec<_> =
             self.builder.function[block].parameters.iter().map(|&it| self.builder.function[it].ty).collect();
+        let model = self.frame.model;
         let argument =
-            |(&value, ty): (&ValueId, Type)| if ty == Type::Float { self.float(value) } else { self.value(value) };
-        let arguments: Vec<_> = target.arguments.iter().zip(types).map(argument).collect();
+            |((&value, &parameter), ty): ((&ValueId, &ValueId), Type)| match (ty, model.words.type_of(parameter)) {
+                (Type::Float, _) => self.float(value),
+                (Type::Int, Some(ty)) => self.certain_word(value, ty),
+                _ => self.value(value),
+            };
+        let pairs = target.arguments.iter().zip(&model.function[target.block].parameters);
+        let arguments: Vec<_> = pairs.zip(types).map(argument).collect();
         let agreed =
             self.frame.agreed.entry(target.block).or_insert_with(|| arguments.iter().copied().map(Some).collect());
         agreed.iter_mut().zip(&arguments).for_each(|(agreed, given)| _ = agreed.take_if(|agreed| agreed != given));

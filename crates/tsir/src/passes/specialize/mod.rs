@@ -17,6 +17,7 @@ mod remarks;
 mod survey;
 mod typed_arrays;
 mod values;
+mod words;
 
 use self::copier::Copier;
 pub(crate) use self::remarks::remarks;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Heat, Liveness, Loops, Numbers};
+use crate::analysis::{Heat, Liveness, Loops, Numbers, Words};
 use crate::code::{BlockId, Function, Inst, ValueId};
 use crate::dialect::Opcode;
 
@@ -11,6 +11,7 @@ pub(super) struct Model {
     pub liveness: Liveness,
     pub loops: Loops,
     pub numbers: Numbers,
+    pub words: Words,
     pub heat: Heat,
     /// For each block, whether it is reached from itself or a later one.
     repeats: Vec<bool>,
@@ -61,6 +62,7 @@ impl Model {
             constants,
             liveness: Liveness::new(&function),
             numbers: Numbers::new(&function),
+            words: Words::new(&function),
             function,
             loops,
             cold,

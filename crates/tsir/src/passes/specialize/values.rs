@@ -10,6 +10,11 @@ use crate::dialect::Opcode::{self, *};
 pub(super) enum Fact {
     /// This unboxed number.
     Number(ValueId),
+    /// The bigint that this word is. Its sign is `None` if both readings agree.
+    Word {
+        word: ValueId,
+        is_signed: Option<bool>,
+    },
     /// This unboxed truth.
     Truth(ValueId),
     /// `undefined`, `null`, `true`, `false` or `empty`, by its op.
@@ -170,7 +175,15 @@ impl Copier<'_> {
     }
 
     pub fn truth(&mut self, value: ValueId) -> ValueId {
-        if let Some(&Fact::Truth(truth)) = self.facts.get(&value) { truth } else { self.op(Truthy, &[value]) }
+        match self.facts.get(&value) {
+            Some(&Fact::Truth(truth)) => truth,
+            Some(&Fact::Word { word, .. }) => {
+                let zero = self.emit(Int, [0.into()], &[]);
+                let is_zero = self.op(IntEqual, &[word, zero]);
+                self.op(Invert, &[is_zero])
+            }
+            _ => self.op(Truthy, &[value]),
+        }
     }
 
     pub fn boolean(&mut self, holds: bool) -> ValueId {

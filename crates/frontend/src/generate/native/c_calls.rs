@@ -1,0 +1,70 @@
+//! A `declare function` that may be C's. Whether it is, or is the global of that name, is known only when it runs.
+
+use tsir::internal::abi::c::{CSignature, CType};
+use tsir::internal::{Opcode, ValueId};
+
+use crate::generate::Generator;
+use crate::hir::*;
+use crate::infer::native::Form;
+
+impl Generator<'_> {
+    fn call_bound(&mut self, name: &str, signature: Result<&CSignature, &str>, arguments: &[ValueId]) -> ValueId {
+        let signature = match signature {
+            Ok(signature) => signature,
+            Err(reason) => {
+                self.throw_error("TypeError", reason);
+                return self.undefined();
+            }
+        };
+        let argument = |(position, ty): (usize, &CType)| {
+            let value = arguments.get(position).copied().unwrap_or_else(|| self.undefined());
+            match *ty {
+                CType::Scalar(scalar) => self.convert(value, scalar),
+                CType::Bool => (0..2).fold(value, |truth, _| self.op(Opcode::Not, &[truth])),
+                _ => value,
+            }
+        };
+        let arguments: Vec<_> = signature.parameters.iter().enumerate().map(argument).collect();
+        self.frame.builder.op_with(Opcode::CallBoundC, [name.into(), signature.to_string().as_str().into()], &arguments)
+    }
+
+    pub(super) fn c_call(
+        &mut self,
+        expr: ExprId,
+        call: &Call,
+        name: &str,
+        signature: &Result<CSignature, String>,
+    ) -> ValueId {
+        let (binds, undefined) = (self.op_with(Opcode::BindsC, name, &[]), self.undefined());
+        let is_global = self.op(Opcode::Not, &[binds]);
+        let global = self.replace_if(is_global, undefined, |this| this.lookup(Opcode::LookupName, name));
+        let arguments = self.arguments(call);
+        self.at(self.body.anchor(expr));
+        self.choose(
+            binds,
+            |this| this.call_bound(name, signature.as_ref().map_err(String::as_str), &arguments),
+            |this| this.plain_call(expr, call, &[&[global, undefined], &arguments[..]].concat()),
+        )
+    }
+
+    /// The function as a value.
+    pub(super) fn c_function(&mut self, expr: ExprId, name: &str, signature: &CSignature) -> ValueId {
+        let (binds, reason) = (
+            self.op_with(Opcode::BindsC, name, &[]),
+            "A variadic C function takes only arguments that are written out",
+        );
+        let fixed = if signature.fixed.is_none() { Ok(signature) } else { Err(reason) };
+        let wrap = |this: &mut Self| {
+            this.made_up_function(expr, (name, signature.parameters.len()), |this, given| {
+                this.call_bound(name, fixed, given)
+            })
+        };
+        self.choose(binds, wrap, |this| this.lookup(Opcode::LookupName, name))
+    }
+
+    pub(super) fn type_of_c_function(&mut self, expr: ExprId, operand: ExprId) -> Option<ValueId> {
+        let Form::CFunction(name, _) = self.form(self.body.without_types(operand))? else { return None };
+        let binds = self.op_with(Opcode::BindsC, &**name, &[]);
+        Some(self.choose(binds, |this| this.string("function"), |this| this.unpredicted(expr)))
+    }
+}

@@ -1,0 +1,94 @@
+//! Which `declare function`s may be C's, and the C signature of a call of one.
+
+use tsir::internal::abi::c::{CSignature, CType, is_c_name};
+use tsir::internal::semantics::Scalar;
+
+use crate::db::Db;
+use crate::hir::*;
+use crate::infer::check::Checker;
+use crate::infer::native::Form;
+use crate::infer::types::{Signature, Ty, Typer, Verdict};
+use crate::infer::{names, signature};
+use crate::syntax::{self, BodyId};
+
+/// Firewall: the overloads of a binding that C could have, if it is only declared.
+#[salsa::tracked(returns(deref))]
+fn c_overloads(db: &dyn Db, id: BodyId, binding: BindingId) -> Vec<(Signature, CSignature)> {
+    let (body, typer) = (syntax::body(db, id), Typer::new(db));
+    let Binding { name, declarations, storage, scope, .. } = &body[binding];
+    let is_member = matches!(body[*scope].kind, ScopeKind::Members { owner: Some(_) });
+    let is_imported = || syntax::item_tree(db, id.file(db)).linkage.imports.iter().any(|it| it.name.name == *name);
+    if storage.is_some() || is_member || !id.file(db).is_native(db) || !is_c_name(name) || is_imported() {
+        return Vec::new();
+    }
+    let overload = |declaration: &Declaration| {
+        let &Declaration::Function(Callable::Inline(function)) = declaration else { return None };
+        let written = signature(db, id, function);
+        // A result that is written, and not understood, is not `void`.
+        let is_understood = written.returns != Ty::Unsure || body[function].returns.is_none();
+        Some((written.clone(), typer.c_signature(written).filter(|_| is_understood)?))
+    };
+    declarations.iter().filter_map(overload).collect()
+}
+
+impl Checker<'_> {
+    /// The symbol that a name may stand for, and its overloads, of which there is one at least.
+    pub(super) fn c_function(&self, name: &Reference) -> Option<(Name, &[(Signature, CSignature)])> {
+        let is_local = self.body.lookup(name.scope, &name.name, Meanings::RUNTIME);
+        if is_local.is_some_and(|binding| self.body[binding].storage != Some(Storage::Import)) {
+            return None;
+        }
+        let found = names::resolve(self.db, self.id, name, Meanings::VALUE)?.binding()?;
+        let overloads = c_overloads(self.db, found.body, found.binding);
+        (!overloads.is_empty()).then(|| (found.data(self.db).name.clone(), overloads))
+    }
+
+    /// How C gets an argument that its function has no parameter for.
+    fn promoted(&self, argument: ExprId, rest: &Ty) -> Option<CType> {
+        let given = if rest.is_dynamic() || *rest == Ty::Unknown { self.known(argument) } else { rest.clone() };
+        let ty = match self.integer_literal(argument).filter(|_| given != *rest) {
+            Some(integer) if Scalar::I32.range().contains(&integer) => CType::Scalar(Scalar::I32),
+            Some(_) => CType::Scalar(Scalar::I64),
+            None if given.is_nullish() => CType::Opaque,
+            None if self.typer.without_literals(&given) == Ty::BigInt => CType::Scalar(Scalar::I64),
+            None => self.typer.c_type(&given).filter(CType::can_be_parameter)?,
+        };
+        // The other narrow types are passed as whole words anyway.
+        Some(if matches!(ty, CType::Scalar(Scalar::F16 | Scalar::F32)) { CType::Scalar(Scalar::F64) } else { ty })
+    }
+
+    pub(super) fn c_call(&self, call: &Call) -> Option<Form> {
+        let Expr::Name(name) = &self.body[call.callee] else { return None };
+        let (name, overloads) = self.c_function(name)?;
+        let takes = |(written, _): &&(Signature, CSignature)| {
+            let list = written.parameter_list();
+            let fits = |(at, given): (usize, &Argument)| {
+                list.at(at)
+                    .is_some_and(|wanted| self.typer.assignable(&self.known(given.value), &wanted) != Verdict::No)
+            };
+            call.arguments.len() >= list.fewest() && call.arguments.iter().enumerate().all(fits)
+        };
+        let (written, mut signature) = overloads.iter().find(takes).or(overloads.first())?.clone();
+        if call.arguments.iter().any(|argument| argument.spread) {
+            return None;
+        }
+        for (ty, argument) in signature.parameters.iter_mut().zip(&call.arguments) {
+            // A reference that stands for a `void *` is lent as what it is.
+            let own = self.typer.c_type(&self.known(argument.value)).filter(|it| matches!(it, CType::Reference(_)));
+            *ty = own.filter(|own| *ty == CType::Opaque && own.can_be_parameter()).unwrap_or(ty.clone());
+        }
+        for argument in call.arguments.iter().skip(signature.fixed.unwrap_or(usize::MAX)) {
+            let list = written.parameter_list();
+            match self.promoted(argument.value, &list.from(list.leading())) {
+                Some(ty) => signature.parameters.push(ty),
+                None => {
+                    return Some(Form::CallC(
+                        name,
+                        Err(format!("C cannot be given {}", self.typer.show(&self.known(argument.value)))),
+                    ));
+                }
+            }
+        }
+        Some(Form::CallC(name, Ok(signature)))
+    }
+}

@@ -1,0 +1,231 @@
+//! Operators on sized numbers and on references.
+
+use tsir::internal::semantics::{Scalar, Wrapping};
+
+use super::Note;
+use crate::hir::*;
+use crate::infer::check::Checker;
+use crate::infer::native::{Conversion, Form, Native, Operation, Source};
+use crate::infer::types::*;
+
+/// What matters of an operand.
+#[derive(Clone, Copy, PartialEq)]
+enum Operand {
+    /// Widened to at least 32 bits.
+    Integer(Scalar),
+    Float,
+    /// With the integer that it spells, if any.
+    Literal(Option<i128>),
+    BigInt,
+    /// Numbers, among which may be the bigints of sized types.
+    Boxed {
+        has_big: bool,
+    },
+    /// It may be anything, or certainly is no number.
+    Other {
+        is_dynamic: bool,
+    },
+}
+
+impl Operand {
+    fn is_sized(self) -> bool {
+        matches!(self, Self::Integer(_) | Self::Float | Self::Boxed { has_big: true })
+    }
+
+    fn may_be_big(self) -> bool {
+        matches!(self, Self::BigInt | Self::Boxed { has_big: true }) || matches!(self, Self::Integer(it) if it.is_big())
+    }
+
+    /// Its integer type, beside another operand.
+    fn integer_beside(self, other: Self) -> Option<Scalar> {
+        match (self, other) {
+            (Self::Integer(own), _) => Some(own),
+            (Self::Literal(Some(integer)), Self::Integer(other)) => other.range().contains(&integer).then_some(other),
+            _ => None,
+        }
+    }
+
+    fn as_number(self) -> Option<Conversion> {
+        let from = if matches!(self, Self::Other { .. }) { Source::Numeric } else { Source::Anything };
+        (self.may_be_big() || from == Source::Numeric).then_some(Conversion { to: Scalar::F64, from })
+    }
+}
+
+fn widened(ty: Scalar) -> Scalar {
+    if ty.bits() < 32 { Scalar::I32 } else { ty }
+}
+
+fn unsigned(ty: Scalar) -> Scalar {
+    if ty.bits() == 32 { Scalar::U32 } else { Scalar::U64 }
+}
+
+/// The wider, and the unsigned at equal width.
+fn common(left: Scalar, right: Scalar) -> Scalar {
+    std::cmp::max_by_key(left, right, |ty| (ty.bits(), !ty.is_signed(), ty.is_big()))
+}
+
+fn wrapping(op: BinaryOp) -> Option<Wrapping> {
+    Some(match op {
+        BinaryOp::Add => Wrapping::Add,
+        BinaryOp::Subtract => Wrapping::Subtract,
+        BinaryOp::Multiply => Wrapping::Multiply,
+        BinaryOp::Remainder => Wrapping::Remainder,
+        BinaryOp::BitAnd => Wrapping::And,
+        BinaryOp::BitOr => Wrapping::Or,
+        BinaryOp::BitXor => Wrapping::Xor,
+        BinaryOp::ShiftLeft => Wrapping::ShiftLeft,
+        BinaryOp::ShiftRight | BinaryOp::ShiftRightUnsigned => Wrapping::ShiftRight,
+        _ => return None,
+    })
+}
+
+/// An integer literal as a bigint.
+pub(super) fn exactly(integer: i128) -> Form {
+    Form::Constant(Literal::BigInt(integer.to_string().into()))
+}
+
+fn is_equality(op: BinaryOp) -> bool {
+    use BinaryOp::*;
+    matches!(op, StrictEqual | StrictNotEqual | LooseEqual | LooseNotEqual)
+}
+
+/// How an arithmetic operator works on a sized operand, and its type.
+fn arithmetic(op: BinaryOp, [left, right]: [Operand; 2]) -> Option<(Operation, Ty)> {
+    use BinaryOp::*;
+    use Operand::{BigInt, Float, Integer, Literal, Other};
+    let is_shift = matches!(op, ShiftLeft | ShiftRight | ShiftRightUnsigned);
+    let integer = match (left.integer_beside(right), right.integer_beside(left)) {
+        (Some(own), _) if op == ShiftRightUnsigned => Some(unsigned(own)),
+        (own, _) if is_shift => own,
+        (left, right) => left.zip(right).map(|(left, right)| common(left, right)),
+    };
+    let plain = |operands, result, ty| Some((Operation::Plain { operands, result }, ty));
+    match (left, right) {
+        _ if !left.is_sized() && !right.is_sized() => None,
+        (Other { is_dynamic: false }, _) | (_, Other { is_dynamic: false }) => None,
+        _ if let Some((operator, ty)) = wrapping(op).zip(integer) => {
+            Some((Operation::Wrapping(operator, ty), Ty::Sized(ty)))
+        }
+        (Integer(_), BigInt) | (BigInt, Integer(_)) => {
+            plain([left, right].map(|it| (!it.may_be_big()).then_some(Scalar::I64.into())), None, Ty::BigInt)
+        }
+        (Float | Literal(_), Float | Literal(_)) if matches!(op, Add | Subtract | Multiply | Divide | Remainder) => {
+            let operands = [left, right].map(|it| (it != Float).then_some(Scalar::F32.into()));
+            plain(operands, Some(Scalar::F32), Ty::Sized(Scalar::F32))
+        }
+        _ => {
+            let may_join = op == Add && [left, right].contains(&Other { is_dynamic: true });
+            plain([left, right].map(Operand::as_number), None, if may_join { Ty::Any } else { Ty::Number })
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn operand(&self, expr: ExprId) -> Operand {
+        let written = if let Expr::Unary { op: UnaryOp::Minus, operand } = self.body[expr] { operand } else { expr };
+        let ty = self.known(expr).non_null();
+        match ty.scalar() {
+            _ if matches!(self.body[written], Expr::Literal(Literal::Number(_))) => {
+                Operand::Literal(self.integer_literal(expr))
+            }
+            Some(Scalar::F16 | Scalar::F32) => Operand::Float,
+            Some(integer) if integer.is_integer() => Operand::Integer(widened(integer)),
+            _ if self.typer.without_literals(&ty) == Ty::BigInt => Operand::BigInt,
+            _ if let apparent = self.typer.apparent(&ty)
+                && apparent.members().iter().all(Ty::is_numeric) =>
+            {
+                Operand::Boxed { has_big: apparent.members().iter().any(|it| it.scalar().is_some_and(Scalar::is_big)) }
+            }
+            _ => Operand::Other { is_dynamic: ty.is_dynamic() },
+        }
+    }
+
+    /// How a unary operator works on a sized operand, which has its type, and the type of the result.
+    pub fn sized_unary(&self, op: UnaryOp, operand: ExprId) -> Option<(Operation, Ty)> {
+        let wraps = |operator, ty| Some((Operation::Wrapping(operator, ty), Ty::Sized(ty)));
+        self.found.exprs.get(&operand).filter(|ty| ty.has_sized())?;
+        match (op, self.operand(operand)) {
+            (UnaryOp::Minus, Operand::Integer(ty)) => wraps(Wrapping::Subtract, ty),
+            (UnaryOp::BitNot, Operand::Integer(ty)) => wraps(Wrapping::Xor, ty),
+            (UnaryOp::Minus, Operand::Float) => {
+                Some((Operation::Plain { operands: [None; 2], result: None }, Ty::Sized(Scalar::F32)))
+            }
+            (UnaryOp::Minus | UnaryOp::BitNot | UnaryOp::Plus, own) if own.is_sized() => {
+                Some((Operation::Plain { operands: [own.as_number(), None], result: None }, Ty::Number))
+            }
+            _ => None,
+        }
+    }
+
+    /// The type of a binary operator, if an extension gives it one.
+    pub fn extended_binary(&mut self, expr: ExprId, op: BinaryOp, operands: [ExprId; 2]) -> Option<Ty> {
+        if op == BinaryOp::InstanceOf {
+            return self.instance_of_type(expr, operands);
+        }
+        if !self.is_extended || op == BinaryOp::In || !operands.map(|it| self.plain(it)).iter().any(Ty::has_sized) {
+            return None;
+        }
+        let kinds = operands.map(|operand| self.operand(operand));
+        let (operation, ty) = match op.arithmetic() {
+            Some(_) => arithmetic(op, kinds)?,
+            None if kinds.iter().any(|it| matches!(it, Operand::Other { .. })) => return None,
+            None => (Operation::Plain { operands: [None; 2], result: None }, Ty::boolean()),
+        };
+        // Beside a bigint or in a wide operation, a literal is read exactly.
+        let is_exact = match operation {
+            Operation::Wrapping(_, ty) => ty.is_big(),
+            Operation::Plain { .. } => op.arithmetic().is_none() && kinds.iter().any(|it| it.may_be_big()),
+        };
+        for (operand, kind) in operands.into_iter().zip(kinds) {
+            if let (Operand::Literal(Some(integer)), true) = (kind, is_exact) {
+                self.note(operand, Note::Form(exactly(integer)));
+            }
+        }
+        let [left, right] = operands.map(|it| self.known(it).members().iter().any(Ty::is_nullish));
+        if op.arithmetic().is_some() || (is_exact && !(left && right)) {
+            self.note(expr, Note::Form(Form::Operator(operation)));
+        }
+        Some(ty)
+    }
+
+    /// Makes a quotient of sized integers exact, since it enters an integer type, and says whether it is one.
+    pub(super) fn divide_exactly(&self, native: &mut Native, expr: ExprId, target: Scalar) -> bool {
+        let (Expr::Binary { op: BinaryOp::Divide, left, right }
+        | Expr::CompoundAssign { op: BinaryOp::Divide, target: left, value: right }) = self.body[expr]
+        else {
+            return false;
+        };
+        let kinds = [left, right].map(|operand| self.operand(operand));
+        let ty = match [kinds[0].integer_beside(kinds[1]), kinds[1].integer_beside(kinds[0])] {
+            [Some(left), Some(right)] if common(left, right).bits() == 64 => common(left, right),
+            [Some(left), Some(right)] if left == right && target.bits() < 64 => left,
+            [Some(_), Some(_)] => Scalar::I64,
+            _ => return false,
+        };
+        if ty.is_big() {
+            native
+                .forms
+                .extend([left, right].into_iter().filter_map(|it| Some((it, exactly(self.integer_literal(it)?)))));
+        }
+        native.forms.insert(expr, Form::Operator(Operation::Wrapping(Wrapping::Divide, ty)));
+        true
+    }
+
+    pub(super) fn operator_form(&self, expr: &Expr) -> Option<Form> {
+        match *expr {
+            Expr::Unary { op, operand } => self.sized_unary(op, operand).map(|it| Form::Operator(it.0)),
+            Expr::Update { increment, target, .. } => match self.operand(target) {
+                Operand::Integer(ty) => Some(Form::Operator(Operation::Wrapping(
+                    if increment { Wrapping::Add } else { Wrapping::Subtract },
+                    ty,
+                ))),
+                _ => None,
+            },
+            Expr::Binary { op, left, right } if is_equality(op) => [left, right]
+                .iter()
+                .all(|&it| self.typer.is_pointer(&self.known(it).non_null()))
+                .then_some(Form::SamePlace),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Sized numbers, and calls of C.
+
+use super::Cache;
+use crate::native::{callback, loans, memory, parse_type};
+use crate::semantics::{self, Scalar};
+use crate::value::{Completion, Value};
+
+exports!(@one CallBack [] [code: usize, words: *mut u64] i64, { callback::run(code, words) as i64 });
+
+exports! {
+    fn Convert(cx, value: Value, to: usize) -> Completion { Scalar::ALL[to].convert(cx, value) }
+    fn BoxWord(cx, word: i64, is_signed: usize) -> Value { cx.bigint_of_word(word, is_signed == 1) }
+
+    fn Wrapping(cx, left: Value, right: Value, operator: usize, scalar: usize) -> Completion {
+        let ty = Scalar::ALL[scalar];
+        let (left, right) = (ty.word_of(cx, left)?, ty.word_of(cx, right)?);
+        Ok(ty.integer(cx, semantics::Wrapping::ALL[operator].apply(ty, left, right)))
+    }
+
+    fn BindsC(cx, address: usize, cache: Cache) -> Completion<bool> {
+        let global = Value::from(cx.realm.global());
+        let is_free = address != 0 && !cx.withheld.c_calls;
+        Ok(is_free && cache.recall(global).or_else(|| cache.read(cx, global)).is_some_and(Value::is_undefined))
+    }
+
+    fn EnterC(cx, address: usize, name: Value) -> Completion<()> {
+        if address == 0 || cx.withheld.c_calls {
+            let message = format!("{} is not defined", name.to_text(cx)?);
+            return Err(cx.error(crate::realm::Builtin::ReferenceError, &message));
+        }
+        cx.output.yield_to_c();
+        Ok(())
+    }
+
+    fn CountLoans(cx) -> usize { loans::count(cx) }
+    fn EndLoans(cx, count: usize, result: Value) -> Completion { loans::end(cx, count, result.completion()) }
+
+    fn LendToC(cx, value: Value, ty: Value, word: &std::cell::Cell<u64>) -> Completion<()> {
+        let ty = parse_type(cx, ty)?;
+        word.set(loans::lend(cx, value, ty, word.get() as usize)?);
+        cx.output.yield_to_c();
+        Ok(())
+    }
+
+    fn TakeFromC(cx, word: usize, ty: Value) -> Completion {
+        // SAFETY: the program has declared that C gives this type.
+        parse_type(cx, ty).map(|ty| unsafe { memory::value_of(cx, word as u64, &ty) })
+    }
+}
