@@ -3,9 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use tsir::{Finding, Location};
-use tsir_frontend::Diagnostic;
+use tsir::{Finding, Location, Severity};
 use tsir_frontend::internal::{Need, Outline, diagnostic_of, refusal_at};
+use tsir_frontend::{Code, Diagnostic};
 
 use crate::error::Error;
 
@@ -34,6 +34,14 @@ impl Origin {
     pub fn locate(&self, finding: &Finding) -> Diagnostic {
         let (path, text) = self.source(finding.location.as_ref());
         diagnostic_of(finding, path, text)
+    }
+
+    /// Warns of something that is left out.
+    pub fn warn(&self, location: &Location, message: String) -> Diagnostic {
+        let (path, text) = self.source(Some(location));
+        let mut warning = refusal_at(location, message, path, text);
+        (warning.severity, warning.code) = (Severity::Warning, Code::Unsupported);
+        warning
     }
 
     /// Says that a library cannot be had, where it is asked for if that source is at hand.

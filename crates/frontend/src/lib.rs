@@ -38,6 +38,6 @@ pub mod internal {
     pub use crate::linking::include::{include, set_apart};
     pub use crate::linking::members::{Showing, may_be_library, member_label};
     pub use crate::linking::needs::{Binding, Need, needs_of, settle_need};
-    pub use crate::linking::outline::{Link, Member, Outline};
+    pub use crate::linking::outline::{CFunction, Link, Member, Outline};
     pub use crate::overlay::normal;
 }

@@ -18,7 +18,7 @@ use crate::string::StringTable;
 use crate::traces::Traces;
 use crate::value::{Completion, Thrown, Value};
 
-/// A program's heap, globals and queues. It stays on the thread that made it. Compiled code reads its first fields.
+/// A program's heap, globals and queues. It is on one thread at a time. Compiled code reads its first fields.
 #[repr(C)]
 pub struct Context {
     stack_limit: usize,
@@ -135,6 +135,11 @@ impl Context {
         cx.make_common_keys();
         cx.make_realm();
         cx
+    }
+
+    /// Goes on, on the calling thread, which has this stack. None of the program's code may be running.
+    pub(crate) fn move_to(&mut self, stack: StackBounds) {
+        (self.stack_limit, self.stack) = (stack.limit(), stack);
     }
 
     /// Records the shape of plain arrays, which their prototype keeps alive.

@@ -12,7 +12,7 @@ use crate::key::IntoKey;
 use crate::object::Function;
 use crate::output::Stream;
 use crate::string::Units;
-use crate::value::{Completion, Value};
+use crate::value::{Completion, Thrown, Value};
 
 impl<T> Slice<T> {
     /// The items. Only the compiler makes slices, and they live as long as its code.
@@ -124,6 +124,25 @@ impl Context {
             .and_then(|status| Err(self.end(Ending::Exit(status))))
     }
 
+    /// Says why the program has ended, if that needs saying, and gives its exit status.
+    pub(crate) fn conclude(&mut self, thrown: Thrown) -> i32 {
+        let status = match self.catch(thrown) {
+            Ok(exception) => {
+                self.report_uncaught(exception);
+                1
+            }
+            Err(_) if let Some(Ending::Exit(status)) = self.ending => status,
+            Err(_) => {
+                const OUT_OF_MEMORY: i32 = 134;
+                self.output.write(Stream::Error, b"FATAL ERROR: Reached heap limit\n");
+                OUT_OF_MEMORY
+            }
+        };
+        self.heap.report().into_iter().for_each(|report| self.output.write(Stream::Error, report.as_bytes()));
+        self.output.flush();
+        status
+    }
+
     pub(crate) fn report_uncaught(&mut self, exception: Value) {
         let text = match exception.as_string() {
             Some(text) => Ok(text.text(self)),
@@ -145,20 +164,6 @@ pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> 
     let mut cx = Context::new(program, Surroundings { arguments, ..Surroundings::default() });
     // SAFETY: this sets no handler. A closed pipe becomes an error of the write, as on Node.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
-    let outcome = cx.run(program);
-    let status = match cx.attempt(outcome) {
-        Ok(Err(exception)) => {
-            cx.report_uncaught(exception);
-            1
-        }
-        Err(_) if let Some(Ending::Exit(status)) = cx.ending => status,
-        Err(_) => {
-            const OUT_OF_MEMORY: i32 = 134;
-            cx.output.write(Stream::Error, b"FATAL ERROR: Reached heap limit\n");
-            OUT_OF_MEMORY
-        }
-    };
-    cx.heap.report().into_iter().for_each(|report| cx.output.write(Stream::Error, report.as_bytes()));
-    cx.output.flush();
-    status
+    let Err(thrown) = cx.run(program);
+    cx.conclude(thrown)
 }

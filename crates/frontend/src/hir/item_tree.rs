@@ -46,7 +46,7 @@ pub(crate) struct DllImport {
     pub name: Ident,
     /// The path that the decorator gives.
     pub library: Option<Name>,
-    pub is_function: bool,
+    pub binding: BindingId,
 }
 
 /// How a file runs.

@@ -3,6 +3,7 @@
 //! `types` knows types alone, `flow` narrows them along a body's control flow, and `check` walks the body. Between
 //! bodies there are only the small queries here, so an edit that keeps their answers checks no other body again.
 
+mod c_exports;
 mod check;
 mod describe;
 mod directives;
@@ -13,6 +14,8 @@ mod predict;
 mod program;
 mod types;
 
+pub(crate) use c_exports::exported_signature;
+pub(crate) use check::may_be_in_c;
 pub(crate) use describe::{signature_of, type_at};
 pub(crate) use directives::references;
 pub(crate) use names::is_global;

@@ -11,9 +11,10 @@ pub(super) const MISPLACED_AWAIT: u32 = 1308;
 /// The names of the function that gives the place that a reference is to.
 pub(crate) const DEREFERENCES: [&str; 3] = ["Dereference", "Deref", "LoadReference"];
 
+/// Whether a program starts in a file. None does in a library.
 #[salsa::tracked(returns(copy))]
 pub(super) fn is_entry(db: &dyn Db, file: File) -> bool {
-    Workspace::get(db).entry(db) == file.path(db)
+    Workspace::get(db).entry(db) == file.path(db) && !Workspace::get(db).product(db).is_library()
 }
 
 pub(super) fn is_main(name: &ast::Ident, function: &ast::Function) -> bool {

@@ -2,7 +2,7 @@
 
 use inkwell::module::Linkage;
 use inkwell::types::{BasicType, BasicTypeEnum, FunctionType};
-use inkwell::values::InstructionOpcode as Llvm;
+use inkwell::values::{FunctionValue, InstructionOpcode as Llvm};
 use tsir::internal::abi::c::{CSignature, CType};
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::semantics::Scalar;
@@ -19,7 +19,7 @@ impl<'l> Emitter<'l> {
         }
     }
 
-    pub(super) fn c_function_type(&self, CSignature { parameters, fixed, result }: &CSignature) -> FunctionType<'l> {
+    pub(crate) fn c_function_type(&self, CSignature { parameters, fixed, result }: &CSignature) -> FunctionType<'l> {
         let listed = parameters.iter().take(fixed.unwrap_or(usize::MAX));
         let types: Vec<_> = listed.map(|ty| self.c_type(ty).into()).collect();
         result.as_ref().map_or(self.word_type(), |ty| self.c_type(ty)).fn_type(&types, fixed.is_some())
@@ -47,6 +47,21 @@ impl<'l> Emitter<'l> {
         }
     }
 
+    /// The body of a function that C calls. It gives another `first` and its arguments' words, for its result's word.
+    pub(crate) fn pass_on(
+        &self,
+        function: FunctionValue<'l>,
+        signature: &CSignature,
+        other: FunctionValue<'l>,
+        first: Any<'l>,
+    ) {
+        let words = self.reserve(signature.parameters.len());
+        function.get_param_iter().zip(0..).for_each(|(given, at)| self.store(words, 8 * at, self.word_of(given)));
+        let word = self.call(other, &[first, words.into()]).into_int_value();
+        let result = signature.result.as_ref().map_or(word.into(), |ty| self.register_of(word, ty));
+        self.builder.build_return(Some(&result)).expect("the builder is positioned");
+    }
+
     /// The address of a new function that C can call, which passes its arguments to the one that is lent as it.
     pub(super) fn trampoline(&self, signature: &CSignature) -> Int<'l> {
         let function = self.module.add_function("callback", self.c_function_type(signature), Some(Linkage::Private));
@@ -54,11 +69,7 @@ impl<'l> Emitter<'l> {
         let place = self.builder.get_current_debug_location();
         self.builder.unset_current_debug_location();
         self.aside(self.llvm.append_basic_block(function, ""), || {
-            let words = self.reserve(signature.parameters.len());
-            function.get_param_iter().zip(0..).for_each(|(given, at)| self.store(words, 8 * at, self.word_of(given)));
-            let word = self.call(self.runtime(RuntimeFn::CallBack), &[address.into(), words.into()]).into_int_value();
-            let result = signature.result.as_ref().map_or(word.into(), |ty| self.register_of(word, ty));
-            self.builder.build_return(Some(&result)).expect("the builder is positioned");
+            self.pass_on(function, signature, self.runtime(RuntimeFn::CallBack), address.into());
         });
         place.into_iter().for_each(|place| self.builder.set_current_debug_location(place));
         address

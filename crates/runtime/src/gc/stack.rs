@@ -4,6 +4,7 @@ use super::space::Space;
 use crate::abi::bits::PAYLOAD_MASK;
 use crate::abi::layout::header::SHAPE_SHIFT;
 
+#[derive(Clone)]
 pub struct StackBounds {
     low: usize,
     high: usize,
@@ -31,7 +32,6 @@ impl StackBounds {
     }
 
     /// Whether this is the stack that is now in use. A host's coroutines have others.
-    #[cfg(feature = "embedding")]
     #[inline]
     pub fn is_current(&self) -> bool {
         (self.low..self.high).contains(&Self::pointer())

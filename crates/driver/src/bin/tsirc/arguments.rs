@@ -135,6 +135,7 @@ pub enum Kind {
     Asm,
     Obj,
     Shared,
+    Header,
     Exe,
     Om,
 }

@@ -8,6 +8,26 @@ use crate::hir::*;
 use crate::infer::native::Form;
 
 impl Generator<'_> {
+    /// What a library of TypeScript has for a name, or `undefined`, if that is declared with `@dllimport`.
+    fn imported(&mut self, expr: ExprId) -> Option<ValueId> {
+        let Expr::Name(name) = &self.body[self.body.without_types(expr)] else { return None };
+        self.access(name)?;
+        let target = self.named_target(name);
+        Some(self.read(&target))
+    }
+
+    fn binds_c(&mut self, expr: ExprId, name: &str) -> ValueId {
+        match self.imported(expr) {
+            Some(function) => self.is_undefined(function),
+            None => self.op_with(Opcode::BindsC, name, &[]),
+        }
+    }
+
+    /// What the name stands for where that is not C's.
+    fn unbound(&mut self, expr: ExprId, name: &str) -> ValueId {
+        self.imported(expr).unwrap_or_else(|| self.lookup(Opcode::LookupName, name))
+    }
+
     fn call_bound(&mut self, name: &str, signature: Result<&CSignature, &str>, arguments: &[ValueId]) -> ValueId {
         let signature = match signature {
             Ok(signature) => signature,
@@ -35,9 +55,9 @@ impl Generator<'_> {
         name: &str,
         signature: &Result<CSignature, String>,
     ) -> ValueId {
-        let (binds, undefined) = (self.op_with(Opcode::BindsC, name, &[]), self.undefined());
+        let (binds, undefined) = (self.binds_c(call.callee, name), self.undefined());
         let is_global = self.op(Opcode::Not, &[binds]);
-        let global = self.replace_if(is_global, undefined, |this| this.lookup(Opcode::LookupName, name));
+        let global = self.replace_if(is_global, undefined, |this| this.unbound(call.callee, name));
         let arguments = self.arguments(call);
         self.at(self.body.anchor(expr));
         self.choose(
@@ -49,22 +69,20 @@ impl Generator<'_> {
 
     /// The function as a value.
     pub(super) fn c_function(&mut self, expr: ExprId, name: &str, signature: &CSignature) -> ValueId {
-        let (binds, reason) = (
-            self.op_with(Opcode::BindsC, name, &[]),
-            "A variadic C function takes only arguments that are written out",
-        );
+        let (binds, reason) =
+            (self.binds_c(expr, name), "A variadic C function takes only arguments that are written out");
         let fixed = if signature.fixed.is_none() { Ok(signature) } else { Err(reason) };
         let wrap = |this: &mut Self| {
             this.made_up_function(expr, (name, signature.parameters.len()), |this, given| {
                 this.call_bound(name, fixed, given)
             })
         };
-        self.choose(binds, wrap, |this| this.lookup(Opcode::LookupName, name))
+        self.choose(binds, wrap, |this| this.unbound(expr, name))
     }
 
     pub(super) fn type_of_c_function(&mut self, expr: ExprId, operand: ExprId) -> Option<ValueId> {
         let Form::CFunction(name, _) = self.form(self.body.without_types(operand))? else { return None };
-        let binds = self.op_with(Opcode::BindsC, &**name, &[]);
+        let binds = self.binds_c(operand, name);
         Some(self.choose(binds, |this| this.string("function"), |this| this.unpredicted(expr)))
     }
 }

@@ -17,6 +17,7 @@ mod operators;
 mod overloads;
 mod statements;
 
+pub(crate) use self::native::may_be_in_c;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 

@@ -18,7 +18,7 @@ fn c_overloads(db: &dyn Db, id: BodyId, binding: BindingId) -> Vec<(Signature, C
     let Binding { name, declarations, storage, scope, .. } = &body[binding];
     let is_member = matches!(body[*scope].kind, ScopeKind::Members { owner: Some(_) });
     let is_imported = || syntax::item_tree(db, id.file(db)).linkage.imports.iter().any(|it| it.name.name == *name);
-    if storage.is_some() || is_member || !id.file(db).is_native(db) || !is_c_name(name) || is_imported() {
+    if (storage.is_some() && !is_imported()) || is_member || !id.file(db).is_native(db) || !is_c_name(name) {
         return Vec::new();
     }
     let overload = |declaration: &Declaration| {
@@ -31,11 +31,23 @@ fn c_overloads(db: &dyn Db, id: BodyId, binding: BindingId) -> Vec<(Signature, C
     declarations.iter().filter_map(overload).collect()
 }
 
+/// Whether a binding is a declared function with C's types.
+pub(crate) fn may_be_in_c(db: &dyn Db, id: BodyId, binding: BindingId) -> bool {
+    !c_overloads(db, id, binding).is_empty()
+}
+
 impl Checker<'_> {
     /// The symbol that a name may stand for, and its overloads, of which there is one at least.
     pub(super) fn c_function(&self, name: &Reference) -> Option<(Name, &[(Signature, CSignature)])> {
         let is_local = self.body.lookup(name.scope, &name.name, Meanings::RUNTIME);
-        if is_local.is_some_and(|binding| self.body[binding].storage != Some(Storage::Import)) {
+        // A function that is constant has been declared with `@dllimport`.
+        let is_imported = |Binding { storage, declarations, .. }: &Binding| {
+            matches!(
+                (storage, &declarations[..]),
+                (Some(Storage::Import), _) | (Some(Storage::Const), [Declaration::Function(_), ..])
+            )
+        };
+        if is_local.is_some_and(|binding| !is_imported(&self.body[binding])) {
             return None;
         }
         let found = names::resolve(self.db, self.id, name, Meanings::VALUE)?.binding()?;

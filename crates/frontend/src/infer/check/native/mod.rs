@@ -14,6 +14,7 @@ mod operators;
 mod type_tests;
 mod zeros;
 
+pub(crate) use self::c_functions::may_be_in_c;
 use super::Checker;
 use crate::hir::*;
 use crate::infer::directives::silenced;
