@@ -109,7 +109,7 @@ impl<'a, 'l> Data<'a, 'l> {
         self.record(&[start.into(), self.u32(units.len() as u32), self.u32(is_wide.into())])
     }
 
-    fn string_number(&self, text: &Text) -> usize {
+    pub fn string_number(&self, text: &Text) -> usize {
         self.strings.borrow_mut().insert_full(text.clone()).0
     }
 
@@ -140,6 +140,16 @@ impl<'a, 'l> Data<'a, 'l> {
 
     /// A new `Site`.
     pub fn site(&self, layout: Option<&[Attr]>, capacity: u32, count: usize, assigned: i64) -> Pointer<'l> {
+        self.item("sites", self.site_number(layout, capacity, count, assigned), size_of::<Site>())
+    }
+
+    /// Where the unit's strings and its sites start.
+    pub fn strings_and_sites(&self) -> [Pointer<'l>; 2] {
+        ["values", "sites"].map(|table| self.item(table, 0, 0))
+    }
+
+    /// As [`Self::site`], giving its position among the unit's.
+    pub fn site_number(&self, layout: Option<&[Attr]>, capacity: u32, count: usize, assigned: i64) -> usize {
         let (mut sites, layout) =
             (self.sites.borrow_mut(), layout.map_or(self.word(0), |layout| self.layout(layout).into()));
         sites.push(self.record(&[
@@ -150,7 +160,7 @@ impl<'a, 'l> Data<'a, 'l> {
             self.u32(count as u32),
             self.word(assigned as u64),
         ]));
-        self.item("sites", sites.len() - 1, size_of::<Site>())
+        sites.len() - 1
     }
 
     pub fn layout(&self, layout: &[Attr]) -> Pointer<'l> {

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::abi::data::PARTS;
-use tsir::internal::{Attr, BlockId, Function, GENERIC, Inst, Opcode, Prediction, Program, Symbol, Text};
+use tsir::internal::{
+    Attr, BlockId, Function, GENERIC, Inst, Opcode, Prediction, Program, Symbol, TableContents, TableStep, Text,
+};
 
 use crate::target::Options;
 
@@ -88,9 +90,22 @@ pub(crate) fn layout_of(inst: &Inst) -> Option<Vec<Attr>> {
     match inst.opcode {
         Opcode::CheckLayout => Some(inst.attrs.to_vec()),
         Opcode::NewObject | Opcode::ExtendObject => Some(inst.attrs[2..].to_vec()),
-        Opcode::Object => Some([&[Attr::Integer(0), Attr::Integer(0)], &inst.attrs[..]].concat()),
+        Opcode::Object => Some(literal_layout(inst.attrs.iter().cloned())),
         _ => None,
     }
+}
+
+pub(crate) fn literal_layout(keys: impl Iterator<Item = Attr>) -> Vec<Attr> {
+    [Attr::Integer(0), Attr::Integer(0)].into_iter().chain(keys).collect()
+}
+
+/// Those of the objects in a `low.table`.
+fn table_layouts(inst: &Inst) -> impl Iterator<Item = Vec<Attr>> {
+    let contents = (inst.opcode == Opcode::Table).then(|| TableContents::of(inst)).flatten();
+    contents.into_iter().flat_map(|it| it.0).filter_map(|step| match step {
+        TableStep::Object(keys) => Some(literal_layout(keys.into_iter().map(Attr::Text))),
+        _ => None,
+    })
 }
 
 /// The parts of the runtime that a program names, or may reach in another way.
@@ -160,7 +175,7 @@ impl<'a> Plan<'a> {
             program,
             processor: crate::target::prepare(options.processor)?,
             options,
-            layouts: insts().filter_map(layout_of).collect(),
+            layouts: insts().filter_map(layout_of).chain(insts().flat_map(table_layouts)).collect(),
             parts: parts_of(program),
             points,
             called: insts().filter(|inst| inst.opcode == Opcode::CallDirect).map(|inst| inst.symbol(0)).collect(),

@@ -30,7 +30,6 @@ mod hosted;
 pub mod om;
 mod passes;
 mod pipeline;
-mod primitive;
 mod text;
 mod verify;
 

@@ -12,8 +12,10 @@ use crate::emitter::{Int, Label, Pointer};
 use crate::function::Lowering;
 use crate::plan::layout_of;
 
-/// The inline slots of `{}`, which is about to be given properties.
-const EMPTY_LITERAL_CAPACITY: usize = 4;
+/// The inline slots of an object literal. `{}` is about to be given properties.
+pub(super) fn literal_capacity(keys: usize) -> usize {
+    if keys == 0 { 4 } else { keys }
+}
 
 impl<'l> Lowering<'_, 'l> {
     /// Goes to the label unless a site has its result ready for this input, and the values meet the layout's claims.
@@ -45,12 +47,7 @@ impl<'l> Lowering<'_, 'l> {
         let emit = self.emit;
         let (prototype, values, capacity, assigned) = match (inst.opcode, &inst.operands[..]) {
             (Opcode::NewObject, [_, values @ ..]) => (self.operand(inst, 0), values, inst.integer(0), inst.integer(1)),
-            (_, values) => (
-                emit.word(UNDEFINED),
-                values,
-                if values.is_empty() { EMPTY_LITERAL_CAPACITY } else { values.len() } as i64,
-                0,
-            ),
+            (_, values) => (emit.word(UNDEFINED), values, literal_capacity(values.len()) as i64, 0),
         };
         let site = self.data.site(layout_of(inst).as_deref(), capacity as u32, values.len(), assigned);
         let ask = || self.call(RuntimeFn::NewObject, &[prototype.into(), site.into(), self.spill(values)[1]]);

@@ -9,6 +9,7 @@ mod numbers;
 mod objects;
 mod properties;
 mod short_cuts;
+mod tables;
 mod typed_arrays;
 mod values;
 mod words;
@@ -77,6 +78,7 @@ impl<'l> Lowering<'_, 'l> {
                 flag
             }
             Object | NewObject => self.new_object(inst),
+            Table => self.table(inst),
             ExtendObject => self.extend_object(inst),
             Array if is_fast => self.new_array(inst),
             MakeClosure if is_fast => self.new_closure(inst),

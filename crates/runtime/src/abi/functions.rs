@@ -205,6 +205,8 @@ runtime_functions! {
     InstancePrototype(new_target: Value, cache: Pointer) -> Value [throws];
     CreateThis(new_target: Value, cache: Pointer) -> Value [throws];
     NewArray(count: Int, elements: Pointer) -> Value [allocates];
+    /// Runs so many words of a [table](super::table), given where its unit's strings and sites are.
+    NewTable(count: Int, words: Pointer, strings: Pointer, sites: Pointer) -> Value [throws];
     Append(array: Value, value: Value) -> Value [throws];
     AppendAll(array: Value, iterable: Value) -> Value [throws];
     NewClosure(info: Pointer, site: Pointer, captures: Pointer) -> Value [allocates];

@@ -11,3 +11,4 @@ pub mod layout;
 pub mod library;
 pub mod node;
 pub mod places;
+pub mod table;

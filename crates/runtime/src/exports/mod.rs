@@ -102,6 +102,7 @@ mod native;
 mod operators;
 mod properties;
 mod slow_paths;
+mod tables;
 
 pub use collections::*;
 pub use control::*;
@@ -110,3 +111,4 @@ pub use native::*;
 pub use operators::*;
 pub use properties::*;
 pub use slow_paths::*;
+pub use tables::*;

@@ -43,6 +43,8 @@ macro_rules! low_ops {
         NewObject "low.new_object" [capacity: Integer, assigned: Integer, claims: Integer, position: Integer; keys: Text] (prototype: Value; values: Value) -> Value, Anything;
         /// Gives an object the last keys of a layout. The attributes are as for `low.new_object`.
         ExtendObject "low.extend_object" [capacity: Integer, assigned: Integer, claims: Integer, position: Integer; keys: Text] (object: Value; values: Value) -> Value, Anything;
+        /// A new literal of constants, with all the arrays and objects in it. `TableContents` reads it.
+        Table "low.table" [steps: Text; strings: Text] () -> Value, Allocates;
 
         /// Its operand, which is about to be called, and is probably a closure of one of these functions. If the number
         /// is 1, nothing else has been seen to flow here.

@@ -7,6 +7,7 @@ mod allocations;
 mod bounds;
 mod callees;
 mod closures;
+mod constants;
 mod coroutines;
 mod fields;
 mod hoist;
@@ -20,6 +21,7 @@ mod memory;
 mod redundancy;
 mod simplify;
 mod specialize;
+mod tables;
 mod unreachable;
 mod variables;
 
@@ -110,11 +112,13 @@ pub(crate) const PASSES: &[Builtin] = {
         Builtin::required("promote-variables", &[Variable, Load, Store], |program, _| {
             each(program, variables::promote)
         }),
+        Builtin::optional("fold-constants", |program, _| constants::fold(program)),
         Builtin::optional("predict-callees", |program, _| callees::predict(program)),
         Builtin::required("split-coroutines", &[StartCoroutine, Await, Yield, Delegate, Returning], |program, _| {
             coroutines::split(program)
         }),
         Builtin::optional("gather-fields", |program, _| fields::gather(program)),
+        Builtin::optional("gather-tables", |program, _| tables::gather(program)),
         Builtin { removes: &[Custom], ..Builtin::optional(SPECIALIZE, specialize::run) },
         Builtin::optional("remove-redundancy", |program, _| each_fast_copy(program, redundancy::remove)),
         Builtin::optional("look-into-allocations", |program, _| each_fast_copy(program, allocations::look_into)),

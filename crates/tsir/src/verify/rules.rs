@@ -33,6 +33,9 @@ pub(super) fn check(program: &Program, inst: &Inst) -> Checked {
             require!(given == taken, "the number of captures for @{symbol} must be {taken}, not {given}");
         }
         Opcode::Object => check_object(inst)?,
+        Opcode::Table => {
+            require!(crate::code::TableContents::of(inst).is_some(), "its steps do not make one value");
+        }
         Opcode::BindsC => check_c_name(inst)?,
         Opcode::CallC | Opcode::CallBoundC => {
             check_c_name(inst)?;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use tsir_runtime::internal::semantics::Arithmetic;
 
+use crate::code::Primitive;
 use crate::om::Integer;
 use crate::om::graph::Graph;
 use crate::om::integer::{BadShift, WIDEST};
 use crate::om::model::{Attr, Data, Op, Opcode, ValueId};
 use crate::om::path::{Path, Route};
-use crate::primitive::Primitive;
 
 /// Lasts for one op, whose operands have the types that the verifier asks for.
 pub(super) struct Computer<'a> {

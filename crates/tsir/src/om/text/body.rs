@@ -1,7 +1,6 @@
 //! Reads the ops of a class. A value may be used before its definition, so operands are resolved at the end.
 
-use rustc_hash::FxHashMap;
-
+use super::names::Names;
 use super::read::Reader;
 use super::scanner::{Scanned, mistake};
 use crate::error::Error;
@@ -70,16 +69,16 @@ impl<'t> Body<'t> {
     }
 
     fn resolve(mut self, reader: &mut Reader<'t, '_>) -> Scanned<Class> {
-        let mut locals = FxHashMap::with_capacity_and_hasher(self.definitions.len(), Default::default());
+        let mut locals = Names::default();
         for (&(name, at), local) in self.definitions.iter().zip(0..).filter(|(it, _)| !it.0.is_empty()) {
-            if locals.insert(name, Local(local)).is_some() {
+            if !locals.define(name, Local(local)) {
                 return mistake(at as usize, format!("duplicate value `%{name}`"));
             }
         }
         let (mut operands, mut results) = (std::mem::take(&mut self.class.operands), self.class.results.take());
         let all = operands.iter_mut().chain(results.iter_mut().flat_map(|results| &mut results.0));
         for (operand, &Use { name, at, ty }) in all.zip(&self.uses).filter(|(_, it)| !it.name.is_empty()) {
-            let Some(&local) = locals.get(name) else {
+            let Some(local) = locals.get(name) else {
                 return mistake(at as usize, format!("undefined value `%{name}`"));
             };
             *operand = local;

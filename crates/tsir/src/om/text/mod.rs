@@ -3,6 +3,7 @@
 mod body;
 mod constants;
 mod locations;
+mod names;
 mod print;
 mod read;
 mod scanner;

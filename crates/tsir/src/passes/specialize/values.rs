@@ -51,9 +51,8 @@ impl Fact {
         match inst.opcode {
             Undefined | Null | True | False | Empty => Some(Self::Constant(inst.opcode)),
             String => Some(Self::Text(inst.text(0).clone())),
-            Object | CopyObject | Array | ArrayWithRoom | NewObject | CreateThis | Construct | ConstructSpread => {
-                Some(Self::Object)
-            }
+            Object | CopyObject | Array | Table | ArrayWithRoom | NewObject | CreateThis | Construct
+            | ConstructSpread => Some(Self::Object),
             MakeClosure => Some(Self::Function(inst.symbol(0).clone())),
             _ => None,
         }
