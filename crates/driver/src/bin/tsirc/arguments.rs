@@ -6,9 +6,18 @@ use std::path::PathBuf;
 use clap::{Args, Parser, ValueEnum};
 use tsir_driver::{Gc, Level, Options};
 
+const EXAMPLES: &str = "\
+Examples:
+  tsirc run main.ts one two                      Runs a program, with two arguments
+  tsirc build main.ts -o main                    Makes an executable
+  tsirc build main.ts -l z -o main               The same, linked with zlib
+  tsirc build geo.ts --emit shared -o libgeo.so  Makes a shared library
+  tsirc check --watch main.ts                    Reports errors after each edit
+  tsirc eval config.ts --class Config            Prints a declarative class as JSON";
+
 /// Compiles TypeScript to native code.
 #[derive(Parser)]
-#[command(name = "tsirc", version)]
+#[command(name = "tsirc", version, after_help = EXAMPLES)]
 pub enum Command {
     /// Compiles a program in memory and runs it
     Run {
@@ -33,6 +42,9 @@ pub enum Command {
         /// What to write
         #[arg(long, value_name = "KIND", default_value = "exe")]
         emit: Kind,
+        /// Also writes which files were used, as a rule for Make, Ninja or Bazel
+        #[arg(long, value_name = "PATH")]
+        depfile: Option<PathBuf>,
     },
     /// Reports what is wrong with a program
     Check {
@@ -63,6 +75,11 @@ pub enum Command {
         output: PathBuf,
         #[command(flatten)]
         pipeline: PipelineSettings,
+    },
+    /// Prints a script that completes `tsirc`'s arguments in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
     },
 }
 
@@ -149,6 +166,13 @@ impl PipelineSettings {
 impl Settings {
     pub fn level(&self) -> Level {
         if self.debug_info && self.pipeline.level.is_none() { Level::O0 } else { self.pipeline.level() }
+    }
+
+    /// The files that the options may name to link with, apart from the system's.
+    pub fn linked_files(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.libraries.iter().flat_map(|name| [format!("lib{name}.so"), format!("lib{name}.a")]);
+        let in_folders = files.flat_map(|file| self.library_folders.iter().map(move |folder| folder.join(&file)));
+        self.link.iter().cloned().chain(in_folders)
     }
 
     pub fn options(&self) -> Options {
