@@ -1,5 +1,6 @@
 //! Reading source files, and writing outputs so that a failure leaves the old one.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -7,22 +8,26 @@ use tsir_frontend::Sources;
 
 use crate::error::Error;
 
+/// In bytes. A JSON module of this size still fits in a string.
+const LARGEST_FILE: u64 = 500 << 20;
+
 /// The file system. Other [`Sources`] can fall back on it.
 #[derive(Clone, Copy, Debug)]
 pub struct Disk;
 
 impl Sources for Disk {
-    /// As `tsc` does, it takes UTF-16 by its byte order mark and anything else as UTF-8.
+    /// As `tsc` does, it takes UTF-16 by its byte order mark and anything else as UTF-8. It fails, with the place, if
+    /// that is invalid.
     fn read(&self, path: &Path) -> io::Result<String> {
-        let bytes = fs::read(path)?;
-        let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-        };
-        Ok(match &bytes[..] {
-            [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
-            [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
-            [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-        })
+        let (file, mut bytes) = (fs::File::open(path)?, Vec::new());
+        // A pipe or a device does not say how long it is.
+        if file.metadata()?.len() > LARGEST_FILE
+            || file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE
+        {
+            let reason = format!("it is too large: the limit is {} MiB", LARGEST_FILE >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
+        }
+        tsir_frontend::internal::decode(&bytes)
     }
 
     fn is_file(&self, path: &Path) -> bool {

@@ -1,6 +1,7 @@
 //! The front end as its callers see it.
 
 use std::collections::BTreeSet;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,32 +12,33 @@ use tsir::internal::Program;
 
 use crate::db::{Database, Db, File, Product, Workspace};
 use crate::diagnostic::{Diagnostic, Problem};
+use crate::encoding::Undecodable;
 use crate::linking::outline::Outline;
 use crate::source::{self, Span};
 use crate::sources::Sources;
+use crate::stack::deeply;
 use crate::syntax::{BodyId, lowered};
 use crate::{declarative, generate, host_modules, infer, linking, modules};
-
-/// The parser and the stages after it recurse on the depth of the source, which the lowering limits. This is only
-/// address space until a program is that deep.
-const STACK_SIZE: usize = 2 << 30;
 
 /// Checks and compiles programs, and remembers its work, so that after an edit it redoes only what has changed.
 ///
 /// Paths must be absolute. It sees a change of a file that it has read only after [`Self::refresh`].
 pub struct Frontend {
-    pub(crate) db: Database,
+    pub(crate) db: ManuallyDrop<Database>,
 }
 
-/// Gives work the stack that it may need.
-pub(crate) fn deeply<T>(work: impl FnOnce() -> T) -> T {
-    stacker::grow(STACK_SIZE, work)
+impl Drop for Frontend {
+    /// A type can be as deep as its source, and dropping it recurses.
+    fn drop(&mut self) {
+        // SAFETY: nothing uses the database again.
+        deeply(|| unsafe { ManuallyDrop::drop(&mut self.db) });
+    }
 }
 
 impl Frontend {
     /// A front end that has read nothing yet.
     pub fn new(sources: Box<dyn Sources>) -> Self {
-        Self { db: Database::new(sources) }
+        Self { db: ManuallyDrop::new(Database::new(sources)) }
     }
 
     /// Overrides the text of a file or, for `None`, ceases to.
@@ -49,7 +51,7 @@ impl Frontend {
     /// # Errors
     /// If the sources cannot give it.
     pub fn read(&self, path: &Path) -> std::io::Result<String> {
-        self.db.sources.read(path)
+        self.db.sources.read_strictly(path)
     }
 
     /// The path by which a file is known.
@@ -74,7 +76,7 @@ impl Frontend {
     }
 
     fn has_entry(&self) -> bool {
-        Workspace::get(&self.db).entry(&self.db).is_absolute()
+        Workspace::get(&*self.db).entry(&*self.db).is_absolute()
     }
 
     /// Whether what is checked and generated from now on is a shared library.
@@ -88,8 +90,9 @@ impl Frontend {
     /// What is wrong with the program, file by file in source order.
     pub fn check(&mut self, entry: &Path, checks_types: bool) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
         self.db.set_entry(entry);
-        let db = &self.db;
+        let db = &*self.db;
         deeply(|| {
+            unless_any(encoding_problems(db))?;
             unless_any(project_problems(db))?;
             unless_any(for_each_module(db, |file| syntax_problems(db, file)))?;
             unless_any(host_modules::declarations(db).flat_map(|file| syntax_problems(db, file)).collect())?;
@@ -103,7 +106,7 @@ impl Frontend {
 
     /// The IR of the program that has just passed [`Self::check`].
     pub fn generate(&self) -> Program {
-        deeply(|| generate::link(&self.db, "<main>"))
+        deeply(|| generate::link(&*self.db, "<main>"))
     }
 
     /// One declarative class of the entry file that has just passed [`Self::check`], or else all its classes.
@@ -111,23 +114,23 @@ impl Frontend {
     /// # Errors
     /// The first thing in them, or in those that they refer to, that is not declarative.
     pub fn declarative_classes(&self, only: Option<&str>) -> Result<tsir::internal::om::Draft, Diagnostic> {
-        deeply(|| declarative::lower(&self.db, self.db.file(Workspace::get(&self.db).entry(&self.db)), only))
+        deeply(|| declarative::lower(&*self.db, self.db.file(Workspace::get(&*self.db).entry(&*self.db)), only))
     }
 
     /// The outline of that program, if it is a shared library or uses one.
     pub fn outline(&self) -> Option<Outline> {
-        deeply(|| generate::has_libraries(&self.db).then(|| Outline::of(&self.db)))
+        deeply(|| generate::has_libraries(&*self.db).then(|| Outline::of(&*self.db)))
     }
 
     /// The real path and the text of each file that the last program was made from.
     pub fn files(&self) -> Vec<(PathBuf, Arc<str>)> {
-        let with_text = |file: &File| Some((file.path(&self.db).to_owned(), file.text(&self.db).clone()?));
-        deeply(|| infer::files(&self.db).iter().filter_map(with_text).collect())
+        let with_text = |file: &File| Some((file.path(&*self.db).to_owned(), file.text(&*self.db).clone()?));
+        deeply(|| infer::files(&*self.db).iter().filter_map(with_text).collect())
     }
 
     /// The bodies that have been checked or generated since the last call, by their symbols and sorted.
     pub fn take_redone(&self) -> Vec<String> {
-        let db = &self.db;
+        let db = &*self.db;
         let is_per_body =
             |run: &DatabaseKeyIndex| matches!(&*db.ingredient_debug_name(run.ingredient_index()), "infer" | "generate");
         let bodies = db.take_log().into_iter().filter(is_per_body).map(|run| BodyId::from_id(run.key_index()));
@@ -154,7 +157,7 @@ impl Frontend {
         if !self.has_entry() {
             self.db.set_entry(path);
         }
-        deeply(|| question(&self.db, self.db.file(&self.real_path(path))))
+        deeply(|| question(&*self.db, self.db.file(&self.real_path(path))))
     }
 }
 
@@ -172,6 +175,20 @@ fn in_order(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     found.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
     found.dedup_by(|a, b| (&a.file, &a.span) == (&b.file, &b.span));
     found
+}
+
+/// A package is taken as Node takes it, since its user cannot mend it.
+fn encoding_problems(db: &dyn Db) -> Vec<Diagnostic> {
+    const NOT_TEXT: u32 = 1490;
+    let problem = |file: File| {
+        file.text(db).as_ref().filter(|text| !file.is_in_package(db) && text.contains(char::REPLACEMENT_CHARACTER))?;
+        let error = db.sources().read_strictly(file.path(db)).err()?;
+        let flaw = Undecodable::within(&error)?;
+        let at = Span { start: flaw.offset as u32, end: (flaw.offset + char::REPLACEMENT_CHARACTER.len_utf8()) as u32 };
+        Some(Problem::new(NOT_TEXT, at, format!("{}: save this file as UTF-8", flaw.reason())).locate(db, file))
+    };
+    let settings = modules::project_file(db).map(|path| db.file(&path));
+    settings.into_iter().chain(infer::files(db).iter().copied()).filter_map(problem).collect()
 }
 
 fn project_problems(db: &dyn Db) -> Vec<Diagnostic> {

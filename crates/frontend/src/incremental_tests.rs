@@ -39,7 +39,7 @@ fn redone(source: &str, from: &str, to: &str) -> Vec<String> {
     frontend.override_file(Path::new(ENTRY), Some(edited.clone()));
     assert!(frontend.refresh());
     assert_eq!(generate(&mut frontend), compile(&edited).1);
-    let db = &frontend.db;
+    let db = &*frontend.db;
     let runs = db.take_log().into_iter().map(|run| (db.ingredient_debug_name(run.ingredient_index()), run.key_index()));
     let per_body = runs.filter(|(query, _)| query == "infer" || query == "generate");
     let mut names: Vec<_> =

@@ -7,6 +7,7 @@ mod config;
 mod db;
 mod declarative;
 mod diagnostic;
+mod encoding;
 mod frontend;
 mod generate;
 mod hir;
@@ -22,6 +23,7 @@ mod overlay;
 mod source;
 mod sources;
 mod spelling;
+mod stack;
 mod syntax;
 
 pub use diagnostic::{Code, Diagnostic};
@@ -32,6 +34,7 @@ pub use tsir::Severity;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::diagnostic::{diagnostic_of, refusal_at};
+    pub use crate::encoding::decode;
     pub use crate::frontend::Frontend;
     pub use crate::library::{library_for, library_texts};
     pub use crate::linking::borrow::{borrow_modules, has_module};

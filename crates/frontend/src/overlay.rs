@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::db::lock;
+use crate::encoding::{Undecodable, tidied};
 use crate::sources::Sources;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -52,6 +53,12 @@ impl Overlay {
         };
     }
 
+    /// The text of a file, or an [`Undecodable`] among other errors.
+    pub fn read_strictly(&self, path: &Path) -> io::Result<String> {
+        let path = normal(path);
+        self.text(&path).map_or_else(|| self.below.read(&path), Ok).map(tidied)
+    }
+
     /// Whether there is a folder with anything in it.
     pub fn is_folder(&self, path: &Path) -> bool {
         !self.answer(Question::IsFolder(normal(path))).is_empty()
@@ -91,9 +98,10 @@ impl Overlay {
 }
 
 impl Sources for Overlay {
+    /// As on Node, U+FFFD stands for what cannot be decoded.
     fn read(&self, path: &Path) -> io::Result<String> {
-        let path = normal(path);
-        self.text(&path).map_or_else(|| self.below.read(&path), Ok)
+        let replaced = |error| Undecodable::within(&error).map(|it| it.text.clone()).ok_or(error);
+        self.read_strictly(path).or_else(replaced)
     }
 
     fn is_file(&self, path: &Path) -> bool {

@@ -20,6 +20,20 @@ pub(crate) struct LineIndex {
 }
 
 impl LineIndex {
+    pub fn new(text: &str) -> Self {
+        let (mut index, mut excess) = (Self { line_starts: vec![0], wide: Vec::new() }, 0);
+        for (offset, character) in text.char_indices() {
+            let end = (offset + character.len_utf8()) as u32;
+            if character == '\n' {
+                index.line_starts.push(end);
+            } else if !character.is_ascii() {
+                excess += (character.len_utf8() - character.len_utf16()) as u32;
+                index.wide.push((end, excess));
+            }
+        }
+        index
+    }
+
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_starts.partition_point(|&start| start <= offset);
         let column = self.units_before(offset) - self.units_before(self.line_starts[line - 1]);
@@ -34,18 +48,7 @@ impl LineIndex {
 
 #[salsa::tracked]
 pub(crate) fn line_index(db: &dyn Db, file: File) -> LineIndex {
-    let mut index = LineIndex { line_starts: vec![0], wide: Vec::new() };
-    let mut excess = 0;
-    for (offset, character) in file.text(db).as_deref().unwrap_or_default().char_indices() {
-        let end = (offset + character.len_utf8()) as u32;
-        if character == '\n' {
-            index.line_starts.push(end);
-        } else if !character.is_ascii() {
-            excess += (character.len_utf8() - character.len_utf16()) as u32;
-            index.wide.push((end, excess));
-        }
-    }
-    index
+    LineIndex::new(file.text(db).as_deref().unwrap_or_default())
 }
 
 /// The line and column of a byte offset.

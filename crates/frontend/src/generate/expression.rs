@@ -210,7 +210,7 @@ impl Generator<'_> {
             Expr::Name(name)
                 if op == UnaryOp::TypeOf && self.access(name).is_none() && self.with_scopes(name).is_empty() =>
             {
-                self.lookup(Opcode::LookupNameOrUndefined, &name.name)
+                self.global(Opcode::LookupNameOrUndefined, &name.name)
             }
             Expr::Literal(Literal::Number(number)) if op == UnaryOp::Minus => {
                 return self.frame.builder.number(-number.value());

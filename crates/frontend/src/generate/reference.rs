@@ -233,18 +233,23 @@ impl Generator<'_> {
         }
     }
 
+    /// The value of a name that the program does not declare.
+    pub(super) fn global(&mut self, lookup: Opcode, name: &str) -> ValueId {
+        match name {
+            "undefined" => self.undefined(),
+            "NaN" => self.frame.builder.number(f64::NAN),
+            "Infinity" => self.frame.builder.number(f64::INFINITY),
+            name => self.lookup(lookup, name),
+        }
+    }
+
     pub(super) fn read(&mut self, target: &Target) -> ValueId {
         match *target {
             Target::Binding { ref access, ref name, initialized } => {
                 let value = self.load(&access.place);
                 if initialized { value } else { self.op_with(Opcode::CheckInitialized, &**name, &[value]) }
             }
-            Target::Undeclared(ref name) => match &**name {
-                "undefined" => self.undefined(),
-                "NaN" => self.frame.builder.number(f64::NAN),
-                "Infinity" => self.frame.builder.number(f64::INFINITY),
-                name => self.lookup(Opcode::LookupName, name),
-            },
+            Target::Undeclared(ref name) => self.global(Opcode::LookupName, name),
             Target::Property { object, ref name } => self.op_with(Opcode::GetProperty, name.clone(), &[object]),
             Target::Element { object, key } => self.op(Opcode::GetElement, &[object, key]),
             Target::Super { home, this, name: Some(ref name), .. } => {

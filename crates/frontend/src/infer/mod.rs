@@ -28,6 +28,7 @@ use self::types::{Predicate, Signature, Ty};
 use crate::db::Db;
 use crate::diagnostic::Problem;
 use crate::hir::*;
+use crate::stack::deeply;
 use crate::syntax::{self, BodyId};
 
 /// Ends a cycle whose answers keep growing, with the answer that says nothing.
@@ -64,7 +65,7 @@ fn signature(db: &dyn Db, id: BodyId, function: FunctionId) -> Signature {
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| (Ty::Never, None), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn result(db: &dyn Db, id: BodyId, function: FunctionId) -> (Ty, Option<Predicate>) {
     let mut checker = Checker::new(db, id, false);
-    let open = checker.inferred_signature(function, None);
+    let open = deeply(|| checker.inferred_signature(function, None));
     let Signature { returns, predicate, .. } = checker.typer.closed(open);
     (returns, predicate)
 }
@@ -86,13 +87,13 @@ fn full_signature(db: &dyn Db, id: BodyId, function: FunctionId) -> Signature {
 
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Unsure, cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn binding_type(db: &dyn Db, id: BodyId, binding: BindingId) -> Ty {
-    Checker::new(db, id, false).binding(binding)
+    deeply(|| Checker::new(db, id, false).binding(binding))
 }
 
 /// The type of an expression that a declaration depends on, such as a field's initialiser.
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Unsure, cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn expression_type(db: &dyn Db, id: BodyId, expr: ExprId) -> Ty {
-    Checker::new(db, id, false).plain(expr)
+    deeply(|| Checker::new(db, id, false).plain(expr))
 }
 
 fn value_type(db: &dyn Db, found: Found) -> Ty {

@@ -101,7 +101,7 @@ pub fn library_for<'a>(programs: impl Iterator<Item = &'a Program>) -> Option<Pr
         db.set_product(if needs.is_shared { Product::SharedBuiltins } else { Product::Program });
         generate::link(&db, "<library>")
     };
-    (!needs.is_empty()).then(|| crate::frontend::deeply(generate))
+    (!needs.is_empty()).then(|| crate::stack::deeply(generate))
 }
 
 /// The contents of all the library's files.

@@ -13,7 +13,7 @@ fn every_file_compiles() {
         .into_iter()
         .filter(|it| it.extension().is_some_and(|it| it == "ts") && !it.ends_with("native.d.ts"));
     let imports: String = code.map(|path| format!("import \"./{}\";\n", path.display())).collect();
-    crate::frontend::deeply(|| {
+    crate::stack::deeply(|| {
         let db = &with_entry(|_| imports);
         for &file in modules::evaluation_order(db) {
             assert_eq!(lowered(db, file).problems, [], "{}", file.path(db).display());

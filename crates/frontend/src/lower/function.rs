@@ -5,6 +5,7 @@ use swc_ecma_ast as ast;
 
 use super::Lowerer;
 use super::binding::Visibility;
+use super::limits::DEEPEST_FUNCTION;
 use super::pattern::{Binder, annotation_of};
 use crate::hir::*;
 
@@ -127,6 +128,9 @@ impl Lowerer {
             Function { role, home, path: path.clone(), name, is_async, is_generator, is_sloppy, ..Function::default() },
             at,
         );
+        if self.function_depth == DEEPEST_FUNCTION {
+            self.refuse_depth(at, DEEPEST_FUNCTION, "functions");
+        }
         self.function_depth += 1;
         self.within_path(&path, |this| {
             this.in_scope(ScopeKind::Function(id), at, |this, scope| this.fill_function(id, scope, parts, at))

@@ -9,6 +9,7 @@ mod enumeration;
 mod expression;
 mod function;
 mod jsx;
+mod limits;
 mod markers;
 mod module;
 mod native;
@@ -128,6 +129,8 @@ struct Lowerer {
     function_depth: u32,
     /// How many expressions, statements and types are open.
     nesting: u32,
+    /// Whether a limit on nesting has been passed, after which nothing more is lowered.
+    is_too_deep: bool,
 }
 
 fn span_of(node: &impl Spanned) -> Span {
@@ -188,14 +191,22 @@ impl Lowerer {
 
     /// Lowers a node that may hold others of its kind, unless they are nested too deeply for the later stages.
     fn nested<R>(&mut self, at: &impl Spanned, too_deep: R, lower: impl FnOnce(&mut Self) -> R) -> R {
-        if self.nesting == parse::DEEPEST_TREE {
-            self.unsupported(at, &format!("syntax nested more than {} deep", parse::DEEPEST_TREE));
+        if self.nesting == limits::DEEPEST_TREE {
+            self.refuse_depth(at, limits::DEEPEST_TREE, "levels");
+        }
+        if self.is_too_deep {
             return too_deep;
         }
         self.nesting += 1;
         let result = lower(self);
         self.nesting -= 1;
         result
+    }
+
+    fn refuse_depth(&mut self, at: &impl Spanned, limit: u32, things: &str) {
+        if !std::mem::replace(&mut self.is_too_deep, true) {
+            self.problems.push(limits::too_deep(span_of(at).start, limit, things));
+        }
     }
 
     /// Lowers a function as the root of a body of its own, if it has a `path`.

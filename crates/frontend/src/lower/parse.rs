@@ -1,12 +1,15 @@
 //! Runs swc's parser.
 
+use std::cell::RefCell;
+
 use swc_common::BytePos;
 use swc_ecma_ast as ast;
 use swc_ecma_parser::{
-    EsSyntax, Parser, StringInput, Syntax, TsSyntax,
+    EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax,
     error::{Error, SyntaxError},
 };
 
+use super::limits::{self, Watch, Watched};
 use super::markers::is_static_marker;
 use super::span_of;
 use crate::config::Output;
@@ -14,11 +17,6 @@ use crate::db::{Db, File, Language};
 use crate::diagnostic::Problem;
 use crate::source::Span;
 use crate::sources::Sources;
-
-/// How deep a tree the front end walks. [`crate::frontend`] gives it the stack for that.
-pub(super) const DEEPEST_TREE: u32 = 20_000;
-/// The parser has no limit of its own, so text with more open brackets than this never reaches it.
-const DEEPEST_BRACKETS: usize = 20_000;
 
 const SYNTAX_ERROR: u32 = 1005;
 
@@ -71,11 +69,8 @@ pub(super) fn parse_file(db: &dyn Db, file: File, text: &str) -> Parsed {
     let language = file.language(db);
     let extension = file.path(db).extension().and_then(|extension| extension.to_str()).unwrap_or_default();
     let at = |offset: usize| Span { start: offset as u32, end: offset as u32 + 1 };
-    if let Some(offset) = too_deep_at(text) {
-        return (
-            Tree::Broken,
-            vec![Problem::unsupported(at(offset), &format!("nesting more than {DEEPEST_BRACKETS} brackets"))],
-        );
+    if let Some(problem) = limits::too_large(text).filter(|_| language != Language::Json) {
+        return (Tree::Broken, vec![problem]);
     }
     let (decorators, jsx) = (true, extension.ends_with("sx"));
     let syntax = match language {
@@ -122,11 +117,16 @@ pub(super) fn parse_file(db: &dyn Db, file: File, text: &str) -> Parsed {
 }
 
 fn parse(text: &str, syntax: Syntax, as_common_js: bool) -> Parsed {
-    let mut parser = Parser::new(syntax, StringInput::new(text, BytePos(1), BytePos(1 + text.len() as u32)), None);
+    let (input, watch) = (StringInput::new(text, BytePos(1), BytePos(1 + text.len() as u32)), Watch::new(text));
+    let watch = RefCell::new(watch);
+    let mut parser = Parser::new_from(Watched(Lexer::new(syntax, Default::default(), input, None), &watch));
     let tree = match as_common_js {
         true => parser.parse_commonjs().map(|script| Tree::CommonJs(script.body)),
         false => parser.parse_module().map(|module| Tree::Module(module.body)),
     };
+    if let Some(excess) = watch.borrow_mut().excess.take() {
+        return (Tree::Broken, vec![excess]);
+    }
     let problem = |error: &Error| Problem::new(code_of(error.kind()), span_of(error), error.kind().msg());
     let problems = parser.take_errors().iter().chain(tree.as_ref().err()).map(problem).collect();
     (tree.unwrap_or(Tree::Broken), problems)
@@ -149,17 +149,4 @@ fn code_of(kind: &SyntaxError) -> u32 {
             format!("{other:?}").strip_prefix("TS").and_then(|rest| rest.get(..4)?.parse().ok()).unwrap_or(SYNTAX_ERROR)
         }
     }
-}
-
-/// Brackets in strings and comments count too; they pair up often enough in any text that people write.
-fn too_deep_at(text: &str) -> Option<usize> {
-    let mut depth = 0usize;
-    text.bytes().position(|byte| {
-        match byte {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > DEEPEST_BRACKETS
-    })
 }

@@ -1,6 +1,7 @@
 //! What can be wrong with a written type: its name, or its arguments.
 
 use super::Checker;
+use crate::diagnostic::Problem;
 use crate::hir::*;
 use crate::infer::names::{self, Found};
 use crate::infer::types::{self, *};
@@ -8,6 +9,7 @@ use crate::infer::types::{self, *};
 impl Checker<'_> {
     pub(super) fn check_annotations(&mut self) {
         for (syntax, written) in self.body.types.iter() {
+            self.check_limits(syntax, written);
             let TypeSyntax::Named { path, arguments } = written else {
                 self.check_indexed(written);
                 continue;
@@ -37,6 +39,16 @@ impl Checker<'_> {
                 _ => (2707, format!("{fewest} to {most} type arguments")),
             };
             self.report(code, self.body.anchor(syntax), |_| format!("`{name}` takes {wanted}"));
+        }
+    }
+
+    /// Only a template or an instantiation can be much larger than what is written.
+    fn check_limits(&mut self, syntax: TypeSyntaxId, written: &TypeSyntax) {
+        let may_grow = matches!(written, TypeSyntax::Template { .. })
+            || matches!(written, TypeSyntax::Named { arguments, .. } if !arguments.is_empty());
+        if may_grow && let Some(excess) = excess_of(self.db, self.id, syntax) {
+            let problem = Problem::new(excess.code(), self.body.anchor(syntax), excess.message());
+            self.found.problems.push(problem.only_warning_if(!excess.is_error()));
         }
     }
 

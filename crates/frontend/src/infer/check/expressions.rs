@@ -13,7 +13,8 @@ impl Checker<'_> {
             return known.clone();
         }
         let expected = expected.filter(|expected| !matches!(expected, Ty::Any | Ty::Unknown));
-        let ty = self.infer_expr(expr, expected).bounded();
+        let ty = self.infer_expr(expr, expected);
+        let ty = self.typer.bounded(ty);
         let ty = if expected.is_some() { ty } else { self.typer.settle(&ty) };
         self.found.exprs.insert(expr, ty.clone());
         ty

@@ -107,7 +107,7 @@ impl Checker<'_> {
         };
         let is_declaration = function.written_name.is_some() && context.is_none()
             || matches!(function.home, Home::Instance | Home::Static);
-        let mut returned = match (values.into_iter().reduce(|a, b| self.typer.best_of(a, b)), completes) {
+        let mut returned = match (self.typer.best_of_all(values), completes) {
             (None, Verdict::No) if !is_declaration => Ty::Never,
             (None, Verdict::Maybe) if !is_declaration => Ty::Unsure,
             (None, _) if expected.as_ref().is_some_and(|it| it.members().contains(&Ty::Undefined)) => Ty::Undefined,

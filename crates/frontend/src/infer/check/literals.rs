@@ -15,7 +15,7 @@ impl Checker<'_> {
             |ty: &Ty| self.typer.apparent(ty).members().iter().all(|it| it.primitive().is_some() || it.is_dynamic());
         match expected {
             _ if holes.iter().all(|hole| hole.constant().is_some()) => {
-                Ty::template(&texts, &holes).with_freshness(true)
+                self.typer.template(&texts, &holes).with_freshness(true)
             }
             None | Some(Ty::String) => Ty::String,
             Some(_) => {

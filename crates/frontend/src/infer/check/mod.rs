@@ -98,7 +98,7 @@ pub(super) struct Checker<'a> {
     is_extended: bool,
     pub found: Findings,
     pub effects: FxHashMap<ExprId, Effect>,
-    pub flow_steps: u32,
+    pub flow_steps: usize,
     /// How many overloads have been tried and given up since the outermost call began.
     failed_trials: u32,
 }

@@ -100,6 +100,9 @@ impl Narrower<'_, '_> {
                 let Stmt::Switch { value, ref cases, .. } = self.checker.body[switch] else { return ty };
                 let is_chain_of_tests = self.checker.body[value] == Expr::Literal(Literal::Boolean(true));
                 let passed = &cases[..position.map_or(cases.len(), |at| if is_chain_of_tests { at } else { 0 })];
+                if !self.checker.may_spend((passed.len() + 1) * ty.members().len()) {
+                    return Ty::Unsure;
+                }
                 let failed = passed.iter().filter_map(|case| case.test).map(|test| (test, false));
                 let tests = failed.chain(position.and_then(|at| cases[at].test).map(|test| (test, true)));
                 tests.fold(ty, |ty, (test, holds)| self.by_equality(ty, [value, test], true, holds))

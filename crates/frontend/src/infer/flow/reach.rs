@@ -79,6 +79,9 @@ impl Checker<'_> {
         };
         let whole = self.plain(subject);
         let mut rest = self.typer.apparent(&whole);
+        if !self.may_spend(cases.len() * rest.members().len()) {
+            return Verdict::Maybe;
+        }
         for test in cases.iter().filter_map(|case| case.test) {
             let label = self.plain(test);
             rest = self.typer.refine(&rest, &Refinement::comparison(label, by_kind, true), false);

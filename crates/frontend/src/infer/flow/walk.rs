@@ -1,5 +1,7 @@
 //! Follows the flow graph back from a use, to the type that a place has there.
 
+use rustc_hash::FxHashSet;
+
 use super::graph::*;
 use super::reach::Effect;
 use crate::hir::*;
@@ -24,6 +26,13 @@ pub(super) struct Narrower<'c, 'a> {
 }
 
 impl Checker<'_> {
+    /// Counts steps along the flow, and members of unions that are looked at. Past a limit for the body, narrowing gives up.
+    pub(super) fn may_spend(&mut self, steps: usize) -> bool {
+        const MOST_STEPS: usize = 3_000_000;
+        self.flow_steps = self.flow_steps.saturating_add(steps);
+        self.flow_steps <= MOST_STEPS
+    }
+
     /// The type of a name or property where it is read.
     pub fn narrowed(&mut self, expr: ExprId, declared: Ty) -> Ty {
         match self.flow.uses.get(&expr) {
@@ -57,14 +66,13 @@ impl Checker<'_> {
 
 impl Narrower<'_, '_> {
     fn at(&mut self, mut point: FlowId) -> Ty {
-        /// Past this many in one body, narrowing gives up.
-        const MOST_STEPS: u32 = 3_000_000;
         let flow = self.checker.flow;
         loop {
-            self.checker.flow_steps += 1;
+            if !self.checker.may_spend(1) {
+                return Ty::Unsure;
+            }
             let key = || (self.subject.clone(), point);
             point = match flow.points[point.index()] {
-                _ if self.checker.flow_steps > MOST_STEPS => return Ty::Unsure,
                 Flow::Unreachable => return Ty::Never,
                 _ if let Some(known) = self.checker.found.flows.get(&key()) => return known.clone(),
                 Flow::Start(Some((outer, function))) if outer != UNREACHABLE && self.stays_put_after(function) => outer,
@@ -146,7 +154,7 @@ impl Narrower<'_, '_> {
             Ty::Unknown => self.checker.typer.assignable(declared, &all) == Verdict::Yes,
             _ => {
                 declared.members().len() == all.members().len()
-                    && declared.members().iter().all(|it| all.members().contains(it))
+                    && FxHashSet::from_iter(declared.members()) == FxHashSet::from_iter(all.members())
             }
         };
         if is_whole { declared.clone() } else { all }

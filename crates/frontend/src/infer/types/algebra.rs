@@ -5,21 +5,21 @@ use rustc_hash::FxBuildHasher;
 
 use super::*;
 
-/// A product of unions with more members than this is not worked out.
+/// An intersection of unions with more members than this is not worked out.
 const MOST_COMBINATIONS: usize = 4096;
 
 /// Every way of taking one member of each type.
-fn combinations(types: &[Ty]) -> Option<Vec<Vec<Ty>>> {
+fn combinations(types: &[Ty], most: usize) -> Option<Vec<Vec<Ty>>> {
     types.iter().try_fold(vec![Vec::new()], |starts, ty| {
         let extend = |start: &Vec<Ty>| -> Vec<_> {
             ty.members().iter().map(|it| [&start[..], std::slice::from_ref(it)].concat()).collect()
         };
-        (starts.len() * ty.members().len() <= MOST_COMBINATIONS).then(|| starts.iter().flat_map(extend).collect())
+        (starts.len() * ty.members().len() <= most).then(|| starts.iter().flat_map(extend).collect())
     })
 }
 
-fn distribute(types: &[Ty], combine: impl FnMut(Vec<Ty>) -> Ty) -> Ty {
-    combinations(types).map_or(Ty::Unsure, |all| Ty::union(all.into_iter().map(combine)))
+fn distribute(types: &[Ty], most: usize, combine: impl FnMut(Vec<Ty>) -> Ty) -> Ty {
+    combinations(types, most).map_or(Ty::Unsure, |all| Ty::union(all.into_iter().map(combine)))
 }
 
 impl Ty {
@@ -117,7 +117,9 @@ impl Ty {
         let types: Vec<_> = types.into_iter().filter(|ty| *ty != Self::Unknown).collect();
         match [Self::Never, Self::Any, Self::Unsure].into_iter().find(|it| types.contains(it)) {
             Some(decisive) => decisive,
-            None => distribute(&types, |factors| Self::product(factors.iter().flat_map(Self::factors))),
+            None => {
+                distribute(&types, MOST_COMBINATIONS, |factors| Self::product(factors.iter().flat_map(Self::factors)))
+            }
         }
     }
 
@@ -204,11 +206,11 @@ impl Ty {
         }
     }
 
-    pub fn template(texts: &[String], holes: &[Self]) -> Self {
+    pub(super) fn template(texts: &[String], holes: &[Self]) -> Self {
         if holes.contains(&Self::Unsure) {
             return Self::Unsure;
         }
-        distribute(holes, |holes| {
+        distribute(holes, super::limits::TOO_MANY_TEXTS, |holes| {
             let mut made = Template { texts: vec![texts[0].clone()], holes: Vec::new(), fresh: false };
             for (hole, after) in holes.into_iter().zip(&texts[1..]) {
                 match &hole {

@@ -91,7 +91,7 @@ impl Relation<'_, '_> {
             (Ty::Any, _) => (*target != Ty::Never).into(),
             (Ty::Null | Ty::Undefined, _) if !typer.checks.strict_null_checks && *target != Ty::Never => Yes,
             (Ty::Union(members), _) => Verdict::all(members.iter(), |member| self.relate(member, target)),
-            (Ty::Template(it), _) if it.fresh => self.relate(&Ty::template(&it.texts, &it.holes), target),
+            (Ty::Template(it), _) if it.fresh => self.relate(&self.typer.template(&it.texts, &it.holes), target),
             _ if target.is_fresh() => self.relate(source, &typer.widen(target)),
             (_, Ty::Union(members)) => self.against_union(source, members),
             (_, Ty::Intersection(factors)) => Verdict::all(factors.iter(), |factor| self.relate(source, factor)),

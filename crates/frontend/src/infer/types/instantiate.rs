@@ -35,11 +35,11 @@ impl Typer<'_> {
             Ty::Object(object) => Ty::Object(object.map(change).into()),
             Ty::Function(overloads) => Ty::Function(overloads.map(change).into()),
             Ty::Template(template) if template.fresh => Ty::Template(template.map(change).into()),
-            Ty::Template(template) => Ty::template(&template.texts, &template.map(change).holes),
+            Ty::Template(template) => self.template(&template.texts, &template.map(change).holes),
             Ty::Pending(operator, operands) => self.operate(*operator, &operands.map(change)),
             _ => ty.clone(),
         };
-        rebuilt.bounded()
+        self.bounded(rebuilt)
     }
 
     /// A signature with types for some variables. Those of its own that are among them are its own no longer.

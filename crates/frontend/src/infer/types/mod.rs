@@ -8,6 +8,7 @@ mod assignable;
 mod display;
 mod instantiate;
 mod iteration;
+mod limits;
 mod listing;
 mod mapped;
 mod members;
@@ -29,6 +30,7 @@ use rustc_hash::FxHashMap;
 pub use shared::Shared;
 pub use solver::Solver;
 pub use ty::*;
+pub use written::excess_of;
 
 use crate::config::Checks;
 use crate::db::Db;
@@ -39,6 +41,8 @@ pub struct Typer<'a> {
     pub checks: Checks,
     depth: Cell<u32>,
     steps: Cell<u32>,
+    /// The gravest limit that has been passed.
+    excess: Cell<Option<limits::Excess>>,
     layers: Memo<Ty, Rc<[nominal::Layer]>>,
     mapped: Memo<Ty, Rc<mapped::MappedKeys>>,
     properties: Memo<(Ty, crate::hir::Name), Option<Property>>,
@@ -66,23 +70,8 @@ impl<K: std::hash::Hash + Eq, V: Clone> Memo<K, V> {
 
 impl<'a> Typer<'a> {
     pub fn new(db: &'a dyn Db) -> Self {
-        let (depth, steps, layers, mapped, properties, verdicts) = Default::default();
-        Self { db, checks: crate::modules::project(db).0.checks, depth, steps, layers, mapped, properties, verdicts }
-    }
-
-    /// Takes a step that may lead to endlessly many more. Past the limits on one question, it gives `unsure`.
-    fn limited<R>(&self, unsure: R, step: impl FnOnce() -> R) -> R {
-        const DEEPEST: u32 = 400;
-        const MOST_STEPS: u32 = 50_000;
-        let depth = self.depth.get();
-        let steps = if depth == 0 { 0 } else { self.steps.get() };
-        if depth == DEEPEST || steps == MOST_STEPS {
-            return unsure;
-        }
-        self.steps.set(steps + 1);
-        self.depth.set(depth + 1);
-        let result = step();
-        self.depth.set(depth);
-        result
+        let (depth, steps, excess, layers, mapped, properties, verdicts) = Default::default();
+        let checks = crate::modules::project(db).0.checks;
+        Self { db, checks, depth, steps, excess, layers, mapped, properties, verdicts }
     }
 }

@@ -394,12 +394,6 @@ impl Ty {
         *self == Self::Unsure || self.summary().is_some_and(|summary| summary.has_unsure)
     }
 
-    /// The type, unless it has grown past what any program means to write.
-    pub fn bounded(self) -> Self {
-        const LARGEST: u32 = 200_000;
-        if self.summary().is_some_and(|summary| summary.size > LARGEST) { Self::Unsure } else { self }
-    }
-
     pub fn is_nullish(&self) -> bool {
         matches!(self, Self::Undefined | Self::Null | Self::Void)
     }

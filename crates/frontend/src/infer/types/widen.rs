@@ -2,6 +2,9 @@
 
 use super::*;
 
+/// In a union of more, [`Typer::best_of`] keeps every member.
+const MOST_COMPARED: usize = 8;
+
 impl Typer<'_> {
     /// The type of a mutable variable that starts with a value of this type.
     pub fn widen(&self, ty: &Ty) -> Ty {
@@ -50,7 +53,7 @@ impl Typer<'_> {
     /// The type under `as const`.
     pub fn freeze(&self, ty: &Ty) -> Ty {
         ty.each(|member| match member {
-            Ty::Template(it) if it.fresh => Ty::template(&it.texts, &it.holes),
+            Ty::Template(it) if it.fresh => self.template(&it.texts, &it.holes),
             Ty::Tuple(it) if member.has_fresh() => {
                 Ty::tuple(Tuple { readonly: it.fresh || it.readonly, fresh: false, ..it.map(|part| self.freeze(part)) })
             }
@@ -78,7 +81,7 @@ impl Typer<'_> {
         let inside = |find: &dyn Fn(&Ty) -> Option<Ty>| Ty::union(context.members().iter().filter_map(find));
         let keep = |member: &Ty| match member {
             Ty::Unit(unit) if wants(unit.value.primitive()) => member.with_freshness(false),
-            Ty::Template(it) if wants(Ty::String) => Ty::template(&it.texts, &it.holes),
+            Ty::Template(it) if wants(Ty::String) => self.template(&it.texts, &it.holes),
             Ty::Tuple(tuple) => {
                 let mut kept = (**tuple).clone();
                 for (at, (_, element)) in kept.elements.iter_mut().enumerate() {
@@ -115,7 +118,6 @@ impl Typer<'_> {
 
     /// The union of two types, without an object type that the other has a wider one for.
     pub fn best_of(&self, left: Ty, right: Ty) -> Ty {
-        const MOST_COMPARED: usize = 8;
         let all = left.or(right).without_fitting_literals();
         let is_covered = |at: usize, member: &Ty| {
             let covers = |(other_at, other): (usize, &Ty)| {
@@ -136,6 +138,17 @@ impl Typer<'_> {
         Ty::union(
             all.members().iter().enumerate().filter(|(at, member)| !is_covered(*at, member)).map(|it| it.1.clone()),
         )
+    }
+
+    /// [`Self::best_of`] for any number of types.
+    pub fn best_of_all(&self, types: Vec<Ty>) -> Option<Ty> {
+        let mut rest = types.into_iter();
+        let mut best = rest.next()?;
+        while let Some(next) = rest.next() {
+            let is_large = best.members().len() > MOST_COMPARED;
+            best = self.best_of(best, if is_large { Ty::union([next].into_iter().chain(&mut rest)) } else { next });
+        }
+        Some(best)
     }
 
     /// The type with every literal replaced by its primitive.

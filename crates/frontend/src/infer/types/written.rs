@@ -2,20 +2,44 @@
 
 use tsir::internal::semantics::Scalar;
 
+use super::limits::Excess;
 use super::*;
 use crate::hir::{self, *};
 use crate::infer::names::{self, Found};
 use crate::infer::{signature, value_type};
+use crate::stack::deeply;
 use crate::syntax::{self, BodyId, Definition};
 
+/// A type, and the limit that working it out has passed.
+type Evaluated = (Ty, Option<Excess>);
+
 /// A recursive alias is unrolled a few times, and is unsure below that.
-fn unrolled(cycle: &salsa::Cycle, last: &Ty, new: Ty) -> Ty {
+fn unrolled(cycle: &salsa::Cycle, last: &Evaluated, new: Evaluated) -> Evaluated {
     if cycle.iteration() > 1 { last.clone() } else { new }
 }
 
-#[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Unsure, cycle_fn = |_, cycle, last, new, _, _| unrolled(cycle, last, new))]
-fn written(db: &dyn Db, body: BodyId, syntax: TypeSyntaxId) -> Ty {
-    Typer::new(db).evaluate(body, syntax).bounded()
+#[salsa::tracked(cycle_initial = |_, _, _, _, _| (Ty::Unsure, None), cycle_fn = |_, cycle, last, new, _, _| unrolled(cycle, last, new))]
+fn written(db: &dyn Db, body: BodyId, syntax: TypeSyntaxId) -> Evaluated {
+    let typer = Typer::new(db);
+    (typer.bounded(deeply(|| typer.evaluate(body, syntax))), typer.excess.get())
+}
+
+/// The limit that has left a written type unsure, in whole or in part.
+pub fn excess_of(db: &dyn Db, body: BodyId, syntax: TypeSyntaxId) -> Option<Excess> {
+    let (ty, excess) = written(db, body, syntax);
+    excess.filter(|_| ty.has_unsure())
+}
+
+/// The union of an enum's members.
+#[salsa::tracked]
+fn enum_type(db: &dyn Db, id: BodyId, binding: BindingId) -> Ty {
+    let (typer, body) = (&Typer::new(db), syntax::body(db, id));
+    let parts = body[binding].declarations.iter().filter_map(|it| match *it {
+        Declaration::Enum(of) => Some(of),
+        _ => None,
+    });
+    let members = parts.flat_map(|of| (0..body[of].members.len()).map(move |at| typer.enum_member(id, of, at)));
+    Some(Ty::union(members)).filter(|ty| *ty != Ty::Never).unwrap_or_default()
 }
 
 /// The variables that a written type takes from around it.
@@ -70,7 +94,7 @@ impl Typer<'_> {
     pub fn declared(&self, body: BodyId, syntax: TypeSyntaxId) -> Ty {
         match syntax::body(self.db, body)[syntax] {
             TypeSyntax::Keyword(it) => keyword(it),
-            _ => written(self.db, body, syntax).clone(),
+            _ => written(self.db, body, syntax).0.clone(),
         }
     }
 
@@ -131,7 +155,7 @@ impl Typer<'_> {
             TypeSyntax::KeyOf(operand) => self.key_of(&one(operand)),
             TypeSyntax::Indexed { object, index } => self.indexed(&one(object), &one(index)).unwrap_or_default(),
             TypeSyntax::Template { strings, types } => {
-                Ty::template(&strings.iter().map(ToString::to_string).collect::<Vec<_>>(), &all(types))
+                self.template(&strings.iter().map(ToString::to_string).collect::<Vec<_>>(), &all(types))
             }
         }
     }
@@ -260,13 +284,6 @@ impl Typer<'_> {
     }
 
     pub(super) fn enum_type(&self, definition: Definition) -> Ty {
-        let body = syntax::body(self.db, definition.body);
-        let parts = definition.data(self.db).declarations.iter().filter_map(|it| match *it {
-            Declaration::Enum(of) => Some(of),
-            _ => None,
-        });
-        let members =
-            parts.flat_map(|of| (0..body[of].members.len()).map(move |at| self.enum_member(definition.body, of, at)));
-        Some(Ty::union(members)).filter(|ty| *ty != Ty::Never).unwrap_or_default()
+        enum_type(self.db, definition.body, definition.binding).clone()
     }
 }
