@@ -174,7 +174,12 @@ impl Context {
     /// Throws `RangeError` if the stack is too deep to go on, and heeds the signal.
     #[inline]
     pub fn check_stack(&mut self) -> Completion<()> {
-        if StackBounds::pointer() < self.stack_limit { Err(self.stack_overflow()) } else { self.poll() }
+        if self.lacks_stack() { Err(self.stack_overflow()) } else { self.poll() }
+    }
+
+    #[inline]
+    pub fn lacks_stack(&self) -> bool {
+        StackBounds::pointer() < self.stack_limit
     }
 
     #[cold]

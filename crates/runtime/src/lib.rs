@@ -56,6 +56,7 @@ pub mod internal {
     #[cfg(feature = "embedding")]
     pub use crate::embedding::{
         Arguments, Bytes, Capture, Exception, Handle, Host, Instance, Interrupter, Parameters, RunError, Scope, load,
+        through_builtins,
     };
     #[cfg(feature = "embedding")]
     pub use crate::parts::part_addresses;

@@ -134,7 +134,7 @@ impl Context {
             Err(_) if let Some(Ending::Exit(status)) = self.ending => status,
             Err(_) => {
                 const OUT_OF_MEMORY: i32 = 134;
-                self.output.write(Stream::Error, b"FATAL ERROR: Reached heap limit\n");
+                self.output.write(Stream::Error, b"FATAL ERROR: Reached heap limit: out of memory\n");
                 OUT_OF_MEMORY
             }
         };
@@ -164,6 +164,6 @@ pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> 
     let mut cx = Context::new(program, Surroundings { arguments, ..Surroundings::default() });
     // SAFETY: this sets no handler. A closed pipe becomes an error of the write, as on Node.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
-    let Err(thrown) = cx.run(program);
+    let Err(thrown) = cx.owning_the_process(|cx| cx.run(program));
     cx.conclude(thrown)
 }

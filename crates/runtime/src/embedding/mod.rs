@@ -1,6 +1,7 @@
 //! A compiled program as a Rust program sees it. The driver's crate re-exports the types here, so they are API.
 #![deny(missing_docs)]
 
+mod bare;
 mod capture;
 mod deserialize;
 mod error;
@@ -11,6 +12,7 @@ mod scope;
 mod serialize;
 mod tuples;
 
+pub use bare::through_builtins;
 pub use capture::Capture;
 pub use error::{Exception, RunError};
 pub use handle::Handle;

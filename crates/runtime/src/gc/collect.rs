@@ -69,6 +69,11 @@ impl Pacing {
         !self.never_collect && (stressed || self.allocated >= self.nursery_size.min(self.limit / 4))
     }
 
+    /// At least the bytes that are alive, in both heaps.
+    pub fn claimed(&self) -> usize {
+        self.old_bytes + self.allocated + self.live_outside + self.outside_bytes
+    }
+
     fn may_be_past_limit(&self) -> bool {
         self.old_bytes + self.live_outside + self.outside_bytes > self.limit
     }
@@ -106,6 +111,12 @@ impl Context {
         // Allocation cannot fail, so the program stops at its next poll.
         if self.heap.pacing.may_be_past_limit() {
             self.signal.raise(Signal::OUT_OF_MEMORY);
+        }
+    }
+
+    pub(super) fn collect_everything(&mut self) {
+        if !self.heap.pacing.never_collect {
+            self.collect(true);
         }
     }
 

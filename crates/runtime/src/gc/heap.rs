@@ -1,5 +1,6 @@
 //! Allocation: a bump pointer for each size of cell, over the gaps that the last collection left.
 
+use super::exhaustion::is_too_much;
 use super::space::{BLOCK_SIZE, Block, Space};
 use super::{Gc, Header};
 use crate::abi::layout::context::LARGEST_INLINE_CELL;
@@ -122,6 +123,14 @@ impl Heap {
     }
 
     #[inline]
+    fn find_room(&mut self, size: usize) -> Option<usize> {
+        match size_class(size) {
+            Some((class, size)) => self.refill(class, size).and_then(|()| self.bump(class, size)),
+            None => self.allocate_large(size),
+        }
+    }
+
+    #[inline]
     fn bump(&mut self, class: usize, size: usize) -> Option<usize> {
         let allocator = &mut self.allocators[class];
         let cell = allocator.cursor;
@@ -173,10 +182,15 @@ impl Context {
         if self.heap.pacing.is_due() {
             self.collect_garbage();
         }
-        let cell = match size_class(size) {
-            Some((class, size)) => self.heap.refill(class, size).and_then(|()| self.heap.bump(class, size)),
-            None => self.heap.allocate_large(size),
-        };
-        cell.unwrap_or_else(|| std::alloc::handle_alloc_error(std::alloc::Layout::new::<[u8; BLOCK_SIZE]>()))
+        let fits = !is_too_much(self.heap.pacing.claimed() + size);
+        fits.then(|| self.heap.find_room(size)).flatten().unwrap_or_else(|| self.make_last_room(size))
+    }
+
+    #[cold]
+    fn make_last_room(&mut self, size: usize) -> usize {
+        self.collect_everything();
+        // With hardly any to spare, the program would do little but collect.
+        let fits = !is_too_much(self.heap.pacing.claimed() / 15 * 16 + size);
+        fits.then(|| self.heap.find_room(size)).flatten().unwrap_or_else(|| self.run_out_of_memory())
     }
 }

@@ -5,6 +5,7 @@
 
 mod cell;
 mod collect;
+mod exhaustion;
 mod heap;
 mod space;
 mod stack;
@@ -12,6 +13,7 @@ mod statistics;
 mod trace;
 
 pub use cell::{Gc, Header, Record, private_kind};
+pub use exhaustion::is_too_much;
 pub use heap::Heap;
 pub use stack::StackBounds;
 pub(crate) use trace::trace_fields;

@@ -2,7 +2,7 @@
 
 use super::{View, range, to_index};
 use crate::builtins::prelude::*;
-use crate::gc::{Gc, Header, private_kind};
+use crate::gc::{Gc, Header, is_too_much, private_kind};
 
 const LARGEST: usize = 1 << 33;
 
@@ -66,7 +66,7 @@ impl Buffer {
         limit: Option<usize>,
         start: &[Cell<u8>],
     ) -> Completion<Object> {
-        if limit.unwrap_or(length) > LARGEST {
+        if limit.unwrap_or(length) > LARGEST || is_too_much(length) {
             return Err(cx.range_error("Array buffer allocation failed"));
         }
         cx.afford(limit.unwrap_or(length))?;

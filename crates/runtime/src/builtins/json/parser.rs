@@ -121,8 +121,9 @@ impl<'a, U: Unit> Parser<'a, U> {
     fn value(&mut self, cx: &mut Context, place: usize) -> Completion {
         let (first, start) = (self.peek(), self.at);
         let value = match first {
-            Some(b'{') => return cx.check_stack().and_then(|()| self.object(cx, place)),
-            Some(b'[') => return cx.check_stack().and_then(|()| self.array(cx, place)),
+            Some(b'{' | b'[') if cx.lacks_stack() => return self.deep_value(cx),
+            Some(b'{') => return cx.poll().and_then(|()| self.object(cx, place)),
+            Some(b'[') => return cx.poll().and_then(|()| self.array(cx, place)),
             Some(b'"') => self.string(cx, Str::from_units)?.into(),
             Some(b'-' | b'0'..=b'9') => self.short_number().map_or_else(|| self.number(cx), Ok)?,
             Some(b't') => self.word(cx, b"true", Value::TRUE)?,
@@ -130,6 +131,42 @@ impl<'a, U: Unit> Parser<'a, U> {
             _ => self.word(cx, b"null", Value::NULL)?,
         };
         Ok(if self.gives_texts { Str::from_units(cx, self.units().slice(start..self.at)).into() } else { value })
+    }
+
+    /// Reads an array or object of any depth: with no recursion, and no guesses at shapes.
+    #[cold]
+    fn deep_value(&mut self, cx: &mut Context) -> Completion {
+        // What closes each one that is open, and where its members start.
+        let mut open = Vec::new();
+        loop {
+            cx.poll()?;
+            if self.token(b'[') {
+                open.push((b']', self.members.len()));
+            } else if self.token(b'{') {
+                open.push((b'}', self.members.len()));
+            } else {
+                self.value(cx, 0).map(|primitive| self.members.push(cx, primitive))?;
+            }
+            while let Some(&(close, first)) = open.last() {
+                let is_first = self.members.len() == first;
+                if self.goes_on(cx, close, is_first)? {
+                    if close == b'}' {
+                        self.key(cx, is_first, None).map(|key| self.members.push(cx, key.into()))?;
+                    }
+                    break;
+                }
+                let made = self.members.with_values(|members| match close {
+                    b']' => Ok(Array::of(cx, &members[first..]).object()),
+                    _ => object_of(cx, &members[first..]),
+                })?;
+                self.members.truncate(first);
+                open.pop();
+                if open.is_empty() {
+                    return Ok(made.into());
+                }
+                self.members.push(cx, made.into());
+            }
+        }
     }
 
     fn word(&mut self, cx: &mut Context, word: &[u8], value: Value) -> Completion {

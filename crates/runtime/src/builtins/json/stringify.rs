@@ -1,5 +1,7 @@
 //! `JSON.stringify`.
 
+use rustc_hash::FxHashSet;
+
 use super::source::Raw;
 use super::{enumerable_keys, is_plain, root_holder};
 use crate::builtins::array::is_array;
@@ -7,6 +9,8 @@ use crate::builtins::prelude::*;
 use crate::builtins::wrapper;
 use crate::object::{Found, Shape};
 use crate::semantics::with_number_digits;
+
+const CIRCULAR: &str = "Converting circular structure to JSON";
 
 pub fn stringify(cx: &mut Context, call: &Call) -> Completion {
     const WIDEST_GAP: usize = 10;
@@ -65,6 +69,12 @@ impl Writer {
     /// What is to be written for a property, unless it is left out.
     #[inline]
     fn member(&self, cx: &mut Context, holder: Object, key: Key, value: Value) -> Completion<Option<Value>> {
+        if self.is_as_written(cx, value) { Ok(Some(value)) } else { self.convert(cx, holder, key, value) }
+    }
+
+    /// Whether a value is written as it is, with none of the program's code run.
+    #[inline]
+    fn is_as_written(&self, cx: &mut Context, value: Value) -> bool {
         let is_plain = match value.as_object() {
             Some(object) => {
                 let is_container = object.plain_shape().is_some() || object.as_array().is_some_and(Array::is_plain);
@@ -72,7 +82,7 @@ impl Writer {
             }
             None => !value.is_undefined() && value.as_symbol().is_none() && value.as_bigint().is_none(),
         };
-        if is_plain && self.replacer.is_none() { Ok(Some(value)) } else { self.convert(cx, holder, key, value) }
+        is_plain && self.replacer.is_none()
     }
 
     #[inline(never)]
@@ -115,9 +125,12 @@ impl Writer {
 
     #[inline(never)]
     fn container(&mut self, cx: &mut Context, object: Object) -> Completion<()> {
-        cx.check_stack().and_then(|()| cx.checked_string_length(self.text.len()))?;
+        if cx.lacks_stack() {
+            return self.deep_container(cx, object);
+        }
+        cx.poll().and_then(|()| cx.checked_string_length(self.text.len()))?;
         if self.open.iter().any(|outer| outer == object.into()) {
-            return Err(cx.type_error("Converting circular structure to JSON"));
+            return Err(cx.type_error(CIRCULAR));
         }
         self.open.push(cx, object.into());
         let mut written = false;
@@ -160,6 +173,50 @@ impl Writer {
             self.new_line();
         }
         self.put(close);
+        Ok(())
+    }
+
+    /// Writes plain data of any depth, with no recursion. As on Node, what takes more than that has run out of stack.
+    ///
+    /// None of the program's code runs, so `root` keeps all that is open alive and unchanged.
+    #[cold]
+    fn deep_container(&mut self, cx: &mut Context, root: Object) -> Completion<()> {
+        // Each container, its next member, and whether any has been written.
+        let (mut open, mut addresses) = (Vec::<(Object, usize, bool)>::new(), FxHashSet::default());
+        let mut next = Some(Value::from(root));
+        loop {
+            cx.poll().and_then(|()| cx.checked_string_length(self.text.len()))?;
+            match next.take() {
+                Some(value) if !self.is_as_written(cx, value) || !self.gap.is_empty() || self.allowed.is_some() => {
+                    return Err(cx.stack_overflow());
+                }
+                Some(value) if let Some(object) = value.as_object() => {
+                    if !addresses.insert(object.address()) {
+                        return Err(cx.type_error(CIRCULAR));
+                    }
+                    self.put(if object.as_array().is_some() { b'[' } else { b'{' });
+                    open.push((object, 0, false));
+                }
+                Some(primitive) => self.value(cx, primitive)?,
+                None => {}
+            }
+            let Some((object, slot, written)) = open.last_mut() else { break };
+            let (array, at) = (object.as_array(), std::mem::replace(slot, *slot + 1));
+            if at == array.map_or_else(|| object.shape().len(), Array::len) {
+                self.put(if array.is_some() { b']' } else { b'}' });
+                addresses.remove(&object.address());
+                open.pop();
+            } else if let Some(array) = array {
+                self.start_member(written);
+                next = Some(array.element(at).ok_or_else(|| cx.stack_overflow())?.defined().unwrap_or(Value::NULL));
+            } else if let Some(member) = object.slot(at).defined() {
+                let name = object.shape().entry(at).0.visible(cx).to_str(cx)?;
+                self.start_member(written);
+                self.quote(name.flat_units(), b"\":");
+                next = Some(member);
+            }
+        }
+        std::hint::black_box(root);
         Ok(())
     }
 
