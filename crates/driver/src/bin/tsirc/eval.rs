@@ -1,6 +1,5 @@
 //! `tsirc eval`, and `--emit om`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -41,10 +40,6 @@ enum Format {
     Dot,
 }
 
-fn print(text: &str) -> u8 {
-    std::io::stdout().write_all(text.as_bytes()).is_err().into()
-}
-
 impl Evaluation {
     fn limits(&self) -> Limits {
         let limits = self.max_objects.into_iter().fold(Limits::new(), Limits::objects);
@@ -60,12 +55,12 @@ impl Evaluation {
             Format::Json => object.to_json(),
             Format::Dot => object.to_dot(),
         });
-        text.map(|text| print(&text)).map_err(|error| model.explain(&error))
+        text.map(crate::show::print).map_err(|error| model.explain(&error))
     }
 }
 
 pub fn emit(compiler: &mut Compiler, file: &Path, output: &Path) -> Result<u8, Error> {
     let model = compiler.object_model(file, None)?;
     show::diagnostics(model.warnings());
-    if output == Path::new("-") { Ok(print(&model.to_string())) } else { model.emit_to(output).map(|()| 0) }
+    if output == Path::new("-") { Ok(crate::show::print(model.to_string())) } else { model.emit_to(output).map(|()| 0) }
 }

@@ -11,6 +11,16 @@ pub fn say(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }
 
+/// Writes a command's result to standard output, and gives the exit status. A reader that has left needs no message.
+pub fn print(result: impl AsRef<[u8]>) -> u8 {
+    let mut out = std::io::stdout();
+    let Err(error) = out.write_all(result.as_ref()).and_then(|()| out.flush()) else { return 0 };
+    if error.kind() != std::io::ErrorKind::BrokenPipe {
+        say(format_args!("error: cannot write to standard output: {}", error.kind()));
+    }
+    1
+}
+
 pub fn diagnostics(all: &[Diagnostic]) {
     let colour = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     all.iter().for_each(|diagnostic| say(tsir_driver::render(diagnostic, colour) + "\n"));

@@ -62,11 +62,11 @@ fn c_calls_a_library_through_its_header() {
     let expected = "first\ngeo runs\n106\n-1 65535 -9007199254740993 0.5 true x\n18446744073709551615\n\
                     ¡hola, Ada! ¡hola, Zoë! 1\n6 4.5 7 108.5\nmicrotask\nlast\n";
     for line in ["./host", "TSIR_GC_STRESS=1 ./host"] {
-        let outcome = project.run(line);
+        let outcome = project.shell(line);
         assert_eq!((outcome.status, &*outcome.out), (Some(1), expected), "{}", outcome.errors);
         assert!(outcome.errors.contains("RangeError: too far"), "{}", outcome.errors);
     }
-    let header = project.run("cat geo.h").out;
+    let header = project.shell("cat geo.h").out;
     assert!(header.contains("double area(double width, double height);"), "{header}");
     assert!(!header.contains("notForC") && !header.contains("maybe"), "{header}");
     project.prints("tsirc build libgeo.so --emit header -o -", &header);
@@ -139,7 +139,7 @@ fn a_program_can_use_a_library_as_one_of_c() {
 fn a_name_of_the_c_library_is_not_taken_over() {
     let source = "export function floor(x: number) { return 7; }\nexport const down = (x: number) => Math.floor(x);";
     let project = Project::new(&[("geo.ts", source)]);
-    let outcome = project.run("tsirc build geo.ts --emit shared -o libgeo.so && nm -D --defined-only libgeo.so");
+    let outcome = project.shell("tsirc build geo.ts --emit shared -o libgeo.so && nm -D --defined-only libgeo.so");
     assert!(
         outcome.errors.contains("`floor` is not a C symbol") && outcome.errors.contains("geo.ts:1:17"),
         "{outcome:?}"

@@ -25,7 +25,7 @@ fn a_dependency_file_names_all_that_the_build_has_used() {
 #[test]
 fn help_has_examples_and_shells_get_completions() {
     let project = Project::new(&[]);
-    assert!(project.run("tsirc --help").out.contains("tsirc build main.ts -o main"));
+    assert!(project.shell("tsirc --help").out.contains("tsirc build main.ts -o main"));
     project.prints("tsirc --version", concat!("tsirc ", env!("CARGO_PKG_VERSION"), "\n"));
     let complete = "source ./script; COMP_WORDS=(tsirc bu); COMP_CWORD=1; _tsirc tsirc bu tsirc; echo $COMPREPLY";
     project.prints(&format!("tsirc completions bash > script && bash -c '{complete}'"), "build\n");

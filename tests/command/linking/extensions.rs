@@ -4,7 +4,7 @@ use crate::project::Project;
 
 #[test]
 fn the_manual_prints_what_it_says() {
-    let examples: Vec<_> = include_str!("../../docs/native.md").split("```ts\n").skip(1).collect();
+    let examples: Vec<_> = include_str!("../../../docs/native.md").split("```ts\n").skip(1).collect();
     assert!(examples.len() > 5);
     for example in examples.into_iter().map(|rest| rest.split("```").next().unwrap()) {
         let expected: String =
@@ -15,15 +15,15 @@ fn the_manual_prints_what_it_says() {
 
 #[test]
 fn the_example_compresses_with_the_systems_zlib() {
-    Project::new(&[("zlib.ts", include_str!("../../examples/zlib.ts"))])
+    Project::new(&[("zlib.ts", include_str!("../../../examples/zlib.ts"))])
         .program_prints("-l z zlib.ts", "10000 bytes pack into under 100: true\nCRC-32 after unpacking: 25ad68c2\n");
 }
 
 #[test]
 fn a_failed_assert_says_where_it_is() {
     let project = Project::new(&[("main.ts", "print(1);\n\nassert(1 > 2, `order`);"), ("bare.ts", "assert(null);")]);
-    assert_eq!(project.run("tsirc run -O3 main.ts 2>&1").out, "1\nmain.ts:3: assertion failed: order\n");
-    assert_eq!(project.run("tsirc run bare.ts").errors, "bare.ts:1: assertion failed\n");
+    assert_eq!(project.shell("tsirc run -O3 main.ts 2>&1").out, "1\nmain.ts:3: assertion failed: order\n");
+    assert_eq!(project.shell("tsirc run bare.ts").errors, "bare.ts:1: assertion failed\n");
 }
 
 #[test]

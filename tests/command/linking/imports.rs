@@ -166,7 +166,7 @@ fn an_executable_uses_the_library_that_is_there_when_it_starts() {
         let project = Project::new(&[("news.ts", "export function edition() { return 1; }"), ("main.ts", &main)]);
         project.make_libraries("news");
         project.prints("tsirc build main.ts -o main && ./main", "1\n");
-        assert_eq!(project.run("readelf -d main").out.contains("[libnews.so]"), marker == "@static");
+        assert_eq!(project.shell("readelf -d main").out.contains("[libnews.so]"), marker == "@static");
         project.write("more.ts", "export const second = 2;");
         project.write("news.ts", "import { second } from './more'; export const edition = () => second;");
         project.make_libraries("news");

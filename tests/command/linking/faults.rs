@@ -98,10 +98,10 @@ fn a_library_for_another_runtime_is_compiled_in_or_renewed() {
     project.fails("./main", "built by different versions of tsirc");
 
     alter(&project, |head, json| replace(head, json, "TSIR_RUNTIME_", "TSIR_EARLIER_"));
-    assert!(project.run("tsirc build main.ts -o new").errors.contains("was built for another runtime"));
+    assert!(project.shell("tsirc build main.ts -o new").errors.contains("was built for another runtime"));
     project.prints("mkdir alone && mv new alone && alone/new", "4\n");
     project.prints("tsirc build libgeo.so --emit shared -o libgeo.so && ./main", "4\n");
-    assert_eq!(project.run("tsirc check main.ts").errors, "");
+    assert_eq!(project.shell("tsirc check main.ts").errors, "");
 }
 
 #[test]

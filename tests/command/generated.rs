@@ -1,0 +1,14 @@
+//! A short run of the comparison that `fuzz/programs` makes.
+
+use tsir_programs::{Engine, Engines, generate};
+
+use crate::project::TSIRC;
+
+#[test]
+fn generated_programs_do_the_same_at_every_level() {
+    let engines = Engines::new(TSIRC.as_ref()).unwrap();
+    for seed in 0..12 {
+        let difference = engines.compare(&generate(seed).text, &[Engine::Optimised, Engine::Stressed]).unwrap();
+        assert!(difference.is_none(), "seed {seed}: {}", difference.unwrap());
+    }
+}
