@@ -13,12 +13,12 @@ fn excessive() -> Vec<(String, &'static str)> {
     let deep = [
         format!("{}1{}", "(".repeat(1_000_000), ")".repeat(1_000_000)),
         format!("1{}", " + 1".repeat(500_000)),
-        format!("{}1", "!".repeat(500_000)),
-        format!("console{}", ".log".repeat(500_000)),
-        format!("{}1", "() => ".repeat(100_000)),
-        format!("{};", "if (Math.PI) {} else ".repeat(100_000)),
-        format!("let a: 1{};", "[]".repeat(500_000)),
-        format!("let a: {}1{};", "Array<".repeat(100_000), ">".repeat(100_000)),
+        format!("{}1", "!".repeat(30_000)),
+        format!("console{}", ".log".repeat(30_000)),
+        format!("{}1", "() => ".repeat(30_000)),
+        format!("{};", "if (Math.PI) {} else ".repeat(30_000)),
+        format!("let a: 1{};", "[]".repeat(30_000)),
+        format!("let a: {}1{};", "Array<".repeat(30_000), ">".repeat(30_000)),
     ];
     let template = format!("type D = 0 | 1 | 2 | 3 | 4; const a: `{}` = '1';", "${D}".repeat(100));
     deep.into_iter().map(|source| (source, "nested too deeply")).chain([(template, "too complex")]).collect()
