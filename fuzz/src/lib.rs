@@ -13,7 +13,9 @@ pub use source::source;
 macro_rules! target {
     ($check:path) => {
         #[cfg(fuzzing)]
-        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = $check(&String::from_utf8_lossy(bytes)));
+        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+            $check(&String::from_utf8_lossy(bytes));
+        });
 
         #[cfg(not(fuzzing))]
         fn main() -> std::io::Result<()> {

@@ -74,3 +74,13 @@ fn a_long_switch_and_many_locals_run() {
         "5997",
     );
 }
+
+#[test]
+fn many_locals_live_across_many_branches() {
+    let locals = each(1000, |n| format!("let v{n} = x; if (x > {n}) v{n}++;\n"));
+    let sum = each(1000, |n| format!("sum += v{n};\n"));
+    assert_prints(
+        &format!("function f(x: number) {{ let sum = 0; {locals} {sum} return sum; }} console.log(f(10));"),
+        "10010",
+    );
+}

@@ -1,5 +1,7 @@
 //! Which blocks every path from the entry must pass through.
 
+use std::ops::Range;
+
 use crate::code::{BlockId, Function};
 
 const UNREACHED: u32 = u32::MAX;
@@ -42,8 +44,13 @@ impl Dominators {
 
     /// Whether every path to `block` passes through `dominator`. A reachable block dominates itself.
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
-        let (start, end) = self.spans[dominator.index()];
-        (start..end).contains(&self.spans[block.index()].0)
+        self.span(dominator).contains(&self.span(block).start)
+    }
+
+    /// The numbers, in a preorder walk of the tree, of a block and of those that it dominates.
+    pub(crate) fn span(&self, block: BlockId) -> Range<u32> {
+        let (start, end) = self.spans[block.index()];
+        start..end
     }
 
     /// The nearest other block that dominates this one.

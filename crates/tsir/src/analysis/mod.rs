@@ -8,6 +8,7 @@ mod hotness;
 mod liveness;
 mod loops;
 mod numbers;
+mod reaching;
 mod words;
 
 pub(crate) use callees::Callees;
@@ -18,4 +19,5 @@ pub(crate) use hotness::{Heat, heat_of_functions};
 pub(crate) use liveness::Liveness;
 pub(crate) use loops::{Loop, Loops};
 pub(crate) use numbers::Numbers;
+pub(crate) use reaching::{Frontiers, Reaching};
 pub(crate) use words::Words;

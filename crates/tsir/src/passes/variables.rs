@@ -1,12 +1,13 @@
 //! Replaces variables by SSA values, and the reverse for a pass that needs to give a value a second definition.
 //!
-//! A load looks for the last store, through its block's predecessors, adding a parameter wherever paths meet
-//! ([Braun et al.](https://doi.org/10.1007/978-3-642-37051-9_6)). Simplification then drops those that were not needed.
+//! A load asks for the store that reaches it. Where several meet, their block gets a parameter, whose arguments ask in
+//! turn. So only what is loaded costs anything.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::simplify::simplify;
+use crate::analysis::{Dominators, Frontiers, Reaching};
 use crate::code::{BlockId, Function, Inst, Prediction, ValueId};
 use crate::dialect::Opcode::*;
 use crate::dialect::Type;
@@ -14,21 +15,13 @@ use crate::dialect::Type;
 pub(super) fn promote(function: &mut Function) {
     function.order_blocks();
     let empty = function.make(Empty, [], &[]);
-    let mut search = Search {
-        predecessors: function.predecessors(),
-        empty: empty.value(),
-        at_end: FxHashMap::default(),
-        at_start: FxHashMap::default(),
-        unfilled: Vec::new(),
-    };
-    function[BlockId::ENTRY].insts.insert(0, empty);
-    let mut exposed = Vec::new();
+    let (mut at_end, mut exposed) = (FxHashMap::default(), Vec::new());
     for block in function.block_ids() {
         function[block].insts.retain_mut(|inst| {
             match inst.opcode {
-                Variable => _ = search.at_end.insert((inst.value(), block), search.empty),
-                Store => _ = search.at_end.insert((inst.operands[0], block), inst.operands[1]),
-                Load => match search.at_end.get(&(inst.operands[0], block)) {
+                Variable => _ = at_end.insert((inst.value(), block), empty.value()),
+                Store => _ = at_end.insert((inst.operands[0], block), inst.operands[1]),
+                Load => match at_end.get(&(inst.operands[0], block)) {
                     Some(&value) => *inst = inst.replaced_by(Predict, [], &[value]),
                     None => exposed.push((inst.value(), inst.operands[0], block)),
                 },
@@ -37,6 +30,8 @@ pub(super) fn promote(function: &mut Function) {
             !matches!(inst.opcode, Variable | Store)
         });
     }
+    let mut search = Search::new(function, empty.value(), at_end, exposed.iter().map(|&(_, variable, _)| variable));
+    function[BlockId::ENTRY].insts.insert(0, empty);
     let found: FxHashMap<_, _> =
         exposed.into_iter().map(|(load, variable, block)| (load, search.entering(function, variable, block))).collect();
     search.fill_parameters(function);
@@ -67,34 +62,59 @@ fn drop_idle_predictions(function: &mut Function) {
 
 struct Search {
     predecessors: Vec<SmallVec<[BlockId; 2]>>,
+    dominators: Dominators,
+    reaching: FxHashMap<ValueId, Reaching>,
     empty: ValueId,
     /// What a variable holds at the end of a block that stores to it.
     at_end: FxHashMap<(ValueId, BlockId), ValueId>,
-    at_start: FxHashMap<(ValueId, BlockId), ValueId>,
+    parameters: FxHashMap<(ValueId, BlockId), ValueId>,
     /// The variable and block of each new parameter, in order.
     unfilled: Vec<(ValueId, BlockId)>,
 }
 
 impl Search {
+    fn new(
+        function: &Function,
+        empty: ValueId,
+        at_end: FxHashMap<(ValueId, BlockId), ValueId>,
+        sought: impl Iterator<Item = ValueId>,
+    ) -> Self {
+        let (predecessors, dominators) = (function.predecessors(), Dominators::new(function));
+        let frontiers = Frontiers::new(&predecessors, &dominators);
+        let mut stores: FxHashMap<_, _> = sought.map(|variable| (variable, Vec::new())).collect();
+        for &(variable, block) in at_end.keys() {
+            stores.entry(variable).and_modify(|blocks| blocks.push(block));
+        }
+        let reaching = stores
+            .iter()
+            .map(|(&variable, blocks)| (variable, Reaching::new(blocks, &frontiers, &dominators)))
+            .collect();
+        Self {
+            predecessors,
+            dominators,
+            reaching,
+            empty,
+            at_end,
+            parameters: FxHashMap::default(),
+            unfilled: Vec::new(),
+        }
+    }
+
     /// What a variable holds at the start of a block.
-    fn entering(&mut self, function: &mut Function, variable: ValueId, start: BlockId) -> ValueId {
-        let mut block = start;
-        let value = loop {
-            match (self.at_start.get(&(variable, block)), &self.predecessors[block.index()][..]) {
-                (Some(&known), _) => break known,
-                (_, []) => break self.empty,
-                (_, &[only]) => match self.at_end.get(&(variable, only)) {
-                    Some(&stored) => break stored,
-                    None => block = only,
-                },
-                _ => {
-                    self.unfilled.push((variable, block));
-                    break function.add_parameter(block, Type::Value, function[variable].prediction.clone());
-                }
-            }
-        };
-        self.at_start.extend([((variable, start), value), ((variable, block), value)]);
-        value
+    fn entering(&mut self, function: &mut Function, variable: ValueId, block: BlockId) -> ValueId {
+        if !self.reaching[&variable].is_join(block) {
+            return self.dominators.parent(block).map_or(self.empty, |parent| self.leaving(function, variable, parent));
+        }
+        *self.parameters.entry((variable, block)).or_insert_with(|| {
+            self.unfilled.push((variable, block));
+            function.add_parameter(block, Type::Value, function[variable].prediction.clone())
+        })
+    }
+
+    /// What a variable holds at the end of a block.
+    fn leaving(&mut self, function: &mut Function, variable: ValueId, block: BlockId) -> ValueId {
+        let Some(source) = self.reaching[&variable].source(block, &self.dominators) else { return self.empty };
+        self.at_end.get(&(variable, source)).copied().unwrap_or_else(|| self.entering(function, variable, source))
     }
 
     fn fill_parameters(&mut self, function: &mut Function) {
@@ -103,11 +123,7 @@ impl Search {
             let mut predecessors = self.predecessors[block.index()].clone();
             predecessors.dedup();
             for from in predecessors {
-                let value = self
-                    .at_end
-                    .get(&(variable, from))
-                    .copied()
-                    .unwrap_or_else(|| self.entering(function, variable, from));
+                let value = self.leaving(function, variable, from);
                 let edges = function[from].terminator_mut().targets.iter_mut().filter(|target| target.block == block);
                 edges.for_each(|edge| edge.arguments.push(value));
             }
