@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use super::options::{Compact, Options};
 
+/// No more entries than these are put in columns.
+pub const MOST_UNGROUPED: usize = 6;
+
 /// An object whose parts have been shown.
 pub struct Listing {
     /// What stands before the braces, as a function's name does.
@@ -14,10 +17,11 @@ pub struct Listing {
     pub array: Option<ArrayTraits>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct ArrayTraits {
+    /// Whether the array has a number at the position of each entry, even of those that show something else.
     pub all_numbers: bool,
-    /// Whether the last entry counts the elements that are left out.
+    /// Whether there are more entries than elements may be shown. The last then has a line of its own.
     pub truncated: bool,
 }
 
@@ -38,7 +42,6 @@ pub fn width(text: &str) -> usize {
 impl Listing {
     /// `inner_levels` is how deep the object that was opened last is inside this one.
     pub fn arrange(mut self, options: &Options, indentation: usize, inner_levels: usize) -> String {
-        const MOST_UNGROUPED: usize = 6;
         const MARGIN: usize = 10;
         let Compact::Levels(levels) = options.compact else { return self.hug(options.line_width, indentation) };
         let (count, may_share_line) = (self.entries.len(), inner_levels < levels);

@@ -217,30 +217,37 @@ fn error_heading(cx: &mut Context, object: Object, name: &Name, keys: Array) -> 
 }
 
 fn elements(cx: &mut Context, inspector: &mut Inspector, object: Object, listing: &mut Listing) -> Completion<()> {
-    let (length, mut next, mut all_numbers) = (object.length(cx)? as usize, 0, true);
-    let present: Vec<_> = match Value::from(object).as_typed_array() {
-        Some(_) => (0..length.min(inspector.options.most_items.saturating_add(1))).collect(),
+    let (length, most, mut next) = (object.length(cx)? as usize, inspector.options.most_items, 0);
+    let typed = Value::from(object).as_typed_array().map(|typed| typed.len());
+    let present: Vec<_> = match typed {
+        Some(count) => (0..count.min(most)).collect(),
         None => object.own_keys(cx)?.keys().filter_map(Key::as_index).map(|index| index as usize).collect(),
     };
-    for index in present.into_iter().chain([length]) {
-        if index > next && listing.entries.len() < inspector.options.most_items {
-            listing.entries.push(
-                inspector.options.paint("undefined", format!("<{}>", primitives::plural(index - next, "empty item"))),
-            );
-            (next, all_numbers) = (index, false);
+    let options = inspector.options;
+    let holes = |count| options.paint("undefined", format!("<{}>", primitives::plural(count, "empty item")));
+    let mut is_sparse = false;
+    for index in present {
+        let Some(own) = object.get_own(cx, (index as u32).into())? else { break };
+        // From the first hole on, Node shows only what is enumerable.
+        is_sparse |= index > next;
+        if is_sparse && !own.is_enumerable() {
+            continue;
         }
-        let own = if listing.entries.len() < inspector.options.most_items && index < length {
-            object.get_own(cx, (index as u32).into())?
-        } else {
-            None
-        };
-        let Some(own) = own else { break };
-        all_numbers &= own.data_value().is_some_and(|value| value.is_number() || value.as_bigint().is_some());
+        if index > next && listing.entries.len() < most {
+            listing.entries.push(holes(index - next));
+            next = index;
+        }
+        if listing.entries.len() >= most {
+            break;
+        }
         listing.entries.push(inspector.show_property(cx, object, own)?);
         next += 1;
     }
-    listing.entries.extend((next < length).then(|| primitives::more(length - next, "item")));
-    listing.array = Some(ArrayTraits { all_numbers, truncated: next < length });
+    if next < length {
+        let has_room = typed.is_none() && listing.entries.len() < most;
+        listing.entries.push(if has_room { holes(length - next) } else { primitives::more(length - next, "item") });
+    }
+    listing.array = Some(ArrayTraits::default());
     Ok(())
 }
 

@@ -12,7 +12,7 @@ pub use format::format;
 pub use kinds::class_of;
 pub use options::Options;
 
-use self::arrange::Listing;
+use self::arrange::{ArrayTraits, Listing, MOST_UNGROUPED};
 use self::options::Compact;
 use super::prelude::*;
 use super::{proxy, symbol};
@@ -138,12 +138,27 @@ impl Inspector {
             listing.entries.push(self.show_entry(cx, object, key, property)?);
         }
         self.sort(cx, &mut listing.entries[elements..])?;
+        if listing.array.is_some() && listing.entries.len() > MOST_UNGROUPED {
+            listing.array = Some(self.array_traits(cx, object, listing.entries.len())?);
+        }
         self.open.set_len(cx, level);
         if let Some(number) = self.reference_number(object) {
             let reference = self.options.paint("special", format!("<ref *{number}>"));
             listing.base = format!("{reference} {}", listing.base).trim_end().to_owned();
         }
         Ok(listing.arrange(&self.options, self.indentation, self.latest_level - level))
+    }
+
+    fn array_traits(&self, cx: &mut Context, array: Object, entries: usize) -> Completion<ArrayTraits> {
+        let mut traits = ArrayTraits { all_numbers: true, truncated: entries > self.options.most_items };
+        for index in 0..entries as u32 {
+            let element = array.get(cx, Key::from(index));
+            if !cx.attempt(element)?.is_ok_and(|value| value.is_number() || value.as_bigint().is_some()) {
+                traits.all_numbers = false;
+                break;
+            }
+        }
+        Ok(traits)
     }
 
     fn sort(&self, cx: &mut Context, entries: &mut [String]) -> Completion<()> {
