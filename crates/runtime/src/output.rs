@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::time::{Duration, Instant};
 
 use rustix::termios::{self, Termios};
 
@@ -30,9 +31,30 @@ impl Drop for TerminalMode {
     }
 }
 
-/// Gathers what goes to standard output, and passes it on before anything that could be seen out of order.
+/// Allows a write each millisecond, and saves up those that are not used.
+struct Allowance {
+    spent_until: Instant,
+}
+
+impl Allowance {
+    const INTERVAL: Duration = Duration::from_millis(1);
+    const MOST_SAVED: u32 = 256;
+
+    fn take(&mut self) -> bool {
+        let now = Instant::now();
+        let is_allowed = self.spent_until < now + Self::INTERVAL * Self::MOST_SAVED;
+        if is_allowed {
+            self.spent_until = self.spent_until.max(now) + Self::INTERVAL;
+        }
+        is_allowed
+    }
+}
+
+/// Writes standard output at once, unless it comes in a flood. That is gathered, and passed on before anything that
+/// could be seen out of order.
 pub struct Output {
     buffer: Vec<u8>,
+    allowance: Allowance,
     are_terminals: [bool; 2],
     /// Whether standard output is a pipe that nothing reads any more.
     is_broken: bool,
@@ -48,6 +70,7 @@ impl Default for Output {
         let are_terminals = [io::stdout().is_terminal(), io::stderr().is_terminal()];
         Self {
             buffer: Vec::new(),
+            allowance: Allowance { spent_until: Instant::now() },
             are_terminals,
             is_broken: false,
             follows_c: false,
@@ -85,7 +108,7 @@ impl Output {
             let _ = write_all(io::stderr().as_fd(), bytes);
         } else {
             self.buffer.extend_from_slice(bytes);
-            if self.is_terminal(stream) || self.buffer.len() >= BUFFER_SIZE {
+            if self.is_terminal(stream) || self.buffer.len() >= BUFFER_SIZE || self.allowance.take() {
                 self.flush();
             }
         }

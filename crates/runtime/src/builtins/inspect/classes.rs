@@ -121,7 +121,8 @@ pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name
         }
     } else if let Some(view) = typed {
         let open = format!("{} [", name.prefix(view.ty().constructor_name(), Some(view.len())));
-        Form { base: String::new(), color: "", open, close: "]", contents: (view.len() > 0).then_some(elements), keys }
+        let has_elements = object.length(cx)? as usize > 0;
+        Form { base: String::new(), color: "", open, close: "]", contents: has_elements.then_some(elements), keys }
     } else if object.payload::<Buffer>().is_some() || object.payload::<View>().is_some() {
         braced(name.prefix("Object", None), Some(binary))
     } else if let Some(date) = object.payload::<Date>() {
