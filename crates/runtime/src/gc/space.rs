@@ -35,7 +35,7 @@ impl Reservation {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
         // SAFETY: a new anonymous mapping touches nothing that exists.
         let start = unsafe { libc::mmap(std::ptr::null_mut(), size, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) };
-        (start != libc::MAP_FAILED).then_some(Self { start: start as usize, size })
+        (start != libc::MAP_FAILED).then(|| Self { start: start as usize, size })
     }
 }
 

@@ -83,15 +83,14 @@ pub struct Form {
 
 pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name) -> Completion<Form> {
     let wrapped = object.payload::<Wrapper>().map(|wrapper| wrapper.0);
-    let typed = Value::from(object).as_typed_array();
-    let lists_elements = object.as_array().is_some() || typed.is_some() || wrapped.and_then(Value::as_string).is_some();
+    // A container whose prototype does not let it be iterated is shown as an ordinary object.
+    let is_container = name.class.is_none() || object.has(cx, cx.symbols.iterator)?;
+    let array = object.as_array().filter(|_| is_container);
+    let typed = Value::from(object).as_typed_array().filter(|_| is_container);
+    let lists_elements = array.is_some() || typed.is_some() || wrapped.and_then(Value::as_string).is_some();
     let keys = Array::new(cx);
     let own = if lists_elements { Array::new(cx) } else { object.own_keys(cx)? };
-    let own = if lists_elements {
-        object.ordinary_own_keys(cx, own, object.as_array().and(Some(cx.names.length)))
-    } else {
-        own
-    };
+    let own = if lists_elements { object.ordinary_own_keys(cx, own, array.and(Some(cx.names.length))) } else { own };
     for key in own.keys().filter(|key| !lists_elements || key.as_index().is_none()) {
         if object.get_own(cx, key)?.is_some_and(|own| own.is_enumerable() || inspector.options.shows_hidden) {
             keys.push(cx, key.value());
@@ -108,7 +107,7 @@ pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name
     let based = |color, base: String| Form { base, color, open: "{".into(), close: "}", contents: None, keys };
     let cursor =
         object.payload::<Cursor>().filter(|cursor| matches!(cursor.class, Builtin::MapIterator | Builtin::SetIterator));
-    Ok(if let Some(array) = object.as_array() {
+    Ok(if let Some(array) = array {
         let open =
             if name.is_just("Array") { "[".into() } else { format!("{} [", name.prefix("Array", Some(array.len()))) };
         Form {
@@ -123,12 +122,12 @@ pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name
         let open = format!("{} [", name.prefix(view.ty().constructor_name(), Some(view.len())));
         let has_elements = object.length(cx)? as usize > 0;
         Form { base: String::new(), color: "", open, close: "]", contents: has_elements.then_some(elements), keys }
-    } else if object.payload::<Buffer>().is_some() || object.payload::<View>().is_some() {
+    } else if object.payload::<Buffer>().is_some() || object.payload::<View>().is_some_and(|it| it.element.is_none()) {
         braced(name.prefix("Object", None), Some(binary))
     } else if let Some(date) = object.payload::<Date>() {
         let class = if name.is_just("Date") { String::new() } else { name.prefix("Date", None) + " " };
         based("date", class + &date.iso().unwrap_or("Invalid Date".into()))
-    } else if let Some(collection) = object.payload::<Collection>() {
+    } else if let Some(collection) = object.payload::<Collection>().filter(|_| is_container) {
         braced(name.prefix("Object", Some(collection.len())), (collection.len() > 0).then_some(members))
     } else if let Some(cursor) = cursor {
         let class = if cursor.class == Builtin::MapIterator { "Map" } else { "Set" };
