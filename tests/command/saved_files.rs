@@ -79,3 +79,10 @@ fn a_module_is_one_by_any_of_its_links() {
     assert_eq!(project.tsirc("run start.ts").out, "true\n");
     assert_fails(&project.tsirc("run loop.ts"), "loop.ts");
 }
+
+#[test]
+fn the_extension_of_stored_ir_may_be_in_capitals() {
+    let project = Project::new(&[("main.ts", "console.log(1);")]);
+    project.succeeds("tsirc build main.ts --emit ir -o MAIN.TSIR");
+    assert_eq!(project.tsirc("run MAIN.TSIR").out, "1\n");
+}

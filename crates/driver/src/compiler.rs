@@ -227,5 +227,5 @@ impl Compiler {
 }
 
 fn is_ir(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "tsir")
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsir"))
 }
