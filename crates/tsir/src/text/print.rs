@@ -174,7 +174,7 @@ impl<'a> Printer<'a> {
         }
         self.position("at", inst.position)?;
         let scope_end = self.function.provenance.scopes.get(&inst.position).filter(|_| inst.opcode == Opcode::Variable);
-        scope_end.map_or(Ok(()), |&end| self.position("to", end))
+        scope_end.filter(|_| inst.position.is_known()).map_or(Ok(()), |&end| self.position("to", end))
     }
 
     /// Writes nothing for an empty list.

@@ -91,6 +91,13 @@ fn broken_ir_still_prints() {
 }
 
 #[test]
+fn a_scope_with_no_start_has_no_end() {
+    let line = SAMPLE.lines().find(|line| line.contains("ts.variable")).unwrap();
+    let bare = line.split(" at ").next().unwrap();
+    assert_eq!(reprint(&SAMPLE.replace(line, &format!("{bare} at 0:1 to 5:1"))), SAMPLE.replace(line, bare));
+}
+
+#[test]
 fn errors_are_located() {
     check_error("tsir 1", "tsir 2", "test.tsir:1:6: format version 2 is not supported: the newest known is 1");
     check_error("tsir 1", "", "test.tsir:2:1: expected the format's version, such as `tsir 1`, found `main`");
