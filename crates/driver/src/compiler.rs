@@ -173,7 +173,7 @@ impl Compiler {
     /// If a file is missing or malformed, has a type error, or has something in those classes that is not declarative.
     pub fn object_model(&mut self, entry: impl AsRef<Path>, class: Option<&str>) -> Result<ObjectModel, Error> {
         let entry = absolute(entry);
-        if entry.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mlir")) {
+        if has_extension(&entry, "mlir") {
             let (text, origin) = self.read_alone(&entry)?;
             let model = Model::parse(&origin.entry.file_name().unwrap_or_default().to_string_lossy(), &text);
             return Ok(ObjectModel {
@@ -227,5 +227,9 @@ impl Compiler {
 }
 
 fn is_ir(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsir"))
+    has_extension(path, "tsir")
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

@@ -23,21 +23,18 @@ pub(super) fn promote(function: &mut Function) {
                 Store => _ = at_end.insert((inst.operands[0], block), inst.operands[1]),
                 Load => match at_end.get(&(inst.operands[0], block)) {
                     Some(&value) => *inst = inst.replaced_by(Predict, [], &[value]),
-                    None => exposed.push((inst.value(), inst.operands[0], block)),
+                    None => exposed.push(Exposed { load: inst.value(), variable: inst.operands[0], block }),
                 },
                 _ => {}
             }
             !matches!(inst.opcode, Variable | Store)
         });
     }
-    let mut search = Search::new(function, empty.value(), at_end, exposed.iter().map(|&(_, variable, _)| variable));
-    function[BlockId::ENTRY].insts.insert(0, empty);
-    let found: FxHashMap<_, _> =
-        exposed.into_iter().map(|(load, variable, block)| (load, search.entering(function, variable, block))).collect();
-    search.fill_parameters(function);
-    for load in function.insts_mut().filter(|inst| inst.opcode == Load) {
-        *load = load.replaced_by(Predict, [], &[found[&load.value()]]);
+    if !exposed.is_empty() {
+        let sought = exposed.iter().map(|load| load.variable);
+        Search::new(function, empty.value(), at_end, sought).replace(function, &exposed);
     }
+    function[BlockId::ENTRY].insts.insert(0, empty);
     // Twice, since each makes work for the other.
     for _ in 0..2 {
         drop_idle_predictions(function);
@@ -58,6 +55,13 @@ fn drop_idle_predictions(function: &mut Function) {
     for block in &mut function.blocks {
         block.insts.retain(|inst| inst.result.is_none_or(|result| !replacements.contains_key(&result)));
     }
+}
+
+/// A load with no store before it in its block.
+struct Exposed {
+    load: ValueId,
+    variable: ValueId,
+    block: BlockId,
 }
 
 struct Search {
@@ -97,6 +101,15 @@ impl Search {
             at_end,
             parameters: FxHashMap::default(),
             unfilled: Vec::new(),
+        }
+    }
+
+    fn replace(mut self, function: &mut Function, loads: &[Exposed]) {
+        let found: FxHashMap<_, _> =
+            loads.iter().map(|it| (it.load, self.entering(function, it.variable, it.block))).collect();
+        self.fill_parameters(function);
+        for load in function.insts_mut().filter(|inst| inst.opcode == Load) {
+            *load = load.replaced_by(Predict, [], &[found[&load.value()]]);
         }
     }
 

@@ -4,9 +4,6 @@ use std::borrow::Cow;
 
 use super::options::{Compact, Options};
 
-/// No more entries than these are put in columns.
-pub const MOST_UNGROUPED: usize = 6;
-
 /// An object whose parts have been shown.
 pub struct Listing {
     /// What stands before the braces, as a function's name does.
@@ -14,10 +11,12 @@ pub struct Listing {
     pub open: String,
     pub close: &'static str,
     pub entries: Vec<String>,
-    pub array: Option<ArrayTraits>,
+    /// How many of the entries, from the first, stand for an array's elements.
+    pub elements: usize,
 }
 
-#[derive(Clone, Copy, Default)]
+/// What is needed to put an array's entries in columns.
+#[derive(Clone, Copy)]
 pub struct ArrayTraits {
     /// Whether the array has a number at the position of each entry, even of those that show something else.
     pub all_numbers: bool,
@@ -41,11 +40,17 @@ pub fn width(text: &str) -> usize {
 
 impl Listing {
     /// `inner_levels` is how deep the object that was opened last is inside this one.
-    pub fn arrange(mut self, options: &Options, indentation: usize, inner_levels: usize) -> String {
+    pub fn arrange(
+        mut self,
+        array: Option<ArrayTraits>,
+        options: &Options,
+        indentation: usize,
+        inner_levels: usize,
+    ) -> String {
         const MARGIN: usize = 10;
         let Compact::Levels(levels) = options.compact else { return self.hug(options.line_width, indentation) };
         let (count, may_share_line) = (self.entries.len(), inner_levels < levels);
-        if let Some(array) = self.array.filter(|_| count > MOST_UNGROUPED && levels > 0) {
+        if let Some(array) = array.filter(|_| levels > 0) {
             self.group(array, options.line_width.saturating_sub(indentation), levels.saturating_mul(4).min(15));
         }
         let Self { base, open, close, entries, .. } = self;

@@ -1,6 +1,6 @@
 //! What is shown for each class of object, besides its properties.
 
-use super::arrange::{ArrayTraits, Listing};
+use super::arrange::Listing;
 use super::{Inspector, Options, primitives};
 use crate::abi::data::FunctionKind;
 use crate::builtins::arguments::Arguments;
@@ -84,9 +84,10 @@ pub struct Form {
 pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name) -> Completion<Form> {
     let wrapped = object.payload::<Wrapper>().map(|wrapper| wrapper.0);
     // A container whose prototype does not let it be iterated is shown as an ordinary object.
-    let is_container = name.class.is_none() || object.has(cx, cx.symbols.iterator)?;
-    let array = object.as_array().filter(|_| is_container);
-    let typed = Value::from(object).as_typed_array().filter(|_| is_container);
+    let (array, typed) = (object.as_array(), Value::from(object).as_typed_array());
+    let is_container = (array.is_some() || typed.is_some() || object.payload::<Collection>().is_some())
+        && (name.class.is_none() || object.has(cx, cx.symbols.iterator)?);
+    let (array, typed) = (array.filter(|_| is_container), typed.filter(|_| is_container));
     let lists_elements = array.is_some() || typed.is_some() || wrapped.and_then(Value::as_string).is_some();
     let keys = Array::new(cx);
     let own = if lists_elements { Array::new(cx) } else { object.own_keys(cx)? };
@@ -120,6 +121,7 @@ pub fn form(cx: &mut Context, inspector: &Inspector, object: Object, name: &Name
         }
     } else if let Some(view) = typed {
         let open = format!("{} [", name.prefix(view.ty().constructor_name(), Some(view.len())));
+        // Node believes the `length` property, which a program may have replaced.
         let has_elements = object.length(cx)? as usize > 0;
         Form { base: String::new(), color: "", open, close: "]", contents: has_elements.then_some(elements), keys }
     } else if object.payload::<Buffer>().is_some() || object.payload::<View>().is_some_and(|it| it.element.is_none()) {
@@ -247,7 +249,7 @@ fn elements(cx: &mut Context, inspector: &mut Inspector, object: Object, listing
         let has_room = typed.is_none() && listing.entries.len() < most;
         listing.entries.push(if has_room { holes(length - next) } else { primitives::more(length - next, "item") });
     }
-    listing.array = Some(ArrayTraits::default());
+    listing.elements = listing.entries.len();
     Ok(())
 }
 

@@ -12,7 +12,7 @@ pub use format::format;
 pub use kinds::class_of;
 pub use options::Options;
 
-use self::arrange::{ArrayTraits, Listing, MOST_UNGROUPED};
+use self::arrange::{ArrayTraits, Listing};
 use self::options::Compact;
 use super::prelude::*;
 use super::{proxy, symbol};
@@ -115,7 +115,7 @@ impl Inspector {
         let (level, name) = (self.open.len(), classes::Name::of(cx, object)?);
         let form = classes::form(cx, self, object, &name)?;
         let mut listing =
-            Listing { base: form.base, open: form.open, close: form.close, entries: Vec::new(), array: None };
+            Listing { base: form.base, open: form.open, close: form.close, entries: Vec::new(), elements: 0 };
         if form.keys.is_empty() && form.contents.is_none() {
             return Ok(if listing.base.is_empty() {
                 listing.open + listing.close
@@ -132,24 +132,27 @@ impl Inspector {
         if let Some(contents) = form.contents {
             contents(cx, self, object, &mut listing)?;
         }
-        let elements = if listing.array.is_some() { listing.entries.len() } else { 0 };
         for key in form.keys.keys() {
             let Some(property) = object.get_own(cx, key)? else { continue };
             listing.entries.push(self.show_entry(cx, object, key, property)?);
         }
-        self.sort(cx, &mut listing.entries[elements..])?;
-        if listing.array.is_some() && listing.entries.len() > MOST_UNGROUPED {
-            listing.array = Some(self.array_traits(cx, object, listing.entries.len())?);
-        }
+        self.sort(cx, &mut listing.entries[listing.elements..])?;
+        let array = self.array_traits(cx, object, &listing)?;
         self.open.set_len(cx, level);
         if let Some(number) = self.reference_number(object) {
             let reference = self.options.paint("special", format!("<ref *{number}>"));
             listing.base = format!("{reference} {}", listing.base).trim_end().to_owned();
         }
-        Ok(listing.arrange(&self.options, self.indentation, self.latest_level - level))
+        Ok(listing.arrange(array, &self.options, self.indentation, self.latest_level - level))
     }
 
-    fn array_traits(&self, cx: &mut Context, array: Object, entries: usize) -> Completion<ArrayTraits> {
+    /// Only an array with enough entries is put in columns, and only then are its getters called.
+    fn array_traits(&self, cx: &mut Context, array: Object, listing: &Listing) -> Completion<Option<ArrayTraits>> {
+        const MOST_UNGROUPED: usize = 6;
+        let entries = listing.entries.len();
+        if listing.elements == 0 || entries <= MOST_UNGROUPED {
+            return Ok(None);
+        }
         let mut traits = ArrayTraits { all_numbers: true, truncated: entries > self.options.most_items };
         for index in 0..entries as u32 {
             let element = array.get(cx, Key::from(index));
@@ -158,7 +161,7 @@ impl Inspector {
                 break;
             }
         }
-        Ok(traits)
+        Ok(Some(traits))
     }
 
     fn sort(&self, cx: &mut Context, entries: &mut [String]) -> Completion<()> {
