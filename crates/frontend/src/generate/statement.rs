@@ -68,46 +68,12 @@ impl Generator<'_> {
                 self.export_function(binding)
             }
             Stmt::ImportEquals { binding, value } => self.import_equals(binding, value),
-            Stmt::With { object, scope, body } => {
-                let object = self.expr(object);
-                let object = self.op(Opcode::ToObject, &[object]);
-                self.frame.declare(Slot::With(scope), "<with>", Default::default());
-                self.frame.store(Slot::With(scope), object);
-                self.statements(&[body]);
-            }
+            Stmt::With { object, scope, body } => self.with_statement(object, scope, body),
             Stmt::Enum(id) => self.enumeration(&self.body[id]),
             Stmt::Namespace(id) => self.namespace(&self.body[id]),
-            Stmt::If { test, then, otherwise } => {
-                let [yes, no, after] = self.frame.blocks();
-                self.condition(test, yes, if otherwise.is_some() { no } else { after });
-                for (block, branch) in [(yes, Some(then)), (no, otherwise)] {
-                    self.frame.builder.switch_to(block);
-                    self.statements(branch.as_slice());
-                    self.frame.fall_into(after);
-                }
-            }
-            Stmt::Break(ref label) | Stmt::Continue(ref label) => {
-                match self.find_jump(label.as_ref(), matches!(self.body[id], Stmt::Continue(_))) {
-                    Some(jump) => self.jump(jump, None),
-                    None => {
-                        _ = self.report(Problem::new(
-                            1107,
-                            self.body.anchor(id),
-                            "no enclosing statement can be left this way",
-                        ))
-                    }
-                }
-            }
-            Stmt::Return(value) => {
-                let awaits = self
-                    .frame
-                    .function
-                    .is_some_and(|function| self.body[function].is_async && self.body[function].is_generator);
-                let value = value.map(|value| self.expr(value));
-                self.at(self.body.anchor(id));
-                let value = value.map(|value| if awaits { self.op(Opcode::Await, &[value]) } else { value });
-                self.jump(Jump::Return, value);
-            }
+            Stmt::If { test, then, otherwise } => self.if_statement(test, then, otherwise),
+            Stmt::Break(ref label) | Stmt::Continue(ref label) => self.break_or_continue(id, label.as_ref()),
+            Stmt::Return(value) => self.return_statement(id, value),
             Stmt::Throw(value) => {
                 let exception = self.expr(value);
                 self.at(self.body.anchor(id));
@@ -128,6 +94,44 @@ impl Generator<'_> {
             | Stmt::Interface(_)
             | Stmt::TypeAlias(_) => {}
         }
+    }
+
+    fn with_statement(&mut self, object: ExprId, scope: ScopeId, body: StmtId) {
+        let object = self.expr(object);
+        let object = self.op(Opcode::ToObject, &[object]);
+        self.frame.declare(Slot::With(scope), "<with>", Default::default());
+        self.frame.store(Slot::With(scope), object);
+        self.statements(&[body]);
+    }
+
+    fn if_statement(&mut self, test: ExprId, then: StmtId, otherwise: Option<StmtId>) {
+        let [yes, no, after] = self.frame.blocks();
+        self.condition(test, yes, if otherwise.is_some() { no } else { after });
+        for (block, branch) in [(yes, Some(then)), (no, otherwise)] {
+            self.frame.builder.switch_to(block);
+            self.statements(branch.as_slice());
+            self.frame.fall_into(after);
+        }
+    }
+
+    fn break_or_continue(&mut self, id: StmtId, label: Option<&Name>) {
+        match self.find_jump(label, matches!(self.body[id], Stmt::Continue(_))) {
+            Some(jump) => self.jump(jump, None),
+            None => {
+                _ = self.report(Problem::new(1107, self.body.anchor(id), "no enclosing statement can be left this way"))
+            }
+        }
+    }
+
+    fn return_statement(&mut self, id: StmtId, value: Option<ExprId>) {
+        let awaits = self
+            .frame
+            .function
+            .is_some_and(|function| self.body[function].is_async && self.body[function].is_generator);
+        let value = value.map(|value| self.expr(value));
+        self.at(self.body.anchor(id));
+        let value = value.map(|value| if awaits { self.op(Opcode::Await, &[value]) } else { value });
+        self.jump(Jump::Return, value);
     }
 
     fn declarator(&mut self, kind: VariableKind, declarator: &Declarator) {

@@ -1,9 +1,12 @@
 //! Shows values as Node's `util.inspect` does.
 
 mod arrange;
-mod classes;
+mod contents;
+mod form;
 mod format;
+mod headings;
 mod kinds;
+mod name;
 mod options;
 mod primitives;
 
@@ -13,6 +16,7 @@ pub use kinds::class_of;
 pub use options::Options;
 
 use self::arrange::{ArrayTraits, Listing};
+use self::name::Name;
 use self::options::Compact;
 use super::prelude::*;
 use super::{proxy, symbol};
@@ -112,8 +116,8 @@ impl Inspector {
     }
 
     fn show_object(&mut self, cx: &mut Context, object: Object) -> Completion<String> {
-        let (level, name) = (self.open.len(), classes::Name::of(cx, object)?);
-        let form = classes::form(cx, self, object, &name)?;
+        let (level, name) = (self.open.len(), Name::of(cx, object)?);
+        let form = form::form(cx, self, object, &name)?;
         let mut listing =
             Listing { base: form.base, open: form.open, close: form.close, entries: Vec::new(), elements: 0 };
         if form.keys.is_empty() && form.contents.is_none() {
