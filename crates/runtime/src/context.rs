@@ -1,22 +1,22 @@
-//! All the state of one running program, and how it throws.
+//! All the state of one running program.
 
 use std::ffi::OsString;
 use std::sync::Arc;
 
 use crate::abi::data::{Entry, Program, Unit};
 use crate::abi::layout::{context, kind};
-use crate::builtins::{error, regexp};
+use crate::builtins::regexp;
 use crate::ending::{Ending, Signal};
 use crate::gc::{Header, Heap, StackBounds};
 use crate::jobs::Jobs;
 use crate::key::{Names, Symbols};
-use crate::object::{Flags, LookupCache, Shape, Watches};
+use crate::object::{LookupCache, Shape, Watches};
 use crate::output::Output;
 use crate::parts::Part;
-use crate::realm::{Builtin, Realm};
+use crate::realm::Realm;
 use crate::string::StringTable;
 use crate::traces::Traces;
-use crate::value::{Completion, Thrown, Value};
+use crate::value::{Completion, Value};
 
 /// A program's heap, globals and queues. It is on one thread at a time. Compiled code reads its first fields.
 #[repr(C)]
@@ -180,59 +180,5 @@ impl Context {
     #[inline]
     pub fn lacks_stack(&self) -> bool {
         StackBounds::pointer() < self.stack_limit
-    }
-
-    #[cold]
-    pub fn stack_overflow(&mut self) -> Thrown {
-        self.range_error("Maximum call stack size exceeded")
-    }
-
-    pub fn throw(&mut self, value: Value) -> Thrown {
-        self.pending = Some(value);
-        Thrown
-    }
-
-    /// Takes the pending exception, unless the program is ending.
-    pub fn catch(&mut self, _: Thrown) -> Completion {
-        self.pending.take().ok_or(Thrown)
-    }
-
-    /// Turns a throw into an inner `Err`, and lets the program's end through.
-    pub fn attempt<T>(&mut self, outcome: Completion<T>) -> Completion<Result<T, Value>> {
-        outcome.map(Ok).or_else(|thrown| self.catch(thrown).map(Err))
-    }
-
-    #[cold]
-    pub fn error(&mut self, class: Builtin, message: &str) -> Thrown {
-        let error = error::new(self, class, message);
-        self.throw(error.into())
-    }
-
-    /// Throws an error that has one of Node's codes.
-    pub fn coded_error(&mut self, class: Builtin, code: &str, message: &str) -> Thrown {
-        let (error, code) = (error::new(self, class, message), self.string(code));
-        error.put(self, "code", code, Flags::DATA);
-        self.throw(error.into())
-    }
-
-    /// Throws what Node's permission model does, if the host has withheld the files.
-    pub fn may_use_files(&mut self) -> Completion<()> {
-        let message = "Access to this API has been restricted";
-        if self.withheld.files { Err(self.coded_error(Builtin::Error, "ERR_ACCESS_DENIED", message)) } else { Ok(()) }
-    }
-
-    pub fn type_error(&mut self, message: &str) -> Thrown {
-        self.error(Builtin::TypeError, message)
-    }
-
-    pub fn range_error(&mut self, message: &str) -> Thrown {
-        self.error(Builtin::RangeError, message)
-    }
-
-    /// Throws a `TypeError` whose message has a description of the value in place of `{}`.
-    #[cold]
-    pub fn type_error_about(&mut self, message: &str, value: Value) -> Thrown {
-        let message = message.replacen("{}", &self.describe(value), 1);
-        self.type_error(&message)
     }
 }

@@ -46,6 +46,8 @@ mod realm;
 #[cfg(feature = "engine")]
 mod string;
 #[cfg(feature = "engine")]
+mod throwing;
+#[cfg(feature = "engine")]
 mod traces;
 #[cfg(feature = "engine")]
 mod value;
