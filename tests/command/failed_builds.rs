@@ -30,7 +30,7 @@ fn a_lack_of_room_is_reported_and_spares_the_output() {
     for kind in ["exe", "obj", "ir"] {
         let outcome =
             project.shell(&format!(r#"trap '' XFSZ; ulimit -f 1; "$TSIRC" build main.ts --emit {kind} -o main"#));
-        assert_fails(&outcome, "cannot write");
+        assert_fails(&outcome, "cannot write `main`");
         assert_eq!((&*project.read("main"), fs::read_dir(project.path("")).unwrap().count()), ("old", 2));
     }
     assert_fails(&project.tsirc("build main.ts --emit ir -o /dev/full"), "cannot write");

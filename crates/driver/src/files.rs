@@ -1,12 +1,10 @@
-//! Reading source files, and writing outputs so that a failure leaves the old one.
+//! Reading source files, and the paths between files.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tsir_frontend::Sources;
-
-use crate::error::Error;
 
 /// In bytes. A JSON module of this size still fits in a string.
 const LARGEST_FILE: u64 = 500 << 20;
@@ -45,20 +43,6 @@ impl Sources for Disk {
     }
 }
 
-/// Has `write` make a file in a new folder beside `output`, and only then puts it in place.
-pub(crate) fn replace(output: &Path, write: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {
-    let failed = |error| cannot_write(output, &error);
-    // Something like `/dev/null` is written to, not replaced.
-    let is_special = output.metadata().is_ok_and(|metadata| !metadata.is_file());
-    let beside =
-        output.parent().filter(|_| !is_special).map_or_else(std::env::temp_dir, |folder| Path::new(".").join(folder));
-    let folder = tempfile::Builder::new().prefix(".tsirc").tempdir_in(beside).map_err(failed)?;
-    let draft = folder.path().join("output");
-    write(&draft)?;
-    if is_special { fs::read(draft).and_then(|bytes| fs::write(output, bytes)) } else { fs::rename(draft, output) }
-        .map_err(failed)
-}
-
 /// A file's path from the root, with any links on the way to its folder followed.
 pub(crate) fn with_real_folder(file: &Path) -> PathBuf {
     let file = std::path::absolute(file).unwrap_or_else(|_| file.into());
@@ -69,12 +53,4 @@ pub(crate) fn with_real_folder(file: &Path) -> PathBuf {
 pub(crate) fn path_from(other: &Path, file: &Path) -> String {
     let path = pathdiff::diff_paths(with_real_folder(file), with_real_folder(other).with_file_name(""));
     path.as_deref().unwrap_or(file).to_string_lossy().into()
-}
-
-pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
-    Error::other(format!("cannot write `{}`: {}", path.display(), error.kind()))
-}
-
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    fs::write(path, bytes).map_err(|error| cannot_write(path, &error))
 }

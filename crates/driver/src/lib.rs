@@ -16,6 +16,7 @@
 
 mod cache;
 mod compiler;
+mod draft;
 mod error;
 mod files;
 mod image;

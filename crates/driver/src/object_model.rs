@@ -7,7 +7,6 @@ use tsir::om::Model;
 use tsir_frontend::Diagnostic;
 
 use crate::error::Error;
-use crate::files;
 use crate::origin::Origin;
 
 /// Classes for an [`Evaluator`](tsir::om::Evaluator), with their source. It dereferences to their [`Model`].
@@ -45,7 +44,7 @@ impl ObjectModel {
     /// # Errors
     /// If the file cannot be written, or is one of the sources. It is then left as it was.
     pub fn emit_to(&self, output: impl AsRef<Path>) -> Result<(), Error> {
-        self.origin.replace(output.as_ref(), |draft| files::write(draft, self.model.to_string().as_bytes()))
+        self.origin.replace(output.as_ref(), |draft| draft.write(self.model.to_string().as_bytes()))
     }
 }
 

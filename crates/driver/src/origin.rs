@@ -7,6 +7,7 @@ use tsir::{Finding, Location, Severity};
 use tsir_frontend::internal::{Need, Outline, diagnostic_of, refusal_at};
 use tsir_frontend::{Code, Diagnostic};
 
+use crate::draft::Draft;
 use crate::error::Error;
 
 #[derive(Default)]
@@ -59,11 +60,11 @@ impl Origin {
     }
 
     /// Writes an output, unless it would take the place of a source.
-    pub fn replace(&self, output: &Path, write: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {
+    pub fn replace(&self, output: &Path, write: impl FnOnce(&Draft) -> Result<(), Error>) -> Result<(), Error> {
         if output.canonicalize().is_ok_and(|path| self.files.iter().any(|file| file.0 == path)) {
             let output = output.display();
             return Err(Error::other(format!("the output `{output}` is one of the program's source files")));
         }
-        crate::files::replace(output, write)
+        Draft::replace(output, write)
     }
 }

@@ -10,10 +10,10 @@ use tsir_lower_llvm::internal::{self as llvm, Output};
 
 use crate::error::Error;
 use crate::image::Image;
+use crate::link;
 use crate::options::{Emit, Options};
 use crate::origin::Origin;
 use crate::shared::Destination;
-use crate::{files, link};
 
 /// A whole program, as IR.
 ///
@@ -111,7 +111,7 @@ impl Program {
     /// # Errors
     /// As for [`Self::build`].
     pub fn emit_to(&self, stage: Emit, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
-        self.origin.replace(output.as_ref(), |draft| files::write(draft, &self.emit(stage, options)?))
+        self.origin.replace(output.as_ref(), |draft| draft.write(&self.emit(stage, options)?))
     }
 
     /// Writes an executable that needs only the C library, and any that it is linked with. It is linked by `cc`,
@@ -121,7 +121,7 @@ impl Program {
     /// If the linker is missing or fails, or the file cannot be written. Any file that was there is left as it was.
     pub fn build(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
         self.origin.replace(output.as_ref(), |draft| {
-            self.lowered(Destination::Executable, options)?.for_linking(options)?.executable(draft, output.as_ref())
+            self.lowered(Destination::Executable, options)?.for_linking(options)?.executable(draft)
         })
     }
 
