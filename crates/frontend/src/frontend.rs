@@ -10,10 +10,11 @@ use salsa::{Database as _, DatabaseKeyIndex};
 use tsir::Severity;
 use tsir::internal::Program;
 
+use crate::config;
 use crate::db::{Database, Db, File, Product, Workspace};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::encoding::Undecodable;
-use crate::linking::outline::Outline;
+use crate::members::Outline;
 use crate::source::{self, Span};
 use crate::sources::Sources;
 use crate::stack::deeply;
@@ -66,7 +67,7 @@ impl Frontend {
 
     /// Reads everything again, and says whether the last program's files or their texts have changed.
     pub fn refresh(&mut self) -> bool {
-        let files = |db: &Database| deeply(|| (modules::project_file(db), infer::files(db).to_vec()));
+        let files = |db: &Database| deeply(|| (config::project_file(db), infer::files(db).to_vec()));
         if !self.has_entry() {
             return false;
         }
@@ -97,7 +98,9 @@ impl Frontend {
             unless_any(for_each_module(db, |file| syntax_problems(db, file)))?;
             unless_any(host_modules::declarations(db).flat_map(|file| syntax_problems(db, file)).collect())?;
             let mut found = for_each_module(db, |file| modules::diagnostics(db, file));
-            found.extend(for_each_module(db, |file| linking::diagnostics(db, file)));
+            found.extend(for_each_module(db, |file| {
+                [modules::offers::diagnostics(db, file), linking::diagnostics(db, file)].concat()
+            }));
             found.extend(if checks_types { infer::diagnostics(db) } else { Vec::new() });
             found.extend(for_each_module(db, |file| generate::diagnostics(db, file)));
             unless_any(in_order(found))
@@ -187,12 +190,12 @@ fn encoding_problems(db: &dyn Db) -> Vec<Diagnostic> {
         let at = Span { start: flaw.offset as u32, end: (flaw.offset + char::REPLACEMENT_CHARACTER.len_utf8()) as u32 };
         Some(Problem::new(NOT_TEXT, at, format!("{}: save this file as UTF-8", flaw.reason())).locate(db, file))
     };
-    let settings = modules::project_file(db).map(|path| db.file(&path));
+    let settings = config::project_file(db).map(|path| db.file(&path));
     settings.into_iter().chain(infer::files(db).iter().copied()).filter_map(problem).collect()
 }
 
 fn project_problems(db: &dyn Db) -> Vec<Diagnostic> {
-    let settings = modules::project(db).1.iter().map(|error| {
+    let settings = config::project(db).1.iter().map(|error| {
         let at = Span { start: error.offset as u32, end: error.offset as u32 };
         Problem::new(error.code, at, &error.message).locate(db, db.file(&error.file))
     });

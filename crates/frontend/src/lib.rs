@@ -1,12 +1,14 @@
 //! TypeScript source to tsir's IR, as memoized queries. Files come through [`Sources`]; nothing here does I/O.
 //!
-//! The stages, each of which uses only those before it: `lower`, `syntax`, `modules`, `infer`, `generate`.
+//! The stages, each of which uses only those before it: `config`, `members`, `lower`, `syntax`, `modules`, `infer`,
+//! `linking`, `generate`.
 #![deny(missing_docs)]
 
 mod config;
 mod db;
 mod declarative;
 mod diagnostic;
+mod directives;
 mod encoding;
 mod frontend;
 mod generate;
@@ -18,6 +20,7 @@ mod infer;
 mod library;
 mod linking;
 mod lower;
+mod members;
 mod modules;
 mod overlay;
 mod source;
@@ -39,8 +42,7 @@ pub mod internal {
     pub use crate::library::{library_for, library_texts};
     pub use crate::linking::borrow::{borrow_modules, has_module};
     pub use crate::linking::include::{include, set_apart};
-    pub use crate::linking::members::{Showing, may_be_library, member_label};
     pub use crate::linking::needs::{Binding, Need, needs_of, settle_need};
-    pub use crate::linking::outline::{CFunction, Link, Member, Outline};
+    pub use crate::members::{CFunction, Link, Member, Outline, Showing, may_be_library, member_label};
     pub use crate::overlay::normal;
 }

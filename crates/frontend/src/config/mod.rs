@@ -1,12 +1,13 @@
 //! The settings of a `tsconfig.json` that change how a file is checked, resolved or compiled.
 
+mod nearest;
 mod read;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
 
-pub(crate) use read::{ConfigError, load};
+pub(crate) use nearest::{project, project_file};
 
 /// A project's settings, with `extends` followed and defaults filled in. The default is for files in no project.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use super::{Config, ConfigError, Jsx, load};
+use super::read::{ConfigError, load};
+use super::{Config, Jsx};
 
 /// Loads the first of the files.
 fn project(files: &[(&str, &str)]) -> (Config, Vec<ConfigError>) {

@@ -5,7 +5,6 @@ use tsir::internal::Symbol;
 
 use crate::db::{Db, File};
 use crate::hir::*;
-use crate::linking;
 use crate::modules::{self, Resolution, View};
 use crate::syntax::{self, BodyId, Definition};
 
@@ -68,7 +67,7 @@ fn outside(db: &dyn Db, id: BodyId, name: Name, meanings: Meanings) -> Option<De
     let name = Reference { name, scope: ScopeId::ROOT, anchor: Anchor::default() };
     syntax::resolve(db, id, &name, meanings).or_else(|| match syntax::resolve(db, id, &name, Meanings::VALUE) {
         Some(_declared) => None,
-        None => linking::offered(db, id.file(db), &name.name, Meanings::VALUE),
+        None => modules::offered(db, id.file(db), &name.name, Meanings::VALUE),
     })
 }
 

@@ -9,7 +9,7 @@ use crate::hir::*;
 
 impl Generator<'_> {
     pub(super) fn has_legacy_decorators(&self) -> bool {
-        crate::modules::project(self.db).0.experimental_decorators
+        crate::config::project(self.db).0.experimental_decorators
     }
 
     /// Whether the class has decorators of the standard kind.

@@ -11,6 +11,7 @@ use super::{generate, libraries, positions};
 use crate::db::{Db, File, Product, Workspace, file_label};
 use crate::hir::{BodyKey, Format};
 use crate::linking::{self, borrow::call_libraries};
+use crate::members;
 use crate::modules::{self, Loaded, Resolution};
 use crate::syntax;
 
@@ -116,7 +117,7 @@ pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
     namespaces.extend(has_exports.then_some(entry));
     for next in 0.. {
         let Some(&file) = namespaces.get_index(next) else { break };
-        if linking::library_of(db, file).is_some() {
+        if members::library_of(db, file).is_some() {
             continue;
         }
         let exports = modules::run_time_exports(db, file);

@@ -6,7 +6,6 @@
 mod c_exports;
 mod check;
 mod describe;
-mod directives;
 mod flow;
 mod names;
 pub(crate) mod native;
@@ -17,7 +16,6 @@ mod types;
 pub(crate) use c_exports::exported_signature;
 pub(crate) use check::may_be_in_c;
 pub(crate) use describe::{signature_of, type_at};
-pub(crate) use directives::references;
 pub(crate) use names::is_global;
 pub(crate) use predict::Predictions;
 pub(crate) use program::{diagnostics, files};

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::directives::{self, Suppression};
 use super::flow::{Place, PlaceId, flow_graph};
+use crate::config;
 use crate::db::{Db, File, Language, Workspace};
 use crate::diagnostic::{Diagnostic, Problem};
+use crate::directives::{self, Suppression};
 use crate::hir::{Imported, Name, NamespaceName, RequestKind, ScopeId};
 use crate::modules::{self, View};
 use crate::sources::Sources;
@@ -16,7 +17,7 @@ use crate::syntax::{self, BodyId};
 /// The declaration files of the project, which count even if nothing imports them.
 fn project_declarations(db: &dyn Db) -> Vec<PathBuf> {
     const MOST_ENTRIES: usize = 20_000;
-    let (host, root) = (db.sources(), modules::project_file(db).and_then(|path| Some(path.parent()?.to_owned())));
+    let (host, root) = (db.sources(), config::project_file(db).and_then(|path| Some(path.parent()?.to_owned())));
     let mut entries = Vec::from_iter(root.iter().flat_map(|root| host.list(root)));
     for next in 0..MOST_ENTRIES {
         let Some(name) = entries.get(next).and_then(|path| path.file_name()) else { break };
@@ -43,7 +44,7 @@ pub(crate) fn files(db: &dyn Db) -> Vec<File> {
             .map(|path| db.sources().real_path(&file.path(db).with_file_name(path)));
         files.extend(imported.chain(referenced.map(|path| db.file(&path))));
         files.extend(modules::imports(db, file).iter().filter_map(modules::Dependency::file));
-        files.extend(crate::linking::members::members_behind(db, file));
+        files.extend(crate::modules::members_behind(db, file));
     }
     files
         .into_iter()
@@ -116,8 +117,8 @@ pub(super) fn is_checked(db: &dyn Db, file: File) -> bool {
     file.language(db) == Language::TypeScript
         && !file.is_in_package(db)
         && !file.is_embedded(db)
-        && crate::linking::library_of(db, file).is_none()
-        && !modules::project(db).0.checks.no_check
+        && crate::members::library_of(db, file).is_none()
+        && !config::project(db).0.checks.no_check
         && directives::suppression(db, file).is_some()
 }
 

@@ -3,6 +3,7 @@
 //! A program's IR only names them, as it names any built-in. Those that it can reach are compiled as a program of their
 //! own that runs first, so stored IR does not depend on how they are written.
 
+mod compile;
 mod needs;
 #[cfg(test)]
 mod tests;
@@ -10,12 +11,9 @@ mod tests;
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
-use tsir::internal::Program;
 
-use crate::db::{Database, Db, EMBEDDED, File, Product};
-use crate::hir::Name;
-use crate::sources::Sources;
-use crate::{generate, modules};
+pub use self::compile::library_for;
+use crate::db::{Db, EMBEDDED, File};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/library");
 
@@ -52,10 +50,6 @@ pub(crate) fn module(db: &dyn Db, name: &str) -> Option<File> {
     file(db, format!("node/{name}.ts").as_ref())
 }
 
-pub(crate) fn exports(db: &dyn Db, name: &str) -> Vec<Name> {
-    module(db, name).into_iter().flat_map(|file| modules::run_time_exports(db, file)).map(|export| export.0).collect()
-}
-
 /// What the checker knows of a module: the results that are simple. Of anything else it is unsure.
 pub(crate) fn declarations(db: &dyn Db, name: &str) -> Option<File> {
     DECLARATIONS.iter().find(|it| it.0 == name).map(|(_, text)| db.embedded_file(&format!("node/{name}.d.ts"), text))
@@ -74,34 +68,6 @@ pub(crate) fn is_in_node(name: &str) -> bool {
     OF_THE_RUNTIME.split(' ').any(|it| it == name)
         || needs::GLOBALS.iter().any(|(_, names)| names.contains(&name))
         || lacks("globalThis", name)
-}
-
-struct NoSources;
-
-impl Sources for NoSources {
-    fn read(&self, _: &Path) -> std::io::Result<String> {
-        Err(std::io::ErrorKind::NotFound.into())
-    }
-}
-
-/// A database whose program is a file of the library with this text.
-fn with_entry(text: impl FnOnce(&dyn Db) -> String) -> Database {
-    let mut db = Database::new(Box::new(NoSources));
-    let text = text(&db);
-    let entry = db.embed(&format!("{FOLDER}/main.ts"), &text).path(&db).to_owned();
-    db.set_entry(&entry);
-    db
-}
-
-/// The IR of as much of the library as some programs can reach, if that is anything.
-pub fn library_for<'a>(programs: impl Iterator<Item = &'a Program>) -> Option<Program> {
-    let needs = needs::Needs::of(programs);
-    let generate = || {
-        let mut db = with_entry(|db| needs.entry(db));
-        db.set_product(if needs.is_shared { Product::SharedBuiltins } else { Product::Program });
-        generate::link(&db, "<library>")
-    };
-    (!needs.is_empty()).then(|| crate::stack::deeply(generate))
 }
 
 /// The contents of all the library's files.

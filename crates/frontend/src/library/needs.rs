@@ -193,7 +193,7 @@ impl Needs {
         }
         for (number, (name, module)) in self.modules.iter().enumerate().filter(|it| super::module(db, it.1.0).is_some())
         {
-            let exports = super::exports(db, name);
+            let exports = crate::modules::builtin_exports(db, name);
             let has_own_default = exports.iter().any(|it| it == "default");
             let is_whole = module.is_whole || self.is_shared || (module.has_default && has_own_default);
             let names = exports.iter().filter(|it| is_whole || module.names.contains(it.as_str()));

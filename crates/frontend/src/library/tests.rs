@@ -1,7 +1,9 @@
 use tsir::internal::abi::node;
 
+use super::compile::with_entry;
 use super::*;
 use crate::syntax::lowered;
+use crate::{generate, modules};
 
 fn paths(folder: &'static Dir) -> Vec<&'static Path> {
     folder.files().map(|file| file.path()).chain(folder.dirs().flat_map(paths)).collect()
@@ -26,7 +28,7 @@ fn every_file_compiles() {
 fn what_is_declared_exists_and_what_is_missing_does_not() {
     let db = &with_entry(|_| String::new());
     for name in node::modules().filter(|name| module(db, name).is_some()) {
-        let exports = exports(db, name);
+        let exports = modules::builtin_exports(db, name);
         assert_eq!(exports.iter().find(|export| lacks(name, export)), None, "{name}");
         let declared =
             declarations(db, name).into_iter().flat_map(|file| crate::syntax::item_tree(db, file).exports.named.keys());

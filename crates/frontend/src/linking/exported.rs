@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::members::library_of;
-use super::offers::top_level;
 use crate::db::{Db, File, Workspace, file_label};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::hir::{Ident, Meanings, Name};
+use crate::members::library_of;
 use crate::modules;
+use crate::modules::offers::top_level;
 use crate::syntax::{self, BodyId, Definition};
 
 /// The modules that code is made of.
@@ -31,7 +31,7 @@ pub(crate) fn exported(db: &dyn Db) -> IndexMap<Name, Definition> {
 }
 
 /// The marks that a library cannot honour.
-pub(super) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     const DUPLICATE: u32 = 2323;
     const NO_VALUE: u32 = 1206;
     let problem = |(Ident { name, anchor }, definition): (&Ident, Option<Definition>)| {

@@ -54,8 +54,7 @@ pub(crate) struct LoweredBody {
 
 pub(crate) fn lower_file(db: &dyn Db, file: File) -> LoweredFile {
     let ambient = file.language(db) == Language::Declarations;
-    let config =
-        if ambient || file.is_embedded(db) { Config::default() } else { crate::modules::project(db).0.clone() };
+    let config = if ambient || file.is_embedded(db) { Config::default() } else { crate::config::project(db).0.clone() };
     let ((tree, problems), repairs) = repair::parse_with_repairs(db, file);
     let mut lowerer = Lowerer { problems, repairs, ambient, config, draft: Draft::new(), ..Lowerer::default() };
     lowerer.native_text = file.text(db).clone().filter(|_| file.is_native(db));

@@ -32,7 +32,7 @@ pub(super) type Parsed = (Tree, Vec<Problem<Span>>);
 
 /// The `type` of the nearest `package.json`.
 pub(crate) fn package_type(db: &dyn Db, file: File) -> Option<String> {
-    if let Some(member) = crate::linking::members::member(db, file) {
+    if let Some(member) = crate::members::member(db, file) {
         return member.package_type.clone();
     }
     let mut candidates = file.path(db).ancestors().skip(1).map(|folder| folder.join("package.json"));
@@ -47,7 +47,7 @@ pub(crate) fn package_type(db: &dyn Db, file: File) -> Option<String> {
 }
 
 pub(super) fn is_transpiled(db: &dyn Db, file: File) -> bool {
-    let output = || if file.is_in_package(db) { Output::EsModule } else { crate::modules::project(db).0.output };
+    let output = || if file.is_in_package(db) { Output::EsModule } else { crate::config::project(db).0.output };
     match file.path(db).extension().and_then(|extension| extension.to_str()) {
         _ if file.language(db) != Language::TypeScript || file.is_embedded(db) => false,
         Some("cts") => true,

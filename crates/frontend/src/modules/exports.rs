@@ -144,7 +144,7 @@ impl Search<'_> {
             None => {
                 let through = |star: &Import| match imported(db, file, &star.specifier) {
                     Target::Builtin(module) if self.view == View::Code => {
-                        library::exports(db, module).contains(name).then(|| Resolution::builtin(module, Some(name)))
+                        builtin_exports(db, module).contains(name).then(|| Resolution::builtin(module, Some(name)))
                     }
                     _ => self.export(self.view.file(db, file, &star.specifier)?, name),
                 };
@@ -185,7 +185,7 @@ pub(crate) fn run_time_exports(db: &dyn Db, file: File) -> Vec<(Name, Resolution
         for star in exports.stars.iter().filter(|star| !star.type_only) {
             match *imported(db, source, &star.specifier) {
                 Target::File(other) => _ = files.insert(other),
-                Target::Builtin(module) => names.extend(library::exports(db, module)),
+                Target::Builtin(module) => names.extend(builtin_exports(db, module)),
                 Target::Addon | Target::Missing(_) => {}
             }
         }
@@ -193,4 +193,9 @@ pub(crate) fn run_time_exports(db: &dyn Db, file: File) -> Vec<(Name, Resolution
     names.sort_by(|left, right| left.encode_utf16().cmp(right.encode_utf16()));
     let resolved = names.into_iter().filter_map(|name| export(db, file, &name, View::Code).map(|found| (name, found)));
     resolved.filter(|(_, found)| found.exists_at_run_time(db)).collect()
+}
+
+/// The names that one of Node's modules exports.
+pub(crate) fn builtin_exports(db: &dyn Db, name: &str) -> Vec<Name> {
+    library::module(db, name).into_iter().flat_map(|file| run_time_exports(db, file)).map(|export| export.0).collect()
 }

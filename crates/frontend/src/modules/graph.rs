@@ -6,13 +6,13 @@ use indexmap::IndexSet;
 
 use super::exports::import;
 use super::problems::load_fault;
-use super::project;
 use super::resolve::{Asking, Target, View, imported, is_path, resolve};
+use crate::config::project;
 use crate::db::{Db, File, Language, Workspace};
 use crate::hir::*;
 use crate::sources::Sources;
 use crate::syntax::item_tree;
-use crate::{library, linking};
+use crate::{library, members};
 
 /// Whether an imported name is there only for the checker.
 pub(super) fn is_erased(db: &dyn Db, file: File, request: &Request, name: &RequestedName) -> bool {
@@ -105,10 +105,10 @@ fn files_run_by(db: &dyn Db, file: File, request: &Request) -> Vec<File> {
 /// The modules that a file may run: those that it is linked to by an extension, and then those that it imports.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
-    if linking::library_of(db, file).is_some() {
+    if members::library_of(db, file).is_some() {
         return Vec::new();
     }
-    let linked = linking::files_run_for(db, file).into_iter().map(|(specifier, other)| Dependency {
+    let linked = super::offers::files_run_for(db, file).into_iter().map(|(specifier, other)| Dependency {
         specifier,
         loaded: Loaded::File(other),
         is_static: true,
@@ -121,7 +121,7 @@ pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
 pub(crate) fn imports(db: &dyn Db, file: File) -> Vec<Dependency> {
     let (items, mut found) = (item_tree(db, file), Vec::new());
     // A shared library runs its own modules.
-    if linking::library_of(db, file).is_some() {
+    if members::library_of(db, file).is_some() {
         return found;
     }
     for request in items.requests.iter().filter(|request| runs(db, file, request)) {

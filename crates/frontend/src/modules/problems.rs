@@ -9,7 +9,7 @@ use crate::db::{Db, File, Language, file_label};
 use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::hir::*;
 use crate::syntax::{BodyId, body, item_tree, lowered};
-use crate::{library, linking};
+use crate::{library, members};
 
 pub(crate) fn missing_module(specifier: &Ident) -> Problem {
     Problem::new(2307, specifier.anchor, format!("cannot find the module `{}`", specifier.name))
@@ -50,7 +50,7 @@ pub(super) fn load_fault(db: &dyn Db, file: File) -> Option<String> {
     let mut files = IndexSet::from([file]);
     for next in 0.. {
         let &file = files.get_index(next)?;
-        if linking::library_of(db, file).is_some() {
+        if members::library_of(db, file).is_some() {
             continue;
         }
         let syntax = lowered(db, file).problems.iter().map(|it| (it.code, it.message.clone()));
@@ -99,7 +99,7 @@ fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
             problems.push(problem.only_warning_if(is_in_package && matches!(target, Target::Builtin(_))));
             continue;
         }
-        let warning = imported_file(db, file, specifier).and_then(|source| linking::members::warning(db, source));
+        let warning = imported_file(db, file, specifier).and_then(|source| members::warning(db, source));
         problems.extend(
             warning.map(|it| Problem { message: it.into(), ..Problem::unsupported(*anchor, "") }.only_warning_if(true)),
         );
@@ -115,7 +115,7 @@ fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
                 Target::Builtin(module)
                     if requested.local.is_some()
                         && name != "default"
-                        && !library::exports(db, module).contains(name) =>
+                        && !super::builtin_exports(db, module).contains(name) =>
                 {
                     Some(Problem::new(2305, at, format!("`{specifier}` does not export `{name}`")))
                 }

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use oxc_resolver::ResolveError;
 use tsir::internal::abi::node;
 
-use super::{packages, project};
+use super::libraries;
+use super::packages;
+use crate::config::project;
 use crate::db::{Db, File, Language};
 use crate::hir::Name;
 use crate::host_modules::host_module;
 use crate::library;
-use crate::linking::members;
+use crate::members;
 use crate::sources::Sources;
 use crate::syntax::item_tree;
 
@@ -64,7 +66,7 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
     };
     if library::has(db, from) {
         return library::imported(db, from, &specifier).map_or(Target::Missing(None), Target::File);
-    } else if let Some(target) = members::recorded(db, from, &specifier, asking) {
+    } else if let Some(target) = libraries::recorded(db, from, &specifier, asking) {
         return target;
     } else if let Some(module) = host_module(db, &specifier) {
         return Target::File(if asking == Asking::Types { module.declarations } else { module.code });
@@ -91,7 +93,7 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
         .chain(named.iter().flat_map(|path| spellings(path)))
         .find(|path| sources.is_file(path) && is_usable(path));
     let is_code = |path: &PathBuf| !path.to_string_lossy().ends_with(".d.ts") && !members::may_be_library(path);
-    let library = || named.iter().filter(|_| from.is_native(db)).find_map(|path| members::stand_in(db, path));
+    let library = || named.iter().filter(|_| from.is_native(db)).find_map(|path| libraries::stand_in(db, path));
     if let Some(target) =
         found.as_ref().filter(|it| is_code(it)).map(|it| at(it)).or_else(library).or_else(|| found.as_deref().map(at))
     {

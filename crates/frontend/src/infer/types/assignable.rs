@@ -383,5 +383,5 @@ fn are_copies(db: &dyn crate::db::Db, first: super::ClassRef, second: super::Cla
     let files = [first, second].map(|class| class.body.file(db));
     first.data(db).path == second.data(db).path
         && files[0].text(db) == files[1].text(db)
-        && files.iter().any(|&file| crate::linking::library_of(db, file).is_some())
+        && files.iter().any(|&file| crate::members::library_of(db, file).is_some())
 }

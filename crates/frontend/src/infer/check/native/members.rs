@@ -23,7 +23,7 @@ pub(super) fn labelled(ty: &Ty, name: &Name) -> Option<usize> {
 /// Firewall: what a body's module offers under a name, in the order in which extension functions are tried.
 #[salsa::tracked(returns(deref))]
 fn declared_outside(db: &dyn crate::db::Db, id: BodyId, name: Name) -> Vec<Definition> {
-    let offered = crate::linking::offered(db, id.file(db), &name, Meanings::VALUE);
+    let offered = crate::modules::offered(db, id.file(db), &name, Meanings::VALUE);
     declared_in(db, BodyId::module(db, id.file(db)), ScopeId::ROOT, &name).chain(offered).collect()
 }
 

@@ -16,8 +16,8 @@ mod zeros;
 
 pub(crate) use self::c_functions::may_be_in_c;
 use super::Checker;
+use crate::directives::silenced;
 use crate::hir::*;
-use crate::infer::directives::silenced;
 use crate::infer::names;
 use crate::infer::native::{Entry, Form, Native};
 use crate::infer::types::{Ty, Variable};

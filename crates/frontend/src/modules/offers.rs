@@ -7,9 +7,9 @@ use indexmap::IndexSet;
 use crate::db::{Db, File, file_label};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::hir::*;
-use crate::infer;
 use crate::modules::{self, View};
 use crate::syntax::{self, BodyId, Definition};
+use crate::{directives, infer};
 
 /// The modules of the user's own TypeScript that some specifiers stand for.
 fn modules_named(db: &dyn Db, from: File, specifiers: &[Name]) -> impl Iterator<Item = File> {
@@ -18,12 +18,12 @@ fn modules_named(db: &dyn Db, from: File, specifiers: &[Name]) -> impl Iterator<
 }
 
 /// The files that a file references, each with the specifier that would import it.
-pub(super) fn referenced(db: &dyn Db, file: File) -> Vec<(Name, File)> {
+pub(crate) fn referenced(db: &dyn Db, file: File) -> Vec<(Name, File)> {
     let with_file = |path: &String| {
         let specifier = Name::from(if path.starts_with(['.', '/']) { path.clone() } else { format!("./{path}") });
         modules_named(db, file, std::slice::from_ref(&specifier)).next().map(|found| (specifier.clone(), found))
     };
-    infer::references(db, file).iter().filter_map(with_file).collect()
+    directives::references(db, file).iter().filter_map(with_file).collect()
 }
 
 /// Firewall: the files that offer a file their names.
@@ -38,7 +38,7 @@ fn offering(db: &dyn Db, file: File) -> Vec<File> {
 }
 
 /// A file's top-level declaration, or else what it exports under the name.
-pub(super) fn top_level(db: &dyn Db, file: File, name: &Name, meanings: Meanings) -> Option<Definition> {
+pub(crate) fn top_level(db: &dyn Db, file: File, name: &Name, meanings: Meanings) -> Option<Definition> {
     let body = BodyId::module(db, file);
     let own =
         syntax::body(db, body).declared_in(ScopeId::ROOT, name, meanings).map(|binding| Definition { body, binding });
@@ -54,6 +54,7 @@ fn candidates(db: &dyn Db, file: File, name: Name, meanings: Meanings) -> Vec<(F
     let mut seen = IndexSet::new();
     let all = offering(db, file).iter().filter_map(|&other| Some((other, top_level(db, other, &name, meanings)?)));
     let found: Vec<_> = all.filter(|&(_, definition)| seen.insert(definition)).collect();
+    // The one question that this stage asks of a later one: only the checker knows the globals. It reads no body for it.
     if found.is_empty() || infer::is_global(db, &name, meanings) { Vec::new() } else { found }
 }
 

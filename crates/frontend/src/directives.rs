@@ -1,4 +1,4 @@
-//! The comments that speak to the checker.
+//! The comments that speak to the compiler.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::syntax::{self, BodyId};
 
 /// The lines that `@ts-ignore` or `@ts-expect-error` stands above, as ranges of bytes.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Suppression(Vec<Range<usize>>);
+pub(crate) struct Suppression(Vec<Range<usize>>);
 
 impl Suppression {
     /// `tsc` may place an error elsewhere in the same construct, so touching a line is enough.
@@ -31,7 +31,7 @@ fn says(line: &str, directive: &str) -> bool {
 
 /// It is `None` if the file opens with `@ts-nocheck`.
 #[salsa::tracked]
-pub(super) fn suppression(db: &dyn Db, file: File) -> Option<Suppression> {
+pub(crate) fn suppression(db: &dyn Db, file: File) -> Option<Suppression> {
     let text = file.text(db).as_deref().unwrap_or_default();
     if text.lines().map(str::trim).take_while(|line| is_comment(line)).any(|line| says(line, "@ts-nocheck")) {
         return None;
@@ -50,7 +50,7 @@ pub(super) fn suppression(db: &dyn Db, file: File) -> Option<Suppression> {
 
 /// Firewall: the anchors of a body at which no error is reported, in order.
 #[salsa::tracked(returns(deref))]
-pub(super) fn silenced(db: &dyn Db, id: BodyId) -> Vec<Anchor> {
+pub(crate) fn silenced(db: &dyn Db, id: BodyId) -> Vec<Anchor> {
     let Some(lines) = suppression(db, id.file(db)).as_ref().filter(|it| !it.0.is_empty()) else { return Vec::new() };
     let is_covered = |anchor: &Anchor| {
         let span = id.span(db, *anchor);

@@ -1,0 +1,38 @@
+//! Compiles the part of the library that a program needs, by running all the stages on it.
+
+use std::path::Path;
+
+use tsir::internal::Program;
+
+use super::{FOLDER, needs};
+use crate::db::{Database, Db, Product};
+use crate::generate;
+use crate::sources::Sources;
+
+struct NoSources;
+
+impl Sources for NoSources {
+    fn read(&self, _: &Path) -> std::io::Result<String> {
+        Err(std::io::ErrorKind::NotFound.into())
+    }
+}
+
+/// A database whose program is a file of the library with this text.
+pub(super) fn with_entry(text: impl FnOnce(&dyn Db) -> String) -> Database {
+    let mut db = Database::new(Box::new(NoSources));
+    let text = text(&db);
+    let entry = db.embed(&format!("{FOLDER}/main.ts"), &text).path(&db).to_owned();
+    db.set_entry(&entry);
+    db
+}
+
+/// The IR of as much of the library as some programs can reach, if that is anything.
+pub fn library_for<'a>(programs: impl Iterator<Item = &'a Program>) -> Option<Program> {
+    let needs = needs::Needs::of(programs);
+    let generate = || {
+        let mut db = with_entry(|db| needs.entry(db));
+        db.set_product(if needs.is_shared { Product::SharedBuiltins } else { Product::Program });
+        generate::link(&db, "<library>")
+    };
+    (!needs.is_empty()).then(|| crate::stack::deeply(generate))
+}
