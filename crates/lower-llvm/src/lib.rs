@@ -4,6 +4,7 @@
 //! not the rest.
 
 mod call_table;
+mod compile;
 mod data;
 mod dwarf;
 mod emitter;
@@ -12,6 +13,7 @@ mod function;
 mod jit;
 mod library;
 mod ops;
+mod options;
 mod places;
 mod plan;
 mod target;
@@ -22,6 +24,7 @@ mod units;
 pub mod internal {
     pub use crate::jit::Loaded;
     pub use crate::library::library_object;
-    pub use crate::target::{Options, Output, PROCESSORS};
+    pub use crate::options::{Options, Output};
+    pub use crate::target::PROCESSORS;
     pub use crate::units::{Workshop, compile, compile_as_one};
 }

@@ -9,7 +9,7 @@ use tsir::internal::{
     Attr, BlockId, Function, GENERIC, Inst, Opcode, Prediction, Program, Symbol, TableContents, TableStep, Text,
 };
 
-use crate::target::Options;
+use crate::options::Options;
 
 /// LLVM's full effort on this many ops takes about three seconds.
 const SMALL_PROGRAM: usize = 10_000;

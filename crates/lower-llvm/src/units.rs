@@ -7,8 +7,9 @@ use std::sync::{Mutex, PoisonError};
 use tsir::internal::{Function, GENERIC, Program, Symbol};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use crate::compile::compile_unit;
+use crate::options::{Options, Output};
 use crate::plan::{Effort, Plan};
-use crate::target::{self, Options, Output};
 
 /// LLVM recurses on the depth of what it is given.
 const STACK_SIZE: usize = 256 << 20;
@@ -93,7 +94,7 @@ pub fn compile(program: &Program, options: Options, workshop: &dyn Workshop) -> 
     let (objects, next, done) = (Mutex::new(objects), AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
         while let Some(&number) = missing.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let object = target::compile_unit(plan, &units[number], Output::Object)?;
+            let object = compile_unit(plan, &units[number], Output::Object)?;
             workshop.keep(keys[number], &object);
             let objects = &mut objects.lock().unwrap_or_else(PoisonError::into_inner);
             objects[number] = Some(object);
@@ -110,7 +111,7 @@ pub fn compile_as_one(program: &Program, options: Options, output: Output) -> Re
     let plan = &Plan::new(program, options)?;
     let effort = plan.functions().map(|function| plan.effort(function)).max().unwrap_or(Effort::None);
     let unit = Unit { functions: plan.functions().collect(), effort, others: Some(Vec::new()) };
-    on_threads(1, || target::compile_unit(plan, &unit, output)).map(|outputs| outputs.concat())
+    on_threads(1, || compile_unit(plan, &unit, output)).map(|outputs| outputs.concat())
 }
 
 fn on_threads<T: Send>(count: usize, work: impl Fn() -> Result<T, String> + Sync) -> Result<Vec<T>, String> {
