@@ -9,8 +9,10 @@ mod needs;
 mod tests;
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
+use rustc_hash::FxHashSet;
 
 pub use self::compile::library_for;
 use crate::db::{Db, EMBEDDED, File};
@@ -57,8 +59,11 @@ pub(crate) fn declarations(db: &dyn Db, name: &str) -> Option<File> {
 
 /// Whether Node has a member that is not supported. The owner is a module, or a global, or `globalThis`.
 pub(crate) fn lacks(owner: &str, name: &str) -> bool {
-    let mut rows = MISSING.lines().filter_map(|line| line.split_once(": "));
-    rows.any(|(other, names)| other == owner && names.split(' ').any(|it| it == name))
+    static PAIRS: LazyLock<FxHashSet<(&str, &str)>> = LazyLock::new(|| {
+        let rows = MISSING.lines().filter_map(|line| line.split_once(": "));
+        rows.flat_map(|(owner, names)| names.split(' ').map(move |name| (owner, name))).collect()
+    });
+    PAIRS.contains(&(owner, name))
 }
 
 /// Whether Node has a global that the built-ins' declarations leave out.
