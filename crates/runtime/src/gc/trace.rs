@@ -3,6 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
+
 use super::space::Space;
 use super::{Gc, Header, Record, private_kind};
 use crate::abi::layout::kind;
@@ -23,6 +25,8 @@ pub struct Tracer<'a> {
     /// The marked cells whose contents are still to be visited.
     unvisited: Vec<usize>,
     weak: Vec<&'a dyn Payload>,
+    /// By a cell that has not been reached yet, the cells that are alive if it is.
+    dependents: FxHashMap<usize, Vec<usize>>,
     work: usize,
     /// The bytes of Rust's heap that what has been visited owns, where that may be much.
     pub outside: usize,
@@ -30,7 +34,7 @@ pub struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     pub(super) fn new(space: &'a mut Space, unvisited: Vec<usize>) -> Self {
-        Self { space, unvisited, weak: Vec::new(), work: 0, outside: 0 }
+        Self { space, unvisited, weak: Vec::new(), dependents: FxHashMap::default(), work: 0, outside: 0 }
     }
 
     #[inline]
@@ -67,6 +71,15 @@ impl<'a> Tracer<'a> {
         value.cell_address().is_none_or(|cell| self.space.is_marked(cell))
     }
 
+    /// Keeps a value if, and as soon as, its key is found to be alive.
+    pub fn ephemeron(&mut self, key: Value, value: Value) {
+        match key.cell_address().filter(|&key| !self.space.is_marked(key)) {
+            None => self.trace(&value),
+            Some(key) if let Some(cell) = value.cell_address() => self.dependents.entry(key).or_default().push(cell),
+            Some(_) => {}
+        }
+    }
+
     /// Asks for [`Payload::trace_weakly`] and [`Payload::forget_dead`] to be called on an object's payload.
     pub fn visit_later(&mut self, object: Object) {
         self.weak.extend(object.any_payload());
@@ -74,17 +87,25 @@ impl<'a> Tracer<'a> {
 
     /// Marks all that is reachable, and says how many slots that took.
     pub(super) fn finish(&mut self) -> usize {
-        while !self.unvisited.is_empty() {
+        // Weak tables wait until all else is marked, by when most of their keys are known to be alive.
+        for next in 0.. {
             while let Some(cell) = self.unvisited.pop() {
                 // SAFETY: only the addresses of live cells are listed.
                 self.visit(unsafe { Gc::from_address(cell) });
+                if !self.dependents.is_empty() {
+                    self.keep_dependents(cell);
+                }
             }
-            for payload in self.weak.clone() {
-                payload.trace_weakly(self);
-            }
+            let Some(&payload) = self.weak.get(next) else { break };
+            payload.trace_weakly(self);
         }
         self.weak.iter().for_each(|payload| payload.forget_dead(self));
         self.work
+    }
+
+    #[inline(never)]
+    fn keep_dependents(&mut self, key: usize) {
+        self.dependents.remove(&key).into_iter().flatten().for_each(|cell| self.address(cell));
     }
 
     #[inline]

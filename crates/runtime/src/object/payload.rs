@@ -21,7 +21,7 @@ pub trait Payload: Trace + Any {
         false
     }
 
-    /// Traces what is alive only if something else is. It is called until it finds nothing new.
+    /// Traces what is alive only if something else is. It is called once in a collection.
     fn trace_weakly(&self, _: &mut Tracer) {}
 
     /// Drops its references to what has died.

@@ -1,5 +1,7 @@
 //! [`WeakRef` and `FinalizationRegistry`](https://tc39.es/ecma262/#sec-managing-memory).
 
+use rustc_hash::FxHashMap;
+
 use super::weak::can_be_held_weakly;
 use crate::builtins::prelude::*;
 use crate::gc::{Trace, Tracer};
@@ -55,7 +57,8 @@ pub static WEAK_REF: Definition = Definition {
 
 struct Registration {
     target: Cell<Value>,
-    token: Cell<Value>,
+    /// Callbacks run in this order.
+    number: u64,
     held: Value,
 }
 
@@ -63,13 +66,32 @@ trace_fields!(Registration: held);
 
 struct Registry {
     callback: Value,
-    all: RefCell<Vec<Registration>>,
+    /// Those with no token, or one that has died, are under `undefined`. No list is empty.
+    by_token: RefCell<FxHashMap<Value, Vec<Registration>>>,
+    next_number: Cell<u64>,
     has_dead: Cell<bool>,
+}
+
+impl Registry {
+    /// Removes the registrations whose targets have died, and gives what they held.
+    fn take_dead(&self, cx: &mut Context) -> Array {
+        // Nothing may be allocated once they are out of the collector's sight.
+        let room = self.by_token.borrow().values().map(Vec::len).sum();
+        let (held, mut dead) = (Array::with_capacity(cx, room), Vec::new());
+        self.by_token.borrow_mut().retain(|_, list| {
+            dead.extend(list.extract_if(.., |it| it.target.get().is_undefined()));
+            !list.is_empty()
+        });
+        dead.sort_by_key(|it| it.number);
+        held.extend(cx, dead.iter().map(|it| it.held));
+        held
+    }
 }
 
 impl Trace for Registry {
     fn trace(&self, tracer: &mut Tracer) {
-        tracer.trace(&(self.callback, &self.all));
+        tracer.trace(&self.callback);
+        self.by_token.borrow().values().for_each(|list| tracer.trace(list));
     }
 }
 
@@ -79,8 +101,13 @@ impl Payload for Registry {
     }
 
     fn forget_dead(&self, tracer: &Tracer) {
-        for Registration { target, token, .. } in self.all.borrow().iter() {
-            [target, token].into_iter().for_each(|weak| forget_if_dead(weak, tracer));
+        let by_token = &mut *self.by_token.borrow_mut();
+        let tokenless: Vec<_> = by_token.extract_if(|&token, _| !tracer.is_alive(token)).flat_map(|it| it.1).collect();
+        if !tokenless.is_empty() {
+            by_token.entry(Value::UNDEFINED).or_default().extend(tokenless);
+        }
+        for Registration { target, .. } in by_token.values().flatten() {
+            forget_if_dead(target, tracer);
             self.has_dead.set(self.has_dead.get() || target.get().is_undefined());
         }
     }
@@ -93,7 +120,7 @@ pub static FINALIZATION_REGISTRY: Definition = Definition {
         Ok(Object::with_payload(
             cx,
             prototype,
-            Registry { callback, all: RefCell::default(), has_dead: Cell::new(false) },
+            Registry { callback, by_token: RefCell::default(), next_number: Cell::new(0), has_dead: Cell::new(false) },
         )
         .into())
     })),
@@ -102,7 +129,7 @@ pub static FINALIZATION_REGISTRY: Definition = Definition {
         Method::new("unregister", 1, |cx, call| {
             let (registry, token) =
                 (call.receiver::<Registry>(cx)?.1, checked(cx, call.argument(0), "unregisterToken")?);
-            Ok((registry.all.borrow_mut().extract_if(.., |it| it.token.get() == token).count() > 0).into())
+            Ok(registry.by_token.borrow_mut().remove(&token).is_some().into())
         }),
     ],
     tag: Some("FinalizationRegistry"),
@@ -119,7 +146,12 @@ fn register(cx: &mut Context, call: &Call) -> Completion {
     if !cx.jobs.registries.contains(&object) {
         cx.jobs.registries.push(object);
     }
-    registry.all.borrow_mut().push(Registration { target: Cell::new(target), token: Cell::new(token), held });
+    let number = registry.next_number.replace(registry.next_number.get() + 1);
+    registry.by_token.borrow_mut().entry(token).or_default().push(Registration {
+        target: Cell::new(target),
+        number,
+        held,
+    });
     cx.heap.barrier(object);
     Ok(Value::UNDEFINED)
 }
@@ -128,16 +160,11 @@ fn register(cx: &mut Context, call: &Call) -> Completion {
 pub fn finalize_dead(cx: &mut Context) -> Completion<()> {
     let registry_of = |object: &Object| object.payload::<Registry>();
     while let Some(registry) = cx.jobs.registries.iter().filter_map(registry_of).find(|it| it.has_dead.take()) {
-        let (held, room) = (Array::new(cx), registry.all.borrow().len());
-        // Nothing may be allocated while the registrations are borrowed.
-        held.reserve(cx, room);
-        let dead: Vec<_> =
-            registry.all.borrow_mut().extract_if(.., |it| it.target.get().is_undefined()).map(|it| it.held).collect();
-        held.extend(cx, dead.into_iter());
+        let held = registry.take_dead(cx);
         held.iter().try_for_each(|held| {
             cx.call(registry.callback, Value::UNDEFINED, &[held]).and_then(|_| cx.finish_task())
         })?;
-        cx.jobs.registries.retain(|object| registry_of(object).is_some_and(|it| !it.all.borrow().is_empty()));
+        cx.jobs.registries.retain(|object| registry_of(object).is_some_and(|it| !it.by_token.borrow().is_empty()));
     }
     Ok(())
 }

@@ -20,11 +20,7 @@ impl Payload for WeakTable {
     }
 
     fn trace_weakly(&self, tracer: &mut Tracer) {
-        for (&key, value) in self.entries.borrow().iter() {
-            if tracer.is_alive(key) {
-                tracer.trace(value);
-            }
-        }
+        self.entries.borrow().iter().for_each(|(&key, &value)| tracer.ephemeron(key, value));
     }
 
     fn forget_dead(&self, tracer: &Tracer) {
