@@ -22,6 +22,12 @@ pub struct Statistics {
 }
 
 impl Statistics {
+    /// How many collections there have been. While this stays the same, no address is used again.
+    #[inline]
+    pub fn collections(&self) -> u32 {
+        self.minor.count.wrapping_add(self.full.count)
+    }
+
     pub(super) fn record(&mut self, full: bool, pause: Duration, kept: usize) {
         let pauses = if full { &mut self.full } else { &mut self.minor };
         *pauses = Pauses { count: pauses.count + 1, total: pauses.total + pause, longest: pauses.longest.max(pause) };

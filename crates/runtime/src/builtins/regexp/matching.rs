@@ -19,9 +19,17 @@ pub struct Match {
     pub named: Vec<(String, Group)>,
 }
 
+/// A string to match in.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub units: Units<'a>,
+    /// In one era, units at the same address are the same.
+    pub era: u32,
+}
+
 pub trait Engine {
     /// Looks for the first match at or after a position, or if sticky only at it. With none, `into` stays as it was.
-    fn find(&self, subject: Units, from: usize, is_sticky: bool, into: &mut Match) -> bool;
+    fn find(&self, subject: Subject, from: usize, is_sticky: bool, into: &mut Match) -> bool;
 }
 
 pub struct Compiled(pub Box<dyn Engine>);
@@ -89,7 +97,8 @@ impl RegExp {
     /// Looks for a match, which becomes the latest.
     pub(super) fn find(&self, cx: &mut Context, string: Str, from: usize, is_sticky: bool) -> Group {
         let (units, Compiled(engine)) = (string.units(cx), self.compiled.payload()?);
-        (from <= units.len() && engine.find(units, from, is_sticky, &mut cx.patterns.latest)).then_some(())?;
+        let subject = Subject { units, era: cx.heap.statistics.collections() };
+        (from <= units.len() && engine.find(subject, from, is_sticky, &mut cx.patterns.latest)).then_some(())?;
         cx.patterns.subject = string.into();
         cx.patterns.latest.groups[0].clone()
     }

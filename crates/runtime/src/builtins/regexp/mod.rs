@@ -5,7 +5,7 @@ mod matching;
 mod protocol;
 mod statics;
 
-pub use matching::{Compiled, Engine, Match, Memory};
+pub use matching::{Compiled, Engine, Match, Memory, Subject};
 
 use super::prelude::*;
 

@@ -43,16 +43,17 @@ fn both_engines_agree() {
         let Ok(pattern) = Pattern::new(Units::Wide(&source.encode_utf16().collect::<Vec<_>>()), flags) else {
             continue;
         };
-        for _ in 0..8 {
+        for era in 0..8 {
             let letters = ["a", "a", "b", "b", "A", " ", "\n", "é", dice.pick(&["a", "a", "—", "😀"])];
             let text: String = (0..dice.pick(&[0, 1, 3, 5, 7])).map(|_| dice.pick(&letters)).collect();
             let wide: Vec<u16> = text.encode_utf16().collect();
             let narrow: Vec<u8> = wide.iter().map(|&unit| unit as u8).collect();
-            let subject = if Units::Wide(&wide).fits_latin1() { Units::Latin1(&narrow) } else { Units::Wide(&wide) };
+            let units = if Units::Wide(&wide).fits_latin1() { Units::Latin1(&narrow) } else { Units::Wide(&wide) };
+            let subject = Subject { units, era };
             let (is_sticky, [mut ours, mut theirs]) = (dice.pick(&[false, false, true]), <[Match; 2]>::default());
             let found = [
                 pattern.find(subject, 0, is_sticky, &mut ours),
-                pattern.find_generally(subject, 0, is_sticky, &mut theirs),
+                pattern.general.find(subject, 0, is_sticky, &mut theirs),
             ];
             assert_eq!((found[0], ours.groups), (found[1], theirs.groups), "/{source}/{flags} on {text:?}");
             quick_matches += usize::from(found[0] && matches!(pattern.quick.get(), Some(Some(_))));
