@@ -55,6 +55,33 @@ fn a_far_index_takes_no_room() {
 }
 
 #[test]
+fn a_far_index_is_searched_for_and_copied_at_once() {
+    assert_prints(
+        "const a: unknown[] = [7]; a[4e9] = 1; a[3e9] = NaN; a[2e9] = 1;
+        console.log(a.includes(NaN), a.includes(undefined), a.includes(7, 1), a.indexOf(1), a.lastIndexOf(1), a.indexOf(NaN));
+        console.log(Object.keys([0].concat(a as number[], 5)).join(), Object.keys(a.slice(2e9, 4e9)).join());
+        for (const write of [() => a.join(), () => JSON.stringify(a)])
+          try { write(); } catch (error) { console.log(error instanceof RangeError); }
+        const b: unknown[] = []; b[1e5] = 0;
+        Object.defineProperty(b, 1, { get: () => (b[2] = 'added', 0) });
+        console.log(b.indexOf('added'));",
+        "true true false 2000000000 4000000000 -1\n0,1,2000000001,3000000001,4000000001,4000000002 0,1000000000\ntrue\ntrue\n2",
+    );
+}
+
+#[test]
+fn a_very_long_chain_of_weak_entries_is_kept() {
+    assert_prints(
+        "const links = [new WeakMap<object, object>(), new WeakMap<object, object>()], first = {};
+        for (let i = 0, key = first; i < 5e5; i++) links[i % 2].set(key, (key = {}));
+        let length = 0;
+        for (let key: object | undefined = first; key; key = links[length++ % 2].get(key));
+        console.log(length);",
+        "500001",
+    );
+}
+
+#[test]
 fn an_impossible_allocation_throws() {
     assert_prints(
         "const attempts = [

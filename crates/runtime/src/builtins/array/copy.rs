@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::mutate::{checked_length, spliced_range};
-use super::{as_plain, create_like, finished, is_array, receiver};
+use super::{as_plain, create_like, few_indexes, finished, is_array, receiver};
 use crate::builtins::prelude::*;
 
 /// Copies a range of elements to `target`, from index `to` on, skipping holes.
@@ -13,9 +13,16 @@ fn copy_range(cx: &mut Context, source: Object, range: Range<u64>, target: Objec
         source.with_values(|all| target.extend(cx, all[range.start.min(range.end) as usize..].iter().copied()));
         return Ok(());
     }
-    range.zip(to..).try_for_each(|(from, to)| {
-        source.element_if_present(cx, from)?.map_or(Ok(()), |element| target.create(cx, to, element))
-    })
+    let copy = |cx: &mut Context, from: u64| {
+        source
+            .element_if_present(cx, from)?
+            .map_or(Ok(()), |element| target.create(cx, to + from - range.start, element))
+    };
+    // Adding to anything but an array may run code, which could change the source.
+    match target.as_array().filter(|_| source != target).and_then(|_| few_indexes(cx, source, &range)) {
+        Some(few) => few.into_iter().try_for_each(|from| copy(cx, from)),
+        None => range.clone().try_for_each(|from| copy(cx, from)),
+    }
 }
 
 /// A range of the elements, as an array of the receiver's species.
@@ -142,6 +149,7 @@ pub fn join(
     let open = cx.singleton("arrays being joined", |cx| Array::new(cx).into()).as_array().ok_or(Thrown)?;
     let mut text = StringBuilder::default();
     if open.iter().all(|outer| outer != object.into()) {
+        cx.checked_string_length((length.saturating_sub(1) as usize).saturating_mul(separator.len()))?;
         open.push(cx, object.into());
         let outcome = (0..length).try_for_each(|index| {
             if index > 0 {

@@ -10,6 +10,8 @@ mod visit;
 pub use search::{backward_end, position};
 pub use sort::merge_sort;
 
+use std::ops::Range;
+
 use super::iterator::{self, Part};
 use super::prelude::*;
 use super::proxy::Proxy;
@@ -116,6 +118,24 @@ fn receiver(cx: &mut Context, call: &Call) -> Completion<(Object, u64)> {
 /// The array, if it still has that length and moving its holes about is the same as following the specification.
 fn as_plain(cx: &Context, object: Object, length: u64) -> Option<Array> {
     object.as_array().filter(|array| array.is_plain() && cx.prototypes_have_no_elements && array.len() as u64 == length)
+}
+
+/// The indexes in a range at which an array has elements, in order, if it has hardly any and reading them runs no code.
+fn few_indexes(cx: &mut Context, object: Object, range: &Range<u64>) -> Option<Vec<u64>> {
+    const LEAST_GAP: u64 = 1024;
+    let shape = object.as_array().filter(|array| !array.is_dense())?.object().shape();
+    let inherits_none = cx.prototypes_have_no_elements && shape.prototype() == Some(cx.prototype(Builtin::Array));
+    if !inherits_none || range.end.saturating_sub(range.start) / LEAST_GAP <= shape.len() as u64 {
+        return None;
+    }
+    let mut indexes = Vec::new();
+    for key in object.own_keys(cx).ok()?.keys() {
+        if let Some(index) = key.as_index().map(u64::from).filter(|index| range.contains(index)) {
+            object.stored(cx, key)?.data_value()?;
+            indexes.push(index);
+        }
+    }
+    Some(indexes)
 }
 
 /// [ArraySpeciesCreate](https://tc39.es/ecma262/#sec-arrayspeciescreate).

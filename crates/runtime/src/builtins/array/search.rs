@@ -1,6 +1,6 @@
 //! The methods that look for an element.
 
-use super::{as_plain, receiver};
+use super::{as_plain, few_indexes, receiver};
 use crate::builtins::prelude::*;
 
 /// An index, or -1.
@@ -26,7 +26,10 @@ fn first_equal(cx: &mut Context, object: Object, wanted: Value, indexes: impl It
 pub fn index_of(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
     let start = if length == 0 { 0 } else { call.argument(1).to_relative_index(cx, length, 0)? };
-    first_equal(cx, object, call.argument(0), start..length)
+    match few_indexes(cx, object, &(start..length)) {
+        Some(few) => first_equal(cx, object, call.argument(0), few.into_iter()),
+        None => first_equal(cx, object, call.argument(0), start..length),
+    }
 }
 
 /// The index after the one that `lastIndexOf` starts from.
@@ -39,17 +42,36 @@ pub fn backward_end(cx: &mut Context, call: &Call, length: u64) -> Completion<u6
 pub fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
     let end = backward_end(cx, call, length)?;
-    first_equal(cx, object, call.argument(0), (0..end).rev())
+    match few_indexes(cx, object, &(0..end)) {
+        Some(few) => first_equal(cx, object, call.argument(0), few.into_iter().rev()),
+        None => first_equal(cx, object, call.argument(0), (0..end).rev()),
+    }
 }
 
 pub fn includes(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
     let start = if length == 0 { 0 } else { call.argument(1).to_relative_index(cx, length, 0)? };
-    let plain = as_plain(cx, object, length);
-    for index in start..length {
+    let (wanted, plain) = (call.argument(0), as_plain(cx, object, length));
+    let is_at = |cx: &mut Context, index: u64| {
         let element = plain
             .map_or_else(|| object.get(cx, index), |array| Ok(array.element(index as usize).unwrap_or_default()))?;
-        if cx.same_value_zero(element, call.argument(0)) {
+        Ok(cx.same_value_zero(element, wanted))
+    };
+    match few_indexes(cx, object, &(start..length)) {
+        // A hole reads as `undefined`.
+        Some(_) if wanted.is_undefined() => Ok(Value::TRUE),
+        Some(few) => any(cx, few, is_at),
+        None => any(cx, start..length, is_at),
+    }
+}
+
+fn any(
+    cx: &mut Context,
+    indexes: impl IntoIterator<Item = u64>,
+    holds: impl Fn(&mut Context, u64) -> Completion<bool>,
+) -> Completion {
+    for index in indexes {
+        if holds(cx, index)? {
             return Ok(Value::TRUE);
         }
     }

@@ -136,7 +136,10 @@ impl Writer {
         let mut written = false;
         let close = if is_array(cx, object.into())? {
             self.put(b'[');
-            for index in 0..object.length(cx)? {
+            let length = object.length(cx)?;
+            // Each element takes a unit or more, and a comma.
+            cx.checked_string_length(2 * length as usize)?;
+            for index in 0..length {
                 let (key, element) =
                     (index.into_key(cx), object.as_array().and_then(|array| array.element(index as usize)));
                 let element = element.map_or_else(|| object.get(cx, key), Ok)?;

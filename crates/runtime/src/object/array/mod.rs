@@ -1,8 +1,10 @@
-//! Arrays. A dense one keeps its elements side by side, all plain data; any other keeps them as properties.
+//! Arrays. A dense one keeps its elements side by side, all plain data; a sparse one keeps them as properties.
+
+mod properties;
 
 use std::cell::Cell;
 
-use super::{Descriptor, Flags, Object, ObjectCell, Property, Shape};
+use super::{Object, ObjectCell, Shape};
 use crate::abi::layout::{array, kind};
 use crate::context::Context;
 use crate::gc::{Gc, Header, Tracer, private_kind};
@@ -313,87 +315,6 @@ impl Array {
     pub fn assign_quickly(self, cx: &mut Context, index: usize, value: Value) -> bool {
         let own = self.element(index).is_some() || (self.is_plain() && cx.prototypes_have_no_elements);
         own && self.store_densely(cx, index, value)
-    }
-
-    pub fn become_sparse(self, cx: &mut Context) {
-        if self.is_dense() {
-            for index in 0..self.len() {
-                if let Some(element) = self.element(index) {
-                    self.object().put(cx, Key::from(index as u32), element, Flags::DATA);
-                }
-            }
-            self.header().set_kind(private_kind::SPARSE_ARRAY);
-            self.elements.set(self.inline_elements());
-            self.capacity.set(0);
-        }
-    }
-
-    fn length_is_writable(self) -> bool {
-        self.is_dense() || self.capacity.get() == 0
-    }
-
-    pub(super) fn own_property(self, cx: &mut Context, key: Key) -> Option<Property> {
-        match key.as_index() {
-            Some(index) if self.is_dense() => Some(Property::data(self.element(index as usize)?, Flags::DATA)),
-            _ if key == cx.names.length => {
-                Some(Property::data(self.len(), Flags::NONE.with(Flags::WRITABLE, self.length_is_writable())))
-            }
-            _ => self.object().stored(cx, key),
-        }
-    }
-
-    /// <https://tc39.es/ecma262/#sec-array-exotic-objects-defineownproperty-p-desc>
-    pub(super) fn define_property(self, cx: &mut Context, key: Key, descriptor: Descriptor) -> Completion<bool> {
-        if key == cx.names.length {
-            return self.define_length(cx, descriptor);
-        }
-        let Some(index) = key.as_index() else { return Ok(self.object().ordinary_define(cx, key, descriptor)) };
-        let current = self.own_property(cx, key);
-        let may_add =
-            self.object().ordinary_is_extensible() && (index < self.length.get() || self.length_is_writable());
-        let Some(property) = descriptor.apply(cx, current, may_add) else { return Ok(false) };
-        let plain = property.data_value().filter(|_| property.flags == Flags::DATA);
-        if !plain.is_some_and(|value| self.store_densely(cx, index as usize, value)) {
-            self.become_sparse(cx);
-            self.object().store(cx, key, property);
-            self.length.set(self.length.get().max(index + 1));
-        }
-        Ok(true)
-    }
-
-    /// <https://tc39.es/ecma262/#sec-arraysetlength>
-    fn define_length(self, cx: &mut Context, mut descriptor: Descriptor) -> Completion<bool> {
-        if let Some(value) = descriptor.value {
-            let length = value.to_int32(cx)? as u32;
-            if f64::from(length) != value.to_number(cx)? {
-                return Err(cx.range_error("Invalid array length"));
-            }
-            descriptor.value = Some(length.into());
-        }
-        let current = self.own_property(cx, cx.names.length);
-        let Some(property) = descriptor.apply(cx, current, false) else { return Ok(false) };
-        let wanted = descriptor.value.and_then(Value::as_number).map_or(self.len(), |length| length as usize);
-        let mut length = wanted;
-        if !self.is_dense() && wanted < self.len() {
-            let keys = self.object().own_keys(cx)?;
-            let indexes: Vec<u32> = keys.keys().filter_map(Key::as_index).filter(|&at| at as usize >= wanted).collect();
-            let kept = indexes.into_iter().rev().find(|&index| !self.object().ordinary_delete(cx, index.into()));
-            length = kept.map_or(wanted, |index| index as usize + 1);
-        }
-        self.set_len(cx, length);
-        if !property.is_writable() {
-            self.become_sparse(cx);
-            self.capacity.set(1);
-        }
-        Ok(length == wanted)
-    }
-
-    pub(super) fn delete_property(self, cx: &mut Context, key: Key) -> bool {
-        match key.as_index() {
-            Some(index) if self.element(index as usize).is_some() => self.set_element(cx, index as usize, Value::EMPTY),
-            _ => return key != cx.names.length && self.object().ordinary_delete(cx, key),
-        }
-        true
     }
 
     pub(super) fn trace_elements(self, tracer: &mut Tracer) {
