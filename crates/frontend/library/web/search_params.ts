@@ -35,11 +35,11 @@ function pairOf(entry: Iterable<unknown>): Pair {
 }
 
 /** Has parameters stand for a URL's query, and tell it of their changes. */
-export let attach: (parameters: URLSearchParams, query: string, changed: (query: string) => void) => void;
+export let attach: (parameters: URLSearchParams, query: string, changed: (query: () => string) => void) => void;
 
 export class URLSearchParams {
   #pairs: Pair[];
-  #changed: ((query: string) => void) | undefined;
+  #changed: ((query: () => string) => void) | undefined;
 
   static {
     attach = (parameters, query, changed) => {
@@ -56,7 +56,7 @@ export class URLSearchParams {
 
   #update(pairs: Pair[]): void {
     this.#pairs = pairs;
-    this.#changed?.(this.toString());
+    this.#changed?.(() => this.toString());
   }
 
   #matcher(name: unknown, value?: unknown): (pair: Pair) => boolean {

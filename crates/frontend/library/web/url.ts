@@ -26,8 +26,10 @@ export class URL {
   declare search: string;
   declare hash: string;
 
-  readonly #state: object;
+  readonly #parsed: object;
   #parameters: URLSearchParams | undefined;
+  /** Gives the query, if the parameters have changed since it was last written. */
+  #newQuery: (() => string) | undefined;
 
   static {
     for (const part of PARTS.filter((part) => !(part in URL.prototype))) {
@@ -47,7 +49,7 @@ export class URL {
   constructor(text: unknown, base?: unknown) {
     const state = parse(text, base);
     if (!state) throw invalid(text, base);
-    this.#state = state;
+    this.#parsed = state;
   }
 
   static canParse(text: unknown, base?: unknown): boolean {
@@ -58,8 +60,17 @@ export class URL {
     return URL.canParse(text, base) ? new URL(text, base) : null;
   }
 
+  get #state(): object {
+    if (this.#newQuery) $Urls.set(this.#parsed, "search", this.#newQuery());
+    this.#newQuery = undefined;
+    return this.#parsed;
+  }
+
   #readQuery(): void {
-    if (this.#parameters) attach(this.#parameters, this.search, (query) => $Urls.set(this.#state, "search", query));
+    if (!this.#parameters) return;
+    attach(this.#parameters, this.search, (query) => {
+      this.#newQuery = query;
+    });
   }
 
   get origin(): string {

@@ -198,28 +198,26 @@ fn inherits_nothing_enumerable(shape: Shape) -> bool {
 impl Enumeration {
     pub fn start(cx: &mut Context, value: Value) -> Completion {
         let object = if value.is_nullish() { Object::with_prototype(cx, None) } else { value.to_object(cx)? };
-        let (keys, hidden) = (Array::new(cx), Array::new(cx));
+        let keys = Array::new(cx);
         let (mut link, mut all_own) = (Some(object), true);
         if let Some(shape) = object.plain_shape().filter(|shape| inherits_nothing_enumerable(*shape)) {
             keys.extend(cx, (0..shape.len()).map(|slot| shape.entry(slot).0.value()));
             link = None;
         }
-        let mut seen = FxHashSet::default();
+        // The keys that hide inherited ones, and as many of them as have been needed in a set.
+        let (met, mut hiding, mut in_set) = (Array::new(cx), FxHashSet::default(), 0);
         while let Some(holder) = link {
             for key in holder.own_keys(cx)?.keys().filter(|key| key.as_symbol().is_none()) {
                 let Some(property) = holder.get_own(cx, key)? else { continue };
-                if !property.is_enumerable() {
-                    hidden.push(cx, key.value());
-                    continue;
+                let mut is_hidden = || {
+                    hiding.extend(met.elements()[std::mem::replace(&mut in_set, met.len())..].iter().map(Cell::get));
+                    hiding.contains(&key.value())
+                };
+                if property.is_enumerable() && (holder == object || !is_hidden()) {
+                    all_own &= holder == object;
+                    keys.push(cx, key.value());
                 }
-                if holder != object {
-                    seen.extend(keys.keys().skip(seen.len()));
-                    if seen.contains(&key) || hidden.keys().any(|hidden| hidden == key) {
-                        continue;
-                    }
-                    all_own = false;
-                }
-                keys.push(cx, key.value());
+                met.push(cx, key.value());
             }
             link = holder.get_prototype(cx)?;
         }

@@ -10,6 +10,8 @@ pub struct Buffer {
     /// `None` once it is detached.
     storage: Cell<Option<Gc<Header>>>,
     length: Cell<usize>,
+    /// How many bytes the storage has.
+    room: Cell<usize>,
     /// How long it may become, if it can be resized.
     pub limit: Option<usize>,
 }
@@ -71,7 +73,11 @@ impl Buffer {
         }
         cx.afford(limit.unwrap_or(length))?;
         let storage = Cell::new(Some(storage(cx, length, start)));
-        Ok(Object::with_payload(cx, prototype, Self { storage, length: Cell::new(length), limit }))
+        Ok(Object::with_payload(
+            cx,
+            prototype,
+            Self { storage, length: Cell::new(length), room: Cell::new(length), limit },
+        ))
     }
 
     pub fn len(&self) -> usize {
@@ -141,13 +147,17 @@ fn resize(cx: &mut Context, call: &Call) -> Completion {
     let (object, buffer) = call.receiver::<Buffer>(cx)?;
     let (limit, length) =
         (buffer.limit.ok_or_else(|| call.incompatible_receiver(cx))?, to_index(cx, call.argument(0), INVALID)?);
-    if length > buffer.attached(cx)?.len() {
-        let larger =
-            (length <= limit).then(|| storage(cx, length, buffer.bytes())).ok_or_else(|| cx.range_error(INVALID))?;
-        buffer.storage.set(Some(larger));
+    let before = buffer.attached(cx)?.len();
+    if length > limit {
+        return Err(cx.range_error(INVALID));
+    } else if length > buffer.room.get() {
+        let room = (before + before / 2).clamp(length, limit);
+        buffer.storage.set(Some(storage(cx, room, buffer.bytes())));
+        buffer.room.set(room);
         cx.heap.barrier(object);
     }
     buffer.length.set(length);
+    buffer.bytes()[before.min(length)..].iter().for_each(|byte| byte.set(0));
     Ok(Value::UNDEFINED)
 }
 

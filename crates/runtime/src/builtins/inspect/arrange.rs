@@ -101,9 +101,10 @@ impl Listing {
         }
         let column_width =
             |column| widths.iter().skip(column).step_by(columns).max().map_or(0, |width| width - SEPARATOR);
+        let column_widths: Vec<usize> = (0..columns).map(column_width).collect();
         let rows = cells.chunks(columns).map(|row| {
             let cells = row.iter().enumerate().map(|(column, cell)| {
-                let padding = " ".repeat(column_width(column) - width(cell));
+                let padding = " ".repeat(column_widths[column] - width(cell));
                 match (array.all_numbers, column + 1 == row.len()) {
                     (true, last) => format!("{padding}{cell}{}", if last { "" } else { ", " }),
                     (false, false) => format!("{cell}, {padding}"),

@@ -15,6 +15,9 @@ pub fn elements(cx: &mut Context, inspector: &mut Inspector, object: Object, lis
     let typed = Value::from(object).as_typed_array().map(|typed| typed.len());
     let present: Vec<_> = match typed {
         Some(count) => (0..count.min(most)).collect(),
+        None if let Some(array) = object.as_array().filter(|array| array.is_dense()) => {
+            (0..array.len()).filter(|&index| array.element(index).is_some()).take(most.saturating_add(1)).collect()
+        }
         None => object.own_keys(cx)?.keys().filter_map(Key::as_index).map(|index| index as usize).collect(),
     };
     let options = inspector.options;
