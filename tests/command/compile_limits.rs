@@ -84,3 +84,27 @@ fn many_locals_live_across_many_branches() {
         "10010",
     );
 }
+
+#[test]
+fn deeply_nested_loops_run() {
+    let loops = each(150, |n| format!("for (let i{0} = i{n}; i{0} < x; i{0}++)\n", n + 1));
+    assert_prints(
+        &format!("function f(x: number) {{ let sum = 0, i0 = 0; {loops} sum++; return sum; }} console.log(f(1));"),
+        "1",
+    );
+}
+
+#[test]
+fn a_condition_that_alternates_its_operators_is_checked() {
+    let rest = each(100, |n| format!(" && y) || x === 'b{n}')"));
+    assert_prints(
+        &format!("const f = (x: string, y = true) => {}x === ''{rest}; console.log(f('b99'));", "(".repeat(200)),
+        "true",
+    );
+}
+
+#[test]
+fn many_awaits_in_a_row_run() {
+    let awaits = each(2000, |n| format!("sum += await {n};\n"));
+    assert_prints(&format!("let sum = 0; {awaits} console.log(sum); export {{}};"), "1999000");
+}

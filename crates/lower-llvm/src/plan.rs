@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::abi::data::PARTS;
 use tsir::internal::{
     Attr, BlockId, Function, GENERIC, Inst, Opcode, Prediction, Program, Symbol, TableContents, TableStep, Text,
+    deepest_loop,
 };
 
 use crate::options::Options;
@@ -46,6 +47,16 @@ pub(crate) enum Effort {
 
 impl Effort {
     pub const ALL: [Self; 3] = [Self::Full, Self::Light, Self::None];
+
+    /// The most that a function can bear. Each further level of loops whose counters depend on each other takes LLVM's
+    /// analysis of them nearly twice as long, in its passes and again in choosing addresses.
+    pub fn most_for(function: &Function) -> Self {
+        match if Form::of(function) == Form::Fast { deepest_loop(function) } else { 0 } {
+            ..=10 => Self::Full,
+            11..=16 => Self::Light,
+            _ => Self::None,
+        }
+    }
 }
 
 impl Plan<'_> {
@@ -57,11 +68,14 @@ impl Plan<'_> {
         };
         let generic = warm().filter(|inst| !inst.opcode.is_low() && inst.opcode.may_throw()).count();
         let has_loop = function.block_ids().any(|block| function[block].successors().any(|next| next <= block));
-        match Form::of(function) {
-            Form::Fast if self.is_small || (has_loop && generic * OPS_PER_GENERIC <= warm().count()) => Effort::Full,
+        let worthwhile = match Form::of(function) {
+            Form::Fast if self.is_small || (has_loop && generic * OPS_PER_GENERIC <= warm().count()) => {
+                Effort::most_for(function)
+            }
             Form::Fast => Effort::Light,
             Form::Plain | Form::Generic => Effort::None,
-        }
+        };
+        worthwhile.min(Effort::most_for(function))
     }
 }
 

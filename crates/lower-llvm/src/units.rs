@@ -110,6 +110,7 @@ pub fn compile(program: &Program, options: Options, workshop: &dyn Workshop) -> 
 pub fn compile_as_one(program: &Program, options: Options, output: Output) -> Result<Vec<u8>, String> {
     let plan = &Plan::new(program, options)?;
     let effort = plan.functions().map(|function| plan.effort(function)).max().unwrap_or(Effort::None);
+    let effort = plan.functions().map(Effort::most_for).fold(effort, Effort::min);
     let unit = Unit { functions: plan.functions().collect(), effort, others: Some(Vec::new()) };
     on_threads(1, || compile_unit(plan, &unit, output)).map(|outputs| outputs.concat())
 }

@@ -49,6 +49,7 @@ pub mod internal {
 
     pub use tsir_runtime::internal::{abi, semantics};
 
+    pub use crate::analysis::deepest_loop;
     pub use crate::code::*;
     pub use crate::dialect::*;
     pub use crate::hosted::{REGISTERED, Registration, dense, host};

@@ -64,3 +64,8 @@ impl Loops {
         self.all.binary_search_by_key(&header, |it| it.header).ok().map(|found| &self.all[found])
     }
 }
+
+/// How deeply a function's loops are nested. Its blocks must be in order.
+pub fn deepest_loop(function: &Function) -> u32 {
+    Loops::new(function).depths.into_iter().max().unwrap_or(0)
+}

@@ -17,6 +17,7 @@ pub(crate) use dominators::Dominators;
 pub(crate) use globals::{Constant, Globals};
 pub(crate) use hotness::{Heat, heat_of_functions};
 pub(crate) use liveness::Liveness;
+pub use loops::deepest_loop;
 pub(crate) use loops::{Loop, Loops};
 pub(crate) use numbers::Numbers;
 pub(crate) use reaching::{Frontiers, Reaching};

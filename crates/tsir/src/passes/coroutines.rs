@@ -37,14 +37,15 @@ fn suspends(inst: &Inst) -> bool {
 
 /// The start comes first.
 fn isolate_suspensions(function: &mut Function) -> Vec<Suspension> {
-    let mut block = BlockId::ENTRY;
-    while block.index() < function.blocks.len() {
-        if let Some(index) = function[block].insts.iter().position(|inst| suspends(inst) && !inst.caught) {
+    for block in function.block_ids() {
+        // From the last, so that each op is moved once.
+        let mut end = function[block].insts.len();
+        while let Some(index) = function[block].insts[..end].iter().rposition(|inst| suspends(inst) && !inst.caught) {
             let rest = function.add_block();
             function[rest].insts = function[block].insts.split_off(index + 1);
             function[block].insts.push(Inst::jump(rest.into()));
+            end = index;
         }
-        block.0 += 1;
     }
     function.order_blocks();
     let liveness = Liveness::new(function);

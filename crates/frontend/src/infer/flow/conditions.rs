@@ -112,6 +112,9 @@ impl Narrower<'_, '_> {
 
     pub fn by_truth(&mut self, ty: Ty, test: ExprId, holds: bool) -> Ty {
         const DEEPEST_ALIAS: u32 = 5;
+        if !self.checker.may_spend(1) {
+            return Ty::Unsure;
+        }
         let body = self.checker.body;
         let ty = self.by_value(ty, test, holds, |_| Refinement::Truthy);
         match body[test] {
