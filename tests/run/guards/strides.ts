@@ -22,3 +22,14 @@ function byDoubling(items: number[]): number[] {
   return seen;
 }
 console.log(byDoubling([10, 20]).join(""));
+
+function byHugeStep(items: number[]): number[] {
+  const seen: number[] = [];
+  let at = 0;
+  for (let round = 0; round < 6; round++) {
+    seen.push(items[at] ?? at + 1 - at);
+    at += 18014398509481984;
+  }
+  return seen;
+}
+console.log(byHugeStep([10, 20]).join());

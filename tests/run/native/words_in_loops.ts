@@ -62,3 +62,11 @@ let [low, high]: [u8, i8] = [256, 255];
 let half: int = 7;
 half /= 2;
 print(low, high, half, <index>(2 ** 45) + 1, <f16>0.1);
+
+// A word is compared with a number exactly, even where both round to the same double.
+function wordsAbove(limit: number): number {
+  let count = 0;
+  for (let word: u64 = 9007199254740990; word < 9007199254740996; word++) if (word > limit) count++;
+  return count;
+}
+print(wordsAbove(5), wordsAbove(2 ** 53));
