@@ -69,9 +69,7 @@ impl Plan<'_> {
         let generic = warm().filter(|inst| !inst.opcode.is_low() && inst.opcode.may_throw()).count();
         let has_loop = function.block_ids().any(|block| function[block].successors().any(|next| next <= block));
         let worthwhile = match Form::of(function) {
-            Form::Fast if self.is_small || (has_loop && generic * OPS_PER_GENERIC <= warm().count()) => {
-                Effort::most_for(function)
-            }
+            Form::Fast if self.is_small || (has_loop && generic * OPS_PER_GENERIC <= warm().count()) => Effort::Full,
             Form::Fast => Effort::Light,
             Form::Plain | Form::Generic => Effort::None,
         };
