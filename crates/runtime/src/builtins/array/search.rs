@@ -14,13 +14,24 @@ pub fn at(cx: &mut Context, call: &Call) -> Completion {
     index.filter(|&index| index < length).map_or(Ok(Value::UNDEFINED), |index| object.get(cx, index))
 }
 
-fn first_equal(cx: &mut Context, object: Object, wanted: Value, indexes: impl Iterator<Item = u64>) -> Completion {
+fn first_where(
+    cx: &mut Context,
+    indexes: impl Iterator<Item = u64>,
+    holds: impl Fn(&mut Context, u64) -> Completion<bool>,
+) -> Completion<Option<u64>> {
     for index in indexes {
-        if object.element_if_present(cx, index)?.is_some_and(|element| cx.strict_equal(element, wanted)) {
-            return Ok(index.into());
+        if holds(cx, index)? {
+            return Ok(Some(index));
         }
     }
-    Ok(position(None))
+    Ok(None)
+}
+
+fn first_equal(cx: &mut Context, object: Object, wanted: Value, indexes: impl Iterator<Item = u64>) -> Completion {
+    let is_at = |cx: &mut Context, index| {
+        Ok(object.element_if_present(cx, index)?.is_some_and(|element| cx.strict_equal(element, wanted)))
+    };
+    first_where(cx, indexes, is_at).map(position)
 }
 
 pub fn index_of(cx: &mut Context, call: &Call) -> Completion {
@@ -57,23 +68,10 @@ pub fn includes(cx: &mut Context, call: &Call) -> Completion {
             .map_or_else(|| object.get(cx, index), |array| Ok(array.element(index as usize).unwrap_or_default()))?;
         Ok(cx.same_value_zero(element, wanted))
     };
-    match few_indexes(cx, object, &(start..length)) {
+    let is_included = match few_indexes(cx, object, &(start..length)) {
         // A hole reads as `undefined`.
-        Some(_) if wanted.is_undefined() => Ok(Value::TRUE),
-        Some(few) => any(cx, few, is_at),
-        None => any(cx, start..length, is_at),
-    }
-}
-
-fn any(
-    cx: &mut Context,
-    indexes: impl IntoIterator<Item = u64>,
-    holds: impl Fn(&mut Context, u64) -> Completion<bool>,
-) -> Completion {
-    for index in indexes {
-        if holds(cx, index)? {
-            return Ok(Value::TRUE);
-        }
-    }
-    Ok(Value::FALSE)
+        Some(few) => wanted.is_undefined() || first_where(cx, few.into_iter(), is_at)?.is_some(),
+        None => first_where(cx, start..length, is_at)?.is_some(),
+    };
+    Ok(is_included.into())
 }
