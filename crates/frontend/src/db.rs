@@ -19,7 +19,7 @@ pub(crate) trait Db: salsa::Database {
     fn file(&self, path: &Path) -> File;
 
     /// A file that is part of the compiler, such as the built-ins' declarations, by a name that ends in its extension.
-    fn embedded_file(&self, name: &str, text: &'static str) -> File;
+    fn embedded_file(&self, name: &str, text: &str) -> File;
 
     /// For asking which files there are. The running query runs again when any such answer changes.
     fn sources(&self) -> &Arc<Overlay>;
@@ -244,7 +244,7 @@ impl Db for Database {
         self.file_with(path, || self.read(path))
     }
 
-    fn embedded_file(&self, name: &str, text: &'static str) -> File {
+    fn embedded_file(&self, name: &str, text: &str) -> File {
         self.file_with(&Path::new(EMBEDDED).join(name), || Some(text.into()))
     }
 

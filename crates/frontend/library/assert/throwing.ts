@@ -1,6 +1,7 @@
 // Assertions about what a function throws, or a promise is rejected with.
 
-import { checkFunction, wrongType } from "../internal/errors.ts";
+import { checkFunction } from "../internal/checks.ts";
+import { wrongType } from "../internal/errors.ts";
 import { deeplyEqual } from "../util/equality.ts";
 import { describe, raise } from "./error.ts";
 

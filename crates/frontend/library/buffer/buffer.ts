@@ -1,15 +1,8 @@
 // Node's `Buffer`.
 
 import { exposeMembers } from "../internal/classes.ts";
-import {
-  checkInteger,
-  checkString,
-  coded,
-  inspectCustom,
-  outOfRange,
-  wrongType,
-  wrongValue,
-} from "../internal/errors.ts";
+import { checkInteger, checkString } from "../internal/checks.ts";
+import { coded, inspectCustom, outOfRange, wrongType, wrongValue } from "../internal/errors.ts";
 import { encodingOf, findEncoding, joinBytes, unfinishedUtf8 } from "./encodings.ts";
 import { addNumberMethods } from "./numbers.ts";
 

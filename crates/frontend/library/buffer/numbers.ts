@@ -1,6 +1,7 @@
 // The methods of `Buffer` that read and write numbers.
 
-import { checkInteger, coded, outOfRange, wrongType } from "../internal/errors.ts";
+import { checkInteger } from "../internal/checks.ts";
+import { coded, outOfRange, wrongType } from "../internal/errors.ts";
 
 function checkOffset(bytes: Uint8Array, offset: unknown, size: number): number {
   if (typeof offset !== "number") throw wrongType("offset", "of type number", offset);

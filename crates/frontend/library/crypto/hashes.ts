@@ -2,7 +2,8 @@
 
 import { Buffer, type Bytes, present } from "../buffer/buffer.ts";
 import { bytesOf } from "../buffer/encodings.ts";
-import { checkInteger, checkString, coded } from "../internal/errors.ts";
+import { checkInteger, checkString } from "../internal/checks.ts";
+import { coded } from "../internal/errors.ts";
 
 const start = (name: string): object | undefined =>
   $Hashes.start(

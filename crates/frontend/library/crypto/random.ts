@@ -2,7 +2,8 @@
 
 import { Buffer, type Bytes } from "../buffer/buffer.ts";
 import { bytesOfView } from "../buffer/encodings.ts";
-import { checkInteger, outOfRange } from "../internal/errors.ts";
+import { checkInteger } from "../internal/checks.ts";
+import { outOfRange } from "../internal/errors.ts";
 
 /** Gives a result, or hands it to the last argument if that is a callback. */
 function deliver<T>(values: unknown[], make: (...values: any[]) => T): T | undefined {

@@ -1,7 +1,8 @@
 // Node's `EventEmitter`. Its fields have Node's names, since packages read them.
 
 import { callable } from "../internal/classes.ts";
-import { checkFunction, coded, outOfRange } from "../internal/errors.ts";
+import { checkFunction } from "../internal/checks.ts";
+import { coded, outOfRange } from "../internal/errors.ts";
 import { emitWarning } from "../internal/warnings.ts";
 
 type Name = string | symbol;

@@ -1,6 +1,7 @@
 // What the file system's functions take: paths, flags and options.
 
-import { checkInteger, coded, wrongType, wrongValue } from "../internal/errors.ts";
+import { checkInteger } from "../internal/checks.ts";
+import { coded, wrongType, wrongValue } from "../internal/errors.ts";
 import { constants } from "./constants.ts";
 
 export type Path = string | Uint8Array | { href: string; protocol: string; hostname: string; pathname: string };

@@ -1,7 +1,7 @@
 // The file system's functions that take callbacks.
 
 import { Buffer } from "../buffer/buffer.ts";
-import { checkFunction } from "../internal/errors.ts";
+import { checkFunction } from "../internal/checks.ts";
 import type { Path } from "./arguments.ts";
 import * as contents from "./contents.ts";
 import { globSync } from "./glob.ts";

@@ -2,7 +2,8 @@
 
 import { present } from "../buffer/buffer.ts";
 import { bytesOf, bytesOfView, encodingOf } from "../buffer/encodings.ts";
-import { checkInteger, wrongType } from "../internal/errors.ts";
+import { checkInteger } from "../internal/checks.ts";
+import { wrongType } from "../internal/errors.ts";
 import { descriptorOf, flagsOf, modeOf, optionsOf, type Path, pathOf } from "./arguments.ts";
 
 export function openSync(path: Path, flags?: string | number | null, mode?: unknown): number {

@@ -1,6 +1,7 @@
 // Makes asynchronous functions of synchronous ones. The work is done at once, and its result comes in a later task.
 
-import { checkFunction, type Coded } from "../internal/errors.ts";
+import { checkFunction } from "../internal/checks.ts";
+import type { Coded } from "../internal/errors.ts";
 
 /** `results` gives what the callback gets after the error. A mistake in the arguments is thrown. */
 export function withCallback(work: Callback, results = (result: unknown, _values: unknown[]) => [result]): Callback {

@@ -1,4 +1,4 @@
-// Errors with Node's codes, and the checks of arguments that throw them.
+// Errors with Node's codes.
 
 export type Coded = Error & { code: string; [detail: string]: unknown };
 
@@ -50,23 +50,6 @@ export function unsupported(what: string): Coded {
 export function abortError(signal?: { reason: unknown }): Coded {
   const error = new Error("The operation was aborted", signal && { cause: signal.reason });
   return Object.assign(error, { code: "ABORT_ERR", name: "AbortError" }) as Coded;
-}
-
-export function checkString(value: unknown, name: string): string {
-  if (typeof value !== "string") throw wrongType(name, "of type string", value);
-  return value;
-}
-
-export function checkFunction(value: unknown, name: string): Callback {
-  if (typeof value !== "function") throw wrongType(name, "of type function", value);
-  return value as Callback;
-}
-
-export function checkInteger(value: unknown, name: string, least = 0, most = Number.MAX_SAFE_INTEGER): number {
-  if (typeof value !== "number") throw wrongType(name, "of type number", value);
-  if (!Number.isInteger(value)) throw outOfRange(name, "an integer", value);
-  if (value < least || value > most) throw outOfRange(name, `>= ${least} && <= ${most}`, value);
-  return value;
 }
 
 /** The system's error of a code or number, as Node words one that a call has failed with. */

@@ -1,4 +1,4 @@
-import { checkFunction, checkString } from "../internal/errors.ts";
+import { checkFunction, checkString } from "../internal/checks.ts";
 
 type Frame = ReturnType<typeof $Library.frame>;
 

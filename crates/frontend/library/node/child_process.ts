@@ -1,7 +1,8 @@
 import { present } from "../buffer/buffer.ts";
 import { bytesOf } from "../buffer/encodings.ts";
 import { type Path, pathOf } from "../fs/arguments.ts";
-import { checkString, systemError } from "../internal/errors.ts";
+import { checkString } from "../internal/checks.ts";
+import { systemError } from "../internal/errors.ts";
 import { signalName, signalNumber } from "../internal/signals.ts";
 
 type Stdio = string | number | { fd: number } | null | undefined;

@@ -1,4 +1,5 @@
-import { checkFunction, wrongType } from "../internal/errors.ts";
+import { checkFunction } from "../internal/checks.ts";
+import { wrongType } from "../internal/errors.ts";
 import type { AsyncLocalStorage } from "./async_hooks.ts";
 
 type Name = string | symbol;

@@ -1,6 +1,7 @@
 // What paths of POSIX and of Windows share, once their roots are known.
 
-import { checkString, wrongType } from "../internal/errors.ts";
+import { checkString } from "../internal/checks.ts";
+import { wrongType } from "../internal/errors.ts";
 
 export interface Parts {
   root?: string;

@@ -1,6 +1,6 @@
 // Paths of Windows.
 
-import { checkString } from "../internal/errors.ts";
+import { checkString } from "../internal/checks.ts";
 import { partsOf, simplify, stepsBetween } from "./common.ts";
 
 export const sep = "\\";

@@ -1,7 +1,7 @@
 // Adds to the runtime's `process` what most programs do without: events, streams and the rest of the system.
 
 import { type Emitter, EventEmitter, initializeEmitter } from "../events/emitter.ts";
-import { checkString } from "../internal/errors.ts";
+import { checkString } from "../internal/checks.ts";
 import { signalNumber, signals } from "../internal/signals.ts";
 import { emitWarning } from "../internal/warnings.ts";
 import { parseEnv } from "../util/environment.ts";

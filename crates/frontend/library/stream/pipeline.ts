@@ -1,6 +1,7 @@
 // Joins streams, iterables and functions from one to the other.
 
-import { abortError, checkFunction } from "../internal/errors.ts";
+import { checkFunction } from "../internal/checks.ts";
+import { abortError } from "../internal/errors.ts";
 import type { AbortSignal } from "../web/abort.ts";
 import type { AnyStream, Done } from "./base.ts";
 import { type Directions, finished } from "./finished.ts";

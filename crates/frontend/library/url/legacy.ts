@@ -1,6 +1,6 @@
 // The functions of `node:url` from before the web's `URL`.
 
-import { checkString } from "../internal/errors.ts";
+import { checkString } from "../internal/checks.ts";
 import { parse as parseQuery, stringify } from "../node/querystring.ts";
 import { URL } from "../web/url.ts";
 

@@ -1,7 +1,8 @@
 // Functions that make functions of others.
 
 import { hide } from "../internal/classes.ts";
-import { checkFunction, coded, wrongType } from "../internal/errors.ts";
+import { checkFunction } from "../internal/checks.ts";
+import { coded, wrongType } from "../internal/errors.ts";
 import { emitWarning } from "../internal/warnings.ts";
 import * as timers from "../timers/promises.ts";
 

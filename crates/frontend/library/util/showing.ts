@@ -1,6 +1,7 @@
 // Values as text, and text with a terminal's styles.
 
-import { checkString, inspectCustom, wrongValue } from "../internal/errors.ts";
+import { checkString } from "../internal/checks.ts";
+import { inspectCustom, wrongValue } from "../internal/errors.ts";
 
 const COLORS = "black red green yellow blue magenta cyan white".split(" ");
 const capital = (word: string): string => word[0].toUpperCase() + word.slice(1);

@@ -1,7 +1,8 @@
 // https://dom.spec.whatwg.org/#aborting-ongoing-activities
 
 import { showAs, webInterface } from "../internal/classes.ts";
-import { checkInteger, coded, inspectCustom } from "../internal/errors.ts";
+import { checkInteger } from "../internal/checks.ts";
+import { coded, inspectCustom } from "../internal/errors.ts";
 import { EventTarget, trustedEvent } from "./events.ts";
 import { DOMException } from "./exception.ts";
 

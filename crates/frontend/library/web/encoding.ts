@@ -2,7 +2,8 @@
 
 import { bytesOfView, joinBytes, unfinishedUtf8, unfinishedUtf16 } from "../buffer/encodings.ts";
 import { showAs, webInterface } from "../internal/classes.ts";
-import { checkString, coded, inspectCustom, wrongType } from "../internal/errors.ts";
+import { checkString } from "../internal/checks.ts";
+import { coded, inspectCustom, wrongType } from "../internal/errors.ts";
 
 export class TextEncoder {
   get encoding(): string {

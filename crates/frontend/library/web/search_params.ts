@@ -1,7 +1,8 @@
 // https://url.spec.whatwg.org/#interface-urlsearchparams
 
 import { hide, webInterface } from "../internal/classes.ts";
-import { checkFunction, coded, inspectCustom } from "../internal/errors.ts";
+import { checkFunction } from "../internal/checks.ts";
+import { coded, inspectCustom } from "../internal/errors.ts";
 
 type Pair = [name: string, value: string];
 

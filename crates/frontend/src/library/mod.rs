@@ -34,7 +34,11 @@ const DECLARATIONS: &[(&str, &str)] = &[
 ];
 
 fn file(db: &dyn Db, path: &Path) -> Option<File> {
-    Some(db.embedded_file(&format!("{FOLDER}/{}", path.display()), FILES.get_file(path)?.contents_utf8()?))
+    #[cfg(not(feature = "live-library"))]
+    let text = FILES.get_file(path)?.contents_utf8()?;
+    #[cfg(feature = "live-library")]
+    let text = &std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(FOLDER).join(path)).ok()?;
+    Some(db.embedded_file(&format!("{FOLDER}/{}", path.display()), text))
 }
 
 /// Whether a file is the library's.
