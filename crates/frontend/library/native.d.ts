@@ -39,34 +39,67 @@ declare const $Bytes: {
   find(bytes: Uint8Array, needle: Uint8Array, from: number, backwards: boolean): number;
 };
 
-/** System calls. Each throws Node's error, and takes a descriptor where its name has an `f` form. */
+/**
+ * System calls. Each throws Node's error, and takes a descriptor where its name has an `f` form.
+ * In a path, a byte that is not part of valid UTF-8 stands as the lone surrogate U+DC00 plus that byte.
+ */
 declare const $Files: {
+  pathOfBytes(bytes: Uint8Array): string;
+  bytesOfPath(path: string): ArrayBuffer;
   open(path: string, flags: number, mode: number): number;
   close(descriptor: number): void;
-  /** A position of -1 stands for the descriptor's own. */
-  read(descriptor: number, into: Uint8Array, position: number): number;
+  /** Whether a read would return at once. */
+  isReadable(descriptor: number): boolean;
+  /** A negative position stands for the descriptor's own. */
+  read(descriptor: number, into: Uint8Array, position: number | bigint): number;
   readAll(descriptor: number): ArrayBuffer;
   write(descriptor: number, bytes: Uint8Array, position: number): number;
+  ftruncate(descriptor: number, length: number): void;
+  fsync(descriptor: number): void;
+  fdatasync(descriptor: number): void;
   /** The fields of `Stats` in order, each time as seconds and then nanoseconds. */
-  stat(file: string | number, followsLinks: boolean): number[];
-  /** Each entry's name, and then the type bits of its mode. */
-  scandir(path: string): (string | number)[];
+  stat(file: string | number, followsLinks: boolean, areBig: false): number[];
+  stat(file: string | number, followsLinks: boolean, areBig: true): bigint[];
+  /** The fields of `StatFs` in order. */
+  statfs(path: string, areBig: boolean): (number | bigint)[];
   access(path: string, mode: number): void;
+  chmod(file: string | number, mode: number): void;
+  chown(file: string | number, user: number, group: number, followsLinks: boolean): void;
+  /** The times are in seconds. NaN leaves one as it is. */
+  utime(file: string | number, accessed: number, modified: number, followsLinks: boolean): void;
+  /** Each entry's name and then its `UV_DIRENT` type, sorted by name. */
+  scandir(path: string): (string | number)[];
+  /** The same, in the system's own order. */
+  opendir(path: string): (string | number)[];
   mkdir(path: string, mode: number): void;
   mkdtemp(template: string): string;
+  mkstemp(template: string): [path: string, descriptor: number];
   rmdir(path: string): void;
   unlink(path: string): void;
   rename(from: string, to: string): void;
   link(from: string, to: string): void;
   symlink(target: string, path: string): void;
+  /** It takes the `COPYFILE` flags. */
+  copyfile(from: string, to: string, flags: number): void;
   readlink(path: string): string;
   realpath(path: string): string;
-  copyfile(from: string, to: string): void;
-  chmod(file: string | number, mode: number): void;
-  chown(file: string | number, user: number, group: number, followsLinks: boolean): void;
-  utime(file: string | number, accessed: number, modified: number, followsLinks: boolean): void;
-  ftruncate(descriptor: number, length: number): void;
-  fsync(descriptor: number): void;
+  /** Blocks for some milliseconds. */
+  sleep(time: number): void;
+};
+
+declare const $Machine: {
+  /** The addresses of the network interfaces that are up. */
+  addresses(): [
+    name: string,
+    ip: string,
+    mask: string,
+    mac: string,
+    prefix: number,
+    scope: number,
+    isLoopback: boolean,
+  ][];
+  priority(process: number): number;
+  setPriority(process: number, priority: number): void;
 };
 
 declare const $System: {
@@ -114,11 +147,9 @@ declare const $Hashes: {
 };
 
 declare const $Urls: {
-  /** The URL's state, if the text is one. */
-  parse(text: string, base: string | undefined): object | undefined;
-  get(url: object, part: string): string;
-  /** It ignores an invalid value, and gives `false` for an invalid `href`. */
-  set(url: object, part: string, value: string): boolean;
+  /** The host of a special URL in its normal form, if it is a valid domain or IP address. */
+  host(text: string): string | undefined;
+  /** A domain in ASCII or in Unicode. It is empty if the name is no valid domain. */
   domain(name: string, inUnicode: boolean): string;
 };
 

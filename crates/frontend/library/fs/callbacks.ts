@@ -1,75 +1,82 @@
 // The file system's functions that take callbacks.
 
-import { Buffer } from "../buffer/buffer.ts";
 import { checkFunction } from "../internal/checks.ts";
 import type { Path } from "./arguments.ts";
 import * as contents from "./contents.ts";
-import { globSync } from "./glob.ts";
-import { withCallback } from "./later.ts";
+import * as copying from "./copying.ts";
+import * as descriptors from "./descriptors.ts";
+import * as entries from "./entries.ts";
+import * as folder from "./folder.ts";
+import * as globs from "./glob.ts";
 import * as metadata from "./metadata.ts";
+import { withCallback } from "./operation.ts";
+import * as real from "./realpath.ts";
+import * as removal from "./removal.ts";
+import * as temporary from "./temporary.ts";
+import * as transfers from "./transfers.ts";
 import * as tree from "./tree.ts";
 
-export const appendFile = withCallback(contents.appendFileSync);
-export const fdatasync = withCallback(contents.fdatasyncSync);
-export const fsync = withCallback(contents.fsyncSync);
-export const ftruncate = withCallback(contents.ftruncateSync);
-export const open = withCallback(contents.openSync);
-export const readFile = withCallback(contents.readFileSync);
-export const truncate = withCallback(contents.truncateSync);
-export const writeFile = withCallback(contents.writeFileSync);
-export const access = withCallback(metadata.accessSync);
-export const chmod = withCallback(metadata.chmodSync);
-export const chown = withCallback(metadata.chownSync);
-export const fchmod = withCallback(metadata.fchmodSync);
-export const fchown = withCallback(metadata.fchownSync);
-export const fstat = withCallback(metadata.fstatSync);
-export const futimes = withCallback(metadata.futimesSync);
-export const lchown = withCallback(metadata.lchownSync);
-export const lstat = withCallback(metadata.lstatSync);
-export const lutimes = withCallback(metadata.lutimesSync);
-export const stat = withCallback(metadata.statSync);
-export const utimes = withCallback(metadata.utimesSync);
-export const copyFile = withCallback(tree.copyFileSync);
-export const cp = withCallback(tree.cpSync);
-export const link = withCallback(tree.linkSync);
-export const mkdir = withCallback(tree.mkdirSync);
-export const mkdtemp = withCallback(tree.mkdtempSync);
-export const readdir = withCallback(tree.readdirSync);
-export const readlink = withCallback(tree.readlinkSync);
-export const realpath = withCallback(tree.realpathSync);
-export const rename = withCallback(tree.renameSync);
-export const rm = withCallback(tree.rmSync);
-export const rmdir = withCallback(tree.rmdirSync);
-export const symlink = withCallback(tree.symlinkSync);
-export const unlink = withCallback(tree.unlinkSync);
-export const glob = withCallback(globSync);
+export const appendFile = withCallback(contents.appendFile);
+export const readFile = withCallback(contents.readFile);
+export const writeFile = withCallback(contents.writeFile);
+export const fdatasync = withCallback(descriptors.fdatasync);
+export const fsync = withCallback(descriptors.fsync);
+export const ftruncate = withCallback(descriptors.ftruncate);
+export const open = withCallback(descriptors.open);
+export const truncate = withCallback(descriptors.truncate);
+export const lstat = withCallback(metadata.lstat);
+export const access = withCallback(metadata.access);
+export const chmod = withCallback(metadata.chmod);
+export const chown = withCallback(metadata.chown);
+export const lchown = withCallback(metadata.lchown);
+export const lutimes = withCallback(metadata.lutimes);
+export const stat = withCallback(metadata.stat);
+export const statfs = withCallback(metadata.statfs);
+export const utimes = withCallback(metadata.utimes);
+export const fchmod = withCallback(metadata.fchmod);
+export const fchown = withCallback(metadata.fchown);
+export const fstat = withCallback(metadata.fstat);
+export const futimes = withCallback(metadata.futimes);
+export const copyFile = withCallback(tree.copyFile);
+export const link = withCallback(tree.link);
+export const mkdir = withCallback(tree.mkdir);
+export const readlink = withCallback(tree.readlink);
+export const rename = withCallback(tree.rename);
+export const rmdir = withCallback(tree.rmdir);
+export const symlink = withCallback(tree.symlink);
+export const unlink = withCallback(tree.unlink);
+export const cp = withCallback(copying.cp);
+export const readdir = withCallback(entries.readdir);
+export const opendir = withCallback(folder.opendir);
+export const rm = withCallback(removal.rm);
+export const glob = withCallback(globs.glob);
+export const mkdtemp = withCallback(temporary.mkdtemp);
+export const mkstemp = withCallback(temporary.mkstemp);
+export const read = withCallback(transfers.read, ["bytesRead", "buffer"]);
+export const readv = withCallback(transfers.readv, ["bytesRead", "buffers"]);
+export const write = withCallback(transfers.write, ["bytesWritten", "buffer"]);
+export const writev = withCallback(transfers.writev, ["bytesWritten", "buffers"]);
+export const realpath = Object.assign(withCallback(real.realpath), { native: withCallback(real.native) });
 
-Object.assign(realpath, { native: realpath });
+/** Linux has no permissions on links, and Node has no function here. */
+export const lchmod = undefined;
 
-export function close(descriptor: number, callback: Callback = () => {}): void {
-  withCallback(contents.closeSync)(descriptor, callback);
+const closeThen = withCallback(descriptors.close);
+
+function throwIfFailed(error: unknown): void {
+  if (error) throw error;
+}
+
+export function close(fd: number, callback: Callback = throwIfFailed): void {
+  closeThen(fd, callback);
 }
 
 export function exists(path: Path, callback: Callback): void {
   checkFunction(callback, "cb");
-  $Library.later(() => callback(metadata.existsSync(path)));
+  const isThere = metadata.existsSync(path);
+  $Library.later(() => callback(isThere));
 }
 
-const withData = (count: unknown, values: unknown[]): unknown[] => [count, values[1]];
-
-export function read(descriptor: number, ...values: any[]): void {
-  if (!ArrayBuffer.isView(values[0])) values.unshift(values[0]?.buffer ?? Buffer.alloc(16384));
-  withCallback(contents.readSync, withData)(descriptor, ...values);
-}
-
-export const write = withCallback(contents.writeSync, withData);
-
-for (const [target, count] of [
-  [read, "bytesRead"],
-  [write, "bytesWritten"],
-]) {
-  Object.defineProperty(target, Symbol.for("nodejs.util.promisify.results"), { value: [count, "buffer"] });
-}
 Object.defineProperty(exists, Symbol.for("nodejs.util.promisify.custom"), {
-  value: (path: Path) => new Promise((resolve) => exists(path, resolve)),
+  value: { exists: (path: Path) => new Promise((resolve) => exists(path, resolve)) }.exists,
 });

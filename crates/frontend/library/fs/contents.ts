@@ -1,86 +1,96 @@
-// Opening, reading and writing files.
+// Reading and writing whole files.
 
-import { present } from "../buffer/buffer.ts";
-import { bytesOf, bytesOfView, encodingOf } from "../buffer/encodings.ts";
-import { checkInteger } from "../internal/checks.ts";
-import { wrongType } from "../internal/errors.ts";
-import { descriptorOf, flagsOf, modeOf, optionsOf, type Path, pathOf } from "./arguments.ts";
+import { Buffer } from "../buffer/buffer.ts";
+import { bytesOf } from "../buffer/encodings.ts";
+import { checkBoolean } from "../internal/checks.ts";
+import { wrongType, wrongValue } from "../internal/errors.ts";
+import { type Options, optionsOf, type Path } from "./arguments.ts";
+import { open, withOpened } from "./descriptors.ts";
+import { abortable, checkNotAborted, promiseOf, type Work } from "./operation.ts";
+import { checkView, writeAll } from "./transfers.ts";
 
-export function openSync(path: Path, flags?: string | number | null, mode?: unknown): number {
-  return $Files.open(pathOf(path), flagsOf(flags ?? "r"), modeOf(mode ?? 0o666));
+type File = Path | number;
+
+const isDescriptor = (file: unknown): file is number => typeof file === "number" && file === (file | 0);
+
+/** Gives a function that lends the file's descriptor. A file that is named by its path is closed afterwards. */
+function lenderOf(file: File, flag: unknown, mode?: unknown): <T>(use: (descriptor: number) => T) => T {
+  if (isDescriptor(file)) return (use) => use(file);
+  const opening = open(file, flag, mode);
+  return (use) => withOpened(opening, use);
 }
 
-export function closeSync(descriptor: number): void {
-  $Files.close(descriptorOf(descriptor));
-}
-
-/** The part of a view, and the position in the file, that a read or write names by position or in an object. */
-function extentOf(view: unknown, [first, ...rest]: any[]): [Uint8Array, number] {
-  if (!ArrayBuffer.isView(view)) throw wrongType("buffer", "an instance of Buffer, TypedArray, or DataView", view);
-  const [offset, length, position] =
-    typeof first === "object" && first !== null ? [first.offset, first.length, first.position] : [first, ...rest];
-  const start = checkInteger(offset ?? 0, "offset", 0, view.byteLength);
-  const count = checkInteger(length ?? view.byteLength - start, "length", 0, view.byteLength - start);
-  return [bytesOfView(view).subarray(start, start + count), Number(position ?? -1)];
-}
-
-export function readSync(descriptor: number, into: ArrayBufferView, ...extent: unknown[]): number {
-  return $Files.read(descriptorOf(descriptor), ...extentOf(into, extent));
-}
-
-export function writeSync(descriptor: number, data: string | ArrayBufferView, ...extent: any[]): number {
-  const [bytes, position] =
-    typeof data === "string" ? [bytesOf(data, extent[1], "buffer"), extent[0] ?? -1] : extentOf(data, extent);
-  return $Files.write(descriptorOf(descriptor), bytes, position);
-}
-
-export function withFile<T>(
-  file: Path | number,
-  flags: string | number,
-  mode: unknown,
-  use: (descriptor: number) => T,
-): T {
-  if (typeof file === "number") return use(file);
-  const descriptor = openSync(file, flags, mode);
-  try {
-    return use(descriptor);
-  } finally {
-    $Files.close(descriptor);
+/** Moves a file's contents to the buffer that the program has brought, or that its function makes for their size. */
+function moveToBuffer(contents: ArrayBuffer, buffer: unknown): Uint8Array {
+  const size = contents.byteLength;
+  const bytes = checkView(typeof buffer === "function" ? buffer(size) : buffer, "options.buffer()");
+  if (bytes.length < size) {
+    throw wrongValue("options.buffer.byteLength", bytes.length, `is smaller than the file size of ${size} bytes`);
   }
+  bytes.set(new Uint8Array(contents));
+  return Buffer.from(bytes.buffer, bytes.byteOffset, size);
 }
 
-export function readFileSync(file: Path | number, options?: unknown): string | Uint8Array {
-  const { encoding, flag = "r" } = optionsOf(options);
-  if (encoding && encoding !== "buffer") encodingOf(encoding);
-  return present(withFile(file, flag, undefined, $Files.readAll), encoding);
-}
-
-export function writeAll(descriptor: number, bytes: Uint8Array, position = -1): void {
-  for (let done = 0; done < bytes.length; ) {
-    done += $Files.write(descriptor, bytes.subarray(done), position < 0 ? -1 : position + done);
+export function readFile(file: File, options?: unknown): Work<string | Uint8Array> {
+  const { encoding, flag, signal, buffer } = optionsOf(options);
+  if (buffer !== undefined && typeof buffer !== "function" && !ArrayBuffer.isView(buffer)) {
+    throw wrongType("options.buffer", "of type function or an instance of Buffer, TypedArray, or DataView", buffer);
   }
+  const lend = lenderOf(file, flag);
+  return abortable(signal, () => {
+    const contents = lend($Files.readAll);
+    const bytes = buffer ? moveToBuffer(contents, buffer) : Buffer.from(contents);
+    return encoding ? bytes.toString(encoding) : bytes;
+  });
 }
 
-export function writeFileSync(file: Path | number, data: unknown, options?: unknown): void {
-  const { encoding, flag = "w", mode } = optionsOf(options);
-  const bytes = bytesOf(data, encoding, "data");
-  withFile(file, flag, mode, (descriptor) => writeAll(descriptor, bytes));
+export function readFileSync(file: File, options?: unknown): string | Uint8Array {
+  return readFile(file, options)();
 }
 
-export function appendFileSync(file: Path | number, data: unknown, options?: unknown): void {
-  writeFileSync(file, data, { flag: "a", ...optionsOf(options) });
+export const flushOf = (options: Options): boolean => checkBoolean(options.flush ?? false, "options.flush");
+
+function writeWhole(file: File, data: unknown, given: unknown, usualFlag: string): Work {
+  const options = optionsOf(given);
+  const flush = flushOf(options);
+  const bytes = bytesOf(data, options.encoding, "data");
+  const lend = lenderOf(file, options.flag || usualFlag, options.mode);
+  return abortable(options.signal, () =>
+    lend((descriptor) => {
+      writeAll(descriptor, bytes);
+      if (flush) $Files.fsync(descriptor);
+    }),
+  );
 }
 
-export function ftruncateSync(descriptor: number, length = 0): void {
-  $Files.ftruncate(descriptorOf(descriptor), Math.max(checkInteger(length, "len", -Infinity), 0));
+export const writeFile = (file: File, data: unknown, options?: unknown): Work => writeWhole(file, data, options, "w");
+export const appendFile = (file: File, data: unknown, options?: unknown): Work => writeWhole(file, data, options, "a");
+
+/** Each chunk is written before the next is asked for, so its buffer may be reused and a failure keeps what came. */
+function writeChunks(file: File, chunks: AsyncIterable<any>, given: unknown, usualFlag: string): Work<Promise<void>> {
+  const options = optionsOf(given);
+  const { encoding, signal } = options;
+  const flush = flushOf(options);
+  const opening = isDescriptor(file) ? () => file : open(file, options.flag || usualFlag, options.mode);
+  return abortable(signal, async () => {
+    const descriptor = await promiseOf(() => opening);
+    try {
+      for await (const chunk of chunks) {
+        checkNotAborted(signal);
+        const bytes = ArrayBuffer.isView(chunk) ? chunk : Buffer.from(chunk, encoding || "utf8");
+        await promiseOf(() => () => writeAll(descriptor, checkView(bytes, "data")));
+        checkNotAborted(signal);
+      }
+      if (flush) $Files.fsync(descriptor);
+    } finally {
+      if (!isDescriptor(file)) $Files.close(descriptor);
+    }
+  });
 }
 
-export function truncateSync(path: Path, length?: number): void {
-  withFile(path, "r+", undefined, (descriptor) => ftruncateSync(descriptor, length));
+/** The forms with promises also take an iterable of chunks. */
+export function writeAnything(file: File, data: any, options: unknown, usualFlag: string): Work<unknown> {
+  const isIterable = typeof (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]) === "function";
+  const hasChunks = isIterable && typeof data !== "string" && !ArrayBuffer.isView(data);
+  return (hasChunks ? writeChunks : writeWhole)(file, data, options, usualFlag);
 }
-
-export function fsyncSync(descriptor: number): void {
-  $Files.fsync(descriptorOf(descriptor));
-}
-
-export { fsyncSync as fdatasyncSync };

@@ -1,76 +1,98 @@
-// What is known of a file: its `Stats`, or its entry in a folder.
+// The entries of folders.
 
+import { checkBoolean } from "../internal/checks.ts";
+import { join } from "../path/posix.ts";
+import { nameIn, nameLike, optionsOf, type Path, pathOf } from "./arguments.ts";
 import { constants } from "./constants.ts";
+import { ifPossible } from "./failures.ts";
+import type { Work } from "./operation.ts";
+import { statsOf } from "./stats.ts";
 
-const { S_IFMT, S_IFREG, S_IFDIR, S_IFLNK, S_IFCHR, S_IFBLK, S_IFIFO, S_IFSOCK } = constants;
-
-class Typed {
-  readonly #type: number;
-
-  constructor(mode: number) {
-    this.#type = mode & S_IFMT;
-  }
-
-  isFile(): boolean {
-    return this.#type === S_IFREG;
-  }
-  isDirectory(): boolean {
-    return this.#type === S_IFDIR;
-  }
-  isSymbolicLink(): boolean {
-    return this.#type === S_IFLNK;
-  }
-  isCharacterDevice(): boolean {
-    return this.#type === S_IFCHR;
-  }
-  isBlockDevice(): boolean {
-    return this.#type === S_IFBLK;
-  }
-  isFIFO(): boolean {
-    return this.#type === S_IFIFO;
-  }
-  isSocket(): boolean {
-    return this.#type === S_IFSOCK;
-  }
+/** What the library itself knows of an entry. Its type is one of the `UV_DIRENT` constants. */
+export interface Entry {
+  name: string;
+  type: number;
 }
 
-export class Dirent extends Typed {
-  name: string;
-  parentPath: string;
+export const { UV_DIRENT_DIR: FOLDER, UV_DIRENT_LINK: LINK } = constants;
 
-  constructor(name: string, mode: number, parentPath: string) {
-    super(mode);
+export function entriesOf(listing: (string | number)[]): Entry[] {
+  const entries = [];
+  for (let at = 0; at < listing.length; at += 2) {
+    entries.push({ name: listing[at] as string, type: listing[at + 1] as number });
+  }
+  return entries;
+}
+
+export function typeOfMode(mode: number): number {
+  const types: Record<number, number> = {
+    [constants.S_IFREG]: constants.UV_DIRENT_FILE,
+    [constants.S_IFDIR]: FOLDER,
+    [constants.S_IFLNK]: LINK,
+    [constants.S_IFIFO]: constants.UV_DIRENT_FIFO,
+    [constants.S_IFSOCK]: constants.UV_DIRENT_SOCKET,
+    [constants.S_IFCHR]: constants.UV_DIRENT_CHAR,
+    [constants.S_IFBLK]: constants.UV_DIRENT_BLOCK,
+  };
+  return types[mode & constants.S_IFMT];
+}
+
+export const leadsToFolder = (path: string): boolean => ifPossible(() => statsOf(path, true).isDirectory()) ?? false;
+
+const TYPE = Symbol("type");
+
+export class Dirent {
+  name: string | Uint8Array;
+  parentPath: string | Uint8Array;
+  [TYPE]: number;
+
+  constructor(name: string | Uint8Array, type: number, parentPath: string | Uint8Array) {
     this.name = name;
     this.parentPath = parentPath;
+    this[TYPE] = type;
+  }
+
+  isDirectory(): boolean {
+    return this[TYPE] === FOLDER;
+  }
+  isFile(): boolean {
+    return this[TYPE] === constants.UV_DIRENT_FILE;
+  }
+  isBlockDevice(): boolean {
+    return this[TYPE] === constants.UV_DIRENT_BLOCK;
+  }
+  isCharacterDevice(): boolean {
+    return this[TYPE] === constants.UV_DIRENT_CHAR;
+  }
+  isSymbolicLink(): boolean {
+    return this[TYPE] === LINK;
+  }
+  isFIFO(): boolean {
+    return this[TYPE] === constants.UV_DIRENT_FIFO;
+  }
+  isSocket(): boolean {
+    return this[TYPE] === constants.UV_DIRENT_SOCKET;
   }
 }
 
-const FIELDS = ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
-const TIMES = ["atime", "mtime", "ctime", "birthtime"];
-
-export class Stats extends Typed {
-  [field: string]: any;
-
-  constructor(numbers: number[], areBig = false) {
-    super(numbers[1]);
-    for (let at = 0; at < FIELDS.length; at++) this[FIELDS[at]] = areBig ? BigInt(numbers[at]) : numbers[at];
-    TIMES.forEach((name, at) => {
-      const [seconds, nanoseconds] = numbers.slice(FIELDS.length + 2 * at);
-      if (areBig) this[`${name}Ns`] = BigInt(seconds) * 1_000_000_000n + BigInt(nanoseconds);
-      this[`${name}Ms`] = areBig ? this[`${name}Ns`] / 1_000_000n : seconds * 1e3 + nanoseconds / 1e6;
-    });
-  }
-}
-
-for (const name of TIMES) {
-  Object.defineProperty(Stats.prototype, name, {
-    get(this: Stats) {
-      return new Date(Math.round(Number(this[`${name}Ms`])));
-    },
-    set(this: Stats, value: Date) {
-      Object.defineProperty(this, name, { value, writable: true, enumerable: true });
-    },
-    configurable: true,
-    enumerable: true,
-  });
+/** A recursive listing goes level by level, and into the folders that links lead to. */
+export function readdir(path: Path, options?: unknown): Work<unknown[]> {
+  const { encoding, withFileTypes, recursive } = optionsOf(options);
+  const root = pathOf(path);
+  const isRecursive = checkBoolean(recursive ?? false, "options.recursive");
+  return () => {
+    const found = [];
+    const folders = [{ folder: root, prefix: "" }];
+    for (const { folder, prefix } of folders) {
+      const parentPath = nameLike(folder, path);
+      for (const { name, type } of entriesOf($Files.scandir(folder))) {
+        if (withFileTypes) found.push(new Dirent(nameIn(name, encoding), type, parentPath));
+        else found.push(nameIn(prefix + name, encoding));
+        if (isRecursive && (type === FOLDER || (type === LINK && leadsToFolder(join(folder, name))))) {
+          folders.push({ folder: join(folder, name), prefix: `${prefix}${name}/` });
+        }
+      }
+    }
+    return found;
+  };
 }

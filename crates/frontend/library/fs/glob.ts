@@ -1,64 +1,182 @@
 // Finds the files that fit patterns.
 
-import { join, resolve } from "../path/posix.ts";
-import { type Options, pathOf } from "./arguments.ts";
-import { Dirent } from "./entries.ts";
-import { lstatSync, statSync } from "./metadata.ts";
-import { entriesOf } from "./tree.ts";
-import { unsupported } from "../internal/errors.ts";
+import { ANY_FOLDERS, compilePatterns, fits, fitsStep, type Pattern, type Step } from "../glob/pattern.ts";
+import { checkBoolean, checkInteger, checkObject, checkString } from "../internal/checks.ts";
+import { wrongType } from "../internal/errors.ts";
+import { basename, dirname, isAbsolute, join, resolve } from "../path/posix.ts";
+import { nameIn, type Options, pathOf } from "./arguments.ts";
+import { Dirent, entriesOf, FOLDER, LINK, leadsToFolder, typeOfMode } from "./entries.ts";
+import { ifPossible } from "./failures.ts";
+import type { Work } from "./operation.ts";
+import { statsOf } from "./stats.ts";
 
-function alternatives(pattern: string): string[] {
-  const found = /\{([^{}]*,[^{}]*)\}/.exec(pattern);
-  return found?.[1].split(",").flatMap((choice) => alternatives(pattern.replace(found[0], () => choice))) ?? [pattern];
+/**
+ * What remains of a pattern: its next step, and what remains after that. `undefined` is its end.
+ * A step is tried on the folder's listing, or else is a name that is looked up, and is then followed even if it is a link.
+ */
+type Remainder = { step: Step; isListed: boolean; rest: Remainder } | undefined;
+
+function chainOf(steps: Step[]): Remainder {
+  return steps.reduceRight<Remainder>((rest, step, index) => {
+    const isListed = typeof step !== "string" || (steps[index - 1] === ANY_FOLDERS && step !== ".." && step !== "");
+    return { step, isListed, rest };
+  }, undefined);
 }
 
-function expressionOf(name: string): string {
-  if (/[?*+@!]\(/.test(name)) throw unsupported("a glob with a group in parentheses");
-  const translate = (part: string): string =>
-    part === "*" ? "[^/]*" : part === "?" ? "[^/]" : part.length > 1 ? part.replace(/^\[!/, "[^") : RegExp.escape(part);
-  return (name.startsWith(".") ? "" : "(?!\\.)") + name.replace(/\[[^\]]+\]|./gs, translate);
+/** A path that the search has reached, and what remains of each pattern that has led there. */
+interface Place {
+  path: string;
+  type: number;
+  remainders: Set<Remainder>;
+  /** The real paths of the folders that links have led into on the way. */
+  followed: string[];
 }
 
-function matches(path: string, pattern: string): boolean {
-  const whole = (one: string): string =>
-    one
-      .split("/")
-      .map((name) => (name === "**" ? "(?:[^/]+/)*" : `${expressionOf(name)}/`))
-      .join("");
-  return alternatives(pattern).some((one) => new RegExp(`^${whole(one)}$`).test(`${path}/`));
+function checkStrings(values: unknown[], name: string): string[] {
+  return values.map((value, index) => checkString(value, `${name}[${index}]`));
 }
 
-export function globSync(
-  patterns: string | string[],
-  { cwd = ".", exclude = [], withFileTypes }: Options = {},
-): unknown[] {
-  const root = resolve(pathOf(cwd));
-  const found = new Set<string>();
-  const entryAt = (path: string): Dirent => {
-    const whole = resolve(root, path);
-    return new Dirent(whole.slice(whole.lastIndexOf("/") + 1), lstatSync(whole)!.mode, resolve(whole, ".."));
-  };
-  const isExcluded = (path: string): boolean =>
-    Array.isArray(exclude)
-      ? exclude.some((pattern) => matches(path, pattern))
-      : exclude(withFileTypes ? entryAt(path) : path);
-  const visit = (path: string, names: string[]): void => {
-    const whole = resolve(root, path);
-    if (!lstatSync(whole, { throwIfNoEntry: false }) || (path !== "." && isExcluded(path))) return;
-    const [name, ...rest] = names;
-    if (name === undefined) return void found.add(path);
-    if (name === "**") visit(path, rest);
-    if (!statSync(whole, { throwIfNoEntry: false })?.isDirectory()) return;
-    if (!/[*?[]/.test(name)) return visit(join(path, name), rest);
-    const fitting = new RegExp(`^${expressionOf(name === "**" ? "*" : name)}$`);
-    for (const entry of entriesOf(whole).filter((entry) => fitting.test(entry.name))) {
-      if (name !== "**") visit(join(path, entry.name), rest);
-      else if (entry.isDirectory() || rest.length === 0)
-        visit(join(path, entry.name), entry.isDirectory() ? names : rest);
+const depthOf = (path: string): number => path.split("/").filter((name) => name !== "" && name !== ".").length;
+
+class Search {
+  readonly #cwd: string;
+  readonly #root: string;
+  readonly #withFileTypes: boolean;
+  readonly #followsLinks: boolean;
+  readonly #maxDepth: number;
+  readonly #excludedPatterns: Pattern[] = [];
+  readonly #excludingFunction: Callback | undefined;
+  /** What remained of the patterns at each path that has been visited. `..` can lead to one again. */
+  readonly #visited = new Map<string, Set<Remainder>>();
+
+  constructor(options: unknown = {}) {
+    const { cwd, exclude, withFileTypes, followSymlinks, maxDepth } = checkObject(options, "options");
+    this.#cwd = pathOf(cwd ?? ".", "options.cwd");
+    this.#root = resolve(this.#cwd);
+    this.#withFileTypes = Boolean(withFileTypes);
+    this.#followsLinks = checkBoolean(followSymlinks ?? false, "options.followSymlinks");
+    const isUnlimited = maxDepth === undefined || maxDepth === Infinity;
+    this.#maxDepth = isUnlimited ? Infinity : checkInteger(maxDepth, "options.maxDepth");
+    if (Array.isArray(exclude)) {
+      const anchored = (pattern: Pattern): Pattern =>
+        pattern[0] === "" ? pattern : [...this.#root.replace(/\/$/, "").split("/"), ...pattern];
+      const texts = checkStrings(exclude, "options.exclude").map((text) => join(text).replace(/(?<=.)\/$/, ""));
+      this.#excludedPatterns = texts.flatMap(compilePatterns).map(anchored);
+    } else if (typeof exclude === "function") this.#excludingFunction = exclude;
+    else if (exclude !== undefined && exclude !== null) {
+      throw wrongType("options.exclude", "of type function or string[]", exclude);
     }
-  };
-  for (const pattern of [patterns].flat().flatMap(alternatives)) {
-    visit(pattern.startsWith("/") ? "/" : ".", pattern.split("/").filter(Boolean));
   }
-  return withFileTypes ? Array.from(found, entryAt) : [...found];
+
+  /** Goes depth first, and into a folder's last entry first, which is the order of Node's results. */
+  *results(patterns: Pattern[]): Generator<unknown> {
+    const stack = ["/", "."].map((path) => ({ path, type: FOLDER, remainders: new Set(), followed: [] }) as Place);
+    for (const pattern of patterns) {
+      const whole = chainOf(pattern.slice(pattern[0] === "" || pattern[0] === "." ? 1 : 0));
+      if (whole && whole.step !== "") stack[pattern[0] === "" ? 0 : 1].remainders.add(whole);
+    }
+    for (let place = stack.pop(); place; place = stack.pop()) {
+      if (this.#arrive(place)) yield this.#present(place);
+      for (const next of this.#placesAfter(place)) {
+        const isMatch = next.remainders.delete(undefined);
+        if (isMatch && this.#arrive({ ...next, remainders: new Set([undefined]) })) yield this.#present(next);
+        if (this.#mayGoOn(next)) stack.push(next);
+      }
+    }
+  }
+
+  #absolute(path: string): string {
+    return isAbsolute(path) ? path : `${this.#root}/${path}`;
+  }
+
+  #present({ path, type }: Place, shown = path): unknown {
+    if (!this.#withFileTypes) return nameIn(shown);
+    const whole = isAbsolute(path) ? path : join(this.#cwd, path);
+    return new Dirent(nameIn(basename(whole)), type, nameIn(dirname(whole)));
+  }
+
+  /** Takes the steps that use up no name, and drops what was done here before. Gives whether this is a new result. */
+  #arrive({ path, type, remainders }: Place): boolean {
+    for (const remainder of remainders) {
+      const isFinalSlash = remainder?.step === "" && (type === FOLDER || leadsToFolder(this.#absolute(path)));
+      if (isFinalSlash || remainder?.step === ANY_FOLDERS) remainders.add(remainder.rest);
+    }
+    const done = this.#visited.get(path) ?? new Set();
+    this.#visited.set(path, done);
+    for (const remainder of remainders) {
+      if (done.has(remainder)) remainders.delete(remainder);
+      done.add(remainder);
+    }
+    return remainders.has(undefined);
+  }
+
+  #placesAfter(place: Place): Place[] {
+    const places = new Map<string, Place>();
+    const add = (name: string, type: number, remainder: Remainder): void => {
+      const next = places.get(name) ?? { ...place, path: join(place.path, name), type, remainders: new Set() };
+      places.set(name, next);
+      next.remainders.add(remainder);
+    };
+    const remainders = [...place.remainders].filter((remainder) => remainder !== undefined);
+    const open = remainders.filter(({ isListed }) => isListed);
+    const listing = open.length > 0 ? ifPossible(() => $Files.scandir(this.#absolute(place.path))) : undefined;
+    for (const { name, type } of entriesOf(listing ?? [])) {
+      const path = join(place.path, name);
+      const isEntered = type === FOLDER || (type === LINK && this.#followsLinks && this.#isNewFolder(place, path));
+      const fitting = open.filter(({ step }) => fitsStep(name, step));
+      const isTurnedDown =
+        fitting.some(({ step }) => step === ANY_FOLDERS) && this.#isTurnedDown({ ...place, path, type }, name);
+      for (const remainder of isTurnedDown ? [] : fitting) {
+        if (isEntered) add(name, FOLDER, remainder.step === ANY_FOLDERS ? remainder : remainder.rest);
+        else if (!remainder.rest) add(name, type, undefined);
+      }
+      const next = places.get(name);
+      if (next && type === LINK) next.type = LINK;
+      if (next && type === LINK && isEntered) next.followed = [...place.followed, this.#realPath(place.path)];
+    }
+    for (const { step, isListed, rest } of remainders) {
+      if (isListed || typeof step !== "string" || step === "") continue;
+      const found = ifPossible(() => statsOf(this.#absolute(join(place.path, step)), false));
+      if (found) add(step, typeOfMode(found.mode), rest);
+    }
+    return [...places.values()].filter((next) => !this.#isExcluded(next.path));
+  }
+
+  #realPath(path: string): string {
+    return $Files.realpath(this.#absolute(path));
+  }
+
+  /** Whether a link leads to a folder that the search is not already inside. */
+  #isNewFolder(place: Place, link: string): boolean {
+    if (!leadsToFolder(this.#absolute(link))) return false;
+    const target = `${this.#realPath(link)}/`;
+    return ![...place.followed, this.#realPath(place.path)].some((folder) => `${folder}/`.startsWith(target));
+  }
+
+  /** As on Node, a function is asked about each name that `**` meets, and about each path that is searched further. */
+  #isTurnedDown(place: Place, shown: string): boolean {
+    return Boolean(this.#excludingFunction?.(this.#present(place, shown)));
+  }
+
+  #isExcluded(path: string, ending = ""): boolean {
+    if (this.#maxDepth < Infinity && depthOf(path) > this.#maxDepth) return true;
+    return this.#excludedPatterns.some((pattern) => fits(this.#absolute(path) + ending, pattern));
+  }
+
+  /** `folder/**` keeps the search out of a folder, though the folder itself may be a result. */
+  #mayGoOn(place: Place): boolean {
+    const { path, type, remainders } = place;
+    return remainders.size > 0 && !(type === FOLDER && this.#isExcluded(path, "/")) && !this.#isTurnedDown(place, path);
+  }
+}
+
+export function matchesOf(given: unknown, options: unknown): Generator<unknown> {
+  const search = new Search(options);
+  const texts = Array.isArray(given) ? checkStrings(given, "patterns") : [checkString(given, "patterns")];
+  return search.results(texts.flatMap(compilePatterns));
+}
+
+export function glob(patterns: string | string[], options?: Options): Work<unknown[]> {
+  const matches = matchesOf(patterns, options);
+  return () => [...matches];
 }

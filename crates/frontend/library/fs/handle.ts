@@ -1,19 +1,26 @@
 // An open file, whose methods give promises.
 
-import { Buffer } from "../buffer/buffer.ts";
+import { EventEmitter } from "../events/emitter.ts";
+import { unsupported } from "../internal/errors.ts";
 import { Interface } from "../readline/interface.ts";
-import { coded } from "../internal/errors.ts";
-import type { Options, Path } from "./arguments.ts";
-import { closeSync, fsyncSync, ftruncateSync, openSync, readFileSync, readSync, writeSync } from "./contents.ts";
-import { withPromise } from "./later.ts";
-import { fchmodSync, fchownSync, fstatSync, futimesSync } from "./metadata.ts";
-import { writeFile } from "./promises.ts";
-import { createReadStream, createWriteStream } from "./streams.ts";
+import type { Options } from "./arguments.ts";
+import { readFile, writeAnything } from "./contents.ts";
+import { close, fdatasync, fsync, ftruncate } from "./descriptors.ts";
+import { fchmod, fchown, fstat, futimes } from "./metadata.ts";
+import { promiseOf, type Work } from "./operation.ts";
+import { ReadStream } from "./read_stream.ts";
+import { HOLD } from "./stream_file.ts";
+import { read, readv, write, writev } from "./transfers.ts";
+import { WriteStream } from "./write_stream.ts";
 
-class FileHandle {
+export class FileHandle extends EventEmitter {
   #descriptor: number;
+  /** How many calls and streams are using the descriptor. It is closed only when none is, lest its number be reused. */
+  #users = 0;
+  #closing: PromiseWithResolvers<void> | undefined;
 
   constructor(descriptor: number) {
+    super();
     this.#descriptor = descriptor;
   }
 
@@ -21,70 +28,104 @@ class FileHandle {
     return this.#descriptor;
   }
 
-  #run<Values extends unknown[], T>(work: (descriptor: number, ...values: Values) => T, ...values: Values): Promise<T> {
-    return this.fd < 0 ? Promise.reject(coded(Error, "EBADF", "file closed")) : withPromise(work)(this.fd, ...values);
+  /** As on Node, it is bound to the handle. */
+  close = (): Promise<void> => {
+    if (this.#descriptor < 0) return Promise.resolve();
+    if (this.#closing) return this.#closing.promise;
+    const { promise } = (this.#closing = Promise.withResolvers());
+    this.#closeIfUnused();
+    this.emit("close");
+    return promise;
+  };
+
+  #closeIfUnused(): void {
+    if (!this.#closing || this.#users > 0) return;
+    const descriptor = this.#descriptor;
+    this.#descriptor = -1;
+    this.#closing.resolve(promiseOf(() => close(descriptor)));
   }
 
-  async read(...values: any[]): Promise<object> {
-    const buffer = ArrayBuffer.isView(values[0]) ? values.shift() : (values[0]?.buffer ?? Buffer.alloc(16384));
-    return { __proto__: null, bytesRead: await this.#run(readSync, buffer, ...values), buffer };
+  /** Keeps the file open until the function that it gives is called. */
+  [HOLD](): () => void {
+    this.#users++;
+    return () => {
+      this.#users--;
+      this.#closeIfUnused();
+    };
   }
 
-  async write(buffer: string | ArrayBufferView, ...extent: unknown[]): Promise<object> {
-    return { __proto__: null, bytesWritten: await this.#run(writeSync, buffer, ...extent), buffer };
+  async #run<T>(syscall: string, operation: (descriptor: number) => Work<T>): Promise<Awaited<T>> {
+    if (this.#descriptor < 0) throw Object.assign(new Error("file closed"), { code: "EBADF", syscall });
+    const release = this[HOLD]();
+    try {
+      return await promiseOf(() => operation(this.#descriptor));
+    } finally {
+      release();
+    }
   }
 
+  read(buffer?: any, offset?: any, length?: unknown, position?: unknown) {
+    return this.#run("read", (fd) => {
+      if (!ArrayBuffer.isView(buffer)) return read(fd, buffer);
+      if (typeof offset === "object" && offset !== null) return read(fd, buffer, offset);
+      return read(fd, buffer, { offset, length: length ?? undefined, position });
+    });
+  }
+  readv(buffers: unknown, position?: unknown) {
+    return this.#run("readv", (fd) => readv(fd, buffers, position));
+  }
+  write(buffer: unknown, ...extent: unknown[]) {
+    return this.#run("write", (fd) => write(fd, buffer, ...extent));
+  }
+  writev(buffers: unknown, position?: unknown) {
+    return this.#run("writev", (fd) => writev(fd, buffers, position));
+  }
   readFile(options?: unknown) {
-    return this.#run(readFileSync, options);
+    return this.#run("readFile", (fd) => readFile(fd, options));
   }
   writeFile(data: unknown, options?: unknown) {
-    return writeFile(this, data, options);
+    return this.#run("writeFile", (fd) => writeAnything(fd, data, options, "w"));
   }
   appendFile(data: unknown, options?: unknown) {
-    return writeFile(this, data, options);
+    return this.#run("writeFile", (fd) => writeAnything(fd, data, options, "a"));
   }
   stat(options?: Options) {
-    return this.#run(fstatSync, options);
+    return this.#run("fstat", (fd) => fstat(fd, options));
   }
   truncate(length?: number) {
-    return this.#run(ftruncateSync, length);
+    return this.#run("ftruncate", (fd) => ftruncate(fd, length));
   }
   sync() {
-    return this.#run(fsyncSync);
+    return this.#run("fsync", fsync);
   }
   datasync() {
-    return this.#run(fsyncSync);
+    return this.#run("fdatasync", fdatasync);
   }
   chmod(mode: unknown) {
-    return this.#run(fchmodSync, mode);
+    return this.#run("fchmod", (fd) => fchmod(fd, mode));
   }
-  chown(user: number, group: number) {
-    return this.#run(fchownSync, user, group);
+  chown(uid: number, gid: number) {
+    return this.#run("fchown", (fd) => fchown(fd, uid, gid));
   }
-  utimes(accessed: unknown, modified: unknown) {
-    return this.#run(futimesSync, accessed, modified);
+  utimes(atime: unknown, mtime: unknown) {
+    return this.#run("futimes", (fd) => futimes(fd, atime, mtime));
   }
+
   createReadStream(options?: Options) {
-    return createReadStream("", { ...options, fd: this });
+    return Reflect.construct(ReadStream, [undefined, { ...options, fd: this }]);
   }
   createWriteStream(options?: Options) {
-    return createWriteStream("", { ...options, fd: this });
+    return Reflect.construct(WriteStream, [undefined, { ...options, fd: this }]);
   }
   readLines(options?: Options) {
-    return new Interface({ input: this.createReadStream(options) });
+    const settings = { input: this.createReadStream(options), crlfDelay: Infinity };
+    return new Interface(settings);
+  }
+  readableWebStream(): never {
+    throw unsupported("filehandle.readableWebStream");
   }
 
-  close(): Promise<void> {
-    const closed = this.fd < 0 ? Promise.resolve() : this.#run(closeSync);
-    this.#descriptor = -1;
-    return closed;
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.close();
   }
 }
-
-export const open = withPromise(
-  (path: Path, flags?: string, mode?: unknown) => new FileHandle(openSync(path, flags, mode)),
-);

@@ -1,54 +1,98 @@
 // Reading and changing what the system records of a file.
 
-import type { Coded } from "../internal/errors.ts";
-import { descriptorOf, modeOf, type Options, type Path, pathOf, secondsOf } from "./arguments.ts";
-import { Stats } from "./entries.ts";
+import { checkInteger, checkMode, checkSignal } from "../internal/checks.ts";
+import { coded } from "../internal/errors.ts";
+import { descriptorOf, type Options, type Path, pathOf, secondsOf } from "./arguments.ts";
+import { forgiving } from "./failures.ts";
+import { abortable, type Work } from "./operation.ts";
+import { bigStatsOf, StatFs, statsOf } from "./stats.ts";
 
-function statOf(file: string | number, followsLinks: boolean, options?: Options): Stats | undefined {
-  try {
-    return new Stats($Files.stat(file, followsLinks), options?.bigint);
-  } catch (error) {
-    if (options?.throwIfNoEntry === false && ["ENOENT", "ENOTDIR"].includes((error as Coded).code)) return undefined;
-    throw error;
-  }
+function describe(file: string | number, followsLinks: boolean, options: Options | undefined): Work<object> {
+  const read = options?.bigint === true ? bigStatsOf : statsOf;
+  return abortable(checkSignal(options?.signal, "options.signal"), () => read(file, followsLinks));
 }
 
-export const statSync = (path: Path, options?: Options) => statOf(pathOf(path), true, options);
-export const lstatSync = (path: Path, options?: Options) => statOf(pathOf(path), false, options);
-export const fstatSync = (descriptor: number, options?: Options) => statOf(descriptorOf(descriptor), true, options);
+export function stat(path: Path, options?: Options): Work<object | undefined> {
+  const work = describe(pathOf(path), true, options);
+  if (options?.throwIfNoEntry !== false) return work;
+  return abortable(work.signal, () => forgiving(["ENOENT", "ENOTDIR"], work));
+}
 
-export const accessSync = (path: Path, mode?: number): void => $Files.access(pathOf(path), mode ?? 0);
+export const lstat = (path: Path, options?: Options): Work<object> => describe(pathOf(path), false, options);
+export const fstat = (fd: number, options?: Options): Work<object> => describe(descriptorOf(fd), true, options);
+
+/** Of the three forms, only this one takes `throwIfNoEntry`. */
+export function lstatSync(path: Path, options?: Options): object | undefined {
+  return forgiving(options?.throwIfNoEntry === false ? ["ENOENT"] : [], lstat(path, options));
+}
+
+export function statfs(path: Path, options?: Options): Work<StatFs> {
+  const file = pathOf(path);
+  const areBig = options?.bigint === true;
+  return () => new StatFs($Files.statfs(file, areBig));
+}
+
+/** The three flags that `access` and `copyFile` take. */
+export function checkThreeBits(mode: unknown): number {
+  const bits = mode ?? 0;
+  if (typeof bits !== "number") throw coded(TypeError, "ERR_INVALID_ARG_TYPE", "mode must be int32 or null/undefined");
+  if (!Number.isFinite(bits)) throw coded(RangeError, "ERR_OUT_OF_RANGE", "mode is out of range");
+  if (bits <= -1 || bits >= 8) throw coded(RangeError, "ERR_OUT_OF_RANGE", "mode is out of range: >= 0 && <= 7");
+  return bits | 0;
+}
+
+export function access(path: Path, mode?: number): Work {
+  const file = pathOf(path);
+  const bits = checkThreeBits(mode);
+  return () => $Files.access(file, bits);
+}
 
 export function existsSync(path: Path): boolean {
   try {
-    accessSync(path);
+    access(path)();
     return true;
   } catch {
     return false;
   }
 }
 
-export const chmodSync = (path: Path, mode: unknown): void => $Files.chmod(pathOf(path), modeOf(mode));
-export const fchmodSync = (descriptor: number, mode: unknown): void =>
-  $Files.chmod(descriptorOf(descriptor), modeOf(mode));
-
-export const chownSync = (path: Path, user: number, group: number): void =>
-  $Files.chown(pathOf(path), user, group, true);
-export const lchownSync = (path: Path, user: number, group: number): void =>
-  $Files.chown(pathOf(path), user, group, false);
-
-export function fchownSync(descriptor: number, user: number, group: number): void {
-  $Files.chown(descriptorOf(descriptor), user, group, true);
+export function chmod(path: Path, mode: unknown): Work {
+  const file = pathOf(path);
+  const permissions = checkMode(mode, "mode");
+  return () => $Files.chmod(file, permissions);
 }
 
-export function utimesSync(path: Path, accessed: unknown, modified: unknown): void {
-  $Files.utime(pathOf(path), secondsOf(accessed), secondsOf(modified), true);
+export function fchmod(fd: number, mode: unknown): Work {
+  const permissions = checkMode(mode, "mode");
+  const descriptor = descriptorOf(fd);
+  return () => $Files.chmod(descriptor, permissions);
 }
 
-export function lutimesSync(path: Path, accessed: unknown, modified: unknown): void {
-  $Files.utime(pathOf(path), secondsOf(accessed), secondsOf(modified), false);
+/** An owner of -1 stays as it is. */
+function changeOwner(file: string | number, uid: unknown, gid: unknown, followsLinks: boolean): Work {
+  const user = checkInteger(uid, "uid", -1, 2 ** 32 - 1);
+  const group = checkInteger(gid, "gid", -1, 2 ** 32 - 1);
+  return () => $Files.chown(file, user, group, followsLinks);
 }
 
-export function futimesSync(descriptor: number, accessed: unknown, modified: unknown): void {
-  $Files.utime(descriptorOf(descriptor), secondsOf(accessed), secondsOf(modified), true);
+export const chown = (path: Path, uid: number, gid: number): Work => changeOwner(pathOf(path), uid, gid, true);
+export const lchown = (path: Path, uid: number, gid: number): Work => changeOwner(pathOf(path), uid, gid, false);
+export const fchown = (fd: number, uid: number, gid: number): Work => changeOwner(descriptorOf(fd), uid, gid, true);
+
+function changeTimes(file: string | number, accessed: number, modified: number, followsLinks: boolean): Work {
+  return () => $Files.utime(file, accessed, modified, followsLinks);
+}
+
+export function utimes(path: Path, atime: unknown, mtime: unknown): Work {
+  return changeTimes(pathOf(path), secondsOf(atime), secondsOf(mtime), true);
+}
+
+export function lutimes(path: Path, atime: unknown, mtime: unknown): Work {
+  return changeTimes(pathOf(path), secondsOf(atime), secondsOf(mtime), false);
+}
+
+export function futimes(fd: number, atime: unknown, mtime: unknown): Work {
+  const accessed = secondsOf(atime, "atime");
+  const modified = secondsOf(mtime, "mtime");
+  return changeTimes(descriptorOf(fd), accessed, modified, true);
 }

@@ -1,70 +1,97 @@
 // The file system's functions that give promises.
 
-import { bytesOf, joinBytes } from "../buffer/encodings.ts";
-import { abortError } from "../internal/errors.ts";
-import { type Options, optionsOf, type Path } from "./arguments.ts";
+import { coded } from "../internal/errors.ts";
+import { descriptorOf, type Options, type Path, pathOf } from "./arguments.ts";
 import * as contents from "./contents.ts";
-import { opendirSync } from "./folder.ts";
-import { globSync } from "./glob.ts";
-import { withPromise } from "./later.ts";
+import * as copying from "./copying.ts";
+import * as descriptors from "./descriptors.ts";
+import * as entries from "./entries.ts";
+import * as folder from "./folder.ts";
+import { matchesOf } from "./glob.ts";
+import { FileHandle } from "./handle.ts";
 import * as metadata from "./metadata.ts";
+import { promiseOf, withPromise } from "./operation.ts";
+import { native } from "./realpath.ts";
+import * as removal from "./removal.ts";
+import * as temporary from "./temporary.ts";
 import * as tree from "./tree.ts";
 
 export { constants } from "./constants.ts";
 
-export const truncate = withPromise(contents.truncateSync);
-export const access = withPromise(metadata.accessSync);
-export const chmod = withPromise(metadata.chmodSync);
-export const chown = withPromise(metadata.chownSync);
-export const lchown = withPromise(metadata.lchownSync);
-export const lstat = withPromise(metadata.lstatSync);
-export const lutimes = withPromise(metadata.lutimesSync);
-export const stat = withPromise(metadata.statSync);
-export const utimes = withPromise(metadata.utimesSync);
-export const copyFile = withPromise(tree.copyFileSync);
-export const cp = withPromise(tree.cpSync);
-export const link = withPromise(tree.linkSync);
-export const mkdir = withPromise(tree.mkdirSync);
-export const mkdtemp = withPromise(tree.mkdtempSync);
-export const readdir = withPromise(tree.readdirSync);
-export const readlink = withPromise(tree.readlinkSync);
-export const realpath = withPromise(tree.realpathSync);
-export const rename = withPromise(tree.renameSync);
-export const rm = withPromise(tree.rmSync);
-export const rmdir = withPromise(tree.rmdirSync);
-export const symlink = withPromise(tree.symlinkSync);
-export const unlink = withPromise(tree.unlinkSync);
-export const opendir = withPromise(opendirSync);
+export const truncate = withPromise(descriptors.truncate);
+export const lstat = withPromise(metadata.lstat);
+export const access = withPromise(metadata.access);
+export const chmod = withPromise(metadata.chmod);
+export const chown = withPromise(metadata.chown);
+export const lchown = withPromise(metadata.lchown);
+export const lutimes = withPromise(metadata.lutimes);
+export const stat = withPromise(metadata.stat);
+export const statfs = withPromise(metadata.statfs);
+export const utimes = withPromise(metadata.utimes);
+export const copyFile = withPromise(tree.copyFile);
+export const link = withPromise(tree.link);
+export const mkdir = withPromise(tree.mkdir);
+export const readlink = withPromise(tree.readlink);
+export const rename = withPromise(tree.rename);
+export const rmdir = withPromise(tree.rmdir);
+export const symlink = withPromise(tree.symlink);
+export const unlink = withPromise(tree.unlink);
+export const cp = withPromise(copying.cp);
+export const readdir = withPromise(entries.readdir);
+export const opendir = withPromise(folder.opendir);
+export const rm = withPromise(removal.rm);
+export const mkdtemp = withPromise(temporary.mkdtemp);
+
+export function realpath(path: Path, options?: unknown): Promise<unknown> {
+  return promiseOf(() => native(path, options));
+}
+
+export async function lchmod(_path: Path, _mode: unknown): Promise<never> {
+  throw coded(Error, "ERR_METHOD_NOT_IMPLEMENTED", "The lchmod() method is not implemented");
+}
+
+export async function open(path: Path, flags?: unknown, mode?: unknown): Promise<FileHandle> {
+  return new FileHandle(await promiseOf(() => descriptors.open(path, flags, mode)));
+}
+
+export async function mkstemp(prefix: Path, options?: unknown): Promise<object> {
+  const { path, fd } = await promiseOf(() => temporary.mkstemp(prefix, options));
+  return { __proto__: null, path, handle: new FileHandle(fd) };
+}
+
+export async function mkdtempDisposable(prefix: Path, options?: unknown): Promise<object> {
+  const { path, removal } = await promiseOf(() => temporary.removableFolder(prefix, options));
+  const remove = async (): Promise<void> => promiseOf(() => removal);
+  return { __proto__: null, path, remove, [Symbol.asyncDispose]: remove };
+}
 
 export async function* glob(patterns: string | string[], options?: Options): AsyncGenerator<unknown> {
-  yield* await withPromise(globSync)(patterns, options);
+  yield* await promiseOf(() => {
+    const matches = matchesOf(patterns, options);
+    return () => matches;
+  });
 }
 
-type File = Path | { fd: number };
-
-function fileOf(file: File, options: unknown): Path | number {
-  const { signal } = optionsOf(options);
-  if (signal?.aborted) throw abortError(signal);
-  return typeof file === "object" && file !== null && "fd" in file ? file.fd : file;
+/** These functions take a handle where the others take a descriptor. */
+function fileOf(file: Path | FileHandle): Path | number {
+  if (file instanceof FileHandle) return descriptorOf(file.fd);
+  return typeof file === "number" ? pathOf(file) : file;
 }
 
-export const readFile = withPromise((file: File, options?: unknown) =>
-  contents.readFileSync(fileOf(file, options), options),
-);
-
-export async function writeFile(file: File, data: any, options?: unknown): Promise<void> {
-  if (
-    typeof data === "object" &&
-    !ArrayBuffer.isView(data) &&
-    (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator])
-  ) {
-    const parts = [];
-    for await (const part of data) parts.push(bytesOf(part, optionsOf(options).encoding, "data"));
-    data = new Uint8Array(joinBytes(parts));
-  }
-  return withPromise(contents.writeFileSync)(fileOf(file, options), data, options);
+export function readFile(file: Path | FileHandle, options?: unknown): Promise<unknown> {
+  return promiseOf(() => contents.readFile(fileOf(file), options));
 }
 
-export function appendFile(file: File, data: unknown, options?: unknown): Promise<void> {
-  return writeFile(file, data, { flag: "a", ...optionsOf(options) });
+/** A handle's own method keeps it open for as long as the chunks take to come. */
+function write(file: Path | FileHandle, data: unknown, options: unknown, usualFlag: string): Promise<unknown> {
+  if (file instanceof FileHandle && file.fd >= 0) return FileHandle.prototype.writeFile.call(file, data, options);
+  return promiseOf(() => contents.writeAnything(fileOf(file), data, options, usualFlag));
+}
+
+export function writeFile(file: Path | FileHandle, data: unknown, options?: unknown): Promise<unknown> {
+  return write(file, data, options, "w");
+}
+
+export function appendFile(file: Path | FileHandle, data: unknown, options?: unknown): Promise<unknown> {
+  return write(file, data, options, "a");
 }

@@ -1,118 +1,93 @@
-// Listing, making, moving and removing entries.
+// Making, moving and removing single entries.
 
-import { type Coded, coded, systemError } from "../internal/errors.ts";
-import { dirname, join, resolve } from "../path/posix.ts";
-import { modeOf, type Options, optionsOf, type Path, pathOf } from "./arguments.ts";
-import { constants } from "./constants.ts";
-import { Dirent } from "./entries.ts";
-import { existsSync, lstatSync, statSync, utimesSync } from "./metadata.ts";
+import { checkBoolean, checkMode, checkObject, checkOneOf } from "../internal/checks.ts";
+import { systemError, wrongValue } from "../internal/errors.ts";
+import { nameIn, type Options, optionsOf, type Path, pathOf } from "./arguments.ts";
+import { failedWith, ifPossible } from "./failures.ts";
+import { checkThreeBits } from "./metadata.ts";
+import type { Work } from "./operation.ts";
+import { statsOf } from "./stats.ts";
 
-const QUIETLY = { throwIfNoEntry: false };
-
-export function entriesOf(folder: string): Dirent[] {
-  const listed = $Files.scandir(folder);
-  const entries = [];
-  for (let at = 0; at < listed.length; at += 2) {
-    entries.push(new Dirent(listed[at] as string, listed[at + 1] as number, folder));
-  }
-  return entries;
-}
-
-export function readdirSync(path: Path, options?: unknown): (string | Dirent)[] {
-  const { withFileTypes, recursive } = optionsOf(options);
-  const folders = [[pathOf(path), ""]];
-  const found = [];
-  for (const [folder, prefix] of folders) {
-    for (const entry of entriesOf(folder)) {
-      found.push(withFileTypes ? entry : prefix + entry.name);
-      if (recursive && entry.isDirectory()) folders.push([join(folder, entry.name), `${prefix}${entry.name}/`]);
-    }
-  }
-  return found;
-}
-
-/** Gives the first folder that it has had to make. */
-function makeFolders(path: string, mode: number): string | undefined {
+/** Gives whether it has made the folder, and not found one there. */
+function ensureFolder(path: string, mode: number): boolean {
   try {
     $Files.mkdir(path, mode);
-    return resolve(path);
+    return true;
   } catch (error) {
-    const { code } = error as Coded;
-    if (code === "EEXIST" && statSync(path, QUIETLY)?.isDirectory()) return undefined;
-    if (code !== "ENOENT" || existsSync(dirname(path))) throw error;
-    const first = makeFolders(dirname(path), mode);
-    makeFolders(path, mode);
-    return first;
+    const found = ifPossible(() => statsOf(path, true));
+    if (found?.isDirectory()) return false;
+    // A link that leads nowhere is in the way.
+    throw !found && failedWith(error, "EEXIST") ? systemError("ENOENT", "mkdir", nameIn(path) as string) : error;
   }
 }
 
-export function mkdirSync(path: Path, options?: Options | string | number): string | undefined {
-  const { recursive, mode } = typeof options === "object" ? (options ?? {}) : ({ mode: options } as Options);
-  return (recursive ? makeFolders : $Files.mkdir)(pathOf(path), modeOf(mode ?? 0o777)) as string | undefined;
+/** Makes a folder and those above it, and gives the first that it has had to make, spelled as in the path. */
+export function makeFolders(path: string, mode: number): string | undefined {
+  try {
+    return ensureFolder(path, mode) ? path : undefined;
+  } catch (error) {
+    const slash = path.lastIndexOf("/");
+    if (!failedWith(error, "ENOENT") || slash <= 0) throw error;
+    const first = makeFolders(path.slice(0, slash), mode);
+    const isMade = ensureFolder(path, mode);
+    return first ?? (isMade ? path : undefined);
+  }
 }
 
-export const mkdtempSync = (prefix: Path): string => $Files.mkdtemp(`${pathOf(prefix, "prefix")}XXXXXX`);
-export const rmdirSync = (path: Path): void => $Files.rmdir(pathOf(path));
-export const unlinkSync = (path: Path): void => $Files.unlink(pathOf(path));
-export const renameSync = (from: Path, to: Path): void => $Files.rename(pathOf(from, "oldPath"), pathOf(to, "newPath"));
-export const linkSync = (from: Path, to: Path): void =>
-  $Files.link(pathOf(from, "existingPath"), pathOf(to, "newPath"));
-export const symlinkSync = (target: Path, path: Path): void => $Files.symlink(pathOf(target, "target"), pathOf(path));
-export const readlinkSync = (path: Path): string => $Files.readlink(pathOf(path));
-export const realpathSync = (path: Path): string => $Files.realpath(pathOf(path));
-
-Object.assign(realpathSync, { native: realpathSync });
-
-function remove(path: string, isFolder: boolean): void {
-  if (!isFolder) return $Files.unlink(path);
-  for (const entry of entriesOf(path)) remove(`${path}/${entry.name}`, entry.isDirectory());
-  $Files.rmdir(path);
+export function mkdir(path: Path, options?: Options | string | number): Work<unknown> {
+  const folder = pathOf(path);
+  const isMode = typeof options === "number" || typeof options === "string";
+  const { recursive = false, mode }: Options = isMode ? { mode: options } : (options ?? {});
+  checkBoolean(recursive, "options.recursive");
+  const permissions = checkMode(mode ?? 0o777, isMode ? "mode" : "options.mode");
+  if (!recursive) return () => $Files.mkdir(folder, permissions);
+  return () => {
+    const first = makeFolders(folder, permissions);
+    return first && nameIn(first);
+  };
 }
 
-export function rmSync(target: Path, options?: Options): void {
-  const path = pathOf(target);
-  const found = lstatSync(path, { throwIfNoEntry: !options?.force });
-  if (found?.isDirectory() && !options?.recursive) {
-    const error = coded(Error, "ERR_FS_EISDIR", `Path is a directory: rm returned EISDIR (is a directory) ${path}`);
-    throw Object.assign(error, { errno: 21, syscall: "rm", path });
-  }
-  if (found) remove(path, found.isDirectory());
+export function rmdir(path: Path, options?: Options): Work {
+  const folder = pathOf(path);
+  const { recursive } = options === undefined ? ({} as Options) : checkObject(options, "options");
+  if (recursive !== undefined) throw wrongValue("options.recursive", recursive, "is no longer supported");
+  return () => $Files.rmdir(folder);
 }
 
-export function copyFileSync(source: Path, target: Path, mode = 0): void {
-  const [from, to] = [pathOf(source, "src"), pathOf(target, "dest")];
-  if (mode & constants.COPYFILE_EXCL && existsSync(to)) {
-    const error = systemError("EEXIST", "copyfile", from);
-    throw Object.assign(error, { message: `${error.message} -> '${to}'`, dest: to });
-  }
-  $Files.copyfile(from, to);
+export function unlink(path: Path): Work {
+  const file = pathOf(path);
+  return () => $Files.unlink(file);
 }
 
-export function cpSync(source: Path, target: Path, options: Options = {}): void {
-  const [from, to] = [pathOf(source, "src"), pathOf(target, "dest")];
-  if (options.filter && !options.filter(from, to)) return;
-  const found = (options.dereference ? statSync : lstatSync)(from)!;
-  if (`${resolve(to)}/`.startsWith(`${resolve(from)}/`)) {
-    throw coded(Error, "ERR_FS_CP_EINVAL", `Cannot copy ${from} to a subdirectory of self ${to}`);
-  }
-  if (found.isDirectory()) {
-    if (!options.recursive) {
-      throw coded(Error, "ERR_FS_EISDIR", `Recursive option not enabled, cannot copy a directory: ${from}`);
-    }
-    makeFolders(to, 0o777);
-    for (const { name } of entriesOf(from)) cpSync(join(from, name), join(to, name), options);
-    return $Files.chmod(to, found.mode);
-  }
-  if (lstatSync(to, QUIETLY)) {
-    if (options.force === false && options.errorOnExist) throw coded(Error, "ERR_FS_CP_EEXIST", `${to} already exists`);
-    if (options.force === false) return;
-    $Files.unlink(to);
-  }
-  makeFolders(dirname(to), 0o777);
-  if (found.isSymbolicLink()) {
-    const link = $Files.readlink(from);
-    return $Files.symlink(options.verbatimSymlinks ? link : resolve(dirname(from), link), to);
-  }
-  $Files.copyfile(from, to);
-  if (options.preserveTimestamps) utimesSync(to, found.atime, found.mtime);
+export function rename(oldPath: Path, newPath: Path): Work {
+  const from = pathOf(oldPath, "oldPath");
+  const to = pathOf(newPath, "newPath");
+  return () => $Files.rename(from, to);
+}
+
+export function copyFile(src: Path, dest: Path, mode?: number): Work {
+  const from = pathOf(src, "src");
+  const to = pathOf(dest, "dest");
+  const flags = checkThreeBits(mode);
+  return () => $Files.copyfile(from, to, flags);
+}
+
+export function link(existingPath: Path, newPath: Path): Work {
+  const from = pathOf(existingPath, "existingPath");
+  const to = pathOf(newPath, "newPath");
+  return () => $Files.link(from, to);
+}
+
+/** Only Windows has a use for the type. */
+export function symlink(target: Path, path: Path, type?: unknown): Work {
+  checkOneOf(type, "type", ["dir", "file", "junction", null, undefined]);
+  const text = pathOf(target, "target");
+  const file = pathOf(path);
+  return () => $Files.symlink(text, file);
+}
+
+export function readlink(path: Path, options?: unknown): Work<string | Uint8Array> {
+  const { encoding } = optionsOf(options);
+  const file = pathOf(path);
+  return () => nameIn($Files.readlink(file), encoding);
 }

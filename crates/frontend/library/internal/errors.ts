@@ -58,3 +58,20 @@ export function systemError(which: string | number, syscall: string, path?: stri
   const error = new Error(`${code}: ${text}, ${syscall}${path === undefined ? "" : ` '${path}'`}`);
   return Object.assign(error, { errno, code, syscall }, path === undefined ? {} : { path }) as Error as Coded;
 }
+
+interface Refused {
+  code: string;
+  message: string;
+  syscall: string;
+  errno: number;
+  path?: string;
+}
+
+/** Node's `SystemError`, which has a code of Node's own and keeps the system's in `info`. */
+export function refusal(code: string, heading: string, info: Refused): Coded {
+  class SystemError extends Error {}
+  Object.defineProperty(SystemError.prototype, "name", { value: "SystemError", writable: true, configurable: true });
+  const { syscall, errno, path } = info;
+  const message = `${heading}: ${syscall} returned ${info.code} (${info.message})${path === undefined ? "" : ` ${path}`}`;
+  return Object.assign(coded(SystemError, code, message), { info, errno, syscall }, path === undefined ? {} : { path });
+}

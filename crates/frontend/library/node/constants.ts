@@ -1,4 +1,4 @@
 import { constants as ofFiles } from "../fs/constants.ts";
-import { constants as ofSystem } from "./os.ts";
+import { constants as ofSystem } from "../os/constants.ts";
 
-export default { ...ofSystem.errno, ...ofSystem.signals, ...ofFiles };
+export default { ...ofSystem.dlopen, ...ofSystem.errno, ...ofSystem.priority, ...ofSystem.signals, ...ofFiles };

@@ -1,36 +1,32 @@
+import { secondsOf as _toUnixTimestamp, type Path } from "../fs/arguments.ts";
+import { constants } from "../fs/constants.ts";
+import { Dirent } from "../fs/entries.ts";
+import { Dir } from "../fs/folder.ts";
+import { fs } from "../fs/module.ts";
+import { ReadStream } from "../fs/read_stream.ts";
+import { Stats } from "../fs/stats.ts";
+import { WriteStream } from "../fs/write_stream.ts";
+import promises from "./fs/promises.ts";
+
 export * from "../fs/callbacks.ts";
-export { constants } from "../fs/constants.ts";
-export {
-  appendFileSync,
-  closeSync,
-  fdatasyncSync,
-  fsyncSync,
-  ftruncateSync,
-  openSync,
-  readFileSync,
-  readSync,
-  truncateSync,
-  writeFileSync,
-  writeSync,
-} from "../fs/contents.ts";
-export * from "../fs/entries.ts";
-export * from "../fs/folder.ts";
-export * from "../fs/glob.ts";
-export * from "../fs/metadata.ts";
-export * from "../fs/streams.ts";
-export {
-  copyFileSync,
-  cpSync,
-  linkSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readlinkSync,
-  realpathSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-  unlinkSync,
-} from "../fs/tree.ts";
-export { default as promises } from "./fs/promises.ts";
+export * from "../fs/synchronous.ts";
+export { _toUnixTimestamp, constants, Dir, Dirent, promises, ReadStream, Stats, WriteStream };
+export { ReadStream as FileReadStream, WriteStream as FileWriteStream };
+
+export const createReadStream = (path: Path, options?: unknown): object => new fs.ReadStream(path, options);
+export const createWriteStream = (path: Path, options?: unknown): object => new fs.WriteStream(path, options);
+
+export default Object.assign(fs, {
+  createReadStream,
+  createWriteStream,
+  Dirent,
+  Stats,
+  ReadStream,
+  WriteStream,
+  FileReadStream: ReadStream,
+  FileWriteStream: WriteStream,
+  _toUnixTimestamp,
+  Dir,
+  constants,
+  promises,
+});

@@ -1,4 +1,5 @@
-import { type Path, pathOfUrl } from "../fs/arguments.ts";
+import type { Path } from "../fs/arguments.ts";
+import { pathOfUrl } from "../url/paths.ts";
 import { wrongValue } from "../internal/errors.ts";
 
 export const builtinModules: string[] = $Library.builtinModules();

@@ -1,7 +1,6 @@
 // What paths of POSIX and of Windows share, once their roots are known.
 
-import { checkString } from "../internal/checks.ts";
-import { wrongType } from "../internal/errors.ts";
+import { checkObject, checkString } from "../internal/checks.ts";
 
 export interface Parts {
   root?: string;
@@ -27,11 +26,22 @@ export function stepsBetween(from: string[], to: string[], fold: (name: string) 
   return [...from.slice(shared).fill(".."), ...to.slice(shared)];
 }
 
-/** The functions that take a path apart, given the separators and the length of a path's root. */
-export function partsOf(separators: string, rootLength: (path: string) => number) {
-  /** Where the last name starts and ends. */
-  function lastName(path: string): [number, number] {
-    const root = rootLength(checkString(path, "path"));
+function extensionOf(name: string): string {
+  const dot = name.lastIndexOf(".");
+  return dot <= 0 || name === ".." ? "" : name.slice(dot);
+}
+
+/**
+ * The functions that take a path apart, given the separators and the lengths of a path's root and of its drive.
+ * `basename` and `extname` pass over only the drive.
+ */
+export function partsOf(
+  separators: string,
+  rootLength: (path: string) => number,
+  driveLength: (path: string) => number,
+) {
+  /** Where the last name after the root starts and ends. */
+  function lastName(path: string, root: number): [number, number] {
     let end = path.length;
     while (end > root && separators.includes(path[end - 1])) end--;
     let start = end;
@@ -40,29 +50,38 @@ export function partsOf(separators: string, rootLength: (path: string) => number
   }
 
   function basename(path: string, suffix?: string): string {
-    const name = path.slice(...lastName(path));
-    if (suffix === undefined || checkString(suffix, "suffix") === "") return name;
+    if (suffix !== undefined) checkString(suffix, "suffix");
+    const [start, end] = lastName(path, driveLength(checkString(path, "path")));
+    const name = path.slice(start, end);
+    if (!suffix) return name;
     return suffix === path ? "" : name !== suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name;
   }
 
-  function extname(path: string): string {
-    const name = basename(path);
-    return name.lastIndexOf(".") <= 0 || name === ".." ? "" : name.slice(name.lastIndexOf("."));
+  function folderBefore(path: string, root: number, start: number, end: number): string {
+    return path.slice(0, start > root && start < end ? start - 1 : root);
   }
 
+  function dirname(path: string): string {
+    const root = rootLength(checkString(path, "path"));
+    return folderBefore(path, root, ...lastName(path, root)) || ".";
+  }
+
+  const extname = (path: string): string => extensionOf(basename(path));
+
   function parse(path: string): Required<Parts> {
-    const [start, end] = lastName(path);
-    const [root, base, ext] = [path.slice(0, rootLength(path)), path.slice(start, end), extname(path)];
-    const dir = start > root.length && start < end ? path.slice(0, start - 1) : root;
-    return { root, dir, base, ext, name: base.slice(0, base.length - ext.length) };
+    const root = rootLength(checkString(path, "path"));
+    const [start, end] = lastName(path, root);
+    const base = path.slice(start, end);
+    const ext = extensionOf(base);
+    const dir = folderBefore(path, root, start, end);
+    return { root: path.slice(0, root), dir, base, ext, name: base.slice(0, base.length - ext.length) };
   }
 
   function format(parts: Parts): string {
-    if (typeof parts !== "object" || parts === null) throw wrongType("pathObject", "of type object", parts);
-    const { root, dir, base, name, ext } = parts;
+    const { root, dir, base, name, ext } = checkObject(parts, "pathObject");
     const last = base || `${name || ""}${ext ? (ext[0] === "." ? ext : `.${ext}`) : ""}`;
     return (dir || root || "") + (dir && dir !== root ? separators[0] : "") + last;
   }
 
-  return { basename, extname, parse, format, dirname: (path: string): string => parse(path).dir || "." };
+  return { basename, extname, parse, format, dirname };
 }

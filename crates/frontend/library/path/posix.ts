@@ -8,12 +8,17 @@ export const delimiter = ":";
 
 export const isAbsolute = (path: string): boolean => checkString(path, "path").startsWith("/");
 
-const parts = partsOf("/", (path) => Number(isAbsolute(path)));
+const parts = partsOf(
+  "/",
+  (path) => Number(isAbsolute(path)),
+  () => 0,
+);
 
 export const { basename, extname, parse, format } = parts;
 
 export function dirname(path: string): string {
-  return /^\/\/[^/]+\/*$/.test(path) ? "//" : parts.dirname(path);
+  const folder = parts.dirname(path);
+  return folder === "/" && /^\/\/[^/]/.test(path) ? "//" : folder;
 }
 
 export function normalize(path: string): string {
@@ -28,8 +33,10 @@ export function join(...paths: string[]): string {
 
 export function resolve(...paths: string[]): string {
   const first = paths.findLastIndex((path, index) => checkString(path, `paths[${index}]`).startsWith("/"));
-  const whole = (first < 0 ? [process.cwd(), ...paths] : paths.slice(first)).join("/");
-  return `/${simplify(whole.split("/"), true).join("/")}`;
+  const whole = (first < 0 ? [process.cwd(), ...paths].filter(Boolean) : paths.slice(first)).join("/");
+  // The working folder is relative only if the program has replaced `process.cwd`.
+  const isRooted = first >= 0 || whole.startsWith("/");
+  return (isRooted ? "/" : "") + simplify(whole.split("/"), isRooted).join("/") || ".";
 }
 
 export function relative(from: string, to: string): string {
@@ -38,3 +45,5 @@ export function relative(from: string, to: string): string {
 }
 
 export const toNamespacedPath = (path: string): string => path;
+
+export { toNamespacedPath as _makeLong };

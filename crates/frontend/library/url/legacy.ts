@@ -1,83 +1,92 @@
-// The functions of `node:url` from before the web's `URL`.
+// The functions of `node:url` from before the web's `URL`, and those that lead from it to them.
 
-import { checkString } from "../internal/checks.ts";
-import { parse as parseQuery, stringify } from "../node/querystring.ts";
+import { checkObject } from "../internal/checks.ts";
+import { wrongType } from "../internal/errors.ts";
 import { URL } from "../web/url.ts";
+import { parseInto, splitHost } from "./legacy_parser.ts";
+import { formatParts, type Parts } from "./legacy_parts.ts";
+import { resolveInto } from "./legacy_resolver.ts";
 
-/** The protocols that are always followed by two slashes. */
-const SLASHED = /^(https?|ftp|gopher|file|wss?):$/;
+const NAMES = "protocol slashes auth host port hostname hash search query pathname path href".split(" ");
 
-export class Url {
-  protocol: string | null = null;
-  slashes: boolean | null = null;
-  auth: string | null = null;
-  host: string | null = null;
-  port: string | null = null;
-  hostname: string | null = null;
-  hash: string | null = null;
-  search: string | null = null;
-  query: string | object | null = null;
-  pathname: string | null = null;
-  path: string | null = null;
-  href: string | null = null;
-
-  format(): string {
-    return format(this);
-  }
+/** It is a function, since programs call it on instances of their own. */
+export function Url(this: Record<string, unknown>): void {
+  for (const name of NAMES) this[name] = null;
 }
 
-export function parse(text: string, parsesQuery = false, slashesStartHost = false): Url {
-  const url = new Url();
-  const escaped = checkString(text, "url")
-    .trim()
-    .replace(/^[^?#]*/, (start) => start.replaceAll("\\", "/"));
-  let [, protocol, rest, search, hash] = /^([a-z\d.+-]+:)?([^?#]*)(\?[^#]*)?(#.*)?$/is.exec(escaped)!;
-  const safe = (part?: string): string | null =>
-    part?.replace(/[\t\n\r "'<>\\^`{|}]/g, (it) => (it === "'" ? "%27" : encodeURIComponent(it))) ?? null;
-  url.protocol = protocol?.toLowerCase() ?? null;
-  if (rest.startsWith("//") && (protocol || slashesStartHost)) [url.slashes, rest] = [true, rest.slice(2)];
-  if (url.slashes || (url.protocol && !SLASHED.test(url.protocol) && url.protocol !== "javascript:")) {
-    const [authority, auth, hostname, port] = /^(?:([^/]*)@)?(\[[^\]]*\]|[^/:]*)(?::(\d*))?/.exec(rest)!;
-    url.auth = auth === undefined ? null : decodeURIComponent(auth);
-    url.host = /^[^[].*\P{ASCII}|^\P{ASCII}/u.test(hostname) ? $Urls.domain(hostname, false) : hostname.toLowerCase();
-    url.hostname = url.host.replace(/^\[|\]$/g, "");
-    url.port = port || null;
-    if (port) url.host += `:${port}`;
-    rest = rest.slice(authority.length);
-  }
-  url.hash = safe(hash);
-  url.search = safe(search);
-  url.query = parsesQuery ? parseQuery(url.search?.slice(1)) : (url.search?.slice(1) ?? null);
-  url.pathname = safe(rest) || (SLASHED.test(url.protocol ?? "") && url.hostname ? "/" : null);
-  url.path = (url.pathname ?? "") + (url.search ?? "") || null;
-  url.href = format(url);
+const blank = (): Parts => Reflect.construct(Url, []);
+
+Object.assign(Url.prototype, {
+  parse(this: Parts, text: string, parsesQuery: unknown, slashesStartHost: unknown): Parts {
+    parseInto(this, text, parsesQuery, slashesStartHost);
+    return this;
+  },
+  format(this: Parts): string {
+    return formatParts(this);
+  },
+  resolve(this: Parts, reference: string | Parts): string {
+    return resolve(this, reference);
+  },
+  resolveObject(this: Parts, reference: string | Parts): Parts {
+    return resolveObject(this, reference) as Parts;
+  },
+  parseHost(this: Parts): void {
+    splitHost(this);
+  },
+});
+
+export function parse(text: string | Parts, parsesQuery?: unknown, slashesStartHost?: unknown): Parts {
+  if (text instanceof Url) return text as Parts;
+  const url = blank();
+  parseInto(url, text as string, parsesQuery, slashesStartHost);
   return url;
 }
 
-export function format(url: string | URL | Partial<Url>, options?: Record<string, boolean>): string {
-  if (typeof url === "string") return format(parse(url));
-  if (url instanceof URL) {
-    const copy = new URL(url);
-    if (options?.auth === false) copy.username = copy.password = "";
-    if (options?.search === false) copy.search = "";
-    if (options?.fragment === false) copy.hash = "";
-    return options?.unicode ? copy.href.replace(copy.hostname, $Urls.domain(copy.hostname, true)) : copy.href;
-  }
-  const prefixed = (mark: string, part?: string | null): string =>
-    !part || part.startsWith(mark) ? (part ?? "") : mark + part;
-  const protocol = url.protocol?.replace(/(?<=[^:])$/, ":") ?? "";
-  const hostname = url.hostname?.includes(":") ? `[${url.hostname}]` : url.hostname;
-  const address = url.host || (hostname ? hostname + (url.port ? `:${url.port}` : "") : "");
-  const host = (address && url.auth ? `${encodeURIComponent(url.auth).replaceAll("%3A", ":")}@` : "") + address;
-  const hasSlashes = url.slashes || (SLASHED.test(protocol) && (host !== "" || protocol === "file:"));
-  const pathname = url.pathname?.replace(/[#?]/g, encodeURIComponent);
-  const search = url.search || (typeof url.query === "object" ? stringify(url.query) : "");
-  const start = hasSlashes ? `//${host}${prefixed("/", pathname)}` : host + (pathname ?? "");
-  return protocol + start + prefixed("?", search).replaceAll("#", "%23") + prefixed("#", url.hash);
+function resolved(base: string | Parts, reference: Parts): Parts {
+  return resolveInto(Object.assign(blank(), parse(base, false, true)), reference);
 }
 
-export function resolve(from: string, to: string): string {
-  const { protocol, href, pathname, search, hash } = new URL(to, new URL(from, "resolve://"));
-  if (protocol !== "resolve:") return href;
-  return (from.startsWith("/") || to.startsWith("/") ? pathname : pathname.slice(1)) + search + hash;
+export function resolve(base: string | Parts, reference: string | Parts): string {
+  return resolved(base, parse(reference, false, true)).href!;
+}
+
+export function resolveObject(base: string | Parts, reference: string | Parts): string | Parts {
+  if (!base) return reference;
+  return resolved(base, typeof reference === "string" ? parse(reference, false, true) : reference);
+}
+
+function formatWebUrl(url: URL, options: unknown): string {
+  const { auth, fragment, search, unicode } = checkObject(options || {}, "options");
+  const copy = new URL(url.href);
+  if (!(auth ?? true)) copy.username = copy.password = "";
+  if (!(search ?? true)) copy.search = "";
+  if (!(fragment ?? true)) copy.hash = "";
+  const { href, hostname, protocol, username, password } = copy;
+  if (!unicode || !hostname.includes("xn--")) return href;
+  const start = username || password ? href.indexOf("@") + 1 : protocol.length + 2;
+  return href.slice(0, start) + ($Urls.domain(hostname, true) || hostname) + href.slice(start + hostname.length);
+}
+
+export function format(url: string | URL | Partial<Parts>, options?: unknown): string {
+  if (typeof url === "string") return formatParts(parse(url));
+  if (typeof url !== "object" || url === null) throw wrongType("urlObject", "one of type object or string", url);
+  return url instanceof URL ? formatWebUrl(url, options) : formatParts(url);
+}
+
+export function urlToHttpOptions(url: URL): object {
+  if (typeof url !== "object" || url === null) throw wrongType("url", "of type object", url);
+  const { protocol, hostname, hash, search, pathname, href, port, username, password } = url;
+  return {
+    __proto__: null,
+    ...(url as object),
+    protocol,
+    hostname: hostname?.startsWith("[") ? hostname.slice(1, -1) : hostname,
+    hash,
+    search,
+    pathname,
+    path: (pathname || "") + (search || ""),
+    href,
+    ...(port !== "" && { port: Number(port) }),
+    ...(Boolean(username || password) && { auth: `${decodeURIComponent(username)}:${decodeURIComponent(password)}` }),
+  };
 }

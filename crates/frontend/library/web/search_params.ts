@@ -1,39 +1,99 @@
 // https://url.spec.whatwg.org/#interface-urlsearchparams
+// biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
-import { hide, webInterface } from "../internal/classes.ts";
 import { checkFunction } from "../internal/checks.ts";
+import { hide, webInterface } from "../internal/classes.ts";
 import { coded, inspectCustom } from "../internal/errors.ts";
+import { requireArguments, scalars } from "../url/arguments.ts";
+import { percentDecode, percentEncode } from "../url/percent.ts";
 
 type Pair = [name: string, value: string];
 
-export const scalars = (value: unknown): string => `${value}`.toWellFormed();
+const FORM = /[^\w*.\- \x7f-\uffff]|[^\0-~]+/g;
 
-/** Undoes percent-encoding, and leaves what is malformed as it is. */
-export function percentDecode(text: string): string {
-  return text.replace(/(%[\da-f]{2})+/gi, (run) =>
-    $Bytes.decode(new Uint8Array($Bytes.encode(run.replaceAll("%", ""), "hex")), "utf8"),
-  );
-}
-
-function encode(text: string): string {
-  const escape = (found: string): string =>
-    found === "%20" ? "+" : `%${found.charCodeAt(0).toString(16).toUpperCase()}`;
-  return encodeURIComponent(text).replace(/%20|[!'()~]/g, escape);
-}
+const encode = (text: string): string => percentEncode(text, FORM).replaceAll(" ", "+");
 
 function parse(query: string): Pair[] {
-  const fields = query.replace(/^\?/, "").replaceAll("+", " ").split("&").filter(Boolean);
+  const fields = query.replaceAll("+", " ").split("&").filter(Boolean);
   return fields.map((field) => {
-    const [name, ...value] = field.split("=");
-    return [percentDecode(name), percentDecode(value.join("="))];
+    const at = field.indexOf("=");
+    return at < 0
+      ? [percentDecode(field), ""]
+      : [percentDecode(field.slice(0, at)), percentDecode(field.slice(at + 1))];
   });
 }
 
-function pairOf(entry: Iterable<unknown>): Pair {
-  const parts = typeof entry === "object" && entry?.[Symbol.iterator] ? [...entry] : [];
+function pairOf(entry: any): Pair {
+  const parts = Object(entry) === entry && typeof entry[Symbol.iterator] === "function" ? [...entry] : [];
   if (parts.length === 2) return [scalars(parts[0]), scalars(parts[1])];
   throw coded(TypeError, "ERR_INVALID_TUPLE", "Each query pair must be an iterable [name, value] tuple");
 }
+
+function pairsOf(source: any): Pair[] {
+  if (Object(source) !== source) return parse(scalars(source).replace(/^\?/, ""));
+  const iterate = source[Symbol.iterator];
+  if (typeof iterate === "function") return Array.from(source, pairOf);
+  if (iterate !== undefined && iterate !== null) {
+    throw coded(TypeError, "ERR_ARG_NOT_ITERABLE", "Query pairs must be iterable");
+  }
+  // Two keys are one if they differ only in lone surrogates.
+  const keys = Reflect.ownKeys(source).filter((key) => Reflect.getOwnPropertyDescriptor(source, key)?.enumerable);
+  return [...new Map(keys.map((key) => [scalars(key), scalars(source[key])]))];
+}
+
+function matcherOf(name: unknown, value?: unknown): (pair: Pair) => boolean {
+  const wantedName = scalars(name);
+  const wantedValue = value === undefined ? undefined : scalars(value);
+  return (pair) => pair[0] === wantedName && pair[1] === (wantedValue ?? pair[1]);
+}
+
+const wrongReceiver = (type: string): Error =>
+  coded(TypeError, "ERR_INVALID_THIS", `Value of "this" must be of type ${type}`);
+
+interface InspectOptions {
+  breakLength: number;
+  depth: number | null;
+  stylize(text: string, style: string): string;
+}
+
+const showOneDeeper = (value: unknown, options: InspectOptions): string =>
+  $Library.inspect(value, { ...options, depth: options.depth === null ? null : options.depth - 1 });
+
+/** It sees the changes that are made while it runs. */
+class URLSearchParamsIterator {
+  readonly #pairs: () => Pair[];
+  readonly #select: (pair: Pair) => unknown;
+  #index = 0;
+
+  constructor(pairs: () => Pair[], select: (pair: Pair) => unknown) {
+    this.#pairs = pairs;
+    this.#select = select;
+  }
+
+  static #checked(value: unknown): URLSearchParamsIterator {
+    if (typeof value !== "object" || value === null || !(#index in value))
+      throw wrongReceiver("URLSearchParamsIterator");
+    return value;
+  }
+
+  next(): IteratorResult<unknown> {
+    const pair = URLSearchParamsIterator.#checked(this).#pairs()[this.#index];
+    if (!pair) return { value: undefined, done: true };
+    this.#index++;
+    return { value: this.#select(pair), done: false };
+  }
+
+  [inspectCustom](depth: number, options: InspectOptions): string {
+    const left = URLSearchParamsIterator.#checked(this).#pairs().slice(this.#index).map(this.#select);
+    if (depth < 0) return options.stylize("[Object]", "special");
+    const items = left.map((item) => showOneDeeper(item, options));
+    const isLong = showOneDeeper(left, options).includes("\n");
+    return `URLSearchParams Iterator {${isLong ? `\n  ${items.join(",\n  ")}` : ` ${items.join(", ")}`} }`;
+  }
+}
+Object.setPrototypeOf(URLSearchParamsIterator.prototype, Iterator.prototype);
+Reflect.deleteProperty(URLSearchParamsIterator.prototype, "constructor");
+webInterface({ name: "URLSearchParams Iterator", prototype: URLSearchParamsIterator.prototype });
 
 /** Has parameters stand for a URL's query, and tell it of their changes. */
 export let attach: (parameters: URLSearchParams, query: string, changed: (query: () => string) => void) => void;
@@ -50,85 +110,111 @@ export class URLSearchParams {
   }
 
   constructor(source: unknown = "") {
-    if (Object(source) !== source) this.#pairs = parse(scalars(source ?? ""));
-    else if (Symbol.iterator in (source as object)) this.#pairs = Array.from(source as Pair[], pairOf);
-    else this.#pairs = Object.entries(source as object).map(pairOf);
+    this.#pairs = pairsOf(source);
+  }
+
+  static #checked(value: unknown): URLSearchParams {
+    if (typeof value !== "object" || value === null || !(#pairs in value)) throw wrongReceiver("URLSearchParams");
+    return value;
   }
 
   #update(pairs: Pair[]): void {
     this.#pairs = pairs;
-    this.#changed?.(() => this.toString());
+    this.#changed?.(() => this.#serialize());
   }
 
-  #matcher(name: unknown, value?: unknown): (pair: Pair) => boolean {
-    const [wantedName, wantedValue] = [scalars(name), value === undefined ? undefined : scalars(value)];
-    return (pair) => pair[0] === wantedName && pair[1] === (wantedValue ?? pair[1]);
+  #serialize(): string {
+    return this.#pairs.map(([name, value]) => `${encode(name)}=${encode(value)}`).join("&");
+  }
+
+  #iterate(select: (pair: Pair) => unknown): URLSearchParamsIterator {
+    return new URLSearchParamsIterator(() => this.#pairs, select);
   }
 
   get size(): number {
-    return this.#pairs.length;
+    return URLSearchParams.#checked(this).#pairs.length;
   }
 
   append(name: unknown, value: unknown): void {
-    this.#pairs.push(pairOf([name, value]));
+    URLSearchParams.#checked(this);
+    requireArguments(arguments.length, "name", "value");
+    const pair: Pair = [scalars(name), scalars(value)];
+    this.#pairs.push(pair);
     this.#update(this.#pairs);
   }
 
-  delete(name: unknown, value?: unknown): void {
-    const matches = this.#matcher(name, value);
+  delete(name: unknown, value: unknown = undefined): void {
+    URLSearchParams.#checked(this);
+    requireArguments(arguments.length, "name");
+    const matches = matcherOf(name, value);
     this.#update(this.#pairs.filter((pair) => !matches(pair)));
   }
 
   get(name: unknown): string | null {
-    return this.#pairs.find(this.#matcher(name))?.[1] ?? null;
+    URLSearchParams.#checked(this);
+    requireArguments(arguments.length, "name");
+    return this.#pairs.find(matcherOf(name))?.[1] ?? null;
   }
 
   getAll(name: unknown): string[] {
-    return this.#pairs.filter(this.#matcher(name)).map((pair) => pair[1]);
+    URLSearchParams.#checked(this);
+    requireArguments(arguments.length, "name");
+    return this.#pairs.filter(matcherOf(name)).map((pair) => pair[1]);
   }
 
-  has(name: unknown, value?: unknown): boolean {
-    return this.#pairs.some(this.#matcher(name, value));
+  has(name: unknown, value: unknown = undefined): boolean {
+    URLSearchParams.#checked(this);
+    requireArguments(arguments.length, "name");
+    return this.#pairs.some(matcherOf(name, value));
   }
 
   set(name: unknown, value: unknown): void {
-    const matches = this.#matcher(name);
-    const first = this.#pairs.findIndex(matches);
-    const others = this.#pairs.filter((pair) => !matches(pair));
-    this.#update(others.toSpliced(first < 0 ? others.length : first, 0, pairOf([name, value])));
+    URLSearchParams.#checked(this);
+    requireArguments(arguments.length, "name", "value");
+    const pair: Pair = [scalars(name), scalars(value)];
+    const first = this.#pairs.findIndex(([other]) => other === pair[0]);
+    const others = this.#pairs.filter(([other]) => other !== pair[0]);
+    others.splice(first < 0 ? others.length : first, 0, pair);
+    this.#update(others);
   }
 
   sort(): void {
+    URLSearchParams.#checked(this);
     this.#update(this.#pairs.sort(([left], [right]) => Number(left > right) - Number(left < right)));
   }
 
-  *entries(): Generator<Pair> {
-    for (let at = 0; at < this.#pairs.length; at++) yield [...this.#pairs[at]];
+  entries(): URLSearchParamsIterator {
+    return URLSearchParams.#checked(this).#iterate(([name, value]) => [name, value]);
   }
 
-  forEach(callback: Callback, receiver?: unknown): void {
+  forEach(callback: Callback, receiver: unknown = undefined): void {
+    URLSearchParams.#checked(this);
     checkFunction(callback, "callback");
-    for (const [name, value] of this.entries()) callback.call(receiver, value, name, this);
+    for (let at = 0; at < this.#pairs.length; at++) {
+      const [name, value] = this.#pairs[at];
+      callback.call(receiver, value, name, this);
+    }
   }
 
-  keys(): IteratorObject<string> {
-    return this.entries().map((pair) => pair[0]);
+  keys(): URLSearchParamsIterator {
+    return URLSearchParams.#checked(this).#iterate(([name]) => name);
   }
 
-  values(): IteratorObject<string> {
-    return this.entries().map((pair) => pair[1]);
+  values(): URLSearchParamsIterator {
+    return URLSearchParams.#checked(this).#iterate(([, value]) => value);
   }
 
   toString(): string {
-    return this.#pairs.map((pair) => pair.map(encode).join("=")).join("&");
+    return URLSearchParams.#checked(this).#serialize();
   }
 
-  [inspectCustom](depth: number, options: { breakLength: number }): string {
-    if (depth < 0) return "[Object]";
-    const entries = this.#pairs.map((pair) => pair.map((text) => $Library.inspect(text, options)).join(" => "));
+  [inspectCustom](depth: number, options: InspectOptions): string {
+    URLSearchParams.#checked(this);
+    if (depth < 0) return options.stylize("[Object]", "special");
+    const entries = this.#pairs.map((pair) => pair.map((text) => showOneDeeper(text, options)).join(" => "));
     const line = entries.join(", ");
-    const listed = line.length > options.breakLength ? `\n  ${entries.join(",\n  ")} ` : line && ` ${line} `;
-    return `${this.constructor.name} {${listed}}`;
+    const isLong = line.replace(/\x1b\[\d+m/g, "").length > options.breakLength;
+    return `${this.constructor.name} {${isLong ? `\n  ${entries.join(",\n  ")} ` : line && ` ${line} `}}`;
   }
 }
 webInterface(URLSearchParams);

@@ -1,96 +1,165 @@
 // https://url.spec.whatwg.org/#url-class
+// biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
 import { showAs, webInterface } from "../internal/classes.ts";
-import { inspectCustom } from "../internal/errors.ts";
-import { attach, scalars, URLSearchParams } from "./search_params.ts";
+import { inspectCustom, unsupported } from "../internal/errors.ts";
+import { invalidUrl, requireArguments, scalars } from "../url/arguments.ts";
+import { originOf, parseUrl } from "../url/parser.ts";
+import type { UrlRecord } from "../url/record.ts";
+import { setCredential, setHash, setHost, setPathname, setPort, setProtocol, setSearch } from "../url/setters.ts";
+import { attach, URLSearchParams } from "./search_params.ts";
 
 const PARTS = "href origin protocol username password host hostname port pathname search searchParams hash".split(" ");
 
-const parse = (text: unknown, base: unknown): object | undefined =>
-  $Urls.parse(scalars(text), base === undefined ? base : scalars(base));
+function parse(text: unknown, base: unknown): UrlRecord | undefined {
+  const input = scalars(text);
+  if (base === undefined) return parseUrl(input);
+  const parsedBase = parseUrl(scalars(base));
+  return parsedBase && parseUrl(input, parsedBase);
+}
 
-function invalid(input: unknown, base?: unknown): Error {
-  const details = { code: "ERR_INVALID_URL", input: `${input}`, ...(base !== undefined && { base: `${base}` }) };
-  return Object.assign(new TypeError("Invalid URL"), details);
+function parseOrThrow(text: unknown, base?: unknown): UrlRecord {
+  const record = parse(text, base);
+  if (!record) throw invalidUrl(`${text}`, base === undefined ? base : `${base}`);
+  return record;
 }
 
 export class URL {
-  declare href: string;
-  declare protocol: string;
-  declare username: string;
-  declare password: string;
-  declare host: string;
-  declare hostname: string;
-  declare port: string;
-  declare pathname: string;
-  declare search: string;
-  declare hash: string;
-
-  readonly #parsed: object;
+  readonly #record: UrlRecord;
   #parameters: URLSearchParams | undefined;
   /** Gives the query, if the parameters have changed since it was last written. */
   #newQuery: (() => string) | undefined;
 
-  static {
-    for (const part of PARTS.filter((part) => !(part in URL.prototype))) {
-      Object.defineProperty(URL.prototype, part, {
-        get(this: URL) {
-          return $Urls.get(this.#state, part);
-        },
-        set(this: URL, value: unknown) {
-          if (!$Urls.set(this.#state, part, scalars(value))) throw invalid(value);
-          if (part === "href" || part === "search") this.#readQuery();
-        },
-        configurable: true,
-      });
-    }
+  constructor(text: unknown, ...rest: unknown[]) {
+    requireArguments(arguments.length, "url");
+    this.#record = parseOrThrow(text, rest[0]);
   }
 
-  constructor(text: unknown, base?: unknown) {
-    const state = parse(text, base);
-    if (!state) throw invalid(text, base);
-    this.#parsed = state;
+  static parse(text: unknown, ...rest: unknown[]): URL | null {
+    requireArguments(arguments.length, "url");
+    return parse(text, rest[0]) ? new URL(text, rest[0]) : null;
   }
 
-  static canParse(text: unknown, base?: unknown): boolean {
-    return parse(text, base) !== undefined;
+  static canParse(text: unknown, ...rest: unknown[]): boolean {
+    requireArguments(arguments.length, "url");
+    return parse(text, rest[0]) !== undefined;
   }
 
-  static parse(text: unknown, base?: unknown): URL | null {
-    return URL.canParse(text, base) ? new URL(text, base) : null;
+  static createObjectURL(_blob: unknown): never {
+    throw unsupported("URL.createObjectURL");
   }
 
-  get #state(): object {
-    if (this.#newQuery) $Urls.set(this.#parsed, "search", this.#newQuery());
+  static revokeObjectURL(_url: unknown): never {
+    throw unsupported("URL.revokeObjectURL");
+  }
+
+  /** The record, with the changes that have been made through `searchParams`. */
+  #current(): UrlRecord {
+    if (this.#newQuery) this.#record.query = this.#newQuery() || null;
     this.#newQuery = undefined;
-    return this.#parsed;
+    return this.#record;
   }
 
-  #readQuery(): void {
+  #updateParameters(): void {
+    this.#newQuery = undefined;
     if (!this.#parameters) return;
-    attach(this.#parameters, this.search, (query) => {
+    attach(this.#parameters, this.#record.query ?? "", (query) => {
       this.#newQuery = query;
     });
   }
 
+  toString(): string {
+    return this.#current().toString();
+  }
+
+  get href(): string {
+    return this.#current().toString();
+  }
+  set href(value: string) {
+    Object.assign(this.#record, parseOrThrow(value));
+    this.#updateParameters();
+  }
+
   get origin(): string {
-    return $Urls.get(this.#state, "origin");
+    return originOf(this.#record);
+  }
+
+  get protocol(): string {
+    return `${this.#record.scheme}:`;
+  }
+  set protocol(value: string) {
+    setProtocol(this.#record, scalars(value));
+  }
+
+  get username(): string {
+    return this.#record.username;
+  }
+  set username(value: string) {
+    setCredential(this.#record, "username", scalars(value));
+  }
+
+  get password(): string {
+    return this.#record.password;
+  }
+  set password(value: string) {
+    setCredential(this.#record, "password", scalars(value));
+  }
+
+  get host(): string {
+    return this.#record.hostAndPort;
+  }
+  set host(value: string) {
+    setHost(this.#record, scalars(value), true);
+  }
+
+  get hostname(): string {
+    return this.#record.host ?? "";
+  }
+  set hostname(value: string) {
+    setHost(this.#record, scalars(value), false);
+  }
+
+  get port(): string {
+    return `${this.#record.port ?? ""}`;
+  }
+  set port(value: string) {
+    setPort(this.#record, scalars(value));
+  }
+
+  get pathname(): string {
+    return this.#record.path;
+  }
+  set pathname(value: string) {
+    setPathname(this.#record, scalars(value));
+  }
+
+  get search(): string {
+    const { query } = this.#current();
+    return query ? `?${query}` : "";
+  }
+  set search(value: string) {
+    setSearch(this.#record, scalars(value));
+    this.#updateParameters();
   }
 
   get searchParams(): URLSearchParams {
     if (!this.#parameters) {
       this.#parameters = new URLSearchParams();
-      this.#readQuery();
+      this.#updateParameters();
     }
     return this.#parameters;
   }
 
-  toString(): string {
-    return this.href;
+  get hash(): string {
+    const { fragment } = this.#record;
+    return fragment ? `#${fragment}` : "";
+  }
+  set hash(value: string) {
+    setHash(this.#record, scalars(value));
   }
 
   toJSON(): string {
-    return this.href;
+    return this.#current().toString();
   }
 
   [inspectCustom](depth: number, options: object): unknown {
@@ -98,3 +167,6 @@ export class URL {
   }
 }
 webInterface(URL);
+for (const name of ["parse", "canParse", "createObjectURL", "revokeObjectURL"]) {
+  Object.defineProperty(URL, name, { enumerable: true });
+}

@@ -54,6 +54,7 @@ pub const PARTS: &[(&str, &str)] = &[
     ("Json", "JSON"),
     ("Libraries", ""),
     ("Loader", "Modules"),
+    ("Machine", ""),
     ("Native", ""),
     ("Normalization", ""),
     ("Patterns", "RegExp match matchAll search"),

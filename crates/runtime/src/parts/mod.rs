@@ -8,6 +8,7 @@ mod children;
 mod failure;
 mod files;
 mod hashes;
+mod machine;
 mod patterns;
 mod signals;
 mod system;
@@ -53,6 +54,7 @@ parts! {
     JSON "Json" &[], builtins::JSON;
     LIBRARIES "Libraries" &[], builtins::LIBRARIES;
     LOADER "Loader" &[], builtins::LOADER;
+    MACHINE "Machine" machine::METHODS, &[];
     NATIVE "Native" &[], builtins::NATIVE;
     NORMALIZATION "Normalization" unicode::NORMALIZATION, &[];
     PATTERNS "Patterns" patterns::METHODS, builtins::PATTERNS;

@@ -1,6 +1,4 @@
-import { open } from "../../fs/handle.ts";
 import * as all from "../../fs/promises.ts";
 
-export { open };
 export * from "../../fs/promises.ts";
-export default { ...all, open };
+export default { ...all };

@@ -1,0 +1,42 @@
+// Folders and files with names that nothing else has.
+
+import { resolve } from "../path/posix.ts";
+import { nameIn, optionsOf, type Path, pathOf } from "./arguments.ts";
+import type { Work } from "./operation.ts";
+import { removeTree } from "./removal.ts";
+
+type Name = string | Uint8Array;
+
+/** The template for the system, and how to give its result to the program. */
+function templateOf(prefix: Path, options: unknown): { template: string; present: (path: string) => Name } {
+  const { encoding } = optionsOf(options);
+  return { template: `${pathOf(prefix, "prefix")}XXXXXX`, present: (path) => nameIn(path, encoding) };
+}
+
+export function mkdtemp(prefix: Path, options?: unknown): Work<Name> {
+  const { template, present } = templateOf(prefix, options);
+  return () => present($Files.mkdtemp(template));
+}
+
+export function mkstemp(prefix: Path, options?: unknown): Work<{ path: Name; fd: number }> {
+  const { template, present } = templateOf(prefix, options);
+  return () => {
+    const [path, fd] = $Files.mkstemp(template);
+    return { path: present(path), fd };
+  };
+}
+
+/** The folder can be removed even after the working folder has changed. */
+export function removableFolder(prefix: Path, options: unknown): Work<{ path: Name; removal: Work }> {
+  const { template, present } = templateOf(prefix, options);
+  return () => {
+    const path = $Files.mkdtemp(template);
+    const absolute = resolve(path);
+    return { path: present(path), removal: () => removeTree(absolute) };
+  };
+}
+
+export function mkdtempDisposableSync(prefix: Path, options?: unknown): object {
+  const { path, removal } = removableFolder(prefix, options)();
+  return { path, remove: () => removal(), [Symbol.dispose]: () => removal() };
+}

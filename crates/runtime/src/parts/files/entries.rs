@@ -1,0 +1,97 @@
+//! Listing a folder, and making entries under new names.
+
+use std::ffi::CString;
+use std::fs;
+use std::io;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::fs::FileTypeExt;
+use std::path::Path;
+
+use super::arguments::on_path;
+use super::path;
+use crate::builtins::prelude::*;
+
+/// What an entry is, numbered as in `fs.constants.UV_DIRENT_FILE` and its kin.
+#[derive(Clone, Copy)]
+enum Kind {
+    Unknown,
+    File,
+    Folder,
+    Link,
+    Pipe,
+    Socket,
+    CharacterDevice,
+    BlockDevice,
+}
+
+impl From<fs::FileType> for Kind {
+    fn from(kind: fs::FileType) -> Self {
+        match kind {
+            _ if kind.is_file() => Self::File,
+            _ if kind.is_dir() => Self::Folder,
+            _ if kind.is_symlink() => Self::Link,
+            _ if kind.is_fifo() => Self::Pipe,
+            _ if kind.is_socket() => Self::Socket,
+            _ if kind.is_char_device() => Self::CharacterDevice,
+            _ if kind.is_block_device() => Self::BlockDevice,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+struct Entry {
+    name: Vec<u8>,
+    kind: Kind,
+}
+
+pub fn scandir(cx: &mut Context, call: &Call) -> Completion {
+    let mut entries = on_path(cx, call, "scandir", list)?;
+    entries.sort_unstable_by(|left, right| left.name.cmp(&right.name));
+    Ok(listing(cx, &entries))
+}
+
+pub fn opendir(cx: &mut Context, call: &Call) -> Completion {
+    on_path(cx, call, "opendir", list).map(|entries| listing(cx, &entries))
+}
+
+fn list(folder: &Path) -> io::Result<Vec<Entry>> {
+    let describe = |entry: fs::DirEntry| Entry {
+        name: entry.file_name().into_vec(),
+        kind: entry.file_type().map_or(Kind::Unknown, Kind::from),
+    };
+    fs::read_dir(folder)?.map(|entry| entry.map(describe)).collect()
+}
+
+fn listing(cx: &mut Context, entries: &[Entry]) -> Value {
+    let listed = Array::new(cx);
+    for entry in entries {
+        let name = path::to_value(cx, &entry.name);
+        listed.extend(cx, [name, (entry.kind as i32).into()].into_iter());
+    }
+    listed.into()
+}
+
+pub fn mkdtemp(cx: &mut Context, call: &Call) -> Completion {
+    // SAFETY: the template ends in a NUL, and only its last six letters are replaced.
+    let make = |template| if unsafe { libc::mkdtemp(template) }.is_null() { -1 } else { 0 };
+    on_path(cx, call, "mkdtemp", |template| fill_in(template, make)).map(|(made, _)| path::to_value(cx, &made))
+}
+
+pub fn mkstemp(cx: &mut Context, call: &Call) -> Completion {
+    // SAFETY: the template ends in a NUL, and only its last six letters are replaced.
+    let make = |template| unsafe { libc::mkostemp(template, libc::O_CLOEXEC) };
+    let (made, descriptor) = on_path(cx, call, "mkstemp", |template| fill_in(template, make))?;
+    let made = path::to_value(cx, &made);
+    Ok(Array::of(cx, &[made, descriptor.into()]).into())
+}
+
+/// Gives the path that a function of C's has made of a template, and that function's result unless it is negative.
+fn fill_in(template: &Path, make: impl FnOnce(*mut libc::c_char) -> i32) -> io::Result<(Vec<u8>, i32)> {
+    let mut path = CString::new(template.as_os_str().as_bytes())?.into_bytes_with_nul();
+    let result = make(path.as_mut_ptr().cast());
+    if result < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    path.pop();
+    Ok((path, result))
+}

@@ -1,0 +1,107 @@
+//! Reading and changing what the system records of a file.
+
+use std::fs::{self, File, Metadata};
+use std::os::unix::fs::{self as unix, MetadataExt};
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use rustix::fs::{Access, AtFlags, CWD, Mode, Timespec, Timestamps, UTIME_NOW, UTIME_OMIT};
+
+use super::arguments::{as_file, integers, on_file, on_path};
+use crate::builtins::prelude::*;
+
+pub fn stat(cx: &mut Context, call: &Call) -> Completion {
+    let follows = call.argument(1).is_truthy();
+    let syscalls = [if follows { "stat" } else { "lstat" }, "fstat"];
+    let by_path = |path: &Path| if follows { fs::metadata(path) } else { fs::symlink_metadata(path) };
+    let found = on_file(cx, call, syscalls, by_path, |file| as_file(file, File::metadata))?;
+    Ok(figures(cx, &fields_of(&found), call.argument(2).is_truthy()))
+}
+
+fn fields_of(file: &Metadata) -> [i128; 18] {
+    let birth = file.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+    [
+        file.dev().into(),
+        file.mode().into(),
+        file.nlink().into(),
+        file.uid().into(),
+        file.gid().into(),
+        file.rdev().into(),
+        file.blksize().into(),
+        file.ino().into(),
+        file.size().into(),
+        file.blocks().into(),
+        file.atime().into(),
+        file.atime_nsec().into(),
+        file.mtime().into(),
+        file.mtime_nsec().into(),
+        file.ctime().into(),
+        file.ctime_nsec().into(),
+        birth.as_secs().into(),
+        birth.subsec_nanos().into(),
+    ]
+}
+
+pub fn statfs(cx: &mut Context, call: &Call) -> Completion {
+    let found = on_path(cx, call, "statfs", |path| Ok(rustix::fs::statfs(path)?))?;
+    let fields = [
+        found.f_type.into(),
+        found.f_bsize.into(),
+        found.f_frsize.into(),
+        found.f_blocks.into(),
+        found.f_bfree.into(),
+        found.f_bavail.into(),
+        found.f_files.into(),
+        found.f_ffree.into(),
+    ];
+    Ok(figures(cx, &fields, call.argument(1).is_truthy()))
+}
+
+/// An array of numbers or of bigints, from signed and unsigned words.
+fn figures(cx: &mut Context, words: &[i128], are_big: bool) -> Value {
+    let all = Array::with_capacity(cx, words.len());
+    for &word in words {
+        let figure = if are_big { cx.bigint_of_word(word as i64, word < 0) } else { (word as f64).into() };
+        all.push(cx, figure);
+    }
+    all.into()
+}
+
+pub fn access(cx: &mut Context, call: &Call) -> Completion {
+    let [mode] = integers(cx, call.rest(1))?.map(Access::from_bits_retain);
+    on_path(cx, call, "access", |path| Ok(rustix::fs::access(path, mode)?)).map(Value::from)
+}
+
+pub fn chmod(cx: &mut Context, call: &Call) -> Completion {
+    let [mode] = integers(cx, call.rest(1))?.map(Mode::from_bits_retain);
+    let by_path = |path: &Path| Ok(rustix::fs::chmod(path, mode)?);
+    on_file(cx, call, ["chmod", "fchmod"], by_path, |file| Ok(rustix::fs::fchmod(file, mode)?)).map(Value::from)
+}
+
+pub fn chown(cx: &mut Context, call: &Call) -> Completion {
+    let [user, group] = integers(cx, call.rest(1))?.map(Some);
+    let follows = call.argument(3).is_truthy();
+    let syscalls = [if follows { "chown" } else { "lchown" }, "fchown"];
+    let by_path = |path: &Path| if follows { unix::chown(path, user, group) } else { unix::lchown(path, user, group) };
+    on_file(cx, call, syscalls, by_path, |file| unix::fchown(file, user, group)).map(Value::from)
+}
+
+pub fn utime(cx: &mut Context, call: &Call) -> Completion {
+    let last_access = timespec(call.argument(1).to_number(cx)?);
+    let last_modification = timespec(call.argument(2).to_number(cx)?);
+    let times = Timestamps { last_access, last_modification };
+    let follows = call.argument(3).is_truthy();
+    let flags = if follows { AtFlags::empty() } else { AtFlags::SYMLINK_NOFOLLOW };
+    let syscalls = [if follows { "utime" } else { "lutime" }, "futime"];
+    let by_path = |path: &Path| Ok(rustix::fs::utimensat(CWD, path, &times, flags)?);
+    on_file(cx, call, syscalls, by_path, |file| Ok(rustix::fs::futimens(file, &times)?)).map(Value::from)
+}
+
+/// As on Node, NaN leaves a time as it is, and an infinity stands for the present.
+fn timespec(seconds: f64) -> Timespec {
+    if !seconds.is_finite() {
+        return Timespec { tv_sec: 0, tv_nsec: if seconds.is_nan() { UTIME_OMIT } else { UTIME_NOW } };
+    }
+    let whole = seconds.floor();
+    Timespec { tv_sec: whole as i64, tv_nsec: (((seconds - whole) * 1e9) as i64).min(999_999_999) }
+}
