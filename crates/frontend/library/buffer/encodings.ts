@@ -26,9 +26,14 @@ export function findEncoding(name: unknown): Encoding | undefined {
   return undefined;
 }
 
+export function unknownEncoding(name: unknown): Error {
+  const shown = typeof name === "object" || typeof name === "symbol" ? $Library.inspect(name, {}) : name;
+  return coded(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${shown}`);
+}
+
 export function encodingOf(name: unknown): Encoding {
   const encoding = findEncoding(name);
-  if (!encoding) throw coded(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${name}`);
+  if (!encoding) throw unknownEncoding(name);
   return encoding;
 }
 

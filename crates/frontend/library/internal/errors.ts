@@ -13,7 +13,7 @@ export function coded(Class: new (message: string) => Error, code: string, messa
   return Object.assign(error, { code }) as Coded;
 }
 
-function received(value: unknown): string {
+export function received(value: unknown): string {
   if (value === null || value === undefined) return String(value);
   if (typeof value === "function") return `function ${value.name}`;
   if (typeof value === "object") {

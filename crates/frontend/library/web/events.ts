@@ -140,6 +140,7 @@ interface ListenerOptions {
   once?: boolean;
   passive?: boolean;
   signal?: EventTarget & { aborted: boolean };
+  [other: symbol]: boolean;
 }
 
 interface Listener extends ListenerOptions {

@@ -1,4 +1,6 @@
-import { promises } from "../../stream/pipeline.ts";
+import "../../stream/readable.ts";
+
+import { promises } from "../../stream/promises.ts";
 
 export const { finished, pipeline } = promises;
 export default promises;
