@@ -36,6 +36,8 @@ declare const $Bytes: {
   decode(bytes: ArrayBufferView, encoding: Encoding, start?: number, end?: number): string;
   isUtf8(bytes: ArrayBufferView): boolean;
   compare(left: Uint8Array, right: Uint8Array): -1 | 0 | 1;
+  /** The own keys of a typed array other than its indices. */
+  namedKeys(bytes: Uint8Array): PropertyKey[];
   find(bytes: Uint8Array, needle: Uint8Array, from: number, backwards: boolean): number;
 };
 
@@ -135,14 +137,18 @@ declare const $System: {
 };
 
 declare const $Hashes: {
-  names(): string[];
   /** The state of a hash, if there is one of that name. */
   start(name: string): object | undefined;
   copy(state: object): object;
   update(state: object, bytes: ArrayBufferView): void;
   /** It leaves the state as it was. */
-  digest(state: object): ArrayBuffer;
+  digest(state: object, into: Uint8Array): void;
+  size(state: object): number;
   blockSize(state: object): number;
+  /** Adds further rounds of PBKDF2 to a block that has its first. The states are the two halves of the HMAC. */
+  stretch(inner: object, outer: object, block: Uint8Array, rounds: number): void;
+  /** Says whether the costs are valid. */
+  scrypt(password: Uint8Array, salt: Uint8Array, into: Uint8Array, log2N: number, r: number, p: number): boolean;
   fillRandomly(bytes: ArrayBufferView): void;
 };
 

@@ -37,8 +37,41 @@ export function encodingOf(name: unknown): Encoding {
   return encoding;
 }
 
+/** The same, where leaving the name out does not stand for UTF-8. */
+export function namedEncoding(name: unknown): Encoding {
+  if (name === null || name === "") throw unknownEncoding(name);
+  return encodingOf(name);
+}
+
+export function outOfBounds(name?: string): Error {
+  const message = name ? `"${name}" is outside of buffer bounds` : "Attempt to access memory outside buffer bounds";
+  return coded(RangeError, "ERR_BUFFER_OUT_OF_BOUNDS", message);
+}
+
+export const isArrayBuffer = (value: unknown): value is ArrayBuffer => $Library.classOf(value) === "ArrayBuffer";
+
+export function checkBytes(value: unknown, name: string): Uint8Array {
+  if (value instanceof Uint8Array && ArrayBuffer.isView(value)) return value;
+  throw wrongType(name, "an instance of Buffer or Uint8Array", value);
+}
+
+export function checkView(value: unknown, name: string): Uint8Array {
+  if (ArrayBuffer.isView(value)) return bytesOfView(value);
+  throw wrongType(name, "an instance of Buffer, TypedArray, or DataView", value);
+}
+
+/** The bytes of an `ArrayBuffer` or a typed array. */
+export function checkBinary(value: unknown, name: string): Uint8Array {
+  if (isArrayBuffer(value)) return value.detached ? new Uint8Array() : new Uint8Array(value);
+  if (ArrayBuffer.isView(value) && !(value instanceof DataView)) return bytesOfView(value);
+  throw wrongType(name, "an instance of ArrayBuffer, Buffer, or TypedArray", value);
+}
+
 export function bytesOfView(view: ArrayBufferView): Uint8Array {
-  return view instanceof Uint8Array ? view : new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+  if (view instanceof Uint8Array) return view;
+  return view.buffer.byteLength === 0
+    ? new Uint8Array()
+    : new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
 /** The bytes of an argument that is text or a view. */
@@ -50,14 +83,14 @@ export function bytesOf(data: unknown, encoding: unknown, name: string): Uint8Ar
 
 export function joinBytes(
   parts: Uint8Array[],
-  length = parts.reduce((sum, part) => sum + part.length, 0),
+  length = parts.reduce((sum, part) => sum + part.byteLength, 0),
 ): ArrayBuffer {
   const all = new Uint8Array(length);
   let at = 0;
   for (const part of parts) {
     if (at >= length) break;
-    all.set(at + part.length > length ? part.subarray(0, length - at) : part, at);
-    at += part.length;
+    all.set(at + part.byteLength > length ? part.subarray(0, length - at) : part, at);
+    at += part.byteLength;
   }
   return all.buffer;
 }

@@ -1,14 +1,28 @@
 // The methods of `Buffer` that read and write numbers.
 
-import { checkInteger } from "../internal/checks.ts";
-import { coded, outOfRange, wrongType } from "../internal/errors.ts";
+import { outOfRange, wrongType } from "../internal/errors.ts";
+import { outOfBounds } from "./encodings.ts";
 
 function checkOffset(bytes: Uint8Array, offset: unknown, size: number): number {
   if (typeof offset !== "number") throw wrongType("offset", "of type number", offset);
   if (bytes[offset] !== undefined && offset + size <= bytes.length) return offset;
-  if (!Number.isInteger(offset)) throw outOfRange("offset", "an integer", offset);
+  if (Math.floor(offset) !== offset) throw outOfRange("offset", "an integer", offset);
   if (size <= bytes.length) throw outOfRange("offset", `>= 0 and <= ${bytes.length - size}`, offset);
-  throw coded(RangeError, "ERR_BUFFER_OUT_OF_BOUNDS", "Attempt to access memory outside buffer bounds");
+  throw outOfBounds();
+}
+
+/** The methods that take a size have no default for their offset. */
+function checkSize(offset: unknown, size: unknown): number {
+  if (offset === undefined) throw wrongType("offset", "of type number", offset);
+  if (typeof size !== "number") throw wrongType("byteLength", "of type number", size);
+  if (Math.floor(size) !== size) throw outOfRange("byteLength", "an integer", size);
+  if (size < 1 || size > 6) throw outOfRange("byteLength", ">= 1 and <= 6", size);
+  return size;
+}
+
+function rangeOf(size: number, least: number, most: number): string {
+  if (size <= 4) return `>= ${least} and <= ${most}`;
+  return least === 0 ? `>= 0 and < 2 ** ${8 * size}` : `>= -(2 ** ${8 * size - 1}) and < 2 ** ${8 * size - 1}`;
 }
 
 function readInteger(bytes: Uint8Array, offset: number, size: number, isSigned: boolean, isLittle: boolean): number {
@@ -31,7 +45,7 @@ function writeInteger(
   const count = 2 ** (8 * size);
   const least = isSigned ? -count / 2 : 0;
   if (value < least || value > least + count - 1) {
-    throw outOfRange("value", `>= ${least} and <= ${least + count - 1}`, value);
+    throw outOfRange("value", rangeOf(size, least, least + count - 1), value);
   }
   checkOffset(bytes, offset, size);
   value = Math.trunc(value);
@@ -71,10 +85,10 @@ export function addNumberMethods(prototype: object): void {
       add(
         kind + order,
         function (offset, size) {
-          return readInteger(this, offset, checkInteger(size, "byteLength", 1, 6), isSigned, isLittle);
+          return readInteger(this, offset, checkSize(offset, size), isSigned, isLittle);
         },
         function (value, offset, size) {
-          return writeInteger(this, +value, offset, checkInteger(size, "byteLength", 1, 6), isSigned, isLittle);
+          return writeInteger(this, +value, offset, checkSize(offset, size), isSigned, isLittle);
         },
       );
       add(
@@ -83,10 +97,11 @@ export function addNumberMethods(prototype: object): void {
           return viewAt(this, offset, 8)[isSigned ? "getBigInt64" : "getBigUint64"](0, isLittle);
         },
         function (value, offset = 0) {
-          if (BigInt[isSigned ? "asIntN" : "asUintN"](64, value) !== value) {
+          if (isSigned ? value < -(2n ** 63n) || value >= 2n ** 63n : value < 0n || value >= 2n ** 64n) {
             throw outOfRange("value", isSigned ? ">= -(2n ** 63n) and < 2n ** 63n" : ">= 0n and < 2n ** 64n", value);
           }
-          viewAt(this, offset, 8).setBigInt64(0, value, isLittle);
+          // The mask throws for anything but a bigint, where the view would convert it.
+          viewAt(this, offset, 8).setBigInt64(0, value & 0xffff_ffff_ffff_ffffn, isLittle);
           return offset + 8;
         },
       );

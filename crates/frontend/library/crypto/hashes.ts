@@ -1,108 +1,125 @@
-// Hashes, and what is built on them.
+// `Hash` and `Hmac`, which are fed by `update` or as streams.
 
-import { Buffer, type Bytes, present } from "../buffer/buffer.ts";
-import { bytesOf } from "../buffer/encodings.ts";
-import { checkInteger, checkString } from "../internal/checks.ts";
-import { coded } from "../internal/errors.ts";
-
-const start = (name: string): object | undefined =>
-  $Hashes.start(
-    checkString(name, "algorithm")
-      .toLowerCase()
-      .replace(/^(rsa-)?(sha)-?(?=[1-5]\d\d|1$)/, "$2"),
-  );
+import { Bytes } from "../buffer/buffer.ts";
+import { bytesOf, findEncoding } from "../buffer/encodings.ts";
+import { checkString, checkUint32 } from "../internal/checks.ts";
+import { hide } from "../internal/classes.ts";
+import { coded, wrongValue } from "../internal/errors.ts";
+import type { Done, StreamOptions } from "../stream/base.ts";
+import { Transform } from "../stream/duplex.ts";
+import { Digester, Signer } from "./algorithms.ts";
+import { secretOf } from "./arguments.ts";
 
 const finalized = (): Error => coded(Error, "ERR_CRYPTO_HASH_FINALIZED", "Digest already called");
 
-export class Hash {
-  #state: object | undefined;
+/** An encoding that is not known counts as none, here as for a digest. */
+function dataOf(data: unknown, givenEncoding: unknown): Uint8Array {
+  const encoding = findEncoding(givenEncoding);
+  if (encoding === "hex" && typeof data === "string" && data.length % 2 !== 0) {
+    throw wrongValue("encoding", givenEncoding, `is invalid for data of length ${data.length}`);
+  }
+  return bytesOf(data, encoding, "data");
+}
 
-  constructor(algorithm: string | object) {
-    this.#state = typeof algorithm === "object" ? algorithm : start(algorithm);
-    if (!this.#state) throw new Error("Digest method not supported");
+const encoded = (digest: Bytes, encoding: unknown): string | Bytes =>
+  encoding && findEncoding(encoding) ? digest.toString(encoding) : digest;
+
+/** A parent class that skips the constructor of `Transform`, since most hashes are never used as streams. */
+function LazyTransform(): void {}
+Object.setPrototypeOf(LazyTransform, Transform);
+Object.setPrototypeOf(LazyTransform.prototype, Transform.prototype);
+
+for (const side of ["_readableState", "_writableState"]) {
+  Object.defineProperty(LazyTransform.prototype, side, {
+    get() {
+      if (!Object.hasOwn(this, "_options")) return undefined;
+      hide(this, "_readableState", undefined);
+      hide(this, "_writableState", undefined);
+      Reflect.apply(Transform, this, [{ ...this._options, decodeStrings: false }]);
+      return this[side];
+    },
+    configurable: true,
+  });
+}
+
+class Digesting extends (LazyTransform as unknown as typeof Transform) {
+  readonly _options: StreamOptions | undefined;
+  readonly #sink: Digester | Signer;
+  #isFinal = false;
+
+  constructor(sink: Digester | Signer, options?: StreamOptions) {
+    super();
+    this._options = options;
+    this.#sink = sink;
   }
 
-  #open(): object {
-    if (!this.#state) throw finalized();
-    return this.#state;
+  static isFinal(digesting: Digesting): boolean {
+    return digesting.#isFinal;
   }
 
   update(data: unknown, encoding?: string): this {
-    $Hashes.update(this.#open(), bytesOf(data, encoding, "data"));
-    return this;
-  }
-
-  copy(): Hash {
-    return new Hash($Hashes.copy(this.#open()));
-  }
-
-  digest(encoding?: string): string | Bytes {
-    const digest = $Hashes.digest(this.#open());
-    this.#state = undefined;
-    return present(digest, encoding);
-  }
-}
-
-/** The inner and outer hashes of https://www.rfc-editor.org/rfc/rfc2104, once they have taken the key. */
-function keyed(algorithm: string, key: unknown): Hash[] {
-  const state = start(algorithm);
-  if (!state) throw coded(TypeError, "ERR_CRYPTO_INVALID_DIGEST", `Invalid digest: ${algorithm}`);
-  const padded = new Uint8Array($Hashes.blockSize(state));
-  const secret = key instanceof ArrayBuffer ? new Uint8Array(key) : bytesOf(key, undefined, "key");
-  padded.set(secret.length > padded.length ? (hash(algorithm, secret, "buffer") as Bytes) : secret);
-  return [0x36, 0x5c].map((mask) => new Hash(algorithm).update(padded.map((byte) => byte ^ mask)));
-}
-
-export class Hmac {
-  readonly #inner: Hash;
-  readonly #outer: Hash;
-
-  constructor(algorithm: string, key: unknown) {
-    [this.#inner, this.#outer] = keyed(algorithm, key);
-  }
-
-  update(data: unknown, encoding?: string): this {
-    this.#inner.update(data, encoding);
+    if (this.#isFinal) throw finalized();
+    this.#sink.update(dataOf(data, encoding));
     return this;
   }
 
   digest(encoding?: string): string | Bytes {
-    return this.#outer.update(this.#inner.digest()).digest(encoding);
+    if (this.#isFinal) throw finalized();
+    this.#isFinal = true;
+    return encoded(this.#sink.digest(), encoding);
+  }
+
+  override _transform(chunk: unknown, encoding: string, done: Done): void {
+    this.#sink.update(dataOf(chunk, encoding));
+    done();
+  }
+
+  override _flush(done: Done): void {
+    done(null, this.#sink.digest());
   }
 }
 
-export const createHash = (algorithm: string): Hash => new Hash(checkString(algorithm, "algorithm"));
-export const createHmac = (algorithm: string, key: unknown): Hmac => new Hmac(algorithm, key);
-export const getHashes = (): string[] => $Hashes.names();
-
-export function hash(algorithm: string, data: unknown, encoding = "hex"): string | Bytes {
-  return createHash(algorithm).update(data).digest(encoding);
+function sized(digester: Digester | undefined, options?: StreamOptions): Digester {
+  const size =
+    options?.outputLength === undefined ? undefined : checkUint32(options.outputLength, "options.outputLength");
+  if (!digester) throw new Error("Digest method not supported");
+  if (size === undefined || digester.resize(size)) return digester;
+  const message = "error:030000B2:digital envelope routines::not XOF or invalid length";
+  throw Object.assign(new Error(message), { code: "ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH" });
 }
 
-/** https://www.rfc-editor.org/rfc/rfc8018#section-5.2 */
-export function pbkdf2Sync(password: unknown, salt: unknown, rounds: number, length: number, algorithm: string): Bytes {
-  const [inner, outer] = keyed(algorithm, password);
-  const sign = (data: Uint8Array): Bytes => outer.copy().update(inner.copy().update(data).digest()).digest() as Bytes;
-  const key = Buffer.alloc(checkInteger(length, "keylen", 0, 2 ** 31 - 1));
-  checkInteger(rounds, "iterations", 1, 2 ** 31 - 1);
-  for (let block = 1, done = 0; done < length; block++) {
-    let last = Buffer.concat([
-      bytesOf(salt, undefined, "salt"),
-      Buffer.of(block >>> 24, block >>> 16, block >>> 8, block),
-    ]);
-    for (let round = 0; round < rounds; round++) {
-      last = sign(last);
-      for (let at = 0; at < last.length; at++) key[done + at] ^= last[at];
-    }
-    done += last.length;
+export class Hash extends Digesting {
+  readonly #digester: Digester;
+
+  constructor(algorithm: string | Digester, options?: StreamOptions) {
+    const started = algorithm instanceof Digester ? algorithm : Digester.start(checkString(algorithm, "algorithm"));
+    const digester = sized(started, options);
+    super(digester, options);
+    this.#digester = digester;
   }
-  return key;
+
+  copy(options?: StreamOptions): Hash {
+    if (Digesting.isFinal(this)) throw finalized();
+    return new Hash(this.#digester.copy(), options);
+  }
 }
 
-export function timingSafeEqual(left: ArrayBufferView, right: ArrayBufferView): boolean {
-  const [first, second] = [bytesOf(left, undefined, "buf1"), bytesOf(right, undefined, "buf2")];
-  if (first.length !== second.length) {
-    throw coded(RangeError, "ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH", "Input buffers must have the same byte length");
+const KEYS = "ArrayBuffer, Buffer, TypedArray, DataView, KeyObject, or CryptoKey";
+
+export class Hmac extends Digesting {
+  constructor(algorithm: string, key: unknown, options?: StreamOptions) {
+    checkString(algorithm, "hmac");
+    const encoding = options?.encoding === "buffer" ? undefined : (options?.encoding ?? undefined);
+    if (encoding !== undefined) checkString(encoding, "options.encoding");
+    super(new Signer(algorithm, secretOf(key, "key", KEYS, encoding)), options);
   }
-  return first.reduce((differences, byte, at) => differences | (byte ^ second[at]), 0) === 0;
+
+  /** Unlike a hash, it gives nothing if it is asked again. */
+  override digest(encoding?: string): string | Bytes {
+    return Digesting.isFinal(this) ? encoded(new Bytes(), encoding) : super.digest(encoding);
+  }
 }
+
+export const createHash = (algorithm: string, options?: StreamOptions): Hash => new Hash(algorithm, options);
+export const createHmac = (algorithm: string, key: unknown, options?: StreamOptions): Hmac =>
+  new Hmac(algorithm, key, options);

@@ -43,6 +43,11 @@ export function outOfRange(name: string, range: string, value: unknown): Coded {
   return coded(RangeError, "ERR_OUT_OF_RANGE", message);
 }
 
+export function missingArguments(...names: string[]): Coded {
+  const listed = names.map((name) => `"${name}"`).join(" and ");
+  return coded(TypeError, "ERR_MISSING_ARGS", `The ${listed} argument${names.length > 1 ? "s" : ""} must be specified`);
+}
+
 export function unsupported(what: string): Coded {
   return coded(Error, "ERR_NOT_SUPPORTED", `${what} is not supported yet`);
 }

@@ -13,12 +13,14 @@ export function getRandomValues<T extends ArrayBufferView>(array: T): T {
   return array;
 }
 
-export function randomUUID(): string {
-  const bytes = getRandomValues(new Uint8Array(16));
-  bytes[6] = (bytes[6] & 0x0f) | 0x40;
+/** Marks 16 bytes as a UUID of some version, and writes them out. */
+export function formatUuid(bytes: Uint8Array, version: number): string {
+  bytes[6] = (bytes[6] & 0x0f) | (version << 4);
   bytes[8] = (bytes[8] & 0x3f) | 0x80;
   return $Bytes.decode(bytes, "hex").replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
+
+const randomUUID = (): string => formatUuid(getRandomValues(new Uint8Array(16)), 4);
 
 export class Crypto {}
 Object.assign(Crypto.prototype, { getRandomValues, randomUUID });
