@@ -4,6 +4,7 @@ import { checkBoolean, checkFunction, checkNumber } from "../internal/checks.ts"
 import { callable, hide } from "../internal/classes.ts";
 import { coded } from "../internal/errors.ts";
 import { emitWarning } from "../internal/warnings.ts";
+import { defaults } from "./registry.ts";
 
 type Name = string | symbol;
 type Listener = Callback & { listener?: Callback };
@@ -21,8 +22,6 @@ export const captureRejectionSymbol: unique symbol = Symbol.for("nodejs.rejectio
 const KEEPS_KEYS: unique symbol = Symbol("shapeMode");
 const CAPTURES: unique symbol = Symbol("kCapture");
 
-let defaultMaxListeners = 10;
-
 const unwrap = (listener: Listener): Callback => listener.listener ?? listener;
 
 function listenersOf(emitter: Emitter, name: Name): Listeners {
@@ -31,7 +30,7 @@ function listenersOf(emitter: Emitter, name: Name): Listeners {
 }
 
 function warnOfLeak(emitter: Emitter, name: Name, listeners: Listeners): void {
-  const limit = emitter._maxListeners ?? defaultMaxListeners;
+  const limit = emitter._maxListeners ?? defaults.maxListeners;
   const count = listeners.length;
   if (limit === 0 || count <= limit || listeners.warned) return;
   listeners.warned = true;
@@ -172,11 +171,11 @@ export const EventEmitter = callable(
     }
 
     static get defaultMaxListeners(): number {
-      return defaultMaxListeners;
+      return defaults.maxListeners;
     }
 
     static set defaultMaxListeners(count: number) {
-      defaultMaxListeners = checkNumber(count, "defaultMaxListeners", 0);
+      defaults.maxListeners = checkNumber(count, "defaultMaxListeners", 0);
     }
 
     setMaxListeners(count: number): this {
@@ -185,7 +184,7 @@ export const EventEmitter = callable(
     }
 
     getMaxListeners(): number {
-      return this._maxListeners ?? defaultMaxListeners;
+      return this._maxListeners ?? defaults.maxListeners;
     }
 
     emit(name: Name, ...values: unknown[]): boolean {

@@ -2,7 +2,7 @@
 
 import { EventEmitter } from "../events/emitter.ts";
 import { unsupported } from "../internal/errors.ts";
-import { Interface } from "../readline/interface.ts";
+import { createInterface } from "../node/readline.ts";
 import type { Options } from "./arguments.ts";
 import { readFile, writeAnything } from "./contents.ts";
 import { close, fdatasync, fsync, ftruncate } from "./descriptors.ts";
@@ -119,7 +119,7 @@ export class FileHandle extends EventEmitter {
   }
   readLines(options?: Options) {
     const settings = { input: this.createReadStream(options), crlfDelay: Infinity };
-    return new Interface(settings);
+    return createInterface(settings);
   }
   readableWebStream(): never {
     throw unsupported("filehandle.readableWebStream");

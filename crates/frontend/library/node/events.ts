@@ -1,24 +1,23 @@
-import { captureRejectionSymbol, type Emitter, errorMonitor, EventEmitter as Bare } from "../events/emitter.ts";
-import { addAbortListener, on, once } from "../events/waiting.ts";
-import { type EventTarget, handlersOf } from "../web/events.ts";
+import { addAbortListener } from "../events/abort.ts";
+import {
+  EventEmitter as Bare,
+  captureRejectionSymbol,
+  type Emitter,
+  errorMonitor,
+  initializeEmitter,
+} from "../events/emitter.ts";
+import { getEventListeners, getMaxListeners, listenerCount, setMaxListeners } from "../events/inspection.ts";
+import { EventEmitterAsyncResource } from "../events/resource.ts";
+import { on, once } from "../events/waiting.ts";
 
-export { addAbortListener, captureRejectionSymbol, errorMonitor, on, once };
+export { addAbortListener, captureRejectionSymbol, EventEmitterAsyncResource, errorMonitor, on, once };
+export { getEventListeners, getMaxListeners, listenerCount, setMaxListeners };
 
 export const { defaultMaxListeners, captureRejections } = Bare;
+export const usingDomains = false;
 
-export function getEventListeners(source: Emitter | EventTarget, name: string): unknown[] {
-  return "listeners" in source ? source.listeners(name) : handlersOf(source, name);
-}
-
-export const listenerCount = (source: Emitter | EventTarget, name: string): number =>
-  getEventListeners(source, name).length;
-
-export const getMaxListeners = (source: Partial<Emitter>): number =>
-  source.getMaxListeners?.() ?? Bare.defaultMaxListeners;
-
-export function setMaxListeners(count: number = Bare.defaultMaxListeners, ...sources: Partial<Emitter>[]): void {
-  if (sources.length === 0) Bare.defaultMaxListeners = count;
-  for (const source of sources) source.setMaxListeners?.(count);
+export function init(this: Emitter, options?: object): void {
+  initializeEmitter(this, options);
 }
 
 export const EventEmitter = Object.assign(Bare, {
@@ -29,9 +28,12 @@ export const EventEmitter = Object.assign(Bare, {
   getMaxListeners,
   listenerCount,
   EventEmitter: Bare,
+  usingDomains,
   captureRejectionSymbol,
+  EventEmitterAsyncResource,
   errorMonitor,
   setMaxListeners,
+  init,
 });
 
 export default EventEmitter;

@@ -1,12 +1,11 @@
 // A pipeline as one duplex stream, which is written at its first stage and read at its last.
 
-import { wrongValue } from "../internal/errors.ts";
+import { missingArguments, wrongValue } from "../internal/errors.ts";
 import { destroy } from "./abort.ts";
 import { Adapter, forwardWrites } from "./adapter.ts";
 import type { StreamLike } from "./base.ts";
 import type { Duplexer } from "./core/duplex.ts";
 import { duplexFrom } from "./duplex_from.ts";
-import { missingStreams } from "./errors.ts";
 import { finished } from "./finished.ts";
 import { connect } from "./pipeline.ts";
 import { isReadable, isStream, isWritable } from "./status.ts";
@@ -28,7 +27,7 @@ function flowInto(stream: Duplexer, last: StreamLike): void {
 }
 
 export function compose(...given: any[]): Duplexer {
-  if (given.length === 0) throw missingStreams();
+  if (given.length === 0) throw missingArguments("streams");
   if (given.length === 1) return duplexFrom(given[0]);
   const isOutermost = (index: number): boolean => index === 0 || index === given.length - 1;
   const stages = given.map((stage, index) =>

@@ -7,8 +7,6 @@ export const PREMATURE_CLOSE = "ERR_STREAM_PREMATURE_CLOSE";
 export const prematureClose = (): Coded => coded(Error, PREMATURE_CLOSE, "Premature close");
 export const calledTwice = (): Coded => coded(Error, "ERR_MULTIPLE_CALLBACK", "Callback called multiple times");
 export const nullValue = (): Coded => coded(TypeError, "ERR_STREAM_NULL_VALUES", "May not write null values to stream");
-export const missingStreams = (): Coded =>
-  coded(TypeError, "ERR_MISSING_ARGS", 'The "streams" argument must be specified');
 
 export const notImplemented = (method: string): Coded =>
   coded(Error, "ERR_METHOD_NOT_IMPLEMENTED", `The ${method}() method is not implemented`);

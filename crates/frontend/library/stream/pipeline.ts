@@ -2,20 +2,13 @@
 
 import { addAbortListener } from "../events/abort.ts";
 import { checkFunction, checkSignal } from "../internal/checks.ts";
-import { abortError, coded, wrongType } from "../internal/errors.ts";
+import { abortError, coded, missingArguments, wrongType } from "../internal/errors.ts";
 import { AbortController, type AbortSignal } from "../web/abort.ts";
 import { destroy } from "./abort.ts";
 import type { Done, StreamLike } from "./base.ts";
 import { PassThrough } from "./core/transform.ts";
 import { duplexFrom } from "./duplex_from.ts";
-import {
-  afterDestruction,
-  bothErrors,
-  missingStreams,
-  PREMATURE_CLOSE,
-  prematureClose,
-  wrongResult,
-} from "./errors.ts";
+import { afterDestruction, bothErrors, PREMATURE_CLOSE, prematureClose, wrongResult } from "./errors.ts";
 import { finished } from "./finished.ts";
 import { iterate } from "./iterator.ts";
 import { hasEnded, hasReadableSide, isAsyncIterable, isIterable, isReadable, isStream } from "./status.ts";
@@ -234,7 +227,7 @@ class Pipeline {
 /** Starts a pipeline, and gives its last stage. The stages may also be given as one array. */
 export function connect(given: any[], options: PipelineOptions, callback: Done): StreamLike {
   const stages = given.length === 1 && Array.isArray(given[0]) ? given[0] : given;
-  if (stages.length < 2) throw missingStreams();
+  if (stages.length < 2) throw missingArguments("streams");
   checkSignal(options.signal, "options.signal");
   return new Pipeline(callback).run(stages, options);
 }

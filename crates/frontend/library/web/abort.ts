@@ -1,38 +1,55 @@
 // https://dom.spec.whatwg.org/#aborting-ongoing-activities
 
+import { REGISTRY } from "../events/registry.ts";
+import { checkUint32 } from "../internal/checks.ts";
 import { showAs, webInterface } from "../internal/classes.ts";
-import { checkInteger } from "../internal/checks.ts";
 import { coded, inspectCustom } from "../internal/errors.ts";
-import { EventTarget, trustedEvent } from "./events.ts";
+import { trustedEvent } from "./event.ts";
+import { EventTarget } from "./events.ts";
 import { DOMException } from "./exception.ts";
 
 const PERMIT = Symbol();
 
+/** It counts the signals that are made and aborted, so that those events have an order. */
+let clock = 0;
+
+interface Abortion {
+  reason: unknown;
+  time: number;
+}
+
 let abort: (signal: AbortSignal, reason: unknown) => void;
 
+/**
+ * A signal that `any` has made asks its sources whether it is aborted. They know of it only while it has listeners, so
+ * a source that lives long does not keep alive all that has ever depended on it.
+ */
 export class AbortSignal extends EventTarget {
-  #reason: unknown;
-  #handler: Callback | null | undefined;
-  /** The signals that `any` has made from this one. */
-  #dependents: AbortSignal[] = [];
+  readonly #birth = clock++;
+  #abortion: Abortion | undefined;
+  #handler: Callback | null = null;
+  #sources: AbortSignal[] = [];
+  /** The signals that have this one as a source, and have listeners. */
+  readonly #followers = new Set<AbortSignal>();
 
   static {
-    const mark = (signal: AbortSignal, reason: unknown): AbortSignal[] => {
-      if (signal.aborted) return [];
-      signal.#reason = reason;
-      return [signal, ...signal.#dependents.splice(0).flatMap((dependent) => mark(dependent, reason))];
-    };
-    abort = (signal, reason = new DOMException("This operation was aborted", "AbortError")) => {
-      for (const marked of mark(signal, reason)) marked.dispatchEvent(trustedEvent("abort"));
+    abort = (signal, reason) => {
+      if (signal.#abortion) return;
+      if (reason === undefined) reason = new DOMException("This operation was aborted", "AbortError");
+      signal.#abortion = { reason, time: clock++ };
+      const followers = [...signal.#followers].sort((left, right) => left.#birth - right.#birth);
+      for (const follower of followers) follower.#follow(false);
+      for (const each of [signal, ...followers]) each.dispatchEvent(trustedEvent("abort"));
     };
   }
 
-  constructor(permit?: symbol) {
+  constructor(permit: unknown = undefined) {
     if (permit !== PERMIT) throw coded(TypeError, "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor");
     super();
+    this[REGISTRY]!.limit = 0;
   }
 
-  static abort(reason?: unknown): AbortSignal {
+  static abort(reason: unknown = undefined): AbortSignal {
     const signal = new AbortSignal(PERMIT);
     abort(signal, reason);
     return signal;
@@ -41,38 +58,69 @@ export class AbortSignal extends EventTarget {
   static timeout(delay: number): AbortSignal {
     const signal = new AbortSignal(PERMIT);
     const expire = () => abort(signal, new DOMException("The operation was aborted due to timeout", "TimeoutError"));
-    setTimeout(expire, checkInteger(delay, "delay", 0, 2 ** 32 - 1)).unref();
+    setTimeout(expire, checkUint32(delay, "delay")).unref();
     return signal;
   }
 
   static any(signals: Iterable<AbortSignal>): AbortSignal {
-    const sources = [...signals];
-    const first = sources.find((source) => source.aborted);
-    if (first) return AbortSignal.abort(first.reason);
+    if (typeof signals !== "object" || typeof signals?.[Symbol.iterator] !== "function") {
+      throw coded(TypeError, "ERR_INVALID_ARG_TYPE", "signals cannot be converted to sequence.");
+    }
+    const given = [...signals];
+    for (const [index, source] of given.entries()) {
+      if (#birth in Object(source)) continue;
+      throw coded(TypeError, "ERR_INVALID_ARG_TYPE", `signals[${index}] is not of type AbortSignal.`);
+    }
     const signal = new AbortSignal(PERMIT);
-    for (const source of sources) source.#dependents.push(signal);
+    signal.#abortion = given.map((source) => source.#findAbortion()).find(Boolean);
+    if (signal.#abortion) return signal;
+    signal.#sources = [...new Set(given.flatMap((source) => (source.#sources.length > 0 ? source.#sources : source)))];
+    signal[REGISTRY]!.onInterest = (type, isWanted) => {
+      if (type === "abort") signal.#follow(isWanted && !signal.#findAbortion());
+    };
     return signal;
   }
 
+  #follow(isWanted: boolean): void {
+    for (const source of this.#sources) source.#followers[isWanted ? "add" : "delete"](this);
+  }
+
+  /** Its own abortion, or the earliest of its sources'. */
+  #findAbortion(): Abortion | undefined {
+    if (this.#abortion) return this.#abortion;
+    let earliest: Abortion | undefined;
+    for (const source of this.#sources) {
+      if (source.#abortion && source.#abortion.time < (earliest?.time ?? Infinity)) earliest = source.#abortion;
+    }
+    this.#abortion = earliest;
+    return earliest;
+  }
+
   get aborted(): boolean {
-    return this.#reason !== undefined;
+    return this.#findAbortion() !== undefined;
   }
 
   get reason(): unknown {
-    return this.#reason;
+    return this.#findAbortion()?.reason;
   }
 
   get onabort(): Callback | null {
-    return this.#handler ?? null;
+    return this.#handler;
   }
 
   set onabort(handler: Callback | null) {
-    if (this.#handler === undefined) this.addEventListener("abort", (event) => this.#handler?.call(this, event));
     this.#handler = typeof handler === "function" ? handler : null;
+    if (this.#handler) this.addEventListener("abort", this.#callHandler);
+    else this.removeEventListener("abort", this.#callHandler);
+  }
+
+  #callHandler(event: unknown): unknown {
+    return this.#handler?.(event);
   }
 
   throwIfAborted(): void {
-    if (this.aborted) throw this.#reason;
+    const abortion = this.#findAbortion();
+    if (abortion) throw abortion.reason;
   }
 
   override [inspectCustom](depth: number, options: object): unknown {
@@ -88,7 +136,7 @@ export class AbortController {
     return this.#signal;
   }
 
-  abort(reason?: unknown): void {
+  abort(reason: unknown = undefined): void {
     abort(this.#signal, reason);
   }
 

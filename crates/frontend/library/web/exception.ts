@@ -13,9 +13,10 @@ export class DOMException extends Error {
   readonly #name: string;
 
   constructor(message: unknown = "", options: string | { name?: string; cause?: unknown } = "Error") {
-    super(undefined, typeof options === "object" ? options : undefined);
+    const isBag = typeof options === "object" && options !== null;
+    super(undefined, isBag ? options : undefined);
     this.#message = String(message);
-    this.#name = String(typeof options === "object" ? (options.name ?? "Error") : options);
+    this.#name = String(isBag ? (options.name ?? "Error") : options);
   }
 
   override get name(): string {
@@ -34,3 +35,14 @@ export class DOMException extends Error {
   }
 }
 webInterface(DOMException);
+
+const CONSTANTS =
+  `INDEX_SIZE DOMSTRING_SIZE HIERARCHY_REQUEST WRONG_DOCUMENT INVALID_CHARACTER NO_DATA_ALLOWED NO_MODIFICATION_ALLOWED
+  NOT_FOUND NOT_SUPPORTED INUSE_ATTRIBUTE INVALID_STATE SYNTAX INVALID_MODIFICATION NAMESPACE INVALID_ACCESS VALIDATION
+  TYPE_MISMATCH SECURITY NETWORK ABORT URL_MISMATCH QUOTA_EXCEEDED TIMEOUT INVALID_NODE_TYPE DATA_CLONE`.split(/\s+/);
+
+for (const [index, name] of CONSTANTS.entries()) {
+  for (const owner of [DOMException, DOMException.prototype]) {
+    Object.defineProperty(owner, `${name}_ERR`, { value: index + 1, enumerable: true });
+  }
+}
