@@ -7,7 +7,7 @@ use std::process::Command;
 use std::{env, fs};
 
 const WRAPPER: &str = r#"
-use tsir_runtime::internal::{abi::data::Program, run_program};
+use tsir_runtime::internal::{abi::data::Program, run_executable};
 
 unsafe extern "C" {
     static tsir_program: u8;
@@ -15,9 +15,7 @@ unsafe extern "C" {
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> i32 {
-    let executable = std::env::current_exe().unwrap_or_default().into_os_string();
-    let arguments = [executable.clone(), executable].into_iter().chain(std::env::args_os().skip(1));
-    unsafe { run_program((&raw const tsir_program).cast::<Program>(), arguments.collect()) }
+    unsafe { run_executable((&raw const tsir_program).cast::<Program>()) }
 }
 "#;
 

@@ -159,9 +159,15 @@ impl Compiler {
     }
 
     fn generate(&mut self, entry: &Path, is_library: bool) -> Result<Program, Error> {
-        let (warnings, frontend) = (self.check_source(entry, is_library)?, &self.frontend);
-        let origin = Origin { entry: frontend.real_path(entry), files: frontend.files(), outline: frontend.outline() };
+        let (mut warnings, frontend) = (self.check_source(entry, is_library)?, &self.frontend);
+        let origin = Origin {
+            entry: frontend.real_path(entry),
+            files: frontend.files(),
+            outline: frontend.outline(),
+            data_files: frontend.data_files(),
+        };
         let mut program = frontend.generate();
+        warnings.extend(crate::link::unbound_c_functions(&origin, &program));
         Dependencies::imported(&origin, &program)?.share_modules(&mut program)?;
         Ok(Program { module: tsir::internal::host(&program), origin, warnings })
     }
@@ -186,7 +192,8 @@ impl Compiler {
             return Err(Error::other(format!("an object model in IR, as in `{}`, is not supported", entry.display())));
         }
         let warnings = self.check(&entry)?;
-        let origin = Origin { entry: self.frontend.real_path(&entry), files: self.frontend.files(), outline: None };
+        let origin =
+            Origin { entry: self.frontend.real_path(&entry), files: self.frontend.files(), ..Origin::default() };
         let draft = self.frontend.declarative_classes(class).map_err(|refusal| Error::in_source(vec![refusal]))?;
         Ok(ObjectModel { model: draft.finish().map_err(Error::internal)?, origin, warnings })
     }
@@ -196,7 +203,7 @@ impl Compiler {
         let (text, entry) = (self.frontend.read(entry).map(Arc::<str>::from), self.frontend.real_path(entry));
         (self.ir_text, self.redone) = (Some((entry.clone(), text.as_ref().ok().cloned())), Vec::new());
         let text = text.map_err(|error| Error::other(format!("cannot read `{}`: {error}", entry.display())))?;
-        Ok((text.clone(), Origin { files: vec![(entry.clone(), text)], entry, outline: None }))
+        Ok((text.clone(), Origin { files: vec![(entry.clone(), text)], entry, ..Origin::default() }))
     }
 
     fn parse(&mut self, entry: PathBuf) -> Result<Program, Error> {

@@ -17,6 +17,10 @@ impl Sources for Disk {
     /// As `tsc` does, it takes UTF-16 by its byte order mark and anything else as UTF-8. It fails, with the place, if
     /// that is invalid.
     fn read(&self, path: &Path) -> io::Result<String> {
+        tsir_frontend::internal::decode(&self.read_bytes(path)?)
+    }
+
+    fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
         let (file, mut bytes) = (fs::File::open(path)?, Vec::new());
         // A pipe or a device does not say how long it is.
         if file.metadata()?.len() > LARGEST_FILE
@@ -25,7 +29,7 @@ impl Sources for Disk {
             let reason = format!("it is too large: the limit is {} MiB", LARGEST_FILE >> 20);
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
         }
-        tsir_frontend::internal::decode(&bytes)
+        Ok(bytes)
     }
 
     fn is_file(&self, path: &Path) -> bool {

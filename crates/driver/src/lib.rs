@@ -15,6 +15,7 @@
 #![deny(missing_docs)]
 
 mod cache;
+mod carried;
 mod compiler;
 mod draft;
 mod error;

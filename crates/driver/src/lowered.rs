@@ -14,6 +14,7 @@ use crate::shared::{Dependencies, Destination};
 pub(crate) struct Lowered {
     pub program: ir::Program,
     pub settings: llvm::Options,
+    pub startup: llvm::Startup,
     pub libraries: link::Libraries,
 }
 
@@ -28,7 +29,7 @@ impl Lowered {
     }
 
     pub fn objects(&self, options: &Options) -> Result<Vec<Vec<u8>>, Error> {
-        llvm::compile(&self.program, self.settings.clone(), &options.workshop()).map_err(Error::internal)
+        llvm::compile(&self.program, self.settings.clone(), &self.startup, &options.workshop()).map_err(Error::internal)
     }
 }
 
@@ -52,6 +53,8 @@ impl Program {
         destination: Destination,
         options: &Options,
     ) -> Result<Lowered, Error> {
+        let (explain, arranged) = (|error| self.origin.explain(&error), dependencies.arrange(destination)?);
+        let programs = || [&own].into_iter().chain(arranged.included.iter().map(|it| &it.1));
         let settings = llvm::Options {
             processor: options.processor(destination == Destination::Memory)?,
             never_collect: options.gc == Gc::None,
@@ -59,9 +62,15 @@ impl Program {
             polls: options.is_interruptible || options.heap_limit.is_some(),
             verifies: cfg!(debug_assertions) || !own.history.is_empty(),
             debug_folder: options.has_debug_info.then(|| self.origin.entry.with_file_name("").display().to_string()),
+            linked_names: link::linked_names(programs(), &arranged.linking.inputs, &options.links),
         };
-        let (explain, arranged) = (|error| self.origin.explain(&error), dependencies.arrange(destination)?);
-        let builtins = frontend::library_for([&own].into_iter().chain(arranged.included.iter().map(|it| &it.1)));
+        let main = &own.functions[&own.main];
+        let startup = llvm::Startup {
+            entry: main.file.to_string(),
+            has_loader: main.insts().any(|it| it.opcode == ir::Opcode::Intrinsic && it.text(0).is("Modules.evaluate")),
+            files: if destination == Destination::Executable { self.read_carried_files(options)? } else { Vec::new() },
+        };
+        let builtins = frontend::library_for(programs());
         let lower = if options.has_debug_info { ir::lowered_for_debugger } else { ir::lowered };
         let mut program = lower(own, options.level).map_err(explain)?;
         for (name, library) in arranged.included {
@@ -70,6 +79,6 @@ impl Program {
         if let Some(builtins) = builtins {
             program.prepend(ir::lowered(builtins, Level::O0).map_err(explain)?);
         }
-        Ok(Lowered { program, settings, libraries: arranged.linking })
+        Ok(Lowered { program, settings, startup, libraries: arranged.linking })
     }
 }

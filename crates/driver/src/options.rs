@@ -32,6 +32,7 @@ pub struct Options {
     pub(crate) is_interruptible: bool,
     pub(crate) has_debug_info: bool,
     pub(crate) links: Requests,
+    pub(crate) included: Vec<PathBuf>,
     target_cpu: Option<String>,
     cache: Option<PathBuf>,
     progress: Option<Progress>,
@@ -115,6 +116,14 @@ impl Options {
     #[must_use]
     pub fn library_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.links.folders.push(folder.into());
+        self
+    }
+
+    /// Puts a file, or a folder with all that is in it, in the executable. `fs` reads it there, at the same path from
+    /// `import.meta.dirname` as it has now, unless the disk has a file at that path.
+    #[must_use]
+    pub fn include(mut self, path: impl Into<PathBuf>) -> Self {
+        self.included.push(path.into());
         self
     }
 

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use tsir::{Finding, Location, Severity};
-use tsir_frontend::internal::{Need, Outline, diagnostic_of, refusal_at};
+use tsir_frontend::internal::{DataFile, Need, Outline, diagnostic_of, refusal_at};
 use tsir_frontend::{Code, Diagnostic};
 
 use crate::draft::Draft;
@@ -17,6 +17,8 @@ pub(crate) struct Origin {
     pub files: Vec<(PathBuf, Arc<str>)>,
     /// It has one if it is a shared library or uses one, unless it has been read as IR.
     pub outline: Option<Outline>,
+    /// What its code names by paths from its own place.
+    pub data_files: Vec<DataFile>,
 }
 
 impl Origin {

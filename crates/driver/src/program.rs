@@ -103,7 +103,7 @@ impl Program {
             Emit::Object => Output::Object,
         };
         let lowered = self.lowered(Destination::Executable, options)?;
-        llvm::compile_as_one(&lowered.program, lowered.settings, output).map_err(Error::internal)
+        llvm::compile_as_one(&lowered.program, lowered.settings, &lowered.startup, output).map_err(Error::internal)
     }
 
     /// Writes what [`Self::emit`] gives to a file.

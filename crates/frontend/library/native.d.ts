@@ -9,6 +9,10 @@ declare const $Library: {
   /** Makes a module of Node's from its named exports and what `require` gives. */
   module(name: string, named: object, whole: unknown): void;
   global(name: string, value: unknown): void;
+  /** Gives an object members that throw when they are used. Each list has names with spaces between. */
+  refuse(object: object, owner: string, functions: string, objects: string): void;
+  /** In an executable: the variable that tells a child that it has been started in Node's place. */
+  relaunchVariable(): string | undefined;
   /** The built-in class of an object, such as `Map` or `Proxy`, whatever its prototype says. */
   classOf(value: unknown): string | undefined;
   isConstructor(value: unknown): boolean;
@@ -19,7 +23,7 @@ declare const $Library: {
   /** A `console` that hands each line to a function, with whether it is for standard error. */
   console(write: (text: string, isError: boolean) => void): object;
   builtinModules(): string[];
-  /** The `require` of the program's module that has this path. */
+  /** The `require` of a module that has this path. */
   requireOf(path: string): Callback;
   /** Runs a callback in the event loop's next round, as the end of input or output would. */
   later(callback: () => void): void;

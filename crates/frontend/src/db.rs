@@ -1,7 +1,7 @@
 //! The salsa database, and its inputs.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -77,6 +77,12 @@ impl File {
         self.path(db).components().any(|part| part.as_os_str() == "node_modules")
     }
 
+    /// Whether what it uses and tsir lacks is only warned of. Packages and JavaScript have code for many platforms, of
+    /// which much never runs.
+    pub fn is_lenient(self, db: &dyn Db) -> bool {
+        self.is_in_package(db) || self.language(db) == Language::JavaScript
+    }
+
     /// Whether it is the user's own TypeScript, where alone the native extensions apply.
     pub fn is_native(self, db: &dyn Db) -> bool {
         matches!(self.language(db), Language::TypeScript | Language::Declarations)
@@ -132,10 +138,12 @@ pub(crate) fn file_label(db: &dyn Db, file: File) -> Arc<str> {
     if file.is_embedded(db) {
         return format!("<{}>", path.display()).into();
     }
-    let root = Workspace::get(db).entry(db).parent().unwrap_or(Path::new("/"));
-    let shared = root.components().zip(path.components()).take_while(|(a, b)| a == b).count();
-    let up = root.components().skip(shared).map(|_| Component::ParentDir);
-    up.chain(path.components().skip(shared)).collect::<PathBuf>().to_string_lossy().into()
+    path_from(Workspace::get(db).entry(db).parent().unwrap_or(Path::new("/")), path).to_string_lossy().into()
+}
+
+/// The relative path from a folder to a file. Both are absolute.
+pub(crate) fn path_from(folder: &Path, file: &Path) -> PathBuf {
+    pathdiff::diff_paths(file, folder).unwrap_or_else(|| file.into())
 }
 
 /// The one implementation of [`Db`].

@@ -112,14 +112,9 @@ impl<At> Problem<At> {
         Self { severity: if may_pass { Severity::Warning } else { self.severity }, ..self }
     }
 
-    /// Warns of something that will throw if it runs.
-    pub fn throws(at: At, what: &str) -> Self {
-        Self {
-            severity: Severity::Warning,
-            code: Code::Unsupported,
-            message: format!("{what} is not supported, and throws an `EvalError`"),
-            at,
-        }
+    /// Warns of something that will not do what it seems to.
+    pub fn warning(at: At, message: String) -> Self {
+        Self { severity: Severity::Warning, code: Code::Unsupported, message, at }
     }
 }
 

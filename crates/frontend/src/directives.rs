@@ -67,3 +67,11 @@ pub(crate) fn references(db: &dyn Db, file: File) -> Vec<String> {
         head.filter_map(|line| line.strip_prefix("///")?.trim().strip_prefix("<reference")?.split_once("path"));
     attributes.filter_map(|(_, after)| Some(after.split(['"', '\'']).nth(1)?.to_owned())).collect()
 }
+
+/// Whether the comments that a file starts with include `// @native`.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn says_native(db: &dyn Db, file: File) -> bool {
+    let lines = file.text(db).as_deref().unwrap_or_default().lines().map(str::trim);
+    let mut comments = lines.take_while(|line| is_comment(line)).filter_map(|line| line.strip_prefix("//"));
+    comments.any(|comment| comment.split_whitespace().next() == Some("@native"))
+}

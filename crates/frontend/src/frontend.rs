@@ -94,7 +94,7 @@ impl Frontend {
         let db = &*self.db;
         deeply(|| {
             unless_any(encoding_problems(db))?;
-            unless_any(project_problems(db))?;
+            let settings = unless_any(config::diagnostics(db, linking::own_modules(db)))?;
             unless_any(for_each_module(db, |file| syntax_problems(db, file)))?;
             unless_any(host_modules::declarations(db).flat_map(|file| syntax_problems(db, file)).collect())?;
             let mut found = for_each_module(db, |file| modules::diagnostics(db, file));
@@ -103,6 +103,7 @@ impl Frontend {
             }));
             found.extend(if checks_types { infer::diagnostics(db) } else { Vec::new() });
             found.extend(for_each_module(db, |file| generate::diagnostics(db, file)));
+            found.extend(settings);
             unless_any(in_order(found))
         })
     }
@@ -123,6 +124,11 @@ impl Frontend {
     /// The outline of that program, if it is a shared library or uses one.
     pub fn outline(&self) -> Option<Outline> {
         deeply(|| generate::has_libraries(&*self.db).then(|| Outline::of(&*self.db)))
+    }
+
+    /// The files and folders that the code of that program names by paths from its own place.
+    pub fn data_files(&self) -> Vec<modules::DataFile> {
+        deeply(|| modules::data_files(&*self.db))
     }
 
     /// The real path and the text of each file that the last program was made from.
@@ -192,14 +198,6 @@ fn encoding_problems(db: &dyn Db) -> Vec<Diagnostic> {
     };
     let settings = config::project_file(db).map(|path| db.file(&path));
     settings.into_iter().chain(infer::files(db).iter().copied()).filter_map(problem).collect()
-}
-
-fn project_problems(db: &dyn Db) -> Vec<Diagnostic> {
-    let settings = config::project(db).1.iter().map(|error| {
-        let at = Span { start: error.offset as u32, end: error.offset as u32 };
-        Problem::new(error.code, at, &error.message).locate(db, db.file(&error.file))
-    });
-    settings.collect()
 }
 
 fn for_each_module(db: &dyn Db, find: impl Fn(File) -> Vec<Diagnostic>) -> Vec<Diagnostic> {

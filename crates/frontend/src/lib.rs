@@ -1,9 +1,10 @@
 //! TypeScript source to tsir's IR, as memoized queries. Files come through [`Sources`]; nothing here does I/O.
 //!
-//! The stages, each of which uses only those before it: `config`, `members`, `lower`, `syntax`, `modules`, `infer`,
+//! The stages, each of which uses only those before it: `members`, `config`, `lower`, `syntax`, `modules`, `infer`,
 //! `linking`, `generate`.
 #![deny(missing_docs)]
 
+mod assets;
 mod config;
 mod db;
 mod declarative;
@@ -23,6 +24,7 @@ mod lower;
 mod members;
 mod modules;
 mod overlay;
+mod packages;
 mod source;
 mod sources;
 mod spelling;
@@ -44,5 +46,6 @@ pub mod internal {
     pub use crate::linking::include::{include, set_apart};
     pub use crate::linking::needs::{Binding, Need, needs_of, settle_need};
     pub use crate::members::{CFunction, Link, Member, Outline, Showing, may_be_library, member_label};
+    pub use crate::modules::DataFile;
     pub use crate::overlay::normal;
 }

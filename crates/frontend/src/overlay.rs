@@ -56,6 +56,10 @@ impl Overlay {
     /// The text of a file, or an [`Undecodable`] among other errors.
     pub fn read_strictly(&self, path: &Path) -> io::Result<String> {
         let path = normal(path);
+        if let Some((file, module_of)) = crate::assets::behind(&path) {
+            let bytes = self.text(&file).map_or_else(|| self.below.read_bytes(&file), |text| Ok(text.into_bytes()));
+            return bytes.map(|bytes| module_of(&bytes));
+        }
         self.text(&path).map_or_else(|| self.below.read(&path), Ok).map(tidied)
     }
 

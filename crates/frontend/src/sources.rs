@@ -11,6 +11,14 @@ pub trait Sources: Send + Sync + 'static {
     /// If there is no such file, or it cannot be read.
     fn read(&self, path: &Path) -> io::Result<String>;
 
+    /// The contents of a file that is imported as text or as bytes.
+    ///
+    /// # Errors
+    /// As for [`Self::read`].
+    fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read(path).map(String::into_bytes)
+    }
+
     /// Whether there is a file at the path.
     fn is_file(&self, path: &Path) -> bool {
         self.read(path).is_ok()

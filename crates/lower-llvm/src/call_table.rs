@@ -50,12 +50,11 @@ pub(crate) fn declare<'l>(emit: &Emitter<'l>, data: &Data<'_, 'l>, places: &Plac
         data.record(&[data.word(places::identity(function)), a, b, c, d])
     };
     let functions: Vec<_> = places.functions.borrow().values().map(describe).collect();
-    let bytes = data.constant(emit.llvm.const_string(text.as_bytes(), false).into());
     data.record(&[
         first_function(emit).map_or(data.word(0), |first| first.as_global_value().as_pointer_value().into()),
         calls.as_pointer_value().into(),
         data.slice(&functions),
-        data.record(&[bytes.into(), data.word(text.len() as u64)]),
+        data.bytes(text.as_bytes()),
     ])
 }
 

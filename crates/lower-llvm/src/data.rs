@@ -90,6 +90,12 @@ impl<'a, 'l> Data<'a, 'l> {
         self.record(&[self.constant(self.record(items)).into(), self.word(items.len() as u64)])
     }
 
+    /// A `Slice` of bytes.
+    pub fn bytes(&self, bytes: &[u8]) -> Any<'l> {
+        let start = self.constant(self.emit.llvm.const_string(bytes, false).into());
+        self.record(&[start.into(), self.word(bytes.len() as u64)])
+    }
+
     /// A `Slice` of a table that the runtime writes to.
     fn table(&self, name: &str, items: &[Any<'l>]) -> Any<'l> {
         self.record(&[
@@ -198,6 +204,7 @@ impl<'a, 'l> Data<'a, 'l> {
         let units: Vec<_> = units.map(|name| self.named(name).as_pointer_value().into()).collect();
         let parts: Vec<_> =
             self.plan.parts.iter().map(|name| self.named(&part_symbol(name)).as_pointer_value().into()).collect();
+        let (startup, [sources, excerpts]) = (self.plan.startup, self.sources(&self.plan.sources));
         let contents = self.record(&[
             self.info(&program.main).into(),
             self.slice(&units),
@@ -205,6 +212,11 @@ impl<'a, 'l> Data<'a, 'l> {
             self.word(self.plan.options.never_collect.into()),
             self.word(self.plan.options.heap_limit.unwrap_or(usize::MAX) as u64),
             self.slice(&parts),
+            self.text(&startup.entry.as_str().into()),
+            self.word(startup.has_loader.into()),
+            sources,
+            excerpts,
+            self.files(&startup.files),
         ]);
         self.define(PROGRAM_SYMBOL, contents, Linkage::External, true);
     }

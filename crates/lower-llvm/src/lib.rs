@@ -4,6 +4,7 @@
 //! not the rest.
 
 mod call_table;
+mod carried;
 mod compile;
 mod data;
 mod dwarf;
@@ -24,7 +25,7 @@ mod units;
 pub mod internal {
     pub use crate::jit::Loaded;
     pub use crate::library::library_object;
-    pub use crate::options::{Options, Output};
+    pub use crate::options::{CarriedFile, Options, Output, Startup};
     pub use crate::target::PROCESSORS;
     pub use crate::units::{Workshop, compile, compile_as_one};
 }

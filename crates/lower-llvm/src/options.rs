@@ -15,6 +15,28 @@ pub struct Options {
     pub verifies: bool,
     /// The folder that the functions' files are relative to, if the code is to be described for a debugger.
     pub debug_folder: Option<String>,
+    /// The names for which `ts.is_linked` holds.
+    pub linked_names: Vec<String>,
+}
+
+/// What the runtime is told of a program besides its code.
+#[derive(Default, Hash)]
+pub struct Startup {
+    /// The name of its entry file.
+    pub entry: String,
+    /// Whether its modules run through the loader.
+    pub has_loader: bool,
+    /// The files that travel with it.
+    pub files: Vec<CarriedFile>,
+}
+
+/// A file in an executable.
+#[derive(Hash)]
+pub struct CarriedFile {
+    /// Its path from the entry file's folder.
+    pub label: String,
+    /// What is in it.
+    pub contents: Vec<u8>,
 }
 
 /// What to compile to.

@@ -48,7 +48,7 @@ impl<'a> Places<'a> {
 }
 
 /// The symbol of a function of the source, which all that passes derive from it share.
-fn written_symbol(function: &Function) -> &str {
+pub(crate) fn written_symbol(function: &Function) -> &str {
     let symbol = function.symbol.as_str();
     let path = symbol.rfind(':').unwrap_or(0);
     symbol[path..].find('%').map_or(symbol, |role| &symbol[..path + role])
@@ -56,7 +56,11 @@ fn written_symbol(function: &Function) -> &str {
 
 /// What the runtime knows a function's frames by.
 pub(crate) fn identity(function: &Function) -> u64 {
-    if function.provenance.start.is_known() { xxh3_64(written_symbol(function).as_bytes()) | 1 } else { 0 }
+    if function.provenance.start.is_known() { identity_of(written_symbol(function)) } else { 0 }
+}
+
+pub(crate) fn identity_of(symbol: &str) -> u64 {
+    xxh3_64(symbol.as_bytes()) | 1
 }
 
 /// What a stack trace calls a function.

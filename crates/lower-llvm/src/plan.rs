@@ -6,11 +6,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::abi::data::PARTS;
 use tsir::internal::{
-    Attr, BlockId, Function, GENERIC, Inst, Opcode, Prediction, Program, Symbol, TableContents, TableStep, Text,
-    deepest_loop,
+    Attr, BlockId, Function, GENERIC, Inst, Opcode, Program, SourceText, Symbol, TableContents, TableStep, Text,
+    deepest_loop, may_read_any_method,
 };
 
-use crate::options::Options;
+use crate::options::{Options, Startup};
 
 /// LLVM's full effort on this many ops takes about three seconds.
 const SMALL_PROGRAM: usize = 10_000;
@@ -123,17 +123,15 @@ fn table_layouts(inst: &Inst) -> impl Iterator<Item = Vec<Attr>> {
 /// The parts of the runtime that a program names, or may reach in another way.
 fn parts_of(program: &Program) -> IndexSet<&'static str> {
     let mut names = FxHashSet::default();
-    for (function, inst) in program.functions.values().flat_map(|it| it.insts().map(move |inst| (it, inst))) {
+    // A string's `match` leads to regular expressions.
+    names.extend(program.functions.values().any(may_read_any_method).then(|| "match".into()));
+    for inst in program.functions.values().flat_map(Function::insts) {
         match inst.opcode {
             Opcode::CheckBuiltin => _ = names.insert(inst.text(1).clone()),
             Opcode::Intrinsic => names.extend(inst.text(0).to_string().split('.').map(Text::from)),
             Opcode::SloppyThis | Opcode::Expose => _ = names.insert("globalThis".into()),
             Opcode::CallC | Opcode::CallBoundC => _ = names.insert("Native".into()),
             Opcode::RegExp => _ = names.insert("RegExp".into()),
-            // A string's `match` may be named by a computed key.
-            Opcode::GetElement if function[inst.operands[1]].prediction != Prediction::Number => {
-                _ = names.insert("match".into())
-            }
             Opcode::Call | Opcode::Construct => {}
             _ => names.extend(
                 inst.attrs
@@ -152,6 +150,8 @@ fn parts_of(program: &Program) -> IndexSet<&'static str> {
 pub(crate) struct Plan<'a> {
     pub program: &'a Program,
     pub options: Options,
+    pub startup: &'a Startup,
+    pub sources: Vec<SourceText>,
     /// LLVM's name for the processor, and its further features.
     pub processor: [String; 2],
     pub layouts: IndexSet<Vec<Attr>>,
@@ -166,7 +166,7 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(program: &'a Program, options: Options) -> Result<Self, String> {
+    pub fn new(program: &'a Program, options: Options, startup: &'a Startup) -> Result<Self, String> {
         let mut points = FxHashMap::<Symbol, BTreeSet<Point>>::default();
         for function in program.functions.values().filter(|function| Form::of(function) == Form::Fast) {
             let definitions = function.definitions();
@@ -187,6 +187,8 @@ impl<'a> Plan<'a> {
             program,
             processor: crate::target::prepare(options.processor)?,
             options,
+            startup,
+            sources: crate::carried::sources_of(program),
             layouts: insts().filter_map(layout_of).chain(insts().flat_map(table_layouts)).collect(),
             parts: parts_of(program),
             points,

@@ -8,7 +8,7 @@ use tsir::internal::{Function, GENERIC, Program, Symbol};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::compile::compile_unit;
-use crate::options::{Options, Output};
+use crate::options::{Options, Output, Startup};
 use crate::plan::{Effort, Plan};
 
 /// LLVM recurses on the depth of what it is given.
@@ -55,7 +55,8 @@ impl Unit<'_> {
         }
         if self.others.is_some() {
             let globals: Vec<&Symbol> = program.globals.keys().collect();
-            (&program.main, globals, plan.layouts.as_slice(), plan.parts.as_slice()).hash(&mut hasher);
+            (&program.main, globals, plan.layouts.as_slice(), plan.parts.as_slice(), plan.startup, &plan.sources)
+                .hash(&mut hasher);
         }
         hasher.digest128()
     }
@@ -76,8 +77,13 @@ fn cut<'a>(plan: &Plan<'a>, effort: Effort) -> Vec<Unit<'a>> {
 }
 
 /// Compiles a program that all passes have run on to object files, which together define its `tsir_program`.
-pub fn compile(program: &Program, options: Options, workshop: &dyn Workshop) -> Result<Vec<Vec<u8>>, String> {
-    let plan = &Plan::new(program, options)?;
+pub fn compile(
+    program: &Program,
+    options: Options,
+    startup: &Startup,
+    workshop: &dyn Workshop,
+) -> Result<Vec<Vec<u8>>, String> {
+    let plan = &Plan::new(program, options, startup)?;
     let mut units: Vec<_> = Effort::ALL.into_iter().flat_map(|effort| cut(plan, effort)).collect();
     units.push(Unit {
         functions: Vec::new(),
@@ -107,8 +113,13 @@ pub fn compile(program: &Program, options: Options, workshop: &dyn Workshop) -> 
 }
 
 /// Compiles such a program as one unit.
-pub fn compile_as_one(program: &Program, options: Options, output: Output) -> Result<Vec<u8>, String> {
-    let plan = &Plan::new(program, options)?;
+pub fn compile_as_one(
+    program: &Program,
+    options: Options,
+    startup: &Startup,
+    output: Output,
+) -> Result<Vec<u8>, String> {
+    let plan = &Plan::new(program, options, startup)?;
     let effort = plan.functions().map(|function| plan.effort(function)).max().unwrap_or(Effort::None);
     let effort = plan.functions().map(Effort::most_for).fold(effort, Effort::min);
     let unit = Unit { functions: plan.functions().collect(), effort, others: Some(Vec::new()) };

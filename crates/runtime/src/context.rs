@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::abi::data::{Entry, Program, Unit};
 use crate::abi::layout::{context, kind};
 use crate::builtins::regexp;
+use crate::carried::SourceTexts;
 use crate::ending::{Ending, Signal};
 use crate::gc::{Header, Heap, StackBounds};
 use crate::jobs::Jobs;
@@ -46,7 +47,10 @@ pub struct Context {
     pub narrowing_hints: [u32; 61],
     pub realm: Realm,
     pub patterns: regexp::Memory,
+    /// The program, and the shared libraries that it has loaded.
+    pub programs: Vec<&'static Program>,
     pub units: Vec<&'static Unit>,
+    pub source_texts: SourceTexts,
     /// The module-level variables.
     pub globals: Vec<&'static std::cell::Cell<u64>>,
     /// Whether the units have strings that no collection has seen.
@@ -57,6 +61,8 @@ pub struct Context {
     pub output: Output,
     /// What `process.argv` lists.
     pub arguments: Vec<OsString>,
+    /// Whether the program is the process's executable, and has not been loaded by the compiler or a host.
+    pub is_executable: bool,
     pub withheld: Withheld,
     #[cfg(feature = "embedding")]
     pub host: crate::embedding::HostState,
@@ -126,7 +132,10 @@ impl Context {
             narrowing_hints: [0; _],
             realm: Realm::default(),
             patterns: regexp::Memory::default(),
+            programs: Vec::new(),
             units: Vec::new(),
+            source_texts: SourceTexts::default(),
+            is_executable: false,
             globals: Vec::new(),
             has_new_literals: false,
             output,

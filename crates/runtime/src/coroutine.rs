@@ -53,9 +53,9 @@ impl Coroutine {
         let is = |signal: u32| self.frame.get(coroutine::SIGNAL as usize) == signal.into();
         let signal = match () {
             () if is(coroutine::SIGNAL_YIELD) => Signal::Yield,
-            () if is(coroutine::SIGNAL_AWAIT) => Signal::Await,
+            () if is(coroutine::SIGNAL_RETURN) => Signal::Return,
             () if is(coroutine::SIGNAL_DELEGATE) => Signal::Delegate,
-            () => Signal::Return,
+            () => Signal::Await,
         };
         Ok((signal, result))
     }
@@ -65,6 +65,8 @@ impl Coroutine {
 struct AsyncCall {
     coroutine: Coroutine,
     promise: Object,
+    /// The `identity` of its function.
+    identity: u64,
 }
 
 trace_fields!(AsyncCall: coroutine, promise);
@@ -74,7 +76,8 @@ impl Payload for AsyncCall {}
 /// Makes what a call of a generator or async function returns.
 pub fn start(cx: &mut Context, callee: Value, frame: Value, entry: Entry) -> Completion {
     let coroutine = Coroutine { frame: frame.as_record().expect("a frame is a record"), entry };
-    match callee.as_function().and_then(|function| function.info()).map(|info| info.kind) {
+    let info = callee.as_function().and_then(|function| function.info());
+    match info.map(|info| info.kind) {
         Some(FunctionKind::Generator) => {
             let prototype = cx.instance_prototype(callee, Builtin::Generator)?;
             Ok(generator::create(cx, prototype, coroutine).into())
@@ -85,14 +88,48 @@ pub fn start(cx: &mut Context, callee: Value, frame: Value, entry: Entry) -> Com
         }
         _ => {
             let (promise, prototype) = (promise::pending(cx), cx.prototype(Builtin::Object));
-            let call = Object::with_payload(cx, prototype, AsyncCall { coroutine, promise });
-            continue_async(cx, [call.into(); 3], Ok(Value::UNDEFINED)).map(|()| promise.into())
+            let identity = info.map_or(0, |info| info.identity);
+            let call = Object::with_payload(cx, prototype, AsyncCall { coroutine, promise, identity });
+            advance(cx, call.into(), Ok(Value::UNDEFINED)).map(|()| promise.into())
         }
     }
 }
 
-fn continue_async(cx: &mut Context, [call, ..]: [Value; 3], mut settlement: Settlement) -> Completion<()> {
-    let (_, &AsyncCall { coroutine, promise }) = call.with_payload().expect("the reaction holds its call");
+/// An async function that is waiting, as a stack trace needs it.
+pub struct Awaiting {
+    /// An address in its code.
+    pub code: usize,
+    pub identity: u64,
+    /// The line and column of its `await`.
+    pub place: (u32, u32),
+}
+
+/// The async functions that wait for a promise, each for the one before it.
+pub fn awaiting(promise: Object) -> impl Iterator<Item = Awaiting> {
+    /// Promises that wait for one another can form a circle.
+    const MOST_PROMISES: usize = 1000;
+    let next = |waiter: &Value| {
+        let promise = waiter.with_payload::<AsyncCall>().map_or(*waiter, |(_, call)| call.promise.into());
+        promise::sole_waiter(promise)
+    };
+    std::iter::successors(Some(promise.into()), next).take(MOST_PROMISES).filter_map(|waiter| {
+        let &AsyncCall { coroutine: Coroutine { frame, entry }, identity, .. } = waiter.with_payload()?.1;
+        let place = coroutine::place_of_await(frame.get(coroutine::SIGNAL as usize).as_number()?);
+        Some(Awaiting { code: entry as usize, identity, place })
+    })
+}
+
+fn continue_async(cx: &mut Context, [call, ..]: [Value; 3], settlement: Settlement) -> Completion<()> {
+    let outer = std::mem::replace(&mut cx.traces.resumed, call.with_payload::<AsyncCall>().map(|it| it.1.promise));
+    let outcome = advance(cx, call, settlement);
+    cx.traces.resumed = outer;
+    outcome
+}
+
+/// Runs an async function until it waits or ends.
+#[inline]
+fn advance(cx: &mut Context, call: Value, mut settlement: Settlement) -> Completion<()> {
+    let (_, &AsyncCall { coroutine, promise, .. }) = call.with_payload().expect("the reaction holds its call");
     loop {
         let (how, value) = Resume::after(settlement);
         let outcome = coroutine.resume(cx, how, value);

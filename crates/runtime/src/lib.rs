@@ -10,6 +10,8 @@ mod bigint;
 #[cfg(feature = "engine")]
 mod builtins;
 #[cfg(feature = "engine")]
+mod carried;
+#[cfg(feature = "engine")]
 mod context;
 #[cfg(feature = "engine")]
 mod coroutine;
@@ -25,6 +27,8 @@ mod gc;
 mod jobs;
 #[cfg(feature = "engine")]
 mod key;
+#[cfg(feature = "engine")]
+mod launch;
 #[cfg(feature = "engine")]
 mod libraries;
 #[cfg(feature = "engine")]
@@ -63,7 +67,7 @@ pub mod internal {
     #[cfg(feature = "embedding")]
     pub use crate::parts::part_addresses;
     #[cfg(feature = "engine")]
-    pub use crate::program::run_program;
+    pub use crate::{launch::run_executable, program::run_program};
 
     /// The contract between compiled code and the runtime.
     pub mod abi {

@@ -72,6 +72,8 @@ impl Context {
 
     /// Loads a program's units, and calls its main function.
     pub(crate) fn join(&mut self, program: &Program) -> Completion {
+        // SAFETY: a program's code and data stay loaded for as long as its context.
+        self.programs.push(unsafe { &*std::ptr::from_ref(program) });
         // SAFETY: the compiler points these at the program's units and its main function.
         let (units, main) = unsafe { (program.units.items().iter().map(|&unit| &*unit), &*program.main) };
         // SAFETY: the compiler points each at a variable, which lives as long as its code.
@@ -124,6 +126,14 @@ impl Context {
             .and_then(|status| Err(self.end(Ending::Exit(status))))
     }
 
+    /// Runs the program as all that this process does, and gives its exit status.
+    pub(crate) fn run_as_process(&mut self, program: &Program) -> i32 {
+        // SAFETY: this sets no handler. A closed pipe becomes an error of the write, as on Node.
+        unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+        let Err(thrown) = self.owning_the_process(|cx| cx.run(program));
+        self.conclude(thrown)
+    }
+
     /// Says why the program has ended, if that needs saying, and gives its exit status.
     pub(crate) fn conclude(&mut self, thrown: Thrown) -> i32 {
         let status = match self.catch(thrown) {
@@ -161,9 +171,5 @@ impl Context {
 pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> i32 {
     // SAFETY: the caller vouches for it.
     let program = unsafe { &*program };
-    let mut cx = Context::new(program, Surroundings { arguments, ..Surroundings::default() });
-    // SAFETY: this sets no handler. A closed pipe becomes an error of the write, as on Node.
-    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
-    let Err(thrown) = cx.owning_the_process(|cx| cx.run(program));
-    cx.conclude(thrown)
+    Context::new(program, Surroundings { arguments, ..Surroundings::default() }).run_as_process(program)
 }

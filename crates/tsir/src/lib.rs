@@ -49,7 +49,7 @@ pub mod internal {
 
     pub use tsir_runtime::internal::{abi, semantics};
 
-    pub use crate::analysis::deepest_loop;
+    pub use crate::analysis::{deepest_loop, exposed_functions, may_read_any_method};
     pub use crate::code::*;
     pub use crate::dialect::*;
     pub use crate::hosted::{REGISTERED, Registration, dense, host};

@@ -70,6 +70,10 @@ impl<S: Sources> Sources for Mounted<S> {
         }
     }
 
+    fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.below.read_bytes(path)
+    }
+
     fn is_file(&self, path: &Path) -> bool {
         self.below.is_file(path) || self.member(path).is_some()
     }

@@ -1,13 +1,15 @@
 //! The settings of a `tsconfig.json` that change how a file is checked, resolved or compiled.
 
 mod nearest;
+mod options;
 mod read;
+mod scope;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-pub(crate) use nearest::{project, project_file};
+pub(crate) use nearest::{diagnostics, of, of_entry, project_file};
 
 /// A project's settings, with `extends` followed and defaults filled in. The default is for files in no project.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,18 +18,29 @@ pub(crate) struct Config {
     /// Whether fields are defined, as the language says, or assigned, as TypeScript used to do.
     pub use_define_for_class_fields: bool,
     pub experimental_decorators: bool,
+    /// Whether experimental decorators are told the types of what they decorate.
+    pub emit_decorator_metadata: bool,
     /// Whether an import stays even if nothing uses it as a value.
-    pub verbatim_module_syntax: bool,
+    pub keeps_unused_imports: bool,
+    /// Whether TypeScript that is written as CommonJS is strict code without saying so.
+    pub always_strict: bool,
     pub output: Output,
     pub jsx: Jsx,
     /// Where bare specifiers are looked for before `node_modules`.
     pub base_url: Option<PathBuf>,
     pub paths: Vec<PathAlias>,
+    /// The folders whose contents are one folder once they are built.
+    pub root_dirs: Vec<PathBuf>,
+    /// The further conditions under which packages are asked for their types.
+    pub custom_conditions: Vec<String>,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        read::Options::default().resolve()
+        let mut config = read::Options::default().resolve();
+        // With no project there is no `tsc` to add "use strict".
+        config.always_strict = false;
+        config
     }
 }
 
@@ -43,6 +56,15 @@ impl Config {
             .collect();
         paths.extend(self.base_url.iter().map(|base| base.join(specifier)));
         paths
+    }
+
+    /// A path, and then the same path in each of the other `rootDirs`.
+    pub fn in_each_root(&self, path: &Path) -> Vec<PathBuf> {
+        let normal = crate::overlay::normal(path);
+        let within = self.root_dirs.iter().filter_map(|root| normal.strip_prefix(root).ok());
+        let within = within.min_by_key(|rest| rest.as_os_str().len());
+        let others = within.into_iter().flat_map(|rest| self.root_dirs.iter().map(move |root| root.join(rest)));
+        std::iter::once(path.to_owned()).chain(others).collect()
     }
 }
 
@@ -67,6 +89,20 @@ pub(crate) struct Checks {
     pub use_unknown_in_catch_variables: bool,
     pub no_unchecked_indexed_access: bool,
     pub no_implicit_override: bool,
+}
+
+impl Checks {
+    /// These checks, without any that change types and that `other` lacks. The types of a program's declarations are
+    /// worked out once, under the entry file's checks, so no file can be checked more strictly than that.
+    pub fn shared_with(self, other: Self) -> Self {
+        Self {
+            strict_null_checks: self.strict_null_checks && other.strict_null_checks,
+            strict_function_types: self.strict_function_types && other.strict_function_types,
+            strict_property_initialization: self.strict_property_initialization && other.strict_property_initialization,
+            no_unchecked_indexed_access: self.no_unchecked_indexed_access && other.no_unchecked_indexed_access,
+            ..self
+        }
+    }
 }
 
 /// What a JSX element compiles to.

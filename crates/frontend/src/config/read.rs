@@ -1,31 +1,42 @@
 //! Reads a `tsconfig.json` and the files that it extends.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use super::{Checks, Config, Jsx, PathAlias};
+use super::scope::Scope;
+use super::{Checks, Config, Jsx, Output, PathAlias, options};
+use crate::diagnostic::Problem;
+use crate::overlay::normal;
+use crate::source::Span;
 
 /// Stands for the folder of the project's own file, wherever in the chain of `extends` it is written.
 const PROJECT_FOLDER: &str = "${configDir}";
 
-/// A configuration file that could not be used.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ConfigError {
-    pub file: PathBuf,
-    /// Where in the file, in bytes.
-    pub offset: usize,
-    /// The number of tsc's diagnostic for the same mistake.
-    pub code: u32,
-    pub message: String,
+/// All that a configuration file says.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Project {
+    pub config: Config,
+    pub scope: Scope,
+    /// The configuration files of the projects that it refers to.
+    pub references: Vec<PathBuf>,
+    /// Each with the file that it is in.
+    pub problems: Vec<(PathBuf, Problem<Span>)>,
 }
 
-/// Reads the file at `path` through `read`. Whatever is broken is reported and left at its default.
-pub(crate) fn load(path: &Path, read: &dyn Fn(&Path) -> Option<String>) -> (Config, Vec<ConfigError>) {
-    let mut loader =
-        Loader { read, project: folder_of(path), options: Options::default(), open: Vec::new(), errors: Vec::new() };
+type Read<'a> = &'a dyn Fn(&Path) -> Option<String>;
+/// Finds the file that `extends` names, from a folder.
+type Find<'a> = &'a dyn Fn(&Path, &str) -> Option<PathBuf>;
+
+/// Reads the file at `path`. Whatever is broken is reported and left at its default.
+pub(super) fn load(path: &Path, read: Read, find: Find) -> Project {
+    let options = Options { project: folder_of(path), ..Options::default() };
+    let (scope, references, open, refusals, problems) = Default::default();
+    let mut loader = Loader { read, find, options, scope, references, open, refusals, problems };
     loader.file(path, &read(path).unwrap_or_default());
-    (loader.options.resolve(), loader.errors)
+    let Loader { options, scope, references, refusals, mut problems, .. } = loader;
+    problems.extend(refusals.into_values());
+    Project { config: options.resolve(), scope, references, problems }
 }
 
 /// `compilerOptions` as written, later files over earlier ones.
@@ -33,6 +44,7 @@ pub(crate) fn load(path: &Path, read: &dyn Fn(&Path) -> Option<String>) -> (Conf
 pub(super) struct Options {
     values: Map<String, Value>,
     base_url: Option<PathBuf>,
+    root_dirs: Vec<PathBuf>,
     /// The folder of the file that gave `paths`.
     paths_folder: PathBuf,
     project: PathBuf,
@@ -55,15 +67,27 @@ impl Options {
                 .flag("useDefineForClassFields")
                 .unwrap_or(target_year.is_none_or(|year| year >= 2022)),
             experimental_decorators: self.flag("experimentalDecorators").unwrap_or(false),
-            verbatim_module_syntax: self.flag("verbatimModuleSyntax").unwrap_or(false),
+            emit_decorator_metadata: self.flag("emitDecoratorMetadata").unwrap_or(false),
+            keeps_unused_imports: self.flag("verbatimModuleSyntax") == Some(true)
+                || self.flag("preserveValueImports") == Some(true)
+                || self.text("importsNotUsedAsValues").is_some_and(|it| !it.eq_ignore_ascii_case("remove")),
+            always_strict: self.flag("alwaysStrict").or(self.flag("strict")).unwrap_or(true),
             output: match self.text("module").unwrap_or_default().to_ascii_lowercase() {
-                kind if kind == "commonjs" => super::Output::CommonJs,
-                kind if kind.starts_with("node") => super::Output::LikeNode,
-                _ => super::Output::EsModule,
+                kind if ["commonjs", "umd", "none"].contains(&&*kind) => Output::CommonJs,
+                kind if kind.starts_with("node") => Output::LikeNode,
+                _ => Output::EsModule,
             },
             jsx: self.jsx(),
             base_url: self.base_url.clone(),
             paths: self.paths(),
+            root_dirs: self.root_dirs.clone(),
+            custom_conditions: self
+                .values
+                .get("customConditions")
+                .into_iter()
+                .flat_map(strings)
+                .map(Into::into)
+                .collect(),
         }
     }
 
@@ -95,13 +119,20 @@ impl Options {
         Jsx::Classic { factory: name("jsxFactory", "createElement"), fragment: name("jsxFragmentFactory", "Fragment") }
     }
 
+    /// The path that a file in a folder means by some text.
+    fn path(&self, folder: &Path, text: &str) -> PathBuf {
+        normal(&folder.join(text.replace('\\', "/").replace(PROJECT_FOLDER, &self.project.to_string_lossy())))
+    }
+
     fn paths(&self) -> Vec<PathAlias> {
         let project = self.project.to_string_lossy();
         let entries = self.values.get("paths").and_then(Value::as_object).into_iter().flatten();
         entries
             .map(|(pattern, targets)| PathAlias {
                 pattern: pattern.clone(),
-                targets: strings(targets).map(|target| target.replace(PROJECT_FOLDER, &project)).collect(),
+                targets: strings(targets)
+                    .map(|target| target.replace(PROJECT_FOLDER, &project).replace('\\', "/"))
+                    .collect(),
                 base: self.base_url.clone().unwrap_or_else(|| self.paths_folder.clone()),
             })
             .collect()
@@ -109,31 +140,52 @@ impl Options {
 }
 
 struct Loader<'a> {
-    read: &'a dyn Fn(&Path) -> Option<String>,
-    project: PathBuf,
+    read: Read<'a>,
+    find: Find<'a>,
     options: Options,
+    scope: Scope,
+    references: Vec<PathBuf>,
     /// The files whose `extends` is being followed.
     open: Vec<PathBuf>,
-    errors: Vec<ConfigError>,
+    /// By the option that is at fault, since a later file may override it.
+    refusals: indexmap::IndexMap<String, (PathBuf, Problem<Span>)>,
+    problems: Vec<(PathBuf, Problem<Span>)>,
 }
 
 impl Loader<'_> {
     fn file(&mut self, path: &Path, text: &str) {
         let Some(root) = self.parse(path, text) else { return };
+        let (folder, faulty) =
+            (folder_of(path), root.keys().map(|key| options::problem_with_key(key, span_of(text, key))));
+        self.problems.extend(faulty.flatten().map(|problem| (path.to_owned(), problem)));
         self.open.push(path.to_owned());
-        for specifier in root.get("extends").into_iter().flat_map(strings) {
-            let offset = text.find(specifier).unwrap_or(0);
-            match self.find_base(&folder_of(path), specifier) {
-                Some((base, _)) if self.open.contains(&base) => {
-                    self.error(path, offset, 18000, format!("`{specifier}` leads back to this file"));
-                }
-                Some((base, text)) => self.file(&base, &text),
-                None => self.error(path, offset, 6053, format!("cannot find `{specifier}`, which this file extends")),
-            }
-        }
+        root.get("extends").into_iter().flat_map(strings).for_each(|specifier| self.extend(path, text, specifier));
         self.open.pop();
         if let Some(Value::Object(options)) = root.get("compilerOptions") {
-            self.apply(&folder_of(path), options);
+            options.iter().for_each(|(name, value)| self.apply(path, span_of(text, name), name, value));
+        }
+        let paths = |key| Some(strings(root.get(key)?).map(|it| self.options.path(&folder, it)).collect());
+        let Scope { files, include, exclude } = std::mem::take(&mut self.scope);
+        self.scope = Scope {
+            files: paths("files").or(files),
+            include: paths("include").or(include),
+            exclude: paths("exclude").or(exclude),
+        };
+        // They are not inherited, and this file is the last to get here.
+        let references = root.get("references").and_then(Value::as_array).into_iter().flatten();
+        let references = references.filter_map(|it| Some(self.options.path(&folder, it.get("path")?.as_str()?)));
+        let is_file = |path: &Path| path.extension().is_some_and(|extension| extension == "json");
+        self.references = references.map(|it| if is_file(&it) { it } else { it.join("tsconfig.json") }).collect();
+    }
+
+    fn extend(&mut self, path: &Path, text: &str, specifier: &str) {
+        let (at, base) = (span_of(text, specifier), (self.find)(&folder_of(path), &specifier.replace('\\', "/")));
+        match base.and_then(|base| Some(((self.read)(&base)?, base))) {
+            Some((_, base)) if self.open.contains(&base) => {
+                self.error(path, at, 18000, format!("`{specifier}` leads back to this file"))
+            }
+            Some((text, base)) => self.file(&base, &text),
+            None => self.error(path, at, 6053, format!("cannot find `{specifier}`, which this file extends")),
         }
     }
 
@@ -142,44 +194,41 @@ impl Loader<'_> {
         match jsonc_parser::parse_to_serde_value::<Option<Value>>(json, &Default::default()) {
             Ok(Some(Value::Object(root))) => return Some(root),
             Ok(None) => {}
-            Ok(Some(_)) => self.error(path, 0, 5092, "a configuration file must hold an object".to_owned()),
+            Ok(Some(_)) => {
+                self.error(path, Span::default(), 5092, "a configuration file must hold an object".to_owned())
+            }
             Err(error) => {
-                let offset = error.range().start + text.len() - json.len();
-                self.error(path, offset, 1005, format!("this is not valid JSON: {}", error.kind()));
+                let start = (error.range().start + text.len() - json.len()) as u32;
+                self.error(path, Span { start, end: start }, 1005, format!("this is not valid JSON: {}", error.kind()));
             }
         }
         None
     }
 
-    fn apply(&mut self, folder: &Path, options: &Map<String, Value>) {
-        if let Some(url) = options.get("baseUrl") {
-            let project = self.project.to_string_lossy();
-            self.options.base_url =
-                url.as_str().map(|url| normalize(&folder.join(url.replace(PROJECT_FOLDER, &project))));
+    fn apply(&mut self, path: &Path, at: Span, name: &str, value: &Value) {
+        let (folder, options) = (folder_of(path), &mut self.options);
+        self.problems.extend(options::problem_with(name, value, at).map(|problem| (path.to_owned(), problem)));
+        self.refusals.shift_remove(name);
+        let refusal = options::refusal(name, value).map(|what| (path.to_owned(), Problem::unsupported(at, &what)));
+        self.refusals.extend(refusal.map(|refusal| (name.to_owned(), refusal)));
+        match name {
+            "baseUrl" => options.base_url = value.as_str().map(|url| options.path(&folder, url)),
+            "rootDirs" => options.root_dirs = strings(value).map(|root| options.path(&folder, root)).collect(),
+            "paths" => options.paths_folder = folder,
+            _ => {}
         }
-        if options.contains_key("paths") {
-            self.options.paths_folder = folder.to_owned();
-        }
-        self.options.project.clone_from(&self.project);
-        self.options.values.extend(options.clone());
+        options.values.insert(name.into(), value.clone());
     }
 
-    /// The path and text of the file that `extends` names: a path, a package, or a file in a package.
-    fn find_base(&self, folder: &Path, specifier: &str) -> Option<(PathBuf, String)> {
-        let is_path = specifier.starts_with('.') || Path::new(specifier).is_absolute();
-        let roots: Vec<PathBuf> = if is_path {
-            vec![folder.to_owned()]
-        } else {
-            folder.ancestors().map(|ancestor| ancestor.join("node_modules")).collect()
-        };
-        let names = [specifier.to_owned(), format!("{specifier}.json"), format!("{specifier}/tsconfig.json")];
-        let mut candidates = roots.iter().flat_map(|root| names.iter().map(|name| normalize(&root.join(name))));
-        candidates.find_map(|path| (self.read)(&path).map(|text| (path, text)))
+    fn error(&mut self, file: &Path, at: Span, code: u32, message: String) {
+        self.problems.push((file.to_owned(), Problem::new(code, at, message)));
     }
+}
 
-    fn error(&mut self, file: &Path, offset: usize, code: u32, message: String) {
-        self.errors.push(ConfigError { file: file.to_owned(), offset, code, message });
-    }
+/// Where a file first has a string, or its start if it spells that in an unusual way.
+fn span_of(text: &str, string: &str) -> Span {
+    let quoted = Value::from(string).to_string();
+    text.find(&quoted).map_or(Span::default(), |at| Span { start: at as u32, end: (at + quoted.len()) as u32 })
 }
 
 /// The strings in a value that is one string or a list of them.
@@ -189,17 +238,4 @@ fn strings(value: &Value) -> impl Iterator<Item = &str> {
 
 fn folder_of(file: &Path) -> PathBuf {
     file.parent().map(Path::to_owned).unwrap_or_default()
-}
-
-/// Removes `.` and `..`, so that one file has one path.
-fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
-            other => normal.push(other),
-        }
-    }
-    normal
 }

@@ -85,7 +85,7 @@ impl Lowering<'_> {
             properties.map(|((_, it), index)| (self.model[it.name].into(), Source::Parameter(Local(index))));
         let initializers = function.construction.iter().flat_map(|it| &it.fields);
         let initializers = initializers.filter_map(|it| Some((it.name.clone()?, Source::Expr(it.value?))));
-        let first: Vec<(Name, _)> = if crate::config::project(db).0.use_define_for_class_fields {
+        let first: Vec<(Name, _)> = if crate::config::of_entry(db).use_define_for_class_fields {
             initializers.chain(properties).collect()
         } else {
             properties.chain(initializers).collect()

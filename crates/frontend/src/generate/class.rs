@@ -226,7 +226,7 @@ impl Generator<'_> {
             Some(name) => self.named_key(name),
             None => PropertyKey::Value(self.load_hidden(class, Hidden::Key(field.member))),
         };
-        let assigns = !field.private && !crate::config::project(self.db).0.use_define_for_class_fields;
+        let assigns = !field.private && !self.config.use_define_for_class_fields;
         let mut value = match field.value {
             Some(value) => self.value_for(&key, value),
             None if let Some(&ty) = self.native.zeros.get(&(field.scope, field.member)) => self.sized_zero(ty),

@@ -52,7 +52,7 @@ impl Generator<'_> {
         if construction.decorated {
             self.run_initializers(class, "instance", this);
         }
-        if crate::config::project(self.db).0.use_define_for_class_fields {
+        if self.config.use_define_for_class_fields {
             for binding in self.parameter_properties(constructor) {
                 let undefined = self.undefined();
                 self.op_with(Opcode::DefineProperty, &*self.body[binding].name, &[this, undefined]);
@@ -80,7 +80,7 @@ impl Generator<'_> {
         if let (Some(construction), HomeObject::Prototype(class)) =
             (&self.body[constructor].construction, self.frame.receiver.home)
             && !properties.is_empty()
-            && !crate::config::project(self.db).0.use_define_for_class_fields
+            && !self.config.use_define_for_class_fields
         {
             self.define_instance_fields(construction, class, this);
         }

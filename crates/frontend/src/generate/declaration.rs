@@ -7,6 +7,7 @@ use super::access::Place;
 use super::control::Jump;
 use super::frame::{HomeObject, Receiver, Slot};
 use super::link::HOIST;
+use crate::diagnostic::Problem;
 use crate::hir::*;
 
 impl Generator<'_> {
@@ -25,11 +26,23 @@ impl Generator<'_> {
                 this.frame.builder.effect(Opcode::StartCoroutine, [], &[]);
             }
             match items.format {
-                Format::Module => this.scoped_statements(statements),
+                Format::Module => {
+                    let call_of_main = items.linkage.call_of_main.filter(|&call| this.calls_main(call));
+                    this.scoped_statements(&[statements, call_of_main.as_slice()].concat())
+                }
                 Format::CommonJs | Format::Json => this.copy_exports(),
             }
             this.jump(Jump::Return, None);
         });
+    }
+
+    /// Whether a `main` that nothing uses is called. It warns if not.
+    fn calls_main(&mut self, call: StmtId) -> bool {
+        let is_native = crate::infer::is_native_file(self.db, self.id.file(self.db));
+        let message = "nothing calls `main`: call it, or start this file with `// @native`";
+        let warning = (!is_native).then(|| Problem::warning(self.body.anchor(call), message.into()));
+        self.output.problems.extend(warning);
+        is_native
     }
 
     pub(super) fn module_record(&mut self) -> ValueId {

@@ -9,7 +9,7 @@ use crate::hir::*;
 
 impl Generator<'_> {
     pub(super) fn has_legacy_decorators(&self) -> bool {
-        crate::config::project(self.db).0.experimental_decorators
+        self.config.experimental_decorators
     }
 
     /// Whether the class has decorators of the standard kind.
@@ -18,8 +18,14 @@ impl Generator<'_> {
         all.any(|decorators| !decorators.is_empty()) && !self.has_legacy_decorators()
     }
 
-    /// An array of the decorators, with those of parameters last.
+    /// An array of the decorators.
     pub(super) fn decorators(&mut self, decorators: &Decorators) -> ValueId {
+        let values = self.decorator_values(decorators);
+        self.op(Opcode::Array, &values)
+    }
+
+    /// The decorators, with those of parameters last.
+    fn decorator_values(&mut self, decorators: &Decorators) -> Vec<ValueId> {
         let mut values: Vec<_> = decorators.own.iter().map(|&decorator| self.expr(decorator)).collect();
         for &(position, decorator) in &decorators.of_parameters {
             if !self.has_legacy_decorators() {
@@ -32,7 +38,7 @@ impl Generator<'_> {
             let arguments = [self.frame.builder.number(position as f64), self.expr(decorator)];
             values.push(self.call_intrinsic("Decorators.legacyParameter", &arguments));
         }
-        self.op(Opcode::Array, &values)
+        values
     }
 
     /// Tells the runtime of a member, once its key has been evaluated.
@@ -95,7 +101,9 @@ impl Generator<'_> {
             {
                 let (MemberKind::Method { key, .. } | MemberKind::Field { key, .. }) = &member.kind else { continue };
                 let has_descriptor = matches!(member.kind, MemberKind::Method { .. }) || member.accessor.is_some();
-                let decorators = self.decorators(&member.decorators);
+                let decorators =
+                    [self.decorator_values(&member.decorators), self.member_metadata(class, member)].concat();
+                let decorators = self.op(Opcode::Array, &decorators);
                 let key = if let Key::Computed(key) = key {
                     self.expr(*key)
                 } else {
@@ -108,7 +116,8 @@ impl Generator<'_> {
         if class.decorators.is_empty() {
             return constructor;
         }
-        let arguments = [self.decorators(&class.decorators), constructor];
+        let decorators = [self.decorator_values(&class.decorators), self.class_metadata(class)].concat();
+        let arguments = [self.op(Opcode::Array, &decorators), constructor];
         self.call_intrinsic("Decorators.legacy", &arguments)
     }
 }

@@ -7,12 +7,12 @@ use tsir::internal::{
 };
 
 use super::access::Place;
-use super::{generate, libraries, positions};
+use super::{generate, libraries, positions, texts};
 use crate::db::{Db, File, Product, Workspace, file_label};
 use crate::hir::{BodyKey, Format};
 use crate::linking::{self, borrow::call_libraries};
 use crate::members;
-use crate::modules::{self, Loaded, Resolution};
+use crate::modules::{self, Loaded, Resolution, Way};
 use crate::syntax;
 
 /// The path of the function that makes a module's functions.
@@ -30,7 +30,10 @@ pub(super) fn record_symbol(db: &dyn Db, file: File) -> Symbol {
 fn needs_loader(db: &dyn Db, files: &[File]) -> bool {
     files.iter().enumerate().any(|(position, &file)| {
         let items = syntax::item_tree(db, file);
-        items.uses_record || items.format != Format::Module || (items.has_top_level_await && position + 1 < files.len())
+        items.uses_record
+            || items.format != Format::Module
+            || (items.has_top_level_await && position + 1 < files.len())
+            || modules::dependencies(db, file).iter().any(|it| it.way != Way::Static)
     })
 }
 
@@ -60,6 +63,7 @@ fn describe(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[Fil
             run,
             source,
             main.op_with(Opcode::LoadGlobal, [namespace_symbol(db, file).into()], &[]),
+            main.op(if modules::is_transpiled(db, file) { Opcode::True } else { Opcode::False }, &[]),
         ];
         let record = *records.entry(file).or_insert(call_loader(main, "define", &arguments));
         main.effect(Opcode::StoreGlobal, [record_symbol(db, file).into()], &[record]);
@@ -71,14 +75,19 @@ fn describe(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[Fil
             call_loader(main, "link", &arguments);
         }
         for dependency in modules::dependencies(db, file) {
-            let [is_static, is_required] = [dependency.is_static, dependency.is_required]
-                .map(|truth| main.op(if truth { Opcode::True } else { Opcode::False }, &[]));
+            let [is_static, is_required] = [Way::Static, Way::Require]
+                .map(|way| main.op(if dependency.way == way { Opcode::True } else { Opcode::False }, &[]));
             let target = match &dependency.loaded {
                 Loaded::File(file) => main.op_with(Opcode::LoadGlobal, [record_symbol(db, *file).into()], &[]),
                 Loaded::Builtin(name) => {
                     main.op_with(Opcode::Intrinsic, [format!("{SCHEME}{name}").as_str().into()], &[])
                 }
                 Loaded::Fault(fault) => main.string(&**fault),
+                Loaded::Path(file) => {
+                    let label = main.string(&**file_label(db, *file));
+                    call_loader(main, "path", &[label])
+                }
+                Loaded::Absent => main.op(Opcode::Null, &[]),
             };
             let arguments = [record, main.string(&*dependency.specifier), target, is_static, is_required];
             call_loader(main, "link", &arguments);
@@ -152,6 +161,9 @@ pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
     main.terminate(Opcode::Return, &[result], []);
     program.add(main.finish());
     libraries::borrow(db, &mut program);
+    let exposed = ir::exposed_functions(&program);
+    let written = files.iter().filter(|file| !file.is_embedded(db)).map(|&file| texts::source_text(db, file));
+    program.sources = written.filter_map(|source| source.narrowed(|function| exposed.contains(function))).collect();
     program
 }
 

@@ -17,12 +17,14 @@ mod libraries;
 mod link;
 mod literal;
 mod loops;
+mod metadata;
 mod native;
 mod pattern;
 mod positions;
 mod private;
 mod reference;
 mod statement;
+mod texts;
 mod unsupported;
 mod using;
 
@@ -32,6 +34,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::{self as ir, Attr, Opcode, Prediction, Symbol, ValueId};
 
 use self::frame::{Frame, Slot};
+use crate::config::Config;
 use crate::db::{Db, File};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::hir::*;
@@ -59,6 +62,8 @@ pub(crate) fn generate(db: &dyn Db, id: BodyId) -> Generated {
         db,
         id,
         body,
+        config: crate::config::of(db, id.file(db)),
+        probes: FxHashSet::default(),
         predictions: &infer::infer(db, id).predictions,
         native: &infer::infer(db, id).native,
         frame: Frame::placeholder(),
@@ -66,6 +71,7 @@ pub(crate) fn generate(db: &dyn Db, id: BodyId) -> Generated {
         initialized: FxHashSet::default(),
         output: Generated::default(),
     };
+    generator.probes = generator.find_probes();
     generator.output.problems = generator.unsupported_uses();
     match &body.root {
         Root::Module(statements) => generator.module(statements),
@@ -87,6 +93,9 @@ struct Generator<'a> {
     db: &'a dyn Db,
     id: BodyId,
     body: &'a Body,
+    config: &'a Config,
+    /// The expressions that test for something of Node's that is missing.
+    probes: FxHashSet<ExprId>,
     predictions: &'a Predictions,
     native: &'a Native,
     /// The function that ops are going to.

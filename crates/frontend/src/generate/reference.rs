@@ -9,8 +9,8 @@ use super::native::Extended;
 use crate::diagnostic::Problem;
 use crate::hir::*;
 use crate::lower::COMMON_JS_NAMES;
-use crate::modules;
 use crate::syntax::Definition;
+use crate::{library, modules};
 
 /// Something that can be assigned to, with its object and key evaluated.
 #[derive(Clone)]
@@ -21,6 +21,8 @@ pub(super) enum Target {
         initialized: bool,
     },
     Undeclared(Name),
+    /// A missing member of one of Node's modules, where the code only tests for it.
+    Absent,
     /// A name inside `with`: a property of the object, unless that is `undefined`.
     With {
         object: ValueId,
@@ -58,7 +60,7 @@ impl Target {
             | Self::Private { object, .. } => Some(object),
             Self::Super { this, .. } => Some(this),
             Self::Extended(ref target) => target.receiver(),
-            Self::Binding { .. } | Self::Undeclared(_) => None,
+            Self::Binding { .. } | Self::Undeclared(_) | Self::Absent => None,
         }
     }
 }
@@ -119,6 +121,7 @@ impl Generator<'_> {
         let expr = self.body.without_types(expr);
         let target = match self.body[expr] {
             _ if let Some(target) = self.extended_target(expr) => target,
+            _ if self.is_absent_member(expr) => Target::Absent,
             Expr::Name(ref name) => self.named_target(name),
             Expr::Member { object, ref name, .. } if matches!(self.body[object], Expr::Super(_)) => {
                 let (this, key) = (self.this(), self.string(&name.name));
@@ -243,13 +246,33 @@ impl Generator<'_> {
         }
     }
 
+    /// The value of a variable that may not have one yet. In `tsc`'s CommonJS an import is then `undefined`.
+    fn once_initialized(&mut self, value: ValueId, access: &Access, name: &str) -> ValueId {
+        if access.storage == Storage::Import && modules::is_in_transpiled_cycle(self.db, self.id.file(self.db)) {
+            let is_early = self.op(Opcode::IsEmpty, &[value]);
+            return self.replace_if(is_early, value, Self::undefined);
+        }
+        self.op_with(Opcode::CheckInitialized, name, &[value])
+    }
+
+    /// Reads a global that Node has and the runtime lacks. The program may have defined it.
+    fn missing_global(&mut self, name: &str) -> ValueId {
+        let value = self.op_with(Opcode::LookupNameOrUndefined, name, &[]);
+        let is_missing = self.is_undefined(value);
+        let message = format!("{name} is not defined: it is not supported yet");
+        self.when(is_missing, |this| this.throw_error("ReferenceError", &message));
+        value
+    }
+
     pub(super) fn read(&mut self, target: &Target) -> ValueId {
         match *target {
             Target::Binding { ref access, ref name, initialized } => {
                 let value = self.load(&access.place);
-                if initialized { value } else { self.op_with(Opcode::CheckInitialized, &**name, &[value]) }
+                if initialized { value } else { self.once_initialized(value, access, name) }
             }
+            Target::Undeclared(ref name) if library::lacks("globalThis", name) => self.missing_global(name),
             Target::Undeclared(ref name) => self.global(Opcode::LookupName, name),
+            Target::Absent => self.undefined(),
             Target::Property { object, ref name } => self.op_with(Opcode::GetProperty, name.clone(), &[object]),
             Target::Element { object, key } => self.op(Opcode::GetElement, &[object, key]),
             Target::Super { home, this, name: Some(ref name), .. } => {
@@ -301,6 +324,7 @@ impl Generator<'_> {
             }
             Target::Private { object, ref name } => self.write_private(object, name, value),
             Target::Extended(ref target) => self.write_extended(target, value),
+            Target::Absent => unreachable!("a probe is only read"),
             Target::With { object, ref name, ref otherwise } => {
                 self.through_with(object, name, otherwise, |this, target| {
                     this.write(target, value);
@@ -334,7 +358,7 @@ impl Generator<'_> {
                 return self.through_with(object, name, otherwise, Self::delete_target);
             }
             Target::Binding { .. } | Target::Private { .. } => return self.boolean(false),
-            Target::Extended(_) => return self.boolean(true),
+            Target::Extended(_) | Target::Absent => return self.boolean(true),
             Target::Super { .. } => {
                 self.throw_error("ReferenceError", "Unsupported reference to 'super'");
                 return self.boolean(false);

@@ -1,4 +1,7 @@
 //! Finds a body's uses of what Node has and the runtime does not.
+//!
+//! A missing global is absent at run time. A missing member of a module or a global is there, and throws when it is
+//! used; but where the code plainly tests for it, it reads as `undefined`, so that the code's own fallback runs.
 
 use rustc_hash::FxHashSet;
 use tsir::internal::abi::node;
@@ -10,12 +13,30 @@ use crate::hir::*;
 use crate::library;
 
 impl Generator<'_> {
+    /// The module of Node's that a variable is declared to hold, as in `const fs = require("fs")`.
+    fn required_builtin(&self, name: &Reference) -> Option<&'static str> {
+        let body = self.body;
+        let binding = body.lookup(name.scope, &name.name, Meanings::RUNTIME)?;
+        let [Declaration::Variable { statement, index, pattern, .. }] = body[binding].declarations[..] else {
+            return None;
+        };
+        let Stmt::Variables { declarators, .. } = &body[statement] else { return None };
+        let value = declarators[index].initializer.filter(|_| declarators[index].pattern == pattern)?;
+        let Expr::Call { call, .. } = &body[value] else { return None };
+        match (&body[call.callee], &body[call.arguments.first()?.value]) {
+            (Expr::Name(callee), Expr::Literal(Literal::String(specifier))) if callee.name == "require" => {
+                node::module_named(&specifier.to_string())
+            }
+            _ => None,
+        }
+    }
+
     /// The name of the global or the built-in module that an expression is.
     fn builtin_named(&self, expr: ExprId) -> Option<String> {
-        let Expr::Name(name) = &self.body[expr] else { return None };
+        let Expr::Name(name) = &self.body[self.body.without_types(expr)] else { return None };
         match self.access(name).map(|access| access.place) {
             Some(Place::Builtin(path)) => Some(path.strip_prefix(node::SCHEME)?.trim_end_matches(".default").into()),
-            Some(_) => None,
+            Some(_) => self.required_builtin(name).map(String::from),
             None => Some(name.name.to_string()),
         }
     }
@@ -26,7 +47,7 @@ impl Generator<'_> {
             Expr::Name(name) if library::lacks("globalThis", &name.name) => {
                 self.access(name).is_none().then(|| name.name.to_string())
             }
-            Expr::Member { object, name, optional: false } => {
+            Expr::Member { object, name, .. } if library::lacks_somewhere(&name.name) => {
                 let owner = self.builtin_named(*object).filter(|owner| owner != "globalThis")?;
                 library::lacks(&owner, &name.name).then(|| format!("{owner}.{}", name.name))
             }
@@ -34,23 +55,65 @@ impl Generator<'_> {
         }
     }
 
-    /// Something missing is an error in the user's own code and a warning in a package, unless `typeof` asks for it.
-    pub(super) fn unsupported_uses(&self) -> Vec<Problem> {
-        let (is_in_package, exprs) = (self.id.file(self.db).is_in_package(self.db), || self.body.exprs.iter());
-        let probed = exprs().filter_map(|(_, expr)| match *expr {
-            Expr::Unary { op: UnaryOp::TypeOf, operand } => self.missing(self.body.without_types(operand)),
+    /// The expressions that read something missing only to see whether it is there.
+    pub(super) fn find_probes(&self) -> FxHashSet<ExprId> {
+        let body = self.body;
+        let in_statements = body.stmts.iter().flat_map(|(_, statement)| match statement {
+            &Stmt::If { test, .. } => vec![test],
+            Stmt::Variables { declarators, .. } => {
+                let is_test = |value: &ExprId| matches!(body[*value], Expr::Unary { .. } | Expr::Binary { .. });
+                declarators.iter().filter_map(|it| it.initializer).filter(is_test).collect()
+            }
+            _ => Vec::new(),
+        });
+        let in_expressions = body.exprs.iter().filter_map(|(_, expr)| match *expr {
+            Expr::Conditional { test, .. } | Expr::Logical { left: test, .. } => Some(test),
+            Expr::Member { object: test, optional: true, .. }
+            | Expr::Call { call: Call { callee: test, .. }, optional: true } => Some(test),
             _ => None,
         });
-        let mut known: FxHashSet<_> = probed.collect();
+        let (mut tests, mut probes): (Vec<_>, FxHashSet<_>) =
+            (in_statements.chain(in_expressions).collect(), FxHashSet::default());
+        while let Some(test) = tests.pop() {
+            match body[test] {
+                Expr::Unary { op: UnaryOp::TypeOf | UnaryOp::Not, operand: value }
+                | Expr::Typed { value, .. }
+                | Expr::Chain(value)
+                | Expr::Logical { right: value, .. } => tests.push(value),
+                Expr::Binary { op, left, right } if op.is_equality() => tests.extend([left, right]),
+                _ => probes.extend(self.missing(test).map(|_| test)),
+            }
+        }
+        probes
+    }
+
+    /// Whether an expression is a probe for a missing member.
+    pub(super) fn is_absent_member(&self, expr: ExprId) -> bool {
+        self.probes.contains(&expr) && matches!(self.body[expr], Expr::Member { .. })
+    }
+
+    /// Something missing is an error in the user's TypeScript and a warning elsewhere, unless the code provides for it.
+    pub(super) fn unsupported_uses(&self) -> Vec<Problem> {
+        let (file, exprs) = (self.id.file(self.db), || self.body.exprs.iter());
+        let asked = exprs().filter_map(|(_, expr)| match *expr {
+            Expr::Unary { op: UnaryOp::TypeOf, operand } => Some(self.body.without_types(operand)),
+            _ => None,
+        });
+        let mut known: FxHashSet<_> =
+            asked.chain(self.probes.iter().copied()).filter_map(|it| self.missing(it)).collect();
         let problem = |(id, expr): (ExprId, &Expr)| match expr {
             Expr::Call { call, .. } | Expr::New(call) if let Expr::Name(callee) = &self.body[call.callee] => {
-                let compiles =
-                    matches!(&*callee.name, "eval" | "Function") && !is_in_package && self.access(callee).is_none();
-                compiles.then(|| Problem::throws(callee.anchor, &format!("compiling text with `{}`", callee.name)))
+                let compiles = matches!(&*callee.name, "eval" | "Function") && self.access(callee).is_none();
+                (compiles && !file.is_in_package(self.db)).then(|| {
+                    let what = format!("compiling text with `{}`", callee.name);
+                    Problem::warning(callee.anchor, format!("{what} is not supported, and throws an `EvalError`"))
+                })
             }
             _ => {
-                let name = self.missing(id).filter(|name| known.insert(name.clone()))?;
-                Some(Problem::not_yet(self.body.anchor(id), &name).only_warning_if(is_in_package))
+                let (name, at) = (self.missing(id)?, self.body.anchor(id));
+                let is_in_try = self.body.is_in_try(at);
+                let is_reported = !(is_in_try && file.is_lenient(self.db)) && known.insert(name.clone());
+                is_reported.then(|| Problem::not_yet(at, &name).only_warning_if(is_in_try || file.is_lenient(self.db)))
             }
         };
         exprs().filter_map(problem).collect()

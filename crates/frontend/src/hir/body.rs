@@ -49,6 +49,8 @@ macro_rules! body_with_arenas {
             pub root: Root,
             /// The scope that each anchor is in.
             pub anchor_scopes: Vec<ScopeId>,
+            /// The scopes of the first blocks of `try` statements.
+            pub try_scopes: rustc_hash::FxHashSet<ScopeId>,
             /// The number literals whose values do not say all that they spell.
             pub spellings: rustc_hash::FxHashMap<Anchor, Spelling>,
             $(pub $field: Arena<$node>,)*
@@ -95,6 +97,19 @@ impl Body {
     /// The scope that something is written in.
     pub fn scope_at(&self, anchor: Anchor) -> ScopeId {
         self.anchor_scopes.get(anchor.0 as usize).copied().unwrap_or_default()
+    }
+
+    /// The innermost function that something is written in.
+    pub fn function_at(&self, anchor: Anchor) -> Option<FunctionId> {
+        self.scopes_from(self.scope_at(anchor)).find_map(|scope| match self[scope].kind {
+            ScopeKind::Function(function) => Some(function),
+            _ => None,
+        })
+    }
+
+    /// Whether something is written in the first block of a `try` statement.
+    pub fn is_in_try(&self, anchor: Anchor) -> bool {
+        self.scopes_from(self.scope_at(anchor)).any(|scope| self.try_scopes.contains(&scope))
     }
 
     /// The integer that a number literal spells, if it is written as one and fits.

@@ -39,6 +39,10 @@ pub(crate) enum Literal {
     BigInt(Name),
 }
 
+/// The [`Expr::Intrinsic`]s that `import()` and `import.meta` are calls of.
+pub(crate) const IMPORT: &str = "Modules.import";
+pub(crate) const IMPORT_META: &str = "Modules.meta";
+
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Expr {
     /// Something that has been reported as an error.
@@ -268,6 +272,10 @@ pub(crate) enum BinaryOp {
 }
 
 impl BinaryOp {
+    pub fn is_equality(self) -> bool {
+        matches!(self, Self::LooseEqual | Self::LooseNotEqual | Self::StrictEqual | Self::StrictNotEqual)
+    }
+
     /// The operator, if it takes two numbers to a number.
     pub fn arithmetic(self) -> Option<Arithmetic> {
         Some(match self {

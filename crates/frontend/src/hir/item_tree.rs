@@ -14,8 +14,6 @@ pub(crate) struct ItemTree {
     pub uses_record: bool,
     /// Whether it is TypeScript that `tsc` would make CommonJS of, so that it has `require`, and imports as that does.
     pub is_transpiled: bool,
-    /// Its `require()` and `import()` calls.
-    pub late_requests: Vec<LateRequest>,
     /// Whether it could not be parsed, so that nothing is known of what it exports.
     pub broken: bool,
     /// The module's body, then the others in source order.
@@ -33,6 +31,10 @@ pub(crate) struct ItemTree {
 pub(crate) struct Linkage {
     /// The specifiers of its `import "x"` statements.
     pub bare_imports: Vec<Name>,
+    /// Whether its syntax alone shows that it uses an extension.
+    pub is_extended: bool,
+    /// The statement that calls its `main`, which runs only if the file is a native one.
+    pub call_of_main: Option<StmtId>,
     /// The specifiers of the imports that are marked `@static`.
     pub bound_early: Vec<Name>,
     pub imports: Vec<DllImport>,
@@ -59,16 +61,6 @@ pub(crate) enum Format {
     Json,
 }
 
-/// A call that asks for another module.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct LateRequest {
-    /// The specifier, with a `*` for each part that is computed.
-    pub pattern: Name,
-    pub is_required: bool,
-    /// Whether it is in a `try`, as a probe for something optional is.
-    pub is_guarded: bool,
-}
-
 /// A statement that names another module.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Request {
@@ -76,6 +68,8 @@ pub(crate) struct Request {
     pub kind: RequestKind,
     /// The names that it takes from the module, except those marked `type`.
     pub names: Vec<RequestedName>,
+    /// Whether the module runs when the statement is reached, as in `tsc`'s CommonJS, and not before all statements.
+    pub runs_in_place: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

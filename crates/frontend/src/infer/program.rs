@@ -118,7 +118,7 @@ pub(super) fn is_checked(db: &dyn Db, file: File) -> bool {
         && !file.is_in_package(db)
         && !file.is_embedded(db)
         && crate::members::library_of(db, file).is_none()
-        && !config::project(db).0.checks.no_check
+        && !config::of(db, file).checks.no_check
         && directives::suppression(db, file).is_some()
 }
 

@@ -4,25 +4,23 @@
 //! own that runs first, so stored IR does not depend on how they are written.
 
 mod compile;
+mod missing;
 mod needs;
+mod reach;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
-use rustc_hash::FxHashSet;
 
 pub use self::compile::library_for;
+pub(crate) use self::missing::{lacks, lacks_somewhere};
 use crate::db::{Db, EMBEDDED, File};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/library");
 
 const FOLDER: &str = "library";
-
-/// Each line has a module or a global, and then what Node has in it that the library lacks.
-const MISSING: &str = include_str!("../../lib/missing.txt");
 
 const DECLARATIONS: &[(&str, &str)] = &[
     ("child_process", include_str!("../../lib/node/child_process.d.ts")),
@@ -59,15 +57,6 @@ pub(crate) fn module(db: &dyn Db, name: &str) -> Option<File> {
 /// What the checker knows of a module: the results that are simple. Of anything else it is unsure.
 pub(crate) fn declarations(db: &dyn Db, name: &str) -> Option<File> {
     DECLARATIONS.iter().find(|it| it.0 == name).map(|(_, text)| db.embedded_file(&format!("node/{name}.d.ts"), text))
-}
-
-/// Whether Node has a member that is not supported. The owner is a module, or a global, or `globalThis`.
-pub(crate) fn lacks(owner: &str, name: &str) -> bool {
-    static PAIRS: LazyLock<FxHashSet<(&str, &str)>> = LazyLock::new(|| {
-        let rows = MISSING.lines().filter_map(|line| line.split_once(": "));
-        rows.flat_map(|(owner, names)| names.split(' ').map(move |name| (owner, name))).collect()
-    });
-    PAIRS.contains(&(owner, name))
 }
 
 /// Whether Node has a global that the built-ins' declarations leave out.

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use tsir::internal::abi::node;
-use tsir::internal::{Attr, Function, Opcode, Program, ValueId};
+use tsir::internal::{Function, Opcode, Program, may_read_any_method};
 
+use super::missing;
+use super::reach::{self, MAYBE_GLOBAL};
 use crate::db::Db;
 
 /// The globals that the library defines, by the file that exports them.
@@ -65,60 +67,20 @@ pub(super) struct Needs {
     pub is_shared: bool,
 }
 
-/// The built-ins that a function gets hold of, each as a path of names. A path ends where its value is no longer only
-/// read from, so whatever can be reached from there may be used.
-fn paths_in(function: &Function) -> BTreeSet<String> {
-    let (mut paths, mut used) = (FxHashMap::<ValueId, String>::default(), BTreeSet::new());
-    let mut count = usize::MAX;
-    // Blocks need not come after those that dominate them.
-    while std::mem::replace(&mut count, paths.len()) != paths.len() {
-        for inst in function.insts() {
-            let path = match inst.opcode {
-                Opcode::LookupName | Opcode::LookupNameOrUndefined | Opcode::Intrinsic => {
-                    Some(inst.text(0).to_string())
-                }
-                Opcode::GetProperty => paths.get(&inst.operands[0]).map(|owner| format!("{owner}.{}", inst.text(0))),
-                Opcode::Predict => paths.get(&inst.operands[0]).cloned(),
-                _ => None,
-            };
-            paths.extend(inst.result.zip(path));
-        }
-    }
-    for inst in function.insts().filter(|_| !paths.is_empty()) {
-        for (position, path) in
-            inst.uses().enumerate().filter_map(|(position, value)| Some((position, paths.get(&value)?)))
-        {
-            match (inst.opcode, position) {
-                (Opcode::GetProperty | Opcode::Predict, 0) => {}
-                (Opcode::SetProperty | Opcode::SloppySetProperty, 0) if !path.starts_with(node::SCHEME) => {
-                    _ = used.insert(format!("{path}.{}", inst.text(0)))
-                }
-                (Opcode::Call | Opcode::CallSpread, 1)
-                | (Opcode::TypeOf | Opcode::IsNullish | Opcode::Branch | Opcode::Not, 0) => {
-                    _ = used.insert(format!("{path}."))
-                }
-                _ => _ = used.insert(path.clone()),
-            }
-        }
-    }
-    // Even a value that is not used must exist to be read from.
-    used.extend(paths.into_values().map(|path| path + "."));
-    used
-}
-
 impl Needs {
     pub fn of<'a>(programs: impl Iterator<Item = &'a Program>) -> Self {
-        let mut needs = Self::default();
+        let (mut needs, mut spelled) = (Self::default(), FxHashSet::default());
+        let (mut reads_any_method, mut may_leak_global) = (false, false);
         for function in programs.flat_map(|program| program.functions.values()) {
-            paths_in(function).iter().for_each(|path| needs.add_path(path));
+            for path in reach::paths_in(function) {
+                may_leak_global |= path == MAYBE_GLOBAL;
+                needs.add_path(&path);
+            }
+            reach::spelled_in(function, &mut spelled);
+            reads_any_method |= may_read_any_method(function);
             for inst in function.insts() {
                 needs.is_shared |=
                     inst.opcode == Opcode::Intrinsic && inst.text(0).to_string().starts_with("Libraries.");
-                let texts =
-                    inst.attrs.iter().filter_map(|attr| if let Attr::Text(text) = attr { Some(text) } else { None });
-                for text in texts {
-                    needs.statements.extend(METHODS.iter().filter(|it| text.is(it.0)).map(|it| it.1.into()));
-                }
                 // `write` is given an encoding.
                 if inst.opcode == Opcode::Call
                     && inst.operands.len() > 3
@@ -129,6 +91,10 @@ impl Needs {
             }
             needs.add_modules_by_name(function);
         }
+        let is_named = |name: &str| reads_any_method || spelled.contains(&name.into());
+        needs.statements.extend(METHODS.iter().filter(|it| is_named(it.0)).map(|it| it.1.into()));
+        let globals = GLOBALS.iter().flat_map(|it| it.1).chain(EXTENDED.iter().map(|it| &it.0));
+        globals.filter(|name| may_leak_global && is_named(name)).for_each(|name| needs.add_path(name));
         needs
     }
 
@@ -152,7 +118,9 @@ impl Needs {
 
     /// A path that ends in a dot has only to exist.
     fn add_path(&mut self, path: &str) {
-        let names: Vec<_> = path.split('.').skip_while(|name| matches!(*name, "globalThis" | "global")).collect();
+        let is_global =
+            |name: &&str| matches!(*name, "globalThis" | "global") || (*name == MAYBE_GLOBAL && path != *name);
+        let names: Vec<_> = path.split('.').skip_while(is_global).collect();
         if let Some(name) = names.first().and_then(|first| first.strip_prefix(node::SCHEME)) {
             let (module, rest) = (self.module(name), names[1..].strip_prefix(&["default"]));
             module.has_default |= rest.is_some();
@@ -170,14 +138,14 @@ impl Needs {
         {
             self.globals.insert((file, name));
         }
-        for (_, file, own) in EXTENDED.iter().filter(|it| reaches(it.0)) {
+        for (global, file, own) in EXTENDED.iter().filter(|it| reaches(it.0)) {
             let (rest, wanted) = (names.get(1..).unwrap_or_default(), |own: &str| own.split('.').count());
             let is_own = |own: &str| {
                 own.split('.').zip(rest).all(|(own, name)| own == *name || name.is_empty())
                     && (rest.len() >= wanted(own) || rest.last() == Some(&""))
             };
             if !own.split_whitespace().any(is_own) {
-                self.statements.insert(format!(r#"import "./{file}";"#));
+                self.statements.insert(format!(r#"import "./{file}"; {}"#, refusals(global, global, |_| true)));
             }
         }
     }
@@ -190,6 +158,7 @@ impl Needs {
         for (file, name) in &self.globals {
             text +=
                 &format!("import {{ {name} }} from './{file}'; {} $Library.global('{name}', {name});\n", once(name));
+            text += &refusals(name, name, |_| true);
         }
         for (number, (name, module)) in self.modules.iter().enumerate().filter(|it| super::module(db, it.1.0).is_some())
         {
@@ -199,15 +168,31 @@ impl Needs {
             let names = exports.iter().filter(|it| is_whole || module.names.contains(it.as_str()));
             let (imports, fields): (String, String) =
                 names.map(|it| (format!("{it} as m{number}_{it}, "), format!("{it}: m{number}_{it}, "))).unzip();
-            let whole =
-                if is_whole && has_own_default { format!("m{number}_default") } else { format!("{{ {fields} }}") };
+            let own_default = (is_whole && has_own_default).then(|| format!("m{number}_default"));
+            let refused = |object: &str| refusals(name, object, |it| is_whole || module.names.contains(it));
             // Writing to a string cannot fail.
             let _ = writeln!(
                 text,
-                r#"import {{ {imports} }} from "./node/{name}.ts"; {} $Library.module("node:{name}", {{ {fields} }}, {whole});"#,
-                once(&format!("node:{name}"))
+                r#"import {{ {imports} }} from "./node/{name}.ts";
+                {} {{ const named = {{ {fields} }}; {} const whole = {}; {} $Library.module("node:{name}", named, whole); }}"#,
+                once(&format!("node:{name}")),
+                refused("named"),
+                own_default.as_deref().unwrap_or("{ ...named }"),
+                own_default.as_deref().map(refused).unwrap_or_default(),
             );
         }
         text
+    }
+}
+
+/// The statement that gives an object those of a module's or a global's missing members that are wanted. Each throws when
+/// it is used.
+fn refusals(owner: &str, object: &str, is_wanted: impl Fn(&str) -> bool) -> String {
+    let (functions, others): (Vec<_>, Vec<_>) =
+        missing::members(owner).filter(|it| is_wanted(it.0)).partition(|it| it.1);
+    let names = |members: Vec<(&str, bool)>| Vec::from_iter(members.into_iter().map(|it| it.0)).join(" ");
+    match [names(functions), names(others)] {
+        [functions, others] if functions.is_empty() && others.is_empty() => String::new(),
+        [functions, others] => format!(r#"$Library.refuse({object}, "{owner}", "{functions}", "{others}");"#),
     }
 }

@@ -25,6 +25,8 @@ pub fn set_apart(library: &mut Program, name: &str) {
         rename_in(&mut prediction, name);
         library.globals.insert(within(name, &symbol), prediction);
     }
+    let excerpts = library.sources.iter_mut().flat_map(|source| &mut source.excerpts);
+    excerpts.for_each(|excerpt| excerpt.function = within(name, &excerpt.function));
     for mut function in std::mem::take(&mut library.functions).into_values() {
         function.symbol = within(name, &function.symbol);
         function.values.iter_mut().for_each(|value| rename_in(&mut value.prediction, name));
@@ -48,5 +50,6 @@ pub fn include(program: &mut Program, library: Program, name: &str) {
     program.main = first.function.symbol.clone();
     program.globals.extend(library.globals);
     program.functions.extend(library.functions);
+    program.sources.extend(library.sources);
     program.add(first.finish());
 }

@@ -63,6 +63,7 @@ impl Lowerer {
     }
 
     fn class(&mut self, id: ClassId, written: Option<&ast::Ident>, name: &str, it: &ast::Class) {
+        self.erase_in_class(it);
         let (is_static, with_statics) = (self.is_static_class(it), self.expand_statics(it));
         let it = with_statics.as_ref().unwrap_or(it);
         let expanded = self.expand_accessors(it);

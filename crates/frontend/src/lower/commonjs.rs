@@ -17,50 +17,20 @@ pub(crate) const COMMON_JS_NAMES: [(&str, Option<&str>); 5] = [
     ("__dirname", Some("path")),
 ];
 
-/// The last name in `name` or `object.name`, also in the `(0, object.name)` of transpiled code.
-fn last_name(expr: &ast::Expr) -> Option<&str> {
-    match expr.unwrap_parens() {
-        ast::Expr::Ident(name) => Some(&name.sym),
-        ast::Expr::Member(member) => Some(&member.prop.as_ident()?.sym),
-        ast::Expr::Seq(sequence) => last_name(sequence.exprs.last()?),
-        ast::Expr::OptChain(chain) => Some(&chain.base.as_member()?.prop.as_ident()?.sym),
-        _ => None,
-    }
-}
-
-fn makes_require(expr: &ast::Expr) -> bool {
-    let callee = expr.unwrap_parens().as_call().and_then(|call| last_name(call.callee.as_expr()?));
-    callee.is_some_and(|name| name.contains("createRequire"))
+/// Whether the function that a CommonJS module's code is uses any of its parameters for more than `typeof`.
+pub(super) fn uses_its_variables(wrapper: &Body) -> bool {
+    let is_variable = |expr: &Expr| {
+        let Expr::Name(name) = expr else { return false };
+        let binding = wrapper.lookup(name.scope, &name.name, Meanings::RUNTIME).map(|it| &wrapper[it]);
+        binding.is_some_and(|it| it.scope == wrapper[FunctionId::ROOT].scope && it.storage == Some(Storage::Parameter))
+    };
+    let is_probe =
+        |expr: &Expr| matches!(*expr, Expr::Unary { op: UnaryOp::TypeOf, operand } if is_variable(&wrapper[operand]));
+    let count = |holds: &dyn Fn(&Expr) -> bool| wrapper.exprs.iter().filter(|(_, expr)| holds(expr)).count();
+    count(&is_variable) > count(&is_probe)
 }
 
 impl Lowerer {
-    pub(super) fn note_require(&mut self, target: &ast::Pat, value: Option<&ast::Expr>) {
-        self.requires
-            .extend(target.as_ident().filter(|_| value.is_some_and(makes_require)).map(|name| name.sym.clone()));
-    }
-
-    /// Notes what a call may load, if it is of `require` or of something like it.
-    pub(super) fn note_loading(&mut self, call: &ast::CallExpr) {
-        let (Some(callee), [specifier]) = (call.callee.as_expr(), &call.args[..]) else { return };
-        let has_require = self.items.format == Format::CommonJs || self.items.is_transpiled;
-        let is_require = |expr: &ast::Expr| {
-            let is_named =
-                |name: &ast::Ident| (name.sym == "require" && has_require) || self.requires.contains(&name.sym);
-            expr.as_ident().is_some_and(is_named) || makes_require(expr)
-        };
-        let loads = match (last_name(callee), callee.as_member()) {
-            (Some("resolve"), Some(member)) => is_require(&member.obj),
-            (Some("require"), Some(member)) => {
-                has_require && last_name(&member.obj).is_some_and(|it| it.ends_with("odule"))
-            }
-            _ => is_require(callee),
-        };
-        self.items.uses_record |= last_name(callee).is_some_and(|name| name.contains("createRequire"));
-        if loads {
-            self.request_late(&specifier.expr, true);
-        }
-    }
-
     /// `statements` is `None` for JSON.
     pub(super) fn common_js(&mut self, statements: Option<&[ast::Stmt]>) {
         let mut names = vec![Name::from("default")];
@@ -73,7 +43,6 @@ impl Lowerer {
                 ..Parts::default()
             };
             let key = BodyKey::common_js();
-            self.is_sloppy = true;
             let naming = Naming { path: key.0.clone(), ..Naming::default() };
             self.callable(Some((key.0.clone(), None)), |this| this.function_of(parts, naming, &DUMMY_SP));
             names.extend(exported_names(&self.finished[&key].body));
@@ -84,16 +53,6 @@ impl Lowerer {
                 self.declare(&name, &DUMMY_SP, Declaration::Implicit, Some(Storage::Const), Visibility::Exported);
             }
         }
-    }
-
-    /// Notes the modules that a call of `require` or `import` may ask for, as far as its text says.
-    pub(super) fn request_late(&mut self, specifier: &ast::Expr, is_required: bool) {
-        if let ast::Expr::Cond(choice) = specifier.unwrap_parens() {
-            return [&choice.cons, &choice.alt].into_iter().for_each(|branch| self.request_late(branch, is_required));
-        }
-        let pattern = specifier_pattern(specifier).into();
-        self.items.late_requests.push(LateRequest { pattern, is_required, is_guarded: self.is_in_try });
-        self.late_spans.push(super::span_of(specifier));
     }
 
     /// A call of one of the runtime's functions on the module's record.
@@ -108,17 +67,6 @@ impl Lowerer {
         let mut call = self.call_of(callee, None, arguments);
         call.arguments.insert(0, Argument { value: module, spread: false });
         Expr::Call { call, optional: false }
-    }
-}
-
-fn specifier_pattern(specifier: &ast::Expr) -> String {
-    match specifier.unwrap_parens() {
-        ast::Expr::Lit(ast::Lit::Str(text)) => text.value.to_string_lossy().into(),
-        ast::Expr::Tpl(template) => template.quasis.iter().map(|part| &*part.raw).collect::<Vec<_>>().join("*"),
-        ast::Expr::Bin(sum) if sum.op == ast::BinaryOp::Add => {
-            specifier_pattern(&sum.left) + &specifier_pattern(&sum.right)
-        }
-        _ => "*".into(),
     }
 }
 

@@ -63,6 +63,39 @@ impl Lowerer {
             .then(|| ast::Class { body: class.body.iter().flat_map(spell).collect(), ..class.clone() })
     }
 
+    /// The first names of the types that `emitDecoratorMetadata` may describe. An import of a class is then no longer only
+    /// a type's.
+    pub(super) fn names_in_metadata(&self) -> Vec<&Name> {
+        let mut annotations = Vec::new();
+        for (body, class) in self.bodies().flat_map(|body| body.classes.iter().map(move |(_, class)| (body, class))) {
+            let mut functions = Vec::from_iter(class.constructor.as_ref().filter(|_| !class.decorators.is_empty()));
+            for member in class.members.iter().filter(|member| !member.decorators.is_empty()) {
+                match &member.kind {
+                    MemberKind::Field { annotation, .. } => annotations.extend(annotation.map(|it| (body, it))),
+                    MemberKind::Method { function, .. } => functions.push(function),
+                    _ => {}
+                }
+            }
+            for callable in functions {
+                let (body, function) = match callable {
+                    Callable::Inline(function) => (body, *function),
+                    Callable::Detached(key) => (&*self.finished[key].body, FunctionId::ROOT),
+                };
+                let written = body[function].parameters.iter().map(|it| it.annotation).chain([body[function].returns]);
+                annotations.extend(written.flatten().map(|it| (body, it)));
+            }
+        }
+        let mut names = Vec::new();
+        while let Some((body, written)) = annotations.pop().filter(|_| self.config.emit_decorator_metadata) {
+            match &body[written] {
+                TypeSyntax::Named { path, .. } => names.push(&path.first.name),
+                TypeSyntax::Union(members) => annotations.extend(members.iter().map(|&it| (body, it))),
+                _ => {}
+            }
+        }
+        names
+    }
+
     fn decorators<'a>(
         &mut self,
         own: &[ast::Decorator],

@@ -118,9 +118,9 @@ impl Lowerer {
 
     fn compound_expr(&mut self, expr: &ast::Expr, name: &str) -> Expr {
         use ast::Expr as Swc;
-        let mut typed = |value: &ast::Expr, typing: &dyn Fn(&mut Self) -> Typing| Expr::Typed {
-            value: self.named_expr(value, name),
-            typing: typing(self),
+        let mut typed = |value: &ast::Expr, typing: &dyn Fn(&mut Self) -> Typing| {
+            self.erase_around(expr, value);
+            Expr::Typed { value: self.named_expr(value, name), typing: typing(self) }
         };
         match expr {
             Swc::TsAs(it) => typed(&it.expr, &|this| Typing::As(this.ty(&it.type_ann))),
@@ -202,7 +202,7 @@ impl Lowerer {
                 if self.items.format == Format::CommonJs {
                     self.error(1470, it, "`import.meta` can be used only in an ES module");
                 }
-                self.call_on_module("Modules.meta", &[], it)
+                self.call_on_module(IMPORT_META, &[], it)
             }
             Swc::JSXElement(it) => self.jsx_element(it),
             Swc::JSXFragment(it) => self.jsx_call(None, Vec::new(), &it.children, it.span),
@@ -321,7 +321,10 @@ impl Lowerer {
                 }
             },
             ast::Expr::Member(member) => this.member(member, false),
-            ast::Expr::TsNonNull(inner) => Expr::Typed { value: this.link(&inner.expr), typing: Typing::NonNull },
+            ast::Expr::TsNonNull(inner) => {
+                this.erase_around(inner, &inner.expr);
+                Expr::Typed { value: this.link(&inner.expr), typing: Typing::NonNull }
+            }
             _ => Expr::Invalid,
         });
         self.add(link, expr)
@@ -342,11 +345,9 @@ impl Lowerer {
                     ast::ImportPhase::Defer => return self.refuse(callee, "`import.defer`"),
                     ast::ImportPhase::Evaluation => {}
                 }
-                it.args.iter().take(1).for_each(|specifier| self.request_late(&specifier.expr, false));
-                return self.call_on_module("Modules.import", &it.args, callee);
+                return self.call_on_module(IMPORT, &it.args, callee);
             }
         };
-        self.note_loading(it);
         let call = Expr::Call { call: self.call_of(callee, it.type_args.as_deref(), &it.args), optional: false };
         if it.callee.as_expr().is_some_and(|callee| continues_chain(callee)) {
             Expr::Chain(self.add(call, it))

@@ -96,6 +96,7 @@ impl Lowerer {
     }
 
     pub(super) fn function(&mut self, it: &ast::Function, naming: Naming, written: Option<&ast::Ident>) -> FunctionId {
+        self.erase_this(it);
         let parts = Parts {
             is_async: it.is_async,
             is_generator: it.is_generator,

@@ -6,6 +6,7 @@ mod commonjs;
 mod decorators;
 mod early;
 mod enumeration;
+mod erasure;
 mod expression;
 mod function;
 mod jsx;
@@ -26,9 +27,10 @@ use swc_common::Spanned;
 use swc_ecma_ast as ast;
 
 pub(crate) use self::commonjs::COMMON_JS_NAMES;
+pub(crate) use self::erasure::{Erased, without_types};
 pub(crate) use self::native::DEREFERENCES;
-use self::parse::Tree;
 pub(crate) use self::parse::package_type;
+use self::parse::{Reading, Tree};
 use crate::config::Config;
 use crate::db::{Db, File, Language};
 use crate::diagnostic::Problem;
@@ -42,8 +44,8 @@ pub(crate) struct LoweredFile {
     pub bodies: FxHashMap<BodyKey, LoweredBody>,
     /// The syntax errors and early errors.
     pub problems: Vec<Problem<Span>>,
-    /// Where each of the item tree's late requests is.
-    pub late_spans: Vec<Span>,
+    /// What in the text is only types.
+    pub erased: Vec<Erased>,
 }
 
 pub(crate) struct LoweredBody {
@@ -52,12 +54,26 @@ pub(crate) struct LoweredBody {
     pub spans: Vec<Span>,
 }
 
+/// TypeScript is an ES module unless it can only be meant as CommonJS: it has neither imports nor exports, and uses
+/// one of the variables that CommonJS provides.
 pub(crate) fn lower_file(db: &dyn Db, file: File) -> LoweredFile {
+    let lowered = lower_as(db, file, Reading::AsNodeWould);
+    let is_guess = file.path(db).extension().is_some_and(|extension| extension == "ts");
+    let wrapper = lowered.bodies.get(&BodyKey::common_js()).filter(|_| is_guess);
+    match wrapper {
+        Some(wrapper) if !commonjs::uses_its_variables(&wrapper.body) => lower_as(db, file, Reading::Module),
+        _ => lowered,
+    }
+}
+
+fn lower_as(db: &dyn Db, file: File, reading: Reading) -> LoweredFile {
     let ambient = file.language(db) == Language::Declarations;
-    let config = if ambient || file.is_embedded(db) { Config::default() } else { crate::config::project(db).0.clone() };
-    let ((tree, problems), repairs) = repair::parse_with_repairs(db, file);
+    let config = if ambient { Config::default() } else { crate::config::of(db, file).clone() };
+    let ((tree, problems), repairs) = repair::parse_with_repairs(db, file, reading);
     let mut lowerer = Lowerer { problems, repairs, ambient, config, draft: Draft::new(), ..Lowerer::default() };
+    lowerer.text.clone_from(file.text(db));
     lowerer.native_text = file.text(db).clone().filter(|_| file.is_native(db));
+    lowerer.items.linkage.is_extended = lowerer.repairs != repair::Repairs::default();
     lowerer.items.bodies.push(BodyKey::module());
     lowerer.items.is_transpiled = matches!(tree, Tree::Module(_)) && parse::is_transpiled(db, file);
     let mut statements = Vec::new();
@@ -66,9 +82,13 @@ pub(crate) fn lower_file(db: &dyn Db, file: File) -> LoweredFile {
         Tree::Module(items) => {
             statements = lowerer.module_items(items, 0);
             lowerer.mark_classes(items, &statements);
-            statements.extend(native::is_entry(db, file).then(|| lowerer.call_of_main(items)).flatten());
+            lowerer.items.linkage.call_of_main =
+                native::is_entry(db, file).then(|| lowerer.call_of_main(items)).flatten();
         }
-        Tree::CommonJs(code) => lowerer.common_js(Some(code)),
+        Tree::CommonJs(code) => {
+            lowerer.is_sloppy = !(lowerer.config.always_strict && file.language(db) == Language::TypeScript);
+            lowerer.common_js(Some(code))
+        }
         Tree::Json => lowerer.common_js(None),
     }
     lowerer.import_jsx_runtime();
@@ -100,15 +120,13 @@ struct Lowerer {
     items: ItemTree,
     finished: FxHashMap<BodyKey, LoweredBody>,
     problems: Vec<Problem<Span>>,
-    late_spans: Vec<Span>,
+    erased: Vec<Erased>,
+    text: Option<Arc<str>>,
     /// The file's text, if the native extensions apply to it.
     native_text: Option<Arc<str>>,
     repairs: repair::Repairs,
     /// Whether the body is that of a `main` that may turn out to be async.
     is_in_main: bool,
-    /// The names that have been given the result of `createRequire`.
-    requires: FxHashSet<Name>,
-    is_in_try: bool,
     /// The path of the function, class or namespace being lowered, with a final dot.
     prefix: String,
     /// How often each path has been asked for.
@@ -234,12 +252,7 @@ impl Lowerer {
         self.find_used_imports();
         let Draft { body, spans, .. } = self.draft;
         self.finished.insert(BodyKey::module(), LoweredBody { body: Arc::new(body), spans });
-        LoweredFile {
-            items: Arc::new(self.items),
-            bodies: self.finished,
-            problems: self.problems,
-            late_spans: self.late_spans,
-        }
+        LoweredFile { items: Arc::new(self.items), bodies: self.finished, problems: self.problems, erased: self.erased }
     }
 }
 

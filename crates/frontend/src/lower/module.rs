@@ -17,15 +17,29 @@ fn export_name(name: &ast::ModuleExportName) -> Name {
 impl Lowerer {
     /// The items start after the offset `passed`.
     pub(super) fn module_items(&mut self, items: &[ast::ModuleItem], mut passed: u32) -> Vec<StmtId> {
+        let mut has_acted = false;
         let lower = |item: &ast::ModuleItem| {
+            let requests = self.items.requests.len();
             let lowered = match item {
                 ast::ModuleItem::Stmt(statement) => Some(self.statement(statement)),
                 ast::ModuleItem::ModuleDecl(declaration) => self.module_declaration(declaration),
             };
             self.mark(std::mem::replace(&mut passed, span_of(item).end), item, lowered);
-            lowered
+            has_acted |= lowered.is_some_and(|statement| may_act(&self.draft.body, statement));
+            let is_late = has_acted && self.items.is_transpiled && self.items.requests.len() > requests;
+            lowered.or_else(|| is_late.then(|| self.run_in_place(item)).flatten())
         };
         items.iter().filter_map(lower).collect()
+    }
+
+    /// The statement that runs the module of the latest request. `tsc` makes a call of `require` of each import.
+    fn run_in_place(&mut self, at: &impl Spanned) -> Option<StmtId> {
+        let request = self.items.requests.last_mut().filter(|request| request.kind != RequestKind::TypeOnly)?;
+        request.runs_in_place = true;
+        let specifier = ast::Expr::from(request.specifier.name.clone()).into();
+        let call = self.call_on_module("Modules.run", &[specifier], at);
+        let statement = Stmt::Expr(self.add(call, at));
+        Some(self.add(statement, at))
     }
 
     fn module_declaration(&mut self, declaration: &ast::ModuleDecl) -> Option<StmtId> {
@@ -59,8 +73,26 @@ impl Lowerer {
     }
 
     fn request(&mut self, specifier: &ast::Str, kind: RequestKind) -> Name {
-        let specifier = self.ident(&name_of(specifier), specifier);
-        self.items.requests.push(Request { specifier: specifier.clone(), kind, names: Vec::new() });
+        self.request_with(specifier, None, kind)
+    }
+
+    /// A request whose attributes may ask for a file's text or bytes.
+    fn request_with(&mut self, specifier: &ast::Str, attributes: Option<&ast::ObjectLit>, kind: RequestKind) -> Name {
+        let attributes = attributes.and_then(ast::ObjectLit::as_import_with);
+        let ending = match attributes.as_ref().and_then(|it| it.get("type")) {
+            Some(kind) if name_of(kind) != "json" => crate::assets::ending_for(&name_of(kind)).unwrap_or_else(|| {
+                self.unsupported(kind, &format!("importing with the type `{}`", name_of(kind)));
+                ""
+            }),
+            _ => "",
+        };
+        let specifier = self.ident(&format!("{}{ending}", name_of(specifier)).into(), specifier);
+        self.items.requests.push(Request {
+            specifier: specifier.clone(),
+            kind,
+            names: Vec::new(),
+            runs_in_place: false,
+        });
         specifier.name
     }
 
@@ -84,7 +116,7 @@ impl Lowerer {
             0 => RequestKind::Effect,
             _ => RequestKind::Names,
         };
-        let specifier = self.request(&import.src, kind);
+        let specifier = self.request_with(&import.src, import.with.as_deref(), kind);
         self.items.linkage.bare_imports.extend((kind == RequestKind::Effect).then(|| specifier.clone()));
         for item in &import.specifiers {
             let imported = match item {
@@ -144,10 +176,9 @@ impl Lowerer {
 
     fn export_list(&mut self, list: &ast::NamedExport) {
         let kind = if list.specifiers.is_empty() { RequestKind::Effect } else { RequestKind::Names };
-        let specifier = list
-            .src
-            .as_ref()
-            .map(|source| self.request(source, if list.type_only { RequestKind::TypeOnly } else { kind }));
+        let specifier = list.src.as_ref().map(|source| {
+            self.request_with(source, list.with.as_deref(), if list.type_only { RequestKind::TypeOnly } else { kind })
+        });
         for item in &list.specifiers {
             let (exported, imported, type_only) = match item {
                 ast::ExportSpecifier::Named(named) => {
@@ -235,6 +266,7 @@ impl Lowerer {
         let used: std::collections::BTreeSet<&str> = uses
             .chain(exports)
             .chain(self.possible_extension_functions())
+            .chain(self.names_in_metadata())
             .filter(|name| is_import(name))
             .map(|name| &**name)
             .collect();
@@ -293,6 +325,16 @@ impl Lowerer {
         let exported = visibility != Visibility::Local || self.ambient;
         let scope = if exported { body.members_of_block(self.draft.scope) } else { self.draft.scope };
         body.members_of(*body[scope].bindings.get(name)?)
+    }
+}
+
+/// Whether a top-level statement may do something that a module which runs later could notice.
+fn may_act(body: &Body, statement: StmtId) -> bool {
+    match body[statement] {
+        Stmt::Expr(expr) => !matches!(body[expr], Expr::Literal(_)),
+        Stmt::Variables { ambient, .. } => !ambient,
+        Stmt::Empty | Stmt::Function { .. } | Stmt::Interface(_) | Stmt::TypeAlias(_) => false,
+        _ => true,
     }
 }
 

@@ -73,6 +73,7 @@ impl Lowerer {
     pub(super) fn awaits_in_main(&mut self, function: FunctionId) -> bool {
         let is_main = self.is_in_main && function == FunctionId::ROOT;
         self.draft.body[function].is_async |= is_main;
+        self.items.linkage.is_extended |= is_main;
         is_main
     }
 

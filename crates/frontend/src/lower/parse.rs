@@ -47,7 +47,7 @@ pub(crate) fn package_type(db: &dyn Db, file: File) -> Option<String> {
 }
 
 pub(super) fn is_transpiled(db: &dyn Db, file: File) -> bool {
-    let output = || if file.is_in_package(db) { Output::EsModule } else { crate::config::project(db).0.output };
+    let output = || if file.is_in_package(db) { Output::EsModule } else { crate::config::of(db, file).output };
     match file.path(db).extension().and_then(|extension| extension.to_str()) {
         _ if file.language(db) != Language::TypeScript || file.is_embedded(db) => false,
         Some("cts") => true,
@@ -59,13 +59,20 @@ pub(super) fn is_transpiled(db: &dyn Db, file: File) -> bool {
     }
 }
 
-/// Whether TypeScript that is no ES module by its syntax is written for CommonJS.
-fn uses_common_js(text: &str) -> bool {
-    ["require(", "module.exports", "__dirname", "__filename"].iter().any(|sign| text.contains(sign))
+/// What a file that could be either an ES module or CommonJS is taken for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reading {
+    /// CommonJS, unless its syntax or its package says otherwise.
+    AsNodeWould,
+    Module,
 }
 
-/// TypeScript is an ES module unless it can only be meant as CommonJS. JavaScript is what Node would take it for.
-pub(super) fn parse_file(db: &dyn Db, file: File, text: &str) -> Parsed {
+/// Whether a text may use the variables of CommonJS. Most TypeScript is spared a second parse by this.
+fn mentions_common_js(text: &str) -> bool {
+    ["require", "module.", "exports", "__dirname", "__filename"].iter().any(|sign| text.contains(sign))
+}
+
+pub(super) fn parse_file(db: &dyn Db, file: File, text: &str, reading: Reading) -> Parsed {
     let language = file.language(db);
     let extension = file.path(db).extension().and_then(|extension| extension.to_str()).unwrap_or_default();
     let at = |offset: usize| Span { start: offset as u32, end: offset as u32 + 1 };
@@ -106,8 +113,8 @@ pub(super) fn parse_file(db: &dyn Db, file: File, text: &str) -> Parsed {
         "cjs" => return parse(text, syntax, true),
         "js" if package_type(db, file).as_deref() == Some("commonjs") => return parse(text, syntax, true),
         "js" | "jsx" => package_type(db, file).is_none(),
-        _ if language != Language::TypeScript || file.is_embedded(db) => false,
-        "ts" => uses_common_js(text) && package_type(db, file).as_deref() != Some("module"),
+        _ if language != Language::TypeScript || reading == Reading::Module || file.is_embedded(db) => false,
+        "ts" => mentions_common_js(text) && package_type(db, file).as_deref() != Some("module"),
         _ => extension == "cts",
     };
     let as_common_js = may_be_either.then(|| parse(text, syntax, true)).filter(|(_, problems)| problems.is_empty());

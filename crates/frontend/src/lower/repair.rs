@@ -4,13 +4,13 @@
 //! parsed again. So a valid file is never touched, and every offset stays right.
 
 use super::native::{DEREFERENCES, MISPLACED_AWAIT};
-use super::parse::{Parsed, Tree, parse_file};
+use super::parse::{Parsed, Reading, Tree, parse_file};
 use crate::db::{Db, File};
 use crate::diagnostic::Code;
 use crate::source::Span;
 
 /// Where the text has been changed, by offset.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct Repairs {
     /// `Deref(r) = v` has become `Deref[r] = v`. Each is that of the opening bracket.
     pub dereferences: Vec<u32>,
@@ -50,11 +50,11 @@ impl Repairs {
     }
 }
 
-pub(super) fn parse_with_repairs(db: &dyn Db, file: File) -> (Parsed, Repairs) {
+pub(super) fn parse_with_repairs(db: &dyn Db, file: File, reading: Reading) -> (Parsed, Repairs) {
     let (mut text, mut repairs) =
         (std::borrow::Cow::from(file.text(db).as_deref().unwrap_or_default()), Repairs::default());
     loop {
-        let (tree, mut problems) = parse_file(db, file, &text);
+        let (tree, mut problems) = parse_file(db, file, &text, reading);
         if !file.is_native(db) || problems.is_empty() {
             return ((tree, problems), repairs);
         }

@@ -70,9 +70,8 @@ impl Lowerer {
             ast::Stmt::Switch(it) => self.switch(it),
             ast::Stmt::Try(it) => Stmt::Try {
                 body: {
-                    let outer = std::mem::replace(&mut self.is_in_try, true);
                     let block = self.plain_block(&it.block);
-                    self.is_in_try = outer;
+                    self.draft.body.try_scopes.insert(block.scope);
                     block
                 },
                 catch: it.handler.as_ref().map(|catch| self.catch(catch)),
@@ -190,6 +189,7 @@ impl Lowerer {
     }
 
     pub(super) fn declaration(&mut self, declaration: &ast::Decl, visibility: Visibility) -> StmtId {
+        self.erase_declaration(declaration);
         match declaration {
             ast::Decl::Var(it) => self.as_ambient(it.declare, |this| this.variable_declaration(it, visibility)),
             ast::Decl::Fn(it) => {
@@ -236,8 +236,7 @@ impl Lowerer {
         at: &impl Spanned,
         visibility: Visibility,
     ) -> StmtId {
-        let (statement, declarators) = (self.add(Stmt::Empty, at), Vec::from_iter(declarators));
-        declarators.iter().for_each(|(target, value, _)| self.note_require(target, *value));
+        let statement = self.add(Stmt::Empty, at);
         let lower = |(index, (target, value, definite)): (usize, (&ast::Pat, Option<&ast::Expr>, bool))| Declarator {
             pattern: self.pattern(target, Binder::Variable { kind, statement, index, visibility }),
             annotation: self.annotation(annotation_of(target)),

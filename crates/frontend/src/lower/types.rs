@@ -6,7 +6,7 @@ use swc_ecma_ast as ast;
 use super::binding::Visibility;
 use super::function::{Naming, Parts};
 use super::pattern::annotation_of;
-use super::{Lowerer, name_of, text_of};
+use super::{Erased, Lowerer, name_of, span_of, text_of};
 use crate::hir::*;
 
 const ANY: TypeSyntax = TypeSyntax::Keyword(Keyword::Any);
@@ -48,6 +48,7 @@ macro_rules! signature {
 
 impl Lowerer {
     pub(super) fn annotation(&mut self, annotation: Option<&ast::TsTypeAnn>) -> Option<TypeSyntaxId> {
+        self.erased.extend(annotation.map(|annotation| Erased::Annotation(span_of(annotation))));
         annotation.map(|annotation| self.ty(&annotation.type_ann))
     }
 
@@ -60,10 +61,12 @@ impl Lowerer {
     }
 
     pub(super) fn type_arguments(&mut self, arguments: Option<&ast::TsTypeParamInstantiation>) -> Vec<TypeSyntaxId> {
+        arguments.inspect(|arguments| self.erase(arguments));
         self.types(arguments.map_or(&[], |arguments| &arguments.params))
     }
 
     pub(super) fn type_parameters(&mut self, list: Option<&ast::TsTypeParamDecl>) -> Vec<TypeParameterId> {
+        list.inspect(|list| self.erase(list));
         list.iter().flat_map(|list| &list.params).map(|parameter| self.type_parameter(parameter)).collect()
     }
 

@@ -1,18 +1,19 @@
 //! Which modules a program has, and in what order they run.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
 use super::exports::import;
+use super::naming::{LateRequest, UNKNOWN, named_by};
 use super::problems::load_fault;
-use super::resolve::{Asking, Target, View, imported, is_path, resolve};
-use crate::config::project;
+use super::resolve::{Asking, Target, View, imported, is_code, is_path, resolve};
 use crate::db::{Db, File, Language, Workspace};
 use crate::hir::*;
 use crate::sources::Sources;
 use crate::syntax::item_tree;
-use crate::{library, members};
+use crate::{config, library, members};
 
 /// Whether an imported name is there only for the checker.
 pub(super) fn is_erased(db: &dyn Db, file: File, request: &Request, name: &RequestedName) -> bool {
@@ -35,7 +36,8 @@ pub(super) fn runs(db: &dyn Db, file: File, request: &Request) -> bool {
         RequestKind::TypeOnly => false,
         RequestKind::Effect => true,
         RequestKind::Names => {
-            project(db).0.verbatim_module_syntax || !request.names.iter().all(|name| is_erased(db, file, request, name))
+            config::of(db, file).keeps_unused_imports
+                || !request.names.iter().all(|name| is_erased(db, file, request, name))
         }
     }
 }
@@ -48,6 +50,10 @@ pub(crate) enum Loaded {
     Builtin(&'static str),
     /// It throws this, and is no part of the program.
     Fault(String),
+    /// A file of which only the path is wanted.
+    Path(File),
+    /// Nothing: it is known not to be there.
+    Absent,
 }
 
 /// A module that another may run.
@@ -55,9 +61,17 @@ pub(crate) enum Loaded {
 pub(crate) struct Dependency {
     pub specifier: Name,
     pub loaded: Loaded,
-    /// Whether it runs before the other, and not when that asks for it.
-    pub is_static: bool,
-    pub is_required: bool,
+    pub way: Way,
+}
+
+/// How a module asks for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    /// By a statement, which has the other run first.
+    Static,
+    /// By `import()`, or by a statement that runs in its place.
+    Import,
+    Require,
 }
 
 impl Dependency {
@@ -66,29 +80,47 @@ impl Dependency {
     }
 }
 
-/// The specifiers that a pattern may come to: itself or, if it has a `*`, the files that fit it in the folder it names.
-fn expansions(db: &dyn Db, from: File, pattern: &Name) -> Vec<Name> {
-    let Some(((start, _), (_, end))) = pattern.split_once('*').zip(pattern.rsplit_once('*')) else {
+/// The specifiers that a pattern may come to: itself or, if it has an unknown part, those of the files that fit it in
+/// the folder that it names. Folders within that are searched too, unless the file is itself in there.
+pub(super) fn expansions(db: &dyn Db, from: File, pattern: &Name) -> Vec<Name> {
+    let Some(((start, _), (_, end))) = pattern.split_once(UNKNOWN).zip(pattern.rsplit_once(UNKNOWN)) else {
         return vec![pattern.clone()];
     };
-    let Some((folder, _)) = start.rsplit_once('/').filter(|_| is_path(start)) else { return Vec::new() };
-    let paths = db.sources().list(&from.path(db).with_file_name(folder));
-    let is_code = |path: &&PathBuf| {
-        path.extension().is_some_and(|it| {
-            ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "json"].iter().any(|known| it == *known)
-        })
-    };
-    let spellings = paths
-        .iter()
-        .filter(is_code)
-        .flat_map(|path| [path.clone(), path.with_extension(""), path.with_extension("js")]);
-    let specifiers = spellings.filter_map(|path| Some(format!("{folder}/{}", path.file_name()?.to_str()?)));
-    specifiers
-        .filter(|it| it.starts_with(start) && it.ends_with(end))
-        .collect::<std::collections::BTreeSet<_>>()
-        .into_iter()
-        .map(Name::from)
-        .collect()
+    let Some((prefix, _)) = start.rsplit_once('/').filter(|_| is_path(start)) else { return Vec::new() };
+    let folder = crate::overlay::normal(&from.path(db).with_file_name(prefix));
+    let (mut paths, mut next) = (db.sources().list(&folder), 0);
+    while let Some(path) = paths.get(next).filter(|_| !from.path(db).starts_with(&folder)) {
+        let within = if path.ends_with("node_modules") { Vec::new() } else { db.sources().list(path) };
+        paths.extend(within);
+        next += 1;
+    }
+    let is_module = |path: &&PathBuf| is_code(path) && !path.to_string_lossy().ends_with(".d.ts");
+    let spellings = paths.iter().filter(is_module).flat_map(|path| {
+        let as_folder = path.parent().filter(|_| path.file_stem().is_some_and(|stem| stem == "index"));
+        let output = path.extension().and_then(|it| Some(path.with_extension(it.to_str()?.replace("ts", "js"))));
+        [path.clone(), path.with_extension("")].into_iter().chain(output).chain(as_folder.map(Path::to_owned))
+    });
+    let specifiers = spellings.filter_map(|it| Some(format!("{prefix}/{}", it.strip_prefix(&folder).ok()?.to_str()?)));
+    let fitting: BTreeSet<_> = specifiers.filter(|it| it.starts_with(start) && it.ends_with(end)).collect();
+    fitting.into_iter().map(Name::from).collect()
+}
+
+/// What a call gets for one of the specifiers that it may be given.
+fn loaded_by(db: &dyn Db, file: File, request: &LateRequest, specifier: &Name) -> Loaded {
+    match *resolve(db, file, specifier.clone(), request.asking) {
+        Target::File(other) if request.only_resolves => Loaded::Path(other),
+        // A file that is only one of those that the call may mean is not compiled unless it is code.
+        Target::File(other) if !request.is_spelled && !is_code(other.path(db)) && !other.is_embedded(db) => {
+            Loaded::Path(other)
+        }
+        Target::File(other) => load_fault(db, other).clone().map_or(Loaded::File(other), Loaded::Fault),
+        Target::Builtin(name) if request.is_guarded && library::module(db, name).is_none() => {
+            Loaded::Fault(format!("`node:{name}` is not supported yet"))
+        }
+        Target::Builtin(name) => Loaded::Builtin(name),
+        Target::Addon => Loaded::Fault(format!("the native addon `{specifier}` is not supported")),
+        Target::Missing(_) => Loaded::Absent,
+    }
 }
 
 /// The files that a statement runs. The library's modules have no effects, so there it runs only those that it needs.
@@ -111,8 +143,7 @@ pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
     let linked = super::offers::files_run_for(db, file).into_iter().map(|(specifier, other)| Dependency {
         specifier,
         loaded: Loaded::File(other),
-        is_static: true,
-        is_required: false,
+        way: Way::Static,
     });
     linked.chain(imports(db, file).iter().cloned()).collect()
 }
@@ -129,25 +160,15 @@ pub(crate) fn imports(db: &dyn Db, file: File) -> Vec<Dependency> {
         found.extend(files.map(|it| Dependency {
             specifier: specifier.clone(),
             loaded: Loaded::File(it),
-            is_static: true,
-            is_required: false,
+            way: if request.runs_in_place { Way::Import } else { Way::Static },
         }));
     }
-    for &LateRequest { ref pattern, is_required, is_guarded } in &items.late_requests {
-        for specifier in expansions(db, file, pattern) {
-            let loaded =
-                match *resolve(db, file, specifier.clone(), if is_required { Asking::Require } else { Asking::Import })
-                {
-                    Target::File(other) => load_fault(db, other).clone().map_or(Loaded::File(other), Loaded::Fault),
-                    Target::Builtin(name) if is_guarded && library::module(db, name).is_none() => {
-                        Loaded::Fault(format!("`node:{name}` is not supported yet"))
-                    }
-                    Target::Builtin(name) => Loaded::Builtin(name),
-                    Target::Addon => Loaded::Fault(format!("the native addon `{specifier}` is not supported")),
-                    Target::Missing(_) => continue,
-                };
-            found.push(Dependency { specifier, loaded, is_static: false, is_required });
-        }
+    // What is loaded comes last, so that it takes the place of what is only resolved.
+    let (resolved, loaded): (Vec<_>, Vec<_>) = named_by(db, file).requests.iter().partition(|it| it.only_resolves);
+    for request in resolved.into_iter().chain(loaded) {
+        let way = if request.asking == Asking::Require { Way::Require } else { Way::Import };
+        let dependency = |specifier| Dependency { loaded: loaded_by(db, file, request, &specifier), specifier, way };
+        found.extend(expansions(db, file, &request.pattern).into_iter().map(dependency));
     }
     found.retain(|it| !matches!(it.loaded, Loaded::File(file) if file.language(db) == Language::Declarations));
     found
@@ -175,4 +196,18 @@ fn order_by(db: &dyn Db, needs: fn(&dyn Db, File) -> &[Dependency]) -> Vec<File>
         }
     }
     order
+}
+
+/// Firewall: whether `tsc` would make CommonJS of a file, and it may run before something that it imports has ended.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn is_in_transpiled_cycle(db: &dyn Db, file: File) -> bool {
+    super::is_transpiled(db, file) && has_cycle(db)
+}
+
+#[salsa::tracked(returns(copy))]
+fn has_cycle(db: &dyn Db) -> bool {
+    let order: IndexSet<_> = evaluation_order(db).iter().copied().collect();
+    order.iter().enumerate().filter(|(_, file)| !file.is_in_package(db)).any(|(position, &file)| {
+        dependencies(db, file).iter().filter_map(Dependency::file).any(|it| order.get_index_of(&it) >= Some(position))
+    })
 }

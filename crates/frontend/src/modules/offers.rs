@@ -79,6 +79,12 @@ fn free_names(db: &dyn Db, id: BodyId) -> impl Iterator<Item = (&Reference, Mean
     values.chain(types).filter(move |(name, meanings)| syntax::resolve(db, id, name, *meanings).is_none())
 }
 
+/// Whether a body uses a name that it is only offered.
+pub(crate) fn takes_offer(db: &dyn Db, id: BodyId) -> bool {
+    let is_offered = |(name, meanings): (&Reference, _)| offered(db, id.file(db), &name.name, meanings).is_some();
+    !offering(db, id.file(db)).is_empty() && free_names(db, id).any(is_offered)
+}
+
 /// The referenced files that must run before a file, since it uses a value of theirs, each with a specifier.
 pub(crate) fn files_run_for(db: &dyn Db, file: File) -> Vec<(Name, File)> {
     let is_used = |&(_, other): &(Name, File)| {

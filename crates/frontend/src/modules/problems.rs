@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 
 use super::exports::import;
 use super::graph::{is_erased, runs};
-use super::resolve::{Asking, Target, View, imported, imported_file, is_path, resolve};
+use super::naming::{LateRequest, UNKNOWN, named_by};
+use super::resolve::{Target, View, imported, imported_file, is_path, resolve};
 use crate::db::{Db, File, Language, file_label};
 use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::hir::*;
@@ -27,21 +28,26 @@ pub(crate) fn missing_export(db: &dyn Db, source: File, specifier: &str, name: &
 }
 
 pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    let late =
-        item_tree(db, file).late_requests.iter().zip(&lowered(db, file).late_spans).filter_map(|(request, &span)| {
-            let target = resolve(
-                db,
-                file,
-                request.pattern.clone(),
-                if request.is_required { Asking::Require } else { Asking::Import },
-            );
-            // What is asked for late may be optional, and the program can catch its absence.
-            let is_optional = file.is_in_package(db) || matches!(target, Target::Missing(_));
-            let problem = unloadable(db, &request.pattern, target, span)
-                .filter(|_| !request.is_guarded && !request.pattern.contains('*'))?;
-            Some(problem.only_warning_if(is_optional).locate(db, file))
-        });
+    let late = named_by(db, file)
+        .requests
+        .iter()
+        .filter_map(|request| late_problem(db, file, request).map(|problem| problem.locate(db, request.at.body)));
     problems(db, file).iter().map(|problem| problem.locate(db, BodyId::module(db, file))).chain(late).collect()
+}
+
+fn late_problem(db: &dyn Db, file: File, request: &LateRequest) -> Option<Problem> {
+    let (pattern, at) = (&request.pattern, request.at.anchor(db));
+    if let Some((start, _)) = pattern.split_once(UNKNOWN) {
+        let message = "this specifier cannot be known beforehand, and loading a module from disk is not supported yet";
+        let names_folder = is_path(start) && start.contains('/');
+        return (!names_folder && !request.only_resolves).then(|| Problem::warning(at, message.into()));
+    } else if request.is_guarded || request.only_resolves || !request.is_spelled {
+        return None;
+    }
+    // What is asked for late may be optional, and the program can catch its absence.
+    let target = resolve(db, file, pattern.clone(), request.asking);
+    let is_optional = file.is_lenient(db) || matches!(target, Target::Missing(_));
+    Some(unloadable(db, pattern, target, at)?.only_warning_if(is_optional))
 }
 
 /// The first mistake that Node would find in loading a module, with all that this imports.
@@ -65,6 +71,7 @@ pub(super) fn load_fault(db: &dyn Db, file: File) -> Option<String> {
 }
 
 fn unloadable<At>(db: &dyn Db, specifier: &str, target: &Target, at: At) -> Option<Problem<At>> {
+    let specifier = crate::assets::split(specifier).map_or(specifier, |(written, _)| written);
     let package = specifier.split('/').take(1 + usize::from(specifier.starts_with('@'))).collect::<Vec<_>>().join("/");
     Some(match target {
         Target::Builtin(name) if library::module(db, name).is_none() => Problem::not_yet(at, &format!("node:{name}")),
@@ -93,10 +100,10 @@ fn is_whole(db: &dyn Db, file: File) -> bool {
 fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
     let (items, module, mut problems) = (item_tree(db, file), BodyId::module(db, file), Vec::new());
     for request in items.requests.iter().filter(|request| runs(db, file, request)) {
-        let (Ident { name: specifier, anchor }, is_in_package) = (&request.specifier, file.is_in_package(db));
+        let (Ident { name: specifier, anchor }, is_lenient) = (&request.specifier, file.is_lenient(db));
         let target = imported(db, file, specifier);
         if let Some(problem) = unloadable(db, specifier, target, *anchor) {
-            problems.push(problem.only_warning_if(is_in_package && matches!(target, Target::Builtin(_))));
+            problems.push(problem.only_warning_if(is_lenient && matches!(target, Target::Builtin(_))));
             continue;
         }
         let warning = imported_file(db, file, specifier).and_then(|source| members::warning(db, source));
@@ -109,7 +116,7 @@ fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
             };
             problems.extend(match *target {
                 Target::Builtin(module) if library::lacks(module, name) => {
-                    Some(Problem::not_yet(at, &format!("{module}.{name}")).only_warning_if(is_in_package))
+                    Some(Problem::not_yet(at, &format!("{module}.{name}")).only_warning_if(is_lenient))
                 }
                 // A name that is only exported again may be a type, which the library does not know of.
                 Target::Builtin(module)

@@ -6,23 +6,13 @@ use oxc_resolver::ResolveError;
 use tsir::internal::abi::node;
 
 use super::libraries;
-use super::packages;
-use crate::config::project;
 use crate::db::{Db, File, Language};
 use crate::hir::Name;
 use crate::host_modules::host_module;
-use crate::library;
-use crate::members;
+pub(super) use crate::packages::Asking;
 use crate::sources::Sources;
 use crate::syntax::item_tree;
-
-/// What a file is looked for as, which decides a package's conditions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Asking {
-    Import,
-    Require,
-    Types,
-}
+use crate::{assets, config, library, members, packages};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
@@ -35,22 +25,48 @@ pub(crate) enum Target {
     Missing(Option<String>),
 }
 
-/// The files that a path in TypeScript may mean, best first.
-fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let typed = match path.extension().and_then(|extension| extension.to_str()) {
-        Some("js") => Some(path.with_extension("ts")),
-        Some("mjs") => Some(path.with_extension("mts")),
-        Some("cjs") => Some(path.with_extension("cts")),
-        Some("jsx") => Some(path.with_extension("tsx")),
-        _ => None,
+/// Whether a path's extension is that of a module.
+pub(super) fn is_code(path: &Path) -> bool {
+    let extension = path.extension().and_then(|extension| extension.to_str());
+    matches!(extension, Some("ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" | "json"))
+}
+
+fn with_endings(path: &Path, endings: &[&str]) -> Vec<PathBuf> {
+    endings.iter().map(|ending| format!("{}{ending}", path.display()).into()).collect()
+}
+
+/// The files that a path may mean, best first, other than a folder's. TypeScript means a source file by the name of its
+/// output, and takes a file with no extension last. JavaScript means what Node takes it to, if there is such a file.
+fn spellings(path: &Path, language: Language) -> Vec<PathBuf> {
+    let sources: &[&str] = match path.extension().and_then(|extension| extension.to_str()) {
+        Some("js" | "jsx") => &["ts", "tsx"],
+        Some("mjs") => &["mts"],
+        Some("cjs") => &["cts"],
+        _ => &[],
     };
-    let endings = ["", ".ts", ".tsx", ".js", ".jsx", ".json", ".d.ts", "/index.ts", "/index.tsx", "/index.js"];
-    let others = ["tsx", "d.ts"]
-        .map(|ending| path.with_extension(ending))
-        .into_iter()
-        .filter(|_| typed.is_some())
-        .collect::<Vec<_>>();
-    typed.into_iter().chain(endings.map(|ending| format!("{}{ending}", path.display()).into())).chain(others)
+    let as_node: &[&str] = if language == Language::JavaScript { &["", ".js", ".json", ".node"] } else { &[] };
+    let mut all = with_endings(path, as_node);
+    all.extend(sources.iter().map(|extension| path.with_extension(extension)));
+    all.extend(is_code(path).then(|| path.to_owned()));
+    all.extend(with_endings(path, &[".ts", ".tsx", ".js", ".jsx", ".json", ".d.ts", ""]));
+    all.extend(sources.first().map(|_| path.with_extension("d.ts")));
+    all
+}
+
+/// The file that a path stands for, which may be a folder's.
+fn file_at(db: &dyn Db, from: File, path: &Path, asking: Asking) -> Option<PathBuf> {
+    let is_usable = |path: &PathBuf| {
+        let is_wanted =
+            asking == Asking::Types || !from.is_in_package(db) || !path.to_string_lossy().ends_with(".d.ts");
+        is_wanted && db.sources().is_file(path)
+    };
+    let by_manifest = || {
+        let folder = db.sources().is_file(&path.join("package.json")).then(|| format!("{}/", path.display()))?;
+        packages::find(db, from, &folder, asking, &[]).ok()
+    };
+    let index =
+        || spellings(&path.join("index"), from.language(db)).into_iter().filter(|it| is_code(it)).find(is_usable);
+    spellings(path, from.language(db)).into_iter().find(is_usable).or_else(by_manifest).or_else(index)
 }
 
 pub(super) fn is_path(specifier: &str) -> bool {
@@ -68,6 +84,8 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
         return library::imported(db, from, &specifier).map_or(Target::Missing(None), Target::File);
     } else if let Some(target) = libraries::recorded(db, from, &specifier, asking) {
         return target;
+    } else if let Some((specifier, ending)) = assets::split(&specifier) {
+        return asset(db, from, specifier, ending);
     } else if let Some(module) = host_module(db, &specifier) {
         return Target::File(if asking == Asking::Types { module.declarations } else { module.code });
     } else if let Some(path) = sources.resolve(&specifier, from.path(db)) {
@@ -75,31 +93,25 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
     } else if let Some(name) = node::module_named(&specifier) {
         return Target::Builtin(name);
     }
+    let config = config::of(db, from);
     let named = match specifier.strip_prefix("file://") {
         Some(path) => vec![path.into()],
-        None if is_path(&specifier) => vec![from.path(db).parent().unwrap_or(Path::new("/")).join(&*specifier)],
+        None if is_path(&specifier) => {
+            config.in_each_root(&from.path(db).parent().unwrap_or(Path::new("/")).join(&*specifier))
+        }
         None if from.is_in_package(db) => Vec::new(),
-        None => project(db).0.aliased_paths(&specifier),
+        None => config.aliased_paths(&specifier),
     };
-    // TypeScript means a source file by the name of its output. JavaScript means what it says.
-    let exact = named
-        .iter()
-        .filter(|_| from.language(db) == Language::JavaScript)
-        .flat_map(|path| [path.clone(), format!("{}.js", path.display()).into()]);
-    let is_usable = |path: &PathBuf| {
-        asking == Asking::Types || !from.is_in_package(db) || !path.to_string_lossy().ends_with(".d.ts")
-    };
-    let found = exact
-        .chain(named.iter().flat_map(|path| spellings(path)))
-        .find(|path| sources.is_file(path) && is_usable(path));
-    let is_code = |path: &PathBuf| !path.to_string_lossy().ends_with(".d.ts") && !members::may_be_library(path);
+    let found = named.iter().find_map(|path| file_at(db, from, path, asking));
+    let has_code = |path: &&PathBuf| !path.to_string_lossy().ends_with(".d.ts") && !members::may_be_library(path);
     let library = || named.iter().filter(|_| from.is_native(db)).find_map(|path| libraries::stand_in(db, path));
     if let Some(target) =
-        found.as_ref().filter(|it| is_code(it)).map(|it| at(it)).or_else(library).or_else(|| found.as_deref().map(at))
+        found.as_ref().filter(has_code).map(|it| at(it)).or_else(library).or_else(|| found.as_deref().map(at))
     {
         return target;
     }
-    match packages::find(db, from, &specifier, asking) {
+    let conditions = if asking == Asking::Types { &config.custom_conditions[..] } else { &[] };
+    match packages::find(db, from, &specifier, asking, conditions) {
         Ok(path) => at(&path),
         Err(ResolveError::Builtin { resolved, .. }) if let Some(name) = node::module_named(&resolved) => {
             Target::Builtin(name)
@@ -112,6 +124,19 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
         }
         Err(other) => Target::Missing(Some(other.to_string())),
     }
+}
+
+/// The module that stands for a file which is imported as text or as bytes.
+fn asset(db: &dyn Db, from: File, specifier: &str, ending: &str) -> Target {
+    let path = match *resolve(db, from, specifier.into(), Asking::Import) {
+        _ if is_path(specifier) => from.path(db).with_file_name(specifier),
+        Target::File(file) => file.path(db).to_owned(),
+        _ => return Target::Missing(None),
+    };
+    if !db.sources().is_file(&path) {
+        return Target::Missing(None);
+    }
+    Target::File(db.file(format!("{}{ending}", db.sources().real_path(&path).display()).as_ref()))
 }
 
 /// What an `import` statement loads.

@@ -3,7 +3,7 @@
 use inkwell::FloatPredicate;
 use inkwell::module::Linkage;
 use inkwell::values::InstructionOpcode as Llvm;
-use tsir::internal::abi::bits::{TAG_BIGINT, TAG_SPECIAL, THREW, TRUE, UNDEFINED};
+use tsir::internal::abi::bits::{FALSE, TAG_BIGINT, TAG_SPECIAL, THREW, TRUE, UNDEFINED};
 use tsir::internal::abi::c::{CSignature, CType};
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::semantics::Scalar;
@@ -34,6 +34,14 @@ impl<'l> Lowering<'_, 'l> {
     pub(super) fn binds_c(&self, inst: &Inst) -> Int<'l> {
         let address = self.emit.address(self.c_function(inst));
         self.call(RuntimeFn::BindsC, &[address.into(), self.data.cache(inst.text(0)).into()])
+    }
+
+    pub(super) fn is_linked(&self, inst: &Inst) -> Int<'l> {
+        self.emit.word(if self.plan.options.linked_names.iter().any(|name| inst.text(0).is(name)) {
+            TRUE
+        } else {
+            FALSE
+        })
     }
 
     pub(super) fn call_c(&self, inst: &Inst) -> Int<'l> {

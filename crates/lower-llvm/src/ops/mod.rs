@@ -107,6 +107,7 @@ impl<'l> Lowering<'_, 'l> {
             CheckFunction => self.checked(inst, self.is_function(inst)),
             CallC | CallBoundC => self.call_c(inst),
             BindsC => self.binds_c(inst),
+            IsLinked => self.is_linked(inst),
             // A debugger steps over a call that goes through the runtime.
             Call if is_fast || self.is_for_stepping() => self.call_function(inst),
             Construct if self.is_for_stepping() => self.construct_class(inst),

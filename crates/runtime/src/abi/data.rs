@@ -36,6 +36,47 @@ pub struct Program {
     pub heap_limit: usize,
     /// Those of the [`PARTS`] that it uses.
     pub parts: Slice<*const c_void>,
+    /// The name of its entry file.
+    pub entry: Text,
+    /// 1 if its modules run through the loader, so that it can start in any of them.
+    pub has_loader: u64,
+    /// The texts that its functions' sources are in.
+    pub sources: Slice<Compressed>,
+    /// Where each function is in those, in the order of their identities.
+    pub excerpts: Slice<Excerpt>,
+    /// The files that travel with it.
+    pub files: Slice<CarriedFile>,
+}
+
+/// Some bytes, compressed.
+#[repr(C)]
+pub struct Compressed {
+    /// A stream of DEFLATE.
+    pub deflated: Slice<u8>,
+    /// How many bytes it stands for.
+    pub size: u64,
+}
+
+/// The source of one function.
+#[repr(C)]
+pub struct Excerpt {
+    /// That of its [`FunctionInfo`].
+    pub identity: u64,
+    /// The position of its text among the program's.
+    pub source: u32,
+    /// The byte at which it starts there.
+    pub start: u32,
+    /// The byte after its last.
+    pub end: u32,
+}
+
+/// A file in an executable.
+#[repr(C)]
+pub struct CarriedFile {
+    /// Its path from the entry file's folder, in UTF-8.
+    pub label: Slice<u8>,
+    /// What is in it.
+    pub contents: Compressed,
 }
 
 /// The parts of the runtime that are linked, each by [`part_symbol`], only into a program that spells the part's name or
@@ -298,7 +339,7 @@ pub mod coroutine {
     pub const SIGNAL_RETURN: u32 = 0;
     /// `yield`.
     pub const SIGNAL_YIELD: u32 = 1;
-    /// `await`.
+    /// `await`. The slot has more than this: see [`await_signal`].
     pub const SIGNAL_AWAIT: u32 = 2;
     /// `yield*`, of the iterable returned.
     pub const SIGNAL_DELEGATE: u32 = 3;
@@ -308,4 +349,19 @@ pub mod coroutine {
     pub const RESUME_THROW: u32 = 1;
     /// Return the value from the point of suspension. Never used to start.
     pub const RESUME_RETURN: u32 = 2;
+
+    const SIGNALS: u64 = 4;
+    const COLUMNS: u64 = 1 << 26;
+
+    /// What the `SIGNAL` slot holds during an `await`. It has the line and column too, for stack traces, and so recording
+    /// those costs nothing.
+    pub fn await_signal(line: u32, column: u32) -> f64 {
+        ((u64::from(line) * COLUMNS + u64::from(column).min(COLUMNS - 1)) * SIGNALS + u64::from(SIGNAL_AWAIT)) as f64
+    }
+
+    /// The line and column in such a signal.
+    pub fn place_of_await(signal: f64) -> (u32, u32) {
+        let place = signal as u64 / SIGNALS;
+        ((place / COLUMNS) as u32, (place % COLUMNS) as u32)
+    }
 }

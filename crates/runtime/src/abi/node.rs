@@ -19,3 +19,21 @@ pub fn module_named(specifier: &str) -> Option<&'static str> {
     let found = modules().find(|&name| name == specifier || specifier.strip_prefix(SCHEME) == Some(name))?;
     Some(found.strip_prefix(SCHEME).unwrap_or(found))
 }
+
+/// What the compiler adds to the specifier and the path of a file that is imported as text, to make it a module's.
+pub const TEXT_ENDING: &str = ".<text>.mts";
+/// The same for a file that is imported as bytes.
+pub const BYTES_ENDING: &str = ".<bytes>.mts";
+
+/// The ending for the `type` in an import's attributes, if that has one.
+pub fn ending_for(kind: &str) -> Option<&'static str> {
+    match kind {
+        "text" => Some(TEXT_ENDING),
+        "bytes" => Some(BYTES_ENDING),
+        _ => None,
+    }
+}
+
+/// The variable by which an executable tells a child that it has been started in Node's place. It holds the executable's
+/// path. Without it, a first argument is never taken for a module.
+pub const RELAUNCH_VARIABLE: &str = "TSIR_STARTED_AS_NODE";

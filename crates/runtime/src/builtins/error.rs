@@ -22,6 +22,8 @@ pub static ERROR: Definition = Definition {
     methods: &[Method::new("toString", 0, to_string)],
     finish: |cx, made| {
         name_prototype(cx, made);
+        let prepare = Function::native(cx, &error_stack::PREPARE, &[]);
+        made.constructor.put(cx, "prepareStackTrace", prepare, Flags::HIDDEN);
         made.constructor.put(cx, cx.names.stack_trace_limit, 10, Flags::DATA);
     },
     ..Definition::EMPTY

@@ -1,5 +1,6 @@
 //! The `stack` of errors, as V8 has it: an accessor over a private field, which holds a trace until it is first read.
 
+use super::call_site;
 use super::error::heading_of;
 use super::prelude::*;
 use crate::gc::Record;
@@ -67,11 +68,37 @@ fn holder(cx: &mut Context, receiver: Value) -> Option<(Object, Value)> {
 fn get(cx: &mut Context, call: &Call) -> Completion {
     let Some((holder, held)) = holder(cx, call.this) else { return Ok(Value::UNDEFINED) };
     let Some(trace) = held.as_record() else { return Ok(held) };
-    let (field, frames) = (Shared::of(cx).field, cx.trace_text(trace));
-    // A getter of the name or message may itself read the stack.
+    let (field, sites) = (Shared::of(cx).field, cx.sites_of(trace));
+    let frames: String = sites.iter().map(|site| format!("\n    at {site}")).collect();
+    // A getter of the name or message may itself read the stack, and so may the hook.
     let meanwhile = cx.string(&format!("Error{frames}"));
     holder.put(cx, field, meanwhile, Flags::WRITABLE);
-    let stack = heading_of(cx, holder).map(|heading| cx.string(&(heading + &frames)));
+    let stack = match hook(cx)? {
+        Some(hook) => {
+            let (class, arguments) = (cx.constructor(Builtin::Error), [holder.into(), call_site::list(cx, sites)]);
+            cx.traces.is_in_hook = true;
+            let stack = cx.call(hook, class.into(), &arguments);
+            cx.traces.is_in_hook = false;
+            stack
+        }
+        None => heading_of(cx, holder).map(|heading| cx.string(&(heading + &frames))),
+    };
     holder.put(cx, field, *stack.as_ref().unwrap_or(&held), Flags::WRITABLE);
     stack
+}
+
+/// What `Error.prepareStackTrace` is until the program replaces it.
+pub static PREPARE: Method = Method::new("ErrorPrepareStackTrace", 2, |cx, call| {
+    let mut text = call.argument(0).to_object(cx).and_then(|error| heading_of(cx, error))?;
+    for site in cx.list_from(call.argument(1))?.iter() {
+        text += &format!("\n    at {}", site.to_text(cx)?);
+    }
+    Ok(cx.string(&text))
+});
+
+/// The program's own `Error.prepareStackTrace`, unless that is running.
+fn hook(cx: &mut Context) -> Completion<Option<Value>> {
+    let hook = cx.constructor(Builtin::Error).get(cx, "prepareStackTrace")?;
+    let is_usual = hook.as_function().is_some_and(|function| function.is(&PREPARE));
+    Ok((hook.is_callable() && !is_usual && !cx.traces.is_in_hook).then_some(hook))
 }

@@ -145,8 +145,11 @@ pub fn name_after(cx: &mut Context, function: Object, key: Key) -> Completion<()
     function.define_or_throw(cx, cx.names.name, Descriptor::of_value(name))
 }
 
-/// What stands for a function's source, which compiled programs do not carry.
+/// A function's source, or what stands for that of a built-in.
 pub fn source_text(cx: &mut Context, function: Function) -> String {
+    if let Some(source) = function.info().and_then(|info| cx.source_of(info)) {
+        return source;
+    }
     let name = function.object().peek_name(cx).filter(|_| bound_target(function.into()).is_none()).unwrap_or_default();
     if function.is_of_kind(FunctionKind::Class) {
         format!("class {name} {{ [native code] }}")

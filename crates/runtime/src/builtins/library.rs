@@ -1,7 +1,7 @@
 //! Where the runtime meets the library that is written in TypeScript, whose `native.d.ts` says what each function does.
 
 use super::prelude::*;
-use super::{console, inspect, namespace, support, timers};
+use super::{console, inspect, missing, namespace, support, timers};
 use crate::abi::node;
 
 pub static LIBRARY: Definition = Definition {
@@ -16,6 +16,10 @@ pub static LIBRARY: Definition = Definition {
             let key = call.argument(0).to_key(cx)?;
             cx.realm.global().put(cx, key, call.argument(1), Flags::HIDDEN);
             Ok(Value::UNDEFINED)
+        }),
+        Method::new("refuse", 4, missing::add_stand_ins),
+        Method::new("relaunchVariable", 0, |cx, _| {
+            Ok(if cx.is_executable { cx.string(node::RELAUNCH_VARIABLE) } else { Value::UNDEFINED })
         }),
         Method::new("classOf", 1, |cx, call| {
             let class = call.argument(0).as_object().and_then(inspect::class_of);
@@ -66,9 +70,14 @@ fn provide(cx: &mut Context, name: Value, value: Value) -> Completion {
     Ok(value)
 }
 
+/// What the library has provided under a name, or `undefined`.
+pub fn provided_as(cx: &mut Context, name: &str) -> Completion {
+    provided(cx)?.get(cx, name)
+}
+
 /// What the library has provided under a name, or one of the runtime's parts, or a module that Node has and this lacks.
 pub fn find(cx: &mut Context, name: &str) -> Completion {
-    let found = provided(cx)?.get(cx, name)?;
+    let found = provided_as(cx, name)?;
     let made = match cx.parts.iter().find(|part| part.name == name) {
         _ if !found.is_undefined() => return Ok(found),
         Some(&part) => {
@@ -76,7 +85,7 @@ pub fn find(cx: &mut Context, name: &str) -> Completion {
             cx.add_methods(object, part.methods);
             object
         }
-        None if name.starts_with(node::SCHEME) => Object::holding(cx, Missing(name.into())),
+        None if name.starts_with(node::SCHEME) => missing::missing_object(cx, name.into()),
         None => return Ok(found),
     };
     provided(cx)?.put(cx, name, made, Flags::DATA);
@@ -93,40 +102,4 @@ pub fn call(cx: &mut Context, name: &str, this: Value, arguments: &[Value]) -> C
         return Err(cx.type_error(&format!("Reaching `{name}` by a computed name is not supported")));
     }
     cx.call(function, this, arguments)
-}
-
-/// A module that is not supported. A package may load it, and reading an export throws.
-struct Missing(String);
-
-trace_fields!(Missing);
-
-impl Payload for Missing {
-    fn exotic(&self) -> Option<&dyn Exotic> {
-        Some(self)
-    }
-}
-
-impl Exotic for Missing {
-    fn get_own(&self, cx: &mut Context, object: Object, key: Key) -> Completion<Option<Property>> {
-        match key.text(cx).as_str() {
-            "default" => Ok(Some(Property::data(object, Flags::NONE))),
-            "then" | "__esModule" => Ok(None),
-            _ if key.as_symbol().is_some() => Ok(None),
-            _ => {
-                Err(cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", &format!("`{}` is not supported yet", self.0)))
-            }
-        }
-    }
-
-    fn get(&self, cx: &mut Context, object: Object, key: Key, _: Value) -> Completion {
-        Ok(self.get_own(cx, object, key)?.and_then(Property::data_value).unwrap_or_default())
-    }
-
-    fn define(&self, _: &mut Context, _: Object, _: Key, _: Descriptor) -> Completion<bool> {
-        Ok(false)
-    }
-
-    fn delete(&self, _: &mut Context, _: Object, _: Key) -> Completion<bool> {
-        Ok(true)
-    }
 }

@@ -6,6 +6,7 @@ pub mod async_generator;
 mod bigint;
 pub mod binary;
 mod boolean;
+mod call_site;
 mod clone;
 pub mod collections;
 mod console;
@@ -22,6 +23,7 @@ mod iterator_helpers;
 mod json;
 pub mod library;
 mod math;
+mod missing;
 pub mod namespace;
 mod number;
 pub mod object;
@@ -99,6 +101,7 @@ builtins! {
     UriError error::URI_ERROR,
     AggregateError error::AGGREGATE_ERROR,
     SuppressedError error::SUPPRESSED_ERROR,
+    CallSite call_site::CALL_SITE,
     Iterator iterator::ITERATOR,
     AsyncIterator iterator::ASYNC_ITERATOR,
     ArrayIterator iterator::ARRAY_ITERATOR,

@@ -1,6 +1,6 @@
 //! The built-ins with no compiled program around them, so that they can be fuzzed without LLVM.
 
-use crate::abi::data::{Program, Slice};
+use crate::abi::data::{Program, Slice, Text};
 use crate::context::{Context, Surroundings};
 use crate::value::Value;
 
@@ -19,6 +19,11 @@ pub fn through_builtins(text: &str, paths: &[&str]) -> Result<String, String> {
         never_collect: 0,
         heap_limit: usize::MAX,
         parts: none(),
+        entry: Text { units: std::ptr::null(), length: 0, wide: 0 },
+        has_loader: 0,
+        sources: none(),
+        excerpts: none(),
+        files: none(),
     };
     let cx = &mut *Context::new(&program, Surroundings::default());
     cx.parts = crate::parts::ALL.to_vec();

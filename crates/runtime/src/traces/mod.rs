@@ -6,18 +6,40 @@ mod frames;
 #[cfg(all(feature = "embedding", target_arch = "x86_64"))]
 mod host_frames;
 
-use std::fmt::Write;
+use std::fmt;
 use std::ops::Range;
 
 use self::frames::{Frame, Rules};
 use crate::abi::data::{ExitFrame, FunctionInfo, Slice, Unit};
 use crate::abi::places::{CallSite, CallTable, Place};
 use crate::context::Context;
+use crate::coroutine::Awaiting;
 use crate::gc::Record;
+use crate::object::Object;
 use crate::value::Value;
 
-/// A trace has this many numbers for each frame: its unit, and its place there.
-const SLOTS_PER_FRAME: usize = 4;
+/// A trace has this many numbers for each frame: its unit, its place there, and 1 if it only waits.
+const SLOTS_PER_FRAME: usize = 5;
+
+/// One frame of a trace.
+pub struct Site {
+    /// Such as `Series.sum` or `new Series`. It is empty for top-level code.
+    pub name: String,
+    /// The path from the entry file's folder.
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    /// Whether it is an async function that awaits the frame before it.
+    pub is_waiting: bool,
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, file, line, column, is_waiting } = self;
+        f.write_str(if *is_waiting { "async " } else { "" })?;
+        if name.is_empty() { write!(f, "{file}:{line}:{column}") } else { write!(f, "{name} ({file}:{line}:{column})") }
+    }
+}
 
 /// What a context keeps in order to take traces.
 #[derive(Default)]
@@ -27,10 +49,14 @@ pub struct Traces {
     /// The addresses of each unit's code, in order, with the unit's number.
     code: Vec<(Range<usize>, usize)>,
     rules: Rules,
+    /// The promise of the async function that the running job has resumed. That job keeps it alive.
+    pub resumed: Option<Object>,
+    /// Whether `Error.prepareStackTrace` is running.
+    pub is_in_hook: bool,
 }
 
 impl CallTable {
-    fn addresses(&self) -> Range<usize> {
+    pub(crate) fn addresses(&self) -> Range<usize> {
         // SAFETY: the compiler always emits the header.
         self.code as usize..self.code as usize + unsafe { &*self.calls }.code_size as usize
     }
@@ -91,7 +117,7 @@ impl Context {
         }
     }
 
-    /// The innermost frames, up to a limit. Given a function that traces show, they start with the caller of its latest
+    /// The innermost frames, up to a limit, and after them the async functions that wait for those. Given a function that traces show, they start with the caller of its latest
     /// call.
     pub fn take_trace(&mut self, limit: usize, above: Option<&FunctionInfo>) -> Record {
         let mut above = above.filter(|function| function.identity != 0);
@@ -102,27 +128,30 @@ impl Context {
                     Some(_) => {
                         _ = above.take_if(|it| it.identity == table.functions.items()[function as usize].identity)
                     }
-                    None => slots.extend([unit as u32, function, line, column].map(Value::from)),
+                    None => slots.extend([unit as u32, function, line, column, 0].map(Value::from)),
                 }
                 slots.len() / SLOTS_PER_FRAME < limit
             });
         }
+        let waiting = self.traces.resumed.into_iter().filter(|_| above.is_none()).flat_map(crate::coroutine::awaiting);
+        let frames = waiting.filter_map(|Awaiting { code, identity, place: (line, column) }| {
+            let unit = self.traces.unit_at(code + 1).filter(|_| line > 0)?;
+            let function = self.units[unit].calls.functions.items().iter().position(|it| it.identity == identity)?;
+            Some([unit as u32, function as u32, line, column, 1].map(Value::from))
+        });
+        slots.extend(frames.take(limit - slots.len() / SLOTS_PER_FRAME).flatten());
         Record::of(self, &slots)
     }
 
-    /// A trace as `error.stack` has it, with a line break before each frame.
-    pub fn trace_text(&self, trace: Record) -> String {
-        let mut text = String::new();
-        for slots in trace.slots().as_chunks::<SLOTS_PER_FRAME>().0 {
-            let [unit, function, line, column] =
-                slots.each_ref().map(|slot| slot.get().as_index().unwrap_or(0) as usize);
-            let table = &self.units[unit].calls;
-            let function = &table.functions.items()[function];
-            _ = match (table.text(function.name), table.text(function.file)) {
-                ("", file) => write!(text, "\n    at {file}:{line}:{column}"),
-                (name, file) => write!(text, "\n    at {name} ({file}:{line}:{column})"),
-            };
-        }
-        text
+    /// The frames of a trace.
+    pub fn sites_of(&self, trace: Record) -> Vec<Site> {
+        let site = |slots: &[std::cell::Cell<Value>; SLOTS_PER_FRAME]| {
+            let [unit, function, line, column, waits] = slots.each_ref().map(|slot| slot.get().as_index().unwrap_or(0));
+            let table = &self.units[unit as usize].calls;
+            let function = &table.functions.items()[function as usize];
+            let [name, file] = [function.name, function.file].map(|range| table.text(range).to_owned());
+            Site { name, file, line, column, is_waiting: waits == 1 }
+        };
+        trace.slots().as_chunks().0.iter().map(site).collect()
     }
 }

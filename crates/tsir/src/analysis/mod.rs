@@ -9,6 +9,7 @@ mod liveness;
 mod loops;
 mod numbers;
 mod reaching;
+mod reflection;
 mod words;
 
 pub(crate) use callees::Callees;
@@ -21,4 +22,5 @@ pub use loops::deepest_loop;
 pub(crate) use loops::{Loop, Loops};
 pub(crate) use numbers::Numbers;
 pub(crate) use reaching::{Frontiers, Reaching};
+pub use reflection::{exposed_functions, may_read_any_method};
 pub(crate) use words::Words;

@@ -14,6 +14,7 @@ mod prediction;
 mod primitive;
 mod program;
 mod provenance;
+mod source_text;
 mod table;
 
 pub use builder::Builder;
@@ -25,6 +26,7 @@ pub use prediction::Prediction;
 pub use primitive::Primitive;
 pub use program::Program;
 pub use provenance::{InlinedCall, Position, Provenance};
+pub use source_text::{Excerpt, SourceText};
 pub use table::{TableContents, TableStep};
 pub use tsir_runtime::internal::abi::data::FunctionKind;
 pub use tsir_runtime::internal::abi::layout::ElementType;

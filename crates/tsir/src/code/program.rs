@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Builder, Function, FunctionKind, Prediction, Signature, Symbol, Text};
+use super::{Builder, Function, FunctionKind, Prediction, Signature, SourceText, Symbol, Text};
 use crate::dialect::Opcode;
 
 /// Every function and module-level variable of a program, across all its source files.
@@ -16,12 +16,14 @@ pub struct Program {
     pub functions: IndexMap<Symbol, Function>,
     /// The names of the built-in passes that have run on it. The pipeline keeps this.
     pub history: Vec<String>,
+    /// The source of the functions whose `toString` may be called.
+    pub sources: Vec<SourceText>,
 }
 
 impl Program {
     /// A program that has nothing yet, not even `main`.
     pub fn new(main: Symbol) -> Self {
-        Self { main, globals: IndexMap::new(), functions: IndexMap::new(), history: Vec::new() }
+        Self { main, globals: IndexMap::new(), functions: IndexMap::new(), history: Vec::new(), sources: Vec::new() }
     }
 
     /// Whether the fast copies have been made.

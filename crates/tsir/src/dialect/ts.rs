@@ -249,6 +249,8 @@ macro_rules! ts_ops {
         CallC "ts.call_c" [name: Text, signature: Text] (; arguments: Value) -> Value, Anything;
         /// Whether a name stands for a C function: one is linked, the host allows it, and the global object lacks the name.
         BindsC "ts.binds_c" [name: Text] () -> Value, Anything;
+        /// Whether a library that the user has linked the program with, and so not the C library, defines a name.
+        IsLinked "ts.is_linked" [name: Text] () -> Value, Anything;
         /// As `ts.call_c`, but the program loads even if the function is missing or withheld. Then this throws `ReferenceError`.
         CallBoundC "ts.call_bound_c" [name: Text, signature: Text] (; arguments: Value) -> Value, Anything;
         /// Offers an object's properties to the Rust program that has loaded this one, as its exports.

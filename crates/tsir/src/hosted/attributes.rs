@@ -48,6 +48,7 @@ pub struct ProgramDetails {
     pub main: Symbol,
     pub globals: Vec<(Symbol, Prediction)>,
     pub history: Vec<String>,
+    pub sources: std::sync::Arc<[crate::code::SourceText]>,
 }
 
 /// Of a `ts.function`.

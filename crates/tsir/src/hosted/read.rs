@@ -27,8 +27,9 @@ pub(super) struct Notes {
 }
 
 pub(super) fn program(module: &super::Module, notes: &mut Notes) -> Program {
-    let ProgramDetails { main, globals, history } = module.details();
-    let mut program = Program { globals: globals.into_iter().collect(), history, ..Program::new(main) };
+    let ProgramDetails { main, globals, history, sources } = module.details();
+    let mut program =
+        Program { globals: globals.into_iter().collect(), history, sources: sources.to_vec(), ..Program::new(main) };
     for op in module.children() {
         match Operation::get_op(op, module).map(|holder| function(module, holder, notes)) {
             Some(read) if !program.functions.contains_key(&read.symbol) => program.add(read),

@@ -30,7 +30,12 @@ pub(super) fn location(source: Source, Position { line, column, .. }: Position) 
 /// It can fail only on another crate's op.
 pub(super) fn program(context: &mut Context, program: &Program) -> Result<Ptr<Operation>, Fault> {
     let globals = program.globals.clone().into_iter().collect();
-    let details = ProgramDetails { main: program.main.clone(), globals, history: program.history.clone() };
+    let details = ProgramDetails {
+        main: program.main.clone(),
+        globals,
+        history: program.history.clone(),
+        sources: program.sources[..].into(),
+    };
     let (root, block) =
         (holder(context, ProgramOp::get_concrete_op_info(), details), BasicBlock::new(context, None, Vec::new()));
     let (region, mut custom) = (root.deref(context).get_region(0), Vec::new());

@@ -75,7 +75,7 @@ fn split_one(function: &mut Function) -> Function {
     resumer
 }
 
-fn set_number(builder: &mut Builder, frame: ValueId, field: u32, number: u32) {
+fn set_number(builder: &mut Builder, frame: ValueId, field: u32, number: impl Into<f64>) {
     let number = builder.number(number.into());
     builder.effect(StoreField, [i64::from(field).into()], &[frame, number]);
 }
@@ -178,9 +178,9 @@ fn resumer(mut function: Function, suspensions: &[Suspension], kept: &Kept) -> F
 
 fn suspend(builder: &mut Builder, suspension: &Inst, frame: ValueId, state: u32) {
     let signal = match suspension.opcode {
-        Await => SIGNAL_AWAIT,
-        Yield => SIGNAL_YIELD,
-        Delegate => SIGNAL_DELEGATE,
+        Await => await_signal(suspension.position.line, suspension.position.column),
+        Yield => SIGNAL_YIELD.into(),
+        Delegate => SIGNAL_DELEGATE.into(),
         _ => return,
     };
     set_number(builder, frame, STATE, state);

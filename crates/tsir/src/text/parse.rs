@@ -7,7 +7,7 @@ use super::scanner::{Parsed, Scanner, SyntaxError, error_at};
 use crate::code::{
     Block, BlockId, Function, InlinedCall, Inst, Position, Prediction, Program, Provenance, Signature, Symbol, Target,
 };
-use crate::code::{ValueData, ValueId};
+use crate::code::{Excerpt, SourceText, ValueData, ValueId};
 use crate::dialect::{Opcode, Type};
 use crate::error::{Error, Location};
 use crate::verify::{Fault, find_fault};
@@ -60,6 +60,10 @@ fn parse_program(scanner: &mut Scanner<'_>, offsets: &mut Offsets) -> Parsed<Pro
     scanner.end_line()?;
     while !scanner.is_at_end() {
         let start = scanner.offset();
+        if scanner.eat_keyword("source") {
+            program.sources.push(parse_source(scanner)?);
+            continue;
+        }
         let (symbol, is_new) = if scanner.eat_keyword("global") {
             let symbol = scanner.symbol()?;
             (symbol.clone(), program.globals.insert(symbol, parse_prediction(scanner)?).is_none())
@@ -69,7 +73,7 @@ fn parse_program(scanner: &mut Scanner<'_>, offsets: &mut Offsets) -> Parsed<Pro
             program.add(function);
             (symbol.clone(), offsets.functions.insert(symbol, FunctionOffsets { header: start, insts }).is_none())
         } else {
-            return scanner.expected("`function` or `global`");
+            return scanner.expected("`function`, `global` or `source`");
         };
         if !is_new {
             return error_at(start, format!("`@{symbol}` is defined twice"));
@@ -77,6 +81,20 @@ fn parse_program(scanner: &mut Scanner<'_>, offsets: &mut Offsets) -> Parsed<Pro
         scanner.end_line()?;
     }
     Ok(program)
+}
+
+/// Parses what follows `source` on its line.
+fn parse_source(scanner: &mut Scanner<'_>) -> Parsed<SourceText> {
+    let (text, mut excerpts) = (scanner.string()?, Vec::new());
+    while scanner.eat(",") {
+        let (function, start) = (scanner.symbol()?, scanner.offset());
+        let range = scanner.count()?..scanner.count()?;
+        if text.get(range.clone()).is_none() {
+            return error_at(start, format!("the source has no characters from byte {} to {}", range.start, range.end));
+        }
+        excerpts.push(Excerpt { function, range });
+    }
+    scanner.end_line().map(|()| SourceText { text: text.into(), excerpts })
 }
 
 fn parse_version(scanner: &mut Scanner<'_>) -> Parsed<()> {

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use super::FORMAT_VERSION;
 use super::names::Names;
 use super::spelling::{Spelled, kind_name, type_name};
-use crate::code::{Function, Inst, Position, Prediction, Program, Target, ValueId};
+use crate::code::{Excerpt, Function, Inst, Position, Prediction, Program, Target, ValueId};
 use crate::dialect::{Opcode, Type};
 
 /// How IR is printed. By default it has no locations, so that moving code about leaves the text as it was.
@@ -20,7 +20,8 @@ impl TextOptions {
         Self::default()
     }
 
-    /// Sets whether each op is followed by the line and column that it comes from.
+    /// Sets whether each op is followed by the line and column that it comes from, and the program by the source of
+    /// its functions.
     #[must_use]
     pub fn locations(mut self, locations: bool) -> Self {
         self.locations = locations;
@@ -67,6 +68,13 @@ fn write_program(out: &mut String, program: &Program, options: TextOptions) -> f
     for function in program.functions.values() {
         writeln!(out)?;
         Printer::new(out, function, options).function()?;
+    }
+    for source in program.sources.iter().filter(|_| options.locations) {
+        write!(out, "\nsource {}", Spelled(&*source.text))?;
+        for Excerpt { function, range } in &source.excerpts {
+            write!(out, ", {} {} {}", Spelled(function), range.start, range.end)?;
+        }
+        writeln!(out)?;
     }
     Ok(())
 }

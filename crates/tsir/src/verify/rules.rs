@@ -36,7 +36,7 @@ pub(super) fn check(program: &Program, inst: &Inst) -> Checked {
         Opcode::Table => {
             require!(crate::code::TableContents::of(inst).is_some(), "its steps do not make one value");
         }
-        Opcode::BindsC => check_c_name(inst)?,
+        Opcode::BindsC | Opcode::IsLinked => check_c_name(inst)?,
         Opcode::CallC | Opcode::CallBoundC => {
             check_c_name(inst)?;
             let (taken, given) = (CSignature::parse(&inst.text(1).to_string())?.parameters.len(), inst.operands.len());

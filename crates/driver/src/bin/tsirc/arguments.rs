@@ -45,6 +45,9 @@ pub enum Command {
         /// Also writes which files were used, as a rule for Make, Ninja or Bazel
         #[arg(long, value_name = "PATH")]
         depfile: Option<PathBuf>,
+        /// Puts a file or a folder in the executable, for `fs` to read
+        #[arg(long, value_name = "PATH")]
+        include: Vec<PathBuf>,
     },
     /// Reports what is wrong with a program
     Check {
@@ -56,6 +59,8 @@ pub enum Command {
         /// Checks again whenever its files change
         #[arg(long)]
         watch: bool,
+        #[command(flatten)]
+        warnings: Warnings,
     },
     /// Instantiates a class of an object model, running no code, and prints the object
     Eval(crate::eval::Evaluation),
@@ -83,6 +88,18 @@ pub enum Command {
     },
 }
 
+impl Command {
+    /// Reads the command line. `tsirc FILE` means `tsirc run FILE`, as a program that starts `process.execPath` needs.
+    pub fn from_arguments() -> Self {
+        let mut words: Vec<_> = std::env::args_os().collect();
+        let is_file = |word: &OsString| word.as_encoded_bytes().iter().any(|byte| b"./".contains(byte));
+        if words.get(1).is_some_and(|word| is_file(word) && !word.as_encoded_bytes().starts_with(b"-")) {
+            words.insert(1, "run".into());
+        }
+        Self::parse_from(words)
+    }
+}
+
 fn pass_names() -> clap::builder::PossibleValuesParser {
     clap::builder::PossibleValuesParser::new(tsir_driver::tsir::Pipeline::builtin_names())
 }
@@ -93,6 +110,13 @@ pub enum Format {
     Text,
     /// One object a line, on standard output
     Json,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Warnings {
+    /// Lists what packages use that is not supported, in place of one line that sums it up
+    #[arg(long)]
+    pub package_warnings: bool,
 }
 
 #[derive(Args)]
@@ -136,6 +160,8 @@ pub struct Settings {
     /// Says which operations in loops stay generic, and why
     #[arg(long)]
     pub remarks: bool,
+    #[command(flatten)]
+    pub warnings: Warnings,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -186,7 +212,7 @@ impl Settings {
 }
 
 /// An empty `TSIR_CACHE_DIR` turns the cache off.
-fn cache_folder() -> Option<PathBuf> {
+pub fn cache_folder() -> Option<PathBuf> {
     let variable = |name| std::env::var_os(name).map(PathBuf::from);
     let shared =
         || variable("XDG_CACHE_HOME").filter(|it| it.is_absolute()).or_else(|| Some(variable("HOME")?.join(".cache")));

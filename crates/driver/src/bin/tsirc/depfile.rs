@@ -18,6 +18,11 @@ impl Sources for Recorder {
         Disk.read(path)
     }
 
+    fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.is_file(path);
+        Disk.read_bytes(path)
+    }
+
     fn is_file(&self, path: &Path) -> bool {
         let is_file = Disk.is_file(path);
         self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(is_file.then(|| Disk.real_path(path)));

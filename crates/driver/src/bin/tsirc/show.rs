@@ -29,7 +29,7 @@ pub fn diagnostics(all: &[Diagnostic]) {
 pub fn error(error: &Error) {
     match error.diagnostics() {
         [] => say(error),
-        all => diagnostics(all),
+        all => crate::arguments::Warnings::default().show(all),
     }
 }
 

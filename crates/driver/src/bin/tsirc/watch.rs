@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tsir_driver::{Compiler, Error, Host, Image, Interrupter, RunError};
 
-use crate::arguments::{Format, Settings};
+use crate::arguments::{Format, Settings, Warnings};
 use crate::show;
 
 fn wait_for_change(compiler: &mut Compiler) {
@@ -16,10 +16,10 @@ fn wait_for_change(compiler: &mut Compiler) {
     }
 }
 
-pub fn check(file: &Path, format: Format) -> ! {
+pub fn check(file: &Path, format: Format, warnings: Warnings) -> ! {
     let mut compiler = Compiler::new();
     loop {
-        let status = crate::check(&mut compiler, file, format).inspect_err(show::error).unwrap_or(1);
+        let status = crate::check(&mut compiler, file, format, warnings).inspect_err(show::error).unwrap_or(1);
         let (verdict, redone) = (if status == 0 { "No errors" } else { "Errors" }, compiler.redone().len());
         show::say(format_args!("{verdict}; functions checked: {redone}. Waiting for changes."));
         wait_for_change(&mut compiler);

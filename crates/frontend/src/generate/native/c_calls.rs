@@ -17,10 +17,15 @@ impl Generator<'_> {
     }
 
     fn binds_c(&mut self, expr: ExprId, name: &str) -> ValueId {
-        match self.imported(expr) {
-            Some(function) => self.is_undefined(function),
-            None => self.op_with(Opcode::BindsC, name, &[]),
+        if let Some(function) = self.imported(expr) {
+            return self.is_undefined(function);
+        } else if let Expr::Name(used) = &self.body[self.body.without_types(expr)]
+            && !crate::infer::may_bind_libc(self.db, self.id, used)
+        {
+            let is_linked = self.op_with(Opcode::IsLinked, name, &[]);
+            return self.replace_if(is_linked, is_linked, |this| this.op_with(Opcode::BindsC, name, &[]));
         }
+        self.op_with(Opcode::BindsC, name, &[])
     }
 
     /// What the name stands for where that is not C's.

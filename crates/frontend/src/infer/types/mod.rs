@@ -71,7 +71,7 @@ impl<K: std::hash::Hash + Eq, V: Clone> Memo<K, V> {
 impl<'a> Typer<'a> {
     pub fn new(db: &'a dyn Db) -> Self {
         let (depth, steps, excess, layers, mapped, properties, verdicts) = Default::default();
-        let checks = crate::config::project(db).0.checks;
+        let checks = crate::config::of_entry(db).checks;
         Self { db, checks, depth, steps, excess, layers, mapped, properties, verdicts }
     }
 }

@@ -60,9 +60,16 @@ fn record(cx: &mut Context, call: &Call, status: &str, name: &str) -> Completion
     gathering.count_down(cx).map(Value::from)
 }
 
+static FULFILLED: Method = Method::closure(1, 2, |cx, call| record(cx, call, "fulfilled", "value"));
+static REJECTED: Method = Method::closure(1, 2, |cx, call| record(cx, call, "rejected", "reason"));
+
+/// The promise of `Promise.all` or `allSettled` that a handler gathers a result for, if it does.
+pub fn promise_behind(handler: Value) -> Option<Value> {
+    let holder = handler.as_function().filter(|handler| handler.is(&FULFILLED))?.captures()[0].get();
+    Some(holder.with_payload::<Gathering>()?.1.capability.get(0))
+}
+
 pub fn run(cx: &mut Context, call: &Call, combinator: Combinator) -> Completion {
-    static FULFILLED: Method = Method::closure(1, 2, |cx, call| record(cx, call, "fulfilled", "value"));
-    static REJECTED: Method = Method::closure(1, 2, |cx, call| record(cx, call, "rejected", "reason"));
     let (capability, results, prototype) =
         (full_capability(cx, call.this)?, Array::new(cx), cx.prototype(Builtin::Object));
     let holder =

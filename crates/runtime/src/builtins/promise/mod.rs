@@ -62,6 +62,13 @@ pub fn is_pending(value: Value) -> bool {
     value.with_payload::<Promise>().is_some_and(|(_, promise)| promise.settlement.get().is_none())
 }
 
+/// What goes on when a promise settles, if just one thing does: another promise, or the call of an async function.
+pub fn sole_waiter(promise: Value) -> Option<Value> {
+    let (_, promise) = promise.with_payload::<Promise>().filter(|(_, promise)| promise.others.get().is_none())?;
+    let [subject, handler, _] = promise.first.get()?.data;
+    Some(combinators::promise_behind(handler).unwrap_or(subject))
+}
+
 pub fn unhandled_reason(promise: Object) -> Option<Value> {
     promise.payload::<Promise>().filter(|promise| !promise.handled.get())?.settlement.get()?.err()
 }

@@ -1,7 +1,10 @@
 //! `require`, and the `module` of CommonJS.
 
+use std::path::Path;
+
 use super::given;
-use super::modules::{ENTRY, Module, Status, by_path, find, folder_of, module_of, start};
+use super::modules::{ENTRY, Module, Status, by_path, folder_of, module_of, new_module, start};
+use super::specifiers::{Search, as_path};
 use crate::builtins::prelude::*;
 use crate::builtins::{json, namespace};
 
@@ -10,40 +13,75 @@ fn cache(cx: &mut Context) -> Completion<Object> {
     cx.singleton("require.cache", |cx| Object::with_prototype(cx, None).into()).to_object(cx)
 }
 
+/// The search that a `require`, or one of its methods, is called for.
+fn search<'a>(cx: &mut Context, call: &Call) -> Completion<Search<'a>> {
+    let Some(specifier) = call.argument(0).as_string().map(|specifier| specifier.text(cx)) else {
+        let message = format!("The \"id\" argument must be of type string. Received {}", cx.describe(call.argument(0)));
+        return Err(cx.coded_error(Builtin::TypeError, "ERR_INVALID_ARG_TYPE", &message));
+    };
+    Search::new(cx, call.captured(0), specifier, true)
+}
+
+/// The folders in which a module's packages are looked for.
+fn package_folders(cx: &mut Context, module: &Module) -> Completion {
+    let folder = folder_of(cx, module)?.to_text(cx)?;
+    let around = Path::new(&folder).ancestors().filter(|folder| !folder.ends_with("node_modules"));
+    let folders: Vec<_> = around.map(|folder| folder.join("node_modules").display().to_string()).collect();
+    Ok(Array::of_texts(cx, folders.iter().map(String::as_str)).into())
+}
+
+/// `require.extensions`. Programs read its keys. Nothing calls what it holds, since no module is compiled at run time.
+fn extensions(cx: &mut Context) -> Value {
+    static LOAD: Method = Method::new("", 2, |cx, _| {
+        Err(cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", "`require.extensions` is not supported yet"))
+    });
+    cx.singleton("require.extensions", |cx| {
+        let (all, load) = (Object::with_prototype(cx, None), Function::native(cx, &LOAD, &[]));
+        [".js", ".json", ".node"].into_iter().for_each(|extension| all.put(cx, extension, load, Flags::DATA));
+        all.into()
+    })
+}
+
 fn require_function(cx: &mut Context, module: Value) -> Completion {
     static REQUIRE: Method = Method {
         name: "require",
         ..Method::closure(1, 1, |cx, call| {
-            let (found, parent) =
-                (find(cx, call.captured(0), call.argument(0), true)?, given::<Module>(call.captured(0)).1);
+            let (found, parent) = (search(cx, call)?.module(cx)?, given::<Module>(call.captured(0)).1);
             match found.payload::<Module>() {
                 Some(_) => exports(cx, found, parent.common_js.get().map_or(Value::UNDEFINED, Value::from)),
                 None => found.get(cx, "default"),
             }
         })
     };
-    static RESOLVE: Method = Method::closure(1, 1, |cx, call| {
-        Ok(find(cx, call.captured(0), call.argument(0), true)?
-            .payload::<Module>()
-            .map_or(call.argument(0), |it| it.path))
+    static RESOLVE: Method = Method {
+        name: "resolve",
+        ..Method::closure(2, 1, |cx, call| search(cx, call)?.path(cx).map(|path| cx.string(&path)))
+    };
+    static PATHS: Method = Method::closure(1, 1, |cx, call| {
+        let (module, specifier) = (given::<Module>(call.captured(0)).1, call.argument(0).to_text(cx)?);
+        if crate::abi::node::module_named(&specifier).is_some() {
+            return Ok(Value::NULL);
+        } else if as_path(Path::new("/"), &specifier).is_none() {
+            return package_folders(cx, module);
+        }
+        let folder = folder_of(cx, module)?.to_text(cx)?;
+        Ok(Array::of_texts(cx, [&*folder]).into())
     });
-    let [require, resolve] = [&REQUIRE, &RESOLVE].map(|method| Function::native(cx, method, &[module]).object());
+    let [require, resolve, paths] = [&REQUIRE, &RESOLVE, &PATHS].map(|it| Function::native(cx, it, &[module]).object());
+    resolve.put(cx, "paths", paths, Flags::DATA);
     let entry = cx.singleton_if_made(ENTRY).map(|entry| given::<Module>(entry).1);
     let main = entry.and_then(|entry| entry.common_js.get()).map_or(Value::UNDEFINED, Value::from);
-    for (name, value) in [("resolve", resolve.into()), ("main", main), ("cache", cache(cx)?.into())] {
+    let (extensions, cache) = (extensions(cx), cache(cx)?.into());
+    for (name, value) in [("resolve", resolve.into()), ("main", main), ("extensions", extensions), ("cache", cache)] {
         require.put(cx, name, value, Flags::DATA);
     }
     Ok(require.into())
 }
 
-/// `createRequire`. Only the specifiers that were seen in a module can be found.
+/// `createRequire`, for a path that need not be a module's.
 pub fn require_of(cx: &mut Context, call: &Call) -> Completion {
     let key = call.argument(0).to_key(cx)?;
-    let message = "`createRequire` for a path other than the calling module's is not supported";
-    let module = by_path(cx)?
-        .get(cx, key)?
-        .defined()
-        .ok_or_else(|| cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", message))?;
+    let module = by_path(cx)?.get(cx, key)?.defined().unwrap_or_else(|| new_module(cx, call.argument(0), &[]).into());
     require_function(cx, module)
 }
 
@@ -93,21 +131,24 @@ pub fn exports(cx: &mut Context, object: Object, parent: Value) -> Completion {
     }
     let (folder, is_entry) = (folder_of(cx, module)?, cx.singleton_if_made(ENTRY) == Some(object.into()));
     let exports = if source.is_object() { Object::new(cx).into() } else { json::parse_text(cx, source)? };
-    let (id, [children, paths]) =
-        (if is_entry { cx.string(".") } else { module.path }, [(); 2].map(|()| Array::new(cx).into()));
+    let id = if is_entry { cx.string(".") } else { module.path };
     let fields = [
         ("id", id),
         ("path", folder),
         ("exports", exports),
         ("filename", module.path),
         ("loaded", Value::FALSE),
-        ("children", children),
-        ("paths", paths),
+        ("children", Array::new(cx).into()),
+        ("paths", package_folders(cx, module)?),
     ];
     let own = Object::of(cx, &fields);
     module.common_js.set(Some(own));
     cx.heap.barrier(object);
     cache.put(cx, key, own, Flags::DATA);
+    let children = "children".into_key(cx);
+    if let Some(siblings) = parent.as_object().and_then(|parent| parent.peek(cx, children)?.as_array()) {
+        siblings.push(cx, own.into());
+    }
     if source.is_object() {
         let require = require_function(cx, object.into())?;
         own.put(cx, "require", require, Flags::HIDDEN);

@@ -13,6 +13,12 @@ pub static DECORATORS: Definition =
             Method::new("initialValue", 4, initial_value),
             Method::new("runInitializers", 3, run_initializers),
             Method::new("legacy", 4, legacy),
+            Method::new("legacyMetadata", 2, legacy_metadata),
+            Method::new("legacyType", 2, |cx, call| {
+                let is_kept =
+                    call.argument(0).is_callable() || (call.argument(0).is_undefined() && call.argument(1).is_truthy());
+                Ok(if is_kept { call.argument(0) } else { cx.constructor(Builtin::Object).into() })
+            }),
             Method::new("legacyParameter", 2, |cx, call| {
                 Ok(Function::native(cx, &LEGACY_PARAMETER, call.arguments).into())
             }),
@@ -263,8 +269,8 @@ static LEGACY_PARAMETER: Method = Method::closure(2, 2, |cx, call| {
 
 /// Takes the decorators and a class; or the decorators, an object, a member's key, and whether that has a descriptor.
 fn legacy(cx: &mut Context, call: &Call) -> Completion {
-    let (mut decorators, target, key) =
-        (call.argument(0).as_array().into_iter().flat_map(last_first), call.argument(1), call.argument(2));
+    let mut decorators = call.argument(0).as_array().into_iter().flat_map(last_first).filter(|it| it.is_truthy());
+    let (target, key) = (call.argument(1), call.argument(2));
     let or_else = |result: Value, old: Value| if result.is_truthy() { result } else { old };
     if key.is_undefined() {
         return decorators
@@ -283,4 +289,11 @@ fn legacy(cx: &mut Context, call: &Call) -> Completion {
         object.define_or_throw(cx, key, descriptor)?;
     }
     Ok(Value::UNDEFINED)
+}
+
+/// The decorator that `Reflect.metadata` makes of a key and a value, if a package has defined that.
+fn legacy_metadata(cx: &mut Context, call: &Call) -> Completion {
+    let reflect = cx.constructor(Builtin::Reflect);
+    let metadata = reflect.get(cx, "metadata")?;
+    if metadata.is_callable() { cx.call(metadata, reflect.into(), call.arguments) } else { Ok(Value::UNDEFINED) }
 }

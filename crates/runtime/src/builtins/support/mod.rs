@@ -3,10 +3,11 @@
 mod common_js;
 mod decorators;
 mod modules;
+mod specifiers;
 
 pub use common_js::require_of;
 pub use decorators::DECORATORS;
-pub use modules::MODULES;
+pub use modules::{MODULES, name_of_module};
 
 use super::prelude::*;
 

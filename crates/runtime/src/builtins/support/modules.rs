@@ -1,20 +1,22 @@
 //! Runs modules whose order is not known beforehand: those that are required, imported dynamically, or that await.
 
+use super::specifiers::{self, OnlyPath, Search, url_of};
 use super::{common_js, given};
+use crate::abi::node;
 use crate::builtins::prelude::*;
 use crate::builtins::promise;
 use crate::jobs::{Reaction, Settlement};
 
 pub static MODULES: Definition = Definition {
     statics: &[
-        Method::new("define", 4, define),
+        Method::new("define", 5, define),
         Method::new("link", 5, link),
-        Method::new("evaluate", 1, |cx, call| {
-            let entry = cx.singleton(ENTRY, |_| call.argument(0));
-            let (object, module) = given::<Module>(entry);
-            let ended = settled(cx, object)?;
-            Ok(if module.status.get() == Status::Ended { Value::UNDEFINED } else { ended.into() })
+        Method::new("path", 1, |cx, call| {
+            let path = call.argument(0).to_text(cx).map(|label| cx.path_of(&label))?;
+            Ok(Object::holding(cx, OnlyPath(path)).into())
         }),
+        Method::new("evaluate", 1, evaluate),
+        Method::new("run", 2, run_in_place),
         Method::new("exports", 1, |cx, call| common_js::exports(cx, given::<Module>(call.argument(0)).0, Value::NULL)),
         Method::new("commonJs", 1, common_js::module_of_typescript),
         Method::new("import", 3, import),
@@ -45,8 +47,10 @@ pub(super) struct Module {
     pub source: Option<Value>,
     pub namespace: Value,
     /// What each specifier stands for in `import()`, and in `require`.
-    known: Object,
-    required: Object,
+    pub known: Object,
+    pub required: Object,
+    /// Whether it is TypeScript that `tsc` would make CommonJS of.
+    is_transpiled: bool,
     /// The modules that run before it, in order.
     imports: Array,
     /// The modules that wait for it.
@@ -65,22 +69,23 @@ trace_fields!(Module: path, run, source, namespace, known, required, imports, de
 
 impl Payload for Module {}
 
+/// Takes a module's path from the entry file's folder, and then `run`, `source`, `namespace` and `is_transpiled`.
 fn define(cx: &mut Context, call: &Call) -> Completion {
-    let entry_folder = cx
-        .arguments
-        .get(1)
-        .and_then(|entry| Some(std::path::Path::new(entry).parent()?.to_owned()))
-        .unwrap_or_default();
-    let mut path = entry_folder;
-    call.argument(0)
-        .to_text(cx)?
-        .split('/')
-        .for_each(|name| if name == ".." { _ = path.pop() } else { path.push(name) });
+    let path = call.argument(0).to_text(cx).map(|label| cx.path_of(&label))?;
+    let path = cx.string(&path.to_string_lossy());
+    let (key, object) = (path.to_key(cx)?, new_module(cx, path, call.rest(1)));
+    by_path(cx)?.put(cx, key, object, Flags::DATA);
+    Ok(object.into())
+}
+
+pub(super) fn new_module(cx: &mut Context, path: Value, parts: &[Value]) -> Object {
+    let part = |position: usize| parts.get(position).copied().unwrap_or_default();
     let module = Module {
-        path: cx.string(&path.to_string_lossy()),
-        run: call.argument(1),
-        source: call.argument(2).defined(),
-        namespace: call.argument(3),
+        path,
+        run: part(0),
+        source: part(1).defined(),
+        namespace: part(2),
+        is_transpiled: part(3).is_truthy(),
         known: Object::with_prototype(cx, None),
         required: Object::with_prototype(cx, None),
         imports: Array::new(cx),
@@ -92,9 +97,7 @@ fn define(cx: &mut Context, call: &Call) -> Completion {
         meta: Cell::new(None),
         common_js: Cell::new(None),
     };
-    let (key, object) = (module.path.to_key(cx)?, Object::holding(cx, module));
-    by_path(cx)?.put(cx, key, object, Flags::DATA);
-    Ok(object.into())
+    Object::holding(cx, module)
 }
 
 pub(super) fn by_path(cx: &mut Context) -> Completion<Object> {
@@ -102,8 +105,8 @@ pub(super) fn by_path(cx: &mut Context) -> Completion<Object> {
 }
 
 /// Takes a module, a specifier, what that stands for, whether that runs first, and whether it is `require` that asks
-/// for it rather than `import` (both, if left out). It stands for a module, the namespace of a built-in one, or why it
-/// cannot be loaded.
+/// for it rather than `import` (both, if left out). It stands for a module, the namespace of a built-in one, the
+/// result of `path`, a text that says why it cannot be loaded, or `null` if it is not there.
 fn link(cx: &mut Context, call: &Call) -> Completion {
     let ((_, module), specifier) = (given::<Module>(call.argument(0)), call.argument(1).to_key(cx)?);
     for (table, is_for_require) in [(module.known, false), (module.required, true)] {
@@ -189,19 +192,28 @@ fn settled(cx: &mut Context, object: Object) -> Completion<Object> {
     Ok(promise)
 }
 
-/// A module, or the namespace of a built-in one.
-pub(super) fn find(cx: &mut Context, from: Value, specifier: Value, is_required: bool) -> Completion<Object> {
-    let (specifier, from) = (specifier.to_str(cx)?, given::<Module>(from).1);
-    let known = if is_required { from.required } else { from.known }.get(cx, specifier)?;
-    if let Some(fault) = known.as_string().map(|fault| fault.text(cx)) {
-        return Err(
-            cx.error(if fault.contains("not supported") { Builtin::Error } else { Builtin::SyntaxError }, &fault)
-        );
+/// Starts the program: in the entry module that it is given or, in an executable, the one that `process.argv` names.
+fn evaluate(cx: &mut Context, call: &Call) -> Completion {
+    let mut entry = call.argument(0);
+    if cx.is_executable {
+        let path = std::path::PathBuf::from(&cx.arguments[1]);
+        let message = format!("Cannot find module '{}': it is not part of this executable", path.display());
+        let named = specifiers::module_at(cx, &path)?;
+        entry = named.ok_or_else(|| cx.coded_error(Builtin::Error, "MODULE_NOT_FOUND", &message))?.into();
+        let path = given::<Module>(entry).1.path;
+        cx.arguments[1] = path.to_text(cx)?.into();
     }
-    known.as_object().ok_or_else(|| {
-        let message = format!("Cannot find module '{}'", specifier.text(cx));
-        cx.coded_error(Builtin::Error, if is_required { "MODULE_NOT_FOUND" } else { "ERR_MODULE_NOT_FOUND" }, &message)
-    })
+    let (object, module) = given::<Module>(cx.singleton(ENTRY, |_| entry));
+    let ended = settled(cx, object)?;
+    Ok(if module.status.get() == Status::Ended { Value::UNDEFINED } else { ended.into() })
+}
+
+/// Runs what an `import` statement names, in a module that `tsc` would make CommonJS of. An import of types alone has not
+/// been linked, and runs nothing.
+fn run_in_place(cx: &mut Context, call: &Call) -> Completion {
+    let specifier = call.argument(1).to_key(cx)?;
+    let found = given::<Module>(call.argument(0)).1.known.get(cx, specifier)?.with_payload::<Module>();
+    found.map_or(Ok(()), |(module, _)| start(cx, module)).map(Value::from)
 }
 
 /// `import(specifier, options)`, from a module.
@@ -222,8 +234,9 @@ fn import(cx: &mut Context, call: &Call) -> Completion {
     }
     let promise = Value::from(promise::pending(cx));
     let found = call.argument(1).to_str(cx).and_then(|specifier| {
-        call.argument(2).defined().map_or(Ok(()), |options| check_options(cx, options))?;
-        find(cx, call.argument(0), specifier.into(), false)
+        let ending = call.argument(2).defined().map_or(Ok(""), |options| ending_for(cx, options))?;
+        let specifier = specifier.text(cx) + ending;
+        Search::new(cx, call.argument(0), specifier, false)?.module(cx)
     });
     match cx.attempt(found)? {
         Ok(module) => {
@@ -257,24 +270,28 @@ fn host_function(cx: &mut Context, call: &Call) -> Completion {
     })
 }
 
-/// Reads the second argument of `import()`, which changes nothing here.
-fn check_options(cx: &mut Context, options: Value) -> Completion<()> {
+/// Reads the second argument of `import()`, and gives what its `type` adds to the specifier.
+fn ending_for(cx: &mut Context, options: Value) -> Completion<&'static str> {
     let object = |cx: &mut Context, value: Value| {
         value.as_object().ok_or_else(|| cx.type_error("The options of import() must be an object"))
     };
-    let Some(attributes) = object(cx, options)?.get(cx, "with")?.defined() else { return Ok(()) };
-    let attributes = object(cx, attributes)?;
+    let Some(attributes) = object(cx, options)?.get(cx, "with")?.defined() else { return Ok("") };
+    let (attributes, mut ending) = (object(cx, attributes)?, "");
     attributes.for_each_enumerable(
         cx,
         |key| key.as_symbol().is_none(),
         |cx, key| {
-            attributes
-                .get(cx, key)?
-                .as_string()
-                .map(drop)
-                .ok_or_else(|| cx.type_error("Import attribute values must be strings"))
+            let value = attributes.get(cx, key)?.as_string();
+            let value = value.ok_or_else(|| cx.type_error("Import attribute values must be strings"))?.text(cx);
+            if key.text(cx) == "type" && value != "json" {
+                let message = format!("Import attribute \"type\" with value \"{value}\" is not supported");
+                let unknown = || cx.coded_error(Builtin::TypeError, "ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", &message);
+                ending = node::ending_for(&value).ok_or_else(unknown)?;
+            }
+            Ok(())
         },
-    )
+    )?;
+    Ok(ending)
 }
 
 pub(super) fn folder_of(cx: &mut Context, module: &Module) -> Completion {
@@ -282,14 +299,21 @@ pub(super) fn folder_of(cx: &mut Context, module: &Module) -> Completion {
     Ok(cx.string(path.rsplit_once('/').map_or(".", |(folder, _)| folder)))
 }
 
-fn url_of(path: &str) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_graphic() && !b"\"#%<>?[\\]^`{|}~".contains(&byte);
-    path.bytes().fold("file://".into(), |url, byte| {
-        url + &if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }
-    })
+/// What a stack frame's file is called: by its URL, unless it is CommonJS.
+pub fn name_of_module(cx: &mut Context, path: &str) -> Completion {
+    let module = by_path(cx)?.get(cx, path)?.with_payload::<Module>();
+    let is_common_js = module.is_some_and(|(_, module)| module.source.is_some() || module.is_transpiled);
+    Ok(if is_common_js { cx.string(path) } else { cx.string(&url_of(path)) })
 }
 
 fn meta(cx: &mut Context, call: &Call) -> Completion {
+    static RESOLVE: Method = Method {
+        name: "resolve",
+        ..Method::closure(1, 1, |cx, call| {
+            let specifier = call.argument(0).to_text(cx)?;
+            Search::new(cx, call.captured(0), specifier, false)?.url(cx).map(|url| cx.string(&url))
+        })
+    };
     let (object, module) = given::<Module>(call.argument(0));
     if module.meta.get().is_none() {
         let (meta, url) = (Object::with_prototype(cx, None), url_of(&module.path.to_text(cx)?));
@@ -298,6 +322,7 @@ fn meta(cx: &mut Context, call: &Call) -> Completion {
             ("dirname", folder_of(cx, module)?),
             ("filename", module.path),
             ("main", is_main.into()),
+            ("resolve", Function::native(cx, &RESOLVE, &[object.into()]).into()),
             ("url", cx.string(&url)),
         ] {
             meta.put(cx, name, value, Flags::DATA);

@@ -8,6 +8,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::io::retry_on_intr;
 
 use super::arguments::{as_file, integers, on_descriptor, on_path};
+use super::carried;
 use crate::builtins::binary;
 use crate::builtins::prelude::*;
 use crate::output::Stream;
@@ -20,7 +21,12 @@ pub fn open(cx: &mut Context, call: &Call) -> Completion {
     let mode = Mode::from_bits_retain(mode);
     // The file may be the same as standard output.
     cx.output.flush();
-    let file = on_path(cx, call, "open", |path| Ok(retry_on_intr(|| rustix::fs::open(path, flags, mode))?))?;
+    let carried =
+        carried::find(cx, call)?.filter(|_| !flags.intersects(OFlags::WRONLY | OFlags::RDWR | OFlags::CREATE));
+    let file = on_path(cx, call, "open", |path| match carried {
+        Some(carried) => carried.open().map(Into::into),
+        None => Ok(retry_on_intr(|| rustix::fs::open(path, flags, mode))?),
+    })?;
     Ok(file.into_raw_fd().into())
 }
 

@@ -12,8 +12,7 @@ const MUST_BE_NEW: u32 = 1;
 const MAY_CLONE: u32 = 2;
 const MUST_CLONE: u32 = 4;
 
-pub fn copy_file(from: &Path, to: &Path, flags: u32) -> io::Result<()> {
-    let mut source = File::open(from)?;
+pub fn copy_file(mut source: File, to: &Path, flags: u32) -> io::Result<()> {
     let original = source.metadata()?;
     if original.is_dir() {
         return Err(Errno::ISDIR.into());

@@ -8,7 +8,7 @@ use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
 use super::arguments::on_path;
-use super::path;
+use super::{carried, path};
 use crate::builtins::prelude::*;
 
 /// What an entry is, numbered as in `fs.constants.UV_DIRENT_FILE` and its kin.
@@ -45,13 +45,24 @@ struct Entry {
 }
 
 pub fn scandir(cx: &mut Context, call: &Call) -> Completion {
-    let mut entries = on_path(cx, call, "scandir", list)?;
+    let mut entries = with_carried(cx, call, "scandir")?;
     entries.sort_unstable_by(|left, right| left.name.cmp(&right.name));
     Ok(listing(cx, &entries))
 }
 
 pub fn opendir(cx: &mut Context, call: &Call) -> Completion {
-    on_path(cx, call, "opendir", list).map(|entries| listing(cx, &entries))
+    with_carried(cx, call, "opendir").map(|entries| listing(cx, &entries))
+}
+
+/// What is in a folder on the disk, and then what only the executable has there.
+fn with_carried(cx: &mut Context, call: &Call, syscall: &str) -> Completion<Vec<Entry>> {
+    let is_only_carried = matches!(carried::find(cx, call)?, Some(carried::Carried::Folder));
+    let mut entries = if is_only_carried { Vec::new() } else { on_path(cx, call, syscall, list)? };
+    let mut carried = carried::entries(cx, call)?;
+    entries.iter().for_each(|entry| _ = carried.remove(&entry.name));
+    let kind = |is_folder| if is_folder { Kind::Folder } else { Kind::File };
+    entries.extend(carried.into_iter().map(|(name, is_folder)| Entry { name, kind: kind(is_folder) }));
+    Ok(entries)
 }
 
 fn list(folder: &Path) -> io::Result<Vec<Entry>> {

@@ -1,21 +1,40 @@
 //! Reading and changing what the system records of a file.
 
 use std::fs::{self, File, Metadata};
+use std::hash::BuildHasher;
+use std::io;
 use std::os::unix::fs::{self as unix, MetadataExt};
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
+use rustc_hash::FxBuildHasher;
 use rustix::fs::{Access, AtFlags, CWD, Mode, Timespec, Timestamps, UTIME_NOW, UTIME_OMIT};
 
 use super::arguments::{as_file, integers, on_file, on_path};
+use super::carried::{self, Carried};
 use crate::builtins::prelude::*;
 
 pub fn stat(cx: &mut Context, call: &Call) -> Completion {
     let follows = call.argument(1).is_truthy();
     let syscalls = [if follows { "stat" } else { "lstat" }, "fstat"];
     let by_path = |path: &Path| if follows { fs::metadata(path) } else { fs::symlink_metadata(path) };
-    let found = on_file(cx, call, syscalls, by_path, |file| as_file(file, File::metadata))?;
-    Ok(figures(cx, &fields_of(&found), call.argument(2).is_truthy()))
+    let fields = match carried::find(cx, call)? {
+        Some(carried) => on_path(cx, call, syscalls[0], |path| carried_fields(path, &carried))?,
+        None => fields_of(&on_file(cx, call, syscalls, by_path, |file| as_file(file, File::metadata))?),
+    };
+    Ok(figures(cx, &fields, call.argument(2).is_truthy()))
+}
+
+/// Something carried has the owner and the times of the executable, and a number of its own on no device.
+fn carried_fields(path: &Path, carried: &Carried) -> io::Result<[i128; 18]> {
+    let mut fields = fields_of(&std::env::current_exe()?.metadata()?);
+    let [device, mode, _, _, _, _, _, number, size, blocks, ..] = &mut fields;
+    *device = 0;
+    *mode = carried.mode().into();
+    *number = (FxBuildHasher.hash_one(path) as u32).into();
+    *size = carried.size().into();
+    *blocks = carried.size().div_ceil(512).into();
+    Ok(fields)
 }
 
 fn fields_of(file: &Metadata) -> [i128; 18] {
@@ -69,6 +88,9 @@ fn figures(cx: &mut Context, words: &[i128], are_big: bool) -> Value {
 
 pub fn access(cx: &mut Context, call: &Call) -> Completion {
     let [mode] = integers(cx, call.rest(1))?.map(Access::from_bits_retain);
+    if !mode.contains(Access::WRITE_OK) && carried::find(cx, call)?.is_some() {
+        return Ok(Value::UNDEFINED);
+    }
     on_path(cx, call, "access", |path| Ok(rustix::fs::access(path, mode)?)).map(Value::from)
 }
 

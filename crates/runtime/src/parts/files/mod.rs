@@ -3,6 +3,7 @@
 //! The library has checked each argument by the time that it comes here.
 
 mod arguments;
+mod carried;
 mod contents;
 mod copy;
 mod entries;
@@ -61,10 +62,15 @@ pub const METHODS: &[Method] = &[
     Method::new("symlink", 2, |cx, call| on_paths(cx, call, "symlink", |target, path| symlink(target, path))),
     Method::new("copyfile", 3, |cx, call| {
         let [flags] = integers(cx, call.rest(2))?;
-        on_paths(cx, call, "copyfile", |from, to| copy::copy_file(from, to, flags))
+        let carried = carried::find(cx, call)?;
+        let open = |from: &_| carried.as_ref().map_or_else(|| fs::File::open(from), carried::Carried::open);
+        on_paths(cx, call, "copyfile", |from, to| copy::copy_file(open(from)?, to, flags))
     }),
     Method::new("readlink", 1, |cx, call| giving_path(cx, call, "readlink", |path| fs::read_link(path))),
-    Method::new("realpath", 1, |cx, call| giving_path(cx, call, "realpath", |path| fs::canonicalize(path))),
+    Method::new("realpath", 1, |cx, call| match carried::real_path(cx, call)? {
+        Some(real) => Ok(path::to_value(cx, real.as_os_str().as_encoded_bytes())),
+        None => giving_path(cx, call, "realpath", |path| fs::canonicalize(path)),
+    }),
     Method::new("sleep", 1, |cx, call| {
         call.argument(0).to_length(cx).map(|time| std::thread::sleep(Duration::from_millis(time)).into())
     }),

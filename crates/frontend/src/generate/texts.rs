@@ -1,0 +1,36 @@
+//! The source of functions, for their `toString`.
+
+use std::ops::Range;
+
+use tsir::internal::{Excerpt, SourceText};
+
+use crate::db::{Db, File};
+use crate::hir::*;
+use crate::lower::without_types;
+use crate::syntax::{self, BodyId};
+
+/// A file's text without its types, and where each function and class is in that.
+#[salsa::tracked]
+pub(super) fn source_text(db: &dyn Db, file: File) -> SourceText {
+    let text = without_types(file.text(db).as_deref().unwrap_or_default(), &syntax::lowered(db, file).erased);
+    let mut excerpts = Vec::new();
+    for id in syntax::bodies(db, file) {
+        let body = syntax::body(db, id);
+        let functions = body.functions.iter().filter(|(_, it)| it.body.is_some() && it.role != Role::Constructor);
+        let functions = functions.map(|(function, it)| (&it.path, body.anchor(function), it.home == Home::Static));
+        let classes = body.classes.iter().map(|(class, it)| (&it.path, body.anchor(class), false));
+        excerpts.extend(functions.chain(classes).filter_map(|(path, anchor, is_static)| {
+            Some(Excerpt { function: file.symbol(db, path), range: own_text(db, &text, id, anchor, is_static)? })
+        }));
+    }
+    SourceText { text: text.into(), excerpts }
+}
+
+/// The bytes of a function, from its first word that is its own. A function that the compiler has made up has none.
+fn own_text(db: &dyn Db, text: &str, body: BodyId, anchor: Anchor, is_static: bool) -> Option<Range<usize>> {
+    let span = body.span(db, anchor);
+    let whole = text.get(span.start as usize..span.end as usize)?.trim_start();
+    let after_static = whole.strip_prefix("static").filter(|rest| is_static && !rest.trim_start().starts_with('('));
+    let own = after_static.or(whole.strip_prefix("abstract ")).unwrap_or(whole).trim_start();
+    (!own.is_empty()).then(|| span.end as usize - own.len()..span.end as usize)
+}

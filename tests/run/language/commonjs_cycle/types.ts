@@ -1,0 +1,3 @@
+console.log("types ran");
+export type Never = never;
+export interface Unused {}
