@@ -1,4 +1,8 @@
 //! Computes in integers the numbers that are certainly whole, are not `-0`, and stay within 53 bits.
+//!
+//! Each number gets a range, by abstract interpretation with widening. That alone would give up on `i++` in a loop, so
+//! there is one assumption: a *counter*, which starts within 40 bits and moves only by small steps, does not get
+//! [`OUT_OF_REACH`], since no program runs for long enough. Any other number is bounded only by what is proved.
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +13,7 @@ use crate::dialect::Opcode::{self, *};
 use crate::dialect::Type;
 
 const EXACT: i128 = 1 << 53;
-/// No counter gets this far from 0: in steps of [`LARGEST_STEP`] that takes over 10^14 rounds.
+/// To get this far from 0, in steps of [`LARGEST_STEP`], a counter needs over 10^14 rounds.
 const OUT_OF_REACH: i128 = 1 << 51;
 const LARGEST_STEP: i128 = 16;
 
@@ -19,6 +23,7 @@ struct Range(i128, i128);
 
 const INT32: Range = Range(i32::MIN as i128, i32::MAX as i128);
 const INT40: Range = Range(-(1 << 39), 1 << 39);
+const IN_REACH: Range = Range(-OUT_OF_REACH, OUT_OF_REACH);
 const UINT32: Range = Range(0, u32::MAX as i128);
 
 impl Range {
@@ -36,7 +41,7 @@ impl Range {
     }
 
     fn is_in_reach(self) -> bool {
-        self.within(Self(-OUT_OF_REACH, OUT_OF_REACH))
+        self.within(IN_REACH)
     }
 
     fn has_zero(self) -> bool {
@@ -124,56 +129,91 @@ fn integer_form(opcode: Opcode) -> Option<Opcode> {
     })
 }
 
-/// Whether the op adds or subtracts something small.
-fn is_small_step(inst: &Inst, states: &[State]) -> bool {
-    let is_small = |value: &ValueId| matches!(states[value.index()], State::Whole(step) if step.within(Range(-LARGEST_STEP, LARGEST_STEP)));
-    matches!(inst.opcode, FloatAdd | FloatSubtract) && inst.operands.iter().any(is_small)
+struct Analysis {
+    states: Vec<State>,
+    /// Whether each value is a counter. A range cannot say: a counter's is soon widened to [`IN_REACH`], and that is
+    /// also the range of a number that starts at the edge.
+    counters: Vec<bool>,
 }
 
-fn analyze(function: &Function) -> Vec<State> {
-    const WIDENING_STEPS: [i128; 5] = [0, 1 << 31, 1 << 32, INT40.1, OUT_OF_REACH];
-    let (incoming, mut states, mut changed) = (function.incoming(), vec![State::Unseen; function.values.len()], true);
-    while std::mem::take(&mut changed) {
-        for block in &function.blocks {
-            for &parameter in &block.parameters {
-                let old = states[parameter.index()];
-                let join = |state, source: &ValueId| match (state, states[source.index()]) {
-                    (State::Unseen, other) | (other, State::Unseen) => other,
-                    (State::Whole(left), State::Whole(right)) => State::Whole(left.join(right)),
-                    _ => State::Any,
-                };
-                let new = match (old, incoming[parameter.index()].iter().fold(old, join)) {
-                    _ if function[parameter].ty != Type::Float => State::Any,
-                    (State::Whole(old), State::Whole(new)) => {
-                        let widen = |old: i128, new: i128| {
-                            if old == new { Some(old) } else { WIDENING_STEPS.into_iter().find(|&step| step >= new) }
-                        };
-                        widen(-old.0, -new.0)
-                            .zip(widen(old.1, new.1))
-                            .map_or(State::Any, |(low, high)| State::Whole(Range(-low, high)))
-                    }
-                    (_, new) => new,
-                };
-                changed |= std::mem::replace(&mut states[parameter.index()], new) != new;
-            }
-            for inst in block.insts.iter().filter(|inst| inst.result.is_some()) {
-                states[inst.value().index()] = match transfer(inst, &states) {
-                    State::Whole(range)
-                        if is_small_step(inst, &states)
-                            && range.within(Range(-OUT_OF_REACH - LARGEST_STEP, OUT_OF_REACH + LARGEST_STEP)) =>
-                    {
-                        State::Whole(Range(range.0.max(-OUT_OF_REACH), range.1.min(OUT_OF_REACH)))
-                    }
-                    state => state,
-                };
+impl Analysis {
+    /// Each value must be defined before it is used, in the order of the blocks.
+    fn run(function: &Function) -> Vec<State> {
+        let incoming = function.incoming();
+        let count = function.values.len();
+        let mut analysis = Self { states: vec![State::Unseen; count], counters: vec![true; count] };
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for block in &function.blocks {
+                for &parameter in &block.parameters {
+                    let sources = &incoming[parameter.index()];
+                    let is_float = function[parameter].ty == Type::Float;
+                    let state = if is_float { analysis.merge(parameter, sources) } else { State::Any };
+                    let is_counter = sources.iter().chain([&parameter]).all(|&value| analysis.is_counter(value));
+                    changed |= analysis.set(parameter, state, is_counter);
+                }
+                block.insts.iter().filter(|inst| inst.result.is_some()).for_each(|inst| analysis.visit(inst));
             }
         }
+        analysis.states
     }
-    states
+
+    fn is_counter(&self, value: ValueId) -> bool {
+        self.counters[value.index()]
+    }
+
+    fn is_within(&self, value: ValueId, bounds: Range) -> bool {
+        matches!(self.states[value.index()], State::Whole(range) if range.within(bounds))
+    }
+
+    /// Says whether that has changed anything.
+    fn set(&mut self, value: ValueId, state: State, is_counter: bool) -> bool {
+        let old_state = std::mem::replace(&mut self.states[value.index()], state);
+        let was_counter = std::mem::replace(&mut self.counters[value.index()], is_counter);
+        (old_state, was_counter) != (state, is_counter)
+    }
+
+    /// What a parameter can be. A bound that has moved jumps to the next of a few, so that the analysis ends.
+    fn merge(&self, parameter: ValueId, sources: &[ValueId]) -> State {
+        const THRESHOLDS: [i128; 6] = [0, 1 << 31, 1 << 32, INT40.1, OUT_OF_REACH, EXACT];
+        let join = |state, source: &ValueId| match (state, self.states[source.index()]) {
+            (State::Unseen, other) | (other, State::Unseen) => other,
+            (State::Whole(left), State::Whole(right)) => State::Whole(left.join(right)),
+            _ => State::Any,
+        };
+        let widen = |old, new| if old == new { Some(old) } else { THRESHOLDS.into_iter().find(|&it| it >= new) };
+        let old = self.states[parameter.index()];
+        match (old, sources.iter().fold(old, join)) {
+            (State::Whole(old), State::Whole(new)) => widen(-old.0, -new.0)
+                .zip(widen(old.1, new.1))
+                .map_or(State::Any, |(low, high)| State::Whole(Range(-low, high))),
+            (_, new) => new,
+        }
+    }
+
+    fn visit(&mut self, inst: &Inst) {
+        let is_step = |value| self.is_within(value, Range(-LARGEST_STEP, LARGEST_STEP));
+        let goes_on_counting = match (inst.opcode, &inst.operands[..]) {
+            (FloatAdd | FloatSubtract, &[left, right]) => {
+                (self.is_counter(left) && is_step(right)) || (is_step(left) && self.is_counter(right))
+            }
+            (ToFloat | Truncate | CheckInteger, &[same, ..]) => self.is_counter(same),
+            // The result of `min` or `max` is one of the operands, and the others give no range.
+            (Math, operands) => operands.iter().all(|&operand| self.is_counter(operand)),
+            _ => false,
+        };
+        match transfer(inst, &self.states) {
+            State::Whole(Range(least, most)) if goes_on_counting => {
+                self.set(inst.value(), State::Whole(Range(least.max(IN_REACH.0), most.min(IN_REACH.1))), true)
+            }
+            State::Whole(range) => self.set(inst.value(), State::Whole(range), range.within(INT40)),
+            other => self.set(inst.value(), other, other == State::Unseen),
+        };
+    }
 }
 
 pub(super) fn narrow(function: &mut Function) {
-    let (states, homes, loops) = (analyze(function), function.homes(), Loops::new(function));
+    let (states, homes, loops) = (Analysis::run(function), function.homes(), Loops::new(function));
     let depths = homes.iter().map(|&home| loops.depth(home)).collect();
     let mut pass = Narrowing { states, depths, integers: FxHashMap::default(), replacements: FxHashMap::default() };
     let takes_integer: Vec<Vec<bool>> = function
