@@ -1,19 +1,20 @@
 //! Cuts each generator and async function in two: one that makes its frame, and one that continues from the frame.
 //!
-//! Each value that is live across a suspension has a field of the frame, and is stored there when it is defined. The
-//! runtime calls the second with the value sent as its callee, the frame as `this`, and how to go on as
-//! `new.target`.
+//! The runtime calls the second with the value sent as its callee, the frame as `this`, and how to go on as
+//! `new.target`. `coroutine_frame` keeps the values that outlast a suspension.
 
-use indexmap::IndexSet;
 use tsir_runtime::internal::abi::data::coroutine::*;
 
+use super::coroutine_frame::Frame;
 use super::simplify::simplify;
-use super::variables::{demote, promote};
-use crate::analysis::Liveness;
+use super::variables::tidy;
 use crate::code::{
-    Attr, BlockId, Builder, Function, FunctionKind, Inst, Position, Program, Signature, Target, ValueId,
+    BlockId, Builder, Function, FunctionKind, Inst, Position, Prediction, Program, Signature, Target, ValueId,
 };
 use crate::dialect::Opcode::*;
+
+/// Among more states than this, the one to go on from is found by halving.
+const MOST_STATES_TESTED_IN_TURN: usize = 4;
 
 pub(super) fn split(program: &mut Program) {
     let coroutines =
@@ -22,21 +23,12 @@ pub(super) fn split(program: &mut Program) {
     resumers.into_iter().for_each(|resumer| program.add(resumer));
 }
 
-/// A place where a coroutine stops. It is the last op of its block but for the terminator.
-struct Suspension {
-    block: BlockId,
-    /// The values that the frame keeps meanwhile.
-    live: Vec<ValueId>,
-}
-
-const FIRST_SAVED: u32 = STATE + 1;
-
 fn suspends(inst: &Inst) -> bool {
     matches!(inst.opcode, StartCoroutine | Await | Yield | Delegate)
 }
 
-/// The start comes first.
-fn isolate_suspensions(function: &mut Function) -> Vec<Suspension> {
+/// Makes each suspension the last op of its block but for the terminator, and gives those blocks. The start comes first.
+fn isolate_suspensions(function: &mut Function) -> Vec<BlockId> {
     for block in function.block_ids() {
         // From the last, so that each op is moved once.
         let mut end = function[block].insts.len();
@@ -48,26 +40,20 @@ fn isolate_suspensions(function: &mut Function) -> Vec<Suspension> {
         }
     }
     function.order_blocks();
-    let liveness = Liveness::new(function);
-    let at = |block: BlockId| {
-        let index = function[block].insts.iter().position(suspends)?;
-        Some(Suspension { block, live: liveness.across(function, block, index).into_iter().collect() })
-    };
-    function.block_ids().filter_map(at).collect()
+    function.block_ids().filter(|&block| function[block].insts.iter().any(suspends)).collect()
 }
 
 fn split_one(function: &mut Function) -> Function {
     let suspensions = isolate_suspensions(function);
-    let kept = Kept(suspensions.iter().flat_map(|it| it.live.iter().copied()).collect());
-    let resumer = resumer(function.clone(), &suspensions, &kept);
-    let (start, fields) = (&suspensions[0], FIRST_SAVED as usize + kept.0.len());
+    let (resumer, fields) = resumer(function.clone(), &suspensions);
+    let start = suspensions[0];
     let mut builder = Builder::new(function.clone());
-    let insts = &mut builder.function[start.block].insts;
+    let insts = &mut builder.function[start].insts;
     insts.truncate(insts.len() - 2);
-    builder.switch_to(start.block);
-    let frame = builder.op_with(NewRecord, [(fields as i64).into()], &[]);
+    builder.switch_to(start);
+    let frame = builder.op_with(NewRecord, [(fields.size() as i64).into()], &[]);
     set_number(&mut builder, frame, STATE, 0);
-    start.live.iter().filter_map(|&value| kept.store(frame, value)).for_each(|store| builder.append(store));
+    fields.first_stores(function, start, frame).into_iter().for_each(|store| builder.append(store));
     let launched = builder.op_with(Launch, [resumer.symbol.clone().into()], &[function.callee(), frame]);
     builder.terminate(Return, &[launched], []);
     *function = builder.finish();
@@ -80,55 +66,22 @@ fn set_number(builder: &mut Builder, frame: ValueId, field: u32, number: impl In
     builder.effect(StoreField, [i64::from(field).into()], &[frame, number]);
 }
 
-/// The values that the frame has fields for, after its first ones.
-struct Kept(IndexSet<ValueId>);
-
-impl Kept {
-    fn field(&self, value: ValueId) -> Option<Attr> {
-        self.0.get_index_of(&value).map(|index| (i64::from(FIRST_SAVED) + index as i64).into())
-    }
-
-    fn store(&self, frame: ValueId, value: ValueId) -> Option<Inst> {
-        self.field(value).map(|field| Inst::new(StoreField, [field], &[frame, value]))
-    }
-
-    fn store_when_defined(&self, function: &mut Function, frame: ValueId) {
-        for block in function.block_ids() {
-            let mut due: Vec<_> = function[block].parameters.iter().filter_map(|&it| self.store(frame, it)).collect();
-            for mut inst in std::mem::take(&mut function[block].insts) {
-                // A handler starts with its `ts.catch`, and nothing may part an op from its `ts.if_threw`.
-                if inst.opcode == IfThrew && !due.is_empty() {
-                    let way = function.add_block();
-                    function[way].insts = due.drain(..).chain([Inst::jump(inst.targets[1].clone())]).collect();
-                    inst.targets[1] = way.into();
-                } else if inst.opcode != Catch {
-                    function[block].insts.append(&mut due);
-                }
-                due.extend(inst.result.and_then(|result| self.store(frame, result)));
-                function[block].insts.push(inst);
-            }
-        }
-    }
-}
-
 fn is(builder: &mut Builder, value: ValueId, number: u32) -> ValueId {
     let number = builder.number(number.into());
     builder.op(StrictEqual, &[value, number])
 }
 
-fn resumer(mut function: Function, suspensions: &[Suspension], kept: &Kept) -> Function {
+fn resumer(mut function: Function, suspensions: &[BlockId]) -> (Function, Frame) {
     function.symbol = function.symbol.derived("resume");
     function.signature = Signature::new(FunctionKind::Method, function.signature.name.clone(), 0);
     let [sent, frame, mode] = [(); 3].map(|()| function.add_value(crate::dialect::Type::Value, Default::default()));
-    kept.store_when_defined(&mut function, frame);
-    let variables = demote(&mut function, kept.0.iter().copied());
-    // The old entry block is set aside, though its constants and variables are still needed.
+    // The old entry block is set aside, though its constants are still needed.
     let old_entry = function.add_block();
     function[old_entry] = std::mem::take(&mut function[BlockId::ENTRY]);
     let shared: Vec<_> = function
         .blocks
         .iter_mut()
-        .flat_map(|block| block.insts.extract_if(.., |inst| inst.opcode.is_constant() || inst.opcode == Variable))
+        .flat_map(|block| block.insts.extract_if(.., |inst| inst.opcode.is_constant()))
         .collect();
     function[BlockId::ENTRY].insts = shared;
     function[BlockId::ENTRY].parameters = vec![sent, frame, mode];
@@ -147,9 +100,9 @@ fn resumer(mut function: Function, suspensions: &[Suspension], kept: &Kept) -> F
             builder.append(last);
         }
     }
-    let mut dispatch = BlockId::ENTRY;
-    for (number, Suspension { block, live }) in (0..).zip(suspensions) {
-        let block = if *block == BlockId::ENTRY { old_entry } else { *block };
+    let mut resumptions = Vec::new();
+    for (number, &block) in (0..).zip(suspensions) {
+        let block = if block == BlockId::ENTRY { old_entry } else { block };
         let index = builder.function[block].insts.iter().position(suspends).expect("the block has its suspension");
         let mut after = builder.function[block].insts.split_off(index);
         let suspension = after.remove(0);
@@ -158,22 +111,44 @@ fn resumer(mut function: Function, suspensions: &[Suspension], kept: &Kept) -> F
         suspend(&mut builder, &suspension, frame, number);
         // Finding the place to go on from belongs to no line.
         builder.position = Position::default();
-
-        let [resume, next] = [(); 2].map(|()| builder.function.add_block());
-        builder.switch_to(std::mem::replace(&mut dispatch, next));
-        let chosen = is(&mut builder, state, number);
-        builder.branch(chosen, resume, next);
+        let resume = builder.function.add_block();
         builder.switch_to(resume);
-        for (variable, field) in live.iter().map(|&value| (variables[&value], kept.field(value))) {
-            let value = builder.op_with(LoadField, field, &[frame]);
-            builder.predict(value, builder.function[variable].prediction.clone());
-            builder.effect(Store, [], &[variable, value]);
-        }
         go_on(&mut builder, &suspension, after, [sent, mode]);
+        resumptions.push((number, resume));
     }
+    builder.switch_to(BlockId::ENTRY);
+    builder.predict(state, Prediction::Number);
+    dispatch(&mut builder, state, &resumptions);
     let mut function = builder.finish();
-    promote(&mut function);
-    function
+    let fields = Frame::carry_values(&mut function, frame);
+    tidy(&mut function);
+    (function, fields)
+}
+
+/// Goes to the block for the frame's state, which is one of these, in order.
+fn dispatch(builder: &mut Builder, state: ValueId, resumptions: &[(u32, BlockId)]) {
+    match *resumptions {
+        [] => {}
+        [(_, only)] => builder.jump(only, &[]),
+        [(number, first), ..] if resumptions.len() <= MOST_STATES_TESTED_IN_TURN => {
+            let others = builder.function.add_block();
+            let is_first = is(builder, state, number);
+            builder.branch(is_first, first, others);
+            builder.switch_to(others);
+            dispatch(builder, state, &resumptions[1..]);
+        }
+        _ => {
+            let (earlier, later) = resumptions.split_at(resumptions.len() / 2);
+            let blocks = [(); 2].map(|()| builder.function.add_block());
+            let middle = builder.number(later[0].0.into());
+            let is_earlier = builder.op(Less, &[state, middle]);
+            builder.branch(is_earlier, blocks[0], blocks[1]);
+            for (block, half) in blocks.into_iter().zip([earlier, later]) {
+                builder.switch_to(block);
+                dispatch(builder, state, half);
+            }
+        }
+    }
 }
 
 fn suspend(builder: &mut Builder, suspension: &Inst, frame: ValueId, state: u32) {

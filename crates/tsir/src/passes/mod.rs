@@ -8,6 +8,7 @@ mod bounds;
 mod callees;
 mod closures;
 mod constants;
+mod coroutine_frame;
 mod coroutines;
 mod fields;
 mod hoist;

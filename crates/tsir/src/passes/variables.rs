@@ -35,6 +35,11 @@ pub(super) fn promote(function: &mut Function) {
         Search::new(function, empty.value(), at_end, sought).replace(function, &exposed);
     }
     function[BlockId::ENTRY].insts.insert(0, empty);
+    tidy(function);
+}
+
+/// Simplifies a function in which ops have been replaced by `ts.predict`.
+pub(super) fn tidy(function: &mut Function) {
     // Twice, since each makes work for the other.
     for _ in 0..2 {
         drop_idle_predictions(function);
