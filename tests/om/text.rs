@@ -31,12 +31,24 @@ fn a_fault_is_named_and_located() {
         ("%a = hw.constant 1 : i8", "`hw.constant` is not supported"),
         ("%a = \"om.constant\"() : () -> i1", "generic form"),
         ("%a = om.path_empty", "needs a hardware design"),
+        ("%a = om.unknown : !nothing", "undefined alias `!nothing`"),
+        ("module {}", "a module inside another is not supported"),
         ("%a = om.constant true loc(#nowhere)", "undefined location `#nowhere`"),
     ];
     for (op, message) in faults {
         let text = format!("om.class @Top(%p: !om.integer) {{\n  {op}\n  om.class.fields\n}}");
         assert_says(Model::parse("bad.mlir", &text), &["bad.mlir:2:", message]);
     }
+}
+
+#[test]
+fn an_alias_of_something_foreign_is_refused_only_where_it_is_used() {
+    let class = |body| format!("!bits = !hw.array<4xi8>\nom.class @Top() {{\n{body}\nom.class.fields\n}}");
+    assert!(Model::parse("unused.mlir", &class("")).is_ok());
+    assert_says(
+        Model::parse("used.mlir", &class("om.unknown : !bits")),
+        &["used.mlir:3:", "`!hw.array` is not supported"],
+    );
 }
 
 /// It is read, or refused with a place. What is read is evaluated too.

@@ -87,7 +87,7 @@ impl<'e> Value<'e> {
             Data::String(text) => Kind::String(text),
             Data::List(_) => Kind::List,
             Data::Object(_) => Kind::Object,
-            Data::Path(path) if self.cell().ty == TypeId::BASE_PATH => Kind::BasePath(path.spelling(&self.graph.cells)),
+            Data::Path(path) if self.cell().ty != TypeId::PATH => Kind::BasePath(path.spelling(&self.graph.cells)),
             Data::Path(path) => Kind::Path(path.spelling(&self.graph.cells)),
             Data::EmptyPath => Kind::Path("OMDeleted:".into()),
             &Data::InnerRef(module, name) => Kind::InnerRef(&model[module], &model[name]),

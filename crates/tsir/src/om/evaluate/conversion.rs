@@ -94,7 +94,7 @@ impl Converter<'_, '_> {
                 let integer = parse_whole(digits).and_then(fitting);
                 (Data::Integer(integer.ok_or_else(|| unfit("this integer is too large"))?), TypeId::INTEGER)
             }
-            (Token::String(steps), TypeData::BasePath) => {
+            (Token::String(steps), TypeData::BasePath | TypeData::UnfrozenBasePath) => {
                 let route = Route::steps(&steps.to_string()).map_err(|why| unfit(&why))?;
                 (Data::Path(Arc::new(Path::new(None, route))), wanted)
             }

@@ -32,6 +32,8 @@ plain_types! {
     Any AnyType "om.any"
     BasePath FrozenBasePathType "om.frozenbasepath"
     Path FrozenPathType "om.frozenpath"
+    UnfrozenBasePath BasePathType "om.basepath"
+    UnfrozenPath PathType "om.path"
 }
 
 /// `!om.list<T>`.

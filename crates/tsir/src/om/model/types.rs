@@ -33,6 +33,10 @@ pub enum TypeData {
     BasePath,
     /// `!om.frozenpath`.
     Path,
+    /// `!om.basepath`. Only an argument can give one, since the ops that do need a hardware design.
+    UnfrozenBasePath,
+    /// `!om.path`. Its values are all unknown, for the same reason.
+    UnfrozenPath,
     /// That of an op with no result.
     Nothing,
 }
@@ -69,6 +73,8 @@ well_known! {
     8 BASE_PATH BasePath;
     9 PATH Path;
     10 ANY_LIST List(TypeId::ANY);
+    11 UNFROZEN_BASE_PATH UnfrozenBasePath;
+    12 UNFROZEN_PATH UnfrozenPath;
 }
 
 impl Types {

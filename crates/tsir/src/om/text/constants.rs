@@ -2,6 +2,7 @@
 
 use num_bigint::{BigInt, Sign};
 
+use super::aliases::is_alias;
 use super::read::Reader;
 use super::scanner::{Scanned, mistake};
 use super::strings::from_wtf8;
@@ -110,7 +111,9 @@ impl Reader<'_, '_> {
                 self.close_attribute(at, Data::Integer(integer), TypeId::INTEGER)
             }
             "#om.ref" => {
-                ["<", "<"].iter().try_for_each(|it| self.scanner.expect(it))?;
+                self.scanner.expect("<")?;
+                self.scanner.eat_word("#hw.innerNameRef");
+                self.scanner.expect("<")?;
                 let (module, (), name) = (self.symbol()?, self.scanner.expect("::")?, self.symbol()?);
                 self.scanner.expect(">")?;
                 self.close_attribute(at, Data::InnerRef(module, name), TypeId::INNER_REF)
@@ -120,6 +123,7 @@ impl Reader<'_, '_> {
                 let name = self.symbol()?;
                 self.close_attribute(at, Data::Symbol(name), TypeId::SYMBOL)
             }
+            alias if is_alias(alias) => self.aliased_constant(at, alias),
             other => mistake(at, format!("the constant `{other}` is not supported")),
         }
     }

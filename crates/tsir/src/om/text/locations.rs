@@ -74,7 +74,7 @@ impl Locations<'_> {
     }
 }
 
-impl Reader<'_, '_> {
+impl<'t> Reader<'t, '_> {
     /// Any `loc(...)` that is here, as the origin of a place.
     pub(super) fn trailing_location(&mut self, place: PlaceId) -> Scanned<()> {
         if self.scanner.eat_word("loc") {
@@ -97,16 +97,8 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// `#name = loc(...)`.
-    pub(super) fn location_alias(&mut self) -> Scanned<()> {
-        let (at, name) = (self.scanner.offset(), self.scanner.word("an alias")?);
-        self.scanner.expect("=")?;
-        if !self.scanner.eat_word("loc") {
-            return mistake(
-                at,
-                format!("`{name}` is an alias of something other than a `loc`, which is not supported"),
-            );
-        }
+    /// What follows `#name = loc`.
+    pub(super) fn location_alias(&mut self, at: usize, name: &'t str) -> Scanned<()> {
         let parts = self.location()?;
         self.locations.aliases.insert(name, parts).map_or(Ok(()), |_| mistake(at, format!("duplicate alias `{name}`")))
     }

@@ -1,5 +1,6 @@
 //! CIRCT's text form.
 
+mod aliases;
 mod body;
 mod constants;
 mod locations;

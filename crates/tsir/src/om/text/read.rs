@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::aliases::{Aliases, is_alias};
 use super::body::{Body, FieldPath};
 use super::locations::Locations;
 use super::scanner::{LineCounter, Mistake, Scanned, Scanner, mistake};
@@ -13,6 +14,7 @@ pub(super) struct Reader<'t, 'm> {
     pub scanner: Scanner<'t>,
     pub model: &'m mut Draft,
     pub locations: Locations<'t>,
+    pub aliases: Aliases<'t>,
     /// The reads of several fields at once, which are split when all classes are known.
     pub field_paths: Vec<FieldPath>,
     /// The first operand whose written type is wrong. The verifier speaks first, since it can name a parameter or field.
@@ -54,15 +56,15 @@ pub fn read_constant(model: &mut Draft, text: &str, place: PlaceId) -> Result<Va
 
 impl<'t, 'm> Reader<'t, 'm> {
     fn new(model: &'m mut Draft, file: &str, text: &'t str) -> Self {
-        let (locations, field_paths, lines) = Default::default();
         Self {
             scanner: Scanner::new(text),
             file: model.name(file),
             model,
-            locations,
-            field_paths,
+            locations: Locations::default(),
+            aliases: Aliases::default(),
+            field_paths: Vec::new(),
             misdeclared: None,
-            lines,
+            lines: LineCounter::default(),
         }
     }
 
@@ -94,7 +96,7 @@ impl<'t, 'm> Reader<'t, 'm> {
         while self.scanner.peek().is_some() {
             match self.scanner.peek_word() {
                 "module" | "builtin.module" => self.module()?,
-                word if word.starts_with('#') => self.location_alias()?,
+                word if is_alias(word) => self.alias()?,
                 _ => self.class()?,
             }
         }
@@ -129,6 +131,9 @@ impl<'t, 'm> Reader<'t, 'm> {
             return mistake(at, format!("the generic form of an op, as of \"{name}\", is not supported"));
         }
         match word.split_once('.') {
+            _ if matches!(word, "module" | "builtin.module") => {
+                mistake(at, "a module inside another is not supported: link the modules first")
+            }
             Some(("om", "basepath_create" | "path_create" | "path_empty")) => mistake(
                 at,
                 format!("`{word}` is not supported, since it needs a hardware design: freeze the paths first"),

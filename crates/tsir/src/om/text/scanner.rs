@@ -18,6 +18,7 @@ pub(super) fn mistake<T>(at: usize, message: impl Into<String>) -> Scanned<T> {
     Err(Box::new(Mistake { at, message: message.into() }))
 }
 
+#[derive(Clone)]
 pub(super) struct Scanner<'t> {
     text: &'t str,
     at: usize,
@@ -246,6 +247,24 @@ impl<'t> Scanner<'t> {
                 _ => {}
             }
             self.advance(self.text.ceil_char_boundary(self.at + 1) - self.at);
+        }
+    }
+
+    /// Skips one attribute or type of any dialect: tokens and groups, for as long as something joins them.
+    pub fn skip_attribute(&mut self) -> Scanned<()> {
+        loop {
+            match self.peek() {
+                Some(open @ (b'{' | b'[' | b'(')) => self.skip_group(open)?,
+                Some(b'"') => _ = self.bytes()?,
+                Some(b'@') => _ = self.symbol()?,
+                Some(b'-' | b'0'..=b'9') => _ = self.number()?,
+                _ => _ = self.word("an attribute or a type")?,
+            }
+            self.skip_group(b'[')?;
+            self.skip_group(b'<')?;
+            if !["::", ":", "->"].iter().any(|joint| self.eat(joint)) {
+                return Ok(());
+            }
         }
     }
 

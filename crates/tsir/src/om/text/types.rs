@@ -1,12 +1,13 @@
 //! Reads and writes types.
 
+use super::aliases::is_alias;
 use super::read::Reader;
 use super::scanner::{Scanned, mistake};
 use super::strings::name_text;
 use crate::om::integer::WIDEST;
 use crate::om::model::{Draft, Signedness, TypeData, TypeId};
 
-const PLAIN: [(&str, TypeId); 9] = [
+const PLAIN: [(&str, TypeId); 11] = [
     ("!om.integer", TypeId::INTEGER),
     ("!om.string", TypeId::STRING),
     ("i1", TypeId::BOOLEAN),
@@ -16,6 +17,8 @@ const PLAIN: [(&str, TypeId); 9] = [
     ("!om.sym_ref", TypeId::SYMBOL),
     ("!om.frozenbasepath", TypeId::BASE_PATH),
     ("!om.frozenpath", TypeId::PATH),
+    ("!om.basepath", TypeId::UNFROZEN_BASE_PATH),
+    ("!om.path", TypeId::UNFROZEN_PATH),
 ];
 
 const PREFIXES: [(&str, Signedness); 3] =
@@ -23,7 +26,8 @@ const PREFIXES: [(&str, Signedness); 3] =
 
 impl Reader<'_, '_> {
     pub(super) fn ty(&mut self) -> Scanned<TypeId> {
-        let mut depth = 0;
+        // Where an op's type can only be a list, MLIR leaves the word out.
+        let mut depth = usize::from(self.scanner.eat("<"));
         while self.scanner.eat_word("!om.list") {
             self.scanner.expect("<")?;
             depth += 1;
@@ -38,6 +42,9 @@ impl Reader<'_, '_> {
         let (at, word) = (self.scanner.offset(), self.scanner.word("a type")?);
         if let Some(&(_, ty)) = PLAIN.iter().find(|row| row.0 == word) {
             return Ok(ty);
+        }
+        if is_alias(word) {
+            return self.aliased_type(at, word);
         }
         if word == "!om.class.type" {
             self.scanner.expect("<")?;
