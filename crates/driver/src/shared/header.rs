@@ -17,6 +17,15 @@ pub(super) fn is_keyword(name: &str) -> bool {
     KEYWORDS.split(' ').any(|it| it == name)
 }
 
+/// Whether a name is still only a name after the preprocessor. Macros have no small letters, or are reserved for the
+/// implementation, or are one of a few in the standard headers.
+fn can_name_parameter(name: &str) -> bool {
+    const MACROS: [&str; 7] = ["complex", "imaginary", "noreturn", "stderr", "stdin", "stdout", "math_errhandling"];
+    let is_reserved =
+        name.strip_prefix('_').is_some_and(|rest| rest.starts_with(|it: char| it == '_' || it.is_uppercase()));
+    name.contains(char::is_lowercase) && !is_reserved && !is_keyword(name) && !MACROS.contains(&name)
+}
+
 /// The definitions of the structs that have been named, each after those that it contains.
 #[derive(Default)]
 struct Structs(IndexMap<String, String>);
@@ -63,21 +72,22 @@ impl Structs {
     }
 
     fn function(&mut self, signature: &CSignature, declarator: &str, names: &[String]) -> String {
-        let name =
-            |position: usize| names.get(position).map(String::as_str).filter(|it| !is_keyword(it)).unwrap_or_default();
+        let name = |position: usize| {
+            names.get(position).map(String::as_str).filter(|it| can_name_parameter(it)).unwrap_or_default()
+        };
         let list = Vec::from_iter(signature.parameters.iter().enumerate().map(|(at, ty)| self.declare(ty, name(at))));
         let declarator = format!("{declarator}({})", if list.is_empty() { "void".into() } else { list.join(", ") });
         signature.result.as_ref().map_or(format!("void {declarator}"), |result| self.declare(result, &declarator))
     }
 }
 
-pub(super) fn header(entry: &str, functions: &[(&CFunction, CSignature)]) -> String {
+pub(super) fn header(functions: &[(&CFunction, CSignature)]) -> String {
     let mut structs = Structs::default();
     let declare = |(it, signature): &(&CFunction, _)| structs.function(signature, &it.name, &it.parameters) + ";\n";
     let (functions, structs): (String, String) =
         (functions.iter().map(declare).collect(), structs.0.into_values().collect());
     format!(
-        "/* The functions of the library that tsirc makes of {entry}. */\n\
+        "/* The functions of a library that tsirc has made. */\n\
          #pragma once\n\n\
          #include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n\
          #ifdef __cplusplus\nextern \"C\" {{\n#endif\n\n\

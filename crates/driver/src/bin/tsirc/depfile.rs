@@ -38,18 +38,27 @@ impl Sources for Recorder {
     }
 }
 
-fn escaped(path: &Path) -> io::Result<Vec<u8>> {
+/// A path as a word that Make takes for that file, both as a target and as a prerequisite.
+fn escaped(path: &Path) -> Vec<u8> {
+    let bytes = path.as_os_str().as_bytes();
     let mut text = Vec::new();
-    for &byte in path.as_os_str().as_bytes() {
+    for (index, &byte) in bytes.iter().enumerate() {
+        let is_last = index + 1 == bytes.len();
         match byte {
-            b'\n' | b'\r' => return Err(io::Error::other(format!("the path {path:?} has a line break"))),
-            b' ' | b'#' | b':' => text.push(b'\\'),
-            b'$' => text.push(b'$'),
-            _ => {}
+            b' ' | b'#' | b':' | b'*' | b'?' | b'[' => text.extend([b'\\', byte]),
+            b'$' => text.extend(b"$$"),
+            // Make looks for an assignment and for a recipe before it expands a line.
+            b'=' => text.extend(b"$(strip =)"),
+            b';' => text.extend(br"$(strip \;)"),
+            // No one escape of these works on both sides of a rule, but a wildcard does.
+            b'%' | b'|' | b'\\' | b'\t'..=b'\r' => text.push(b'?'),
+            // These would mean a home folder, a member of an archive and a group of targets.
+            b'~' if index == 0 => text.push(b'?'),
+            b')' | b'&' if is_last => text.push(b'?'),
+            _ => text.push(byte),
         }
-        text.push(byte);
     }
-    Ok(text)
+    text
 }
 
 impl Recorder {
@@ -57,9 +66,8 @@ impl Recorder {
     pub fn write(&self, depfile: &Path, output: &Path) -> io::Result<()> {
         let (here, found) = (std::env::current_dir()?, self.0.lock().unwrap_or_else(PoisonError::into_inner));
         let inputs = found.iter().filter(|&path| *path != Disk.real_path(output));
-        let inputs =
-            inputs.map(|path| escaped(path.strip_prefix(&here).unwrap_or(path))).collect::<io::Result<Vec<_>>>()?;
-        let mut text = [&escaped(output)?[..], b": ", &inputs.join(&b' '), b"\n"].concat();
+        let inputs: Vec<_> = inputs.map(|path| escaped(path.strip_prefix(&here).unwrap_or(path))).collect();
+        let mut text = [&escaped(output)[..], b": ", &inputs.join(&b' '), b"\n"].concat();
         inputs.iter().for_each(|input| text.extend([&input[..], b":\n"].concat()));
         if Disk.is_file(depfile) && found.contains(&Disk.real_path(depfile)) {
             return Err(io::Error::other("it is one of the program's source files"));
