@@ -122,6 +122,10 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
         Err(ResolveError::PackagePathNotExported { subpath, .. }) => {
             Target::Missing(Some(format!("its package does not export `{subpath}`")))
         }
+        Err(ResolveError::Json(error)) => {
+            // The parser's message ends with the place, unless it is about the whole file.
+            Target::Missing(Some(format!("`{}` is not valid JSON: {}", error.path.display(), error.message)))
+        }
         Err(other) => Target::Missing(Some(other.to_string())),
     }
 }
