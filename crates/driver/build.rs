@@ -29,6 +29,10 @@ fn variable(name: &str) -> String {
 fn main() -> std::io::Result<()> {
     let (runtime, out) = (variable("DEP_TSIR_RUNTIME_DIR"), PathBuf::from(variable("OUT_DIR")));
     println!("cargo::rerun-if-changed={runtime}");
+    // In the workspace, the engine of regular expressions is beside the runtime and can be edited too.
+    if let Some(regex) = Some(Path::new(&runtime).with_file_name("regex")).filter(|folder| folder.is_dir()) {
+        println!("cargo::rerun-if-changed={}", regex.display());
+    }
     println!("cargo::rerun-if-env-changed={QUICK}");
     // A lint run links nothing.
     let archive =

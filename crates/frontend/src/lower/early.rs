@@ -142,11 +142,12 @@ impl Lowerer {
         }
     }
 
-    pub(super) fn check_flags(&mut self, it: &ast::Regex) {
-        if "dgimsuvy".chars().filter(|&flag| it.flags.contains(flag)).count() != it.flags.len()
-            || (it.flags.contains('u') && it.flags.contains('v'))
-        {
-            self.error(1499, it, format!("`{}` are not valid flags", it.flags));
+    pub(super) fn check_regex(&mut self, it: &ast::Regex) {
+        let Some(flags) = tsir_regex::Flags::parse(&it.flags) else {
+            return self.error(1499, it, format!("`{}` are not valid flags", it.flags));
+        };
+        if let Err(error) = tsir_regex::check(&Vec::from_iter(it.exp.encode_utf16()), flags) {
+            self.error(1005, it, format!("invalid regular expression: {error}"));
         }
     }
 

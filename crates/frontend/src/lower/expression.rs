@@ -232,14 +232,7 @@ impl Lowerer {
             ast::Lit::BigInt(it) => Literal::BigInt(it.value.to_string().into()),
             ast::Lit::JSXText(it) => Literal::String(text_of(&it.value)),
             ast::Lit::Regex(it) => {
-                let codes: Vec<u32> = match it.flags.contains(['u', 'v']) {
-                    true => it.exp.chars().map(u32::from).collect(),
-                    false => it.exp.encode_utf16().map(u32::from).collect(),
-                };
-                self.check_flags(it);
-                if let Err(error) = regress::Regex::from_unicode(codes.into_iter(), it.flags.as_str()) {
-                    self.error(1005, it, format!("invalid regular expression: {error}"));
-                }
+                self.check_regex(it);
                 return Expr::RegExp { pattern: it.exp.clone(), flags: it.flags.clone() };
             }
         })

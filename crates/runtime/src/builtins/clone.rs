@@ -79,7 +79,7 @@ impl Cloner {
             let prototype = cx.prototype(Builtin::Date);
             Object::with_payload(cx, prototype, Date(date.0.clone()))
         } else if let Some(pattern) = object.payload::<RegExp>() {
-            regexp::create(cx, pattern.source.into(), pattern.flags.into())?.to_object(cx)?
+            regexp::create(cx, pattern.source().into(), pattern.flags().into())?.to_object(cx)?
         } else if let Some(buffer) = object.payload::<Buffer>().filter(|buffer| !buffer.is_detached()) {
             Buffer::create(cx, buffer.len(), buffer.limit, buffer.bytes())?
         } else if let Some(view) = object.payload::<View>().filter(|view| view.bytes().is_some()) {

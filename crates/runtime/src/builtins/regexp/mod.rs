@@ -5,7 +5,7 @@ mod matching;
 mod protocol;
 mod statics;
 
-pub use matching::{Compiled, Engine, Match, Memory, Subject};
+pub use matching::{Compiled, Engine, Memory};
 
 use super::prelude::*;
 
@@ -21,16 +21,36 @@ const FLAGS: [(char, &str); 8] = [
     ('y', "sticky"),
 ];
 
+/// Only the old method `compile` changes one.
+#[derive(Clone)]
 pub struct RegExp {
-    pub source: Str,
-    pub flags: Str,
+    source: Cell<Str>,
+    flags: Cell<Str>,
     /// It holds a [`Compiled`].
-    compiled: Object,
+    compiled: Cell<Object>,
 }
 
 trace_fields!(RegExp: source, flags, compiled);
 
 impl Payload for RegExp {}
+
+impl RegExp {
+    fn new(cx: &mut Context, pattern: Value, flags: Value) -> Completion<Self> {
+        let empty = cx.names.empty.value();
+        let source = pattern.defined().unwrap_or(empty).to_str(cx)?;
+        let flags = flags.defined().unwrap_or(empty).to_str(cx)?;
+        let compiled = matching::compile(cx, source, flags)?;
+        Ok(Self { source: source.into(), flags: flags.into(), compiled: compiled.into() })
+    }
+
+    pub fn source(&self) -> Str {
+        self.source.get()
+    }
+
+    pub fn flags(&self) -> Str {
+        self.flags.get()
+    }
+}
 
 macro_rules! flag_getter {
     ($name:literal, $flag:literal) => {
@@ -58,6 +78,7 @@ pub static REGEXP: Definition = Definition {
         flag_getter!("get sticky", 'y'),
         flag_getter!("get unicode", 'u'),
         flag_getter!("get unicodeSets", 'v'),
+        Method::new("compile", 2, compile),
         Method::new("toString", 0, to_string),
         Method::new("test", 1, protocol::test),
         Method::new("[Symbol.match]", 1, protocol::r#match),
@@ -87,7 +108,7 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
     if may_be_kept && cx.get(pattern, cx.names.constructor)? == call.callee.into() {
         return Ok(pattern);
     } else if let Some((_, regexp)) = pattern.with_payload::<RegExp>() {
-        (pattern, flags) = (regexp.source.into(), flags.defined().unwrap_or(regexp.flags.into()));
+        (pattern, flags) = (regexp.source().into(), flags.defined().unwrap_or(regexp.flags().into()));
     } else if let Some(like) = pattern.as_object().filter(|_| is_like) {
         (pattern, flags) = (like.get(cx, "source")?, flags.defined().map_or_else(|| like.get(cx, "flags"), Ok)?);
     }
@@ -96,11 +117,8 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn initialize(cx: &mut Context, prototype: Object, pattern: Value, flags: Value) -> Completion {
-    let empty = cx.names.empty.value();
-    let (source, flags) =
-        (pattern.defined().unwrap_or(empty).to_str(cx)?, flags.defined().unwrap_or(empty).to_str(cx)?);
-    let compiled = matching::compile(cx, source, flags)?;
-    let object = Object::with_payload(cx, prototype, RegExp { source, flags, compiled });
+    let regexp = RegExp::new(cx, pattern, flags)?;
+    let object = Object::with_payload(cx, prototype, regexp);
     match cx.patterns.regexp_shape.filter(|shape| shape.prototype() == Some(prototype)) {
         Some(shape) => object.attach(cx, shape, &[0.into()]),
         None => object.put(cx, cx.names.last_index, 0, Flags::WRITABLE),
@@ -108,6 +126,24 @@ fn initialize(cx: &mut Context, prototype: Object, pattern: Value, flags: Value)
     if prototype == cx.prototype(Builtin::RegExp) {
         cx.patterns.regexp_shape = Some(object.shape()).filter(|shape| !shape.is_dictionary());
     }
+    Ok(object.into())
+}
+
+/// [`compile`](https://tc39.es/ecma262/#sec-regexp.prototype.compile).
+fn compile(cx: &mut Context, call: &Call) -> Completion {
+    let (object, regexp) = call.receiver::<RegExp>(cx)?;
+    let new = match call.argument(0).with_payload::<RegExp>() {
+        Some(_) if !call.argument(1).is_undefined() => {
+            return Err(cx.type_error("Cannot supply flags when constructing one RegExp from another"));
+        }
+        Some((_, other)) => other.clone(),
+        None => RegExp::new(cx, call.argument(0), call.argument(1))?,
+    };
+    regexp.source.swap(&new.source);
+    regexp.flags.swap(&new.flags);
+    regexp.compiled.swap(&new.compiled);
+    cx.heap.barrier(object);
+    object.set(cx, cx.names.last_index, 0)?;
     Ok(object.into())
 }
 
@@ -129,11 +165,11 @@ fn flags(cx: &mut Context, call: &Call) -> Completion {
 
 /// The pattern, escaped so that it can stand between slashes.
 fn source(cx: &mut Context, call: &Call) -> Completion {
-    let Some(regexp) = this_or_prototype(cx, call)?.filter(|regexp| !regexp.source.is_empty()) else {
+    let Some(regexp) = this_or_prototype(cx, call)?.filter(|regexp| !regexp.source().is_empty()) else {
         return Ok(cx.string("(?:)"));
     };
     let (mut text, mut escaped, mut in_class) = (StringBuilder::default(), false, false);
-    for unit in regexp.source.units(cx).iter() {
+    for unit in regexp.source().units(cx).iter() {
         let escape = match char::from_u32(unit.into()) {
             Some('/') if !in_class => "/",
             Some('\n') => "n",

@@ -21,7 +21,7 @@ impl Matcher {
     }
 
     fn read_flags(&mut self, cx: &mut Context) -> Completion<String> {
-        let known = RegExp::of_untouched(cx, self.object).map(|regexp| regexp.flags.into());
+        let known = RegExp::of_untouched(cx, self.object).map(|regexp| regexp.flags().into());
         let flags = known.map_or_else(|| self.object.get(cx, "flags"), Ok)?.to_text(cx)?;
         self.unicode = flags.contains(['u', 'v']);
         Ok(flags)
@@ -129,12 +129,9 @@ pub fn replace(cx: &mut Context, call: &Call) -> Completion {
     let (mut matcher, replacement) = (Matcher::new(cx, call)?, call.argument(1));
     let replacement = if replacement.is_callable() { replacement } else { replacement.to_str(cx)?.into() };
     if let Some(regexp) = RegExp::of_untouched(cx, matcher.object) {
-        return replace_directly(
-            cx,
-            Matcher { unicode: regexp.has('u') || regexp.has('v'), ..matcher },
-            regexp,
-            replacement,
-        );
+        matcher.unicode = regexp.has('u') || regexp.has('v');
+        // With a copy, the matches are the same even if the replacing function calls `compile`.
+        return replace_directly(cx, matcher, &regexp.clone(), replacement);
     }
     let results = match matcher.read_flags(cx)?.contains('g') {
         true => matcher.all(cx, |(result, _)| result.into())?,
@@ -169,7 +166,7 @@ fn replace_directly(cx: &mut Context, matcher: Matcher, regexp: &RegExp, replace
         matcher.move_to(cx, 0)?;
     }
     let mut found =
-        if is_global { regexp.find(cx, string, 0, is_sticky) } else { regexp.advance(cx, object, string)? };
+        if is_global { regexp.find(cx, string, 0, is_sticky)? } else { regexp.advance(cx, object, string)? };
     if found.is_none() {
         return Ok(string.into());
     }
@@ -180,13 +177,12 @@ fn replace_directly(cx: &mut Context, matcher: Matcher, regexp: &RegExp, replace
         if let Some(literal) = literal {
             text.push(cx, literal)?;
         } else {
-            let latest = std::mem::take(&mut cx.patterns.latest);
-            let (captures, groups) = latest.texts(cx, string);
-            cx.patterns.latest = latest;
+            let (captures, groups) = regexp.latest_texts(cx, string);
             substitute(cx, &mut text, replacement, string, whole.start, captures, groups)?;
         }
         let from = if whole.is_empty() { matcher.past(cx, whole.end) } else { whole.end };
-        (copied, found) = (whole.end, is_global.then(|| regexp.find(cx, string, from, is_sticky)).flatten());
+        copied = whole.end;
+        found = if is_global { regexp.find(cx, string, from, is_sticky)? } else { None };
     }
     text.push_units(units.slice(copied..units.len()));
     text.finish(cx)
@@ -218,7 +214,9 @@ pub fn split(cx: &mut Context, call: &Call) -> Completion {
         .filter(|_| exec.is_some_and(|exec| std::ptr::eq(exec, &super::REGEXP.methods[0])));
     while at < string.len() && parts.len() < limit {
         // Trying each position in turn would take quadratic time, and only another `exec` could tell the difference.
-        at = builtin.map_or(at, |regexp| regexp.find(cx, string, at, false).map_or(string.len(), |found| found.start));
+        if let Some(regexp) = builtin {
+            at = regexp.find(cx, string, at, false)?.map_or(string.len(), |found| found.start);
+        }
         matcher.move_to(cx, at)?;
         let result = if at < string.len() { matcher.exec(cx)? } else { None };
         let end = if result.is_some() { matcher.last_index(cx)?.min(string.len()) } else { start };

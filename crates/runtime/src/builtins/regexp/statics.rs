@@ -1,6 +1,7 @@
 //! The functions of `RegExp` itself: `escape`, and the old accessors for the latest match.
 
-use super::matching::Group;
+use tsir_regex::Capture;
+
 use crate::builtins::prelude::*;
 
 macro_rules! statics {
@@ -22,9 +23,9 @@ pub const STATICS: &[Method] = statics! {
 };
 
 /// The part of the latest subject that a function picks, given the groups and the length.
-fn latest(cx: &mut Context, pick: fn(&[Group], usize) -> Group) -> Completion {
+fn latest(cx: &mut Context, pick: fn(&[Capture], usize) -> Capture) -> Completion {
     let Some(subject) = cx.patterns.subject.as_string() else { return Ok(cx.names.empty.value()) };
-    let part = pick(&cx.patterns.latest.groups, subject.len()).unwrap_or_default();
+    let part = pick(&cx.patterns.latest, subject.len()).unwrap_or_default();
     Ok(subject.slice(cx, part.start, part.end).into())
 }
 
