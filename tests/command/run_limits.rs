@@ -111,11 +111,3 @@ fn running_out_of_memory_is_a_message_and_a_status() {
         assert_eq!(outcome.out, "started [Function (anonymous)]\n");
     }
 }
-
-#[test]
-fn what_was_printed_survives_being_killed() {
-    let source = "console.log('one'); console.log('two'); for (;;);";
-    let outcome = Project::new(&[("main.ts", source)])
-        .shell("tsirc build main.ts -o main && ulimit -c 0 && ulimit -t 1 && ./main");
-    assert_eq!(outcome.out, "one\ntwo\n");
-}

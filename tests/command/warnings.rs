@@ -31,7 +31,8 @@ fn what_is_missing_may_be_probed_for_or_left_unreached() {
         console.log(crypto.setEngine ? "there" : "absent");
         const { setEngine } = crypto;
         try { setEngine("x"); } catch (error) { console.log(error.code, error.message); }"#;
-    let outcome = Project::new(&[("main.ts", "import './probing.cjs';"), ("probing.cjs", probing)]).tsirc("run -O0 main.ts");
+    let outcome =
+        Project::new(&[("main.ts", "import './probing.cjs';"), ("probing.cjs", probing)]).tsirc("run -O0 main.ts");
     assert_eq!(outcome.out, "absent\nERR_NOT_SUPPORTED `crypto.setEngine` is not supported yet\n", "{outcome:?}");
     assert!(outcome.errors.contains("warning[unsupported]: `WebSocket` is not supported yet"), "{outcome:?}");
 }

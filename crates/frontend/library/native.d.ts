@@ -16,12 +16,35 @@ declare const $Library: {
   /** The built-in class of an object, such as `Map` or `Proxy`, whatever its prototype says. */
   classOf(value: unknown): string | undefined;
   isConstructor(value: unknown): boolean;
+  /** The own enumerable keys other than indexes. It does not take longer for the elements. */
+  namedKeys(object: object): PropertyKey[];
   inspect(value: unknown, options: object): string;
+  /** Colours the literal of a regular expression. The palette has each colour's starting code and then its ending one. */
+  highlightPattern(literal: string, palette: (number | string)[]): string;
   /** The options that every inspection starts from, which the program may change. */
   inspectDefaults(): object;
   format(options: object, ...values: unknown[]): string;
-  /** A `console` that hands each line to a function, with whether it is for standard error. */
-  console(write: (text: string, isError: boolean) => void): object;
+  /** The methods of a console, which write to its `_stdout` and `_stderr`. */
+  console(
+    owner: object,
+    settings: {
+      /** Without it, each stream is asked. */
+      hasColors: boolean | undefined;
+      groupIndentation: number;
+      stdoutOptions: object | undefined;
+      stderrOptions: object | undefined;
+      ignoresErrors: boolean;
+    },
+  ): Record<string, Callback>;
+  /** Writes all of a chunk to standard output or standard error, or throws the system's error. */
+  print(descriptor: number, chunk: string | Uint8Array): void;
+  /** Has `process` emit a warning in the next tick, or prints it then if `process` is no emitter. */
+  announceWarning(warning: Error): void;
+  printWarning(warning: Error): void;
+  /** How many timeouts and how many immediates keep the program alive. */
+  awaitedTimers(): number[];
+  /** The milliseconds that the event loop has spent waiting. */
+  idleTime(): number;
   builtinModules(): string[];
   /** The `require` of a module that has this path. */
   requireOf(path: string): Callback;
@@ -31,8 +54,8 @@ declare const $Library: {
   frame(): Map<object, unknown> | undefined;
   /** Sets that, and gives what it was. */
   enterFrame(frame: Map<object, unknown> | undefined): Map<object, unknown> | undefined;
-  /** Runs a callback once, when reading would not block. Until then the program stays alive. */
-  whenReadable(descriptor: number, callback: (() => void) | undefined): void;
+  /** Runs a callback once, when reading would not block. Until then the program stays alive, unless told not to. */
+  whenReadable(descriptor: number, callback: (() => void) | undefined, keepsAlive?: boolean): void;
 };
 
 declare const $Bytes: {
@@ -40,8 +63,6 @@ declare const $Bytes: {
   decode(bytes: ArrayBufferView, encoding: Encoding, start?: number, end?: number): string;
   isUtf8(bytes: ArrayBufferView): boolean;
   compare(left: Uint8Array, right: Uint8Array): -1 | 0 | 1;
-  /** The own keys of a typed array other than its indices. */
-  namedKeys(bytes: Uint8Array): PropertyKey[];
   find(bytes: Uint8Array, needle: Uint8Array, from: number, backwards: boolean): number;
 };
 
@@ -108,6 +129,27 @@ declare const $Machine: {
   setPriority(process: number, priority: number): void;
 };
 
+interface Command {
+  file: string;
+  argv: string[];
+  /** Each as `NAME=value`. */
+  environment: string[];
+}
+
+interface Child extends Command {
+  cwd?: string;
+  uid?: number;
+  gid?: number;
+  detached: boolean;
+  /** By the child's descriptor: what it is, or the descriptor of this process that it shares. */
+  streams: ("pipe" | "ignore" | number)[];
+  input?: Uint8Array;
+  /** In milliseconds, with 0 for none. */
+  timeout: number;
+  maxBuffer: number;
+  killSignal: number;
+}
+
 declare const $System: {
   /** Each error number, with its code and its message. */
   errors(): [number, string, string][];
@@ -117,8 +159,15 @@ declare const $System: {
   user(): string[];
   /** The real and effective user, the real and effective group, and the parent process. */
   ids(): number[];
-  /** The microseconds spent in the program and in the system. */
-  cpuTime(): number[];
+  groups(): number[];
+  /** Makes the system call of a name: `setuid`, `seteuid`, `setgid` or `setegid`. */
+  setId(call: string, id: number): void;
+  setGroups(ids: number[]): void;
+  setTitle(title: string): void;
+  /** The fields of `getrusage` in order, with times in microseconds. */
+  usage(ofThread: boolean): number[];
+  abort(): never;
+  execve(command: Command): never;
   parallelism(): number;
   chdir(path: string): void;
   umask(mask: number): number;
@@ -128,15 +177,9 @@ declare const $System: {
   /** The columns and rows of a terminal, if the descriptor is one. */
   terminalSize(descriptor: number): number[] | undefined;
   setRawMode(descriptor: number, isRaw: boolean): void;
-  /** Each stream is `pipe`, `ignore` or a descriptor. A timeout of 0 is none. */
+  /** Runs a child to its end. The output has an entry for each of its streams. */
   run(
-    file: string,
-    argv: string[],
-    environment: string[],
-    cwd: string | undefined,
-    streams: (string | number)[],
-    input: Uint8Array | undefined,
-    limits: [timeout: number, output: number, signal: number],
+    child: Child,
   ): [pid: number, status: number | null, signal: number | null, errno: number, ...output: (ArrayBuffer | null)[]];
 };
 
@@ -180,6 +223,7 @@ declare const $Zones: {
 interface Timer {
   ref(): this;
   unref(): this;
+  [Symbol.dispose](): void;
 }
 
 declare function setTimeout(callback: Callback, delay?: number, ...values: unknown[]): Timer;
@@ -187,6 +231,15 @@ declare function setInterval(callback: Callback, delay?: number, ...values: unkn
 declare function setImmediate(callback: Callback, ...values: unknown[]): Timer;
 declare function clearTimeout(timer: Timer | undefined): void;
 declare function queueMicrotask(callback: () => void): void;
+declare function structuredClone<T>(value: T): T;
+
+// The same as the runtime made them, whatever the program has done to the globals since.
+declare const $setTimeout: typeof setTimeout;
+declare const $setInterval: typeof setInterval;
+declare const $setImmediate: typeof setImmediate;
+declare const $clearTimeout: typeof clearTimeout;
+declare const $clearInterval: typeof clearTimeout;
+declare const $clearImmediate: typeof clearTimeout;
 
 declare const console: { error(...values: unknown[]): void };
 declare const performance: { now(): number; timeOrigin: number };
@@ -198,6 +251,10 @@ declare const process: {
   platform: string;
   stdout: { write(chunk: string | Uint8Array): boolean };
   stderr: { write(chunk: string | Uint8Array): boolean };
+  versions: { node: string };
+  noDeprecation?: boolean;
+  throwDeprecation?: boolean;
+  emitWarning?: Callback;
   emit?(name: string, ...values: unknown[]): boolean;
   cwd(): string;
   nextTick(callback: Callback, ...values: unknown[]): void;

@@ -1,12 +1,13 @@
 //! The event loop: microtasks, then timers, input and output, and immediates, in Node's order.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use crate::builtins::{collections, process, promise, timers};
+use crate::builtins::timers::{self, Task};
+use crate::builtins::{collections, process};
 use crate::context::Context;
 use crate::ending::Signal;
 use crate::gc::{Trace, Tracer, trace_fields};
@@ -51,18 +52,15 @@ impl Trace for Settlement {
     }
 }
 
-/// When a timer is due, and how many were set before it.
-pub type Deadline = (Duration, u64);
-
 pub struct Jobs {
     pub microtasks: VecDeque<(Reaction, Settlement)>,
     /// Dynamic imports, each a task of its own as if its file had to be read.
     pub imports: VecDeque<(Reaction, Settlement)>,
     /// The callbacks of `process.nextTick`.
-    pub ticks: VecDeque<Object>,
+    pub ticks: VecDeque<Task>,
     pub immediates: VecDeque<Object>,
     /// The callbacks of input and output that has ended.
-    pub completions: VecDeque<Object>,
+    pub completions: VecDeque<Task>,
     pub reactor: Reactor,
     /// The stores of `AsyncLocalStorage`, which a callback inherits from the code that schedules it.
     pub frame: Value,
@@ -70,47 +68,44 @@ pub struct Jobs {
     pub kept: FxHashSet<Value>,
     /// The finalization registries that have a target.
     pub registries: Vec<Object>,
-    pub timers: BTreeMap<Deadline, Object>,
-    pub timers_set: u64,
-    /// The promises that were rejected with no handler, and may get one yet.
+    pub timers: timers::Queue,
+    /// The promises that were rejected with no handler and may get one yet, and those that have got one too late.
     pub rejected: VecDeque<Object>,
+    /// The promise of the end of the program's top-level code, if that awaits.
+    pub top_level: Option<Object>,
     pub started: Instant,
-    /// The time, since `started`, at which the running task began. Timers count from it.
-    pub now: Duration,
+    /// How long the event loop has waited, in all.
+    pub idle: Duration,
 }
 
 impl Jobs {
     pub fn new(signal: Arc<Signal>) -> Self {
-        let (ticks, immediates, rejected, microtasks, imports, timers, now) = Default::default();
-        let (completions, frame, kept, registries, timers_set) = Default::default();
-        let (reactor, started) = (Reactor::new(signal), Instant::now());
         Self {
-            microtasks,
-            imports,
-            ticks,
-            immediates,
-            completions,
-            reactor,
-            frame,
-            kept,
-            registries,
-            timers,
-            timers_set,
-            rejected,
-            started,
-            now,
+            microtasks: VecDeque::new(),
+            imports: VecDeque::new(),
+            ticks: VecDeque::new(),
+            immediates: VecDeque::new(),
+            completions: VecDeque::new(),
+            reactor: Reactor::new(signal),
+            frame: Value::UNDEFINED,
+            kept: FxHashSet::default(),
+            registries: Vec::new(),
+            timers: timers::Queue::default(),
+            rejected: VecDeque::new(),
+            top_level: None,
+            started: Instant::now(),
+            idle: Duration::ZERO,
         }
     }
 
     fn has_tasks_ready(&self) -> bool {
-        !(self.immediates.is_empty() && self.completions.is_empty() && self.imports.is_empty())
+        !(self.completions.is_empty() && self.imports.is_empty())
+            || self.immediates.iter().any(|&immediate| timers::is_awaited(immediate))
     }
 
     /// Whether anything is left to wait for.
     pub fn keep_running(&self) -> bool {
-        self.has_tasks_ready()
-            || self.reactor.keeps_running()
-            || self.timers.values().any(|&timer| timers::keeps_running(timer))
+        self.timers.referenced() > 0 || self.has_tasks_ready() || self.reactor.keeps_running()
     }
 }
 
@@ -132,10 +127,9 @@ impl Trace for Jobs {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&(&self.microtasks, &self.ticks, &self.immediates, &self.rejected));
         tracer.trace(&(&self.imports, &self.completions, &self.reactor, &self.registries));
-        tracer.trace(&self.frame);
+        tracer.trace(&(self.frame, self.top_level, &self.timers));
         self.kept.iter().for_each(|target| tracer.trace(target));
         tracer.outside += self.microtasks.len() * size_of::<(Reaction, Settlement)>();
-        self.timers.values().for_each(|timer| tracer.trace(timer));
     }
 }
 
@@ -153,34 +147,41 @@ impl Context {
         }
     }
 
-    /// Runs all that must follow a task, and throws the reason of a promise that is left rejected.
+    pub fn run_microtasks(&mut self) -> Completion<()> {
+        while let Some((reaction, settlement)) = self.jobs.microtasks.pop_front() {
+            self.jobs.frame = Value::UNDEFINED;
+            let outcome = (reaction.run)(self, reaction.data, settlement);
+            process::offer_uncaught(self, outcome).and_then(|()| self.poll())?;
+        }
+        Ok(())
+    }
+
+    /// Runs all that must follow a task. It throws what the program's listeners leave of exceptions and rejections.
     pub fn drain_microtasks(&mut self) -> Completion<()> {
         loop {
-            while let Some((reaction, settlement)) = self.jobs.microtasks.pop_front() {
-                self.jobs.frame = Value::UNDEFINED;
-                (reaction.run)(self, reaction.data, settlement).and_then(|()| self.poll())?;
-            }
+            self.run_microtasks()?;
             if self.jobs.ticks.is_empty() {
-                break;
+                if self.jobs.rejected.is_empty() {
+                    break;
+                }
+                // One that a listener rejects gets its own chance of a handler, in the next round.
+                for _ in 0..self.jobs.rejected.len() {
+                    self.jobs.rejected.pop_front().map_or(Ok(()), |it| process::report_rejection(self, it))?;
+                }
             }
             self.run_ticks()?;
-        }
-        while let Some(promise) = self.jobs.rejected.pop_front() {
-            let Some(reason) = promise::unhandled_reason(promise) else { continue };
-            if !process::emit(self, "unhandledRejection", &[reason, promise.into()])? {
-                return Err(self.throw(reason));
-            }
         }
         self.jobs.frame = Value::UNDEFINED;
         if !self.jobs.kept.is_empty() {
             self.jobs.kept = FxHashSet::default();
         }
-        if self.jobs.microtasks.is_empty() && self.jobs.ticks.is_empty() { Ok(()) } else { self.drain_microtasks() }
+        Ok(())
     }
 
     pub fn run_ticks(&mut self) -> Completion<()> {
         while let Some(tick) = self.jobs.ticks.pop_front() {
-            timers::fire(self, tick)?;
+            let outcome = tick.run(self, Value::UNDEFINED);
+            process::offer_uncaught(self, outcome)?;
         }
         Ok(())
     }
@@ -190,58 +191,76 @@ impl Context {
         self.run_ticks().and_then(|()| self.drain_microtasks())
     }
 
-    fn run_callback(&mut self, callback: Value) -> Completion<()> {
-        self.call(callback, Value::UNDEFINED, &[]).and_then(|_| self.finish_task())
+    /// Runs a task of the event loop, and all that must follow it.
+    pub fn run_task(&mut self, task: impl FnOnce(&mut Self) -> Completion<()>) -> Completion<()> {
+        let outcome = task(self);
+        process::offer_uncaught(self, outcome).and_then(|()| self.finish_task())
     }
 
     fn run_timers(&mut self) -> Completion<()> {
-        self.jobs.now = self.jobs.started.elapsed();
-        while let Some(due) = self.jobs.timers.first_entry().filter(|timer| timer.key().0 <= self.jobs.now) {
-            let timer = due.remove();
-            timers::fire(self, timer).and_then(|()| self.finish_task())?;
+        let now = self.jobs.started.elapsed();
+        while let Some(timer) = self.jobs.timers.next_due(now) {
+            self.run_task(|cx| timers::run_timeout(cx, timer))?;
         }
         Ok(())
     }
 
     /// Waits until the next timer if there is nothing else to do, and runs the callbacks of input and output.
     fn run_input_and_output(&mut self) -> Completion<()> {
-        let next =
-            self.jobs.timers.first_key_value().map(|((due, _), _)| due.saturating_sub(self.jobs.started.elapsed()));
+        let next = self.jobs.timers.soonest().map(|due| due.saturating_sub(self.jobs.started.elapsed()));
         let time = if self.jobs.has_tasks_ready() || !self.jobs.keep_running() { Some(Duration::ZERO) } else { next };
-        if time != Some(Duration::ZERO) {
-            self.output.flush();
-        }
-        let (ready, ended) = (self.jobs.reactor.wait(time), self.jobs.completions.len());
+        let before = Instant::now();
+        let ready = self.jobs.reactor.wait(time);
+        self.jobs.idle += before.elapsed();
         self.poll()?;
-        self.jobs.now = self.jobs.started.elapsed();
-        for _ in 0..ended {
-            let task = self.jobs.completions.pop_front();
-            task.map_or(Ok(()), |task| timers::fire(self, task)).and_then(|()| self.finish_task())?;
+        for _ in 0..self.jobs.completions.len() {
+            let Some(task) = self.jobs.completions.pop_front() else { break };
+            self.run_task(|cx| task.run(cx, Value::UNDEFINED))?;
         }
-        ready
-            .into_iter()
-            .try_for_each(|it| self.jobs.reactor.forget(it).map_or(Ok(()), |callback| self.run_callback(callback)))
+        for descriptor in ready {
+            let Some(callback) = self.jobs.reactor.forget(descriptor) else { continue };
+            self.run_task(|cx| cx.call(callback, Value::UNDEFINED, &[]).map(drop))?;
+        }
+        Ok(())
+    }
+
+    /// Runs the immediates that are there now. Those that they add wait for the next round.
+    fn run_immediates(&mut self) -> Completion<()> {
+        for _ in 0..self.jobs.immediates.len() {
+            let Some(immediate) = self.jobs.immediates.pop_front() else { break };
+            self.run_task(|cx| timers::run_immediate(cx, immediate))?;
+        }
+        Ok(())
+    }
+
+    /// Runs the tasks that have no phase of their own: dynamic imports and finalizers.
+    fn run_between_rounds(&mut self) -> Completion<()> {
+        while let Some((reaction, settlement)) = self.jobs.imports.pop_front() {
+            let outcome = (reaction.run)(self, reaction.data, settlement);
+            process::offer_uncaught(self, outcome).and_then(|()| self.drain_microtasks())?;
+        }
+        collections::finalize_dead(self)
     }
 
     /// Runs until nothing is left to wait for, or what the caller waits for has happened.
+    ///
+    /// As in libuv, timers run once before the first round, and then at the end of each.
     pub fn run_event_loop(&mut self, has_happened: impl Fn() -> bool) -> Completion<()> {
         self.drain_microtasks()?;
+        let mut is_first_round = true;
         loop {
-            while let Some((reaction, settlement)) = self.jobs.imports.pop_front() {
-                (reaction.run)(self, reaction.data, settlement).and_then(|()| self.drain_microtasks())?;
-            }
-            collections::finalize_dead(self)?;
+            self.run_between_rounds()?;
             if has_happened() || !self.jobs.keep_running() {
                 return Ok(());
             }
-            self.run_timers()?;
+            if std::mem::take(&mut is_first_round) {
+                self.run_timers()?;
+            }
             if !has_happened() {
                 self.run_input_and_output()?;
             }
-            for _ in 0..self.jobs.immediates.len() {
-                let immediate = self.jobs.immediates.pop_front();
-                immediate.map_or(Ok(()), |it| timers::fire(self, it)).and_then(|()| self.finish_task())?;
-            }
+            self.run_immediates()?;
+            self.run_timers()?;
         }
     }
 }

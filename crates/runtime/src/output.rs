@@ -1,17 +1,14 @@
 //! A program's standard output and standard error.
+//!
+//! Nothing is buffered. When a write returns, the system has the bytes, so they outlive the process however it ends.
 
-use std::io::{self, IsTerminal, Write};
+use std::cell::OnceCell;
+use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::time::{Duration, Instant};
 
 use rustix::termios::{self, Termios};
 
-use crate::context::Context;
-use crate::ending::Ending;
 use crate::reactor::{borrowed, patiently};
-use crate::value::Completion;
-
-const BUFFER_SIZE: usize = 16 << 10;
 
 /// One of the two streams that a program writes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +17,17 @@ pub enum Stream {
     Out,
     /// Standard error.
     Error,
+}
+
+impl Stream {
+    /// The stream that has this descriptor, if either has.
+    pub(crate) fn of_descriptor(descriptor: i32) -> Option<Self> {
+        [Self::Out, Self::Error].into_iter().find(|stream| stream.descriptor() == descriptor)
+    }
+
+    pub(crate) fn descriptor(self) -> i32 {
+        self as i32 + 1
+    }
 }
 
 /// Puts a terminal back in this mode when it is dropped.
@@ -31,53 +39,15 @@ impl Drop for TerminalMode {
     }
 }
 
-/// Allows a write each millisecond, and saves up those that are not used.
-struct Allowance {
-    spent_until: Instant,
-}
-
-impl Allowance {
-    const INTERVAL: Duration = Duration::from_millis(1);
-    const MOST_SAVED: u32 = 256;
-
-    fn take(&mut self) -> bool {
-        let now = Instant::now();
-        let is_allowed = self.spent_until < now + Self::INTERVAL * Self::MOST_SAVED;
-        if is_allowed {
-            self.spent_until = self.spent_until.max(now) + Self::INTERVAL;
-        }
-        is_allowed
-    }
-}
-
-/// Writes standard output at once, unless it comes in a flood. That is gathered, and passed on before anything that
-/// could be seen out of order.
+#[derive(Default)]
 pub struct Output {
-    buffer: Vec<u8>,
-    allowance: Allowance,
-    are_terminals: [bool; 2],
-    /// Whether standard output is a pipe that nothing reads any more.
-    is_broken: bool,
+    /// Whether each [`Stream`] is a terminal. As on Node, the first answer stands.
+    are_terminals: [OnceCell<bool>; 2],
     /// Whether C has run since the last write, and so may have text in a buffer of its own.
     follows_c: bool,
     /// What takes each [`Stream`] in place of this process's own.
     pub diverted: [Option<Box<dyn Write>>; 2],
     pub restore_terminal: Option<TerminalMode>,
-}
-
-impl Default for Output {
-    fn default() -> Self {
-        let are_terminals = [io::stdout().is_terminal(), io::stderr().is_terminal()];
-        Self {
-            buffer: Vec::new(),
-            allowance: Allowance { spent_until: Instant::now() },
-            are_terminals,
-            is_broken: false,
-            follows_c: false,
-            diverted: [None, None],
-            restore_terminal: None,
-        }
-    }
 }
 
 fn write_all(file: BorrowedFd, mut bytes: &[u8]) -> io::Result<()> {
@@ -89,35 +59,40 @@ fn write_all(file: BorrowedFd, mut bytes: &[u8]) -> io::Result<()> {
 
 impl Output {
     pub fn is_terminal(&self, stream: Stream) -> bool {
-        self.are_terminals[stream as usize] && self.diverted[stream as usize].is_none()
+        *self.are_terminals[stream as usize].get_or_init(|| self.terminal_size(stream.descriptor()).is_some())
     }
 
     /// The columns and rows of a descriptor, if the program sees a terminal there.
     pub fn terminal_size(&self, descriptor: i32) -> Option<[u32; 2]> {
-        let is_diverted = matches!(descriptor, 1 | 2) && self.diverted[descriptor as usize - 1].is_some();
-        let size = termios::tcgetwinsize(borrowed(descriptor).ok().filter(|_| !is_diverted)?).ok()?;
+        if Stream::of_descriptor(descriptor).is_some_and(|stream| self.diverted[stream as usize].is_some()) {
+            return None;
+        }
+        let size = termios::tcgetwinsize(borrowed(descriptor).ok()?).ok()?;
         Some([size.ws_col, size.ws_row].map(u32::from))
     }
 
-    pub fn write(&mut self, stream: Stream, bytes: &[u8]) {
+    /// Writes all the bytes, after whatever C or a Rust host has left in a buffer of its own.
+    pub fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         self.flush_c();
-        if let Some(writer) = &mut self.diverted[stream as usize] {
-            let _ = writer.write_all(bytes);
-        } else if stream == Stream::Error {
-            self.flush();
-            let _ = write_all(io::stderr().as_fd(), bytes);
-        } else {
-            self.buffer.extend_from_slice(bytes);
-            if self.is_terminal(stream) || self.buffer.len() >= BUFFER_SIZE || self.allowance.take() {
-                self.flush();
+        match (&mut self.diverted[stream as usize], stream) {
+            // A host's writer fails for reasons of the host's, which are not the program's concern.
+            (Some(writer), _) => writer.write_all(bytes).or(Ok(())),
+            (None, Stream::Error) => write_all(io::stderr().as_fd(), bytes),
+            (None, Stream::Out) => {
+                let mut out = io::stdout().lock();
+                out.flush().and_then(|()| write_all(out.as_fd(), bytes))
             }
         }
     }
 
-    /// Passes everything on, since C is about to run and may write too.
+    /// Writes one of the runtime's own messages to standard error. If that fails there is nowhere left to say so.
+    pub fn report(&mut self, message: &str) {
+        _ = self.write(Stream::Error, message.as_bytes());
+    }
+
+    /// Notes that C is about to run, and may write too.
     #[inline]
     pub fn yield_to_c(&mut self) {
-        self.flush();
         self.follows_c = true;
     }
 
@@ -129,24 +104,5 @@ impl Output {
             // SAFETY: it is C's own stream.
             unsafe { libc::fflush(stdout) };
         }
-    }
-
-    #[inline]
-    pub fn flush(&mut self) {
-        if self.buffer.is_empty() {
-            return;
-        }
-        let mut out = io::stdout().lock();
-        let written = out.flush().and_then(|()| write_all(out.as_fd(), &self.buffer));
-        self.is_broken = written.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        self.buffer.clear();
-    }
-}
-
-impl Context {
-    /// Writes, or ends the program quietly if nothing reads its output any more.
-    pub fn print(&mut self, stream: Stream, bytes: &[u8]) -> Completion<()> {
-        self.output.write(stream, bytes);
-        if self.output.is_broken && stream == Stream::Out { Err(self.end(Ending::Exit(0))) } else { Ok(()) }
     }
 }

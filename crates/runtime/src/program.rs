@@ -4,13 +4,13 @@ use std::convert::Infallible;
 use std::ffi::OsString;
 
 use crate::abi::data::{Program, Slice, Text, Unit};
-use crate::builtins::{inspect, process, promise};
+use crate::builtins::inspect::{self, Options};
+use crate::builtins::{process, promise};
 use crate::context::{Context, Surroundings};
 use crate::ending::Ending;
 use crate::gc::{Trace, Tracer};
 use crate::key::IntoKey;
 use crate::object::Function;
-use crate::output::Stream;
 use crate::string::Units;
 use crate::value::{Completion, Thrown, Value};
 
@@ -86,7 +86,10 @@ impl Context {
 
     /// Runs the program's top-level code. If that awaits, it gives the promise of its end.
     pub(crate) fn start(&mut self, program: &Program) -> Completion {
-        let promise = self.join(program)?;
+        let mut promise = Value::UNDEFINED;
+        let outcome = self.join(program).map(|result| promise = result);
+        process::offer_uncaught(self, outcome)?;
+        self.jobs.top_level = promise.as_object();
         // Node runs modules that await as a microtask, so only after others do the ticks come first.
         if promise.is_object() { Ok(promise) } else { self.run_ticks().and(Ok(promise)) }
     }
@@ -95,42 +98,50 @@ impl Context {
     fn run_to_the_end(&mut self) -> Completion<()> {
         loop {
             self.run_event_loop(|| false)?;
-            let status = process::exit_code(self)?;
-            process::emit(self, "beforeExit", &[status.into()]).and_then(|_| self.finish_task())?;
+            let status = process::exit_code(self).unwrap_or(0);
+            self.run_task(|cx| process::emit(cx, "beforeExit", &[status.into()]).map(drop))?;
             if !self.jobs.keep_running() {
                 return Ok(());
             }
         }
     }
 
-    /// Runs the program. It ends by an exit, or by an exception that no listener takes.
-    fn run(&mut self, program: &Program) -> Completion<Infallible> {
+    /// Runs the program until nothing is left to do, and then its listeners of `exit`.
+    fn run_until_idle(&mut self, program: &Program) -> Completion<()> {
         const UNSETTLED_AWAIT: i32 = 13;
-        let mut finished = Value::UNDEFINED;
-        let mut outcome = self.start(program).map(|promise| finished = promise).and_then(|()| self.run_to_the_end());
-        while let Err(exception) = self.attempt(outcome)? {
-            let arguments = [exception, self.string("uncaughtException")];
-            process::emit(self, "uncaughtExceptionMonitor", &arguments)?;
-            if !process::emit(self, "uncaughtException", &arguments)? {
-                let ended = process::announce_exit(self, Some(1));
-                self.report_uncaught(exception);
-                return ended.and_then(|status| Err(self.end(Ending::Exit(status))));
-            }
-            outcome = self.run_to_the_end();
+        let finished = self.start(program)?;
+        self.run_to_the_end()?;
+        if promise::is_pending(finished) && process::exit_code(self).is_none_or(|status| status == 0) {
+            self.output.report("Warning: Detected unsettled top-level await\n");
+            process::set_exit_code(self, UNSETTLED_AWAIT);
         }
-        let is_stuck = promise::is_pending(finished) && process::exit_code(self)? == 0;
-        if is_stuck {
-            self.output.write(Stream::Error, b"Warning: Detected unsettled top-level await\n");
+        let outcome = process::announce_exit(self);
+        process::offer_uncaught(self, outcome).and_then(|()| self.run_microtasks())
+    }
+
+    /// Runs the program, and gives its status unless it has been stopped, as `process.exit` does.
+    fn run(&mut self, program: &Program) -> Completion<i32> {
+        let outcome = self.run_until_idle(program);
+        let Err(exception) = self.attempt(outcome)? else { return Ok(process::exit_code(self).unwrap_or(0)) };
+        if !process::is_exiting(self)? {
+            process::set_exit_code(self, 1);
+            // The exception that has ended the program matters more than one from a listener.
+            let outcome = process::announce_exit(self);
+            _ = self.attempt(outcome)?;
         }
-        process::announce_exit(self, is_stuck.then_some(UNSETTLED_AWAIT))
-            .and_then(|status| Err(self.end(Ending::Exit(status))))
+        self.report_uncaught(exception);
+        Ok(process::exit_code(self).unwrap_or(1))
     }
 
     /// Runs the program as all that this process does, and gives its exit status.
     pub(crate) fn run_as_process(&mut self, program: &Program) -> i32 {
-        // SAFETY: this sets no handler. A closed pipe becomes an error of the write, as on Node.
-        unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
-        let Err(thrown) = self.owning_the_process(|cx| cx.run(program));
+        for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
+            // SAFETY: this sets no handler. A closed pipe or a file past its limit becomes an error of the write, as on Node.
+            unsafe { libc::signal(signal, libc::SIG_IGN) };
+        }
+        let Err(thrown) = self.owning_the_process(|cx| -> Completion<Infallible> {
+            cx.run(program).and_then(|status| Err(cx.end(Ending::Exit(status))))
+        });
         self.conclude(thrown)
     }
 
@@ -144,23 +155,22 @@ impl Context {
             Err(_) if let Some(Ending::Exit(status)) = self.ending => status,
             Err(_) => {
                 const OUT_OF_MEMORY: i32 = 134;
-                self.output.write(Stream::Error, b"FATAL ERROR: Reached heap limit: out of memory\n");
+                self.output.report("FATAL ERROR: Reached heap limit: out of memory\n");
                 OUT_OF_MEMORY
             }
         };
-        self.heap.report().into_iter().for_each(|report| self.output.write(Stream::Error, report.as_bytes()));
-        self.output.flush();
+        self.heap.report().into_iter().for_each(|report| self.output.report(&report));
         status
     }
 
     pub(crate) fn report_uncaught(&mut self, exception: Value) {
         let text = match exception.as_string() {
             Some(text) => Ok(text.text(self)),
-            None => inspect::inspect(self, exception),
+            None => inspect::show(self, exception, Options { calls_custom: false, depth: 5.0, ..Options::FIRST }),
         };
         let prefix = if exception.is_object() { "" } else { "Uncaught " };
         let text = text.unwrap_or_else(|_| self.describe(exception));
-        self.output.write(Stream::Error, format!("{prefix}{text}\n").as_bytes());
+        self.output.report(&format!("{prefix}{text}\n"));
     }
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::abi::data::FunctionKind;
 pub use crate::builtins::Builtin;
-use crate::builtins::{GLOBALS, Global, library};
+use crate::builtins::{GLOBALS, Global, flags_of_global, library};
 use crate::context::Context;
 use crate::gc::{Trace, Tracer};
 use crate::key::{IntoKey, Key};
@@ -97,7 +97,9 @@ impl Context {
         let global = Object::new(self);
         self.realm.global = Some(global);
         global.become_builtin(self);
-        GLOBALS.iter().enumerate().for_each(|(number, (name, _))| global.put_lazily(self, name, number));
+        for (number, (name, _)) in GLOBALS.iter().enumerate() {
+            global.put_lazily(self, name, number, flags_of_global(name));
+        }
         global.put(self, "globalThis", global, Flags::HIDDEN);
         global.put(self, "global", global, Flags::DATA);
         for (name, value) in

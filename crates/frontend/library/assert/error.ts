@@ -1,102 +1,98 @@
-// The error of a failed assertion, and its message.
+// The error of a failed assertion.
 
+import { checkObject } from "../internal/checks.ts";
 import { hide } from "../internal/classes.ts";
-import { difference } from "./difference.ts";
+import { coded, inspectCustom, wrongType } from "../internal/errors.ts";
+import { type Comparison, describe } from "./messages.ts";
 
-const SHOWING = {
-  compact: false,
-  customInspect: false,
-  depth: 1000,
-  maxArrayLength: Infinity,
-  sorted: true,
-  getters: true,
-};
-/** Two values that are this short together are shown on one line. */
-const SHORT = 12;
-
-const show = (value: unknown): string => $Library.inspect(value, SHOWING);
-const isObject = (value: unknown): boolean => Object(value) === value;
-
-const EQUAL: Record<string, string> = {
-  strictEqual: "Expected values to be strictly equal:",
-  deepStrictEqual: "Expected values to be strictly deep-equal:",
-  partialDeepStrictEqual: "Expected values to be partially and strictly deep-equal:",
-};
-
-function inequality(actual: unknown, expected: unknown, operator: string, message?: string): string {
-  const [left, right] = [show(actual), show(expected)];
-  const areObjects = isObject(actual) && isObject(expected);
-  if (left === right && areObjects)
-    return `${message || "Values have same structure but are not reference-equal:"}\n\n${left}\n`;
-  const heading =
-    message ||
-    (areObjects && operator === "strictEqual"
-      ? 'Expected "actual" to be reference-equal to "expected":'
-      : EQUAL[operator]);
-  const quotes = 2 * [actual, expected].filter((value) => typeof value === "string").length;
-  const isSimple = !left.includes("\n") && !right.includes("\n");
-  if (isSimple && left.length + right.length - quotes <= SHORT && (actual !== 0 || expected !== 0)) {
-    return `${heading}\n\n${left} !== ${right}\n`;
-  }
-  const first = left.split("").findIndex((character, at) => character !== right[at]);
-  const points = isSimple && quotes === 4 && left.length + right.length <= 80 && first >= 3;
-  return `${heading}\n${difference(left, right)}${points ? `\n${" ".repeat(first + 2)}^` : ""}\n`;
-}
-
-export function describe(actual: unknown, expected: unknown, operator: string, message?: string): string {
-  if (operator in EQUAL) return inequality(actual, expected, operator, message);
-  if (message !== undefined) return message;
-  const shown = show(actual);
-  const after = (heading: string): string =>
-    shown.includes("\n") ? `${heading}\n\n${shown}\n` : heading + (shown.length > 5 ? "\n\n" : " ") + shown;
-  switch (operator) {
-    case "notStrictEqual":
-      return after(
-        `Expected "actual" ${isObject(actual) ? 'not to be reference-equal to "expected"' : "to be strictly unequal to"}:`,
-      );
-    case "notDeepStrictEqual":
-      return after('Expected "actual" not to be strictly deep-equal to:');
-    case "deepEqual":
-      return `Expected values to be loosely deep-equal:\n\n${shown}\n\nshould loosely deep-equal\n\n${show(expected)}`;
-    case "notDeepEqual":
-      return `Expected "actual" not to be loosely deep-equal to:\n\n${shown}`;
-  }
-  return `${shown} ${operator} ${show(expected)}`;
-}
-
-export interface Failure {
+export interface Failure extends Comparison {
   message?: unknown;
-  actual?: unknown;
-  expected?: unknown;
-  operator?: string;
+  /** The stack starts at the caller of this. */
+  stackStartFn?: unknown;
+  stackStartFunction?: unknown;
+}
+
+/** The start of a long string, for when the error is logged. Its message has the whole. */
+function abridged(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  const lines = value.split("\n", 11);
+  if (lines.length > 10) return `${lines.slice(0, 10).join("\n")}\n...`;
+  return value.length > 512 ? `${value.slice(512)}...` : value;
 }
 
 export class AssertionError extends Error {
-  constructor({ message, actual, expected, operator }: Failure) {
+  declare generatedMessage: boolean;
+  declare code: string;
+  declare actual: unknown;
+  declare expected: unknown;
+
+  constructor(options: Failure) {
+    const { message, actual, expected, operator, diff = "simple" } = checkObject(options, "options");
     super(
-      describe(actual, expected, operator!, message === undefined || message === null ? undefined : String(message)),
+      describe(
+        { actual, expected, operator, diff },
+        message === undefined || message === null ? undefined : String(message),
+      ),
     );
-    hide(this, "name", "AssertionError");
-    Object.assign(this, {
-      generatedMessage: !message,
-      code: "ERR_ASSERTION",
-      actual,
-      expected,
-      operator,
-      diff: "simple",
-    });
-    this.stack = this.stack?.replace(/^AssertionError/, "$& [ERR_ASSERTION]");
+    Object.assign(this, { generatedMessage: !message, code: "ERR_ASSERTION", actual, expected, operator, diff });
+    const start = options.stackStartFn ?? options.stackStartFunction;
+    if (start) Error.captureStackTrace(this, start);
+    // A stack is worded when it is first read, from the name that the error has then.
+    hide(this, "name", "AssertionError [ERR_ASSERTION]");
+    void this.stack;
+    this.name = "AssertionError";
   }
 
   override toString(): string {
-    return `${this.name} [ERR_ASSERTION]: ${this.message}`;
+    return `${this.name} [${this.code}]: ${this.message}`;
+  }
+
+  [inspectCustom](_depth: number, options: object): string {
+    const { actual, expected } = this;
+    Object.assign(this, { actual: abridged(actual), expected: abridged(expected) });
+    try {
+      return $Library.inspect(this, { ...options, customInspect: false, depth: 0 });
+    } finally {
+      Object.assign(this, { actual, expected });
+    }
   }
 }
 
-/** Throws the caller's message if that is an error. `generated` is the message for when there is none. */
+/** Throws the program's message if that is an error. `generated` is the message for when there is none. */
 export function raise(failure: Failure, generated?: string): never {
   if (failure.message instanceof Error) throw failure.message;
-  throw Object.assign(new AssertionError({ ...failure, message: failure.message ?? generated }), {
-    generatedMessage: !failure.message,
-  });
+  const error = new AssertionError({ ...failure, message: failure.message ?? generated });
+  error.generatedMessage = !failure.message;
+  throw error;
+}
+
+/**
+ * The message that an assertion's last arguments stand for: a format and its values, an error to throw, or a function of
+ * the two values. If that function fails, the usual message is better than none.
+ */
+export function messageOf(given: unknown[], actual: unknown, expected: unknown): string | Error | undefined {
+  if (given.length === 0) return undefined;
+  const [message] = given;
+  if (typeof message === "string") return $Library.format({}, ...given);
+  if (typeof message !== "function" && !(message instanceof Error)) {
+    throw wrongType("message", "one of type string or function", message);
+  }
+  if (given.length > 1) {
+    const what =
+      message instanceof Error
+        ? `was passed as error object "${message}"`
+        : `with function "${message.name || "anonymous"}"`;
+    throw ambiguous("message", `The error message ${what} has trailing arguments that would be ignored.`);
+  }
+  if (message instanceof Error) return message;
+  try {
+    const made: unknown = message(actual, expected);
+    return typeof made === "string" ? made : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function ambiguous(name: string, why: string): Error {
+  return coded(TypeError, "ERR_AMBIGUOUS_ARGUMENT", `The "${name}" argument is ambiguous. ${why}`);
 }

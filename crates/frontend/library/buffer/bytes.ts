@@ -32,7 +32,7 @@ function checkText(text: unknown): string {
 
 /** The properties that a program has added to a buffer, as an inspection lists them. */
 function showExtras(bytes: Uint8Array, options: object): string[] {
-  const keys = $Bytes.namedKeys(bytes).filter((key) => Object.prototype.propertyIsEnumerable.call(bytes, key));
+  const keys = $Library.namedKeys(bytes);
   if (keys.length === 0) return [];
   const extras = Object.fromEntries(keys.map((key) => [key, Reflect.get(bytes, key)]));
   return [

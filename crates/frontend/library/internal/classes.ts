@@ -44,3 +44,14 @@ export function showAs(instance: object, names: string[], depth: number, options
   const Class = { [instance.constructor.name]: class {} }[instance.constructor.name];
   return $Library.inspect(Object.assign(new Class(), shown), { ...options, depth });
 }
+
+/** By prototype, how `structuredClone` copies the instances that it could not copy by their properties. */
+const copiers = new Map<object, Callback | undefined>();
+
+/** Says how `structuredClone` copies an instance of a class or, with no function, that it refuses one. */
+export function cloneBy<Instance extends object>(
+  Class: { prototype: Instance },
+  copy?: (original: Instance) => Instance,
+): void {
+  $Library.provide("copiers", copiers.set(Class.prototype, copy));
+}

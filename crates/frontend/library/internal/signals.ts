@@ -12,10 +12,9 @@ export const signals: Record<string, number> = Object.assign(
   { SIGIOT: 6, SIGPOLL: 29 },
 );
 
-export const signalName = (signal: number): string => `SIG${NAMES[signal - 1] ?? signal}`;
+/** The name of a signal, or the empty string for one that has none. */
+export const signalName = (signal: number): string => (NAMES[signal - 1] ? `SIG${NAMES[signal - 1]}` : "");
 
-export function signalNumber(signal: string | number): number {
-  const number = typeof signal === "number" ? signal : signals[String(signal).toUpperCase()];
-  if (number === undefined) throw coded(TypeError, "ERR_UNKNOWN_SIGNAL", `Unknown signal: ${signal}`);
-  return number;
+export function unknownSignal(signal: unknown): Error {
+  return coded(TypeError, "ERR_UNKNOWN_SIGNAL", `Unknown signal: ${String(signal)}`);
 }

@@ -1,20 +1,43 @@
 import { AssertionError } from "../assert/error.ts";
+import { type Settings, settings } from "../assert/settings.ts";
 import * as throwing from "../assert/throwing.ts";
 import * as values from "../assert/values.ts";
+import { checkOneOf } from "../internal/checks.ts";
+import { coded } from "../internal/errors.ts";
 
 export { AssertionError };
 export * from "../assert/throwing.ts";
 export * from "../assert/values.ts";
 
-const all = { AssertionError, ...values, ...throwing };
+const methods = { ...values, ...throwing };
 
-export const strict = Object.assign((...given: unknown[]) => values.ok(...given), all, {
+const strictMethods = {
   equal: values.strictEqual,
   notEqual: values.notStrictEqual,
   deepEqual: values.deepStrictEqual,
   notDeepEqual: values.notDeepStrictEqual,
-});
+};
 
-Object.assign(strict, { strict });
+export function Assert(this: object, options?: Settings & { strict?: boolean }): void {
+  if (!new.target) {
+    throw coded(TypeError, "ERR_CONSTRUCT_CALL_REQUIRED", "Class constructor Assert cannot be invoked without `new`");
+  }
+  const { diff, skipPrototype, strict } = { strict: true, ...options };
+  if (diff !== undefined) checkOneOf(diff, "options.diff", ["simple", "full"]);
+  settings.set(this, { diff, skipPrototype });
+  Object.assign(this, { AssertionError }, strict ? strictMethods : {});
+}
+Object.assign(Assert.prototype, methods);
 
-export default Object.assign(values.ok, all, { strict });
+function assert(...given: unknown[]): void {
+  values.ok(...given);
+}
+
+export function strict(...given: unknown[]): void {
+  values.ok(...given);
+}
+
+Object.assign(assert, { AssertionError, ...methods, strict, Assert });
+Object.assign(strict, assert, strictMethods);
+
+export default assert;

@@ -1,4 +1,5 @@
-import { checkFunction, checkString } from "../internal/checks.ts";
+import { checkFunction, checkInteger, checkObject, checkString } from "../internal/checks.ts";
+import { unsupported } from "../internal/errors.ts";
 
 type Frame = ReturnType<typeof $Library.frame>;
 
@@ -11,11 +12,27 @@ function runIn(frame: Frame, callback: Callback, receiver: unknown, values: unkn
   }
 }
 
+/** Node gives the first id to the program's top level. */
+let lastId = 1;
+
 export class AsyncResource {
   readonly #frame = $Library.frame();
+  readonly #id = ++lastId;
+  readonly #trigger: number | undefined;
 
-  constructor(type: string) {
+  constructor(type: string, options?: number | { triggerAsyncId?: number }) {
     checkString(type, "type");
+    const trigger = typeof options === "number" ? options : options?.triggerAsyncId;
+    this.#trigger = trigger === undefined ? undefined : checkInteger(trigger, "triggerAsyncId", -1);
+  }
+
+  asyncId(): number {
+    return this.#id;
+  }
+
+  triggerAsyncId(): number {
+    if (this.#trigger === undefined) throw unsupported("The id of the running resource");
+    return this.#trigger;
   }
 
   static bind(callback: Callback, type?: string, receiver?: unknown): Callback {
@@ -39,11 +56,29 @@ export class AsyncResource {
   }
 }
 
+/** Puts a store back as it was when it is disposed of. */
+class RunScope {
+  #restore: (() => void) | undefined;
+
+  constructor(restore: () => void) {
+    this.#restore = restore;
+  }
+
+  dispose(): void {
+    this.#restore?.();
+    this.#restore = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
 export class AsyncLocalStorage {
   readonly #options: { defaultValue?: unknown; name?: string };
 
   constructor(options = {}) {
-    this.#options = { ...options };
+    this.#options = { ...checkObject(options, "options") };
   }
 
   static bind(callback: Callback): Callback {
@@ -73,6 +108,12 @@ export class AsyncLocalStorage {
 
   enterWith(store: unknown): void {
     $Library.enterFrame(new Map($Library.frame()).set(this, store));
+  }
+
+  withScope(store: unknown): RunScope {
+    const outer = this.getStore();
+    this.enterWith(store);
+    return new RunScope(() => this.enterWith(outer));
   }
 
   disable(): void {

@@ -1,7 +1,9 @@
 import * as all from "../timers/promises.ts";
 
-const [timeout, immediate, interval, clear] = [setTimeout, setImmediate, setInterval, clearTimeout];
-
-export { immediate as setImmediate, interval as setInterval, timeout as setTimeout };
-export { clear as clearImmediate, clear as clearInterval, clear as clearTimeout };
+export const setTimeout = $setTimeout;
+export const setInterval = $setInterval;
+export const setImmediate = $setImmediate;
+export const clearTimeout = $clearTimeout;
+export const clearInterval = $clearInterval;
+export const clearImmediate = $clearImmediate;
 export const promises = { ...all };

@@ -1,1 +1,3 @@
-export { isatty, ReadStream, WriteStream } from "../process/streams.ts";
+export { ReadStream } from "../process/input.ts";
+export { WriteStream } from "../process/output.ts";
+export { isatty } from "../process/terminal.ts";

@@ -1,60 +1,92 @@
 // Adds to the runtime's `process` what most programs do without: events, streams and the rest of the system.
 
-import { type Emitter, EventEmitter, initializeEmitter } from "../events/emitter.ts";
-import { checkString } from "../internal/checks.ts";
-import { signalNumber, signals } from "../internal/signals.ts";
-import { emitWarning } from "../internal/warnings.ts";
-import { parseEnv } from "../util/environment.ts";
 import { readFileSync } from "../fs/contents.ts";
-import { becomeStream, ReadStream } from "./streams.ts";
-
-const self: Emitter = Object.setPrototypeOf(process, Object.create(EventEmitter.prototype));
-initializeEmitter(self);
-
-self.on("newListener", (name) => {
-  if (signals[name] && self.listenerCount(name) === 0)
-    $System.onSignal(signals[name], () => self.emit(name, name, signals[name]));
-});
-self.on("removeListener", (name) => {
-  if (signals[name] && self.listenerCount(name) === 0) $System.onSignal(signals[name], undefined);
-});
+import { checkBoolean } from "../internal/checks.ts";
+import { raiseWarning } from "../internal/warnings.ts";
+import { parseEnv } from "../util/environment.ts";
+import * as control from "./control.ts";
+import * as credentials from "./credentials.ts";
+import {
+  addUncaughtExceptionCaptureCallback,
+  hasUncaughtExceptionCaptureCallback,
+  setUncaughtExceptionCaptureCallback,
+} from "./events.ts";
+import { finalization } from "./finalization.ts";
+import { ReadStream } from "./input.ts";
+import { becomeStream } from "./output.ts";
+import * as usage from "./usage.ts";
 
 becomeStream(process.stdout, 1);
 becomeStream(process.stderr, 2);
 
 let stdin: ReadStream | undefined;
-Object.defineProperty(process, "stdin", {
-  get: () => (stdin ??= new ReadStream(0)),
-  enumerable: true,
-  configurable: true,
-});
+let title = "node";
+let hasSourceMaps = false;
 
-Object.assign(process, {
-  title: "node",
-  ppid: $System.ids()[4],
-  release: { name: "node" },
-  features: {},
-  config: { variables: {} },
-  emitWarning,
-  getuid: () => $System.ids()[0],
-  geteuid: () => $System.ids()[1],
-  getgid: () => $System.ids()[2],
-  getegid: () => $System.ids()[3],
-  chdir: (folder: string) => $System.chdir(checkString(folder, "directory")),
-  cpuUsage(before = { user: 0, system: 0 }) {
-    const [user, system] = $System.cpuTime();
-    return { user: user - before.user, system: system - before.system };
+const accessors = {
+  get stdin(): ReadStream {
+    return (stdin ??= new ReadStream(0));
   },
-  umask(mask?: number | string): number {
-    const old = $System.umask(typeof mask === "string" ? parseInt(mask, 8) : (mask ?? 0));
-    if (mask === undefined) $System.umask(old);
-    return old;
+  get ppid(): number {
+    return $System.ids()[4];
   },
-  kill(pid: number, signal: string | number = "SIGTERM"): boolean {
-    $System.kill(pid, signalNumber(signal));
-    return true;
+  get title(): string {
+    return title;
   },
-  loadEnvFile(path = ".env"): void {
-    for (const [name, value] of Object.entries(parseEnv(String(readFileSync(path))))) process.env[name] ??= value;
+  set title(text: string) {
+    title = `${text}`;
+    $System.setTitle(title);
+  },
+  get sourceMapsEnabled(): boolean {
+    return hasSourceMaps;
+  },
+};
+Object.defineProperties(process, Object.getOwnPropertyDescriptors(accessors));
+
+/** Calls an object's method of a name, or the one that it has under Node's symbol for that name. */
+function callIfThere(target: any, name: string): void {
+  const method = target?.[Symbol.for(`nodejs.${name}`)] ?? target?.[name];
+  if (typeof method === "function") method.call(target);
+}
+
+Object.assign(process, control, credentials, usage, {
+  release: { name: "node", lts: "Lithium" },
+  features: {
+    inspector: false,
+    debug: false,
+    uv: true,
+    ipv6: false,
+    tls_alpn: false,
+    tls_sni: false,
+    tls_ocsp: false,
+    tls: false,
+    openssl_is_boringssl: false,
+    cached_builtins: true,
+    require_module: true,
+    dtls: false,
+    quic: false,
+    typescript: "strip",
+  },
+  config: { target_defaults: {}, variables: {} },
+  debugPort: 9229,
+  domain: null,
+  _exiting: false,
+  finalization,
+  emitWarning: raiseWarning,
+  addUncaughtExceptionCaptureCallback,
+  hasUncaughtExceptionCaptureCallback,
+  setUncaughtExceptionCaptureCallback,
+  ref: (target: unknown): void => callIfThere(target, "ref"),
+  unref: (target: unknown): void => callIfThere(target, "unref"),
+  openStdin: (): ReadStream => accessors.stdin.resume(),
+  _rawDebug: (...values: unknown[]): void => $Library.print(2, `${$Library.format({}, ...values)}\n`),
+  setSourceMapsEnabled(isEnabled: boolean): void {
+    hasSourceMaps = checkBoolean(isEnabled, "enabled");
+  },
+  loadEnvFile(path?: string): void {
+    const variables = parseEnv(String(readFileSync(path ?? ".env")));
+    for (const [name, value] of Object.entries(variables)) {
+      if (!Object.hasOwn(process.env, name)) process.env[name] = value;
+    }
   },
 });

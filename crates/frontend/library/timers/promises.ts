@@ -1,6 +1,8 @@
 // Timers as promises.
 
-import { abortError } from "../internal/errors.ts";
+import { addAbortListener } from "../events/abort.ts";
+import { checkBoolean, checkNumber, checkObject, checkSignal } from "../internal/checks.ts";
+import { abortError, coded } from "../internal/errors.ts";
 import type { AbortSignal } from "../web/abort.ts";
 
 interface Options {
@@ -8,40 +10,78 @@ interface Options {
   ref?: boolean;
 }
 
-function wait<T>(start: (done: () => void) => Timer, value: T, { signal, ref = true }: Options = {}): Promise<T> {
+function checkOptions(options: Options, delay?: number): Options {
+  if (delay !== undefined) checkNumber(delay, "delay");
+  const { signal, ref = true } = checkObject(options, "options");
+  checkSignal(signal, "options.signal");
+  checkBoolean(ref, "options.ref");
+  if (signal?.aborted) throw abortError(signal);
+  return { signal, ref };
+}
+
+function wait<T>(start: (done: () => void) => Timer, value: T, options: Options, delay?: number): Promise<T> {
   return new Promise((resolve, reject) => {
-    if (signal?.aborted) return reject(abortError(signal));
+    const { signal, ref } = checkOptions(options, delay);
     const cancel = (): void => {
-      clearTimeout(timer);
+      timer[Symbol.dispose]();
       reject(abortError(signal));
     };
     const timer = start(() => {
-      signal?.removeEventListener("abort", cancel);
+      listening?.[Symbol.dispose]();
       resolve(value);
     });
     if (!ref) timer.unref();
-    signal?.addEventListener("abort", cancel, { once: true });
+    const listening = signal && addAbortListener(signal, cancel);
   });
 }
 
-// A test may replace the globals, which does not affect these in Node.
-const timers = { setTimeout, setImmediate };
-
-function sleep<T>(delay?: number, value?: T, options?: Options): Promise<T | undefined> {
-  return wait((done) => timers.setTimeout(done, delay), value, options);
+export function setTimeout<T>(delay?: number, value?: T, options: Options = {}): Promise<T | undefined> {
+  return wait((done) => $setTimeout(done, delay), value, options, delay);
 }
 
-function immediately<T>(value?: T, options?: Options): Promise<T | undefined> {
-  return wait(timers.setImmediate, value, options);
+export function setImmediate<T>(value?: T, options: Options = {}): Promise<T | undefined> {
+  return wait($setImmediate, value, options);
 }
 
-async function* repeatedly<T>(delay = 1, value?: T, options?: Options): AsyncGenerator<T | undefined> {
-  for (let due = performance.now() + delay; ; due += delay) yield await sleep(due - performance.now(), value, options);
+/** The ticks that come while the consumer is busy are counted, and it gets each, even after an abort. */
+export async function* setInterval<T>(delay?: number, value?: T, options: Options = {}): AsyncGenerator<T | undefined> {
+  const { signal, ref } = checkOptions(options, delay);
+  let unseen = 0;
+  let wake = (): void => {};
+  const timer = $setInterval(() => {
+    unseen++;
+    wake();
+  }, delay);
+  const cancel = (): void => {
+    $clearInterval(timer);
+    wake();
+  };
+  if (!ref) timer.unref();
+  const listening = signal && addAbortListener(signal, cancel);
+  try {
+    while (!signal?.aborted) {
+      if (unseen === 0) await new Promise<void>((resolve) => (wake = resolve));
+      for (; unseen > 0; unseen--) yield value;
+    }
+    throw abortError(signal);
+  } finally {
+    $clearInterval(timer);
+    listening?.[Symbol.dispose]();
+  }
 }
 
-export const scheduler = {
-  wait: (delay: number, options?: Options): Promise<unknown> => sleep(delay, undefined, options),
-  yield: (): Promise<unknown> => immediately(),
-};
+class Scheduler {
+  constructor() {
+    throw coded(TypeError, "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor");
+  }
 
-export { immediately as setImmediate, repeatedly as setInterval, sleep as setTimeout };
+  wait(delay: number, options?: Options): Promise<unknown> {
+    return setTimeout(delay, undefined, options);
+  }
+
+  yield(): Promise<unknown> {
+    return setImmediate();
+  }
+}
+
+export const scheduler: Scheduler = Object.create(Scheduler.prototype);

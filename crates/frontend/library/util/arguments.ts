@@ -1,6 +1,7 @@
 // `util.parseArgs`.
 
-import { coded, wrongType } from "../internal/errors.ts";
+import { checkArray, checkBoolean, checkObject, checkString } from "../internal/checks.ts";
+import { coded, wrongType, wrongValue } from "../internal/errors.ts";
 
 interface Option {
   type: "string" | "boolean";
@@ -37,13 +38,14 @@ function tokensOf(words: string[], options: Map<string, Option>): Token[] {
     [...options].find(([, option]) => option.short === letter)?.[0] ?? letter;
   let hasEnded = false;
   for (let next = 0; next < words.length; ) {
-    const [index, word] = [next, words[next++]];
+    const index = next++;
+    const word = words[index];
     const add = (name: string, rawName: string, inline?: string): void => {
       const value = inline ?? (takesValue(name) ? words[next++] : undefined);
       const inlineValue = value === undefined ? undefined : inline !== undefined;
       tokens.push({ kind: "option", name, rawName, index, value, inlineValue });
     };
-    if (hasEnded || word === "-" || !word.startsWith("-")) {
+    if (hasEnded || word === "-" || word[0] !== "-") {
       tokens.push({ kind: "positional", index, value: word });
     } else if (word === "--") {
       hasEnded = true;
@@ -89,17 +91,34 @@ function check(
   }
 }
 
-export function parseArgs(settings: Settings = {}): object {
-  const { args = process.argv.slice(2), strict = true, allowPositionals = !strict, allowNegative } = settings;
-  const options = new Map(Object.entries(settings.options ?? {}));
-  for (const [name, { type }] of options) {
-    if (type !== "string" && type !== "boolean") throw wrongType(`options.${name}.type`, "('string|boolean')", type);
+function checkOption(given: unknown, path: string): Option {
+  const { type, short, multiple, default: usual } = { ...checkObject(given, path) };
+  if (type !== "string" && type !== "boolean") throw wrongType(`${path}.type`, "('string|boolean')", type);
+  if (short !== undefined && checkString(short, `${path}.short`).length !== 1) {
+    throw wrongValue(`${path}.short`, short, "must be a single character");
   }
-  const [values, positionals, tokens]: [Record<string, any>, string[], Token[]] = [
-    Object.create(null),
-    [],
-    tokensOf(args, options),
-  ];
+  if (multiple !== undefined) checkBoolean(multiple, `${path}.multiple`);
+  const checkValue = type === "string" ? checkString : checkBoolean;
+  if (usual !== undefined && !multiple) checkValue(usual, `${path}.default`);
+  if (usual !== undefined && multiple) {
+    for (const [at, value] of checkArray(usual, `${path}.default`).entries())
+      checkValue(value, `${path}.default[${at}]`);
+  }
+  return { type, short, multiple, default: usual };
+}
+
+export function parseArgs(given: Settings = {}): object {
+  const settings: Settings = Object.assign(Object.create(null), given);
+  const words = checkArray(settings.args ?? process.argv.slice(2), "args") as string[];
+  const strict = checkBoolean(settings.strict ?? true, "strict");
+  const allowPositionals = checkBoolean(settings.allowPositionals ?? !strict, "allowPositionals");
+  const allowNegative = checkBoolean(settings.allowNegative ?? false, "allowNegative");
+  const wantsTokens = checkBoolean(settings.tokens ?? false, "tokens");
+  const declared = Object.entries(checkObject(settings.options ?? {}, "options"));
+  const options = new Map(declared.map(([name, option]) => [name, checkOption(option, `options.${name}`)]));
+  const tokens = tokensOf(words, options);
+  const values: Record<string, any> = Object.create(null);
+  const positionals: string[] = [];
   for (const token of tokens) {
     if (token.kind === "positional") {
       const message = `Unexpected argument '${token.value}'. This command does not take positional arguments`;
@@ -114,9 +133,12 @@ export function parseArgs(settings: Settings = {}): object {
       if (isNegated) token.name = token.name.slice(3);
       if (strict) check(token, options.get(token.name), allowPositionals);
       const value = token.value ?? !isNegated;
-      values[token.name] = options.get(token.name)?.multiple ? [...(values[token.name] ?? []), value] : value;
+      if (options.get(token.name)?.multiple) (values[token.name] ??= []).push(value);
+      else values[token.name] = value;
     }
   }
   for (const [name, option] of options) if (option.default !== undefined) values[name] ??= option.default;
-  return settings.tokens ? { values, positionals, tokens } : { values, positionals };
+  // A program that copies the values to an object of its own must not have that object's prototype replaced.
+  Reflect.deleteProperty(values, "__proto__");
+  return wantsTokens ? { values, positionals, tokens } : { values, positionals };
 }

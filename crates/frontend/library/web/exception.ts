@@ -1,6 +1,6 @@
 // https://webidl.spec.whatwg.org/#idl-DOMException
 
-import { webInterface } from "../internal/classes.ts";
+import { cloneBy, webInterface } from "../internal/classes.ts";
 
 /** The names that have a legacy code, which is their position. */
 const LEGACY =
@@ -35,6 +35,8 @@ export class DOMException extends Error {
   }
 }
 webInterface(DOMException);
+cloneBy(DOMException, ({ message, name, stack }) => Object.assign(new DOMException(message, name), { stack }));
+$Library.provide("DOMException", DOMException);
 
 const CONSTANTS =
   `INDEX_SIZE DOMSTRING_SIZE HIERARCHY_REQUEST WRONG_DOCUMENT INVALID_CHARACTER NO_DATA_ALLOWED NO_MODIFICATION_ALLOWED

@@ -2,7 +2,7 @@
 // biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
 import { checkFunction } from "../internal/checks.ts";
-import { hide, webInterface } from "../internal/classes.ts";
+import { cloneBy, hide, webInterface } from "../internal/classes.ts";
 import { coded, inspectCustom } from "../internal/errors.ts";
 import { requireArguments, scalars } from "../url/arguments.ts";
 import { percentDecode, percentEncode } from "../url/percent.ts";
@@ -218,4 +218,5 @@ export class URLSearchParams {
   }
 }
 webInterface(URLSearchParams);
+cloneBy(URLSearchParams);
 hide(URLSearchParams.prototype, Symbol.iterator, URLSearchParams.prototype.entries);

@@ -1,7 +1,7 @@
 // https://url.spec.whatwg.org/#url-class
 // biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
-import { showAs, webInterface } from "../internal/classes.ts";
+import { cloneBy, showAs, webInterface } from "../internal/classes.ts";
 import { inspectCustom, unsupported } from "../internal/errors.ts";
 import { invalidUrl, requireArguments, scalars } from "../url/arguments.ts";
 import { originOf, parseUrl } from "../url/parser.ts";
@@ -167,6 +167,7 @@ export class URL {
   }
 }
 webInterface(URL);
+cloneBy(URL);
 for (const name of ["parse", "canParse", "createObjectURL", "revokeObjectURL"]) {
   Object.defineProperty(URL, name, { enumerable: true });
 }

@@ -15,19 +15,23 @@ use crate::db::Db;
 pub(super) const GLOBALS: &[(&str, &[&str])] = &[
     ("buffer/buffer.ts", &["Buffer"]),
     ("locale/intl.ts", &["Intl"]),
+    ("performance/entries.ts", &["PerformanceEntry", "PerformanceMark", "PerformanceMeasure"]),
+    ("performance/observer.ts", &["PerformanceObserver", "PerformanceObserverEntryList"]),
+    ("performance/performance.ts", &["Performance"]),
     ("web/abort.ts", &["AbortController", "AbortSignal"]),
     ("web/base64.ts", &["atob", "btoa"]),
     ("web/crypto.ts", &["Crypto", "crypto"]),
     ("web/encoding.ts", &["TextDecoder", "TextEncoder"]),
     ("web/events.ts", &["CustomEvent", "Event", "EventTarget"]),
     ("web/exception.ts", &["DOMException"]),
+    ("web/navigator.ts", &["Navigator", "navigator"]),
     ("web/search_params.ts", &["URLSearchParams"]),
     ("web/url.ts", &["URL"]),
 ];
 
 /// The runtime's globals that a file adds to, each with the members that it has without that.
 const EXTENDED: &[(&str, &str, &str)] = &[
-    ("performance", "web/timeline.ts", "now timeOrigin"),
+    ("performance", "performance/performance.ts", "now timeOrigin"),
     (
         "process",
         "process/process.ts",
@@ -40,6 +44,8 @@ const EXTENDED: &[(&str, &str, &str)] = &[
 /// What the runtime's methods of these names need, as a statement.
 const METHODS: &[(&str, &str)] = &[
     ("Console", r#"import "./util/console.ts";"#),
+    ("_stderr", r#"import "./process/process.ts";"#),
+    ("_stdout", r#"import "./process/process.ts";"#),
     ("fromAsync", r#"import "./language/from_async.ts";"#),
     ("localeCompare", "$Collation;"),
     ("normalize", "$Normalization;"),

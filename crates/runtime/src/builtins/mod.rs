@@ -7,6 +7,7 @@ mod bigint;
 pub mod binary;
 mod boolean;
 mod call_site;
+mod checks;
 mod clone;
 pub mod collections;
 mod console;
@@ -39,7 +40,7 @@ pub mod timers;
 mod uri;
 pub mod wrapper;
 
-use crate::object::{Call, Method};
+use crate::object::{Call, Flags, Method};
 use crate::realm::Definition;
 
 /// What the built-ins' modules all use.
@@ -186,6 +187,13 @@ macro_rules! globals {
     };
 }
 
+/// The attributes of a global. Those of the web's that are not classes are enumerable, unlike the language's own.
+pub fn flags_of_global(name: &str) -> Flags {
+    const ENUMERABLE: &str = "atob btoa clearImmediate clearInterval clearTimeout crypto navigator performance \
+        queueMicrotask setImmediate setInterval setTimeout structuredClone";
+    if ENUMERABLE.split(' ').any(|it| it == name) { Flags::DATA } else { Flags::HIDDEN }
+}
+
 pub static GLOBALS: &[(&str, Global)] = globals! {
     Object Function Array String Number Boolean Symbol BigInt RegExp Error TypeError RangeError ReferenceError
     SyntaxError EvalError AggregateError SuppressedError Iterator Promise Map Set WeakMap WeakSet Proxy Reflect Math
@@ -206,12 +214,12 @@ pub static GLOBALS: &[(&str, Global)] = globals! {
     function("unescape", 1, uri::unescape),
     function("structuredClone", 1, clone::structured_clone),
     function("queueMicrotask", 1, timers::queue_microtask),
-    function("setTimeout", 2, |cx, call| timers::set(cx, call, false)),
-    function("setInterval", 2, |cx, call| timers::set(cx, call, true)),
+    function("setTimeout", 2, |cx, call| timers::set_timeout(cx, call, false)),
+    function("setInterval", 2, |cx, call| timers::set_timeout(cx, call, true)),
     function("setImmediate", 1, timers::set_immediate),
-    function("clearTimeout", 1, timers::clear),
-    function("clearInterval", 1, timers::clear),
-    function("clearImmediate", 1, timers::clear),
+    function("clearTimeout", 1, timers::clear_timeout),
+    function("clearInterval", 1, timers::clear_timeout),
+    function("clearImmediate", 1, timers::clear_immediate),
 };
 
 impl Call<'_> {

@@ -214,7 +214,6 @@ impl HostState {
 fn call_host(cx: &mut Context, call: &Call) -> Completion {
     let (closure, in_use) =
         (cx.host.closures[call.captured(0).as_index().ok_or(Thrown)? as usize].clone(), cx.host.in_use.len());
-    cx.output.flush();
     cx.host.depth += 1;
     let outcome = catch_unwind(AssertUnwindSafe(|| closure(cx, call.arguments)));
     cx.host.depth -= 1;

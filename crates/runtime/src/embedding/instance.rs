@@ -51,7 +51,7 @@ impl Instance {
     /// # Errors
     /// If any of that throws or is stopped.
     pub fn finish(&mut self) -> Result<i32, RunError> {
-        self.enter(|cx| Ok(cx.run_event_loop(|| false).and_then(|()| process::exit_code(cx))?))
+        self.enter(|cx| Ok(cx.run_event_loop(|| false).map(|()| process::exit_code(cx).unwrap_or(0))?))
     }
 }
 

@@ -141,7 +141,6 @@ impl Scope {
             cx.poll().map_err(Into::into).and_then(|()| work(cx))
         };
         cx.host.in_use.truncate(in_use);
-        cx.output.flush();
         // A conversion may have ignored that the program threw.
         let outcome = outcome
             .and_then(|value| if cx.pending.is_none() { Ok(cx.poll().map(|()| value)?) } else { Err(Failure::Thrown) });

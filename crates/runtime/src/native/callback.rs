@@ -60,7 +60,6 @@ fn end_program(cx: &mut Context, thrown: Thrown) -> u64 {
         cx.end(Ending::Exit(1));
     }
     if let (Some(Ending::Exit(status)), false) = (&cx.ending, cx.withheld.exit) {
-        cx.output.flush();
         std::process::exit(*status);
     }
     0

@@ -52,7 +52,7 @@ fn print(cx: &mut Context, call: &Call) -> Completion {
         return cx.call(own, Value::UNDEFINED, call.rest(0));
     }
     let texts = call.rest(0).iter().map(|&value| shown(cx, value)).collect::<Completion<Vec<_>>>()?;
-    cx.print(Stream::Out, (texts.join(" ") + "\n").as_bytes()).map(Value::from)
+    crate::builtins::process::print(cx, Stream::Out, &(texts.join(" ") + "\n")).map(Value::from)
 }
 
 /// `String(value)`.
@@ -73,7 +73,7 @@ fn fail(cx: &mut Context, call: &Call) -> Completion {
         let shown = shown(cx, message);
         text += &format!(": {}", cx.attempt(shown)?.unwrap_or_else(|_| cx.describe(message)));
     }
-    cx.output.write(Stream::Error, (text + "\n").as_bytes());
+    cx.output.report(&(text + "\n"));
     Err(cx.end(Ending::Exit(1)))
 }
 

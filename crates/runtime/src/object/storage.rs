@@ -124,9 +124,9 @@ impl Object {
     }
 
     /// Adds a global whose value [`Context::make_global`] makes when it is first needed.
-    pub fn put_lazily(self, cx: &mut Context, name: &str, number: usize) {
+    pub fn put_lazily(self, cx: &mut Context, name: &str, number: usize, flags: Flags) {
         let key = name.into_key(cx);
-        self.add(cx, key, number.into(), Flags::HIDDEN | Flags::LAZY);
+        self.add(cx, key, number.into(), flags | Flags::LAZY);
     }
 
     /// Adds or replaces a property.

@@ -72,6 +72,9 @@ impl Context {
             }
             Some(function) if function.is_of_kind(FunctionKind::Plain) => {
                 let prototype = self.instance_prototype(new_target, Builtin::Object)?;
+                if prototype.shape().prototype().is_none() {
+                    crate::builtins::inspect::note_maker(self, new_target, prototype);
+                }
                 let shape = Shape::root(self, Some(prototype), instance_capacity(new_target, prototype));
                 let this = Object::of_shape(self, shape).into();
                 let result = function.enter(self, this, new_target, arguments)?;

@@ -15,10 +15,6 @@ pub const METHODS: &[Method] = &[
         Ok((left.cmp(right) as i32).into())
     }),
     Method::new("find", 4, find),
-    Method::new("namedKeys", 1, |cx, call| {
-        let keys = Array::new(cx);
-        Ok(call.argument(0).to_object(cx)?.ordinary_own_keys(cx, keys, None).into())
-    }),
 ];
 
 fn encode(text: Units, encoding: Units) -> Vec<u8> {

@@ -5,10 +5,11 @@
 
 mod bytes;
 mod children;
-mod failure;
+pub mod failure;
 mod files;
 mod hashes;
 mod machine;
+mod own_process;
 mod patterns;
 mod signals;
 mod system;

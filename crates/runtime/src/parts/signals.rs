@@ -39,9 +39,14 @@ pub fn listen(cx: &mut Context, call: &Call) -> Completion {
     /// Its captures are the descriptor and the callback.
     static ARRIVED: Method = Method::closure(0, 2, |cx, call| {
         let counter = call.captured(0).to_int32(cx)?;
-        let has_come = crate::reactor::borrowed(counter).is_ok_and(|it| rustix::io::read(it, &mut [0; 8]).is_ok());
+        let mut count = [0; 8];
+        _ = crate::reactor::borrowed(counter).map(|counter| rustix::io::read(counter, &mut count));
         cx.jobs.reactor.watch(counter, call.callee.into(), false);
-        if has_come { cx.call(call.captured(1), Value::UNDEFINED, &[]) } else { Ok(Value::UNDEFINED) }
+        // The counter adds up the signals that have come since it was last read.
+        for _ in 0..u64::from_ne_bytes(count) {
+            cx.call(call.captured(1), Value::UNDEFINED, &[])?;
+        }
+        Ok(Value::UNDEFINED)
     });
     let (signal, callback) = (cx.may_use_files().and_then(|()| call.argument(0).to_int32(cx))?, call.argument(1));
     let counter =

@@ -4,7 +4,7 @@ use rustix::process;
 use rustix::termios::{self, OptionalActions};
 
 use super::failure::{ERRORS, failure};
-use super::{children, signals};
+use super::{children, own_process, signals};
 use crate::builtins::prelude::*;
 use crate::reactor::borrowed;
 
@@ -38,17 +38,13 @@ pub const METHODS: &[Method] = &[
         let all = [user, effective_user, group, effective_group, std::os::unix::process::parent_id()];
         Ok(Array::of(cx, &all.map(Value::from)).into())
     }),
-    Method::new("cpuTime", 0, |cx, _| {
-        // SAFETY: zeroes are a valid `rusage`, which the call fills.
-        let usage = unsafe {
-            let mut usage = std::mem::zeroed();
-            libc::getrusage(libc::RUSAGE_SELF, &raw mut usage);
-            usage
-        };
-        let times =
-            [usage.ru_utime, usage.ru_stime].map(|time| ((time.tv_sec * 1_000_000 + time.tv_usec) as f64).into());
-        Ok(Array::of(cx, &times).into())
-    }),
+    Method::new("groups", 0, own_process::groups),
+    Method::new("setId", 2, own_process::set_id),
+    Method::new("setGroups", 1, own_process::set_groups),
+    Method::new("setTitle", 1, own_process::set_title),
+    Method::new("usage", 1, own_process::usage),
+    Method::new("abort", 0, own_process::abort),
+    Method::new("execve", 1, own_process::execve),
     Method::new("parallelism", 0, |_, _| Ok(std::thread::available_parallelism().map_or(1, usize::from).into())),
     Method::new("chdir", 1, |cx, call| {
         let path = cx.may_use_files().and_then(|()| call.argument(0).to_text(cx))?;
@@ -62,7 +58,7 @@ pub const METHODS: &[Method] = &[
     }),
     Method::new("kill", 2, |cx, call| {
         let (target, signal) = (call.argument(0).to_int32(cx)?, call.argument(1).to_int32(cx)?);
-        cx.may_use_files().map(|()| cx.output.flush())?;
+        cx.may_use_files()?;
         signals::send(target, signal).map(Value::from).map_err(|cause| failure(cx, &cause, "kill", &[]))
     }),
     Method::new("onSignal", 2, signals::listen),
@@ -78,7 +74,7 @@ pub const METHODS: &[Method] = &[
         let changed = set_raw_mode(cx, number, call.argument(1).is_truthy());
         changed.map(Value::from).map_err(|cause| failure(cx, &cause, "setRawMode", &[]))
     }),
-    Method::new("run", 7, children::run),
+    Method::new("run", 1, children::run),
 ];
 
 fn set_raw_mode(cx: &mut Context, number: i32, is_raw: bool) -> std::io::Result<()> {

@@ -161,9 +161,8 @@ pub fn finalize_dead(cx: &mut Context) -> Completion<()> {
     let registry_of = |object: &Object| object.payload::<Registry>();
     while let Some(registry) = cx.jobs.registries.iter().filter_map(registry_of).find(|it| it.has_dead.take()) {
         let held = registry.take_dead(cx);
-        held.iter().try_for_each(|held| {
-            cx.call(registry.callback, Value::UNDEFINED, &[held]).and_then(|_| cx.finish_task())
-        })?;
+        held.iter()
+            .try_for_each(|held| cx.run_task(|cx| cx.call(registry.callback, Value::UNDEFINED, &[held]).map(drop)))?;
         cx.jobs.registries.retain(|object| registry_of(object).is_some_and(|it| !it.by_token.borrow().is_empty()));
     }
     Ok(())

@@ -28,6 +28,18 @@ impl Payload for WeakTable {
     }
 }
 
+impl WeakTable {
+    /// Each key and then its value, in no particular order.
+    pub fn keys_and_values(&self, cx: &mut Context) -> Array {
+        // Nothing is allocated once the entries are being read, since a collection would remove some.
+        let capacity = 2 * self.entries.borrow().len();
+        let all = Array::with_capacity(cx, capacity);
+        let parts: Vec<_> = self.entries.borrow().iter().flat_map(|(&key, &value)| [key, value]).collect();
+        all.extend(cx, parts.into_iter());
+        all
+    }
+}
+
 pub static WEAK_MAP: Definition = Definition {
     constructor: Some(Method::constructor("WeakMap", 0, |cx, call| {
         construct(cx, call, Builtin::WeakMap, |cx, prototype| empty(cx, prototype, true))

@@ -2,6 +2,7 @@
 
 use crate::builtins::collections::Collection;
 use crate::builtins::inspect::{self, Options, width};
+use crate::builtins::iterator::{Cursor, Part};
 use crate::builtins::prelude::*;
 
 /// A heading and its cells, of which the last may be missing.
@@ -32,18 +33,31 @@ fn cell(cx: &mut Context, value: Value, options: Options) -> Completion<String> 
     )
 }
 
-fn of_collection(cx: &mut Context, collection: &Collection, options: Options) -> Completion<Vec<Column>> {
-    let (position, [mut indexes, mut keys, mut values]) = (Cell::new(0), [const { Vec::new() }; 3]);
-    while let Some((key, value)) = collection.next(&position) {
+/// The columns of some items, each of which is a key and a value if there are keys.
+fn of_items(cx: &mut Context, items: Cursor, has_keys: bool, options: Options) -> Completion<Vec<Column>> {
+    let [mut indexes, mut keys, mut values] = [const { Vec::new() }; 3];
+    while let Some(item) = items.step(cx)? {
         indexes.push(cell(cx, indexes.len().into(), options)?);
-        keys.push(cell(cx, key, options)?);
+        if has_keys {
+            keys.push(cx.get(item, 0.into()).and_then(|key| cell(cx, key, options))?);
+        }
+        let value = if has_keys { cx.get(item, 1.into())? } else { item };
         values.push(cell(cx, value, options)?);
     }
-    let columns = [("(iteration index)", indexes), ("Key", keys), ("Values", values)].into_iter();
-    Ok(columns
-        .filter(|column| collection.is_map || column.0 != "Key")
-        .map(|(heading, cells)| (heading.into(), cells))
-        .collect())
+    let mut columns = vec![("(iteration index)".into(), indexes)];
+    columns.extend(has_keys.then(|| ("Key".into(), keys)));
+    columns.push(("Values".into(), values));
+    Ok(columns)
+}
+
+/// A cursor over a `Map` or a `Set`, or a copy of one, so that the program's own is not used up.
+fn items_of(cx: &mut Context, data: Object) -> Completion<Option<Cursor>> {
+    let iterator = match data.payload::<Collection>() {
+        Some(_) => cx.invoke(data.into(), cx.symbols.iterator, &[])?,
+        None => data.into(),
+    };
+    let cursor = iterator.with_payload::<Cursor>().map(|(_, cursor)| cursor.clone());
+    Ok(cursor.filter(|cursor| matches!(cursor.class, Builtin::MapIterator | Builtin::SetIterator)))
 }
 
 fn of_object(cx: &mut Context, data: Object, wanted: Value, options: Options) -> Completion<Vec<Column>> {
@@ -80,8 +94,11 @@ fn of_object(cx: &mut Context, data: Object, wanted: Value, options: Options) ->
 }
 
 pub fn draw(cx: &mut Context, data: Object, wanted: Value, options: Options) -> Completion<String> {
-    let columns = match data.payload::<Collection>() {
-        Some(collection) => of_collection(cx, collection, options)?,
+    let columns = match items_of(cx, data)? {
+        Some(items) => {
+            let has_keys = items.class == Builtin::MapIterator && items.part == Part::Entries;
+            of_items(cx, items, has_keys, options)?
+        }
         None => of_object(cx, data, wanted, options)?,
     };
     let widths: Vec<_> = columns

@@ -55,11 +55,11 @@ impl Listing {
         }
         let Self { base, open, close, entries, .. } = self;
         let opening = if base.is_empty() { open.clone() } else { format!("{base} {open}") };
-        let needed =
-            entries.iter().map(|entry| length(entry) + 2).sum::<usize>() + indentation + length(&open) + length(&base);
-        let fits = needed + MARGIN <= options.line_width
-            && !base.contains('\n')
-            && !entries.iter().any(|entry| entry.contains('\n'));
+        // Node counts the codes of colours in the opening, though not in the entries.
+        let start = indentation + open.encode_utf16().count() + base.encode_utf16().count() + MARGIN;
+        let fits = !base.contains('\n')
+            && !entries.iter().any(|entry| entry.contains('\n'))
+            && start + entries.iter().map(|entry| length(entry) + 2).sum::<usize>() <= options.line_width;
         if may_share_line && entries.len() == count && fits {
             return format!("{opening} {} {close}", entries.join(", "));
         }

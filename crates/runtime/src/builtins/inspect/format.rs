@@ -1,8 +1,11 @@
 //! Node's `util.format`.
 
+use super::name::chain;
+use super::options::Compact;
+use super::properties::is_builtin_prototype;
 use super::{Options, show};
 use crate::builtins::prelude::*;
-use crate::builtins::{global, json};
+use crate::builtins::{global, json, proxy};
 
 pub fn format(cx: &mut Context, call: &Call, options: Options) -> Completion<String> {
     let (mut text, mut values) = (String::new(), call.arguments.iter().copied());
@@ -28,15 +31,22 @@ fn plain(cx: &mut Context, value: Value, options: Options) -> Completion<String>
     if value.as_string().is_some() { value.to_text(cx) } else { show(cx, value, options) }
 }
 
+/// Whether the program has said how an object becomes a string, rather than leaving that to a built-in prototype.
+fn has_own_text(cx: &mut Context, object: Object) -> bool {
+    let object = proxy::original_target(object.into()).unwrap_or(object);
+    [cx.names.to_string, cx.symbols.to_primitive].into_iter().any(|key| {
+        let found = chain(object).find_map(|link| Some((link, link.stored(cx, key)?.data_value()?)));
+        found.is_some_and(|(holder, method)| method.is_callable() && !is_builtin_prototype(cx, holder))
+    })
+}
+
 fn convert(cx: &mut Context, call: &Call, directive: char, value: Value, options: Options) -> Completion<String> {
     let (alone, bare) = (Call { arguments: &[value], ..*call }, Options { colors: false, ..options });
     let converted = match (directive, value.unpack()) {
         ('c', _) => return Ok(String::new()),
-        ('s', Unpacked::Object(object)) => {
-            let methods = [object.get(cx, cx.names.to_string)?, object.get(cx, cx.symbols.to_primitive)?];
-            let is_own =
-                value.is_callable() || methods.iter().any(|it| it.as_function().is_some_and(|it| it.info().is_some()));
-            return if is_own { value.to_text(cx) } else { show(cx, value, Options { depth: 0.0, ..bare }) };
+        ('s', Unpacked::Object(object)) if value.is_callable() || has_own_text(cx, object) => return value.to_text(cx),
+        ('s', Unpacked::Object(_)) => {
+            return show(cx, value, Options { depth: 0.0, compact: Compact::Levels(3), ..bare });
         }
         ('s', _) => return plain(cx, value, bare),
         ('j', _) => {

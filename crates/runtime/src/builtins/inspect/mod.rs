@@ -9,26 +9,29 @@ mod kinds;
 mod name;
 mod options;
 mod primitives;
+mod properties;
+mod styles;
 
 pub use arrange::width;
 pub use format::format;
 pub use kinds::class_of;
+pub use name::note_maker;
 pub use options::Options;
+pub use styles::highlight_pattern;
 
 use self::arrange::{ArrayTraits, Listing};
 use self::name::Name;
 use self::options::Compact;
 use super::prelude::*;
-use super::{proxy, symbol};
-use crate::object::Content;
+use super::regexp::RegExp;
+use super::{library, proxy, symbol};
 
-pub fn inspect(cx: &mut Context, value: Value) -> Completion<String> {
-    Options::usual(cx).and_then(|options| show(cx, value, options))
-}
+/// Each level copies the text of those inside it, so the levels are bounded, at about where Node's stack runs out.
+const MOST_LEVELS: usize = 1200;
 
 pub fn show(cx: &mut Context, value: Value, options: Options) -> Completion<String> {
     if !value.is_object() {
-        return Ok(primitives::show(cx, value, &options, Some(0)));
+        return primitives::show(cx, value, &options, Some(0));
     }
     Inspector { options, open: Array::new(cx), circular: Array::new(cx), indentation: 0, latest_level: 0 }
         .show(cx, value)
@@ -45,60 +48,91 @@ pub struct Inspector {
     latest_level: usize,
 }
 
+/// `util.inspect` with its options in an object, for a program that does not have the library's.
+pub static INSPECT: Method = Method::new("inspect", 2, |cx, call| {
+    let options = Options::usual(cx)?.with(cx, call.argument(1))?;
+    show(cx, call.argument(0), options).map(|text| cx.string(&text))
+});
+
 impl Inspector {
     fn show(&mut self, cx: &mut Context, value: Value) -> Completion<String> {
-        let target = proxy::original_target(value).filter(|_| !self.options.shows_proxies);
-        let Some(object) = target.or(value.as_object()) else {
-            return Ok(primitives::show(cx, value, &self.options, Some(self.indentation)));
+        let Some(mut object) = value.as_object() else {
+            return primitives::show(cx, value, &self.options, Some(self.indentation));
         };
-        cx.check_stack()?;
-        if let Some(parts) = object.payload::<proxy::Proxy>().and_then(proxy::Proxy::parts) {
-            let parts = Array::of(cx, &parts.map(Value::from));
-            return Ok(format!("Proxy {}", self.show(cx, parts.into())?));
-        } else if let Some(custom) = self.show_custom(cx, object, value)? {
+        cx.poll()?;
+        if self.open.len() > MOST_LEVELS || cx.lacks_stack() {
+            let class = object.class_name(cx).unwrap_or("Object".into());
+            let text = format!("[{class}: Inspection interrupted prematurely. Maximum call stack size exceeded.]");
+            return self.options.paint(cx, "special", text);
+        }
+        let mut proxies = 0;
+        while let Some(proxy) = object.payload::<proxy::Proxy>() {
+            match proxy.parts() {
+                None => return self.options.paint(cx, "special", "<Revoked Proxy>"),
+                Some(parts) if self.options.shows_proxies => return self.show_proxy(cx, object, parts),
+                Some([target, _]) => object = target,
+            }
+            proxies += 1;
+        }
+        if let Some(custom) = self.show_custom(cx, object, value)? {
             return Ok(custom);
         } else if self.open.iter().any(|outer| outer == object.into()) {
             if self.reference_number(object).is_none() {
                 self.circular.push(cx, object.into());
             }
-            return Ok(self
-                .options
-                .paint("special", format!("[Circular *{}]", self.reference_number(object).unwrap_or(0))));
+            let number = self.reference_number(object).unwrap_or(0);
+            return self.options.paint(cx, "special", format!("[Circular *{number}]"));
         }
-        let shown = self.show_object(cx, object)?;
-        Ok(if value == object.into() { shown } else { format!("Proxy({shown})") })
+        (0..proxies).try_fold(self.show_object(cx, object)?, |shown, _| {
+            Ok(self.options.paint(cx, "special", "Proxy(")? + &shown + &self.options.paint(cx, "special", ")")?)
+        })
+    }
+
+    /// How many more levels of objects may be opened. None may if it is negative.
+    fn room(&self) -> f64 {
+        self.options.depth - self.open.len() as f64
     }
 
     fn reference_number(&self, object: Object) -> Option<usize> {
         self.circular.iter().position(|known| known == object.into()).map(|position| position + 1)
     }
 
+    fn show_proxy(&mut self, cx: &mut Context, proxy: Object, [target, handler]: [Object; 2]) -> Completion<String> {
+        if self.room() < 0.0 {
+            return self.options.paint(cx, "special", "Proxy [Array]");
+        }
+        let level = self.open.len();
+        self.open.push(cx, proxy.into());
+        let entries = vec![self.show_inner(cx, target.into())?, self.show_inner(cx, handler.into())?];
+        self.open.set_len(cx, level);
+        let listing = Listing { base: String::new(), open: "Proxy [".into(), close: "]", entries, elements: 0 };
+        Ok(listing.arrange(None, &self.options, self.indentation, self.latest_level.saturating_sub(level)))
+    }
+
     fn show_custom(&mut self, cx: &mut Context, object: Object, this: Value) -> Completion<Option<String>> {
-        static STYLIZE: Method = Method::closure(2, 1, |cx, call| {
-            let options = Options { colors: call.captured(0).is_truthy(), ..Options::usual(cx)? };
-            let painted = options.paint(&call.argument(1).to_text(cx)?, call.argument(0).to_text(cx)?);
-            Ok(cx.string(&painted))
-        });
-        let name = cx.string("nodejs.util.inspect.custom");
-        let key = symbol::registered(cx, name)?.to_key(cx)?;
-        let Some(custom) = object.peek(cx, key).filter(|custom| custom.is_callable() && self.options.calls_custom)
-        else {
-            return Ok(None);
-        };
-        // A prototype has the method, but is no instance that it could show.
-        let class = object.stored(cx, cx.names.constructor).and_then(Property::data_value).and_then(Value::as_object);
-        if class.is_some_and(|class| class.peek(cx, cx.names.prototype) == Some(object.into())) {
+        if !self.options.calls_custom {
             return Ok(None);
         }
-        let (options, stylize) =
-            (self.options.to_object(cx), Function::native(cx, &STYLIZE, &[self.options.colors.into()]));
-        options.put(cx, "stylize", stylize, Flags::DATA);
-        let arguments =
-            [(self.options.depth - self.open.len() as f64).into(), options.into(), cx.intrinsic("Library.inspect")?];
-        match cx.call(custom, this, &arguments)? {
-            same if same == this => Ok(None),
-            other if other.is_object() => self.show(cx, other).map(Some),
-            text => Ok(Some(self.indent(&text.to_text(cx)?))),
+        let name = cx.string("nodejs.util.inspect.custom");
+        let key = symbol::registered(cx, name)?.to_key(cx)?;
+        let property = name::chain(object).find_map(|link| link.stored(cx, key));
+        let custom = property.map_or(Ok(Value::UNDEFINED), |property| property.read(cx, object.into()))?;
+        // A prototype has the method, but is no instance that it could show.
+        let class = object.stored(cx, cx.names.constructor).and_then(Property::data_value).and_then(Value::as_object);
+        if !custom.is_callable() || class.is_some_and(|class| class.peek(cx, cx.names.prototype) == Some(object.into()))
+        {
+            return Ok(None);
+        }
+        let inspect = library::provided(cx, "inspect").unwrap_or_else(|| Function::native(cx, &INSPECT, &[]).into());
+        if custom == inspect {
+            return Ok(None);
+        }
+        let arguments = [self.room().into(), self.options.for_custom(cx)?.into(), inspect];
+        let result = cx.call(custom, this, &arguments)?;
+        match result.as_string() {
+            _ if result == this => Ok(None),
+            Some(text) => Ok(Some(self.indent(&text.text(cx)))),
+            None => cx.check_stack().and_then(|()| self.show(cx, result)).map(Some),
         }
     }
 
@@ -116,36 +150,45 @@ impl Inspector {
     }
 
     fn show_object(&mut self, cx: &mut Context, object: Object) -> Completion<String> {
-        let (level, name) = (self.open.len(), Name::of(cx, object)?);
+        let level = self.open.len();
+        let is_too_deep = self.room() < 0.0;
+        let name = Name::of(cx, object, &self.options, self.room())?;
         let form = form::form(cx, self, object, &name)?;
+        let inherited = (self.options.shows_hidden && !is_too_deep).then(|| self.inherited(cx, object)).transpose()?;
+        let is_bare = form.keys.is_empty() && form.contents.is_none() && inherited.is_none_or(Array::is_empty);
+        if is_bare || (is_too_deep && object.payload::<RegExp>().is_some()) {
+            return match form.color {
+                _ if form.base.is_empty() => Ok(form.open + form.close),
+                Some(color) => self.options.paint(cx, color, form.base),
+                None => Ok(form.base),
+            };
+        } else if is_too_deep {
+            let kind = if object.as_array().is_some() { Some("Array") } else { class_of(object) };
+            return self.options.paint(cx, "special", name.elided(kind.unwrap_or("Object")));
+        }
         let mut listing =
             Listing { base: form.base, open: form.open, close: form.close, entries: Vec::new(), elements: 0 };
-        if form.keys.is_empty() && form.contents.is_none() {
-            return Ok(if listing.base.is_empty() {
-                listing.open + listing.close
-            } else {
-                self.options.paint(form.color, listing.base)
-            });
-        } else if level as f64 > self.options.depth {
-            return Ok(self
-                .options
-                .paint("special", name.elided(if object.as_array().is_some() { "Array" } else { "Object" })));
-        }
         self.open.push(cx, object.into());
         self.latest_level = level;
         if let Some(contents) = form.contents {
             contents(cx, self, object, &mut listing)?;
         }
         for key in form.keys.keys() {
-            let Some(property) = object.get_own(cx, key)? else { continue };
-            listing.entries.push(self.show_entry(cx, object, key, property)?);
+            listing.entries.extend(self.show_own(cx, object, key)?);
         }
-        self.sort(cx, &mut listing.entries[listing.elements..])?;
+        if let Some(inherited) = inherited {
+            listing.entries.extend(self.show_inherited(cx, object, inherited)?);
+        }
+        if self.options.sorted.is_truthy() {
+            let order = Some(self.options.sorted).filter(|it| it.is_callable());
+            self.sort_by(cx, &mut listing.entries[listing.elements..], order)?;
+        }
         let array = self.array_traits(cx, object, &listing)?;
         self.open.set_len(cx, level);
         if let Some(number) = self.reference_number(object) {
-            let reference = self.options.paint("special", format!("<ref *{number}>"));
-            listing.base = format!("{reference} {}", listing.base).trim_end().to_owned();
+            let reference = self.options.paint(cx, "special", format!("<ref *{number}>"))?;
+            let first = if self.options.compact == Compact::All { &mut listing.open } else { &mut listing.base };
+            *first = format!("{reference} {first}").trim_end().to_owned();
         }
         Ok(listing.arrange(array, &self.options, self.indentation, self.latest_level - level))
     }
@@ -168,50 +211,10 @@ impl Inspector {
         Ok(Some(traits))
     }
 
-    fn sort(&self, cx: &mut Context, entries: &mut [String]) -> Completion<()> {
-        if self.options.sorted.is_truthy() {
-            let (list, order) =
-                (Array::of_texts(cx, &*entries), Some(self.options.sorted).filter(|it| it.is_callable()));
-            cx.invoke(list.into(), "sort", order.as_slice())?;
-            entries
-                .iter_mut()
-                .zip(list.iter())
-                .try_for_each(|(entry, text)| text.to_text(cx).map(|text| *entry = text))?;
-        }
-        Ok(())
-    }
-
-    fn show_entry(&mut self, cx: &mut Context, object: Object, key: Key, property: Property) -> Completion<String> {
-        let (label, hugs) =
-            (primitives::key(cx, key, property.is_enumerable(), &self.options), self.options.compact == Compact::All);
-        self.indentation += usize::from(hugs);
-        let shown = self.show_property(cx, object, property)?;
-        let gap = if hugs && width(&shown) > self.options.line_width { self.indent("\n  ") } else { " ".into() };
-        self.indentation -= usize::from(hugs);
-        Ok(format!("{label}:{gap}{shown}"))
-    }
-
-    fn show_property(&mut self, cx: &mut Context, object: Object, property: Property) -> Completion<String> {
-        let (get, set) = match property.content {
-            Content::Data(value) => return self.show_inner(cx, value),
-            Content::Accessor { get, set } => (get, set),
-        };
-        let label = match (get.is_undefined(), set.is_undefined()) {
-            (false, false) => "Getter/Setter",
-            (false, true) => "Getter",
-            (true, false) => "Setter",
-            (true, true) => return self.show_inner(cx, get),
-        };
-        let (options, bare) = (self.options, self.options.paint("special", format!("[{label}]")));
-        if get.is_undefined() || !options.calls_getters {
-            return Ok(bare);
-        }
-        let outcome = cx.call(get, object.into(), &[]);
-        let shown = match cx.attempt(outcome)? {
-            Ok(value) if value.is_object() => return Ok(format!("{bare} {}", self.show_inner(cx, value)?)),
-            Ok(value) => self.show_inner(cx, value)?,
-            Err(error) => format!("<Inspection threw ({})>", self.show_inner(cx, error)?),
-        };
-        Ok(format!("{} {shown}{}", options.paint("special", format!("[{label}:")), options.paint("special", "]")))
+    /// Orders entries as `Array.prototype.sort` does.
+    fn sort_by(&self, cx: &mut Context, entries: &mut [String], order: Option<Value>) -> Completion<()> {
+        let list = Array::of_texts(cx, &*entries);
+        cx.invoke(list.into(), "sort", order.as_slice())?;
+        entries.iter_mut().zip(list.iter()).try_for_each(|(entry, text)| text.to_text(cx).map(|text| *entry = text))
     }
 }

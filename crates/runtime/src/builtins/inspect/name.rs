@@ -1,7 +1,10 @@
 //! What an object is called.
 
+use super::Options;
 use crate::builtins::object;
 use crate::builtins::prelude::*;
+use crate::builtins::proxy;
+use crate::key::{Symbol, SymbolRole};
 
 /// An object's class, and its `@@toStringTag` if that says something else.
 pub struct Name {
@@ -10,25 +13,36 @@ pub struct Name {
     tag: Option<String>,
 }
 
-impl Name {
-    pub fn of(cx: &mut Context, object: Object) -> Completion<Self> {
-        let mut class = None;
-        for link in std::iter::successors(Some(object), |link| link.shape().prototype()) {
-            let constructor =
-                link.stored(cx, cx.names.constructor).and_then(Property::data_value).and_then(Value::as_object);
-            let Some(constructor) = constructor else { continue };
-            if let Some(prototype) = constructor.peek(cx, cx.names.prototype).and_then(Value::as_object)
-                && object::inherits_from(cx, object, prototype)?
-                && let Some(name) = constructor.peek_name(cx).filter(|name| !name.is_empty())
-            {
-                class = Some(name);
-                break;
-            }
+/// An object and its prototypes. It sees through proxies, so that none of their traps is called.
+pub fn chain(object: Object) -> impl Iterator<Item = Object> {
+    std::iter::successors(Some(object), |link| {
+        link.shape().prototype().map(|next| proxy::original_target(next.into()).unwrap_or(next))
+    })
+}
+
+fn constructor_name(cx: &mut Context, object: Object) -> Completion<Option<String>> {
+    for link in chain(object) {
+        let constructor = link.stored(cx, cx.names.constructor).and_then(Property::data_value);
+        let Some(constructor) = constructor.and_then(Value::as_object) else { continue };
+        if let Some(prototype) = constructor.peek(cx, cx.names.prototype).and_then(Value::as_object)
+            && object::inherits_from(cx, object, prototype)?
+            && let Some(name) = constructor.peek_name(cx).filter(|name| !name.is_empty())
+        {
+            return Ok(Some(name));
         }
-        let class = class.or_else(|| classless(cx, object));
-        let listed = object.stored(cx, cx.symbols.to_string_tag).is_some_and(Property::is_enumerable);
-        let tag = object.get(cx, cx.symbols.to_string_tag)?.as_string().map(|tag| tag.text(cx));
-        Ok(Self { tag: tag.filter(|tag| !listed && !tag.is_empty() && Some(tag) != class.as_ref()), class })
+    }
+    Ok(None)
+}
+
+impl Name {
+    /// `room` is how many more levels may be opened.
+    pub fn of(cx: &mut Context, object: Object, options: &Options, room: f64) -> Completion<Self> {
+        let class = constructor_name(cx, object)?.or_else(|| classless(cx, object, room));
+        let own_tag = object.stored(cx, cx.symbols.to_string_tag);
+        let is_listed = own_tag.is_some_and(|own| own.is_enumerable() || options.shows_hidden);
+        let tag = object.get(cx, cx.symbols.to_string_tag);
+        let tag = cx.attempt(tag)?.ok().and_then(Value::as_string).map(|tag| tag.text(cx));
+        Ok(Self { tag: tag.filter(|tag| !is_listed && !tag.is_empty() && Some(tag) != class.as_ref()), class })
     }
 
     pub fn is_just(&self, class: &str) -> bool {
@@ -39,6 +53,7 @@ impl Name {
         self.tag.iter().filter(|tag| *tag != said).map(|tag| format!(" [{tag}]")).collect()
     }
 
+    /// `fallback` is the built-in class, which is said if there is no prototype.
     pub fn prefix(&self, fallback: &str, size: Option<usize>) -> String {
         let size = size.map(|size| format!("({size})")).unwrap_or_default();
         match &self.class {
@@ -54,11 +69,37 @@ impl Name {
     }
 }
 
-/// What an object with a prototype but no constructor is called: its chain, to the end.
-fn classless(cx: &mut Context, object: Object) -> Option<String> {
-    let (links, root) =
-        std::iter::successors(object.shape().prototype(), |link| link.shape().prototype()).enumerate().last()?;
-    let is_empty = root.own_keys(cx).is_ok_and(Array::is_empty);
-    let end = if is_empty { "[Object: null prototype] {}" } else { "[Object: null prototype]" };
-    Some(format!("{}{end}{}", "Object <".repeat(links + 1), ">".repeat(links + 1)))
+/// The private key under which a prototype that has no `constructor` keeps the function that makes its heirs.
+fn maker_key(cx: &mut Context) -> Key {
+    Key::from_canonical(cx.singleton("maker", |cx| Symbol::new(cx, None, SymbolRole::Private).into()))
+}
+
+/// Remembers the constructor that uses a bare `Object.create(null)` as its prototype. Nothing else names its instances.
+#[cold]
+pub fn note_maker(cx: &mut Context, constructor: Value, prototype: Object) {
+    let key = maker_key(cx);
+    let is_unnamed = [key, cx.names.constructor].into_iter().all(|key| prototype.stored(cx, key).is_none());
+    if is_unnamed && prototype.exotic().is_none() && prototype.ordinary_is_extensible() {
+        prototype.put(cx, key, constructor, Flags::NONE);
+    }
+}
+
+/// What an object with a prototype but no constructor is called: its chain, as far as there is room.
+fn classless(cx: &mut Context, object: Object, room: f64) -> Option<String> {
+    let prototypes: Vec<_> = chain(object).skip(1).collect();
+    let is_empty = prototypes.last()?.own_keys(cx).is_ok_and(Array::is_empty);
+    let shown = prototypes.len().min((room + 2.0).max(1.0) as usize);
+    let key = maker_key(cx);
+    let mut text = String::new();
+    for prototype in &prototypes[..shown] {
+        let maker = prototype.peek(cx, key).and_then(|maker| maker.as_object()?.peek_name(cx));
+        text += maker.as_deref().filter(|name| !name.is_empty()).unwrap_or("Object");
+        text += " <";
+    }
+    text += match is_empty {
+        _ if shown as f64 > room + 1.0 => "Complex prototype",
+        true => "[Object: null prototype] {}",
+        false => "[Object: null prototype]",
+    };
+    Some(text + &">".repeat(shown))
 }

@@ -1,4 +1,4 @@
-//! The options of `util.inspect`, and its colours.
+//! The options of `util.inspect`.
 
 use crate::builtins::prelude::*;
 
@@ -9,6 +9,15 @@ const DEFAULTS: &str = "inspect.defaultOptions";
 pub enum Compact {
     Levels(usize),
     /// `compact: true`, which also keeps the braces beside the entries.
+    All,
+}
+
+/// Which getters are called to show their values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Getters {
+    None,
+    WithoutSetter,
+    WithSetter,
     All,
 }
 
@@ -26,12 +35,16 @@ pub struct Options {
     pub shows_hidden: bool,
     pub shows_proxies: bool,
     pub calls_custom: bool,
-    pub calls_getters: bool,
+    pub getters: Getters,
     pub separates_digits: bool,
+    /// The program's own function for styling text, which is used unless there are colours.
+    pub stylize: Value,
+    /// The object that the options were last read from. A custom inspection is passed whatever else that has.
+    pub given: Value,
 }
 
 impl Options {
-    const FIRST: Self = Self {
+    pub const FIRST: Self = Self {
         depth: 2.0,
         colors: false,
         compact: Compact::Levels(3),
@@ -42,8 +55,10 @@ impl Options {
         shows_hidden: false,
         shows_proxies: false,
         calls_custom: true,
-        calls_getters: false,
+        getters: Getters::None,
         separates_digits: false,
+        stylize: Value::UNDEFINED,
+        given: Value::UNDEFINED,
     };
 
     /// The object through which the program changes the defaults.
@@ -58,7 +73,8 @@ impl Options {
     /// These, with the changes that an object asks for.
     pub fn with(mut self, cx: &mut Context, changes: Value) -> Completion<Self> {
         let Some(changes) = changes.as_object() else { return Ok(self) };
-        let read = |cx: &mut Context, name: &str| changes.get(cx, name).map(Value::defined);
+        // An option that is there but `undefined` is set all the same: to off, or to no limit.
+        let read = |cx: &mut Context, name: &str| changes.has(cx, name)?.then(|| changes.get(cx, name)).transpose();
         let limit =
             |cx: &mut Context, value: Value| if value.is_nullish() { Ok(f64::INFINITY) } else { value.to_number(cx) };
         for (name, flag) in [
@@ -66,7 +82,6 @@ impl Options {
             ("showHidden", &mut self.shows_hidden),
             ("showProxy", &mut self.shows_proxies),
             ("customInspect", &mut self.calls_custom),
-            ("getters", &mut self.calls_getters),
             ("numericSeparator", &mut self.separates_digits),
         ] {
             *flag = read(cx, name)?.map_or(*flag, Value::is_truthy);
@@ -80,6 +95,15 @@ impl Options {
         }
         self.depth = read(cx, "depth")?.map_or(Ok(self.depth), |depth| limit(cx, depth))?;
         self.sorted = read(cx, "sorted")?.unwrap_or(self.sorted);
+        self.stylize = read(cx, "stylize")?.filter(|it| it.is_callable()).unwrap_or(self.stylize);
+        self.given = changes.into();
+        self.getters = match read(cx, "getters")?.map(|it| (it.is_truthy(), cx.describe(it))) {
+            None => self.getters,
+            Some((false, _)) => Getters::None,
+            Some((_, which)) if which == "get" => Getters::WithoutSetter,
+            Some((_, which)) if which == "set" => Getters::WithSetter,
+            Some(_) => Getters::All,
+        };
         self.compact = match read(cx, "compact")? {
             Some(Value::TRUE) => Compact::All,
             Some(levels) => Compact::Levels(levels.to_number(cx)? as usize),
@@ -88,8 +112,13 @@ impl Options {
         Ok(self)
     }
 
-    pub fn to_object(self, cx: &mut Context) -> Object {
+    fn to_object(self, cx: &mut Context) -> Object {
         let count = |count: usize| if count == usize::MAX { f64::INFINITY.into() } else { Value::from(count) };
+        let getters = match self.getters {
+            Getters::WithoutSetter => cx.string("get"),
+            Getters::WithSetter => cx.string("set"),
+            other => (other == Getters::All).into(),
+        };
         let fields = [
             ("showHidden", self.shows_hidden.into()),
             ("depth", self.depth.into()),
@@ -101,25 +130,27 @@ impl Options {
             ("breakLength", count(self.line_width)),
             ("compact", if let Compact::Levels(levels) = self.compact { count(levels) } else { Value::TRUE }),
             ("sorted", self.sorted),
-            ("getters", self.calls_getters.into()),
+            ("getters", getters),
             ("numericSeparator", self.separates_digits.into()),
         ];
         Object::of(cx, &fields)
     }
 
-    /// Text in the colour of a kind of value, by Node's name for that.
-    pub fn paint(&self, kind: &str, text: impl Into<String>) -> String {
-        let (start, end) = match kind {
-            _ if !self.colors => return text.into(),
-            "special" => (36, 39),
-            "number" | "bigint" | "boolean" => (33, 39),
-            "undefined" => (90, 39),
-            "null" => (1, 22),
-            "string" | "symbol" => (32, 39),
-            "date" => (35, 39),
-            "regexp" => (31, 39),
-            _ => return text.into(),
-        };
-        format!("\x1b[{start}m{}\x1b[{end}m", text.into())
+    /// What a custom inspection is given.
+    pub fn for_custom(self, cx: &mut Context) -> Completion<Object> {
+        static STYLIZE: Method = Method::closure(2, 1, |cx, call| {
+            let options = Options { colors: call.captured(0).is_truthy(), ..Options::FIRST };
+            let kind = call.argument(1).to_text(cx)?;
+            let text = call.argument(0).to_text(cx)?;
+            options.paint(cx, &kind, text).map(|painted| cx.string(&painted))
+        });
+        let own = self.stylize.defined().filter(|_| !self.colors);
+        let stylize = own.unwrap_or_else(|| Function::native(cx, &STYLIZE, &[self.colors.into()]).into());
+        let options = Object::of(cx, &[("stylize", stylize)]);
+        let standard = self.to_object(cx);
+        cx.copy_properties(options, self.given, |_| false)?;
+        cx.copy_properties(options, standard.into(), |_| false)?;
+        options.set(cx, "stylize", stylize)?;
+        Ok(options)
     }
 }

@@ -6,32 +6,36 @@ use super::options::{Compact, Options};
 use crate::builtins::prelude::*;
 
 /// With an indentation, a long string is broken after its line ends.
-pub fn show(cx: &mut Context, value: Value, options: &Options, indentation: Option<usize>) -> String {
-    const LONGEST_UNBROKEN: usize = 16;
+pub fn show(cx: &mut Context, value: Value, options: &Options, indentation: Option<usize>) -> Completion<String> {
     let digits = |text: String| if options.separates_digits { separated(&text) } else { text };
-    match value.unpack() {
-        Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => options.paint("number", "-0"),
-        Unpacked::Number(_) => options.paint("number", digits(cx.describe(value))),
-        Unpacked::BigInt(bigint) => options.paint("bigint", digits(bigint.integer().to_string()) + "n"),
-        Unpacked::String(string) => {
-            let units: Vec<u16> = string.units(cx).iter().take(options.longest_string).collect();
-            let is_long = |indentation: &usize| {
-                units.len() > LONGEST_UNBROKEN.max(options.line_width.saturating_sub(indentation + 4))
-            };
-            let line = |units| options.paint("string", quoted(units));
-            let shown = match indentation.filter(|indentation| is_long(indentation) && options.compact != Compact::All)
-            {
-                Some(indentation) => {
-                    let lines: Vec<_> = units.split_inclusive(|&unit| unit == b'\n'.into()).map(line).collect();
-                    lines.join(&format!(" +\n{}", " ".repeat(indentation + 2)))
-                }
-                None => line(&units),
-            };
-            if string.len() > units.len() { shown + &more(string.len() - units.len(), "character") } else { shown }
+    let (kind, text) = match value.unpack() {
+        Unpacked::String(string) => return show_string(cx, string, options, indentation),
+        Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => ("number", "-0".into()),
+        Unpacked::Number(_) => ("number", digits(cx.describe(value))),
+        Unpacked::BigInt(bigint) => ("bigint", digits(bigint.integer().to_string()) + "n"),
+        Unpacked::Boolean(_) => ("boolean", cx.describe(value)),
+        Unpacked::Symbol(_) => ("symbol", cx.describe(value)),
+        _ if value == Value::NULL => ("null", "null".into()),
+        _ => ("undefined", "undefined".into()),
+    };
+    options.paint(cx, kind, text)
+}
+
+fn show_string(cx: &mut Context, string: Str, options: &Options, indentation: Option<usize>) -> Completion<String> {
+    const LONGEST_UNBROKEN: usize = 16;
+    let units: Vec<u16> = string.units(cx).iter().take(options.longest_string).collect();
+    let is_long =
+        |indentation: &usize| units.len() > LONGEST_UNBROKEN.max(options.line_width.saturating_sub(indentation + 4));
+    let mut line = |units| options.paint(cx, "string", quoted(units));
+    let shown = match indentation.filter(|indentation| is_long(indentation) && options.compact != Compact::All) {
+        Some(indentation) => {
+            let lines =
+                units.split_inclusive(|&unit| unit == b'\n'.into()).map(line).collect::<Completion<Vec<_>>>()?;
+            lines.join(&format!(" +\n{}", " ".repeat(indentation + 2)))
         }
-        _ if value == Value::NULL => options.paint("null", "null"),
-        _ => options.paint(&value.type_name(cx).text(cx), cx.describe(value)),
-    }
+        None => line(&units)?,
+    };
+    Ok(if string.len() > units.len() { shown + &more(string.len() - units.len(), "character") } else { shown })
 }
 
 /// A number with its digits in threes, counted from the point.
@@ -60,7 +64,11 @@ fn quoted(units: &[u16]) -> String {
     let lossy = String::from_utf16_lossy(units);
     let usable = |quote: &char| !(lossy.contains(*quote) || (*quote == '`' && lossy.contains("${")));
     let quote = ['\'', '"', '`'].into_iter().find(usable).unwrap_or('\'');
-    let mut text = String::from(quote);
+    format!("{quote}{}{quote}", escaped(units, quote))
+}
+
+fn escaped(units: &[u16], quote: char) -> String {
+    let mut text = String::new();
     for decoded in char::decode_utf16(units.iter().copied()) {
         // Writing to a string cannot fail.
         let _ = match decoded {
@@ -75,22 +83,22 @@ fn quoted(units: &[u16]) -> String {
             Err(lone) => write!(text, "\\u{:04x}", lone.unpaired_surrogate()),
         };
     }
-    text.push(quote);
     text
 }
 
-pub fn key(cx: &mut Context, key: Key, enumerable: bool, options: &Options) -> String {
+pub fn key(cx: &mut Context, key: Key, enumerable: bool, options: &Options) -> Completion<String> {
     let text = key.text(cx);
     let is_word = text.starts_with(|first: char| !first.is_ascii_digit())
         && text.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
-    match text.as_str() {
-        _ if key.as_symbol().is_some() && enumerable => options.paint("symbol", text),
-        _ if !enumerable => format!("[{text}]"),
-        "__proto__" => "['__proto__']".into(),
-        _ if is_word => text,
-        _ => {
-            let name = key.visible(cx);
-            show(cx, name, &Options { longest_string: usize::MAX, ..*options }, None)
-        }
-    }
+    let label = if key.as_symbol().is_some() {
+        options.paint(cx, "symbol", escaped(&text.encode_utf16().collect::<Vec<_>>(), '\''))?
+    } else if text == "__proto__" {
+        return Ok("['__proto__']".into());
+    } else if is_word {
+        options.paint(cx, "name", text)?
+    } else {
+        let name = key.visible(cx);
+        show(cx, name, &Options { longest_string: usize::MAX, ..*options }, None)?
+    };
+    Ok(if enumerable { label } else { format!("[{label}]") })
 }

@@ -1,36 +1,39 @@
 //! What most programs use of Node's `process`. The library adds its events, its input and the rest.
 
 mod environment;
+mod exit;
 mod streams;
+mod uncaught;
+mod warnings;
 
-pub use streams::print_text;
+pub use environment::{Environment, variable};
+pub use exit::{announce_exit, exit_code, is_exiting, set_exit_code};
+pub use streams::{print, stream_written_by, write_or_throw};
+pub use uncaught::{offer_uncaught, report_rejection};
+pub use warnings::{announce_warning, print_warning, warn};
 
 use super::prelude::*;
-use crate::ending::Ending;
+use super::{checks, timers};
+use crate::object::Content;
 use crate::output::Stream;
 
 /// The release of Node whose behaviour is followed.
 const NODE_VERSION: &str = "26.15.1";
 
+/// That release's versions of the parts by which programs tell what the language and the event loop can do.
+const VERSIONS: [(&str, &str); 5] =
+    [("node", NODE_VERSION), ("modules", "147"), ("unicode", "17.0"), ("uv", "1.52.1"), ("v8", "14.6.202.34-node.59")];
+
 static METHODS: &[Method] = &[
-    Method::new("exit", 1, |cx, call| {
-        let status = Some(call.argument(0)).filter(|it| !it.is_nullish()).map(|it| it.to_int32(cx)).transpose()?;
-        announce_exit(cx, status).and_then(|status| Err(cx.end(Ending::Exit(status))))
-    }),
-    Method::new("nextTick", 1, super::timers::next_tick),
+    Method::new("exit", 1, exit::exit),
+    Method::new("reallyExit", 1, exit::really_exit),
+    Method::new("nextTick", 1, |cx, call| timers::next_tick(cx, call.argument(0), call.rest(1)).map(Value::from)),
     Method::new("cwd", 0, |cx, _| match cx.may_use_files().map(|()| std::env::current_dir())? {
         Ok(folder) => Ok(cx.string(&folder.to_string_lossy())),
         Err(error) => Err(cx.coded_error(Builtin::Error, "ENOENT", &error.to_string())),
     }),
     Method::new("uptime", 0, |cx, _| Ok(cx.jobs.started.elapsed().as_secs_f64().into())),
-    Method::new("hrtime", 1, |cx, call| {
-        let part = |cx: &mut Context, at: u32| {
-            call.argument(0).defined().map_or(Ok(0), |it| cx.get(it, at.into())?.to_length(cx))
-        };
-        let elapsed = nanoseconds() as i64 - (part(cx, 0)?.wrapping_mul(BILLION).wrapping_add(part(cx, 1)?)) as i64;
-        let parts = [elapsed.div_euclid(BILLION as i64), elapsed.rem_euclid(BILLION as i64)];
-        Ok(Array::of(cx, &parts.map(|part| (part as f64).into())).into())
-    }),
+    Method::new("hrtime", 1, hrtime),
     Method::new("memoryUsage", 0, |cx, _| {
         let (resident, used) = (resident_bytes().into(), cx.heap.bytes_in_use().into());
         let fields = [
@@ -43,7 +46,9 @@ static METHODS: &[Method] = &[
         Ok(Object::of(cx, &fields).into())
     }),
     Method::new("getBuiltinModule", 1, |cx, call| {
-        match crate::abi::node::module_named(&call.argument(0).to_text(cx)?) {
+        let id = call.argument(0);
+        let id = id.as_string().ok_or_else(|| checks::wrong_type(cx, "id", "of type string", id))?;
+        match crate::abi::node::module_named(&id.text(cx)) {
             Some(name) => cx.intrinsic(&format!("node:{name}.default")),
             None => Ok(Value::UNDEFINED),
         }
@@ -58,6 +63,23 @@ const BILLION: u64 = 1_000_000_000;
 fn nanoseconds() -> u64 {
     let time = rustix::time::clock_gettime(rustix::time::ClockId::Monotonic);
     time.tv_sec as u64 * BILLION + time.tv_nsec as u64
+}
+
+/// The seconds and nanoseconds of the clock, or since an earlier reading of it.
+fn hrtime(cx: &mut Context, call: &Call) -> Completion {
+    let mut elapsed = nanoseconds() as i64;
+    if let Some(time) = call.argument(0).defined() {
+        let earlier = time.as_array().ok_or_else(|| checks::wrong_type(cx, "time", "an instance of Array", time))?;
+        if earlier.len() != 2 {
+            return Err(checks::out_of_range(cx, "time", "2", earlier.len() as f64));
+        }
+        for (index, unit) in [(0, BILLION as i64), (1, 1)] {
+            let part = cx.get(time, index.into())?.to_number(cx)? as i64;
+            elapsed = elapsed.saturating_sub(part.saturating_mul(unit));
+        }
+    }
+    let parts = [elapsed.div_euclid(BILLION as i64), elapsed.rem_euclid(BILLION as i64)];
+    Ok(Array::of(cx, &parts.map(|part| (part as f64).into())).into())
 }
 
 fn resident_bytes() -> usize {
@@ -78,13 +100,13 @@ fn fill(cx: &mut Context, process: Object) {
         }
     }
     let words: Vec<_> = cx.arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-    let (executable, version) = (cx.string(words.first().map_or("", |word| word)), cx.string(NODE_VERSION));
+    let executable = cx.string(words.first().map_or("", |word| word));
+    let versions = VERSIONS.map(|(name, version)| (name, cx.string(version)));
     let data = [
         ("version", cx.string(&format!("v{NODE_VERSION}"))),
-        ("versions", Object::of(cx, &[("node", version)]).into()),
+        ("versions", Object::of(cx, &versions).into()),
         ("arch", cx.string(if cfg!(target_arch = "x86_64") { "x64" } else { "arm64" })),
         ("platform", cx.string(std::env::consts::OS)),
-        ("exitCode", Value::UNDEFINED),
         ("stdout", streams::create(cx, Stream::Out)),
         ("stderr", streams::create(cx, Stream::Error)),
         ("env", environment::create(cx)),
@@ -95,11 +117,9 @@ fn fill(cx: &mut Context, process: Object) {
         ("argv0", executable),
     ];
     data.into_iter().for_each(|(name, value)| process.put(cx, name, value, Flags::DATA));
-}
-
-/// The status that the program has asked to end with.
-pub fn exit_code(cx: &mut Context) -> Completion<i32> {
-    cx.prototype_if_made(Builtin::Process).map_or(Ok(0), |process| process.get(cx, "exitCode")?.to_int32(cx))
+    let [get, set] = exit::EXIT_CODE.each_ref().map(|method| Function::native(cx, method, &[]).into());
+    let key = "exitCode".into_key(cx);
+    process.store(cx, key, Property { content: Content::Accessor { get, set }, flags: Flags::ENUMERABLE });
 }
 
 /// Says whether the event had listeners.
@@ -109,15 +129,4 @@ pub fn emit(cx: &mut Context, event: &str, arguments: &[Value]) -> Completion<bo
     let all = Array::of(cx, &[event]);
     all.extend(cx, arguments.iter().copied());
     Ok(emit.is_callable() && all.with_values(|all| cx.call(emit, process.into(), all))?.is_truthy())
-}
-
-/// Runs the listeners of `exit`, once, and gives the status that they leave.
-pub fn announce_exit(cx: &mut Context, status: Option<i32>) -> Completion<i32> {
-    let Some(process) = cx.prototype_if_made(Builtin::Process) else { return Ok(status.unwrap_or(0)) };
-    status.map_or(Ok(()), |status| process.set(cx, "exitCode", status))?;
-    if !process.get(cx, "_exiting")?.is_truthy() {
-        process.set(cx, "_exiting", true)?;
-        exit_code(cx).and_then(|status| emit(cx, "exit", &[status.into()]))?;
-    }
-    exit_code(cx)
 }

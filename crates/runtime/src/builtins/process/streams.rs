@@ -1,66 +1,140 @@
-//! `process.stdout` and `process.stderr`, as far as writing goes.
+//! `process.stdout` and `process.stderr`, for programs that only write to them.
+//!
+//! The library makes real streams of them for any other use. Without it nothing can listen for `error`, so a write that
+//! fails comes to an uncaught exception in the next tick, as it does on Node.
 
 use crate::builtins::prelude::*;
-use crate::builtins::{binary, library, timers};
+use crate::builtins::{binary, checks, library, timers};
 use crate::output::Stream;
+use crate::parts::failure::failure;
 
 static WRITES: [Method; 2] = [
     Method::new("write", 3, |cx, call| write(cx, call, Stream::Out)),
     Method::new("write", 3, |cx, call| write(cx, call, Stream::Error)),
 ];
 
-const NAMES: [&str; 2] = ["process.stdout", "process.stderr"];
+/// The errors of one stream.
+#[derive(Default)]
+struct Failures {
+    /// The error of a write in this tick. Until the next, other writes fail with it too.
+    current: Cell<Option<Value>>,
+    has_failed: Cell<bool>,
+}
 
-pub fn create(cx: &mut Context, stream: Stream) -> Value {
-    let descriptor = stream as i32 + 1;
-    let object = match cx.output.terminal_size(descriptor) {
+trace_fields!(Failures: current);
+
+impl Payload for Failures {}
+
+const FAILURES: [&str; 2] = ["failures of stdout", "failures of stderr"];
+
+pub(super) fn create(cx: &mut Context, stream: Stream) -> Value {
+    let object = match cx.output.terminal_size(stream.descriptor()) {
         Some([columns, rows]) => {
             Object::of(cx, &[("columns", columns.into()), ("rows", rows.into()), ("isTTY", Value::TRUE)])
         }
         None => Object::new(cx),
     };
-    object.put(cx, "fd", descriptor, Flags::DATA);
+    object.put(cx, "fd", stream.descriptor(), Flags::DATA);
     cx.add_methods(object, std::slice::from_ref(&WRITES[stream as usize]));
-    cx.singleton(NAMES[stream as usize], |_| object.into())
+    object.into()
+}
+
+/// The stream that a function writes to, if it is the runtime's own `write`.
+pub fn stream_written_by(write: Value) -> Option<Stream> {
+    let function = write.as_function()?;
+    [Stream::Out, Stream::Error].into_iter().find(|&stream| function.is(&WRITES[stream as usize]))
+}
+
+/// Writes, or throws the error that Node's stream would fail with.
+pub fn write_or_throw(cx: &mut Context, stream: Stream, bytes: &[u8]) -> Completion<()> {
+    let Err(cause) = cx.output.write(stream, bytes) else { return Ok(()) };
+    let thrown = failure(cx, &cause, "write", &[]);
+    let error = cx.catch(thrown)?;
+    if cause.kind() == std::io::ErrorKind::BrokenPipe {
+        let message = cx.string("write EPIPE");
+        error.to_object(cx)?.set(cx, cx.names.message, message)?;
+    }
+    Err(cx.throw(error))
+}
+
+/// Writes, and says whether that worked. Node's `console` lets a stream's first error pass, but no later one.
+fn send(cx: &mut Context, stream: Stream, bytes: &[u8], callback: Option<Value>, is_console: bool) -> Completion<bool> {
+    static SETTLE: Method = Method::closure(2, 0, |cx, call| {
+        let failures = call.held::<Failures>(cx, 0)?;
+        let is_excused = !failures.has_failed.replace(true) && call.argument(1).is_truthy();
+        failures.current.take().filter(|_| !is_excused).map_or(Ok(Value::UNDEFINED), |error| Err(cx.throw(error)))
+    });
+    let name = FAILURES[stream as usize];
+    let earlier = cx.singleton_if_made(name).and_then(|it| it.with_payload::<Failures>()?.1.current.get());
+    let error = match earlier {
+        Some(earlier) => Some(earlier),
+        None => {
+            let outcome = write_or_throw(cx, stream, bytes);
+            cx.attempt(outcome)?.err()
+        }
+    };
+    if let Some(callback) = callback {
+        timers::next_tick(cx, callback, &[error.unwrap_or(Value::NULL)])?;
+    }
+    if error.is_some() && earlier.is_none() {
+        let holder = cx.singleton(name, |cx| Object::holding(cx, Failures::default()).into());
+        let (object, failures) = holder.with_payload::<Failures>().expect("it was made to hold failures");
+        failures.current.set(error);
+        cx.heap.barrier(object);
+        let settle = Function::native(cx, &SETTLE, &[]);
+        timers::next_tick(cx, settle.into(), &[holder, is_console.into()])?;
+    }
+    Ok(error.is_none())
+}
+
+/// Writes as `console` does.
+pub fn print(cx: &mut Context, stream: Stream, text: &str) -> Completion<()> {
+    send(cx, stream, text.as_bytes(), None, true).map(drop)
 }
 
 fn write(cx: &mut Context, call: &Call, stream: Stream) -> Completion {
-    let (mut chunk, encoding) = (call.argument(0), call.argument(1));
-    if let Some(name) = encoding.as_string().map(|name| name.text(cx).to_lowercase().replace('-', ""))
-        && name != "utf8"
-        && chunk.as_string().is_some()
-    {
-        let name = cx.string(if name == "binary" { "latin1" } else { &name });
-        let (class, bytes) =
-            (cx.constructor(Builtin::Uint8Array).into(), library::call(cx, "Bytes.encode", chunk, &[chunk, name])?);
-        chunk = cx.construct(class, class, &[bytes])?;
-    }
+    let callback = call.rest(1).iter().copied().find(|argument| argument.is_callable());
+    let chunk = encoded(cx, call.argument(0), call.argument(1))?;
     match chunk.as_string().map(|text| text.text(cx)) {
-        Some(text) => cx.print(stream, text.as_bytes())?,
-        None if chunk.as_typed_array().is_some() => {
-            binary::bytes_of(cx, chunk).and_then(|bytes| cx.print(stream, bytes))?
+        Some(text) => send(cx, stream, text.as_bytes(), callback, false),
+        None if chunk.with_payload::<binary::View>().is_some() => {
+            binary::bytes_of(cx, chunk).and_then(|bytes| send(cx, stream, bytes, callback, false))
         }
-        None => {
-            let message =
-                "The \"chunk\" argument must be of type string or an instance of Buffer, TypedArray, or DataView";
-            return Err(cx.coded_error(Builtin::TypeError, "ERR_INVALID_ARG_TYPE", message));
+        None if chunk == Value::NULL => {
+            Err(checks::refuse(cx, Builtin::TypeError, "ERR_STREAM_NULL_VALUES", "May not write null values to stream"))
         }
+        None => Err(checks::wrong_type(
+            cx,
+            "chunk",
+            "of type string or an instance of Buffer, TypedArray, or DataView",
+            chunk,
+        )),
     }
-    if let Some(&callback) = call.rest(1).iter().find(|argument| argument.is_callable()) {
-        timers::next_tick(cx, &Call { arguments: &[callback, Value::NULL], ..*call })?;
-    }
-    Ok(Value::TRUE)
+    .map(Value::from)
 }
 
-/// Prints for `console`, through the stream's `write` if the program has replaced that.
-pub fn print_text(cx: &mut Context, stream: Stream, text: &str) -> Completion<()> {
-    if cx.prototype_if_made(Builtin::Process).is_some() {
-        let (object, key) = (cx.singleton(NAMES[stream as usize], |_| Value::UNDEFINED), "write".into_key(cx));
-        let write = cx.get(object, key)?;
-        if write.as_function().and_then(Function::method).is_none_or(|it| !std::ptr::eq(it, &WRITES[stream as usize])) {
-            let text = cx.string(text);
-            return cx.call(write, object, &[text]).map(drop);
-        }
+/// The bytes that a string stands for in an encoding other than UTF-8. Any other chunk is left as it is.
+fn encoded(cx: &mut Context, chunk: Value, encoding: Value) -> Completion {
+    if !encoding.is_truthy() || encoding.is_callable() {
+        return Ok(chunk);
     }
-    cx.print(stream, text.as_bytes())
+    let given = cx.describe(encoding);
+    let lower = given.to_ascii_lowercase();
+    let name = match lower.as_str() {
+        "utf8" | "utf-8" | "buffer" => return Ok(chunk),
+        "ucs2" | "ucs-2" | "utf16le" | "utf-16le" => "utf16le",
+        "binary" => "latin1",
+        name @ ("latin1" | "ascii" | "hex" | "base64" | "base64url") => name,
+        _ => {
+            let message = format!("Unknown encoding: {given}");
+            return Err(checks::refuse(cx, Builtin::TypeError, "ERR_UNKNOWN_ENCODING", &message));
+        }
+    };
+    if chunk.as_string().is_none() {
+        return Ok(chunk);
+    }
+    let name = cx.string(name);
+    let bytes = library::call(cx, "Bytes.encode", chunk, &[chunk, name])?;
+    let class = cx.constructor(Builtin::Uint8Array).into();
+    cx.construct(class, class, &[bytes])
 }

@@ -11,10 +11,22 @@ use super::prelude::*;
 use crate::gc::Record;
 use crate::jobs::{Reaction, Settlement, Waiting};
 
+/// Whether anything would see to a promise's rejection.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Handling {
+    #[default]
+    Missing,
+    /// The program has been told that nothing does.
+    Reported,
+    /// A handler has come after that, which the program has yet to be told.
+    Late,
+    Present,
+}
+
 #[derive(Default)]
 pub struct Promise {
     pub settlement: Cell<Option<Settlement>>,
-    handled: Cell<bool>,
+    pub handling: Cell<Handling>,
     /// Most promises have one reaction, which needs no list.
     first: Cell<Option<Reaction>>,
     /// Each a `Waiting`.
@@ -69,15 +81,11 @@ pub fn sole_waiter(promise: Value) -> Option<Value> {
     Some(combinators::promise_behind(handler).unwrap_or(subject))
 }
 
-pub fn unhandled_reason(promise: Object) -> Option<Value> {
-    promise.payload::<Promise>().filter(|promise| !promise.handled.get())?.settlement.get()?.err()
-}
-
 impl Promise {
     /// Says that the host will see to a rejection.
     #[cfg(feature = "embedding")]
     pub fn mark_handled(&self) {
-        self.handled.set(true);
+        self.handling.set(Handling::Present);
     }
 
     #[inline]
@@ -91,7 +99,7 @@ impl Promise {
             let reactions = others.iter().filter_map(|other| Some(other.with_payload::<Waiting>()?.1.0));
             cx.jobs.microtasks.extend(reactions.map(|reaction| (reaction, settlement)));
         }
-        if settlement.is_err() && !self.handled.get() {
+        if settlement.is_err() && self.handling.get() == Handling::Missing {
             cx.jobs.rejected.push_back(object);
         }
     }
@@ -99,7 +107,14 @@ impl Promise {
     #[inline]
     fn subscribe(&self, cx: &mut Context, object: Object, reaction: Reaction) {
         let reaction = cx.in_frame(reaction);
-        self.handled.set(true);
+        match self.handling.get() {
+            Handling::Missing => self.handling.set(Handling::Present),
+            Handling::Reported => {
+                self.handling.set(Handling::Late);
+                cx.jobs.rejected.push_back(object);
+            }
+            Handling::Late | Handling::Present => {}
+        }
         if let Some(settlement) = self.settlement.get() {
             return cx.jobs.microtasks.push_back((reaction, settlement));
         } else if self.first.get().is_none() {

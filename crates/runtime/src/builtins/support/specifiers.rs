@@ -68,7 +68,7 @@ impl Search<'_> {
         if let Some(found) = self.in_table_of(cx, self.from, &self.specifier)?.defined() {
             return Ok(found);
         } else if let Some(name) = node::module_named(&self.specifier) {
-            return library::provided_as(cx, &format!("{}{name}", node::SCHEME));
+            return Ok(library::provided(cx, &format!("{}{name}", node::SCHEME)).unwrap_or_default());
         }
         let Some(path) = as_path(&self.folder, &self.specifier) else { return self.package_of_neighbour(cx) };
         let relative = pathdiff::diff_paths(&path, &self.folder).unwrap_or_default();

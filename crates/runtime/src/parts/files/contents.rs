@@ -19,8 +19,6 @@ pub fn open(cx: &mut Context, call: &Call) -> Completion {
     let [flags, mode] = integers(cx, call.rest(1))?;
     let flags = OFlags::from_bits_retain(flags) | OFlags::CLOEXEC;
     let mode = Mode::from_bits_retain(mode);
-    // The file may be the same as standard output.
-    cx.output.flush();
     let carried =
         carried::find(cx, call)?.filter(|_| !flags.intersects(OFlags::WRONLY | OFlags::RDWR | OFlags::CREATE));
     let file = on_path(cx, call, "open", |path| match carried {
@@ -51,7 +49,6 @@ pub fn is_readable(cx: &mut Context, call: &Call) -> Completion {
 pub fn read(cx: &mut Context, call: &Call) -> Completion {
     let position = position(cx, call.argument(2))?;
     let file = on_descriptor(cx, call, "read", Ok)?;
-    cx.output.flush();
     let outcome = binary::fill_bytes(cx, call.argument(1), |bytes| {
         transfer(file, false, || match position {
             Some(position) => Ok(rustix::io::pread(file, &mut *bytes, position)?),
@@ -63,7 +60,6 @@ pub fn read(cx: &mut Context, call: &Call) -> Completion {
 
 pub fn read_all(cx: &mut Context, call: &Call) -> Completion {
     let mut bytes = Vec::new();
-    cx.output.flush();
     on_descriptor(cx, call, "read", |file| {
         transfer(file, false, || as_file(file, |mut file| file.read_to_end(&mut bytes)))
     })?;
@@ -74,8 +70,9 @@ pub fn write(cx: &mut Context, call: &Call) -> Completion {
     let position = position(cx, call.argument(2))?;
     let number = call.argument(0).to_int32(cx)?;
     let bytes = binary::bytes_of(cx, call.argument(1))?;
-    if let (1 | 2, None) = (number, position) {
-        return cx.print(if number == 1 { Stream::Out } else { Stream::Error }, bytes).map(|()| bytes.len().into());
+    if let (Some(stream), None) = (Stream::of_descriptor(number), position) {
+        let written = cx.output.write(stream, bytes);
+        return written.map(|()| bytes.len().into()).map_err(|cause| failure(cx, &cause, "write", &[]));
     }
     let write = |file| match position {
         Some(position) => Ok(rustix::io::pwrite(file, bytes, position)?),

@@ -8,7 +8,7 @@ mod contents;
 mod copy;
 mod entries;
 mod metadata;
-mod path;
+pub(super) mod path;
 
 use std::fs;
 use std::os::unix::fs::{DirBuilderExt, symlink};

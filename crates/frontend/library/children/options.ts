@@ -1,0 +1,128 @@
+// The arguments of the calls that start a child. All are checked before anything runs.
+
+import { bytesOf } from "../buffer/encodings.ts";
+import { type Path, pathOf } from "../fs/arguments.ts";
+import { checkBoolean, checkInt32, checkInteger, checkNumber, checkObject, checkString } from "../internal/checks.ts";
+import { coded, wrongType, wrongValue } from "../internal/errors.ts";
+import { signalName, signals, unknownSignal } from "../internal/signals.ts";
+import { emitWarning } from "../internal/warnings.ts";
+
+export interface Options {
+  cwd?: Path;
+  env?: Record<string, unknown>;
+  input?: unknown;
+  argv0?: string;
+  stdio?: unknown;
+  shell?: boolean | string;
+  encoding?: string;
+  uid?: number;
+  gid?: number;
+  detached?: boolean;
+  timeout?: number;
+  killSignal?: string | number;
+  maxBuffer?: number;
+  windowsHide?: boolean;
+  windowsVerbatimArguments?: boolean;
+}
+
+const isGiven = <T>(value: T): value is NonNullable<T> => value !== undefined && value !== null;
+
+/** A text that C can take. */
+export function checkWord(value: unknown, name: string): string {
+  const text = checkString(value, name);
+  if (text.includes("\0")) throw wrongValue(name, text, "must be a string without null bytes");
+  return text;
+}
+
+export function checkFile(file: unknown): string {
+  if (file === "") throw wrongValue("file", file, "cannot be empty");
+  return checkWord(file, "file");
+}
+
+/** The words and the options of a call, which may leave the words out. */
+export function wordsAndOptions(given: unknown, options: unknown): [string[], Options] {
+  const hasWords = Array.isArray(given) || !isGiven(given);
+  if (!hasWords && typeof given !== "object") throw wrongType("args", "of type object", given);
+  const words = hasWords
+    ? Array.from((given ?? []) as unknown[], (word, at) => checkWord(`${word}`, `args[${at}]`))
+    : [];
+  const settings = hasWords ? options : given;
+  return [words, settings === undefined ? {} : { ...checkObject(settings, "options") }];
+}
+
+let hasWarnedOfShell = false;
+
+function commandLine(file: string, words: string[], { shell, argv0 }: Options): { file: string; argv: string[] } {
+  if (isGiven(shell) && typeof shell !== "boolean" && typeof shell !== "string") {
+    throw wrongType("options.shell", "one of type boolean or string", shell);
+  }
+  if (isGiven(argv0)) checkWord(argv0, "options.argv0");
+  if (!shell) return { file, argv: [argv0 ?? file, ...words] };
+  if (words.length > 0 && !hasWarnedOfShell) {
+    hasWarnedOfShell = true;
+    const risk = "can lead to security vulnerabilities, as the arguments are not escaped, only concatenated.";
+    emitWarning(`Passing args to a child process with shell option true ${risk}`, "DeprecationWarning", "DEP0190");
+  }
+  const program = shell === true ? "/bin/sh" : checkWord(shell, "options.shell");
+  return { file: program, argv: [argv0 ?? program, "-c", [file, ...words].join(" ")] };
+}
+
+/** The variables that the object inherits count too. */
+function environmentOf(env: Record<string, unknown>): string[] {
+  const variables: string[] = [];
+  for (const name in env) {
+    const path = `options.env['${name}']`;
+    if (env[name] !== undefined) variables.push(`${checkWord(name, path)}=${checkWord(`${env[name]}`, path)}`);
+  }
+  return variables;
+}
+
+function streamOf(given: any, descriptor: number): Child["streams"][number] {
+  if (!isGiven(given)) return descriptor < 3 ? "pipe" : "ignore";
+  if (given === "pipe" || given === "overlapped") return "pipe";
+  if (given === "inherit") return descriptor;
+  if (given === "ipc") throw coded(Error, "ERR_IPC_SYNC_FORK", "IPC cannot be used with synchronous forks");
+  if (given === "ignore") return given;
+  const shared: unknown = typeof given === "number" ? given : given.fd;
+  if (!Number.isInteger(shared)) throw wrongValue("stdio", given);
+  return (shared as number) < 0 ? "pipe" : (shared as number);
+}
+
+function streamsOf(stdio: unknown): Child["streams"] {
+  const isList = Array.isArray(stdio);
+  if (!isList && !["pipe", "overlapped", "ignore", "inherit"].includes(stdio as string))
+    throw wrongValue("stdio", stdio);
+  return Array.from({ length: Math.max(isList ? stdio.length : 0, 3) }, (_, at) =>
+    streamOf(isList ? stdio[at] : stdio, at),
+  );
+}
+
+function signalOf(given: unknown): number {
+  if (typeof given !== "string" && typeof given !== "number") {
+    throw wrongType("options.killSignal", "one of type string or number", given);
+  }
+  const number = signals[typeof given === "string" ? given.toUpperCase() : signalName(given)];
+  if (number === undefined) throw unknownSignal(given);
+  return number;
+}
+
+export function childOf(file: string, words: string[], options: Options): Child {
+  const { cwd, uid, gid, input, encoding, maxBuffer = 1024 * 1024 } = options;
+  checkBoolean(options.windowsHide ?? false, "options.windowsHide");
+  checkBoolean(options.windowsVerbatimArguments ?? false, "options.windowsVerbatimArguments");
+  const isBytes = typeof input !== "string" || encoding === "buffer";
+  return {
+    cwd: isGiven(cwd) ? pathOf(cwd, "options.cwd") : undefined,
+    detached: checkBoolean(options.detached ?? false, "options.detached"),
+    uid: isGiven(uid) ? checkInt32(uid, "options.uid") : undefined,
+    gid: isGiven(gid) ? checkInt32(gid, "options.gid") : undefined,
+    ...commandLine(file, words, options),
+    environment: environmentOf(options.env || process.env),
+    timeout: checkInteger(options.timeout ?? 0, "timeout"),
+    // As on Node, 0 is no limit.
+    maxBuffer: checkNumber(maxBuffer ?? 0, "options.maxBuffer", 0) || Infinity,
+    killSignal: signalOf(options.killSignal ?? "SIGTERM"),
+    streams: streamsOf(options.stdio || "pipe"),
+    input: input ? bytesOf(input, isBytes ? undefined : encoding, "options.stdio[0]") : undefined,
+  };
+}
