@@ -96,7 +96,7 @@ fn uniterated(
             prototype.get_for(cx, key, object.into())?.to_text(cx)
         };
         let source = part("source")?;
-        let flags = if name.class.is_some() { part("flags")? } else { pattern.flags.text(cx) };
+        let flags = if name.class.is_some() { part("flags")? } else { pattern.flags().text(cx) };
         let literal = inspector.options.paint(cx, "regexp", format!("/{source}/{flags}"))?;
         plain.based(None, unless_usual + &literal)
     } else if let Some(date) = object.payload::<Date>() {
