@@ -30,6 +30,8 @@ pub struct Image {
     pub(crate) entry: PathBuf,
     /// The C functions that it calls.
     pub(crate) c_functions: Vec<String>,
+    /// Whether it calls any of those, or a declared function that C may turn out to have.
+    pub(crate) may_call_c: bool,
     pub(crate) c_addresses: CAddresses,
 }
 
@@ -48,7 +50,11 @@ impl Image {
 
     /// Runs it as an executable would run, and gives its exit status.
     pub(crate) fn run(&self, arguments: impl Iterator<Item = OsString>) -> Result<i32, String> {
-        let (_code, program) = self.link(&self.c_addresses.absent)?;
+        let (code, program) = self.link(&self.c_addresses.absent)?;
+        if self.may_call_c {
+            // C may be left with an address in the code, as by `atexit`.
+            std::mem::forget(code);
+        }
         // SAFETY: the program has just been linked, and stays so until it has run.
         Ok(unsafe {
             tsir_runtime::internal::run_program(program, self.command().into_iter().chain(arguments).collect())

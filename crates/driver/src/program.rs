@@ -73,12 +73,13 @@ impl Program {
     pub fn image(&self, options: &Options) -> Result<Image, Error> {
         let lowered = self.lowered(Destination::Memory, options)?;
         let (objects, program) = (lowered.objects(options)?, &lowered.program);
-        let c_calls =
-            program.functions.values().flat_map(ir::Function::insts).filter(|inst| inst.opcode == Opcode::CallC);
+        let insts = || program.functions.values().flat_map(ir::Function::insts);
+        let c_calls = insts().filter(|inst| inst.opcode == Opcode::CallC);
         Ok(Image {
             c_addresses: link::CAddresses::new(&objects, &lowered.libraries.inputs)?,
             objects,
             entry: self.origin.entry.clone(),
+            may_call_c: insts().any(|inst| matches!(inst.opcode, Opcode::CallC | Opcode::CallBoundC)),
             c_functions: c_calls.map(|call| call.text(0).to_string()).collect(),
         })
     }

@@ -44,6 +44,8 @@ impl Loaded {
         unsafe {
             checked(LLVMOrcCreateLLJIT(&mut jit, null_mut()))?;
             let (loaded, library) = (Self(jit), LLVMOrcLLJITGetMainJITDylib(jit));
+            // LLVM starts it off with an `atexit` of its own, whose handlers would never run.
+            checked(LLVMOrcJITDylibClear(library))?;
             if objects.iter().any(|object| crate::dwarf::is_for_debugger(object)) {
                 checked(LLVMOrcLLJITEnableDebugSupport(jit))?;
             }

@@ -29,6 +29,20 @@ fn project() -> Project {
 }
 
 #[test]
+fn the_functions_that_the_c_library_does_not_export_are_found() {
+    let main = "// @native
+        declare function atexit(handler: Opaque): i32;
+        declare function pthread_atfork(prepare: Opaque | null, parent: Opaque | null, child: Opaque | null): i32;
+        declare function handler(): Opaque;
+        console.log(atexit(handler()), pthread_atfork(null, null, null));";
+    let handler =
+        "int puts(const char *); static void bye(void) { puts(\"bye\"); } void *handler(void) { return bye; }";
+    let project = Project::new(&[("main.ts", main), ("handler.c", handler)]);
+    project.succeeds("cc -fPIC -c handler.c");
+    project.program_prints("--link handler.o main.ts", "0 0\nbye\n");
+}
+
+#[test]
 fn each_kind_of_input_can_be_named_in_each_way() {
     let project = project();
     for flags in ["--link so/libscale.so", "--link a/libscale.a", "--link scale.o", "-Lso -lscale -lm", "-L a -l scale"]

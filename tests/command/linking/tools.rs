@@ -27,7 +27,8 @@ fn a_dependency_file_names_all_that_the_build_has_used() {
 
 #[test]
 fn make_follows_a_dependency_file_whatever_the_names() {
-    let folders = ["arch=x64", "a;touch made", "100%", "a|b", "[id]", "a*", "a\\ b", "a\tb", "$(touch made)", "~", "a:b"];
+    let folders =
+        ["arch=x64", "a;touch made", "100%", "a|b", "[id]", "a*", "a\\ b", "a\tb", "$(touch made)", "~", "a:b"];
     for folder in folders {
         let source = format!("{folder}/lib.ts");
         let import = format!("import {:?};", format!("./{source}"));
