@@ -53,8 +53,9 @@ fn escaped(path: &Path) -> Vec<u8> {
             // No one escape of these works on both sides of a rule, but a wildcard does.
             b'%' | b'|' | b'\\' | b'\t'..=b'\r' => text.push(b'?'),
             // These would mean a home folder, a member of an archive and a group of targets.
-            b'~' if index == 0 => text.push(b'?'),
-            b')' | b'&' if is_last => text.push(b'?'),
+            b'~' if index == 0 => text.extend(b"[~]"),
+            b')' if is_last => text.push(b'?'),
+            b'&' if is_last => text.extend(b"[&]"),
             _ => text.push(byte),
         }
     }
