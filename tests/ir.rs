@@ -58,6 +58,20 @@ fn callbacks_and_objects_that_are_never_made() {
 }
 
 #[test]
+fn a_coroutine_grows_in_step_with_the_values_that_it_keeps() {
+    let size = |count: usize| {
+        let awaits: String = (0..count).map(|it| format!("const a{it} = await {it};")).collect();
+        let names: String = (0..count).map(|it| format!("a{it},")).collect();
+        let mut compiler = Compiler::in_memory();
+        compiler.set_file("main.ts", format!("async function f() {{ {awaits} return [{names}]; }} f();"));
+        let mut program = compiler.compile("main.ts").unwrap();
+        program.transform(Pipeline::standard(Level::O0)).unwrap();
+        program.module().to_text(TextOptions::new()).len()
+    };
+    assert!(size(200) < 5 * size(50));
+}
+
+#[test]
 fn the_manual_has_a_valid_sample() {
     let sample = include_str!("../docs/ir.md").split("```").nth(1).unwrap().strip_prefix("text\n").unwrap();
     assert_eq!(Module::parse("ir.md", sample).unwrap().to_text(TextOptions::new().locations(true)), sample);
