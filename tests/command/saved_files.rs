@@ -42,14 +42,30 @@ fn encodings_and_line_ends_change_nothing() {
 }
 
 #[test]
-fn invalid_text_is_shown_in_its_place() {
-    let project = Project::new(&[("main.ts", "import './other';")]);
-    project.write("other.ts", b"// fine\nconst a = 'caf\xE9';");
-    project.write("main.tsir", b"tsir 1\n// caf\xE9");
-    let outcome = project.tsirc("run main.ts");
-    assert_fails(&outcome, "invalid UTF-8");
-    assert_fails(&outcome, "other.ts:2:15");
-    assert_fails(&project.tsirc("opt main.tsir"), "invalid UTF-8 at line 2, column 7");
+fn a_byte_that_is_not_text_is_replaced_and_warned_of() {
+    let project = Project::new(&[("main.ts", "import './other'; console.log('\u{FFFD}' === '\\uFFFD');")]);
+    project.write("other.ts", b"// fine\nconsole.log('caf\xE9'); // na\xEFve");
+    project.write("model.mlir", b"om.class @Top() { om.class.fields }\n// caf\xE9");
+    for (line, out, place) in [
+        ("run main.ts", "caf\u{FFFD}\ntrue\n", "other.ts:2:17"),
+        ("eval model.mlir --class Top", "{}\n", "model.mlir:2:7"),
+    ] {
+        let outcome = project.tsirc(line);
+        assert_eq!((outcome.status, &*outcome.out), (Some(0), out), "{outcome:?}");
+        assert!(
+            outcome.errors.matches("not valid UTF-8").count() == 1 && outcome.errors.contains(place),
+            "{outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn a_broken_manifest_is_shown_in_its_place() {
+    let broken = "{\n\"type\": \"module\",\n}";
+    let project = Project::new(&[("main.js", "import 'p';"), ("node_modules/p/package.json", broken)]);
+    assert_fails(&project.tsirc("run main.js"), "p/package.json` is not valid JSON: trailing comma at line 3 column 1");
+    project.write("package.json", broken);
+    assert_fails(&project.tsirc("run main.js"), "package.json:3:1");
 }
 
 #[test]

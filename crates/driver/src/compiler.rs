@@ -111,7 +111,7 @@ impl Compiler {
     pub fn check(&mut self, entry: impl AsRef<Path>) -> Result<Vec<Diagnostic>, Error> {
         let entry = absolute(entry);
         if is_ir(&entry) {
-            return self.parse(entry).map(|_| Vec::new());
+            return self.parse(entry).map(|program| program.warnings);
         }
         self.check_source(&entry, false)
     }
@@ -182,11 +182,8 @@ impl Compiler {
         if has_extension(&entry, "mlir") {
             let (text, origin) = self.read_alone(&entry)?;
             let model = Model::parse(&origin.entry.file_name().unwrap_or_default().to_string_lossy(), &text);
-            return Ok(ObjectModel {
-                model: model.map_err(|error| origin.explain(&error))?,
-                origin,
-                warnings: Vec::new(),
-            });
+            let warnings = Vec::from_iter(self.frontend.encoding_warning(&origin.entry, &text));
+            return Ok(ObjectModel { model: model.map_err(|error| origin.explain(&error))?, origin, warnings });
         }
         if is_ir(&entry) {
             return Err(Error::other(format!("an object model in IR, as in `{}`, is not supported", entry.display())));
@@ -209,7 +206,8 @@ impl Compiler {
     fn parse(&mut self, entry: PathBuf) -> Result<Program, Error> {
         let (text, origin) = self.read_alone(&entry)?;
         let module = Module::parse(&origin.entry.to_string_lossy(), &text);
-        Ok(Program { module: module.map_err(|error| origin.explain(&error))?, origin, warnings: Vec::new() })
+        let warnings = Vec::from_iter(self.frontend.encoding_warning(&origin.entry, &text));
+        Ok(Program { module: module.map_err(|error| origin.explain(&error))?, origin, warnings })
     }
 
     /// The functions that the last [`Self::check`] or [`Self::compile`] had to work on, by their symbols and sorted. A

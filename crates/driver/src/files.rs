@@ -14,10 +14,10 @@ const LARGEST_FILE: u64 = 500 << 20;
 pub struct Disk;
 
 impl Sources for Disk {
-    /// As `tsc` does, it takes UTF-16 by its byte order mark and anything else as UTF-8. It fails, with the place, if
-    /// that is invalid.
+    /// As `tsc` does, it takes UTF-16 by its byte order mark and anything else as UTF-8. U+FFFD stands for what is
+    /// not valid.
     fn read(&self, path: &Path) -> io::Result<String> {
-        tsir_frontend::internal::decode(&self.read_bytes(path)?)
+        self.read_bytes(path).map(|bytes| tsir_frontend::internal::decode(&bytes))
     }
 
     fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {

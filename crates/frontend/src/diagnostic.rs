@@ -2,14 +2,15 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tsir::internal::Position;
 use tsir::{Finding, Location, Severity};
 
 use crate::db::{Db, File};
 use crate::hir::Anchor;
-use crate::source::{Span, position};
+use crate::source::{LineIndex, Span, position};
 use crate::syntax::BodyId;
 
 /// The kind of a mistake: TypeScript's number for it where there is one.
@@ -127,6 +128,14 @@ impl Problem<Anchor> {
 impl Problem<Span> {
     pub fn locate(&self, db: &dyn Db, file: File) -> Diagnostic {
         self.diagnostic(db, file, self.at)
+    }
+
+    /// The same, for a file that no query need have read.
+    pub fn in_text(&self, path: &Path, source: Arc<str>) -> Diagnostic {
+        let Position { line, column, .. } = LineIndex::new(&source).position(self.at.start);
+        let span = self.at.start as usize..self.at.end as usize;
+        let message = self.message.clone();
+        Diagnostic { severity: self.severity, code: self.code, message, file: path.into(), source, span, line, column }
     }
 }
 

@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use salsa::plumbing::FromId;
 use salsa::{Database as _, DatabaseKeyIndex};
 use tsir::Severity;
@@ -13,7 +14,8 @@ use tsir::internal::Program;
 use crate::config;
 use crate::db::{Database, Db, File, Product, Workspace};
 use crate::diagnostic::{Diagnostic, Problem};
-use crate::encoding::Undecodable;
+use crate::encoding::replacement_warning;
+use crate::lower::manifest;
 use crate::members::Outline;
 use crate::source::{self, Span};
 use crate::sources::Sources;
@@ -52,7 +54,12 @@ impl Frontend {
     /// # Errors
     /// If the sources cannot give it.
     pub fn read(&self, path: &Path) -> std::io::Result<String> {
-        self.db.sources.read_strictly(path)
+        self.db.sources.read(path)
+    }
+
+    /// Warns if the text that [`Self::read`] has given stands for bytes that are not text.
+    pub fn encoding_warning(&self, path: &Path, text: &Arc<str>) -> Option<Diagnostic> {
+        replacement_warning(&*self.db.sources, path, text)
     }
 
     /// The path by which a file is known.
@@ -93,9 +100,11 @@ impl Frontend {
         self.db.set_entry(entry);
         let db = &*self.db;
         deeply(|| {
-            unless_any(encoding_problems(db))?;
+            unless_any(manifest_problems(db))?;
             let settings = unless_any(config::diagnostics(db, linking::own_modules(db)))?;
-            unless_any(for_each_module(db, |file| syntax_problems(db, file)))?;
+            // A byte that has been replaced may well be why the syntax is wrong.
+            let replaced = encoding_warnings(db);
+            unless_any([replaced.clone(), for_each_module(db, |file| syntax_problems(db, file))].concat())?;
             unless_any(host_modules::declarations(db).flat_map(|file| syntax_problems(db, file)).collect())?;
             let mut found = for_each_module(db, |file| modules::diagnostics(db, file));
             found.extend(for_each_module(db, |file| {
@@ -103,7 +112,7 @@ impl Frontend {
             }));
             found.extend(if checks_types { infer::diagnostics(db) } else { Vec::new() });
             found.extend(for_each_module(db, |file| generate::diagnostics(db, file)));
-            found.extend(settings);
+            found.extend(settings.into_iter().chain(replaced));
             unless_any(in_order(found))
         })
     }
@@ -187,17 +196,21 @@ fn in_order(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
 }
 
 /// A package is taken as Node takes it, since its user cannot mend it.
-fn encoding_problems(db: &dyn Db) -> Vec<Diagnostic> {
-    const NOT_TEXT: u32 = 1490;
-    let problem = |file: File| {
-        file.text(db).as_ref().filter(|text| !file.is_in_package(db) && text.contains(char::REPLACEMENT_CHARACTER))?;
-        let error = db.sources().read_strictly(file.path(db)).err()?;
-        let flaw = Undecodable::within(&error)?;
-        let at = Span { start: flaw.offset as u32, end: (flaw.offset + char::REPLACEMENT_CHARACTER.len_utf8()) as u32 };
-        Some(Problem::new(NOT_TEXT, at, format!("{}: save this file as UTF-8", flaw.reason())).locate(db, file))
-    };
+fn encoding_warnings(db: &dyn Db) -> Vec<Diagnostic> {
     let settings = config::project_file(db).map(|path| db.file(&path));
-    settings.into_iter().chain(infer::files(db).iter().copied()).filter_map(problem).collect()
+    let own = settings.into_iter().chain(infer::files(db).iter().copied()).filter(|file| !file.is_in_package(db));
+    own.filter_map(|file| replacement_warning(&**db.sources(), file.path(db), file.text(db).as_ref()?)).collect()
+}
+
+/// A `package.json` says what kind of module a file is, so to pass over a broken one would change the program.
+fn manifest_problems(db: &dyn Db) -> Vec<Diagnostic> {
+    let depends_on_it = |file: &File| {
+        let extension = file.path(db).extension().unwrap_or_default();
+        (extension == "js" || extension == "ts") && !file.is_in_package(db) && !file.is_embedded(db)
+    };
+    let manifests: IndexSet<_> =
+        linking::own_modules(db).filter(depends_on_it).filter_map(|it| manifest(db, it)).collect();
+    manifests.into_iter().flat_map(|manifest| syntax_problems(db, manifest)).collect()
 }
 
 fn for_each_module(db: &dyn Db, find: impl Fn(File) -> Vec<Diagnostic>) -> Vec<Diagnostic> {

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::db::lock;
-use crate::encoding::{Undecodable, tidied};
+use crate::encoding::tidied;
 use crate::sources::Sources;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -53,16 +53,6 @@ impl Overlay {
         };
     }
 
-    /// The text of a file, or an [`Undecodable`] among other errors.
-    pub fn read_strictly(&self, path: &Path) -> io::Result<String> {
-        let path = normal(path);
-        if let Some((file, module_of)) = crate::assets::behind(&path) {
-            let bytes = self.text(&file).map_or_else(|| self.below.read_bytes(&file), |text| Ok(text.into_bytes()));
-            return bytes.map(|bytes| module_of(&bytes));
-        }
-        self.text(&path).map_or_else(|| self.below.read(&path), Ok).map(tidied)
-    }
-
     /// Whether there is a folder with anything in it.
     pub fn is_folder(&self, path: &Path) -> bool {
         !self.answer(Question::IsFolder(normal(path))).is_empty()
@@ -102,10 +92,17 @@ impl Overlay {
 }
 
 impl Sources for Overlay {
-    /// As on Node, U+FFFD stands for what cannot be decoded.
     fn read(&self, path: &Path) -> io::Result<String> {
-        let replaced = |error| Undecodable::within(&error).map(|it| it.text.clone()).ok_or(error);
-        self.read_strictly(path).or_else(replaced)
+        let path = normal(path);
+        if let Some((file, module_of)) = crate::assets::behind(&path) {
+            return self.read_bytes(&file).map(|bytes| module_of(&bytes));
+        }
+        self.text(&path).map_or_else(|| self.below.read(&path), Ok).map(tidied)
+    }
+
+    fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let path = normal(path);
+        self.text(&path).map_or_else(|| self.below.read_bytes(&path), |text| Ok(text.into_bytes()))
     }
 
     fn is_file(&self, path: &Path) -> bool {

@@ -30,13 +30,18 @@ pub(super) enum Tree {
 
 pub(super) type Parsed = (Tree, Vec<Problem<Span>>);
 
+/// The nearest `package.json`.
+pub(crate) fn manifest(db: &dyn Db, file: File) -> Option<File> {
+    let mut candidates = file.path(db).ancestors().skip(1).map(|folder| folder.join("package.json"));
+    candidates.find(|path| db.sources().is_file(path)).map(|path| db.file(&path))
+}
+
 /// The `type` of the nearest `package.json`.
 pub(crate) fn package_type(db: &dyn Db, file: File) -> Option<String> {
     if let Some(member) = crate::members::member(db, file) {
         return member.package_type.clone();
     }
-    let mut candidates = file.path(db).ancestors().skip(1).map(|folder| folder.join("package.json"));
-    let manifest = db.file(&candidates.find(|path| db.sources().is_file(path))?);
+    let manifest = manifest(db, file)?;
     Some(
         serde_json::from_str::<serde_json::Value>(manifest.text(db).as_deref()?)
             .ok()?
