@@ -87,14 +87,7 @@ impl Generator<'_> {
         self.store_hidden(id, Hidden::Prototype, prototype);
         let decoration = decorators.map(|_| self.call_intrinsic("Decorators.begin", &[constructor]));
         decoration.into_iter().for_each(|decoration| self.store_hidden(id, Hidden::Decoration, decoration));
-        for (index, member) in class.members.iter().enumerate() {
-            let holder = if member.modifiers.is_static { constructor } else { prototype };
-            let own =
-                (decoration.is_some() && !member.decorators.is_empty()).then(|| self.decorators(&member.decorators));
-            self.at(member.anchor);
-            let key = self.member(id, index, holder);
-            own.into_iter().for_each(|own| self.record_decorated(id, index, holder, key, own));
-        }
+        self.members(id, constructor, prototype);
         let mut result = match decoration.zip(decorators) {
             Some((decoration, own)) => self.call_intrinsic("Decorators.apply", &[decoration, constructor, own]),
             None => constructor,
@@ -111,6 +104,29 @@ impl Generator<'_> {
         }
         self.frame.is_sloppy = was_sloppy;
         result
+    }
+
+    /// Defines the methods, and evaluates the keys and decorators of all members.
+    fn members(&mut self, id: ClassId, constructor: ValueId, prototype: ValueId) {
+        let class = &self.body[id];
+        let is_decorated = self.is_decorated(class);
+        let mut key = None;
+        let mut decorators = None;
+        let mut private_methods = Vec::new();
+        for (index, member) in class.members.iter().enumerate() {
+            // An `accessor` is a getter, a setter and a field. The last has its decorators, which come before its key.
+            let decorated = class.members.get(index + 2).filter(|it| it.accessor.is_some()).unwrap_or(member);
+            if is_decorated && member.accessor.is_none() && !decorated.decorators.is_empty() {
+                decorators = Some(self.decorators(&decorated.decorators));
+            }
+            let holder = if member.modifiers.is_static { constructor } else { prototype };
+            self.at(member.anchor);
+            key = self.member(id, index, holder, key);
+            if let Some(decorators) = decorators.take_if(|_| !member.decorators.is_empty()) {
+                private_methods.extend(self.record_decorated(id, index, holder, key, decorators));
+            }
+        }
+        self.replace_private_methods(id, private_methods);
     }
 
     fn static_members(&mut self, id: ClassId, constructor: ValueId) {
@@ -165,9 +181,12 @@ impl Generator<'_> {
         }
     }
 
-    /// Defines a method, or evaluates a field's key. It gives the key if that is computed or a method's.
-    fn member(&mut self, id: ClassId, index: usize, holder: ValueId) -> Option<ValueId> {
-        let member = &self.body[id].members[index];
+    /// Defines a method, or evaluates a field's key. It gives the key if that is computed or a method's. The three
+    /// members of an `accessor` share one key, which is evaluated for the first.
+    fn member(&mut self, id: ClassId, index: usize, holder: ValueId, last_key: Option<ValueId>) -> Option<ValueId> {
+        let members = &self.body[id].members;
+        let member = &members[index];
+        let sets_accessor = members.get(index + 1).is_some_and(|next| next.accessor.is_some());
         let home = if member.modifiers.is_static { HomeObject::Constructor } else { HomeObject::Prototype }(
             ClassRef::Here(id),
         );
@@ -186,6 +205,13 @@ impl Generator<'_> {
                     &[pair, function],
                 );
             }
+            MemberKind::Method { key: Key::Computed(_), function, .. } if sets_accessor => {
+                let operands = [holder, last_key?, self.closure_of(function, home), self.boolean(false)];
+                self.op(Opcode::SetFunctionName, &[operands[2], operands[1]]);
+                self.op(Opcode::DefineSetter, &operands);
+                return last_key;
+            }
+            MemberKind::Field { .. } if member.accessor.is_some() => return last_key,
             MemberKind::Method { key, role, function } => {
                 return Some(self.define_member(holder, key, *role, false, |this| this.closure_of(function, home)));
             }

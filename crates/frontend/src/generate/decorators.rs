@@ -3,9 +3,16 @@
 use tsir::internal::{Opcode, ValueId};
 
 use super::Generator;
+use super::access::Place;
 use super::class::{ClassRef, Hidden};
 use crate::diagnostic::Problem;
 use crate::hir::*;
+
+/// A private method that has decorators: where its function is, and the object in which they leave its replacement.
+pub(super) struct PrivateMethod {
+    place: Place,
+    holder: ValueId,
+}
 
 impl Generator<'_> {
     pub(super) fn has_legacy_decorators(&self) -> bool {
@@ -49,39 +56,57 @@ impl Generator<'_> {
         holder: ValueId,
         key: Option<ValueId>,
         decorators: ValueId,
-    ) {
+    ) -> Option<PrivateMethod> {
         let member = &self.body[id].members[index];
         let (kind, written) = match &member.kind {
             MemberKind::Method { key, role: Role::Getter, .. } => ("getter", key),
             MemberKind::Method { key, role: Role::Setter, .. } => ("setter", key),
             MemberKind::Method { key, .. } => ("method", key),
             MemberKind::Field { key, .. } => (if member.accessor.is_some() { "accessor" } else { "field" }, key),
-            _ => return,
+            _ => return None,
         };
         let text = member.accessor.as_deref().unwrap_or(written.name());
         let name = key.unwrap_or_else(|| self.string(text));
-        let key = match written {
-            Key::Private(private) if kind == "field" => {
-                self.access(private).map_or(name, |access| self.load(&access.place))
+        let class = ClassRef::Here(id);
+        let is_static = member.modifiers.is_static;
+        let mut replaceable = None;
+        let (function, key, holder) = match written {
+            Key::Private(private) if text.starts_with('#') => {
+                let place = self.access(&Reference { name: text.into(), ..private.clone() })?.place;
+                let mut held = self.load(&place);
+                if kind == "method" {
+                    let holder = self.op(Opcode::Object, &[]);
+                    self.op_with(Opcode::DefineProperty, "value", &[holder, held]);
+                    replaceable = Some(PrivateMethod { place, holder });
+                    held = holder;
+                }
+                match kind {
+                    "field" => ("Decorators.member", held, holder),
+                    _ if is_static => ("Decorators.privateMethod", holder, held),
+                    _ => ("Decorators.privateMethod", self.load_hidden(class, Hidden::Brand), held),
+                }
             }
-            _ if text.starts_with('#') => {
-                self.report(Problem::unsupported(member.anchor, &format!("a decorator on a private {kind}")))
-            }
-            _ => name,
+            _ => ("Decorators.member", name, holder),
         };
-        let (decoration, position) =
-            (self.load_hidden(ClassRef::Here(id), Hidden::Decoration), self.frame.builder.number(index as f64));
-        let arguments = [
-            decoration,
-            position,
-            self.string(kind),
-            name,
-            key,
-            self.boolean(member.modifiers.is_static),
-            holder,
-            decorators,
-        ];
-        self.call_intrinsic("Decorators.member", &arguments);
+        let decoration = self.load_hidden(class, Hidden::Decoration);
+        let position = self.frame.builder.number(index as f64);
+        let arguments =
+            [decoration, position, self.string(kind), name, key, self.boolean(is_static), holder, decorators];
+        self.call_intrinsic(function, &arguments);
+        replaceable
+    }
+
+    /// Puts what their decorators give in the place of private methods, before the class's own decorators can call one.
+    pub(super) fn replace_private_methods(&mut self, id: ClassId, methods: Vec<PrivateMethod>) {
+        if methods.is_empty() {
+            return;
+        }
+        let decoration = self.load_hidden(ClassRef::Here(id), Hidden::Decoration);
+        self.call_intrinsic("Decorators.applyToMembers", &[decoration]);
+        for PrivateMethod { place, holder } in methods {
+            let function = self.op_with(Opcode::GetProperty, "value", &[holder]);
+            self.store(&place, function);
+        }
     }
 
     /// Runs what decorators gave to `addInitializer`, for a field's position or `instance`, `static` or `class`.
@@ -94,21 +119,16 @@ impl Generator<'_> {
     pub(super) fn decorate_as_legacy(&mut self, id: ClassId, constructor: ValueId, prototype: ValueId) -> ValueId {
         let class = &self.body[id];
         for (is_static, holder) in [(false, prototype), (true, constructor)] {
-            for member in class
-                .members
-                .iter()
-                .filter(|member| member.modifiers.is_static == is_static && !member.decorators.is_empty())
-            {
-                let (MemberKind::Method { key, .. } | MemberKind::Field { key, .. }) = &member.kind else { continue };
+            let is_due = |member: &Member| member.modifiers.is_static == is_static && !member.decorators.is_empty();
+            for (index, member) in class.members.iter().enumerate().filter(|(_, member)| is_due(member)) {
+                // The key of an `accessor` is that of its setter, which comes just before.
+                let named = &class.members[index - usize::from(member.accessor.is_some())];
+                let (MemberKind::Method { key, .. } | MemberKind::Field { key, .. }) = &named.kind else { continue };
                 let has_descriptor = matches!(member.kind, MemberKind::Method { .. }) || member.accessor.is_some();
                 let decorators =
                     [self.decorator_values(&member.decorators), self.member_metadata(class, member)].concat();
                 let decorators = self.op(Opcode::Array, &decorators);
-                let key = if let Key::Computed(key) = key {
-                    self.expr(*key)
-                } else {
-                    self.string(member.accessor.as_deref().unwrap_or(key.name()))
-                };
+                let key = if let Key::Computed(key) = key { self.expr(*key) } else { self.string(key.name()) };
                 let arguments = [decorators, holder, key, self.boolean(has_descriptor)];
                 self.call_intrinsic("Decorators.legacy", &arguments);
             }

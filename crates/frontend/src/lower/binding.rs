@@ -139,7 +139,7 @@ impl Lowerer {
         storage: Option<Storage>,
         visibility: Visibility,
     ) -> BindingId {
-        if storage.is_some() && declaration != Declaration::Implicit {
+        if storage.is_some_and(|it| it != Storage::Callee) && declaration != Declaration::Implicit {
             self.check_binding_name(name, at);
         }
         let is_var = matches!(declaration, Declaration::Variable { kind: VariableKind::Var, .. });

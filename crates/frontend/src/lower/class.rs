@@ -185,10 +185,8 @@ impl ClassLowerer<'_> {
                     Modifiers { access: access(it.accessibility), ..Modifiers::default() },
                 )
             }
-            ast::ClassMember::AutoAccessor(it) => {
-                lowerer.unsupported(it, "an `accessor` field with a computed name");
-                return None;
-            }
+            // An `accessor` has been spelt out by now.
+            ast::ClassMember::AutoAccessor(_) => return None,
             ast::ClassMember::Constructor(_) | ast::ClassMember::Empty(_) => return None,
         })
     }

@@ -13,11 +13,13 @@ pub(super) fn accessor_of(member: &ast::ClassMember) -> Option<Name> {
     member.as_private_prop()?.key.name.strip_suffix(STORAGE).map(Name::from)
 }
 
-/// A getter, a setter and the private field that they use.
-fn expand(it: &ast::AutoAccessor) -> Option<[ast::ClassMember; 3]> {
+/// A getter, a setter and the private field that they use, in that order. A name that is not an identifier may be
+/// computed, so the field is then called after the accessor's position in its class.
+fn expand(it: &ast::AutoAccessor, position: usize) -> [ast::ClassMember; 3] {
     let name = match &it.key {
         ast::Key::Private(name) => format!("#{}", name.name),
-        ast::Key::Public(name) => name.as_ident()?.sym.to_string(),
+        ast::Key::Public(ast::PropName::Ident(name)) => name.sym.to_string(),
+        ast::Key::Public(_) => format!("[{position}]"),
     };
     let (span, is_static) = (it.span, it.is_static);
     let (key, value) =
@@ -38,7 +40,7 @@ fn expand(it: &ast::AutoAccessor) -> Option<[ast::ClassMember; 3]> {
     let assignment =
         ast::AssignExpr { span, op: ast::AssignOp::Assign, left: stored.clone().into(), right: value.clone().into() };
     let (initial, type_ann, decorators) = (it.value.clone(), it.type_ann.clone(), it.decorators.clone());
-    Some([
+    [
         method(ast::MethodKind::Getter, Vec::new(), ast::ReturnStmt { span, arg: Some(stored.into()) }.into()),
         method(
             ast::MethodKind::Setter,
@@ -46,21 +48,22 @@ fn expand(it: &ast::AutoAccessor) -> Option<[ast::ClassMember; 3]> {
             ast::ExprStmt { span, expr: assignment.into() }.into(),
         ),
         ast::PrivateProp { span, key, value: initial, type_ann, decorators, is_static, ..Default::default() }.into(),
-    ])
+    ]
 }
 
 impl Lowerer {
     /// The class with its `accessor` fields spelt out, if it has any.
     pub(super) fn expand_accessors(&self, class: &ast::Class) -> Option<ast::Class> {
-        let spell = |member: &ast::ClassMember| match member.as_auto_accessor() {
+        let spell = |(position, member): (usize, &ast::ClassMember)| match member.as_auto_accessor() {
             Some(it) if it.is_abstract || self.ambient => Vec::new(),
-            it => it.and_then(expand).map_or_else(|| vec![member.clone()], Vec::from),
+            Some(it) => expand(it, position).into(),
+            None => vec![member.clone()],
         };
         class
             .body
             .iter()
             .any(ast::ClassMember::is_auto_accessor)
-            .then(|| ast::Class { body: class.body.iter().flat_map(spell).collect(), ..class.clone() })
+            .then(|| ast::Class { body: class.body.iter().enumerate().flat_map(spell).collect(), ..class.clone() })
     }
 
     /// The first names of the types that `emitDecoratorMetadata` may describe. An import of a class is then no longer only

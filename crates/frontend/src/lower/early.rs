@@ -19,6 +19,33 @@ pub(super) fn says_use_strict(statements: &[ast::Stmt]) -> bool {
     directives.any(|raw| &raw[1..raw.len() - 1] == "use strict")
 }
 
+/// Whether the text of a template has [an escape that is none](https://tc39.es/ecma262/#prod-NotEscapeSequence). The
+/// parser gives some of those a meaning.
+pub(super) fn has_invalid_escape(mut raw: &str) -> bool {
+    let is_hexadecimal = |digits: &str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    while let Some((_, escape)) = raw.split_once('\\') {
+        let mut rest = escape.chars();
+        let letter = rest.next();
+        raw = rest.as_str();
+        let is_valid = match letter {
+            Some('0') => !raw.starts_with(|next: char| next.is_ascii_digit()),
+            Some('1'..='9') => false,
+            Some('x') => raw.get(..2).is_some_and(is_hexadecimal),
+            Some('u') if let Some(braced) = raw.strip_prefix('{') => {
+                braced.split_once('}').is_some_and(|(digits, _)| {
+                    is_hexadecimal(digits) && u32::from_str_radix(digits, 16).is_ok_and(|code| code <= char::MAX.into())
+                })
+            }
+            Some('u') => raw.get(..4).is_some_and(is_hexadecimal),
+            _ => true,
+        };
+        if !is_valid {
+            return true;
+        }
+    }
+    false
+}
+
 pub(super) fn starts_with_import(expr: &ast::Expr) -> bool {
     match expr {
         ast::Expr::Member(member) => starts_with_import(&member.obj),
@@ -69,6 +96,19 @@ impl Lowerer {
         self.check_identifier(name, at);
         if !self.is_sloppy && !self.ambient && matches!(name, "eval" | "arguments") {
             self.error(1100, at, format!("strict code cannot declare or assign to `{name}`"));
+        }
+    }
+
+    /// Checks the name of a function expression. Whether that may be `await` or `yield` depends on the function itself,
+    /// and not on the one around it.
+    pub(super) fn check_own_name(&mut self, name: &ast::Ident, function: &ast::Function) {
+        let is_reserved = match &*name.sym {
+            "await" => function.is_async,
+            "yield" => function.is_generator || !self.is_sloppy,
+            other => return self.check_binding_name(other, name),
+        };
+        if is_reserved {
+            self.error(1212, name, format!("`{}` is a reserved word here", name.sym));
         }
     }
 
@@ -146,7 +186,9 @@ impl Lowerer {
         let Some(flags) = tsir_regex::Flags::parse(&it.flags) else {
             return self.error(1499, it, format!("`{}` are not valid flags", it.flags));
         };
-        if let Err(error) = tsir_regex::check(&Vec::from_iter(it.exp.encode_utf16()), flags) {
+        if it.exp.contains(['\u{2028}', '\u{2029}']) {
+            self.error(1161, it, "a regular expression cannot go on past the end of a line");
+        } else if let Err(error) = tsir_regex::check(&Vec::from_iter(it.exp.encode_utf16()), flags) {
             self.error(1005, it, format!("invalid regular expression: {error}"));
         }
     }

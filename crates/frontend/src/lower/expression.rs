@@ -179,7 +179,11 @@ impl Lowerer {
             Swc::TaggedTpl(it) => Expr::TaggedTemplate(Box::new(TaggedTemplate {
                 tag: self.expr(&it.tag),
                 type_arguments: self.type_arguments(it.type_params.as_deref()),
-                cooked: it.tpl.quasis.iter().map(|part| part.cooked.as_ref().map(text_of)).collect(),
+                cooked: (it.tpl.quasis.iter())
+                    .map(|part| {
+                        part.cooked.as_ref().filter(|_| !super::early::has_invalid_escape(&part.raw)).map(text_of)
+                    })
+                    .collect(),
                 raw: it
                     .tpl
                     .quasis

@@ -72,6 +72,7 @@ impl Lowerer {
         let Some(ident) = &it.ident else { return self.function(&it.function, naming, None) };
         self.in_scope(ScopeKind::Block, it, |this, _| {
             let own = Declaration::Function(Callable::Inline(FunctionId::new(this.draft.body.functions.len())));
+            this.check_own_name(ident, &it.function);
             this.declare(&ident.sym, ident, own, Some(Storage::Callee), Visibility::Local);
             this.function(&it.function, naming, Some(ident))
         })

@@ -1,7 +1,9 @@
-//! Gets the native extensions' syntax past a parser that knows only TypeScript.
+//! Gets past the parser the syntax that it does not know: the native extensions', and `using` in a `for (;;)`.
 //!
 //! Where the parser reports an error at one of them, the text is changed to something valid of the same length, and is
 //! parsed again. So a valid file is never touched, and every offset stays right.
+
+use std::borrow::Cow;
 
 use super::native::{DEREFERENCES, MISPLACED_AWAIT};
 use super::parse::{Parsed, Reading, Tree, parse_file};
@@ -10,7 +12,7 @@ use crate::diagnostic::Code;
 use crate::source::Span;
 
 /// Where the text has been changed, by offset.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub(super) struct Repairs {
     /// `Deref(r) = v` has become `Deref[r] = v`. Each is that of the opening bracket.
     pub dereferences: Vec<u32>,
@@ -18,6 +20,8 @@ pub(super) struct Repairs {
     pub static_classes: Vec<u32>,
     /// `static constructor` has become a static method. Each is that of its name.
     pub static_constructors: Vec<u32>,
+    /// `using` or `await using` has become `const`. Each is that of the `const`, with whether it awaits.
+    pub usings: Vec<(u32, bool)>,
 }
 
 /// Where a word is, if it comes next after `static` at an offset.
@@ -28,6 +32,28 @@ fn after_static(text: &str, offset: usize, word: &str) -> Option<usize> {
 }
 
 impl Repairs {
+    pub fn has_extensions(&self) -> bool {
+        [&self.dereferences, &self.static_classes, &self.static_constructors].iter().any(|all| !all.is_empty())
+    }
+
+    /// Mends `for (using name = ...`. The error is at the name, or after it if that is `of`.
+    fn mend_using(&mut self, text: &mut Cow<str>, at: Span) -> Option<()> {
+        let before = text.get(..at.start as usize)?.trim_end();
+        let before = before.strip_suffix("of").map_or(before, str::trim_end).strip_suffix("using")?;
+        let word = before.len()..before.len() + "using".len();
+        let name = text[word.end..].strip_prefix([' ', '\t'])?.trim_start_matches([' ', '\t']);
+        let after = name.trim_start_matches(|it: char| it.is_alphanumeric() || "_$".contains(it)).trim_start();
+        let awaiting = before.trim_end().strip_suffix("await");
+        let head = awaiting.unwrap_or(before);
+        let is_in_for = head.trim_end().strip_suffix('(')?.trim_end().ends_with("for");
+        (is_in_for && after.starts_with(['=', ':'])).then_some(())?;
+        self.usings.push((word.start as u32, awaiting.is_some()));
+        let written = head.len()..word.end;
+        let width = written.len();
+        text.to_mut().replace_range(written, &format!("{:>width$}", "const"));
+        Some(())
+    }
+
     /// Mends the text where an error is, if an extension is there.
     fn mend(&mut self, text: &mut String, at: Span) -> Option<()> {
         let (start, end) = (at.start as usize, at.end as usize);
@@ -51,10 +77,12 @@ impl Repairs {
 }
 
 pub(super) fn parse_with_repairs(db: &dyn Db, file: File, reading: Reading) -> (Parsed, Repairs) {
-    let (mut text, mut repairs) =
-        (std::borrow::Cow::from(file.text(db).as_deref().unwrap_or_default()), Repairs::default());
+    let (mut text, mut repairs) = (Cow::from(file.text(db).as_deref().unwrap_or_default()), Repairs::default());
     loop {
         let (tree, mut problems) = parse_file(db, file, &text, reading);
+        if problems.iter().any(|problem| repairs.mend_using(&mut text, problem.at).is_some()) {
+            continue;
+        }
         if !file.is_native(db) || problems.is_empty() {
             return ((tree, problems), repairs);
         }

@@ -111,7 +111,10 @@ impl Lowerer {
 
     fn for_loop(&mut self, it: &ast::ForStmt, scope: ScopeId) -> Stmt {
         let init = it.init.as_ref().map(|init| match init {
-            ast::VarDeclOrExpr::VarDecl(declaration) => self.variable_declaration(declaration, Visibility::Local),
+            ast::VarDeclOrExpr::VarDecl(declaration) => match self.repaired_using(declaration) {
+                Some(using) => self.using_declaration(&using, Visibility::Local),
+                None => self.variable_declaration(declaration, Visibility::Local),
+            },
             ast::VarDeclOrExpr::Expr(expr) => {
                 let statement = Stmt::Expr(self.expr(expr));
                 self.add(statement, expr)
@@ -202,16 +205,27 @@ impl Lowerer {
             ast::Decl::TsInterface(it) => self.interface(it, visibility),
             ast::Decl::TsTypeAlias(it) => self.alias(it, visibility),
             ast::Decl::TsModule(it) => self.namespace(it, visibility),
-            ast::Decl::Using(it) => {
-                let kind = self.using_kind(it);
-                self.variables(
-                    kind,
-                    it.decls.iter().map(|it| (&it.name, it.init.as_deref(), it.definite)),
-                    it,
-                    visibility,
-                )
-            }
+            ast::Decl::Using(it) => self.using_declaration(it, visibility),
         }
+    }
+
+    fn using_declaration(&mut self, using: &ast::UsingDecl, visibility: Visibility) -> StmtId {
+        let kind = self.using_kind(using);
+        self.variables(
+            kind,
+            using.decls.iter().map(|it| (&it.name, it.init.as_deref(), it.definite)),
+            using,
+            visibility,
+        )
+    }
+
+    /// The `using` declaration that the parser has been shown as a `const`, if this is one.
+    fn repaired_using(&mut self, declaration: &ast::VarDecl) -> Option<ast::UsingDecl> {
+        let &(_, is_await) = self.repairs.usings.iter().find(|it| it.0 == super::span_of(declaration).start)?;
+        for pattern in declaration.decls.iter().map(|it| &it.name).filter(|name| !name.is_ident()) {
+            self.error(1492, pattern, "a `using` declaration cannot have a pattern");
+        }
+        Some(ast::UsingDecl { span: declaration.span, is_await, decls: declaration.decls.clone() })
     }
 
     fn using_kind(&mut self, using: &ast::UsingDecl) -> VariableKind {

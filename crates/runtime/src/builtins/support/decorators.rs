@@ -1,5 +1,6 @@
 //! Applies decorators: [the standard ones](https://github.com/tc39/proposal-decorators), and TypeScript's experimental.
 
+use super::decorated_place::Place;
 use super::given;
 use crate::builtins::prelude::*;
 use crate::builtins::symbol;
@@ -8,7 +9,9 @@ pub static DECORATORS: Definition =
     Definition {
         statics: &[
             Method::new("begin", 1, begin),
-            Method::new("member", 8, member),
+            Method::new("member", 8, |cx, call| member(cx, call, false)),
+            Method::new("privateMethod", 8, |cx, call| member(cx, call, true)),
+            Method::new("applyToMembers", 1, |cx, call| apply_to_members(cx, call.argument(0)).map(Value::from)),
             Method::new("apply", 3, apply),
             Method::new("initialValue", 4, initial_value),
             Method::new("runInitializers", 3, run_initializers),
@@ -44,14 +47,12 @@ struct Member {
     position: Value,
     kind: String,
     name: Value,
-    /// The property of `holder`, or for a private field its private name.
-    key: Key,
+    place: Place,
     is_static: bool,
-    holder: Object,
     decorators: Array,
 }
 
-trace_fields!(Member: name, key, holder, decorators);
+trace_fields!(Member: name, place, decorators);
 
 impl Payload for Member {}
 
@@ -71,15 +72,15 @@ fn begin(cx: &mut Context, call: &Call) -> Completion {
     Ok(Object::with_payload(cx, prototype, Decoration { members, transforms, initializers, metadata }).into())
 }
 
-/// Takes the decoration, then the fields of a [`Member`].
-fn member(cx: &mut Context, call: &Call) -> Completion {
+/// Takes the decoration, then a member's position, kind, name and key, whether it is static, its holder and its decorators.
+fn member(cx: &mut Context, call: &Call, is_private_method: bool) -> Completion {
+    let key = if is_private_method { call.argument(4) } else { call.argument(4).to_key(cx)?.value() };
     let member = Member {
         position: call.argument(1),
         kind: call.argument(2).to_text(cx)?,
         name: call.argument(3),
-        key: call.argument(4).to_key(cx)?,
+        place: Place { holder: call.argument(6).to_object(cx)?, key, is_private_method },
         is_static: call.argument(5).is_truthy(),
-        holder: call.argument(6).to_object(cx)?,
         decorators: call.argument(7).as_array().ok_or(Thrown)?,
     };
     let prototype = cx.prototype(Builtin::Object);
@@ -143,7 +144,7 @@ impl Decoration {
 
     fn decorate(&self, cx: &mut Context, member: &Member, decorator: Value) -> Completion<()> {
         let kind = member.kind.as_str();
-        let mut own = member.holder.get_own(cx, member.key)?.map(Descriptor::from).unwrap_or_default();
+        let mut own = member.place.descriptor(cx)?;
         let target = match kind {
             "method" => own.value,
             "getter" => own.get,
@@ -158,13 +159,12 @@ impl Decoration {
         } else {
             cx.string(if member.is_static { "static" } else { "instance" })
         };
-        let (is_private, access) = (member.key.is_private().into(), access(cx, member));
         let properties = [
             ("kind", cx.string(kind)),
             ("name", member.name),
             ("static", member.is_static.into()),
-            ("private", is_private),
-            ("access", access),
+            ("private", member.place.is_private().into()),
+            ("access", member.place.access(cx, kind)),
         ];
         let Some(result) = self.call(cx, decorator, target.unwrap_or_default(), group, &properties)?.defined() else {
             return Ok(());
@@ -186,7 +186,7 @@ impl Decoration {
         if let Some(transform) = part("init")? {
             list(cx, self.transforms, member.position)?.push(cx, transform);
         }
-        if kind == "field" { Ok(()) } else { member.holder.define_or_throw(cx, member.key, own) }
+        if kind == "field" { Ok(()) } else { member.place.redefine(cx, own) }
     }
 }
 
@@ -196,34 +196,9 @@ impl Member {
     }
 }
 
-/// A context's `access`.
-fn access(cx: &mut Context, member: &Member) -> Value {
-    fn operands(cx: &mut Context, call: &Call) -> Completion<(Object, Key)> {
-        Ok((call.argument(0).to_object(cx)?, Key::from_canonical(call.captured(0))))
-    }
-    static HAS: Method = Method::closure(1, 1, |cx, call| {
-        operands(cx, call).and_then(|(object, key)| object.has(cx, key)).map(Value::from)
-    });
-    static GET: Method =
-        Method::closure(1, 1, |cx, call| operands(cx, call).and_then(|(object, key)| object.get(cx, key)));
-    static SET: Method = Method::closure(2, 1, |cx, call| {
-        operands(cx, call).and_then(|(object, key)| object.set(cx, key, call.argument(1))).map(Value::from)
-    });
-    let (access, kind) = (Object::new(cx), member.kind.as_str());
-    for (name, method, applies) in
-        [("has", &HAS, true), ("get", &GET, kind != "setter"), ("set", &SET, !matches!(kind, "method" | "getter"))]
-    {
-        if applies {
-            let function = Function::native(cx, method, &[member.key.value()]);
-            access.put(cx, name, function, Flags::DATA);
-        }
-    }
-    access.into()
-}
-
-/// Takes the decoration, the class and its own decorators, and gives the class that stands in its place.
-fn apply(cx: &mut Context, call: &Call) -> Completion {
-    let ((_, decoration), mut class) = (given::<Decoration>(call.argument(0)), call.argument(1));
+/// Applies the decorators of the members, unless that has been done.
+fn apply_to_members(cx: &mut Context, decoration: Value) -> Completion<()> {
+    let (_, decoration) = given::<Decoration>(decoration);
     for round in [(false, true), (false, false), (true, true), (true, false)] {
         for member in decoration
             .members
@@ -234,6 +209,15 @@ fn apply(cx: &mut Context, call: &Call) -> Completion {
             last_first(member.decorators).try_for_each(|decorator| decoration.decorate(cx, member, decorator))?;
         }
     }
+    decoration.members.truncate(0);
+    Ok(())
+}
+
+/// Takes the decoration, the class and its own decorators, and gives the class that stands in its place.
+fn apply(cx: &mut Context, call: &Call) -> Completion {
+    apply_to_members(cx, call.argument(0))?;
+    let (_, decoration) = given::<Decoration>(call.argument(0));
+    let mut class = call.argument(1);
     let (kind, name) = (cx.string("class"), cx.get(class, cx.names.name)?);
     for decorator in call.argument(2).as_array().into_iter().flat_map(last_first) {
         let result = decoration.call(cx, decorator, class, kind, &[("kind", kind), ("name", name)])?;

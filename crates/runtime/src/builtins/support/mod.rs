@@ -1,6 +1,7 @@
 //! What the language's larger constructs compile to calls of. Programs cannot name these objects.
 
 mod common_js;
+mod decorated_place;
 mod decorators;
 mod modules;
 mod specifiers;
