@@ -30,9 +30,10 @@ pub(super) enum Tree {
 
 pub(super) type Parsed = (Tree, Vec<Problem<Span>>);
 
-/// The nearest `package.json`.
+/// The nearest `package.json`. That of a project does not apply to its packages.
 pub(crate) fn manifest(db: &dyn Db, file: File) -> Option<File> {
-    let mut candidates = file.path(db).ancestors().skip(1).map(|folder| folder.join("package.json"));
+    let folders = file.path(db).ancestors().skip(1).take_while(|folder| !folder.ends_with("node_modules"));
+    let mut candidates = folders.map(|folder| folder.join("package.json"));
     candidates.find(|path| db.sources().is_file(path)).map(|path| db.file(&path))
 }
 

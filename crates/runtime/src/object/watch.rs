@@ -72,7 +72,11 @@ impl Context {
             }
             !broken
         });
-        if object == self.realm.global() {
+        // Nothing that the flags below speak of inherits from these.
+        let is_singleton = |builtin| self.prototype_if_made(builtin) == Some(object);
+        if object == self.realm.global()
+            || [Builtin::Process, Builtin::Console, Builtin::Performance].into_iter().any(is_singleton)
+        {
             return;
         }
         self.patterns.is_tampered |= self.prototype_if_made(Builtin::RegExp) == Some(object);

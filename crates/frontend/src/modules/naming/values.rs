@@ -35,6 +35,8 @@ pub(super) enum Value {
     Text(Text),
     /// What an array or object literal makes.
     Literal(Node),
+    /// An array that a built-in makes, by what it may hold.
+    List(Rc<[Value]>),
     Function(FunctionRef),
     Require,
     /// `require.resolve` or `import.meta.resolve`.
@@ -257,7 +259,11 @@ impl<'a> Values<'a> {
     /// What some lists or objects hold, under the key if one is given.
     fn contents(&self, holders: &[Value], wanted: Option<&str>) -> Vec<Value> {
         let within = |holder: &Value| {
-            let &Value::Literal(node) = holder else { return vec![Value::Unknown] };
+            let node = match holder {
+                Value::Literal(node) => *node,
+                Value::List(held) if wanted.is_none() => return held.to_vec(),
+                _ => return vec![Value::Unknown],
+            };
             let held: Vec<_> = match node.data(self.db) {
                 Expr::Array(elements) if wanted.is_none() => {
                     elements.iter().flatten().map(|it| (!it.spread).then_some(it.value)).collect()
@@ -319,6 +325,11 @@ impl<'a> Values<'a> {
         match callee.data(db) {
             Expr::Intrinsic(IMPORT_META) => return vec![Value::Meta(node.body.file(db))],
             Expr::Member { object, name, .. } if name.name == "toString" => return self.of(node.sibling(*object)),
+            Expr::Member { object, name, .. }
+                if let ([only], Some("Object")) = (&call.arguments[..], last_name(db, node.sibling(*object))) =>
+            {
+                return self.of_object_function(&name.name, argument(only));
+            }
             _ => {}
         }
         let result = |function: &Value| match (function, PathFunction::of(db, callee), &call.arguments[..]) {
@@ -343,6 +354,18 @@ impl<'a> Values<'a> {
             _ => vec![Value::Unknown],
         };
         union(self.of(callee).iter().flat_map(result))
+    }
+
+    /// The result of `Object.values` or one of its kin.
+    fn of_object_function(&self, name: &str, objects: Vec<Value>) -> Vec<Value> {
+        let list = |held: Vec<Value>| vec![Value::List(held.into())];
+        match name {
+            "freeze" => objects,
+            "values" => list(self.elements(&objects)),
+            // Only the values are followed, so that a table's keys are not taken for specifiers.
+            "entries" => list(list(self.elements(&objects))),
+            _ => vec![Value::Unknown],
+        }
     }
 
     /// The result of `require.resolve` or `import.meta.resolve`.

@@ -7,6 +7,7 @@ use super::modules::{ENTRY, Module, Status, by_path, folder_of, module_of, new_m
 use super::specifiers::{Search, as_path};
 use crate::builtins::prelude::*;
 use crate::builtins::{json, namespace};
+use crate::launch::joined;
 
 /// Each `module` by its path. Deleting one has `require` run it again.
 fn cache(cx: &mut Context) -> Completion<Object> {
@@ -20,6 +21,25 @@ fn search<'a>(cx: &mut Context, call: &Call) -> Completion<Search<'a>> {
         return Err(cx.coded_error(Builtin::TypeError, "ERR_INVALID_ARG_TYPE", &message));
     };
     Search::new(cx, call.captured(0), specifier, true)
+}
+
+/// `require.resolve`. Its option `paths` has it search from other folders than the module's.
+fn resolve(cx: &mut Context, call: &Call) -> Completion {
+    let own = search(cx, call)?;
+    let paths = call.argument(1).as_object().map(|options| options.get(cx, "paths")).transpose()?;
+    let Some(folders) = paths.and_then(Value::as_array) else { return own.path(cx).map(|path| cx.string(&path)) };
+    let mut outcome = Err(Value::UNDEFINED);
+    for folder in folders.iter() {
+        let folder = joined(&std::env::current_dir().unwrap_or_default(), folder.to_text(cx)?);
+        let place = cx.string(&format!("{}/", folder.display()));
+        let (from, specifier) = (new_module(cx, place, &[]), call.argument(0).to_text(cx)?);
+        let found = Search::new(cx, from.into(), specifier, true)?.path(cx).map(|path| cx.string(&path));
+        outcome = cx.attempt(found)?;
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    outcome.map_err(|error| if error.is_undefined() { own.failure(cx, Value::NULL) } else { cx.throw(error) })
 }
 
 /// The folders in which a module's packages are looked for.
@@ -53,10 +73,7 @@ fn require_function(cx: &mut Context, module: Value) -> Completion {
             }
         })
     };
-    static RESOLVE: Method = Method {
-        name: "resolve",
-        ..Method::closure(2, 1, |cx, call| search(cx, call)?.path(cx).map(|path| cx.string(&path)))
-    };
+    static RESOLVE: Method = Method { name: "resolve", ..Method::closure(2, 1, resolve) };
     static PATHS: Method = Method::closure(1, 1, |cx, call| {
         let (module, specifier) = (given::<Module>(call.captured(0)).1, call.argument(0).to_text(cx)?);
         if crate::abi::node::module_named(&specifier).is_some() {

@@ -108,7 +108,7 @@ impl Search<'_> {
                 }
     }
 
-    fn failure(&self, cx: &mut Context, entry: Value) -> Thrown {
+    pub fn failure(&self, cx: &mut Context, entry: Value) -> Thrown {
         const WHY: &str = "the compiler could not tell that this would be asked for, and loading a module from disk is \
             not supported yet";
         let specifier = &self.specifier;
