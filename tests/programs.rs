@@ -12,6 +12,9 @@ use libtest_mimic::{Arguments, Failed, Trial};
 const ENGINES: [(&str, &str, &str); 4] =
     [("O0", "-O0", "0"), ("text", "-O2", "0"), ("O3", "-O3", "0"), ("stress", "-O3", "1")];
 
+/// Most programs in this folder are about Node's modules, which are compiled in the same way at every level.
+const RUN_ONCE: (&str, [(&str, &str, &str); 1]) = ("exact", [("O2", "-O2", "0")]);
+
 fn expectations(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let found = entries.flat_map(|path| if path.is_dir() { expectations(&path) } else { vec![path] });
@@ -58,7 +61,8 @@ fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/run");
     let mut trials = Vec::new();
     for expectation in expectations(&root) {
-        for (engine, level, stress) in ENGINES {
+        let engines = if expectation.starts_with(root.join(RUN_ONCE.0)) { &RUN_ONCE.1[..] } else { &ENGINES };
+        for &(engine, level, stress) in engines {
             let (name, expectation) =
                 (expectation.strip_prefix(&root).unwrap().with_extension(""), expectation.clone());
             trials.push(Trial::test(format!("{}::{engine}", name.display()), move || {
