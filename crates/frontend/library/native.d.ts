@@ -245,6 +245,7 @@ declare const console: { error(...values: unknown[]): void };
 declare const performance: { now(): number; timeOrigin: number };
 declare const process: {
   argv: string[];
+  execPath: string;
   env: Record<string, string | undefined>;
   pid: number;
   arch: string;

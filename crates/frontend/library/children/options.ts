@@ -97,6 +97,13 @@ function streamsOf(stdio: unknown): Child["streams"] {
   );
 }
 
+/** An executable that is started through `process.execPath` must know that it stands in for Node. */
+function relaunchMark(words: string[]): string[] {
+  const variable = $Library.relaunchVariable();
+  const isRelaunch = variable !== undefined && words.some((word) => `${word}`.includes(process.execPath));
+  return isRelaunch ? [`${variable}=${process.execPath}`] : [];
+}
+
 function signalOf(given: unknown): number {
   if (typeof given !== "string" && typeof given !== "number") {
     throw wrongType("options.killSignal", "one of type string or number", given);
@@ -117,7 +124,7 @@ export function childOf(file: string, words: string[], options: Options): Child 
     uid: isGiven(uid) ? checkInt32(uid, "options.uid") : undefined,
     gid: isGiven(gid) ? checkInt32(gid, "options.gid") : undefined,
     ...commandLine(file, words, options),
-    environment: environmentOf(options.env || process.env),
+    environment: [...environmentOf(options.env || process.env), ...relaunchMark([file, ...words])],
     timeout: checkInteger(options.timeout ?? 0, "timeout"),
     // As on Node, 0 is no limit.
     maxBuffer: checkNumber(maxBuffer ?? 0, "options.maxBuffer", 0) || Infinity,

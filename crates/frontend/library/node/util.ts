@@ -4,6 +4,7 @@ import { signals } from "../internal/signals.ts";
 import { deeplyEqual } from "../util/equality.ts";
 
 export { parseArgs } from "../util/arguments.ts";
+export { getCallSites } from "../util/call_sites.ts";
 export { diff } from "../util/difference.ts";
 export { parseEnv } from "../util/environment.ts";
 export * from "../util/functions.ts";
