@@ -5,12 +5,13 @@ import { Dir } from "../fs/folder.ts";
 import { fs } from "../fs/module.ts";
 import { ReadStream } from "../fs/read_stream.ts";
 import { Stats } from "../fs/stats.ts";
+import { Utf8Stream } from "../fs/utf8_stream.ts";
 import { WriteStream } from "../fs/write_stream.ts";
 import promises from "./fs/promises.ts";
 
 export * from "../fs/callbacks.ts";
 export * from "../fs/synchronous.ts";
-export { _toUnixTimestamp, constants, Dir, Dirent, promises, ReadStream, Stats, WriteStream };
+export { _toUnixTimestamp, constants, Dir, Dirent, promises, ReadStream, Stats, Utf8Stream, WriteStream };
 export { ReadStream as FileReadStream, WriteStream as FileWriteStream };
 
 export const createReadStream = (path: Path, options?: unknown): object => new fs.ReadStream(path, options);
@@ -25,6 +26,7 @@ export default Object.assign(fs, {
   WriteStream,
   FileReadStream: ReadStream,
   FileWriteStream: WriteStream,
+  Utf8Stream,
   _toUnixTimestamp,
   Dir,
   constants,

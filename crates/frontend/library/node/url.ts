@@ -8,6 +8,7 @@ export * from "../url/files.ts";
 export * from "../url/legacy.ts";
 export { URLSearchParams } from "../web/search_params.ts";
 export { URL } from "../web/url.ts";
+export { URLPattern } from "../web/url_pattern.ts";
 
 function hostOf(domain: unknown): string {
   const url = new UrlRecord("http");

@@ -16,17 +16,19 @@ function encodeAll(characters: string): string {
 /** The text must be well formed. */
 export const percentEncode = (text: string, set: RegExp): string => text.replace(set, encodeAll);
 
-/** Undoes percent-encoding, and leaves what is malformed as it is. */
-export function percentDecode(text: string): string {
-  if (!text.includes("%")) return text;
-  return text.replace(/(?:%[\da-f]{2})+/gi, (run) =>
-    $Bytes.decode(new Uint8Array($Bytes.encode(run.replaceAll("%", ""), "hex")), "utf8"),
-  );
-}
-
 /** The bytes of a text in an encoding, with each percent sign and its two digits made one byte. */
 export function percentDecodeBytes(text: string, encoding: Encoding): Uint8Array {
   const bytes = $Bytes.decode(new Uint8Array($Bytes.encode(text, encoding)), "latin1");
   const decoded = bytes.replace(/%([\da-f]{2})/gi, (_, digits) => String.fromCharCode(parseInt(digits, 16)));
   return new Uint8Array($Bytes.encode(decoded, "latin1"));
+}
+
+/** Where the result is not UTF-8, Node takes each unit of the text for a byte, and replaces what is malformed. */
+export function percentDecode(text: string): string {
+  if (!/%[\da-f]{2}/i.test(text)) return text;
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return $Bytes.decode(percentDecodeBytes(text, "latin1"), "utf8");
+  }
 }

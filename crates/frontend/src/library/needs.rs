@@ -27,6 +27,7 @@ pub(super) const GLOBALS: &[(&str, &[&str])] = &[
     ("web/navigator.ts", &["Navigator", "navigator"]),
     ("web/search_params.ts", &["URLSearchParams"]),
     ("web/url.ts", &["URL"]),
+    ("web/url_pattern.ts", &["URLPattern"]),
 ];
 
 /// The runtime's globals that a file adds to, each with the members that it has without that.
