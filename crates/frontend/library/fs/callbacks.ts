@@ -47,7 +47,7 @@ export const symlink = withCallback(tree.symlink);
 export const unlink = withCallback(tree.unlink);
 export const cp = withCallback(copying.cp);
 export const readdir = withCallback(entries.readdir);
-export const opendir = withCallback(folder.opendir);
+export const opendir = withCallback(folder.opendir, undefined, "callback");
 export const rm = withCallback(removal.rm);
 export const glob = withCallback(globs.glob);
 export const mkdtemp = withCallback(temporary.mkdtemp);
@@ -73,7 +73,7 @@ export function close(fd: number, callback: Callback = throwIfFailed): void {
 
 export function exists(path: Path, callback: Callback): void {
   checkFunction(callback, "cb");
-  const isThere = metadata.existsSync(path);
+  const isThere = metadata.isThere(path);
   $Library.later(() => callback(isThere));
 }
 

@@ -97,11 +97,12 @@ class Copy {
     if (target && !target.isDirectory()) {
       this.#refuse("ERR_FS_CP_DIR_TO_NON_DIR", `cannot overwrite non-directory ${to} with directory ${from}`, to);
     }
+    const folder = this.#isSynchronous && !from.endsWith("/") ? `${from}/` : from;
     if (isWithin(realPlace(to), $Files.realpath(from))) {
-      this.#refuse("ERR_FS_CP_EINVAL", `cannot copy ${from} to a subdirectory of self ${to}`, to);
+      this.#refuse("ERR_FS_CP_EINVAL", `cannot copy ${folder} to a subdirectory of self ${to}`, to);
     }
     if (this.#settings.recursive) return;
-    const briefly = `Recursive option not enabled, cannot copy a directory: ${from.replace(/\/?$/, "/")}`;
+    const briefly = `Recursive option not enabled, cannot copy a directory: ${folder}`;
     this.#refuse("ERR_FS_EISDIR", this.#isSynchronous ? briefly : `${from} is a directory (not copied)`, from);
   }
 

@@ -5,7 +5,7 @@ import { checkBoolean, checkInteger, checkObject, checkString } from "../interna
 import { wrongType } from "../internal/errors.ts";
 import { basename, dirname, isAbsolute, join, resolve } from "../path/posix.ts";
 import { nameIn, type Options, pathOf } from "./arguments.ts";
-import { Dirent, entriesOf, FOLDER, LINK, leadsToFolder, typeOfMode } from "./entries.ts";
+import { Dirent, type Entry, entriesOf, FOLDER, LINK, leadsToFolder, typeOfMode } from "./entries.ts";
 import { ifPossible } from "./failures.ts";
 import type { Work } from "./operation.ts";
 import { statsOf } from "./stats.ts";
@@ -28,7 +28,7 @@ interface Place {
   path: string;
   type: number;
   remainders: Set<Remainder>;
-  /** The real paths of the folders that links have led into on the way. */
+  /** The real paths of the folders from which links have been followed on the way. */
   followed: string[];
 }
 
@@ -110,36 +110,38 @@ class Search {
     return remainders.has(undefined);
   }
 
+  /** The entries of a folder that some step leads to. */
   #placesAfter(place: Place): Place[] {
-    const places = new Map<string, Place>();
-    const add = (name: string, type: number, remainder: Remainder): void => {
-      const next = places.get(name) ?? { ...place, path: join(place.path, name), type, remainders: new Set() };
-      places.set(name, next);
-      next.remainders.add(remainder);
-    };
     const remainders = [...place.remainders].filter((remainder) => remainder !== undefined);
-    const open = remainders.filter(({ isListed }) => isListed);
-    const listing = open.length > 0 ? ifPossible(() => $Files.scandir(this.#absolute(place.path))) : undefined;
-    for (const { name, type } of entriesOf(listing ?? [])) {
-      const path = join(place.path, name);
-      const isEntered = type === FOLDER || (type === LINK && this.#followsLinks && this.#isNewFolder(place, path));
-      const fitting = open.filter(({ step }) => fitsStep(name, step));
-      const isTurnedDown =
-        fitting.some(({ step }) => step === ANY_FOLDERS) && this.#isTurnedDown({ ...place, path, type }, name);
-      for (const remainder of isTurnedDown ? [] : fitting) {
-        if (isEntered) add(name, FOLDER, remainder.step === ANY_FOLDERS ? remainder : remainder.rest);
-        else if (!remainder.rest) add(name, type, undefined);
-      }
-      const next = places.get(name);
-      if (next && type === LINK) next.type = LINK;
-      if (next && type === LINK && isEntered) next.followed = [...place.followed, this.#realPath(place.path)];
-    }
+    const listed = remainders.filter(({ isListed }) => isListed);
+    const listing = listed.length > 0 ? ifPossible(() => $Files.scandir(this.#absolute(place.path))) : undefined;
+    const places = new Map(entriesOf(listing ?? []).map((entry) => [entry.name, this.#tryEntry(place, entry, listed)]));
     for (const { step, isListed, rest } of remainders) {
       if (isListed || typeof step !== "string" || step === "") continue;
-      const found = ifPossible(() => statsOf(this.#absolute(join(place.path, step)), false));
-      if (found) add(step, typeOfMode(found.mode), rest);
+      const path = join(place.path, step);
+      const found = ifPossible(() => statsOf(this.#absolute(path), false));
+      if (!found) continue;
+      const next = places.get(step) ?? { ...place, path, type: typeOfMode(found.mode), remainders: new Set() };
+      next.remainders.add(rest);
+      places.set(step, next);
     }
-    return [...places.values()].filter((next) => !this.#isExcluded(next.path));
+    return [...places.values()].filter((next) => next !== undefined).filter((next) => !this.#isExcluded(next.path));
+  }
+
+  /** Gives nothing if the entry takes none of the patterns further. */
+  #tryEntry(folder: Place, { name, type }: Entry, remainders: NonNullable<Remainder>[]): Place | undefined {
+    const fitting = remainders.filter(({ step }) => fitsStep(name, step));
+    if (fitting.length === 0) return undefined;
+    const next: Place = { path: join(folder.path, name), type, remainders: new Set(), followed: folder.followed };
+    if (fitting.some(({ step }) => step === ANY_FOLDERS) && this.#isTurnedDown(next, name)) return undefined;
+    const isFollowed = type === LINK && this.#followsLinks && this.#isNewFolder(folder, next.path);
+    if (isFollowed) next.followed = [...folder.followed, this.#realPath(folder.path)];
+    for (const remainder of fitting) {
+      if (type === FOLDER || isFollowed)
+        next.remainders.add(remainder.step === ANY_FOLDERS ? remainder : remainder.rest);
+      else if (!remainder.rest) next.remainders.add(undefined);
+    }
+    return next.remainders.size > 0 ? next : undefined;
   }
 
   #realPath(path: string): string {

@@ -1,6 +1,7 @@
 // An open file, whose methods give promises.
 
 import { EventEmitter } from "../events/emitter.ts";
+import { checkObject } from "../internal/checks.ts";
 import { unsupported } from "../internal/errors.ts";
 import { createInterface } from "../node/readline.ts";
 import type { Options } from "./arguments.ts";
@@ -66,9 +67,11 @@ export class FileHandle extends EventEmitter {
 
   read(buffer?: any, offset?: any, length?: unknown, position?: unknown) {
     return this.#run("read", (fd) => {
-      if (!ArrayBuffer.isView(buffer)) return read(fd, buffer);
-      if (typeof offset === "object" && offset !== null) return read(fd, buffer, offset);
-      return read(fd, buffer, { offset, length: length ?? undefined, position });
+      const isView = ArrayBuffer.isView(buffer);
+      const extent = typeof offset === "object" && offset !== null ? offset : { offset, length, position };
+      const options = isView ? { ...extent, buffer } : checkObject(buffer ?? {}, "options");
+      // Here a length of `null` means all, where to `fs.read` it means none.
+      return read(fd, { ...options, length: options.length ?? undefined });
     });
   }
   readv(buffers: unknown, position?: unknown) {

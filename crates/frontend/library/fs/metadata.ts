@@ -2,6 +2,8 @@
 
 import { checkInteger, checkMode, checkSignal } from "../internal/checks.ts";
 import { coded } from "../internal/errors.ts";
+import { emitWarning } from "../internal/warnings.ts";
+import { isUrl } from "../url/paths.ts";
 import { descriptorOf, type Options, type Path, pathOf, secondsOf } from "./arguments.ts";
 import { forgiving } from "./failures.ts";
 import { abortable, type Work } from "./operation.ts";
@@ -47,13 +49,23 @@ export function access(path: Path, mode?: number): Work {
   return () => $Files.access(file, bits);
 }
 
-export function existsSync(path: Path): boolean {
+export function isThere(path: Path): boolean {
   try {
     access(path)();
     return true;
   } catch {
     return false;
   }
+}
+
+let hasWarnedOfType = false;
+
+export function existsSync(path: Path): boolean {
+  if (typeof path !== "string" && !(path instanceof Uint8Array) && !isUrl(path) && !hasWarnedOfType) {
+    hasWarnedOfType = true;
+    emitWarning("Passing invalid argument types to fs.existsSync is deprecated", "DeprecationWarning", "DEP0187");
+  }
+  return isThere(path);
 }
 
 export function chmod(path: Path, mode: unknown): Work {

@@ -52,12 +52,15 @@ export function synchronous<Values extends unknown[], T>(operation: Operation<Va
   return named((...values: Values) => operation(...values)(), `${operation.name}Sync`, operation.length);
 }
 
-/** If there are `fields`, the work gives an object, and the callback gets those of its fields in turn. */
-export function withCallback(operation: Operation<any[], unknown>, fields?: string[]): Callback {
+/**
+ * If there are `fields`, the work gives an object, and the callback gets those of its fields in turn.
+ * `role` is what an error calls the callback.
+ */
+export function withCallback(operation: Operation<any[], unknown>, fields?: string[], role = "cb"): Callback {
   function call(...values: unknown[]): void {
     const place = values.findLastIndex((value) => typeof value === "function");
     const work = operation(...(place < 0 ? values : values.slice(0, place)));
-    const callback = checkFunction(values.at(place), "cb");
+    const callback = checkFunction(values.at(place), role);
     const succeed = (result: any): unknown => {
       if (fields) return callback(null, ...fields.map((field) => result[field]));
       return result === undefined ? callback(null) : callback(null, result);

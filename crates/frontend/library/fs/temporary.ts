@@ -19,7 +19,8 @@ export function mkdtemp(prefix: Path, options?: unknown): Work<Name> {
 }
 
 export function mkstemp(prefix: Path, options?: unknown): Work<{ path: Name; fd: number }> {
-  const { template, present } = templateOf(prefix, options);
+  // Unlike `mkdtemp`, it gives bytes if it is given bytes.
+  const { template, present } = templateOf(prefix, options ?? (prefix instanceof Uint8Array ? "buffer" : "utf8"));
   return () => {
     const [path, fd] = $Files.mkstemp(template);
     return { path: present(path), fd };

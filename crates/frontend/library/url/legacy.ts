@@ -77,7 +77,7 @@ export function urlToHttpOptions(url: URL): object {
   if (typeof url !== "object" || url === null) throw wrongType("url", "of type object", url);
   const { protocol, hostname, hash, search, pathname, href, port, username, password } = url;
   return {
-    __proto__: null,
+    __proto__: Object.create(null),
     ...(url as object),
     protocol,
     hostname: hostname?.startsWith("[") ? hostname.slice(1, -1) : hostname,

@@ -83,7 +83,14 @@ export class URLPattern {
       result[name] = match;
     }
     // Node's result has its keys in this order.
-    return Object.setPrototypeOf(Object.fromEntries(Object.keys(result).sort().map((key) => [key, result[key]])), null);
+    return Object.setPrototypeOf(
+      Object.fromEntries(
+        Object.keys(result)
+          .sort()
+          .map((key) => [key, result[key]]),
+      ),
+      null,
+    );
   }
 
   test(input: unknown = {}, base: unknown = undefined): boolean {
