@@ -23,6 +23,11 @@ function chainOf(steps: Step[]): Remainder {
   }, undefined);
 }
 
+/** A final `**` after a plain name may stand for nothing, even if the name is no folder's. */
+function mayEndAtFile({ step, rest }: NonNullable<Remainder>): boolean {
+  return !rest || (typeof step === "string" && rest.step === ANY_FOLDERS && !rest.rest);
+}
+
 /** A path that the search has reached, and what remains of each pattern that has led there. */
 interface Place {
   path: string;
@@ -139,7 +144,7 @@ class Search {
     for (const remainder of fitting) {
       if (type === FOLDER || isFollowed)
         next.remainders.add(remainder.step === ANY_FOLDERS ? remainder : remainder.rest);
-      else if (!remainder.rest) next.remainders.add(undefined);
+      else if (mayEndAtFile(remainder)) next.remainders.add(undefined);
     }
     return next.remainders.size > 0 ? next : undefined;
   }
