@@ -2,7 +2,7 @@
 // biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
 import { cloneBy, showAs, webInterface } from "../internal/classes.ts";
-import { inspectCustom } from "../internal/errors.ts";
+import { inspectCustom, unsupported } from "../internal/errors.ts";
 import { invalidUrl, requireArguments, scalars } from "../url/arguments.ts";
 import { originOf, parseUrl } from "../url/parser.ts";
 import type { UrlRecord } from "../url/record.ts";
@@ -43,6 +43,14 @@ export class URL {
   static canParse(text: unknown, ...rest: unknown[]): boolean {
     requireArguments(arguments.length, "url");
     return parse(text, rest[0]) !== undefined;
+  }
+
+  static createObjectURL(_blob: unknown): never {
+    throw unsupported("URL.createObjectURL");
+  }
+
+  static revokeObjectURL(_url: unknown): never {
+    throw unsupported("URL.revokeObjectURL");
   }
 
   /** The record, with the changes that have been made through `searchParams`. */
@@ -160,6 +168,6 @@ export class URL {
 }
 webInterface(URL);
 cloneBy(URL);
-for (const name of ["parse", "canParse"]) {
+for (const name of ["parse", "canParse", "createObjectURL", "revokeObjectURL"]) {
   Object.defineProperty(URL, name, { enumerable: true });
 }
