@@ -24,7 +24,7 @@ pub static IMMEDIATE: Definition = class(
         Method::new("ref", 0, |cx, call| this(cx, call).map(|it| it.referenced.set(true)).and(Ok(call.this))),
         Method::new("unref", 0, |cx, call| this(cx, call).map(|it| it.referenced.set(false)).and(Ok(call.this))),
         Method::new("hasRef", 0, |cx, call| Ok(is_awaited(call.receiver::<Immediate>(cx)?.0).into())),
-        Method::new("[Symbol.dispose]", 0, |cx, call| this(cx, call).map(|it| it.task.set(None).into())),
+        Method::new("[Symbol.dispose]", 0, |cx, call| this(cx, call).map(|it| it.task.set(None)).map(Value::from)),
         Method::new("get _destroyed", 0, |cx, call| Ok(this(cx, call)?.task.get().is_none().into())),
     ],
 );

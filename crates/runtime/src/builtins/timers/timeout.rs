@@ -46,7 +46,7 @@ pub static TIMEOUT: Definition = class(
         Method::new("ref", 0, |cx, call| this(cx, call).map(|it| it.set_referenced(cx, true)).and(Ok(call.this))),
         Method::new("hasRef", 0, |cx, call| Ok(this(cx, call)?.referenced.get().into())),
         Method::new("close", 0, |cx, call| this(cx, call).map(|it| it.clear(cx)).and(Ok(call.this))),
-        Method::new("[Symbol.dispose]", 0, |cx, call| this(cx, call).map(|it| it.clear(cx).into())),
+        Method::new("[Symbol.dispose]", 0, |cx, call| this(cx, call).map(|it| it.clear(cx)).map(Value::from)),
         Method::new("[Symbol.toPrimitive]", 0, to_id),
         Method::new("get _destroyed", 0, |cx, call| Ok(this(cx, call)?.ended.get().into())),
         Method::new("get _idleStart", 0, |cx, call| Ok((this(cx, call)?.start.get().as_millis() as f64).into())),
@@ -56,7 +56,12 @@ pub static TIMEOUT: Definition = class(
         Method::new("set _idleTimeout", 1, |cx, call| {
             let timeout = this(cx, call)?;
             let delay = call.argument(0).to_number(cx)?;
-            Ok(if delay >= 0.0 { timeout.delay.set(delay) } else { timeout.clear(cx) }.into())
+            if delay >= 0.0 {
+                timeout.delay.set(delay)
+            } else {
+                timeout.clear(cx)
+            }
+            Ok(Value::UNDEFINED)
         }),
         Method::new("get _repeat", 0, |cx, call| {
             this(cx, call).map(|it| if it.repeats.get() { it.delay.get().into() } else { Value::NULL })

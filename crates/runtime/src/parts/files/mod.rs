@@ -72,6 +72,6 @@ pub const METHODS: &[Method] = &[
         None => giving_path(cx, call, "realpath", |path| fs::canonicalize(path)),
     }),
     Method::new("sleep", 1, |cx, call| {
-        call.argument(0).to_length(cx).map(|time| std::thread::sleep(Duration::from_millis(time)).into())
+        call.argument(0).to_length(cx).map(|time| std::thread::sleep(Duration::from_millis(time))).map(Value::from)
     }),
 ];
