@@ -81,12 +81,3 @@ export const Stream = callable(
 );
 
 export type AnyStream = InstanceType<typeof Stream>;
-
-/** Runs some work, and hands what it throws to a callback. */
-export function guarded(failed: Done, work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    failed(error);
-  }
-}

@@ -60,15 +60,19 @@ class Iteration {
 
   /** A promise among the chunks is awaited, as it would be by an async generator. */
   #serveWhenSettled({ value, done }: Result): void {
-    Promise.resolve(value)
-      .then(
-        (value) => this.#requests.shift().resolve({ value, done } as Result),
-        (error) => {
-          this.#stop(error);
-          this.#requests.shift().reject(error);
-        },
-      )
-      .then(() => this.#isAsleep || this.#serve());
+    const { resolve, reject } = this.#requests.first;
+    const answer = (settle: () => void): void => {
+      settle();
+      this.#requests.shift();
+      this.#serve();
+    };
+    Promise.resolve(value).then(
+      (value) => answer(() => resolve({ value, done } as Result)),
+      (error) => {
+        this.#stop(error);
+        answer(() => reject(error));
+      },
+    );
   }
 
   /** The next result, if there is one yet. */

@@ -88,6 +88,8 @@ class Pipeline {
   /** Gives the last stage, as a stream. */
   run(stages: any[], { signal, end }: PipelineOptions): StreamLike {
     if (signal) this.#abortListener = addAbortListener(signal, () => this.#fail(abortError(signal)));
+    // Joining the stages counts as a task, so that one which ends at once cannot end the pipeline before the rest begin.
+    const joined = this.#task();
     let output: any;
     for (const [index, stage] of stages.entries()) {
       const isLast = index === stages.length - 1;
@@ -99,6 +101,7 @@ class Pipeline {
       else if (isLast) output = this.#consume(this.#call(stage, output), ends);
       else output = this.#transform(this.#call(stage, output), index - 1);
     }
+    joined();
     return output;
   }
 

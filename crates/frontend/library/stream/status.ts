@@ -55,7 +55,7 @@ export function isExhausted(stream: StreamLike): boolean {
 }
 
 /** Whether `finish` has been emitted. */
-export function hasFinished(stream: StreamLike): boolean {
+function hasFinished(stream: StreamLike): boolean {
   const state = stream._writableState;
   return hasWritableSide(stream) && (stream.writableFinished === true || (!state?.errored && state?.finished === true));
 }
