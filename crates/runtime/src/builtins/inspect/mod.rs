@@ -33,8 +33,9 @@ pub fn show(cx: &mut Context, value: Value, options: Options) -> Completion<Stri
     if !value.is_object() {
         return primitives::show(cx, value, &options, Some(0));
     }
-    Inspector { options, open: Array::new(cx), circular: Array::new(cx), indentation: 0, latest_level: 0 }
-        .show(cx, value)
+    let open = Array::new(cx);
+    let circular = Array::new(cx);
+    Inspector { options, open, circular, indentation: 0, latest_level: 0, lengths: Vec::new() }.show(cx, value)
 }
 
 pub struct Inspector {
@@ -46,6 +47,8 @@ pub struct Inspector {
     indentation: usize,
     /// The level of the object that was opened last.
     latest_level: usize,
+    /// By level, the length of all the objects that have been shown there.
+    lengths: Vec<usize>,
 }
 
 /// `util.inspect` with its options in an object, for a program that does not have the library's.
@@ -190,7 +193,21 @@ impl Inspector {
             let first = if self.options.compact == Compact::All { &mut listing.open } else { &mut listing.base };
             *first = format!("{reference} {first}").trim_end().to_owned();
         }
-        Ok(listing.arrange(array, &self.options, self.indentation, self.latest_level - level))
+        let text = listing.arrange(array, &self.options, self.indentation, self.latest_level - level);
+        self.count(level, text.len());
+        Ok(text)
+    }
+
+    /// Stops opening objects once a level has too much text. An object that many paths lead to is shown for each, so the
+    /// text of a small graph can be exponentially long. Deep text counts for more, since each level around it copies it.
+    fn count(&mut self, level: usize, length: usize) {
+        const MOST_LENGTH: usize = 1 << 27;
+        const SHALLOW_LEVELS: usize = 16;
+        self.lengths.resize(self.lengths.len().max(level + 1), 0);
+        self.lengths[level] += length;
+        if self.lengths[level] > MOST_LENGTH * SHALLOW_LEVELS / level.max(SHALLOW_LEVELS) {
+            self.options.depth = -1.0;
+        }
     }
 
     /// Only an array with enough entries is put in columns, and only then are its getters called.

@@ -42,8 +42,8 @@ pub static TIMEOUT: Definition = class(
             timeout.schedule(cx, object, cx.jobs.started.elapsed());
             Ok(call.this)
         }),
-        Method::new("unref", 0, |cx, call| this(cx, call).map(|it| it.set_referenced(cx, false)).and(Ok(call.this))),
-        Method::new("ref", 0, |cx, call| this(cx, call).map(|it| it.set_referenced(cx, true)).and(Ok(call.this))),
+        Method::new("unref", 0, |cx, call| Ok(set_referenced(cx, call.this, false))),
+        Method::new("ref", 0, |cx, call| Ok(set_referenced(cx, call.this, true))),
         Method::new("hasRef", 0, |cx, call| Ok(this(cx, call)?.referenced.get().into())),
         Method::new("close", 0, |cx, call| this(cx, call).map(|it| it.clear(cx)).and(Ok(call.this))),
         Method::new("[Symbol.dispose]", 0, |cx, call| this(cx, call).map(|it| it.clear(cx)).map(Value::from)),
@@ -119,13 +119,17 @@ impl Timeout {
         self.cleared.set(true);
         self.end(cx);
     }
+}
 
-    fn set_referenced(&self, cx: &mut Context, referenced: bool) {
-        let before = self.referenced.replace(referenced);
-        if !self.ended.get() {
+/// Gives its receiver back. As on Node, it does nothing to one that is no timer.
+fn set_referenced(cx: &mut Context, receiver: Value, referenced: bool) -> Value {
+    if let Some((_, timeout)) = receiver.with_payload::<Timeout>() {
+        let before = timeout.referenced.replace(referenced);
+        if !timeout.ended.get() {
             cx.jobs.timers.referenced = cx.jobs.timers.referenced + usize::from(referenced) - usize::from(before);
         }
     }
+    receiver
 }
 
 fn to_id(cx: &mut Context, call: &Call) -> Completion {
