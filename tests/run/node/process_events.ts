@@ -1,5 +1,8 @@
 // Exceptions, rejections and warnings reach their listeners, and the event loop goes on where it was.
+import { isMainThread, parentPort } from "node:worker_threads";
+
 const loose = process as any;
+console.log("main thread", isMainThread, parentPort);
 
 process.removeAllListeners("warning");
 process.on("warning", (warning: any) => console.log("warning", warning.name, warning.code, warning.detail));
