@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::db::{Db, File};
-use crate::hir::Anchor;
+use crate::hir::{Anchor, Stmt};
 use crate::syntax::{self, BodyId};
 
 /// The lines that `@ts-ignore` or `@ts-expect-error` stands above, as ranges of bytes.
@@ -38,14 +38,42 @@ pub(crate) fn suppression(db: &dyn Db, file: File) -> Option<Suppression> {
     }
     let (mut lines, mut start, mut is_pending) = (Vec::new(), 0, false);
     for line in text.split_inclusive('\n') {
-        if is_pending {
-            lines.push(start..start + line.len());
+        let code = line.trim_start();
+        if is_pending && !code.is_empty() && !code.starts_with("//") {
+            lines.push(start + line.len() - code.len()..start + line.len());
         }
         is_pending =
             (is_pending && is_comment(line.trim())) || says(line, "@ts-ignore") || says(line, "@ts-expect-error");
         start += line.len();
     }
     Some(Suppression(lines))
+}
+
+/// The silenced lines, each with the whole of the simple statement that it starts in. `tsc` blames a different part of
+/// a call or an assignment than we do, so a comment that silences its error there must silence ours.
+pub(crate) fn silenced_statements(db: &dyn Db, file: File) -> Suppression {
+    let Some(Suppression(lines)) = suppression(db, file) else { return Suppression(vec![0..usize::MAX]) };
+    let mut innermost: Vec<Option<(Range<usize>, &Stmt)>> = vec![None; lines.len()];
+    for id in syntax::bodies(db, file).filter(|_| !lines.is_empty()) {
+        let body = syntax::body(db, id);
+        for (statement, written) in body.stmts.iter() {
+            let span = id.span(db, body.anchor(statement));
+            let span = span.start as usize..span.end as usize;
+            let [first, last] = [span.start, span.end].map(|offset| lines.partition_point(|line| line.start < offset));
+            for known in &mut innermost[first..last] {
+                if known.as_ref().is_none_or(|(other, _)| span.len() < other.len()) {
+                    *known = Some((span.clone(), written));
+                }
+            }
+        }
+    }
+    let simple = innermost.into_iter().flatten().filter(|(_, written)| {
+        matches!(
+            written,
+            Stmt::Expr(_) | Stmt::Variables { .. } | Stmt::Return(_) | Stmt::Throw(_) | Stmt::TypeAlias(_)
+        )
+    });
+    Suppression(simple.map(|(span, _)| span).chain(lines.iter().cloned()).collect())
 }
 
 /// Firewall: the anchors of a body at which no error is reported, in order.

@@ -182,16 +182,32 @@ impl Generator<'_> {
             return;
         }
         let object = self.merged_object(declaration.binding);
+        let mut previous = None;
         for member in &declaration.members {
-            let value = match &member.value {
-                Some(constant) => self.literal(constant),
-                None => self.optional_expr(member.initializer),
+            let value = match (&member.value, member.initializer, previous) {
+                (Some(constant), ..) => self.literal(constant),
+                (None, None, Some(previous)) => {
+                    let one = self.literal(&Literal::Number(Number::new(1.0)));
+                    self.op(Opcode::Add, &[previous, one])
+                }
+                (None, initializer, _) => self.optional_expr(initializer),
             };
+            previous = Some(value);
             let (name, key) = (self.string(&member.name.name), self.named_key(&member.name.name));
             self.define(object, key, value);
-            if !matches!(member.value, Some(Literal::String(_))) {
-                let value = self.predict(value, &Prediction::Number, false);
-                self.op(Opcode::SetElement, &[object, value, name]);
+            let map_back = |this: &mut Self| {
+                let value = this.predict(value, &Prediction::Number, false);
+                this.op(Opcode::SetElement, &[object, value, name]);
+            };
+            match member.value {
+                Some(Literal::String(_)) => {}
+                Some(_) => map_back(self),
+                // A constant from another file may be a string, and only numbers lead back to their names.
+                None => {
+                    let kinds = [self.op(Opcode::TypeOf, &[value]), self.string("string")];
+                    let is_string = self.op(Opcode::StrictEqual, &kinds);
+                    self.unless(is_string, map_back);
+                }
             }
         }
     }

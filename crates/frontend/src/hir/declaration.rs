@@ -198,7 +198,7 @@ pub(crate) struct Modifiers {
     pub declare: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Access {
     #[default]
     Public,

@@ -1,7 +1,7 @@
 //! What a file shows to the rest of the program: its bodies, imports and exports.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::*;
 
@@ -22,7 +22,7 @@ pub(crate) struct ItemTree {
     pub requests: Vec<Request>,
     pub exports: Exports,
     /// The imported names that it uses outside types, or exports.
-    pub used_imports: Vec<Name>,
+    pub used_imports: FxHashSet<Name>,
     pub linkage: Linkage,
 }
 

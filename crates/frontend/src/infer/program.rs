@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::flow::{Place, PlaceId, flow_graph};
+use super::names::{self, Found};
 use crate::config;
 use crate::db::{Db, File, Language, Workspace};
 use crate::diagnostic::{Diagnostic, Problem};
-use crate::directives::{self, Suppression};
-use crate::hir::{Imported, Name, NamespaceName, RequestKind, ScopeId};
+use crate::directives;
+use crate::hir::{Imported, Meanings, Name, NamespaceName, RequestKind, ScopeId};
 use crate::modules::{self, View};
 use crate::sources::Sources;
 use crate::syntax::{self, BodyId};
@@ -60,6 +61,8 @@ pub(super) struct AmbientScopes {
     pub globals: Vec<(BodyId, ScopeId)>,
     /// `declare module`, with the module that it adds to.
     pub modules: Vec<(File, BodyId, ScopeId)>,
+    /// The names in `declare module` that have a `*`.
+    patterns: Vec<Name>,
 }
 
 #[salsa::tracked]
@@ -74,6 +77,7 @@ pub(super) fn ambient_scopes(db: &dyn Db) -> AmbientScopes {
             let scope = syntax::body(db, id).members_of_block(namespace.block.scope);
             match &namespace.name {
                 NamespaceName::Global => found.globals.push((id, scope)),
+                NamespaceName::Module(name) if name.contains('*') => found.patterns.push(name.clone()),
                 NamespaceName::Module(name) => {
                     found.modules.extend(View::Types.file(db, file, name).map(|it| (it, id, scope)))
                 }
@@ -128,15 +132,20 @@ pub(super) fn is_extended(db: &dyn Db, file: File) -> bool {
     file.is_native(db) && directives::suppression(db, file).is_some()
 }
 
+fn fits_pattern(specifier: &str, pattern: &str) -> bool {
+    pattern.split_once('*').is_some_and(|(start, end)| specifier.starts_with(start) && specifier.ends_with(end))
+}
+
 /// What is wrong with the imports that only the checker follows.
 fn import_problems(db: &dyn Db, file: File) -> Vec<Problem> {
     let mut problems = Vec::new();
     for request in syntax::item_tree(db, file).requests.iter().filter(|it| it.kind != RequestKind::Effect) {
         let specifier = &request.specifier;
         match View::Types.file(db, file, &specifier.name) {
-            Some(source) if !super::names::is_open(db, source) && !syntax::item_tree(db, source).broken => {
+            _ if ambient_scopes(db).patterns.iter().any(|it| fits_pattern(&specifier.name, it)) => {}
+            Some(source) if !names::is_open(db, source) && !syntax::item_tree(db, source).broken => {
                 problems.extend(request.names.iter().filter_map(|it| match &it.meaning(db, file, &specifier.name) {
-                    Imported::Name(name) if !syntax::item_tree(db, source).exports.named.contains_key(name) => {
+                    Imported::Name(name) if names::inside(db, Found::Module(source), name, Meanings::ANY).is_none() => {
                         Some(modules::missing_export(db, source, &specifier.name, name, it.anchor))
                     }
                     _ => None,
@@ -158,10 +167,8 @@ pub(crate) fn diagnostics(db: &dyn Db) -> Vec<Diagnostic> {
         let imports = import_problems(db, file).into_iter().map(move |problem| problem.locate(db, module));
         let bodies = syntax::bodies(db, file)
             .flat_map(|id| super::infer(db, id).problems.iter().map(move |it| it.locate(db, id)));
-        let is_silenced = move |found: &Diagnostic| {
-            directives::suppression(db, file).as_ref().is_none_or(|it: &Suppression| it.covers(&found.span))
-        };
-        imports.chain(bodies).filter(move |found| !is_silenced(found))
+        let silenced = directives::silenced_statements(db, file);
+        imports.chain(bodies).filter(move |found| !silenced.covers(&found.span))
     };
     files(db)
         .iter()

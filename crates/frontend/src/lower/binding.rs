@@ -139,7 +139,8 @@ impl Lowerer {
         storage: Option<Storage>,
         visibility: Visibility,
     ) -> BindingId {
-        if storage.is_some_and(|it| it != Storage::Callee) && declaration != Declaration::Implicit {
+        let is_written_name = !matches!(declaration, Declaration::Implicit | Declaration::EnumMember { .. });
+        if storage.is_some_and(|it| it != Storage::Callee) && is_written_name {
             self.check_binding_name(name, at);
         }
         let is_var = matches!(declaration, Declaration::Variable { kind: VariableKind::Var, .. });

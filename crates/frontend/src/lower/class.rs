@@ -153,7 +153,9 @@ impl ClassLowerer<'_> {
             }
             ast::ClassMember::ClassProp(it) => {
                 let key = lowerer.key(&it.key);
-                let (is_abstract, readonly, definite, declare) = (it.is_abstract, it.readonly, it.definite, it.declare);
+                let (is_abstract, readonly, declare) = (it.is_abstract, it.readonly, it.declare);
+                // TypeScript does not ask for a value for a field whose name is a string or a number.
+                let definite = it.definite || it.key.is_str() || it.key.is_num();
                 self.field(
                     key,
                     it.type_ann.as_deref(),

@@ -151,7 +151,12 @@ impl Lowerer {
         let inner = std::iter::successors(Some(statement), |outer| outer.as_labeled().map(|it| &*it.body))
             .last()
             .unwrap_or(statement);
-        if inner.as_decl().is_some_and(|it| it.as_var().is_none_or(|it| it.kind != ast::VarDeclKind::Var)) {
+        let is_erased = |it: &&ast::Decl| it.as_ts_enum().is_some_and(|it| it.is_const);
+        if inner
+            .as_decl()
+            .filter(|it| !is_erased(it))
+            .is_some_and(|it| it.as_var().is_none_or(|it| it.kind != ast::VarDeclKind::Var))
+        {
             self.error(1156, inner, "this declaration can stand only in a block");
         }
     }

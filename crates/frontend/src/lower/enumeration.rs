@@ -22,6 +22,8 @@ impl Lowerer {
             declaration,
         );
         let mut next = Some(0.0);
+        // A constant that comes from another file is known only at run time, where the next member counts on from it.
+        let mut may_count = true;
         for (index, member) in declaration.members.iter().enumerate() {
             let name = match &member.id {
                 ast::TsEnumMemberId::Ident(ident) => ident.sym.clone(),
@@ -30,7 +32,10 @@ impl Lowerer {
             let initializer = member.init.as_ref().map(|value| self.within(scope, |this| this.expr(value)));
             let counted = || next.map(|next| Literal::Number(Number::new(next)));
             let value = initializer.map_or_else(counted, |value| constant(&self.draft.body, value));
-            if initializer.is_none() && value.is_none() {
+            if let Some(initializer) = initializer {
+                may_count =
+                    !matches!(value, Some(Literal::String(_))) && may_be_constant(&self.draft.body, initializer);
+            } else if !may_count {
                 self.error(1061, member, format!("the enum member `{name}` needs an initialiser"));
             }
             next = value.as_ref().and_then(number).map(|number| number + 1.0);
@@ -53,6 +58,17 @@ fn text(literal: Literal) -> Option<Text> {
     match literal {
         Literal::String(text) => Some(text),
         other => Some(semantics::number_text(number(&other)?).as_str().into()),
+    }
+}
+
+/// Whether an expression has the form of a constant one, whatever its names stand for.
+fn may_be_constant(body: &Body, expr: ExprId) -> bool {
+    match body[expr] {
+        Expr::Literal(_) | Expr::Name(_) => true,
+        Expr::Member { .. } | Expr::Index { .. } | Expr::Unary { .. } | Expr::Binary { .. } | Expr::Template { .. } => {
+            body.operands(expr).into_iter().all(|operand| may_be_constant(body, operand))
+        }
+        _ => false,
     }
 }
 

@@ -46,8 +46,7 @@ impl Lowerer {
         use ast::ModuleDecl::*;
         match declaration {
             ExportDecl(export) => return Some(self.declaration(&export.decl, Visibility::Exported)),
-            // Only an ambient block can hold the others, and nothing in one runs.
-            _ if !self.is_top_level() && self.ambient => {}
+            _ if !self.is_top_level() && self.ambient => self.ambient_aliases(declaration),
             ExportDefaultDecl(export) => return Some(self.default_declaration(&export.decl)),
             ExportDefaultExpr(export) => return self.default_value(&export.expr),
             Import(import) => self.import(import),
@@ -70,6 +69,28 @@ impl Lowerer {
             TsNamespaceExport(_) => {}
         }
         None
+    }
+
+    /// Declares the names that an import or an export list brings into an ambient block, where nothing runs. The checker
+    /// is unsure of what they stand for.
+    fn ambient_aliases(&mut self, declaration: &ast::ModuleDecl) {
+        let exported = |item: &ast::ExportSpecifier| match item {
+            ast::ExportSpecifier::Named(named) => export_name(named.exported.as_ref().unwrap_or(&named.orig)),
+            ast::ExportSpecifier::Namespace(all) => export_name(&all.name),
+            ast::ExportSpecifier::Default(item) => item.exported.sym.clone(),
+        };
+        let names = match declaration {
+            ast::ModuleDecl::Import(import) => import.specifiers.iter().map(|it| it.local().sym.clone()).collect(),
+            ast::ModuleDecl::ExportNamed(list) => list.specifiers.iter().map(exported).collect(),
+            ast::ModuleDecl::TsImportEquals(import) => vec![import.id.sym.clone()],
+            _ => Vec::new(),
+        };
+        for name in names {
+            if self.draft.body.declared_in(self.draft.scope, &name, Meanings::ANY).is_none() {
+                let path = Path { first: self.reference(&name, declaration), rest: Vec::new() };
+                self.declare(&name, declaration, Declaration::Alias(path), None, Visibility::Exported);
+            }
+        }
     }
 
     fn request(&mut self, specifier: &ast::Str, kind: RequestKind) -> Name {
@@ -207,8 +228,17 @@ impl Lowerer {
         match (self.items.exports.named.get(&name), &export) {
             (None, _) => drop(self.items.exports.named.insert(name, export)),
             (Some(Export::Local { name: old, .. }), Export::Local { name: new, .. }) if old.name == new.name => {}
+            // A default export may be an interface as well as a value. The value is what counts.
+            (Some(Export::Local { name: old, .. }), _) if name == "default" && self.is_only_type(old) => {
+                self.items.exports.named.insert(name, export);
+            }
             _ => self.error(2323, at, format!("`{name}` is exported twice")),
         }
+    }
+
+    fn is_only_type(&self, name: &Reference) -> bool {
+        let has = |meanings| self.draft.body.lookup(name.scope, &name.name, meanings).is_some();
+        has(Meanings::TYPE) && !has(Meanings::VALUE)
     }
 
     fn default_declaration(&mut self, declaration: &ast::DefaultDecl) -> StmtId {
@@ -222,7 +252,10 @@ impl Lowerer {
             ast::DefaultDecl::Fn(function) => {
                 self.function_declaration(&named(&function.ident), &function.function, Visibility::Default)
             }
-            ast::DefaultDecl::TsInterfaceDecl(interface) => self.interface(interface, Visibility::Default),
+            ast::DefaultDecl::TsInterfaceDecl(interface) => {
+                let is_taken = self.items.exports.named.contains_key(&Name::from("default"));
+                self.interface(interface, if is_taken { Visibility::Local } else { Visibility::Default })
+            }
         }
     }
 
@@ -263,14 +296,8 @@ impl Lowerer {
             Export::Local { name, type_only: false } => Some(&name.name),
             _ => None,
         });
-        let used: std::collections::BTreeSet<&str> = uses
-            .chain(exports)
-            .chain(self.possible_extension_functions())
-            .chain(self.names_in_metadata())
-            .filter(|name| is_import(name))
-            .map(|name| &**name)
-            .collect();
-        self.items.used_imports = used.into_iter().map(Name::from).collect();
+        let used = uses.chain(exports).chain(self.possible_extension_functions()).chain(self.names_in_metadata());
+        self.items.used_imports = used.filter(|name| is_import(name)).cloned().collect();
     }
 
     pub(super) fn namespace(&mut self, declaration: &ast::TsModuleDecl, visibility: Visibility) -> StmtId {

@@ -1,6 +1,7 @@
 //! What an import or an export stands for.
 
 use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::abi::node;
 
 use super::resolve::{Asking, Target, View, imported, is_transpiled, resolve};
@@ -23,7 +24,7 @@ pub(crate) enum Resolution {
 
 impl Resolution {
     pub fn of(db: &dyn Db, definition: Definition, view: View) -> Option<Self> {
-        Search { db, view, asked: Vec::new() }.binding(definition)
+        Search { db, view, asked: FxHashSet::default() }.binding(definition)
     }
 
     /// Whether it is still there once types are erased.
@@ -44,25 +45,26 @@ impl Resolution {
 
 /// [ResolveExport](https://tc39.es/ecma262/#sec-resolveexport). An ambiguous name resolves to nothing.
 pub(crate) fn export(db: &dyn Db, file: File, name: &Name, view: View) -> Option<Resolution> {
-    Search { db, view, asked: Vec::new() }.export(file, name)
+    Search { db, view, asked: FxHashSet::default() }.export(file, name)
 }
 
 /// What a declaration in `declare module` adds to: an export, or a member of what `export =` names.
 pub(crate) fn augmented(db: &dyn Db, file: File, name: &Name) -> Option<Resolution> {
-    let (mut search, exports) = (Search { db, view: View::Types, asked: Vec::new() }, &item_tree(db, file).exports);
+    let (mut search, exports) =
+        (Search { db, view: View::Types, asked: FxHashSet::default() }, &item_tree(db, file).exports);
     search
         .export(file, name)
         .or_else(|| exports.named.get(&Name::from(WHOLE)).and_then(|_| search.property(file, name)))
 }
 
 pub(super) fn import(db: &dyn Db, from: File, specifier: &Name, imported: &Imported, view: View) -> Option<Resolution> {
-    Search { db, view, asked: Vec::new() }.import(from, specifier, imported)
+    Search { db, view, asked: FxHashSet::default() }.import(from, specifier, imported)
 }
 
 struct Search<'db> {
     db: &'db dyn Db,
     view: View,
-    asked: Vec<(File, Name)>,
+    asked: FxHashSet<(File, Name)>,
 }
 
 impl Search<'_> {
@@ -114,7 +116,7 @@ impl Search<'_> {
     }
 
     fn property(&mut self, file: File, name: &Name) -> Option<Resolution> {
-        let whole = Search { asked: Vec::new(), ..*self }.export(file, &"default".into())?.binding()?;
+        let whole = Search { asked: FxHashSet::default(), ..*self }.export(file, &"default".into())?.binding()?;
         if self.view == View::Code {
             return Some(Resolution::Property(whole, name.clone()));
         }
@@ -126,10 +128,9 @@ impl Search<'_> {
     }
 
     fn export(&mut self, file: File, name: &Name) -> Option<Resolution> {
-        if self.asked.iter().any(|(other, other_name)| *other == file && other_name == name) {
+        if !self.asked.insert((file, name.clone())) {
             return None;
         }
-        self.asked.push((file, name.clone()));
         let (db, exports, module) = (self.db, &item_tree(self.db, file).exports, BodyId::module(self.db, file));
         match exports.named.get(name) {
             Some(Export::From(import)) => self.import(file, &import.specifier, &import.imported),
@@ -141,18 +142,47 @@ impl Search<'_> {
             None if !exports.passed_on.is_empty() && common_js_names(db, file).contains(name) => {
                 self.property(file, name)
             }
+            None if exports.stars.is_empty() => None,
             None => {
+                let stars = stars_by_name(db, file, self.view).get(name)?.iter().map(|&at| &exports.stars[at]);
                 let through = |star: &Import| match imported(db, file, &star.specifier) {
-                    Target::Builtin(module) if self.view == View::Code => {
-                        builtin_exports(db, module).contains(name).then(|| Resolution::builtin(module, Some(name)))
-                    }
+                    Target::Builtin(module) if self.view == View::Code => Some(Resolution::builtin(module, Some(name))),
                     _ => self.export(self.view.file(db, file, &star.specifier)?, name),
                 };
-                let found: Vec<_> = exports.stars.iter().filter_map(through).collect();
+                let found: Vec<_> = stars.filter_map(through).collect();
                 found.first().filter(|first| found.iter().all(|other| other == *first)).cloned()
             }
         }
     }
+}
+
+/// For each name, the positions of the `export *` statements of a file that may lead to it. With this index, finding a
+/// name in a barrel of many modules does not ask each of them.
+#[salsa::tracked]
+fn stars_by_name(db: &dyn Db, file: File, view: View) -> FxHashMap<Name, Vec<usize>> {
+    let mut index = FxHashMap::<Name, Vec<usize>>::default();
+    for (position, star) in item_tree(db, file).exports.stars.iter().enumerate() {
+        for name in names_behind(db, file, star, view) {
+            index.entry(name).or_default().push(position);
+        }
+    }
+    index
+}
+
+/// The names that an `export *` statement may lead to, through any further ones.
+fn names_behind(db: &dyn Db, file: File, star: &Import, view: View) -> FxHashSet<Name> {
+    let mut names = FxHashSet::default();
+    let mut seen = FxHashSet::from_iter([file]);
+    let mut pending = vec![(file, star)];
+    while let Some((from, star)) = pending.pop() {
+        if let (Target::Builtin(module), View::Code) = (imported(db, from, &star.specifier), view) {
+            names.extend(builtin_exports(db, module));
+        } else if let Some(source) = view.file(db, from, &star.specifier).filter(|&it| seen.insert(it)) {
+            names.extend(common_js_names(db, source).iter().cloned());
+            pending.extend(item_tree(db, source).exports.stars.iter().map(|star| (source, star)));
+        }
+    }
+    names
 }
 
 /// The names that can be seen in the text of a CommonJS module, and of those that it passes on.

@@ -91,6 +91,7 @@ fn unloadable<At>(db: &dyn Db, specifier: &str, target: &Target, at: At) -> Opti
 }
 
 /// A module that has faults of its own is not blamed for what it lacks.
+#[salsa::tracked(returns(copy))]
 fn is_whole(db: &dyn Db, file: File) -> bool {
     let is_found =
         |it: &Request| !runs(db, file, it) || !matches!(imported(db, file, &it.specifier.name), Target::Missing(_));

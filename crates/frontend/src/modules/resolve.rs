@@ -161,7 +161,7 @@ pub(crate) fn imported_file(db: &dyn Db, from: File, specifier: &Name) -> Option
 }
 
 /// What imports are followed for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum View {
     Code,
     /// JavaScript is seen through its declaration file. With none, TypeScript does not see it at all.

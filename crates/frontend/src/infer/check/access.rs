@@ -3,6 +3,7 @@
 use super::Checker;
 use crate::hir::{Access, Anchor, Expr, ExprId, Ident, ScopeId};
 use crate::infer::flow::Refinement;
+use crate::infer::program;
 use crate::infer::types::*;
 use crate::spelling::nearest;
 
@@ -63,6 +64,10 @@ impl Checker<'_> {
 
     pub(super) fn read_property(&mut self, expr: ExprId) -> Ty {
         let (property, is_listed) = self.accessed(expr);
+        // The properties of `any` are not narrowed.
+        if property.ty == Ty::Any && self.body.receiver_of(expr).is_some_and(|owner| self.plain(owner) == Ty::Any) {
+            return Ty::Any;
+        }
         let is_unchecked = !is_listed && self.typer.checks.no_unchecked_indexed_access;
         self.narrowed(expr, if is_unchecked { property.ty.or(Ty::Undefined) } else { property.ty })
     }
@@ -82,7 +87,7 @@ impl Checker<'_> {
                 return (self.typer.property(&owner, &name.name).unwrap_or_default(), true);
             }
             Expr::Index { object, index, optional } => {
-                let (owner, key) = (self.link(object, optional), self.plain(index));
+                let (owner, key) = (self.link(object, optional), self.key(index));
                 self.note_element(expr, index, &owner, &key);
                 return self.element_of(expr, &owner, &key, self.body.anchor(index));
             }
@@ -91,6 +96,21 @@ impl Checker<'_> {
         let is_listed =
             !self.typer.checks.no_unchecked_indexed_access || self.typer.property(&owner, &name.name).is_some();
         (self.member(&owner, &name, Some(self.scope_of(expr))), is_listed)
+    }
+
+    /// The type of what is in square brackets, where a template stands for each text that it may come to.
+    fn key(&mut self, index: ExprId) -> Ty {
+        if !matches!(self.body[index], Expr::Template { .. }) {
+            return self.plain(index);
+        }
+        let template = self.expr(index, Some(&Ty::Unsure));
+        self.typer.freeze(&template)
+    }
+
+    /// Whether a package of types that is not read may add a member to a built-in type.
+    fn may_be_added(&self, owner: &Ty, name: &str) -> bool {
+        self.typer.apparent(owner).members().iter().all(|it| self.typer.is_builtin(it))
+            && program::is_in_types_package(self.db, name)
     }
 
     /// A scope that is in the same classes as an expression.
@@ -105,7 +125,11 @@ impl Checker<'_> {
     /// A named property. Whether it may be used is checked if the scope of the use is known.
     pub(super) fn member(&mut self, owner: &Ty, name: &Ident, from: Option<Option<ScopeId>>) -> Property {
         let Some(property) = self.typer.property_or_index(owner, &name.name) else {
-            if self.reports && self.typer.is_certain(owner) && !self.typer.is_open(owner) {
+            if self.reports
+                && self.typer.is_certain(owner)
+                && !self.typer.is_open(owner)
+                && !self.may_be_added(owner, &name.name)
+            {
                 let shown = self.typer.show(&self.typer.without_literals(owner));
                 let known = self
                     .typer
@@ -179,6 +203,7 @@ impl Checker<'_> {
         if self.typer.checks.no_implicit_any
             && (is_plain || is_settled)
             && key.primitive() == Some(Ty::String)
+            && key.factors().len() == 1
             && !self.typer.is_opaque(owner)
         {
             self.report(7053, self.body.anchor(expr), |typer| {

@@ -1,5 +1,7 @@
 //! What can be wrong with a written type: its name, or its arguments.
 
+use rustc_hash::FxHashSet;
+
 use super::Checker;
 use crate::diagnostic::Problem;
 use crate::hir::*;
@@ -8,7 +10,8 @@ use crate::infer::types::{self, *};
 
 impl Checker<'_> {
     pub(super) fn check_annotations(&mut self) {
-        for (syntax, written) in self.body.types.iter() {
+        let refined = self.refined_types();
+        for (syntax, written) in self.body.types.iter().filter(|it| !refined.contains(&it.0)) {
             self.check_limits(syntax, written);
             let TypeSyntax::Named { path, arguments } = written else {
                 self.check_indexed(written);
@@ -42,6 +45,25 @@ impl Checker<'_> {
         }
     }
 
+    /// The types inside the true branch of a conditional type that tests no variable. There TypeScript knows more of
+    /// the tested type than its declaration says.
+    fn refined_types(&self) -> FxHashSet<TypeSyntaxId> {
+        let branch = |(_, written): (TypeSyntaxId, &TypeSyntax)| match *written {
+            TypeSyntax::Conditional { check, then, .. } => {
+                self.typer.declared(self.id, check).variables().is_empty().then_some(then)
+            }
+            _ => None,
+        };
+        let mut pending: Vec<_> = self.body.types.iter().filter_map(branch).collect();
+        let mut refined = FxHashSet::default();
+        while let Some(next) = pending.pop() {
+            if refined.insert(next) {
+                self.body.type_parts(next, &mut pending);
+            }
+        }
+        refined
+    }
+
     /// Only a template or an instantiation can be much larger than what is written.
     fn check_limits(&mut self, syntax: TypeSyntaxId, written: &TypeSyntax) {
         let may_grow = matches!(written, TypeSyntax::Template { .. })
@@ -69,7 +91,7 @@ impl Checker<'_> {
     ) -> Vec<(types::Variable, Ty)> {
         let map = self.typer.bind(generics, &self.typer.all_declared(self.id, arguments));
         for ((generic, (_, given)), &syntax) in generics.iter().zip(&map).zip(arguments) {
-            // A conditional type around it may know more of a variable, or of the very type that it tests.
+            // A conditional type around it may know more of a variable.
             let constraint = self.typer.instantiate(&generic.constraint, &map);
             let is_concrete = given.variables().is_empty() && constraint.variables().is_empty();
             if self.reports && is_concrete && self.typer.assignable(given, &constraint) == Verdict::No {

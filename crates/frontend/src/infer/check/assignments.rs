@@ -18,6 +18,7 @@ impl Checker<'_> {
             Expr::LogicalAssign { op, target, value } => {
                 let declared = self.written_to(target);
                 self.expect(value, &declared, 2322, self.body.anchor(target));
+                self.read_perhaps_unset(target);
                 self.logical(op, [target, value], None)
             }
             Expr::CompoundAssign { op, target, value } => {
@@ -84,6 +85,17 @@ impl Checker<'_> {
         let declared = self.resolve_value(name).0;
         let Some(own) = syntax::resolve(self.db, self.id, name, Meanings::VALUE).filter(|_| self.reports) else {
             return declared;
+        };
+        // A parameter with a default starts without `undefined`, but may be given that.
+        let declared = match own.data(self.db).declarations[..] {
+            [Declaration::Parameter { function, index, pattern }]
+                if let parameter = &syntax::body(self.db, own.body)[function].parameters[index]
+                    && parameter.default.is_some()
+                    && parameter.pattern == pattern =>
+            {
+                self.typer.annotated(own.body, parameter.annotation).unwrap_or(declared.or(Ty::Undefined))
+            }
+            _ => declared,
         };
         let fault = own.data(self.db).declarations.iter().find_map(|declaration| match declaration {
             Declaration::Variable { kind: VariableKind::Let | VariableKind::Var, .. } => None,

@@ -28,7 +28,10 @@ impl Checker<'_> {
             !matches!(it, Declaration::Interface(_) | Declaration::TypeAlias(_) | Declaration::Namespace(_))
         };
         let namespace = self.body.members_of(binding).map(|_| Ty::Namespace(Definition { body: id, binding }));
+        let is_class = declarations.iter().any(|it| matches!(it, Declaration::Class(_)));
         let ty = match declarations.iter().find(is_value) {
+            // A declared class may merge with a function.
+            _ if is_class && declarations.iter().any(|it| matches!(it, Declaration::Function(_))) => Ty::Unsure,
             Some(&Declaration::Variable { statement, index, kind, .. }) => {
                 return match &self.body[statement] {
                     Stmt::Variables { declarators, .. } => self.declarator(&declarators[index], kind),
@@ -129,19 +132,17 @@ impl Checker<'_> {
         match &self.body[pattern] {
             &Pattern::Binding { binding, .. } => {
                 let is_first = !matches!(self.body[binding].declarations[0], Declaration::Variable { pattern: first, .. } if first != pattern);
-                let ty = if self.body[binding].storage == Some(Storage::Const) {
-                    self.typer.settle(&ty)
-                } else {
-                    self.typer.widen(&ty)
-                };
+                let is_constant = Found::Binding(Definition { body: self.id, binding }).is_constant(self.db);
+                let ty = if is_constant { self.typer.settle(&ty) } else { self.typer.widen(&ty) };
                 self.found.bindings.extend(is_first.then_some((binding, ty)));
             }
             Pattern::Target(target) => drop(self.written_to(*target)),
             Pattern::Array { elements, rest } => {
                 let (whole, item) = (self.typer.apparent(&ty.non_null()), self.item_type(&ty, anchor, false));
                 for (position, element) in elements.iter().enumerate().filter_map(|(at, it)| Some((at, (*it)?))) {
-                    let part = whole.each(|it| {
-                        it.as_tuple().map_or(item.clone(), |list| list.at(position).unwrap_or(Ty::Undefined))
+                    let part = whole.each(|it| match it.as_tuple() {
+                        Some(list) => list.at(position).unwrap_or(Ty::Undefined),
+                        None => self.typer.property(it, &position.to_string().into()).map_or(item.clone(), |it| it.ty),
                     });
                     if element.default.is_none()
                         && matches!(&whole, Ty::Tuple(it) if it.at(position).is_none() && !it.fresh)
@@ -150,17 +151,21 @@ impl Checker<'_> {
                             format!("{} has no element at {position}", typer.show(&whole))
                         });
                     }
-                    let part = if whole.is_fresh() { self.typer.widen(&part) } else { part };
+                    let part = if whole.is_fresh() { self.widen_leaf(element.pattern, part) } else { part };
                     self.element(element, self.of_sibling(&ty, pattern, part), origin, &position.to_string().into());
                 }
-                let remainder =
-                    whole.each(|it| it.as_tuple().map_or(Ty::array(item.clone()), |list| list.after(elements.len())));
+                let remainder = whole.each(|it| match it.as_tuple() {
+                    Some(list) => list.after(elements.len()),
+                    None if it.factors().len() > 1 => Ty::Unsure,
+                    None => Ty::array(item.clone()),
+                });
                 rest.iter().for_each(|&rest| {
                     self.pattern(rest, if whole.is_fresh() { Ty::Unsure } else { remainder.clone() }, None)
                 });
             }
             Pattern::Object { properties, rest } => {
-                let whole = self.typer.widen(&ty).non_null();
+                let is_literal = matches!(ty, Ty::Object(_));
+                let whole = if is_literal { ty.clone() } else { self.typer.widen(&ty).non_null() };
                 for (key, element) in properties {
                     let (name, part) = match key {
                         Key::Named(name) if element.default.is_none() && !matches!(whole, Ty::Object(_)) => {
@@ -174,12 +179,19 @@ impl Checker<'_> {
                             )
                         }
                     };
+                    let part = if is_literal { self.widen_leaf(element.pattern, part) } else { part };
                     self.element(*element, self.of_sibling(&ty, pattern, part), origin, &name);
                 }
                 let taken: Vec<Name> = properties.iter().map(|it| it.0.name().into()).collect();
                 rest.iter().for_each(|&rest| self.pattern(rest, self.without_keys(&whole, &taken), None));
             }
         }
+    }
+
+    /// Widens a part of a literal, unless a further pattern takes it apart, to which an array is a tuple.
+    fn widen_leaf(&self, pattern: PatternId, part: Ty) -> Ty {
+        let is_leaf = matches!(self.body[pattern], Pattern::Binding { .. } | Pattern::Target(_));
+        if is_leaf && part.has_fresh() { self.typer.widen(&part) } else { part }
     }
 
     /// A part of a union is narrowed along with the parts beside it, which is not followed.
@@ -190,7 +202,7 @@ impl Checker<'_> {
             _ => Vec::new(),
         };
         let is_union = |ty: &Ty| self.typer.apparent(ty).non_null().members().len() > 1;
-        if parts.len() > 1 && is_union(whole) && matches!(part, Ty::Union(_) | Ty::Unknown) && self.reports {
+        if parts.len() > 1 && is_union(whole) && matches!(part, Ty::Union(_) | Ty::Unknown) && self.is_cautious {
             Ty::Unsure
         } else {
             part

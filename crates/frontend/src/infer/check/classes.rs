@@ -97,7 +97,7 @@ impl Checker<'_> {
             else {
                 continue;
             };
-            if self.typer.assignable(&given.ty, &inherited.ty) == Verdict::No {
+            if !given.stands_in_for(&inherited) && self.typer.assignable(&given.ty, &inherited.ty) == Verdict::No {
                 let message = |typer: &Typer| {
                     format!(
                         "`{}` is {} here, which does not fit {} in {}",
@@ -114,7 +114,8 @@ impl Checker<'_> {
     }
 
     fn check_implements(&mut self, class: &Class, own: &Ty, wanted: Ty, anchor: Anchor) {
-        let missing = if self.typer.is_open(own) { Vec::new() } else { self.missing(own, &wanted) };
+        let may_fit = self.typer.assignable(own, &wanted) != Verdict::No;
+        let missing = if may_fit { Vec::new() } else { self.missing(own, &wanted) };
         if !self.check_members(class, own, &wanted) && !missing.is_empty() {
             let code = if matches!(wanted, Ty::Instance(Nominal::Class(_), _)) { 2720 } else { 2420 };
             let message = |typer: &Typer| {
@@ -229,7 +230,7 @@ impl Checker<'_> {
         if self.typer.checks.strict_property_initialization
             && !is_excused
             && self.typer.declared(self.id, *annotation).scalar().is_none()
-            && key.name().starts_with(|first: char| first.is_alphabetic() || "_#$".contains(first))
+            && !matches!(key, Key::Computed(_))
             && self.typer.assignable(&Ty::Undefined, &self.typer.declared(self.id, *annotation)) == Verdict::No
             && !is_initialized(self.db, id, (function, *position))
         {
@@ -244,9 +245,11 @@ impl Checker<'_> {
         for parent in self.typer.all_declared(self.id, &interface.extends) {
             let misfit = interface.members.iter().find_map(|member| {
                 let TypeMember::Property { key: Key::Named(key), annotation, .. } = member else { return None };
-                let (own, inherited) = (self.annotated(*annotation)?, self.typer.property(&parent, &key.name)?.ty);
-                (own.variables().is_empty() && self.typer.assignable(&own, &inherited) == Verdict::No)
-                    .then_some(&key.name)
+                let (own, inherited) =
+                    (self.annotated(*annotation)?, self.typer.inherited(&parent, &parent, &key.name)?);
+                let is_comparable =
+                    own.variables().is_empty() && !types::Property::from(own.clone()).stands_in_for(&inherited);
+                (is_comparable && self.typer.assignable(&own, &inherited.ty) == Verdict::No).then_some(&key.name)
             });
             if let Some(name) = misfit {
                 self.report(2430, interface.name.anchor, |typer| {

@@ -109,13 +109,9 @@ impl Checker<'_> {
             Ty::String => Ty::text(""),
             Ty::Number => Constant::number(0.0).into(),
             Ty::Unknown | Ty::BigInt => Ty::Unsure,
-            other => {
-                if other.is_empty_object() {
-                    Ty::Never
-                } else {
-                    other.clone()
-                }
-            }
+            Ty::Any | Ty::Unsure | Ty::Unit(_) | Ty::Sized(_) => member.clone(),
+            _ if member.is_nullish() => member.clone(),
+            _ => Ty::Never,
         });
         falsy.or(second)
     }
@@ -156,10 +152,7 @@ impl Checker<'_> {
                 frozen
             }
             Typing::NonNull => {
-                if let Expr::Name(name) = &self.body[value] {
-                    let ty = self.name(value, name, true);
-                    self.found.exprs.insert(value, ty);
-                }
+                self.read_perhaps_unset(value);
                 let ty = self.expr(value, expected);
                 self.typer.refine(&ty, &Refinement::Nullish, false)
             }
@@ -170,7 +163,15 @@ impl Checker<'_> {
         }
     }
 
-    fn super_type(&self, scope: ScopeId) -> Option<Ty> {
+    /// Types an operand that is allowed to be a variable with no value yet.
+    pub(super) fn read_perhaps_unset(&mut self, operand: ExprId) {
+        if let Expr::Name(name) = &self.body[operand] {
+            let ty = self.name(operand, name, true);
+            self.found.exprs.insert(operand, ty);
+        }
+    }
+
+    pub(in crate::infer) fn super_type(&self, scope: ScopeId) -> Option<Ty> {
         let this = this_type(self.db, self.id, scope);
         let (Ty::Variable(types::Variable::This(Nominal::Class(class))) | Ty::Class(class, _)) = this else {
             return None;

@@ -2,6 +2,7 @@
 
 use super::{Checker, Pending};
 use crate::hir::{self, *};
+use crate::infer::names;
 use crate::infer::types::{self, *};
 
 impl Checker<'_> {
@@ -36,6 +37,7 @@ impl Checker<'_> {
             predicate: self.written_predicate(function),
             is_method: !matches!(function.role, Role::Function | Role::Arrow),
             is_abstract: false,
+            is_builtin: self.id == names::library(self.db),
         };
         self.found.signatures.insert(id, signature.clone());
         signature

@@ -49,7 +49,9 @@ impl Checker<'_> {
                         types.push((Arity::Spread, generic))
                     }
                     // It may be a tuple, which would make this one.
-                    Ty::Unsure | Ty::Union(_) if expected.is_some_and(|it| !matches!(it, Ty::Array { .. })) => {
+                    Ty::Unsure | Ty::Union(_) | Ty::Intersection(_)
+                        if expected.is_some_and(|it| !matches!(it, Ty::Array { .. })) =>
+                    {
                         types.push((Arity::Spread, Ty::Unsure))
                     }
                     _ => types.push((Arity::Rest, self.items_of(value, None, false))),
@@ -83,11 +85,14 @@ impl Checker<'_> {
         for property in properties {
             let key = match property {
                 hir::Property::Value { key, .. } | hir::Property::Method { key, .. } => key,
-                hir::Property::Spread(value) | hir::Property::Prototype(value) => {
+                hir::Property::Spread(value) => {
                     let ty = self.expr(*value, expected.as_ref());
-                    others.extend(
-                        self.spread(&mut options, &ty).filter(|_| matches!(property, hir::Property::Spread(_))),
-                    );
+                    others.extend(self.spread(&mut options, &ty));
+                    continue;
+                }
+                hir::Property::Prototype(value) => {
+                    self.visit([*value]);
+                    options.iter_mut().for_each(|object| object.indexes = vec![Index::default()]);
                     continue;
                 }
             };
@@ -101,7 +106,9 @@ impl Checker<'_> {
             }
             let earlier = name.as_ref().and_then(|name| options[0].properties.get(name)).cloned();
             let made = self.literal_member(property, context.as_ref(), earlier);
+            let is_enum_key = matches!(*key, Key::Computed(key) if self.plain(key).is_enum_member());
             for object in &mut options {
+                object.has_enum_key |= is_enum_key;
                 match &name {
                     Some(name) => drop(object.properties.insert(name.clone(), made.clone())),
                     None => object.indexes = vec![Index::default()],
@@ -176,6 +183,8 @@ impl Checker<'_> {
         let is_optional = solid != *ty && solid.members().len() == 1;
         let extend = |base: &Object, source: &Ty| {
             let mut object = base.clone();
+            object.has_enum_key |=
+                self.typer.key_of(source).members().iter().any(|it| it.is_dynamic() || it.is_enum_member());
             for (name, copied) in self.copied(source) {
                 let (earlier, optional) = (object.properties.get(&name), copied.optional || is_optional);
                 let ty = match earlier.filter(|_| optional) {

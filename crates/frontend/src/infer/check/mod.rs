@@ -23,7 +23,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::flow::{Effect, FlowGraph, FlowId, Subject, flow_graph};
 use super::types::{Predicate, Signature, Ty, Typer};
-use crate::db::Db;
+use crate::db::{Db, Language};
 use crate::diagnostic::Problem;
 use crate::hir::*;
 use crate::syntax::{self, BodyId};
@@ -94,6 +94,9 @@ pub(super) struct Checker<'a> {
     pub typer: Typer<'a>,
     /// Whether mistakes are looked for.
     pub reports: bool,
+    /// Whether an error, here or in another body, may rest on the types that are found. If not, they are only
+    /// predictions, and a good guess is better than being unsure.
+    pub is_cautious: bool,
     /// Whether the native extensions apply.
     is_extended: bool,
     pub found: Findings,
@@ -111,7 +114,8 @@ impl<'a> Checker<'a> {
             typer.checks = crate::config::of(db, id.file(db)).checks.shared_with(typer.checks);
         }
         let is_extended = super::program::is_extended(db, id.file(db));
-        Self { db, id, body, flow, typer, reports, is_extended, found, effects, flow_steps, failed_trials }
+        let is_cautious = id.file(db).language(db) != Language::JavaScript && !id.file(db).is_embedded(db);
+        Self { db, id, body, flow, typer, reports, is_cautious, is_extended, found, effects, flow_steps, failed_trials }
     }
 
     pub fn check_body(&mut self) {

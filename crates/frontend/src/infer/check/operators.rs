@@ -17,6 +17,7 @@ impl Checker<'_> {
         }
         let constant = match (op, ty.constant().filter(|_| is_written_out)) {
             (UnaryOp::Minus, Some(Constant::Number(number))) => Constant::number(-number.value()),
+            (UnaryOp::Minus, Some(zero @ Constant::BigInt(digits))) if digits == "0" => zero.clone(),
             (UnaryOp::Minus, Some(Constant::BigInt(digits))) => Constant::BigInt(format!("-{digits}").into()),
             (UnaryOp::Plus, Some(number @ Constant::Number(_))) => number.clone(),
             (UnaryOp::Not, Some(Constant::Boolean(truth))) => Constant::Boolean(!truth),
@@ -44,7 +45,8 @@ impl Checker<'_> {
     fn numeric_kind(&self, ty: &Ty) -> Ty {
         match self.typer.apparent(ty) {
             _ if self.kind_of(ty) == Some(Ty::BigInt) => Ty::BigInt,
-            Ty::Unsure | Ty::Never if self.reports => Ty::Unsure,
+            Ty::Unsure if self.is_cautious => Ty::Unsure,
+            Ty::Never if self.reports => Ty::Unsure,
             mixed if mixed.members().iter().any(|it| it.primitive() == Some(Ty::BigInt)) => Ty::Unsure,
             _ => Ty::Number,
         }

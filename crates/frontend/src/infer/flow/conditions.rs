@@ -5,7 +5,9 @@ use super::reach::Effect;
 use super::refine::Refinement;
 use super::walk::Narrower;
 use crate::hir::*;
+use crate::infer::check::Checker;
 use crate::infer::types::*;
+use crate::syntax;
 
 /// How an expression's value depends on the subject.
 #[derive(Default)]
@@ -38,6 +40,27 @@ impl Narrower<'_, '_> {
             _ => return None,
         };
         Some((declarator.initializer?, key)).filter(|_| !flow.reassigned.contains_key(&self.subject.place))
+    }
+
+    /// Whether a name is a constant of another body that stands for a test of the subject, which is not followed.
+    fn is_tested_outside(&self, name: &Reference) -> bool {
+        let Checker { db, id, flow, .. } = *self.checker;
+        let Some(root) = flow.lineage(self.subject.place).last().map(|it| flow.place(it)) else { return false };
+        if root.binding.is_some() || root.name == name.name {
+            return false;
+        }
+        let Some(constant) = syntax::resolve(db, id, name, Meanings::VALUE).filter(|it| it.body != id) else {
+            return false;
+        };
+        let outer = syntax::body(db, constant.body);
+        let mut pending = Vec::from_iter(outer.declarator_of(constant.binding).and_then(|it| it.initializer));
+        while let Some(next) = pending.pop() {
+            if matches!(&outer[next], Expr::Name(it) if it.name == root.name) {
+                return true;
+            }
+            pending.extend(outer.operands(next));
+        }
+        false
     }
 
     fn relation(&self, expr: ExprId) -> Option<Relation> {
@@ -99,7 +122,9 @@ impl Narrower<'_, '_> {
             Test::Case(switch, position) => {
                 let Stmt::Switch { value, ref cases, .. } = self.checker.body[switch] else { return ty };
                 let is_chain_of_tests = self.checker.body[value] == Expr::Literal(Literal::Boolean(true));
-                let passed = &cases[..position.map_or(cases.len(), |at| if is_chain_of_tests { at } else { 0 })];
+                let may_overlap =
+                    is_chain_of_tests || matches!(self.checker.body[value], Expr::Unary { op: UnaryOp::TypeOf, .. });
+                let passed = &cases[..position.map_or(cases.len(), |at| if may_overlap { at } else { 0 })];
                 if !self.checker.may_spend((passed.len() + 1) * ty.members().len()) {
                     return Ty::Unsure;
                 }
@@ -128,6 +153,7 @@ impl Narrower<'_, '_> {
                 self.aliases -= 1;
                 ty
             }
+            Expr::Name(ref name) if self.is_tested_outside(name) => Ty::Unsure,
             Expr::Unary { op: UnaryOp::Not, operand } => self.by_truth(ty, operand, !holds),
             Expr::Typed { value, typing: Typing::NonNull | Typing::Satisfies(_) } | Expr::Assign { value, .. } => {
                 self.by_truth(ty, value, holds)
@@ -165,6 +191,8 @@ impl Narrower<'_, '_> {
             BinaryOp::StrictNotEqual | BinaryOp::LooseNotEqual => {
                 self.by_equality(ty, [left, right], op == BinaryOp::StrictNotEqual, !holds)
             }
+            // Under `exactOptionalPropertyTypes`, an optional property that is there is not `undefined`.
+            BinaryOp::In if holds && self.is_property_of(right, left) => ty.defined(),
             BinaryOp::In => self.by_value(ty, right, holds, |this| Refinement::Has(this.checker.plain(left))),
             BinaryOp::InstanceOf => self.by_value(ty, left, holds, |this| {
                 if let Some(ty) = this.checker.type_named_by(right) {
@@ -175,6 +203,14 @@ impl Narrower<'_, '_> {
             }),
             _ => ty,
         }
+    }
+
+    /// Whether the subject is the property of one expression that another names.
+    fn is_property_of(&mut self, owner: ExprId, key: ExprId) -> bool {
+        let subject = self.checker.flow.place(self.subject.place);
+        subject.owner.is_some()
+            && subject.owner == self.place_of(owner)
+            && self.checker.plain(key).constant().is_some_and(|it| it.text() == subject.name)
     }
 
     fn by_equality(&mut self, ty: Ty, [left, right]: [ExprId; 2], is_strict: bool, holds: bool) -> Ty {
@@ -217,7 +253,7 @@ impl Narrower<'_, '_> {
             {
                 self.by_value(ty, subject, holds, |_| Refinement::Is(target.clone()))
             }
-            None if result == Ty::Unsure && self.checker.reports => {
+            None if result == Ty::Unsure && self.checker.is_cautious => {
                 self.by_value(ty, related, holds, |_| Refinement::Is(Ty::Unsure))
             }
             _ => ty,
@@ -235,6 +271,10 @@ impl Narrower<'_, '_> {
                 (Some(test), None) => self.by_truth(ty, test, true),
                 (None, _) => ty,
             },
+            // Some overload asserts something, of any argument.
+            None if effect == Effect::Asserts && call.arguments.iter().any(|it| self.relation(it.value).is_some()) => {
+                Ty::Unsure
+            }
             None if let Some(first) = call.arguments.first() => {
                 let doubted = self.by_value(ty.clone(), first.value, true, |_| Refinement::Is(Ty::Unsure));
                 let is_plain = ty.members().len() == 1 && ty.primitive().is_some();

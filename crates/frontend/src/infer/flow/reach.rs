@@ -38,6 +38,7 @@ impl Checker<'_> {
                 other => Some(value_type(self.db, other)),
             },
             Expr::This(scope) => Some(this_type(self.db, self.id, *scope)),
+            Expr::Super(scope) => self.super_type(*scope),
             Expr::Member { object, name: Ident { name, .. }, .. }
             | Expr::PrivateMember { object, name: Reference { name, .. }, .. } => {
                 let owner = self.written_type(*object)?;
@@ -53,7 +54,7 @@ impl Checker<'_> {
             return known;
         }
         self.effects.insert(expr, Effect::None);
-        let callee = if self.reports {
+        let callee = if self.is_cautious {
             self.written_type(call.callee)
         } else {
             self.written_type(call.callee).filter(|it| *it != Ty::Unsure)

@@ -1,4 +1,6 @@
 //! What is left of a type once a test of its value has held or failed.
+//!
+//! A member that TypeScript drops and we keep leads to false errors, so one is kept only if it certainly stays.
 
 use crate::hir::Name;
 use crate::infer::types::*;
@@ -115,11 +117,12 @@ impl Typer<'_> {
             ),
             _ => other.each(|option| match (self.assignable(option, member), self.assignable(member, option)) {
                 _ if is_same(option) => member.clone(),
+                _ if option.is_nullish() || member.is_nullish() => Ty::Never,
                 (Verdict::Yes, _) if option.constant().is_some() => option.clone(),
-                (Verdict::No, Verdict::No) => {
-                    when(member.primitive() == option.primitive() && member.constant().is_none(), member)
-                }
-                _ => member.clone(),
+                (Verdict::Yes, _) | (_, Verdict::Yes) => member.clone(),
+                _ if member.primitive().is_some() && member.primitive() == option.primitive() => member.clone(),
+                (Verdict::No, Verdict::No) if member.primitive().or(option.primitive()).is_some() => Ty::Never,
+                _ => Ty::Unsure,
             }),
         }
     }
@@ -159,8 +162,8 @@ impl Typer<'_> {
             _ if kind == "object" => when(holds || *member == self.builtin("Object", &[]), member),
             _ if !holds => member.clone(),
             _ if self.assignable(&wanted, member) == Verdict::No => Ty::Never,
-            // Whether a function can be an object whose properties are all optional depends on the other members.
-            _ if kind == "function" && !self.names(member).is_empty() => Ty::Unsure,
+            // Whether it can be an object whose properties are all optional depends on the other members.
+            _ if !self.names(member).is_empty() => Ty::Unsure,
             _ => wanted,
         }
     }
@@ -176,6 +179,7 @@ impl Typer<'_> {
         self.sift(ty, &|member| match self.property(member, &name) {
             _ if member.is_dynamic() => member.clone(),
             Some(property) => when(holds || property.optional, member),
+            None if self.is_open(member) => Ty::Unsure,
             None => when(!holds || self.property_or_index(member, &name).is_some(), member),
         })
     }
@@ -206,9 +210,12 @@ impl Typer<'_> {
         let is_within = |member: &Ty, option: &Ty| match option {
             Ty::Array { element, .. } if element.is_dynamic() && self.apparent(member).is_list() => Verdict::Yes,
             _ if is_nominal && member.primitive().is_some() => Verdict::No,
-            Ty::Instance(class @ Nominal::Class(_), _) if is_nominal => {
-                self.arguments_as(&self.apparent(member), *class).is_some().into()
-            }
+            Ty::Instance(nominal, _) if is_nominal && !is_vague => match nominal {
+                _ if self.arguments_as(&self.apparent(member), *nominal).is_some() => Verdict::Yes,
+                _ if !self.is_opaque(member) && self.is_open(member) => Verdict::Maybe,
+                Nominal::Class(_) => Verdict::No,
+                Nominal::Interface(_) => self.assignable(member, option).min(Verdict::Maybe),
+            },
             _ => self.assignable(member, option),
         };
         let refined = ty.each(|member| match Verdict::any(wanted.members(), |option| is_within(member, option)) {
@@ -236,17 +243,24 @@ impl Typer<'_> {
                 let left = self.by_type(&self.apparent(member), wanted, holds, is_nominal);
                 if left == self.apparent(member) { member.clone() } else { Ty::intersection([member.clone(), left]) }
             }
-            Verdict::No if holds => wanted.filter(|option| {
-                self.assignable(option, member) != Verdict::No && !self.is_other_class(member, option, is_nominal)
-            }),
+            Verdict::No if holds => wanted
+                .filter(|option| self.is_subtype(option, member) && !self.is_other_class(member, option, is_nominal)),
             Verdict::No => member.clone(),
         });
         match refined {
+            Ty::Never if holds && self.assignable(wanted, ty) == Verdict::Yes => wanted.clone(),
             Ty::Never if holds => {
                 Ty::intersection([ty.filter(|it| it.primitive().is_none() || !is_nominal), wanted.clone()])
             }
             refined => refined,
         }
+    }
+
+    /// Whether one type certainly fits another without the help of `any`, and has even its optional properties.
+    fn is_subtype(&self, narrow: &Ty, wide: &Ty) -> bool {
+        !narrow.has_any()
+            && self.assignable(narrow, wide) == Verdict::Yes
+            && (wide.primitive().is_some() || self.names(wide).iter().all(|name| self.property(narrow, name).is_some()))
     }
 
     /// Whether `instanceof` rules out a class that the tested one fits but does not extend.

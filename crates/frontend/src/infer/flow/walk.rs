@@ -134,6 +134,7 @@ impl Narrower<'_, '_> {
             _ => return declared,
         };
         let typer = &self.checker.typer;
+        let value = typer.as_checked(&value);
         let verdict = |option: &Ty| Verdict::any(value.members(), |given| typer.assignable(given, option));
         let kept = declared.filter(|option| verdict(option) != Verdict::No);
         let is_doubtful =
@@ -141,6 +142,7 @@ impl Narrower<'_, '_> {
         let widens = |unit: &Ty| matches!(unit, Ty::Unit(it) if it.fresh && (it.member.is_some() || matches!(it.value, Constant::Boolean(_))));
         match value {
             Ty::Any => declared,
+            Ty::Never => Ty::Never,
             _ if value == Ty::Unsure || is_doubtful => Ty::Unsure,
             _ if kept == Ty::Never => declared,
             _ => kept.with_freshness(value.members().iter().all(widens)),
@@ -178,9 +180,14 @@ impl Narrower<'_, '_> {
     /// While the ways back into a loop are followed, its start has the type that is known so far. All that is found
     /// out meanwhile rests on that, and is forgotten.
     fn around(&mut self, point: FlowId, ways: &[FlowId]) -> Ty {
+        const MOST_ROUNDS: u32 = 3;
         let (mut ty, key) = (self.at(ways[0]), (self.subject.clone(), point));
-        for _ in 0..2 {
+        for round in 0.. {
             if ty == Ty::Unsure || (ty == self.subject.declared && ty == self.subject.unset) {
+                break;
+            }
+            if round == MOST_ROUNDS {
+                ty = Ty::Unsure;
                 break;
             }
             let mark = self.checker.found.mark();

@@ -48,7 +48,7 @@ impl Verdict {
 
 impl Typer<'_> {
     pub fn assignable(&self, source: &Ty, target: &Ty) -> Verdict {
-        if source == target {
+        if source == target && !source.has_unsure() {
             return Yes;
         }
         let judge = || Relation { typer: self, assumed: IndexMap::default(), depth: 0 }.relate(source, target);
@@ -90,6 +90,8 @@ impl Relation<'_, '_> {
             _ if source == target => Maybe,
             (Ty::Any, _) => (*target != Ty::Never).into(),
             (Ty::Null | Ty::Undefined, _) if !typer.checks.strict_null_checks && *target != Ty::Never => Yes,
+            // Without `strictNullChecks` these two are mostly what TypeScript has widened to `any`.
+            (_, Ty::Null | Ty::Undefined) if !typer.checks.strict_null_checks => Maybe,
             (Ty::Union(members), _) => Verdict::all(members.iter(), |member| self.relate(member, target)),
             (Ty::Template(it), _) if it.fresh => self.relate(&self.typer.template(&it.texts, &it.holes), target),
             _ if target.is_fresh() => self.relate(source, &typer.widen(target)),
@@ -105,14 +107,26 @@ impl Relation<'_, '_> {
             }
             (Ty::Null, _) if typer.is_pointer(target) => Yes,
             _ if source.is_nullish() => No,
-            (_, Ty::NonPrimitive) => source.primitive().is_none().into(),
+            (_, Ty::NonPrimitive) => source.factors().iter().any(|factor| factor.primitive().is_none()).into(),
+            (Ty::Intersection(factors), _) => self
+                .objects(source, target)
+                .or(|| Verdict::any(factors.iter(), |factor| self.relate(factor, target)).min(Maybe))
+                .or(|| self.may_be_never(source)),
             _ => self.objects(source, target),
         }
     }
 
     /// An intersection of objects whose properties contradict each other is `never`, which is not always worked out.
     fn may_be_never(&self, source: &Ty) -> Verdict {
-        if matches!(source, Ty::Intersection(_)) && source.primitive().is_none() { Maybe } else { No }
+        let typer = self.typer;
+        let Ty::Intersection(factors) = source else { return No };
+        let may_clash = |name| {
+            let all: Vec<_> = factors.iter().filter_map(|it| typer.own_property(it, source, name)).collect();
+            let is_tag = |it: &Property| it.access == Access::Private || it.ty.is_dynamic() || it.ty.is_primitive();
+            all.iter().any(is_tag) && all.iter().any(|it| it.ty != all[0].ty)
+        };
+        let is_object = source.primitive().is_none();
+        if is_object && (typer.is_open(source) || typer.names(source).iter().any(may_clash)) { Maybe } else { No }
     }
 
     fn against_union(&mut self, source: &Ty, members: &[Ty]) -> Verdict {
@@ -120,8 +134,13 @@ impl Relation<'_, '_> {
         if members.contains(&source.with_freshness(false)) && !source.has_unsure() {
             return Yes;
         }
-        Verdict::any(members, |member| self.relate(source, member)).or(|| match source {
+        // Without `strictNullChecks` a union has neither `null` nor `undefined`, though ours keep them for predictions.
+        let options =
+            members.iter().filter(|it| typer.checks.strict_null_checks || !it.is_nullish() || source.is_nullish());
+        Verdict::any(options, |member| self.relate(source, member)).or(|| match source {
             Ty::Unknown => [Ty::Null, Ty::Undefined, Ty::empty()].iter().all(|it| members.contains(it)).into(),
+            // `T` is `T & A | T & B` if its constraint is `A | B`.
+            _ if typer.is_opaque(source) && members.iter().any(|it| it.factors().contains(source)) => Maybe,
             _ if typer.is_opaque(source) => {
                 let union = Ty::Union(members.to_vec().into());
                 self.generic(source, &union).or(|| self.relate(&typer.apparent(source), &union))
@@ -162,16 +181,19 @@ impl Relation<'_, '_> {
     }
 
     fn objects(&mut self, source: &Ty, target: &Ty) -> Verdict {
-        const DEEPEST: u32 = 24;
+        /// TypeScript takes short cuts through deep and recursive types, so a difference further down proves nothing.
+        const DEEPEST: u32 = 8;
         let pair = (source.clone(), target.clone());
         if let Some(&known) = self.assumed.get(&pair) {
             return known;
         }
         let before = self.assumed.insert_full(pair, Yes).0;
-        self.depth += 1;
+        // A literal is only as deep as it is written.
+        let step = u32::from(!source.is_fresh());
+        self.depth += step;
         let verdict =
             if self.depth > DEEPEST { Maybe } else { self.typer.limited(Maybe, || self.structures(source, target)) };
-        self.depth -= 1;
+        self.depth -= step;
         if verdict == No {
             self.assumed.truncate(before + 1);
         }
@@ -206,10 +228,14 @@ impl Relation<'_, '_> {
                     (Some("Iterable"), None) => {
                         return typer.iterated(source, false).map_or(No, |item| self.relate(&item, &wanted[0]));
                     }
-                    // Their methods' parameters are compared both ways, which leaves the built-in types covariant.
-                    (Some(_), Some(given)) => {
-                        return Verdict::all(given.iter().zip(wanted.iter()), |(a, b)| self.relate(a, b));
+                    (Some("PromiseLike"), None) if let Some(given) = typer.as_builtin(source, "Promise") => {
+                        return self.relate(&given[0], &wanted[0]);
                     }
+                    // What extends a built-in type may have narrower members than its arguments say.
+                    (Some(name), Some(given)) if !typer.is_builtin(source) => {
+                        return self.builtin_arguments(name, &given, wanted).or(|| self.members(source, target));
+                    }
+                    (Some(name), Some(given)) => return self.builtin_arguments(name, &given, wanted),
                     (_, given) => given.map(|given| (given, wanted)),
                 }
             }
@@ -220,18 +246,33 @@ impl Relation<'_, '_> {
             }
             _ => None,
         };
-        let alike = |(given, wanted): (Vec<Ty>, &Types)| {
-            let mut same = |a: &Ty, b: &Ty| {
-                if *a == Ty::Any || *b == Ty::Any { Yes } else { self.relate(a, b).and(|| self.relate(b, a)) }
-            };
-            Verdict::all(given.iter().zip(wanted.iter()), |(a, b)| same(a, b))
-        };
-        match arguments.map_or(No, alike) {
-            No => {
-                self.properties(source, target).and(|| self.calls(source, target)).and(|| self.indexes(source, target))
-            }
-            verdict => verdict,
+        let Some((given, wanted)) = arguments else { return self.members(source, target) };
+        let pairs = || given.iter().zip(wanted.iter()).filter(|(a, b)| **a != Ty::Any && **b != Ty::Any);
+        let widens = Verdict::all(pairs(), |(a, b)| self.relate(a, b));
+        match widens.and(|| Verdict::all(pairs(), |(a, b)| self.relate(b, a))) {
+            // TypeScript goes by the variance of each parameter, which is often kinder than comparing members.
+            No => self
+                .members(source, target)
+                .or(|| Verdict::all(pairs().filter(|pair| *pair.1 != Ty::Void), |(a, b)| self.relate(a, b)).min(Maybe)),
+            alike => alike,
         }
+    }
+
+    /// Compares the arguments of a built-in type. Most of them are covariant, since methods are compared both ways.
+    fn builtin_arguments(&mut self, name: &str, given: &[Ty], wanted: &[Ty]) -> Verdict {
+        let is_covariant = |position: usize| match name {
+            "WeakSet" | "FinalizationRegistry" | "ProxyHandler" | "ThisType" => false,
+            "WeakMap" => position == 1,
+            // An iterator's third argument is what it is sent.
+            _ => position < 2,
+        };
+        Verdict::all(given.iter().zip(wanted).enumerate(), |(position, (a, b))| {
+            self.relate(a, b).max(if is_covariant(position) { No } else { Maybe })
+        })
+    }
+
+    fn members(&mut self, source: &Ty, target: &Ty) -> Verdict {
+        self.properties(source, target).and(|| self.calls(source, target)).and(|| self.indexes(source, target))
     }
 
     fn lists(&mut self, source: &Tuple, target: &Tuple) -> Verdict {
@@ -254,9 +295,11 @@ impl Relation<'_, '_> {
     fn properties(&mut self, source: &Ty, target: &Ty) -> Verdict {
         let (typer, names) = (self.typer, self.typer.names(target));
         let is_missing = |name: &&_| typer.property(source, name).is_none();
-        let mut missing = names.iter().filter(is_missing).filter_map(|name| typer.property(target, name));
-        if missing.any(|wanted| !wanted.optional) {
-            return if typer.is_open(source) { Maybe } else { No };
+        let missing = names.iter().filter(is_missing).filter_map(|name| typer.property(target, name));
+        let mut missing = missing.filter(|wanted| !wanted.optional).peekable();
+        if missing.peek().is_some() {
+            let is_older = missing.all(|wanted| wanted.is_builtin) && self.imitates(source, target);
+            return if is_older || typer.is_open(source) { Maybe } else { No };
         }
         // TypeScript refuses a type that shares nothing with one whose properties are all optional.
         let is_weak = !names.is_empty() && names.iter().all(|name| is_missing(&name)) && !source.is_empty_object();
@@ -272,16 +315,30 @@ impl Relation<'_, '_> {
                         || given.class.zip(wanted.class).is_some_and(|(a, b)| are_copies(typer.db, a, b))
                 }
             };
-            Verdict::from(is_visible && (wanted.optional || !given.optional)).and(|| self.relate(&given.ty, &wanted.ty))
+            let is_present = wanted.optional || !given.optional || !typer.checks.strict_null_checks;
+            Verdict::from(is_visible && is_present)
+                .and(|| self.relate(&given.ty, &wanted.ty).max(if given.stands_in_for(&wanted) { Maybe } else { No }))
         });
         verdict.min(if is_weak || typer.is_open(target) { Maybe } else { Yes })
     }
 
+    /// Whether a type of the program's own has a method of a built-in one. It may then be a whole imitation of that, as
+    /// an older edition of the language had it.
+    fn imitates(&self, source: &Ty, target: &Ty) -> bool {
+        let typer = self.typer;
+        typer.names(target).iter().any(|name| {
+            let pair = typer.own_property(source, source, name).zip(typer.property(target, name));
+            pair.is_some_and(|(given, wanted)| given.stands_in_for(&wanted))
+        })
+    }
+
     fn indexes(&mut self, source: &Ty, target: &Ty) -> Verdict {
         let typer = self.typer;
-        Verdict::all(typer.indexes(target).iter().filter(|it| !matches!(it.key, Ty::Unsure | Ty::Never)), |wanted| {
-            if wanted.key == Ty::String && wanted.value == Ty::Any && source.primitive().is_none() {
-                return Yes;
+        let indexes = typer.indexes(target);
+        let has_string_index = indexes.iter().any(|it| it.key == Ty::String);
+        Verdict::all(indexes.iter().filter(|it| !matches!(it.key, Ty::Unsure | Ty::Never)), |wanted| {
+            if has_string_index && wanted.value.is_dynamic() && source.primitive().is_none() {
+                return if wanted.value == Ty::Any { Yes } else { Maybe };
             }
             if let Some(given) = typer.index_for(source, &wanted.key) {
                 return self.relate(&given.value, &wanted.value);
@@ -308,7 +365,8 @@ impl Relation<'_, '_> {
         Verdict::all([false, true], |constructs| {
             Verdict::all(typer.signatures(target, constructs), |wanted| {
                 let given = typer.signatures(source, constructs);
-                let unknown = if given.is_empty() && typer.is_open(source) { Maybe } else { No };
+                // A mixin's class has the constructors of what it extends too.
+                let unknown = if (given.is_empty() || constructs) && typer.is_open(source) { Maybe } else { No };
                 unknown.or(|| Verdict::any(&given, |given| self.signatures(&typer.erase(given), &typer.erase(&wanted))))
             })
         })
@@ -316,22 +374,30 @@ impl Relation<'_, '_> {
 
     fn signatures(&mut self, source: &Signature, target: &Signature) -> Verdict {
         let (given, wanted) = (source.parameter_list(), target.parameter_list());
-        let needed = given
-            .elements
-            .iter()
-            .rposition(|(arity, ty)| *arity == Arity::Required && !ty.members().contains(&Ty::Void));
-        if (source.is_abstract && !target.is_abstract)
-            || wanted.most().is_some_and(|most| needed.is_some_and(|last| last >= most))
-        {
+        if source.is_abstract && !target.is_abstract {
+            return No;
+        }
+        // A parameter that is never passed must be optional, or take `void`.
+        let unpassed = given.elements.iter().skip(wanted.most().unwrap_or(usize::MAX));
+        let count = Verdict::all(unpassed, |(arity, ty)| match ty {
+            _ if *arity != Arity::Required || ty.members().contains(&Ty::Void) => Yes,
+            Ty::Unsure => Maybe,
+            _ => No,
+        });
+        if count == No {
             return No;
         }
         let either_way = source.is_method || target.is_method || !self.typer.checks.strict_function_types;
         let parameters = Verdict::all(0..given.elements.len().max(wanted.elements.len()), |at| {
             let Some((takes, gets)) = given.at(at).zip(wanted.at(at)) else { return Yes };
             let strictly = self.relate(&gets, &takes).or(|| if either_way { self.relate(&takes, &gets) } else { No });
-            strictly.or(|| if wanted.fewest() <= at { self.relate(&gets.defined(), &takes).min(Maybe) } else { No })
+            // A method's callbacks are compared by looser rules still.
+            let are_callbacks = || [&takes, &gets].iter().all(|it| self.typer.is_callable(&it.non_null(), false));
+            strictly
+                .or(|| if either_way && are_callbacks() { Maybe } else { No })
+                .or(|| if wanted.fewest() <= at { self.relate(&gets.defined(), &takes).min(Maybe) } else { No })
         });
-        parameters.and(|| match (&source.predicate, &target.predicate) {
+        parameters.min(count).and(|| match (&source.predicate, &target.predicate) {
             _ if matches!(target.returns, Ty::Void | Ty::Any) => Yes,
             (Some(Predicate { target: Some(given), .. }), Some(Predicate { target: Some(wanted), .. })) => {
                 self.relate(given, wanted)
@@ -345,6 +411,13 @@ impl Relation<'_, '_> {
             }
             _ => self.relate(&source.returns, &target.returns),
         })
+    }
+}
+
+impl Property {
+    /// Whether it is the program's own version of a built-in method, which was written to fit TypeScript's declaration.
+    pub fn stands_in_for(&self, wanted: &Self) -> bool {
+        !self.is_builtin && wanted.is_builtin && matches!(wanted.ty.non_null(), Ty::Function(_))
     }
 }
 

@@ -90,7 +90,7 @@ impl Typer<'_> {
             decided.unwrap_or(Ty::Written(body, syntax, arguments))
         };
         let Some(at) = position else { return apply(arguments) };
-        arguments[at].each(|member| {
+        self.as_checked(&arguments[at]).each(|member| {
             apply([&arguments[..at], std::slice::from_ref(member), &arguments[at + 1..]].concat().into())
         })
     }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Property, *};
 use crate::hir::{self, *};
-use crate::infer::{expression_type, full_signature, settled, signature};
+use crate::infer::{expression_type, full_signature, has_inferred_result, names, settled, signature};
 use crate::syntax::{self, BodyId};
 
 /// A list of members in the source.
@@ -43,11 +43,13 @@ pub(super) struct Outline {
     pub names: IndexMap<Name, Vec<usize>>,
     /// Whether some key is not known.
     pub is_open: bool,
+    /// Whether some key is a member of an enum, which its name does not show.
+    pub has_enum_key: bool,
 }
 
 impl Default for Outline {
     fn default() -> Self {
-        Self { names: IndexMap::new(), is_open: true }
+        Self { names: IndexMap::new(), is_open: true, has_enum_key: false }
     }
 }
 
@@ -55,37 +57,39 @@ impl Default for Outline {
 pub(super) fn outline(db: &dyn Db, id: BodyId, listing: Listing) -> Outline {
     let (body, mut outline) = (syntax::body(db, id), Outline { is_open: false, ..Outline::default() });
     for (position, entry) in entries(body, listing).into_iter().enumerate() {
-        let name = match entry {
-            Entry::OfType(TypeMember::Property { key, .. } | TypeMember::Method { key, .. }) => key_name(db, id, key),
+        let key = match entry {
+            Entry::OfType(TypeMember::Property { key, .. } | TypeMember::Method { key, .. }) => key_type(db, id, key),
             Entry::OfClass(_, member) => match &member.kind {
-                MemberKind::Method { key, .. } | MemberKind::Field { key, .. } => key_name(db, id, key),
-                MemberKind::ParameterProperty { name, .. } => Some(name.name.clone()),
+                MemberKind::Method { key, .. } | MemberKind::Field { key, .. } => key_type(db, id, key),
+                MemberKind::ParameterProperty { name, .. } => Ty::text(&name.name),
                 _ => continue,
             },
             Entry::OfType(_) => continue,
         };
-        match name {
-            Some(name) => outline.names.entry(name).or_default().push(position),
+        outline.has_enum_key |= key.is_enum_member();
+        match key.constant() {
+            Some(name) => outline.names.entry(name.text()).or_default().push(position),
             None => outline.is_open = true,
         }
     }
     outline
 }
 
-fn key_name(db: &dyn Db, id: BodyId, key: &Key) -> Option<Name> {
-    let (Key::Computed(computed), body) = (key, syntax::body(db, id)) else { return Some(key.name().into()) };
+fn key_type(db: &dyn Db, id: BodyId, key: &Key) -> Ty {
+    let (Key::Computed(computed), body) = (key, syntax::body(db, id)) else { return Ty::text(key.name()) };
     match &body[*computed] {
         Expr::Member { object, name, .. } if matches!(&body[*object], Expr::Name(it) if it.name == "Symbol") => {
-            Some(format!("{SYMBOL_MARK}{}", name.name).into())
+            Ty::unique_symbol(&name.name)
         }
-        _ => expression_type(db, id, *computed).constant().map(Constant::text),
+        _ => expression_type(db, id, *computed).clone(),
     }
 }
 
 #[salsa::tracked(cycle_initial = |_, _, _, _, _, _| Property::default(), cycle_fn = |_, cycle, _, new, _, _, _| settled(cycle, new))]
 pub(super) fn member(db: &dyn Db, id: BodyId, listing: Listing, name: Name) -> Property {
     let (all, typer) = (entries(syntax::body(db, id), listing), Typer::new(db));
-    let (mut property, mut functions) = (Property::default(), Vec::new());
+    let mut property = Property { is_builtin: id == names::library(db), ..Property::default() };
+    let mut functions = Vec::new();
     let declared = |annotation: Option<TypeSyntaxId>| match syntax::body(db, id)[annotation?] {
         TypeSyntax::UniqueSymbol => Some(Ty::unique_symbol(&name)),
         _ => typer.annotated(id, annotation),
@@ -104,6 +108,8 @@ pub(super) fn member(db: &dyn Db, id: BodyId, listing: Listing, name: Name) -> P
                 let (class, Modifiers { access, optional, readonly, is_abstract, .. }) =
                     (ClassRef { body: id, class }, member.modifiers);
                 let access = if name.starts_with('#') { Access::Private } else { access };
+                // A getter may be less private than its setter.
+                let access = if property.class.is_some() { access.min(property.access) } else { access };
                 property = Property { access, optional, readonly, is_abstract, class: Some(class), ..property };
                 match &member.kind {
                     MemberKind::Method { role, function, .. } => functions.push((*role, function.clone())),
@@ -124,6 +130,7 @@ pub(super) fn member(db: &dyn Db, id: BodyId, listing: Listing, name: Name) -> P
         typer.add_functions(&mut property, id, &functions);
     }
     if property.optional {
+        property.spells_undefined = property.ty.members().contains(&Ty::Undefined);
         property.ty = property.ty.or(Ty::Undefined);
     }
     property
@@ -184,6 +191,8 @@ fn is_written(db: &dyn Db, id: BodyId, constructor: FunctionId) -> bool {
 impl Typer<'_> {
     fn field_type(&self, class: ClassRef, initializer: Initializer, readonly: bool) -> Option<Ty> {
         let ty = match initializer {
+            // The type that a class expression should have is the context of its static fields.
+            Initializer::Here(_) if class.data(self.db).binding.is_none() => return None,
             Initializer::Here(value) => expression_type(self.db, class.body, value).clone(),
             Initializer::InConstructor(position) => {
                 let (body, function) = class.body.function(self.db, class.data(self.db).constructor.as_ref()?);
@@ -224,7 +233,12 @@ impl Typer<'_> {
         (property.on_prototype, property.has_setter) = (property.class.is_some(), setter.is_some());
         property.readonly = getter.is_some() && setter.is_none();
         let written = setter.and_then(|it| it.parameter_list().at(0));
+        let is_inferred_getter = |(role, callable): &(Role, Callable)| {
+            let (body, function) = id.function(self.db, callable);
+            *role == Role::Getter && has_inferred_result(self.db, body, function)
+        };
         property.ty = match (getter.map(|it| it.returns), written) {
+            (_, Some(written)) if written != Ty::Unsure && functions.iter().any(is_inferred_getter) => written,
             (Some(Ty::Undefined | Ty::Null), Some(_)) => Ty::Unsure,
             (read, written) => read.or(written).unwrap_or_else(|| Ty::function(of_role(Role::Method))),
         };

@@ -12,6 +12,8 @@ use crate::syntax::{self, BodyId};
 pub(super) struct MappedKeys {
     pub properties: IndexMap<Name, Property>,
     pub indexes: Vec<Index>,
+    /// Whether some name is that of a member of an enum.
+    pub has_enum_key: bool,
 }
 
 impl MappedKeys {
@@ -46,7 +48,9 @@ impl<'a> Typer<'a> {
 
     /// What a mapped type makes of a subject that is not an ordinary object.
     pub(super) fn map_whole(&self, id: BodyId, mapped: &MappedType, map: &Substitution, subject: &Ty) -> Option<Ty> {
-        if subject.is_dynamic() || subject.is_fresh() && subject.is_list() {
+        let is_branded =
+            subject.factors().len() > 1 && subject.factors().iter().any(|it| it.is_list() || it.primitive().is_some());
+        if subject.is_dynamic() || is_branded || subject.is_fresh() && subject.is_list() {
             return Some(Ty::Unsure);
         }
         let Some(list) = subject.as_tuple().filter(|_| mapped.rename.is_none()) else {
@@ -62,7 +66,7 @@ impl<'a> Typer<'a> {
                 _ => (*arity, value),
             }
         };
-        if list.has_spread() || list.elements.len() > list.leading() + 1 {
+        if list.has_spread() || (list.most().is_none() && list.elements.len() > 1) {
             return Some(Ty::Unsure);
         }
         let (elements, readonly) =
@@ -78,9 +82,11 @@ impl<'a> Typer<'a> {
     pub(super) fn mapped_property(&self, ty: &Ty, name: &Name) -> Option<Property> {
         let ((id, mapped, map), mut property) =
             (self.as_mapped(ty)?, self.mapped_keys(ty).properties.get(name)?.clone());
-        let value = property.ty.each(|key| self.mapped_value(id, mapped, &map, key.clone()));
+        let value = self.mapped_value(id, mapped, &map, property.ty.clone());
         property.ty = match (property.optional, mapped.optional) {
             (true, _) => value.or(Ty::Undefined),
+            // Under `exactOptionalPropertyTypes`, `-?` leaves an `undefined` that is written out.
+            (_, Some(false)) if property.spells_undefined => Ty::Unsure,
             (_, Some(false)) => value.defined(),
             _ => value,
         };
@@ -111,6 +117,7 @@ impl<'a> Typer<'a> {
         }
         let constraint = self.mapped_constraint(id, mapped);
         let subject = match &constraint {
+            Ty::Pending(Operator::KeyOf, of) => Some(self.instantiate(&of[0], map)),
             Ty::Variable(variable) if let Ty::Pending(Operator::KeyOf, of) = self.constraint(*variable) => {
                 Some(self.instantiate(&of[0], map))
             }
@@ -122,6 +129,10 @@ impl<'a> Typer<'a> {
     fn list_keys(&self, ty: &Ty) -> Option<MappedKeys> {
         let (id, mapped, map) = self.as_mapped(ty)?;
         let ((keys, subject), mut listed) = (self.source_keys(id, mapped, &map), MappedKeys::default());
+        // The modifiers come from the subject, so they are not known unless that is.
+        if subject.as_ref().is_some_and(|it| *it != Ty::Any && self.is_open(it)) && mapped.optional != Some(true) {
+            return None;
+        }
         for key in keys {
             if key.has_fresh() {
                 return None;
@@ -133,13 +144,17 @@ impl<'a> Typer<'a> {
                 .unwrap_or_default();
             let (optional, readonly) =
                 (mapped.optional.unwrap_or(original.optional), mapped.readonly.unwrap_or(original.readonly));
+            let spells_undefined =
+                original.spells_undefined || (!original.optional && original.ty.members().contains(&Ty::Undefined));
             let with_key = [&map[..], &[(Variable::Free(id, mapped.parameter), key.clone())]].concat();
             let names =
                 mapped.rename.map_or(key.clone(), |rename| self.instantiate(&self.declared(id, rename), &with_key));
             for name in names.members() {
                 match name {
                     Ty::Unit(unit) => {
-                        let fresh = Property { ty: Ty::Never, optional, readonly, ..Property::default() };
+                        listed.has_enum_key |= name.is_enum_member();
+                        let fresh =
+                            Property { ty: Ty::Never, optional, readonly, spells_undefined, ..Property::default() };
                         let entry = listed.properties.entry(unit.value.text()).or_insert(fresh);
                         entry.ty = entry.ty.clone().or(key.clone());
                     }

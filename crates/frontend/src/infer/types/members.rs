@@ -28,12 +28,27 @@ impl Typer<'_> {
         Some(self.builtin(name, &[]))
     }
 
+    /// Whether a type takes all its members from the built-in declarations.
+    pub fn is_builtin(&self, ty: &Ty) -> bool {
+        match ty {
+            Ty::Instance(Nominal::Interface(it), _) | Ty::Namespace(it) => names::builtin_name(self.db, *it).is_some(),
+            _ => ty.is_list() || ty.primitive().is_some(),
+        }
+    }
+
+    /// The type as TypeScript has it without `strictNullChecks`, where no union has `null` or `undefined`. Ours keep
+    /// them, because predictions need them.
+    pub fn as_checked(&self, ty: &Ty) -> Ty {
+        let solid = if self.checks.strict_null_checks { return ty.clone() } else { ty.non_null() };
+        if solid == Ty::Never { ty.clone() } else { solid }
+    }
+
     /// A property, which may be one that all objects or all functions have.
     pub fn property(&self, ty: &Ty, name: &Name) -> Option<Property> {
         self.properties.get_or((ty.clone(), name.clone()), || {
-            self.limited(Some(Property::default()), || match &self.apparent(ty) {
+            self.limited(Some(Property::default()), || match &self.as_checked(&self.apparent(ty)) {
                 Ty::Union(_) if let Some(list) = self.merged_lists(ty, name) => self.property(&list, name),
-                Ty::Union(_) if let Ty::Union(members) = ty => self.common_property(members, name),
+                Ty::Union(_) if let Ty::Union(members) = &self.as_checked(ty) => self.common_property(members, name),
                 Ty::Union(members) => self.common_property(members, name),
                 object => self.own_property(object, ty, name).or_else(|| self.universal_property(object, name)),
             })
@@ -67,11 +82,13 @@ impl Typer<'_> {
     }
 
     fn universal_property(&self, ty: &Ty, name: &Name) -> Option<Property> {
-        if ty.is_nullish() || *ty == Ty::Unknown {
+        // What is assigned to a function's properties replaces those that all functions have.
+        let has_expandos = ty.factors().contains(&Ty::open());
+        if ty.is_nullish() || has_expandos || (*ty == Ty::Unknown && self.checks.strict_null_checks) {
             return None;
         }
-        let function =
-            [(false, "CallableFunction"), (true, "NewableFunction")].into_iter().find(|it| self.is_callable(ty, it.0));
+        let callable = if self.checks.strict_function_types { "CallableFunction" } else { "Function" };
+        let function = [(false, callable), (true, "NewableFunction")].into_iter().find(|it| self.is_callable(ty, it.0));
         let sources = function.map(|it| it.1).into_iter().chain(["Object"]);
         sources.into_iter().find_map(|source| self.own_property(&self.builtin(source, &[]), ty, name))
     }
@@ -88,7 +105,7 @@ impl Typer<'_> {
                 let all: Vec<_> =
                     factors.iter().filter_map(|factor| self.own_property(factor, receiver, name)).collect();
                 let (optional, readonly) = (all.iter().all(|it| it.optional), all.iter().all(|it| it.readonly));
-                let first = all.first()?.clone();
+                let first = all.iter().min_by_key(|it| it.access)?.clone();
                 Some(Property {
                     ty: self.intersect(all.into_iter().map(|it| it.ty).collect()),
                     optional,
@@ -229,10 +246,17 @@ impl Typer<'_> {
     /// The index signature that applies to a key.
     pub fn index_for(&self, ty: &Ty, key: &Ty) -> Option<Index> {
         let is_number = key.primitive() == Some(Ty::Number) || key.integer().is_some() || *key == Ty::Any;
-        match &self.apparent(ty) {
+        match &self.as_checked(&self.apparent(ty)) {
             _ if *key == Ty::Unsure => Some(Index::default()),
             Ty::Array { element, readonly } if is_number => {
                 Some(Index { key: Ty::Number, value: (**element).clone(), readonly: *readonly })
+            }
+            Ty::Tuple(tuple)
+                if !tuple.fresh
+                    && let Some(position) = key.constant().and_then(|it| it.text().parse().ok())
+                    && let Some(value) = tuple.at(position) =>
+            {
+                Some(Index { key: Ty::Number, value, readonly: tuple.readonly })
             }
             Ty::Union(members) => {
                 let all: Vec<_> = members.iter().map(|member| self.index_for(member, key)).collect::<Option<_>>()?;
@@ -253,11 +277,13 @@ impl Typer<'_> {
                     Ty::String => (is_number || key.primitive() == Some(Ty::String)).then_some(3),
                     pattern => [key, &text].iter().any(|it| self.assignable(it, pattern) != Verdict::No).then_some(2),
                 };
-                self.indexes(object)
-                    .into_iter()
-                    .filter_map(|index| Some((rank(&index)?, index)))
-                    .min_by_key(|it| it.0)
-                    .map(|it| it.1)
+                let ranked: Vec<_> = self.indexes(object).into_iter().filter_map(|it| Some((rank(&it)?, it))).collect();
+                let best = ranked.iter().map(|it| it.0).min()?;
+                ranked.into_iter().filter(|it| it.0 == best).map(|it| it.1).reduce(|a, b| Index {
+                    value: Ty::intersection([a.value, b.value]),
+                    readonly: a.readonly && b.readonly,
+                    ..a
+                })
             }
         }
     }
@@ -297,7 +323,13 @@ impl Typer<'_> {
                     }
                     Layer::Other(other) => self.limited(Vec::new(), || self.signatures(other, constructs)),
                 };
-                self.layers(layered).iter().flat_map(of_layer).collect()
+                let layers = self.layers(layered);
+                let mut all: Vec<_> = layers.iter().flat_map(of_layer).collect();
+                // What it extends may have further overloads.
+                if !all.is_empty() && layers.iter().any(|it| matches!(it, Layer::Other(Ty::Unsure))) {
+                    all.push(Signature::default());
+                }
+                all
             }
             _ => Vec::new(),
         }

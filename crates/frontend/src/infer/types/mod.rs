@@ -28,7 +28,7 @@ pub use assignable::Verdict;
 pub use nominal::{class_outline, this_type};
 use rustc_hash::FxHashMap;
 pub use shared::Shared;
-pub use solver::Solver;
+pub use solver::{Solution, Solver};
 pub use ty::*;
 pub use written::excess_of;
 

@@ -101,6 +101,10 @@ impl ClassRef {
 impl Nominal {
     pub fn of(db: &dyn Db, definition: Definition) -> Option<Self> {
         let declarations = &definition.data(db).declarations;
+        // In `class T<T>` the parameter hides the class.
+        if declarations.iter().any(|it| matches!(it, Declaration::TypeParameter(_))) {
+            return None;
+        }
         let class =
             declarations.iter().find_map(|it| if let Declaration::Class(class) = *it { Some(class) } else { None });
         let is_interface = declarations.iter().any(|it| matches!(it, Declaration::Interface(_)));

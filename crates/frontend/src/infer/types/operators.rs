@@ -1,5 +1,7 @@
 //! `keyof`, indexed access and the intrinsic operators, and what is known of a type that waits for a variable.
 
+use super::listing::outline;
+use super::nominal::Layer;
 use super::*;
 use crate::hir::{Access, TypeSyntax};
 use crate::syntax;
@@ -82,6 +84,12 @@ impl Typer<'_> {
 
     /// The keys of one object's public properties and of its index signatures.
     pub(super) fn own_keys(&self, ty: &Ty) -> Vec<Ty> {
+        // A mapped type has the very keys that it was given, which may be members of an enum.
+        if self.as_mapped(ty).is_some_and(|(_, mapped, _)| mapped.rename.is_none()) {
+            let listed = self.mapped_keys(ty);
+            let named = listed.properties.values().flat_map(|it| it.ty.members());
+            return named.chain(listed.indexes.iter().map(|it| &it.key)).cloned().collect();
+        }
         let is_public = |name: &&crate::hir::Name| match ty.factors() {
             factors if factors.iter().any(|it| matches!(it, Ty::Instance(Nominal::Class(_), _) | Ty::Class(..))) => {
                 self.property(ty, name).is_some_and(|it| it.access == Access::Public)
@@ -95,7 +103,20 @@ impl Typer<'_> {
         names.iter().filter(is_public).map(key).chain(self.indexes(ty).into_iter().map(|index| index.key)).collect()
     }
 
+    /// Whether the name of some property does not tell the type of its key: `0` from `"0"`, or `"a"` from `Enum.A`.
+    fn has_unclear_key(&self, ty: &Ty) -> bool {
+        let in_layer = |layer: &Layer| matches!(layer, Layer::Listed { body, listing, .. } if outline(self.db, *body, *listing).has_enum_key);
+        let is_numeric = |name| Ty::key(name).primitive() == Some(Ty::Number);
+        let has_enum_key = match ty {
+            Ty::Object(object) => object.has_enum_key,
+            _ if self.as_mapped(ty).is_some() => self.mapped_keys(ty).has_enum_key,
+            _ => self.layers(ty).iter().any(in_layer),
+        };
+        has_enum_key || (!ty.is_list() && self.names(ty).iter().any(is_numeric))
+    }
+
     pub fn key_of(&self, ty: &Ty) -> Ty {
+        let ty = &self.as_checked(ty);
         match ty {
             Ty::Any | Ty::Never => Ty::union([Ty::String, Ty::Number, Ty::Symbol]),
             _ if self.is_opaque(ty) => Ty::Pending(Operator::KeyOf, vec![ty.clone()].into()),
@@ -109,6 +130,8 @@ impl Typer<'_> {
             {
                 self.instantiate(&self.mapped_constraint(id, mapped), &map)
             }
+            Ty::Intersection(factors) => Ty::union(factors.iter().map(|factor| self.key_of(factor))),
+            _ if self.has_unclear_key(ty) => Ty::Unsure,
             _ => Ty::union(self.own_keys(ty))
                 .each(|key| if *key == Ty::String { Ty::String.or(Ty::Number) } else { key.clone() }),
         }

@@ -39,6 +39,7 @@ pub struct Summary {
     pub size: u32,
     pub has_fresh: bool,
     pub has_unsure: bool,
+    pub has_any: bool,
     pub variables: Vec<Variable>,
 }
 
@@ -53,6 +54,7 @@ impl<T: Parts> From<T> for Shared<T> {
             summary.size = summary.size.saturating_add(part.summary().map_or(1, |it| it.size));
             summary.has_fresh |= part.has_fresh();
             summary.has_unsure |= part.has_unsure();
+            summary.has_any |= part.has_any();
             variables.extend(part.variables());
         }
         value.own_variables().for_each(|own| _ = variables.swap_remove(&own));

@@ -142,6 +142,8 @@ pub struct Object {
     pub indexes: Vec<Index>,
     /// Whether it is the type of an object literal. In a union, that has the other members' properties as `undefined`.
     pub is_literal: bool,
+    /// Whether the key of some property is a member of an enum, which its name does not show.
+    pub has_enum_key: bool,
     pub fresh: bool,
 }
 
@@ -156,6 +158,10 @@ pub struct Property {
     /// Whether writing takes a type of its own.
     pub has_setter: bool,
     pub is_abstract: bool,
+    /// Whether it is optional and its written type has `undefined` too.
+    pub spells_undefined: bool,
+    /// Whether our own declarations give it. They describe the same thing as TypeScript's, but in other words.
+    pub is_builtin: bool,
     pub access: Access,
     pub class: Option<ClassRef>,
 }
@@ -185,6 +191,8 @@ pub struct Signature {
     /// Whether its parameters are compared in both directions.
     pub is_method: bool,
     pub is_abstract: bool,
+    /// Whether our own declarations give it, so that TypeScript's may have other type parameters.
+    pub is_builtin: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -392,6 +400,20 @@ impl Ty {
 
     pub fn has_unsure(&self) -> bool {
         *self == Self::Unsure || self.summary().is_some_and(|summary| summary.has_unsure)
+    }
+
+    pub fn has_any(&self) -> bool {
+        *self == Self::Any || self.summary().is_some_and(|summary| summary.has_any)
+    }
+
+    /// Whether it is the type of a member of an enum.
+    pub fn is_enum_member(&self) -> bool {
+        matches!(self, Self::Unit(unit) if unit.member.is_some())
+    }
+
+    /// Whether every value of the type is a primitive.
+    pub fn is_primitive(&self) -> bool {
+        self.members().iter().all(|member| member.primitive().is_some())
     }
 
     pub fn is_nullish(&self) -> bool {

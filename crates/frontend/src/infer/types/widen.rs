@@ -5,12 +5,25 @@ use super::*;
 /// In a union of more, [`Typer::best_of`] keeps every member.
 const MOST_COMPARED: usize = 8;
 
+/// Where the type that may keep a literal narrow comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Context {
+    /// The literal is compared with it next, so a part that stays fresh does no harm.
+    Declared,
+    /// It constrains a type parameter. What stays fresh is widened, so a part whose context is unsure is unsure too.
+    Constraint,
+    /// It is what the result of a call should be, where `boolean` does not ask for `true` or `false`.
+    Result,
+}
+
 impl Typer<'_> {
     /// The type of a mutable variable that starts with a value of this type.
     pub fn widen(&self, ty: &Ty) -> Ty {
         match ty {
             Ty::Null | Ty::Undefined if !self.checks.strict_null_checks => Ty::Any,
             _ if !ty.has_fresh() => ty.clone(),
+            // A unique symbol becomes `symbol` in a variable, but not as a type argument.
+            Ty::Unit(unit) if matches!(unit.value, Constant::Symbol(_)) => Ty::Unsure,
             Ty::Unit(unit) => {
                 unit.member.as_ref().map_or_else(|| unit.value.primitive(), |member| self.enum_type(member.0))
             }
@@ -68,47 +81,79 @@ impl Typer<'_> {
 
     /// Keeps narrow the parts of a fresh type that a declared type asks to be literals or tuples.
     pub fn retain(&self, ty: &Ty, context: &Ty) -> Ty {
+        self.retain_in(ty, context, Context::Declared)
+    }
+
+    /// Whether one option of a context keeps literals of a kind narrow.
+    fn wants_literal(&self, option: &Ty, kind: &Ty) -> Verdict {
+        match option {
+            Ty::Unit(_) | Ty::Template(_) => (option.primitive().as_ref() == Some(kind)).into(),
+            Ty::Variable(variable) => self.limited(Verdict::Maybe, || {
+                let constraint = self.constraint(*variable);
+                Verdict::any(constraint.members().iter().flat_map(Ty::factors), |part| match part {
+                    Ty::Unsure => Verdict::Maybe,
+                    _ if part.primitive().is_some() && !part.is_nullish() => Verdict::Yes,
+                    _ => self.wants_literal(part, kind),
+                })
+            }),
+            Ty::Pending(Operator::KeyOf, _) => Verdict::Yes,
+            _ if self.is_opaque(option) => Verdict::Maybe,
+            _ => Verdict::No,
+        }
+    }
+
+    pub(super) fn retain_in(&self, ty: &Ty, context: &Ty, role: Context) -> Ty {
         if !ty.has_fresh() {
             return ty.clone();
         }
+        if *context == Ty::Unsure && role == Context::Constraint {
+            return Ty::Unsure;
+        }
         let options: Vec<_> = context.members().iter().flat_map(Ty::factors).collect();
-        let wants = |kind: Ty| {
-            options.iter().any(|option| match option {
-                Ty::Unit(_) | Ty::Template(_) => option.primitive().as_ref() == Some(&kind),
-                other => self.is_opaque(other) && !matches!(self.apparent(other), Ty::Unknown),
-            })
+        let wants_any_boolean = || Ty::boolean().members().iter().all(|it| options.contains(&it));
+        let narrow = |member: &Ty, kept: &dyn Fn() -> Ty| {
+            let kind = member.primitive().unwrap_or_default();
+            match Verdict::any(&options, |option| self.wants_literal(option, &kind)) {
+                _ if role == Context::Result && kind == Ty::boolean() && wants_any_boolean() => member.clone(),
+                Verdict::Yes => kept(),
+                Verdict::Maybe => Ty::Unsure,
+                Verdict::No => member.clone(),
+            }
         };
-        let inside = |find: &dyn Fn(&Ty) -> Option<Ty>| Ty::union(context.members().iter().filter_map(find));
+        let inside = |part: &Ty, find: &dyn Fn(&Ty) -> Option<Ty>| {
+            self.retain_in(part, &Ty::union(self.apparent(context).members().iter().filter_map(find)), role)
+        };
+        let is_tuple = |option: &Ty| {
+            matches!(option, Ty::Tuple(_))
+                || (option.primitive().is_none() && self.property(option, &"0".into()).is_some())
+        };
         let keep = |member: &Ty| match member {
-            Ty::Unit(unit) if wants(unit.value.primitive()) => member.with_freshness(false),
-            Ty::Template(it) if wants(Ty::String) => self.template(&it.texts, &it.holes),
+            Ty::Unit(_) => narrow(member, &|| member.with_freshness(false)),
+            Ty::Template(it) => narrow(member, &|| self.template(&it.texts, &it.holes)),
             Ty::Tuple(tuple) => {
                 let mut kept = (**tuple).clone();
                 for (at, (_, element)) in kept.elements.iter_mut().enumerate() {
-                    let item = |it: &Ty| {
-                        it.as_tuple().map_or_else(
-                            || self.iterated(it, false).filter(|_| it.primitive().is_none()),
-                            |it| it.at(at),
-                        )
-                    };
-                    *element = self.retain(element, &inside(&item));
+                    *element = inside(element, &|it| match it.as_tuple() {
+                        Some(list) => list.at(at),
+                        None => self.iterated(it, false).filter(|_| it.primitive().is_none()),
+                    });
                 }
-                Ty::tuple(Tuple { fresh: tuple.fresh && !options.iter().any(|it| matches!(it, Ty::Tuple(_))), ..kept })
+                let wants_tuple = options.iter().any(|it| !it.is_dynamic() && **it != Ty::Never && is_tuple(it));
+                Ty::tuple(Tuple { fresh: tuple.fresh && !wants_tuple, ..kept })
             }
             Ty::Object(object) => {
                 let mut kept = (**object).clone();
                 for (name, property) in &mut kept.properties {
-                    property.ty = self.retain(&property.ty, &inside(&|it| Some(self.property_or_index(it, name)?.ty)));
+                    property.ty = inside(&property.ty, &|it| Some(self.property_or_index(it, name)?.ty));
                 }
                 Ty::Object(kept.into())
             }
             Ty::Function(it) if let [own] = &it.signatures[..] => {
-                let returns = self.retain(&own.returns, &inside(&|it| Some(self.signatures(it, false).pop()?.returns)));
+                let returns = inside(&own.returns, &|it| Some(self.signatures(it, false).pop()?.returns));
                 Ty::function(vec![Signature { returns, ..own.clone() }])
             }
             Ty::Instance(nominal, arguments) => {
-                let argument =
-                    |(at, ty)| self.retain(ty, &inside(&|it| Some(self.arguments_as(it, *nominal)?.swap_remove(at))));
+                let argument = |(at, ty)| inside(ty, &|it| self.arguments_as(it, *nominal)?.get(at).cloned());
                 Ty::Instance(*nominal, arguments.iter().enumerate().map(argument).collect())
             }
             other => other.clone(),

@@ -4,6 +4,7 @@ use tsir::internal::semantics::Scalar;
 
 use super::limits::Excess;
 use super::*;
+use crate::db::Language;
 use crate::hir::{self, *};
 use crate::infer::names::{self, Found};
 use crate::infer::{signature, value_type};
@@ -63,7 +64,7 @@ pub(super) fn captures(db: &dyn Db, id: BodyId, syntax: TypeSyntaxId) -> Vec<Var
             _ => continue,
         };
         if let Some(found) = syntax::resolve(db, id, &path.first, meanings) {
-            match found.data(db).declarations.first() {
+            match found.data(db).declarations.iter().find(|it| matches!(it, Declaration::TypeParameter(_))) {
                 Some(Declaration::TypeParameter(it)) => drop(used.insert(Variable::Free(found.body, *it))),
                 _ => used.extend(nominal::variables_around(db, found.body, found.data(db).scope)),
             }
@@ -163,12 +164,11 @@ impl Typer<'_> {
     /// Every `infer` of one name in a conditional type is the first of them.
     fn infer_variable(&self, id: BodyId, parameter: TypeParameterId) -> Variable {
         let body = syntax::body(self.db, id);
-        let mut lists = body.types.iter().filter_map(|(_, it)| match it {
-            TypeSyntax::Conditional { inferred, .. } if inferred.contains(&parameter) => Some(inferred),
-            _ => None,
-        });
-        let first = lists.next().and_then(|list| list.iter().find(|&&it| body[it].name == body[parameter].name));
-        Variable::Free(id, *first.unwrap_or(&parameter))
+        let binding = body.declared_in(body.scope_at(body.anchor(parameter)), &body[parameter].name, Meanings::TYPE);
+        match binding.and_then(|it| body[it].declarations.first()) {
+            Some(&Declaration::TypeParameter(first)) => Variable::Free(id, first),
+            _ => Variable::Free(id, parameter),
+        }
     }
 
     fn type_of(&self, id: BodyId, path: &Path) -> Ty {
@@ -182,7 +182,7 @@ impl Typer<'_> {
         let step = |owner: Ty, name: &Ident| self.property(&owner.non_null(), &name.name).unwrap_or_default().ty;
         match path.rest.iter().fold(start, step) {
             // TypeScript narrows it as it would the expression.
-            Ty::Union(_) | Ty::Unknown if first.scope != ScopeId::ROOT => Ty::Unsure,
+            Ty::Union(_) | Ty::Unknown if id.file(db).language(db) != Language::Declarations => Ty::Unsure,
             ty => ty.with_freshness(false),
         }
     }
@@ -277,8 +277,9 @@ impl Typer<'_> {
         let EnumMember { name, value, initializer } = &declaration.members[index];
         let member = Some((Definition { body: id, binding: declaration.binding }, name.name.clone()));
         match value.as_ref().map(Ty::literal).as_ref().and_then(Ty::constant) {
+            // An enum that is only declared may count its members in any way.
+            Some(_) if declaration.ambient && !declaration.is_const && initializer.is_none() => Ty::Unsure,
             Some(value) => Ty::Unit(Unit { value: value.clone(), member, fresh: false }.into()),
-            None if initializer.is_none() => Ty::Number,
             None => Ty::Unsure,
         }
     }

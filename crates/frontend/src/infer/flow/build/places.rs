@@ -26,6 +26,9 @@ impl Builder<'_> {
             }
             Expr::Index { object, index, .. } => match &self.body[*index] {
                 Expr::Literal(key) => (Some(self.place_of(*object)?), Ty::literal(key).constant()?.text(), None),
+                Expr::Template { strings, values } if values.is_empty() => {
+                    (Some(self.place_of(*object)?), strings[0].to_string().into(), None)
+                }
                 Expr::Name(key) => (Some(self.place_of(*object)?), format!("[{}]", key.name).into(), lookup(key)),
                 Expr::Member { .. } => {
                     (Some(self.place_of(*object)?), format!("[{:?}]", self.place_of(*index)?).into(), None)

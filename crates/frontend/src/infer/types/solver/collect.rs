@@ -1,159 +1,11 @@
-//! Infers type arguments, by matching the types that were given against those that mention the variables.
+//! Finds the candidates for each variable, by walking a given type and a wanted one side by side.
 
-use rustc_hash::FxHashSet;
-use tsir::internal::semantics;
-
-use super::*;
+use super::{Bearing, Solver};
 use crate::infer::names::builtin_name;
+use crate::infer::types::*;
 
-/// How a candidate bears on its variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Bearing {
-    /// It must fit the variable.
-    Below,
-    /// The variable must fit it.
-    Above,
-    /// One of the two, by the variance of a type that the program declares.
-    Either,
-    /// It counts only if nothing else does.
-    Weak,
-    /// It is what the result should be.
-    Hint,
-}
-
-impl Bearing {
-    fn reversed(self) -> Self {
-        match self {
-            Self::Below => Self::Above,
-            Self::Above => Self::Below,
-            other => other,
-        }
-    }
-
-    /// The same, unless it is a direction, which gives way to another.
-    fn becoming(self, other: Self) -> Self {
-        if matches!(self, Self::Below | Self::Above) { other } else { self }
-    }
-}
-
-pub struct Solver<'g> {
-    generics: &'g [Generic],
-    candidates: Vec<(Variable, Bearing, Ty)>,
-    /// The variables that some argument should have decided.
-    mentioned: Vec<Variable>,
-    seen: FxHashSet<(Ty, Ty, Bearing)>,
-    depth: u32,
-}
-
-impl<'g> Solver<'g> {
-    pub fn new(generics: &'g [Generic]) -> Self {
-        Self { generics, candidates: Vec::new(), mentioned: Vec::new(), seen: FxHashSet::default(), depth: 0 }
-    }
-
-    /// What the `infer` declarations of a conditional type take from the type that it tests.
-    pub(super) fn matching(typer: &Typer, generics: &'g [Generic], source: &Ty, pattern: &Ty) -> Vec<(Variable, Ty)> {
-        let mut solver = Self::new(generics);
-        solver.add(typer, source, pattern);
-        let solve = |generic: &Generic| {
-            let of = |bearings: &[Bearing]| Some(solver.of(generic, bearings)).filter(|found| !found.is_empty());
-            let found = of(&[Bearing::Below, Bearing::Either])
-                .map(Ty::union)
-                .or_else(|| of(&[Bearing::Above]).map(Ty::intersection));
-            let found = found.or_else(|| of(&[Bearing::Weak]).map(Ty::union)).unwrap_or_default();
-            // One that misses its constraint makes the test fail, which a conversion from text may prevent.
-            match typer.assignable(&found, &generic.constraint) {
-                Verdict::Yes => found,
-                Verdict::No if found.primitive() != Some(Ty::String) => generic.constraint.clone(),
-                _ => from_text(&found, &generic.constraint),
-            }
-        };
-        generics.iter().map(|generic| (generic.variable, solve(generic))).collect()
-    }
-
-    /// Learns from an argument.
-    pub fn add(&mut self, typer: &Typer, argument: &Ty, parameter: &Ty) {
-        self.mentioned.extend(parameter.variables());
-        self.infer(typer, argument, parameter, Bearing::Below);
-    }
-
-    /// Learns from the type that the result should have.
-    pub fn hint(&mut self, typer: &Typer, expected: &Ty, result: &Ty) {
-        self.infer(typer, expected, result, Bearing::Hint);
-    }
-
-    fn of(&self, generic: &Generic, bearings: &[Bearing]) -> Vec<Ty> {
-        let own = self
-            .candidates
-            .iter()
-            .filter(|(variable, bearing, _)| *variable == generic.variable && bearings.contains(bearing));
-        own.map(|candidate| candidate.2.clone()).collect()
-    }
-
-    /// The best answer so far, for giving context to further arguments.
-    pub fn provisional(&self, typer: &Typer) -> Vec<(Variable, Ty)> {
-        let solve =
-            |generic: &Generic| self.candidate(typer, generic).or_else(|| self.of(generic, &[Bearing::Hint]).pop());
-        self.generics.iter().map(|it| (it.variable, typer.widen(&solve(it).unwrap_or_default()))).collect()
-    }
-
-    /// The answer. Literals stay fresh in the variables for which `stays_fresh` holds.
-    pub fn solve(&self, typer: &Typer, stays_fresh: impl Fn(Variable, bool) -> bool) -> Vec<(Variable, Ty)> {
-        let mut map: Vec<_> = self.generics.iter().map(|generic| (generic.variable, Ty::Unsure)).collect();
-        for (at, generic) in self.generics.iter().enumerate() {
-            let hint = self.of(generic, &[Bearing::Hint]).pop();
-            let default = || generic.default.as_ref().map(|default| typer.instantiate(default, &map));
-            let is_hinted = hint.as_ref().is_some_and(|hint| !hint.has_unsure());
-            map[at].1 = match self.candidate(typer, generic) {
-                Some(found) if stays_fresh(generic.variable, is_hinted) => found,
-                Some(found) => typer.widen(&found),
-                None if self.mentioned.contains(&generic.variable) => Ty::Unsure,
-                None => hint.or_else(default).unwrap_or_default(),
-            };
-        }
-        for (at, generic) in self.generics.iter().enumerate() {
-            let constraint = typer.instantiate(&generic.constraint, &map);
-            if typer.assignable(&map[at].1, &constraint) == Verdict::No {
-                let narrow = self.candidate(typer, generic).map(|found| typer.retain(&found, &constraint));
-                map[at].1 = narrow
-                    .filter(|it| typer.assignable(it, &constraint) != Verdict::No)
-                    .map_or(constraint, |it| typer.widen(&it));
-            }
-        }
-        map
-    }
-
-    fn candidate(&self, typer: &Typer, generic: &Generic) -> Option<Ty> {
-        let mut below = self.of(generic, &[Bearing::Below, Bearing::Either]);
-        let mut above = self.of(generic, &[Bearing::Above]);
-        above.retain(|it| !it.is_dynamic());
-        if below.is_empty() && above.is_empty() {
-            below = self.of(generic, &[Bearing::Weak]);
-        }
-        let fits = |source: &Ty, target: &Ty| typer.assignable(source, target) != Verdict::No;
-        let narrowest = above.iter().find(|it| above.iter().all(|other| fits(it, other))).or(above.first());
-        let below: Vec<_> = below.iter().map(|found| self.keep_narrow(typer, generic, found, narrowest)).collect();
-        let below = super::native::boxed_if_mixed(below);
-        let is_directed = self.of(generic, &[Bearing::Either]).is_empty();
-        let widest = common_supertype(typer, &below, is_directed);
-        match (widest, narrowest) {
-            (Some(widest), Some(bound)) if widest == Ty::Never || !fits(&widest, bound) => Some(bound.clone()),
-            (widest, bound) => widest.or(bound.cloned()),
-        }
-    }
-
-    fn keep_narrow(&self, typer: &Typer, generic: &Generic, found: &Ty, above: Option<&Ty>) -> Ty {
-        if generic.is_const {
-            let frozen = typer.freeze(found);
-            return if typer.assignable(&frozen, &generic.constraint) == Verdict::No { Ty::Unsure } else { frozen };
-        }
-        let wants_literals = generic.constraint.members().iter().any(|it| it.primitive().is_some() && !it.is_nullish());
-        let found = if wants_literals { typer.retain(found, &Ty::Variable(generic.variable)) } else { found.clone() };
-        let contexts =
-            self.of(generic, &[Bearing::Hint]).into_iter().chain(above.cloned()).chain([generic.constraint.clone()]);
-        contexts.fold(found, |found, context| typer.retain(&found, &context))
-    }
-
-    fn is_own(&self, variable: &Variable) -> bool {
+impl Solver<'_> {
+    pub(super) fn is_own(&self, variable: &Variable) -> bool {
         self.generics.iter().any(|generic| generic.variable == *variable)
     }
 
@@ -161,15 +13,17 @@ impl<'g> Solver<'g> {
         self.candidates.extend(target.variables().iter().map(|&variable| (variable, bearing, Ty::Unsure)));
     }
 
-    fn infer(&mut self, typer: &Typer, source: &Ty, target: &Ty, bearing: Bearing) {
+    pub(super) fn infer(&mut self, typer: &Typer, source: &Ty, target: &Ty, bearing: Bearing) {
         const DEEPEST: u32 = 12;
         if !target.variables().iter().any(|variable| self.is_own(variable)) {
             return;
         }
         match target {
+            _ if bearing == Bearing::Hint && *source == Ty::Never => {}
             Ty::Variable(variable) => self.candidates.push((*variable, bearing, source.clone())),
             _ if source.is_dynamic() => self.doubt(target, bearing),
-            _ if self.depth == DEEPEST || !self.seen.insert((source.clone(), target.clone(), bearing)) => {}
+            _ if self.depth == DEEPEST => self.doubt(target, bearing.becoming(Bearing::Weak)),
+            _ if !self.seen.insert((source.clone(), target.clone(), bearing)) => {}
             _ => {
                 self.depth += 1;
                 let is_done = typer.limited(false, || {
@@ -248,7 +102,9 @@ impl<'g> Solver<'g> {
                     self.pairwise(typer, &[Ty::union(own), values], &wanted, bearing);
                 }
             }
-            _ if typer.is_opaque(target) || source.is_nullish() => {}
+            // TypeScript matches the branches of a conditional type.
+            _ if typer.is_opaque(target) => self.doubt(target, bearing.becoming(Bearing::Weak)),
+            _ if source.is_nullish() => {}
             _ => self.objects(typer, source, target, bearing),
         }
     }
@@ -294,7 +150,6 @@ impl<'g> Solver<'g> {
                 self.infer(typer, if bearing == Bearing::Hint { &left_over } else { &Ty::Unsure }, option, bearing)
             }),
         }
-        self.candidates.retain(|candidate| candidate.1 != Bearing::Hint || candidate.2 != Ty::Never);
     }
 
     fn lists(&mut self, typer: &Typer, source: &Tuple, target: &Tuple, bearing: Bearing) {
@@ -364,8 +219,9 @@ impl<'g> Solver<'g> {
         for wanted in typer.indexes(target) {
             let is_literal = matches!(source, Ty::Object(_) | Ty::Written(..) | Ty::Namespace(_) | Ty::Intersection(_))
                 && wanted.key == Ty::String;
+            let present = |it: Property| if it.optional { it.ty.defined() } else { it.ty };
             let listed =
-                || Ty::union(typer.names(source).iter().filter_map(|name| Some(typer.property(source, name)?.ty)));
+                || Ty::union(typer.names(source).iter().filter_map(|it| typer.property(source, it)).map(present));
             let given = typer.index_for(source, &wanted.key).map(|it| it.value).or_else(|| is_literal.then(listed));
             given
                 .iter()
@@ -388,33 +244,5 @@ impl<'g> Solver<'g> {
             wanted,
             bearing,
         );
-    }
-}
-
-/// The candidate that all others fit. Failing that, TypeScript takes the first and refuses the call, which is followed
-/// here only for plain primitives.
-fn common_supertype(typer: &Typer, candidates: &[Ty], is_directed: bool) -> Option<Ty> {
-    let (first, all) = (candidates.first()?, Ty::union(candidates.iter().cloned()));
-    let solid: Vec<_> = candidates.iter().map(Ty::non_null).filter(|it| *it != Ty::Never).collect();
-    let kinds: Vec<_> = solid.iter().map(|it| typer.without_literals(it)).collect();
-    let covers = |wide: &Ty, narrow: &Ty| typer.assignable(narrow, wide) != Verdict::No;
-    Some(match solid.iter().find(|it| solid.iter().all(|other| covers(it, other))) {
-        _ if all.is_dynamic() || solid.len() < 2 => all,
-        _ if kinds.iter().all(|it| *it == kinds[0] && it.members().iter().all(|it| it.primitive().is_some())) => all,
-        Some(widest) if is_directed || solid.iter().all(|other| covers(other, widest)) => {
-            widest.clone().or(all.filter(Ty::is_nullish))
-        }
-        None if kinds.iter().all(|it| it.primitive().is_some()) => first.clone(),
-        _ if is_directed && solid.iter().all(Ty::is_fresh) => all,
-        _ => Ty::Unsure,
-    })
-}
-
-/// What `infer N extends number` makes of a piece of a template.
-fn from_text(found: &Ty, constraint: &Ty) -> Ty {
-    let number = found.constant().map(|text| (semantics::parse_number(&text.text()), text.text()));
-    match number.filter(|(number, text)| *constraint == Ty::Number && semantics::number_text(*number) == **text) {
-        Some((number, _)) => Constant::number(number).into(),
-        None => Ty::Unsure,
     }
 }
