@@ -87,13 +87,25 @@ pub(crate) fn silenced(db: &dyn Db, id: BodyId) -> Vec<Anchor> {
     (0..syntax::body(db, id).anchor_scopes.len() as u32).map(Anchor).filter(is_covered).collect()
 }
 
+/// The values of one attribute in a file's `/// <reference ... />` lines.
+fn referenced_by<'a>(db: &'a dyn Db, file: File, attribute: &'a str) -> impl Iterator<Item = &'a str> {
+    let head = file.text(db).as_deref().unwrap_or_default().lines().map(str::trim).take_while(|line| is_comment(line));
+    let after = move |line: &'a str| {
+        line.strip_prefix("///")?.trim().strip_prefix("<reference")?.trim().strip_prefix(attribute)
+    };
+    head.filter_map(move |line| after(line)?.split(['"', '\'']).nth(1))
+}
+
 /// The paths in a file's `/// <reference path="..." />` lines.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn references(db: &dyn Db, file: File) -> Vec<String> {
-    let head = file.text(db).as_deref().unwrap_or_default().lines().map(str::trim).take_while(|line| is_comment(line));
-    let attributes =
-        head.filter_map(|line| line.strip_prefix("///")?.trim().strip_prefix("<reference")?.split_once("path"));
-    attributes.filter_map(|(_, after)| Some(after.split(['"', '\'']).nth(1)?.to_owned())).collect()
+    referenced_by(db, file, "path").map(str::to_owned).collect()
+}
+
+/// Firewall: whether a file has a `/// <reference types="..." />` for a package other than Node's.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn references_other_types(db: &dyn Db, file: File) -> bool {
+    referenced_by(db, file, "types").any(|package| package != "node")
 }
 
 /// Whether the comments that a file starts with include `// @native`.

@@ -94,6 +94,7 @@ pub(super) fn has_unseen_globals(db: &dyn Db) -> bool {
     let is_other = |package: &PathBuf| package.file_name().is_some_and(|name| name != "node");
     let has_types = |folder: &Path| db.sources().list(&folder.join("node_modules/@types")).iter().any(is_other);
     Workspace::get(db).entry(db).ancestors().skip(1).any(has_types)
+        || files(db).iter().any(|&file| directives::references_other_types(db, file))
 }
 
 /// Whether one of those packages spells a name in its main file, and so may declare it.

@@ -63,7 +63,10 @@ impl Lowerer {
             TsImportEquals(import) => return self.import_equals(import),
             TsExportAssignment(export) => {
                 let statement = self.default_value(&export.expr);
-                self.export(WHOLE.into(), self.items.exports.named[&Name::from("default")].clone(), export);
+                match self.items.exports.named.get(&Name::from("default")).cloned() {
+                    Some(whole) if self.is_top_level() => self.export(WHOLE.into(), whole, export),
+                    _ => self.error(1063, export, "`export =` cannot be used in a namespace"),
+                }
                 return statement;
             }
             TsNamespaceExport(_) => {}

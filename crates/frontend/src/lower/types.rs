@@ -77,6 +77,14 @@ impl Lowerer {
         id
     }
 
+    /// The parameter of an `infer` belongs to the conditional type, but its constraint sees the scope that it is in.
+    fn inferred_parameter(&mut self, it: &ast::TsTypeParam) -> TypeParameterId {
+        let bare = ast::TsTypeParam { constraint: None, ..it.clone() };
+        let id = self.within(self.conditional_scope.unwrap_or(self.draft.scope), |this| this.type_parameter(&bare));
+        self.draft.body[id].constraint = self.optional_type(&it.constraint);
+        id
+    }
+
     pub(super) fn ty(&mut self, ty: &ast::TsType) -> TypeSyntaxId {
         use ast::TsType::*;
         let lowered = match ty {
@@ -126,11 +134,7 @@ impl Lowerer {
                 is_abstract: it.is_abstract,
             },
             TsConditionalType(it) => self.conditional(it),
-            TsInferType(it) => {
-                TypeSyntax::Infer(self.within(self.conditional_scope.unwrap_or(self.draft.scope), |this| {
-                    this.type_parameter(&it.type_param)
-                }))
-            }
+            TsInferType(it) => TypeSyntax::Infer(self.inferred_parameter(&it.type_param)),
             TsTypeOperator(it) => match it.op {
                 ast::TsTypeOperatorOp::KeyOf => TypeSyntax::KeyOf(self.ty(&it.type_ann)),
                 ast::TsTypeOperatorOp::ReadOnly => TypeSyntax::Readonly(self.ty(&it.type_ann)),

@@ -96,6 +96,10 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
     let config = config::of(db, from);
     let named = match specifier.strip_prefix("file://") {
         Some(path) => vec![path.into()],
+        // A package's declarations are found as `tsc` finds them, through the `types` of any folder's own manifest.
+        None if asking == Asking::Types && from.is_in_package(db) && from.language(db) == Language::Declarations => {
+            Vec::new()
+        }
         None if is_path(&specifier) => {
             config.in_each_root(&from.path(db).parent().unwrap_or(Path::new("/")).join(&*specifier))
         }

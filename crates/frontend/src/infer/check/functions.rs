@@ -12,13 +12,15 @@ impl Checker<'_> {
         if let Some(known) = self.found.signatures.get(&id) {
             return known.clone();
         }
-        let (function, suggested) = (&self.body[id], context.map(Signature::parameter_list));
+        let (function, suggested) = (&self.body[id], context.map(|it| it.parameters.as_tuple()));
         self.found.signatures.insert(id, Signature::default());
         let last_required = function.parameters.iter().rposition(|it| !it.optional && !it.rest && it.default.is_none());
         let parameter = |(index, it): (usize, &hir::Parameter)| {
-            let suggestion = suggested
-                .as_ref()
-                .map(|list| if it.rest { list.after(index) } else { list.at(index).unwrap_or_default() });
+            let suggestion = suggested.as_ref().map(|list| match list {
+                Some(list) if it.rest => list.after(index),
+                Some(list) => list.at(index).unwrap_or_default(),
+                None => Ty::Unsure,
+            });
             let (outside, is_inferred) = (self.parameter(it, suggestion.as_ref()), it.annotation.is_none());
             match it {
                 hir::Parameter { rest: true, .. } => (Arity::Spread, outside),

@@ -31,7 +31,8 @@ impl Checker<'_> {
     fn context_within(&self, expected: Option<&Ty>, part: impl Fn(&Ty) -> Option<Ty>) -> Option<Ty> {
         let options = self.typer.apparent(expected?);
         let parts = Ty::union(options.members().iter().filter(|it| it.primitive().is_none()).filter_map(part));
-        Some(if parts == Ty::Never { Ty::Unsure } else { parts })
+        // One option's `any` must not widen a literal that another option needs.
+        Some(if matches!(parts, Ty::Never | Ty::Any | Ty::Unknown) { Ty::Unsure } else { parts })
     }
 
     pub(super) fn array(&mut self, elements: &[Option<Argument>], expected: Option<&Ty>) -> Ty {

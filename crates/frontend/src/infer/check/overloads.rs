@@ -65,9 +65,9 @@ impl Checker<'_> {
         given.iter().take_while(|it| it.spread.as_ref().is_none_or(|it| it.0 == Arity::Required)).count()
     }
 
-    /// How many arguments a list of parameters needs. One that takes `void` may be left out.
+    /// How many arguments a list of parameters needs. One that takes `void`, or may, can be left out.
     fn fewest(&self, parameters: &Tuple) -> usize {
-        let is_needed = |ty: &Ty| !ty.members().contains(&Ty::Void) && *ty != Ty::Unsure && self.typer.is_certain(ty);
+        let is_needed = |ty: &Ty| !ty.members().contains(&Ty::Void) && *ty != Ty::Unsure;
         parameters
             .elements
             .iter()
@@ -289,7 +289,15 @@ impl Checker<'_> {
         let signature = self.typer.instantiate_signature(generic, &solution.best);
         let (parameters, written) = (signature.parameter_list(), generic.parameter_list());
         self.note_type_arguments(site, solution.best.clone());
-        let mut trial = Trial { verdict: Verdict::Yes, signature, misfit: None, is_misinferred: false };
+        let mut omitted = written.elements.iter().skip(given.len());
+        let may_need_more =
+            Self::counted(given) < given.len() || omitted.any(|it| *it == (Arity::Required, Ty::Unsure));
+        let mut trial = Trial {
+            verdict: if may_need_more { Verdict::Maybe } else { Verdict::Yes },
+            signature,
+            misfit: None,
+            is_misinferred: false,
+        };
         for (at, argument) in given.iter().enumerate() {
             let is_placed = at < Self::counted(given)
                 && (at < parameters.leading() || parameters.elements.len() == parameters.leading() + 1);

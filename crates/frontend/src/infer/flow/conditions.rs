@@ -128,6 +128,14 @@ impl Narrower<'_, '_> {
                 if !self.checker.may_spend((passed.len() + 1) * ty.members().len()) {
                     return Ty::Unsure;
                 }
+                // A member of a union whose tag is itself a union is ruled out only by all the cases together.
+                if position.is_none() && !may_overlap {
+                    return self.by_value(ty, value, false, |this| {
+                        Refinement::Among(
+                            cases.iter().filter_map(|it| it.test).map(|it| this.checker.plain(it)).collect(),
+                        )
+                    });
+                }
                 let failed = passed.iter().filter_map(|case| case.test).map(|test| (test, false));
                 let tests = failed.chain(position.and_then(|at| cases[at].test).map(|test| (test, true)));
                 tests.fold(ty, |ty, (test, holds)| self.by_equality(ty, [value, test], true, holds))
@@ -158,7 +166,9 @@ impl Narrower<'_, '_> {
             Expr::Typed { value, typing: Typing::NonNull | Typing::Satisfies(_) } | Expr::Assign { value, .. } => {
                 self.by_truth(ty, value, holds)
             }
-            Expr::Chain(inner) if holds => self.by_truth(ty, inner, holds),
+            Expr::Chain(inner) | Expr::LogicalAssign { op: LogicalOp::And, value: inner, .. } if holds => {
+                self.by_truth(ty, inner, holds)
+            }
             Expr::Sequence(ref all) => all.last().into_iter().fold(ty, |ty, &last| self.by_truth(ty, last, holds)),
             Expr::Logical { op: LogicalOp::Coalesce, left, right }
                 if holds && body[right] == Expr::Literal(Literal::Boolean(false)) =>

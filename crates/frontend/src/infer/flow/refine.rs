@@ -11,6 +11,8 @@ pub enum Refinement {
     Nullish,
     /// `===` a value of this type.
     Equals(Ty),
+    /// `===` a value of one of these types.
+    Among(Vec<Ty>),
     /// `typeof` gives this.
     Kind(Name),
     /// It has a key of this type.
@@ -83,6 +85,10 @@ impl Typer<'_> {
                 _ => when(member.is_nullish() == holds, member),
             }),
             Refinement::Equals(other) => self.sift(ty, &|member| self.by_equality(member, other, holds)),
+            Refinement::Among(labels) if holds => self.refine(ty, &Refinement::Equals(Ty::union(labels.clone())), true),
+            Refinement::Among(labels) => {
+                labels.iter().fold(ty.clone(), |rest, it| self.refine(&rest, &Refinement::Equals(it.clone()), false))
+            }
             Refinement::Kind(kind) => self.sift(ty, &|member| self.by_kind(member, kind, holds)),
             Refinement::Has(key) => self.by_key(ty, key, holds),
             Refinement::Instance(wanted) => self.by_type(ty, wanted, holds, true),
@@ -120,6 +126,7 @@ impl Typer<'_> {
                 _ if option.is_nullish() || member.is_nullish() => Ty::Never,
                 (Verdict::Yes, _) if option.constant().is_some() => option.clone(),
                 (Verdict::Yes, _) | (_, Verdict::Yes) => member.clone(),
+                (Verdict::No, _) if matches!(member, Ty::Template(_)) && option.constant().is_some() => Ty::Never,
                 _ if member.primitive().is_some() && member.primitive() == option.primitive() => member.clone(),
                 (Verdict::No, Verdict::No) if member.primitive().or(option.primitive()).is_some() => Ty::Never,
                 _ => Ty::Unsure,
@@ -220,7 +227,10 @@ impl Typer<'_> {
         };
         let refined = ty.each(|member| match Verdict::any(wanted.members(), |option| is_within(member, option)) {
             Verdict::Maybe if ty.members().len() > 1 || !holds => Ty::Unsure,
-            Verdict::Maybe => Ty::intersection([member.clone(), wanted.clone()]),
+            Verdict::Maybe if self.assignable(wanted, member) == Verdict::No => {
+                Ty::intersection([member.clone(), wanted.clone()])
+            }
+            Verdict::Maybe => Ty::intersection([wanted.clone(), member.clone()]),
             Verdict::Yes
                 if holds
                     && !is_nominal
@@ -249,9 +259,8 @@ impl Typer<'_> {
         });
         match refined {
             Ty::Never if holds && self.assignable(wanted, ty) == Verdict::Yes => wanted.clone(),
-            Ty::Never if holds => {
-                Ty::intersection([ty.filter(|it| it.primitive().is_none() || !is_nominal), wanted.clone()])
-            }
+            Ty::Never if holds => self
+                .possible(&Ty::intersection([ty.filter(|it| it.primitive().is_none() || !is_nominal), wanted.clone()])),
             refined => refined,
         }
     }
@@ -263,9 +272,13 @@ impl Typer<'_> {
             && (wide.primitive().is_some() || self.names(wide).iter().all(|name| self.property(narrow, name).is_some()))
     }
 
-    /// Whether `instanceof` rules out a class that the tested one fits but does not extend.
+    /// Whether `instanceof` rules out a type that the tested class fits but does not extend.
     fn is_other_class(&self, member: &Ty, tested: &Ty, is_nominal: bool) -> bool {
-        matches!(member, Ty::Instance(class @ Nominal::Class(_), _) if is_nominal && self.arguments_as(tested, *class).is_none())
+        is_nominal
+            && match member {
+                Ty::Instance(nominal, _) => self.arguments_as(tested, *nominal).is_none(),
+                _ => !self.names(member).is_empty(),
+            }
     }
 }
 

@@ -146,6 +146,10 @@ impl Ty {
         let is_generic = |ty: &Self| !ty.variables().is_empty();
         let concrete = kept.iter().filter(|it| !is_generic(it) && !it.is_nullish()).count();
         let has_primitive = kept.iter().any(|it| it.primitive().is_some());
+        // Unlike `undefined`, `void` can be intersected with an object.
+        if kept.contains(&Self::Void) && concrete > 0 {
+            return Self::Unsure;
+        }
         if (kept.iter().any(Self::is_nullish) && concrete > 0) || (has_primitive && kept.contains(&Self::NonPrimitive))
         {
             return Self::Never;

@@ -73,6 +73,12 @@ impl Typer<'_> {
     }
 }
 
+/// TypeScript takes short cuts through deep and recursive types, so a difference further down proves nothing.
+const DEEPEST: u32 = 8;
+/// The same, below two instances of one generic type. TypeScript compares those by the variance of each parameter, and
+/// in working that out it overlooks what it reaches only through a cycle.
+const DEEPEST_IN_GENERIC: u32 = 2;
+
 /// One comparison. A pair that is met again inside itself is taken to hold.
 struct Relation<'t, 'a> {
     typer: &'t Typer<'a>,
@@ -96,6 +102,12 @@ impl Relation<'_, '_> {
             (Ty::Template(it), _) if it.fresh => self.relate(&self.typer.template(&it.texts, &it.holes), target),
             _ if target.is_fresh() => self.relate(source, &typer.widen(target)),
             (_, Ty::Union(members)) => self.against_union(source, members),
+            // TypeScript lets a constrained `T` pass for some `T & U`.
+            (Ty::Variable(_), Ty::Intersection(factors))
+                if factors.contains(source) && factors.iter().all(|it| matches!(it, Ty::Variable(_))) =>
+            {
+                Maybe
+            }
             (_, Ty::Intersection(factors)) => Verdict::all(factors.iter(), |factor| self.relate(source, factor)),
             (Ty::Intersection(factors), _) if factors.contains(target) => Yes,
             _ if typer.is_opaque(source) || typer.is_opaque(target) => self.generic(source, target),
@@ -166,7 +178,11 @@ impl Relation<'_, '_> {
         let typer = self.typer;
         match (source, target) {
             (Ty::Variable(variable), _) if typer.is_certain(target) => match typer.constraint(*variable) {
-                Ty::Unknown if target.is_empty_object() || !typer.checks.strict_null_checks => Maybe,
+                Ty::Unknown
+                    if target.is_empty_object() || typer.is_open(target) || !typer.checks.strict_null_checks =>
+                {
+                    Maybe
+                }
                 constraint => typer.limited(Maybe, || self.relate(&constraint, target)).or(|| this_may_be(target)),
             },
             // A mixin's class is also whatever it extends.
@@ -181,8 +197,6 @@ impl Relation<'_, '_> {
     }
 
     fn objects(&mut self, source: &Ty, target: &Ty) -> Verdict {
-        /// TypeScript takes short cuts through deep and recursive types, so a difference further down proves nothing.
-        const DEEPEST: u32 = 8;
         let pair = (source.clone(), target.clone());
         if let Some(&known) = self.assumed.get(&pair) {
             return known;
@@ -250,10 +264,15 @@ impl Relation<'_, '_> {
         let pairs = || given.iter().zip(wanted.iter()).filter(|(a, b)| **a != Ty::Any && **b != Ty::Any);
         let widens = Verdict::all(pairs(), |(a, b)| self.relate(a, b));
         match widens.and(|| Verdict::all(pairs(), |(a, b)| self.relate(b, a))) {
-            // TypeScript goes by the variance of each parameter, which is often kinder than comparing members.
-            No => self
-                .members(source, target)
-                .or(|| Verdict::all(pairs().filter(|pair| *pair.1 != Ty::Void), |(a, b)| self.relate(a, b)).min(Maybe)),
+            No => {
+                let depth = self.depth;
+                self.depth = depth.max(DEEPEST - DEEPEST_IN_GENERIC);
+                let by_members = self.members(source, target);
+                self.depth = depth;
+                // Most parameters are covariant, and there `void` takes any argument.
+                let wanted = pairs().filter(|pair| *pair.1 != Ty::Void);
+                by_members.or(|| Verdict::all(wanted, |(a, b)| self.relate(a, b)).min(Maybe))
+            }
             alike => alike,
         }
     }
@@ -366,7 +385,8 @@ impl Relation<'_, '_> {
             Verdict::all(typer.signatures(target, constructs), |wanted| {
                 let given = typer.signatures(source, constructs);
                 // A mixin's class has the constructors of what it extends too.
-                let unknown = if (given.is_empty() || constructs) && typer.is_open(source) { Maybe } else { No };
+                let has_more = (given.is_empty() && typer.is_open(source)) || typer.is_mixin(source);
+                let unknown = if has_more { Maybe } else { No };
                 unknown.or(|| Verdict::any(&given, |given| self.signatures(&typer.erase(given), &typer.erase(&wanted))))
             })
         })
@@ -374,6 +394,10 @@ impl Relation<'_, '_> {
 
     fn signatures(&mut self, source: &Signature, target: &Signature) -> Verdict {
         let (given, wanted) = (source.parameter_list(), target.parameter_list());
+        // `(...args: any[]) => any` stands for every function, even one that takes `never`.
+        if wanted.elements == [(Arity::Rest, Ty::Any)] && matches!(target.returns, Ty::Any | Ty::Unknown) {
+            return (!source.is_abstract || target.is_abstract).into();
+        }
         if source.is_abstract && !target.is_abstract {
             return No;
         }

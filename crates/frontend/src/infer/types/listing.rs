@@ -165,7 +165,7 @@ pub(super) fn unnamed(db: &dyn Db, id: BodyId, listing: Listing) -> Unnamed {
                 let [keys, value] = [index.key, index.value].map(|it| typer.annotated(id, it).unwrap_or_default());
                 let each = keys.members().iter().map(|key| Index {
                     key: key.clone(),
-                    value: value.clone(),
+                    value: if *key == Ty::Unsure { Ty::Unsure } else { value.clone() },
                     readonly: index.readonly,
                 });
                 found.indexes.extend(each);

@@ -266,6 +266,12 @@ impl Typer<'_> {
         parents.iter().for_each(|parent| self.add_layers(parent, layers));
     }
 
+    /// Whether a type is that of a class that extends a type parameter, or something that is not known.
+    pub(super) fn is_mixin(&self, ty: &Ty) -> bool {
+        let is_unknown = |layer: &Layer| matches!(layer, Layer::Other(it) if it.is_dynamic() || self.is_opaque(it));
+        matches!(ty, Ty::Class(..)) && self.layers(ty).iter().any(is_unknown)
+    }
+
     /// The arguments with which a type is, or extends, a class or interface.
     pub fn arguments_as(&self, ty: &Ty, wanted: Nominal) -> Option<Vec<Ty>> {
         match ty {

@@ -152,8 +152,15 @@ impl Typer<'_> {
         index.members().iter().map(at).collect::<Option<Vec<_>>>().map(Ty::union)
     }
 
-    /// An intersection, without the members whose discriminants contradict each other.
+    /// An intersection. If it spreads over a union, the members that can have no value are left out.
     pub fn intersect(&self, types: Vec<Ty>) -> Ty {
+        let has_union = types.iter().any(|ty| matches!(ty, Ty::Union(_)));
+        let all = Ty::intersection(types);
+        if has_union { self.possible(&all) } else { all }
+    }
+
+    /// A type without the intersections whose discriminants contradict each other.
+    pub fn possible(&self, ty: &Ty) -> Ty {
         let is_impossible = |member: &Ty| {
             let factors: Vec<_> =
                 member.factors().iter().filter(|it| !self.is_opaque(it) && it.primitive().is_none()).collect();
@@ -166,9 +173,7 @@ impl Typer<'_> {
             };
             factors.len() > 1 && self.names(factors[factors.len() - 1]).iter().any(clash)
         };
-        let has_union = types.iter().any(|ty| matches!(ty, Ty::Union(_)));
-        let all = Ty::intersection(types);
-        if has_union { self.limited(Ty::Unsure, || all.filter(|member| !is_impossible(member))) } else { all }
+        self.limited(Ty::Unsure, || ty.filter(|member| !is_impossible(member)))
     }
 }
 

@@ -173,9 +173,17 @@ impl Typer<'_> {
                     && other.primitive().is_none();
                 is_rival && fits(member, other) && (member.is_fresh() || other_at < at || !fits(other, member))
             };
-            member.primitive().is_none()
-                && (member.is_fresh() || member.is_list())
-                && all.members().iter().enumerate().any(covers)
+            // TypeScript compares two instances of one generic type by variance, and may drop either.
+            let may_cover = |(other_at, other): (usize, &Ty)| {
+                let may_fit = |a: &Ty, b: &Ty| self.assignable(a, b) != Verdict::No;
+                matches!((member, other), (Ty::Instance(own, _), Ty::Instance(same, _)) if own == same)
+                    && other_at != at
+                    && may_fit(member, other)
+                    && (other_at < at || !may_fit(other, member))
+            };
+            let mut others = all.members().iter().enumerate();
+            let is_literal = member.primitive().is_none() && (member.is_fresh() || member.is_list());
+            if is_literal { others.any(covers) } else { others.any(may_cover) }
         };
         if all.members().len() > MOST_COMPARED {
             return all;

@@ -182,7 +182,7 @@ impl Typer<'_> {
         let step = |owner: Ty, name: &Ident| self.property(&owner.non_null(), &name.name).unwrap_or_default().ty;
         match path.rest.iter().fold(start, step) {
             // TypeScript narrows it as it would the expression.
-            Ty::Union(_) | Ty::Unknown if id.file(db).language(db) != Language::Declarations => Ty::Unsure,
+            Ty::Union(_) | Ty::Unknown | Ty::Any if id.file(db).language(db) != Language::Declarations => Ty::Unsure,
             ty => ty.with_freshness(false),
         }
     }

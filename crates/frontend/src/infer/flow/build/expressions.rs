@@ -15,6 +15,18 @@ impl Builder<'_> {
         self.frame.is_testing = outer;
     }
 
+    /// An expression whose value is not used. If it is a call, it may be an assertion or may never return.
+    pub(super) fn discarded(&mut self, expr: ExprId) {
+        match self.body[expr] {
+            Expr::Call { .. } => {
+                self.tested(expr);
+                self.now = self.after(|before| Flow::Call { call: expr, before });
+            }
+            Expr::Sequence(ref all) => all.iter().for_each(|&part| self.discarded(part)),
+            _ => self.expr(expr),
+        }
+    }
+
     pub(super) fn condition(&mut self, test: ExprId) -> (FlowId, FlowId) {
         match self.body[test] {
             Expr::Literal(Literal::Boolean(truth)) => {

@@ -14,6 +14,17 @@ impl Builder<'_> {
         self.graph.uses.get(&self.body.subject_of(expr)).map(|it| it.0)
     }
 
+    /// The property that a binding names, if it is a constant that is set to a literal.
+    fn constant_key(&self, binding: BindingId) -> Option<Name> {
+        let declarator = self.body.declarator_of(binding).filter(|it| it.annotation.is_none())?;
+        match (self.body[binding].storage, &self.body[declarator.pattern], &self.body[declarator.initializer?]) {
+            (Some(Storage::Const), Pattern::Binding { .. }, Expr::Literal(key)) => {
+                Some(Ty::literal(key).constant()?.text())
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn record_use(&mut self, expr: ExprId) -> Option<()> {
         let lookup = |it: &Reference| self.body.lookup(it.scope, &it.name, Meanings::VALUE);
         let (owner, name, binding) = match &self.body[expr] {
@@ -28,6 +39,9 @@ impl Builder<'_> {
                 Expr::Literal(key) => (Some(self.place_of(*object)?), Ty::literal(key).constant()?.text(), None),
                 Expr::Template { strings, values } if values.is_empty() => {
                     (Some(self.place_of(*object)?), strings[0].to_string().into(), None)
+                }
+                Expr::Name(key) if let Some(name) = lookup(key).and_then(|it| self.constant_key(it)) => {
+                    (Some(self.place_of(*object)?), name, None)
                 }
                 Expr::Name(key) => (Some(self.place_of(*object)?), format!("[{}]", key.name).into(), lookup(key)),
                 Expr::Member { .. } => {

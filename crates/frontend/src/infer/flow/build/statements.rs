@@ -23,11 +23,8 @@ impl Builder<'_> {
     fn statement(&mut self, statement: StmtId) {
         self.frame.code.statements.push(statement);
         match self.body[statement] {
-            Stmt::Expr(call) if matches!(self.body[call], Expr::Call { .. }) => {
-                self.tested(call);
-                self.now = self.after(|before| Flow::Call { call, before });
-            }
-            Stmt::Expr(value) | Stmt::ImportEquals { value, .. } => self.expr(value),
+            Stmt::Expr(value) => self.discarded(value),
+            Stmt::ImportEquals { value, .. } => self.expr(value),
             Stmt::Block(ref block) => self.statements(&block.statements),
             Stmt::Variables { ref declarators, .. } => {
                 for declarator in declarators {

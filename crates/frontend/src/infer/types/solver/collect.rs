@@ -208,6 +208,16 @@ impl Solver<'_> {
                 self.doubt(target, bearing)
             };
         }
+        // One case of a tagged union says nothing about another.
+        let is_tag = |ty: &Ty| ty.defined().constant().is_some();
+        let has_other_tag = |(given, wanted): &(Option<Property>, Property)| {
+            given.as_ref().is_some_and(|it| {
+                is_tag(&it.ty) && is_tag(&wanted.ty) && it.ty.defined().constant() != wanted.ty.defined().constant()
+            })
+        };
+        if pairs.iter().any(has_other_tag) {
+            return;
+        }
         for (given, wanted) in pairs {
             given.iter().for_each(|given| self.infer(typer, &given.ty, &wanted.ty, bearing));
         }
