@@ -257,11 +257,15 @@ impl Typer<'_> {
                 .filter(|option| self.is_subtype(option, member) && !self.is_other_class(member, option, is_nominal)),
             Verdict::No => member.clone(),
         });
-        match refined {
-            Ty::Never if holds && self.assignable(wanted, ty) == Verdict::Yes => wanted.clone(),
-            Ty::Never if holds => self
-                .possible(&Ty::intersection([ty.filter(|it| it.primitive().is_none() || !is_nominal), wanted.clone()])),
-            refined => refined,
+        if refined != Ty::Never || !holds {
+            return refined;
+        }
+        // Of two members with one name, the first factor's is called.
+        let candidates = ty.filter(|it| it.primitive().is_none() || !is_nominal);
+        match self.assignable(wanted, ty) {
+            Verdict::Yes => wanted.clone(),
+            Verdict::Maybe => self.possible(&Ty::intersection([wanted.clone(), candidates])),
+            Verdict::No => self.possible(&Ty::intersection([candidates, wanted.clone()])),
         }
     }
 

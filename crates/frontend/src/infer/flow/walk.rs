@@ -145,7 +145,8 @@ impl Narrower<'_, '_> {
             Ty::Never => Ty::Never,
             _ if value == Ty::Unsure || is_doubtful => Ty::Unsure,
             _ if kept == Ty::Never => declared,
-            _ => kept.with_freshness(value.members().iter().all(widens)),
+            _ if value.members().iter().all(widens) => kept.with_freshness(true),
+            _ => kept,
         }
     }
 
