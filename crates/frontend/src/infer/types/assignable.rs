@@ -51,7 +51,10 @@ impl Typer<'_> {
         if source == target && !source.has_unsure() {
             return Yes;
         }
-        let judge = || Relation { typer: self, assumed: IndexMap::default(), depth: 0 }.relate(source, target);
+        let judge = || {
+            Relation { typer: self, assumed: IndexMap::default(), depth: 0, is_among_others: false }
+                .relate(source, target)
+        };
         self.verdicts.get_or((source.clone(), target.clone()), || self.limited(Maybe, judge))
     }
 
@@ -84,6 +87,8 @@ struct Relation<'t, 'a> {
     typer: &'t Typer<'a>,
     assumed: IndexMap<(Ty, Ty), Verdict, FxBuildHasher>,
     depth: u32,
+    /// Whether the source is inside one of several elements of an array literal.
+    is_among_others: bool,
 }
 
 impl Relation<'_, '_> {
@@ -113,6 +118,11 @@ impl Relation<'_, '_> {
             _ if typer.is_opaque(source) || typer.is_opaque(target) => self.generic(source, target),
             (Ty::Unknown, _) if !typer.checks.strict_null_checks => Maybe,
             (Ty::Unknown, _) | (_, Ty::Never) => self.may_be_never(source),
+            // Beside a `number`, a member of an enum is just a number, and that fits any other enum.
+            _ if self.is_among_others && source.is_enum_member() && target.is_enum_member() => {
+                primitive(typer.db, source, target)
+                    .or(|| primitive(typer.db, &source.primitive().unwrap_or_default(), target).min(Maybe))
+            }
             _ if target.primitive().is_some() => {
                 Verdict::any(source.factors(), |factor| primitive(typer.db, factor, target))
                     .or(|| self.may_be_never(source))
@@ -300,7 +310,9 @@ impl Relation<'_, '_> {
             return No;
         }
         let (count, trailing) = (source.elements.len(), target.elements.len().saturating_sub(target.leading() + 1));
-        Verdict::all(source.elements.iter().enumerate(), |(at, (arity, given))| {
+        let was_among_others = self.is_among_others;
+        self.is_among_others |= source.fresh && count > 1;
+        let verdict = Verdict::all(source.elements.iter().enumerate(), |(at, (arity, given))| {
             let wanted = match at < target.leading() {
                 true if *arity == Arity::Rest => target.from(at),
                 true => target.at(at).unwrap_or_default(),
@@ -308,7 +320,9 @@ impl Relation<'_, '_> {
                 false => target.elements[target.leading()].1.clone(),
             };
             self.relate(given, &wanted)
-        })
+        });
+        self.is_among_others = was_among_others;
+        verdict
     }
 
     fn properties(&mut self, source: &Ty, target: &Ty) -> Verdict {
