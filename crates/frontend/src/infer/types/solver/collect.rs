@@ -122,6 +122,18 @@ impl Solver<'_> {
         }
     }
 
+    /// Where one type has matched several options of a union with different outcomes, TypeScript picks one of them.
+    fn doubt_rivals_since(&mut self, typer: &Typer, start: usize) {
+        let found = self.candidates[start..].to_vec();
+        let is_apart = |a: &Ty, b: &Ty| typer.assignable(a, b).or(|| typer.assignable(b, a)) == Verdict::No;
+        for (variable, bearing, ty) in &mut self.candidates[start..] {
+            let first = found.iter().find(|it| (it.0, it.1) == (*variable, *bearing));
+            if first.is_some_and(|first| is_apart(&first.2, ty)) {
+                *ty = Ty::Unsure;
+            }
+        }
+    }
+
     fn against_union(&mut self, typer: &Typer, source: &Ty, options: &[Ty], bearing: Bearing) {
         let (bare, shaped): (Vec<_>, Vec<_>) =
             options.iter().partition(|it| matches!(it, Ty::Variable(it) if self.is_own(it)));
@@ -140,6 +152,7 @@ impl Solver<'_> {
             if related.is_empty() { &shaped } else { &related }
                 .iter()
                 .for_each(|option| self.infer(typer, member, option, bearing));
+            self.doubt_rivals_since(typer, count);
             self.candidates.len() == count
         });
         self.merge_since(before);

@@ -239,9 +239,10 @@ impl<'g> Solver<'g> {
             return if typer.assignable(&frozen, &generic.constraint) == Verdict::No { Ty::Unsure } else { frozen };
         }
         let constraint = &generic.constraint;
+        let has_primitives = |list: Shared<Tuple>| list.from(0).non_null().members().iter().any(Ty::is_primitive);
         let found = match found {
-            // The arguments that a rest parameter gathers are literals if its elements are primitives.
-            Ty::Tuple(rest) if !rest.fresh && constraint.as_tuple().is_some_and(|it| it.from(0).is_primitive()) => {
+            // The arguments that a rest parameter gathers are literals if its elements may be primitives.
+            Ty::Tuple(rest) if !rest.fresh && constraint.as_tuple().is_some_and(has_primitives) => {
                 Ty::tuple(rest.map(|element| element.with_freshness(false)))
             }
             _ => typer.retain_in(found, &Ty::Variable(generic.variable), Context::Constraint),
