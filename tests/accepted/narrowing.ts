@@ -107,3 +107,6 @@ export function reset(label: string | undefined = "none") {
   label = undefined;
   return label;
 }
+
+declare const END: "" & { readonly brand: true };
+export const ending = (key: string): typeof END | undefined => (key === END ? key : undefined);

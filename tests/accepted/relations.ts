@@ -74,3 +74,15 @@ export class Account {
   }
 }
 export const accountName = new Account().name;
+
+// An optional parameter property is an optional property.
+class Route {
+  constructor(
+    readonly steps: string[],
+    readonly source?: string,
+  ) {}
+}
+export const route: Route = { steps: [] };
+
+// An index signature covers even the names that every object has.
+export const rename = (attributes: Record<string, string>) => (attributes["constructor"] = "plain");

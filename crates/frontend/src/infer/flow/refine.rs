@@ -124,7 +124,7 @@ impl Typer<'_> {
             _ => other.each(|option| match (self.assignable(option, member), self.assignable(member, option)) {
                 _ if is_same(option) => member.clone(),
                 _ if option.is_nullish() || member.is_nullish() => Ty::Never,
-                (Verdict::Yes, _) if option.constant().is_some() => option.clone(),
+                (Verdict::Yes, _) if option.primitive().is_some() && option.scalar().is_none() => option.clone(),
                 (Verdict::Yes, _) | (_, Verdict::Yes) => member.clone(),
                 (Verdict::No, _) if matches!(member, Ty::Template(_)) && option.constant().is_some() => Ty::Never,
                 _ if member.primitive().is_some() && member.primitive() == option.primitive() => member.clone(),

@@ -119,7 +119,7 @@ pub(super) fn member(db: &dyn Db, id: BodyId, listing: Listing, name: Name) -> P
                             .unwrap_or_default();
                     }
                     MemberKind::ParameterProperty { index, .. } => {
-                        property.ty = typer.parameter_property(class, *index).unwrap_or_default()
+                        (property.ty, property.optional) = typer.parameter_property(class, *index).unwrap_or_default()
                     }
                     _ => {}
                 }
@@ -202,14 +202,15 @@ impl Typer<'_> {
         Some(if readonly { ty } else { self.widen(&ty) })
     }
 
-    fn parameter_property(&self, class: ClassRef, index: usize) -> Option<Ty> {
+    /// The type of the property that a constructor's parameter declares, and whether it is optional.
+    fn parameter_property(&self, class: ClassRef, index: usize) -> Option<(Ty, bool)> {
         let (body, function) = class.body.function(self.db, class.data(self.db).constructor.as_ref()?);
         let parameters = signature(self.db, body, function).parameter_list();
         // One with a default is optional for callers only.
         if has_default(self.db, body, (function, index)) {
-            Some(parameters.at(index)?.defined())
+            Some((parameters.at(index)?.defined(), false))
         } else {
-            parameters.at(index)
+            Some((parameters.at(index)?, parameters.elements.get(index)?.0 == Arity::Optional))
         }
     }
 

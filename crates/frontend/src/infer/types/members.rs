@@ -82,15 +82,15 @@ impl Typer<'_> {
     }
 
     fn universal_property(&self, ty: &Ty, name: &Name) -> Option<Property> {
-        // What is assigned to a function's properties replaces those that all functions have.
-        let has_expandos = ty.factors().contains(&Ty::open());
-        if ty.is_nullish() || has_expandos || (*ty == Ty::Unknown && self.checks.strict_null_checks) {
+        if ty.is_nullish() || (*ty == Ty::Unknown && self.checks.strict_null_checks) {
             return None;
         }
         let callable = if self.checks.strict_function_types { "CallableFunction" } else { "Function" };
         let function = [(false, callable), (true, "NewableFunction")].into_iter().find(|it| self.is_callable(ty, it.0));
         let sources = function.map(|it| it.1).into_iter().chain(["Object"]);
-        sources.into_iter().find_map(|source| self.own_property(&self.builtin(source, &[]), ty, name))
+        let found = sources.into_iter().find_map(|source| self.own_property(&self.builtin(source, &[]), ty, name))?;
+        // Where an index signature covers the name too, TypeScript takes one or the other by how it is used.
+        Some(if self.index_for(ty, &Ty::key(name)).is_some() { Property::default() } else { found })
     }
 
     pub(super) fn own_property(&self, ty: &Ty, receiver: &Ty, name: &Name) -> Option<Property> {
