@@ -86,3 +86,8 @@ export const route: Route = { steps: [] };
 
 // An index signature covers even the names that every object has.
 export const rename = (attributes: Record<string, string>) => (attributes["constructor"] = "plain");
+
+// An `infer` hides a type of its name only in the true branch and in its own constraint.
+type Word<Text> = { text: Text };
+type TextOf<Node> = Node extends Word<infer Word extends string> ? Word : never;
+export const word: TextOf<Word<"a">> = "a";

@@ -77,11 +77,16 @@ impl Lowerer {
         id
     }
 
-    /// The parameter of an `infer` belongs to the conditional type, but its constraint sees the scope that it is in.
+    /// The parameter of an `infer` belongs to the conditional type, but its constraint sees only it and the scope around.
     fn inferred_parameter(&mut self, it: &ast::TsTypeParam) -> TypeParameterId {
         let bare = ast::TsTypeParam { constraint: None, ..it.clone() };
         let id = self.within(self.conditional_scope.unwrap_or(self.draft.scope), |this| this.type_parameter(&bare));
-        self.draft.body[id].constraint = self.optional_type(&it.constraint);
+        self.draft.body[id].constraint = it.constraint.as_ref().map(|constraint| {
+            self.in_scope(ScopeKind::Block, it, |this, _| {
+                this.declare(&it.name.sym, it, Declaration::TypeParameter(id), None, Visibility::Local);
+                this.ty(constraint)
+            })
+        });
         id
     }
 
@@ -194,9 +199,11 @@ impl Lowerer {
 
     fn conditional(&mut self, it: &ast::TsConditionalType) -> TypeSyntax {
         let (check, otherwise) = (self.ty(&it.check_type), self.ty(&it.false_type));
+        let around = self.draft.scope;
         self.in_scope(ScopeKind::Block, it, |this, scope| {
+            // What `infer` declares is seen only in the true branch.
             let outer = this.conditional_scope.replace(scope);
-            let extends = this.ty(&it.extends_type);
+            let extends = this.within(around, |this| this.ty(&it.extends_type));
             this.conditional_scope = outer;
             let (then, body) = (this.ty(&it.true_type), &this.draft.body);
             let declared = body[scope].bindings.values().flat_map(|&binding| &body[binding].declarations);
