@@ -84,7 +84,7 @@ impl File {
     }
 
     /// Whether it is the user's own TypeScript, where alone the native extensions apply.
-    pub fn is_native(self, db: &dyn Db) -> bool {
+    pub fn is_own_typescript(self, db: &dyn Db) -> bool {
         matches!(self.language(db), Language::TypeScript | Language::Declarations)
             && !self.is_in_package(db)
             && !self.is_embedded(db)

@@ -13,7 +13,7 @@ use crate::syntax::Definition;
 pub(crate) fn exported_signature(db: &dyn Db, definition: Definition) -> Option<CSignature> {
     let (typer, ty) = (Typer::new(db), value_type(db, Found::Binding(definition)));
     let signatures = typer.signatures(&ty, false);
-    let ([only], Ty::Function(_), true) = (&signatures[..], &ty, definition.body.file(db).is_native(db)) else {
+    let ([only], Ty::Function(_), true) = (&signatures[..], &ty, definition.body.file(db).is_own_typescript(db)) else {
         return None;
     };
     let signature = typer.c_signature(only).filter(|it| only.returns != Ty::Unsure && can_export(it))?;

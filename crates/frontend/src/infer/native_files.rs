@@ -12,7 +12,7 @@ use crate::syntax::{self, BodyId};
 #[salsa::tracked(returns(copy))]
 pub(crate) fn is_native_file(db: &dyn Db, file: File) -> bool {
     let uses_extension = |id| has_extension(&infer(db, id).native) || names_extension(db, id);
-    file.is_native(db)
+    file.is_own_typescript(db)
         && (directives::says_native(db, file)
             || syntax::item_tree(db, file).linkage.is_extended
             || syntax::bodies(db, file).any(uses_extension))

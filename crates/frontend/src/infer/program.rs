@@ -130,7 +130,7 @@ pub(super) fn is_checked(db: &dyn Db, file: File) -> bool {
 /// Whether the extensions that rest on types apply in a file. With `@ts-nocheck`, anything is valid TypeScript.
 #[salsa::tracked(returns(copy))]
 pub(super) fn is_extended(db: &dyn Db, file: File) -> bool {
-    file.is_native(db) && directives::suppression(db, file).is_some()
+    file.is_own_typescript(db) && directives::suppression(db, file).is_some()
 }
 
 fn fits_pattern(specifier: &str, pattern: &str) -> bool {

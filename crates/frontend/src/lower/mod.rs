@@ -72,7 +72,7 @@ fn lower_as(db: &dyn Db, file: File, reading: Reading) -> LoweredFile {
     let ((tree, problems), repairs) = repair::parse_with_repairs(db, file, reading);
     let mut lowerer = Lowerer { problems, repairs, ambient, config, draft: Draft::new(), ..Lowerer::default() };
     lowerer.text.clone_from(file.text(db));
-    lowerer.native_text = file.text(db).clone().filter(|_| file.is_native(db));
+    lowerer.native_text = file.text(db).clone().filter(|_| file.is_own_typescript(db));
     lowerer.items.linkage.is_extended = lowerer.repairs.has_extensions();
     lowerer.items.bodies.push(BodyKey::module());
     lowerer.items.is_transpiled = matches!(tree, Tree::Module(_)) && parse::is_transpiled(db, file);

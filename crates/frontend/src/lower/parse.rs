@@ -125,7 +125,7 @@ pub(super) fn parse_file(db: &dyn Db, file: File, text: &str, reading: Reading) 
     };
     let as_common_js = may_be_either.then(|| parse(text, syntax, true)).filter(|(_, problems)| problems.is_empty());
     let (tree, mut problems) = as_common_js.unwrap_or_else(|| parse(text, syntax, false));
-    problems.retain(|it| !file.is_native(db) || matches!(tree, Tree::Broken) || !is_static_marker(text, it.at));
+    problems.retain(|it| !file.is_own_typescript(db) || matches!(tree, Tree::Broken) || !is_static_marker(text, it.at));
     (tree, problems)
 }
 

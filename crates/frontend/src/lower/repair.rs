@@ -83,7 +83,7 @@ pub(super) fn parse_with_repairs(db: &dyn Db, file: File, reading: Reading) -> (
         if problems.iter().any(|problem| repairs.mend_using(&mut text, problem.at).is_some()) {
             continue;
         }
-        if !file.is_native(db) || problems.is_empty() {
+        if !file.is_own_typescript(db) || problems.is_empty() {
             return ((tree, problems), repairs);
         }
         if problems.iter().filter_map(|problem| repairs.mend(text.to_mut(), problem.at)).count() == 0 {

@@ -10,7 +10,7 @@ use crate::syntax::item_tree;
 fn takes_namesake(db: &dyn Db, from: File, specifier: Name, local: Name) -> bool {
     modules::imported_file(db, from, &specifier).is_some_and(|file| {
         let items = item_tree(db, file);
-        file.is_native(db)
+        file.is_own_typescript(db)
             && items.format == Format::Module
             && !items.exports.named.contains_key(&Name::from("default"))
             && modules::export(db, file, &local, View::Code).is_some()
@@ -21,7 +21,7 @@ impl Imported {
     /// What it stands for, in a file that imports it from a specifier and calls it `local`.
     pub fn meaning(&self, db: &dyn Db, from: File, specifier: &Name, local: &Name) -> Self {
         let is_default = matches!(self, Self::Name(name) if name == "default");
-        if is_default && from.is_native(db) && takes_namesake(db, from, specifier.clone(), local.clone()) {
+        if is_default && from.is_own_typescript(db) && takes_namesake(db, from, specifier.clone(), local.clone()) {
             return Self::Name(local.clone());
         }
         self.clone()

@@ -14,7 +14,7 @@ use crate::{directives, infer};
 /// The modules of the user's own TypeScript that some specifiers stand for.
 fn modules_named(db: &dyn Db, from: File, specifiers: &[Name]) -> impl Iterator<Item = File> {
     let files = specifiers.iter().filter_map(move |specifier| modules::imported_file(db, from, specifier));
-    files.filter(|&file| file.is_native(db) && syntax::item_tree(db, file).format == Format::Module)
+    files.filter(|&file| file.is_own_typescript(db) && syntax::item_tree(db, file).format == Format::Module)
 }
 
 /// The files that a file references, each with the specifier that would import it.
@@ -30,7 +30,7 @@ pub(crate) fn referenced(db: &dyn Db, file: File) -> Vec<(Name, File)> {
 #[salsa::tracked(returns(deref))]
 fn offering(db: &dyn Db, file: File) -> Vec<File> {
     let items = syntax::item_tree(db, file);
-    if !file.is_native(db) || items.format != Format::Module {
+    if !file.is_own_typescript(db) || items.format != Format::Module {
         return Vec::new();
     }
     let bare = modules_named(db, file, &items.linkage.bare_imports);

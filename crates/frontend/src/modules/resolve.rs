@@ -108,7 +108,7 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
     };
     let found = named.iter().find_map(|path| file_at(db, from, path, asking));
     let has_code = |path: &&PathBuf| !path.to_string_lossy().ends_with(".d.ts") && !members::may_be_library(path);
-    let library = || named.iter().filter(|_| from.is_native(db)).find_map(|path| libraries::stand_in(db, path));
+    let library = || named.iter().filter(|_| from.is_own_typescript(db)).find_map(|path| libraries::stand_in(db, path));
     if let Some(target) =
         found.as_ref().filter(has_code).map(|it| at(it)).or_else(library).or_else(|| found.as_deref().map(at))
     {

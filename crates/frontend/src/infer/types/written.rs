@@ -133,7 +133,8 @@ impl Typer<'_> {
                     TupleElement { optional: true, .. } => (Arity::Optional, one(&it.ty)),
                     _ => (Arity::Required, one(&it.ty)),
                 });
-                let labels = written.iter().map_while(|it| it.label.clone().filter(|_| id.file(db).is_native(db)));
+                let labels =
+                    written.iter().map_while(|it| it.label.clone().filter(|_| id.file(db).is_own_typescript(db)));
                 Ty::tuple(Tuple { elements: elements.collect(), labels: labels.collect(), ..Tuple::default() })
             }
             TypeSyntax::Readonly(list) => {

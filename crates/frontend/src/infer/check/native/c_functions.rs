@@ -18,7 +18,7 @@ fn c_overloads(db: &dyn Db, id: BodyId, binding: BindingId) -> Vec<(Signature, C
     let Binding { name, declarations, storage, scope, .. } = &body[binding];
     let is_member = matches!(body[*scope].kind, ScopeKind::Members { owner: Some(_) });
     let is_imported = || syntax::item_tree(db, id.file(db)).linkage.imports.iter().any(|it| it.name.name == *name);
-    if (storage.is_some() && !is_imported()) || is_member || !id.file(db).is_native(db) || !is_c_name(name) {
+    if (storage.is_some() && !is_imported()) || is_member || !id.file(db).is_own_typescript(db) || !is_c_name(name) {
         return Vec::new();
     }
     let overload = |declaration: &Declaration| {

@@ -140,5 +140,5 @@ impl Checker<'_> {
 #[salsa::tracked(returns(copy))]
 fn sole_function(db: &dyn Db, id: BodyId, binding: hir::BindingId) -> Option<(BodyId, FunctionId)> {
     let [Declaration::Function(callable)] = &crate::syntax::body(db, id)[binding].declarations[..] else { return None };
-    id.file(db).is_native(db).then(|| id.function(db, callable))
+    id.file(db).is_own_typescript(db).then(|| id.function(db, callable))
 }
