@@ -71,4 +71,10 @@ const services = {
 
 export const Intl = Object.defineProperty({}, Symbol.toStringTag, { value: "Intl", configurable: true });
 
-for (const [name, Service] of Object.entries(services)) hide(Intl, name, Service);
+for (const [name, Service] of Object.entries(services)) {
+  hide(Intl, name, Service);
+  $Library.refuse(Service, `Intl.${name}`, "supportedLocalesOf", "");
+  if (name.endsWith("Format")) {
+    $Library.refuse(Service.prototype, `Intl.${name}.prototype`, "formatRange formatRangeToParts formatToParts", "");
+  }
+}

@@ -169,3 +169,5 @@ class TracingChannel {
 }
 
 export const tracingChannel = (from: string | Stages<Channel>): TracingChannel => new TracingChannel(from);
+
+$Library.refuse(Channel.prototype, "Channel.prototype", "withStoreScope", "");

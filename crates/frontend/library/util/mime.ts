@@ -129,3 +129,5 @@ export class MIMEType {
     return this.toString();
   }
 }
+
+$Library.refuse(MIMEType, "MIMEType", "parse", "");

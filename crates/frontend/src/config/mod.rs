@@ -33,6 +33,8 @@ pub(crate) struct Config {
     pub root_dirs: Vec<PathBuf>,
     /// The further conditions under which packages are asked for their types.
     pub custom_conditions: Vec<String>,
+    /// Whether it asks for the globals of packages other than Node's types.
+    pub has_other_globals: bool,
 }
 
 impl Default for Config {

@@ -81,6 +81,8 @@ impl Options {
             base_url: self.base_url.clone(),
             paths: self.paths(),
             root_dirs: self.root_dirs.clone(),
+            has_other_globals: self.values.contains_key("typeRoots")
+                || self.values.get("types").into_iter().flat_map(strings).any(|package| package != "node"),
             custom_conditions: self
                 .values
                 .get("customConditions")

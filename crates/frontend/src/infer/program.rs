@@ -94,6 +94,7 @@ pub(super) fn has_unseen_globals(db: &dyn Db) -> bool {
     let is_other = |package: &PathBuf| package.file_name().is_some_and(|name| name != "node");
     let has_types = |folder: &Path| db.sources().list(&folder.join("node_modules/@types")).iter().any(is_other);
     Workspace::get(db).entry(db).ancestors().skip(1).any(has_types)
+        || config::of_entry(db).has_other_globals
         || files(db).iter().any(|&file| directives::references_other_types(db, file))
 }
 

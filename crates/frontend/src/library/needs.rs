@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 use tsir::internal::abi::node;
-use tsir::internal::{Function, Opcode, Program, may_read_any_method};
+use tsir::internal::{Opcode, Program, Text, may_read_any_method};
 
 use super::missing;
 use super::reach::{self, MAYBE_GLOBAL};
@@ -76,7 +76,7 @@ pub(super) struct Needs {
 
 impl Needs {
     pub fn of<'a>(programs: impl Iterator<Item = &'a Program>) -> Self {
-        let (mut needs, mut spelled) = (Self::default(), FxHashSet::default());
+        let (mut needs, mut spelled, mut strings) = (Self::default(), FxHashSet::default(), FxHashSet::default());
         let (mut reads_any_method, mut may_leak_global) = (false, false);
         for function in programs.flat_map(|program| program.functions.values()) {
             for path in reach::paths_in(function) {
@@ -86,6 +86,7 @@ impl Needs {
             reach::spelled_in(function, &mut spelled);
             reads_any_method |= may_read_any_method(function);
             for inst in function.insts() {
+                strings.extend((inst.opcode == Opcode::String).then(|| inst.text(0).clone()));
                 needs.is_shared |=
                     inst.opcode == Opcode::Intrinsic && inst.text(0).to_string().starts_with("Libraries.");
                 // `write` is given an encoding.
@@ -96,7 +97,9 @@ impl Needs {
                     needs.statements.insert("$Bytes;".into());
                 }
             }
-            needs.add_modules_by_name(function);
+        }
+        if spelled.contains(&"getBuiltinModule".into()) {
+            needs.add_modules_by_name(&strings);
         }
         let is_named = |name: &str| reads_any_method || spelled.contains(&name.into());
         needs.statements.extend(METHODS.iter().filter(|it| is_named(it.0)).map(|it| it.1.into()));
@@ -105,13 +108,10 @@ impl Needs {
         needs
     }
 
-    /// The modules that `process.getBuiltinModule` may be asked for.
-    fn add_modules_by_name(&mut self, function: &Function) {
-        if function.insts().any(|inst| inst.opcode == Opcode::GetProperty && inst.text(0).is("getBuiltinModule")) {
-            let strings = function.insts().filter(|inst| inst.opcode == Opcode::String);
-            strings
-                .filter_map(|inst| node::module_named(&inst.text(0).to_string()))
-                .for_each(|name| self.module(name).is_whole = true);
+    /// The modules that `process.getBuiltinModule` may be asked for: any whose name the program spells.
+    fn add_modules_by_name(&mut self, strings: &FxHashSet<Text>) {
+        for name in strings.iter().filter_map(|text| node::module_named(&text.to_string())) {
+            self.module(name).is_whole = true;
         }
     }
 

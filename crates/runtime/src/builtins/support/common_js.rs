@@ -102,6 +102,15 @@ pub fn require_of(cx: &mut Context, call: &Call) -> Completion {
     require_function(cx, module)
 }
 
+/// Makes an object the `module` of a module, and of the process if the program has started there.
+fn remember(cx: &mut Context, module: Object, own: Object) {
+    module_of(module).common_js.set(Some(own));
+    cx.heap.barrier(module);
+    if cx.singleton_if_made(ENTRY) == Some(module.into()) {
+        cx.constructor(Builtin::Process).put(cx, "mainModule", own, Flags::DATA);
+    }
+}
+
 /// The `module` of a TypeScript file that `tsc` would make CommonJS of. Its exports are those that it declares.
 pub fn module_of_typescript(cx: &mut Context, call: &Call) -> Completion {
     let (object, module) = given::<Module>(call.argument(0));
@@ -110,8 +119,7 @@ pub fn module_of_typescript(cx: &mut Context, call: &Call) -> Completion {
     }
     let fields = [("path", folder_of(cx, module)?), ("exports", module.namespace), ("filename", module.path)];
     let own = Object::of(cx, &fields);
-    module.common_js.set(Some(own));
-    cx.heap.barrier(object);
+    remember(cx, object, own);
     require_function(cx, object.into()).map(|require| own.put(cx, "require", require, Flags::HIDDEN))?;
     crate::builtins::object::freeze(cx, own.into())
 }
@@ -159,8 +167,7 @@ pub fn exports(cx: &mut Context, object: Object, parent: Value) -> Completion {
         ("paths", package_folders(cx, module)?),
     ];
     let own = Object::of(cx, &fields);
-    module.common_js.set(Some(own));
-    cx.heap.barrier(object);
+    remember(cx, object, own);
     cache.put(cx, key, own, Flags::DATA);
     let children = "children".into_key(cx);
     if let Some(siblings) = parent.as_object().and_then(|parent| parent.peek(cx, children)?.as_array()) {
