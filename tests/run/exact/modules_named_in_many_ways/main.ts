@@ -1,0 +1,2 @@
+// Specifiers are followed through wrappers, tables, other modules and paths.
+import "./src/load.ts";

@@ -1,0 +1,1 @@
+export const LIST = ["./one.ts", "./two.ts"] as const;
