@@ -17,20 +17,27 @@ pub(super) fn source_text(db: &dyn Db, file: File) -> SourceText {
     for id in syntax::bodies(db, file) {
         let body = syntax::body(db, id);
         let functions = body.functions.iter().filter(|(_, it)| it.body.is_some() && it.role != Role::Constructor);
-        let functions = functions.map(|(function, it)| (&it.path, body.anchor(function), it.home == Home::Static));
-        let classes = body.classes.iter().map(|(class, it)| (&it.path, body.anchor(class), false));
-        excerpts.extend(functions.chain(classes).filter_map(|(path, anchor, is_static)| {
-            Some(Excerpt { function: file.symbol(db, path), range: own_text(db, &text, id, anchor, is_static)? })
+        let functions = functions.map(|(function, it)| {
+            (&it.path, body.anchor(function), if it.home == Home::Static { &["static"][..] } else { &[] })
+        });
+        let classes = body
+            .classes
+            .iter()
+            .map(|(class, it)| (&it.path, body.anchor(class), &["export", "default", "abstract"][..]));
+        excerpts.extend(functions.chain(classes).filter_map(|(path, anchor, modifiers)| {
+            Some(Excerpt { function: file.symbol(db, path), range: own_text(db, &text, id, anchor, modifiers)? })
         }));
     }
     SourceText { text: text.into(), excerpts }
 }
 
-/// The bytes of a function, from its first word that is its own. A function that the compiler has made up has none.
-fn own_text(db: &dyn Db, text: &str, body: BodyId, anchor: Anchor, is_static: bool) -> Option<Range<usize>> {
+/// The bytes of a function, after any of these words. A function that the compiler has made up has none.
+fn own_text(db: &dyn Db, text: &str, body: BodyId, anchor: Anchor, modifiers: &[&str]) -> Option<Range<usize>> {
     let span = body.span(db, anchor);
     let whole = text.get(span.start as usize..span.end as usize)?.trim_start();
-    let after_static = whole.strip_prefix("static").filter(|rest| is_static && !rest.trim_start().starts_with('('));
-    let own = after_static.or(whole.strip_prefix("abstract ")).unwrap_or(whole).trim_start();
+    let own = modifiers.iter().fold(whole, |text, modifier| {
+        // A method may be called `static`.
+        text.strip_prefix(modifier).map(str::trim_start).filter(|rest| !rest.starts_with('(')).unwrap_or(text)
+    });
     (!own.is_empty()).then(|| span.end as usize - own.len()..span.end as usize)
 }

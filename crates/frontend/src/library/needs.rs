@@ -8,7 +8,7 @@ use tsir::internal::abi::node;
 use tsir::internal::{Opcode, Program, Text, may_read_any_method};
 
 use super::missing;
-use super::reach::{self, MAYBE_GLOBAL};
+use super::reach::{self, MAYBE_GLOBAL, SloppyThis};
 use crate::db::Db;
 
 /// The globals that the library defines, by the file that exports them.
@@ -42,11 +42,15 @@ const EXTENDED: &[(&str, &str, &str)] = &[
     ),
 ];
 
-/// What the runtime's methods of these names need, as a statement.
-const METHODS: &[(&str, &str)] = &[
+/// What the members of `console` of these names need, as a statement.
+const CONSOLE_MEMBERS: &[(&str, &str)] = &[
     ("Console", r#"import "./util/console.ts";"#),
     ("_stderr", r#"import "./process/process.ts";"#),
     ("_stdout", r#"import "./process/process.ts";"#),
+];
+
+/// The same for the methods of the language's own classes.
+const METHODS: &[(&str, &str)] = &[
     ("fromAsync", r#"import "./language/from_async.ts";"#),
     ("localeCompare", "$Collation;"),
     ("normalize", "$Normalization;"),
@@ -77,12 +81,12 @@ pub(super) struct Needs {
 impl Needs {
     pub fn of<'a>(programs: impl Iterator<Item = &'a Program>) -> Self {
         let (mut needs, mut spelled, mut strings) = (Self::default(), FxHashSet::default(), FxHashSet::default());
-        let (mut reads_any_method, mut may_leak_global) = (false, false);
+        let (mut reads_any_method, mut passes_console, mut this) = (false, false, SloppyThis::Kept);
         for function in programs.flat_map(|program| program.functions.values()) {
-            for path in reach::paths_in(function) {
-                may_leak_global |= path == MAYBE_GLOBAL;
-                needs.add_path(&path);
-            }
+            let paths = reach::paths_in(function);
+            paths.iter().for_each(|path| needs.add_path(path));
+            passes_console |= paths.contains("console");
+            this = this.max(SloppyThis::by(&paths));
             reach::spelled_in(function, &mut spelled);
             reads_any_method |= may_read_any_method(function);
             for inst in function.insts() {
@@ -101,10 +105,14 @@ impl Needs {
         if spelled.contains(&"getBuiltinModule".into()) {
             needs.add_modules_by_name(&strings);
         }
-        let is_named = |name: &str| reads_any_method || spelled.contains(&name.into());
-        needs.statements.extend(METHODS.iter().filter(|it| is_named(it.0)).map(|it| it.1.into()));
+        let is_named = |name: &str, is_held: bool| spelled.contains(&name.into()) || (is_held && reads_any_method);
+        let of_console = CONSOLE_MEMBERS.iter().filter(|it| is_named(it.0, passes_console));
+        needs
+            .statements
+            .extend(METHODS.iter().filter(|it| is_named(it.0, true)).chain(of_console).map(|it| it.1.into()));
         let globals = GLOBALS.iter().flat_map(|it| it.1).chain(EXTENDED.iter().map(|it| &it.0));
-        globals.filter(|name| may_leak_global && is_named(name)).for_each(|name| needs.add_path(name));
+        let through_this = |name: &&&str| this > SloppyThis::Kept && is_named(name, this == SloppyThis::Fetched);
+        globals.filter(through_this).for_each(|name| needs.add_path(name));
         needs
     }
 

@@ -55,6 +55,30 @@ fn builtins_in(function: &Function) -> FxHashMap<ValueId, String> {
 /// The first name in the path of the `this` of sloppy code, which is the global object if the caller gives none.
 pub(super) const MAYBE_GLOBAL: &str = "this";
 
+/// What sloppy code does with its `this`.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+pub(super) enum SloppyThis {
+    /// It uses only properties that it names.
+    Kept,
+    /// It also passes it on, as a method does. If that is the global object, any global that the program names may be read.
+    Passed,
+    /// It only passes it on, as `function () { return this; }` does to get hold of the global object.
+    Fetched,
+}
+
+impl SloppyThis {
+    /// That of a function, by its [`paths_in`].
+    pub fn by(paths: &BTreeSet<String>) -> Self {
+        let is_property =
+            |path: &String| path.strip_prefix(MAYBE_GLOBAL).is_some_and(|rest| rest.len() > 1 && rest.starts_with('.'));
+        match paths.contains(MAYBE_GLOBAL) {
+            false => Self::Kept,
+            true if paths.iter().any(is_property) => Self::Passed,
+            true => Self::Fetched,
+        }
+    }
+}
+
 /// What one use of a built-in at a path can reach, if that is more than it shows by further paths.
 fn reached_by(inst: &Inst, position: usize, path: &str) -> Option<String> {
     match (inst.opcode, position) {

@@ -105,6 +105,10 @@ impl Lowerer {
         of_parameters: impl Iterator<Item = &'a Vec<ast::Decorator>>,
     ) -> Decorators {
         let numbered = of_parameters.enumerate().flat_map(|(position, all)| all.iter().map(move |it| (position, it)));
+        let numbered: Vec<_> = numbered.collect();
+        // Node never sees a decorator, since `tsc` turns each into a call.
+        own.iter().chain(numbered.iter().map(|it| it.1)).for_each(|decorator| self.erase(decorator));
+        let numbered = numbered.into_iter();
         let own = own.iter().map(|it| self.expr(&it.expr)).collect();
         Decorators { own, of_parameters: numbered.map(|(position, it)| (position, self.expr(&it.expr))).collect() }
     }

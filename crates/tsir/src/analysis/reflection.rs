@@ -10,11 +10,20 @@ use crate::dialect::Opcode::*;
 pub fn may_read_any_method(function: &Function) -> bool {
     const REFLECTIVE: [&str; 4] =
         ["Reflect", "getOwnPropertyDescriptor", "getOwnPropertyDescriptors", "__lookupGetter__"];
+    let definitions = function.definitions();
+    let is_well_known_symbol = |key: ValueId| {
+        let holder = definitions[key.index()].filter(|it| it.opcode == GetProperty).map(|it| it.operands[0]);
+        holder
+            .and_then(|it| definitions[it.index()])
+            .is_some_and(|it| it.opcode == LookupName && it.text(0).is("Symbol"))
+    };
     function.insts().any(|inst| match (inst.opcode, &inst.operands[..]) {
         (GetElement, &[_, key]) => {
             let may_be_method =
                 |result: ValueId| matches!(function[result].prediction, Prediction::Any | Prediction::Function);
-            function[key].prediction != Prediction::Number && inst.result.is_some_and(may_be_method)
+            function[key].prediction != Prediction::Number
+                && !is_well_known_symbol(key)
+                && inst.result.is_some_and(may_be_method)
         }
         (GetProperty | LookupName, _) => REFLECTIVE.iter().any(|name| inst.text(0).is(name)),
         _ => false,

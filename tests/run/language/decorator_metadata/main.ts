@@ -27,3 +27,5 @@ class Service<T> {
 
 @mark
 class NoConstructor {}
+
+console.log(String(NoConstructor).startsWith("class "), process.mainModule === module);
