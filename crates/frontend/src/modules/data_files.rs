@@ -62,7 +62,11 @@ fn data_file(db: &dyn Db, file: File, NamedPath { pattern, at }: &NamedPath) -> 
     if let Some(package) = package_of(&path) {
         return Some(DataFile { path: if is_own_place { package.into() } else { path }, warning: None });
     }
-    if is_own_place || file.is_in_package(db) || !(db.sources().is_file(&path) || db.sources().is_folder(&path)) {
+    // A module's code is in the executable anyway.
+    if evaluation_order(db).iter().any(|module| module.path(db) == path) {
+        return Some(DataFile { path, warning: None });
+    } else if is_own_place || file.is_in_package(db) || !(db.sources().is_file(&path) || db.sources().is_folder(&path))
+    {
         return None;
     }
     let name = path.file_name()?.display();

@@ -106,7 +106,8 @@ impl Checker<'_> {
                 Some(_) if !others.is_empty() => {}
                 Some((argument, wanted)) if candidates.len() == 1 => {
                     self.expect(argument, &wanted, 2345, self.body.anchor(argument));
-                    if candidate.generics.is_empty() {
+                    // Where the error is silenced the program is valid, and nothing may rest on doubtful type arguments.
+                    if candidate.generics.is_empty() || self.extends_at(self.body.anchor(argument)) {
                         return trial.signature.returns;
                     }
                 }

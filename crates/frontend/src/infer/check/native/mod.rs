@@ -39,7 +39,7 @@ pub enum Note {
 
 impl Checker<'_> {
     /// Whether an error at a place would count. One that a comment silences leaves the program valid.
-    fn extends_at(&self, anchor: Anchor) -> bool {
+    pub(super) fn extends_at(&self, anchor: Anchor) -> bool {
         self.is_extended && silenced(self.db, self.id).binary_search(&anchor).is_err()
     }
 
