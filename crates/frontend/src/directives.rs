@@ -52,7 +52,9 @@ pub(crate) fn suppression(db: &dyn Db, file: File) -> Option<Suppression> {
 /// The silenced lines, each with the whole of the simple statement that it starts in. `tsc` blames a different part of
 /// a call or an assignment than we do, so a comment that silences its error there must silence ours.
 pub(crate) fn silenced_statements(db: &dyn Db, file: File) -> Suppression {
-    let Some(Suppression(lines)) = suppression(db, file) else { return Suppression(vec![0..usize::MAX]) };
+    let Some(Suppression(lines)) = suppression(db, file) else {
+        return Suppression(Vec::from_iter(Some(0..usize::MAX)));
+    };
     let mut innermost: Vec<Option<(Range<usize>, &Stmt)>> = vec![None; lines.len()];
     for id in syntax::bodies(db, file).filter(|_| !lines.is_empty()) {
         let body = syntax::body(db, id);
