@@ -112,8 +112,8 @@ fn remember(cx: &mut Context, module: Object, own: Object) {
 }
 
 /// The `module` of a TypeScript file that `tsc` would make CommonJS of. Its exports are those that it declares.
-pub fn module_of_typescript(cx: &mut Context, call: &Call) -> Completion {
-    let (object, module) = given::<Module>(call.argument(0));
+pub fn module_of_typescript(cx: &mut Context, record: Value) -> Completion {
+    let (object, module) = given::<Module>(record);
     if let Some(own) = module.common_js.get() {
         return Ok(own.into());
     }

@@ -18,7 +18,7 @@ pub static MODULES: Definition = Definition {
         Method::new("evaluate", 1, evaluate),
         Method::new("run", 2, run_in_place),
         Method::new("exports", 1, |cx, call| common_js::exports(cx, given::<Module>(call.argument(0)).0, Value::NULL)),
-        Method::new("commonJs", 1, common_js::module_of_typescript),
+        Method::new("commonJs", 1, |cx, call| common_js::module_of_typescript(cx, call.argument(0))),
         Method::new("import", 3, import),
         Method::new("importSource", 2, import_source),
         Method::new("meta", 1, meta),
@@ -204,6 +204,10 @@ fn evaluate(cx: &mut Context, call: &Call) -> Completion {
         cx.arguments[1] = path.to_text(cx)?.into();
     }
     let (object, module) = given::<Module>(cx.singleton(ENTRY, |_| entry));
+    if module.is_transpiled {
+        // Other modules may read it as `require.main`.
+        common_js::module_of_typescript(cx, object.into())?;
+    }
     let ended = settled(cx, object)?;
     Ok(if module.status.get() == Status::Ended { Value::UNDEFINED } else { ended.into() })
 }
