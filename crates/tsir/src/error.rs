@@ -1,20 +1,47 @@
 //! What goes wrong with IR, and where.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
-/// A place in a file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// A place in a file. Two are equal if they are the same point, whatever their spans.
+#[derive(Clone, Debug)]
 pub struct Location {
     file: Arc<str>,
     line: u32,
     column: u32,
+    span: Option<Range<usize>>,
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        (self.file(), self.line, self.column) == (other.file(), other.line, other.column)
+    }
+}
+
+impl Eq for Location {}
+
+impl Hash for Location {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.file(), self.line, self.column).hash(state);
+    }
 }
 
 impl Location {
     /// The place at a line and column, which both count from 1. Columns are in UTF-16 code units.
     pub fn new(file: impl Into<Arc<str>>, line: u32, column: u32) -> Self {
-        Self { file: file.into(), line, column }
+        Self { file: file.into(), line, column, span: None }
+    }
+
+    pub(crate) fn spanning(self, span: Option<Range<usize>>) -> Self {
+        Self { span, ..self }
+    }
+
+    /// The bytes of the file that the whole expression takes. Only an op that was generated from source has them, since
+    /// the text form does not keep them.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.span.clone()
     }
 
     /// The file. For a source file, it is relative to the entry file's folder.

@@ -20,44 +20,70 @@
 //! assert!(module.to_text(TextOptions::new()).contains("%2 = ts.add %0, %1"));
 //! # Ok::<(), tsir::Error>(())
 //! ```
+
 #![deny(missing_docs)]
 
-mod analysis;
-mod code;
+pub mod analysis;
+mod data;
 mod dialect;
 mod error;
-mod hosted;
+mod facts;
+mod ir;
 pub mod om;
+mod packed;
 mod passes;
 mod pipeline;
+mod summary;
 mod text;
 mod verify;
 
-pub use code::{ElementType, FunctionKind, Prediction, Symbol, Text};
+pub use data::{ElementType, FunctionKind, Prediction, Primitive, Site, Symbol, Text};
+pub use dialect::{ConstantAttr, Effects, EffectsInterface, Resource, View};
 pub use error::{Error, Finding, Location, Severity};
-pub use hosted::{Block, Builder, Module, ts};
+pub use ir::{Block, Builder, Module};
 pub use passes::Level;
-pub use pipeline::{Findings, Pass, Pipeline, Point, Report};
+pub use pipeline::{Findings, IntoPass, Pass, Pipeline, Point, Report};
 /// The version of pliron whose types this crate's API has.
 pub use pliron;
 pub use pliron::value::Value;
 pub use text::{FORMAT_VERSION, TextOptions};
 
+/// The `ts` dialect: ops that mean what the language means, on any value.
+///
+/// Each is a pliron op, with a method for each attribute and operand and for its result. Those take a pliron context,
+/// for which a [`Module`] or a [`Builder`] will do. The builder has a method that makes each.
+pub mod ts {
+    pub use crate::dialect::ops::ts::*;
+    pub use crate::dialect::types::{IterationType, ValueType, VariableType};
+    pub use crate::ir::FunctionOp;
+}
+
+/// The `machine` dialect: unboxed arithmetic, the memory of typed arrays, and short vectors.
+///
+/// These are what another dialect lowers to when it must be fast. None of them throws or runs the program's code. They
+/// are used as the [`ts`] ops are, and are as stable.
+pub mod machine {
+    pub use crate::dialect::ops::machine::*;
+    pub use crate::dialect::types::{FloatType, VectorType};
+}
+
 /// What the other tsir crates need. It changes with every release and is not API.
 #[doc(hidden)]
 pub mod internal {
-
     pub use tsir_runtime::internal::{abi, semantics};
 
-    pub use crate::analysis::{deepest_loop, exposed_functions, may_read_any_method};
-    pub use crate::code::*;
-    pub use crate::dialect::*;
-    pub use crate::hosted::{REGISTERED, Registration, dense, host};
+    pub use crate::analysis::{Cfg, Numbering};
+    pub use crate::data::*;
+    pub use crate::dialect::{AttrKind, Effect, LANES, OpInfo, Opcode, Type, View};
+    pub use crate::facts::{Builtins, Reach, exposed_functions};
+    pub use crate::ir::{Block, Builder, Cursor, FunctionOp, Module, OpRef, REGISTERED, Registration, Target, Value, prelude};
+    pub use crate::packed::{Packed, Program};
+    pub use crate::passes::GENERIC;
+    pub use crate::pipeline::{Cache, Settings, batches, in_parallel, lower, remarks};
+    pub use crate::summary::{COMMON_JS, Form, MAYBE_GLOBAL, ResumePoint, Summary, ThisUse};
+
     /// The dense form of the `om` dialect.
     pub mod om {
         pub use crate::om::model::*;
     }
-    pub use crate::passes::GENERIC;
-    pub use crate::pipeline::{lowered, lowered_for_debugger, remarks};
-    pub use crate::text::print_program;
 }

@@ -2,58 +2,79 @@
 
 use std::collections::BTreeSet;
 
-use crate::code::{BlockId, Function, ValueId};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Cfg, Numbering};
+use crate::ir::prelude::*;
+
+/// What an op defines and uses, by the values' numbers.
+struct Access {
+    defines: Option<usize>,
+    uses: SmallVec<[usize; 4]>,
+}
 
 pub(crate) struct Liveness {
-    at_end: Vec<Vec<ValueId>>,
-    is_constant: Vec<bool>,
+    numbering: Numbering,
+    /// One for each op.
+    accesses: Vec<Access>,
+    at_end: FxHashMap<Block, Vec<usize>>,
 }
 
 impl Liveness {
-    pub fn new(function: &Function) -> Self {
-        let (homes, predecessors) = (function.homes(), function.predecessors());
-        let is_constant: Vec<_> =
-            function.definitions().iter().map(|inst| inst.is_some_and(|inst| inst.opcode.is_constant())).collect();
-        let mut uses: Vec<_> = function
-            .block_ids()
-            .flat_map(|block| {
-                function[block].insts.iter().flat_map(|inst| inst.uses()).map(move |value| (value, block))
-            })
-            .collect();
-        uses.sort_unstable();
+    pub fn new(ir: &Module, function: FunctionOp, cfg: &Cfg) -> Self {
+        let numbering = Numbering::new(ir, function);
+        let mut accesses = Vec::new();
+        // Those of each value outside the block that defines it.
+        let mut distant_uses = vec![Vec::new(); numbering.value_count()];
+        for op in function.operations(ir) {
+            let mut uses = SmallVec::new();
+            for value in op.used_values(ir).into_iter().filter(|it| !it.source(ir).is_some_and(|it| it.is_constant())) {
+                let number = numbering.of_value(value);
+                uses.push(number);
+                distant_uses[number].extend(Some(op.block(ir)).filter(|&block| block != value.home(ir)));
+            }
+            accesses.push(Access { defines: op.try_result(ir).map(|it| numbering.of_value(it)), uses });
+        }
+
         // One value at a time, from each use up to its definition.
-        let (mut at_end, mut entered_for) =
-            (vec![Vec::new(); function.blocks.len()], vec![None; function.blocks.len()]);
-        for (value, block) in uses.into_iter().filter(|(value, _)| !is_constant[value.index()]) {
-            let mut pending = vec![block];
+        let mut at_end = FxHashMap::<Block, Vec<usize>>::default();
+        let mut entered_for = FxHashMap::default();
+        for (number, mut pending) in distant_uses.into_iter().enumerate() {
             while let Some(block) = pending.pop() {
-                if block == homes[value.index()] || entered_for[block.index()].replace(value) == Some(value) {
+                if block == numbering.value(number).home(ir) || entered_for.insert(block, number) == Some(number) {
                     continue;
                 }
-                for &from in &predecessors[block.index()] {
-                    let live: &mut Vec<_> = &mut at_end[from.index()];
-                    live.extend((live.last() != Some(&value)).then_some(value));
+                for &from in cfg.predecessors(block) {
+                    let live = at_end.entry(from).or_default();
+                    live.extend((live.last() != Some(&number)).then_some(number));
                     pending.push(from);
                 }
             }
         }
-        Self { at_end, is_constant }
+        Self { numbering, accesses, at_end }
     }
 
-    /// The values that are live just before an op.
-    pub fn before(&self, function: &Function, block: BlockId, index: usize) -> BTreeSet<ValueId> {
-        let mut live: BTreeSet<_> = self.at_end[block.index()].iter().copied().collect();
-        for inst in function[block].insts[index..].iter().rev() {
-            inst.result.map(|result| live.remove(&result));
-            live.extend(inst.uses().filter(|value| !self.is_constant[value.index()]));
+    pub fn numbering(&self) -> &Numbering {
+        &self.numbering
+    }
+
+    /// The values that are live just before an op, in order.
+    pub fn before(&self, ir: &Module, op: OpRef) -> Vec<Value> {
+        let block = op.block(ir);
+        let mut live: BTreeSet<_> = self.at_end.get(&block).into_iter().flatten().copied().collect();
+        let rest = self.numbering.of_op(op)..=self.numbering.of_op(block.terminator(ir));
+        for Access { defines, uses } in self.accesses[rest].iter().rev() {
+            defines.map(|defined| live.remove(&defined));
+            live.extend(uses);
         }
-        live
+        live.into_iter().map(|number| self.numbering.value(number)).collect()
     }
 
-    /// The values that are live both before and after an op.
-    pub fn across(&self, function: &Function, block: BlockId, index: usize) -> BTreeSet<ValueId> {
-        let mut live = self.before(function, block, index + 1);
-        function[block].insts[index].result.map(|result| live.remove(&result));
+    /// The values that are live both before and after an op that is no terminator.
+    pub fn across(&self, ir: &Module, op: OpRef) -> Vec<Value> {
+        let mut live = self.before(ir, op.next(ir).expect("a terminator follows"));
+        live.retain(|&value| Some(value) != op.try_result(ir));
         live
     }
 }

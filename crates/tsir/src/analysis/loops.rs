@@ -1,71 +1,108 @@
 //! Natural loops.
 
-use super::Dominators;
-use crate::code::{BlockId, Function};
+use indexmap::IndexSet;
+use pliron::context::Context;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-pub(crate) struct Loop {
-    pub header: BlockId,
-    /// In order, the header first.
-    pub blocks: Vec<BlockId>,
-    /// The blocks that go back to the header.
-    pub latches: Vec<BlockId>,
-    /// 1 for an outermost loop.
-    pub depth: u32,
+use super::{Cfg, Dominators};
+use crate::ir::prelude::*;
+
+/// A block that dominates some of its predecessors, and all the blocks on the ways from it to those.
+pub struct Loop {
+    blocks: IndexSet<Block, FxBuildHasher>,
+    latches: Vec<Block>,
+    depth: u32,
 }
 
 impl Loop {
-    pub fn contains(&self, block: BlockId) -> bool {
-        self.blocks.binary_search(&block).is_ok()
+    /// The block that each round starts in.
+    pub fn header(&self) -> Block {
+        self.blocks[0]
+    }
+
+    /// Its blocks in order, with those of the loops inside it.
+    pub fn blocks(&self) -> impl Iterator<Item = Block> + Clone {
+        self.blocks.iter().copied()
+    }
+
+    /// The blocks that go back to the header.
+    pub fn latches(&self) -> &[Block] {
+        &self.latches
+    }
+
+    /// How many loops it is in, counting itself.
+    pub fn depth(&self) -> u32 {
+        self.depth
+    }
+
+    /// Whether a block is one of its own.
+    pub fn contains(&self, block: Block) -> bool {
+        self.blocks.contains(&block)
     }
 }
 
-pub(crate) struct Loops {
-    /// Each before those inside it.
-    pub all: Vec<Loop>,
-    depths: Vec<u32>,
+/// The loops of a function.
+pub struct Loops {
+    dominators: Dominators,
+    all: Vec<Loop>,
+    depths: FxHashMap<Block, u32>,
 }
 
 impl Loops {
-    /// The function's blocks must be in order.
-    pub fn new(function: &Function) -> Self {
-        let (dominators, predecessors) = (Dominators::new(function), function.predecessors());
-        let (mut all, mut depths) = (Vec::new(), vec![0; function.blocks.len()]);
-        let mut claimed_by = vec![None; function.blocks.len()];
-        for header in function.block_ids() {
-            let latches: Vec<_> = predecessors[header.index()]
-                .iter()
-                .copied()
-                .filter(|&from| dominators.dominates(header, from))
-                .collect();
+    /// Those of a function.
+    pub fn new(context: &Context, function: FunctionOp) -> Self {
+        let dominators = Dominators::new(context, function);
+        let cfg = dominators.cfg();
+        let mut all = Vec::new();
+        let mut depths = FxHashMap::default();
+        for &header in cfg.blocks().iter().filter(|&&block| cfg.repeats(block)) {
+            let mut latches = cfg.predecessors(header).to_vec();
+            latches.retain(|&from| dominators.dominates(header, from));
             if latches.is_empty() {
                 continue;
             }
-            let (mut blocks, mut pending) = (vec![header], latches.clone());
-            claimed_by[header.index()] = Some(header);
+            let mut blocks = IndexSet::from_iter([header]);
+            let mut pending = latches.clone();
             while let Some(block) = pending.pop() {
-                if claimed_by[block.index()].replace(header) != Some(header) {
-                    blocks.push(block);
-                    pending.extend(&predecessors[block.index()]);
+                if blocks.insert(block) {
+                    pending.extend(cfg.predecessors(block));
                 }
             }
-            blocks.sort_unstable();
-            blocks.iter().for_each(|block| depths[block.index()] += 1);
-            all.push(Loop { header, blocks, latches, depth: depths[header.index()] });
+            blocks.sort_by_cached_key(|&block| cfg.rank(block));
+            blocks.iter().for_each(|&block| *depths.entry(block).or_default() += 1);
+            all.push(Loop { blocks, latches, depth: depths[&header] });
         }
-        Self { all, depths }
+        Self { dominators, all, depths }
+    }
+
+    /// Every loop, each before those inside it.
+    pub fn all(&self) -> &[Loop] {
+        &self.all
     }
 
     /// How many loops a block is in.
-    pub fn depth(&self, block: BlockId) -> u32 {
-        self.depths[block.index()]
+    pub fn depth(&self, block: Block) -> u32 {
+        self.depths.get(&block).copied().unwrap_or(0)
     }
 
-    pub fn with_header(&self, header: BlockId) -> Option<&Loop> {
-        self.all.binary_search_by_key(&header, |it| it.header).ok().map(|found| &self.all[found])
+    /// How deeply they are nested.
+    pub fn deepest(&self) -> u32 {
+        self.all.iter().map(Loop::depth).max().unwrap_or(0)
     }
-}
 
-/// How deeply a function's loops are nested. Its blocks must be in order.
-pub fn deepest_loop(function: &Function) -> u32 {
-    Loops::new(function).depths.into_iter().max().unwrap_or(0)
+    /// The loop that starts in a block.
+    pub fn with_header(&self, header: Block) -> Option<&Loop> {
+        let rank = |block| self.cfg().rank(block);
+        self.all.binary_search_by_key(&rank(header), |it| rank(it.header())).ok().map(|found| &self.all[found])
+    }
+
+    /// The tree that they were found from.
+    pub fn dominators(&self) -> &Dominators {
+        &self.dominators
+    }
+
+    /// The graph that they were found in.
+    pub fn cfg(&self) -> &Cfg {
+        self.dominators.cfg()
+    }
 }

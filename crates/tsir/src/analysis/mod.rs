@@ -1,26 +1,55 @@
-//! Questions that passes ask about a function or a program. An analysis changes nothing.
+//! Questions about a function or a program. An analysis changes nothing, and holds until the IR changes.
+//!
+//! These are the ones that the built-in passes use. Those of a function are also pliron analyses, so a pliron pass can ask
+//! its `AnalysisManager` for them.
 
-mod callees;
-mod classes;
+mod call_graph;
+mod cfg;
 mod dominators;
-mod globals;
-mod hotness;
+mod emptiness;
+mod incoming;
 mod liveness;
 mod loops;
+mod numbering;
 mod numbers;
+mod ranges;
 mod reaching;
-mod reflection;
+#[cfg(test)]
+mod tests;
 mod words;
+mod workload;
 
-pub(crate) use callees::Callees;
-pub(crate) use classes::{Classes, Member};
-pub(crate) use dominators::Dominators;
-pub(crate) use globals::{Constant, Globals};
-pub(crate) use hotness::{Heat, heat_of_functions};
+pub use call_graph::{CallGraph, Callees};
+pub use cfg::Cfg;
+pub use dominators::Dominators;
+pub(crate) use emptiness::maybe_empty;
+pub(crate) use incoming::Incoming;
 pub(crate) use liveness::Liveness;
-pub use loops::deepest_loop;
-pub(crate) use loops::{Loop, Loops};
+pub use loops::{Loop, Loops};
+#[doc(hidden)]
+pub use numbering::Numbering;
 pub(crate) use numbers::Numbers;
+pub(crate) use ranges::{Range, whole_numbers};
 pub(crate) use reaching::{Frontiers, Reaching};
-pub use reflection::{exposed_functions, may_read_any_method};
 pub(crate) use words::Words;
+pub(crate) use workload::Workload;
+
+macro_rules! for_pliron {
+    ($($analysis:ident $name:literal)*) => {$(
+        impl pliron::pass::Analysis for $analysis {
+            fn name(&self) -> &str {
+                $name
+            }
+
+            fn compute(
+                op: crate::ir::OpRef,
+                context: &pliron::context::Context,
+                _: &mut pliron::pass::AnalysisManager,
+            ) -> pliron::result::Result<Self> {
+                crate::ir::FunctionOp::required(context, op).map(|function| Self::new(context, function))
+            }
+        }
+    )*};
+}
+
+for_pliron!(Cfg "ts-cfg" Dominators "ts-dominators" Loops "ts-loops");

@@ -1,123 +1,145 @@
 //! Which values are probably numbers, which of those are probably integers, and which may well be missing.
 
-use crate::code::{Function, Inst, Prediction, ValueId};
-use crate::dialect::Opcode::{self, *};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Incoming;
+use crate::data::Prediction;
+use crate::dialect::Opcode;
+use crate::dialect::View::*;
+use crate::ir::prelude::*;
+
+/// A step of at most this much is too small to carry a counter out of the range of exact integers.
+const SMALL_STEP: f64 = 16.0;
+
+#[derive(Default)]
 pub(crate) struct Numbers {
-    numeric: Vec<bool>,
-    counts: Vec<bool>,
-    strides: Vec<bool>,
-    tested: Vec<bool>,
+    numeric: FxHashSet<Value>,
+    counts: FxHashSet<Value>,
+    strides: FxHashSet<Value>,
+    tested: FxHashSet<Value>,
 }
 
 impl Numbers {
-    pub fn new(function: &Function) -> Self {
-        let (definitions, incoming) = (function.definitions(), function.incoming());
-        let is_loop_entry = loop_entry_values(function);
-        // A block's parameter is a number unless something that it is given is not.
-        let mut numeric: Vec<_> = (0..function.values.len())
-            .map(|value| match (&function.values[value].prediction, definitions[value].map(|inst| inst.opcode)) {
-                (_, Some(Undefined | Null | Empty)) => false,
-                (Prediction::Number, _) | (_, Some(Number | ToNumber)) => true,
-                (Prediction::Any, Some(opcode)) => passes_number_on(opcode),
-                _ => !incoming[value].is_empty(),
-            })
-            .collect();
-        let sources = |value: usize| match definitions[value] {
-            Some(inst) if function.values[value].prediction == Prediction::Any && passes_number_on(inst.opcode) => {
-                &inst.operands[..]
-            }
-            _ => &incoming[value][..],
-        };
-        while let failing @ [_, ..] = &(0..numeric.len())
-            .filter(|&value| numeric[value] && sources(value).iter().any(|it| !numeric[it.index()]))
-            .collect::<Vec<_>>()[..]
-        {
-            failing.iter().for_each(|&value| numeric[value] = false);
-        }
+    /// Only enough for [`Self::is_number`].
+    pub fn numeric_only(ir: &Module, function: FunctionOp) -> Self {
+        Self { numeric: numeric_values(ir, function, &Incoming::new(ir, function)), ..Self::default() }
+    }
 
-        let (mut counts, mut reached, mut tested) =
-            (vec![false; numeric.len()], vec![false; numeric.len()], vec![false; numeric.len()]);
-        let mut pending = Vec::new();
-        for inst in function.insts() {
-            let is_indexed = || {
-                matches!(
-                    function[inst.operands[0]].prediction.non_null(),
-                    Prediction::Array(_) | Prediction::TypedArray(_) | Prediction::String
-                )
-            };
-            let is_missing = |value: &ValueId| {
-                definitions[value.index()].is_some_and(|inst| matches!(inst.opcode, Undefined | Null))
-            };
-            match inst.opcode {
-                GetElement | SetElement | SloppySetElement | PresentElement | IterationStep if is_indexed() => {
-                    pending.push(inst.operands[1])
+    pub fn new(ir: &Module, function: FunctionOp) -> Self {
+        let incoming = Incoming::new(ir, function);
+        let mut numbers = Self { numeric: numeric_values(ir, function, &incoming), ..Self::default() };
+        let is_indexed = |object: Value| {
+            matches!(object.prediction(ir).non_null(), Prediction::Array(_) | Prediction::TypedArray(_) | Prediction::String)
+        };
+        let is_missing = |value: Value| matches!(value.source(ir), Some(Opcode::Undefined | Opcode::Null));
+        let mut indexes = Vec::new();
+        for op in function.operations(ir) {
+            match op.view(ir) {
+                GetElement { object, key: index }
+                | SetElement { object, key: index, .. }
+                | SloppySetElement { object, key: index, .. }
+                | PresentElement { object, index }
+                | IterationStep { source: object, cursor: index }
+                    if is_indexed(object) =>
+                {
+                    indexes.push(index)
                 }
-                Increment | Decrement if is_counter(&definitions, &incoming, inst.operands[0]) => {
-                    pending.push(inst.operands[0])
+                Increment { value } | Decrement { value } if is_counter(ir, &incoming, value) => indexes.push(value),
+                IsNullish { value } | Branch { condition: value } | Not { value } | TypeOf { value } => {
+                    numbers.mark_tested(ir, value)
                 }
-                IsNullish | Branch | Not | TypeOf => mark_tested(&mut tested, &definitions, inst.operands[0]),
-                StrictEqual | LooseEqual if inst.operands.iter().any(is_missing) => {
-                    inst.operands.iter().for_each(|&value| mark_tested(&mut tested, &definitions, value));
+                StrictEqual { left, right } | LooseEqual { left, right } if is_missing(left) || is_missing(right) => {
+                    numbers.mark_tested(ir, left);
+                    numbers.mark_tested(ir, right);
                 }
                 _ => {}
             }
         }
-        // What an index is made of by adding is checked to be an integer, so that the sums need no check.
-        let mut strides = vec![false; numeric.len()];
-        let is_stride = |value: &&ValueId| {
-            let is_small = |step: &ValueId| {
-                definitions[step.index()].is_some_and(|it| it.opcode == Number && it.number(0).abs() <= 16.0)
-            };
-            definitions[value.index()]
-                .is_some_and(|sum| matches!(sum.opcode, Add | Subtract) && !sum.operands.iter().any(is_small))
-        };
-        while let Some(value) = pending.pop() {
-            if std::mem::replace(&mut reached[value.index()], true) || !numeric[value.index()] {
-                continue;
-            }
-            match definitions[value.index()] {
-                Some(inst)
-                    if matches!(inst.opcode, Add | Subtract | Increment | Decrement | ToNumeric | IterationAdvance) =>
-                {
-                    pending.extend(&inst.operands)
-                }
-                Some(inst) if inst.opcode == Predict && numeric[inst.operands[0].index()] => {
-                    pending.extend(&inst.operands)
-                }
-                None if !incoming[value.index()].is_empty() && !is_loop_entry[value.index()] => {
-                    incoming[value.index()].iter().filter(is_stride).for_each(|stride| strides[stride.index()] = true);
-                    pending.extend(&incoming[value.index()])
-                }
-                Some(inst) if inst.opcode == Number => {}
-                _ => counts[value.index()] = true,
-            }
-        }
-        Self { numeric, counts, strides, tested }
+        numbers.trace_indexes(ir, &incoming, indexes);
+        numbers
     }
 
-    pub fn is_number(&self, value: ValueId) -> bool {
-        self.numeric[value.index()]
+    /// Finds what each index is made of by adding. That is checked to be an integer, so that the sums need no check.
+    fn trace_indexes(&mut self, ir: &Module, incoming: &Incoming, mut pending: Vec<Value>) {
+        let is_small = |step: Value| matches!(step.definition(ir), Some(Number { value }) if value.abs() <= SMALL_STEP);
+        let is_stride = |value: &&Value| {
+            matches!(value.definition(ir), Some(Add { left, right } | Subtract { left, right }) if !is_small(left) && !is_small(right))
+        };
+        let mut reached = FxHashSet::default();
+        while let Some(index) = pending.pop() {
+            if !reached.insert(index) || !self.is_number(index) {
+                continue;
+            }
+            match index.definition(ir) {
+                Some(Add { left, right } | Subtract { left, right }) => pending.extend([left, right]),
+                Some(Increment { value } | Decrement { value } | ToNumeric { value } | IterationAdvance { cursor: value }) => {
+                    pending.push(value)
+                }
+                Some(Predict { value }) if self.is_number(value) => pending.push(value),
+                None if !incoming.of(index).is_empty() && !index.home(ir).starts_with(ir, Opcode::LoopEntry) => {
+                    self.strides.extend(incoming.of(index).iter().filter(is_stride));
+                    pending.extend(incoming.of(index));
+                }
+                Some(Number { .. }) => {}
+                _ => _ = self.counts.insert(index),
+            }
+        }
+    }
+
+    fn mark_tested(&mut self, ir: &Module, value: Value) {
+        let source = |it: &Value| if let Predict { value } = it.definition(ir)? { Some(value) } else { None };
+        self.tested.extend(std::iter::successors(Some(value), source));
+    }
+
+    pub fn is_number(&self, value: Value) -> bool {
+        self.numeric.contains(&value)
     }
 
     /// Whether the value is worth checking to be a 32-bit integer.
-    pub fn is_count(&self, value: ValueId) -> bool {
-        self.counts[value.index()]
+    pub fn is_count(&self, value: Value) -> bool {
+        self.counts.contains(&value)
     }
 
     /// Whether the value is an index that has been moved on by a step of any size.
-    pub fn is_stride(&self, value: ValueId) -> bool {
-        self.strides[value.index()]
+    pub fn is_stride(&self, value: Value) -> bool {
+        self.strides.contains(&value)
     }
 
     /// Whether the code looks prepared for the value to be `undefined`.
-    pub fn is_tested(&self, value: ValueId) -> bool {
-        self.tested[value.index()]
+    pub fn is_tested(&self, value: Value) -> bool {
+        self.tested.contains(&value)
     }
+}
+
+/// It starts by hoping that every block's parameter and every result of arithmetic is a number, and then strikes out those
+/// that come from something that is not.
+fn numeric_values(ir: &Module, function: FunctionOp, incoming: &Incoming) -> FxHashSet<Value> {
+    let mut numeric: FxHashSet<_> = incoming.parameters().collect();
+    numeric.extend(function.entry(ir).parameters(ir).into_iter().filter(|it| it.prediction(ir) == Prediction::Number));
+    let mut dependents = FxHashMap::<Value, Vec<Value>>::default();
+    incoming.pairs().for_each(|(parameter, argument)| dependents.entry(argument).or_default().push(parameter));
+    for op in function.operations(ir) {
+        let Some(result) = op.try_result(ir) else { continue };
+        match (result.prediction(ir), op.opcode(ir)) {
+            (_, Opcode::Undefined | Opcode::Null | Opcode::Empty) => {}
+            (Prediction::Number, _) | (_, Opcode::Number | Opcode::ToNumber | Opcode::BoxNumber) => _ = numeric.insert(result),
+            (Prediction::Any, opcode) if passes_number_on(opcode) => {
+                numeric.insert(result);
+                op.operands(ir).into_iter().for_each(|operand| dependents.entry(operand).or_default().push(result));
+            }
+            _ => {}
+        }
+    }
+    let mut others: Vec<_> = dependents.keys().copied().filter(|value| !numeric.contains(value)).collect();
+    while let Some(other) = others.pop() {
+        others.extend(dependents.get(&other).into_iter().flatten().filter(|dependent| numeric.remove(dependent)));
+    }
+    numeric
 }
 
 /// Whether the op gives a number when its operands are numbers.
 fn passes_number_on(opcode: Opcode) -> bool {
+    use Opcode::*;
     matches!(
         opcode,
         Predict
@@ -142,26 +164,11 @@ fn passes_number_on(opcode: Opcode) -> bool {
     )
 }
 
-fn loop_entry_values(function: &Function) -> Vec<bool> {
-    let mut marks = vec![false; function.values.len()];
-    function
-        .insts()
-        .filter(|inst| inst.opcode == LoopEntry)
-        .flat_map(|inst| &inst.operands)
-        .for_each(|value| marks[value.index()] = true);
-    marks
-}
-
 /// Whether the value is a block's parameter, as the variable of a loop is.
-fn is_counter(definitions: &[Option<&Inst>], incoming: &[Vec<ValueId>], value: ValueId) -> bool {
-    match definitions[value.index()] {
-        Some(inst) => matches!(inst.opcode, ToNumeric | Predict) && !incoming[inst.operands[0].index()].is_empty(),
-        None => !incoming[value.index()].is_empty(),
-    }
-}
-
-fn mark_tested(tested: &mut [bool], definitions: &[Option<&Inst>], value: ValueId) {
-    let source =
-        |value: &ValueId| definitions[value.index()].filter(|inst| inst.opcode == Predict).map(|inst| inst.operands[0]);
-    std::iter::successors(Some(value), source).for_each(|value| tested[value.index()] = true);
+fn is_counter(ir: &Module, incoming: &Incoming, value: Value) -> bool {
+    let variable = match value.definition(ir) {
+        Some(ToNumeric { value } | Predict { value }) => value,
+        _ => value,
+    };
+    !incoming.of(variable).is_empty()
 }

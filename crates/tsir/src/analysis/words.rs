@@ -1,9 +1,11 @@
 //! Which values are certainly sized integers, and so can pass from block to block as words.
 
+use rustc_hash::FxHashMap;
 use tsir_runtime::internal::semantics::Scalar;
 
-use crate::code::{Function, Inst, ValueId};
-use crate::dialect::Opcode::*;
+use super::Incoming;
+use crate::dialect::{Opcode, View};
+use crate::ir::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -20,19 +22,17 @@ enum State {
 }
 
 impl State {
-    fn of(inst: &Inst) -> Self {
+    fn of(view: View) -> Self {
         let constant = |is_big, value| Self::Whole { is_big, least: value, most: value, is_sized: false };
-        match inst.opcode {
-            Convert | Wrapping
-                if let ty = inst.scalar(inst.attrs.len() - 1)
+        match view {
+            View::Convert { to: name, .. } | View::Wrapping { integer: name, .. }
+                if let ty = name.scalar()
                     && ty.is_integer() =>
             {
                 Self::Whole { is_big: ty.is_big(), least: *ty.range().start(), most: *ty.range().end(), is_sized: true }
             }
-            Number if (inst.number(0) as i64 as f64).to_bits() == inst.number(0).to_bits() => {
-                constant(false, inst.number(0) as i128)
-            }
-            BigInt if let Ok(value) = inst.text(0).to_string().parse() => constant(true, value),
+            View::Number { value } if (value as i64 as f64).to_bits() == value.to_bits() => constant(false, value as i128),
+            View::BigInt { digits } if let Ok(value) = digits.to_string().parse() => constant(true, value),
             _ => Self::Other,
         }
     }
@@ -52,33 +52,36 @@ impl State {
 }
 
 /// It is empty for a function with no sized types.
-pub(crate) struct Words(Vec<State>);
+pub(crate) struct Words(FxHashMap<Value, State>);
 
 impl Words {
-    pub fn new(function: &Function) -> Self {
-        if !function.insts().any(|inst| matches!(inst.opcode, Convert | Wrapping)) {
-            return Self(Vec::new());
+    pub fn new(ir: &Module, function: FunctionOp) -> Self {
+        let ops = function.operations(ir);
+        let mut states = FxHashMap::default();
+        if !ops.iter().any(|op| matches!(op.opcode(ir), Opcode::Convert | Opcode::Wrapping)) {
+            return Self(states);
         }
-        let (mut sources, mut states) = (function.incoming(), vec![State::Unseen; function.values.len()]);
-        function.parameters().iter().for_each(|parameter| states[parameter.index()] = State::Other);
-        for inst in function.insts() {
-            match inst.result {
-                Some(result) if inst.opcode == Predict => sources[result.index()].push(inst.operands[0]),
-                Some(result) => states[result.index()] = State::of(inst),
-                None => {}
+        states.extend(function.entry(ir).parameters(ir).into_iter().map(|parameter| (parameter, State::Other)));
+        // Each is a value, and one that it may be a copy of.
+        let mut copies: Vec<_> = Incoming::new(ir, function).pairs().collect();
+        for op in ops {
+            match (op.view(ir), op.try_result(ir)) {
+                (View::Predict { value }, Some(result)) => copies.push((result, value)),
+                // The generic copy hands a loop back in any round.
+                (View::LoopEntry { .. }, _) => {
+                    for Target { block, arguments } in op.block(ir).terminator(ir).targets(ir) {
+                        copies.extend(arguments.into_iter().zip(block.parameters(ir)));
+                    }
+                }
+                (view, result) => states.extend(result.map(|result| (result, State::of(view)))),
             }
-        }
-        // The generic copy hands a loop back in any round.
-        let entries = function.blocks.iter().filter(|block| block.insts[0].opcode == LoopEntry);
-        for edge in entries.flat_map(|entry| &entry.terminator().targets) {
-            let pairs = edge.arguments.iter().zip(&function[edge.block].parameters);
-            pairs.for_each(|(first, later)| sources[first.index()].push(*later));
         }
         let mut changed = true;
         while std::mem::take(&mut changed) {
-            for (value, sources) in sources.iter().enumerate() {
-                let joined = sources.iter().fold(states[value], |state, source| state.join(states[source.index()]));
-                changed |= std::mem::replace(&mut states[value], joined) != joined;
+            for &(copy, source) in &copies {
+                let given = states.get(&source).copied().unwrap_or(State::Unseen);
+                let state = states.entry(copy).or_insert(State::Unseen);
+                changed |= std::mem::replace(state, state.join(given)) != *state;
             }
         }
         Self(states)
@@ -89,9 +92,9 @@ impl Words {
     }
 
     /// The narrowest type that certainly holds the value.
-    pub fn type_of(&self, value: ValueId) -> Option<Scalar> {
+    pub fn type_of(&self, value: Value) -> Option<Scalar> {
         use Scalar::*;
-        let State::Whole { is_big, least, most, is_sized: true } = *self.0.get(value.index())? else { return None };
+        let State::Whole { is_big, least, most, is_sized: true } = *self.0.get(&value)? else { return None };
         let holds = |ty: &Scalar| ty.is_big() == is_big && ty.range().contains(&least) && ty.range().contains(&most);
         [U8, I8, U16, I16, I32, U32, Index, I64, U64].into_iter().find(holds)
     }

@@ -1,43 +1,41 @@
 //! The `low` dialect: the runtime's layout, guards and machine arithmetic. It is ours, and not API.
 //!
-//! An op whose last operand is a checkpoint *leaves* for the generic copy if its condition fails, having done nothing.
-//! A check hands its operand back, and what relies on the check takes that result, so it cannot move above it.
+//! An op that has an `exit` is a *guard*. If its condition fails it *deoptimises*: it does nothing, and the generic copy of
+//! the function goes on from that checkpoint. A check hands its operand back, and what relies on the check takes that
+//! result, so it cannot move above it.
 
 macro_rules! low_ops {
-    ($callback:ident $($ts_rows:tt)*) => { $callback! { $($ts_rows)*
-        /// Stands for another crate's op, given its name and its pliron attributes as text. It may lack the result.
-        Custom "low.custom" [name: Text, attributes: Text] (; operands: Value) -> Value, Anything;
-
+    ($($callback:ident)::+ ! $($first:tt)*) => { $($callback)::+! { $($first)*
         // What variables, coroutines, iterations and constructors become.
 
         /// A record with this many fields, all `empty`.
-        NewRecord "low.new_record" [fields: Integer] () -> Value, Allocates;
+        NewRecord "low.new_record" [fields: Integer] () -> Value, Allocates = NewRecord;
         /// A record's field.
-        LoadField "low.load_field" [field: Integer] (record: Value) -> Value, Reads;
+        LoadField "low.load_field" [field: Integer] (record: Value) -> Value, Reads[Field];
         /// Changes a record's field.
-        StoreField "low.store_field" [field: Integer] (record: Value, value: Value), Writes;
+        StoreField "low.store_field" [field: Integer] (record: Value, value: Value), Writes[Field] = SetRecordSlot;
         /// A new function object that holds these values.
-        MakeClosure "low.make_closure" [function: Symbol] (; captures: Value) -> Value, Allocates;
+        MakeClosure "low.make_closure" [function: Symbol] (; captures: Value) -> Value, Allocates = NewClosure;
         /// One of the values that a function object holds.
         Captured "low.captured" [position: Integer] (callee: Value) -> Value, Pure;
         /// An `arguments` object whose first elements are the fields of the parameters' records.
-        MappedArguments "low.mapped_arguments" [] (callee: Value, array: Value; records: Value) -> Value, Allocates;
+        MappedArguments "low.mapped_arguments" [] (callee: Value, array: Value; records: Value) -> Value, Allocates = MappedArguments;
         /// The generator or promise for a call of `callee`, which the named function continues from the record `frame`.
-        Launch "low.launch" [resumer: Symbol] (callee: Value, frame: Value) -> Value, Anything;
+        Launch "low.launch" [resumer: Symbol] (callee: Value, frame: Value) -> Value, Anything = StartCoroutine;
         /// The runtime's `IterationMethod`.
-        IterationMethod "low.iteration_method" [spelling: Text] (iterable: Value) -> Value, Anything;
+        IterationMethod "low.iteration_method" [spelling: Text] (iterable: Value) -> Value, Anything = IterationMethod;
         /// The runtime's `IterationSource`.
-        IterationSource "low.iteration_source" [] (iterable: Value, method: Value) -> Value, Anything;
+        IterationSource "low.iteration_source" [] (iterable: Value, method: Value) -> Value, Anything = IterationSource;
         /// The runtime's `IterationCursor`.
-        IterationCursor "low.iteration_cursor" [] (source: Value, method: Value) -> Value, Anything;
+        IterationCursor "low.iteration_cursor" [] (source: Value, method: Value) -> Value, Anything = IterationCursor;
         /// The runtime's `IterationStep`.
-        IterationStep "low.iteration_step" [] (source: Value, cursor: Value) -> Value, Anything;
+        IterationStep "low.iteration_step" [] (source: Value, cursor: Value) -> Value, Anything = IterationStep;
         /// The runtime's `IterationAdvance`.
-        IterationAdvance "low.iteration_advance" [] (cursor: Value) -> Value, Pure;
+        IterationAdvance "low.iteration_advance" [] (cursor: Value) -> Value, Pure = IterationAdvance;
         /// The runtime's `IterationClose`.
-        IterationClose "low.iteration_close" [] (source: Value, cursor: Value) -> Value, Anything;
+        IterationClose "low.iteration_close" [] (source: Value, cursor: Value) -> Value, Anything = IterationClose;
         /// The runtime's `InstancePrototype`.
-        InstancePrototype "low.instance_prototype" [] (new_target: Value) -> Value, Anything;
+        InstancePrototype "low.instance_prototype" [] (new_target: Value) -> Value, Anything = InstancePrototype;
         /// Makes an object of a layout. The numbers are the site's capacity and its mask of assigned keys; then comes
         /// the layout: its mask of number claims, its position, and its keys.
         NewObject "low.new_object" [capacity: Integer, assigned: Integer, claims: Integer, position: Integer; keys: Text] (prototype: Value; values: Value) -> Value, Anything;
@@ -50,11 +48,14 @@ macro_rules! low_ops {
         /// is 1, nothing else has been seen to flow here.
         ExpectFunction "low.expect_function" [is_sure: Integer; functions: Symbol] (value: Value) -> Value, Pure;
         /// The runtime's `RunsBuiltinLoop`.
-        RunsBuiltinLoop "low.runs_builtin_loop" [name: Text] (method: Value, array: Value, callback: Value) -> Value, Reads;
+        RunsBuiltinLoop "low.runs_builtin_loop" [name: Text] (method: Value, array: Value, callback: Value) -> Value, Reads[Shapes] = RunsBuiltinLoop;
         /// The runtime's `PresentElement`.
-        PresentElement "low.present_element" [] (object: Value, index: Value) -> Value, Anything;
+        PresentElement "low.present_element" [] (object: Value, index: Value) -> Value, Anything = PresentElement;
         /// The runtime's `ArrayWithRoom`.
-        ArrayWithRoom "low.array_with_room" [] (length: Value) -> Value, Allocates;
+        ArrayWithRoom "low.array_with_room" [] (length: Value) -> Value, Allocates = ArrayWithRoom;
+
+        /// Its operand, if that meets the `Requirement` of this number. Otherwise it throws `TypeError`.
+        Require "low.require" [requirement: Integer] (value: Value) -> Value, Throws = Require;
 
         // For debuggers. The attributes are a `Local`.
 
@@ -76,9 +77,9 @@ macro_rules! low_ops {
         HandedBack "low.handed_back" [position: Integer] () -> Value, Writes;
         /// What the checkpoints of a function that is not inlined have for their caller.
         Outermost "low.outermost" [] () -> Checkpoint, Pure;
-        /// A place in a generic copy, by block and op, with the numbers there of the values that are live. As a caller, it
+        /// A place in a generic copy, by the numbers there of an op and of the values that are live. As a caller, it
         /// is the op that made the call.
-        Checkpoint "low.checkpoint" [copy: Symbol, block: Integer, op: Integer; numbers: Integer] (caller: Checkpoint; live: Value) -> Checkpoint, Pure;
+        Checkpoint "low.checkpoint" [copy: Symbol, op: Integer; numbers: Integer] (caller: Checkpoint; live: Value) -> Checkpoint, Pure;
         /// Says that the rest of the block runs so seldom that it had best be compact.
         Cold "low.cold" [] (), Writes;
         /// Marks where the checks that are hoisted out of the next loop go.
@@ -92,7 +93,7 @@ macro_rules! low_ops {
 
         /// The number that the value is.
         CheckNumber "low.check_number" [] (value: Value, exit: Checkpoint) -> Float, Guards;
-        /// The integer that the number is. It leaves for `-0`, and for any past 32 bits that is not known to be whole.
+        /// The integer that the number is. It deoptimises for `-0`, and for any past 32 bits that is not known to be whole.
         CheckInteger "low.check_integer" [] (number: Float, exit: Checkpoint) -> Int, Guards;
         /// The integer that the number is, if it has at most 40 bits. It bounds a counter whose steps may be large.
         CheckRange "low.check_range" [] (number: Float, exit: Checkpoint) -> Int, Guards;
@@ -105,81 +106,81 @@ macro_rules! low_ops {
         /// What a global that is stored to only once holds, if that has happened.
         CheckGlobal "low.check_global" [global: Symbol] (exit: Checkpoint) -> Value, Guards;
         /// That the context's byte at this offset is 1.
-        CheckFlag "low.check_flag" [offset: Integer] (exit: Checkpoint), Guards;
+        CheckFlag "low.check_flag" [offset: Integer] (exit: Checkpoint), Guards[Shapes];
         /// A property of a built-in, by holder and name, if it is as the runtime made it.
-        CheckBuiltin "low.check_builtin" [holder: Text, name: Text] (exit: Checkpoint) -> Value, Guards;
+        CheckBuiltin "low.check_builtin" [holder: Text, name: Text] (exit: Checkpoint) -> Value, Guards[Shapes];
         /// An object that has a layout: its mask of number claims, its position, and its keys.
-        CheckLayout "low.check_layout" [claims: Integer, position: Integer; keys: Text] (object: Value, exit: Checkpoint) -> Value, Guards;
+        CheckLayout "low.check_layout" [claims: Integer, position: Integer; keys: Text] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes];
         /// An object.
         CheckObject "low.check_object" [] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// A plain array.
-        CheckArray "low.check_array" [] (array: Value, exit: Checkpoint) -> Value, Guards;
+        CheckArray "low.check_array" [] (array: Value, exit: Checkpoint) -> Value, Guards[Shapes];
         /// A plain array that holds only numbers.
-        CheckNumberArray "low.check_number_array" [] (array: Value, exit: Checkpoint) -> Value, Guards;
+        CheckNumberArray "low.check_number_array" [] (array: Value, exit: Checkpoint) -> Value, Guards[ArrayKinds];
         /// A string.
         CheckString "low.check_string" [] (string: Value, exit: Checkpoint) -> Value, Guards;
         /// It is a plain typed array, whose type of element has this number.
-        CheckTypedArray "low.check_typed_array" [element: Integer] (array: Value, exit: Checkpoint) -> Value, Guards;
+        CheckTypedArray "low.check_typed_array" [element: Integer] (array: Value, exit: Checkpoint) -> Value, Guards[Shapes];
         /// A plain `Map` or `Set`, which has this kind.
-        CheckCollection "low.check_collection" [kind: Integer] (collection: Value, exit: Checkpoint) -> Value, Guards;
+        CheckCollection "low.check_collection" [kind: Integer] (collection: Value, exit: Checkpoint) -> Value, Guards[Shapes];
         /// A closure of this function.
         CheckFunction "low.check_function" [expected: Symbol] (function: Value, exit: Checkpoint) -> Value, Guards;
         /// The method that the object inherits under a name, at this entry of its method table, if it is a
         /// closure of this function.
-        CheckMethod "low.check_method" [name: Text, entry: Integer, expected: Symbol] (object: Value, exit: Checkpoint) -> Value, Guards;
+        CheckMethod "low.check_method" [name: Text, entry: Integer, expected: Symbol] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
         /// The same, for a getter.
-        CheckGetter "low.check_getter" [name: Text, entry: Integer, expected: Symbol] (object: Value, exit: Checkpoint) -> Value, Guards;
+        CheckGetter "low.check_getter" [name: Text, entry: Integer, expected: Symbol] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
         /// A data property that is expected to be inherited, through this entry of the method table.
-        LoadMethod "low.load_method" [name: Text, entry: Integer] (object: Value, exit: Checkpoint) -> Value, Guards;
+        LoadMethod "low.load_method" [name: Text, entry: Integer] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
         /// The data that the heirs of a prototype inherit under a name or, if the number is 1, the getter.
-        LoadInherited "low.load_inherited" [name: Text, is_getter: Integer] (prototype: Value, exit: Checkpoint) -> Value, Guards;
+        LoadInherited "low.load_inherited" [name: Text, is_getter: Integer] (prototype: Value, exit: Checkpoint) -> Value, Guards[Shapes];
         /// The prototype that `instanceof class` looks for.
-        SoughtPrototype "low.sought_prototype" [] (class: Value, exit: Checkpoint) -> Value, Guards;
-        /// Whether the value inherits from the prototype. It leaves at a proxy.
-        Inherits "low.inherits" [] (value: Value, prototype: Value, exit: Checkpoint) -> Bool, Guards;
+        SoughtPrototype "low.sought_prototype" [] (class: Value, exit: Checkpoint) -> Value, Guards[Shapes];
+        /// Whether the value inherits from the prototype. It deoptimises at a proxy.
+        Inherits "low.inherits" [] (value: Value, prototype: Value, exit: Checkpoint) -> Bool, Guards[Shapes];
         /// A private field.
-        LoadPrivate "low.load_private" [] (object: Value, name: Value, exit: Checkpoint) -> Value, Guards;
+        LoadPrivate "low.load_private" [] (object: Value, name: Value, exit: Checkpoint) -> Value, Guards[PrivateFields];
         /// Changes a private field.
-        StorePrivate "low.store_private" [] (object: Value, name: Value, value: Value, exit: Checkpoint), Writes;
+        StorePrivate "low.store_private" [] (object: Value, name: Value, value: Value, exit: Checkpoint), Writes[PrivateFields];
         /// A data property, through an inline cache.
-        LoadCached "low.load_cached" [name: Text] (object: Value, exit: Checkpoint) -> Value, Guards;
+        LoadCached "low.load_cached" [name: Text] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
         /// Stores or adds a data property, through an inline cache.
-        StoreCached "low.store_cached" [name: Text] (object: Value, value: Value, exit: Checkpoint), Writes;
+        StoreCached "low.store_cached" [name: Text] (object: Value, value: Value, exit: Checkpoint), Writes[Slot];
 
         // Memory that has been checked.
 
         /// The inline slot that has this key and number.
-        LoadSlot "low.load_slot" [key: Text, slot: Integer] (object: Value) -> Value, Reads;
+        LoadSlot "low.load_slot" [key: Text, slot: Integer] (object: Value) -> Value, Reads[Slot];
         /// Changes an inline slot.
-        StoreSlot "low.store_slot" [key: Text, slot: Integer] (object: Value, value: Value), Writes;
+        StoreSlot "low.store_slot" [key: Text, slot: Integer] (object: Value, value: Value), Writes[Slot];
         /// The prototype of an object that is no proxy.
-        LoadPrototype "low.load_prototype" [] (object: Value) -> Value, Reads;
+        LoadPrototype "low.load_prototype" [] (object: Value) -> Value, Reads[Shapes];
         /// The `prototype` of a class.
         ClassPrototype "low.class_prototype" [] (class: Value) -> Value, Pure;
         /// An array's length.
-        Length "low.length" [] (array: Value) -> Int, Reads;
+        Length "low.length" [] (array: Value) -> Int, Reads[Lengths];
         /// Where an array's elements are.
-        Elements "low.elements" [] (array: Value) -> Pointer, Reads;
+        Elements "low.elements" [] (array: Value) -> Pointer, Reads[Lengths];
         /// An element or hole.
-        LoadElement "low.load_element" [] (elements: Pointer, index: Int) -> Value, Reads;
+        LoadElement "low.load_element" [] (elements: Pointer, index: Int) -> Value, Reads[Elements];
         /// An element, or `undefined` for a hole or an index out of range.
-        ReadElement "low.read_element" [] (elements: Pointer, index: Int, length: Int) -> Value, Reads;
+        ReadElement "low.read_element" [] (elements: Pointer, index: Int, length: Int) -> Value, Reads[Elements];
         /// Changes an element, and the array's kind if need be.
-        StoreElement "low.store_element" [] (array: Value, elements: Pointer, index: Int, value: Value), Writes;
+        StoreElement "low.store_element" [] (array: Value, elements: Pointer, index: Int, value: Value), Writes[Elements, ArrayKinds];
         /// Changes an element, or adds one if the index is the length.
-        PutElement "low.put_element" [] (array: Value, index: Int, value: Value, exit: Checkpoint), Writes;
+        PutElement "low.put_element" [] (array: Value, index: Int, value: Value, exit: Checkpoint), Writes[Elements, Lengths, ArrayKinds];
         /// Adds an element, and gives the new length.
-        Push "low.push" [] (array: Value, value: Value) -> Int, Writes;
+        Push "low.push" [] (array: Value, value: Value) -> Int, Writes[Elements, Lengths, ArrayKinds];
         /// Removes the last element, and gives it; for a hole or none, `undefined`.
-        Pop "low.pop" [] (array: Value) -> Value, Writes;
+        Pop "low.pop" [] (array: Value) -> Value, Writes[Lengths];
         /// The runtime's `FindEntry`.
-        FindEntry "low.find_entry" [] (collection: Value, key: Value) -> Value, Reads;
+        FindEntry "low.find_entry" [] (collection: Value, key: Value) -> Value, Reads[Entries] = FindEntry;
         /// The runtime's `PutEntry`.
-        PutEntry "low.put_entry" [] (collection: Value, key: Value, value: Value), Writes;
+        PutEntry "low.put_entry" [] (collection: Value, key: Value, value: Value), Writes[Entries] = PutEntry;
         /// The runtime's `RemoveEntry`.
-        RemoveEntry "low.remove_entry" [] (collection: Value, key: Value) -> Value, Writes;
+        RemoveEntry "low.remove_entry" [] (collection: Value, key: Value) -> Value, Writes[Entries] = RemoveEntry;
         /// The runtime's `CountEntries`.
-        CountEntries "low.count_entries" [] (collection: Value) -> Int, Reads;
+        CountEntries "low.count_entries" [] (collection: Value) -> Int, Reads[Entries] = CountEntries;
         /// A string's length.
         StringLength "low.string_length" [] (string: Value) -> Int, Pure;
         /// The length of a plain typed array.
@@ -187,19 +188,19 @@ macro_rules! low_ops {
         /// Where the elements of a plain typed array are.
         TypedData "low.typed_data" [] (array: Value) -> Pointer, Pure;
         /// An element of a typed array of integers. Here and below, the attribute numbers the type of element.
-        LoadInteger "low.load_integer" [element: Integer] (data: Pointer, index: Int) -> Int, Reads;
+        LoadInteger "low.load_integer" [element: Integer] (data: Pointer, index: Int) -> Int, Reads[Buffers];
         /// An element of a typed array of floats.
-        LoadFloat "low.load_float" [element: Integer] (data: Pointer, index: Int) -> Float, Reads;
+        LoadFloat "low.load_float" [element: Integer] (data: Pointer, index: Int) -> Float, Reads[Buffers];
         /// Stores an integer's low bits.
-        StoreInteger "low.store_integer" [element: Integer] (data: Pointer, index: Int, integer: Int), Writes;
+        StoreInteger "low.store_integer" [element: Integer] (data: Pointer, index: Int, integer: Int), Writes[Buffers];
         /// Stores a float, rounded to fit.
-        StoreFloat "low.store_float" [element: Integer] (data: Pointer, index: Int, number: Float), Writes;
+        StoreFloat "low.store_float" [element: Integer] (data: Pointer, index: Int, number: Float), Writes[Buffers];
         /// A string's code unit.
         CodeUnit "low.code_unit" [] (string: Value, index: Int) -> Int, Pure;
         /// A string's code unit, or NaN for an index out of range.
         ReadCodeUnit "low.read_code_unit" [] (string: Value, index: Int) -> Float, Pure;
         /// `string.slice(start, end)`.
-        Slice "low.slice" [] (string: Value, start: Int, end: Int) -> Value, Allocates;
+        Slice "low.slice" [] (string: Value, start: Int, end: Int) -> Value, Allocates = Slice;
         /// The string of one code unit.
         UnitString "low.unit_string" [] (unit: Int) -> Value, Pure;
         /// Whether the value is a closure of this function.
@@ -211,8 +212,6 @@ macro_rules! low_ops {
 
         // Conversions.
 
-        /// A number, as a value.
-        Box "low.box" [] (number: Float) -> Value, Pure;
         /// A value's bits, as a number. For any other value that is a NaN.
         Unbox "low.unbox" [] (value: Value) -> Float, Pure;
         /// A truth, as a value.
@@ -229,22 +228,10 @@ macro_rules! low_ops {
 
         // Numbers.
 
-        /// A constant.
-        Float "low.float" [value: Number] () -> Float, Pure;
-        /// `left + right`.
-        FloatAdd "low.float_add" [] (left: Float, right: Float) -> Float, Pure;
-        /// `left - right`.
-        FloatSubtract "low.float_subtract" [] (left: Float, right: Float) -> Float, Pure;
-        /// `left * right`.
-        FloatMultiply "low.float_multiply" [] (left: Float, right: Float) -> Float, Pure;
-        /// `left / right`.
-        FloatDivide "low.float_divide" [] (left: Float, right: Float) -> Float, Pure;
         /// `left % right`.
         FloatRemainder "low.float_remainder" [] (left: Float, right: Float) -> Float, Pure;
         /// `left ** right`.
         FloatPower "low.float_power" [] (left: Float, right: Float) -> Float, Pure;
-        /// `-number`.
-        FloatNegate "low.float_negate" [] (number: Float) -> Float, Pure;
         /// A function of `Math`: `abs`, `ceil`, `floor`, `fround`, `round`, `sqrt`, `trunc`, one of the runtime's
         /// `MATH_FUNCTIONS`, or with two `max` or `min`.
         Math "low.math" [function: Text] (; numbers: Float) -> Float, Pure;
@@ -306,7 +293,7 @@ macro_rules! low_ops {
         /// A bigint's low 64 bits.
         LowWord "low.low_word" [] (bigint: Value) -> Int, Pure;
         /// A word, as a bigint.
-        BoxWord "low.box_word" [is_signed: Integer] (word: Int) -> Value, Allocates;
+        BoxWord "low.box_word" [is_signed: Integer] (word: Int) -> Value, Allocates = BoxWord;
 
         // Truths.
 

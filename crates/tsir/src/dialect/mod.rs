@@ -1,10 +1,22 @@
-//! The ops, as tables. The text form, the verifier and the pliron ops all come from these.
+//! The ops. Each is one row of a table, from which its pliron op, its view, its text form and its verifier all come.
 
-pub(crate) mod low;
+pub(crate) mod effects;
+pub(crate) mod folding;
+mod interfaces;
+mod low;
+mod machine;
+pub(crate) mod ops;
 #[cfg(test)]
 mod reference;
 mod table;
-pub(crate) mod ts;
+mod ts;
+mod typed;
+pub(crate) mod types;
+mod view;
 
-pub(crate) use table::for_each_op;
-pub use table::{AttrKind, Effect, OpInfo, Opcode, Type};
+pub use effects::{Effects, EffectsInterface, Resource};
+pub use folding::ConstantAttr;
+pub use machine::LANES;
+pub use table::{AttrKind, Effect, OpInfo, Opcode};
+pub use types::Type;
+pub use view::View;

@@ -25,7 +25,7 @@ fn row(op: &OpInfo) -> String {
 fn the_reference_is_fresh() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/ir.md");
     let (page, stable) = (std::fs::read_to_string(path).unwrap(), Opcode::ALL.iter().map(|op| op.info()));
-    let rows: String = stable.filter(|op| op.name.starts_with("ts.")).map(row).collect();
+    let rows: String = stable.filter(|op| !op.name.starts_with("low.")).map(row).collect();
     let fresh = format!("{}{MARK}\n| Op | Effect | Meaning |\n|---|---|---|\n{rows}", page.split_once(MARK).unwrap().0);
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         return std::fs::write(path, fresh).unwrap();

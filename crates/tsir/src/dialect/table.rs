@@ -1,41 +1,13 @@
 //! What is known about each op, gathered from the dialects' tables.
 
-/// The type of an SSA value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
-    /// Any value of the language, or the `empty` marker.
-    Value,
-    /// A mutable binding, which closures can share.
-    Variable,
-    /// An iteration in progress. It is used only as an operand, never passed to a block or stored.
-    Iteration,
-    /// An unboxed number.
-    Float,
-    /// A 64-bit integer.
-    Int,
-    /// A truth value.
-    Bool,
-    /// An address.
-    Pointer,
-    /// The state from which generic code can take over when a guard fails.
-    Checkpoint,
-}
+use serde::{Deserialize, Serialize};
+use tsir_runtime::internal::abi::functions::RuntimeFn;
 
-impl Type {
-    /// Every type.
-    pub const ALL: &[Self] = &[
-        Self::Value,
-        Self::Variable,
-        Self::Iteration,
-        Self::Float,
-        Self::Int,
-        Self::Bool,
-        Self::Pointer,
-        Self::Checkpoint,
-    ];
-}
+use super::Type;
+use super::effects::Memory;
+use crate::data::Attr;
 
-/// The kind of an [`Attr`](crate::code::Attr).
+/// The kind of an [`Attr`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum AttrKind {
@@ -45,7 +17,18 @@ pub enum AttrKind {
     Symbol,
 }
 
-/// What running an op may do.
+impl AttrKind {
+    pub(crate) fn of(attr: &Attr) -> Self {
+        match attr {
+            Attr::Number(_) => Self::Number,
+            Attr::Integer(_) => Self::Integer,
+            Attr::Text(_) => Self::Text,
+            Attr::Symbol(_) => Self::Symbol,
+        }
+    }
+}
+
+/// What running an op may do. A row may add, in brackets, the memory that it reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// Its result depends on its operands alone.
@@ -54,11 +37,11 @@ pub enum Effect {
     Reads,
     /// It makes something new, and can be dropped if unused.
     Allocates,
-    /// It writes memory, but neither throws nor runs the program's code.
+    /// It must stay where it is, but neither throws nor runs the program's code.
     Writes,
-    /// It leaves for the generic copy, through its last operand, unless its condition holds.
+    /// It deoptimises, through its `exit`, unless its condition holds.
     Guards,
-    /// It may throw, and does nothing else.
+    /// It may throw, but does not run the program's code.
     Throws,
     /// It may run any code, and throw.
     Anything,
@@ -87,17 +70,23 @@ pub struct OpInfo {
     pub result: Option<Type>,
     /// What it may do.
     pub effect: Effect,
+    /// What it reads or, if its effect is `Writes` or `Throws`, writes.
+    pub(crate) memory: &'static [Memory],
+    /// The runtime's function that does all that it does, if there is one.
+    pub runtime: Option<RuntimeFn>,
 }
 
-/// Calls `$callback!` with the rows of both dialects' tables. A row reads
-/// `Name "dialect.name" [attr: Kind; more: Kind] (operand: Type; more: Type) -> Result, Effect;`.
+/// Calls `$callback!` with the rows of all the tables. A row reads
+/// `Name "dialect.name" [attr: Kind; more: Kind] (operand: Type; more: Type) -> Result, Effect[Memory] = RuntimeFn;`.
 macro_rules! for_each_op {
     ($callback:ident) => {
-        $crate::dialect::ts::ts_ops! { crate::dialect::low::low_ops! $callback }
+        $crate::dialect::ts::ts_ops! {
+            crate::dialect::machine::machine_ops! crate::dialect::low::low_ops! $callback!
+        }
     };
 }
 
-pub(crate) use for_each_op;
+pub(super) use for_each_op;
 
 macro_rules! optional {
     () => {
@@ -111,16 +100,20 @@ macro_rules! optional {
 macro_rules! define_opcodes {
     ($(
         $(#[doc = $doc:literal])+
-        $opcode:ident $name:literal [$($attr:ident: $kind:ident),* $(; $more_attrs:ident: $more_kind:ident)?]
-        ($($operand:ident: $ty:ident),* $(; $more:ident: $more_ty:ident)?) $(-> $result:ident)?,
-        $effect:ident $(($targets:literal))?;
+        $opcode:ident $name:literal [$($attr:ident: $kind:ident),* $(; $attrs:ident: $kinds:ident)?]
+        ($($operand:ident: $ty:ident),* $(; $operands:ident: $types:ident)?) $(-> $result:ident)?,
+        $effect:ident $(($targets:literal))? $([$($memory:ident),*])? $(= $runtime:ident)?;
     )*) => {
-        /// Which op an instruction is.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum Opcode { $($(#[doc = $doc])+ $opcode,)* }
+        /// Which kind of op something is.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        pub enum Opcode {
+            $($(#[doc = $doc])+ $opcode,)*
+            /// Any op that is in none of the tables.
+            Foreign,
+        }
 
         impl Opcode {
-            /// Every op.
+            /// Every op of the tables.
             pub const ALL: &[Self] = &[$(Self::$opcode,)*];
 
             /// The op with this name, such as `ts.add`.
@@ -138,17 +131,33 @@ macro_rules! define_opcodes {
                     name: $name,
                     doc: concat!($($doc, "\n"),+),
                     attrs: &[$((stringify!($attr), AttrKind::$kind)),*],
-                    more_attrs: optional!($((stringify!($more_attrs), AttrKind::$more_kind))?),
+                    more_attrs: optional!($((stringify!($attrs), AttrKind::$kinds))?),
                     operands: &[$((stringify!($operand), Type::$ty)),*],
-                    more_operands: optional!($((stringify!($more), Type::$more_ty))?),
+                    more_operands: optional!($((stringify!($operands), Type::$types))?),
                     result: optional!($(Type::$result)?),
                     effect: $effect $(($targets))?,
-                },)*];
+                    memory: &[$($(Memory::$memory),*)?],
+                    runtime: optional!($(RuntimeFn::$runtime)?),
+                },)* FOREIGN];
                 &TABLE[self as usize]
             }
         }
     };
 }
+
+/// What must be assumed of an op that says nothing of itself.
+const FOREIGN: OpInfo = OpInfo {
+    name: "",
+    doc: "",
+    attrs: &[],
+    more_attrs: None,
+    operands: &[],
+    more_operands: None,
+    result: None,
+    effect: Effect::Anything,
+    memory: &[],
+    runtime: None,
+};
 
 for_each_op!(define_opcodes);
 
@@ -158,9 +167,14 @@ impl Opcode {
         self.info().effect
     }
 
+    /// Whether the op is of the `machine` dialect.
+    pub fn is_machine(self) -> bool {
+        self.info().name.starts_with("machine.")
+    }
+
     /// Whether the op is of the `low` dialect.
     pub fn is_low(self) -> bool {
-        self.info().name.starts_with("low.") && self != Self::Custom
+        self.info().name.starts_with("low.")
     }
 
     /// Whether the op ends a block.
@@ -168,9 +182,14 @@ impl Opcode {
         matches!(self.effect(), Effect::Ends(_) | Effect::Dispatches)
     }
 
-    /// Whether the op may throw. Every such op has a result of type `Value`.
+    /// Whether the op may throw. Every such op of the tables has a result of type `Value`.
     pub fn may_throw(self) -> bool {
         matches!(self.effect(), Effect::Throws | Effect::Anything)
+    }
+
+    /// Whether the op has a [`Site`](crate::Site): what it does depends on what it is given.
+    pub fn has_site(self) -> bool {
+        self.effect() == Effect::Anything || matches!(self, Self::StrictEqual | Self::Branch)
     }
 
     /// Whether the op's result is a value that takes no work and no operands to make.
@@ -187,5 +206,11 @@ impl Opcode {
     /// Whether the op can be dropped when nothing uses its result.
     pub fn is_removable(self) -> bool {
         matches!(self.effect(), Effect::Pure | Effect::Reads | Effect::Allocates)
+    }
+
+    /// The position of the operand `exit`, if the op is a guard. It is always the last.
+    pub(crate) fn exit_position(self) -> Option<usize> {
+        let operands = self.info().operands;
+        matches!(operands, [.., ("exit", Type::Checkpoint)]).then(|| operands.len() - 1)
     }
 }

@@ -3,157 +3,146 @@
 //! First each read becomes the value that the thing was made with. Later, what only checkpoints still use is left for
 //! their exits to make.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::redundancy;
-use crate::code::{Attr, Function, Inst, ValueId};
-use crate::dialect::Opcode::*;
+use crate::data::Text;
+use crate::dialect::Opcode;
+use crate::dialect::View::{self, *};
+use crate::ir::prelude::*;
 
 /// Whether an op makes something of its operands, and does nothing else.
-fn is_allocation(inst: &Inst) -> bool {
-    matches!(inst.opcode, Object | Array | MakeClosure)
-        || (inst.opcode == NewObject && inst.integer(1) == 0 && !inst.caught)
+fn is_allocation(ir: &Module, op: OpRef) -> bool {
+    match op.opcode(ir) {
+        Opcode::Object | Opcode::Array | Opcode::MakeClosure => true,
+        Opcode::NewObject => matches!(op.view(ir), NewObject { assigned: 0, .. }) && !op.is_caught(ir),
+        _ => false,
+    }
 }
 
-/// For each value, whether it could be made at an exit, and is used by nothing but exits.
-fn only_for_exits(function: &Function) -> Vec<bool> {
-    let mut is_needed = vec![false; function.values.len()];
-    let can_wait = |inst: &Inst| is_allocation(inst) || matches!(inst.opcode, TypeOf | UnitString | BoxWord);
-    // Blocks are in order, so an op comes after its operands, and their users have all been seen when it is.
-    let mut deferred = vec![false; function.values.len()];
-    for inst in function.blocks.iter().rev().flat_map(|block| block.insts.iter().rev()) {
-        match inst.result {
-            Some(result) if can_wait(inst) && !is_needed[result.index()] => deferred[result.index()] = true,
-            _ if inst.opcode == Checkpoint => {}
-            _ => inst.uses().for_each(|value| is_needed[value.index()] = true),
+/// The ops whose results could be made at an exit, and are used by nothing but exits.
+fn only_for_exits(ir: &Module, ops: &[OpRef]) -> FxHashSet<OpRef> {
+    let can_wait = |op: OpRef| is_allocation(ir, op) || matches!(op.opcode(ir), Opcode::TypeOf | Opcode::UnitString | Opcode::BoxWord);
+    let mut deferred = FxHashSet::default();
+    // Blocks are in order, so from the last op backwards, all the users of each have been seen.
+    for &op in ops.iter().rev().filter(|&&op| can_wait(op)) {
+        if op.result(ir).users(ir).iter().all(|user| user.is(ir, Opcode::Checkpoint) || deferred.contains(user)) {
+            deferred.insert(op);
         }
     }
     deferred
 }
 
-pub(super) fn defer(function: &mut Function) {
-    let deferred = only_for_exits(function);
-    let marker = |inst: &Inst| inst.result.filter(|it| deferred[it.index()]).map(|it| Inst::new(Defer, [], &[it]));
-    for block in &mut function.blocks {
-        block.insts = std::mem::take(&mut block.insts)
-            .into_iter()
-            .flat_map(|it| [marker(&it), Some(it)].into_iter().rev().flatten())
-            .collect();
+pub(super) fn defer(ir: &mut Module, function: FunctionOp) {
+    let ops = function.operations(ir);
+    let deferred = only_for_exits(ir, &ops);
+    for op in ops.into_iter().filter(|op| deferred.contains(op)) {
+        let value = op.result(ir);
+        ir.after(op).emit(Defer { value });
     }
 }
 
 /// What becomes of an op that looks at an allocation.
 enum Answer {
     /// It gives this value.
-    Value(ValueId),
+    Value(Value),
     Int(i64),
-    /// These checks take its place, and it gives the allocation.
-    Numbers(Vec<ValueId>),
-    /// It looks at the prototype instead.
-    Inherited(ValueId),
+    /// It gives the allocation, once these values have been checked to be numbers.
+    Itself(Vec<Value>),
+    /// It looks at this prototype instead.
+    Inherited(Value),
 }
 
-struct Search<'a> {
-    definitions: Vec<Option<&'a Inst>>,
-    users: Vec<Vec<&'a Inst>>,
-    deferred: Vec<bool>,
-}
-
-pub(super) fn look_into(function: &mut Function) {
+pub(super) fn look_into(ir: &mut Module, function: FunctionOp) {
     /// Each round gets at what the allocations of the last one held.
     const MOST_ROUNDS: usize = 5;
     for _ in 0..MOST_ROUNDS {
-        let mut users = vec![Vec::new(); function.values.len()];
-        function.insts().for_each(|inst| inst.uses().for_each(|value| users[value.index()].push(inst)));
-        let search = Search { definitions: function.definitions(), users, deferred: only_for_exits(function) };
-        let made = function.insts().filter(|inst| is_allocation(inst));
-        let answers: FxHashMap<_, _> = made.filter_map(|made| search.answers(made)).flatten().collect();
+        let ops = function.operations(ir);
+        let deferred = only_for_exits(ir, &ops);
+        let made = ops.iter().filter(|&&op| is_allocation(ir, op));
+        let mut answers: FxHashMap<_, _> = made.filter_map(|&made| answers(ir, made, &deferred)).flatten().collect();
         if answers.is_empty() {
             break;
         }
-        apply(function, answers);
-        redundancy::remove(function);
+        let mut replaced = FxHashMap::default();
+        for (op, answer) in ops.into_iter().filter_map(|op| answers.remove_entry(&op)) {
+            replaced.insert(op.result(ir), apply(ir, op, answer, &replaced));
+        }
+        redundancy::remove(ir, function);
     }
 }
 
-impl Search<'_> {
-    /// What each op that looks at an allocation gives, unless any does more than that.
-    fn answers(&self, made: &Inst) -> Option<Vec<(ValueId, Answer)>> {
-        let (mut answers, mut names) = (Vec::new(), vec![made.value()]);
-        while let Some(name) = names.pop() {
-            for user in &self.users[name.index()] {
-                if user.opcode == Checkpoint || user.result.is_some_and(|result| self.deferred[result.index()]) {
-                    continue;
-                }
-                let answer = self.answer(made, user).filter(|_| user.operands[0] == name)?;
-                if matches!(answer, Answer::Numbers(_)) {
-                    names.push(user.value());
-                }
-                answers.push((user.value(), answer));
+/// What each op that looks at an allocation gives, unless any does more than that.
+fn answers(ir: &Module, made: OpRef, deferred: &FxHashSet<OpRef>) -> Option<Vec<(OpRef, Answer)>> {
+    let allocation = made.view(ir);
+    let mut answers = Vec::new();
+    let mut names = vec![made.result(ir)];
+    while let Some(name) = names.pop() {
+        for user in name.users(ir).into_iter().filter(|user| !user.is(ir, Opcode::Checkpoint) && !deferred.contains(user)) {
+            let answer = answer(ir, &allocation, user.view(ir))?;
+            if matches!(answer, Answer::Itself(_)) {
+                names.push(user.result(ir));
             }
-        }
-        Some(answers)
-    }
-
-    /// A constant index, perhaps checked.
-    fn index(&self, value: ValueId) -> Option<usize> {
-        match self.definitions[value.index()]? {
-            check if check.opcode == CheckIndex => self.index(check.operands[0]),
-            constant => usize::try_from((constant.opcode == Int).then(|| constant.integer(0))?).ok(),
+            answers.push((user, answer));
         }
     }
+    Some(answers)
+}
 
-    fn answer(&self, made: &Inst, user: &Inst) -> Option<Answer> {
-        let (keys, values) = match made.opcode {
-            NewObject => (&made.attrs[4..], &made.operands[1..]),
-            _ => (&made.attrs[..], &made.operands[..]),
-        };
-        let field = || keys.iter().position(|key| *key == user.attrs[0]).map(|slot| values[slot]);
-        let has_holes = || values.iter().any(|it| self.definitions[it.index()].is_some_and(|it| it.opcode == Empty));
-        Some(match (made.opcode, user.opcode) {
-            (_, CheckObject | CheckPresent) | (Array, CheckArray | Elements) => Answer::Numbers(Vec::new()),
-            (Array, CheckNumberArray) if !has_holes() => Answer::Numbers(values.to_vec()),
-            (Array, Length) => Answer::Int(values.len() as i64),
-            (Array, LoadElement) => Answer::Value(*values.get(self.index(user.operands[1])?)?),
-            (Array, ReadElement) if !has_holes() => Answer::Value(*values.get(self.index(user.operands[1])?)?),
-            (MakeClosure, Captured) => Answer::Value(values[user.integer(0) as usize]),
-            (MakeClosure, CheckFunction) if user.attrs == made.attrs => Answer::Numbers(Vec::new()),
-            (Object | NewObject, LoadCached | LoadSlot) if let Some(value) = field() => Answer::Value(value),
-            (Object | NewObject, CheckLayout) if keys.starts_with(&user.attrs[2..]) => {
-                let claimed = (0..user.attrs.len() - 2).filter(|slot| user.integer(0) >> slot & 1 == 1);
-                Answer::Numbers(claimed.map(|slot| values[slot]).collect())
-            }
-            (NewObject, CheckMethod | CheckGetter) if field().is_none() => Answer::Inherited(made.operands[0]),
-            _ => return None,
-        })
+/// A constant index, perhaps checked.
+fn constant_index(ir: &Module, index: Value) -> Option<usize> {
+    match index.definition(ir)? {
+        CheckIndex { index, .. } => constant_index(ir, index),
+        Int { value } => value.try_into().ok(),
+        _ => None,
     }
 }
 
-fn apply(function: &mut Function, mut answers: FxHashMap<ValueId, Answer>) {
-    let mut replacements = FxHashMap::default();
-    for block in function.block_ids() {
-        for inst in std::mem::take(&mut function[block].insts) {
-            let exit = || inst.operands[inst.operands.len() - 1];
-            let insts = match inst.result.and_then(|result| answers.remove(&result)) {
-                None => vec![inst],
-                Some(Answer::Int(integer)) => vec![inst.replaced_by(Int, [integer.into()], &[])],
-                Some(Answer::Value(value)) => {
-                    replacements.insert(inst.value(), value);
-                    Vec::new()
-                }
-                Some(Answer::Numbers(values)) => {
-                    replacements.insert(inst.value(), inst.operands[0]);
-                    values.into_iter().map(|value| function.make(CheckNumber, [], &[value, exit()])).collect()
-                }
-                Some(Answer::Inherited(prototype)) => {
-                    let attrs = [inst.attrs[0].clone(), Attr::Integer((inst.opcode == CheckGetter).into())];
-                    let load = function.make(LoadInherited, attrs, &[prototype, exit()]);
-                    let check = inst.replaced_by(CheckFunction, [inst.attrs[2].clone()], &[load.value(), exit()]);
-                    vec![load, check]
-                }
-            };
-            function[block].insts.extend(insts);
+/// Each op that has an answer can take the allocation, or its elements, in only one way.
+fn answer(ir: &Module, allocation: &View, user: View) -> Option<Answer> {
+    let has_holes = |elements: &[Value]| elements.iter().any(|element| element.is_from(ir, Opcode::Empty));
+    let field = |keys: &[Text], values: &[Value], name: &Text| values.get(keys.iter().position(|key| key == name)?).copied();
+    Some(match (allocation, user) {
+        (_, CheckObject { .. } | CheckPresent { .. }) | (Array { .. }, CheckArray { .. } | Elements { .. }) => Answer::Itself(Vec::new()),
+        (Array { elements }, CheckNumberArray { .. }) if !has_holes(elements) => Answer::Itself(elements.clone()),
+        (Array { elements }, Length { .. }) => Answer::Int(elements.len() as i64),
+        (Array { elements }, LoadElement { index, .. }) => Answer::Value(*elements.get(constant_index(ir, index)?)?),
+        (Array { elements }, ReadElement { index, .. }) if !has_holes(elements) => Answer::Value(*elements.get(constant_index(ir, index)?)?),
+        (MakeClosure { captures, .. }, Captured { position, .. }) => Answer::Value(*captures.get(position as usize)?),
+        (MakeClosure { function, .. }, CheckFunction { expected, .. }) if *function == expected => Answer::Itself(Vec::new()),
+        (Object { keys, values } | NewObject { keys, values, .. }, LoadCached { name, .. } | LoadSlot { key: name, .. }) => {
+            Answer::Value(field(keys, values, &name)?)
         }
-    }
-    function.replace_uses(&replacements);
+        (Object { keys, values } | NewObject { keys, values, .. }, check @ CheckLayout { .. }) => {
+            let layout = check.layout().filter(|layout| keys.starts_with(&layout.keys))?;
+            Answer::Itself((0..layout.keys.len()).filter(|&slot| layout.holds_number(slot)).map(|slot| values[slot]).collect())
+        }
+        (NewObject { keys, prototype, .. }, CheckMethod { name, .. } | CheckGetter { name, .. }) if !keys.contains(&name) => {
+            Answer::Inherited(*prototype)
+        }
+        _ => return None,
+    })
+}
+
+/// Replaces an op, and gives what stands for its result now. An answer may name a result that has been replaced since.
+fn apply(ir: &mut Module, op: OpRef, answer: Answer, replaced: &FxHashMap<Value, Value>) -> Value {
+    let current = |value: Value| replaced.get(&value).copied().unwrap_or(value);
+    let value = match (answer, op.view(ir)) {
+        (Answer::Int(value), _) => return ir.rewrite(op, Int { value }).result(ir),
+        (Answer::Value(value), _) => current(value),
+        (Answer::Itself(numbers), _) => {
+            for (value, exit) in numbers.into_iter().map(current).zip(op.exit(ir).into_iter().cycle()) {
+                ir.before(op).emit(CheckNumber { value, exit });
+            }
+            *op.inputs(ir).first().expect("it takes the allocation")
+        }
+        (Answer::Inherited(prototype), CheckMethod { name, expected, exit, .. } | CheckGetter { name, expected, exit, .. }) => {
+            let is_getter = op.is(ir, Opcode::CheckGetter).into();
+            let function = ir.before(op).value(LoadInherited { name, is_getter, prototype: current(prototype), exit });
+            return ir.rewrite(op, CheckFunction { expected, function, exit }).result(ir);
+        }
+        (Answer::Inherited(_), _) => unreachable!("only a check of a member gets that answer"),
+    };
+    ir.substitute(op, value);
+    value
 }

@@ -2,131 +2,88 @@
 //!
 //! A loop that is left with no checks is one that LLVM can unroll and vectorise.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
 
+use super::hoist::{self, Preheader};
 use super::simplify::remove_unused;
-use crate::analysis::{Dominators, Loop, Loops};
-use crate::code::{BlockId, Function, Inst, ValueId};
-use crate::dialect::Opcode::{self, *};
+use crate::analysis::{Loop, Loops};
+use crate::dialect::Opcode;
+use crate::dialect::View::*;
+use crate::ir::prelude::*;
 
 /// A parameter of a loop that goes up by one each round, for as long as it is below a limit.
 struct Counter {
-    value: ValueId,
-    first: ValueId,
-    limit: ValueId,
+    value: Value,
+    first: Value,
+    limit: Value,
     is_inclusive: bool,
 }
 
-/// A check that every round makes, of the counter, perhaps with an offset added or subtracted.
+/// A check that every round makes, of the counter, perhaps with an offset.
 struct Access {
-    checked: ValueId,
-    index: ValueId,
-    offset: Option<(Opcode, ValueId)>,
-    length: ValueId,
+    check: OpRef,
+    /// The operator that adds or subtracts it, and its value.
+    offset: Option<(Opcode, Value)>,
+    length: Value,
 }
 
-struct Search<'a> {
-    function: &'a Function,
-    definitions: Vec<Option<&'a Inst>>,
-    homes: Vec<BlockId>,
-    dominators: Dominators,
-}
-
-pub(super) fn check_once(function: &mut Function) {
-    super::hoist::run(function);
-    let search = Search {
-        function,
-        definitions: function.definitions(),
-        homes: function.homes(),
-        dominators: Dominators::new(function),
-    };
-    let plan = |it: &Loop| {
-        let (preheader, exit) = super::hoist::preheader(search.function, &search.dominators, it)?;
-        let counter = search.counter(it, preheader)?;
-        Some((preheader, exit, search.accesses(it, &counter), counter))
-    };
-    let (plans, mut replacements): (Vec<_>, _) =
-        (Loops::new(function).all.iter().filter_map(plan).collect(), FxHashMap::default());
-    for (preheader, exit, accesses, counter) in plans {
-        let mut checks = Vec::new();
-        let mut emit = |opcode, attr: Option<i64>, operands: &[ValueId]| {
-            checks.push(function.make(opcode, attr.map(Into::into), operands));
-            checks[checks.len() - 1].value()
-        };
-        let excess = emit(Int, Some((!counter.is_inclusive).into()), &[]);
-        let last = emit(IntSubtract, None, &[counter.limit, excess]);
-        for access in accesses {
+pub(super) fn check_once(ir: &mut Module, function: FunctionOp) {
+    hoist::from_fast_loops(ir, function);
+    let loops = Loops::new(ir, function);
+    let mut done = IndexSet::new();
+    for it in loops.all() {
+        let Some(Preheader { marker, checkpoint }) = Preheader::of(ir, &loops, it) else { continue };
+        let Some(counter) = counter(ir, &loops, it, marker.block(ir)) else { continue };
+        let accesses = accesses(ir, &loops, it, &counter);
+        let mut build = ir.before(marker);
+        let excess = build.value(Int { value: (!counter.is_inclusive).into() });
+        let last = build.value(IntSubtract { left: counter.limit, right: excess });
+        for Access { check, offset, length } in accesses {
             for end in [counter.first, last] {
-                let index = access.offset.map_or(end, |(opcode, offset)| emit(opcode, None, &[end, offset]));
-                emit(CheckIndex, None, &[index, access.length, exit]);
+                let index = offset.map_or(end, |(operator, offset)| build.operator(operator, &[end, offset]));
+                build.emit(CheckIndex { index, length, exit: checkpoint });
             }
-            replacements.insert(access.checked, access.index);
+            done.insert(check);
         }
-        let end = function[preheader].insts.len() - 2;
-        function[preheader].insts.splice(end..end, checks);
     }
-    for block in &mut function.blocks {
-        block.insts.retain(|inst| {
-            inst.opcode != Preheader && inst.result.is_none_or(|result| !replacements.contains_key(&result))
-        });
+    for check in done {
+        if let CheckIndex { index, .. } = check.view(ir) {
+            ir.substitute(check, index);
+        }
     }
-    function.replace_uses(&replacements);
-    remove_unused(function);
+    ir.discard_all(&function.ops_of(ir, Opcode::Preheader));
+    remove_unused(ir, function);
 }
 
-impl Search<'_> {
-    fn is_invariant(&self, it: &Loop, value: ValueId) -> bool {
-        !it.contains(self.homes[value.index()])
-    }
+/// Only a loop with one way out is certain to reach its limit.
+fn counter(ir: &Module, loops: &Loops, it: &Loop, preheader: Block) -> Option<Counter> {
+    let &[latch] = it.latches() else { return None };
+    let mut leaving = it.blocks().filter(|block| block.successors(ir).iter().any(|&next| !it.contains(next)));
+    let tester = leaving.next().filter(|&tester| leaving.next().is_none() && loops.dominators().dominates(tester, latch))?;
+    let (If { truth }, [goes_on, _]) = (tester.terminator(ir).view(ir), &tester.successors(ir)[..]) else { return None };
+    let (IntLess { left: next, right: limit } | IntLessEqual { left: next, right: limit }) = truth.definition(ir)? else { return None };
+    let IntAdd { left: value, right: step } = next.definition(ir)? else { return None };
 
-    /// Only a loop with one way out is certain to reach its limit.
-    fn counter(&self, it: &Loop, preheader: BlockId) -> Option<Counter> {
-        let (function, &[latch]) = (self.function, &it.latches[..]) else { return None };
-        let mut leaving =
-            it.blocks.iter().filter(|&&block| function[block].successors().any(|next| !it.contains(next)));
-        let tester =
-            *leaving.next().filter(|&&tester| leaving.next().is_none() && self.dominators.dominates(tester, latch))?;
-        let branch = Some(function[tester].terminator())
-            .filter(|branch| branch.opcode == If && it.contains(branch.targets[0].block))?;
-        let test = self.definitions[branch.operands[0].index()]
-            .filter(|test| matches!(test.opcode, IntLess | IntLessEqual))?;
-        let step = self.definitions[test.operands[0].index()].filter(|step| step.opcode == IntAdd)?;
-        let position = function[it.header].parameters.iter().position(|&parameter| parameter == step.operands[0])?;
-        let given = |from: BlockId| {
-            function[from]
-                .terminator()
-                .targets
-                .iter()
-                .find(|edge| edge.block == it.header)
-                .map(|edge| edge.arguments[position])
-        };
-        let is_one =
-            self.definitions[step.operands[1].index()].is_some_and(|one| one.opcode == Int && one.integer(0) == 1);
-        let counter = Counter {
-            value: step.operands[0],
-            first: given(preheader)?,
-            limit: test.operands[1],
-            is_inclusive: test.opcode == IntLessEqual,
-        };
-        (is_one && given(latch) == step.result && self.is_invariant(it, counter.limit)).then_some(counter)
-    }
+    let position = it.header().parameters(ir).iter().position(|&parameter| parameter == value)?;
+    let given_by = |block: Block| it.header().incoming(ir).into_iter().find(|edge| edge.source(ir) == block).map(|edge| edge.argument(ir, position));
+    let counts = matches!(step.definition(ir), Some(Int { value: 1 })) && given_by(latch) == Some(next);
+    let counter = Counter { value, first: given_by(preheader)?, limit, is_inclusive: truth.is_from(ir, Opcode::IntLessEqual) };
+    (counts && it.contains(*goes_on) && !it.contains(limit.home(ir))).then_some(counter)
+}
 
-    fn accesses(&self, it: &Loop, counter: &Counter) -> Vec<Access> {
-        let always_run = it.blocks.iter().filter(|&&block| self.dominators.dominates(block, it.latches[0]));
-        let checks = always_run.flat_map(|&block| &self.function[block].insts).filter(|inst| inst.opcode == CheckIndex);
-        let access = |check: &Inst| {
-            let (index, length) = (check.operands[0], check.operands[1]);
-            let offset = match self.definitions[index.index()].map(|sum| (sum.opcode, &sum.operands[..])) {
-                _ if index == counter.value => None,
-                Some((opcode @ (IntAdd | IntSubtract), &[own, offset]) | (opcode @ IntAdd, &[offset, own]))
-                    if own == counter.value && self.is_invariant(it, offset) =>
-                {
-                    Some((opcode, offset))
-                }
-                _ => return None,
-            };
-            self.is_invariant(it, length).then(|| Access { checked: check.value(), index, offset, length })
+fn accesses(ir: &Module, loops: &Loops, it: &Loop, counter: &Counter) -> Vec<Access> {
+    let is_invariant = |value: Value| !it.contains(value.home(ir));
+    let access = |check: OpRef| {
+        let CheckIndex { index, length, .. } = check.view(ir) else { return None };
+        let offset = match index.definition(ir) {
+            _ if index == counter.value => None,
+            Some(IntAdd { left, right }) if left == counter.value => Some((Opcode::IntAdd, right)),
+            Some(IntAdd { left, right }) if right == counter.value => Some((Opcode::IntAdd, left)),
+            Some(IntSubtract { left, right }) if left == counter.value => Some((Opcode::IntSubtract, right)),
+            _ => return None,
         };
-        checks.filter_map(access).collect()
-    }
+        (is_invariant(length) && offset.is_none_or(|(_, offset)| is_invariant(offset))).then_some(Access { check, offset, length })
+    };
+    let always_run = it.blocks().filter(|&block| it.latches().iter().all(|&latch| loops.dominators().dominates(block, latch)));
+    always_run.flat_map(|block| block.ops(ir)).filter_map(access).collect()
 }

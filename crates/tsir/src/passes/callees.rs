@@ -1,31 +1,21 @@
-//! Notes, before each call, the functions that it probably calls.
+//! Notes, before each call in a hot function, the functions that it probably calls.
 
-use crate::analysis::{Callees, Globals};
-use crate::code::{Attr, Inst, Program};
-use crate::dialect::Opcode::*;
+use rustc_hash::FxHashMap;
 
-pub(super) fn predict(program: &mut Program) {
-    let (callees, globals, mut notes) = (Callees::new(program), Globals::new(program), Vec::new());
-    for (number, function) in program.functions.values().enumerate() {
-        let definitions = function.definitions();
-        for block in function.block_ids() {
-            let calls =
-                function[block].insts.iter().enumerate().filter(|(_, inst)| matches!(inst.opcode, Call | Construct));
-            for (index, call) in calls.filter(|(_, call)| globals.function_of(&definitions, call.operands[0]).is_none())
-            {
-                let (functions, is_sure) = callees.of(number, call.operands[0]);
-                let mut symbols: Vec<_> = functions.cloned().collect();
-                symbols.sort();
-                let attrs = [Attr::from(i64::from(is_sure))].into_iter().chain(symbols.into_iter().map(Attr::from));
-                notes.extend(Some((number, block, index, attrs.collect::<Vec<_>>())).filter(|note| note.3.len() > 1));
-            }
+use crate::dialect::View::*;
+use crate::facts::Inquiry;
+use crate::ir::prelude::*;
+
+pub(super) fn predict(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
+    let calls = facts.calls_in(&function.symbol(ir)).into_iter().filter(|call| !call.is_certain);
+    let mut by_site: FxHashMap<_, _> = calls.map(|call| (call.site, call)).collect();
+    for op in function.operations(ir) {
+        let mut view = op.view(ir);
+        if let Call { callee, .. } | Construct { callee, .. } = &mut view
+            && let Some(call) = by_site.remove(&op.origin(ir).site)
+        {
+            *callee = ir.before(op).value(ExpectFunction { is_sure: call.is_closed.into(), functions: call.functions, value: *callee });
+            ir.rewrite(op, view);
         }
-    }
-    for (number, block, index, attrs) in notes.into_iter().rev() {
-        let function = &mut program.functions[number];
-        let (callee, position) = (function[block].insts[index].operands[0], function[block].insts[index].position);
-        let note = Inst { position, ..function.make(ExpectFunction, attrs, &[callee]) };
-        function[block].insts[index].operands[0] = note.value();
-        function[block].insts.insert(index, note);
     }
 }

@@ -1,122 +1,84 @@
 //! Decides how each captured variable is shared: by copying its value if that is final, and else through a record.
 //!
-//! Invariant: afterwards no variable is captured, so each belongs to one function.
+//! Invariant: afterwards there are no variables.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::analysis::{Dominators, Loops};
-use crate::code::{BlockId, Function, Inst, Program, ValueId};
-use crate::dialect::Opcode::*;
-use crate::dialect::Type;
+use super::variables::promote;
+use crate::data::Prediction;
+use crate::dialect::View::*;
+use crate::dialect::{Opcode, Type};
+use crate::facts::Inquiry;
+use crate::ir::prelude::*;
 
-/// A variable as one function has it: the function's position, and its value there.
-type Holder = (usize, ValueId);
+pub(super) fn convert(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
+    use Opcode as Op;
+    let mut ops = function.operations(ir);
+    ops.retain(|op| {
+        matches!(op.opcode(ir), Op::Variable | Op::Capture | Op::Load | Op::Store | Op::ShowVariable | Op::Closure | Op::SloppyArguments)
+    });
+    let mut passed = Vec::from_iter(function.blocks(ir).into_iter().flat_map(|block| block.parameters(ir)));
+    passed.retain(|parameter| parameter.ty(ir) == Some(Type::Variable));
+    let records = find_records(ir, function, &ops, &passed, facts);
+    let (definitions, users): (Vec<_>, Vec<_>) = ops.into_iter().partition(|op| matches!(op.opcode(ir), Op::Variable | Op::Capture));
 
-pub(super) fn convert(program: &mut Program) {
-    let captures: Vec<Vec<_>> = program
-        .functions
-        .values()
-        .map(|function| {
-            function.insts().filter(|inst| inst.opcode == Capture).map(|inst| (inst.integer(0), inst.value())).collect()
-        })
-        .collect();
-    let (mut links, mut pending) = (FxHashMap::<Holder, Vec<Holder>>::default(), Vec::new());
-    for (outer, function) in program.functions.values().enumerate() {
-        pending.extend(changing_variables(function).into_iter().map(|variable| (outer, variable)));
-        for closure in function.insts().filter(|inst| inst.opcode == Closure) {
-            let inner = program.functions.get_index_of(closure.symbol(0)).expect("the verifier has found the function");
-            for &(position, capture) in &captures[inner] {
-                let ends = [(outer, closure.operands[position as usize]), (inner, capture)];
-                (0..2).for_each(|end| links.entry(ends[end]).or_default().push(ends[1 - end]));
-            }
-        }
-    }
-    let mut in_records = FxHashSet::default();
-    while let Some(holder) = pending.pop() {
-        if in_records.insert(holder) {
-            pending.extend(links.get(&holder).into_iter().flatten());
-        }
-    }
-    for (index, function) in program.functions.values_mut().enumerate() {
-        rewrite(function, |variable| in_records.contains(&(index, variable)));
-    }
-}
-
-/// The shared variables that the function may change after a closure has them.
-fn changing_variables(function: &Function) -> Vec<ValueId> {
-    let (definitions, homes, dominators, loops) =
-        (function.definitions(), function.homes(), Dominators::new(function), Loops::new(function));
-    let (mut stores, mut shares) = (FxHashMap::<ValueId, Vec<(BlockId, usize)>>::default(), Vec::new());
-    let mut changing = Vec::new();
-    for (block, (index, inst)) in
-        function.block_ids().flat_map(|block| function[block].insts.iter().enumerate().map(move |it| (block, it)))
-    {
-        let variables = inst.uses().filter(|&value| function[value].ty == Type::Variable);
-        match inst.opcode {
-            Load | ShowVariable => {}
-            Store if definitions[inst.operands[0].index()].is_some_and(|it| it.opcode == Variable) => {
-                stores.entry(inst.operands[0]).or_default().push((block, index))
-            }
-            Closure => shares.extend(variables.map(|variable| (variable, block, index))),
-            _ => changing.extend(variables),
-        }
-    }
-    changing.extend(
-        function
-            .blocks
-            .iter()
-            .flat_map(|block| &block.parameters)
-            .filter(|&&value| function[value].ty == Type::Variable),
-    );
-    let is_final =
-        |&(variable, block, index): &(ValueId, BlockId, usize)| match stores.get(&variable).map(Vec::as_slice) {
-            Some(&[(stored_in, at)]) => {
-                let comes_first = if stored_in == block { at < index } else { dominators.dominates(stored_in, block) };
-                comes_first && loops.depth(stored_in) <= loops.depth(homes[variable.index()])
-            }
-            _ => definitions[variable.index()].is_some_and(|it| it.opcode == Capture),
+    users.into_iter().for_each(|op| rewrite_user(ir, op, &records));
+    for &op in &definitions {
+        let replacement = match op.view(ir) {
+            Capture { position, callee } => Captured { position, callee },
+            _ if records.contains(&op.result(ir)) => NewRecord { fields: 1 },
+            _ => continue,
         };
-    changing.extend(shares.iter().filter(|share| !is_final(share)).map(|share| share.0));
-    changing
+        ir.rewrite(op, replacement).result(ir).set_prediction(ir, Prediction::Any);
+    }
+    for parameter in passed {
+        parameter.set_type(ir, ir.type_handle(Type::Value));
+        parameter.set_prediction(ir, Prediction::Any);
+    }
+    if !definitions.is_empty() {
+        promote(ir, function);
+    }
 }
 
-fn rewrite(function: &mut Function, in_record: impl Fn(ValueId) -> bool) {
-    let is_capture: Vec<_> =
-        function.definitions().iter().map(|inst| inst.is_some_and(|inst| inst.opcode == Capture)).collect();
-    let is_value = |variable: ValueId| in_record(variable) || is_capture[variable.index()];
-    for block in function.block_ids() {
-        for mut inst in std::mem::take(&mut function[block].insts) {
-            let (field, attrs) = ([0i64.into()], inst.attrs.clone());
-            let replacement = match inst.opcode {
-                Variable if in_record(inst.value()) => inst.replaced_by(NewRecord, [1i64.into()], &[]),
-                Capture => inst.replaced_by(Captured, attrs, &inst.operands),
-                SloppyArguments => inst.replaced_by(MappedArguments, [], &inst.operands),
-                Load if in_record(inst.operands[0]) => inst.replaced_by(LoadField, field, &inst.operands),
-                Load if is_value(inst.operands[0]) => inst.replaced_by(Predict, [], &inst.operands),
-                Store if in_record(inst.operands[0]) => inst.replaced_by(StoreField, field, &inst.operands),
-                ShowVariable if in_record(inst.operands[0]) => inst.replaced_by(ShowField, attrs, &inst.operands),
-                ShowVariable if is_value(inst.operands[0]) => inst.replaced_by(ShowValue, attrs, &inst.operands),
-                ShowVariable => {
-                    let load = function.make(Load, [], &inst.operands);
-                    let shown = inst.replaced_by(ShowValue, attrs, &[load.value()]);
-                    function[block].insts.push(load);
-                    shown
-                }
-                Closure => {
-                    for variable in inst.operands.iter_mut().filter(|variable| !is_value(**variable)) {
-                        let load: Inst = function.make(Load, [], &[*variable]);
-                        *variable = load.value();
-                        function[block].insts.push(load);
-                    }
-                    inst.replaced_by(MakeClosure, attrs, &inst.operands)
-                }
-                _ => inst,
-            };
-            function[block].insts.push(replacement);
+/// The variables that must be kept in records. `passed` are those that are parameters of blocks.
+fn find_records(ir: &Module, function: FunctionOp, ops: &[OpRef], passed: &[Value], facts: &Inquiry) -> FxHashSet<Value> {
+    let mut records = FxHashSet::from_iter(passed.iter().copied());
+    for parameter in passed {
+        let index = parameter.find_index(ir);
+        records.extend(parameter.home(ir).incoming(ir).into_iter().map(|edge| edge.argument(ir, index)));
+    }
+    let mut own = None;
+    for op in ops {
+        match op.view(ir) {
+            Capture { position, .. } if own.get_or_insert_with(|| facts.records(&function.symbol(ir)))[position as usize] => {
+                records.insert(op.result(ir));
+            }
+            Closure { function, captures } if !captures.is_empty() => {
+                let captures = captures.into_iter().zip(facts.records(&function));
+                records.extend(captures.filter(|&(_, is_record)| is_record).map(|(variable, _)| variable));
+            }
+            SloppyArguments { parameters, .. } => records.extend(parameters),
+            _ => {}
         }
     }
-    for variable in (0..is_capture.len() as u32).map(ValueId).filter(|&value| is_value(value)) {
-        function[variable].ty = Type::Value;
-        function[variable].prediction = Default::default();
-    }
+    records
+}
+
+fn rewrite_user(ir: &mut Module, op: OpRef, records: &FxHashSet<Value>) {
+    // A final variable that the function has captured is about to become its value. One of its own is about to be promoted.
+    let is_copy = |ir: &Module, variable: Value| variable.is_from(ir, Opcode::Capture);
+    let replacement = match op.view(ir) {
+        Load { variable: record } if records.contains(&record) => LoadField { field: 0, record },
+        Load { variable } if is_copy(ir, variable) => Predict { value: variable },
+        Store { variable: record, value } if records.contains(&record) => StoreField { field: 0, record, value },
+        ShowVariable { name, parameter, scope, variable: record } if records.contains(&record) => ShowField { name, parameter, scope, record },
+        ShowVariable { name, parameter, scope, variable } if is_copy(ir, variable) => ShowValue { name, parameter, scope, value: variable },
+        SloppyArguments { callee, array, parameters } => MappedArguments { callee, array, records: parameters },
+        Closure { function, captures } => {
+            let given = |variable| if records.contains(&variable) || is_copy(ir, variable) { variable } else { ir.before(op).load(variable) };
+            MakeClosure { function, captures: captures.into_iter().map(given).collect() }
+        }
+        _ => return,
+    };
+    ir.rewrite(op, replacement);
 }

@@ -1,47 +1,67 @@
 //! Moves what a loop would compute or check in every round to just before it.
 //!
-//! A check that moves leaves from there, for the start of the loop's generic copy.
+//! It asks an op only for its [`Effects`], so it works on any dialect. A guard that moves deoptimises from its new place,
+//! to the start of the loop's generic copy.
 
-use super::memory::{self, Writes};
-use crate::analysis::{Dominators, Loop, Loops};
-use crate::code::{BlockId, Function, Inst, ValueId};
-use crate::dialect::Effect;
-use crate::dialect::Opcode::*;
+use super::loop_entries::add_preheaders;
+use super::simplify::simplify;
+use crate::analysis::{Loop, Loops};
+use crate::dialect::{Effects, Opcode, View};
+use crate::ir::prelude::*;
 
-/// The block that a loop is entered from, which ends with `low.preheader` and a jump, and the checkpoint there.
-pub(super) fn preheader(function: &Function, dominators: &Dominators, it: &Loop) -> Option<(BlockId, ValueId)> {
-    let block = dominators.parent(it.header)?;
-    let [.., marker, _] = &function[block].insts[..] else { return None };
-    (marker.opcode == Preheader).then(|| (block, marker.operands[0]))
+/// Where the ops that leave a loop of a fast copy go.
+pub(super) struct Preheader {
+    /// The `low.preheader` that they go before.
+    pub marker: OpRef,
+    pub checkpoint: Value,
 }
 
-pub(super) fn run(function: &mut Function) {
-    let (loops, dominators, mut homes) = (Loops::new(function), Dominators::new(function), function.homes());
-    let is_box: Vec<_> =
-        function.definitions().iter().map(|inst| inst.is_some_and(|inst| inst.opcode == Box)).collect();
-    for it in loops.all.iter().rev() {
-        let Some((preheader, exit)) = preheader(function, &dominators, it) else { continue };
-        let writes =
-            Writes::of(it.blocks.iter().flat_map(|&block| &function[block].insts), |value| is_box[value.index()]);
-        let mut hoisted = Vec::new();
-        for &block in &it.blocks {
-            let always_runs = it.latches.iter().all(|&latch| dominators.dominates(block, latch));
-            let is_invariant = |inst: &mut Inst| {
-                let is_free = inst.opcode.is_constant() || matches!(inst.opcode, Box | ToFloat);
-                let moves = (is_free
-                    || (always_runs && memory::is_repeatable(inst.opcode) && inst.opcode != Checkpoint))
-                    && memory::inputs(inst).iter().all(|input| !it.contains(homes[input.index()]))
-                    && !writes.overlap(&memory::reads(inst));
-                inst.result.filter(|_| moves).into_iter().for_each(|result| homes[result.index()] = preheader);
-                moves
-            };
-            hoisted.extend(function[block].insts.extract_if(.., is_invariant));
-        }
-        for check in hoisted.iter_mut().filter(|inst| inst.opcode.effect() == Effect::Guards) {
-            check.operands.pop();
-            check.operands.push(exit);
-        }
-        let end = function[preheader].insts.len() - 2;
-        function[preheader].insts.splice(end..end, hoisted);
+impl Preheader {
+    pub fn of(ir: &Module, loops: &Loops, it: &Loop) -> Option<Self> {
+        let marker = loops.dominators().parent(it.header())?.terminator(ir).previous(ir)?;
+        let View::Preheader { state } = marker.view(ir) else { return None };
+        Some(Self { marker, checkpoint: state })
     }
+}
+
+pub(super) fn from_fast_loops(ir: &mut Module, function: FunctionOp) {
+    let loops = Loops::new(ir, function);
+    for it in loops.all().iter().rev() {
+        if let Some(Preheader { marker, checkpoint }) = Preheader::of(ir, &loops, it) {
+            hoist(ir, &loops, it, marker).into_iter().for_each(|op| op.set_exit(ir, checkpoint));
+        }
+    }
+}
+
+/// Before `specialize` there are no guards, and a loop has no block of its own to be entered from.
+pub(super) fn from_generic_loops(ir: &mut Module, function: FunctionOp) {
+    add_preheaders(ir, function);
+    let loops = Loops::new(ir, function);
+    for it in loops.all().iter().rev() {
+        let preheader = loops.dominators().parent(it.header()).expect("the entry starts no loop");
+        hoist(ir, &loops, it, preheader.terminator(ir));
+    }
+    simplify(ir, function);
+}
+
+/// Moves a loop's invariant ops to just before another op, and gives them.
+fn hoist(ir: &Module, loops: &Loops, it: &Loop, destination: OpRef) -> Vec<OpRef> {
+    let written = Effects::written_by(ir, it.blocks().flat_map(|block| block.ops(ir)));
+    let mut hoisted = Vec::new();
+    for block in it.blocks() {
+        let always_runs = it.latches().iter().all(|&latch| loops.dominators().dominates(block, latch));
+        for op in block.ops(ir) {
+            let opcode = op.opcode(ir);
+            let is_free = opcode.is_constant() || matches!(opcode, Opcode::BoxNumber | Opcode::ToFloat);
+            let is_invariant = || {
+                let effects = op.effects(ir);
+                effects.is_repeatable() && !written.may_change(&effects) && opcode != Opcode::Checkpoint && !op.has_regions(ir)
+            };
+            if op.inputs(ir).iter().all(|input| !it.contains(input.home(ir))) && (is_free || (always_runs && is_invariant())) {
+                op.move_before(ir, destination);
+                hoisted.push(op);
+            }
+        }
+    }
+    hoisted
 }

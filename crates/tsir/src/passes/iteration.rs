@@ -2,65 +2,71 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::code::{Builder, Function, Inst, Prediction};
-use crate::dialect::Opcode::*;
+use super::variables::promote;
+use crate::data::{Prediction, Text};
+use crate::dialect::Opcode;
+use crate::dialect::View::*;
+use crate::ir::prelude::*;
 
-pub(super) fn expand(function: &mut Function) {
-    if function.insts().all(|inst| inst.opcode != Iterate) {
+/// An iteration in progress.
+#[derive(Clone, Copy)]
+struct Walk {
+    source: Value,
+    /// The variable that holds the cursor.
+    variable: Value,
+}
+
+pub(super) fn expand(ir: &mut Module, function: FunctionOp) {
+    let mut ops = function.operations(ir);
+    ops.retain(|op| matches!(op.opcode(ir), Opcode::Iterate | Opcode::Iteration | Opcode::Step | Opcode::Close));
+    if ops.is_empty() {
         return;
     }
-    let mut builder = Builder::new(function.clone());
-    // The source, and the variable that holds the cursor, of each `ts.iterate` and its `ts.iteration`.
-    let mut iterations = FxHashMap::default();
-    for block in function.reverse_postorder() {
-        builder.function[block].insts.clear();
-        builder.switch_to(block);
-        for inst in &function[block].insts {
-            builder.position = inst.position;
-            let (opcode, attrs) = (inst.opcode, inst.attrs.iter().cloned());
-            match opcode {
-                Iterate => {
-                    builder.handler = inst.caught.then(|| function[block].terminator().targets[0].clone());
-                    let (iterable, prediction) = (inst.operands[0], function[inst.operands[0]].prediction.non_null());
-                    let [of_source, of_cursor] = match prediction {
-                        Prediction::Array(_) => [prediction.clone(), Prediction::Number],
-                        _ => Default::default(),
-                    };
-                    let (variable, method) = (
-                        builder.op_with(Variable, ["<cursor>".into()], &[]),
-                        builder.op_with(IterationMethod, attrs, &[iterable]),
-                    );
-                    let source = builder.op(IterationSource, &[iterable, method]);
-                    let cursor = builder.op(IterationCursor, &[source, method]);
-                    builder.effect(Store, [], &[variable, cursor]);
-                    builder.predict(cursor, of_cursor.clone());
-                    iterations.insert(
-                        inst.value(),
-                        (builder.predict(source, of_source), builder.predict(variable, of_cursor)),
-                    );
-                    builder.append(Inst { caught: false, ..inst.replaced_by(Undefined, [], &[]) });
-                }
-                Iteration => _ = iterations.insert(inst.value(), iterations[&inst.operands[0]]),
-                Step | Close => {
-                    let (source, variable) = iterations[&inst.operands[0]];
-                    let cursor = builder.op(Load, &[variable]);
-                    if opcode == Step {
-                        let next = builder.op(IterationAdvance, &[cursor]);
-                        builder.predict(next, builder.function[variable].prediction.clone());
-                        builder.effect(Store, [], &[variable, next]);
-                    }
-                    builder.append(inst.replaced_by(
-                        if opcode == Step { IterationStep } else { IterationClose },
-                        [],
-                        &[source, cursor],
-                    ));
-                }
-                IfThrew if iterations.contains_key(&inst.operands[0]) => {
-                    builder.append(Inst::jump(inst.targets[1].clone()))
-                }
-                _ => builder.append(inst.clone()),
+    // By the result of each `ts.iterate`, and by that of its `ts.iteration`.
+    let mut walks = FxHashMap::<Value, Walk>::default();
+    let mut spent = Vec::new();
+    for op in ops {
+        match op.view(ir) {
+            Iterate { spelling, iterable } => {
+                walks.insert(op.result(ir), open(&mut ir.before(op), spelling, iterable));
+                ir.forget_handler(op);
+                spent.push(op);
             }
+            Iteration { opened } => {
+                walks.insert(op.result(ir), walks[&opened]);
+                spent.push(op);
+            }
+            Step { iteration } => {
+                let Walk { source, variable } = walks[&iteration];
+                let mut build = ir.before(op);
+                let cursor = build.load(variable);
+                let next = build.value(IterationAdvance { cursor });
+                next.set_prediction(&build, variable.prediction(&build));
+                build.store(variable, next);
+                ir.rewrite(op, IterationStep { source, cursor });
+            }
+            Close { iteration } => {
+                let Walk { source, variable } = walks[&iteration];
+                let cursor = ir.before(op).load(variable);
+                ir.rewrite(op, IterationClose { source, cursor });
+            }
+            _ => {}
         }
     }
-    *function = builder.finish();
+    ir.discard_all(&spent);
+    promote(ir, function);
+}
+
+fn open(build: &mut Builder, spelling: Text, iterable: Value) -> Walk {
+    let [of_source, of_cursor] = match iterable.prediction(build).non_null() {
+        array @ Prediction::Array(_) => [array.clone(), Prediction::Number],
+        _ => Default::default(),
+    };
+    let variable = build.variable("<cursor>");
+    let method = build.value(IterationMethod { spelling, iterable });
+    let source = build.value(IterationSource { iterable, method });
+    let cursor = build.value(IterationCursor { source, method });
+    build.store(variable, cursor);
+    cursor.set_prediction(build, of_cursor.clone());
+    Walk { source: build.predicted(source, of_source), variable: build.predicted(variable, of_cursor) }
 }

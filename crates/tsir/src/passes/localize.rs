@@ -1,44 +1,34 @@
 //! Makes a variable of each global that only one module's top-level code uses, so that loops there keep it in a
 //! register.
 
-use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
-use crate::analysis::Globals;
-use crate::code::{BlockId, Inst, Program, Symbol};
-use crate::dialect::Opcode::*;
+use crate::data::Symbol;
+use crate::dialect::View;
+use crate::facts::Inquiry;
+use crate::ir::prelude::*;
 
-pub(super) fn run(program: &mut Program) {
-    let (globals, mut users) = (Globals::new(program), IndexMap::<Symbol, Option<Symbol>>::new());
-    for function in program.functions.values() {
-        let user = Some(function.symbol.clone()).filter(|symbol| globals.runs_once(symbol));
-        for inst in function.insts().filter(|inst| matches!(inst.opcode, LoadGlobal | StoreGlobal | OfferGlobal)) {
-            let only = users.entry(inst.symbol(0).clone()).or_insert(user.clone());
-            only.take_if(|only| Some(&*only) != user.as_ref() || inst.opcode == OfferGlobal);
+pub(super) fn run(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
+    if !facts.runs_once(&function.symbol(ir)) {
+        return;
+    }
+    let mut variables = FxHashMap::default();
+    let mut variable_for = |ir: &mut Module, global: Symbol| {
+        *variables.entry(global).or_insert_with_key(|global| {
+            let prediction = facts.local(global)?;
+            let mut build = ir.at_head(function.entry(ir));
+            let variable = build.variable(global.as_str().rsplit(':').next().unwrap_or_default());
+            Some(build.predicted(variable, prediction))
+        })
+    };
+    for op in function.operations(ir) {
+        let access = match op.view(ir) {
+            View::LoadGlobal { global } => variable_for(ir, global).map(|variable| View::Load { variable }),
+            View::StoreGlobal { global, value } => variable_for(ir, global).map(|variable| View::Store { variable, value }),
+            _ => None,
+        };
+        if let Some(access) = access {
+            ir.rewrite(op, access);
         }
     }
-    for function in program.functions.values_mut().filter(|function| globals.runs_once(&function.symbol)) {
-        let mut variables = IndexMap::new();
-        for global in users
-            .iter()
-            .filter(|(_, user)| user.as_ref() == Some(&function.symbol))
-            .map(|(global, _)| global)
-            .collect::<Vec<_>>()
-        {
-            let variable =
-                function.make(Variable, [global.as_str().rsplit(':').next().unwrap_or_default().into()], &[]);
-            function[variable.value()].prediction = program.globals[global].clone();
-            variables.insert(global, variable);
-        }
-        for inst in function.insts_mut().filter(|inst| matches!(inst.opcode, LoadGlobal | StoreGlobal)) {
-            if let Some(variable) = variables.get(inst.symbol(0)).map(Inst::value) {
-                *inst = inst.replaced_by(
-                    if inst.opcode == LoadGlobal { Load } else { Store },
-                    [],
-                    &[&[variable], &inst.operands[..]].concat(),
-                );
-            }
-        }
-        function[BlockId::ENTRY].insts.splice(..0, variables.into_values());
-    }
-    program.globals.retain(|global, _| users.get(global).is_some_and(Option::is_none));
 }

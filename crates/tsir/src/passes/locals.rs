@@ -1,184 +1,152 @@
-//! Adds the ops that show variables to a debugger. It runs only for `-g`, while the variables are as the source has them.
+//! Adds the ops that show variables to a debugger. It does so only for `-g`, while the variables are as the source has them.
 //!
 //! A variable is shown when it is made and whenever it is stored to. All that are in scope are shown again after a
 //! suspension, since the function goes on in a new frame.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::simplify::simplify;
-use crate::analysis::Dominators;
-use crate::code::{BlockId, Function, Inst, Local, Position, Program, Symbol, Text, ValueId};
-use crate::dialect::Opcode::*;
+use crate::analysis::{Dominators, Incoming, Numbering};
+use crate::data::{Local, Position, Text};
+use crate::dialect::Opcode;
+use crate::dialect::View::*;
+use crate::facts::Inquiry;
+use crate::ir::prelude::*;
 
-pub(crate) fn show(program: &mut Program) {
-    let captured = captured_names(program);
-    for function in program.functions.values_mut() {
-        name_this(function);
-        let locals = Locals::of(function, captured.get(&function.symbol).map_or(&[], Vec::as_slice));
-        locals.show_again(function);
-        locals.show_changes(function);
+pub(super) fn show(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
+    if !facts.shows_variables() {
+        return;
     }
+    name_this(ir, function);
+    let locals = Locals::of(ir, function, &facts.captured_names(&function.symbol(ir)));
+    locals.show_again(ir, function);
+    locals.show_changes(ir, function);
 }
 
 /// Leaves only the parameters that never change, shown once at the start. Showing more would cost a fast copy its speed.
-pub(super) fn hide_all_but_constant_parameters(function: &mut Function) {
-    let (definitions, mut changing, mut seen) = (function.definitions(), FxHashSet::default(), FxHashSet::default());
-    for inst in function.insts().filter(|inst| inst.opcode.is_for_debugger()) {
-        let local = Local::of(inst);
-        if !local.is_given(function, Function::origin(&definitions, inst.operands[0])) {
-            changing.insert(local);
-        }
-    }
-    let mut stays = |local: Local| !changing.contains(&local) && seen.insert(local);
-    for block in &mut function.blocks {
-        block.insts.retain(|inst| !inst.opcode.is_for_debugger() || stays(Local::of(inst)));
-    }
+pub(super) fn hide_all_but_constant_parameters(ir: &mut Module, function: FunctionOp) {
+    let ops = function.operations(ir).into_iter().filter(|op| op.opcode(ir).is_for_debugger());
+    let shown: Vec<_> = ops.filter_map(|op| Some((op, op.view(ir).shown()?))).collect();
+    let changes = |(local, value): &&(Local, Value)| !function.is_given(ir, local, value.underlying(ir));
+    let changing: FxHashSet<_> = shown.iter().map(|(_, it)| it).filter(changes).map(|(local, _)| local).collect();
+    let mut seen = FxHashSet::default();
+    let hidden = shown.iter().filter(|(_, (local, _))| changing.contains(local) || !seen.insert(local));
+    ir.discard_all(&Vec::from_iter(hidden.map(|(op, _)| *op)));
     if !changing.is_empty() {
-        simplify(function);
+        simplify(ir, function);
     }
 }
 
 /// Gives `this` a variable if the function uses it without one.
-fn name_this(function: &mut Function) {
-    let this = function.this();
-    let has_variable = function.insts().any(|inst| inst.opcode == Variable && inst.text(0).is("this"));
-    if !has_variable && function.insts().flat_map(Inst::uses).any(|value| value == this) {
-        let variable = function.make(Variable, ["this".into()], &[]);
-        let store = Inst::new(Store, [], &[variable.value(), this]);
-        function[BlockId::ENTRY].insts.splice(..0, [variable, store]);
+fn name_this(ir: &mut Module, function: FunctionOp) {
+    let this = function.this(ir);
+    let has_variable = function.operations(ir).iter().any(|op| matches!(op.view(ir), Variable { name } if name.is("this")));
+    if !has_variable && this.is_used(ir) {
+        let mut build = ir.at_head(function.entry(ir));
+        let variable = build.variable("this");
+        build.store(variable, this);
     }
-}
-
-/// The name of the variable that an op makes or captures, given those that its function captures.
-fn name_of(inst: &Inst, captured: &[Text]) -> Option<Text> {
-    match inst.opcode {
-        Variable => Some(inst.text(0).clone()),
-        Capture => captured.get(inst.integer(0) as usize).cloned(),
-        _ => None,
-    }
-}
-
-/// The names of what each function captures, which only the function that makes its closures knows.
-fn captured_names(program: &Program) -> FxHashMap<Symbol, Vec<Text>> {
-    let mut names = FxHashMap::<Symbol, Vec<Text>>::default();
-    let mut pending: Vec<_> = program.functions.values().filter(|it| it.signature.captures == 0).collect();
-    while let Some(function) = pending.pop() {
-        let (definitions, own) = (function.definitions(), names.get(&function.symbol).cloned().unwrap_or_default());
-        for closure in function.insts().filter(|inst| inst.opcode == Closure && !inst.operands.is_empty()) {
-            names.entry(closure.symbol(0).clone()).or_insert_with(|| {
-                pending.push(&program.functions[closure.symbol(0)]);
-                let name = |variable: &ValueId| definitions[variable.index()].and_then(|inst| name_of(inst, &own));
-                closure.operands.iter().map(|variable| name(variable).unwrap_or_default()).collect()
-            });
-        }
-    }
-    names
 }
 
 /// The variables of one function that the source names.
-struct Locals(IndexMap<ValueId, Local>);
+struct Locals(IndexMap<Value, Local>);
 
 impl Locals {
-    fn of(function: &Function, captured: &[Text]) -> Self {
-        let provenance = &function.provenance;
-        let local = |inst: &Inst| {
-            let is_written = |name: &Text| !name.units().is_empty() && !name.to_string().contains(['<', '#', '.']);
-            let name = name_of(inst, captured).filter(is_written)?;
-            let end = provenance.scopes.get(&inst.position).filter(|_| inst.position != provenance.start);
-            Some((inst.value(), Local { name, parameter: 0, scope: end.map(|&end| [inst.position, end]) }))
+    fn of(ir: &Module, function: FunctionOp, captured: &[Option<Text>]) -> Self {
+        let header = function.header(ir);
+        let ops = function.operations(ir);
+        let local = |op: &OpRef| {
+            let name = match op.view(ir) {
+                Variable { name } => name,
+                Capture { position, .. } => captured.get(position as usize)?.clone()?,
+                _ => return None,
+            };
+            let is_written = !name.units().is_empty() && !name.to_string().contains(['<', '#', '.']);
+            let start = op.position(ir);
+            let end = header.provenance.scopes.get(&start).filter(|_| start != header.provenance.start);
+            is_written.then(|| (op.result(ir), Local { name, parameter: 0, scope: end.map(|&end| [start, end]) }))
         };
-        let mut locals: IndexMap<_, _> = function.insts().filter_map(local).collect();
-        let (definitions, incoming) = (function.definitions(), function.incoming());
-        for store in function.insts().filter(|inst| inst.opcode == Store) {
+        let mut locals: IndexMap<_, _> = ops.iter().filter_map(local).collect();
+
+        let incoming = Incoming::new(ir, function);
+        let parameters = function.entry(ir).parameters(ir);
+        let is_written = |given: Value| given != function.callee(ir) && given != function.new_target(ir);
+        for op in ops {
+            let Store { variable, value } = op.view(ir) else { continue };
             // A parameter that has a default is one of the two ways into a block.
-            let value = Function::origin(&definitions, store.operands[1]);
-            let is_source = |given: &ValueId| *given == value || incoming[value.index()].contains(given);
-            let number = function.parameters().iter().position(is_source).filter(|&number| is_written(number));
-            if let Some((local, number)) =
-                locals.get_mut(&store.operands[0]).filter(|it| it.scope.is_none()).zip(number)
-            {
+            let value = value.underlying(ir);
+            let number = parameters.iter().position(|it| *it == value || incoming.of(value).contains(it));
+            let number = number.filter(|&number| is_written(parameters[number]));
+            if let Some((local, number)) = locals.get_mut(&variable).filter(|it| it.scope.is_none()).zip(number) {
                 local.parameter = number as u32;
             }
         }
         Self(locals)
     }
 
-    fn shown(&self, variable: ValueId, position: Position) -> Option<Inst> {
-        self.0.get(&variable).map(|local| Inst { position, ..Inst::new(ShowVariable, local.attrs(), &[variable]) })
+    fn show(&self, build: &mut Builder, variable: Value, position: Position) {
+        if let Some((name, parameter, scope)) = self.0.get(&variable).map(Local::spell) {
+            build.cursor.origin = position.into();
+            build.emit(ShowVariable { name, parameter, scope, variable });
+        }
     }
 
     /// Parameters are also shown as they are given, before the first place at which a debugger stops.
-    fn show_changes(&self, function: &mut Function) {
-        let is_parameter = |variable: ValueId| self.0.get(&variable).is_some_and(|local| local.parameter > 0);
-        for (block, predecessors) in function.block_ids().zip(function.predecessors()) {
+    fn show_changes(&self, ir: &mut Module, function: FunctionOp) {
+        let is_parameter = |variable: Value| self.0.get(&variable).is_some_and(|local| local.parameter > 0);
+        for block in function.blocks(ir) {
             // Making a variable belongs to the line that has just run, so that it is no place to stop at.
-            let mut reached =
-                if let [only] = predecessors[..] { function[only].terminator().position } else { Position::default() };
-            let with_change = |inst: Inst| {
-                let change = match inst.opcode {
-                    Variable | Capture if !is_parameter(inst.value()) => self.shown(inst.value(), reached),
-                    Store => self.shown(inst.operands[0], inst.position),
+            let mut reached = if let [only] = block.incoming(ir)[..] { only.terminator.position(ir) } else { Position::default() };
+            for op in block.ops(ir) {
+                let position = op.position(ir);
+                let change = match op.view(ir) {
+                    Variable { .. } | Capture { .. } if !is_parameter(op.result(ir)) => Some((op.result(ir), reached)),
+                    Store { variable, .. } => Some((variable, position)),
                     _ => None,
                 };
-                if inst.opcode != Variable {
-                    reached = inst.position;
+                change.into_iter().for_each(|(variable, position)| self.show(&mut ir.after(op), variable, position));
+                if !op.is(ir, Opcode::Variable) {
+                    reached = position;
                 }
-                [Some(inst), change].into_iter().flatten()
-            };
-            function[block].insts = function[block].insts.clone().into_iter().flat_map(with_change).collect();
-        }
-        let parameters = self.0.values().filter(|local| local.parameter > 0);
-        let given =
-            |local: &Local| Inst::new(ShowValue, local.attrs(), &[function.parameters()[local.parameter as usize]]);
-        let given: Vec<_> = parameters.map(given).collect();
-        function[BlockId::ENTRY].insts.splice(..0, given);
-    }
-
-    fn show_again(&self, function: &mut Function) {
-        let (dominators, mut made_at) = (Dominators::new(function), FxHashMap::default());
-        for block in function.block_ids() {
-            made_at.extend(
-                function[block].insts.iter().zip(0..).filter_map(|(inst, at)| Some((inst.result?, (block, at)))),
-            );
-        }
-        let mut places = places_to_show_again(function);
-        // Later places first, so that the earlier ones stay where they are.
-        places.sort_by_key(|&(block, index, _)| std::cmp::Reverse((block, index)));
-        for (block, index, position) in places {
-            let exists = |variable: &ValueId| match made_at[variable] {
-                (home, at) if home == block => at < index,
-                (home, _) => dominators.dominates(home, block),
-            };
-            let visible = self.0.iter().filter(|(variable, local)| exists(variable) && local.is_visible_at(position));
-            let shown: Vec<_> =
-                visible.filter_map(|(&variable, _)| self.shown(variable, Position::default())).collect();
-            function[block].insts.splice(index..index, shown);
-        }
-    }
-}
-
-/// Whether the source can have a parameter for the entry block's parameter at a position: `this`, or an argument.
-fn is_written(position: usize) -> bool {
-    position == 1 || position >= Function::IMPLICIT_PARAMETERS
-}
-
-/// Each place is a block, an index in it, and the position whose variables are in scope there.
-fn places_to_show_again(function: &Function) -> Vec<(BlockId, usize, Position)> {
-    let (mut places, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut start_of = |block: BlockId, position: Position| {
-        seen.insert(block).then(|| (block, usize::from(function[block].insts[0].opcode == Catch), position))
-    };
-    for block in function.block_ids() {
-        for (index, inst) in function[block].insts.iter().enumerate() {
-            match inst.opcode {
-                Await | Yield | Delegate if inst.caught => {
-                    places.extend(function[block].successors().filter_map(|next| start_of(next, inst.position)))
-                }
-                Await | Yield | Delegate | StartCoroutine => places.push((block, index + 1, inst.position)),
-                _ => {}
             }
         }
+        let given = function.entry(ir).parameters(ir);
+        let mut build = ir.at_head(function.entry(ir));
+        for (name, parameter, scope) in self.0.values().filter(|local| local.parameter > 0).map(Local::spell) {
+            build.emit(ShowValue { name, parameter, scope, value: given[parameter as usize] });
+        }
+    }
+
+    fn show_again(&self, ir: &mut Module, function: FunctionOp) {
+        let dominators = Dominators::new(ir, function);
+        let numbering = Numbering::new(ir, function);
+        for (next, position) in places_to_show_again(ir, function) {
+            let exists = |variable: Value| match variable.defining_op() {
+                Some(op) if op.block(ir) == next.block(ir) => numbering.of_op(op) < numbering.of_op(next),
+                _ => dominators.dominates(variable.home(ir), next.block(ir)),
+            };
+            let visible = self.0.iter().filter(|(variable, local)| exists(**variable) && local.is_visible_at(position));
+            for variable in Vec::from_iter(visible.map(|(&variable, _)| variable)) {
+                self.show(&mut ir.exactly_before(next), variable, Position::default());
+            }
+        }
+    }
+}
+
+/// The first op after each suspension, with the position whose variables are in scope there.
+fn places_to_show_again(ir: &Module, function: FunctionOp) -> IndexMap<OpRef, Position> {
+    let mut places = IndexMap::new();
+    for op in function.operations(ir) {
+        if !matches!(op.opcode(ir), Opcode::Await | Opcode::Yield | Opcode::Delegate | Opcode::StartCoroutine) {
+            continue;
+        }
+        let start_of = |block: Block| block.ops(ir).into_iter().find(|op| !op.is(ir, Opcode::Catch));
+        let following: Vec<_> = match op.is_caught(ir) {
+            true => op.block(ir).successors(ir).into_iter().filter_map(start_of).collect(),
+            false => Vec::from_iter(op.next(ir)),
+        };
+        following.into_iter().for_each(|next| _ = places.entry(next).or_insert(op.position(ir)));
     }
     places
 }

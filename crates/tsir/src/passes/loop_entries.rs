@@ -2,87 +2,80 @@
 //!
 //! Everything that is live there becomes a parameter of the block, so the generic copy can supply all of it.
 
+use pliron::basic_block::BasicBlock;
+use pliron::r#type::Typed;
+
 use super::variables::{demote, promote};
-use crate::analysis::{Liveness, Loops};
-use crate::code::{BlockId, Function, Inst, Target, ValueId};
-use crate::dialect::Opcode::*;
-use crate::dialect::Type;
+use crate::analysis::{Cfg, Liveness, Loops};
+use crate::dialect::View::*;
+use crate::dialect::{Opcode, Type};
+use crate::ir::naming;
+use crate::ir::prelude::*;
 
 /// Puts a new block, with the same parameters, on all the edges that enter each loop, and gives those of the outermost.
-fn add_preheaders(function: &mut Function) -> Vec<BlockId> {
-    let (loops, predecessors, mut outermost) = (Loops::new(function), function.predecessors(), Vec::new());
-    for it in &loops.all {
-        let (preheader, parameters) = (function.add_block(), function[it.header].parameters.clone());
-        let arguments = parameters
-            .iter()
-            .map(|&own| function.add_parameter(preheader, Type::Value, function[own].prediction.clone()))
-            .collect();
-        function[preheader].insts.push(Inst::jump(Target { block: it.header, arguments }));
-        for &from in predecessors[it.header.index()].iter().filter(|&&from| !it.contains(from)) {
-            let edges = function[from].terminator_mut().targets.iter_mut().filter(|target| target.block == it.header);
-            edges.for_each(|edge| edge.block = preheader);
+pub(super) fn add_preheaders(ir: &mut Module, function: FunctionOp) -> Vec<Block> {
+    let loops = Loops::new(ir, function);
+    let mut outermost = Vec::new();
+    for it in loops.all() {
+        let mut ways_in = it.header().incoming(ir);
+        ways_in.retain(|edge| !it.contains(edge.source(ir)));
+        let preheader = function.add_block(ir);
+        for own in it.header().parameters(ir) {
+            let index = BasicBlock::push_argument(preheader, ir, own.get_type(ir));
+            let parameter = preheader.deref(ir).get_argument(index);
+            parameter.set_prediction(ir, own.prediction(ir));
+            naming::name_after(ir, parameter, own);
         }
-        outermost.extend((it.depth == 1).then_some(preheader));
+        let arguments = preheader.parameters(ir);
+        ir.at_end(preheader).jump(it.header(), &arguments);
+        ways_in.into_iter().for_each(|edge| edge.redirect(ir, Target { block: preheader, ..edge.target(ir) }));
+        outermost.extend((it.depth() == 1).then_some(preheader));
     }
+    function.order_blocks(ir);
     outermost
 }
 
-/// Prepares a function to be the model of fast copies and the generic copy. Its blocks end up in order.
-pub(super) fn prepare(function: &mut Function) {
-    let entries = add_preheaders(function);
-    if !entries.is_empty() {
-        add_entries(function, &entries);
+/// Prepares a function to be the model of fast copies and the generic copy.
+pub(super) fn prepare(ir: &mut Module, function: FunctionOp) {
+    let entries = add_preheaders(ir, function);
+    if entries.is_empty() {
+        return;
     }
-    function.order_blocks();
-    function.renumber_values();
-}
-
-fn add_entries(function: &mut Function, entries: &[BlockId]) {
-    let liveness = Liveness::new(function);
-    let outside = |&entry: &BlockId| {
-        liveness.before(function, entry, 0).into_iter().filter(|it| !function[entry].parameters.contains(it)).collect()
+    let liveness = Liveness::new(ir, function, &Cfg::new(ir, function));
+    let from_outside = |&entry: &Block| {
+        let mut live = liveness.before(ir, entry.first(ir));
+        live.retain(|value| value.defining_block() != Some(entry));
+        live
     };
-    let live: Vec<Vec<ValueId>> = entries.iter().map(outside).collect();
-    let (variables, predecessors) = (demote(function, live.iter().flatten().copied()), function.predecessors());
-    for (number, (&entry, live)) in (0i64..).zip(entries.iter().zip(&live)) {
-        let mut sources = predecessors[entry.index()].clone();
-        sources.dedup();
+    let live: Vec<_> = entries.iter().map(from_outside).collect();
+    let variables = demote(ir, function, live.iter().flatten().copied());
+    for (number, (entry, live)) in (0..).zip(entries.into_iter().zip(live)) {
         for value in live {
-            let parameter = function.add_parameter(entry, Type::Value, function[*value].prediction.clone());
-            function[entry].insts.insert(0, Inst::new(Store, [], &[variables[value], parameter]));
-            for &from in &sources {
-                let (load, mut terminator) = (
-                    function.make(Load, [], &[variables[value]]),
-                    function[from].insts.pop().expect("it has a terminator"),
-                );
-                terminator
-                    .targets
-                    .iter_mut()
-                    .filter(|target| target.block == entry)
-                    .for_each(|edge| edge.arguments.push(load.value()));
-                function[from].insts.extend([load, terminator]);
+            let parameter = entry.add_parameter(ir, Type::Value, value.prediction(ir));
+            ir.at_head(entry).store(variables[&value], parameter);
+            for edge in entry.incoming(ir) {
+                let argument = ir.exactly_before(edge.terminator).load(variables[&value]);
+                edge.push_argument(ir, argument);
             }
         }
-        let marker = Inst::new(LoopEntry, [number.into()], &function[entry].parameters);
-        function[entry].insts.insert(0, marker);
+        let live = entry.parameters(ir).to_vec();
+        ir.at_head(entry).emit(LoopEntry { number, live });
     }
-    promote(function);
+    promote(ir, function);
 }
 
 /// Makes each round of an outermost loop start at its entry, so that the generic copy hands back as soon as it can.
-pub(super) fn repeat_through_entries(function: &mut Function) {
-    let loops = Loops::new(function);
-    for entry in function.block_ids() {
-        let [marker, jump] = &function[entry].insts[..] else { continue };
-        let Some(first) = jump.targets.first().filter(|_| marker.opcode == LoopEntry).cloned() else { continue };
-        let parameters = function[entry].parameters.clone();
-        for &latch in loops.with_header(first.block).iter().flat_map(|it| &it.latches) {
-            for edge in function[latch].terminator_mut().targets.iter_mut().filter(|edge| edge.block == first.block) {
-                let next = |own: &ValueId| {
-                    first.arguments.iter().position(|given| given == own).map_or(*own, |at| edge.arguments[at])
-                };
-                *edge = Target { block: entry, arguments: parameters.iter().map(next).collect() };
-            }
+///
+/// It changes only edges that lead back, so the order of the blocks and the numbers of the ops and values stay the same.
+pub(super) fn repeat_through_entries(ir: &mut Module, function: FunctionOp) {
+    let loops = Loops::new(ir, function);
+    for entry in function.blocks(ir).into_iter().filter(|block| block.starts_with(ir, Opcode::LoopEntry)) {
+        let [_, jump] = entry.ops(ir)[..] else { continue };
+        let Ok([first]) = <[Target; 1]>::try_from(jump.targets(ir)) else { continue };
+        let Some(it) = loops.with_header(first.block) else { continue };
+        for edge in first.block.incoming(ir).into_iter().filter(|edge| it.contains(edge.source(ir))) {
+            let next = |own: Value| first.arguments.iter().position(|&given| given == own).map_or(own, |at| edge.argument(ir, at));
+            edge.redirect(ir, Target { block: entry, arguments: entry.parameters(ir).into_iter().map(next).collect() });
         }
     }
 }

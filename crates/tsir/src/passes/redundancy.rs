@@ -1,184 +1,176 @@
 //! Drops each computation, check and load that has been done already, with nothing since that could change it.
+//!
+//! It asks an op only for its [`Effects`], so it works on any dialect. It knows a few more rules for the ops of fast copies.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use pliron::r#type::TypeHandle;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::memory::{self, Class, Writes};
 use super::simplify::simplify;
-use crate::analysis::{Dominators, Loops};
-use crate::code::{Attr, BlockId, Function, Inst, ValueId};
-use crate::dialect::Opcode::{self, *};
+use crate::analysis::Loops;
+use crate::dialect::View::{self, *};
+use crate::dialect::{Effects, Opcode};
+use crate::ir::Attrs;
+use crate::ir::prelude::*;
 
 /// An op, apart from where it is.
-type Key = (Opcode, SmallVec<[Attr; 1]>, SmallVec<[ValueId; 4]>);
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    opcode: Opcode,
+    attrs: Attrs,
+    inputs: SmallVec<[Value; 2]>,
+    /// For an op of another dialect: its name and attributes, and its results' types.
+    foreign: Option<std::boxed::Box<(std::string::String, Vec<TypeHandle>)>>,
+}
 
-/// The results that depend on memory, and still hold.
-type Facts = FxHashMap<Key, Fact>;
+type Results = SmallVec<[Value; 1]>;
 
-/// A result, and what it was read from.
-type Fact = (Option<ValueId>, Vec<Class>);
+/// The results that depend on memory and still hold, each with what it was read from.
+type Available = IndexMap<Key, (Results, Effects), FxBuildHasher>;
 
-pub(super) fn remove(function: &mut Function) {
-    let loops = Loops::new(function);
-    let is_box: Vec<_> =
-        function.definitions().iter().map(|inst| inst.is_some_and(|inst| inst.opcode == Box)).collect();
-    let (predecessors, mut at_end) = (function.predecessors(), Vec::<Facts>::new());
-    let mut pass = Numbering {
-        dominators: Dominators::new(function),
-        timeless: FxHashMap::default(),
-        sources: FxHashMap::default(),
-        integers: function
-            .insts()
-            .filter(|inst| inst.opcode == Int)
-            .map(|inst| (inst.value(), inst.integer(0)))
-            .collect(),
-        replacements: FxHashMap::default(),
-    };
-    for block in function.block_ids() {
+pub(super) fn remove(ir: &mut Module, function: FunctionOp) {
+    let loops = Loops::new(ir, function);
+    let mut pass = Numbering { ir, loops: &loops, timeless: FxHashMap::default(), available: Available::default() };
+    let mut at_end = FxHashMap::<Block, Available>::default();
+    for &block in loops.cfg().blocks() {
         let inner = loops.with_header(block);
-        let mut ways = predecessors[block.index()]
-            .iter()
-            .filter(|&&from| inner.is_none_or(|inner| !inner.contains(from)))
-            .map(|from| at_end.get(from.index()));
-        let mut facts = ways.next().flatten().cloned().unwrap_or_default();
-        ways.for_each(|other| facts.retain(|key, fact| other.and_then(|other| other.get(key)) == Some(fact)));
-        let in_loop = Writes::of(
-            inner.iter().flat_map(|inner| &inner.blocks).flat_map(|&block| &function[block].insts),
-            |value| is_box[value.index()],
-        );
-        facts.retain(|_, (_, read)| !in_loop.overlap(read));
-        for inst in std::mem::take(&mut function[block].insts) {
-            for inst in pass.visit(function, block, inst, &mut facts) {
-                let writes = Writes::of([&inst], |value| is_box.get(value.index()) == Some(&true));
-                if !writes.is_empty() {
-                    facts.retain(|_, (_, read)| !writes.overlap(read));
-                    facts.extend(pass.stored_fact(&inst));
-                }
-                function[block].insts.push(inst);
-            }
+        let ways_in = loops.cfg().predecessors(block).iter().filter(|&&from| inner.is_none_or(|inner| !inner.contains(from)));
+        let mut ways_in = ways_in.map(|from| at_end.get(from));
+        pass.available = ways_in.next().flatten().cloned().unwrap_or_default();
+        ways_in.for_each(|other| pass.available.retain(|key, known| other.and_then(|other| other.get(key)) == Some(known)));
+        if let Some(inner) = inner {
+            pass.forget(&Effects::written_by(pass.ir, inner.blocks().flat_map(|block| block.ops(pass.ir))));
         }
-        at_end.push(facts);
+        block.ops(pass.ir).into_iter().for_each(|op| pass.visit(op));
+        at_end.insert(block, std::mem::take(&mut pass.available));
     }
-    function.replace_uses(&pass.replacements);
-    simplify(function);
+    simplify(ir, function);
 }
 
-struct Numbering {
-    dominators: Dominators,
+struct Numbering<'a> {
+    ir: &'a mut Module,
+    loops: &'a Loops,
     /// The results that depend on no memory, with the blocks that have them.
-    timeless: FxHashMap<Key, Vec<(BlockId, Option<ValueId>)>>,
-    /// For the result of a conversion or check: its op and operand.
-    sources: FxHashMap<ValueId, (Opcode, ValueId)>,
-    integers: FxHashMap<ValueId, i64>,
-    replacements: FxHashMap<ValueId, ValueId>,
+    timeless: FxHashMap<Key, Vec<(Block, Results)>>,
+    available: Available,
 }
 
-impl Numbering {
+impl Numbering<'_> {
     /// The value behind any checks of it.
-    fn unchecked(&self, value: ValueId) -> ValueId {
-        match self.sources.get(&value) {
-            Some(&(
-                CheckLayout | CheckArray | CheckNumberArray | CheckString | CheckPresent | CheckFunction | CheckIndex
-                | CheckObject | CheckCollection,
-                source,
-            )) => self.unchecked(source),
-            _ => value,
+    fn unchecked(&self, mut checked: Value) -> Value {
+        while let Some(
+            CheckLayout { object: value, .. }
+            | CheckObject { object: value, .. }
+            | CheckArray { array: value, .. }
+            | CheckNumberArray { array: value, .. }
+            | CheckString { string: value, .. }
+            | CheckFunction { function: value, .. }
+            | CheckIndex { index: value, .. }
+            | CheckCollection { collection: value, .. }
+            | CheckPresent { value, .. }
+            | Predict { value },
+        ) = checked.definition(self.ir)
+        {
+            checked = value;
+        }
+        checked
+    }
+
+    fn key(&self, opcode: Opcode, attrs: Attrs, inputs: &[Value]) -> Key {
+        Key { opcode, attrs, inputs: inputs.iter().map(|&input| self.unchecked(input)).collect(), foreign: None }
+    }
+
+    fn key_of(&self, op: OpRef) -> Key {
+        let ir = &*self.ir;
+        let foreign = || (op.name(ir) + &op.foreign_attrs(ir), op.deref(ir).result_types().collect()).into();
+        Key { foreign: op.is(ir, Opcode::Foreign).then(foreign), ..self.key(op.opcode(ir), op.attrs(ir), &op.inputs(ir)) }
+    }
+
+    fn find(&self, key: &Key, block: Block) -> Option<Results> {
+        let timeless = || self.timeless.get(key)?.iter().rfind(|(home, _)| self.loops.dominators().dominates(*home, block));
+        self.available.get(key).map(|(results, _)| results).or_else(|| timeless().map(|(_, results)| results)).cloned()
+    }
+
+    /// The result of an op with no attributes, if that has been done.
+    fn find_value(&self, opcode: Opcode, inputs: &[Value], block: Block) -> Option<Value> {
+        self.find(&self.key(opcode, Attrs::new(), inputs), block)?.first().copied()
+    }
+
+    fn forget(&mut self, writer: &Effects) {
+        if !writer.writes().is_empty() {
+            self.available.retain(|_, (_, reader)| !writer.may_change(reader));
         }
     }
 
-    fn key(&self, opcode: Opcode, attrs: &[Attr], inputs: &[ValueId]) -> Key {
-        (opcode, attrs.into(), inputs.iter().map(|&input| self.unchecked(input)).collect())
-    }
-
-    fn find(&self, key: &Key, block: BlockId, facts: &Facts) -> Option<Option<ValueId>> {
-        let timeless = || {
-            self.timeless
-                .get(key)?
-                .iter()
-                .rfind(|(home, _)| self.dominators.dominates(*home, block))
-                .map(|(_, value)| *value)
-        };
-        facts.get(key).map(|(value, _)| *value).or_else(timeless)
+    fn visit(&mut self, op: OpRef) {
+        let block = op.block(self.ir);
+        if let Some(ops) = self.store_within_bounds(op) {
+            return ops.into_iter().for_each(|op| self.visit(op));
+        }
+        let effects = op.effects(self.ir);
+        let is_unique = matches!(op.opcode(self.ir), Opcode::Checkpoint | Opcode::Predict) || op.has_regions(self.ir);
+        if !effects.is_repeatable() || is_unique {
+            self.forget(&effects);
+            return self.note_stored(op, &effects);
+        }
+        let key = self.key_of(op);
+        let results = Results::from_slice(&op.results(self.ir));
+        if let Some(known) = self.find(&key, block).or_else(|| self.shortcut(op).map(|value| [value].into())) {
+            results.iter().zip(&known).for_each(|(own, known)| own.replace_all_uses_with(self.ir, known));
+            self.ir.discard(op);
+        } else if effects.reads().is_empty() {
+            self.timeless.entry(key).or_default().push((block, results));
+        } else {
+            self.available.insert(key, (results, effects));
+        }
     }
 
     /// What an op gives that only undoes another, or that a stronger check has vouched for.
-    fn shortcut(&self, inst: &Inst, block: BlockId, facts: &Facts) -> Option<Option<ValueId>> {
-        let &operand = inst.operands.first()?;
-        match (inst.opcode, self.sources.get(&operand)) {
-            (CheckIndex, _) => {
-                let (index, length) = (self.integers.get(&operand)?, self.integers.get(&inst.operands[1])?);
-                (0..*length).contains(index).then_some(Some(operand))
+    fn shortcut(&self, op: OpRef) -> Option<Value> {
+        use Opcode as Op;
+        let ir = &*self.ir;
+        let integer = |value: Value| if let Int { value } = value.definition(ir)? { Some(value) } else { None };
+        match op.view(ir) {
+            CheckIndex { index, length, .. } => (0..integer(length)?).contains(&integer(index)?).then_some(index),
+            CheckNumber { value, .. } | Unbox { value } | UnboxNumber { value } if let BoxNumber { number } = value.definition(ir)? => Some(number),
+            Truthy { value } if let BoxBool { truth } = value.definition(ir)? => Some(truth),
+            CheckPresent { value, .. } => {
+                matches!(value.source(ir)?, Op::BoxNumber | Op::BoxBool | Op::CheckPresent | Op::LoadCached | Op::LoadSlot | Op::ReadElement)
+                    .then_some(value)
             }
-            (CheckNumber | Unbox, Some(&(Box, number))) | (Truthy, Some(&(BoxBool, number))) => Some(Some(number)),
-            (CheckPresent, Some((Box | BoxBool | CheckPresent | LoadCached | LoadSlot | ReadElement, _))) => {
-                Some(Some(operand))
+            CheckArray { array, .. } => self.find_value(Op::CheckNumberArray, &[array], op.block(ir)),
+            CheckLayout { keys, object, .. } => {
+                let object = self.unchecked(object);
+                let of_object = self.available.iter().filter(|(key, _)| key.opcode == Op::CheckLayout && key.inputs[..] == [object]);
+                let has_more_keys = |checked: &Value| matches!(checked.definition(ir), Some(CheckLayout { keys: all, .. }) if all.starts_with(&keys));
+                of_object.flat_map(|(_, (results, _))| results).copied().find(has_more_keys)
             }
-            (CheckArray, _) => self.find(&self.key(CheckNumberArray, &[], &[operand]), block, facts),
-            (CheckLayout, _) => facts.iter().find_map(|((opcode, attrs, inputs), (value, _))| {
-                (*opcode == CheckLayout
-                    && inputs[0] == self.unchecked(operand)
-                    && attrs[2..].starts_with(&inst.attrs[2..]))
-                .then_some(*value)
-            }),
             _ => None,
         }
     }
 
-    /// What is to stand in an op's place.
-    fn visit(
-        &mut self,
-        function: &mut Function,
-        block: BlockId,
-        mut inst: Inst,
-        facts: &mut Facts,
-    ) -> SmallVec<[Inst; 1]> {
-        inst.uses_mut().for_each(|value| *value = self.replacements.get(value).copied().unwrap_or(*value));
-        if inst.opcode == PutElement
-            && let Some(store) = self.store_within_bounds(function, block, &inst, facts)
-        {
-            return store.into_iter().flat_map(|inst| self.visit(function, block, inst, facts)).collect();
-        }
-        if memory::is_repeatable(inst.opcode) && inst.opcode != Checkpoint {
-            let (key, read) = (self.key(inst.opcode, &inst.attrs, memory::inputs(&inst)), memory::reads(&inst));
-            if let Some(known) = self.find(&key, block, facts).or_else(|| self.shortcut(&inst, block, facts)) {
-                self.replacements.extend(inst.result.zip(known));
-                return SmallVec::new();
-            } else if read.is_empty() {
-                self.timeless.entry(key).or_default().push((block, inst.result));
-            } else {
-                facts.insert(key, (inst.result, read));
-            }
-            self.sources.extend(inst.result.zip(inst.operands.first().map(|&operand| (inst.opcode, operand))));
-        }
-        [inst].into()
+    /// Replaces a store that cannot be past the end, since its index has been checked, and gives the new ops.
+    fn store_within_bounds(&mut self, op: OpRef) -> Option<[OpRef; 2]> {
+        let PutElement { array, index, value, .. } = op.is(self.ir, Opcode::PutElement).then(|| op.view(self.ir))? else { return None };
+        let length = self.find_value(Opcode::Length, &[array], op.block(self.ir))?;
+        let index = self.find_value(Opcode::CheckIndex, &[index, length], op.block(self.ir))?;
+        let find_elements = self.ir.before(op).emit(Elements { array });
+        let elements = find_elements.result(self.ir);
+        Some([find_elements, self.ir.rewrite(op, StoreElement { array, elements, index, value })])
     }
 
-    /// A store that cannot be past the end, since its index has been checked, with the op that finds the elements.
-    fn store_within_bounds(
-        &self,
-        function: &mut Function,
-        block: BlockId,
-        put: &Inst,
-        facts: &Facts,
-    ) -> Option<[Inst; 2]> {
-        let [array, index, value, _] = put.operands[..] else { return None };
-        let length = self.find(&self.key(Length, &[], &[array]), block, facts)??;
-        let index = self.find(&self.key(CheckIndex, &[], &[index, length]), block, facts)??;
-        let elements = function.make(Elements, [], &[array]);
-        let store = put.replaced_by(StoreElement, [], &[array, elements.value(), index, value]);
-        Some([elements, store])
-    }
-
-    /// What loading would give after a store.
-    fn stored_fact(&self, store: &Inst) -> Option<(Key, Fact)> {
-        let (&value, place) = store.operands.split_last()?;
-        let load = match store.opcode {
-            StoreSlot => Inst::new(LoadSlot, store.attrs.clone(), place),
-            StoreField => Inst::new(LoadField, store.attrs.clone(), place),
-            StoreGlobal => Inst::new(LoadGlobal, store.attrs.clone(), place),
-            StoreElement => Inst::new(LoadElement, [], &place[1..]),
-            _ => return None,
+    /// Notes what loading would give after a store.
+    fn note_stored(&mut self, store: OpRef, effects: &Effects) {
+        let Some(place) = effects.writes().first() else { return };
+        let (load, value): (View, _) = match store.view(self.ir) {
+            StoreSlot { key, slot, object, value } => (LoadSlot { key, slot, object }, value),
+            StoreField { field, record, value } => (LoadField { field, record }, value),
+            StoreGlobal { global, value } => (LoadGlobal { global }, value),
+            StoreElement { elements, index, value, .. } => (LoadElement { elements, index }, value),
+            _ => return,
         };
-        Some((self.key(load.opcode, &load.attrs, &load.operands), (Some(value), memory::reads(&load))))
+        let (opcode, attrs, inputs) = load.into_parts();
+        self.available.insert(self.key(opcode, attrs, &inputs), ([value].into(), Effects::pure().reading(place.clone())));
     }
 }

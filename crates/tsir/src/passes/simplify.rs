@@ -1,163 +1,156 @@
 //! The tidying that other passes end with: it folds the obvious, merges blocks and drops what is unused.
 
-use rustc_hash::FxHashMap;
+use pliron::basic_block::BasicBlock;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::code::{BlockId, Function, Inst, ValueId};
-use crate::dialect::Opcode::{self, *};
+use crate::analysis::{Incoming, maybe_empty};
+use crate::data::{Prediction, Primitive};
+use crate::dialect::{Opcode, View};
+use crate::ir::prelude::*;
 
-pub(super) fn simplify(function: &mut Function) {
-    function.order_blocks();
+pub(super) fn simplify(ir: &mut Module, function: FunctionOp) {
     loop {
-        remove_trivial_parameters(function);
-        if !fold(function) {
+        function.order_blocks(ir);
+        remove_trivial_parameters(ir, function);
+        if !fold(ir, function) {
             break;
         }
-        function.order_blocks();
     }
-    merge_blocks(function);
-    remove_unused(function);
+    merge_blocks(ir, function);
+    remove_unused(ir, function);
 }
 
-/// Whether the block's parameters are given values by something other than its edges.
-fn has_fixed_parameters(function: &Function, block: BlockId) -> bool {
-    block == BlockId::ENTRY || function[block].insts[0].opcode == LoopEntry
+/// Replaces an op by a value that it is known to give, and gives what stands for its result now. That is a `ts.predict` if
+/// the op's prediction says something new.
+pub(super) fn forward(ir: &mut Module, op: OpRef, value: Value) -> Value {
+    if says_nothing_new(ir, op, value) {
+        ir.substitute(op, value);
+        value
+    } else {
+        ir.rewrite(op, View::Predict { value }).result(ir)
+    }
+}
+
+fn says_nothing_new(ir: &Module, op: OpRef, value: Value) -> bool {
+    let prediction = op.result(ir).prediction(ir);
+    prediction == Prediction::Any || prediction == value.prediction(ir)
 }
 
 /// Replaces each parameter that is always given the same value.
-fn remove_trivial_parameters(function: &mut Function) {
-    let (incoming, mut replacements) = (function.incoming(), FxHashMap::default());
-    let blocks = function.block_ids().filter(|&block| !has_fixed_parameters(function, block));
-    let mut open: Vec<_> = blocks.flat_map(|block| function[block].parameters.clone()).collect();
+fn remove_trivial_parameters(ir: &mut Module, function: FunctionOp) {
+    let incoming = Incoming::new(ir, function);
+    let mut open: Vec<_> = incoming.parameters().filter(|it| !function.has_fixed_parameters(ir, it.home(ir))).collect();
+    let mut replacements = FxHashMap::default();
+    let resolve = |replacements: &FxHashMap<Value, Value>, value: Value| {
+        std::iter::successors(Some(value), |value| replacements.get(value).copied()).last().unwrap_or(value)
+    };
+    let mut trivial = Vec::new();
     let mut known = usize::MAX;
-    while std::mem::replace(&mut known, replacements.len()) != replacements.len() {
+    while std::mem::replace(&mut known, trivial.len()) != trivial.len() {
         open.retain(|&parameter| {
-            let resolve =
-                |value: &ValueId| std::iter::successors(Some(*value), |value| replacements.get(value).copied()).last();
-            let mut sources =
-                incoming[parameter.index()].iter().filter_map(resolve).filter(|&source| source != parameter);
-            let only = sources.next().filter(|&first| sources.all(|other| other == first));
-            only.map(|only| replacements.insert(parameter, only)).is_none()
+            let mut sources = incoming.of(parameter).iter().map(|&it| resolve(&replacements, it)).filter(|&it| it != parameter);
+            let Some(only) = sources.next().filter(|&first| sources.all(|other| other == first)) else { return true };
+            replacements.insert(parameter, only);
+            trivial.push(parameter);
+            false
         });
     }
-    function.retain_parameters(|parameter| !replacements.contains_key(&parameter));
-    function.replace_uses(&replacements);
-}
-
-/// Which values may be the `empty` marker.
-fn maybe_empty(function: &Function) -> Vec<bool> {
-    let gives_empty = |opcode| {
-        matches!(
-            opcode,
-            Empty
-                | Load
-                | LoadGlobal
-                | LoadOffered
-                | LoadField
-                | IterationStep
-                | IterationMethod
-                | Step
-                | NextKey
-                | LoadElement
-                | PresentElement
-                | FindEntry
-                | HandedBack
-                | Select
-        )
-    };
-    let mut empty: Vec<_> =
-        function.definitions().iter().map(|inst| inst.is_some_and(|inst| gives_empty(inst.opcode))).collect();
-    let (incoming, mut changed) = (function.incoming(), true);
-    while std::mem::take(&mut changed) {
-        let parameters = function
-            .blocks
-            .iter()
-            .flat_map(|block| &block.parameters)
-            .map(|&value| (value, &incoming[value.index()][..]));
-        for (value, sources) in parameters.chain(
-            function.insts().filter(|inst| inst.opcode == Predict).map(|inst| (inst.value(), &inst.operands[..])),
-        ) {
-            if !empty[value.index()] && sources.iter().any(|source| empty[source.index()]) {
-                (empty[value.index()], changed) = (true, true);
-            }
+    if !trivial.is_empty() {
+        trivial.into_iter().for_each(|parameter| parameter.replace_all_uses_with(ir, &resolve(&replacements, parameter)));
+        for block in function.blocks(ir) {
+            let dropped = block.detach_parameters(ir, |parameter| !replacements.contains_key(&parameter));
+            block.remove_parameters(ir, &dropped);
         }
     }
-    empty
 }
 
-/// Folds tests whose outcome is plain, and says whether that removed an edge.
-fn fold(function: &mut Function) -> bool {
-    let empty = maybe_empty(function);
-    let mut known: Vec<Option<(Opcode, Option<ValueId>)>> = vec![None; function.values.len()];
-    let mut removed_edge = false;
-    for block in &mut function.blocks {
-        let mut is_caught = false;
-        for inst in &mut block.insts {
-            let operand = inst.operands.first().copied();
-            let truth = |holds: bool| if holds { True } else { False };
-            match (inst.opcode, operand.and_then(|operand| known[operand.index()])) {
-                (CheckInitialized, _) if !empty[inst.operands[0].index()] => {
-                    *inst = Inst { caught: false, ..inst.replaced_by(Predict, [], &inst.operands) }
-                }
-                (IsEmpty, source) if !empty[inst.operands[0].index()] || matches!(source, Some((Empty, _))) => {
-                    *inst = inst.replaced_by(truth(empty[inst.operands[0].index()]), [], &[]);
-                }
-                (Not, Some((constant @ (True | False), _))) => {
-                    *inst = inst.replaced_by(truth(constant == False), [], &[])
-                }
-                (Branch, Some((Not, Some(inner)))) | (If, Some((Invert, Some(inner)))) => {
-                    inst.operands[0] = inner;
-                    inst.targets.swap(0, 1);
-                }
-                (Branch, Some((constant @ (True | False), _))) => {
-                    *inst = Inst::jump(inst.targets.swap_remove(usize::from(constant == False)));
-                    removed_edge = true;
-                }
-                (IfThrew, _) if !is_caught => {
-                    *inst = Inst::jump(inst.targets.swap_remove(1));
-                    removed_edge = true;
-                }
-                _ => {}
+/// Folds tests whose outcome is plain, and says whether that may have made any parameter trivial.
+fn fold(ir: &mut Module, function: FunctionOp) -> bool {
+    use Opcode::*;
+    let ops = function.operations(ir);
+    let tests_emptiness = ops.iter().any(|op| matches!(op.opcode(ir), CheckInitialized | IsEmpty));
+    let empty = if tests_emptiness { maybe_empty(ir, &ops) } else { FxHashSet::default() };
+    let truth = |holds| View::constant(Primitive::Boolean(holds));
+    let foldable: Vec<_> = ops.into_iter().filter(|op| matches!(op.opcode(ir), CheckInitialized | IsEmpty | Not | Branch | If | Predict)).collect();
+    let mut may_go_on = false;
+    for op in foldable {
+        let is_passed = |ir: &Module| op.result(ir).users(ir).iter().any(|user| user.opcode(ir).is_terminator());
+        match op.view(ir) {
+            View::CheckInitialized { value, .. } if !empty.contains(&value) => {
+                may_go_on |= is_passed(ir);
+                forward(ir, op, value);
             }
-            is_caught = inst.caught;
-            inst.result
-                .into_iter()
-                .for_each(|result| known[result.index()] = Some((inst.opcode, inst.operands.first().copied())));
+            View::Predict { value } if says_nothing_new(ir, op, value) => {
+                may_go_on |= is_passed(ir);
+                ir.substitute(op, value);
+            }
+            View::IsEmpty { value } if !empty.contains(&value) || value.is_from(ir, Empty) => {
+                ir.rewrite(op, truth(empty.contains(&value)));
+            }
+            View::Not { value } if let Some(constant @ (True | False)) = value.source(ir) => _ = ir.rewrite(op, truth(constant == False)),
+            View::Branch { condition } if let Some(constant @ (True | False)) = condition.source(ir) => {
+                ir.take_edge(op, usize::from(constant == False));
+                may_go_on = true;
+            }
+            View::Branch { condition } if let Some(View::Not { value: condition }) = condition.definition(ir) => {
+                ir.rewrite_terminator(op, View::Branch { condition }, op.targets(ir).into_iter().rev());
+            }
+            View::If { truth } if let Some(View::Invert { truth }) = truth.definition(ir) => {
+                ir.rewrite_terminator(op, View::If { truth }, op.targets(ir).into_iter().rev());
+            }
+            _ => {}
         }
     }
-    removed_edge
+    may_go_on
 }
 
-fn merge_blocks(function: &mut Function) {
-    let predecessors = function.predecessors();
-    for block in function.block_ids() {
-        while let Some(jump) = function[block].insts.last().filter(|last| last.opcode == Jump)
-            && let next = jump.targets[0].block
-            && predecessors[next.index()].len() == 1
-            && !has_fixed_parameters(function, next)
-            && function[next].parameters.is_empty()
+fn merge_blocks(ir: &mut Module, function: FunctionOp) {
+    let mut merged = FxHashSet::default();
+    for block in function.blocks(ir) {
+        while !merged.contains(&block)
+            && let jump = block.terminator(ir)
+            && jump.is(ir, Opcode::Jump)
+            && let [next] = block.successors(ir)[..]
+            && next.num_preds(ir) == 1
+            && !function.has_fixed_parameters(ir, next)
+            && next.parameters(ir).is_empty()
         {
-            let moved = std::mem::take(&mut function[next].insts);
-            function[block].insts.pop();
-            function[block].insts.extend(moved);
+            ir.discard(jump);
+            ir.move_tail(next.first(ir), block);
+            BasicBlock::erase(next, ir);
+            merged.insert(next);
         }
     }
-    function.order_blocks();
 }
 
-/// Drops the ops and parameters that nothing with an effect depends on.
-pub(super) fn remove_unused(function: &mut Function) {
-    let is_needed = |inst: &Inst| !inst.opcode.is_removable() && inst.opcode != HandedBack;
-    let (definitions, incoming, mut used) =
-        (function.definitions(), function.incoming(), vec![false; function.values.len()]);
-    let mut pending: Vec<_> =
-        function.insts().filter(|inst| is_needed(inst)).flat_map(|inst| inst.operands.iter().copied()).collect();
+/// Drops the ops and parameters that nothing with an effect depends on. Unlike pliron's `dce`, it also drops those that
+/// only keep each other alive round a loop.
+pub(super) fn remove_unused(ir: &mut Module, function: FunctionOp) {
+    let blocks = function.blocks(ir);
+    let incoming = Incoming::new(ir, function);
+    let needs = |pending: &mut Vec<Value>, op: OpRef| {
+        pending.extend(op.operands(ir));
+        if op.has_regions(ir) {
+            pending.extend(op.nested_ops(ir).into_iter().flat_map(|inner| inner.used_values(ir)));
+        }
+    };
+    let mut pending = Vec::new();
+    let mut removable = Vec::new();
+    for op in blocks.iter().flat_map(|block| block.ops(ir)) {
+        if op.is_removable(ir) || op.is(ir, Opcode::HandedBack) { removable.push(op) } else { needs(&mut pending, op) }
+    }
+    let mut used_ops = FxHashSet::default();
+    let mut used_parameters = FxHashSet::default();
     while let Some(value) = pending.pop() {
-        if !std::mem::replace(&mut used[value.index()], true) {
-            pending.extend(definitions[value.index()].map_or(&incoming[value.index()][..], |inst| &inst.operands));
+        match value.defining_op() {
+            Some(op) if used_ops.insert(op) => needs(&mut pending, op),
+            None if used_parameters.insert(value) => pending.extend(incoming.of(value)),
+            _ => {}
         }
     }
-    function.retain_parameters(|parameter| used[parameter.index()]);
-    for block in &mut function.blocks {
-        block.insts.retain(|inst| is_needed(inst) || inst.result.is_some_and(|result| used[result.index()]));
-    }
+    let detach = |&block: &Block| (block, block.detach_parameters(ir, |parameter| used_parameters.contains(&parameter)));
+    let unused_parameters: Vec<_> = blocks[1..].iter().map(detach).collect();
+    removable.retain(|op| !used_ops.contains(op));
+    ir.discard_all(&removable);
+    unused_parameters.into_iter().for_each(|(block, parameters)| block.remove_parameters(ir, &parameters));
 }

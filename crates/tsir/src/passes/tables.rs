@@ -1,61 +1,54 @@
 //! Makes each large literal of constants one `low.table`, whose contents are data and not code.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::simplify::remove_unused;
-use crate::analysis::{Globals, Loops};
-use crate::code::Primitive;
-use crate::code::{Function, Inst, Program, TableContents, TableStep, ValueId};
-use crate::dialect::Opcode::*;
+use crate::analysis::Loops;
+use crate::data::{Primitive, TableContents, TableStep};
+use crate::dialect::Opcode;
+use crate::dialect::View::{self, *};
+use crate::facts::Inquiry;
+use crate::ir::prelude::*;
 
 /// The fewest steps of a table in code that runs once.
 const LEAST_ONCE: usize = 16;
 /// Elsewhere a small literal is better made inline, or not at all.
 const LEAST_OFTEN: usize = 128;
 
-pub(super) fn gather(program: &mut Program) {
-    let globals = Globals::new(program);
-    for function in program.functions.values_mut() {
-        if function.insts().any(|inst| matches!(inst.opcode, Array | Object)) {
-            tabulate(function, globals.runs_once(&function.symbol));
-        }
+pub(super) fn gather(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
+    if !function.operations(ir).iter().any(|op| matches!(op.opcode(ir), Opcode::Array | Opcode::Object)) {
+        return;
     }
-}
-
-fn tabulate(function: &mut Function, runs_once: bool) {
-    let (loops, mut has_changed) = (runs_once.then(|| Loops::new(function)), false);
-    let mut finder = Finder { uses: vec![0; function.values.len()], ..Finder::default() };
-    function.insts().flat_map(Inst::uses).for_each(|value| finder.uses[value.index()] += 1);
-    for block in function.block_ids() {
+    let loops = facts.runs_once(&function.symbol(ir)).then(|| Loops::new(ir, function));
+    let mut has_changed = false;
+    for block in function.blocks(ir) {
         let least = if loops.as_ref().is_some_and(|it| it.depth(block) == 0) { LEAST_ONCE } else { LEAST_OFTEN };
-        let insts = &mut function[block].insts;
-        insts.iter().enumerate().for_each(|(at, inst)| finder.see(at, inst));
-        let mut is_kept = vec![true; insts.len()];
         // A literal is part of another only within a block, where each is made once for each time that the other is.
-        for mut literal in std::mem::take(&mut finder.literals).into_values().filter(|it| it.steps.len() >= least) {
+        let mut finder = Finder { ir, literals: IndexMap::default(), additions: FxHashMap::default() };
+        block.ops(ir).into_iter().for_each(|op| finder.see(op));
+        for mut literal in finder.literals.into_values().filter(|it| it.steps.len() >= least) {
             literal.finish();
-            literal.parts.iter().for_each(|&part| is_kept[part] = false);
-            let (maker, attrs) = (&mut insts[literal.maker], TableContents(literal.steps).to_attrs());
-            (*maker, has_changed) = (maker.replaced_by(Table, attrs, &[]), true);
+            let (steps, strings) = TableContents(literal.steps).spell();
+            ir.rewrite(literal.maker, Table { steps, strings });
+            ir.discard_all(&literal.parts);
+            has_changed = true;
         }
-        let mut is_kept = is_kept.into_iter();
-        insts.retain(|_| is_kept.next() == Some(true));
     }
     if has_changed {
-        remove_unused(function);
+        remove_unused(ir, function);
     }
 }
 
 /// An array or object that holds only constants and others like it.
-#[derive(Default)]
 struct Literal {
     steps: Vec<TableStep>,
     /// For an array, whose last step is still to come.
     length: Option<u32>,
-    /// The position of the op that gives it.
-    maker: usize,
-    /// Those of the other ops that build it.
-    parts: Vec<usize>,
+    /// The op that gives it.
+    maker: OpRef,
+    /// The other ops that build it.
+    parts: Vec<OpRef>,
     /// Whether another op has used it, so that what is added later cannot be there from the start.
     is_seen: bool,
 }
@@ -66,85 +59,82 @@ impl Literal {
     }
 }
 
-#[derive(Default)]
-struct Finder {
-    /// For each value, how many uses it has, apart from the ops that have become part of it.
-    uses: Vec<u32>,
-    constants: FxHashMap<ValueId, TableStep>,
+struct Finder<'m> {
+    ir: &'m Module,
     /// Those of the block that are part of no other.
-    literals: FxHashMap<ValueId, Literal>,
+    literals: IndexMap<Value, Literal, FxBuildHasher>,
+    /// For a literal, how many of its uses are by ops that have become part of it.
+    additions: FxHashMap<Value, usize>,
 }
 
-impl Finder {
-    /// Whether the op that uses a value can have it as a part.
-    fn is_data(&self, value: &ValueId) -> bool {
-        self.constants.contains_key(value) || (self.uses[value.index()] == 1 && self.literals.contains_key(value))
+impl Finder<'_> {
+    fn constant(&self, value: Value) -> Option<TableStep> {
+        let op = value.underlying(self.ir).defining_op().filter(|op| op.opcode(self.ir).is_constant())?;
+        match op.view(self.ir) {
+            Empty {} => Some(TableStep::Hole),
+            view => view.as_constant().map(TableStep::Constant),
+        }
     }
 
-    fn absorb(&mut self, whole: &mut Literal, value: ValueId) {
-        let Some(mut part) = self.literals.remove(&value) else {
-            return whole.steps.push(self.constants[&value].clone());
-        };
+    /// Whether the op that uses a value can have it as a part.
+    fn is_data(&self, value: Value) -> bool {
+        let other_uses = || value.num_uses(self.ir) - self.additions.get(&value).unwrap_or(&0);
+        self.constant(value).is_some() || (self.literals.contains_key(&value) && other_uses() == 1)
+    }
+
+    fn absorb(&mut self, whole: &mut Literal, value: Value) {
+        let Some(mut part) = self.literals.swap_remove(&value) else { return whole.steps.extend(self.constant(value)) };
         part.finish();
         whole.steps.append(&mut part.steps);
         whole.parts.extend(part.parts.into_iter().chain([part.maker]));
     }
 
-    fn see(&mut self, at: usize, inst: &Inst) {
-        let constant = match inst.opcode {
-            Empty => Some(TableStep::Hole),
-            Predict => self.constants.get(&inst.operands[0]).cloned(),
-            _ => Primitive::of(inst).map(TableStep::Constant),
-        };
-        if let Some(constant) = constant {
-            self.constants.insert(inst.value(), constant);
-        } else if matches!(inst.opcode, Array | Object | Predict) && inst.operands.iter().all(|it| self.is_data(it)) {
-            self.begin(at, inst);
-        } else if self.adds_data(inst) {
-            self.add(at, inst);
-        } else {
-            inst.uses().for_each(|used| self.literals.get_mut(&used).into_iter().for_each(|it| it.is_seen = true));
+    fn see(&mut self, op: OpRef) {
+        if self.literals.is_empty() && !matches!(op.opcode(self.ir), Opcode::Array | Opcode::Object) {
+            return;
         }
-    }
-
-    fn begin(&mut self, at: usize, inst: &Inst) {
-        let mut literal = Literal { maker: at, ..Literal::default() };
-        inst.operands.iter().for_each(|&operand| self.absorb(&mut literal, operand));
-        match inst.opcode {
-            Array => literal.length = Some(inst.operands.len() as u32),
-            Object => {
-                literal.steps.push(TableStep::Object((0..inst.attrs.len()).map(|it| inst.text(it).clone()).collect()))
+        let all_data = |values: &[Value]| values.iter().all(|&value| self.is_data(value));
+        match op.view(self.ir) {
+            Array { elements } if all_data(&elements) => self.begin(op, &elements).length = Some(elements.len() as u32),
+            Object { keys, values } if all_data(&values) => self.begin(op, &values).steps.push(TableStep::Object(keys)),
+            Predict { value } if self.literals.contains_key(&value) && self.is_data(value) => self.begin(op, &[value]).is_seen = true,
+            view if let Some((whole, key, value)) = self.addition(op, &view) => self.add(op, whole, key, value),
+            _ => {
+                for used in op.used_values(self.ir) {
+                    self.literals.entry(used).and_modify(|literal| literal.is_seen = true);
+                }
             }
-            _ => literal.is_seen = true,
         }
-        self.literals.insert(inst.value(), literal);
     }
 
-    fn adds_data(&self, inst: &Inst) -> bool {
-        let [whole, others @ ..] = &inst.operands[..] else { return false };
-        let Some(literal) = self.literals.get(whole).filter(|it| !it.is_seen) else { return false };
-        let fits = match inst.opcode {
-            Append => literal.length.is_some(),
-            DefineProperty => literal.length.is_none(),
-            DefineElement => literal.length.is_none() && self.constants.contains_key(&others[0]),
-            _ => false,
+    fn begin(&mut self, maker: OpRef, contents: &[Value]) -> &mut Literal {
+        let mut literal = Literal { steps: Vec::new(), length: None, maker, parts: Vec::new(), is_seen: false };
+        contents.iter().for_each(|&value| self.absorb(&mut literal, value));
+        self.literals.entry(maker.result(self.ir)).or_insert(literal)
+    }
+
+    /// The literal that an op adds data to, the key if that is an object, and the value.
+    fn addition(&self, op: OpRef, view: &View) -> Option<(Value, Option<TableStep>, Value)> {
+        let (whole, key, value) = match view {
+            Append { array, value } => (*array, None, *value),
+            DefineProperty { name, object, value } => (*object, Some(TableStep::Constant(Primitive::String(name.clone()))), *value),
+            DefineElement { object, key, value } => (*object, Some(self.constant(*key)?), *value),
+            _ => return None,
         };
-        fits && !inst.caught && self.uses[inst.value().index()] == 0 && others.iter().all(|it| self.is_data(it))
+        let literal = self.literals.get(&whole).filter(|it| !it.is_seen && it.length.is_some() == key.is_none());
+        (literal.is_some() && value != whole && !op.result(self.ir).is_used(self.ir) && self.is_data(value)).then_some((whole, key, value))
     }
 
-    fn add(&mut self, at: usize, inst: &Inst) {
-        let whole = inst.operands[0];
-        let Some(mut literal) = self.literals.remove(&whole) else { return };
-        if inst.opcode == DefineProperty {
-            literal.steps.push(TableStep::Constant(Primitive::String(inst.text(0).clone())));
-        }
-        inst.operands[1..].iter().for_each(|&operand| self.absorb(&mut literal, operand));
+    fn add(&mut self, op: OpRef, whole: Value, key: Option<TableStep>, value: Value) {
+        let Some(mut literal) = self.literals.swap_remove(&whole) else { return };
+        literal.steps.extend(key);
+        self.absorb(&mut literal, value);
         match &mut literal.length {
             Some(length) => *length += 1,
             None => literal.steps.push(TableStep::Define),
         }
-        literal.parts.push(at);
-        self.uses[whole.index()] -= 1;
+        literal.parts.push(op);
+        *self.additions.entry(whole).or_default() += 1;
         self.literals.insert(whole, literal);
     }
 }

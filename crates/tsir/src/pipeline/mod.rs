@@ -1,15 +1,19 @@
 //! Passes in order: the built-in ones, and those of other crates.
 
+mod batches;
+mod packed;
 mod pass;
 mod run;
+mod step;
 
 use std::time::Duration;
 
-pub use pass::{Findings, Pass};
-pub use run::{lowered, lowered_for_debugger, remarks};
+pub use batches::{Cache, batches, in_parallel};
+pub use packed::{Settings, lower, remarks};
+pub use pass::{Findings, IntoPass, Pass};
 
 use crate::error::{Error, Finding};
-use crate::passes::{Level, PASSES};
+use crate::passes::{CHECK_OPERANDS, Level, PASSES};
 
 /// A place in a [`Pipeline`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +21,9 @@ use crate::passes::{Level, PASSES};
 pub enum Point<'a> {
     /// Before the first built-in pass, and after what is there already. Here the IR has only `ts` ops.
     Start,
+    /// The last place at which the IR has only stable ops, and after what is there already. Variables have become SSA
+    /// values, but for those that closures share, and the ops of other dialects have been merged and hoisted.
+    Ssa,
     /// Just before the first pass of this name.
     Before(&'a str),
     /// Just after the last pass of this name.
@@ -55,8 +62,9 @@ impl Step<'_> {
 
 /// Passes in order. The IR is verified after each that is not built in.
 ///
-/// The built-in passes bring in `low` ops, which are not API, so other passes are best put at [`Point::Start`]. After
-/// `specialize` they may look at the IR but not change it, and by then every op of another dialect must be gone.
+/// After [`Point::Ssa`] the built-in passes bring in `low` ops, which are not API. An op of another dialect may stay past
+/// there only if it takes `ts.value`s, gives at most one, and has no region; and it must be gone before `specialize`. After
+/// that, a pass may look at the IR but not change it.
 ///
 /// ```
 /// use tsir::{Findings, Level, Module, Pass, Pipeline, Point};
@@ -109,10 +117,10 @@ impl<'a> Pipeline<'a> {
         Self { level, ..self }
     }
 
-    /// Adds a pass at the end.
+    /// Adds a pass at the end: a [`Pass`], or one of pliron's.
     #[must_use]
-    pub fn then(mut self, pass: impl Pass + 'a) -> Self {
-        self.steps.push(Step::Custom(Box::new(pass)));
+    pub fn then<K>(mut self, pass: impl IntoPass<'a, K>) -> Self {
+        self.steps.push(Step::Custom(pass.into_pass()));
         self
     }
 
@@ -132,13 +140,14 @@ impl<'a> Pipeline<'a> {
     ///
     /// # Errors
     /// If the point names a pass that is not in the pipeline.
-    pub fn insert(mut self, point: Point<'_>, pass: impl Pass + 'a) -> Result<Self, Error> {
+    pub fn insert<K>(mut self, point: Point<'_>, pass: impl IntoPass<'a, K>) -> Result<Self, Error> {
         let position = match point {
             Point::Start => self.steps.iter().take_while(|step| matches!(step, Step::Custom(_))).count(),
+            Point::Ssa => self.positions(CHECK_OPERANDS)?[0],
             Point::Before(name) => self.positions(name)?[0],
             Point::After(name) => self.positions(name)?.pop().map_or(0, |last| last + 1),
         };
-        self.steps.insert(position, Step::Custom(Box::new(pass)));
+        self.steps.insert(position, Step::Custom(pass.into_pass()));
         Ok(self)
     }
 

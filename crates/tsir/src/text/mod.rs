@@ -15,10 +15,10 @@
 //! }
 //! ```
 //!
-//! Invariants: values and blocks are numbered within their function, so an edit changes one function's text; and
+//! Invariants: values and blocks are named within their function, so an edit changes one function's text; and
 //! printing what was parsed from printed text gives that text again.
 
-mod names;
+mod body;
 mod parse;
 mod print;
 mod scanner;
@@ -27,9 +27,16 @@ mod spelling;
 mod tests;
 
 pub(crate) use parse::parse;
-pub use print::{TextOptions, print_program};
-pub(crate) use print::{print_function, print_inst};
+pub use print::TextOptions;
+pub(crate) use print::{print_function, print_module, print_op};
 pub(crate) use spelling::{kind_name, type_name};
 
 /// The version of the format that is printed, and the newest that is parsed.
 pub const FORMAT_VERSION: u32 = 1;
+
+/// A module whose main function has this body, in which `;` also ends a line.
+#[cfg(test)]
+pub(crate) fn parse_body(body: &str) -> crate::Module {
+    let head = "tsir 1\nmain @f\nfunction @f plain \"\" in \"f.ts\" {\n^entry(%callee, %this, %new_target):";
+    parse("test.tsir", &format!("{head}\n{}\n}}", body.replace(';', "\n"))).unwrap()
+}

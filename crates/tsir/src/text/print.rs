@@ -2,11 +2,16 @@
 
 use std::fmt::{self, Write};
 
+use pliron::printable::Printable;
+use pliron::r#type::Typed;
+
 use super::FORMAT_VERSION;
-use super::names::Names;
 use super::spelling::{Spelled, kind_name, type_name};
-use crate::code::{Excerpt, Function, Inst, Position, Prediction, Program, Target, ValueId};
+use crate::analysis::Cfg;
+use crate::data::{Excerpt, Header, Position, Prediction};
 use crate::dialect::{Opcode, Type};
+use crate::ir::naming::Names;
+use crate::ir::prelude::*;
 
 /// How IR is printed. By default it has no locations, so that moving code about leaves the text as it was.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,18 +35,26 @@ impl TextOptions {
 }
 
 /// The text of a whole program.
-pub fn print_program(program: &Program, options: TextOptions) -> String {
-    collect(|out| write_program(out, program, options))
+pub(crate) fn print_module(ir: &Module, options: TextOptions) -> String {
+    collect(|out| write_module(out, ir, options))
 }
 
 /// The text of one function, as it is within its program's.
-pub(crate) fn print_function(function: &Function, options: TextOptions) -> String {
-    collect(|out| Printer::new(out, function, options).function())
+pub(crate) fn print_function(ir: &Module, function: FunctionOp, options: TextOptions) -> String {
+    collect(|out| write_function(out, ir, function, options))
 }
 
-/// One op, as it is within its function's text.
-pub(crate) fn print_inst(function: &Function, inst: &Inst) -> String {
-    collect(|out| Printer::new(out, function, TextOptions::new()).inst(inst))
+/// One op and its block, for an error.
+pub(crate) fn print_op(ir: &Module, function: FunctionOp, op: OpRef) -> String {
+    collect(|out| {
+        let mut printer = Printer::new(out, ir, function, &function.blocks(ir), TextOptions::new());
+        printer.out.push_str("block ");
+        printer.label(op.block(ir))?;
+        printer.out.push_str(", `");
+        printer.head(op)?;
+        printer.tail(op)?;
+        printer.out.write_char('`')
+    })
 }
 
 fn collect(write: impl FnOnce(&mut String) -> fmt::Result) -> String {
@@ -50,26 +63,27 @@ fn collect(write: impl FnOnce(&mut String) -> fmt::Result) -> String {
     text
 }
 
-fn write_program(out: &mut String, program: &Program, options: TextOptions) -> fmt::Result {
+fn write_module(out: &mut String, ir: &Module, options: TextOptions) -> fmt::Result {
+    let declarations = ir.declarations();
     writeln!(out, "tsir {FORMAT_VERSION}")?;
-    if !program.history.is_empty() {
-        let passes: Vec<_> = program.history.iter().map(|pass| Spelled(pass.as_str()).to_string()).collect();
+    if !declarations.history.is_empty() {
+        let passes: Vec<_> = declarations.history.iter().map(|pass| Spelled(pass.as_str()).to_string()).collect();
         writeln!(out, "after {}", passes.join(", "))?;
     }
-    writeln!(out, "main {}", Spelled(&program.main))?;
-    if !program.globals.is_empty() {
+    writeln!(out, "main {}", Spelled(&declarations.main))?;
+    if !declarations.globals.is_empty() {
         writeln!(out)?;
     }
-    for (symbol, prediction) in &program.globals {
+    for (symbol, prediction) in &declarations.globals {
         write!(out, "global {}", Spelled(symbol))?;
         write_prediction(out, prediction)?;
         writeln!(out)?;
     }
-    for function in program.functions.values() {
+    for function in ir.functions() {
         writeln!(out)?;
-        Printer::new(out, function, options).function()?;
+        write_function(out, ir, function, options)?;
     }
-    for source in program.sources.iter().filter(|_| options.locations) {
+    for source in declarations.sources.iter().filter(|_| options.locations) {
         write!(out, "\nsource {}", Spelled(&*source.text))?;
         for Excerpt { function, range } in &source.excerpts {
             write!(out, ", {} {} {}", Spelled(function), range.start, range.end)?;
@@ -79,42 +93,35 @@ fn write_program(out: &mut String, program: &Program, options: TextOptions) -> f
     Ok(())
 }
 
+/// A function that is well formed is printed in reverse postorder, without the blocks that nothing reaches.
+fn write_function(out: &mut String, ir: &Module, function: FunctionOp, options: TextOptions) -> fmt::Result {
+    let is_well_formed = crate::verify::check_function(ir, function).is_ok();
+    let blocks = if is_well_formed { Cfg::new(ir, function).blocks().to_vec() } else { function.blocks(ir) };
+    let mut printer = Printer::new(out, ir, function, &blocks, options);
+    printer.header()?;
+    printer.blocks(&blocks, 0)?;
+    writeln!(out, "}}")
+}
+
 fn write_prediction(out: &mut String, prediction: &Prediction) -> fmt::Result {
     if *prediction == Prediction::Any { Ok(()) } else { write!(out, " as {}", Spelled(prediction)) }
 }
 
 struct Printer<'a> {
     out: &'a mut String,
-    function: &'a Function,
+    ir: &'a Module,
+    header: std::sync::Arc<Header>,
     names: Names,
     options: TextOptions,
 }
 
 impl<'a> Printer<'a> {
-    fn new(out: &'a mut String, function: &'a Function, options: TextOptions) -> Self {
-        Self { out, function, names: Names::of(function), options }
-    }
-
-    fn function(&mut self) -> fmt::Result {
-        self.header()?;
-        for (number, block) in self.function.blocks.iter().enumerate() {
-            write!(self.out, "^{number}")?;
-            self.parenthesized(&block.parameters, |printer, parameter| {
-                printer.definition(parameter, Some(Type::Value))?;
-                printer.prediction(parameter)
-            })?;
-            writeln!(self.out, ":")?;
-            for inst in &block.insts {
-                self.out.push_str("  ");
-                self.inst(inst)?;
-                writeln!(self.out)?;
-            }
-        }
-        writeln!(self.out, "}}")
+    fn new(out: &'a mut String, ir: &'a Module, function: FunctionOp, blocks: &[Block], options: TextOptions) -> Self {
+        Self { out, ir, header: function.header(ir), names: Names::new(ir, blocks), options }
     }
 
     fn header(&mut self) -> fmt::Result {
-        let Function { symbol, signature, file, provenance, .. } = self.function;
+        let Header { symbol, signature, file, provenance, .. } = &*self.header;
         write!(self.out, "function {} {} {}", Spelled(symbol), kind_name(signature.kind), Spelled(&signature.name))?;
         for (keyword, count) in [("length", signature.length), ("captures", signature.captures)] {
             if count > 0 {
@@ -134,59 +141,96 @@ impl<'a> Printer<'a> {
         writeln!(self.out, " {{")
     }
 
+    fn blocks(&mut self, blocks: &[Block], indent: usize) -> fmt::Result {
+        for &block in blocks {
+            write!(self.out, "{:indent$}", "")?;
+            self.label(block)?;
+            self.parenthesized(&block.parameters(self.ir), |printer, parameter| {
+                printer.definition(parameter, Some(Type::Value))?;
+                write_prediction(printer.out, &parameter.prediction(printer.ir))
+            })?;
+            writeln!(self.out, ":")?;
+            block.ops(self.ir).into_iter().try_for_each(|op| self.op(op, indent + 2))?;
+        }
+        Ok(())
+    }
+
+    fn op(&mut self, op: OpRef, indent: usize) -> fmt::Result {
+        write!(self.out, "{:indent$}", "")?;
+        self.head(op)?;
+        for region in Vec::from_iter(op.deref(self.ir).regions()) {
+            writeln!(self.out, " {{")?;
+            self.blocks(&Vec::from_iter(region.iter(self.ir)), indent)?;
+            write!(self.out, "{:indent$}}}", "")?;
+        }
+        self.tail(op)?;
+        writeln!(self.out)
+    }
+
+    /// What comes before an op's regions.
+    fn head(&mut self, op: OpRef) -> fmt::Result {
+        let ir = self.ir;
+        let opcode = op.opcode(ir);
+        let implied = if opcode == Opcode::Foreign { Some(Type::Value) } else { opcode.info().result };
+        let results = self.shown_results(op);
+        for (index, &result) in results.iter().enumerate() {
+            self.definition(result, implied)?;
+            self.out.push_str(if index + 1 == results.len() { " = " } else { ", " });
+        }
+        match opcode {
+            Opcode::Foreign => self.out.push_str(&OpExt::name(op, ir)),
+            _ => self.out.push_str(opcode.info().name),
+        }
+        let mut separator = " ";
+        for attr in &op.attrs(ir) {
+            write!(self.out, "{}{}", std::mem::replace(&mut separator, ", "), Spelled(attr))?;
+        }
+        for operand in op.operands(ir) {
+            self.out.push_str(std::mem::replace(&mut separator, ", "));
+            self.value(operand)?;
+        }
+        if let Some(attributes) = (opcode == Opcode::Foreign).then(|| op.foreign_attrs(ir)).filter(|it| it != "[]") {
+            write!(self.out, " {attributes}")?;
+        }
+        for (index, Target { block, arguments }) in op.targets(ir).iter().enumerate() {
+            self.out.push_str(if index == 0 { " -> " } else { ", " });
+            self.label(*block)?;
+            self.parenthesized(arguments, Self::value)?;
+        }
+        Ok(())
+    }
+
+    /// What comes after them.
+    fn tail(&mut self, op: OpRef) -> fmt::Result {
+        if let Some(first) = self.shown_results(op).first() {
+            write_prediction(self.out, &first.prediction(self.ir))?;
+        }
+        if op.is_caught(self.ir) {
+            self.out.push_str(" caught");
+        }
+        let position = op.position(self.ir);
+        self.position("at", position)?;
+        let scope_end = self.header.provenance.scopes.get(&position).copied();
+        let is_scoped = op.is(self.ir, Opcode::Variable) && position.is_known();
+        scope_end.filter(|_| is_scoped).map_or(Ok(()), |end| self.position("to", end))
+    }
+
+    fn shown_results(&self, op: OpRef) -> Vec<Value> {
+        op.results(self.ir).into_iter().filter(|result| self.names.values.contains_key(result)).collect()
+    }
+
     /// Writes nothing if the position is unknown or unwanted.
     fn position(&mut self, keyword: &str, position: Position) -> fmt::Result {
         if !self.options.locations || !position.is_known() {
             return Ok(());
         }
         write!(self.out, " {keyword} {}:{}", position.line, position.column)?;
-        let mut calls = self.function.provenance.calls_around(position);
-        calls.try_for_each(|call| {
-            write!(self.out, " in {} at {}:{}", Spelled(&call.callee), call.at.line, call.at.column)
-        })
-    }
-
-    fn inst(&mut self, inst: &Inst) -> fmt::Result {
-        let info = inst.opcode.info();
-        let result = inst.result.filter(|&result| self.names.get(result).is_some());
-        if let Some(result) = result {
-            self.definition(result, info.result)?;
-            self.out.push_str(" = ");
-        }
-        let is_custom = inst.opcode == Opcode::Custom;
-        let attrs = if is_custom { &[] } else { &inst.attrs[..] };
-        if is_custom {
-            write!(self.out, "{}", inst.text(0))?
-        } else {
-            self.out.push_str(info.name)
-        }
-        for (index, attr) in attrs.iter().enumerate() {
-            write!(self.out, "{}{}", if index == 0 { " " } else { ", " }, Spelled(attr))?;
-        }
-        for (index, &operand) in inst.operands.iter().enumerate() {
-            self.out.push_str(if index == 0 && attrs.is_empty() { " " } else { ", " });
-            self.value(operand)?;
-        }
-        if is_custom && !inst.text(1).is("[]") {
-            write!(self.out, " {}", inst.text(1))?;
-        }
-        for (index, Target { block, arguments }) in inst.targets.iter().enumerate() {
-            write!(self.out, "{}^{}", if index == 0 { " -> " } else { ", " }, block.0)?;
-            self.parenthesized(arguments, Self::value)?;
-        }
-        if let Some(result) = result {
-            self.prediction(result)?;
-        }
-        if inst.caught {
-            self.out.push_str(" caught");
-        }
-        self.position("at", inst.position)?;
-        let scope_end = self.function.provenance.scopes.get(&inst.position).filter(|_| inst.opcode == Opcode::Variable);
-        scope_end.filter(|_| inst.position.is_known()).map_or(Ok(()), |&end| self.position("to", end))
+        let mut calls = self.header.provenance.calls_around(position);
+        calls.try_for_each(|call| write!(self.out, " in {} at {}:{}", Spelled(&call.callee), call.at.line, call.at.column))
     }
 
     /// Writes nothing for an empty list.
-    fn parenthesized(&mut self, values: &[ValueId], write: impl Fn(&mut Self, ValueId) -> fmt::Result) -> fmt::Result {
+    fn parenthesized(&mut self, values: &[Value], write: impl Fn(&mut Self, Value) -> fmt::Result) -> fmt::Result {
         for (index, &value) in values.iter().enumerate() {
             self.out.push_str(if index == 0 { "(" } else { ", " });
             write(self, value)?;
@@ -195,22 +239,26 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes the value's name, and its type unless that goes without saying.
-    fn definition(&mut self, value: ValueId, implied: Option<Type>) -> fmt::Result {
+    fn definition(&mut self, value: Value, implied: Option<Type>) -> fmt::Result {
         self.value(value)?;
-        match self.function.values.get(value.index()) {
-            Some(data) if Some(data.ty) != implied => write!(self.out, ": {}", type_name(data.ty)),
-            _ => Ok(()),
+        match value.ty(self.ir) {
+            None => write!(self.out, ": <{}>", value.get_type(self.ir).disp(self.ir).to_string().trim_end()),
+            Some(ty) if Some(ty) != implied => write!(self.out, ": {}", type_name(ty)),
+            Some(_) => Ok(()),
         }
     }
 
-    fn prediction(&mut self, value: ValueId) -> fmt::Result {
-        self.function.values.get(value.index()).map_or(Ok(()), |data| write_prediction(self.out, &data.prediction))
+    fn value(&mut self, value: Value) -> fmt::Result {
+        match self.names.values.get(&value) {
+            Some(name) => write!(self.out, "{name}"),
+            None => self.out.write_str("%<undefined>"),
+        }
     }
 
-    fn value(&mut self, value: ValueId) -> fmt::Result {
-        match self.names.get(value) {
-            Some(name) => write!(self.out, "{name}"),
-            None => write!(self.out, "%<undefined {}>", value.0),
+    fn label(&mut self, block: Block) -> fmt::Result {
+        match self.names.labels.get(&block) {
+            Some(label) => write!(self.out, "^{label}"),
+            None => self.out.write_str("^<undefined>"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::spelling::{KINDS, WORD_PREDICTIONS, is_symbol_char, is_word_char, type_name};
-use crate::code::{Attr, ElementType, FunctionKind, Prediction, Symbol, Text};
+use crate::data::{Attr, ElementType, FunctionKind, Prediction, Symbol, Text};
 use crate::dialect::{AttrKind, Type};
 
 /// Predictions are dropped and printed by recursion.
@@ -196,7 +196,7 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// Reads from a `[` to its `]`, for pliron to parse. That recurses, so the nesting is limited here.
+    /// Reads from an opening bracket to the one that closes it, for pliron to parse. That recurses, so the nesting is limited here.
     pub fn bracketed(&mut self) -> Parsed<&'t str> {
         const DEEPEST: u32 = 32;
         let line = self.peek_while(|char| char != '\n');
@@ -216,10 +216,10 @@ impl<'t> Scanner<'t> {
                 return Ok(&line[..=at]);
             }
             if depth > DEEPEST {
-                return error_at(self.offset + at, "these attributes are nested too deeply");
+                return error_at(self.offset + at, "these brackets are nested too deeply");
             }
         }
-        error_at(self.offset, "this `[` is not closed")
+        error_at(self.offset, "this bracket is not closed")
     }
 
     pub fn prediction(&mut self) -> Parsed<Prediction> {

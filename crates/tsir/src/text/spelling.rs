@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use crate::code::{Attr, FunctionKind, Prediction, Symbol, Text};
+use crate::data::{Attr, FunctionKind, Prediction, Symbol, Text};
 use crate::dialect::Type;
 
 pub(super) const KINDS: [(FunctionKind, &str); 8] = [
@@ -46,7 +46,7 @@ pub(super) fn is_symbol_char(char: char) -> bool {
     is_word_char(char) || matches!(char, ':' | '/' | '%' | '#' | '-' | '~' | '<' | '>' | '*' | '+')
 }
 
-pub(super) fn is_identifier(name: &str) -> bool {
+fn is_identifier(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit()) && name.chars().all(|c| is_word_char(c) && c != '.')
 }
 

@@ -1,5 +1,6 @@
-use super::{TextOptions, print_function, print_program};
-use crate::code::{Attr, Builder, Function, FunctionKind, Program, Signature, Text};
+use super::{TextOptions, parse};
+use crate::data::{FunctionKind, Text};
+use crate::ir::prelude::*;
 
 const SAMPLE: &str = r#"tsir 1
 main @main.ts
@@ -35,12 +36,8 @@ function @main.ts:Point class "Point" length 1 captures 1 variadic in "main.ts" 
 }
 "#;
 
-fn parse(file: &str, text: &str) -> Result<Program, crate::Error> {
-    super::parse(file, text, |program| Ok(program.clone()))
-}
-
 fn reprint(text: &str) -> String {
-    print_program(&parse("test.tsir", text).unwrap(), TextOptions::new().locations(true))
+    parse("test.tsir", text).unwrap().to_text(TextOptions::new().locations(true))
 }
 
 #[track_caller]
@@ -55,9 +52,15 @@ fn printing_and_parsing_is_a_fixpoint() {
 }
 
 #[test]
-fn names_comments_and_spacing_do_not_matter() {
-    let loose = SAMPLE.replace("%5", "%point").replace("^1", "^handler").replace(":\n", " : // why\r\n\n");
-    assert_eq!(reprint(&format!("// A sample.\n\n{loose}")), SAMPLE);
+fn comments_and_spacing_do_not_matter() {
+    assert_eq!(reprint(&format!("// A sample.\n\n{}", SAMPLE.replace(":\n", " : // why\r\n\n"))), SAMPLE);
+}
+
+#[test]
+fn a_value_keeps_its_name_and_a_block_its_number() {
+    let renamed = SAMPLE.replace("%5", "%point").replace("%7", "%70").replace("^1", "^10");
+    assert_eq!(reprint(&renamed), renamed);
+    assert_eq!(reprint(&SAMPLE.replace("^1", "^handler")), SAMPLE.replace("^1", "^3"));
 }
 
 #[test]
@@ -68,26 +71,26 @@ fn a_byte_order_mark_and_line_endings_do_not_matter() {
 #[test]
 fn constants_survive_exactly() {
     let numbers = [0.1, -0.0, 1e21, 1e-7, 5e-324, f64::MAX, f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
-    let signature = Signature::new(FunctionKind::Plain, Text::default(), 0);
-    let mut builder = Builder::new(Function::new("//odd\nname".into(), signature, "é.ts".into()));
+    let mut module = Module::new();
+    module.at_end(module.main().entry(&module)).unreachable();
+    let function = module.add_function("é.ts://odd\nname", FunctionKind::Plain, 0);
+    let mut build = module.at_end(function.entry(&module));
     for number in numbers {
-        builder.number(number);
+        build.number(number);
     }
-    builder.string((0..=u16::MAX).collect::<Text>());
-    let mut program = Program::new("//odd\nname".into());
-    program.add(builder.finish());
-    let parsed = parse("test.tsir", &print_program(&program, TextOptions::new())).unwrap();
-    let attrs =
-        |program: &Program| -> Vec<Attr> { program.functions[0].insts().flat_map(|inst| inst.attrs.clone()).collect() };
-    assert_eq!(attrs(&parsed), attrs(&program));
-    assert_eq!(parsed.functions[0].file, program.functions[0].file);
+    build.string((0..=u16::MAX).collect::<Text>());
+    build.unreachable();
+    let parsed = parse("test.tsir", &module.to_text(TextOptions::new())).unwrap();
+    let attrs = |module: &Module| Vec::from_iter(module.functions()[1].operations(module).iter().map(|op| op.attrs(module)));
+    assert_eq!(attrs(&parsed), attrs(&module));
+    assert_eq!(parsed.functions()[1].header(&parsed).file, function.header(&module).file);
 }
 
 #[test]
 fn broken_ir_still_prints() {
-    let mut function = parse("test.tsir", SAMPLE).unwrap().functions[0].clone();
-    function.blocks[0].insts.remove(0);
-    assert!(print_function(&function, TextOptions::new()).contains("ts.store %<undefined 3>, %0"));
+    let module = parse("test.tsir", SAMPLE).unwrap();
+    module.main().entry(&module).first(&module).unlink(&module);
+    assert!(module.to_text(TextOptions::new()).contains("ts.store %<undefined>, %0"));
 }
 
 #[test]

@@ -1,43 +1,39 @@
 //! Checks that the function is in SSA form.
 
-use super::{Checked, Fault, each_inst, require};
-use crate::analysis::Dominators;
-use crate::code::{BlockId, Function};
+use pliron::context::Ptr;
+use pliron::op::Op;
+use pliron::region::Region;
+use rustc_hash::FxHashMap;
 
-/// Where a value is defined: its block, and the index of the first op there that may use it.
-type Definition = (BlockId, usize);
+use super::{Fault, each, require};
+use crate::analysis::{Cfg, Dominators};
+use crate::ir::prelude::*;
 
-pub(super) fn check(function: &Function) -> Result<(), Fault> {
-    let definitions = find_definitions(function)?;
-    let dominators = Dominators::new(function);
-    each_inst(function, |block, index, inst| {
-        for (position, value) in inst.uses().enumerate() {
-            let Some((home, usable_from)) = definitions[value.index()] else {
+pub(super) fn check(ir: &Module, function: FunctionOp) -> Result<(), Fault> {
+    let ops = function.operations(ir);
+    let positions: FxHashMap<OpRef, usize> = ops.iter().copied().zip(0..).collect();
+    let mut trees = FxHashMap::<Ptr<Region>, Dominators>::default();
+    each(&ops, |op| {
+        for (position, value) in op.used_values(ir).into_iter().enumerate() {
+            let Some((region, user)) = value.get_parent_region(ir).and_then(|it| Some((it, ancestor_in(ir, function, op, it)?))) else {
                 return Err(format!("nothing defines its value {position}"));
             };
-            let comes_first = if home == block {
-                usable_from <= index
+            let home = value.home(ir);
+            let comes_first = if home == user.block(ir) {
+                value.defining_op().is_none_or(|definition| positions[&definition] < positions[&user])
             } else {
-                !dominators.is_reachable(block) || dominators.is_reachable(home) && dominators.dominates(home, block)
+                let entry = region.deref(ir).get_entry_block().expect("it has the value's block");
+                let tree = trees.entry(region).or_insert_with(|| Dominators::of(Cfg::from_entry(ir, entry)));
+                !tree.cfg().is_reachable(user.block(ir)) || tree.dominates(home, user.block(ir))
             };
-            require!(comes_first, "the definition of its value {position}, in ^{}, does not dominate it", home.0);
+            require!(comes_first, "the definition of its value {position} does not dominate it");
         }
         Ok(())
     })
 }
 
-fn find_definitions(function: &Function) -> Result<Vec<Option<Definition>>, Fault> {
-    let mut definitions = vec![None; function.values.len()];
-    for block in function.block_ids() {
-        for parameter in &function[block].parameters {
-            let earlier = definitions[parameter.index()].replace((block, 0));
-            require!(earlier.is_none(), "a parameter of ^{} is defined twice", block.0);
-        }
-    }
-    each_inst(function, |block, index, inst| -> Checked {
-        let earlier = inst.result.and_then(|result| definitions[result.index()].replace((block, index + 1)));
-        require!(earlier.is_none(), "its result is defined twice");
-        Ok(())
-    })?;
-    Ok(definitions)
+/// The op itself, or the one around it, that is directly in a region of the function.
+fn ancestor_in(ir: &Module, function: FunctionOp, op: OpRef, region: Ptr<Region>) -> Option<OpRef> {
+    let ancestors = std::iter::successors(Some(op), |op| op.deref(ir).get_parent_op(ir));
+    ancestors.take_while(|&op| op != function.get_operation()).find(|op| op.deref(ir).get_parent_region(ir) == Some(region))
 }

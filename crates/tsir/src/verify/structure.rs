@@ -1,117 +1,126 @@
 //! Checks each op against its row of the table, and blocks against their edges.
 
-use super::{Checked, Fault, each_inst, require};
-use crate::code::{BlockId, Function, Inst, Target, ValueId};
-use crate::dialect::{Effect, Opcode, Type};
+use pliron::builtin::op_interfaces::{IsTerminatorInterface, NoTerminatorInterface};
+use pliron::context::Context;
+use pliron::op::{Op, op_impls};
+use pliron::operation::Operation;
+use pliron::r#type::Typed;
+
+use super::{Checked, Fault, check_foreign, each, require};
+use crate::dialect::{AttrKind, Effect, Opcode, Type};
+use crate::ir::prelude::*;
 use crate::text::type_name;
 
-pub(super) fn check(function: &Function) -> Result<(), Fault> {
-    require!(!function.blocks.is_empty(), "a function needs a block");
-    for (number, block) in function.blocks.iter().enumerate() {
-        require!(!block.insts.is_empty(), "block ^{number} is empty, and needs a terminator");
-        for &parameter in &block.parameters {
-            require!(type_of(function, parameter)? != Type::Iteration, "block ^{number} cannot take an iteration");
+pub(super) fn check(ir: &Module, function: FunctionOp) -> Result<(), Fault> {
+    require!(!function.blocks(ir).is_empty(), "a function needs a block");
+    let ops = function.operations(ir);
+    for holder in [function.get_operation()].iter().chain(&ops).filter(|op| op.has_regions(ir)) {
+        let needs_terminators = !op_impls::<dyn NoTerminatorInterface>(&*Operation::get_op_dyn(*holder, ir));
+        for region in holder.deref(ir).regions() {
+            for (number, block) in region.iter(ir).enumerate() {
+                let block: Block = block;
+                require!(!needs_terminators || !block.ops(ir).is_empty(), "block ^{number} is empty, and needs a terminator");
+                let takes_iteration = block.parameters(ir).iter().any(|it| it.ty(ir) == Some(Type::Iteration));
+                require!(!takes_iteration, "block ^{number} cannot take an iteration");
+                each(&block.ops(ir), |op| check_end(ir, op, *holder == function.get_operation(), needs_terminators))?;
+            }
         }
     }
-    each_inst(function, |block, index, inst| {
-        let insts = &function[block].insts;
-        let (is_last, is_terminator) = (index + 1 == insts.len(), inst.opcode.is_terminator());
-        require!(is_terminator || !is_last, "a block must end with a terminator");
-        require!(is_last || !is_terminator, "a terminator must be the last op of its block");
-        check_attrs(inst)?;
-        check_operands(function, inst)?;
-        check_result(function, inst)?;
-        check_targets(function, inst)?;
-        check_catching(insts, index)
+    each(&ops, |op| {
+        if op.is(ir, Opcode::Foreign) {
+            return check_foreign(ir, op);
+        }
+        check_row(ir, op)?;
+        op.targets(ir).iter().try_for_each(|target| check_edge(ir, op, target))?;
+        check_catching(ir, op)
     })
 }
 
-fn type_of(function: &Function, value: ValueId) -> Result<Type, String> {
-    function.values.get(value.index()).map(|data| data.ty).ok_or_else(|| "a value is of another function".into())
+/// Only in the regions of another dialect's op may that dialect's terminators end a block.
+fn check_end(ir: &Module, op: OpRef, is_in_function: bool, needs_terminators: bool) -> Checked {
+    let is_terminator = match op.opcode(ir) {
+        Opcode::Foreign => !is_in_function && op_impls::<dyn IsTerminatorInterface>(&*Operation::get_op_dyn(op, ir)),
+        opcode => opcode.is_terminator(),
+    };
+    let is_last = op.next(ir).is_none();
+    require!(is_terminator || !is_last || !needs_terminators, "a block must end with a terminator");
+    require!(is_last || !is_terminator, "a terminator must be the last op of its block");
+    Ok(())
 }
 
 fn check_count(noun: &str, found: usize, required: usize, takes_more: bool) -> Checked {
-    let (at_least, plural) = (if takes_more { "at least " } else { "" }, if required == 1 { "" } else { "s" });
+    let at_least = if takes_more { "at least " } else { "" };
+    let plural = if required == 1 { "" } else { "s" };
+    require!(found == required || takes_more && found > required, "it takes {at_least}{required} {noun}{plural}, but has {found}");
+    Ok(())
+}
+
+/// Checks all that an op's view relies on.
+pub(crate) fn check_row(context: &Context, op: OpRef) -> Checked {
+    let info = op.opcode(context).info();
+    let attrs = op.attrs(context);
+    check_count("attribute", attrs.len(), info.attrs.len(), info.more_attrs.is_some())?;
+    for (attr, &(name, kind)) in attrs.iter().zip(info.attrs.iter().chain(info.more_attrs.iter().cycle())) {
+        let found = AttrKind::of(attr);
+        require!(found == kind, "attribute `{name}` must be of kind {kind:?}, not {found:?}");
+    }
+
+    let operands = op.operands(context);
+    check_count("operand", operands.len(), info.operands.len(), info.more_operands.is_some())?;
+    for (&operand, &(name, ty)) in operands.iter().zip(info.operands.iter().chain(info.more_operands.iter().cycle())) {
+        require!(operand.ty(context) == Some(ty), "operand `{name}` must be of type {}, not {}", type_name(ty), spell_type(context, operand));
+    }
+
+    match (info.result, &op.results(context)[..]) {
+        (None, results) => require!(results.is_empty(), "it cannot have a result"),
+        (Some(ty), [result]) if result.ty(context) == Some(ty) => {}
+        (Some(ty), _) => return Err(format!("it must have a result of type {}", type_name(ty))),
+    }
+    require!(!op.has_regions(context), "it can have no region");
+
+    let targets = op.deref(context).get_num_successors();
+    match info.effect {
+        Effect::Ends(count) => check_count("target", targets, count, false),
+        Effect::Dispatches => check_count("target", targets, 1, true),
+        _ => check_count("target", targets, 0, false),
+    }
+}
+
+fn spell_type(context: &Context, value: Value) -> String {
+    use pliron::printable::Printable;
+    value.ty(context).map_or_else(|| value.get_type(context).disp(context).to_string(), type_name)
+}
+
+fn check_edge(ir: &Module, terminator: OpRef, Target { block, arguments }: &Target) -> Checked {
+    let region = terminator.deref(ir).get_parent_region(ir);
+    require!(block.deref(ir).get_parent_region() == region, "an edge must lead to a block of its own region");
+    let region = region.expect("the op is in a function");
+    require!(Some(*block) != region.deref(ir).get_entry_block(), "no edge may lead to the entry block");
+    let number = || region.iter(ir).take_while(|other: &Block| other != block).count();
+    let parameters = block.parameters(ir);
     require!(
-        found == required || takes_more && found > required,
-        "it takes {at_least}{required} {noun}{plural}, but has {found}"
+        arguments.len() == parameters.len(),
+        "the number of arguments for ^{} must be {}, not {}",
+        number(),
+        parameters.len(),
+        arguments.len()
     );
-    Ok(())
-}
-
-fn check_attrs(inst: &Inst) -> Checked {
-    let info = inst.opcode.info();
-    check_count("attribute", inst.attrs.len(), info.attrs.len(), info.more_attrs.is_some())?;
-    let kinds = info.attrs.iter().chain(info.more_attrs.iter().cycle());
-    for (attr, &(name, kind)) in inst.attrs.iter().zip(kinds) {
-        require!(attr.kind() == kind, "attribute `{name}` must be of kind {kind:?}, not {:?}", attr.kind());
-    }
-    Ok(())
-}
-
-fn check_operands(function: &Function, inst: &Inst) -> Checked {
-    let info = inst.opcode.info();
-    check_count("operand", inst.operands.len(), info.operands.len(), info.more_operands.is_some())?;
-    for (&operand, &(name, ty)) in
-        inst.operands.iter().zip(info.operands.iter().chain(info.more_operands.iter().cycle()))
-    {
-        let found = type_of(function, operand)?;
-        require!(found == ty, "operand `{name}` must be of type {}, not {}", type_name(ty), type_name(found));
-    }
-    Ok(())
-}
-
-fn check_result(function: &Function, inst: &Inst) -> Checked {
-    let found = inst.result.map(|result| type_of(function, result)).transpose()?;
-    match inst.opcode.info().result {
-        None => require!(found.is_none(), "it cannot have a result"),
-        Some(_) if inst.opcode == Opcode::Custom && found.is_none() => {}
-        Some(ty) => require!(found == Some(ty), "it must have a result of type {}", type_name(ty)),
-    }
-    Ok(())
-}
-
-fn check_targets(function: &Function, inst: &Inst) -> Checked {
-    let (required, takes_more) = match inst.opcode.effect() {
-        Effect::Ends(count) => (count, false),
-        Effect::Dispatches => (1, true),
-        _ => (0, false),
-    };
-    check_count("target", inst.targets.len(), required, takes_more)?;
-    inst.targets.iter().try_for_each(|target| check_edge(function, target))
-}
-
-fn check_edge(function: &Function, Target { block, arguments }: &Target) -> Checked {
-    let number = block.0;
-    require!(block.index() < function.blocks.len(), "there is no block ^{number}");
-    require!(*block != BlockId::ENTRY, "no edge may lead to the entry block");
-    let parameters = &function[*block].parameters;
-    let (given, taken) = (arguments.len(), parameters.len());
-    require!(given == taken, "the number of arguments for ^{number} must be {taken}, not {given}");
-    for (index, (&argument, &parameter)) in arguments.iter().zip(parameters).enumerate() {
-        let (found, ty) = (type_of(function, argument)?, function[parameter].ty);
+    for (index, (&argument, &parameter)) in arguments.iter().zip(&parameters).enumerate() {
         require!(
-            found == ty,
-            "argument {index} for ^{number} must be of type {}, not {}",
-            type_name(ty),
-            type_name(found)
+            argument.get_type(ir) == parameter.get_type(ir),
+            "argument {index} for ^{} must be of type {}, not {}",
+            number(),
+            spell_type(ir, parameter),
+            spell_type(ir, argument)
         );
     }
     Ok(())
 }
 
-fn check_catching(insts: &[Inst], index: usize) -> Checked {
-    let inst = &insts[index];
-    if inst.caught {
-        require!(inst.opcode.may_throw() && inst.opcode != Opcode::Catch, "this op cannot be `caught`");
-        require!(insts[index + 1].opcode == Opcode::IfThrew, "a `caught` op must be followed by `ts.if_threw`");
-    }
-    if inst.opcode == Opcode::IfThrew {
-        let tests_caught_op = |before: &Inst| before.caught && before.result == Some(inst.operands[0]);
-        require!(
-            insts[..index].last().is_some_and(tests_caught_op),
-            "it must test the result of a `caught` op just before"
-        );
+fn check_catching(ir: &Module, op: OpRef) -> Checked {
+    if op.is(ir, Opcode::IfThrew) {
+        let tested = op.previous(ir).filter(|before| before.is_caught(ir) && before.can_be_caught(ir));
+        require!(tested.is_some(), "it must test the result of a `caught` op just before");
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tsir_runtime::internal::semantics::Arithmetic;
 
-use crate::code::Primitive;
+use crate::data::Primitive;
 use crate::om::Integer;
 use crate::om::graph::Graph;
 use crate::om::integer::{BadShift, WIDEST};

@@ -1,90 +1,93 @@
 //! The elements of arrays and strings, and iteration over arrays.
 
-use tsir_runtime::internal::abi::layout::context::{
-    ARRAY_ITERATION_INTACT, PROTOTYPES_HAVE_NO_ELEMENTS, SPECIES_INTACT,
-};
+use tsir_runtime::internal::abi::layout::context::{ARRAY_ITERATION_INTACT, PROTOTYPES_HAVE_NO_ELEMENTS, SPECIES_INTACT};
 
 use super::copier::Copier;
 use super::values::Fact;
-use crate::code::{Function, Inst, Prediction, ValueId};
-use crate::dialect::Opcode::*;
-
-/// Whether the function has a `new Array(length)` that is not followed by `.fill`.
-pub(super) fn makes_holes(function: &Function) -> bool {
-    let definitions = function.definitions();
-    let fills = function.insts().filter(|inst| inst.opcode == GetProperty && inst.text(0).is("fill"));
-    let filled: Vec<_> = fills.map(|fill| Function::origin(&definitions, fill.operands[0])).collect();
-    function.insts().any(|inst| {
-        matches!(inst.opcode, Call | Construct) && inst.text(0).is("Array") && !filled.contains(&inst.value())
-    })
-}
+use crate::data::{Prediction, Text};
+use crate::dialect::Opcode;
+use crate::dialect::View::{self, *};
+use crate::ir::prelude::*;
 
 impl Copier<'_> {
     /// One of the model's values, checked to be a plain array, if it probably is one.
-    pub fn array(&mut self, array: ValueId) -> Option<ValueId> {
-        let Prediction::Array(_) = self.prediction(array) else { return None };
-        let array = self.value(array);
-        Some(self.check(CheckArray, [], &[array]))
+    pub fn array(&mut self, own: Value) -> Option<Value> {
+        let Prediction::Array(_) = self.prediction(own) else { return None };
+        let array = self.value(own);
+        Some(self.guard(|exit| CheckArray { array, exit }))
     }
 
     /// One of the model's values, checked to be a string, if it probably is one.
-    pub fn string(&mut self, string: ValueId) -> Option<ValueId> {
-        let value = self.value(string);
-        (self.prediction(string) == Prediction::String).then(|| self.check(CheckString, [], &[value]))
+    pub fn string(&mut self, own: Value) -> Option<Value> {
+        (self.prediction(own) == Prediction::String).then(|| self.check_string(own))
+    }
+
+    /// One of the model's values, checked to be a string.
+    pub fn check_string(&mut self, own: Value) -> Value {
+        let string = self.value(own);
+        self.guard(|exit| CheckString { string, exit })
     }
 
     /// Checks that a missing element is not inherited, so that it reads as `undefined` and can be added.
     pub fn check_no_inherited_elements(&mut self) {
-        self.check(CheckFlag, [i64::from(PROTOTYPES_HAVE_NO_ELEMENTS).into()], &[]);
+        self.check_flag(PROTOTYPES_HAVE_NO_ELEMENTS);
     }
 
     /// The code unit at an index, which is checked to be in range.
-    pub fn code_unit(&mut self, string: ValueId, index: ValueId) -> ValueId {
-        let operands = [self.integer(index), self.op(StringLength, &[string])];
-        let index = self.check(CheckIndex, [], &operands);
-        self.op(CodeUnit, &[string, index])
+    pub fn code_unit(&mut self, string: Value, own_index: Value) -> Value {
+        let index = self.integer(own_index);
+        let length = self.emit(StringLength { string });
+        let index = self.guard(|exit| CheckIndex { index, length, exit });
+        self.emit(CodeUnit { string, index })
     }
 
-    pub fn unit_string(&mut self, unit: ValueId) -> ValueId {
-        let string = self.op(UnitString, &[unit]);
+    pub fn unit_string(&mut self, unit: Value) -> Value {
+        let string = self.emit(UnitString { unit });
         self.with_fact(string, Fact::Unit(unit))
     }
 
-    /// The element at an unboxed index of a plain array, checked to be there.
-    fn present_element(&mut self, array: ValueId, index: ValueId) -> ValueId {
-        let (length, elements) = (self.op(Length, &[array]), self.op(Elements, &[array]));
-        let index = self.check(CheckIndex, [], &[index, length]);
-        self.op(LoadElement, &[elements, index])
+    /// What a plain array has at an unboxed index that is checked to be in range. It may be a hole.
+    fn element_in_range(&mut self, array: Value, index: Value) -> Value {
+        let length = self.emit(Length { array });
+        let elements = self.emit(Elements { array });
+        let index = self.guard(|exit| CheckIndex { index, length, exit });
+        self.emit(LoadElement { elements, index })
     }
 
-    fn present(&mut self, value: ValueId) -> ValueId {
-        let value = self.check(CheckPresent, [], &[value]);
+    /// A plain array's element at an unboxed index or else `undefined`, and the array's length.
+    fn element_or_undefined(&mut self, array: Value, index: Value) -> (Value, Value) {
+        self.check_no_inherited_elements();
+        let length = self.emit(Length { array });
+        let elements = self.emit(Elements { array });
+        (self.emit(ReadElement { elements, index, length }), length)
+    }
+
+    fn present(&mut self, value: Value) -> Value {
+        let value = self.guard(|exit| CheckPresent { value, exit });
         self.with_fact(value, Fact::Present)
     }
 
-    pub fn runs_builtin_loop(&mut self, inst: &Inst) -> Option<ValueId> {
-        let [method, array, callback] = inst.operands[..] else { return None };
+    pub fn runs_builtin_loop(&mut self, name: &Text, method: Value, array: Value, callback: Value) -> Option<Value> {
         let Fact::Builtin(path) = self.fact(method)? else { return None };
-        (path == format!("Array.prototype.{}", inst.text(0))).then(|| self.array(array))??;
-        self.check(CheckFlag, [i64::from(SPECIES_INTACT).into()], &[]);
+        (path == format!("Array.prototype.{name}")).then(|| self.array(array))??;
+        self.check_flag(SPECIES_INTACT);
         if matches!(self.fact(callback), Some(Fact::Function(_))) {
             return Some(self.boolean(true));
         }
-        let callback = self.value(callback);
-        let is_function = self.emit(HasType, ["function".into()], &[callback]);
+        let value = self.value(callback);
+        let is_function = self.emit(HasType { name: "function".into(), value });
         Some(self.boxed_truth(is_function))
     }
 
     /// An array that the program has not seen is plain.
-    pub fn append(&mut self, inst: &Inst) -> Option<ValueId> {
-        let operands = [self.value(inst.operands[0]), self.stored(inst.operands[1])];
-        self.op(Push, &operands);
-        Some(operands[0])
+    pub fn append(&mut self, array: Value, value: Value) -> Value {
+        let array = self.value(array);
+        let value = self.stored(value);
+        self.emit(Push { array, value });
+        array
     }
 
-    pub fn get_element(&mut self, inst: &Inst) -> Option<ValueId> {
-        let [object, key] = inst.operands[..] else { return None };
-        let may_be_missing = inst.opcode == GetElement && self.frame.model.numbers.is_tested(inst.value());
+    pub fn get_element(&mut self, object: Value, key: Value, may_be_missing: bool) -> Option<Value> {
         let element = match self.prediction(object) {
             _ if !self.is_number(key) => return None,
             Prediction::Array(element) => element,
@@ -94,24 +97,19 @@ impl Copier<'_> {
                 return Some(self.unit_string(unit));
             }
         };
-        let holds_numbers = *element == Prediction::Number && !self.survey.has_holes && !may_be_missing;
-        let (array, index) = (self.value(object), self.integer(key));
-        let array = self.check(if holds_numbers { CheckNumberArray } else { CheckArray }, [], &[array]);
+        let holds_numbers = *element == Prediction::Number && !may_be_missing && !self.facts.has_holes();
+        let array = self.value(object);
+        let index = self.integer(key);
+        let array = self.guard(|exit| if holds_numbers { CheckNumberArray { array, exit } } else { CheckArray { array, exit } });
         if may_be_missing {
-            let (length, elements) = (self.op(Length, &[array]), self.op(Elements, &[array]));
-            self.check_no_inherited_elements();
-            return Some(self.op(ReadElement, &[elements, index, length]));
+            return Some(self.element_or_undefined(array, index).0);
         }
-        let value = self.present_element(array, index);
-        if !holds_numbers {
-            return Some(self.present(value));
-        }
-        let float = self.op(Unbox, &[value]);
-        Some(self.boxed(float))
+        let value = self.element_in_range(array, index);
+        Some(if holds_numbers { self.known_number(value) } else { self.present(value) })
     }
 
     /// One of the model's values, checked to be a number if it probably is one, so that storing it takes no barrier.
-    pub fn stored(&mut self, value: ValueId) -> ValueId {
+    pub fn stored(&mut self, value: Value) -> Value {
         if !self.is_number(value) || matches!(self.fact(value), Some(Fact::Number(_))) {
             return self.value(value);
         }
@@ -119,50 +117,46 @@ impl Copier<'_> {
         self.boxed(float)
     }
 
-    pub fn set_element(&mut self, inst: &Inst) -> Option<ValueId> {
-        let [object, key, value] = inst.operands[..] else { return None };
+    pub fn set_element(&mut self, object: Value, key: Value, value: Value) -> Option<Value> {
         let array = self.is_number(key).then(|| self.array(object))??;
-        let operands = [array, self.integer(key), self.stored(value)];
+        let index = self.integer(key);
+        let value = self.stored(value);
         self.check_no_inherited_elements();
-        Some(self.check(PutElement, [], &operands))
+        Some(self.guard(|exit| PutElement { array, index, value, exit }))
     }
 
-    pub fn iterate(&mut self, inst: &Inst) -> Option<ValueId> {
-        let first = inst.operands[0];
-        let walks_array =
-            inst.operands.get(1).is_some_and(|&method| matches!(self.fact(method), Some(Fact::Constant(Empty))));
-        match inst.opcode {
-            IterationMethod => {
-                self.array(first)?;
-                self.check(CheckFlag, [i64::from(ARRAY_ITERATION_INTACT).into()], &[]);
-                Some(self.constant(Empty))
+    /// An iteration that walks an array has `empty` as its method, the array as its source, and an index as its cursor.
+    pub fn iterate(&mut self, view: &View) -> Option<Value> {
+        let walks_array = |this: &mut Self, method: Value| matches!(this.fact(method), Some(Fact::Constant(Opcode::Empty)));
+        match *view {
+            IterationMethod { iterable, .. } => {
+                self.array(iterable)?;
+                self.check_flag(ARRAY_ITERATION_INTACT);
+                Some(self.constant(Opcode::Empty))
             }
-            IterationSource => walks_array.then(|| self.value(first)),
-            IterationCursor => walks_array.then(|| self.number(0.0)),
-            IterationAdvance if self.is_number(first) => {
-                let operands = [self.float(first), self.float_constant(1.0)];
-                Some(self.apply(FloatAdd, &operands))
+            IterationSource { iterable, method } => walks_array(self, method).then(|| self.value(iterable)),
+            IterationCursor { method, .. } => walks_array(self, method).then(|| self.number(0.0)),
+            IterationAdvance { cursor } if self.is_number(cursor) => {
+                let operands = [self.float(cursor), self.float_constant(1.0)];
+                Some(self.apply(Opcode::FloatAdd, &operands))
             }
-            IterationClose if self.is_number(inst.operands[1]) => {
-                Some(self.float(inst.operands[1])).map(|cursor| self.boxed(cursor))
+            IterationClose { cursor, .. } if self.is_number(cursor) => {
+                let cursor = self.float(cursor);
+                Some(self.boxed(cursor))
             }
-            // A constant cursor is a pattern's, which most likely names no more elements than there are.
-            IterationStep if self.known_integer(inst.operands[1]).is_some() => {
-                let (array, index) = (self.array(first)?, self.integer(inst.operands[1]));
-                let value = self.present_element(array, index);
-                Some(self.present(value))
-            }
-            IterationStep if self.is_number(inst.operands[1]) => {
-                let (array, index) = (self.array(first)?, self.integer(inst.operands[1]));
-                self.check_no_inherited_elements();
-                let (length, elements) = (self.op(Length, &[array]), self.op(Elements, &[array]));
-                let operands = [
-                    self.op(IntLess, &[index, length]),
-                    self.op(ReadElement, &[elements, index, length]),
-                    self.constant(Empty),
-                ];
-                let step = self.op(Select, &operands);
-                Some(self.with_fact(step, Fact::Step(operands[0])))
+            IterationStep { source, cursor } if self.is_number(cursor) => {
+                let array = self.array(source)?;
+                let index = self.integer(cursor);
+                // A constant cursor is a pattern's, which most likely names no more elements than there are.
+                if self.known_integer(cursor).is_some() {
+                    let value = self.element_in_range(array, index);
+                    return Some(self.present(value));
+                }
+                let (then, length) = self.element_or_undefined(array, index);
+                let truth = self.emit(IntLess { left: index, right: length });
+                let otherwise = self.constant(Opcode::Empty);
+                let step = self.emit(Select { truth, then, otherwise });
+                Some(self.with_fact(step, Fact::Step(truth)))
             }
             _ => None,
         }

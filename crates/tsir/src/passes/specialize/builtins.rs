@@ -6,8 +6,10 @@ use tsir_runtime::internal::abi::functions::MATH_FUNCTIONS;
 
 use super::copier::Copier;
 use super::values::Fact;
-use crate::code::{Inst, Prediction, Text, ValueId};
-use crate::dialect::Opcode::*;
+use crate::data::{Prediction, Text};
+use crate::dialect::Opcode;
+use crate::dialect::View::*;
+use crate::ir::prelude::*;
 
 /// The methods that are worth finding without a lookup, by their holders.
 const WATCHED: [(&str, &str); 5] = [
@@ -31,17 +33,17 @@ const WATCHED: [(&str, &str); 5] = [
 const STEADY_GLOBALS: &str = "Array JSON Map Math Number Object Set String";
 
 impl Copier<'_> {
-    fn builtin(&mut self, holder: &str, name: &Text) -> ValueId {
-        let value = self.check(CheckBuiltin, [holder.into(), name.clone().into()], &[]);
+    fn builtin(&mut self, holder: &str, name: &Text) -> Value {
+        let value = self.guard(|exit| CheckBuiltin { holder: holder.into(), name: name.clone(), exit });
         self.with_fact(value, Fact::Builtin(format!("{holder}.{name}")))
     }
 
-    pub fn lookup_builtin(&mut self, inst: &Inst) -> Option<ValueId> {
-        STEADY_GLOBALS.split(' ').any(|name| inst.text(0).is(name)).then(|| self.builtin("globalThis", inst.text(0)))
+    pub fn lookup_builtin(&mut self, name: &Text) -> Option<Value> {
+        STEADY_GLOBALS.split(' ').any(|steady| name.is(steady)).then(|| self.builtin("globalThis", name))
     }
 
     /// A property of `Math`, an array or a string.
-    pub fn builtin_property(&mut self, object: ValueId, name: &Text) -> Option<ValueId> {
+    pub fn builtin_property(&mut self, object: Value, name: &Text) -> Option<Value> {
         let holder = match (self.fact(object), self.prediction(object)) {
             (Some(Fact::Builtin(path)), _) if path == "globalThis.Math" => match name.to_string().as_str() {
                 "PI" => return Some(self.number(consts::PI)),
@@ -51,8 +53,7 @@ impl Copier<'_> {
             (_, Prediction::Array(_)) => "Array.prototype",
             (_, Prediction::String) => "String.prototype",
             (_, Prediction::Any) if name.is("charCodeAt") => {
-                let string = self.value(object);
-                self.check(CheckString, [], &[string]);
+                self.check_string(object);
                 "String.prototype"
             }
             (_, Prediction::Map) => "Map.prototype",
@@ -67,107 +68,114 @@ impl Copier<'_> {
         let checked = [self.array(object), self.string(object), self.collection(object)];
         let builtin = is_watched.then(|| self.builtin(holder, name));
         let length = match checked {
-            [_, _, Some(collection)] if name.is("size") => self.op(CountEntries, &[collection]),
+            [_, _, Some(collection)] if name.is("size") => self.emit(CountEntries { collection }),
             _ if is_watched => return builtin,
-            [Some(array), ..] => self.op(Length, &[array]),
-            [_, string, _] => self.op(StringLength, &[string?]),
+            [Some(array), ..] => self.emit(Length { array }),
+            [_, string, _] => self.emit(StringLength { string: string? }),
         };
         Some(self.boxed_integer(length))
     }
 
-    pub fn call_builtin(&mut self, path: &str, inst: &Inst) -> Option<ValueId> {
-        let (this, arguments) = (inst.operands[1], &inst.operands[2..]);
-        match (path, arguments) {
-            ("Array.prototype.push", &[value]) => {
-                let operands = [self.array(this)?, self.stored(value)];
+    pub fn call_builtin(&mut self, path: &str, this: Value, arguments: &[Value]) -> Option<Value> {
+        match (path.rsplit_once('.')?, arguments) {
+            (("Array.prototype", "push"), &[value]) => {
+                let array = self.array(this)?;
+                let value = self.stored(value);
                 self.check_no_inherited_elements();
-                let length = self.op(Push, &operands);
+                let length = self.emit(Push { array, value });
                 Some(self.boxed_integer(length))
             }
-            ("Array.prototype.pop", []) => {
+            (("Array.prototype", "pop"), []) => {
                 let array = self.array(this)?;
                 self.check_no_inherited_elements();
-                Some(self.op(Pop, &[array]))
+                Some(self.emit(Pop { array }))
             }
-            ("String.prototype.charCodeAt", &[index]) if self.may_be_number(index) => {
-                let (string, is_typed) = (self.value(this), self.is_number(index));
-                let string = self.check(CheckString, [], &[string]);
-                if is_typed && self.frame.model.reads_length {
+            (("String.prototype", name), _) => self.call_on_string(name, this, arguments),
+            (("Map.prototype", name), _) => self.call_on_collection(Prediction::Map, name, this, arguments),
+            (("Set.prototype", name), _) => self.call_on_collection(Prediction::Set, name, this, arguments),
+            (("Math", name), _) => self.call_math(name, arguments),
+            _ => None,
+        }
+    }
+
+    fn call_on_string(&mut self, name: &str, this: Value, arguments: &[Value]) -> Option<Value> {
+        match (name, arguments) {
+            ("charCodeAt", &[index]) if self.may_be_number(index) => {
+                let string = self.check_string(this);
+                if self.is_number(index) && self.frame.model.reads_length {
                     let unit = self.code_unit(string, index);
                     return Some(self.boxed_integer(unit));
                 }
                 let index = self.integer(index);
-                let unit = self.op(ReadCodeUnit, &[string, index]);
+                let unit = self.emit(ReadCodeUnit { string, index });
                 Some(self.boxed(unit))
             }
-            ("String.prototype.slice", &[start, end]) if self.is_number(start) && self.is_number(end) => {
-                let operands = [self.string(this)?, self.integer(start), self.integer(end)];
-                Some(self.op(Slice, &operands))
-            }
-            ("String.prototype.startsWith", &[needle] | &[needle, _]) => {
-                let (units, position) = (self.short_literal(needle)?, arguments.get(1).copied());
-                position.is_none_or(|position| self.is_number(position)).then_some(())?;
-                let (string, zero) = (self.string(this)?, self.emit(Int, [0.into()], &[]));
-                let operands = [position.map_or(zero, |position| self.integer(position)), zero];
-                let start = self.op(IntMax, &operands);
-                Some(self.has_units(string, start, (0..).zip(units)))
-            }
-            ("String.prototype.endsWith", &[needle]) => {
-                let (units, string) = (self.short_literal(needle)?, self.string(this)?);
-                let end = self.op(StringLength, &[string]);
-                Some(self.has_units(string, end, (-(units.len() as i64)..).zip(units)))
-            }
-            ("String.prototype.charAt", &[index]) if self.is_number(index) && self.frame.model.reads_length => {
+            ("charAt", &[index]) if self.is_number(index) && self.frame.model.reads_length => {
                 let unit = self.string(this).map(|string| self.code_unit(string, index))?;
                 Some(self.unit_string(unit))
             }
-            _ if let Some(name) = path.strip_prefix("Map.prototype.") => {
-                self.call_on_collection(Prediction::Map, name, this, arguments)
+            ("slice", &[start, end]) if self.is_number(start) && self.is_number(end) => {
+                let string = self.string(this)?;
+                let [start, end] = [start, end].map(|it| self.integer(it));
+                Some(self.emit(Slice { string, start, end }))
             }
-            _ if let Some(name) = path.strip_prefix("Set.prototype.") => {
-                self.call_on_collection(Prediction::Set, name, this, arguments)
+            ("startsWith", &[needle, ref position @ ..]) if position.len() <= 1 && position.iter().all(|&it| self.is_number(it)) => {
+                let units = self.short_literal(needle)?;
+                let string = self.string(this)?;
+                let zero = self.int(0);
+                let position = position.first().map_or(zero, |&position| self.integer(position));
+                let start = self.emit(IntMax { left: position, right: zero });
+                Some(self.has_units(string, start, (0..).zip(units)))
             }
-            _ => self.call_math(path.strip_prefix("Math.")?, arguments),
+            ("endsWith", &[needle]) => {
+                let units = self.short_literal(needle)?;
+                let string = self.string(this)?;
+                let end = self.emit(StringLength { string });
+                Some(self.has_units(string, end, (-(units.len() as i64)..).zip(units)))
+            }
+            _ => None,
         }
     }
 
-    fn short_literal(&mut self, value: ValueId) -> Option<Vec<u16>> {
+    fn short_literal(&mut self, value: Value) -> Option<Vec<u16>> {
         const LONGEST: usize = 4;
         let Fact::Text(text) = self.fact(value)? else { return None };
         Some(text.units().to_vec()).filter(|units| units.len() <= LONGEST)
     }
 
     /// Whether a string has these units, each at its distance from an index.
-    fn has_units(&mut self, string: ValueId, index: ValueId, units: impl Iterator<Item = (i64, u16)>) -> ValueId {
-        let (mut all, no) = (self.constant(True), self.constant(False));
+    fn has_units(&mut self, string: Value, start: Value, units: impl Iterator<Item = (i64, u16)>) -> Value {
+        let [yes, no] = [true, false].map(|truth| self.boolean(truth));
+        let mut all = yes;
         for (distance, unit) in units {
-            let distance = self.emit(Int, [distance.into()], &[]);
-            let at = self.op(IntAdd, &[index, distance]);
-            let operands = [self.op(ReadCodeUnit, &[string, at]), self.float_constant(unit.into())];
-            let is_same = self.op(FloatEqual, &operands);
-            all = self.op(Select, &[is_same, all, no]);
+            let distance = self.int(distance);
+            let index = self.emit(IntAdd { left: start, right: distance });
+            let found = self.emit(ReadCodeUnit { string, index });
+            let wanted = self.float_constant(unit.into());
+            let truth = self.emit(FloatEqual { left: found, right: wanted });
+            all = self.emit(Select { truth, then: all, otherwise: no });
         }
-        let operands = [all, self.constant(True)];
-        let truth = self.op(Same, &operands);
+        let truth = self.emit(Same { left: all, right: yes });
         self.boxed_truth(truth)
     }
 
-    fn call_math(&mut self, name: &str, arguments: &[ValueId]) -> Option<ValueId> {
+    fn call_math(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
         let opcode = match (name, arguments.len()) {
-            ("abs" | "ceil" | "floor" | "fround" | "round" | "sqrt" | "trunc", 1) | ("max" | "min", 2..) => Math,
-            (_, 1) if MATH_FUNCTIONS.contains(&name) => Math,
-            ("pow", 2) => FloatPower,
-            ("imul", 2) => IntWrappingMultiply,
+            ("abs" | "ceil" | "floor" | "fround" | "round" | "sqrt" | "trunc", 1) | ("max" | "min", 2..) => Opcode::Math,
+            (_, 1) if MATH_FUNCTIONS.contains(&name) => Opcode::Math,
+            ("pow", 2) => Opcode::FloatPower,
+            ("imul", 2) => Opcode::IntWrappingMultiply,
             _ => return None,
         };
         let all_numbers = arguments.iter().all(|&argument| self.may_be_number(argument));
         let floats: Vec<_> = all_numbers.then(|| arguments.iter().map(|&argument| self.float(argument)).collect())?;
-        if opcode != Math {
+        if opcode != Opcode::Math {
             return Some(self.apply(opcode, &floats));
         }
+        let mut math = |numbers: Vec<Value>| self.emit(Math { function: name.into(), numbers });
         let (first, rest) = floats.split_at(floats.len().min(2));
-        let first = self.emit(Math, [name.into()], first);
-        let result = rest.iter().fold(first, |so_far, &next| self.emit(Math, [name.into()], &[so_far, next]));
+        let first = math(first.to_vec());
+        let result = rest.iter().fold(first, |so_far, &next| math(vec![so_far, next]));
         Some(self.boxed(result))
     }
 }

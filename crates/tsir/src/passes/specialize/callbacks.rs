@@ -4,9 +4,9 @@
 //! and otherwise the call does.
 
 use crate::analysis::Loops;
-use crate::code::{BlockId, Builder, Function, Inst, Prediction, Target, ValueId};
-use crate::dialect::Opcode::*;
-use crate::dialect::Type;
+use crate::data::Prediction;
+use crate::dialect::View::*;
+use crate::ir::prelude::*;
 use crate::passes::simplify::simplify;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,127 +32,132 @@ const METHODS: [(&str, Method); 8] = [
     ("some", Method::Some),
 ];
 
-/// In a function that runs once, only the calls in loops are expanded.
-pub(super) fn expand(function: &mut Function, runs_once: bool) {
-    let (definitions, loops, mut calls) = (function.definitions(), Loops::new(function), Vec::new());
-    for block in function.block_ids().filter(|&block| !runs_once || loops.depth(block) > 0) {
-        for (index, call) in function[block].insts.iter().enumerate().filter(|(_, inst)| inst.opcode == Call) {
-            let lookup = definitions[Function::origin(&definitions, call.operands[0]).index()];
-            let name = lookup.filter(|lookup| lookup.opcode == GetProperty).map(|lookup| lookup.text(0));
-            let method = name.and_then(|name| METHODS.iter().find(|(known, _)| name.is(known)));
-            let is_array = matches!(function[call.operands[1]].prediction.non_null(), Prediction::Array(_));
-            let fits = |(_, method): &&(_, Method)| call.operands.len() == 3 + usize::from(*method == Method::Reduce);
-            calls.extend(method.filter(fits).filter(|_| is_array).map(|method| (block, index, *method)));
-        }
-    }
-    if calls.is_empty() {
-        return;
-    }
-    let mut builder = Builder::new(function.clone());
-    calls.into_iter().rev().for_each(|(block, index, method)| expand_call(&mut builder, block, index, method));
-    *function = builder.finish();
-    simplify(function);
+/// A call of one of the methods, on what is probably an array.
+struct Candidate {
+    op: OpRef,
+    name: &'static str,
+    method: Method,
 }
 
-fn expand_call(builder: &mut Builder, block: BlockId, index: usize, (name, method): (&str, Method)) {
-    let mut rest = builder.function[block].insts.split_off(index);
-    let call = rest.remove(0);
-    builder.handler = None;
-    if call.caught {
-        let mut targets = rest.remove(0).targets;
-        rest.extend(targets.pop().map(Inst::jump));
-        builder.handler = targets.pop();
+pub(super) fn expand(ir: &mut Module, function: FunctionOp, only_in_loops: bool) {
+    let loops = Loops::new(ir, function);
+    let ops = function.operations(ir).into_iter().filter(|op| !only_in_loops || loops.depth(op.block(ir)) > 0);
+    let candidates: Vec<_> = ops.filter_map(|op| candidate(ir, op)).collect();
+    if !candidates.is_empty() {
+        // From the last, so that each op is moved once.
+        candidates.into_iter().rev().for_each(|candidate| expand_call(ir, candidate));
+        simplify(ir, function);
     }
-    let [written_out, as_called, after] = [(); 3].map(|()| builder.function.add_block());
-    (builder.function[after].parameters, builder.function[after].insts) = (vec![call.value()], rest);
-    builder.position = call.position;
-    builder.switch_to(block);
-    let is_builtin = builder.op_with(RunsBuiltinLoop, [name.into()], &call.operands[..3]);
-    builder.branch(is_builtin, written_out, as_called);
-
-    builder.switch_to(as_called);
-    let result = builder.op_with(Call, call.attrs.clone(), &call.operands);
-    builder.predict(result, builder.function[call.value()].prediction.clone());
-    builder.jump(after, &[result]);
-
-    builder.switch_to(written_out);
-    write_loop(builder, &call, method, after);
 }
 
-fn write_loop(builder: &mut Builder, call: &Inst, method: Method, after: BlockId) {
-    let (array, callback, undefined) = (call.operands[1], call.operands[2], builder.op(Undefined, &[]));
-    let length = builder.op_with(GetProperty, ["length".into()], &[array]);
-    builder.predict(length, Prediction::Number);
-    // What the method gives if the loop runs to its end. Only `reduce` changes it on the way.
-    let outcome = match method {
-        Method::Every => builder.op(True, &[]),
-        Method::Some => builder.op(False, &[]),
-        Method::Find | Method::ForEach => undefined,
-        Method::FindIndex => builder.number(-1.0),
-        Method::Filter => builder.op(Array, &[]),
-        Method::Map => builder.op(ArrayWithRoom, &[length]),
-        Method::Reduce => call.operands[3],
-    };
-    let ([round, next], zero) = ([(); 2].map(|()| builder.function.add_block()), builder.number(0.0));
-    let go_on = |builder: &mut Builder, index: ValueId, outcome: ValueId| {
-        let is_inside = builder.op(Less, &[index, length]);
-        builder.branch(is_inside, to(round, &[index, outcome]), to(after, &[outcome]));
-    };
-    go_on(builder, zero, outcome);
-
-    let predicted = builder.function[call.value()].prediction.clone();
-    let index = builder.function.add_parameter(round, Type::Value, Prediction::Number);
-    let [so_far, new] = [round, next].map(|it| builder.function.add_parameter(it, Type::Value, predicted.clone()));
-    builder.switch_to(round);
-    let sees_holes = matches!(method, Method::Find | Method::FindIndex);
-    let element = builder.op(if sees_holes { GetElement } else { PresentElement }, &[array, index]);
-    if let Prediction::Array(of_element) = builder.function[array].prediction.non_null().clone() {
-        builder.predict(element, (*of_element).clone());
-    }
-    let ([hole, present, chosen], is_hole) =
-        ([(); 3].map(|()| builder.function.add_block()), builder.op(IsEmpty, &[element]));
-    builder.branch(is_hole, hole, present);
-    builder.switch_to(hole);
-    if method == Method::Map {
-        builder.op(Append, &[outcome, element]);
-    }
-    builder.jump(next, &[so_far]);
-
-    builder.switch_to(present);
-    let total = (method == Method::Reduce).then_some(so_far);
-    let operands: Vec<_> = [callback, undefined].into_iter().chain(total).chain([element, index, array]).collect();
-    let result = builder.op_with(Call, ["callback".into()], &operands);
-    match method {
-        Method::Every => builder.branch(result, to(next, &[so_far]), chosen),
-        Method::Filter | Method::Find | Method::FindIndex | Method::Some => {
-            builder.branch(result, chosen, to(next, &[so_far]))
-        }
-        Method::ForEach | Method::Map => builder.jump(chosen, &[]),
-        Method::Reduce => {
-            builder.predict(result, predicted);
-            builder.jump(next, &[result]);
-        }
-    }
-    builder.switch_to(chosen);
-    let target = match method {
-        Method::Every | Method::Some => {
-            to(after, &[builder.op(if method == Method::Some { True } else { False }, &[])])
-        }
-        Method::Find => to(after, &[element]),
-        Method::FindIndex => to(after, &[index]),
-        Method::Filter | Method::Map => {
-            builder.op(Append, &[outcome, if method == Method::Map { result } else { element }]);
-            to(next, &[so_far])
-        }
-        Method::ForEach | Method::Reduce => to(next, &[so_far]),
-    };
-    builder.jump(target.block, &target.arguments);
-
-    builder.switch_to(next);
-    let following = builder.op(Increment, &[index]);
-    go_on(builder, following, if method == Method::Reduce { new } else { outcome });
+fn candidate(ir: &Module, op: OpRef) -> Option<Candidate> {
+    let Call { callee, this, arguments, .. } = op.view(ir) else { return None };
+    let GetProperty { name, .. } = callee.underlying(ir).definition(ir)? else { return None };
+    let &(name, method) = METHODS.iter().find(|(known, _)| name.is(known))?;
+    let is_array = matches!(this.prediction(ir).non_null(), Prediction::Array(_));
+    (is_array && arguments.len() == 1 + usize::from(method == Method::Reduce)).then_some(Candidate { op, name, method })
 }
 
-fn to(block: BlockId, arguments: &[ValueId]) -> Target {
-    Target { block, arguments: arguments.to_vec() }
+fn expand_call(ir: &mut Module, Candidate { op, name, method }: Candidate) {
+    let call = op.view(ir);
+    let Call { callee, this: array, ref arguments, .. } = call else { return };
+    let (&callback, initial) = (arguments.first().expect("it has been counted"), arguments.get(1).copied());
+    let prediction = op.result(ir).prediction(ir);
+    let mut build = ir.before(op);
+    let is_builtin = build.value(RunsBuiltinLoop { name: name.into(), method: callee, array, callback });
+    let written_out = |build: &mut Builder| Loop { method, array, callback, prediction: &prediction }.write(build, initial);
+    let result = build.if_else(is_builtin, written_out, |build| {
+        let result = build.value(call.clone());
+        build.predicted(result, prediction.clone())
+    });
+    result.set_prediction(ir, prediction);
+    ir.substitute(op, result);
+}
+
+struct Loop<'a> {
+    method: Method,
+    array: Value,
+    callback: Value,
+    /// That of the method's result.
+    prediction: &'a Prediction,
+}
+
+impl Loop<'_> {
+    /// Gives the method's result. `initial` is the second argument of `reduce`.
+    fn write(&self, build: &mut Builder, initial: Option<Value>) -> Value {
+        let length = build.get_property("length", self.array);
+        length.set_prediction(build, Prediction::Number);
+        // What the method gives if the loop runs to its end. Only `reduce` changes it on the way.
+        let outcome = initial.unwrap_or_else(|| match self.method {
+            Method::Every | Method::Some => build.boolean(self.method == Method::Every),
+            Method::FindIndex => build.number(-1.0),
+            Method::Filter => build.array(&[]),
+            Method::Map => build.value(ArrayWithRoom { length }),
+            Method::Find | Method::ForEach | Method::Reduce => build.undefined(),
+        });
+        let (after, [result]) = build.add_block();
+        let (round, [index, so_far]) = build.add_block();
+        let (next, [new]) = build.add_block();
+        index.set_prediction(build, Prediction::Number);
+        [result, so_far, new].into_iter().for_each(|it| it.set_prediction(build, self.prediction.clone()));
+        let go_on = |build: &mut Builder, index: Value, outcome: Value| {
+            let is_inside = build.less(index, length);
+            build.branch(is_inside, (round, &[index, outcome]), (after, &[outcome]));
+        };
+        let zero = build.number(0.0);
+        go_on(build, zero, outcome);
+
+        build.switch_to(round);
+        self.write_round(build, index, [outcome, so_far], [next, after]);
+
+        build.switch_to(next);
+        let following = build.increment(index);
+        go_on(build, following, if self.method == Method::Reduce { new } else { outcome });
+        build.switch_to(after);
+        result
+    }
+
+    /// It ends by going to `next` with the total so far, or to `after` with the method's result.
+    fn write_round(&self, build: &mut Builder, index: Value, [outcome, so_far]: [Value; 2], [next, after]: [Block; 2]) {
+        let Self { method, array, callback, prediction } = *self;
+        let sees_holes = matches!(method, Method::Find | Method::FindIndex);
+        let element = build.value(if sees_holes { GetElement { object: array, key: index } } else { PresentElement { object: array, index } });
+        if let Prediction::Array(of_element) = array.prediction(build).non_null() {
+            element.set_prediction(build, Prediction::clone(of_element));
+        }
+        let [hole, present, chosen] = build.blocks();
+        let is_hole = build.is_empty(element);
+        build.branch_to(is_hole, hole, present);
+
+        build.switch_to(hole);
+        if method == Method::Map {
+            build.append(outcome, element);
+        }
+        let skip = Target::new(next, &[so_far]);
+        build.jump_to(skip.clone());
+
+        build.switch_to(present);
+        let total = (method == Method::Reduce).then_some(so_far);
+        let undefined = build.undefined();
+        let result = build.call("callback", callback, undefined, &Vec::from_iter(total.into_iter().chain([element, index, array])));
+        match method {
+            Method::Every => build.branch_to(result, skip.clone(), chosen),
+            Method::Filter | Method::Find | Method::FindIndex | Method::Some => build.branch_to(result, chosen, skip.clone()),
+            Method::ForEach | Method::Map | Method::Reduce => build.jump(chosen, &[]),
+        }
+
+        build.switch_to(chosen);
+        let target = match method {
+            Method::Every | Method::Some => Target::new(after, &[build.boolean(method == Method::Some)]),
+            Method::Find => Target::new(after, &[element]),
+            Method::FindIndex => Target::new(after, &[index]),
+            Method::Filter | Method::Map => {
+                build.append(outcome, if method == Method::Map { result } else { element });
+                skip
+            }
+            Method::ForEach => skip,
+            Method::Reduce => Target::new(next, &[build.predicted(result, prediction.clone())]),
+        };
+        build.jump_to(target);
+    }
 }

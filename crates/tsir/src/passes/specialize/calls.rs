@@ -1,175 +1,132 @@
 //! Calls of known functions: direct, or inlined.
 
 use super::copier::Copier;
-use super::model::Model;
 use super::values::Fact;
-use crate::code::{FunctionKind, Inst, Prediction, Symbol, ValueId};
-use crate::dialect::Opcode::*;
-use crate::dialect::Type;
-use crate::passes::Level;
+use crate::data::{FunctionKind, Prediction, Symbol};
+use crate::dialect::View::*;
+use crate::dialect::{Opcode, Type};
+use crate::ir::prelude::*;
+use crate::summary::Outline;
 
-/// The largest function that is inlined anywhere, into a function that is called from nested loops, and into a loop, in
-/// ops.
-const SMALL: usize = 20;
-const SMALL_IN_HOT: usize = 50;
-const SMALL_IN_LOOP: usize = 80;
-/// With more candidates than this, a call goes through the function object.
-pub(super) const MOST_CANDIDATES: usize = 6;
-/// A function of this size takes no more code than a call.
-const TINY: usize = 5;
-/// How many ops may be inlined into one function, at most.
-const BUDGET: usize = 600;
-const DEEPEST: usize = 6;
+/// A function that has a fast copy.
+struct Callee {
+    symbol: Symbol,
+    outline: Outline,
+}
 
-impl<'a> Copier<'a> {
+/// What a call passes, as values of the fast copy.
+#[derive(Clone)]
+struct Passed {
+    callee: Value,
+    this: Value,
+    new_target: Value,
+    arguments: Vec<Value>,
+}
+
+impl Copier<'_> {
     /// What is probably called, unless that is known better.
-    pub fn expect_function(&mut self, inst: &Inst) -> ValueId {
-        let (value, symbols): (_, Vec<_>) = (self.value(inst.operands[0]), inst.symbols().cloned().collect());
-        let most = if self.survey.growth < 2.0 { 1 } else { MOST_CANDIDATES };
-        if self.facts.get(&value).is_some_and(|fact| !matches!(fact, Fact::Present | Fact::Step(_)))
-            || symbols.len() > most
-        {
+    pub fn expect_function(&mut self, callee: Value, symbols: Vec<Symbol>, is_sure: bool) -> Value {
+        let value = self.value(callee);
+        let is_known = self.known.facts.get(&value).is_some_and(|fact| !matches!(fact, Fact::Present | Fact::Step(_)));
+        if is_known || symbols.len() > self.inliner.most_guesses {
             return value;
         }
-        let expected = self.op(Predict, &[value]);
-        self.with_fact(expected, Fact::OneOf { is_closed: inst.integer(0) == 1 && symbols.len() == 1, symbols })
+        let expected = self.emit(Predict { value });
+        self.with_fact(expected, Fact::OneOf { is_closed: is_sure && symbols.len() == 1, symbols })
     }
 
-    pub fn call(&mut self, inst: &Inst) -> Option<ValueId> {
-        let (fact, mut operands) = (self.fact(inst.operands[0])?, self.values(&inst.operands));
-        let undefined = self.constant(Undefined);
-        operands.insert(if inst.opcode == Call { 2 } else { 1 }, undefined);
-        // Constructing anything but a class takes the runtime's help.
-        let suits =
-            |model: &&Model| (model.function.signature.kind == FunctionKind::Class) == (inst.opcode == Construct);
-        let survey = self.survey;
-        let model_of = |symbol: &Symbol| survey.models.get(symbol).filter(suits);
-        let result = match fact {
-            Fact::Builtin(path) if inst.opcode == Call => self.call_builtin(&path, inst)?,
-            Fact::Function(symbol) => self.call_known(model_of(&symbol)?, &operands),
-            Fact::OneOf { symbols, is_closed } => {
-                let mut models: Vec<_> = symbols.iter().filter_map(model_of).collect();
-                let last = (is_closed && models.len() == symbols.len()).then(|| models.pop()).flatten();
-                match last {
-                    Some(only) if models.is_empty() => {
-                        operands[0] = self.check_function(operands[0], &only.function.symbol);
-                        self.call_known(only, &operands)
-                    }
-                    None if models.is_empty() => return None,
-                    _ => self.call_one_of(inst, models, last, &operands)?,
-                }
-            }
+    /// A function, if it has a fast copy that can be entered so. Constructing anything but a class takes the runtime's help.
+    fn callee(&self, symbol: &Symbol, constructs: bool) -> Option<Callee> {
+        let outline = self.facts.outline(symbol).filter(|it| (it.signature.kind == FunctionKind::Class) == constructs)?;
+        Some(Callee { symbol: symbol.clone(), outline })
+    }
+
+    /// `receiver` is `this` for a call, and `new.target` for a construction.
+    pub fn call(&mut self, callee: Value, receiver: Value, arguments: &[Value], constructs: bool) -> Option<Value> {
+        let (symbols, is_closed, is_certain) = match self.fact(callee)? {
+            Fact::Builtin(path) if !constructs => return self.call_builtin(&path, receiver, arguments),
+            Fact::Function(symbol) => (vec![symbol], true, true),
+            Fact::OneOf { symbols, is_closed } => (symbols, is_closed, false),
             _ => return None,
         };
-        Some(if inst.opcode == Construct { self.with_fact(result, Fact::Object) } else { result })
+        let mut guesses: Vec<_> = symbols.iter().filter_map(|symbol| self.callee(symbol, constructs)).collect();
+        if guesses.is_empty() {
+            return None;
+        }
+        let [callee, receiver] = [callee, receiver].map(|value| self.value(value));
+        let undefined = self.constant(Opcode::Undefined);
+        let (this, new_target) = if constructs { (undefined, receiver) } else { (receiver, undefined) };
+        let passed = Passed { callee, this, new_target, arguments: self.values(arguments) };
+        let last = if is_closed && guesses.len() == symbols.len() { guesses.pop() } else { None };
+        let result = match last {
+            Some(only) if is_certain => self.call_known(&only, passed),
+            Some(only) if guesses.is_empty() => {
+                let callee = self.check_function(callee, &only.symbol);
+                self.call_known(&only, Passed { callee, ..passed })
+            }
+            _ => self.call_one_of(&guesses, last, passed)?,
+        };
+        Some(if constructs { self.with_fact(result, Fact::Object) } else { result })
     }
 
     /// A class with no constructor passes its arguments on, which the program has then not seen.
-    pub fn construct_spread(&mut self, inst: &Inst) -> Option<ValueId> {
-        let (Fact::Function(class), Fact::Rest(arguments)) =
-            (self.fact(inst.operands[0])?, self.fact(inst.operands[2])?)
-        else {
-            return None;
-        };
-        let model =
-            self.survey.models.get(&class).filter(|model| model.function.signature.kind == FunctionKind::Class)?;
-        let first = [self.value(inst.operands[0]), self.constant(Undefined), self.value(inst.operands[1])];
-        let instance = self.call_known(model, &[&first[..], &arguments].concat());
+    pub fn construct_spread(&mut self, callee: Value, new_target: Value, arguments: Value) -> Option<Value> {
+        let (Fact::Function(class), Fact::Rest(arguments)) = (self.fact(callee)?, self.fact(arguments)?) else { return None };
+        let class = self.callee(&class, true)?;
+        let passed = Passed { callee: self.value(callee), this: self.constant(Opcode::Undefined), new_target: self.value(new_target), arguments };
+        let instance = self.call_known(&class, passed);
         Some(self.with_fact(instance, Fact::Object))
     }
 
-    pub fn call_getter(&mut self, symbol: &Symbol, function: ValueId, receiver: ValueId) -> ValueId {
-        let undefined = self.constant(Undefined);
-        match self.survey.models.get(symbol) {
-            Some(model) => self.call_known(model, &[function, receiver, undefined]),
-            None => self.emit(Call, ["getter".into()], &[function, receiver]),
+    pub fn call_getter(&mut self, symbol: &Symbol, callee: Value, this: Value) -> Value {
+        let new_target = self.constant(Opcode::Undefined);
+        match self.callee(symbol, false) {
+            Some(getter) => self.call_known(&getter, Passed { callee, this, new_target, arguments: Vec::new() }),
+            None => self.emit(Call { spelling: "getter".into(), callee, this, arguments: Vec::new() }),
         }
     }
 
     /// Tries each function in turn, and then checks that it is the last or, with none, calls whatever it is.
-    fn call_one_of(
-        &mut self,
-        inst: &Inst,
-        models: Vec<&'a Model>,
-        last: Option<&'a Model>,
-        operands: &[ValueId],
-    ) -> Option<ValueId> {
-        let after = self.builder.function.add_block();
-        for model in models {
-            let [taken, next] = [(); 2].map(|()| self.builder.function.add_block());
-            let matches = self.emit(IsFunction, [model.function.symbol.clone().into()], &operands[..1]);
-            self.builder.terminate(If, &[matches], [taken.into(), next.into()]);
-            self.builder.switch_to(taken);
-            let result = self.call_known(model, operands);
-            self.builder.jump(after, &[result]);
-            self.builder.switch_to(next);
+    fn call_one_of(&mut self, guesses: &[Callee], last: Option<Callee>, passed: Passed) -> Option<Value> {
+        let after = self.build.new_block();
+        for guess in guesses {
+            let [taken, next] = self.build.blocks();
+            let truth = self.emit(IsFunction { function: guess.symbol.clone(), value: passed.callee });
+            self.build.terminate(If { truth }, [taken.into(), next.into()]);
+            self.build.switch_to(taken);
+            let result = self.call_known(guess, passed.clone());
+            self.build.jump(after, &[result]);
+            self.build.switch_to(next);
         }
-        self.forget_exit();
+        // A checkpoint on one of those paths cannot serve another.
+        self.exit = None;
         let result = match last {
-            Some(model) => {
-                self.check_function(operands[0], &model.function.symbol);
-                self.call_known(model, operands)
+            Some(last) => {
+                self.check_function(passed.callee, &last.symbol);
+                self.call_known(&last, passed)
             }
-            None => self.unchanged(inst)?,
+            None => self.unchanged(self.frame.at)?,
         };
-        self.builder.jump(after, &[result]);
-        self.builder.switch_to(after);
-        self.forget_exit();
-        Some(self.builder.function.add_parameter(after, Type::Value, Prediction::Any))
+        self.build.jump(after, &[result]);
+        self.build.switch_to(after);
+        self.exit = None;
+        Some(after.add_parameter(self.ir(), Type::Value, Prediction::Any))
     }
 
-    /// `operands` are the callee, `this`, `new.target` and the arguments.
-    fn call_known(&mut self, model: &'a Model, operands: &[ValueId]) -> ValueId {
-        let (function, undefined) = (&model.function, self.constant(Undefined));
-        let fixed = function.parameters().len() - usize::from(function.signature.variadic);
-        let mut parameters: Vec<_> = operands.iter().copied().chain(std::iter::repeat(undefined)).take(fixed).collect();
-        if function.signature.variadic {
-            let rest = operands.get(fixed..).unwrap_or_default();
-            let array = self.op(Array, rest);
-            parameters.push(self.with_fact(array, Fact::Rest(rest.to_vec())));
+    fn call_known(&mut self, Callee { symbol, outline }: &Callee, passed: Passed) -> Value {
+        let undefined = self.constant(Opcode::Undefined);
+        let mut parameters = [vec![passed.callee, passed.this, passed.new_target], passed.arguments].concat();
+        let fixed = outline.parameters - usize::from(outline.signature.variadic);
+        let rest = parameters.split_off(fixed.min(parameters.len()));
+        parameters.resize(fixed, undefined);
+        if outline.signature.variadic {
+            let array = self.emit(Array { elements: rest.clone() });
+            parameters.push(self.with_fact(array, Fact::Rest(rest)));
         }
-        if self.should_inline(model, &parameters) {
-            self.inline(model, &parameters)
+        if self.should_inline(symbol, outline, &parameters) {
+            self.inline(symbol, &parameters)
         } else {
-            self.emit(CallDirect, [function.symbol.clone().into()], &parameters)
-        }
-    }
-
-    fn should_inline(&self, model: &Model, parameters: &[ValueId]) -> bool {
-        let is_running = self.callers.iter().chain([&self.frame]).any(|frame| std::ptr::eq(frame.model, model));
-        // An inlined loop that leaves has no way back, so only those that are likely to be short are inlined.
-        let deepest_loop = model.loops.all.iter().map(|it| it.depth).max().unwrap_or(0);
-        let is_given_function = parameters[1..].iter().any(|it| matches!(self.facts.get(it), Some(Fact::Function(_))));
-        let outermost = self.callers.first().unwrap_or(&self.frame).model;
-        let limit = match (self.loop_depth(), deepest_loop) {
-            (1.., 0..=1) => SMALL_IN_LOOP,
-            (0, 0..=1) if is_given_function => SMALL_IN_LOOP,
-            (0, 0) if outermost.heat.outside >= 2 => SMALL_IN_HOT,
-            (0, 0) => SMALL,
-            _ => 0,
-        };
-        let budget = BUDGET.min((self.survey.growth * outermost.size as f64) as usize);
-        // A constructor that knows the class of its instance makes that inline.
-        let knows_class =
-            model.function.signature.kind == FunctionKind::Class && self.facts.contains_key(&parameters[2]);
-        let is_free = model.size <= if knows_class { SMALL } else { TINY };
-        let is_affordable = model.size <= limit && self.inlined + model.size <= budget && self.callers.len() < DEEPEST;
-        self.survey.level >= Level::O2
-            && !is_running
-            && (is_affordable || (is_free && self.callers.len() < 2 * DEEPEST))
-    }
-
-    fn inline(&mut self, model: &'a Model, parameters: &[ValueId]) -> ValueId {
-        self.inlined += model.size;
-        let after = self.builder.function.add_block();
-        let mut returns = model.function.insts().filter(|inst| inst.opcode == Return);
-        let ty = if returns.all(|inst| model.numbers.is_number(inst.operands[0])) { Type::Float } else { Type::Value };
-        let merged = (!model.returns_once).then(|| self.builder.function.add_parameter(after, ty, Prediction::Any));
-        let only = self.copy_inlined(model, parameters, after);
-        self.builder.switch_to(after);
-        match merged {
-            Some(float) if ty == Type::Float => self.boxed(float),
-            _ => merged.or(only).unwrap_or_else(|| self.constant(Undefined)),
+            self.emit(CallDirect { function: symbol.clone(), parameters })
         }
     }
 }

@@ -3,46 +3,42 @@
 use tsir_runtime::internal::abi::layout::kind;
 
 use super::copier::Copier;
-use crate::code::{Prediction, ValueId};
-use crate::dialect::Opcode::*;
+use crate::data::Prediction;
+use crate::dialect::Opcode;
+use crate::dialect::View::*;
+use crate::ir::prelude::*;
 
 impl Copier<'_> {
     /// One of the model's values, checked to be a plain `Map` or `Set`, if it probably is one.
-    pub fn collection(&mut self, collection: ValueId) -> Option<ValueId> {
-        let kind = match self.prediction(collection) {
+    pub fn collection(&mut self, own: Value) -> Option<Value> {
+        let kind = match self.prediction(own) {
             Prediction::Map => kind::MAP,
             Prediction::Set => kind::SET,
             _ => return None,
         };
-        let collection = self.value(collection);
-        Some(self.check(CheckCollection, [i64::from(kind).into()], &[collection]))
+        let collection = self.value(own);
+        Some(self.guard(|exit| CheckCollection { kind: kind.into(), collection, exit }))
     }
 
-    pub fn call_on_collection(
-        &mut self,
-        class: Prediction,
-        name: &str,
-        this: ValueId,
-        arguments: &[ValueId],
-    ) -> Option<ValueId> {
-        let (collection, arguments) =
-            ((self.prediction(this) == class).then(|| self.collection(this))??, self.values(arguments));
-        Some(match (name, &arguments[..]) {
+    pub fn call_on_collection(&mut self, class: Prediction, name: &str, this: Value, arguments: &[Value]) -> Option<Value> {
+        let collection = (self.prediction(this) == class).then(|| self.collection(this))??;
+        Some(match (name, &self.values(arguments)[..]) {
             ("get" | "has", &[key]) => {
-                let operands = [self.op(FindEntry, &[collection, key]), self.constant(Empty)];
-                let is_missing = self.op(Same, &operands);
+                let found = self.emit(FindEntry { collection, key });
+                let empty = self.constant(Opcode::Empty);
+                let is_missing = self.emit(Same { left: found, right: empty });
                 if name == "has" {
-                    let has = self.op(Invert, &[is_missing]);
+                    let has = self.emit(Invert { truth: is_missing });
                     return Some(self.boxed_truth(has));
                 }
-                let undefined = self.constant(Undefined);
-                self.op(Select, &[is_missing, undefined, operands[0]])
+                let undefined = self.constant(Opcode::Undefined);
+                self.emit(Select { truth: is_missing, then: undefined, otherwise: found })
             }
             ("set", &[key, value]) | ("add", &[key @ value]) => {
-                self.op(PutEntry, &[collection, key, value]);
+                self.emit(PutEntry { collection, key, value });
                 collection
             }
-            ("delete", &[key]) => self.op(RemoveEntry, &[collection, key]),
+            ("delete", &[key]) => self.emit(RemoveEntry { collection, key }),
             _ => return None,
         })
     }

@@ -1,57 +1,57 @@
-//! The walk over a model's blocks that builds a fast copy.
+//! The walk over a model's ops that builds a fast copy.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-use tsir_runtime::internal::semantics::Scalar;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::inlining::Inliner;
 use super::model::Model;
-use super::remarks::{Remark, remark};
-use super::survey::Survey;
-use super::values::Fact;
-use crate::code::{
-    Attr, BlockId, Builder, Function, FunctionKind, InlinedCall, Inst, Position, Prediction, Target, ValueId,
-};
-use crate::dialect::Opcode::{self, *};
-use crate::dialect::{Effect, Type};
+use super::remarks::Remark;
+use super::values::{Fact, Knowledge};
+use crate::data::{FunctionKind, Header, Prediction};
+use crate::dialect::View::{self, *};
+use crate::dialect::{Effect, Opcode, Type};
+use crate::facts::Inquiry;
+use crate::ir::naming;
+use crate::ir::prelude::*;
 use crate::passes::GENERIC;
 use crate::passes::simplify::simplify;
 
 /// One model as it is being copied: the function itself, or one that is inlined.
-pub(super) struct Frame<'a> {
-    pub model: &'a Model,
+pub(super) struct Frame {
+    pub model: Rc<Model>,
     /// What each of the model's values has become.
-    values: Vec<Option<ValueId>>,
-    blocks: Vec<Option<BlockId>>,
+    pub values: FxHashMap<Value, Value>,
+    pub blocks: FxHashMap<Block, Block>,
     /// For each block, what all the edges so far agree on giving each parameter.
-    agreed: FxHashMap<BlockId, Vec<Option<ValueId>>>,
-    /// The blocks that have been reached and not yet copied.
-    pending: BTreeSet<BlockId>,
+    pub agreed: FxHashMap<Block, Vec<Option<Value>>>,
+    /// The ranks of the blocks that have been reached and not yet copied.
+    pub pending: BTreeSet<usize>,
     /// The op that is being copied.
-    at: (BlockId, usize),
+    pub at: OpRef,
     /// The checkpoint of the call that is inlined.
-    caller: ValueId,
+    caller: Value,
     /// Where a throw goes that the model does not catch.
-    handler: Option<Target>,
+    pub handler: Option<Target>,
     /// Where an inlined function returns to; and what it returns, if it does so in one place.
-    pub returns: Option<(BlockId, Option<ValueId>)>,
+    pub returns: Option<(Block, Option<Value>)>,
     /// How many loops are around the call that is inlined.
-    loop_depth: u32,
+    pub loop_depth: u32,
     /// The number of that call, for positions.
-    inlined: u32,
+    pub inlined: u32,
 }
 
-impl<'a> Frame<'a> {
-    pub fn new(model: &'a Model, parameters: &[ValueId], caller: ValueId) -> Self {
-        let (mut values, blocks) = (vec![None; model.function.values.len()], vec![None; model.function.blocks.len()]);
-        model.function.parameters().iter().zip(parameters).for_each(|(own, &given)| values[own.index()] = Some(given));
+impl Frame {
+    pub fn new(ir: &Module, model: Rc<Model>, parameters: &[Value], caller: Value) -> Self {
+        let entry = model.function.entry(ir);
         Self {
             model,
-            values,
-            blocks,
+            values: entry.parameters(ir).into_iter().zip(parameters.iter().copied()).collect(),
+            blocks: FxHashMap::default(),
             agreed: FxHashMap::default(),
             pending: BTreeSet::new(),
-            at: (BlockId::ENTRY, 0),
+            at: entry.first(ir),
             caller,
             handler: None,
             returns: None,
@@ -62,357 +62,219 @@ impl<'a> Frame<'a> {
 }
 
 pub(super) struct Copier<'a> {
-    pub survey: &'a Survey<'a>,
-    pub builder: Builder,
-    pub frame: Frame<'a>,
-    /// The frames that have calls being inlined, outermost first.
-    pub callers: Vec<Frame<'a>>,
-    pub facts: FxHashMap<ValueId, Fact>,
-    /// The unboxed numbers that are constants.
-    pub known_numbers: FxHashMap<ValueId, f64>,
-    /// The unboxed numbers that are sized integers, each with its word.
-    pub known_words: FxHashMap<ValueId, ValueId>,
-    /// The layout that each instance that is being constructed has so far.
-    pub layouts: FxHashMap<ValueId, Vec<Attr>>,
-    /// A checkpoint since which nothing has had an effect, so that leaving may redo it all.
-    exit: Option<ValueId>,
-    /// How many ops have been inlined.
-    pub inlined: usize,
+    pub facts: &'a Inquiry<'a>,
+    /// It adds to the fast copy. The models are in the same module.
+    pub build: Builder<'a>,
+    pub copy: FunctionOp,
+    pub frame: Frame,
+    pub inliner: Inliner,
+    pub known: Knowledge,
+    /// A checkpoint since which nothing has had an effect, so that deoptimising may redo it all.
+    pub exit: Option<Value>,
+    /// The copy's blocks that have their `low.cold`.
+    cold: FxHashSet<Block>,
     remarks: Vec<Remark>,
 }
 
 impl<'a> Copier<'a> {
-    pub fn fast_copy(survey: &'a Survey<'a>, model: &'a Model) -> (Function, Vec<Remark>) {
-        let generic = &model.function;
-        let mut function = Function::new(generic.symbol.clone(), generic.signature.clone(), generic.file.clone());
-        function.provenance = generic.provenance.clone();
-        (Function::IMPLICIT_PARAMETERS..generic.parameters().len())
-            .for_each(|_| _ = function.add_parameter(BlockId::ENTRY, Type::Value, Prediction::Any));
-        let (callee, start) = (function.callee(), function.add_block());
-        let mut builder = Builder::new(function);
-        let outermost = builder.op(Outermost, &[]);
-        let frame = Frame::new(model, builder.function.parameters(), outermost);
+    /// The fast copy of a model, which is in no module yet, and what stays generic in its loops.
+    pub fn fast_copy(ir: &'a mut Module, generic: FunctionOp, facts: &'a Inquiry<'a>) -> (FunctionOp, Vec<Remark>) {
+        let model = Rc::new(Model::new(ir, generic, super::only_loops_are_hot(ir, generic, facts)));
+        let copy = FunctionOp::new(ir, Header::clone(&model.header));
+        let entry = copy.entry(ir);
+        for parameter in generic.parameters(ir) {
+            naming::name_after(ir, entry.add_parameter(ir, Type::Value, Prediction::Any), parameter);
+        }
+        let mut build = ir.at_end(entry);
+        let outermost = build.value(Outermost {});
         let mut copier = Self {
-            survey,
-            builder,
-            frame,
-            callers: Vec::new(),
-            facts: FxHashMap::default(),
-            layouts: FxHashMap::default(),
+            facts,
+            copy,
+            inliner: Inliner::new(&model, facts),
+            frame: Frame::new(&build, model.clone(), &entry.parameters(&build), outermost),
+            build,
+            known: Knowledge::default(),
             exit: None,
-            known_numbers: FxHashMap::default(),
-            known_words: FxHashMap::default(),
-            inlined: 0,
+            cold: FxHashSet::default(),
             remarks: Vec::new(),
         };
-        if generic.signature.kind == FunctionKind::Class {
-            copier.facts.insert(callee, Fact::Function(generic.symbol.clone()));
+        if model.header.signature.kind == FunctionKind::Class {
+            copier.with_fact(copy.callee(&copier.build), Fact::Function(model.header.symbol.clone()));
         }
-        // A loop that the fast copy finds it cannot reach may still be reached by the generic copy.
-        for entry in generic.block_ids().filter(|&block| generic[block].insts[0].opcode == LoopEntry) {
-            copier.block_for(entry);
-            copier.frame.agreed.insert(entry, Vec::new());
-        }
-        copier.builder.switch_to(start);
-        copier.copy_blocks();
-        copier.add_ways_back(start);
-        let mut function = copier.builder.finish();
-        simplify(&mut function);
-        (function, copier.remarks)
+        copier.copy_function();
+        copier.inliner.erase_models(&mut copier.build);
+        copy.finish(&mut copier.build);
+        simplify(&mut copier.build, copy);
+        (copy, copier.remarks)
     }
 
-    /// Ends the entry block, with a target for each loop that the generic copy may hand back.
-    fn add_ways_back(&mut self, start: BlockId) {
-        let (generic, mut targets) = (&self.frame.model.function, vec![Target::from(start)]);
-        let mut entries: Vec<_> =
-            generic.block_ids().filter(|&block| generic[block].insts[0].opcode == LoopEntry).collect();
-        entries.sort_by_key(|&entry| generic[entry].insts[0].integer(0));
-        for entry in entries {
-            // Numbers that simplification has left unused lead nowhere.
-            while targets.len() as i64 <= generic[entry].insts[0].integer(0) + 1 {
-                targets.push(self.builder.function.add_block().into());
-            }
-            self.builder.switch_to(targets[targets.len() - 1].block);
-            let (block, mut values) = (self.block_for(entry), Vec::new());
-            for (index, &parameter) in generic[entry].parameters.iter().enumerate() {
-                let value = self.emit(HandedBack, [(index as i64).into()], &[]);
-                let ty = self.frame.model.words.type_of(parameter).filter(|&ty| ty != Scalar::Index);
-                values.push(ty.map_or(value, |ty| self.unboxed_word(value, ty)));
-            }
-            self.builder.jump(block, &values);
-        }
-        self.builder.switch_to(BlockId::ENTRY);
-        self.builder.terminate(Enter, &[], targets);
-    }
-
-    /// Copies the current frame's model, starting in the current block. The lowest block is next, so all its ways in
-    /// have been seen, but for those that repeat it.
-    fn copy_blocks(&mut self) {
-        self.frame.blocks[0] = Some(self.builder.block());
-        self.frame.pending.insert(BlockId::ENTRY);
-        while let Some(block) = self.frame.pending.pop_first() {
-            let (copy, generic) = (self.block_for(block), &self.frame.model.function[block]);
-            self.builder.switch_to(copy);
-            self.exit = None;
-            let agreed = self.frame.agreed.remove(&block).filter(|_| !self.frame.model.repeats(block));
-            let parameters = generic.parameters.iter().zip(self.builder.function[copy].parameters.clone()).enumerate();
-            for (position, (parameter, own)) in parameters.filter(|_| block != BlockId::ENTRY) {
-                let own = agreed.as_ref().and_then(|agreed| *agreed.get(position)?).unwrap_or(own);
-                let value = match (self.builder.function[own].ty, self.frame.model.words.type_of(*parameter)) {
-                    (Type::Float, _) => self.boxed(own),
-                    (Type::Int, Some(ty)) => self.boxed_parameter(own, ty),
-                    _ => own,
-                };
-                self.frame.values[parameter.index()] = Some(value);
-            }
-            for (index, inst) in generic.insts.iter().enumerate() {
-                self.frame.at = (block, index);
-                self.builder.position = Position { inlined: self.frame.inlined, ..inst.position };
-                self.builder.handler = if inst.caught {
-                    Some(self.edge(&generic.terminator().targets[0]))
-                } else {
-                    self.frame.handler.clone()
-                };
-                self.copy(inst);
-            }
-        }
-    }
-
-    /// Copies a model in place of the current op, and gives its result if it returns in one place.
-    pub fn copy_inlined(&mut self, model: &'a Model, parameters: &[ValueId], returns: BlockId) -> Option<ValueId> {
-        let (block, index) = self.frame.at;
-        let caller = self.checkpoint(self.frame.model.liveness.across(&self.frame.model.function, block, index));
-        let (handler, loop_depth, at) = (self.builder.handler.clone(), self.loop_depth(), self.builder.position);
-        let frame = Frame {
-            handler: handler.clone(),
-            returns: Some((returns, None)),
-            loop_depth,
-            inlined: self.builder.function.provenance.inline(InlinedCall { callee: model.function.symbol.clone(), at }),
-            ..Frame::new(model, parameters, caller)
-        };
-        self.callers.push(std::mem::replace(&mut self.frame, frame));
-        self.copy_blocks();
-        let frame = std::mem::replace(&mut self.frame, self.callers.pop().expect("it was pushed"));
-        (self.builder.handler, self.builder.position, self.exit) = (handler, at, None);
-        frame.returns?.1
+    /// The module, to look at.
+    pub fn ir(&self) -> &Module {
+        &self.build
     }
 
     /// How many loops are around the current op.
     pub fn loop_depth(&self) -> u32 {
-        self.frame.loop_depth + self.frame.model.loops.depth(self.frame.at.0)
+        self.frame.loop_depth + self.frame.model.loops.depth(self.frame.at.block(self.ir()))
     }
 
-    fn copy(&mut self, inst: &Inst) {
-        let result = match inst.opcode {
-            _ if inst.opcode.is_terminator() => return self.copy_terminator(inst),
-            LoopEntry => return,
-            ShowValue if !self.callers.is_empty() => return,
-            // Each use makes a constant again, so none need be handed back.
-            _ if inst.opcode.is_constant() => return,
-            Predict => Some(self.value(inst.operands[0])),
-            ExpectFunction => Some(self.expect_function(inst)),
-            _ if self.frame.model.is_cold(self.frame.at.0) => {
-                let block = &self.builder.function[self.builder.block()];
-                if inst.opcode != Catch && block.insts.iter().all(|inst| inst.opcode != Cold) {
-                    self.builder.effect(Cold, [], &[]);
+    /// Copies an op that is no terminator.
+    pub fn copy_op(&mut self, op: OpRef) {
+        let opcode = op.opcode(self.ir());
+        // Each use makes a constant again, so none need be handed back.
+        if opcode.is_constant() {
+            return;
+        }
+        let result = match op.view(self.ir()) {
+            LoopEntry { .. } => return,
+            ShowValue { .. } if self.inliner.is_inlining() => return,
+            Predict { value } => Some(self.value(value)),
+            ExpectFunction { is_sure, functions, value } => Some(self.expect_function(value, functions, is_sure == 1)),
+            _ if self.frame.model.workload.is_cold(op.block(self.ir())) => {
+                if opcode != Opcode::Catch && self.cold.insert(self.build.block()) {
+                    self.build.emit(Cold {});
                 }
-                self.unchanged(inst)
+                self.unchanged(op)
             }
-            _ => self.specialized(inst).or_else(|| {
-                let reason = if self.loop_depth() > 0 { self.why_generic(inst) } else { None };
-                self.remarks.extend(reason.and_then(|text| remark(&self.frame.model.function, inst.position, text)));
-                self.unchanged(inst)
+            view => self.specialized(opcode, &view).or_else(|| {
+                let remark = if self.loop_depth() > 0 { self.remark(op, &view) } else { None };
+                self.remarks.extend(remark);
+                self.unchanged(op)
             }),
         };
-        if let Some((own, result)) = inst.result.zip(result) {
-            self.frame.values[own.index()] = Some(result);
-            let (predicted, prediction) =
-                (&self.frame.model.function[own].prediction, &mut self.builder.function[result].prediction);
-            if *prediction == Prediction::Any {
-                *prediction = predicted.clone();
+        if let Some((own, result)) = op.try_result(self.ir()).zip(result) {
+            self.frame.values.insert(own, result);
+            let ir = self.ir();
+            if result.prediction(ir) == Prediction::Any {
+                result.set_prediction(ir, own.prediction(ir));
             }
+            naming::name_after(ir, result, own);
         }
     }
 
     /// The op's fast form, if it has one here.
-    fn specialized(&mut self, inst: &Inst) -> Option<ValueId> {
-        match inst.opcode {
-            _ if let Some(result) = self.sized(inst) => Some(result),
-            LoadGlobal => self.load_global(inst),
-            CheckInitialized => Some(self.check_initialized(inst)),
-            Not | IsNullish | IsObject | IsEmpty | StrictEqual | LooseEqual => self.test(inst),
-            ToObject => Some(self.values(&inst.operands)).map(|operands| self.check(CheckObject, [], &operands)),
-            GetProperty => self.get_property(inst),
-            SetProperty | SloppySetProperty => self.set_property(inst),
-            GetPrivate | SetPrivate | HasPrivate => Some(self.private_field(inst)),
-            InstanceOf => self.instance_of(inst),
-            TypeOf => Some(self.type_of(inst)),
-            GetSuperProperty => self.get_super_property(inst),
-            GetPrototype | InstancePrototype => self.construction(inst),
-            NewObject | ExtendObject => self.grow_instance(inst),
-            PresentElement => self.get_element(inst),
-            RunsBuiltinLoop => self.runs_builtin_loop(inst),
-            Append => self.append(inst),
-            GetElement => self.get_typed(inst).or_else(|| self.get_element(inst)),
-            SetElement | SloppySetElement => self.set_typed(inst).or_else(|| self.set_element(inst)),
-            IterationMethod | IterationSource | IterationCursor | IterationStep | IterationAdvance | IterationClose => {
-                self.iterate(inst)
+    fn specialized(&mut self, opcode: Opcode, view: &View) -> Option<Value> {
+        match *view {
+            _ if let Some(result) = self.sized(opcode, view) => Some(result),
+            LoadGlobal { ref global } => self.load_global(global),
+            CheckInitialized { value, .. } => Some(self.check_initialized(value)),
+            Not { value } | IsNullish { value } | IsObject { value } | IsEmpty { value } => self.test(opcode, value),
+            StrictEqual { left, right } | LooseEqual { left, right } => self.equality(opcode, left, right),
+            TypeOf { value } => Some(self.type_of(value)),
+            ToObject { value } => {
+                let object = self.value(value);
+                Some(self.guard(|exit| CheckObject { object, exit }))
             }
-            LookupName => self.lookup_builtin(inst),
-            Call | Construct => self.call(inst),
-            ConstructSpread => self.construct_spread(inst),
-            _ => self.arithmetic(inst),
+            GetProperty { ref name, object } => self.get_property(object, name),
+            SetProperty { ref name, object, value } | SloppySetProperty { ref name, object, value } => self.set_property(object, name, value),
+            GetPrivate { object, name } => Some(self.load_private(object, name)),
+            // Code that lacks the field throws, or is a rare `#name in object`.
+            HasPrivate { object, name } => {
+                self.load_private(object, name);
+                Some(self.boolean(true))
+            }
+            SetPrivate { object, name, value } => {
+                let [object, name, value] = [object, name, value].map(|it| self.value(it));
+                Some(self.guard(|exit| StorePrivate { object, name, value, exit }))
+            }
+            InstanceOf { value, target } => self.instance_of(value, target),
+            GetSuperProperty { ref name, home, this } => self.get_super_property(home, this, name),
+            GetPrototype { object } => self.parent_class(object),
+            InstancePrototype { new_target } => self.instance_prototype(new_target),
+            NewObject { .. } | ExtendObject { .. } => self.grow_instance(view.clone()),
+            PresentElement { object, index } => self.get_element(object, index, false),
+            GetElement { object, key } => self.get_typed(object, key).or_else(|| {
+                let may_be_missing = self.frame.model.numbers.is_tested(self.frame.at.result(self.ir()));
+                self.get_element(object, key, may_be_missing)
+            }),
+            SetElement { object, key, value } | SloppySetElement { object, key, value } => {
+                self.set_typed(object, key, value).or_else(|| self.set_element(object, key, value))
+            }
+            RunsBuiltinLoop { ref name, method, array, callback } => self.runs_builtin_loop(name, method, array, callback),
+            Append { array, value } => Some(self.append(array, value)),
+            IterationMethod { .. }
+            | IterationSource { .. }
+            | IterationCursor { .. }
+            | IterationStep { .. }
+            | IterationAdvance { .. }
+            | IterationClose { .. } => self.iterate(view),
+            LookupName { ref name } => self.lookup_builtin(name),
+            Call { callee, this, ref arguments, .. } => self.call(callee, this, arguments, false),
+            Construct { callee, new_target, ref arguments, .. } => self.call(callee, new_target, arguments, true),
+            ConstructSpread { callee, new_target, arguments, .. } => self.construct_spread(callee, new_target, arguments),
+            _ => self.arithmetic(opcode, view),
         }
     }
 
-    pub fn unchanged(&mut self, inst: &Inst) -> Option<ValueId> {
-        let operands = self.values(&inst.operands);
-        let result = self.push(Inst::new(inst.opcode, inst.attrs.clone(), &operands));
-        self.facts.extend(result.zip(Fact::of(inst)));
-        result
+    /// Copies one of the model's ops as it is.
+    pub fn unchanged(&mut self, op: OpRef) -> Option<Value> {
+        let operands = self.values(&op.operands(self.ir()));
+        let opcode = op.opcode(self.ir());
+        let attrs = op.attrs(self.ir());
+        self.note_effect(opcode);
+        let copy = self.build.emit_parts(opcode, attrs, operands);
+        let result = copy.try_result(self.ir())?;
+        self.known.facts.extend(Fact::of(copy.view(&self.build)).map(|fact| (result, fact)));
+        Some(result)
     }
 
-    fn push(&mut self, inst: Inst) -> Option<ValueId> {
-        if matches!(inst.opcode.effect(), Effect::Writes | Effect::Throws | Effect::Anything) {
+    fn note_effect(&mut self, opcode: Opcode) {
+        if matches!(opcode.effect(), Effect::Writes | Effect::Throws | Effect::Anything) {
             self.exit = None;
         }
-        self.builder.push(inst)
     }
 
-    /// Appends an op. One with no result gives `undefined`.
-    pub fn emit(&mut self, opcode: Opcode, attrs: impl IntoIterator<Item = Attr>, operands: &[ValueId]) -> ValueId {
-        self.push(Inst::new(opcode, attrs, operands)).unwrap_or_else(|| self.constant(Undefined))
+    /// Adds an op. One with no result gives `undefined`.
+    pub fn emit(&mut self, view: View) -> Value {
+        let op = self.build.emit(view);
+        self.note_effect(op.opcode(self.ir()));
+        op.try_result(self.ir()).unwrap_or_else(|| self.constant(Opcode::Undefined))
     }
 
-    pub fn op(&mut self, opcode: Opcode, operands: &[ValueId]) -> ValueId {
-        self.emit(opcode, [], operands)
+    /// Adds an op that may deoptimise, to the current op or an earlier one.
+    pub fn guard(&mut self, view: impl FnOnce(Value) -> View) -> Value {
+        let exit = self.current_exit();
+        self.emit(view(exit))
     }
 
-    /// Appends an op that may leave, for the current op or an earlier one.
-    pub fn check(&mut self, opcode: Opcode, attrs: impl IntoIterator<Item = Attr>, operands: &[ValueId]) -> ValueId {
-        let exit = self.exit();
-        self.emit(opcode, attrs, &[operands, &[exit]].concat())
+    /// Guards on one of the context's flags.
+    pub fn check_flag(&mut self, offset: u32) {
+        let exit = self.current_exit();
+        self.build.emit(CheckFlag { offset: offset.into(), exit });
     }
 
-    fn exit(&mut self) -> ValueId {
-        let (model, (block, index)) = (self.frame.model, self.frame.at);
-        let exit = self.exit.unwrap_or_else(|| self.checkpoint(model.liveness.before(&model.function, block, index)));
+    pub fn current_exit(&mut self) -> Value {
+        let exit = self.exit.unwrap_or_else(|| self.checkpoint(self.frame.model.liveness.before(self.ir(), self.frame.at)));
         *self.exit.insert(exit)
     }
 
-    /// Stops sharing the current checkpoint, as code on another path must.
-    pub fn forget_exit(&mut self) {
-        self.exit = None;
-    }
-
-    fn checkpoint(&mut self, live: BTreeSet<ValueId>) -> ValueId {
-        let (block, index) = self.frame.at;
-        let place = [
-            self.frame.model.function.symbol.derived(GENERIC).into(),
-            i64::from(block.0).into(),
-            (index as i64).into(),
-        ];
-        let operands: Vec<_> =
-            [self.frame.caller].into_iter().chain(live.iter().map(|&value| self.value(value))).collect();
-        self.emit(Checkpoint, place.into_iter().chain(live.iter().map(|value| i64::from(value.0).into())), &operands)
+    /// The state of the generic copy at the current op, given the model's values that are live there.
+    pub fn checkpoint(&mut self, live: Vec<Value>) -> Value {
+        let model = self.frame.model.clone();
+        let numbering = model.liveness.numbering();
+        let checkpoint = Checkpoint {
+            copy: model.header.symbol.derived(GENERIC),
+            op: numbering.of_op(self.frame.at) as i64,
+            numbers: live.iter().map(|&value| numbering.of_value(value) as i64).collect(),
+            caller: self.frame.caller,
+            live: self.values(&live),
+        };
+        self.emit(checkpoint)
     }
 
     /// What one of the model's values has become.
-    pub fn value(&mut self, value: ValueId) -> ValueId {
-        self.frame.values[value.index()].map(|copy| self.boxed_anew(copy)).unwrap_or_else(|| {
-            let constant = self.frame.model.constant(value);
-            if constant.opcode == Number {
-                self.number(constant.number(0))
-            } else {
-                self.unchanged(constant).expect("a constant has a result")
-            }
-        })
+    pub fn value(&mut self, value: Value) -> Value {
+        if let Some(&copy) = self.frame.values.get(&value) {
+            return self.boxed_anew(copy);
+        }
+        let constant = value.defining_op().expect("only a constant has no copy");
+        match constant.view(self.ir()) {
+            Number { value } => self.number(value),
+            _ => self.unchanged(constant).expect("a constant has a result"),
+        }
     }
 
-    pub fn values(&mut self, values: &[ValueId]) -> Vec<ValueId> {
+    pub fn values(&mut self, values: &[Value]) -> Vec<Value> {
         values.iter().map(|&value| self.value(value)).collect()
-    }
-
-    fn block_for(&mut self, block: BlockId) -> BlockId {
-        let (model, function) = (self.frame.model, &mut self.builder.function);
-        *self.frame.blocks[block.index()].get_or_insert_with(|| {
-            // Nothing can be checked on the way to a handler, or back from the generic copy.
-            let first = model.function[block].insts[0].opcode;
-            let is_checked =
-                first != Catch && !(first == LoopEntry && self.callers.is_empty()) && !model.is_cold(block);
-            let copy = function.add_block();
-            for &parameter in &model.function[block].parameters {
-                let ty = match model.words.type_of(parameter) {
-                    Some(ty) if is_checked || ty != Scalar::Index => Type::Int,
-                    _ if is_checked && model.numbers.is_number(parameter) => Type::Float,
-                    _ => Type::Value,
-                };
-                function.add_parameter(copy, ty, Prediction::Any);
-            }
-            self.frame.pending.insert(block);
-            copy
-        })
-    }
-
-    fn edge(&mut self, target: &Target) -> Target {
-        let block = self.block_for(target.block);
-        let types: Vec<_> =
-            self.builder.function[block].parameters.iter().map(|&it| self.builder.function[it].ty).collect();
-        let model = self.frame.model;
-        let argument =
-            |((&value, &parameter), ty): ((&ValueId, &ValueId), Type)| match (ty, model.words.type_of(parameter)) {
-                (Type::Float, _) => self.float(value),
-                (Type::Int, Some(ty)) => self.certain_word(value, ty),
-                _ => self.value(value),
-            };
-        let pairs = target.arguments.iter().zip(&model.function[target.block].parameters);
-        let arguments: Vec<_> = pairs.zip(types).map(argument).collect();
-        let agreed =
-            self.frame.agreed.entry(target.block).or_insert_with(|| arguments.iter().copied().map(Some).collect());
-        agreed.iter_mut().zip(&arguments).for_each(|(agreed, given)| _ = agreed.take_if(|agreed| agreed != given));
-        Target { block, arguments }
-    }
-
-    /// Ends the current block with a jump, after any checks that the target needs.
-    fn take(&mut self, target: &Target) {
-        let (edge, from) = (self.edge(target), self.frame.at.0);
-        if self.frame.model.loops.with_header(target.block).is_some_and(|it| !it.contains(from)) {
-            let exit = self.exit();
-            self.builder.effect(Preheader, [], &[exit]);
-        }
-        self.builder.jump(edge.block, &edge.arguments);
-    }
-
-    fn copy_terminator(&mut self, inst: &Inst) {
-        match (inst.opcode, self.frame.returns) {
-            (Jump | IfThrew, _) => self.take(&inst.targets[inst.targets.len() - 1]),
-            (Branch, _) => self.branch(inst),
-            (Return, Some((block, _))) if self.frame.model.returns_once => {
-                self.frame.returns = Some((block, Some(self.value(inst.operands[0]))));
-                self.builder.jump(block, &[]);
-            }
-            (Return, Some((block, _))) => {
-                let is_float = self.builder.function[self.builder.function[block].parameters[0]].ty == Type::Float;
-                let result = if is_float { self.float(inst.operands[0]) } else { self.value(inst.operands[0]) };
-                self.builder.jump(block, &[result]);
-            }
-            _ => _ = self.unchanged(inst),
-        }
-    }
-
-    fn branch(&mut self, inst: &Inst) {
-        let condition = self.value(inst.operands[0]);
-        if let Some(truth) = self.known_truth(condition) {
-            return self.take(&inst.targets[usize::from(!truth)]);
-        }
-        // The checks for an edge belong on that edge alone.
-        let (truth, exit, ways) =
-            (self.truth(condition), self.exit, [(); 2].map(|()| self.builder.function.add_block()));
-        self.builder.terminate(If, &[truth], ways.map(Target::from));
-        for (way, target) in ways.into_iter().zip(&inst.targets) {
-            self.builder.switch_to(way);
-            self.exit = exit;
-            self.take(target);
-        }
     }
 }

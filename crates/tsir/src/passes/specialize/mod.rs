@@ -1,8 +1,9 @@
 //! Makes a fast copy of each hot function.
 //!
-//! The function as it was becomes the *generic copy*. The fast copy is built from it op by op: each prediction becomes a
-//! check that leaves for the generic copy, and then the cheap op that the check allows. Checks are repeated freely,
-//! since later passes hoist and merge them. A call of a small known function is copied in the same way, in place.
+//! First the function is prepared to be a *model*. The fast copy is built from that op by op: each prediction becomes a
+//! guard, and then the cheap op that the guard allows. Guards are repeated freely, since later passes hoist and merge them.
+//! A call of a small known function is copied in the same way, in place. The model itself becomes the *generic copy*, which
+//! takes over when a guard fails.
 
 mod arithmetic;
 mod arrays;
@@ -10,28 +11,41 @@ mod builtins;
 mod callbacks;
 mod calls;
 mod collections;
+mod control;
 mod copier;
+mod inlining;
 mod model;
 mod properties;
 mod remarks;
-mod survey;
 mod typed_arrays;
 mod values;
 mod words;
 
-use self::copier::Copier;
-pub(crate) use self::remarks::remarks;
-use self::survey::Survey;
-use super::{GENERIC, Level, loop_entries};
-use crate::code::{Function, Program};
+use pliron::op::Op;
 
-pub(super) fn run(program: &mut Program, level: Level) {
-    let survey = Survey::new(program, level);
-    let copies: Vec<_> = survey.models.values().map(|model| Copier::fast_copy(&survey, model).0).collect();
-    let generics: Vec<_> = survey.models.into_values().map(|model| model.function).collect();
-    copies.into_iter().for_each(|copy| program.add(copy));
-    for mut generic in generics {
-        loop_entries::repeat_through_entries(&mut generic);
-        program.add(Function { symbol: generic.symbol.derived(GENERIC), ..generic });
+use self::copier::Copier;
+pub(crate) use self::inlining::TOO_LARGE_TO_INLINE;
+pub(crate) use self::remarks::{Remark, remarks_on};
+use super::{GENERIC, Level, locals, loop_entries};
+use crate::facts::Inquiry;
+use crate::ir::prelude::*;
+
+/// Whether only the loops of a function are worth any guards.
+fn only_loops_are_hot(ir: &Module, function: FunctionOp, facts: &Inquiry) -> bool {
+    facts.level() < Level::O3 && facts.runs_once(&function.symbol(ir))
+}
+
+pub(super) fn prepare(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
+    locals::hide_all_but_constant_parameters(ir, function);
+    if facts.level() >= Level::O2 {
+        callbacks::expand(ir, function, only_loops_are_hot(ir, function, facts));
     }
+    loop_entries::prepare(ir, function);
+}
+
+pub(super) fn copy(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
+    let (fast, _) = Copier::fast_copy(ir, function, facts);
+    fast.get_operation().insert_before(ir, function.get_operation());
+    loop_entries::repeat_through_entries(ir, function);
+    function.update_header(ir, |header| header.symbol = header.symbol.derived(GENERIC));
 }

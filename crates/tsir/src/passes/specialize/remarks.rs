@@ -1,86 +1,85 @@
 //! Says which operations in loops stay generic, and why.
 
-use std::collections::BTreeSet;
+use std::string::String;
+use std::sync::Arc;
 
 use super::copier::Copier;
-use super::survey::Survey;
 use super::values::Fact;
 use crate::analysis::Loops;
-use crate::code::{Function, Inst, Position, Prediction, Program};
-use crate::dialect::Opcode::*;
-use crate::error::Location;
-use crate::passes::Level;
+use crate::data::{Position, Prediction};
+use crate::dialect::View::{self, *};
+use crate::facts::Inquiry;
+use crate::ir::prelude::*;
 
-/// A file, a line, a column, and what is slow there.
-pub(super) type Remark = (std::sync::Arc<str>, u32, u32, std::string::String);
-
-pub(super) fn remark(
-    function: &Function,
-    Position { line, column, .. }: Position,
-    text: std::string::String,
-) -> Option<Remark> {
-    (line != 0).then(|| (function.file.clone(), line, column, text))
+/// What is slow at a place. They are ordered by their places.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Remark {
+    pub file: Arc<str>,
+    pub position: Position,
+    pub text: String,
 }
 
-/// The remarks on a program that is ready to be specialised, in the order of their places.
-pub(crate) fn remarks(program: &Program, level: Level) -> Vec<(Location, std::string::String)> {
-    let survey = Survey::new(program, level);
-    let mut all: BTreeSet<_> = survey.models.values().flat_map(|model| Copier::fast_copy(&survey, model).1).collect();
-    for function in program.functions.values().filter(|function| !survey.models.contains_key(&function.symbol)) {
-        let text =
-            "this loop is all generic: its function is too large, or hotter ones took the budget that `-O3` lifts";
-        let starts = Loops::new(function)
-            .all
-            .into_iter()
-            .filter(|it| it.depth == 1)
-            .map(|it| function[it.header].insts[0].position);
-        all.extend(starts.filter_map(|position| remark(function, position, text.into())));
+impl Remark {
+    fn new(file: &Arc<str>, position: Position, text: String) -> Option<Self> {
+        position.is_known().then(|| Self { file: file.clone(), position, text })
     }
-    all.into_iter().map(|(file, line, column, text)| (Location::new(file, line, column), text)).collect()
+}
+
+/// The remarks on a function that is about to be specialised, or that is not hot enough to be.
+pub(crate) fn remarks_on(ir: &mut Module, function: FunctionOp, facts: &Inquiry) -> Vec<Remark> {
+    let header = function.header(ir);
+    if facts.heat(&header.symbol).is_some() {
+        return Copier::fast_copy(ir, function, facts).1;
+    }
+    let text = "this loop is all generic: its function is too large, or hotter ones took the budget that `-O3` lifts";
+    let loops = Loops::new(ir, function);
+    let starts = loops.all().iter().filter(|it| it.depth() == 1).map(|it| it.header().first(ir).position(ir));
+    starts.filter_map(|position| Remark::new(&header.file, position, text.into())).collect()
 }
 
 impl Copier<'_> {
     /// Why an op has no fast form, if the program could do anything about that.
-    pub fn why_generic(&mut self, inst: &Inst) -> Option<std::string::String> {
-        let first = inst.operands.first().map(|&operand| self.prediction(operand));
-        let operator = inst.opcode.info().doc.split('`').nth(1).unwrap_or_default();
-        Some(match (inst.opcode, first?) {
-            (Add | Less | LessEqual | Greater | GreaterEqual, _)
-                if inst.operands.iter().any(|&operand| self.prediction(operand) == Prediction::String) =>
+    pub fn remark(&mut self, op: OpRef, view: &View) -> Option<Remark> {
+        let text = self.why_generic(op, view)?;
+        Remark::new(&self.frame.model.header.file, op.position(self.ir()), text)
+    }
+
+    fn why_generic(&mut self, op: OpRef, view: &View) -> Option<String> {
+        let is_string = |value: &Value| self.prediction(*value) == Prediction::String;
+        Some(match view {
+            Add { left, right } | Less { left, right } | LessEqual { left, right } | Greater { left, right } | GreaterEqual { left, right }
+                if is_string(left) || is_string(right) =>
             {
                 return None;
             }
-            (
-                Add | Subtract | Multiply | Divide | Remainder | Power | BitAnd | BitOr | BitXor | ShiftLeft
-                | ShiftRight | ShiftRightUnsigned | Less | LessEqual | Greater | GreaterEqual,
-                _,
-            ) => {
+            Add { .. } | Subtract { .. } | Multiply { .. } | Divide { .. } | Remainder { .. } | Power { .. } | BitAnd { .. }
+            | BitOr { .. } | BitXor { .. } | ShiftLeft { .. } | ShiftRight { .. } | ShiftRightUnsigned { .. } | Less { .. }
+            | LessEqual { .. } | Greater { .. } | GreaterEqual { .. } => {
+                let operator = op.opcode(self.ir()).info().doc.split('`').nth(1).unwrap_or_default();
                 format!("`{operator}` is generic: an operand's type is not `number`")
             }
-            (GetProperty | SetProperty | SloppySetProperty, prediction) => {
-                let name = inst.text(0);
-                let reason = match prediction {
-                    _ if self.survey.classes.may_be_accessor(name) => "something defines an accessor of that name",
+            GetProperty { name, object } | SetProperty { name, object, .. } | SloppySetProperty { name, object, .. } => {
+                let reason = match self.prediction(*object) {
+                    _ if self.facts.may_be_accessor(name) => "something defines an accessor of that name",
                     Prediction::Any => "the object's type is not known",
-                    Prediction::Instance(_) | Prediction::Object(_) => {
-                        "the program makes proxies or defines properties"
-                    }
+                    Prediction::Instance(_) | Prediction::Object(_) => "the program makes proxies or defines properties",
                     _ => return None,
                 };
                 format!("the access to `{name}` is generic: {reason}")
             }
-            (GetElement | SetElement | SloppySetElement, Prediction::Array(_) | Prediction::TypedArray(_)) => {
-                "the access to an element is generic: the type of its index or value is not `number`".into()
-            }
-            (GetElement | SetElement | SloppySetElement, _) => {
-                "the access by a computed key is generic: the object's type is not that of an array".into()
-            }
-            (Call | Construct, Prediction::Any | Prediction::Function)
-                if !matches!(self.fact(inst.operands[0]), Some(Fact::Builtin(_))) =>
+            GetElement { object, .. } | SetElement { object, .. } | SloppySetElement { object, .. } => match self.prediction(*object) {
+                Prediction::Array(_) | Prediction::TypedArray(_) => {
+                    "the access to an element is generic: the type of its index or value is not `number`".into()
+                }
+                _ => "the access by a computed key is generic: the object's type is not that of an array".into(),
+            },
+            Call { spelling, callee, .. } | Construct { spelling, callee, .. }
+                if matches!(self.prediction(*callee), Prediction::Any | Prediction::Function)
+                    && !matches!(self.fact(*callee), Some(Fact::Builtin(_))) =>
             {
-                format!("the call of `{}` is indirect: it is a built-in, or may be any of many functions", inst.text(0))
+                format!("the call of `{spelling}` is indirect: it is a built-in, or may be any of many functions")
             }
-            (IterationStep, _) => "the iteration is generic: what it goes through is not typed as an array".into(),
+            IterationStep { .. } => "the iteration is generic: what it goes through is not typed as an array".into(),
             _ => return None,
         })
     }

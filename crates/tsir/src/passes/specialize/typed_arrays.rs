@@ -3,61 +3,58 @@
 use tsir_runtime::internal::abi::layout::context::TYPED_ARRAYS_INTACT;
 
 use super::copier::Copier;
-use crate::code::{Attr, ElementType, Inst, Prediction, ValueId};
-use crate::dialect::Opcode::*;
+use crate::data::{ElementType, Prediction};
+use crate::dialect::View::*;
+use crate::ir::prelude::*;
 
-fn attrs(element: ElementType) -> [Attr; 1] {
-    [(element as i64).into()]
+fn is_float(element: ElementType) -> bool {
+    matches!(element, ElementType::Float32 | ElementType::Float64)
 }
 
 impl Copier<'_> {
-    fn element_type(&mut self, array: ValueId) -> Option<ElementType> {
-        if let Prediction::TypedArray(element) = self.prediction(array) { Some(element) } else { None }
+    /// The type of element of a probable typed array, if fast code can load and store it.
+    fn element_type(&self, array: Value) -> Option<ElementType> {
+        let Prediction::TypedArray(element) = self.prediction(array) else { return None };
+        (is_float(element) || element.range().is_some()).then_some(element)
     }
 
     /// One of the model's values, checked to be a plain typed array, and its length.
-    fn typed_array(&mut self, array: ValueId, element: ElementType) -> (ValueId, ValueId) {
-        self.check(CheckFlag, [i64::from(TYPED_ARRAYS_INTACT).into()], &[]);
-        let array = self.value(array);
-        let array = self.check(CheckTypedArray, attrs(element), &[array]);
-        (array, self.op(TypedLength, &[array]))
+    pub fn typed_array(&mut self, own: Value, element: ElementType) -> (Value, Value) {
+        self.check_flag(TYPED_ARRAYS_INTACT);
+        let array = self.value(own);
+        let array = self.guard(|exit| CheckTypedArray { element: element as i64, array, exit });
+        (array, self.emit(TypedLength { array }))
     }
 
     /// Where the elements are, and an index that is checked to be in range.
-    fn typed_place(&mut self, inst: &Inst, element: ElementType) -> [ValueId; 2] {
-        let ((array, length), index) = (self.typed_array(inst.operands[0], element), self.integer(inst.operands[1]));
-        [self.op(TypedData, &[array]), self.check(CheckIndex, [], &[index, length])]
+    fn typed_place(&mut self, object: Value, key: Value, element: ElementType) -> (Value, Value) {
+        let (array, length) = self.typed_array(object, element);
+        let index = self.integer(key);
+        (self.emit(TypedData { array }), self.guard(|exit| CheckIndex { index, length, exit }))
     }
 
-    pub fn typed_length(&mut self, inst: &Inst) -> Option<ValueId> {
-        let element = self.element_type(inst.operands[0]).filter(|_| inst.text(0).is("length"))?;
-        let length = self.typed_array(inst.operands[0], element).1;
-        Some(self.boxed_integer(length))
+    pub fn get_typed(&mut self, object: Value, key: Value) -> Option<Value> {
+        let ty = self.element_type(object).filter(|_| self.is_number(key))?;
+        let (data, index) = self.typed_place(object, key, ty);
+        let element = ty as i64;
+        Some(if is_float(ty) {
+            let float = self.emit(LoadFloat { element, data, index });
+            self.boxed(float)
+        } else {
+            let integer = self.emit(LoadInteger { element, data, index });
+            self.boxed_integer(integer)
+        })
     }
 
-    pub fn get_typed(&mut self, inst: &Inst) -> Option<ValueId> {
-        let element = self.element_type(inst.operands[0])?;
-        let is_float = matches!(element, ElementType::Float32 | ElementType::Float64);
-
-        if !self.is_number(inst.operands[1]) || !(is_float || element.range().is_some()) {
-            return None;
+    pub fn set_typed(&mut self, object: Value, key: Value, value: Value) -> Option<Value> {
+        let ty = self.element_type(object).filter(|&it| it != ElementType::Uint8Clamped && self.is_number(key) && self.is_number(value))?;
+        let number = self.float(value);
+        let (data, index) = self.typed_place(object, key, ty);
+        let element = ty as i64;
+        if is_float(ty) {
+            return Some(self.emit(StoreFloat { element, data, index, number }));
         }
-        let place = self.typed_place(inst, element);
-        let loaded = self.emit(if is_float { LoadFloat } else { LoadInteger }, attrs(element), &place);
-        Some(if is_float { self.boxed(loaded) } else { self.boxed_integer(loaded) })
-    }
-
-    pub fn set_typed(&mut self, inst: &Inst) -> Option<ValueId> {
-        let element = self.element_type(inst.operands[0]).filter(|&it| it != ElementType::Uint8Clamped)?;
-        let is_float = matches!(element, ElementType::Float32 | ElementType::Float64);
-        if !self.is_number(inst.operands[1])
-            || !self.is_number(inst.operands[2])
-            || !(is_float || element.range().is_some())
-        {
-            return None;
-        }
-        let (float, [data, index]) = (self.float(inst.operands[2]), self.typed_place(inst, element));
-        let value = if is_float { float } else { self.op(Truncate, &[float]) };
-        Some(self.emit(if is_float { StoreFloat } else { StoreInteger }, attrs(element), &[data, index, value]))
+        let integer = self.emit(Truncate { number });
+        Some(self.emit(StoreInteger { element, data, index, integer }))
     }
 }

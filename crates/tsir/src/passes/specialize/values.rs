@@ -1,38 +1,42 @@
 //! What is certain about the values of a fast copy, and the tests and loads that this decides.
 
+use rustc_hash::FxHashMap;
+
 use super::copier::Copier;
-use crate::analysis::Constant;
-use crate::code::{Inst, Prediction, Symbol, Text, ValueId};
-use crate::dialect::Opcode::{self, *};
+use crate::data::{Layout, Prediction, Primitive, Symbol, Text};
+use crate::dialect::Opcode;
+use crate::dialect::View::{self, *};
+use crate::facts::Contents;
+use crate::ir::prelude::*;
 
 /// What a value certainly is.
 #[derive(Clone)]
 pub(super) enum Fact {
     /// This unboxed number.
-    Number(ValueId),
+    Number(Value),
     /// The bigint that this word is. Its sign is `None` if both readings agree.
     Word {
-        word: ValueId,
+        word: Value,
         is_signed: Option<bool>,
     },
     /// This unboxed truth.
-    Truth(ValueId),
+    Truth(Value),
     /// `undefined`, `null`, `true`, `false` or `empty`, by its op.
     Constant(Opcode),
     /// This string.
     Text(Text),
     /// The string of this unboxed code unit.
-    Unit(ValueId),
+    Unit(Value),
     /// The `typeof` of this value.
-    TypeOf(ValueId),
+    TypeOf(Value),
     /// Not `empty`.
     Present,
     Object,
     /// The array of a rest parameter, which was made of these.
-    Rest(Vec<ValueId>),
+    Rest(Vec<Value>),
     /// A closure of this function.
     Function(Symbol),
-    /// Probably a closure of one of these functions; if `is_closed`, so probably that any other may leave.
+    /// Probably a closure of one of these functions; if `is_closed`, so probably that any other may deoptimise.
     OneOf {
         symbols: Vec<Symbol>,
         is_closed: bool,
@@ -42,20 +46,21 @@ pub(super) enum Fact {
     /// The `prototype` of this class.
     Prototype(Symbol),
     /// What stepping through an array gave, which is `empty` unless this truth holds.
-    Step(ValueId),
+    Step(Value),
 }
 
 impl Fact {
     /// What an op that is copied as it is says about its result.
-    pub fn of(inst: &Inst) -> Option<Self> {
-        match inst.opcode {
-            Undefined | Null | True | False | Empty => Some(Self::Constant(inst.opcode)),
-            String => Some(Self::Text(inst.text(0).clone())),
-            Object | CopyObject | Array | Table | ArrayWithRoom | NewObject | CreateThis | Construct
-            | ConstructSpread => Some(Self::Object),
-            MakeClosure => Some(Self::Function(inst.symbol(0).clone())),
-            _ => None,
-        }
+    pub fn of(view: View) -> Option<Self> {
+        Some(match view {
+            Undefined {} | Null {} | True {} | False {} | Empty {} => Self::Constant(view.into_parts().0),
+            String { value } => Self::Text(value),
+            BoxNumber { number } => Self::Number(number),
+            Object { .. } | CopyObject { .. } | Array { .. } | Table { .. } | ArrayWithRoom { .. } => Self::Object,
+            NewObject { .. } | CreateThis { .. } | Construct { .. } | ConstructSpread { .. } => Self::Object,
+            MakeClosure { function, .. } => Self::Function(function),
+            _ => return None,
+        })
     }
 
     /// Whether it leaves the value's type open.
@@ -68,153 +73,176 @@ impl Fact {
     }
 }
 
+/// All that is certain about the values of a fast copy.
+#[derive(Default)]
+pub(super) struct Knowledge {
+    pub facts: FxHashMap<Value, Fact>,
+    /// The unboxed numbers that are constants.
+    pub numbers: FxHashMap<Value, f64>,
+    /// The unboxed numbers that are sized integers, each with its word.
+    pub words: FxHashMap<Value, Value>,
+    /// The layout that each instance that is being constructed has so far.
+    pub layouts: FxHashMap<Value, Layout>,
+}
+
+impl Knowledge {
+    /// Whether a value is truthy.
+    pub fn truth(&self, value: Value) -> Option<bool> {
+        match self.facts.get(&value)? {
+            Fact::Constant(constant) => Some(*constant == Opcode::True),
+            fact => fact.is_object().then_some(true),
+        }
+    }
+}
+
 impl Copier<'_> {
-    pub fn with_fact(&mut self, value: ValueId, fact: Fact) -> ValueId {
-        self.facts.insert(value, fact);
+    pub fn with_fact(&mut self, value: Value, fact: Fact) -> Value {
+        self.known.facts.insert(value, fact);
         value
     }
 
-    pub fn constant(&mut self, opcode: Opcode) -> ValueId {
-        let value = self.builder.op(opcode, &[]);
+    pub fn constant(&mut self, opcode: Opcode) -> Value {
+        let value = self.build.operator(opcode, &[]);
         self.with_fact(value, Fact::Constant(opcode))
     }
 
-    pub fn boxed(&mut self, float: ValueId) -> ValueId {
-        let value = self.op(Box, &[float]);
-        self.with_fact(value, Fact::Number(float))
+    pub fn boolean(&mut self, holds: bool) -> Value {
+        self.constant(if holds { Opcode::True } else { Opcode::False })
     }
 
-    pub fn boxed_integer(&mut self, integer: ValueId) -> ValueId {
-        let float = self.op(ToFloat, &[integer]);
+    pub fn int(&mut self, value: i64) -> Value {
+        self.emit(Int { value })
+    }
+
+    pub fn boxed(&mut self, number: Value) -> Value {
+        let value = self.emit(BoxNumber { number });
+        self.with_fact(value, Fact::Number(number))
+    }
+
+    pub fn boxed_integer(&mut self, integer: Value) -> Value {
+        let float = self.emit(ToFloat { integer });
         self.boxed(float)
     }
 
-    pub fn boxed_truth(&mut self, truth: ValueId) -> ValueId {
-        let value = self.op(BoxBool, &[truth]);
+    pub fn boxed_truth(&mut self, truth: Value) -> Value {
+        let value = self.emit(BoxBool { truth });
         self.with_fact(value, Fact::Truth(truth))
     }
 
-    pub fn number(&mut self, number: f64) -> ValueId {
+    /// A value that is certainly a number, with that as its fact.
+    pub fn known_number(&mut self, value: Value) -> Value {
+        let float = self.emit(Unbox { value });
+        self.boxed(float)
+    }
+
+    pub fn number(&mut self, number: f64) -> Value {
         let float = self.float_constant(number);
         self.boxed(float)
     }
 
-    pub fn float_constant(&mut self, number: f64) -> ValueId {
-        let float = self.emit(Float, [number.into()], &[]);
-        self.known_numbers.insert(float, number);
+    pub fn float_constant(&mut self, value: f64) -> Value {
+        let float = self.emit(Float { value });
+        self.known.numbers.insert(float, value);
         float
     }
 
     /// The 32-bit integer that one of the model's values is, if it is a constant.
-    pub fn known_integer(&mut self, value: ValueId) -> Option<i64> {
+    pub fn known_integer(&mut self, value: Value) -> Option<i64> {
         let Fact::Number(float) = self.fact(value)? else { return None };
-        let number = *self.known_numbers.get(&float)?;
+        let number = *self.known.numbers.get(&float)?;
         (f64::from(number as i32).to_bits() == number.to_bits()).then_some(number as i64)
     }
 
     /// What is certain about one of the model's values.
-    pub fn fact(&mut self, value: ValueId) -> Option<Fact> {
+    pub fn fact(&mut self, value: Value) -> Option<Fact> {
         let value = self.value(value);
-        self.facts.get(&value).cloned()
+        self.known.facts.get(&value).cloned()
     }
 
     /// What one of the model's values probably is: by the model's word, or else by that of its caller.
-    pub fn prediction(&mut self, value: ValueId) -> Prediction {
-        let copy = self.value(value);
-        match self.frame.model.function[value].prediction.non_null() {
-            Prediction::Any => self.builder.function[copy].prediction.non_null().clone(),
+    pub fn prediction(&self, value: Value) -> Prediction {
+        let of_copy = || self.frame.values.get(&value).map(|copy| copy.prediction(self.ir()).non_null().clone());
+        match value.prediction(self.ir()).non_null() {
+            Prediction::Any => of_copy().unwrap_or_default(),
             own => own.clone(),
         }
     }
 
     /// Whether one of the model's values is probably a number.
-    pub fn is_number(&mut self, value: ValueId) -> bool {
-        match self.fact(value) {
+    pub fn is_number(&self, value: Value) -> bool {
+        let Some(copy) = self.frame.values.get(&value) else { return value.is_from(self.ir(), Opcode::Number) };
+        match self.known.facts.get(copy) {
             Some(Fact::Number(_)) => true,
             None | Some(Fact::Step(_) | Fact::Present) => {
-                let copy = self.value(value);
-                let is_open = self.frame.model.function[value].prediction == Prediction::Any;
-                self.frame.model.numbers.is_number(value)
-                    || (is_open && self.builder.function[copy].prediction == Prediction::Number)
+                let is_open = value.prediction(self.ir()) == Prediction::Any;
+                self.frame.model.numbers.is_number(value) || (is_open && copy.prediction(self.ir()) == Prediction::Number)
             }
             Some(_) => false,
         }
     }
 
     /// One of the model's values, checked to be a number.
-    pub fn float(&mut self, value: ValueId) -> ValueId {
-        let copy = self.value(value);
-        let float = if let Some(&Fact::Number(float)) = self.facts.get(&copy) {
-            float
-        } else {
-            self.check(CheckNumber, [], &[copy])
+    pub fn float(&mut self, own: Value) -> Value {
+        let value = self.value(own);
+        let number = match self.known.facts.get(&value) {
+            Some(&Fact::Number(float)) => float,
+            _ => self.guard(|exit| CheckNumber { value, exit }),
         };
         let numbers = &self.frame.model.numbers;
-        if !(numbers.is_count(value) || numbers.is_stride(value)) || self.known_numbers.contains_key(&float) {
-            return float;
-        }
-        let integer = self.check(if numbers.is_stride(value) { CheckRange } else { CheckInteger }, [], &[float]);
-        self.op(ToFloat, &[integer])
+        let integer = match (numbers.is_stride(own), numbers.is_count(own)) {
+            _ if self.known.numbers.contains_key(&number) => return number,
+            (true, _) => self.guard(|exit| CheckRange { number, exit }),
+            (_, true) => self.guard(|exit| CheckInteger { number, exit }),
+            _ => return number,
+        };
+        self.emit(ToFloat { integer })
     }
 
     /// One of the model's values, checked to be an integer.
-    pub fn integer(&mut self, value: ValueId) -> ValueId {
+    pub fn integer(&mut self, value: Value) -> Value {
         if let Some(integer) = self.known_integer(value) {
-            return self.emit(Int, [integer.into()], &[]);
+            return self.int(integer);
         }
-        let float = self.float(value);
-        self.check(CheckInteger, [], &[float])
+        let number = self.float(value);
+        self.guard(|exit| CheckInteger { number, exit })
     }
 
-    pub fn known_truth(&self, value: ValueId) -> Option<bool> {
-        match self.facts.get(&value)? {
-            Fact::Constant(constant) => Some(*constant == True),
-            fact => fact.is_object().then_some(true),
-        }
-    }
-
-    pub fn truth(&mut self, value: ValueId) -> ValueId {
-        match self.facts.get(&value) {
+    pub fn truth(&mut self, value: Value) -> Value {
+        match self.known.facts.get(&value) {
             Some(&Fact::Truth(truth)) => truth,
             Some(&Fact::Word { word, .. }) => {
-                let zero = self.emit(Int, [0.into()], &[]);
-                let is_zero = self.op(IntEqual, &[word, zero]);
-                self.op(Invert, &[is_zero])
+                let zero = self.int(0);
+                let truth = self.emit(IntEqual { left: word, right: zero });
+                self.emit(Invert { truth })
             }
-            _ => self.op(Truthy, &[value]),
+            _ => self.emit(Truthy { value }),
         }
     }
 
-    pub fn boolean(&mut self, holds: bool) -> ValueId {
-        self.constant(if holds { True } else { False })
-    }
-
-    pub fn load_global(&mut self, inst: &Inst) -> Option<ValueId> {
-        let constant = self.survey.globals.constant(inst.symbol(0))?;
-        let value = self.check(CheckGlobal, inst.attrs.clone(), &[]);
-        Some(match constant {
-            Constant::Number(number) => self.number(*number),
-            Constant::Function(function) => self.with_fact(value, Fact::Function(function.clone())),
-            Constant::Other => self.with_fact(value, Fact::Present),
+    pub fn load_global(&mut self, global: &Symbol) -> Option<Value> {
+        let contents = self.facts.settled(global)?;
+        let value = self.guard(|exit| CheckGlobal { global: global.clone(), exit });
+        Some(match contents {
+            Contents::Constant(Primitive::Number(number)) => self.number(number),
+            Contents::Function(function) => self.with_fact(value, Fact::Function(function)),
+            Contents::Constant(_) | Contents::Other => self.with_fact(value, Fact::Present),
         })
     }
 
-    pub fn check_initialized(&mut self, inst: &Inst) -> ValueId {
-        match (self.value(inst.operands[0]), self.fact(inst.operands[0])) {
-            (value, None | Some(Fact::Constant(Empty) | Fact::Step(_) | Fact::OneOf { .. })) => {
-                self.check(CheckPresent, [], &[value])
-            }
-            (value, _) => value,
+    pub fn check_initialized(&mut self, own: Value) -> Value {
+        let value = self.value(own);
+        match self.known.facts.get(&value) {
+            None | Some(Fact::Constant(Opcode::Empty) | Fact::Step(_) | Fact::OneOf { .. }) => self.guard(|exit| CheckPresent { value, exit }),
+            _ => value,
         }
     }
 
-    pub fn test(&mut self, inst: &Inst) -> Option<ValueId> {
-        if let [left, right] = inst.operands[..] {
-            return self.equality(inst.opcode, left, right);
-        }
-        let value = self.value(inst.operands[0]);
-        let truth = match (inst.opcode, self.facts.get(&value).cloned()) {
-            (Not, _) if let Some(truth) = self.known_truth(value) => return Some(self.boolean(!truth)),
+    /// `ts.not`, or one of the ops that ask what a value is.
+    pub fn test(&mut self, opcode: Opcode, own: Value) -> Option<Value> {
+        use Opcode::*;
+        let value = self.value(own);
+        let opposite = match (opcode, self.known.facts.get(&value).cloned()) {
+            (Not, _) if let Some(truth) = self.known.truth(value) => return Some(self.boolean(!truth)),
             (Not, _) => self.truth(value),
             (IsEmpty, Some(Fact::Step(is_present))) => is_present,
             (IsEmpty, Some(Fact::Present)) => return Some(self.boolean(false)),
@@ -223,18 +251,18 @@ impl Copier<'_> {
             (IsEmpty, fact) => return Some(self.boolean(matches!(fact, Some(Fact::Constant(Empty))))),
             (_, fact) => return Some(self.boolean(matches!(fact, Some(Fact::Constant(Undefined | Null))))),
         };
-        let opposite = self.op(Invert, &[truth]);
-        Some(self.boxed_truth(opposite))
+        let truth = self.emit(View::Invert { truth: opposite });
+        Some(self.boxed_truth(truth))
     }
 
-    pub fn type_of(&mut self, inst: &Inst) -> ValueId {
-        let value = self.value(inst.operands[0]);
-        let name = self.op(TypeOf, &[value]);
+    pub fn type_of(&mut self, own: Value) -> Value {
+        let value = self.value(own);
+        let name = self.emit(TypeOf { value });
         self.with_fact(name, Fact::TypeOf(value))
     }
 
-    fn has_type(&mut self, value: ValueId, name: &Text) -> Option<ValueId> {
-        let known = match self.facts.get(&value) {
+    fn has_type(&mut self, value: Value, name: &Text) -> Option<Value> {
+        let known = match self.known.facts.get(&value) {
             Some(Fact::Number(_)) => Some("number"),
             Some(Fact::Text(_) | Fact::Unit(_)) => Some("string"),
             Some(Fact::Function(_)) => Some("function"),
@@ -242,57 +270,46 @@ impl Copier<'_> {
         };
         let is_tested = ["undefined", "boolean", "number", "string", "object", "function"].iter().any(|it| name.is(it));
         known.map(|known| self.boolean(name.is(known))).or_else(|| {
-            let truth = is_tested.then(|| self.emit(HasType, [name.clone().into()], &[value]))?;
+            let truth = is_tested.then(|| self.emit(HasType { name: name.clone(), value }))?;
             Some(self.boxed_truth(truth))
         })
     }
 
     /// The unboxed code unit of a string that has just one.
-    fn only_unit(&mut self, fact: &Option<Fact>) -> Option<ValueId> {
+    fn only_unit(&mut self, fact: &Option<Fact>) -> Option<Value> {
         match fact.as_ref()? {
             Fact::Unit(unit) => Some(*unit),
-            Fact::Text(text) if let &[unit] = text.units() => Some(self.emit(Int, [i64::from(unit).into()], &[])),
+            Fact::Text(text) if let &[unit] = text.units() => Some(self.int(unit.into())),
             _ => None,
         }
     }
 
-    fn equality(&mut self, opcode: Opcode, left: ValueId, right: ValueId) -> Option<ValueId> {
-        let (values, facts) = (self.values(&[left, right]), [self.fact(left), self.fact(right)]);
-        let is_unique = |fact: &Option<Fact>| {
-            fact.as_ref().is_some_and(|fact| fact.is_object() || matches!(fact, Fact::Constant(_) | Fact::Truth(_)))
-        };
-        let truth = match (opcode, &facts) {
-            (_, [Some(Fact::Text(left)), Some(Fact::Text(right))]) => return Some(self.boolean(left == right)),
-            (
-                _,
-                [Some(Fact::TypeOf(value)), Some(Fact::Text(name))]
-                | [Some(Fact::Text(name)), Some(Fact::TypeOf(value))],
-            ) => {
+    pub fn equality(&mut self, opcode: Opcode, own_left: Value, own_right: Value) -> Option<Value> {
+        let [left, right] = [own_left, own_right].map(|own| self.value(own));
+        let facts = [left, right].map(|value| self.known.facts.get(&value).cloned());
+        let is_strict = opcode == Opcode::StrictEqual;
+        let is_unique = |fact: &Fact| fact.is_object() || matches!(fact, Fact::Constant(_) | Fact::Truth(_));
+        let truth = match &facts {
+            [Some(Fact::Text(left)), Some(Fact::Text(right))] => return Some(self.boolean(left == right)),
+            [Some(Fact::TypeOf(value)), Some(Fact::Text(name))] | [Some(Fact::Text(name)), Some(Fact::TypeOf(value))] => {
                 return self.has_type(*value, name);
             }
-            _ if let (Some(left), Some(right)) = (self.only_unit(&facts[0]), self.only_unit(&facts[1])) => {
-                self.op(IntEqual, &[left, right])
-            }
-            (StrictEqual, [Some(Fact::Constant(left)), Some(Fact::Constant(right))]) => {
-                return Some(self.boolean(left == right));
-            }
-            (StrictEqual, [Some(Fact::Number(_)), Some(Fact::Constant(_))]) => return Some(self.boolean(false)),
-            (StrictEqual, _) if facts.iter().any(is_unique) => self.op(Same, &values),
-            (LooseEqual, [_, Some(Fact::Constant(Undefined | Null))]) => return Some(self.op(IsNullish, &values[..1])),
+            [left, right] if let (Some(left), Some(right)) = (self.only_unit(left), self.only_unit(right)) => self.emit(IntEqual { left, right }),
+            [Some(Fact::Constant(left)), Some(Fact::Constant(right))] if is_strict => return Some(self.boolean(left == right)),
+            [Some(Fact::Number(_)), Some(Fact::Constant(_))] if is_strict => return Some(self.boolean(false)),
+            _ if is_strict && facts.iter().flatten().any(is_unique) => self.emit(Same { left, right }),
+            [_, Some(Fact::Constant(Opcode::Undefined | Opcode::Null))] => return Some(self.emit(IsNullish { value: left })),
             // Any other value is a NaN, and so unequal to a number.
-            (StrictEqual, _) if facts.iter().any(|fact| matches!(fact, Some(Fact::Number(_)))) => {
-                let floats = [0, 1].map(|side| {
-                    if let Some(Fact::Number(float)) = facts[side] {
-                        float
-                    } else {
-                        self.op(Unbox, &values[side..=side])
-                    }
+            [Some(Fact::Number(_)), _] | [_, Some(Fact::Number(_))] if is_strict => {
+                let [left, right] = [left, right].map(|value| match self.known.facts.get(&value) {
+                    Some(&Fact::Number(float)) => float,
+                    _ => self.emit(Unbox { value }),
                 });
-                self.op(FloatEqual, &floats)
+                self.emit(FloatEqual { left, right })
             }
-            _ if self.is_number(left) && self.is_number(right) => {
-                let floats = [self.float(left), self.float(right)];
-                self.op(FloatEqual, &floats)
+            _ if self.is_number(own_left) && self.is_number(own_right) => {
+                let [left, right] = [own_left, own_right].map(|own| self.float(own));
+                self.emit(FloatEqual { left, right })
             }
             _ => return None,
         };

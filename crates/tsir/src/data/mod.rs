@@ -1,0 +1,30 @@
+//! The plain data that ops and functions carry. None of it refers to a pliron context.
+
+mod attr;
+mod header;
+mod layout;
+mod local;
+mod names;
+mod ordinals;
+mod prediction;
+mod primitive;
+mod provenance;
+mod site;
+mod source_text;
+mod table;
+mod value_name;
+
+pub use attr::Attr;
+pub use header::{Header, Signature};
+pub use layout::Layout;
+pub use local::Local;
+pub use names::{Symbol, Text};
+pub use prediction::Prediction;
+pub use primitive::Primitive;
+pub use provenance::{InlinedCall, Origin, Position, Provenance, Span};
+pub use site::Site;
+pub use source_text::{Excerpt, SourceText};
+pub use table::{TableContents, TableStep};
+pub use tsir_runtime::internal::abi::data::FunctionKind;
+pub use tsir_runtime::internal::abi::layout::ElementType;
+pub(crate) use value_name::Name;

@@ -1,0 +1,118 @@
+//! The two kinds of string in the IR.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// The name of a function or module-level variable, unique in its program, such as `main.ts:Body.drift`.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Symbol(Arc<str>);
+
+impl Symbol {
+    /// The name as written.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The name of something that a pass derives from this. Source names have no `%`, so the result is unique.
+    #[doc(hidden)]
+    pub fn derived(&self, role: &str) -> Self {
+        format!("{self}%{role}").as_str().into()
+    }
+
+    /// The symbol of the function of the source that this one is derived from, or else this one.
+    #[doc(hidden)]
+    pub fn written(&self) -> &str {
+        let path = self.0.rfind(':').unwrap_or(0);
+        self.0[path..].find('%').map_or(&self.0, |role| &self.0[..path + role])
+    }
+}
+
+impl From<&str> for Symbol {
+    fn from(name: &str) -> Self {
+        Self(name.into())
+    }
+}
+
+impl From<&Self> for Symbol {
+    fn from(symbol: &Self) -> Self {
+        symbol.clone()
+    }
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "@{}", self.0)
+    }
+}
+
+/// A string of the language: UTF-16 code units, which need not be well formed.
+#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Text(Arc<[u16]>);
+
+impl Text {
+    /// The code units.
+    pub fn units(&self) -> &[u16] {
+        &self.0
+    }
+
+    /// Whether this is the same string as `other`.
+    pub fn is(&self, other: &str) -> bool {
+        self.0.iter().copied().eq(other.encode_utf16())
+    }
+
+    /// The array index that this spells, if it is one.
+    #[doc(hidden)]
+    pub fn array_index(&self) -> Option<u32> {
+        let first = *self.0.first()?;
+        if !(u16::from(b'0')..=u16::from(b'9')).contains(&first) {
+            return None;
+        }
+        let index: u32 = self.to_string().parse().ok()?;
+        (index != u32::MAX && self.is(&index.to_string())).then_some(index)
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        text.encode_utf16().collect()
+    }
+}
+
+impl From<&Self> for Text {
+    fn from(text: &Self) -> Self {
+        text.clone()
+    }
+}
+
+impl PartialEq<&str> for Text {
+    fn eq(&self, other: &&str) -> bool {
+        self.is(other)
+    }
+}
+
+impl FromIterator<u16> for Text {
+    fn from_iter<I: IntoIterator<Item = u16>>(units: I) -> Self {
+        Self(units.into_iter().collect())
+    }
+}
+
+/// Shows a lone surrogate as U+FFFD.
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf16_lossy(&self.0))
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.to_string())
+    }
+}

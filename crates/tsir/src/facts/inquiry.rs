@@ -1,0 +1,146 @@
+//! All that a pass can ask about the rest of the program.
+//!
+//! A pass's result depends only on its function and on these answers. So the questions are noted, and a result from an
+//! earlier build holds if they still get the same answers.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::{Birth, Contents, Facts, Heat, Member, PredictedCall};
+use crate::data::{Layout, Prediction, Primitive, Symbol, Text};
+use crate::packed::Packed;
+use crate::passes::Level;
+use crate::summary::Outline;
+
+/// The facts, as some passes see them.
+pub(crate) struct Inquiry<'f> {
+    facts: &'f Facts,
+    asked: RefCell<IndexSet<Question, FxBuildHasher>>,
+}
+
+/// The questions that some passes have asked, and a hash of the answers.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Reliance {
+    questions: Vec<Question>,
+    answers: u128,
+}
+
+impl Reliance {
+    /// Whether the answers are the same for these facts.
+    pub fn holds(&self, facts: &Facts) -> bool {
+        hash_answers(&self.questions, facts) == self.answers
+    }
+}
+
+fn hash_answers(questions: &[Question], facts: &Facts) -> u128 {
+    let mut hasher = Xxh3Default::new();
+    questions.iter().for_each(|question| question.hash_answer(facts, &mut hasher));
+    hasher.digest128()
+}
+
+impl<'f> Inquiry<'f> {
+    pub fn new(facts: &'f Facts) -> Self {
+        Self { facts, asked: RefCell::default() }
+    }
+
+    pub fn finish(self) -> Reliance {
+        let questions = Vec::from_iter(self.asked.into_inner());
+        Reliance { answers: hash_answers(&questions, self.facts), questions }
+    }
+}
+
+macro_rules! questions {
+    (|$facts:ident| $(
+        $(#[doc = $doc:literal])+
+        fn $name:ident($($parameter:ident: $ty:ty),*) -> $answer:ty $body:block
+    )*) => { pastey::paste! {
+        #[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+        enum Question { $([<$name:camel>]($($ty),*),)* }
+
+        impl Question {
+            fn hash_answer(&self, facts: &Facts, hasher: &mut Xxh3Default) {
+                match self { $(Self::[<$name:camel>]($($parameter),*) => $name(facts, $($parameter),*).hash(hasher),)* }
+            }
+        }
+
+        $(fn $name($facts: &Facts, $($parameter: &$ty),*) -> $answer $body)*
+
+        impl Inquiry<'_> {$(
+            $(#[doc = $doc])+
+            pub fn $name(&self, $($parameter: &$ty),*) -> $answer {
+                self.asked.borrow_mut().insert(Question::[<$name:camel>]($(Clone::clone($parameter)),*));
+                $name(self.facts, $($parameter),*)
+            }
+        )*}
+    } };
+}
+
+questions! { |facts|
+    /// How hard to optimise.
+    fn level() -> Level { facts.level }
+    /// Whether a debugger is to see the variables.
+    fn shows_variables() -> bool { facts.shows_variables }
+    /// Whether the program has come straight from the front end.
+    fn is_trusted() -> bool { facts.is_trusted }
+
+    /// Whether the program keeps a function.
+    fn has_function(function: Symbol) -> bool { facts.has_function(function) }
+    /// Whether the program keeps a global.
+    fn has_global(global: Symbol) -> bool { facts.has_global(global) }
+    /// Whether a function runs at most once in all.
+    fn runs_once(function: Symbol) -> bool { facts.globals().runs_once(function) }
+    /// What a global probably holds, if it can be a variable of the one function that uses it.
+    fn local(global: Symbol) -> Option<Prediction> { facts.declared.get(global).filter(|_| facts.is_local(global)).cloned() }
+    /// The constant that a global holds unless it is still `empty`.
+    fn constant(global: Symbol) -> Option<Primitive> { facts.globals().constant(global).cloned() }
+    /// What a global holds, if it is stored to just once in all.
+    fn settled(global: Symbol) -> Option<Contents> { facts.globals().settled(global).cloned() }
+
+    /// For each variable that a function captures, whether it may still change, and so must be kept in a record.
+    fn records(function: Symbol) -> Vec<bool> { facts.captures().records(&facts.summaries, function) }
+    /// The name of each variable that a function captures.
+    fn captured_names(function: Symbol) -> Vec<Option<Text>> { facts.captures().names(&facts.summaries, function) }
+
+    /// How a constructor is to give its instance its fields.
+    fn birth(constructor: Symbol) -> Option<Birth> { facts.births().get(constructor).cloned() }
+    /// Whether a function is the constructor of a class that the program defines.
+    fn is_class(function: Symbol) -> bool { facts.classes().has(function) }
+    /// The class that a class extends.
+    fn parent(class: Symbol) -> Option<Symbol> { facts.classes().parent(class).cloned() }
+    /// The layout of a class's instances.
+    fn layout(class: Symbol) -> Option<Layout> { facts.classes().layout(&facts.summaries, class).cloned() }
+    /// About how many properties a class's instances get.
+    fn instance_slots(class: Symbol) -> u32 { facts.classes().instance_slots(&facts.summaries, class) }
+    /// What a class's instances inherit under a name.
+    fn inherited(class: Symbol, name: Text) -> Option<Member> { facts.classes().inherited(class, name).cloned() }
+    /// What instances of a class or its subclasses, or with none of any class, may inherit under a name.
+    fn candidates(class: Option<Symbol>, name: Text) -> Vec<Member> {
+        facts.classes().candidates(class.as_ref(), name).into_iter().cloned().collect()
+    }
+    /// The entry of the shapes' method tables that is kept for a name.
+    fn method_entry(name: Text) -> Option<i64> { facts.classes().method_entry(name) }
+    /// Whether anything defines an accessor under a name.
+    fn may_be_accessor(name: Text) -> bool { facts.classes().may_be_accessor(name) }
+
+    /// What a function's calls probably reach.
+    fn calls_in(function: Symbol) -> Vec<PredictedCall> { facts.calls_in(function) }
+    /// How often a function is likely to run, if that is often enough for a fast copy.
+    fn heat(function: Symbol) -> Option<Heat> { facts.hot().get(function).copied() }
+    /// What a caller needs to know of a function, if that gets a fast copy.
+    fn outline(function: Symbol) -> Option<Outline> { facts.models.get(function).and_then(|it| it.summary().outline.clone()) }
+    /// The ops of such a function, to inline them.
+    fn model(function: Symbol) -> Option<Packed> { facts.models.get(function).cloned() }
+
+    /// Whether a value of unknown type in a file may well be a bigint.
+    fn has_bigints(file: Arc<str>) -> bool { facts.risks().bigint_files.contains(file) }
+    /// Whether the program, outside its packages, may make proxies or accessors whose names are not known.
+    fn has_hidden_accessors() -> bool { facts.risks().has_hidden_accessors }
+    /// Whether the program makes arrays of holes and does not fill them at once.
+    fn has_holes() -> bool { facts.risks().has_holes }
+}

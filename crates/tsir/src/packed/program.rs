@@ -1,0 +1,95 @@
+//! A whole program, packed.
+
+use std::ops::{Deref, DerefMut};
+
+use indexmap::IndexMap;
+
+use super::Packed;
+use crate::data::{Header, Symbol};
+use crate::dialect::View;
+use crate::error::Error;
+use crate::ir::Declarations;
+use crate::ir::prelude::*;
+use crate::summary::Parts;
+
+/// Every function and module-level variable of a program, across all its source files. It dereferences to all that it has
+/// besides its functions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    declarations: Declarations,
+    /// The functions, by their symbols.
+    pub functions: IndexMap<Symbol, Packed>,
+    /// Whether it has come straight from the front end, whose ops are always given what they need. Any other program gets
+    /// checks for that.
+    pub is_trusted: bool,
+}
+
+impl Program {
+    /// A program that the front end has yet to fill.
+    pub fn new(main: Symbol) -> Self {
+        Self { declarations: Declarations::new(main), functions: IndexMap::new(), is_trusted: true }
+    }
+
+    /// Verifies and packs a module. Its blocks are put in order, and it loses those that nothing reaches.
+    ///
+    /// # Errors
+    /// If it is malformed, or still has an op of another dialect.
+    pub fn pack(module: &Module) -> Result<Self, Error> {
+        module.verify()?;
+        crate::verify::refuse_foreign_ops(module, |_| true).map_err(|fault| fault.into_error(module))?;
+        let parts = Parts::after(module.declarations());
+        let pack = |function: FunctionOp| {
+            function.number_sites(module);
+            function.sort_blocks(module);
+            (function.symbol(module), Packed::summarizing(module, function, parts))
+        };
+        let functions = module.functions().into_iter().map(pack).collect();
+        Ok(Self { declarations: module.declarations().clone(), functions, is_trusted: false })
+    }
+
+    /// The whole program in one context.
+    pub fn unpack(&self) -> Module {
+        let mut module = Module::declaring(self.declarations.clone());
+        for packed in self.functions.values() {
+            let function = packed.unpack_with_spans(&mut module);
+            function.settle_names(&module);
+            module.adopt(function);
+        }
+        module
+    }
+
+    /// Adds a function, replacing any with the same symbol.
+    pub fn add(&mut self, function: Packed) {
+        self.functions.insert(function.symbol().clone(), function);
+    }
+
+    /// Has another program run first. All passes must have run on both.
+    pub fn prepend(&mut self, first: Self) {
+        let start = Packed::build(Header::synthetic("<start>".into(), "".into()), |build| {
+            let [_, result] = [&first.main, &self.main].map(|main| {
+                let callee = build.value(View::MakeClosure { function: main.clone(), captures: Vec::new() });
+                let this = build.undefined();
+                build.call("main", callee, this, &[])
+            });
+            build.ret(result);
+        });
+        self.main = start.symbol().clone();
+        self.globals.extend(first.declarations.globals);
+        self.functions.extend(first.functions);
+        self.add(start);
+    }
+}
+
+impl Deref for Program {
+    type Target = Declarations;
+
+    fn deref(&self) -> &Declarations {
+        &self.declarations
+    }
+}
+
+impl DerefMut for Program {
+    fn deref_mut(&mut self) -> &mut Declarations {
+        &mut self.declarations
+    }
+}

@@ -1,0 +1,175 @@
+//! The blocks of a fast copy and the edges between them, and the ways back in from the generic copy.
+
+use tsir_runtime::internal::semantics::Scalar;
+
+use super::copier::Copier;
+use crate::data::Prediction;
+use crate::dialect::View::*;
+use crate::dialect::{Opcode, Type};
+use crate::ir::naming;
+use crate::ir::prelude::*;
+
+impl Copier<'_> {
+    /// Copies the outermost model. The copy's entry block only chooses between its start and the loops that the generic
+    /// copy may hand back.
+    pub fn copy_function(&mut self) {
+        let ir = self.ir();
+        let number = |block: Block| if let LoopEntry { number, .. } = block.first(ir).view(ir) { Some((number, block)) } else { None };
+        let mut entries: Vec<_> = self.frame.model.function.blocks(ir).into_iter().filter_map(number).collect();
+        entries.sort_by_key(|&(number, _)| number);
+        // A loop that the fast copy finds it cannot reach may still be reached by the generic copy.
+        for &(_, entry) in &entries {
+            self.block_for(entry);
+            self.frame.agreed.insert(entry, Vec::new());
+        }
+        let start = self.build.new_block();
+        self.build.switch_to(start);
+        self.copy_blocks();
+
+        // Numbers that simplification has left unused lead nowhere.
+        let count = entries.last().map_or(0, |&(number, _)| number + 1);
+        let ways_back: Vec<_> = (0..count).map(|_| self.build.new_block()).collect();
+        for (number, entry) in entries {
+            self.build.switch_to(ways_back[number as usize]);
+            self.come_back_to(entry);
+        }
+        self.build.switch_to(self.copy.entry(self.ir()));
+        self.build.terminate(Enter {}, [start].into_iter().chain(ways_back).map(Target::from));
+    }
+
+    fn come_back_to(&mut self, entry: Block) {
+        let mut arguments = Vec::new();
+        for (parameter, position) in entry.parameters(self.ir()).into_iter().zip(0..) {
+            let value = self.emit(HandedBack { position });
+            let ty = self.frame.model.words.type_of(parameter).filter(|&ty| ty != Scalar::Index);
+            arguments.push(ty.map_or(value, |ty| self.unboxed_word(value, ty)));
+        }
+        let block = self.block_for(entry);
+        self.build.jump(block, &arguments);
+    }
+
+    /// Copies the current frame's model, starting in the current block. The lowest block is next, so all its ways in
+    /// have been seen, but for those that repeat it.
+    pub fn copy_blocks(&mut self) {
+        let model = self.frame.model.clone();
+        let entry = model.function.entry(self.ir());
+        self.frame.blocks.insert(entry, self.build.block());
+        self.frame.pending.insert(0);
+        while let Some(rank) = self.frame.pending.pop_first() {
+            let block = model.loops.cfg().blocks()[rank];
+            self.build.switch_to(self.frame.blocks[&block]);
+            self.exit = None;
+            if block != entry {
+                self.take_parameters(block);
+            }
+            for op in block.ops(self.ir()) {
+                self.frame.at = op;
+                self.build.cursor.origin = op.origin(self.ir());
+                self.build.cursor.origin.position.inlined = self.frame.inlined;
+                self.build.cursor.handler = match op.handler(self.ir()) {
+                    Some(handler) => Some(self.edge(&handler)),
+                    None => self.frame.handler.clone(),
+                };
+                if op.opcode(self.ir()).is_terminator() { self.copy_terminator(op) } else { self.copy_op(op) }
+            }
+        }
+    }
+
+    fn take_parameters(&mut self, block: Block) {
+        let model = self.frame.model.clone();
+        let agreed = self.frame.agreed.remove(&block).filter(|_| !model.loops.cfg().repeats(block)).unwrap_or_default();
+        let pairs = block.parameters(self.ir()).into_iter().zip(self.build.block().parameters(self.ir()));
+        for (position, (parameter, own)) in pairs.enumerate() {
+            let own = agreed.get(position).copied().flatten().unwrap_or(own);
+            let value = match (own.ty(self.ir()), model.words.type_of(parameter)) {
+                (Some(Type::Float), _) => self.boxed(own),
+                (Some(Type::Int), Some(ty)) => self.boxed_parameter(own, ty),
+                _ => own,
+            };
+            self.frame.values.insert(parameter, value);
+        }
+    }
+
+    fn block_for(&mut self, block: Block) -> Block {
+        if let Some(&copy) = self.frame.blocks.get(&block) {
+            return copy;
+        }
+        let copy = self.build.new_block();
+        let ir = self.ir();
+        let model = &self.frame.model;
+        // Nothing can be checked on the way to a handler, or back from the generic copy.
+        let is_handed_back = block.starts_with(ir, Opcode::LoopEntry) && !self.inliner.is_inlining();
+        let is_checked = !block.starts_with(ir, Opcode::Catch) && !is_handed_back && !model.workload.is_cold(block);
+        for parameter in block.parameters(ir) {
+            let ty = match model.words.type_of(parameter) {
+                Some(ty) if is_checked || ty != Scalar::Index => Type::Int,
+                _ if is_checked && model.numbers.is_number(parameter) => Type::Float,
+                _ => Type::Value,
+            };
+            naming::name_after(ir, copy.add_parameter(ir, ty, Prediction::Any), parameter);
+        }
+        self.frame.pending.extend(self.frame.model.loops.cfg().rank(block));
+        self.frame.blocks.insert(block, copy);
+        copy
+    }
+
+    fn edge(&mut self, target: &Target) -> Target {
+        let block = self.block_for(target.block);
+        let parameters = target.block.parameters(self.ir()).into_iter().zip(block.parameters(self.ir()));
+        let argument = |(&value, (parameter, own)): (&Value, (Value, Value))| match (own.ty(self.ir()), self.frame.model.words.type_of(parameter)) {
+            (Some(Type::Float), _) => self.float(value),
+            (Some(Type::Int), Some(ty)) => self.certain_word(value, ty),
+            _ => self.value(value),
+        };
+        let arguments: Vec<_> = target.arguments.iter().zip(parameters).map(argument).collect();
+        let agreed = self.frame.agreed.entry(target.block).or_insert_with(|| arguments.iter().copied().map(Some).collect());
+        agreed.iter_mut().zip(&arguments).for_each(|(agreed, given)| _ = agreed.take_if(|agreed| agreed != given));
+        Target { block, arguments }
+    }
+
+    /// Ends the current block with a jump, after any checks that the target needs.
+    fn take(&mut self, target: &Target) {
+        let edge = self.edge(target);
+        let from = self.frame.at.block(self.ir());
+        if self.frame.model.loops.with_header(target.block).is_some_and(|it| !it.contains(from)) {
+            let state = self.current_exit();
+            self.build.emit(Preheader { state });
+        }
+        self.build.jump_to(edge);
+    }
+
+    fn copy_terminator(&mut self, op: OpRef) {
+        match (op.view(self.ir()), &op.targets(self.ir())[..], self.frame.returns) {
+            // The builder has seen to the handler.
+            (Jump {} | IfThrew { .. }, [.., next], _) => self.take(next),
+            (Branch { condition }, [then, otherwise], _) => self.branch(condition, then, otherwise),
+            (Return { value }, _, Some((block, _))) if self.frame.model.returns_once() => {
+                self.frame.returns = Some((block, Some(self.value(value))));
+                self.build.jump(block, &[]);
+            }
+            (Return { value }, _, Some((block, _))) => {
+                let is_float = block.parameters(self.ir()).iter().all(|it| it.ty(self.ir()) == Some(Type::Float));
+                let result = if is_float { self.float(value) } else { self.value(value) };
+                self.build.jump(block, &[result]);
+            }
+            _ => _ = self.unchanged(op),
+        }
+    }
+
+    fn branch(&mut self, condition: Value, then: &Target, otherwise: &Target) {
+        let condition = self.value(condition);
+        if let Some(truth) = self.known.truth(condition) {
+            return self.take(if truth { then } else { otherwise });
+        }
+        // The checks for an edge belong on that edge alone.
+        let truth = self.truth(condition);
+        let exit = self.exit;
+        let ways: [Block; 2] = self.build.blocks();
+        self.build.terminate(If { truth }, ways.map(Target::from));
+        for (way, target) in ways.into_iter().zip([then, otherwise]) {
+            self.build.switch_to(way);
+            self.exit = exit;
+            self.take(target);
+        }
+    }
+}
