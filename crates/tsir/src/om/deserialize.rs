@@ -8,17 +8,17 @@ use serde::de::{self, DeserializeOwned, Deserializer, Error as _, IntoDeserializ
 
 use super::model::{Data, PlaceId};
 use super::{Integer, Kind, Value};
-use crate::error::Error;
+use crate::Error;
 
-/// serde recurses, and objects may refer to each other.
+/// How deeply values may nest. serde recurses, so without a limit a cycle of objects would overflow the stack.
 const DEEPEST: u32 = 128;
 
 impl Value<'_> {
     /// The value as a Rust type.
     ///
-    /// An object is a struct or a map, and is read each time that it is met. A whole `f64` does for an integer, and an
-    /// integer of any size for a `String`. Paths and symbols are strings, a string names a unit variant, and an unknown
-    /// value is `None`.
+    /// An object is read as a struct or a map, once for each reference to it. An `f64` with no fraction can be read as
+    /// an integer, and an integer of any size as a `String`. Paths and symbols are strings, a string names a unit
+    /// variant, and an unknown value is `None`.
     ///
     /// # Errors
     /// If it does not fit the type, would pass the limit on output, or is more than 128 levels deep, as it is if the type
@@ -30,7 +30,7 @@ impl Value<'_> {
     }
 }
 
-/// With the place of the innermost value at fault.
+/// A message, and the place of the innermost value at fault. serde makes errors with no place, and `Source::read` adds it.
 #[derive(Debug)]
 struct Failure(String, Option<PlaceId>);
 
@@ -48,17 +48,19 @@ impl de::Error for Failure {
     }
 }
 
+/// serde's `Deserializer` for one value.
 #[derive(Clone, Copy)]
 struct Source<'e> {
     value: Value<'e>,
-    /// The nearest field that it is in.
+    /// The innermost field that contains the value, for messages.
     field: Option<&'e str>,
     depth: u32,
+    /// How many bytes of the limit on output are left.
     allowance: &'e Cell<u64>,
 }
 
 impl Source<'_> {
-    /// Pays for the value, and has a failure name it.
+    /// Counts the value against the limits, and then calls `read`. A failure that has no place yet is given this value's.
     fn read<T>(self, read: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
         let size = match &self.value.cell().data {
             Data::String(text) => text.units().len() as u64,
@@ -175,7 +177,7 @@ impl<'e> Deserializer<'e> for Source<'e> {
         }
     }
 
-    /// It looks no further, so a type may leave out a field that closes a cycle.
+    /// An ignored value is not walked, so a Rust type can break a cycle of objects by leaving out a field.
     fn deserialize_ignored_any<V: Visitor<'e>>(self, visitor: V) -> Result<V::Value, Failure> {
         visitor.visit_unit()
     }

@@ -1,6 +1,9 @@
-//! What an evaluator has made.
+//! The objects and values that an evaluator has made.
 //!
-//! Invariant: all of it is in flat tables, and between instantiations every slot is filled.
+//! Each value is a *cell*. Each object is also an *instance*, which owns a run of *slots*: one for each parameter and op
+//! of its class, holding the id of the cell that the parameter or op has in this object.
+//!
+//! Invariant: everything is in flat tables, and between instantiations every slot is filled.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -10,17 +13,19 @@ use super::model::{Cell, Class, Draft, InstanceId, Local, TypeId, ValueId};
 /// An object. It has a slot for each parameter and op of its class or, if it is elaborated, for each field.
 #[derive(Clone, Copy)]
 pub(super) struct Instance {
-    /// Its position among the model's.
+    /// The index of its class in the model.
     pub class: u32,
     pub first_slot: u32,
-    /// The one value that stands for it.
+    /// The one cell that refers to it, whose id is therefore its identity.
     pub value: ValueId,
-    /// The result of the op that made it. That of a root is never read.
+    /// The op that made it, whose operands supply its parameters. The caller supplies those of a root object, so a root's
+    /// `maker` is never read.
     pub maker: Site,
+    /// Whether `om.elaborated_object` made it, directly from the values of its fields.
     pub is_elaborated: bool,
 }
 
-/// One value of one instance.
+/// The address of a slot: an instance, and a parameter or op of its class.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Site {
     pub instance: InstanceId,
@@ -30,13 +35,13 @@ pub(super) struct Site {
 pub(super) struct Graph<'m> {
     pub model: &'m Draft,
     pub limits: Limits,
-    /// It tells this graph's values from another's.
+    /// A number that no other graph has, so that a value from another evaluator can be refused.
     pub serial: u64,
     /// The model's constants come first. A list's elements, and a path's base, come before it.
     pub cells: Vec<Cell>,
     pub instances: Vec<Instance>,
     pub slots: Vec<ValueId>,
-    /// For each type, the position of its class.
+    /// For each type of an object, the index of its class.
     classes_of_types: Vec<Option<u32>>,
     /// For each class, the positions of its fields in the order of their names.
     sorted_fields: Vec<Vec<u32>>,
@@ -68,7 +73,7 @@ impl<'m> Graph<'m> {
         ValueId::new(self.cells.len() - 1)
     }
 
-    /// The position of the class that an op of this type makes an object of.
+    /// The index of the class that an op instantiates, given the type of its result.
     pub fn class_made(&self, ty: TypeId) -> usize {
         self.classes_of_types[ty.index()].expect("the verifier has found the class") as usize
     }
@@ -85,7 +90,7 @@ impl<'m> Graph<'m> {
         (self.instances[instance.index()].first_slot + local.0) as usize
     }
 
-    /// Where the field at this position of an object's class is.
+    /// The slot that holds a field of an object. `field` is the field's index in its class.
     pub fn field(&self, instance: InstanceId, field: usize) -> Site {
         let local = match &self.class(instance).results {
             Some((results, _)) if !self.instances[instance.index()].is_elaborated => results[field],

@@ -16,7 +16,7 @@ pub struct Integer {
     digits: Digits,
 }
 
-/// Invariant: what fits in `Small` is not `Big`.
+/// Invariant: a value that fits in `Small` is never `Big`, so equal values compare as equal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Digits {
     Small(i64),
@@ -34,7 +34,7 @@ pub(super) fn signed_width(value: &BigInt) -> u64 {
     if value.sign() == Sign::Minus { (!value).bits() + 1 } else { value.bits() + 1 }
 }
 
-/// Digits in a radix. Halving a long run keeps this from taking quadratic time.
+/// Reads digits in a radix. `BigInt` takes quadratic time over decimal digits, so a long run is read in two halves.
 fn parse_digits(digits: &str, radix: u32) -> Option<BigInt> {
     if radix != 10 || digits.len() < 4096 {
         return BigInt::parse_bytes(digits.as_bytes(), radix);
@@ -43,7 +43,7 @@ fn parse_digits(digits: &str, radix: u32) -> Option<BigInt> {
     Some(parse_digits(high, radix)? * BigInt::from(radix).pow(low.len() as u32) + parse_digits(low, radix)?)
 }
 
-/// An integer in decimal or after `0x`, and perhaps with a sign.
+/// Reads an integer that is in decimal, or in hexadecimal after `0x`. It may have a minus sign.
 pub(super) fn parse_whole(written: &str) -> Option<BigInt> {
     let digits = written.trim_start_matches('-');
     let value = digits.strip_prefix("0x").map_or_else(|| parse_digits(digits, 10), |it| parse_digits(it, 16))?;
@@ -72,7 +72,7 @@ impl Integer {
         Self { width, digits: i64::try_from(&value).map_or_else(|_| Digits::Big(value.into()), Digits::Small) }
     }
 
-    /// A value that must fit in a width.
+    /// An integer with exactly this value, or `None` if the value does not fit in `width` bits.
     pub(super) fn exact(width: u32, is_signed: bool, value: BigInt) -> Option<Self> {
         let needed = match value.sign() {
             Sign::NoSign => 0,
@@ -83,7 +83,7 @@ impl Integer {
         (needed <= width.into()).then(|| Self::new(width, value))
     }
 
-    /// The low bits of a value, read as signed.
+    /// The low `width` bits of a value, read as two's complement.
     pub(super) fn wrapped(width: u32, value: BigInt) -> Self {
         if signed_width(&value) <= width.into() {
             return Self::new(width, value);
@@ -93,6 +93,12 @@ impl Integer {
         Self::new(width, if width > 0 && low.bit((width - 1).into()) { low - modulus } else { low })
     }
 
+    /// The same value, widened if it needs another bit for its sign, as the value of an unsigned type may.
+    pub(super) fn with_sign_bit(self) -> Self {
+        let needed = if self.is_zero() { 0 } else { signed_width(&self.big()) as u32 };
+        Self { width: self.width.max(needed), ..self }
+    }
+
     fn big(&self) -> Cow<'_, BigInt> {
         match &self.digits {
             Digits::Small(value) => Cow::Owned((*value).into()),
@@ -100,7 +106,7 @@ impl Integer {
         }
     }
 
-    /// The bytes that it takes beyond itself.
+    /// An estimate of the bytes that its digits take on the heap.
     pub(super) fn heap_size(&self) -> u64 {
         if let Digits::Big(value) = &self.digits { value.bits() / 8 + 64 } else { 0 }
     }
@@ -119,6 +125,8 @@ impl Integer {
             || (value.sign() != Sign::Minus && value.magnitude().count_ones() == u64::from(self.width))
     }
 
+    /// Applies an operator and wraps the result to the wider operand's width. `small` is the same operator as `big`,
+    /// for when no allocation is needed.
     fn wrapping(&self, other: &Self, small: fn(i128, i128) -> i128, big: fn(&BigInt, &BigInt) -> BigInt) -> Self {
         let width = self.width.max(other.width);
         if let (&Digits::Small(left), &Digits::Small(right)) = (&self.digits, &other.digits) {
@@ -130,7 +138,7 @@ impl Integer {
         Self::wrapped(width, big(&self.big(), &other.big()))
     }
 
-    /// These never leave their operands' range, signed or not.
+    /// Applies a bitwise operator. Its result needs no wrapping, since it fits wherever both operands do, signed or not.
     fn bitwise(&self, other: &Self, small: fn(i64, i64) -> i64, big: fn(&BigInt, &BigInt) -> BigInt) -> Self {
         let width = self.width.max(other.width);
         match (&self.digits, &other.digits) {
@@ -163,7 +171,7 @@ impl Integer {
         Self::wrapped(self.width, !&*self.big())
     }
 
-    /// This as the amount of a shift. Any past the widest integer does the same.
+    /// This integer as the amount of a shift. All amounts above [`WIDEST`] have the same effect, so they are clamped.
     fn distance(&self) -> Result<u32, BadShift> {
         let value = self.big();
         match value.sign() {
@@ -180,6 +188,13 @@ impl Integer {
 
     pub(super) fn shift_right(&self, amount: &Self) -> Result<Self, BadShift> {
         Ok(Self::new(self.width.max(amount.width), &*self.big() >> amount.distance()?))
+    }
+}
+
+/// The result is 64 bits wide.
+impl From<i64> for Integer {
+    fn from(value: i64) -> Self {
+        Self { width: 64, digits: Digits::Small(value) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! How much a model may ask for.
+//! Limits on the work that a model can cause, since a few lines of one can describe billions of objects.
 
 /// What one instantiation, or the printing of one value, may take. Whatever would take more is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,19 +20,19 @@ impl Limits {
         Self::default()
     }
 
-    /// Sets the most objects. They are counted before any is made.
+    /// Sets how many objects one instantiation may make. They are counted before any is made.
     #[must_use]
     pub fn objects(self, objects: u64) -> Self {
         Self { objects, ..self }
     }
 
-    /// Sets the most bytes that the values may take.
+    /// Sets how many bytes the values may take.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }
     }
 
-    /// Sets the most bytes of JSON or dot. Deserializing counts the bytes of strings, and eight for each value.
+    /// Sets how many bytes of JSON or dot may be printed. Deserializing counts the bytes of strings, and eight for each value.
     #[must_use]
     pub fn output(self, bytes: u64) -> Self {
         Self { output: bytes, ..self }

@@ -1,7 +1,8 @@
 //! The `om` dialect, which describes graphs of objects, and its evaluator. The text form is CIRCT's.
 //!
 //! A [`Model`] is a set of verified classes. An [`Evaluator`] instantiates one, which runs no code, and gives a
-//! [`Value`] to walk, deserialize or print. [`ops`] has the same classes as pliron ops.
+//! [`Value`] to walk, deserialize or print. [`Model::transform`] runs a pliron pass over the classes, which
+//! sees them as the [`ops`].
 //!
 //! ```
 //! use tsir::om::{Evaluator, Model};

@@ -1,4 +1,7 @@
-//! Paths into a hardware design: their spellings, and what they print as.
+//! Paths, which name things in a hardware design.
+//!
+//! A *step*, `Module/instance`, goes from a module into one of its instances. A *base path* is a series of steps, such as
+//! `Top/a:Mid/b`. A *path* adds the module that it arrives at, and perhaps a component of that: `Top/a:Leaf>wire.x[2]`.
 
 use std::sync::Arc;
 
@@ -13,10 +16,10 @@ const KINDS: [(&str, &str); 5] = [
     ("dont_touch", "OMDontTouchedReferenceTarget"),
 ];
 
-/// What an op adds to a base path. It is well formed.
+/// The text that one op appends to a base path. Its constructors check its syntax.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Route {
-    /// The row of [`KINDS`], unless the result is a base path too.
+    /// The index in [`KINDS`] of the kind of target. It is `None` if the op's result is another base path.
     kind: Option<usize>,
     text: Arc<str>,
 }
@@ -39,7 +42,7 @@ fn are_steps(text: &str) -> bool {
     text.split(':').all(|step| step.split_once('/').is_some_and(|(module, it)| is_name(module) && is_name(it)))
 }
 
-/// A name, and then any number of `.field` and `[index]`.
+/// Whether a text is a name, and then any number of `.field` and `[index]`.
 fn is_component(text: &str) -> bool {
     let is_index = |index: &str| index.strip_suffix(']').is_some_and(is_name);
     text.split('.').all(|part| {
@@ -49,7 +52,7 @@ fn is_component(text: &str) -> bool {
 }
 
 impl Route {
-    /// `Module/instance:Module/instance`, or nothing.
+    /// Reads the route of a base path: any number of steps, as in `Top/a:Mid/b`.
     pub(super) fn steps(text: &str) -> Result<Self, String> {
         if !text.is_empty() && !are_steps(text) {
             return Err(format!("{text:?} is not a base path, which is like \"Top/a:Mid/b\""));
@@ -57,7 +60,7 @@ impl Route {
         Ok(Self { kind: None, text: text.into() })
     }
 
-    /// Steps, a module, and perhaps something in that.
+    /// Reads the route of a path: any number of steps, a module, and perhaps a component, as in `Top/a:Leaf>wire`.
     pub(super) fn target(kind: &str, text: &str) -> Result<Self, String> {
         let row = KINDS.iter().position(|row| row.0 == kind).ok_or_else(|| format!("`{kind}` is no kind of path"))?;
         let (place, component) = text.split_once('>').map_or((text, None), |(place, it)| (place, Some(it)));
@@ -83,7 +86,7 @@ impl Path {
         Self { base: base.map(|base| base.0), route, length }
     }
 
-    /// The bytes of its route and of its bases'.
+    /// The length in bytes of its route and of those of all its bases.
     pub(super) fn length(&self) -> u64 {
         self.length
     }

@@ -7,7 +7,7 @@ use super::graph::Graph;
 use super::model::{Cell, Data, Draft, InstanceId, TypeId, ValueId};
 use super::verify::no_field;
 use crate::Text;
-use crate::error::{Error, Location};
+use crate::{Error, Location};
 
 /// A value that an [`Evaluator`](super::Evaluator) has made. It is a reference, and cheap to copy.
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ pub enum Kind<'e> {
     Path(String),
     /// A base path, such as `Top/a:Mid/b`.
     BasePath(String),
-    /// An `!om.ref`: a module, and a name in that.
+    /// An `!om.ref`: the name of a hardware module, and of something inside that module.
     InnerRef(&'e str, &'e str),
     /// An `!om.sym_ref`.
     Symbol(&'e str),
@@ -95,12 +95,13 @@ impl<'e> Value<'e> {
         }
     }
 
-    /// Its own type, which a cast to `!om.any` leaves as it is.
+    /// The type that it was made with. A cast to `!om.any` does not change this.
     pub fn ty(self) -> Type<'e> {
         Type { model: self.graph.model, id: self.cell().ty }
     }
 
-    /// The location of the op that made it, unless that is `loc(unknown)`. A root and its arguments have their class's.
+    /// The location of the op that made it, unless that is `loc(unknown)`. No op makes the object that `instantiate`
+    /// returns, or its arguments, so those have the location of the class.
     pub fn location(self) -> Option<Location> {
         self.graph.model.origin(self.cell().place)
     }
@@ -118,7 +119,8 @@ impl<'e> Value<'e> {
 
     /// The fields of an object, sorted by the bytes of their names. Any other value has none.
     pub fn fields(self) -> impl ExactSizeIterator<Item = Field<'e>> {
-        let (graph, (object, order)) = (self.graph, self.field_order());
+        let graph = self.graph;
+        let (object, order) = self.field_order();
         order.iter().map(move |&index| Field { graph, object, index: index as usize })
     }
 
@@ -142,9 +144,10 @@ impl<'e> Value<'e> {
     /// The value of a field.
     ///
     /// # Errors
-    /// If this is unknown or no object, or lacks the field.
+    /// If this value is unknown, is not an object, or has no such field.
     pub fn field(self, name: &str) -> Result<Self, Error> {
-        let (graph, model) = (self.graph, self.graph.model);
+        let graph = self.graph;
+        let model = self.graph.model;
         let Data::Object(object) = self.cell().data else {
             let what = if matches!(self.cell().data, Data::Unknown) { "an unknown value" } else { "a value" };
             return Err(self.error(format!("{what} of type `{}` has no field `{name}`", self.ty())));

@@ -1,7 +1,8 @@
-//! Checks that each op has the operands and result of its row, and that objects and fields agree with their classes.
+//! Checks that each op has the operands and result that the table of ops prescribes, and that objects and fields agree
+//! with their classes.
 
 use super::model::{Attr, Class, Count, Draft, Form, NameId, Op, Opcode, TypeData, TypeId};
-use crate::error::Error;
+use crate::Error;
 
 pub(super) fn verify(model: &Draft) -> Result<(), Error> {
     let mut types = Vec::new();
@@ -21,7 +22,7 @@ pub(super) fn verify(model: &Draft) -> Result<(), Error> {
     Ok(())
 }
 
-/// `1 field`, `2 fields`.
+/// A number with its noun, such as `1 field` or `2 fields`.
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -39,7 +40,7 @@ fn expect(model: &Draft, wanted: TypeId, found: TypeId, what: impl FnOnce() -> S
     if wanted == found { Ok(()) } else { Err(wrong_type(&what(), &model.type_text(wanted), &model.type_text(found))) }
 }
 
-/// The rules that need no other op.
+/// Checks the rules for an op that depend only on its own types and attribute, and not on any class.
 pub(super) fn check_alone(
     model: &Draft,
     opcode: Opcode,
@@ -110,7 +111,7 @@ fn class_of(model: &Draft, ty: TypeId) -> Result<&Class, String> {
     model.classes.get(&name).ok_or_else(|| format!("undefined class `{}`", &model[name]))
 }
 
-/// The type of a field of an object of some type.
+/// The declared type of a field, given the type of the object that it is read from.
 pub(super) fn field_type(model: &Draft, object: TypeId, field: NameId) -> Result<TypeId, String> {
     let class = class_of(model, object)?;
     class.fields.get(&field).map(|it| it.ty).ok_or_else(|| no_field(&model[class.name], &model[field]))
@@ -120,6 +121,7 @@ pub(super) fn no_field(class: &str, field: &str) -> String {
     format!("`{class}` has no field `{field}`")
 }
 
+/// Checks an op of the class `owner` against the classes that it refers to.
 fn check_in_model(model: &Draft, owner: &Class, op: &Op, operands: &[TypeId]) -> Result<(), String> {
     match (op.opcode, &op.attr) {
         (Opcode::Object, _) => {
@@ -142,6 +144,7 @@ fn check_fields(model: &Draft, class: &Class, given: &[TypeId]) -> Result<(), St
     check_each(model, class, "field", class.fields.iter().map(|(&name, field)| (name, field.ty)), given)
 }
 
+/// Checks the types of some values against a class's parameters or fields. `noun` says which of the two they are.
 fn check_each(
     model: &Draft,
     class: &Class,

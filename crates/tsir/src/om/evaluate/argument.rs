@@ -12,30 +12,31 @@ use crate::om::text::from_wtf8;
 /// What is given for a parameter. It has no type of its own, but is read as the parameter's.
 ///
 /// Make one with `into` from a number, a boolean, a string, a `Vec` of those, or a [`Value`] that the same evaluator has
-/// made, which is how objects and paths are passed. A string also does for a base path.
+/// made, which is how objects and paths are passed. A base path can also be given as a string.
 #[derive(Clone, Debug)]
 pub struct Argument(pub(super) Vec<Token>);
 
-/// A part of an argument, which is kept flat however deep its lists are.
+/// A part of an argument. Lists are bracketed by `Open` and `Close` tokens, so that no depth of nesting needs recursion.
 #[derive(Clone, Debug)]
 pub(super) enum Token {
     Unknown,
     Boolean(bool),
-    /// In decimal, and perhaps with a sign.
+    /// An integer in decimal, perhaps with a sign. It stays as text until the parameter's type says how to read it.
     Digits(String),
     Float(f64),
     String(Text),
     Open,
     Close,
-    /// With the serial of its graph.
+    /// A value from an earlier instantiation, with the serial number of the graph that holds it.
     Made(u64, ValueId),
+    /// The start of a JSON object, which no parameter accepts.
     JsonObject,
     /// Why a text is not JSON.
     Malformed(String),
 }
 
 impl Argument {
-    /// An unknown value, which does for any type.
+    /// An unknown value, which a parameter of any type accepts.
     pub fn unknown() -> Self {
         Self(vec![Token::Unknown])
     }
@@ -46,10 +47,12 @@ impl Argument {
     }
 }
 
-/// serde_json judges the text and reads its strings. Its values would round integers, and nest.
+/// Splits a JSON text into tokens. serde_json checks the syntax and decodes the strings, but its `Value` is not used,
+/// since that rounds large integers and is a recursive type.
 fn tokens(text: &str) -> Result<Vec<Token>, serde_json::Error> {
     serde_json::from_str::<IgnoredAny>(text)?;
-    let (mut tokens, mut rest) = (Vec::new(), text);
+    let mut tokens = Vec::new();
+    let mut rest = text;
     loop {
         rest = rest.trim_start_matches([' ', '\t', '\r', '\n', ',']);
         let (token, length) = match rest.bytes().next() {
@@ -76,7 +79,7 @@ fn tokens(text: &str) -> Result<Vec<Token>, serde_json::Error> {
     }
 }
 
-/// It is read as bytes, so that it may have lone surrogates.
+/// A JSON string. It is deserialized as bytes, since it may have lone surrogates, which a Rust `String` cannot hold.
 #[derive(Default)]
 struct JsonString(Text);
 

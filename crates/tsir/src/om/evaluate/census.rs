@@ -1,16 +1,17 @@
 //! Counts what instantiating a class would make, before anything is made. A body has no branches, so this is exact.
 
 use super::abridged;
-use crate::error::Error;
+use crate::Error;
 use crate::om::graph::{Graph, Instance};
 use crate::om::model::{Cell, Draft, Opcode, ValueId};
 
-/// All three saturate.
+/// What one instance of a class makes, including the instances inside it. The counts saturate, since they can grow
+/// exponentially with the number of classes.
 #[derive(Clone, Copy, Default)]
 struct Count {
     objects: u64,
     slots: u64,
-    /// The results that are not some other value again.
+    /// How many ops make a new value. The others, such as a read of a field, give a value that exists already.
     cells: u64,
 }
 
@@ -28,7 +29,7 @@ impl Count {
     }
 }
 
-/// For each class, what one instance makes, once that has been asked.
+/// The count for each class, which is worked out when it is first needed.
 pub(super) struct Census(Vec<Option<Count>>);
 
 impl Census {
@@ -36,12 +37,16 @@ impl Census {
         Self(vec![None; model.classes.len()])
     }
 
-    /// Refuses a class that is recursive or too large. Else it gives the bytes left for strings, lists and digits.
+    /// Refuses a class that is recursive or too large. Otherwise it gives how many bytes of the memory limit are left for
+    /// strings, lists and big integers, whose sizes cannot be known beforehand.
     pub fn admit(&mut self, graph: &Graph<'_>, class: usize) -> Result<u64, Error> {
-        /// So that ids fit in 32 bits, with room for the arguments.
+        /// Ids have 32 bits. This limit keeps within those, and leaves room for the values of the arguments.
         const MOST_VALUES: u64 = 3 << 30;
-        let (count, limits, class) = (self.count(graph, class)?, graph.limits, &graph.model.classes[class]);
-        let (name, held) = (&graph.model[class.name], graph.cells.len().max(graph.slots.len()) as u64);
+        let count = self.count(graph, class)?;
+        let limits = graph.limits;
+        let class = &graph.model.classes[class];
+        let name = &graph.model[class.name];
+        let held = graph.cells.len().max(graph.slots.len()) as u64;
         let message = if count.objects > limits.objects {
             let more = if count.objects == u64::MAX { "at least " } else { "" };
             format!("`{name}` is too large: its {more}{} objects pass the limit of {}", count.objects, limits.objects)
@@ -55,6 +60,7 @@ impl Census {
         Err(graph.model.error(class.place, message))
     }
 
+    /// Walks depth first through the classes that `root` instantiates. To meet a class that is still open is recursion.
     fn count(&mut self, graph: &Graph<'_>, root: usize) -> Result<Count, Error> {
         let classes = &graph.model.classes;
         let start = |index: usize| {
@@ -62,12 +68,14 @@ impl Census {
             let objects = u64::from(!class.is_external());
             (index, 0, Count { objects, slots: objects * u64::from(class.local_count()), cells: 0 })
         };
-        // Each class that is being counted, with its next op and its sum so far.
-        let (mut open, mut is_open) = (vec![start(root)], vec![false; classes.len()]);
+        // The stack of classes that are being counted. Each has the index of its next op, and its count so far.
+        let mut open = vec![start(root)];
+        let mut is_open = vec![false; classes.len()];
         is_open[root] = true;
         while let Some((class, next, sum)) = open.last_mut().filter(|_| self.0[root].is_none()) {
             let Some(op) = classes[*class].ops.get(*next) else {
-                (self.0[*class], is_open[*class]) = (Some(*sum), false);
+                self.0[*class] = Some(*sum);
+                is_open[*class] = false;
                 open.pop();
                 continue;
             };

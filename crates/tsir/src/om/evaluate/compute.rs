@@ -1,4 +1,4 @@
-//! What each op makes of its operands.
+//! Computes an op's result from the values of its operands.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -12,15 +12,15 @@ use crate::om::integer::{BadShift, WIDEST};
 use crate::om::model::{Attr, Data, Op, Opcode, ValueId};
 use crate::om::path::{Path, Route};
 
-/// Lasts for one op, whose operands have the types that the verifier asks for.
+/// Computes one op. The model has been verified, so the operands are known to have the right types.
 pub(super) struct Computer<'a> {
     pub graph: &'a Graph<'a>,
     pub operands: &'a [ValueId],
-    /// The bytes left for strings, lists and digits.
+    /// How many bytes of the memory limit are left for strings, lists and big integers.
     pub allowance: &'a mut u64,
 }
 
-/// What an allocation takes beyond its contents.
+/// An estimate of the bytes that an allocation takes in addition to its contents.
 const OVERHEAD: u64 = 32;
 
 fn units(data: &Data) -> &[u16] {
@@ -122,7 +122,7 @@ impl<'a> Computer<'a> {
         })
     }
 
-    /// It pays before it allocates.
+    /// Concatenates slices. It checks the memory limit first, so that too large a result is never allocated.
     fn join<T: Copy + 'a>(&mut self, parts: impl Iterator<Item = &'a [T]> + Clone) -> Result<Vec<T>, String> {
         let length: usize = parts.clone().map(<[T]>::len).sum();
         self.spend((length * size_of::<T>()) as u64 + OVERHEAD)?;
@@ -167,7 +167,7 @@ impl<'a> Computer<'a> {
     }
 }
 
-/// Whether an operand is the result, whatever the other is.
+/// Whether an operand is the op's result even if the other operand is unknown, as zero is for `and`.
 fn decides(opcode: Opcode, operand: &Data) -> bool {
     match (opcode, operand) {
         (Opcode::IntegerAnd, Data::Boolean(false)) | (Opcode::IntegerOr, Data::Boolean(true)) => true,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Argument;
 use super::argument::Token;
-use crate::error::Error;
+use crate::Error;
 use crate::om::Integer;
 use crate::om::graph::Graph;
 use crate::om::integer::{WIDEST, parse_whole, signed_width};
@@ -25,9 +25,9 @@ pub(super) fn convert(graph: &mut Graph<'_>, class: &Class, arguments: &[Argumen
 struct Converter<'g, 'm> {
     graph: &'g mut Graph<'m>,
     place: PlaceId,
-    /// The parameter, as messages call it.
+    /// How messages refer to the parameter.
     what: String,
-    /// The lists that have begun, with their types.
+    /// The lists whose `Close` is still to come, each with its type and its elements so far.
     open: Vec<(TypeId, Vec<ValueId>)>,
 }
 
@@ -77,7 +77,8 @@ impl Converter<'_, '_> {
     }
 
     fn scalar(&self, token: &Token, wanted: TypeId) -> Result<(Data, TypeId), String> {
-        let (model, subject) = (self.graph.model, || self.subject());
+        let model = self.graph.model;
+        let subject = || self.subject();
         let unfit = |why: &str| format!("{} has type `{}`, but {why}", subject(), model.type_text(wanted));
         let (data, found) = match (token, model.types[wanted]) {
             (Token::Unknown, _) => (Data::Unknown, wanted),

@@ -1,4 +1,7 @@
 //! Instantiates classes.
+//!
+//! First `census` works out how much the class would make, and refuses it if that is too much. Then `conversion` turns
+//! the arguments into values, and `worklist` evaluates every op of every object, with the arithmetic in `compute`.
 
 mod argument;
 mod census;
@@ -14,7 +17,7 @@ use super::graph::Graph;
 use super::model::Draft;
 use super::verify::wrong_count;
 use super::{Identity, Limits, Model, Value};
-use crate::error::Error;
+use crate::Error;
 
 /// Instantiates the classes of a model, and owns the values that this makes.
 ///
@@ -43,7 +46,8 @@ impl<'m> Evaluator<'m> {
     /// If there is no such class, the arguments do not fit, the class is recursive, a value needs itself, an assertion or
     /// a shift fails, or a limit would be passed. The evaluator is then as it was before.
     pub fn instantiate(&mut self, class: &str, arguments: &[Argument]) -> Result<Value<'_>, Error> {
-        let (model, graph) = (self.graph.model, &mut self.graph);
+        let model = self.graph.model;
+        let graph = &mut self.graph;
         let found = model.find_name(class).and_then(|name| model.classes.get_full(&name));
         let (index, _, declared) = found.ok_or_else(|| model.no_class(class))?;
         if declared.parameters.len() != arguments.len() {
@@ -51,13 +55,15 @@ impl<'m> Evaluator<'m> {
             return Err(model.error(declared.place, message));
         }
         let allowance = self.census.admit(graph, index)?;
-        let before = (graph.cells.len(), graph.instances.len(), graph.slots.len());
+        let cells_before = graph.cells.len();
+        let instances_before = graph.instances.len();
+        let slots_before = graph.slots.len();
         let made = conversion::convert(graph, declared, arguments)
             .and_then(|values| Worklist::new(graph, allowance).instantiate(index, &values));
         if made.is_err() {
-            graph.cells.truncate(before.0);
-            graph.instances.truncate(before.1);
-            graph.slots.truncate(before.2);
+            graph.cells.truncate(cells_before);
+            graph.instances.truncate(instances_before);
+            graph.slots.truncate(slots_before);
         }
         made.map(|value| Value::new(&self.graph, value))
     }
@@ -76,7 +82,7 @@ impl Draft {
     }
 }
 
-/// The first few of what may be millions, for a message.
+/// Joins the first few items for a message, and says how many more there are. There may be millions.
 fn abridged(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
     const MOST: usize = 16;
     let rest = items.len().checked_sub(MOST).filter(|&rest| rest > 0).map(|rest| format!("{rest} more"));

@@ -1,18 +1,24 @@
 //! Fills the slots of instances.
 //!
-//! An instance starts with a placeholder in each slot. A slot that needs an unfilled one waits beneath it on the
-//! worklist, so those that wait are a chain, and meeting one of them again is a dataflow cycle. Making an object needs
-//! nothing, which is why objects may refer to each other.
+//! An instance starts with a placeholder in each slot. To fill a slot, it is pushed on a stack. If it needs a slot that
+//! is not filled yet, that is pushed too, and the first waits. So each slot on the stack needs the one above it, and to
+//! need a slot that is already on the stack is a dataflow cycle.
+//!
+//! An op that makes an object does not wait for its operands: the new object's parameters fetch them later. That is why
+//! objects may refer to each other.
 
 use super::abridged;
 use super::compute::Computer;
-use crate::error::Error;
+use crate::Error;
 use crate::om::graph::{Graph, Instance, Site};
 use crate::om::model::{Attr, Cell, Class, Data, InstanceId, Local, Op, Opcode, PlaceId, TypeData, TypeId, ValueId};
 
+/// Marks a slot whose evaluation has not begun.
 const PLACEHOLDER: ValueId = ValueId(u32::MAX);
+/// Marks a slot that is on the stack.
 const WAITING: ValueId = ValueId(u32::MAX - 1);
 
+/// The outcome of trying to fill a slot: another slot that must be filled first, or the value.
 enum Progress {
     Needs(Site),
     Done(ValueId),
@@ -20,11 +26,12 @@ enum Progress {
 
 pub(super) struct Worklist<'g, 'm> {
     graph: &'g mut Graph<'m>,
-    /// Each with how many of its operands are known to be filled.
+    /// The stack of slots. Each has a count of its operands that are known to be filled, so that an op with many
+    /// operands does not check them all again each time that it resumes.
     waiting: Vec<(Site, u32)>,
-    /// Those of the op in hand.
+    /// The values of the operands of the op that is being computed. It is kept here to reuse its allocation.
     operands: Vec<ValueId>,
-    /// The bytes left for strings, lists and digits.
+    /// How many bytes of the memory limit are left for strings, lists and big integers.
     allowance: u64,
 }
 
@@ -33,13 +40,14 @@ impl<'g, 'm> Worklist<'g, 'm> {
         Self { graph, waiting: Vec::new(), operands: Vec::new(), allowance }
     }
 
-    /// Makes an object, and fills every slot of it and of all that it makes.
+    /// Makes an object and fills its slots. Each object that this makes appends more slots, which are filled in turn.
     pub fn instantiate(mut self, class: usize, arguments: &[ValueId]) -> Result<ValueId, Error> {
-        let (model, mut instance) = (self.graph.model, self.graph.instances.len());
+        let model = self.graph.model;
+        let mut instance = self.graph.instances.len();
         let Class { name, place, .. } = model.classes[class];
         let ty = model.types.find(TypeData::Class(name)).expect("a model has the type of each class");
-        let (first_slot, maker) =
-            (self.graph.slots.len(), Site { instance: InstanceId::new(instance), local: Local(0) });
+        let first_slot = self.graph.slots.len();
+        let maker = Site { instance: InstanceId::new(instance), local: Local(0) };
         let root = self.make_object(class, ty, place, maker, false);
         self.graph.slots[first_slot..].iter_mut().zip(arguments).for_each(|(slot, &value)| *slot = value);
         let mut slot = first_slot;
@@ -57,13 +65,14 @@ impl<'g, 'm> Worklist<'g, 'm> {
     }
 
     fn make_object(&mut self, class: usize, ty: TypeId, place: PlaceId, maker: Site, is_elaborated: bool) -> ValueId {
-        let (declared, graph) = (&self.graph.model.classes[class], &mut *self.graph);
+        let declared = &self.graph.model.classes[class];
+        let graph = &mut *self.graph;
         if declared.is_external() {
             return graph.add(Cell { data: Data::Unknown, ty, place });
         }
         let value = graph.add(Cell { data: Data::Object(InstanceId::new(graph.instances.len())), ty, place });
-        let (first, count) =
-            (graph.slots.len(), if is_elaborated { declared.fields.len() } else { declared.local_count() as usize });
+        let first = graph.slots.len();
+        let count = if is_elaborated { declared.fields.len() } else { declared.local_count() as usize };
         graph.instances.push(Instance { class: class as u32, first_slot: first as u32, value, maker, is_elaborated });
         graph.slots.resize(first + count, PLACEHOLDER);
         value
@@ -100,11 +109,13 @@ impl<'g, 'm> Worklist<'g, 'm> {
         }
     }
 
-    /// The op that gives a value, unless the object's maker does.
+    /// The op that computes a slot. It is `None` for a parameter, or a field of an elaborated object, since those are
+    /// operands of the op that made the object.
     fn op(&self, Site { instance, local }: Site) -> Option<&'m Op> {
         self.graph.class(instance).op(local).filter(|_| !self.graph.instances[instance.index()].is_elaborated)
     }
 
+    /// Tries to fill the slot on top of the stack, whose first `ready` operands are known to be filled.
     fn advance(&mut self, site: Site, ready: u32) -> Result<Progress, Error> {
         let Instance { maker, value: this, .. } = self.graph.instances[site.instance.index()];
         let Some(op) = self.op(site) else {
@@ -112,7 +123,8 @@ impl<'g, 'm> Worklist<'g, 'm> {
             return Ok(self.read(Site { local: given[site.local.0 as usize], ..maker }));
         };
         if matches!(op.opcode, Opcode::Object | Opcode::ElaboratedObject) {
-            let (class, is_elaborated) = (self.graph.class_made(op.ty), op.opcode == Opcode::ElaboratedObject);
+            let class = self.graph.class_made(op.ty);
+            let is_elaborated = op.opcode == Opcode::ElaboratedObject;
             return Ok(Progress::Done(self.make_object(class, op.ty, op.place, site, is_elaborated)));
         }
         let operands = self.graph.class(site.instance).operands(op).iter().map(|&local| Site { local, ..site });
@@ -133,7 +145,8 @@ impl<'g, 'm> Worklist<'g, 'm> {
             (Opcode::JsThis, ..) => this,
             (Opcode::AnyCast, _, Some(data)) if !matches!(data, Data::Unknown) => self.operands[0],
             _ => {
-                let (graph, operands) = (&*self.graph, &self.operands);
+                let graph = &*self.graph;
+                let operands = &self.operands;
                 let data = Computer { graph, operands, allowance: &mut self.allowance }.compute(op);
                 let data = data.map_err(|message| graph.model.error(op.place, message))?;
                 self.graph.add(Cell { data, ty: op.ty, place: op.place })
@@ -143,7 +156,8 @@ impl<'g, 'm> Worklist<'g, 'm> {
 
     fn cycle(&self, start: Site) -> Error {
         let ring = self.waiting.iter().map(|it| it.0).skip_while(|&site| site != start);
-        let (model, ops) = (self.graph.model, ring.filter_map(|site| Some((site, self.op(site)?))).collect::<Vec<_>>());
+        let model = self.graph.model;
+        let ops = ring.filter_map(|site| Some((site, self.op(site)?))).collect::<Vec<_>>();
         let describe = |&(site, op): &(Site, &Op)| {
             let class = self.graph.class(site.instance);
             let name = class.result_names.split(' ').nth(site.local.0 as usize - class.parameters.len());

@@ -7,7 +7,7 @@ use pliron::printable::Printable;
 use pliron::r#type::TypeHandle;
 
 use crate::om::integer::WIDEST;
-use crate::om::model::{Draft, TypeData, TypeId};
+use crate::om::model::{Draft, TypeData, TypeId, Types};
 
 macro_rules! plain_types {
     ($($data:ident $ty:ident $name:literal)*) => {
@@ -52,24 +52,38 @@ pub struct ClassType {
     pub class: String,
 }
 
-/// The handle of each type of a model. That of no result has none.
+/// pliron's type for one that is made of no other type or name.
+fn simple(context: &Context, data: TypeData) -> Option<TypeHandle> {
+    match data {
+        TypeData::Builtin(sign, width) => Some(BuiltinInteger::get(context, width, sign).into()),
+        _ => plain_types(context).find(|row| row.0 == data).map(|row| row.1),
+    }
+}
+
+/// pliron's type for one that the table of ops names, such as [`TypeId::BOOLEAN`].
+pub(super) fn well_known(context: &Context, ty: TypeId) -> TypeHandle {
+    simple(context, Types::default()[ty]).expect("the table of ops names only simple types")
+}
+
+/// pliron's type for each type of a model, by index. It is `None` for [`TypeId::NOTHING`].
 pub(super) fn handles(context: &Context, model: &Draft) -> Vec<Option<TypeHandle>> {
     model.types.iter().fold(Vec::new(), |mut handles: Vec<Option<TypeHandle>>, data| {
         handles.push(match data {
-            TypeData::Builtin(sign, width) => Some(BuiltinInteger::get(context, width, sign).into()),
             TypeData::List(element) => handles[element.index()].map(|element| ListType::get(context, element).into()),
             TypeData::Class(name) => Some(ClassType::get(context, model[name].to_owned()).into()),
-            _ => plain_types(context).find(|row| row.0 == data).map(|row| row.1),
+            _ => simple(context, data),
         });
         handles
     })
 }
 
-/// Adds the type of a handle to a model.
+/// Adds one of pliron's types to a model, or says why a model cannot have it.
 pub(super) fn intern(context: &Context, model: &mut Draft, mut handle: TypeHandle) -> Result<TypeId, String> {
-    let (element, mut depth) = (|list: TypeHandle| Some(list.deref(context).downcast_ref::<ListType>()?.element), 0);
+    let element = |list: TypeHandle| Some(list.deref(context).downcast_ref::<ListType>()?.element);
+    let mut depth = 0;
     while let Some(inner) = element(handle) {
-        (handle, depth) = (inner, depth + 1);
+        handle = inner;
+        depth += 1;
     }
     let plain = plain_types(context).find(|row| row.1 == handle);
     let ty = handle.deref(context);
@@ -77,7 +91,7 @@ pub(super) fn intern(context: &Context, model: &mut Draft, mut handle: TypeHandl
         (Some((data, _)), ..) => data,
         (_, Some(ClassType { class }), _) => TypeData::Class(model.name(class)),
         (.., Some(integer)) if integer.width() <= WIDEST => TypeData::Builtin(integer.signedness(), integer.width()),
-        _ => return Err(format!("the type `{}` is not supported", handle.disp(context))),
+        _ => return Err(format!("the type `{}` is not supported", handle.disp(context).to_string().trim_end())),
     };
     Ok((0..depth).fold(model.types.intern(innermost), |element, _| model.types.intern(TypeData::List(element))))
 }

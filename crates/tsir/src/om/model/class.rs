@@ -32,14 +32,15 @@ pub struct FieldDeclaration {
 /// An op of a body.
 #[derive(Clone, Debug)]
 pub struct Op {
-    /// Which it is.
+    /// The kind of op.
     pub opcode: Opcode,
-    /// What it knows besides its operands.
+    /// Its attribute: the part of it that is fixed in the text, such as the name of the field that it reads.
     pub attr: Attr,
     /// The type of its result.
     pub ty: TypeId,
     /// Where it is.
     pub place: PlaceId,
+    /// Which of its class's `operands` are its own.
     operands: Range<u32>,
 }
 
@@ -50,24 +51,33 @@ pub struct Class {
     pub name: NameId,
     /// Where it is.
     pub place: PlaceId,
-    /// Its parameters, which must all be here before any op is added.
+    /// Its parameters. Add them all before any op, since the ops are numbered after them.
     pub parameters: Vec<Parameter>,
     /// Its fields, as declared.
     pub fields: IndexMap<NameId, FieldDeclaration, FxBuildHasher>,
     /// The operands and the place of `om.class.fields`. An external class has none.
     pub results: Option<(Vec<Local>, PlaceId)>,
     pub(crate) ops: Vec<Op>,
-    /// Those of all its ops.
+    /// The operands of all its ops, one op after another.
     pub(crate) operands: Vec<Local>,
-    /// What the text that it was read from calls each op's result, with a space after each. It is for messages.
+    /// The name that each op's result had in the text, with a space after each. Only the message about a dataflow cycle
+    /// needs these, so they share one string.
     pub(crate) result_names: String,
 }
 
 impl Class {
     /// An external class with no parameters or fields.
     pub fn new(name: NameId, place: PlaceId) -> Self {
-        let (parameters, fields, ops, operands, result_names) = Default::default();
-        Self { name, place, parameters, fields, results: None, ops, operands, result_names }
+        Self {
+            name,
+            place,
+            parameters: Vec::new(),
+            fields: IndexMap::default(),
+            results: None,
+            ops: Vec::new(),
+            operands: Vec::new(),
+            result_names: String::new(),
+        }
     }
 
     /// Adds an op, and gives its result.
@@ -78,12 +88,17 @@ impl Class {
         Local(self.local_count() - 1)
     }
 
+    /// Records what the text calls the result of the first op that has no name yet. The name may be empty.
+    pub(crate) fn name_next_result(&mut self, name: &str) {
+        self.result_names.extend([name, " "]);
+    }
+
     /// How many parameters and ops it has.
     pub fn local_count(&self) -> u32 {
         (self.parameters.len() + self.ops.len()) as u32
     }
 
-    /// The op that gives a value, unless that is a parameter.
+    /// The op that defines a value, or `None` if the value is a parameter.
     pub fn op(&self, local: Local) -> Option<&Op> {
         self.ops.get((local.0 as usize).checked_sub(self.parameters.len())?)
     }

@@ -7,14 +7,14 @@ use crate::Text;
 use crate::om::Integer;
 use crate::om::path::Path;
 
-/// A value.
+/// One value: a constant of the model, or a result of evaluation. A [`ValueId`] is the index of a cell.
 #[derive(Clone, Debug)]
 pub struct Cell {
     /// What it holds.
     pub data: Data,
-    /// Its own type, which a cast leaves as it is.
+    /// The type that it was made with. A cast to `!om.any` gives the same cell, and so does not change this.
     pub ty: TypeId,
-    /// What made it.
+    /// The place of the op that made it.
     pub place: PlaceId,
 }
 

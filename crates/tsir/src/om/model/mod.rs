@@ -1,4 +1,4 @@
-//! Classes as dense data, which the reader and the front end make and the evaluator works on.
+//! Classes as flat tables. The text's reader and the front end fill these in, and the evaluator works on them.
 //!
 //! Invariant: nothing here nests. Types, constants and ops refer to each other by index, so that no input can exhaust
 //! the stack, even when it is dropped.
@@ -19,7 +19,7 @@ pub(crate) use op::{Count, Form, om_ops};
 use rustc_hash::FxBuildHasher;
 pub use types::{Signedness, TypeData, Types};
 
-use crate::error::{Error, Location};
+use crate::{Error, Location};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
@@ -42,7 +42,7 @@ macro_rules! ids {
 ids! {
     /// The name of a class, field, parameter, symbol or file.
     NameId
-    /// A type. Equal types have one id.
+    /// A type. Equal types have the same id.
     TypeId
     /// A [`Place`].
     PlaceId
@@ -63,12 +63,13 @@ pub struct Position {
     pub column: u32,
 }
 
-/// Where something is.
+/// The two positions of a class, field or op. They differ when the text was generated from another file, and says so with
+/// `loc(...)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Place {
-    /// Where it is written.
+    /// Its position in the text that was read. Errors point here.
     pub written: Position,
-    /// What its `loc` says, or without one the same. `None` is `loc(unknown)`.
+    /// The position that its `loc(...)` names, or `written` if it has none. It is `None` for `loc(unknown)`.
     pub origin: Option<Position>,
 }
 
@@ -79,7 +80,7 @@ pub struct Draft {
     pub types: Types,
     pub(crate) names: IndexSet<Arc<str>, FxBuildHasher>,
     pub(crate) places: Vec<Place>,
-    /// A list's elements come before it.
+    /// The value of each constant. The elements of a list are constants too, and come before the list.
     pub(crate) constants: Vec<Cell>,
     pub(crate) classes: IndexMap<NameId, Class, FxBuildHasher>,
 }
@@ -105,9 +106,19 @@ impl Draft {
         self.names.get_index_of(name).map(NameId::new)
     }
 
-    /// Adds a place that is its own origin. Line 0 is nowhere.
+    /// Adds the place of something that has no `loc(...)`. Line 0 means that the position is not known.
     pub fn place(&mut self, written: Position) -> PlaceId {
-        self.places.push(Place { written, origin: Some(written).filter(|it| it.line > 0) });
+        self.add_place(Place { written, origin: Some(written).filter(|it| it.line > 0) })
+    }
+
+    /// Adds a place for something that is in no file.
+    pub(crate) fn nowhere(&mut self) -> PlaceId {
+        let file = self.name("");
+        self.place(Position { file, line: 0, column: 0 })
+    }
+
+    pub(crate) fn add_place(&mut self, place: Place) -> PlaceId {
+        self.places.push(place);
         PlaceId::new(self.places.len() - 1)
     }
 
@@ -120,7 +131,7 @@ impl Draft {
     /// Adds a class.
     ///
     /// # Errors
-    /// If one has its name.
+    /// If the model already has a class with that name.
     pub fn add(&mut self, class: Class) -> Result<(), Error> {
         if self.classes.contains_key(&class.name) {
             return Err(self.error(class.place, format!("duplicate class `{}`", &self[class.name])));
@@ -147,7 +158,7 @@ impl Draft {
         Location::new(self.names[file.index()].clone(), line, column)
     }
 
-    /// The start of the first file.
+    /// The start of the first file, which is where errors about the whole model point.
     pub(crate) fn start(&self) -> Option<Location> {
         let first = self.places.first().map(|place| place.written).filter(|it| it.line > 0)?;
         Some(self.location(Position { line: 1, column: 1, ..first }))
@@ -157,7 +168,7 @@ impl Draft {
         self.places[place.index()].origin.map(|origin| self.location(origin))
     }
 
-    /// An error where something is written. The message also gives its `loc`, if it has one.
+    /// An error at the position where something is written. If its origin is elsewhere, the message gives that too.
     pub(crate) fn error(&self, place: PlaceId, message: String) -> Error {
         let Place { written, origin } = self.places[place.index()];
         let message = match origin.filter(|&origin| origin != written) {

@@ -5,25 +5,26 @@ use std::sync::Arc;
 use super::{NameId, TypeData, TypeId, ValueId};
 use crate::om::path::Route;
 
-/// What an op knows besides its operands and its type.
+/// The attribute of an op: the part of it that is neither an operand nor its type.
 #[derive(Clone, Debug)]
 pub enum Attr {
-    /// Nothing.
+    /// The op has none.
     None,
-    /// Of `om.constant`.
+    /// The value of an `om.constant`.
     Constant(ValueId),
-    /// Of `om.object.field`.
+    /// The field that an `om.object.field` reads.
     Field(NameId),
-    /// Of the ops that make paths.
+    /// What an op that makes a path adds to its base path.
     Route(Arc<Route>),
 }
 
 /// How an op is written and typed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Form {
-    /// `%a, ... : T`, where each operand is a `T`. The result is of the given type, or else a `T`.
+    /// It is written `%a, ... : T`, and every operand is a `T` from the domain. The result has the type that is given
+    /// here, or is a `T` if none is.
     Uniform(Count, Domain, Option<TypeId>),
-    /// A way of its own.
+    /// The reader, the printer and the verifier each have a case for this op.
     Special,
 }
 
@@ -62,7 +63,8 @@ const PROPERTIES: Domain = Domain::Among(&[TypeId::STRING, TypeId::INTEGER, Type
 const PRIMITIVES: Domain = Domain::Among(&[TypeId::FLOAT, TypeId::STRING, TypeId::BOOLEAN]);
 const BOOLEAN: Option<TypeId> = Some(TypeId::BOOLEAN);
 
-/// Hands a macro the rows. Each has an op's name in the text, its name in pliron, which allows only one dot, and its form.
+/// Calls the macro `$then` with all the rows. A row has an op's opcode, its name in the text, its name in pliron (which
+/// allows only one dot in a name), and its [`Form`].
 macro_rules! om_ops {
     ($then:ident) => {
         $then! {

@@ -1,4 +1,4 @@
-//! The types, each kept once.
+//! The types. They are interned, so two are equal exactly when their ids are.
 
 use std::ops::Index;
 
@@ -33,11 +33,11 @@ pub enum TypeData {
     BasePath,
     /// `!om.frozenpath`.
     Path,
-    /// `!om.basepath`. Only an argument can give one, since the ops that do need a hardware design.
+    /// `!om.basepath`. Only an argument can supply one: the ops that make them need a hardware design, and are refused.
     UnfrozenBasePath,
-    /// `!om.path`. Its values are all unknown, for the same reason.
+    /// `!om.path`. The ops that make these are refused too, so every value of this type is unknown.
     UnfrozenPath,
-    /// That of an op with no result.
+    /// The type that is recorded for an op with no result.
     Nothing,
 }
 
@@ -45,6 +45,7 @@ pub enum TypeData {
 #[derive(Clone, Debug)]
 pub struct Types(IndexSet<TypeData, FxBuildHasher>);
 
+/// Puts the common types at fixed indices of every table, so that constants can name them.
 macro_rules! well_known {
     ($($index:literal $name:ident $data:expr;)*) => {
         #[allow(missing_docs)]
@@ -92,12 +93,12 @@ impl Types {
         self.0.iter().copied()
     }
 
-    /// What a list of this type holds.
+    /// The type of the elements, if `ty` is the type of a list.
     pub fn element(&self, ty: TypeId) -> Option<TypeId> {
         if let TypeData::List(element) = self[ty] { Some(element) } else { None }
     }
 
-    /// The class of an object of this type.
+    /// The name of the class, if `ty` is the type of an object.
     pub fn class(&self, ty: TypeId) -> Option<NameId> {
         if let TypeData::Class(name) = self[ty] { Some(name) } else { None }
     }

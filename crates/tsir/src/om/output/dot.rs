@@ -6,18 +6,19 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::scalar::{Scalars, Tagged};
-use crate::error::Error;
+use crate::Error;
 use crate::om::Value;
 use crate::om::model::Data;
 
 impl Value<'_> {
-    /// The graph, for Graphviz. Each object and list is one node, which shows the parts that are neither.
+    /// The graph, for Graphviz. Each object and list is a node. Its other fields or elements are shown in its label.
     ///
     /// # Errors
     /// If it would pass the limit on output.
     pub fn to_dot(self) -> Result<String, Error> {
         let mut out = String::from("digraph {\n  node [shape=box];\n");
-        let (mut nodes, mut scalars) = (IndexSet::<_, FxBuildHasher>::from_iter([self.id]), Scalars::default());
+        let mut nodes = IndexSet::<_, FxBuildHasher>::from_iter([self.id]);
+        let mut scalars = Scalars::default();
         for number in 0.. {
             let Some(node) = nodes.get_index(number).map(|&id| Value::new(self.graph, id)) else { break };
             let title = match node.cell().data {
@@ -55,7 +56,7 @@ fn shown(scalars: &mut Scalars, value: Value<'_>) -> String {
     }
 }
 
-/// For a quoted label, in which Graphviz would also decode HTML's entities.
+/// Escapes text for a quoted label. That includes `&`, since Graphviz decodes HTML's entities there.
 fn escaped(text: &str) -> String {
     text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, " ")
 }

@@ -7,15 +7,16 @@ use rustc_hash::FxHashMap;
 
 use super::scalar::{Scalars, Tagged, write_string};
 use super::size::least_size;
-use crate::error::Error;
+use crate::Error;
 use crate::om::Value;
 use crate::om::model::{Data, ValueId};
 
 impl Value<'_> {
     /// JSON, laid out as by `JSON.stringify(value, null, 2)` and with a final newline.
     ///
-    /// An object that is met again is `{"$ref": "#/where/it/was/0"}`. What else JSON lacks is also an object whose one key
-    /// starts with `$`, so a field whose name does gets a second.
+    /// An object that has been written already becomes `{"$ref": "#/where/it/was/0"}`. Other values that JSON cannot
+    /// express also become an object with one key that starts with `$`. To keep those distinct, a field whose name
+    /// starts with `$` gets a second `$`.
     ///
     /// # Errors
     /// If it would pass the limit on output.
@@ -31,16 +32,16 @@ impl Value<'_> {
     }
 }
 
-/// The last step of the way from the root to a list or object.
+/// How a list or object is reached from the one that holds it. A chain of these spells the JSON pointer of a `$ref`.
 #[derive(Clone, Copy)]
 struct Step<'e> {
-    /// The step before. The root's is the first.
+    /// The index of the holder's step. The root's step has the index 0.
     holder: usize,
     name: Option<&'e str>,
     position: usize,
 }
 
-/// A list or object that has begun.
+/// A list or object whose closing bracket is still to be written.
 struct Open<'e> {
     value: Value<'e>,
     step: usize,
@@ -62,7 +63,7 @@ fn key(name: &str) -> Cow<'_, str> {
 }
 
 impl<'e> Writer<'e> {
-    /// Starts a line, some levels further in than the parts of what is open.
+    /// Starts a line that is indented `further` levels more than the parts of the innermost open list or object.
     fn new_line(&mut self, further: usize) {
         self.out.push('\n');
         self.out.extend(std::iter::repeat_n("  ", self.open.len() + further));
@@ -87,7 +88,7 @@ impl<'e> Writer<'e> {
         self.steps.push(step);
     }
 
-    /// Writes the next part or the end of what is open, if anything is.
+    /// Writes the next part of the innermost open list or object, or else closes it. It gives `false` if none is open.
     fn proceed(&mut self) -> bool {
         let Some(open) = self.open.last_mut() else { return false };
         let Open { value, step, next: position } = *open;
@@ -108,7 +109,7 @@ impl<'e> Writer<'e> {
         }
         let is_list = value.identity().is_none();
         self.out.push(if is_list { ']' } else { '}' });
-        // No object was first written in this list, so nothing will point through it.
+        // If the list's step is still the last, no object was written in it, so no `$ref` will need that step.
         if is_list && step + 1 == self.steps.len() {
             self.steps.pop();
         }

@@ -6,10 +6,10 @@ mod scalar;
 mod size;
 
 use super::Value;
-use crate::error::Error;
+use crate::Error;
 
 impl Value<'_> {
-    /// Refuses to print this value if that takes so many bytes.
+    /// Fails if `bytes` is over the limit on output.
     fn admit_output(self, bytes: u64) -> Result<(), Error> {
         let limits = self.graph.limits;
         if bytes > limits.output { Err(self.error(limits.too_much_output())) } else { Ok(()) }

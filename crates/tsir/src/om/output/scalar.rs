@@ -1,4 +1,4 @@
-//! The JSON of what has no parts.
+//! The JSON of values that are neither lists nor objects.
 
 use std::fmt::Write;
 
@@ -28,7 +28,7 @@ pub(super) fn write_string(out: &mut String, units: impl Iterator<Item = u16>) {
     out.push('"');
 }
 
-/// What is written as an object with one key, since JSON lacks it.
+/// A value that JSON cannot express. It is written as an object with one key, such as `{"$number": "NaN"}`.
 pub(super) enum Tagged {
     Text(&'static str, String),
     Pair(&'static str, [String; 2]),
@@ -39,7 +39,8 @@ pub(super) enum Tagged {
 pub(super) struct Scalars(FxHashMap<ValueId, String>);
 
 impl Scalars {
-    /// Adds a value that JSON has, or gives what stands for one that it lacks.
+    /// Appends a value if JSON can express it. Otherwise it appends nothing, and gives the tagged form for the caller to
+    /// lay out.
     pub fn write(&mut self, out: &mut String, value: Value<'_>) -> Option<Tagged> {
         match value.kind() {
             Kind::Boolean(truth) => out.push_str(if truth { "true" } else { "false" }),

@@ -1,4 +1,4 @@
-//! A floor under the size of a value's JSON. A list is written each time that it is met, so a small graph can have an
+//! A lower bound on the size of a value's JSON. A list is written each time that it is met, so a small graph can have an
 //! enormous text; this finds that out in time linear in the graph.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::om::Value;
 use crate::om::model::Data;
 
-/// A size at the margin, and how many of its lines move when it is indented.
+/// The size of a text that is not indented, and its number of line breaks. Each level of nesting adds two bytes to each line.
 #[derive(Clone, Copy, Default)]
 struct Size {
     bytes: u64,
@@ -22,13 +22,16 @@ impl Size {
 }
 
 pub(super) fn least_size(root: Value<'_>) -> u64 {
-    let (mut lists, mut objects, mut total) = (FxHashMap::default(), FxHashSet::default(), 0u64);
-    // The lists and objects that have begun, each with its next part and its size so far.
+    let mut lists = FxHashMap::default();
+    let mut objects = FxHashSet::default();
+    let mut total = 0u64;
+    // The stack of lists and objects that are being measured. Each has the index of its next part, and its size so far.
     let mut open = vec![(root, 0, Size::default())];
     objects.insert(root.id);
     while let Some((holder, next, size)) = open.last_mut() {
         let Some((_, part)) = holder.part(*next) else {
-            // An object is written in full just once.
+            // A list is written wherever it is used, so its size is remembered for each holder to add. An object is
+            // written in full just once, so its size goes straight into the total.
             match holder.cell().data {
                 Data::List(_) if holder.id != root.id => _ = lists.insert(holder.id, *size),
                 _ => total = total.saturating_add(size.bytes),

@@ -1,4 +1,5 @@
-//! Reads `!name = TYPE` and `#name = ATTRIBUTE`. Unlike a location's, such an alias is defined before it is used.
+//! Reads `!name = TYPE` and `#name = ATTRIBUTE`. Such an alias must be defined before it is used. The aliases of
+//! locations need not be, so `locations.rs` deals with those.
 
 use rustc_hash::FxHashMap;
 
@@ -16,7 +17,7 @@ pub(super) struct Aliases<'t> {
     constants: Definitions<'t, ValueId>,
 }
 
-/// A name with a dot in it is a dialect's.
+/// Whether a word is an alias. One with a dot in it, such as `!om.string`, belongs to a dialect instead.
 pub(super) fn is_alias(word: &str) -> bool {
     word.starts_with(['!', '#']) && !word.contains('.')
 }
@@ -47,7 +48,7 @@ impl Reader<'_, '_> {
         if is_duplicate { mistake(at, format!("duplicate alias `{name}`")) } else { Ok(()) }
     }
 
-    /// Reads what an alias stands for, or else passes over it.
+    /// Reads what an alias stands for. If that is not supported, it skips the definition and gives the reason.
     fn meaning<T>(&mut self, read: impl FnOnce(&mut Self) -> Scanned<T>) -> Scanned<Result<T, String>> {
         let start = self.scanner.clone();
         let outcome = read(self).map_err(|mistake: Box<Mistake>| mistake.message);

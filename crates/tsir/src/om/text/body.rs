@@ -3,14 +3,14 @@
 use super::names::Names;
 use super::read::Reader;
 use super::scanner::{Scanned, mistake};
-use crate::error::Error;
+use crate::Error;
 use crate::om::model::{Attr, Cell, Class, Draft, Form, Local, NameId, Opcode, PlaceId, TypeData, TypeId};
 use crate::om::path::Route;
 use crate::om::verify::field_type;
 
 /// An operand as it is written.
 struct Use<'t> {
-    /// Empty for a message that is written in place.
+    /// It is empty if the operand is the message of an assertion, written as a string literal.
     name: &'t str,
     at: u32,
     ty: TypeId,
@@ -18,25 +18,28 @@ struct Use<'t> {
 
 pub(super) struct Body<'t> {
     class: Class,
-    /// What each value is called, and the offset of that.
+    /// The name of each value, and the offset in the text at which it is defined.
     definitions: Vec<(&'t str, u32)>,
     /// One for each of the class's operands, and then one for each of its results.
     uses: Vec<Use<'t>>,
-    /// The operands of the op that is being read, with stand-ins for those that have names.
+    /// The operands of the op that is being read. Those that are named are placeholders until `resolve` looks them up.
     operands: Vec<Local>,
 }
 
-/// An `om.object.field` in the older spelling, which reads its field at the end of a path of others.
+/// An `om.object.field` in the older spelling, `%o, [@a, @b]`, which reads `o.a.b`. The op itself reads the last field.
 pub(super) struct FieldPath {
     class: NameId,
     op: usize,
+    /// The fields before the last.
     leading: Vec<NameId>,
 }
 
 impl FieldPath {
+    /// Adds an op for each leading field. Their types come from other classes, so this waits until all have been read.
     pub fn split(self, model: &mut Draft) -> Result<(), Error> {
         let class = &model.classes[&self.class];
-        let (place, mut object) = (class.ops[self.op].place, class.operands(&class.ops[self.op])[0]);
+        let place = class.ops[self.op].place;
+        let mut object = class.operands(&class.ops[self.op])[0];
         for field in self.leading {
             let ty = field_type(model, model.classes[&self.class].type_of(object), field);
             let ty = ty.map_err(|message| model.error(place, message))?;
@@ -75,7 +78,8 @@ impl<'t> Body<'t> {
                 return mistake(at as usize, format!("duplicate value `%{name}`"));
             }
         }
-        let (mut operands, mut results) = (std::mem::take(&mut self.class.operands), self.class.results.take());
+        let mut operands = std::mem::take(&mut self.class.operands);
+        let mut results = self.class.results.take();
         let all = operands.iter_mut().chain(results.iter_mut().flat_map(|results| &mut results.0));
         for (operand, &Use { name, at, ty }) in all.zip(&self.uses).filter(|(_, it)| !it.name.is_empty()) {
             let Some(local) = locals.get(name) else {
@@ -96,7 +100,7 @@ impl<'t> Body<'t> {
         Ok(())
     }
 
-    /// Any number of operands, whose types are still to come.
+    /// Reads any number of operands. Their types follow them in the text, and are filled in later.
     fn operands(&mut self, reader: &mut Reader<'t, '_>) -> Scanned<()> {
         let mut goes_on = reader.scanner.peek() == Some(b'%');
         while goes_on {
@@ -116,7 +120,7 @@ impl<'t> Body<'t> {
         reader.scanner.expect(":")
     }
 
-    /// `%a, ... : T`.
+    /// Reads `%a, ... : T`, and gives `T`.
     fn uniform_operands(&mut self, reader: &mut Reader<'t, '_>) -> Scanned<TypeId> {
         self.operands(reader)?;
         Self::colon(reader)?;
@@ -125,14 +129,17 @@ impl<'t> Body<'t> {
         Ok(ty)
     }
 
-    /// A type for each operand, with commas between them.
+    /// Reads a type for each operand, with commas between them.
     fn operand_types(&mut self, reader: &mut Reader<'t, '_>) -> Scanned<()> {
-        let (at, uses, mut count) = (reader.scanner.offset(), self.latest_uses(), 0);
+        let at = reader.scanner.offset();
+        let uses = self.latest_uses();
+        let mut count = 0;
         let mut goes_on = reader.scanner.peek() != Some(b')');
         while goes_on {
             let ty = reader.ty()?;
             uses.get_mut(count).into_iter().for_each(|it| it.ty = ty);
-            (count, goes_on) = (count + 1, reader.scanner.eat(","));
+            count = count + 1;
+            goes_on = reader.scanner.eat(",");
         }
         if count != uses.len() && reader.misdeclared.is_none() {
             let message = format!("the number of types is {count}, but that of the operands is {}", uses.len());
@@ -141,7 +148,7 @@ impl<'t> Body<'t> {
         Ok(())
     }
 
-    /// `: (T, ...) -> U`.
+    /// Reads `: (T, ...) -> U`, and gives `U`.
     fn signature(&mut self, reader: &mut Reader<'t, '_>) -> Scanned<TypeId> {
         Self::colon(reader)?;
         reader.scanner.expect("(")?;
@@ -170,7 +177,8 @@ impl<'t> Body<'t> {
     }
 
     fn field_locations(&mut self, reader: &mut Reader<'t, '_>) -> Scanned<()> {
-        let (at, mut places) = (reader.scanner.offset(), Vec::new());
+        let at = reader.scanner.offset();
+        let mut places = Vec::new();
         reader.scanner.expect("(")?;
         reader.bracketed("[]", |reader| {
             let place = reader.place();
@@ -178,7 +186,8 @@ impl<'t> Body<'t> {
             reader.listed_location(place)
         })?;
         if places.len() != self.operands.len() {
-            let (places, fields) = (places.len(), self.operands.len());
+            let places = places.len();
+            let fields = self.operands.len();
             return mistake(at, format!("the number of `field_locs` is {places}, but that of the fields is {fields}"));
         }
         self.class.fields.values_mut().zip(places).for_each(|(field, place)| field.place = place);
@@ -187,11 +196,12 @@ impl<'t> Body<'t> {
 
     fn define(&mut self, name: &'t str, at: usize) {
         self.definitions.push((name, at as u32));
-        self.class.result_names.extend([name, " "]);
+        self.class.name_next_result(name);
     }
 
     fn op(&mut self, reader: &mut Reader<'t, '_>, place: PlaceId) -> Scanned<()> {
-        let (at, mut name) = (reader.scanner.offset(), "");
+        let at = reader.scanner.offset();
+        let mut name = "";
         if reader.scanner.peek() == Some(b'%') {
             name = reader.scanner.value()?;
             reader.scanner.expect("=")?;
@@ -236,9 +246,11 @@ impl<'t> Body<'t> {
     }
 
     fn object(&mut self, reader: &mut Reader<'t, '_>) -> Scanned<TypeId> {
-        let (at, class) = (reader.scanner.offset(), reader.symbol()?);
+        let at = reader.scanner.offset();
+        let class = reader.symbol()?;
         reader.bracketed("()", |reader| self.operand(reader, TypeId::NOTHING))?;
-        let (written, ty) = (self.signature(reader)?, reader.model.types.intern(TypeData::Class(class)));
+        let written = self.signature(reader)?;
+        let ty = reader.model.types.intern(TypeData::Class(class));
         reader.expect_type(at, "this object", ty, written).map(|()| ty)
     }
 
@@ -263,7 +275,9 @@ impl<'t> Body<'t> {
         self.operand(reader, TypeId::NOTHING)?;
         reader.scanner.expect(",")?;
         if reader.scanner.peek() == Some(b'"') {
-            let (at, ty, data) = (reader.scanner.offset(), TypeId::STRING, reader.string_data()?);
+            let at = reader.scanner.offset();
+            let ty = TypeId::STRING;
+            let data = reader.string_data()?;
             let message = Attr::Constant(reader.model.constant(Cell { data, ty, place }));
             self.operands.push(self.class.push(Opcode::Constant, message, &[], ty, place));
             self.uses.push(Use { name: "", at: at as u32, ty });

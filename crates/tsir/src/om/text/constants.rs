@@ -57,7 +57,8 @@ impl Reader<'_, '_> {
                     open.push(list);
                     break;
                 }
-                (at, finished) = (list.at, self.close_list(list)?);
+                at = list.at;
+                finished = self.close_list(list)?;
             }
         }
     }
@@ -68,7 +69,7 @@ impl Reader<'_, '_> {
         self.close_attribute(list.at, Data::List(list.elements.into()), ty)
     }
 
-    /// The `>` of something whose type is plain, and so need not follow.
+    /// Reads the `>` that ends a constant such as `#om.integer<...>`. Its type is known by now, so `: TYPE` is optional.
     fn close_attribute(&mut self, at: usize, data: Data, ty: TypeId) -> Scanned<(Data, TypeId)> {
         self.scanner.expect(">")?;
         self.typed(at, data, ty)
@@ -114,7 +115,9 @@ impl Reader<'_, '_> {
                 self.scanner.expect("<")?;
                 self.scanner.eat_word("#hw.innerNameRef");
                 self.scanner.expect("<")?;
-                let (module, (), name) = (self.symbol()?, self.scanner.expect("::")?, self.symbol()?);
+                let module = self.symbol()?;
+                self.scanner.expect("::")?;
+                let name = self.symbol()?;
                 self.scanner.expect(">")?;
                 self.close_attribute(at, Data::InnerRef(module, name), TypeId::INNER_REF)
             }
@@ -136,13 +139,14 @@ impl Reader<'_, '_> {
         mistake(at, format!("`{written}` does not fit the type `{}`", self.model.type_text(ty)))
     }
 
-    /// What is inside `#om.integer<...>`.
+    /// Reads what is inside `#om.integer<...>`.
     fn integer(&mut self) -> Scanned<Integer> {
-        // This is how CIRCT prints one bit.
+        // CIRCT prints an integer that is one bit wide as `false` or `true`.
         if let Some(bit) = ["false", "true"].iter().position(|word| self.scanner.eat_word(word)) {
             return Ok(Integer::wrapped(1, bit.into()));
         }
-        let (at, written) = (self.scanner.offset(), self.scanner.number()?);
+        let at = self.scanner.offset();
+        let written = self.scanner.number()?;
         let ty = if self.scanner.eat(":") { self.ty()? } else { self.sixty_four_bits() };
         let TypeData::Builtin(Signedness::Signed | Signedness::Signless, width) = self.model.types[ty] else {
             return mistake(at, format!("`#om.integer` needs a signed type, not `{}`", self.model.type_text(ty)));
@@ -151,7 +155,8 @@ impl Reader<'_, '_> {
     }
 
     fn builtin_number(&mut self) -> Scanned<(Data, TypeId)> {
-        let (at, written) = (self.scanner.offset(), self.scanner.number()?);
+        let at = self.scanner.offset();
+        let written = self.scanner.number()?;
         let default = if written.contains('.') { TypeId::FLOAT } else { self.sixty_four_bits() };
         let ty = self.type_or(default)?;
         let (sign, width) = match self.model.types[ty] {
@@ -160,7 +165,7 @@ impl Reader<'_, '_> {
             _ => return self.misfit(at, written, ty),
         };
         let value = whole_number(at, written)?;
-        // A type with no sign also takes the bits of a negative number as a positive one.
+        // A signless type accepts both readings of its bits: `255 : i8` is the same value as `-1 : i8`.
         let integer = if sign == Signedness::Signless && value.sign() == Sign::Plus && value.bits() == u64::from(width)
         {
             Some(Integer::wrapped(width, value))

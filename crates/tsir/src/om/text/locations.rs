@@ -12,11 +12,12 @@ use crate::om::model::{Draft, PlaceId, Position};
 #[derive(Clone, Copy)]
 enum Part<'t> {
     Position(Position),
-    /// With the offset of the use.
+    /// The name of an alias, and the offset in the text at which it is used.
     Alias(&'t str, usize),
 }
 
-/// What is still to come of a location that has others inside it.
+/// The part of a compound location that is being read: the inside of `"name"(...)`, either side of
+/// `callsite(... at ...)`, or an element of `fused[...]`.
 enum Enclosing {
     Name,
     Callee,
@@ -24,13 +25,14 @@ enum Enclosing {
     Fused,
 }
 
+/// How far an alias has been resolved. To meet one that is only started means that it refers to itself.
 #[derive(Clone, Copy)]
 enum Progress {
     Started,
     Done(Option<Position>),
 }
 
-/// The locations of a file, which wait for its end, since an alias may be defined after its use.
+/// The locations of a file. They are resolved at its end, since an alias may be defined after its use.
 #[derive(Default)]
 pub(super) struct Locations<'t> {
     parts: Vec<Part<'t>>,
@@ -43,7 +45,8 @@ impl Locations<'_> {
     pub fn resolve(&self, model: &mut Draft) -> Scanned<()> {
         let mut progress = FxHashMap::default();
         for (place, parts) in &self.uses {
-            // The use and the aliases that it has led to, each with the parts that are left and its first position.
+            // A stack with the use at the bottom, and above it each alias that is being resolved for it. An entry has
+            // the alias's name, the parts that are still to be looked at, and the first position found among the others.
             let mut open = vec![(None, parts.clone(), None)];
             while let Some((name, parts, first)) = open.last_mut() {
                 let found = match self.parts[parts.clone()].first() {
@@ -67,7 +70,8 @@ impl Locations<'_> {
                         continue;
                     }
                 };
-                (*first, parts.start) = (first.or(found), parts.start + 1);
+                *first = first.or(found);
+                parts.start = parts.start + 1;
             }
         }
         Ok(())
@@ -75,7 +79,7 @@ impl Locations<'_> {
 }
 
 impl<'t> Reader<'t, '_> {
-    /// Any `loc(...)` that is here, as the origin of a place.
+    /// Reads a `loc(...)` if one is next, and records it as the origin of a place.
     pub(super) fn trailing_location(&mut self, place: PlaceId) -> Scanned<()> {
         if self.scanner.eat_word("loc") {
             let parts = self.location()?;
@@ -84,7 +88,7 @@ impl<'t> Reader<'t, '_> {
         Ok(())
     }
 
-    /// An entry of `field_locs`, where an alias needs no `loc` around it.
+    /// Reads an entry of `field_locs`, where an alias needs no `loc` around it.
     pub(super) fn listed_location(&mut self, place: PlaceId) -> Scanned<()> {
         match self.scanner.peek_word() {
             "loc" => self.trailing_location(place),
@@ -97,16 +101,17 @@ impl<'t> Reader<'t, '_> {
         }
     }
 
-    /// What follows `#name = loc`.
+    /// Reads what follows `#name = loc`.
     pub(super) fn location_alias(&mut self, at: usize, name: &'t str) -> Scanned<()> {
         let parts = self.location()?;
         self.locations.aliases.insert(name, parts).map_or(Ok(()), |_| mistake(at, format!("duplicate alias `{name}`")))
     }
 
-    /// What follows the word `loc`.
+    /// Reads what follows the word `loc`.
     fn location(&mut self) -> Scanned<Range<usize>> {
         self.scanner.expect("(")?;
-        let (start, mut open) = (self.locations.parts.len(), Vec::new());
+        let start = self.locations.parts.len();
+        let mut open = Vec::new();
         loop {
             if let Some(enclosing) = self.start_of_location()? {
                 open.push(enclosing);
@@ -125,7 +130,8 @@ impl<'t> Reader<'t, '_> {
         }
     }
 
-    /// A whole location, or else as far as the first that is inside it.
+    /// Reads the whole of a simple location, and gives `None`. Of a compound one it reads only the opening, and gives
+    /// the part that comes next.
     fn start_of_location(&mut self) -> Scanned<Option<Enclosing>> {
         if self.scanner.peek() == Some(b'"') {
             let name = self.scanner.bytes()?;
@@ -152,7 +158,7 @@ impl<'t> Reader<'t, '_> {
         }
     }
 
-    /// `LINE[:COLUMN [to [LINE]:COLUMN]]`.
+    /// Reads `LINE[:COLUMN [to [LINE]:COLUMN]]`.
     fn file_position(&mut self, file: &str) -> Scanned<Position> {
         let line = self.coordinate()?;
         let column = if self.scanner.eat(":") { self.coordinate()? } else { 0 };
@@ -167,7 +173,8 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn coordinate(&mut self) -> Scanned<u32> {
-        let (at, written) = (self.scanner.offset(), self.scanner.number()?);
+        let at = self.scanner.offset();
+        let written = self.scanner.number()?;
         written.parse().or_else(|_| mistake(at, format!("`{written}` is not a line or column")))
     }
 }

@@ -4,8 +4,11 @@ use rustc_hash::FxHashMap;
 
 use crate::om::model::Local;
 
-/// Names that differ only in a last digit share an entry. Large classes number their values and use them near their
-/// definitions, so then few look-ups miss the cache, however large the table is.
+/// A table from names to values, in which names that differ only in a last digit share an entry: `%x0` to `%x9` take its
+/// first ten elements, and `%x` takes the eleventh.
+///
+/// Large classes number their values, and use them near their definitions. With neighbours in one entry, few look-ups
+/// miss the processor's cache, however large the table is.
 #[derive(Default)]
 pub(super) struct Names<'t>(FxHashMap<&'t str, [Local; 11]>);
 
@@ -19,7 +22,7 @@ fn split(name: &str) -> (&str, usize) {
 }
 
 impl<'t> Names<'t> {
-    /// Says whether the name is new.
+    /// Adds a name, and says whether it is new.
     pub fn define(&mut self, name: &'t str, value: Local) -> bool {
         let (stem, last) = split(name);
         std::mem::replace(&mut self.0.entry(stem).or_insert([VACANT; 11])[last], value) == VACANT

@@ -27,7 +27,8 @@ pub fn constant_text(model: &Draft, value: ValueId) -> String {
         Comma,
         Close(TypeId),
     }
-    let (mut text, mut steps) = (String::new(), vec![Step::Value(value)]);
+    let mut text = String::new();
+    let mut steps = vec![Step::Value(value)];
     while let Some(step) = steps.pop() {
         _ = match step {
             Step::Comma => write!(text, ", "),
@@ -52,7 +53,7 @@ fn scalar_text(model: &Draft, cell: &Cell) -> String {
         Data::Integer(ref it) if cell.ty == TypeId::INTEGER => format!("#om.integer<{it} : si{}>", it.width()),
         Data::Integer(ref integer) => integer.to_string(),
         Data::Float(number) if !number.is_finite() => format!("0x{:016X}", number.to_bits()),
-        // MLIR wants a point even before an exponent.
+        // MLIR requires a decimal point even with an exponent, so `1e300` must become `1.0e300`.
         Data::Float(number) => match format!("{number:?}") {
             digits if digits.contains('.') => digits,
             digits => digits.replace('e', ".0e"),
@@ -70,7 +71,7 @@ struct Printer<'m> {
     model: &'m Draft,
     class: &'m Class,
     with_locations: bool,
-    /// Whether the parameters' own names can be written, and so are.
+    /// Whether every parameter's name is valid after a `%`. If not, they are printed as `%arg0`, `%arg1` and so on.
     names_parameters: bool,
 }
 
@@ -112,10 +113,12 @@ impl<'m> Printer<'m> {
         if self.with_locations { writeln!(f, " {}", self.location(place)) } else { writeln!(f) }
     }
 
-    /// What follows an op's name.
+    /// Prints what follows an op's name.
     fn op(&self, f: &mut fmt::Formatter<'_>, op: &Op) -> fmt::Result {
-        let (model, all) = (self.model, self.class.operands(op));
-        let (operands, result) = (self.locals(all), model.type_text(op.ty));
+        let model = self.model;
+        let all = self.class.operands(op);
+        let operands = self.locals(all);
+        let result = model.type_text(op.ty);
         let signature = || format!("({}) -> {result}", self.types(all));
         match (op.opcode, &op.attr) {
             (_, &Attr::Constant(value)) => write!(f, " {}", constant_text(model, value)),

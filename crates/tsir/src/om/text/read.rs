@@ -6,9 +6,9 @@ use super::aliases::{Aliases, is_alias};
 use super::body::{Body, FieldPath};
 use super::locations::Locations;
 use super::scanner::{LineCounter, Mistake, Scanned, Scanner, mistake};
-use crate::error::{Error, Location};
 use crate::om::Model;
 use crate::om::model::{Class, Draft, FieldDeclaration, NameId, Parameter, PlaceId, Position, ValueId};
+use crate::{Error, Location};
 
 pub(super) struct Reader<'t, 'm> {
     pub scanner: Scanner<'t>,
@@ -17,7 +17,8 @@ pub(super) struct Reader<'t, 'm> {
     pub aliases: Aliases<'t>,
     /// The reads of several fields at once, which are split when all classes are known.
     pub field_paths: Vec<FieldPath>,
-    /// The first operand whose written type is wrong. The verifier speaks first, since it can name a parameter or field.
+    /// The first operand whose written type is wrong. It is reported only if the verifier finds nothing, since the
+    /// verifier's message for the same mistake is better: it can name the parameter or field.
     pub misdeclared: Option<Box<Mistake>>,
     file: NameId,
     lines: LineCounter,
@@ -47,7 +48,7 @@ impl Model {
     }
 }
 
-/// Adds the constant that is the whole of a text.
+/// Reads a text that is one constant and nothing more, and adds the constant to a model.
 pub fn read_constant(model: &mut Draft, text: &str, place: PlaceId) -> Result<ValueId, String> {
     let mut reader = Reader::new(model, "", text);
     let value = reader.constant(place).map_err(|mistake| mistake.message)?;
@@ -78,7 +79,7 @@ impl<'t, 'm> Reader<'t, 'm> {
         self.scanner.symbol().map(|name| self.model.name(&name))
     }
 
-    /// Items with commas between them, in a pair of brackets.
+    /// Reads items with commas between them, in a pair of brackets such as `"()"`.
     pub fn bracketed(&mut self, pair: &str, mut item: impl FnMut(&mut Self) -> Scanned<()>) -> Scanned<()> {
         let (open, close) = pair.split_at(1);
         self.scanner.expect(open)?;
@@ -123,9 +124,10 @@ impl<'t, 'm> Reader<'t, 'm> {
         self.scanner.expect("{")
     }
 
-    /// Refuses what is here, where an op should be.
+    /// Fails because the next token does not start a supported op, with a hint if it starts one that is known but refused.
     pub fn not_an_op<T>(&mut self, wanted: &str) -> Scanned<T> {
-        let (at, word) = (self.scanner.offset(), self.scanner.peek_word());
+        let at = self.scanner.offset();
+        let word = self.scanner.peek_word();
         if self.scanner.peek() == Some(b'"') {
             let name = self.scanner.string()?;
             return mistake(at, format!("the generic form of an op, as of \"{name}\", is not supported"));
@@ -152,7 +154,8 @@ impl<'t, 'm> Reader<'t, 'm> {
             return self.not_an_op("`om.class`");
         }
         _ = ["private", "public", "nested"].iter().any(|visibility| self.scanner.eat_word(visibility));
-        let (at, name) = (self.scanner.offset(), self.symbol()?);
+        let at = self.scanner.offset();
+        let name = self.symbol()?;
         if self.model.classes.contains_key(&name) {
             return mistake(at, format!("duplicate class `{}`", &self.model[name]));
         }
@@ -169,9 +172,12 @@ impl<'t, 'm> Reader<'t, 'm> {
     }
 
     fn parameters(&mut self, class: &mut Class) -> Scanned<Vec<&'t str>> {
-        let (mut names, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut names = Vec::new();
+        let mut seen = FxHashSet::default();
         self.bracketed("()", |this| {
-            let (at, place, name) = (this.scanner.offset(), this.place(), this.scanner.value()?);
+            let at = this.scanner.offset();
+            let place = this.place();
+            let name = this.scanner.value()?;
             if !seen.insert(name) {
                 return mistake(at, format!("duplicate parameter `%{name}`"));
             }
@@ -185,7 +191,8 @@ impl<'t, 'm> Reader<'t, 'm> {
     }
 
     fn field(&mut self, class: &mut Class) -> Scanned<()> {
-        let (at, name) = (self.scanner.offset(), self.scanner.name()?);
+        let at = self.scanner.offset();
+        let name = self.scanner.name()?;
         self.scanner.expect(":")?;
         let field = FieldDeclaration { ty: self.ty()?, place: class.place };
         match class.fields.insert(self.model.name(&name), field) {

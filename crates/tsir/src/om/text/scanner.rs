@@ -40,7 +40,8 @@ impl LineCounter {
         let mut passed = &text[self.offset..offset];
         if let Some((before, last)) = passed.rsplit_once('\n') {
             self.line += before.bytes().filter(|&byte| byte == b'\n').count() as u32 + 1;
-            (self.column, passed) = (0, last);
+            self.column = 0;
+            passed = last;
         }
         self.column += passed.encode_utf16().count() as u32;
         self.offset = offset;
@@ -71,7 +72,7 @@ impl<'t> Scanner<'t> {
         self.rest().first().copied()
     }
 
-    /// Takes some bytes, and skips to the next token.
+    /// Takes the next `length` bytes, and skips any spaces and comments after them.
     fn advance(&mut self, length: usize) -> &'t str {
         let taken = &self.text[self.at..self.at + length];
         self.at += length;
@@ -84,7 +85,7 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// How far from here a run of bytes ends that starts some way on.
+    /// Finds the end of the run of matching bytes that starts at `from`. Both offsets are relative to the current one.
     fn run(&self, from: usize, belongs: impl Fn(u8) -> bool) -> usize {
         from + self.rest()[from..].iter().take_while(|&&byte| belongs(byte)).count()
     }
@@ -130,7 +131,7 @@ impl<'t> Scanner<'t> {
         after.is_some_and(|after| !after.first().is_some_and(|&byte| continues_word(byte))) && self.eat(word)
     }
 
-    /// `%name`, without the sign.
+    /// Reads `%name`, and gives it without the `%`.
     pub fn value(&mut self) -> Scanned<&'t str> {
         match self.peek().map(|sign| (sign, self.run(1, |byte| continues_word(byte) || byte == b'-'))) {
             Some((b'%', length @ 2..)) => Ok(&self.advance(length)[1..]),
@@ -162,7 +163,8 @@ impl<'t> Scanner<'t> {
         if self.peek() != Some(b'"') {
             return self.expected("a string");
         }
-        let (rest, mut end) = (self.rest(), 1);
+        let rest = self.rest();
+        let mut end = 1;
         let mut bytes = Cow::Borrowed(&rest[..0]);
         loop {
             let plain = &rest[end..self.run(end, |byte| !matches!(byte, b'"' | b'\\' | b'\n'))];
@@ -213,17 +215,19 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// `@name`, without the sign.
+    /// Reads `@name`, and gives it without the `@`.
     pub fn symbol(&mut self) -> Scanned<Cow<'t, str>> {
         if self.eat("@") { self.name() } else { self.expected("a name with an `@`") }
     }
 
-    /// Skips what is in brackets, if this one opens here: attributes, which mean nothing to the evaluator.
+    /// If the next token is the bracket `open`, skips to just after the one that closes it. This is how attributes are
+    /// ignored, since they mean nothing to the evaluator.
     pub fn skip_group(&mut self, open: u8) -> Scanned<()> {
         if self.peek() != Some(open) {
             return Ok(());
         }
-        let (start, mut closers) = (self.at, Vec::new());
+        let start = self.at;
+        let mut closers = Vec::new();
         loop {
             match self.rest() {
                 [] => return mistake(start, format!("this `{}` is never closed", char::from(open))),
@@ -250,7 +254,8 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// Skips one attribute or type of any dialect: tokens and groups, for as long as something joins them.
+    /// Skips one attribute or type of any dialect. Its grammar is not known, so this skips tokens and bracketed groups
+    /// for as long as `::`, `:` or `->` joins them.
     pub fn skip_attribute(&mut self) -> Scanned<()> {
         loop {
             match self.peek() {

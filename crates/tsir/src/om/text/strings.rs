@@ -1,7 +1,7 @@
 //! String literals and names.
 //!
-//! A string is UTF-8. So that every JavaScript string can be written, half of a surrogate pair is the three bytes that
-//! its number would have as a character.
+//! A string is in WTF-8, so that every JavaScript string can be written. That is UTF-8 in which a lone surrogate is
+//! encoded, in three bytes, as if it were a character.
 
 use std::borrow::Cow;
 use std::fmt::Write;

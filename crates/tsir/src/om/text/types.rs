@@ -26,7 +26,7 @@ const PREFIXES: [(&str, Signedness); 3] =
 
 impl Reader<'_, '_> {
     pub(super) fn ty(&mut self) -> Scanned<TypeId> {
-        // Where an op's type can only be a list, MLIR leaves the word out.
+        // Where an op's type can only be a list, MLIR prints `<T>` for `!om.list<T>`.
         let mut depth = usize::from(self.scanner.eat("<"));
         while self.scanner.eat_word("!om.list") {
             self.scanner.expect("<")?;
@@ -39,7 +39,8 @@ impl Reader<'_, '_> {
     }
 
     fn innermost_type(&mut self) -> Scanned<TypeId> {
-        let (at, word) = (self.scanner.offset(), self.scanner.word("a type")?);
+        let at = self.scanner.offset();
+        let word = self.scanner.word("a type")?;
         if let Some(&(_, ty)) = PLAIN.iter().find(|row| row.0 == word) {
             return Ok(ty);
         }
@@ -65,7 +66,8 @@ impl Reader<'_, '_> {
 pub fn type_text(model: &Draft, mut ty: TypeId) -> String {
     let mut depth = 0;
     while let Some(element) = model.types.element(ty) {
-        (ty, depth) = (element, depth + 1);
+        ty = element;
+        depth = depth + 1;
     }
     let innermost = match model.types[ty] {
         TypeData::Class(name) => format!("!om.class.type<@{}>", name_text(&model[name])),
