@@ -21,8 +21,8 @@ impl Value<'_> {
     /// variant, and an unknown value is `None`.
     ///
     /// # Errors
-    /// If it does not fit the type, would pass the limit on output, or is more than 128 levels deep, as it is if the type
-    /// follows a cycle.
+    /// If it does not fit the type, would pass the limit on output, or is more than 128 levels deep, as it is if the
+    /// type follows a cycle.
     pub fn deserialize<T: DeserializeOwned>(self) -> Result<T, Error> {
         let allowance = &Cell::new(self.graph.limits.output);
         T::deserialize(Source { value: self, field: None, depth: 0, allowance })
@@ -30,7 +30,8 @@ impl Value<'_> {
     }
 }
 
-/// A message, and the place of the innermost value at fault. serde makes errors with no place, and `Source::read` adds it.
+/// A message, and the place of the innermost value at fault. serde makes errors with no place, and `Source::read` adds
+/// it.
 #[derive(Debug)]
 struct Failure(String, Option<PlaceId>);
 
@@ -60,7 +61,8 @@ struct Source<'e> {
 }
 
 impl Source<'_> {
-    /// Counts the value against the limits, and then calls `read`. A failure that has no place yet is given this value's.
+    /// Counts the value against the limits, and then calls `read`. A failure that has no place yet is given this
+    /// value's.
     fn read<T>(self, read: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
         let size = match &self.value.cell().data {
             Data::String(text) => text.units().len() as u64,

@@ -1,7 +1,7 @@
 //! The objects and values that an evaluator has made.
 //!
-//! Each value is a *cell*. Each object is also an *instance*, which owns a run of *slots*: one for each parameter and op
-//! of its class, holding the id of the cell that the parameter or op has in this object.
+//! Each value is a *cell*. Each object is also an *instance*, which owns a run of *slots*: one for each parameter and
+//! op of its class, holding the id of the cell that the parameter or op has in this object.
 //!
 //! Invariant: everything is in flat tables, and between instantiations every slot is filled.
 
@@ -18,8 +18,8 @@ pub(super) struct Instance {
     pub first_slot: u32,
     /// The one cell that refers to it, whose id is therefore its identity.
     pub value: ValueId,
-    /// The op that made it, whose operands supply its parameters. The caller supplies those of a root object, so a root's
-    /// `maker` is never read.
+    /// The op that made it, whose operands supply its parameters. The caller supplies those of a root object, so a
+    /// root's `maker` is never read.
     pub maker: Site,
     /// Whether `om.elaborated_object` made it, directly from the values of its fields.
     pub is_elaborated: bool,

@@ -138,7 +138,8 @@ impl Integer {
         Self::wrapped(width, big(&self.big(), &other.big()))
     }
 
-    /// Applies a bitwise operator. Its result needs no wrapping, since it fits wherever both operands do, signed or not.
+    /// Applies a bitwise operator. Its result needs no wrapping, since it fits wherever both operands do, signed or
+    /// not.
     fn bitwise(&self, other: &Self, small: fn(i64, i64) -> i64, big: fn(&BigInt, &BigInt) -> BigInt) -> Self {
         let width = self.width.max(other.width);
         match (&self.digits, &other.digits) {

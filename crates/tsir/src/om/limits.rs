@@ -32,7 +32,8 @@ impl Limits {
         Self { memory: bytes, ..self }
     }
 
-    /// Sets how many bytes of JSON or dot may be printed. Deserializing counts the bytes of strings, and eight for each value.
+    /// Sets how many bytes of JSON or dot may be printed. Deserializing counts the bytes of strings, and eight for each
+    /// value.
     #[must_use]
     pub fn output(self, bytes: u64) -> Self {
         Self { output: bytes, ..self }

@@ -1,7 +1,8 @@
 //! Paths, which name things in a hardware design.
 //!
-//! A *step*, `Module/instance`, goes from a module into one of its instances. A *base path* is a series of steps, such as
-//! `Top/a:Mid/b`. A *path* adds the module that it arrives at, and perhaps a component of that: `Top/a:Leaf>wire.x[2]`.
+//! A *step*, `Module/instance`, goes from a module into one of its instances. A *base path* is a series of steps, such
+//! as `Top/a:Mid/b`. A *path* adds the module that it arrives at, and perhaps a component of that:
+//! `Top/a:Leaf>wire.x[2]`.
 
 use std::sync::Arc;
 

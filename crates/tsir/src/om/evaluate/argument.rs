@@ -11,12 +11,13 @@ use crate::om::text::from_wtf8;
 
 /// What is given for a parameter. It has no type of its own, but is read as the parameter's.
 ///
-/// Make one with `into` from a number, a boolean, a string, a `Vec` of those, or a [`Value`] that the same evaluator has
-/// made, which is how objects and paths are passed. A base path can also be given as a string.
+/// Make one with `into` from a number, a boolean, a string, a `Vec` of those, or a [`Value`] that the same evaluator
+/// has made, which is how objects and paths are passed. A base path can also be given as a string.
 #[derive(Clone, Debug)]
 pub struct Argument(pub(super) Vec<Token>);
 
-/// A part of an argument. Lists are bracketed by `Open` and `Close` tokens, so that no depth of nesting needs recursion.
+/// A part of an argument. Lists are bracketed by `Open` and `Close` tokens, so that no depth of nesting needs
+/// recursion.
 #[derive(Clone, Debug)]
 pub(super) enum Token {
     Unknown,

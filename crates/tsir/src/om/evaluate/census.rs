@@ -37,8 +37,8 @@ impl Census {
         Self(vec![None; model.classes.len()])
     }
 
-    /// Refuses a class that is recursive or too large. Otherwise it gives how many bytes of the memory limit are left for
-    /// strings, lists and big integers, whose sizes cannot be known beforehand.
+    /// Refuses a class that is recursive or too large. Otherwise it gives how many bytes of the memory limit are left
+    /// for strings, lists and big integers, whose sizes cannot be known beforehand.
     pub fn admit(&mut self, graph: &Graph<'_>, class: usize) -> Result<u64, Error> {
         /// Ids have 32 bits. This limit keeps within those, and leaves room for the values of the arguments.
         const MOST_VALUES: u64 = 3 << 30;

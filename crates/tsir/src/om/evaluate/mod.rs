@@ -43,8 +43,8 @@ impl<'m> Evaluator<'m> {
     /// Makes an object of a class. Each argument is read as its parameter's type.
     ///
     /// # Errors
-    /// If there is no such class, the arguments do not fit, the class is recursive, a value needs itself, an assertion or
-    /// a shift fails, or a limit would be passed. The evaluator is then as it was before.
+    /// If there is no such class, the arguments do not fit, the class is recursive, a value needs itself, an assertion
+    /// or a shift fails, or a limit would be passed. The evaluator is then as it was before.
     pub fn instantiate(&mut self, class: &str, arguments: &[Argument]) -> Result<Value<'_>, Error> {
         let model = self.graph.model;
         let graph = &mut self.graph;

@@ -63,8 +63,8 @@ pub struct Position {
     pub column: u32,
 }
 
-/// The two positions of a class, field or op. They differ when the text was generated from another file, and says so with
-/// `loc(...)`.
+/// The two positions of a class, field or op. They differ when the text was generated from another file, and says so
+/// with `loc(...)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Place {
     /// Its position in the text that was read. Errors point here.

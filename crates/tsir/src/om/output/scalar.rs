@@ -39,8 +39,8 @@ pub(super) enum Tagged {
 pub(super) struct Scalars(FxHashMap<ValueId, String>);
 
 impl Scalars {
-    /// Appends a value if JSON can express it. Otherwise it appends nothing, and gives the tagged form for the caller to
-    /// lay out.
+    /// Appends a value if JSON can express it. Otherwise it appends nothing, and gives the tagged form for the caller
+    /// to lay out.
     pub fn write(&mut self, out: &mut String, value: Value<'_>) -> Option<Tagged> {
         match value.kind() {
             Kind::Boolean(truth) => out.push_str(if truth { "true" } else { "false" }),

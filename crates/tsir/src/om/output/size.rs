@@ -1,12 +1,13 @@
-//! A lower bound on the size of a value's JSON. A list is written each time that it is met, so a small graph can have an
-//! enormous text; this finds that out in time linear in the graph.
+//! A lower bound on the size of a value's JSON. A list is written each time that it is met, so a small graph can have
+//! an enormous text; this finds that out in time linear in the graph.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::om::Value;
 use crate::om::model::Data;
 
-/// The size of a text that is not indented, and its number of line breaks. Each level of nesting adds two bytes to each line.
+/// The size of a text that is not indented, and its number of line breaks. Each level of nesting adds two bytes to each
+/// line.
 #[derive(Clone, Copy, Default)]
 struct Size {
     bytes: u64,

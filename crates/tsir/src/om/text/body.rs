@@ -138,7 +138,7 @@ impl<'t> Body<'t> {
         while goes_on {
             let ty = reader.ty()?;
             uses.get_mut(count).into_iter().for_each(|it| it.ty = ty);
-            count = count + 1;
+            count += 1;
             goes_on = reader.scanner.eat(",");
         }
         if count != uses.len() && reader.misdeclared.is_none() {

@@ -69,7 +69,8 @@ impl Reader<'_, '_> {
         self.close_attribute(list.at, Data::List(list.elements.into()), ty)
     }
 
-    /// Reads the `>` that ends a constant such as `#om.integer<...>`. Its type is known by now, so `: TYPE` is optional.
+    /// Reads the `>` that ends a constant such as `#om.integer<...>`. Its type is known by now, so `: TYPE` is
+    /// optional.
     fn close_attribute(&mut self, at: usize, data: Data, ty: TypeId) -> Scanned<(Data, TypeId)> {
         self.scanner.expect(">")?;
         self.typed(at, data, ty)

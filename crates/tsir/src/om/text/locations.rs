@@ -46,7 +46,8 @@ impl Locations<'_> {
         let mut progress = FxHashMap::default();
         for (place, parts) in &self.uses {
             // A stack with the use at the bottom, and above it each alias that is being resolved for it. An entry has
-            // the alias's name, the parts that are still to be looked at, and the first position found among the others.
+            // the alias's name, the parts that are still to be looked at, and the first position found among the
+            // others.
             let mut open = vec![(None, parts.clone(), None)];
             while let Some((name, parts, first)) = open.last_mut() {
                 let found = match self.parts[parts.clone()].first() {
@@ -71,7 +72,7 @@ impl Locations<'_> {
                     }
                 };
                 *first = first.or(found);
-                parts.start = parts.start + 1;
+                parts.start += 1;
             }
         }
         Ok(())

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::om::model::Local;
 
-/// A table from names to values, in which names that differ only in a last digit share an entry: `%x0` to `%x9` take its
-/// first ten elements, and `%x` takes the eleventh.
+/// A table from names to values, in which names that differ only in a last digit share an entry: `%x0` to `%x9` take
+/// its first ten elements, and `%x` takes the eleventh.
 ///
 /// Large classes number their values, and use them near their definitions. With neighbours in one entry, few look-ups
 /// miss the processor's cache, however large the table is.

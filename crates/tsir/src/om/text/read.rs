@@ -124,7 +124,8 @@ impl<'t, 'm> Reader<'t, 'm> {
         self.scanner.expect("{")
     }
 
-    /// Fails because the next token does not start a supported op, with a hint if it starts one that is known but refused.
+    /// Fails because the next token does not start a supported op, with a hint if it starts one that is known but
+    /// refused.
     pub fn not_an_op<T>(&mut self, wanted: &str) -> Scanned<T> {
         let at = self.scanner.offset();
         let word = self.scanner.peek_word();

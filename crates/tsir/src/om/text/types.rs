@@ -67,7 +67,7 @@ pub fn type_text(model: &Draft, mut ty: TypeId) -> String {
     let mut depth = 0;
     while let Some(element) = model.types.element(ty) {
         ty = element;
-        depth = depth + 1;
+        depth += 1;
     }
     let innermost = match model.types[ty] {
         TypeData::Class(name) => format!("!om.class.type<@{}>", name_text(&model[name])),

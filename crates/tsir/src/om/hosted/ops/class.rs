@@ -21,7 +21,8 @@ use crate::om::hosted::attributes::{CLASS_NAME, FIELD_NAMES, FIELD_TYPES, PARAME
 use crate::om::hosted::locations::FieldLocations;
 use crate::om::hosted::read::Reader;
 
-/// The root of a model. Its one block holds the classes, and its verifier checks the rules that involve more than one op.
+/// The root of a model. Its one block holds the classes, and its verifier checks the rules that involve more than one
+/// op.
 #[pliron_op(name = "om.module", format, interfaces = [OneRegionInterface, SingleBlockRegionInterface, NoTerminatorInterface])]
 pub struct ModuleOp;
 

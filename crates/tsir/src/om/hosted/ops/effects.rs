@@ -23,7 +23,8 @@ fn module_of(context: &Context, op: Ptr<Operation>) -> Option<ModuleOp> {
     Operation::get_op(class.deref(context).get_parent_op(context)?, context)
 }
 
-/// Searches the class of an object, and every class that it instantiates in turn. An external class has no body to search.
+/// Searches the class of an object, and every class that it instantiates in turn. An external class has no body to
+/// search.
 ///
 /// Nothing is cached, since a pass may change any class between two queries. `dce` asks only about unused objects.
 fn reaches_assertion(context: &Context, module: ModuleOp, object: ObjectOp) -> bool {
