@@ -12,6 +12,7 @@ use crate::gc::{Header, Heap, StackBounds};
 use crate::jobs::Jobs;
 use crate::key::{Names, Symbols};
 use crate::object::{LookupCache, Shape, Watches};
+use crate::offered::OfferedGlobals;
 use crate::output::Output;
 use crate::parts::Part;
 use crate::realm::Realm;
@@ -53,6 +54,7 @@ pub struct Context {
     pub source_texts: SourceTexts,
     /// The module-level variables.
     pub globals: Vec<&'static std::cell::Cell<u64>>,
+    pub offered: OfferedGlobals,
     /// Whether the units have strings that no collection has seen.
     pub has_new_literals: bool,
     pub parts: Vec<&'static Part>,
@@ -137,6 +139,7 @@ impl Context {
             source_texts: SourceTexts::default(),
             is_executable: false,
             globals: Vec::new(),
+            offered: OfferedGlobals::default(),
             has_new_literals: false,
             output,
             arguments,

@@ -36,6 +36,8 @@ mod native;
 #[cfg(feature = "engine")]
 mod object;
 #[cfg(feature = "engine")]
+mod offered;
+#[cfg(feature = "engine")]
 mod ops;
 #[cfg(feature = "engine")]
 mod output;

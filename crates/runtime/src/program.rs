@@ -183,3 +183,27 @@ pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> 
     let program = unsafe { &*program };
     Context::new(program, Surroundings { arguments, ..Surroundings::default() }).run_as_process(program)
 }
+
+/// A context that has every part of the runtime, and no compiled code.
+#[cfg(any(test, feature = "embedding"))]
+pub fn bare_context() -> Box<Context> {
+    fn none<T>() -> Slice<T> {
+        Slice { start: std::ptr::null_mut(), length: 0 }
+    }
+    let program = Program {
+        main: std::ptr::null(),
+        units: none(),
+        globals: none(),
+        never_collect: 0,
+        heap_limit: usize::MAX,
+        parts: none(),
+        entry: Text { units: std::ptr::null(), length: 0, wide: 0 },
+        has_loader: 0,
+        sources: none(),
+        excerpts: none(),
+        files: none(),
+    };
+    let mut cx = Context::new(&program, Surroundings::default());
+    cx.parts = crate::parts::ALL.to_vec();
+    cx
+}

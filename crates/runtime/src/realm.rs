@@ -244,6 +244,9 @@ impl Context {
             Some(number) => self.make_global(number.into()),
             None if first == "globalThis" => self.realm.global().into(),
             None => match Builtin::ALL.iter().find(|(name, _)| *name == first) {
+                Some(&(_, builtin)) if builtin.linked(self).is_none() => {
+                    return Err(self.type_error(&format!("The built-in `{first}` is not part of this program")));
+                }
                 Some(&(_, builtin)) => self.constructor(builtin).into(),
                 None => library::find(self, first)?,
             },

@@ -2,6 +2,9 @@
 //!
 //! Each is `extern "C"` and takes the context before the parameters listed. One with the name of a `ts` op is that
 //! op's generic form, and the op's documentation says what it does. If it `throws`, it may return `THREW`.
+//!
+//! A function that a `ts` op reaches accepts any value but `EMPTY` for each of that op's operands, since hand-built IR
+//! may pass anything. Given one of the wrong kind, it throws `TypeError`, or if it cannot throw does something harmless.
 
 /// The machine type of a parameter or result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,6 +196,11 @@ runtime_functions! {
     SloppyAssignName(name: Value, value: Value) -> Value [throws];
     Intrinsic(name: Value) -> Value [throws];
     ModuleNamespace(names: Value, read: Value) -> Value [throws];
+    /// Records that other programs in this context may read a module-level variable, and with 1 also write it. It
+    /// returns the variable's *place*: the bits of its address, which as a value are a number.
+    OfferGlobal(place: Pointer, is_writable: Int) -> Value [leaf];
+    /// The value if it meets the [`Requirement`](super::Requirement) of this number. Otherwise it throws `TypeError`.
+    Require(value: Value, requirement: Int) -> Value [throws];
 
     // Making things. A `site` is a `Site`, and an `info` a `FunctionInfo`.
     /// Makes an ordinary object with the site's keys. A `prototype` of `undefined` stands for `Object.prototype`.
@@ -200,8 +208,8 @@ runtime_functions! {
     NewObject(prototype: Value, site: Pointer, values: Pointer) -> Value [throws];
     /// Defines or assigns the last `count` keys of the site's layout, in order. The object can be any object.
     ExtendObject(object: Value, site: Pointer, values: Pointer) -> Value [throws];
-    /// The `prototype` of `new_target` if that is an object, else `Object.prototype`. The cache is for `"prototype"`;
-    /// it keeps the result if the property can never change, as a class's.
+    /// The `prototype` of `new_target` if that is an object, else `Object.prototype`. It throws if `new_target` is no
+    /// object. The cache is for `"prototype"`, and keeps the result if the property can never change, as a class's.
     InstancePrototype(new_target: Value, cache: Pointer) -> Value [throws];
     CreateThis(new_target: Value, cache: Pointer) -> Value [throws];
     NewArray(count: Int, elements: Pointer) -> Value [allocates];

@@ -11,4 +11,7 @@ pub mod layout;
 pub mod library;
 pub mod node;
 pub mod places;
+mod requirement;
 pub mod table;
+
+pub use requirement::Requirement;

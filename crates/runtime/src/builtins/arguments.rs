@@ -40,6 +40,11 @@ pub fn mapped(cx: &mut Context, callee: Value, values: Array, variables: &[Value
     create(cx, values, variables, Property::data(callee, Flags::HIDDEN))
 }
 
+/// What a parameter holds. Hand-built IR may tie a variable that has not been initialised.
+fn value_in(variable: Record) -> Value {
+    variable.get(0).present().unwrap_or_default()
+}
+
 impl Arguments {
     fn tie<'a>(&self, key: Key) -> Option<&'a Cell<Value>> {
         self.variables?.slots().get(key.as_index()? as usize)
@@ -56,14 +61,14 @@ impl Arguments {
 
 impl Exotic for Arguments {
     fn get_own(&self, cx: &mut Context, object: Object, key: Key) -> Completion<Option<Property>> {
-        let tied = self.variable(key).map(|variable| Content::Data(variable.get(0)));
+        let tied = self.variable(key).map(|variable| Content::Data(value_in(variable)));
         Ok(object.stored(cx, key).map(|own| Property { content: tied.unwrap_or(own.content), ..own }))
     }
 
     fn define(&self, cx: &mut Context, object: Object, key: Key, mut descriptor: Descriptor) -> Completion<bool> {
         let variable = self.variable(key);
         if !descriptor.is_accessor() {
-            descriptor.value = descriptor.value.or(variable.map(|variable| variable.get(0)));
+            descriptor.value = descriptor.value.or(variable.map(value_in));
         }
         if !object.ordinary_define(cx, key, descriptor) {
             return Ok(false);

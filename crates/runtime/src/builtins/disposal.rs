@@ -38,18 +38,20 @@ pub static USING: Definition = Definition {
         Method::new("begin", 0, |cx, _| {
             Ok(cx.prototype(Builtin::Object)).map(|prototype| create(cx, prototype, None).into())
         }),
-        Method::new("add", 3, |cx, call| own(call).add(cx, call.argument(1), call.argument(2).is_truthy())),
+        Method::new("add", 3, |cx, call| own(cx, call)?.add(cx, call.argument(1), call.argument(2).is_truthy())),
         Method::new("fail", 2, |cx, call| {
-            Ok(own(call)).map(|stack| stack.fail(cx, call.argument(0), call.argument(1))).map(Value::from)
+            own(cx, call).map(|stack| stack.fail(cx, call.argument(0), call.argument(1))).map(Value::from)
         }),
-        Method::new("step", 1, |cx, call| Ok(own(call).step(cx, call.argument(0))?.unwrap_or(call.argument(0)))),
-        Method::new("finish", 1, |cx, call| own(call).finish(cx)),
+        Method::new("step", 1, |cx, call| Ok(own(cx, call)?.step(cx, call.argument(0))?.unwrap_or(call.argument(0)))),
+        Method::new("finish", 1, |cx, call| own(cx, call)?.finish(cx)),
     ],
     ..Definition::EMPTY
 };
 
-fn own<'a>(call: &Call) -> &'a Stack {
-    call.argument(0).with_payload().expect("compiled code passes back its stack").1
+/// The stack that `Using.begin` has made, which the other functions take first.
+fn own<'a>(cx: &mut Context, call: &Call) -> Completion<&'a Stack> {
+    let stack = call.argument(0);
+    stack.with_payload().map(|(_, stack)| stack).ok_or_else(|| stack.is_not(cx, "a stack of resources"))
 }
 
 macro_rules! stack_class {

@@ -70,15 +70,18 @@ macro_rules! builtins {
             /// Each one, with its name.
             pub const ALL: &[(&str, Self)] = &[$((stringify!($name), Self::$name),)* $($((stringify!($other), Self::$other),)*)*];
 
+            /// Its definition, unless that is in a part which the program has not linked.
+            #[inline]
+            pub fn linked(self, cx: &crate::context::Context) -> Option<&'static Definition> {
+                match self {
+                    $(Self::$name => Some(&$definition),)*
+                    _ => cx.parts.iter().flat_map(|part| part.classes).find(|class| class.0 == self).map(|class| class.1),
+                }
+            }
+
             #[inline]
             pub fn definition(self, cx: &crate::context::Context) -> &'static Definition {
-                match self {
-                    $(Self::$name => &$definition,)*
-                    _ => {
-                        let linked = cx.parts.iter().flat_map(|part| part.classes).find(|class| class.0 == self);
-                        linked.expect("a program links the parts that it can reach").1
-                    }
-                }
+                self.linked(cx).expect("a program links the parts that it can reach")
             }
         }
     };

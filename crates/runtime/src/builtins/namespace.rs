@@ -19,6 +19,7 @@ impl Payload for Namespace {
     }
 }
 
+/// The namespace takes over `keys`, which no program may be able to reach.
 pub fn create(cx: &mut Context, keys: Array, read: Value) -> Completion<Object> {
     let positions = Object::with_prototype(cx, None);
     for (position, name) in keys.iter().enumerate() {

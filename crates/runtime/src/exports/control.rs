@@ -1,10 +1,14 @@
 //! Calls, iteration and exceptions.
 
+use std::cell::Cell;
+
 use super::{Cache, Values};
+use crate::abi::Requirement;
 use crate::abi::data::FunctionInfo;
 use crate::builtins::generator;
 use crate::context::Context;
 use crate::object::Object;
+use crate::offered::Access;
 use crate::ops::{Enumeration, Iteration};
 use crate::realm::Builtin;
 use crate::value::{Completion, Thrown, Value};
@@ -24,6 +28,21 @@ fn construct(cx: &mut Context, callee: Value, target: Value, description: Value,
     cx.construct(callee, target, arguments)
 }
 
+/// Hands `take` a copy of a plain array's elements, since the callee may be able to reach the array and change it.
+#[inline]
+fn spread(cx: &mut Context, array: Value, take: impl FnOnce(&mut Context, &[Value]) -> Completion) -> Completion {
+    const MOST_ON_STACK: usize = 16;
+    let array = array.require_plain_array(cx)?;
+    if array.len() > MOST_ON_STACK {
+        return array.copy_without_holes(cx).with_values(|arguments| take(cx, arguments));
+    }
+    let mut arguments = [Value::UNDEFINED; MOST_ON_STACK];
+    for (argument, element) in arguments.iter_mut().zip(array.elements()) {
+        *argument = element.get().present().unwrap_or_default();
+    }
+    take(cx, &arguments[..array.len()])
+}
+
 exports! {
     fn Call(cx, callee: Value, this: Value, description: Value, argc: usize, argv: Values) -> Completion {
         call(cx, callee, this, description, argv.take(argc))
@@ -34,11 +53,11 @@ exports! {
     }
 
     fn CallSpread(cx, callee: Value, this: Value, arguments: Value, description: Value) -> Completion {
-        arguments.as_array().ok_or(Thrown)?.with_values(|arguments| call(cx, callee, this, description, arguments))
+        spread(cx, arguments, |cx, arguments| call(cx, callee, this, description, arguments))
     }
 
     fn ConstructSpread(cx, callee: Value, new_target: Value, arguments: Value, description: Value) -> Completion {
-        arguments.as_array().ok_or(Thrown)?.with_values(|arguments| construct(cx, callee, new_target, description, arguments))
+        spread(cx, arguments, |cx, arguments| construct(cx, callee, new_target, description, arguments))
     }
 
     fn StartCoroutine(cx, callee: Value, frame: Value, resume: &FunctionInfo) -> Completion {
@@ -68,8 +87,14 @@ exports! {
     fn Enumerate(cx, object: Value) -> Completion { Enumeration::start(cx, object) }
 
     fn NextKey(cx, enumeration: Value) -> Completion {
-        let (_, enumeration) = enumeration.with_payload::<Enumeration>().expect("compiled code passes an enumeration");
+        let (_, enumeration) = enumeration.with_payload::<Enumeration>().ok_or_else(|| enumeration.is_not(cx, "an enumeration"))?;
         Ok(enumeration.next_key(cx)?.unwrap_or(Value::EMPTY))
+    }
+
+    fn Require(cx, value: Value, requirement: usize) -> Completion { value.require(cx, Requirement::ALL[requirement]) }
+
+    fn OfferGlobal(cx, variable: &'static Cell<u64>, is_writable: usize) -> Value {
+        cx.offered.offer(variable, if is_writable == 0 { Access::Read } else { Access::Write })
     }
 
     fn Expose(cx, exports: Value) -> () { cx.realm.exports = exports }
@@ -81,7 +106,8 @@ exports! {
 
     fn ThrowError(cx, constructor: Value, message: Value) -> Completion {
         let (name, message) = (constructor.to_text(cx)?, message.to_text(cx)?);
-        let class = Builtin::ALL.iter().find(|(known, _)| *known == name).map_or(Builtin::Error, |&(_, class)| class);
+        let named = Builtin::ALL.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name) && known.ends_with("Error"));
+        let class = named.map_or(Builtin::Error, |&(_, class)| class);
         Err(cx.error(class, &message))
     }
 

@@ -1,8 +1,9 @@
 //! Making objects, arrays, functions and classes.
 
 use super::Values;
-use crate::abi::data::{FunctionInfo, Layout, PropertyCache, Site};
+use crate::abi::data::{FunctionInfo, FunctionKind, Layout, PropertyCache, Site};
 use crate::builtins::{arguments, function, namespace, object};
+use crate::context::Context;
 use crate::gc::{Header, Record};
 use crate::object::{Array, Flags, Function, Object, Shape};
 use crate::ops::{Iteration, instance_capacity};
@@ -27,14 +28,29 @@ impl Site {
         before.grown(self.keys()).filter(|_| self.assigned == 0)
     }
 
-    fn remember(&'static self, cx: &mut crate::context::Context, input: u64, result: Object) {
+    fn remember(&'static self, cx: &mut Context, input: u64, result: Object) {
         self.header.set(Header::new(result.kind(), result.shape().address()).bits());
         if self.assigned == 0 { self.input.set(input) } else { cx.promise_until_change(&self.input, input) }
     }
 }
 
-fn unseen_array(value: Value) -> Array {
-    value.as_array().expect("compiled code passes an array that it made")
+/// The elements of a dense array, with `undefined` for each hole, in a new array. Any other value gives an empty one.
+///
+/// `TemplateObject` freezes such copies, since compiled code assumes that it changes no array which exists already.
+fn copy_of_elements(cx: &mut Context, array: Value) -> Array {
+    match array.as_array() {
+        Some(array) => array.copy_without_holes(cx),
+        None => Array::new(cx),
+    }
+}
+
+/// The constructor, if it is a class that `DefineClass` has yet to give a prototype.
+fn undefined_class(cx: &mut Context, constructor: Value) -> Completion<Object> {
+    let class = constructor.as_function().filter(|function| function.is_of_kind(FunctionKind::Class));
+    class
+        .map(Function::object)
+        .filter(|class| class.stored(cx, cx.names.prototype).is_none() && class.ordinary_is_extensible())
+        .ok_or_else(|| constructor.is_not(cx, "a class that has yet to be defined"))
 }
 
 exports! {
@@ -91,12 +107,13 @@ exports! {
     }
 
     fn Append(cx, array: Value, value: Value) -> Completion<()> {
-        unseen_array(array).push(cx, value);
+        array.require_plain_array(cx)?.push(cx, value);
         Ok(())
     }
 
     fn AppendAll(cx, array: Value, iterable: Value) -> Completion<Array> {
-        Iteration::open(cx, iterable)?.append_to(cx, unseen_array(array))
+        let array = array.require_plain_array(cx)?;
+        Iteration::open(cx, iterable)?.append_to(cx, array)
     }
 
     fn NewClosure(cx, info: &'static FunctionInfo, site: &'static Site, captures: Values) -> Value {
@@ -113,7 +130,7 @@ exports! {
     }
 
     fn DefineClass(cx, constructor: Value, heritage: Value) -> Completion<Object> {
-        let class = constructor.to_object(cx)?;
+        let class = undefined_class(cx, constructor)?;
         let parent = match heritage {
             Value::EMPTY => Some(cx.prototype(Builtin::Object)),
             Value::NULL => None,
@@ -122,7 +139,8 @@ exports! {
                 if !parent.is_object() && parent != Value::NULL {
                     return Err(cx.type_error_about("Class extends value does not have valid prototype property {}", parent));
                 }
-                class.set_prototype(cx, heritage.as_object())?;
+                // A getter of the parent's `prototype` may have defined the class meanwhile.
+                undefined_class(cx, constructor)?.set_prototype(cx, heritage.as_object())?;
                 parent.as_object()
             }
             _ => return Err(cx.type_error_about("Class extends value {} is not a constructor or null", heritage)),
@@ -135,22 +153,34 @@ exports! {
     }
 
     fn SetFunctionName(cx, function: Value, key: Value) -> Completion<()> {
-        let (function, key) = (function.to_object(cx)?, key.to_key(cx)?);
+        let function = cx.callable(function)?.to_object(cx)?;
+        let key = key.to_key(cx)?;
         function::name_after(cx, function, key)
     }
 
-    fn Arguments(cx, array: Value) -> Value { arguments::unmapped(cx, unseen_array(array)).into() }
+    fn Arguments(cx, array: Value) -> Value {
+        let values = array.as_array().unwrap_or_else(|| Array::new(cx));
+        arguments::unmapped(cx, values).into()
+    }
 
     fn MappedArguments(cx, callee: Value, array: Value, count: usize, variables: Values) -> Value {
-        arguments::mapped(cx, callee, unseen_array(array), variables.take(count)).into()
+        let values = array.as_array().unwrap_or_else(|| Array::new(cx));
+        arguments::mapped(cx, callee, values, variables.take(count)).into()
     }
 
     fn TemplateObject(cx, cooked: Value, raw: Value) -> Value {
-        unseen_array(cooked).object().put(cx, "raw", raw, Flags::NONE);
-        object::freeze(cx, raw).and_then(|_| object::freeze(cx, cooked)).into()
+        let cooked = copy_of_elements(cx, cooked);
+        let raw = copy_of_elements(cx, raw);
+        cooked.object().put(cx, "raw", raw, Flags::NONE);
+        object::freeze(cx, raw.into()).and_then(|_| object::freeze(cx, cooked.into())).into()
     }
 
     fn ModuleNamespace(cx, names: Value, read: Value) -> Completion<Object> {
-        namespace::create(cx, unseen_array(names), read)
+        let names = names.require_plain_array(cx)?.copy_without_holes(cx);
+        if let Some(other) = names.iter().find(|name| name.as_string().is_none()) {
+            return Err(other.is_not(cx, "a string"));
+        }
+        let read = cx.callable(read)?;
+        namespace::create(cx, names, read)
     }
 }

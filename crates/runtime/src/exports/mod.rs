@@ -103,6 +103,8 @@ mod operators;
 mod properties;
 mod slow_paths;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 pub use collections::*;
 pub use control::*;

@@ -66,6 +66,9 @@ exports! {
     fn Concat(cx, count: usize, strings: Values) -> Completion<Str> {
         const MOST_COPIED_PARTS: usize = 16;
         const LONGEST_COPIED: usize = 256;
+        if let Some(other) = strings.take(count).iter().find(|part| part.as_string().is_none()) {
+            return Err(other.is_not(cx, "a string"));
+        }
         let mut parts = strings.take(count).iter().filter_map(|part| part.as_string());
         let empty = cx.names.empty.value().to_str(cx)?;
         if count > MOST_COPIED_PARTS || parts.clone().map(Str::len).sum::<usize>() > LONGEST_COPIED {

@@ -69,9 +69,19 @@ fn set_with_receiver(cx: &mut Context, [object, key, value, receiver]: [Value; 4
 }
 
 fn define_member(cx: &mut Context, object: Value, key: Value, enumerable: Value, member: Descriptor) -> Completion<()> {
-    let (object, key) = (object.to_object(cx)?, key.to_key(cx)?);
+    let object = object.require_object(cx)?;
+    let key = key.to_key(cx)?;
+    if let Some(accessor) = member.get.or(member.set).and_then(Value::defined) {
+        cx.callable(accessor)?;
+    }
     let descriptor = Descriptor { enumerable: Some(enumerable.is_truthy()), configurable: Some(true), ..member };
     object.define_or_throw(cx, key, descriptor)
+}
+
+/// Throws the error for a private field that was not found, which may be because the name is not a private one.
+#[cold]
+fn missing_private(cx: &mut Context, message: &str, name: Value) -> Thrown {
+    name.require_private_name(cx).map_or_else(|thrown| thrown, |_| cx.type_error_about(message, name))
 }
 
 fn not_defined(cx: &mut Context, name: Key) -> Thrown {
@@ -107,7 +117,7 @@ exports! {
 
     fn DefineProperty(cx, object: Value, value: Value, cache: Cache) -> Completion<()> {
         let is_done = cache.repeat(cx, object, value) || cache.write(cx, object, value, true);
-        if is_done { Ok(()) } else { object.to_object(cx)?.create(cx, cache.name(), value) }
+        if is_done { Ok(()) } else { object.require_object(cx)?.create(cx, cache.name(), value) }
     }
 
     fn GetSuperProperty(cx, home: Value, this: Value, cache: Cache) -> Completion {
@@ -125,11 +135,13 @@ exports! {
     }
 
     fn InstancePrototype(cx, new_target: Value, cache: Cache) -> Completion {
+        // This comes first because the bits of the number 0 are those of an empty cache's input.
+        let class = new_target.require_object(cx)?;
         if let Some(prototype) = cache.result_for(new_target.bits()) {
             return Ok(prototype);
         }
         let prototype = Value::from(cx.instance_prototype(new_target, Builtin::Object)?);
-        if new_target.as_object().and_then(|class| constant(cx, class, cx.names.prototype)).is_some() {
+        if constant(cx, class, cx.names.prototype).is_some() {
             cx.fill_cache(cache, new_target.bits(), prototype.bits());
         }
         Ok(prototype)
@@ -175,7 +187,7 @@ exports! {
 
     fn DefineElement(cx, object: Value, key: Value, value: Value) -> Completion<()> {
         let key = key.to_key(cx)?;
-        object.to_object(cx)?.create(cx, key, value)
+        object.require_object(cx)?.create(cx, key, value)
     }
 
     fn GetWithReceiver(cx, object: Value, key: Value, receiver: Value) -> Completion {
@@ -216,11 +228,11 @@ exports! {
 
     fn SetLiteralPrototype(cx, object: Value, prototype: Value) -> Completion<bool> {
         let applies = prototype.is_object() || prototype == Value::NULL;
-        Ok(applies && object.to_object(cx)?.set_prototype(cx, prototype.as_object())?)
+        Ok(applies && object.require_object(cx)?.set_prototype(cx, prototype.as_object())?)
     }
 
     fn CopyProperties(cx, target: Value, source: Value, count: usize, excluded: Values) -> Completion<()> {
-        let (target, keys) = (target.to_object(cx)?, crate::object::Array::with_capacity(cx, count));
+        let (target, keys) = (target.require_object(cx)?, crate::object::Array::with_capacity(cx, count));
         for key in excluded.take(count) {
             let key = key.to_key(cx)?;
             keys.push(cx, key.value());
@@ -245,32 +257,34 @@ exports! {
     }
 
     fn DefinePrivate(cx, object: Value, name: Value, value: Value) -> Completion<()> {
-        object.to_object(cx)?.define_private(cx, Key::from_canonical(name), value)
+        let name = name.require_private_name(cx)?;
+        object.require_object(cx)?.define_private(cx, name, value)
     }
 
     fn FindPrivate(cx, object: Value, name: Value, cache: Cache) -> Value {
-        cache.read_private(cx, object, Key::from_canonical(name)).unwrap_or(Value::EMPTY)
+        name.as_private_name().and_then(|name| cache.read_private(cx, object, name)).unwrap_or(Value::EMPTY)
     }
 
     fn ReplacePrivate(cx, object: Value, name: Value, value: Value, cache: Cache) -> bool {
-        cache.write_private(cx, object, Key::from_canonical(name), value)
+        name.as_private_name().is_some_and(|name| cache.write_private(cx, object, name, value))
     }
 
     fn GetPrivate(cx, object: Value, name: Value, cache: Cache) -> Completion {
         let message = "Cannot read private member {} from an object whose class did not declare it";
-        FindPrivate(cx, object, name, cache).present().ok_or_else(|| cx.type_error_about(message, name))
+        FindPrivate(cx, object, name, cache).present().ok_or_else(|| missing_private(cx, message, name))
     }
 
     fn SetPrivate(cx, object: Value, name: Value, value: Value, cache: Cache) -> Completion<()> {
         let message = "Cannot write private member {} to an object whose class did not declare it";
-        if ReplacePrivate(cx, object, name, value, cache) == 1 { Ok(()) } else { Err(cx.type_error_about(message, name)) }
+        if ReplacePrivate(cx, object, name, value, cache) == 1 { Ok(()) } else { Err(missing_private(cx, message, name)) }
     }
 
     fn HasPrivate(cx, object: Value, name: Value, cache: Cache) -> Completion<bool> {
         if !object.is_object() {
             return HasProperty(cx, object, name).completion().map(Value::is_truthy);
         }
-        Ok(!FindPrivate(cx, object, name, cache).is_empty())
+        let name = name.require_private_name(cx)?;
+        Ok(cache.read_private(cx, object, name).is_some())
     }
 
     fn AdoptLayout(cx, object: Value, layout: &Layout) -> bool {

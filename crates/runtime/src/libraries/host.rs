@@ -17,6 +17,7 @@ use crate::builtins::promise::{self, Promise};
 use crate::context::Surroundings;
 use crate::gc::StackBounds;
 use crate::native::memory;
+use crate::offered::Access;
 
 /// How many of the strings that a thread has been given stay valid.
 const STRINGS_KEPT: usize = 16;
@@ -117,8 +118,8 @@ fn resolve(cx: &mut Context, export: &Export, may_wait: bool) -> Completion<&'st
         distrust_replaced_builtins(cx, units)?;
     }
     let mut variable = |key: &str| {
-        // SAFETY: a place is the address of a variable of a library, which stays loaded.
-        registry.place(cx, library, key, false).map(|place| unsafe { &*(place.bits() as *const Cell<u64>) })
+        let place = registry.place(cx, library, key, false)?;
+        Ok(cx.offered.variable(place, Access::Read).expect("`Libraries.offer` has checked the place"))
     };
     let [name, signature] = [&export.name, &export.signature].map(|it| String::from_utf8_lossy(it.items()));
     let (entry, variable) = (variable(ENTRY_KEY)?, variable(&name)?);

@@ -142,7 +142,7 @@ impl PropertyCache {
     pub(crate) fn read_private(&self, cx: &mut Context, value: Value, name: Key) -> Option<Value> {
         let object = value.as_object()?;
         self.slot(object, name, KEY_OF_NUMBER).map(Cell::get).or_else(|| match self.find(cx, object, name) {
-            Some(Found::Own { slot, .. }) => Some(object.slot(slot as usize)),
+            Some(Found::Own { slot, flags }) if !flags.has(Flags::ACCESSOR) => Some(object.slot(slot as usize)),
             _ => object.stored(cx, name)?.data_value(),
         })
     }

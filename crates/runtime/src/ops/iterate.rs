@@ -138,10 +138,11 @@ impl Iteration {
         Ok(())
     }
 
-    /// Appends all the values to a dense array.
+    /// Appends all the values to a plain array.
     pub fn append_to(mut self, cx: &mut Context, array: Array) -> Completion<Array> {
         if let Some(source) =
             self.source.as_array().filter(|_| self.cursor == 0.into() && cx.prototypes_have_no_elements)
+            && array.is_plain()
             && source.is_plain()
         {
             array.extend(cx, source.elements().iter().map(|element| element.get().present().unwrap_or_default()));
@@ -149,7 +150,8 @@ impl Iteration {
             return Ok(array);
         }
         while let Some(value) = self.step(cx)? {
-            array.push(cx, value);
+            // The iterator may have had the array, and frozen it.
+            Value::from(array).require_plain_array(cx)?.push(cx, value);
         }
         Ok(array)
     }

@@ -7,6 +7,7 @@ mod convert;
 mod describe;
 mod iterate;
 mod operators;
+mod require;
 
 pub use call::instance_capacity;
 pub use convert::{Hint, MAX_SAFE_INTEGER};

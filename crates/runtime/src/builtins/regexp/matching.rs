@@ -52,7 +52,8 @@ pub(super) fn compile(cx: &mut Context, source: Str, flags: Str) -> Completion<O
     if let Some(&compiled) = cx.patterns.compiled.get(&key) {
         return Ok(compiled);
     }
-    let compiled = library::call(cx, "Patterns.compile", Value::UNDEFINED, &key)?.to_object(cx)?;
+    let compiled = library::call(cx, "Patterns.compile", Value::UNDEFINED, &key)?;
+    let (compiled, _) = compiled.with_payload::<Compiled>().ok_or_else(|| compiled.is_not(cx, "a compiled pattern"))?;
     if cx.patterns.compiled.len() >= MOST_REMEMBERED {
         cx.patterns.compiled.clear();
     }

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::given;
-use super::modules::{ENTRY, Module, Status, by_path, folder_of, module_of, new_module, start};
+use super::modules::{ENTRY, Module, Status, by_path, folder_of, module_of, new_module, require_module, start};
 use super::specifiers::{Search, as_path};
 use crate::builtins::prelude::*;
 use crate::builtins::{json, namespace};
@@ -66,7 +65,7 @@ fn require_function(cx: &mut Context, module: Value) -> Completion {
     static REQUIRE: Method = Method {
         name: "require",
         ..Method::closure(1, 1, |cx, call| {
-            let (found, parent) = (search(cx, call)?.module(cx)?, given::<Module>(call.captured(0)).1);
+            let (found, parent) = (search(cx, call)?.module(cx)?, require_module(cx, call.captured(0))?.1);
             match found.payload::<Module>() {
                 Some(_) => exports(cx, found, parent.common_js.get().map_or(Value::UNDEFINED, Value::from)),
                 None => found.get(cx, "default"),
@@ -75,7 +74,7 @@ fn require_function(cx: &mut Context, module: Value) -> Completion {
     };
     static RESOLVE: Method = Method { name: "resolve", ..Method::closure(2, 1, resolve) };
     static PATHS: Method = Method::closure(1, 1, |cx, call| {
-        let (module, specifier) = (given::<Module>(call.captured(0)).1, call.argument(0).to_text(cx)?);
+        let (module, specifier) = (require_module(cx, call.captured(0))?.1, call.argument(0).to_text(cx)?);
         if crate::abi::node::module_named(&specifier).is_some() {
             return Ok(Value::NULL);
         } else if as_path(Path::new("/"), &specifier).is_none() {
@@ -86,7 +85,7 @@ fn require_function(cx: &mut Context, module: Value) -> Completion {
     });
     let [require, resolve, paths] = [&REQUIRE, &RESOLVE, &PATHS].map(|it| Function::native(cx, it, &[module]).object());
     resolve.put(cx, "paths", paths, Flags::DATA);
-    let entry = cx.singleton_if_made(ENTRY).map(|entry| given::<Module>(entry).1);
+    let entry = cx.singleton_if_made(ENTRY).and_then(Value::as_object).map(module_of);
     let main = entry.and_then(|entry| entry.common_js.get()).map_or(Value::UNDEFINED, Value::from);
     let (extensions, cache) = (extensions(cx), cache(cx)?.into());
     for (name, value) in [("resolve", resolve.into()), ("main", main), ("extensions", extensions), ("cache", cache)] {
@@ -113,7 +112,7 @@ fn remember(cx: &mut Context, module: Object, own: Object) {
 
 /// The `module` of a TypeScript file that `tsc` would make CommonJS of. Its exports are those that it declares.
 pub fn module_of_typescript(cx: &mut Context, record: Value) -> Completion {
-    let (object, module) = given::<Module>(record);
+    let (object, module) = require_module(cx, record)?;
     if let Some(own) = module.common_js.get() {
         return Ok(own.into());
     }
@@ -170,7 +169,9 @@ pub fn exports(cx: &mut Context, object: Object, parent: Value) -> Completion {
     remember(cx, object, own);
     cache.put(cx, key, own, Flags::DATA);
     let children = "children".into_key(cx);
-    if let Some(siblings) = parent.as_object().and_then(|parent| parent.peek(cx, children)?.as_array()) {
+    if let Some(siblings) = parent.as_object().and_then(|parent| parent.peek(cx, children)?.as_array())
+        && siblings.is_dense()
+    {
         siblings.push(cx, own.into());
     }
     if source.is_object() {

@@ -1,33 +1,31 @@
 //! Applies decorators: [the standard ones](https://github.com/tc39/proposal-decorators), and TypeScript's experimental.
 
 use super::decorated_place::Place;
-use super::given;
 use crate::builtins::prelude::*;
 use crate::builtins::symbol;
 
-pub static DECORATORS: Definition =
-    Definition {
-        statics: &[
-            Method::new("begin", 1, begin),
-            Method::new("member", 8, |cx, call| member(cx, call, false)),
-            Method::new("privateMethod", 8, |cx, call| member(cx, call, true)),
-            Method::new("applyToMembers", 1, |cx, call| apply_to_members(cx, call.argument(0)).map(Value::from)),
-            Method::new("apply", 3, apply),
-            Method::new("initialValue", 4, initial_value),
-            Method::new("runInitializers", 3, run_initializers),
-            Method::new("legacy", 4, legacy),
-            Method::new("legacyMetadata", 2, legacy_metadata),
-            Method::new("legacyType", 2, |cx, call| {
-                let is_kept =
-                    call.argument(0).is_callable() || (call.argument(0).is_undefined() && call.argument(1).is_truthy());
-                Ok(if is_kept { call.argument(0) } else { cx.constructor(Builtin::Object).into() })
-            }),
-            Method::new("legacyParameter", 2, |cx, call| {
-                Ok(Function::native(cx, &LEGACY_PARAMETER, call.arguments).into())
-            }),
-        ],
-        ..Definition::EMPTY
-    };
+pub static DECORATORS: Definition = Definition {
+    statics: &[
+        Method::new("begin", 1, begin),
+        Method::new("member", 8, |cx, call| member(cx, call, false)),
+        Method::new("privateMethod", 8, |cx, call| member(cx, call, true)),
+        Method::new("applyToMembers", 1, |cx, call| apply_to_members(cx, call.argument(0)).map(Value::from)),
+        Method::new("apply", 3, apply),
+        Method::new("initialValue", 4, initial_value),
+        Method::new("runInitializers", 3, run_initializers),
+        Method::new("legacy", 4, legacy),
+        Method::new("legacyMetadata", 2, legacy_metadata),
+        Method::new("legacyType", 2, |cx, call| {
+            let is_kept =
+                call.argument(0).is_callable() || (call.argument(0).is_undefined() && call.argument(1).is_truthy());
+            Ok(if is_kept { call.argument(0) } else { cx.constructor(Builtin::Object).into() })
+        }),
+        Method::new("legacyParameter", 2, |cx, call| {
+            Ok(Function::native(cx, &LEGACY_PARAMETER, &[call.argument(0), call.argument(1)]).into())
+        }),
+    ],
+    ..Definition::EMPTY
+};
 
 /// The decoration of one class.
 struct Decoration {
@@ -52,7 +50,7 @@ struct Member {
     decorators: Array,
 }
 
-trace_fields!(Member: name, place, decorators);
+trace_fields!(Member: position, name, place, decorators);
 
 impl Payload for Member {}
 
@@ -74,18 +72,20 @@ fn begin(cx: &mut Context, call: &Call) -> Completion {
 
 /// Takes the decoration, then a member's position, kind, name and key, whether it is static, its holder and its decorators.
 fn member(cx: &mut Context, call: &Call, is_private_method: bool) -> Completion {
-    let key = if is_private_method { call.argument(4) } else { call.argument(4).to_key(cx)?.value() };
+    let decoration = Decoration::of(cx, call.argument(0))?;
+    let key = call.argument(4);
+    let key = if is_private_method && key.is_object() { key } else { key.to_key(cx)?.value() };
     let member = Member {
         position: call.argument(1),
         kind: call.argument(2).to_text(cx)?,
         name: call.argument(3),
         place: Place { holder: call.argument(6).to_object(cx)?, key, is_private_method },
         is_static: call.argument(5).is_truthy(),
-        decorators: call.argument(7).as_array().ok_or(Thrown)?,
+        decorators: call.argument(7).require_plain_array(cx)?,
     };
     let prototype = cx.prototype(Builtin::Object);
     let member = Object::with_payload(cx, prototype, member);
-    given::<Decoration>(call.argument(0)).1.members.push(cx, member.into());
+    decoration.members.push(cx, member.into());
     Ok(Value::UNDEFINED)
 }
 
@@ -115,6 +115,10 @@ fn replacement(cx: &mut Context, result: Value) -> Completion<Option<Value>> {
 }
 
 impl Decoration {
+    fn of<'a>(cx: &mut Context, value: Value) -> Completion<&'a Self> {
+        value.with_payload().map(|(_, decoration)| decoration).ok_or_else(|| value.is_not(cx, "a class's decoration"))
+    }
+
     /// Calls a decorator with a context that has these properties too.
     fn call(
         &self,
@@ -198,12 +202,12 @@ impl Member {
 
 /// Applies the decorators of the members, unless that has been done.
 fn apply_to_members(cx: &mut Context, decoration: Value) -> Completion<()> {
-    let (_, decoration) = given::<Decoration>(decoration);
+    let decoration = Decoration::of(cx, decoration)?;
     for round in [(false, true), (false, false), (true, true), (true, false)] {
         for member in decoration
             .members
             .iter()
-            .map(|member| given::<Member>(member).1)
+            .filter_map(|member| member.as_object()?.payload::<Member>())
             .filter(|it| (it.kind == "field", it.is_static) == round)
         {
             last_first(member.decorators).try_for_each(|decorator| decoration.decorate(cx, member, decorator))?;
@@ -216,7 +220,7 @@ fn apply_to_members(cx: &mut Context, decoration: Value) -> Completion<()> {
 /// Takes the decoration, the class and its own decorators, and gives the class that stands in its place.
 fn apply(cx: &mut Context, call: &Call) -> Completion {
     apply_to_members(cx, call.argument(0))?;
-    let (_, decoration) = given::<Decoration>(call.argument(0));
+    let decoration = Decoration::of(cx, call.argument(0))?;
     let mut class = call.argument(1);
     let (kind, name) = (cx.string("class"), cx.get(class, cx.names.name)?);
     for decorator in call.argument(2).as_array().into_iter().flat_map(last_first) {
@@ -232,13 +236,15 @@ fn apply(cx: &mut Context, call: &Call) -> Completion {
 
 /// Takes the decoration, a field's position, its object and its value.
 fn initial_value(cx: &mut Context, call: &Call) -> Completion {
-    let transforms = list(cx, given::<Decoration>(call.argument(0)).1.transforms, call.argument(1))?;
+    let decoration = Decoration::of(cx, call.argument(0))?;
+    let transforms = list(cx, decoration.transforms, call.argument(1))?;
     last_first(transforms).try_fold(call.argument(3), |value, transform| cx.call(transform, call.argument(2), &[value]))
 }
 
 /// Takes the decoration, a group of initialisers and their `this`.
 fn run_initializers(cx: &mut Context, call: &Call) -> Completion {
-    let initializers = list(cx, given::<Decoration>(call.argument(0)).1.initializers, call.argument(1))?;
+    let decoration = Decoration::of(cx, call.argument(0))?;
+    let initializers = list(cx, decoration.initializers, call.argument(1))?;
     initializers
         .iter()
         .try_for_each(|initializer| cx.call(initializer, call.argument(2), &[]).map(drop))

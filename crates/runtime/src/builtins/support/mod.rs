@@ -23,8 +23,3 @@ fn with_has(cx: &mut Context, call: &Call) -> Completion {
     let hidden = object.get(cx, cx.symbols.unscopables)?.as_object().map(|hidden| hidden.get(cx, name)).transpose()?;
     Ok((!hidden.is_some_and(Value::is_truthy)).into())
 }
-
-/// An argument that compiled code has made with this payload.
-fn given<'a, T: Payload>(value: Value) -> (Object, &'a T) {
-    value.with_payload().expect("compiled code passes back what it was given")
-}

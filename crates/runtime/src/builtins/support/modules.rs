@@ -1,7 +1,7 @@
 //! Runs modules whose order is not known beforehand: those that are required, imported dynamically, or that await.
 
+use super::common_js;
 use super::specifiers::{self, OnlyPath, Search, url_of};
-use super::{common_js, given};
 use crate::abi::node;
 use crate::builtins::prelude::*;
 use crate::builtins::promise;
@@ -17,7 +17,10 @@ pub static MODULES: Definition = Definition {
         }),
         Method::new("evaluate", 1, evaluate),
         Method::new("run", 2, run_in_place),
-        Method::new("exports", 1, |cx, call| common_js::exports(cx, given::<Module>(call.argument(0)).0, Value::NULL)),
+        Method::new("exports", 1, |cx, call| {
+            let (record, _) = require_module(cx, call.argument(0))?;
+            common_js::exports(cx, record, Value::NULL)
+        }),
         Method::new("commonJs", 1, |cx, call| common_js::module_of_typescript(cx, call.argument(0))),
         Method::new("import", 3, import),
         Method::new("importSource", 2, import_source),
@@ -108,20 +111,27 @@ pub(super) fn by_path(cx: &mut Context) -> Completion<Object> {
 /// for it rather than `import` (both, if left out). It stands for a module, the namespace of a built-in one, the
 /// result of `path`, a text that says why it cannot be loaded, or `null` if it is not there.
 fn link(cx: &mut Context, call: &Call) -> Completion {
-    let ((_, module), specifier) = (given::<Module>(call.argument(0)), call.argument(1).to_key(cx)?);
+    let (_, module) = require_module(cx, call.argument(0))?;
+    let specifier = call.argument(1).to_key(cx)?;
     for (table, is_for_require) in [(module.known, false), (module.required, true)] {
         if call.argument(4).defined().is_none_or(|is_required| is_required.is_truthy() == is_for_require) {
             table.put(cx, specifier, call.argument(2), Flags::DATA);
         }
     }
-    if call.argument(3).is_truthy() {
+    if call.argument(3).is_truthy() && call.argument(2).with_payload::<Module>().is_some() {
         module.imports.push(cx, call.argument(2));
     }
     Ok(Value::UNDEFINED)
 }
 
+/// A module's record and its contents, or `TypeError` if the value is not one.
+pub(super) fn require_module<'a>(cx: &mut Context, value: Value) -> Completion<(Object, &'a Module)> {
+    value.with_payload().ok_or_else(|| value.is_not(cx, "a module"))
+}
+
+/// The contents of an object that is known to be a module's record.
 pub(super) fn module_of<'a>(object: Object) -> &'a Module {
-    given::<Module>(object.into()).1
+    object.payload().expect("each record is checked when the loader is given it")
 }
 
 /// Runs a module and all that it imports, as far as they go without waiting.
@@ -160,7 +170,7 @@ fn execute(cx: &mut Context, object: Object) -> Completion<()> {
 }
 
 fn end(cx: &mut Context, [module, ..]: [Value; 3], settlement: Settlement) -> Completion<()> {
-    let (object, module) = given::<Module>(module);
+    let (object, module) = require_module(cx, module)?;
     if module.status.replace(Status::Ended) == Status::Ended {
         return Ok(());
     }
@@ -200,10 +210,12 @@ fn evaluate(cx: &mut Context, call: &Call) -> Completion {
         let message = format!("Cannot find module '{}': it is not part of this executable", path.display());
         let named = specifiers::module_at(cx, &path)?;
         entry = named.ok_or_else(|| cx.coded_error(Builtin::Error, "MODULE_NOT_FOUND", &message))?.into();
-        let path = given::<Module>(entry).1.path;
+        let path = require_module(cx, entry)?.1.path;
         cx.arguments[1] = path.to_text(cx)?.into();
     }
-    let (object, module) = given::<Module>(cx.singleton(ENTRY, |_| entry));
+    require_module(cx, entry)?;
+    let entry = cx.singleton(ENTRY, |_| entry);
+    let (object, module) = require_module(cx, entry)?;
     if module.is_transpiled {
         // Other modules may read it as `require.main`.
         common_js::module_of_typescript(cx, object.into())?;
@@ -216,7 +228,7 @@ fn evaluate(cx: &mut Context, call: &Call) -> Completion {
 /// been linked, and runs nothing.
 fn run_in_place(cx: &mut Context, call: &Call) -> Completion {
     let specifier = call.argument(1).to_key(cx)?;
-    let found = given::<Module>(call.argument(0)).1.known.get(cx, specifier)?.with_payload::<Module>();
+    let found = require_module(cx, call.argument(0))?.1.known.get(cx, specifier)?.with_payload::<Module>();
     found.map_or(Ok(()), |(module, _)| start(cx, module)).map(Value::from)
 }
 
@@ -318,7 +330,7 @@ fn meta(cx: &mut Context, call: &Call) -> Completion {
             Search::new(cx, call.captured(0), specifier, false)?.url(cx).map(|url| cx.string(&url))
         })
     };
-    let (object, module) = given::<Module>(call.argument(0));
+    let (object, module) = require_module(cx, call.argument(0))?;
     if module.meta.get().is_none() {
         let (meta, url) = (Object::with_prototype(cx, None), url_of(&module.path.to_text(cx)?));
         let is_main = cx.singleton_if_made(ENTRY) == Some(object.into());

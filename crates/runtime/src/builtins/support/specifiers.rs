@@ -5,8 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::given;
-use super::modules::{Module, by_path, module_of};
+use super::modules::{Module, by_path, module_of, require_module};
 use crate::abi::node;
 use crate::builtins::library;
 use crate::builtins::prelude::*;
@@ -54,7 +53,7 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     pub fn new(cx: &mut Context, from: Value, specifier: String, is_required: bool) -> Completion<Self> {
-        let from = given::<Module>(from).1;
+        let from = require_module(cx, from)?.1;
         let folder = from.path.to_text(cx)?.rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned() + "/";
         Ok(Self { from, folder: folder.into(), specifier, is_required })
     }

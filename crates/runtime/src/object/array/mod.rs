@@ -95,6 +95,14 @@ impl Array {
         array
     }
 
+    /// A plain array of the dense elements, with `undefined` for each hole.
+    pub fn copy_without_holes(self, cx: &mut Context) -> Self {
+        let copy = Self::with_capacity(cx, self.elements().len());
+        copy.extend(cx, self.elements().iter().map(|element| element.get().present().unwrap_or_default()));
+        self.keep_alive();
+        copy
+    }
+
     /// [ArrayCreate](https://tc39.es/ecma262/#sec-arraycreate), with `Array.prototype` if no other is given.
     pub fn of_holes(cx: &mut Context, length: u64, prototype: Option<Object>) -> Completion<Self> {
         let length = u32::try_from(length).map_err(|_| cx.range_error("Invalid array length"))?;
