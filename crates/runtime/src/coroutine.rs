@@ -44,7 +44,7 @@ pub struct Coroutine {
     entry: Entry,
 }
 
-trace_fields!(Coroutine: frame);
+trace_fields!(unsafe Coroutine: frame);
 
 impl Coroutine {
     #[inline]
@@ -69,7 +69,7 @@ struct AsyncCall {
     identity: u64,
 }
 
-trace_fields!(AsyncCall: coroutine, promise);
+trace_fields!(unsafe AsyncCall: coroutine, promise);
 
 impl Payload for AsyncCall {}
 

@@ -35,17 +35,19 @@ impl Reaction {
 /// A reaction as an object.
 pub struct Waiting(pub Reaction);
 
-trace_fields!(Waiting: 0);
+trace_fields!(unsafe Waiting: 0);
 
 impl Payload for Waiting {}
 
-impl Trace for Reaction {
+// SAFETY: its function holds nothing, and all its data is traced.
+unsafe impl Trace for Reaction {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(self.data.as_slice());
     }
 }
 
-impl Trace for Settlement {
+// SAFETY: it traces the value or the reason.
+unsafe impl Trace for Settlement {
     fn trace(&self, tracer: &mut Tracer) {
         let (Ok(value) | Err(value)) = self;
         tracer.trace(value);
@@ -123,7 +125,8 @@ impl Jobs {
     }
 }
 
-impl Trace for Jobs {
+// SAFETY: it traces each queue, and all else that holds a value.
+unsafe impl Trace for Jobs {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&(&self.microtasks, &self.ticks, &self.immediates, &self.rejected));
         tracer.trace(&(&self.imports, &self.completions, &self.reactor, &self.registries));

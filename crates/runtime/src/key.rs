@@ -44,7 +44,7 @@ impl Symbol {
 #[repr(transparent)]
 pub struct Key(Value);
 
-trace_fields!(Key: 0);
+trace_fields!(unsafe Key: 0);
 
 impl Key {
     /// Equal to no property's key.
@@ -138,7 +138,7 @@ macro_rules! key_table {
         #[derive(Default)]
         pub struct $table { $(pub $field: Key,)* }
 
-        trace_fields!($table: $($field),*);
+        trace_fields!(unsafe $table: $($field),*);
 
         impl $table {
             /// Each key's text, and its place in the table.

@@ -36,16 +36,21 @@ impl Text {
 impl Unit {
     /// Traces the strings, which never change, and so need not be seen by every collection.
     pub(crate) fn trace_literals(&self, tracer: &mut Tracer) {
-        self.values.items().iter().for_each(|bits| tracer.word(bits.get(), false));
+        // SAFETY: each is 0, or a string that loading has put there.
+        self.values.items().iter().for_each(|bits| unsafe { tracer.word(bits.get(), false) });
     }
 }
 
 /// The caches that hold anything are traced by [`Watches`](crate::object::Watches).
-impl Trace for Unit {
+// SAFETY: it traces what each site has cached. The strings and the caches are traced apart.
+unsafe impl Trace for Unit {
     fn trace(&self, tracer: &mut Tracer) {
         for site in self.sites.items().iter().filter(|site| site.header.get() != 0) {
-            tracer.word(site.input.get(), true);
-            tracer.word(site.header.get() >> crate::abi::layout::header::SHAPE_SHIFT, true);
+            // SAFETY: the input is a prototype, `undefined`, a shape or 0, and the header is an object's.
+            unsafe {
+                tracer.word(site.input.get(), true);
+                tracer.word(site.header.get() >> crate::abi::layout::header::SHAPE_SHIFT, true);
+            }
         }
     }
 }

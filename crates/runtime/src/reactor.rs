@@ -48,7 +48,8 @@ pub struct Reactor {
     readers: BTreeMap<i32, Reader>,
 }
 
-impl Trace for Reactor {
+// SAFETY: only the callbacks are values.
+unsafe impl Trace for Reactor {
     fn trace(&self, tracer: &mut Tracer) {
         self.readers.values().for_each(|reader| tracer.trace(&reader.callback));
     }

@@ -63,7 +63,8 @@ pub struct Realm {
     singletons: FxHashMap<&'static str, Value>,
 }
 
-impl Trace for Realm {
+// SAFETY: it traces every object, shape and value that the realm has made.
+unsafe impl Trace for Realm {
     fn trace(&self, tracer: &mut Tracer) {
         self.made.iter().flatten().for_each(|made| tracer.trace(&(made.constructor, made.prototype)));
         tracer.trace(&(self.global, self.roots_without_prototype, self.function_shape, self.result_shape));

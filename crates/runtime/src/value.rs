@@ -79,17 +79,10 @@ impl Value {
         self.0
     }
 
-    /// A number that came from arithmetic. One that was read from bytes goes through [`Self::clean_number`].
+    /// A number. Every NaN becomes the same one, since the bits of some others are those of a tagged value.
     #[inline]
     pub const fn number(number: f64) -> Self {
-        Self(number.to_bits())
-    }
-
-    /// A number whose bits may be those of any NaN.
-    #[inline]
-    pub fn clean_number(number: f64) -> Self {
-        let value = Self::number(number);
-        if value.0 << 1 > f64::INFINITY.to_bits() << 1 { Self::number(f64::NAN) } else { value }
+        Self(if number.is_nan() { f64::NAN.to_bits() } else { number.to_bits() })
     }
 
     #[inline]
@@ -195,18 +188,25 @@ impl From<()> for Value {
     }
 }
 
-macro_rules! number_conversions {
+impl From<f64> for Value {
+    #[inline]
+    fn from(number: f64) -> Self {
+        Self::number(number)
+    }
+}
+
+macro_rules! integer_conversions {
     ($($ty:ty),*) => {$(
         impl From<$ty> for Value {
             #[inline]
             fn from(number: $ty) -> Self {
-                Self::number(number as f64)
+                Self((number as f64).to_bits())
             }
         }
     )*};
 }
 
-number_conversions!(f64, i32, u32, i64, u64, usize);
+integer_conversions!(i32, u32, i64, u64, usize);
 
 impl<T: Into<Value>> From<Completion<T>> for Value {
     #[inline]

@@ -9,7 +9,7 @@ pub struct Arguments {
     variables: Option<Record>,
 }
 
-trace_fields!(Arguments: variables);
+trace_fields!(unsafe Arguments: variables);
 
 impl Payload for Arguments {
     fn exotic(&self) -> Option<&dyn Exotic> {

@@ -15,7 +15,7 @@ struct Request {
     promise: Value,
 }
 
-trace_fields!(Request: value, promise);
+trace_fields!(unsafe Request: value, promise);
 
 /// What an async generator does next: at once, or with what it has awaited.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ pub struct AsyncGenerator {
     after_await: Cell<Next>,
 }
 
-trace_fields!(AsyncGenerator: coroutine, queue, delegate);
+trace_fields!(unsafe AsyncGenerator: coroutine, queue, delegate);
 
 impl Payload for AsyncGenerator {}
 

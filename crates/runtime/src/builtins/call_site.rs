@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::traces::Site;
 
-trace_fields!(Site);
+trace_fields!(unsafe Site);
 
 impl Payload for Site {}
 

@@ -19,7 +19,7 @@ struct Stack {
     has_awaited: Cell<bool>,
 }
 
-trace_fields!(Stack: resources, failure);
+trace_fields!(unsafe Stack: resources, failure);
 
 impl Payload for Stack {}
 

@@ -7,7 +7,7 @@ use crate::realm::Made;
 /// Marks an object as an error.
 pub struct ErrorData;
 
-trace_fields!(ErrorData);
+trace_fields!(unsafe ErrorData);
 
 impl Payload for ErrorData {}
 

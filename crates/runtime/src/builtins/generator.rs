@@ -21,7 +21,7 @@ pub struct Generator {
     delegate: Cell<Option<Iteration>>,
 }
 
-trace_fields!(Generator: coroutine, delegate);
+trace_fields!(unsafe Generator: coroutine, delegate);
 
 impl Payload for Generator {}
 
@@ -220,7 +220,7 @@ pub fn step_directly(cx: &mut Context, iterator: Value, next: Value) -> Option<C
 
 struct AsyncFromSync(Iteration);
 
-trace_fields!(AsyncFromSync: 0);
+trace_fields!(unsafe AsyncFromSync: 0);
 
 impl Payload for AsyncFromSync {}
 

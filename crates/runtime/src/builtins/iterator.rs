@@ -119,7 +119,7 @@ pub struct Cursor {
     advance: Cell<Option<Advance>>,
 }
 
-trace_fields!(Cursor: source);
+trace_fields!(unsafe Cursor: source);
 
 impl Payload for Cursor {}
 

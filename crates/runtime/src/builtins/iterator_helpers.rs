@@ -58,7 +58,7 @@ struct Helper {
     is_done: Cell<bool>,
 }
 
-trace_fields!(Helper: source, argument, inner);
+trace_fields!(unsafe Helper: source, argument, inner);
 
 impl Payload for Helper {}
 

@@ -38,7 +38,7 @@ pub fn missing_object(cx: &mut Context, name: String) -> Object {
 
 struct Missing(String);
 
-trace_fields!(Missing);
+trace_fields!(unsafe Missing);
 
 impl Payload for Missing {
     fn exotic(&self) -> Option<&dyn Exotic> {

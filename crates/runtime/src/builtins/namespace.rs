@@ -11,7 +11,7 @@ pub struct Namespace {
     read: Value,
 }
 
-trace_fields!(Namespace: keys, positions, read);
+trace_fields!(unsafe Namespace: keys, positions, read);
 
 impl Payload for Namespace {
     fn exotic(&self) -> Option<&dyn Exotic> {

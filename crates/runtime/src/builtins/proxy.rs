@@ -11,7 +11,7 @@ pub struct Proxy {
     handler: Cell<Option<Object>>,
 }
 
-trace_fields!(Proxy: target, handler);
+trace_fields!(unsafe Proxy: target, handler);
 
 impl Payload for Proxy {
     fn exotic(&self) -> Option<&dyn Exotic> {

@@ -5,7 +5,7 @@ use crate::object::Exotic;
 
 pub struct Wrapper(pub Value);
 
-trace_fields!(Wrapper: 0);
+trace_fields!(unsafe Wrapper: 0);
 
 impl Payload for Wrapper {
     fn exotic(&self) -> Option<&dyn Exotic> {

@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
     fn number<'de, V: Visitor<'de>>(mut self, visitor: V) -> Read<V::Value> {
         if self.is_key {
             let text = self.value.to_text(self.cx)?;
-            self.value = text.parse::<f64>().map_or(self.value, Value::clean_number);
+            self.value = text.parse::<f64>().map_or(self.value, Value::number);
         }
         self.deserialize_any(visitor)
     }

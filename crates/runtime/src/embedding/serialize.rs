@@ -82,7 +82,7 @@ macro_rules! numbers {
     (narrow $($method:ident $ty:ty),*; wide $($wide_method:ident $wide:ty),*) => {
         $(#[inline]
         fn $method(self, number: $ty) -> Made {
-            Ok(Value::clean_number(number.into()))
+            Ok(Value::number(number.into()))
         })*
 
         $(#[inline]

@@ -135,10 +135,12 @@ impl Context {
             self.heap.space.clear_marks();
         }
         let mut tracer = Tracer::new(&mut self.heap.space, if full { Vec::new() } else { remembered });
-        on_stack.into_iter().for_each(|cell| tracer.address(cell));
+        // SAFETY: the scan gives the addresses of allocated cells.
+        on_stack.into_iter().for_each(|cell| unsafe { tracer.address(cell) });
         tracer.trace(&(&self.realm, &self.units, &self.jobs, &self.pending));
         tracer.trace(&self.patterns);
-        self.globals.iter().for_each(|global| tracer.word(global.get(), false));
+        // SAFETY: compiled code stores only values in its variables.
+        self.globals.iter().for_each(|global| unsafe { tracer.word(global.get(), false) });
         if std::mem::take(&mut self.has_new_literals) || full {
             self.units.iter().for_each(|unit| unit.trace_literals(&mut tracer));
         }

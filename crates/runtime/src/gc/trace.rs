@@ -14,9 +14,13 @@ use crate::object::{Object, Payload, Shape};
 use crate::string::Str;
 use crate::value::Value;
 
-/// Rust data that holds values.
-pub trait Trace {
-    /// Shows the tracer each of them.
+/// Rust data that may point to cells.
+///
+/// # Safety
+/// [`Self::trace`] must show the tracer every cell that will be used through this data, unless something else keeps that
+/// cell alive or the data forgets it when it dies. The collector reuses the memory of any cell that it is not shown.
+pub unsafe trait Trace {
+    /// Shows the tracer each cell.
     fn trace(&self, tracer: &mut Tracer);
 }
 
@@ -43,26 +47,37 @@ impl<'a> Tracer<'a> {
     }
 
     /// Keeps the cell that starts at an address.
+    ///
+    /// # Safety
+    /// A cell of the heap that is being collected must start there.
     #[inline]
-    pub fn address(&mut self, cell: usize) {
+    pub unsafe fn address(&mut self, cell: usize) {
         if self.space.mark(cell) {
             self.unvisited.push(cell);
         }
     }
 
-    /// Keeps what a word of a unit's data refers to. It is a value or, if `or_address`, may be a cell's address or 0.
+    /// Keeps what a word of a unit's data refers to.
+    ///
+    /// # Safety
+    /// The word must be a live value or, if `or_address`, a live value that is no number, a cell's address, or 0.
     #[inline]
-    pub fn word(&mut self, bits: u64, or_address: bool) {
-        // SAFETY: the word has kept its cell alive.
-        match unsafe { Value::from_bits(bits) } {
-            value if or_address && value.is_number() && bits != 0 => self.address(bits as usize),
-            value => self.trace(&value),
+    pub unsafe fn word(&mut self, bits: u64, or_address: bool) {
+        // SAFETY: the caller vouches for the word.
+        unsafe {
+            match Value::from_bits(bits) {
+                value if or_address && value.is_number() && bits != 0 => self.address(bits as usize),
+                value => self.trace(&value),
+            }
         }
     }
 
     /// Keeps a cell that points to no other, given an address inside it.
+    ///
+    /// # Safety
+    /// The address must be inside a cell of the heap that is being collected.
     #[inline]
-    pub fn leaf_around(&mut self, address: usize) {
+    pub unsafe fn leaf_around(&mut self, address: usize) {
         self.space.mark(self.space.cell_around(address));
     }
 
@@ -105,7 +120,10 @@ impl<'a> Tracer<'a> {
 
     #[inline(never)]
     fn keep_dependents(&mut self, key: usize) {
-        self.dependents.remove(&key).into_iter().flatten().for_each(|cell| self.address(cell));
+        for cell in self.dependents.remove(&key).into_iter().flatten() {
+            // SAFETY: the address is that of an ephemeron's value.
+            unsafe { self.address(cell) };
+        }
     }
 
     #[inline]
@@ -126,24 +144,29 @@ impl<'a> Tracer<'a> {
     }
 }
 
-impl Trace for Value {
+// SAFETY: a value points to at most one cell.
+unsafe impl Trace for Value {
     #[inline]
     fn trace(&self, tracer: &mut Tracer) {
         tracer.work += 1;
         if let Some(cell) = self.cell_address() {
-            tracer.address(cell);
+            // SAFETY: a value that points to a cell has that cell's address.
+            unsafe { tracer.address(cell) };
         }
     }
 }
 
-impl<T> Trace for Gc<T> {
+// SAFETY: a handle points to one cell.
+unsafe impl<T> Trace for Gc<T> {
     #[inline]
     fn trace(&self, tracer: &mut Tracer) {
-        tracer.address(self.address());
+        // SAFETY: a handle is to a live cell.
+        unsafe { tracer.address(self.address()) };
     }
 }
 
-impl<T: Trace + Copy> Trace for Cell<T> {
+// SAFETY: it traces its contents.
+unsafe impl<T: Trace + Copy> Trace for Cell<T> {
     #[inline]
     fn trace(&self, tracer: &mut Tracer) {
         self.get().trace(tracer);
@@ -151,13 +174,15 @@ impl<T: Trace + Copy> Trace for Cell<T> {
 }
 
 /// Nothing may allocate while it has such a cell borrowed mutably.
-impl<T: Trace> Trace for RefCell<T> {
+// SAFETY: it traces its contents.
+unsafe impl<T: Trace> Trace for RefCell<T> {
     fn trace(&self, tracer: &mut Tracer) {
         self.borrow().trace(tracer);
     }
 }
 
-impl<T: Trace + ?Sized> Trace for &T {
+// SAFETY: it traces what it refers to.
+unsafe impl<T: Trace + ?Sized> Trace for &T {
     fn trace(&self, tracer: &mut Tracer) {
         T::trace(self, tracer);
     }
@@ -165,7 +190,8 @@ impl<T: Trace + ?Sized> Trace for &T {
 
 macro_rules! trace_each {
     ($($container:ty),*) => {$(
-        impl<T: Trace> Trace for $container {
+        // SAFETY: it traces each item.
+        unsafe impl<T: Trace> Trace for $container {
             #[inline]
             fn trace(&self, tracer: &mut Tracer) {
                 self.iter().for_each(|item| item.trace(tracer));
@@ -178,7 +204,8 @@ trace_each!([T], Vec<T>, VecDeque<T>, Option<T>);
 
 macro_rules! trace_tuples {
     ($(($($part:ident $index:tt),*))*) => {$(
-        impl<$($part: Trace),*> Trace for ($($part,)*) {
+        // SAFETY: it traces each part.
+        unsafe impl<$($part: Trace),*> Trace for ($($part,)*) {
             fn trace(&self, tracer: &mut Tracer) {
                 $(self.$index.trace(tracer);)*
             }
@@ -188,10 +215,14 @@ macro_rules! trace_tuples {
 
 trace_tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
-/// Implements [`Trace`] for a struct, given the fields that hold values.
+/// Implements [`Trace`] for a struct, given the fields that point to cells: `trace_fields!(unsafe Pair: left, right)`.
+///
+/// # Safety
+/// The word `unsafe` is the caller's assertion that no other field points to a cell which must be kept alive.
 macro_rules! trace_fields {
-    ($ty:ty $(: $($field:tt),+)?) => {
-        impl $crate::gc::Trace for $ty {
+    (unsafe $ty:ty $(: $($field:tt),+)?) => {
+        // SAFETY: the caller vouches that these are all the fields.
+        unsafe impl $crate::gc::Trace for $ty {
             fn trace(&self, _tracer: &mut $crate::gc::Tracer) {
                 $($(_tracer.trace(&self.$field);)+)?
             }

@@ -37,7 +37,8 @@ struct Loans {
     newest: Cell<usize>,
 }
 
-impl Trace for Loans {
+// SAFETY: it traces the value of each loan. Text is outside the heap.
+unsafe impl Trace for Loans {
     fn trace(&self, tracer: &mut Tracer) {
         for loan in self.all.borrow().iter() {
             match loan {

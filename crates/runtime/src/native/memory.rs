@@ -33,9 +33,9 @@ pub unsafe fn value_of(cx: &mut Context, word: u64, ty: &CType) -> Value {
     let pointer = |cx: &mut Context, ty| Reference::Address { address: word as usize, ty }.into_value(cx);
     match ty {
         CType::Scalar(Scalar::Char) => Str::from_latin1(cx, &[word as u8]).into(),
-        CType::Scalar(Scalar::F16) => Value::clean_number(f16::from_bits(word as u16).to_f64()),
-        CType::Scalar(Scalar::F32) => Value::clean_number(f32::from_bits(word as u32).into()),
-        CType::Scalar(Scalar::F64) => Value::clean_number(f64::from_bits(word)),
+        CType::Scalar(Scalar::F16) => Value::number(f16::from_bits(word as u16).to_f64()),
+        CType::Scalar(Scalar::F32) => Value::number(f32::from_bits(word as u32).into()),
+        CType::Scalar(Scalar::F64) => Value::number(f64::from_bits(word)),
         CType::Scalar(integer) => integer.integer(cx, integer.wrap(word as i64)),
         CType::Usize => word.into(),
         CType::Bool => (word as u8 != 0).into(),

@@ -34,7 +34,8 @@ pub enum Reference {
     },
 }
 
-impl Trace for Reference {
+// SAFETY: it traces each variant's values. An address is outside the heap.
+unsafe impl Trace for Reference {
     fn trace(&self, tracer: &mut Tracer) {
         match *self {
             Self::Variable { get: first, set: second, .. } | Self::Property { owner: first, key: second, .. } => {

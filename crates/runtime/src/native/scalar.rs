@@ -50,7 +50,7 @@ impl Scalar {
         match self {
             Self::Char => Self::unit_of(cx, value).map(|unit| Str::from_units(cx, Units::Wide(&[unit])).into()),
             _ if self.is_integer() => self.word_of(cx, value).map(|word| self.integer(cx, word)),
-            _ => self.float_of(cx, value).map(Value::clean_number),
+            _ => self.float_of(cx, value).map(Value::number),
         }
     }
 }

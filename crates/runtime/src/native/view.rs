@@ -12,7 +12,7 @@ pub struct View {
     length: u32,
 }
 
-trace_fields!(View: start);
+trace_fields!(unsafe View: start);
 
 impl Payload for View {
     fn exotic(&self) -> Option<&dyn Exotic> {

@@ -162,20 +162,19 @@ impl PropertyCache {
     }
 }
 
-impl Trace for PropertyCache {
+// SAFETY: it traces the input and the result. The unit keeps the key alive.
+unsafe impl Trace for PropertyCache {
     fn trace(&self, tracer: &mut Tracer) {
-        // SAFETY: it is a value that this has kept alive, or a signature, which looks like a number.
-        let input = unsafe { Value::from_bits(self.input.get()) };
         let is_store = self.added_at.get() != 0;
-        tracer.word(
-            if input.is_number() {
-                (input.bits() & !HAS_SLOT) >> (SHAPE_SHIFT - SIGNATURE_SHIFT)
-            } else {
-                input.bits()
-            },
-            true,
-        );
-        tracer.word(if is_store { self.result.get() >> SHAPE_SHIFT } else { self.result.get() }, is_store);
+        // SAFETY: the input is a value that this has kept alive, or else a signature, which looks like a number and has
+        // a shape's address in it. The result is a header for a store, and otherwise a value.
+        unsafe {
+            let input = self.input.get();
+            let is_signature = Value::from_bits(input).is_number();
+            tracer
+                .word(if is_signature { (input & !HAS_SLOT) >> (SHAPE_SHIFT - SIGNATURE_SHIFT) } else { input }, true);
+            tracer.word(if is_store { self.result.get() >> SHAPE_SHIFT } else { self.result.get() }, is_store);
+        }
     }
 }
 

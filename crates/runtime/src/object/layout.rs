@@ -9,7 +9,7 @@ use crate::value::{Completion, Value};
 
 impl Layout {
     /// Each slot's key, and whether it is claimed to hold a number.
-    pub fn keys(&self) -> impl ExactSizeIterator<Item = (Key, bool)> + Clone {
+    pub(crate) fn keys(&self) -> impl ExactSizeIterator<Item = (Key, bool)> + Clone {
         self.slots.items().iter().map(|slot| {
             // SAFETY: the compiler points each slot at a root that holds a key or `EMPTY`.
             (Key::from_canonical(unsafe { Value::from_bits(*slot.key) }), slot.holds_number != 0)

@@ -25,7 +25,8 @@ pub struct Watches {
     on_builtin_change: Vec<(Object, Key, Promise)>,
 }
 
-impl Trace for Watches {
+// SAFETY: the words that are only reset hold nothing that is read through these lists.
+unsafe impl Trace for Watches {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&(&self.method_tables, &self.caches));
         self.on_builtin_change.iter().for_each(|&(holder, key, _)| tracer.trace(&(holder, key)));

@@ -19,7 +19,7 @@ pub struct Iteration {
     pub cursor: Value,
 }
 
-trace_fields!(Iteration: source, cursor);
+trace_fields!(unsafe Iteration: source, cursor);
 
 impl Iteration {
     /// The `@@iterator` method, or `EMPTY` for an array that needs none. `description` names the value for an error.
@@ -188,7 +188,7 @@ pub struct Enumeration {
     shape: Option<Shape>,
 }
 
-trace_fields!(Enumeration: object, keys, shape);
+trace_fields!(unsafe Enumeration: object, keys, shape);
 
 impl Payload for Enumeration {}
 

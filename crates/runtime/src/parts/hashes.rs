@@ -153,7 +153,7 @@ fn scrypt(cx: &mut Context, call: &Call) -> Completion {
 
 struct State(RefCell<Box<dyn Hasher>>);
 
-trace_fields!(State);
+trace_fields!(unsafe State);
 
 impl Payload for State {}
 

@@ -43,7 +43,7 @@ pub const NORMALIZATION: &[Method] = &[Method::new("normalize", 2, |cx, call| {
 
 struct Order(Box<CollatorBorrowed<'static>>);
 
-trace_fields!(Order);
+trace_fields!(unsafe Order);
 
 impl Payload for Order {}
 

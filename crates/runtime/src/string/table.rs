@@ -19,9 +19,10 @@ pub struct StringTable {
     pub unit_strings: Box<[Cell<Value>; 256]>,
 }
 
-trace_fields!(StringTable: unit_strings);
+trace_fields!(unsafe StringTable: unit_strings);
 
-impl crate::gc::Trace for Box<[Cell<Value>; 256]> {
+// SAFETY: it traces each item.
+unsafe impl crate::gc::Trace for Box<[Cell<Value>; 256]> {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(self.as_slice());
     }

@@ -16,7 +16,7 @@ pub struct Buffer {
     pub limit: Option<usize>,
 }
 
-trace_fields!(Buffer: storage);
+trace_fields!(unsafe Buffer: storage);
 
 impl Payload for Buffer {}
 

@@ -34,7 +34,7 @@ impl ElementType {
         match self {
             BigInt64 => cx.bigint((bits as i64).into()),
             BigUint64 => cx.bigint(bits.into()),
-            _ => Value::clean_number(self.number(bits)),
+            _ => Value::number(self.number(bits)),
         }
     }
 

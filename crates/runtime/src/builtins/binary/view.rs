@@ -23,7 +23,7 @@ const _: () = {
     assert!(Object::PAYLOAD + std::mem::offset_of!(View, length) == typed_array::LENGTH as usize);
 };
 
-trace_fields!(View: buffer);
+trace_fields!(unsafe View: buffer);
 
 impl Payload for View {
     fn exotic(&self) -> Option<&dyn Exotic> {

@@ -9,7 +9,7 @@ use crate::gc::{Trace, Tracer};
 /// Its target, until that has died.
 pub struct WeakRef(Cell<Value>);
 
-trace_fields!(WeakRef);
+trace_fields!(unsafe WeakRef);
 
 impl Payload for WeakRef {
     fn is_weak(&self) -> bool {
@@ -62,7 +62,7 @@ struct Registration {
     held: Value,
 }
 
-trace_fields!(Registration: held);
+trace_fields!(unsafe Registration: held);
 
 struct Registry {
     callback: Value,
@@ -88,7 +88,8 @@ impl Registry {
     }
 }
 
-impl Trace for Registry {
+// SAFETY: it traces the callback and what is held. `forget_dead` drops the targets and tokens that die.
+unsafe impl Trace for Registry {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&self.callback);
         self.by_token.borrow().values().for_each(|list| tracer.trace(list));

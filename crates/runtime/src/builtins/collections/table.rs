@@ -40,10 +40,12 @@ pub struct Collection {
     inserted: Cell<u64>,
 }
 
-impl Trace for Collection {
+// SAFETY: it traces the storage and each entry in it.
+unsafe impl Trace for Collection {
     fn trace(&self, tracer: &mut Tracer) {
         if self.capacity.get() > 0 {
-            tracer.leaf_around(self.start.get() as usize);
+            // SAFETY: a table that has any capacity points into its storage.
+            unsafe { tracer.leaf_around(self.start.get() as usize) };
         }
         self.entries().iter().for_each(|entry| tracer.trace(&(&entry.key, &entry.value)));
     }
@@ -55,7 +57,7 @@ impl Payload for Collection {}
 #[inline(always)]
 fn normalize(cx: &mut Context, key: Value) -> Value {
     key.as_string().map(|string| string.hash(cx));
-    key.as_number().map_or(key, |number| Value::clean_number(number + 0.0))
+    key.as_number().map_or(key, |number| Value::number(number + 0.0))
 }
 
 #[inline(always)]

@@ -12,7 +12,7 @@ pub struct WeakTable {
     entries: RefCell<FxHashMap<Value, Value>>,
 }
 
-trace_fields!(WeakTable);
+trace_fields!(unsafe WeakTable);
 
 impl Payload for WeakTable {
     fn is_weak(&self) -> bool {

@@ -37,7 +37,7 @@ struct Console {
     timers: RefCell<FxHashMap<String, Instant>>,
 }
 
-trace_fields!(Console: owner, inspect_options);
+trace_fields!(unsafe Console: owner, inspect_options);
 
 impl Payload for Console {}
 

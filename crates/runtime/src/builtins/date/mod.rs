@@ -11,7 +11,7 @@ use crate::ops::Hint;
 
 pub struct Date(pub Cell<f64>);
 
-trace_fields!(Date);
+trace_fields!(unsafe Date);
 
 impl Payload for Date {}
 

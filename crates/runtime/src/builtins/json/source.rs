@@ -8,7 +8,7 @@ use crate::object::Shape;
 /// Marks the result of `JSON.rawJSON`, and has its text.
 pub struct Raw(pub Str);
 
-trace_fields!(Raw: 0);
+trace_fields!(unsafe Raw: 0);
 
 impl Payload for Raw {}
 

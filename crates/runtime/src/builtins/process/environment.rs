@@ -8,7 +8,7 @@ const SINGLETON: &str = "process.env";
 
 pub struct Environment;
 
-trace_fields!(Environment);
+trace_fields!(unsafe Environment);
 
 impl Payload for Environment {
     fn exotic(&self) -> Option<&dyn Exotic> {

@@ -9,7 +9,7 @@ use crate::ending::Ending;
 #[derive(Default)]
 struct Status(Cell<Option<i32>>);
 
-trace_fields!(Status);
+trace_fields!(unsafe Status);
 
 impl Payload for Status {}
 

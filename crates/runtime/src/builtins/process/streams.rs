@@ -21,7 +21,7 @@ struct Failures {
     has_failed: Cell<bool>,
 }
 
-trace_fields!(Failures: current);
+trace_fields!(unsafe Failures: current);
 
 impl Payload for Failures {}
 

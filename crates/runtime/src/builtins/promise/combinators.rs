@@ -22,7 +22,7 @@ struct Gathering {
     remaining: Cell<usize>,
 }
 
-trace_fields!(Gathering: capability, results);
+trace_fields!(unsafe Gathering: capability, results);
 
 impl Payload for Gathering {}
 

@@ -33,7 +33,7 @@ pub struct Promise {
     others: Cell<Option<Array>>,
 }
 
-trace_fields!(Promise: settlement, first, others);
+trace_fields!(unsafe Promise: settlement, first, others);
 
 impl Payload for Promise {}
 

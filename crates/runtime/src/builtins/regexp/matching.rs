@@ -19,7 +19,7 @@ pub trait Engine {
 
 pub struct Compiled(pub Box<dyn Engine>);
 
-trace_fields!(Compiled);
+trace_fields!(unsafe Compiled);
 
 impl Payload for Compiled {}
 
@@ -37,7 +37,8 @@ pub struct Memory {
     pub is_tampered: bool,
 }
 
-impl Trace for Memory {
+// SAFETY: it traces each field but `latest`, which holds only offsets.
+unsafe impl Trace for Memory {
     fn trace(&self, tracer: &mut Tracer) {
         self.compiled.iter().for_each(|([source, flags], compiled)| tracer.trace(&(source, flags, compiled)));
         tracer.trace(&(self.subject, self.regexp_shape, self.result_shape));

@@ -30,7 +30,7 @@ pub struct RegExp {
     compiled: Cell<Object>,
 }
 
-trace_fields!(RegExp: source, flags, compiled);
+trace_fields!(unsafe RegExp: source, flags, compiled);
 
 impl Payload for RegExp {}
 

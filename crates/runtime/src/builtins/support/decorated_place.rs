@@ -11,7 +11,7 @@ pub struct Place {
     pub is_private_method: bool,
 }
 
-trace_fields!(Place: holder, key);
+trace_fields!(unsafe Place: holder, key);
 
 impl Place {
     pub fn is_private(self) -> bool {

@@ -37,7 +37,7 @@ struct Decoration {
     metadata: Object,
 }
 
-trace_fields!(Decoration: members, transforms, initializers, metadata);
+trace_fields!(unsafe Decoration: members, transforms, initializers, metadata);
 
 impl Payload for Decoration {}
 
@@ -50,7 +50,7 @@ struct Member {
     decorators: Array,
 }
 
-trace_fields!(Member: position, name, place, decorators);
+trace_fields!(unsafe Member: position, name, place, decorators);
 
 impl Payload for Member {}
 

@@ -68,7 +68,7 @@ pub(super) struct Module {
     pub common_js: Cell<Option<Object>>,
 }
 
-trace_fields!(Module: path, run, source, namespace, known, required, imports, dependents, failure, promise, meta, common_js);
+trace_fields!(unsafe Module: path, run, source, namespace, known, required, imports, dependents, failure, promise, meta, common_js);
 
 impl Payload for Module {}
 

@@ -162,6 +162,6 @@ impl Search<'_> {
 /// A file that the program resolves and does not load.
 pub(super) struct OnlyPath(pub PathBuf);
 
-trace_fields!(OnlyPath);
+trace_fields!(unsafe OnlyPath);
 
 impl Payload for OnlyPath {}

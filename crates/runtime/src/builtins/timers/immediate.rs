@@ -10,7 +10,7 @@ struct Immediate {
     referenced: Cell<bool>,
 }
 
-trace_fields!(Immediate: task);
+trace_fields!(unsafe Immediate: task);
 
 impl Payload for Immediate {}
 

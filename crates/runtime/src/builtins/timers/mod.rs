@@ -21,7 +21,7 @@ pub struct Task {
     frame: Value,
 }
 
-trace_fields!(Task: callback, arguments, frame);
+trace_fields!(unsafe Task: callback, arguments, frame);
 
 impl Task {
     pub fn of(cx: &mut Context, callback: Value, arguments: &[Value]) -> Completion<Self> {

@@ -35,7 +35,8 @@ pub struct Queue {
     pub(super) last_id: u32,
 }
 
-impl Trace for Queue {
+// SAFETY: `by_delay` lists the same timers as `by_due`.
+unsafe impl Trace for Queue {
     fn trace(&self, tracer: &mut Tracer) {
         self.by_due.values().chain(self.by_id.values()).for_each(|timer| tracer.trace(timer));
     }

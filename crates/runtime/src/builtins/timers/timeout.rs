@@ -25,7 +25,7 @@ struct Timeout {
     cleared: Cell<bool>,
 }
 
-trace_fields!(Timeout: task);
+trace_fields!(unsafe Timeout: task);
 
 impl Payload for Timeout {}
 

@@ -327,8 +327,8 @@ impl Array {
 
     pub(super) fn trace_elements(self, tracer: &mut Tracer) {
         if self.elements.get() != self.inline_elements() {
-            // The pointer itself may be past the end of its storage.
-            tracer.leaf_around(self.elements.get() as usize - 1);
+            // SAFETY: the pointer may be just past the end of its storage, but the byte before it is always inside.
+            unsafe { tracer.leaf_around(self.elements.get() as usize - 1) };
         }
         if self.object().kind() != kind::NUMBER_ARRAY {
             tracer.trace(self.elements());
