@@ -33,8 +33,6 @@ pub enum Behaviour {
     allocates,
     /// May do anything.
     throws,
-    /// Is called from C, so it does not take the context.
-    reenters,
 }
 
 /// The signature of a [`RuntimeFn`].
@@ -279,14 +277,12 @@ runtime_functions! {
     EnterC(address: Int, name: Value) -> Value [throws];
     /// How many things are lent to C, which is what `EndLoans` takes.
     CountLoans() -> Int [allocates];
-    /// Stores the word that C is to get. For a function that is what `word` holds already: code that calls `CallBack`.
+    /// Stores the word that C is to get. For a function, that is the address of code which calls it.
     LendToC(value: Value, ty: Value, word: Pointer) -> Value [throws];
     /// The value of a word that C has given.
     TakeFromC(word: Int, ty: Value) -> Value [throws];
     /// Takes back all but that many loans, with what C has written to them. It gives `result`, which may be `THREW`.
     EndLoans(count: Int, result: Value) -> Value [throws];
-    /// Calls the function that is lent as this code, with a word for each parameter, and gives its result's.
-    CallBack(code: Int, words: Pointer) -> Int [reenters];
 
     // Exceptions.
     Throw(value: Value) -> Value [throws];

@@ -1,11 +1,9 @@
 //! Sized numbers, and calls of C.
 
 use super::Cache;
-use crate::native::{callback, loans, memory, parse_type};
+use crate::native::{loans, memory, parse_type};
 use crate::semantics::{self, Scalar};
 use crate::value::{Completion, Value};
-
-exports!(@one CallBack [] [code: usize, words: *mut u64] i64, { callback::run(code, words) as i64 });
 
 exports! {
     fn Convert(cx, value: Value, to: usize) -> Completion { Scalar::ALL[to].convert(cx, value) }
@@ -37,7 +35,7 @@ exports! {
 
     fn LendToC(cx, value: Value, ty: Value, word: &std::cell::Cell<u64>) -> Completion<()> {
         let ty = parse_type(cx, ty)?;
-        word.set(loans::lend(cx, value, ty, word.get() as usize)?);
+        word.set(loans::lend(cx, value, ty)?);
         cx.output.yield_to_c();
         Ok(())
     }

@@ -85,19 +85,20 @@ pub fn count(cx: &mut Context) -> usize {
     loans.newest.get()
 }
 
-/// The innermost function that is lent as this code.
+/// The function that is lent as the trampoline at this address.
 pub fn callback_at(cx: &mut Context, code: usize) -> Option<Rc<Callback>> {
     loans(cx).1.all.borrow().iter().rev().find_map(|loan| match loan {
-        Loan::Callback(callback) if callback.code == code => Some(callback.clone()),
+        Loan::Callback(callback) if callback.trampoline.code() == code => Some(callback.clone()),
         _ => None,
     })
 }
 
-/// The word that C is to get for an argument. A function is lent as `code`.
-pub fn lend(cx: &mut Context, value: Value, ty: CType, code: usize) -> Completion<u64> {
+/// The word that C is to get for an argument. For a function, that is the address of a trampoline.
+pub fn lend(cx: &mut Context, value: Value, ty: CType) -> Completion<u64> {
     match ty {
         CType::Function(signature) if value.is_callable() => {
-            let callback = Callback::new(cx, value, *signature, code);
+            let callback = Callback::new(cx, value, &signature)?;
+            let code = callback.trampoline.code();
             add(cx, Loan::Callback(callback.into()));
             Ok(code as u64)
         }

@@ -1,6 +1,7 @@
 //! What the native extensions compile to calls of. Programs cannot name these objects.
 
-pub mod callback;
+mod callback;
+pub mod ffi;
 mod iteration;
 pub mod loans;
 pub mod memory;
