@@ -1,4 +1,21 @@
 //! The values, collector and built-ins of programs compiled by tsir.
+//!
+//! The modules are layers. Each uses only those above it in this table, which `layering.rs` checks.
+//!
+//! | Layer | Has |
+//! |---|---|
+//! | `semantics` | The language's operators on numbers, as pure functions |
+//! | `abi` | The contract with compiled code |
+//! | `gc` | The collector |
+//! | `vm` | Values, objects, the abstract operations on them, and the context |
+//! | `operators` | Arithmetic, comparison, `instanceof` and `for...in` |
+//! | `builtins` | ECMAScript's built-in objects |
+//! | `node` | The event loop, `process`, `console`, timers and the module loader |
+//! | `bindings` | The Rust functions under the built-ins that are written in TypeScript |
+//! | `native` | The native extensions, and calls to and from C |
+//! | `program` | Putting a context together, loading code and shared libraries, and running them |
+//! | `exports` | The functions that compiled code calls |
+//! | `embedding` | The API for a Rust host |
 // The specification's names for conversions take their operand by value, as handles should be taken.
 #![allow(clippy::wrong_self_convention)]
 
@@ -6,57 +23,28 @@ mod abi;
 mod semantics;
 
 #[cfg(feature = "engine")]
-mod bigint;
+mod bindings;
 #[cfg(feature = "engine")]
 mod builtins;
-#[cfg(feature = "engine")]
-mod carried;
-#[cfg(feature = "engine")]
-mod context;
-#[cfg(feature = "engine")]
-mod coroutine;
 #[cfg(feature = "embedding")]
 mod embedding;
-#[cfg(feature = "engine")]
-mod ending;
 #[cfg(feature = "engine")]
 mod exports;
 #[cfg(feature = "engine")]
 mod gc;
 #[cfg(feature = "engine")]
-mod jobs;
-#[cfg(feature = "engine")]
-mod key;
-#[cfg(feature = "engine")]
-mod launch;
-#[cfg(feature = "engine")]
-mod libraries;
-#[cfg(feature = "engine")]
 mod native;
 #[cfg(feature = "engine")]
-mod object;
+mod node;
 #[cfg(feature = "engine")]
-mod offered;
-#[cfg(feature = "engine")]
-mod ops;
-#[cfg(feature = "engine")]
-mod output;
-#[cfg(feature = "engine")]
-mod parts;
+mod operators;
 #[cfg(feature = "engine")]
 mod program;
 #[cfg(feature = "engine")]
-mod reactor;
-#[cfg(feature = "engine")]
-mod realm;
-#[cfg(feature = "engine")]
-mod string;
-#[cfg(feature = "engine")]
-mod throwing;
-#[cfg(feature = "engine")]
-mod traces;
-#[cfg(feature = "engine")]
-mod value;
+mod vm;
+
+#[cfg(test)]
+mod layering;
 
 /// What the other tsir crates need. It changes with every release and is not API.
 #[doc(hidden)]
@@ -67,9 +55,9 @@ pub mod internal {
         through_builtins,
     };
     #[cfg(feature = "embedding")]
-    pub use crate::parts::part_addresses;
+    pub use crate::program::parts::part_addresses;
     #[cfg(feature = "engine")]
-    pub use crate::{launch::run_executable, program::run_program};
+    pub use crate::program::{run_executable, run_program};
 
     /// The contract between compiled code and the runtime.
     pub mod abi {

@@ -79,8 +79,10 @@ pub struct CarriedFile {
     pub contents: Compressed,
 }
 
-/// The parts of the runtime that are linked, each by [`part_symbol`], only into a program that spells the part's name or
-/// one of those beside it. Any that has such names is also reached through the global object.
+/// The optional parts of the runtime, each with the names that lead to it.
+///
+/// A part is linked, by its [`part_symbol`], only into a program that spells the part's name or one of those others. If it
+/// has any others, a program that may search the global object gets it too.
 pub const PARTS: &[(&str, &str)] = &[
     (
         "Binary",
@@ -90,6 +92,7 @@ pub const PARTS: &[(&str, &str)] = &[
     ("Bytes", ""),
     ("Collation", ""),
     ("Dates", "Date"),
+    ("Disposal", "AsyncDisposableStack DisposableStack Using"),
     ("Files", ""),
     ("Hashes", ""),
     ("Json", "JSON"),
@@ -99,13 +102,11 @@ pub const PARTS: &[(&str, &str)] = &[
     ("Native", ""),
     ("Normalization", ""),
     ("Patterns", "RegExp match matchAll search"),
-    (
-        "Rarities",
-        "AsyncDisposableStack Decorators DisposableStack FinalizationRegistry Proxy Reflect Scopes Using WeakRef",
-    ),
+    ("Reflection", "Decorators Proxy Reflect Scopes"),
     ("System", ""),
     ("TypeScript", "Library"),
     ("Urls", ""),
+    ("WeakReferences", "FinalizationRegistry WeakRef"),
     ("Zones", ""),
 ];
 
@@ -294,9 +295,9 @@ pub struct Site {
 
 /// Where a failed guard continues: the generic copies of the functions that were running, innermost first.
 ///
-/// `Leave` calls each with its share of the values, which lie in the same order, and passes each one's result (even
+/// `Deoptimize` calls each with its share of the values, which lie in the same order, and passes each one's result (even
 /// `THREW`) to the next as `incoming`. Only the last gets `reentry`: it may write a loop's number and then the loop's
-/// live values there and return `REENTER`, which `Leave` hands to the fast copy.
+/// live values there and return `REENTER`, which `Deoptimize` hands to the fast copy.
 #[repr(C)]
 pub struct Exit {
     /// The frames.
@@ -318,7 +319,7 @@ pub struct ExitFrame {
     pub point: u64,
     /// For each of this frame's values, the slot of the generic copy's frame that it goes to.
     pub slots: Slice<u32>,
-    /// Where that point is in the source, by the table of the unit that leaves.
+    /// Where that point is in the source, by the table of the unit that deoptimises.
     pub place: Place,
 }
 

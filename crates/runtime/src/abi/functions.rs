@@ -64,12 +64,6 @@ macro_rules! runtime_functions {
                 match self { $(Self::$name => stringify!($name),)* }
             }
 
-            /// Where the function is in this process.
-            #[cfg(feature = "engine")]
-            pub fn address(self) -> usize {
-                match self { $(Self::$name => crate::exports::$name as *const () as usize,)* }
-            }
-
             /// How to call the function.
             pub const fn signature(self) -> &'static Signature {
                 match self {
@@ -82,6 +76,16 @@ macro_rules! runtime_functions {
                 }
             }
         }
+
+        /// The address of the function, among those in scope, that has the name of a [`RuntimeFn`].
+        #[cfg(feature = "engine")]
+        macro_rules! address_of {
+            ($function:expr) => {
+                match $function { $(RuntimeFn::$name => $name as *const () as usize,)* }
+            };
+        }
+        #[cfg(feature = "engine")]
+        pub(crate) use address_of;
     };
 }
 
@@ -308,8 +312,8 @@ runtime_functions! {
     /// Gives a `VALUE_ARRAY` the kind `NUMBER_ARRAY` if all its elements are numbers. Calling it again and again on an
     /// array that does not fit takes amortised constant time.
     NarrowArray(array: Value) -> Void [leaf];
-    /// Continues in generic code after a failed guard. See `Exit`. `values` also serves as `reentry`.
-    Leave(exit: Pointer, values: Pointer) -> Value [throws];
+    /// Deoptimises: continues in generic code after a failed guard. See `Exit`. `values` also serves as `reentry`.
+    Deoptimize(exit: Pointer, values: Pointer) -> Value [throws];
     /// Copies an `ExitFrame`'s values to their slots in `frame`, and returns its point.
     Unpack(exit_frame: Pointer, values: Pointer, frame: Pointer) -> Int [leaf];
 }

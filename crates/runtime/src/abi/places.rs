@@ -52,7 +52,7 @@ pub struct Place {
 impl Place {
     /// That of a call which the source does not have.
     pub const HIDDEN: Self = Self { function: u32::MAX, line: 0, column: 0 };
-    /// That of a call of `Leave`. It stands for the frames of the exit that have not gone on yet.
+    /// The place of a call of `Deoptimize`. It stands for the inlined callers whose generic copies have yet to be entered.
     pub const LEAVING: Self = Self { line: 1, ..Self::HIDDEN };
 }
 

@@ -1,8 +1,8 @@
 //! [`arguments` objects](https://tc39.es/ecma262/#sec-arguments-exotic-objects).
 
 use super::prelude::*;
-use crate::gc::Record;
-use crate::object::{Content, Exotic};
+use crate::vm::object::{Content, Exotic};
+use crate::vm::record::Record;
 
 pub struct Arguments {
     /// For each of the first indexes, the record that holds the parameter that it is tied to, or `undefined`.

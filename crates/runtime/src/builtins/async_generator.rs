@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
+use super::coroutine::{Coroutine, Resume, Signal};
 use super::generator::{self, State};
 use super::prelude::*;
 use super::{function, promise};
-use crate::coroutine::{Coroutine, Resume, Signal};
-use crate::jobs::{Reaction, Settlement};
+use crate::vm::jobs::{Reaction, Settlement};
 
 #[derive(Clone, Copy)]
 struct Request {

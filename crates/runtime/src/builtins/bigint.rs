@@ -2,10 +2,11 @@
 
 use num_traits::{FromPrimitive, One};
 
+use super::number;
 use super::prelude::*;
-use super::{number, wrapper};
-use crate::bigint::{self, Integer};
-use crate::ops::{Hint, MAX_SAFE_INTEGER};
+use crate::vm::bigint::{self, Integer};
+use crate::vm::object::wrapper;
+use crate::vm::ops::{Hint, MAX_SAFE_INTEGER};
 
 pub static BIGINT: Definition = Definition {
     constructor: Some(Method::constructor("BigInt", 1, create)),

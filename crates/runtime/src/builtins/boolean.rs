@@ -1,7 +1,7 @@
 //! [Boolean](https://tc39.es/ecma262/#sec-boolean-objects).
 
 use super::prelude::*;
-use super::wrapper;
+use crate::vm::object::wrapper;
 
 pub static BOOLEAN: Definition = Definition {
     constructor: Some(Method::constructor("Boolean", 1, |cx, call| {

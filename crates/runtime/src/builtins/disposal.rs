@@ -3,8 +3,8 @@
 
 use super::prelude::*;
 use super::{error, promise};
-use crate::gc::Record;
-use crate::jobs::{Reaction, Settlement};
+use crate::vm::jobs::{Reaction, Settlement};
+use crate::vm::record::Record;
 
 /// Resources, to be disposed of last first.
 struct Stack {

@@ -2,7 +2,7 @@
 
 use super::error_stack;
 use super::prelude::*;
-use crate::realm::Made;
+use crate::vm::realm::Made;
 
 /// Marks an object as an error.
 pub struct ErrorData;

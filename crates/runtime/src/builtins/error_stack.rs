@@ -1,11 +1,15 @@
 //! The `stack` of errors, as V8 has it: an accessor over a private field, which holds a trace until it is first read.
 
-use super::call_site;
 use super::error::heading_of;
 use super::prelude::*;
-use crate::gc::Record;
-use crate::key::{Symbol, SymbolRole};
-use crate::object::Content;
+use crate::vm::key::{Symbol, SymbolRole};
+use crate::vm::object::Content;
+use crate::vm::record::Record;
+use crate::vm::traces::Site;
+
+trace_fields!(unsafe Site);
+
+impl Payload for Site {}
 
 static GET: Method = Method::closure(0, 0, get);
 static SET: Method = Method::closure(1, 0, |cx, call| {
@@ -38,7 +42,10 @@ impl Shared {
 fn trace(cx: &mut Context, above: Value) -> Value {
     let limit = cx.constructor(Builtin::Error).peek(cx, cx.names.stack_trace_limit).and_then(Value::as_number);
     let above = above.as_function().and_then(Function::info);
-    limit.map_or(Value::UNDEFINED, |limit| cx.take_trace(limit as usize, above).into())
+    let Some(limit) = limit else { return Value::UNDEFINED };
+    let awaiting = cx.traces.resumed.into_iter().flat_map(crate::builtins::coroutine::awaiting);
+    let slots = cx.traces.take(&cx.code.units, &cx.stack, limit as usize, above, awaiting);
+    Record::of(cx, &slots).into()
 }
 
 /// Gives a new error its `stack`, which leaves out the constructors of its class.
@@ -68,14 +75,14 @@ fn holder(cx: &mut Context, receiver: Value) -> Option<(Object, Value)> {
 fn get(cx: &mut Context, call: &Call) -> Completion {
     let Some((holder, held)) = holder(cx, call.this) else { return Ok(Value::UNDEFINED) };
     let Some(trace) = held.as_record() else { return Ok(held) };
-    let (field, sites) = (Shared::of(cx).field, cx.sites_of(trace));
+    let (field, sites) = (Shared::of(cx).field, Site::all_in(trace, &cx.code.units));
     let frames: String = sites.iter().map(|site| format!("\n    at {site}")).collect();
     // A getter of the name or message may itself read the stack, and so may the hook.
     let meanwhile = cx.string(&format!("Error{frames}"));
     holder.put(cx, field, meanwhile, Flags::WRITABLE);
     let stack = match hook(cx)? {
         Some(hook) => {
-            let (class, arguments) = (cx.constructor(Builtin::Error), [holder.into(), call_site::list(cx, sites)]);
+            let (class, arguments) = (cx.constructor(Builtin::Error), [holder.into(), call_sites(cx, sites)]);
             cx.traces.is_in_hook = true;
             let stack = cx.call(hook, class.into(), &arguments);
             cx.traces.is_in_hook = false;
@@ -101,4 +108,14 @@ fn hook(cx: &mut Context) -> Completion<Option<Value>> {
     let hook = cx.constructor(Builtin::Error).get(cx, "prepareStackTrace")?;
     let is_usual = hook.as_function().is_some_and(|function| function.is(&PREPARE));
     Ok((hook.is_callable() && !is_usual && !cx.traces.is_in_hook).then_some(hook))
+}
+
+/// An array with a `CallSite` object for each frame.
+fn call_sites(cx: &mut Context, sites: Vec<Site>) -> Value {
+    let (list, prototype) = (Array::new(cx), cx.prototype(Builtin::CallSite));
+    for site in sites {
+        let site = Object::with_payload(cx, prototype, site);
+        list.push(cx, site.into());
+    }
+    list.into()
 }

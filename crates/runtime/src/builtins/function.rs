@@ -1,10 +1,12 @@
 //! [Function](https://tc39.es/ecma262/#sec-function-objects), and bound functions.
 
 use super::prelude::*;
-use crate::abi::data::FunctionKind;
-use crate::gc::Record;
-use crate::object::{Content, Shape};
-use crate::realm::Made;
+use crate::operators::HAS_INSTANCE;
+use crate::vm::object::bound::BOUND;
+use crate::vm::object::{Content, Shape};
+use crate::vm::ops::source_text;
+use crate::vm::realm::Made;
+use crate::vm::record::Record;
 
 pub static FUNCTION: Definition = Definition {
     constructor: Some(Method::constructor("Function", 1, from_source)),
@@ -29,15 +31,6 @@ pub static FUNCTION: Definition = Definition {
     },
     ..Definition::EMPTY
 };
-
-static HAS_INSTANCE: Method = Method::new("[Symbol.hasInstance]", 1, |cx, call| {
-    ordinary_has_instance(cx, call.this, call.argument(0)).map(Value::from)
-});
-
-/// Whether the value is the `@@hasInstance` of all functions.
-pub fn is_usual_has_instance(value: Value) -> bool {
-    value.as_function().is_some_and(|function| function.is(&HAS_INSTANCE))
-}
 
 pub static ASYNC_FUNCTION: Definition = function_class("AsyncFunction", |cx, made| link_classes(cx, made, None));
 
@@ -83,28 +76,6 @@ pub fn apply(cx: &mut Context, callee: Value, this: Value, arguments: Value) -> 
     cx.list_from(arguments)?.with_values(|arguments| cx.call(callee, this, arguments))
 }
 
-/// Its captures are the target, `this`, and a record of the first arguments.
-static BOUND: Method = Method::closure(0, 3, |cx, call| {
-    let (target, first) = (call.captured(0), call.captured(2).as_record().map_or(&[][..], Record::slots));
-    if first.is_empty() && call.new_target.is_undefined() {
-        return cx.call(target, call.captured(1), call.arguments);
-    }
-    let arguments = Array::with_capacity(cx, first.len() + call.arguments.len());
-    arguments.extend(cx, first.iter().map(Cell::get));
-    arguments.extend(cx, call.arguments.iter().copied());
-    arguments.with_values(|arguments| match call.new_target.defined() {
-        Some(new_target) => {
-            cx.construct(target, if new_target == call.callee.into() { target } else { new_target }, arguments)
-        }
-        None => cx.call(target, call.captured(1), arguments),
-    })
-});
-
-pub fn bound_target(value: Value) -> Option<Value> {
-    let function = value.as_function()?;
-    function.is(&BOUND).then(|| function.captures()[0].get())
-}
-
 fn bind(cx: &mut Context, call: &Call) -> Completion {
     let Some(target) = call.this.as_object().filter(|_| call.this.is_callable()) else {
         return Err(cx.type_error("Bind must be called on a function"));
@@ -121,18 +92,6 @@ fn bind(cx: &mut Context, call: &Call) -> Completion {
     Ok(bound.into())
 }
 
-/// [OrdinaryHasInstance](https://tc39.es/ecma262/#sec-ordinaryhasinstance).
-pub fn ordinary_has_instance(cx: &mut Context, class: Value, value: Value) -> Completion<bool> {
-    if let Some(target) = bound_target(class) {
-        return cx.instance_of(value, target);
-    }
-    let Some(object) = value.as_object().filter(|_| class.is_callable()) else { return Ok(false) };
-    let prototype = cx.get(class, cx.names.prototype)?;
-    let message = "Function has non-object prototype '{}' in instanceof check";
-    let prototype = prototype.as_object().ok_or_else(|| cx.type_error_about(message, prototype))?;
-    super::object::inherits_from(cx, object, prototype)
-}
-
 /// [SetFunctionName](https://tc39.es/ecma262/#sec-setfunctionname), for a new function.
 pub fn name_after(cx: &mut Context, function: Object, key: Key) -> Completion<()> {
     let name = match key.as_symbol() {
@@ -143,19 +102,6 @@ pub fn name_after(cx: &mut Context, function: Object, key: Key) -> Completion<()
     let prefix = function.as_function().and_then(Function::info).map_or("", |info| info.kind.name_prefix());
     let name = cx.string(&format!("{prefix}{name}"));
     function.define_or_throw(cx, cx.names.name, Descriptor::of_value(name))
-}
-
-/// A function's source, or what stands for that of a built-in.
-pub fn source_text(cx: &mut Context, function: Function) -> String {
-    if let Some(source) = function.info().and_then(|info| cx.source_of(info)) {
-        return source;
-    }
-    let name = function.object().peek_name(cx).filter(|_| bound_target(function.into()).is_none()).unwrap_or_default();
-    if function.is_of_kind(FunctionKind::Class) {
-        format!("class {name} {{ [native code] }}")
-    } else {
-        format!("function {name}() {{ [native code] }}")
-    }
 }
 
 fn to_string(cx: &mut Context, call: &Call) -> Completion {

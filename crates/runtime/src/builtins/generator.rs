@@ -1,10 +1,10 @@
 //! [Generators](https://tc39.es/ecma262/#sec-generator-objects), and the wrapper that makes an iterator asynchronous.
 
+use super::coroutine::{Coroutine, Resume, Signal};
 use super::iterator::Cursor;
 use super::prelude::*;
 use super::{function, promise};
-use crate::coroutine::{Coroutine, Resume, Signal};
-use crate::jobs::Reaction;
+use crate::vm::jobs::Reaction;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -215,7 +215,7 @@ pub fn step_directly(cx: &mut Context, iterator: Value, next: Value) -> Option<C
         return Some(generator.next_value(cx, object));
     }
     let (_, cursor) = iterator.with_payload::<Cursor>()?;
-    is_next_of(cursor.class.definition(cx), next).then(|| cursor.step(cx))
+    is_next_of(cx.realm.definition(cursor.class), next).then(|| cursor.step(cx))
 }
 
 struct AsyncFromSync(Iteration);

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::promise;
-use crate::jobs::Reaction;
+use crate::vm::jobs::Reaction;
 
 pub static ITERATOR: Definition = Definition {
     constructor: Some(Method::constructor("Iterator", 0, |cx, call| {

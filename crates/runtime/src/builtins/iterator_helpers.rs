@@ -1,6 +1,7 @@
 //! [Iterator helpers](https://tc39.es/ecma262/#sec-%iterator.prototype%-object).
 
 use super::prelude::*;
+use crate::operators::ordinary_has_instance;
 
 pub const METHODS: &[Method] = &[
     Method::new("reduce", 1, reduce),
@@ -83,7 +84,7 @@ pub fn from(cx: &mut Context, call: &Call) -> Completion {
     let source =
         if value.is_object() || value.as_string().is_some() { flattenable(cx, value)? } else { direct(cx, value)? };
     let class = cx.constructor(Builtin::Iterator).into();
-    Ok(if super::function::ordinary_has_instance(cx, class, source.source)? {
+    Ok(if ordinary_has_instance(cx, class, source.source)? {
         source.source
     } else {
         helper(cx, Step::Drop, source, 0.into())

@@ -1,7 +1,7 @@
 //! [Module namespace objects](https://tc39.es/ecma262/#sec-module-namespace-exotic-objects).
 
 use super::prelude::*;
-use crate::object::Shape;
+use crate::vm::object::Shape;
 
 pub struct Namespace {
     /// The exports' keys, sorted.

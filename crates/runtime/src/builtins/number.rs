@@ -2,10 +2,11 @@
 
 use num_traits::ToPrimitive;
 
+use super::intrinsic::intrinsic;
 use super::prelude::*;
-use super::wrapper;
-use crate::ops::MAX_SAFE_INTEGER;
 use crate::semantics::number_text;
+use crate::vm::object::wrapper;
+use crate::vm::ops::MAX_SAFE_INTEGER;
 
 pub static NUMBER: Definition = Definition {
     constructor: Some(Method::constructor("Number", 1, create)),
@@ -39,7 +40,7 @@ pub static NUMBER: Definition = Definition {
         ];
         constants.into_iter().for_each(|(name, value)| made.constructor.put(cx, name, value, Flags::NONE));
         for name in ["parseFloat", "parseInt"] {
-            let function = cx.intrinsic(name);
+            let function = intrinsic(cx, name);
             made.constructor.put(cx, name, function, Flags::HIDDEN);
         }
     },
@@ -48,7 +49,12 @@ pub static NUMBER: Definition = Definition {
 
 /// `toLocaleString`, of a number or a bigint.
 pub fn localized(cx: &mut Context, call: &Call, value: Value) -> Completion {
-    super::library::call(cx, "Number.toLocaleString", Value::UNDEFINED, &[value, call.argument(0), call.argument(1)])
+    super::self_hosted::call(
+        cx,
+        "Number.toLocaleString",
+        Value::UNDEFINED,
+        &[value, call.argument(0), call.argument(1)],
+    )
 }
 
 fn test(call: &Call, holds: fn(f64) -> bool) -> Completion {

@@ -1,7 +1,9 @@
 //! [Object](https://tc39.es/ecma262/#sec-object-objects).
 
 use super::prelude::*;
-use super::{arguments, array, error, regexp, wrapper};
+use super::{arguments, array, error, regexp};
+use crate::operators::inherits_from;
+use crate::vm::object::wrapper;
 
 pub static OBJECT: Definition = Definition {
     constructor: Some(Method::constructor("Object", 1, construct)),
@@ -86,16 +88,6 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
 fn own_property(cx: &mut Context, call: &Call) -> Completion<Option<Property>> {
     let key = call.argument(0).to_key(cx)?;
     call.this.to_object(cx)?.get_own(cx, key)
-}
-
-pub fn inherits_from(cx: &mut Context, mut object: Object, prototype: Object) -> Completion<bool> {
-    while let Some(next) = object.get_prototype(cx)? {
-        if next == prototype {
-            return Ok(true);
-        }
-        object = next;
-    }
-    Ok(false)
 }
 
 fn assign(cx: &mut Context, call: &Call) -> Completion {
@@ -297,7 +289,7 @@ fn find_accessor(cx: &mut Context, call: &Call, is_getter: bool) -> Completion {
     let (mut holder, key) = (Some(call.this.to_object(cx)?), call.argument(0).to_key(cx)?);
     while let Some(object) = holder {
         match object.get_own(cx, key)?.map(|own| own.content) {
-            Some(crate::object::Content::Accessor { get, set }) => return Ok(if is_getter { get } else { set }),
+            Some(crate::vm::object::Content::Accessor { get, set }) => return Ok(if is_getter { get } else { set }),
             Some(_) => break,
             None => holder = object.get_prototype(cx)?,
         }

@@ -1,8 +1,8 @@
 //! [Symbol](https://tc39.es/ecma262/#sec-symbol-objects).
 
 use super::prelude::*;
-use super::wrapper;
-use crate::key::{Symbol, SymbolRole, Symbols};
+use crate::vm::key::{Symbol, SymbolRole, Symbols};
+use crate::vm::object::wrapper;
 
 pub static SYMBOL: Definition = Definition {
     constructor: Some(Method::constructor("Symbol", 0, create)),

@@ -1,6 +1,7 @@
 //! The built-ins with no compiled program around them, so that they can be fuzzed without LLVM.
 
-use crate::value::Value;
+use crate::builtins::intrinsic::intrinsic;
+use crate::vm::value::Value;
 
 /// Passes a string through built-in functions, such as `JSON.parse`, in a fresh realm.
 ///
@@ -9,7 +10,7 @@ use crate::value::Value;
 pub fn through_builtins(text: &str, paths: &[&str]) -> Result<String, String> {
     let cx = &mut *crate::program::bare_context();
     let outcome = paths.iter().try_fold(cx.string(text), |value, path| {
-        let function = cx.intrinsic(path)?;
+        let function = intrinsic(cx, path)?;
         cx.call(function, Value::UNDEFINED, &[value])
     });
     let outcome = cx.attempt(outcome).unwrap_or(Err(Value::UNDEFINED));

@@ -9,12 +9,14 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error, Un
 
 use super::error::Failure;
 use super::handle::{IN_TRANSIT, MARK};
+use super::host::HostState;
 use crate::builtins::binary::{Buffer, View};
 use crate::builtins::collections::Collection;
-use crate::context::Context;
-use crate::object::{Array, Object};
-use crate::ops::MAX_SAFE_INTEGER;
-use crate::value::{Unpacked, Value};
+use crate::vm::context::Context;
+use crate::vm::extension::Extension;
+use crate::vm::object::{Array, Object};
+use crate::vm::ops::MAX_SAFE_INTEGER;
+use crate::vm::value::{Unpacked, Value};
 
 type Read<T> = Result<T, Failure>;
 
@@ -39,7 +41,7 @@ fn bytes_of(value: Value) -> Option<Vec<u8>> {
 impl<'a> Reader<'a> {
     #[inline]
     fn new(cx: &'a mut Context, value: Value) -> Self {
-        Self { value: cx.host.keep(value), cx, is_key: false }
+        Self { value: HostState::of_mut(cx).keep(value), cx, is_key: false }
     }
 
     fn object<'de, V: Visitor<'de>>(self, object: Object, visitor: V) -> Read<V::Value> {
@@ -167,7 +169,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         if name != MARK {
             return visitor.visit_newtype_struct(self);
         }
-        IN_TRANSIT.set(Some(self.cx.host.hold(self.value)));
+        IN_TRANSIT.set(Some(HostState::of_mut(self.cx).hold(self.value)));
         visitor.visit_unit()
     }
 
@@ -211,7 +213,7 @@ struct Items<'a> {
 
 impl<'a> Items<'a> {
     fn new(cx: &'a mut Context, list: Object) -> Read<Self> {
-        cx.host.keep(list.into());
+        HostState::of_mut(cx).keep(list.into());
         let length = list.length(cx)?;
         // A sparse array can be far longer than the heap is large.
         cx.afford(length as usize)?;

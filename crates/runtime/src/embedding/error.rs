@@ -3,10 +3,12 @@
 use std::fmt;
 
 use super::Handle;
-use crate::context::Context;
-use crate::ending::Ending;
-use crate::key::IntoKey;
-use crate::value::{Thrown, Value};
+use super::host::HostState;
+use crate::vm::context::Context;
+use crate::vm::ending::Ending;
+use crate::vm::extension::Extension;
+use crate::vm::key::IntoKey;
+use crate::vm::value::{Thrown, Value};
 
 /// Why a program did not give what was asked of it. Only [`Self::Exit`] keeps it from being used again. One that is
 /// stopped in another way loses its microtasks, and is as the work that was cut short left it.
@@ -125,6 +127,6 @@ impl Exception {
         let [name, message] = keys.map(|key| value.as_object()?.peek(cx, key)?.as_string());
         let name = name.filter(|_| message.is_some()).map(|name| name.text(cx)).unwrap_or_default();
         let message = message.map(|message| message.text(cx)).unwrap_or_else(|| cx.describe(value));
-        Self { name, message, value: cx.host.hold(value) }
+        Self { name, message, value: HostState::of_mut(cx).hold(value) }
     }
 }

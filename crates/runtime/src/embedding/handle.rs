@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::RunError;
-use crate::gc::Tracer;
-use crate::value::Value;
+use crate::gc::{Trace, Tracer};
+use crate::vm::value::Value;
 
 /// Keeps a value of a program alive, with its identity: an object or a function, say.
 ///
@@ -24,6 +24,13 @@ struct Root {
     value: Value,
 }
 
+impl Handle {
+    /// Whether the host has a copy, besides the one in its instance's list.
+    fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+}
+
 impl fmt::Debug for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Handle")
@@ -33,7 +40,7 @@ impl fmt::Debug for Handle {
 /// The handles of one instance. Cells do not move, so each has its value itself.
 pub struct Handles {
     owner: u64,
-    /// Those that nothing else shares are dropped at each collection, and before the list grows.
+    /// Those that nothing else shares keep nothing alive, and are dropped before the list grows.
     all: Vec<Handle>,
 }
 
@@ -44,7 +51,7 @@ impl Handles {
     }
 
     fn forget_dropped(&mut self) {
-        self.all.retain(|handle| Arc::strong_count(&handle.0) > 1);
+        self.all.retain(Handle::is_shared);
     }
 
     pub fn hold(&mut self, value: Value) -> Handle {
@@ -60,10 +67,12 @@ impl Handles {
         let foreign = || RunError::Mismatch("this handle is of another instance".into());
         (handle.0.owner == self.owner).then_some(handle.0.value).ok_or_else(foreign)
     }
+}
 
-    pub fn trace(&mut self, tracer: &mut Tracer) {
-        self.forget_dropped();
-        self.all.iter().for_each(|handle| tracer.trace(&handle.0.value));
+// SAFETY: a handle that only this list has can never be used again.
+unsafe impl Trace for Handles {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.all.iter().filter(|handle| handle.is_shared()).for_each(|handle| tracer.trace(&handle.0.value));
     }
 }
 

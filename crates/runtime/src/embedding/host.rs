@@ -12,13 +12,15 @@ use serde::Serialize;
 use super::error::Failure;
 use super::handle::Handles;
 use super::{Handle, Parameters, RunError, Scope, serialize};
-use crate::context::{Context, Surroundings};
-use crate::ending::{Ending, Signal};
-use crate::gc::Tracer;
-use crate::object::{Call, Descriptor, Flags, Function, Method, Object, Property};
-use crate::output::Stream;
-use crate::realm::Builtin;
-use crate::value::{Completion, Thrown, Value};
+use crate::gc::trace_fields;
+use crate::node::output::Stream;
+use crate::node::surroundings::Surroundings;
+use crate::vm::builtin::Builtin;
+use crate::vm::context::Context;
+use crate::vm::ending::{Ending, Signal};
+use crate::vm::extension::{Extension, Slot};
+use crate::vm::object::{Call, Descriptor, Flags, Function, Method, Object, Property};
+use crate::vm::value::{Completion, Thrown, Value};
 
 type Closure = Rc<dyn Fn(&mut Context, &[Value]) -> Completion>;
 
@@ -33,6 +35,7 @@ struct Offer {
 #[derive(Default)]
 pub struct Host {
     pub(super) surroundings: Surroundings,
+    pub(super) signal: Arc<Signal>,
     offers: Vec<Offer>,
 }
 
@@ -142,7 +145,7 @@ impl Host {
 
     /// What can stop the instance that this becomes the host of, even while that is loading.
     pub fn interrupter(&self) -> Interrupter {
-        Interrupter(self.surroundings.signal.clone())
+        Interrupter(self.signal.clone())
     }
 
     pub(super) fn install(self, cx: &mut Context) -> Completion<()> {
@@ -151,8 +154,8 @@ impl Host {
         cx.realm.imports = Some(imports);
         for Offer { module, name, closure } in self.offers {
             let (function, text) =
-                (Function::native(cx, &FUNCTION, &[cx.host.closures.len().into()]), cx.string(&name));
-            cx.host.closures.push(closure);
+                (Function::native(cx, &FUNCTION, &[HostState::of(cx).closures.len().into()]), cx.string(&name));
+            HostState::of_mut(cx).closures.push(closure);
             function.object().define_or_throw(
                 cx,
                 cx.names.name,
@@ -190,6 +193,13 @@ pub struct HostState {
     pub(super) depth: usize,
 }
 
+trace_fields!(unsafe HostState: handles, in_use);
+
+// SAFETY: no other type has this slot.
+unsafe impl Extension for HostState {
+    const SLOT: Slot = Slot::Host;
+}
+
 impl HostState {
     pub fn new() -> Self {
         Self { handles: Handles::new(), in_use: Vec::new(), closures: Vec::new(), depth: 0 }
@@ -204,20 +214,17 @@ impl HostState {
         self.in_use.extend(value.cell_address().map(|_| value));
         value
     }
-
-    pub fn trace_roots(&mut self, tracer: &mut Tracer) {
-        self.handles.trace(tracer);
-        tracer.trace(&self.in_use);
-    }
 }
 
 fn call_host(cx: &mut Context, call: &Call) -> Completion {
-    let (closure, in_use) =
-        (cx.host.closures[call.captured(0).as_index().ok_or(Thrown)? as usize].clone(), cx.host.in_use.len());
-    cx.host.depth += 1;
+    let (closure, in_use) = (
+        HostState::of(cx).closures[call.captured(0).as_index().ok_or(Thrown)? as usize].clone(),
+        HostState::of(cx).in_use.len(),
+    );
+    HostState::of_mut(cx).depth += 1;
     let outcome = catch_unwind(AssertUnwindSafe(|| closure(cx, call.arguments)));
-    cx.host.depth -= 1;
-    cx.host.in_use.truncate(in_use);
+    HostState::of_mut(cx).depth -= 1;
+    HostState::of_mut(cx).in_use.truncate(in_use);
     match outcome {
         // The closure may have ignored that the program is ending.
         Ok(_) if let Some(ending) = cx.ending.take() => Err(cx.end(ending)),
@@ -237,7 +244,7 @@ fn throw_failure(cx: &mut Context, failure: Failure) -> Thrown {
 #[cold]
 fn throw(cx: &mut Context, error: &(dyn Error + 'static)) -> Thrown {
     match error.downcast_ref() {
-        Some(RunError::Exception(exception)) if let Ok(value) = cx.host.handles.value(&exception.value) => {
+        Some(RunError::Exception(exception)) if let Ok(value) = HostState::of(cx).handles.value(&exception.value) => {
             cx.throw(value)
         }
         Some(RunError::Exit(status)) => cx.end(Ending::Exit(*status)),

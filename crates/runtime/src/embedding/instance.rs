@@ -4,10 +4,14 @@ use std::any::Any;
 use std::ffi::OsString;
 use std::ops::{Deref, DerefMut};
 
+use super::host::HostState;
 use super::{Host, RunError, Scope};
 use crate::abi::data::Program;
-use crate::builtins::process;
-use crate::context::Context;
+use crate::node::event_loop::run_event_loop;
+use crate::node::process;
+use crate::program::{new_context, start};
+use crate::vm::context::Context;
+use crate::vm::extension::Extension;
 
 /// A program whose top-level code has run, with a heap and a copy of its code that are freed when it is dropped.
 ///
@@ -39,9 +43,10 @@ pub unsafe fn load(
     let (program, mut surroundings) = (unsafe { &*program }, std::mem::take(&mut host.surroundings));
     surroundings.arguments.splice(..0, command);
     surroundings.withheld.exit = true;
-    let mut instance = Instance { cx: Context::new(program, surroundings), _code: code };
-    instance.cx.parts = crate::parts::ALL.to_vec();
-    instance.run(|cx| host.install(cx).and_then(|()| cx.start(program)).map_err(Into::into), |_, _| Ok(()))?;
+    let mut instance = Instance { cx: new_context(program, surroundings, host.signal.clone()), _code: code };
+    instance.cx.realm.link(crate::program::parts::ALL);
+    HostState::new().install(&mut instance.cx);
+    instance.run(|cx| host.install(cx).and_then(|()| start(cx, program)).map_err(Into::into), |_, _| Ok(()))?;
     Ok(instance)
 }
 
@@ -51,7 +56,7 @@ impl Instance {
     /// # Errors
     /// If any of that throws or is stopped.
     pub fn finish(&mut self) -> Result<i32, RunError> {
-        self.enter(|cx| Ok(cx.run_event_loop(|| false).map(|()| process::exit_code(cx).unwrap_or(0))?))
+        self.enter(|cx| Ok(run_event_loop(cx, || false).map(|()| process::exit_code(cx).unwrap_or(0))?))
     }
 }
 

@@ -16,7 +16,7 @@ pub use bare::through_builtins;
 pub use capture::Capture;
 pub use error::{Exception, RunError};
 pub use handle::Handle;
-pub use host::{Host, HostState, Interrupter};
+pub use host::{Host, Interrupter};
 pub use instance::{Instance, load};
 pub use scope::Scope;
 pub use serialize::Bytes;

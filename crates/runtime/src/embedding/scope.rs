@@ -5,13 +5,16 @@ use serde::de::DeserializeOwned;
 
 use super::deserialize::from_value;
 use super::error::Failure;
+use super::host::HostState;
 use super::serialize::to_value;
 use super::{Arguments, Handle, RunError};
 use crate::builtins::promise::Promise;
-use crate::context::Context;
-use crate::ending::Ending;
-use crate::key::IntoKey;
-use crate::value::Value;
+use crate::node::event_loop::{drain_microtasks, drop_microtasks, has_microtasks, run_event_loop};
+use crate::vm::context::Context;
+use crate::vm::ending::Ending;
+use crate::vm::extension::Extension;
+use crate::vm::key::IntoKey;
+use crate::vm::value::Value;
 
 /// The way into a running program, from its [`Instance`](super::Instance) or from a function of its host.
 ///
@@ -55,7 +58,7 @@ impl Scope {
         function: &Handle,
         arguments: impl Arguments,
     ) -> Result<R, RunError> {
-        self.run(|cx| call(cx, cx.host.handles.value(function)?, Value::UNDEFINED, &arguments), from_value)
+        self.run(|cx| call(cx, HostState::of(cx).handles.value(function)?, Value::UNDEFINED, &arguments), from_value)
     }
 
     /// Calls a method of an object.
@@ -66,7 +69,7 @@ impl Scope {
         arguments: impl Arguments,
     ) -> Result<R, RunError> {
         let work = |cx: &mut Context| {
-            let (object, key) = (cx.host.handles.value(object)?, name.into_key(cx));
+            let (object, key) = (HostState::of(cx).handles.value(object)?, name.into_key(cx));
             let method = cx.get(object, key)?;
             call(cx, method, object, &arguments)
         };
@@ -76,9 +79,9 @@ impl Scope {
     /// `new class(...)`.
     pub fn construct(&mut self, class: &Handle, arguments: impl Arguments) -> Result<Handle, RunError> {
         self.enter(|cx| {
-            let class = cx.host.handles.value(class)?;
+            let class = HostState::of(cx).handles.value(class)?;
             let instance = arguments.with(cx, |cx, arguments| cx.construct(class, class, arguments))?;
-            Ok(cx.host.hold(instance))
+            Ok(HostState::of_mut(cx).hold(instance))
         })
     }
 
@@ -91,7 +94,7 @@ impl Scope {
     pub fn get<T: DeserializeOwned>(&mut self, object: &Handle, key: &str) -> Result<T, RunError> {
         self.enter(|cx| {
             let key = key.into_key(cx);
-            let value = cx.get(cx.host.handles.value(object)?, key)?;
+            let value = cx.get(HostState::of(cx).handles.value(object)?, key)?;
             from_value(cx, value)
         })
     }
@@ -100,18 +103,18 @@ impl Scope {
     pub fn set(&mut self, object: &Handle, key: &str, value: impl Serialize) -> Result<(), RunError> {
         self.enter(|cx| {
             let (key, value) = (key.into_key(cx), to_value(cx, &value)?);
-            Ok(cx.set(cx.host.handles.value(object)?, key, value, true)?)
+            Ok(cx.set(HostState::of(cx).handles.value(object)?, key, value, true)?)
         })
     }
 
     /// Copies a value into the program once, for many uses.
     pub fn hold(&mut self, value: impl Serialize) -> Result<Handle, RunError> {
-        self.enter(|cx| to_value(cx, &value).map(|value| cx.host.hold(value)))
+        self.enter(|cx| to_value(cx, &value).map(|value| HostState::of_mut(cx).hold(value)))
     }
 
     /// Copies out a value that is held.
     pub fn read<T: DeserializeOwned>(&mut self, handle: &Handle) -> Result<T, RunError> {
-        self.enter(|cx| from_value(cx, cx.host.handles.value(handle)?))
+        self.enter(|cx| from_value(cx, HostState::of(cx).handles.value(handle)?))
     }
 
     /// Runs code, waits for its result if it may, and converts that.
@@ -123,7 +126,7 @@ impl Scope {
     ) -> Result<T, RunError> {
         self.enter(|cx| {
             let result = work(cx)?;
-            let may_wait = cx.host.depth == 0 && (result.is_object() || cx.jobs.has_microtasks());
+            let may_wait = HostState::of(cx).depth == 0 && (result.is_object() || has_microtasks(cx));
             let result = if may_wait { settled(cx, result)? } else { result };
             convert(cx, result)
         })
@@ -131,7 +134,8 @@ impl Scope {
 
     #[inline]
     pub(super) fn enter<T>(&mut self, work: impl FnOnce(&mut Context) -> Result<T, Failure>) -> Result<T, RunError> {
-        let (in_use, cx) = (self.cx.host.in_use.len(), &mut self.cx);
+        let cx = &mut self.cx;
+        let in_use = HostState::of(cx).in_use.len();
         if !cx.stack.is_current() {
             return Err(RunError::Refused("a program can be called only on the stack that loaded it".into()));
         }
@@ -140,7 +144,7 @@ impl Scope {
         } else {
             cx.poll().map_err(Into::into).and_then(|()| work(cx))
         };
-        cx.host.in_use.truncate(in_use);
+        HostState::of_mut(cx).in_use.truncate(in_use);
         // A conversion may have ignored that the program threw.
         let outcome = outcome
             .and_then(|value| if cx.pending.is_none() { Ok(cx.poll().map(|()| value)?) } else { Err(Failure::Thrown) });
@@ -152,9 +156,9 @@ impl Scope {
 #[cold]
 fn fail(cx: &mut Context, failure: Failure) -> RunError {
     let error = failure.resolve(cx);
-    if cx.host.depth == 0 && cx.ending.take_if(|ending| !matches!(ending, Ending::Exit(_))).is_some() {
+    if HostState::of(cx).depth == 0 && cx.ending.take_if(|ending| !matches!(ending, Ending::Exit(_))).is_some() {
         cx.signal.lower();
-        cx.jobs.drop_microtasks();
+        drop_microtasks(cx);
     }
     error
 }
@@ -176,10 +180,10 @@ fn call(cx: &mut Context, function: Value, this: Value, arguments: &impl Argumen
 /// The result of a call, once the microtasks have run and, if it is a promise, that has settled.
 fn settled(cx: &mut Context, result: Value) -> Result<Value, Failure> {
     let Some((_, promise)) = result.with_payload::<Promise>() else {
-        return Ok(cx.drain_microtasks().map(|()| result)?);
+        return Ok(drain_microtasks(cx).map(|()| result)?);
     };
     promise.mark_handled();
-    cx.host.keep(result);
-    cx.run_event_loop(|| promise.settlement.get().is_some())?;
+    HostState::of_mut(cx).keep(result);
+    run_event_loop(cx, || promise.settlement.get().is_some())?;
     promise.settlement.get().ok_or(RunError::Unsettled)?.map_err(|reason| cx.throw(reason).into())
 }

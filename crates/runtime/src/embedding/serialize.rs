@@ -9,13 +9,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::error::Failure;
 use super::handle::{IN_TRANSIT, MARK};
+use super::host::HostState;
 use crate::abi::layout::ElementType;
 use crate::builtins::binary::{Buffer, View};
-use crate::context::Context;
-use crate::object::{Array, Object};
-use crate::ops::MAX_SAFE_INTEGER;
-use crate::realm::Builtin;
-use crate::value::Value;
+use crate::vm::builtin::Builtin;
+use crate::vm::context::Context;
+use crate::vm::extension::Extension;
+use crate::vm::object::{Array, Object};
+use crate::vm::ops::MAX_SAFE_INTEGER;
+use crate::vm::value::Value;
 
 /// Bytes that the program sees as a `Uint8Array`. Any typed array, `DataView` or `ArrayBuffer` can be read as these.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,7 +66,7 @@ impl<'a> Maker<'a> {
     fn start(self, make: impl FnOnce(&mut Context) -> Object, variant: Option<&'static str>) -> Made<Compound<'a>> {
         self.0.check_stack()?;
         let object = make(self.0);
-        self.0.host.keep(object.into());
+        HostState::of_mut(self.0).keep(object.into());
         Ok(Compound { cx: self.0, object, key: Value::UNDEFINED, variant })
     }
 
@@ -153,7 +155,7 @@ impl<'a> Serializer for Maker<'a> {
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Made {
         match (name == MARK).then(|| IN_TRANSIT.take()).flatten() {
-            Some(handle) => Ok(self.0.host.handles.value(&handle)?),
+            Some(handle) => Ok(HostState::of(self.0).handles.value(&handle)?),
             None => value.serialize(self),
         }
     }
@@ -257,7 +259,7 @@ impl ser::SerializeMap for Compound<'_> {
     type Error = Failure;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Made<()> {
-        self.key = to_value(self.cx, key).map(|key| self.cx.host.keep(key))?;
+        self.key = to_value(self.cx, key).map(|key| HostState::of_mut(self.cx).keep(key))?;
         if self.key.is_object() { Err(ser::Error::custom("a map's key must be a string or a number")) } else { Ok(()) }
     }
 

@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 use super::deserialize::from_value;
 use super::error::Failure;
 use super::serialize::to_value;
-use crate::context::Context;
-use crate::value::{Completion, Value};
+use crate::vm::context::Context;
+use crate::vm::value::{Completion, Value};
 
 /// What a function of the program is called with: a tuple of up to eight values that serde can serialize.
 pub trait Arguments {

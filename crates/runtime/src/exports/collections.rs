@@ -1,9 +1,9 @@
 //! What fast code does to arrays, maps and sets that it knows to be plain.
 
 use crate::builtins::collections::Collection;
-use crate::object::{Array, Function, Object};
-use crate::realm::Builtin;
-use crate::value::Value;
+use crate::vm::builtin::Builtin;
+use crate::vm::object::{Array, Function, Object};
+use crate::vm::value::Value;
 
 #[inline]
 fn plain<'a>(collection: Value) -> (Object, &'a Collection) {
@@ -12,10 +12,10 @@ fn plain<'a>(collection: Value) -> (Object, &'a Collection) {
 
 exports! {
     fn RunsBuiltinLoop(cx, method: Value, array: Value, callback: Value, name: Value) -> Value {
-        let is_named = |method: &crate::object::Method| name.as_string().is_some_and(|name| name.flat_units().is(method.name));
+        let is_named = |method: &crate::vm::object::Method| name.as_string().is_some_and(|name| name.flat_units().is(method.name));
         let method = method.as_function().and_then(Function::method).filter(|method| is_named(method));
-        let is_builtin = method.is_some_and(|method| Builtin::Array.definition(cx).methods.as_ptr_range().contains(&(&raw const *method)));
-        let is_plain = cx.species_intact && array.as_array().is_some_and(Array::is_plain);
+        let is_builtin = method.is_some_and(|method| cx.realm.definition(Builtin::Array).methods.as_ptr_range().contains(&(&raw const *method)));
+        let is_plain = cx.protectors.species && array.as_array().is_some_and(Array::is_plain);
         (is_builtin && is_plain && callback.as_function().is_some()).into()
     }
 

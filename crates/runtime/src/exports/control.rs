@@ -6,12 +6,13 @@ use super::{Cache, Values};
 use crate::abi::Requirement;
 use crate::abi::data::FunctionInfo;
 use crate::builtins::generator;
-use crate::context::Context;
-use crate::object::Object;
-use crate::offered::Access;
-use crate::ops::{Enumeration, Iteration};
-use crate::realm::Builtin;
-use crate::value::{Completion, Thrown, Value};
+use crate::builtins::iteration::Iteration;
+use crate::operators::Enumeration;
+use crate::vm::builtin::Builtin;
+use crate::vm::context::Context;
+use crate::vm::object::Object;
+use crate::vm::offered::Access;
+use crate::vm::value::{Completion, Thrown, Value};
 
 #[inline]
 fn call(cx: &mut Context, callee: Value, this: Value, description: Value, arguments: &[Value]) -> Completion {
@@ -61,7 +62,7 @@ exports! {
     }
 
     fn StartCoroutine(cx, callee: Value, frame: Value, resume: &FunctionInfo) -> Completion {
-        crate::coroutine::start(cx, callee, frame, resume.entry)
+        crate::builtins::coroutine::start(cx, callee, frame, resume.entry)
     }
 
     fn IterationMethod(cx, iterable: Value, description: Value) -> Completion {
@@ -94,7 +95,7 @@ exports! {
     fn Require(cx, value: Value, requirement: usize) -> Completion { value.require(cx, Requirement::ALL[requirement]) }
 
     fn OfferGlobal(cx, variable: &'static Cell<u64>, is_writable: usize) -> Value {
-        cx.offered.offer(variable, if is_writable == 0 { Access::Read } else { Access::Write })
+        cx.code.offered.offer(variable, if is_writable == 0 { Access::Read } else { Access::Write })
     }
 
     fn Expose(cx, exports: Value) -> () { cx.realm.exports = exports }

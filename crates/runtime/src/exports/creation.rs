@@ -2,13 +2,15 @@
 
 use super::Values;
 use crate::abi::data::{FunctionInfo, FunctionKind, Layout, PropertyCache, Site};
+use crate::builtins::iteration::Iteration;
 use crate::builtins::{arguments, function, namespace, object};
-use crate::context::Context;
-use crate::gc::{Header, Record};
-use crate::object::{Array, Flags, Function, Object, Shape};
-use crate::ops::{Iteration, instance_capacity};
-use crate::realm::Builtin;
-use crate::value::{Completion, Value};
+use crate::gc::Header;
+use crate::vm::builtin::Builtin;
+use crate::vm::context::Context;
+use crate::vm::object::{Array, Flags, Function, Object, Shape};
+use crate::vm::ops::instance_capacity;
+use crate::vm::record::Record;
+use crate::vm::value::{Completion, Value};
 
 impl Site {
     fn keys(&self) -> &Layout {
@@ -30,7 +32,7 @@ impl Site {
 
     fn remember(&'static self, cx: &mut Context, input: u64, result: Object) {
         self.header.set(Header::new(result.kind(), result.shape().address()).bits());
-        if self.assigned == 0 { self.input.set(input) } else { cx.promise_until_change(&self.input, input) }
+        if self.assigned == 0 { self.input.set(input) } else { cx.watches.set_until_change(&self.input, input) }
     }
 }
 

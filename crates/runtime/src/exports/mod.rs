@@ -1,10 +1,17 @@
-//! The functions that compiled code calls: one for each row of [`RuntimeFn`](crate::abi::functions::RuntimeFn), which
+//! The functions that compiled code calls: one for each row of [`RuntimeFn`], which
 //! says what it does. A function that disagrees with its row does not compile.
 #![allow(non_snake_case)]
 
 use crate::abi::data::{PropertyCache, Slice};
-use crate::abi::functions::{AbiType, Signature};
-use crate::value::{Completion, Value};
+use crate::abi::functions::{AbiType, RuntimeFn, Signature, address_of};
+use crate::vm::value::{Completion, Value};
+
+impl RuntimeFn {
+    /// Where the function is in this process.
+    pub fn address(self) -> usize {
+        address_of!(self)
+    }
+}
 
 /// A Rust type that travels in one register.
 pub trait Machine {
@@ -78,7 +85,7 @@ const fn agrees(signature: &Signature, parameters: &[AbiType], result: AbiType) 
 
 macro_rules! exports {
     ($(fn $name:ident($cx:ident $(, $parameter:ident: $ty:ty)*) -> $outcome:ty $body:block)*) => {$(
-        exports!(@one $name [$cx: &mut $crate::context::Context,] [$($parameter: $ty),*] $outcome, $body);
+        exports!(@one $name [$cx: &mut $crate::vm::context::Context,] [$($parameter: $ty),*] $outcome, $body);
     )*};
     (@one $name:ident [$($cx:tt)*] [$($parameter:ident: $ty:ty),*] $outcome:ty, $body:block) => {
         #[unsafe(export_name = concat!("tsir_", stringify!($name)))]

@@ -2,8 +2,10 @@
 
 use super::Cache;
 use crate::native::{loans, memory, parse_type};
+use crate::node::surroundings::Surroundings;
 use crate::semantics::{self, Scalar};
-use crate::value::{Completion, Value};
+use crate::vm::extension::Extension;
+use crate::vm::value::{Completion, Value};
 
 exports! {
     fn Convert(cx, value: Value, to: usize) -> Completion { Scalar::ALL[to].convert(cx, value) }
@@ -17,16 +19,16 @@ exports! {
 
     fn BindsC(cx, address: usize, cache: Cache) -> Completion<bool> {
         let global = Value::from(cx.realm.global());
-        let is_free = address != 0 && !cx.withheld.c_calls;
+        let is_free = address != 0 && !Surroundings::of(cx).withheld.c_calls;
         Ok(is_free && cache.recall(global).or_else(|| cache.read(cx, global)).is_some_and(Value::is_undefined))
     }
 
     fn EnterC(cx, address: usize, name: Value) -> Completion<()> {
-        if address == 0 || cx.withheld.c_calls {
+        if address == 0 || Surroundings::of(cx).withheld.c_calls {
             let message = format!("{} is not defined", name.to_text(cx)?);
-            return Err(cx.error(crate::realm::Builtin::ReferenceError, &message));
+            return Err(cx.error(crate::vm::builtin::Builtin::ReferenceError, &message));
         }
-        cx.output.yield_to_c();
+        Surroundings::of_mut(cx).output.yield_to_c();
         Ok(())
     }
 
@@ -36,7 +38,7 @@ exports! {
     fn LendToC(cx, value: Value, ty: Value, word: &std::cell::Cell<u64>) -> Completion<()> {
         let ty = parse_type(cx, ty)?;
         word.set(loans::lend(cx, value, ty)?);
-        cx.output.yield_to_c();
+        Surroundings::of_mut(cx).output.yield_to_c();
         Ok(())
     }
 

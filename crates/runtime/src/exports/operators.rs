@@ -5,23 +5,24 @@ use std::cmp::Ordering;
 use super::Values;
 use crate::abi::functions::MATH_FUNCTIONS;
 use crate::builtins::regexp;
-use crate::ops::Hint;
+use crate::operators::{add, arithmetic, compare, instance_of, loose_equal, unary};
 use crate::semantics::{self, Arithmetic};
-use crate::string::Str;
-use crate::value::{Completion, Value};
+use crate::vm::ops::Hint;
+use crate::vm::string::Str;
+use crate::vm::value::{Completion, Value};
 
-macro_rules! arithmetic {
+macro_rules! binary_operators {
     ($($name:ident)*) => { exports! { $(
-        fn $name(cx, left: Value, right: Value) -> Completion { cx.arithmetic(Arithmetic::$name, left, right) }
+        fn $name(cx, left: Value, right: Value) -> Completion { arithmetic(cx, Arithmetic::$name, left, right) }
     )* } };
 }
 
-arithmetic!(Subtract Multiply Divide Remainder Power BitAnd BitOr BitXor ShiftLeft ShiftRight ShiftRightUnsigned);
+binary_operators!(Subtract Multiply Divide Remainder Power BitAnd BitOr BitXor ShiftLeft ShiftRight ShiftRightUnsigned);
 
 macro_rules! comparisons {
     ($($name:ident $test:ident)*) => { exports! { $(
         fn $name(cx, left: Value, right: Value) -> Completion<bool> {
-            Ok(cx.compare(left, right)?.is_some_and(Ordering::$test))
+            Ok(compare(cx, left, right)?.is_some_and(Ordering::$test))
         }
     )* } };
 }
@@ -41,14 +42,14 @@ const MATH: [fn(f64) -> f64; MATH_FUNCTIONS.len()] = {
 };
 
 exports! {
-    fn Add(cx, left: Value, right: Value) -> Completion { cx.add(left, right) }
-    fn LooseEqual(cx, left: Value, right: Value) -> Completion<bool> { cx.loose_equal(left, right) }
+    fn Add(cx, left: Value, right: Value) -> Completion { add(cx, left, right) }
+    fn LooseEqual(cx, left: Value, right: Value) -> Completion<bool> { loose_equal(cx, left, right) }
     fn StrictEqual(cx, left: Value, right: Value) -> Value { cx.strict_equal(left, right).into() }
-    fn InstanceOf(cx, value: Value, target: Value) -> Completion<bool> { cx.instance_of(value, target) }
-    fn Negate(cx, value: Value) -> Completion { cx.unary(value, |x| -x, |x| -x) }
-    fn BitNot(cx, value: Value) -> Completion { cx.unary(value, |x| (!semantics::to_int32(x)).into(), |x| !x) }
-    fn Increment(cx, value: Value) -> Completion { cx.unary(value, |x| x + 1.0, |x| x + 1) }
-    fn Decrement(cx, value: Value) -> Completion { cx.unary(value, |x| x - 1.0, |x| x - 1) }
+    fn InstanceOf(cx, value: Value, target: Value) -> Completion<bool> { instance_of(cx, value, target) }
+    fn Negate(cx, value: Value) -> Completion { unary(cx, value, |x| -x, |x| -x) }
+    fn BitNot(cx, value: Value) -> Completion { unary(cx, value, |x| (!semantics::to_int32(x)).into(), |x| !x) }
+    fn Increment(cx, value: Value) -> Completion { unary(cx, value, |x| x + 1.0, |x| x + 1) }
+    fn Decrement(cx, value: Value) -> Completion { unary(cx, value, |x| x - 1.0, |x| x - 1) }
     fn TypeOf(cx, value: Value) -> Value { value.type_name(cx).value() }
     fn ToNumber(cx, value: Value) -> Completion<f64> { value.to_number(cx) }
     fn ToNumeric(cx, value: Value) -> Completion { value.to_numeric(cx) }
@@ -79,7 +80,7 @@ exports! {
     }
 
     fn BigInt(cx, digits: Value) -> Value {
-        let integer = digits.as_string().and_then(|digits| crate::bigint::parse(digits.flat_units()));
+        let integer = digits.as_string().and_then(|digits| crate::vm::bigint::parse(digits.flat_units()));
         cx.bigint(integer.unwrap_or_default())
     }
 

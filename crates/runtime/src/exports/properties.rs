@@ -2,12 +2,14 @@
 
 use super::{Cache, Values};
 use crate::abi::data::Layout;
-use crate::builtins::function;
-use crate::context::Context;
-use crate::key::{Key, Symbol, SymbolRole};
-use crate::object::{Content, Descriptor, Flags, Object};
-use crate::realm::Builtin;
-use crate::value::{Completion, Thrown, Value};
+use crate::builtins::intrinsic::intrinsic;
+use crate::operators::is_usual_has_instance;
+use crate::vm::builtin::Builtin;
+use crate::vm::context::Context;
+use crate::vm::key::{Key, Symbol, SymbolRole};
+use crate::vm::object::bound::bound_target;
+use crate::vm::object::{Content, Descriptor, Flags, Object};
+use crate::vm::value::{Completion, Thrown, Value};
 
 #[inline(never)]
 fn get_property(cx: &mut Context, object: Value, cache: Cache) -> Completion {
@@ -32,7 +34,7 @@ fn lookup_name(cx: &mut Context, cache: Cache) -> Completion<Option<Value>> {
     if global.stored(cx, name).is_some_and(|own| !own.is_enumerable())
         && let Some((value, false)) = global.rely_on(cx, name)
     {
-        cx.fill_cache(cache, Value::from(global).bits(), value.bits());
+        cx.watches.fill_cache(cache, Value::from(global).bits(), value.bits());
     }
     global.has(cx, name)?.then(|| global.get(cx, name)).transpose()
 }
@@ -130,7 +132,7 @@ exports! {
     fn GetInherited(cx, prototype: Value, cache: Cache, wants_getter: usize) -> Value {
         let found = prototype.as_object().and_then(|prototype| prototype.rely_on(cx, cache.name()));
         let Some((value, _)) = found.filter(|found| found.1 == (wants_getter == 1)) else { return Value::EMPTY };
-        cx.fill_cache(cache, prototype.bits(), value.bits());
+        cx.watches.fill_cache(cache, prototype.bits(), value.bits());
         value
     }
 
@@ -142,19 +144,19 @@ exports! {
         }
         let prototype = Value::from(cx.instance_prototype(new_target, Builtin::Object)?);
         if constant(cx, class, cx.names.prototype).is_some() {
-            cx.fill_cache(cache, new_target.bits(), prototype.bits());
+            cx.watches.fill_cache(cache, new_target.bits(), prototype.bits());
         }
         Ok(prototype)
     }
 
     fn SoughtPrototype(cx, target: Value, cache: Cache) -> Value {
         let find = |cx: &mut Context| {
-            let class = target.as_object().filter(|_| function::bound_target(target).is_none())?;
+            let class = target.as_object().filter(|_| bound_target(target).is_none())?;
             let prototype = constant(cx, class, cx.names.prototype).filter(|prototype| prototype.is_object())?;
             class.become_prototype(cx);
-            function::is_usual_has_instance(class.rely_on(cx, cx.symbols.has_instance).filter(|it| !it.1)?.0).then_some(prototype)
+            is_usual_has_instance(class.rely_on(cx, cx.symbols.has_instance).filter(|it| !it.1)?.0).then_some(prototype)
         };
-        find(cx).inspect(|prototype| cx.fill_cache(cache, target.bits(), prototype.bits())).unwrap_or(Value::EMPTY)
+        find(cx).inspect(|prototype| cx.watches.fill_cache(cache, target.bits(), prototype.bits())).unwrap_or(Value::EMPTY)
     }
 
     fn PresentElement(cx, object: Value, index: Value) -> Completion {
@@ -232,7 +234,7 @@ exports! {
     }
 
     fn CopyProperties(cx, target: Value, source: Value, count: usize, excluded: Values) -> Completion<()> {
-        let (target, keys) = (target.require_object(cx)?, crate::object::Array::with_capacity(cx, count));
+        let (target, keys) = (target.require_object(cx)?, crate::vm::object::Array::with_capacity(cx, count));
         for key in excluded.take(count) {
             let key = key.to_key(cx)?;
             keys.push(cx, key.value());
@@ -306,7 +308,7 @@ exports! {
     fn Intrinsic(cx, name: Value) -> Completion {
         let (found, key) = (cx.singleton("intrinsics", |cx| Object::with_prototype(cx, None).into()).to_object(cx)?, name.to_key(cx)?);
         found.get(cx, key)?.defined().map(Ok).unwrap_or_else(|| {
-            let intrinsic = name.to_text(cx).and_then(|path| cx.intrinsic(&path))?;
+            let intrinsic = name.to_text(cx).and_then(|path| intrinsic(cx, &path))?;
             found.create(cx, key, intrinsic).map(|()| intrinsic)
         })
     }

@@ -2,11 +2,12 @@
 
 use crate::abi::data::{Exit, ExitFrame};
 use crate::gc::Header;
-use crate::value::Value;
+use crate::vm::value::Value;
 
-/// Calls the generic copies of an exit, innermost first.
-fn leave(cx: &mut crate::context::Context, exit: &Exit, values: *mut u64) -> Value {
-    cx.heap.statistics.exits += 1;
+/// Finishes the work of a fast copy whose guard has failed, by calling the generic copy of each function that was running
+/// in it, innermost first.
+fn deoptimize(cx: &mut crate::vm::context::Context, exit: &Exit, values: *mut u64) -> Value {
+    cx.heap.statistics.deoptimizations += 1;
     let frames = exit.frames.items();
     let (mut next, mut result) = (values, Value::UNDEFINED.bits());
     for (index, frame) in frames.iter().enumerate() {
@@ -31,7 +32,7 @@ fn unpack(exit_frame: &ExitFrame, values: *mut u64, frame: *mut u64) -> usize {
 
 exports! {
     fn UnitString(cx, unit: usize) -> Value { cx.unit_string(unit as u16).into() }
-    fn Leave(cx, exit: &Exit, values: *mut u64) -> Value { leave(cx, exit, values) }
+    fn Deoptimize(cx, exit: &Exit, values: *mut u64) -> Value { deoptimize(cx, exit, values) }
     fn Unpack(_cx, exit_frame: &ExitFrame, values: *mut u64, frame: *mut u64) -> usize { unpack(exit_frame, values, frame) }
     fn Remember(cx, cell: &Header) -> () { cx.heap.remember(cell) }
 
@@ -52,8 +53,7 @@ exports! {
 
     fn NarrowArray(cx, array: Value) -> () {
         if let Some(array) = array.as_array() {
-            let hints = &mut cx.narrowing_hints;
-            array.narrow(&mut hints[array.address() / 8 % hints.len()]);
+            array.narrow(cx.narrowing_hints.of(array));
         }
     }
 }

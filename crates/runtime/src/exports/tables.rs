@@ -4,8 +4,8 @@ use super::{DefineElement, NewArray, NewObject, Values};
 use crate::abi::bits::{PAYLOAD_MASK, TAG_SHIFT};
 use crate::abi::data::{Site, Slice};
 use crate::abi::table::{ARRAY, DEFINE, OBJECT, STRING};
-use crate::object::Array;
-use crate::value::{Completion, Value};
+use crate::vm::object::Array;
+use crate::vm::value::{Completion, Value};
 
 impl super::Machine for *const Site {
     const TYPE: super::AbiType = super::AbiType::Pointer;

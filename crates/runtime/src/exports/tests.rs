@@ -5,6 +5,7 @@ use std::cell::Cell;
 use super::*;
 use crate::abi::Requirement;
 use crate::abi::data::{FunctionInfo, FunctionKind, Text};
+use crate::builtins::intrinsic::intrinsic;
 use crate::builtins::object::freeze;
 use crate::builtins::prelude::*;
 use crate::program::bare_context;
@@ -41,7 +42,7 @@ fn samples(cx: &mut Context) -> [Value; 12] {
         Enumerate(cx, Value::NULL),
         freeze(cx, frozen).unwrap(),
         Array::of(cx, &[Value::NULL, Value::EMPTY]).into(),
-        cx.intrinsic("Math.abs").unwrap(),
+        intrinsic(cx, "Math.abs").unwrap(),
     ]
 }
 
@@ -50,7 +51,7 @@ fn an_operand_of_the_wrong_kind_is_a_type_error() {
     let cx = &mut *bare_context();
     let zero = Value::from(0);
     let object = Value::from(Object::new(cx));
-    let function = cx.intrinsic("Math.abs").unwrap();
+    let function = intrinsic(cx, "Math.abs").unwrap();
     let cache = cache_for(cx.names.prototype);
     let mut parts = [cx.string("a"), zero];
     let strings = Values(parts.as_mut_ptr());
@@ -110,7 +111,7 @@ fn ops_that_cannot_throw_make_an_object_of_anything() {
 #[test]
 fn a_spread_hole_is_undefined() {
     let cx = &mut *bare_context();
-    let array_of = cx.intrinsic("Array.of").unwrap();
+    let array_of = intrinsic(cx, "Array.of").unwrap();
     for length in [1, 100] {
         let holes = Array::of_holes(cx, length, None).unwrap().into();
         let result = CallSpread(cx, array_of, Value::UNDEFINED, holes, Value::UNDEFINED).as_array().unwrap();
@@ -134,7 +135,7 @@ fn only_an_offered_variable_has_a_place() {
     let forged = Value::number(f64::from_bits(place.bits() + 8));
     let refused = Require(cx, forged, Requirement::Place as usize);
     assert_type_error(cx, refused, "an offered variable");
-    let offer = cx.intrinsic("Libraries.offer").unwrap();
+    let offer = intrinsic(cx, "Libraries.offer").unwrap();
     let refused = cx.call(offer, Value::UNDEFINED, &[0.into(), forged]).into();
     assert_type_error(cx, refused, "an offered variable");
 }
@@ -154,10 +155,10 @@ fn the_internal_functions_return_or_throw_whatever_they_are_given() {
     for (holder, names) in FUNCTIONS {
         for name in names.split(' ') {
             let cx = &mut *bare_context();
-            let function = cx.intrinsic(&format!("{holder}.{name}")).unwrap();
+            let function = intrinsic(cx, &format!("{holder}.{name}")).unwrap();
             assert!(function.is_callable(), "{holder}.{name}");
             let own = ["Modules.define", "Using.begin", "Decorators.begin"].map(|path| {
-                let make = cx.intrinsic(path).unwrap();
+                let make = intrinsic(cx, path).unwrap();
                 cx.call(make, Value::UNDEFINED, &[1.into()]).unwrap()
             });
             let samples = samples(cx);

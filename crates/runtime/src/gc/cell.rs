@@ -4,29 +4,7 @@ use std::cell::Cell;
 use std::ops::Deref;
 use std::ptr::NonNull;
 
-use crate::abi::layout::{header, kind};
-use crate::context::Context;
-use crate::value::Value;
-
-/// The kinds of cell that compiled code does not know.
-pub mod private_kind {
-    use crate::abi::layout::kind::FIRST_PRIVATE;
-
-    /// A dense array that is not plain.
-    pub const OTHER_ARRAY: u8 = FIRST_PRIVATE;
-    /// An array whose elements are kept as properties.
-    pub const SPARSE_ARRAY: u8 = FIRST_PRIVATE + 1;
-    /// An ordinary object with a Rust payload.
-    pub const WITH_PAYLOAD: u8 = FIRST_PRIVATE + 2;
-    /// An object whose payload has internal methods of its own. No other object may share its signature.
-    pub const EXOTIC: u8 = FIRST_PRIVATE + 4;
-
-    /// A cell that points to no other, or whose owner traces it.
-    pub const LEAF: u8 = FIRST_PRIVATE + 3;
-    pub const SYMBOL: u8 = FIRST_PRIVATE + 5;
-    pub const SHAPE: u8 = FIRST_PRIVATE + 6;
-    pub const BIGINT: u8 = FIRST_PRIVATE + 7;
-}
+use crate::abi::layout::header;
 
 /// The first word of every cell.
 #[repr(transparent)]
@@ -120,12 +98,12 @@ impl<T> Gc<T> {
         unsafe { self.cast::<Header>() }.cell()
     }
 
-    /// The values that follow the `T`.
+    /// The items that follow the `T`.
     ///
     /// # Safety
     /// The cell must have room for that many.
     #[inline]
-    pub unsafe fn trailing<'a>(self, count: usize) -> &'a [Cell<Value>] {
+    pub unsafe fn trailing<'a, U>(self, count: usize) -> &'a [Cell<U>] {
         // SAFETY: the caller vouches for the room.
         unsafe { std::slice::from_raw_parts(self.0.as_ptr().add(1).cast(), count) }
     }
@@ -160,43 +138,5 @@ impl<T> Deref for Gc<T> {
     #[inline]
     fn deref(&self) -> &T {
         self.cell()
-    }
-}
-
-/// A fixed number of values that programs never see as an object.
-pub type Record = Gc<RecordCell>;
-
-#[repr(C)]
-pub struct RecordCell(Header);
-
-impl Record {
-    pub fn filled(cx: &mut Context, length: usize, fill: Value) -> Self {
-        let record = cx.allocate(RecordCell(Header::new(kind::RECORD, length)), 8 * length);
-        record.slots().iter().for_each(|slot| slot.set(fill));
-        record
-    }
-
-    pub fn of(cx: &mut Context, values: &[Value]) -> Self {
-        let record = Self::filled(cx, values.len(), Value::EMPTY);
-        record.slots().iter().zip(values).for_each(|(slot, &value)| slot.set(value));
-        record
-    }
-
-    /// The slots. Storing to one takes a barrier, as [`Self::set`] has.
-    #[inline]
-    pub fn slots<'a>(self) -> &'a [Cell<Value>] {
-        // SAFETY: the header holds the length that the record was made with.
-        unsafe { self.trailing(self.header().upper()) }
-    }
-
-    #[inline]
-    pub fn get(self, index: usize) -> Value {
-        self.slots()[index].get()
-    }
-
-    #[inline]
-    pub fn set(self, cx: &mut Context, index: usize, value: Value) {
-        self.slots()[index].set(value);
-        cx.heap.barrier(self);
     }
 }

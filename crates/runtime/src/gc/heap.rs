@@ -1,10 +1,11 @@
 //! Allocation: a bump pointer for each size of cell, over the gaps that the last collection left.
 
-use super::exhaustion::is_too_much;
+use super::machine::is_too_much;
+use super::pacing::Pacing;
 use super::space::{BLOCK_SIZE, Block, Space};
-use super::{Gc, Header};
+use super::statistics::Statistics;
+use super::{Gc, Header, Mutator};
 use crate::abi::layout::context::LARGEST_INLINE_CELL;
-use crate::context::Context;
 
 const WORD_CLASSES: usize = LARGEST_INLINE_CELL as usize / 8 + 1;
 /// The cell sizes past those that go up a word at a time. The last ones divide a block with little waste.
@@ -47,15 +48,16 @@ pub struct Heap {
     pub(super) nursery: Vec<u32>,
     /// The old cells that have been stored to since then.
     pub(super) remembered: Vec<usize>,
-    /// Those of old cells come first.
+    /// The finalizers of old cells come first, and `old_finalizers` counts those.
     pub(super) finalizers: Vec<Finalizer>,
     pub(super) old_finalizers: usize,
-    pub(super) pacing: super::collect::Pacing,
-    pub statistics: super::statistics::Statistics,
+    pub(super) pacing: Pacing,
+    pub statistics: Statistics,
 }
 
 impl Heap {
-    pub fn new(program: &crate::abi::data::Program) -> Self {
+    /// A heap in which `limit` bytes may be alive. It heeds `never_collect` only if that is `usize::MAX`.
+    pub fn new(never_collect: bool, limit: usize) -> Self {
         Self {
             allocators: [Allocator::default(); CLASSES],
             space: Space::new(),
@@ -64,12 +66,67 @@ impl Heap {
             remembered: Vec::new(),
             finalizers: Vec::new(),
             old_finalizers: 0,
-            pacing: super::collect::Pacing::new(program),
+            pacing: Pacing::new(never_collect, limit),
             statistics: Default::default(),
         }
     }
 
-    /// Must follow the storing of a pointer into a cell, unless nothing has been allocated since the cell was.
+    /// The size of a cell that has a `T` and some further bytes.
+    #[inline]
+    pub const fn cell_size<T>(extra: usize) -> usize {
+        const { assert!(align_of::<T>() == 8) };
+        let size = (size_of::<T>() + extra).next_multiple_of(8);
+        if size < 16 { 16 } else { size }
+    }
+
+    /// The fast path of allocation: room for a cell, if the current gap of its size class has that.
+    #[inline]
+    pub fn try_allocate(&mut self, size: usize) -> Option<usize> {
+        size_class(size).and_then(|(class, size)| self.bump(class, size))
+    }
+
+    /// The slow path, which may collect. It fails only if the machine's memory is used up.
+    #[inline]
+    pub fn allocate_slowly(&mut self, size: usize, mutator: &mut impl Mutator) -> Option<usize> {
+        if self.pacing.is_due() {
+            self.collect_garbage(mutator);
+        }
+        let fits = !is_too_much(self.pacing.claimed() + size);
+        fits.then(|| self.find_room(size)).flatten().or_else(|| self.allocate_as_last_resort(size, mutator))
+    }
+
+    #[cold]
+    fn allocate_as_last_resort(&mut self, size: usize, mutator: &mut impl Mutator) -> Option<usize> {
+        if !self.pacing.never_collect {
+            self.collect(mutator, true);
+        }
+        // A sixteenth must be left over, or the program would do little but collect.
+        let fits = !is_too_much(self.pacing.claimed() / 15 * 16 + size);
+        fits.then(|| self.find_room(size)).flatten()
+    }
+
+    /// Moves contents into a new cell, and arranges for them to be dropped when it dies.
+    ///
+    /// # Safety
+    /// The room must have just been allocated, with at least the [`Self::cell_size`] of a `T`.
+    #[inline]
+    pub unsafe fn initialize<T>(&mut self, cell: usize, contents: T) -> Gc<T> {
+        unsafe fn finalize<T>(cell: usize) {
+            // SAFETY: the collector passes the address of the dead `T`.
+            unsafe { (cell as *mut T).drop_in_place() }
+        }
+
+        if std::mem::needs_drop::<T>() {
+            self.finalizers.push(Finalizer { cell, run: finalize::<T> });
+        }
+        // SAFETY: the caller vouches for the room, and every cell is aligned to 8.
+        unsafe {
+            (cell as *mut T).write(contents);
+            Gc::from_address(cell)
+        }
+    }
+
+    /// The write barrier. It must follow the storing of a pointer into a cell, unless nothing has been allocated since the cell was.
     #[inline]
     pub fn barrier<T>(&mut self, cell: Gc<T>) {
         if cell.header().needs_barrier() {
@@ -147,50 +204,5 @@ impl Drop for Heap {
             // SAFETY: each cell is listed once, and nothing uses it again.
             unsafe { (finalizer.run)(finalizer.cell) };
         }
-    }
-}
-
-impl Context {
-    /// Makes a cell of `contents` and `extra` further bytes, which the caller fills before it allocates again.
-    #[inline]
-    pub fn allocate<T>(&mut self, contents: T, extra: usize) -> Gc<T> {
-        unsafe fn finalize<T>(cell: usize) {
-            // SAFETY: the collector passes the address of the dead `T`.
-            unsafe { (cell as *mut T).drop_in_place() }
-        }
-
-        const { assert!(align_of::<T>() == 8) };
-        let cell = self.allocate_bytes((size_of::<T>() + extra).next_multiple_of(8).max(16));
-        if std::mem::needs_drop::<T>() {
-            self.heap.finalizers.push(Finalizer { cell, run: finalize::<T> });
-        }
-        // SAFETY: the bytes are new, aligned and enough.
-        unsafe {
-            (cell as *mut T).write(contents);
-            Gc::from_address(cell)
-        }
-    }
-
-    /// Finds room for a cell, whose size is a multiple of 8 and at least 16.
-    #[inline]
-    pub fn allocate_bytes(&mut self, size: usize) -> usize {
-        size_class(size).and_then(|(class, size)| self.heap.bump(class, size)).unwrap_or_else(|| self.make_room(size))
-    }
-
-    #[inline(never)]
-    fn make_room(&mut self, size: usize) -> usize {
-        if self.heap.pacing.is_due() {
-            self.collect_garbage();
-        }
-        let fits = !is_too_much(self.heap.pacing.claimed() + size);
-        fits.then(|| self.heap.find_room(size)).flatten().unwrap_or_else(|| self.make_last_room(size))
-    }
-
-    #[cold]
-    fn make_last_room(&mut self, size: usize) -> usize {
-        self.collect_everything();
-        // With hardly any to spare, the program would do little but collect.
-        let fits = !is_too_much(self.heap.pacing.claimed() / 15 * 16 + size);
-        fits.then(|| self.heap.find_room(size)).flatten().unwrap_or_else(|| self.run_out_of_memory())
     }
 }

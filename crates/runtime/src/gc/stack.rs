@@ -24,6 +24,10 @@ impl StackBounds {
         Self { low: low as usize, high: low as usize + size }
     }
 
+    /// A stack with nothing on it, so that a test decides exactly what is alive.
+    #[cfg(test)]
+    pub(super) const EMPTY: Self = Self { low: 0, high: 0 };
+
     /// The address below which a call throws `RangeError`. What lies past it is for the runtime's own frames.
     pub fn limit(&self) -> usize {
         const DEEPEST: usize = 4 << 20;

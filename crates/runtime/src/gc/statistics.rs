@@ -17,8 +17,8 @@ pub struct Statistics {
     full: Pauses,
     pub(super) allocated: usize,
     most_kept: usize,
-    /// How often a failed check has left fast code.
-    pub exits: u64,
+    /// How often a failed guard has made fast code deoptimise.
+    pub deoptimizations: u64,
 }
 
 impl Statistics {
@@ -51,6 +51,6 @@ impl fmt::Display for Statistics {
             self.allocated >> 10,
             self.most_kept >> 10
         )?;
-        writeln!(f, "exits from fast code: {}", self.exits)
+        writeln!(f, "exits from fast code: {}", self.deoptimizations)
     }
 }

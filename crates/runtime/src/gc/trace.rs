@@ -1,4 +1,4 @@
-//! Marking: following the pointers of each kind of cell.
+//! Marking: following pointers from the roots to every cell that is alive.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -6,13 +6,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::space::Space;
-use super::{Gc, Header, Record, private_kind};
-use crate::abi::layout::kind;
-use crate::bigint::BigIntCell;
-use crate::key::Symbol;
-use crate::object::{Object, Payload, Shape};
-use crate::string::Str;
-use crate::value::Value;
+use super::{Gc, Header, Mutator};
 
 /// Rust data that may point to cells.
 ///
@@ -24,13 +18,40 @@ pub unsafe trait Trace {
     fn trace(&self, tracer: &mut Tracer);
 }
 
+/// A word that may point to a cell.
+///
+/// # Safety
+/// Any address that it gives must be that of a cell.
+pub unsafe trait MaybeCell: Copy {
+    fn cell_address(self) -> Option<usize>;
+}
+
+// SAFETY: a handle is to a cell.
+unsafe impl<T> MaybeCell for Gc<T> {
+    #[inline]
+    fn cell_address(self) -> Option<usize> {
+        Some(self.address())
+    }
+}
+
+/// Data that refers to cells without keeping them alive.
+pub trait Weak {
+    /// Traces what is alive only if something else is. It is called once in a collection.
+    fn trace_weakly(&self, _: &mut Tracer) {}
+
+    /// Drops its references to what has died. It is called when marking has finished.
+    fn forget_dead(&self, tracer: &Tracer);
+}
+
+/// The state of marking, in one collection.
 pub struct Tracer<'a> {
     space: &'a mut Space,
     /// The marked cells whose contents are still to be visited.
     unvisited: Vec<usize>,
-    weak: Vec<&'a dyn Payload>,
+    weak: Vec<&'a dyn Weak>,
     /// By a cell that has not been reached yet, the cells that are alive if it is.
     dependents: FxHashMap<usize, Vec<usize>>,
+    /// How many slots have been visited, which is what the collection has cost.
     work: usize,
     /// The bytes of Rust's heap that what has been visited owns, where that may be much.
     pub outside: usize,
@@ -57,21 +78,6 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Keeps what a word of a unit's data refers to.
-    ///
-    /// # Safety
-    /// The word must be a live value or, if `or_address`, a live value that is no number, a cell's address, or 0.
-    #[inline]
-    pub unsafe fn word(&mut self, bits: u64, or_address: bool) {
-        // SAFETY: the caller vouches for the word.
-        unsafe {
-            match Value::from_bits(bits) {
-                value if or_address && value.is_number() && bits != 0 => self.address(bits as usize),
-                value => self.trace(&value),
-            }
-        }
-    }
-
     /// Keeps a cell that points to no other, given an address inside it.
     ///
     /// # Safety
@@ -81,40 +87,53 @@ impl<'a> Tracer<'a> {
         self.space.mark(self.space.cell_around(address));
     }
 
-    /// Whether the value has been found to be alive so far.
-    pub fn is_alive(&self, value: Value) -> bool {
-        value.cell_address().is_none_or(|cell| self.space.is_marked(cell))
+    /// Keeps what a slot points to.
+    #[inline]
+    pub fn slot(&mut self, contents: impl MaybeCell) {
+        self.work += 1;
+        if let Some(cell) = contents.cell_address() {
+            // SAFETY: the trait promises that it is a cell's address.
+            unsafe { self.address(cell) };
+        }
+    }
+
+    /// Whether the word's cell, if it has one, has been found to be alive so far.
+    pub fn is_alive(&self, word: impl MaybeCell) -> bool {
+        word.cell_address().is_none_or(|cell| self.space.is_marked(cell))
     }
 
     /// Keeps a value if, and as soon as, its key is found to be alive.
-    pub fn ephemeron(&mut self, key: Value, value: Value) {
+    pub fn ephemeron(&mut self, key: impl MaybeCell, value: impl MaybeCell) {
         match key.cell_address().filter(|&key| !self.space.is_marked(key)) {
-            None => self.trace(&value),
+            None => self.slot(value),
             Some(key) if let Some(cell) = value.cell_address() => self.dependents.entry(key).or_default().push(cell),
             Some(_) => {}
         }
     }
 
-    /// Asks for [`Payload::trace_weakly`] and [`Payload::forget_dead`] to be called on an object's payload.
-    pub fn visit_later(&mut self, object: Object) {
-        self.weak.extend(object.any_payload());
+    /// Asks for the methods of [`Weak`] to be called on something, once all that is strongly reachable is marked.
+    pub fn visit_later(&mut self, weak: &'a dyn Weak) {
+        self.weak.push(weak);
     }
 
     /// Marks all that is reachable, and says how many slots that took.
-    pub(super) fn finish(&mut self) -> usize {
+    pub(super) fn finish<M: Mutator>(&mut self) -> usize {
         // Weak tables wait until all else is marked, by when most of their keys are known to be alive.
         for next in 0.. {
             while let Some(cell) = self.unvisited.pop() {
                 // SAFETY: only the addresses of live cells are listed.
-                self.visit(unsafe { Gc::from_address(cell) });
+                let header: Gc<Header> = unsafe { Gc::from_address(cell) };
+                // The cell is old from now on, so a store into it must be remembered.
+                header.set_needs_barrier(true);
+                M::trace_cell(header, self);
                 if !self.dependents.is_empty() {
                     self.keep_dependents(cell);
                 }
             }
-            let Some(&payload) = self.weak.get(next) else { break };
-            payload.trace_weakly(self);
+            let Some(&weak) = self.weak.get(next) else { break };
+            weak.trace_weakly(self);
         }
-        self.weak.iter().for_each(|payload| payload.forget_dead(self));
+        self.weak.iter().for_each(|weak| weak.forget_dead(self));
         self.work
     }
 
@@ -123,35 +142,6 @@ impl<'a> Tracer<'a> {
         for cell in self.dependents.remove(&key).into_iter().flatten() {
             // SAFETY: the address is that of an ephemeron's value.
             unsafe { self.address(cell) };
-        }
-    }
-
-    #[inline]
-    fn visit(&mut self, cell: Gc<Header>) {
-        cell.set_needs_barrier(true);
-        // SAFETY: a cell's kind says what it is.
-        unsafe {
-            match cell.kind() {
-                kind::RECORD => self.trace(Record::slots(cell.cast())),
-                kind::STRING..kind::TYPED_ARRAY => Str::trace_parts(cell.cast(), self),
-                private_kind::LEAF => {}
-                private_kind::BIGINT => self.outside += cell.cast::<BigIntCell>().outside(),
-                private_kind::SYMBOL => self.trace(&Symbol::description(cell.cast())),
-                private_kind::SHAPE => Shape::trace_parts(cell.cast(), self),
-                _ => Object::trace_parts(cell.cast(), self),
-            }
-        }
-    }
-}
-
-// SAFETY: a value points to at most one cell.
-unsafe impl Trace for Value {
-    #[inline]
-    fn trace(&self, tracer: &mut Tracer) {
-        tracer.work += 1;
-        if let Some(cell) = self.cell_address() {
-            // SAFETY: a value that points to a cell has that cell's address.
-            unsafe { tracer.address(cell) };
         }
     }
 }

@@ -3,8 +3,11 @@
 use super::ffi::Trampoline;
 use super::{loans, memory};
 use crate::abi::c::CSignature;
+use crate::builtins::intrinsic::intrinsic;
 use crate::builtins::prelude::*;
-use crate::ending::Ending;
+use crate::node::process::report_uncaught;
+use crate::node::surroundings::Surroundings;
+use crate::vm::ending::Ending;
 
 thread_local! {
     /// The program that has most recently lent a function on this thread, while that loan lasts.
@@ -53,17 +56,17 @@ pub fn run(code: usize, words: impl Iterator<Item = u64>) -> u64 {
     };
     let outcome = if cx.ending.is_some() { Err(Thrown) } else { callback.call(cx, words) };
     let word = outcome.unwrap_or_else(|thrown| end_program(cx, thrown));
-    cx.output.yield_to_c();
+    Surroundings::of_mut(cx).output.yield_to_c();
     word
 }
 
 /// No exception can pass through C. Where the process is a host's, C gets zeros until it returns.
 fn end_program(cx: &mut Context, thrown: Thrown) -> u64 {
     if let Ok(exception) = cx.catch(thrown) {
-        cx.report_uncaught(exception);
+        report_uncaught(cx, exception);
         cx.end(Ending::Exit(1));
     }
-    if let (Some(Ending::Exit(status)), false) = (&cx.ending, cx.withheld.exit) {
+    if let (Some(Ending::Exit(status)), false) = (&cx.ending, Surroundings::of(cx).withheld.exit) {
         std::process::exit(*status);
     }
     0
@@ -78,7 +81,7 @@ mod tests {
 
     /// Lends a built-in function to C for as long as `in_c` runs, which gets its address.
     fn lending(cx: &mut Context, path: &str, signature: &str, in_c: impl FnOnce(&mut Context, usize)) {
-        let function = cx.intrinsic(path).unwrap();
+        let function = intrinsic(cx, path).unwrap();
         let earlier = loans::count(cx);
         let code = loans::lend(cx, function, CType::parse(signature).unwrap()).unwrap();
         in_c(cx, code as usize);

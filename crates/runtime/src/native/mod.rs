@@ -10,12 +10,12 @@ mod scalar;
 mod view;
 
 pub use reference::REFERENCE;
-pub use view::View;
 
 use crate::abi::c::CType;
 use crate::builtins::prelude::*;
-use crate::ending::Ending;
-use crate::output::Stream;
+use crate::node::output::Stream;
+use crate::node::surroundings::Surroundings;
+use crate::vm::ending::Ending;
 
 pub static NATIVE: Definition = Definition {
     statics: &[
@@ -53,7 +53,7 @@ fn print(cx: &mut Context, call: &Call) -> Completion {
         return cx.call(own, Value::UNDEFINED, call.rest(0));
     }
     let texts = call.rest(0).iter().map(|&value| shown(cx, value)).collect::<Completion<Vec<_>>>()?;
-    crate::builtins::process::print(cx, Stream::Out, &(texts.join(" ") + "\n")).map(Value::from)
+    crate::node::process::print(cx, Stream::Out, &(texts.join(" ") + "\n")).map(Value::from)
 }
 
 /// `String(value)`.
@@ -74,7 +74,7 @@ fn fail(cx: &mut Context, call: &Call) -> Completion {
         let shown = shown(cx, message);
         text += &format!(": {}", cx.attempt(shown)?.unwrap_or_else(|_| cx.describe(message)));
     }
-    cx.output.report(&(text + "\n"));
+    Surroundings::of_mut(cx).output.report(&(text + "\n"));
     Err(cx.end(Ending::Exit(1)))
 }
 

@@ -85,4 +85,8 @@ impl Exotic for View {
     fn only_has_elements(&self) -> bool {
         true
     }
+
+    fn is_array(&self) -> bool {
+        true
+    }
 }

@@ -28,7 +28,7 @@ fn copy_range(cx: &mut Context, source: Object, range: Range<u64>, target: Objec
 /// A range of the elements, as an array of the receiver's species.
 pub fn part(cx: &mut Context, object: Object, length: u64, range: Range<u64>) -> Completion {
     let count = range.end.saturating_sub(range.start);
-    if let Some(array) = as_plain(cx, object, length).filter(|_| cx.species_intact) {
+    if let Some(array) = as_plain(cx, object, length).filter(|_| cx.protectors.species) {
         return Ok(array.with_values(|all| Array::of(cx, &all[range.start as usize..][..count as usize])).into());
     }
     let part = create_like(cx, object, count)?;

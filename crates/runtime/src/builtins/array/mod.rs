@@ -14,14 +14,16 @@ use std::ops::Range;
 
 use super::iterator::{self, Part};
 use super::prelude::*;
-use super::proxy::Proxy;
+use crate::vm::object::proxy::Proxy;
 
 pub static ARRAY: Definition = Definition {
     constructor: Some(Method::constructor("Array", 1, construct)),
     statics: &[
         Method::new("isArray", 1, |cx, call| is_array(cx, call.argument(0)).map(Value::from)),
         Method::new("from", 1, from),
-        Method::new("fromAsync", 1, |cx, call| super::library::call(cx, "Array.fromAsync", call.this, call.arguments)),
+        Method::new("fromAsync", 1, |cx, call| {
+            super::self_hosted::call(cx, "Array.fromAsync", call.this, call.arguments)
+        }),
         Method::new("of", 0, of),
         super::SPECIES,
     ],
@@ -105,7 +107,7 @@ pub fn is_array(cx: &mut Context, mut value: Value) -> Completion<bool> {
     while let Some((_, proxy)) = value.with_payload::<Proxy>() {
         value = proxy.live_target(cx, "IsArray")?.into();
     }
-    Ok(value.as_array().is_some() || value.with_payload::<crate::native::View>().is_some())
+    Ok(value.as_array().is_some() || value.as_object().and_then(Object::exotic).is_some_and(Exotic::is_array))
 }
 
 /// The receiver as an object, and its length.
@@ -117,14 +119,14 @@ fn receiver(cx: &mut Context, call: &Call) -> Completion<(Object, u64)> {
 
 /// The array, if it still has that length and moving its holes about is the same as following the specification.
 fn as_plain(cx: &Context, object: Object, length: u64) -> Option<Array> {
-    object.as_array().filter(|array| array.is_plain() && cx.prototypes_have_no_elements && array.len() as u64 == length)
+    object.as_array().filter(|array| array.is_plain() && cx.protectors.no_elements && array.len() as u64 == length)
 }
 
 /// The indexes in a range at which an array has elements, in order, if it has hardly any and reading them runs no code.
 fn few_indexes(cx: &mut Context, object: Object, range: &Range<u64>) -> Option<Vec<u64>> {
     const LEAST_GAP: u64 = 1024;
     let shape = object.as_array().filter(|array| !array.is_dense())?.object().shape();
-    let inherits_none = cx.prototypes_have_no_elements && shape.prototype() == Some(cx.prototype(Builtin::Array));
+    let inherits_none = cx.protectors.no_elements && shape.prototype() == Some(cx.prototype(Builtin::Array));
     if !inherits_none || range.end.saturating_sub(range.start) / LEAST_GAP <= shape.len() as u64 {
         return None;
     }
@@ -140,7 +142,7 @@ fn few_indexes(cx: &mut Context, object: Object, range: &Range<u64>) -> Option<V
 
 /// [ArraySpeciesCreate](https://tc39.es/ecma262/#sec-arrayspeciescreate).
 fn create_like(cx: &mut Context, original: Object, length: u64) -> Completion<Object> {
-    let is_plain = cx.species_intact && original.as_array().is_some_and(Array::is_plain);
+    let is_plain = cx.protectors.species && original.as_array().is_some_and(Array::is_plain);
     let mut class = Value::UNDEFINED;
     if !is_plain && is_array(cx, original.into())? {
         class = original.get(cx, cx.names.constructor)?;

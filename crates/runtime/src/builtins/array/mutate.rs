@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{as_plain, copy, finished, receiver};
 use crate::builtins::prelude::*;
-use crate::ops::MAX_SAFE_INTEGER;
+use crate::vm::ops::MAX_SAFE_INTEGER;
 
 pub fn checked_length(cx: &mut Context, length: u64) -> Completion<u64> {
     if length > MAX_SAFE_INTEGER as u64 { Err(cx.type_error("Invalid array length")) } else { Ok(length) }

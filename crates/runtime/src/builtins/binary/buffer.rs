@@ -2,7 +2,8 @@
 
 use super::{View, range, to_index};
 use crate::builtins::prelude::*;
-use crate::gc::{Gc, Header, is_too_much, private_kind};
+use crate::gc::{Gc, Header, is_too_much};
+use crate::vm::private_kind;
 
 const LARGEST: usize = 1 << 33;
 
@@ -102,7 +103,7 @@ impl Buffer {
     pub fn detach(&self, cx: &mut Context) {
         self.storage.set(None);
         self.length.set(0);
-        cx.typed_arrays_intact = false;
+        cx.protectors.typed_arrays = false;
     }
 }
 

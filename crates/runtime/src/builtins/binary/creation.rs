@@ -88,7 +88,7 @@ fn values_of(cx: &mut Context, source: Value) -> Completion<(Object, usize)> {
     let list = match cx.get_method(source, cx.symbols.iterator)? {
         Some(_)
             if source.as_array().is_some_and(|array| array.is_plain() && array.iter().all(Value::is_number))
-                && cx.array_iteration_intact =>
+                && cx.protectors.array_iteration =>
         {
             source.to_object(cx)?
         }

@@ -4,9 +4,9 @@ use half::f16;
 use num_traits::ToPrimitive;
 
 use crate::abi::layout::ElementType::{self, *};
-use crate::bigint::Integer;
 use crate::builtins::prelude::*;
 use crate::semantics::to_int32;
+use crate::vm::bigint::Integer;
 
 impl ElementType {
     pub(super) fn is_bigint(self) -> bool {

@@ -50,7 +50,7 @@ pub fn fill_bytes<T>(cx: &mut Context, view: Value, fill: impl FnOnce(&mut [u8])
 /// [ToIndex](https://tc39.es/ecma262/#sec-toindex). `message` has `{}` for the value.
 fn to_index(cx: &mut Context, value: Value, message: &str) -> Completion<usize> {
     let index = value.to_integer(cx)?;
-    if (0.0..=crate::ops::MAX_SAFE_INTEGER).contains(&index) {
+    if (0.0..=crate::vm::ops::MAX_SAFE_INTEGER).contains(&index) {
         return Ok(index as usize);
     }
     Err(cx.range_error(&message.replace("{}", &crate::semantics::number_text(index))))

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::weak::can_be_held_weakly;
 use crate::builtins::prelude::*;
-use crate::gc::{Trace, Tracer};
+use crate::gc::{Trace, Tracer, Weak};
 
 /// Its target, until that has died.
 pub struct WeakRef(Cell<Value>);
@@ -12,10 +12,12 @@ pub struct WeakRef(Cell<Value>);
 trace_fields!(unsafe WeakRef);
 
 impl Payload for WeakRef {
-    fn is_weak(&self) -> bool {
-        true
+    fn weak(&self) -> Option<&dyn Weak> {
+        Some(self)
     }
+}
 
+impl Weak for WeakRef {
     fn forget_dead(&self, tracer: &Tracer) {
         forget_if_dead(&self.0, tracer);
     }
@@ -97,10 +99,12 @@ unsafe impl Trace for Registry {
 }
 
 impl Payload for Registry {
-    fn is_weak(&self) -> bool {
-        true
+    fn weak(&self) -> Option<&dyn Weak> {
+        Some(self)
     }
+}
 
+impl Weak for Registry {
     fn forget_dead(&self, tracer: &Tracer) {
         let by_token = &mut *self.by_token.borrow_mut();
         let tokenless: Vec<_> = by_token.extract_if(|&token, _| !tracer.is_alive(token)).flat_map(|it| it.1).collect();
@@ -157,13 +161,12 @@ fn register(cx: &mut Context, call: &Call) -> Completion {
     Ok(Value::UNDEFINED)
 }
 
-/// Runs the callbacks for the targets that have died.
-pub fn finalize_dead(cx: &mut Context) -> Completion<()> {
+/// Has `run` call a registry's callback with what was held for each target that has died.
+pub fn finalize_dead(cx: &mut Context, run: impl Fn(&mut Context, Value, Value) -> Completion<()>) -> Completion<()> {
     let registry_of = |object: &Object| object.payload::<Registry>();
     while let Some(registry) = cx.jobs.registries.iter().filter_map(registry_of).find(|it| it.has_dead.take()) {
         let held = registry.take_dead(cx);
-        held.iter()
-            .try_for_each(|held| cx.run_task(|cx| cx.call(registry.callback, Value::UNDEFINED, &[held]).map(drop)))?;
+        held.iter().try_for_each(|held| run(cx, registry.callback, held))?;
         cx.jobs.registries.retain(|object| registry_of(object).is_some_and(|it| !it.by_token.borrow().is_empty()));
     }
     Ok(())

@@ -8,9 +8,10 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::abi::layout::kind;
-use crate::bigint::BigInt;
 use crate::builtins::prelude::*;
-use crate::gc::{Header, Trace, Tracer, private_kind};
+use crate::gc::{Header, Trace, Tracer};
+use crate::vm::bigint::BigInt;
+use crate::vm::private_kind;
 
 const FIRST_CAPACITY: usize = 4;
 const LARGEST_UNINDEXED: usize = 4;

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::construct;
 use crate::builtins::prelude::*;
-use crate::gc::Tracer;
-use crate::key::SymbolRole;
+use crate::gc::{Tracer, Weak};
+use crate::vm::key::SymbolRole;
 
 pub struct WeakTable {
     pub is_map: bool,
@@ -15,10 +15,12 @@ pub struct WeakTable {
 trace_fields!(unsafe WeakTable);
 
 impl Payload for WeakTable {
-    fn is_weak(&self) -> bool {
-        true
+    fn weak(&self) -> Option<&dyn Weak> {
+        Some(self)
     }
+}
 
+impl Weak for WeakTable {
     fn trace_weakly(&self, tracer: &mut Tracer) {
         self.entries.borrow().iter().for_each(|(&key, &value)| tracer.ephemeron(key, value));
     }

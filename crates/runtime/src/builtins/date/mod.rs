@@ -7,7 +7,7 @@ pub mod zone;
 use calendar::{clip, fields_of, from_local, time_of, to_local};
 
 use super::prelude::*;
-use crate::ops::Hint;
+use crate::vm::ops::Hint;
 
 pub struct Date(pub Cell<f64>);
 
@@ -128,7 +128,7 @@ fn localized(cx: &mut Context, call: &Call, fields: &str) -> Completion {
         return Ok(cx.string("Invalid Date"));
     }
     let arguments = [time.into(), cx.string(fields), call.argument(0), call.argument(1)];
-    super::library::call(cx, "Date.toLocaleString", Value::UNDEFINED, &arguments)
+    super::self_hosted::call(cx, "Date.toLocaleString", Value::UNDEFINED, &arguments)
 }
 
 fn set(cx: &mut Context, call: &Call, changed: std::ops::Range<usize>, is_local: bool) -> Completion {

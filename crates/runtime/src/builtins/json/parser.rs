@@ -2,7 +2,7 @@
 
 use super::{is_plain, plain_bytes};
 use crate::builtins::prelude::*;
-use crate::object::Shape;
+use crate::vm::object::Shape;
 
 /// How many places in a document have a shape expected of them.
 const PLACES: usize = 64;

@@ -2,8 +2,8 @@
 
 use super::{enumerable_keys, parse};
 use crate::builtins::prelude::*;
-use crate::gc::Record;
-use crate::object::Shape;
+use crate::vm::object::Shape;
+use crate::vm::record::Record;
 
 /// Marks the result of `JSON.rawJSON`, and has its text.
 pub struct Raw(pub Str);

@@ -6,9 +6,8 @@ use super::source::Raw;
 use super::{enumerable_keys, is_plain, root_holder};
 use crate::builtins::array::is_array;
 use crate::builtins::prelude::*;
-use crate::builtins::wrapper;
-use crate::object::{Found, Shape};
 use crate::semantics::with_number_digits;
+use crate::vm::object::{Found, Shape, wrapper};
 
 const CIRCULAR: &str = "Converting circular structure to JSON";
 

@@ -3,7 +3,7 @@
 use super::{conclude, full_capability};
 use crate::builtins::error;
 use crate::builtins::prelude::*;
-use crate::gc::Record;
+use crate::vm::record::Record;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Combinator {

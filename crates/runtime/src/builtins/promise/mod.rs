@@ -8,8 +8,8 @@ mod combinators;
 use combinators::Combinator;
 
 use super::prelude::*;
-use crate::gc::Record;
-use crate::jobs::{Reaction, Settlement, Waiting};
+use crate::vm::jobs::{Reaction, Settlement, Waiting};
+use crate::vm::record::Record;
 
 /// Whether anything would see to a promise's rejection.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -178,7 +178,7 @@ fn adopt(cx: &mut Context, [promise, thenable, then]: [Value; 3], _: Settlement)
 #[inline]
 fn has_usual_species(cx: &mut Context, promise: Object) -> bool {
     let shape = promise.shape();
-    cx.species_intact && shape.is_empty() && shape.prototype() == Some(cx.prototype(Builtin::Promise))
+    cx.protectors.species && shape.is_empty() && shape.prototype() == Some(cx.prototype(Builtin::Promise))
 }
 
 /// Calls a function with a promise's resolving functions, and rejects the promise if it throws.

@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 use tsir_regex::{Capture, GroupName, Overflow};
 
 use super::RegExp;
-use crate::builtins::library;
 use crate::builtins::prelude::*;
+use crate::builtins::self_hosted;
 use crate::gc::{Trace, Tracer};
-use crate::object::Shape;
+use crate::vm::extension::Slot;
+use crate::vm::object::Shape;
 
 /// A compiled pattern. It is a trait so that only the part that makes one links the engine.
 pub trait Engine {
@@ -23,8 +24,9 @@ trace_fields!(unsafe Compiled);
 
 impl Payload for Compiled {}
 
+/// What a context keeps from one match to the next.
 #[derive(Default)]
-pub struct Memory {
+pub struct MatchState {
     /// By interned source and flags, since a literal makes a new object each time that it is evaluated.
     compiled: FxHashMap<[Value; 2], Object>,
     /// The groups of the latest match, with the whole first, and its subject.
@@ -33,16 +35,19 @@ pub struct Memory {
     /// The shapes of a new `RegExp`, and of a new result.
     pub(super) regexp_shape: Option<Shape>,
     result_shape: Option<Shape>,
-    /// Whether the program has changed `RegExp.prototype`.
-    pub is_tampered: bool,
 }
 
 // SAFETY: it traces each field but `latest`, which holds only offsets.
-unsafe impl Trace for Memory {
+unsafe impl Trace for MatchState {
     fn trace(&self, tracer: &mut Tracer) {
         self.compiled.iter().for_each(|([source, flags], compiled)| tracer.trace(&(source, flags, compiled)));
         tracer.trace(&(self.subject, self.regexp_shape, self.result_shape));
     }
+}
+
+// SAFETY: no other type has this slot.
+unsafe impl Extension for MatchState {
+    const SLOT: Slot = Slot::RegExp;
 }
 
 pub(super) fn compile(cx: &mut Context, source: Str, flags: Str) -> Completion<Object> {
@@ -50,15 +55,15 @@ pub(super) fn compile(cx: &mut Context, source: Str, flags: Str) -> Completion<O
     /// About what a short pattern takes of Rust's heap.
     const WEIGHT: usize = 4096;
     let key = [cx.intern(source).into(), cx.intern(flags).into()];
-    if let Some(&compiled) = cx.patterns.compiled.get(&key) {
+    if let Some(&compiled) = MatchState::of(cx).compiled.get(&key) {
         return Ok(compiled);
     }
-    let compiled = library::call(cx, "Patterns.compile", Value::UNDEFINED, &key)?;
+    let compiled = self_hosted::call(cx, "Patterns.compile", Value::UNDEFINED, &key)?;
     let (compiled, _) = compiled.with_payload::<Compiled>().ok_or_else(|| compiled.is_not(cx, "a compiled pattern"))?;
-    if cx.patterns.compiled.len() >= MOST_REMEMBERED {
-        cx.patterns.compiled.clear();
+    if MatchState::of(cx).compiled.len() >= MOST_REMEMBERED {
+        MatchState::of_mut(cx).compiled.clear();
     }
-    cx.patterns.compiled.insert(key, compiled);
+    MatchState::of_mut(cx).compiled.insert(key, compiled);
     cx.heap.count_outside(WEIGHT);
     Ok(compiled)
 }
@@ -67,7 +72,7 @@ impl RegExp {
     /// The object's payload, if using it can run none of the program's code.
     #[inline]
     pub(super) fn of_untouched<'a>(cx: &Context, object: Object) -> Option<&'a Self> {
-        let is_new = !cx.patterns.is_tampered && cx.patterns.regexp_shape == Some(object.shape());
+        let is_new = cx.protectors.regexp && MatchState::of(cx).regexp_shape == Some(object.shape());
         (is_new && object.slot(0).is_number()).then(|| object.payload())?
     }
 
@@ -88,17 +93,17 @@ impl RegExp {
         if from > units.len() {
             return Ok(None);
         }
-        match self.engine().find(units, from, is_sticky, &mut cx.patterns.latest) {
-            Ok(true) => cx.patterns.subject = string.into(),
+        match self.engine().find(units, from, is_sticky, &mut MatchState::of_mut(cx).latest) {
+            Ok(true) => MatchState::of_mut(cx).subject = string.into(),
             Ok(false) => return Ok(None),
             Err(Overflow) => return Err(cx.stack_overflow()),
         }
-        Ok(cx.patterns.latest[0].clone())
+        Ok(MatchState::of(cx).latest[0].clone())
     }
 
     /// Matches from `lastIndex`, and moves that as the flags say.
     pub(super) fn advance(&self, cx: &mut Context, object: Object, string: Str) -> Completion<Capture> {
-        let is_as_made = cx.patterns.regexp_shape == Some(object.shape());
+        let is_as_made = MatchState::of(cx).regexp_shape == Some(object.shape());
         let last_index = if is_as_made { object.slot(0) } else { object.get(cx, cx.names.last_index)? };
         let (last_index, is_sticky) = (last_index.to_length(cx)?, self.has('y'));
         let moves = is_sticky || self.has('g');
@@ -114,14 +119,14 @@ impl RegExp {
         let Some(whole) = self.advance(cx, object, string)? else { return Ok(Value::NULL) };
         let (result, groups) = self.latest_texts(cx, string);
         let (result, values) = (result.object(), [whole.start.into(), string.into(), groups]);
-        match cx.patterns.result_shape {
+        match MatchState::of(cx).result_shape {
             Some(shape) => result.attach(cx, shape, &values),
             None => ["index", "input", "groups"]
                 .into_iter()
                 .zip(values)
                 .for_each(|(name, it)| result.put(cx, name, it, Flags::DATA)),
         }
-        cx.patterns.result_shape = Some(result.shape()).filter(|shape| !shape.is_dictionary());
+        MatchState::of_mut(cx).result_shape = Some(result.shape()).filter(|shape| !shape.is_dictionary());
         if self.has('d') {
             let (indices, groups) =
                 self.list_latest(cx, |cx, start, end| Array::of(cx, &[start.into(), end.into()]).into());
@@ -138,10 +143,11 @@ impl RegExp {
     }
 
     fn list_latest(&self, cx: &mut Context, make: impl Fn(&mut Context, usize, usize) -> Value) -> (Array, Value) {
-        let count = cx.patterns.latest.len();
+        let count = MatchState::of(cx).latest.len();
         let numbered = Array::with_capacity(cx, count);
         for group in 0..count {
-            let item = cx.patterns.latest[group].clone().map_or(Value::UNDEFINED, |it| make(cx, it.start, it.end));
+            let item =
+                MatchState::of(cx).latest[group].clone().map_or(Value::UNDEFINED, |it| make(cx, it.start, it.end));
             numbered.push(cx, item);
         }
         let mut named = None;

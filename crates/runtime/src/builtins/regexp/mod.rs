@@ -5,7 +5,7 @@ mod matching;
 mod protocol;
 mod statics;
 
-pub use matching::{Compiled, Engine, Memory};
+pub use matching::{Compiled, Engine, MatchState};
 
 use super::prelude::*;
 
@@ -119,12 +119,12 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
 fn initialize(cx: &mut Context, prototype: Object, pattern: Value, flags: Value) -> Completion {
     let regexp = RegExp::new(cx, pattern, flags)?;
     let object = Object::with_payload(cx, prototype, regexp);
-    match cx.patterns.regexp_shape.filter(|shape| shape.prototype() == Some(prototype)) {
+    match MatchState::of(cx).regexp_shape.filter(|shape| shape.prototype() == Some(prototype)) {
         Some(shape) => object.attach(cx, shape, &[0.into()]),
         None => object.put(cx, cx.names.last_index, 0, Flags::WRITABLE),
     }
     if prototype == cx.prototype(Builtin::RegExp) {
-        cx.patterns.regexp_shape = Some(object.shape()).filter(|shape| !shape.is_dictionary());
+        MatchState::of_mut(cx).regexp_shape = Some(object.shape()).filter(|shape| !shape.is_dictionary());
     }
     Ok(object.into())
 }

@@ -4,7 +4,7 @@ use super::{RegExp, this_object};
 use crate::builtins::iterator::{Cursor, Part};
 use crate::builtins::prelude::*;
 use crate::builtins::string::substitute;
-use crate::gc::Record;
+use crate::vm::record::Record;
 
 /// An object that is being matched against a string.
 #[derive(Clone, Copy)]

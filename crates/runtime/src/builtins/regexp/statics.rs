@@ -3,6 +3,7 @@
 use tsir_regex::Capture;
 
 use crate::builtins::prelude::*;
+use crate::builtins::regexp::MatchState;
 
 macro_rules! statics {
     ($($number:literal)*; $($($name:literal)|* => $part:expr,)*) => {&[
@@ -24,8 +25,8 @@ pub const STATICS: &[Method] = statics! {
 
 /// The part of the latest subject that a function picks, given the groups and the length.
 fn latest(cx: &mut Context, pick: fn(&[Capture], usize) -> Capture) -> Completion {
-    let Some(subject) = cx.patterns.subject.as_string() else { return Ok(cx.names.empty.value()) };
-    let part = pick(&cx.patterns.latest, subject.len()).unwrap_or_default();
+    let Some(subject) = MatchState::of(cx).subject.as_string() else { return Ok(cx.names.empty.value()) };
+    let part = pick(&MatchState::of(cx).latest, subject.len()).unwrap_or_default();
     Ok(subject.slice(cx, part.start, part.end).into())
 }
 

@@ -7,7 +7,8 @@ pub use pattern::substitute;
 pub use transform::map_text;
 
 use super::prelude::*;
-use super::{iterator, library, regexp, wrapper};
+use super::{iterator, regexp, self_hosted};
+use crate::vm::object::wrapper;
 
 pub static STRING: Definition = Definition {
     constructor: Some(Method::constructor("String", 1, construct)),
@@ -76,8 +77,9 @@ pub static STRING: Definition = Definition {
         Method::new("toWellFormed", 0, |cx, call| Ok(this(cx, call)?.text(cx)).map(|text| cx.string(&text))),
         Method::new("localeCompare", 1, locale_compare),
         Method::new("normalize", 0, |cx, call| {
-            this(cx, call)
-                .and_then(|it| library::call(cx, "Normalization.normalize", call.this, &[it.into(), call.argument(0)]))
+            this(cx, call).and_then(|it| {
+                self_hosted::call(cx, "Normalization.normalize", call.this, &[it.into(), call.argument(0)])
+            })
         }),
         Method::new("anchor", 1, |cx, call| transform::html(cx, call, "a", "name")),
         Method::new("big", 0, |cx, call| transform::html(cx, call, "big", "")),
@@ -200,9 +202,9 @@ fn locale_compare(cx: &mut Context, call: &Call) -> Completion {
         [this(cx, call)?.into(), call.argument(0).to_str(cx)?.into()],
         call.rest(1).iter().all(|it| it.is_undefined()),
     );
-    let compare = match cx.singleton_if_made(USUAL).filter(|_| is_usual) {
+    let compare = match cx.realm.singleton_if_made(USUAL).filter(|_| is_usual) {
         Some(usual) => usual,
-        None => library::call(cx, "Collation.comparison", Value::UNDEFINED, call.rest(1))?,
+        None => self_hosted::call(cx, "Collation.comparison", Value::UNDEFINED, call.rest(1))?,
     };
     is_usual.then(|| cx.singleton(USUAL, |_| compare));
     cx.call(compare, Value::UNDEFINED, &pair)

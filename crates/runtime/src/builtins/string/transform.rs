@@ -79,7 +79,7 @@ pub fn upper(cx: &mut Context, call: &Call) -> Completion {
 }
 
 /// Refuses the languages that have rules of their own for case.
-pub fn in_locale(cx: &mut Context, call: &Call, change: crate::object::NativeFn) -> Completion {
+pub fn in_locale(cx: &mut Context, call: &Call, change: crate::vm::object::NativeFn) -> Completion {
     let locale = call.argument(0).defined().map(|locale| locale.to_text(cx)).transpose()?.unwrap_or_default();
     if matches!(locale.split(['-', ',']).next(), Some("az" | "el" | "lt" | "tr")) {
         return Err(cx.range_error(&format!("changing case for the locale \"{locale}\" is not supported yet")));

@@ -1,0 +1,62 @@
+//! Signals, which reach the event loop through a descriptor each. They belong to the whole process.
+
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::sync::OnceLock;
+
+use rustix::event::{EventfdFlags, eventfd};
+
+use crate::builtins::prelude::*;
+use crate::node::event_loop::EventLoop;
+use crate::node::failure::failure;
+use crate::node::surroundings::may_use_files;
+
+/// By signal: what counts its arrivals.
+static COUNTERS: [OnceLock<OwnedFd>; 65] = [const { OnceLock::new() }; _];
+
+pub fn send(process: i32, signal: i32) -> io::Result<()> {
+    // SAFETY: the call takes no memory.
+    if unsafe { libc::kill(process, signal) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+extern "C" fn count(signal: i32) {
+    COUNTERS[signal as usize].get().into_iter().for_each(|counter| _ = rustix::io::write(counter, &1u64.to_ne_bytes()));
+}
+
+/// Gives the descriptor that the signal makes readable.
+fn redirect(signal: i32, is_heard: bool) -> io::Result<i32> {
+    let place = COUNTERS.get(signal as usize).ok_or(rustix::io::Errno::INVAL)?;
+    let spare = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
+    let counter = place.get_or_init(|| spare).as_raw_fd();
+    let handler = if is_heard { count as extern "C" fn(i32) as libc::sighandler_t } else { libc::SIG_DFL };
+    // SAFETY: the handler only reads a cell that has been set, and makes one system call.
+    if unsafe { libc::signal(signal, handler) } == libc::SIG_ERR {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(counter)
+    }
+}
+
+pub fn listen(cx: &mut Context, call: &Call) -> Completion {
+    /// Its captures are the descriptor and the callback.
+    static ARRIVED: Method = Method::closure(0, 2, |cx, call| {
+        let counter = call.captured(0).to_int32(cx)?;
+        let mut count = [0; 8];
+        _ = crate::node::reactor::borrowed(counter).map(|counter| rustix::io::read(counter, &mut count));
+        EventLoop::of_mut(cx).reactor.watch(counter, call.callee.into(), false);
+        // The counter adds up the signals that have come since it was last read.
+        for _ in 0..u64::from_ne_bytes(count) {
+            cx.call(call.captured(1), Value::UNDEFINED, &[])?;
+        }
+        Ok(Value::UNDEFINED)
+    });
+    let (signal, callback) = (may_use_files(cx).and_then(|()| call.argument(0).to_int32(cx))?, call.argument(1));
+    let counter =
+        redirect(signal, callback.is_callable()).map_err(|cause| failure(cx, &cause, "uv_signal_start", &[]))?;
+    EventLoop::of_mut(cx).reactor.forget(counter);
+    if callback.is_callable() {
+        let arrived = Function::native(cx, &ARRIVED, &[counter.into(), callback]);
+        EventLoop::of_mut(cx).reactor.watch(counter, arrived.into(), false);
+    }
+    Ok(Value::UNDEFINED)
+}

@@ -1,0 +1,152 @@
+//! [The iteration protocol](https://tc39.es/ecma262/#sec-operations-on-iterator-objects), with short cuts for arrays,
+//! generators and the built-in iterators.
+
+use super::generator;
+use crate::gc::trace_fields;
+use crate::vm::context::Context;
+use crate::vm::object::{Array, Object};
+use crate::vm::value::{Completion, Thrown, Value};
+
+/// An iteration in progress: an array and an index, or an iterator and its `next` method.
+#[derive(Clone, Copy)]
+pub struct Iteration {
+    pub source: Value,
+    pub cursor: Value,
+}
+
+trace_fields!(unsafe Iteration: source, cursor);
+
+impl Iteration {
+    /// The `@@iterator` method, or `EMPTY` for an array that needs none. `description` names the value for an error.
+    pub fn method(cx: &mut Context, iterable: Value, description: Option<Value>) -> Completion {
+        if cx.protectors.array_iteration && iterable.as_array().is_some_and(Array::is_plain) {
+            return Ok(Value::EMPTY);
+        }
+        let method = if iterable.is_nullish() { iterable } else { cx.get(iterable, cx.symbols.iterator)? };
+        match description {
+            _ if method.is_callable() => Ok(method),
+            Some(description) => Err(cx.type_error_about("{} is not iterable", description)),
+            None => {
+                let shown = match iterable.type_name(cx).text(cx) {
+                    kind if iterable.is_object() || iterable.is_undefined() => kind,
+                    kind => format!("{kind} {}", cx.describe(iterable)),
+                };
+                Err(cx.type_error(&format!("{shown} is not iterable (cannot read property Symbol(Symbol.iterator))")))
+            }
+        }
+    }
+
+    pub fn source(cx: &mut Context, iterable: Value, method: Value) -> Completion {
+        let Some(method) = method.present() else { return Ok(iterable) };
+        let iterator = cx.call(method, iterable, &[])?;
+        if iterator.is_object() {
+            Ok(iterator)
+        } else {
+            Err(cx.type_error("Result of the Symbol.iterator method is not an object"))
+        }
+    }
+
+    pub fn cursor(cx: &mut Context, source: Value, method: Value) -> Completion {
+        if method.is_empty() {
+            return Ok(0.into());
+        }
+        cx.get(source, cx.names.next).map(|next| if next.is_number() { Value::UNDEFINED } else { next })
+    }
+
+    pub fn with_method(cx: &mut Context, iterable: Value, method: Value) -> Completion<Self> {
+        let source = Self::source(cx, iterable, method)?;
+        Ok(Self { source, cursor: Self::cursor(cx, source, method)? })
+    }
+
+    /// GetIterator.
+    pub fn open(cx: &mut Context, iterable: Value) -> Completion<Self> {
+        let method = Self::method(cx, iterable, None)?;
+        Self::with_method(cx, iterable, method)
+    }
+
+    /// The next value, leaving the cursor as it is.
+    pub fn peek(self, cx: &mut Context) -> Completion<Option<Value>> {
+        self.peek_with(cx, |cx, result, wants_done| {
+            result.get(cx, if wants_done { cx.names.done } else { cx.names.value })
+        })
+    }
+
+    /// The same, with a function that gives a result's `done`, or else its `value`.
+    #[inline(always)]
+    pub fn peek_with(
+        self,
+        cx: &mut Context,
+        read: impl Fn(&mut Context, Object, bool) -> Completion,
+    ) -> Completion<Option<Value>> {
+        if let Some((index, array)) = self.cursor.as_number().zip(self.source.as_array()) {
+            let index = index as i64 as usize;
+            let get = || array.element(index).map_or_else(|| array.object().get(cx, index as u64), Ok);
+            return (index < array.len()).then(get).transpose();
+        }
+        if let Some(step) = generator::step_directly(cx, self.source, self.cursor) {
+            return step;
+        }
+        let result = cx.call(self.cursor, self.source, &[])?;
+        let result = cx.iterator_result_object(result)?;
+        let done = read(cx, result, true)?;
+        if done != Value::FALSE && done.is_truthy() { Ok(None) } else { read(cx, result, false).map(Some) }
+    }
+
+    #[inline]
+    pub fn advance(cursor: Value) -> Value {
+        cursor.as_number().map_or(cursor, |index| Value::number(index + 1.0))
+    }
+
+    /// IteratorStepValue.
+    pub fn step(&mut self, cx: &mut Context) -> Completion<Option<Value>> {
+        let value = self.peek(cx);
+        self.cursor = Self::advance(self.cursor);
+        value
+    }
+
+    /// IteratorClose, for a completion that is not a throw.
+    pub fn close(self, cx: &mut Context) -> Completion<()> {
+        let method = if self.cursor.is_number() { None } else { cx.get_method(self.source, cx.names.r#return)? };
+        let Some(method) = method else { return Ok(()) };
+        let result = cx.call(method, self.source, &[])?;
+        cx.iterator_result_object(result).map(drop)
+    }
+
+    /// IteratorClose after a throw, which stays pending.
+    pub fn close_after(self, cx: &mut Context, thrown: Thrown) -> Thrown {
+        let closed = cx.catch(thrown).and_then(|exception| {
+            let outcome = self.close(cx);
+            cx.attempt(outcome).map(|_| exception)
+        });
+        closed.map_or(Thrown, |exception| cx.throw(exception))
+    }
+
+    /// Calls `visit` with each value, and closes the iterator if that throws.
+    pub fn for_each(
+        mut self,
+        cx: &mut Context,
+        mut visit: impl FnMut(&mut Context, Value) -> Completion<()>,
+    ) -> Completion<()> {
+        while let Some(value) = self.step(cx)? {
+            visit(cx, value).map_err(|thrown| self.close_after(cx, thrown))?;
+        }
+        Ok(())
+    }
+
+    /// Appends all the values to a plain array.
+    pub fn append_to(mut self, cx: &mut Context, array: Array) -> Completion<Array> {
+        if let Some(source) = self.source.as_array().filter(|_| self.cursor == 0.into() && cx.protectors.no_elements)
+            && array.is_plain()
+            && source.is_plain()
+        {
+            array.extend(cx, source.elements().iter().map(|element| element.get().present().unwrap_or_default()));
+            source.keep_alive();
+            return Ok(array);
+        }
+        while let Some(value) = self.step(cx)? {
+            // The iterator may have had the array, and frozen it.
+            Value::from(array).require_plain_array(cx)?.push(cx, value);
+        }
+        Ok(array)
+    }
+}

@@ -1,0 +1,16 @@
+//! What Node adds to the language: the event loop, `process`, `console`, timers and the loading of modules.
+
+pub mod call_site;
+mod checks;
+pub mod clone;
+pub mod console;
+pub mod event_loop;
+pub mod failure;
+pub mod globals;
+pub mod inspect;
+pub mod modules;
+pub mod output;
+pub mod process;
+pub mod reactor;
+pub mod surroundings;
+pub mod timers;

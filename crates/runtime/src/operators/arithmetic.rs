@@ -1,0 +1,93 @@
+//! The arithmetic operators, on any values.
+
+use num_traits::{Signed, ToPrimitive, Zero};
+
+use crate::semantics::Arithmetic;
+use crate::vm::bigint::Integer;
+use crate::vm::context::Context;
+use crate::vm::ops::Hint;
+use crate::vm::value::{Completion, Value};
+
+/// The most bits that a bigint can have, as in V8.
+const MOST_BITS: u64 = 1 << 30;
+
+#[inline]
+pub fn arithmetic(cx: &mut Context, operator: Arithmetic, left: Value, right: Value) -> Completion {
+    match left.as_number().zip(right.as_number()) {
+        Some((left, right)) => Ok(operator.apply(left, right).into()),
+        None => converting_arithmetic(cx, operator, left, right),
+    }
+}
+
+/// `left + right`.
+#[inline]
+pub fn add(cx: &mut Context, left: Value, right: Value) -> Completion {
+    match left.as_string().zip(right.as_string()) {
+        Some((left, right)) => left.concat(cx, right).map(Value::from),
+        None => arithmetic(cx, Arithmetic::Add, left, right),
+    }
+}
+
+#[inline(never)]
+fn converting_arithmetic(cx: &mut Context, operator: Arithmetic, mut left: Value, mut right: Value) -> Completion {
+    if operator == Arithmetic::Add {
+        (left, right) = (left.to_primitive(cx, Hint::Default)?, right.to_primitive(cx, Hint::Default)?);
+        if left.as_string().or(right.as_string()).is_some() {
+            let (left, right) = (left.to_str(cx)?, right.to_str(cx)?);
+            return Ok(left.concat(cx, right)?.into());
+        }
+    }
+    let (left, right) = (left.to_numeric(cx)?, right.to_numeric(cx)?);
+    match (left.as_bigint(), right.as_bigint()) {
+        (None, None) => arithmetic(cx, operator, left, right),
+        (Some(left), Some(right)) => {
+            let result = bigint_arithmetic(cx, operator, &left.integer(), &right.integer())?;
+            Ok(cx.bigint(result))
+        }
+        _ => Err(cx.type_error("Cannot mix BigInt and other types, use explicit conversions")),
+    }
+}
+
+fn bigint_arithmetic(cx: &mut Context, operator: Arithmetic, left: &Integer, right: &Integer) -> Completion<Integer> {
+    use Arithmetic::*;
+    let count = right.magnitude().to_u64().unwrap_or(u64::MAX);
+    let shifts_left = (operator == ShiftLeft) != right.is_negative();
+    let bits = match operator {
+        Multiply => left.bits() + right.bits(),
+        Power if !right.is_negative() => left.bits().saturating_sub(1).saturating_mul(count),
+        ShiftLeft | ShiftRight if shifts_left && !left.is_zero() => left.bits().saturating_add(count),
+        _ => 0,
+    };
+    Ok(match operator {
+        _ if bits > MOST_BITS => return Err(cx.range_error("Maximum BigInt size exceeded")),
+        Divide | Remainder if right.is_zero() => return Err(cx.range_error("Division by zero")),
+        Power if right.is_negative() => return Err(cx.range_error("Exponent must be non-negative")),
+        ShiftRightUnsigned => return Err(cx.type_error("BigInts have no unsigned right shift, use >> instead")),
+        Add => left + right,
+        Subtract => left - right,
+        Multiply => left * right,
+        Divide => left / right,
+        Remainder => left % right,
+        Power => num_traits::Pow::pow(left, right.magnitude()),
+        BitAnd => left & right,
+        BitOr => left | right,
+        BitXor => left ^ right,
+        ShiftLeft | ShiftRight if shifts_left => left << count,
+        ShiftLeft | ShiftRight => left >> count.min(left.bits()),
+    })
+}
+
+/// Applies a unary operator to the value after ToNumeric.
+#[inline]
+pub fn unary(
+    cx: &mut Context,
+    value: Value,
+    on_number: fn(f64) -> f64,
+    on_bigint: fn(&Integer) -> Integer,
+) -> Completion {
+    let numeric = value.to_numeric(cx)?;
+    match numeric.as_bigint() {
+        Some(bigint) => Ok(cx.bigint(on_bigint(&bigint.integer()))),
+        None => Ok(on_number(numeric.to_number(cx)?).into()),
+    }
+}

@@ -1,0 +1,50 @@
+//! A whole program: putting its context together from the layers below, loading its code, and running it to its end.
+
+mod catalogue;
+mod exhaustion;
+mod launch;
+mod libraries;
+mod load;
+pub mod parts;
+mod run;
+
+use std::sync::Arc;
+
+pub use launch::run_executable;
+pub use run::run_program;
+#[cfg(feature = "embedding")]
+pub use run::start;
+
+use crate::abi::data::Program;
+use crate::builtins::regexp::MatchState;
+use crate::gc::Heap;
+use crate::node::event_loop::EventLoop;
+use crate::node::surroundings::Surroundings;
+use crate::vm::context::Context;
+use crate::vm::ending::Signal;
+use crate::vm::extension::Extension;
+use crate::vm::realm::{Part, Realm};
+
+/// A context for a program, none of whose code is loaded yet. Raising the signal stops it.
+pub fn new_context(program: &Program, surroundings: Surroundings, signal: Arc<Signal>) -> Box<Context> {
+    // SAFETY: the compiler lists the addresses of parts, which are statics.
+    let parts = Vec::from_iter(program.parts.items().iter().map(|part| unsafe { &*part.cast::<Part>() }));
+    assemble(Heap::new(program.never_collect != 0, program.heap_limit), &parts, surroundings, signal)
+}
+
+/// A context that has every part of the runtime, and no program.
+#[cfg(any(test, feature = "embedding"))]
+pub fn bare_context() -> Box<Context> {
+    assemble(Heap::new(false, usize::MAX), parts::ALL, Surroundings::default(), Arc::default())
+}
+
+fn assemble(heap: Heap, parts: &[&'static Part], surroundings: Surroundings, signal: Arc<Signal>) -> Box<Context> {
+    let event_loop = EventLoop::new(signal.clone());
+    let mut realm = Realm::new(&catalogue::CATALOGUE);
+    realm.link(parts);
+    let mut cx = Context::new(heap, realm, signal);
+    event_loop.install(&mut cx);
+    surroundings.install(&mut cx);
+    MatchState::default().install(&mut cx);
+    cx
+}

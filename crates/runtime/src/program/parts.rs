@@ -1,0 +1,57 @@
+//! The optional parts of the runtime, which take much code or data.
+//!
+//! Nothing else in the runtime refers to what is in a part, so the linker keeps only those that a program lists.
+
+use super::catalogue;
+use crate::bindings::{bytes, files, hashes, machine, patterns, system, unicode, urls, zones};
+use crate::vm::realm::Part;
+
+macro_rules! parts {
+    ($($constant:ident $name:literal $methods:expr, $classes:expr;)*) => {
+        $(
+            #[unsafe(export_name = concat!("tsir_part_", $name))]
+            pub static $constant: Part = Part { name: $name, methods: $methods, classes: $classes };
+        )*
+
+        /// Every part. A host or a shared library may hand a program anything.
+        pub static ALL: &[&Part] = &[$(&$constant,)*];
+
+        /// Each part's symbol and address, for a program that is loaded into this process.
+        #[cfg(feature = "embedding")]
+        pub fn part_addresses() -> impl Iterator<Item = (&'static str, usize)> {
+            [$((concat!("tsir_part_", $name), &raw const $constant as usize),)*].into_iter()
+        }
+    };
+}
+
+parts! {
+    BINARY "Binary" &[], catalogue::BINARY;
+    BYTES "Bytes" bytes::METHODS, &[];
+    COLLATION "Collation" unicode::COLLATION, &[];
+    DATES "Dates" &[], catalogue::DATES;
+    DISPOSAL "Disposal" &[], catalogue::DISPOSAL;
+    FILES "Files" files::METHODS, &[];
+    HASHES "Hashes" hashes::METHODS, &[];
+    JSON "Json" &[], catalogue::JSON;
+    LIBRARIES "Libraries" &[], catalogue::LIBRARIES;
+    LOADER "Loader" &[], catalogue::LOADER;
+    MACHINE "Machine" machine::METHODS, &[];
+    NATIVE "Native" &[], catalogue::NATIVE;
+    NORMALIZATION "Normalization" unicode::NORMALIZATION, &[];
+    PATTERNS "Patterns" patterns::METHODS, catalogue::PATTERNS;
+    REFLECTION "Reflection" &[], catalogue::REFLECTION;
+    SYSTEM "System" system::METHODS, &[];
+    SELF_HOSTED "TypeScript" &[], catalogue::SELF_HOSTED;
+    URLS "Urls" urls::METHODS, &[];
+    WEAK_REFERENCES "WeakReferences" &[], catalogue::WEAK_REFERENCES;
+    ZONES "Zones" zones::METHODS, &[];
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_compiler_knows_exactly_these_parts() {
+        let known = crate::abi::data::PARTS.iter().map(|&(name, _)| name);
+        assert_eq!(Vec::from_iter(super::ALL.iter().map(|part| part.name)), Vec::from_iter(known));
+    }
+}

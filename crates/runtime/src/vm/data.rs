@@ -1,0 +1,36 @@
+//! Reading the static data that the compiler has emitted.
+
+use super::string::Units;
+use crate::abi::data::{Compressed, Program, Slice, Text};
+
+impl<T> Slice<T> {
+    /// The items. Only the compiler makes slices, and they live as long as its code.
+    #[inline]
+    pub(crate) fn items<'a>(&self) -> &'a [T] {
+        // SAFETY: the compiler emits that many items there.
+        if self.length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.start, self.length) } }
+    }
+}
+
+impl Text {
+    pub(crate) fn units<'a>(self) -> Units<'a> {
+        let length = self.length as usize;
+        match self.wide {
+            0 => Units::Latin1(Slice { start: self.units.cast_mut().cast(), length }.items()),
+            _ => Units::Wide(Slice { start: self.units.cast_mut().cast(), length }.items()),
+        }
+    }
+}
+
+impl Compressed {
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        miniz_oxide::inflate::decompress_to_vec(self.deflated.items()).expect("the compiler has compressed them")
+    }
+}
+
+impl Program {
+    pub(super) fn has_code_at(&self, address: usize) -> bool {
+        // SAFETY: the compiler points these at the program's units.
+        self.units.items().iter().any(|&unit| unsafe { &*unit }.calls.addresses().contains(&address))
+    }
+}

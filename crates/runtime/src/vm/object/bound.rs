@@ -1,0 +1,30 @@
+//! [Bound functions](https://tc39.es/ecma262/#sec-bound-function-exotic-objects).
+
+use std::cell::Cell;
+
+use super::{Array, Method};
+use crate::vm::record::Record;
+use crate::vm::value::Value;
+
+/// Its captures are the target, `this`, and a record of the first arguments.
+pub static BOUND: Method = Method::closure(0, 3, |cx, call| {
+    let (target, first) = (call.captured(0), call.captured(2).as_record().map_or(&[][..], Record::slots));
+    if first.is_empty() && call.new_target.is_undefined() {
+        return cx.call(target, call.captured(1), call.arguments);
+    }
+    let arguments = Array::with_capacity(cx, first.len() + call.arguments.len());
+    arguments.extend(cx, first.iter().map(Cell::get));
+    arguments.extend(cx, call.arguments.iter().copied());
+    arguments.with_values(|arguments| match call.new_target.defined() {
+        Some(new_target) => {
+            cx.construct(target, if new_target == call.callee.into() { target } else { new_target }, arguments)
+        }
+        None => cx.call(target, call.captured(1), arguments),
+    })
+});
+
+/// What a bound function calls, if the value is one.
+pub fn bound_target(value: Value) -> Option<Value> {
+    let function = value.as_function()?;
+    function.is(&BOUND).then(|| function.captures()[0].get())
+}

@@ -1,0 +1,18 @@
+//! The kinds of cell that compiled code does not know.
+
+use crate::abi::layout::kind::FIRST_PRIVATE;
+
+/// A dense array that is not plain.
+pub const OTHER_ARRAY: u8 = FIRST_PRIVATE;
+/// An array whose elements are kept as properties.
+pub const SPARSE_ARRAY: u8 = FIRST_PRIVATE + 1;
+/// An ordinary object with a Rust payload.
+pub const WITH_PAYLOAD: u8 = FIRST_PRIVATE + 2;
+/// An object whose payload has internal methods of its own. No other object may share its signature.
+pub const EXOTIC: u8 = FIRST_PRIVATE + 4;
+
+/// A cell that points to no other, or whose owner traces it.
+pub const LEAF: u8 = FIRST_PRIVATE + 3;
+pub const SYMBOL: u8 = FIRST_PRIVATE + 5;
+pub const SHAPE: u8 = FIRST_PRIVATE + 6;
+pub const BIGINT: u8 = FIRST_PRIVATE + 7;

@@ -1,0 +1,120 @@
+//! Builds a string piece by piece.
+
+use super::{Str, Units};
+use crate::vm::context::Context;
+use crate::vm::value::Completion;
+
+/// Units that are kept as Latin-1 until one does not fit.
+pub enum StringBuilder {
+    Latin1(Vec<u8>),
+    Wide(Vec<u16>),
+}
+
+impl Default for StringBuilder {
+    fn default() -> Self {
+        Self::Latin1(Vec::new())
+    }
+}
+
+#[inline(always)]
+fn append<const N: usize>(units: &mut Vec<u8>, pieces: [&[u8]; N]) {
+    units.reserve(pieces.iter().map(|piece| piece.len()).sum());
+    let (start, mut length) = (units.as_mut_ptr(), units.len());
+    // SAFETY: there is room for that many, which are only written to, and all written.
+    unsafe {
+        for piece in pieces {
+            super::units::copy_bytes(std::slice::from_raw_parts_mut(start.add(length), piece.len()), piece);
+            length += piece.len();
+        }
+        units.set_len(length);
+    }
+}
+
+impl StringBuilder {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self::Latin1(Vec::with_capacity(capacity))
+    }
+
+    #[inline]
+    pub fn units(&self) -> Units<'_> {
+        match self {
+            Self::Latin1(units) => Units::Latin1(units),
+            Self::Wide(units) => Units::Wide(units),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.units().len()
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        match self {
+            Self::Latin1(units) => units.truncate(length),
+            Self::Wide(units) => units.truncate(length),
+        }
+    }
+
+    #[inline]
+    pub fn push_units(&mut self, more: Units) {
+        match (&mut *self, more) {
+            (Self::Latin1(units), Units::Latin1(more)) => append(units, [more]),
+            _ => self.push_wide(more),
+        }
+    }
+
+    /// Adds several runs of Latin-1, with one test for room.
+    #[inline(always)]
+    pub fn push_pieces<const N: usize>(&mut self, pieces: [&[u8]; N]) {
+        match self {
+            Self::Latin1(units) => append(units, pieces),
+            Self::Wide(_) => pieces.into_iter().for_each(|piece| self.push_wide(Units::Latin1(piece))),
+        }
+    }
+
+    #[inline(never)]
+    fn push_wide(&mut self, more: Units) {
+        match (&mut *self, more) {
+            (Self::Latin1(units), _) if more.fits_latin1() => units.extend(more.iter().map(|unit| unit as u8)),
+            (Self::Latin1(units), _) => *self = Self::Wide(Units::Latin1(units).iter().chain(more.iter()).collect()),
+            (Self::Wide(units), Units::Wide(more)) => units.extend_from_slice(more),
+            (Self::Wide(units), _) => units.extend(more.iter()),
+        }
+    }
+
+    #[inline]
+    pub fn push_unit(&mut self, unit: u16) {
+        match (&mut *self, u8::try_from(unit)) {
+            (Self::Latin1(units), Ok(unit)) => units.push(unit),
+            _ => self.push_units(Units::Wide(&[unit])),
+        }
+    }
+
+    /// Adds a code point or a lone surrogate.
+    pub fn push_code_point(&mut self, code: u32) {
+        match char::from_u32(code) {
+            Some(character) => self.push_units(Units::Wide(character.encode_utf16(&mut [0; 2]))),
+            None => self.push_unit(code as u16),
+        }
+    }
+
+    #[inline]
+    pub fn push_str(&mut self, text: &str) {
+        if text.is_ascii() {
+            self.push_units(Units::Latin1(text.as_bytes()));
+        } else {
+            text.encode_utf16().for_each(|unit| self.push_unit(unit));
+        }
+    }
+
+    /// Adds a string, and throws if the result has grown too long to be one.
+    pub fn push(&mut self, cx: &mut Context, string: Str) -> Completion<()> {
+        cx.checked_string_length(self.len() + string.len())?;
+        self.push_units(string.units(cx));
+        Ok(())
+    }
+
+    pub fn finish(&self, cx: &mut Context) -> Completion {
+        cx.checked_string_length(self.len())?;
+        Ok(Str::from_units(cx, self.units()).into())
+    }
+}

@@ -1,0 +1,282 @@
+//! Strings: Latin-1 or UTF-16 units, held inline, borrowed from another string, or not yet joined (a rope).
+
+mod builder;
+mod table;
+mod units;
+
+use std::cell::Cell;
+
+pub use builder::StringBuilder;
+pub use table::StringTable;
+pub use units::Units;
+
+use crate::abi::layout::{kind, string};
+use crate::gc::{Gc, Header, Tracer};
+use crate::vm::context::Context;
+use crate::vm::value::{Completion, Value};
+
+/// The most units that a string can have, as in V8.
+pub const MAX_LENGTH: usize = (1 << 29) - 24;
+/// Shorter results are copied, and not made as ropes or slices.
+const SHORTEST_SHARED: usize = 24;
+
+pub type Str = Gc<StringCell>;
+
+/// Inline units follow. A rope or slice has one more word instead: its right half, or the string that it is part of.
+#[repr(C)]
+pub struct StringCell {
+    header: Header,
+    length: u32,
+    /// 0 until it is needed.
+    hash: Cell<u32>,
+    /// The first unit, or a rope's left half.
+    data: Cell<usize>,
+}
+
+const _: () = {
+    assert!(std::mem::offset_of!(StringCell, length) == string::LENGTH as usize);
+    assert!(std::mem::offset_of!(StringCell, data) == string::DATA as usize);
+};
+
+impl Str {
+    #[inline]
+    fn allocate(cx: &mut Context, bits: u8, length: usize, extra: usize) -> Self {
+        let header = Header::new(kind::STRING | bits, 0);
+        cx.allocate(StringCell { header, length: length as u32, hash: Cell::new(0), data: Cell::new(0) }, extra)
+    }
+
+    /// A string whose units the caller writes before anything reads them.
+    #[inline]
+    fn unwritten(cx: &mut Context, length: usize, wide: bool) -> Self {
+        let string = Self::allocate(cx, u8::from(wide), length, length << u8::from(wide));
+        string.data.set(string.inline_data());
+        string
+    }
+
+    #[inline]
+    fn linked(cx: &mut Context, bits: u8, length: usize, data: usize, link: Self) -> Self {
+        let string = Self::allocate(cx, bits, length, 8);
+        string.data.set(data);
+        string.link().set(link.into());
+        string
+    }
+
+    /// A copy of some units, as narrow as they allow.
+    pub fn from_units(cx: &mut Context, units: Units) -> Self {
+        if let Units::Latin1(bytes) = units {
+            return Self::from_latin1(cx, bytes);
+        }
+        let string = Self::unwritten(cx, units.len(), !units.fits_latin1());
+        string.write(0, units);
+        string
+    }
+
+    #[inline(always)]
+    pub fn from_latin1(cx: &mut Context, bytes: &[u8]) -> Self {
+        let string = Self::unwritten(cx, bytes.len(), false);
+        // SAFETY: the string is new, and has room for that many.
+        units::copy_bytes(
+            unsafe { std::slice::from_raw_parts_mut(string.inline_data() as *mut u8, bytes.len()) },
+            bytes,
+        );
+        string
+    }
+
+    pub fn new(cx: &mut Context, text: &str) -> Self {
+        if text.is_ascii() {
+            return Self::from_units(cx, Units::Latin1(text.as_bytes()));
+        }
+        Self::from_units(cx, Units::Wide(&text.encode_utf16().collect::<Vec<_>>()))
+    }
+
+    fn inline_data(self) -> usize {
+        self.address() + size_of::<StringCell>()
+    }
+
+    fn link<'a>(self) -> &'a Cell<Value> {
+        // SAFETY: this is only asked of ropes and slices, which have the word.
+        unsafe { &self.trailing(1)[0] }
+    }
+
+    fn has(self, bit: u8) -> bool {
+        self.header.kind() & bit != 0
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.length as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
+
+    #[inline]
+    pub fn is_interned(self) -> bool {
+        self.has(kind::STRING_INTERNED)
+    }
+
+    fn halves(self) -> Option<(Self, Self)> {
+        let right = self.has(kind::STRING_ROPE).then(|| self.link().get().as_string())??;
+        // SAFETY: a rope keeps its left half there.
+        Some((unsafe { Self::from_address(self.data.get()) }, right))
+    }
+
+    /// The units of a string that is known not to be a rope, such as a key.
+    #[inline]
+    pub fn flat_units<'a>(self) -> Units<'a> {
+        assert!(!self.has(kind::STRING_ROPE));
+        let (data, length) = (self.data.get(), self.len());
+        // SAFETY: the units never change, and a pointer to them keeps their cell alive.
+        unsafe {
+            if self.has(kind::STRING_WIDE) {
+                Units::Wide(std::slice::from_raw_parts(data as *const u16, length))
+            } else {
+                Units::Latin1(std::slice::from_raw_parts(data as *const u8, length))
+            }
+        }
+    }
+
+    #[inline]
+    pub fn units<'a>(self, cx: &mut Context) -> Units<'a> {
+        if self.has(kind::STRING_ROPE) {
+            self.flatten(cx);
+        }
+        self.flat_units()
+    }
+
+    /// The text, with U+FFFD for each lone surrogate.
+    pub fn text(self, cx: &mut Context) -> String {
+        self.units(cx).to_string()
+    }
+
+    #[inline]
+    fn write(self, at: usize, units: Units) {
+        assert!(at + units.len() <= self.len());
+        let (data, length) = (self.data.get(), units.len());
+        // SAFETY: the range is within this string, which is new and which `units` are not part of.
+        unsafe {
+            if self.has(kind::STRING_WIDE) {
+                units.copy_to_wide(std::slice::from_raw_parts_mut((data as *mut u16).add(at), length));
+            } else {
+                units.copy_to_latin1(std::slice::from_raw_parts_mut((data as *mut u8).add(at), length));
+            }
+        }
+    }
+
+    #[cold]
+    fn flatten(self, cx: &mut Context) {
+        let flat = Self::unwritten(cx, self.len(), self.has(kind::STRING_WIDE));
+        // Right to left, since repeated appending leans left and then needs no stack.
+        let (mut end, mut part, mut lefts) = (self.len(), Some(self), Vec::new());
+        while let Some(string) = part {
+            let (left, right) = string.halves().map_or((None, string), |(left, right)| (Some(left), right));
+            if right.has(kind::STRING_ROPE) {
+                lefts.extend(left);
+                part = Some(right);
+            } else {
+                end -= right.len();
+                flat.write(end, right.flat_units());
+                part = left.or_else(|| lefts.pop());
+            }
+        }
+        self.header.set_kind(self.header.kind() & !kind::STRING_ROPE);
+        self.data.set(flat.data.get());
+        self.link().set(flat.into());
+        cx.heap.barrier(self);
+    }
+
+    #[inline]
+    pub fn concat(self, cx: &mut Context, right: Self) -> Completion<Self> {
+        if self.is_empty() || right.is_empty() {
+            return Ok(if self.is_empty() { right } else { self });
+        }
+        let length = cx.checked_string_length(self.len() + right.len())?;
+        if length < SHORTEST_SHARED {
+            return Self::join(cx, &[self, right]);
+        }
+        let wide = u8::from(self.has(kind::STRING_WIDE) || right.has(kind::STRING_WIDE));
+        Ok(Self::linked(cx, kind::STRING_ROPE | wide, length, self.address(), right))
+    }
+
+    /// Copies several strings into one.
+    pub fn join(cx: &mut Context, parts: &[Self]) -> Completion<Self> {
+        let length = cx.checked_string_length(parts.iter().map(|part| part.len()).sum())?;
+        let joined = Self::unwritten(cx, length, parts.iter().any(|part| part.has(kind::STRING_WIDE)));
+        let mut at = 0;
+        for part in parts {
+            joined.write(at, part.units(cx));
+            at += part.len();
+        }
+        Ok(joined)
+    }
+
+    /// The units from `start` up to `end`.
+    pub fn slice(self, cx: &mut Context, start: usize, end: usize) -> Self {
+        let units = self.units(cx).slice(start..end);
+        match units.len() {
+            length if length == self.len() => self,
+            1 => cx.unit_string(units.at(0)),
+            0..SHORTEST_SHARED if let Units::Latin1(bytes) = units => Self::from_latin1(cx, bytes),
+            0..SHORTEST_SHARED => Self::from_units(cx, units),
+            length => {
+                let owner = self.owner().unwrap_or(self);
+                let wide = u8::from(self.has(kind::STRING_WIDE));
+                Self::linked(cx, wide, length, self.data.get() + (start << wide), owner)
+            }
+        }
+    }
+
+    fn owner(self) -> Option<Self> {
+        (self.data.get() != self.inline_data()).then(|| self.link().get().as_string())?
+    }
+
+    /// A hash of the units, whatever their width.
+    #[inline(always)]
+    pub fn hash(self, cx: &mut Context) -> u32 {
+        if self.hash.get() == 0 {
+            self.compute_hash(cx);
+        }
+        self.hash.get()
+    }
+
+    #[inline(never)]
+    fn compute_hash(self, cx: &mut Context) {
+        self.hash.set(self.units(cx).hash());
+    }
+
+    /// The hash of a string that has been asked for it before.
+    #[inline]
+    pub fn known_hash(self) -> u32 {
+        self.hash.get()
+    }
+
+    #[inline]
+    pub fn equals(self, cx: &mut Context, other: Self) -> bool {
+        let may_be_equal = self.length == other.length && !(self.is_interned() && other.is_interned());
+        self == other || (may_be_equal && self.units(cx) == other.units(cx))
+    }
+
+    pub fn trace_parts(self, tracer: &mut Tracer) {
+        match self.halves() {
+            Some(halves) => tracer.trace(&halves),
+            None => tracer.trace(&self.owner()),
+        }
+    }
+}
+
+impl Context {
+    pub fn string(&mut self, text: &str) -> Value {
+        Str::new(self, text).into()
+    }
+
+    /// Throws `RangeError` if no string can be this long.
+    #[inline]
+    pub fn checked_string_length(&mut self, length: usize) -> Completion<usize> {
+        if length > MAX_LENGTH {
+            Err(self.range_error("Invalid string length"))
+        } else {
+            self.afford(length).map(|()| length)
+        }
+    }
+}
