@@ -30,7 +30,7 @@ enum Wiring {
     Shared(i32),
 }
 
-/// What the library asks for, which it has checked.
+/// What the self-hosted `child_process` asks for, which it has checked.
 struct Request {
     command: Command,
     wirings: Vec<Wiring>,
@@ -186,7 +186,7 @@ pub fn run(cx: &mut Context, call: &Call) -> Completion {
     Ok(result.into())
 }
 
-/// Feeds a child and drains it at once, since it may wait for either.
+/// Writes a child's input and reads its output at the same time, since the child may block on either.
 struct Exchange<'a> {
     /// By the child's descriptor: this process's end, while that is an open pipe. The first is written and the rest read.
     pipes: Vec<Option<UnixStream>>,

@@ -34,7 +34,8 @@ pub fn groups(cx: &mut Context, _: &Call) -> Completion {
     Ok(Array::of(cx, &ids).into())
 }
 
-/// Makes the call of a name, such as `setuid`. It goes through the C library, which changes every thread.
+/// Makes the system call that is named, such as `setuid`. It goes through the C library, which applies it to every
+/// thread.
 pub fn set_id(cx: &mut Context, call: &Call) -> Completion {
     let name = may_use_files(cx).and_then(|()| call.argument(0).to_text(cx))?;
     let id = call.argument(1).to_int32(cx)? as u32;

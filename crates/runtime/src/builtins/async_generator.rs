@@ -48,6 +48,7 @@ trace_fields!(unsafe AsyncGenerator: coroutine, queue, delegate);
 
 impl Payload for AsyncGenerator {}
 
+/// <https://tc39.es/ecma262/#sec-asyncgeneratorfunction>
 pub static ASYNC_GENERATOR_FUNCTION: Definition = function::function_class("AsyncGeneratorFunction", |cx, made| {
     function::link_classes(cx, made, Some(Builtin::AsyncGenerator));
 });
@@ -55,8 +56,11 @@ pub static ASYNC_GENERATOR_FUNCTION: Definition = function::function_class("Asyn
 pub static ASYNC_GENERATOR: Definition = Definition {
     parent: Some(Builtin::AsyncIterator),
     methods: &[
+        // https://tc39.es/ecma262/#sec-asyncgenerator-prototype-next
         Method::new("next", 1, |cx, call| request(cx, call, Resume::Next)),
+        // https://tc39.es/ecma262/#sec-asyncgenerator-prototype-return
         Method::new("return", 1, |cx, call| request(cx, call, Resume::Return)),
+        // https://tc39.es/ecma262/#sec-asyncgenerator-prototype-throw
         Method::new("throw", 1, |cx, call| request(cx, call, Resume::Throw)),
     ],
     tag: Some("AsyncGenerator"),

@@ -9,19 +9,25 @@ use crate::vm::object::wrapper;
 use crate::vm::ops::{Hint, MAX_SAFE_INTEGER};
 
 pub static BIGINT: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-bigint
     constructor: Some(Method::constructor("BigInt", 1, create)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-bigint.asintn
         Method::new("asIntN", 2, |cx, call| truncate(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-bigint.asuintn
         Method::new("asUintN", 2, |cx, call| truncate(cx, call, false)),
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-bigint.prototype.tostring
         Method::new("toString", 0, |cx, call| {
             let (bigint, radix) = (wrapper::this(cx, call, Value::as_bigint)?, number::radix(cx, call.argument(0))?);
             Ok(cx.string(&bigint.integer().to_str_radix(radix)))
         }),
+        // https://tc39.es/ecma262/#sec-bigint.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| {
             wrapper::this(cx, call, Value::as_bigint).and_then(|it| number::localized(cx, call, it.into()))
         }),
+        // https://tc39.es/ecma262/#sec-bigint.prototype.valueof
         Method::new("valueOf", 0, |cx, call| Ok(wrapper::this(cx, call, Value::as_bigint)?.into())),
     ],
     tag: Some("BigInt"),

@@ -1,4 +1,4 @@
-//! [Resource management](https://tc39.es/proposal-explicit-resource-management/): what `using` compiles to, and the
+//! [Resource management](https://tc39.es/ecma262/#sec-operations-on-disposable-objects): what `using` compiles to, and the
 //! two stacks.
 
 use super::prelude::*;
@@ -32,7 +32,8 @@ enum Wait {
     Tick,
 }
 
-/// Compiled code calls `step` until that gives the stack back, awaiting all else and handing any exception to `fail`.
+/// What `using` compiles to calls of. To dispose of a stack, compiled code calls `step` until that returns the stack
+/// itself. It awaits any other result, and passes any exception to `fail`.
 pub static USING: Definition = Definition {
     statics: &[
         Method::new("begin", 0, |cx, _| {
@@ -57,11 +58,15 @@ fn own<'a>(cx: &mut Context, call: &Call) -> Completion<&'a Stack> {
 macro_rules! stack_class {
     ($definition:ident $class:ident $name:literal $dispose:literal $run:ident $symbol:literal) => {
         pub static $definition: Definition = Definition {
+            // https://tc39.es/ecma262/#sec-disposablestack
+            // https://tc39.es/ecma262/#sec-asyncdisposablestack
             constructor: Some(Method::constructor($name, 0, |cx, call| {
                 cx.constructed_prototype(call, Builtin::$class)
                     .map(|prototype| create(cx, prototype, Some(Builtin::$class)).into())
             })),
             methods: &[
+                // https://tc39.es/ecma262/#sec-disposablestack.prototype.use
+                // https://tc39.es/ecma262/#sec-asyncdisposablestack.prototype.use
                 Method::new("use", 1, |cx, call| {
                     open(cx, call, Builtin::$class)?.add(
                         cx,
@@ -69,14 +74,24 @@ macro_rules! stack_class {
                         Builtin::$class != Builtin::DisposableStack,
                     )
                 }),
+                // https://tc39.es/ecma262/#sec-disposablestack.prototype.adopt
+                // https://tc39.es/ecma262/#sec-asyncdisposablestack.prototype.adopt
                 Method::new("adopt", 2, |cx, call| {
                     open(cx, call, Builtin::$class)?.defer(cx, call.argument(1), call.argument(0))
                 }),
+                // https://tc39.es/ecma262/#sec-disposablestack.prototype.defer
+                // https://tc39.es/ecma262/#sec-asyncdisposablestack.prototype.defer
                 Method::new("defer", 1, |cx, call| {
                     open(cx, call, Builtin::$class)?.defer(cx, call.argument(0), Value::EMPTY)
                 }),
+                // https://tc39.es/ecma262/#sec-disposablestack.prototype.move
+                // https://tc39.es/ecma262/#sec-asyncdisposablestack.prototype.move
                 Method::new("move", 0, |cx, call| move_out(cx, call, Builtin::$class)),
+                // https://tc39.es/ecma262/#sec-disposablestack.prototype.dispose
+                // https://tc39.es/ecma262/#sec-asyncdisposablestack.prototype.disposeAsync
                 Method::new($dispose, 0, $run),
+                // https://tc39.es/ecma262/#sec-get-disposablestack.prototype.disposed
+                // https://tc39.es/ecma262/#sec-get-asyncdisposablestack.prototype.disposed
                 Method::new("get disposed", 0, |cx, call| {
                     Ok(this(cx, call, Builtin::$class)?.is_disposed.get().into())
                 }),

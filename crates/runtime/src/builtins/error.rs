@@ -12,13 +12,17 @@ trace_fields!(unsafe ErrorData);
 impl Payload for ErrorData {}
 
 pub static ERROR: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-error
     constructor: Some(Method::constructor("Error", 1, |cx, call| {
         construct(cx, call, Builtin::Error, 0).map(Value::from)
     })),
     statics: &[
+        // https://v8.dev/docs/stack-trace-api
         Method::new("captureStackTrace", 2, error_stack::capture),
+        // https://tc39.es/ecma262/#sec-error.iserror
         Method::new("isError", 1, |_, call| Ok(call.argument(0).with_payload::<ErrorData>().is_some().into())),
     ],
+    // https://tc39.es/ecma262/#sec-error.prototype.tostring
     methods: &[Method::new("toString", 0, to_string)],
     finish: |cx, made| {
         name_prototype(cx, made);
@@ -45,6 +49,7 @@ macro_rules! native_errors {
     )*};
 }
 
+// https://tc39.es/ecma262/#sec-nativeerror
 native_errors! {
     TYPE_ERROR TypeError "TypeError"
     RANGE_ERROR RangeError "RangeError"
@@ -54,6 +59,7 @@ native_errors! {
     URI_ERROR UriError "URIError"
 }
 
+/// <https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-aggregate-error>
 pub static AGGREGATE_ERROR: Definition = subclass(Method::constructor("AggregateError", 2, |cx, call| {
     let (error, errors) = (construct(cx, call, Builtin::AggregateError, 1)?, Array::new(cx));
     Iteration::open(cx, call.argument(0))?.append_to(cx, errors)?;
@@ -61,6 +67,7 @@ pub static AGGREGATE_ERROR: Definition = subclass(Method::constructor("Aggregate
     Ok(error.into())
 }));
 
+/// <https://tc39.es/ecma262/#sec-suppressederror>
 pub static SUPPRESSED_ERROR: Definition = subclass(Method::constructor("SuppressedError", 3, |cx, call| {
     let error = construct(cx, &Call { arguments: &[call.argument(2)], ..*call }, Builtin::SuppressedError, 0)?;
     error.put(cx, "error", call.argument(0), Flags::HIDDEN);

@@ -1,4 +1,4 @@
-//! [Function](https://tc39.es/ecma262/#sec-function-objects), and bound functions.
+//! [Function](https://tc39.es/ecma262/#sec-function-objects).
 
 use super::prelude::*;
 use crate::operators::HAS_INSTANCE;
@@ -9,11 +9,16 @@ use crate::vm::realm::Made;
 use crate::vm::record::Record;
 
 pub static FUNCTION: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-function
     constructor: Some(Method::constructor("Function", 1, from_source)),
     methods: &[
+        // https://tc39.es/ecma262/#sec-function.prototype.apply
         Method::new("apply", 2, |cx, call| apply(cx, call.this, call.argument(0), call.argument(1))),
+        // https://tc39.es/ecma262/#sec-function.prototype.bind
         Method::new("bind", 1, bind),
+        // https://tc39.es/ecma262/#sec-function.prototype.call
         Method::new("call", 1, |cx, call| cx.call(call.this, call.argument(0), call.rest(1))),
+        // https://tc39.es/ecma262/#sec-function.prototype.tostring
         Method::new("toString", 0, to_string),
     ],
     make_prototype: Some(|cx, parent| {
@@ -32,6 +37,7 @@ pub static FUNCTION: Definition = Definition {
     ..Definition::EMPTY
 };
 
+/// <https://tc39.es/ecma262/#sec-async-function-constructor-arguments>
 pub static ASYNC_FUNCTION: Definition = function_class("AsyncFunction", |cx, made| link_classes(cx, made, None));
 
 /// The class of a kind of function.
@@ -55,6 +61,7 @@ fn from_source(cx: &mut Context, _: &Call) -> Completion {
 
 /// The accessor that strict code has in place of `caller`, `callee` and `arguments`.
 pub fn restricted_property(cx: &mut Context, flags: Flags) -> Property {
+    /// <https://tc39.es/ecma262/#sec-%throwtypeerror%>
     static THROW: Method = Method::new("", 0, |cx, _| {
         Err(cx.type_error(
             "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the \

@@ -25,6 +25,7 @@ trace_fields!(unsafe Generator: coroutine, delegate);
 
 impl Payload for Generator {}
 
+/// <https://tc39.es/ecma262/#sec-generatorfunction>
 pub static GENERATOR_FUNCTION: Definition = function::function_class("GeneratorFunction", |cx, made| {
     function::link_classes(cx, made, Some(Builtin::Generator))
 });
@@ -32,8 +33,11 @@ pub static GENERATOR_FUNCTION: Definition = function::function_class("GeneratorF
 pub static GENERATOR: Definition = Definition {
     parent: Some(Builtin::Iterator),
     methods: &[
+        // https://tc39.es/ecma262/#sec-generator.prototype.next
         Method::new("next", 1, |cx, call| resume(cx, call, Resume::Next)),
+        // https://tc39.es/ecma262/#sec-generator.prototype.return
         Method::new("return", 1, |cx, call| resume(cx, call, Resume::Return)),
+        // https://tc39.es/ecma262/#sec-generator.prototype.throw
         Method::new("throw", 1, |cx, call| resume(cx, call, Resume::Throw)),
     ],
     tag: Some("Generator"),
@@ -227,8 +231,11 @@ impl Payload for AsyncFromSync {}
 pub static ASYNC_FROM_SYNC_ITERATOR: Definition = Definition {
     parent: Some(Builtin::AsyncIterator),
     methods: &[
+        // https://tc39.es/ecma262/#sec-%asyncfromsynciteratorprototype%.next
         Method::new("next", 1, |cx, call| resume_sync(cx, call, Resume::Next)),
+        // https://tc39.es/ecma262/#sec-%asyncfromsynciteratorprototype%.return
         Method::new("return", 1, |cx, call| resume_sync(cx, call, Resume::Return)),
+        // https://tc39.es/ecma262/#sec-%asyncfromsynciteratorprototype%.throw
         Method::new("throw", 1, |cx, call| resume_sync(cx, call, Resume::Throw)),
     ],
     ..Definition::EMPTY

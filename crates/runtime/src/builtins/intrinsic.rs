@@ -3,7 +3,9 @@
 use super::prelude::*;
 use super::self_hosted;
 
-/// A built-in by its path from the global object, whose first name is taken as the runtime made it.
+/// A built-in by its path from the global object, such as `Object.defineProperty`. The first name gives the original
+/// even if the program has replaced that global. It may also be that of an internal object, a part or a self-hosted
+/// module.
 pub fn intrinsic(cx: &mut Context, path: &str) -> Completion {
     let mut names = path.split('.');
     let first = names.next().unwrap_or_default();

@@ -5,6 +5,7 @@ use super::promise;
 use crate::vm::jobs::Reaction;
 
 pub static ITERATOR: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-iterator
     constructor: Some(Method::constructor("Iterator", 0, |cx, call| {
         if call.new_target == call.callee.into() {
             return Err(cx.type_error("Abstract class Iterator not directly constructable"));
@@ -13,7 +14,9 @@ pub static ITERATOR: Definition = Definition {
         Ok(Object::with_prototype(cx, Some(prototype)).into())
     })),
     statics: &[
+        // https://tc39.es/ecma262/#sec-iterator.from
         Method::new("from", 1, super::iterator_helpers::from),
+        // https://tc39.es/ecma262/#sec-iterator.concat
         Method::new("concat", 0, super::iterator_helpers::concat),
     ],
     methods: super::iterator_helpers::METHODS,
@@ -24,11 +27,16 @@ pub static ITERATOR: Definition = Definition {
     ..Definition::EMPTY
 };
 
-/// They are accessors so that an heir can be given its own even if `Iterator.prototype` is frozen.
+/// These are accessors so that an object which inherits them can be assigned its own, even if `Iterator.prototype` is
+/// frozen.
 static OVERRIDABLE: &[Method] = &[
+    // https://tc39.es/ecma262/#sec-get-iterator.prototype.constructor
     Method::new("get constructor", 0, |cx, _| Ok(cx.constructor(Builtin::Iterator).into())),
+    // https://tc39.es/ecma262/#sec-set-iterator.prototype.constructor
     Method::new("set constructor", 1, |cx, call| set_on_heir(cx, call, cx.names.constructor)),
+    // https://tc39.es/ecma262/#sec-get-iterator.prototype-%symbol.tostringtag%
     Method::new("get [Symbol.toStringTag]", 0, |cx, _| Ok(cx.string("Iterator"))),
+    // https://tc39.es/ecma262/#sec-set-iterator.prototype-%symbol.tostringtag%
     Method::new("set [Symbol.toStringTag]", 1, |cx, call| set_on_heir(cx, call, cx.symbols.to_string_tag)),
 ];
 
@@ -48,7 +56,9 @@ fn set_on_heir(cx: &mut Context, call: &Call, key: Key) -> Completion {
 
 pub static ASYNC_ITERATOR: Definition = Definition {
     methods: &[
+        // https://tc39.es/ecma262/#sec-%asynciteratorprototype%-%symbol.asynciterator%
         Method::new("[Symbol.asyncIterator]", 0, |_, call| Ok(call.this)),
+        // https://tc39.es/ecma262/#sec-%asynciteratorprototype%-%symbol.asyncdispose%
         Method::new("[Symbol.asyncDispose]", 0, dispose_async_iterator),
     ],
     ..Definition::EMPTY
@@ -81,10 +91,15 @@ macro_rules! iterator_classes {
 }
 
 iterator_classes! {
+    // https://tc39.es/ecma262/#sec-%arrayiteratorprototype%.next
     ARRAY_ITERATOR ArrayIterator "Array Iterator"
+    // https://tc39.es/ecma262/#sec-%stringiteratorprototype%.next
     STRING_ITERATOR StringIterator "String Iterator"
+    // https://tc39.es/ecma262/#sec-%mapiteratorprototype%.next
     MAP_ITERATOR MapIterator "Map Iterator"
+    // https://tc39.es/ecma262/#sec-%setiteratorprototype%.next
     SET_ITERATOR SetIterator "Set Iterator"
+    // https://tc39.es/ecma262/#sec-%regexpstringiteratorprototype%.next
     REGEXP_STRING_ITERATOR RegExpStringIterator "RegExp String Iterator"
 }
 

@@ -4,20 +4,33 @@ use super::prelude::*;
 use crate::operators::ordinary_has_instance;
 
 pub const METHODS: &[Method] = &[
+    // https://tc39.es/ecma262/#sec-iterator.prototype.reduce
     Method::new("reduce", 1, reduce),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.toarray
     Method::new("toArray", 0, |cx, call| {
         Ok(Array::new(cx)).and_then(|all| direct(cx, call.this)?.append_to(cx, all)).map(Value::from)
     }),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.foreach
     Method::new("forEach", 1, |cx, call| search(cx, call, None).map(|_| Value::UNDEFINED)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.some
     Method::new("some", 1, |cx, call| Ok(search(cx, call, Some(true))?.is_some().into())),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.every
     Method::new("every", 1, |cx, call| Ok(search(cx, call, Some(false))?.is_none().into())),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.find
     Method::new("find", 1, |cx, call| Ok(search(cx, call, Some(true))?.unwrap_or_default())),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.map
     Method::new("map", 1, |cx, call| create(cx, call, Step::Map)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.filter
     Method::new("filter", 1, |cx, call| create(cx, call, Step::Filter)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.take
     Method::new("take", 1, |cx, call| create(cx, call, Step::Take)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.drop
     Method::new("drop", 1, |cx, call| create(cx, call, Step::Drop)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.flatmap
     Method::new("flatMap", 1, |cx, call| create(cx, call, Step::FlatMap)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype-%symbol.iterator%
     Method::new("[Symbol.iterator]", 0, |_, call| Ok(call.this)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype-%symbol.dispose%
     Method::new("[Symbol.dispose]", 0, |cx, call| {
         cx.get_method(call.this, cx.names.r#return)?
             .map(|close| cx.call(close, call.this, &[]))
@@ -29,7 +42,9 @@ pub const METHODS: &[Method] = &[
 pub static ITERATOR_HELPER: Definition = Definition {
     parent: Some(Builtin::Iterator),
     methods: &[
+        // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.next
         Method::new("next", 0, |cx, call| resume(cx, call, Helper::next)),
+        // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.return
         Method::new("return", 0, |cx, call| resume(cx, call, Helper::close)),
     ],
     tag: Some("Iterator Helper"),

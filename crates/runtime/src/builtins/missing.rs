@@ -1,4 +1,5 @@
-//! What stands for the things that Node has and this lacks. A program may hold one, and using it throws by its name.
+//! Stand-ins for the modules and functions that Node has and tsir lacks. A program may import and pass one around, and
+//! using it throws an error that names it.
 
 use super::prelude::*;
 

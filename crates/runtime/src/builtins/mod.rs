@@ -55,4 +55,6 @@ pub mod prelude {
 }
 
 /// The getter that makes a class its own species.
+///
+/// <https://tc39.es/ecma262/#sec-get-array-%symbol.species%>
 const SPECIES: Method = Method::new("get [Symbol.species]", 0, |_, call| Ok(call.this));

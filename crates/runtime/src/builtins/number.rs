@@ -9,21 +9,32 @@ use crate::vm::object::wrapper;
 use crate::vm::ops::MAX_SAFE_INTEGER;
 
 pub static NUMBER: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-number
     constructor: Some(Method::constructor("Number", 1, create)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-number.isfinite
         Method::new("isFinite", 1, |_, call| test(call, f64::is_finite)),
+        // https://tc39.es/ecma262/#sec-number.isinteger
         Method::new("isInteger", 1, |_, call| test(call, |x| x.fract() == 0.0)),
+        // https://tc39.es/ecma262/#sec-number.isnan
         Method::new("isNaN", 1, |_, call| test(call, f64::is_nan)),
+        // https://tc39.es/ecma262/#sec-number.issafeinteger
         Method::new("isSafeInteger", 1, |_, call| test(call, |x| x.fract() == 0.0 && x.abs() <= MAX_SAFE_INTEGER)),
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-number.prototype.toexponential
         Method::new("toExponential", 1, to_exponential),
+        // https://tc39.es/ecma262/#sec-number.prototype.tofixed
         Method::new("toFixed", 1, to_fixed),
+        // https://tc39.es/ecma262/#sec-number.prototype.toprecision
         Method::new("toPrecision", 1, to_precision),
+        // https://tc39.es/ecma262/#sec-number.prototype.tostring
         Method::new("toString", 1, to_string),
+        // https://tc39.es/ecma262/#sec-number.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| {
             this(cx, call).and_then(|number| localized(cx, call, number.into()))
         }),
+        // https://tc39.es/ecma262/#sec-number.prototype.valueof
         Method::new("valueOf", 0, |cx, call| Ok(this(cx, call)?.into())),
     ],
     make_prototype: Some(|cx, parent| wrapper::wrap(cx, 0.into(), parent)),

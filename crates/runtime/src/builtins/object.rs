@@ -6,71 +6,107 @@ use crate::operators::inherits_from;
 use crate::vm::object::wrapper;
 
 pub static OBJECT: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-object
     constructor: Some(Method::constructor("Object", 1, construct)),
     parent: None,
     statics: &[
+        // https://tc39.es/ecma262/#sec-object.assign
         Method::new("assign", 2, assign),
+        // https://tc39.es/ecma262/#sec-object.getownpropertydescriptor
         Method::new("getOwnPropertyDescriptor", 2, |cx, call| {
             let object = call.argument(0).to_object(cx)?;
             describe_own(cx, object, call.argument(1))
         }),
+        // https://tc39.es/ecma262/#sec-object.getownpropertydescriptors
         Method::new("getOwnPropertyDescriptors", 1, describe_all),
+        // https://tc39.es/ecma262/#sec-object.getownpropertynames
         Method::new("getOwnPropertyNames", 1, |cx, call| {
             own_keys(cx, call.argument(0), |key| key.as_symbol().is_none())
         }),
+        // https://tc39.es/ecma262/#sec-object.getownpropertysymbols
         Method::new("getOwnPropertySymbols", 1, |cx, call| {
             own_keys(cx, call.argument(0), |key| key.as_symbol().is_some())
         }),
+        // https://tc39.es/ecma262/#sec-object.hasown
         Method::new("hasOwn", 2, |cx, call| {
             let (object, key) = (call.argument(0).to_object(cx)?, call.argument(1).to_key(cx)?);
             Ok(object.get_own(cx, key)?.is_some().into())
         }),
+        // https://tc39.es/ecma262/#sec-object.is
         Method::new("is", 2, |cx, call| Ok(cx.same_value(call.argument(0), call.argument(1)).into())),
+        // https://tc39.es/ecma262/#sec-object.preventextensions
         Method::new("preventExtensions", 1, |cx, call| prevent_extensions(cx, call.argument(0))),
+        // https://tc39.es/ecma262/#sec-object.seal
         Method::new("seal", 1, |cx, call| restrict(cx, call.argument(0), false)),
+        // https://tc39.es/ecma262/#sec-object.create
         Method::new("create", 2, create),
+        // https://tc39.es/ecma262/#sec-object.defineproperties
         Method::new("defineProperties", 2, |cx, call| define_properties(cx, call.argument(0), call.argument(1))),
+        // https://tc39.es/ecma262/#sec-object.defineproperty
         Method::new("defineProperty", 3, define_property),
+        // https://tc39.es/ecma262/#sec-object.freeze
         Method::new("freeze", 1, |cx, call| freeze(cx, call.argument(0))),
+        // https://tc39.es/ecma262/#sec-object.getprototypeof
         Method::new("getPrototypeOf", 1, |cx, call| prototype_of(cx, call.argument(0))),
+        // https://tc39.es/ecma262/#sec-object.setprototypeof
         Method::new("setPrototypeOf", 2, |cx, call| set_prototype(cx, call.argument(0), call.argument(1))),
+        // https://tc39.es/ecma262/#sec-object.isextensible
         Method::new("isExtensible", 1, |cx, call| {
             Ok(call.argument(0).as_object().map_or(Ok(false), |object| object.is_extensible(cx))?.into())
         }),
+        // https://tc39.es/ecma262/#sec-object.isfrozen
         Method::new("isFrozen", 1, |cx, call| is_restricted(cx, call.argument(0), true)),
+        // https://tc39.es/ecma262/#sec-object.issealed
         Method::new("isSealed", 1, |cx, call| is_restricted(cx, call.argument(0), false)),
+        // https://tc39.es/ecma262/#sec-object.keys
         Method::new("keys", 1, |cx, call| list(cx, call, |cx, _, key| Ok(key.visible(cx)))),
+        // https://tc39.es/ecma262/#sec-object.entries
         Method::new("entries", 1, |cx, call| {
             list(cx, call, |cx, object, key| {
                 let entry = [key.visible(cx), object.get(cx, key)?];
                 Ok(Array::of(cx, &entry).into())
             })
         }),
+        // https://tc39.es/ecma262/#sec-object.fromentries
         Method::new("fromEntries", 1, from_entries),
+        // https://tc39.es/ecma262/#sec-object.values
         Method::new("values", 1, |cx, call| list(cx, call, |cx, object, key| object.get(cx, key))),
+        // https://tc39.es/ecma262/#sec-object.groupby
         Method::new("groupBy", 2, group_by),
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-object.prototype.__defineGetter__
         Method::new("__defineGetter__", 2, |cx, call| define_accessor(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-object.prototype.__defineSetter__
         Method::new("__defineSetter__", 2, |cx, call| define_accessor(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-object.prototype.__lookupGetter__
         Method::new("__lookupGetter__", 1, |cx, call| find_accessor(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-object.prototype.__lookupSetter__
         Method::new("__lookupSetter__", 1, |cx, call| find_accessor(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-object.prototype.hasownproperty
         Method::new("hasOwnProperty", 1, |cx, call| Ok(own_property(cx, call)?.is_some().into())),
+        // https://tc39.es/ecma262/#sec-object.prototype.isprototypeof
         Method::new("isPrototypeOf", 1, |cx, call| {
             let Some(object) = call.argument(0).as_object() else { return Ok(Value::FALSE) };
             let prototype = call.this.to_object(cx)?;
             inherits_from(cx, object, prototype).map(Value::from)
         }),
+        // https://tc39.es/ecma262/#sec-object.prototype.propertyisenumerable
         Method::new("propertyIsEnumerable", 1, |cx, call| {
             Ok(own_property(cx, call)?.is_some_and(Property::is_enumerable).into())
         }),
+        // https://tc39.es/ecma262/#sec-object.prototype.tostring
         Method::new("toString", 0, to_string),
+        // https://tc39.es/ecma262/#sec-object.prototype.valueof
         Method::new("valueOf", 0, |cx, call| Ok(call.this.to_object(cx)?.into())),
+        // https://tc39.es/ecma262/#sec-get-object.prototype.__proto__
         Method::new("get __proto__", 0, |cx, call| prototype_of(cx, call.this)),
+        // https://tc39.es/ecma262/#sec-set-object.prototype.__proto__
         Method::new("set __proto__", 1, |cx, call| {
             let applies = call.argument(0).is_object() || call.argument(0) == Value::NULL || call.this.is_nullish();
             applies.then(|| set_prototype(cx, call.this, call.argument(0))).transpose().map(|_| Value::UNDEFINED)
         }),
+        // https://tc39.es/ecma262/#sec-object.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| cx.invoke(call.this, cx.names.to_string, &[])),
     ],
     ..Definition::EMPTY

@@ -5,10 +5,12 @@ use crate::vm::object::Shape;
 use crate::vm::object::proxy::Proxy;
 
 pub static PROXY: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-proxy
     constructor: Some(Method::constructor("Proxy", 2, |cx, call| {
         call.new_target.defined().ok_or_else(|| cx.type_error("Constructor Proxy requires 'new'"))?;
         create(cx, call)
     })),
+    // https://tc39.es/ecma262/#sec-proxy.revocable
     statics: &[Method::new("revocable", 2, revocable)],
     finish: |cx, made| made.constructor.remove(cx, cx.names.prototype),
     ..Definition::EMPTY

@@ -5,43 +5,56 @@ use super::prelude::*;
 
 pub static REFLECT: Definition = Definition {
     statics: &[
+        // https://tc39.es/ecma262/#sec-reflect.defineproperty
         Method::new("defineProperty", 3, |cx, call| {
             let ((target, key), descriptor) =
                 (target_and_key(cx, call)?, Descriptor::from_object(cx, call.argument(2))?);
             target.define(cx, key, descriptor).map(Value::from)
         }),
+        // https://tc39.es/ecma262/#sec-reflect.deleteproperty
         Method::new("deleteProperty", 2, |cx, call| {
             target_and_key(cx, call).and_then(|(target, key)| target.delete(cx, key)).map(Value::from)
         }),
+        // https://tc39.es/ecma262/#sec-reflect.apply
         Method::new("apply", 3, |cx, call| {
             let callee = cx.callable(call.argument(0))?;
             cx.list_from(call.argument(2))?.with_values(|arguments| cx.call(callee, call.argument(1), arguments))
         }),
+        // https://tc39.es/ecma262/#sec-reflect.construct
         Method::new("construct", 2, construct),
+        // https://tc39.es/ecma262/#sec-reflect.get
         Method::new("get", 2, |cx, call| {
             let (target, key) = target_and_key(cx, call)?;
             target.get_for(cx, key, call.arguments.get(2).copied().unwrap_or(target.into()))
         }),
+        // https://tc39.es/ecma262/#sec-reflect.getownpropertydescriptor
         Method::new("getOwnPropertyDescriptor", 2, |cx, call| {
             target(cx, call).and_then(|target| object::describe_own(cx, target, call.argument(1)))
         }),
+        // https://tc39.es/ecma262/#sec-reflect.getprototypeof
         Method::new("getPrototypeOf", 1, |cx, call| {
             target(cx, call).and_then(|target| object::prototype_of(cx, target.into()))
         }),
+        // https://tc39.es/ecma262/#sec-reflect.has
         Method::new("has", 2, |cx, call| {
             target_and_key(cx, call).and_then(|(target, key)| target.has(cx, key)).map(Value::from)
         }),
+        // https://tc39.es/ecma262/#sec-reflect.isextensible
         Method::new("isExtensible", 1, |cx, call| target(cx, call)?.is_extensible(cx).map(Value::from)),
+        // https://tc39.es/ecma262/#sec-reflect.ownkeys
         Method::new("ownKeys", 1, |cx, call| {
             target(cx, call).and_then(|target| object::own_keys(cx, target.into(), |_| true))
         }),
+        // https://tc39.es/ecma262/#sec-reflect.preventextensions
         Method::new("preventExtensions", 1, |cx, call| target(cx, call)?.prevent_extensions(cx).map(Value::from)),
+        // https://tc39.es/ecma262/#sec-reflect.set
         Method::new("set", 3, |cx, call| {
             let (target, key) = target_and_key(cx, call)?;
             target
                 .set_for(cx, key, call.argument(2), call.arguments.get(3).copied().unwrap_or(target.into()))
                 .map(Value::from)
         }),
+        // https://tc39.es/ecma262/#sec-reflect.setprototypeof
         Method::new("setPrototypeOf", 2, |cx, call| {
             let (target, prototype) = (target(cx, call)?, object::as_prototype(cx, call.argument(1))?);
             target.set_prototype(cx, prototype).map(Value::from)

@@ -40,7 +40,8 @@ pub fn find(cx: &mut Context, name: &str) -> Completion {
     Ok(made.into())
 }
 
-/// Calls a function that is linked only into programs that spell the name of a method which needs it.
+/// Calls a function that is self-hosted or in an optional part. It is linked only if the program spells the name of a
+/// method that needs it, so this throws if the program has reached that method by a computed name.
 pub fn call(cx: &mut Context, name: &str, this: Value, arguments: &[Value]) -> Completion {
     let function = match find(cx, name)?.defined() {
         Some(provided) => provided,

@@ -5,20 +5,26 @@ use crate::vm::key::{Symbol, SymbolRole, Symbols};
 use crate::vm::object::wrapper;
 
 pub static SYMBOL: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-symbol
     constructor: Some(Method::constructor("Symbol", 0, create)),
+    // https://tc39.es/ecma262/#sec-symbol.for
     statics: &[Method::new("for", 1, |cx, call| registered(cx, call.argument(0))), Method::new("keyFor", 1, key_for)],
     methods: &[
+        // https://tc39.es/ecma262/#sec-symbol.prototype.tostring
         Method::new("toString", 0, |cx, call| {
             let text = this(cx, call)?.text(cx);
             Ok(cx.string(&text))
         }),
+        // https://tc39.es/ecma262/#sec-symbol.prototype.valueof
         Method::new("valueOf", 0, |cx, call| Ok(this(cx, call)?.into())),
+        // https://tc39.es/ecma262/#sec-symbol.prototype.description
         Method::new("get description", 0, |cx, call| {
             Ok(this(cx, call)?.description().map_or(Value::UNDEFINED, Value::from))
         }),
     ],
     tag: Some("Symbol"),
     finish: |cx, made| {
+        /// <https://tc39.es/ecma262/#sec-symbol.prototype-%symbol.toprimitive%>
         static TO_PRIMITIVE: Method = Method::new("[Symbol.toPrimitive]", 1, |cx, call| Ok(this(cx, call)?.into()));
         let to_primitive = Function::native(cx, &TO_PRIMITIVE, &[]);
         made.prototype.put(cx, cx.symbols.to_primitive, to_primitive, Flags::CONFIGURABLE);

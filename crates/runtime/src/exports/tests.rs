@@ -8,7 +8,7 @@ use crate::abi::data::{FunctionInfo, FunctionKind, Text};
 use crate::builtins::intrinsic::intrinsic;
 use crate::builtins::object::freeze;
 use crate::builtins::prelude::*;
-use crate::program::bare_context;
+use crate::program::{bare_context, parts};
 
 #[track_caller]
 fn assert_type_error(cx: &mut Context, returned: Value, ending: &str) {
@@ -28,7 +28,8 @@ fn cache_for(name: Key) -> Cache {
 }
 
 /// One value of each kind, including those that are good for only one op.
-fn samples(cx: &mut Context) -> [Value; 12] {
+fn samples(cx: &mut Context) -> [Value; 13] {
+    let class = cx.constructor(Builtin::Uint8Array).into();
     let frozen = Array::of(cx, &[1.into()]).into();
     [
         0.into(),
@@ -41,6 +42,7 @@ fn samples(cx: &mut Context) -> [Value; 12] {
         PrivateName(cx, Value::UNDEFINED),
         Enumerate(cx, Value::NULL),
         freeze(cx, frozen).unwrap(),
+        cx.construct(class, class, &[3.into()]).unwrap(),
         Array::of(cx, &[Value::NULL, Value::EMPTY]).into(),
         intrinsic(cx, "Math.abs").unwrap(),
     ]
@@ -143,7 +145,7 @@ fn only_an_offered_variable_has_a_place() {
 /// `Native.print` and its like are left out, since they reach outside the context.
 #[test]
 fn the_internal_functions_return_or_throw_whatever_they_are_given() {
-    const FUNCTIONS: [(&str, &str); 7] = [
+    const FUNCTIONS: [(&str, &str); 8] = [
         ("Modules", "define link path evaluate run exports commonJs import importSource meta hostFunction"),
         ("Libraries", "offer variable include claim"),
         ("Using", "begin add fail step finish"),
@@ -151,9 +153,14 @@ fn the_internal_functions_return_or_throw_whatever_they_are_given() {
         ("Decorators", "legacyMetadata legacyType legacyParameter"),
         ("Native", "zeros view iterator indexed variable property offset cast same load store"),
         ("Library", "provide module global refuse classOf namedKeys highlightPattern requireOf later enterFrame"),
+        ("Library", "inspect format console"),
     ];
-    for (holder, names) in FUNCTIONS {
-        for name in names.split(' ') {
+    let listed = FUNCTIONS.map(|(holder, names)| (holder, Vec::from_iter(names.split(' '))));
+    let bindings =
+        [&parts::BYTES, &parts::COLLATION, &parts::HASHES, &parts::NORMALIZATION, &parts::PATTERNS, &parts::URLS];
+    let bindings = bindings.map(|part| (part.name, Vec::from_iter(part.methods.iter().map(|method| method.name))));
+    for (holder, names) in listed.into_iter().chain(bindings) {
+        for name in names {
             let cx = &mut *bare_context();
             let function = intrinsic(cx, &format!("{holder}.{name}")).unwrap();
             assert!(function.is_callable(), "{holder}.{name}");

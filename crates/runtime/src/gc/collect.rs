@@ -89,7 +89,7 @@ impl Heap {
         Some(self.statistics.to_string())
     }
 
-    /// Takes back the part of each gap that has not been used.
+    /// Takes back the unused end of each allocator's gap, so that the scan of the stack does not take that for cells.
     fn retire_allocators(&mut self) {
         for Allocator { cursor, limit } in self.allocators.iter_mut().map(std::mem::take) {
             let block = self.space.block_of(limit.wrapping_sub(1));
@@ -108,7 +108,8 @@ impl Heap {
         self.old_finalizers = self.finalizers.len();
     }
 
-    /// Frees the blocks that may have changed and are empty, and lists those that have room.
+    /// Goes over each block in which a cell may have died. It frees the empty ones, and lists those with enough room
+    /// for reuse.
     fn sort_blocks(&mut self, full: bool) {
         let mut blocks = std::mem::take(&mut self.nursery);
         if full {

@@ -118,7 +118,7 @@ impl Space {
         unsafe { libc::madvise(self.start_of(first) as *mut _, count as usize * BLOCK_SIZE, libc::MADV_DONTNEED) };
     }
 
-    /// Gives the memory of the free blocks back, but for those that would be used first.
+    /// Gives the memory of the free blocks back to the system, except for the `kept` lowest, which would be used first.
     pub fn return_free_blocks(&self, kept: usize) {
         let spare: Vec<u32> = self.free.iter().skip(kept).copied().collect();
         spare
@@ -139,7 +139,7 @@ impl Space {
         unsafe { *word & bit != 0 }
     }
 
-    /// Marks a cell, and says whether it was not yet.
+    /// Marks a cell, and says whether it was unmarked until now.
     #[inline]
     pub fn mark(&mut self, cell: usize) -> bool {
         let (word, bit) = self.mark_bit(cell);

@@ -3,7 +3,6 @@
 use super::ffi::Trampoline;
 use super::{loans, memory};
 use crate::abi::c::CSignature;
-use crate::builtins::intrinsic::intrinsic;
 use crate::builtins::prelude::*;
 use crate::node::process::report_uncaught;
 use crate::node::surroundings::Surroundings;
@@ -76,6 +75,7 @@ fn end_program(cx: &mut Context, thrown: Thrown) -> u64 {
 mod tests {
     use super::*;
     use crate::abi::c::CType;
+    use crate::builtins::intrinsic::intrinsic;
     use crate::native::ffi;
     use crate::program::bare_context;
 

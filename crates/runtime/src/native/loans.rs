@@ -1,4 +1,5 @@
-//! What C may use for the length of one call: copies that are written back, and values that are kept alive.
+//! *Loans*: what C may use for the length of one call. That is copies, which are written back when it returns, and
+//! values and callbacks, which are kept alive until then.
 
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use crate::gc::{Trace, Tracer};
 /// Bytes that C may write to, aligned for any type.
 struct Room(Box<[Cell<u64>]>);
 
-/// Some places, copied side by side.
+/// A copy for C of one variable or property, or of all the elements of an array, laid out as a C array.
 struct Copy {
     first: Reference,
     count: usize,
@@ -172,7 +173,8 @@ impl Copy {
         })
     }
 
-    /// Writes what is at an offset to its place: always, or with the bytes as they are now, if it has changed.
+    /// Writes the value at an offset of the copy back to its place. Given `after`, the bytes as C has left them, it
+    /// does so only if they have changed.
     fn write_part(
         &self,
         cx: &mut Context,

@@ -11,13 +11,14 @@ pub static REFERENCE: Definition = Definition { tag: Some("Reference"), ..Defini
 
 #[derive(Clone)]
 pub enum Reference {
-    /// By two functions that share it. Only at the offset 0 is there anything.
+    /// A variable, reached through a getter and a setter that have captured it. Pointer arithmetic changes `offset`,
+    /// and the reference can be used only while that is 0.
     Variable {
         get: Value,
         set: Value,
         offset: f64,
     },
-    /// The same holds for this offset.
+    /// A property. Its `offset` is as a variable's.
     Property {
         owner: Value,
         key: Value,
@@ -123,7 +124,8 @@ impl Reference {
     }
 }
 
-/// Sets a variable, for a moment, to something that nothing else holds, and looks for that through another getter.
+/// Whether two references are to one variable. It stores a value that nothing else holds through the first, looks for
+/// that through the second, and then puts the old value back.
 fn shares_variable(cx: &mut Context, [get, set, other]: [Value; 3]) -> Option<bool> {
     let mut call = |function, arguments: &[Value]| {
         let outcome = cx.call(function, Value::UNDEFINED, arguments);

@@ -1,6 +1,6 @@
 //! Node's errors for bad arguments, for the few of its functions that the runtime has of its own.
 //!
-//! The library has the same wording in `internal/errors.ts`.
+//! The self-hosted built-ins have the same wording in `internal/errors.ts`.
 
 use super::inspect::{self, Options};
 use crate::builtins::error;
@@ -49,7 +49,7 @@ fn received(cx: &mut Context, value: Value) -> Completion<String> {
     }
 }
 
-/// `expected` continues "must be".
+/// Throws the error for an argument of the wrong type. `expected` is the words that follow "must be" in its message.
 #[cold]
 pub fn wrong_type(cx: &mut Context, name: &str, expected: &str, value: Value) -> Thrown {
     let message = match received(cx, value) {

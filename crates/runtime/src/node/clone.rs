@@ -77,7 +77,7 @@ fn refuse(cx: &mut Context, value: Value) -> Thrown {
     data_clone_error(cx, &message)
 }
 
-/// The copy of an instance of one of the library's classes, whose state is in private fields that would be lost.
+/// The copy of an instance of a self-hosted class, whose state is in private fields that would be lost.
 fn copy_self_hosted(cx: &mut Context, object: Object) -> Completion<Option<Object>> {
     let Some((_, copiers)) = self_hosted::provided(cx, "copiers").and_then(Value::with_payload::<Collection>) else {
         return Ok(None);

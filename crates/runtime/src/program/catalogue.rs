@@ -161,19 +161,33 @@ const GLOBALS: &[(&str, Global)] = globals! {
     Uint16Array Int32Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array BigUint64Array WeakRef
     FinalizationRegistry;
     "URIError" UriError "JSON" Json "console" Console "process" Process "performance" Performance;
+    // https://tc39.es/ecma262/#sec-parseint-string-radix
     function("parseInt", 2, global::parse_int),
+    // https://tc39.es/ecma262/#sec-parsefloat-string
     function("parseFloat", 1, global::parse_float),
+    // https://tc39.es/ecma262/#sec-isnan-number
     function("isNaN", 1, |cx, call| Ok(call.argument(0).to_number(cx)?.is_nan().into())),
+    // https://tc39.es/ecma262/#sec-isfinite-number
     function("isFinite", 1, |cx, call| Ok(call.argument(0).to_number(cx)?.is_finite().into())),
+    // https://tc39.es/ecma262/#sec-eval-x
     function("eval", 1, global::eval),
+    // https://tc39.es/ecma262/#sec-encodeuri-uri
     function("encodeURI", 1, |cx, call| uri::encode(cx, call, uri::RESERVED)),
+    // https://tc39.es/ecma262/#sec-encodeuricomponent-uricomponent
     function("encodeURIComponent", 1, |cx, call| uri::encode(cx, call, "")),
+    // https://tc39.es/ecma262/#sec-decodeuri-encodeduri
     function("decodeURI", 1, |cx, call| uri::decode(cx, call, uri::RESERVED)),
+    // https://tc39.es/ecma262/#sec-decodeuricomponent-encodeduricomponent
     function("decodeURIComponent", 1, |cx, call| uri::decode(cx, call, "")),
+    // https://tc39.es/ecma262/#sec-escape-string
     function("escape", 1, uri::escape),
+    // https://tc39.es/ecma262/#sec-unescape-string
     function("unescape", 1, uri::unescape),
+    // https://html.spec.whatwg.org/multipage/structured-data.html#dom-structuredclone
     function("structuredClone", 1, clone::structured_clone),
+    // https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#dom-queuemicrotask
     function("queueMicrotask", 1, timers::queue_microtask),
+    // https://nodejs.org/api/timers.html
     function("setTimeout", 2, |cx, call| timers::set_timeout(cx, call, false)),
     function("setInterval", 2, |cx, call| timers::set_timeout(cx, call, true)),
     function("setImmediate", 1, timers::set_immediate),

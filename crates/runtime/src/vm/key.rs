@@ -51,7 +51,8 @@ impl Key {
     /// Equal to no property's key.
     pub const NONE: Self = Self(Value::EMPTY);
 
-    /// A value that already has the form of a key.
+    /// Wraps a value that is already in the one form that its key has: an index, an interned string that spells none,
+    /// or a symbol.
     #[inline]
     pub fn from_canonical(value: Value) -> Self {
         Self(value)

@@ -25,7 +25,8 @@ pub fn stat(cx: &mut Context, call: &Call) -> Completion {
     Ok(figures(cx, &fields, call.argument(2).is_truthy()))
 }
 
-/// Something carried has the owner and the times of the executable, and a number of its own on no device.
+/// The status of a carried file or folder. It has the owner and the times of the executable, and an inode number of its
+/// own on no device.
 fn carried_fields(path: &Path, carried: &Carried) -> io::Result<[i128; 18]> {
     let mut fields = fields_of(&std::env::current_exe()?.metadata()?);
     let [device, mode, _, _, _, _, _, number, size, blocks, ..] = &mut fields;

@@ -1,6 +1,7 @@
 //! The file system's calls. The program's descriptors are the process's own.
 //!
-//! The library has checked each argument by the time that it comes here.
+//! The self-hosted `node:fs` checks the arguments and words Node's errors for them, so these functions only convert
+//! them.
 
 mod arguments;
 mod carried;

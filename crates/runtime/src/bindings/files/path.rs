@@ -1,8 +1,8 @@
 //! Paths as strings that can hold any bytes.
 //!
-//! To the system a path is bytes, which need not be UTF-8. The library works on strings, in which each byte that is
-//! not part of valid UTF-8 stands as a lone surrogate from U+DC80 to U+DCFF. It makes the program's own strings well
-//! formed first, so those never have one.
+//! To the system a path is bytes, which need not be UTF-8. The self-hosted `node:fs` works on strings, in which each
+//! byte that is not part of valid UTF-8 stands as a lone surrogate from U+DC80 to U+DCFF. It makes the program's own
+//! strings well formed first, so those never have one.
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;

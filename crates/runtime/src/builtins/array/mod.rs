@@ -17,64 +17,107 @@ use super::prelude::*;
 use crate::vm::object::proxy::Proxy;
 
 pub static ARRAY: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-array
     constructor: Some(Method::constructor("Array", 1, construct)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-array.isarray
         Method::new("isArray", 1, |cx, call| is_array(cx, call.argument(0)).map(Value::from)),
+        // https://tc39.es/ecma262/#sec-array.from
         Method::new("from", 1, from),
+        // https://tc39.es/ecma262/#sec-array.fromasync
         Method::new("fromAsync", 1, |cx, call| {
             super::self_hosted::call(cx, "Array.fromAsync", call.this, call.arguments)
         }),
+        // https://tc39.es/ecma262/#sec-array.of
         Method::new("of", 0, of),
         super::SPECIES,
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-array.prototype.at
         Method::new("at", 1, search::at),
+        // https://tc39.es/ecma262/#sec-array.prototype.concat
         Method::new("concat", 1, copy::concat),
+        // https://tc39.es/ecma262/#sec-array.prototype.copywithin
         Method::new("copyWithin", 2, mutate::copy_within),
+        // https://tc39.es/ecma262/#sec-array.prototype.fill
         Method::new("fill", 1, mutate::fill),
+        // https://tc39.es/ecma262/#sec-array.prototype.find
         Method::new("find", 1, |cx, call| Ok(visit::find(cx, call, false)?.map_or(Value::UNDEFINED, |found| found.0))),
+        // https://tc39.es/ecma262/#sec-array.prototype.findindex
         Method::new("findIndex", 1, |cx, call| {
             Ok(search::position(visit::find(cx, call, false)?.map(|found| found.1)))
         }),
+        // https://tc39.es/ecma262/#sec-array.prototype.findlast
         Method::new("findLast", 1, |cx, call| {
             Ok(visit::find(cx, call, true)?.map_or(Value::UNDEFINED, |found| found.0))
         }),
+        // https://tc39.es/ecma262/#sec-array.prototype.findlastindex
         Method::new("findLastIndex", 1, |cx, call| {
             Ok(search::position(visit::find(cx, call, true)?.map(|found| found.1)))
         }),
+        // https://tc39.es/ecma262/#sec-array.prototype.lastindexof
         Method::new("lastIndexOf", 1, search::last_index_of),
+        // https://tc39.es/ecma262/#sec-array.prototype.pop
         Method::new("pop", 0, mutate::pop),
+        // https://tc39.es/ecma262/#sec-array.prototype.push
         Method::new("push", 1, mutate::push),
+        // https://tc39.es/ecma262/#sec-array.prototype.reverse
         Method::new("reverse", 0, mutate::reverse),
+        // https://tc39.es/ecma262/#sec-array.prototype.shift
         Method::new("shift", 0, mutate::shift),
+        // https://tc39.es/ecma262/#sec-array.prototype.unshift
         Method::new("unshift", 1, mutate::unshift),
+        // https://tc39.es/ecma262/#sec-array.prototype.slice
         Method::new("slice", 2, copy::slice),
+        // https://tc39.es/ecma262/#sec-array.prototype.sort
         Method::new("sort", 1, sort::sort),
+        // https://tc39.es/ecma262/#sec-array.prototype.splice
         Method::new("splice", 2, mutate::splice),
+        // https://tc39.es/ecma262/#sec-array.prototype.includes
         Method::new("includes", 1, search::includes),
+        // https://tc39.es/ecma262/#sec-array.prototype.indexof
         Method::new("indexOf", 1, search::index_of),
+        // https://tc39.es/ecma262/#sec-array.prototype.join
         Method::new("join", 1, |cx, call| copy::join(cx, call, call.argument(0), |_, element| Ok(element))),
+        // https://tc39.es/ecma262/#sec-array.prototype.keys
         Method::new("keys", 0, |cx, call| iterator::over_array(cx, call.this, Part::Keys)),
+        // https://tc39.es/ecma262/#sec-array.prototype.entries
         Method::new("entries", 0, |cx, call| iterator::over_array(cx, call.this, Part::Entries)),
+        // https://tc39.es/ecma262/#sec-array.prototype.values
         Method::new("values", 0, |cx, call| iterator::over_array(cx, call.this, Part::Values)),
+        // https://tc39.es/ecma262/#sec-array.prototype.foreach
         Method::new("forEach", 1, visit::for_each),
+        // https://tc39.es/ecma262/#sec-array.prototype.filter
         Method::new("filter", 1, visit::filter),
+        // https://tc39.es/ecma262/#sec-array.prototype.flat
         Method::new("flat", 0, copy::flat),
+        // https://tc39.es/ecma262/#sec-array.prototype.flatmap
         Method::new("flatMap", 1, copy::flat_map),
+        // https://tc39.es/ecma262/#sec-array.prototype.map
         Method::new("map", 1, visit::map),
+        // https://tc39.es/ecma262/#sec-array.prototype.every
         Method::new("every", 1, |cx, call| Ok((!visit::any(cx, call, false)?).into())),
+        // https://tc39.es/ecma262/#sec-array.prototype.some
         Method::new("some", 1, |cx, call| visit::any(cx, call, true).map(Value::from)),
+        // https://tc39.es/ecma262/#sec-array.prototype.reduce
         Method::new("reduce", 1, |cx, call| visit::reduce(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-array.prototype.reduceright
         Method::new("reduceRight", 1, |cx, call| visit::reduce(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-array.prototype.toreversed
         Method::new("toReversed", 0, copy::to_reversed),
+        // https://tc39.es/ecma262/#sec-array.prototype.tosorted
         Method::new("toSorted", 1, sort::to_sorted),
+        // https://tc39.es/ecma262/#sec-array.prototype.tospliced
         Method::new("toSpliced", 2, copy::to_spliced),
+        // https://tc39.es/ecma262/#sec-array.prototype.with
         Method::new("with", 2, copy::with),
+        // https://tc39.es/ecma262/#sec-array.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| {
             copy::join(cx, call, Value::UNDEFINED, |cx, it| {
                 cx.invoke(it, "toLocaleString", &[call.argument(0), call.argument(1)])
             })
         }),
+        // https://tc39.es/ecma262/#sec-array.prototype.tostring
         Method::new("toString", 0, to_string),
     ],
     make_prototype: Some(|cx, parent| {
@@ -117,7 +160,8 @@ fn receiver(cx: &mut Context, call: &Call) -> Completion<(Object, u64)> {
     Ok((object, object.length(cx)?))
 }
 
-/// The array, if it still has that length and moving its holes about is the same as following the specification.
+/// The object as a plain array, if it still has this length and no prototype has elements. Then a hole can be moved
+/// like any element, with the same outcome as the specification's steps.
 fn as_plain(cx: &Context, object: Object, length: u64) -> Option<Array> {
     object.as_array().filter(|array| array.is_plain() && cx.protectors.no_elements && array.len() as u64 == length)
 }
@@ -158,7 +202,7 @@ fn create_like(cx: &mut Context, original: Object, length: u64) -> Completion<Ob
     }
 }
 
-/// Gives a finished result the narrow kind, if it can have it.
+/// Marks a finished array as holding only numbers, if it does, so that fast code can read it with no further checks.
 fn finished(result: Object) -> Completion {
     result.as_array().into_iter().for_each(|array| array.narrow(&mut 0));
     Ok(result.into())

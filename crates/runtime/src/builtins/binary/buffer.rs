@@ -22,22 +22,32 @@ trace_fields!(unsafe Buffer: storage);
 impl Payload for Buffer {}
 
 pub static ARRAY_BUFFER: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-arraybuffer
     constructor: Some(Method::constructor("ArrayBuffer", 1, construct)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-arraybuffer.isview
         Method::new("isView", 1, |_, call| Ok(call.argument(0).with_payload::<View>().is_some().into())),
         crate::builtins::SPECIES,
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.bytelength
         Method::new("get byteLength", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.len().into())),
+        // https://tc39.es/ecma262/#sec-arraybuffer.prototype.slice
         Method::new("slice", 2, slice),
+        // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.maxbytelength
         Method::new("get maxByteLength", 0, |cx, call| {
             let buffer = call.receiver::<Buffer>(cx)?.1;
             Ok(buffer.limit.filter(|_| !buffer.is_detached()).unwrap_or(buffer.len()).into())
         }),
+        // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.resizable
         Method::new("get resizable", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.limit.is_some().into())),
+        // https://tc39.es/ecma262/#sec-arraybuffer.prototype.resize
         Method::new("resize", 1, resize),
+        // https://tc39.es/ecma262/#sec-arraybuffer.prototype.transfer
         Method::new("transfer", 0, |cx, call| transfer(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-arraybuffer.prototype.transfertofixedlength
         Method::new("transferToFixedLength", 0, |cx, call| transfer(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.detached
         Method::new("get detached", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.is_detached().into())),
     ],
     tag: Some("ArrayBuffer"),

@@ -7,6 +7,7 @@ use crate::builtins::prelude::*;
 macro_rules! classes {
     ($($definition:ident $builtin:ident $element:ident,)*) => {
         $(pub static $definition: Definition = Definition {
+            // https://tc39.es/ecma262/#sec-typedarray
             constructor: Some(Method::constructor(stringify!($builtin), 3, |cx, call| construct(cx, call, ElementType::$element))),
             parent: Some(Builtin::TypedArray),
             finish: |cx, made| {
@@ -142,7 +143,7 @@ fn extent(cx: &mut Context, call: &Call, buffer: &Buffer, element: ElementType) 
     Err(cx.range_error(&fault))
 }
 
-/// [TypedArrayCreateFromCtor](https://tc39.es/ecma262/#sec-typedarraycreatefromctor).
+/// [TypedArrayCreateFromConstructor](https://tc39.es/ecma262/#sec-typedarraycreatefromconstructor).
 fn made_by<'a>(cx: &mut Context, constructor: Value, arguments: &[Value]) -> Completion<Made<'a>> {
     let array = cx.construct(constructor, constructor, arguments)?;
     let view = checked(cx, array)?;

@@ -6,17 +6,23 @@ use crate::builtins::prelude::*;
 
 macro_rules! methods {
     ($($element:ident)*) => {&[
+        // https://tc39.es/ecma262/#sec-get-dataview.prototype.buffer
         Method::new("get buffer", 0, |cx, call| Ok(this(cx, call)?.buffer.into())),
+        // https://tc39.es/ecma262/#sec-get-dataview.prototype.bytelength
         Method::new("get byteLength", 0, |cx, call| Ok(this(cx, call)?.checked_len(cx)?.into())),
+        // https://tc39.es/ecma262/#sec-get-dataview.prototype.byteoffset
         Method::new("get byteOffset", 0, |cx, call| this(cx, call).and_then(|view| view.checked_len(cx).map(|_| view.offset.into()))),
         $(
+            // https://tc39.es/ecma262/#sec-getviewvalue
             Method::new(concat!("get", stringify!($element)), 1, |cx, call| get(cx, call, ElementType::$element)),
+            // https://tc39.es/ecma262/#sec-setviewvalue
             Method::new(concat!("set", stringify!($element)), 2, |cx, call| set(cx, call, ElementType::$element)),
         )*
     ]};
 }
 
 pub static DATA_VIEW: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-dataview
     constructor: Some(Method::constructor("DataView", 1, construct)),
     methods: methods!(Int8 Uint8 Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64),
     tag: Some("DataView"),

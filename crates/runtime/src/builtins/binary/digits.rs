@@ -6,11 +6,14 @@ use crate::abi::layout::ElementType;
 use crate::builtins::prelude::*;
 
 pub const STATICS: &[Method] = &[
+    // https://tc39.es/ecma262/#sec-uint8array.frombase64
     Method::new("fromBase64", 1, |cx, call| read_base64(cx, call, false)?.into_array(cx)),
+    // https://tc39.es/ecma262/#sec-uint8array.fromhex
     Method::new("fromHex", 1, |cx, call| read_hex(cx, call, false)?.into_array(cx)),
 ];
 
 pub const METHODS: &[Method] = &[
+    // https://tc39.es/ecma262/#sec-uint8array.prototype.tobase64
     Method::new("toBase64", 0, |cx, call| {
         let (_, options) = (this(cx, call)?, options_of(cx, call.argument(0))?);
         let is_for_urls = choice(cx, options, "alphabet", ALPHABETS)? == 1;
@@ -19,12 +22,15 @@ pub const METHODS: &[Method] = &[
         let text = base64(bytes_of(cx, call.this)?, is_for_urls, pads);
         Ok(cx.string(&text))
     }),
+    // https://tc39.es/ecma262/#sec-uint8array.prototype.setfrombase64
     Method::new("setFromBase64", 1, |cx, call| read_base64(cx, call, true)?.store(cx, call)),
+    // https://tc39.es/ecma262/#sec-uint8array.prototype.tohex
     Method::new("toHex", 0, |cx, call| {
         this(cx, call)?.checked_bytes(cx)?;
         let text = hex(bytes_of(cx, call.this)?);
         Ok(cx.string(&text))
     }),
+    // https://tc39.es/ecma262/#sec-uint8array.prototype.setfromhex
     Method::new("setFromHex", 1, |cx, call| read_hex(cx, call, true)?.store(cx, call)),
 ];
 

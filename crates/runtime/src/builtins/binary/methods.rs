@@ -7,57 +7,94 @@ use crate::builtins::iterator::{self, Part};
 use crate::builtins::prelude::*;
 
 pub static TYPED_ARRAY: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-%typedarray%
     constructor: Some(Method::constructor("TypedArray", 0, |cx, _| {
         Err(cx.type_error("Abstract class TypedArray not directly constructable"))
     })),
+    // https://tc39.es/ecma262/#sec-%typedarray%.of
     statics: &[Method::new("of", 0, creation::of), Method::new("from", 1, creation::from), crate::builtins::SPECIES],
     methods: &[
+        // https://tc39.es/ecma262/#sec-get-%typedarray%.prototype.buffer
         Method::new("get buffer", 0, |cx, call| Ok(checked(cx, call.this)?.buffer.into())),
+        // https://tc39.es/ecma262/#sec-get-%typedarray%.prototype.bytelength
         Method::new("get byteLength", 0, |cx, call| Ok(checked(cx, call.this)?.bytes().map_or(0, <[_]>::len).into())),
+        // https://tc39.es/ecma262/#sec-get-%typedarray%.prototype.byteoffset
         Method::new("get byteOffset", 0, |cx, call| {
             checked(cx, call.this).map(|view| view.bytes().map_or(0, |_| view.offset).into())
         }),
+        // https://tc39.es/ecma262/#sec-get-%typedarray%.prototype.length
         Method::new("get length", 0, |cx, call| Ok(checked(cx, call.this)?.len().into())),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.entries
         Method::new("entries", 0, |cx, call| iterate(cx, call, Part::Entries)),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.keys
         Method::new("keys", 0, |cx, call| iterate(cx, call, Part::Keys)),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.values
         Method::new("values", 0, |cx, call| iterate(cx, call, Part::Values)),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.at
         Method::new("at", 1, at),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.copywithin
         Method::new("copyWithin", 2, copy_within),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.every
         Method::new("every", 1, |cx, call| Ok(search(cx, call, false, |result| !result.is_truthy())?.is_none().into())),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.fill
         Method::new("fill", 1, fill),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.find
         Method::new("find", 1, |cx, call| Ok(search(cx, call, false, Value::is_truthy)?.unwrap_or_default().0)),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.findindex
         Method::new("findIndex", 1, |cx, call| Ok(position(search(cx, call, false, Value::is_truthy)?.map(|it| it.1)))),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.findlast
         Method::new("findLast", 1, |cx, call| Ok(search(cx, call, true, Value::is_truthy)?.unwrap_or_default().0)),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.findlastindex
         Method::new("findLastIndex", 1, |cx, call| {
             Ok(position(search(cx, call, true, Value::is_truthy)?.map(|it| it.1)))
         }),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.includes
         Method::new("includes", 1, includes),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.indexof
         Method::new("indexOf", 1, index_of),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.join
         Method::new("join", 1, |cx, call| join(cx, call, call.argument(0), |_, value| Ok(value))),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.lastindexof
         Method::new("lastIndexOf", 1, last_index_of),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.reverse
         Method::new("reverse", 0, |cx, call| Ok(reverse(this(cx, call)?.0, call.this))),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.set
         Method::new("set", 1, set),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.slice
         Method::new("slice", 2, slice),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.some
         Method::new("some", 1, |cx, call| Ok(search(cx, call, false, Value::is_truthy)?.is_some().into())),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.sort
         Method::new("sort", 1, |cx, call| sort(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.subarray
         Method::new("subarray", 2, subarray),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.toreversed
         Method::new("toReversed", 0, |cx, call| {
             this(cx, call)
                 .and_then(|(view, length)| copy_of(cx, view, length))
                 .map(|(array, view)| reverse(view, array))
         }),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.tosorted
         Method::new("toSorted", 1, |cx, call| sort(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.with
         Method::new("with", 2, with),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.filter
         Method::new("filter", 1, filter),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.foreach
         Method::new("forEach", 1, |cx, call| search(cx, call, false, |_| false).map(|_| Value::UNDEFINED)),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.map
         Method::new("map", 1, map),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.reduce
         Method::new("reduce", 1, |cx, call| reduce(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.reduceright
         Method::new("reduceRight", 1, |cx, call| reduce(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-%typedarray%.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| {
             join(cx, call, Value::UNDEFINED, |cx, value| {
                 cx.invoke(value, "toLocaleString", &[call.argument(0), call.argument(1)])
             })
         }),
+        // https://tc39.es/ecma262/#sec-get-%typedarray%.prototype-%symbol.tostringtag%
         Method::new("get [Symbol.toStringTag]", 0, |cx, call| {
             Ok(call.this.as_typed_array().map_or(Value::UNDEFINED, |view| cx.string(view.ty().constructor_name())))
         }),

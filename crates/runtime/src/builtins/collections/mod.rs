@@ -14,22 +14,36 @@ use super::object;
 use super::prelude::*;
 
 pub static MAP: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-map
     constructor: Some(Method::constructor("Map", 0, |cx, call| {
         construct(cx, call, Builtin::Map, |cx, prototype| Collection::create(cx, prototype, true))
     })),
+    // https://tc39.es/ecma262/#sec-map.groupby
     statics: &[Method::new("groupBy", 2, group_by), super::SPECIES],
     methods: &[
+        // https://tc39.es/ecma262/#sec-map.prototype.get
         Method::new("get", 1, |cx, call| Ok(this(cx, call, true)?.1.get(cx, call.argument(0)).unwrap_or_default())),
+        // https://tc39.es/ecma262/#sec-map.prototype.set
         Method::new("set", 2, |cx, call| insert(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-map.prototype.has
         Method::new("has", 1, |cx, call| Ok(this(cx, call, true)?.1.get(cx, call.argument(0)).is_some().into())),
+        // https://tc39.es/ecma262/#sec-map.prototype.delete
         Method::new("delete", 1, |cx, call| Ok(this(cx, call, true)?.1.remove(cx, call.argument(0)).into())),
+        // https://tc39.es/ecma262/#sec-map.prototype.clear
         Method::new("clear", 0, |cx, call| this(cx, call, true).map(|(_, map)| map.clear()).map(Value::from)),
+        // https://tc39.es/ecma262/#sec-map.prototype.entries
         Method::new("entries", 0, |cx, call| iterate(cx, call, true, Part::Entries)),
+        // https://tc39.es/ecma262/#sec-map.prototype.foreach
         Method::new("forEach", 1, |cx, call| for_each(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-map.prototype.keys
         Method::new("keys", 0, |cx, call| iterate(cx, call, true, Part::Keys)),
+        // https://tc39.es/ecma262/#sec-get-map.prototype.size
         Method::new("get size", 0, |cx, call| Ok(this(cx, call, true)?.1.len().into())),
+        // https://tc39.es/ecma262/#sec-map.prototype.values
         Method::new("values", 0, |cx, call| iterate(cx, call, true, Part::Values)),
+        // https://tc39.es/ecma262/#sec-map.prototype.getorinsert
         Method::new("getOrInsert", 2, |cx, call| get_or_insert(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-map.prototype.getorinsertcomputed
         Method::new("getOrInsertComputed", 2, |cx, call| get_or_insert(cx, call, true)),
     ],
     tag: Some("Map"),
@@ -38,25 +52,41 @@ pub static MAP: Definition = Definition {
 };
 
 pub static SET: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-set-o-p-v-throw
     constructor: Some(Method::constructor("Set", 0, |cx, call| {
         construct(cx, call, Builtin::Set, |cx, prototype| Collection::create(cx, prototype, false))
     })),
     statics: &[super::SPECIES],
     methods: &[
+        // https://tc39.es/ecma262/#sec-set.prototype.has
         Method::new("has", 1, |cx, call| Ok(this(cx, call, false)?.1.get(cx, call.argument(0)).is_some().into())),
+        // https://tc39.es/ecma262/#sec-set.prototype.add
         Method::new("add", 1, |cx, call| insert(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-set.prototype.delete
         Method::new("delete", 1, |cx, call| Ok(this(cx, call, false)?.1.remove(cx, call.argument(0)).into())),
+        // https://tc39.es/ecma262/#sec-set.prototype.clear
         Method::new("clear", 0, |cx, call| this(cx, call, false).map(|(_, set)| set.clear()).map(Value::from)),
+        // https://tc39.es/ecma262/#sec-set.prototype.entries
         Method::new("entries", 0, |cx, call| iterate(cx, call, false, Part::Entries)),
+        // https://tc39.es/ecma262/#sec-set.prototype.foreach
         Method::new("forEach", 1, |cx, call| for_each(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-get-set.prototype.size
         Method::new("get size", 0, |cx, call| Ok(this(cx, call, false)?.1.len().into())),
+        // https://tc39.es/ecma262/#sec-set.prototype.values
         Method::new("values", 0, |cx, call| iterate(cx, call, false, Part::Values)),
+        // https://tc39.es/ecma262/#sec-set.prototype.union
         Method::new("union", 1, |cx, call| algebra::union(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-set.prototype.intersection
         Method::new("intersection", 1, algebra::intersection),
+        // https://tc39.es/ecma262/#sec-set.prototype.difference
         Method::new("difference", 1, algebra::difference),
+        // https://tc39.es/ecma262/#sec-set.prototype.symmetricdifference
         Method::new("symmetricDifference", 1, |cx, call| algebra::union(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-set.prototype.issubsetof
         Method::new("isSubsetOf", 1, algebra::is_subset),
+        // https://tc39.es/ecma262/#sec-set.prototype.issupersetof
         Method::new("isSupersetOf", 1, algebra::is_superset),
+        // https://tc39.es/ecma262/#sec-set.prototype.isdisjointfrom
         Method::new("isDisjointFrom", 1, algebra::is_disjoint),
     ],
     tag: Some("Set"),

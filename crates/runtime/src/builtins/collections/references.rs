@@ -6,7 +6,7 @@ use super::weak::can_be_held_weakly;
 use crate::builtins::prelude::*;
 use crate::gc::{Trace, Tracer, Weak};
 
-/// Its target, until that has died.
+/// The internal slot of a `WeakRef`: its target, or `undefined` once that has died.
 pub struct WeakRef(Cell<Value>);
 
 trace_fields!(unsafe WeakRef);
@@ -38,6 +38,7 @@ fn checked(cx: &mut Context, value: Value, what: &str) -> Completion {
 }
 
 pub static WEAK_REF: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-weakref
     constructor: Some(Method::constructor("WeakRef", 1, |cx, call| {
         let target = if call.new_target.is_undefined() {
             call.argument(0)
@@ -48,6 +49,7 @@ pub static WEAK_REF: Definition = Definition {
         cx.jobs.kept.insert(target);
         Ok(Object::with_payload(cx, prototype, WeakRef(Cell::new(target))).into())
     })),
+    // https://tc39.es/ecma262/#sec-weak-ref.prototype.deref
     methods: &[Method::new("deref", 0, |cx, call| {
         let target = call.receiver::<WeakRef>(cx)?.1.0.get();
         cx.jobs.kept.insert(target);
@@ -119,6 +121,7 @@ impl Weak for Registry {
 }
 
 pub static FINALIZATION_REGISTRY: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-finalization-registry
     constructor: Some(Method::constructor("FinalizationRegistry", 1, |cx, call| {
         let (callback, prototype) =
             (cx.callable(call.argument(0))?, cx.constructed_prototype(call, Builtin::FinalizationRegistry)?);
@@ -130,7 +133,9 @@ pub static FINALIZATION_REGISTRY: Definition = Definition {
         .into())
     })),
     methods: &[
+        // https://tc39.es/ecma262/#sec-finalization-registry.prototype.register
         Method::new("register", 2, register),
+        // https://tc39.es/ecma262/#sec-finalization-registry.prototype.unregister
         Method::new("unregister", 1, |cx, call| {
             let (registry, token) =
                 (call.receiver::<Registry>(cx)?.1, checked(cx, call.argument(0), "unregisterToken")?);

@@ -26,7 +26,7 @@ struct Entry {
     serial: u64,
 }
 
-/// The pretty-printer for gdb relies on the order of the fields.
+/// The entries of a `Map` or `Set`. The pretty-printer for gdb relies on the order of the fields.
 #[repr(C)]
 pub struct Collection {
     pub is_map: bool,

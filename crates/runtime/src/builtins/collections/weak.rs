@@ -43,19 +43,26 @@ impl WeakTable {
 }
 
 pub static WEAK_MAP: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-weakmap
     constructor: Some(Method::constructor("WeakMap", 0, |cx, call| {
         construct(cx, call, Builtin::WeakMap, |cx, prototype| empty(cx, prototype, true))
     })),
     methods: &[
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.delete
         Method::new("delete", 1, |cx, call| {
             Ok(this(cx, call, true)?.borrow_mut().remove(&call.argument(0)).is_some().into())
         }),
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.get
         Method::new("get", 1, |cx, call| {
             Ok(this(cx, call, true)?.borrow().get(&call.argument(0)).copied().unwrap_or_default())
         }),
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.set
         Method::new("set", 2, |cx, call| insert(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.has
         Method::new("has", 1, |cx, call| Ok(this(cx, call, true)?.borrow().contains_key(&call.argument(0)).into())),
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.getorinsert
         Method::new("getOrInsert", 2, |cx, call| get_or_insert(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.getorinsertcomputed
         Method::new("getOrInsertComputed", 2, |cx, call| get_or_insert(cx, call, true)),
     ],
     tag: Some("WeakMap"),
@@ -63,14 +70,18 @@ pub static WEAK_MAP: Definition = Definition {
 };
 
 pub static WEAK_SET: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-weakset
     constructor: Some(Method::constructor("WeakSet", 0, |cx, call| {
         construct(cx, call, Builtin::WeakSet, |cx, prototype| empty(cx, prototype, false))
     })),
     methods: &[
+        // https://tc39.es/ecma262/#sec-weakset.prototype.delete
         Method::new("delete", 1, |cx, call| {
             Ok(this(cx, call, false)?.borrow_mut().remove(&call.argument(0)).is_some().into())
         }),
+        // https://tc39.es/ecma262/#sec-weakset.prototype.has
         Method::new("has", 1, |cx, call| Ok(this(cx, call, false)?.borrow().contains_key(&call.argument(0)).into())),
+        // https://tc39.es/ecma262/#sec-weakset.prototype.add
         Method::new("add", 1, |cx, call| insert(cx, call, false)),
     ],
     tag: Some("WeakSet"),

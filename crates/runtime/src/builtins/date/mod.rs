@@ -15,6 +15,7 @@ trace_fields!(unsafe Date);
 
 impl Payload for Date {}
 
+/// Each field of a date has a getter and a setter in local time, and the same two in UTC.
 macro_rules! methods {
     ($($name:literal $field:literal $count:literal,)* ; $($other:expr,)*) => {&[
         $(
@@ -28,38 +29,81 @@ macro_rules! methods {
 }
 
 pub static DATE: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-date
     constructor: Some(Method::constructor("Date", 7, construct)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-date.now
         Method::new("now", 0, |_, _| Ok(now().into())),
+        // https://tc39.es/ecma262/#sec-date.parse
         Method::new("parse", 1, |cx, call| Ok(text::parse(&call.argument(0).to_text(cx)?).into())),
+        // https://tc39.es/ecma262/#sec-date.utc
         Method::new("UTC", 7, |cx, call| Ok(clip(from_arguments(cx, call)?).into())),
     ],
     methods: methods! {
-        "FullYear" 0 3, "Month" 1 2, "Date" 2 1, "Hours" 3 4, "Minutes" 4 3, "Seconds" 5 2, "Milliseconds" 6 1,;
+        // https://tc39.es/ecma262/#sec-date.prototype.getfullyear
+        // https://tc39.es/ecma262/#sec-date.prototype.setfullyear
+        "FullYear" 0 3,
+        // https://tc39.es/ecma262/#sec-date.prototype.getmonth
+        // https://tc39.es/ecma262/#sec-date.prototype.setmonth
+        "Month" 1 2,
+        // https://tc39.es/ecma262/#sec-date.prototype.getdate
+        // https://tc39.es/ecma262/#sec-date.prototype.setdate
+        "Date" 2 1,
+        // https://tc39.es/ecma262/#sec-date.prototype.gethours
+        // https://tc39.es/ecma262/#sec-date.prototype.sethours
+        "Hours" 3 4,
+        // https://tc39.es/ecma262/#sec-date.prototype.getminutes
+        // https://tc39.es/ecma262/#sec-date.prototype.setminutes
+        "Minutes" 4 3,
+        // https://tc39.es/ecma262/#sec-date.prototype.getseconds
+        // https://tc39.es/ecma262/#sec-date.prototype.setseconds
+        "Seconds" 5 2,
+        // https://tc39.es/ecma262/#sec-date.prototype.getmilliseconds
+        // https://tc39.es/ecma262/#sec-date.prototype.setmilliseconds
+        "Milliseconds" 6 1,
+        ;
+        // https://tc39.es/ecma262/#sec-date.prototype.getday
         Method::new("getDay", 0, |cx, call| read(cx, call, |time| calendar::weekday(to_local(time)) as f64)),
+        // https://tc39.es/ecma262/#sec-date.prototype.getutcday
         Method::new("getUTCDay", 0, |cx, call| read(cx, call, |time| calendar::weekday(time) as f64)),
+        // https://tc39.es/ecma262/#sec-date.prototype.gettime
         Method::new("getTime", 0, |cx, call| read(cx, call, |time| time)),
+        // https://tc39.es/ecma262/#sec-date.prototype.valueof
         Method::new("valueOf", 0, |cx, call| read(cx, call, |time| time)),
+        // https://tc39.es/ecma262/#sec-date.prototype.gettimezoneoffset
         Method::new("getTimezoneOffset", 0, |cx, call| read(cx, call, |time| (time - to_local(time)) / 60_000.0)),
+        // https://tc39.es/ecma262/#sec-date.prototype.settime
         Method::new("setTime", 1, |cx, call| Ok(call.receiver::<Date>(cx)?.1.store(call.argument(0).to_number(cx)?))),
+        // https://tc39.es/ecma262/#sec-date.prototype.tostring
         Method::new("toString", 0, |cx, call| show(cx, call, text::local)),
+        // https://tc39.es/ecma262/#sec-date.prototype.todatestring
         Method::new("toDateString", 0, |cx, call| show(cx, call, text::local_date)),
+        // https://tc39.es/ecma262/#sec-date.prototype.totimestring
         Method::new("toTimeString", 0, |cx, call| show(cx, call, text::local_time)),
+        // https://tc39.es/ecma262/#sec-date.prototype.toutcstring
         Method::new("toUTCString", 0, |cx, call| show(cx, call, text::utc)),
+        // https://tc39.es/ecma262/#sec-date.prototype.tolocaledatestring
         Method::new("toLocaleDateString", 0, |cx, call| localized(cx, call, "date")),
+        // https://tc39.es/ecma262/#sec-date.prototype.tolocaletimestring
         Method::new("toLocaleTimeString", 0, |cx, call| localized(cx, call, "time")),
+        // https://tc39.es/ecma262/#sec-date.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| localized(cx, call, "both")),
+        // https://tc39.es/ecma262/#sec-date.prototype.getyear
         Method::new("getYear", 0, |cx, call| read(cx, call, |time| fields_of(to_local(time))[0] - 1900.0)),
+        // https://tc39.es/ecma262/#sec-date.prototype.setyear
         Method::new("setYear", 1, |cx, call| {
             let year = call.receiver::<Date>(cx).and_then(|_| call.argument(0).to_number(cx))?.trunc();
             let year = year + if (0.0..100.0).contains(&year) { 1900.0 } else { 0.0 };
             set(cx, &Call { arguments: &[year.into()], ..*call }, 0..1, true)
         }),
+        // https://tc39.es/ecma262/#sec-date.prototype.toisostring
         Method::new("toISOString", 0, |cx, call| match call.receiver::<Date>(cx)?.1.iso() {
             Some(text) => Ok(cx.string(&text)),
             None => Err(cx.range_error("Invalid time value")),
         }),
+        // https://tc39.es/ecma262/#sec-date.prototype.tojson
         Method::new("toJSON", 1, to_json),
+        // https://tc39.es/ecma262/#sec-date.prototype-%symbol.toprimitive%
         Method::new("[Symbol.toPrimitive]", 1, to_primitive),
     },
     finish: |cx, made| {

@@ -12,9 +12,13 @@ use super::prelude::*;
 
 pub static JSON: Definition = Definition {
     statics: &[
+        // https://tc39.es/ecma262/#sec-json.parse
         Method::new("parse", 2, parse::parse),
+        // https://tc39.es/ecma262/#sec-json.stringify
         Method::new("stringify", 3, stringify),
+        // https://tc39.es/ecma262/#sec-json.rawjson
         Method::new("rawJSON", 1, source::raw),
+        // https://tc39.es/ecma262/#sec-json.israwjson
         Method::new("isRawJSON", 1, |_, call| Ok(call.argument(0).with_payload::<source::Raw>().is_some().into())),
     ],
     tag: Some("JSON"),
@@ -30,7 +34,7 @@ fn special(word: u64) -> u64 {
     (below(word, b' ') | is(b'"') | is(b'\\')) & (ONES << 7)
 }
 
-/// Whether a string can have all the bytes as they are.
+/// Whether all the bytes can stand in a JSON string with no escape.
 #[inline(always)]
 fn is_plain(bytes: &[u8]) -> bool {
     let word = match (bytes, bytes.first_chunk::<4>().zip(bytes.last_chunk())) {
@@ -42,7 +46,7 @@ fn is_plain(bytes: &[u8]) -> bool {
     special(word) == 0
 }
 
-/// How many of the first bytes a string can have as they are.
+/// How many of the first bytes can stand in a JSON string with no escape.
 #[inline]
 fn plain_bytes(bytes: &[u8]) -> usize {
     let (words, rest) = bytes.as_chunks();

@@ -4,7 +4,7 @@ use super::{is_plain, plain_bytes};
 use crate::builtins::prelude::*;
 use crate::vm::object::Shape;
 
-/// How many places in a document have a shape expected of them.
+/// The parser predicts an object's shape from its place in the document. This is how many predictions it keeps.
 const PLACES: usize = 64;
 
 pub trait Unit: Copy + Into<u16> {

@@ -38,15 +38,24 @@ trace_fields!(unsafe Promise: settlement, first, others);
 impl Payload for Promise {}
 
 pub static PROMISE: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-promise
     constructor: Some(Method::constructor("Promise", 1, construct)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-promise.all
         Method::new("all", 1, |cx, call| combinators::run(cx, call, Combinator::All)),
+        // https://tc39.es/ecma262/#sec-promise.allsettled
         Method::new("allSettled", 1, |cx, call| combinators::run(cx, call, Combinator::AllSettled)),
+        // https://tc39.es/ecma262/#sec-promise.any
         Method::new("any", 1, |cx, call| combinators::run(cx, call, Combinator::Any)),
+        // https://tc39.es/ecma262/#sec-promise.resolve
         Method::new("resolve", 1, |cx, call| coerce(cx, call.this, call.argument(0))),
+        // https://tc39.es/ecma262/#sec-promise.withResolvers
         Method::new("withResolvers", 0, with_resolvers),
+        // https://tc39.es/ecma262/#sec-promise.race
         Method::new("race", 1, |cx, call| combinators::run(cx, call, Combinator::Race)),
+        // https://tc39.es/ecma262/#sec-promise.reject
         Method::new("reject", 1, |cx, call| settled(cx, call.this, |_| Ok(Err(call.argument(0))))),
+        // https://tc39.es/ecma262/#sec-promise.try
         Method::new("try", 1, |cx, call| {
             settled(cx, call.this, |cx| {
                 let outcome = cx.call(call.argument(0), Value::UNDEFINED, call.rest(1));
@@ -56,8 +65,11 @@ pub static PROMISE: Definition = Definition {
         super::SPECIES,
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-promise.prototype.then
         Method::new("then", 2, then),
+        // https://tc39.es/ecma262/#sec-promise.prototype.catch
         Method::new("catch", 1, |cx, call| cx.invoke(call.this, cx.names.then, &[Value::UNDEFINED, call.argument(0)])),
+        // https://tc39.es/ecma262/#sec-promise.prototype.finally
         Method::new("finally", 1, finally),
     ],
     tag: Some("Promise"),
@@ -74,7 +86,8 @@ pub fn is_pending(value: Value) -> bool {
     value.with_payload::<Promise>().is_some_and(|(_, promise)| promise.settlement.get().is_none())
 }
 
-/// What goes on when a promise settles, if just one thing does: another promise, or the call of an async function.
+/// The one thing that waits for a promise, if there is just one: another promise, or the call of an async function.
+/// Stack traces follow these links.
 pub fn sole_waiter(promise: Value) -> Option<Value> {
     let (_, promise) = promise.with_payload::<Promise>().filter(|(_, promise)| promise.others.get().is_none())?;
     let [subject, handler, _] = promise.first.get()?.data;
@@ -245,7 +258,7 @@ fn coerce(cx: &mut Context, class: Value, value: Value) -> Completion {
     settled(cx, class, |_| Ok(Ok(value)))
 }
 
-/// Has a reaction run when `await value` would continue; or gives what that would throw at once.
+/// Schedules a reaction for when `await value` would continue. If `await` would throw at once, it gives the exception.
 #[inline]
 pub fn wait(cx: &mut Context, value: Value, reaction: Reaction) -> Completion<Option<Value>> {
     if !value.is_object() {

@@ -21,7 +21,8 @@ const FLAGS: [(char, &str); 8] = [
     ('y', "sticky"),
 ];
 
-/// Only the old method `compile` changes one.
+/// The internal slots of a regular expression. They are in `Cell`s only because the legacy method `compile` replaces
+/// them.
 #[derive(Clone)]
 pub struct RegExp {
     source: Cell<Str>,
@@ -61,30 +62,50 @@ macro_rules! flag_getter {
 }
 
 pub static REGEXP: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-regexp
     constructor: Some(Method::constructor("RegExp", 2, construct)),
     statics: statics::STATICS,
     methods: &[
+        // https://tc39.es/ecma262/#sec-regexp.prototype.exec
         Method::new("exec", 1, |cx, call| {
             let ((object, regexp), string) = (call.receiver::<RegExp>(cx)?, call.argument(0).to_str(cx)?);
             regexp.exec(cx, object, string)
         }),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.dotAll
         flag_getter!("get dotAll", 's'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.flags
         Method::new("get flags", 0, flags),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.global
         flag_getter!("get global", 'g'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.hasIndices
         flag_getter!("get hasIndices", 'd'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.ignorecase
         flag_getter!("get ignoreCase", 'i'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.multiline
         flag_getter!("get multiline", 'm'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.source
         Method::new("get source", 0, source),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.sticky
         flag_getter!("get sticky", 'y'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.unicode
         flag_getter!("get unicode", 'u'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.unicodesets
         flag_getter!("get unicodeSets", 'v'),
+        // https://tc39.es/ecma262/#sec-regexp.prototype.compile
         Method::new("compile", 2, compile),
+        // https://tc39.es/ecma262/#sec-regexp.prototype.tostring
         Method::new("toString", 0, to_string),
+        // https://tc39.es/ecma262/#sec-regexp.prototype.test
         Method::new("test", 1, protocol::test),
+        // https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.match%
         Method::new("[Symbol.match]", 1, protocol::r#match),
+        // https://tc39.es/ecma262/#sec-regexp-prototype-%symbol.matchall%
         Method::new("[Symbol.matchAll]", 1, protocol::match_all),
+        // https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.replace%
         Method::new("[Symbol.replace]", 2, protocol::replace),
+        // https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.search%
         Method::new("[Symbol.search]", 1, protocol::search),
+        // https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.split%
         Method::new("[Symbol.split]", 2, protocol::split),
     ],
     ..Definition::EMPTY

@@ -158,8 +158,8 @@ pub fn replace(cx: &mut Context, call: &Call) -> Completion {
     text.finish(cx)
 }
 
-/// `replace` with no result objects. A function is called as each match is found, which only `RegExp.$1` can tell, and
-/// there Node does the same.
+/// A fast path for `replace` that makes no result objects. It calls a replacer function as each match is found, where
+/// the specification finds them all first. Only `RegExp.$1` can show the difference, and Node does the same.
 fn replace_directly(cx: &mut Context, matcher: Matcher, regexp: &RegExp, replacement: Value) -> Completion {
     let (Matcher { object, string, .. }, is_global, is_sticky) = (matcher, regexp.has('g'), regexp.has('y'));
     if is_global {

@@ -9,12 +9,14 @@ macro_rules! statics {
     ($($number:literal)*; $($($name:literal)|* => $part:expr,)*) => {&[
         $(Method::new(concat!("get $", $number), 0, |cx, _| latest(cx, |groups, _| groups.get($number).cloned().flatten())),)*
         $($(Method::new(concat!("get ", $name), 0, |cx, _| latest(cx, $part)),)*)*
+        // https://tc39.es/ecma262/#sec-regexp.escape
         Method::new("escape", 1, escape),
         crate::builtins::SPECIES,
     ]};
 }
 
 pub const STATICS: &[Method] = statics! {
+// https://github.com/tc39/proposal-regexp-legacy-features
     1 2 3 4 5 6 7 8 9;
     "input" | "$_" => |_, length| Some(0..length),
     "lastMatch" | "$&" => |groups, _| groups[0].clone(),

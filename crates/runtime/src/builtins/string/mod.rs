@@ -11,90 +11,143 @@ use super::{iterator, regexp, self_hosted};
 use crate::vm::object::wrapper;
 
 pub static STRING: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-string
     constructor: Some(Method::constructor("String", 1, construct)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-string.fromcharcode
         Method::new("fromCharCode", 1, from_char_code),
+        // https://tc39.es/ecma262/#sec-string.fromcodepoint
         Method::new("fromCodePoint", 1, from_code_point),
+        // https://tc39.es/ecma262/#sec-string.raw
         Method::new("raw", 1, raw),
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-string.prototype.at
         Method::new("at", 1, at),
+        // https://tc39.es/ecma262/#sec-string.prototype.charat
         Method::new("charAt", 1, |cx, call| {
             Ok(unit_at(cx, call)?.map_or(cx.names.empty.value(), |(units, at)| cx.unit_string(units.at(at)).into()))
         }),
+        // https://tc39.es/ecma262/#sec-string.prototype.charcodeat
         Method::new("charCodeAt", 1, |cx, call| {
             Ok(unit_at(cx, call)?.map_or(f64::NAN, |(units, at)| units.at(at).into()).into())
         }),
+        // https://tc39.es/ecma262/#sec-string.prototype.codepointat
         Method::new("codePointAt", 1, |cx, call| {
             Ok(unit_at(cx, call)?.map_or(Value::UNDEFINED, |(units, at)| units.code_point(at).0.into()))
         }),
+        // https://tc39.es/ecma262/#sec-string.prototype.concat
         Method::new("concat", 1, |cx, call| {
             let join =
                 |cx: &mut Context, left: Str, right: Value| right.to_str(cx).and_then(|right| left.concat(cx, right));
             Ok(call.arguments.iter().try_fold(this(cx, call)?, |left, &right| join(cx, left, right))?.into())
         }),
+        // https://tc39.es/ecma262/#sec-string.prototype.endswith
         Method::new("endsWith", 1, |cx, call| {
             let (units, needle) = haystack_and_needle(cx, call)?;
             let end = clamped(cx, call.argument(1), units.len(), units.len())?;
             Ok(end.checked_sub(needle.len()).is_some_and(|start| units.has_at(start, needle)).into())
         }),
+        // https://tc39.es/ecma262/#sec-string.prototype.includes
         Method::new("includes", 1, |cx, call| {
             let (units, needle) = haystack_and_needle(cx, call)?;
             Ok(units.find(needle, clamped(cx, call.argument(1), units.len(), 0)?).is_some().into())
         }),
+        // https://tc39.es/ecma262/#sec-string.prototype.indexof
         Method::new("indexOf", 1, |cx, call| {
             let (units, needle) = (this(cx, call)?.units(cx), call.argument(0).to_str(cx)?.units(cx));
             Ok(units.find(needle, clamped(cx, call.argument(1), units.len(), 0)?).map_or((-1).into(), Value::from))
         }),
+        // https://tc39.es/ecma262/#sec-string.prototype.lastindexof
         Method::new("lastIndexOf", 1, last_index_of),
+        // https://tc39.es/ecma262/#sec-string.prototype.match
         Method::new("match", 1, |cx, call| pattern::through_regexp(cx, call, cx.symbols.r#match)),
+        // https://tc39.es/ecma262/#sec-string.prototype.matchall
         Method::new("matchAll", 1, |cx, call| pattern::through_regexp(cx, call, cx.symbols.match_all)),
+        // https://tc39.es/ecma262/#sec-string.prototype.padend
         Method::new("padEnd", 1, |cx, call| transform::pad(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-string.prototype.padstart
         Method::new("padStart", 1, |cx, call| transform::pad(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-string.prototype.repeat
         Method::new("repeat", 1, transform::repeat),
+        // https://tc39.es/ecma262/#sec-string.prototype.replace
         Method::new("replace", 2, |cx, call| pattern::replace(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-string.prototype.replaceall
         Method::new("replaceAll", 2, |cx, call| pattern::replace(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-string.prototype.search
         Method::new("search", 1, |cx, call| pattern::through_regexp(cx, call, cx.symbols.search)),
+        // https://tc39.es/ecma262/#sec-string.prototype.slice
         Method::new("slice", 2, slice),
+        // https://tc39.es/ecma262/#sec-string.prototype.split
         Method::new("split", 2, pattern::split),
+        // https://tc39.es/ecma262/#sec-string.prototype.substr
         Method::new("substr", 2, substr),
+        // https://tc39.es/ecma262/#sec-string.prototype.substring
         Method::new("substring", 2, substring),
+        // https://tc39.es/ecma262/#sec-string.prototype.startswith
         Method::new("startsWith", 1, |cx, call| {
             let (units, needle) = haystack_and_needle(cx, call)?;
             Ok(units.has_at(clamped(cx, call.argument(1), units.len(), 0)?, needle).into())
         }),
+        // https://tc39.es/ecma262/#sec-string.prototype.tostring
         Method::new("toString", 0, |cx, call| Ok(wrapper::this(cx, call, Value::as_string)?.into())),
+        // https://tc39.es/ecma262/#sec-string.prototype.trim
         Method::new("trim", 0, |cx, call| transform::trim(cx, call, true, true)),
+        // https://tc39.es/ecma262/#sec-string.prototype.trimstart
         Method::new("trimStart", 0, |cx, call| transform::trim(cx, call, true, false)),
+        // https://tc39.es/ecma262/#sec-string.prototype.trimend
         Method::new("trimEnd", 0, |cx, call| transform::trim(cx, call, false, true)),
+        // https://tc39.es/ecma262/#sec-string.prototype.tolowercase
         Method::new("toLowerCase", 0, transform::lower),
+        // https://tc39.es/ecma262/#sec-string.prototype.touppercase
         Method::new("toUpperCase", 0, transform::upper),
+        // https://tc39.es/ecma262/#sec-string.prototype.tolocalelowercase
         Method::new("toLocaleLowerCase", 0, |cx, call| transform::in_locale(cx, call, transform::lower)),
+        // https://tc39.es/ecma262/#sec-string.prototype.tolocaleuppercase
         Method::new("toLocaleUpperCase", 0, |cx, call| transform::in_locale(cx, call, transform::upper)),
+        // https://tc39.es/ecma262/#sec-string.prototype.iswellformed
         Method::new("isWellFormed", 0, |cx, call| {
             Ok(char::decode_utf16(this(cx, call)?.units(cx).iter()).all(|it| it.is_ok()).into())
         }),
+        // https://tc39.es/ecma262/#sec-string.prototype.towellformed
         Method::new("toWellFormed", 0, |cx, call| Ok(this(cx, call)?.text(cx)).map(|text| cx.string(&text))),
+        // https://tc39.es/ecma262/#sec-string.prototype.localecompare
         Method::new("localeCompare", 1, locale_compare),
+        // https://tc39.es/ecma262/#sec-string.prototype.normalize
         Method::new("normalize", 0, |cx, call| {
             this(cx, call).and_then(|it| {
                 self_hosted::call(cx, "Normalization.normalize", call.this, &[it.into(), call.argument(0)])
             })
         }),
+        // https://tc39.es/ecma262/#sec-string.prototype.anchor
         Method::new("anchor", 1, |cx, call| transform::html(cx, call, "a", "name")),
+        // https://tc39.es/ecma262/#sec-string.prototype.big
         Method::new("big", 0, |cx, call| transform::html(cx, call, "big", "")),
+        // https://tc39.es/ecma262/#sec-string.prototype.blink
         Method::new("blink", 0, |cx, call| transform::html(cx, call, "blink", "")),
+        // https://tc39.es/ecma262/#sec-string.prototype.bold
         Method::new("bold", 0, |cx, call| transform::html(cx, call, "b", "")),
+        // https://tc39.es/ecma262/#sec-string.prototype.fixed
         Method::new("fixed", 0, |cx, call| transform::html(cx, call, "tt", "")),
+        // https://tc39.es/ecma262/#sec-string.prototype.fontcolor
         Method::new("fontcolor", 1, |cx, call| transform::html(cx, call, "font", "color")),
+        // https://tc39.es/ecma262/#sec-string.prototype.fontsize
         Method::new("fontsize", 1, |cx, call| transform::html(cx, call, "font", "size")),
+        // https://tc39.es/ecma262/#sec-string.prototype.italics
         Method::new("italics", 0, |cx, call| transform::html(cx, call, "i", "")),
+        // https://tc39.es/ecma262/#sec-string.prototype.link
         Method::new("link", 1, |cx, call| transform::html(cx, call, "a", "href")),
+        // https://tc39.es/ecma262/#sec-string.prototype.small
         Method::new("small", 0, |cx, call| transform::html(cx, call, "small", "")),
+        // https://tc39.es/ecma262/#sec-string.prototype.strike
         Method::new("strike", 0, |cx, call| transform::html(cx, call, "strike", "")),
+        // https://tc39.es/ecma262/#sec-string.prototype.sub
         Method::new("sub", 0, |cx, call| transform::html(cx, call, "sub", "")),
+        // https://tc39.es/ecma262/#sec-string.prototype.sup
         Method::new("sup", 0, |cx, call| transform::html(cx, call, "sup", "")),
+        // https://tc39.es/ecma262/#sec-string.prototype.valueof
         Method::new("valueOf", 0, |cx, call| Ok(wrapper::this(cx, call, Value::as_string)?.into())),
+        // https://tc39.es/ecma262/#sec-string.prototype-%symbol.iterator%
         Method::new("[Symbol.iterator]", 0, |cx, call| {
             this(cx, call).and_then(|string| iterator::over_string(cx, string))
         }),

@@ -147,7 +147,7 @@ fn add_methods(cx: &mut Context, object: Object, console: Console) {
     }
 }
 
-/// The methods for an instance of `Console`, given that and the settings that the library has checked.
+/// The methods for an instance of `Console`, given that and the settings that self-hosted code has checked.
 pub fn methods_for(cx: &mut Context, call: &Call) -> Completion {
     let settings = call.argument(1).to_object(cx)?;
     let console = Console {

@@ -26,7 +26,8 @@ use crate::builtins::regexp::RegExp;
 use crate::builtins::{self_hosted, symbol};
 use crate::vm::object::proxy;
 
-/// Each level copies the text of those inside it, so the levels are bounded, at about where Node's stack runs out.
+/// How deeply values may nest. Each level copies the text of those inside it, so the depth needs a bound. This one is
+/// about where Node runs out of stack.
 const MOST_LEVELS: usize = 1200;
 
 pub fn show(cx: &mut Context, value: Value, options: Options) -> Completion<String> {
@@ -51,7 +52,7 @@ pub struct Inspector {
     lengths: Vec<usize>,
 }
 
-/// `util.inspect` with its options in an object, for a program that does not have the library's.
+/// `util.inspect` with its options in an object, for a program that does not have the self-hosted one.
 pub static INSPECT: Method = Method::new("inspect", 2, |cx, call| {
     let options = Options::usual(cx)?.with(cx, call.argument(1))?;
     show(cx, call.argument(0), options).map(|text| cx.string(&text))

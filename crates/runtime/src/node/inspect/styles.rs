@@ -15,7 +15,7 @@ const PATTERN_PALETTE: [Codes; 5] = [(32, 39), (31, 39), (33, 39), (36, 39), (35
 impl Options {
     /// Text in the style of a kind of value, by Node's name for that.
     pub fn paint(&self, cx: &mut Context, kind: &str, text: impl Into<String>) -> Completion<String> {
-        // The library's function heeds the changes that the program makes to `inspect.styles` and `inspect.colors`.
+        // The self-hosted function heeds the changes that the program makes to `inspect.styles` and `inspect.colors`.
         let stylize = if self.colors { self_hosted::provided(cx, "stylize") } else { self.stylize.defined() };
         let text = text.into();
         match stylize {

@@ -43,7 +43,7 @@ pub(super) fn module_at(cx: &mut Context, path: &Path) -> Completion<Option<Obje
     Ok(None)
 }
 
-/// One question to the loader.
+/// The resolution of one specifier, from one module.
 pub(super) struct Search<'a> {
     from: &'a Module,
     folder: PathBuf,

@@ -43,7 +43,7 @@ fn assign(cx: &mut Context, given: Value) -> Completion<()> {
     Ok(())
 }
 
-/// It ends by way of `process.reallyExit`, which packages wrap to have the last word.
+/// `process.exit`. It calls `process.reallyExit`, which some packages wrap so that they run last.
 pub(super) fn exit(cx: &mut Context, call: &Call) -> Completion {
     if let Some(&code) = call.arguments.first() {
         assign(cx, code)?;

@@ -1,4 +1,4 @@
-//! What most programs use of Node's `process`. The library adds its events, its input and the rest.
+//! What most programs use of Node's `process`. Self-hosted code adds its events, its input and the rest.
 
 mod environment;
 mod exit;
@@ -58,6 +58,7 @@ static METHODS: &[Method] = &[
     }),
 ];
 
+/// <https://nodejs.org/api/process.html>
 pub static PROCESS: Definition =
     Definition { tag: Some("process"), finish: |cx, made| fill(cx, made.prototype), ..Definition::EMPTY };
 

@@ -1,7 +1,7 @@
 //! `process.stdout` and `process.stderr`, for programs that only write to them.
 //!
-//! The library makes real streams of them for any other use. Without it nothing can listen for `error`, so a write that
-//! fails comes to an uncaught exception in the next tick, as it does on Node.
+//! For any other use, self-hosted code makes real streams of them. Without that nothing can listen for `error`, so a
+//! write that fails becomes an uncaught exception in the next tick, as it does on Node.
 
 use crate::builtins::prelude::*;
 use crate::builtins::{binary, self_hosted};

@@ -18,7 +18,7 @@ pub fn offer_uncaught(cx: &mut Context, outcome: Completion<()>) -> Completion<(
 #[cold]
 fn offer(cx: &mut Context, exception: Value, origin: &str) -> Completion<()> {
     const FAILED_LISTENER: i32 = 7;
-    // A program that does without the library has no listeners.
+    // A program that is not linked with the self-hosted `process` has no listeners.
     let Some(listeners) = self_hosted::provided(cx, "uncaught") else { return Err(cx.throw(exception)) };
     let origin = cx.string(origin);
     let outcome = cx.call(listeners, Value::UNDEFINED, &[exception, origin]);

@@ -1,4 +1,4 @@
-//! Node's warnings, as far as the runtime raises them itself. The library adds `process.emitWarning`.
+//! Node's warnings, as far as the runtime raises them itself. Self-hosted code adds `process.emitWarning`.
 
 use super::{emit, variable};
 use crate::builtins::error;
@@ -19,7 +19,7 @@ pub fn warn(cx: &mut Context, name: &str, message: &str) -> Completion<()> {
     announce_warning(cx, warning.into())
 }
 
-/// Emits a warning in the next tick. The listener that prints it is the library's, so without that it is printed here.
+/// Emits a warning in the next tick. The listener that prints it is self-hosted, so without that it is printed here.
 pub fn announce_warning(cx: &mut Context, warning: Value) -> Completion<()> {
     static ANNOUNCE: Method = Method::closure(1, 0, |cx, call| {
         if cx.prototype(Builtin::Process).has(cx, "emit")? {

@@ -19,6 +19,7 @@ fn this<'a>(cx: &mut Context, call: &Call) -> Completion<&'a Immediate> {
     call.receiver(cx).map(|(_, immediate)| immediate)
 }
 
+/// <https://nodejs.org/api/timers.html#class-immediate>
 pub static IMMEDIATE: Definition = class(
     "Immediate",
     &[

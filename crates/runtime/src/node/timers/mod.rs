@@ -46,6 +46,7 @@ const fn class(name: &'static str, methods: &'static [Method]) -> Definition {
     Definition { constructor, methods, ..Definition::EMPTY }
 }
 
+/// <https://w3c.github.io/hr-time/#sec-performance>
 pub static PERFORMANCE: Definition = Definition {
     statics: &[Method::new("now", 0, |cx, _| Ok((EventLoop::of(cx).started.elapsed().as_secs_f64() * 1e3).into()))],
     tag: Some("Performance"),

@@ -1,4 +1,4 @@
-//! What `setTimeout` and `setInterval` return.
+//! [`Timeout`](https://nodejs.org/api/timers.html#class-timeout), which `setTimeout` and `setInterval` return.
 
 use std::time::Duration;
 
@@ -122,7 +122,7 @@ impl Timeout {
     }
 }
 
-/// Gives its receiver back. As on Node, it does nothing to one that is no timer.
+/// `ref` and `unref`, which return their receiver. As on Node, they do nothing to a receiver that is not a timer.
 fn set_referenced(cx: &mut Context, receiver: Value, referenced: bool) -> Value {
     if let Some((_, timeout)) = receiver.with_payload::<Timeout>() {
         let before = timeout.referenced.replace(referenced);

@@ -149,7 +149,8 @@ fn held(variable: &Cell<u64>) -> Value {
     if variable.get() == EMPTY { Value::UNDEFINED } else { unsafe { Value::from_bits(variable.get()) } }
 }
 
-/// Fast code takes what a built-in is at loading to be the original, but here other code has run before the newest units.
+/// Clears the watchpoints of newly loaded units on each built-in that is no longer the original. Loading takes a
+/// built-in's current value to be the original, but here other code has run first and may have replaced it.
 fn distrust_replaced_builtins(cx: &mut Context, first_unit: usize) -> Completion<()> {
     for watched in Vec::from_iter(cx.code.units[first_unit..].iter().flat_map(|unit| unit.builtins.items())) {
         let (name, value) = (watched.name.units().to_string(), held(&watched.value));
@@ -185,7 +186,8 @@ fn invoke(cx: &mut Context, Resolved { signature, variable }: &Resolved, words: 
     }
 }
 
-/// The address of a copy, as far as its first NUL.
+/// Copies a string for C, up to its first NUL, and gives the address. The copy lasts until this thread has been given
+/// [`STRINGS_KEPT`] more.
 fn keep(text: String) -> u64 {
     let text = CString::new(text.split('\0').next().unwrap_or_default()).unwrap_or_default();
     let address = text.as_ptr() as u64;

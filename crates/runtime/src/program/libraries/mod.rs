@@ -1,5 +1,7 @@
-//! Shared libraries of TypeScript. Each is a program that is loaded into the context of the one that needs it, and
-//! offers that the places of its module-level variables. Programs cannot name this object.
+//! Shared libraries of TypeScript. Each is a program that is loaded into its importer's context. Its main function
+//! offers the places of its module-level variables, which the importer then looks up by key.
+//!
+//! Compiled code does all this by calling the functions of `Libraries`, which programs cannot name.
 
 mod host;
 mod pointers;

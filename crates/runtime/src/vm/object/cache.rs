@@ -1,4 +1,8 @@
-//! What one access in compiled code remembers, and how it is done with that.
+//! Inline caches: what each property access in compiled code remembers about the objects that it has met.
+//!
+//! A cache has two halves. `offset` is where the key was last found in an inline slot, and is checked against the table
+//! of keys in the next object's shape. `input` and `result` hold one other answer, such as an inherited method or the
+//! shape that adding the key leads to. That half is emptied whenever a prototype changes.
 
 use std::cell::Cell;
 
@@ -14,7 +18,8 @@ use crate::vm::key::Key;
 use crate::vm::private_kind;
 use crate::vm::value::Value;
 
-/// With this, a signature is that of objects that have the property in a slot, whose number is the result.
+/// A bit that is added to a signature in `input`. It says that `result` is not the value but the number of the overflow
+/// slot that holds it.
 const HAS_SLOT: u64 = 1 << 60;
 /// Stands for strings where a signature is expected. No shape is at address 0.
 const OF_STRINGS: u64 = 1;
@@ -33,7 +38,8 @@ impl PropertyCache {
         (self.input.get() == input).then(|| unsafe { Value::from_bits(self.result.get()) })
     }
 
-    /// The slot where the key was last found, if the object has it there with no other `KEY_OF_` bits than these.
+    /// The inline slot at the cached offset, if this object has the key there too. `tolerated` is the `KEY_OF_` bits
+    /// that the access can ignore: a load can ignore both, while a store must heed them.
     #[inline]
     fn slot<'a>(&self, object: Object, key: Key, tolerated: u64) -> Option<&'a Cell<Value>> {
         let offset = self.offset.get();
@@ -129,8 +135,9 @@ impl PropertyCache {
         is_added
     }
 
-    /// Whether assigning would leave all that fast code has checked as it is. A prototype's new key may not, and nor
-    /// may a store that a dictionary allows but the shape it had before did not.
+    /// Whether an assignment is sure to keep true all that fast code has checked. Adding a key to a prototype is not.
+    /// Nor is replacing a number in a dictionary with something else, since the code may have checked an earlier shape
+    /// that claimed the number.
     pub(crate) fn is_harmless(&self, cx: &mut Context, target: Value, value: Value) -> bool {
         let Some(object) = target.as_object().filter(|object| object.shape().is_dictionary()) else { return true };
         match object.stored(cx, self.name()).and_then(Property::data_value) {
@@ -184,9 +191,11 @@ unsafe impl Trace for PropertyCache {
 }
 
 impl Object {
-    /// Whether all objects of this signature give what this one has just given, until a prototype changes.
+    /// Whether the value that a lookup has just found can be cached for all objects of this signature, until a
+    /// prototype changes.
     ///
-    /// Of values only functions are relied on, since replacing one empties every cache.
+    /// Only functions and missing keys are cached, since replacing a cached value empties every cache, and other values
+    /// change too often.
     #[inline]
     fn can_rely_on(self, cx: &mut Context, key: Key, found: Found, value: Value) -> bool {
         match found {

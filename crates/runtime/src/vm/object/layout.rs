@@ -18,7 +18,8 @@ impl Layout {
 }
 
 impl Shape {
-    /// The shape that [`Object::extend`] has led to from this one by defining keys, which prototypes have no say in.
+    /// The shape that [`Object::extend`] last led to from this one, for the same layout. It is remembered only if the
+    /// keys were defined and not assigned, since then no setter of a prototype can change the outcome.
     #[inline]
     pub fn grown(self, layout: &Layout) -> Option<Self> {
         let last = self.last_growth.get().filter(|(known, _)| std::ptr::eq(*known, layout));
@@ -54,7 +55,8 @@ impl Object {
 
     /// Gives the object the last keys of a layout, defining each or, where its bit in `assigned` is set, assigning it.
     ///
-    /// It says whether every object of the same shape would just gain them, and would then list the layout.
+    /// It says whether the outcome can be cached: whether any object of the same shape would simply gain the keys, and
+    /// end in a shape that lists the layout.
     pub fn extend(self, cx: &mut Context, layout: &Layout, values: &[Value], assigned: u64) -> Completion<bool> {
         let first = layout.keys().len() - values.len();
         let before = self.shape();

@@ -167,7 +167,8 @@ impl Object {
         }
     }
 
-    /// Adds plain data or a private field that has just been looked up in vain, unless the object is not ordinary.
+    /// Adds plain data or a private field, which a lookup has just failed to find. It does nothing, and says so, unless
+    /// the object is ordinary and extensible.
     pub(super) fn add_quickly(self, cx: &mut Context, key: Key, value: Value) -> bool {
         let before = self.shape();
         if !matches!(self.kind(), kind::OBJECT | private_kind::WITH_PAYLOAD) || !before.extensible.get() {
@@ -185,8 +186,8 @@ impl Object {
         true
     }
 
-    /// The value or getter of a property that the object has or inherits, with whether it is an accessor. Replacing it
-    /// will count as a change of prototypes.
+    /// Marks a property that the object has or inherits as one that may be cached, so that replacing it will count as a
+    /// change of prototypes. It gives the value or the getter, and whether it is a getter.
     pub fn rely_on(self, cx: &mut Context, key: Key) -> Option<(Value, bool)> {
         let (holder, slot) = match self.lookup(cx, key)? {
             Found::Own { slot, .. } if self.shape().is_dictionary() && self.shape().is_cacheable() => (self, slot),

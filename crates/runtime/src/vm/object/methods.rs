@@ -179,7 +179,7 @@ impl Object {
         self.for_each_slot(cx, wanted, |cx, key, _| visit(cx, key))
     }
 
-    /// The same, with each value too.
+    /// As [`Self::for_each_enumerable`], but `visit` also gets each value.
     #[inline]
     pub fn for_each_entry(
         self,
@@ -198,7 +198,7 @@ impl Object {
         Some(self.shape()).filter(|shape| shape.is_all_data && self.kind() == kind::OBJECT)
     }
 
-    /// The same, with each value that can be had for nothing.
+    /// As [`Self::for_each_enumerable`], but `visit` also gets the value if that can be read straight from a slot.
     #[inline]
     fn for_each_slot(
         self,

@@ -69,7 +69,8 @@ impl Object {
     pub fn payload<'a, T: Payload>(self) -> Option<&'a T> {
         let payload = self.any_payload()?;
         let guess = std::ptr::from_ref(payload).cast::<T>();
-        // A type may have several tables of methods, but since each names its type, none serves two.
+        // Comparing vtables is quicker than asking for the type. A type may have several vtables, so a mismatch proves
+        // nothing, but no two types share one, since each has its own `type_id`.
         #[allow(ambiguous_wide_pointer_comparisons)]
         if std::ptr::eq(payload, guess as *const dyn Payload) {
             // SAFETY: it has a table of `T`'s.

@@ -70,7 +70,8 @@ pub struct ShapeCell {
     pub(super) has_indexes: Cell<bool>,
     /// Whether it is shared, and has only what assignment makes: plain data under strings.
     pub is_all_data: bool,
-    /// In a prototype's own shape: the most properties that an heir has had.
+    /// In a prototype's own shape: the most properties that an object which inherits from it has had. New instances get
+    /// that many inline slots.
     pub most_in_heir: Cell<u8>,
     parent: Option<Shape>,
     /// In a prototype's own shape: the root that was last asked for.
@@ -282,7 +283,8 @@ impl Shape {
         self.layouts[layout.position as usize].set(layout);
     }
 
-    /// How the key of the inline slot at an offset differs from this one: by the `KEY_OF_` bits alone if it is the same.
+    /// Compares a key with that of the inline slot at an offset. If they are the same, the result is just that slot's
+    /// `KEY_OF_` bits, and otherwise it is larger.
     #[inline]
     pub(super) fn compare_key(self, offset: u32, key: Key) -> u64 {
         // SAFETY: the pointer is to the static table or to the shape's own.

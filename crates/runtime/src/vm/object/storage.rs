@@ -50,7 +50,8 @@ impl Object {
         self.set_slot(cx, slot, value);
     }
 
-    /// Gives a new object that has no inline slots the properties that another like it has come to have.
+    /// Gives a new object several properties at once. `shape` must be the one that a similar object reached by adding
+    /// them one by one. Neither may have inline slots, so all the values go in the overflow record.
     #[inline]
     pub fn attach(self, cx: &mut Context, shape: Shape, values: &[Value]) {
         assert!(
@@ -84,7 +85,7 @@ impl Object {
         self.become_dictionary(cx).mode.set(Mode::Builtin);
     }
 
-    /// The slot and flags of a property, which this makes if that was put off.
+    /// The slot and flags of an own property. A lazy global, or one of a function's own properties, is made first.
     #[inline]
     pub(super) fn find(self, cx: &mut Context, key: Key) -> Option<(usize, Flags)> {
         if self.shape().mode.get() == Mode::UnfinishedFunction {
@@ -187,7 +188,8 @@ impl Object {
         self.report_change(cx, Some(key), true);
     }
 
-    /// Tells whatever relies on the object that a key, or with none the prototype, has changed.
+    /// Invalidates the caches and watchpoints that depend on the object. `key` is the property that has changed, or
+    /// `None` if the prototype has.
     pub(super) fn report_change(self, cx: &mut Context, key: Option<Key>, affects_lookups: bool) {
         let mode = self.shape().mode.get();
         if mode >= Mode::Prototype && affects_lookups {

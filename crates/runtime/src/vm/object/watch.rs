@@ -1,4 +1,5 @@
-//! What compiled code takes for granted about prototypes and built-ins, and how that is withdrawn.
+//! The assumptions that compiled code makes about prototypes and built-ins, and how each is invalidated when it stops
+//! being true.
 
 use std::cell::Cell;
 

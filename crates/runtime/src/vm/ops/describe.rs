@@ -57,7 +57,7 @@ pub fn source_text(cx: &mut Context, function: Function) -> String {
     }
 }
 
-/// The private key under which a prototype that has no `constructor` keeps the function that makes its heirs.
+/// The private key under which a prototype that has no `constructor` keeps the function that makes its instances.
 pub fn maker_key(cx: &mut Context) -> Key {
     Key::from_canonical(cx.singleton("maker", |cx| Symbol::new(cx, None, SymbolRole::Private).into()))
 }

@@ -10,7 +10,7 @@ use crate::gc::{Tracer, trace_fields};
 use crate::vm::context::Context;
 use crate::vm::value::Value;
 
-/// It keeps no string alive but those of single units.
+/// The interned strings. The table is weak, except that it keeps the strings of single units alive.
 pub struct StringTable {
     interned: HashTable<Str>,
     /// Those interned since the last collection: the only ones that a minor one can free.
@@ -28,7 +28,7 @@ unsafe impl crate::gc::Trace for Box<[Cell<Value>; 256]> {
     }
 }
 
-/// The table takes its buckets from the low bits and its tags from the high ones.
+/// Widens a hash to 64 bits. `hashbrown` picks a bucket by the low bits and a tag by the high ones, so both must vary.
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }

@@ -161,7 +161,7 @@ impl<'a> Units<'a> {
 /// Up to this many bytes are handled as two overlapping words, which is quicker than a call of the C library.
 const SHORT: usize = 16;
 
-/// The first and the last bytes, which are all of them if they are few.
+/// A word from each end of a short run of bytes. The two overlap, and so together cover all of it.
 #[inline]
 fn ends(bytes: &[u8]) -> (u64, u64) {
     if let Some((first, last)) = bytes.first_chunk().zip(bytes.last_chunk()) {

@@ -17,7 +17,8 @@ use crate::vm::object::Object;
 use crate::vm::record::Record;
 use crate::vm::value::Value;
 
-/// A trace has this many numbers for each frame: its unit, its place there, and 1 if it only waits.
+/// A trace is a record with five numbers for each frame: its unit, its function, its line, its column, and 1 if it is
+/// an async function that is awaiting.
 const SLOTS_PER_FRAME: usize = 5;
 
 /// One frame of a trace.

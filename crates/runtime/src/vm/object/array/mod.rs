@@ -39,7 +39,7 @@ pub type Array = Gc<ArrayCell>;
 #[repr(C)]
 pub struct ArrayCell {
     object: ObjectCell,
-    /// Into this cell or into a leaf, whose contents the array traces.
+    /// It points into this cell, or into a separate cell of storage. That is a leaf, so the array traces its contents.
     elements: Cell<*const Cell<Value>>,
     length: Cell<u32>,
     /// In a sparse array: 1 if `length` is read-only.
@@ -335,7 +335,7 @@ impl Array {
         true
     }
 
-    /// Assigns an element if no prototype can have a say in that.
+    /// Assigns an element, and says so, if no prototype could intercept that with a setter or a read-only element.
     #[inline]
     pub fn assign_quickly(self, cx: &mut Context, index: usize, value: Value) -> bool {
         let own = self.element(index).is_some() || (self.is_plain() && cx.protectors.no_elements);
