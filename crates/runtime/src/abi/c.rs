@@ -160,7 +160,8 @@ impl Reader<'_> {
 
     /// The types up to a closing bracket, and how many are before a `...`.
     fn list(&mut self, close: &str) -> Result<(Vec<CType>, Option<usize>), String> {
-        let (mut types, mut fixed) = (Vec::new(), None);
+        let mut types = Vec::new();
+        let mut fixed = None;
         while !self.eat(close) {
             if close == ")" && fixed.is_none() && self.eat("...") {
                 fixed = Some(types.len());

@@ -5,13 +5,15 @@ use crate::builtins::prelude::*;
 
 pub const METHODS: &[Method] = &[
     Method::new("encode", 2, |cx, call| {
-        let (units, encoding) = (call.argument(0).to_str(cx)?.units(cx), call.argument(1).to_str(cx)?.units(cx));
+        let units = call.argument(0).to_str(cx)?.units(cx);
+        let encoding = call.argument(1).to_str(cx)?.units(cx);
         binary::buffer_of(cx, &encode(units, encoding))
     }),
     Method::new("decode", 4, decode),
     Method::new("isUtf8", 1, |cx, call| Ok(str::from_utf8(binary::bytes_of(cx, call.argument(0))?).is_ok().into())),
     Method::new("compare", 2, |cx, call| {
-        let (left, right) = (binary::bytes_of(cx, call.argument(0))?, binary::bytes_of(cx, call.argument(1))?);
+        let left = binary::bytes_of(cx, call.argument(0))?;
+        let right = binary::bytes_of(cx, call.argument(1))?;
         Ok((left.cmp(right) as i32).into())
     }),
     Method::new("find", 4, find),
@@ -35,7 +37,8 @@ fn encode(text: Units, encoding: Units) -> Vec<u8> {
 }
 
 fn decode(cx: &mut Context, call: &Call) -> Completion {
-    let (encoding, start) = (call.argument(1).to_str(cx)?.units(cx), call.argument(2).to_number(cx)? as usize);
+    let encoding = call.argument(1).to_str(cx)?.units(cx);
+    let start = call.argument(2).to_number(cx)? as usize;
     let end = call.argument(3).defined().map_or(Ok(f64::INFINITY), |end| end.to_number(cx))? as usize;
     let all = binary::bytes_of(cx, call.argument(0))?;
     let bytes = all.get(start..end.min(all.len())).unwrap_or_default();
@@ -58,7 +61,8 @@ fn decode(cx: &mut Context, call: &Call) -> Completion {
 
 fn find(cx: &mut Context, call: &Call) -> Completion {
     let from = call.argument(2).to_length(cx)? as usize;
-    let (bytes, needle) = (binary::bytes_of(cx, call.argument(0))?, binary::bytes_of(cx, call.argument(1))?);
+    let bytes = binary::bytes_of(cx, call.argument(0))?;
+    let needle = binary::bytes_of(cx, call.argument(1))?;
     let found = if call.argument(3).is_truthy() {
         memchr::memmem::rfind(&bytes[..bytes.len().min(from + needle.len())], needle)
     } else {

@@ -50,7 +50,8 @@ pub fn listen(cx: &mut Context, call: &Call) -> Completion {
         }
         Ok(Value::UNDEFINED)
     });
-    let (signal, callback) = (may_use_files(cx).and_then(|()| call.argument(0).to_int32(cx))?, call.argument(1));
+    let signal = may_use_files(cx).and_then(|()| call.argument(0).to_int32(cx))?;
+    let callback = call.argument(1);
     let counter =
         redirect(signal, callback.is_callable()).map_err(|cause| failure(cx, &cause, "uv_signal_start", &[]))?;
     EventLoop::of_mut(cx).reactor.forget(counter);

@@ -25,17 +25,16 @@ pub const METHODS: &[Method] = &[
         Ok(Array::of_texts(cx, names.map(|name| name.to_string_lossy())).into())
     }),
     Method::new("user", 0, |cx, _| {
-        let (accounts, id) = (std::fs::read_to_string("/etc/passwd").unwrap_or_default(), process::geteuid().as_raw());
+        let accounts = std::fs::read_to_string("/etc/passwd").unwrap_or_default();
+        let id = process::geteuid().as_raw();
         let mut rows = accounts.lines().map(|line| line.split(':').collect::<Vec<_>>());
         let own = rows.find(|row| row.len() == 7 && row[2].parse() == Ok(id));
         let own = own.ok_or_else(|| failure(cx, &rustix::io::Errno::NOENT.into(), "uv_os_get_passwd", &[]))?;
         may_use_files(cx).map(|()| Array::of_texts(cx, [own[0], own[5], own[6]]).into())
     }),
     Method::new("ids", 0, |cx, _| {
-        let ([user, effective_user], [group, effective_group]) = (
-            [process::getuid(), process::geteuid()].map(|id| id.as_raw()),
-            [process::getgid(), process::getegid()].map(|id| id.as_raw()),
-        );
+        let [user, effective_user] = [process::getuid(), process::geteuid()].map(|id| id.as_raw());
+        let [group, effective_group] = [process::getgid(), process::getegid()].map(|id| id.as_raw());
         let all = [user, effective_user, group, effective_group, std::os::unix::process::parent_id()];
         Ok(Array::of(cx, &all.map(Value::from)).into())
     }),
@@ -58,7 +57,8 @@ pub const METHODS: &[Method] = &[
         Ok(process::umask(rustix::fs::Mode::from_bits_retain(mask as u32)).bits().into())
     }),
     Method::new("kill", 2, |cx, call| {
-        let (target, signal) = (call.argument(0).to_int32(cx)?, call.argument(1).to_int32(cx)?);
+        let target = call.argument(0).to_int32(cx)?;
+        let signal = call.argument(1).to_int32(cx)?;
         may_use_files(cx)?;
         signals::send(target, signal).map(Value::from).map_err(|cause| failure(cx, &cause, "kill", &[]))
     }),

@@ -18,7 +18,9 @@ pub const COLLATION: &[Method] = &[
         Ok(Function::native(cx, &COMPARE, &[order.into()]).into())
     }),
     Method::new("graphemes", 1, |cx, call| {
-        let (string, all, mut start) = (call.argument(0).to_str(cx)?, Array::new(cx), 0);
+        let string = call.argument(0).to_str(cx)?;
+        let all = Array::new(cx);
+        let mut start = 0;
         for grapheme in string.text(cx).graphemes(true) {
             let end = start + grapheme.encode_utf16().count();
             let part = string.slice(cx, std::mem::replace(&mut start, end), end);
@@ -53,7 +55,8 @@ impl Order {
         let name = first.defined().map_or(Ok("en".into()), |name| name.to_text(cx))?;
         let locale: Locale =
             name.parse().map_err(|_| cx.range_error(&format!("Incorrect locale information provided: {name}")))?;
-        let (mut preferences, mut options) = (CollatorPreferences::from(locale), CollatorOptions::default());
+        let mut preferences = CollatorPreferences::from(locale);
+        let mut options = CollatorOptions::default();
         let given = given.defined().map(|given| given.to_object(cx)).transpose()?;
         let option = |cx: &mut Context, name| given.map_or(Ok(None), |given| given.get(cx, name).map(Value::defined));
         if option(cx, "numeric")?.is_some_and(Value::is_truthy) {
@@ -85,7 +88,8 @@ impl Order {
 }
 
 fn compare(cx: &mut Context, call: &Call) -> Completion {
-    let (left, right) = (call.argument(0).to_str(cx)?, call.argument(1).to_str(cx)?);
+    let left = call.argument(0).to_str(cx)?;
+    let right = call.argument(1).to_str(cx)?;
     let Order(order) = call.captured(0).with_payload().ok_or(Thrown)?.1;
     let ordering = match (left.units(cx), right.units(cx)) {
         (Units::Latin1(left), Units::Latin1(right)) => order.compare_latin1(left, right),

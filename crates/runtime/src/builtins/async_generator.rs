@@ -72,7 +72,8 @@ pub static ASYNC_GENERATOR: Definition = Definition {
 };
 
 pub fn create(cx: &mut Context, prototype: Object, coroutine: Coroutine) -> Object {
-    let (state, after_await) = (Cell::new(State::Unstarted), Cell::new(Next::Serve));
+    let state = Cell::new(State::Unstarted);
+    let after_await = Cell::new(Next::Serve);
     let generator =
         AsyncGenerator { coroutine, state, queue: RefCell::default(), delegate: Cell::new(None), after_await };
     Object::with_payload(cx, prototype, generator)
@@ -142,7 +143,8 @@ impl AsyncGenerator {
             (Next::ReturnPastDelegate, _) => Ok(self.leave_delegate(Resume::Return, input)),
             (Next::Inspect(how), Ok(result)) => {
                 let result = cx.iterator_result_object(result)?;
-                let (done, value) = (result.get(cx, cx.names.done)?.is_truthy(), result.get(cx, cx.names.value)?);
+                let done = result.get(cx, cx.names.done)?.is_truthy();
+                let value = result.get(cx, cx.names.value)?;
                 Ok(match how {
                     _ if !done => Then::Now(Next::Yield, Ok(value)),
                     Resume::Return => Then::Await(value, Next::ReturnPastDelegate),

@@ -20,7 +20,8 @@ pub static BIGINT: Definition = Definition {
     methods: &[
         // https://tc39.es/ecma262/#sec-bigint.prototype.tostring
         Method::new("toString", 0, |cx, call| {
-            let (bigint, radix) = (wrapper::this(cx, call, Value::as_bigint)?, number::radix(cx, call.argument(0))?);
+            let bigint = wrapper::this(cx, call, Value::as_bigint)?;
+            let radix = number::radix(cx, call.argument(0))?;
             Ok(cx.string(&bigint.integer().to_str_radix(radix)))
         }),
         // https://tc39.es/ecma262/#sec-bigint.prototype.tolocalestring
@@ -68,7 +69,8 @@ fn truncate(cx: &mut Context, call: &Call, signed: bool) -> Completion {
     if !(0.0..=MAX_SAFE_INTEGER).contains(&bits) {
         return Err(cx.range_error("Invalid value: not (convertible to) a safe integer"));
     }
-    let (bits, integer) = (bits as u64, to_integer(cx, call.argument(1))?);
+    let bits = bits as u64;
+    let integer = to_integer(cx, call.argument(1))?;
     if bits > integer.bits() && (signed || integer >= Integer::ZERO) {
         return Ok(cx.bigint(integer));
     } else if bits > 1 << 30 {

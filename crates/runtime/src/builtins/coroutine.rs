@@ -89,7 +89,8 @@ pub fn start(cx: &mut Context, callee: Value, frame: Value, entry: Entry) -> Com
             Ok(async_generator::create(cx, prototype, coroutine).into())
         }
         _ => {
-            let (promise, prototype) = (promise::pending(cx), cx.prototype(Builtin::Object));
+            let promise = promise::pending(cx);
+            let prototype = cx.prototype(Builtin::Object);
             let identity = info.map_or(0, |info| info.identity);
             let call = Object::with_payload(cx, prototype, AsyncCall { coroutine, promise, identity });
             advance(cx, call.into(), Ok(Value::UNDEFINED)).map(|()| promise.into())

@@ -107,7 +107,8 @@ stack_class!(DISPOSABLE_STACK DisposableStack "DisposableStack" "dispose" dispos
 stack_class!(ASYNC_DISPOSABLE_STACK AsyncDisposableStack "AsyncDisposableStack" "disposeAsync" dispose_async "[Symbol.asyncDispose]");
 
 fn create(cx: &mut Context, prototype: Object, class: Option<Builtin>) -> Object {
-    let (resources, (is_disposed, failure, owes_await, has_awaited)) = (Cell::new(Array::new(cx)), Default::default());
+    let resources = Cell::new(Array::new(cx));
+    let (is_disposed, failure, owes_await, has_awaited) = Default::default();
     Object::with_payload(cx, prototype, Stack { class, resources, is_disposed, failure, owes_await, has_awaited })
 }
 
@@ -194,8 +195,10 @@ impl Stack {
 }
 
 fn move_out(cx: &mut Context, call: &Call, class: Builtin) -> Completion {
-    let (old, prototype) = (open(cx, call, class)?, cx.prototype(class));
-    let (object, holder) = (create(cx, prototype, Some(class)), call.this.to_object(cx)?);
+    let old = open(cx, call, class)?;
+    let prototype = cx.prototype(class);
+    let object = create(cx, prototype, Some(class));
+    let holder = call.this.to_object(cx)?;
     object.payload::<Stack>().into_iter().for_each(|new| {
         new.resources.swap(&old.resources);
         new.owes_await.swap(&old.owes_await);
@@ -224,7 +227,8 @@ fn dispose_async(cx: &mut Context, call: &Call) -> Completion {
             None => promise::conclude(cx, promise, stack.failure.take().map_or(Ok(Value::UNDEFINED), Err)),
         }
     }
-    let (promise, stack) = (Value::from(promise::pending(cx)), this(cx, call, Builtin::AsyncDisposableStack));
+    let promise = Value::from(promise::pending(cx));
+    let stack = this(cx, call, Builtin::AsyncDisposableStack);
     match cx.attempt(stack)? {
         Ok(stack) if !stack.is_disposed.replace(true) => go_on(cx, [promise, call.this, promise], Ok(promise))?,
         other => promise::conclude(cx, promise, other.map(|_| Value::UNDEFINED))?,

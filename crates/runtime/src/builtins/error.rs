@@ -61,7 +61,8 @@ native_errors! {
 
 /// <https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-aggregate-error>
 pub static AGGREGATE_ERROR: Definition = subclass(Method::constructor("AggregateError", 2, |cx, call| {
-    let (error, errors) = (construct(cx, call, Builtin::AggregateError, 1)?, Array::new(cx));
+    let error = construct(cx, call, Builtin::AggregateError, 1)?;
+    let errors = Array::new(cx);
     Iteration::open(cx, call.argument(0))?.append_to(cx, errors)?;
     error.put(cx, "errors", errors, Flags::HIDDEN);
     Ok(error.into())
@@ -90,7 +91,8 @@ fn create(cx: &mut Context, prototype: Object, message: Option<Str>, new_target:
 
 /// An error of a built-in class.
 pub fn new(cx: &mut Context, class: Builtin, message: &str) -> Object {
-    let (prototype, message) = (cx.prototype(class), Str::new(cx, message));
+    let prototype = cx.prototype(class);
+    let message = Str::new(cx, message);
     create(cx, prototype, Some(message), Value::UNDEFINED)
 }
 

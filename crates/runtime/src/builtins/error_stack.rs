@@ -50,7 +50,8 @@ fn trace(cx: &mut Context, above: Value) -> Value {
 
 /// Gives a new error its `stack`, which leaves out the constructors of its class.
 pub fn add(cx: &mut Context, error: Object, new_target: Value) {
-    let (Shared { field, accessor }, trace) = (Shared::of(cx), trace(cx, new_target));
+    let Shared { field, accessor } = Shared::of(cx);
+    let trace = trace(cx, new_target);
     error.put(cx, field, trace, Flags::WRITABLE);
     error.store(cx, cx.names.stack, accessor);
 }
@@ -59,7 +60,8 @@ pub fn add(cx: &mut Context, error: Object, new_target: Value) {
 pub fn capture(cx: &mut Context, call: &Call) -> Completion {
     let target = call.argument(0);
     let object = target.as_object().ok_or_else(|| cx.type_error_about("Invalid argument {}", target))?;
-    let (Shared { field, accessor }, trace) = (Shared::of(cx), trace(cx, call.argument(1)));
+    let Shared { field, accessor } = Shared::of(cx);
+    let trace = trace(cx, call.argument(1));
     object.define_or_throw(cx, cx.names.stack, accessor.into())?;
     object.put(cx, field, trace, Flags::WRITABLE);
     Ok(Value::UNDEFINED)
@@ -75,14 +77,16 @@ fn holder(cx: &mut Context, receiver: Value) -> Option<(Object, Value)> {
 fn get(cx: &mut Context, call: &Call) -> Completion {
     let Some((holder, held)) = holder(cx, call.this) else { return Ok(Value::UNDEFINED) };
     let Some(trace) = held.as_record() else { return Ok(held) };
-    let (field, sites) = (Shared::of(cx).field, Site::all_in(trace, &cx.code.units));
+    let field = Shared::of(cx).field;
+    let sites = Site::all_in(trace, &cx.code.units);
     let frames: String = sites.iter().map(|site| format!("\n    at {site}")).collect();
     // A getter of the name or message may itself read the stack, and so may the hook.
     let meanwhile = cx.string(&format!("Error{frames}"));
     holder.put(cx, field, meanwhile, Flags::WRITABLE);
     let stack = match hook(cx)? {
         Some(hook) => {
-            let (class, arguments) = (cx.constructor(Builtin::Error), [holder.into(), call_sites(cx, sites)]);
+            let class = cx.constructor(Builtin::Error);
+            let arguments = [holder.into(), call_sites(cx, sites)];
             cx.traces.is_in_hook = true;
             let stack = cx.call(hook, class.into(), &arguments);
             cx.traces.is_in_hook = false;
@@ -112,7 +116,8 @@ fn hook(cx: &mut Context) -> Completion<Option<Value>> {
 
 /// An array with a `CallSite` object for each frame.
 fn call_sites(cx: &mut Context, sites: Vec<Site>) -> Value {
-    let (list, prototype) = (Array::new(cx), cx.prototype(Builtin::CallSite));
+    let list = Array::new(cx);
+    let prototype = cx.prototype(Builtin::CallSite);
     for site in sites {
         let site = Object::with_payload(cx, prototype, site);
         list.push(cx, site.into());

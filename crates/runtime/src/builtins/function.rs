@@ -30,7 +30,8 @@ pub static FUNCTION: Definition = Definition {
         let has_instance = Function::native(cx, &HAS_INSTANCE, &[]);
         made.prototype.put(cx, cx.symbols.has_instance, has_instance, Flags::NONE);
         for name in ["arguments", "caller"] {
-            let (key, property) = (name.into_key(cx), restricted_property(cx, Flags::CONFIGURABLE));
+            let key = name.into_key(cx);
+            let property = restricted_property(cx, Flags::CONFIGURABLE);
             made.prototype.store(cx, key, property);
         }
     },
@@ -88,7 +89,8 @@ fn bind(cx: &mut Context, call: &Call) -> Completion {
         return Err(cx.type_error("Bind must be called on a function"));
     };
     let prototype = target.get_prototype(cx)?;
-    let (shape, first) = (Shape::root(cx, prototype, 0), Record::of(cx, call.rest(1)));
+    let shape = Shape::root(cx, prototype, 0);
+    let first = Record::of(cx, call.rest(1));
     let bound = Function::native_of_shape(cx, shape, &BOUND, &[call.this, call.argument(0), first.into()]).object();
     let own_length = target.get_own(cx, cx.names.length)?.map(|_| target.get(cx, cx.names.length)).transpose()?;
     let length = own_length.filter(|length| length.is_number()).map_or(Ok(0.0), |length| length.to_integer(cx))?;

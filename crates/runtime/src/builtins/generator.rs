@@ -247,8 +247,8 @@ pub fn async_iterator(cx: &mut Context, iterable: Value, description: Value) -> 
         if let Some(method) = cx.get_method(iterable, cx.symbols.async_iterator)? {
             return Iteration::source(cx, iterable, method);
         } else if let Some(method) = cx.get_method(iterable, cx.symbols.iterator)? {
-            let (inner, prototype) =
-                (Iteration::with_method(cx, iterable, method)?, cx.prototype(Builtin::AsyncFromSyncIterator));
+            let inner = Iteration::with_method(cx, iterable, method)?;
+            let prototype = cx.prototype(Builtin::AsyncFromSyncIterator);
             return Ok(Object::with_payload(cx, prototype, AsyncFromSync(inner)).into());
         }
     }
@@ -257,7 +257,8 @@ pub fn async_iterator(cx: &mut Context, iterable: Value, description: Value) -> 
 
 /// <https://tc39.es/ecma262/#sec-asyncfromsynciteratorcontinuation>
 fn resume_sync(cx: &mut Context, call: &Call, how: Resume) -> Completion {
-    let (inner, promise) = (call.receiver::<AsyncFromSync>(cx)?.1.0, Value::from(promise::pending(cx)));
+    let inner = call.receiver::<AsyncFromSync>(cx)?.1.0;
+    let promise = Value::from(promise::pending(cx));
     let start = |cx: &mut Context| {
         let result = match method_for(cx, inner, how)? {
             Some(method) => cx.call(method, inner.source, &call.arguments[..call.arguments.len().min(1)])?,
@@ -268,7 +269,8 @@ fn resume_sync(cx: &mut Context, call: &Call, how: Resume) -> Completion {
             None => return inner.close(cx).and_then(|()| Err(lacks_throw(cx))),
         };
         let result = cx.iterator_result_object(result)?;
-        let (done, value) = (result.get(cx, cx.names.done)?.is_truthy(), result.get(cx, cx.names.value)?);
+        let done = result.get(cx, cx.names.done)?.is_truthy();
+        let value = result.get(cx, cx.names.value)?;
         let to_close = if done || how == Resume::Return { Value::UNDEFINED } else { inner.source };
         let reaction = Reaction { run: finish_sync_step, data: [promise, done.into(), to_close] };
         promise::wait(cx, value, reaction)?.map_or(Ok(()), |reason| finish_sync_step(cx, reaction.data, Err(reason)))

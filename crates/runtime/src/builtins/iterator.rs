@@ -164,7 +164,8 @@ fn next(cx: &mut Context, call: &Call, class: Builtin) -> Completion {
 pub fn over_array(cx: &mut Context, array: Value, part: Part) -> Completion {
     let array = array.to_object(cx)?;
     Cursor::create(cx, Builtin::ArrayIterator, array.into(), part, |cx, cursor| {
-        let (array, index) = (cursor.source.to_object(cx)?, cursor.position.get());
+        let array = cursor.source.to_object(cx)?;
+        let index = cursor.position.get();
         let length = match cursor.source.as_typed_array() {
             Some(view) => view.checked_len(cx)? as u64,
             None => array.length(cx)?,
@@ -180,7 +181,8 @@ pub fn over_array(cx: &mut Context, array: Value, part: Part) -> Completion {
 
 pub fn over_string(cx: &mut Context, string: Str) -> Completion {
     Cursor::create(cx, Builtin::StringIterator, string.into(), Part::Values, |cx, cursor| {
-        let (string, start) = (cursor.source.to_str(cx)?, cursor.position.get() as usize);
+        let string = cursor.source.to_str(cx)?;
+        let start = cursor.position.get() as usize;
         Ok((start < string.len()).then(|| {
             let end = start + string.units(cx).code_point(start).1;
             cursor.position.set(end as u64);

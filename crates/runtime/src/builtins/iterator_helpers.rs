@@ -139,7 +139,8 @@ fn limit(cx: &mut Context, value: Value) -> Completion {
 }
 
 fn helper(cx: &mut Context, step: Step, source: Iteration, argument: Value) -> Value {
-    let (prototype, (count, inner, is_running, is_done)) = (cx.prototype(Builtin::IteratorHelper), Default::default());
+    let prototype = cx.prototype(Builtin::IteratorHelper);
+    let (count, inner, is_running, is_done) = Default::default();
     Object::with_payload(cx, prototype, Helper { step, source, argument, count, inner, is_running, is_done }).into()
 }
 
@@ -151,7 +152,8 @@ fn create(cx: &mut Context, call: &Call, step: Step) -> Completion {
 
 /// The first value for which the callback gives this truth.
 fn search(cx: &mut Context, call: &Call, truth: Option<bool>) -> Completion<Option<Value>> {
-    let ((source, callback), mut index) = (begin(cx, call, Context::callable)?, 0u64);
+    let (source, callback) = begin(cx, call, Context::callable)?;
+    let mut index = 0u64;
     while let Some(value) = source.peek(cx)? {
         let result = cx
             .call(callback, Value::UNDEFINED, &[value, index.into()])
@@ -165,8 +167,9 @@ fn search(cx: &mut Context, call: &Call, truth: Option<bool>) -> Completion<Opti
 }
 
 fn reduce(cx: &mut Context, call: &Call) -> Completion {
-    let ((source, callback), mut total, mut index) =
-        (begin(cx, call, Context::callable)?, call.arguments.get(1).copied(), 0u64);
+    let (source, callback) = begin(cx, call, Context::callable)?;
+    let mut total = call.arguments.get(1).copied();
+    let mut index = 0u64;
     source.for_each(cx, |cx, value| {
         total =
             Some(total.map_or(Ok(value), |total| cx.call(callback, Value::UNDEFINED, &[total, value, index.into()]))?);

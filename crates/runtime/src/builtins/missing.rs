@@ -13,12 +13,15 @@ pub fn add_stand_ins(cx: &mut Context, call: &Call) -> Completion {
         captures: 1,
         ..Method::constructor("", 0, |cx, call| call.captured(0).to_text(cx).and_then(|name| Err(refusal(cx, &name))))
     };
-    let (object, owner) = (call.argument(0).to_object(cx)?, call.argument(1).to_text(cx)?);
+    let object = call.argument(0).to_object(cx)?;
+    let owner = call.argument(1).to_text(cx)?;
     for (names, are_functions) in [(call.argument(2).to_text(cx)?, true), (call.argument(3).to_text(cx)?, false)] {
         for name in names.split_whitespace() {
             let path = format!("{owner}.{name}");
             let stand_in = if are_functions {
-                let (path, own_name, prototype) = (cx.string(&path), cx.string(name), Object::new(cx));
+                let path = cx.string(&path);
+                let own_name = cx.string(name);
+                let prototype = Object::new(cx);
                 let function = Function::native(cx, &FUNCTION, &[path]).object();
                 function.put(cx, cx.names.name, own_name, Flags::CONFIGURABLE);
                 function.put(cx, cx.names.prototype, prototype, Flags::WRITABLE);

@@ -43,7 +43,8 @@ pub fn of_object(cx: &mut Context, exports: Object) -> Completion {
 
 /// The same, with `__esModule` as well.
 pub fn with_es_module_mark(cx: &mut Context, exports: Object) -> Completion {
-    let (marked, names) = (Object::with_prototype(cx, Some(exports)), names_of(cx, exports)?);
+    let marked = Object::with_prototype(cx, Some(exports));
+    let names = names_of(cx, exports)?;
     marked.put(cx, "__esModule", true, Flags::DATA);
     forwarding(cx, marked, [names, vec!["__esModule".into()]].concat())
 }

@@ -144,7 +144,8 @@ fn within(cx: &mut Context, count: f64, least: f64, what: &str) -> Completion<i3
 }
 
 fn to_fixed(cx: &mut Context, call: &Call) -> Completion {
-    let (number, decimals) = (this(cx, call)?, call.argument(0).to_integer(cx)?);
+    let number = this(cx, call)?;
+    let decimals = call.argument(0).to_integer(cx)?;
     let decimals = within(cx, decimals, 0.0, "toFixed() digits argument")?;
     if number.is_nan() || number.abs() >= 1e21 {
         return Ok(cx.string(&number_text(number)));
@@ -153,7 +154,8 @@ fn to_fixed(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn to_exponential(cx: &mut Context, call: &Call) -> Completion {
-    let (number, decimals) = (this(cx, call)?, call.argument(0).to_integer(cx)?);
+    let number = this(cx, call)?;
+    let decimals = call.argument(0).to_integer(cx)?;
     if !number.is_finite() {
         return Ok(cx.string(&number_text(number)));
     }
@@ -166,7 +168,8 @@ fn to_exponential(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn to_precision(cx: &mut Context, call: &Call) -> Completion {
-    let (number, precision) = (this(cx, call)?, call.argument(0).to_integer(cx)?);
+    let number = this(cx, call)?;
+    let precision = call.argument(0).to_integer(cx)?;
     if !number.is_finite() || call.argument(0).is_undefined() {
         return Ok(cx.string(&number_text(number)));
     }
@@ -189,7 +192,8 @@ pub fn radix(cx: &mut Context, value: Value) -> Completion<u32> {
 }
 
 fn to_string(cx: &mut Context, call: &Call) -> Completion {
-    let (number, radix) = (this(cx, call)?, radix(cx, call.argument(0))?);
+    let number = this(cx, call)?;
+    let radix = radix(cx, call.argument(0))?;
     if radix == 10 || !number.is_finite() {
         return Ok(cx.number_to_string(number).into());
     }
@@ -199,7 +203,8 @@ fn to_string(cx: &mut Context, call: &Call) -> Completion {
 /// Gives fraction digits until they tell the number from its neighbours, and zeros for whole digits past its precision.
 fn in_radix(magnitude: f64, radix: u32) -> String {
     let base = f64::from(radix);
-    let (mut whole, mut fraction) = (magnitude.trunc(), magnitude.fract());
+    let mut whole = magnitude.trunc();
+    let mut fraction = magnitude.fract();
     let mut uncertainty = ((magnitude.next_up() - magnitude) / 2.0).max(f64::from_bits(1));
     let mut after = Vec::new();
     while fraction >= uncertainty {

@@ -29,7 +29,8 @@ pub static OBJECT: Definition = Definition {
         }),
         // https://tc39.es/ecma262/#sec-object.hasown
         Method::new("hasOwn", 2, |cx, call| {
-            let (object, key) = (call.argument(0).to_object(cx)?, call.argument(1).to_key(cx)?);
+            let object = call.argument(0).to_object(cx)?;
+            let key = call.argument(1).to_key(cx)?;
             Ok(object.get_own(cx, key)?.is_some().into())
         }),
         // https://tc39.es/ecma262/#sec-object.is
@@ -141,7 +142,8 @@ pub fn describe_own(cx: &mut Context, object: Object, key: Value) -> Completion 
 }
 
 fn describe_all(cx: &mut Context, call: &Call) -> Completion {
-    let (object, descriptors) = (call.argument(0).to_object(cx)?, Object::new(cx));
+    let object = call.argument(0).to_object(cx)?;
+    let descriptors = Object::new(cx);
     for key in object.own_keys(cx)?.keys() {
         describe_own(cx, object, key.value())?.defined().map_or(Ok(()), |found| descriptors.create(cx, key, found))?;
     }
@@ -159,7 +161,8 @@ pub fn own_keys(cx: &mut Context, object: Value, wanted: fn(Key) -> bool) -> Com
 
 /// One item for each enumerable string key.
 fn list(cx: &mut Context, call: &Call, item: fn(&mut Context, Object, Key) -> Completion) -> Completion {
-    let (object, items) = (call.argument(0).to_object(cx)?, Array::new(cx));
+    let object = call.argument(0).to_object(cx)?;
+    let items = Array::new(cx);
     object.for_each_enumerable(
         cx,
         |key| key.as_symbol().is_none(),
@@ -191,7 +194,8 @@ pub fn group(
     call: &Call,
     mut add: impl FnMut(&mut Context, Value, Value) -> Completion<()>,
 ) -> Completion<()> {
-    let (callback, mut index) = (cx.callable(call.argument(1))?, 0);
+    let callback = cx.callable(call.argument(1))?;
+    let mut index = 0;
     Iteration::open(cx, call.argument(0))?.for_each(cx, |cx, item| {
         let key = cx.call(callback, Value::UNDEFINED, &[item, index.into()])?;
         index += 1;
@@ -227,14 +231,16 @@ fn create(cx: &mut Context, call: &Call) -> Completion {
 fn define_property(cx: &mut Context, call: &Call) -> Completion {
     let object =
         call.argument(0).as_object().ok_or_else(|| cx.type_error("Object.defineProperty called on non-object"))?;
-    let (key, descriptor) = (call.argument(1).to_key(cx)?, Descriptor::from_object(cx, call.argument(2))?);
+    let key = call.argument(1).to_key(cx)?;
+    let descriptor = Descriptor::from_object(cx, call.argument(2))?;
     object.define_or_throw(cx, key, descriptor).map(|()| object.into())
 }
 
 fn define_properties(cx: &mut Context, target: Value, descriptors: Value) -> Completion {
     let object = target.as_object().ok_or_else(|| cx.type_error("Object.defineProperties called on non-object"))?;
     // All the descriptors are read before any is applied. Each is kept meanwhile as an object that inherits nothing.
-    let (descriptors, read) = (descriptors.to_object(cx)?, Array::new(cx));
+    let descriptors = descriptors.to_object(cx)?;
+    let read = Array::new(cx);
     descriptors.for_each_enumerable(
         cx,
         |_| true,
@@ -309,9 +315,11 @@ fn is_restricted(cx: &mut Context, value: Value, frozen: bool) -> Completion {
 }
 
 fn define_accessor(cx: &mut Context, call: &Call, is_getter: bool) -> Completion {
-    let (object, function, key) =
-        (call.this.to_object(cx)?, cx.callable(call.argument(1))?, call.argument(0).to_key(cx)?);
-    let (get, set) = (is_getter.then_some(function), (!is_getter).then_some(function));
+    let object = call.this.to_object(cx)?;
+    let function = cx.callable(call.argument(1))?;
+    let key = call.argument(0).to_key(cx)?;
+    let get = is_getter.then_some(function);
+    let set = (!is_getter).then_some(function);
     object
         .define_or_throw(
             cx,
@@ -322,7 +330,8 @@ fn define_accessor(cx: &mut Context, call: &Call, is_getter: bool) -> Completion
 }
 
 fn find_accessor(cx: &mut Context, call: &Call, is_getter: bool) -> Completion {
-    let (mut holder, key) = (Some(call.this.to_object(cx)?), call.argument(0).to_key(cx)?);
+    let mut holder = Some(call.this.to_object(cx)?);
+    let key = call.argument(0).to_key(cx)?;
     while let Some(object) = holder {
         match object.get_own(cx, key)?.map(|own| own.content) {
             Some(crate::vm::object::Content::Accessor { get, set }) => return Ok(if is_getter { get } else { set }),

@@ -33,7 +33,8 @@ fn revocable(cx: &mut Context, call: &Call) -> Completion {
         call.captured(0).with_payload::<Proxy>().into_iter().for_each(|(_, proxy)| proxy.revoke());
         Ok(Value::UNDEFINED)
     });
-    let (proxy, result) = (create(cx, call)?, Object::new(cx));
+    let proxy = create(cx, call)?;
+    let result = Object::new(cx);
     let revoke = Function::native(cx, &REVOKE, &[proxy]);
     result.put(cx, "proxy", proxy, Flags::DATA);
     result.put(cx, "revoke", revoke, Flags::DATA);

@@ -7,8 +7,8 @@ pub static REFLECT: Definition = Definition {
     statics: &[
         // https://tc39.es/ecma262/#sec-reflect.defineproperty
         Method::new("defineProperty", 3, |cx, call| {
-            let ((target, key), descriptor) =
-                (target_and_key(cx, call)?, Descriptor::from_object(cx, call.argument(2))?);
+            let (target, key) = target_and_key(cx, call)?;
+            let descriptor = Descriptor::from_object(cx, call.argument(2))?;
             target.define(cx, key, descriptor).map(Value::from)
         }),
         // https://tc39.es/ecma262/#sec-reflect.deleteproperty
@@ -56,7 +56,8 @@ pub static REFLECT: Definition = Definition {
         }),
         // https://tc39.es/ecma262/#sec-reflect.setprototypeof
         Method::new("setPrototypeOf", 2, |cx, call| {
-            let (target, prototype) = (target(cx, call)?, object::as_prototype(cx, call.argument(1))?);
+            let target = target(cx, call)?;
+            let prototype = object::as_prototype(cx, call.argument(1))?;
             target.set_prototype(cx, prototype).map(Value::from)
         }),
     ],
@@ -74,7 +75,8 @@ fn target_and_key(cx: &mut Context, call: &Call) -> Completion<(Object, Key)> {
 }
 
 fn construct(cx: &mut Context, call: &Call) -> Completion {
-    let (callee, new_target) = (call.argument(0), call.arguments.get(2).copied().unwrap_or(call.argument(0)));
+    let callee = call.argument(0);
+    let new_target = call.arguments.get(2).copied().unwrap_or(call.argument(0));
     if let Some(other) = [callee, new_target].into_iter().find(|class| !class.is_constructor()) {
         return Err(cx.type_error_about("{} is not a constructor", other));
     }

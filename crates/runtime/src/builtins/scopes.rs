@@ -6,7 +6,8 @@ pub static SCOPES: Definition = Definition { statics: &[Method::new("has", 2, wi
 
 /// Whether the object of a `with` statement supplies a name.
 fn with_has(cx: &mut Context, call: &Call) -> Completion {
-    let (object, name) = (call.argument(0).to_object(cx)?, call.argument(1).to_key(cx)?);
+    let object = call.argument(0).to_object(cx)?;
+    let name = call.argument(1).to_key(cx)?;
     if !object.has(cx, name)? {
         return Ok(Value::FALSE);
     }

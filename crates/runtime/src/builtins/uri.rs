@@ -29,7 +29,9 @@ fn escaped(units: Units, at: usize) -> Option<u8> {
 }
 
 pub fn decode(cx: &mut Context, call: &Call, kept: &str) -> Completion {
-    let (units, mut decoded, mut at) = (call.argument(0).to_str(cx)?.units(cx), StringBuilder::default(), 0);
+    let units = call.argument(0).to_str(cx)?.units(cx);
+    let mut decoded = StringBuilder::default();
+    let mut at = 0;
     while let Some(unit) = units.get(at) {
         if unit != u16::from(b'%') || escaped(units, at).is_some_and(|byte| kept.contains(char::from(byte))) {
             decoded.push_unit(unit);
@@ -55,7 +57,9 @@ pub fn escape(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn unescape(cx: &mut Context, call: &Call) -> Completion {
-    let (units, mut text, mut at) = (call.argument(0).to_str(cx)?.units(cx), StringBuilder::default(), 0);
+    let units = call.argument(0).to_str(cx)?.units(cx);
+    let mut text = StringBuilder::default();
+    let mut at = 0;
     let number = |digits: std::ops::Range<usize>| {
         let mut values = digits.clone().map(|at| char::from_u32(units.get(at)?.into())?.to_digit(16));
         Some((values.try_fold(0, |unit, digit| Some(unit << 4 | digit? as u16))?, digits.end))

@@ -53,7 +53,8 @@ impl<'a> Reader<'a> {
         if object.as_array().is_some() || self.value.as_typed_array().is_some() {
             return Items::new(cx, object)?.visit(visitor);
         }
-        let (parts, collection) = (Array::new(cx), object.payload::<Collection>());
+        let parts = Array::new(cx);
+        let collection = object.payload::<Collection>();
         if let Some(collection) = collection {
             let position = Cell::new(0);
             while let Some((key, value)) = collection.next(&position) {

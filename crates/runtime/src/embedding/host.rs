@@ -153,8 +153,8 @@ impl Host {
         let imports = Object::with_prototype(cx, None);
         cx.realm.imports = Some(imports);
         for Offer { module, name, closure } in self.offers {
-            let (function, text) =
-                (Function::native(cx, &FUNCTION, &[HostState::of(cx).closures.len().into()]), cx.string(&name));
+            let function = Function::native(cx, &FUNCTION, &[HostState::of(cx).closures.len().into()]);
+            let text = cx.string(&name);
             HostState::of_mut(cx).closures.push(closure);
             function.object().define_or_throw(
                 cx,
@@ -217,10 +217,8 @@ impl HostState {
 }
 
 fn call_host(cx: &mut Context, call: &Call) -> Completion {
-    let (closure, in_use) = (
-        HostState::of(cx).closures[call.captured(0).as_index().ok_or(Thrown)? as usize].clone(),
-        HostState::of(cx).in_use.len(),
-    );
+    let closure = HostState::of(cx).closures[call.captured(0).as_index().ok_or(Thrown)? as usize].clone();
+    let in_use = HostState::of(cx).in_use.len();
     HostState::of_mut(cx).depth += 1;
     let outcome = catch_unwind(AssertUnwindSafe(|| closure(cx, call.arguments)));
     HostState::of_mut(cx).depth -= 1;

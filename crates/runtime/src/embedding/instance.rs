@@ -40,7 +40,8 @@ pub unsafe fn load(
         )));
     }
     // SAFETY: the caller vouches for it.
-    let (program, mut surroundings) = (unsafe { &*program }, std::mem::take(&mut host.surroundings));
+    let program = unsafe { &*program };
+    let mut surroundings = std::mem::take(&mut host.surroundings);
     surroundings.arguments.splice(..0, command);
     surroundings.withheld.exit = true;
     let mut instance = Instance { cx: new_context(program, surroundings, host.signal.clone()), _code: code };

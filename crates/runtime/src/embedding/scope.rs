@@ -69,7 +69,8 @@ impl Scope {
         arguments: impl Arguments,
     ) -> Result<R, RunError> {
         let work = |cx: &mut Context| {
-            let (object, key) = (HostState::of(cx).handles.value(object)?, name.into_key(cx));
+            let object = HostState::of(cx).handles.value(object)?;
+            let key = name.into_key(cx);
             let method = cx.get(object, key)?;
             call(cx, method, object, &arguments)
         };
@@ -102,7 +103,8 @@ impl Scope {
     /// `object[key] = value`.
     pub fn set(&mut self, object: &Handle, key: &str, value: impl Serialize) -> Result<(), RunError> {
         self.enter(|cx| {
-            let (key, value) = (key.into_key(cx), to_value(cx, &value)?);
+            let key = key.into_key(cx);
+            let value = to_value(cx, &value)?;
             Ok(cx.set(HostState::of(cx).handles.value(object)?, key, value, true)?)
         })
     }

@@ -126,8 +126,8 @@ impl<'a> Serializer for Maker<'a> {
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Made {
-        let (buffer, prototype) =
-            (Buffer::create(self.0, bytes.len(), None, &[])?, self.0.prototype(Builtin::Uint8Array));
+        let buffer = Buffer::create(self.0, bytes.len(), None, &[])?;
+        let prototype = self.0.prototype(Builtin::Uint8Array);
         let cells = buffer.payload::<Buffer>().map_or(&[][..], Buffer::bytes);
         cells.iter().zip(bytes).for_each(|(cell, &byte)| Cell::set(cell, byte));
         Ok(View::create(self.0, prototype, Some(ElementType::Uint8), buffer, 0, Some(bytes.len())).into())
@@ -264,7 +264,8 @@ impl ser::SerializeMap for Compound<'_> {
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Made<()> {
-        let (value, key) = (to_value(self.cx, value)?, self.key.to_key(self.cx)?);
+        let value = to_value(self.cx, value)?;
+        let key = self.key.to_key(self.cx)?;
         Ok(self.object.create(self.cx, key, value)?)
     }
 

@@ -106,7 +106,8 @@ exports! {
     fn Catch(cx) -> Completion { cx.catch(Thrown) }
 
     fn ThrowError(cx, constructor: Value, message: Value) -> Completion {
-        let (name, message) = (constructor.to_text(cx)?, message.to_text(cx)?);
+        let name = constructor.to_text(cx)?;
+        let message = message.to_text(cx)?;
         let named = Builtin::ALL.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name) && known.ends_with("Error"));
         let class = named.map_or(Builtin::Error, |&(_, class)| class);
         Err(cx.error(class, &message))

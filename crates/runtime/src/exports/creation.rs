@@ -80,7 +80,8 @@ exports! {
     }
 
     fn ExtendObject(cx, object: Value, site: &'static Site, values: Values) -> Completion<()> {
-        let (object, values) = (object.to_object(cx)?, values.take(site.count as usize));
+        let object = object.to_object(cx)?;
+        let values = values.take(site.count as usize);
         let before = object.shape();
         let known = site.shape_for(before.address() as u64).or_else(|| site.grown(before));
         if known.is_some_and(|shape| object.extend_to(cx, shape, site.keys(), values))

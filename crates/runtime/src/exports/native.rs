@@ -13,7 +13,8 @@ exports! {
 
     fn Wrapping(cx, left: Value, right: Value, operator: usize, scalar: usize) -> Completion {
         let ty = Scalar::ALL[scalar];
-        let (left, right) = (ty.word_of(cx, left)?, ty.word_of(cx, right)?);
+        let left = ty.word_of(cx, left)?;
+        let right = ty.word_of(cx, right)?;
         Ok(ty.integer(cx, semantics::Wrapping::ALL[operator].apply(ty, left, right)))
     }
 

@@ -30,7 +30,8 @@ fn constant(cx: &mut Context, object: Object, key: Key) -> Option<Value> {
 /// A global. Those that are not enumerable are the runtime's, and seldom change.
 #[inline(never)]
 fn lookup_name(cx: &mut Context, cache: Cache) -> Completion<Option<Value>> {
-    let (global, name) = (cx.realm.global(), cache.name());
+    let global = cx.realm.global();
+    let name = cache.name();
     if global.stored(cx, name).is_some_and(|own| !own.is_enumerable())
         && let Some((value, false)) = global.rely_on(cx, name)
     {
@@ -66,7 +67,8 @@ fn set_element(cx: &mut Context, target: Value, key: Value, value: Value, strict
 }
 
 fn set_with_receiver(cx: &mut Context, [object, key, value, receiver]: [Value; 4], strict: bool) -> Completion<()> {
-    let (object, key) = (object.to_object(cx)?, key.to_key(cx)?);
+    let object = object.to_object(cx)?;
+    let key = key.to_key(cx)?;
     if object.set_for(cx, key, value, receiver)? || !strict { Ok(()) } else { Err(cx.failed_to_set(receiver, key)) }
 }
 
@@ -193,7 +195,8 @@ exports! {
     }
 
     fn GetWithReceiver(cx, object: Value, key: Value, receiver: Value) -> Completion {
-        let (object, key) = (object.to_object(cx)?, key.to_key(cx)?);
+        let object = object.to_object(cx)?;
+        let key = key.to_key(cx)?;
         object.get_for(cx, key, receiver)
     }
 
@@ -206,12 +209,14 @@ exports! {
     }
 
     fn Delete(cx, object: Value, key: Value) -> Completion<bool> {
-        let (object, key) = (object.to_object(cx)?, key.to_key(cx)?);
+        let object = object.to_object(cx)?;
+        let key = key.to_key(cx)?;
         object.delete_or_throw(cx, key).map(|()| true)
     }
 
     fn SloppyDelete(cx, object: Value, key: Value) -> Completion<bool> {
-        let (object, key) = (object.to_object(cx)?, key.to_key(cx)?);
+        let object = object.to_object(cx)?;
+        let key = key.to_key(cx)?;
         object.delete(cx, key)
     }
 
@@ -234,7 +239,8 @@ exports! {
     }
 
     fn CopyProperties(cx, target: Value, source: Value, count: usize, excluded: Values) -> Completion<()> {
-        let (target, keys) = (target.require_object(cx)?, crate::vm::object::Array::with_capacity(cx, count));
+        let target = target.require_object(cx)?;
+        let keys = crate::vm::object::Array::with_capacity(cx, count);
         for key in excluded.take(count) {
             let key = key.to_key(cx)?;
             keys.push(cx, key.value());
@@ -297,7 +303,8 @@ exports! {
     fn LookupNameOrUndefined(cx, cache: Cache) -> Completion { known_name(cx, cache).map(Option::unwrap_or_default) }
 
     fn AssignName(cx, name: Value, value: Value) -> Completion<()> {
-        let (global, name) = (cx.realm.global(), name.to_key(cx)?);
+        let global = cx.realm.global();
+        let name = name.to_key(cx)?;
         if global.has(cx, name)? { global.set(cx, name, value) } else { Err(not_defined(cx, name)) }
     }
 
@@ -306,7 +313,8 @@ exports! {
     }
 
     fn Intrinsic(cx, name: Value) -> Completion {
-        let (found, key) = (cx.singleton("intrinsics", |cx| Object::with_prototype(cx, None).into()).to_object(cx)?, name.to_key(cx)?);
+        let found = cx.singleton("intrinsics", |cx| Object::with_prototype(cx, None).into()).to_object(cx)?;
+        let key = name.to_key(cx)?;
         found.get(cx, key)?.defined().map(Ok).unwrap_or_else(|| {
             let intrinsic = name.to_text(cx).and_then(|path| intrinsic(cx, &path))?;
             found.create(cx, key, intrinsic).map(|()| intrinsic)

@@ -9,7 +9,8 @@ use crate::vm::value::Value;
 fn deoptimize(cx: &mut crate::vm::context::Context, exit: &Exit, values: *mut u64) -> Value {
     cx.heap.statistics.deoptimizations += 1;
     let frames = exit.frames.items();
-    let (mut next, mut result) = (values, Value::UNDEFINED.bits());
+    let mut next = values;
+    let mut result = Value::UNDEFINED.bits();
     for (index, frame) in frames.iter().enumerate() {
         let reentry = if index + 1 == frames.len() { values } else { std::ptr::null_mut() };
         cx.traces.waiting.push(&frames[index + 1..]);

@@ -80,7 +80,8 @@ impl Space {
 
     /// Finds `count` adjacent free blocks, for the caller to fill in. There are none if the space is used up.
     pub fn take(&mut self, count: u32) -> Option<u32> {
-        let (mut first, mut run) = (0, 0);
+        let mut first = 0;
+        let mut run = 0;
         for &block in &self.free {
             (first, run) = if run > 0 && block == first + run { (first, run + 1) } else { (block, 1) };
             if run == count {
@@ -166,7 +167,8 @@ impl Space {
 
     /// The first run of unmarked cells at or after offset `from`, as offsets into the block.
     pub fn free_run(&self, block: u32, size: usize, mut from: usize) -> Option<(usize, usize)> {
-        let (start, end) = (self.start_of(block), BLOCK_SIZE / size * size);
+        let start = self.start_of(block);
+        let end = BLOCK_SIZE / size * size;
         while from < end && self.is_marked(start + from) {
             from += size;
         }

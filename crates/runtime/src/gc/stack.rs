@@ -13,7 +13,8 @@ pub struct StackBounds {
 impl StackBounds {
     /// The stack of the calling thread.
     pub fn current() -> Self {
-        let (mut low, mut size) = (std::ptr::null_mut(), 0);
+        let mut low = std::ptr::null_mut();
+        let mut size = 0;
         // SAFETY: the attributes are filled in before they are read, and destroyed once.
         unsafe {
             let mut attributes = std::mem::zeroed();

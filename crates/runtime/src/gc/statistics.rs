@@ -22,9 +22,9 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    /// How many collections there have been. While this stays the same, no address is used again.
-    #[inline]
-    pub fn collections(&self) -> u32 {
+    /// How many collections there have been.
+    #[cfg(test)]
+    pub(super) fn collections(&self) -> u32 {
         self.minor.count.wrapping_add(self.full.count)
     }
 

@@ -38,7 +38,8 @@ pub fn of_iterator(cx: &mut Context, call: &Call) -> Completion {
 /// Takes something with a `length`, and whether its elements may come from a method `get`.
 pub fn of_indexed(cx: &mut Context, call: &Call) -> Completion {
     static NEXT: Method = Method::closure(0, 3, |cx, call| {
-        let (source, index) = (call.captured(0).to_object(cx)?, call.captured(2).to_length(cx)?);
+        let source = call.captured(0).to_object(cx)?;
+        let index = call.captured(2).to_length(cx)?;
         if index >= source.length(cx)? {
             return Ok(cx.iterator_result(Value::UNDEFINED, true));
         }

@@ -151,7 +151,8 @@ pub fn to_variable(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn to_property(cx: &mut Context, call: &Call) -> Completion {
-    let (owner, key) = (call.argument(0), call.argument(1));
+    let owner = call.argument(0);
+    let key = call.argument(1);
     let object = owner.to_object(cx)?;
     let is_list = owner.as_typed_array().is_some() || crate::builtins::array::is_array(cx, owner)?;
     let reference = match key.as_number() {
@@ -162,7 +163,8 @@ pub fn to_property(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn offset(cx: &mut Context, call: &Call) -> Completion {
-    let (start, count) = (given(cx, call.argument(0))?, call.argument(1).to_number(cx)?);
+    let start = given(cx, call.argument(0))?;
+    let count = call.argument(1).to_number(cx)?;
     Ok(start.moved(cx, count)?.into_value(cx))
 }
 

@@ -30,7 +30,8 @@ fn create(cx: &mut Context, start: Reference, length: u32) -> Value {
 /// `array.view(first, last)`.
 pub fn of_array(cx: &mut Context, call: &Call) -> Completion {
     let array = call.argument(0).to_object(cx)?;
-    let (first, last) = (call.argument(1).to_integer(cx)?, call.argument(2).to_integer(cx)?);
+    let first = call.argument(1).to_integer(cx)?;
+    let last = call.argument(2).to_integer(cx)?;
     if first < 0.0 || last + 1.0 < first || last >= array.length(cx)?.min(u32::MAX.into()) as f64 {
         return Err(cx.range_error("The view is out of range"));
     }

@@ -1,4 +1,5 @@
-//! [The objects](https://v8.dev/docs/stack-trace-api) that `Error.prepareStackTrace` is given, one for each frame of a trace.
+//! [The objects](https://v8.dev/docs/stack-trace-api) that `Error.prepareStackTrace` is given,
+//! one for each frame of a trace.
 
 use super::surroundings::Surroundings;
 use crate::builtins::prelude::*;

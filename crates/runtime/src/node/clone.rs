@@ -157,17 +157,16 @@ impl Cloner {
         } else if let Some(buffer) = object.payload::<Buffer>().filter(|buffer| !buffer.is_detached()) {
             Buffer::create(cx, buffer.len(), buffer.limit, buffer.bytes())?
         } else if let Some(view) = object.payload::<View>().filter(|view| view.bytes().is_some()) {
-            let (buffer, class) = (
-                self.copy(cx, view.buffer.into())?.to_object(cx)?,
-                view.element.map_or(Builtin::DataView, binary::class_of),
-            );
+            let buffer = self.copy(cx, view.buffer.into())?.to_object(cx)?;
+            let class = view.element.map_or(Builtin::DataView, binary::class_of);
             let prototype = cx.prototype(class);
             View::create(cx, prototype, view.element, buffer, view.offset, (!view.follows).then(|| view.len()))
         } else if object.payload::<Wrapper>().is_some() {
             self.copy(cx, wrapper::unwrap(object.into()))?.to_object(cx)?
         } else if object.payload::<ErrorData>().is_some() {
             use Builtin::{EvalError, RangeError, ReferenceError, SyntaxError, TypeError, UriError};
-            let (name, message) = (object.get(cx, "name")?.to_text(cx)?, object.get(cx, "message")?.to_text(cx)?);
+            let name = object.get(cx, "name")?.to_text(cx)?;
+            let message = object.get(cx, "message")?.to_text(cx)?;
             let is_named =
                 |class: &Builtin| cx.realm.definition(*class).constructor.as_ref().is_some_and(|it| it.name == name);
             let class =

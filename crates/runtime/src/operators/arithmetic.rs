@@ -33,11 +33,13 @@ fn converting_arithmetic(cx: &mut Context, operator: Arithmetic, mut left: Value
     if operator == Arithmetic::Add {
         (left, right) = (left.to_primitive(cx, Hint::Default)?, right.to_primitive(cx, Hint::Default)?);
         if left.as_string().or(right.as_string()).is_some() {
-            let (left, right) = (left.to_str(cx)?, right.to_str(cx)?);
+            let left = left.to_str(cx)?;
+            let right = right.to_str(cx)?;
             return Ok(left.concat(cx, right)?.into());
         }
     }
-    let (left, right) = (left.to_numeric(cx)?, right.to_numeric(cx)?);
+    let left = left.to_numeric(cx)?;
+    let right = right.to_numeric(cx)?;
     match (left.as_bigint(), right.as_bigint()) {
         (None, None) => arithmetic(cx, operator, left, right),
         (Some(left), Some(right)) => {

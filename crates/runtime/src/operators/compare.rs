@@ -23,7 +23,8 @@ pub fn loose_equal(cx: &mut Context, left: Value, right: Value) -> Completion<bo
         _ if left.is_nullish() || right.is_nullish() => Ok(left.is_nullish() && right.is_nullish()),
         (Object(_), Object(_)) | (String(_), String(_)) | (Number(_), Number(_)) => Ok(cx.strict_equal(left, right)),
         (Object(_), _) | (_, Object(_)) => {
-            let (left, right) = (left.to_primitive(cx, Hint::Default)?, right.to_primitive(cx, Hint::Default)?);
+            let left = left.to_primitive(cx, Hint::Default)?;
+            let right = right.to_primitive(cx, Hint::Default)?;
             loose_equal(cx, left, right)
         }
         (Symbol(_), _) | (_, Symbol(_)) => Ok(left == right),
@@ -50,7 +51,8 @@ fn compare_others(cx: &mut Context, left: Value, right: Value) -> Completion<Opt
 #[inline(never)]
 fn compare_converted(cx: &mut Context, left: Value, right: Value) -> Completion<Option<Ordering>> {
     use Unpacked::{BigInt, String};
-    let (left, right) = (left.to_primitive(cx, Hint::Number)?, right.to_primitive(cx, Hint::Number)?);
+    let left = left.to_primitive(cx, Hint::Number)?;
+    let right = right.to_primitive(cx, Hint::Number)?;
     Ok(match (left.unpack(), right.unpack()) {
         (String(left), String(right)) => Some(left.units(cx).compare(right.units(cx))),
         (BigInt(left), BigInt(right)) => Some((*left.integer()).cmp(&right.integer())),

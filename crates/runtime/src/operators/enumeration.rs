@@ -33,13 +33,16 @@ impl Enumeration {
     pub fn start(cx: &mut Context, value: Value) -> Completion {
         let object = if value.is_nullish() { Object::with_prototype(cx, None) } else { value.to_object(cx)? };
         let keys = Array::new(cx);
-        let (mut link, mut all_own) = (Some(object), true);
+        let mut link = Some(object);
+        let mut all_own = true;
         if let Some(shape) = object.plain_shape().filter(|shape| inherits_nothing_enumerable(*shape)) {
             keys.extend(cx, (0..shape.len()).map(|slot| shape.entry(slot).0.value()));
             link = None;
         }
         // The keys that hide inherited ones, and as many of them as have been needed in a set.
-        let (met, mut hiding, mut in_set) = (Array::new(cx), FxHashSet::default(), 0);
+        let met = Array::new(cx);
+        let mut hiding = FxHashSet::default();
+        let mut in_set = 0;
         while let Some(holder) = link {
             for key in holder.own_keys(cx)?.keys().filter(|key| key.as_symbol().is_none()) {
                 let Some(property) = holder.get_own(cx, key)? else { continue };

@@ -38,7 +38,8 @@ fn module_to_start(
 pub unsafe fn run_executable(program: *const Program) -> i32 {
     // SAFETY: the caller vouches for it.
     let program = unsafe { &*program };
-    let (executable, mut words) = (std::env::current_exe().unwrap_or_default(), std::env::args_os().skip(1));
+    let executable = std::env::current_exe().unwrap_or_default();
+    let mut words = std::env::args_os().skip(1);
     let mut module = executable.with_file_name(program.entry.units().to_string());
     if std::env::var_os(RELAUNCH_VARIABLE).is_some_and(|started| started == executable) {
         // SAFETY: there is no other thread.

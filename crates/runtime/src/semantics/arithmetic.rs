@@ -10,7 +10,8 @@ pub fn to_int32(number: f64) -> i32 {
 /// [Number::remainder](https://tc39.es/ecma262/#sec-numeric-types-number-remainder).
 #[inline]
 pub fn remainder(dividend: f64, divisor: f64) -> f64 {
-    let (left, right) = (dividend as i64, divisor as i64);
+    let left = dividend as i64;
+    let right = divisor as i64;
     let whole = left as f64 == dividend && right as f64 == divisor && left != i64::MAX && right != i64::MAX;
     if whole && left > 0 && right > 0 { (left % right) as f64 } else { dividend % divisor }
 }

@@ -11,13 +11,16 @@ pub fn with_number_digits<R>(number: f64, take: impl FnOnce(&[u8]) -> R) -> R {
     // If a decimal of at most 15 digits gives the number, no other that short does, so it is the shortest.
     const SCALE: f64 = 1e8;
     const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
-    let (size, mut text) = (number.abs(), *b"-00000000.00000000");
+    let size = number.abs();
+    let mut text = *b"-00000000.00000000";
     let scaled = (size * SCALE + 0.5) as i64;
-    let (whole, fraction) = ((scaled / SCALE as i64) as u32, (scaled % SCALE as i64) as u32);
+    let whole = (scaled / SCALE as i64) as u32;
+    let fraction = (scaled % SCALE as i64) as u32;
     if !(size == 0.0 || (1e-6..1e7).contains(&size)) || scaled as f64 / SCALE != size {
         return take(ryu_js::Buffer::new().format(number).as_bytes());
     }
-    let (whole, fraction) = (eight_digits(whole), eight_digits(fraction));
+    let whole = eight_digits(whole);
+    let fraction = eight_digits(fraction);
     text[1..9].copy_from_slice(&(whole | ZEROS).to_le_bytes());
     text[10..].copy_from_slice(&(fraction | ZEROS).to_le_bytes());
     let start = 1 + (whole | 1 << 56).trailing_zeros() as usize / 8;
@@ -83,7 +86,8 @@ pub fn parse_digits(digits: &str, radix: u32) -> Option<f64> {
         return digits.parse().ok();
     }
     // The leading digits are kept exactly, with a low bit that says whether any later one is not zero.
-    let (mut leading, mut scale) = (0u128, 1.0);
+    let mut leading = 0u128;
+    let mut scale = 1.0;
     for digit in digits.chars().filter_map(|digit| digit.to_digit(radix)) {
         if leading >> 120 == 0 {
             leading = leading * u128::from(radix) + u128::from(digit);

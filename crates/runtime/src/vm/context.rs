@@ -122,7 +122,8 @@ impl Context {
         new_target: Value,
         arguments: &[Value],
     ) -> Completion {
-        let (context, argv) = (std::ptr::from_mut(self).cast(), arguments.as_ptr().cast());
+        let context = std::ptr::from_mut(self).cast();
+        let argv = arguments.as_ptr().cast();
         // SAFETY: an entry takes any values, and returns one.
         unsafe {
             Value::from_bits(entry(context, callee.bits(), this.bits(), new_target.bits(), arguments.len(), argv))

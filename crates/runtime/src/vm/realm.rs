@@ -275,7 +275,8 @@ impl Context {
             if role.is_empty() {
                 object.put(self, key, function, Flags::HIDDEN);
             } else {
-                let (get, set) = ((role == "get").then_some(function), (role == "set").then_some(function));
+                let get = (role == "get").then_some(function);
+                let set = (role == "set").then_some(function);
                 object.ordinary_define(
                     self,
                     key,
@@ -287,7 +288,8 @@ impl Context {
 
     /// Gives a method a second name.
     pub fn alias(&mut self, object: Object, name: &str, original: &str) {
-        let (key, original) = (self.key_named(name), self.key_named(original));
+        let key = self.key_named(name);
+        let original = self.key_named(original);
         object.stored(self, original).into_iter().for_each(|property| object.store(self, key, property));
     }
 

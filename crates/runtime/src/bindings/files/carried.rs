@@ -71,7 +71,8 @@ pub fn entries(cx: &mut Context, call: &Call) -> Completion<BTreeMap<Vec<u8>, bo
     let is_users = Path::new(&Surroundings::of(cx).arguments[0]).starts_with(&folder);
     let entry = |(file, _): (&PathBuf, _)| {
         let mut rest = file.strip_prefix(&folder).ok()?.iter();
-        let (name, is_folder) = (rest.next()?, rest.next().is_some());
+        let name = rest.next()?;
+        let is_folder = rest.next().is_some();
         (!(is_folder && is_users)).then(|| (name.as_encoded_bytes().to_vec(), is_folder))
     };
     Ok(under(cx, &folder).filter_map(entry).collect())

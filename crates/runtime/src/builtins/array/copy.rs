@@ -45,12 +45,14 @@ pub fn slice(cx: &mut Context, call: &Call) -> Completion {
 
 pub fn concat(cx: &mut Context, call: &Call) -> Completion {
     let first = call.this.to_object(cx)?;
-    let (joined, mut length) = (create_like(cx, first, 0)?, 0);
+    let joined = create_like(cx, first, 0)?;
+    let mut length = 0;
     for item in std::iter::once(first.into()).chain(call.arguments.iter().copied()) {
         let asked = item.as_object().map_or(Ok(Value::FALSE), |item| item.get(cx, cx.symbols.is_concat_spreadable))?;
         if asked.defined().map_or_else(|| is_array(cx, item), |asked| Ok(asked.is_truthy()))? {
             let item = item.to_object(cx)?;
-            let (start, count) = (length, item.length(cx)?);
+            let start = length;
+            let count = item.length(cx)?;
             length = checked_length(cx, start + count)?;
             copy_range(cx, item, 0..count, joined, start)?;
         } else {
@@ -101,7 +103,8 @@ pub fn flat(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn flat_map(cx: &mut Context, call: &Call) -> Completion {
-    let ((object, length), map) = (receiver(cx, call)?, [cx.callable(call.argument(0))?, call.argument(1)]);
+    let (object, length) = receiver(cx, call)?;
+    let map = [cx.callable(call.argument(0))?, call.argument(1)];
     Flattener { target: create_like(cx, object, 0)?, count: 0 }.add(cx, object, length, 1.0, Some(map))
 }
 
@@ -119,7 +122,8 @@ pub fn to_reversed(cx: &mut Context, call: &Call) -> Completion {
 
 pub fn to_spliced(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
-    let (Range { start, end }, items) = (spliced_range(cx, call, length)?, call.rest(2));
+    let Range { start, end } = spliced_range(cx, call, length)?;
+    let items = call.rest(2);
     let after = start + items.len() as u64;
     tabulate(cx, after + length - end, |cx, index| match index {
         _ if index < start => object.get(cx, index),
@@ -129,7 +133,8 @@ pub fn to_spliced(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn with(cx: &mut Context, call: &Call) -> Completion {
-    let ((object, length), given) = (receiver(cx, call)?, call.argument(0).to_integer(cx)?);
+    let (object, length) = receiver(cx, call)?;
+    let given = call.argument(0).to_integer(cx)?;
     let at = if given < 0.0 { length as f64 + given } else { given };
     if !(0.0..length as f64).contains(&at) {
         return Err(cx.range_error(&format!("Invalid index : {given}")));

@@ -230,7 +230,8 @@ fn instantiate(cx: &mut Context, class: Value, length: Option<u64>) -> Completio
 }
 
 fn from(cx: &mut Context, call: &Call) -> Completion {
-    let (items, map) = (call.argument(0), call.argument(1).defined().map(|map| cx.callable(map)).transpose()?);
+    let items = call.argument(0);
+    let map = call.argument(1).defined().map(|map| cx.callable(map)).transpose()?;
     let mut count = 0u64;
     let mut add = |cx: &mut Context, result: Object, item: Value| {
         let item = map.map_or(Ok(item), |map| cx.call(map, call.argument(2), &[item, count.into()]))?;

@@ -27,7 +27,8 @@ fn move_elements(cx: &mut Context, object: Object, from: u64, to: u64, count: u6
 
 /// Puts `items` in place of a range of the elements, and gives the new length.
 fn replace(cx: &mut Context, object: Object, length: u64, range: Range<u64>, items: &[Value]) -> Completion<u64> {
-    let (moved, to) = (length - range.end, range.start + items.len() as u64);
+    let moved = length - range.end;
+    let to = range.start + items.len() as u64;
     let new_length = checked_length(cx, to + moved)?;
     if let Some(array) = as_plain(cx, object, length).filter(|_| new_length < u32::MAX.into()) {
         array.extend(cx, items.iter().copied().take(new_length.saturating_sub(length) as usize));
@@ -95,7 +96,8 @@ pub fn splice(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn fill(cx: &mut Context, call: &Call) -> Completion {
-    let ((object, length), value) = (receiver(cx, call)?, call.argument(0));
+    let (object, length) = receiver(cx, call)?;
+    let value = call.argument(0);
     let mut range =
         call.argument(1).to_relative_index(cx, length, 0)?..call.argument(2).to_relative_index(cx, length, length)?;
     let is_whole = range == (0..length);
@@ -111,8 +113,8 @@ pub fn fill(cx: &mut Context, call: &Call) -> Completion {
 
 pub fn copy_within(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
-    let (to, from) =
-        (call.argument(0).to_relative_index(cx, length, 0)?, call.argument(1).to_relative_index(cx, length, 0)?);
+    let to = call.argument(0).to_relative_index(cx, length, 0)?;
+    let from = call.argument(1).to_relative_index(cx, length, 0)?;
     let count = call.argument(2).to_relative_index(cx, length, length)?.saturating_sub(from).min(length - to);
     move_elements(cx, object, from, to, count, from < to && to < from + count).map(|()| object.into())
 }
@@ -125,7 +127,8 @@ pub fn reverse(cx: &mut Context, call: &Call) -> Completion {
             elements[low as usize].swap(&elements[high as usize]);
             continue;
         }
-        let (lower, upper) = (object.element_if_present(cx, low)?, object.element_if_present(cx, high)?);
+        let lower = object.element_if_present(cx, low)?;
+        let upper = object.element_if_present(cx, high)?;
         if lower.or(upper).is_some() {
             set_or_delete(cx, object, low, upper)?;
             set_or_delete(cx, object, high, lower)?;

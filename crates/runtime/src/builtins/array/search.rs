@@ -9,7 +9,8 @@ pub fn position(index: Option<u64>) -> Value {
 }
 
 pub fn at(cx: &mut Context, call: &Call) -> Completion {
-    let ((object, length), index) = (receiver(cx, call)?, call.argument(0).to_number(cx)? as i64);
+    let (object, length) = receiver(cx, call)?;
+    let index = call.argument(0).to_number(cx)? as i64;
     let index = if index < 0 { length.checked_add_signed(index) } else { Some(index as u64) };
     index.filter(|&index| index < length).map_or(Ok(Value::UNDEFINED), |index| object.get(cx, index))
 }
@@ -62,7 +63,8 @@ pub fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
 pub fn includes(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
     let start = if length == 0 { 0 } else { call.argument(1).to_relative_index(cx, length, 0)? };
-    let (wanted, plain) = (call.argument(0), as_plain(cx, object, length));
+    let wanted = call.argument(0);
+    let plain = as_plain(cx, object, length);
     let is_at = |cx: &mut Context, index: u64| {
         let element = plain
             .map_or_else(|| object.get(cx, index), |array| Ok(array.element(index as usize).unwrap_or_default()))?;

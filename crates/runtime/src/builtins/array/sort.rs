@@ -28,7 +28,8 @@ pub fn merge_sort<T: Copy>(
     }
     spare.clear();
     spare.extend_from_slice(&items[..middle]);
-    let (mut right, mut to) = (middle, 0);
+    let mut right = middle;
+    let mut to = 0;
     for &left in spare.iter() {
         while right < items.len() && after(left, items[right])? {
             items[to] = items[right];
@@ -62,7 +63,9 @@ fn comparison(cx: &mut Context, call: &Call) -> Completion<Option<Value>> {
 }
 
 pub fn sort(cx: &mut Context, call: &Call) -> Completion {
-    let (compare, (object, length), list) = (comparison(cx, call)?, receiver(cx, call)?, Array::new(cx));
+    let compare = comparison(cx, call)?;
+    let (object, length) = receiver(cx, call)?;
+    let list = Array::new(cx);
     for index in 0..length {
         object.element_if_present(cx, index)?.into_iter().for_each(|element| list.push(cx, element));
     }
@@ -77,7 +80,9 @@ pub fn sort(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn to_sorted(cx: &mut Context, call: &Call) -> Completion {
-    let (compare, (object, length), list) = (comparison(cx, call)?, receiver(cx, call)?, Array::new(cx));
+    let compare = comparison(cx, call)?;
+    let (object, length) = receiver(cx, call)?;
+    let list = Array::new(cx);
     u32::try_from(length).map_err(|_| cx.range_error("Invalid array length"))?;
     (0..length).try_for_each(|index| object.get(cx, index).map(|element| list.push(cx, element)))?;
     sort_list(cx, list, compare).map(|()| list.into())

@@ -64,7 +64,8 @@ pub fn map(cx: &mut Context, call: &Call) -> Completion {
 
 pub fn filter(cx: &mut Context, call: &Call) -> Completion {
     let visit = Visit::new(cx, call)?;
-    let (kept, mut count) = (create_like(cx, visit.object, 0)?, 0u64);
+    let kept = create_like(cx, visit.object, 0)?;
+    let mut count = 0u64;
     visit.until(cx, |cx, element, _, result| {
         if result.is_truthy() {
             kept.create(cx, count, element)?;
@@ -87,7 +88,8 @@ pub fn find(cx: &mut Context, call: &Call, backward: bool) -> Completion<Option<
 }
 
 pub fn reduce(cx: &mut Context, call: &Call, backward: bool) -> Completion {
-    let (visit, mut total) = (Visit::new(cx, call)?, call.arguments.get(1).copied());
+    let visit = Visit::new(cx, call)?;
+    let mut total = call.arguments.get(1).copied();
     for index in visit.indexes(backward) {
         let Some(element) = visit.object.element_if_present(cx, index)? else { continue };
         total = Some(match total {

@@ -59,7 +59,8 @@ fn storage(cx: &mut Context, length: usize, start: &[Cell<u8>]) -> Gc<Header> {
     let cell = cx.allocate(Header::new(private_kind::LEAF, 0), length);
     // SAFETY: the cell has just been made with this many bytes after its header, and `start` is in another.
     unsafe {
-        let (bytes, copied) = ((cell.address() + size_of::<Header>()) as *mut u8, start.len().min(length));
+        let bytes = (cell.address() + size_of::<Header>()) as *mut u8;
+        let copied = start.len().min(length);
         bytes.copy_from_nonoverlapping(start.as_ptr().cast(), copied);
         bytes.add(copied).write_bytes(0, length - copied);
     }
@@ -141,7 +142,8 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
 fn slice(cx: &mut Context, call: &Call) -> Completion {
     let (object, buffer) = call.receiver::<Buffer>(cx)?;
     let length = buffer.attached(cx)?.len();
-    let (part, species) = (range(cx, call, 0, length)?, cx.species(object, Builtin::ArrayBuffer)?);
+    let part = range(cx, call, 0, length)?;
+    let species = cx.species(object, Builtin::ArrayBuffer)?;
     let result = cx.construct(species, species, &[part.len().into()])?;
     let fits = |(other, made): &(Object, &Buffer)| *other != object && made.len() >= part.len();
     let made = result
@@ -156,8 +158,8 @@ fn slice(cx: &mut Context, call: &Call) -> Completion {
 fn resize(cx: &mut Context, call: &Call) -> Completion {
     const INVALID: &str = "ArrayBuffer.prototype.resize: Invalid length parameter";
     let (object, buffer) = call.receiver::<Buffer>(cx)?;
-    let (limit, length) =
-        (buffer.limit.ok_or_else(|| call.incompatible_receiver(cx))?, to_index(cx, call.argument(0), INVALID)?);
+    let limit = buffer.limit.ok_or_else(|| call.incompatible_receiver(cx))?;
+    let length = to_index(cx, call.argument(0), INVALID)?;
     let before = buffer.attached(cx)?.len();
     if length > limit {
         return Err(cx.range_error(INVALID));

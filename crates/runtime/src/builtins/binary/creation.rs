@@ -126,7 +126,8 @@ fn construct(cx: &mut Context, call: &Call, element: ElementType) -> Completion 
 
 /// The offset and length that a constructor's arguments ask of a buffer.
 fn extent(cx: &mut Context, call: &Call, buffer: &Buffer, element: ElementType) -> Completion<(usize, Option<usize>)> {
-    let (size, name) = (element.size(), element.constructor_name());
+    let size = element.size();
+    let name = element.constructor_name();
     let offset = to_index(cx, call.argument(1), "Start offset {} is outside the bounds of the buffer")?;
     if offset % size != 0 {
         return Err(cx.range_error(&format!("start offset of {name} should be a multiple of {size}")));
@@ -157,7 +158,8 @@ fn made_by<'a>(cx: &mut Context, constructor: Value, arguments: &[Value]) -> Com
 
 /// [TypedArraySpeciesCreate](https://tc39.es/ecma262/#typedarray-species-create).
 pub(super) fn like<'a>(cx: &mut Context, original: Value, arguments: &[Value]) -> Completion<Made<'a>> {
-    let (object, element) = (original.to_object(cx)?, checked(cx, original)?.ty());
+    let object = original.to_object(cx)?;
+    let element = checked(cx, original)?.ty();
     let made = cx.species(object, class_of(element)).and_then(|species| made_by(cx, species, arguments))?;
     if made.1.ty().is_bigint() == element.is_bigint() { Ok(made) } else { Err(cx.type_error("Content type mismatch")) }
 }
@@ -171,8 +173,8 @@ fn this_constructor(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub(super) fn from(cx: &mut Context, call: &Call) -> Completion {
-    let (constructor, change) =
-        (this_constructor(cx, call)?, call.argument(1).defined().map(|it| cx.callable(it)).transpose()?);
+    let constructor = this_constructor(cx, call)?;
+    let change = call.argument(1).defined().map(|it| cx.callable(it)).transpose()?;
     let (list, length) = values_of(cx, call.argument(0))?;
     // The callback may change an array that has not been copied.
     let list = list

@@ -68,15 +68,17 @@ fn ordered(bits: u64, ty: ElementType, little_endian: Value) -> u64 {
 
 #[inline]
 fn get(cx: &mut Context, call: &Call, ty: ElementType) -> Completion {
-    let (view, offset) = (this(cx, call)?, to_index(cx, call.argument(0), OUTSIDE)?);
+    let view = this(cx, call)?;
+    let offset = to_index(cx, call.argument(0), OUTSIDE)?;
     let bits = element::read(place(cx, view, offset, ty)?);
     Ok(ty.decode(cx, ordered(bits, ty, call.argument(1))))
 }
 
 #[inline]
 fn set(cx: &mut Context, call: &Call, ty: ElementType) -> Completion {
-    let (view, offset, bits) =
-        (this(cx, call)?, to_index(cx, call.argument(0), OUTSIDE)?, ty.encode(cx, call.argument(1))?);
+    let view = this(cx, call)?;
+    let offset = to_index(cx, call.argument(0), OUTSIDE)?;
+    let bits = ty.encode(cx, call.argument(1))?;
     element::write(place(cx, view, offset, ty)?, ordered(bits, ty, call.argument(2)));
     Ok(Value::UNDEFINED)
 }

@@ -15,7 +15,8 @@ pub const STATICS: &[Method] = &[
 pub const METHODS: &[Method] = &[
     // https://tc39.es/ecma262/#sec-uint8array.prototype.tobase64
     Method::new("toBase64", 0, |cx, call| {
-        let (_, options) = (this(cx, call)?, options_of(cx, call.argument(0))?);
+        let _ = this(cx, call)?;
+        let options = options_of(cx, call.argument(0))?;
         let is_for_urls = choice(cx, options, "alphabet", ALPHABETS)? == 1;
         let pads = !options.map_or(Ok(Value::FALSE), |options| options.get(cx, "omitPadding"))?.is_truthy();
         this(cx, call)?.checked_bytes(cx)?;
@@ -132,7 +133,8 @@ fn room(cx: &mut Context, call: &Call, is_method: bool) -> Completion<usize> {
 }
 
 fn read_hex(cx: &mut Context, call: &Call, is_method: bool) -> Completion<Decoded> {
-    let (text, room) = (text_of(cx, call, is_method)?, room(cx, call, is_method)?);
+    let text = text_of(cx, call, is_method)?;
+    let room = room(cx, call, is_method)?;
     let is_even = text.len() % 2 == 0;
     let bytes = hex_prefix(text, if is_even { room } else { 0 });
     Ok(Decoded { read: 2 * bytes.len(), is_faulty: !is_even || bytes.len() < room.min(text.len() / 2), bytes })
@@ -140,11 +142,15 @@ fn read_hex(cx: &mut Context, call: &Call, is_method: bool) -> Completion<Decode
 
 /// [FromBase64](https://tc39.es/ecma262/#sec-frombase64).
 fn read_base64(cx: &mut Context, call: &Call, is_method: bool) -> Completion<Decoded> {
-    let (text, options) = (text_of(cx, call, is_method)?, options_of(cx, call.argument(1))?);
+    let text = text_of(cx, call, is_method)?;
+    let options = options_of(cx, call.argument(1))?;
     let is_for_urls = choice(cx, options, "alphabet", ALPHABETS)? == 1;
     let last = choice(cx, options, "lastChunkHandling", &["loose", "strict", "stop-before-partial"])?;
-    let (is_strict, stops_early, room) = (last == 1, last == 2, room(cx, call, is_method)?);
-    let (mut found, mut chunk) = (Decoded::default(), Vec::new());
+    let is_strict = last == 1;
+    let stops_early = last == 2;
+    let room = room(cx, call, is_method)?;
+    let mut found = Decoded::default();
+    let mut chunk = Vec::new();
     let mut units = text.iter().enumerate().filter(|(_, unit)| !matches!(unit, 9 | 10 | 12 | 13 | 32)).peekable();
     while found.bytes.len() < room
         && let Some((at, unit)) = units.next_if(|&(_, unit)| unit != b'='.into())

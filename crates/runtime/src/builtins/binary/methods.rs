@@ -101,7 +101,8 @@ pub static TYPED_ARRAY: Definition = Definition {
     ],
     finish: |cx, made| {
         cx.alias(made.prototype, "[Symbol.iterator]", "values");
-        let (arrays, key) = (cx.prototype(Builtin::Array), "toString".into_key(cx));
+        let arrays = cx.prototype(Builtin::Array);
+        let key = "toString".into_key(cx);
         arrays.stored(cx, key).into_iter().for_each(|to_string| made.prototype.store(cx, key, to_string));
     },
     ..Definition::EMPTY
@@ -142,7 +143,8 @@ fn at(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn search(cx: &mut Context, call: &Call, backward: bool, stops: fn(Value) -> bool) -> Completion<Option<(Value, u64)>> {
-    let ((view, length), _) = (this(cx, call)?, cx.callable(call.argument(0))?);
+    let (view, length) = this(cx, call)?;
+    let _ = cx.callable(call.argument(0))?;
     for index in indexes(length, backward) {
         let (value, result) = visit(cx, call, view, index)?;
         if stops(result) {
@@ -153,7 +155,8 @@ fn search(cx: &mut Context, call: &Call, backward: bool, stops: fn(Value) -> boo
 }
 
 fn map(cx: &mut Context, call: &Call) -> Completion {
-    let ((view, length), _) = (this(cx, call)?, cx.callable(call.argument(0))?);
+    let (view, length) = this(cx, call)?;
+    let _ = cx.callable(call.argument(0))?;
     let (array, mapped) = like(cx, call.this, &[length.into()])?;
     (0..length)
         .try_for_each(|index| visit(cx, call, view, index).and_then(|(_, result)| mapped.put(cx, index, result)))
@@ -161,7 +164,9 @@ fn map(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn filter(cx: &mut Context, call: &Call) -> Completion {
-    let ((view, length), _, kept) = (this(cx, call)?, cx.callable(call.argument(0))?, Array::new(cx));
+    let (view, length) = this(cx, call)?;
+    let _ = cx.callable(call.argument(0))?;
+    let kept = Array::new(cx);
     for index in 0..length {
         let (value, result) = visit(cx, call, view, index)?;
         kept.extend(cx, result.is_truthy().then_some(value).into_iter());
@@ -171,8 +176,9 @@ fn filter(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn reduce(cx: &mut Context, call: &Call, backward: bool) -> Completion {
-    let ((view, length), fold, mut total) =
-        (this(cx, call)?, cx.callable(call.argument(0))?, call.arguments.get(1).copied());
+    let (view, length) = this(cx, call)?;
+    let fold = cx.callable(call.argument(0))?;
+    let mut total = call.arguments.get(1).copied();
     for index in indexes(length, backward) {
         let value = view.at(cx, index).unwrap_or_default();
         total =
@@ -222,7 +228,8 @@ fn join(
     separator: Value,
     show: impl Fn(&mut Context, Value) -> Completion,
 ) -> Completion {
-    let ((view, length), mut text) = (this(cx, call)?, StringBuilder::default());
+    let (view, length) = this(cx, call)?;
+    let mut text = StringBuilder::default();
     let separator = separator.defined().unwrap_or_else(|| cx.string(",")).to_str(cx)?;
     for index in 0..length {
         if index > 0 {
@@ -238,14 +245,18 @@ fn join(
 
 /// The bytes of the elements in a range, as far as the array now goes.
 fn part<'a>(cx: &mut Context, view: &View, range: std::ops::Range<usize>) -> Completion<&'a [Cell<u8>]> {
-    let (bytes, size) = (view.checked_bytes(cx)?, view.ty().size());
+    let bytes = view.checked_bytes(cx)?;
+    let size = view.ty().size();
     Ok(&bytes[bytes.len().min(range.start * size)..bytes.len().min(range.end * size)])
 }
 
 fn fill(cx: &mut Context, call: &Call) -> Completion {
     let (view, length) = this(cx, call)?;
-    let (bits, range, size) = (view.ty().encode(cx, call.argument(0))?, range(cx, call, 1, length)?, view.ty().size());
-    let (bytes, mut filled) = (part(cx, view, range)?, size);
+    let bits = view.ty().encode(cx, call.argument(0))?;
+    let range = range(cx, call, 1, length)?;
+    let size = view.ty().size();
+    let bytes = part(cx, view, range)?;
+    let mut filled = size;
     element::write(bytes.get(..size).unwrap_or_default(), bits);
     while filled < bytes.len() {
         buffer::copy(&bytes[filled..], &bytes[..filled]);
@@ -256,7 +267,8 @@ fn fill(cx: &mut Context, call: &Call) -> Completion {
 
 fn copy_within(cx: &mut Context, call: &Call) -> Completion {
     let (view, length) = this(cx, call)?;
-    let (to, from) = (call.argument(0).to_relative_index(cx, length as u64, 0)? as usize, range(cx, call, 1, length)?);
+    let to = call.argument(0).to_relative_index(cx, length as u64, 0)? as usize;
+    let from = range(cx, call, 1, length)?;
     if !from.is_empty() && to < length {
         buffer::copy(part(cx, view, to..length)?, part(cx, view, from)?);
     }
@@ -272,13 +284,15 @@ fn reverse(view: &View, result: Value) -> Value {
 }
 
 fn set(cx: &mut Context, call: &Call) -> Completion {
-    let (view, start, typed) =
-        (checked(cx, call.this)?, call.argument(1).to_integer(cx)?, call.argument(0).as_typed_array());
+    let view = checked(cx, call.this)?;
+    let start = call.argument(1).to_integer(cx)?;
+    let typed = call.argument(0).as_typed_array();
     let out_of_bounds = |cx: &mut Context| Err(cx.range_error("offset is out of bounds"));
     if start < 0.0 {
         return out_of_bounds(cx);
     }
-    let (length, source) = (view.checked_len(cx)?, call.argument(0).to_object(cx)?);
+    let length = view.checked_len(cx)?;
+    let source = call.argument(0).to_object(cx)?;
     let count = if let Some(typed) = typed { typed.checked_len(cx)? } else { source.length(cx)? as usize };
     match typed {
         _ if start + count as f64 > length as f64 => return out_of_bounds(cx),
@@ -317,7 +331,8 @@ fn subarray(cx: &mut Context, call: &Call) -> Completion {
 
 fn with(cx: &mut Context, call: &Call) -> Completion {
     let (view, length) = this(cx, call)?;
-    let (index, bits) = (relative_index(cx, call, length)?, view.ty().encode(cx, call.argument(1))?);
+    let index = relative_index(cx, call, length)?;
+    let bits = view.ty().encode(cx, call.argument(1))?;
     let index = index.filter(|&index| index < view.len()).ok_or_else(|| cx.range_error("Invalid typed array index"))?;
     let (array, copy) = copy_of(cx, view, length)?;
     element::write(part(cx, copy, index..index + 1)?, bits);
@@ -327,7 +342,8 @@ fn with(cx: &mut Context, call: &Call) -> Completion {
 fn sort(cx: &mut Context, call: &Call, copies: bool) -> Completion {
     let compare = call.argument(0).defined().map(|compare| cx.callable(compare)).transpose()?;
     let (view, length) = this(cx, call)?;
-    let ((array, view), ty) = (if copies { copy_of(cx, view, length)? } else { (call.this, view) }, view.ty());
+    let ty = view.ty();
+    let (array, view) = if copies { copy_of(cx, view, length)? } else { (call.this, view) };
     let elements = || view.bytes().unwrap_or_default().chunks(ty.size());
     let mut all: Vec<_> = elements().map(element::read).collect();
     match compare {

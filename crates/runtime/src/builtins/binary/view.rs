@@ -49,7 +49,8 @@ impl View {
         length: Option<usize>,
     ) -> Object {
         let view = Self { data: 0, length: length.unwrap_or(0), follows: length.is_none(), offset, buffer, element };
-        let (data, is_fixed) = (view.contents().bytes().as_ptr() as usize + offset, view.contents().limit.is_none());
+        let data = view.contents().bytes().as_ptr() as usize + offset;
+        let is_fixed = view.contents().limit.is_none();
         let is_small = u32::try_from(view.length).is_ok();
         let plain = element.filter(|&it| is_fixed && is_small && prototype == cx.prototype(super::class_of(it)));
         let object = Object::with_payload(cx, prototype, Self { data, ..view });
@@ -70,7 +71,8 @@ impl View {
     /// Its bytes, unless its buffer is detached or has become too short.
     #[inline]
     pub fn bytes<'a>(&self) -> Option<&'a [Cell<u8>]> {
-        let (buffer, size) = (self.contents(), self.ty().size());
+        let buffer = self.contents();
+        let size = self.ty().size();
         let rest = buffer.bytes().get(self.offset..).filter(|_| !buffer.is_detached())?;
         rest.get(..if self.follows { rest.len() / size } else { self.length } * size)
     }

@@ -73,7 +73,8 @@ fn set_of<'a>(cx: &mut Context, items: impl Iterator<Item = Value>) -> Completio
 /// The union or, if `exclusive`, the symmetric difference.
 pub fn union(cx: &mut Context, call: &Call, exclusive: bool) -> Completion {
     let (own, other) = operands(cx, call)?;
-    let (mut theirs, (object, result)) = (other.items(cx)?, set_of(cx, items(own))?);
+    let mut theirs = other.items(cx)?;
+    let (object, result) = set_of(cx, items(own))?;
     while let Some(item) = theirs.step(cx)? {
         if exclusive && own.get(cx, item).is_some() {
             _ = result.remove(cx, item)
@@ -107,7 +108,8 @@ fn each_shared(
 }
 
 pub fn intersection(cx: &mut Context, call: &Call) -> Completion {
-    let ((own, other), (object, result)) = (operands(cx, call)?, set_of(cx, std::iter::empty())?);
+    let (own, other) = operands(cx, call)?;
+    let (object, result) = set_of(cx, std::iter::empty())?;
     each_shared(cx, own, &other, |cx, item| result.insert(cx, object, item, None)).map(|()| object.into())
 }
 

@@ -125,8 +125,8 @@ fn insert(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
 }
 
 fn get_or_insert(cx: &mut Context, call: &Call, computes: bool) -> Completion {
-    let ((object, map), given) =
-        (this(cx, call, true)?, if computes { cx.callable(call.argument(1))? } else { call.argument(1) });
+    let (object, map) = this(cx, call, true)?;
+    let given = if computes { cx.callable(call.argument(1))? } else { call.argument(1) };
     let key = call.argument(0).as_number().map_or(call.argument(0), |number| (number + 0.0).into());
     if let Some(value) = map.get(cx, key) {
         return Ok(value);
@@ -137,7 +137,9 @@ fn get_or_insert(cx: &mut Context, call: &Call, computes: bool) -> Completion {
 }
 
 fn for_each(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
-    let ((_, collection), callback, position) = (this(cx, call, is_map)?, cx.callable(call.argument(0))?, Cell::new(0));
+    let (_, collection) = this(cx, call, is_map)?;
+    let callback = cx.callable(call.argument(0))?;
+    let position = Cell::new(0);
     while let Some((key, value)) = collection.next(&position) {
         cx.call(callback, call.argument(1), &[value, key, call.this])?;
     }

@@ -81,7 +81,8 @@ impl Registry {
     fn take_dead(&self, cx: &mut Context) -> Array {
         // Nothing may be allocated once they are out of the collector's sight.
         let room = self.by_token.borrow().values().map(Vec::len).sum();
-        let (held, mut dead) = (Array::with_capacity(cx, room), Vec::new());
+        let held = Array::with_capacity(cx, room);
+        let mut dead = Vec::new();
         self.by_token.borrow_mut().retain(|_, list| {
             dead.extend(list.extract_if(.., |it| it.target.get().is_undefined()));
             !list.is_empty()
@@ -123,8 +124,8 @@ impl Weak for Registry {
 pub static FINALIZATION_REGISTRY: Definition = Definition {
     // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-finalization-registry
     constructor: Some(Method::constructor("FinalizationRegistry", 1, |cx, call| {
-        let (callback, prototype) =
-            (cx.callable(call.argument(0))?, cx.constructed_prototype(call, Builtin::FinalizationRegistry)?);
+        let callback = cx.callable(call.argument(0))?;
+        let prototype = cx.constructed_prototype(call, Builtin::FinalizationRegistry)?;
         Ok(Object::with_payload(
             cx,
             prototype,
@@ -137,8 +138,8 @@ pub static FINALIZATION_REGISTRY: Definition = Definition {
         Method::new("register", 2, register),
         // https://tc39.es/ecma262/#sec-finalization-registry.prototype.unregister
         Method::new("unregister", 1, |cx, call| {
-            let (registry, token) =
-                (call.receiver::<Registry>(cx)?.1, checked(cx, call.argument(0), "unregisterToken")?);
+            let registry = call.receiver::<Registry>(cx)?.1;
+            let token = checked(cx, call.argument(0), "unregisterToken")?;
             Ok(registry.by_token.borrow_mut().remove(&token).is_some().into())
         }),
     ],
@@ -147,7 +148,9 @@ pub static FINALIZATION_REGISTRY: Definition = Definition {
 };
 
 fn register(cx: &mut Context, call: &Call) -> Completion {
-    let ((object, registry), held, token) = (call.receiver::<Registry>(cx)?, call.argument(1), call.argument(2));
+    let (object, registry) = call.receiver::<Registry>(cx)?;
+    let held = call.argument(1);
+    let token = call.argument(2);
     let target = checked(cx, call.argument(0), "FinalizationRegistry target")?;
     if target == held {
         return Err(cx.type_error("FinalizationRegistry.prototype.register: target and holdings must not be same"));

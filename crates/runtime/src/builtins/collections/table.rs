@@ -142,12 +142,14 @@ impl Collection {
 
     #[inline(always)]
     fn search<'a>(&self, hash: u32, is_wanted: impl Fn(Value) -> bool) -> Result<&'a Entry, Option<&'a Cell<u32>>> {
-        let (entries, buckets) = (self.entries(), self.buckets());
+        let entries = self.entries();
+        let buckets = self.buckets();
         if buckets.is_empty() {
             return entries.iter().find(|entry| is_wanted(entry.key.get())).ok_or(None);
         }
         let mask = buckets.len() as u32 - 1;
-        let (mut at, mut stale) = (hash, None);
+        let mut at = hash;
+        let mut stale = None;
         loop {
             let bucket = &buckets[(at & mask) as usize];
             if bucket.get() == 0 {
@@ -187,7 +189,8 @@ impl Collection {
     fn rebuild(&self, cx: &mut Context) {
         let capacity = (self.len() + self.len() / 2).next_power_of_two().max(FIRST_CAPACITY);
         let size = capacity * size_of::<Entry>() + bucket_count(capacity) * size_of::<u32>();
-        let (storage, old) = (cx.allocate(Header::new(private_kind::LEAF, 0), size), self.entries());
+        let storage = cx.allocate(Header::new(private_kind::LEAF, 0), size);
+        let old = self.entries();
         self.start.set((storage.address() + size_of::<Header>()) as *mut Entry);
         // SAFETY: the buckets are in the new storage.
         unsafe { self.start.get().add(capacity).cast::<u32>().write_bytes(0, bucket_count(capacity)) };
@@ -249,7 +252,8 @@ impl Collection {
     /// The first entry at or after a position, which this moves past it.
     #[inline]
     pub fn next(&self, position: &Cell<u64>) -> Option<(Value, Value)> {
-        let (entries, wanted) = (&self.entries()[self.first_live.get() as usize..], position.get());
+        let entries = &self.entries()[self.first_live.get() as usize..];
+        let wanted = position.get();
         let guess = wanted.saturating_sub(entries.first()?.serial) as usize;
         let start = match entries.get(guess) {
             Some(entry) if entry.serial == wanted || guess == 0 => guess,

@@ -102,7 +102,8 @@ pub fn can_be_held_weakly(value: Value) -> bool {
 }
 
 fn get_or_insert(cx: &mut Context, call: &Call, computes: bool) -> Completion {
-    let (key, given) = (call.argument(0), if computes { cx.callable(call.argument(1))? } else { call.argument(1) });
+    let key = call.argument(0);
+    let given = if computes { cx.callable(call.argument(1))? } else { call.argument(1) };
     if let Some(&value) = this(cx, call, true)?.borrow().get(&key) {
         return Ok(value);
     }
@@ -111,7 +112,9 @@ fn get_or_insert(cx: &mut Context, call: &Call, computes: bool) -> Completion {
 }
 
 fn insert(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
-    let (entries, key, object) = (this(cx, call, is_map)?, call.argument(0), call.this.to_object(cx)?);
+    let entries = this(cx, call, is_map)?;
+    let key = call.argument(0);
+    let object = call.this.to_object(cx)?;
     if !can_be_held_weakly(key) {
         return Err(cx.type_error(if is_map {
             "Invalid value used as weak map key"

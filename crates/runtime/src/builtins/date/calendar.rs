@@ -12,7 +12,8 @@ pub const WEEKDAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"
 
 /// The days from 1970 to the start of a month. Years are counted from March, so that a leap day comes last.
 fn days_before(year: i64, month: i64) -> i64 {
-    let (year, month) = (year - i64::from(month < 2), (month + 10) % 12);
+    let year = year - i64::from(month < 2);
+    let month = (month + 10) % 12;
     year * 365 + year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400) + (153 * month + 2) / 5 - 719_468
 }
 
@@ -28,7 +29,8 @@ pub fn time_of(fields: Fields) -> f64 {
 }
 
 pub fn fields_of(time: f64) -> Fields {
-    let (days, within) = (time.div_euclid(DAY) as i64, time.rem_euclid(DAY) as i64);
+    let days = time.div_euclid(DAY) as i64;
+    let within = time.rem_euclid(DAY) as i64;
     let latest = (days * 400).div_euclid(146_097) + 1971;
     let year = (latest - 3..=latest).rfind(|&year| days_before(year, 0) <= days).unwrap_or(latest);
     let month = (0..12).rfind(|&month| days_before(year, month) <= days).unwrap_or(0);
@@ -52,7 +54,8 @@ pub fn to_local(time: f64) -> f64 {
 
 /// A local time that is skipped or repeated is read with the offset from before the change.
 pub fn from_local(local: f64) -> f64 {
-    let (before, after) = (local_at(local - DAY).0, local_at(local + DAY).0);
+    let before = local_at(local - DAY).0;
+    let after = local_at(local + DAY).0;
     local
         - if before != after && local_at(local - before).0 != before && local_at(local - after).0 == after {
             after

@@ -30,7 +30,8 @@ pub fn local_date(time: f64) -> String {
 
 pub fn local_time(time: f64) -> String {
     let (offset, name) = zone::local_at(time);
-    let (sign, minutes) = (if offset < 0.0 { '-' } else { '+' }, offset.abs() as u32 / 60_000);
+    let sign = if offset < 0.0 { '-' } else { '+' };
+    let minutes = offset.abs() as u32 / 60_000;
     let name = zone::long_name(&name, offset > 0.0)
         .unwrap_or_else(|| format!("GMT{sign}{:02}:{:02}", minutes / 60, minutes % 60));
     format!("{} GMT{sign}{:02}{:02} ({name})", clock(time + offset), minutes / 60, minutes % 60)
@@ -114,7 +115,8 @@ impl<'a> Reader<'a> {
             Some('-') => -self.number(6).filter(|&year| year != 0.0)?,
             sign => self.number(if sign.is_some() { 6 } else { 4 })?,
         };
-        let (mut fields, mut ahead) = ([year, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0], Some(0.0));
+        let mut fields = [year, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0];
+        let mut ahead = Some(0.0);
         for field in &mut fields[1..3] {
             *field = self.skip("-").map_or(Some(1.0), |_| self.number(2))?;
         }
@@ -133,8 +135,11 @@ impl<'a> Reader<'a> {
     /// The other forms that Node takes, such as `Tue, 5 Mar 2024 10:00 GMT+1` and `3/5/2024`. The text is lower-case.
     fn loose(&mut self) -> Option<Parsed> {
         const ZONES: &str = "z 0 ut 0 utc 0 gmt 0 edt -4 est -5 cdt -5 cst -6 mdt -6 mst -7 pdt -7 pst -8";
-        let (mut fields, mut numbers, mut month, mut ahead, mut has_clock) =
-            ([0.0; 7], Vec::<f64>::new(), None, None, false);
+        let mut fields = [0.0; 7];
+        let mut numbers = Vec::<f64>::new();
+        let mut month = None;
+        let mut ahead = None;
+        let mut has_clock = false;
         while let Some(next) = self.0.chars().next() {
             if next.is_ascii_digit() {
                 let number = self.digits().parse().ok()?;
@@ -143,7 +148,8 @@ impl<'a> Reader<'a> {
                     None => numbers.push(number),
                 }
             } else if next.is_alphabetic() {
-                let (word, mut zones) = (self.take(char::is_alphabetic), ZONES.split(' '));
+                let word = self.take(char::is_alphabetic);
+                let mut zones = ZONES.split(' ');
                 match (
                     MONTHS.iter().position(|name| word.starts_with(&name.to_ascii_lowercase())),
                     zones.find(|&zone| zone == word),

@@ -68,7 +68,8 @@ fn begin(cx: &mut Context, call: &Call) -> Completion {
     let inherited = cx.get(call.argument(0), key)?.as_object();
     let [transforms, initializers, metadata] =
         [None, None, inherited].map(|prototype| Object::with_prototype(cx, prototype));
-    let (members, prototype) = (Array::new(cx), cx.prototype(Builtin::Object));
+    let members = Array::new(cx);
+    let prototype = cx.prototype(Builtin::Object);
     Ok(Object::with_payload(cx, prototype, Decoration { members, transforms, initializers, metadata }).into())
 }
 
@@ -139,7 +140,8 @@ impl Decoration {
             list.push(cx, initializer);
             Ok(Value::UNDEFINED)
         });
-        let (context, initializers) = (object_of(cx, properties), list(cx, self.initializers, group)?);
+        let context = object_of(cx, properties);
+        let initializers = list(cx, self.initializers, group)?;
         let add = Function::native(cx, &ADD, &[initializers.into()]);
         context.put(cx, "metadata", self.metadata, Flags::DATA);
         context.put(cx, "addInitializer", add, Flags::DATA);
@@ -224,7 +226,8 @@ fn apply(cx: &mut Context, call: &Call) -> Completion {
     apply_to_members(cx, call.argument(0))?;
     let decoration = Decoration::of(cx, call.argument(0))?;
     let mut class = call.argument(1);
-    let (kind, name) = (cx.string("class"), cx.get(class, cx.names.name)?);
+    let kind = cx.string("class");
+    let name = cx.get(class, cx.names.name)?;
     for decorator in call.argument(2).as_array().into_iter().flat_map(last_first) {
         let result = decoration.call(cx, decorator, class, kind, &[("kind", kind), ("name", name)])?;
         class = replacement(cx, result)?.unwrap_or(class);
@@ -262,7 +265,8 @@ static LEGACY_PARAMETER: Method = Method::closure(2, 2, |cx, call| {
 /// Takes the decorators and a class; or the decorators, an object, a member's key, and whether that has a descriptor.
 fn legacy(cx: &mut Context, call: &Call) -> Completion {
     let mut decorators = call.argument(0).as_array().into_iter().flat_map(last_first).filter(|it| it.is_truthy());
-    let (target, key) = (call.argument(1), call.argument(2));
+    let target = call.argument(1);
+    let key = call.argument(2);
     let or_else = |result: Value, old: Value| if result.is_truthy() { result } else { old };
     if key.is_undefined() {
         return decorators
@@ -277,7 +281,8 @@ fn legacy(cx: &mut Context, call: &Call) -> Completion {
     let own = decorators
         .try_fold(own, |own, decorator| Ok(or_else(cx.call(decorator, Value::UNDEFINED, &[target, key, own])?, own)))?;
     if own.is_truthy() {
-        let (key, descriptor) = (key.to_key(cx)?, Descriptor::from_object(cx, own)?);
+        let key = key.to_key(cx)?;
+        let descriptor = Descriptor::from_object(cx, own)?;
         object.define_or_throw(cx, key, descriptor)?;
     }
     Ok(Value::UNDEFINED)

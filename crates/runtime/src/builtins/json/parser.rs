@@ -26,7 +26,8 @@ impl Unit for u16 {
 }
 
 pub fn document<U: Unit>(cx: &mut Context, units: &[U], gives_texts: bool) -> Completion {
-    let (members, text) = (Array::with_capacity(cx, 16), StringBuilder::default());
+    let members = Array::with_capacity(cx, 16);
+    let text = StringBuilder::default();
     let mut parser = Parser { gives_texts, source: units, at: 0, members, text, expected: [None; PLACES] };
     let value = parser.value(cx, 0)?;
     if parser.peek().is_some() {
@@ -102,7 +103,8 @@ impl<'a, U: Unit> Parser<'a, U> {
     #[cold]
     fn unexpected(&self, cx: &mut Context) -> Thrown {
         const CONTEXT: usize = 10;
-        let (at, length) = (self.at, self.units().len());
+        let at = self.at;
+        let length = self.units().len();
         let (start, end) =
             if length > 2 * CONTEXT { (at.saturating_sub(CONTEXT), length.min(at + CONTEXT)) } else { (0, length) };
         let dots = |cut: bool| if cut { "..." } else { "" };
@@ -119,7 +121,8 @@ impl<'a, U: Unit> Parser<'a, U> {
 
     #[inline(always)]
     fn value(&mut self, cx: &mut Context, place: usize) -> Completion {
-        let (first, start) = (self.peek(), self.at);
+        let first = self.peek();
+        let start = self.at;
         let value = match first {
             Some(b'{' | b'[') if cx.lacks_stack() => return self.deep_value(cx),
             Some(b'{') => return cx.poll().and_then(|()| self.object(cx, place)),
@@ -228,7 +231,10 @@ impl<'a, U: Unit> Parser<'a, U> {
 
     #[inline(never)]
     fn object(&mut self, cx: &mut Context, place: usize) -> Completion {
-        let (first, shape, mut count, mut is_expected) = (self.members.len(), self.expected[place], 0, true);
+        let first = self.members.len();
+        let shape = self.expected[place];
+        let mut count = 0;
+        let mut is_expected = true;
         self.at += 1;
         while self.goes_on(cx, b'}', count == 0)? {
             let guess =
@@ -283,7 +289,8 @@ impl<'a, U: Unit> Parser<'a, U> {
                 Some(_) => return Err(self.fail(cx, "Bad control character in string literal in JSON")),
                 None => return Err(self.fail(cx, "Unterminated string in JSON")),
             }
-            let (unit, run) = (self.escape(cx)?, self.plain_run());
+            let unit = self.escape(cx)?;
+            let run = self.plain_run();
             self.text.push_unit(unit);
             self.text.push_units(run);
         }
@@ -296,7 +303,8 @@ impl<'a, U: Unit> Parser<'a, U> {
         const POWERS: [f64; 16] =
             [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
         let unit = |at: usize| self.source.get(at).map_or(0, |&unit| unit.into());
-        let (is_negative, mut whole) = (unit(self.at) == b'-'.into(), 0i64);
+        let is_negative = unit(self.at) == b'-'.into();
+        let mut whole = 0i64;
         let mut past_digits = |mut at: usize| {
             while let digit @ 0..10 = unit(at).wrapping_sub(b'0'.into()) {
                 (whole, at) = (whole.wrapping_mul(10).wrapping_add(digit.into()), at + 1);
@@ -329,7 +337,8 @@ impl<'a, U: Unit> Parser<'a, U> {
     }
 
     fn number(&mut self, cx: &mut Context) -> Completion {
-        let (start, digits) = (self.at, |parser: &mut Self| parser.skip_while(|unit| unit.is_ascii_digit()));
+        let start = self.at;
+        let digits = |parser: &mut Self| parser.skip_while(|unit| unit.is_ascii_digit());
         self.take(b"-");
         let problem = if self.take(b"0") && self.current().is_some_and(|unit| unit.is_ascii_digit()) {
             "Unexpected number"

@@ -35,7 +35,8 @@ impl Snapshot {
         if let Some((object, texts)) = value.as_object().zip(texts.as_object()) {
             cx.check_stack()?;
             for key in enumerable_keys(cx, object)?.keys() {
-                let (member, text) = (object.get(cx, key)?, texts.get(cx, key)?);
+                let member = object.get(cx, key)?;
+                let text = texts.get(cx, key)?;
                 Self::take(cx, member, text).and_then(|inner| texts.create(cx, key, inner.0.into()))?;
             }
         }

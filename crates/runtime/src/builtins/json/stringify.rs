@@ -20,7 +20,8 @@ pub fn stringify(cx: &mut Context, call: &Call) -> Completion {
         Some(gap) => gap.units(cx).iter().take(WIDEST_GAP).collect(),
         None => vec![b' '.into(); WIDEST_GAP.min(space.as_number().unwrap_or(0.0) as usize)],
     };
-    let (replacer, to_json) = (replacer.is_callable().then_some(replacer), "toJSON".into_key(cx));
+    let replacer = replacer.is_callable().then_some(replacer);
+    let to_json = "toJSON".into_key(cx);
     let mut writer =
         Writer { text: StringBuilder::with_capacity(256), replacer, allowed, gap, open: Array::new(cx), to_json };
     let holder = if replacer.is_some() { root_holder(cx, call.argument(0)) } else { writer.open.object() };
@@ -41,7 +42,8 @@ fn unwrapped(cx: &mut Context, value: Value) -> Completion {
 }
 
 fn allowed_keys(cx: &mut Context, list: Value) -> Completion<Array> {
-    let (list, keys) = (list.to_object(cx)?, Array::new(cx));
+    let list = list.to_object(cx)?;
+    let keys = Array::new(cx);
     for index in 0..list.length(cx)? {
         let item = list.get(cx, index)?;
         if matches!(wrapper::unwrap(item).unpack(), Unpacked::Number(_) | Unpacked::String(_)) {
@@ -139,8 +141,8 @@ impl Writer {
             // Each element takes a unit or more, and a comma.
             cx.checked_string_length(2 * length as usize)?;
             for index in 0..length {
-                let (key, element) =
-                    (index.into_key(cx), object.as_array().and_then(|array| array.element(index as usize)));
+                let key = index.into_key(cx);
+                let element = object.as_array().and_then(|array| array.element(index as usize));
                 let element = element.map_or_else(|| object.get(cx, key), Ok)?;
                 let member = self.member(cx, object, key, element)?.unwrap_or(Value::NULL);
                 self.start_member(&mut written);
@@ -184,7 +186,8 @@ impl Writer {
     #[cold]
     fn deep_container(&mut self, cx: &mut Context, root: Object) -> Completion<()> {
         // Each container, its next member, and whether any has been written.
-        let (mut open, mut addresses) = (Vec::<(Object, usize, bool)>::new(), FxHashSet::default());
+        let mut open = Vec::<(Object, usize, bool)>::new();
+        let mut addresses = FxHashSet::default();
         let mut next = Some(Value::from(root));
         loop {
             cx.poll().and_then(|()| cx.checked_string_length(self.text.len()))?;
@@ -203,7 +206,8 @@ impl Writer {
                 None => {}
             }
             let Some((object, slot, written)) = open.last_mut() else { break };
-            let (array, at) = (object.as_array(), std::mem::replace(slot, *slot + 1));
+            let array = object.as_array();
+            let at = std::mem::replace(slot, *slot + 1);
             if at == array.map_or_else(|| object.shape().len(), Array::len) {
                 self.put(if array.is_some() { b']' } else { b'}' });
                 addresses.remove(&object.address());
@@ -250,7 +254,8 @@ impl Writer {
 
     #[inline(never)]
     fn escape(&mut self, units: Units) {
-        let (mut copied, mut at) = (0, 0);
+        let mut copied = 0;
+        let mut at = 0;
         while at < units.len() {
             let (code, length) = units.code_point(at);
             if matches!(code, 0..0x20 | 0x22 | 0x5C | 0xD800..0xE000) {

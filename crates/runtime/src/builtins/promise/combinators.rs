@@ -51,7 +51,8 @@ fn record(cx: &mut Context, call: &Call, status: &str, name: &str) -> Completion
     };
     let mut result = call.argument(0);
     if gathering.combinator == Combinator::AllSettled {
-        let (report, status) = (Object::new(cx), cx.string(status));
+        let report = Object::new(cx);
+        let status = cx.string(status);
         report.put(cx, "status", status, Flags::DATA);
         report.put(cx, name, result, Flags::DATA);
         result = report.into();
@@ -70,8 +71,9 @@ pub fn promise_behind(handler: Value) -> Option<Value> {
 }
 
 pub fn run(cx: &mut Context, call: &Call, combinator: Combinator) -> Completion {
-    let (capability, results, prototype) =
-        (full_capability(cx, call.this)?, Array::new(cx), cx.prototype(Builtin::Object));
+    let capability = full_capability(cx, call.this)?;
+    let results = Array::new(cx);
+    let prototype = cx.prototype(Builtin::Object);
     let holder =
         Object::with_payload(cx, prototype, Gathering { combinator, capability, results, remaining: Cell::new(1) });
     let gathering = holder.payload::<Gathering>().ok_or(Thrown)?;

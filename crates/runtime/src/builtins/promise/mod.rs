@@ -133,8 +133,8 @@ impl Promise {
         } else if self.first.get().is_none() {
             self.first.set(Some(reaction));
         } else {
-            let (others, prototype) =
-                (self.others.get().unwrap_or_else(|| Array::new(cx)), cx.prototype(Builtin::Object));
+            let others = self.others.get().unwrap_or_else(|| Array::new(cx));
+            let prototype = cx.prototype(Builtin::Object);
             let waiting = Object::with_payload(cx, prototype, Waiting(reaction));
             others.push(cx, waiting.into());
             self.others.set(Some(others));
@@ -246,7 +246,8 @@ fn settled(
     class: Value,
     settlement: impl FnOnce(&mut Context) -> Completion<Settlement>,
 ) -> Completion {
-    let ([capability, promise], settlement) = (capability(cx, class)?, settlement(cx)?);
+    let [capability, promise] = capability(cx, class)?;
+    let settlement = settlement(cx)?;
     conclude(cx, capability, settlement).map(|()| promise)
 }
 
@@ -288,7 +289,8 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn with_resolvers(cx: &mut Context, call: &Call) -> Completion {
-    let (parts, result) = (full_capability(cx, call.this)?, Object::new(cx));
+    let parts = full_capability(cx, call.this)?;
+    let result = Object::new(cx);
     ["promise", "resolve", "reject"]
         .into_iter()
         .zip(0..)
@@ -323,8 +325,8 @@ fn finally(cx: &mut Context, call: &Call) -> Completion {
     /// Runs the callback, waits for it, and then does as `afterwards` does with the original outcome.
     fn clean_up(cx: &mut Context, call: &Call, afterwards: &'static Method) -> Completion {
         let result = cx.call(call.captured(0), Value::UNDEFINED, &[])?;
-        let (promise, afterwards) =
-            (coerce(cx, call.captured(1), result)?, Function::native(cx, afterwards, &[call.argument(0)]));
+        let promise = coerce(cx, call.captured(1), result)?;
+        let afterwards = Function::native(cx, afterwards, &[call.argument(0)]);
         cx.invoke(promise, cx.names.then, &[afterwards.into()])
     }
     static GIVE: Method = Method::closure(0, 1, |_, call| Ok(call.captured(0)));
@@ -332,7 +334,8 @@ fn finally(cx: &mut Context, call: &Call) -> Completion {
     static FULFILLED: Method = Method::closure(1, 2, |cx, call| clean_up(cx, call, &GIVE));
     static REJECTED: Method = Method::closure(1, 2, |cx, call| clean_up(cx, call, &THROW));
     let promise = call.this.as_object().ok_or_else(|| call.incompatible_receiver(cx))?;
-    let (class, callback) = (cx.species(promise, Builtin::Promise)?, call.argument(0));
+    let class = cx.species(promise, Builtin::Promise)?;
+    let callback = call.argument(0);
     let handlers = [&FULFILLED, &REJECTED].map(|method| {
         if callback.is_callable() { Function::native(cx, method, &[callback, class]).into() } else { callback }
     });

@@ -105,7 +105,8 @@ impl RegExp {
     pub(super) fn advance(&self, cx: &mut Context, object: Object, string: Str) -> Completion<Capture> {
         let is_as_made = MatchState::of(cx).regexp_shape == Some(object.shape());
         let last_index = if is_as_made { object.slot(0) } else { object.get(cx, cx.names.last_index)? };
-        let (last_index, is_sticky) = (last_index.to_length(cx)?, self.has('y'));
+        let last_index = last_index.to_length(cx)?;
+        let is_sticky = self.has('y');
         let moves = is_sticky || self.has('g');
         let found = self.find(cx, string, if moves { last_index as usize } else { 0 }, is_sticky)?;
         if moves {
@@ -118,7 +119,8 @@ impl RegExp {
     pub(super) fn exec(&self, cx: &mut Context, object: Object, string: Str) -> Completion {
         let Some(whole) = self.advance(cx, object, string)? else { return Ok(Value::NULL) };
         let (result, groups) = self.latest_texts(cx, string);
-        let (result, values) = (result.object(), [whole.start.into(), string.into(), groups]);
+        let result = result.object();
+        let values = [whole.start.into(), string.into(), groups];
         match MatchState::of(cx).result_shape {
             Some(shape) => result.attach(cx, shape, &values),
             None => ["index", "input", "groups"]

@@ -68,7 +68,8 @@ pub static REGEXP: Definition = Definition {
     methods: &[
         // https://tc39.es/ecma262/#sec-regexp.prototype.exec
         Method::new("exec", 1, |cx, call| {
-            let ((object, regexp), string) = (call.receiver::<RegExp>(cx)?, call.argument(0).to_str(cx)?);
+            let (object, regexp) = call.receiver::<RegExp>(cx)?;
+            let string = call.argument(0).to_str(cx)?;
             regexp.exec(cx, object, string)
         }),
         // https://tc39.es/ecma262/#sec-get-regexp.prototype.dotAll
@@ -123,7 +124,8 @@ pub fn create(cx: &mut Context, pattern: Value, flags: Value) -> Completion {
 }
 
 fn construct(cx: &mut Context, call: &Call) -> Completion {
-    let (mut pattern, mut flags) = (call.argument(0), call.argument(1));
+    let mut pattern = call.argument(0);
+    let mut flags = call.argument(1);
     let is_like = is_regexp(cx, pattern)?;
     let may_be_kept = is_like && call.new_target.is_undefined() && flags.is_undefined();
     if may_be_kept && cx.get(pattern, cx.names.constructor)? == call.callee.into() {
@@ -177,7 +179,8 @@ fn this_object(cx: &mut Context, call: &Call) -> Completion<Object> {
 }
 
 fn flags(cx: &mut Context, call: &Call) -> Completion {
-    let (object, mut letters) = (this_object(cx, call)?, String::new());
+    let object = this_object(cx, call)?;
+    let mut letters = String::new();
     for (flag, name) in FLAGS {
         letters.extend(object.get(cx, name)?.is_truthy().then_some(flag));
     }
@@ -189,7 +192,9 @@ fn source(cx: &mut Context, call: &Call) -> Completion {
     let Some(regexp) = this_or_prototype(cx, call)?.filter(|regexp| !regexp.source().is_empty()) else {
         return Ok(cx.string("(?:)"));
     };
-    let (mut text, mut escaped, mut in_class) = (StringBuilder::default(), false, false);
+    let mut text = StringBuilder::default();
+    let mut escaped = false;
+    let mut in_class = false;
     for unit in regexp.source().units(cx).iter() {
         let escape = match char::from_u32(unit.into()) {
             Some('/') if !in_class => "/",
@@ -211,7 +216,8 @@ fn source(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn to_string(cx: &mut Context, call: &Call) -> Completion {
-    let (object, slash) = (this_object(cx, call)?, cx.unit_string(b'/'.into()));
+    let object = this_object(cx, call)?;
+    let slash = cx.unit_string(b'/'.into());
     let parts = [slash, object.get(cx, "source")?.to_str(cx)?, slash, object.get(cx, "flags")?.to_str(cx)?];
     Ok(Str::join(cx, &parts)?.into())
 }

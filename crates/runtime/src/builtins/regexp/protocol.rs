@@ -30,7 +30,8 @@ impl Matcher {
     /// A matcher for a new object of the receiver's species, with flags that `change` makes of the receiver's.
     fn copy(cx: &mut Context, call: &Call, change: fn(String) -> String) -> Completion<(Self, String)> {
         let mut matcher = Self::new(cx, call)?;
-        let (class, flags) = (cx.species(matcher.object, Builtin::RegExp)?, change(matcher.read_flags(cx)?));
+        let class = cx.species(matcher.object, Builtin::RegExp)?;
+        let flags = change(matcher.read_flags(cx)?);
         let arguments = [call.this, cx.string(&flags)];
         Ok((Self { object: cx.construct(class, class, &arguments)?.to_object(cx)?, ..matcher }, flags))
     }
@@ -126,7 +127,8 @@ pub fn match_all(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn replace(cx: &mut Context, call: &Call) -> Completion {
-    let (mut matcher, replacement) = (Matcher::new(cx, call)?, call.argument(1));
+    let mut matcher = Matcher::new(cx, call)?;
+    let replacement = call.argument(1);
     let replacement = if replacement.is_callable() { replacement } else { replacement.to_str(cx)?.into() };
     if let Some(regexp) = RegExp::of_untouched(cx, matcher.object) {
         matcher.unicode = regexp.has('u') || regexp.has('v');
@@ -137,11 +139,14 @@ pub fn replace(cx: &mut Context, call: &Call) -> Completion {
         true => matcher.all(cx, |(result, _)| result.into())?,
         false => matcher.exec(cx).map(|result| Array::of(cx, result.map(Value::from).as_slice()))?,
     };
-    let (units, mut text, mut copied) = (matcher.string.units(cx), StringBuilder::default(), 0);
+    let units = matcher.string.units(cx);
+    let mut text = StringBuilder::default();
+    let mut copied = 0;
     for result in results.iter().filter_map(Value::as_object) {
-        let (count, matched) = (result.length(cx)?, result.get(cx, 0)?.to_str(cx)?);
-        let (at, captures) =
-            (units.len().min(result.get(cx, "index")?.to_number(cx)? as usize), Array::of(cx, &[matched.into()]));
+        let count = result.length(cx)?;
+        let matched = result.get(cx, 0)?.to_str(cx)?;
+        let at = units.len().min(result.get(cx, "index")?.to_number(cx)? as usize);
+        let captures = Array::of(cx, &[matched.into()]);
         for index in 1..count {
             let capture = result
                 .get(cx, index)?
@@ -149,7 +154,8 @@ pub fn replace(cx: &mut Context, call: &Call) -> Completion {
                 .map_or(Ok(Value::UNDEFINED), |text| text.to_str(cx).map(Value::from))?;
             captures.push(cx, capture);
         }
-        let (groups, before) = (result.get(cx, "groups")?, text.len());
+        let groups = result.get(cx, "groups")?;
+        let before = text.len();
         text.push_units(units.slice(copied.min(at)..at));
         substitute(cx, &mut text, replacement, matcher.string, at, captures, groups)?;
         if at < copied { text.truncate(before) } else { copied = units.len().min(at + matched.len()) }
@@ -161,7 +167,9 @@ pub fn replace(cx: &mut Context, call: &Call) -> Completion {
 /// A fast path for `replace` that makes no result objects. It calls a replacer function as each match is found, where
 /// the specification finds them all first. Only `RegExp.$1` can show the difference, and Node does the same.
 fn replace_directly(cx: &mut Context, matcher: Matcher, regexp: &RegExp, replacement: Value) -> Completion {
-    let (Matcher { object, string, .. }, is_global, is_sticky) = (matcher, regexp.has('g'), regexp.has('y'));
+    let Matcher { object, string, .. } = matcher;
+    let is_global = regexp.has('g');
+    let is_sticky = regexp.has('y');
     if is_global {
         matcher.move_to(cx, 0)?;
     }
@@ -170,7 +178,9 @@ fn replace_directly(cx: &mut Context, matcher: Matcher, regexp: &RegExp, replace
     if found.is_none() {
         return Ok(string.into());
     }
-    let (units, mut text, mut copied) = (string.units(cx), StringBuilder::with_capacity(string.len()), 0);
+    let units = string.units(cx);
+    let mut text = StringBuilder::with_capacity(string.len());
+    let mut copied = 0;
     let literal = replacement.as_string().filter(|template| template.units(cx).find(Units::Latin1(b"$"), 0).is_none());
     while let Some(whole) = found {
         text.push_units(units.slice(copied..whole.start));
@@ -194,7 +204,8 @@ pub fn search(cx: &mut Context, call: &Call) -> Completion {
         let current = matcher.object.get(cx, cx.names.last_index)?;
         if cx.same_value(current, wanted) { Ok(current) } else { matcher.move_to(cx, wanted).map(|()| current) }
     };
-    let (previous, result) = (move_unless_at(cx, 0.into())?, matcher.exec(cx)?);
+    let previous = move_unless_at(cx, 0.into())?;
+    let result = matcher.exec(cx)?;
     move_unless_at(cx, previous)?;
     result.map_or(Ok((-1).into()), |result| result.get(cx, "index"))
 }
@@ -202,7 +213,10 @@ pub fn search(cx: &mut Context, call: &Call) -> Completion {
 pub fn split(cx: &mut Context, call: &Call) -> Completion {
     let (matcher, _) = Matcher::copy(cx, call, |flags| if flags.contains('y') { flags } else { flags + "y" })?;
     let limit = call.argument(1).defined().map_or(Ok(-1), |limit| limit.to_int32(cx))? as u32 as usize;
-    let (string, parts, mut start, mut at) = (matcher.string, Array::new(cx), 0, 0);
+    let string = matcher.string;
+    let parts = Array::new(cx);
+    let mut start = 0;
+    let mut at = 0;
     if limit == 0 || (string.is_empty() && matcher.exec(cx)?.is_some()) {
         return Ok(parts.into());
     }

@@ -55,7 +55,8 @@ pub static STRING: Definition = Definition {
         }),
         // https://tc39.es/ecma262/#sec-string.prototype.indexof
         Method::new("indexOf", 1, |cx, call| {
-            let (units, needle) = (this(cx, call)?.units(cx), call.argument(0).to_str(cx)?.units(cx));
+            let units = this(cx, call)?.units(cx);
+            let needle = call.argument(0).to_str(cx)?.units(cx);
             Ok(units.find(needle, clamped(cx, call.argument(1), units.len(), 0)?).map_or((-1).into(), Value::from))
         }),
         // https://tc39.es/ecma262/#sec-string.prototype.lastindexof
@@ -213,8 +214,8 @@ fn from_code_point(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn raw(cx: &mut Context, call: &Call) -> Completion {
-    let (strings, mut text) =
-        (call.argument(0).to_object(cx)?.get(cx, "raw")?.to_object(cx)?, StringBuilder::default());
+    let strings = call.argument(0).to_object(cx)?.get(cx, "raw")?.to_object(cx)?;
+    let mut text = StringBuilder::default();
     for index in 0..strings.length(cx)? {
         if let Some(value) = call.arguments.get(index as usize).filter(|_| index > 0) {
             value.to_str(cx).and_then(|value| text.push(cx, value))?;
@@ -227,12 +228,14 @@ fn raw(cx: &mut Context, call: &Call) -> Completion {
 /// The receiver's units and the position asked for, if that is among them.
 #[inline(always)]
 fn unit_at<'a>(cx: &mut Context, call: &Call) -> Completion<Option<(Units<'a>, usize)>> {
-    let (units, position) = (this(cx, call)?.units(cx), call.argument(0).to_number(cx)? as i64);
+    let units = this(cx, call)?.units(cx);
+    let position = call.argument(0).to_number(cx)? as i64;
     Ok(usize::try_from(position).ok().filter(|&position| position < units.len()).map(|position| (units, position)))
 }
 
 fn at(cx: &mut Context, call: &Call) -> Completion {
-    let (units, position) = (this(cx, call)?.units(cx), call.argument(0).to_number(cx)? as isize);
+    let units = this(cx, call)?.units(cx);
+    let position = call.argument(0).to_number(cx)? as isize;
     let position = if position < 0 { units.len().checked_add_signed(position) } else { Some(position as usize) };
     Ok(position.and_then(|position| units.get(position)).map_or(Value::UNDEFINED, |unit| cx.unit_string(unit).into()))
 }
@@ -251,10 +254,8 @@ fn haystack_and_needle<'a>(cx: &mut Context, call: &Call) -> Completion<(Units<'
 
 fn locale_compare(cx: &mut Context, call: &Call) -> Completion {
     const USUAL: &str = "the usual comparison";
-    let (pair, is_usual) = (
-        [this(cx, call)?.into(), call.argument(0).to_str(cx)?.into()],
-        call.rest(1).iter().all(|it| it.is_undefined()),
-    );
+    let pair = [this(cx, call)?.into(), call.argument(0).to_str(cx)?.into()];
+    let is_usual = call.rest(1).iter().all(|it| it.is_undefined());
     let compare = match cx.realm.singleton_if_made(USUAL).filter(|_| is_usual) {
         Some(usual) => usual,
         None => self_hosted::call(cx, "Collation.comparison", Value::UNDEFINED, call.rest(1))?,
@@ -264,7 +265,8 @@ fn locale_compare(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
-    let (units, needle) = (this(cx, call)?.units(cx), call.argument(0).to_str(cx)?.units(cx));
+    let units = this(cx, call)?.units(cx);
+    let needle = call.argument(0).to_str(cx)?.units(cx);
     let last = call.argument(1).to_number(cx)?.min(units.len() as f64) as usize;
     Ok((0..=last).rfind(|&at| units.has_at(at, needle)).map_or((-1).into(), Value::from))
 }
@@ -272,8 +274,8 @@ fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
 fn slice(cx: &mut Context, call: &Call) -> Completion {
     let string = this(cx, call)?;
     let length = string.len() as u64;
-    let (start, end) =
-        (call.argument(0).to_relative_index(cx, length, 0)?, call.argument(1).to_relative_index(cx, length, length)?);
+    let start = call.argument(0).to_relative_index(cx, length, 0)?;
+    let end = call.argument(1).to_relative_index(cx, length, length)?;
     Ok(string.slice(cx, start as usize, end.max(start) as usize).into())
 }
 
@@ -286,7 +288,7 @@ fn substr(cx: &mut Context, call: &Call) -> Completion {
 
 fn substring(cx: &mut Context, call: &Call) -> Completion {
     let string = this(cx, call)?;
-    let (from, to) =
-        (clamped(cx, call.argument(0), string.len(), 0)?, clamped(cx, call.argument(1), string.len(), string.len())?);
+    let from = clamped(cx, call.argument(0), string.len(), 0)?;
+    let to = clamped(cx, call.argument(1), string.len(), string.len())?;
     Ok(string.slice(cx, from.min(to), from.max(to)).into())
 }

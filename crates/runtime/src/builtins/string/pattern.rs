@@ -6,7 +6,8 @@ use crate::builtins::regexp;
 
 /// Lets a pattern that has the method for this symbol do the work.
 fn delegate(cx: &mut Context, call: &Call, symbol: Key, count: usize, needs_global: bool) -> Completion<Option<Value>> {
-    let (receiver, pattern) = (require_receiver(cx, call)?, call.argument(0));
+    let receiver = require_receiver(cx, call)?;
+    let pattern = call.argument(0);
     if needs_global
         && regexp::is_regexp(cx, pattern)?
         && !pattern.to_object(cx)?.get(cx, "flags")?.to_text(cx)?.contains('g')
@@ -24,7 +25,8 @@ pub fn through_regexp(cx: &mut Context, call: &Call, symbol: Key) -> Completion 
     if let Some(result) = delegate(cx, call, symbol, 1, global)? {
         return Ok(result);
     }
-    let (string, flags) = (this(cx, call)?, cx.string(if global { "g" } else { "" }));
+    let string = this(cx, call)?;
+    let flags = cx.string(if global { "g" } else { "" });
     let pattern = regexp::create(cx, call.argument(0), flags)?;
     cx.invoke(pattern, symbol, &[string.into()])
 }
@@ -33,9 +35,11 @@ pub fn split(cx: &mut Context, call: &Call) -> Completion {
     if let Some(result) = delegate(cx, call, cx.symbols.split, 2, false)? {
         return Ok(result);
     }
-    let (string, limit) =
-        (this(cx, call)?, call.argument(1).defined().map_or(Ok(-1), |limit| limit.to_int32(cx))? as u32);
-    let (separator, units, parts) = (call.argument(0).to_str(cx)?.units(cx), string.units(cx), Array::new(cx));
+    let string = this(cx, call)?;
+    let limit = call.argument(1).defined().map_or(Ok(-1), |limit| limit.to_int32(cx))? as u32;
+    let separator = call.argument(0).to_str(cx)?.units(cx);
+    let units = string.units(cx);
+    let parts = Array::new(cx);
     let mut start = 0;
     while parts.len() < limit as usize && start <= units.len() {
         let end = match separator.len() {
@@ -55,10 +59,15 @@ pub fn replace(cx: &mut Context, call: &Call, all: bool) -> Completion {
     if let Some(result) = delegate(cx, call, cx.symbols.replace, 2, all)? {
         return Ok(result);
     }
-    let (string, needle, replacement) = (this(cx, call)?, call.argument(0).to_str(cx)?, call.argument(1));
+    let string = this(cx, call)?;
+    let needle = call.argument(0).to_str(cx)?;
+    let replacement = call.argument(1);
     let replacement = if replacement.is_callable() { replacement } else { replacement.to_str(cx)?.into() };
-    let (units, captures, mut text) = (string.units(cx), Array::of(cx, &[needle.into()]), StringBuilder::default());
-    let (mut copied, mut from) = (0, 0);
+    let units = string.units(cx);
+    let captures = Array::of(cx, &[needle.into()]);
+    let mut text = StringBuilder::default();
+    let mut copied = 0;
+    let mut from = 0;
     while let Some(at) = units.find(needle.units(cx), from).filter(|_| all || from == 0) {
         text.push_units(units.slice(copied..at));
         substitute(cx, &mut text, replacement, string, at, captures, Value::UNDEFINED)?;
@@ -86,7 +95,9 @@ pub fn substitute(
         let result = arguments.with_values(|arguments| cx.call(replacement, Value::UNDEFINED, arguments))?;
         return result.to_str(cx).and_then(|result| text.push(cx, result));
     };
-    let (template, units, mut next) = (template.units(cx), string.units(cx), 0);
+    let template = template.units(cx);
+    let units = string.units(cx);
+    let mut next = 0;
     let matched = captures.element(0).unwrap_or_default();
     let digit = |index: usize| char::from_u32(template.get(index)?.into())?.to_digit(10).map(|digit| digit as usize);
     let group = |number: usize| captures.element(number).filter(|_| number > 0);

@@ -20,7 +20,8 @@ fn cycle(cx: &mut Context, units: Units, length: usize) -> Completion<Str> {
 }
 
 pub fn pad(cx: &mut Context, call: &Call, at_start: bool) -> Completion {
-    let (string, length) = (this(cx, call)?, call.argument(0).to_length(cx)? as usize);
+    let string = this(cx, call)?;
+    let length = call.argument(0).to_length(cx)? as usize;
     if length <= string.len() {
         return Ok(string.into());
     }
@@ -32,7 +33,8 @@ pub fn pad(cx: &mut Context, call: &Call, at_start: bool) -> Completion {
 }
 
 pub fn repeat(cx: &mut Context, call: &Call) -> Completion {
-    let (units, count) = (this(cx, call)?.units(cx), call.argument(0).to_integer(cx)?);
+    let units = this(cx, call)?.units(cx);
+    let count = call.argument(0).to_integer(cx)?;
     if count < 0.0 || count.is_infinite() {
         let message = format!("Invalid count value: {}", cx.describe(call.argument(0)));
         return Err(cx.range_error(&message));
@@ -43,7 +45,8 @@ pub fn repeat(cx: &mut Context, call: &Call) -> Completion {
 
 /// Maps each stretch of well-formed text, and keeps the lone surrogates between them.
 pub fn map_text(cx: &mut Context, string: Str, map: fn(&str) -> String) -> Completion {
-    let (mut text, mut stretch) = (StringBuilder::default(), String::new());
+    let mut text = StringBuilder::default();
+    let mut stretch = String::new();
     for decoded in char::decode_utf16(string.units(cx).iter()) {
         match decoded {
             Ok(character) => stretch.push(character),
@@ -89,7 +92,8 @@ pub fn in_locale(cx: &mut Context, call: &Call, change: crate::vm::object::Nativ
 
 /// [CreateHTML](https://tc39.es/ecma262/#sec-createhtml).
 pub fn html(cx: &mut Context, call: &Call, tag: &str, attribute: &str) -> Completion {
-    let (inner, mut start) = (this(cx, call)?, format!("<{tag}"));
+    let inner = this(cx, call)?;
+    let mut start = format!("<{tag}");
     if !attribute.is_empty() {
         start += &format!(" {attribute}=\"{}\"", call.argument(0).to_text(cx)?.replace('"', "&quot;"));
     }

@@ -63,7 +63,9 @@ fn items_of(cx: &mut Context, data: Object) -> Completion<Option<Cursor>> {
 fn of_object(cx: &mut Context, data: Object, wanted: Value, options: Options) -> Completion<Vec<Column>> {
     let wanted =
         wanted.defined().map(|list| cx.list_from(list)?.iter().map(|name| name.to_text(cx)).collect()).transpose()?;
-    let (rows, mut columns, mut values) = (names_of(cx, data)?, Vec::<Column>::new(), Vec::new());
+    let rows = names_of(cx, data)?;
+    let mut columns = Vec::<Column>::new();
+    let mut values = Vec::new();
     let place = |cells: &mut Vec<String>, row, text| {
         cells.resize(row, String::new());
         cells.push(text);

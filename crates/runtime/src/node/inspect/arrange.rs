@@ -49,7 +49,8 @@ impl Listing {
     ) -> String {
         const MARGIN: usize = 10;
         let Compact::Levels(levels) = options.compact else { return self.hug(options.line_width, indentation) };
-        let (count, may_share_line) = (self.entries.len(), inner_levels < levels);
+        let count = self.entries.len();
+        let may_share_line = inner_levels < levels;
         if let Some(array) = array.filter(|_| levels > 0) {
             self.group(array, options.line_width.saturating_sub(indentation), levels.saturating_mul(4).min(15));
         }
@@ -88,7 +89,8 @@ impl Listing {
         const CHARACTER_ASPECT: f64 = 2.5;
         let (cells, rest) = self.entries.split_at(self.entries.len() - usize::from(array.truncated));
         let widths: Vec<usize> = cells.iter().map(|cell| width(cell) + SEPARATOR).collect();
-        let (total, widest) = (widths.iter().sum::<usize>(), widths.iter().copied().max().unwrap_or(0));
+        let total = widths.iter().sum::<usize>();
+        let widest = widths.iter().copied().max().unwrap_or(0);
         if widest * 3 >= room || (total <= widest * 5 && widest > 6 + SEPARATOR) {
             return;
         }

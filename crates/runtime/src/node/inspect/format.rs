@@ -9,7 +9,8 @@ use crate::builtins::{global, json};
 use crate::vm::object::proxy;
 
 pub fn format(cx: &mut Context, call: &Call, options: Options) -> Completion<String> {
-    let (mut text, mut values) = (String::new(), call.arguments.iter().copied());
+    let mut text = String::new();
+    let mut values = call.arguments.iter().copied();
     if let Some(template) = call.argument(0).as_string().filter(|_| values.len() > 1) {
         values.next();
         let template = template.text(cx);
@@ -42,7 +43,8 @@ fn has_own_text(cx: &mut Context, object: Object) -> bool {
 }
 
 fn convert(cx: &mut Context, call: &Call, directive: char, value: Value, options: Options) -> Completion<String> {
-    let (alone, bare) = (Call { arguments: &[value], ..*call }, Options { colors: false, ..options });
+    let alone = Call { arguments: &[value], ..*call };
+    let bare = Options { colors: false, ..options };
     let converted = match (directive, value.unpack()) {
         ('c', _) => return Ok(String::new()),
         ('s', Unpacked::Object(object)) if value.is_callable() || has_own_text(cx, object) => return value.to_text(cx),

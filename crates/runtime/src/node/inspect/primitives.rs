@@ -40,9 +40,10 @@ fn show_string(cx: &mut Context, string: Str, options: &Options, indentation: Op
 
 /// A number with its digits in threes, counted from the point.
 fn separated(number: &str) -> String {
-    let (point, mut text) = (number.find('.').unwrap_or(number.len()), String::new());
+    let point = number.find('.').unwrap_or(number.len());
+    let mut text = String::new();
     for (at, digit) in number.char_indices() {
-        let starts_group = if at < point { (point - at) % 3 == 0 } else { (at - point) % 3 == 1 };
+        let starts_group = if at < point { (point - at).is_multiple_of(3) } else { (at - point) % 3 == 1 };
         text.extend(
             (starts_group && text.ends_with(|last: char| last.is_ascii_digit()) && !number.contains('e'))
                 .then_some('_'),

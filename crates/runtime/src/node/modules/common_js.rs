@@ -31,7 +31,8 @@ fn resolve(cx: &mut Context, call: &Call) -> Completion {
     for folder in folders.iter() {
         let folder = joined(&std::env::current_dir().unwrap_or_default(), folder.to_text(cx)?);
         let place = cx.string(&format!("{}/", folder.display()));
-        let (from, specifier) = (new_module(cx, place, &[]), call.argument(0).to_text(cx)?);
+        let from = new_module(cx, place, &[]);
+        let specifier = call.argument(0).to_text(cx)?;
         let found = Search::new(cx, from.into(), specifier, true)?.path(cx).map(|path| cx.string(&path));
         outcome = cx.attempt(found)?;
         if outcome.is_ok() {
@@ -55,7 +56,8 @@ fn extensions(cx: &mut Context) -> Value {
         Err(cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", "`require.extensions` is not supported yet"))
     });
     cx.singleton("require.extensions", |cx| {
-        let (all, load) = (Object::with_prototype(cx, None), Function::native(cx, &LOAD, &[]));
+        let all = Object::with_prototype(cx, None);
+        let load = Function::native(cx, &LOAD, &[]);
         [".js", ".json", ".node"].into_iter().for_each(|extension| all.put(cx, extension, load, Flags::DATA));
         all.into()
     })
@@ -65,7 +67,8 @@ fn require_function(cx: &mut Context, module: Value) -> Completion {
     static REQUIRE: Method = Method {
         name: "require",
         ..Method::closure(1, 1, |cx, call| {
-            let (found, parent) = (search(cx, call)?.module(cx)?, require_module(cx, call.captured(0))?.1);
+            let found = search(cx, call)?.module(cx)?;
+            let parent = require_module(cx, call.captured(0))?.1;
             match found.payload::<Module>() {
                 Some(_) => exports(cx, found, parent.common_js.get().map_or(Value::UNDEFINED, Value::from)),
                 None => found.get(cx, "default"),
@@ -74,7 +77,8 @@ fn require_function(cx: &mut Context, module: Value) -> Completion {
     };
     static RESOLVE: Method = Method { name: "resolve", ..Method::closure(2, 1, resolve) };
     static PATHS: Method = Method::closure(1, 1, |cx, call| {
-        let (module, specifier) = (require_module(cx, call.captured(0))?.1, call.argument(0).to_text(cx)?);
+        let module = require_module(cx, call.captured(0))?.1;
+        let specifier = call.argument(0).to_text(cx)?;
         if crate::abi::node::module_named(&specifier).is_some() {
             return Ok(Value::NULL);
         } else if as_path(Path::new("/"), &specifier).is_none() {
@@ -87,7 +91,8 @@ fn require_function(cx: &mut Context, module: Value) -> Completion {
     resolve.put(cx, "paths", paths, Flags::DATA);
     let entry = cx.realm.singleton_if_made(ENTRY).and_then(Value::as_object).map(module_of);
     let main = entry.and_then(|entry| entry.common_js.get()).map_or(Value::UNDEFINED, Value::from);
-    let (extensions, cache) = (extensions(cx), cache(cx)?.into());
+    let extensions = extensions(cx);
+    let cache = cache(cx)?.into();
     for (name, value) in [("resolve", resolve.into()), ("main", main), ("extensions", extensions), ("cache", cache)] {
         require.put(cx, name, value, Flags::DATA);
     }
@@ -125,7 +130,8 @@ pub fn module_of_typescript(cx: &mut Context, record: Value) -> Completion {
 
 fn exports_of_es_module(cx: &mut Context, object: Object) -> Completion {
     start(cx, object)?;
-    let (module, all) = (module_of(object), module_of(object).namespace.to_object(cx)?);
+    let module = module_of(object);
+    let all = module_of(object).namespace.to_object(cx)?;
     if module.status.get() == Status::Waiting {
         return Err(cx.coded_error(
             Builtin::Error,
@@ -148,12 +154,15 @@ fn exports_of_es_module(cx: &mut Context, object: Object) -> Completion {
 
 /// What `require` gives for a module. `parent` is the `module` of the one that asks.
 pub fn exports(cx: &mut Context, object: Object, parent: Value) -> Completion {
-    let (module, cache) = (module_of(object), cache(cx)?);
-    let (Some(source), key) = (module.source, module.path.to_key(cx)?) else { return exports_of_es_module(cx, object) };
+    let module = module_of(object);
+    let cache = cache(cx)?;
+    let key = module.path.to_key(cx)?;
+    let Some(source) = module.source else { return exports_of_es_module(cx, object) };
     if let Some(own) = cache.get(cx, key)?.as_object() {
         return own.get(cx, "exports");
     }
-    let (folder, is_entry) = (folder_of(cx, module)?, cx.realm.singleton_if_made(ENTRY) == Some(object.into()));
+    let folder = folder_of(cx, module)?;
+    let is_entry = cx.realm.singleton_if_made(ENTRY) == Some(object.into());
     let exports = if source.is_object() { Object::new(cx).into() } else { json::parse_text(cx, source)? };
     let id = if is_entry { cx.string(".") } else { module.path };
     let fields = [

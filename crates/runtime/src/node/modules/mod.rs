@@ -82,7 +82,8 @@ impl Payload for Module {}
 fn define(cx: &mut Context, call: &Call) -> Completion {
     let path = call.argument(0).to_text(cx).map(|label| Surroundings::of(cx).path_of(&label))?;
     let path = cx.string(&path.to_string_lossy());
-    let (key, object) = (path.to_key(cx)?, new_module(cx, path, call.rest(1)));
+    let key = path.to_key(cx)?;
+    let object = new_module(cx, path, call.rest(1));
     by_path(cx)?.put(cx, key, object, Flags::DATA);
     Ok(object.into())
 }
@@ -247,8 +248,8 @@ fn import(cx: &mut Context, call: &Call) -> Completion {
         let give = |cx: &mut Context, [promise, namespace, _]: [Value; 3], ended: Settlement| {
             promise::conclude(cx, promise, ended.and(Ok(namespace)))
         };
-        let (reaction, ended) =
-            (Reaction { run: give, data: [promise, module.namespace, promise] }, settled(cx, object));
+        let reaction = Reaction { run: give, data: [promise, module.namespace, promise] };
+        let ended = settled(cx, object);
         match cx.attempt(ended)? {
             Ok(ended) => promise::wait(cx, ended.into(), reaction).map(drop),
             Err(exception) => promise::conclude(cx, promise, Err(exception)),
@@ -282,7 +283,8 @@ fn import_source(cx: &mut Context, call: &Call) -> Completion {
 
 /// The function that the host offers, given its module's name and its own.
 fn host_function(cx: &mut Context, call: &Call) -> Completion {
-    let (module, name) = (call.argument(0).to_text(cx)?, call.argument(1).to_text(cx)?);
+    let module = call.argument(0).to_text(cx)?;
+    let name = call.argument(1).to_text(cx)?;
     let found = cx.realm.imports.map(|all| all.get(cx, &*format!("{module}\0{name}"))).transpose()?;
     found.and_then(Value::defined).ok_or_else(|| {
         cx.error(
@@ -298,7 +300,8 @@ fn ending_for(cx: &mut Context, options: Value) -> Completion<&'static str> {
         value.as_object().ok_or_else(|| cx.type_error("The options of import() must be an object"))
     };
     let Some(attributes) = object(cx, options)?.get(cx, "with")?.defined() else { return Ok("") };
-    let (attributes, mut ending) = (object(cx, attributes)?, "");
+    let attributes = object(cx, attributes)?;
+    let mut ending = "";
     attributes.for_each_enumerable(
         cx,
         |key| key.as_symbol().is_none(),
@@ -338,7 +341,8 @@ fn meta(cx: &mut Context, call: &Call) -> Completion {
     };
     let (object, module) = require_module(cx, call.argument(0))?;
     if module.meta.get().is_none() {
-        let (meta, url) = (Object::with_prototype(cx, None), url_of(&module.path.to_text(cx)?));
+        let meta = Object::with_prototype(cx, None);
+        let url = url_of(&module.path.to_text(cx)?);
         let is_main = cx.realm.singleton_if_made(ENTRY) == Some(object.into());
         for (name, value) in [
             ("dirname", folder_of(cx, module)?),

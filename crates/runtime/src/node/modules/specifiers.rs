@@ -80,7 +80,8 @@ impl Search<'_> {
 
     /// A package's name means the same in all the modules of a folder, which may share one `require`.
     fn package_of_neighbour(&self, cx: &mut Context) -> Completion {
-        let (all, mut found) = (by_path(cx)?, Value::UNDEFINED);
+        let all = by_path(cx)?;
+        let mut found = Value::UNDEFINED;
         all.for_each_enumerable(
             cx,
             |_| true,

@@ -38,7 +38,8 @@ static METHODS: &[Method] = &[
     Method::new("uptime", 0, |cx, _| Ok(EventLoop::of(cx).started.elapsed().as_secs_f64().into())),
     Method::new("hrtime", 1, hrtime),
     Method::new("memoryUsage", 0, |cx, _| {
-        let (resident, used) = (resident_bytes().into(), cx.heap.bytes_in_use().into());
+        let resident = resident_bytes().into();
+        let used = cx.heap.bytes_in_use().into();
         let fields = [
             ("rss", resident),
             ("heapTotal", resident),
@@ -129,7 +130,8 @@ fn fill(cx: &mut Context, process: Object) {
 /// Says whether the event had listeners.
 pub fn emit(cx: &mut Context, event: &str, arguments: &[Value]) -> Completion<bool> {
     let Some(process) = cx.realm.prototype_if_made(Builtin::Process) else { return Ok(false) };
-    let (emit, event) = (process.get(cx, "emit")?, cx.string(event));
+    let emit = process.get(cx, "emit")?;
+    let event = cx.string(event);
     let all = Array::of(cx, &[event]);
     all.extend(cx, arguments.iter().copied());
     Ok(emit.is_callable() && all.with_values(|all| cx.call(emit, process.into(), all))?.is_truthy())

@@ -119,7 +119,9 @@ fn resolve(cx: &mut Context, export: &Export, may_wait: bool) -> Completion<&'st
     if let Some(resolved) = unsafe { export.resolved.get().cast::<Resolved>().as_ref() } {
         return Ok(resolved);
     }
-    let (mapped, registry, units) = (Mapped::of(export), registry(cx), cx.code.units.len());
+    let mapped = Mapped::of(export);
+    let registry = registry(cx);
+    let units = cx.code.units.len();
     let library = registry.load(cx, &mapped.path().file_name().unwrap_or_default().to_string_lossy(), mapped)?;
     if units > 0 {
         distrust_replaced_builtins(cx, units)?;
@@ -129,7 +131,8 @@ fn resolve(cx: &mut Context, export: &Export, may_wait: bool) -> Completion<&'st
         Ok(cx.code.offered.variable(place, Access::Read).expect("`Libraries.offer` has checked the place"))
     };
     let [name, signature] = [&export.name, &export.signature].map(|it| String::from_utf8_lossy(it.items()));
-    let (entry, variable) = (variable(ENTRY_KEY)?, variable(&name)?);
+    let entry = variable(ENTRY_KEY)?;
+    let variable = variable(&name)?;
     let evaluate = intrinsic(cx, "Modules.evaluate")?;
     let ended = cx.call(evaluate, Value::UNDEFINED, &[held(entry)])?;
     if let Some((_, running)) = ended.with_payload::<Promise>().filter(|_| may_wait) {
@@ -153,7 +156,8 @@ fn held(variable: &Cell<u64>) -> Value {
 /// built-in's current value to be the original, but here other code has run first and may have replaced it.
 fn distrust_replaced_builtins(cx: &mut Context, first_unit: usize) -> Completion<()> {
     for watched in Vec::from_iter(cx.code.units[first_unit..].iter().flat_map(|unit| unit.builtins.items())) {
-        let (name, value) = (watched.name.units().to_string(), held(&watched.value));
+        let name = watched.name.units().to_string();
+        let value = held(&watched.value);
         let is_original = match value.as_function() {
             _ if watched.holder.units().to_string() == "globalThis" => intrinsic(cx, &name)? == value,
             Some(function) => function.method().is_some_and(|it| it.name.rsplit(' ').next() == Some(&name)),

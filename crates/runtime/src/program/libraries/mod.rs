@@ -122,7 +122,8 @@ impl Registry {
 /// Takes a library's path, of which only the name counts, and then what only the compiler reads. An empty path stands for
 /// no library.
 fn open(cx: &mut Context, call: &Call) -> Completion {
-    let (path, registry) = (call.argument(0).to_text(cx)?, registry(cx));
+    let path = call.argument(0).to_text(cx)?;
+    let registry = registry(cx);
     let Some(name) = path.rsplit('/').next().filter(|name| !name.is_empty()) else { return Ok(Value::UNDEFINED) };
     if let Some(main) = included(cx)?.get(cx, name)?.defined() {
         return registry.enter(cx, name, None, |cx| cx.call(main, Value::UNDEFINED, &[])).map(Value::from);
@@ -136,7 +137,8 @@ fn open(cx: &mut Context, call: &Call) -> Completion {
 
 /// Takes a key, a place, and whether others may store there.
 fn offer(cx: &mut Context, call: &Call) -> Completion {
-    let (key, registry) = (call.argument(0).to_text(cx)?, registry(cx));
+    let key = call.argument(0).to_text(cx)?;
+    let registry = registry(cx);
     let is_writable = call.argument(2).is_truthy();
     let requirement = if is_writable { Requirement::WritablePlace } else { Requirement::Place };
     let variable = Variable { place: call.argument(1).require(cx, requirement)?, is_writable };
@@ -148,7 +150,8 @@ fn offer(cx: &mut Context, call: &Call) -> Completion {
 
 /// Takes a library, a key, and whether the caller stores there, and gives a place. With no library it holds `undefined`.
 fn variable(cx: &mut Context, call: &Call) -> Completion {
-    let (key, is_written) = (call.argument(1).to_text(cx)?, call.argument(2).is_truthy());
+    let key = call.argument(1).to_text(cx)?;
+    let is_written = call.argument(2).is_truthy();
     match call.argument(0).as_index() {
         Some(library) => registry(cx).place(cx, library as usize, &key, is_written),
         None if is_written => Err(cx.type_error(&format!("No library has the variable `{key}`"))),

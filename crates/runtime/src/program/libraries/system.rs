@@ -47,7 +47,8 @@ fn search_list(handle: *mut c_void) -> Vec<PathBuf> {
 
 /// The loader trusts a file's headers, and crashes where it ends before they say. Its table of sections is at its end.
 fn check_length(path: &Path) -> Result<(), String> {
-    let (file, mut header) = (File::open(path).map_err(|error| error.kind().to_string())?, [0; 64]);
+    let file = File::open(path).map_err(|error| error.kind().to_string())?;
+    let mut header = [0; 64];
     let is_read = file.read_exact_at(&mut header, 0).is_ok();
     let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
     let end = number(&header[40..48]).saturating_add(number(&header[58..60]) * number(&header[60..62]));

@@ -8,7 +8,8 @@ use crate::vm::value::Value;
 
 /// Its captures are the target, `this`, and a record of the first arguments.
 pub static BOUND: Method = Method::closure(0, 3, |cx, call| {
-    let (target, first) = (call.captured(0), call.captured(2).as_record().map_or(&[][..], Record::slots));
+    let target = call.captured(0);
+    let first = call.captured(2).as_record().map_or(&[][..], Record::slots);
     if first.is_empty() && call.new_target.is_undefined() {
         return cx.call(target, call.captured(1), call.arguments);
     }

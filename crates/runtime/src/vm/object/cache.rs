@@ -51,7 +51,8 @@ impl PropertyCache {
     /// Looks a key up, and remembers where it is if that is an inline slot.
     #[inline]
     fn find(&self, cx: &mut Context, object: Object, key: Key) -> Option<Found> {
-        let (found, shape) = (object.lookup(cx, key)?, object.shape());
+        let found = object.lookup(cx, key)?;
+        let shape = object.shape();
         if let Found::Own { slot, flags } = found
             && slot < shape.capacity
             && !shape.is_dictionary()
@@ -120,13 +121,15 @@ impl PropertyCache {
     /// Assigns or defines the property if that only stores or adds plain data, and says whether it did.
     #[inline(never)]
     pub(crate) fn write(&'static self, cx: &mut Context, target: Value, value: Value, defines: bool) -> bool {
-        let (name, Some(object)) = (self.name(), target.as_object()) else { return false };
+        let Some(object) = target.as_object() else { return false };
+        let name = self.name();
         let adds = match self.find(cx, object, name) {
             Some(Found::Own { .. }) if defines => return object.create_quickly(cx, name, value),
             Some(Found::Own { .. }) => return object.assign_quickly(cx, name, value),
             found => found.is_some_and(|found| defines || found.allows_adding()),
         };
-        let (signature, slot) = (object.header().signature(), object.shape().len() as u32);
+        let signature = object.header().signature();
+        let slot = object.shape().len() as u32;
         let is_added = adds && object.add_quickly(cx, name, value);
         if is_added && slot < object.shape().capacity && !object.shape().is_dictionary() {
             self.added_at.set(SLOTS + 8 * slot);

@@ -143,7 +143,8 @@ impl Descriptor {
     fn over(self, current: Property) -> Property {
         let old = Self::from(current);
         let content = if self.is_accessor() || (old.is_accessor() && !self.is_data()) {
-            let (get, set) = (self.get.or(old.get).unwrap_or_default(), self.set.or(old.set).unwrap_or_default());
+            let get = self.get.or(old.get).unwrap_or_default();
+            let set = self.set.or(old.set).unwrap_or_default();
             Content::Accessor { get, set }
         } else {
             Content::Data(self.value.or(old.value).unwrap_or_default())

@@ -99,7 +99,8 @@ unsafe extern "C" fn enter_native(
     let (cx, call) = unsafe {
         let callee = Function::from_address((callee & crate::abi::bits::PAYLOAD_MASK) as usize);
         let arguments = if argc == 0 { &[] } else { std::slice::from_raw_parts(argv.cast(), argc) };
-        let (this, new_target) = (Value::from_bits(this), Value::from_bits(new_target));
+        let this = Value::from_bits(this);
+        let new_target = Value::from_bits(new_target);
         (&mut *context.cast::<Context>(), Call { callee, this, new_target, arguments })
     };
     let method = call.callee.method().expect("only native functions have this entry");

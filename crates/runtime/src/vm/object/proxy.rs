@@ -80,7 +80,8 @@ impl Proxy {
     fn trap(&self, cx: &mut Context, name: &str, arguments: &[Value]) -> Completion<Option<Value>> {
         let mut all = [self.live_target(cx, name)?.into(); 4];
         all[1..][..arguments.len()].copy_from_slice(arguments);
-        let (handler, key) = (self.handler.get().map_or(Value::NULL, Value::from), name.into_key(cx));
+        let handler = self.handler.get().map_or(Value::NULL, Value::from);
+        let key = name.into_key(cx);
         cx.get_method(handler, key)?.map(|trap| cx.call(trap, handler, &all[..=arguments.len()])).transpose()
     }
 
@@ -125,7 +126,8 @@ impl Exotic for Proxy {
     }
 
     fn is_extensible(&self, cx: &mut Context, _: Object) -> Completion<bool> {
-        let (result, actual) = (self.trap(cx, "isExtensible", &[])?, self.target.is_extensible(cx)?);
+        let result = self.trap(cx, "isExtensible", &[])?;
+        let actual = self.target.is_extensible(cx)?;
         require(cx, "isExtensible", result.is_none_or(|result| result.is_truthy() == actual), actual)
     }
 
@@ -144,7 +146,8 @@ impl Exotic for Proxy {
             let holds = self.may_hide(cx, own)?;
             return require(cx, TRAP, holds, None);
         }
-        let (extensible, claimed) = (self.target.is_extensible(cx)?, Descriptor::from_object(cx, result)?.completed());
+        let extensible = self.target.is_extensible(cx)?;
+        let claimed = Descriptor::from_object(cx, result)?.completed();
         let as_fixed = own.is_some_and(|own| !own.is_configurable() && (claimed.is_writable() || !own.is_writable()));
         let holds =
             Descriptor::from(claimed).apply(cx, own, extensible).is_some() && (claimed.is_configurable() || as_fixed);
@@ -158,7 +161,8 @@ impl Exotic for Proxy {
             Some(result) if !result.is_truthy() => return Ok(false),
             Some(_) => {}
         }
-        let (own, extensible) = (self.target.get_own(cx, key)?, self.target.is_extensible(cx)?);
+        let own = self.target.get_own(cx, key)?;
+        let extensible = self.target.is_extensible(cx)?;
         let fixed = own.filter(|own| !own.is_configurable());
         let holds = descriptor.apply(cx, own, extensible).is_some()
             && (descriptor.configurable != Some(false) || fixed.is_some())
@@ -203,14 +207,16 @@ impl Exotic for Proxy {
 
     fn own_keys(&self, cx: &mut Context, _: Object) -> Completion<Array> {
         let Some(result) = self.trap(cx, "ownKeys", &[])? else { return self.target.own_keys(cx) };
-        let (keys, mut listed) = (cx.list_from(result)?, FxHashSet::default());
+        let keys = cx.list_from(result)?;
+        let mut listed = FxHashSet::default();
         for (index, key) in keys.iter().enumerate() {
             require(cx, "ownKeys", key.as_string().is_some() || key.as_symbol().is_some(), ())?;
             let key = key.to_key(cx)?;
             keys.set_element(cx, index, key.value());
             require(cx, "ownKeys", listed.insert(key), ())?;
         }
-        let (extensible, mut holds) = (self.target.is_extensible(cx)?, true);
+        let extensible = self.target.is_extensible(cx)?;
+        let mut holds = true;
         for key in self.target.own_keys(cx)?.keys() {
             let may_omit = self.target.get_own(cx, key)?.is_none_or(Property::is_configurable) && extensible;
             holds &= listed.remove(&key) || may_omit;

@@ -61,7 +61,9 @@ impl Context {
     /// Throws the error that says why an assignment failed.
     #[cold]
     pub fn failed_to_set(&mut self, target: Value, key: Key) -> Thrown {
-        let (name, shown, kind) = (key.text(self), self.describe(target), target.type_name(self).text(self));
+        let name = key.text(self);
+        let shown = self.describe(target);
+        let kind = target.type_name(self).text(self);
         let start = target.as_object().or_else(|| self.primitive_prototype(target));
         let chain = std::iter::successors(start, |link| link.shape().prototype());
         let found = chain.take_while(|link| link.exotic().is_none()).find_map(|link| link.get_own(self, key).ok()?);

@@ -159,7 +159,8 @@ impl Object {
     }
 
     pub fn ordinary_to_primitive(self, cx: &mut Context, hint: Hint) -> Completion {
-        let (to_string, value_of) = (cx.names.to_string, cx.names.value_of);
+        let to_string = cx.names.to_string;
+        let value_of = cx.names.value_of;
         for name in if hint == Hint::String { [to_string, value_of] } else { [value_of, to_string] } {
             let method = self.get(cx, name)?;
             let result = if method.is_callable() { cx.call(method, self.into(), &[])? } else { self.into() };

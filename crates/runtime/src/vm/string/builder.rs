@@ -19,7 +19,8 @@ impl Default for StringBuilder {
 #[inline(always)]
 fn append<const N: usize>(units: &mut Vec<u8>, pieces: [&[u8]; N]) {
     units.reserve(pieces.iter().map(|piece| piece.len()).sum());
-    let (start, mut length) = (units.as_mut_ptr(), units.len());
+    let start = units.as_mut_ptr();
+    let mut length = units.len();
     // SAFETY: there is room for that many, which are only written to, and all written.
     unsafe {
         for piece in pieces {

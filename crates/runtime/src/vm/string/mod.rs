@@ -126,7 +126,8 @@ impl Str {
     #[inline]
     pub fn flat_units<'a>(self) -> Units<'a> {
         assert!(!self.has(kind::STRING_ROPE));
-        let (data, length) = (self.data.get(), self.len());
+        let data = self.data.get();
+        let length = self.len();
         // SAFETY: the units never change, and a pointer to them keeps their cell alive.
         unsafe {
             if self.has(kind::STRING_WIDE) {
@@ -153,7 +154,8 @@ impl Str {
     #[inline]
     fn write(self, at: usize, units: Units) {
         assert!(at + units.len() <= self.len());
-        let (data, length) = (self.data.get(), units.len());
+        let data = self.data.get();
+        let length = units.len();
         // SAFETY: the range is within this string, which is new and which `units` are not part of.
         unsafe {
             if self.has(kind::STRING_WIDE) {
@@ -168,7 +170,9 @@ impl Str {
     fn flatten(self, cx: &mut Context) {
         let flat = Self::unwritten(cx, self.len(), self.has(kind::STRING_WIDE));
         // Right to left, since repeated appending leans left and then needs no stack.
-        let (mut end, mut part, mut lefts) = (self.len(), Some(self), Vec::new());
+        let mut end = self.len();
+        let mut part = Some(self);
+        let mut lefts = Vec::new();
         while let Some(string) = part {
             let (left, right) = string.halves().map_or((None, string), |(left, right)| (Some(left), right));
             if right.has(kind::STRING_ROPE) {

@@ -53,7 +53,8 @@ impl Frame {
     #[inline]
     pub fn caller_from(self, end: usize, saved: Option<usize>, stack: &StackBounds) -> Option<Self> {
         let read = |address: usize| stack.word_at(address).filter(|_| address >= self.stack_pointer);
-        let (address, frame_pointer) = (read(end.wrapping_sub(WORD))?, saved.map_or(Some(self.frame_pointer), read)?);
+        let address = read(end.wrapping_sub(WORD))?;
+        let frame_pointer = saved.map_or(Some(self.frame_pointer), read)?;
         Some(Self { address, stack_pointer: end, frame_pointer })
     }
 }

@@ -52,7 +52,8 @@ fn description_of<'a>(address: usize) -> Option<(&'a [u8], usize)> {
     unsafe {
         let entry = _Unwind_Find_FDE(address as *const c_void, &mut [0; 3]);
         (!entry.is_null()).then(|| {
-            let (length, start) = (4 + entry.read_unaligned() as usize, entry.add(1).read_unaligned() as usize - 4);
+            let length = 4 + entry.read_unaligned() as usize;
+            let start = entry.add(1).read_unaligned() as usize - 4;
             (std::slice::from_raw_parts(entry.cast::<u8>().sub(start), start + length), start)
         })
     }
@@ -61,8 +62,8 @@ fn description_of<'a>(address: usize) -> Option<(&'a [u8], usize)> {
 #[cold]
 fn rule_at(address: usize) -> Option<Rule> {
     let (bytes, start) = description_of(address)?;
-    let (section, bases) =
-        (EhFrame::new(bytes, NativeEndian), BaseAddresses::default().set_eh_frame(bytes.as_ptr() as u64));
+    let section = EhFrame::new(bytes, NativeEndian);
+    let bases = BaseAddresses::default().set_eh_frame(bytes.as_ptr() as u64);
     let entry = section.fde_from_offset(&bases, EhFrameOffset(start), EhFrame::cie_from_offset).ok()?;
     let mut scratch = gimli::UnwindContext::new();
     let row = entry.unwind_info_for_address(&section, &bases, &mut scratch, address as u64).ok()?;

@@ -88,7 +88,8 @@ impl CallTable {
     fn sites_at(&self, address: usize) -> &[CallSite] {
         // SAFETY: the compiler emits that many sites after the header.
         let all = unsafe { Slice { start: self.calls.add(1).cast_mut().cast(), length: (*self.calls).count as usize } };
-        let (all, offset): (&[CallSite], _) = (all.items(), address - self.code as usize);
+        let all: &[CallSite] = all.items();
+        let offset = address - self.code as usize;
         let earlier = &all[..all.partition_point(|site| (site.offset as usize) < offset)];
         earlier.chunk_by(|left, right| left.offset == right.offset).next_back().unwrap_or_default()
     }
@@ -119,7 +120,8 @@ impl Traces {
         mut visit: impl FnMut(usize, &CallTable, Place) -> bool,
     ) {
         self.index(units);
-        let (mut next, mut exits) = (Some(Frame::current()), self.waiting.len());
+        let mut next = Some(Frame::current());
+        let mut exits = self.waiting.len();
         while let Some(frame) = next {
             let Some(unit) = self.unit_at(frame.address) else {
                 next = self.rules.caller_of(frame, stack);

@@ -83,7 +83,8 @@ impl Array {
     #[inline]
     fn of_shape(cx: &mut Context, kind: u8, shape: Shape, capacity: usize) -> Self {
         let inline = if capacity <= array::MOST_INLINE_ELEMENTS as usize { capacity } else { 0 };
-        let (object, elements) = (ObjectCell::new(kind, shape), Cell::new(std::ptr::null()));
+        let object = ObjectCell::new(kind, shape);
+        let elements = Cell::new(std::ptr::null());
         let contents = ArrayCell { object, elements, length: Cell::new(0), capacity: Cell::new(inline as u32) };
         let array = cx.allocate(contents, 8 * inline);
         array.elements.set(array.inline_elements());
@@ -257,7 +258,8 @@ impl Array {
     #[inline]
     pub fn extend(self, cx: &mut Context, values: impl ExactSizeIterator<Item = Value>) {
         assert!(self.is_dense());
-        let (mut length, count) = (self.len(), values.len());
+        let mut length = self.len();
+        let count = values.len();
         self.reserve(cx, length + count);
         let mut other = None;
         for value in values.take(count) {

@@ -28,7 +28,8 @@ impl Array {
 
     /// Makes a sparse array plain, if it has filled up and is like a plain one in all else.
     fn try_to_become_dense(self, cx: &mut Context) -> Option<()> {
-        let (object, shape) = (self.object(), self.object().shape());
+        let object = self.object();
+        let shape = self.object().shape();
         // Looking takes time, so it waits until the count has doubled.
         let is_due = shape.len().is_power_of_two() && self.len() <= MOST_HOLES.min(shape.len() * DENSE_ENOUGH);
         let is_ordinary = || {
@@ -118,7 +119,8 @@ impl Array {
 
     /// Deletes a sparse array's elements from the last down to `first`, as far as it may, and gives the length that is left.
     fn delete_from(self, cx: &mut Context, first: u32) -> Completion<usize> {
-        let (object, range) = (self.object(), first..self.length.get());
+        let object = self.object();
+        let range = first..self.length.get();
         let indexes: Vec<u32> = if range.len() <= object.shape().len() {
             range.collect()
         } else {
