@@ -2,6 +2,9 @@
 //!
 //! Each is `extern "C"` and takes the context before the parameters listed. One with the name of a `ts` op is that
 //! op's generic form, and the op's documentation says what it does. If it `throws`, it may return `THREW`.
+//!
+//! A function that a `ts` op reaches accepts any value but `EMPTY` for each of that op's operands, since hand-built IR
+//! may pass anything. Given one of the wrong kind, it throws `TypeError`, or if it cannot throw does something harmless.
 
 /// The machine type of a parameter or result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,8 +33,6 @@ pub enum Behaviour {
     allocates,
     /// May do anything.
     throws,
-    /// Is called from C, so it does not take the context.
-    reenters,
 }
 
 /// The signature of a [`RuntimeFn`].
@@ -63,12 +64,6 @@ macro_rules! runtime_functions {
                 match self { $(Self::$name => stringify!($name),)* }
             }
 
-            /// Where the function is in this process.
-            #[cfg(feature = "engine")]
-            pub fn address(self) -> usize {
-                match self { $(Self::$name => crate::exports::$name as *const () as usize,)* }
-            }
-
             /// How to call the function.
             pub const fn signature(self) -> &'static Signature {
                 match self {
@@ -81,6 +76,16 @@ macro_rules! runtime_functions {
                 }
             }
         }
+
+        /// The address of the function, among those in scope, that has the name of a [`RuntimeFn`].
+        #[cfg(feature = "engine")]
+        macro_rules! address_of {
+            ($function:expr) => {
+                match $function { $(RuntimeFn::$name => $name as *const () as usize,)* }
+            };
+        }
+        #[cfg(feature = "engine")]
+        pub(crate) use address_of;
     };
 }
 
@@ -193,6 +198,11 @@ runtime_functions! {
     SloppyAssignName(name: Value, value: Value) -> Value [throws];
     Intrinsic(name: Value) -> Value [throws];
     ModuleNamespace(names: Value, read: Value) -> Value [throws];
+    /// Records that other programs in this context may read a module-level variable, and with 1 also write it. It
+    /// returns the variable's *place*: the bits of its address, which as a value are a number.
+    OfferGlobal(place: Pointer, is_writable: Int) -> Value [leaf];
+    /// The value if it meets the [`Requirement`](super::Requirement) of this number. Otherwise it throws `TypeError`.
+    Require(value: Value, requirement: Int) -> Value [throws];
 
     // Making things. A `site` is a `Site`, and an `info` a `FunctionInfo`.
     /// Makes an ordinary object with the site's keys. A `prototype` of `undefined` stands for `Object.prototype`.
@@ -200,8 +210,8 @@ runtime_functions! {
     NewObject(prototype: Value, site: Pointer, values: Pointer) -> Value [throws];
     /// Defines or assigns the last `count` keys of the site's layout, in order. The object can be any object.
     ExtendObject(object: Value, site: Pointer, values: Pointer) -> Value [throws];
-    /// The `prototype` of `new_target` if that is an object, else `Object.prototype`. The cache is for `"prototype"`;
-    /// it keeps the result if the property can never change, as a class's.
+    /// The `prototype` of `new_target` if that is an object, else `Object.prototype`. It throws if `new_target` is no
+    /// object. The cache is for `"prototype"`, and keeps the result if the property can never change, as a class's.
     InstancePrototype(new_target: Value, cache: Pointer) -> Value [throws];
     CreateThis(new_target: Value, cache: Pointer) -> Value [throws];
     NewArray(count: Int, elements: Pointer) -> Value [allocates];
@@ -271,14 +281,12 @@ runtime_functions! {
     EnterC(address: Int, name: Value) -> Value [throws];
     /// How many things are lent to C, which is what `EndLoans` takes.
     CountLoans() -> Int [allocates];
-    /// Stores the word that C is to get. For a function that is what `word` holds already: code that calls `CallBack`.
+    /// Stores the word that C is to get. For a function, that is the address of code which calls it.
     LendToC(value: Value, ty: Value, word: Pointer) -> Value [throws];
     /// The value of a word that C has given.
     TakeFromC(word: Int, ty: Value) -> Value [throws];
     /// Takes back all but that many loans, with what C has written to them. It gives `result`, which may be `THREW`.
     EndLoans(count: Int, result: Value) -> Value [throws];
-    /// Calls the function that is lent as this code, with a word for each parameter, and gives its result's.
-    CallBack(code: Int, words: Pointer) -> Int [reenters];
 
     // Exceptions.
     Throw(value: Value) -> Value [throws];
@@ -304,8 +312,8 @@ runtime_functions! {
     /// Gives a `VALUE_ARRAY` the kind `NUMBER_ARRAY` if all its elements are numbers. Calling it again and again on an
     /// array that does not fit takes amortised constant time.
     NarrowArray(array: Value) -> Void [leaf];
-    /// Continues in generic code after a failed guard. See `Exit`. `values` also serves as `reentry`.
-    Leave(exit: Pointer, values: Pointer) -> Value [throws];
+    /// Deoptimises: continues in generic code after a failed guard. See `Exit`. `values` also serves as `reentry`.
+    Deoptimize(exit: Pointer, values: Pointer) -> Value [throws];
     /// Copies an `ExitFrame`'s values to their slots in `frame`, and returns its point.
     Unpack(exit_frame: Pointer, values: Pointer, frame: Pointer) -> Int [leaf];
 }

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
+use super::coroutine::{Coroutine, Resume, Signal};
 use super::generator::{self, State};
 use super::prelude::*;
 use super::{function, promise};
-use crate::coroutine::{Coroutine, Resume, Signal};
-use crate::jobs::{Reaction, Settlement};
+use crate::vm::jobs::{Reaction, Settlement};
 
 #[derive(Clone, Copy)]
 struct Request {
@@ -15,7 +15,7 @@ struct Request {
     promise: Value,
 }
 
-trace_fields!(Request: value, promise);
+trace_fields!(unsafe Request: value, promise);
 
 /// What an async generator does next: at once, or with what it has awaited.
 #[derive(Clone, Copy)]
@@ -44,10 +44,11 @@ pub struct AsyncGenerator {
     after_await: Cell<Next>,
 }
 
-trace_fields!(AsyncGenerator: coroutine, queue, delegate);
+trace_fields!(unsafe AsyncGenerator: coroutine, queue, delegate);
 
 impl Payload for AsyncGenerator {}
 
+/// <https://tc39.es/ecma262/#sec-asyncgeneratorfunction>
 pub static ASYNC_GENERATOR_FUNCTION: Definition = function::function_class("AsyncGeneratorFunction", |cx, made| {
     function::link_classes(cx, made, Some(Builtin::AsyncGenerator));
 });
@@ -55,8 +56,11 @@ pub static ASYNC_GENERATOR_FUNCTION: Definition = function::function_class("Asyn
 pub static ASYNC_GENERATOR: Definition = Definition {
     parent: Some(Builtin::AsyncIterator),
     methods: &[
+        // https://tc39.es/ecma262/#sec-asyncgenerator-prototype-next
         Method::new("next", 1, |cx, call| request(cx, call, Resume::Next)),
+        // https://tc39.es/ecma262/#sec-asyncgenerator-prototype-return
         Method::new("return", 1, |cx, call| request(cx, call, Resume::Return)),
+        // https://tc39.es/ecma262/#sec-asyncgenerator-prototype-throw
         Method::new("throw", 1, |cx, call| request(cx, call, Resume::Throw)),
     ],
     tag: Some("AsyncGenerator"),
@@ -68,7 +72,8 @@ pub static ASYNC_GENERATOR: Definition = Definition {
 };
 
 pub fn create(cx: &mut Context, prototype: Object, coroutine: Coroutine) -> Object {
-    let (state, after_await) = (Cell::new(State::Unstarted), Cell::new(Next::Serve));
+    let state = Cell::new(State::Unstarted);
+    let after_await = Cell::new(Next::Serve);
     let generator =
         AsyncGenerator { coroutine, state, queue: RefCell::default(), delegate: Cell::new(None), after_await };
     Object::with_payload(cx, prototype, generator)
@@ -138,7 +143,8 @@ impl AsyncGenerator {
             (Next::ReturnPastDelegate, _) => Ok(self.leave_delegate(Resume::Return, input)),
             (Next::Inspect(how), Ok(result)) => {
                 let result = cx.iterator_result_object(result)?;
-                let (done, value) = (result.get(cx, cx.names.done)?.is_truthy(), result.get(cx, cx.names.value)?);
+                let done = result.get(cx, cx.names.done)?.is_truthy();
+                let value = result.get(cx, cx.names.value)?;
                 Ok(match how {
                     _ if !done => Then::Now(Next::Yield, Ok(value)),
                     Resume::Return => Then::Await(value, Next::ReturnPastDelegate),

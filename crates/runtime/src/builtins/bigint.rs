@@ -2,25 +2,33 @@
 
 use num_traits::{FromPrimitive, One};
 
+use super::number;
 use super::prelude::*;
-use super::{number, wrapper};
-use crate::bigint::{self, Integer};
-use crate::ops::{Hint, MAX_SAFE_INTEGER};
+use crate::vm::bigint::{self, Integer};
+use crate::vm::object::wrapper;
+use crate::vm::ops::{Hint, MAX_SAFE_INTEGER};
 
 pub static BIGINT: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-bigint
     constructor: Some(Method::constructor("BigInt", 1, create)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-bigint.asintn
         Method::new("asIntN", 2, |cx, call| truncate(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-bigint.asuintn
         Method::new("asUintN", 2, |cx, call| truncate(cx, call, false)),
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-bigint.prototype.tostring
         Method::new("toString", 0, |cx, call| {
-            let (bigint, radix) = (wrapper::this(cx, call, Value::as_bigint)?, number::radix(cx, call.argument(0))?);
+            let bigint = wrapper::this(cx, call, Value::as_bigint)?;
+            let radix = number::radix(cx, call.argument(0))?;
             Ok(cx.string(&bigint.integer().to_str_radix(radix)))
         }),
+        // https://tc39.es/ecma262/#sec-bigint.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| {
             wrapper::this(cx, call, Value::as_bigint).and_then(|it| number::localized(cx, call, it.into()))
         }),
+        // https://tc39.es/ecma262/#sec-bigint.prototype.valueof
         Method::new("valueOf", 0, |cx, call| Ok(wrapper::this(cx, call, Value::as_bigint)?.into())),
     ],
     tag: Some("BigInt"),
@@ -61,7 +69,8 @@ fn truncate(cx: &mut Context, call: &Call, signed: bool) -> Completion {
     if !(0.0..=MAX_SAFE_INTEGER).contains(&bits) {
         return Err(cx.range_error("Invalid value: not (convertible to) a safe integer"));
     }
-    let (bits, integer) = (bits as u64, to_integer(cx, call.argument(1))?);
+    let bits = bits as u64;
+    let integer = to_integer(cx, call.argument(1))?;
     if bits > integer.bits() && (signed || integer >= Integer::ZERO) {
         return Ok(cx.bigint(integer));
     } else if bits > 1 << 30 {

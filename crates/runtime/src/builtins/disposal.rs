@@ -1,10 +1,10 @@
-//! [Resource management](https://tc39.es/proposal-explicit-resource-management/): what `using` compiles to, and the
+//! [Resource management](https://tc39.es/ecma262/#sec-operations-on-disposable-objects): what `using` compiles to, and the
 //! two stacks.
 
 use super::prelude::*;
 use super::{error, promise};
-use crate::gc::Record;
-use crate::jobs::{Reaction, Settlement};
+use crate::vm::jobs::{Reaction, Settlement};
+use crate::vm::record::Record;
 
 /// Resources, to be disposed of last first.
 struct Stack {
@@ -19,7 +19,7 @@ struct Stack {
     has_awaited: Cell<bool>,
 }
 
-trace_fields!(Stack: resources, failure);
+trace_fields!(unsafe Stack: resources, failure);
 
 impl Payload for Stack {}
 
@@ -32,34 +32,41 @@ enum Wait {
     Tick,
 }
 
-/// Compiled code calls `step` until that gives the stack back, awaiting all else and handing any exception to `fail`.
+/// What `using` compiles to calls of. To dispose of a stack, compiled code calls `step` until that returns the stack
+/// itself. It awaits any other result, and passes any exception to `fail`.
 pub static USING: Definition = Definition {
     statics: &[
         Method::new("begin", 0, |cx, _| {
             Ok(cx.prototype(Builtin::Object)).map(|prototype| create(cx, prototype, None).into())
         }),
-        Method::new("add", 3, |cx, call| own(call).add(cx, call.argument(1), call.argument(2).is_truthy())),
+        Method::new("add", 3, |cx, call| own(cx, call)?.add(cx, call.argument(1), call.argument(2).is_truthy())),
         Method::new("fail", 2, |cx, call| {
-            Ok(own(call)).map(|stack| stack.fail(cx, call.argument(0), call.argument(1))).map(Value::from)
+            own(cx, call).map(|stack| stack.fail(cx, call.argument(0), call.argument(1))).map(Value::from)
         }),
-        Method::new("step", 1, |cx, call| Ok(own(call).step(cx, call.argument(0))?.unwrap_or(call.argument(0)))),
-        Method::new("finish", 1, |cx, call| own(call).finish(cx)),
+        Method::new("step", 1, |cx, call| Ok(own(cx, call)?.step(cx, call.argument(0))?.unwrap_or(call.argument(0)))),
+        Method::new("finish", 1, |cx, call| own(cx, call)?.finish(cx)),
     ],
     ..Definition::EMPTY
 };
 
-fn own<'a>(call: &Call) -> &'a Stack {
-    call.argument(0).with_payload().expect("compiled code passes back its stack").1
+/// The stack that `Using.begin` has made, which the other functions take first.
+fn own<'a>(cx: &mut Context, call: &Call) -> Completion<&'a Stack> {
+    let stack = call.argument(0);
+    stack.with_payload().map(|(_, stack)| stack).ok_or_else(|| stack.is_not(cx, "a stack of resources"))
 }
 
 macro_rules! stack_class {
     ($definition:ident $class:ident $name:literal $dispose:literal $run:ident $symbol:literal) => {
         pub static $definition: Definition = Definition {
+            // https://tc39.es/ecma262/#sec-disposablestack
+            // https://tc39.es/ecma262/#sec-asyncdisposablestack
             constructor: Some(Method::constructor($name, 0, |cx, call| {
                 cx.constructed_prototype(call, Builtin::$class)
                     .map(|prototype| create(cx, prototype, Some(Builtin::$class)).into())
             })),
             methods: &[
+                // https://tc39.es/ecma262/#sec-disposablestack.prototype.use
+                // https://tc39.es/ecma262/#sec-asyncdisposablestack.prototype.use
                 Method::new("use", 1, |cx, call| {
                     open(cx, call, Builtin::$class)?.add(
                         cx,
@@ -67,14 +74,24 @@ macro_rules! stack_class {
                         Builtin::$class != Builtin::DisposableStack,
                     )
                 }),
+                // https://tc39.es/ecma262/#sec-disposablestack.prototype.adopt
+                // https://tc39.es/ecma262/#sec-asyncdisposablestack.prototype.adopt
                 Method::new("adopt", 2, |cx, call| {
                     open(cx, call, Builtin::$class)?.defer(cx, call.argument(1), call.argument(0))
                 }),
+                // https://tc39.es/ecma262/#sec-disposablestack.prototype.defer
+                // https://tc39.es/ecma262/#sec-asyncdisposablestack.prototype.defer
                 Method::new("defer", 1, |cx, call| {
                     open(cx, call, Builtin::$class)?.defer(cx, call.argument(0), Value::EMPTY)
                 }),
+                // https://tc39.es/ecma262/#sec-disposablestack.prototype.move
+                // https://tc39.es/ecma262/#sec-asyncdisposablestack.prototype.move
                 Method::new("move", 0, |cx, call| move_out(cx, call, Builtin::$class)),
+                // https://tc39.es/ecma262/#sec-disposablestack.prototype.dispose
+                // https://tc39.es/ecma262/#sec-asyncdisposablestack.prototype.disposeAsync
                 Method::new($dispose, 0, $run),
+                // https://tc39.es/ecma262/#sec-get-disposablestack.prototype.disposed
+                // https://tc39.es/ecma262/#sec-get-asyncdisposablestack.prototype.disposed
                 Method::new("get disposed", 0, |cx, call| {
                     Ok(this(cx, call, Builtin::$class)?.is_disposed.get().into())
                 }),
@@ -90,7 +107,8 @@ stack_class!(DISPOSABLE_STACK DisposableStack "DisposableStack" "dispose" dispos
 stack_class!(ASYNC_DISPOSABLE_STACK AsyncDisposableStack "AsyncDisposableStack" "disposeAsync" dispose_async "[Symbol.asyncDispose]");
 
 fn create(cx: &mut Context, prototype: Object, class: Option<Builtin>) -> Object {
-    let (resources, (is_disposed, failure, owes_await, has_awaited)) = (Cell::new(Array::new(cx)), Default::default());
+    let resources = Cell::new(Array::new(cx));
+    let (is_disposed, failure, owes_await, has_awaited) = Default::default();
     Object::with_payload(cx, prototype, Stack { class, resources, is_disposed, failure, owes_await, has_awaited })
 }
 
@@ -177,8 +195,10 @@ impl Stack {
 }
 
 fn move_out(cx: &mut Context, call: &Call, class: Builtin) -> Completion {
-    let (old, prototype) = (open(cx, call, class)?, cx.prototype(class));
-    let (object, holder) = (create(cx, prototype, Some(class)), call.this.to_object(cx)?);
+    let old = open(cx, call, class)?;
+    let prototype = cx.prototype(class);
+    let object = create(cx, prototype, Some(class));
+    let holder = call.this.to_object(cx)?;
     object.payload::<Stack>().into_iter().for_each(|new| {
         new.resources.swap(&old.resources);
         new.owes_await.swap(&old.owes_await);
@@ -207,7 +227,8 @@ fn dispose_async(cx: &mut Context, call: &Call) -> Completion {
             None => promise::conclude(cx, promise, stack.failure.take().map_or(Ok(Value::UNDEFINED), Err)),
         }
     }
-    let (promise, stack) = (Value::from(promise::pending(cx)), this(cx, call, Builtin::AsyncDisposableStack));
+    let promise = Value::from(promise::pending(cx));
+    let stack = this(cx, call, Builtin::AsyncDisposableStack);
     match cx.attempt(stack)? {
         Ok(stack) if !stack.is_disposed.replace(true) => go_on(cx, [promise, call.this, promise], Ok(promise))?,
         other => promise::conclude(cx, promise, other.map(|_| Value::UNDEFINED))?,

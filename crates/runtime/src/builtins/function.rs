@@ -1,17 +1,24 @@
-//! [Function](https://tc39.es/ecma262/#sec-function-objects), and bound functions.
+//! [Function](https://tc39.es/ecma262/#sec-function-objects).
 
 use super::prelude::*;
-use crate::abi::data::FunctionKind;
-use crate::gc::Record;
-use crate::object::{Content, Shape};
-use crate::realm::Made;
+use crate::operators::HAS_INSTANCE;
+use crate::vm::object::bound::BOUND;
+use crate::vm::object::{Content, Shape};
+use crate::vm::ops::source_text;
+use crate::vm::realm::Made;
+use crate::vm::record::Record;
 
 pub static FUNCTION: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-function
     constructor: Some(Method::constructor("Function", 1, from_source)),
     methods: &[
+        // https://tc39.es/ecma262/#sec-function.prototype.apply
         Method::new("apply", 2, |cx, call| apply(cx, call.this, call.argument(0), call.argument(1))),
+        // https://tc39.es/ecma262/#sec-function.prototype.bind
         Method::new("bind", 1, bind),
+        // https://tc39.es/ecma262/#sec-function.prototype.call
         Method::new("call", 1, |cx, call| cx.call(call.this, call.argument(0), call.rest(1))),
+        // https://tc39.es/ecma262/#sec-function.prototype.tostring
         Method::new("toString", 0, to_string),
     ],
     make_prototype: Some(|cx, parent| {
@@ -23,22 +30,15 @@ pub static FUNCTION: Definition = Definition {
         let has_instance = Function::native(cx, &HAS_INSTANCE, &[]);
         made.prototype.put(cx, cx.symbols.has_instance, has_instance, Flags::NONE);
         for name in ["arguments", "caller"] {
-            let (key, property) = (name.into_key(cx), restricted_property(cx, Flags::CONFIGURABLE));
+            let key = name.into_key(cx);
+            let property = restricted_property(cx, Flags::CONFIGURABLE);
             made.prototype.store(cx, key, property);
         }
     },
     ..Definition::EMPTY
 };
 
-static HAS_INSTANCE: Method = Method::new("[Symbol.hasInstance]", 1, |cx, call| {
-    ordinary_has_instance(cx, call.this, call.argument(0)).map(Value::from)
-});
-
-/// Whether the value is the `@@hasInstance` of all functions.
-pub fn is_usual_has_instance(value: Value) -> bool {
-    value.as_function().is_some_and(|function| function.is(&HAS_INSTANCE))
-}
-
+/// <https://tc39.es/ecma262/#sec-async-function-constructor-arguments>
 pub static ASYNC_FUNCTION: Definition = function_class("AsyncFunction", |cx, made| link_classes(cx, made, None));
 
 /// The class of a kind of function.
@@ -62,6 +62,7 @@ fn from_source(cx: &mut Context, _: &Call) -> Completion {
 
 /// The accessor that strict code has in place of `caller`, `callee` and `arguments`.
 pub fn restricted_property(cx: &mut Context, flags: Flags) -> Property {
+    /// <https://tc39.es/ecma262/#sec-%throwtypeerror%>
     static THROW: Method = Method::new("", 0, |cx, _| {
         Err(cx.type_error(
             "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the \
@@ -83,34 +84,13 @@ pub fn apply(cx: &mut Context, callee: Value, this: Value, arguments: Value) -> 
     cx.list_from(arguments)?.with_values(|arguments| cx.call(callee, this, arguments))
 }
 
-/// Its captures are the target, `this`, and a record of the first arguments.
-static BOUND: Method = Method::closure(0, 3, |cx, call| {
-    let (target, first) = (call.captured(0), call.captured(2).as_record().map_or(&[][..], Record::slots));
-    if first.is_empty() && call.new_target.is_undefined() {
-        return cx.call(target, call.captured(1), call.arguments);
-    }
-    let arguments = Array::with_capacity(cx, first.len() + call.arguments.len());
-    arguments.extend(cx, first.iter().map(Cell::get));
-    arguments.extend(cx, call.arguments.iter().copied());
-    arguments.with_values(|arguments| match call.new_target.defined() {
-        Some(new_target) => {
-            cx.construct(target, if new_target == call.callee.into() { target } else { new_target }, arguments)
-        }
-        None => cx.call(target, call.captured(1), arguments),
-    })
-});
-
-pub fn bound_target(value: Value) -> Option<Value> {
-    let function = value.as_function()?;
-    function.is(&BOUND).then(|| function.captures()[0].get())
-}
-
 fn bind(cx: &mut Context, call: &Call) -> Completion {
     let Some(target) = call.this.as_object().filter(|_| call.this.is_callable()) else {
         return Err(cx.type_error("Bind must be called on a function"));
     };
     let prototype = target.get_prototype(cx)?;
-    let (shape, first) = (Shape::root(cx, prototype, 0), Record::of(cx, call.rest(1)));
+    let shape = Shape::root(cx, prototype, 0);
+    let first = Record::of(cx, call.rest(1));
     let bound = Function::native_of_shape(cx, shape, &BOUND, &[call.this, call.argument(0), first.into()]).object();
     let own_length = target.get_own(cx, cx.names.length)?.map(|_| target.get(cx, cx.names.length)).transpose()?;
     let length = own_length.filter(|length| length.is_number()).map_or(Ok(0.0), |length| length.to_integer(cx))?;
@@ -119,18 +99,6 @@ fn bind(cx: &mut Context, call: &Call) -> Completion {
     let name = cx.string(&format!("bound {name}"));
     bound.put(cx, cx.names.name, name, Flags::CONFIGURABLE);
     Ok(bound.into())
-}
-
-/// [OrdinaryHasInstance](https://tc39.es/ecma262/#sec-ordinaryhasinstance).
-pub fn ordinary_has_instance(cx: &mut Context, class: Value, value: Value) -> Completion<bool> {
-    if let Some(target) = bound_target(class) {
-        return cx.instance_of(value, target);
-    }
-    let Some(object) = value.as_object().filter(|_| class.is_callable()) else { return Ok(false) };
-    let prototype = cx.get(class, cx.names.prototype)?;
-    let message = "Function has non-object prototype '{}' in instanceof check";
-    let prototype = prototype.as_object().ok_or_else(|| cx.type_error_about(message, prototype))?;
-    super::object::inherits_from(cx, object, prototype)
 }
 
 /// [SetFunctionName](https://tc39.es/ecma262/#sec-setfunctionname), for a new function.
@@ -143,19 +111,6 @@ pub fn name_after(cx: &mut Context, function: Object, key: Key) -> Completion<()
     let prefix = function.as_function().and_then(Function::info).map_or("", |info| info.kind.name_prefix());
     let name = cx.string(&format!("{prefix}{name}"));
     function.define_or_throw(cx, cx.names.name, Descriptor::of_value(name))
-}
-
-/// A function's source, or what stands for that of a built-in.
-pub fn source_text(cx: &mut Context, function: Function) -> String {
-    if let Some(source) = function.info().and_then(|info| cx.source_of(info)) {
-        return source;
-    }
-    let name = function.object().peek_name(cx).filter(|_| bound_target(function.into()).is_none()).unwrap_or_default();
-    if function.is_of_kind(FunctionKind::Class) {
-        format!("class {name} {{ [native code] }}")
-    } else {
-        format!("function {name}() {{ [native code] }}")
-    }
 }
 
 fn to_string(cx: &mut Context, call: &Call) -> Completion {

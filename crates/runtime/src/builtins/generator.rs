@@ -1,10 +1,10 @@
 //! [Generators](https://tc39.es/ecma262/#sec-generator-objects), and the wrapper that makes an iterator asynchronous.
 
+use super::coroutine::{Coroutine, Resume, Signal};
 use super::iterator::Cursor;
 use super::prelude::*;
 use super::{function, promise};
-use crate::coroutine::{Coroutine, Resume, Signal};
-use crate::jobs::Reaction;
+use crate::vm::jobs::Reaction;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -21,10 +21,11 @@ pub struct Generator {
     delegate: Cell<Option<Iteration>>,
 }
 
-trace_fields!(Generator: coroutine, delegate);
+trace_fields!(unsafe Generator: coroutine, delegate);
 
 impl Payload for Generator {}
 
+/// <https://tc39.es/ecma262/#sec-generatorfunction>
 pub static GENERATOR_FUNCTION: Definition = function::function_class("GeneratorFunction", |cx, made| {
     function::link_classes(cx, made, Some(Builtin::Generator))
 });
@@ -32,8 +33,11 @@ pub static GENERATOR_FUNCTION: Definition = function::function_class("GeneratorF
 pub static GENERATOR: Definition = Definition {
     parent: Some(Builtin::Iterator),
     methods: &[
+        // https://tc39.es/ecma262/#sec-generator.prototype.next
         Method::new("next", 1, |cx, call| resume(cx, call, Resume::Next)),
+        // https://tc39.es/ecma262/#sec-generator.prototype.return
         Method::new("return", 1, |cx, call| resume(cx, call, Resume::Return)),
+        // https://tc39.es/ecma262/#sec-generator.prototype.throw
         Method::new("throw", 1, |cx, call| resume(cx, call, Resume::Throw)),
     ],
     tag: Some("Generator"),
@@ -215,20 +219,23 @@ pub fn step_directly(cx: &mut Context, iterator: Value, next: Value) -> Option<C
         return Some(generator.next_value(cx, object));
     }
     let (_, cursor) = iterator.with_payload::<Cursor>()?;
-    is_next_of(cursor.class.definition(cx), next).then(|| cursor.step(cx))
+    is_next_of(cx.realm.definition(cursor.class), next).then(|| cursor.step(cx))
 }
 
 struct AsyncFromSync(Iteration);
 
-trace_fields!(AsyncFromSync: 0);
+trace_fields!(unsafe AsyncFromSync: 0);
 
 impl Payload for AsyncFromSync {}
 
 pub static ASYNC_FROM_SYNC_ITERATOR: Definition = Definition {
     parent: Some(Builtin::AsyncIterator),
     methods: &[
+        // https://tc39.es/ecma262/#sec-%asyncfromsynciteratorprototype%.next
         Method::new("next", 1, |cx, call| resume_sync(cx, call, Resume::Next)),
+        // https://tc39.es/ecma262/#sec-%asyncfromsynciteratorprototype%.return
         Method::new("return", 1, |cx, call| resume_sync(cx, call, Resume::Return)),
+        // https://tc39.es/ecma262/#sec-%asyncfromsynciteratorprototype%.throw
         Method::new("throw", 1, |cx, call| resume_sync(cx, call, Resume::Throw)),
     ],
     ..Definition::EMPTY
@@ -240,8 +247,8 @@ pub fn async_iterator(cx: &mut Context, iterable: Value, description: Value) -> 
         if let Some(method) = cx.get_method(iterable, cx.symbols.async_iterator)? {
             return Iteration::source(cx, iterable, method);
         } else if let Some(method) = cx.get_method(iterable, cx.symbols.iterator)? {
-            let (inner, prototype) =
-                (Iteration::with_method(cx, iterable, method)?, cx.prototype(Builtin::AsyncFromSyncIterator));
+            let inner = Iteration::with_method(cx, iterable, method)?;
+            let prototype = cx.prototype(Builtin::AsyncFromSyncIterator);
             return Ok(Object::with_payload(cx, prototype, AsyncFromSync(inner)).into());
         }
     }
@@ -250,7 +257,8 @@ pub fn async_iterator(cx: &mut Context, iterable: Value, description: Value) -> 
 
 /// <https://tc39.es/ecma262/#sec-asyncfromsynciteratorcontinuation>
 fn resume_sync(cx: &mut Context, call: &Call, how: Resume) -> Completion {
-    let (inner, promise) = (call.receiver::<AsyncFromSync>(cx)?.1.0, Value::from(promise::pending(cx)));
+    let inner = call.receiver::<AsyncFromSync>(cx)?.1.0;
+    let promise = Value::from(promise::pending(cx));
     let start = |cx: &mut Context| {
         let result = match method_for(cx, inner, how)? {
             Some(method) => cx.call(method, inner.source, &call.arguments[..call.arguments.len().min(1)])?,
@@ -261,7 +269,8 @@ fn resume_sync(cx: &mut Context, call: &Call, how: Resume) -> Completion {
             None => return inner.close(cx).and_then(|()| Err(lacks_throw(cx))),
         };
         let result = cx.iterator_result_object(result)?;
-        let (done, value) = (result.get(cx, cx.names.done)?.is_truthy(), result.get(cx, cx.names.value)?);
+        let done = result.get(cx, cx.names.done)?.is_truthy();
+        let value = result.get(cx, cx.names.value)?;
         let to_close = if done || how == Resume::Return { Value::UNDEFINED } else { inner.source };
         let reaction = Reaction { run: finish_sync_step, data: [promise, done.into(), to_close] };
         promise::wait(cx, value, reaction)?.map_or(Ok(()), |reason| finish_sync_step(cx, reaction.data, Err(reason)))

@@ -1,22 +1,36 @@
 //! [Iterator helpers](https://tc39.es/ecma262/#sec-%iterator.prototype%-object).
 
 use super::prelude::*;
+use crate::operators::ordinary_has_instance;
 
 pub const METHODS: &[Method] = &[
+    // https://tc39.es/ecma262/#sec-iterator.prototype.reduce
     Method::new("reduce", 1, reduce),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.toarray
     Method::new("toArray", 0, |cx, call| {
         Ok(Array::new(cx)).and_then(|all| direct(cx, call.this)?.append_to(cx, all)).map(Value::from)
     }),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.foreach
     Method::new("forEach", 1, |cx, call| search(cx, call, None).map(|_| Value::UNDEFINED)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.some
     Method::new("some", 1, |cx, call| Ok(search(cx, call, Some(true))?.is_some().into())),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.every
     Method::new("every", 1, |cx, call| Ok(search(cx, call, Some(false))?.is_none().into())),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.find
     Method::new("find", 1, |cx, call| Ok(search(cx, call, Some(true))?.unwrap_or_default())),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.map
     Method::new("map", 1, |cx, call| create(cx, call, Step::Map)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.filter
     Method::new("filter", 1, |cx, call| create(cx, call, Step::Filter)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.take
     Method::new("take", 1, |cx, call| create(cx, call, Step::Take)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.drop
     Method::new("drop", 1, |cx, call| create(cx, call, Step::Drop)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype.flatmap
     Method::new("flatMap", 1, |cx, call| create(cx, call, Step::FlatMap)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype-%symbol.iterator%
     Method::new("[Symbol.iterator]", 0, |_, call| Ok(call.this)),
+    // https://tc39.es/ecma262/#sec-iterator.prototype-%symbol.dispose%
     Method::new("[Symbol.dispose]", 0, |cx, call| {
         cx.get_method(call.this, cx.names.r#return)?
             .map(|close| cx.call(close, call.this, &[]))
@@ -28,7 +42,9 @@ pub const METHODS: &[Method] = &[
 pub static ITERATOR_HELPER: Definition = Definition {
     parent: Some(Builtin::Iterator),
     methods: &[
+        // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.next
         Method::new("next", 0, |cx, call| resume(cx, call, Helper::next)),
+        // https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.return
         Method::new("return", 0, |cx, call| resume(cx, call, Helper::close)),
     ],
     tag: Some("Iterator Helper"),
@@ -58,7 +74,7 @@ struct Helper {
     is_done: Cell<bool>,
 }
 
-trace_fields!(Helper: source, argument, inner);
+trace_fields!(unsafe Helper: source, argument, inner);
 
 impl Payload for Helper {}
 
@@ -83,7 +99,7 @@ pub fn from(cx: &mut Context, call: &Call) -> Completion {
     let source =
         if value.is_object() || value.as_string().is_some() { flattenable(cx, value)? } else { direct(cx, value)? };
     let class = cx.constructor(Builtin::Iterator).into();
-    Ok(if super::function::ordinary_has_instance(cx, class, source.source)? {
+    Ok(if ordinary_has_instance(cx, class, source.source)? {
         source.source
     } else {
         helper(cx, Step::Drop, source, 0.into())
@@ -123,7 +139,8 @@ fn limit(cx: &mut Context, value: Value) -> Completion {
 }
 
 fn helper(cx: &mut Context, step: Step, source: Iteration, argument: Value) -> Value {
-    let (prototype, (count, inner, is_running, is_done)) = (cx.prototype(Builtin::IteratorHelper), Default::default());
+    let prototype = cx.prototype(Builtin::IteratorHelper);
+    let (count, inner, is_running, is_done) = Default::default();
     Object::with_payload(cx, prototype, Helper { step, source, argument, count, inner, is_running, is_done }).into()
 }
 
@@ -135,7 +152,8 @@ fn create(cx: &mut Context, call: &Call, step: Step) -> Completion {
 
 /// The first value for which the callback gives this truth.
 fn search(cx: &mut Context, call: &Call, truth: Option<bool>) -> Completion<Option<Value>> {
-    let ((source, callback), mut index) = (begin(cx, call, Context::callable)?, 0u64);
+    let (source, callback) = begin(cx, call, Context::callable)?;
+    let mut index = 0u64;
     while let Some(value) = source.peek(cx)? {
         let result = cx
             .call(callback, Value::UNDEFINED, &[value, index.into()])
@@ -149,8 +167,9 @@ fn search(cx: &mut Context, call: &Call, truth: Option<bool>) -> Completion<Opti
 }
 
 fn reduce(cx: &mut Context, call: &Call) -> Completion {
-    let ((source, callback), mut total, mut index) =
-        (begin(cx, call, Context::callable)?, call.arguments.get(1).copied(), 0u64);
+    let (source, callback) = begin(cx, call, Context::callable)?;
+    let mut total = call.arguments.get(1).copied();
+    let mut index = 0u64;
     source.for_each(cx, |cx, value| {
         total =
             Some(total.map_or(Ok(value), |total| cx.call(callback, Value::UNDEFINED, &[total, value, index.into()]))?);

@@ -1,7 +1,7 @@
 //! [Module namespace objects](https://tc39.es/ecma262/#sec-module-namespace-exotic-objects).
 
 use super::prelude::*;
-use crate::object::Shape;
+use crate::vm::object::Shape;
 
 pub struct Namespace {
     /// The exports' keys, sorted.
@@ -11,7 +11,7 @@ pub struct Namespace {
     read: Value,
 }
 
-trace_fields!(Namespace: keys, positions, read);
+trace_fields!(unsafe Namespace: keys, positions, read);
 
 impl Payload for Namespace {
     fn exotic(&self) -> Option<&dyn Exotic> {
@@ -19,6 +19,7 @@ impl Payload for Namespace {
     }
 }
 
+/// The namespace takes over `keys`, which no program may be able to reach.
 pub fn create(cx: &mut Context, keys: Array, read: Value) -> Completion<Object> {
     let positions = Object::with_prototype(cx, None);
     for (position, name) in keys.iter().enumerate() {
@@ -42,7 +43,8 @@ pub fn of_object(cx: &mut Context, exports: Object) -> Completion {
 
 /// The same, with `__esModule` as well.
 pub fn with_es_module_mark(cx: &mut Context, exports: Object) -> Completion {
-    let (marked, names) = (Object::with_prototype(cx, Some(exports)), names_of(cx, exports)?);
+    let marked = Object::with_prototype(cx, Some(exports));
+    let names = names_of(cx, exports)?;
     marked.put(cx, "__esModule", true, Flags::DATA);
     forwarding(cx, marked, [names, vec!["__esModule".into()]].concat())
 }

@@ -2,27 +2,39 @@
 
 use num_traits::ToPrimitive;
 
+use super::intrinsic::intrinsic;
 use super::prelude::*;
-use super::wrapper;
-use crate::ops::MAX_SAFE_INTEGER;
 use crate::semantics::number_text;
+use crate::vm::object::wrapper;
+use crate::vm::ops::MAX_SAFE_INTEGER;
 
 pub static NUMBER: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-number
     constructor: Some(Method::constructor("Number", 1, create)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-number.isfinite
         Method::new("isFinite", 1, |_, call| test(call, f64::is_finite)),
+        // https://tc39.es/ecma262/#sec-number.isinteger
         Method::new("isInteger", 1, |_, call| test(call, |x| x.fract() == 0.0)),
+        // https://tc39.es/ecma262/#sec-number.isnan
         Method::new("isNaN", 1, |_, call| test(call, f64::is_nan)),
+        // https://tc39.es/ecma262/#sec-number.issafeinteger
         Method::new("isSafeInteger", 1, |_, call| test(call, |x| x.fract() == 0.0 && x.abs() <= MAX_SAFE_INTEGER)),
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-number.prototype.toexponential
         Method::new("toExponential", 1, to_exponential),
+        // https://tc39.es/ecma262/#sec-number.prototype.tofixed
         Method::new("toFixed", 1, to_fixed),
+        // https://tc39.es/ecma262/#sec-number.prototype.toprecision
         Method::new("toPrecision", 1, to_precision),
+        // https://tc39.es/ecma262/#sec-number.prototype.tostring
         Method::new("toString", 1, to_string),
+        // https://tc39.es/ecma262/#sec-number.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| {
             this(cx, call).and_then(|number| localized(cx, call, number.into()))
         }),
+        // https://tc39.es/ecma262/#sec-number.prototype.valueof
         Method::new("valueOf", 0, |cx, call| Ok(this(cx, call)?.into())),
     ],
     make_prototype: Some(|cx, parent| wrapper::wrap(cx, 0.into(), parent)),
@@ -39,7 +51,7 @@ pub static NUMBER: Definition = Definition {
         ];
         constants.into_iter().for_each(|(name, value)| made.constructor.put(cx, name, value, Flags::NONE));
         for name in ["parseFloat", "parseInt"] {
-            let function = cx.intrinsic(name);
+            let function = intrinsic(cx, name);
             made.constructor.put(cx, name, function, Flags::HIDDEN);
         }
     },
@@ -48,7 +60,12 @@ pub static NUMBER: Definition = Definition {
 
 /// `toLocaleString`, of a number or a bigint.
 pub fn localized(cx: &mut Context, call: &Call, value: Value) -> Completion {
-    super::library::call(cx, "Number.toLocaleString", Value::UNDEFINED, &[value, call.argument(0), call.argument(1)])
+    super::self_hosted::call(
+        cx,
+        "Number.toLocaleString",
+        Value::UNDEFINED,
+        &[value, call.argument(0), call.argument(1)],
+    )
 }
 
 fn test(call: &Call, holds: fn(f64) -> bool) -> Completion {
@@ -127,7 +144,8 @@ fn within(cx: &mut Context, count: f64, least: f64, what: &str) -> Completion<i3
 }
 
 fn to_fixed(cx: &mut Context, call: &Call) -> Completion {
-    let (number, decimals) = (this(cx, call)?, call.argument(0).to_integer(cx)?);
+    let number = this(cx, call)?;
+    let decimals = call.argument(0).to_integer(cx)?;
     let decimals = within(cx, decimals, 0.0, "toFixed() digits argument")?;
     if number.is_nan() || number.abs() >= 1e21 {
         return Ok(cx.string(&number_text(number)));
@@ -136,7 +154,8 @@ fn to_fixed(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn to_exponential(cx: &mut Context, call: &Call) -> Completion {
-    let (number, decimals) = (this(cx, call)?, call.argument(0).to_integer(cx)?);
+    let number = this(cx, call)?;
+    let decimals = call.argument(0).to_integer(cx)?;
     if !number.is_finite() {
         return Ok(cx.string(&number_text(number)));
     }
@@ -149,7 +168,8 @@ fn to_exponential(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn to_precision(cx: &mut Context, call: &Call) -> Completion {
-    let (number, precision) = (this(cx, call)?, call.argument(0).to_integer(cx)?);
+    let number = this(cx, call)?;
+    let precision = call.argument(0).to_integer(cx)?;
     if !number.is_finite() || call.argument(0).is_undefined() {
         return Ok(cx.string(&number_text(number)));
     }
@@ -172,7 +192,8 @@ pub fn radix(cx: &mut Context, value: Value) -> Completion<u32> {
 }
 
 fn to_string(cx: &mut Context, call: &Call) -> Completion {
-    let (number, radix) = (this(cx, call)?, radix(cx, call.argument(0))?);
+    let number = this(cx, call)?;
+    let radix = radix(cx, call.argument(0))?;
     if radix == 10 || !number.is_finite() {
         return Ok(cx.number_to_string(number).into());
     }
@@ -182,7 +203,8 @@ fn to_string(cx: &mut Context, call: &Call) -> Completion {
 /// Gives fraction digits until they tell the number from its neighbours, and zeros for whole digits past its precision.
 fn in_radix(magnitude: f64, radix: u32) -> String {
     let base = f64::from(radix);
-    let (mut whole, mut fraction) = (magnitude.trunc(), magnitude.fract());
+    let mut whole = magnitude.trunc();
+    let mut fraction = magnitude.fract();
     let mut uncertainty = ((magnitude.next_up() - magnitude) / 2.0).max(f64::from_bits(1));
     let mut after = Vec::new();
     while fraction >= uncertainty {

@@ -1,74 +1,113 @@
 //! [Object](https://tc39.es/ecma262/#sec-object-objects).
 
 use super::prelude::*;
-use super::{arguments, array, error, regexp, wrapper};
+use super::{arguments, array, error, regexp};
+use crate::operators::inherits_from;
+use crate::vm::object::wrapper;
 
 pub static OBJECT: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-object
     constructor: Some(Method::constructor("Object", 1, construct)),
     parent: None,
     statics: &[
+        // https://tc39.es/ecma262/#sec-object.assign
         Method::new("assign", 2, assign),
+        // https://tc39.es/ecma262/#sec-object.getownpropertydescriptor
         Method::new("getOwnPropertyDescriptor", 2, |cx, call| {
             let object = call.argument(0).to_object(cx)?;
             describe_own(cx, object, call.argument(1))
         }),
+        // https://tc39.es/ecma262/#sec-object.getownpropertydescriptors
         Method::new("getOwnPropertyDescriptors", 1, describe_all),
+        // https://tc39.es/ecma262/#sec-object.getownpropertynames
         Method::new("getOwnPropertyNames", 1, |cx, call| {
             own_keys(cx, call.argument(0), |key| key.as_symbol().is_none())
         }),
+        // https://tc39.es/ecma262/#sec-object.getownpropertysymbols
         Method::new("getOwnPropertySymbols", 1, |cx, call| {
             own_keys(cx, call.argument(0), |key| key.as_symbol().is_some())
         }),
+        // https://tc39.es/ecma262/#sec-object.hasown
         Method::new("hasOwn", 2, |cx, call| {
-            let (object, key) = (call.argument(0).to_object(cx)?, call.argument(1).to_key(cx)?);
+            let object = call.argument(0).to_object(cx)?;
+            let key = call.argument(1).to_key(cx)?;
             Ok(object.get_own(cx, key)?.is_some().into())
         }),
+        // https://tc39.es/ecma262/#sec-object.is
         Method::new("is", 2, |cx, call| Ok(cx.same_value(call.argument(0), call.argument(1)).into())),
+        // https://tc39.es/ecma262/#sec-object.preventextensions
         Method::new("preventExtensions", 1, |cx, call| prevent_extensions(cx, call.argument(0))),
+        // https://tc39.es/ecma262/#sec-object.seal
         Method::new("seal", 1, |cx, call| restrict(cx, call.argument(0), false)),
+        // https://tc39.es/ecma262/#sec-object.create
         Method::new("create", 2, create),
+        // https://tc39.es/ecma262/#sec-object.defineproperties
         Method::new("defineProperties", 2, |cx, call| define_properties(cx, call.argument(0), call.argument(1))),
+        // https://tc39.es/ecma262/#sec-object.defineproperty
         Method::new("defineProperty", 3, define_property),
+        // https://tc39.es/ecma262/#sec-object.freeze
         Method::new("freeze", 1, |cx, call| freeze(cx, call.argument(0))),
+        // https://tc39.es/ecma262/#sec-object.getprototypeof
         Method::new("getPrototypeOf", 1, |cx, call| prototype_of(cx, call.argument(0))),
+        // https://tc39.es/ecma262/#sec-object.setprototypeof
         Method::new("setPrototypeOf", 2, |cx, call| set_prototype(cx, call.argument(0), call.argument(1))),
+        // https://tc39.es/ecma262/#sec-object.isextensible
         Method::new("isExtensible", 1, |cx, call| {
             Ok(call.argument(0).as_object().map_or(Ok(false), |object| object.is_extensible(cx))?.into())
         }),
+        // https://tc39.es/ecma262/#sec-object.isfrozen
         Method::new("isFrozen", 1, |cx, call| is_restricted(cx, call.argument(0), true)),
+        // https://tc39.es/ecma262/#sec-object.issealed
         Method::new("isSealed", 1, |cx, call| is_restricted(cx, call.argument(0), false)),
+        // https://tc39.es/ecma262/#sec-object.keys
         Method::new("keys", 1, |cx, call| list(cx, call, |cx, _, key| Ok(key.visible(cx)))),
+        // https://tc39.es/ecma262/#sec-object.entries
         Method::new("entries", 1, |cx, call| {
             list(cx, call, |cx, object, key| {
                 let entry = [key.visible(cx), object.get(cx, key)?];
                 Ok(Array::of(cx, &entry).into())
             })
         }),
+        // https://tc39.es/ecma262/#sec-object.fromentries
         Method::new("fromEntries", 1, from_entries),
+        // https://tc39.es/ecma262/#sec-object.values
         Method::new("values", 1, |cx, call| list(cx, call, |cx, object, key| object.get(cx, key))),
+        // https://tc39.es/ecma262/#sec-object.groupby
         Method::new("groupBy", 2, group_by),
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-object.prototype.__defineGetter__
         Method::new("__defineGetter__", 2, |cx, call| define_accessor(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-object.prototype.__defineSetter__
         Method::new("__defineSetter__", 2, |cx, call| define_accessor(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-object.prototype.__lookupGetter__
         Method::new("__lookupGetter__", 1, |cx, call| find_accessor(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-object.prototype.__lookupSetter__
         Method::new("__lookupSetter__", 1, |cx, call| find_accessor(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-object.prototype.hasownproperty
         Method::new("hasOwnProperty", 1, |cx, call| Ok(own_property(cx, call)?.is_some().into())),
+        // https://tc39.es/ecma262/#sec-object.prototype.isprototypeof
         Method::new("isPrototypeOf", 1, |cx, call| {
             let Some(object) = call.argument(0).as_object() else { return Ok(Value::FALSE) };
             let prototype = call.this.to_object(cx)?;
             inherits_from(cx, object, prototype).map(Value::from)
         }),
+        // https://tc39.es/ecma262/#sec-object.prototype.propertyisenumerable
         Method::new("propertyIsEnumerable", 1, |cx, call| {
             Ok(own_property(cx, call)?.is_some_and(Property::is_enumerable).into())
         }),
+        // https://tc39.es/ecma262/#sec-object.prototype.tostring
         Method::new("toString", 0, to_string),
+        // https://tc39.es/ecma262/#sec-object.prototype.valueof
         Method::new("valueOf", 0, |cx, call| Ok(call.this.to_object(cx)?.into())),
+        // https://tc39.es/ecma262/#sec-get-object.prototype.__proto__
         Method::new("get __proto__", 0, |cx, call| prototype_of(cx, call.this)),
+        // https://tc39.es/ecma262/#sec-set-object.prototype.__proto__
         Method::new("set __proto__", 1, |cx, call| {
             let applies = call.argument(0).is_object() || call.argument(0) == Value::NULL || call.this.is_nullish();
             applies.then(|| set_prototype(cx, call.this, call.argument(0))).transpose().map(|_| Value::UNDEFINED)
         }),
+        // https://tc39.es/ecma262/#sec-object.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| cx.invoke(call.this, cx.names.to_string, &[])),
     ],
     ..Definition::EMPTY
@@ -88,16 +127,6 @@ fn own_property(cx: &mut Context, call: &Call) -> Completion<Option<Property>> {
     call.this.to_object(cx)?.get_own(cx, key)
 }
 
-pub fn inherits_from(cx: &mut Context, mut object: Object, prototype: Object) -> Completion<bool> {
-    while let Some(next) = object.get_prototype(cx)? {
-        if next == prototype {
-            return Ok(true);
-        }
-        object = next;
-    }
-    Ok(false)
-}
-
 fn assign(cx: &mut Context, call: &Call) -> Completion {
     let target = call.argument(0).to_object(cx)?;
     for source in call.rest(1).iter().filter(|source| !source.is_nullish()) {
@@ -113,7 +142,8 @@ pub fn describe_own(cx: &mut Context, object: Object, key: Value) -> Completion 
 }
 
 fn describe_all(cx: &mut Context, call: &Call) -> Completion {
-    let (object, descriptors) = (call.argument(0).to_object(cx)?, Object::new(cx));
+    let object = call.argument(0).to_object(cx)?;
+    let descriptors = Object::new(cx);
     for key in object.own_keys(cx)?.keys() {
         describe_own(cx, object, key.value())?.defined().map_or(Ok(()), |found| descriptors.create(cx, key, found))?;
     }
@@ -131,7 +161,8 @@ pub fn own_keys(cx: &mut Context, object: Value, wanted: fn(Key) -> bool) -> Com
 
 /// One item for each enumerable string key.
 fn list(cx: &mut Context, call: &Call, item: fn(&mut Context, Object, Key) -> Completion) -> Completion {
-    let (object, items) = (call.argument(0).to_object(cx)?, Array::new(cx));
+    let object = call.argument(0).to_object(cx)?;
+    let items = Array::new(cx);
     object.for_each_enumerable(
         cx,
         |key| key.as_symbol().is_none(),
@@ -163,7 +194,8 @@ pub fn group(
     call: &Call,
     mut add: impl FnMut(&mut Context, Value, Value) -> Completion<()>,
 ) -> Completion<()> {
-    let (callback, mut index) = (cx.callable(call.argument(1))?, 0);
+    let callback = cx.callable(call.argument(1))?;
+    let mut index = 0;
     Iteration::open(cx, call.argument(0))?.for_each(cx, |cx, item| {
         let key = cx.call(callback, Value::UNDEFINED, &[item, index.into()])?;
         index += 1;
@@ -199,14 +231,16 @@ fn create(cx: &mut Context, call: &Call) -> Completion {
 fn define_property(cx: &mut Context, call: &Call) -> Completion {
     let object =
         call.argument(0).as_object().ok_or_else(|| cx.type_error("Object.defineProperty called on non-object"))?;
-    let (key, descriptor) = (call.argument(1).to_key(cx)?, Descriptor::from_object(cx, call.argument(2))?);
+    let key = call.argument(1).to_key(cx)?;
+    let descriptor = Descriptor::from_object(cx, call.argument(2))?;
     object.define_or_throw(cx, key, descriptor).map(|()| object.into())
 }
 
 fn define_properties(cx: &mut Context, target: Value, descriptors: Value) -> Completion {
     let object = target.as_object().ok_or_else(|| cx.type_error("Object.defineProperties called on non-object"))?;
     // All the descriptors are read before any is applied. Each is kept meanwhile as an object that inherits nothing.
-    let (descriptors, read) = (descriptors.to_object(cx)?, Array::new(cx));
+    let descriptors = descriptors.to_object(cx)?;
+    let read = Array::new(cx);
     descriptors.for_each_enumerable(
         cx,
         |_| true,
@@ -281,9 +315,11 @@ fn is_restricted(cx: &mut Context, value: Value, frozen: bool) -> Completion {
 }
 
 fn define_accessor(cx: &mut Context, call: &Call, is_getter: bool) -> Completion {
-    let (object, function, key) =
-        (call.this.to_object(cx)?, cx.callable(call.argument(1))?, call.argument(0).to_key(cx)?);
-    let (get, set) = (is_getter.then_some(function), (!is_getter).then_some(function));
+    let object = call.this.to_object(cx)?;
+    let function = cx.callable(call.argument(1))?;
+    let key = call.argument(0).to_key(cx)?;
+    let get = is_getter.then_some(function);
+    let set = (!is_getter).then_some(function);
     object
         .define_or_throw(
             cx,
@@ -294,10 +330,11 @@ fn define_accessor(cx: &mut Context, call: &Call, is_getter: bool) -> Completion
 }
 
 fn find_accessor(cx: &mut Context, call: &Call, is_getter: bool) -> Completion {
-    let (mut holder, key) = (Some(call.this.to_object(cx)?), call.argument(0).to_key(cx)?);
+    let mut holder = Some(call.this.to_object(cx)?);
+    let key = call.argument(0).to_key(cx)?;
     while let Some(object) = holder {
         match object.get_own(cx, key)?.map(|own| own.content) {
-            Some(crate::object::Content::Accessor { get, set }) => return Ok(if is_getter { get } else { set }),
+            Some(crate::vm::object::Content::Accessor { get, set }) => return Ok(if is_getter { get } else { set }),
             Some(_) => break,
             None => holder = object.get_prototype(cx)?,
         }

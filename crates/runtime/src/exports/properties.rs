@@ -2,12 +2,14 @@
 
 use super::{Cache, Values};
 use crate::abi::data::Layout;
-use crate::builtins::function;
-use crate::context::Context;
-use crate::key::{Key, Symbol, SymbolRole};
-use crate::object::{Content, Descriptor, Flags, Object};
-use crate::realm::Builtin;
-use crate::value::{Completion, Thrown, Value};
+use crate::builtins::intrinsic::intrinsic;
+use crate::operators::is_usual_has_instance;
+use crate::vm::builtin::Builtin;
+use crate::vm::context::Context;
+use crate::vm::key::{Key, Symbol, SymbolRole};
+use crate::vm::object::bound::bound_target;
+use crate::vm::object::{Content, Descriptor, Flags, Object};
+use crate::vm::value::{Completion, Thrown, Value};
 
 #[inline(never)]
 fn get_property(cx: &mut Context, object: Value, cache: Cache) -> Completion {
@@ -28,11 +30,12 @@ fn constant(cx: &mut Context, object: Object, key: Key) -> Option<Value> {
 /// A global. Those that are not enumerable are the runtime's, and seldom change.
 #[inline(never)]
 fn lookup_name(cx: &mut Context, cache: Cache) -> Completion<Option<Value>> {
-    let (global, name) = (cx.realm.global(), cache.name());
+    let global = cx.realm.global();
+    let name = cache.name();
     if global.stored(cx, name).is_some_and(|own| !own.is_enumerable())
         && let Some((value, false)) = global.rely_on(cx, name)
     {
-        cx.fill_cache(cache, Value::from(global).bits(), value.bits());
+        cx.watches.fill_cache(cache, Value::from(global).bits(), value.bits());
     }
     global.has(cx, name)?.then(|| global.get(cx, name)).transpose()
 }
@@ -64,14 +67,25 @@ fn set_element(cx: &mut Context, target: Value, key: Value, value: Value, strict
 }
 
 fn set_with_receiver(cx: &mut Context, [object, key, value, receiver]: [Value; 4], strict: bool) -> Completion<()> {
-    let (object, key) = (object.to_object(cx)?, key.to_key(cx)?);
+    let object = object.to_object(cx)?;
+    let key = key.to_key(cx)?;
     if object.set_for(cx, key, value, receiver)? || !strict { Ok(()) } else { Err(cx.failed_to_set(receiver, key)) }
 }
 
 fn define_member(cx: &mut Context, object: Value, key: Value, enumerable: Value, member: Descriptor) -> Completion<()> {
-    let (object, key) = (object.to_object(cx)?, key.to_key(cx)?);
+    let object = object.require_object(cx)?;
+    let key = key.to_key(cx)?;
+    if let Some(accessor) = member.get.or(member.set).and_then(Value::defined) {
+        cx.callable(accessor)?;
+    }
     let descriptor = Descriptor { enumerable: Some(enumerable.is_truthy()), configurable: Some(true), ..member };
     object.define_or_throw(cx, key, descriptor)
+}
+
+/// Throws the error for a private field that was not found, which may be because the name is not a private one.
+#[cold]
+fn missing_private(cx: &mut Context, message: &str, name: Value) -> Thrown {
+    name.require_private_name(cx).map_or_else(|thrown| thrown, |_| cx.type_error_about(message, name))
 }
 
 fn not_defined(cx: &mut Context, name: Key) -> Thrown {
@@ -107,7 +121,7 @@ exports! {
 
     fn DefineProperty(cx, object: Value, value: Value, cache: Cache) -> Completion<()> {
         let is_done = cache.repeat(cx, object, value) || cache.write(cx, object, value, true);
-        if is_done { Ok(()) } else { object.to_object(cx)?.create(cx, cache.name(), value) }
+        if is_done { Ok(()) } else { object.require_object(cx)?.create(cx, cache.name(), value) }
     }
 
     fn GetSuperProperty(cx, home: Value, this: Value, cache: Cache) -> Completion {
@@ -120,29 +134,31 @@ exports! {
     fn GetInherited(cx, prototype: Value, cache: Cache, wants_getter: usize) -> Value {
         let found = prototype.as_object().and_then(|prototype| prototype.rely_on(cx, cache.name()));
         let Some((value, _)) = found.filter(|found| found.1 == (wants_getter == 1)) else { return Value::EMPTY };
-        cx.fill_cache(cache, prototype.bits(), value.bits());
+        cx.watches.fill_cache(cache, prototype.bits(), value.bits());
         value
     }
 
     fn InstancePrototype(cx, new_target: Value, cache: Cache) -> Completion {
+        // This comes first because the bits of the number 0 are those of an empty cache's input.
+        let class = new_target.require_object(cx)?;
         if let Some(prototype) = cache.result_for(new_target.bits()) {
             return Ok(prototype);
         }
         let prototype = Value::from(cx.instance_prototype(new_target, Builtin::Object)?);
-        if new_target.as_object().and_then(|class| constant(cx, class, cx.names.prototype)).is_some() {
-            cx.fill_cache(cache, new_target.bits(), prototype.bits());
+        if constant(cx, class, cx.names.prototype).is_some() {
+            cx.watches.fill_cache(cache, new_target.bits(), prototype.bits());
         }
         Ok(prototype)
     }
 
     fn SoughtPrototype(cx, target: Value, cache: Cache) -> Value {
         let find = |cx: &mut Context| {
-            let class = target.as_object().filter(|_| function::bound_target(target).is_none())?;
+            let class = target.as_object().filter(|_| bound_target(target).is_none())?;
             let prototype = constant(cx, class, cx.names.prototype).filter(|prototype| prototype.is_object())?;
             class.become_prototype(cx);
-            function::is_usual_has_instance(class.rely_on(cx, cx.symbols.has_instance).filter(|it| !it.1)?.0).then_some(prototype)
+            is_usual_has_instance(class.rely_on(cx, cx.symbols.has_instance).filter(|it| !it.1)?.0).then_some(prototype)
         };
-        find(cx).inspect(|prototype| cx.fill_cache(cache, target.bits(), prototype.bits())).unwrap_or(Value::EMPTY)
+        find(cx).inspect(|prototype| cx.watches.fill_cache(cache, target.bits(), prototype.bits())).unwrap_or(Value::EMPTY)
     }
 
     fn PresentElement(cx, object: Value, index: Value) -> Completion {
@@ -175,11 +191,12 @@ exports! {
 
     fn DefineElement(cx, object: Value, key: Value, value: Value) -> Completion<()> {
         let key = key.to_key(cx)?;
-        object.to_object(cx)?.create(cx, key, value)
+        object.require_object(cx)?.create(cx, key, value)
     }
 
     fn GetWithReceiver(cx, object: Value, key: Value, receiver: Value) -> Completion {
-        let (object, key) = (object.to_object(cx)?, key.to_key(cx)?);
+        let object = object.to_object(cx)?;
+        let key = key.to_key(cx)?;
         object.get_for(cx, key, receiver)
     }
 
@@ -192,12 +209,14 @@ exports! {
     }
 
     fn Delete(cx, object: Value, key: Value) -> Completion<bool> {
-        let (object, key) = (object.to_object(cx)?, key.to_key(cx)?);
+        let object = object.to_object(cx)?;
+        let key = key.to_key(cx)?;
         object.delete_or_throw(cx, key).map(|()| true)
     }
 
     fn SloppyDelete(cx, object: Value, key: Value) -> Completion<bool> {
-        let (object, key) = (object.to_object(cx)?, key.to_key(cx)?);
+        let object = object.to_object(cx)?;
+        let key = key.to_key(cx)?;
         object.delete(cx, key)
     }
 
@@ -216,11 +235,12 @@ exports! {
 
     fn SetLiteralPrototype(cx, object: Value, prototype: Value) -> Completion<bool> {
         let applies = prototype.is_object() || prototype == Value::NULL;
-        Ok(applies && object.to_object(cx)?.set_prototype(cx, prototype.as_object())?)
+        Ok(applies && object.require_object(cx)?.set_prototype(cx, prototype.as_object())?)
     }
 
     fn CopyProperties(cx, target: Value, source: Value, count: usize, excluded: Values) -> Completion<()> {
-        let (target, keys) = (target.to_object(cx)?, crate::object::Array::with_capacity(cx, count));
+        let target = target.require_object(cx)?;
+        let keys = crate::vm::object::Array::with_capacity(cx, count);
         for key in excluded.take(count) {
             let key = key.to_key(cx)?;
             keys.push(cx, key.value());
@@ -245,32 +265,34 @@ exports! {
     }
 
     fn DefinePrivate(cx, object: Value, name: Value, value: Value) -> Completion<()> {
-        object.to_object(cx)?.define_private(cx, Key::from_canonical(name), value)
+        let name = name.require_private_name(cx)?;
+        object.require_object(cx)?.define_private(cx, name, value)
     }
 
     fn FindPrivate(cx, object: Value, name: Value, cache: Cache) -> Value {
-        cache.read_private(cx, object, Key::from_canonical(name)).unwrap_or(Value::EMPTY)
+        name.as_private_name().and_then(|name| cache.read_private(cx, object, name)).unwrap_or(Value::EMPTY)
     }
 
     fn ReplacePrivate(cx, object: Value, name: Value, value: Value, cache: Cache) -> bool {
-        cache.write_private(cx, object, Key::from_canonical(name), value)
+        name.as_private_name().is_some_and(|name| cache.write_private(cx, object, name, value))
     }
 
     fn GetPrivate(cx, object: Value, name: Value, cache: Cache) -> Completion {
         let message = "Cannot read private member {} from an object whose class did not declare it";
-        FindPrivate(cx, object, name, cache).present().ok_or_else(|| cx.type_error_about(message, name))
+        FindPrivate(cx, object, name, cache).present().ok_or_else(|| missing_private(cx, message, name))
     }
 
     fn SetPrivate(cx, object: Value, name: Value, value: Value, cache: Cache) -> Completion<()> {
         let message = "Cannot write private member {} to an object whose class did not declare it";
-        if ReplacePrivate(cx, object, name, value, cache) == 1 { Ok(()) } else { Err(cx.type_error_about(message, name)) }
+        if ReplacePrivate(cx, object, name, value, cache) == 1 { Ok(()) } else { Err(missing_private(cx, message, name)) }
     }
 
     fn HasPrivate(cx, object: Value, name: Value, cache: Cache) -> Completion<bool> {
         if !object.is_object() {
             return HasProperty(cx, object, name).completion().map(Value::is_truthy);
         }
-        Ok(!FindPrivate(cx, object, name, cache).is_empty())
+        let name = name.require_private_name(cx)?;
+        Ok(cache.read_private(cx, object, name).is_some())
     }
 
     fn AdoptLayout(cx, object: Value, layout: &Layout) -> bool {
@@ -281,7 +303,8 @@ exports! {
     fn LookupNameOrUndefined(cx, cache: Cache) -> Completion { known_name(cx, cache).map(Option::unwrap_or_default) }
 
     fn AssignName(cx, name: Value, value: Value) -> Completion<()> {
-        let (global, name) = (cx.realm.global(), name.to_key(cx)?);
+        let global = cx.realm.global();
+        let name = name.to_key(cx)?;
         if global.has(cx, name)? { global.set(cx, name, value) } else { Err(not_defined(cx, name)) }
     }
 
@@ -290,9 +313,10 @@ exports! {
     }
 
     fn Intrinsic(cx, name: Value) -> Completion {
-        let (found, key) = (cx.singleton("intrinsics", |cx| Object::with_prototype(cx, None).into()).to_object(cx)?, name.to_key(cx)?);
+        let found = cx.singleton("intrinsics", |cx| Object::with_prototype(cx, None).into()).to_object(cx)?;
+        let key = name.to_key(cx)?;
         found.get(cx, key)?.defined().map(Ok).unwrap_or_else(|| {
-            let intrinsic = name.to_text(cx).and_then(|path| cx.intrinsic(&path))?;
+            let intrinsic = name.to_text(cx).and_then(|path| intrinsic(cx, &path))?;
             found.create(cx, key, intrinsic).map(|()| intrinsic)
         })
     }

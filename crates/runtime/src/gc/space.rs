@@ -80,7 +80,8 @@ impl Space {
 
     /// Finds `count` adjacent free blocks, for the caller to fill in. There are none if the space is used up.
     pub fn take(&mut self, count: u32) -> Option<u32> {
-        let (mut first, mut run) = (0, 0);
+        let mut first = 0;
+        let mut run = 0;
         for &block in &self.free {
             (first, run) = if run > 0 && block == first + run { (first, run + 1) } else { (block, 1) };
             if run == count {
@@ -118,7 +119,7 @@ impl Space {
         unsafe { libc::madvise(self.start_of(first) as *mut _, count as usize * BLOCK_SIZE, libc::MADV_DONTNEED) };
     }
 
-    /// Gives the memory of the free blocks back, but for those that would be used first.
+    /// Gives the memory of the free blocks back to the system, except for the `kept` lowest, which would be used first.
     pub fn return_free_blocks(&self, kept: usize) {
         let spare: Vec<u32> = self.free.iter().skip(kept).copied().collect();
         spare
@@ -139,7 +140,7 @@ impl Space {
         unsafe { *word & bit != 0 }
     }
 
-    /// Marks a cell, and says whether it was not yet.
+    /// Marks a cell, and says whether it was unmarked until now.
     #[inline]
     pub fn mark(&mut self, cell: usize) -> bool {
         let (word, bit) = self.mark_bit(cell);
@@ -166,7 +167,8 @@ impl Space {
 
     /// The first run of unmarked cells at or after offset `from`, as offsets into the block.
     pub fn free_run(&self, block: u32, size: usize, mut from: usize) -> Option<(usize, usize)> {
-        let (start, end) = (self.start_of(block), BLOCK_SIZE / size * size);
+        let start = self.start_of(block);
+        let end = BLOCK_SIZE / size * size;
         while from < end && self.is_marked(start + from) {
             from += size;
         }

@@ -13,7 +13,8 @@ pub struct StackBounds {
 impl StackBounds {
     /// The stack of the calling thread.
     pub fn current() -> Self {
-        let (mut low, mut size) = (std::ptr::null_mut(), 0);
+        let mut low = std::ptr::null_mut();
+        let mut size = 0;
         // SAFETY: the attributes are filled in before they are read, and destroyed once.
         unsafe {
             let mut attributes = std::mem::zeroed();
@@ -23,6 +24,10 @@ impl StackBounds {
         }
         Self { low: low as usize, high: low as usize + size }
     }
+
+    /// A stack with nothing on it, so that a test decides exactly what is alive.
+    #[cfg(test)]
+    pub(super) const EMPTY: Self = Self { low: 0, high: 0 };
 
     /// The address below which a call throws `RangeError`. What lies past it is for the runtime's own frames.
     pub fn limit(&self) -> usize {

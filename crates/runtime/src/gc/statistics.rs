@@ -17,14 +17,14 @@ pub struct Statistics {
     full: Pauses,
     pub(super) allocated: usize,
     most_kept: usize,
-    /// How often a failed check has left fast code.
-    pub exits: u64,
+    /// How often a failed guard has made fast code deoptimise.
+    pub deoptimizations: u64,
 }
 
 impl Statistics {
-    /// How many collections there have been. While this stays the same, no address is used again.
-    #[inline]
-    pub fn collections(&self) -> u32 {
+    /// How many collections there have been.
+    #[cfg(test)]
+    pub(super) fn collections(&self) -> u32 {
         self.minor.count.wrapping_add(self.full.count)
     }
 
@@ -51,6 +51,6 @@ impl fmt::Display for Statistics {
             self.allocated >> 10,
             self.most_kept >> 10
         )?;
-        writeln!(f, "exits from fast code: {}", self.exits)
+        writeln!(f, "exits from fast code: {}", self.deoptimizations)
     }
 }

@@ -1,4 +1,5 @@
-//! What C may use for the length of one call: copies that are written back, and values that are kept alive.
+//! *Loans*: what C may use for the length of one call. That is copies, which are written back when it returns, and
+//! values and callbacks, which are kept alive until then.
 
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use crate::gc::{Trace, Tracer};
 /// Bytes that C may write to, aligned for any type.
 struct Room(Box<[Cell<u64>]>);
 
-/// Some places, copied side by side.
+/// A copy for C of one variable or property, or of all the elements of an array, laid out as a C array.
 struct Copy {
     first: Reference,
     count: usize,
@@ -37,7 +38,8 @@ struct Loans {
     newest: Cell<usize>,
 }
 
-impl Trace for Loans {
+// SAFETY: it traces the value of each loan. Text is outside the heap.
+unsafe impl Trace for Loans {
     fn trace(&self, tracer: &mut Tracer) {
         for loan in self.all.borrow().iter() {
             match loan {
@@ -84,19 +86,20 @@ pub fn count(cx: &mut Context) -> usize {
     loans.newest.get()
 }
 
-/// The innermost function that is lent as this code.
+/// The function that is lent as the trampoline at this address.
 pub fn callback_at(cx: &mut Context, code: usize) -> Option<Rc<Callback>> {
     loans(cx).1.all.borrow().iter().rev().find_map(|loan| match loan {
-        Loan::Callback(callback) if callback.code == code => Some(callback.clone()),
+        Loan::Callback(callback) if callback.trampoline.code() == code => Some(callback.clone()),
         _ => None,
     })
 }
 
-/// The word that C is to get for an argument. A function is lent as `code`.
-pub fn lend(cx: &mut Context, value: Value, ty: CType, code: usize) -> Completion<u64> {
+/// The word that C is to get for an argument. For a function, that is the address of a trampoline.
+pub fn lend(cx: &mut Context, value: Value, ty: CType) -> Completion<u64> {
     match ty {
         CType::Function(signature) if value.is_callable() => {
-            let callback = Callback::new(cx, value, *signature, code);
+            let callback = Callback::new(cx, value, &signature)?;
+            let code = callback.trampoline.code();
             add(cx, Loan::Callback(callback.into()));
             Ok(code as u64)
         }
@@ -170,7 +173,8 @@ impl Copy {
         })
     }
 
-    /// Writes what is at an offset to its place: always, or with the bytes as they are now, if it has changed.
+    /// Writes the value at an offset of the copy back to its place. Given `after`, the bytes as C has left them, it
+    /// does so only if they have changed.
     fn write_part(
         &self,
         cx: &mut Context,

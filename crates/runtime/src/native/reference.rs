@@ -11,13 +11,14 @@ pub static REFERENCE: Definition = Definition { tag: Some("Reference"), ..Defini
 
 #[derive(Clone)]
 pub enum Reference {
-    /// By two functions that share it. Only at the offset 0 is there anything.
+    /// A variable, reached through a getter and a setter that have captured it. Pointer arithmetic changes `offset`,
+    /// and the reference can be used only while that is 0.
     Variable {
         get: Value,
         set: Value,
         offset: f64,
     },
-    /// The same holds for this offset.
+    /// A property. Its `offset` is as a variable's.
     Property {
         owner: Value,
         key: Value,
@@ -34,7 +35,8 @@ pub enum Reference {
     },
 }
 
-impl Trace for Reference {
+// SAFETY: it traces each variant's values. An address is outside the heap.
+unsafe impl Trace for Reference {
     fn trace(&self, tracer: &mut Tracer) {
         match *self {
             Self::Variable { get: first, set: second, .. } | Self::Property { owner: first, key: second, .. } => {
@@ -122,7 +124,8 @@ impl Reference {
     }
 }
 
-/// Sets a variable, for a moment, to something that nothing else holds, and looks for that through another getter.
+/// Whether two references are to one variable. It stores a value that nothing else holds through the first, looks for
+/// that through the second, and then puts the old value back.
 fn shares_variable(cx: &mut Context, [get, set, other]: [Value; 3]) -> Option<bool> {
     let mut call = |function, arguments: &[Value]| {
         let outcome = cx.call(function, Value::UNDEFINED, arguments);
@@ -148,7 +151,8 @@ pub fn to_variable(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn to_property(cx: &mut Context, call: &Call) -> Completion {
-    let (owner, key) = (call.argument(0), call.argument(1));
+    let owner = call.argument(0);
+    let key = call.argument(1);
     let object = owner.to_object(cx)?;
     let is_list = owner.as_typed_array().is_some() || crate::builtins::array::is_array(cx, owner)?;
     let reference = match key.as_number() {
@@ -159,7 +163,8 @@ pub fn to_property(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn offset(cx: &mut Context, call: &Call) -> Completion {
-    let (start, count) = (given(cx, call.argument(0))?, call.argument(1).to_number(cx)?);
+    let start = given(cx, call.argument(0))?;
+    let count = call.argument(1).to_number(cx)?;
     Ok(start.moved(cx, count)?.into_value(cx))
 }
 

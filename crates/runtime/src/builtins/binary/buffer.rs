@@ -2,7 +2,8 @@
 
 use super::{View, range, to_index};
 use crate::builtins::prelude::*;
-use crate::gc::{Gc, Header, is_too_much, private_kind};
+use crate::gc::{Gc, Header, is_too_much};
+use crate::vm::private_kind;
 
 const LARGEST: usize = 1 << 33;
 
@@ -16,27 +17,37 @@ pub struct Buffer {
     pub limit: Option<usize>,
 }
 
-trace_fields!(Buffer: storage);
+trace_fields!(unsafe Buffer: storage);
 
 impl Payload for Buffer {}
 
 pub static ARRAY_BUFFER: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-arraybuffer
     constructor: Some(Method::constructor("ArrayBuffer", 1, construct)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-arraybuffer.isview
         Method::new("isView", 1, |_, call| Ok(call.argument(0).with_payload::<View>().is_some().into())),
         crate::builtins::SPECIES,
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.bytelength
         Method::new("get byteLength", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.len().into())),
+        // https://tc39.es/ecma262/#sec-arraybuffer.prototype.slice
         Method::new("slice", 2, slice),
+        // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.maxbytelength
         Method::new("get maxByteLength", 0, |cx, call| {
             let buffer = call.receiver::<Buffer>(cx)?.1;
             Ok(buffer.limit.filter(|_| !buffer.is_detached()).unwrap_or(buffer.len()).into())
         }),
+        // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.resizable
         Method::new("get resizable", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.limit.is_some().into())),
+        // https://tc39.es/ecma262/#sec-arraybuffer.prototype.resize
         Method::new("resize", 1, resize),
+        // https://tc39.es/ecma262/#sec-arraybuffer.prototype.transfer
         Method::new("transfer", 0, |cx, call| transfer(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-arraybuffer.prototype.transfertofixedlength
         Method::new("transferToFixedLength", 0, |cx, call| transfer(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.detached
         Method::new("get detached", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.is_detached().into())),
     ],
     tag: Some("ArrayBuffer"),
@@ -48,7 +59,8 @@ fn storage(cx: &mut Context, length: usize, start: &[Cell<u8>]) -> Gc<Header> {
     let cell = cx.allocate(Header::new(private_kind::LEAF, 0), length);
     // SAFETY: the cell has just been made with this many bytes after its header, and `start` is in another.
     unsafe {
-        let (bytes, copied) = ((cell.address() + size_of::<Header>()) as *mut u8, start.len().min(length));
+        let bytes = (cell.address() + size_of::<Header>()) as *mut u8;
+        let copied = start.len().min(length);
         bytes.copy_from_nonoverlapping(start.as_ptr().cast(), copied);
         bytes.add(copied).write_bytes(0, length - copied);
     }
@@ -102,7 +114,7 @@ impl Buffer {
     pub fn detach(&self, cx: &mut Context) {
         self.storage.set(None);
         self.length.set(0);
-        cx.typed_arrays_intact = false;
+        cx.protectors.typed_arrays = false;
     }
 }
 
@@ -130,7 +142,8 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
 fn slice(cx: &mut Context, call: &Call) -> Completion {
     let (object, buffer) = call.receiver::<Buffer>(cx)?;
     let length = buffer.attached(cx)?.len();
-    let (part, species) = (range(cx, call, 0, length)?, cx.species(object, Builtin::ArrayBuffer)?);
+    let part = range(cx, call, 0, length)?;
+    let species = cx.species(object, Builtin::ArrayBuffer)?;
     let result = cx.construct(species, species, &[part.len().into()])?;
     let fits = |(other, made): &(Object, &Buffer)| *other != object && made.len() >= part.len();
     let made = result
@@ -145,8 +158,8 @@ fn slice(cx: &mut Context, call: &Call) -> Completion {
 fn resize(cx: &mut Context, call: &Call) -> Completion {
     const INVALID: &str = "ArrayBuffer.prototype.resize: Invalid length parameter";
     let (object, buffer) = call.receiver::<Buffer>(cx)?;
-    let (limit, length) =
-        (buffer.limit.ok_or_else(|| call.incompatible_receiver(cx))?, to_index(cx, call.argument(0), INVALID)?);
+    let limit = buffer.limit.ok_or_else(|| call.incompatible_receiver(cx))?;
+    let length = to_index(cx, call.argument(0), INVALID)?;
     let before = buffer.attached(cx)?.len();
     if length > limit {
         return Err(cx.range_error(INVALID));

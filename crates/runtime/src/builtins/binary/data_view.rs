@@ -6,17 +6,23 @@ use crate::builtins::prelude::*;
 
 macro_rules! methods {
     ($($element:ident)*) => {&[
+        // https://tc39.es/ecma262/#sec-get-dataview.prototype.buffer
         Method::new("get buffer", 0, |cx, call| Ok(this(cx, call)?.buffer.into())),
+        // https://tc39.es/ecma262/#sec-get-dataview.prototype.bytelength
         Method::new("get byteLength", 0, |cx, call| Ok(this(cx, call)?.checked_len(cx)?.into())),
+        // https://tc39.es/ecma262/#sec-get-dataview.prototype.byteoffset
         Method::new("get byteOffset", 0, |cx, call| this(cx, call).and_then(|view| view.checked_len(cx).map(|_| view.offset.into()))),
         $(
+            // https://tc39.es/ecma262/#sec-getviewvalue
             Method::new(concat!("get", stringify!($element)), 1, |cx, call| get(cx, call, ElementType::$element)),
+            // https://tc39.es/ecma262/#sec-setviewvalue
             Method::new(concat!("set", stringify!($element)), 2, |cx, call| set(cx, call, ElementType::$element)),
         )*
     ]};
 }
 
 pub static DATA_VIEW: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-dataview
     constructor: Some(Method::constructor("DataView", 1, construct)),
     methods: methods!(Int8 Uint8 Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64),
     tag: Some("DataView"),
@@ -62,15 +68,17 @@ fn ordered(bits: u64, ty: ElementType, little_endian: Value) -> u64 {
 
 #[inline]
 fn get(cx: &mut Context, call: &Call, ty: ElementType) -> Completion {
-    let (view, offset) = (this(cx, call)?, to_index(cx, call.argument(0), OUTSIDE)?);
+    let view = this(cx, call)?;
+    let offset = to_index(cx, call.argument(0), OUTSIDE)?;
     let bits = element::read(place(cx, view, offset, ty)?);
     Ok(ty.decode(cx, ordered(bits, ty, call.argument(1))))
 }
 
 #[inline]
 fn set(cx: &mut Context, call: &Call, ty: ElementType) -> Completion {
-    let (view, offset, bits) =
-        (this(cx, call)?, to_index(cx, call.argument(0), OUTSIDE)?, ty.encode(cx, call.argument(1))?);
+    let view = this(cx, call)?;
+    let offset = to_index(cx, call.argument(0), OUTSIDE)?;
+    let bits = ty.encode(cx, call.argument(1))?;
     element::write(place(cx, view, offset, ty)?, ordered(bits, ty, call.argument(2)));
     Ok(Value::UNDEFINED)
 }

@@ -4,18 +4,20 @@ use rustc_hash::FxHashMap;
 
 use super::weak::can_be_held_weakly;
 use crate::builtins::prelude::*;
-use crate::gc::{Trace, Tracer};
+use crate::gc::{Trace, Tracer, Weak};
 
-/// Its target, until that has died.
+/// The internal slot of a `WeakRef`: its target, or `undefined` once that has died.
 pub struct WeakRef(Cell<Value>);
 
-trace_fields!(WeakRef);
+trace_fields!(unsafe WeakRef);
 
 impl Payload for WeakRef {
-    fn is_weak(&self) -> bool {
-        true
+    fn weak(&self) -> Option<&dyn Weak> {
+        Some(self)
     }
+}
 
+impl Weak for WeakRef {
     fn forget_dead(&self, tracer: &Tracer) {
         forget_if_dead(&self.0, tracer);
     }
@@ -36,6 +38,7 @@ fn checked(cx: &mut Context, value: Value, what: &str) -> Completion {
 }
 
 pub static WEAK_REF: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-weakref
     constructor: Some(Method::constructor("WeakRef", 1, |cx, call| {
         let target = if call.new_target.is_undefined() {
             call.argument(0)
@@ -46,6 +49,7 @@ pub static WEAK_REF: Definition = Definition {
         cx.jobs.kept.insert(target);
         Ok(Object::with_payload(cx, prototype, WeakRef(Cell::new(target))).into())
     })),
+    // https://tc39.es/ecma262/#sec-weak-ref.prototype.deref
     methods: &[Method::new("deref", 0, |cx, call| {
         let target = call.receiver::<WeakRef>(cx)?.1.0.get();
         cx.jobs.kept.insert(target);
@@ -62,7 +66,7 @@ struct Registration {
     held: Value,
 }
 
-trace_fields!(Registration: held);
+trace_fields!(unsafe Registration: held);
 
 struct Registry {
     callback: Value,
@@ -77,7 +81,8 @@ impl Registry {
     fn take_dead(&self, cx: &mut Context) -> Array {
         // Nothing may be allocated once they are out of the collector's sight.
         let room = self.by_token.borrow().values().map(Vec::len).sum();
-        let (held, mut dead) = (Array::with_capacity(cx, room), Vec::new());
+        let held = Array::with_capacity(cx, room);
+        let mut dead = Vec::new();
         self.by_token.borrow_mut().retain(|_, list| {
             dead.extend(list.extract_if(.., |it| it.target.get().is_undefined()));
             !list.is_empty()
@@ -88,7 +93,8 @@ impl Registry {
     }
 }
 
-impl Trace for Registry {
+// SAFETY: it traces the callback and what is held. `forget_dead` drops the targets and tokens that die.
+unsafe impl Trace for Registry {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&self.callback);
         self.by_token.borrow().values().for_each(|list| tracer.trace(list));
@@ -96,10 +102,12 @@ impl Trace for Registry {
 }
 
 impl Payload for Registry {
-    fn is_weak(&self) -> bool {
-        true
+    fn weak(&self) -> Option<&dyn Weak> {
+        Some(self)
     }
+}
 
+impl Weak for Registry {
     fn forget_dead(&self, tracer: &Tracer) {
         let by_token = &mut *self.by_token.borrow_mut();
         let tokenless: Vec<_> = by_token.extract_if(|&token, _| !tracer.is_alive(token)).flat_map(|it| it.1).collect();
@@ -114,9 +122,10 @@ impl Payload for Registry {
 }
 
 pub static FINALIZATION_REGISTRY: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-finalization-registry
     constructor: Some(Method::constructor("FinalizationRegistry", 1, |cx, call| {
-        let (callback, prototype) =
-            (cx.callable(call.argument(0))?, cx.constructed_prototype(call, Builtin::FinalizationRegistry)?);
+        let callback = cx.callable(call.argument(0))?;
+        let prototype = cx.constructed_prototype(call, Builtin::FinalizationRegistry)?;
         Ok(Object::with_payload(
             cx,
             prototype,
@@ -125,10 +134,12 @@ pub static FINALIZATION_REGISTRY: Definition = Definition {
         .into())
     })),
     methods: &[
+        // https://tc39.es/ecma262/#sec-finalization-registry.prototype.register
         Method::new("register", 2, register),
+        // https://tc39.es/ecma262/#sec-finalization-registry.prototype.unregister
         Method::new("unregister", 1, |cx, call| {
-            let (registry, token) =
-                (call.receiver::<Registry>(cx)?.1, checked(cx, call.argument(0), "unregisterToken")?);
+            let registry = call.receiver::<Registry>(cx)?.1;
+            let token = checked(cx, call.argument(0), "unregisterToken")?;
             Ok(registry.by_token.borrow_mut().remove(&token).is_some().into())
         }),
     ],
@@ -137,7 +148,9 @@ pub static FINALIZATION_REGISTRY: Definition = Definition {
 };
 
 fn register(cx: &mut Context, call: &Call) -> Completion {
-    let ((object, registry), held, token) = (call.receiver::<Registry>(cx)?, call.argument(1), call.argument(2));
+    let (object, registry) = call.receiver::<Registry>(cx)?;
+    let held = call.argument(1);
+    let token = call.argument(2);
     let target = checked(cx, call.argument(0), "FinalizationRegistry target")?;
     if target == held {
         return Err(cx.type_error("FinalizationRegistry.prototype.register: target and holdings must not be same"));
@@ -156,13 +169,12 @@ fn register(cx: &mut Context, call: &Call) -> Completion {
     Ok(Value::UNDEFINED)
 }
 
-/// Runs the callbacks for the targets that have died.
-pub fn finalize_dead(cx: &mut Context) -> Completion<()> {
+/// Has `run` call a registry's callback with what was held for each target that has died.
+pub fn finalize_dead(cx: &mut Context, run: impl Fn(&mut Context, Value, Value) -> Completion<()>) -> Completion<()> {
     let registry_of = |object: &Object| object.payload::<Registry>();
     while let Some(registry) = cx.jobs.registries.iter().filter_map(registry_of).find(|it| it.has_dead.take()) {
         let held = registry.take_dead(cx);
-        held.iter()
-            .try_for_each(|held| cx.run_task(|cx| cx.call(registry.callback, Value::UNDEFINED, &[held]).map(drop)))?;
+        held.iter().try_for_each(|held| run(cx, registry.callback, held))?;
         cx.jobs.registries.retain(|object| registry_of(object).is_some_and(|it| !it.by_token.borrow().is_empty()));
     }
     Ok(())

@@ -8,9 +8,10 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::abi::layout::kind;
-use crate::bigint::BigInt;
 use crate::builtins::prelude::*;
-use crate::gc::{Header, Trace, Tracer, private_kind};
+use crate::gc::{Header, Trace, Tracer};
+use crate::vm::bigint::BigInt;
+use crate::vm::private_kind;
 
 const FIRST_CAPACITY: usize = 4;
 const LARGEST_UNINDEXED: usize = 4;
@@ -25,7 +26,7 @@ struct Entry {
     serial: u64,
 }
 
-/// The pretty-printer for gdb relies on the order of the fields.
+/// The entries of a `Map` or `Set`. The pretty-printer for gdb relies on the order of the fields.
 #[repr(C)]
 pub struct Collection {
     pub is_map: bool,
@@ -40,10 +41,12 @@ pub struct Collection {
     inserted: Cell<u64>,
 }
 
-impl Trace for Collection {
+// SAFETY: it traces the storage and each entry in it.
+unsafe impl Trace for Collection {
     fn trace(&self, tracer: &mut Tracer) {
         if self.capacity.get() > 0 {
-            tracer.leaf_around(self.start.get() as usize);
+            // SAFETY: a table that has any capacity points into its storage.
+            unsafe { tracer.leaf_around(self.start.get() as usize) };
         }
         self.entries().iter().for_each(|entry| tracer.trace(&(&entry.key, &entry.value)));
     }
@@ -55,7 +58,7 @@ impl Payload for Collection {}
 #[inline(always)]
 fn normalize(cx: &mut Context, key: Value) -> Value {
     key.as_string().map(|string| string.hash(cx));
-    key.as_number().map_or(key, |number| Value::clean_number(number + 0.0))
+    key.as_number().map_or(key, |number| Value::number(number + 0.0))
 }
 
 #[inline(always)]
@@ -139,12 +142,14 @@ impl Collection {
 
     #[inline(always)]
     fn search<'a>(&self, hash: u32, is_wanted: impl Fn(Value) -> bool) -> Result<&'a Entry, Option<&'a Cell<u32>>> {
-        let (entries, buckets) = (self.entries(), self.buckets());
+        let entries = self.entries();
+        let buckets = self.buckets();
         if buckets.is_empty() {
             return entries.iter().find(|entry| is_wanted(entry.key.get())).ok_or(None);
         }
         let mask = buckets.len() as u32 - 1;
-        let (mut at, mut stale) = (hash, None);
+        let mut at = hash;
+        let mut stale = None;
         loop {
             let bucket = &buckets[(at & mask) as usize];
             if bucket.get() == 0 {
@@ -184,7 +189,8 @@ impl Collection {
     fn rebuild(&self, cx: &mut Context) {
         let capacity = (self.len() + self.len() / 2).next_power_of_two().max(FIRST_CAPACITY);
         let size = capacity * size_of::<Entry>() + bucket_count(capacity) * size_of::<u32>();
-        let (storage, old) = (cx.allocate(Header::new(private_kind::LEAF, 0), size), self.entries());
+        let storage = cx.allocate(Header::new(private_kind::LEAF, 0), size);
+        let old = self.entries();
         self.start.set((storage.address() + size_of::<Header>()) as *mut Entry);
         // SAFETY: the buckets are in the new storage.
         unsafe { self.start.get().add(capacity).cast::<u32>().write_bytes(0, bucket_count(capacity)) };
@@ -246,7 +252,8 @@ impl Collection {
     /// The first entry at or after a position, which this moves past it.
     #[inline]
     pub fn next(&self, position: &Cell<u64>) -> Option<(Value, Value)> {
-        let (entries, wanted) = (&self.entries()[self.first_live.get() as usize..], position.get());
+        let entries = &self.entries()[self.first_live.get() as usize..];
+        let wanted = position.get();
         let guess = wanted.saturating_sub(entries.first()?.serial) as usize;
         let start = match entries.get(guess) {
             Some(entry) if entry.serial == wanted || guess == 0 => guess,

@@ -4,21 +4,23 @@ use rustc_hash::FxHashMap;
 
 use super::construct;
 use crate::builtins::prelude::*;
-use crate::gc::Tracer;
-use crate::key::SymbolRole;
+use crate::gc::{Tracer, Weak};
+use crate::vm::key::SymbolRole;
 
 pub struct WeakTable {
     pub is_map: bool,
     entries: RefCell<FxHashMap<Value, Value>>,
 }
 
-trace_fields!(WeakTable);
+trace_fields!(unsafe WeakTable);
 
 impl Payload for WeakTable {
-    fn is_weak(&self) -> bool {
-        true
+    fn weak(&self) -> Option<&dyn Weak> {
+        Some(self)
     }
+}
 
+impl Weak for WeakTable {
     fn trace_weakly(&self, tracer: &mut Tracer) {
         self.entries.borrow().iter().for_each(|(&key, &value)| tracer.ephemeron(key, value));
     }
@@ -41,19 +43,26 @@ impl WeakTable {
 }
 
 pub static WEAK_MAP: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-weakmap
     constructor: Some(Method::constructor("WeakMap", 0, |cx, call| {
         construct(cx, call, Builtin::WeakMap, |cx, prototype| empty(cx, prototype, true))
     })),
     methods: &[
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.delete
         Method::new("delete", 1, |cx, call| {
             Ok(this(cx, call, true)?.borrow_mut().remove(&call.argument(0)).is_some().into())
         }),
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.get
         Method::new("get", 1, |cx, call| {
             Ok(this(cx, call, true)?.borrow().get(&call.argument(0)).copied().unwrap_or_default())
         }),
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.set
         Method::new("set", 2, |cx, call| insert(cx, call, true)),
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.has
         Method::new("has", 1, |cx, call| Ok(this(cx, call, true)?.borrow().contains_key(&call.argument(0)).into())),
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.getorinsert
         Method::new("getOrInsert", 2, |cx, call| get_or_insert(cx, call, false)),
+        // https://tc39.es/ecma262/#sec-weakmap.prototype.getorinsertcomputed
         Method::new("getOrInsertComputed", 2, |cx, call| get_or_insert(cx, call, true)),
     ],
     tag: Some("WeakMap"),
@@ -61,14 +70,18 @@ pub static WEAK_MAP: Definition = Definition {
 };
 
 pub static WEAK_SET: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-weakset
     constructor: Some(Method::constructor("WeakSet", 0, |cx, call| {
         construct(cx, call, Builtin::WeakSet, |cx, prototype| empty(cx, prototype, false))
     })),
     methods: &[
+        // https://tc39.es/ecma262/#sec-weakset.prototype.delete
         Method::new("delete", 1, |cx, call| {
             Ok(this(cx, call, false)?.borrow_mut().remove(&call.argument(0)).is_some().into())
         }),
+        // https://tc39.es/ecma262/#sec-weakset.prototype.has
         Method::new("has", 1, |cx, call| Ok(this(cx, call, false)?.borrow().contains_key(&call.argument(0)).into())),
+        // https://tc39.es/ecma262/#sec-weakset.prototype.add
         Method::new("add", 1, |cx, call| insert(cx, call, false)),
     ],
     tag: Some("WeakSet"),
@@ -89,7 +102,8 @@ pub fn can_be_held_weakly(value: Value) -> bool {
 }
 
 fn get_or_insert(cx: &mut Context, call: &Call, computes: bool) -> Completion {
-    let (key, given) = (call.argument(0), if computes { cx.callable(call.argument(1))? } else { call.argument(1) });
+    let key = call.argument(0);
+    let given = if computes { cx.callable(call.argument(1))? } else { call.argument(1) };
     if let Some(&value) = this(cx, call, true)?.borrow().get(&key) {
         return Ok(value);
     }
@@ -98,7 +112,9 @@ fn get_or_insert(cx: &mut Context, call: &Call, computes: bool) -> Completion {
 }
 
 fn insert(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
-    let (entries, key, object) = (this(cx, call, is_map)?, call.argument(0), call.this.to_object(cx)?);
+    let entries = this(cx, call, is_map)?;
+    let key = call.argument(0);
+    let object = call.this.to_object(cx)?;
     if !can_be_held_weakly(key) {
         return Err(cx.type_error(if is_map {
             "Invalid value used as weak map key"

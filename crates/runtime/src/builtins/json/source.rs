@@ -2,13 +2,13 @@
 
 use super::{enumerable_keys, parse};
 use crate::builtins::prelude::*;
-use crate::gc::Record;
-use crate::object::Shape;
+use crate::vm::object::Shape;
+use crate::vm::record::Record;
 
 /// Marks the result of `JSON.rawJSON`, and has its text.
 pub struct Raw(pub Str);
 
-trace_fields!(Raw: 0);
+trace_fields!(unsafe Raw: 0);
 
 impl Payload for Raw {}
 
@@ -35,7 +35,8 @@ impl Snapshot {
         if let Some((object, texts)) = value.as_object().zip(texts.as_object()) {
             cx.check_stack()?;
             for key in enumerable_keys(cx, object)?.keys() {
-                let (member, text) = (object.get(cx, key)?, texts.get(cx, key)?);
+                let member = object.get(cx, key)?;
+                let text = texts.get(cx, key)?;
                 Self::take(cx, member, text).and_then(|inner| texts.create(cx, key, inner.0.into()))?;
             }
         }

@@ -8,8 +8,8 @@ mod combinators;
 use combinators::Combinator;
 
 use super::prelude::*;
-use crate::gc::Record;
-use crate::jobs::{Reaction, Settlement, Waiting};
+use crate::vm::jobs::{Reaction, Settlement, Waiting};
+use crate::vm::record::Record;
 
 /// Whether anything would see to a promise's rejection.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -33,20 +33,29 @@ pub struct Promise {
     others: Cell<Option<Array>>,
 }
 
-trace_fields!(Promise: settlement, first, others);
+trace_fields!(unsafe Promise: settlement, first, others);
 
 impl Payload for Promise {}
 
 pub static PROMISE: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-promise
     constructor: Some(Method::constructor("Promise", 1, construct)),
     statics: &[
+        // https://tc39.es/ecma262/#sec-promise.all
         Method::new("all", 1, |cx, call| combinators::run(cx, call, Combinator::All)),
+        // https://tc39.es/ecma262/#sec-promise.allsettled
         Method::new("allSettled", 1, |cx, call| combinators::run(cx, call, Combinator::AllSettled)),
+        // https://tc39.es/ecma262/#sec-promise.any
         Method::new("any", 1, |cx, call| combinators::run(cx, call, Combinator::Any)),
+        // https://tc39.es/ecma262/#sec-promise.resolve
         Method::new("resolve", 1, |cx, call| coerce(cx, call.this, call.argument(0))),
+        // https://tc39.es/ecma262/#sec-promise.withResolvers
         Method::new("withResolvers", 0, with_resolvers),
+        // https://tc39.es/ecma262/#sec-promise.race
         Method::new("race", 1, |cx, call| combinators::run(cx, call, Combinator::Race)),
+        // https://tc39.es/ecma262/#sec-promise.reject
         Method::new("reject", 1, |cx, call| settled(cx, call.this, |_| Ok(Err(call.argument(0))))),
+        // https://tc39.es/ecma262/#sec-promise.try
         Method::new("try", 1, |cx, call| {
             settled(cx, call.this, |cx| {
                 let outcome = cx.call(call.argument(0), Value::UNDEFINED, call.rest(1));
@@ -56,8 +65,11 @@ pub static PROMISE: Definition = Definition {
         super::SPECIES,
     ],
     methods: &[
+        // https://tc39.es/ecma262/#sec-promise.prototype.then
         Method::new("then", 2, then),
+        // https://tc39.es/ecma262/#sec-promise.prototype.catch
         Method::new("catch", 1, |cx, call| cx.invoke(call.this, cx.names.then, &[Value::UNDEFINED, call.argument(0)])),
+        // https://tc39.es/ecma262/#sec-promise.prototype.finally
         Method::new("finally", 1, finally),
     ],
     tag: Some("Promise"),
@@ -74,7 +86,8 @@ pub fn is_pending(value: Value) -> bool {
     value.with_payload::<Promise>().is_some_and(|(_, promise)| promise.settlement.get().is_none())
 }
 
-/// What goes on when a promise settles, if just one thing does: another promise, or the call of an async function.
+/// The one thing that waits for a promise, if there is just one: another promise, or the call of an async function.
+/// Stack traces follow these links.
 pub fn sole_waiter(promise: Value) -> Option<Value> {
     let (_, promise) = promise.with_payload::<Promise>().filter(|(_, promise)| promise.others.get().is_none())?;
     let [subject, handler, _] = promise.first.get()?.data;
@@ -120,8 +133,8 @@ impl Promise {
         } else if self.first.get().is_none() {
             self.first.set(Some(reaction));
         } else {
-            let (others, prototype) =
-                (self.others.get().unwrap_or_else(|| Array::new(cx)), cx.prototype(Builtin::Object));
+            let others = self.others.get().unwrap_or_else(|| Array::new(cx));
+            let prototype = cx.prototype(Builtin::Object);
             let waiting = Object::with_payload(cx, prototype, Waiting(reaction));
             others.push(cx, waiting.into());
             self.others.set(Some(others));
@@ -178,7 +191,7 @@ fn adopt(cx: &mut Context, [promise, thenable, then]: [Value; 3], _: Settlement)
 #[inline]
 fn has_usual_species(cx: &mut Context, promise: Object) -> bool {
     let shape = promise.shape();
-    cx.species_intact && shape.is_empty() && shape.prototype() == Some(cx.prototype(Builtin::Promise))
+    cx.protectors.species && shape.is_empty() && shape.prototype() == Some(cx.prototype(Builtin::Promise))
 }
 
 /// Calls a function with a promise's resolving functions, and rejects the promise if it throws.
@@ -233,7 +246,8 @@ fn settled(
     class: Value,
     settlement: impl FnOnce(&mut Context) -> Completion<Settlement>,
 ) -> Completion {
-    let ([capability, promise], settlement) = (capability(cx, class)?, settlement(cx)?);
+    let [capability, promise] = capability(cx, class)?;
+    let settlement = settlement(cx)?;
     conclude(cx, capability, settlement).map(|()| promise)
 }
 
@@ -245,7 +259,7 @@ fn coerce(cx: &mut Context, class: Value, value: Value) -> Completion {
     settled(cx, class, |_| Ok(Ok(value)))
 }
 
-/// Has a reaction run when `await value` would continue; or gives what that would throw at once.
+/// Schedules a reaction for when `await value` would continue. If `await` would throw at once, it gives the exception.
 #[inline]
 pub fn wait(cx: &mut Context, value: Value, reaction: Reaction) -> Completion<Option<Value>> {
     if !value.is_object() {
@@ -275,7 +289,8 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn with_resolvers(cx: &mut Context, call: &Call) -> Completion {
-    let (parts, result) = (full_capability(cx, call.this)?, Object::new(cx));
+    let parts = full_capability(cx, call.this)?;
+    let result = Object::new(cx);
     ["promise", "resolve", "reject"]
         .into_iter()
         .zip(0..)
@@ -310,8 +325,8 @@ fn finally(cx: &mut Context, call: &Call) -> Completion {
     /// Runs the callback, waits for it, and then does as `afterwards` does with the original outcome.
     fn clean_up(cx: &mut Context, call: &Call, afterwards: &'static Method) -> Completion {
         let result = cx.call(call.captured(0), Value::UNDEFINED, &[])?;
-        let (promise, afterwards) =
-            (coerce(cx, call.captured(1), result)?, Function::native(cx, afterwards, &[call.argument(0)]));
+        let promise = coerce(cx, call.captured(1), result)?;
+        let afterwards = Function::native(cx, afterwards, &[call.argument(0)]);
         cx.invoke(promise, cx.names.then, &[afterwards.into()])
     }
     static GIVE: Method = Method::closure(0, 1, |_, call| Ok(call.captured(0)));
@@ -319,7 +334,8 @@ fn finally(cx: &mut Context, call: &Call) -> Completion {
     static FULFILLED: Method = Method::closure(1, 2, |cx, call| clean_up(cx, call, &GIVE));
     static REJECTED: Method = Method::closure(1, 2, |cx, call| clean_up(cx, call, &THROW));
     let promise = call.this.as_object().ok_or_else(|| call.incompatible_receiver(cx))?;
-    let (class, callback) = (cx.species(promise, Builtin::Promise)?, call.argument(0));
+    let class = cx.species(promise, Builtin::Promise)?;
+    let callback = call.argument(0);
     let handlers = [&FULFILLED, &REJECTED].map(|method| {
         if callback.is_callable() { Function::native(cx, method, &[callback, class]).into() } else { callback }
     });

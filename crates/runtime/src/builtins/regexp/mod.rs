@@ -5,7 +5,7 @@ mod matching;
 mod protocol;
 mod statics;
 
-pub use matching::{Compiled, Engine, Memory};
+pub use matching::{Compiled, Engine, MatchState};
 
 use super::prelude::*;
 
@@ -21,7 +21,8 @@ const FLAGS: [(char, &str); 8] = [
     ('y', "sticky"),
 ];
 
-/// Only the old method `compile` changes one.
+/// The internal slots of a regular expression. They are in `Cell`s only because the legacy method `compile` replaces
+/// them.
 #[derive(Clone)]
 pub struct RegExp {
     source: Cell<Str>,
@@ -30,7 +31,7 @@ pub struct RegExp {
     compiled: Cell<Object>,
 }
 
-trace_fields!(RegExp: source, flags, compiled);
+trace_fields!(unsafe RegExp: source, flags, compiled);
 
 impl Payload for RegExp {}
 
@@ -61,30 +62,51 @@ macro_rules! flag_getter {
 }
 
 pub static REGEXP: Definition = Definition {
+    // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-regexp
     constructor: Some(Method::constructor("RegExp", 2, construct)),
     statics: statics::STATICS,
     methods: &[
+        // https://tc39.es/ecma262/#sec-regexp.prototype.exec
         Method::new("exec", 1, |cx, call| {
-            let ((object, regexp), string) = (call.receiver::<RegExp>(cx)?, call.argument(0).to_str(cx)?);
+            let (object, regexp) = call.receiver::<RegExp>(cx)?;
+            let string = call.argument(0).to_str(cx)?;
             regexp.exec(cx, object, string)
         }),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.dotAll
         flag_getter!("get dotAll", 's'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.flags
         Method::new("get flags", 0, flags),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.global
         flag_getter!("get global", 'g'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.hasIndices
         flag_getter!("get hasIndices", 'd'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.ignorecase
         flag_getter!("get ignoreCase", 'i'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.multiline
         flag_getter!("get multiline", 'm'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.source
         Method::new("get source", 0, source),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.sticky
         flag_getter!("get sticky", 'y'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.unicode
         flag_getter!("get unicode", 'u'),
+        // https://tc39.es/ecma262/#sec-get-regexp.prototype.unicodesets
         flag_getter!("get unicodeSets", 'v'),
+        // https://tc39.es/ecma262/#sec-regexp.prototype.compile
         Method::new("compile", 2, compile),
+        // https://tc39.es/ecma262/#sec-regexp.prototype.tostring
         Method::new("toString", 0, to_string),
+        // https://tc39.es/ecma262/#sec-regexp.prototype.test
         Method::new("test", 1, protocol::test),
+        // https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.match%
         Method::new("[Symbol.match]", 1, protocol::r#match),
+        // https://tc39.es/ecma262/#sec-regexp-prototype-%symbol.matchall%
         Method::new("[Symbol.matchAll]", 1, protocol::match_all),
+        // https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.replace%
         Method::new("[Symbol.replace]", 2, protocol::replace),
+        // https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.search%
         Method::new("[Symbol.search]", 1, protocol::search),
+        // https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.split%
         Method::new("[Symbol.split]", 2, protocol::split),
     ],
     ..Definition::EMPTY
@@ -102,7 +124,8 @@ pub fn create(cx: &mut Context, pattern: Value, flags: Value) -> Completion {
 }
 
 fn construct(cx: &mut Context, call: &Call) -> Completion {
-    let (mut pattern, mut flags) = (call.argument(0), call.argument(1));
+    let mut pattern = call.argument(0);
+    let mut flags = call.argument(1);
     let is_like = is_regexp(cx, pattern)?;
     let may_be_kept = is_like && call.new_target.is_undefined() && flags.is_undefined();
     if may_be_kept && cx.get(pattern, cx.names.constructor)? == call.callee.into() {
@@ -119,12 +142,12 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
 fn initialize(cx: &mut Context, prototype: Object, pattern: Value, flags: Value) -> Completion {
     let regexp = RegExp::new(cx, pattern, flags)?;
     let object = Object::with_payload(cx, prototype, regexp);
-    match cx.patterns.regexp_shape.filter(|shape| shape.prototype() == Some(prototype)) {
+    match MatchState::of(cx).regexp_shape.filter(|shape| shape.prototype() == Some(prototype)) {
         Some(shape) => object.attach(cx, shape, &[0.into()]),
         None => object.put(cx, cx.names.last_index, 0, Flags::WRITABLE),
     }
     if prototype == cx.prototype(Builtin::RegExp) {
-        cx.patterns.regexp_shape = Some(object.shape()).filter(|shape| !shape.is_dictionary());
+        MatchState::of_mut(cx).regexp_shape = Some(object.shape()).filter(|shape| !shape.is_dictionary());
     }
     Ok(object.into())
 }
@@ -156,7 +179,8 @@ fn this_object(cx: &mut Context, call: &Call) -> Completion<Object> {
 }
 
 fn flags(cx: &mut Context, call: &Call) -> Completion {
-    let (object, mut letters) = (this_object(cx, call)?, String::new());
+    let object = this_object(cx, call)?;
+    let mut letters = String::new();
     for (flag, name) in FLAGS {
         letters.extend(object.get(cx, name)?.is_truthy().then_some(flag));
     }
@@ -168,7 +192,9 @@ fn source(cx: &mut Context, call: &Call) -> Completion {
     let Some(regexp) = this_or_prototype(cx, call)?.filter(|regexp| !regexp.source().is_empty()) else {
         return Ok(cx.string("(?:)"));
     };
-    let (mut text, mut escaped, mut in_class) = (StringBuilder::default(), false, false);
+    let mut text = StringBuilder::default();
+    let mut escaped = false;
+    let mut in_class = false;
     for unit in regexp.source().units(cx).iter() {
         let escape = match char::from_u32(unit.into()) {
             Some('/') if !in_class => "/",
@@ -190,7 +216,8 @@ fn source(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn to_string(cx: &mut Context, call: &Call) -> Completion {
-    let (object, slash) = (this_object(cx, call)?, cx.unit_string(b'/'.into()));
+    let object = this_object(cx, call)?;
+    let slash = cx.unit_string(b'/'.into());
     let parts = [slash, object.get(cx, "source")?.to_str(cx)?, slash, object.get(cx, "flags")?.to_str(cx)?];
     Ok(Str::join(cx, &parts)?.into())
 }

@@ -3,17 +3,20 @@
 use tsir_regex::Capture;
 
 use crate::builtins::prelude::*;
+use crate::builtins::regexp::MatchState;
 
 macro_rules! statics {
     ($($number:literal)*; $($($name:literal)|* => $part:expr,)*) => {&[
         $(Method::new(concat!("get $", $number), 0, |cx, _| latest(cx, |groups, _| groups.get($number).cloned().flatten())),)*
         $($(Method::new(concat!("get ", $name), 0, |cx, _| latest(cx, $part)),)*)*
+        // https://tc39.es/ecma262/#sec-regexp.escape
         Method::new("escape", 1, escape),
         crate::builtins::SPECIES,
     ]};
 }
 
 pub const STATICS: &[Method] = statics! {
+// https://github.com/tc39/proposal-regexp-legacy-features
     1 2 3 4 5 6 7 8 9;
     "input" | "$_" => |_, length| Some(0..length),
     "lastMatch" | "$&" => |groups, _| groups[0].clone(),
@@ -24,8 +27,8 @@ pub const STATICS: &[Method] = statics! {
 
 /// The part of the latest subject that a function picks, given the groups and the length.
 fn latest(cx: &mut Context, pick: fn(&[Capture], usize) -> Capture) -> Completion {
-    let Some(subject) = cx.patterns.subject.as_string() else { return Ok(cx.names.empty.value()) };
-    let part = pick(&cx.patterns.latest, subject.len()).unwrap_or_default();
+    let Some(subject) = MatchState::of(cx).subject.as_string() else { return Ok(cx.names.empty.value()) };
+    let part = pick(&MatchState::of(cx).latest, subject.len()).unwrap_or_default();
     Ok(subject.slice(cx, part.start, part.end).into())
 }
 
