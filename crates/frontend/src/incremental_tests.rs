@@ -1,36 +1,13 @@
 //! Which queries an edit runs again, and what inference finds.
 
-use std::io;
 use std::path::Path;
 
 use salsa::Database;
 use salsa::plumbing::FromId;
-use tsir::internal::{Opcode, Prediction, Program};
+use tsir::internal::{Opcode, Prediction};
 
-use crate::Sources;
-use crate::internal::Frontend;
+use crate::fixture::{ENTRY, compile, generate};
 use crate::syntax::BodyId;
-
-const ENTRY: &str = "/project/main.ts";
-
-struct OneFile(String);
-
-impl Sources for OneFile {
-    fn read(&self, path: &Path) -> io::Result<String> {
-        (path == Path::new(ENTRY)).then(|| self.0.clone()).ok_or(io::ErrorKind::NotFound.into())
-    }
-}
-
-fn generate(frontend: &mut Frontend) -> Program {
-    frontend.check(Path::new(ENTRY), false).unwrap();
-    frontend.generate()
-}
-
-fn compile(source: &str) -> (Frontend, Program) {
-    let mut frontend = Frontend::new(Box::new(OneFile(source.into())));
-    let program = generate(&mut frontend);
-    (frontend, program)
-}
 
 /// The runs of `infer` and `generate` that an edit causes.
 fn redone(source: &str, from: &str, to: &str) -> Vec<String> {

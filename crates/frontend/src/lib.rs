@@ -11,6 +11,8 @@ mod declarative;
 mod diagnostic;
 mod directives;
 mod encoding;
+#[cfg(test)]
+mod fixture;
 mod frontend;
 mod generate;
 mod hir;

@@ -170,10 +170,7 @@ impl Lowerer {
             self.add(new, at)
         });
         if storage.is_some() && self.draft.body[binding].global.is_none() && self.runs_once(scope) {
-            let outer = self.prefix.clone();
-            self.prefix.insert(0, ':');
-            self.draft.body[binding].global = Some(self.path(name)[1..].into());
-            self.prefix = outer;
+            self.draft.body[binding].global = Some(self.paths.global(name));
         }
         self.draft.body[scope].bindings.insert(name.clone(), binding);
         let data = &mut self.draft.body[binding];

@@ -70,7 +70,8 @@ impl Lowerer {
         let (it, decorators) = (expanded.as_ref().unwrap_or(it), self.class_decorators(it));
         let outer = std::mem::take(&mut self.is_sloppy);
         self.check_members(it);
-        let (path, binding) = (self.path(name), self.draft.body[id].binding);
+        let path = self.paths.function(name, []);
+        let binding = self.draft.body[id].binding;
         let detached = binding.is_some() && self.is_top_level() && !self.ambient;
         let scope = self.new_scope(ScopeKind::Class(id), it);
         let mut class = Class {
@@ -213,7 +214,7 @@ impl ClassLowerer<'_> {
             ast::MethodKind::Setter => (Role::Setter, "set:"),
         };
         let has_body = function.body.is_some();
-        let path = if has_body { self.lowerer.path(&format!("{word}{}", key.name())) } else { Name::default() };
+        let path = if has_body { self.lowerer.method_path(word, &key, function) } else { Name::default() };
         let detached = (self.detached && has_body).then(|| (path.clone(), Some(self.class.path.clone())));
         let naming = Naming {
             path,

@@ -60,17 +60,34 @@ fn unary_operator(op: ast::UnaryOp) -> UnaryOp {
 
 impl Lowerer {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> ExprId {
-        self.named_expr(expr, "")
+        self.lower_expr(expr, "")
     }
 
     pub(super) fn optional_expr(&mut self, expr: &Option<Box<ast::Expr>>) -> Option<ExprId> {
         expr.as_ref().map(|expr| self.expr(expr))
     }
 
-    /// An expression that, if it is an anonymous function or class, gets this name.
+    /// Lowers the value of a variable or property. If it is an anonymous function or class, it gets that name.
     pub(super) fn named_expr(&mut self, expr: &ast::Expr, name: &str) -> ExprId {
+        if name.is_empty() {
+            return self.expr(expr);
+        }
+        self.with_hint(self.paths.hint.under_name(name), |this| this.lower_expr(expr, name))
+    }
+
+    /// Lowers the value that a function returns.
+    pub(super) fn returned_expr(&mut self, expr: &ast::Expr) -> ExprId {
+        self.with_hint(self.paths.hint.under_name("return"), |this| this.expr(expr))
+    }
+
+    /// Lowers a value that is stored under what another expression names: a property, or a computed key.
+    fn stored_expr(&mut self, expr: &ast::Expr, place: ExprId) -> ExprId {
+        self.with_hint(self.paths.hint.under_expr(&self.draft.body, place), |this| this.expr(expr))
+    }
+
+    fn lower_expr(&mut self, expr: &ast::Expr, name: &str) -> ExprId {
         let lowered = match expr {
-            ast::Expr::Paren(inner) => return self.named_expr(&inner.expr, name),
+            ast::Expr::Paren(inner) => return self.lower_expr(&inner.expr, name),
             ast::Expr::Ident(ident) => {
                 self.items.uses_record |=
                     self.items.is_transpiled && super::COMMON_JS_NAMES.iter().any(|it| ident.sym == it.0);
@@ -120,7 +137,7 @@ impl Lowerer {
         use ast::Expr as Swc;
         let mut typed = |value: &ast::Expr, typing: &dyn Fn(&mut Self) -> Typing| {
             self.erase_around(expr, value);
-            Expr::Typed { value: self.named_expr(value, name), typing: typing(self) }
+            Expr::Typed { value: self.lower_expr(value, name), typing: typing(self) }
         };
         match expr {
             Swc::TsAs(it) => typed(&it.expr, &|this| Typing::As(this.ty(&it.type_ann))),
@@ -270,10 +287,13 @@ impl Lowerer {
             }
         };
         let target = self.target(&Box::<ast::Expr>::from(simple.clone()));
-        let name = simple.as_ident().map_or("", |ident| &ident.sym);
+        let mut value = || match simple.as_ident() {
+            Some(variable) => self.named_expr(&it.right, &variable.sym),
+            None => self.stored_expr(&it.right, target),
+        };
         match it.op.to_update().map(operator) {
-            None => Expr::Assign { target, value: self.named_expr(&it.right, name) },
-            Some(Operator::Logical(op)) => Expr::LogicalAssign { op, target, value: self.named_expr(&it.right, name) },
+            None => Expr::Assign { target, value: value() },
+            Some(Operator::Logical(op)) => Expr::LogicalAssign { op, target, value: value() },
             Some(Operator::Binary(op)) => Expr::CompoundAssign { op, target, value: self.expr(&it.right) },
         }
     }
@@ -360,7 +380,15 @@ impl Lowerer {
         arguments: &[ast::ExprOrSpread],
     ) -> Call {
         let type_arguments = self.type_arguments(types);
-        Call { callee, type_arguments, arguments: arguments.iter().map(|argument| self.argument(argument)).collect() }
+        let arguments = self.with_hint(self.paths.hint.under_expr(&self.draft.body, callee), |this| {
+            let lower = |argument| {
+                let lowered = this.argument(argument);
+                this.paths.hint.pass_argument(&this.draft.body[lowered.value]);
+                lowered
+            };
+            arguments.iter().map(lower).collect()
+        });
+        Call { callee, type_arguments, arguments }
     }
 
     fn argument(&mut self, argument: &ast::ExprOrSpread) -> Argument {
@@ -398,13 +426,17 @@ impl Lowerer {
                     let key = self.key(&it.key);
                     return match key.name() {
                         "__proto__" => Property::Prototype(self.expr(&it.value)),
+                        _ if let Key::Computed(computed) = key => {
+                            Property::Value { value: self.stored_expr(&it.value, computed), key }
+                        }
                         name => Property::Value { value: self.named_expr(&it.value, name), key },
                     };
                 }
             },
         };
         let key = self.key(key);
-        let naming = Naming { path: self.path(key.name()), name: key.name().into(), role, home: Home::Object };
+        let naming =
+            Naming { path: self.method_path("", &key, function), name: key.name().into(), role, home: Home::Object };
         Property::Method { function: self.function(function, naming, None), key }
     }
 }

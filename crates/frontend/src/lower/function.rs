@@ -40,7 +40,7 @@ impl Lowerer {
         visibility: Visibility,
     ) -> StmtId {
         let has_body = function.body.is_some();
-        let path = if has_body { self.path(&ident.sym) } else { Name::default() };
+        let path = if has_body { self.paths.named(&ident.sym) } else { Name::default() };
         let detached = (has_body && self.is_top_level()).then(|| (path.clone(), None));
         let naming = Naming { path, name: ident.sym.clone(), ..Naming::default() };
         let is_main = detached.is_some() && self.native_text.is_some() && super::native::is_main(ident, function);
@@ -68,7 +68,8 @@ impl Lowerer {
 
     pub(super) fn function_expression(&mut self, it: &ast::FnExpr, name: &str) -> FunctionId {
         let name = it.ident.as_ref().map_or(name, |ident| &ident.sym);
-        let naming = Naming { path: self.path(name), name: name.into(), ..Naming::default() };
+        let path = self.paths.function(name, it.function.params.iter().map(|parameter| &parameter.pat));
+        let naming = Naming { path, name: name.into(), ..Naming::default() };
         let Some(ident) = &it.ident else { return self.function(&it.function, naming, None) };
         self.in_scope(ScopeKind::Block, it, |this, _| {
             let own = Declaration::Function(Callable::Inline(FunctionId::new(this.draft.body.functions.len())));
@@ -92,8 +93,19 @@ impl Lowerer {
             value,
             ..Parts::default()
         };
-        let naming = Naming { path: self.path(name), name: name.into(), role: Role::Arrow, home: Home::None };
+        let path = self.paths.function(name, &it.params);
+        let naming = Naming { path, name: name.into(), role: Role::Arrow, home: Home::None };
         self.function_of(parts, naming, it)
+    }
+
+    /// The path of a method, after a qualifier such as `get:`. One with a computed key is named for the key.
+    pub(super) fn method_path(&mut self, qualifier: &str, key: &Key, function: &ast::Function) -> Name {
+        let parameters = function.params.iter().map(|parameter| &parameter.pat);
+        let name = match *key {
+            Key::Computed(key) => self.paths.hint.under_expr(&self.draft.body, key).anonymous_name(parameters),
+            _ => key.name().to_owned(),
+        };
+        self.paths.named(&format!("{qualifier}{name}"))
     }
 
     pub(super) fn function(&mut self, it: &ast::Function, naming: Naming, written: Option<&ast::Ident>) -> FunctionId {
@@ -173,7 +185,7 @@ impl Lowerer {
         if let Some(FunctionBody::Block(block)) = &block {
             self.hoist_block_functions(first_in_block, block.scope);
         }
-        let body = block.or_else(|| Some(FunctionBody::Expr(self.expr(parts.value?))));
+        let body = block.or_else(|| Some(FunctionBody::Expr(self.returned_expr(parts.value?))));
         self.is_in_parameters = outer;
         let function = &mut self.draft.body[id];
         *function = Function { scope, type_parameters, this, parameters, returns, body, ..std::mem::take(function) };

@@ -79,7 +79,7 @@ impl Lowerer {
             Some(ast::JSXAttrValue::JSXExprContainer(ast::JSXExprContainer {
                 expr: ast::JSXExpr::Expr(value),
                 ..
-            })) => self.expr(value),
+            })) => self.with_hint(self.paths.hint.under_name(&name), |this| this.expr(value)),
             Some(ast::JSXAttrValue::JSXElement(element)) => self.expr(&element.clone().into()),
             Some(ast::JSXAttrValue::JSXFragment(fragment)) => self.expr(&fragment.clone().into()),
             _ => self.add(Expr::Literal(Literal::Boolean(true)), attribute),

@@ -15,6 +15,7 @@ mod markers;
 mod module;
 mod native;
 mod parse;
+mod paths;
 mod pattern;
 mod repair;
 mod statement;
@@ -31,6 +32,7 @@ pub(crate) use self::erasure::{Erased, without_types};
 pub(crate) use self::native::DEREFERENCES;
 use self::parse::{Reading, Tree};
 pub(crate) use self::parse::{manifest, package_type};
+use self::paths::{NameHint, Paths};
 use crate::config::Config;
 use crate::db::{Db, File, Language};
 use crate::diagnostic::Problem;
@@ -127,10 +129,7 @@ struct Lowerer {
     repairs: repair::Repairs,
     /// Whether the body is that of a `main` that may turn out to be async.
     is_in_main: bool,
-    /// The path of the function, class or namespace being lowered, with a final dot.
-    prefix: String,
-    /// How often each path has been asked for.
-    paths: FxHashMap<String, u32>,
+    paths: Paths,
     /// Whether declarations describe something that exists elsewhere.
     ambient: bool,
     config: Config,
@@ -183,18 +182,18 @@ impl Lowerer {
         self.problems.push(Problem::unsupported(span_of(at), what));
     }
 
-    /// A path that nothing else in the file has, for something of this name inside the current function.
-    fn path(&mut self, name: &str) -> Name {
-        let name = if name.is_empty() { "<anonymous>".into() } else { name.replace(['%', '~'], "_") };
-        let path = format!("{}{name}", self.prefix);
-        let count = self.paths.entry(path.clone()).and_modify(|count| *count += 1).or_insert(1);
-        if *count == 1 { path.into() } else { format!("{path}~{count}").into() }
+    fn within_path<R>(&mut self, path: &str, lower: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.paths.enter(path);
+        let result = lower(self);
+        self.paths.leave(outer);
+        result
     }
 
-    fn within_path<R>(&mut self, path: &str, lower: impl FnOnce(&mut Self) -> R) -> R {
-        let outer = std::mem::replace(&mut self.prefix, format!("{path}."));
+    /// Lowers something whose anonymous functions are to be named after a hint.
+    fn with_hint<R>(&mut self, hint: NameHint, lower: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.paths.hint, hint);
         let result = lower(self);
-        self.prefix = outer;
+        self.paths.hint = outer;
         result
     }
 

@@ -334,7 +334,7 @@ impl Lowerer {
         let scope = self.new_scope(ScopeKind::Namespace { members }, id);
         self.draft.body[namespace].name = name;
         self.draft.body[namespace].block.scope = scope;
-        let path = format!("{}{}", self.prefix, owner.map_or("", |owner| &self.draft.body[owner].name));
+        let path = self.paths.qualified(owner.map_or("", |owner| &self.draft.body[owner].name));
         self.draft.body[namespace].block.statements = self.within_path(&path, |this| {
             this.within(scope, |this| match body {
                 Some(ast::TsNamespaceBody::TsModuleBlock(block)) => {

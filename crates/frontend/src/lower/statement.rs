@@ -49,7 +49,7 @@ impl Lowerer {
         match statement {
             ast::Stmt::Expr(it) => Stmt::Expr(self.expr(&it.expr)),
             ast::Stmt::Block(it) => Stmt::Block(self.plain_block(it)),
-            ast::Stmt::Return(it) => Stmt::Return(self.optional_expr(&it.arg)),
+            ast::Stmt::Return(it) => Stmt::Return(it.arg.as_ref().map(|value| self.returned_expr(value))),
             ast::Stmt::Throw(it) => Stmt::Throw(self.expr(&it.arg)),
             ast::Stmt::Break(it) => Stmt::Break(label(&it.label)),
             ast::Stmt::Continue(it) => Stmt::Continue(label(&it.label)),
