@@ -1,13 +1,14 @@
 //! From source files to a program.
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tsir::Module;
 use tsir::om::Model;
 use tsir_frontend::internal::{Frontend, may_be_library};
-use tsir_frontend::{Diagnostic, Sources};
+use tsir_frontend::{Diagnostic, Sources, Type};
 
 use crate::error::Error;
 use crate::files::Disk;
@@ -221,6 +222,15 @@ impl Compiler {
     pub fn type_at(&mut self, file: impl AsRef<Path>, line: u32, column: u32) -> Option<String> {
         self.frontend.refresh();
         self.frontend.type_at(&absolute(file), line, column)
+    }
+
+    /// The type of an expression as data, as the last program sees the file. `span` is a range of the file's bytes, as in
+    /// a [`Diagnostic`]. The answer is for the expression that has exactly that span, or else for the innermost one
+    /// around it, and is `None` if there is none. A variable's or parameter's name counts as an expression where it is
+    /// declared.
+    pub fn type_of(&mut self, file: impl AsRef<Path>, span: Range<usize>) -> Option<Type> {
+        self.frontend.refresh();
+        self.frontend.type_of(&absolute(file), span)
     }
 
     /// A function's signature, with what is not written inferred. `function` is its symbol without the file: `area`, or

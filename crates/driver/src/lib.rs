@@ -42,7 +42,7 @@ pub use shared::Library;
 /// The IR, as this crate's API has it.
 pub use tsir;
 pub use tsir::{Level, Severity};
-pub use tsir_frontend::{Code, Diagnostic, Sources};
+pub use tsir_frontend::{Code, Diagnostic, Element, Property, Sources, Type};
 #[doc(inline)]
 pub use tsir_runtime::internal::{
     Arguments, Bytes, Capture, Exception, Handle, Host, Instance, Interrupter, Parameters, RunError, Scope,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::mem::ManuallyDrop;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ use crate::source::{self, Span};
 use crate::sources::Sources;
 use crate::stack::deeply;
 use crate::syntax::{BodyId, lowered};
+use crate::types::Type;
 use crate::{declarative, generate, host_modules, infer, linking, modules};
 
 /// Checks and compiles programs, and remembers its work, so that after an edit it redoes only what has changed.
@@ -163,6 +165,11 @@ impl Frontend {
         self.ask(path, |db, file| {
             infer::type_at(db, file, source::offset(file.text(db).as_deref()?, line, column)? as u32)
         })
+    }
+
+    /// The type of the innermost expression or pattern that covers a range of a file's bytes.
+    pub fn type_of(&mut self, path: &Path, span: Range<usize>) -> Option<Type> {
+        self.ask(path, |db, file| infer::type_of(db, file, span))
     }
 
     /// The signature of the function that has this path in a file.

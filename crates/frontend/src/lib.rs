@@ -32,10 +32,12 @@ mod sources;
 mod spelling;
 mod stack;
 mod syntax;
+mod types;
 
 pub use diagnostic::{Code, Diagnostic};
 pub use sources::Sources;
 pub use tsir::Severity;
+pub use types::{Element, Property, Type};
 
 /// What the other tsir crates need. It changes with every release and is not API.
 #[doc(hidden)]

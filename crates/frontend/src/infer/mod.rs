@@ -13,6 +13,7 @@ pub(crate) mod native;
 mod native_files;
 mod predict;
 mod program;
+mod type_of;
 mod types;
 
 pub(crate) use c_exports::exported_signature;
@@ -23,6 +24,7 @@ pub(crate) use names::is_global;
 pub(crate) use native_files::{is_native_file, may_bind_libc};
 pub(crate) use predict::Predictions;
 pub(crate) use program::{diagnostics, files};
+pub(crate) use type_of::type_of;
 
 use self::check::Checker;
 use self::names::Found;

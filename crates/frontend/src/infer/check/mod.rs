@@ -109,10 +109,7 @@ pub(super) struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub fn new(db: &'a dyn Db, id: BodyId, reports: bool) -> Self {
         let (found, effects, flow_steps, failed_trials) = Default::default();
-        let (body, flow, mut typer) = (syntax::body(db, id), flow_graph(db, id), Typer::new(db));
-        if !id.file(db).is_embedded(db) {
-            typer.checks = crate::config::of(db, id.file(db)).checks.shared_with(typer.checks);
-        }
+        let (body, flow, typer) = (syntax::body(db, id), flow_graph(db, id), Typer::for_file(db, id.file(db)));
         let is_extended = super::program::is_extended(db, id.file(db));
         let is_cautious = id.file(db).language(db) != Language::JavaScript && !id.file(db).is_embedded(db);
         Self { db, id, body, flow, typer, reports, is_cautious, is_extended, found, effects, flow_steps, failed_trials }

@@ -134,6 +134,6 @@ impl Speller<'_, '_> {
     }
 }
 
-fn spell_name(name: &Name) -> String {
+pub(super) fn spell_name(name: &Name) -> String {
     name.strip_prefix(SYMBOL_MARK).map_or(name.to_string(), |symbol| format!("[{symbol}]"))
 }

@@ -6,6 +6,7 @@
 mod algebra;
 mod assignable;
 mod display;
+mod export;
 mod instantiate;
 mod iteration;
 mod limits;
@@ -33,7 +34,7 @@ pub use ty::*;
 pub use written::excess_of;
 
 use crate::config::Checks;
-use crate::db::Db;
+use crate::db::{Db, File};
 
 /// Answers questions about types, and remembers some. It lasts for one query.
 pub struct Typer<'a> {
@@ -69,9 +70,27 @@ impl<K: std::hash::Hash + Eq, V: Clone> Memo<K, V> {
 }
 
 impl<'a> Typer<'a> {
+    /// A typer with the settings of the entry file's project.
     pub fn new(db: &'a dyn Db) -> Self {
-        let (depth, steps, excess, layers, mapped, properties, verdicts) = Default::default();
-        let checks = crate::config::of_entry(db).checks;
-        Self { db, checks, depth, steps, excess, layers, mapped, properties, verdicts }
+        Self {
+            db,
+            checks: crate::config::of_entry(db).checks,
+            depth: Cell::default(),
+            steps: Cell::default(),
+            excess: Cell::default(),
+            layers: Memo::default(),
+            mapped: Memo::default(),
+            properties: Memo::default(),
+            verdicts: Memo::default(),
+        }
+    }
+
+    /// A typer for the code of one file, which may belong to a project with other settings than the entry file's.
+    pub fn for_file(db: &'a dyn Db, file: File) -> Self {
+        let mut typer = Self::new(db);
+        if !file.is_embedded(db) {
+            typer.checks = crate::config::of(db, file).checks.shared_with(typer.checks);
+        }
+        typer
     }
 }
