@@ -121,6 +121,15 @@ impl Body {
         }
     }
 
+    /// The integer that an expression spells, with any sign.
+    pub fn integer_literal(&self, expr: ExprId) -> Option<i128> {
+        match self[expr] {
+            Expr::Literal(Literal::Number(number)) => self.spelt_integer(number, self.anchor(expr)),
+            Expr::Unary { op: UnaryOp::Minus, operand } => self.integer_literal(operand).map(|integer| -integer),
+            _ => None,
+        }
+    }
+
     /// Whether a function's parameters are all just names.
     pub fn has_simple_parameters(&self, function: FunctionId) -> bool {
         self[function]

@@ -25,9 +25,9 @@ pub(crate) fn type_at(db: &dyn Db, file: File, offset: u32) -> Option<String> {
             return Some((0, signature_text(&Typer::new(db), body, written, &full_signature(db, id, function))));
         }
         anchors.filter_map(|anchor| size_of(id, anchor)).next()?;
-        let mut checker = Checker::new(db, id, false);
+        let mut checker = Checker::silent(db, id);
         checker.check_body();
-        let found = &checker.found;
+        let found = &checker.types;
         let declared = |pattern| {
             if let Pattern::Binding { binding, .. } = body[pattern] { found.bindings.get(&binding) } else { None }
         };
@@ -38,7 +38,7 @@ pub(crate) fn type_at(db: &dyn Db, file: File, offset: u32) -> Option<String> {
         let all = patterns.chain(found.exprs.iter().map(|(&expr, ty)| (body.anchor(expr), ty)));
         let (size, ty) = all.filter_map(|(anchor, ty)| Some((size_of(id, anchor)?, ty))).min_by_key(|it| it.0)?;
         let is_list = ty.is_fresh() && ty.is_list();
-        Some((size, checker.typer.describe(&if is_list { checker.typer.widen(ty) } else { ty.clone() })))
+        Some((size, checker.cx.typer.describe(&if is_list { checker.cx.typer.widen(ty) } else { ty.clone() })))
     };
     syntax::bodies(db, file).filter_map(in_body).min_by_key(|it| it.0).map(|it| it.1)
 }

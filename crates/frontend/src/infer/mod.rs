@@ -26,7 +26,7 @@ pub(crate) use predict::Predictions;
 pub(crate) use program::{diagnostics, files};
 pub(crate) use type_of::type_of;
 
-use self::check::Checker;
+use self::check::{Checker, Diagnostics};
 use self::names::Found;
 use self::types::{Predicate, Signature, Ty};
 use crate::db::Db;
@@ -51,26 +51,27 @@ pub(crate) struct Inference {
 
 #[salsa::tracked]
 pub(crate) fn infer(db: &dyn Db, id: BodyId) -> Inference {
-    let mut checker = Checker::new(db, id, program::is_checked(db, id.file(db)));
+    let mut checker = Checker::new(db, id, Diagnostics::new(program::is_checked(db, id.file(db))));
     checker.check_body();
     let native = checker.elaborate();
-    Inference { predictions: Predictions::new(&checker), native, problems: checker.found.problems }
+    let predictions = Predictions::new(&checker.cx, &checker.types);
+    Inference { predictions, native, problems: checker.diagnostics.into_problems() }
 }
 
 /// A function's signature as it is written. Callers read this and [`result`], never the body.
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| Signature::default(), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn signature(db: &dyn Db, id: BodyId, function: FunctionId) -> Signature {
-    let mut checker = Checker::new(db, id, false);
+    let mut checker = Checker::silent(db, id);
     let open = checker.open_signature(function, None);
-    checker.typer.closed(open)
+    checker.cx.typer.closed(open)
 }
 
 /// What a function with no written return type returns. Through recursion it starts as `never`, and grows.
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| (Ty::Never, None), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn result(db: &dyn Db, id: BodyId, function: FunctionId) -> (Ty, Option<Predicate>) {
-    let mut checker = Checker::new(db, id, false);
+    let mut checker = Checker::silent(db, id);
     let open = deeply(|| checker.inferred_signature(function, None));
-    let Signature { returns, predicate, .. } = checker.typer.closed(open);
+    let Signature { returns, predicate, .. } = checker.cx.typer.closed(open);
     (returns, predicate)
 }
 
@@ -91,20 +92,20 @@ fn full_signature(db: &dyn Db, id: BodyId, function: FunctionId) -> Signature {
 
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Unsure, cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn binding_type(db: &dyn Db, id: BodyId, binding: BindingId) -> Ty {
-    deeply(|| Checker::new(db, id, false).binding(binding))
+    deeply(|| Checker::silent(db, id).binding(binding))
 }
 
 /// The type of an expression that a declaration depends on, such as a field's initialiser.
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Unsure, cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn expression_type(db: &dyn Db, id: BodyId, expr: ExprId) -> Ty {
-    deeply(|| Checker::new(db, id, false).plain(expr))
+    deeply(|| Checker::silent(db, id).plain(expr))
 }
 
 fn value_type(db: &dyn Db, found: Found) -> Ty {
     match found {
         // A query here would be the head of every recursive function's cycle, which `result` must be.
         Found::Binding(it) if is_inferred_function(db, it.body, it.binding) => {
-            Checker::new(db, it.body, false).binding(it.binding)
+            Checker::silent(db, it.body).binding(it.binding)
         }
         Found::Binding(it) => binding_type(db, it.body, it.binding).clone(),
         Found::Module(file) => Ty::Module(file),

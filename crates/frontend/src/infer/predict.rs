@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use tsir::internal::{ElementType, Prediction, Text};
 
-use super::check::Checker;
+use super::check::{BodyContext, RecordedTypes};
 use super::names::builtin_name;
 use super::types::*;
 use crate::hir::{BindingId, ExprId, FunctionId, PatternId};
@@ -18,16 +18,16 @@ pub(crate) struct Predictions {
 }
 
 impl Predictions {
-    pub(super) fn new(checker: &Checker) -> Self {
-        let (Checker { db, id, body, found, typer, .. }, mut known) = (checker, FxHashMap::default());
+    pub(super) fn new(cx: &BodyContext, types: &RecordedTypes) -> Self {
+        let mut known = FxHashMap::default();
         let mut of =
-            |ty: &Ty| -> Prediction { known.entry(ty.clone()).or_insert_with(|| predict(typer, ty, 0)).clone() };
-        let functions = body.functions.iter().filter(|(_, function)| function.body.is_some());
+            |ty: &Ty| -> Prediction { known.entry(ty.clone()).or_insert_with(|| predict(&cx.typer, ty, 0)).clone() };
+        let functions = cx.body.functions.iter().filter(|(_, function)| function.body.is_some());
         Self {
-            exprs: found.exprs.iter().map(|(id, ty)| (*id, of(ty))).collect(),
-            patterns: found.patterns.iter().map(|(id, ty)| (*id, of(ty))).collect(),
-            bindings: found.bindings.iter().map(|(id, ty)| (*id, of(ty))).collect(),
-            receivers: functions.map(|(function, it)| (function, of(&this_type(*db, *id, it.scope)))).collect(),
+            exprs: types.exprs.iter().map(|(id, ty)| (*id, of(ty))).collect(),
+            patterns: types.patterns.iter().map(|(id, ty)| (*id, of(ty))).collect(),
+            bindings: types.bindings.iter().map(|(id, ty)| (*id, of(ty))).collect(),
+            receivers: functions.map(|(function, it)| (function, of(&this_type(cx.db, cx.id, it.scope)))).collect(),
         }
     }
 

@@ -35,10 +35,10 @@ pub(crate) fn type_of(db: &dyn Db, file: File, range: Range<usize>) -> Option<Ty
 /// The types of a body's expressions and patterns. It is a query so that asking about each of them checks the body once.
 #[salsa::tracked]
 fn types_by_anchor(db: &dyn Db, id: BodyId) -> FxHashMap<Anchor, Ty> {
-    let mut checker = Checker::new(db, id, false);
+    let mut checker = Checker::silent(db, id);
     checker.check_body();
-    let body = checker.body;
-    let types = &checker.found;
+    let body = checker.cx.body;
+    let types = &checker.types;
     let patterns = body.patterns.iter().filter_map(|(pattern, data)| {
         let ty = match data {
             Pattern::Binding { binding, .. } => types.bindings.get(binding),

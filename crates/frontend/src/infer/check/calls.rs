@@ -1,19 +1,21 @@
 //! What can be called or constructed, and with which signatures.
 
 use super::Checker;
+use super::members::may_use;
 use super::overloads::Site;
 use crate::hir::{Access, Call, Expr, ExprId, TaggedTemplate};
 use crate::infer::types::*;
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, expr: ExprId, call: &Call, optional: bool, expected: Option<&Ty>) -> Ty {
-        if let Expr::Super(scope) = self.body[call.callee] {
-            let inherited =
-                ClassRef::around(self.db, self.id, scope).next().map(|class| self.typer.inherited_constructors(class));
-            self.resolve(&Site { expr, call, receiver: None, expected: None }, &inherited.unwrap_or_default());
+        if let Expr::Super(scope) = self.cx.body[call.callee] {
+            let inherited = ClassRef::around(self.cx.db, self.cx.id, scope)
+                .next()
+                .map(|class| self.cx.typer.inherited_constructors(class));
+            self.resolve_call(&Site { expr, call, receiver: None, expected: None }, &inherited.unwrap_or_default());
             return Ty::Void;
         }
-        if matches!(self.body[call.callee], Expr::Function(_)) {
+        if matches!(self.cx.body[call.callee], Expr::Function(_)) {
             // Its parameters take their types from the arguments.
             let function = Ty::function(vec![Signature {
                 returns: expected.cloned().unwrap_or_default(),
@@ -23,7 +25,7 @@ impl Checker<'_> {
         }
         let mut callee = self.plain(call.callee);
         if !optional
-            && self.typer.checks.strict_null_checks
+            && self.cx.typer.checks.strict_null_checks
             && callee.members().iter().any(|it| matches!(it, Ty::Null | Ty::Undefined))
         {
             let code = [Ty::Null, Ty::Undefined]
@@ -32,17 +34,17 @@ impl Checker<'_> {
                 .filter(|it| callee.members().contains(it.0))
                 .map(|it| it.1)
                 .sum::<u32>();
-            self.report(2720 + code, self.body.anchor(call.callee), |_| {
+            self.diagnostics.report(2720 + code, self.cx.body.anchor(call.callee), || {
                 "this may be `null` or `undefined`, which cannot be called".into()
             });
         } else if callee == Ty::Unknown {
             callee = self.link(call.callee, optional);
         }
-        let receiver = self.body.receiver_of(call.callee).map(|object| self.plain(object).non_null());
+        let receiver = self.cx.body.receiver_of(call.callee).map(|object| self.plain(object).non_null());
         let (site, callee) = (Site { expr, call, receiver, expected }, callee.non_null());
         let result = self.extended_call(&site, &callee).unwrap_or_else(|| self.invoke(&site, &callee, false));
         // A method of `super` that returns `this` returns the caller's.
-        match self.body.receiver_of(call.callee).map(|it| (&self.body[it], self.found.exprs.get(&it))) {
+        match self.cx.body.receiver_of(call.callee).map(|it| (&self.cx.body[it], self.types.exprs.get(&it))) {
             Some((Expr::Super(_), Some(parent))) if result == *parent => Ty::Unsure,
             _ => result,
         }
@@ -53,15 +55,16 @@ impl Checker<'_> {
             return made;
         }
         let callee = self.link(call.callee, false);
-        if let (Ty::Class(class, _), Expr::Name(name)) = (&callee, &self.body[call.callee]) {
-            let (data, anchor) = (class.data(self.db), self.body.anchor(expr));
-            if !self.may_use(*class, data.constructor_access, name.scope) {
+        if let (Ty::Class(class, _), Expr::Name(name)) = (&callee, &self.cx.body[call.callee]) {
+            let (data, anchor) = (class.data(self.cx.db), self.cx.body.anchor(expr));
+            if !may_use(&self.cx, *class, data.constructor_access, name.scope) {
                 let (code, word) =
                     if data.constructor_access == Access::Private { (2673, "private") } else { (2674, "protected") };
-                self.report(code, anchor, |_| format!("the constructor of `{}` is {word}", data.name));
+                self.diagnostics.report(code, anchor, || format!("the constructor of `{}` is {word}", data.name));
             } else if data.is_abstract || data.is_static {
                 let word = if data.is_static { "static" } else { "abstract" };
-                self.report(2511, anchor, |_| format!("`{}` is {word}, and cannot be constructed", data.name));
+                self.diagnostics
+                    .report(2511, anchor, || format!("`{}` is {word}, and cannot be constructed", data.name));
             }
         }
         self.invoke(&Site { expr, call, receiver: None, expected }, &callee, true)
@@ -70,36 +73,42 @@ impl Checker<'_> {
     pub(super) fn tagged_template(&mut self, template: &TaggedTemplate) -> Ty {
         let tag = self.plain(template.tag);
         template.values.iter().for_each(|&value| drop(self.expr(value, Some(&Ty::Unsure))));
-        if let [only] = &self.typer.signatures(&tag, false)[..] { self.typer.erase(only).returns } else { Ty::Unsure }
+        if let [only] = &self.cx.typer.signatures(&tag, false)[..] {
+            self.cx.typer.erase(only).returns
+        } else {
+            Ty::Unsure
+        }
     }
 
     fn invoke(&mut self, site: &Site, callee: &Ty, constructs: bool) -> Ty {
-        let apparent = self.typer.apparent(callee);
-        let each: Vec<_> = apparent.members().iter().map(|member| self.typer.signatures(member, constructs)).collect();
-        let is_vague = |member: &Ty| self.typer.is_open(member) || self.typer.as_builtin(member, "Function").is_some();
+        let apparent = self.cx.typer.apparent(callee);
+        let each: Vec<_> =
+            apparent.members().iter().map(|member| self.cx.typer.signatures(member, constructs)).collect();
+        let is_vague =
+            |member: &Ty| self.cx.typer.is_open(member) || self.cx.typer.as_builtin(member, "Function").is_some();
         let result = match &each[..] {
             [] => Ty::Never,
-            [only] if !only.is_empty() => return self.resolve(site, only),
+            [only] if !only.is_empty() => return self.resolve_call(site, only),
             _ if each.iter().all(|it| it.len() == 1) => {
-                Ty::union(each.iter().map(|it| self.typer.erase(&it[0]).returns))
+                Ty::union(each.iter().map(|it| self.cx.typer.erase(&it[0]).returns))
             }
             _ if apparent == Ty::Any => Ty::Any,
             _ if each.iter().all(|it| !it.is_empty())
                 || apparent.members().iter().any(is_vague)
-                || !self.typer.is_certain(callee) =>
+                || !self.cx.typer.is_certain(callee) =>
             {
                 Ty::Unsure
             }
             _ => {
-                let (code, verb) = match (constructs, self.typer.is_callable(&apparent, !constructs)) {
+                let (code, verb) = match (constructs, self.cx.typer.is_callable(&apparent, !constructs)) {
                     (true, true) => (7009, "used with `new`"),
                     (true, false) => (2351, "used with `new`"),
                     (false, true) => (2348, "called without `new`"),
                     (false, false) => (2349, "called"),
                 };
-                if code != 7009 || self.typer.checks.no_implicit_any {
-                    self.report(code, self.body.anchor(site.call.callee), |typer| {
-                        format!("{} cannot be {verb}", typer.show(&typer.widen(callee)))
+                if code != 7009 || self.cx.typer.checks.no_implicit_any {
+                    self.diagnostics.report(code, self.cx.body.anchor(site.call.callee), || {
+                        format!("{} cannot be {verb}", self.cx.typer.show(&self.cx.typer.widen(callee)))
                     });
                 }
                 Ty::Unsure

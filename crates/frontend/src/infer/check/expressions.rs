@@ -1,6 +1,7 @@
 //! The type of any expression, by its kind.
 
-use super::{Checker, Pending};
+use super::patterns::shape_of;
+use super::{BodyContext, Checker, Diagnostics, Pending};
 use crate::hir::*;
 use crate::infer::flow::Refinement;
 use crate::infer::types::{self, *};
@@ -9,14 +10,14 @@ impl Checker<'_> {
     /// The type of an expression, which is inferred the first time that it is asked for. It may be fresh inside only if
     /// a type is `expected`.
     pub fn expr(&mut self, expr: ExprId, expected: Option<&Ty>) -> Ty {
-        if let Some(known) = self.found.exprs.get(&expr) {
+        if let Some(known) = self.types.exprs.get(&expr) {
             return known.clone();
         }
         let expected = expected.filter(|expected| !matches!(expected, Ty::Any | Ty::Unknown));
         let ty = self.infer_expr(expr, expected);
-        let ty = self.typer.bounded(ty);
-        let ty = if expected.is_some() { ty } else { self.typer.settle(&ty) };
-        self.found.exprs.insert(expr, ty.clone());
+        let ty = self.cx.typer.bounded(ty);
+        let ty = if expected.is_some() { ty } else { self.cx.typer.settle(&ty) };
+        self.types.exprs.insert(expr, ty.clone());
         ty
     }
 
@@ -25,20 +26,20 @@ impl Checker<'_> {
     }
 
     fn infer_expr(&mut self, expr: ExprId, expected: Option<&Ty>) -> Ty {
-        let (db, id) = (self.db, self.id);
-        match self.body[expr] {
+        let (db, id) = (self.cx.db, self.cx.id);
+        match self.cx.body[expr] {
             Expr::Literal(ref literal) => Ty::literal(literal).with_freshness(true),
-            Expr::RegExp { .. } => self.typer.builtin("RegExp", &[]),
+            Expr::RegExp { .. } => self.cx.typer.builtin("RegExp", &[]),
             Expr::Template { ref strings, ref values } => self.template(strings, values, expected),
             Expr::TaggedTemplate(ref template) => self.tagged_template(template),
             Expr::Name(ref name) => self.name(expr, name, false),
             Expr::This(scope) => self.narrowed(expr, this_type(db, id, scope)),
-            Expr::Super(scope) => self.super_type(scope).unwrap_or_default(),
+            Expr::Super(scope) => super_type(&self.cx, scope).unwrap_or_default(),
             Expr::Array(ref elements) => self.array(elements, expected),
             Expr::Object(ref properties) => self.object(properties, expected),
             Expr::Function(function) => Ty::function(vec![self.function_expression(function, expected)]),
             Expr::Class(class) => {
-                self.found.pending.push(Pending::Class(class));
+                self.pending.push(Pending::Class(class));
                 ClassRef { body: id, class }.value(db)
             }
             Expr::Member { .. } | Expr::PrivateMember { .. } | Expr::Index { .. } => self.read_property(expr),
@@ -58,7 +59,7 @@ impl Checker<'_> {
                 self.assignment(expr)
             }
             Expr::Destructure { pattern, value } => {
-                let ty = self.expr(value, Some(&self.shape_of(pattern)));
+                let ty = self.expr(value, Some(&shape_of(self.cx.body, pattern)));
                 self.pattern(pattern, ty.clone(), None);
                 ty
             }
@@ -71,9 +72,9 @@ impl Checker<'_> {
             }
             Expr::Await(value) => {
                 let context =
-                    expected.map(|it| it.clone().or(self.typer.builtin("PromiseLike", std::slice::from_ref(it))));
+                    expected.map(|it| it.clone().or(self.cx.typer.builtin("PromiseLike", std::slice::from_ref(it))));
                 let awaited = self.expr(value, context.as_ref());
-                self.typer.awaited(&awaited)
+                self.cx.typer.awaited(&awaited)
             }
             // The function that it is in checks what it yields.
             Expr::Yield { .. } => Ty::Unsure,
@@ -85,8 +86,8 @@ impl Checker<'_> {
     /// The union of two branches, with `[]` in one taking the type of the other.
     fn either(&mut self, branches: [ExprId; 2], expected: Option<&Ty>) -> Ty {
         let [then, otherwise] = branches
-            .map(|it| self.expr(it, expected.or(matches!(self.body[it], Expr::Array(_)).then_some(&Ty::Unsure))));
-        self.typer.best_of(then, otherwise)
+            .map(|it| self.expr(it, expected.or(matches!(self.cx.body[it], Expr::Array(_)).then_some(&Ty::Unsure))));
+        self.cx.typer.best_of(then, otherwise)
     }
 
     pub(super) fn logical(&mut self, op: LogicalOp, [left, right]: [ExprId; 2], expected: Option<&Ty>) -> Ty {
@@ -97,15 +98,15 @@ impl Checker<'_> {
             LogicalOp::Or => (Refinement::Truthy, true),
             LogicalOp::Coalesce => (Refinement::Nullish, false),
         };
-        let kept = self.typer.refine(&first, &refinement, holds);
+        let kept = self.cx.typer.refine(&first, &refinement, holds);
         if op != LogicalOp::And {
-            let second = self.typer.retain(&second, &kept);
-            let goes_on = self.typer.refine(&first, &refinement, !holds) != Ty::Never || first == Ty::Never;
-            return if !goes_on { first } else { self.typer.best_of(kept, second) };
+            let second = self.cx.typer.retain(&second, &kept);
+            let goes_on = self.cx.typer.refine(&first, &refinement, !holds) != Ty::Never || first == Ty::Never;
+            return if !goes_on { first } else { self.cx.typer.best_of(kept, second) };
         }
         // Of a primitive, only its falsy value is left.
-        let falsy = self.typer.apparent(&kept).each(|member| match member {
-            _ if !self.typer.checks.strict_null_checks => Ty::Never,
+        let falsy = self.cx.typer.apparent(&kept).each(|member| match member {
+            _ if !self.cx.typer.checks.strict_null_checks => Ty::Never,
             Ty::String => Ty::text(""),
             Ty::Number => Constant::number(0.0).into(),
             Ty::Unknown | Ty::BigInt => Ty::Unsure,
@@ -119,33 +120,33 @@ impl Checker<'_> {
     fn typed(&mut self, expr: ExprId, value: ExprId, typing: &Typing, expected: Option<&Ty>) -> Ty {
         match *typing {
             Typing::As(target) => {
-                let target = self.typer.declared(self.id, target);
+                let target = self.cx.typer.declared(self.cx.id, target);
                 let source = self.expr(value, Some(&target));
-                self.note_entry(value, &target);
-                let [from, to] = [&source, &target].map(|it| self.typer.without_literals(it));
-                if self.reports && !self.typer.may_overlap(&from, &to) {
-                    let message = |typer: &Typer| {
+                self.extensions().note_entry(value, &target);
+                let [from, to] = [&source, &target].map(|it| self.cx.typer.without_literals(it));
+                if self.diagnostics.is_enabled() && !self.cx.typer.may_overlap(&from, &to) {
+                    let message = || {
                         format!(
                             "{} is never {}; go through `unknown` if this is meant",
-                            typer.show(&from),
-                            typer.show(&to)
+                            self.cx.typer.show(&from),
+                            self.cx.typer.show(&to)
                         )
                     };
-                    self.report(2352, self.body.anchor(expr), message);
+                    self.diagnostics.report(2352, self.cx.body.anchor(expr), message);
                 }
                 target
             }
             Typing::Satisfies(target) => {
-                let target = self.typer.declared(self.id, target);
-                let ty = self.check_fit(value, &target, 1360, self.body.anchor(expr));
-                if target.has_unsure() && ty.has_fresh() { Ty::Unsure } else { self.typer.retain(&ty, &target) }
+                let target = self.cx.typer.declared(self.cx.id, target);
+                let ty = self.check_fit(value, &target, 1360, self.cx.body.anchor(expr));
+                if target.has_unsure() && ty.has_fresh() { Ty::Unsure } else { self.cx.typer.retain(&ty, &target) }
             }
             Typing::AsConst => {
                 let ty = self.expr(value, Some(expected.unwrap_or(&Ty::Unsure)));
-                let frozen = self.typer.freeze(&ty);
+                let frozen = self.cx.typer.freeze(&ty);
                 // A literal stays mutable where a mutable array is wanted.
-                if expected.is_some_and(|it| self.typer.assignable(&frozen, it) == Verdict::No)
-                    && self.typer.assignable(&ty, expected.unwrap_or(&ty)) != Verdict::No
+                if expected.is_some_and(|it| self.cx.typer.assignable(&frozen, it) == Verdict::No)
+                    && self.cx.typer.assignable(&ty, expected.unwrap_or(&ty)) != Verdict::No
                 {
                     return Ty::Unsure;
                 }
@@ -154,7 +155,7 @@ impl Checker<'_> {
             Typing::NonNull => {
                 self.read_perhaps_unset(value);
                 let ty = self.expr(value, expected);
-                self.typer.refine(&ty, &Refinement::Nullish, false)
+                self.cx.typer.refine(&ty, &Refinement::Nullish, false)
             }
             Typing::Instantiate(_) => {
                 self.visit([value]);
@@ -165,39 +166,37 @@ impl Checker<'_> {
 
     /// Types an operand that is allowed to be a variable with no value yet.
     pub(super) fn read_perhaps_unset(&mut self, operand: ExprId) {
-        if let Expr::Name(name) = &self.body[operand] {
+        if let Expr::Name(name) = &self.cx.body[operand] {
             let ty = self.name(operand, name, true);
-            self.found.exprs.insert(operand, ty);
+            self.types.exprs.insert(operand, ty);
         }
-    }
-
-    pub(in crate::infer) fn super_type(&self, scope: ScopeId) -> Option<Ty> {
-        let this = this_type(self.db, self.id, scope);
-        let (Ty::Variable(types::Variable::This(Nominal::Class(class))) | Ty::Class(class, _)) = this else {
-            return None;
-        };
-        let outline = class_outline(self.db, class.body, class.class);
-        if matches!(this, Ty::Class(..)) { outline.parent_class.clone() } else { outline.parent_instance.clone() }
     }
 
     /// What iterating over an expression gives.
     pub(super) fn items_of(&mut self, source: ExprId, expected: Option<&Ty>, awaits: bool) -> Ty {
         let ty = self.expr(source, expected);
         let present = self.non_null_operand(source, ty);
-        (!awaits)
-            .then(|| self.loose_item(source, &present))
-            .flatten()
-            .unwrap_or_else(|| self.item_type(&present, self.body.anchor(source), awaits))
-    }
-
-    pub(super) fn item_type(&mut self, ty: &Ty, at: Anchor, awaits: bool) -> Ty {
-        self.typer.iterated(&ty.non_null(), awaits).unwrap_or_else(|| {
-            if self.typer.is_certain(ty) {
-                self.report(if awaits { 2504 } else { 2488 }, at, |typer| {
-                    format!("{} cannot be iterated over", typer.show(ty))
-                });
-            }
-            Ty::Unsure
+        (!awaits).then(|| self.extensions().loose_item(source, &present)).flatten().unwrap_or_else(|| {
+            item_type(&self.cx.typer, &mut self.diagnostics, &present, self.cx.body.anchor(source), awaits)
         })
     }
+}
+
+pub fn super_type(cx: &BodyContext, scope: ScopeId) -> Option<Ty> {
+    let this = this_type(cx.db, cx.id, scope);
+    let (Ty::Variable(types::Variable::This(Nominal::Class(class))) | Ty::Class(class, _)) = this else {
+        return None;
+    };
+    let outline = class_outline(cx.db, class.body, class.class);
+    if matches!(this, Ty::Class(..)) { outline.parent_class.clone() } else { outline.parent_instance.clone() }
+}
+
+pub(super) fn item_type(typer: &Typer, diagnostics: &mut Diagnostics, ty: &Ty, at: Anchor, awaits: bool) -> Ty {
+    typer.iterated(&ty.non_null(), awaits).unwrap_or_else(|| {
+        if typer.is_certain(ty) {
+            diagnostics
+                .report(if awaits { 2504 } else { 2488 }, at, || format!("{} cannot be iterated over", typer.show(ty)));
+        }
+        Ty::Unsure
+    })
 }

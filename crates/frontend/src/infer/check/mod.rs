@@ -1,50 +1,71 @@
 //! Gives types to a body's expressions and bindings, and reports where they do not fit.
 //!
-//! Everything is worked out when it is first asked for, so one question about a body costs only what it needs.
+//! Each type is inferred when it is first asked for, so one question about a body costs only what it needs. That makes
+//! inference one recursion: an expression needs its variables' types, which need narrowing, which needs other
+//! expressions' types. Only the steps of that recursion are methods of [`Checker`]. Every other job takes just the parts
+//! of the checker's state that it needs:
+//!
+//! | Part | Holds |
+//! |---|---|
+//! | [`BodyContext`] | The body, its flow graph and its settings, which never change |
+//! | [`RecordedTypes`] | The types that have been inferred |
+//! | [`Diagnostics`] | The errors that have been found |
+//! | [`NarrowingCache`] | The narrowed types of variables at points of the flow graph |
+//! | [`Notes`] | The uses of the native extensions |
+//! | [`TrialBudget`] | How many more overloads may be tried and given up |
 
 mod access;
 mod annotations;
+mod arguments;
 mod assignments;
 mod bindings;
 mod calls;
+mod class_rules;
 mod classes;
+mod context;
+mod diagnostics;
 mod expressions;
 mod functions;
+mod literal_parts;
 mod literals;
+mod members;
 mod mismatch;
+mod names;
 mod native;
 mod operators;
 mod overloads;
+mod patterns;
+mod recorded;
+mod signatures;
+mod spread;
 mod statements;
 
+use self::annotations::AnnotationChecker;
+pub(super) use self::context::BodyContext;
+pub(super) use self::diagnostics::Diagnostics;
+pub(super) use self::expressions::super_type;
+use self::members::MemberLookup;
 pub(crate) use self::native::may_be_in_c;
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+pub(super) use self::native::type_named_by;
+use self::native::{Extensions, Notes};
+use self::overloads::TrialBudget;
+pub(super) use self::recorded::RecordedTypes;
+use super::flow::NarrowingCache;
+use super::native::Native;
+use crate::db::Db;
+use crate::hir::{ClassId, FunctionId, Root};
+use crate::syntax::BodyId;
 
-use super::flow::{Effect, FlowGraph, FlowId, Subject, flow_graph};
-use super::types::{Predicate, Signature, Ty, Typer};
-use crate::db::{Db, Language};
-use crate::diagnostic::Problem;
-use crate::hir::*;
-use crate::syntax::{self, BodyId};
-
-type Table<K, V> = IndexMap<K, V, FxBuildHasher>;
-
-/// All that has been found out, in order, so that a trial can be undone.
-#[derive(Default)]
-pub(super) struct Findings {
-    pub exprs: Table<ExprId, Ty>,
-    pub patterns: Table<PatternId, Ty>,
-    pub bindings: Table<BindingId, Ty>,
-    pub flows: Table<(Subject, FlowId), Ty>,
-    /// What each call says about its arguments.
-    pub predicates: Table<ExprId, Predicate>,
-    /// The functions whose parameters have their types, each with its signature as its own code sees it.
-    signatures: Table<FunctionId, Signature>,
-    /// The functions and classes whose code is still to be checked.
+/// Infers the types of one body. It lasts for one query.
+pub(super) struct Checker<'a> {
+    pub cx: BodyContext<'a>,
+    pub types: RecordedTypes,
+    pub diagnostics: Diagnostics,
+    pub narrowing: NarrowingCache,
+    /// The functions and classes that have been met. Their code is checked after the code around them.
     pending: Vec<Pending>,
-    pub problems: Vec<Problem>,
-    notes: Vec<(ExprId, native::Note)>,
+    notes: Notes,
+    trials: TrialBudget,
 }
 
 #[derive(Clone, Copy)]
@@ -53,82 +74,50 @@ enum Pending {
     Class(ClassId),
 }
 
-impl Findings {
-    pub fn mark(&self) -> [usize; 9] {
-        let Self { exprs, patterns, bindings, flows, predicates, signatures, pending, problems, notes } = self;
-        [
-            exprs.len(),
-            patterns.len(),
-            bindings.len(),
-            flows.len(),
-            predicates.len(),
-            signatures.len(),
-            pending.len(),
-            problems.len(),
-            notes.len(),
-        ]
-    }
-
-    pub fn forget_since(
-        &mut self,
-        [exprs, patterns, bindings, flows, predicates, signatures, pending, problems, notes]: [usize; 9],
-    ) {
-        self.exprs.truncate(exprs);
-        self.patterns.truncate(patterns);
-        self.bindings.truncate(bindings);
-        self.flows.truncate(flows);
-        self.predicates.truncate(predicates);
-        self.signatures.truncate(signatures);
-        self.pending.truncate(pending);
-        self.problems.truncate(problems);
-        self.notes.truncate(notes);
-    }
-}
-
-/// Lasts for one query about one body.
-pub(super) struct Checker<'a> {
-    pub db: &'a dyn Db,
-    pub id: BodyId,
-    pub body: &'a Body,
-    pub flow: &'a FlowGraph,
-    pub typer: Typer<'a>,
-    /// Whether mistakes are looked for.
-    pub reports: bool,
-    /// Whether an error, here or in another body, may rest on the types that are found. If not, they are only
-    /// predictions, and a good guess is better than being unsure.
-    pub is_cautious: bool,
-    /// Whether the native extensions apply.
-    is_extended: bool,
-    pub found: Findings,
-    pub effects: FxHashMap<ExprId, Effect>,
-    pub flow_steps: usize,
-    /// How many overloads have been tried and given up since the outermost call began.
-    failed_trials: u32,
+/// A moment of checking that can be gone back to. Trying an overload and narrowing around a loop both infer types under
+/// an assumption, and must forget them afterwards.
+#[derive(Clone, Copy)]
+pub(super) struct Checkpoint {
+    types: recorded::Lengths,
+    diagnostics: usize,
+    narrowing: usize,
+    pending: usize,
+    notes: usize,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(db: &'a dyn Db, id: BodyId, reports: bool) -> Self {
-        let (found, effects, flow_steps, failed_trials) = Default::default();
-        let (body, flow, typer) = (syntax::body(db, id), flow_graph(db, id), Typer::for_file(db, id.file(db)));
-        let is_extended = super::program::is_extended(db, id.file(db));
-        let is_cautious = id.file(db).language(db) != Language::JavaScript && !id.file(db).is_embedded(db);
-        Self { db, id, body, flow, typer, reports, is_cautious, is_extended, found, effects, flow_steps, failed_trials }
+    pub fn new(db: &'a dyn Db, id: BodyId, diagnostics: Diagnostics) -> Self {
+        Self {
+            cx: BodyContext::new(db, id),
+            types: RecordedTypes::default(),
+            diagnostics,
+            narrowing: NarrowingCache::default(),
+            pending: Vec::new(),
+            notes: Notes::default(),
+            trials: TrialBudget::default(),
+        }
+    }
+
+    /// A checker that is run only to learn types, and reports nothing.
+    pub fn silent(db: &'a dyn Db, id: BodyId) -> Self {
+        Self::new(db, id, Diagnostics::new(false))
     }
 
     pub fn check_body(&mut self) {
-        match self.body.root {
-            Root::Function { function, .. } => self.found.pending.push(Pending::Function(function)),
+        match self.cx.body.root {
+            Root::Function { function, .. } => self.pending.push(Pending::Function(function)),
             Root::Module(_) => self.check_statements(None),
         }
         self.check_pending();
-        if self.reports {
-            self.check_annotations();
+        if self.diagnostics.is_enabled() {
+            self.annotations().check_all();
         }
     }
 
+    /// Checks the pending functions and classes, including those that are met on the way.
     fn check_pending(&mut self) {
         for next in 0.. {
-            match self.found.pending.get(next) {
+            match self.pending.get(next) {
                 Some(&Pending::Function(function)) => self.check_function(function),
                 Some(&Pending::Class(class)) => self.check_class(class),
                 None => break,
@@ -136,14 +125,39 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn annotated(&self, annotation: Option<TypeSyntaxId>) -> Option<Ty> {
-        self.typer.annotated(self.id, annotation)
+    /// What the native extensions mean in the body, once it has been checked.
+    pub fn elaborate(&mut self) -> Native {
+        native::elaborate(&self.cx, &self.types, &self.notes, &mut self.diagnostics)
     }
 
-    /// Records a mistake under TypeScript's number for it. The message is made only if it is wanted.
-    fn report(&mut self, code: u32, at: Anchor, message: impl FnOnce(&Typer) -> String) {
-        if self.reports {
-            self.found.problems.push(Problem::new(code, at, message(&self.typer)));
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            types: self.types.lengths(),
+            diagnostics: self.diagnostics.count(),
+            narrowing: self.narrowing.count(),
+            pending: self.pending.len(),
+            notes: self.notes.count(),
         }
+    }
+
+    /// Forgets all that has been found since a checkpoint.
+    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+        self.types.roll_back(checkpoint.types);
+        self.diagnostics.roll_back(checkpoint.diagnostics);
+        self.narrowing.roll_back(checkpoint.narrowing);
+        self.pending.truncate(checkpoint.pending);
+        self.notes.roll_back(checkpoint.notes);
+    }
+
+    fn annotations(&mut self) -> AnnotationChecker<'_> {
+        AnnotationChecker { cx: &self.cx, diagnostics: &mut self.diagnostics }
+    }
+
+    fn members(&mut self) -> MemberLookup<'_> {
+        MemberLookup { cx: &self.cx, diagnostics: &mut self.diagnostics }
+    }
+
+    fn extensions(&mut self) -> Extensions<'_> {
+        Extensions { cx: &self.cx, types: &self.types, notes: &mut self.notes }
     }
 }

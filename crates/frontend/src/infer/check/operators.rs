@@ -1,6 +1,7 @@
 //! Unary and binary operators.
 
 use super::Checker;
+use super::native::sized_unary;
 use crate::hir::{BinaryOp, Expr, ExprId, UnaryOp};
 use crate::infer::types::*;
 
@@ -11,8 +12,8 @@ impl Checker<'_> {
         if op == UnaryOp::Delete {
             self.check_delete(operand);
         }
-        let (ty, is_written_out) = (self.plain(operand), matches!(self.body[operand], Expr::Literal(_)));
-        if let Some((_, result)) = self.sized_unary(op, operand) {
+        let (ty, is_written_out) = (self.plain(operand), matches!(self.cx.body[operand], Expr::Literal(_)));
+        if let Some((_, result)) = sized_unary(&self.cx, &self.types, op, operand) {
             return result;
         }
         let constant = match (op, ty.constant().filter(|_| is_written_out)) {
@@ -34,19 +35,12 @@ impl Checker<'_> {
         Ty::from(constant).with_freshness(true)
     }
 
-    /// The primitive that all of a type is, if there is one.
-    fn kind_of(&self, ty: &Ty) -> Option<Ty> {
-        let apparent = self.typer.apparent(ty);
-        let mut kinds = apparent.members().iter().map(Ty::primitive);
-        kinds.next()?.filter(|first| kinds.all(|kind| kind.as_ref() == Some(first)))
-    }
-
     /// What arithmetic on a type gives.
     fn numeric_kind(&self, ty: &Ty) -> Ty {
-        match self.typer.apparent(ty) {
-            _ if self.kind_of(ty) == Some(Ty::BigInt) => Ty::BigInt,
-            Ty::Unsure if self.is_cautious => Ty::Unsure,
-            Ty::Never if self.reports => Ty::Unsure,
+        match self.cx.typer.apparent(ty) {
+            _ if kind_of(&self.cx.typer, ty) == Some(Ty::BigInt) => Ty::BigInt,
+            Ty::Unsure if self.cx.is_cautious => Ty::Unsure,
+            Ty::Never if self.diagnostics.is_enabled() => Ty::Unsure,
             mixed if mixed.members().iter().any(|it| it.primitive() == Some(Ty::BigInt)) => Ty::Unsure,
             _ => Ty::Number,
         }
@@ -55,9 +49,14 @@ impl Checker<'_> {
     pub(super) fn numeric_operand(&mut self, operand: ExprId, code: u32) -> Ty {
         let ty = self.plain(operand);
         let present = self.non_null_operand(operand, ty);
-        if self.reports && self.typer.assignable(&present, &Ty::Number.or(Ty::BigInt)) == Verdict::No {
-            self.report(code, self.body.anchor(operand), |typer| {
-                format!("arithmetic needs a number or a bigint, not {}", typer.show(&typer.widen(&present)))
+        if self.diagnostics.is_enabled()
+            && self.cx.typer.assignable(&present, &Ty::Number.or(Ty::BigInt)) == Verdict::No
+        {
+            self.diagnostics.report(code, self.cx.body.anchor(operand), || {
+                format!(
+                    "arithmetic needs a number or a bigint, not {}",
+                    self.cx.typer.show(&self.cx.typer.widen(&present))
+                )
             });
             return Ty::Unsure;
         }
@@ -85,14 +84,14 @@ impl Checker<'_> {
                         .iter()
                         .all(|it| it.primitive().is_some() && it.factors().len() == 1 && !it.is_nullish())
                 {
-                    self.report(code, self.body.anchor(object), |typer| {
-                        format!("this operator needs an object, not {}", typer.show(&typer.widen(&ty)))
+                    self.diagnostics.report(code, self.cx.body.anchor(object), || {
+                        format!("this operator needs an object, not {}", self.cx.typer.show(&self.cx.typer.widen(&ty)))
                     });
                 }
                 Some(Ty::boolean())
             }
             Less | LessEqual | Greater | GreaterEqual => {
-                let kinds = self.present_operands(operands).map(|ty| self.kind_of(&ty));
+                let kinds = self.present_operands(operands).map(|ty| kind_of(&self.cx.typer, &ty));
                 let is_mixed = kinds.contains(&Some(Ty::Number)) && kinds.contains(&Some(Ty::String));
                 (!is_mixed).then(Ty::boolean)
             }
@@ -104,9 +103,13 @@ impl Checker<'_> {
             },
         };
         result.unwrap_or_else(|| {
-            let [left, right] = operands.map(|operand| self.plain(operand)).map(|ty| self.typer.widen(&ty));
-            self.report(2365, self.body.anchor(expr), |typer| {
-                format!("this operator cannot combine {} with {}", typer.show(&left), typer.show(&right))
+            let [left, right] = operands.map(|operand| self.plain(operand)).map(|ty| self.cx.typer.widen(&ty));
+            self.diagnostics.report(2365, self.cx.body.anchor(expr), || {
+                format!(
+                    "this operator cannot combine {} with {}",
+                    self.cx.typer.show(&left),
+                    self.cx.typer.show(&right)
+                )
             });
             Ty::Unsure
         })
@@ -120,10 +123,10 @@ impl Checker<'_> {
     }
 
     fn sum(&mut self, operands: [ExprId; 2]) -> Option<Ty> {
-        let types = operands.map(|operand| self.plain(operand)).map(|ty| self.typer.apparent(&ty));
-        let kinds = [&types[0], &types[1]].map(|ty| self.kind_of(&ty.non_null()));
+        let types = operands.map(|operand| self.plain(operand)).map(|ty| self.cx.typer.apparent(&ty));
+        let kinds = [&types[0], &types[1]].map(|ty| kind_of(&self.cx.typer, &ty.non_null()));
         match types.iter().find(|ty| ty.is_dynamic()) {
-            _ if types.iter().any(|ty| self.kind_of(ty) == Some(Ty::String)) => return Some(Ty::String),
+            _ if types.iter().any(|ty| kind_of(&self.cx.typer, ty) == Some(Ty::String)) => return Some(Ty::String),
             Some(dynamic) => return Some(dynamic.clone()),
             // A recursive call is `never` until its function has a type.
             None if types.contains(&Ty::Never) => return Some(kinds.into_iter().flatten().next().unwrap_or(Ty::Never)),
@@ -142,14 +145,21 @@ impl Checker<'_> {
     /// Reports a comparison of values that are never equal.
     pub(super) fn check_comparison(&mut self, code: u32, at: ExprId, operands: [ExprId; 2]) {
         // Where a fresh literal has been passed on, TypeScript may have widened it.
-        let [left, right] = operands.map(|operand| match (self.plain(operand), &self.body[operand]) {
+        let [left, right] = operands.map(|operand| match (self.plain(operand), &self.cx.body[operand]) {
             (ty, Expr::Literal(_) | Expr::Member { .. }) => ty,
-            (ty, _) => self.typer.widen(&ty),
+            (ty, _) => self.cx.typer.widen(&ty),
         });
-        if self.reports && !self.typer.may_overlap(&left, &right) {
-            self.report(code, self.body.anchor(at), |typer| {
-                format!("{} and {} are never equal", typer.show(&left), typer.show(&right))
+        if self.diagnostics.is_enabled() && !self.cx.typer.may_overlap(&left, &right) {
+            self.diagnostics.report(code, self.cx.body.anchor(at), || {
+                format!("{} and {} are never equal", self.cx.typer.show(&left), self.cx.typer.show(&right))
             });
         }
     }
+}
+
+/// The primitive that all of a type is, if there is one.
+fn kind_of(typer: &Typer, ty: &Ty) -> Option<Ty> {
+    let apparent = typer.apparent(ty);
+    let mut kinds = apparent.members().iter().map(Ty::primitive);
+    kinds.next()?.filter(|first| kinds.all(|kind| kind.as_ref() == Some(first)))
 }

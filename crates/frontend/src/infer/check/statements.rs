@@ -1,13 +1,14 @@
 //! What each statement asks of the expressions directly in it. The flow graph lists a function's statements.
 
+use super::bindings::has_expandos;
 use super::{Checker, Pending};
 use crate::hir::*;
 use crate::infer::types::*;
 
 impl Checker<'_> {
     pub(super) fn check_statements(&mut self, function: Option<FunctionId>) {
-        for &statement in self.flow.code.get(&function).into_iter().flat_map(|code| &code.statements) {
-            self.failed_trials = 0;
+        for &statement in self.cx.flow.code.get(&function).into_iter().flat_map(|code| &code.statements) {
+            self.trials.reset();
             self.check_statement(statement);
         }
     }
@@ -17,7 +18,7 @@ impl Checker<'_> {
     }
 
     fn check_statement(&mut self, statement: StmtId) {
-        match self.body[statement] {
+        match self.cx.body[statement] {
             Stmt::Expr(value) | Stmt::Throw(value) | Stmt::With { object: value, .. } => self.visit([value]),
             Stmt::If { test, .. } | Stmt::While { test, .. } | Stmt::DoWhile { test, .. } => self.visit([test]),
             Stmt::For { test, update, .. } => self.visit(test.into_iter().chain(update)),
@@ -26,12 +27,12 @@ impl Checker<'_> {
                 declarators.iter().for_each(|it| self.check_declarator(it, kind))
             }
             Stmt::Function { function: Callable::Inline(function), .. } => {
-                self.found.pending.push(Pending::Function(function))
+                self.pending.push(Pending::Function(function))
             }
-            Stmt::Class { class, .. } => self.found.pending.push(Pending::Class(class)),
-            Stmt::TypeAlias(id) => self.check_alias(id),
-            Stmt::Interface(id) if self.reports => self.check_interface(id),
-            Stmt::Enum(id) => self.visit(self.body[id].members.iter().filter_map(|member| member.initializer)),
+            Stmt::Class { class, .. } => self.pending.push(Pending::Class(class)),
+            Stmt::TypeAlias(id) => self.annotations().check_alias(id),
+            Stmt::Interface(id) if self.diagnostics.is_enabled() => self.annotations().check_interface(id),
+            Stmt::Enum(id) => self.visit(self.cx.body[id].members.iter().filter_map(|member| member.initializer)),
             Stmt::Switch { value, ref cases, .. } => {
                 self.visit([value]);
                 cases
@@ -44,26 +45,14 @@ impl Checker<'_> {
         }
     }
 
-    fn check_alias(&mut self, id: TypeAliasId) {
-        let (alias, is_type) = (&self.body[id], |it: &&Declaration| {
-            matches!(
-                it,
-                Declaration::TypeAlias(_) | Declaration::Interface(_) | Declaration::Class(_) | Declaration::Enum(_)
-            )
-        });
-        if self.body[alias.binding].declarations.iter().filter(is_type).count() > 1 {
-            self.report(2300, alias.name.anchor, |_| format!("two types are called `{}`", alias.name.name));
-        }
-    }
-
     fn check_declarator(&mut self, declarator: &Declarator, kind: VariableKind) {
         self.declarator(declarator, kind);
-        if let Some((value, declared)) = declarator.initializer.zip(self.annotated(declarator.annotation)) {
-            let is_unique = declarator.annotation.is_some_and(|it| self.body[it] == TypeSyntax::UniqueSymbol);
+        if let Some((value, declared)) = declarator.initializer.zip(self.cx.annotated(declarator.annotation)) {
+            let is_unique = declarator.annotation.is_some_and(|it| self.cx.body[it] == TypeSyntax::UniqueSymbol);
             // A function may get the properties that it needs afterwards.
             if let (Pattern::Binding { binding, .. }, Expr::Function(_)) =
-                (&self.body[declarator.pattern], &self.body[value])
-                && self.has_expandos(*binding)
+                (&self.cx.body[declarator.pattern], &self.cx.body[value])
+                && has_expandos(&self.cx, *binding)
             {
                 return drop(self.expr(value, Some(&declared)));
             }
@@ -71,7 +60,7 @@ impl Checker<'_> {
                 value,
                 if is_unique { &Ty::Symbol } else { &declared },
                 2322,
-                self.body.anchor(declarator.pattern),
+                self.cx.body.anchor(declarator.pattern),
             );
         }
     }

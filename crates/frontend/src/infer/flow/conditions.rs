@@ -5,7 +5,7 @@ use super::reach::Effect;
 use super::refine::Refinement;
 use super::walk::Narrower;
 use crate::hir::*;
-use crate::infer::check::Checker;
+use crate::infer::check::{BodyContext, type_named_by};
 use crate::infer::types::*;
 use crate::syntax;
 
@@ -21,12 +21,12 @@ struct Relation {
 
 impl Narrower<'_, '_> {
     fn place_of(&self, expr: ExprId) -> Option<PlaceId> {
-        self.checker.flow.uses.get(&self.checker.body.subject_of(expr)).map(|it| it.0)
+        self.checker.cx.flow.uses.get(&self.checker.cx.body.subject_of(expr)).map(|it| it.0)
     }
 
     /// The value of the `const` that an expression names and, if it is destructured from that, its key.
     fn alias(&self, expr: ExprId) -> Option<(ExprId, Option<Name>)> {
-        let (body, flow) = (self.checker.body, self.checker.flow);
+        let (body, flow) = (self.checker.cx.body, self.checker.cx.flow);
         let Place { owner: None, binding: Some(binding), .. } = *flow.place(self.place_of(expr)?) else { return None };
         let declarator = body
             .declarator_of(binding)
@@ -44,7 +44,7 @@ impl Narrower<'_, '_> {
 
     /// Whether a name is a constant of another body that stands for a test of the subject, which is not followed.
     fn is_tested_outside(&self, name: &Reference) -> bool {
-        let Checker { db, id, flow, .. } = *self.checker;
+        let BodyContext { db, id, flow, .. } = self.checker.cx;
         let Some(root) = flow.lineage(self.subject.place).last().map(|it| flow.place(it)) else { return false };
         if root.binding.is_some() || root.name == name.name {
             return false;
@@ -64,7 +64,7 @@ impl Narrower<'_, '_> {
     }
 
     fn relation(&self, expr: ExprId) -> Option<Relation> {
-        let (body, flow, subject) = (self.checker.body, self.checker.flow, Some(self.subject.place));
+        let (body, flow, subject) = (self.checker.cx.body, self.checker.cx.flow, Some(self.subject.place));
         let key_of = |expr| {
             self.place_of(expr).map(|it| flow.place(it)).filter(|it| it.owner == subject).map(|it| it.name.clone())
         };
@@ -88,7 +88,7 @@ impl Narrower<'_, '_> {
     /// Narrows by a refinement of an expression's value, which is worked out only if the subject has to do with that.
     fn by_value(&mut self, ty: Ty, expr: ExprId, holds: bool, refinement: impl FnOnce(&mut Self) -> Refinement) -> Ty {
         let Some(relation) = self.relation(expr) else { return ty };
-        let (refinement, typer) = (refinement(self), &self.checker.typer);
+        let (refinement, typer) = (refinement(self), &self.checker.cx.typer);
         let refine = |ty: &Ty| typer.refine(ty, &refinement, holds);
         if relation.is_subject {
             return refine(&ty);
@@ -120,12 +120,12 @@ impl Narrower<'_, '_> {
             Test::Truthy(value) => self.by_truth(ty, value, holds),
             Test::Nullish(value) => self.by_value(ty, value, holds, |_| Refinement::Nullish),
             Test::Case(switch, position) => {
-                let Stmt::Switch { value, ref cases, .. } = self.checker.body[switch] else { return ty };
-                let is_chain_of_tests = self.checker.body[value] == Expr::Literal(Literal::Boolean(true));
+                let Stmt::Switch { value, ref cases, .. } = self.checker.cx.body[switch] else { return ty };
+                let is_chain_of_tests = self.checker.cx.body[value] == Expr::Literal(Literal::Boolean(true));
                 let may_overlap =
-                    is_chain_of_tests || matches!(self.checker.body[value], Expr::Unary { op: UnaryOp::TypeOf, .. });
+                    is_chain_of_tests || matches!(self.checker.cx.body[value], Expr::Unary { op: UnaryOp::TypeOf, .. });
                 let passed = &cases[..position.map_or(cases.len(), |at| if may_overlap { at } else { 0 })];
-                if !self.checker.may_spend((passed.len() + 1) * ty.members().len()) {
+                if !self.checker.narrowing.may_spend((passed.len() + 1) * ty.members().len()) {
                     return Ty::Unsure;
                 }
                 // A member of a union whose tag is itself a union is ruled out only by all the cases together.
@@ -145,10 +145,10 @@ impl Narrower<'_, '_> {
 
     pub fn by_truth(&mut self, ty: Ty, test: ExprId, holds: bool) -> Ty {
         const DEEPEST_ALIAS: u32 = 5;
-        if !self.checker.may_spend(1) {
+        if !self.checker.narrowing.may_spend(1) {
             return Ty::Unsure;
         }
-        let body = self.checker.body;
+        let body = self.checker.cx.body;
         let ty = self.by_value(ty, test, holds, |_| Refinement::Truthy);
         match body[test] {
             Expr::Name(_)
@@ -183,9 +183,9 @@ impl Narrower<'_, '_> {
             }
             Expr::Binary { op, left, right } => self.by_operator(ty, op, [left, right], holds),
             Expr::PrivateIn { ref name, object } => self.by_value(ty, object, holds, |this| {
-                let class = ClassRef::around(this.checker.db, this.checker.id, name.scope).next();
+                let class = ClassRef::around(this.checker.cx.db, this.checker.cx.id, name.scope).next();
                 Refinement::Instance(
-                    class.map_or(Ty::Unsure, |class| Nominal::Class(class).own_instance(this.checker.db)),
+                    class.map_or(Ty::Unsure, |class| Nominal::Class(class).own_instance(this.checker.cx.db)),
                 )
             }),
             Expr::Call { ref call, .. } => self.by_call(ty, test, call, holds),
@@ -205,11 +205,11 @@ impl Narrower<'_, '_> {
             BinaryOp::In if holds && self.is_property_of(right, left) => ty.defined(),
             BinaryOp::In => self.by_value(ty, right, holds, |this| Refinement::Has(this.checker.plain(left))),
             BinaryOp::InstanceOf => self.by_value(ty, left, holds, |this| {
-                if let Some(ty) = this.checker.type_named_by(right) {
+                if let Some(ty) = type_named_by(&this.checker.cx, right) {
                     return Refinement::Is(ty);
                 }
                 let class = this.checker.plain(right);
-                this.checker.typer.instance_test(&class)
+                this.checker.cx.typer.instance_test(&class)
             }),
             _ => ty,
         }
@@ -217,14 +217,14 @@ impl Narrower<'_, '_> {
 
     /// Whether the subject is the property of one expression that another names.
     fn is_property_of(&mut self, owner: ExprId, key: ExprId) -> bool {
-        let subject = self.checker.flow.place(self.subject.place);
+        let subject = self.checker.cx.flow.place(self.subject.place);
         subject.owner.is_some()
             && subject.owner == self.place_of(owner)
             && self.checker.plain(key).constant().is_some_and(|it| it.text() == subject.name)
     }
 
     fn by_equality(&mut self, ty: Ty, [left, right]: [ExprId; 2], is_strict: bool, holds: bool) -> Ty {
-        let body = self.checker.body;
+        let body = self.checker.cx.body;
         [(left, right), (right, left)].into_iter().fold(ty, |ty, (side, other)| {
             let comparison =
                 |by_kind| move |this: &mut Self| Refinement::comparison(this.checker.plain(other), by_kind, is_strict);
@@ -248,22 +248,22 @@ impl Narrower<'_, '_> {
     fn subject_in(&self, call: &Call, predicate: &Predicate) -> Option<ExprId> {
         match predicate.subject {
             Some(position) => call.arguments.get(position).map(|argument| argument.value),
-            None => self.checker.body.receiver_of(call.callee),
+            None => self.checker.cx.body.receiver_of(call.callee),
         }
     }
 
     fn by_call(&mut self, ty: Ty, expr: ExprId, call: &Call, holds: bool) -> Ty {
         let mut operands =
-            call.arguments.iter().map(|argument| argument.value).chain(self.checker.body.receiver_of(call.callee));
+            call.arguments.iter().map(|argument| argument.value).chain(self.checker.cx.body.receiver_of(call.callee));
         let Some(related) = operands.find(|&operand| self.relation(operand).is_some()) else { return ty };
         let result = self.checker.plain(expr);
-        match self.checker.found.predicates.get(&expr).cloned() {
+        match self.checker.types.predicates.get(&expr).cloned() {
             Some(ref predicate @ Predicate { asserts: false, target: Some(ref target), .. })
                 if let Some(subject) = self.subject_in(call, predicate) =>
             {
                 self.by_value(ty, subject, holds, |_| Refinement::Is(target.clone()))
             }
-            None if result == Ty::Unsure && self.checker.is_cautious => {
+            None if result == Ty::Unsure && self.checker.cx.is_cautious => {
                 self.by_value(ty, related, holds, |_| Refinement::Is(Ty::Unsure))
             }
             _ => ty,
@@ -271,11 +271,11 @@ impl Narrower<'_, '_> {
     }
 
     pub fn by_assertion(&mut self, ty: Ty, expr: ExprId, effect: Effect) -> Ty {
-        let Expr::Call { call, .. } = &self.checker.body[expr] else { return ty };
+        let Expr::Call { call, .. } = &self.checker.cx.body[expr] else { return ty };
         if effect == Effect::Asserts {
             self.checker.plain(expr);
         }
-        match self.checker.found.predicates.get(&expr).cloned().filter(|predicate| predicate.asserts) {
+        match self.checker.types.predicates.get(&expr).cloned().filter(|predicate| predicate.asserts) {
             Some(predicate) => match (self.subject_in(call, &predicate), predicate.target) {
                 (Some(subject), Some(target)) => self.by_value(ty, subject, true, |_| Refinement::Is(target)),
                 (Some(test), None) => self.by_truth(ty, test, true),

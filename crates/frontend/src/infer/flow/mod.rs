@@ -4,6 +4,7 @@
 //! and `refine` say what each test on the way leaves of the type.
 
 mod build;
+mod cache;
 mod conditions;
 mod graph;
 mod reach;
@@ -11,7 +12,7 @@ mod refine;
 mod walk;
 
 pub(super) use build::flow_graph;
+pub(super) use cache::NarrowingCache;
 pub(super) use graph::*;
-pub(super) use reach::Effect;
 pub(super) use refine::Refinement;
 pub(super) use walk::Subject;

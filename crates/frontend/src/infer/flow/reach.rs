@@ -3,7 +3,7 @@
 use super::graph::*;
 use super::refine::Refinement;
 use crate::hir::*;
-use crate::infer::check::Checker;
+use crate::infer::check::{Checker, super_type};
 use crate::infer::names::{self, Found};
 use crate::infer::types::*;
 use crate::infer::value_type;
@@ -21,45 +21,45 @@ pub enum Effect {
 impl Checker<'_> {
     /// The type of a row of names, if no inference is needed for it. TypeScript looks no further for an effect.
     fn written_type(&mut self, expr: ExprId) -> Option<Ty> {
-        match &self.body[expr] {
-            Expr::Name(name) => match names::resolve(self.db, self.id, name, Meanings::VALUE)? {
-                Found::Binding(own) if own.body == self.id => {
-                    let is_written = match self.body[own.binding].declarations[0] {
+        match &self.cx.body[expr] {
+            Expr::Name(name) => match names::resolve(self.cx.db, self.cx.id, name, Meanings::VALUE)? {
+                Found::Binding(own) if own.body == self.cx.id => {
+                    let is_written = match self.cx.body[own.binding].declarations[0] {
                         Declaration::Variable { .. } => {
-                            self.body.declarator_of(own.binding).is_some_and(|it| it.annotation.is_some())
+                            self.cx.body.declarator_of(own.binding).is_some_and(|it| it.annotation.is_some())
                         }
                         Declaration::Parameter { function, index, .. } => {
-                            self.body[function].parameters[index].annotation.is_some()
+                            self.cx.body[function].parameters[index].annotation.is_some()
                         }
                         _ => true,
                     };
                     is_written.then(|| self.binding(own.binding))
                 }
-                other => Some(value_type(self.db, other)),
+                other => Some(value_type(self.cx.db, other)),
             },
-            Expr::This(scope) => Some(this_type(self.db, self.id, *scope)),
-            Expr::Super(scope) => self.super_type(*scope),
+            Expr::This(scope) => Some(this_type(self.cx.db, self.cx.id, *scope)),
+            Expr::Super(scope) => super_type(&self.cx, *scope),
             Expr::Member { object, name: Ident { name, .. }, .. }
             | Expr::PrivateMember { object, name: Reference { name, .. }, .. } => {
                 let owner = self.written_type(*object)?;
-                Some(self.typer.property_or_index(&owner.non_null(), name)?.ty)
+                Some(self.cx.typer.property_or_index(&owner.non_null(), name)?.ty)
             }
             _ => None,
         }
     }
 
     pub(super) fn effect(&mut self, expr: ExprId) -> Effect {
-        let Expr::Call { call, .. } = &self.body[expr] else { return Effect::None };
-        if let Some(&known) = self.effects.get(&expr) {
+        let Expr::Call { call, .. } = &self.cx.body[expr] else { return Effect::None };
+        if let Some(&known) = self.narrowing.effects.get(&expr) {
             return known;
         }
-        self.effects.insert(expr, Effect::None);
-        let callee = if self.is_cautious {
+        self.narrowing.effects.insert(expr, Effect::None);
+        let callee = if self.cx.is_cautious {
             self.written_type(call.callee)
         } else {
             self.written_type(call.callee).filter(|it| *it != Ty::Unsure)
         };
-        let signatures = callee.as_ref().map(|callee| self.typer.signatures(callee, false)).unwrap_or_default();
+        let signatures = callee.as_ref().map(|callee| self.cx.typer.signatures(callee, false)).unwrap_or_default();
         let effect = match signatures.iter().filter(|it| it.returns == Ty::Never).count() {
             _ if callee == Some(Ty::Unsure) => Effect::Unsure,
             _ if signatures.iter().any(|it| it.predicate.as_ref().is_some_and(|it| it.asserts)) => Effect::Asserts,
@@ -67,25 +67,25 @@ impl Checker<'_> {
             count if count == signatures.len() => Effect::Ends,
             _ => Effect::Unsure,
         };
-        self.effects.insert(expr, effect);
+        self.narrowing.effects.insert(expr, effect);
         effect
     }
 
     /// Whether the cases of a `switch` leave out some value.
     fn has_gap(&mut self, switch: StmtId) -> Verdict {
-        let Stmt::Switch { value, ref cases, .. } = self.body[switch] else { return Verdict::Yes };
-        let (subject, by_kind) = match self.body[value] {
+        let Stmt::Switch { value, ref cases, .. } = self.cx.body[switch] else { return Verdict::Yes };
+        let (subject, by_kind) = match self.cx.body[value] {
             Expr::Unary { op: UnaryOp::TypeOf, operand } => (operand, true),
             _ => (value, false),
         };
         let whole = self.plain(subject);
-        let mut rest = self.typer.apparent(&whole);
-        if !self.may_spend(cases.len() * rest.members().len()) {
+        let mut rest = self.cx.typer.apparent(&whole);
+        if !self.narrowing.may_spend(cases.len() * rest.members().len()) {
             return Verdict::Maybe;
         }
         for test in cases.iter().filter_map(|case| case.test) {
             let label = self.plain(test);
-            rest = self.typer.refine(&rest, &Refinement::comparison(label, by_kind, true), false);
+            rest = self.cx.typer.refine(&rest, &Refinement::comparison(label, by_kind, true), false);
         }
         match rest {
             Ty::Never => Verdict::No,
@@ -97,18 +97,18 @@ impl Checker<'_> {
 
     /// Whether the last step before a point lets control through.
     pub(super) fn is_left(&mut self, point: FlowId) -> Verdict {
-        match self.flow.points[point.index()] {
+        match self.cx.flow.points[point.index()] {
             Flow::Unreachable => Verdict::No,
-            Flow::Test { test: Test::Case(switch, None), .. } if self.body.lacks_default(switch) => {
+            Flow::Test { test: Test::Case(switch, None), .. } if self.cx.body.lacks_default(switch) => {
                 self.has_gap(switch)
             }
-            Flow::Call { call, .. } => match (self.effect(call), &self.body[call]) {
+            Flow::Call { call, .. } => match (self.effect(call), &self.cx.body[call]) {
                 (Effect::Ends, _) => Verdict::No,
                 (Effect::Unsure, _) => Verdict::Maybe,
                 (Effect::Asserts, Expr::Call { call, .. }) => call
                     .arguments
                     .first()
-                    .is_none_or(|it| self.body[it.value] != Expr::Literal(Literal::Boolean(false)))
+                    .is_none_or(|it| self.cx.body[it.value] != Expr::Literal(Literal::Boolean(false)))
                     .into(),
                 _ => Verdict::Yes,
             },
@@ -124,7 +124,7 @@ impl Checker<'_> {
         if let Some(&verdict) = known.get(&point) {
             return verdict;
         }
-        let verdict = self.is_left(point).and(|| match self.flow.points[point.index()] {
+        let verdict = self.is_left(point).and(|| match self.cx.flow.points[point.index()] {
             Flow::Unreachable | Flow::Start(_) => Verdict::Yes,
             Flow::Assign { before, .. } | Flow::Test { before, .. } | Flow::Call { before, .. } => {
                 self.reach(before, known)

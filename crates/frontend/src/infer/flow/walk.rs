@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::graph::*;
 use super::reach::Effect;
 use crate::hir::*;
-use crate::infer::check::Checker;
+use crate::infer::check::{BodyContext, Checker};
 use crate::infer::program;
 use crate::infer::types::*;
 
@@ -26,25 +26,18 @@ pub(super) struct Narrower<'c, 'a> {
 }
 
 impl Checker<'_> {
-    /// Counts steps along the flow, and members of unions that are looked at. Past a limit for the body, narrowing gives up.
-    pub(super) fn may_spend(&mut self, steps: usize) -> bool {
-        const MOST_STEPS: usize = 3_000_000;
-        self.flow_steps = self.flow_steps.saturating_add(steps);
-        self.flow_steps <= MOST_STEPS
-    }
-
     /// The type of a name or property where it is read.
     pub fn narrowed(&mut self, expr: ExprId, declared: Ty) -> Ty {
-        match self.flow.uses.get(&expr) {
+        match self.cx.flow.uses.get(&expr) {
             Some(&(place, point)) => self.narrowed_at(Subject { place, unset: declared.clone(), declared }, point),
             None => declared,
         }
     }
 
     pub fn narrowed_at(&mut self, subject: Subject, point: FlowId) -> Ty {
-        let (flow, declared) = (self.flow, subject.declared.clone());
-        let has_changing_key = |place| matches!(*flow.place(place), Place { owner: Some(_), binding: Some(key), .. } if flow.is_reassigned(self.body, key));
-        let may_narrow = flow.tested.contains(&subject.place) || self.typer.is_union(&subject.unset);
+        let (flow, declared) = (self.cx.flow, subject.declared.clone());
+        let has_changing_key = |place| matches!(*flow.place(place), Place { owner: Some(_), binding: Some(key), .. } if flow.is_reassigned(self.cx.body, key));
+        let may_narrow = flow.tested.contains(&subject.place) || self.cx.typer.is_union(&subject.unset);
         if !may_narrow
             || declared == Ty::Unsure
             || point == UNREACHABLE
@@ -53,7 +46,7 @@ impl Checker<'_> {
             return declared;
         }
         let ty = Narrower { checker: self, subject: subject.clone(), aliases: 0 }.at(point);
-        self.found.flows.insert((subject, point), ty.clone());
+        self.narrowing.types.insert((subject, point), ty.clone());
         ty
     }
 
@@ -66,15 +59,15 @@ impl Checker<'_> {
 
 impl Narrower<'_, '_> {
     fn at(&mut self, mut point: FlowId) -> Ty {
-        let flow = self.checker.flow;
+        let flow = self.checker.cx.flow;
         loop {
-            if !self.checker.may_spend(1) {
+            if !self.checker.narrowing.may_spend(1) {
                 return Ty::Unsure;
             }
             let key = || (self.subject.clone(), point);
             point = match flow.points[point.index()] {
                 Flow::Unreachable => return Ty::Never,
-                _ if let Some(known) = self.checker.found.flows.get(&key()) => return known.clone(),
+                _ if let Some(known) = self.checker.narrowing.types.get(&key()) => return known.clone(),
                 Flow::Start(Some((outer, function))) if outer != UNREACHABLE && self.stays_put_after(function) => outer,
                 Flow::Start(_) => return self.subject.declared.clone(),
                 Flow::Assign { place, source, .. } if place == self.subject.place => return self.assigned(source),
@@ -102,7 +95,7 @@ impl Narrower<'_, '_> {
                 Flow::Loop(ref ways) => return self.around(point, ways),
                 Flow::Join(ref ways) => {
                     let ty = self.joined(ways);
-                    self.checker.found.flows.insert((self.subject.clone(), point), ty.clone());
+                    self.checker.narrowing.types.insert((self.subject.clone(), point), ty.clone());
                     return ty;
                 }
             };
@@ -111,7 +104,7 @@ impl Narrower<'_, '_> {
 
     /// Whether the subject is a variable that nothing assigns to once a function expression has been evaluated.
     fn stays_put_after(&self, function: ExprId) -> bool {
-        let Checker { db, id, body, flow, .. } = *self.checker;
+        let BodyContext { db, id, body, flow, .. } = self.checker.cx;
         let Place { owner: None, binding, ref name } = *flow.place(self.subject.place) else { return false };
         let is_assigned_here = flow
             .reassigned
@@ -126,14 +119,14 @@ impl Narrower<'_, '_> {
 
     fn assigned(&mut self, source: Source) -> Ty {
         let declared = self.subject.declared.clone();
-        let is_union = self.checker.typer.is_union(&declared);
+        let is_union = self.checker.cx.typer.is_union(&declared);
         let value = match source {
             Source::Unset => return self.subject.unset.clone(),
             Source::Value(value) if is_union => self.checker.expr(value, Some(&declared)),
             Source::Unseen if is_union => Ty::Unsure,
             _ => return declared,
         };
-        let typer = &self.checker.typer;
+        let typer = &self.checker.cx.typer;
         let value = typer.as_checked(&value);
         let verdict = |option: &Ty| Verdict::any(value.members(), |given| typer.assignable(given, option));
         let kept = declared.filter(|option| verdict(option) != Verdict::No);
@@ -154,7 +147,7 @@ impl Narrower<'_, '_> {
     fn merged(&self, types: Vec<Ty>) -> Ty {
         let (all, Subject { declared, .. }) = (Ty::union(types), &self.subject);
         let is_whole = match declared {
-            Ty::Unknown => self.checker.typer.assignable(declared, &all) == Verdict::Yes,
+            Ty::Unknown => self.checker.cx.typer.assignable(declared, &all) == Verdict::Yes,
             _ => {
                 declared.members().len() == all.members().len()
                     && FxHashSet::from_iter(declared.members()) == FxHashSet::from_iter(all.members())
@@ -191,16 +184,16 @@ impl Narrower<'_, '_> {
                 ty = Ty::Unsure;
                 break;
             }
-            let mark = self.checker.found.mark();
-            self.checker.found.flows.insert(key.clone(), ty.clone());
+            let checkpoint = self.checker.checkpoint();
+            self.checker.narrowing.types.insert(key.clone(), ty.clone());
             let back = ways[1..].iter().map(|&way| self.at(way)).chain([ty.clone()]).collect();
-            self.checker.found.forget_since(mark);
+            self.checker.roll_back(checkpoint);
             let wider = self.merged(back);
             if std::mem::replace(&mut ty, wider) == ty {
                 break;
             }
         }
-        self.checker.found.flows.insert(key, ty.clone());
+        self.checker.narrowing.types.insert(key, ty.clone());
         ty
     }
 }

@@ -88,7 +88,7 @@ fn key_type(db: &dyn Db, id: BodyId, key: &Key) -> Ty {
 #[salsa::tracked(cycle_initial = |_, _, _, _, _, _| Property::default(), cycle_fn = |_, cycle, _, new, _, _, _| settled(cycle, new))]
 pub(super) fn member(db: &dyn Db, id: BodyId, listing: Listing, name: Name) -> Property {
     let (all, typer) = (entries(syntax::body(db, id), listing), Typer::new(db));
-    let mut property = Property { is_builtin: id == names::library(db), ..Property::default() };
+    let mut property = Property { is_builtin: id == names::builtin_declarations(db), ..Property::default() };
     let mut functions = Vec::new();
     let declared = |annotation: Option<TypeSyntaxId>| match syntax::body(db, id)[annotation?] {
         TypeSyntax::UniqueSymbol => Some(Ty::unique_symbol(&name)),

@@ -5,7 +5,7 @@ use tsir::internal::semantics::Scalar;
 
 use crate::db::Db;
 use crate::hir::*;
-use crate::infer::check::Checker;
+use crate::infer::check::{BodyContext, RecordedTypes};
 use crate::infer::native::Form;
 use crate::infer::types::{Signature, Ty, Typer, Verdict};
 use crate::infer::{names, signature};
@@ -36,71 +36,68 @@ pub(crate) fn may_be_in_c(db: &dyn Db, id: BodyId, binding: BindingId) -> bool {
     !c_overloads(db, id, binding).is_empty()
 }
 
-impl Checker<'_> {
-    /// The symbol that a name may stand for, and its overloads, of which there is one at least.
-    pub(super) fn c_function(&self, name: &Reference) -> Option<(Name, &[(Signature, CSignature)])> {
-        let is_local = self.body.lookup(name.scope, &name.name, Meanings::RUNTIME);
-        // A function that is constant has been declared with `@dllimport`.
-        let is_imported = |Binding { storage, declarations, .. }: &Binding| {
-            matches!(
-                (storage, &declarations[..]),
-                (Some(Storage::Import), _) | (Some(Storage::Const), [Declaration::Function(_), ..])
-            )
-        };
-        if is_local.is_some_and(|binding| !is_imported(&self.body[binding])) {
-            return None;
-        }
-        let found = names::resolve(self.db, self.id, name, Meanings::VALUE)?.binding()?;
-        let overloads = c_overloads(self.db, found.body, found.binding);
-        (!overloads.is_empty()).then(|| (found.data(self.db).name.clone(), overloads))
+/// The symbol that a name may stand for, and its overloads, of which there is one at least.
+pub(super) fn c_function<'a>(cx: &BodyContext<'a>, name: &Reference) -> Option<(Name, &'a [(Signature, CSignature)])> {
+    let is_local = cx.body.lookup(name.scope, &name.name, Meanings::RUNTIME);
+    // A function that is constant has been declared with `@dllimport`.
+    let is_imported = |Binding { storage, declarations, .. }: &Binding| {
+        matches!(
+            (storage, &declarations[..]),
+            (Some(Storage::Import), _) | (Some(Storage::Const), [Declaration::Function(_), ..])
+        )
+    };
+    if is_local.is_some_and(|binding| !is_imported(&cx.body[binding])) {
+        return None;
     }
+    let found = names::resolve(cx.db, cx.id, name, Meanings::VALUE)?.binding()?;
+    let overloads = c_overloads(cx.db, found.body, found.binding);
+    (!overloads.is_empty()).then(|| (found.data(cx.db).name.clone(), overloads))
+}
 
-    /// How C gets an argument that its function has no parameter for.
-    fn promoted(&self, argument: ExprId, rest: &Ty) -> Option<CType> {
-        let given = if rest.is_dynamic() || *rest == Ty::Unknown { self.known(argument) } else { rest.clone() };
-        let ty = match self.integer_literal(argument).filter(|_| given != *rest) {
-            Some(integer) if Scalar::I32.range().contains(&integer) => CType::Scalar(Scalar::I32),
-            Some(_) => CType::Scalar(Scalar::I64),
-            None if given.is_nullish() => CType::Opaque,
-            None if self.typer.without_literals(&given) == Ty::BigInt => CType::Scalar(Scalar::I64),
-            None => self.typer.c_type(&given).filter(CType::can_be_parameter)?,
+/// How C gets an argument that its function has no parameter for.
+fn promoted(cx: &BodyContext, types: &RecordedTypes, argument: ExprId, rest: &Ty) -> Option<CType> {
+    let given = if rest.is_dynamic() || *rest == Ty::Unknown { types.expr(argument) } else { rest.clone() };
+    let ty = match cx.body.integer_literal(argument).filter(|_| given != *rest) {
+        Some(integer) if Scalar::I32.range().contains(&integer) => CType::Scalar(Scalar::I32),
+        Some(_) => CType::Scalar(Scalar::I64),
+        None if given.is_nullish() => CType::Opaque,
+        None if cx.typer.without_literals(&given) == Ty::BigInt => CType::Scalar(Scalar::I64),
+        None => cx.typer.c_type(&given).filter(CType::can_be_parameter)?,
+    };
+    // The other narrow types are passed as whole words anyway.
+    Some(if matches!(ty, CType::Scalar(Scalar::F16 | Scalar::F32)) { CType::Scalar(Scalar::F64) } else { ty })
+}
+
+pub(super) fn c_call(cx: &BodyContext, types: &RecordedTypes, call: &Call) -> Option<Form> {
+    let Expr::Name(name) = &cx.body[call.callee] else { return None };
+    let (name, overloads) = c_function(cx, name)?;
+    let takes = |(written, _): &&(Signature, CSignature)| {
+        let list = written.parameter_list();
+        let fits = |(at, given): (usize, &Argument)| {
+            list.at(at).is_some_and(|wanted| cx.typer.assignable(&types.expr(given.value), &wanted) != Verdict::No)
         };
-        // The other narrow types are passed as whole words anyway.
-        Some(if matches!(ty, CType::Scalar(Scalar::F16 | Scalar::F32)) { CType::Scalar(Scalar::F64) } else { ty })
+        call.arguments.len() >= list.fewest() && call.arguments.iter().enumerate().all(fits)
+    };
+    let (written, mut signature) = overloads.iter().find(takes).or(overloads.first())?.clone();
+    if call.arguments.iter().any(|argument| argument.spread) {
+        return None;
     }
-
-    pub(super) fn c_call(&self, call: &Call) -> Option<Form> {
-        let Expr::Name(name) = &self.body[call.callee] else { return None };
-        let (name, overloads) = self.c_function(name)?;
-        let takes = |(written, _): &&(Signature, CSignature)| {
-            let list = written.parameter_list();
-            let fits = |(at, given): (usize, &Argument)| {
-                list.at(at)
-                    .is_some_and(|wanted| self.typer.assignable(&self.known(given.value), &wanted) != Verdict::No)
-            };
-            call.arguments.len() >= list.fewest() && call.arguments.iter().enumerate().all(fits)
-        };
-        let (written, mut signature) = overloads.iter().find(takes).or(overloads.first())?.clone();
-        if call.arguments.iter().any(|argument| argument.spread) {
-            return None;
-        }
-        for (ty, argument) in signature.parameters.iter_mut().zip(&call.arguments) {
-            // A reference that stands for a `void *` is lent as what it is.
-            let own = self.typer.c_type(&self.known(argument.value)).filter(|it| matches!(it, CType::Reference(_)));
-            *ty = own.filter(|own| *ty == CType::Opaque && own.can_be_parameter()).unwrap_or(ty.clone());
-        }
-        for argument in call.arguments.iter().skip(signature.fixed.unwrap_or(usize::MAX)) {
-            let list = written.parameter_list();
-            match self.promoted(argument.value, &list.from(list.leading())) {
-                Some(ty) => signature.parameters.push(ty),
-                None => {
-                    return Some(Form::CallC(
-                        name,
-                        Err(format!("C cannot be given {}", self.typer.show(&self.known(argument.value)))),
-                    ));
-                }
+    for (ty, argument) in signature.parameters.iter_mut().zip(&call.arguments) {
+        // A reference that stands for a `void *` is lent as what it is.
+        let own = cx.typer.c_type(&types.expr(argument.value)).filter(|it| matches!(it, CType::Reference(_)));
+        *ty = own.filter(|own| *ty == CType::Opaque && own.can_be_parameter()).unwrap_or(ty.clone());
+    }
+    for argument in call.arguments.iter().skip(signature.fixed.unwrap_or(usize::MAX)) {
+        let list = written.parameter_list();
+        match promoted(cx, types, argument.value, &list.from(list.leading())) {
+            Some(ty) => signature.parameters.push(ty),
+            None => {
+                return Some(Form::CallC(
+                    name,
+                    Err(format!("C cannot be given {}", cx.typer.show(&types.expr(argument.value)))),
+                ));
             }
         }
-        Some(Form::CallC(name, Ok(signature)))
     }
+    Some(Form::CallC(name, Ok(signature)))
 }

@@ -9,12 +9,12 @@ use crate::infer::types::*;
 impl Checker<'_> {
     /// The result of a call, if an extension gives it one.
     pub(in crate::infer::check) fn extended_call(&mut self, site: &Site, callee: &Ty) -> Option<Ty> {
-        let (&Site { expr, call, expected, .. }, anchor) = (site, self.body.anchor(site.call.callee));
-        if matches!(callee, Ty::Class(..)) && self.extends_at(anchor) {
-            self.note(expr, Note::Form(Form::Construct));
+        let (&Site { expr, call, expected, .. }, anchor) = (site, self.cx.body.anchor(site.call.callee));
+        if matches!(callee, Ty::Class(..)) && self.cx.extends_at(anchor) {
+            self.notes.add(expr, Note::Form(Form::Construct));
             return Some(self.construct(expr, call, expected));
         }
-        let Ty::Function(overloads) = callee.factors().first().filter(|_| self.is_extended)? else { return None };
+        let Ty::Function(overloads) = callee.factors().first().filter(|_| self.cx.is_extended)? else { return None };
         let receiver = match &site.receiver {
             None => &Ty::Void,
             Some(holder @ (Ty::Class(..) | Ty::Namespace(_) | Ty::Module(_))) => holder,
@@ -25,25 +25,16 @@ impl Checker<'_> {
             let (this, list) = (signature.this.as_ref()?, signature.parameter_list());
             let bounds: Vec<_> = signature.generics.iter().map(|it| (it.variable, it.constraint.clone())).collect();
             let is_rejected = list.most().is_some_and(|most| call.arguments.len() == most + 1)
-                || self.typer.assignable(receiver, &self.typer.instantiate(this, &bounds)) == Verdict::No;
+                || self.cx.typer.assignable(receiver, &self.cx.typer.instantiate(this, &bounds)) == Verdict::No;
             let parameters =
                 Ty::list([(Arity::Required, this.clone())].into_iter().chain(list.elements.iter().cloned()));
             (is_rejected && *this != Ty::Void).then(|| Signature { this: None, parameters, ..signature.clone() })
         };
         let signatures: Vec<_> = overloads.signatures.iter().map(explicit).collect::<Option<_>>()?;
-        if overloads.constructs || !self.extends_at(anchor) || self.is_bound(call.callee) {
+        if overloads.constructs || !self.cx.extends_at(anchor) || self.notes.is_extension_function(call.callee) {
             return None;
         }
-        self.note(expr, Note::Form(Form::ExplicitReceiver));
-        Some(self.resolve(&Site { expr, call, receiver: None, expected }, &signatures))
-    }
-
-    /// Whether a callee is an extension function, which has its receiver already.
-    fn is_bound(&self, callee: crate::hir::ExprId) -> bool {
-        self.found
-            .notes
-            .iter()
-            .rev()
-            .any(|note| note.0 == callee && matches!(note.1, Note::Form(Form::Extension { .. })))
+        self.notes.add(expr, Note::Form(Form::ExplicitReceiver));
+        Some(self.resolve_call(&Site { expr, call, receiver: None, expected }, &signatures))
     }
 }

@@ -4,7 +4,7 @@ use tsir::internal::semantics::{Scalar, Wrapping};
 
 use super::Note;
 use crate::hir::*;
-use crate::infer::check::Checker;
+use crate::infer::check::{BodyContext, Checker, RecordedTypes};
 use crate::infer::native::{Conversion, Form, Native, Operation, Source};
 use crate::infer::types::*;
 
@@ -121,51 +121,15 @@ fn arithmetic(op: BinaryOp, [left, right]: [Operand; 2]) -> Option<(Operation, T
 }
 
 impl Checker<'_> {
-    fn operand(&self, expr: ExprId) -> Operand {
-        let written = if let Expr::Unary { op: UnaryOp::Minus, operand } = self.body[expr] { operand } else { expr };
-        let ty = self.known(expr).non_null();
-        match ty.scalar() {
-            _ if matches!(self.body[written], Expr::Literal(Literal::Number(_))) => {
-                Operand::Literal(self.integer_literal(expr))
-            }
-            Some(Scalar::F16 | Scalar::F32) => Operand::Float,
-            Some(integer) if integer.is_integer() => Operand::Integer(widened(integer)),
-            _ if self.typer.without_literals(&ty) == Ty::BigInt => Operand::BigInt,
-            _ if let apparent = self.typer.apparent(&ty)
-                && apparent.members().iter().all(Ty::is_numeric) =>
-            {
-                Operand::Boxed { has_big: apparent.members().iter().any(|it| it.scalar().is_some_and(Scalar::is_big)) }
-            }
-            _ => Operand::Other { is_dynamic: ty.is_dynamic() },
-        }
-    }
-
-    /// How a unary operator works on a sized operand, which has its type, and the type of the result.
-    pub fn sized_unary(&self, op: UnaryOp, operand: ExprId) -> Option<(Operation, Ty)> {
-        let wraps = |operator, ty| Some((Operation::Wrapping(operator, ty), Ty::Sized(ty)));
-        self.found.exprs.get(&operand).filter(|ty| ty.has_sized())?;
-        match (op, self.operand(operand)) {
-            (UnaryOp::Minus, Operand::Integer(ty)) => wraps(Wrapping::Subtract, ty),
-            (UnaryOp::BitNot, Operand::Integer(ty)) => wraps(Wrapping::Xor, ty),
-            (UnaryOp::Minus, Operand::Float) => {
-                Some((Operation::Plain { operands: [None; 2], result: None }, Ty::Sized(Scalar::F32)))
-            }
-            (UnaryOp::Minus | UnaryOp::BitNot | UnaryOp::Plus, own) if own.is_sized() => {
-                Some((Operation::Plain { operands: [own.as_number(), None], result: None }, Ty::Number))
-            }
-            _ => None,
-        }
-    }
-
     /// The type of a binary operator, if an extension gives it one.
     pub fn extended_binary(&mut self, expr: ExprId, op: BinaryOp, operands: [ExprId; 2]) -> Option<Ty> {
         if op == BinaryOp::InstanceOf {
             return self.instance_of_type(expr, operands);
         }
-        if !self.is_extended || op == BinaryOp::In || !operands.map(|it| self.plain(it)).iter().any(Ty::has_sized) {
+        if !self.cx.is_extended || op == BinaryOp::In || !operands.map(|it| self.plain(it)).iter().any(Ty::has_sized) {
             return None;
         }
-        let kinds = operands.map(|operand| self.operand(operand));
+        let kinds = operands.map(|operand| classify_operand(&self.cx, &self.types, operand));
         let (operation, ty) = match op.arithmetic() {
             Some(_) => arithmetic(op, kinds)?,
             None if kinds.iter().any(|it| matches!(it, Operand::Other { .. })) => return None,
@@ -178,54 +142,95 @@ impl Checker<'_> {
         };
         for (operand, kind) in operands.into_iter().zip(kinds) {
             if let (Operand::Literal(Some(integer)), true) = (kind, is_exact) {
-                self.note(operand, Note::Form(exactly(integer)));
+                self.notes.add(operand, Note::Form(exactly(integer)));
             }
         }
-        let [left, right] = operands.map(|it| self.known(it).members().iter().any(Ty::is_nullish));
+        let [left, right] = operands.map(|it| self.types.expr(it).members().iter().any(Ty::is_nullish));
         if op.arithmetic().is_some() || (is_exact && !(left && right)) {
-            self.note(expr, Note::Form(Form::Operator(operation)));
+            self.notes.add(expr, Note::Form(Form::Operator(operation)));
         }
         Some(ty)
     }
+}
 
-    /// Makes a quotient of sized integers exact, since it enters an integer type, and says whether it is one.
-    pub(super) fn divide_exactly(&self, native: &mut Native, expr: ExprId, target: Scalar) -> bool {
-        let (Expr::Binary { op: BinaryOp::Divide, left, right }
-        | Expr::CompoundAssign { op: BinaryOp::Divide, target: left, value: right }) = self.body[expr]
-        else {
-            return false;
-        };
-        let kinds = [left, right].map(|operand| self.operand(operand));
-        let ty = match [kinds[0].integer_beside(kinds[1]), kinds[1].integer_beside(kinds[0])] {
-            [Some(left), Some(right)] if common(left, right).bits() == 64 => common(left, right),
-            [Some(left), Some(right)] if left == right && target.bits() < 64 => left,
-            [Some(_), Some(_)] => Scalar::I64,
-            _ => return false,
-        };
-        if ty.is_big() {
-            native
-                .forms
-                .extend([left, right].into_iter().filter_map(|it| Some((it, exactly(self.integer_literal(it)?)))));
+fn classify_operand(cx: &BodyContext, types: &RecordedTypes, expr: ExprId) -> Operand {
+    let written = if let Expr::Unary { op: UnaryOp::Minus, operand } = cx.body[expr] { operand } else { expr };
+    let ty = types.expr(expr).non_null();
+    match ty.scalar() {
+        _ if matches!(cx.body[written], Expr::Literal(Literal::Number(_))) => {
+            Operand::Literal(cx.body.integer_literal(expr))
         }
-        native.forms.insert(expr, Form::Operator(Operation::Wrapping(Wrapping::Divide, ty)));
-        true
+        Some(Scalar::F16 | Scalar::F32) => Operand::Float,
+        Some(integer) if integer.is_integer() => Operand::Integer(widened(integer)),
+        _ if cx.typer.without_literals(&ty) == Ty::BigInt => Operand::BigInt,
+        _ if let apparent = cx.typer.apparent(&ty)
+            && apparent.members().iter().all(Ty::is_numeric) =>
+        {
+            Operand::Boxed { has_big: apparent.members().iter().any(|it| it.scalar().is_some_and(Scalar::is_big)) }
+        }
+        _ => Operand::Other { is_dynamic: ty.is_dynamic() },
     }
+}
 
-    pub(super) fn operator_form(&self, expr: &Expr) -> Option<Form> {
-        match *expr {
-            Expr::Unary { op, operand } => self.sized_unary(op, operand).map(|it| Form::Operator(it.0)),
-            Expr::Update { increment, target, .. } => match self.operand(target) {
-                Operand::Integer(ty) => Some(Form::Operator(Operation::Wrapping(
-                    if increment { Wrapping::Add } else { Wrapping::Subtract },
-                    ty,
-                ))),
-                _ => None,
-            },
-            Expr::Binary { op, left, right } if is_equality(op) => [left, right]
-                .iter()
-                .all(|&it| self.typer.is_pointer(&self.known(it).non_null()))
-                .then_some(Form::SamePlace),
-            _ => None,
+/// How a unary operator works on a sized operand, which has its type, and the type of the result.
+pub fn sized_unary(cx: &BodyContext, types: &RecordedTypes, op: UnaryOp, operand: ExprId) -> Option<(Operation, Ty)> {
+    let wraps = |operator, ty| Some((Operation::Wrapping(operator, ty), Ty::Sized(ty)));
+    types.exprs.get(&operand).filter(|ty| ty.has_sized())?;
+    match (op, classify_operand(cx, types, operand)) {
+        (UnaryOp::Minus, Operand::Integer(ty)) => wraps(Wrapping::Subtract, ty),
+        (UnaryOp::BitNot, Operand::Integer(ty)) => wraps(Wrapping::Xor, ty),
+        (UnaryOp::Minus, Operand::Float) => {
+            Some((Operation::Plain { operands: [None; 2], result: None }, Ty::Sized(Scalar::F32)))
         }
+        (UnaryOp::Minus | UnaryOp::BitNot | UnaryOp::Plus, own) if own.is_sized() => {
+            Some((Operation::Plain { operands: [own.as_number(), None], result: None }, Ty::Number))
+        }
+        _ => None,
+    }
+}
+
+/// Makes a quotient of sized integers exact, since it enters an integer type, and says whether it is one.
+pub(super) fn divide_exactly(
+    cx: &BodyContext,
+    types: &RecordedTypes,
+    native: &mut Native,
+    expr: ExprId,
+    target: Scalar,
+) -> bool {
+    let (Expr::Binary { op: BinaryOp::Divide, left, right }
+    | Expr::CompoundAssign { op: BinaryOp::Divide, target: left, value: right }) = cx.body[expr]
+    else {
+        return false;
+    };
+    let kinds = [left, right].map(|operand| classify_operand(cx, types, operand));
+    let ty = match [kinds[0].integer_beside(kinds[1]), kinds[1].integer_beside(kinds[0])] {
+        [Some(left), Some(right)] if common(left, right).bits() == 64 => common(left, right),
+        [Some(left), Some(right)] if left == right && target.bits() < 64 => left,
+        [Some(_), Some(_)] => Scalar::I64,
+        _ => return false,
+    };
+    if ty.is_big() {
+        native
+            .forms
+            .extend([left, right].into_iter().filter_map(|it| Some((it, exactly(cx.body.integer_literal(it)?)))));
+    }
+    native.forms.insert(expr, Form::Operator(Operation::Wrapping(Wrapping::Divide, ty)));
+    true
+}
+
+pub(super) fn operator_form(cx: &BodyContext, types: &RecordedTypes, expr: &Expr) -> Option<Form> {
+    match *expr {
+        Expr::Unary { op, operand } => sized_unary(cx, types, op, operand).map(|it| Form::Operator(it.0)),
+        Expr::Update { increment, target, .. } => match classify_operand(cx, types, target) {
+            Operand::Integer(ty) => Some(Form::Operator(Operation::Wrapping(
+                if increment { Wrapping::Add } else { Wrapping::Subtract },
+                ty,
+            ))),
+            _ => None,
+        },
+        Expr::Binary { op, left, right } if is_equality(op) => {
+            [left, right].iter().all(|&it| cx.typer.is_pointer(&types.expr(it).non_null())).then_some(Form::SamePlace)
+        }
+        _ => None,
     }
 }
