@@ -23,17 +23,14 @@ impl Lowering<'_> {
         let (at, is_inside) = (At(cursor.body, body.anchor(expr)), cursor.step.is_some());
         match &body[expr] {
             &Expr::Typed { value, .. } => self.expr(cursor, value, hint),
-            Expr::Literal(Literal::Number(number)) => Ok(self.number(class, number.value(), at)),
+            Expr::Literal(Literal::Number(number)) => Ok(self.registry.emitter(class, at).number(number.value())),
             &Expr::Literal(Literal::Boolean(truth)) => {
-                Ok(self.constant(class, Data::Boolean(truth), TypeId::BOOLEAN, at))
+                Ok(self.registry.emitter(class, at).constant(Data::Boolean(truth), TypeId::BOOLEAN))
             }
-            Expr::Literal(Literal::String(text)) => Ok(self.string(class, text, at)),
+            Expr::Literal(Literal::String(text)) => Ok(self.registry.emitter(class, at).string(text)),
             Expr::Template { strings, values } => self.template(cursor, strings, values, at),
             Expr::Name(name) => self.name(cursor, name, at),
-            Expr::This(_) if is_inside => Ok(self.classes[class].this.unwrap_or_else(|| {
-                let this = self.emit(class, Opcode::JsThis, Attr::None, &[], self.classes[class].ty, at);
-                *self.classes[class].this.insert(this)
-            })),
+            Expr::This(_) if is_inside => Ok(self.this(class, at)),
             Expr::Array(elements) if is_inside => self.array(cursor, elements, hint, at),
             Expr::New(call) if is_inside => self.construct(cursor, call, at),
             &Expr::Unary { op: op @ (UnaryOp::Minus | UnaryOp::Plus | UnaryOp::Not | UnaryOp::BitNot), operand } => {
@@ -41,7 +38,8 @@ impl Lowering<'_> {
             }
             &Expr::Binary { op, left, right } if !matches!(op, BinaryOp::In | BinaryOp::InstanceOf) => {
                 let operands = [self.primitive(cursor, left)?, self.primitive(cursor, right)?];
-                self.binary(class, op, operands, at)
+                let result = self.registry.emitter(class, at).binary(op, operands);
+                result.map_or_else(|| at.refuse(self.db, "a strict comparison of different types"), Ok)
             }
             _ if let Some((object, name)) = field_access(body, expr) => match body[body.without_types(object)] {
                 Expr::This(_) if is_inside => {
@@ -55,7 +53,19 @@ impl Lowering<'_> {
     }
 
     fn note(&mut self, cursor: Cursor, event: Event) {
-        cursor.step.into_iter().zip([event]).for_each(|(step, it)| self.classes[cursor.class].events[step].push(it));
+        if let Some(step) = cursor.step {
+            self.progress(cursor.class).events[step].push(event);
+        }
+    }
+
+    /// The op for `this`, of which a class has at most one.
+    fn this(&mut self, class: usize, at: At) -> Local {
+        if let Some(this) = self.progress(class).this {
+            return this;
+        }
+        let ty = self.registry.classes[class].ty;
+        let this = self.registry.emitter(class, at).emit(Opcode::JsThis, Attr::None, &[], ty);
+        *self.progress(class).this.insert(this)
     }
 
     fn earlier_step(&mut self, cursor: Cursor, step: usize, name: &str, at: At) -> Refusable<Local> {
@@ -72,8 +82,8 @@ impl Lowering<'_> {
                 self.earlier_step(cursor, step, &name.name, at)
             }
             (Some(definition), _) => self.outer_constant(cursor.class, followed(db, definition), at),
-            (None, "NaN") => Ok(self.number(cursor.class, f64::NAN, at)),
-            (None, "Infinity") => Ok(self.number(cursor.class, f64::INFINITY, at)),
+            (None, "NaN") => Ok(self.registry.emitter(cursor.class, at).number(f64::NAN)),
+            (None, "Infinity") => Ok(self.registry.emitter(cursor.class, at).number(f64::INFINITY)),
             (None, global) => at.refuse(db, &format!("the global `{global}`")),
         }
     }
@@ -107,20 +117,25 @@ impl Lowering<'_> {
 
     fn field(&mut self, cursor: Cursor, object: ExprId, name: Name, at: At) -> Refusable<Local> {
         let object = self.expr(cursor, object, None)?;
-        let ty = self.type_of(cursor.class, object);
-        let Some(&owner) = self.by_type.get(&ty) else {
-            if name == "length" && (ty == TypeId::STRING || self.model.types.element(ty).is_some()) {
-                return Ok(self.emit(cursor.class, Opcode::JsLength, Attr::None, &[object], TypeId::FLOAT, at));
+        let ty = self.registry.type_of(cursor.class, object);
+        let Some(&owner) = self.registry.by_type.get(&ty) else {
+            if name == "length" && (ty == TypeId::STRING || self.registry.model.types.element(ty).is_some()) {
+                return Ok(self.registry.emitter(cursor.class, at).emit(
+                    Opcode::JsLength,
+                    Attr::None,
+                    &[object],
+                    TypeId::FLOAT,
+                ));
             }
-            return at.refuse(self.db, &format!("the property `{name}` of a `{}`", self.model.type_text(ty)));
+            return at.refuse(self.db, &format!("the property `{name}` of a `{}`", self.registry.model.type_text(ty)));
         };
         let step = self.field_step(owner, &name, at)?;
         let ty = match self.outline(owner)?.steps[step].ty {
             Some(annotated) => annotated,
-            None => self.step(owner, step).map(|value| self.type_of(owner, value))?,
+            None => self.step(owner, step).map(|value| self.registry.type_of(owner, value))?,
         };
-        let field = Attr::Field(self.model.name(&name));
-        let result = self.emit(cursor.class, Opcode::ObjectField, field, &[object], ty, at);
+        let field = Attr::Field(self.registry.model.name(&name));
+        let result = self.registry.emitter(cursor.class, at).emit(Opcode::ObjectField, field, &[object], ty);
         self.note(cursor, Event::Read { result, object, field: name, at });
         Ok(result)
     }
@@ -134,10 +149,10 @@ impl Lowering<'_> {
         let Some((key, definition)) = definition.and_then(|it| class_of(db, it)).zip(definition) else {
             return at.refuse(db, &format!("`new {}`, which is not one of the program's classes,", name.name));
         };
-        let class = self.register(key, &definition.data(db).name);
+        let class = self.registry.register(key, &definition.data(db).name);
         self.outline(class)?;
-        let Self { classes, .. } = self;
-        let (ty, parameters) = (classes[class].ty, classes[class].class.parameters.clone());
+        let ty = self.registry.classes[class].ty;
+        let parameters = self.registry.classes[class].class.parameters.clone();
         let constructs = [
             (call.arguments.iter().any(|it| it.spread), "a spread argument"),
             (call.arguments.len() != parameters.len(), "giving more or fewer arguments than there are parameters"),
@@ -146,7 +161,7 @@ impl Lowering<'_> {
         let arguments =
             call.arguments.iter().zip(parameters).map(|(it, to)| self.expr_as(cursor, it.value, Some(to.ty)));
         let arguments = arguments.collect::<Refusable<Vec<_>>>()?;
-        let result = self.emit(cursor.class, Opcode::Object, Attr::None, &arguments, ty, at);
+        let result = self.registry.emitter(cursor.class, at).emit(Opcode::Object, Attr::None, &arguments, ty);
         self.note(cursor, Event::Construct { result, class, arguments, at });
         Ok(result)
     }

@@ -5,59 +5,56 @@
 
 mod annotation;
 mod arrays;
+mod emit;
 mod expression;
 mod operators;
 mod order;
 mod outline;
 mod refusal;
+mod registry;
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use tsir::internal::om::{self, Attr, Local, Opcode, TypeData, TypeId};
+use tsir::internal::om::{self, Local, TypeId};
 
 use self::order::Event;
-use self::outline::{Outline, Source};
+use self::outline::{Outline, Source, Surveyor};
 use self::refusal::{At, Refusable};
-use crate::db::{Db, File, file_label};
+use self::registry::{ClassKey, Registry};
+use crate::db::{Db, File};
 use crate::diagnostic::Problem;
 use crate::hir::*;
 use crate::modules::{Resolution, View};
-use crate::source::{Span, position};
+use crate::source::Span;
 use crate::syntax::{self, BodyId, Definition};
 
 /// The class of a file that has this name, or else all its top-level classes, with those that they refer to.
 pub(crate) fn lower(db: &dyn Db, file: File, only: Option<&str>) -> Refusable<om::Draft> {
-    let mut lowering = Lowering { db, model: om::Draft::default(), classes: IndexMap::new(), by_type: <_>::default() };
+    let mut lowering = Lowering { db, registry: Registry::new(db), progress: FxHashMap::default() };
     let module = BodyId::module(db, file);
     for (name, &binding) in &syntax::body(db, module)[ScopeId::ROOT].bindings {
         let (own, is_named) = (Definition { body: module, binding }, only == Some(&**name));
         if let Some(class) = class_of(db, if is_named { followed(db, own) } else { own })
             && (is_named || only.is_none())
         {
-            lowering.register(class, name);
+            lowering.registry.register(class, name);
         }
     }
-    if let Some(name) = only.filter(|_| lowering.classes.is_empty()) {
+    if let Some(name) = only.filter(|_| lowering.registry.classes.is_empty()) {
         let message = format!("undefined class `{name}`: there is none at the top level of this file");
         return Err(Problem::new(2304, Span::default(), message).locate(db, file));
     }
     for class in 0.. {
-        if class == lowering.classes.len() {
+        if class == lowering.registry.classes.len() {
             break;
         }
         lowering.complete(class)?;
     }
-    let Lowering { mut model, classes, .. } = lowering;
-    let events = |draft: &Draft| (draft.this, draft.events.concat());
-    order::check(db, &classes.values().map(events).collect::<Vec<_>>())?;
-    classes.into_values().for_each(|draft| model.add(draft.class).expect("each has been given a name of its own"));
-    Ok(model)
+    let progress = (0..lowering.registry.classes.len()).map(|class| &lowering.progress[&class]);
+    order::check(db, &progress.map(|it| (it.this, it.events.concat())).collect::<Vec<_>>())?;
+    Ok(lowering.registry.finish())
 }
-
-/// A class, in the body of its module.
-type ClassKey = (BodyId, ClassId);
 
 /// What a name stands for once imports are followed.
 fn followed(db: &dyn Db, definition: Definition) -> Definition {
@@ -70,26 +67,29 @@ fn class_of(db: &dyn Db, definition: Definition) -> Option<ClassKey> {
     definition.data(db).declarations.iter().find_map(class).map(|class| (definition.body, class))
 }
 
-/// Lasts for one model. Classes are known by their positions.
+/// Lowers the expressions of the classes in a registry. It does so on demand, a step at a time, because one class may
+/// need the type of another's field before that class is complete.
 struct Lowering<'db> {
     db: &'db dyn Db,
-    model: om::Draft,
-    classes: IndexMap<ClassKey, Draft>,
-    by_type: FxHashMap<TypeId, usize>,
+    registry: Registry<'db>,
+    /// By the position of the class in the registry.
+    progress: FxHashMap<usize, Progress>,
 }
 
-/// A class in the making. Its steps are lowered on demand, since another class may need the type of one.
-struct Draft {
-    class: om::Class,
-    ty: TypeId,
+/// How far one class has been lowered.
+#[derive(Default)]
+struct Progress {
     outline: Option<Rc<Outline>>,
     this: Option<Local>,
+    /// The items that have been lowered.
     values: FxHashMap<Item, Local>,
+    /// The items whose lowering has started. One that is asked for again before it has a value depends on itself.
     begun: FxHashSet<Item>,
     /// What each step does with objects.
     events: Vec<Vec<Event>>,
 }
 
+/// Something that is lowered just once for a class.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Item {
     Step(usize),
@@ -109,40 +109,20 @@ struct Cursor {
 }
 
 impl Lowering<'_> {
-    fn place(&mut self, At(body, anchor): At) -> om::PlaceId {
-        let file = body.file(self.db);
-        let at = position(self.db, file, body.span(self.db, anchor).start);
-        let file = self.model.name(file_label(self.db, file));
-        self.model.place(om::Position { file, line: at.line, column: at.column })
-    }
-
-    /// Makes a class part of the model. If another module's has its name, it gets a number too.
-    fn register(&mut self, key: ClassKey, name: &str) -> usize {
-        if let Some(known) = self.classes.get_index_of(&key) {
-            return known;
-        }
-        let mut names = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}.{number}")));
-        let (name, ty) = loop {
-            let name = self.model.name(&names.next().unwrap_or_default());
-            let ty = self.model.types.intern(TypeData::Class(name));
-            if !self.by_type.contains_key(&ty) {
-                break (name, ty);
-            }
-        };
-        let class = om::Class::new(name, self.place(At(key.0, syntax::body(self.db, key.0).anchor(key.1))));
-        let (values, begun, events) = Default::default();
-        self.by_type.insert(ty, self.classes.len());
-        self.classes.insert_full(key, Draft { class, ty, outline: None, this: None, values, begun, events }).0
+    fn progress(&mut self, class: usize) -> &mut Progress {
+        self.progress.entry(class).or_default()
     }
 
     fn outline(&mut self, class: usize) -> Refusable<Rc<Outline>> {
-        if let Some(outline) = &self.classes[class].outline {
+        if let Some(outline) = &self.progress(class).outline {
             return Ok(outline.clone());
         }
-        let (outline, parameters) = self.survey(self.classes.keys()[class])?;
-        let draft = &mut self.classes[class];
-        (draft.class.parameters, draft.events) = (parameters, vec![Vec::new(); outline.steps.len()]);
-        Ok(draft.outline.insert(outline.into()).clone())
+        let key = self.registry.classes.keys()[class];
+        let (outline, parameters) = Surveyor { registry: &mut self.registry }.survey(key)?;
+        self.registry.classes[class].class.parameters = parameters;
+        let progress = self.progress(class);
+        progress.events = vec![Vec::new(); outline.steps.len()];
+        Ok(progress.outline.insert(outline.into()).clone())
     }
 
     fn complete(&mut self, class: usize) -> Refusable<()> {
@@ -150,13 +130,13 @@ impl Lowering<'_> {
         let values = (0..outline.steps.len()).map(|step| self.step(class, step)).collect::<Refusable<Vec<_>>>()?;
         for (name, &step) in &outline.fields {
             let field = om::FieldDeclaration {
-                ty: self.type_of(class, values[step]),
-                place: self.place(outline.steps[step].at),
+                ty: self.registry.type_of(class, values[step]),
+                place: self.registry.place(outline.steps[step].at),
             };
-            self.classes[class].class.fields.insert(self.model.name(name), field);
-            self.classes[class].events[step].push(Event::Set { field: name.clone(), value: values[step] });
+            self.registry.classes[class].class.fields.insert(self.registry.model.name(name), field);
+            self.progress(class).events[step].push(Event::Set { field: name.clone(), value: values[step] });
         }
-        let class = &mut self.classes[class].class;
+        let class = &mut self.registry.classes[class].class;
         class.results = Some((outline.fields.values().map(|&step| values[step]).collect(), class.place));
         Ok(())
     }
@@ -169,13 +149,13 @@ impl Lowering<'_> {
         at: At,
         lower: impl FnOnce(&mut Self) -> Refusable<Local>,
     ) -> Refusable<Local> {
-        if let Some(&value) = self.classes[class].values.get(&item) {
+        if let Some(&value) = self.progress(class).values.get(&item) {
             return Ok(value);
         }
-        if !self.classes[class].begun.insert(item) {
+        if !self.progress(class).begun.insert(item) {
             return Err(at.fault(self.db, "this value depends on itself, or is read before it is set".into()));
         }
-        lower(self).inspect(|&value| _ = self.classes[class].values.insert(item, value))
+        lower(self).inspect(|&value| _ = self.progress(class).values.insert(item, value))
     }
 
     fn step(&mut self, class: usize, index: usize) -> Refusable<Local> {
@@ -185,20 +165,5 @@ impl Lowering<'_> {
             Source::Parameter(parameter) => Ok(parameter),
             Source::Expr(expr) => this.expr_as(cursor, expr, step.ty),
         })
-    }
-
-    fn type_of(&self, class: usize, value: Local) -> TypeId {
-        self.classes[class].class.type_of(value)
-    }
-
-    fn emit(&mut self, class: usize, opcode: Opcode, attr: Attr, operands: &[Local], ty: TypeId, at: At) -> Local {
-        let place = self.place(at);
-        self.classes[class].class.push(opcode, attr, operands, ty, place)
-    }
-
-    fn constant(&mut self, class: usize, data: om::Data, ty: TypeId, at: At) -> Local {
-        let place = self.place(at);
-        let value = self.model.constant(om::Cell { data, ty, place });
-        self.classes[class].class.push(Opcode::Constant, Attr::Constant(value), &[], ty, place)
     }
 }

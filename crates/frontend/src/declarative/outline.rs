@@ -4,8 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use tsir::internal::om::{self, Local, TypeId};
 
+use super::annotation::annotated_type;
 use super::refusal::{At, Refusable, statement_name};
-use super::{ClassKey, Lowering};
+use super::registry::{ClassKey, Registry};
 use crate::db::Db;
 use crate::hir::*;
 use crate::syntax::{self, BodyId};
@@ -62,9 +63,14 @@ pub(super) fn field_access(body: &Body, expr: ExprId) -> Option<(ExprId, Name)> 
     }
 }
 
-impl Lowering<'_> {
+/// Makes the outline of a class. It lowers no expression, but registers the classes that annotations name.
+pub(super) struct Surveyor<'r, 'db> {
+    pub registry: &'r mut Registry<'db>,
+}
+
+impl Surveyor<'_, '_> {
     pub(super) fn survey(&mut self, (module, id): ClassKey) -> Refusable<(Outline, Vec<om::Parameter>)> {
-        let (db, outer) = (self.db, syntax::body(self.db, module));
+        let (db, outer) = (self.registry.db, syntax::body(self.registry.db, module));
         let (class, at) = (&outer[id], At(module, outer.anchor(id)));
         let constructs = [
             (class.extends.is_some(), "`extends`"),
@@ -75,14 +81,19 @@ impl Lowering<'_> {
         at.refuse_any(db, &constructs)?;
         let Some(constructor) = &class.constructor else { return at.refuse(db, "`declare`") };
         let (declared, (code, constructor)) = (self.declared_fields(module, class)?, module.function(db, constructor));
-        let (steps, fields, parameters, constants) = Default::default();
-        let mut outline = Outline { code, steps, fields, parameters, constants };
+        let mut outline = Outline {
+            code,
+            steps: Vec::new(),
+            fields: IndexMap::new(),
+            parameters: FxHashMap::default(),
+            constants: FxHashMap::default(),
+        };
         let (body, parameters) = (syntax::body(db, code), self.parameters(&mut outline, constructor)?);
         let function = &body[constructor];
 
         let properties = function.parameters.iter().zip(&parameters).zip(0..).filter(|it| it.0.0.is_property);
         let properties =
-            properties.map(|((_, it), index)| (self.model[it.name].into(), Source::Parameter(Local(index))));
+            properties.map(|((_, it), index)| (self.registry.model[it.name].into(), Source::Parameter(Local(index))));
         let initializers = function.construction.iter().flat_map(|it| &it.fields);
         let initializers = initializers.filter_map(|it| Some((it.name.clone()?, Source::Expr(it.value?))));
         let first: Vec<(Name, _)> = if crate::config::of_entry(db).use_define_for_class_fields {
@@ -103,7 +114,7 @@ impl Lowering<'_> {
     }
 
     fn declared_fields(&mut self, module: BodyId, class: &Class) -> Refusable<Declared> {
-        let (db, mut declared) = (self.db, Declared::new());
+        let (db, mut declared) = (self.registry.db, Declared::new());
         for Member { kind, modifiers, decorators, accessor, anchor } in &class.members {
             let at = At(module, *anchor);
             let constructs = [
@@ -128,13 +139,13 @@ impl Lowering<'_> {
             };
             let mutable = format!("the field `{name}`, which is not `readonly`,");
             at.refuse_any(db, &[(!modifiers.readonly, &mutable), (name == "__proto__", "a field called `__proto__`")])?;
-            declared.insert(name.clone(), (self.annotation(module, annotation)?, at));
+            declared.insert(name.clone(), (annotated_type(self.registry, module, annotation)?, at));
         }
         Ok(declared)
     }
 
     fn parameters(&mut self, outline: &mut Outline, constructor: FunctionId) -> Refusable<Vec<om::Parameter>> {
-        let (db, code) = (self.db, outline.code);
+        let (db, code) = (self.registry.db, outline.code);
         let body = syntax::body(db, code);
         let lower = |(parameter, index): (&Parameter, u32)| {
             let at = At(code, body.anchor(parameter.pattern));
@@ -147,17 +158,17 @@ impl Lowering<'_> {
             let Pattern::Binding { binding, .. } = body[parameter.pattern] else {
                 return at.refuse(db, "destructuring");
             };
-            let Some(ty) = self.annotation(code, parameter.annotation)? else {
+            let Some(ty) = annotated_type(self.registry, code, parameter.annotation)? else {
                 return at.refuse(db, "a parameter with no type");
             };
             outline.parameters.insert(binding, Local(index));
-            Ok(om::Parameter { name: self.model.name(&body[binding].name), ty })
+            Ok(om::Parameter { name: self.registry.model.name(&body[binding].name), ty })
         };
         body[constructor].parameters.iter().zip(0..).map(lower).collect()
     }
 
     fn statement(&mut self, outline: &mut Outline, declared: &Declared, statement: StmtId) -> Refusable<()> {
-        let (db, code) = (self.db, outline.code);
+        let (db, code) = (self.registry.db, outline.code);
         let body = syntax::body(db, code);
         let at = At(code, body.anchor(statement));
         match body[statement] {
@@ -177,7 +188,7 @@ impl Lowering<'_> {
                     outline.constants.insert(binding, outline.steps.len());
                     outline.steps.push(Step {
                         source: Source::Expr(value),
-                        ty: self.annotation(code, it.annotation)?,
+                        ty: annotated_type(self.registry, code, it.annotation)?,
                         at,
                     });
                     Ok(())

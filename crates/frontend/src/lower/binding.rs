@@ -1,8 +1,12 @@
-//! Scopes, and the declaring of names in them.
+//! Declares names in scopes, by the rules for hoisting, redeclaring and merging.
 
 use swc_common::Spanned;
 
-use super::Lowerer;
+use super::builder::BodyBuilder;
+use super::context::Context;
+use super::early::EarlyErrors;
+use super::paths::Paths;
+use super::problems::Problems;
 use crate::hir::*;
 
 /// How a declaration is reached from outside its statement.
@@ -26,37 +30,28 @@ impl Declaration {
     }
 }
 
-impl Lowerer {
-    pub(super) fn new_scope(&mut self, kind: ScopeKind, at: &impl Spanned) -> ScopeId {
-        self.add(Scope { kind, parent: Some(self.draft.scope), bindings: Default::default() }, at)
-    }
+/// Declares names in the scopes of the current body, exports them, and reports those that clash.
+pub(super) struct Declarer<'l> {
+    pub builder: &'l mut BodyBuilder,
+    pub context: Context,
+    pub paths: &'l mut Paths,
+    pub exports: &'l mut Exports,
+    pub problems: &'l mut Problems,
+}
 
-    pub(super) fn within<R>(&mut self, scope: ScopeId, lower: impl FnOnce(&mut Self) -> R) -> R {
-        let outer = std::mem::replace(&mut self.draft.scope, scope);
-        let result = lower(self);
-        self.draft.scope = outer;
-        result
-    }
-
-    pub(super) fn in_scope<R>(
-        &mut self,
-        kind: ScopeKind,
-        at: &impl Spanned,
-        lower: impl FnOnce(&mut Self, ScopeId) -> R,
-    ) -> R {
-        let scope = self.new_scope(kind, at);
-        self.within(scope, |this| lower(this, scope))
-    }
-
-    /// Whether the current scope is the file's own.
-    pub(super) fn is_top_level(&self) -> bool {
-        self.draft.scope == ScopeId::ROOT && self.function_depth == 0
+impl Declarer<'_> {
+    /// Declares in a scope a name that the source does not spell out there.
+    fn declare_implicit(&mut self, scope: ScopeId, name: &Name, at: &impl Spanned, storage: Storage) -> BindingId {
+        let current = std::mem::replace(&mut self.builder.scope, scope);
+        let binding = self.declare(name, at, Declaration::Implicit, Some(storage), Visibility::Local);
+        self.builder.scope = current;
+        binding
     }
 
     /// Whether the scope is entered just once, so that its bindings can be globals.
     fn runs_once(&self, scope: ScopeId) -> bool {
-        let body = &self.draft.body;
-        self.function_depth == 0
+        let body = &self.builder.body;
+        self.context.function_depth == 0
             && match body[scope].kind {
                 ScopeKind::Root | ScopeKind::Namespace { .. } => true,
                 ScopeKind::Class(class) => body[class].binding.is_some() && body[scope].parent == Some(ScopeId::ROOT),
@@ -66,24 +61,24 @@ impl Lowerer {
 
     /// The scope that a `var` belongs to. Each block on the way there may not declare the name.
     fn hoist(&mut self, name: &Name, at: &impl Spanned) -> ScopeId {
-        let mut scope = self.draft.scope;
+        let mut scope = self.builder.scope;
         while let Scope {
             kind: kind @ (ScopeKind::Block | ScopeKind::Switch | ScopeKind::Catch | ScopeKind::With),
             parent: Some(parent),
             ..
-        } = self.draft.body[scope]
+        } = self.builder.body[scope]
         {
-            if kind != ScopeKind::Catch && self.draft.body.declared_in(scope, name, Meanings::RUNTIME).is_some() {
+            if kind != ScopeKind::Catch && self.builder.body.declared_in(scope, name, Meanings::RUNTIME).is_some() {
                 self.redeclared(scope, name, at);
             }
-            self.draft.hoisted_past.insert((scope, name.clone()));
+            self.builder.hoisted_past.insert((scope, name.clone()));
             scope = parent;
         }
         scope
     }
 
     fn redeclared(&mut self, scope: ScopeId, name: &Name, at: &impl Spanned) {
-        let body = &self.draft.body;
+        let body = &self.builder.body;
         let old = body.lookup(scope, name, Meanings::RUNTIME).and_then(|old| body[old].declarations.first());
         let code = match old {
             Some(Declaration::CatchParameter) => 2492,
@@ -91,12 +86,12 @@ impl Lowerer {
             Some(Declaration::Function(_)) => 2393,
             _ => 2300,
         };
-        self.error(code, at, format!("`{name}` has already been declared"));
+        self.problems.error(code, at, format!("`{name}` has already been declared"));
     }
 
     /// Whether something that exists at run time may join what the scope already has under the name.
     fn may_join(&self, scope: ScopeId, name: &Name, declaration: &Declaration, storage: Storage) -> bool {
-        let body = &self.draft.body;
+        let body = &self.builder.body;
         let is_implicit = |old: BindingId| body[old].storage == Some(Storage::Arguments);
         let like_var = |storage| {
             storage == Storage::Var || (storage == Storage::Function && body[scope].kind == ScopeKind::FunctionBody)
@@ -110,7 +105,7 @@ impl Lowerer {
                 .and_then(|parent| body.declared_in(parent, name, Meanings::RUNTIME))
                 .filter(|&it| !is_implicit(it));
             return like_var(storage)
-                || (parameter.is_none() && !self.draft.hoisted_past.contains(&(scope, name.clone())));
+                || (parameter.is_none() && !self.builder.hoisted_past.contains(&(scope, name.clone())));
         };
         match (old, storage) {
             _ if matches!(declaration, Declaration::Namespace(_) | Declaration::Enum(_)) => old != Storage::Const,
@@ -121,7 +116,7 @@ impl Lowerer {
             // Whether a function may repeat a parameter is checked once all are known.
             (Storage::Parameter, Storage::Parameter) => true,
             (Storage::Function, Storage::Function)
-                if self.is_sloppy && self.are_plain_functions(scope, name, declaration) =>
+                if self.context.is_sloppy && self.are_plain_functions(scope, name, declaration) =>
             {
                 true
             }
@@ -131,7 +126,7 @@ impl Lowerer {
 
     /// Declares a name in the current scope, or for a `var` in that of the function. `storage` is `None` for a type or
     /// an overload.
-    pub(super) fn declare(
+    pub fn declare(
         &mut self,
         name: &Name,
         at: &impl Spanned,
@@ -141,24 +136,25 @@ impl Lowerer {
     ) -> BindingId {
         let is_written_name = !matches!(declaration, Declaration::Implicit | Declaration::EnumMember { .. });
         if storage.is_some_and(|it| it != Storage::Callee) && is_written_name {
-            self.check_binding_name(name, at);
+            EarlyErrors { builder: self.builder, context: self.context, problems: self.problems }
+                .check_binding_name(name, at);
         }
         let is_var = matches!(declaration, Declaration::Variable { kind: VariableKind::Var, .. });
-        let mut scope = if is_var { self.hoist(name, at) } else { self.draft.scope };
-        let mut storage = storage.filter(|_| !self.ambient || matches!(declaration, Declaration::Import(_)));
-        if let ScopeKind::Namespace { members } = self.draft.body[scope].kind
-            && (visibility != Visibility::Local || self.ambient)
+        let mut scope = if is_var { self.hoist(name, at) } else { self.builder.scope };
+        let mut storage = storage.filter(|_| !self.context.ambient || matches!(declaration, Declaration::Import(_)));
+        if let ScopeKind::Namespace { members } = self.builder.body[scope].kind
+            && (visibility != Visibility::Local || self.context.ambient)
         {
             (scope, storage) = (members, storage.map(|_| Storage::Member));
         } else if visibility != Visibility::Local {
             let exported = if visibility == Visibility::Default { "default".into() } else { name.clone() };
-            let export = Export::Local { name: self.reference(name, at), type_only: false };
+            let export = Export::Local { name: self.builder.reference(name, at), type_only: false };
             self.export(exported, export, at);
         }
         if storage.is_some_and(|storage| !self.may_join(scope, name, &declaration, storage)) {
             self.redeclared(scope, name, at);
         }
-        let binding = self.draft.body[scope].bindings.get(name).copied().unwrap_or_else(|| {
+        let binding = self.builder.body[scope].bindings.get(name).copied().unwrap_or_else(|| {
             let new = Binding {
                 name: name.clone(),
                 scope,
@@ -167,13 +163,13 @@ impl Lowerer {
                 storage: None,
                 global: None,
             };
-            self.add(new, at)
+            self.builder.add(new, at)
         });
-        if storage.is_some() && self.draft.body[binding].global.is_none() && self.runs_once(scope) {
-            self.draft.body[binding].global = Some(self.paths.global(name));
+        if storage.is_some() && self.builder.body[binding].global.is_none() && self.runs_once(scope) {
+            self.builder.body[binding].global = Some(self.paths.global(name));
         }
-        self.draft.body[scope].bindings.insert(name.clone(), binding);
-        let data = &mut self.draft.body[binding];
+        self.builder.body[scope].bindings.insert(name.clone(), binding);
+        let data = &mut self.builder.body[binding];
         data.meanings = data.meanings | declaration.meanings() | storage.map_or(Meanings::NONE, |_| Meanings::RUNTIME);
         data.storage = match (data.storage, storage) {
             (Some(Storage::PrivateAccessor { is_static, .. }), Some(_)) => {
@@ -187,7 +183,7 @@ impl Lowerer {
 
     /// Whether a function, and all that the scope has under its name, are neither async nor generators.
     fn are_plain_functions(&self, scope: ScopeId, name: &Name, new: &Declaration) -> bool {
-        let body = &self.draft.body;
+        let body = &self.builder.body;
         let mut all = body[scope].bindings.get(name).into_iter().flat_map(|&old| &body[old].declarations).chain([new]);
         all.all(|it| matches!(*it, Declaration::Function(Callable::Inline(id)) if !body[id].is_async && !body[id].is_generator))
     }
@@ -195,10 +191,10 @@ impl Lowerer {
     /// Gives a `var` to each function that a block has declared since `first`, unless its name is taken on the way.
     ///
     /// <https://tc39.es/ecma262/#sec-web-compat-functiondeclarationinstantiation>
-    pub(super) fn hoist_block_functions(&mut self, first: usize, function_body: ScopeId) {
-        for (statement, scope) in self.block_functions.split_off(first) {
-            let Stmt::Function { binding, .. } = self.draft.body[statement] else { continue };
-            let (body, name) = (&self.draft.body, self.draft.body[binding].name.clone());
+    pub fn hoist_block_functions(&mut self, first: usize, function_body: ScopeId) {
+        for (statement, scope) in self.builder.block_functions.split_off(first) {
+            let Stmt::Function { binding, .. } = self.builder.body[statement] else { continue };
+            let (body, name) = (&self.builder.body, self.builder.body[binding].name.clone());
             let outer = body
                 .scopes_from(scope)
                 .skip(1)
@@ -209,32 +205,54 @@ impl Lowerer {
             if is_lexical || outer.chain(body[function_body].parent).any(|outer| storage_in(outer).is_some()) {
                 continue;
             }
-            let var = self.within(function_body, |this| {
-                this.declare(&name, &swc_common::DUMMY_SP, Declaration::Implicit, Some(Storage::Var), Visibility::Local)
-            });
-            if let Stmt::Function { hoisted_to, .. } = &mut self.draft.body[statement] {
+            let var = self.declare_implicit(function_body, &name, &swc_common::DUMMY_SP, Storage::Var);
+            if let Stmt::Function { hoisted_to, .. } = &mut self.builder.body[statement] {
                 *hoisted_to = Some(var);
             }
         }
     }
 
     /// Declares `arguments` in the function that a use of it belongs to.
-    pub(super) fn declare_arguments(&mut self, name: &Name, at: &impl Spanned) {
-        let body = &self.draft.body;
-        let owner = body.scopes_from(self.draft.scope).find(|&scope| match body[scope].kind {
+    pub fn declare_arguments(&mut self, name: &Name, at: &impl Spanned) {
+        let body = &self.builder.body;
+        let owner = body.scopes_from(self.builder.scope).find(|&scope| match body[scope].kind {
             ScopeKind::Function(function) => body[function].role != Role::Arrow,
             kind => matches!(kind, ScopeKind::Initializer { .. }),
         });
         match owner {
             Some(scope) if matches!(body[scope].kind, ScopeKind::Initializer { .. }) => {
-                self.error(2815, at, "`arguments` cannot be used in a field's initialiser or a static block");
+                self.problems.error(2815, at, "`arguments` cannot be used in a field's initialiser or a static block");
             }
             Some(scope) if !body[scope].bindings.contains_key(name) => {
-                self.within(scope, |this| {
-                    this.declare(name, at, Declaration::Implicit, Some(Storage::Arguments), Visibility::Local)
-                });
+                self.declare_implicit(scope, name, at, Storage::Arguments);
             }
             _ => {}
         }
+    }
+
+    /// Declarations that merge, such as overloads, export the same name several times.
+    pub fn export(&mut self, name: Name, export: Export, at: &impl Spanned) {
+        match (self.exports.named.get(&name), &export) {
+            (None, _) => drop(self.exports.named.insert(name, export)),
+            (Some(Export::Local { name: old, .. }), Export::Local { name: new, .. }) if old.name == new.name => {}
+            // A default export may be an interface as well as a value. The value is what counts.
+            (Some(Export::Local { name: old, .. }), _) if name == "default" && self.is_only_type(old) => {
+                self.exports.named.insert(name, export);
+            }
+            _ => self.problems.error(2323, at, format!("`{name}` is exported twice")),
+        }
+    }
+
+    fn is_only_type(&self, name: &Reference) -> bool {
+        let has = |meanings| self.builder.body.lookup(name.scope, &name.name, meanings).is_some();
+        has(Meanings::TYPE) && !has(Meanings::VALUE)
+    }
+
+    /// The members of an earlier namespace or enum that one of this name would merge with.
+    pub fn merged_members(&self, name: &Name, visibility: Visibility) -> Option<ScopeId> {
+        let body = &self.builder.body;
+        let exported = visibility != Visibility::Local || self.context.ambient;
+        let scope = if exported { body.members_of_block(self.builder.scope) } else { self.builder.scope };
+        body.members_of(*body[scope].bindings.get(name)?)
     }
 }

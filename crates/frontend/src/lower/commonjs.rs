@@ -45,12 +45,18 @@ impl Lowerer {
             let key = BodyKey::common_js();
             let naming = Naming { path: key.0.clone(), ..Naming::default() };
             self.callable(Some((key.0.clone(), None)), |this| this.function_of(parts, naming, &DUMMY_SP));
-            names.extend(exported_names(&self.finished[&key].body));
-            self.items.exports.passed_on = passed_on(&self.finished[&key].body);
+            names.extend(exported_names(&self.detached[&key].body));
+            self.items.exports.passed_on = passed_on(&self.detached[&key].body);
         }
         for name in names {
             if !self.items.exports.named.contains_key(&name) {
-                self.declare(&name, &DUMMY_SP, Declaration::Implicit, Some(Storage::Const), Visibility::Exported);
+                self.declarer().declare(
+                    &name,
+                    &DUMMY_SP,
+                    Declaration::Implicit,
+                    Some(Storage::Const),
+                    Visibility::Exported,
+                );
             }
         }
     }
@@ -63,7 +69,7 @@ impl Lowerer {
         at: &impl Spanned,
     ) -> Expr {
         self.items.uses_record = true;
-        let (callee, module) = (self.add(Expr::Intrinsic(function), at), self.add(Expr::Module, at));
+        let (callee, module) = (self.builder.add(Expr::Intrinsic(function), at), self.builder.add(Expr::Module, at));
         let mut call = self.call_of(callee, None, arguments);
         call.arguments.insert(0, Argument { value: module, spread: false });
         Expr::Call { call, optional: false }

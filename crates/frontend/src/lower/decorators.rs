@@ -51,54 +51,21 @@ fn expand(it: &ast::AutoAccessor, position: usize) -> [ast::ClassMember; 3] {
     ]
 }
 
+/// The class with its `accessor` fields spelt out, if it has any.
+pub(super) fn expand_accessors(class: &ast::Class, ambient: bool) -> Option<ast::Class> {
+    let spell = |(position, member): (usize, &ast::ClassMember)| match member.as_auto_accessor() {
+        Some(it) if it.is_abstract || ambient => Vec::new(),
+        Some(it) => expand(it, position).into(),
+        None => vec![member.clone()],
+    };
+    class
+        .body
+        .iter()
+        .any(ast::ClassMember::is_auto_accessor)
+        .then(|| ast::Class { body: class.body.iter().enumerate().flat_map(spell).collect(), ..class.clone() })
+}
+
 impl Lowerer {
-    /// The class with its `accessor` fields spelt out, if it has any.
-    pub(super) fn expand_accessors(&self, class: &ast::Class) -> Option<ast::Class> {
-        let spell = |(position, member): (usize, &ast::ClassMember)| match member.as_auto_accessor() {
-            Some(it) if it.is_abstract || self.ambient => Vec::new(),
-            Some(it) => expand(it, position).into(),
-            None => vec![member.clone()],
-        };
-        class
-            .body
-            .iter()
-            .any(ast::ClassMember::is_auto_accessor)
-            .then(|| ast::Class { body: class.body.iter().enumerate().flat_map(spell).collect(), ..class.clone() })
-    }
-
-    /// The first names of the types that `emitDecoratorMetadata` may describe. An import of a class is then no longer only
-    /// a type's.
-    pub(super) fn names_in_metadata(&self) -> Vec<&Name> {
-        let mut annotations = Vec::new();
-        for (body, class) in self.bodies().flat_map(|body| body.classes.iter().map(move |(_, class)| (body, class))) {
-            let mut functions = Vec::from_iter(class.constructor.as_ref().filter(|_| !class.decorators.is_empty()));
-            for member in class.members.iter().filter(|member| !member.decorators.is_empty()) {
-                match &member.kind {
-                    MemberKind::Field { annotation, .. } => annotations.extend(annotation.map(|it| (body, it))),
-                    MemberKind::Method { function, .. } => functions.push(function),
-                    _ => {}
-                }
-            }
-            for callable in functions {
-                let (body, function) = match callable {
-                    Callable::Inline(function) => (body, *function),
-                    Callable::Detached(key) => (&*self.finished[key].body, FunctionId::ROOT),
-                };
-                let written = body[function].parameters.iter().map(|it| it.annotation).chain([body[function].returns]);
-                annotations.extend(written.flatten().map(|it| (body, it)));
-            }
-        }
-        let mut names = Vec::new();
-        while let Some((body, written)) = annotations.pop().filter(|_| self.config.emit_decorator_metadata) {
-            match &body[written] {
-                TypeSyntax::Named { path, .. } => names.push(&path.first.name),
-                TypeSyntax::Union(members) => annotations.extend(members.iter().map(|&it| (body, it))),
-                _ => {}
-            }
-        }
-        names
-    }
-
     fn decorators<'a>(
         &mut self,
         own: &[ast::Decorator],
@@ -107,7 +74,7 @@ impl Lowerer {
         let numbered = of_parameters.enumerate().flat_map(|(position, all)| all.iter().map(move |it| (position, it)));
         let numbered: Vec<_> = numbered.collect();
         // Node never sees a decorator, since `tsc` turns each into a call.
-        own.iter().chain(numbered.iter().map(|it| it.1)).for_each(|decorator| self.erase(decorator));
+        own.iter().chain(numbered.iter().map(|it| it.1)).for_each(|decorator| self.erasures.erase(decorator));
         let numbered = numbered.into_iter();
         let own = own.iter().map(|it| self.expr(&it.expr)).collect();
         Decorators { own, of_parameters: numbered.map(|(position, it)| (position, self.expr(&it.expr))).collect() }

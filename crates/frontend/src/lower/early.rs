@@ -3,7 +3,10 @@
 use swc_common::Spanned;
 use swc_ecma_ast as ast;
 
-use super::Lowerer;
+use super::builder::BodyBuilder;
+use super::context::Context;
+use super::native::MISPLACED_AWAIT;
+use super::problems::Problems;
 use crate::hir::*;
 
 const RESERVED_WHEN_STRICT: [&str; 9] =
@@ -53,101 +56,106 @@ pub(super) fn starts_with_import(expr: &ast::Expr) -> bool {
     }
 }
 
-impl Lowerer {
-    pub(super) fn strictly(&mut self, check: impl FnOnce(&mut Self)) {
-        let outer = std::mem::take(&mut self.is_sloppy);
-        check(self);
-        self.is_sloppy = outer;
+/// The nearest function or initialiser around the current scope, and whether its parameters are being lowered.
+pub(super) fn enclosing_code(builder: &BodyBuilder, context: Context) -> Option<(ScopeKind, bool)> {
+    let body = &builder.body;
+    let mut kinds = body.scopes_from(builder.scope).map(|scope| body[scope].kind).filter(|kind| {
+        matches!(kind, ScopeKind::Function(_) | ScopeKind::FunctionBody | ScopeKind::Initializer { .. })
+    });
+    match kinds.next()? {
+        ScopeKind::FunctionBody => Some((kinds.next()?, false)),
+        kind => Some((kind, context.is_in_parameters)),
+    }
+}
+
+/// Checks syntax in its context. It reads the body, and can change nothing but the list of problems.
+pub(super) struct EarlyErrors<'l> {
+    pub builder: &'l BodyBuilder,
+    pub context: Context,
+    pub problems: &'l mut Problems,
+}
+
+impl EarlyErrors<'_> {
+    pub fn in_strict_mode(self) -> Self {
+        Self { context: Context { is_sloppy: false, ..self.context }, ..self }
     }
 
-    /// The nearest function or initialiser around the current scope, and whether its parameters are being lowered.
-    fn enclosing_code(&self) -> Option<(ScopeKind, bool)> {
-        let body = &self.draft.body;
-        let mut kinds = body.scopes_from(self.draft.scope).map(|scope| body[scope].kind).filter(|kind| {
-            matches!(kind, ScopeKind::Function(_) | ScopeKind::FunctionBody | ScopeKind::Initializer { .. })
-        });
-        match kinds.next()? {
-            ScopeKind::FunctionBody => Some((kinds.next()?, false)),
-            kind => Some((kind, self.is_in_parameters)),
-        }
-    }
-
-    pub(super) fn check_identifier(&mut self, name: &str, at: &impl Spanned) {
-        let function = |test: fn(&Function) -> bool| matches!(self.enclosing_code(), Some((ScopeKind::Function(id), _)) if test(&self.draft.body[id]));
+    pub fn check_identifier(&mut self, name: &str, at: &impl Spanned) {
+        let function = |test: fn(&Function) -> bool| matches!(enclosing_code(self.builder, self.context), Some((ScopeKind::Function(id), _)) if test(&self.builder.body[id]));
         let is_reserved = match name {
-            _ if self.ambient => false,
+            _ if self.context.ambient => false,
             "await" => {
                 function(|it| it.is_async)
-                    || matches!(self.enclosing_code(), Some((ScopeKind::Initializer { is_static: true }, _)))
+                    || matches!(
+                        enclosing_code(self.builder, self.context),
+                        Some((ScopeKind::Initializer { is_static: true }, _))
+                    )
             }
-            "yield" if self.is_sloppy => function(|it| it.is_generator),
+            "yield" if self.context.is_sloppy => function(|it| it.is_generator),
             _ => {
-                (!self.is_sloppy && RESERVED_WHEN_STRICT.contains(&name))
+                (!self.context.is_sloppy && RESERVED_WHEN_STRICT.contains(&name))
                     || (name.len() <= "instanceof".len() && KEYWORDS.split(' ').any(|it| it == name))
             }
         };
         if is_reserved {
-            self.error(1212, at, format!("`{name}` is a reserved word here"));
+            self.problems.error(1212, at, format!("`{name}` is a reserved word here"));
         }
     }
 
     /// Checks a name that is declared or assigned to.
-    pub(super) fn check_binding_name(&mut self, name: &str, at: &impl Spanned) {
+    pub fn check_binding_name(&mut self, name: &str, at: &impl Spanned) {
         self.check_identifier(name, at);
-        if !self.is_sloppy && !self.ambient && matches!(name, "eval" | "arguments") {
-            self.error(1100, at, format!("strict code cannot declare or assign to `{name}`"));
+        if !self.context.is_sloppy && !self.context.ambient && matches!(name, "eval" | "arguments") {
+            self.problems.error(1100, at, format!("strict code cannot declare or assign to `{name}`"));
         }
     }
 
     /// Checks the name of a function expression. Whether that may be `await` or `yield` depends on the function itself,
     /// and not on the one around it.
-    pub(super) fn check_own_name(&mut self, name: &ast::Ident, function: &ast::Function) {
+    pub fn check_own_name(&mut self, name: &ast::Ident, function: &ast::Function) {
         let is_reserved = match &*name.sym {
             "await" => function.is_async,
-            "yield" => function.is_generator || !self.is_sloppy,
+            "yield" => function.is_generator || !self.context.is_sloppy,
             other => return self.check_binding_name(other, name),
         };
         if is_reserved {
-            self.error(1212, name, format!("`{}` is a reserved word here", name.sym));
+            self.problems.error(1212, name, format!("`{}` is a reserved word here", name.sym));
         }
     }
 
-    pub(super) fn check_suspension(&mut self, at: &impl Spanned, yields: bool) {
-        let is_allowed = match self.enclosing_code() {
-            Some((ScopeKind::Function(id), false)) => {
-                if yields {
-                    self.draft.body[id].is_generator
-                } else {
-                    self.draft.body[id].is_async || self.awaits_in_main(id)
-                }
-            }
-            code => code.is_none() && !yields,
+    pub fn check_yield(&mut self, at: &impl Spanned) {
+        let code = enclosing_code(self.builder, self.context);
+        if !matches!(code, Some((ScopeKind::Function(id), false)) if self.builder.body[id].is_generator) {
+            self.problems.error(1163, at, "`yield` cannot be used here");
+        }
+    }
+
+    pub fn check_await(&mut self, at: &impl Spanned) {
+        let is_allowed = match enclosing_code(self.builder, self.context) {
+            Some((ScopeKind::Function(id), false)) => self.builder.body[id].is_async,
+            code => code.is_none(),
         };
         if !is_allowed {
-            self.error(
-                if yields { 1163 } else { super::native::MISPLACED_AWAIT },
-                at,
-                format!("`{}` cannot be used here", if yields { "yield" } else { "await" }),
-            );
+            self.problems.error(MISPLACED_AWAIT, at, "`await` cannot be used here");
         }
     }
 
-    pub(super) fn check_parameters(&mut self, id: FunctionId, says_strict: bool, at: &impl Spanned) {
-        let (body, function) = (&self.draft.body, &self.draft.body[id]);
+    pub fn check_parameters(&mut self, id: FunctionId, says_strict: bool, at: &impl Spanned) {
+        let (body, function) = (&self.builder.body, &self.builder.body[id]);
         let is_simple = body.has_simple_parameters(id);
         let repeats = body[function.scope].bindings.values().any(|&it| {
             body[it].storage == Some(Storage::Parameter)
                 && body[it].declarations.iter().filter(|it| matches!(it, Declaration::Parameter { .. })).count() > 1
         });
         if repeats && !(is_simple && function.is_sloppy && function.role == Role::Function) {
-            self.error(2300, at, "two parameters have the same name");
+            self.problems.error(2300, at, "two parameters have the same name");
         } else if says_strict && !is_simple {
-            self.error(1347, at, "a function that says \"use strict\" must have simple parameters");
+            self.problems.error(1347, at, "a function that says \"use strict\" must have simple parameters");
         }
     }
 
     /// Checks a statement that is the body of another.
-    pub(super) fn check_nested_statement(&mut self, statement: &ast::Stmt) {
+    pub fn check_nested_statement(&mut self, statement: &ast::Stmt) {
         let inner = std::iter::successors(Some(statement), |outer| outer.as_labeled().map(|it| &*it.body))
             .last()
             .unwrap_or(statement);
@@ -157,48 +165,40 @@ impl Lowerer {
             .filter(|it| !is_erased(it))
             .is_some_and(|it| it.as_var().is_none_or(|it| it.kind != ast::VarDeclKind::Var))
         {
-            self.error(1156, inner, "this declaration can stand only in a block");
+            self.problems.error(1156, inner, "this declaration can stand only in a block");
         }
     }
 
-    pub(super) fn check_labelled(&mut self, it: &ast::LabeledStmt) {
+    pub fn check_labelled(&mut self, it: &ast::LabeledStmt) {
         self.check_identifier(&it.label.sym, &it.label);
         let is_plain_function = it
             .body
             .as_decl()
             .and_then(ast::Decl::as_fn_decl)
             .is_some_and(|it| !it.function.is_async && !it.function.is_generator);
-        if !(it.body.is_labeled() || (self.is_sloppy && is_plain_function)) {
+        if !(it.body.is_labeled() || (self.context.is_sloppy && is_plain_function)) {
             self.check_nested_statement(&it.body);
         }
     }
 
-    pub(super) fn is_undeletable(&self, operand: ExprId) -> bool {
-        match self.draft.body[operand] {
-            Expr::Chain(inner) => self.is_undeletable(inner),
-            Expr::Name(_) => !self.is_sloppy && self.native_text.is_none(),
-            ref other => matches!(other, Expr::PrivateMember { .. }),
-        }
-    }
-
-    pub(super) fn check_object(&mut self, properties: &[Property], at: &impl Spanned) {
+    pub fn check_object(&mut self, properties: &[Property], at: &impl Spanned) {
         if properties.iter().filter(|property| matches!(property, Property::Prototype(_))).count() > 1 {
-            self.error(1117, at, "an object literal can have only one `__proto__`");
+            self.problems.error(1117, at, "an object literal can have only one `__proto__`");
         }
     }
 
-    pub(super) fn check_regex(&mut self, it: &ast::Regex) {
+    pub fn check_regex(&mut self, it: &ast::Regex) {
         let Some(flags) = tsir_regex::Flags::parse(&it.flags) else {
-            return self.error(1499, it, format!("`{}` are not valid flags", it.flags));
+            return self.problems.error(1499, it, format!("`{}` are not valid flags", it.flags));
         };
         if it.exp.contains(['\u{2028}', '\u{2029}']) {
-            self.error(1161, it, "a regular expression cannot go on past the end of a line");
+            self.problems.error(1161, it, "a regular expression cannot go on past the end of a line");
         } else if let Err(error) = tsir_regex::check(&Vec::from_iter(it.exp.encode_utf16()), flags) {
-            self.error(1005, it, format!("invalid regular expression: {error}"));
+            self.problems.error(1005, it, format!("invalid regular expression: {error}"));
         }
     }
 
-    pub(super) fn check_members(&mut self, class: &ast::Class) {
+    pub fn check_members(&mut self, class: &ast::Class) {
         for member in &class.body {
             let (key, is_static, is_field) = match member {
                 ast::ClassMember::Method(it) => (&it.key, it.is_static, false),
@@ -207,7 +207,7 @@ impl Lowerer {
             };
             let name = key.as_ident().map(|it| &*it.sym).or_else(|| key.as_str()?.value.as_str()).unwrap_or_default();
             if (name == "prototype" && is_static) || (name == "constructor" && (is_field || !is_static)) {
-                self.error(2699, key, format!("this member cannot be called `{name}`"));
+                self.problems.error(2699, key, format!("this member cannot be called `{name}`"));
             }
         }
     }

@@ -10,15 +10,24 @@ use crate::hir::*;
 
 impl Lowerer {
     pub(super) fn enumeration(&mut self, declaration: &ast::TsEnumDecl, visibility: Visibility) -> StmtId {
-        let (name, id) = (self.ident(&declaration.id.sym, &declaration.id), EnumId::new(self.draft.body.enums.len()));
-        let members = self.merged_members(&name.name, visibility);
+        let (name, id) =
+            (self.builder.ident(&declaration.id.sym, &declaration.id), EnumId::new(self.builder.body.enums.len()));
+        let members = self.declarer().merged_members(&name.name, visibility);
         // An ambient `const enum` has no object, but its members are still constants.
-        let binding = self.declare(&name.name, &declaration.id, Declaration::Enum(id), Some(Storage::Var), visibility);
+        let binding =
+            self.declarer().declare(&name.name, &declaration.id, Declaration::Enum(id), Some(Storage::Var), visibility);
         let members =
-            members.unwrap_or_else(|| self.new_scope(ScopeKind::Members { owner: Some(binding) }, declaration));
-        let scope = self.new_scope(ScopeKind::Namespace { members }, declaration);
-        self.add(
-            Enum { name, binding, scope, is_const: declaration.is_const, ambient: self.ambient, members: Vec::new() },
+            members.unwrap_or_else(|| self.builder.new_scope(ScopeKind::Members { owner: Some(binding) }, declaration));
+        let scope = self.builder.new_scope(ScopeKind::Namespace { members }, declaration);
+        self.builder.add(
+            Enum {
+                name,
+                binding,
+                scope,
+                is_const: declaration.is_const,
+                ambient: self.context.ambient,
+                members: Vec::new(),
+            },
             declaration,
         );
         let mut next = Some(0.0);
@@ -31,22 +40,22 @@ impl Lowerer {
             };
             let initializer = member.init.as_ref().map(|value| self.within(scope, |this| this.expr(value)));
             let counted = || next.map(|next| Literal::Number(Number::new(next)));
-            let value = initializer.map_or_else(counted, |value| constant(&self.draft.body, value));
+            let value = initializer.map_or_else(counted, |value| constant(&self.builder.body, value));
             if let Some(initializer) = initializer {
                 may_count =
-                    !matches!(value, Some(Literal::String(_))) && may_be_constant(&self.draft.body, initializer);
+                    !matches!(value, Some(Literal::String(_))) && may_be_constant(&self.builder.body, initializer);
             } else if !may_count {
-                self.error(1061, member, format!("the enum member `{name}` needs an initialiser"));
+                self.problems.error(1061, member, format!("the enum member `{name}` needs an initialiser"));
             }
             next = value.as_ref().and_then(number).map(|number| number + 1.0);
             let declared = Declaration::EnumMember { of: id, index };
             self.within(scope, |this| {
-                this.declare(&name, member, declared, Some(Storage::Member), Visibility::Exported)
+                this.declarer().declare(&name, member, declared, Some(Storage::Member), Visibility::Exported)
             });
-            let name = self.ident(&name, &member.id);
-            self.draft.body[id].members.push(EnumMember { name, initializer, value });
+            let name = self.builder.ident(&name, &member.id);
+            self.builder.body[id].members.push(EnumMember { name, initializer, value });
         }
-        self.add(Stmt::Enum(id), declaration)
+        self.builder.add(Stmt::Enum(id), declaration)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Which parts of a file are only types. A function's `toString` has spaces in their place, as on Node.
 
+use std::sync::Arc;
+
 use swc_common::Spanned;
 use swc_ecma_ast as ast;
 
-use super::{Lowerer, span_of};
+use super::span_of;
 use crate::source::Span;
 
 /// A stretch of TypeScript that JavaScript lacks.
@@ -45,13 +47,31 @@ pub(crate) fn without_types(text: &str, erased: &[Erased]) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-impl Lowerer {
-    pub(super) fn erase(&mut self, node: &impl Spanned) {
+/// Collects the stretches of a file that are only types.
+pub(super) struct Erasures {
+    text: Option<Arc<str>>,
+    erased: Vec<Erased>,
+}
+
+impl Erasures {
+    pub fn new(text: Option<Arc<str>>) -> Self {
+        Self { text, erased: Vec::new() }
+    }
+
+    pub fn finish(self) -> Vec<Erased> {
+        self.erased
+    }
+
+    pub fn erase_annotation(&mut self, annotation: &ast::TsTypeAnn) {
+        self.erased.push(Erased::Annotation(span_of(annotation)));
+    }
+
+    pub fn erase(&mut self, node: &impl Spanned) {
         self.erased.push(Erased::Whole(span_of(node)));
     }
 
     /// Erases what an expression such as `value as T` has around its value.
-    pub(super) fn erase_around(&mut self, whole: &impl Spanned, value: &impl Spanned) {
+    pub fn erase_around(&mut self, whole: &impl Spanned, value: &impl Spanned) {
         let (whole, value) = (span_of(whole), span_of(value));
         let sides = [Span { start: whole.start, end: value.start }, Span { start: value.end, end: whole.end }];
         self.erased.extend(sides.map(Erased::Whole));
@@ -62,7 +82,7 @@ impl Lowerer {
     }
 
     /// Erases a function's `this` parameter, with its comma.
-    pub(super) fn erase_this(&mut self, function: &ast::Function) {
+    pub fn erase_this(&mut self, function: &ast::Function) {
         if let Some(this) = function.this_param.as_ref().map(span_of) {
             let end = function.params.first().map_or(this.end, |next| span_of(next).start);
             self.erased.push(Erased::Whole(Span { end, ..this }));
@@ -70,7 +90,7 @@ impl Lowerer {
     }
 
     /// Erases a declaration if nothing is left of it at run time.
-    pub(super) fn erase_declaration(&mut self, declaration: &ast::Decl) {
+    pub fn erase_declaration(&mut self, declaration: &ast::Decl) {
         let is_overload = declaration.as_fn_decl().is_some_and(|it| it.function.body.is_none());
         if is_overload || declaration.is_ts_interface() || declaration.is_ts_type_alias() {
             self.erase(declaration);
@@ -78,7 +98,7 @@ impl Lowerer {
     }
 
     /// Erases what a class has besides annotations and type parameters.
-    pub(super) fn erase_in_class(&mut self, class: &ast::Class) {
+    pub fn erase_in_class(&mut self, class: &ast::Class) {
         if let (Some(text), [first, ..], [.., last]) = (&self.text, &class.implements[..], &class.implements[..])
             && let Some(start) = text.get(..span_of(first).start as usize).and_then(|it| it.rfind("implements"))
         {

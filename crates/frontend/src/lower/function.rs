@@ -43,25 +43,26 @@ impl Lowerer {
         let path = if has_body { self.paths.named(&ident.sym) } else { Name::default() };
         let detached = (has_body && self.is_top_level()).then(|| (path.clone(), None));
         let naming = Naming { path, name: ident.sym.clone(), ..Naming::default() };
-        let is_main = detached.is_some() && self.native_text.is_some() && super::native::is_main(ident, function);
+        let is_main = detached.is_some() && self.native.is_enabled() && super::native::is_main(ident, function);
         let callable = self.callable(detached, |this| {
-            this.is_in_main |= is_main;
+            this.context.is_in_main |= is_main;
             let id = this.function(function, naming, Some(ident));
-            this.is_in_main &= !is_main;
+            this.context.is_in_main &= !is_main;
             // What a `main` that has become async is written to return is not a promise.
-            let lowered = &mut this.draft.body[id];
+            let lowered = &mut this.builder.body[id];
             lowered.returns = lowered.returns.filter(|_| lowered.is_async == function.is_async);
             id
         });
         if let Callable::Inline(id) = callable {
-            self.draft.body[id].is_varargs = !has_body && function.decorators.iter().any(super::markers::is_varargs);
+            self.builder.body[id].is_varargs = !has_body && function.decorators.iter().any(super::markers::is_varargs);
         }
         let declaration = Declaration::Function(callable.clone());
-        let binding = self.declare(&ident.sym, ident, declaration, has_body.then_some(Storage::Function), visibility);
-        let statement = self.add(Stmt::Function { binding, function: callable, hoisted_to: None }, ident);
-        let is_in_block = matches!(self.draft.body[self.draft.scope].kind, ScopeKind::Block | ScopeKind::Switch);
-        if self.is_sloppy && is_in_block && !function.is_async && !function.is_generator {
-            self.block_functions.push((statement, self.draft.scope));
+        let binding =
+            self.declarer().declare(&ident.sym, ident, declaration, has_body.then_some(Storage::Function), visibility);
+        let statement = self.builder.add(Stmt::Function { binding, function: callable, hoisted_to: None }, ident);
+        let is_in_block = matches!(self.builder.body[self.builder.scope].kind, ScopeKind::Block | ScopeKind::Switch);
+        if self.context.is_sloppy && is_in_block && !function.is_async && !function.is_generator {
+            self.builder.block_functions.push((statement, self.builder.scope));
         }
         statement
     }
@@ -72,9 +73,9 @@ impl Lowerer {
         let naming = Naming { path, name: name.into(), ..Naming::default() };
         let Some(ident) = &it.ident else { return self.function(&it.function, naming, None) };
         self.in_scope(ScopeKind::Block, it, |this, _| {
-            let own = Declaration::Function(Callable::Inline(FunctionId::new(this.draft.body.functions.len())));
-            this.check_own_name(ident, &it.function);
-            this.declare(&ident.sym, ident, own, Some(Storage::Callee), Visibility::Local);
+            let own = Declaration::Function(Callable::Inline(FunctionId::new(this.builder.body.functions.len())));
+            this.early_errors().check_own_name(ident, &it.function);
+            this.declarer().declare(&ident.sym, ident, own, Some(Storage::Callee), Visibility::Local);
             this.function(&it.function, naming, Some(ident))
         })
     }
@@ -102,14 +103,14 @@ impl Lowerer {
     pub(super) fn method_path(&mut self, qualifier: &str, key: &Key, function: &ast::Function) -> Name {
         let parameters = function.params.iter().map(|parameter| &parameter.pat);
         let name = match *key {
-            Key::Computed(key) => self.paths.hint.under_expr(&self.draft.body, key).anonymous_name(parameters),
+            Key::Computed(key) => self.paths.hint.under_expr(&self.builder.body, key).anonymous_name(parameters),
             _ => key.name().to_owned(),
         };
         self.paths.named(&format!("{qualifier}{name}"))
     }
 
     pub(super) fn function(&mut self, it: &ast::Function, naming: Naming, written: Option<&ast::Ident>) -> FunctionId {
-        self.erase_this(it);
+        self.erasures.erase_this(it);
         let parts = Parts {
             is_async: it.is_async,
             is_generator: it.is_generator,
@@ -121,10 +122,10 @@ impl Lowerer {
             value: None,
         };
         let function = self.function_of(parts, naming, it);
-        if let Some(ident) = written.filter(|_| !self.draft.body[function].is_sloppy && self.is_sloppy) {
-            self.strictly(|this| this.check_binding_name(&ident.sym, ident));
+        if let Some(ident) = written.filter(|_| !self.builder.body[function].is_sloppy && self.context.is_sloppy) {
+            self.early_errors().in_strict_mode().check_binding_name(&ident.sym, ident);
         }
-        self.draft.body[function].written_name = written.map(|ident| self.ident(&ident.sym, ident));
+        self.builder.body[function].written_name = written.map(|ident| self.builder.ident(&ident.sym, ident));
         function
     }
 
@@ -134,30 +135,30 @@ impl Lowerer {
         Naming { path, name, role, home }: Naming,
         at: &impl Spanned,
     ) -> FunctionId {
-        let (is_async, is_generator, outer) = (parts.is_async, parts.is_generator, self.is_sloppy);
+        let (is_async, is_generator, outer) = (parts.is_async, parts.is_generator, self.context.is_sloppy);
         let says_strict = parts.statements.is_some_and(super::early::says_use_strict);
         let is_sloppy = outer && !says_strict;
-        self.is_sloppy = is_sloppy;
-        let id = self.add(
+        self.context.is_sloppy = is_sloppy;
+        let id = self.builder.add(
             Function { role, home, path: path.clone(), name, is_async, is_generator, is_sloppy, ..Function::default() },
             at,
         );
-        if self.function_depth == DEEPEST_FUNCTION {
-            self.refuse_depth(at, DEEPEST_FUNCTION, "functions");
+        if self.context.function_depth == DEEPEST_FUNCTION {
+            self.nesting.exceed(at, DEEPEST_FUNCTION, "functions", &mut self.problems);
         }
-        self.function_depth += 1;
+        self.context.function_depth += 1;
         self.within_path(&path, |this| {
             this.in_scope(ScopeKind::Function(id), at, |this, scope| this.fill_function(id, scope, parts, at))
         });
-        self.function_depth -= 1;
-        self.check_parameters(id, says_strict, at);
-        self.is_sloppy = outer;
+        self.context.function_depth -= 1;
+        self.early_errors().check_parameters(id, says_strict, at);
+        self.context.is_sloppy = outer;
         id
     }
 
     fn fill_function(&mut self, id: FunctionId, scope: ScopeId, parts: Parts, at: &impl Spanned) {
         let (type_parameters, outer) =
-            (self.type_parameters(parts.type_parameters), std::mem::replace(&mut self.is_in_parameters, true));
+            (self.type_parameters(parts.type_parameters), std::mem::replace(&mut self.context.is_in_parameters, true));
         let this = self.annotation(parts.this);
         let parameter = |(index, &(pattern, is_property)): (usize, &(&ast::Pat, bool))| {
             let PatternElement { pattern: lowered, default } =
@@ -178,16 +179,16 @@ impl Lowerer {
             }
         };
         let parameters = parts.parameters.iter().enumerate().map(parameter).collect();
-        self.is_in_parameters = false;
-        let (returns, first_in_block) = (self.annotation(parts.returns), self.block_functions.len());
+        self.context.is_in_parameters = false;
+        let (returns, first_in_block) = (self.annotation(parts.returns), self.builder.block_functions.len());
         let block =
             parts.statements.map(|statements| FunctionBody::Block(self.block(ScopeKind::FunctionBody, statements, at)));
         if let Some(FunctionBody::Block(block)) = &block {
-            self.hoist_block_functions(first_in_block, block.scope);
+            self.declarer().hoist_block_functions(first_in_block, block.scope);
         }
         let body = block.or_else(|| Some(FunctionBody::Expr(self.returned_expr(parts.value?))));
-        self.is_in_parameters = outer;
-        let function = &mut self.draft.body[id];
+        self.context.is_in_parameters = outer;
+        let function = &mut self.builder.body[id];
         *function = Function { scope, type_parameters, this, parameters, returns, body, ..std::mem::take(function) };
     }
 }

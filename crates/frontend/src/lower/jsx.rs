@@ -35,7 +35,7 @@ fn tidied(text: &str) -> Option<String> {
 
 impl Lowerer {
     fn string(&mut self, text: &str, at: &impl Spanned) -> ExprId {
-        self.add(Expr::Literal(Literal::String(text.into())), at)
+        self.builder.add(Expr::Literal(Literal::String(text.into())), at)
     }
 
     /// A function of the automatic runtime, which this imports under a name that no program has.
@@ -82,9 +82,9 @@ impl Lowerer {
             })) => self.with_hint(self.paths.hint.under_name(&name), |this| this.expr(value)),
             Some(ast::JSXAttrValue::JSXElement(element)) => self.expr(&element.clone().into()),
             Some(ast::JSXAttrValue::JSXFragment(fragment)) => self.expr(&fragment.clone().into()),
-            _ => self.add(Expr::Literal(Literal::Boolean(true)), attribute),
+            _ => self.builder.add(Expr::Literal(Literal::Boolean(true)), attribute),
         };
-        Property::Value { key: Key::Named(self.ident(&name, attribute)), value }
+        Property::Value { key: Key::Named(self.builder.ident(&name, attribute)), value }
     }
 
     fn jsx_child(&mut self, child: &ast::JSXElementChild) -> Option<Argument> {
@@ -106,7 +106,7 @@ impl Lowerer {
                 self.nested(child, Expr::Invalid, |this| this.jsx_call(None, Vec::new(), &it.children, it.span))
             }
         };
-        Some(Argument { value: self.add(nested, child), spread: false })
+        Some(Argument { value: self.builder.add(nested, child), spread: false })
     }
 
     /// With no tag, it is a fragment.
@@ -138,21 +138,22 @@ impl Lowerer {
                 let (value, function) = match children[..] {
                     [] => (None, "jsx"),
                     [Argument { value, spread: false }] => (Some(value), "jsx"),
-                    _ => (Some(self.add(Expr::Array(children.into_iter().map(Some).collect()), &span)), "jsxs"),
+                    _ => (Some(self.builder.add(Expr::Array(children.into_iter().map(Some).collect()), &span)), "jsxs"),
                 };
-                properties.extend(
-                    value
-                        .map(|value| Property::Value { key: Key::Named(self.ident(&"children".into(), &span)), value }),
-                );
+                properties.extend(value.map(|value| Property::Value {
+                    key: Key::Named(self.builder.ident(&"children".into(), &span)),
+                    value,
+                }));
                 let callee = self.jsx_import(&source, if development { "jsxDEV" } else { function }, span);
                 (callee, tag.unwrap_or_else(|| self.jsx_import(&source, "Fragment", span)), Vec::from_iter(key))
             }
         };
         // The checker is to say nothing of the call, which is not how TypeScript types an element.
-        let typing = Typing::As(self.add(TypeSyntax::Keyword(Keyword::Intrinsic), &span));
-        let callee = self.add(Expr::Typed { value: callee, typing }, &span);
+        let typing = Typing::As(self.builder.add(TypeSyntax::Keyword(Keyword::Intrinsic), &span));
+        let callee = self.builder.add(Expr::Typed { value: callee, typing }, &span);
         let is_null = properties.is_empty() && matches!(self.config.jsx, Jsx::Classic { .. });
-        let properties = self.add(if is_null { Expr::Literal(Literal::Null) } else { Expr::Object(properties) }, &span);
+        let properties =
+            self.builder.add(if is_null { Expr::Literal(Literal::Null) } else { Expr::Object(properties) }, &span);
         Expr::Call {
             call: Call {
                 callee,
@@ -169,7 +170,7 @@ impl Lowerer {
             let (span, imported) = (local.span, Some(ast::Ident::new_no_ctxt(name, local.span).into()));
             let specifiers = vec![ast::ImportNamedSpecifier { span, local, imported, is_type_only: false }.into()];
             let src = ast::Str { span, ..source.into() }.into();
-            self.import(&ast::ImportDecl {
+            self.imports().import(&ast::ImportDecl {
                 span,
                 specifiers,
                 src,

@@ -1,38 +1,64 @@
 //! Turns a file's text into its item tree and bodies, declaring each name on the way.
+//!
+//! `parse` and `repair` get a syntax tree from swc. [`Lowerer`] walks it, with a file for each kind of node.
 
 mod binding;
+mod builder;
+mod call;
 mod class;
+mod class_members;
 mod commonjs;
+mod context;
+mod declaration;
 mod decorators;
 mod early;
 mod enumeration;
 mod erasure;
 mod expression;
 mod function;
+mod import;
 mod jsx;
 mod limits;
+mod literal;
 mod markers;
 mod module;
+mod namespace;
 mod native;
+mod nesting;
+mod operator;
 mod parse;
 mod paths;
 mod pattern;
+mod problems;
 mod repair;
 mod statement;
 mod types;
+mod usage;
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use swc_common::Spanned;
 use swc_ecma_ast as ast;
 
+use self::binding::Declarer;
+use self::builder::BodyBuilder;
 pub(crate) use self::commonjs::COMMON_JS_NAMES;
+use self::context::Context;
+use self::early::EarlyErrors;
+use self::erasure::Erasures;
 pub(crate) use self::erasure::{Erased, without_types};
+use self::import::ImportLowerer;
+use self::markers::Markers;
 pub(crate) use self::native::DEREFERENCES;
+use self::native::NativeSyntax;
+use self::nesting::Nesting;
 use self::parse::{Reading, Tree};
 pub(crate) use self::parse::{manifest, package_type};
 use self::paths::{NameHint, Paths};
+use self::problems::Problems;
+use self::usage::Bodies;
 use crate::config::Config;
 use crate::db::{Db, File, Language};
 use crate::diagnostic::Problem;
@@ -72,23 +98,34 @@ fn lower_as(db: &dyn Db, file: File, reading: Reading) -> LoweredFile {
     let ambient = file.language(db) == Language::Declarations;
     let config = if ambient { Config::default() } else { crate::config::of(db, file).clone() };
     let ((tree, problems), repairs) = repair::parse_with_repairs(db, file, reading);
-    let mut lowerer = Lowerer { problems, repairs, ambient, config, draft: Draft::new(), ..Lowerer::default() };
-    lowerer.text.clone_from(file.text(db));
-    lowerer.native_text = file.text(db).clone().filter(|_| file.is_own_typescript(db));
-    lowerer.items.linkage.is_extended = lowerer.repairs.has_extensions();
-    lowerer.items.bodies.push(BodyKey::module());
-    lowerer.items.is_transpiled = matches!(tree, Tree::Module(_)) && parse::is_transpiled(db, file);
+    let mut items = ItemTree { bodies: vec![BodyKey::module()], ..ItemTree::default() };
+    items.linkage.is_extended = repairs.has_extensions();
+    items.is_transpiled = matches!(tree, Tree::Module(_)) && parse::is_transpiled(db, file);
+    let mut lowerer = Lowerer {
+        config,
+        native: NativeSyntax { text: file.text(db).clone().filter(|_| file.is_own_typescript(db)), repairs },
+        context: Context { ambient, ..Context::default() },
+        nesting: Nesting::default(),
+        paths: Paths::default(),
+        builder: BodyBuilder::new(),
+        detached: FxHashMap::default(),
+        items,
+        problems: Problems(problems),
+        erasures: Erasures::new(file.text(db).clone()),
+        jsx_imports: IndexMap::new(),
+    };
     let mut statements = Vec::new();
     match &tree {
         Tree::Broken => lowerer.items.broken = true,
         Tree::Module(items) => {
             statements = lowerer.module_items(items, 0);
-            lowerer.mark_classes(items, &statements);
-            lowerer.items.linkage.call_of_main =
-                native::is_entry(db, file).then(|| lowerer.call_of_main(items)).flatten();
+            lowerer.markers().mark_classes(items, &statements);
+            if native::is_entry(db, file) {
+                lowerer.items.linkage.call_of_main = lowerer.call_of_main(items);
+            }
         }
         Tree::CommonJs(code) => {
-            lowerer.is_sloppy = !(lowerer.config.always_strict && file.language(db) == Language::TypeScript);
+            lowerer.context.is_sloppy = !(lowerer.config.always_strict && file.language(db) == Language::TypeScript);
             lowerer.common_js(Some(code))
         }
         Tree::Json => lowerer.common_js(None),
@@ -97,56 +134,22 @@ fn lower_as(db: &dyn Db, file: File, reading: Reading) -> LoweredFile {
     lowerer.finish(statements)
 }
 
-/// The body that is being filled.
-#[derive(Default)]
-struct Draft {
-    body: Body,
-    spans: Vec<Span>,
-    scope: ScopeId,
-    /// The names of the `var`s that have been declared inside each block, which it may not declare again.
-    hoisted_past: FxHashSet<(ScopeId, Name)>,
-}
-
-impl Draft {
-    fn new() -> Self {
-        let mut draft = Self { spans: vec![Span::default()], ..Self::default() };
-        draft.body.anchor_scopes.push(ScopeId::ROOT);
-        draft.body.scopes.add(Scope { kind: ScopeKind::Root, parent: None, bindings: Default::default() }, Anchor(0));
-        draft
-    }
-}
-
-#[derive(Default)]
+/// Walks one file's syntax tree. Its methods are the recursion over that tree, and its fields do the other jobs.
 struct Lowerer {
-    draft: Draft,
-    items: ItemTree,
-    finished: FxHashMap<BodyKey, LoweredBody>,
-    problems: Vec<Problem<Span>>,
-    erased: Vec<Erased>,
-    text: Option<Arc<str>>,
-    /// The file's text, if the native extensions apply to it.
-    native_text: Option<Arc<str>>,
-    repairs: repair::Repairs,
-    /// Whether the body is that of a `main` that may turn out to be async.
-    is_in_main: bool,
-    paths: Paths,
-    /// Whether declarations describe something that exists elsewhere.
-    ambient: bool,
     config: Config,
-    is_sloppy: bool,
-    /// Whether the nearest function is at its parameters.
-    is_in_parameters: bool,
-    /// The functions that blocks of sloppy code have declared, with those blocks' scopes.
-    block_functions: Vec<(StmtId, ScopeId)>,
-    /// What JSX needs imported, by its name: from where, and as what.
-    jsx_imports: indexmap::IndexMap<Name, (String, ast::Ident)>,
-    /// The scope of the conditional type whose `extends` is being lowered, which its `infer`s declare in.
-    conditional_scope: Option<ScopeId>,
-    function_depth: u32,
-    /// How many expressions, statements and types are open.
-    nesting: u32,
-    /// Whether a limit on nesting has been passed, after which nothing more is lowered.
-    is_too_deep: bool,
+    native: NativeSyntax,
+    context: Context,
+    nesting: Nesting,
+    paths: Paths,
+    /// The body that is being filled.
+    builder: BodyBuilder,
+    /// The finished bodies of top-level functions and of top-level classes' members.
+    detached: FxHashMap<BodyKey, LoweredBody>,
+    items: ItemTree,
+    problems: Problems,
+    erasures: Erasures,
+    /// The functions that JSX needs imported, by their names: each with its module's specifier and its local name.
+    jsx_imports: IndexMap<Name, (String, ast::Ident)>,
 }
 
 fn span_of(node: &impl Spanned) -> Span {
@@ -154,32 +157,56 @@ fn span_of(node: &impl Spanned) -> Span {
     Span { start: span.lo.0.saturating_sub(1), end: span.hi.0.saturating_sub(1) }
 }
 
+/// The jobs that do not recurse into the tree. Each borrows only the fields that it needs.
 impl Lowerer {
-    fn anchor(&mut self, node: &impl Spanned) -> Anchor {
-        self.draft.spans.push(span_of(node));
-        self.draft.body.anchor_scopes.push(self.draft.scope);
-        Anchor(self.draft.spans.len() as u32 - 1)
+    fn declarer(&mut self) -> Declarer<'_> {
+        let Self { builder, context, paths, items, problems, .. } = self;
+        Declarer { builder, context: *context, paths, exports: &mut items.exports, problems }
     }
 
-    fn add<T: Node>(&mut self, node: T, at: &impl Spanned) -> Id<T> {
-        let anchor = self.anchor(at);
-        T::arena_mut(&mut self.draft.body).add(node, anchor)
+    fn imports(&mut self) -> ImportLowerer<'_> {
+        let Self { builder, context, paths, items, problems, .. } = self;
+        let declarer = Declarer { builder, context: *context, paths, exports: &mut items.exports, problems };
+        ImportLowerer { declarer, requests: &mut items.requests, bare_imports: &mut items.linkage.bare_imports }
     }
 
-    fn ident(&mut self, name: &Name, at: &impl Spanned) -> Ident {
-        Ident { name: name.clone(), anchor: self.anchor(at) }
+    fn early_errors(&mut self) -> EarlyErrors<'_> {
+        EarlyErrors { builder: &self.builder, context: self.context, problems: &mut self.problems }
     }
 
-    fn reference(&mut self, name: &Name, at: &impl Spanned) -> Reference {
-        Reference { name: name.clone(), scope: self.draft.scope, anchor: self.anchor(at) }
+    fn markers(&mut self) -> Markers<'_> {
+        Markers {
+            text: self.native.text.as_deref(),
+            ambient: self.context.ambient,
+            requests: &self.items.requests,
+            builder: &mut self.builder,
+            linkage: &mut self.items.linkage,
+            problems: &mut self.problems,
+        }
     }
 
-    fn error(&mut self, code: u32, at: &impl Spanned, message: impl Into<String>) {
-        self.problems.push(Problem::new(code, span_of(at), message));
+    /// All the file's bodies. The builder must be at the module's.
+    fn bodies(&self) -> Bodies<'_> {
+        Bodies { module: &self.builder.body, detached: &self.detached }
+    }
+}
+
+impl Lowerer {
+    fn within<R>(&mut self, scope: ScopeId, lower: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.builder.scope, scope);
+        let result = lower(self);
+        self.builder.scope = outer;
+        result
     }
 
-    fn unsupported(&mut self, at: &impl Spanned, what: &str) {
-        self.problems.push(Problem::unsupported(span_of(at), what));
+    fn in_scope<R>(&mut self, kind: ScopeKind, at: &impl Spanned, lower: impl FnOnce(&mut Self, ScopeId) -> R) -> R {
+        let scope = self.builder.new_scope(kind, at);
+        self.within(scope, |this| lower(this, scope))
+    }
+
+    /// Whether the current scope is the file's own.
+    fn is_top_level(&self) -> bool {
+        self.builder.scope == ScopeId::ROOT && self.context.function_depth == 0
     }
 
     fn within_path<R>(&mut self, path: &str, lower: impl FnOnce(&mut Self) -> R) -> R {
@@ -198,60 +225,53 @@ impl Lowerer {
     }
 
     fn as_ambient<R>(&mut self, declare: bool, lower: impl FnOnce(&mut Self) -> R) -> R {
-        let outer = self.ambient;
-        self.ambient |= declare;
+        let outer = self.context.ambient;
+        self.context.ambient |= declare;
         let result = lower(self);
-        self.ambient = outer;
+        self.context.ambient = outer;
         result
     }
 
-    /// Lowers a node that may hold others of its kind, unless they are nested too deeply for the later stages.
+    /// Lowers a node that may hold others of its kind. If they are nested too deeply, it gives `too_deep` instead.
     fn nested<R>(&mut self, at: &impl Spanned, too_deep: R, lower: impl FnOnce(&mut Self) -> R) -> R {
-        if self.nesting == limits::DEEPEST_TREE {
-            self.refuse_depth(at, limits::DEEPEST_TREE, "levels");
-        }
-        if self.is_too_deep {
+        if !self.nesting.enter(at, &mut self.problems) {
             return too_deep;
         }
-        self.nesting += 1;
         let result = lower(self);
-        self.nesting -= 1;
+        self.nesting.leave();
         result
     }
 
-    fn refuse_depth(&mut self, at: &impl Spanned, limit: u32, things: &str) {
-        if !std::mem::replace(&mut self.is_too_deep, true) {
-            self.problems.push(limits::too_deep(span_of(at).start, limit, things));
-        }
-    }
-
-    /// Lowers a function as the root of a body of its own, if it has a `path`.
+    /// Lowers a function into the current body or, given `detach_as`, as the root of a body of its own. That has the
+    /// function's path, and the path of the class that it is a member of.
     fn callable(
         &mut self,
         detach_as: Option<(Name, Option<Name>)>,
         lower: impl FnOnce(&mut Self) -> FunctionId,
     ) -> Callable {
         let Some((path, class)) = detach_as else { return Callable::Inline(lower(self)) };
-        let outer = std::mem::replace(&mut self.draft, Draft::new());
-        self.draft.body.root = Root::Function { function: lower(self), class };
-        let Draft { body, spans, .. } = std::mem::replace(&mut self.draft, outer);
+        let outer = std::mem::replace(&mut self.builder, BodyBuilder::new());
+        let function = lower(self);
+        let lowered = std::mem::replace(&mut self.builder, outer).finish(Root::Function { function, class });
         let key = BodyKey(path);
         self.items.bodies.push(key.clone());
-        self.finished.insert(key.clone(), LoweredBody { body: Arc::new(body), spans });
+        self.detached.insert(key.clone(), lowered);
         Callable::Detached(key)
     }
 
-    /// The bodies so far, once only the module's is unfinished.
-    fn bodies(&self) -> impl Iterator<Item = &Body> {
-        self.finished.values().map(|lowered| &*lowered.body).chain([&self.draft.body])
-    }
-
     fn finish(mut self, statements: Vec<StmtId>) -> LoweredFile {
-        self.draft.body.root = Root::Module(statements);
-        self.find_used_imports();
-        let Draft { body, spans, .. } = self.draft;
-        self.finished.insert(BodyKey::module(), LoweredBody { body: Arc::new(body), spans });
-        LoweredFile { items: Arc::new(self.items), bodies: self.finished, problems: self.problems, erased: self.erased }
+        let bodies = self.bodies();
+        let mut implied = Vec::new();
+        if self.native.is_enabled() {
+            implied.extend(bodies.possible_extension_functions());
+        }
+        if self.config.emit_decorator_metadata {
+            implied.extend(bodies.names_in_metadata());
+        }
+        self.items.used_imports = bodies.used_imports(&self.items.exports, implied);
+        let mut bodies = self.detached;
+        bodies.insert(BodyKey::module(), self.builder.finish(Root::Module(statements)));
+        LoweredFile { items: Arc::new(self.items), bodies, problems: self.problems.0, erased: self.erasures.finish() }
     }
 }
 

@@ -1,8 +1,13 @@
 //! The native extensions that need no types: `main`, static classes and constructors, and the spelling of numbers.
 
+use std::sync::Arc;
+
 use swc_common::Spanned;
 use swc_ecma_ast as ast;
 
+use super::early::enclosing_code;
+use super::problems::Problems;
+use super::repair::Repairs;
 use super::{Lowerer, span_of};
 use crate::db::{Db, File, Workspace};
 use crate::hir::*;
@@ -43,49 +48,20 @@ fn static_block(body: ast::FunctionBody) -> ast::ClassMember {
     ast::StaticBlock { span, body: ast::BlockStmt { span, stmts, ..Default::default() } }.into()
 }
 
-impl Lowerer {
-    pub(super) fn note_spelling(&mut self, literal: Option<&ast::Number>, anchor: Anchor) {
-        let spelling = literal.filter(|_| self.native_text.is_some()).and_then(spelling);
-        self.draft.body.spellings.extend(spelling.map(|spelling| (anchor, spelling)));
+/// What is needed to recognise the extensions' syntax in one file.
+pub(super) struct NativeSyntax {
+    /// The file's text, if the extensions apply to it.
+    pub text: Option<Arc<str>>,
+    pub repairs: Repairs,
+}
+
+impl NativeSyntax {
+    pub fn is_enabled(&self) -> bool {
+        self.text.is_some()
     }
 
-    /// The statement `main();`, if the file has a `main` that it neither uses nor exports.
-    pub(super) fn call_of_main(&mut self, items: &[ast::ModuleItem]) -> Option<StmtId> {
-        let functions = items.iter().filter_map(|item| item.as_stmt()?.as_decl()?.as_fn_decl());
-        let name =
-            &functions.into_iter().find(|it| self.native_text.is_some() && is_main(&it.ident, &it.function))?.ident;
-        let is_main = |body: &Body, used: &Reference| {
-            let nearest = || body.lookup(used.scope, &used.name, Meanings::VALUE);
-            used.name == name.sym && nearest().is_none_or(|binding| body[binding].scope == ScopeId::ROOT)
-        };
-        let uses = |body: &Body| body.exprs.iter().any(|(_, expr)| matches!(expr, Expr::Name(it) if is_main(body, it)));
-        let exports = |export: &Export| matches!(export, Export::Local { name, .. } if is_main(&self.draft.body, name));
-        if self.bodies().any(uses) || self.items.exports.named.values().any(exports) {
-            return None;
-        }
-        let callee = self.name(name);
-        let call = Expr::Call { call: self.call_of(callee, None, &[]), optional: false };
-        let statement = Stmt::Expr(self.add(call, name));
-        Some(self.add(statement, name))
-    }
-
-    /// Makes a function async if it is `main`, which awaits.
-    pub(super) fn awaits_in_main(&mut self, function: FunctionId) -> bool {
-        let is_main = self.is_in_main && function == FunctionId::ROOT;
-        self.draft.body[function].is_async |= is_main;
-        self.items.linkage.is_extended |= is_main;
-        is_main
-    }
-
-    /// The call that a member expression was, before it was repaired.
-    pub(super) fn repaired_dereference(&mut self, member: &ast::MemberExpr) -> Option<Expr> {
-        let argument = member.prop.as_computed().filter(|it| self.repairs.dereferences.contains(&span_of(it).start))?;
-        let callee = self.expr(&member.obj);
-        Some(Expr::Call { call: self.call_of(callee, None, &[argument.expr.clone().into()]), optional: false })
-    }
-
-    pub(super) fn is_static_class(&self, class: &ast::Class) -> bool {
-        let text = self.native_text.as_deref().unwrap_or_default();
+    pub fn is_static_class(&self, class: &ast::Class) -> bool {
+        let text = self.text.as_deref().unwrap_or_default();
         let start = span_of(class).start as usize;
         // An `export` may have come between.
         self.repairs
@@ -95,7 +71,7 @@ impl Lowerer {
     }
 
     /// The class in TypeScript's terms, if it is static or has a static constructor.
-    pub(super) fn expand_statics(&mut self, class: &ast::Class) -> Option<ast::Class> {
+    pub fn expand_statics(&self, class: &ast::Class, problems: &mut Problems) -> Option<ast::Class> {
         let is_constructor = |member: &ast::ClassMember| {
             member.as_method().is_some_and(|it| self.repairs.static_constructors.contains(&span_of(&it.key).start))
         };
@@ -115,7 +91,7 @@ impl Lowerer {
                 | ast::ClassMember::AutoAccessor(ast::AutoAccessor { is_static, .. }) => *is_static = true,
                 ast::ClassMember::Constructor(it) => {
                     if let Some(first) = it.params.first() {
-                        self.error(1054, &first.span(), "the constructor of a static class takes no parameters");
+                        problems.error(1054, &first.span(), "the constructor of a static class takes no parameters");
                     }
                     last.extend(it.body.take());
                     *member = ast::EmptyStmt { span: it.span }.into();
@@ -126,18 +102,43 @@ impl Lowerer {
         body.extend(last.into_iter().map(static_block));
         Some(ast::Class { body, ..class.clone() })
     }
+}
 
-    /// The names of members that no type has. An import that is otherwise unused may be an extension function.
-    pub(super) fn possible_extension_functions(&self) -> Vec<&Name> {
-        let types = self.bodies().flat_map(|body| body.types.iter()).filter_map(|(_, written)| match written {
-            TypeSyntax::Named { path, .. } | TypeSyntax::TypeOf { path, .. } => Some(&path.first.name),
-            _ => None,
-        });
-        let types: rustc_hash::FxHashSet<_> = types.collect();
-        let members = self.bodies().flat_map(|body| body.exprs.iter()).filter_map(|(_, expr)| match expr {
-            Expr::Member { name, .. } if self.native_text.is_some() && !types.contains(&name.name) => Some(&name.name),
-            _ => None,
-        });
-        members.collect()
+impl Lowerer {
+    pub(super) fn note_spelling(&mut self, literal: Option<&ast::Number>, anchor: Anchor) {
+        let spelling = literal.filter(|_| self.native.is_enabled()).and_then(spelling);
+        self.builder.body.spellings.extend(spelling.map(|spelling| (anchor, spelling)));
+    }
+
+    /// The statement `main();`, if the file has a `main` that it neither uses nor exports.
+    pub(super) fn call_of_main(&mut self, items: &[ast::ModuleItem]) -> Option<StmtId> {
+        let functions = items.iter().filter_map(|item| item.as_stmt()?.as_decl()?.as_fn_decl());
+        let name =
+            &functions.into_iter().find(|it| self.native.is_enabled() && is_main(&it.ident, &it.function))?.ident;
+        if self.bodies().is_used(&name.sym, &self.items.exports) {
+            return None;
+        }
+        let callee = self.name(name);
+        let call = Expr::Call { call: self.call_of(callee, None, &[]), optional: false };
+        let statement = Stmt::Expr(self.builder.add(call, name));
+        Some(self.builder.add(statement, name))
+    }
+
+    /// Makes the nearest function async if it is `main`. This is called where the code awaits.
+    pub(super) fn make_main_async(&mut self) {
+        let is_in_root =
+            enclosing_code(&self.builder, self.context) == Some((ScopeKind::Function(FunctionId::ROOT), false));
+        if self.context.is_in_main && is_in_root && !self.builder.body[FunctionId::ROOT].is_async {
+            self.builder.body[FunctionId::ROOT].is_async = true;
+            self.items.linkage.is_extended = true;
+        }
+    }
+
+    /// The call that a member expression was, before it was repaired.
+    pub(super) fn repaired_dereference(&mut self, member: &ast::MemberExpr) -> Option<Expr> {
+        let argument =
+            member.prop.as_computed().filter(|it| self.native.repairs.dereferences.contains(&span_of(it).start))?;
+        let callee = self.expr(&member.obj);
+        Some(Expr::Call { call: self.call_of(callee, None, &[argument.expr.clone().into()]), optional: false })
     }
 }

@@ -36,22 +36,22 @@ impl Lowerer {
             ast::Pat::Assign(assign) => self.pattern(&assign.left, binder),
             ast::Pat::Expr(target) => {
                 let target = Pattern::Target(self.target(target));
-                self.add(target, pattern)
+                self.builder.add(target, pattern)
             }
             ast::Pat::Invalid(_) => {
-                let target = Pattern::Target(self.add(Expr::Invalid, pattern));
-                self.add(target, pattern)
+                let target = Pattern::Target(self.builder.add(Expr::Invalid, pattern));
+                self.builder.add(target, pattern)
             }
         }
     }
 
     fn leaf(&mut self, ident: &ast::Ident, binder: Binder) -> PatternId {
-        let pattern = PatternId::new(self.draft.body.patterns.len());
+        let pattern = PatternId::new(self.builder.body.patterns.len());
         let (declaration, storage, visibility) = match binder {
             Binder::Assign => {
-                self.check_binding_name(&ident.sym, ident);
+                self.early_errors().check_binding_name(&ident.sym, ident);
                 let target = Pattern::Target(self.name(ident));
-                return self.add(target, ident);
+                return self.builder.add(target, ident);
             }
             Binder::Variable { kind, statement, index, visibility } => {
                 let storage = match kind {
@@ -66,8 +66,8 @@ impl Lowerer {
             }
             Binder::Catch => (Declaration::CatchParameter, Storage::Let, Visibility::Local),
         };
-        let binding = self.declare(&ident.sym, ident, declaration, Some(storage), visibility);
-        self.add(Pattern::Binding { binding, scope: self.draft.scope }, ident)
+        let binding = self.declarer().declare(&ident.sym, ident, declaration, Some(storage), visibility);
+        self.builder.add(Pattern::Binding { binding, scope: self.builder.scope }, ident)
     }
 
     /// The value for a pattern. An anonymous function takes the name that it is given to.
@@ -91,7 +91,7 @@ impl Lowerer {
                 _ => elements.push(element.as_ref().map(|element| self.element(element, binder))),
             }
         }
-        self.add(Pattern::Array { elements, rest }, array)
+        self.builder.add(Pattern::Array { elements, rest }, array)
     }
 
     pub(super) fn object_pattern(&mut self, object: &ast::ObjectPat, binder: Binder) -> PatternId {
@@ -102,13 +102,14 @@ impl Lowerer {
                     properties.push((self.key(&it.key), self.element(&it.value, binder)))
                 }
                 ast::ObjectPatProp::Assign(it) => {
-                    let (key, pattern) = (Key::Named(self.ident(&it.key.sym, &it.key)), self.leaf(&it.key.id, binder));
+                    let (key, pattern) =
+                        (Key::Named(self.builder.ident(&it.key.sym, &it.key)), self.leaf(&it.key.id, binder));
                     let default = it.value.as_ref().map(|value| self.named_expr(value, &it.key.sym));
                     properties.push((key, PatternElement { pattern, default }));
                 }
                 ast::ObjectPatProp::Rest(it) => rest = Some(self.pattern(&it.arg, binder)),
             }
         }
-        self.add(Pattern::Object { properties, rest }, object)
+        self.builder.add(Pattern::Object { properties, rest }, object)
     }
 }

@@ -5,16 +5,9 @@ use swc_ecma_ast as ast;
 
 use super::Lowerer;
 use super::binding::Visibility;
+use super::declaration::variable_kind;
 use super::pattern::{Binder, annotation_of};
 use crate::hir::*;
-
-fn variable_kind(kind: ast::VarDeclKind) -> VariableKind {
-    match kind {
-        ast::VarDeclKind::Var => VariableKind::Var,
-        ast::VarDeclKind::Let => VariableKind::Let,
-        ast::VarDeclKind::Const => VariableKind::Const,
-    }
-}
 
 impl Lowerer {
     pub(super) fn statements(&mut self, statements: &[ast::Stmt]) -> Vec<StmtId> {
@@ -34,14 +27,15 @@ impl Lowerer {
             ast::Stmt::Decl(declaration) => return self.declaration(declaration, Visibility::Local),
             ast::Stmt::ForIn(each) => return self.for_each(Over::Keys, &each.left, &each.right, &each.body, each),
             ast::Stmt::ForOf(each) => {
-                self.items.has_top_level_await |= each.is_await && self.function_depth == 0;
-                each.is_await.then(|| self.check_suspension(each, false));
+                if each.is_await {
+                    self.note_await(each);
+                }
                 let over = if each.is_await { Over::AsyncValues } else { Over::Values };
                 return self.for_each(over, &each.left, &each.right, &each.body, each);
             }
             other => self.nested(other, Stmt::Empty, |this| this.simple_statement(other)),
         };
-        self.add(lowered, statement)
+        self.builder.add(lowered, statement)
     }
 
     fn simple_statement(&mut self, statement: &ast::Stmt) -> Stmt {
@@ -54,7 +48,7 @@ impl Lowerer {
             ast::Stmt::Break(it) => Stmt::Break(label(&it.label)),
             ast::Stmt::Continue(it) => Stmt::Continue(label(&it.label)),
             ast::Stmt::Labeled(it) => {
-                self.check_labelled(it);
+                self.early_errors().check_labelled(it);
                 Stmt::Labeled { label: it.label.sym.clone(), body: self.statement(&it.body) }
             }
             ast::Stmt::If(it) => Stmt::If {
@@ -71,7 +65,7 @@ impl Lowerer {
             ast::Stmt::Try(it) => Stmt::Try {
                 body: {
                     let block = self.plain_block(&it.block);
-                    self.draft.body.try_scopes.insert(block.scope);
+                    self.builder.body.try_scopes.insert(block.scope);
                     block
                 },
                 catch: it.handler.as_ref().map(|catch| self.catch(catch)),
@@ -91,13 +85,13 @@ impl Lowerer {
 
     /// A statement that is the body of another.
     fn nested_statement(&mut self, statement: &ast::Stmt) -> StmtId {
-        self.check_nested_statement(statement);
+        self.early_errors().check_nested_statement(statement);
         self.statement(statement)
     }
 
     /// A branch of an `if`, where sloppy code may declare a function as if in a block.
     fn branch(&mut self, statement: &ast::Stmt) -> StmtId {
-        if !(self.is_sloppy
+        if !(self.context.is_sloppy
             && statement
                 .as_decl()
                 .and_then(ast::Decl::as_fn_decl)
@@ -106,7 +100,7 @@ impl Lowerer {
             return self.nested_statement(statement);
         }
         let block = Stmt::Block(self.block(ScopeKind::Block, std::slice::from_ref(statement), statement));
-        self.add(block, statement)
+        self.builder.add(block, statement)
     }
 
     fn for_loop(&mut self, it: &ast::ForStmt, scope: ScopeId) -> Stmt {
@@ -117,7 +111,7 @@ impl Lowerer {
             },
             ast::VarDeclOrExpr::Expr(expr) => {
                 let statement = Stmt::Expr(self.expr(expr));
-                self.add(statement, expr)
+                self.builder.add(statement, expr)
             }
         });
         Stmt::For {
@@ -137,7 +131,7 @@ impl Lowerer {
         body: &ast::Stmt,
         at: &impl Spanned,
     ) -> StmtId {
-        let statement = self.add(Stmt::Empty, at);
+        let statement = self.builder.add(Stmt::Empty, at);
         let each = self.in_scope(ScopeKind::Block, at, |this, scope| {
             let (kind, pattern) = match head {
                 ast::ForHead::Pat(target) => (None, this.pattern(target, Binder::Assign)),
@@ -167,7 +161,7 @@ impl Lowerer {
                 body: this.nested(body, statement, |this| this.nested_statement(body)),
             })
         });
-        self.draft.body[statement] = each.map_or(Stmt::Empty, Stmt::ForEach);
+        self.builder.body[statement] = each.map_or(Stmt::Empty, Stmt::ForEach);
         statement
     }
 
@@ -189,76 +183,5 @@ impl Lowerer {
             annotation: this.annotation(catch.param.as_ref().and_then(annotation_of)),
             body: this.plain_block(&catch.body),
         })
-    }
-
-    pub(super) fn declaration(&mut self, declaration: &ast::Decl, visibility: Visibility) -> StmtId {
-        self.erase_declaration(declaration);
-        match declaration {
-            ast::Decl::Var(it) => self.as_ambient(it.declare, |this| this.variable_declaration(it, visibility)),
-            ast::Decl::Fn(it) => {
-                self.as_ambient(it.declare, |this| this.function_declaration(&it.ident, &it.function, visibility))
-            }
-            ast::Decl::Class(it) => {
-                self.as_ambient(it.declare, |this| this.class_declaration(&it.ident, &it.class, visibility))
-            }
-            ast::Decl::TsEnum(it) => self.as_ambient(it.declare, |this| this.enumeration(it, visibility)),
-            ast::Decl::TsInterface(it) => self.interface(it, visibility),
-            ast::Decl::TsTypeAlias(it) => self.alias(it, visibility),
-            ast::Decl::TsModule(it) => self.namespace(it, visibility),
-            ast::Decl::Using(it) => self.using_declaration(it, visibility),
-        }
-    }
-
-    fn using_declaration(&mut self, using: &ast::UsingDecl, visibility: Visibility) -> StmtId {
-        let kind = self.using_kind(using);
-        self.variables(
-            kind,
-            using.decls.iter().map(|it| (&it.name, it.init.as_deref(), it.definite)),
-            using,
-            visibility,
-        )
-    }
-
-    /// The `using` declaration that the parser has been shown as a `const`, if this is one.
-    fn repaired_using(&mut self, declaration: &ast::VarDecl) -> Option<ast::UsingDecl> {
-        let &(_, is_await) = self.repairs.usings.iter().find(|it| it.0 == super::span_of(declaration).start)?;
-        for pattern in declaration.decls.iter().map(|it| &it.name).filter(|name| !name.is_ident()) {
-            self.error(1492, pattern, "a `using` declaration cannot have a pattern");
-        }
-        Some(ast::UsingDecl { span: declaration.span, is_await, decls: declaration.decls.clone() })
-    }
-
-    fn using_kind(&mut self, using: &ast::UsingDecl) -> VariableKind {
-        self.items.has_top_level_await |= using.is_await && self.function_depth == 0;
-        using.is_await.then(|| self.check_suspension(using, false));
-        if self.draft.body[self.draft.scope].kind == ScopeKind::Switch {
-            self.error(1547, using, "a `using` declaration cannot stand directly in a `case`");
-        }
-        if using.is_await { VariableKind::AwaitUsing } else { VariableKind::Using }
-    }
-
-    fn variable_declaration(&mut self, declaration: &ast::VarDecl, visibility: Visibility) -> StmtId {
-        let declarators = declaration.decls.iter().map(|it| (&it.name, it.init.as_deref(), it.definite));
-        self.variables(variable_kind(declaration.kind), declarators, declaration, visibility)
-    }
-
-    /// Each declarator is a pattern, its value, and whether it is marked definite.
-    pub(super) fn variables<'a>(
-        &mut self,
-        kind: VariableKind,
-        declarators: impl IntoIterator<Item = (&'a ast::Pat, Option<&'a ast::Expr>, bool)>,
-        at: &impl Spanned,
-        visibility: Visibility,
-    ) -> StmtId {
-        let statement = self.add(Stmt::Empty, at);
-        let lower = |(index, (target, value, definite)): (usize, (&ast::Pat, Option<&ast::Expr>, bool))| Declarator {
-            pattern: self.pattern(target, Binder::Variable { kind, statement, index, visibility }),
-            annotation: self.annotation(annotation_of(target)),
-            initializer: value.map(|value| self.value_for(target, value)),
-            definite,
-        };
-        let declarators = declarators.into_iter().enumerate().map(lower).collect();
-        self.draft.body[statement] = Stmt::Variables { kind, declarators, ambient: self.ambient };
-        statement
     }
 }

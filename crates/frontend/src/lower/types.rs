@@ -6,7 +6,7 @@ use swc_ecma_ast as ast;
 use super::binding::Visibility;
 use super::function::{Naming, Parts};
 use super::pattern::annotation_of;
-use super::{Erased, Lowerer, name_of, span_of, text_of};
+use super::{Lowerer, name_of, text_of};
 use crate::hir::*;
 
 const ANY: TypeSyntax = TypeSyntax::Keyword(Keyword::Any);
@@ -48,8 +48,9 @@ macro_rules! signature {
 
 impl Lowerer {
     pub(super) fn annotation(&mut self, annotation: Option<&ast::TsTypeAnn>) -> Option<TypeSyntaxId> {
-        self.erased.extend(annotation.map(|annotation| Erased::Annotation(span_of(annotation))));
-        annotation.map(|annotation| self.ty(&annotation.type_ann))
+        let annotation = annotation?;
+        self.erasures.erase_annotation(annotation);
+        Some(self.ty(&annotation.type_ann))
     }
 
     fn optional_type(&mut self, ty: &Option<Box<ast::TsType>>) -> Option<TypeSyntaxId> {
@@ -61,29 +62,32 @@ impl Lowerer {
     }
 
     pub(super) fn type_arguments(&mut self, arguments: Option<&ast::TsTypeParamInstantiation>) -> Vec<TypeSyntaxId> {
-        arguments.inspect(|arguments| self.erase(arguments));
+        arguments.inspect(|arguments| self.erasures.erase(arguments));
         self.types(arguments.map_or(&[], |arguments| &arguments.params))
     }
 
     pub(super) fn type_parameters(&mut self, list: Option<&ast::TsTypeParamDecl>) -> Vec<TypeParameterId> {
-        list.inspect(|list| self.erase(list));
+        list.inspect(|list| self.erasures.erase(list));
         list.iter().flat_map(|list| &list.params).map(|parameter| self.type_parameter(parameter)).collect()
     }
 
     fn type_parameter(&mut self, it: &ast::TsTypeParam) -> TypeParameterId {
         let (constraint, default) = (self.optional_type(&it.constraint), self.optional_type(&it.default));
-        let id = self.add(TypeParameter { name: it.name.sym.clone(), constraint, default, is_const: it.is_const }, it);
-        self.declare(&it.name.sym, it, Declaration::TypeParameter(id), None, Visibility::Local);
+        let id = self
+            .builder
+            .add(TypeParameter { name: it.name.sym.clone(), constraint, default, is_const: it.is_const }, it);
+        self.declarer().declare(&it.name.sym, it, Declaration::TypeParameter(id), None, Visibility::Local);
         id
     }
 
     /// The parameter of an `infer` belongs to the conditional type, but its constraint sees only it and the scope around.
     fn inferred_parameter(&mut self, it: &ast::TsTypeParam) -> TypeParameterId {
         let bare = ast::TsTypeParam { constraint: None, ..it.clone() };
-        let id = self.within(self.conditional_scope.unwrap_or(self.draft.scope), |this| this.type_parameter(&bare));
-        self.draft.body[id].constraint = it.constraint.as_ref().map(|constraint| {
+        let id = self
+            .within(self.context.conditional_scope.unwrap_or(self.builder.scope), |this| this.type_parameter(&bare));
+        self.builder.body[id].constraint = it.constraint.as_ref().map(|constraint| {
             self.in_scope(ScopeKind::Block, it, |this, _| {
-                this.declare(&it.name.sym, it, Declaration::TypeParameter(id), None, Visibility::Local);
+                this.declarer().declare(&it.name.sym, it, Declaration::TypeParameter(id), None, Visibility::Local);
                 this.ty(constraint)
             })
         });
@@ -98,8 +102,8 @@ impl Lowerer {
             | TsRestType(ast::TsRestType { type_ann, .. }) => return self.ty(type_ann),
             _ => self.nested(ty, ANY, |this| this.compound_type(ty)),
         };
-        let lowered = self.add(lowered, ty);
-        self.note_spelling(ty.as_ts_lit_type().and_then(|it| it.lit.as_number()), self.draft.body.anchor(lowered));
+        let lowered = self.builder.add(lowered, ty);
+        self.note_spelling(ty.as_ts_lit_type().and_then(|it| it.lit.as_number()), self.builder.body.anchor(lowered));
         lowered
     }
 
@@ -107,7 +111,7 @@ impl Lowerer {
         use ast::TsType::*;
         match ty {
             TsKeywordType(it) => TypeSyntax::Keyword(keyword(it.kind)),
-            TsThisType(_) => TypeSyntax::This(self.draft.scope),
+            TsThisType(_) => TypeSyntax::This(self.builder.scope),
             TsTypeRef(it) => TypeSyntax::Named {
                 path: self.entity(&it.type_name),
                 arguments: self.type_arguments(it.type_params.as_deref()),
@@ -199,13 +203,13 @@ impl Lowerer {
 
     fn conditional(&mut self, it: &ast::TsConditionalType) -> TypeSyntax {
         let (check, otherwise) = (self.ty(&it.check_type), self.ty(&it.false_type));
-        let around = self.draft.scope;
+        let around = self.builder.scope;
         self.in_scope(ScopeKind::Block, it, |this, scope| {
             // What `infer` declares is seen only in the true branch.
-            let outer = this.conditional_scope.replace(scope);
+            let outer = this.context.conditional_scope.replace(scope);
             let extends = this.within(around, |this| this.ty(&it.extends_type));
-            this.conditional_scope = outer;
-            let (then, body) = (this.ty(&it.true_type), &this.draft.body);
+            this.context.conditional_scope = outer;
+            let (then, body) = (this.ty(&it.true_type), &this.builder.body);
             let declared = body[scope].bindings.values().flat_map(|&binding| &body[binding].declarations);
             let inferred = declared
                 .filter_map(|it| if let Declaration::TypeParameter(id) = it { Some(*id) } else { None })
@@ -229,10 +233,12 @@ impl Lowerer {
 
     pub(super) fn entity(&mut self, name: &ast::TsEntityName) -> Path {
         match name {
-            ast::TsEntityName::Ident(first) => Path { first: self.reference(&first.sym, first), rest: Vec::new() },
+            ast::TsEntityName::Ident(first) => {
+                Path { first: self.builder.reference(&first.sym, first), rest: Vec::new() }
+            }
             ast::TsEntityName::TsQualifiedName(it) => {
                 let mut path = self.entity(&it.left);
-                path.rest.push(self.ident(&it.right.sym, &it.right));
+                path.rest.push(self.builder.ident(&it.right.sym, &it.right));
                 path
             }
         }
@@ -240,11 +246,11 @@ impl Lowerer {
 
     fn dotted_name(&mut self, expr: &ast::Expr) -> Option<Path> {
         if let ast::Expr::Ident(first) = expr {
-            return Some(Path { first: self.reference(&first.sym, first), rest: Vec::new() });
+            return Some(Path { first: self.builder.reference(&first.sym, first), rest: Vec::new() });
         }
         let member = expr.as_member()?;
         let (mut path, last) = (self.dotted_name(&member.obj)?, member.prop.as_ident()?);
-        path.rest.push(self.ident(&last.sym, last));
+        path.rest.push(self.builder.ident(&last.sym, last));
         Some(path)
     }
 
@@ -253,7 +259,7 @@ impl Lowerer {
         let ty = self
             .dotted_name(&it.expr)
             .map_or(ANY, |path| TypeSyntax::Named { path, arguments: self.type_arguments(it.type_args.as_deref()) });
-        self.add(ty, it)
+        self.builder.add(ty, it)
     }
 
     fn signature(
@@ -284,7 +290,7 @@ impl Lowerer {
 
     fn type_key(&mut self, key: &ast::Expr, computed: bool) -> Key {
         match key {
-            ast::Expr::Ident(name) if !computed => Key::Named(self.ident(&name.sym, name)),
+            ast::Expr::Ident(name) if !computed => Key::Named(self.builder.ident(&name.sym, name)),
             ast::Expr::Lit(ast::Lit::Str(name)) => self.key(&ast::PropName::Str(name.clone())),
             ast::Expr::Lit(ast::Lit::Num(name)) => self.key(&ast::PropName::Num(name.clone())),
             _ => Key::Computed(self.expr(key)),
@@ -321,10 +327,10 @@ impl Lowerer {
     }
 
     pub(super) fn interface(&mut self, it: &ast::TsInterfaceDecl, visibility: Visibility) -> StmtId {
-        let id = InterfaceId::new(self.draft.body.interfaces.len());
+        let id = InterfaceId::new(self.builder.body.interfaces.len());
         let (name, binding) = (
-            self.ident(&it.id.sym, &it.id),
-            self.declare(&it.id.sym, &it.id, Declaration::Interface(id), None, visibility),
+            self.builder.ident(&it.id.sym, &it.id),
+            self.declarer().declare(&it.id.sym, &it.id, Declaration::Interface(id), None, visibility),
         );
         let interface = self.in_scope(ScopeKind::Interface(id), it, |this, scope| Interface {
             name,
@@ -334,20 +340,20 @@ impl Lowerer {
             extends: it.extends.iter().map(|parent| this.heritage(parent)).collect(),
             members: this.type_members(&it.body.body),
         });
-        self.add(interface, it);
-        self.add(Stmt::Interface(id), it)
+        self.builder.add(interface, it);
+        self.builder.add(Stmt::Interface(id), it)
     }
 
     pub(super) fn alias(&mut self, it: &ast::TsTypeAliasDecl, visibility: Visibility) -> StmtId {
-        let id = TypeAliasId::new(self.draft.body.aliases.len());
-        let binding = self.declare(&it.id.sym, &it.id, Declaration::TypeAlias(id), None, visibility);
+        let id = TypeAliasId::new(self.builder.body.aliases.len());
+        let binding = self.declarer().declare(&it.id.sym, &it.id, Declaration::TypeAlias(id), None, visibility);
         let alias = self.in_scope(ScopeKind::Block, it, |this, _| TypeAlias {
             binding,
-            name: this.ident(&it.id.sym, &it.id),
+            name: this.builder.ident(&it.id.sym, &it.id),
             type_parameters: this.type_parameters(it.type_params.as_deref()),
             value: this.ty(&it.type_ann),
         });
-        self.add(alias, it);
-        self.add(Stmt::TypeAlias(id), it)
+        self.builder.add(alias, it);
+        self.builder.add(Stmt::TypeAlias(id), it)
     }
 }
