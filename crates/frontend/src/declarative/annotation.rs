@@ -25,7 +25,8 @@ struct TypeLowerer<'r, 'db> {
 
 impl TypeLowerer<'_, '_> {
     fn written_type(&mut self, id: BodyId, ty: TypeSyntaxId) -> Refusable<TypeId> {
-        let (db, body) = (self.registry.db, syntax::body(self.registry.db, id));
+        let db = self.registry.db;
+        let body = syntax::body(self.registry.db, id);
         let refuse = || At(id, body.anchor(ty)).refuse(db, &type_name(&body[ty]));
         let common = |this: &mut Self, members: &[TypeSyntaxId]| {
             let types = members.iter().map(|&it| this.written_type(id, it)).collect::<Refusable<Vec<_>>>()?;

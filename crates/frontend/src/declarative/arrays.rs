@@ -17,7 +17,8 @@ impl Lowering<'_> {
         hint: Option<TypeId>,
         at: At,
     ) -> Refusable<Local> {
-        let (class, hinted) = (cursor.class, hint.and_then(|ty| self.registry.model.types.element(ty)));
+        let class = cursor.class;
+        let hinted = hint.and_then(|ty| self.registry.model.types.element(ty));
         // Each part, whether it is spread, and the type of the elements that it gives.
         let mut parts = Vec::new();
         for part in written {
@@ -30,7 +31,8 @@ impl Lowering<'_> {
         }
         let element = hinted.or_else(|| parts.iter().map(|it| it.2).rev().max_by_key(|&ty| self.detail(ty)));
         let element = element.unwrap_or(TypeId::ANY);
-        let (ty, mut lists) = (self.registry.model.types.intern(TypeData::List(element)), Vec::new());
+        let ty = self.registry.model.types.intern(TypeData::List(element));
+        let mut lists = Vec::new();
         for run in parts.chunk_by(|left, right| !left.1 && !right.1) {
             lists.push(match *run {
                 [(list, true, _)] => self.fit(class, list, ty, at)?,
@@ -67,13 +69,16 @@ impl Lowering<'_> {
 
     /// Makes an array with no type again. It is the same in every instance, so it may be another class's.
     fn retype(&mut self, class: usize, (owner, value): (usize, Local), wanted: TypeId, at: At) -> Refusable<Local> {
-        let (found, source) = (self.registry.type_of(owner, value), &self.registry.classes[owner].class);
+        let found = self.registry.type_of(owner, value);
+        let source = &self.registry.classes[owner].class;
         let op = source.op(value).filter(|_| self.detail(found) < usize::MAX);
         let Some((op, element)) = op.zip(self.registry.model.types.element(wanted)) else {
             let [found, wanted] = [found, wanted].map(|ty| self.registry.model.type_text(ty));
             return at.refuse(self.db, &format!("a value of type `{found}` in place of one of type `{wanted}`"));
         };
-        let (opcode, attr, operands) = (op.opcode, op.attr.clone(), source.operands(op).to_vec());
+        let opcode = op.opcode;
+        let attr = op.attr.clone();
+        let operands = source.operands(op).to_vec();
         self.once(class, Item::Retyped(owner, value, wanted), at, |this| {
             if let Attr::Field(name) = attr {
                 let holder = this.registry.by_type[&this.registry.type_of(owner, operands[0])];

@@ -12,15 +12,17 @@ use crate::syntax::{self, Definition};
 impl Lowering<'_> {
     /// An expression that must have a type, if one is given.
     pub(super) fn expr_as(&mut self, cursor: Cursor, expr: ExprId, wanted: Option<TypeId>) -> Refusable<Local> {
-        let (value, at) =
-            (self.expr(cursor, expr, wanted)?, At(cursor.body, syntax::body(self.db, cursor.body).anchor(expr)));
+        let value = self.expr(cursor, expr, wanted)?;
+        let at = At(cursor.body, syntax::body(self.db, cursor.body).anchor(expr));
         wanted.map_or(Ok(value), |wanted| self.fit(cursor.class, value, wanted, at))
     }
 
     /// `hint` is the type that an array literal should have.
     pub(super) fn expr(&mut self, cursor: Cursor, expr: ExprId, hint: Option<TypeId>) -> Refusable<Local> {
-        let (class, body) = (cursor.class, syntax::body(self.db, cursor.body));
-        let (at, is_inside) = (At(cursor.body, body.anchor(expr)), cursor.step.is_some());
+        let class = cursor.class;
+        let body = syntax::body(self.db, cursor.body);
+        let at = At(cursor.body, body.anchor(expr));
+        let is_inside = cursor.step.is_some();
         match &body[expr] {
             &Expr::Typed { value, .. } => self.expr(cursor, value, hint),
             Expr::Literal(Literal::Number(number)) => Ok(self.registry.emitter(class, at).number(number.value())),
@@ -73,7 +75,8 @@ impl Lowering<'_> {
     }
 
     fn name(&mut self, cursor: Cursor, name: &Reference, at: At) -> Refusable<Local> {
-        let (db, outline) = (self.db, self.outline(cursor.class)?);
+        let db = self.db;
+        let outline = self.outline(cursor.class)?;
         let definition = syntax::resolve(db, cursor.body, name, Meanings::VALUE);
         let own = definition.filter(|it| it.body == outline.code).map(|it| it.binding);
         match (definition, &*name.name) {
@@ -90,7 +93,8 @@ impl Lowering<'_> {
 
     /// A `const` of a module. It can only be a primitive, since the module's code could change anything else.
     fn outer_constant(&mut self, class: usize, definition: Definition, at: At) -> Refusable<Local> {
-        let (binding, body) = (definition.data(self.db), syntax::body(self.db, definition.body));
+        let binding = definition.data(self.db);
+        let body = syntax::body(self.db, definition.body);
         let value = |declaration: &Declaration| match *declaration {
             Declaration::Variable { kind: VariableKind::Const, statement, index, pattern }
                 if let Stmt::Variables { declarators, .. } = &body[statement] =>
@@ -141,7 +145,8 @@ impl Lowering<'_> {
     }
 
     fn construct(&mut self, cursor: Cursor, call: &Call, at: At) -> Refusable<Local> {
-        let (db, body) = (self.db, syntax::body(self.db, cursor.body));
+        let db = self.db;
+        let body = syntax::body(self.db, cursor.body);
         let Expr::Name(name) = &body[body.without_types(call.callee)] else {
             return at.refuse(db, "`new` of anything but a class's name");
         };

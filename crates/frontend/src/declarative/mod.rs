@@ -34,7 +34,8 @@ pub(crate) fn lower(db: &dyn Db, file: File, only: Option<&str>) -> Refusable<om
     let mut lowering = Lowering { db, registry: Registry::new(db), progress: FxHashMap::default() };
     let module = BodyId::module(db, file);
     for (name, &binding) in &syntax::body(db, module)[ScopeId::ROOT].bindings {
-        let (own, is_named) = (Definition { body: module, binding }, only == Some(&**name));
+        let own = Definition { body: module, binding };
+        let is_named = only == Some(&**name);
         if let Some(class) = class_of(db, if is_named { followed(db, own) } else { own })
             && (is_named || only.is_none())
         {
@@ -160,7 +161,8 @@ impl Lowering<'_> {
 
     fn step(&mut self, class: usize, index: usize) -> Refusable<Local> {
         let outline = self.outline(class)?;
-        let (step, cursor) = (&outline.steps[index], Cursor { class, step: Some(index), body: outline.code });
+        let step = &outline.steps[index];
+        let cursor = Cursor { class, step: Some(index), body: outline.code };
         self.once(class, Item::Step(index), step.at, |this| match step.source {
             Source::Parameter(parameter) => Ok(parameter),
             Source::Expr(expr) => this.expr_as(cursor, expr, step.ty),

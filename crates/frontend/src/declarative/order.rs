@@ -26,8 +26,14 @@ const MOST_EVENTS: usize = 5_000_000;
 
 /// Takes each class's `this`, and its events in order.
 pub(super) fn check(db: &dyn Db, classes: &[(Option<Local>, Vec<Event>)]) -> Refusable<()> {
-    let (objects, results) = Default::default();
-    let mut run = Run { db, classes, objects, results, is_running: vec![false; classes.len()], events: 0 };
+    let mut run = Run {
+        db,
+        classes,
+        objects: Vec::new(),
+        results: FxHashMap::default(),
+        is_running: vec![false; classes.len()],
+        events: 0,
+    };
     (0..classes.len()).try_for_each(|class| run.construct(class, Vec::new()).map(drop))
 }
 
@@ -46,7 +52,8 @@ struct Run<'a> {
 impl Run<'_> {
     /// `given` are the parameters that are followed.
     fn construct(&mut self, class: usize, given: Vec<(Local, usize)>) -> Refusable<Followed> {
-        let (key, (this, events)) = ((class, given), &self.classes[class]);
+        let key = (class, given);
+        let (this, events) = &self.classes[class];
         if let Some(&result) = self.results.get(&key) {
             return Ok(result);
         }

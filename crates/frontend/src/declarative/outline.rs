@@ -70,8 +70,10 @@ pub(super) struct Surveyor<'r, 'db> {
 
 impl Surveyor<'_, '_> {
     pub(super) fn survey(&mut self, (module, id): ClassKey) -> Refusable<(Outline, Vec<om::Parameter>)> {
-        let (db, outer) = (self.registry.db, syntax::body(self.registry.db, module));
-        let (class, at) = (&outer[id], At(module, outer.anchor(id)));
+        let db = self.registry.db;
+        let outer = syntax::body(self.registry.db, module);
+        let class = &outer[id];
+        let at = At(module, outer.anchor(id));
         let constructs = [
             (class.extends.is_some(), "`extends`"),
             (class.is_abstract, "`abstract`"),
@@ -80,7 +82,8 @@ impl Surveyor<'_, '_> {
         ];
         at.refuse_any(db, &constructs)?;
         let Some(constructor) = &class.constructor else { return at.refuse(db, "`declare`") };
-        let (declared, (code, constructor)) = (self.declared_fields(module, class)?, module.function(db, constructor));
+        let declared = self.declared_fields(module, class)?;
+        let (code, constructor) = module.function(db, constructor);
         let mut outline = Outline {
             code,
             steps: Vec::new(),
@@ -88,7 +91,8 @@ impl Surveyor<'_, '_> {
             parameters: FxHashMap::default(),
             constants: FxHashMap::default(),
         };
-        let (body, parameters) = (syntax::body(db, code), self.parameters(&mut outline, constructor)?);
+        let body = syntax::body(db, code);
+        let parameters = self.parameters(&mut outline, constructor)?;
         let function = &body[constructor];
 
         let properties = function.parameters.iter().zip(&parameters).zip(0..).filter(|it| it.0.0.is_property);
@@ -114,7 +118,8 @@ impl Surveyor<'_, '_> {
     }
 
     fn declared_fields(&mut self, module: BodyId, class: &Class) -> Refusable<Declared> {
-        let (db, mut declared) = (self.registry.db, Declared::new());
+        let db = self.registry.db;
+        let mut declared = Declared::new();
         for Member { kind, modifiers, decorators, accessor, anchor } in &class.members {
             let at = At(module, *anchor);
             let constructs = [
@@ -145,7 +150,8 @@ impl Surveyor<'_, '_> {
     }
 
     fn parameters(&mut self, outline: &mut Outline, constructor: FunctionId) -> Refusable<Vec<om::Parameter>> {
-        let (db, code) = (self.registry.db, outline.code);
+        let db = self.registry.db;
+        let code = outline.code;
         let body = syntax::body(db, code);
         let lower = |(parameter, index): (&Parameter, u32)| {
             let at = At(code, body.anchor(parameter.pattern));
@@ -168,7 +174,8 @@ impl Surveyor<'_, '_> {
     }
 
     fn statement(&mut self, outline: &mut Outline, declared: &Declared, statement: StmtId) -> Refusable<()> {
-        let (db, code) = (self.registry.db, outline.code);
+        let db = self.registry.db;
+        let code = outline.code;
         let body = syntax::body(db, code);
         let at = At(code, body.anchor(statement));
         match body[statement] {

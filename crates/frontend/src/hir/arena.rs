@@ -5,7 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-/// Stands for a stretch of source text, by its number in its body's source map.
+/// Stands for a range of source text, by its index in the body's source map. Nodes hold anchors in place of positions,
+/// so that moving code does not change them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Anchor(pub u32);
 
@@ -22,7 +23,7 @@ impl<T> Id<T> {
     }
 }
 
-// Derives would ask the same of `T`.
+// These are written by hand because a derive would require `T` to implement each trait too.
 impl<T> Clone for Id<T> {
     fn clone(&self) -> Self {
         *self

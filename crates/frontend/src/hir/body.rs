@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use super::*;
 
-/// Which of a file's bodies: the `path` of its root function, such as `Body.drift`, or of the module.
+/// Identifies one of a file's bodies, by the path of its root function, such as `Body.drift`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BodyKey(pub Name);
 
@@ -14,7 +14,7 @@ impl BodyKey {
         Self("<module>".into())
     }
 
-    /// The key of the function that a CommonJS module's code is.
+    /// The key of the function that wraps a CommonJS module's code.
     pub fn common_js() -> Self {
         Self("<commonjs>".into())
     }
@@ -51,7 +51,8 @@ macro_rules! body_with_arenas {
             pub anchor_scopes: Vec<ScopeId>,
             /// The scopes of the first blocks of `try` statements.
             pub try_scopes: rustc_hash::FxHashSet<ScopeId>,
-            /// The number literals whose values do not say all that they spell.
+            /// The number literals whose spelling matters to the native extensions and cannot be told from their
+            /// values, such as `1.0`.
             pub spellings: rustc_hash::FxHashMap<Anchor, Spelling>,
             $(pub $field: Arena<$node>,)*
         }
@@ -112,7 +113,7 @@ impl Body {
         self.scopes_from(self.scope_at(anchor)).any(|scope| self.try_scopes.contains(&scope))
     }
 
-    /// The integer that a number literal spells, if it is written as one and fits.
+    /// The exact value of a number literal, if it is written as an integer. That can differ from `number` above 2^53.
     pub fn spelt_integer(&self, number: Number, at: Anchor) -> Option<i128> {
         match self.spellings.get(&at) {
             Some(Spelling::Float) => None,
@@ -121,7 +122,7 @@ impl Body {
         }
     }
 
-    /// The integer that an expression spells, with any sign.
+    /// The value of an expression that is an integer literal, perhaps with a minus sign.
     pub fn integer_literal(&self, expr: ExprId) -> Option<i128> {
         match self[expr] {
             Expr::Literal(Literal::Number(number)) => self.spelt_integer(number, self.anchor(expr)),

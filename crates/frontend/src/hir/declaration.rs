@@ -9,12 +9,12 @@ pub(crate) enum Callable {
     Detached(BodyKey),
 }
 
-/// Anything with parameters: a function, or without a `body` an overload, a function type or a signature in a type.
+/// Anything that has parameters. One with no `body` is an overload, a function type or a signature in a type.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Function {
     pub role: Role,
     pub home: Home,
-    /// What names it in the IR, uniquely within its file. Empty if it has no body.
+    /// Its name in the IR, which is unique within its file. It is empty if the function has no body.
     pub path: Name,
     /// The `name` property, unless that comes from a computed key.
     pub name: Name,
@@ -33,7 +33,7 @@ pub(crate) struct Function {
     pub parameters: Vec<Parameter>,
     pub returns: Option<TypeSyntaxId>,
     pub body: Option<FunctionBody>,
-    /// For the implementation of a constructor.
+    /// This is set only for the implementation of a constructor.
     pub construction: Option<Box<Construction>>,
 }
 
@@ -54,7 +54,8 @@ pub(crate) enum Home {
     #[default]
     None,
     Object,
-    /// The class whose scope is nearest, which for the root of a body is `syntax::enclosing_class`.
+    /// An instance of the nearest enclosing class. For the root function of a body, `syntax::enclosing_class` gives
+    /// that class.
     Instance,
     Static,
 }
@@ -93,18 +94,18 @@ pub(crate) struct Construction {
 pub(crate) struct InstanceField {
     /// Its position among the class's members.
     pub member: usize,
-    /// With the `#` if it is `private`; `None` if computed.
+    /// Its name, which starts with `#` if the field is private. It is `None` if the key is computed.
     pub name: Option<Name>,
     pub private: bool,
     pub decorated: bool,
-    /// Of kind [`ScopeKind::Initializer`].
+    /// The scope of its initialiser, which is of kind [`ScopeKind::Initializer`].
     pub scope: ScopeId,
     pub value: Option<ExprId>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Class {
-    /// What names it in the IR, uniquely within its file: also the `path` of its constructor.
+    /// Its name in the IR, which is unique within its file. Its constructor has the same path.
     pub path: Name,
     /// The `name` property.
     pub name: Name,
@@ -122,7 +123,8 @@ pub(crate) struct Class {
     pub extends: Option<ExprId>,
     pub extends_arguments: Vec<TypeSyntaxId>,
     pub implements: Vec<TypeSyntaxId>,
-    /// The constructor's implementation, made up if need be. `None` only if the class is ambient.
+    /// The constructor's implementation. A class that has none in the source gets a default one, so this is `None` only
+    /// if the class is ambient.
     pub constructor: Option<Callable>,
     pub constructor_access: Access,
     pub members: Vec<Member>,
@@ -133,7 +135,7 @@ pub(crate) struct Member {
     pub kind: MemberKind,
     pub modifiers: Modifiers,
     pub decorators: Decorators,
-    /// For the private field that an `accessor` stands for: the name of its getter and setter.
+    /// If this is the private field that stores an `accessor`: the name of the getter and setter.
     pub accessor: Option<Name>,
     pub anchor: Anchor,
 }
@@ -180,7 +182,8 @@ pub(crate) enum MemberKind {
 /// Where a field's initial value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Initializer {
-    /// In the class's own body: a static field, or any in an ambient class.
+    /// The expression is in the same body as the class. That is so for a static field, and for any field of an ambient
+    /// class.
     Here(ExprId),
     /// At this position of [`Construction::fields`], in the constructor's body.
     InConstructor(usize),
@@ -240,7 +243,7 @@ pub(crate) struct Enum {
 pub(crate) struct EnumMember {
     pub name: Ident,
     pub initializer: Option<ExprId>,
-    /// Its number or string, if the file alone decides that.
+    /// Its number or string, if that can be computed without looking at another file.
     pub value: Option<Literal>,
 }
 
@@ -249,7 +252,8 @@ pub(crate) struct EnumMember {
 pub(crate) struct Namespace {
     pub name: NamespaceName,
     pub ambient: bool,
-    /// What it exports is not in the block's scope, but in the `members` of that scope's kind.
+    /// The names that the block exports are not declared in its scope, but in the `members` scope that
+    /// [`ScopeKind::Namespace`] points to.
     pub block: Block,
 }
 

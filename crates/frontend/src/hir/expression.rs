@@ -22,9 +22,9 @@ impl Number {
 /// How a number literal is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Spelling {
-    /// With a point or an exponent, though it is whole; or past any sized type.
+    /// A whole number that is written with a point or an exponent, or is too large for any sized type.
     Float,
-    /// As an integer that a number may not hold exactly.
+    /// An integer so large that a `number` may not hold it exactly, with its exact value.
     Integer(i128),
 }
 
@@ -35,7 +35,7 @@ pub(crate) enum Literal {
     Boolean(bool),
     Number(Number),
     String(Text),
-    /// In decimal.
+    /// Its digits, in decimal.
     BigInt(Name),
 }
 
@@ -61,10 +61,10 @@ pub(crate) enum Expr {
     /// An identifier, even `undefined` or `arguments`.
     Name(Reference),
     This(ScopeId),
-    /// Only as the object of a `Member` or `Index`, or the callee of a `Call`.
+    /// `super`, which appears only as the object of a `Member` or `Index`, or as the callee of a `Call`.
     Super(ScopeId),
     NewTarget,
-    /// One of the runtime's functions, by its path, which some construct stands for a call of.
+    /// One of the runtime's functions, by its path. Constructs such as `import()` are lowered to calls of these.
     Intrinsic(&'static str),
     /// The runtime's record of the module.
     Module,
@@ -96,7 +96,8 @@ pub(crate) enum Expr {
         optional: bool,
     },
     New(Call),
-    /// The whole of an optional chain: what an `optional` link inside it skips to the end of.
+    /// The whole of an optional chain. When an `optional` link inside it meets `null` or `undefined`, evaluation skips
+    /// to here.
     Chain(ExprId),
     Unary {
         op: UnaryOp,

@@ -5,14 +5,15 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::*;
 
-/// A file from outside. Its ids and anchors are those of the module's body.
+/// A file as other files see it. Its ids and anchors belong to the module's body.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct ItemTree {
     pub format: Format,
     pub has_top_level_await: bool,
     /// Whether it uses `import()` or `import.meta`.
     pub uses_record: bool,
-    /// Whether it is TypeScript that `tsc` would make CommonJS of, so that it has `require`, and imports as that does.
+    /// Whether it is TypeScript that `tsc` would compile to CommonJS. Such a file can use `require`, and its imports
+    /// behave like calls of `require`.
     pub is_transpiled: bool,
     /// Whether it could not be parsed, so that nothing is known of what it exports.
     pub broken: bool,
@@ -26,14 +27,14 @@ pub(crate) struct ItemTree {
     pub linkage: Linkage,
 }
 
-/// What a file asks of the native extensions for files and libraries.
+/// A file's uses of the native extensions that join it to other files and to shared libraries.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Linkage {
     /// The specifiers of its `import "x"` statements.
     pub bare_imports: Vec<Name>,
     /// Whether its syntax alone shows that it uses an extension.
     pub is_extended: bool,
-    /// The statement that calls its `main`, which runs only if the file is a native one.
+    /// A made-up statement that calls the file's `main`. It runs only if the file turns out to be native.
     pub call_of_main: Option<StmtId>,
     /// The specifiers of the imports that are marked `@static`.
     pub bound_early: Vec<Name>,
@@ -46,7 +47,7 @@ pub(crate) struct Linkage {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct DllImport {
     pub name: Ident,
-    /// The path that the decorator gives.
+    /// The path of the shared library, if the decorator gives one.
     pub library: Option<Name>,
     pub binding: BindingId,
 }
@@ -56,7 +57,8 @@ pub(crate) struct DllImport {
 pub(crate) enum Format {
     #[default]
     Module,
-    /// Its code is one function, [`BodyKey::common_js`], and its top level declares only what it exports.
+    /// All its code is in one function, [`BodyKey::common_js`]. The module's own body declares only the names that it
+    /// exports.
     CommonJs,
     Json,
 }
@@ -68,7 +70,8 @@ pub(crate) struct Request {
     pub kind: RequestKind,
     /// The names that it takes from the module, except those marked `type`.
     pub names: Vec<RequestedName>,
-    /// Whether the module runs when the statement is reached, as in `tsc`'s CommonJS, and not before all statements.
+    /// Whether the requested module runs when this statement is reached, as in `tsc`'s CommonJS output. Otherwise it
+    /// runs before any statement of this file.
     pub runs_in_place: bool,
 }
 
@@ -78,7 +81,7 @@ pub(crate) enum RequestKind {
     TypeOnly,
     /// `import "x"` or `export * from "x"`: always run.
     Effect,
-    /// It lists names, and TypeScript may drop it if none is a value.
+    /// It lists names. TypeScript drops the statement if none of them is used as a value.
     Names,
 }
 
@@ -86,11 +89,11 @@ pub(crate) enum RequestKind {
 pub(crate) struct RequestedName {
     pub imported: Imported,
     pub anchor: Anchor,
-    /// What the file calls it; `None` if it only exports it again.
+    /// The name that the file gives it, or `None` if the file only re-exports it.
     pub local: Option<Name>,
 }
 
-/// Something of another module's.
+/// Something that is imported from another module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Import {
     pub specifier: Name,
@@ -116,7 +119,7 @@ pub(crate) struct Exports {
     pub named: IndexMap<Name, Export, FxBuildHasher>,
     /// The `export * from` statements, each as the import of a namespace.
     pub stars: Vec<Import>,
-    /// The specifiers of the modules whose exports a CommonJS file passes on.
+    /// The specifiers of the modules that a CommonJS file re-exports, as by `module.exports = require("x")`.
     pub passed_on: Vec<Name>,
 }
 

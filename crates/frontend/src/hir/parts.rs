@@ -34,7 +34,7 @@ impl Body {
         }
     }
 
-    /// The expression whose value another merely passes on, or that it assigns to.
+    /// The expression that a test of this one is really about: `x` for `x!`, for `(a, x)` and for `x = y`.
     pub fn subject_of(&self, expr: ExprId) -> ExprId {
         match self[expr] {
             Expr::Typed { value: inner, typing: Typing::NonNull | Typing::Satisfies(_) }
@@ -46,7 +46,7 @@ impl Body {
         }
     }
 
-    /// The object of a callee that is a property.
+    /// The `object` in a callee such as `object.method`.
     pub fn receiver_of(&self, callee: ExprId) -> Option<ExprId> {
         match self[self.without_types(callee)] {
             Expr::Member { object, .. } | Expr::PrivateMember { object, .. } | Expr::Index { object, .. } => {
@@ -56,7 +56,7 @@ impl Body {
         }
     }
 
-    /// The declarator of a variable that is not a loop's.
+    /// The declarator of a variable. One that `for...in` or `for...of` declares has none.
     pub fn declarator_of(&self, binding: BindingId) -> Option<&Declarator> {
         self[binding].declarations.iter().find_map(|declaration| match *declaration {
             Declaration::Variable { statement, index, .. }
@@ -80,7 +80,8 @@ impl Body {
 
     /// Adds the types directly inside one to `parts`, and gives the type parameters that it declares.
     pub fn type_parts(&self, syntax: TypeSyntaxId, parts: &mut Vec<TypeSyntaxId>) -> Vec<TypeParameterId> {
-        let (mut functions, mut declared) = (Vec::new(), Vec::new());
+        let mut functions = Vec::new();
+        let mut declared = Vec::new();
         match self[syntax] {
             TypeSyntax::Named { arguments: ref types, .. }
             | TypeSyntax::TypeOf { arguments: ref types, .. }

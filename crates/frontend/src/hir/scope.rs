@@ -21,7 +21,8 @@ pub(crate) struct Scope {
 }
 
 impl ScopeId {
-    /// A module's own scope. In any other body, an empty scope that stands for all that is outside.
+    /// In a module's body this is the top-level scope. In any other body it is an empty scope that stands for
+    /// everything outside.
     pub const ROOT: Self = Self::new(0);
 }
 
@@ -67,23 +68,25 @@ pub(crate) struct Binding {
     pub scope: ScopeId,
     pub declarations: Vec<Declaration>,
     pub meanings: Meanings,
-    /// How it behaves at run time; `None` for what is erased.
+    /// How it behaves at run time. It is `None` if the binding is erased, as a type is.
     pub storage: Option<Storage>,
-    /// If it is made just once, at the top of a file or namespace: what names it in the IR, uniquely within its file.
+    /// Its name in the IR, if it is a global. A binding is one if it is created only once, at the top of a file or
+    /// namespace.
     pub global: Option<Name>,
 }
 
 /// One declaration of a binding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Declaration {
-    /// A leaf, `pattern`, of the declarator at this position of a [`Stmt::Variables`]; or of a [`Stmt::ForEach`].
+    /// A variable. `pattern` is its name within the declarator at `index` of a [`Stmt::Variables`], or within the head
+    /// of a [`Stmt::ForEach`].
     Variable {
         kind: VariableKind,
         statement: StmtId,
         index: usize,
         pattern: PatternId,
     },
-    /// A leaf, `pattern`, of the parameter at this position.
+    /// A parameter. `pattern` is its name within the function's parameter at `index`, which may be destructured.
     Parameter {
         function: FunctionId,
         index: usize,
@@ -176,7 +179,7 @@ impl Body {
         std::iter::successors(Some(scope), |&scope| self[scope].parent)
     }
 
-    /// The binding of this very scope that has the name and one of the meanings.
+    /// The binding that has the name and one of the meanings in this scope, without looking in outer ones.
     pub fn declared_in(&self, scope: ScopeId, name: &Name, meanings: Meanings) -> Option<BindingId> {
         let own = self[scope].bindings.get(name).filter(|&&binding| self[binding].meanings.intersects(meanings));
         match self[scope].kind {

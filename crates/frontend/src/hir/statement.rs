@@ -17,7 +17,8 @@ pub(crate) enum Stmt {
     Function {
         binding: BindingId,
         function: Callable,
-        /// The `var` that it also assigns to, in a block of sloppy code.
+        /// For a function in a block of sloppy code: the `var` of the same name, outside the block, that it is also
+        /// assigned to.
         hoisted_to: Option<BindingId>,
     },
     Class {
@@ -28,7 +29,7 @@ pub(crate) enum Stmt {
     TypeAlias(TypeAliasId),
     Enum(EnumId),
     Namespace(NamespaceId),
-    /// `import name = value`. One of a type, or that nothing uses, does not run.
+    /// `import name = value`. It does not run if it names only a type, or if nothing uses the name.
     ImportEquals {
         binding: BindingId,
         value: ExprId,

@@ -44,7 +44,7 @@ pub(crate) enum TypeSyntax {
         otherwise: TypeSyntaxId,
         inferred: Vec<TypeParameterId>,
     },
-    /// Every `infer U` of one name in one conditional type has the same parameter.
+    /// `infer U`. All those with one name in one conditional type mean the same type parameter.
     Infer(TypeParameterId),
     KeyOf(TypeSyntaxId),
     Readonly(TypeSyntaxId),

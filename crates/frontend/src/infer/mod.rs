@@ -1,7 +1,8 @@
 //! The type checker. It gives `generate` its predictions, and the user the errors that `tsc` would certainly report.
 //!
-//! `types` knows types alone, `flow` narrows them along a body's control flow, and `check` walks the body. Between
-//! bodies there are only the small queries here, so an edit that keeps their answers checks no other body again.
+//! `types` knows types alone, `flow` narrows them along a body's control flow, and `check` walks the body. One body
+//! learns about another only through small queries, such as a function's signature. Those are *firewalls*: an edit that
+//! leaves their answers equal does not cause any other body to be checked again.
 
 mod c_exports;
 mod check;
@@ -35,7 +36,8 @@ use crate::hir::*;
 use crate::stack::deeply;
 use crate::syntax::{self, BodyId};
 
-/// Ends a cycle whose answers keep growing, with the answer that says nothing.
+/// The step of a query's fixpoint iteration. A cycle that has not converged after a few rounds gets the default answer,
+/// which is the unsure one.
 fn settled<T: Default>(cycle: &salsa::Cycle, new: T) -> T {
     const MOST_ROUNDS: u32 = 8;
     if cycle.iteration() > MOST_ROUNDS { T::default() } else { new }
@@ -66,7 +68,8 @@ fn signature(db: &dyn Db, id: BodyId, function: FunctionId) -> Signature {
     checker.cx.typer.closed(open)
 }
 
-/// What a function with no written return type returns. Through recursion it starts as `never`, and grows.
+/// The inferred return type of a function, and the type predicate that it implies. For a recursive function it starts
+/// as `never`, and grows with each round of the cycle.
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| (Ty::Never, None), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn result(db: &dyn Db, id: BodyId, function: FunctionId) -> (Ty, Option<Predicate>) {
     let mut checker = Checker::silent(db, id);
@@ -103,7 +106,8 @@ fn expression_type(db: &dyn Db, id: BodyId, expr: ExprId) -> Ty {
 
 fn value_type(db: &dyn Db, found: Found) -> Ty {
     match found {
-        // A query here would be the head of every recursive function's cycle, which `result` must be.
+        // `binding_type` is bypassed here. It would become the head of a recursive function's cycle, and only with
+        // `result` as the head does that cycle start from `never`.
         Found::Binding(it) if is_inferred_function(db, it.body, it.binding) => {
             Checker::silent(db, it.body).binding(it.binding)
         }

@@ -7,16 +7,18 @@ use tsir::internal::semantics::{Scalar, Wrapping};
 use crate::hir::{ExprId, FunctionId, Literal, Name, PatternId, Reference, ScopeId};
 use crate::syntax::Definition;
 
-/// It is empty for a body that is valid TypeScript.
+/// The uses of the native extensions in one body. It is empty for a body that is valid TypeScript.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Native {
     /// The expressions that mean something else than in TypeScript.
     pub forms: FxHashMap<ExprId, Form>,
-    /// For a value that is read through a sized type.
+    /// The conversion of each value that is read as a sized type. Types are unsound, so the value may not be in range
+    /// yet.
     pub reads: FxHashMap<ExprId, Conversion>,
-    /// What an expression's surroundings then do to its value.
+    /// What is done to an expression's value as it *enters* the type that its context wants, as an argument enters its
+    /// parameter's type.
     pub entries: FxHashMap<ExprId, Entry>,
-    /// For what is written to a target.
+    /// The conversion of the values that are assigned to each target.
     pub stores: FxHashMap<ExprId, Conversion>,
     pub patterns: FxHashMap<PatternId, Conversion>,
     /// The fields that start as a zero, by the scope of their initialiser or class and their position.
@@ -49,11 +51,12 @@ impl From<Scalar> for Conversion {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Entry {
     Convert(Conversion),
-    /// Nothing: its parts have been converted, so it is of this type already.
+    /// No conversion is needed, because the expression's parts have been converted to this type already.
     Holds(Scalar),
-    /// It has `next`, whose results have their value and their `done` under these keys.
+    /// The value is iterated by calling its `next`. Each result has its value and its `done` under these two keys.
     Iterator([Name; 2]),
-    /// It has a `length`, and elements or, if this holds, perhaps a `get`.
+    /// The value is iterated by index, up to its `length`. If the flag is set, its elements may have to be read with
+    /// its `get` method.
     Indexed(bool),
     /// An object literal gets the prototype of a class.
     Adopt(ClassValue),
@@ -69,7 +72,7 @@ pub(crate) enum Form {
 
     // Operators.
     Operator(Operation),
-    /// `===` or one of its kin, on references.
+    /// An equality operator on two references, which compares the places that they refer to.
     SamePlace,
     /// `instanceof` a type.
     Is(Vec<Test>),
@@ -77,7 +80,7 @@ pub(crate) enum Form {
     // Names.
     Print,
     Assert,
-    /// What may be the C function of a name.
+    /// A declared function, which may turn out to be the C function of this name.
     CFunction(Name, CSignature),
 
     // Members and elements.
@@ -97,7 +100,8 @@ pub(crate) enum Form {
         function: Option<Definition>,
         takes_this: bool,
     },
-    /// An element by way of `get` and `set`, which the object has for certain or may have.
+    /// An element that is accessed through the object's `get` and `set` methods. Unless `is_certain`, the object may
+    /// lack them.
     Indexer {
         is_certain: bool,
     },
@@ -108,16 +112,16 @@ pub(crate) enum Form {
     ExplicitReceiver,
     Refer,
     Dereference,
-    /// A call of what may be a C function, or why it throws if that is so.
+    /// A call of a declared function that may turn out to be C's. The error is the message that the call then throws.
     CallC(Name, Result<CSignature, String>),
-    /// A type guard that is false unless its argument at `subject` meets a constraint. The caller of `function` may
-    /// have decided that, in this bit of its `this`.
+    /// A call of a generic type guard, which is false unless its argument at `subject` passes one of the `tests`. If
+    /// `decided` is set, the caller of that function may have given the verdict already, in that bit of `this`.
     Guard {
         subject: usize,
         tests: Vec<Test>,
         decided: Option<(FunctionId, usize)>,
     },
-    /// A call that decides its callee's guards.
+    /// A call whose type arguments decide its callee's guards. The verdicts are the bits of this number.
     Decides(u32),
 
     // `new` on a type.

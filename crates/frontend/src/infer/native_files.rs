@@ -1,5 +1,5 @@
-//! Which files are *native*. Only there is an unused `main` called, or a `declare function` bound to the C library,
-//! since those two extensions would change what a valid program does.
+//! Which files are *native*. Only in those is an unused `main` called, or a `declare function` bound to the C library,
+//! since these two extensions would change what a valid program does.
 
 use super::native::{Form, Native};
 use super::{infer, names};
@@ -18,7 +18,8 @@ pub(crate) fn is_native_file(db: &dyn Db, file: File) -> bool {
             || syntax::bodies(db, file).any(uses_extension))
 }
 
-/// Whether the name of a declared function may stand for one of the C library: where it is used or where it is declared.
+/// Whether a declared function may be bound to the C library. It may if the file that uses it, or the one that declares
+/// it, is native.
 pub(crate) fn may_bind_libc(db: &dyn Db, id: BodyId, name: &Reference) -> bool {
     let declared = names::resolve(db, id, name, Meanings::VALUE).and_then(names::Found::binding);
     is_native_file(db, id.file(db)) || declared.is_some_and(|it| is_native_file(db, it.body.file(db)))
@@ -29,7 +30,7 @@ fn has_extension(Native { forms, reads, entries, stores, patterns, zeros, catche
     counts != [0; 6] || forms.values().any(|form| !matches!(form, Form::CFunction(..) | Form::CallC(..)))
 }
 
-/// Whether a body writes one of the extensions' types, or uses a name that another file only offers.
+/// Whether a body mentions one of the extensions' types, or uses a name that another file offers without an import.
 fn names_extension(db: &dyn Db, id: BodyId) -> bool {
     let is_native_type = |written: &TypeSyntax| {
         let TypeSyntax::Named { path, .. } = written else { return false };

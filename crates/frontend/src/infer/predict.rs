@@ -1,4 +1,4 @@
-//! Boils types down to the predictions that the IR carries.
+//! Reduces types to the predictions that the IR carries.
 
 use rustc_hash::FxHashMap;
 use tsir::internal::{ElementType, Prediction, Text};
@@ -50,7 +50,8 @@ impl Predictions {
 
 fn predict(typer: &Typer, ty: &Ty, depth: u32) -> Prediction {
     const DEEPEST: u32 = 4;
-    let (db, ty) = (typer.db, &typer.apparent(ty));
+    let db = typer.db;
+    let ty = &typer.apparent(ty);
     match ty {
         Ty::Union(members) if members.iter().any(Ty::is_nullish) => match predict(typer, &ty.non_null(), depth) {
             Prediction::Any => Prediction::Any,

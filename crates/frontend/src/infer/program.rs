@@ -18,7 +18,8 @@ use crate::syntax::{self, BodyId};
 /// The declaration files of the project, which count even if nothing imports them.
 fn project_declarations(db: &dyn Db) -> Vec<PathBuf> {
     const MOST_ENTRIES: usize = 20_000;
-    let (host, root) = (db.sources(), config::project_file(db).and_then(|path| Some(path.parent()?.to_owned())));
+    let host = db.sources();
+    let root = config::project_file(db).and_then(|path| Some(path.parent()?.to_owned()));
     let mut entries = Vec::from_iter(root.iter().flat_map(|root| host.list(root)));
     for next in 0..MOST_ENTRIES {
         let Some(name) = entries.get(next).and_then(|path| path.file_name()) else { break };
@@ -69,7 +70,8 @@ pub(super) struct AmbientScopes {
 pub(super) fn ambient_scopes(db: &dyn Db) -> AmbientScopes {
     let mut found = AmbientScopes::default();
     for &file in files(db) {
-        let (id, items) = (BodyId::module(db, file), syntax::item_tree(db, file));
+        let id = BodyId::module(db, file);
+        let items = syntax::item_tree(db, file);
         if file.language(db) == Language::Declarations && items.requests.is_empty() && items.exports.named.is_empty() {
             found.globals.push((id, ScopeId::ROOT));
         }
@@ -98,7 +100,7 @@ pub(super) fn has_unseen_globals(db: &dyn Db) -> bool {
         || files(db).iter().any(|&file| directives::references_other_types(db, file))
 }
 
-/// Whether one of those packages spells a name in its main file, and so may declare it.
+/// Whether a package in `node_modules/@types` mentions a name in its `index.d.ts`, and so may declare it.
 pub(super) fn is_in_types_package(db: &dyn Db, name: &str) -> bool {
     let folders = Workspace::get(db).entry(db).ancestors().skip(1).filter(|_| has_unseen_globals(db));
     folders.flat_map(|folder| db.sources().list(&folder.join("node_modules/@types"))).any(|package| {
@@ -128,7 +130,8 @@ pub(super) fn is_checked(db: &dyn Db, file: File) -> bool {
         && directives::suppression(db, file).is_some()
 }
 
-/// Whether the extensions that rest on types apply in a file. With `@ts-nocheck`, anything is valid TypeScript.
+/// Whether the native extensions that depend on types apply in a file. They do not under `@ts-nocheck`, where any code
+/// is valid TypeScript and must keep its meaning.
 #[salsa::tracked(returns(copy))]
 pub(super) fn is_extended(db: &dyn Db, file: File) -> bool {
     file.is_own_typescript(db) && directives::suppression(db, file).is_some()

@@ -59,7 +59,8 @@ impl Declarer<'_> {
             }
     }
 
-    /// The scope that a `var` belongs to. Each block on the way there may not declare the name.
+    /// Finds the scope that a `var` is hoisted to. It is an error for a block on the way there to declare the same
+    /// name.
     fn hoist(&mut self, name: &Name, at: &impl Spanned) -> ScopeId {
         let mut scope = self.builder.scope;
         while let Scope {
@@ -89,7 +90,8 @@ impl Declarer<'_> {
         self.problems.error(code, at, format!("`{name}` has already been declared"));
     }
 
-    /// Whether something that exists at run time may join what the scope already has under the name.
+    /// Whether a declaration that exists at run time may share its name with what the scope already has, as two `var`s
+    /// may.
     fn may_join(&self, scope: ScopeId, name: &Name, declaration: &Declaration, storage: Storage) -> bool {
         let body = &self.builder.body;
         let is_implicit = |old: BindingId| body[old].storage == Some(Storage::Arguments);
@@ -124,8 +126,8 @@ impl Declarer<'_> {
         }
     }
 
-    /// Declares a name in the current scope, or for a `var` in that of the function. `storage` is `None` for a type or
-    /// an overload.
+    /// Declares a name in the current scope or, for a `var`, in the function's. `storage` is `None` for a declaration
+    /// that is erased, such as a type or an overload.
     pub fn declare(
         &mut self,
         name: &Name,
@@ -145,7 +147,8 @@ impl Declarer<'_> {
         if let ScopeKind::Namespace { members } = self.builder.body[scope].kind
             && (visibility != Visibility::Local || self.context.ambient)
         {
-            (scope, storage) = (members, storage.map(|_| Storage::Member));
+            scope = members;
+            storage = storage.map(|_| Storage::Member);
         } else if visibility != Visibility::Local {
             let exported = if visibility == Visibility::Default { "default".into() } else { name.clone() };
             let export = Export::Local { name: self.builder.reference(name, at), type_only: false };
@@ -188,13 +191,16 @@ impl Declarer<'_> {
         all.all(|it| matches!(*it, Declaration::Function(Callable::Inline(id)) if !body[id].is_async && !body[id].is_generator))
     }
 
-    /// Gives a `var` to each function that a block has declared since `first`, unless its name is taken on the way.
+    /// In sloppy code, a function that is declared in a block is also visible outside it, as a `var`. This declares
+    /// that `var` for each entry of `block_functions` from `first` on, unless a scope on the way out has the name
+    /// already.
     ///
     /// <https://tc39.es/ecma262/#sec-web-compat-functiondeclarationinstantiation>
     pub fn hoist_block_functions(&mut self, first: usize, function_body: ScopeId) {
         for (statement, scope) in self.builder.block_functions.split_off(first) {
             let Stmt::Function { binding, .. } = self.builder.body[statement] else { continue };
-            let (body, name) = (&self.builder.body, self.builder.body[binding].name.clone());
+            let body = &self.builder.body;
+            let name = self.builder.body[binding].name.clone();
             let outer = body
                 .scopes_from(scope)
                 .skip(1)
@@ -212,7 +218,8 @@ impl Declarer<'_> {
         }
     }
 
-    /// Declares `arguments` in the function that a use of it belongs to.
+    /// Declares `arguments` in the nearest function that is not an arrow. It is declared on first use, so that other
+    /// functions do not pay for it.
     pub fn declare_arguments(&mut self, name: &Name, at: &impl Spanned) {
         let body = &self.builder.body;
         let owner = body.scopes_from(self.builder.scope).find(|&scope| match body[scope].kind {
@@ -230,7 +237,8 @@ impl Declarer<'_> {
         }
     }
 
-    /// Declarations that merge, such as overloads, export the same name several times.
+    /// Adds an export. A name may be exported again only by a declaration that merges with the first, as an overload
+    /// does.
     pub fn export(&mut self, name: Name, export: Export, at: &impl Spanned) {
         match (self.exports.named.get(&name), &export) {
             (None, _) => drop(self.exports.named.insert(name, export)),
@@ -248,7 +256,7 @@ impl Declarer<'_> {
         has(Meanings::TYPE) && !has(Meanings::VALUE)
     }
 
-    /// The members of an earlier namespace or enum that one of this name would merge with.
+    /// The scope of the members of an earlier namespace or enum that has this name. A new one of that name shares it.
     pub fn merged_members(&self, name: &Name, visibility: Visibility) -> Option<ScopeId> {
         let body = &self.builder.body;
         let exported = visibility != Visibility::Local || self.context.ambient;

@@ -81,7 +81,8 @@ impl Lowerer {
         self.builder.reference(&format!("#{}", name.name).into(), name)
     }
 
-    /// The object of a member or the callee of a call, which stays within the optional chain that it is part of.
+    /// Lowers the object of a member or the callee of a call. Unlike [`Self::expr`], it does not end an optional chain:
+    /// in `a?.b.c`, the link `a?.b` belongs to the chain of the whole expression.
     pub(super) fn link(&mut self, expr: &ast::Expr) -> ExprId {
         if !continues_chain(expr) {
             return self.expr(expr);
@@ -108,7 +109,7 @@ impl Lowerer {
     }
 }
 
-/// Whether an optional link inside the expression may skip what follows it too.
+/// Whether an expression is part of an optional chain that goes on after it, as `a?.b` is in `a?.b.c`.
 pub(super) fn continues_chain(mut expr: &ast::Expr) -> bool {
     // The parser marks every later link of a chain, except those that follow a `!`.
     loop {

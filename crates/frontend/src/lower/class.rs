@@ -26,11 +26,12 @@ impl Lowerer {
 
     fn class(&mut self, id: ClassId, written: Option<&ast::Ident>, name: &str, it: &ast::Class) {
         self.erasures.erase_in_class(it);
-        let (is_static, with_statics) =
-            (self.native.is_static_class(it), self.native.expand_statics(it, &mut self.problems));
+        let is_static = self.native.is_static_class(it);
+        let with_statics = self.native.expand_statics(it, &mut self.problems);
         let it = with_statics.as_ref().unwrap_or(it);
         let expanded = expand_accessors(it, self.context.ambient);
-        let (it, decorators) = (expanded.as_ref().unwrap_or(it), self.class_decorators(it));
+        let decorators = self.class_decorators(it);
+        let it = expanded.as_ref().unwrap_or(it);
         let outer = std::mem::take(&mut self.context.is_sloppy);
         self.early_errors().check_members(it);
         let path = self.paths.function(name, []);

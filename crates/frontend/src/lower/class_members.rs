@@ -47,6 +47,7 @@ fn value_of(member: &ast::ClassMember) -> Option<&ast::Expr> {
     }
 }
 
+/// Lowers the members of one class.
 pub(super) struct ClassLowerer<'a> {
     pub lowerer: &'a mut Lowerer,
     pub id: ClassId,
@@ -62,7 +63,8 @@ impl ClassLowerer<'_> {
         for member in &it.body {
             let Some((kind, modifiers)) = self.member(member) else { continue };
             values.push(value_of(member));
-            let (decorators, accessor) = (self.lowerer.member_decorators(member), accessor_of(member));
+            let decorators = self.lowerer.member_decorators(member);
+            let accessor = accessor_of(member);
             self.class.members.push(Member {
                 kind,
                 modifiers,
@@ -89,7 +91,8 @@ impl ClassLowerer<'_> {
                 self.method(key, it.kind, &it.function, Modifiers { is_abstract: it.is_abstract, ..modifiers!(it) })
             }
             ast::ClassMember::PrivateMethod(it) => {
-                let (is_static, getter) = (it.is_static, it.kind == ast::MethodKind::Getter);
+                let is_static = it.is_static;
+                let getter = it.kind == ast::MethodKind::Getter;
                 let storage = match it.kind {
                     ast::MethodKind::Method => Storage::PrivateMethod { is_static },
                     _ => Storage::PrivateAccessor { is_static, getter, setter: !getter },
@@ -99,7 +102,9 @@ impl ClassLowerer<'_> {
             }
             ast::ClassMember::ClassProp(it) => {
                 let key = lowerer.key(&it.key);
-                let (is_abstract, readonly, declare) = (it.is_abstract, it.readonly, it.declare);
+                let is_abstract = it.is_abstract;
+                let readonly = it.readonly;
+                let declare = it.declare;
                 // TypeScript does not ask for a value for a field whose name is a string or a number.
                 let definite = it.definite || it.key.is_str() || it.key.is_num();
                 self.field(
@@ -133,7 +138,7 @@ impl ClassLowerer<'_> {
                     Modifiers { access: access(it.accessibility), ..Modifiers::default() },
                 )
             }
-            // An `accessor` has been spelt out by now.
+            // `expand_accessors` has already replaced each `accessor` with other members.
             ast::ClassMember::AutoAccessor(_) => return None,
             ast::ClassMember::Constructor(_) | ast::ClassMember::Empty(_) => return None,
         })
@@ -221,7 +226,8 @@ impl ClassLowerer<'_> {
         values: &[Option<&ast::Expr>],
         at: &ast::Class,
     ) -> Callable {
-        let (class, is_standard) = (&mut *self.class, !self.lowerer.config.experimental_decorators);
+        let class = &mut *self.class;
+        let is_standard = !self.lowerer.config.experimental_decorators;
         let decorated = is_standard && class.members.iter().any(|member| !member.decorators.is_empty());
         let of_instances =
             || class.members.iter().zip(values).enumerate().filter(|(_, (member, _))| !member.modifiers.is_static);

@@ -8,7 +8,8 @@ use super::binding::Visibility;
 use super::function::{Naming, Parts};
 use crate::hir::*;
 
-/// The variables of CommonJS, each with the property of `module` that it is, if any.
+/// The variables that CommonJS gives a module. Each but `module` itself is paired with the property of `module` that
+/// holds its value.
 pub(crate) const COMMON_JS_NAMES: [(&str, Option<&str>); 5] = [
     ("exports", Some("exports")),
     ("require", Some("require")),
@@ -17,7 +18,7 @@ pub(crate) const COMMON_JS_NAMES: [(&str, Option<&str>); 5] = [
     ("__dirname", Some("path")),
 ];
 
-/// Whether the function that a CommonJS module's code is uses any of its parameters for more than `typeof`.
+/// Whether a module's code uses one of the variables of CommonJS. A test such as `typeof require` does not count.
 pub(super) fn uses_its_variables(wrapper: &Body) -> bool {
     let is_variable = |expr: &Expr| {
         let Expr::Name(name) = expr else { return false };
@@ -31,7 +32,7 @@ pub(super) fn uses_its_variables(wrapper: &Body) -> bool {
 }
 
 impl Lowerer {
-    /// `statements` is `None` for JSON.
+    /// Lowers a CommonJS module, whose statements become one function, or else a JSON file, which has no statements.
     pub(super) fn common_js(&mut self, statements: Option<&[ast::Stmt]>) {
         let mut names = vec![Name::from("default")];
         self.items.format = if statements.is_some() { Format::CommonJs } else { Format::Json };
@@ -69,14 +70,16 @@ impl Lowerer {
         at: &impl Spanned,
     ) -> Expr {
         self.items.uses_record = true;
-        let (callee, module) = (self.builder.add(Expr::Intrinsic(function), at), self.builder.add(Expr::Module, at));
+        let callee = self.builder.add(Expr::Intrinsic(function), at);
+        let module = self.builder.add(Expr::Module, at);
         let mut call = self.call_of(callee, None, arguments);
         call.arguments.insert(0, Argument { value: module, spread: false });
         Expr::Call { call, optional: false }
     }
 }
 
-/// The specifiers in `module.exports = require(...)`, and in what transpilers make of `export *`.
+/// The specifiers of the modules that this one re-exports: by `module.exports = require(...)`, or by the `__export`
+/// helpers that transpilers emit for `export *`.
 fn passed_on(body: &Body) -> Vec<Name> {
     let name_of = |expr: ExprId| match &body[expr] {
         Expr::Name(Reference { name, .. }) | Expr::Member { name: Ident { name, .. }, .. } => &**name,

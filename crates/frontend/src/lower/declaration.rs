@@ -70,7 +70,7 @@ impl Lowerer {
         )
     }
 
-    /// The `using` declaration that the parser has been shown as a `const`, if this is one.
+    /// The `using` declaration that was written here, if `repair` has shown it to the parser as a `const`.
     pub(super) fn repaired_using(&mut self, declaration: &ast::VarDecl) -> Option<ast::UsingDecl> {
         let &(_, is_await) = self.native.repairs.usings.iter().find(|it| it.0 == super::span_of(declaration).start)?;
         for pattern in declaration.decls.iter().map(|it| &it.name).filter(|name| !name.is_ident()) {

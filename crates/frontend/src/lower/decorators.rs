@@ -5,25 +5,27 @@ use swc_ecma_ast as ast;
 use super::Lowerer;
 use crate::hir::*;
 
-/// Ends the name of the private field that an `accessor` stands for. No name in a program has a space.
+/// The suffix of the private field in which an `accessor` keeps its value. No name in a program has a space, so it
+/// cannot clash.
 const STORAGE: &str = " storage";
 
-/// The name of the `accessor` that a member is the storage of.
+/// If a member is the field that stores an `accessor`: the name of that `accessor`.
 pub(super) fn accessor_of(member: &ast::ClassMember) -> Option<Name> {
     member.as_private_prop()?.key.name.strip_suffix(STORAGE).map(Name::from)
 }
 
-/// A getter, a setter and the private field that they use, in that order. A name that is not an identifier may be
-/// computed, so the field is then called after the accessor's position in its class.
+/// Rewrites an `accessor` as a getter, a setter and the private field that they use, in that order. A key that is not
+/// an identifier may be computed, so the field is then named after the accessor's position in its class.
 fn expand(it: &ast::AutoAccessor, position: usize) -> [ast::ClassMember; 3] {
     let name = match &it.key {
         ast::Key::Private(name) => format!("#{}", name.name),
         ast::Key::Public(ast::PropName::Ident(name)) => name.sym.to_string(),
         ast::Key::Public(_) => format!("[{position}]"),
     };
-    let (span, is_static) = (it.span, it.is_static);
-    let (key, value) =
-        (ast::PrivateName { span, name: (name + STORAGE).into() }, ast::Ident::new_no_ctxt("value".into(), span));
+    let span = it.span;
+    let is_static = it.is_static;
+    let key = ast::PrivateName { span, name: (name + STORAGE).into() };
+    let value = ast::Ident::new_no_ctxt("value".into(), span);
     let stored = ast::MemberExpr { span, obj: ast::ThisExpr { span }.into(), prop: key.clone().into() };
     let method = |kind, parameters: Vec<ast::Param>, statement: ast::Stmt| {
         let body = Some(ast::FunctionBody { span, stmts: vec![statement] });
@@ -39,7 +41,9 @@ fn expand(it: &ast::AutoAccessor, position: usize) -> [ast::ClassMember; 3] {
     };
     let assignment =
         ast::AssignExpr { span, op: ast::AssignOp::Assign, left: stored.clone().into(), right: value.clone().into() };
-    let (initial, type_ann, decorators) = (it.value.clone(), it.type_ann.clone(), it.decorators.clone());
+    let initial = it.value.clone();
+    let type_ann = it.type_ann.clone();
+    let decorators = it.decorators.clone();
     [
         method(ast::MethodKind::Getter, Vec::new(), ast::ReturnStmt { span, arg: Some(stored.into()) }.into()),
         method(
@@ -51,7 +55,7 @@ fn expand(it: &ast::AutoAccessor, position: usize) -> [ast::ClassMember; 3] {
     ]
 }
 
-/// The class with its `accessor` fields spelt out, if it has any.
+/// The class with its `accessor` fields rewritten as ordinary members, or `None` if it has none.
 pub(super) fn expand_accessors(class: &ast::Class, ambient: bool) -> Option<ast::Class> {
     let spell = |(position, member): (usize, &ast::ClassMember)| match member.as_auto_accessor() {
         Some(it) if it.is_abstract || ambient => Vec::new(),
@@ -73,14 +77,14 @@ impl Lowerer {
     ) -> Decorators {
         let numbered = of_parameters.enumerate().flat_map(|(position, all)| all.iter().map(move |it| (position, it)));
         let numbered: Vec<_> = numbered.collect();
-        // Node never sees a decorator, since `tsc` turns each into a call.
+        // Decorators are left out of a function's `toString`, since `tsc` turns each into a call before Node sees it.
         own.iter().chain(numbered.iter().map(|it| it.1)).for_each(|decorator| self.erasures.erase(decorator));
         let numbered = numbered.into_iter();
         let own = own.iter().map(|it| self.expr(&it.expr)).collect();
         Decorators { own, of_parameters: numbered.map(|(position, it)| (position, self.expr(&it.expr))).collect() }
     }
 
-    /// Those of its constructor's parameters count as the class's.
+    /// The decorators of a class, including those on its constructor's parameters.
     pub(super) fn class_decorators(&mut self, class: &ast::Class) -> Decorators {
         let parameters = class
             .body

@@ -12,7 +12,8 @@ use crate::hir::*;
 const RESERVED_WHEN_STRICT: [&str; 9] =
     ["implements", "interface", "let", "package", "private", "protected", "public", "static", "yield"];
 
-/// The parser takes these for names if they are spelt with escapes.
+/// The parser accepts these keywords as identifiers if they are spelt with escapes, as in `\u0069f`, which the language
+/// forbids.
 const KEYWORDS: &str = "break case catch class const continue debugger delete do else enum export extends false finally for \
     function if import in instanceof new null return super switch throw true try typeof var void while with";
 
@@ -22,8 +23,8 @@ pub(super) fn says_use_strict(statements: &[ast::Stmt]) -> bool {
     directives.any(|raw| &raw[1..raw.len() - 1] == "use strict")
 }
 
-/// Whether the text of a template has [an escape that is none](https://tc39.es/ecma262/#prod-NotEscapeSequence). The
-/// parser gives some of those a meaning.
+/// Whether the raw text of a template has [an invalid escape](https://tc39.es/ecma262/#prod-NotEscapeSequence). Its
+/// cooked text must then be `undefined`, but the parser gives some of these escapes a meaning.
 pub(super) fn has_invalid_escape(mut raw: &str) -> bool {
     let is_hexadecimal = |digits: &str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
     while let Some((_, escape)) = raw.split_once('\\') {
@@ -81,16 +82,11 @@ impl EarlyErrors<'_> {
     }
 
     pub fn check_identifier(&mut self, name: &str, at: &impl Spanned) {
-        let function = |test: fn(&Function) -> bool| matches!(enclosing_code(self.builder, self.context), Some((ScopeKind::Function(id), _)) if test(&self.builder.body[id]));
+        let code = || enclosing_code(self.builder, self.context).map(|(kind, _)| kind);
+        let function = |test: fn(&Function) -> bool| matches!(code(), Some(ScopeKind::Function(id)) if test(&self.builder.body[id]));
         let is_reserved = match name {
             _ if self.context.ambient => false,
-            "await" => {
-                function(|it| it.is_async)
-                    || matches!(
-                        enclosing_code(self.builder, self.context),
-                        Some((ScopeKind::Initializer { is_static: true }, _))
-                    )
-            }
+            "await" => function(|it| it.is_async) || code() == Some(ScopeKind::Initializer { is_static: true }),
             "yield" if self.context.is_sloppy => function(|it| it.is_generator),
             _ => {
                 (!self.context.is_sloppy && RESERVED_WHEN_STRICT.contains(&name))
@@ -141,7 +137,8 @@ impl EarlyErrors<'_> {
     }
 
     pub fn check_parameters(&mut self, id: FunctionId, says_strict: bool, at: &impl Spanned) {
-        let (body, function) = (&self.builder.body, &self.builder.body[id]);
+        let body = &self.builder.body;
+        let function = &body[id];
         let is_simple = body.has_simple_parameters(id);
         let repeats = body[function.scope].bindings.values().any(|&it| {
             body[it].storage == Some(Storage::Parameter)
@@ -154,7 +151,7 @@ impl EarlyErrors<'_> {
         }
     }
 
-    /// Checks a statement that is the body of another.
+    /// Checks the body of an `if`, a loop or a label. It may not be a declaration, except of a `var`.
     pub fn check_nested_statement(&mut self, statement: &ast::Stmt) {
         let inner = std::iter::successors(Some(statement), |outer| outer.as_labeled().map(|it| &*it.body))
             .last()

@@ -10,8 +10,8 @@ use crate::hir::*;
 
 impl Lowerer {
     pub(super) fn enumeration(&mut self, declaration: &ast::TsEnumDecl, visibility: Visibility) -> StmtId {
-        let (name, id) =
-            (self.builder.ident(&declaration.id.sym, &declaration.id), EnumId::new(self.builder.body.enums.len()));
+        let name = self.builder.ident(&declaration.id.sym, &declaration.id);
+        let id = EnumId::new(self.builder.body.enums.len());
         let members = self.declarer().merged_members(&name.name, visibility);
         // An ambient `const enum` has no object, but its members are still constants.
         let binding =
@@ -31,7 +31,8 @@ impl Lowerer {
             declaration,
         );
         let mut next = Some(0.0);
-        // A constant that comes from another file is known only at run time, where the next member counts on from it.
+        // Whether a member with no initialiser may follow. It may after any constant number, even one from another
+        // file, whose value is known only at run time.
         let mut may_count = true;
         for (index, member) in declaration.members.iter().enumerate() {
             let name = match &member.id {
@@ -100,7 +101,9 @@ fn constant(body: &Body, expr: ExprId) -> Option<Literal> {
             _ => None,
         },
         Expr::Binary { op, left, right } => {
-            let (operator, left, right) = (op.arithmetic()?, constant(body, *left)?, constant(body, *right)?);
+            let operator = op.arithmetic()?;
+            let left = constant(body, *left)?;
+            let right = constant(body, *right)?;
             match number(&left).zip(number(&right)) {
                 Some((left, right)) => of_number(operator.apply(left, right)),
                 None if operator == Arithmetic::Add => {

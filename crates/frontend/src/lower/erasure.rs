@@ -8,13 +8,13 @@ use swc_ecma_ast as ast;
 use super::span_of;
 use crate::source::Span;
 
-/// A stretch of TypeScript that JavaScript lacks.
+/// A range of the text that is TypeScript and not JavaScript.
 #[derive(Clone, Copy)]
 pub(crate) enum Erased {
     Whole(Span),
     /// A type after its colon, with any `?` or `!` before that.
     Annotation(Span),
-    /// The words such as `private` among these.
+    /// A range in which only modifiers such as `private` are erased.
     Modifiers(Span),
 }
 
@@ -72,7 +72,8 @@ impl Erasures {
 
     /// Erases what an expression such as `value as T` has around its value.
     pub fn erase_around(&mut self, whole: &impl Spanned, value: &impl Spanned) {
-        let (whole, value) = (span_of(whole), span_of(value));
+        let whole = span_of(whole);
+        let value = span_of(value);
         let sides = [Span { start: whole.start, end: value.start }, Span { start: value.end, end: whole.end }];
         self.erased.extend(sides.map(Erased::Whole));
     }
@@ -97,7 +98,8 @@ impl Erasures {
         }
     }
 
-    /// Erases what a class has besides annotations and type parameters.
+    /// Erases a class's `implements` clause, its members' modifiers, and the members that are only declared.
+    /// Annotations and type parameters are erased where they are lowered.
     pub fn erase_in_class(&mut self, class: &ast::Class) {
         if let (Some(text), [first, ..], [.., last]) = (&self.text, &class.implements[..], &class.implements[..])
             && let Some(start) = text.get(..span_of(first).start as usize).and_then(|it| it.rfind("implements"))

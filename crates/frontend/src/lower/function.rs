@@ -9,7 +9,7 @@ use super::limits::DEEPEST_FUNCTION;
 use super::pattern::{Binder, annotation_of};
 use crate::hir::*;
 
-/// What a function is called, and what it is to its surroundings.
+/// A function's names, and its role in the code around it.
 #[derive(Default)]
 pub(super) struct Naming {
     pub path: Name,
@@ -25,7 +25,7 @@ pub(super) struct Parts<'a> {
     pub is_generator: bool,
     pub type_parameters: Option<&'a ast::TsTypeParamDecl>,
     pub this: Option<&'a ast::TsTypeAnn>,
-    /// Each with whether it is a parameter property.
+    /// The parameters, each with whether it is a parameter property.
     pub parameters: Vec<(&'a ast::Pat, bool)>,
     pub returns: Option<&'a ast::TsTypeAnn>,
     pub statements: Option<&'a [ast::Stmt]>,
@@ -48,7 +48,8 @@ impl Lowerer {
             this.context.is_in_main |= is_main;
             let id = this.function(function, naming, Some(ident));
             this.context.is_in_main &= !is_main;
-            // What a `main` that has become async is written to return is not a promise.
+            // If `main` has been made async, its written return type is not the promise that it now returns, so it is
+            // dropped.
             let lowered = &mut this.builder.body[id];
             lowered.returns = lowered.returns.filter(|_| lowered.is_async == function.is_async);
             id
@@ -135,7 +136,9 @@ impl Lowerer {
         Naming { path, name, role, home }: Naming,
         at: &impl Spanned,
     ) -> FunctionId {
-        let (is_async, is_generator, outer) = (parts.is_async, parts.is_generator, self.context.is_sloppy);
+        let is_async = parts.is_async;
+        let is_generator = parts.is_generator;
+        let outer = self.context.is_sloppy;
         let says_strict = parts.statements.is_some_and(super::early::says_use_strict);
         let is_sloppy = outer && !says_strict;
         self.context.is_sloppy = is_sloppy;
@@ -157,8 +160,8 @@ impl Lowerer {
     }
 
     fn fill_function(&mut self, id: FunctionId, scope: ScopeId, parts: Parts, at: &impl Spanned) {
-        let (type_parameters, outer) =
-            (self.type_parameters(parts.type_parameters), std::mem::replace(&mut self.context.is_in_parameters, true));
+        let type_parameters = self.type_parameters(parts.type_parameters);
+        let outer = std::mem::replace(&mut self.context.is_in_parameters, true);
         let this = self.annotation(parts.this);
         let parameter = |(index, &(pattern, is_property)): (usize, &(&ast::Pat, bool))| {
             let PatternElement { pattern: lowered, default } =
@@ -180,7 +183,8 @@ impl Lowerer {
         };
         let parameters = parts.parameters.iter().enumerate().map(parameter).collect();
         self.context.is_in_parameters = false;
-        let (returns, first_in_block) = (self.annotation(parts.returns), self.builder.block_functions.len());
+        let returns = self.annotation(parts.returns);
+        let first_in_block = self.builder.block_functions.len();
         let block =
             parts.statements.map(|statements| FunctionBody::Block(self.block(ScopeKind::FunctionBody, statements, at)));
         if let Some(FunctionBody::Block(block)) = &block {

@@ -14,6 +14,7 @@ fn export_name(name: &ast::ModuleExportName) -> Name {
     }
 }
 
+/// Declares the names of imports and export lists, and records which modules they request.
 pub(super) struct ImportLowerer<'l> {
     pub declarer: Declarer<'l>,
     pub requests: &'l mut Vec<Request>,
@@ -40,7 +41,8 @@ impl ImportLowerer<'_> {
                 ast::ImportSpecifier::Default(_) => Imported::Name("default".into()),
                 ast::ImportSpecifier::Namespace(_) => Imported::Namespace,
             };
-            let (local, type_only) = (item.local(), import.type_only || item.is_type_only());
+            let local = item.local();
+            let type_only = import.type_only || item.is_type_only();
             let import = Import { specifier: specifier.clone(), imported, type_only };
             self.request_name(&import, Some(local.sym.clone()), item);
             self.declarer.declare(
@@ -83,8 +85,8 @@ impl ImportLowerer<'_> {
         }
     }
 
-    /// Declares the names that an import or an export list brings into an ambient block, where nothing runs. The checker
-    /// is unsure of what they stand for.
+    /// Declares the names that an import or an export list brings into an ambient block. Nothing runs there, so they
+    /// are not resolved, and the checker is unsure of what they stand for.
     pub fn ambient_aliases(&mut self, declaration: &ast::ModuleDecl) {
         let exported = |item: &ast::ExportSpecifier| match item {
             ast::ExportSpecifier::Named(named) => export_name(named.exported.as_ref().unwrap_or(&named.orig)),
@@ -109,7 +111,8 @@ impl ImportLowerer<'_> {
         self.request_with(specifier, None, kind)
     }
 
-    /// A request whose attributes may ask for a file's text or bytes.
+    /// Records a request for a module, and gives its specifier. If the import's attributes ask for a file's text or
+    /// bytes, the specifier gets an ending that says so.
     fn request_with(&mut self, specifier: &ast::Str, attributes: Option<&ast::ObjectLit>, kind: RequestKind) -> Name {
         let attributes = attributes.and_then(ast::ObjectLit::as_import_with);
         let ending = match attributes.as_ref().and_then(|it| it.get("type")) {

@@ -22,9 +22,10 @@ fn object_name(object: &ast::JSXObject) -> String {
     }
 }
 
-/// Text with its lines trimmed and joined, or nothing if it is only their white space.
+/// The text of a JSX child, with its lines trimmed and joined by spaces. It is `None` if nothing is left.
 fn tidied(text: &str) -> Option<String> {
-    let (lines, blank) = (text.split('\n').collect::<Vec<_>>(), [' ', '\t', '\r']);
+    let lines = text.split('\n').collect::<Vec<_>>();
+    let blank = [' ', '\t', '\r'];
     let trim = |(number, line): (usize, &&str)| {
         let line = if number > 0 { line.trim_start_matches(blank) } else { line };
         Some(if number + 1 < lines.len() { line.trim_end_matches(blank) } else { line }.to_owned())
@@ -38,7 +39,8 @@ impl Lowerer {
         self.builder.add(Expr::Literal(Literal::String(text.into())), at)
     }
 
-    /// A function of the automatic runtime, which this imports under a name that no program has.
+    /// Refers to a function of the automatic JSX runtime. It is imported later, under a name such as `<jsx>` that
+    /// cannot clash with the program's.
     fn jsx_import(&mut self, source: &str, name: &str, span: Span) -> ExprId {
         let local = ast::Ident::new_no_ctxt(format!("<{name}>").into(), span);
         self.jsx_imports.entry(name.into()).or_insert((source.to_owned(), local.clone()));
@@ -109,7 +111,7 @@ impl Lowerer {
         Some(Argument { value: self.builder.add(nested, child), spread: false })
     }
 
-    /// With no tag, it is a fragment.
+    /// Lowers an element, or a fragment if there is no tag, to a call of the configured factory.
     pub(super) fn jsx_call(
         &mut self,
         tag: Option<ExprId>,
@@ -117,11 +119,8 @@ impl Lowerer {
         children: &[ast::JSXElementChild],
         span: Span,
     ) -> Expr {
-        let (children, plain): (Vec<_>, _) =
-            (children.iter().filter_map(|child| self.jsx_child(child)).collect(), |value| Argument {
-                value,
-                spread: false,
-            });
+        let children: Vec<_> = children.iter().filter_map(|child| self.jsx_child(child)).collect();
+        let plain = |value| Argument { value, spread: false };
         let (callee, tag, last) = match self.config.jsx.clone() {
             Jsx::Classic { factory, fragment } => (
                 self.expr(&dotted(&factory, span)),
@@ -148,7 +147,8 @@ impl Lowerer {
                 (callee, tag.unwrap_or_else(|| self.jsx_import(&source, "Fragment", span)), Vec::from_iter(key))
             }
         };
-        // The checker is to say nothing of the call, which is not how TypeScript types an element.
+        // TypeScript does not type an element as this call, so the callee is cast to a type that the checker is unsure
+        // of and reports nothing about.
         let typing = Typing::As(self.builder.add(TypeSyntax::Keyword(Keyword::Intrinsic), &span));
         let callee = self.builder.add(Expr::Typed { value: callee, typing }, &span);
         let is_null = properties.is_empty() && matches!(self.config.jsx, Jsx::Classic { .. });
@@ -167,7 +167,8 @@ impl Lowerer {
     /// Imports what [`Self::jsx_import`] has been asked for.
     pub(super) fn import_jsx_runtime(&mut self) {
         for (name, (source, local)) in std::mem::take(&mut self.jsx_imports) {
-            let (span, imported) = (local.span, Some(ast::Ident::new_no_ctxt(name, local.span).into()));
+            let span = local.span;
+            let imported = Some(ast::Ident::new_no_ctxt(name, local.span).into());
             let specifiers = vec![ast::ImportNamedSpecifier { span, local, imported, is_type_only: false }.into()];
             let src = ast::Str { span, ..source.into() }.into();
             self.imports().import(&ast::ImportDecl {

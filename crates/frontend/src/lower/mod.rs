@@ -17,6 +17,7 @@ mod erasure;
 mod expression;
 mod function;
 mod import;
+mod interface;
 mod jsx;
 mod limits;
 mod literal;
@@ -34,6 +35,7 @@ mod repair;
 mod statement;
 mod types;
 mod usage;
+mod watch;
 
 use std::sync::Arc;
 
@@ -72,7 +74,7 @@ pub(crate) struct LoweredFile {
     pub bodies: FxHashMap<BodyKey, LoweredBody>,
     /// The syntax errors and early errors.
     pub problems: Vec<Problem<Span>>,
-    /// What in the text is only types.
+    /// The parts of the text that are only types.
     pub erased: Vec<Erased>,
 }
 
@@ -82,8 +84,9 @@ pub(crate) struct LoweredBody {
     pub spans: Vec<Span>,
 }
 
-/// TypeScript is an ES module unless it can only be meant as CommonJS: it has neither imports nor exports, and uses
-/// one of the variables that CommonJS provides.
+/// Lowers a file. A `.ts` file is an ES module unless it can only be meant as CommonJS: it has neither imports nor
+/// exports, and it uses one of the variables that CommonJS provides. The latter is known only after lowering, so such a
+/// file may be lowered twice.
 pub(crate) fn lower_file(db: &dyn Db, file: File) -> LoweredFile {
     let lowered = lower_as(db, file, Reading::AsNodeWould);
     let is_guess = file.path(db).extension().is_some_and(|extension| extension == "ts");
@@ -275,7 +278,7 @@ impl Lowerer {
     }
 }
 
-/// A string's units, lone surrogates included.
+/// The UTF-16 code units of a string, including any lone surrogates.
 fn text_of(string: &swc_atoms::Wtf8Atom) -> tsir::internal::Text {
     string.to_ill_formed_utf16().collect()
 }

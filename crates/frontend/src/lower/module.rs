@@ -8,7 +8,8 @@ use super::{Lowerer, span_of};
 use crate::hir::*;
 
 impl Lowerer {
-    /// The items start after the offset `passed`.
+    /// Lowers the items of a module or namespace. `passed` is the offset at which the text before the first item
+    /// starts, where markers may be.
     pub(super) fn module_items(&mut self, items: &[ast::ModuleItem], mut passed: u32) -> Vec<StmtId> {
         let mut has_acted = false;
         let lower = |item: &ast::ModuleItem| {
@@ -25,7 +26,8 @@ impl Lowerer {
         items.iter().filter_map(lower).collect()
     }
 
-    /// The statement that runs the module of the latest request. `tsc` makes a call of `require` of each import.
+    /// Makes a statement that runs the module of the latest import. `tsc`'s CommonJS output calls `require` where the
+    /// import is written, so that module must run after the statements above it.
     fn run_in_place(&mut self, at: &impl Spanned) -> Option<StmtId> {
         let request = self.items.requests.last_mut().filter(|request| request.kind != RequestKind::TypeOnly)?;
         request.runs_in_place = true;
@@ -73,7 +75,8 @@ impl Lowerer {
         let name = match &import.module_ref {
             ast::TsModuleRef::TsEntityName(name) => name,
             ast::TsModuleRef::TsExternalModuleRef(module) => {
-                let (local, type_only) = (&import.id.sym, import.is_type_only);
+                let local = &import.id.sym;
+                let type_only = import.is_type_only;
                 let specifier = self
                     .imports()
                     .request(&module.expr, if type_only { RequestKind::TypeOnly } else { RequestKind::Names });
@@ -139,7 +142,8 @@ impl Lowerer {
     }
 }
 
-/// Whether a top-level statement may do something that a module which runs later could notice.
+/// Whether a top-level statement may have an effect, so that it matters whether a module that is imported below runs
+/// before or after it.
 fn may_act(body: &Body, statement: StmtId) -> bool {
     match body[statement] {
         Stmt::Expr(expr) => !matches!(body[expr], Expr::Literal(_)),

@@ -13,10 +13,10 @@ use crate::db::{Db, File, Workspace};
 use crate::hir::*;
 
 pub(super) const MISPLACED_AWAIT: u32 = 1308;
-/// The names of the function that gives the place that a reference is to.
+/// The three names of the native function that dereferences a reference.
 pub(crate) const DEREFERENCES: [&str; 3] = ["Dereference", "Deref", "LoadReference"];
 
-/// Whether a program starts in a file. None does in a library.
+/// Whether a file is the entry of a program. A shared library has no such file.
 #[salsa::tracked(returns(copy))]
 pub(super) fn is_entry(db: &dyn Db, file: File) -> bool {
     Workspace::get(db).entry(db) == file.path(db) && !Workspace::get(db).product(db).is_library()
@@ -63,14 +63,16 @@ impl NativeSyntax {
     pub fn is_static_class(&self, class: &ast::Class) -> bool {
         let text = self.text.as_deref().unwrap_or_default();
         let start = span_of(class).start as usize;
-        // An `export` may have come between.
+        // The class's span may start at an `export` before the word, so any repair between there and the opening brace
+        // is this class's.
         self.repairs
             .static_classes
             .iter()
             .any(|&word| text.get(start..word as usize).is_some_and(|it| !it.contains('{')))
     }
 
-    /// The class in TypeScript's terms, if it is static or has a static constructor.
+    /// Rewrites a `static class`, or a class with a static constructor, as plain TypeScript. It is `None` for any other
+    /// class.
     pub fn expand_statics(&self, class: &ast::Class, problems: &mut Problems) -> Option<ast::Class> {
         let is_constructor = |member: &ast::ClassMember| {
             member.as_method().is_some_and(|it| self.repairs.static_constructors.contains(&span_of(&it.key).start))
@@ -110,7 +112,7 @@ impl Lowerer {
         self.builder.body.spellings.extend(spelling.map(|spelling| (anchor, spelling)));
     }
 
-    /// The statement `main();`, if the file has a `main` that it neither uses nor exports.
+    /// Makes the statement `main();`, if the file declares a `main` and neither uses nor exports it.
     pub(super) fn call_of_main(&mut self, items: &[ast::ModuleItem]) -> Option<StmtId> {
         let functions = items.iter().filter_map(|item| item.as_stmt()?.as_decl()?.as_fn_decl());
         let name =
@@ -134,7 +136,7 @@ impl Lowerer {
         }
     }
 
-    /// The call that a member expression was, before it was repaired.
+    /// Lowers `Deref[r]` as the call `Deref(r)`, if that is what was written before `repair` changed it.
     pub(super) fn repaired_dereference(&mut self, member: &ast::MemberExpr) -> Option<Expr> {
         let argument =
             member.prop.as_computed().filter(|it| self.native.repairs.dereferences.contains(&span_of(it).start))?;

@@ -56,7 +56,8 @@ fn unary_operator(op: ast::UnaryOp) -> UnaryOp {
 
 impl Lowerer {
     pub(super) fn unary(&mut self, it: &ast::UnaryExpr) -> Expr {
-        let (op, operand) = (unary_operator(it.op), self.expr(&it.arg));
+        let op = unary_operator(it.op);
+        let operand = self.expr(&it.arg);
         if op == UnaryOp::Delete && self.is_undeletable(operand) {
             self.problems.error(1102, &it.arg, "`delete` applies only to a public property");
         }
@@ -77,7 +78,8 @@ impl Lowerer {
         if let (ast::Expr::PrivateName(name), ast::BinaryOp::In) = (&*it.left, it.op) {
             return Expr::PrivateIn { name: self.private_name(name), object: self.expr(&it.right) };
         }
-        let (left, right) = (self.expr(&it.left), self.expr(&it.right));
+        let left = self.expr(&it.left);
+        let right = self.expr(&it.right);
         match operator(it.op) {
             Operator::Binary(op) => Expr::Binary { op, left, right },
             Operator::Logical(op) => Expr::Logical { op, left, right },
@@ -104,7 +106,7 @@ impl Lowerer {
         }
     }
 
-    /// An expression that is assigned to.
+    /// Lowers an expression that is assigned to, and checks that it can be.
     pub(super) fn target(&mut self, expr: &ast::Expr) -> ExprId {
         let target = self.expr(expr);
         if let ast::Expr::Ident(name) = expr.unwrap_parens() {

@@ -9,9 +9,10 @@ use swc_ecma_parser::{
     error::{Error, SyntaxError},
 };
 
-use super::limits::{self, Watch, Watched};
+use super::limits;
 use super::markers::is_static_marker;
 use super::span_of;
+use super::watch::{Watch, Watched};
 use crate::config::Output;
 use crate::db::{Db, File, Language};
 use crate::diagnostic::Problem;
@@ -30,7 +31,8 @@ pub(super) enum Tree {
 
 pub(super) type Parsed = (Tree, Vec<Problem<Span>>);
 
-/// The nearest `package.json`. That of a project does not apply to its packages.
+/// The nearest `package.json` above a file. The search stops at `node_modules`, since a project's own does not apply to
+/// its packages.
 pub(crate) fn manifest(db: &dyn Db, file: File) -> Option<File> {
     let folders = file.path(db).ancestors().skip(1).take_while(|folder| !folder.ends_with("node_modules"));
     let mut candidates = folders.map(|folder| folder.join("package.json"));
@@ -73,7 +75,8 @@ pub(super) enum Reading {
     Module,
 }
 
-/// Whether a text may use the variables of CommonJS. Most TypeScript is spared a second parse by this.
+/// Whether a text may use the variables of CommonJS. This cheap test spares most TypeScript files from being parsed
+/// twice.
 fn mentions_common_js(text: &str) -> bool {
     ["require", "module.", "exports", "__dirname", "__filename"].iter().any(|sign| text.contains(sign))
 }
@@ -85,7 +88,8 @@ pub(super) fn parse_file(db: &dyn Db, file: File, text: &str, reading: Reading) 
     if let Some(problem) = limits::too_large(text).filter(|_| language != Language::Json) {
         return (Tree::Broken, vec![problem]);
     }
-    let (decorators, jsx) = (true, extension.ends_with("sx"));
+    let decorators = true;
+    let jsx = extension.ends_with("sx");
     let syntax = match language {
         Language::Json => {
             let line_start =
@@ -130,7 +134,8 @@ pub(super) fn parse_file(db: &dyn Db, file: File, text: &str, reading: Reading) 
 }
 
 fn parse(text: &str, syntax: Syntax, as_common_js: bool) -> Parsed {
-    let (input, watch) = (StringInput::new(text, BytePos(1), BytePos(1 + text.len() as u32)), Watch::new(text));
+    let input = StringInput::new(text, BytePos(1), BytePos(1 + text.len() as u32));
+    let watch = Watch::new(text);
     let watch = RefCell::new(watch);
     let mut parser = Parser::new_from(Watched(Lexer::new(syntax, Default::default(), input, None), &watch));
     let tree = match as_common_js {
@@ -145,7 +150,8 @@ fn parse(text: &str, syntax: Syntax, as_common_js: bool) -> Parsed {
     (tree.unwrap_or(Tree::Broken), problems)
 }
 
-/// TypeScript's number for a mistake. Where the parser uses that itself, it is the name of the kind.
+/// TypeScript's number for a syntax error. Some of the parser's kinds of error are named for that number, as `TS1003`
+/// is.
 fn code_of(kind: &SyntaxError) -> u32 {
     match kind {
         SyntaxError::Unexpected { expected, .. } if expected.contains("this") => 1109,

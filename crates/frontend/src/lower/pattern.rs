@@ -70,7 +70,7 @@ impl Lowerer {
         self.builder.add(Pattern::Binding { binding, scope: self.builder.scope }, ident)
     }
 
-    /// The value for a pattern. An anonymous function takes the name that it is given to.
+    /// Lowers a pattern's initialiser or default. If the pattern is just a name, an anonymous function gets that name.
     pub(super) fn value_for(&mut self, target: &ast::Pat, value: &ast::Expr) -> ExprId {
         self.named_expr(value, target.as_ident().map_or("", |ident| &ident.sym))
     }
@@ -84,7 +84,8 @@ impl Lowerer {
     }
 
     pub(super) fn array_pattern(&mut self, array: &ast::ArrayPat, binder: Binder) -> PatternId {
-        let (mut elements, mut rest) = (Vec::new(), None);
+        let mut elements = Vec::new();
+        let mut rest = None;
         for element in &array.elems {
             match element {
                 Some(last @ ast::Pat::Rest(_)) => rest = Some(self.pattern(last, binder)),
@@ -95,15 +96,16 @@ impl Lowerer {
     }
 
     pub(super) fn object_pattern(&mut self, object: &ast::ObjectPat, binder: Binder) -> PatternId {
-        let (mut properties, mut rest) = (Vec::new(), None);
+        let mut properties = Vec::new();
+        let mut rest = None;
         for property in &object.props {
             match property {
                 ast::ObjectPatProp::KeyValue(it) => {
                     properties.push((self.key(&it.key), self.element(&it.value, binder)))
                 }
                 ast::ObjectPatProp::Assign(it) => {
-                    let (key, pattern) =
-                        (Key::Named(self.builder.ident(&it.key.sym, &it.key)), self.leaf(&it.key.id, binder));
+                    let key = Key::Named(self.builder.ident(&it.key.sym, &it.key));
+                    let pattern = self.leaf(&it.key.id, binder);
                     let default = it.value.as_ref().map(|value| self.named_expr(value, &it.key.sym));
                     properties.push((key, PatternElement { pattern, default }));
                 }

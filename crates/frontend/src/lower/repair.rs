@@ -1,6 +1,6 @@
-//! Gets past the parser the syntax that it does not know: the native extensions', and `using` in a `for (;;)`.
+//! Parses the syntax that swc does not know: that of the native extensions, and `using` in a `for (;;)`.
 //!
-//! Where the parser reports an error at one of them, the text is changed to something valid of the same length, and is
+//! Where the parser reports an error at such syntax, the text is changed to something valid of the same length, and is
 //! parsed again. So a valid file is never touched, and every offset stays right.
 
 use std::borrow::Cow;
@@ -14,17 +14,17 @@ use crate::source::Span;
 /// Where the text has been changed, by offset.
 #[derive(Default)]
 pub(super) struct Repairs {
-    /// `Deref(r) = v` has become `Deref[r] = v`. Each is that of the opening bracket.
+    /// The offset of the opening bracket wherever `Deref(r) = v` has become `Deref[r] = v`.
     pub dereferences: Vec<u32>,
-    /// `static class` has lost its first word. Each is that of the second.
+    /// The offset of `class` wherever `static class` has lost its first word.
     pub static_classes: Vec<u32>,
-    /// `static constructor` has become a static method. Each is that of its name.
+    /// The offset of the name wherever `static constructor` has become a static method.
     pub static_constructors: Vec<u32>,
-    /// `using` or `await using` has become `const`. Each is that of the `const`, with whether it awaits.
+    /// The offset of `const` wherever it has replaced `using` or `await using`, with whether it was the latter.
     pub usings: Vec<(u32, bool)>,
 }
 
-/// Where a word is, if it comes next after `static` at an offset.
+/// If the text at an offset is `static` followed by a word: the offset of that word.
 fn after_static(text: &str, offset: usize, word: &str) -> Option<usize> {
     let rest = text.get(offset..)?.strip_prefix("static")?.strip_prefix([' ', '\t'])?.trim_start_matches([' ', '\t']);
     let is_part = |next: char| next.is_alphanumeric() || "_$".contains(next);
@@ -56,7 +56,8 @@ impl Repairs {
 
     /// Mends the text where an error is, if an extension is there.
     fn mend(&mut self, text: &mut String, at: Span) -> Option<()> {
-        let (start, end) = (at.start as usize, at.end as usize);
+        let start = at.start as usize;
+        let end = at.end as usize;
         let word_before = text.get(..start)?.trim_end().len().saturating_sub("static".len());
         let class_at = |start| Some((start, after_static(text, start, "class")?));
         if let Some((start, class)) = class_at(start).or_else(|| class_at(word_before)) {
@@ -77,7 +78,8 @@ impl Repairs {
 }
 
 pub(super) fn parse_with_repairs(db: &dyn Db, file: File, reading: Reading) -> (Parsed, Repairs) {
-    let (mut text, mut repairs) = (Cow::from(file.text(db).as_deref().unwrap_or_default()), Repairs::default());
+    let mut text = Cow::from(file.text(db).as_deref().unwrap_or_default());
+    let mut repairs = Repairs::default();
     loop {
         let (tree, mut problems) = parse_file(db, file, &text, reading);
         if problems.iter().any(|problem| repairs.mend_using(&mut text, problem.at).is_some()) {
@@ -87,7 +89,8 @@ pub(super) fn parse_with_repairs(db: &dyn Db, file: File, reading: Reading) -> (
             return ((tree, problems), repairs);
         }
         if problems.iter().filter_map(|problem| repairs.mend(text.to_mut(), problem.at)).count() == 0 {
-            // The lowering finds these too, and knows where they are allowed.
+            // The parser refuses an `await` in a `main` that is not async. Lowering checks each `await` again, and
+            // allows that one.
             problems.retain(|problem| problem.code != Code::Ts(MISPLACED_AWAIT) || matches!(tree, Tree::Broken));
             return ((tree, problems), repairs);
         }

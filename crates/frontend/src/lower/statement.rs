@@ -89,7 +89,8 @@ impl Lowerer {
         self.statement(statement)
     }
 
-    /// A branch of an `if`, where sloppy code may declare a function as if in a block.
+    /// Lowers a branch of an `if`. In sloppy code that may be a function declaration, which is treated as if it were in
+    /// a block.
     fn branch(&mut self, statement: &ast::Stmt) -> StmtId {
         if !(self.context.is_sloppy
             && statement

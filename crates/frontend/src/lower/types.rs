@@ -1,4 +1,4 @@
-//! Types, interfaces and aliases.
+//! Written types and their parameters.
 
 use swc_common::Spanned;
 use swc_ecma_ast as ast;
@@ -9,7 +9,7 @@ use super::pattern::annotation_of;
 use super::{Lowerer, name_of, text_of};
 use crate::hir::*;
 
-const ANY: TypeSyntax = TypeSyntax::Keyword(Keyword::Any);
+pub(super) const ANY: TypeSyntax = TypeSyntax::Keyword(Keyword::Any);
 
 fn keyword(kind: ast::TsKeywordTypeKind) -> Keyword {
     use ast::TsKeywordTypeKind::*;
@@ -30,20 +30,13 @@ fn keyword(kind: ast::TsKeywordTypeKind) -> Keyword {
     }
 }
 
-fn parameter_pattern(parameter: &ast::TsFnParam) -> ast::Pat {
+pub(super) fn parameter_pattern(parameter: &ast::TsFnParam) -> ast::Pat {
     match parameter {
         ast::TsFnParam::Ident(it) => it.clone().into(),
         ast::TsFnParam::Array(it) => it.clone().into(),
         ast::TsFnParam::Rest(it) => it.clone().into(),
         ast::TsFnParam::Object(it) => it.clone().into(),
     }
-}
-
-/// Lowers anything that has `params`, `type_params` and a return type.
-macro_rules! signature {
-    ($lowerer:expr, $it:expr, $returns:expr) => {
-        $lowerer.signature(Role::Method, &$it.params, $it.type_params.as_deref(), $returns, $it)
-    };
 }
 
 impl Lowerer {
@@ -72,7 +65,8 @@ impl Lowerer {
     }
 
     fn type_parameter(&mut self, it: &ast::TsTypeParam) -> TypeParameterId {
-        let (constraint, default) = (self.optional_type(&it.constraint), self.optional_type(&it.default));
+        let constraint = self.optional_type(&it.constraint);
+        let default = self.optional_type(&it.default);
         let id = self
             .builder
             .add(TypeParameter { name: it.name.sym.clone(), constraint, default, is_const: it.is_const }, it);
@@ -80,7 +74,8 @@ impl Lowerer {
         id
     }
 
-    /// The parameter of an `infer` belongs to the conditional type, but its constraint sees only it and the scope around.
+    /// Declares the `U` of `infer U extends C`. It belongs to the scope of the conditional type, but `C` may see only
+    /// `U` itself and the names from outside.
     fn inferred_parameter(&mut self, it: &ast::TsTypeParam) -> TypeParameterId {
         let bare = ast::TsTypeParam { constraint: None, ..it.clone() };
         let id = self
@@ -135,11 +130,15 @@ impl Lowerer {
             TsUnionOrIntersectionType(ast::TsUnionOrIntersectionType::TsIntersectionType(it)) => {
                 TypeSyntax::Intersection(self.types(&it.types))
             }
-            TsFnOrConstructorType(ast::TsFnOrConstructorType::TsFnType(it)) => {
-                TypeSyntax::Function(signature!(self, it, Some(&it.type_ann)))
-            }
+            TsFnOrConstructorType(ast::TsFnOrConstructorType::TsFnType(it)) => TypeSyntax::Function(self.signature(
+                Role::Method,
+                &it.params,
+                it.type_params.as_deref(),
+                Some(&it.type_ann),
+                it,
+            )),
             TsFnOrConstructorType(ast::TsFnOrConstructorType::TsConstructorType(it)) => TypeSyntax::Constructor {
-                function: signature!(self, it, Some(&it.type_ann)),
+                function: self.signature(Role::Method, &it.params, it.type_params.as_deref(), Some(&it.type_ann), it),
                 is_abstract: it.is_abstract,
             },
             TsConditionalType(it) => self.conditional(it),
@@ -156,7 +155,8 @@ impl Lowerer {
                 let added = |modifier: Option<ast::TruePlusMinus>| {
                     modifier.map(|modifier| modifier != ast::TruePlusMinus::Minus)
                 };
-                let (parameter, rename) = (this.type_parameter(&it.type_param), this.optional_type(&it.name_type));
+                let parameter = this.type_parameter(&it.type_param);
+                let rename = this.optional_type(&it.name_type);
                 let value = this.optional_type(&it.type_ann);
                 TypeSyntax::Mapped(MappedType {
                     parameter,
@@ -202,14 +202,16 @@ impl Lowerer {
     }
 
     fn conditional(&mut self, it: &ast::TsConditionalType) -> TypeSyntax {
-        let (check, otherwise) = (self.ty(&it.check_type), self.ty(&it.false_type));
+        let check = self.ty(&it.check_type);
+        let otherwise = self.ty(&it.false_type);
         let around = self.builder.scope;
         self.in_scope(ScopeKind::Block, it, |this, scope| {
             // What `infer` declares is seen only in the true branch.
             let outer = this.context.conditional_scope.replace(scope);
             let extends = this.within(around, |this| this.ty(&it.extends_type));
             this.context.conditional_scope = outer;
-            let (then, body) = (this.ty(&it.true_type), &this.builder.body);
+            let then = this.ty(&it.true_type);
+            let body = &this.builder.body;
             let declared = body[scope].bindings.values().flat_map(|&binding| &body[binding].declarations);
             let inferred = declared
                 .filter_map(|it| if let Declaration::TypeParameter(id) = it { Some(*id) } else { None })
@@ -244,25 +246,7 @@ impl Lowerer {
         }
     }
 
-    fn dotted_name(&mut self, expr: &ast::Expr) -> Option<Path> {
-        if let ast::Expr::Ident(first) = expr {
-            return Some(Path { first: self.builder.reference(&first.sym, first), rest: Vec::new() });
-        }
-        let member = expr.as_member()?;
-        let (mut path, last) = (self.dotted_name(&member.obj)?, member.prop.as_ident()?);
-        path.rest.push(self.builder.ident(&last.sym, last));
-        Some(path)
-    }
-
-    /// A type that an interface extends or a class implements.
-    pub(super) fn heritage(&mut self, it: &ast::TsExprWithTypeArgs) -> TypeSyntaxId {
-        let ty = self
-            .dotted_name(&it.expr)
-            .map_or(ANY, |path| TypeSyntax::Named { path, arguments: self.type_arguments(it.type_args.as_deref()) });
-        self.builder.add(ty, it)
-    }
-
-    fn signature(
+    pub(super) fn signature(
         &mut self,
         role: Role,
         parameters: &[ast::TsFnParam],
@@ -273,87 +257,9 @@ impl Lowerer {
         let patterns: Vec<_> = parameters.iter().map(parameter_pattern).collect();
         let (this, others) = patterns
             .split_at(patterns.first().and_then(ast::Pat::as_ident).is_some_and(|first| first.sym == "this").into());
-        let (this, parameters) =
-            (this.first().and_then(annotation_of), others.iter().map(|pattern| (pattern, false)).collect());
+        let this = this.first().and_then(annotation_of);
+        let parameters = others.iter().map(|pattern| (pattern, false)).collect();
         let parts = Parts { type_parameters, this, parameters, returns, ..Parts::default() };
         self.as_ambient(true, |lowerer| lowerer.function_of(parts, Naming { role, ..Naming::default() }, at))
-    }
-
-    pub(super) fn index_signature(&mut self, it: &ast::TsIndexSignature) -> IndexSignature {
-        let key = it.params.first().map(parameter_pattern);
-        IndexSignature {
-            key: self.annotation(key.as_ref().and_then(annotation_of)),
-            value: self.annotation(it.type_ann.as_deref()),
-            readonly: it.readonly,
-        }
-    }
-
-    fn type_key(&mut self, key: &ast::Expr, computed: bool) -> Key {
-        match key {
-            ast::Expr::Ident(name) if !computed => Key::Named(self.builder.ident(&name.sym, name)),
-            ast::Expr::Lit(ast::Lit::Str(name)) => self.key(&ast::PropName::Str(name.clone())),
-            ast::Expr::Lit(ast::Lit::Num(name)) => self.key(&ast::PropName::Num(name.clone())),
-            _ => Key::Computed(self.expr(key)),
-        }
-    }
-
-    fn type_members(&mut self, members: &[ast::TsTypeElement]) -> Vec<TypeMember> {
-        use ast::TsTypeElement::*;
-        let lower = |member: &ast::TsTypeElement| match member {
-            TsPropertySignature(it) => TypeMember::Property {
-                key: self.type_key(&it.key, it.computed),
-                annotation: self.annotation(it.type_ann.as_deref()),
-                optional: it.optional,
-                readonly: it.readonly,
-            },
-            TsMethodSignature(it) => TypeMember::Method {
-                key: self.type_key(&it.key, it.computed),
-                function: signature!(self, it, it.type_ann.as_deref()),
-                optional: it.optional,
-            },
-            TsGetterSignature(it) => {
-                let function = self.signature(Role::Getter, &[], None, it.type_ann.as_deref(), it);
-                TypeMember::Method { key: self.type_key(&it.key, it.computed), function, optional: false }
-            }
-            TsSetterSignature(it) => {
-                let function = self.signature(Role::Setter, std::slice::from_ref(&it.param), None, None, it);
-                TypeMember::Method { key: self.type_key(&it.key, it.computed), function, optional: false }
-            }
-            TsCallSignatureDecl(it) => TypeMember::Call(signature!(self, it, it.type_ann.as_deref())),
-            TsConstructSignatureDecl(it) => TypeMember::Construct(signature!(self, it, it.type_ann.as_deref())),
-            TsIndexSignature(it) => TypeMember::Index(self.index_signature(it)),
-        };
-        members.iter().map(lower).collect()
-    }
-
-    pub(super) fn interface(&mut self, it: &ast::TsInterfaceDecl, visibility: Visibility) -> StmtId {
-        let id = InterfaceId::new(self.builder.body.interfaces.len());
-        let (name, binding) = (
-            self.builder.ident(&it.id.sym, &it.id),
-            self.declarer().declare(&it.id.sym, &it.id, Declaration::Interface(id), None, visibility),
-        );
-        let interface = self.in_scope(ScopeKind::Interface(id), it, |this, scope| Interface {
-            name,
-            binding,
-            scope,
-            type_parameters: this.type_parameters(it.type_params.as_deref()),
-            extends: it.extends.iter().map(|parent| this.heritage(parent)).collect(),
-            members: this.type_members(&it.body.body),
-        });
-        self.builder.add(interface, it);
-        self.builder.add(Stmt::Interface(id), it)
-    }
-
-    pub(super) fn alias(&mut self, it: &ast::TsTypeAliasDecl, visibility: Visibility) -> StmtId {
-        let id = TypeAliasId::new(self.builder.body.aliases.len());
-        let binding = self.declarer().declare(&it.id.sym, &it.id, Declaration::TypeAlias(id), None, visibility);
-        let alias = self.in_scope(ScopeKind::Block, it, |this, _| TypeAlias {
-            binding,
-            name: this.builder.ident(&it.id.sym, &it.id),
-            type_parameters: this.type_parameters(it.type_params.as_deref()),
-            value: this.ty(&it.type_ann),
-        });
-        self.builder.add(alias, it);
-        self.builder.add(Stmt::TypeAlias(id), it)
     }
 }

@@ -54,7 +54,8 @@ impl Bodies<'_> {
         uses.chain(exports).chain(implied).filter(|name| is_import(name)).cloned().collect()
     }
 
-    /// The names of members that no type has. An import that is otherwise unused may be an extension function.
+    /// The names of all members that are accessed, except names that are also written as types. In `value.f()`, `f` may
+    /// be an imported extension function, which is known only after checking, so its import must be kept.
     pub fn possible_extension_functions(&self) -> Vec<&Name> {
         let types = self.all().flat_map(|body| body.types.iter()).filter_map(|(_, written)| match written {
             TypeSyntax::Named { path, .. } | TypeSyntax::TypeOf { path, .. } => Some(&path.first.name),
@@ -68,8 +69,8 @@ impl Bodies<'_> {
         members.collect()
     }
 
-    /// The first names of the types that `emitDecoratorMetadata` may describe. An import of a class is then no longer only
-    /// a type's.
+    /// The names in the annotations that `emitDecoratorMetadata` turns into values. An imported class that is named
+    /// there is needed at run time, though it is written only as a type.
     pub fn names_in_metadata(&self) -> Vec<&Name> {
         let mut annotations = Vec::new();
         for (body, class) in self.all().flat_map(|body| body.classes.iter().map(move |(_, class)| (body, class))) {

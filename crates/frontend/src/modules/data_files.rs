@@ -13,10 +13,10 @@ use crate::sources::Sources;
 /// A file, or a folder with all that is in it.
 #[derive(Clone, Debug)]
 pub struct DataFile {
-    /// It is absolute.
+    /// The absolute path of the file or folder.
     pub path: PathBuf,
-    /// `None` if it travels with an executable. The user's own files may hold secrets, so for those this has what to say
-    /// unless the user asks for them.
+    /// It is `None` if the file is put into the executable. The user's own files may hold secrets, so they go in only
+    /// on request, and this is the warning to give otherwise.
     pub warning: Option<Diagnostic>,
 }
 
@@ -43,7 +43,7 @@ pub(crate) fn data_files(db: &dyn Db) -> Vec<DataFile> {
     evaluation_order(db).iter().flat_map(of_file).collect()
 }
 
-/// The paths of the modules that a file may load by a specifier that it does not spell.
+/// The paths of the modules that a file may load by a computed specifier.
 fn listed_modules(db: &dyn Db, file: File) -> Vec<PathBuf> {
     let requests = named_by(db, file).requests.iter().filter(|it| !it.only_resolves && !it.is_spelled);
     let targets = requests.flat_map(|request| {
@@ -57,7 +57,8 @@ fn listed_modules(db: &dyn Db, file: File) -> Vec<PathBuf> {
 fn data_file(db: &dyn Db, file: File, NamedPath { pattern, at }: &NamedPath) -> Option<DataFile> {
     let known = pattern.split_once(UNKNOWN).map_or(Some(&**pattern), |(start, _)| Some(start.rsplit_once('/')?.0))?;
     let path = normal(known.as_ref());
-    // From its own place, or a folder around it, code can go anywhere.
+    // Code that has its own path, or that of a folder around it, can reach any file from there, so its whole package is
+    // taken.
     let is_own_place = file.path(db).starts_with(&path);
     if let Some(package) = package_of(&path) {
         return Some(DataFile { path: if is_own_place { package.into() } else { path }, warning: None });

@@ -16,9 +16,9 @@ pub(crate) enum Resolution {
     Binding(Definition),
     /// The namespace object of a module.
     Module(File),
-    /// A property of a CommonJS module's exports, which are in this binding.
+    /// A property of a CommonJS module's `exports` object, which the binding holds.
     Property(Definition, Name),
-    /// One of Node's modules or an export of it, by its path as an intrinsic.
+    /// One of Node's modules or one of its exports, by the path that the IR names it with, such as `node:fs.readFile`.
     Builtin(Name),
 }
 
@@ -50,8 +50,8 @@ pub(crate) fn export(db: &dyn Db, file: File, name: &Name, view: View) -> Option
 
 /// What a declaration in `declare module` adds to: an export, or a member of what `export =` names.
 pub(crate) fn augmented(db: &dyn Db, file: File, name: &Name) -> Option<Resolution> {
-    let (mut search, exports) =
-        (Search { db, view: View::Types, asked: FxHashSet::default() }, &item_tree(db, file).exports);
+    let mut search = Search { db, view: View::Types, asked: FxHashSet::default() };
+    let exports = &item_tree(db, file).exports;
     search
         .export(file, name)
         .or_else(|| exports.named.get(&Name::from(WHOLE)).and_then(|_| search.property(file, name)))
@@ -71,7 +71,8 @@ impl Search<'_> {
     fn binding(&mut self, definition: Definition) -> Option<Resolution> {
         match definition.data(self.db).declarations.first() {
             Some(Declaration::Import(it)) => {
-                let (from, local) = (definition.body.file(self.db), &definition.data(self.db).name);
+                let from = definition.body.file(self.db);
+                let local = &definition.data(self.db).name;
                 self.import(from, &it.specifier, &it.imported.meaning(self.db, from, &it.specifier, local))
             }
             _ => Some(Resolution::Binding(definition)),
@@ -79,7 +80,8 @@ impl Search<'_> {
     }
 
     fn import(&mut self, from: File, specifier: &Name, wanted: &Imported) -> Option<Resolution> {
-        let (db, default) = (self.db, &Name::from("default"));
+        let db = self.db;
+        let default = &Name::from("default");
         if let (Target::Builtin(module), View::Code) = (imported(db, from, specifier), self.view) {
             let export = match wanted {
                 Imported::Name(name) => Some(&**name),
@@ -90,8 +92,8 @@ impl Search<'_> {
         }
         let file = self.view.file(db, from, specifier)?;
         let items = item_tree(db, file);
-        let (is_common_js, is_assigned) =
-            (items.format != Format::Module, items.exports.named.contains_key(&Name::from(WHOLE)));
+        let is_common_js = items.format != Format::Module;
+        let is_assigned = items.exports.named.contains_key(&Name::from(WHOLE));
         let is_marked = || common_js_names(db, file).contains(&Name::from("__esModule"));
         let is_as_tsc = is_common_js && self.view == View::Code && is_transpiled(db, from);
         match wanted {
@@ -107,7 +109,8 @@ impl Search<'_> {
             {
                 self.export(file, name).or(Some(Resolution::Module(file)))
             }
-            // Node refuses a name that it cannot see in the text of CommonJS, which bundlers and `tsc` allow.
+            // Node refuses a named import that it cannot find in the text of a CommonJS module. Bundlers and `tsc` read
+            // a property instead, and so does this.
             Imported::Name(name) if (is_common_js && items.format != Format::Json) || is_assigned => {
                 self.export(file, name).or_else(|| self.property(file, name))
             }
@@ -131,7 +134,9 @@ impl Search<'_> {
         if !self.asked.insert((file, name.clone())) {
             return None;
         }
-        let (db, exports, module) = (self.db, &item_tree(self.db, file).exports, BodyId::module(self.db, file));
+        let db = self.db;
+        let exports = &item_tree(self.db, file).exports;
+        let module = BodyId::module(self.db, file);
         match exports.named.get(name) {
             Some(Export::From(import)) => self.import(file, &import.specifier, &import.imported),
             Some(Export::Local { name, .. }) => self.binding(Definition {
@@ -185,10 +190,11 @@ fn names_behind(db: &dyn Db, file: File, star: &Import, view: View) -> FxHashSet
     names
 }
 
-/// The names that can be seen in the text of a CommonJS module, and of those that it passes on.
+/// The exports that can be seen in the text of a module, and of the CommonJS modules that it re-exports.
 #[salsa::tracked]
 fn common_js_names(db: &dyn Db, file: File) -> IndexSet<Name> {
-    let (mut files, mut names) = (IndexSet::from([file]), IndexSet::new());
+    let mut files = IndexSet::from([file]);
+    let mut names = IndexSet::new();
     for next in 0.. {
         let Some(&source) = files.get_index(next) else { break };
         let exports = &item_tree(db, source).exports;
@@ -201,7 +207,8 @@ fn common_js_names(db: &dyn Db, file: File) -> IndexSet<Name> {
 
 /// The properties of a module's namespace object, sorted.
 pub(crate) fn run_time_exports(db: &dyn Db, file: File) -> Vec<(Name, Resolution)> {
-    let (mut files, mut names) = (IndexSet::from([file]), IndexSet::new());
+    let mut files = IndexSet::from([file]);
+    let mut names = IndexSet::new();
     for next in 0.. {
         let Some(&source) = files.get_index(next) else { break };
         let exports = &item_tree(db, source).exports;

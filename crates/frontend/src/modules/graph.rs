@@ -15,14 +15,15 @@ use crate::sources::Sources;
 use crate::syntax::item_tree;
 use crate::{config, library, members};
 
-/// Whether an imported name is there only for the checker.
+/// Whether an imported name is dropped from the compiled code, because it is a type or is never used as a value.
 pub(super) fn is_erased(db: &dyn Db, file: File, request: &Request, name: &RequestedName) -> bool {
     let imported = name.meaning(db, file, &request.specifier.name);
     let found = |view| import(db, file, &request.specifier.name, &imported, view);
     let is_value = found(View::Code).filter(|it| it.binding().is_some()).or_else(|| found(View::Types)).is_none_or(|it| {
         it.binding().is_none_or(|definition| {
             let is_constant = |it: &Declaration| matches!(it, &Declaration::Enum(id) if crate::syntax::body(db, definition.body)[id].is_const);
-            let (data, is_declared) = (definition.data(db), definition.body.file(db).language(db) == Language::Declarations);
+let data = definition.data(db);
+let is_declared = definition.body.file(db).language(db) == Language::Declarations;
             if is_declared { data.meanings.intersects(Meanings::VALUE) && !data.declarations.iter().any(is_constant) } else { data.storage.is_some() }
         })
     });
@@ -30,7 +31,8 @@ pub(super) fn is_erased(db: &dyn Db, file: File, request: &Request, name: &Reque
     file.language(db) != Language::JavaScript && !(is_used && is_value)
 }
 
-/// Whether a statement makes its module run. TypeScript drops one that brings in only types and unused names.
+/// Whether an `import` or `export ... from` makes the other module run. TypeScript drops one that brings in only types
+/// and unused names.
 pub(super) fn runs(db: &dyn Db, file: File, request: &Request) -> bool {
     match request.kind {
         RequestKind::TypeOnly => false,
@@ -48,7 +50,7 @@ pub(crate) enum Loaded {
     File(File),
     /// One of Node's modules, by its name.
     Builtin(&'static str),
-    /// It throws this, and is no part of the program.
+    /// Loading throws an error with this message, and the module is left out of the program.
     Fault(String),
     /// A file of which only the path is wanted.
     Path(File),
@@ -67,9 +69,9 @@ pub(crate) struct Dependency {
 /// How a module asks for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Way {
-    /// By a statement, which has the other run first.
+    /// By an `import` or `export ... from` statement, which runs the other module first.
     Static,
-    /// By `import()`, or by a statement that runs in its place.
+    /// By `import()`, or by an `import` statement that runs the other module only when it is reached.
     Import,
     Require,
 }
@@ -80,15 +82,17 @@ impl Dependency {
     }
 }
 
-/// The specifiers that a pattern may come to: itself or, if it has an unknown part, those of the files that fit it in
-/// the folder that it names. Folders within that are searched too, unless the file is itself in there.
+/// The specifiers that a computed one may turn out to be. With no unknown part, that is itself. Otherwise they are
+/// those of the files that match it, in the folder that its known start names. Subfolders are searched too, unless the
+/// importing file is itself inside that folder.
 pub(super) fn expansions(db: &dyn Db, from: File, pattern: &Name) -> Vec<Name> {
     let Some(((start, _), (_, end))) = pattern.split_once(UNKNOWN).zip(pattern.rsplit_once(UNKNOWN)) else {
         return vec![pattern.clone()];
     };
     let Some((prefix, _)) = start.rsplit_once('/').filter(|_| is_path(start)) else { return Vec::new() };
     let folder = crate::overlay::normal(&from.path(db).with_file_name(prefix));
-    let (mut paths, mut next) = (db.sources().list(&folder), 0);
+    let mut paths = db.sources().list(&folder);
+    let mut next = 0;
     while let Some(path) = paths.get(next).filter(|_| !from.path(db).starts_with(&folder)) {
         let within = if path.ends_with("node_modules") { Vec::new() } else { db.sources().list(path) };
         paths.extend(within);
@@ -109,7 +113,7 @@ pub(super) fn expansions(db: &dyn Db, from: File, pattern: &Name) -> Vec<Name> {
 fn loaded_by(db: &dyn Db, file: File, request: &LateRequest, specifier: &Name) -> Loaded {
     match *resolve(db, file, specifier.clone(), request.asking) {
         Target::File(other) if request.only_resolves => Loaded::Path(other),
-        // A file that is only one of those that the call may mean is not compiled unless it is code.
+        // A computed specifier may match files that are not code. Those are not compiled.
         Target::File(other) if !request.is_spelled && !is_code(other.path(db)) && !other.is_embedded(db) => {
             Loaded::Path(other)
         }
@@ -123,7 +127,8 @@ fn loaded_by(db: &dyn Db, file: File, request: &LateRequest, specifier: &Name) -
     }
 }
 
-/// The files that a statement runs. The library's modules have no effects, so there it runs only those that it needs.
+/// The files that an import makes run. The platform's modules have no side effects, so an import within the platform
+/// runs only the files that declare the names that it uses.
 fn files_run_by(db: &dyn Db, file: File, request: &Request) -> Vec<File> {
     let Target::File(source) = *imported(db, file, &request.specifier.name) else { return Vec::new() };
     if !library::has(db, file) || request.kind != RequestKind::Names {
@@ -134,7 +139,7 @@ fn files_run_by(db: &dyn Db, file: File, request: &Request) -> Vec<File> {
     needed.map(|name| home(name).map_or(source, |definition| definition.body.file(db))).collect()
 }
 
-/// The modules that a file may run: those that it is linked to by an extension, and then those that it imports.
+/// The modules that a file may run: first the referenced files whose offers it takes, and then those that it imports.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
     if members::library_of(db, file).is_some() {
@@ -150,20 +155,22 @@ pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
 
 #[salsa::tracked(returns(deref))]
 pub(crate) fn imports(db: &dyn Db, file: File) -> Vec<Dependency> {
-    let (items, mut found) = (item_tree(db, file), Vec::new());
+    let items = item_tree(db, file);
+    let mut found = Vec::new();
     // A shared library runs its own modules.
     if members::library_of(db, file).is_some() {
         return found;
     }
     for request in items.requests.iter().filter(|request| runs(db, file, request)) {
-        let (specifier, files) = (&request.specifier.name, files_run_by(db, file, request).into_iter());
+        let specifier = &request.specifier.name;
+        let files = files_run_by(db, file, request).into_iter();
         found.extend(files.map(|it| Dependency {
             specifier: specifier.clone(),
             loaded: Loaded::File(it),
             way: if request.runs_in_place { Way::Import } else { Way::Static },
         }));
     }
-    // What is loaded comes last, so that it takes the place of what is only resolved.
+    // Requests that load a module come last, so that they override those that only resolve the same specifier.
     let (resolved, loaded): (Vec<_>, Vec<_>) = named_by(db, file).requests.iter().partition(|it| it.only_resolves);
     for request in resolved.into_iter().chain(loaded) {
         let way = if request.asking == Asking::Require { Way::Require } else { Way::Import };
@@ -180,7 +187,7 @@ pub(crate) fn evaluation_order(db: &dyn Db) -> Vec<File> {
     order_by(db, dependencies)
 }
 
-/// The same for imports alone, which can be known before any name is resolved.
+/// The same order, by imports alone. Unlike [`evaluation_order`], it can be found without resolving any name.
 pub(crate) fn import_order(db: &dyn Db) -> Vec<File> {
     order_by(db, imports)
 }
@@ -188,7 +195,9 @@ pub(crate) fn import_order(db: &dyn Db) -> Vec<File> {
 fn order_by(db: &dyn Db, needs: fn(&dyn Db, File) -> &[Dependency]) -> Vec<File> {
     let entry = db.file(Workspace::get(db).entry(db));
     let files_of = |file| needs(db, file).iter().filter_map(Dependency::file);
-    let (mut seen, mut order, mut open) = (IndexSet::from([entry]), Vec::new(), vec![(entry, files_of(entry))]);
+    let mut seen = IndexSet::from([entry]);
+    let mut order = Vec::new();
+    let mut open = vec![(entry, files_of(entry))];
     while let Some((_, rest)) = open.last_mut() {
         match rest.find(|&file| seen.insert(file)) {
             Some(next) => open.push((next, files_of(next))),
@@ -198,7 +207,8 @@ fn order_by(db: &dyn Db, needs: fn(&dyn Db, File) -> &[Dependency]) -> Vec<File>
     order
 }
 
-/// Firewall: whether `tsc` would make CommonJS of a file, and it may run before something that it imports has ended.
+/// Firewall: whether `tsc` would compile a file to CommonJS and the program has a cycle of imports, so that the file
+/// may run before something that it imports has finished.
 #[salsa::tracked(returns(copy))]
 pub(crate) fn is_in_transpiled_cycle(db: &dyn Db, file: File) -> bool {
     super::is_transpiled(db, file) && has_cycle(db)

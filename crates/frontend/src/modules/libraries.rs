@@ -1,4 +1,4 @@
-//! Specifiers that lead into a shared library, or from one of its members.
+//! Resolves specifiers that lead into a shared library, and those that are written in a shared library's own files.
 
 use std::path::Path;
 
@@ -8,7 +8,8 @@ use crate::hir::Name;
 use crate::members::{Link, Showing, library_of, may_be_library, member, member_named, outline, showing};
 use crate::sources::Sources;
 
-/// The order in which a member records what a specifier stands for.
+/// A *member* is a source file inside a shared library. For each of its specifiers it records one target for each way
+/// of asking, in this order.
 pub(crate) const ASKINGS: [Asking; 3] = [Asking::Import, Asking::Require, Asking::Types];
 
 fn entry(db: &dyn Db, library: File) -> Target {
@@ -19,7 +20,7 @@ fn entry(db: &dyn Db, library: File) -> Target {
     }
 }
 
-/// The library that stands in for a source file which is absent: `libgeo.so` for `geo`, `geo.ts` or `geo.js`.
+/// The shared library that stands in for a source file which is absent: `libgeo.so` for `geo`, `geo.ts` or `geo.js`.
 pub(super) fn stand_in(db: &dyn Db, source: &Path) -> Option<Target> {
     let name = source.file_name()?.to_str()?;
     let stem = [".ts", ".js", ".mts", ".mjs"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
@@ -28,7 +29,7 @@ pub(super) fn stand_in(db: &dyn Db, source: &Path) -> Option<Target> {
     db.sources().is_file(&path).then(|| entry(db, db.file(&path)))
 }
 
-/// What a specifier stood for when a member's library was built.
+/// What a specifier in one of a shared library's files stood for when the library was built.
 pub(super) fn recorded(db: &dyn Db, from: File, specifier: &Name, asking: Asking) -> Option<Target> {
     let links = member(db, from)?.links.get(&**specifier)?;
     Some(match links[ASKINGS.iter().position(|&it| it == asking)?].as_ref()? {
@@ -37,7 +38,7 @@ pub(super) fn recorded(db: &dyn Db, from: File, specifier: &Name, asking: Asking
     })
 }
 
-/// If a file is a library's entry: all the members.
+/// All the source files of a shared library, if this file is its entry. Otherwise it is empty.
 pub(crate) fn members_behind(db: &dyn Db, file: File) -> Vec<File> {
     let library = library_of(db, file).filter(|&library| entry(db, library) == Target::File(file));
     let all = |library| outline(db, library).into_iter().flat_map(|it| it.files.keys()).map(move |it| (library, it));

@@ -1,6 +1,8 @@
-//! The names that a file is offered: the top-level declarations of what it imports bare, and of what it references.
+//! A native extension by which one file *offers* its top-level declarations to another, which can use them without
+//! importing them by name. A file gets the offers of those that it names in `import "./x"` or in `/// <reference
+//! path>`.
 //!
-//! An offer is taken only for a name that resolves nowhere else, which no valid program has.
+//! An offer is taken only for a name that resolves nowhere else, so it never changes the meaning of a valid program.
 
 use indexmap::IndexSet;
 
@@ -54,7 +56,8 @@ fn candidates(db: &dyn Db, file: File, name: Name, meanings: Meanings) -> Vec<(F
     let mut seen = IndexSet::new();
     let all = offering(db, file).iter().filter_map(|&other| Some((other, top_level(db, other, &name, meanings)?)));
     let found: Vec<_> = all.filter(|&(_, definition)| seen.insert(definition)).collect();
-    // The one question that this stage asks of a later one: only the checker knows the globals. It reads no body for it.
+    // This is the only place where `modules` depends on `infer`: only the checker knows the globals. It checks no body
+    // to answer.
     if found.is_empty() || infer::is_global(db, &name, meanings) { Vec::new() } else { found }
 }
 
@@ -85,7 +88,7 @@ pub(crate) fn takes_offer(db: &dyn Db, id: BodyId) -> bool {
     !offering(db, id.file(db)).is_empty() && free_names(db, id).any(is_offered)
 }
 
-/// The referenced files that must run before a file, since it uses a value of theirs, each with a specifier.
+/// The referenced files whose values a file uses, each with its specifier. They must run before it.
 pub(crate) fn files_run_for(db: &dyn Db, file: File) -> Vec<(Name, File)> {
     let is_used = |&(_, other): &(Name, File)| {
         let mut names = syntax::bodies(db, file).flat_map(|id| free_names(db, id));
@@ -97,7 +100,7 @@ pub(crate) fn files_run_for(db: &dyn Db, file: File) -> Vec<(Name, File)> {
     referenced(db, file).into_iter().filter(is_used).collect()
 }
 
-/// The uses of names that two files offer.
+/// An error for each use of a name that two files offer.
 pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     const AMBIGUOUS: u32 = 2308;
     let of_body = |id| {

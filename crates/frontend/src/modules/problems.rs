@@ -36,7 +36,8 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
 }
 
 fn late_problem(db: &dyn Db, file: File, request: &LateRequest) -> Option<Problem> {
-    let (pattern, at) = (&request.pattern, request.at.anchor(db));
+    let pattern = &request.pattern;
+    let at = request.at.anchor(db);
     if let Some((start, _)) = pattern.split_once(UNKNOWN) {
         let message = "this specifier cannot be known beforehand, and loading a module from disk is not supported yet";
         let names_folder = is_path(start) && start.contains('/');
@@ -44,13 +45,14 @@ fn late_problem(db: &dyn Db, file: File, request: &LateRequest) -> Option<Proble
     } else if request.is_guarded || request.only_resolves || !request.is_spelled {
         return None;
     }
-    // What is asked for late may be optional, and the program can catch its absence.
+    // A program can catch the failure of `require` or `import()`, so a module that is missing may be an optional one.
     let target = resolve(db, file, pattern.clone(), request.asking);
     let is_optional = file.is_lenient(db) || matches!(target, Target::Missing(_));
     Some(unloadable(db, pattern, target, at)?.only_warning_if(is_optional))
 }
 
-/// The first mistake that Node would find in loading a module, with all that this imports.
+/// The first error that Node would meet in loading a module and all that it imports. A module that is loaded by
+/// `require` or `import()` throws this at run time, and does not stop compilation.
 #[salsa::tracked]
 pub(super) fn load_fault(db: &dyn Db, file: File) -> Option<String> {
     let mut files = IndexSet::from([file]);
@@ -90,7 +92,8 @@ fn unloadable<At>(db: &dyn Db, specifier: &str, target: &Target, at: At) -> Opti
     })
 }
 
-/// A module that has faults of its own is not blamed for what it lacks.
+/// Whether a module parses and all its imports are found. If not, its exports are not all known, so no importer is told
+/// that one is missing.
 #[salsa::tracked(returns(copy))]
 fn is_whole(db: &dyn Db, file: File) -> bool {
     let is_found =
@@ -99,9 +102,12 @@ fn is_whole(db: &dyn Db, file: File) -> bool {
 }
 
 fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
-    let (items, module, mut problems) = (item_tree(db, file), BodyId::module(db, file), Vec::new());
+    let items = item_tree(db, file);
+    let module = BodyId::module(db, file);
+    let mut problems = Vec::new();
     for request in items.requests.iter().filter(|request| runs(db, file, request)) {
-        let (Ident { name: specifier, anchor }, is_lenient) = (&request.specifier, file.is_lenient(db));
+        let Ident { name: specifier, anchor } = &request.specifier;
+        let is_lenient = file.is_lenient(db);
         let target = imported(db, file, specifier);
         if let Some(problem) = unloadable(db, specifier, target, *anchor) {
             problems.push(problem.only_warning_if(is_lenient && matches!(target, Target::Builtin(_))));
@@ -112,14 +118,15 @@ fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
             warning.map(|it| Problem { message: it.into(), ..Problem::unsupported(*anchor, "") }.only_warning_if(true)),
         );
         for requested in request.names.iter().filter(|name| !is_erased(db, file, request, name)) {
-            let (Imported::Name(name), at) = (&requested.meaning(db, file, specifier), requested.anchor) else {
+            let at = requested.anchor;
+            let Imported::Name(name) = &requested.meaning(db, file, specifier) else {
                 continue;
             };
             problems.extend(match *target {
                 Target::Builtin(module) if library::lacks(module, name) => {
                     Some(Problem::not_yet(at, &format!("{module}.{name}")).only_warning_if(is_lenient))
                 }
-                // A name that is only exported again may be a type, which the library does not know of.
+                // A name that is only re-exported may be a type, which the platform's code does not export.
                 Target::Builtin(module)
                     if requested.local.is_some()
                         && name != "default"

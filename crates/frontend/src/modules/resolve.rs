@@ -17,11 +17,12 @@ use crate::{assets, config, library, members, packages};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
     File(File),
-    /// One of Node's modules, which the library may lack.
+    /// One of Node's modules, by its name. The platform may not implement it.
     Builtin(&'static str),
-    /// Machine code for Node.
+    /// A native addon for Node: a `.node` file.
     Addon,
-    /// With the reason, if a package is there and will not give it.
+    /// Nothing was found. There is a reason if something is there and cannot be used, as when a package does not export
+    /// the path.
     Missing(Option<String>),
 }
 
@@ -35,8 +36,8 @@ fn with_endings(path: &Path, endings: &[&str]) -> Vec<PathBuf> {
     endings.iter().map(|ending| format!("{}{ending}", path.display()).into()).collect()
 }
 
-/// The files that a path may mean, best first, other than a folder's. TypeScript means a source file by the name of its
-/// output, and takes a file with no extension last. JavaScript means what Node takes it to, if there is such a file.
+/// The files that a path may mean, best first, apart from those in a folder of that name. In TypeScript `./a.js` means
+/// `a.ts`, and a file with no extension comes last. In JavaScript the file that Node would load comes first.
 fn spellings(path: &Path, language: Language) -> Vec<PathBuf> {
     let sources: &[&str] = match path.extension().and_then(|extension| extension.to_str()) {
         Some("js" | "jsx") => &["ts", "tsx"],
@@ -53,7 +54,7 @@ fn spellings(path: &Path, language: Language) -> Vec<PathBuf> {
     all
 }
 
-/// The file that a path stands for, which may be a folder's.
+/// The file that a path stands for. For a folder, that is the one that its `package.json` names, or else its `index`.
 fn file_at(db: &dyn Db, from: File, path: &Path, asking: Asking) -> Option<PathBuf> {
     let is_usable = |path: &PathBuf| {
         let is_wanted =
@@ -108,9 +109,10 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
     };
     let found = named.iter().find_map(|path| file_at(db, from, path, asking));
     let has_code = |path: &&PathBuf| !path.to_string_lossy().ends_with(".d.ts") && !members::may_be_library(path);
-    let library = || named.iter().filter(|_| from.is_own_typescript(db)).find_map(|path| libraries::stand_in(db, path));
+    let shared_library =
+        || named.iter().filter(|_| from.is_own_typescript(db)).find_map(|path| libraries::stand_in(db, path));
     if let Some(target) =
-        found.as_ref().filter(has_code).map(|it| at(it)).or_else(library).or_else(|| found.as_deref().map(at))
+        found.as_ref().filter(has_code).map(|it| at(it)).or_else(shared_library).or_else(|| found.as_deref().map(at))
     {
         return target;
     }
@@ -154,7 +156,7 @@ pub(super) fn imported<'db>(db: &'db dyn Db, from: File, specifier: &Name) -> &'
     required.filter(|target| !matches!(target, Target::Missing(_))).unwrap_or_else(as_import)
 }
 
-/// Firewall: whether `tsc` would make CommonJS of a file.
+/// Firewall: whether `tsc` would compile a file to CommonJS.
 #[salsa::tracked(returns(copy))]
 pub(crate) fn is_transpiled(db: &dyn Db, file: File) -> bool {
     item_tree(db, file).is_transpiled
@@ -164,11 +166,13 @@ pub(crate) fn imported_file(db: &dyn Db, from: File, specifier: &Name) -> Option
     if let &Target::File(file) = imported(db, from, specifier) { Some(file) } else { None }
 }
 
-/// What imports are followed for.
+/// The purpose for which an import is followed. The code that runs and the types that describe it may be in different
+/// files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum View {
     Code,
-    /// JavaScript is seen through its declaration file. With none, TypeScript does not see it at all.
+    /// For the checker. It sees a JavaScript file through its declaration file, and TypeScript code sees nothing of one
+    /// that has none.
     Types,
 }
 

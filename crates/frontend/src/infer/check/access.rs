@@ -6,7 +6,7 @@ use crate::infer::flow::Refinement;
 use crate::infer::types::*;
 
 impl Checker<'_> {
-    /// The type of an operand that may be neither `null`, `undefined` nor `unknown`.
+    /// Reports an operand that may be `null`, `undefined` or `unknown`, and gives its type without those.
     pub(super) fn non_null_operand(&mut self, expr: ExprId, ty: Ty) -> Ty {
         let has = |member: Ty| ty.members().contains(&member);
         let (codes, what) = match (has(Ty::Null), has(Ty::Undefined)) {
@@ -31,7 +31,8 @@ impl Checker<'_> {
         Some(ty.non_null()).filter(|it| !matches!(it, Ty::Unknown | Ty::Never)).unwrap_or_default()
     }
 
-    /// The type of the object of a link, which an optional link has tested.
+    /// The type of the object of an access, or of a callee, without `null` and `undefined`. Those are an error unless
+    /// the link is `?.`.
     pub(super) fn link(&mut self, object: ExprId, optional: bool) -> Ty {
         let ty = self.plain(object);
         if optional {
@@ -64,7 +65,7 @@ impl Checker<'_> {
         self.narrowed(expr, if is_unchecked { property.ty.or(Ty::Undefined) } else { property.ty })
     }
 
-    /// The property that an expression names, and whether it is more than a case of an index signature.
+    /// The property that an expression accesses. The flag is false if only an index signature provides it.
     pub(super) fn accessed(&mut self, expr: ExprId) -> (Property, bool) {
         let (owner, name) = match self.cx.body[expr] {
             Expr::Member { object, ref name, optional } => {
@@ -79,7 +80,8 @@ impl Checker<'_> {
                 return (self.cx.typer.property(&owner, &name.name).unwrap_or_default(), true);
             }
             Expr::Index { object, index, optional } => {
-                let (owner, key) = (self.link(object, optional), self.key(index));
+                let owner = self.link(object, optional);
+                let key = self.key(index);
                 self.extensions().note_element(expr, index, &owner, &key);
                 let anchor = self.cx.body.anchor(index);
                 return self.members().element(expr, &owner, &key, anchor);
@@ -92,7 +94,8 @@ impl Checker<'_> {
         (self.members().property(&owner, &name, scope), is_listed)
     }
 
-    /// The type of what is in square brackets, where a template stands for each text that it may come to.
+    /// The type of the key in `object[key]`. A template literal gets the union of the texts that it may produce, and
+    /// not `string`.
     fn key(&mut self, index: ExprId) -> Ty {
         if !matches!(self.cx.body[index], Expr::Template { .. }) {
             return self.plain(index);
@@ -102,7 +105,7 @@ impl Checker<'_> {
     }
 }
 
-/// An expression as it is written, if it is a row of names.
+/// The text of an expression that is a dotted name, such as `a.b.c`.
 fn spelling(body: &Body, expr: ExprId) -> Option<String> {
     match &body[expr] {
         Expr::Name(name) => Some(name.name.to_string()),
@@ -112,7 +115,8 @@ fn spelling(body: &Body, expr: ExprId) -> Option<String> {
     }
 }
 
-/// A scope that is in the same classes as an expression.
+/// A scope from which to judge whether an expression may use a private member. Expressions do not record their scopes,
+/// so it is taken from a name inside this one.
 fn scope_of(body: &Body, expr: ExprId) -> Option<ScopeId> {
     match &body[expr] {
         Expr::Name(name) => Some(name.scope),

@@ -1,4 +1,4 @@
-//! What can be wrong with a written type: its name, or its arguments.
+//! Checks written types, aliases and interfaces: their names, their type arguments, and what they extend.
 
 use rustc_hash::FxHashSet;
 
@@ -31,8 +31,9 @@ impl AnnotationChecker<'_> {
             let Found::Binding(definition) = names::path(self.cx.db, self.cx.id, path, Meanings::TYPE) else {
                 continue;
             };
-            let (generics, name) = (self.cx.typer.generic_type(definition).0, &definition.data(self.cx.db).name);
-            // Another declaration that merges with it may give the defaults.
+            let generics = self.cx.typer.generic_type(definition).0;
+            let name = &definition.data(self.cx.db).name;
+            // If several declarations merge, another of them may give the defaults, so no argument is required.
             let is_single = definition
                 .data(self.cx.db)
                 .declarations
@@ -40,8 +41,8 @@ impl AnnotationChecker<'_> {
                 .filter(|it| matches!(it, Declaration::Interface(_) | Declaration::Class(_)))
                 .count()
                 < 2;
-            let (fewest, most) =
-                (generics.iter().take_while(|it| it.default.is_none() && is_single).count(), generics.len());
+            let fewest = generics.iter().take_while(|it| it.default.is_none() && is_single).count();
+            let most = generics.len();
             let (code, wanted) = match arguments.len() {
                 count if (fewest..=most).contains(&count) => {
                     self.checked_arguments(&generics, arguments);
@@ -55,8 +56,8 @@ impl AnnotationChecker<'_> {
         }
     }
 
-    /// The types inside the true branch of a conditional type that tests no variable. There TypeScript knows more of
-    /// the tested type than its declaration says.
+    /// The types in the true branches of conditional types that test something other than a type variable. There
+    /// TypeScript knows more about the tested type than this checker does, so they are not checked.
     fn refined_types(&self) -> FxHashSet<TypeSyntaxId> {
         let branch = |(_, written): (TypeSyntaxId, &TypeSyntax)| match *written {
             TypeSyntax::Conditional { check, then, .. } => {
@@ -74,7 +75,8 @@ impl AnnotationChecker<'_> {
         refined
     }
 
-    /// Only a template or an instantiation can be much larger than what is written.
+    /// Reports a type that is too large to work out. Only a template or an instantiation can be much larger than its
+    /// text.
     fn check_limits(&mut self, syntax: TypeSyntaxId, written: &TypeSyntax) {
         let may_grow = matches!(written, TypeSyntax::Template { .. })
             || matches!(written, TypeSyntax::Named { arguments, .. } if !arguments.is_empty());
@@ -86,7 +88,8 @@ impl AnnotationChecker<'_> {
 
     fn check_indexed(&mut self, written: &TypeSyntax) {
         let TypeSyntax::Indexed { object, index } = *written else { return };
-        let (owner, key) = (self.cx.typer.declared(self.cx.id, object), self.cx.typer.declared(self.cx.id, index));
+        let owner = self.cx.typer.declared(self.cx.id, object);
+        let key = self.cx.typer.declared(self.cx.id, index);
         if let (Some(Constant::String(name)), true) = (key.constant(), owner.variables().is_empty() && !owner.is_list())
         {
             let name = Ident { name: name.clone(), anchor: self.cx.body.anchor(index) };
@@ -102,7 +105,7 @@ impl AnnotationChecker<'_> {
     ) -> Vec<(types::Variable, Ty)> {
         let map = self.cx.typer.bind(generics, &self.cx.typer.all_declared(self.cx.id, arguments));
         for ((generic, (_, given)), &syntax) in generics.iter().zip(&map).zip(arguments) {
-            // A conditional type around it may know more of a variable.
+            // A conditional type around the argument may narrow a type variable, so only concrete types are checked.
             let constraint = self.cx.typer.instantiate(&generic.constraint, &map);
             let is_concrete = given.variables().is_empty() && constraint.variables().is_empty();
             if self.diagnostics.is_enabled()
@@ -123,12 +126,13 @@ impl AnnotationChecker<'_> {
     }
 
     pub fn check_alias(&mut self, id: TypeAliasId) {
-        let (alias, is_type) = (&self.cx.body[id], |it: &&Declaration| {
+        let alias = &self.cx.body[id];
+        let is_type = |it: &&Declaration| {
             matches!(
                 it,
                 Declaration::TypeAlias(_) | Declaration::Interface(_) | Declaration::Class(_) | Declaration::Enum(_)
             )
-        });
+        };
         if self.cx.body[alias.binding].declarations.iter().filter(is_type).count() > 1 {
             self.diagnostics.report(2300, alias.name.anchor, || format!("two types are called `{}`", alias.name.name));
         }
@@ -139,8 +143,8 @@ impl AnnotationChecker<'_> {
         for parent in self.cx.typer.all_declared(self.cx.id, &interface.extends) {
             let misfit = interface.members.iter().find_map(|member| {
                 let TypeMember::Property { key: Key::Named(key), annotation, .. } = member else { return None };
-                let (own, inherited) =
-                    (self.cx.annotated(*annotation)?, self.cx.typer.inherited(&parent, &parent, &key.name)?);
+                let own = self.cx.annotated(*annotation)?;
+                let inherited = self.cx.typer.inherited(&parent, &parent, &key.name)?;
                 let is_comparable =
                     own.variables().is_empty() && !types::Property::from(own.clone()).stands_in_for(&inherited);
                 (is_comparable && self.cx.typer.assignable(&own, &inherited.ty) == Verdict::No).then_some(&key.name)

@@ -12,7 +12,7 @@ pub(super) struct Given {
     pub spread: Option<(Arity, Ty)>,
 }
 
-/// How many arguments come before the first of unknown number.
+/// How many arguments come before the first spread of unknown length.
 pub(super) fn counted(given: &[Given]) -> usize {
     given.iter().take_while(|it| it.spread.as_ref().is_none_or(|it| it.0 == Arity::Required)).count()
 }
@@ -28,7 +28,8 @@ fn fewest_arguments(parameters: &Tuple) -> usize {
 }
 
 pub(super) fn takes_count(signature: &Signature, given: &[Given]) -> bool {
-    let (parameters, counted) = (signature.parameter_list(), counted(given));
+    let parameters = signature.parameter_list();
+    let counted = counted(given);
     let fewest = fewest_arguments(&parameters);
     parameters.most().is_none_or(|most| counted <= most) && (counted >= fewest || counted < given.len())
 }
@@ -44,6 +45,7 @@ pub(super) fn takes_type_arguments(cx: &BodyContext, signature: &Signature, call
     }
 }
 
+/// Reports a call that has the wrong number of arguments for every signature.
 pub(super) fn report_count(
     body: &Body,
     diagnostics: &mut Diagnostics,
@@ -67,7 +69,8 @@ pub(super) fn report_count(
     });
 }
 
-/// Whether an argument has a function whose parameters take their types from the context.
+/// Whether an argument is *context-sensitive*: it holds a function whose parameters take their types from the
+/// signature. Such arguments are inferred last.
 pub(super) fn needs_context(body: &Body, argument: ExprId) -> bool {
     let is_untyped = |id: hir::FunctionId| {
         let function = &body[id];

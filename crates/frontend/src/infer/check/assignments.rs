@@ -23,7 +23,8 @@ impl Checker<'_> {
                 self.logical(op, [target, value], None)
             }
             Expr::CompoundAssign { op, target, value } => {
-                let (declared, result) = (self.written_to(target), self.binary(expr, op, [target, value]));
+                let declared = self.written_to(target);
+                let result = self.binary(expr, op, [target, value]);
                 let widened = self.cx.typer.without_literals(&declared);
                 if self.diagnostics.is_enabled()
                     && !self.cx.typer.is_opaque(&declared)
@@ -42,14 +43,15 @@ impl Checker<'_> {
                 declared.scalar().map_or(result, Ty::Sized)
             }
             Expr::Update { target, .. } => {
-                let (declared, kind) = (self.written_to(target), self.numeric_operand(target, 2356));
+                let declared = self.written_to(target);
+                let kind = self.numeric_operand(target, 2356);
                 declared.non_null().scalar().map_or(kind, Ty::Sized)
             }
             _ => Ty::Unsure,
         }
     }
 
-    /// The type that a target takes.
+    /// The type that values must have to be assigned to a target. It also reports a target that is read-only.
     pub(super) fn written_to(&mut self, target: ExprId) -> Ty {
         let declared = match &self.cx.body[target] {
             Expr::Name(name) => self.written_variable(name),
@@ -128,7 +130,8 @@ fn report_readonly(body: &Body, diagnostics: &mut Diagnostics, target: ExprId, c
     diagnostics.report(if is_listed { code } else { 2542 }, anchor, || format!("{what} is read-only"));
 }
 
-/// Whether a target is a property of `this` where read-only ones get their values.
+/// Whether a target is a property of `this` in a constructor or an initialiser, where even a read-only one may be
+/// assigned to.
 fn is_initializing(body: &Body, target: ExprId) -> bool {
     let Some(&Expr::This(scope)) = body.receiver_of(target).map(|it| &body[it]) else { return false };
     let nearest = body.scopes_from(scope).find_map(|scope| match body[scope].kind {

@@ -1,4 +1,4 @@
-//! The types of variables and parameters, and of the names that use them.
+//! The declared types of variables, parameters and other bindings.
 
 use super::patterns::shape_of;
 use super::{BodyContext, Checker};
@@ -7,7 +7,8 @@ use crate::infer::types::*;
 use crate::syntax::Definition;
 
 impl Checker<'_> {
-    /// The declared type of a binding of this body. One that needs its own type is unsure meanwhile.
+    /// The declared type of a binding of this body. While it is being inferred it is recorded as unsure, which ends any
+    /// cycle.
     pub fn binding(&mut self, binding: BindingId) -> Ty {
         if !self.types.bindings.contains_key(&binding) {
             self.types.bindings.insert(binding, Ty::Unsure);
@@ -17,7 +18,9 @@ impl Checker<'_> {
     }
 
     fn declare(&mut self, binding: BindingId) {
-        let (db, id, declarations) = (self.cx.db, self.cx.id, &self.cx.body[binding].declarations);
+        let db = self.cx.db;
+        let id = self.cx.id;
+        let declarations = &self.cx.body[binding].declarations;
         let is_value = |it: &&Declaration| {
             !matches!(it, Declaration::Interface(_) | Declaration::TypeAlias(_) | Declaration::Namespace(_))
         };
@@ -65,7 +68,8 @@ impl Checker<'_> {
                 (Ty::Symbol, Expr::Call { .. }) if is_constant => unique_symbol(&self.cx, binding).with_freshness(true),
                 (function, Expr::Function(_)) if is_constant => with_expandos(&self.cx, binding, function),
                 (ty, _) if is_constant => ty,
-                // It takes its type from what it is given later.
+                // TypeScript gives such a variable the types of the values that are assigned to it later, which is not
+                // followed here.
                 (Ty::Null | Ty::Undefined, _) => Ty::Unsure,
                 (ty, _) => self.cx.typer.widen(&ty),
             },
@@ -97,7 +101,8 @@ impl Checker<'_> {
     }
 }
 
-/// A function gains whatever properties its own scope assigns to it.
+/// Whether the body assigns properties to a function, as in `f.cache = ...`. TypeScript adds such *expando* properties
+/// to the function's type.
 pub(super) fn has_expandos(cx: &BodyContext, binding: BindingId) -> bool {
     cx.flow.variable(cx.body, binding).is_some_and(|own| cx.flow.extended.contains(&own))
 }

@@ -16,7 +16,8 @@ impl Checker<'_> {
             return Ty::Void;
         }
         if matches!(self.cx.body[call.callee], Expr::Function(_)) {
-            // Its parameters take their types from the arguments.
+            // The callee is written in place. TypeScript types its parameters from the arguments, so here they are left
+            // unsure.
             let function = Ty::function(vec![Signature {
                 returns: expected.cloned().unwrap_or_default(),
                 ..Signature::default()
@@ -41,9 +42,11 @@ impl Checker<'_> {
             callee = self.link(call.callee, optional);
         }
         let receiver = self.cx.body.receiver_of(call.callee).map(|object| self.plain(object).non_null());
-        let (site, callee) = (Site { expr, call, receiver, expected }, callee.non_null());
+        let site = Site { expr, call, receiver, expected };
+        let callee = callee.non_null();
         let result = self.extended_call(&site, &callee).unwrap_or_else(|| self.invoke(&site, &callee, false));
-        // A method of `super` that returns `this` returns the caller's.
+        // A method of `super` that returns `this` gives the derived class's `this`, and not an instance of the base
+        // class.
         match self.cx.body.receiver_of(call.callee).map(|it| (&self.cx.body[it], self.types.exprs.get(&it))) {
             Some((Expr::Super(_), Some(parent))) if result == *parent => Ty::Unsure,
             _ => result,
@@ -56,7 +59,8 @@ impl Checker<'_> {
         }
         let callee = self.link(call.callee, false);
         if let (Ty::Class(class, _), Expr::Name(name)) = (&callee, &self.cx.body[call.callee]) {
-            let (data, anchor) = (class.data(self.cx.db), self.cx.body.anchor(expr));
+            let data = class.data(self.cx.db);
+            let anchor = self.cx.body.anchor(expr);
             if !may_use(&self.cx, *class, data.constructor_access, name.scope) {
                 let (code, word) =
                     if data.constructor_access == Access::Private { (2673, "private") } else { (2674, "protected") };

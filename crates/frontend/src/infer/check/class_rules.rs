@@ -104,11 +104,13 @@ impl ClassChecker<'_> {
     }
 
     fn check_inheritance(&mut self, id: ClassId, own: &Ty) {
-        let (class, outline) = (&self.cx.body[id], class_outline(self.cx.db, self.cx.id, id));
+        let class = &self.cx.body[id];
+        let outline = class_outline(self.cx.db, self.cx.id, id);
         let Some(parent) = &outline.parent_instance else { return };
         self.check_members(class, own, parent);
         if let Some((&Ty::Class(base, _), written)) = outline.parent_class.as_ref().zip(class.extends) {
-            let (name, anchor) = (&base.data(self.cx.db).name, self.cx.body.anchor(written));
+            let name = &base.data(self.cx.db).name;
+            let anchor = self.cx.body.anchor(written);
             let is_later = |it: BindingId| {
                 base.body == self.cx.id
                     && self.cx.body[it].scope == self.cx.body[class.scope].parent.unwrap_or_default()
@@ -233,7 +235,8 @@ impl ClassChecker<'_> {
 /// Whether a field has an initialiser, or its constructor assigns to a property of its name.
 #[salsa::tracked(returns(copy))]
 fn is_initialized(db: &dyn Db, id: BodyId, (constructor, position): (FunctionId, usize)) -> bool {
-    let (body, flow) = (syntax::body(db, id), flow_graph(db, id));
+    let body = syntax::body(db, id);
+    let flow = flow_graph(db, id);
     let Some(field) = body[constructor].construction.as_ref().and_then(|it| it.fields.get(position)) else {
         return true;
     };

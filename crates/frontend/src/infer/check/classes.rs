@@ -1,4 +1,4 @@
-//! What a class owes to its fields, to what it extends, and to what it implements.
+//! Checks the code in a class: its `extends` expression, its fields' initialisers and its methods.
 
 use super::class_rules::ClassChecker;
 use super::{Checker, Pending};

@@ -7,8 +7,8 @@ use crate::infer::flow::Refinement;
 use crate::infer::types::{self, *};
 
 impl Checker<'_> {
-    /// The type of an expression, which is inferred the first time that it is asked for. It may be fresh inside only if
-    /// a type is `expected`.
+    /// The type of an expression. It is inferred and recorded the first time that it is asked for, so only the first
+    /// `expected` type has any effect. With none, the parts of an array or object literal are widened.
     pub fn expr(&mut self, expr: ExprId, expected: Option<&Ty>) -> Ty {
         if let Some(known) = self.types.exprs.get(&expr) {
             return known.clone();
@@ -21,12 +21,14 @@ impl Checker<'_> {
         ty
     }
 
+    /// The type of an expression where no type is expected.
     pub fn plain(&mut self, expr: ExprId) -> Ty {
         self.expr(expr, None)
     }
 
     fn infer_expr(&mut self, expr: ExprId, expected: Option<&Ty>) -> Ty {
-        let (db, id) = (self.cx.db, self.cx.id);
+        let db = self.cx.db;
+        let id = self.cx.id;
         match self.cx.body[expr] {
             Expr::Literal(ref literal) => Ty::literal(literal).with_freshness(true),
             Expr::RegExp { .. } => self.cx.typer.builtin("RegExp", &[]),
@@ -104,7 +106,7 @@ impl Checker<'_> {
             let goes_on = self.cx.typer.refine(&first, &refinement, !holds) != Ty::Never || first == Ty::Never;
             return if !goes_on { first } else { self.cx.typer.best_of(kept, second) };
         }
-        // Of a primitive, only its falsy value is left.
+        // `a && b` gives `a` only if that is falsy, so `string` becomes `""` and `number` becomes `0`.
         let falsy = self.cx.typer.apparent(&kept).each(|member| match member {
             _ if !self.cx.typer.checks.strict_null_checks => Ty::Never,
             Ty::String => Ty::text(""),
@@ -144,7 +146,7 @@ impl Checker<'_> {
             Typing::AsConst => {
                 let ty = self.expr(value, Some(expected.unwrap_or(&Ty::Unsure)));
                 let frozen = self.cx.typer.freeze(&ty);
-                // A literal stays mutable where a mutable array is wanted.
+                // Where a mutable array is wanted, TypeScript lets `as const` make a mutable tuple.
                 if expected.is_some_and(|it| self.cx.typer.assignable(&frozen, it) == Verdict::No)
                     && self.cx.typer.assignable(&ty, expected.unwrap_or(&ty)) != Verdict::No
                 {

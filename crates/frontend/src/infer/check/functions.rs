@@ -1,4 +1,4 @@
-//! The signatures of functions, and what their code must return and yield.
+//! Checks the code of a function: its parameters' defaults, its statements, and what it returns and yields.
 
 use super::mismatch::report_mismatch;
 use super::signatures::returned_part;
@@ -8,7 +8,8 @@ use crate::infer::types::{self, *};
 
 impl Checker<'_> {
     pub(super) fn check_function(&mut self, id: FunctionId) {
-        let (function, signature) = (&self.cx.body[id], self.open_signature(id, None));
+        let function = &self.cx.body[id];
+        let signature = self.open_signature(id, None);
         let Some(code) = self.cx.flow.code.get(&Some(id)).filter(|_| function.body.is_some()) else { return };
         for parameter in &function.parameters {
             match parameter.default.zip(self.cx.annotated(parameter.annotation)) {
@@ -103,7 +104,8 @@ fn check_implicit_parameters(cx: &BodyContext, diagnostics: &mut Diagnostics, id
     for parameter in cx.body[id].parameters.iter().filter(|it| it.annotation.is_none() && it.default.is_none()) {
         if let (Pattern::Binding { binding, .. }, true) = (&cx.body[parameter.pattern], cx.typer.checks.no_implicit_any)
         {
-            let (name, code) = (&cx.body[*binding].name, if parameter.rest { 7019 } else { 7006 });
+            let name = &cx.body[*binding].name;
+            let code = if parameter.rest { 7019 } else { 7006 };
             diagnostics
                 .report(code, cx.body.anchor(parameter.pattern), || format!("the parameter `{name}` needs a type"));
         }

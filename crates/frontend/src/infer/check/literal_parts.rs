@@ -4,7 +4,8 @@ use super::BodyContext;
 use crate::hir::{self, Anchor, Expr, ExprId, Ident, Key};
 use crate::infer::types::*;
 
-/// The members of a union that a literal's constant properties leave possible.
+/// The members of an expected union that an object literal may be, judging by its constant properties such as `kind:
+/// "circle"`.
 pub(super) fn discriminated(cx: &BodyContext, expected: &Ty, properties: &[hir::Property]) -> Ty {
     let constants = properties.iter().filter_map(|property| match property {
         hir::Property::Value { key: Key::Named(key), value } if let hir::Expr::Literal(it) = &cx.body[*value] => {
@@ -22,7 +23,8 @@ pub(super) fn discriminated(cx: &BodyContext, expected: &Ty, properties: &[hir::
     })
 }
 
-/// The parts of a literal, each with the type that it must fit and where to report it.
+/// The elements or property values of a literal, each with the type that it must fit and the place at which to report
+/// it.
 pub(super) fn literal_parts(cx: &BodyContext, expr: ExprId, wanted: &Ty) -> Vec<(ExprId, Ty, Anchor)> {
     let objects = |ty: &Ty| ty.filter(|member| member.primitive().is_none());
     let part = |value, ty: Option<Ty>| Some((value, ty?, cx.body.anchor(value)));
@@ -46,7 +48,8 @@ pub(super) fn literal_parts(cx: &BodyContext, expr: ExprId, wanted: &Ty) -> Vec<
     }
 }
 
-/// A property of a literal that its type does not know, and that type.
+/// A property of an object literal, at any depth, that the wanted type does not have. It comes with the type that lacks
+/// it.
 pub(super) fn excess_property(cx: &BodyContext, expr: ExprId, wanted: &Ty) -> Option<(Ident, Ty)> {
     let (Expr::Object(_) | Expr::Array(_), false) = (&cx.body[expr], cx.typer.is_opaque(wanted)) else {
         return None;

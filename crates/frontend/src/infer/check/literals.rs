@@ -44,7 +44,7 @@ impl Checker<'_> {
                     {
                         types.push((Arity::Spread, generic))
                     }
-                    // It may be a tuple, which would make this one.
+                    // The spread value may be a tuple, and the whole literal would then be a tuple too.
                     Ty::Unsure | Ty::Union(_) | Ty::Intersection(_)
                         if expected.is_some_and(|it| !matches!(it, Ty::Array { .. })) =>
                     {
@@ -69,9 +69,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn object(&mut self, properties: &[hir::Property], expected: Option<&Ty>) -> Ty {
-        let (mut options, mut written) =
-            (vec![Object { is_literal: true, fresh: true, ..Object::default() }], FxHashSet::default());
-        let (mut others, expected) = (Vec::new(), expected.map(|it| discriminated(&self.cx, it, properties)));
+        let mut options = vec![Object { is_literal: true, fresh: true, ..Object::default() }];
+        let mut written = FxHashSet::default();
+        let mut others = Vec::new();
+        let expected = expected.map(|it| discriminated(&self.cx, it, properties));
         for property in properties {
             let key = match property {
                 hir::Property::Value { key, .. } | hir::Property::Method { key, .. } => key,
@@ -117,6 +118,8 @@ impl Checker<'_> {
         }
     }
 
+    /// The property that one member of an object literal makes. `earlier` is one of the same name, such as a setter's
+    /// getter.
     fn literal_member(
         &mut self,
         property: &hir::Property,
@@ -136,7 +139,8 @@ impl Checker<'_> {
                         ..Signature::default()
                     }])
                 });
-                let (signature, has_both) = (self.function_expression(function, context.as_ref()), earlier.is_some());
+                let signature = self.function_expression(function, context.as_ref());
+                let has_both = earlier.is_some();
                 match self.cx.body[function].role {
                     Role::Getter => Property { readonly: !has_both, has_setter: has_both, ..signature.returns.into() },
                     _ => Property { readonly: false, has_setter: true, ..earlier.unwrap_or_default() },
@@ -147,15 +151,16 @@ impl Checker<'_> {
     }
 }
 
-/// The context that a part of a literal has, from that of the whole.
+/// The type that is expected of a part of a literal, given the type that is expected of the whole.
 fn context_within(typer: &Typer, expected: Option<&Ty>, part: impl Fn(&Ty) -> Option<Ty>) -> Option<Ty> {
     let options = typer.apparent(expected?);
     let parts = Ty::union(options.members().iter().filter(|it| it.primitive().is_none()).filter_map(part));
-    // One option's `any` must not widen a literal that another option needs.
+    // If one member of a union has `any` there, that must not widen a literal which another member needs exactly.
     Some(if matches!(parts, Ty::Never | Ty::Any | Ty::Unknown) { Ty::Unsure } else { parts })
 }
 
-/// A context that lets `[]` take its type from what is beside it.
+/// An expected type for an element that is `[]`. It keeps that from being widened, so that it can take the type of its
+/// neighbours.
 fn keeps_fresh(body: &Body, value: ExprId) -> Option<&'static Ty> {
     matches!(&body[value], hir::Expr::Array(elements) if elements.is_empty()).then_some(&Ty::Unsure)
 }

@@ -6,13 +6,15 @@ use crate::infer::program;
 use crate::infer::types::*;
 use crate::spelling::nearest;
 
+/// Looks up members of types that have already been inferred.
 pub(super) struct MemberLookup<'c> {
     pub cx: &'c BodyContext<'c>,
     pub diagnostics: &'c mut Diagnostics,
 }
 
 impl MemberLookup<'_> {
-    /// A named property. Whether it may be used is checked if the scope of the use is known.
+    /// Looks up a property by its name. If `from` is given, it also checks that code in that scope may use the
+    /// property.
     pub fn property(&mut self, owner: &Ty, name: &Ident, from: Option<ScopeId>) -> Property {
         let Some(property) = self.cx.typer.property_or_index(owner, &name.name) else {
             if self.diagnostics.is_enabled()

@@ -19,7 +19,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The same, for a value that does not take on the type.
+    /// As [`Self::expect`], but with no native conversion, for `satisfies`, which does not change a value's type.
     pub(super) fn check_fit(&mut self, expr: ExprId, wanted: &Ty, code: u32, anchor: Anchor) -> Ty {
         let given = self.expr(expr, Some(wanted));
         if !self.diagnostics.is_enabled() {
@@ -42,6 +42,7 @@ impl Checker<'_> {
         given
     }
 
+    /// Reports the parts of a literal, or the result of an arrow, that do not fit. It is false if no part is to blame.
     fn blame_parts(&mut self, expr: ExprId, wanted: &Ty) -> bool {
         let mut parts = literal_parts(&self.cx, expr, wanted);
         if let Expr::Function(function) = self.cx.body[expr]
@@ -75,6 +76,7 @@ pub(super) fn missing_properties(typer: &Typer, given: &Ty, wanted: &Ty) -> Vec<
     }
 }
 
+/// Reports that one type does not fit another. `code` gives way to a more specific one if properties are missing.
 pub(super) fn report_mismatch(
     typer: &Typer,
     diagnostics: &mut Diagnostics,

@@ -10,7 +10,7 @@ use crate::spelling::nearest;
 use crate::syntax::{self, BodyId};
 
 impl Checker<'_> {
-    /// The declared type of what a name stands for, and that itself.
+    /// The declared type of a name, and what the name resolves to. An unknown name is reported.
     pub(super) fn resolve_value(&mut self, name: &Reference) -> (Ty, Found) {
         let found = names::resolve(self.cx.db, self.cx.id, name, Meanings::VALUE);
         let ty = match found {
@@ -74,7 +74,9 @@ pub(super) fn report_unknown(
     reference: &Reference,
     meanings: Meanings,
 ) {
-    let (db, id, Reference { name, anchor, scope }) = (cx.db, cx.id, reference);
+    let db = cx.db;
+    let id = cx.id;
+    let Reference { name, anchor, scope } = reference;
     if !diagnostics.is_enabled() {
         return;
     }
@@ -99,7 +101,8 @@ pub(super) fn report_unknown(
     diagnostics.report(code, *anchor, || message);
 }
 
-/// Whether code in a scope runs as part of the code that declares a binding.
+/// Whether code in a scope runs in sequence with a binding's declaration. It does not if a function, an initialiser or
+/// a namespace lies between them.
 fn runs_with(body: &Body, scope: ScopeId, binding: BindingId) -> bool {
     let mut between = body.scopes_from(scope).take_while(|&it| it != body[binding].scope);
     between.all(|it| {

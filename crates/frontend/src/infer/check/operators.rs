@@ -12,7 +12,8 @@ impl Checker<'_> {
         if op == UnaryOp::Delete {
             self.check_delete(operand);
         }
-        let (ty, is_written_out) = (self.plain(operand), matches!(self.cx.body[operand], Expr::Literal(_)));
+        let ty = self.plain(operand);
+        let is_written_out = matches!(self.cx.body[operand], Expr::Literal(_));
         if let Some((_, result)) = sized_unary(&self.cx, &self.types, op, operand) {
             return result;
         }
@@ -144,7 +145,8 @@ impl Checker<'_> {
 
     /// Reports a comparison of values that are never equal.
     pub(super) fn check_comparison(&mut self, code: u32, at: ExprId, operands: [ExprId; 2]) {
-        // Where a fresh literal has been passed on, TypeScript may have widened it.
+        // A literal type that has come through a variable or a call may have been widened by TypeScript, so it is
+        // widened here too.
         let [left, right] = operands.map(|operand| match (self.plain(operand), &self.cx.body[operand]) {
             (ty, Expr::Literal(_) | Expr::Member { .. }) => ty,
             (ty, _) => self.cx.typer.widen(&ty),
@@ -157,7 +159,7 @@ impl Checker<'_> {
     }
 }
 
-/// The primitive that all of a type is, if there is one.
+/// The primitive type that every member of a type belongs to, if there is one.
 fn kind_of(typer: &Typer, ty: &Ty) -> Option<Ty> {
     let apparent = typer.apparent(ty);
     let mut kinds = apparent.members().iter().map(Ty::primitive);

@@ -1,4 +1,4 @@
-//! Choosing among signatures: each is tried in turn, and what a failed trial found out is forgotten.
+//! Overload resolution. Each signature is tried in turn, and what a failed trial has inferred is rolled back.
 
 use super::arguments::{Given, counted, needs_context, report_count, takes_count, takes_type_arguments};
 use super::literal_parts::excess_property;
@@ -6,6 +6,7 @@ use super::{BodyContext, Checker};
 use crate::hir::{self, Call, Expr, ExprId};
 use crate::infer::types::*;
 
+/// A call that is being resolved.
 pub(super) struct Site<'s> {
     pub expr: ExprId,
     pub call: &'s Call,
@@ -15,9 +16,9 @@ pub(super) struct Site<'s> {
 
 struct Trial {
     verdict: Verdict,
-    /// With its type arguments in place.
+    /// The signature that was tried, with its type arguments in place.
     signature: Signature,
-    /// The first argument that does not fit, and what it should.
+    /// The first argument that does not fit, and the type of its parameter.
     misfit: Option<(ExprId, Ty)>,
     /// Whether some argument fails to fit only because of the type arguments that were chosen.
     is_misinferred: bool,
@@ -106,7 +107,8 @@ impl OverloadResolver<'_, '_> {
             candidates.retain(|it| takes_type_arguments(&self.checker.cx, it, site.call));
         }
         for (position, candidate) in candidates.iter().enumerate() {
-            let (checkpoint, others) = (self.checker.checkpoint(), &candidates[position + 1..]);
+            let checkpoint = self.checker.checkpoint();
+            let others = &candidates[position + 1..];
             let trial = self.attempt(candidate, others.is_empty());
             if trial.verdict == Verdict::No && !others.is_empty() && !self.checker.trials.is_spent() {
                 self.checker.trials.charge();
@@ -117,7 +119,8 @@ impl OverloadResolver<'_, '_> {
                 Some(_) if !others.is_empty() => {}
                 Some((argument, wanted)) if candidates.len() == 1 => {
                     self.checker.expect(argument, &wanted, 2345, self.checker.cx.body.anchor(argument));
-                    // Where the error is silenced the program is valid, and nothing may rest on doubtful type arguments.
+                    // If `@ts-ignore` silences this error the program is valid, and further errors must not follow from
+                    // doubtful type arguments.
                     if candidate.generics.is_empty()
                         || self.checker.cx.extends_at(self.checker.cx.body.anchor(argument))
                     {
@@ -130,7 +133,8 @@ impl OverloadResolver<'_, '_> {
                     })
                 }
                 None if trial.verdict == Verdict::Maybe && self.checker.cx.is_cautious && !others.is_empty() => {
-                    // TypeScript may have taken another, which would give the arguments another context.
+                    // TypeScript may have chosen a later overload, which would give the callbacks other parameter
+                    // types. So what has been inferred for them is dropped.
                     if given.iter().any(|it| needs_context(self.checker.cx.body, it.expr)) {
                         self.checker.trials.charge();
                         self.checker.roll_back(checkpoint);
@@ -166,11 +170,13 @@ impl OverloadResolver<'_, '_> {
         Ty::Unsure
     }
 
+    /// Infers the arguments' types for when no signature is known to apply.
     fn visit_without_context(&mut self) {
         self.given.iter().for_each(|argument| drop(self.checker.expr(argument.expr, Some(&Ty::Unsure))));
     }
 
-    /// Tries one signature. Type arguments that do not work out are taken back, since TypeScript may find better ones.
+    /// Tries one signature. If the arguments fail to fit only because of the inferred type arguments, those are dropped
+    /// and the result is unsure, since TypeScript may infer better ones.
     fn attempt(&mut self, generic: &Signature, is_last: bool) -> Trial {
         let checkpoint = self.checker.checkpoint();
         let solution = self.type_arguments(generic);
@@ -191,6 +197,7 @@ impl OverloadResolver<'_, '_> {
         trial
     }
 
+    /// The type arguments of a signature for this call, as they are written or as they are inferred from the arguments.
     fn type_arguments(&mut self, signature: &Signature) -> Solution {
         let Self { site, given, .. } = *self;
         if signature.generics.is_empty() {
@@ -201,7 +208,8 @@ impl OverloadResolver<'_, '_> {
                 self.checker.annotations().checked_arguments(&signature.generics, &site.call.type_arguments),
             );
         }
-        let (mut solver, parameters) = (Solver::new(&signature.generics), signature.parameter_list());
+        let mut solver = Solver::new(&signature.generics);
+        let parameters = signature.parameter_list();
         site.expected
             .into_iter()
             .for_each(|expected| solver.hint(&self.checker.cx.typer, expected, &signature.returns));
@@ -220,7 +228,8 @@ impl OverloadResolver<'_, '_> {
             if has_callback {
                 solver.before_callback(&wanted);
             }
-            // In a literal, TypeScript learns from each member before it goes on to the next callback.
+            // Within a literal, TypeScript infers from each member before it types the next callback. That is not
+            // followed, so the expected result is not used as a guess there.
             let takes_hints = !has_callback || matches!(self.checker.cx.body[given[at].expr], Expr::Function(_));
             let context =
                 self.checker.cx.typer.instantiate(&wanted, &solver.provisional(&self.checker.cx.typer, takes_hints));
@@ -238,10 +247,12 @@ impl OverloadResolver<'_, '_> {
         })
     }
 
+    /// Checks the arguments against a signature, with the type arguments of a solution in place.
     fn attempt_with(&mut self, generic: &Signature, solution: &Solution, is_last: bool) -> Trial {
         let Self { site, given, .. } = *self;
         let signature = self.checker.cx.typer.instantiate_signature(generic, &solution.best);
-        let (parameters, written) = (signature.parameter_list(), generic.parameter_list());
+        let parameters = signature.parameter_list();
+        let written = generic.parameter_list();
         self.checker.extensions().note_type_arguments(site, solution.best.clone());
         let mut omitted = written.elements.iter().skip(given.len());
         let may_need_more = counted(given) < given.len() || omitted.any(|it| *it == (Arity::Required, Ty::Unsure));
@@ -301,7 +312,7 @@ impl OverloadResolver<'_, '_> {
     }
 }
 
-/// Whether an argument of a type fits a parameter under no type arguments that TypeScript may choose.
+/// Whether an argument fails to fit its parameter whichever type arguments TypeScript chooses.
 fn is_hopeless(
     cx: &BodyContext,
     argument: ExprId,

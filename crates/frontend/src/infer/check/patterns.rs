@@ -9,7 +9,8 @@ use crate::infer::names::Found;
 use crate::infer::types::*;
 use crate::syntax::Definition;
 
-/// The place that a pattern takes apart, whose properties may have been narrowed.
+/// The variable or property that a pattern destructures, and the point at which it does. Its properties may have been
+/// narrowed there.
 type Origin = Option<(PlaceId, FlowId)>;
 
 impl Checker<'_> {
@@ -26,10 +27,8 @@ impl Checker<'_> {
             }
             Pattern::Target(target) => drop(self.written_to(*target)),
             Pattern::Array { elements, rest } => {
-                let (whole, item) = (
-                    self.cx.typer.apparent(&ty.non_null()),
-                    item_type(&self.cx.typer, &mut self.diagnostics, &ty, anchor, false),
-                );
+                let whole = self.cx.typer.apparent(&ty.non_null());
+                let item = item_type(&self.cx.typer, &mut self.diagnostics, &ty, anchor, false);
                 for (position, element) in elements.iter().enumerate().filter_map(|(at, it)| Some((at, (*it)?))) {
                     let part = whole.each(|it| match it.as_tuple() {
                         Some(list) => list.at(position).unwrap_or(Ty::Undefined),
@@ -101,7 +100,8 @@ impl Checker<'_> {
     }
 }
 
-/// The context that a pattern gives to its value, in which an array literal is a tuple.
+/// The type that a pattern expects of its value. An array pattern expects a tuple, so that an array literal keeps the
+/// type of each element.
 pub(super) fn shape_of(body: &Body, pattern: PatternId) -> Ty {
     match &body[pattern] {
         Pattern::Array { elements, .. } => Ty::list(elements.iter().map(|_| (Arity::Optional, Ty::Unsure))),
@@ -109,13 +109,15 @@ pub(super) fn shape_of(body: &Body, pattern: PatternId) -> Ty {
     }
 }
 
-/// Widens a part of a literal, unless a further pattern takes it apart, to which an array is a tuple.
+/// Widens a part of a literal that is bound to a name. A part that a nested pattern destructures stays as it is, so
+/// that an array in it is still a tuple.
 fn widen_leaf(cx: &BodyContext, pattern: PatternId, part: Ty) -> Ty {
     let is_leaf = matches!(cx.body[pattern], Pattern::Binding { .. } | Pattern::Target(_));
     if is_leaf && part.has_fresh() { cx.typer.widen(&part) } else { part }
 }
 
-/// A part of a union is narrowed along with the parts beside it, which is not followed.
+/// When a union is destructured, TypeScript narrows each variable by tests of the others. That is not followed here, so
+/// such a part is unsure.
 fn of_sibling(cx: &BodyContext, whole: &Ty, pattern: PatternId, part: Ty) -> Ty {
     let parts: Vec<_> = match &cx.body[pattern] {
         Pattern::Array { elements, .. } => elements.iter().flatten().collect(),

@@ -6,13 +6,15 @@ use crate::infer::names;
 use crate::infer::types::*;
 
 impl Checker<'_> {
-    /// The signature as it is written, with the parameter types that its context suggests where none are. It gives the
-    /// parameters their types.
+    /// A function's signature as its own code sees it, with its type parameters free. A parameter with no annotation
+    /// takes its type from `context`, the signature that the function is expected to have. As a side effect, the
+    /// parameters' types are recorded.
     pub fn open_signature(&mut self, id: FunctionId, context: Option<&Signature>) -> Signature {
         if let Some(known) = self.types.signatures.get(&id) {
             return known.clone();
         }
-        let (function, suggested) = (&self.cx.body[id], context.map(|it| it.parameters.as_tuple()));
+        let function = &self.cx.body[id];
+        let suggested = context.map(|it| it.parameters.as_tuple());
         self.types.signatures.insert(id, Signature::default());
         let last_required = function.parameters.iter().rposition(|it| !it.optional && !it.rest && it.default.is_none());
         let parameter = |(index, it): (usize, &hir::Parameter)| {
@@ -21,7 +23,8 @@ impl Checker<'_> {
                 Some(list) => list.at(index).unwrap_or_default(),
                 None => Ty::Unsure,
             });
-            let (outside, is_inferred) = (self.parameter(it, suggestion.as_ref()), it.annotation.is_none());
+            let outside = self.parameter(it, suggestion.as_ref());
+            let is_inferred = it.annotation.is_none();
             match it {
                 hir::Parameter { rest: true, .. } => (Arity::Spread, outside),
                 _ if last_required.is_some_and(|last| index <= last) && !(is_inferred && context.is_none()) => {
@@ -69,9 +72,10 @@ impl Checker<'_> {
         outside
     }
 
-    /// The open signature, with the return type inferred if none is written.
+    /// As [`Self::open_signature`], with the return type inferred if none is written.
     pub fn inferred_signature(&mut self, id: FunctionId, context: Option<&Signature>) -> Signature {
-        let (function, written) = (&self.cx.body[id], self.open_signature(id, context));
+        let function = &self.cx.body[id];
+        let written = self.open_signature(id, context);
         let Some(code) = self.cx.flow.code.get(&Some(id)).filter(|_| function.returns.is_none()) else {
             return written;
         };
@@ -130,7 +134,8 @@ impl Checker<'_> {
         Signature { predicate: self.inferred_predicate(id, &returns), returns, ..written }
     }
 
-    /// A function whose one `return` tells a parameter's members apart is a type predicate.
+    /// Infers a type predicate, as TypeScript does for `(x) => x !== null`: the function's only `return` must narrow a
+    /// parameter to one type when it is true, and rule that type out when it is false.
     fn inferred_predicate(&mut self, id: FunctionId, returns: &Ty) -> Option<Predicate> {
         let [(_, Some(test), _)] = self.cx.flow.code.get(&Some(id))?.returns[..] else { return None };
         if self.cx.typer.widen(returns) != Ty::boolean() {
@@ -138,7 +143,8 @@ impl Checker<'_> {
         }
         self.cx.body[id].parameters.iter().enumerate().find_map(|(index, parameter)| {
             let Pattern::Binding { binding, .. } = self.cx.body[parameter.pattern] else { return None };
-            let (place, whole) = (self.cx.flow.variable(self.cx.body, binding)?, self.binding(binding));
+            let place = self.cx.flow.variable(self.cx.body, binding)?;
+            let whole = self.binding(binding);
             let passing = self.narrowed_by(place, [&whole, &whole], test, true);
             let is_exact = passing != whole
                 && matches!(self.narrowed_by(place, [&whole, &passing], test, false), Ty::Never | Ty::Unsure);

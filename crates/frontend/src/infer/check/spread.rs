@@ -3,7 +3,8 @@
 use crate::hir::{Access, Name};
 use crate::infer::types::*;
 
-/// Adds an object's properties to each option, or gives what the result must be intersected with.
+/// Spreads a type into an object literal. `options` are the object types that the literal may have so far, and a union
+/// multiplies them. If the type's properties cannot be listed, this gives a type to intersect the literal's with.
 pub(super) fn spread_into(typer: &Typer, options: &mut Vec<Object>, ty: &Ty) -> Option<Ty> {
     const MOST_OPTIONS: usize = 16;
     let objects = ty.filter(|member| member.primitive().is_none());
@@ -16,7 +17,8 @@ pub(super) fn spread_into(typer: &Typer, options: &mut Vec<Object>, ty: &Ty) -> 
         let mut object = base.clone();
         object.has_enum_key |= typer.key_of(source).members().iter().any(|it| it.is_dynamic() || it.is_enum_member());
         for (name, copied) in copied_properties(typer, source) {
-            let (earlier, optional) = (object.properties.get(&name), copied.optional || is_optional);
+            let earlier = object.properties.get(&name);
+            let optional = copied.optional || is_optional;
             let ty = match earlier.filter(|_| optional) {
                 Some(earlier) => earlier.ty.clone().or(copied.ty.defined()),
                 None => {
@@ -39,6 +41,7 @@ pub(super) fn spread_into(typer: &Typer, options: &mut Vec<Object>, ty: &Ty) -> 
     None
 }
 
+/// The properties that a spread copies: the public ones that are not on the prototype.
 fn copied_properties(typer: &Typer, source: &Ty) -> Vec<(Name, Property)> {
     let all = typer.names(source).into_iter().filter_map(|name| typer.property(source, &name).map(|it| (name, it)));
     all.filter(|(_, it)| it.access == Access::Public && !it.on_prototype).collect()

@@ -1,4 +1,5 @@
-//! What each statement asks of the expressions directly in it. The flow graph lists a function's statements.
+//! Checks the expressions that are directly in each statement. It does not recurse into nested statements, since the
+//! flow graph lists all of a function's.
 
 use super::bindings::has_expandos;
 use super::{Checker, Pending};
@@ -13,6 +14,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Infers the types of expressions whose values nothing constrains.
     pub(super) fn visit(&mut self, exprs: impl IntoIterator<Item = ExprId>) {
         exprs.into_iter().for_each(|expr| drop(self.plain(expr)));
     }

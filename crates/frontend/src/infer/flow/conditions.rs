@@ -26,7 +26,8 @@ impl Narrower<'_, '_> {
 
     /// The value of the `const` that an expression names and, if it is destructured from that, its key.
     fn alias(&self, expr: ExprId) -> Option<(ExprId, Option<Name>)> {
-        let (body, flow) = (self.checker.cx.body, self.checker.cx.flow);
+        let body = self.checker.cx.body;
+        let flow = self.checker.cx.flow;
         let Place { owner: None, binding: Some(binding), .. } = *flow.place(self.place_of(expr)?) else { return None };
         let declarator = body
             .declarator_of(binding)
@@ -42,7 +43,8 @@ impl Narrower<'_, '_> {
         Some((declarator.initializer?, key)).filter(|_| !flow.reassigned.contains_key(&self.subject.place))
     }
 
-    /// Whether a name is a constant of another body that stands for a test of the subject, which is not followed.
+    /// Whether a name is a constant in another body whose initialiser mentions the subject. It may be an alias of a
+    /// test, which is not followed across bodies.
     fn is_tested_outside(&self, name: &Reference) -> bool {
         let BodyContext { db, id, flow, .. } = self.checker.cx;
         let Some(root) = flow.lineage(self.subject.place).last().map(|it| flow.place(it)) else { return false };
@@ -64,7 +66,9 @@ impl Narrower<'_, '_> {
     }
 
     fn relation(&self, expr: ExprId) -> Option<Relation> {
-        let (body, flow, subject) = (self.checker.cx.body, self.checker.cx.flow, Some(self.subject.place));
+        let body = self.checker.cx.body;
+        let flow = self.checker.cx.flow;
+        let subject = Some(self.subject.place);
         let key_of = |expr| {
             self.place_of(expr).map(|it| flow.place(it)).filter(|it| it.owner == subject).map(|it| it.name.clone())
         };
@@ -85,10 +89,12 @@ impl Narrower<'_, '_> {
         (is_subject || is_chained || property.is_some()).then_some(Relation { is_subject, property, is_chained })
     }
 
-    /// Narrows by a refinement of an expression's value, which is worked out only if the subject has to do with that.
+    /// Narrows the subject by what a test has shown about an expression's value. `refinement` may infer types, so it is
+    /// called only if the expression involves the subject.
     fn by_value(&mut self, ty: Ty, expr: ExprId, holds: bool, refinement: impl FnOnce(&mut Self) -> Refinement) -> Ty {
         let Some(relation) = self.relation(expr) else { return ty };
-        let (refinement, typer) = (refinement(self), &self.checker.cx.typer);
+        let refinement = refinement(self);
+        let typer = &self.checker.cx.typer;
         let refine = |ty: &Ty| typer.refine(ty, &refinement, holds);
         if relation.is_subject {
             return refine(&ty);

@@ -1,4 +1,4 @@
-//! The control flow of a body, backwards.
+//! The control flow graph of a body. Each point links to those before it, since narrowing walks back from a use.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -13,7 +13,7 @@ pub type PlaceId = Id<Place>;
 pub struct Place {
     pub owner: Option<PlaceId>,
     pub name: Name,
-    /// The variable that it is, or whose value is its key, if this body declares that.
+    /// For a name, its binding. For `object[key]`, the binding of `key`. It is `None` unless this body declares that.
     pub binding: Option<BindingId>,
 }
 
@@ -21,7 +21,8 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Flow {
     Unreachable,
-    /// The start of the body or of a function. A function expression has where it is made, and its own id.
+    /// The start of the body or of a function. A function expression has the point at which it is evaluated and its own
+    /// id, since narrowing may carry on into it.
     Start(Option<(FlowId, ExprId)>),
     Assign {
         place: PlaceId,
@@ -39,7 +40,7 @@ pub enum Flow {
         before: FlowId,
     },
     Join(Vec<FlowId>),
-    /// The way in, then the ways back.
+    /// The head of a loop. The first edge enters the loop, and the others are its back edges.
     Loop(Vec<FlowId>),
 }
 
@@ -62,7 +63,7 @@ pub enum Source {
     Unseen,
 }
 
-/// What one function, or the top-level code, holds directly.
+/// The statements and exits of one function, or of the top-level code, without those of nested functions.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Code {
     pub statements: Vec<StmtId>,
@@ -80,8 +81,8 @@ pub struct FlowGraph {
     pub uses: FxHashMap<ExprId, (PlaceId, FlowId)>,
     /// The places that some test may be about.
     pub tested: FxHashSet<PlaceId>,
-    /// The places that are assigned after their declaration, with the last assignment. That is `None` if a nested
-    /// function makes one.
+    /// The places that are assigned to after their declaration, each with its last assignment. That is `None` if a
+    /// nested function assigns to the place, which may happen at any time.
     pub reassigned: FxHashMap<PlaceId, Option<ExprId>>,
     /// The places that have a property assigned to.
     pub extended: FxHashSet<PlaceId>,

@@ -19,7 +19,8 @@ pub enum Effect {
 }
 
 impl Checker<'_> {
-    /// The type of a row of names, if no inference is needed for it. TypeScript looks no further for an effect.
+    /// The type of a dotted name, if that follows from annotations alone. TypeScript treats a call as an assertion, or
+    /// as never returning, only if its callee's type is written out.
     fn written_type(&mut self, expr: ExprId) -> Option<Ty> {
         match &self.cx.body[expr] {
             Expr::Name(name) => match names::resolve(self.cx.db, self.cx.id, name, Meanings::VALUE)? {
@@ -95,7 +96,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether the last step before a point lets control through.
+    /// Whether control can get past the step that leads to a point, supposing that it gets to that step.
     pub(super) fn is_left(&mut self, point: FlowId) -> Verdict {
         match self.cx.flow.points[point.index()] {
             Flow::Unreachable => Verdict::No,

@@ -23,7 +23,8 @@ pub enum Refinement {
 }
 
 impl Refinement {
-    /// A comparison with a value of some type: of the value itself or, if `by_kind`, of its `typeof`.
+    /// The refinement for comparing with a value of type `other`. What is compared is the value itself or, if
+    /// `by_kind`, its `typeof`.
     pub fn comparison(other: Ty, by_kind: bool, is_strict: bool) -> Self {
         match other.constant() {
             Some(kind) if by_kind => Self::Kind(kind.text()),
@@ -49,7 +50,8 @@ fn is_falsy(value: &Constant) -> bool {
 }
 
 impl Typer<'_> {
-    /// Changes each member. A variable is intersected with what is left of its constraint.
+    /// Applies a narrowing to each member of a union. A type variable is narrowed by intersecting it with what is left
+    /// of its constraint.
     pub(super) fn sift(&self, ty: &Ty, change: &dyn Fn(&Ty) -> Ty) -> Ty {
         ty.each(|member| {
             if !self.is_opaque(member) {
@@ -240,7 +242,7 @@ impl Typer<'_> {
             {
                 Ty::intersection([member.clone(), wanted.clone()])
             }
-            // TypeScript takes a read-only array that is an array for one that can be changed.
+            // `Array.isArray` narrows a read-only array to a mutable one in TypeScript.
             Verdict::Yes
                 if holds
                     && wanted.is_list()
@@ -260,7 +262,8 @@ impl Typer<'_> {
         if refined != Ty::Never || !holds {
             return refined;
         }
-        // Of two members with one name, the first factor's is called.
+        // No member is known to pass, so the result is an intersection. Its order matters: of two methods with one
+        // name, the first factor's is tried first.
         let candidates = ty.filter(|it| it.primitive().is_none() || !is_nominal);
         match self.assignable(wanted, ty) {
             Verdict::Yes => wanted.clone(),

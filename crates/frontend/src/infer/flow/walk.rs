@@ -14,14 +14,14 @@ use crate::infer::types::*;
 pub struct Subject {
     pub place: PlaceId,
     pub declared: Ty,
-    /// Its type while a declaration has given it no value.
+    /// Its type after a declaration with no initialiser.
     pub unset: Ty,
 }
 
 pub(super) struct Narrower<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
     pub subject: Subject,
-    /// How many constants that stand for tests are being looked through.
+    /// How many aliases of tests are being looked through, as `isText` is after `const isText = typeof x === "string"`.
     pub aliases: u32,
 }
 
@@ -35,7 +35,8 @@ impl Checker<'_> {
     }
 
     pub fn narrowed_at(&mut self, subject: Subject, point: FlowId) -> Ty {
-        let (flow, declared) = (self.cx.flow, subject.declared.clone());
+        let flow = self.cx.flow;
+        let declared = subject.declared.clone();
         let has_changing_key = |place| matches!(*flow.place(place), Place { owner: Some(_), binding: Some(key), .. } if flow.is_reassigned(self.cx.body, key));
         let may_narrow = flow.tested.contains(&subject.place) || self.cx.typer.is_union(&subject.unset);
         if !may_narrow
@@ -145,7 +146,8 @@ impl Narrower<'_, '_> {
 
     /// The union of some types, which is the declared type itself if it has all of that.
     fn merged(&self, types: Vec<Ty>) -> Ty {
-        let (all, Subject { declared, .. }) = (Ty::union(types), &self.subject);
+        let all = Ty::union(types);
+        let Subject { declared, .. } = &self.subject;
         let is_whole = match declared {
             Ty::Unknown => self.checker.cx.typer.assignable(declared, &all) == Verdict::Yes,
             _ => {
@@ -157,9 +159,11 @@ impl Narrower<'_, '_> {
     }
 
     fn joined(&mut self, ways: &[FlowId]) -> Ty {
-        let (mut certain, mut doubtful) = (Vec::new(), Vec::new());
+        let mut certain = Vec::new();
+        let mut doubtful = Vec::new();
         for &way in ways {
-            let (ty, is_reached) = (self.at(way), self.checker.is_left(way));
+            let ty = self.at(way);
+            let is_reached = self.checker.is_left(way);
             match is_reached {
                 Verdict::Yes if ty == self.subject.declared && ty == self.subject.unset => return ty,
                 Verdict::Yes => certain.push(ty),
@@ -171,11 +175,12 @@ impl Narrower<'_, '_> {
         if doubtful.is_empty() || certain.is_empty() || all == self.merged(certain) { all } else { Ty::Unsure }
     }
 
-    /// While the ways back into a loop are followed, its start has the type that is known so far. All that is found
-    /// out meanwhile rests on that, and is forgotten.
+    /// The type at the head of a loop, which is found by iteration. While the back edges are followed, the head is
+    /// assumed to have the type that is known so far. All that is inferred under that assumption is rolled back.
     fn around(&mut self, point: FlowId, ways: &[FlowId]) -> Ty {
         const MOST_ROUNDS: u32 = 3;
-        let (mut ty, key) = (self.at(ways[0]), (self.subject.clone(), point));
+        let mut ty = self.at(ways[0]);
+        let key = (self.subject.clone(), point);
         for round in 0.. {
             if ty == Ty::Unsure || (ty == self.subject.declared && ty == self.subject.unset) {
                 break;

@@ -249,7 +249,7 @@ impl Template {
         self.texts.last_mut().into_iter().for_each(|last| last.push_str(text));
     }
 
-    /// What each hole takes of a text: as little as it can.
+    /// Matches a text against the template, and gives the piece that each hole takes. Each takes as little as it can.
     pub fn split<'a>(&self, text: &'a str) -> Option<Vec<&'a str>> {
         let mut rest = text.strip_prefix(&self.texts[0])?.strip_suffix(self.texts.last()?)?;
         let mut pieces = Vec::new();
@@ -281,7 +281,7 @@ impl Tuple {
         self.elements.iter().any(|(arity, _)| *arity == Arity::Spread)
     }
 
-    /// What may be at any position from this one on.
+    /// The union of the types of the elements from a position on.
     pub fn from(&self, start: usize) -> Ty {
         Ty::union(self.elements.iter().skip(start).map(|(arity, ty)| match arity {
             Arity::Required | Arity::Rest => ty.clone(),

@@ -37,7 +37,8 @@ impl Speller<'_, '_> {
     }
 
     fn spell(&self, ty: &Ty, depth: u32) -> String {
-        let (db, inner) = (self.typer.db, |part: &Ty| self.spell(part, depth + 1));
+        let db = self.typer.db;
+        let inner = |part: &Ty| self.spell(part, depth + 1);
         let operand = |part: &Ty| match inner(part) {
             text if matches!(part, Ty::Union(_) | Ty::Intersection(_) | Ty::Function(_)) && text.contains(' ') => {
                 format!("({text})")
@@ -81,7 +82,8 @@ impl Speller<'_, '_> {
                 format!("\"{}{}\"", it.texts[0], holes.collect::<String>())
             }
             Ty::Function(it) => {
-                let (last, word) = (&it.signatures[it.signatures.len() - 1], if it.constructs { "new " } else { "" });
+                let last = &it.signatures[it.signatures.len() - 1];
+                let word = if it.constructs { "new " } else { "" };
                 format!("{word}({}) => {}", self.spell_elements(&last.parameter_list(), depth), inner(&last.returns))
             }
             Ty::Object(_) | Ty::Written(..) => self.spell_object(ty, depth),
@@ -91,7 +93,8 @@ impl Speller<'_, '_> {
 
     fn spell_union(&self, members: &[Ty], depth: u32) -> String {
         let name_of_whole = |member: &Ty| {
-            let (Ty::Unit(unit), whole) = (member, self.typer.without_literals(member)) else { return None };
+            let whole = self.typer.without_literals(member);
+            let Ty::Unit(unit) = member else { return None };
             let is_whole =
                 whole.members().iter().all(|part| members.iter().any(|it| it.with_freshness(false) == *part));
             is_whole

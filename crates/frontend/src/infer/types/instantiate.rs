@@ -1,4 +1,5 @@
-//! Putting types in place of variables, which may let a waiting type be worked out.
+//! Instantiation: replaces type variables with types, and evaluates the operators and conditional types that were
+//! waiting for them.
 
 use super::shared::Parts;
 use super::written::captures;
@@ -17,7 +18,8 @@ impl Typer<'_> {
         if let Ty::Variable(variable) = ty {
             return map.iter().rfind(|(other, _)| other == variable).map_or(ty, |(_, ty)| ty).clone();
         }
-        // Only what it mentions is passed on, which leaves out the variables that a signature inside declares.
+        // The substitution is cut down to the type's free variables, so that it cannot touch those that a nested
+        // generic signature declares.
         let map: Vec<_> = map.iter().filter(|(variable, _)| ty.variables().contains(variable)).cloned().collect();
         self.limited(Ty::Unsure, || self.rebuild(ty, |part| self.instantiate(part, &map)))
     }
@@ -42,7 +44,8 @@ impl Typer<'_> {
         self.bounded(rebuilt)
     }
 
-    /// A signature with types for some variables. Those of its own that are among them are its own no longer.
+    /// Applies a substitution to a signature. The type parameters that it replaces are removed from the signature's
+    /// list.
     pub fn instantiate_signature(&self, signature: &Signature, map: &Substitution) -> Signature {
         let mut signature = signature.clone();
         signature.generics.retain(|generic| map.iter().all(|(variable, _)| *variable != generic.variable));
@@ -56,7 +59,7 @@ impl Typer<'_> {
         self.instantiate_signature(signature, &map)
     }
 
-    /// A signature as callers see it.
+    /// A signature as callers see it, with its type parameters turned from [`Variable::Free`] to [`Variable::Bound`].
     pub fn closed(&self, signature: Signature) -> Signature {
         let bound =
             |variable| if let Variable::Free(body, it) = variable { Variable::Bound(body, it) } else { variable };
@@ -103,7 +106,8 @@ impl Typer<'_> {
         if !check.variables().is_empty() {
             return None;
         }
-        let (extends, mut generics) = (under(extends, map), self.generics(body, inferred));
+        let extends = under(extends, map);
+        let mut generics = self.generics(body, inferred);
         if extends.variables().iter().any(|variable| generics.iter().all(|it| it.variable != *variable)) {
             return None;
         }
@@ -112,7 +116,8 @@ impl Typer<'_> {
         }
         generics.iter_mut().for_each(|generic| generic.constraint = self.instantiate(&generic.constraint, map));
         let found = Solver::matching(self, &generics, &check, &extends);
-        let (extends, both) = (self.instantiate(&extends, &found), [map, &found].concat());
+        let extends = self.instantiate(&extends, &found);
+        let both = [map, &found].concat();
         Some(match self.assignable(&check, &extends) {
             _ if check == Ty::Any && !matches!(extends, Ty::Any | Ty::Unknown) => {
                 under(then, &both).or(under(otherwise, map))

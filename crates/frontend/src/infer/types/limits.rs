@@ -1,14 +1,15 @@
-//! How much work one type is given. Past that it is unsure, and a written type says so.
+//! The limits on the work that is spent on one type. Past them the type is unsure, and if it is written out the user is
+//! told.
 
 use super::*;
 
 const DEEPEST: u32 = 400;
 const MOST_STEPS: u32 = 50_000;
-/// In nodes, as if none were shared.
+/// The size of the largest type, in nodes, counted as if none were shared.
 const LARGEST: u32 = 200_000;
 /// `tsc` refuses a template type with this many combinations.
 pub(super) const TOO_MANY_TEXTS: usize = 100_000;
-/// In bytes, of all of a template type's texts together.
+/// The most bytes that all the texts of a template type may have together.
 const MOST_TEXT: usize = 16 << 20;
 
 /// A limit that a type has passed.
@@ -49,7 +50,8 @@ impl Typer<'_> {
         self.excess.set(self.excess.get().max(Some(excess)));
     }
 
-    /// Takes a step that may lead to endlessly many more. Past the limits on one question, it gives `unsure`.
+    /// Runs a step that may recurse without end, as types can. Once one question has gone too deep or taken too many
+    /// steps, it gives `unsure` instead.
     pub(super) fn limited<R>(&self, unsure: R, step: impl FnOnce() -> R) -> R {
         let depth = self.depth.get();
         let steps = if depth == 0 { 0 } else { self.steps.get() };

@@ -7,7 +7,7 @@ use crate::hir::{self, *};
 use crate::infer::{expression_type, full_signature, has_inferred_result, names, settled, signature};
 use crate::syntax::{self, BodyId};
 
-/// A list of members in the source.
+/// Identifies a list of members in the source: an object type, an interface, or the instance or static side of a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Listing {
     Written(TypeSyntaxId),
@@ -55,7 +55,8 @@ impl Default for Outline {
 
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| Outline::default(), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 pub(super) fn outline(db: &dyn Db, id: BodyId, listing: Listing) -> Outline {
-    let (body, mut outline) = (syntax::body(db, id), Outline { is_open: false, ..Outline::default() });
+    let body = syntax::body(db, id);
+    let mut outline = Outline { is_open: false, ..Outline::default() };
     for (position, entry) in entries(body, listing).into_iter().enumerate() {
         let key = match entry {
             Entry::OfType(TypeMember::Property { key, .. } | TypeMember::Method { key, .. }) => key_type(db, id, key),
@@ -76,7 +77,8 @@ pub(super) fn outline(db: &dyn Db, id: BodyId, listing: Listing) -> Outline {
 }
 
 fn key_type(db: &dyn Db, id: BodyId, key: &Key) -> Ty {
-    let (Key::Computed(computed), body) = (key, syntax::body(db, id)) else { return Ty::text(key.name()) };
+    let body = syntax::body(db, id);
+    let Key::Computed(computed) = key else { return Ty::text(key.name()) };
     match &body[*computed] {
         Expr::Member { object, name, .. } if matches!(&body[*object], Expr::Name(it) if it.name == "Symbol") => {
             Ty::unique_symbol(&name.name)
@@ -87,7 +89,8 @@ fn key_type(db: &dyn Db, id: BodyId, key: &Key) -> Ty {
 
 #[salsa::tracked(cycle_initial = |_, _, _, _, _, _| Property::default(), cycle_fn = |_, cycle, _, new, _, _, _| settled(cycle, new))]
 pub(super) fn member(db: &dyn Db, id: BodyId, listing: Listing, name: Name) -> Property {
-    let (all, typer) = (entries(syntax::body(db, id), listing), Typer::new(db));
+    let all = entries(syntax::body(db, id), listing);
+    let typer = Typer::new(db);
     let mut property = Property { is_builtin: id == names::builtin_declarations(db), ..Property::default() };
     let mut functions = Vec::new();
     let declared = |annotation: Option<TypeSyntaxId>| match syntax::body(db, id)[annotation?] {
@@ -105,8 +108,8 @@ pub(super) fn member(db: &dyn Db, id: BodyId, listing: Listing, name: Name) -> P
             }
             Entry::OfType(_) => {}
             Entry::OfClass(class, member) => {
-                let (class, Modifiers { access, optional, readonly, is_abstract, .. }) =
-                    (ClassRef { body: id, class }, member.modifiers);
+                let class = ClassRef { body: id, class };
+                let Modifiers { access, optional, readonly, is_abstract, .. } = member.modifiers;
                 let access = if name.starts_with('#') { Access::Private } else { access };
                 // A getter may be less private than its setter.
                 let access = if property.class.is_some() { access.min(property.access) } else { access };
@@ -152,7 +155,8 @@ impl Default for Unnamed {
 
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| Unnamed::default(), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 pub(super) fn unnamed(db: &dyn Db, id: BodyId, listing: Listing) -> Unnamed {
-    let (typer, mut found) = (Typer::new(db), Unnamed::default());
+    let typer = Typer::new(db);
+    let mut found = Unnamed::default();
     found.indexes.retain(|_| outline(db, id, listing).is_open);
     for entry in entries(syntax::body(db, id), listing) {
         match entry {
@@ -230,8 +234,10 @@ impl Typer<'_> {
 
     fn add_functions(&self, property: &mut Property, id: BodyId, functions: &[(Role, Callable)]) {
         let of_role = |role: Role| self.overloads(id, functions.iter().filter(|it| it.0 == role).map(|it| &it.1));
-        let (getter, setter) = (of_role(Role::Getter).pop(), of_role(Role::Setter).pop());
-        (property.on_prototype, property.has_setter) = (property.class.is_some(), setter.is_some());
+        let getter = of_role(Role::Getter).pop();
+        let setter = of_role(Role::Setter).pop();
+        property.on_prototype = property.class.is_some();
+        property.has_setter = setter.is_some();
         property.readonly = getter.is_some() && setter.is_none();
         let written = setter.and_then(|it| it.parameter_list().at(0));
         let is_inferred_getter = |(role, callable): &(Role, Callable)| {

@@ -7,7 +7,8 @@ use super::*;
 use crate::hir::{MappedType, Name, TypeSyntax};
 use crate::syntax::{self, BodyId};
 
-/// What a mapped type has: for each name or index, the key that it comes from and its modifiers.
+/// The keys of a mapped type, with their modifiers. In place of a value's type, each entry holds the source key that it
+/// was mapped from.
 #[derive(Default)]
 pub(super) struct MappedKeys {
     pub properties: IndexMap<Name, Property>,
@@ -46,7 +47,8 @@ impl<'a> Typer<'a> {
         self.annotated(id, syntax::body(self.db, id)[mapped.parameter].constraint).unwrap_or_default()
     }
 
-    /// What a mapped type makes of a subject that is not an ordinary object.
+    /// Applies a mapped type to a subject that TypeScript treats specially: an array or tuple is mapped element by
+    /// element, and a primitive is unchanged. It is `None` for an ordinary object.
     pub(super) fn map_whole(&self, id: BodyId, mapped: &MappedType, map: &Substitution, subject: &Ty) -> Option<Ty> {
         let is_branded =
             subject.factors().len() > 1 && subject.factors().iter().any(|it| it.is_list() || it.primitive().is_some());
@@ -69,8 +71,8 @@ impl<'a> Typer<'a> {
         if list.has_spread() || (list.most().is_none() && list.elements.len() > 1) {
             return Some(Ty::Unsure);
         }
-        let (elements, readonly) =
-            (list.elements.iter().enumerate().map(element).collect(), mapped.readonly.unwrap_or(list.readonly));
+        let elements = list.elements.iter().enumerate().map(element).collect();
+        let readonly = mapped.readonly.unwrap_or(list.readonly);
         Some(Ty::tuple(Tuple { elements, readonly, ..Tuple::default() }))
     }
 
@@ -80,8 +82,8 @@ impl<'a> Typer<'a> {
     }
 
     pub(super) fn mapped_property(&self, ty: &Ty, name: &Name) -> Option<Property> {
-        let ((id, mapped, map), mut property) =
-            (self.as_mapped(ty)?, self.mapped_keys(ty).properties.get(name)?.clone());
+        let (id, mapped, map) = self.as_mapped(ty)?;
+        let mut property = self.mapped_keys(ty).properties.get(name)?.clone();
         let value = self.mapped_value(id, mapped, &map, property.ty.clone());
         property.ty = match (property.optional, mapped.optional) {
             (true, _) => value.or(Ty::Undefined),
@@ -128,7 +130,8 @@ impl<'a> Typer<'a> {
 
     fn list_keys(&self, ty: &Ty) -> Option<MappedKeys> {
         let (id, mapped, map) = self.as_mapped(ty)?;
-        let ((keys, subject), mut listed) = (self.source_keys(id, mapped, &map), MappedKeys::default());
+        let (keys, subject) = self.source_keys(id, mapped, &map);
+        let mut listed = MappedKeys::default();
         // The modifiers come from the subject, so they are not known unless that is.
         if subject.as_ref().is_some_and(|it| *it != Ty::Any && self.is_open(it)) && mapped.optional != Some(true) {
             return None;
@@ -142,8 +145,8 @@ impl<'a> Typer<'a> {
                 .zip(subject.as_ref())
                 .and_then(|(key, of)| self.property(of, &key.text()))
                 .unwrap_or_default();
-            let (optional, readonly) =
-                (mapped.optional.unwrap_or(original.optional), mapped.readonly.unwrap_or(original.readonly));
+            let optional = mapped.optional.unwrap_or(original.optional);
+            let readonly = mapped.readonly.unwrap_or(original.readonly);
             let spells_undefined =
                 original.spells_undefined || (!original.optional && original.ty.members().contains(&Ty::Undefined));
             let with_key = [&map[..], &[(Variable::Free(id, mapped.parameter), key.clone())]].concat();

@@ -36,8 +36,8 @@ impl Typer<'_> {
         }
     }
 
-    /// The type as TypeScript has it without `strictNullChecks`, where no union has `null` or `undefined`. Ours keep
-    /// them, because predictions need them.
+    /// The type as TypeScript has it. Without `strictNullChecks` its unions have neither `null` nor `undefined`, but
+    /// the checker's keep them, because predictions need them.
     pub fn as_checked(&self, ty: &Ty) -> Ty {
         let solid = if self.checks.strict_null_checks { return ty.clone() } else { ty.non_null() };
         if solid == Ty::Never { ty.clone() } else { solid }
@@ -58,8 +58,8 @@ impl Typer<'_> {
     /// One array for a union of arrays, whose methods could otherwise not be called.
     fn merged_lists(&self, union: &Ty, name: &Name) -> Option<Ty> {
         let lists: Vec<_> = self.apparent(union).members().iter().map(Ty::as_tuple).collect::<Option<_>>()?;
-        let (element, readonly) =
-            (Ty::union(lists.iter().map(|it| it.from(0))).into(), lists.iter().any(|it| it.readonly));
+        let element = Ty::union(lists.iter().map(|it| it.from(0))).into();
+        let readonly = lists.iter().any(|it| it.readonly);
         (name != "length" && name.parse::<usize>().is_err()).then_some(Ty::Array { element, readonly })
     }
 
@@ -104,7 +104,8 @@ impl Typer<'_> {
             Ty::Intersection(factors) => {
                 let all: Vec<_> =
                     factors.iter().filter_map(|factor| self.own_property(factor, receiver, name)).collect();
-                let (optional, readonly) = (all.iter().all(|it| it.optional), all.iter().all(|it| it.readonly));
+                let optional = all.iter().all(|it| it.optional);
+                let readonly = all.iter().all(|it| it.readonly);
                 let first = all.iter().min_by_key(|it| it.access)?.clone();
                 Some(Property {
                     ty: self.intersect(all.into_iter().map(|it| it.ty).collect()),
@@ -144,14 +145,15 @@ impl Typer<'_> {
     }
 
     fn layered_property(&self, ty: &Ty, receiver: &Ty, name: &Name) -> Option<Property> {
-        let (layers, mut found) = (self.layers(ty), None::<(Property, Option<Nominal>)>);
+        let layers = self.layers(ty);
+        let mut found = None::<(Property, Option<Nominal>)>;
         for layer in layers.iter() {
             let (property, owner) = match layer {
                 Layer::Listed { body, listing, owner, map }
                     if outline(self.db, *body, *listing).names.contains_key(name) =>
                 {
-                    let (mut property, owner) =
-                        (member(self.db, *body, *listing, name.clone()).clone(), owner.as_ref().map(|it| it.0));
+                    let mut property = member(self.db, *body, *listing, name.clone()).clone();
+                    let owner = owner.as_ref().map(|it| it.0);
                     let this = owner.map(|owner| (Variable::This(owner), self.settle(receiver)));
                     property.ty = self.instantiate(&property.ty, &[map, this.as_slice()].concat());
                     (property, owner)
@@ -215,7 +217,8 @@ impl Typer<'_> {
                 if owner.data(self.db).declarations.iter().any(|it| matches!(it, Declaration::Enum(_))) =>
             {
                 let has_numbers = self.enum_type(*owner).members().iter().any(|it| it.primitive() != Some(Ty::String));
-                // Its key is `never` because `keyof` does not show it.
+                // This is the enum's reverse mapping from numbers to names. Its key is `never` so that `keyof` does not
+                // show it.
                 Vec::from_iter(has_numbers.then(|| Index { key: Ty::Never, value: Ty::String, readonly: true }))
             }
             Ty::Module(file) if names::is_open(self.db, *file) => vec![Index::default()],
@@ -313,10 +316,8 @@ impl Typer<'_> {
             layered @ (Ty::Instance(..) | Ty::Written(..)) if self.as_mapped(layered).is_none() => {
                 let of_layer = |layer: &Layer| match layer {
                     Layer::Listed { body, listing, owner, map } => {
-                        let (found, this) = (
-                            unnamed(self.db, *body, *listing),
-                            owner.as_ref().map(|it| (Variable::This(it.0), ty.clone())),
-                        );
+                        let found = unnamed(self.db, *body, *listing);
+                        let this = owner.as_ref().map(|it| (Variable::This(it.0), ty.clone()));
                         let each = if constructs { &found.constructs } else { &found.calls }.iter();
                         each.map(|signature| self.instantiate_signature(signature, &[map, this.as_slice()].concat()))
                             .collect()
@@ -348,11 +349,13 @@ impl Typer<'_> {
     }
 
     fn constructors(&self, class: ClassRef, outer: &[Ty]) -> Vec<Signature> {
-        let (nominal, own) = (Nominal::Class(class), self.own_constructors(class));
+        let nominal = Nominal::Class(class);
+        let own = self.own_constructors(class);
         let map: Vec<_> = nominal.variables(self.db).0.into_iter().zip(outer.iter().cloned()).collect();
         let complete = |signature: Signature| {
-            let (generics, returns, is_abstract) =
-                (nominal.generics(self), nominal.own_instance(self.db), class.data(self.db).is_abstract);
+            let generics = nominal.generics(self);
+            let returns = nominal.own_instance(self.db);
+            let is_abstract = class.data(self.db).is_abstract;
             self.instantiate_signature(&self.closed(Signature { generics, returns, is_abstract, ..signature }), &map)
         };
         if own.is_empty() { self.inherited_constructors(class) } else { own }.into_iter().map(complete).collect()

@@ -19,18 +19,19 @@ mod operators;
 mod shared;
 mod solver;
 mod ty;
+mod verdict;
 mod widen;
 mod written;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-pub use assignable::Verdict;
 pub use nominal::{class_outline, this_type};
 use rustc_hash::FxHashMap;
 pub use shared::Shared;
 pub use solver::{Solution, Solver};
 pub use ty::*;
+pub use verdict::Verdict;
 pub use written::excess_of;
 
 use crate::config::Checks;

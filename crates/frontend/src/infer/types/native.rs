@@ -28,7 +28,8 @@ impl Ty {
         matches!(self.primitive(), Some(Self::Number | Self::BigInt))
     }
 
-    /// A union without the literals that its one sized member stands for.
+    /// Removes from a union the number literals that its only sized member can hold, so that `flag ? byte : 0` is a
+    /// `u8`.
     pub(super) fn without_fitting_literals(self) -> Self {
         let [scalar] = self.members().iter().filter_map(Self::scalar).collect::<Vec<_>>()[..] else { return self };
         self.filter(|member| match member.constant() {
@@ -55,7 +56,8 @@ pub(super) fn converts(source: &Ty, target: &Ty) -> Option<bool> {
     })
 }
 
-/// A type argument is sized only if all that is given for it is of that type.
+/// A type argument is inferred as a sized type only if every candidate has that type. If numeric types are mixed, the
+/// sized ones become `number` or `bigint`.
 pub(super) fn boxed_if_mixed(candidates: Vec<Ty>) -> Vec<Ty> {
     if !candidates.iter().any(Ty::has_sized) {
         return candidates;

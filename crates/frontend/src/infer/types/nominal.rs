@@ -6,7 +6,8 @@ use crate::hir::*;
 use crate::infer::{expression_type, names, settled};
 use crate::syntax::{self, BodyId, Definition};
 
-/// One source of a type's members. The first layer that has a name decides it.
+/// One source of a type's members: its own declaration, one that merges with it, or one that it extends. A property
+/// comes from the first layer that has its name.
 #[derive(Clone)]
 pub(super) enum Layer {
     Listed {
@@ -34,7 +35,8 @@ impl Default for ClassOutline {
 
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| ClassOutline::default(), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 pub fn class_outline(db: &dyn Db, id: BodyId, class: ClassId) -> ClassOutline {
-    let (class, typer) = (&syntax::body(db, id)[class], Typer::new(db));
+    let class = &syntax::body(db, id)[class];
+    let typer = Typer::new(db);
     let parent_class = class.extends.map(|parent| expression_type(db, id, parent).clone());
     let instance_of = |parent: &Ty| {
         let arguments = typer.all_declared(id, &class.extends_arguments);
@@ -151,7 +153,7 @@ impl Nominal {
         }
     }
 
-    /// The variables of the declarations around it, and its own.
+    /// The type parameters of the declarations around it, and then its own.
     pub fn variables(self, db: &dyn Db) -> (Vec<Variable>, Vec<Variable>) {
         let (body, scope, own) = self.head(db);
         (variables_around(db, body, scope.unwrap_or_default()), free(body, own).collect())
@@ -210,7 +212,7 @@ impl Typer<'_> {
     }
 
     fn add_layers(&self, ty: &Ty, layers: &mut Vec<Layer>) {
-        /// It also ends a cycle.
+        /// This limit also ends the walk when a type extends itself.
         const MOST_LAYERS: usize = 200;
         let db = self.db;
         let pairs = |variables: Vec<Variable>, types: &[Ty]| {
@@ -243,7 +245,8 @@ impl Typer<'_> {
                 );
             }
             Ty::Instance(nominal, arguments) => {
-                let ((outer, own), owner) = (nominal.variables(db), Some((*nominal, arguments.clone())));
+                let (outer, own) = nominal.variables(db);
+                let owner = Some((*nominal, arguments.clone()));
                 if let Nominal::Class(ClassRef { body, class }) = *nominal {
                     let map = pairs([outer.clone(), own].concat(), arguments);
                     parents.extend(

@@ -7,7 +7,7 @@ use crate::hir::{Access, TypeSyntax};
 use crate::syntax;
 
 impl Typer<'_> {
-    /// Whether even the type's outermost form depends on a variable.
+    /// Whether even the type's outermost form depends on a type variable, as with `T` or `T[K]` and unlike `T[]`.
     pub fn is_opaque(&self, ty: &Ty) -> bool {
         match ty {
             _ if ty.variables().is_empty() => false,
@@ -63,7 +63,8 @@ impl Typer<'_> {
     }
 
     pub fn operate(&self, operator: Operator, operands: &[Ty]) -> Ty {
-        let (operand, pending) = (&operands[0], |of: &Ty| Ty::Pending(operator, vec![of.clone()].into()));
+        let operand = &operands[0];
+        let pending = |of: &Ty| Ty::Pending(operator, vec![of.clone()].into());
         match operator {
             Operator::KeyOf => self.key_of(operand),
             Operator::Indexed => self.indexed(operand, &operands[1]).unwrap_or_default(),

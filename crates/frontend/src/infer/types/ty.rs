@@ -19,7 +19,7 @@ pub type Types = Shared<Vec<Ty>>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Ty {
-    /// TypeScript has some type here, and we do not know which. No error may rest on it.
+    /// TypeScript has some type here, and the checker does not know which. No error may be based on it.
     #[default]
     Unsure,
     Any,
@@ -45,7 +45,7 @@ pub enum Ty {
         readonly: bool,
     },
     Tuple(Shared<Tuple>),
-    /// An instance of a class or interface. Those of the enclosing declarations come before its own arguments.
+    /// An instance of a class or interface. The type arguments of the declarations around it come before its own.
     Instance(Nominal, Types),
     /// A class itself.
     Class(ClassRef, Types),
@@ -58,7 +58,7 @@ pub enum Ty {
     Module(File),
     Template(Shared<Template>),
     Variable(Variable),
-    /// An operator that waits for a variable in its operands.
+    /// A type operator that cannot be evaluated until the type variables in its operands are replaced, as in `keyof T`.
     Pending(Operator, Types),
 }
 
@@ -90,7 +90,8 @@ pub enum Nominal {
 pub enum Variable {
     /// A type parameter, as the code in its scope sees it.
     Free(BodyId, TypeParameterId),
-    /// The same as a signature shows it to callers, so that a recursive call does not mix the two up.
+    /// A type parameter, as callers see it in a signature. It is kept apart from `Free` so that a recursive call can
+    /// infer it.
     Bound(BodyId, TypeParameterId),
     This(Nominal),
 }
@@ -158,9 +159,10 @@ pub struct Property {
     /// Whether writing takes a type of its own.
     pub has_setter: bool,
     pub is_abstract: bool,
-    /// Whether it is optional and its written type has `undefined` too.
+    /// Whether it is optional and its annotation also includes `undefined`.
     pub spells_undefined: bool,
-    /// Whether our own declarations give it. They describe the same thing as TypeScript's, but in other words.
+    /// Whether it comes from the built-in declarations. Those describe the same things as TypeScript's, but not always
+    /// with the same types.
     pub is_builtin: bool,
     pub access: Access,
     pub class: Option<ClassRef>,
@@ -184,14 +186,14 @@ pub struct Overloads {
 pub struct Signature {
     pub generics: Vec<Generic>,
     pub this: Option<Ty>,
-    /// A tuple or array.
+    /// The parameters, as a tuple or array type.
     pub parameters: Ty,
     pub returns: Ty,
     pub predicate: Option<Predicate>,
     /// Whether its parameters are compared in both directions.
     pub is_method: bool,
     pub is_abstract: bool,
-    /// Whether our own declarations give it, so that TypeScript's may have other type parameters.
+    /// Whether it comes from the built-in declarations, so that TypeScript's version may have other type parameters.
     pub is_builtin: bool,
 }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// In a union of more, [`Typer::best_of`] keeps every member.
+/// In a union with more members than this, [`Typer::best_of`] keeps them all, since it compares every pair.
 const MOST_COMPARED: usize = 8;
 
 /// Where the type that may keep a literal narrow comes from.
@@ -33,8 +33,8 @@ impl Typer<'_> {
             Ty::Function(overloads) => {
                 let mut widened = (**overloads).clone();
                 for signature in &mut widened.signatures {
-                    (signature.parameters, signature.returns) =
-                        (self.widen(&signature.parameters), self.widen_result(&signature.returns));
+                    signature.parameters = self.widen(&signature.parameters);
+                    signature.returns = self.widen_result(&signature.returns);
                 }
                 Ty::Function(widened.into())
             }
@@ -42,7 +42,8 @@ impl Typer<'_> {
         }
     }
 
-    /// The return type of a function that returns values of this type: a choice of literals stays one.
+    /// The return type of a function that returns values of this type. A single literal widens, but a union of literals
+    /// is kept.
     pub fn widen_result(&self, ty: &Ty) -> Ty {
         if matches!(ty, Ty::Union(_)) { self.settle(ty) } else { self.widen(ty) }
     }
@@ -55,7 +56,8 @@ impl Typer<'_> {
         }
     }
 
-    /// The type of a `const` that has a value of this type: only outermost literals stay.
+    /// The type of a `const` that starts with a value of this type. A primitive literal is kept, but those inside an
+    /// array or object widen.
     pub fn settle(&self, ty: &Ty) -> Ty {
         if !ty.has_fresh() {
             return ty.clone();
@@ -161,7 +163,7 @@ impl Typer<'_> {
         self.limited(Ty::Unsure, || ty.each(keep))
     }
 
-    /// The union of two types, without an object type that the other has a wider one for.
+    /// The union of two types, with *subtype reduction*: an object type is dropped if another member covers it.
     pub fn best_of(&self, left: Ty, right: Ty) -> Ty {
         let all = left.or(right).without_fitting_literals();
         let is_covered = |at: usize, member: &Ty| {

@@ -34,7 +34,8 @@ pub fn excess_of(db: &dyn Db, body: BodyId, syntax: TypeSyntaxId) -> Option<Exce
 /// The union of an enum's members.
 #[salsa::tracked]
 fn enum_type(db: &dyn Db, id: BodyId, binding: BindingId) -> Ty {
-    let (typer, body) = (&Typer::new(db), syntax::body(db, id));
+    let typer = &Typer::new(db);
+    let body = syntax::body(db, id);
     let parts = body[binding].declarations.iter().filter_map(|it| match *it {
         Declaration::Enum(of) => Some(of),
         _ => None,
@@ -43,11 +44,13 @@ fn enum_type(db: &dyn Db, id: BodyId, binding: BindingId) -> Ty {
     Some(Ty::union(members)).filter(|ty| *ty != Ty::Never).unwrap_or_default()
 }
 
-/// The variables that a written type takes from around it.
+/// The type variables that a written type mentions and does not itself declare.
 #[salsa::tracked(returns(deref))]
 pub(super) fn captures(db: &dyn Db, id: BodyId, syntax: TypeSyntaxId) -> Vec<Variable> {
-    let (body, mut pending) = (syntax::body(db, id), vec![syntax]);
-    let (mut used, mut own) = (indexmap::IndexSet::<Variable>::new(), Vec::new());
+    let body = syntax::body(db, id);
+    let mut pending = vec![syntax];
+    let mut used = indexmap::IndexSet::<Variable>::new();
+    let mut own = Vec::new();
     while let Some(next) = pending.pop() {
         own.extend(body.type_parts(next, &mut pending).into_iter().map(|it| Variable::Free(id, it)));
         let (path, meanings) = match &body[next] {
@@ -108,7 +111,9 @@ impl Typer<'_> {
     }
 
     fn evaluate(&self, id: BodyId, syntax: TypeSyntaxId) -> Ty {
-        let (db, one, all) = (self.db, |it: &TypeSyntaxId| self.declared(id, *it), |it| self.all_declared(id, it));
+        let db = self.db;
+        let one = |it: &TypeSyntaxId| self.declared(id, *it);
+        let all = |it| self.all_declared(id, it);
         match &syntax::body(db, id)[syntax] {
             TypeSyntax::Keyword(it) => keyword(*it),
             TypeSyntax::Literal(literal) => Ty::literal(literal),
@@ -173,7 +178,8 @@ impl Typer<'_> {
     }
 
     fn type_of(&self, id: BodyId, path: &Path) -> Ty {
-        let (db, first) = (self.db, &path.first);
+        let db = self.db;
+        let first = &path.first;
         let start = match names::resolve(db, id, first, Meanings::VALUE) {
             Some(found) => value_type(db, found),
             None if first.name == "undefined" => Ty::Undefined,
@@ -182,7 +188,7 @@ impl Typer<'_> {
         };
         let step = |owner: Ty, name: &Ident| self.property(&owner.non_null(), &name.name).unwrap_or_default().ty;
         match path.rest.iter().fold(start, step) {
-            // TypeScript narrows it as it would the expression.
+            // TypeScript narrows `typeof x` as it would the expression `x`, which is not followed here.
             Ty::Union(_) | Ty::Unknown | Ty::Any if id.file(db).language(db) != Language::Declarations => Ty::Unsure,
             ty => ty.with_freshness(false),
         }
@@ -190,7 +196,9 @@ impl Typer<'_> {
 
     /// The parameters of what a name of a type stands for, and that in terms of them.
     pub fn generic_type(&self, definition: Definition) -> (Vec<Generic>, Ty) {
-        let (db, id, body) = (self.db, definition.body, syntax::body(self.db, definition.body));
+        let db = self.db;
+        let id = definition.body;
+        let body = syntax::body(self.db, definition.body);
         if let Some(nominal) = Nominal::of(db, definition) {
             return (nominal.generics(self), nominal.own_instance(db));
         }
@@ -209,7 +217,8 @@ impl Typer<'_> {
     pub fn generics(&self, id: BodyId, parameters: &[TypeParameterId]) -> Vec<Generic> {
         let generic = |&parameter: &TypeParameterId| {
             let hir::TypeParameter { constraint, default, is_const, .. } = syntax::body(self.db, id)[parameter];
-            let (constraint, default) = (self.annotated(id, constraint), self.annotated(id, default));
+            let constraint = self.annotated(id, constraint);
+            let default = self.annotated(id, default);
             Generic {
                 variable: Variable::Free(id, parameter),
                 constraint: constraint.unwrap_or(Ty::Unknown),

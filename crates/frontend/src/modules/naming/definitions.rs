@@ -34,7 +34,7 @@ pub(super) struct Definitions {
     results: FxHashMap<FunctionRef, Vec<Node>>,
 }
 
-/// The list whose elements a method passes to its callback, if the callee is such a method.
+/// The `list` in a callee such as `list.map`, whose callback gets each of the list's elements.
 pub(super) fn visited_list(db: &dyn Db, callee: Node) -> Option<Node> {
     let Expr::Member { object, name, .. } = callee.data(db) else { return None };
     let visits = matches!(&*name.name, "map" | "flatMap" | "forEach" | "filter" | "find" | "some" | "every");
@@ -60,7 +60,8 @@ impl Definitions {
     pub fn of(db: &dyn Db, file: File) -> Self {
         let mut definitions = Self::default();
         syntax::bodies(db, file).for_each(|body| definitions.add_body(db, body));
-        // The second round finds the calls of a function that the first has seen passed to another, as by a UMD wrapper.
+        // The first round may find that a function is passed to another, as a UMD wrapper passes its factory. The
+        // second then finds the calls through that parameter.
         for _ in 0..2 {
             nodes(db, file).for_each(|node| definitions.add_call(db, node));
         }
@@ -85,7 +86,8 @@ impl Definitions {
     }
 
     fn add_body(&mut self, db: &dyn Db, id: BodyId) {
-        let (body, node) = (syntax::body(db, id), |expr| Node { body: id, expr });
+        let body = syntax::body(db, id);
+        let node = |expr| Node { body: id, expr };
         for (statement_id, statement) in body.stmts.iter() {
             match statement {
                 Stmt::Variables { declarators, .. } => {
@@ -190,7 +192,8 @@ impl Definitions {
     fn add_call(&mut self, db: &dyn Db, node: Node) {
         const MOST_STEPS: u32 = 3;
         let Expr::Call { call, .. } = node.data(db) else { return };
-        let (callee, value) = (node.sibling(call.callee), |it: &Argument| Source::Value(node.sibling(it.value)));
+        let callee = node.sibling(call.callee);
+        let value = |it: &Argument| Source::Value(node.sibling(it.value));
         let (function, arguments) = match (visited_list(db, callee), call.arguments.first()) {
             (Some(list), Some(callback)) => (value(callback), vec![Source::Element(Source::Value(list).into())]),
             _ => {

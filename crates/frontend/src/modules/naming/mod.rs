@@ -1,13 +1,21 @@
-//! The modules and files that code names while it runs: with `require` or `import()`, or by a path from its own place.
+//! Finds the modules and files that code names at run time: with `require` or `import()`, or by a path that it builds
+//! from its own location, as from `__dirname` or `import.meta.url`.
 //!
 //! Such a name may be computed, so this follows values back through variables, literals, calls and the functions of
 //! `node:path`. What cannot be followed stays in the result as [`UNKNOWN`].
 
+mod callees;
+mod calls;
 mod definitions;
+mod evaluate;
 mod places;
-mod values;
+mod text;
+mod value;
 
-use self::values::{Text, Value, Values};
+use self::callees::last_name;
+use self::evaluate::Evaluator;
+use self::text::Text;
+use self::value::Value;
 use super::Asking;
 use crate::db::{Db, File};
 use crate::hir::*;
@@ -48,12 +56,13 @@ pub(crate) struct LateRequest {
     pub only_resolves: bool,
     /// Whether the call is in a `try`, as a probe for something optional is.
     pub is_guarded: bool,
-    /// Whether the call spells the specifier itself. Any other is only one that it may be given.
+    /// Whether the specifier is a literal in the call. Otherwise it is only one of the values that the argument may
+    /// have.
     pub is_spelled: bool,
     pub at: Node,
 }
 
-/// A path that code builds from its own place, and hands to something that may open it.
+/// A path that code builds from its own location, and passes to something that may open it.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct NamedPath {
     /// It is absolute, with [`UNKNOWN`] for each part that is computed.
@@ -73,11 +82,12 @@ pub(crate) fn named_by(db: &dyn Db, file: File) -> Named {
     if file.is_embedded(db) {
         return Named::default();
     }
-    let (signs, values) = (Signs::of(db, file), Values::new(db));
-    let calls = nodes(db, file).filter(|_| signs.loads).filter_map(|node| Loading::of(&values, node, signs.aliases));
+    let signs = Signs::of(db, file);
+    let evaluator = Evaluator::new(db);
+    let calls = nodes(db, file).filter(|_| signs.loads).filter_map(|node| Loading::of(&evaluator, node, signs.aliases));
     let calls: Vec<_> = calls.collect();
-    let mut requests: Vec<_> = calls.iter().flat_map(|call| call.requests(&values)).collect();
-    let paths = if signs.knows_place { places::escaping(&values, file, &calls) } else { Vec::new() };
+    let mut requests: Vec<_> = calls.iter().flat_map(|call| call.requests(&evaluator)).collect();
+    let paths = if signs.knows_place { places::escaping(&evaluator, file, &calls) } else { Vec::new() };
     if signs.starts_programs {
         requests.extend(paths.iter().filter_map(|path| started_module(db, file, path)));
     }
@@ -89,7 +99,7 @@ fn nodes(db: &dyn Db, file: File) -> impl Iterator<Item = Node> {
         .flat_map(move |body| syntax::body(db, body).exprs.iter().map(move |(expr, _)| Node { body, expr }))
 }
 
-/// What a file's names suggest. Most files need none of the analysis, or only its cheap part.
+/// Cheap signs, from the names that a file mentions, of which analyses it needs. Most files need none.
 #[derive(Default)]
 struct Signs {
     loads: bool,
@@ -101,7 +111,9 @@ struct Signs {
 
 impl Signs {
     fn of(db: &dyn Db, file: File) -> Self {
-        let (mut signs, mut mentions, mut plain_uses) = (Self::default(), 0, 0);
+        let mut signs = Self::default();
+        let mut mentions = 0;
+        let mut plain_uses = 0;
         for node in nodes(db, file) {
             let is_require = |expr| matches!(node.sibling(expr).data(db), Expr::Name(it) if it.name == "require");
             match *node.data(db) {
@@ -115,7 +127,10 @@ impl Signs {
                 Expr::Call { call: Call { callee: used, .. }, .. }
                 | Expr::Unary { op: UnaryOp::TypeOf, operand: used } => plain_uses += usize::from(is_require(used)),
                 Expr::Intrinsic(IMPORT) => signs.loads = true,
-                Expr::Intrinsic(IMPORT_META) => (signs.loads, signs.knows_place) = (true, true),
+                Expr::Intrinsic(IMPORT_META) => {
+                    signs.loads = true;
+                    signs.knows_place = true;
+                }
                 _ => {}
             }
         }
@@ -143,17 +158,19 @@ struct Loading {
 }
 
 impl Loading {
-    fn of(values: &Values, node: Node, has_aliases: bool) -> Option<Self> {
-        let (db, Expr::Call { call, .. }) = (values.db, node.data(values.db)) else { return None };
+    fn of(evaluator: &Evaluator, node: Node, has_aliases: bool) -> Option<Self> {
+        let db = evaluator.db;
+        let Expr::Call { call, .. } = node.data(db) else { return None };
         let argument = |position: usize| call.arguments.get(position).map(|it| node.sibling(it.value));
         let callee = node.sibling(call.callee);
         if matches!(callee.data(db), Expr::Intrinsic(IMPORT)) {
-            let (specifier, options) = (argument(1)?, argument(2));
+            let specifier = argument(1)?;
+            let options = argument(2);
             return Some(Self { specifier, is_list: false, options, asking: Asking::Import, only_resolves: false });
         }
         let asks = |function: Node, specifier: Node, is_list: bool| {
-            let is_plain = matches!(values::last_name(db, function), Some("require" | "resolve"));
-            let found = (has_aliases || is_plain).then(|| values.of(function))?;
+            let is_plain = matches!(last_name(db, function), Some("require" | "resolve"));
+            let found = (has_aliases || is_plain).then(|| evaluator.of(function))?;
             let (asking, only_resolves) = found.iter().find_map(|value| match *value {
                 Value::Require => Some((Asking::Require, false)),
                 Value::Resolve(asking) => Some((asking, true)),
@@ -164,10 +181,11 @@ impl Loading {
         asks(callee, argument(0)?, false).or_else(|| asks(argument(0)?, definitions::visited_list(db, callee)?, true))
     }
 
-    fn requests(&self, values: &Values) -> Vec<LateRequest> {
-        let (db, at) = (values.db, self.specifier);
-        let given = if self.is_list { values.elements(&values.of(at)) } else { values.of(at) };
-        let kind = self.options.map(|it| values.property(&values.property(&values.of(it), "with"), "type"));
+    fn requests(&self, evaluator: &Evaluator) -> Vec<LateRequest> {
+        let db = evaluator.db;
+        let at = self.specifier;
+        let given = if self.is_list { evaluator.elements(&evaluator.of(at)) } else { evaluator.of(at) };
+        let kind = self.options.map(|it| evaluator.property(&evaluator.property(&evaluator.of(it), "with"), "type"));
         let ending = kind.and_then(|it| crate::assets::ending_for(&Text::of(it.first()?).text)).unwrap_or_default();
         let request = |value: &Value| LateRequest {
             pattern: (Text::of(value).specifier_in(at.body.file(db).path(db)) + ending).into(),
@@ -181,7 +199,8 @@ impl Loading {
     }
 }
 
-/// The request for a file of code, whose path a program may start a process or a thread with.
+/// A request for the module at a path, if the path is of a source file. The program may start a process or a worker
+/// with it.
 fn started_module(db: &dyn Db, file: File, path: &NamedPath) -> Option<LateRequest> {
     let is_other_code = super::resolve::is_code(path.pattern.as_ref()) && file.path(db) != path.pattern.as_str();
     (is_other_code && !path.pattern.ends_with(".json")).then(|| LateRequest {

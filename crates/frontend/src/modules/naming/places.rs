@@ -1,25 +1,28 @@
-//! Finds where the paths that a file builds from its own place leave the code that can be followed.
+//! Finds the paths that a file builds from its own location and that then *escape*: they go somewhere that cannot be
+//! followed, such as a call of `readFile`, so the file at that path may be needed.
 
 use rustc_hash::FxHashSet;
 
+use super::callees::{PathFunction, last_name};
 use super::definitions::{is_exported, variable};
-use super::values::{PathFunction, Value, Values, last_name};
+use super::evaluate::Evaluator;
+use super::value::Value;
 use super::{Loading, NamedPath, Node, nodes};
 use crate::db::{Db, File};
 use crate::hir::*;
 use crate::syntax::{self, Definition};
 
 /// The paths that go anywhere but into a longer path, a variable, a comparison or the module loader.
-pub(super) fn escaping(values: &Values, file: File, loadings: &[Loading]) -> Vec<NamedPath> {
-    let db = values.db;
+pub(super) fn escaping(evaluator: &Evaluator, file: File, loadings: &[Loading]) -> Vec<NamedPath> {
+    let db = evaluator.db;
     let mut followed: FxHashSet<_> = loadings.iter().map(|call| call.specifier).collect();
     followed
-        .extend(nodes(db, file).flat_map(|node| operands(values, node).into_iter().map(move |it| node.sibling(it))));
+        .extend(nodes(db, file).flat_map(|node| operands(evaluator, node).into_iter().map(move |it| node.sibling(it))));
     followed.extend(initializers(db, file));
     let paths_at = |at: Node| {
-        values.of(at).into_iter().filter_map(move |value| match value {
+        evaluator.of(at).into_iter().filter_map(move |value| match value {
             Value::Text(text) if text.is_located => Some(NamedPath { pattern: text.path().into(), at }),
-            // Whatever gets one of these can read the place from it.
+            // Code that is given `import.meta` can read this file's location from it.
             Value::Meta(own) if own == file => Some(NamedPath { pattern: file.path(db).display().to_string(), at }),
             _ => None,
         })
@@ -27,10 +30,11 @@ pub(super) fn escaping(values: &Values, file: File, loadings: &[Loading]) -> Vec
     nodes(db, file).filter(|node| !followed.contains(node)).flat_map(paths_at).collect()
 }
 
-/// Those of an expression's operands whose values are either part of its own or only looked at.
-fn operands(values: &Values, node: Node) -> Vec<ExprId> {
-    let db = values.db;
-    let is_place = || values.of(node).iter().any(|value| matches!(value, Value::Text(text) if text.is_located));
+/// The operands of an expression that do not escape through it: their values become part of its own, or are only
+/// inspected.
+fn operands(evaluator: &Evaluator, node: Node) -> Vec<ExprId> {
+    let db = evaluator.db;
+    let is_place = || evaluator.of(node).iter().any(|value| matches!(value, Value::Text(text) if text.is_located));
     match *node.data(db) {
         Expr::Template { ref values, .. } if is_place() => values.clone(),
         Expr::Binary { op: BinaryOp::Add, .. } if !is_place() => Vec::new(),
@@ -42,7 +46,7 @@ fn operands(values: &Values, node: Node) -> Vec<ExprId> {
             _ => vec![target],
         },
         Expr::Member { object, ref name, .. } => {
-            let is_meta = values.of(node.sibling(object)).iter().any(|value| matches!(value, Value::Meta(_)));
+            let is_meta = evaluator.of(node.sibling(object)).iter().any(|value| matches!(value, Value::Meta(_)));
             let only_looks = matches!(&*name.name, "startsWith" | "endsWith" | "includes" | "length" | "toString");
             Vec::from_iter((is_meta || only_looks || is_place()).then_some(object))
         }

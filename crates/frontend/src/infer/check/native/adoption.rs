@@ -1,4 +1,5 @@
-//! Object literals that get a class's prototype, since they lack only its methods.
+//! *Adoption*: an object literal that is used as an instance of a class, and lacks only the class's methods, gets the
+//! class's prototype.
 
 use super::members::class_of;
 use super::type_tests::class_value;
@@ -11,7 +12,8 @@ use crate::infer::native::{ClassValue, Entry};
 use crate::infer::types::*;
 
 impl Extensions<'_> {
-    /// Whether an expression, which has its type, fits another only because literals in it get prototypes.
+    /// Whether an expression fits a type only if object literals in it are adopted. If so, those are noted. Its own
+    /// type must have been inferred.
     pub fn adopts(&mut self, expr: ExprId, wanted: &Ty) -> bool {
         let mut adopted = Vec::new();
         let may_have_literals =
@@ -35,7 +37,8 @@ fn fits_by_adoption(
     wanted: &Ty,
     adopted: &mut Vec<(ExprId, ClassValue)>,
 ) -> bool {
-    let (given, present) = (types.expr(expr), wanted.non_null());
+    let given = types.expr(expr);
+    let present = wanted.non_null();
     if cx.typer.assignable(&given, wanted) != Verdict::No {
         return true;
     }

@@ -11,10 +11,11 @@ use crate::infer::types::{Signature, Ty, Typer, Verdict};
 use crate::infer::{names, signature};
 use crate::syntax::{self, BodyId};
 
-/// Firewall: the overloads of a binding that C could have, if it is only declared.
+/// Firewall: the overloads of a `declare function` whose types C can represent, each with its C signature.
 #[salsa::tracked(returns(deref))]
 fn c_overloads(db: &dyn Db, id: BodyId, binding: BindingId) -> Vec<(Signature, CSignature)> {
-    let (body, typer) = (syntax::body(db, id), Typer::new(db));
+    let body = syntax::body(db, id);
+    let typer = Typer::new(db);
     let Binding { name, declarations, storage, scope, .. } = &body[binding];
     let is_member = matches!(body[*scope].kind, ScopeKind::Members { owner: Some(_) });
     let is_imported = || syntax::item_tree(db, id.file(db)).linkage.imports.iter().any(|it| it.name.name == *name);
@@ -24,7 +25,7 @@ fn c_overloads(db: &dyn Db, id: BodyId, binding: BindingId) -> Vec<(Signature, C
     let overload = |declaration: &Declaration| {
         let &Declaration::Function(Callable::Inline(function)) = declaration else { return None };
         let written = signature(db, id, function);
-        // A result that is written, and not understood, is not `void`.
+        // An unsure result counts as `void` if none is written. One that is written and not understood must not.
         let is_understood = written.returns != Ty::Unsure || body[function].returns.is_none();
         Some((written.clone(), typer.c_signature(written).filter(|_| is_understood)?))
     };
@@ -36,10 +37,10 @@ pub(crate) fn may_be_in_c(db: &dyn Db, id: BodyId, binding: BindingId) -> bool {
     !c_overloads(db, id, binding).is_empty()
 }
 
-/// The symbol that a name may stand for, and its overloads, of which there is one at least.
+/// If a name may stand for a C function: that function's symbol and its overloads, of which there is at least one.
 pub(super) fn c_function<'a>(cx: &BodyContext<'a>, name: &Reference) -> Option<(Name, &'a [(Signature, CSignature)])> {
     let is_local = cx.body.lookup(name.scope, &name.name, Meanings::RUNTIME);
-    // A function that is constant has been declared with `@dllimport`.
+    // Only `@dllimport` gives a function's binding the storage of a constant.
     let is_imported = |Binding { storage, declarations, .. }: &Binding| {
         matches!(
             (storage, &declarations[..]),
@@ -54,7 +55,7 @@ pub(super) fn c_function<'a>(cx: &BodyContext<'a>, name: &Reference) -> Option<(
     (!overloads.is_empty()).then(|| (found.data(cx.db).name.clone(), overloads))
 }
 
-/// How C gets an argument that its function has no parameter for.
+/// The C type of a variadic argument, after C's default promotions.
 fn promoted(cx: &BodyContext, types: &RecordedTypes, argument: ExprId, rest: &Ty) -> Option<CType> {
     let given = if rest.is_dynamic() || *rest == Ty::Unknown { types.expr(argument) } else { rest.clone() };
     let ty = match cx.body.integer_literal(argument).filter(|_| given != *rest) {
@@ -83,7 +84,8 @@ pub(super) fn c_call(cx: &BodyContext, types: &RecordedTypes, call: &Call) -> Op
         return None;
     }
     for (ty, argument) in signature.parameters.iter_mut().zip(&call.arguments) {
-        // A reference that stands for a `void *` is lent as what it is.
+        // A reference that is passed for a `void *` keeps its own C type, so that the runtime knows what to copy and
+        // write back.
         let own = cx.typer.c_type(&types.expr(argument.value)).filter(|it| matches!(it, CType::Reference(_)));
         *ty = own.filter(|own| *ty == CType::Opaque && own.can_be_parameter()).unwrap_or(ty.clone());
     }

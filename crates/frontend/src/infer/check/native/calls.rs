@@ -9,7 +9,8 @@ use crate::infer::types::*;
 impl Checker<'_> {
     /// The result of a call, if an extension gives it one.
     pub(in crate::infer::check) fn extended_call(&mut self, site: &Site, callee: &Ty) -> Option<Ty> {
-        let (&Site { expr, call, expected, .. }, anchor) = (site, self.cx.body.anchor(site.call.callee));
+        let &Site { expr, call, expected, .. } = site;
+        let anchor = self.cx.body.anchor(site.call.callee);
         if matches!(callee, Ty::Class(..)) && self.cx.extends_at(anchor) {
             self.notes.add(expr, Note::Form(Form::Construct));
             return Some(self.construct(expr, call, expected));
@@ -22,7 +23,8 @@ impl Checker<'_> {
         };
         call.arguments.first().filter(|first| !first.spread)?;
         let explicit = |signature: &Signature| {
-            let (this, list) = (signature.this.as_ref()?, signature.parameter_list());
+            let this = signature.this.as_ref()?;
+            let list = signature.parameter_list();
             let bounds: Vec<_> = signature.generics.iter().map(|it| (it.variable, it.constraint.clone())).collect();
             let is_rejected = list.most().is_some_and(|most| call.arguments.len() == most + 1)
                 || self.cx.typer.assignable(receiver, &self.cx.typer.instantiate(this, &bounds)) == Verdict::No;

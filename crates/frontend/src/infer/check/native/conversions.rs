@@ -14,7 +14,7 @@ fn is_big(ty: &Ty) -> bool {
     ty.scalar().is_some_and(Scalar::is_big)
 }
 
-/// What makes a value of one type a value of another.
+/// The conversion that a value of one type needs to become a value of another, if any.
 pub(super) fn conversion(given: &Ty, wanted: &Ty) -> Option<Conversion> {
     let has = |ty: &Ty, test: &dyn Fn(&Ty) -> bool| ty.members().iter().any(test);
     if let Some(to) = wanted.scalar() {
@@ -34,7 +34,7 @@ pub(super) fn conversion(given: &Ty, wanted: &Ty) -> Option<Conversion> {
     has(given, &may_be_numeric).then_some(Conversion { to, from })
 }
 
-/// The constant that an integer is in a type.
+/// The literal for an integer once it is wrapped to a sized type.
 fn integer_constant(integer: i128, ty: Scalar) -> Literal {
     let word = ty.wrap(integer as i64);
     match ty {
@@ -45,7 +45,7 @@ fn integer_constant(integer: i128, ty: Scalar) -> Literal {
 }
 
 impl Extensions<'_> {
-    /// Notes that an expression's value takes on a type.
+    /// Notes that an expression's value is used as a type, in case that needs a conversion.
     pub fn note_entry(&mut self, expr: ExprId, wanted: &Ty) {
         let may_matter = || match self.cx.body[self.cx.body.without_types(expr)] {
             Expr::Array(_) | Expr::Object(_) | Expr::Function(_) | Expr::Conditional { .. } | Expr::Logical { .. } => {
@@ -113,7 +113,8 @@ impl Conversions<'_> {
         self.add_cases();
     }
 
-    /// Whether a name is of a local variable that only this body writes to, converting as it does.
+    /// Whether a name is of a local variable of this sized type. Every store to such a variable is converted, so a read
+    /// need not be.
     fn is_kept_converted(&self, name: &Reference, ty: &Ty) -> bool {
         self.cx.body.lookup(name.scope, &name.name, Meanings::VALUE).is_some_and(|binding| {
             let Binding { storage, global, .. } = &self.cx.body[binding];
@@ -123,7 +124,7 @@ impl Conversions<'_> {
         })
     }
 
-    /// The cases of a `switch` go by mathematical value too.
+    /// A `switch` on a 64-bit integer compares mathematical values, so cases that are numbers are converted to bigints.
     fn add_cases(&mut self) {
         for (_, statement) in self.cx.body.stmts.iter() {
             let Stmt::Switch { value, cases, .. } = statement else { continue };
@@ -138,9 +139,11 @@ impl Conversions<'_> {
         }
     }
 
-    /// Converts an expression for a type, or else those of its parts that make its value.
+    /// Adds the conversion of an expression to a wanted type. For a literal, a conditional or a function, the parts
+    /// that make its value are converted instead.
     fn enter(&mut self, expr: ExprId, wanted: &Ty) {
-        let (given, numeric) = (self.types.expr(expr), wanted.filter(Ty::is_numeric));
+        let given = self.types.expr(expr);
+        let numeric = wanted.filter(Ty::is_numeric);
         match self.cx.body[expr] {
             _ if let Some((ty, integer)) = numeric.integer().zip(self.cx.body.integer_literal(expr)) => {
                 self.native.forms.insert(expr, Form::Constant(integer_constant(integer, ty)));
@@ -176,7 +179,7 @@ impl Conversions<'_> {
         }
     }
 
-    /// What a function with no written return type returns enters that of its context.
+    /// Converts what a function returns to the return type that its context expects, if it has none of its own.
     fn enter_results(&mut self, id: FunctionId, wanted: &Ty) {
         if let hir::Function { returns: None, is_async: false, is_generator: false, .. } = self.cx.body[id]
             && let [context] = &self.cx.typer.signatures(&wanted.non_null(), false)[..]

@@ -1,7 +1,9 @@
-//! Compile-time `if`: a generic type guard is false, and is not called, where its argument misses its constraint.
+//! Compile-time `if`: a call of a generic type guard is false, without being made, if its argument does not meet the
+//! guard's constraint.
 //!
-//! A generic function has one body. So a caller that knows the type arguments passes the verdicts as the bits of `this`,
-//! and where none has, the value itself is tested.
+//! A generic function is compiled only once, so this cannot be decided separately for each instantiation. Instead, a
+//! caller that knows the type arguments passes the verdicts as the bits of `this`. Where no caller has, the argument's
+//! value is tested at run time.
 
 use super::type_tests::test_for;
 use super::{Extensions, Note, Notes};
@@ -14,7 +16,8 @@ use crate::infer::native::{Form, Native, Test};
 use crate::infer::types::*;
 use crate::syntax::BodyId;
 
-/// Whether a signature is of a type guard whose subject, at a position, is a type parameter, and its constraint.
+/// If a signature is of a type guard whose subject, at `position`, has a type parameter as its type: the constraint of
+/// that type parameter.
 fn guard_constraint(signature: &Signature, position: usize) -> Option<&Ty> {
     signature.predicate.as_ref().filter(|it| !it.asserts && it.subject == Some(position))?;
     let subject = signature.parameter_list().at(position)?;
@@ -22,7 +25,8 @@ fn guard_constraint(signature: &Signature, position: usize) -> Option<&Ty> {
     Some(&generic.constraint).filter(|constraint| constraint.variables().is_empty() && **constraint != Ty::Unknown)
 }
 
-/// Firewall: the guards that a function's callers can decide, each as the type that must meet another.
+/// Firewall: the calls of guards in a function that its callers can decide, each with the type of its argument and the
+/// constraint that this must meet.
 #[salsa::tracked(returns(deref))]
 fn decidable(db: &dyn Db, id: BodyId, function: FunctionId) -> Vec<(ExprId, [Ty; 2])> {
     let mut checker = Checker::silent(db, id);
@@ -52,7 +56,8 @@ fn decidable(db: &dyn Db, id: BodyId, function: FunctionId) -> Vec<(ExprId, [Ty;
 }
 
 impl Extensions<'_> {
-    /// Whether an argument of a type is that of a guard whose constraint it may not meet.
+    /// Whether an argument is the subject of a generic guard, and has a generic type that may not meet the guard's
+    /// constraint. If so, the call is noted and is not an error.
     pub fn guards(&mut self, site: &Site, signature: &Signature, position: usize, given: &Ty) -> bool {
         let Some(constraint) = guard_constraint(signature, position) else { return false };
         let is_guarded = self.cx.typer.is_opaque(given)
@@ -78,7 +83,7 @@ fn sole_function(db: &dyn Db, id: BodyId, binding: hir::BindingId) -> Option<(Bo
     id.file(db).is_own_typescript(db).then(|| id.function(db, callable))
 }
 
-/// The nearest that a test of a value comes to one member of a constraint.
+/// A run-time test for one member of a constraint. Where there is no exact test, it is an approximate one.
 fn rough_test(cx: &BodyContext, member: &Ty, anchor: Anchor) -> Test {
     let is_needed = |name: &hir::Name| {
         !name.starts_with([SYMBOL_MARK, '#']) && cx.typer.property(member, name).is_some_and(|it| !it.optional)
@@ -91,7 +96,8 @@ fn rough_test(cx: &BodyContext, member: &Ty, anchor: Anchor) -> Test {
     })
 }
 
-/// Which guards of its callee a call's type arguments let through, if they decide them all.
+/// The verdicts of a call's type arguments on its callee's guards, one bit each. It is `None` unless they decide them
+/// all.
 fn verdicts(cx: &BodyContext, expr: ExprId, arguments: &[(Variable, Ty)]) -> Option<u32> {
     let Expr::Call { call, .. } = &cx.body[expr] else { return None };
     let Expr::Name(name) = &cx.body[call.callee] else { return None };
@@ -129,7 +135,7 @@ pub(super) fn add_guards(cx: &BodyContext, notes: &Notes, diagnostics: &mut Diag
         };
         form.into_iter().for_each(|form| _ = native.forms.entry(*expr).or_insert(form));
     }
-    // Some instantiation leaves the branch out, so what it does with the types is not held against it.
+    // The branch runs only for type arguments that meet the constraint, so its type errors are withdrawn.
     for (_, statement) in cx.body.stmts.iter() {
         if let &Stmt::If { test, then, .. } = statement
             && let Some(Form::Guard { .. }) = native.forms.get(&test)

@@ -15,7 +15,8 @@ impl Extensions<'_> {
         {
             return None;
         }
-        let (iterable, whole) = (|it: &Ty| self.cx.typer.iterated(it, false), self.cx.typer.apparent(ty));
+        let iterable = |it: &Ty| self.cx.typer.iterated(it, false);
+        let whole = self.cx.typer.apparent(ty);
         let others = whole.filter(|member| iterable(member).is_none());
         let (entry, item) = by_next(&self.cx.typer, &others).or_else(|| by_length(&self.cx.typer, &others))?;
         let item = Ty::union(whole.members().iter().filter_map(iterable).chain([item]));

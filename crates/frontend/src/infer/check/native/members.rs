@@ -21,7 +21,8 @@ pub(super) fn labelled(ty: &Ty, name: &Name) -> Option<usize> {
     positions.next()?.filter(|&first| positions.all(|position| position == Some(first)))
 }
 
-/// Firewall: what a body's module offers under a name, in the order in which extension functions are tried.
+/// Firewall: the values with a name that are visible at the top of a body's module, in the order in which they are
+/// tried as extension functions.
 #[salsa::tracked(returns(deref))]
 fn declared_outside(db: &dyn Db, id: BodyId, name: Name) -> Vec<Definition> {
     let offered = crate::modules::offered(db, id.file(db), &name, Meanings::VALUE);
@@ -126,7 +127,8 @@ impl Checker<'_> {
         owner: &Ty,
         name: &Ident,
     ) -> Option<(Form, Property)> {
-        let (db, id) = (self.cx.db, self.cx.id);
+        let db = self.cx.db;
+        let id = self.cx.id;
         let scopes =
             self.cx.body.scopes_from(self.cx.body.scope_at(name.anchor)).filter(|&scope| scope != ScopeId::ROOT);
         let inside: Vec<_> = scopes.flat_map(|scope| declared_in(db, id, scope, &name.name)).collect();
@@ -154,7 +156,8 @@ fn view(owner: &Ty) -> Option<(Form, Property)> {
     Some((Form::Extension { function: None, takes_this: false }, Ty::function(vec![signature]).into()))
 }
 
-/// The signature as a method of a type, if its receiver accepts that. Unless it is called at once, it is bound.
+/// An extension function's signature as a method of `receiver`, if its `this` or first parameter accepts that type.
+/// Unless the member is called at once, it is a bound function, which takes no `this`.
 fn as_method(typer: &Typer, signature: &Signature, receiver: &Ty, is_called: bool) -> Option<Signature> {
     let list = signature.parameter_list();
     let method = match signature.this {
@@ -165,7 +168,8 @@ fn as_method(typer: &Typer, signature: &Signature, receiver: &Ty, is_called: boo
             ..signature.clone()
         },
     };
-    let (wanted, mut solver) = (method.this.as_ref()?, Solver::new(&method.generics));
+    let wanted = method.this.as_ref()?;
+    let mut solver = Solver::new(&method.generics);
     solver.add(typer, receiver, wanted);
     let mut map = solver.solve(typer, |_, _| false);
     if typer.assignable(receiver, &typer.instantiate(wanted, &map)) == Verdict::No {
@@ -175,7 +179,8 @@ fn as_method(typer: &Typer, signature: &Signature, receiver: &Ty, is_called: boo
     Some(if is_called { method } else { Signature { this: None, ..typer.instantiate_signature(&method, &map) } })
 }
 
-/// Whether the elements of a type go by way of `get` and `set`, if so for certain, and the type of their keys.
+/// Whether `owner[key]` goes through `get` and `set` methods. If it may, this gives whether it certainly does, and the
+/// type that the key is converted to.
 pub(super) fn indexer(typer: &Typer, owner: &Ty, key: &Ty) -> Option<(bool, Ty)> {
     let owner = typer.apparent(owner);
     let index = matches!(owner, Ty::Instance(..) | Ty::Written(..)).then(|| typer.index_for(&owner, key))??;

@@ -8,9 +8,9 @@ use crate::infer::types::{Ty, Variable};
 pub enum Note {
     Form(Form),
     Entry(Entry),
-    /// Its value takes on this type.
+    /// Its value is used as this type.
     Enters(Ty),
-    /// It is a target of this type.
+    /// It is assigned to, and has this type.
     Stores(Ty),
     /// It is a call with these type arguments.
     Instantiates(Vec<(Variable, Ty)>),

@@ -8,16 +8,16 @@ use crate::infer::check::{BodyContext, Checker, RecordedTypes};
 use crate::infer::native::{Conversion, Form, Native, Operation, Source};
 use crate::infer::types::*;
 
-/// What matters of an operand.
+/// What decides how an operator treats one of its operands.
 #[derive(Clone, Copy, PartialEq)]
 enum Operand {
-    /// Widened to at least 32 bits.
+    /// A sized integer, widened to at least 32 bits.
     Integer(Scalar),
     Float,
-    /// With the integer that it spells, if any.
+    /// A number literal, with its exact value if it is written as an integer.
     Literal(Option<i128>),
     BigInt,
-    /// Numbers, among which may be the bigints of sized types.
+    /// An ordinary number, or a union of numeric types. `has_big` says whether a 64-bit integer is among those.
     Boxed {
         has_big: bool,
     },
@@ -36,7 +36,8 @@ impl Operand {
         matches!(self, Self::BigInt | Self::Boxed { has_big: true }) || matches!(self, Self::Integer(it) if it.is_big())
     }
 
-    /// Its integer type, beside another operand.
+    /// The integer type that the operand has in an operation with `other`. A literal takes the other's type, if it fits
+    /// in that.
     fn integer_beside(self, other: Self) -> Option<Scalar> {
         match (self, other) {
             (Self::Integer(own), _) => Some(own),
@@ -59,7 +60,7 @@ fn unsigned(ty: Scalar) -> Scalar {
     if ty.bits() == 32 { Scalar::U32 } else { Scalar::U64 }
 }
 
-/// The wider, and the unsigned at equal width.
+/// The type in which two integers are combined: the wider one or, at equal width, the unsigned one.
 fn common(left: Scalar, right: Scalar) -> Scalar {
     std::cmp::max_by_key(left, right, |ty| (ty.bits(), !ty.is_signed(), ty.is_big()))
 }
@@ -135,7 +136,7 @@ impl Checker<'_> {
             None if kinds.iter().any(|it| matches!(it, Operand::Other { .. })) => return None,
             None => (Operation::Plain { operands: [None; 2], result: None }, Ty::boolean()),
         };
-        // Beside a bigint or in a wide operation, a literal is read exactly.
+        // A literal that meets a 64-bit value becomes a bigint, since as a number it could lose digits.
         let is_exact = match operation {
             Operation::Wrapping(_, ty) => ty.is_big(),
             Operation::Plain { .. } => op.arithmetic().is_none() && kinds.iter().any(|it| it.may_be_big()),
@@ -172,7 +173,8 @@ fn classify_operand(cx: &BodyContext, types: &RecordedTypes, expr: ExprId) -> Op
     }
 }
 
-/// How a unary operator works on a sized operand, which has its type, and the type of the result.
+/// How a unary operator works on a sized operand, and the type of the result. The operand's type must have been
+/// inferred.
 pub fn sized_unary(cx: &BodyContext, types: &RecordedTypes, op: UnaryOp, operand: ExprId) -> Option<(Operation, Ty)> {
     let wraps = |operator, ty| Some((Operation::Wrapping(operator, ty), Ty::Sized(ty)));
     types.exprs.get(&operand).filter(|ty| ty.has_sized())?;
@@ -189,7 +191,8 @@ pub fn sized_unary(cx: &BodyContext, types: &RecordedTypes, op: UnaryOp, operand
     }
 }
 
-/// Makes a quotient of sized integers exact, since it enters an integer type, and says whether it is one.
+/// Makes a division an integer division, because its result is used as the integer type `target`. It is false, and does
+/// nothing, unless the expression divides sized integers.
 pub(super) fn divide_exactly(
     cx: &BodyContext,
     types: &RecordedTypes,

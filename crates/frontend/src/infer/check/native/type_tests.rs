@@ -28,7 +28,7 @@ impl Checker<'_> {
     }
 }
 
-/// The binding of a class, if any code can load that.
+/// The binding of a class, if it is a global of a module that runs, so that code anywhere can load it.
 pub(super) fn global_class(db: &dyn Db, class: ClassRef) -> Option<Definition> {
     let definition = Definition { body: class.body, binding: class.data(db).binding? };
     let Binding { global, storage, .. } = definition.data(db);
@@ -97,7 +97,8 @@ pub(super) fn add_catches(cx: &BodyContext, diagnostics: &mut Diagnostics, nativ
         let &Stmt::Try { catch: Some(Catch { scope, annotation: Some(written), .. }), .. } = statement else {
             continue;
         };
-        let (ty, anchor) = (cx.typer.declared(cx.id, written), cx.body.anchor(written));
+        let ty = cx.typer.declared(cx.id, written);
+        let anchor = cx.body.anchor(written);
         if !ty.is_dynamic() && ty != Ty::Unknown && cx.extends_at(anchor) {
             native.catches.extend(tests_for(cx, diagnostics, &ty, 1196, anchor).map(|tests| (scope, tests)));
         }
@@ -111,7 +112,8 @@ pub fn type_named_by(cx: &BodyContext, expr: ExprId) -> Option<Ty> {
 
 pub(super) fn type_applied_by(cx: &BodyContext, expr: ExprId, arguments: &[TypeSyntaxId]) -> Option<Ty> {
     let Expr::Name(name) = &cx.body[expr] else { return None };
-    let (db, id) = (cx.db, cx.id);
+    let db = cx.db;
+    let id = cx.id;
     let value = cx.is_extended.then(|| names::resolve(db, id, name, Meanings::VALUE))?;
     if matches!(value, Some(Found::Binding(_) | Found::Module(_))) || !cx.extends_at(name.anchor) {
         return None;
@@ -121,7 +123,8 @@ pub(super) fn type_applied_by(cx: &BodyContext, expr: ExprId, arguments: &[TypeS
             [("string", Ty::String), ("number", Ty::Number), ("boolean", Ty::boolean()), ("bigint", Ty::BigInt)];
         return keywords.into_iter().find(|it| name.name == it.0).map(|it| it.1);
     };
-    // A value that is not seen may be a global, unless it is an import of this very type.
+    // If the name resolves to an unsure value, it may be a real global. It is surely just a type only if it is a native
+    // one, or if the file itself declares or imports it.
     let is_sure = value.is_none()
         || names::native_name(db, definition).is_some()
         || syntax::resolve(db, id, name, Meanings::VALUE).is_some();

@@ -18,7 +18,7 @@ fn zero_of(ty: &Ty) -> Zero {
     }
 }
 
-/// In a cell of its own, a tuple is a struct of zeros.
+/// The zero that `new T()` starts with. There a tuple is a struct, so each of its elements gets a zero too.
 fn zero_in_cell(ty: &Ty) -> Zero {
     match ty {
         Ty::Tuple(tuple) => {

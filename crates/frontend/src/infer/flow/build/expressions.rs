@@ -9,6 +9,7 @@ impl Builder<'_> {
         exprs.into_iter().for_each(|expr| self.expr(expr));
     }
 
+    /// Walks an expression whose value is tested, and marks the places in it as worth narrowing.
     pub(super) fn tested(&mut self, expr: ExprId) {
         let outer = std::mem::replace(&mut self.frame.is_testing, true);
         self.expr(expr);
@@ -27,6 +28,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Walks a condition, and gives the points at which it has held and has failed.
     pub(super) fn condition(&mut self, test: ExprId) -> (FlowId, FlowId) {
         match self.body[test] {
             Expr::Literal(Literal::Boolean(truth)) => {
@@ -56,7 +58,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Goes on to where the right operand is evaluated, and gives the point at which it is not.
+    /// Walks the left operand of `&&`, `||` or `??`, and moves to where the right one is evaluated. It gives the point
+    /// at which the right one is skipped.
     fn short_circuit(&mut self, op: LogicalOp, left: ExprId) -> FlowId {
         let (held, failed) = if op == LogicalOp::Coalesce {
             self.tested(left);

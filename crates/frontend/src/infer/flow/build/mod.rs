@@ -22,7 +22,7 @@ pub fn flow_graph(db: &dyn Db, id: BodyId) -> FlowGraph {
     builder.graph
 }
 
-/// The state that each function has anew.
+/// The builder's state for one function. A nested function starts with a new one.
 #[derive(Default)]
 struct Frame {
     function: Option<FunctionId>,
@@ -34,7 +34,7 @@ struct Frame {
     /// Where the nearest optional chain skips from.
     skips: Vec<FlowId>,
     is_testing: bool,
-    /// Whether a `finally` block is being followed only for what comes after it.
+    /// Whether a `finally` block is on the first of its two walks, which serves only to find the point after it.
     is_rehearsing: bool,
 }
 
@@ -66,9 +66,10 @@ impl Builder<'_> {
         [true, false].map(|holds| self.after(|before| Flow::Test { test, holds, before })).into()
     }
 
-    /// It gives the point at which the function has returned.
+    /// Builds the flow of a function from a starting point, and gives the point at which it has returned.
     fn function(&mut self, id: FunctionId, start: Flow) -> FlowId {
-        let (function, start) = (&self.body[id], self.add(start));
+        let function = &self.body[id];
+        let start = self.add(start);
         let frame = Frame { function: Some(id), is_rehearsing: self.frame.is_rehearsing, ..Frame::default() };
         let outer = (std::mem::replace(&mut self.frame, frame), std::mem::replace(&mut self.now, start));
         for parameter in &function.parameters {

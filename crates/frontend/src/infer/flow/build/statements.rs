@@ -8,7 +8,7 @@ use crate::infer::flow::graph::*;
 #[derive(Default)]
 pub(super) struct Exit {
     labels: Vec<Name>,
-    /// Whether a `break` with no label means it.
+    /// Whether a `break` with no label can go here, as it can to a loop or a `switch`.
     is_breakable: bool,
     is_loop: bool,
     breaks: Vec<FlowId>,
@@ -28,7 +28,7 @@ impl Builder<'_> {
             Stmt::Block(ref block) => self.statements(&block.statements),
             Stmt::Variables { ref declarators, .. } => {
                 for declarator in declarators {
-                    // A constant may stand for a test.
+                    // The variable may be an alias of a test, as in `const isText = typeof x === "string"`.
                     declarator.initializer.into_iter().for_each(|value| self.tested(value));
                     self.pattern(declarator.pattern, declarator.initializer.map_or(Source::Unset, Source::Value));
                 }
@@ -92,6 +92,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Walks a loop's test, which leaves the loop if it fails.
     fn go_on_if(&mut self, test: ExprId) {
         let held;
         (held, self.now) = self.condition(test);
@@ -99,6 +100,7 @@ impl Builder<'_> {
         self.now = held;
     }
 
+    /// Walks a loop. `head` runs before the body in each round, and `tail` after it.
     fn repeat(&mut self, head: impl FnOnce(&mut Self), body: StmtId, tail: impl FnOnce(&mut Self)) {
         let exit = Exit {
             labels: std::mem::take(&mut self.frame.labels),
@@ -160,11 +162,13 @@ impl Builder<'_> {
         });
     }
 
+    /// Walks a `try` statement.
     fn attempt(&mut self, body: &Block, catch: Option<&Catch>, finally: Option<&Block>) {
         let outer = std::mem::replace(&mut self.frame.throws, vec![self.now]);
         self.statements(&body.statements);
         if let Some(catch) = catch {
-            let (completed, thrown) = (self.now, self.join(self.frame.throws.clone()));
+            let completed = self.now;
+            let thrown = self.join(self.frame.throws.clone());
             self.now = thrown;
             catch.parameter.into_iter().for_each(|pattern| self.pattern(pattern, Source::Declared));
             self.statements(&catch.body.statements);
@@ -173,13 +177,17 @@ impl Builder<'_> {
         let throws = std::mem::replace(&mut self.frame.throws, outer);
         self.frame.throws.extend(&throws);
         let Some(finally) = finally else { return };
-        // What follows is reached only by completing, but the block itself is reached in every way.
-        let (completed, was_rehearsing) = (self.now, std::mem::replace(&mut self.frame.is_rehearsing, true));
+        // The code after the statement is reached only if the `try` or `catch` completes, but the `finally` block is
+        // also reached by exceptions. So the block is walked twice: first to find the point after it, and then for the
+        // uses inside it.
+        let completed = self.now;
+        let was_rehearsing = std::mem::replace(&mut self.frame.is_rehearsing, true);
         let recorded = (self.frame.code.returns.len(), self.frame.code.statements.len());
         self.statements(&finally.statements);
         self.frame.is_rehearsing = was_rehearsing;
         if !was_rehearsing {
-            let (after, any_way) = (self.now, self.join(throws.into_iter().chain([completed])));
+            let after = self.now;
+            let any_way = self.join(throws.into_iter().chain([completed]));
             self.frame.code.returns.truncate(recorded.0);
             self.frame.code.statements.truncate(recorded.1);
             self.now = any_way;

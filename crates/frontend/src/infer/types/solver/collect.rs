@@ -61,7 +61,8 @@ impl Solver<'_> {
             }
             (_, Ty::Pending(..)) => {}
             (Ty::Union(members), _) => {
-                // What one union gives is itself a union, not a row of rivals.
+                // The candidates from the members of one union are joined into a union. They do not compete with each
+                // other.
                 let before = self.candidates.len();
                 members.iter().for_each(|member| self.infer(typer, member, target, bearing));
                 self.merge_since(before);
@@ -102,7 +103,8 @@ impl Solver<'_> {
                     self.pairwise(typer, &[Ty::union(own), values], &wanted, bearing);
                 }
             }
-            // TypeScript matches the branches of a conditional type.
+            // TypeScript also infers to the branches of a conditional type. That is not followed, so the variables in
+            // it become doubtful.
             _ if typer.is_opaque(target) => self.doubt(target, bearing.becoming(Bearing::Weak)),
             _ if source.is_nullish() => {}
             _ => self.objects(typer, source, target, bearing),
@@ -143,11 +145,12 @@ impl Solver<'_> {
             if is_listed(&member.with_freshness(false)) || member.primitive().is_some_and(|it| is_listed(&it)) {
                 return false;
             }
-            let (count, is_related) = (self.candidates.len(), |it: &&&Ty| match (it, member) {
+            let count = self.candidates.len();
+            let is_related = |it: &&&Ty| match (it, member) {
                 (Ty::Instance(nominal, _), _) => typer.arguments_as(member, *nominal).is_some(),
                 (Ty::Written(body, syntax, _), Ty::Written(same, written, _)) => (body, syntax) == (same, written),
                 _ => false,
-            });
+            };
             let related: Vec<_> = shaped.iter().filter(is_related).copied().collect();
             if related.is_empty() { &shaped } else { &related }
                 .iter()
@@ -166,13 +169,15 @@ impl Solver<'_> {
     }
 
     fn lists(&mut self, typer: &Typer, source: &Tuple, target: &Tuple, bearing: Bearing) {
-        let (leading, count) = (target.leading(), source.elements.len());
+        let leading = target.leading();
+        let count = source.elements.len();
         for (at, (arity, wanted)) in target.elements[..leading].iter().enumerate() {
             let given = source.at(at).map(|given| if *arity == Arity::Optional { given.defined() } else { given });
             given.iter().for_each(|given| self.infer(typer, given, wanted, bearing));
         }
         let Some(((arity, middle), trailing)) = target.elements[leading..].split_first() else { return };
-        let (start, end) = (leading.min(source.leading()), count.saturating_sub(trailing.len()));
+        let start = leading.min(source.leading());
+        let end = count.saturating_sub(trailing.len());
         let is_plain = |elements: &[(Arity, Ty)]| elements.iter().all(|it| it.0 == Arity::Required);
         if !is_plain(trailing) || start > end || !is_plain(&source.elements[end..]) {
             return target.elements[leading..].iter().for_each(|(_, wanted)| self.doubt(wanted, bearing));

@@ -11,18 +11,18 @@ use tsir::internal::semantics;
 use super::widen::Context;
 use super::*;
 
-/// How a candidate bears on its variable.
+/// How a candidate type constrains its type variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Bearing {
-    /// It must fit the variable.
+    /// A lower bound: the candidate must fit the variable.
     Below,
-    /// The variable must fit it.
+    /// An upper bound: the variable must fit the candidate.
     Above,
-    /// One of the two, by the variance of a type that the program declares.
+    /// A lower or an upper bound, depending on the variance of a generic type, which is not computed.
     Either,
-    /// It counts only if nothing else does.
+    /// A candidate that is used only if there is no other.
     Weak,
-    /// It is what the result should be.
+    /// A candidate from the type that is expected of the call's result.
     Hint,
 }
 
@@ -35,7 +35,7 @@ impl Bearing {
         }
     }
 
-    /// The same, unless it is a direction, which gives way to another.
+    /// Replaces a lower or upper bound with `other`. Any other bearing is kept.
     fn becoming(self, other: Self) -> Self {
         if matches!(self, Self::Below | Self::Above) { other } else { self }
     }
@@ -53,7 +53,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// One that needs no inference, since it is written out.
+    /// The solution for type arguments that are written out.
     pub fn certain(map: Vec<(Variable, Ty)>) -> Self {
         Self { for_arguments: map.clone(), for_result: map.clone(), best: map }
     }
@@ -98,7 +98,8 @@ impl<'g> Solver<'g> {
                 .map(Ty::union)
                 .or_else(|| of(&[Bearing::Above]).map(Ty::intersection));
             let found = found.or_else(|| of(&[Bearing::Weak]).map(Ty::union)).unwrap_or_default();
-            // One that misses its constraint makes the test fail, which a conversion from text may prevent.
+            // A type that does not meet its constraint is replaced by the constraint, so that the test fails. A string
+            // may be converted instead, as for `infer N extends number`.
             match typer.assignable(&found, &generic.constraint) {
                 Verdict::Yes => found,
                 Verdict::No if found.primitive() != Some(Ty::String) => generic.constraint.clone(),
@@ -160,7 +161,8 @@ impl<'g> Solver<'g> {
             && evidence.iter().all(|(bearing, ty)| *bearing == Bearing::Below && (is_single || ty.is_primitive()))
     }
 
-    /// Whether what the result should be cannot change a variable: the arguments agree on something that is not that.
+    /// Whether the expected result cannot change what a variable is inferred as, because the arguments agree on a type
+    /// that is incompatible with it.
     fn resists_hint(&self, typer: &Typer, generic: &Generic, answer: &Ty) -> bool {
         let evidence: Vec<_> = self.evidence(generic.variable).collect();
         let Some(&(bearing, first)) = evidence.first() else { return false };
@@ -253,10 +255,11 @@ impl<'g> Solver<'g> {
     }
 }
 
-/// The candidate that all others fit. Failing that, TypeScript takes the first and refuses the call, which is followed
-/// here only for plain primitives.
+/// The candidate that all the others fit. If there is none, TypeScript takes the first and refuses the call. That is
+/// imitated only for primitives, and the answer is otherwise unsure.
 fn common_supertype(typer: &Typer, candidates: &[Ty], is_directed: bool) -> Option<Ty> {
-    let (first, all) = (candidates.first()?, Ty::union(candidates.iter().cloned()));
+    let first = candidates.first()?;
+    let all = Ty::union(candidates.iter().cloned());
     let solid: Vec<_> = candidates.iter().map(Ty::non_null).filter(|it| *it != Ty::Never).collect();
     let kinds: Vec<_> = solid.iter().map(|it| typer.without_literals(it)).collect();
     let covers = |wide: &Ty, narrow: &Ty| typer.assignable(narrow, wide) != Verdict::No;
