@@ -31,7 +31,7 @@ impl Emitter<'_> {
         self.constant(Data::String(text.clone()), TypeId::STRING)
     }
 
-    /// To a number or a string.
+    /// Converts a value to a number or a string, unless it is one already.
     pub fn convert(&mut self, value: Local, ty: TypeId) -> Local {
         let opcode = if ty == TypeId::STRING { Opcode::JsToString } else { Opcode::JsToNumber };
         if self.class.type_of(value) == ty { value } else { self.emit(opcode, Attr::None, &[value], ty) }
@@ -62,9 +62,7 @@ impl Emitter<'_> {
             BinaryOp::ShiftLeft => Opcode::JsShiftLeft,
             BinaryOp::ShiftRight => Opcode::JsShiftRight,
             BinaryOp::ShiftRightUnsigned => Opcode::JsShiftRightUnsigned,
-            BinaryOp::StrictEqual | BinaryOp::StrictNotEqual if types[0] != types[1] => {
-                return None;
-            }
+            BinaryOp::StrictEqual | BinaryOp::StrictNotEqual if types[0] != types[1] => return None,
             _ if types[0] == types[1] => return Some(self.comparison(op, operands)),
             _ => {
                 let numbers = operands.map(|operand| self.convert(operand, TypeId::FLOAT));
@@ -74,7 +72,7 @@ impl Emitter<'_> {
         Some(self.converting(opcode, &operands, TypeId::FLOAT))
     }
 
-    /// Of two values of one type.
+    /// Compares two values of one type.
     fn comparison(&mut self, op: BinaryOp, [left, right]: [Local; 2]) -> Local {
         let mut test = |opcode, operands: &[Local]| self.emit(opcode, Attr::None, operands, TypeId::BOOLEAN);
         match op {

@@ -34,7 +34,7 @@ impl Lowerer {
         let it = expanded.as_ref().unwrap_or(it);
         let outer = std::mem::take(&mut self.context.is_sloppy);
         self.early_errors().check_members(it);
-        let path = self.paths.function(name, []);
+        let path = self.paths.class(name);
         let binding = self.builder.body[id].binding;
         let detached = binding.is_some() && self.is_top_level() && !self.context.ambient;
         let scope = self.builder.new_scope(ScopeKind::Class(id), it);

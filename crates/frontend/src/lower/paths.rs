@@ -34,10 +34,19 @@ impl Paths {
         self.unique(self.qualified(&escaped(name))).into()
     }
 
-    /// The path of a function or class at the current place. If its name is empty, it gets one from the current hint
-    /// and from the parameters.
+    /// The path of a function at the current place. If its name is empty, it gets one from the current hint and from
+    /// its parameters.
     pub fn function<'p>(&mut self, name: &str, parameters: impl IntoIterator<Item = &'p ast::Pat>) -> Name {
         if name.is_empty() { self.named(&self.hint.anonymous_name(parameters)) } else { self.named(name) }
+    }
+
+    /// The path of a class at the current place. An anonymous one is hashed apart from a function with no parameters.
+    pub fn class(&mut self, name: &str) -> Name {
+        if !name.is_empty() {
+            return self.named(name);
+        }
+        let hint = NameHint { label: self.hint.label.clone(), fingerprint: self.hint.fingerprint.with("class") };
+        self.named(&hint.anonymous_name([]))
     }
 
     /// The path of a module-level variable. Variables are counted apart from functions, since `function f` is both.
@@ -248,7 +257,7 @@ mod tests {
 
     #[test]
     fn code_above_renames_nothing() {
-        for added in ["events.on('open', () => {});", "events.map((item: number) => 0);", "(() => {})();"] {
+        for added in ["events.on('open', () => {});", "events.map((item: number) => 0);", "(() => {})(); [class {}];"] {
             assert_keeps_paths(PIPELINE, "/* above */", added);
         }
         assert_keeps_paths(PIPELINE, "/* step */", ".filter((item: number) => item > 0)");
