@@ -1,7 +1,8 @@
 //! The type checker. It gives `generate` its predictions, and the user the errors that `tsc` would certainly report.
 //!
-//! `types` knows types alone, `flow` narrows them along a body's control flow, and `check` walks the body. Between
-//! bodies there are only the small queries here, so an edit that keeps their answers checks no other body again.
+//! `types` knows types alone, `flow` narrows them along a body's control flow, and `check` walks the body. One body
+//! learns about another only through small queries, such as a function's signature. Those are *firewalls*: an edit that
+//! leaves their answers equal does not cause any other body to be checked again.
 
 mod c_exports;
 mod check;
@@ -13,6 +14,7 @@ pub(crate) mod native;
 mod native_files;
 mod predict;
 mod program;
+mod type_of;
 mod types;
 
 pub(crate) use c_exports::exported_signature;
@@ -23,8 +25,9 @@ pub(crate) use names::is_global;
 pub(crate) use native_files::{is_native_file, may_bind_libc};
 pub(crate) use predict::Predictions;
 pub(crate) use program::{diagnostics, files};
+pub(crate) use type_of::type_of;
 
-use self::check::Checker;
+use self::check::{Checker, Diagnostics};
 use self::names::Found;
 use self::types::{Predicate, Signature, Ty};
 use crate::db::Db;
@@ -33,7 +36,8 @@ use crate::hir::*;
 use crate::stack::deeply;
 use crate::syntax::{self, BodyId};
 
-/// Ends a cycle whose answers keep growing, with the answer that says nothing.
+/// The step of a query's fixpoint iteration. A cycle that has not converged after a few rounds gets the default answer,
+/// which is the unsure one.
 fn settled<T: Default>(cycle: &salsa::Cycle, new: T) -> T {
     const MOST_ROUNDS: u32 = 8;
     if cycle.iteration() > MOST_ROUNDS { T::default() } else { new }
@@ -49,26 +53,28 @@ pub(crate) struct Inference {
 
 #[salsa::tracked]
 pub(crate) fn infer(db: &dyn Db, id: BodyId) -> Inference {
-    let mut checker = Checker::new(db, id, program::is_checked(db, id.file(db)));
+    let mut checker = Checker::new(db, id, Diagnostics::new(program::is_checked(db, id.file(db))));
     checker.check_body();
     let native = checker.elaborate();
-    Inference { predictions: Predictions::new(&checker), native, problems: checker.found.problems }
+    let predictions = Predictions::new(&checker.cx, &checker.types);
+    Inference { predictions, native, problems: checker.diagnostics.into_problems() }
 }
 
 /// A function's signature as it is written. Callers read this and [`result`], never the body.
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| Signature::default(), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn signature(db: &dyn Db, id: BodyId, function: FunctionId) -> Signature {
-    let mut checker = Checker::new(db, id, false);
+    let mut checker = Checker::silent(db, id);
     let open = checker.open_signature(function, None);
-    checker.typer.closed(open)
+    checker.cx.typer.closed(open)
 }
 
-/// What a function with no written return type returns. Through recursion it starts as `never`, and grows.
+/// The inferred return type of a function, and the type predicate that it implies. For a recursive function it starts
+/// as `never`, and grows with each round of the cycle.
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| (Ty::Never, None), cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn result(db: &dyn Db, id: BodyId, function: FunctionId) -> (Ty, Option<Predicate>) {
-    let mut checker = Checker::new(db, id, false);
+    let mut checker = Checker::silent(db, id);
     let open = deeply(|| checker.inferred_signature(function, None));
-    let Signature { returns, predicate, .. } = checker.typer.closed(open);
+    let Signature { returns, predicate, .. } = checker.cx.typer.closed(open);
     (returns, predicate)
 }
 
@@ -89,20 +95,21 @@ fn full_signature(db: &dyn Db, id: BodyId, function: FunctionId) -> Signature {
 
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Unsure, cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn binding_type(db: &dyn Db, id: BodyId, binding: BindingId) -> Ty {
-    deeply(|| Checker::new(db, id, false).binding(binding))
+    deeply(|| Checker::silent(db, id).binding(binding))
 }
 
 /// The type of an expression that a declaration depends on, such as a field's initialiser.
 #[salsa::tracked(cycle_initial = |_, _, _, _, _| Ty::Unsure, cycle_fn = |_, cycle, _, new, _, _| settled(cycle, new))]
 fn expression_type(db: &dyn Db, id: BodyId, expr: ExprId) -> Ty {
-    deeply(|| Checker::new(db, id, false).plain(expr))
+    deeply(|| Checker::silent(db, id).plain(expr))
 }
 
 fn value_type(db: &dyn Db, found: Found) -> Ty {
     match found {
-        // A query here would be the head of every recursive function's cycle, which `result` must be.
+        // `binding_type` is bypassed here. It would become the head of a recursive function's cycle, and only with
+        // `result` as the head does that cycle start from `never`.
         Found::Binding(it) if is_inferred_function(db, it.body, it.binding) => {
-            Checker::new(db, it.body, false).binding(it.binding)
+            Checker::silent(db, it.body).binding(it.binding)
         }
         Found::Binding(it) => binding_type(db, it.body, it.binding).clone(),
         Found::Module(file) => Ty::Module(file),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::graph::*;
 use super::reach::Effect;
 use crate::hir::*;
-use crate::infer::check::Checker;
+use crate::infer::check::{BodyContext, Checker};
 use crate::infer::program;
 use crate::infer::types::*;
 
@@ -14,37 +14,31 @@ use crate::infer::types::*;
 pub struct Subject {
     pub place: PlaceId,
     pub declared: Ty,
-    /// Its type while a declaration has given it no value.
+    /// Its type after a declaration with no initialiser.
     pub unset: Ty,
 }
 
 pub(super) struct Narrower<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
     pub subject: Subject,
-    /// How many constants that stand for tests are being looked through.
+    /// How many aliases of tests are being looked through, as `isText` is after `const isText = typeof x === "string"`.
     pub aliases: u32,
 }
 
 impl Checker<'_> {
-    /// Counts steps along the flow, and members of unions that are looked at. Past a limit for the body, narrowing gives up.
-    pub(super) fn may_spend(&mut self, steps: usize) -> bool {
-        const MOST_STEPS: usize = 3_000_000;
-        self.flow_steps = self.flow_steps.saturating_add(steps);
-        self.flow_steps <= MOST_STEPS
-    }
-
     /// The type of a name or property where it is read.
     pub fn narrowed(&mut self, expr: ExprId, declared: Ty) -> Ty {
-        match self.flow.uses.get(&expr) {
+        match self.cx.flow.uses.get(&expr) {
             Some(&(place, point)) => self.narrowed_at(Subject { place, unset: declared.clone(), declared }, point),
             None => declared,
         }
     }
 
     pub fn narrowed_at(&mut self, subject: Subject, point: FlowId) -> Ty {
-        let (flow, declared) = (self.flow, subject.declared.clone());
-        let has_changing_key = |place| matches!(*flow.place(place), Place { owner: Some(_), binding: Some(key), .. } if flow.is_reassigned(self.body, key));
-        let may_narrow = flow.tested.contains(&subject.place) || self.typer.is_union(&subject.unset);
+        let flow = self.cx.flow;
+        let declared = subject.declared.clone();
+        let has_changing_key = |place| matches!(*flow.place(place), Place { owner: Some(_), binding: Some(key), .. } if flow.is_reassigned(self.cx.body, key));
+        let may_narrow = flow.tested.contains(&subject.place) || self.cx.typer.is_union(&subject.unset);
         if !may_narrow
             || declared == Ty::Unsure
             || point == UNREACHABLE
@@ -53,7 +47,7 @@ impl Checker<'_> {
             return declared;
         }
         let ty = Narrower { checker: self, subject: subject.clone(), aliases: 0 }.at(point);
-        self.found.flows.insert((subject, point), ty.clone());
+        self.narrowing.types.insert((subject, point), ty.clone());
         ty
     }
 
@@ -66,15 +60,15 @@ impl Checker<'_> {
 
 impl Narrower<'_, '_> {
     fn at(&mut self, mut point: FlowId) -> Ty {
-        let flow = self.checker.flow;
+        let flow = self.checker.cx.flow;
         loop {
-            if !self.checker.may_spend(1) {
+            if !self.checker.narrowing.may_spend(1) {
                 return Ty::Unsure;
             }
             let key = || (self.subject.clone(), point);
             point = match flow.points[point.index()] {
                 Flow::Unreachable => return Ty::Never,
-                _ if let Some(known) = self.checker.found.flows.get(&key()) => return known.clone(),
+                _ if let Some(known) = self.checker.narrowing.types.get(&key()) => return known.clone(),
                 Flow::Start(Some((outer, function))) if outer != UNREACHABLE && self.stays_put_after(function) => outer,
                 Flow::Start(_) => return self.subject.declared.clone(),
                 Flow::Assign { place, source, .. } if place == self.subject.place => return self.assigned(source),
@@ -102,7 +96,7 @@ impl Narrower<'_, '_> {
                 Flow::Loop(ref ways) => return self.around(point, ways),
                 Flow::Join(ref ways) => {
                     let ty = self.joined(ways);
-                    self.checker.found.flows.insert((self.subject.clone(), point), ty.clone());
+                    self.checker.narrowing.types.insert((self.subject.clone(), point), ty.clone());
                     return ty;
                 }
             };
@@ -111,7 +105,7 @@ impl Narrower<'_, '_> {
 
     /// Whether the subject is a variable that nothing assigns to once a function expression has been evaluated.
     fn stays_put_after(&self, function: ExprId) -> bool {
-        let Checker { db, id, body, flow, .. } = *self.checker;
+        let BodyContext { db, id, body, flow, .. } = self.checker.cx;
         let Place { owner: None, binding, ref name } = *flow.place(self.subject.place) else { return false };
         let is_assigned_here = flow
             .reassigned
@@ -126,14 +120,14 @@ impl Narrower<'_, '_> {
 
     fn assigned(&mut self, source: Source) -> Ty {
         let declared = self.subject.declared.clone();
-        let is_union = self.checker.typer.is_union(&declared);
+        let is_union = self.checker.cx.typer.is_union(&declared);
         let value = match source {
             Source::Unset => return self.subject.unset.clone(),
             Source::Value(value) if is_union => self.checker.expr(value, Some(&declared)),
             Source::Unseen if is_union => Ty::Unsure,
             _ => return declared,
         };
-        let typer = &self.checker.typer;
+        let typer = &self.checker.cx.typer;
         let value = typer.as_checked(&value);
         let verdict = |option: &Ty| Verdict::any(value.members(), |given| typer.assignable(given, option));
         let kept = declared.filter(|option| verdict(option) != Verdict::No);
@@ -152,9 +146,10 @@ impl Narrower<'_, '_> {
 
     /// The union of some types, which is the declared type itself if it has all of that.
     fn merged(&self, types: Vec<Ty>) -> Ty {
-        let (all, Subject { declared, .. }) = (Ty::union(types), &self.subject);
+        let all = Ty::union(types);
+        let Subject { declared, .. } = &self.subject;
         let is_whole = match declared {
-            Ty::Unknown => self.checker.typer.assignable(declared, &all) == Verdict::Yes,
+            Ty::Unknown => self.checker.cx.typer.assignable(declared, &all) == Verdict::Yes,
             _ => {
                 declared.members().len() == all.members().len()
                     && FxHashSet::from_iter(declared.members()) == FxHashSet::from_iter(all.members())
@@ -164,9 +159,11 @@ impl Narrower<'_, '_> {
     }
 
     fn joined(&mut self, ways: &[FlowId]) -> Ty {
-        let (mut certain, mut doubtful) = (Vec::new(), Vec::new());
+        let mut certain = Vec::new();
+        let mut doubtful = Vec::new();
         for &way in ways {
-            let (ty, is_reached) = (self.at(way), self.checker.is_left(way));
+            let ty = self.at(way);
+            let is_reached = self.checker.is_left(way);
             match is_reached {
                 Verdict::Yes if ty == self.subject.declared && ty == self.subject.unset => return ty,
                 Verdict::Yes => certain.push(ty),
@@ -178,11 +175,12 @@ impl Narrower<'_, '_> {
         if doubtful.is_empty() || certain.is_empty() || all == self.merged(certain) { all } else { Ty::Unsure }
     }
 
-    /// While the ways back into a loop are followed, its start has the type that is known so far. All that is found
-    /// out meanwhile rests on that, and is forgotten.
+    /// The type at the head of a loop, which is found by iteration. While the back edges are followed, the head is
+    /// assumed to have the type that is known so far. All that is inferred under that assumption is rolled back.
     fn around(&mut self, point: FlowId, ways: &[FlowId]) -> Ty {
         const MOST_ROUNDS: u32 = 3;
-        let (mut ty, key) = (self.at(ways[0]), (self.subject.clone(), point));
+        let mut ty = self.at(ways[0]);
+        let key = (self.subject.clone(), point);
         for round in 0.. {
             if ty == Ty::Unsure || (ty == self.subject.declared && ty == self.subject.unset) {
                 break;
@@ -191,16 +189,16 @@ impl Narrower<'_, '_> {
                 ty = Ty::Unsure;
                 break;
             }
-            let mark = self.checker.found.mark();
-            self.checker.found.flows.insert(key.clone(), ty.clone());
+            let checkpoint = self.checker.checkpoint();
+            self.checker.narrowing.types.insert(key.clone(), ty.clone());
             let back = ways[1..].iter().map(|&way| self.at(way)).chain([ty.clone()]).collect();
-            self.checker.found.forget_since(mark);
+            self.checker.roll_back(checkpoint);
             let wider = self.merged(back);
             if std::mem::replace(&mut ty, wider) == ty {
                 break;
             }
         }
-        self.checker.found.flows.insert(key, ty.clone());
+        self.checker.narrowing.types.insert(key, ty.clone());
         ty
     }
 }
