@@ -76,7 +76,9 @@ pub mod internal {
     pub use crate::data::*;
     pub use crate::dialect::{AttrKind, Effect, LANES, OpInfo, Opcode, Type, View};
     pub use crate::facts::{Builtins, Reach, exposed_functions};
-    pub use crate::ir::{Block, Builder, Cursor, FunctionOp, Module, OpRef, REGISTERED, Registration, Target, Value, prelude};
+    pub use crate::ir::{
+        Block, Builder, Cursor, FunctionOp, Module, OpRef, REGISTERED, Registration, Target, Value, prelude,
+    };
     pub use crate::packed::{Packed, Program};
     pub use crate::passes::GENERIC;
     pub use crate::pipeline::{Cache, Settings, batches, in_parallel, lower, remarks};

@@ -35,16 +35,21 @@ impl CallGraph {
     pub fn new(module: &Module) -> Self {
         let functions = module.functions();
         functions.iter().for_each(|function| function.number_sites(module));
-        let by_symbol: FxHashMap<_, _> = functions.iter().map(|&function| (function.symbol(module), function)).collect();
+        let by_symbol: FxHashMap<_, _> =
+            functions.iter().map(|&function| (function.symbol(module), function)).collect();
         let facts = Facts::of_module(module, Parts::BEHAVIOR, Level::O0);
         let mut calls = IndexMap::new();
         for function in functions {
-            let by_site: FxHashMap<_, _> = facts.calls_in(&function.symbol(module)).into_iter().map(|it| (it.site, it)).collect();
+            let by_site: FxHashMap<_, _> =
+                facts.calls_in(&function.symbol(module)).into_iter().map(|it| (it.site, it)).collect();
             for op in function.operations(module) {
                 if matches!(op.opcode(module), Opcode::Call | Opcode::Construct) {
                     let call = by_site.get(&op.origin(module).site);
                     let functions = call.into_iter().flat_map(|it| &it.functions).map(|it| by_symbol[it]).collect();
-                    calls.insert(op, (function, Callees { functions, is_certain: call.is_some_and(|it| it.is_certain) }));
+                    calls.insert(
+                        op,
+                        (function, Callees { functions, is_certain: call.is_some_and(|it| it.is_certain) }),
+                    );
                 }
             }
         }
@@ -59,6 +64,7 @@ impl CallGraph {
     /// Every edge, as the calling function, the call, and a function that it may reach.
     pub fn edges(&self) -> impl Iterator<Item = (FunctionOp, Ptr<Operation>, FunctionOp)> {
         let calls = self.calls.iter();
-        calls.flat_map(|(&call, (caller, callees))| callees.functions.iter().map(move |&callee| (*caller, call, callee)))
+        calls
+            .flat_map(|(&call, (caller, callees))| callees.functions.iter().map(move |&callee| (*caller, call, callee)))
     }
 }

@@ -39,7 +39,8 @@ pub(crate) fn maybe_empty(ir: &Module, ops: &[OpRef]) -> FxHashSet<Value> {
                 opcode if opcode.is_terminator() => {
                     for Target { block, arguments } in user.targets(ir) {
                         let given = block.parameters(ir).into_iter().zip(arguments);
-                        pending.extend(given.filter(|&(_, argument)| argument == value).map(|(parameter, _)| parameter));
+                        pending
+                            .extend(given.filter(|&(_, argument)| argument == value).map(|(parameter, _)| parameter));
                     }
                 }
                 _ => {}

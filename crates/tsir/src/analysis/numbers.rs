@@ -29,7 +29,10 @@ impl Numbers {
         let incoming = Incoming::new(ir, function);
         let mut numbers = Self { numeric: numeric_values(ir, function, &incoming), ..Self::default() };
         let is_indexed = |object: Value| {
-            matches!(object.prediction(ir).non_null(), Prediction::Array(_) | Prediction::TypedArray(_) | Prediction::String)
+            matches!(
+                object.prediction(ir).non_null(),
+                Prediction::Array(_) | Prediction::TypedArray(_) | Prediction::String
+            )
         };
         let is_missing = |value: Value| matches!(value.source(ir), Some(Opcode::Undefined | Opcode::Null));
         let mut indexes = Vec::new();
@@ -62,9 +65,7 @@ impl Numbers {
     /// Finds what each index is made of by adding. That is checked to be an integer, so that the sums need no check.
     fn trace_indexes(&mut self, ir: &Module, incoming: &Incoming, mut pending: Vec<Value>) {
         let is_small = |step: Value| matches!(step.definition(ir), Some(Number { value }) if value.abs() <= SMALL_STEP);
-        let is_stride = |value: &&Value| {
-            matches!(value.definition(ir), Some(Add { left, right } | Subtract { left, right }) if !is_small(left) && !is_small(right))
-        };
+        let is_stride = |value: &&Value| matches!(value.definition(ir), Some(Add { left, right } | Subtract { left, right }) if !is_small(left) && !is_small(right));
         let mut reached = FxHashSet::default();
         while let Some(index) = pending.pop() {
             if !reached.insert(index) || !self.is_number(index) {
@@ -72,9 +73,12 @@ impl Numbers {
             }
             match index.definition(ir) {
                 Some(Add { left, right } | Subtract { left, right }) => pending.extend([left, right]),
-                Some(Increment { value } | Decrement { value } | ToNumeric { value } | IterationAdvance { cursor: value }) => {
-                    pending.push(value)
-                }
+                Some(
+                    Increment { value }
+                    | Decrement { value }
+                    | ToNumeric { value }
+                    | IterationAdvance { cursor: value },
+                ) => pending.push(value),
                 Some(Predict { value }) if self.is_number(value) => pending.push(value),
                 None if !incoming.of(index).is_empty() && !index.home(ir).starts_with(ir, Opcode::LoopEntry) => {
                     self.strides.extend(incoming.of(index).iter().filter(is_stride));
@@ -122,7 +126,9 @@ fn numeric_values(ir: &Module, function: FunctionOp, incoming: &Incoming) -> FxH
         let Some(result) = op.try_result(ir) else { continue };
         match (result.prediction(ir), op.opcode(ir)) {
             (_, Opcode::Undefined | Opcode::Null | Opcode::Empty) => {}
-            (Prediction::Number, _) | (_, Opcode::Number | Opcode::ToNumber | Opcode::BoxNumber) => _ = numeric.insert(result),
+            (Prediction::Number, _) | (_, Opcode::Number | Opcode::ToNumber | Opcode::BoxNumber) => {
+                _ = numeric.insert(result)
+            }
             (Prediction::Any, opcode) if passes_number_on(opcode) => {
                 numeric.insert(result);
                 op.operands(ir).into_iter().for_each(|operand| dependents.entry(operand).or_default().push(result));

@@ -76,7 +76,9 @@ pub(crate) fn whole_numbers(ir: &Module, function: FunctionOp) -> FxHashMap<Valu
     let mut definitions = Vec::new();
     for block in function.blocks(ir) {
         definitions.extend(block.parameters(ir).into_iter().filter(is_numeric).map(|it| (it, None)));
-        definitions.extend(block.ops(ir).into_iter().filter_map(|op| Some((op.try_result(ir).filter(is_numeric)?, Some(op.view(ir))))));
+        definitions.extend(
+            block.ops(ir).into_iter().filter_map(|op| Some((op.try_result(ir).filter(is_numeric)?, Some(op.view(ir))))),
+        );
     }
     let mut analysis = Analysis::default();
     let mut changed = true;
@@ -84,7 +86,8 @@ pub(crate) fn whole_numbers(ir: &Module, function: FunctionOp) -> FxHashMap<Valu
         for (value, definition) in &definitions {
             let Some(view) = definition else {
                 let sources = incoming.of(*value);
-                let state = if value.ty(ir) == Some(Type::Float) { analysis.merge(*value, sources) } else { State::Any };
+                let state =
+                    if value.ty(ir) == Some(Type::Float) { analysis.merge(*value, sources) } else { State::Any };
                 let is_counter = sources.iter().chain([value]).all(|&it| analysis.is_counter(it));
                 changed |= analysis.0.insert(*value, (state, is_counter)).unwrap_or(UNSEEN) != (state, is_counter);
                 continue;
@@ -126,9 +129,9 @@ impl Analysis {
         let widen = |old, new| if old == new { Some(old) } else { THRESHOLDS.into_iter().find(|&it| it >= new) };
         let old = self.state(parameter);
         match (old, sources.iter().fold(old, join)) {
-            (State::Whole(old), State::Whole(new)) => {
-                widen(-old.0, -new.0).zip(widen(old.1, new.1)).map_or(State::Any, |(low, high)| State::Whole(Range(-low, high)))
-            }
+            (State::Whole(old), State::Whole(new)) => widen(-old.0, -new.0)
+                .zip(widen(old.1, new.1))
+                .map_or(State::Any, |(low, high)| State::Whole(Range(-low, high))),
             (_, new) => new,
         }
     }
@@ -138,7 +141,9 @@ impl Analysis {
             return UNSEEN;
         }
         match self.transfer(view).filter(|range| range.within(Range(-EXACT, EXACT))) {
-            Some(Range(least, most)) if self.goes_on_counting(view) => (State::Whole(Range(least.max(IN_REACH.0), most.min(IN_REACH.1))), true),
+            Some(Range(least, most)) if self.goes_on_counting(view) => {
+                (State::Whole(Range(least.max(IN_REACH.0), most.min(IN_REACH.1))), true)
+            }
             Some(range) => (State::Whole(range), range.within(INT40)),
             None => (State::Any, false),
         }
@@ -148,10 +153,13 @@ impl Analysis {
     fn waits(&self, view: &View) -> bool {
         let is_unseen = |value: &Value| self.state(*value) == State::Unseen;
         match view {
-            FloatAdd { left, right } | FloatSubtract { left, right } | FloatMultiply { left, right } | FloatRemainder { left, right } => {
-                is_unseen(left) || is_unseen(right)
+            FloatAdd { left, right }
+            | FloatSubtract { left, right }
+            | FloatMultiply { left, right }
+            | FloatRemainder { left, right } => is_unseen(left) || is_unseen(right),
+            ToFloat { integer: only } | CheckInteger { number: only, .. } | CheckRange { number: only, .. } => {
+                is_unseen(only)
             }
-            ToFloat { integer: only } | CheckInteger { number: only, .. } | CheckRange { number: only, .. } => is_unseen(only),
             Math { numbers, .. } => numbers.iter().any(is_unseen),
             _ => false,
         }
@@ -163,7 +171,9 @@ impl Analysis {
             FloatAdd { left, right } | FloatSubtract { left, right } => {
                 (self.is_counter(left) && is_step(right)) || (is_step(left) && self.is_counter(right))
             }
-            ToFloat { integer: same } | Truncate { number: same } | CheckInteger { number: same, .. } => self.is_counter(same),
+            ToFloat { integer: same } | Truncate { number: same } | CheckInteger { number: same, .. } => {
+                self.is_counter(same)
+            }
             // The result of `min` or `max` is one of the operands, and the others give no range.
             Math { ref numbers, .. } => numbers.iter().all(|&number| self.is_counter(number)),
             _ => false,
@@ -174,29 +184,45 @@ impl Analysis {
         let range = |value: &Value| self.range(*value);
         let both = |left, right| range(left).zip(range(right));
         match view {
-            Float { value } => Some(*value as i64).filter(|&whole| (whole as f64).to_bits() == value.to_bits()).map(Range::only),
+            Float { value } => {
+                Some(*value as i64).filter(|&whole| (whole as f64).to_bits() == value.to_bits()).map(Range::only)
+            }
             Int { value } => Some(Range::only(*value)),
             ToFloat { integer: same } | Truncate { number: same } => range(same),
-            Length { .. } | StringLength { .. } | TypedLength { .. } | CountEntries { .. } | Push { .. } => Some(UINT32),
+            Length { .. } | StringLength { .. } | TypedLength { .. } | CountEntries { .. } | Push { .. } => {
+                Some(UINT32)
+            }
             CheckIndex { .. } | IntShiftRightUnsigned { .. } => Some(UINT32),
-            LoadInteger { element, .. } => ElementType::ALL[*element as usize].range().map(|(least, most)| Range(least.into(), most.into())),
+            LoadInteger { element, .. } => {
+                ElementType::ALL[*element as usize].range().map(|(least, most)| Range(least.into(), most.into()))
+            }
             Wrap { bits, is_signed, .. } => Range::of_bits(*bits, *is_signed == 1),
-            WordOperator { integer, .. } => Range::of_bits(integer.scalar().bits().into(), integer.scalar().is_signed()),
+            WordOperator { integer, .. } => {
+                Range::of_bits(integer.scalar().bits().into(), integer.scalar().is_signed())
+            }
             CheckIntRange { .. } => Some(INT40),
             CodeUnit { .. } => Some(Range(0, u16::MAX.into())),
-            CheckInteger { number, .. } => Some(range(number).map_or(INT32, |range| if range.is_in_reach() { range } else { INT40 })),
+            CheckInteger { number, .. } => {
+                Some(range(number).map_or(INT32, |range| if range.is_in_reach() { range } else { INT40 }))
+            }
             CheckRange { number, .. } => Some(range(number).filter(|range| range.within(INT40)).unwrap_or(INT40)),
             IntAnd { left, right } => {
                 let masks = [left, right].into_iter().filter_map(range).filter(|it| it.0 >= 0 && it.within(INT32));
                 Some(masks.map(|mask| mask.1).min().map_or(INT32, |most| Range(0, most)))
             }
-            IntOr { .. } | IntXor { .. } | IntShiftLeft { .. } | IntShiftRight { .. } | IntWrappingMultiply { .. } => Some(INT32),
-            FloatAdd { left, right } => both(left, right).map(|(left, right)| Range(left.0 + right.0, left.1 + right.1)),
-            FloatSubtract { left, right } => both(left, right).map(|(left, right)| Range(left.0 - right.1, left.1 - right.0)),
-            FloatMultiply { left, right } => both(left, right).and_then(|(left, right)| left.times(right)),
-            FloatRemainder { left, right } => {
-                both(left, right).filter(|(left, right)| left.0 >= 0 && right.0 > 0).map(|(_, right)| Range(0, right.1 - 1))
+            IntOr { .. } | IntXor { .. } | IntShiftLeft { .. } | IntShiftRight { .. } | IntWrappingMultiply { .. } => {
+                Some(INT32)
             }
+            FloatAdd { left, right } => {
+                both(left, right).map(|(left, right)| Range(left.0 + right.0, left.1 + right.1))
+            }
+            FloatSubtract { left, right } => {
+                both(left, right).map(|(left, right)| Range(left.0 - right.1, left.1 - right.0))
+            }
+            FloatMultiply { left, right } => both(left, right).and_then(|(left, right)| left.times(right)),
+            FloatRemainder { left, right } => both(left, right)
+                .filter(|(left, right)| left.0 >= 0 && right.0 > 0)
+                .map(|(_, right)| Range(0, right.1 - 1)),
             Math { function, numbers } if let [left, right] = &numbers[..] => {
                 let pick = if function.is("min") { i128::min } else { i128::max };
                 both(left, right).map(|(left, right)| Range(pick(left.0, right.0), pick(left.1, right.1)))

@@ -16,14 +16,18 @@ fn first(module: &Module, opcode: Opcode) -> OpRef {
 
 #[test]
 fn a_block_is_dominated_by_what_all_its_paths_pass() {
-    let module = parse_body("ts.branch %this -> ^a, ^b; ^a:; ts.jump -> ^c; ^b:; ts.jump -> ^c; ^c:; ts.return %this; ^dead:; ts.jump -> ^c");
+    let module = parse_body(
+        "ts.branch %this -> ^a, ^b; ^a:; ts.jump -> ^c; ^b:; ts.jump -> ^c; ^c:; ts.return %this; ^dead:; ts.jump -> ^c",
+    );
     let dominators = Dominators::new(&module, module.main());
     let [entry, left, right, join, dead] = module.main().blocks(&module)[..] else { panic!() };
     assert_eq!(dominators.cfg().blocks(), [entry, left, right, join]);
     assert_eq!(dominators.cfg().predecessors(join), [left, right]);
     assert_eq!([entry, left, join, dead].map(|it| dominators.parent(it)), [None, Some(entry), Some(entry), None]);
     assert!(dominators.dominates(entry, join) && dominators.dominates(join, join));
-    assert!(!dominators.dominates(left, join) && !dominators.dominates(entry, dead) && !dominators.dominates(dead, dead));
+    assert!(
+        !dominators.dominates(left, join) && !dominators.dominates(entry, dead) && !dominators.dominates(dead, dead)
+    );
 }
 
 #[test]

@@ -31,7 +31,9 @@ impl State {
             {
                 Self::Whole { is_big: ty.is_big(), least: *ty.range().start(), most: *ty.range().end(), is_sized: true }
             }
-            View::Number { value } if (value as i64 as f64).to_bits() == value.to_bits() => constant(false, value as i128),
+            View::Number { value } if (value as i64 as f64).to_bits() == value.to_bits() => {
+                constant(false, value as i128)
+            }
             View::BigInt { digits } if let Ok(value) = digits.to_string().parse() => constant(true, value),
             _ => Self::Other,
         }

@@ -21,7 +21,8 @@ impl Workload {
             let is_cold = if runs_once {
                 loops.depth(block) == 0 && !block.starts_with(ir, Opcode::LoopEntry)
             } else {
-                !block.terminator(ir).is(ir, Opcode::Return) && block.successors(ir).iter().all(|next| cold.contains(next))
+                !block.terminator(ir).is(ir, Opcode::Return)
+                    && block.successors(ir).iter().all(|next| cold.contains(next))
             };
             cold.extend(is_cold.then_some(block));
             size += block.ops(ir).into_iter().filter(|op| !is_free(op.opcode(ir))).count() >> u32::from(is_cold);

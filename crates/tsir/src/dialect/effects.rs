@@ -205,7 +205,9 @@ impl Effects {
             Effect::Pure => Self::pure(),
             Effect::Reads => Self { reads: memory(), ..Self::pure() },
             Effect::Allocates => Self::pure().allocating(),
-            Effect::Writes | Effect::Ends(_) | Effect::Dispatches => Self { writes: memory(), stays: true, ..Self::pure() },
+            Effect::Writes | Effect::Ends(_) | Effect::Dispatches => {
+                Self { writes: memory(), stays: true, ..Self::pure() }
+            }
             Effect::Guards => Self { reads: memory(), stays: true, guards: true, ..Self::pure() },
             Effect::Throws => Self { writes: memory(), ..Self::pure().allocating().throwing() },
             Effect::Anything => Self::anything(),

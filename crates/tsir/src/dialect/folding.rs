@@ -107,7 +107,9 @@ pub(crate) fn evaluate(opcode: Opcode, operands: &[&Primitive]) -> Option<Primit
             let is_short = parts.iter().map(|part| part.units().len()).sum::<usize>() <= LONGEST_STRING;
             P::String(is_short.then(|| parts.iter().flat_map(Text::units).copied().collect())?)
         }
-        (opcode, [left, right]) if let Some(operator) = arithmetic(opcode) => P::Number(left.arithmetic(operator, right)),
+        (opcode, [left, right]) if let Some(operator) = arithmetic(opcode) => {
+            P::Number(left.arithmetic(operator, right))
+        }
         (Less, [left, right]) => order(left, right, Ordering::is_lt),
         (LessEqual, [left, right]) => order(left, right, Ordering::is_le),
         (Greater, [left, right]) => order(left, right, Ordering::is_gt),

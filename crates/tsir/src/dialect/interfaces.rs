@@ -15,11 +15,6 @@ use super::{Opcode, View};
 use crate::data::Primitive;
 use crate::ir::prelude::*;
 
-/// The pliron op of a row.
-pub(super) trait TableOp {
-    const OPCODE: Opcode;
-}
-
 macro_rules! implement_ordinary {
     ($op:ident) => {
         impl EffectsInterface for $op {
@@ -29,8 +24,8 @@ macro_rules! implement_ordinary {
         }
 
         impl SideEffects for $op {
-            fn has_side_effects(&self, _: &Context) -> bool {
-                !Self::OPCODE.is_removable()
+            fn has_side_effects(&self, context: &Context) -> bool {
+                !crate::ir::prelude::OpExt::is_removable(self.get_operation(), context)
             }
         }
 
@@ -76,7 +71,11 @@ macro_rules! implement_branch {
         }
 
         impl BranchOpFoldInterface for $op {
-            fn check_fold(&self, context: &Context, operands: &[Option<pliron::attribute::AttrObj>]) -> Vec<crate::Block> {
+            fn check_fold(
+                &self,
+                context: &Context,
+                operands: &[Option<pliron::attribute::AttrObj>],
+            ) -> Vec<crate::Block> {
                 crate::dialect::interfaces::possible_successors(context, self.get_operation(), operands)
             }
 

@@ -9,7 +9,7 @@ use pliron::opts::constants::{BranchOpFoldInterface, ConstFoldInterface};
 use pliron::opts::dce::SideEffects;
 use pliron::result::Result;
 
-use super::interfaces::{TableOp, verify_row};
+use super::interfaces::verify_row;
 use super::table::for_each_op;
 use super::{EffectsInterface, Opcode};
 use crate::ir::OpRef;
@@ -17,7 +17,7 @@ use crate::ir::OpRef;
 /// How pliron knows a kind of op. It does not export its own name for this.
 pub(crate) type ConcreteOpInfo = (fn(OpRef) -> OpObj, std::any::TypeId);
 
-/// Tells pliron which interfaces an op has. [`TableOp`] supplies their methods.
+/// Tells pliron which interfaces an op has.
 macro_rules! register_interfaces {
     ($op:ident Dispatches) => { register_interfaces!($op Ends); };
     ($op:ident Ends) => {
@@ -41,10 +41,6 @@ macro_rules! define_ops {
         $(#[doc = $doc])+
         #[pliron_op(name = $name, format)]
         pub struct [<$opcode Op>];
-
-        impl TableOp for [<$opcode Op>] {
-            const OPCODE: Opcode = Opcode::$opcode;
-        }
 
         impl Verify for [<$opcode Op>] {
             fn verify(&self, context: &Context) -> Result<()> {

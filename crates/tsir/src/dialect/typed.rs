@@ -45,15 +45,17 @@ macro_rules! define_maker {
 }
 
 macro_rules! define_accessor {
-    ($doc:literal $opcode:ident $field:ident -> $ty:ty) => { pastey::paste! {
-        #[doc = $doc " `" $field "`."]
-        pub fn $field(self, context: &Context) -> $ty {
-            let View::$opcode { $field, .. } = self.get_operation().view(context) else {
-                unreachable!("an op has the view of its own row")
-            };
-            $field
+    ($doc:literal $opcode:ident $field:ident -> $ty:ty) => {
+        pastey::paste! {
+            #[doc = $doc " `" $field "`."]
+            pub fn $field(self, context: &Context) -> $ty {
+                let View::$opcode { $field, .. } = self.get_operation().view(context) else {
+                    unreachable!("an op has the view of its own row")
+                };
+                $field
+            }
         }
-    } };
+    };
 }
 
 macro_rules! define_accessors {

@@ -32,9 +32,15 @@ kinds! {
 }
 
 macro_rules! rust_type {
-    (Number) => { f64 };
-    (Integer) => { i64 };
-    ($same:ident) => { $same };
+    (Number) => {
+        f64
+    };
+    (Integer) => {
+        i64
+    };
+    ($same:ident) => {
+        $same
+    };
 }
 
 #[cold]

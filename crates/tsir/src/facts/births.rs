@@ -57,14 +57,16 @@ pub(super) fn plan(summaries: &Summaries, classes: &Classes) -> FxHashMap<Symbol
     for class in classes.rooted() {
         let inherited = classes.parent(class).map_or(Some(&[][..]), |parent| Some(&drafts.get(parent)?.keys));
         let construction = summaries.get(class).and_then(|summary| summary.construction.as_ref());
-        let draft = construction.zip(inherited).map(|(construction, inherited)| draft(construction, inherited, classes));
+        let draft =
+            construction.zip(inherited).map(|(construction, inherited)| draft(construction, inherited, classes));
         drafts.extend(draft.map(|draft| (class, draft)));
     }
     let unclaimed = unclaimed_slots(summaries, &drafts);
     let finished: FxHashSet<_> = drafts.values().map(|draft| &draft.keys[..]).collect();
     let layout = |keys: &[Text]| Layout {
         claims: (0..keys.len()).filter(|&slot| !unclaimed.contains(&keys[..=slot])).map(|slot| 1 << slot).sum(),
-        position: (1..keys.len()).filter(|&length| finished.contains(&keys[..length])).count() as i64 % i64::from(LAYOUT_POSITIONS),
+        position: (1..keys.len()).filter(|&length| finished.contains(&keys[..length])).count() as i64
+            % i64::from(LAYOUT_POSITIONS),
         keys: keys.to_vec(),
     };
     let birth = |(&class, draft): (&&Symbol, &Draft)| {
@@ -87,7 +89,9 @@ fn draft(construction: &Construction, inherited: &[Text], classes: &Classes) -> 
     for (position, (step, _)) in construction.steps.iter().enumerate() {
         let can_wait = match step {
             Step::Store { key, is_assigned } => match draft.keys.iter().position(|known| known == key) {
-                Some(slot) if let Some(batch) = open.as_mut().filter(|it| slot >= it.first_slot && it.assigned == 0) => {
+                Some(slot)
+                    if let Some(batch) = open.as_mut().filter(|it| slot >= it.first_slot && it.assigned == 0) =>
+                {
                     batch.values[slot - batch.first_slot] = position;
                     batch.stores.push(position);
                     true

@@ -65,11 +65,18 @@ impl Callees {
             let certain = call.known.as_ref().and_then(|known| globals.resolve(known));
             let mut functions: Vec<_> = match certain {
                 Some(function) => vec![function.clone()],
-                None => place.functions.iter().filter_map(|&it| Some(summaries.get_index(it as usize)?.0.clone())).collect(),
+                None => {
+                    place.functions.iter().filter_map(|&it| Some(summaries.get_index(it as usize)?.0.clone())).collect()
+                }
             };
             functions.sort();
             if !functions.is_empty() {
-                calls.push(PredictedCall { site: call.site, functions, is_closed: !place.is_open, is_certain: certain.is_some() });
+                calls.push(PredictedCall {
+                    site: call.site,
+                    functions,
+                    is_closed: !place.is_open,
+                    is_certain: certain.is_some(),
+                });
             }
         }
         calls
@@ -98,12 +105,17 @@ impl<'a> Solver<'a> {
             self.shared.insert(shared, place);
             known[*own as usize] = Some(place);
         }
-        let places: Vec<_> = known.into_iter().zip(0..).map(|(place, own)| place.unwrap_or_else(|| self.fresh(own == UNKNOWN))).collect();
+        let places: Vec<_> = known
+            .into_iter()
+            .zip(0..)
+            .map(|(place, own)| place.unwrap_or_else(|| self.fresh(own == UNKNOWN)))
+            .collect();
         for &(from, to) in &flow.links {
             self.link(places[from as usize], places[to as usize]);
         }
         for (own, closure) in &flow.closures {
-            self.arrivals.push((places[*own as usize], self.summaries.get_index_of(closure).map(|it| it as FunctionId)));
+            self.arrivals
+                .push((places[*own as usize], self.summaries.get_index_of(closure).map(|it| it as FunctionId)));
         }
         for (call, position) in flow.calls.iter().zip(0..) {
             let callee = &mut self.callees.places[places[call.callee as usize] as usize];
@@ -143,7 +155,9 @@ impl<'a> Solver<'a> {
         let call = &summaries[caller].flow.calls[position];
         let place = |solver: &Self, function: usize, own: u32| solver.callees.renumbered[function][own as usize];
         let result = Some(place(self, caller, call.result)).filter(|_| Flow::takes_values(call.result));
-        let Some((callee, (symbol, summary))) = callee.and_then(|it| Some((it as usize, summaries.get_index(it as usize)?))) else {
+        let Some((callee, (symbol, summary))) =
+            callee.and_then(|it| Some((it as usize, summaries.get_index(it as usize)?)))
+        else {
             return self.arrivals.extend(result.map(|result| (result, None)));
         };
         for (&argument, &parameter) in call.arguments.iter().zip(&summary.flow.parameters) {
@@ -152,7 +166,9 @@ impl<'a> Solver<'a> {
             }
         }
         let returns = !call.constructs && matches!(summary.signature.kind, FunctionKind::Plain | FunctionKind::Method);
-        if let Some((returned, result)) = self.shared.get(&Shared::Result(symbol.clone())).copied().zip(result).filter(|_| returns) {
+        if let Some((returned, result)) =
+            self.shared.get(&Shared::Result(symbol.clone())).copied().zip(result).filter(|_| returns)
+        {
             self.link(returned, result);
         }
     }

@@ -46,9 +46,14 @@ impl Captures {
         captures
     }
 
-    fn of<'a>(&'a self, summaries: &Summaries, function: &'a Symbol) -> impl Iterator<Item = Option<&'a Variable>> + use<'a> {
+    fn of<'a>(
+        &'a self,
+        summaries: &Summaries,
+        function: &'a Symbol,
+    ) -> impl Iterator<Item = Option<&'a Variable>> + use<'a> {
         let count = summaries.get(function).map_or(0, |summary| summary.signature.captures);
-        (0..count).map(|position| self.numbers.get(&(function.clone(), position)).map(|&number| &self.variables[number]))
+        (0..count)
+            .map(|position| self.numbers.get(&(function.clone(), position)).map(|&number| &self.variables[number]))
     }
 
     pub fn records(&self, summaries: &Summaries, function: &Symbol) -> Vec<bool> {

@@ -57,7 +57,8 @@ impl Classes {
                     }
                     classes.owners.entry(name.clone()).or_default().push(constructor.clone());
                 }
-                parents.extend(definition.parent.as_ref().and_then(|it| globals.resolve(it)).map(|it| (constructor, it)));
+                parents
+                    .extend(definition.parent.as_ref().and_then(|it| globals.resolve(it)).map(|it| (constructor, it)));
                 classes.all.insert(constructor.clone(), class);
             }
         }
@@ -81,8 +82,10 @@ impl Classes {
         let mut entries = FxHashMap::default();
         for name in self.all.values().flat_map(|class| class.members.keys()) {
             entries.entry(name.clone()).or_insert_with(|| {
-                let roots: Vec<_> = self.owners[name].iter().filter_map(|owner| Some(self.ancestry(owner).last()?.0)).collect();
-                let is_free = |entry: &u32| roots.iter().filter_map(|root| used.get(root)).all(|taken| !taken[*entry as usize]);
+                let roots: Vec<_> =
+                    self.owners[name].iter().filter_map(|owner| Some(self.ancestry(owner).last()?.0)).collect();
+                let is_free =
+                    |entry: &u32| roots.iter().filter_map(|root| used.get(root)).all(|taken| !taken[*entry as usize]);
                 let entry = (0..METHOD_SLOTS).find(is_free)?;
                 roots.into_iter().for_each(|root| used.entry(root).or_default()[entry as usize] = true);
                 Some(entry)
@@ -93,7 +96,9 @@ impl Classes {
 
     /// The class, then each that it extends.
     fn ancestry<'a>(&'a self, class: &Symbol) -> impl Iterator<Item = (&'a Symbol, &'a Class)> + use<'a> {
-        std::iter::successors(self.all.get_key_value(class), |(_, class)| self.all.get_key_value(class.parent.as_ref()?))
+        std::iter::successors(self.all.get_key_value(class), |(_, class)| {
+            self.all.get_key_value(class.parent.as_ref()?)
+        })
     }
 
     /// The class, and all that extend it, each after its parent.

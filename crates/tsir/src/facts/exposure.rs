@@ -20,7 +20,8 @@ pub fn exposed_functions(program: &Program) -> FxHashSet<&Symbol> {
     }
     let kept = exposures().flat_map(|exposure| &exposure.kept);
     functions.extend(kept.filter(|(global, _)| globals.contains(global)).map(|(_, function)| function));
-    let classes = program.functions.iter().filter(|(_, function)| function.header().signature.kind == FunctionKind::Class);
+    let classes =
+        program.functions.iter().filter(|(_, function)| function.header().signature.kind == FunctionKind::Class);
     functions.extend(classes.map(|(symbol, _)| symbol));
     functions
 }

@@ -31,7 +31,9 @@ impl Globals {
         for uses in summaries.values().map(|summary| &summary.symbols) {
             // Another program may store to a global that it is offered, any number of times.
             let offered = uses.offers.iter().filter(|(_, is_writable)| *is_writable).map(|(global, _)| global);
-            offered.chain(uses.stores.iter().map(|it| &it.global)).for_each(|global| *stores.entry(global).or_default() += 1);
+            offered
+                .chain(uses.stores.iter().map(|it| &it.global))
+                .for_each(|global| *stores.entry(global).or_default() += 1);
         }
         // Modules are in the order in which they run, so each finds the constants of those that it imports.
         for (function, summary) in summaries {
@@ -44,7 +46,8 @@ impl Globals {
     }
 
     fn evaluate(&self, formula: &Formula) -> Contents {
-        let constant = |formula| if let Contents::Constant(value) = self.evaluate(formula) { Some(value) } else { None };
+        let constant =
+            |formula| if let Contents::Constant(value) = self.evaluate(formula) { Some(value) } else { None };
         let value = match formula {
             Formula::Closure(function) => return Contents::Function(function.clone()),
             Formula::Constant(value) => Some(value.clone()),
@@ -93,13 +96,17 @@ impl Globals {
 /// The main function, and those that only it makes a closure of, to call that once.
 fn run_once(main: &Symbol, summaries: &Summaries) -> FxHashSet<Symbol> {
     let mut closures = FxHashMap::<&Symbol, u32>::default();
-    summaries.values().flat_map(|summary| summary.closures()).for_each(|function| *closures.entry(function).or_default() += 1);
+    summaries
+        .values()
+        .flat_map(|summary| summary.closures())
+        .for_each(|function| *closures.entry(function).or_default() += 1);
     if closures.contains_key(main) {
         return FxHashSet::default();
     }
     let hides_itself = |function: &Symbol| summaries.get(function).is_some_and(|summary| !summary.symbols.uses_callee);
     let called = summaries[main].symbols.closures.iter().filter(|(_, fate)| matches!(fate, Fate::CalledOnce));
-    let called = called.map(|(function, _)| function).filter(|&function| closures[function] == 1 && hides_itself(function));
+    let called =
+        called.map(|(function, _)| function).filter(|&function| closures[function] == 1 && hides_itself(function));
     called.chain([main]).cloned().collect()
 }
 

@@ -55,7 +55,9 @@ impl UseGraph {
                 Use::Mention(used) | Use::Function(used) => Vec::from_iter(facts.globals().resolve(used)),
                 Use::Parent => Vec::from_iter(facts.classes().parent(function)),
                 Use::Member(class, name) => {
-                    let function = |member| if let &Member::Method(ref it) | &Member::Getter(ref it) = member { Some(it) } else { None };
+                    let function = |member| {
+                        if let &Member::Method(ref it) | &Member::Getter(ref it) = member { Some(it) } else { None }
+                    };
                     facts.classes().candidates(class.as_ref(), name).into_iter().filter_map(function).collect()
                 }
                 Use::Site(site) => by_site.get(site).into_iter().flatten().collect(),
@@ -100,8 +102,10 @@ impl UseGraph {
 
     /// For each function, whether it is cold only as far as is known, since nothing is seen to call it or what uses it.
     fn in_doubt(&self, facts: &Facts) -> Vec<bool> {
-        let is_unseen = |&(number, function): &(usize, &Symbol)| !self.is_called[number] && !facts.globals().runs_once(function);
-        let mut pending: Vec<_> = facts.summaries.keys().enumerate().filter(is_unseen).map(|(number, _)| number).collect();
+        let is_unseen =
+            |&(number, function): &(usize, &Symbol)| !self.is_called[number] && !facts.globals().runs_once(function);
+        let mut pending: Vec<_> =
+            facts.summaries.keys().enumerate().filter(is_unseen).map(|(number, _)| number).collect();
         let mut in_doubt = vec![false; self.uses.len()];
         while let Some(function) = pending.pop() {
             if !std::mem::replace(&mut in_doubt[function], true) {
@@ -116,7 +120,8 @@ impl UseGraph {
 pub(super) fn choose(facts: &Facts) -> FxHashMap<Symbol, Heat> {
     let summaries = &facts.summaries;
     let graph = UseGraph::new(facts);
-    let heat = |(outside, summary): (u32, &std::sync::Arc<Summary>)| Heat { outside, inside: summary.hints.deepest_loop };
+    let heat =
+        |(outside, summary): (u32, &std::sync::Arc<Summary>)| Heat { outside, inside: summary.hints.deepest_loop };
     let heats: Vec<_> = graph.loops_outside().into_iter().zip(summaries.values()).map(heat).collect();
     let mut chosen: Vec<_> = (0..heats.len()).filter(|&it| summaries[it].size <= LARGEST).collect();
     if facts.level < Level::O3 {
@@ -124,9 +129,12 @@ pub(super) fn choose(facts: &Facts) -> FxHashMap<Symbol, Heat> {
         let mut left = BUDGET.0 + summaries.values().map(|summary| summary.size).sum::<usize>() / BUDGET.1;
         // In a program with no loop, nothing is in doubt.
         let mut left_in_doubt = if heats.iter().any(|heat| heat.total() > 0) { BUDGET_IN_DOUBT } else { 0 };
-        let spend = |left: &mut usize, it: usize| left.checked_sub(summaries[it].size).map(|rest| *left = rest).is_some();
+        let spend =
+            |left: &mut usize, it: usize| left.checked_sub(summaries[it].size).map(|rest| *left = rest).is_some();
         chosen.sort_by_key(|&it| (Reverse(heats[it].total()), summaries[it].size));
-        chosen.retain(|&it| (heats[it].total() > 0 || (in_doubt[it] && spend(&mut left_in_doubt, it))) && spend(&mut left, it));
+        chosen.retain(|&it| {
+            (heats[it].total() > 0 || (in_doubt[it] && spend(&mut left_in_doubt, it))) && spend(&mut left, it)
+        });
     }
     chosen.into_iter().filter_map(|it| Some((summaries.get_index(it)?.0.clone(), heats[it]))).collect()
 }

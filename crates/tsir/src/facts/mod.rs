@@ -66,7 +66,8 @@ impl Facts {
     }
 
     pub fn of_module(module: &Module, parts: Parts, level: Level) -> Self {
-        let summarize = |function: crate::ir::FunctionOp| (function.symbol(module), Summary::new(module, function, parts).into());
+        let summarize =
+            |function: crate::ir::FunctionOp| (function.symbol(module), Summary::new(module, function, parts).into());
         Self::new(module.declarations(), module.functions().into_iter().map(summarize).collect(), level)
     }
 
@@ -92,7 +93,8 @@ impl Facts {
     /// Forgets the functions that cannot run, and the globals that nothing reads. Nothing may have been asked yet.
     pub fn forget_unreachable(&mut self) {
         let Some((functions, globals)) = reach::reached(&self.main, &self.summaries) else { return };
-        let [functions, globals]: [FxHashSet<Symbol>; 2] = [functions, globals].map(|it| it.into_iter().cloned().collect());
+        let [functions, globals]: [FxHashSet<Symbol>; 2] =
+            [functions, globals].map(|it| it.into_iter().cloned().collect());
         self.summaries.retain(|function, _| functions.contains(function));
         self.declared.retain(|global, _| globals.contains(global));
     }

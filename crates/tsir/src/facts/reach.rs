@@ -14,7 +14,10 @@ use crate::summary::{Fate, Summary, ThisUse};
 
 /// The functions that may run, and the globals that those read. A closure that only goes to a global which nothing reads
 /// is never called. There is no answer if the program has an op of another dialect, which may name anything.
-pub(super) fn reached<'a>(main: &'a Symbol, summaries: &'a Summaries) -> Option<(FxHashSet<&'a Symbol>, FxHashSet<&'a Symbol>)> {
+pub(super) fn reached<'a>(
+    main: &'a Symbol,
+    summaries: &'a Summaries,
+) -> Option<(FxHashSet<&'a Symbol>, FxHashSet<&'a Symbol>)> {
     if summaries.values().any(|summary| summary.has(Opcode::Foreign)) {
         return None;
     }
@@ -86,7 +89,10 @@ impl Reach {
         // The passes give functions further ways to name each other.
         let reached = reached(&program.main, &summaries).filter(|_| program.history.is_empty());
         let is_reached = |function| reached.as_ref().is_none_or(|(functions, _)| functions.contains(function));
-        summaries.iter().filter(|(function, _)| is_reached(*function)).for_each(|(_, summary)| self.builtins.add(summary));
+        summaries
+            .iter()
+            .filter(|(function, _)| is_reached(*function))
+            .for_each(|(_, summary)| self.builtins.add(summary));
     }
 
     /// What they can get hold of among the built-ins.
@@ -99,7 +105,9 @@ impl Reach {
         // A string's `match` leads to regular expressions.
         let has = |name: &str| self.builtins.spells(name) || (name == "match" && self.builtins.reads_any_method);
         let has_any = |names: &str| names.split_whitespace().any(has);
-        let is_needed = |(part, leads): &&(&str, &str)| has(part) || has_any(leads) || (!leads.is_empty() && has_any("global globalThis"));
+        let is_needed = |(part, leads): &&(&str, &str)| {
+            has(part) || has_any(leads) || (!leads.is_empty() && has_any("global globalThis"))
+        };
         PARTS.iter().filter(is_needed).map(|(part, _)| *part).collect()
     }
 }

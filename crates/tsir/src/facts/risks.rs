@@ -20,11 +20,18 @@ impl Risks {
     pub fn new(summaries: &Summaries) -> Self {
         let mut balances = FxHashMap::<&Arc<str>, isize>::default();
         for summary in summaries.values() {
-            *balances.entry(&summary.file).or_default() += (summary.hints.bigints * OPS_PER_BIGINT) as isize - summary.size as isize;
+            *balances.entry(&summary.file).or_default() +=
+                (summary.hints.bigints * OPS_PER_BIGINT) as isize - summary.size as isize;
         }
         Self {
-            bigint_files: balances.into_iter().filter(|&(_, balance)| balance > 0).map(|(file, _)| file.clone()).collect(),
-            has_hidden_accessors: summaries.values().any(|it| it.hints.hides_accessors && !crate::passes::is_package(&it.file)),
+            bigint_files: balances
+                .into_iter()
+                .filter(|&(_, balance)| balance > 0)
+                .map(|(file, _)| file.clone())
+                .collect(),
+            has_hidden_accessors: summaries
+                .values()
+                .any(|it| it.hints.hides_accessors && !crate::passes::is_package(&it.file)),
             has_holes: summaries.values().any(|summary| summary.hints.makes_holes),
         }
     }

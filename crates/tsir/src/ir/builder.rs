@@ -81,7 +81,8 @@ impl Builder<'_> {
 
     /// Adds an op of another dialect with results of any types, and with so many regions, which have no blocks yet.
     pub fn custom_op<T: Op>(&mut self, results: &[TypeHandle], operands: &[Value], regions: usize) -> T {
-        let op = Operation::new(self, T::get_concrete_op_info(), results.to_vec(), operands.to_vec(), Vec::new(), regions);
+        let op =
+            Operation::new(self, T::get_concrete_op_info(), results.to_vec(), operands.to_vec(), Vec::new(), regions);
         self.insert(op);
         T::from_operation(op)
     }

@@ -117,7 +117,8 @@ impl FunctionOp {
         let op = Operation::new(context, Self::get_concrete_op_info(), Vec::new(), Vec::new(), Vec::new(), 1);
         let source = Source::new_from_file(context, &*header.file);
         let start = header.provenance.start;
-        let pos = pliron::combine::stream::position::SourcePosition { line: start.line as i32, column: start.column as i32 };
+        let pos =
+            pliron::combine::stream::position::SourcePosition { line: start.line as i32, column: start.column as i32 };
         op.deref_mut(context).set_loc(pliron::location::Location::SrcPos { src: source, pos });
         details::set(&mut op.deref_mut(context).attributes, FunctionDetails(header));
         Self::from_operation(op)
@@ -135,7 +136,8 @@ impl FunctionOp {
 
     /// The function that a pliron pass or analysis has been given.
     pub(crate) fn required(context: &Context, op: OpRef) -> pliron::result::Result<Self> {
-        Operation::get_op(op, context).ok_or_else(|| pliron::arg_error!(op.deref(context).loc().clone(), "it works on a `ts.function`"))
+        Operation::get_op(op, context)
+            .ok_or_else(|| pliron::arg_error!(op.deref(context).loc().clone(), "it works on a `ts.function`"))
     }
 
     pub fn header(self, context: &Context) -> Arc<Header> {

@@ -69,7 +69,8 @@ impl Module {
 
     pub(crate) fn declaring(declarations: Declarations) -> Self {
         let mut context = Context::new();
-        let root = Operation::new(&mut context, ProgramOp::get_concrete_op_info(), Vec::new(), Vec::new(), Vec::new(), 1);
+        let root =
+            Operation::new(&mut context, ProgramOp::get_concrete_op_info(), Vec::new(), Vec::new(), Vec::new(), 1);
         let body = BasicBlock::new(&mut context, None, Vec::new());
         let region = root.deref(&context).get_region(0);
         body.insert_at_back(region, &context);
@@ -167,7 +168,10 @@ impl Module {
     /// Adds a strict function with an empty entry block. It is named after what follows the last `:` of its symbol.
     pub fn add_function(&mut self, symbol: &str, kind: FunctionKind, parameters: u32) -> FunctionOp {
         let (file, name) = symbol.rsplit_once(':').unwrap_or(("", symbol));
-        let function = FunctionOp::new(self, Header::new(symbol.into(), Signature::new(kind, name.into(), parameters), file.into()));
+        let function = FunctionOp::new(
+            self,
+            Header::new(symbol.into(), Signature::new(kind, name.into(), parameters), file.into()),
+        );
         for _ in 0..parameters {
             function.entry(self).add_parameter(self, Type::Value, Prediction::Any);
         }

@@ -101,7 +101,8 @@ impl Names {
             }
         };
         let wishes: Vec<_> = values.iter().enumerate().map(wish).collect();
-        let names = distinct(&wishes).into_iter().zip(wishes).map(|(number, (stem, _))| Name { stem, number: Some(number) });
+        let names =
+            distinct(&wishes).into_iter().zip(wishes).map(|(number, (stem, _))| Name { stem, number: Some(number) });
         let labels = distinct(&Vec::from_iter(all_blocks.iter().map(|&block| ((), label(context, block)))));
         Self { values: values.into_iter().zip(names).collect(), labels: all_blocks.into_iter().zip(labels).collect() }
     }

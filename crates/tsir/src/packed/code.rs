@@ -84,7 +84,14 @@ pub(super) fn pack(module: &Module, function: FunctionOp) -> (Vec<u8>, Vec<Posit
                 code.references.extend(arguments.iter().map(|argument| values[argument]));
             }
             let opcode = op.opcode(module);
-            code.ops.push(OpRecord { opcode, attrs, operands: operands.len() as u32, edges: targets.len() as u32, moves_on, site });
+            code.ops.push(OpRecord {
+                opcode,
+                attrs,
+                operands: operands.len() as u32,
+                edges: targets.len() as u32,
+                moves_on,
+                site,
+            });
             op.try_result(module).into_iter().for_each(|result| define(&mut code, &mut values, result));
         }
     }
@@ -92,13 +99,22 @@ pub(super) fn pack(module: &Module, function: FunctionOp) -> (Vec<u8>, Vec<Posit
     (postcard::to_allocvec(&code).expect("memory takes any bytes"), positions, spans)
 }
 
-pub(super) fn unpack(module: &mut Module, header: Arc<Header>, code: &[u8], positions: &[Position], spans: &[Span]) -> FunctionOp {
+pub(super) fn unpack(
+    module: &mut Module,
+    header: Arc<Header>,
+    code: &[u8],
+    positions: &[Position],
+    spans: &[Span],
+) -> FunctionOp {
     let code: Code = postcard::from_bytes(code).expect("they are the bytes that `pack` gave");
     let function = FunctionOp::bare(module, header);
     let mut types = code.types.into_iter();
     let mut add_block = |record: &BlockRecord| {
         let block = function.add_block(module);
-        types.by_ref().take(record.parameters as usize).for_each(|ty| _ = block.add_parameter(module, ty, Prediction::Any));
+        types
+            .by_ref()
+            .take(record.parameters as usize)
+            .for_each(|ty| _ = block.add_parameter(module, ty, Prediction::Any));
         block
     };
     let blocks: Vec<_> = code.blocks.iter().map(&mut add_block).collect();

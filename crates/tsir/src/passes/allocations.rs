@@ -22,7 +22,9 @@ fn is_allocation(ir: &Module, op: OpRef) -> bool {
 
 /// The ops whose results could be made at an exit, and are used by nothing but exits.
 fn only_for_exits(ir: &Module, ops: &[OpRef]) -> FxHashSet<OpRef> {
-    let can_wait = |op: OpRef| is_allocation(ir, op) || matches!(op.opcode(ir), Opcode::TypeOf | Opcode::UnitString | Opcode::BoxWord);
+    let can_wait = |op: OpRef| {
+        is_allocation(ir, op) || matches!(op.opcode(ir), Opcode::TypeOf | Opcode::UnitString | Opcode::BoxWord)
+    };
     let mut deferred = FxHashSet::default();
     // Blocks are in order, so from the last op backwards, all the users of each have been seen.
     for &op in ops.iter().rev().filter(|&&op| can_wait(op)) {
@@ -78,7 +80,9 @@ fn answers(ir: &Module, made: OpRef, deferred: &FxHashSet<OpRef>) -> Option<Vec<
     let mut answers = Vec::new();
     let mut names = vec![made.result(ir)];
     while let Some(name) = names.pop() {
-        for user in name.users(ir).into_iter().filter(|user| !user.is(ir, Opcode::Checkpoint) && !deferred.contains(user)) {
+        for user in
+            name.users(ir).into_iter().filter(|user| !user.is(ir, Opcode::Checkpoint) && !deferred.contains(user))
+        {
             let answer = answer(ir, &allocation, user.view(ir))?;
             if matches!(answer, Answer::Itself(_)) {
                 names.push(user.result(ir));
@@ -101,23 +105,35 @@ fn constant_index(ir: &Module, index: Value) -> Option<usize> {
 /// Each op that has an answer can take the allocation, or its elements, in only one way.
 fn answer(ir: &Module, allocation: &View, user: View) -> Option<Answer> {
     let has_holes = |elements: &[Value]| elements.iter().any(|element| element.is_from(ir, Opcode::Empty));
-    let field = |keys: &[Text], values: &[Value], name: &Text| values.get(keys.iter().position(|key| key == name)?).copied();
+    let field =
+        |keys: &[Text], values: &[Value], name: &Text| values.get(keys.iter().position(|key| key == name)?).copied();
     Some(match (allocation, user) {
-        (_, CheckObject { .. } | CheckPresent { .. }) | (Array { .. }, CheckArray { .. } | Elements { .. }) => Answer::Itself(Vec::new()),
+        (_, CheckObject { .. } | CheckPresent { .. }) | (Array { .. }, CheckArray { .. } | Elements { .. }) => {
+            Answer::Itself(Vec::new())
+        }
         (Array { elements }, CheckNumberArray { .. }) if !has_holes(elements) => Answer::Itself(elements.clone()),
         (Array { elements }, Length { .. }) => Answer::Int(elements.len() as i64),
         (Array { elements }, LoadElement { index, .. }) => Answer::Value(*elements.get(constant_index(ir, index)?)?),
-        (Array { elements }, ReadElement { index, .. }) if !has_holes(elements) => Answer::Value(*elements.get(constant_index(ir, index)?)?),
-        (MakeClosure { captures, .. }, Captured { position, .. }) => Answer::Value(*captures.get(position as usize)?),
-        (MakeClosure { function, .. }, CheckFunction { expected, .. }) if *function == expected => Answer::Itself(Vec::new()),
-        (Object { keys, values } | NewObject { keys, values, .. }, LoadCached { name, .. } | LoadSlot { key: name, .. }) => {
-            Answer::Value(field(keys, values, &name)?)
+        (Array { elements }, ReadElement { index, .. }) if !has_holes(elements) => {
+            Answer::Value(*elements.get(constant_index(ir, index)?)?)
         }
+        (MakeClosure { captures, .. }, Captured { position, .. }) => Answer::Value(*captures.get(position as usize)?),
+        (MakeClosure { function, .. }, CheckFunction { expected, .. }) if *function == expected => {
+            Answer::Itself(Vec::new())
+        }
+        (
+            Object { keys, values } | NewObject { keys, values, .. },
+            LoadCached { name, .. } | LoadSlot { key: name, .. },
+        ) => Answer::Value(field(keys, values, &name)?),
         (Object { keys, values } | NewObject { keys, values, .. }, check @ CheckLayout { .. }) => {
             let layout = check.layout().filter(|layout| keys.starts_with(&layout.keys))?;
-            Answer::Itself((0..layout.keys.len()).filter(|&slot| layout.holds_number(slot)).map(|slot| values[slot]).collect())
+            Answer::Itself(
+                (0..layout.keys.len()).filter(|&slot| layout.holds_number(slot)).map(|slot| values[slot]).collect(),
+            )
         }
-        (NewObject { keys, prototype, .. }, CheckMethod { name, .. } | CheckGetter { name, .. }) if !keys.contains(&name) => {
+        (NewObject { keys, prototype, .. }, CheckMethod { name, .. } | CheckGetter { name, .. })
+            if !keys.contains(&name) =>
+        {
             Answer::Inherited(*prototype)
         }
         _ => return None,
@@ -136,7 +152,10 @@ fn apply(ir: &mut Module, op: OpRef, answer: Answer, replaced: &FxHashMap<Value,
             }
             *op.inputs(ir).first().expect("it takes the allocation")
         }
-        (Answer::Inherited(prototype), CheckMethod { name, expected, exit, .. } | CheckGetter { name, expected, exit, .. }) => {
+        (
+            Answer::Inherited(prototype),
+            CheckMethod { name, expected, exit, .. } | CheckGetter { name, expected, exit, .. },
+        ) => {
             let is_getter = op.is(ir, Opcode::CheckGetter).into();
             let function = ir.before(op).value(LoadInherited { name, is_getter, prototype: current(prototype), exit });
             return ir.rewrite(op, CheckFunction { expected, function, exit }).result(ir);

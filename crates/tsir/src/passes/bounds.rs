@@ -59,15 +59,28 @@ pub(super) fn check_once(ir: &mut Module, function: FunctionOp) {
 fn counter(ir: &Module, loops: &Loops, it: &Loop, preheader: Block) -> Option<Counter> {
     let &[latch] = it.latches() else { return None };
     let mut leaving = it.blocks().filter(|block| block.successors(ir).iter().any(|&next| !it.contains(next)));
-    let tester = leaving.next().filter(|&tester| leaving.next().is_none() && loops.dominators().dominates(tester, latch))?;
-    let (If { truth }, [goes_on, _]) = (tester.terminator(ir).view(ir), &tester.successors(ir)[..]) else { return None };
-    let (IntLess { left: next, right: limit } | IntLessEqual { left: next, right: limit }) = truth.definition(ir)? else { return None };
+    let tester =
+        leaving.next().filter(|&tester| leaving.next().is_none() && loops.dominators().dominates(tester, latch))?;
+    let (If { truth }, [goes_on, _]) = (tester.terminator(ir).view(ir), &tester.successors(ir)[..]) else {
+        return None;
+    };
+    let (IntLess { left: next, right: limit } | IntLessEqual { left: next, right: limit }) = truth.definition(ir)?
+    else {
+        return None;
+    };
     let IntAdd { left: value, right: step } = next.definition(ir)? else { return None };
 
     let position = it.header().parameters(ir).iter().position(|&parameter| parameter == value)?;
-    let given_by = |block: Block| it.header().incoming(ir).into_iter().find(|edge| edge.source(ir) == block).map(|edge| edge.argument(ir, position));
+    let given_by = |block: Block| {
+        it.header()
+            .incoming(ir)
+            .into_iter()
+            .find(|edge| edge.source(ir) == block)
+            .map(|edge| edge.argument(ir, position))
+    };
     let counts = matches!(step.definition(ir), Some(Int { value: 1 })) && given_by(latch) == Some(next);
-    let counter = Counter { value, first: given_by(preheader)?, limit, is_inclusive: truth.is_from(ir, Opcode::IntLessEqual) };
+    let counter =
+        Counter { value, first: given_by(preheader)?, limit, is_inclusive: truth.is_from(ir, Opcode::IntLessEqual) };
     (counts && it.contains(*goes_on) && !it.contains(limit.home(ir))).then_some(counter)
 }
 
@@ -82,8 +95,13 @@ fn accesses(ir: &Module, loops: &Loops, it: &Loop, counter: &Counter) -> Vec<Acc
             Some(IntSubtract { left, right }) if left == counter.value => Some((Opcode::IntSubtract, right)),
             _ => return None,
         };
-        (is_invariant(length) && offset.is_none_or(|(_, offset)| is_invariant(offset))).then_some(Access { check, offset, length })
+        (is_invariant(length) && offset.is_none_or(|(_, offset)| is_invariant(offset))).then_some(Access {
+            check,
+            offset,
+            length,
+        })
     };
-    let always_run = it.blocks().filter(|&block| it.latches().iter().all(|&latch| loops.dominators().dominates(block, latch)));
+    let always_run =
+        it.blocks().filter(|&block| it.latches().iter().all(|&latch| loops.dominators().dominates(block, latch)));
     always_run.flat_map(|block| block.ops(ir)).filter_map(access).collect()
 }

@@ -14,7 +14,11 @@ pub(super) fn predict(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
         if let Call { callee, .. } | Construct { callee, .. } = &mut view
             && let Some(call) = by_site.remove(&op.origin(ir).site)
         {
-            *callee = ir.before(op).value(ExpectFunction { is_sure: call.is_closed.into(), functions: call.functions, value: *callee });
+            *callee = ir.before(op).value(ExpectFunction {
+                is_sure: call.is_closed.into(),
+                functions: call.functions,
+                value: *callee,
+            });
             ir.rewrite(op, view);
         }
     }

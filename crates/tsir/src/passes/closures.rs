@@ -15,12 +15,16 @@ pub(super) fn convert(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     use Opcode as Op;
     let mut ops = function.operations(ir);
     ops.retain(|op| {
-        matches!(op.opcode(ir), Op::Variable | Op::Capture | Op::Load | Op::Store | Op::ShowVariable | Op::Closure | Op::SloppyArguments)
+        matches!(
+            op.opcode(ir),
+            Op::Variable | Op::Capture | Op::Load | Op::Store | Op::ShowVariable | Op::Closure | Op::SloppyArguments
+        )
     });
     let mut passed = Vec::from_iter(function.blocks(ir).into_iter().flat_map(|block| block.parameters(ir)));
     passed.retain(|parameter| parameter.ty(ir) == Some(Type::Variable));
     let records = find_records(ir, function, &ops, &passed, facts);
-    let (definitions, users): (Vec<_>, Vec<_>) = ops.into_iter().partition(|op| matches!(op.opcode(ir), Op::Variable | Op::Capture));
+    let (definitions, users): (Vec<_>, Vec<_>) =
+        ops.into_iter().partition(|op| matches!(op.opcode(ir), Op::Variable | Op::Capture));
 
     users.into_iter().for_each(|op| rewrite_user(ir, op, &records));
     for &op in &definitions {
@@ -41,7 +45,13 @@ pub(super) fn convert(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
 }
 
 /// The variables that must be kept in records. `passed` are those that are parameters of blocks.
-fn find_records(ir: &Module, function: FunctionOp, ops: &[OpRef], passed: &[Value], facts: &Inquiry) -> FxHashSet<Value> {
+fn find_records(
+    ir: &Module,
+    function: FunctionOp,
+    ops: &[OpRef],
+    passed: &[Value],
+    facts: &Inquiry,
+) -> FxHashSet<Value> {
     let mut records = FxHashSet::from_iter(passed.iter().copied());
     for parameter in passed {
         let index = parameter.find_index(ir);
@@ -50,7 +60,9 @@ fn find_records(ir: &Module, function: FunctionOp, ops: &[OpRef], passed: &[Valu
     let mut own = None;
     for op in ops {
         match op.view(ir) {
-            Capture { position, .. } if own.get_or_insert_with(|| facts.records(&function.symbol(ir)))[position as usize] => {
+            Capture { position, .. }
+                if own.get_or_insert_with(|| facts.records(&function.symbol(ir)))[position as usize] =>
+            {
                 records.insert(op.result(ir));
             }
             Closure { function, captures } if !captures.is_empty() => {
@@ -71,11 +83,21 @@ fn rewrite_user(ir: &mut Module, op: OpRef, records: &FxHashSet<Value>) {
         Load { variable: record } if records.contains(&record) => LoadField { field: 0, record },
         Load { variable } if is_copy(ir, variable) => Predict { value: variable },
         Store { variable: record, value } if records.contains(&record) => StoreField { field: 0, record, value },
-        ShowVariable { name, parameter, scope, variable: record } if records.contains(&record) => ShowField { name, parameter, scope, record },
-        ShowVariable { name, parameter, scope, variable } if is_copy(ir, variable) => ShowValue { name, parameter, scope, value: variable },
+        ShowVariable { name, parameter, scope, variable: record } if records.contains(&record) => {
+            ShowField { name, parameter, scope, record }
+        }
+        ShowVariable { name, parameter, scope, variable } if is_copy(ir, variable) => {
+            ShowValue { name, parameter, scope, value: variable }
+        }
         SloppyArguments { callee, array, parameters } => MappedArguments { callee, array, records: parameters },
         Closure { function, captures } => {
-            let given = |variable| if records.contains(&variable) || is_copy(ir, variable) { variable } else { ir.before(op).load(variable) };
+            let given = |variable| {
+                if records.contains(&variable) || is_copy(ir, variable) {
+                    variable
+                } else {
+                    ir.before(op).load(variable)
+                }
+            };
             MakeClosure { function, captures: captures.into_iter().map(given).collect() }
         }
         _ => return,

@@ -15,7 +15,8 @@ use crate::ir::prelude::*;
 
 pub(super) fn fold(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     let cfg = Cfg::new(ir, function);
-    let mut folder = Folder { ir, facts, known: FxHashMap::default(), initialized: FxHashSet::default(), has_changed: false };
+    let mut folder =
+        Folder { ir, facts, known: FxHashMap::default(), initialized: FxHashSet::default(), has_changed: false };
     // For each block, the arguments of the edges that may be taken to it. Nothing is known of a loop's.
     let mut arrivals = FxHashMap::<Block, Vec<Vec<Value>>>::from_iter([(function.entry(folder.ir), Vec::new())]);
     for &block in cfg.blocks() {
@@ -65,7 +66,9 @@ impl Folder<'_> {
     fn merge(&mut self, block: Block, edges: &[Vec<Value>]) {
         let Some((first, others)) = edges.split_first() else { return };
         for (index, parameter) in block.parameters(self.ir).into_iter().enumerate() {
-            let agreed = self.certain(first[index]).filter(|&it| others.iter().all(|edge| self.certain(edge[index]) == Some(it)));
+            let agreed = self
+                .certain(first[index])
+                .filter(|&it| others.iter().all(|edge| self.certain(edge[index]) == Some(it)));
             if let Some(value) = agreed.cloned() {
                 self.known.insert(parameter, Known::certain(value));
             }
@@ -83,7 +86,8 @@ impl Folder<'_> {
     fn op(&mut self, op: OpRef) {
         let opcode = op.opcode(self.ir);
         let operands = op.operands(self.ir);
-        let is_open = opcode.is_constant() || matches!(opcode, Opcode::LoadGlobal | Opcode::StoreGlobal | Opcode::Foreign);
+        let is_open =
+            opcode.is_constant() || matches!(opcode, Opcode::LoadGlobal | Opcode::StoreGlobal | Opcode::Foreign);
         if !is_open && !operands.first().is_some_and(|first| self.known.contains_key(first)) {
             return;
         }
@@ -95,7 +99,10 @@ impl Folder<'_> {
                 }
                 Known { value, unchecked: Some(global) }
             }
-            StoreGlobal { global, .. } => return _ = self.initialized.insert(global),
+            StoreGlobal { global, .. } => {
+                self.initialized.insert(global);
+                return;
+            }
             Predict { value } => self.known[&value].clone(),
             CheckInitialized { value, .. } => {
                 let Known { value, unchecked } = self.known[&value].clone();
@@ -107,7 +114,8 @@ impl Folder<'_> {
                 return self.has_changed = true;
             }
             _ => {
-                let operands: Option<Vec<_>> = operands.iter().map(|operand| Some(&self.known.get(operand)?.value)).collect();
+                let operands: Option<Vec<_>> =
+                    operands.iter().map(|operand| Some(&self.known.get(operand)?.value)).collect();
                 let value = operands.and_then(|operands| folding::evaluate_op(self.ir, op, &operands));
                 return value.into_iter().for_each(|value| self.replace(op, value));
             }

@@ -36,7 +36,8 @@ impl Frame {
             for op in block.ops(ir) {
                 for value in op.used_values(ir) {
                     if !dominators.dominates(value.home(ir), block) && !loaded.contains_key(&value) {
-                        let copy = ir.before(op).value(LoadField { field: field(saved.insert_full(value).0), record: frame });
+                        let copy =
+                            ir.before(op).value(LoadField { field: field(saved.insert_full(value).0), record: frame });
                         copy.set_prediction(ir, value.prediction(ir));
                         naming::name_after(ir, copy, value);
                         loaded.insert(value, copy);

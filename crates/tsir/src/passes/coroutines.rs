@@ -111,7 +111,8 @@ fn make_resumer(ir: &mut Module, function: FunctionOp) -> Frame {
             _ => {}
         }
     }
-    let resumptions: Vec<_> = (0..).zip(suspensions).map(|(state, op)| (state, cut_at(ir, op, state, resumption))).collect();
+    let resumptions: Vec<_> =
+        (0..).zip(suspensions).map(|(state, op)| (state, cut_at(ir, op, state, resumption))).collect();
     dispatch(&mut ir.at_end(entry), state, &resumptions);
 
     let fields = Frame::carry_values(ir, function, frame);

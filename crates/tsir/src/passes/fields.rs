@@ -10,7 +10,8 @@ use crate::summary::ConstructionOps;
 
 pub(super) fn gather(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     let Some(birth) = facts.birth(&function.symbol(ir)) else { return };
-    let ConstructionOps { maker, steps } = ConstructionOps::new(ir, &Loops::new(ir, function)).expect("the plan was made from them");
+    let ConstructionOps { maker, steps } =
+        ConstructionOps::new(ir, &Loops::new(ir, function)).expect("the plan was made from them");
     let capacity = birth.capacity.into();
     // From the last, since the first may replace `this`.
     for (batch, Layout { claims, position, keys }) in birth.batches.into_iter().rev() {

@@ -55,9 +55,14 @@ fn hoist(ir: &Module, loops: &Loops, it: &Loop, destination: OpRef) -> Vec<OpRef
             let is_free = opcode.is_constant() || matches!(opcode, Opcode::BoxNumber | Opcode::ToFloat);
             let is_invariant = || {
                 let effects = op.effects(ir);
-                effects.is_repeatable() && !written.may_change(&effects) && opcode != Opcode::Checkpoint && !op.has_regions(ir)
+                effects.is_repeatable()
+                    && !written.may_change(&effects)
+                    && opcode != Opcode::Checkpoint
+                    && !op.has_regions(ir)
             };
-            if op.inputs(ir).iter().all(|input| !it.contains(input.home(ir))) && (is_free || (always_runs && is_invariant())) {
+            if op.inputs(ir).iter().all(|input| !it.contains(input.home(ir)))
+                && (is_free || (always_runs && is_invariant()))
+            {
                 op.move_before(ir, destination);
                 hoisted.push(op);
             }

@@ -23,7 +23,9 @@ pub(super) fn narrow(ir: &mut Module, function: FunctionOp) {
     let integers = pass.integers;
     for terminator in Vec::from_iter(loops.cfg().blocks().iter().map(|block| block.terminator(ir))) {
         for (edge, Target { block, arguments }) in terminator.targets(ir).into_iter().enumerate() {
-            narrowed[&block].iter().for_each(|&index| _ = edges::push_argument(ir, terminator, edge, integers[&arguments[index]]));
+            narrowed[&block]
+                .iter()
+                .for_each(|&index| _ = edges::push_argument(ir, terminator, edge, integers[&arguments[index]]));
         }
     }
     // That takes the old parameters too.
@@ -101,7 +103,9 @@ impl Narrowing<'_> {
                 integer(&number).into_iter().for_each(|integer| self.ir.substitute(op, integer))
             }
             (Truncate { number }, _) if let Some(integer) = integer(&number) => self.ir.substitute(op, integer),
-            (CheckInteger { number, exit } | CheckRange { number, exit }, _) if let Some(integer) = integer(&number) => {
+            (CheckInteger { number, exit } | CheckRange { number, exit }, _)
+                if let Some(integer) = integer(&number) =>
+            {
                 self.ir.rewrite(op, CheckIntRange { integer, exit });
             }
             (FloatLess { left, right } | FloatLessEqual { left, right } | FloatEqual { left, right }, Some(form)) => {
@@ -112,12 +116,18 @@ impl Narrowing<'_> {
                     (None, None) => {}
                 }
             }
-            (Math { function, numbers }, _) if is_whole && let [Some(left), Some(right)] = Vec::from_iter(numbers.iter().map(integer))[..] => {
+            (Math { function, numbers }, _)
+                if is_whole && let [Some(left), Some(right)] = Vec::from_iter(numbers.iter().map(integer))[..] =>
+            {
                 self.compute(op, if function.is("min") { Opcode::IntMin } else { Opcode::IntMax }, [left, right])
             }
-            (FloatAdd { left, right } | FloatSubtract { left, right } | FloatMultiply { left, right } | FloatRemainder { left, right }, Some(form))
-                if is_whole && let (Some(left), Some(right)) = (integer(&left), integer(&right)) =>
-            {
+            (
+                FloatAdd { left, right }
+                | FloatSubtract { left, right }
+                | FloatMultiply { left, right }
+                | FloatRemainder { left, right },
+                Some(form),
+            ) if is_whole && let (Some(left), Some(right)) = (integer(&left), integer(&right)) => {
                 self.compute(op, form, [left, right])
             }
             _ => {}
@@ -130,7 +140,8 @@ impl Narrowing<'_> {
             return;
         }
         let rounds_up = is_upper == (form == Opcode::IntLess);
-        let limit = self.ir.before(op).value(Limit { rounds_up: rounds_up.into(), nan_is_high: (!is_upper).into(), number });
+        let limit =
+            self.ir.before(op).value(Limit { rounds_up: rounds_up.into(), nan_is_high: (!is_upper).into(), number });
         self.compare(op, form, if is_upper { [counter, limit] } else { [limit, counter] });
     }
 }

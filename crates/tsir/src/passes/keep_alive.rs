@@ -21,7 +21,8 @@ pub(super) fn insert(ir: &mut Module, function: FunctionOp) {
     let liveness = Liveness::new(ir, function, &Cfg::new(ir, function));
     let mut keeps = Vec::new();
     for block in function.blocks(ir) {
-        let mut live: IndexSet<_> = liveness.before(ir, block.terminator(ir)).into_iter().filter(|it| owners.contains_key(it)).collect();
+        let mut live: IndexSet<_> =
+            liveness.before(ir, block.terminator(ir)).into_iter().filter(|it| owners.contains_key(it)).collect();
         // Once after the last such op of the block does for those before it.
         let mut kept = IndexSet::new();
         for op in block.ops(ir).into_iter().rev().skip(1) {

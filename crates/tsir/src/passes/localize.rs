@@ -24,7 +24,9 @@ pub(super) fn run(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     for op in function.operations(ir) {
         let access = match op.view(ir) {
             View::LoadGlobal { global } => variable_for(ir, global).map(|variable| View::Load { variable }),
-            View::StoreGlobal { global, value } => variable_for(ir, global).map(|variable| View::Store { variable, value }),
+            View::StoreGlobal { global, value } => {
+                variable_for(ir, global).map(|variable| View::Store { variable, value })
+            }
             _ => None,
         };
         if let Some(access) = access {

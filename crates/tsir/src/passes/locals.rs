@@ -41,7 +41,8 @@ pub(super) fn hide_all_but_constant_parameters(ir: &mut Module, function: Functi
 /// Gives `this` a variable if the function uses it without one.
 fn name_this(ir: &mut Module, function: FunctionOp) {
     let this = function.this(ir);
-    let has_variable = function.operations(ir).iter().any(|op| matches!(op.view(ir), Variable { name } if name.is("this")));
+    let has_variable =
+        function.operations(ir).iter().any(|op| matches!(op.view(ir), Variable { name } if name.is("this")));
     if !has_variable && this.is_used(ir) {
         let mut build = ir.at_head(function.entry(ir));
         let variable = build.variable("this");
@@ -97,7 +98,8 @@ impl Locals {
         let is_parameter = |variable: Value| self.0.get(&variable).is_some_and(|local| local.parameter > 0);
         for block in function.blocks(ir) {
             // Making a variable belongs to the line that has just run, so that it is no place to stop at.
-            let mut reached = if let [only] = block.incoming(ir)[..] { only.terminator.position(ir) } else { Position::default() };
+            let mut reached =
+                if let [only] = block.incoming(ir)[..] { only.terminator.position(ir) } else { Position::default() };
             for op in block.ops(ir) {
                 let position = op.position(ir);
                 let change = match op.view(ir) {

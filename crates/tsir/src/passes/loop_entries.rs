@@ -74,7 +74,9 @@ pub(super) fn repeat_through_entries(ir: &mut Module, function: FunctionOp) {
         let Ok([first]) = <[Target; 1]>::try_from(jump.targets(ir)) else { continue };
         let Some(it) = loops.with_header(first.block) else { continue };
         for edge in first.block.incoming(ir).into_iter().filter(|edge| it.contains(edge.source(ir))) {
-            let next = |own: Value| first.arguments.iter().position(|&given| given == own).map_or(own, |at| edge.argument(ir, at));
+            let next = |own: Value| {
+                first.arguments.iter().position(|&given| given == own).map_or(own, |at| edge.argument(ir, at))
+            };
             edge.redirect(ir, Target { block: entry, arguments: entry.parameters(ir).into_iter().map(next).collect() });
         }
     }

@@ -143,9 +143,13 @@ impl pliron::pass::Pass for FunctionPass<'_> {
         let is_of_dialect = |op: &OpRef| op.opcode(ir).is_machine() || op.is(ir, Opcode::Foreign);
         match self.transform {
             Transform::Local(transform) => transform(ir, function),
-            Transform::OnDialects(transform) if function.operations(ir).iter().any(is_of_dialect) => transform(ir, function),
+            Transform::OnDialects(transform) if function.operations(ir).iter().any(is_of_dialect) => {
+                transform(ir, function)
+            }
             Transform::OnFastCopies(transform) if Form::of(ir, function) == Form::Fast => transform(ir, function),
-            Transform::WithFacts(transform) => transform(ir, function, self.inquiry.expect("it has been given the facts")),
+            Transform::WithFacts(transform) => {
+                transform(ir, function, self.inquiry.expect("it has been given the facts"))
+            }
             Transform::OnDialects(_) | Transform::OnFastCopies(_) => return Ok(PassResult::default()),
         }
         let mut result = PassResult::default();
@@ -198,11 +202,19 @@ pub(crate) const PASSES: &[Builtin] = {
             drops: Drops::LocalGlobals,
             ..Builtin::optional("localize-globals", &[(Canonicalize, WithFacts(localize::run))])
         },
-        Builtin::required("promote-variables", &[], &[(Canonicalize, WithFacts(locals::show)), (Canonicalize, Local(variables::promote))]),
+        Builtin::required(
+            "promote-variables",
+            &[],
+            &[(Canonicalize, WithFacts(locals::show)), (Canonicalize, Local(variables::promote))],
+        ),
         Builtin::optional("merge-ops", &[(Canonicalize, OnDialects(redundancy::remove))]),
         Builtin::optional("hoist-ops", &[(Canonicalize, OnDialects(hoist::from_generic_loops))]),
         Builtin::required(CHECK_OPERANDS, &[], &[(Canonicalize, WithFacts(operands::check))]),
-        Builtin::required("expand-iteration", &[Iterate, Iteration, Step, Close], &[(Canonicalize, Local(iteration::expand))]),
+        Builtin::required(
+            "expand-iteration",
+            &[Iterate, Iteration, Step, Close],
+            &[(Canonicalize, Local(iteration::expand))],
+        ),
         Builtin::required(
             CONVERT_CLOSURES,
             &[Closure, Capture, SloppyArguments, ShowVariable, Variable, Load, Store],
@@ -220,7 +232,10 @@ pub(crate) const PASSES: &[Builtin] = {
         Builtin::optional("predict-callees", &[(Model, WithFacts(callees::predict))]),
         Builtin {
             removes: &[Foreign],
-            ..Builtin::optional(SPECIALIZE, &[(Model, WithFacts(specialize::prepare)), (Copy, WithFacts(specialize::copy))])
+            ..Builtin::optional(
+                SPECIALIZE,
+                &[(Model, WithFacts(specialize::prepare)), (Copy, WithFacts(specialize::copy))],
+            )
         },
         Builtin::optional("remove-redundancy", &[(Copy, OnFastCopies(redundancy::remove))]),
         Builtin::optional("look-into-allocations", &[(Copy, OnFastCopies(allocations::look_into))]),

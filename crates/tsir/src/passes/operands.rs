@@ -17,7 +17,9 @@ pub(crate) fn must_be_present(ir: &Module, op: OpRef) -> Vec<Value> {
     match op.view(ir) {
         Store { .. } | StoreGlobal { .. } | IsEmpty { .. } | CheckInitialized { .. } | Array { .. } => Vec::new(),
         Predict { .. } | IfThrew { .. } | ShowValue { .. } => Vec::new(),
-        Append { array: only, .. } | DefineClass { constructor: only, .. } | StoreOffered { place: only, .. } => vec![only],
+        Append { array: only, .. } | DefineClass { constructor: only, .. } | StoreOffered { place: only, .. } => {
+            vec![only]
+        }
         _ => op.operands(ir).into_iter().filter(|operand| operand.ty(ir) == Some(Type::Value)).collect(),
     }
 }
@@ -28,7 +30,9 @@ fn requirement(ir: &Module, op: OpRef) -> Option<(Value, Requirement)> {
         LoadOffered { place } => Some((place, Requirement::Place)),
         StoreOffered { place, .. } => Some((place, Requirement::WritablePlace)),
         Append { array, .. } => Some((array, Requirement::PlainArray)),
-        GetPrivate { name, .. } | SetPrivate { name, .. } | HasPrivate { name, .. } => Some((name, Requirement::PrivateName)),
+        GetPrivate { name, .. } | SetPrivate { name, .. } | HasPrivate { name, .. } => {
+            Some((name, Requirement::PrivateName))
+        }
         _ => None,
     }
 }
@@ -53,7 +57,8 @@ pub(super) fn check(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
         if let Some((value, requirement)) = requirement(ir, op) {
             ir.exactly_before(op).emit(Require { requirement: requirement as i64, value });
         }
-        let follows_throw = op.previous(ir).is_some_and(|it| matches!(it.opcode(ir), Opcode::Throw | Opcode::ThrowError));
+        let follows_throw =
+            op.previous(ir).is_some_and(|it| matches!(it.opcode(ir), Opcode::Throw | Opcode::ThrowError));
         if op.is(ir, Opcode::Unreachable) && !follows_throw {
             ir.exactly_before(op).throw_error("Error", "`ts.unreachable` was reached");
         }

@@ -35,10 +35,13 @@ pub(super) fn remove(ir: &mut Module, function: FunctionOp) {
     let mut at_end = FxHashMap::<Block, Available>::default();
     for &block in loops.cfg().blocks() {
         let inner = loops.with_header(block);
-        let ways_in = loops.cfg().predecessors(block).iter().filter(|&&from| inner.is_none_or(|inner| !inner.contains(from)));
+        let ways_in =
+            loops.cfg().predecessors(block).iter().filter(|&&from| inner.is_none_or(|inner| !inner.contains(from)));
         let mut ways_in = ways_in.map(|from| at_end.get(from));
         pass.available = ways_in.next().flatten().cloned().unwrap_or_default();
-        ways_in.for_each(|other| pass.available.retain(|key, known| other.and_then(|other| other.get(key)) == Some(known)));
+        ways_in.for_each(|other| {
+            pass.available.retain(|key, known| other.and_then(|other| other.get(key)) == Some(known))
+        });
         if let Some(inner) = inner {
             pass.forget(&Effects::written_by(pass.ir, inner.blocks().flat_map(|block| block.ops(pass.ir))));
         }
@@ -84,11 +87,15 @@ impl Numbering<'_> {
     fn key_of(&self, op: OpRef) -> Key {
         let ir = &*self.ir;
         let foreign = || (op.name(ir) + &op.foreign_attrs(ir), op.deref(ir).result_types().collect()).into();
-        Key { foreign: op.is(ir, Opcode::Foreign).then(foreign), ..self.key(op.opcode(ir), op.attrs(ir), &op.inputs(ir)) }
+        Key {
+            foreign: op.is(ir, Opcode::Foreign).then(foreign),
+            ..self.key(op.opcode(ir), op.attrs(ir), &op.inputs(ir))
+        }
     }
 
     fn find(&self, key: &Key, block: Block) -> Option<Results> {
-        let timeless = || self.timeless.get(key)?.iter().rfind(|(home, _)| self.loops.dominators().dominates(*home, block));
+        let timeless =
+            || self.timeless.get(key)?.iter().rfind(|(home, _)| self.loops.dominators().dominates(*home, block));
         self.available.get(key).map(|(results, _)| results).or_else(|| timeless().map(|(_, results)| results)).cloned()
     }
 
@@ -133,16 +140,24 @@ impl Numbering<'_> {
         let integer = |value: Value| if let Int { value } = value.definition(ir)? { Some(value) } else { None };
         match op.view(ir) {
             CheckIndex { index, length, .. } => (0..integer(length)?).contains(&integer(index)?).then_some(index),
-            CheckNumber { value, .. } | Unbox { value } | UnboxNumber { value } if let BoxNumber { number } = value.definition(ir)? => Some(number),
-            Truthy { value } if let BoxBool { truth } = value.definition(ir)? => Some(truth),
-            CheckPresent { value, .. } => {
-                matches!(value.source(ir)?, Op::BoxNumber | Op::BoxBool | Op::CheckPresent | Op::LoadCached | Op::LoadSlot | Op::ReadElement)
-                    .then_some(value)
+            CheckNumber { value, .. } | Unbox { value } | UnboxNumber { value }
+                if let BoxNumber { number } = value.definition(ir)? =>
+            {
+                Some(number)
             }
+            Truthy { value } if let BoxBool { truth } = value.definition(ir)? => Some(truth),
+            CheckPresent { value, .. } => matches!(
+                value.source(ir)?,
+                Op::BoxNumber | Op::BoxBool | Op::CheckPresent | Op::LoadCached | Op::LoadSlot | Op::ReadElement
+            )
+            .then_some(value),
             CheckArray { array, .. } => self.find_value(Op::CheckNumberArray, &[array], op.block(ir)),
             CheckLayout { keys, object, .. } => {
                 let object = self.unchecked(object);
-                let of_object = self.available.iter().filter(|(key, _)| key.opcode == Op::CheckLayout && key.inputs[..] == [object]);
+                let of_object = self
+                    .available
+                    .iter()
+                    .filter(|(key, _)| key.opcode == Op::CheckLayout && key.inputs[..] == [object]);
                 let has_more_keys = |checked: &Value| matches!(checked.definition(ir), Some(CheckLayout { keys: all, .. }) if all.starts_with(&keys));
                 of_object.flat_map(|(_, (results, _))| results).copied().find(has_more_keys)
             }
@@ -152,7 +167,10 @@ impl Numbering<'_> {
 
     /// Replaces a store that cannot be past the end, since its index has been checked, and gives the new ops.
     fn store_within_bounds(&mut self, op: OpRef) -> Option<[OpRef; 2]> {
-        let PutElement { array, index, value, .. } = op.is(self.ir, Opcode::PutElement).then(|| op.view(self.ir))? else { return None };
+        let PutElement { array, index, value, .. } = op.is(self.ir, Opcode::PutElement).then(|| op.view(self.ir))?
+        else {
+            return None;
+        };
         let length = self.find_value(Opcode::Length, &[array], op.block(self.ir))?;
         let index = self.find_value(Opcode::CheckIndex, &[index, length], op.block(self.ir))?;
         let find_elements = self.ir.before(op).emit(Elements { array });
@@ -171,6 +189,7 @@ impl Numbering<'_> {
             _ => return,
         };
         let (opcode, attrs, inputs) = load.into_parts();
-        self.available.insert(self.key(opcode, attrs, &inputs), ([value].into(), Effects::pure().reading(place.clone())));
+        self.available
+            .insert(self.key(opcode, attrs, &inputs), ([value].into(), Effects::pure().reading(place.clone())));
     }
 }

@@ -48,7 +48,8 @@ fn remove_trivial_parameters(ir: &mut Module, function: FunctionOp) {
     let mut known = usize::MAX;
     while std::mem::replace(&mut known, trivial.len()) != trivial.len() {
         open.retain(|&parameter| {
-            let mut sources = incoming.of(parameter).iter().map(|&it| resolve(&replacements, it)).filter(|&it| it != parameter);
+            let mut sources =
+                incoming.of(parameter).iter().map(|&it| resolve(&replacements, it)).filter(|&it| it != parameter);
             let Some(only) = sources.next().filter(|&first| sources.all(|other| other == first)) else { return true };
             replacements.insert(parameter, only);
             trivial.push(parameter);
@@ -56,7 +57,9 @@ fn remove_trivial_parameters(ir: &mut Module, function: FunctionOp) {
         });
     }
     if !trivial.is_empty() {
-        trivial.into_iter().for_each(|parameter| parameter.replace_all_uses_with(ir, &resolve(&replacements, parameter)));
+        trivial
+            .into_iter()
+            .for_each(|parameter| parameter.replace_all_uses_with(ir, &resolve(&replacements, parameter)));
         for block in function.blocks(ir) {
             let dropped = block.detach_parameters(ir, |parameter| !replacements.contains_key(&parameter));
             block.remove_parameters(ir, &dropped);
@@ -71,7 +74,10 @@ fn fold(ir: &mut Module, function: FunctionOp) -> bool {
     let tests_emptiness = ops.iter().any(|op| matches!(op.opcode(ir), CheckInitialized | IsEmpty));
     let empty = if tests_emptiness { maybe_empty(ir, &ops) } else { FxHashSet::default() };
     let truth = |holds| View::constant(Primitive::Boolean(holds));
-    let foldable: Vec<_> = ops.into_iter().filter(|op| matches!(op.opcode(ir), CheckInitialized | IsEmpty | Not | Branch | If | Predict)).collect();
+    let foldable: Vec<_> = ops
+        .into_iter()
+        .filter(|op| matches!(op.opcode(ir), CheckInitialized | IsEmpty | Not | Branch | If | Predict))
+        .collect();
     let mut may_go_on = false;
     for op in foldable {
         let is_passed = |ir: &Module| op.result(ir).users(ir).iter().any(|user| user.opcode(ir).is_terminator());
@@ -87,7 +93,9 @@ fn fold(ir: &mut Module, function: FunctionOp) -> bool {
             View::IsEmpty { value } if !empty.contains(&value) || value.is_from(ir, Empty) => {
                 ir.rewrite(op, truth(empty.contains(&value)));
             }
-            View::Not { value } if let Some(constant @ (True | False)) = value.source(ir) => _ = ir.rewrite(op, truth(constant == False)),
+            View::Not { value } if let Some(constant @ (True | False)) = value.source(ir) => {
+                _ = ir.rewrite(op, truth(constant == False))
+            }
             View::Branch { condition } if let Some(constant @ (True | False)) = condition.source(ir) => {
                 ir.take_edge(op, usize::from(constant == False));
                 may_go_on = true;
@@ -148,7 +156,8 @@ pub(super) fn remove_unused(ir: &mut Module, function: FunctionOp) {
             _ => {}
         }
     }
-    let detach = |&block: &Block| (block, block.detach_parameters(ir, |parameter| used_parameters.contains(&parameter)));
+    let detach =
+        |&block: &Block| (block, block.detach_parameters(ir, |parameter| used_parameters.contains(&parameter)));
     let unused_parameters: Vec<_> = blocks[1..].iter().map(detach).collect();
     removable.retain(|op| !used_ops.contains(op));
     ir.discard_all(&removable);

@@ -97,7 +97,9 @@ impl Finder<'_> {
         match op.view(self.ir) {
             Array { elements } if all_data(&elements) => self.begin(op, &elements).length = Some(elements.len() as u32),
             Object { keys, values } if all_data(&values) => self.begin(op, &values).steps.push(TableStep::Object(keys)),
-            Predict { value } if self.literals.contains_key(&value) && self.is_data(value) => self.begin(op, &[value]).is_seen = true,
+            Predict { value } if self.literals.contains_key(&value) && self.is_data(value) => {
+                self.begin(op, &[value]).is_seen = true
+            }
             view if let Some((whole, key, value)) = self.addition(op, &view) => self.add(op, whole, key, value),
             _ => {
                 for used in op.used_values(self.ir) {
@@ -117,12 +119,15 @@ impl Finder<'_> {
     fn addition(&self, op: OpRef, view: &View) -> Option<(Value, Option<TableStep>, Value)> {
         let (whole, key, value) = match view {
             Append { array, value } => (*array, None, *value),
-            DefineProperty { name, object, value } => (*object, Some(TableStep::Constant(Primitive::String(name.clone()))), *value),
+            DefineProperty { name, object, value } => {
+                (*object, Some(TableStep::Constant(Primitive::String(name.clone()))), *value)
+            }
             DefineElement { object, key, value } => (*object, Some(self.constant(*key)?), *value),
             _ => return None,
         };
         let literal = self.literals.get(&whole).filter(|it| !it.is_seen && it.length.is_some() == key.is_none());
-        (literal.is_some() && value != whole && !op.result(self.ir).is_used(self.ir) && self.is_data(value)).then_some((whole, key, value))
+        (literal.is_some() && value != whole && !op.result(self.ir).is_used(self.ir) && self.is_data(value))
+            .then_some((whole, key, value))
     }
 
     fn add(&mut self, op: OpRef, whole: Value, key: Option<TableStep>, value: Value) {

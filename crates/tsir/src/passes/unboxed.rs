@@ -31,7 +31,9 @@ pub(crate) fn needs_box(ir: &Module, value: Value) -> bool {
 
 /// Whether an op never becomes a place at which generic code takes over.
 pub(crate) fn spares_unboxed_values(opcode: Opcode) -> bool {
-    opcode.is_machine() || opcode.is_constant() || matches!(opcode, Opcode::LoadField | Opcode::StoreField | Opcode::Predict)
+    opcode.is_machine()
+        || opcode.is_constant()
+        || matches!(opcode, Opcode::LoadField | Opcode::StoreField | Opcode::Predict)
 }
 
 pub(super) fn box_values(ir: &mut Module, function: FunctionOp) {
@@ -41,7 +43,10 @@ pub(super) fn box_values(ir: &mut Module, function: FunctionOp) {
     for &block in &blocks {
         for parameter in block.parameters(ir).into_iter().filter(|&it| is_unboxed(ir, it)) {
             let count = if parameter.ty(ir) == Some(Type::Vector) { LANES } else { 1 };
-            boxes.insert(parameter, (0..count).map(|_| block.add_parameter(ir, Type::Value, Prediction::Number)).collect());
+            boxes.insert(
+                parameter,
+                (0..count).map(|_| block.add_parameter(ir, Type::Value, Prediction::Number)).collect(),
+            );
         }
     }
     for &block in &blocks {

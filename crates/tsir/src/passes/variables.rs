@@ -17,9 +17,11 @@ use crate::ir::prelude::*;
 pub(super) fn promote(ir: &mut Module, function: FunctionOp) {
     function.order_blocks(ir);
     let is_own = |op: OpRef| op.deref(ir).get_parent_region(ir) == Some(function.region(ir));
-    let is_plain_use = |op: OpRef| matches!(op.opcode(ir), Opcode::Load | Opcode::Store | Opcode::ShowVariable) && is_own(op);
+    let is_plain_use =
+        |op: OpRef| matches!(op.opcode(ir), Opcode::Load | Opcode::Store | Opcode::ShowVariable) && is_own(op);
     let declared = function.ops_of(ir, Opcode::Variable).into_iter().filter(|&op| is_own(op)).map(|op| op.result(ir));
-    let variables: FxHashSet<_> = declared.filter(|variable| variable.users(ir).into_iter().all(is_plain_use)).collect();
+    let variables: FxHashSet<_> =
+        declared.filter(|variable| variable.users(ir).into_iter().all(is_plain_use)).collect();
     if !variables.is_empty() {
         replace(ir, function, &variables);
     }
@@ -61,7 +63,8 @@ fn replace(ir: &mut Module, function: FunctionOp, variables: &FxHashSet<Value>) 
     }
     let sought = reads.iter().filter(|read| read.stored.is_none()).map(|read| read.variable);
     let mut search = Search::new(ir, function, empty, at_end, sought);
-    let sources: Vec<_> = reads.iter().map(|it| it.stored.unwrap_or_else(|| search.entering(it.variable, it.op.block(ir)))).collect();
+    let sources: Vec<_> =
+        reads.iter().map(|it| it.stored.unwrap_or_else(|| search.entering(it.variable, it.op.block(ir)))).collect();
     search.fill_parameters();
 
     // What one load gives may be what another gave, which comes first and so has been replaced.
@@ -102,7 +105,10 @@ impl<'m> Search<'m> {
         for &(variable, block) in at_end.keys() {
             stores.entry(variable).and_modify(|blocks| blocks.push(block));
         }
-        let reaching = stores.iter().map(|(&variable, blocks)| (variable, Reaching::new(blocks, &frontiers, &dominators))).collect();
+        let reaching = stores
+            .iter()
+            .map(|(&variable, blocks)| (variable, Reaching::new(blocks, &frontiers, &dominators)))
+            .collect();
         Self { ir, dominators, reaching, empty, at_end, parameters: IndexMap::default() }
     }
 
@@ -140,7 +146,11 @@ impl<'m> Search<'m> {
 /// those then redefine the values, once [`promote`] has run.
 ///
 /// Until then a load or a store may part an op from its `ts.if_threw`, or come before a `ts.catch`.
-pub(super) fn demote(ir: &mut Module, function: FunctionOp, values: impl IntoIterator<Item = Value>) -> FxHashMap<Value, Value> {
+pub(super) fn demote(
+    ir: &mut Module,
+    function: FunctionOp,
+    values: impl IntoIterator<Item = Value>,
+) -> FxHashMap<Value, Value> {
     let first = function.entry(ir).first(ir);
     let mut variables = FxHashMap::default();
     for value in values {

@@ -20,7 +20,8 @@ pub trait Cache: Sync {
 /// Whether a run ends after a function depends on that function alone, so an edit leaves the other runs as they were.
 pub fn batches<'a, 'p>(functions: &'a [&'p Packed], usual_size: usize) -> impl Iterator<Item = &'a [&'p Packed]> {
     functions.split_inclusive(move |function| {
-        xxh3_64(function.symbol().as_str().as_bytes()) as usize % usual_size < function.summary().size.next_power_of_two()
+        xxh3_64(function.symbol().as_str().as_bytes()) as usize % usual_size
+            < function.summary().size.next_power_of_two()
     })
 }
 
@@ -29,10 +30,15 @@ pub fn batches<'a, 'p>(functions: &'a [&'p Packed], usual_size: usize) -> impl I
 ///
 /// # Errors
 /// If no thread can be started, or the work panics.
-pub fn in_parallel<J: Sync, R: Send>(jobs: &[J], stack_size: usize, work: impl Fn(&J) -> R + Sync) -> Result<Vec<R>, String> {
+pub fn in_parallel<J: Sync, R: Send>(
+    jobs: &[J],
+    stack_size: usize,
+    work: impl Fn(&J) -> R + Sync,
+) -> Result<Vec<R>, String> {
     let next = AtomicUsize::new(0);
     let worker = || {
-        let taken = std::iter::from_fn(|| Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < jobs.len()));
+        let taken =
+            std::iter::from_fn(|| Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < jobs.len()));
         Vec::from_iter(taken.map(|number| (number, work(&jobs[number]))))
     };
     let count = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
@@ -40,7 +46,10 @@ pub fn in_parallel<J: Sync, R: Send>(jobs: &[J], stack_size: usize, work: impl F
         let start = |_| std::thread::Builder::new().stack_size(stack_size).spawn_scoped(scope, worker);
         let threads = (0..count).map(start).collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
         let ends: Vec<_> = threads.into_iter().map(|thread| thread.join()).collect();
-        let all = ends.into_iter().collect::<Result<Vec<_>, _>>().map_err(|_| "a thread of the compiler panicked".to_owned())?;
+        let all = ends
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(|_| "a thread of the compiler panicked".to_owned())?;
         Ok::<_, String>(Vec::from_iter(all.into_iter().flatten()))
     })?;
     results.sort_by_key(|&(number, _)| number);

@@ -43,7 +43,9 @@ pub fn lower(program: Program, settings: Settings, cache: Option<&dyn Cache>) ->
     let mut run = Run::new(program, settings, cache);
     let steps = run.steps();
     steps.chunk_by(|left, right| left.1 == right.1).try_for_each(|steps| run.stage(steps))?;
-    run.program.history.extend(steps.chunk_by(|left, right| std::ptr::eq(left.0, right.0)).map(|it| it[0].0.name.to_owned()));
+    run.program
+        .history
+        .extend(steps.chunk_by(|left, right| std::ptr::eq(left.0, right.0)).map(|it| it[0].0.name.to_owned()));
     Ok(run.program)
 }
 
@@ -63,7 +65,10 @@ pub fn remarks(program: Program, level: Level) -> Result<Vec<(Location, String)>
         passes::remarks_on(&mut module, function, &Inquiry::new(facts))
     };
     let all: BTreeSet<_> = guarded(|| run.program.functions.values().flat_map(remarks_on).collect())?;
-    Ok(all.into_iter().map(|Remark { file, position, text }| (Location::new(file, position.line, position.column), text)).collect())
+    Ok(all
+        .into_iter()
+        .map(|Remark { file, position, text }| (Location::new(file, position.line, position.column), text))
+        .collect())
 }
 
 struct Run<'a> {
@@ -106,23 +111,37 @@ impl<'a> Run<'a> {
         let batches = Vec::from_iter(batches(&functions, BATCH_SIZE));
         let parts = stage.leaves(self.settings.level);
         let outcomes = in_parallel(&batches, STACK_SIZE, |batch| cached(self.cache, batch, steps, parts, &facts));
-        let outcomes = outcomes.map_err(|message| Error::new(message, None))?.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let outcomes =
+            outcomes.map_err(|message| Error::new(message, None))?.into_iter().collect::<Result<Vec<_>, _>>()?;
 
         let replacements = outcomes.into_iter().flat_map(|outcome| outcome.functions);
-        let mut replacements: FxHashMap<_, _> = functions.iter().map(|it| it.symbol().clone()).zip(replacements).collect();
+        let mut replacements: FxHashMap<_, _> =
+            functions.iter().map(|it| it.symbol().clone()).zip(replacements).collect();
         if stage == Stage::Model {
             facts.add_models(replacements.values().flatten().cloned());
         }
         for (symbol, function) in std::mem::take(&mut self.program.functions) {
-            replacements.remove(&symbol).unwrap_or_else(|| vec![function]).into_iter().for_each(|it| self.program.add(it));
+            replacements
+                .remove(&symbol)
+                .unwrap_or_else(|| vec![function])
+                .into_iter()
+                .for_each(|it| self.program.add(it));
         }
-        self.program.globals.retain(|global, _| facts.has_global(global) && !(drops(Drops::LocalGlobals) && facts.is_local(global)));
+        self.program
+            .globals
+            .retain(|global, _| facts.has_global(global) && !(drops(Drops::LocalGlobals) && facts.is_local(global)));
         self.model_facts = (stage == Stage::Model).then_some(facts);
         Ok(())
     }
 }
 
-fn cached(cache: Option<&dyn Cache>, batch: &[&Packed], steps: &[Step], parts: Parts, facts: &Facts) -> Result<Outcome, Error> {
+fn cached(
+    cache: Option<&dyn Cache>,
+    batch: &[&Packed],
+    steps: &[Step],
+    parts: Parts,
+    facts: &Facts,
+) -> Result<Outcome, Error> {
     let Some(cache) = cache else { return transform(batch, steps, parts, facts) };
     let mut hasher = Xxh3Default::new();
     (batch, parts).hash(&mut hasher);

@@ -24,7 +24,13 @@ impl Pipeline<'_> {
     /// If the module is malformed; if a pass reports an error, breaks the IR or panics; or if the pipeline is a standard
     /// one and an op of another dialect is left.
     pub fn run(&mut self, module: &mut Module) -> Result<Report, Error> {
-        let mut run = Run { module, level: self.level, printed: &self.printed, makers: FxHashMap::default(), report: Report::default() };
+        let mut run = Run {
+            module,
+            level: self.level,
+            printed: &self.printed,
+            makers: FxHashMap::default(),
+            report: Report::default(),
+        };
         run.admit(None)?;
         for step in &mut self.steps {
             match step {
@@ -52,7 +58,9 @@ struct Run<'a> {
 /// Whether an op of another dialect is more than a call of some function, and so must go while there are only stable ops.
 fn is_structured(ir: &Module, op: OpRef) -> bool {
     let results = op.results(ir);
-    op.has_regions(ir) || results.len() > 1 || op.operands(ir).iter().chain(&results).any(|it| it.ty(ir) != Some(Type::Value))
+    op.has_regions(ir)
+        || results.len() > 1
+        || op.operands(ir).iter().chain(&results).any(|it| it.ty(ir) != Some(Type::Value))
 }
 
 impl Run<'_> {
@@ -86,7 +94,11 @@ impl Run<'_> {
             return Err(Error::new(format!("`{name}` cannot run after `{last}`"), None));
         };
         let is_needed = |pass: &&Builtin| pass.level == Level::O0 || pass.name == passes::SPECIALIZE;
-        remaining[..position].iter().filter(is_needed).chain([&remaining[position]]).try_for_each(|pass| self.builtin(pass))
+        remaining[..position]
+            .iter()
+            .filter(is_needed)
+            .chain([&remaining[position]])
+            .try_for_each(|pass| self.builtin(pass))
     }
 
     fn builtin(&mut self, pass: &Builtin) -> Result<(), Error> {
@@ -118,14 +130,19 @@ impl Run<'_> {
         }
         for &(stage, transform) in pass.steps {
             let mut functions = module.functions();
-            functions.retain(|&it| facts.as_ref().is_none_or(|facts| stage.applies_to(facts, &it.symbol(module), Form::of(module, it))));
+            functions.retain(|&it| {
+                facts.as_ref().is_none_or(|facts| stage.applies_to(facts, &it.symbol(module), Form::of(module, it)))
+            });
             run_step(module, &functions, pass, transform, facts.as_ref().map(Inquiry::new).as_ref())?;
             if let Some(facts) = facts.as_mut().filter(|_| stage == Stage::Model && pass.name == passes::SPECIALIZE) {
-                facts.add_models(functions.into_iter().map(|it| Packed::summarizing(module, it, stage.leaves(self.level))));
+                facts.add_models(
+                    functions.into_iter().map(|it| Packed::summarizing(module, it, stage.leaves(self.level))),
+                );
             }
         }
         if let Some(facts) = facts {
-            let is_dropped = |global: &_| !facts.has_global(global) || (pass.drops == Drops::LocalGlobals && facts.is_local(global));
+            let is_dropped =
+                |global: &_| !facts.has_global(global) || (pass.drops == Drops::LocalGlobals && facts.is_local(global));
             module.declarations_mut().globals.retain(|global, _| !is_dropped(global));
         }
         Ok(())

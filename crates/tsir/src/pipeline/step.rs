@@ -27,7 +27,9 @@ pub(super) fn run_step(
 ) -> Result<(), Error> {
     let mut step = FunctionPass { name: pass.name, transform, inquiry };
     let mut analyses = AnalysisManager::default();
-    let run = || functions.iter().try_for_each(|function| step.run(function.get_operation(), module, &mut analyses).map(drop));
+    let run = || {
+        functions.iter().try_for_each(|function| step.run(function.get_operation(), module, &mut analyses).map(drop))
+    };
     let outcome = guarded(run).and_then(|outcome| outcome.map_err(|error| Error::new(error.err.to_string(), None)));
     outcome.map_err(|error| error.blaming(Some(pass.name)))
 }

@@ -95,7 +95,9 @@ pub(super) fn summarize(scan: &Scan) -> BuiltinUses {
             CallC { .. } | CallBoundC { .. } => _ = names.insert("Native".into()),
             RegExp { .. } => _ = names.insert("RegExp".into()),
             _ => op.with_attrs(ir, |attrs| {
-                names.extend(attrs.iter().filter_map(|it| if let Attr::Text(text) = it { Some(text.clone()) } else { None }))
+                names.extend(
+                    attrs.iter().filter_map(|it| if let Attr::Text(text) = it { Some(text.clone()) } else { None }),
+                )
             }),
         }
         if let View::String { value } = view {
@@ -158,7 +160,8 @@ fn reached_by(user: &View, builtin: Value, path: &str) -> Option<String> {
 }
 
 fn this_use(paths: &BTreeSet<String>) -> ThisUse {
-    let is_property = |path: &String| path.strip_prefix(MAYBE_GLOBAL).is_some_and(|rest| rest.len() > 1 && rest.starts_with('.'));
+    let is_property =
+        |path: &String| path.strip_prefix(MAYBE_GLOBAL).is_some_and(|rest| rest.len() > 1 && rest.starts_with('.'));
     match paths.contains(MAYBE_GLOBAL) {
         false => ThisUse::Kept,
         true if paths.iter().any(is_property) => ThisUse::Passed,

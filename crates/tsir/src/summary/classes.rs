@@ -45,7 +45,8 @@ pub(super) fn summarize(scan: &Scan) -> ClassSummary {
             DefineClass { constructor, heritage } if let Some(constructor) = FunctionRef::of(ir, *constructor) => {
                 let is_derived = !heritage.is_from(ir, Opcode::Empty);
                 let parent = FunctionRef::of(ir, *heritage);
-                by_prototype.insert(op.result(ir), ClassDefinition { constructor, is_derived, parent, members: Vec::new() });
+                by_prototype
+                    .insert(op.result(ir), ClassDefinition { constructor, is_derived, parent, members: Vec::new() });
             }
             DefineMethod { object, key, function, .. }
             | DefineGetter { object, key, function, .. }
@@ -66,7 +67,8 @@ pub(super) fn summarize(scan: &Scan) -> ClassSummary {
                 if spelling.is("Object.defineProperty")
                     && let [_, key, descriptor] = arguments[..] =>
             {
-                let lacks_getter = matches!(descriptor.definition(ir), Some(Object { keys, .. }) if !keys.contains(&"get".into()));
+                let lacks_getter =
+                    matches!(descriptor.definition(ir), Some(Object { keys, .. }) if !keys.contains(&"get".into()));
                 summary.accessors.extend(string(key).filter(|_| !lacks_getter));
             }
             NewObject { .. } | ExtendObject { .. } => summary.layout = view.layout().filter(|it| !it.keys.is_empty()),

@@ -30,7 +30,9 @@ impl Form {
     pub fn of(ir: &Module, function: FunctionOp) -> Self {
         match function.entry(ir).terminator(ir).opcode(ir) {
             Opcode::Enter => Self::Fast,
-            _ if function.symbol(ir).as_str().rsplit_once('%').is_some_and(|(_, role)| role == GENERIC) => Self::Generic,
+            _ if function.symbol(ir).as_str().rsplit_once('%').is_some_and(|(_, role)| role == GENERIC) => {
+                Self::Generic
+            }
             _ => Self::Plain,
         }
     }
@@ -81,19 +83,26 @@ pub struct Codegen {
 
 pub(super) fn summarize(scan: &Scan) -> Codegen {
     let ir = scan.ir;
-    let mut codegen = Codegen { form: Form::of(ir, scan.function), instance_slots: instance_slots(scan), ..Codegen::default() };
+    let mut codegen =
+        Codegen { form: Form::of(ir, scan.function), instance_slots: instance_slots(scan), ..Codegen::default() };
     let mut layouts = IndexSet::new();
     for (op, view) in &scan.ops {
         layouts.extend(view.layout());
         match view {
             Table { steps, strings } => {
                 for step in TableContents::read(steps, strings).into_iter().flat_map(|contents| contents.0) {
-                    layouts.extend(if let TableStep::Object(keys) = step { Some(Layout::of_literal(keys)) } else { None });
+                    layouts.extend(if let TableStep::Object(keys) = step {
+                        Some(Layout::of_literal(keys))
+                    } else {
+                        None
+                    });
                 }
             }
             Checkpoint { copy, op: number, .. } => {
                 let point = |user: OpRef| ResumePoint { op: *number as u32, has_run: user.is(ir, Opcode::Checkpoint) };
-                codegen.resume_points.extend(op.result(ir).users(ir).into_iter().map(|user| (copy.clone(), point(user))));
+                codegen
+                    .resume_points
+                    .extend(op.result(ir).users(ir).into_iter().map(|user| (copy.clone(), point(user))));
             }
             CallDirect { function, .. } => _ = codegen.direct_calls.insert(function.clone()),
             CallC { name, .. } => _ = codegen.c_functions.insert(name.clone()),
@@ -104,7 +113,8 @@ pub(super) fn summarize(scan: &Scan) -> Codegen {
     codegen.layouts = layouts.into_iter().collect();
     if codegen.form == Form::Fast {
         let cfg = scan.loops().cfg();
-        let opcodes = |block: &Block| block.ops(ir).into_iter().map(|op| op.opcode(ir)).take_while(|&it| it != Opcode::Cold);
+        let opcodes =
+            |block: &Block| block.ops(ir).into_iter().map(|op| op.opcode(ir)).take_while(|&it| it != Opcode::Cold);
         let warm: Vec<_> = cfg.blocks().iter().flat_map(opcodes).collect();
         codegen.deepest_loop = scan.loops().deepest();
         codegen.has_cycle = cfg.blocks().iter().any(|&block| cfg.repeats(block));
@@ -117,7 +127,9 @@ pub(super) fn summarize(scan: &Scan) -> Codegen {
 fn instance_slots(scan: &Scan) -> u32 {
     let ir = scan.ir;
     let is_instance = |object: Value| match object.underlying(ir).definition(ir) {
-        Some(Construct { new_target, .. } | ConstructSpread { new_target, .. }) => new_target == scan.function.new_target(ir),
+        Some(Construct { new_target, .. } | ConstructSpread { new_target, .. }) => {
+            new_target == scan.function.new_target(ir)
+        }
         Some(view) => matches!(view, CreateThis { .. } | NewObject { .. } | SloppyThis { .. }),
         None => object.underlying(ir) == scan.function.this(ir),
     };
@@ -125,8 +137,12 @@ fn instance_slots(scan: &Scan) -> u32 {
     let mut private = 0;
     for view in scan.views() {
         match view {
-            NewObject { keys, values, .. } | ExtendObject { keys, values, .. } => names.extend(keys.iter().rev().take(values.len())),
-            DefineProperty { name, object, .. } | SetProperty { name, object, .. } | SloppySetProperty { name, object, .. }
+            NewObject { keys, values, .. } | ExtendObject { keys, values, .. } => {
+                names.extend(keys.iter().rev().take(values.len()))
+            }
+            DefineProperty { name, object, .. }
+            | SetProperty { name, object, .. }
+            | SloppySetProperty { name, object, .. }
                 if is_instance(*object) =>
             {
                 _ = names.insert(name)

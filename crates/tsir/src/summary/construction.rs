@@ -56,7 +56,9 @@ impl ConstructionOps {
 fn spine(ir: &Module, loops: &Loops) -> impl Iterator<Item = Block> {
     let blocks = loops.cfg().blocks().iter().copied();
     let returns: Vec<_> = blocks.clone().filter(|block| block.terminator(ir).is(ir, Opcode::Return)).collect();
-    blocks.filter(move |&block| loops.depth(block) == 0 && returns.iter().all(|&it| loops.dominators().dominates(block, it)))
+    blocks.filter(move |&block| {
+        loops.depth(block) == 0 && returns.iter().all(|&it| loops.dominators().dominates(block, it))
+    })
 }
 
 /// An op that has no effect and does not use `this` is no step.
@@ -81,9 +83,7 @@ fn step(ir: &Module, op: OpRef, this: Value) -> Option<Step> {
 pub(super) fn summarize(scan: &Scan) -> Option<Construction> {
     let ir = scan.ir;
     let ops = (scan.function.kind(ir) == FunctionKind::Class).then(|| ConstructionOps::new(ir, scan.loops()))??;
-    let stores_number = |op: OpRef| {
-        matches!(op.view(ir), DefineProperty { value, .. } | SetProperty { value, .. } if scan.is_number(value))
-    };
+    let stores_number = |op: OpRef| matches!(op.view(ir), DefineProperty { value, .. } | SetProperty { value, .. } if scan.is_number(value));
     Some(Construction {
         creates_this: ops.maker.is(ir, Opcode::CreateThis),
         steps: ops.steps.into_iter().map(|(op, step)| (step, stores_number(op))).collect(),

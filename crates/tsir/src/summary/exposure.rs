@@ -37,7 +37,9 @@ pub(super) fn summarize(scan: &Scan) -> Exposure {
                 (Call { this, arguments, .. }, _) => is_exposed |= this == value || arguments.contains(&value),
                 (CallSpread { this, arguments, .. }, _) => is_exposed |= this == value || arguments == value,
                 (CheckInitialized { .. } | Predict { .. }, _) => pending.push((user.result(ir), holder.clone())),
-                (StoreGlobal { global, .. }, Holder::Closure(function)) => exposure.kept.push((global, function.clone())),
+                (StoreGlobal { global, .. }, Holder::Closure(function)) => {
+                    exposure.kept.push((global, function.clone()))
+                }
                 _ => is_exposed = true,
             }
         }

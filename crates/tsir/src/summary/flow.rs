@@ -163,9 +163,9 @@ impl Graph<'_> {
             }
         }
         match view {
-            SetProperty { name, value, .. } | SloppySetProperty { name, value, .. } | DefineProperty { name, value, .. } => {
-                self.store(*value, Shared::Property(name.clone()))
-            }
+            SetProperty { name, value, .. }
+            | SloppySetProperty { name, value, .. }
+            | DefineProperty { name, value, .. } => self.store(*value, Shared::Property(name.clone())),
             DefineMethod { key, function, .. } if let Some(View::String { value: name }) = key.definition(ir) => {
                 self.store(*function, Shared::Property(name))
             }
@@ -203,10 +203,13 @@ impl Graph<'_> {
         let source = match view {
             _ if !self.may_be_function(result) => NOTHING,
             Closure { function, captures } | MakeClosure { function, captures } => self.add_closure(function, captures),
-            Capture { position, .. } | Captured { position, .. } => self.shared(Shared::Capture(self.symbol.clone(), *position)),
-            Predict { value } | CheckInitialized { value, .. } | ExpectFunction { value, .. } | Load { variable: value } => {
-                self.place(*value)
+            Capture { position, .. } | Captured { position, .. } => {
+                self.shared(Shared::Capture(self.symbol.clone(), *position))
             }
+            Predict { value }
+            | CheckInitialized { value, .. }
+            | ExpectFunction { value, .. }
+            | Load { variable: value } => self.place(*value),
             LoadField { field, record } => self.field(*record, *field),
             GetProperty { name, .. } | GetSuperProperty { name, .. } => self.shared(Shared::Property(name.clone())),
             LoadGlobal { global } => self.shared(Shared::Global(global.clone())),

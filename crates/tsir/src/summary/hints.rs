@@ -32,7 +32,8 @@ pub(super) fn summarize(scan: &Scan) -> Hints {
         match view {
             SetProperty { name, object, value } if !scan.is_number(*value) => {
                 let prediction = object.prediction(ir);
-                let class = if let Prediction::Instance(class) = prediction.non_null() { Some(class.clone()) } else { None };
+                let class =
+                    if let Prediction::Instance(class) = prediction.non_null() { Some(class.clone()) } else { None };
                 mixed_stores.insert((name.clone(), class));
             }
             Call { spelling, .. } | Construct { spelling, .. } if spelling.is("Array") => arrays.push(op.result(ir)),

@@ -107,11 +107,13 @@ fn fate(scan: &Scan, closure: Value) -> Fate {
     let ir = scan.ir;
     let [user] = closure.users(ir)[..] else { return Fate::Other };
     // The runtime's loader calls the function that is the second argument of its `define` at most once.
-    let is_define = |callee: Value| matches!(callee.definition(ir), Some(Intrinsic { path }) if path.is("Modules.define"));
+    let is_define =
+        |callee: Value| matches!(callee.definition(ir), Some(Intrinsic { path }) if path.is("Modules.define"));
     match user.view(ir) {
         StoreGlobal { global, .. } => Fate::Stored(global),
         Call { callee, arguments, .. }
-            if (callee == closure || (is_define(callee) && arguments.get(1) == Some(&closure))) && scan.depth(user) == 0 =>
+            if (callee == closure || (is_define(callee) && arguments.get(1) == Some(&closure)))
+                && scan.depth(user) == 0 =>
         {
             Fate::CalledOnce
         }
@@ -161,7 +163,9 @@ impl Formulator<'_> {
             let first = branch.targets(ir)[side].block;
             let is_on_side = |edge: &&crate::ir::edges::Edge| match first == join {
                 true => edge.terminator == branch && edge.position == side,
-                false => dominators.cfg().predecessors(first).len() == 1 && dominators.dominates(first, edge.source(ir)),
+                false => {
+                    dominators.cfg().predecessors(first).len() == 1 && dominators.dominates(first, edge.source(ir))
+                }
             };
             edges.iter().find(is_on_side).map(|edge| edge.argument(ir, parameter.find_index(ir)))
         };

@@ -9,8 +9,8 @@ use pliron::context::Ptr;
 use pliron::irfmt::parsers::type_parser;
 use pliron::operation::Operation;
 use pliron::parsable::{Parsable, parse_from_str};
-use pliron::r#type::TypeHandle;
 use pliron::region::Region;
+use pliron::r#type::TypeHandle;
 use rustc_hash::FxHashMap;
 
 use super::parse::{Offsets, parse_line_and_column, parse_prediction};
@@ -54,7 +54,10 @@ impl<'t, T: Copy> Scope<'t, T> {
     }
 
     fn find(&self, &(name, offset): &Mention<'t>) -> Parsed<T> {
-        self.defined.get(name).copied().map_or_else(|| error_at(offset, format!("`{}{name}` is not defined", self.sigil)), Ok)
+        self.defined
+            .get(name)
+            .copied()
+            .map_or_else(|| error_at(offset, format!("`{}{name}` is not defined", self.sigil)), Ok)
     }
 }
 
@@ -69,10 +72,22 @@ struct BodyParser<'a, 't> {
 }
 
 /// Parses all that follows a function's first line, up to its `}`.
-pub(super) fn parse(scanner: &mut Scanner<'_>, ir: &mut Module, function: FunctionOp, offsets: &mut Offsets) -> Parsed<()> {
+pub(super) fn parse(
+    scanner: &mut Scanner<'_>,
+    ir: &mut Module,
+    function: FunctionOp,
+    offsets: &mut Offsets,
+) -> Parsed<()> {
     let region = function.region(ir);
-    let mut parser =
-        BodyParser { scanner, ir, function, offsets, values: Scope::new('%'), blocks: Scope::new('^'), references: Vec::new() };
+    let mut parser = BodyParser {
+        scanner,
+        ir,
+        function,
+        offsets,
+        values: Scope::new('%'),
+        blocks: Scope::new('^'),
+        references: Vec::new(),
+    };
     parser.block(region, 0)?;
     parser.region(region, 0)?;
     parser.connect()
@@ -165,7 +180,12 @@ impl<'t> BodyParser<'_, 't> {
         let name = self.scanner.word("an op")?;
         let (op, operands) = match Opcode::named(name) {
             Some(opcode) if results.len() <= usize::from(opcode.info().result.is_some()) => self.table_op(opcode)?,
-            Some(_) => return error_at(start, format!("`{name}` has {}", if results.len() > 1 { "fewer results" } else { "no result" })),
+            Some(_) => {
+                return error_at(
+                    start,
+                    format!("`{name}` has {}", if results.len() > 1 { "fewer results" } else { "no result" }),
+                );
+            }
             None if ["ts.", "machine.", "low."].iter().any(|ours| name.starts_with(ours)) => {
                 return error_at(start, format!("there is no op `{name}`"));
             }
@@ -211,10 +231,14 @@ impl<'t> BodyParser<'_, 't> {
         }
         let attributes = if self.scanner.sees("[") { self.scanner.bracketed()? } else { "[]" };
         let Some(kind) = Registration::find(name) else {
-            return error_at(offset, format!("`{name}`: no linked crate has registered this op with `tsir::register_op!`"));
+            return error_at(
+                offset,
+                format!("`{name}`: no linked crate has registered this op with `tsir::register_op!`"),
+            );
         };
-        let attributes = parse_from_str(AttributeDict::parser(()), self.ir, attributes)
-            .or_else(|error| error_at(offset, format!("`{name}`: its attributes are malformed: {}", one_line(&error))))?;
+        let attributes = parse_from_str(AttributeDict::parser(()), self.ir, attributes).or_else(|error| {
+            error_at(offset, format!("`{name}`: its attributes are malformed: {}", one_line(&error)))
+        })?;
         let types = vec![self.ir.type_handle(Type::Value); results];
         let op = Operation::new(self.ir, kind, types, Vec::new(), Vec::new(), 0);
         op.deref_mut(self.ir).attributes = attributes;
@@ -226,7 +250,10 @@ impl<'t> BodyParser<'_, 't> {
         let mut targets = Vec::new();
         if self.scanner.eat("->") {
             while targets.is_empty() || self.scanner.eat(",") {
-                targets.push((self.mention("^", "a block")?, self.parenthesized(|parser| parser.mention("%", "a value"))?));
+                targets.push((
+                    self.mention("^", "a block")?,
+                    self.parenthesized(|parser| parser.mention("%", "a value"))?,
+                ));
             }
         }
         if let Some(result) = op.try_result(self.ir) {
@@ -234,7 +261,9 @@ impl<'t> BodyParser<'_, 't> {
         }
         let is_caught = self.scanner.eat_keyword("caught");
         let position = match self.scanner.eat_keyword("at") {
-            true => self.function.update_header(self.ir, |header| parse_position(self.scanner, &mut header.provenance))?,
+            true => {
+                self.function.update_header(self.ir, |header| parse_position(self.scanner, &mut header.provenance))?
+            }
             false => Position::default(),
         };
         self.function.locate(self.ir, op, position.into());
@@ -245,15 +274,21 @@ impl<'t> BodyParser<'_, 't> {
     /// Gives each op its operands and edges.
     fn connect(self) -> Parsed<()> {
         let ir = &*self.ir;
-        let values = |names: &[Mention<'t>]| names.iter().map(|name| self.values.find(name)).collect::<Parsed<Vec<_>>>();
+        let values =
+            |names: &[Mention<'t>]| names.iter().map(|name| self.values.find(name)).collect::<Parsed<Vec<_>>>();
         for References { op, operands, targets, .. } in &self.references {
             let operands = values(operands)?;
-            let targets = targets.iter().map(|(block, arguments)| Ok(Target { block: self.blocks.find(block)?, arguments: values(arguments)? }));
+            let targets = targets.iter().map(|(block, arguments)| {
+                Ok(Target { block: self.blocks.find(block)?, arguments: values(arguments)? })
+            });
             let targets = targets.collect::<Parsed<Vec<_>>>()?;
             // With edges, an operand too many or too few would pass for an argument.
             let taken = op.opcode(ir).info().operands.len();
             if !targets.is_empty() && operands.len() != taken {
-                return error_at(self.offsets[op], format!("`{}` with targets takes {taken} operands", OpExt::name(*op, ir)));
+                return error_at(
+                    self.offsets[op],
+                    format!("`{}` with targets takes {taken} operands", OpExt::name(*op, ir)),
+                );
             }
             operands.into_iter().for_each(|operand| _ = Operation::push_operand(*op, ir, operand));
             if !targets.is_empty() {

@@ -226,7 +226,9 @@ impl<'a> Printer<'a> {
         }
         write!(self.out, " {keyword} {}:{}", position.line, position.column)?;
         let mut calls = self.header.provenance.calls_around(position);
-        calls.try_for_each(|call| write!(self.out, " in {} at {}:{}", Spelled(&call.callee), call.at.line, call.at.column))
+        calls.try_for_each(|call| {
+            write!(self.out, " in {} at {}:{}", Spelled(&call.callee), call.at.line, call.at.column)
+        })
     }
 
     /// Writes nothing for an empty list.

@@ -81,7 +81,8 @@ fn constants_survive_exactly() {
     build.string((0..=u16::MAX).collect::<Text>());
     build.unreachable();
     let parsed = parse("test.tsir", &module.to_text(TextOptions::new())).unwrap();
-    let attrs = |module: &Module| Vec::from_iter(module.functions()[1].operations(module).iter().map(|op| op.attrs(module)));
+    let attrs =
+        |module: &Module| Vec::from_iter(module.functions()[1].operations(module).iter().map(|op| op.attrs(module)));
     assert_eq!(attrs(&parsed), attrs(&module));
     assert_eq!(parsed.functions()[1].header(&parsed).file, function.header(&module).file);
 }

@@ -23,7 +23,10 @@ pub(super) fn check(ir: &Module, function: FunctionOp, ops: &[OpRef]) -> Result<
         require!(!function.symbol(ir).as_str().contains('%'), "a `%` in a symbol is kept for the built-in passes");
         each(ops, |op| check_iteration(ir, op).and_then(|()| check_placement(ir, function, op)))?;
         // There is none if the parameters of a generator always throw.
-        require!(function.ops_of(ir, Opcode::StartCoroutine).len() <= 1, "a function can have only one `ts.start_coroutine`");
+        require!(
+            function.ops_of(ir, Opcode::StartCoroutine).len() <= 1,
+            "a function can have only one `ts.start_coroutine`"
+        );
         check_coroutine_has_started(ir, function)?;
     }
     if declarations.has_run(passes::BOX_MACHINE_VALUES) && Form::of(ir, function) != Form::Fast {
@@ -34,7 +37,10 @@ pub(super) fn check(ir: &Module, function: FunctionOp, ops: &[OpRef]) -> Result<
 
 fn check_parameters(ir: &Module, function: FunctionOp) -> Result<(), Fault> {
     let parameters = function.entry(ir).parameters(ir);
-    require!(parameters.len() >= FunctionOp::IMPLICIT_PARAMETERS, "the entry block must take the callee, `this` and `new.target`");
+    require!(
+        parameters.len() >= FunctionOp::IMPLICIT_PARAMETERS,
+        "the entry block must take the callee, `this` and `new.target`"
+    );
     require!(parameters.iter().all(|value| value.ty(ir) == Some(Type::Value)), "the entry block can take only values");
     require!(
         !function.header(ir).signature.variadic || parameters.len() > FunctionOp::IMPLICIT_PARAMETERS,
@@ -46,7 +52,10 @@ fn check_parameters(ir: &Module, function: FunctionOp) -> Result<(), Fault> {
 fn check_empty_operands(ir: &Module, op: OpRef) -> Checked {
     if op.operands(ir).iter().any(|operand| operand.is_from(ir, Opcode::Empty)) {
         let must_be_present = passes::must_be_present(ir, op);
-        require!(!must_be_present.iter().any(|operand| operand.is_from(ir, Opcode::Empty)), "it cannot take `ts.empty`");
+        require!(
+            !must_be_present.iter().any(|operand| operand.is_from(ir, Opcode::Empty)),
+            "it cannot take `ts.empty`"
+        );
     }
     Ok(())
 }
@@ -122,7 +131,8 @@ fn check_machine_values(ir: &Module, ops: &[OpRef]) -> Result<(), Fault> {
     let mut at_hand = FxHashSet::default();
     each(ops, |op| {
         let is_lost = |value: &Value| passes::needs_box(ir, *value) && !at_hand.contains(value);
-        let is_passed = op.opcode(ir).is_terminator() && op.used_values(ir).iter().any(|it| passes::is_unboxed(ir, *it));
+        let is_passed =
+            op.opcode(ir).is_terminator() && op.used_values(ir).iter().any(|it| passes::is_unboxed(ir, *it));
         require!(
             !is_passed && !op.used_values(ir).iter().any(is_lost),
             "after `{}`, only `machine` ops may come between an unboxed value and its use",

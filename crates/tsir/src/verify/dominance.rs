@@ -15,7 +15,9 @@ pub(super) fn check(ir: &Module, function: FunctionOp) -> Result<(), Fault> {
     let mut trees = FxHashMap::<Ptr<Region>, Dominators>::default();
     each(&ops, |op| {
         for (position, value) in op.used_values(ir).into_iter().enumerate() {
-            let Some((region, user)) = value.get_parent_region(ir).and_then(|it| Some((it, ancestor_in(ir, function, op, it)?))) else {
+            let Some((region, user)) =
+                value.get_parent_region(ir).and_then(|it| Some((it, ancestor_in(ir, function, op, it)?)))
+            else {
                 return Err(format!("nothing defines its value {position}"));
             };
             let home = value.home(ir);
@@ -35,5 +37,7 @@ pub(super) fn check(ir: &Module, function: FunctionOp) -> Result<(), Fault> {
 /// The op itself, or the one around it, that is directly in a region of the function.
 fn ancestor_in(ir: &Module, function: FunctionOp, op: OpRef, region: Ptr<Region>) -> Option<OpRef> {
     let ancestors = std::iter::successors(Some(op), |op| op.deref(ir).get_parent_op(ir));
-    ancestors.take_while(|&op| op != function.get_operation()).find(|op| op.deref(ir).get_parent_region(ir) == Some(region))
+    ancestors
+        .take_while(|&op| op != function.get_operation())
+        .find(|op| op.deref(ir).get_parent_region(ir) == Some(region))
 }

@@ -91,16 +91,26 @@ pub(crate) fn find_fault(ir: &Module) -> Result<(), Fault> {
         let Some(function) = Operation::get_op::<FunctionOp>(op, ir) else {
             return Err(Fault::new(format!("`{}` is outside any function", OpExt::name(op, ir))));
         };
-        require!(functions.insert(function.symbol(ir), function).is_none(), "@{} is defined twice", function.symbol(ir));
+        require!(
+            functions.insert(function.symbol(ir), function).is_none(),
+            "@{} is defined twice",
+            function.symbol(ir)
+        );
     }
     let main = &declarations.main;
-    let Some(function) = functions.get(main) else { return Err(format!("the main function, @{main}, is not defined").into()) };
+    let Some(function) = functions.get(main) else {
+        return Err(format!("the main function, @{main}, is not defined").into());
+    };
     require!(function.header(ir).signature.captures == 0, "the main function, @{main}, cannot capture variables");
 
     let done = passes::done(&declarations.history)?;
     let check = |function: FunctionOp| -> Result<(), Fault> {
         for InlinedCall { callee, .. } in function.header(ir).provenance.inlined_calls() {
-            require!(declarations.has_run(passes::SPECIALIZE), "@{callee} is said to be inlined, but `{}` has not run", passes::SPECIALIZE);
+            require!(
+                declarations.has_run(passes::SPECIALIZE),
+                "@{callee} is said to be inlined, but `{}` has not run",
+                passes::SPECIALIZE
+            );
             require!(functions.contains_key(callee), "@{callee} is said to be inlined, but is not defined");
         }
         check_function(ir, function)?;

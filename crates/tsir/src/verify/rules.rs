@@ -9,7 +9,8 @@ use crate::data::{Attr, ElementType, Symbol, TableContents, Text};
 use crate::dialect::{LANES, View};
 use crate::ir::prelude::*;
 
-const ERROR_CONSTRUCTORS: [&str; 7] = ["Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError"];
+const ERROR_CONSTRUCTORS: [&str; 7] =
+    ["Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError"];
 
 pub(super) fn check(ir: &Module, op: OpRef) -> Checked {
     match op.view(ir) {
@@ -25,7 +26,9 @@ pub(super) fn check(ir: &Module, op: OpRef) -> Checked {
             require!(keys.len() == values.len(), "it needs one value for each key");
             check_keys(&keys)?;
         }
-        View::Table { steps, strings } => require!(TableContents::read(&steps, &strings).is_some(), "its steps do not make one value"),
+        View::Table { steps, strings } => {
+            require!(TableContents::read(&steps, &strings).is_some(), "its steps do not make one value")
+        }
         View::BindsC { name } | View::IsLinked { name } => check_c_name(&name)?,
         View::CallC { name, signature, arguments } | View::CallBoundC { name, signature, arguments } => {
             check_c_name(&name)?;
@@ -34,11 +37,20 @@ pub(super) fn check(ir: &Module, op: OpRef) -> Checked {
         }
         View::Convert { to, .. } => require!(Scalar::named(&to.to_string()).is_some(), "`{to}` is not a sized type"),
         View::Wrapping { operator, integer, .. } | View::WordOperator { operator, integer, .. } => {
-            require!(Wrapping::named(&operator.to_string()).is_some(), "`{operator}` is not an operator on sized integers");
-            require!(Scalar::named(&integer.to_string()).is_some_and(Scalar::is_integer), "`{integer}` is not an integer type");
+            require!(
+                Wrapping::named(&operator.to_string()).is_some(),
+                "`{operator}` is not an operator on sized integers"
+            );
+            require!(
+                Scalar::named(&integer.to_string()).is_some_and(Scalar::is_integer),
+                "`{integer}` is not an integer type"
+            );
         }
         View::ThrowError { constructor, .. } => {
-            require!(ERROR_CONSTRUCTORS.iter().any(|known| constructor.is(known)), "`{constructor}` is not a built-in error");
+            require!(
+                ERROR_CONSTRUCTORS.iter().any(|known| constructor.is(known)),
+                "`{constructor}` is not a built-in error"
+            );
         }
         View::FloatLoad { element, .. }
         | View::FloatStore { element, .. }
@@ -78,7 +90,11 @@ pub(super) fn check_symbols(ir: &Module, functions: &FxHashMap<Symbol, FunctionO
         View::Closure { function, captures } | View::MakeClosure { function, captures } => {
             let Some(inner) = functions.get(&function) else { return Err(format!("there is no function @{function}")) };
             let taken = inner.header(ir).signature.captures as usize;
-            require!(captures.len() == taken, "the number of captures for @{function} must be {taken}, not {}", captures.len());
+            require!(
+                captures.len() == taken,
+                "the number of captures for @{function} must be {taken}, not {}",
+                captures.len()
+            );
         }
         _ => {}
     }

@@ -19,7 +19,10 @@ pub(super) fn check(ir: &Module, function: FunctionOp) -> Result<(), Fault> {
         for region in holder.deref(ir).regions() {
             for (number, block) in region.iter(ir).enumerate() {
                 let block: Block = block;
-                require!(!needs_terminators || !block.ops(ir).is_empty(), "block ^{number} is empty, and needs a terminator");
+                require!(
+                    !needs_terminators || !block.ops(ir).is_empty(),
+                    "block ^{number} is empty, and needs a terminator"
+                );
                 let takes_iteration = block.parameters(ir).iter().any(|it| it.ty(ir) == Some(Type::Iteration));
                 require!(!takes_iteration, "block ^{number} cannot take an iteration");
                 each(&block.ops(ir), |op| check_end(ir, op, *holder == function.get_operation(), needs_terminators))?;
@@ -51,7 +54,10 @@ fn check_end(ir: &Module, op: OpRef, is_in_function: bool, needs_terminators: bo
 fn check_count(noun: &str, found: usize, required: usize, takes_more: bool) -> Checked {
     let at_least = if takes_more { "at least " } else { "" };
     let plural = if required == 1 { "" } else { "s" };
-    require!(found == required || takes_more && found > required, "it takes {at_least}{required} {noun}{plural}, but has {found}");
+    require!(
+        found == required || takes_more && found > required,
+        "it takes {at_least}{required} {noun}{plural}, but has {found}"
+    );
     Ok(())
 }
 
@@ -68,7 +74,12 @@ pub(crate) fn check_row(context: &Context, op: OpRef) -> Checked {
     let operands = op.operands(context);
     check_count("operand", operands.len(), info.operands.len(), info.more_operands.is_some())?;
     for (&operand, &(name, ty)) in operands.iter().zip(info.operands.iter().chain(info.more_operands.iter().cycle())) {
-        require!(operand.ty(context) == Some(ty), "operand `{name}` must be of type {}, not {}", type_name(ty), spell_type(context, operand));
+        require!(
+            operand.ty(context) == Some(ty),
+            "operand `{name}` must be of type {}, not {}",
+            type_name(ty),
+            spell_type(context, operand)
+        );
     }
 
     match (info.result, &op.results(context)[..]) {

@@ -1,6 +1,8 @@
 //! The elements of arrays and strings, and iteration over arrays.
 
-use tsir_runtime::internal::abi::layout::context::{ARRAY_ITERATION_INTACT, PROTOTYPES_HAVE_NO_ELEMENTS, SPECIES_INTACT};
+use tsir_runtime::internal::abi::layout::context::{
+    ARRAY_ITERATION_INTACT, PROTOTYPES_HAVE_NO_ELEMENTS, SPECIES_INTACT,
+};
 
 use super::copier::Copier;
 use super::values::Fact;
@@ -100,7 +102,8 @@ impl Copier<'_> {
         let holds_numbers = *element == Prediction::Number && !may_be_missing && !self.facts.has_holes();
         let array = self.value(object);
         let index = self.integer(key);
-        let array = self.guard(|exit| if holds_numbers { CheckNumberArray { array, exit } } else { CheckArray { array, exit } });
+        let array = self
+            .guard(|exit| if holds_numbers { CheckNumberArray { array, exit } } else { CheckArray { array, exit } });
         if may_be_missing {
             return Some(self.element_or_undefined(array, index).0);
         }
@@ -127,7 +130,8 @@ impl Copier<'_> {
 
     /// An iteration that walks an array has `empty` as its method, the array as its source, and an index as its cursor.
     pub fn iterate(&mut self, view: &View) -> Option<Value> {
-        let walks_array = |this: &mut Self, method: Value| matches!(this.fact(method), Some(Fact::Constant(Opcode::Empty)));
+        let walks_array =
+            |this: &mut Self, method: Value| matches!(this.fact(method), Some(Fact::Constant(Opcode::Empty)));
         match *view {
             IterationMethod { iterable, .. } => {
                 self.array(iterable)?;

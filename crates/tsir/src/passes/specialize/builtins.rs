@@ -119,7 +119,9 @@ impl Copier<'_> {
                 let [start, end] = [start, end].map(|it| self.integer(it));
                 Some(self.emit(Slice { string, start, end }))
             }
-            ("startsWith", &[needle, ref position @ ..]) if position.len() <= 1 && position.iter().all(|&it| self.is_number(it)) => {
+            ("startsWith", &[needle, ref position @ ..])
+                if position.len() <= 1 && position.iter().all(|&it| self.is_number(it)) =>
+            {
                 let units = self.short_literal(needle)?;
                 let string = self.string(this)?;
                 let zero = self.int(0);
@@ -161,7 +163,9 @@ impl Copier<'_> {
 
     fn call_math(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
         let opcode = match (name, arguments.len()) {
-            ("abs" | "ceil" | "floor" | "fround" | "round" | "sqrt" | "trunc", 1) | ("max" | "min", 2..) => Opcode::Math,
+            ("abs" | "ceil" | "floor" | "fround" | "round" | "sqrt" | "trunc", 1) | ("max" | "min", 2..) => {
+                Opcode::Math
+            }
             (_, 1) if MATH_FUNCTIONS.contains(&name) => Opcode::Math,
             ("pow", 2) => Opcode::FloatPower,
             ("imul", 2) => Opcode::IntWrappingMultiply,

@@ -65,7 +65,8 @@ fn expand_call(ir: &mut Module, Candidate { op, name, method }: Candidate) {
     let prediction = op.result(ir).prediction(ir);
     let mut build = ir.before(op);
     let is_builtin = build.value(RunsBuiltinLoop { name: name.into(), method: callee, array, callback });
-    let written_out = |build: &mut Builder| Loop { method, array, callback, prediction: &prediction }.write(build, initial);
+    let written_out =
+        |build: &mut Builder| Loop { method, array, callback, prediction: &prediction }.write(build, initial);
     let result = build.if_else(is_builtin, written_out, |build| {
         let result = build.value(call.clone());
         build.predicted(result, prediction.clone())
@@ -121,7 +122,11 @@ impl Loop<'_> {
     fn write_round(&self, build: &mut Builder, index: Value, [outcome, so_far]: [Value; 2], [next, after]: [Block; 2]) {
         let Self { method, array, callback, prediction } = *self;
         let sees_holes = matches!(method, Method::Find | Method::FindIndex);
-        let element = build.value(if sees_holes { GetElement { object: array, key: index } } else { PresentElement { object: array, index } });
+        let element = build.value(if sees_holes {
+            GetElement { object: array, key: index }
+        } else {
+            PresentElement { object: array, index }
+        });
         if let Prediction::Array(of_element) = array.prediction(build).non_null() {
             element.set_prediction(build, Prediction::clone(of_element));
         }
@@ -139,10 +144,17 @@ impl Loop<'_> {
         build.switch_to(present);
         let total = (method == Method::Reduce).then_some(so_far);
         let undefined = build.undefined();
-        let result = build.call("callback", callback, undefined, &Vec::from_iter(total.into_iter().chain([element, index, array])));
+        let result = build.call(
+            "callback",
+            callback,
+            undefined,
+            &Vec::from_iter(total.into_iter().chain([element, index, array])),
+        );
         match method {
             Method::Every => build.branch_to(result, skip.clone(), chosen),
-            Method::Filter | Method::Find | Method::FindIndex | Method::Some => build.branch_to(result, chosen, skip.clone()),
+            Method::Filter | Method::Find | Method::FindIndex | Method::Some => {
+                build.branch_to(result, chosen, skip.clone())
+            }
             Method::ForEach | Method::Map | Method::Reduce => build.jump(chosen, &[]),
         }
 

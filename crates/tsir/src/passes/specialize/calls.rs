@@ -37,7 +37,8 @@ impl Copier<'_> {
 
     /// A function, if it has a fast copy that can be entered so. Constructing anything but a class takes the runtime's help.
     fn callee(&self, symbol: &Symbol, constructs: bool) -> Option<Callee> {
-        let outline = self.facts.outline(symbol).filter(|it| (it.signature.kind == FunctionKind::Class) == constructs)?;
+        let outline =
+            self.facts.outline(symbol).filter(|it| (it.signature.kind == FunctionKind::Class) == constructs)?;
         Some(Callee { symbol: symbol.clone(), outline })
     }
 
@@ -71,9 +72,16 @@ impl Copier<'_> {
 
     /// A class with no constructor passes its arguments on, which the program has then not seen.
     pub fn construct_spread(&mut self, callee: Value, new_target: Value, arguments: Value) -> Option<Value> {
-        let (Fact::Function(class), Fact::Rest(arguments)) = (self.fact(callee)?, self.fact(arguments)?) else { return None };
+        let (Fact::Function(class), Fact::Rest(arguments)) = (self.fact(callee)?, self.fact(arguments)?) else {
+            return None;
+        };
         let class = self.callee(&class, true)?;
-        let passed = Passed { callee: self.value(callee), this: self.constant(Opcode::Undefined), new_target: self.value(new_target), arguments };
+        let passed = Passed {
+            callee: self.value(callee),
+            this: self.constant(Opcode::Undefined),
+            new_target: self.value(new_target),
+            arguments,
+        };
         let instance = self.call_known(&class, passed);
         Some(self.with_fact(instance, Fact::Object))
     }

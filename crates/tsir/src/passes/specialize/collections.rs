@@ -20,7 +20,13 @@ impl Copier<'_> {
         Some(self.guard(|exit| CheckCollection { kind: kind.into(), collection, exit }))
     }
 
-    pub fn call_on_collection(&mut self, class: Prediction, name: &str, this: Value, arguments: &[Value]) -> Option<Value> {
+    pub fn call_on_collection(
+        &mut self,
+        class: Prediction,
+        name: &str,
+        this: Value,
+        arguments: &[Value],
+    ) -> Option<Value> {
         let collection = (self.prediction(this) == class).then(|| self.collection(this))??;
         Some(match (name, &self.values(arguments)[..]) {
             ("get" | "has", &[key]) => {

@@ -14,7 +14,9 @@ impl Copier<'_> {
     /// copy may hand back.
     pub fn copy_function(&mut self) {
         let ir = self.ir();
-        let number = |block: Block| if let LoopEntry { number, .. } = block.first(ir).view(ir) { Some((number, block)) } else { None };
+        let number = |block: Block| {
+            if let LoopEntry { number, .. } = block.first(ir).view(ir) { Some((number, block)) } else { None }
+        };
         let mut entries: Vec<_> = self.frame.model.function.blocks(ir).into_iter().filter_map(number).collect();
         entries.sort_by_key(|&(number, _)| number);
         // A loop that the fast copy finds it cannot reach may still be reached by the generic copy.
@@ -116,13 +118,17 @@ impl Copier<'_> {
     fn edge(&mut self, target: &Target) -> Target {
         let block = self.block_for(target.block);
         let parameters = target.block.parameters(self.ir()).into_iter().zip(block.parameters(self.ir()));
-        let argument = |(&value, (parameter, own)): (&Value, (Value, Value))| match (own.ty(self.ir()), self.frame.model.words.type_of(parameter)) {
+        let argument = |(&value, (parameter, own)): (&Value, (Value, Value))| match (
+            own.ty(self.ir()),
+            self.frame.model.words.type_of(parameter),
+        ) {
             (Some(Type::Float), _) => self.float(value),
             (Some(Type::Int), Some(ty)) => self.certain_word(value, ty),
             _ => self.value(value),
         };
         let arguments: Vec<_> = target.arguments.iter().zip(parameters).map(argument).collect();
-        let agreed = self.frame.agreed.entry(target.block).or_insert_with(|| arguments.iter().copied().map(Some).collect());
+        let agreed =
+            self.frame.agreed.entry(target.block).or_insert_with(|| arguments.iter().copied().map(Some).collect());
         agreed.iter_mut().zip(&arguments).for_each(|(agreed, given)| _ = agreed.take_if(|agreed| agreed != given));
         Target { block, arguments }
     }

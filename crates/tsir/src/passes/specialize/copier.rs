@@ -166,7 +166,9 @@ impl<'a> Copier<'a> {
                 Some(self.guard(|exit| CheckObject { object, exit }))
             }
             GetProperty { ref name, object } => self.get_property(object, name),
-            SetProperty { ref name, object, value } | SloppySetProperty { ref name, object, value } => self.set_property(object, name, value),
+            SetProperty { ref name, object, value } | SloppySetProperty { ref name, object, value } => {
+                self.set_property(object, name, value)
+            }
             GetPrivate { object, name } => Some(self.load_private(object, name)),
             // Code that lacks the field throws, or is a rare `#name in object`.
             HasPrivate { object, name } => {
@@ -190,7 +192,9 @@ impl<'a> Copier<'a> {
             SetElement { object, key, value } | SloppySetElement { object, key, value } => {
                 self.set_typed(object, key, value).or_else(|| self.set_element(object, key, value))
             }
-            RunsBuiltinLoop { ref name, method, array, callback } => self.runs_builtin_loop(name, method, array, callback),
+            RunsBuiltinLoop { ref name, method, array, callback } => {
+                self.runs_builtin_loop(name, method, array, callback)
+            }
             Append { array, value } => Some(self.append(array, value)),
             IterationMethod { .. }
             | IterationSource { .. }
@@ -201,7 +205,9 @@ impl<'a> Copier<'a> {
             LookupName { ref name } => self.lookup_builtin(name),
             Call { callee, this, ref arguments, .. } => self.call(callee, this, arguments, false),
             Construct { callee, new_target, ref arguments, .. } => self.call(callee, new_target, arguments, true),
-            ConstructSpread { callee, new_target, arguments, .. } => self.construct_spread(callee, new_target, arguments),
+            ConstructSpread { callee, new_target, arguments, .. } => {
+                self.construct_spread(callee, new_target, arguments)
+            }
             _ => self.arithmetic(opcode, view),
         }
     }
@@ -244,7 +250,8 @@ impl<'a> Copier<'a> {
     }
 
     pub fn current_exit(&mut self) -> Value {
-        let exit = self.exit.unwrap_or_else(|| self.checkpoint(self.frame.model.liveness.before(self.ir(), self.frame.at)));
+        let exit =
+            self.exit.unwrap_or_else(|| self.checkpoint(self.frame.model.liveness.before(self.ir(), self.frame.at)));
         *self.exit.insert(exit)
     }
 

@@ -82,7 +82,8 @@ impl Copier<'_> {
     pub fn should_inline(&self, function: &Symbol, callee: &Outline, parameters: &[Value]) -> bool {
         let inliner = &self.inliner;
         let [_, this, new_target, arguments @ ..] = parameters else { return false };
-        let is_running = inliner.callers.iter().chain([&self.frame]).any(|frame| frame.model.header.symbol == *function);
+        let is_running =
+            inliner.callers.iter().chain([&self.frame]).any(|frame| frame.model.header.symbol == *function);
         let is_function = |value: &Value| matches!(self.known.facts.get(value), Some(Fact::Function(_)));
         let is_given_function = [this, new_target].into_iter().chain(arguments).any(is_function);
         // An inlined loop that deoptimises has no way back, so only those that are likely to be short are inlined.
@@ -137,7 +138,9 @@ impl Copier<'_> {
         self.exit = None;
         match merged {
             Some(float) if ty == Type::Float => self.boxed(float),
-            _ => merged.or(frame.returns.and_then(|(_, only)| only)).unwrap_or_else(|| self.constant(Opcode::Undefined)),
+            _ => {
+                merged.or(frame.returns.and_then(|(_, only)| only)).unwrap_or_else(|| self.constant(Opcode::Undefined))
+            }
         }
     }
 }

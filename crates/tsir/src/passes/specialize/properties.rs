@@ -77,7 +77,9 @@ impl Copier<'_> {
             _ => self.guard(|exit| LoadCached { name, object, exit }),
         };
         if class.is_some() && (1..=MOST_CANDIDATES).contains(&candidates.len()) {
-            let methods = candidates.into_iter().filter_map(|it| if let Member::Method(method) = it { Some(method) } else { None });
+            let methods = candidates
+                .into_iter()
+                .filter_map(|it| if let Member::Method(method) = it { Some(method) } else { None });
             self.with_fact(function, Fact::OneOf { symbols: methods.collect(), is_closed: true });
         }
         Some(function)
@@ -145,7 +147,9 @@ impl Copier<'_> {
     /// Makes or extends an instance. One whose class is known gets its inline slots without asking.
     pub fn grow_instance(&mut self, mut view: View) -> Option<Value> {
         let layout = view.layout()?;
-        let (NewObject { capacity, prototype: first, values, .. } | ExtendObject { capacity, object: first, values, .. }) = &mut view else {
+        let (NewObject { capacity, prototype: first, values, .. }
+        | ExtendObject { capacity, object: first, values, .. }) = &mut view
+        else {
             return None;
         };
         *first = self.value(*first);

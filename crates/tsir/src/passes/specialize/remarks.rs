@@ -47,32 +47,55 @@ impl Copier<'_> {
     fn why_generic(&mut self, op: OpRef, view: &View) -> Option<String> {
         let is_string = |value: &Value| self.prediction(*value) == Prediction::String;
         Some(match view {
-            Add { left, right } | Less { left, right } | LessEqual { left, right } | Greater { left, right } | GreaterEqual { left, right }
+            Add { left, right }
+            | Less { left, right }
+            | LessEqual { left, right }
+            | Greater { left, right }
+            | GreaterEqual { left, right }
                 if is_string(left) || is_string(right) =>
             {
                 return None;
             }
-            Add { .. } | Subtract { .. } | Multiply { .. } | Divide { .. } | Remainder { .. } | Power { .. } | BitAnd { .. }
-            | BitOr { .. } | BitXor { .. } | ShiftLeft { .. } | ShiftRight { .. } | ShiftRightUnsigned { .. } | Less { .. }
-            | LessEqual { .. } | Greater { .. } | GreaterEqual { .. } => {
+            Add { .. }
+            | Subtract { .. }
+            | Multiply { .. }
+            | Divide { .. }
+            | Remainder { .. }
+            | Power { .. }
+            | BitAnd { .. }
+            | BitOr { .. }
+            | BitXor { .. }
+            | ShiftLeft { .. }
+            | ShiftRight { .. }
+            | ShiftRightUnsigned { .. }
+            | Less { .. }
+            | LessEqual { .. }
+            | Greater { .. }
+            | GreaterEqual { .. } => {
                 let operator = op.opcode(self.ir()).info().doc.split('`').nth(1).unwrap_or_default();
                 format!("`{operator}` is generic: an operand's type is not `number`")
             }
-            GetProperty { name, object } | SetProperty { name, object, .. } | SloppySetProperty { name, object, .. } => {
+            GetProperty { name, object }
+            | SetProperty { name, object, .. }
+            | SloppySetProperty { name, object, .. } => {
                 let reason = match self.prediction(*object) {
                     _ if self.facts.may_be_accessor(name) => "something defines an accessor of that name",
                     Prediction::Any => "the object's type is not known",
-                    Prediction::Instance(_) | Prediction::Object(_) => "the program makes proxies or defines properties",
+                    Prediction::Instance(_) | Prediction::Object(_) => {
+                        "the program makes proxies or defines properties"
+                    }
                     _ => return None,
                 };
                 format!("the access to `{name}` is generic: {reason}")
             }
-            GetElement { object, .. } | SetElement { object, .. } | SloppySetElement { object, .. } => match self.prediction(*object) {
-                Prediction::Array(_) | Prediction::TypedArray(_) => {
-                    "the access to an element is generic: the type of its index or value is not `number`".into()
+            GetElement { object, .. } | SetElement { object, .. } | SloppySetElement { object, .. } => {
+                match self.prediction(*object) {
+                    Prediction::Array(_) | Prediction::TypedArray(_) => {
+                        "the access to an element is generic: the type of its index or value is not `number`".into()
+                    }
+                    _ => "the access by a computed key is generic: the object's type is not that of an array".into(),
                 }
-                _ => "the access by a computed key is generic: the object's type is not that of an array".into(),
-            },
+            }
             Call { spelling, callee, .. } | Construct { spelling, callee, .. }
                 if matches!(self.prediction(*callee), Prediction::Any | Prediction::Function)
                     && !matches!(self.fact(*callee), Some(Fact::Builtin(_))) =>

@@ -47,7 +47,9 @@ impl Copier<'_> {
     }
 
     pub fn set_typed(&mut self, object: Value, key: Value, value: Value) -> Option<Value> {
-        let ty = self.element_type(object).filter(|&it| it != ElementType::Uint8Clamped && self.is_number(key) && self.is_number(value))?;
+        let ty = self
+            .element_type(object)
+            .filter(|&it| it != ElementType::Uint8Clamped && self.is_number(key) && self.is_number(value))?;
         let number = self.float(value);
         let (data, index) = self.typed_place(object, key, ty);
         let element = ty as i64;

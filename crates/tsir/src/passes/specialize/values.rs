@@ -175,7 +175,8 @@ impl Copier<'_> {
             Some(Fact::Number(_)) => true,
             None | Some(Fact::Step(_) | Fact::Present) => {
                 let is_open = value.prediction(self.ir()) == Prediction::Any;
-                self.frame.model.numbers.is_number(value) || (is_open && copy.prediction(self.ir()) == Prediction::Number)
+                self.frame.model.numbers.is_number(value)
+                    || (is_open && copy.prediction(self.ir()) == Prediction::Number)
             }
             Some(_) => false,
         }
@@ -232,7 +233,9 @@ impl Copier<'_> {
     pub fn check_initialized(&mut self, own: Value) -> Value {
         let value = self.value(own);
         match self.known.facts.get(&value) {
-            None | Some(Fact::Constant(Opcode::Empty) | Fact::Step(_) | Fact::OneOf { .. }) => self.guard(|exit| CheckPresent { value, exit }),
+            None | Some(Fact::Constant(Opcode::Empty) | Fact::Step(_) | Fact::OneOf { .. }) => {
+                self.guard(|exit| CheckPresent { value, exit })
+            }
             _ => value,
         }
     }
@@ -291,14 +294,21 @@ impl Copier<'_> {
         let is_unique = |fact: &Fact| fact.is_object() || matches!(fact, Fact::Constant(_) | Fact::Truth(_));
         let truth = match &facts {
             [Some(Fact::Text(left)), Some(Fact::Text(right))] => return Some(self.boolean(left == right)),
-            [Some(Fact::TypeOf(value)), Some(Fact::Text(name))] | [Some(Fact::Text(name)), Some(Fact::TypeOf(value))] => {
+            [Some(Fact::TypeOf(value)), Some(Fact::Text(name))]
+            | [Some(Fact::Text(name)), Some(Fact::TypeOf(value))] => {
                 return self.has_type(*value, name);
             }
-            [left, right] if let (Some(left), Some(right)) = (self.only_unit(left), self.only_unit(right)) => self.emit(IntEqual { left, right }),
-            [Some(Fact::Constant(left)), Some(Fact::Constant(right))] if is_strict => return Some(self.boolean(left == right)),
+            [left, right] if let (Some(left), Some(right)) = (self.only_unit(left), self.only_unit(right)) => {
+                self.emit(IntEqual { left, right })
+            }
+            [Some(Fact::Constant(left)), Some(Fact::Constant(right))] if is_strict => {
+                return Some(self.boolean(left == right));
+            }
             [Some(Fact::Number(_)), Some(Fact::Constant(_))] if is_strict => return Some(self.boolean(false)),
             _ if is_strict && facts.iter().flatten().any(is_unique) => self.emit(Same { left, right }),
-            [_, Some(Fact::Constant(Opcode::Undefined | Opcode::Null))] => return Some(self.emit(IsNullish { value: left })),
+            [_, Some(Fact::Constant(Opcode::Undefined | Opcode::Null))] => {
+                return Some(self.emit(IsNullish { value: left }));
+            }
             // Any other value is a NaN, and so unequal to a number.
             [Some(Fact::Number(_)), _] | [_, Some(Fact::Number(_))] if is_strict => {
                 let [left, right] = [left, right].map(|value| match self.known.facts.get(&value) {

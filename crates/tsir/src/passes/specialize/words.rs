@@ -20,7 +20,8 @@ impl Copier<'_> {
             Wrapping { ref operator, ref integer, left, right } => {
                 let left = self.word(left)?;
                 let right = self.word(right)?;
-                let word = self.emit(WordOperator { operator: operator.clone(), integer: integer.clone(), left, right });
+                let word =
+                    self.emit(WordOperator { operator: operator.clone(), integer: integer.clone(), left, right });
                 Some(self.boxed_result(word, integer.scalar()))
             }
             _ if self.frame.model.words.is_empty() => None,
@@ -31,9 +32,10 @@ impl Copier<'_> {
                 Some(self.boxed_word(word, (fits_signed != fits_unsigned).then_some(fits_signed)))
             }
             // Each is `<`, `===` or the opposite of `<`, one way round or the other.
-            Less { left, right } | GreaterEqual { left, right } | StrictEqual { left, right } | LooseEqual { left, right } => {
-                self.compare_words(opcode, left, right)
-            }
+            Less { left, right }
+            | GreaterEqual { left, right }
+            | StrictEqual { left, right }
+            | LooseEqual { left, right } => self.compare_words(opcode, left, right),
             Greater { left, right } | LessEqual { left, right } => self.compare_words(opcode, right, left),
             _ => None,
         }
@@ -122,7 +124,9 @@ impl Copier<'_> {
                 let word = self.wrapped(word, ty.bits().into(), ty);
                 return Some(self.boxed_result(word, ty));
             }
-            (Scalar::F64, Some(Fact::Word { word, is_signed })) => self.emit(WordToFloat { is_signed: (is_signed != Some(false)).into(), word }),
+            (Scalar::F64, Some(Fact::Word { word, is_signed })) => {
+                self.emit(WordToFloat { is_signed: (is_signed != Some(false)).into(), word })
+            }
             (Scalar::F64, _) if self.is_number(value) => self.float(value),
             (Scalar::F32, _) if self.is_number(value) => {
                 let numbers = vec![self.float(value)];
@@ -152,7 +156,11 @@ impl Copier<'_> {
                 self.emit(if is_equality { FloatEqual { left, right } } else { FloatLess { left, right } })
             }
         };
-        let truth = if matches!(opcode, Opcode::LessEqual | Opcode::GreaterEqual) { self.emit(Invert { truth }) } else { truth };
+        let truth = if matches!(opcode, Opcode::LessEqual | Opcode::GreaterEqual) {
+            self.emit(Invert { truth })
+        } else {
+            truth
+        };
         Some(self.boxed_truth(truth))
     }
 
