@@ -200,7 +200,8 @@ impl Database {
 
     /// Asks again which files there are, and says whether any answer has changed.
     pub fn reread_layout(&mut self) -> bool {
-        let (has_changed, workspace) = (self.sources.forget_changed_answers(), Workspace::get(self));
+        let has_changed = self.sources.forget_changed_answers();
+        let workspace = Workspace::get(self);
         if has_changed {
             let layout = workspace.layout(self);
             workspace.set_layout(self).to(layout + 1);

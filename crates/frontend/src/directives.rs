@@ -36,7 +36,9 @@ pub(crate) fn suppression(db: &dyn Db, file: File) -> Option<Suppression> {
     if text.lines().map(str::trim).take_while(|line| is_comment(line)).any(|line| says(line, "@ts-nocheck")) {
         return None;
     }
-    let (mut lines, mut start, mut is_pending) = (Vec::new(), 0, false);
+    let mut lines = Vec::new();
+    let mut start = 0;
+    let mut is_pending = false;
     for line in text.split_inclusive('\n') {
         let code = line.trim_start();
         if is_pending && !code.is_empty() && !code.starts_with("//") {

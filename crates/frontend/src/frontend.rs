@@ -81,7 +81,8 @@ impl Frontend {
             return false;
         }
         let before = files(&self.db);
-        let (is_edited, is_rearranged) = (self.db.reread_texts(), self.db.reread_layout());
+        let is_edited = self.db.reread_texts();
+        let is_rearranged = self.db.reread_layout();
         is_edited || (is_rearranged && files(&self.db) != before)
     }
 

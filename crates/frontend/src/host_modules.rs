@@ -27,7 +27,8 @@ pub(crate) fn declare(db: &mut Database, specifier: &str, text: &str) {
         )
     };
     let code: String = names.enumerate().map(fetch).collect();
-    let (code, workspace) = (db.embed(&format!("{FOLDER}/{specifier}.mjs"), &code), Workspace::get(db));
+    let code = db.embed(&format!("{FOLDER}/{specifier}.mjs"), &code);
+    let workspace = Workspace::get(db);
     let mut all = workspace.host_modules(db).clone();
     all.insert(specifier.into(), HostModule { declarations, code });
     workspace.set_host_modules(db).to(all);

@@ -4,14 +4,16 @@ use std::path::Path;
 
 use salsa::Database;
 use salsa::plumbing::FromId;
-use tsir::internal::{Opcode, Prediction};
+use tsir::internal::prelude::OpExt;
+use tsir::internal::{Opcode, Prediction, Symbol};
 
 use crate::fixture::{ENTRY, compile, generate};
 use crate::syntax::BodyId;
 
 /// The runs of `infer` and `generate` that an edit causes.
 fn redone(source: &str, from: &str, to: &str) -> Vec<String> {
-    let ((mut frontend, _), edited) = (compile(source), source.replace(from, to));
+    let (mut frontend, _) = compile(source);
+    let edited = source.replace(from, to);
     frontend.db.take_log();
     frontend.override_file(Path::new(ENTRY), Some(edited.clone()));
     assert!(frontend.refresh());
@@ -64,8 +66,10 @@ fn moving_code_redoes_nothing() {
 /// What the result of the last call in the top-level code is predicted to be.
 fn last_call(source: &str) -> Prediction {
     let (_, program) = compile(source);
-    let module = &program.functions[&tsir::internal::Symbol::from("main.ts:<module>")];
-    module[module.insts().filter(|inst| inst.opcode == Opcode::Call).last().unwrap().value()].prediction.clone()
+    program.functions[&Symbol::from("main.ts:<module>")].inspect(|module, function| {
+        let call = *function.ops_of(module, Opcode::Call).last().unwrap();
+        module.prediction(call.result(module))
+    })
 }
 
 #[test]

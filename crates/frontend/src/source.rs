@@ -21,7 +21,8 @@ pub(crate) struct LineIndex {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let (mut index, mut excess) = (Self { line_starts: vec![0], wide: Vec::new() }, 0);
+        let mut index = Self { line_starts: vec![0], wide: Vec::new() };
+        let mut excess = 0;
         for (offset, character) in text.char_indices() {
             let end = (offset + character.len_utf8()) as u32;
             if character == '\n' {

@@ -35,8 +35,12 @@ impl BodyId {
 
     /// Where an anchor of this body is. A query that asks this runs again after every edit of the file.
     pub fn span(self, db: &dyn Db, anchor: Anchor) -> Span {
-        let spans = lowered(db, self.file(db)).bodies.get(self.key(db)).map(|body| &body.spans);
-        spans.and_then(|spans| spans.get(anchor.0 as usize)).copied().unwrap_or_default()
+        self.spans(db).get(anchor.0 as usize).copied().unwrap_or_default()
+    }
+
+    /// The bytes of each of its anchors, in order.
+    pub fn spans(self, db: &dyn Db) -> &[Span] {
+        lowered(db, self.file(db)).bodies.get(self.key(db)).map_or(&[], |body| &body.spans)
     }
 }
 

@@ -157,8 +157,8 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn file(&mut self, path: &Path, text: &str) {
         let Some(root) = self.parse(path, text) else { return };
-        let (folder, faulty) =
-            (folder_of(path), root.keys().map(|key| options::problem_with_key(key, span_of(text, key))));
+        let folder = folder_of(path);
+        let faulty = root.keys().map(|key| options::problem_with_key(key, span_of(text, key)));
         self.problems.extend(faulty.flatten().map(|problem| (path.to_owned(), problem)));
         self.open.push(path.to_owned());
         root.get("extends").into_iter().flat_map(strings).for_each(|specifier| self.extend(path, text, specifier));
@@ -181,7 +181,8 @@ impl Loader<'_> {
     }
 
     fn extend(&mut self, path: &Path, text: &str, specifier: &str) {
-        let (at, base) = (span_of(text, specifier), (self.find)(&folder_of(path), &specifier.replace('\\', "/")));
+        let at = span_of(text, specifier);
+        let base = (self.find)(&folder_of(path), &specifier.replace('\\', "/"));
         match base.and_then(|base| Some(((self.read)(&base)?, base))) {
             Some((_, base)) if self.open.contains(&base) => {
                 self.error(path, at, 18000, format!("`{specifier}` leads back to this file"))
@@ -208,7 +209,8 @@ impl Loader<'_> {
     }
 
     fn apply(&mut self, path: &Path, at: Span, name: &str, value: &Value) {
-        let (folder, options) = (folder_of(path), &mut self.options);
+        let folder = folder_of(path);
+        let options = &mut self.options;
         self.problems.extend(options::problem_with(name, value, at).map(|problem| (path.to_owned(), problem)));
         self.refusals.shift_remove(name);
         let refusal = options::refusal(name, value).map(|what| (path.to_owned(), Problem::unsupported(at, &what)));

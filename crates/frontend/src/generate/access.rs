@@ -30,7 +30,8 @@ pub(super) struct Access {
 
 impl Place {
     pub fn of(db: &dyn Db, definition: Definition) -> Self {
-        let (body, binding) = (syntax::body(db, definition.body), definition.data(db));
+        let body = syntax::body(db, definition.body);
+        let binding = definition.data(db);
         match (body[binding.scope].kind, &binding.global) {
             (ScopeKind::Members { owner: Some(owner) }, _) => {
                 Self::Member(Box::new(Self::of(db, Definition { binding: owner, ..definition })), binding.name.clone())
@@ -63,6 +64,46 @@ impl Access {
     }
 }
 
+/// Finds what the names in one body refer to at run time.
+#[derive(Clone, Copy)]
+pub(super) struct Resolver<'a> {
+    pub db: &'a dyn Db,
+    pub id: BodyId,
+    pub body: &'a Body,
+}
+
+impl Resolver<'_> {
+    pub fn place_of(self, binding: BindingId) -> Place {
+        Place::of(self.db, Definition { body: self.id, binding })
+    }
+
+    /// How to reach what a name refers to, unless no declaration gives it a value.
+    pub fn access(self, name: &Reference) -> Option<Access> {
+        let is_declared = || self.body.lookup(name.scope, &name.name, Meanings::VALUE).is_some();
+        match self.body.lookup(name.scope, &name.name, Meanings::RUNTIME) {
+            Some(binding) => Access::of(self.db, Definition { body: self.id, binding }),
+            None if matches!(self.body.root, Root::Module(_)) && is_declared() => None,
+            None => access_outside(self.db, self.id, name.name.clone()).clone(),
+        }
+    }
+
+    /// The `with` statements between a name and its declaration, innermost first.
+    pub fn with_scopes(self, name: &Reference) -> Vec<ScopeId> {
+        let lacks_it = |&scope: &ScopeId| self.body.declared_in(scope, &name.name, Meanings::RUNTIME).is_none();
+        let passed = self.body.scopes_from(name.scope).take_while(lacks_it);
+        passed.filter(|&scope| self.body[scope].kind == ScopeKind::With).collect()
+    }
+
+    /// The value of `owner.member` if that is an enum's and nothing can change it, and whether the enum is `const`.
+    pub fn enum_constant(self, owner: &Reference, member: &Name) -> Option<(Literal, bool)> {
+        match self.body.lookup(owner.scope, &owner.name, Meanings::VALUE) {
+            Some(binding) => enum_constant(self.db, Definition { body: self.id, binding }, member),
+            None => enum_constant_outside(self.db, self.id, owner.name.clone(), member.clone()).clone(),
+        }
+    }
+}
+
+/// The declaration of a name that a body uses and does not declare itself.
 fn outside(db: &dyn Db, id: BodyId, name: Name, meanings: Meanings) -> Option<Definition> {
     let name = Reference { name, scope: ScopeId::ROOT, anchor: Anchor::default() };
     syntax::resolve(db, id, &name, meanings).or_else(|| match syntax::resolve(db, id, &name, Meanings::VALUE) {
@@ -73,18 +114,18 @@ fn outside(db: &dyn Db, id: BodyId, name: Name, meanings: Meanings) -> Option<De
 
 /// Firewall: how a function reaches a name of its module. An edit that keeps this regenerates nothing.
 #[salsa::tracked]
-pub(super) fn access_outside(db: &dyn Db, id: BodyId, name: Name) -> Option<Access> {
+fn access_outside(db: &dyn Db, id: BodyId, name: Name) -> Option<Access> {
     Access::of(db, outside(db, id, name, Meanings::RUNTIME)?)
 }
 
 /// The value of `owner.member`, where `owner` is a name of the module, and whether the enum is `const`.
 #[salsa::tracked]
-pub(super) fn enum_constant_outside(db: &dyn Db, id: BodyId, owner: Name, member: Name) -> Option<(Literal, bool)> {
+fn enum_constant_outside(db: &dyn Db, id: BodyId, owner: Name, member: Name) -> Option<(Literal, bool)> {
     enum_constant(db, outside(db, id, owner, Meanings::VALUE)?, &member)
 }
 
 /// The value of an enum's member if nothing can change it, and whether the enum is `const`.
-pub(super) fn enum_constant(db: &dyn Db, owner: Definition, member: &Name) -> Option<(Literal, bool)> {
+fn enum_constant(db: &dyn Db, owner: Definition, member: &Name) -> Option<(Literal, bool)> {
     // A package's `const enum` is only in its declarations.
     let owner = [View::Code, View::Types].into_iter().find_map(|view| Resolution::of(db, owner, view)?.binding())?;
     let body = syntax::body(db, owner.body);

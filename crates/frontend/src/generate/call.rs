@@ -1,12 +1,20 @@
 //! Calls and `new`.
 
-use tsir::internal::{Opcode, ValueId, semantics};
+use tsir::internal::{Value, semantics};
 
 use super::Generator;
 use super::class::Hidden;
-use super::frame::{HomeObject, Slot};
+use super::frame::HomeObject;
+use super::variables::Slot;
 use crate::diagnostic::Problem;
 use crate::hir::*;
+
+/// Whether a function is called or constructed.
+#[derive(Clone, Copy)]
+pub(super) enum Invocation {
+    Call,
+    Construct,
+}
 
 impl Generator<'_> {
     /// An expression as an error message shows it.
@@ -16,59 +24,67 @@ impl Generator<'_> {
     }
 
     /// The function to call, and its `this`.
-    pub(super) fn callee(&mut self, callee: ExprId) -> [ValueId; 2] {
+    pub(super) fn callee(&mut self, callee: ExprId) -> [Value; 2] {
         if let Expr::Chain(inner) = self.body[self.body.without_types(callee)] {
-            let skipped = self.undefined();
+            let skipped = self.build.undefined();
             return self.chain([skipped; 2], |this| this.callee(inner));
         }
-        match self.target(callee) {
+        self.spanning(callee, |this| match this.target(callee) {
             Some(target) => {
-                [self.read_predicted(&target, callee), target.receiver().unwrap_or_else(|| self.undefined())]
+                [this.read_predicted(&target, callee), target.receiver().unwrap_or_else(|| this.build.undefined())]
             }
-            None => [self.expr(callee), self.undefined()],
-        }
+            None => [this.expr(callee), this.build.undefined()],
+        })
     }
 
-    /// Evaluates the arguments, and applies the first of the ops to them or the second to an array of them.
+    /// Evaluates the arguments, and invokes a function with them. `receiver` is its `this` or its `new.target`.
     pub(super) fn apply(
         &mut self,
         expr: ExprId,
-        [direct, spread]: [Opcode; 2],
-        first: [ValueId; 2],
+        how: Invocation,
+        [callee, receiver]: [Value; 2],
         call: &Call,
-    ) -> ValueId {
-        let (mut operands, spreads) = (first.to_vec(), call.arguments.iter().any(|argument| argument.spread));
-        if spreads {
-            operands.push(self.array(call.arguments.iter().copied().map(Some)));
-        } else {
-            operands.extend(call.arguments.iter().map(|argument| self.expr(argument.value)));
+    ) -> Value {
+        let spelling = &*self.spelling(call.callee);
+        if call.arguments.iter().any(|argument| argument.spread) {
+            let arguments = self.array(call.arguments.iter().copied().map(Some));
+            self.at_call(expr, call.callee);
+            return match how {
+                Invocation::Call => self.build.call_spread(spelling, callee, receiver, arguments),
+                Invocation::Construct => self.build.construct_spread(spelling, callee, receiver, arguments),
+            };
         }
+        let arguments = self.arguments(call);
         self.at_call(expr, call.callee);
-        self.op_with(if spreads { spread } else { direct }, &*self.spelling(call.callee), &operands)
+        match how {
+            Invocation::Call => self.build.call(spelling, callee, receiver, &arguments),
+            Invocation::Construct => self.build.construct(spelling, callee, receiver, &arguments),
+        }
     }
 
-    pub(super) fn call(&mut self, expr: ExprId, call: &Call, optional: bool) -> ValueId {
+    /// Evaluates the arguments of a call that spreads none.
+    pub(super) fn arguments(&mut self, call: &Call) -> Vec<Value> {
+        call.arguments.iter().map(|argument| self.expr(argument.value)).collect()
+    }
+
+    pub(super) fn call(&mut self, expr: ExprId, call: &Call, optional: bool) -> Value {
         if let Expr::Super(_) = self.body[call.callee] {
             return self.super_call(self.body.anchor(expr), |this, first| {
-                this.apply(expr, [Opcode::Construct, Opcode::ConstructSpread], first, call)
+                this.apply(expr, Invocation::Construct, first, call)
             });
         }
         let callee = self.callee(call.callee);
         self.skip_chain_if_nullish(callee[0], optional);
-        self.apply(expr, [Opcode::Call, Opcode::CallSpread], callee, call)
+        self.apply(expr, Invocation::Call, callee, call)
     }
 
-    pub(super) fn construct(&mut self, expr: ExprId, call: &Call) -> ValueId {
+    pub(super) fn construct(&mut self, expr: ExprId, call: &Call) -> Value {
         let class = self.expr(call.callee);
-        self.apply(expr, [Opcode::Construct, Opcode::ConstructSpread], [class; 2], call)
+        self.apply(expr, Invocation::Construct, [class; 2], call)
     }
 
-    /// `construct` is given the parent class and `new.target`.
-    pub(super) fn super_call(
-        &mut self,
-        at: Anchor,
-        construct: impl FnOnce(&mut Self, [ValueId; 2]) -> ValueId,
-    ) -> ValueId {
+    /// `super(...)`, and then the initialisation of the instance. `construct` is given the parent class and `new.target`.
+    pub(super) fn super_call(&mut self, at: Anchor, construct: impl FnOnce(&mut Self, [Value; 2]) -> Value) -> Value {
         let receiver = self.frame.receiver;
         let is_derived =
             |&function: &FunctionId| self.body[function].construction.as_ref().is_some_and(|it| it.derived);
@@ -82,27 +98,28 @@ impl Generator<'_> {
             ));
         };
         let own = if self.frame.function == Some(function) {
-            self.frame.builder.function.callee()
+            self.frame.op.callee(&self.build)
         } else {
             self.load_hidden(class, Hidden::Constructor)
         };
-        let first = [self.op(Opcode::GetPrototype, &[own]), self.frame.load(Slot::NewTarget(function))];
-        let (this, before) = (construct(self, first), self.frame.load(Slot::This(function)));
-        let is_first = self.op(Opcode::IsEmpty, &[before]);
+        let first = [self.build.get_prototype(own), self.load_slot(Slot::NewTarget(function))];
+        let this = construct(self, first);
+        let before = self.load_slot(Slot::This(function));
+        let is_first = self.build.is_empty(before);
         self.unless(is_first, |this| this.throw_error("ReferenceError", "Super constructor may only be called once"));
         let this = self.predict(this, self.predictions.this(function), true);
-        self.frame.store(Slot::This(function), this);
+        self.store_slot(Slot::This(function), this);
         self.initialize_instance(function, class, this);
         self.assign_parameter_properties(function, this);
         this
     }
 
-    pub(super) fn tagged_template(&mut self, expr: ExprId, template: &TaggedTemplate) -> ValueId {
-        let mut operands = self.callee(template.tag).to_vec();
-        operands.push(self.template_object(expr, template));
-        operands.extend(template.values.iter().map(|&value| self.expr(value)));
+    pub(super) fn tagged_template(&mut self, expr: ExprId, template: &TaggedTemplate) -> Value {
+        let [tag, this] = self.callee(template.tag);
+        let mut arguments = vec![self.template_object(expr, template)];
+        arguments.extend(template.values.iter().map(|&value| self.expr(value)));
         self.at_call(expr, template.tag);
-        self.op_with(Opcode::Call, &*self.spelling(template.tag), &operands)
+        self.build.call(&*self.spelling(template.tag), tag, this, &arguments)
     }
 }
 

@@ -1,10 +1,11 @@
 //! The definition of a class.
 
-use tsir::internal::{Opcode, Prediction, Symbol, ValueId};
+use tsir::internal::{Prediction, Symbol, Value};
 
 use super::Generator;
-use super::frame::{HomeObject, Receiver, Slot};
+use super::frame::{HomeObject, Receiver};
 use super::literal::PropertyKey;
+use super::variables::Slot;
 use crate::hir::*;
 
 /// A class, as its members' code reaches it.
@@ -37,7 +38,8 @@ impl Generator<'_> {
         }
     }
 
-    /// A top-level class keeps these in globals, since its members are bodies of their own.
+    /// Where a class keeps something hidden: in a slot or, for a top-level class, in a global. The members of that are
+    /// bodies of their own, which cannot capture anything.
     fn hidden_place(&self, class: ClassRef, hidden: Hidden) -> Result<Slot, Symbol> {
         match class {
             ClassRef::Here(id) if !matches!(self.body[id].constructor, Some(Callable::Detached(_))) => {
@@ -47,42 +49,42 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn load_hidden(&mut self, class: ClassRef, hidden: Hidden) -> ValueId {
+    pub(super) fn load_hidden(&mut self, class: ClassRef, hidden: Hidden) -> Value {
         match self.hidden_place(class, hidden) {
-            Ok(slot) => self.frame.load(slot),
-            Err(symbol) => self.op_with(Opcode::LoadGlobal, symbol, &[]),
+            Ok(slot) => self.load_slot(slot),
+            Err(symbol) => self.build.load_global(symbol),
         }
     }
 
     fn declare_hidden(&mut self, class: ClassId, hidden: Hidden) {
         match self.hidden_place(ClassRef::Here(class), hidden) {
-            Ok(slot) => _ = self.frame.declare(slot, &format!("<{hidden:?}>"), Prediction::Any),
+            Ok(slot) => _ = self.declare_slot(slot, &format!("<{hidden:?}>"), Prediction::Any),
             Err(symbol) => self.output.globals.push((symbol, Prediction::Any)),
         }
     }
 
-    fn store_hidden(&mut self, class: ClassId, hidden: Hidden, value: ValueId) {
+    fn store_hidden(&mut self, class: ClassId, hidden: Hidden, value: Value) {
         match self.hidden_place(ClassRef::Here(class), hidden) {
-            Ok(slot) => self.frame.store(slot, value),
-            Err(symbol) => self.frame.builder.effect(Opcode::StoreGlobal, [symbol.into()], &[value]),
+            Ok(slot) => self.store_slot(slot, value),
+            Err(symbol) => self.build.store_global(symbol, value),
         }
     }
 
     /// [ClassDefinitionEvaluation](https://tc39.es/ecma262/#sec-runtime-semantics-classdefinitionevaluation).
-    pub(super) fn class(&mut self, id: ClassId, computed_name: Option<ValueId>) -> ValueId {
+    pub(super) fn class(&mut self, id: ClassId, computed_name: Option<Value>) -> Value {
         let class = &self.body[id];
-        let Some(callable) = &class.constructor else { return self.undefined() };
+        let Some(callable) = &class.constructor else { return self.build.undefined() };
         let decorators = self.is_decorated(class).then(|| self.decorators(&class.decorators));
         let was_sloppy = std::mem::take(&mut self.frame.is_sloppy);
         self.declare_class_state(id);
         let heritage = match class.extends {
             Some(parent) => self.expr(parent),
-            None => self.op(Opcode::Empty, &[]),
+            None => self.build.empty(),
         };
         self.at(self.body.anchor(id));
         let constructor = self.closure_of(callable, HomeObject::Prototype(ClassRef::Here(id)));
-        computed_name.into_iter().for_each(|key| _ = self.op(Opcode::SetFunctionName, &[constructor, key]));
-        let prototype = self.op(Opcode::DefineClass, &[constructor, heritage]);
+        computed_name.into_iter().for_each(|key| _ = self.build.set_function_name(constructor, key));
+        let prototype = self.build.define_class(constructor, heritage);
         self.store_hidden(id, Hidden::Constructor, constructor);
         self.store_hidden(id, Hidden::Prototype, prototype);
         let decoration = decorators.map(|_| self.call_intrinsic("Decorators.begin", &[constructor]));
@@ -107,7 +109,7 @@ impl Generator<'_> {
     }
 
     /// Defines the methods, and evaluates the keys and decorators of all members.
-    fn members(&mut self, id: ClassId, constructor: ValueId, prototype: ValueId) {
+    fn members(&mut self, id: ClassId, constructor: Value, prototype: Value) {
         let class = &self.body[id];
         let is_decorated = self.is_decorated(class);
         let mut key = None;
@@ -129,11 +131,12 @@ impl Generator<'_> {
         self.replace_private_methods(id, private_methods);
     }
 
-    fn static_members(&mut self, id: ClassId, constructor: ValueId) {
-        let (class, here) = (&self.body[id], ClassRef::Here(id));
+    fn static_members(&mut self, id: ClassId, constructor: Value) {
+        let class = &self.body[id];
+        let here = ClassRef::Here(id);
         let receiver = Receiver { function: None, home: HomeObject::Constructor(here), in_initializer: true };
-        let (outer, controls) =
-            (std::mem::replace(&mut self.frame.receiver, receiver), std::mem::take(&mut self.frame.controls));
+        let outer = std::mem::replace(&mut self.frame.receiver, receiver);
+        let controls = std::mem::take(&mut self.frame.controls);
         if self.is_decorated(class) {
             self.store_hidden(id, Hidden::Constructor, constructor);
             self.run_initializers(here, "static", constructor);
@@ -168,13 +171,13 @@ impl Generator<'_> {
             .any(|it| matches!(it.kind, MemberKind::Method { key: Key::Private(_), .. }) && !it.modifiers.is_static)
         {
             self.declare_hidden(id, Hidden::Brand);
-            let brand = self.op_with(Opcode::PrivateName, &*class.name, &[]);
+            let brand = self.build.private_name(&*class.name);
             self.store_hidden(id, Hidden::Brand, brand);
         }
         for &binding in self.body[class.scope].bindings.values() {
             let value = match self.body[binding].storage {
-                Some(Storage::PrivateField) => self.op_with(Opcode::PrivateName, &*self.body[binding].name, &[]),
-                Some(Storage::PrivateAccessor { .. }) => self.op(Opcode::Object, &[]),
+                Some(Storage::PrivateField) => self.build.private_name(&*self.body[binding].name),
+                Some(Storage::PrivateAccessor { .. }) => self.empty_object(),
                 _ => continue,
             };
             self.initialize(binding, value);
@@ -183,7 +186,7 @@ impl Generator<'_> {
 
     /// Defines a method, or evaluates a field's key. It gives the key if that is computed or a method's. The three
     /// members of an `accessor` share one key, which is evaluated for the first.
-    fn member(&mut self, id: ClassId, index: usize, holder: ValueId, last_key: Option<ValueId>) -> Option<ValueId> {
+    fn member(&mut self, id: ClassId, index: usize, holder: Value, last_key: Option<Value>) -> Option<Value> {
         let members = &self.body[id].members;
         let member = &members[index];
         let sets_accessor = members.get(index + 1).is_some_and(|next| next.accessor.is_some());
@@ -193,22 +196,21 @@ impl Generator<'_> {
         match &member.kind {
             MemberKind::Method { function: Callable::Inline(overload), .. } if self.body[*overload].body.is_none() => {}
             MemberKind::Method { key: Key::Private(name), role, function } => {
-                let (function, access) = (self.closure_of(function, home), self.access(name)?);
+                let function = self.closure_of(function, home);
+                let access = self.names.access(name)?;
                 if *role == Role::Method {
                     self.store(&access.place, function);
                     return None;
                 }
                 let pair = self.load(&access.place);
-                self.op_with(
-                    Opcode::DefineProperty,
-                    if *role == Role::Getter { "get" } else { "set" },
-                    &[pair, function],
-                );
+                self.build.define_property(if *role == Role::Getter { "get" } else { "set" }, pair, function);
             }
             MemberKind::Method { key: Key::Computed(_), function, .. } if sets_accessor => {
-                let operands = [holder, last_key?, self.closure_of(function, home), self.boolean(false)];
-                self.op(Opcode::SetFunctionName, &[operands[2], operands[1]]);
-                self.op(Opcode::DefineSetter, &operands);
+                let key = last_key?;
+                let setter = self.closure_of(function, home);
+                let enumerable = self.build.boolean(false);
+                self.build.set_function_name(setter, key);
+                self.build.define_setter(holder, key, setter, enumerable);
                 return last_key;
             }
             MemberKind::Field { .. } if member.accessor.is_some() => return last_key,
@@ -226,7 +228,7 @@ impl Generator<'_> {
         None
     }
 
-    fn static_member(&mut self, id: ClassId, index: usize, constructor: ValueId) {
+    fn static_member(&mut self, id: ClassId, index: usize, constructor: Value) {
         let member = &self.body[id].members[index];
         match &member.kind {
             MemberKind::StaticBlock(block) => self.block(block),
@@ -247,7 +249,7 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn define_field(&mut self, class: ClassRef, object: ValueId, field: &InstanceField) {
+    pub(super) fn define_field(&mut self, class: ClassRef, object: Value, field: &InstanceField) {
         let key = match &field.name {
             Some(name) => self.named_key(name),
             None => PropertyKey::Value(self.load_hidden(class, Hidden::Key(field.member))),
@@ -257,26 +259,22 @@ impl Generator<'_> {
             Some(value) => self.value_for(&key, value),
             None if let Some(&ty) = self.native.zeros.get(&(field.scope, field.member)) => self.sized_zero(ty),
             None if assigns => return,
-            None => self.undefined(),
+            None => self.build.undefined(),
         };
         if field.decorated {
-            let arguments = [
-                self.load_hidden(class, Hidden::Decoration),
-                self.frame.builder.number(field.member as f64),
-                object,
-                value,
-            ];
+            let arguments =
+                [self.load_hidden(class, Hidden::Decoration), self.build.number(field.member as f64), object, value];
             value = self.call_intrinsic("Decorators.initialValue", &arguments);
         }
         let name =
             Reference { name: field.name.clone().unwrap_or_default(), scope: field.scope, anchor: Anchor::default() };
-        match (field.private.then(|| self.access(&name)).flatten(), key) {
+        match (field.private.then(|| self.names.access(&name)).flatten(), key) {
             (Some(access), _) => {
                 let name = self.load(&access.place);
-                self.op(Opcode::DefinePrivate, &[object, name, value]);
+                self.build.define_private(object, name, value);
             }
-            (None, PropertyKey::Name(name)) if assigns => _ = self.op_with(Opcode::SetProperty, name, &[object, value]),
-            (None, PropertyKey::Value(key)) if assigns => _ = self.op(Opcode::SetElement, &[object, key, value]),
+            (None, PropertyKey::Name(name)) if assigns => _ = self.build.set_property(name, object, value),
+            (None, PropertyKey::Value(key)) if assigns => _ = self.build.set_element(object, key, value),
             (None, key) => self.define(object, key, value),
         }
         if field.decorated {

@@ -1,17 +1,19 @@
 //! What happens on entering a scope, and the declarations that make objects: modules, namespaces and enums.
 
-use tsir::internal::{FunctionKind, Opcode, Prediction, Signature, Text, ValueId};
+use tsir::internal::{FunctionKind, Prediction, Signature, Text, Value};
 
 use super::Generator;
 use super::access::Place;
 use super::control::Jump;
-use super::frame::{HomeObject, Receiver, Slot};
+use super::frame::{HomeObject, Receiver};
 use super::link::HOIST;
+use super::variables::Slot;
 use crate::diagnostic::Problem;
 use crate::hir::*;
 
 impl Generator<'_> {
-    /// A module is two functions, since all modules have their functions before any runs.
+    /// A module becomes two functions. The first makes its hoisted functions and runs before any module's code, since in
+    /// a cycle of imports those can be called early. The second is its top-level code.
     pub(super) fn module(&mut self, statements: &[StmtId]) {
         let items = crate::syntax::item_tree(self.db, self.id.file(self.db));
         let awaits = items.has_top_level_await;
@@ -23,7 +25,7 @@ impl Generator<'_> {
         let kind = if awaits { FunctionKind::Async } else { FunctionKind::Method };
         self.in_frame(&BodyKey::module().0, signature(kind), None, Receiver::default(), |this| {
             if awaits {
-                this.frame.builder.effect(Opcode::StartCoroutine, [], &[]);
+                this.build.start_coroutine();
             }
             match items.format {
                 Format::Module => {
@@ -45,8 +47,8 @@ impl Generator<'_> {
         is_native
     }
 
-    pub(super) fn module_record(&mut self) -> ValueId {
-        self.op_with(Opcode::LoadGlobal, super::link::record_symbol(self.db, self.id.file(self.db)), &[])
+    pub(super) fn module_record(&mut self) -> Value {
+        self.build.load_global(super::link::record_symbol(self.db, self.id.file(self.db)))
     }
 
     /// Runs a CommonJS or JSON module, and gives what it exports to the bindings that ES modules import.
@@ -54,11 +56,12 @@ impl Generator<'_> {
         let record = self.module_record();
         let exports = self.call_intrinsic("Modules.exports", &[record]);
         for (name, &binding) in &self.body[ScopeId::ROOT].bindings {
-            let (is_object, undefined) = (self.op(Opcode::IsObject, &[exports]), self.undefined());
+            let is_object = self.build.is_object(exports);
+            let undefined = self.build.undefined();
             let value = if name == "default" {
                 exports
             } else {
-                self.replace_if(is_object, undefined, |this| this.op_with(Opcode::GetProperty, &**name, &[exports]))
+                self.replace_if(is_object, undefined, |this| this.build.get_property(&**name, exports))
             };
             self.initialize(binding, value);
         }
@@ -70,7 +73,8 @@ impl Generator<'_> {
         })
         .last();
         if self.body[binding].storage.is_some()
-            && first.is_some_and(|first| matches!(&self.body[first], Expr::Name(name) if self.access(name).is_some()))
+            && first
+                .is_some_and(|first| matches!(&self.body[first], Expr::Name(name) if self.names.access(name).is_some()))
         {
             let value = self.expr(value);
             self.initialize(binding, value);
@@ -88,7 +92,7 @@ impl Generator<'_> {
         for (binding, _) in self.stored_bindings(scope).collect::<Vec<_>>() {
             self.initialized.remove(&binding);
             let prediction = self.predictions.binding(binding).clone();
-            match self.place_of(binding) {
+            match self.names.place_of(binding) {
                 Place::Global(symbol) => self.output.globals.push((symbol, prediction)),
                 _ => self.declare_variable(binding, prediction),
             }
@@ -106,8 +110,8 @@ impl Generator<'_> {
                 let value = match parameters
                     .and_then(|outer| self.body.declared_in(outer, &self.body[binding].name, Meanings::RUNTIME))
                 {
-                    Some(parameter) => self.frame.load(Slot::Binding(parameter)),
-                    None => self.undefined(),
+                    Some(parameter) => self.load_slot(Slot::Binding(parameter)),
+                    None => self.build.undefined(),
                 };
                 self.initialize(binding, value);
             }
@@ -132,22 +136,24 @@ impl Generator<'_> {
 
     /// Makes a namespace's exported function its newest property.
     pub(super) fn export_function(&mut self, binding: BindingId) {
-        let place = self.place_of(binding);
+        let place = self.names.place_of(binding);
         let (Place::Member(owner, name), true) = (&place, self.initialized.contains(&binding)) else {
             return self.define_function(binding);
         };
-        let (function, operands) = (self.load(&place), [self.load(owner), self.string(name)]);
-        self.op(Opcode::Delete, &operands);
+        let function = self.load(&place);
+        let owner = self.load(owner);
+        let key = self.build.string(&**name);
+        self.build.delete(owner, key);
         self.store(&place, function);
     }
 
     /// The object of a namespace or enum, which this makes unless an earlier declaration has.
-    fn merged_object(&mut self, binding: BindingId) -> ValueId {
-        let place = self.place_of(binding);
+    fn merged_object(&mut self, binding: BindingId) -> Value {
+        let place = self.names.place_of(binding);
         let existing = self.load(&place);
-        let missing = self.op(Opcode::Not, &[existing]);
+        let missing = self.build.not(existing);
         self.replace_if(missing, existing, |this| {
-            let object = this.op(Opcode::Object, &[]);
+            let object = this.empty_object();
             this.store(&place, object);
             object
         })
@@ -188,24 +194,24 @@ impl Generator<'_> {
                 (Some(constant), ..) => self.literal(constant),
                 (None, None, Some(previous)) => {
                     let one = self.literal(&Literal::Number(Number::new(1.0)));
-                    self.op(Opcode::Add, &[previous, one])
+                    self.build.add(previous, one)
                 }
                 (None, initializer, _) => self.optional_expr(initializer),
             };
             previous = Some(value);
-            let (name, key) = (self.string(&member.name.name), self.named_key(&member.name.name));
+            let name = self.build.string(&*member.name.name);
+            let key = self.named_key(&member.name.name);
             self.define(object, key, value);
             let map_back = |this: &mut Self| {
                 let value = this.predict(value, &Prediction::Number, false);
-                this.op(Opcode::SetElement, &[object, value, name]);
+                this.build.set_element(object, value, name);
             };
             match member.value {
                 Some(Literal::String(_)) => {}
                 Some(_) => map_back(self),
                 // A constant from another file may be a string, and only numbers lead back to their names.
                 None => {
-                    let kinds = [self.op(Opcode::TypeOf, &[value]), self.string("string")];
-                    let is_string = self.op(Opcode::StrictEqual, &kinds);
+                    let is_string = self.has_type(value, "string");
                     self.unless(is_string, map_back);
                 }
             }

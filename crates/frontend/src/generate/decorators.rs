@@ -1,6 +1,6 @@
 //! Decorators. The runtime applies them; this evaluates them in order, and calls it at the right moments.
 
-use tsir::internal::{Opcode, ValueId};
+use tsir::internal::Value;
 
 use super::Generator;
 use super::access::Place;
@@ -11,7 +11,7 @@ use crate::hir::*;
 /// A private method that has decorators: where its function is, and the object in which they leave its replacement.
 pub(super) struct PrivateMethod {
     place: Place,
-    holder: ValueId,
+    holder: Value,
 }
 
 impl Generator<'_> {
@@ -26,13 +26,13 @@ impl Generator<'_> {
     }
 
     /// An array of the decorators.
-    pub(super) fn decorators(&mut self, decorators: &Decorators) -> ValueId {
+    pub(super) fn decorators(&mut self, decorators: &Decorators) -> Value {
         let values = self.decorator_values(decorators);
-        self.op(Opcode::Array, &values)
+        self.build.array(&values)
     }
 
     /// The decorators, with those of parameters last.
-    fn decorator_values(&mut self, decorators: &Decorators) -> Vec<ValueId> {
+    fn decorator_values(&mut self, decorators: &Decorators) -> Vec<Value> {
         let mut values: Vec<_> = decorators.own.iter().map(|&decorator| self.expr(decorator)).collect();
         for &(position, decorator) in &decorators.of_parameters {
             if !self.has_legacy_decorators() {
@@ -42,7 +42,7 @@ impl Generator<'_> {
                     "only `experimentalDecorators` allows a parameter's decorator",
                 ));
             }
-            let arguments = [self.frame.builder.number(position as f64), self.expr(decorator)];
+            let arguments = [self.build.number(position as f64), self.expr(decorator)];
             values.push(self.call_intrinsic("Decorators.legacyParameter", &arguments));
         }
         values
@@ -53,9 +53,9 @@ impl Generator<'_> {
         &mut self,
         id: ClassId,
         index: usize,
-        holder: ValueId,
-        key: Option<ValueId>,
-        decorators: ValueId,
+        holder: Value,
+        key: Option<Value>,
+        decorators: Value,
     ) -> Option<PrivateMethod> {
         let member = &self.body[id].members[index];
         let (kind, written) = match &member.kind {
@@ -66,17 +66,17 @@ impl Generator<'_> {
             _ => return None,
         };
         let text = member.accessor.as_deref().unwrap_or(written.name());
-        let name = key.unwrap_or_else(|| self.string(text));
+        let name = key.unwrap_or_else(|| self.build.string(text));
         let class = ClassRef::Here(id);
         let is_static = member.modifiers.is_static;
         let mut replaceable = None;
         let (function, key, holder) = match written {
             Key::Private(private) if text.starts_with('#') => {
-                let place = self.access(&Reference { name: text.into(), ..private.clone() })?.place;
+                let place = self.names.access(&Reference { name: text.into(), ..private.clone() })?.place;
                 let mut held = self.load(&place);
                 if kind == "method" {
-                    let holder = self.op(Opcode::Object, &[]);
-                    self.op_with(Opcode::DefineProperty, "value", &[holder, held]);
+                    let holder = self.empty_object();
+                    self.build.define_property("value", holder, held);
                     replaceable = Some(PrivateMethod { place, holder });
                     held = holder;
                 }
@@ -89,9 +89,17 @@ impl Generator<'_> {
             _ => ("Decorators.member", name, holder),
         };
         let decoration = self.load_hidden(class, Hidden::Decoration);
-        let position = self.frame.builder.number(index as f64);
-        let arguments =
-            [decoration, position, self.string(kind), name, key, self.boolean(is_static), holder, decorators];
+        let position = self.build.number(index as f64);
+        let arguments = [
+            decoration,
+            position,
+            self.build.string(kind),
+            name,
+            key,
+            self.build.boolean(is_static),
+            holder,
+            decorators,
+        ];
         self.call_intrinsic(function, &arguments);
         replaceable
     }
@@ -104,19 +112,19 @@ impl Generator<'_> {
         let decoration = self.load_hidden(ClassRef::Here(id), Hidden::Decoration);
         self.call_intrinsic("Decorators.applyToMembers", &[decoration]);
         for PrivateMethod { place, holder } in methods {
-            let function = self.op_with(Opcode::GetProperty, "value", &[holder]);
+            let function = self.build.get_property("value", holder);
             self.store(&place, function);
         }
     }
 
     /// Runs what decorators gave to `addInitializer`, for a field's position or `instance`, `static` or `class`.
-    pub(super) fn run_initializers(&mut self, class: ClassRef, group: &str, this: ValueId) {
-        let arguments = [self.load_hidden(class, Hidden::Decoration), self.string(group), this];
+    pub(super) fn run_initializers(&mut self, class: ClassRef, group: &str, this: Value) {
+        let arguments = [self.load_hidden(class, Hidden::Decoration), self.build.string(group), this];
         self.call_intrinsic("Decorators.runInitializers", &arguments);
     }
 
     /// Applies experimental decorators to a finished class, and gives what stands in its place.
-    pub(super) fn decorate_as_legacy(&mut self, id: ClassId, constructor: ValueId, prototype: ValueId) -> ValueId {
+    pub(super) fn decorate_as_legacy(&mut self, id: ClassId, constructor: Value, prototype: Value) -> Value {
         let class = &self.body[id];
         for (is_static, holder) in [(false, prototype), (true, constructor)] {
             let is_due = |member: &Member| member.modifiers.is_static == is_static && !member.decorators.is_empty();
@@ -127,9 +135,9 @@ impl Generator<'_> {
                 let has_descriptor = matches!(member.kind, MemberKind::Method { .. }) || member.accessor.is_some();
                 let decorators =
                     [self.decorator_values(&member.decorators), self.member_metadata(class, member)].concat();
-                let decorators = self.op(Opcode::Array, &decorators);
-                let key = if let Key::Computed(key) = key { self.expr(*key) } else { self.string(key.name()) };
-                let arguments = [decorators, holder, key, self.boolean(has_descriptor)];
+                let decorators = self.build.array(&decorators);
+                let key = if let Key::Computed(key) = key { self.expr(*key) } else { self.build.string(key.name()) };
+                let arguments = [decorators, holder, key, self.build.boolean(has_descriptor)];
                 self.call_intrinsic("Decorators.legacy", &arguments);
             }
         }
@@ -137,7 +145,7 @@ impl Generator<'_> {
             return constructor;
         }
         let decorators = [self.decorator_values(&class.decorators), self.class_metadata(class)].concat();
-        let arguments = [self.op(Opcode::Array, &decorators), constructor];
+        let arguments = [self.build.array(&decorators), constructor];
         self.call_intrinsic("Decorators.legacy", &arguments)
     }
 }

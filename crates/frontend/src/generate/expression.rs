@@ -1,43 +1,48 @@
 //! Expressions.
 
-use tsir::internal::{self as ir, BlockId, Opcode, Prediction, Type, ValueId};
+use tsir::internal::{self as ir, Opcode, Prediction, Value};
 
 use super::Generator;
 use super::class::Hidden;
 use super::control::Jump;
-use super::frame::{HomeObject, Slot};
+use super::frame::HomeObject;
 use super::pattern::Mode;
-use super::reference::Target;
+use super::reference::{IfMissing, Target};
+use super::variables::Slot;
 use crate::diagnostic::Problem;
 use crate::hir::*;
 
 impl Generator<'_> {
-    pub(super) fn expr(&mut self, expr: ExprId) -> ValueId {
-        let known = self.frame.builder.function.values.len();
-        let value = self.extended(expr).unwrap_or_else(|| self.unpredicted(expr));
-        let value = self.as_read(expr, value, value.index() >= known);
-        self.as_entered(expr, value)
+    pub(super) fn expr(&mut self, expr: ExprId) -> Value {
+        self.spanning(expr, |this| {
+            let value = this.extended(expr).unwrap_or_else(|| this.unpredicted(expr));
+            // An expression makes its own value, unless that is the function's parameter `this`.
+            let is_new = value != this.frame.op.this(&this.build);
+            let value = this.as_read(expr, value, is_new);
+            this.as_entered(expr, value)
+        })
     }
 
-    /// The value under a prediction. One that nothing else has seen yet, and that has none, just gains it.
-    pub(super) fn predict(&mut self, value: ValueId, prediction: &Prediction, is_new: bool) -> ValueId {
-        let current = &self.frame.builder.function[value].prediction;
+    /// The value under a prediction. If it `is_new`, so that no other code has seen it, and has no prediction yet, it
+    /// simply gains this one. Otherwise it goes through a `ts.predict`.
+    pub(super) fn predict(&mut self, value: Value, prediction: &Prediction, is_new: bool) -> Value {
+        let current = self.build.prediction(value);
         let value = match current {
-            _ if prediction == current || *prediction == Prediction::Any => return value,
+            _ if *prediction == current || *prediction == Prediction::Any => return value,
             Prediction::Any if is_new => value,
-            _ => self.op(Opcode::Predict, &[value]),
+            _ => self.build.predict(value),
         };
-        self.frame.builder.predict(value, prediction.clone())
+        self.build.predicted(value, prediction.clone())
     }
 
-    pub(super) fn optional_expr(&mut self, expr: Option<ExprId>) -> ValueId {
+    pub(super) fn optional_expr(&mut self, expr: Option<ExprId>) -> Value {
         match expr {
             Some(expr) => self.expr(expr),
-            None => self.undefined(),
+            None => self.build.undefined(),
         }
     }
 
-    pub(super) fn unpredicted(&mut self, expr: ExprId) -> ValueId {
+    pub(super) fn unpredicted(&mut self, expr: ExprId) -> Value {
         self.at(self.body.anchor(expr));
         match self.body[expr] {
             Expr::Member { object, ref name, .. } if let Some(constant) = self.enum_constant(object, &name.name) => {
@@ -47,9 +52,7 @@ impl Generator<'_> {
                 self.with_target(expr, false, Self::read)
             }
             Expr::Literal(ref literal) => self.literal(literal),
-            Expr::RegExp { ref pattern, ref flags } => {
-                self.frame.builder.op_with(Opcode::RegExp, [(**pattern).into(), (**flags).into()], &[])
-            }
+            Expr::RegExp { ref pattern, ref flags } => self.build.reg_exp(&**pattern, &**flags),
             Expr::Template { ref strings, ref values } => self.template(strings, values),
             Expr::TaggedTemplate(ref template) => self.tagged_template(expr, template),
             Expr::Array(ref elements) => self.array(elements.iter().copied()),
@@ -57,19 +60,20 @@ impl Generator<'_> {
             Expr::Function(function) => self.closure(function, HomeObject::None),
             Expr::Class(class) => self.class(class, None),
             Expr::This(_) => self.this(),
-            Expr::Intrinsic(path) => self.op_with(Opcode::Intrinsic, path, &[]),
+            Expr::Intrinsic(path) => self.build.intrinsic(path),
             Expr::Module => self.module_record(),
             Expr::NewTarget => self.new_target(expr),
             Expr::Call { ref call, optional } => self.call(expr, call, optional),
             Expr::New(ref call) => self.construct(expr, call),
             Expr::Chain(inner) => {
-                let skipped = self.undefined();
+                let skipped = self.build.undefined();
                 self.chain([skipped], |this| [this.expr(inner)])[0]
             }
             Expr::Unary { op, operand } => self.unary(op, operand),
             Expr::Update { increment, prefix, target } => self.update(increment, prefix, target),
             Expr::Binary { op, left, right } => {
-                let (left, right) = (self.expr(left), self.expr(right));
+                let left = self.expr(left);
+                let right = self.expr(right);
                 self.at(self.body.anchor(expr));
                 self.binary_of(expr, op, [left, right])
             }
@@ -85,7 +89,8 @@ impl Generator<'_> {
                 self.with_target(target, false, |this, target| this.assign(target, value))
             }
             Expr::CompoundAssign { op, target, value } => self.with_target(target, true, |this, place| {
-                let (old, operand) = (this.read_predicted(place, target), this.expr(value));
+                let old = this.read_predicted(place, target);
+                let operand = this.expr(value);
                 this.at(this.body.anchor(expr));
                 let new = this.binary_of(expr, op, [old, operand]);
                 let new = this.as_stored(target, new);
@@ -102,10 +107,10 @@ impl Generator<'_> {
                 source
             }
             Expr::Conditional { test, then, otherwise } => self.conditional(test, then, otherwise),
-            Expr::Sequence(ref exprs) => exprs.iter().fold(self.undefined(), |_, &expr| self.expr(expr)),
+            Expr::Sequence(ref exprs) => exprs.iter().fold(self.build.undefined(), |_, &expr| self.expr(expr)),
             Expr::Await(value) => {
                 let value = self.expr(value);
-                self.op(Opcode::Await, &[value])
+                self.build.r#await(value)
             }
             Expr::Yield { value, delegate } => {
                 self.suspend(if delegate { Opcode::Delegate } else { Opcode::Yield }, value)
@@ -121,8 +126,8 @@ impl Generator<'_> {
         &mut self,
         expr: ExprId,
         updates: bool,
-        then: impl FnOnce(&mut Self, &Target) -> ValueId,
-    ) -> ValueId {
+        then: impl FnOnce(&mut Self, &Target) -> Value,
+    ) -> Value {
         match if updates { self.target_to_update(expr) } else { self.target(expr) } {
             Some(target) => then(self, &target),
             None => self.report(Problem::new(
@@ -133,24 +138,26 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn read_predicted(&mut self, target: &Target, expr: ExprId) -> ValueId {
+    pub(super) fn read_predicted(&mut self, target: &Target, expr: ExprId) -> Value {
         let value = self.read(target);
         self.as_read(expr, value, true)
     }
 
-    fn assign(&mut self, target: &Target, value: ExprId) -> ValueId {
-        let (position, value) = (self.frame.builder.position, self.expr(value));
-        self.frame.builder.position = position;
+    fn assign(&mut self, target: &Target, value: ExprId) -> Value {
+        let position = self.build.cursor.origin.position;
+        let value = self.expr(value);
+        self.build.cursor.origin.position = position;
         self.write(target, value);
         value
     }
 
-    fn update(&mut self, increment: bool, prefix: bool, expr: ExprId) -> ValueId {
+    fn update(&mut self, increment: bool, prefix: bool, expr: ExprId) -> Value {
         self.with_target(expr, true, |this, target| {
-            let (old, prediction) = (this.read_predicted(target, expr), this.predictions.expr(expr));
-            let old = if prefix { old } else { this.op(Opcode::ToNumeric, &[old]) };
+            let old = this.read_predicted(target, expr);
+            let prediction = this.predictions.expr(expr);
+            let old = if prefix { old } else { this.build.to_numeric(old) };
             let old = this.predict(old, prediction, true);
-            let new = this.op(if increment { Opcode::Increment } else { Opcode::Decrement }, &[old]);
+            let new = this.build.operator(if increment { Opcode::Increment } else { Opcode::Decrement }, &[old]);
             let new = this.predict(new, prediction, true);
             let new = this.as_stored(expr, new);
             this.write(target, new);
@@ -158,42 +165,43 @@ impl Generator<'_> {
         })
     }
 
-    pub(super) fn this(&mut self) -> ValueId {
+    pub(super) fn this(&mut self) -> Value {
         let function = match (self.frame.receiver.function, self.frame.receiver.home) {
             (Some(function), _) => function,
             (None, HomeObject::Constructor(class)) => return self.load_hidden(class, Hidden::Constructor),
-            (None, _) => return self.undefined(),
+            (None, _) => return self.build.undefined(),
         };
         match &self.body[function].construction {
             None if self.frame.function == Some(function) && !self.body[function].is_sloppy => {
-                self.frame.builder.function.this()
+                self.frame.op.this(&self.build)
             }
             Some(construction) if construction.derived => {
-                let this = self.frame.load(Slot::This(function));
-                self.op_with(Opcode::CheckInitialized, "this", &[this])
+                let this = self.load_slot(Slot::This(function));
+                self.build.check_initialized("this", this)
             }
-            _ => self.frame.load(Slot::This(function)),
+            _ => self.load_slot(Slot::This(function)),
         }
     }
 
-    fn new_target(&mut self, expr: ExprId) -> ValueId {
+    fn new_target(&mut self, expr: ExprId) -> Value {
         match self.frame.receiver.function {
-            _ if self.frame.receiver.in_initializer => self.undefined(),
-            Some(function) => self.frame.load(Slot::NewTarget(function)),
+            _ if self.frame.receiver.in_initializer => self.build.undefined(),
+            Some(function) => self.load_slot(Slot::NewTarget(function)),
             None => {
                 self.report(Problem::new(17013, self.body.anchor(expr), "`new.target` can be used only in a function"))
             }
         }
     }
 
-    fn suspend(&mut self, opcode: Opcode, value: Option<ExprId>) -> ValueId {
+    fn suspend(&mut self, opcode: Opcode, value: Option<ExprId>) -> Value {
         let value = self.optional_expr(value);
-        let (sent, returning) = (self.op(opcode, &[value]), self.op(Opcode::Returning, &[]));
+        let sent = self.build.operator(opcode, &[value]);
+        let returning = self.build.returning();
         self.when(returning, |this| this.jump(Jump::Return, Some(sent)));
         sent
     }
 
-    fn unary(&mut self, op: UnaryOp, operand: ExprId) -> ValueId {
+    fn unary(&mut self, op: UnaryOp, operand: ExprId) -> Value {
         let opcode = match op {
             UnaryOp::Minus => Opcode::Negate,
             UnaryOp::Plus => Opcode::ToNumber,
@@ -203,24 +211,26 @@ impl Generator<'_> {
             UnaryOp::Delete => return self.delete(operand),
             UnaryOp::Void => {
                 self.expr(operand);
-                return self.undefined();
+                return self.build.undefined();
             }
         };
         let value = match &self.body[self.body.without_types(operand)] {
             Expr::Name(name)
-                if op == UnaryOp::TypeOf && self.access(name).is_none() && self.with_scopes(name).is_empty() =>
+                if op == UnaryOp::TypeOf
+                    && self.names.access(name).is_none()
+                    && self.names.with_scopes(name).is_empty() =>
             {
-                self.global(Opcode::LookupNameOrUndefined, &name.name)
+                self.global(IfMissing::Undefined, &name.name)
             }
             Expr::Literal(Literal::Number(number)) if op == UnaryOp::Minus => {
-                return self.frame.builder.number(-number.value());
+                return self.build.number(-number.value());
             }
             _ => self.expr(operand),
         };
-        self.op(opcode, &[value])
+        self.build.operator(opcode, &[value])
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: ValueId, right: ValueId) -> ValueId {
+    pub(super) fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let opcode = match op {
             BinaryOp::Add => Opcode::Add,
             BinaryOp::Subtract => Opcode::Subtract,
@@ -241,85 +251,77 @@ impl Generator<'_> {
             BinaryOp::LooseEqual | BinaryOp::LooseNotEqual => Opcode::LooseEqual,
             BinaryOp::StrictEqual | BinaryOp::StrictNotEqual => Opcode::StrictEqual,
             BinaryOp::InstanceOf => Opcode::InstanceOf,
-            BinaryOp::In => return self.op(Opcode::HasProperty, &[right, left]),
+            BinaryOp::In => return self.build.has_property(right, left),
         };
-        let result = self.op(opcode, &[left, right]);
-        if matches!(op, BinaryOp::LooseNotEqual | BinaryOp::StrictNotEqual) {
-            self.op(Opcode::Not, &[result])
-        } else {
-            result
-        }
+        let result = self.build.operator(opcode, &[left, right]);
+        if matches!(op, BinaryOp::LooseNotEqual | BinaryOp::StrictNotEqual) { self.build.not(result) } else { result }
     }
 
-    fn logical(&mut self, op: LogicalOp, left: ValueId, right: impl FnOnce(&mut Self) -> ValueId) -> ValueId {
+    fn logical(&mut self, op: LogicalOp, left: Value, right: impl FnOnce(&mut Self) -> Value) -> Value {
         let goes_on = match op {
             LogicalOp::And => left,
-            LogicalOp::Or => self.op(Opcode::Not, &[left]),
-            LogicalOp::Coalesce => self.op(Opcode::IsNullish, &[left]),
+            LogicalOp::Or => self.build.not(left),
+            LogicalOp::Coalesce => self.build.is_nullish(left),
         };
         self.replace_if(goes_on, left, right)
     }
 
-    fn conditional(&mut self, test: ExprId, then: ExprId, otherwise: ExprId) -> ValueId {
-        let ([yes, no], (after, result)) = (self.frame.blocks(), self.frame.join());
+    fn conditional(&mut self, test: ExprId, then: ExprId, otherwise: ExprId) -> Value {
+        let [yes, no] = self.build.blocks();
         self.condition(test, yes, no);
-        for (block, expr) in [(yes, then), (no, otherwise)] {
-            self.frame.builder.switch_to(block);
-            let value = self.expr(expr);
-            self.frame.builder.jump(after, &[value]);
-        }
-        self.frame.builder.switch_to(after);
-        result
+        self.join((yes, |this: &mut Self| this.expr(then)), (no, |this: &mut Self| this.expr(otherwise)))
     }
 
     /// Branches on whether an expression is truthy.
-    pub(super) fn condition(&mut self, test: ExprId, yes: BlockId, no: BlockId) {
+    pub(super) fn condition(&mut self, test: ExprId, yes: ir::Block, no: ir::Block) {
         match self.body[test] {
             Expr::Unary { op: UnaryOp::Not, operand } => self.condition(operand, no, yes),
-            Expr::Literal(Literal::Boolean(true)) => self.frame.builder.jump(yes, &[]),
+            Expr::Literal(Literal::Boolean(true)) => self.build.jump(yes, &[]),
             Expr::Logical { op: op @ (LogicalOp::And | LogicalOp::Or), left, right } => {
-                let [middle] = self.frame.blocks();
+                let middle = self.build.new_block();
                 if op == LogicalOp::And {
                     self.condition(left, middle, no)
                 } else {
                     self.condition(left, yes, middle)
                 }
-                self.frame.builder.switch_to(middle);
+                self.build.switch_to(middle);
                 self.condition(right, yes, no);
             }
             _ => {
                 let value = self.expr(test);
-                self.frame.builder.branch(value, yes, no);
+                self.build.branch_to(value, yes, no);
             }
         }
     }
 
-    /// What `links` gives, or `skipped` if one of them is optional and meets `undefined` or `null`.
+    /// An optional chain: what `links` gives, or `skipped` if a `?.` among them meets `undefined` or `null`.
     pub(super) fn chain<const N: usize>(
         &mut self,
-        skipped: [ValueId; N],
-        links: impl FnOnce(&mut Self) -> [ValueId; N],
-    ) -> [ValueId; N] {
-        let [end] = self.frame.blocks();
-        let outer = self.frame.chain_end.replace(ir::Target { block: end, arguments: skipped.into() });
+        skipped: [Value; N],
+        links: impl FnOnce(&mut Self) -> [Value; N],
+    ) -> [Value; N] {
+        let (end, results) = self.build.add_block();
+        let outer = self.frame.chain_end.replace(ir::Target::new(end, &skipped));
         let values = links(self);
         self.frame.chain_end = outer;
-        self.frame.builder.jump(end, &values);
-        self.frame.builder.switch_to(end);
-        values.map(|_| self.frame.builder.function.add_parameter(end, Type::Value, Prediction::Any))
+        self.build.jump(end, &values);
+        self.build.switch_to(end);
+        results
     }
 
-    pub(super) fn link(&mut self, object: ExprId, optional: bool) -> ValueId {
+    /// The object of one link of an optional chain.
+    pub(super) fn link(&mut self, object: ExprId, optional: bool) -> Value {
         let value = self.expr(object);
         self.skip_chain_if_nullish(value, optional);
         value
     }
 
-    pub(super) fn skip_chain_if_nullish(&mut self, value: ValueId, optional: bool) {
+    pub(super) fn skip_chain_if_nullish(&mut self, value: Value, optional: bool) {
         if let Some(end) = self.frame.chain_end.clone().filter(|_| optional) {
-            let (nullish, [next]) = (self.op(Opcode::IsNullish, &[value]), self.frame.blocks());
-            self.frame.builder.branch(nullish, end, next);
-            self.frame.builder.switch_to(next);
+            let nullish = self.build.is_nullish(value);
+            let next = self.build.new_block();
+            self.build.branch_to(nullish, end, next);
+            self.build.switch_to(next);
         }
     }
 }

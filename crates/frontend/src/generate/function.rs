@@ -1,13 +1,14 @@
 //! Functions: their parameters, their bodies and their closures.
 
-use tsir::internal::{self as ir, BlockId, FunctionKind, Opcode, Prediction, Signature, Type, ValueId};
+use tsir::internal::prelude::BlockExt;
+use tsir::internal::{FunctionKind, Prediction, Signature, Type, Value};
 
 use super::Generator;
 use super::class::ClassRef;
 use super::control::Jump;
-use super::frame::{Frame, HomeObject, Receiver, Slot};
+use super::frame::{HomeObject, Receiver};
 use super::pattern::Mode;
-use crate::db::file_label;
+use super::variables::Slot;
 use crate::hir::*;
 
 fn kind_of(function: &Function) -> FunctionKind {
@@ -24,23 +25,6 @@ fn kind_of(function: &Function) -> FunctionKind {
 }
 
 impl Generator<'_> {
-    /// Generates a function with `fill`, and gives what it captures.
-    pub(super) fn in_frame(
-        &mut self,
-        path: &str,
-        signature: Signature,
-        id: Option<FunctionId>,
-        receiver: Receiver,
-        fill: impl FnOnce(&mut Self),
-    ) -> Vec<Slot> {
-        let code = ir::Function::new(self.symbol(path), signature, file_label(self.db, self.id.file(self.db)).clone());
-        let outer = std::mem::replace(&mut self.frame, Frame::new(code, id, receiver));
-        fill(self);
-        let (code, captures) = std::mem::replace(&mut self.frame, outer).finish();
-        self.output.functions.push(code);
-        captures
-    }
-
     /// Generates the function that is the root of a body.
     pub(super) fn root_function(&mut self, id: FunctionId) {
         let home = match self.body[id].home {
@@ -67,34 +51,35 @@ impl Generator<'_> {
         self.in_frame(&function.path, signature, Some(id), receiver, |this| this.fill_function(id))
     }
 
-    pub(super) fn closure(&mut self, id: FunctionId, home: HomeObject) -> ValueId {
+    pub(super) fn closure(&mut self, id: FunctionId, home: HomeObject) -> Value {
         let captures = self.closures.get(&id).cloned().unwrap_or_else(|| self.function(id, home));
-        let variables: Vec<_> = captures.iter().map(|&slot| self.frame.variable(slot)).collect();
+        let variables: Vec<_> = captures.iter().map(|&slot| self.variable_of(slot)).collect();
         self.closures.insert(id, captures);
-        self.op_with(Opcode::Closure, self.symbol(&self.body[id].path), &variables)
+        self.build.closure(self.symbol(&self.body[id].path), &variables)
     }
 
-    pub(super) fn closure_of(&mut self, callable: &Callable, home: HomeObject) -> ValueId {
+    pub(super) fn closure_of(&mut self, callable: &Callable, home: HomeObject) -> Value {
         match callable {
             Callable::Inline(function) => self.closure(*function, home),
-            Callable::Detached(key) => self.op_with(Opcode::Closure, self.symbol(&key.0), &[]),
+            Callable::Detached(key) => self.build.closure(self.symbol(&key.0), &[]),
         }
     }
 
     fn fill_function(&mut self, id: FunctionId) {
         let function = &self.body[id];
         self.start_function(id);
-        let (callee, this) = (self.frame.builder.function.callee(), self.frame.builder.function.this());
+        let callee = self.frame.op.callee(&self.build);
+        let this = self.frame.op.this(&self.build);
         if function.construction.is_none() && function.role != Role::Arrow {
-            self.frame.builder.predict(this, self.predictions.this(id).clone());
+            self.build.predicted(this, self.predictions.this(id).clone());
         }
         if function.is_async && !function.is_generator {
-            self.frame.builder.effect(Opcode::StartCoroutine, [], &[]);
+            self.build.start_coroutine();
         }
         if function.is_sloppy && function.role != Role::Arrow {
-            let this = self.op(Opcode::SloppyThis, &[this]);
-            self.frame.declare(Slot::This(id), "this", Prediction::Any);
-            self.frame.store(Slot::This(id), this);
+            let this = self.build.sloppy_this(this);
+            self.declare_slot(Slot::This(id), "this", Prediction::Any);
+            self.store_slot(Slot::This(id), this);
         }
         let own_name = function.written_name.as_ref().zip(self.body[function.scope].parent);
         let own_name = own_name.and_then(|(name, scope)| self.body.declared_in(scope, &name.name, Meanings::RUNTIME));
@@ -102,7 +87,7 @@ impl Generator<'_> {
             self.body[own].storage == Some(Storage::Callee)
                 && self.body[own].declarations == [Declaration::Function(Callable::Inline(id))]
         }) {
-            self.frame.declare(Slot::Binding(own), &self.body[own].name, Prediction::Function);
+            self.declare_slot(Slot::Binding(own), &self.body[own].name, Prediction::Function);
             self.initialize(own, callee);
         }
         self.declare_bindings(function.scope);
@@ -111,7 +96,7 @@ impl Generator<'_> {
         self.parameters(id);
         base_instance.into_iter().for_each(|this| self.assign_parameter_properties(id, this));
         if function.is_generator {
-            self.frame.builder.effect(Opcode::StartCoroutine, [], &[]);
+            self.build.start_coroutine();
         }
         let result = match &function.body {
             Some(FunctionBody::Expr(value)) => Some(self.expr(*value)),
@@ -125,40 +110,41 @@ impl Generator<'_> {
         self.jump(Jump::Return, result);
     }
 
-    pub(super) fn parameter(&mut self, prediction: Prediction) -> ValueId {
-        self.frame.builder.function.add_parameter(BlockId::ENTRY, Type::Value, prediction)
+    pub(super) fn parameter(&mut self, prediction: Prediction) -> Value {
+        self.frame.op.entry(&self.build).add_parameter(&self.build, Type::Value, prediction)
     }
 
     /// A last parameter that holds all further arguments.
-    pub(super) fn rest_parameter(&mut self) -> ValueId {
-        self.frame.builder.function.signature.variadic = true;
+    pub(super) fn rest_parameter(&mut self) -> Value {
+        self.frame.op.update_header(&self.build, |header| header.signature.variadic = true);
         self.parameter(Prediction::Array(Prediction::Any.into()))
     }
 
-    /// In sloppy code with simple parameters, its elements are tied to them.
-    fn arguments_object(&mut self, id: FunctionId, all: ValueId) -> ValueId {
+    /// Makes `arguments` from an array of them all. In sloppy code with simple parameters, its elements alias those.
+    fn arguments_object(&mut self, id: FunctionId, all: Value) -> Value {
         let body = self.body;
         if !body[id].is_sloppy || !body.has_simple_parameters(id) {
-            return self.op(Opcode::Arguments, &[all]);
+            return self.build.arguments(all);
         }
         let bindings: Vec<_> = body[id]
             .parameters
             .iter()
             .filter_map(|it| if let Pattern::Binding { binding, .. } = body[it.pattern] { Some(binding) } else { None })
             .collect();
-        let mut operands = vec![self.frame.builder.function.callee(), all];
+        let mut variables = Vec::new();
         for (index, binding) in bindings.iter().enumerate() {
             if bindings[index + 1..].contains(binding) {
-                let (variable, position) =
-                    (self.frame.temporary("<shadowed>"), self.frame.builder.number(index as f64));
-                let value = self.op(Opcode::GetElement, &[all, position]);
-                self.frame.builder.effect(Opcode::Store, [], &[variable, value]);
-                operands.push(variable);
+                let variable = self.build.variable("<shadowed>");
+                let position = self.build.number(index as f64);
+                let value = self.build.get_element(all, position);
+                self.build.store(variable, value);
+                variables.push(variable);
             } else {
-                operands.push(self.frame.variable(Slot::Binding(*binding)));
+                variables.push(self.variable_of(Slot::Binding(*binding)));
             }
         }
-        self.op(Opcode::SloppyArguments, &operands)
+        let callee = self.frame.op.callee(&self.build);
+        self.build.sloppy_arguments(callee, all, &variables)
     }
 
     fn parameters(&mut self, id: FunctionId) {
@@ -180,20 +166,17 @@ impl Generator<'_> {
                 (None, false) => self.parameter(self.predictions.pattern(parameter.pattern).clone()),
                 (None, true) => self.rest_parameter(),
                 (Some(all), rest) => {
-                    let operands = [all, self.frame.builder.number(index as f64)];
+                    let position = self.build.number(index as f64);
                     if rest {
-                        let slice = self.op_with(Opcode::Intrinsic, "Array.prototype.slice", &[]);
-                        self.op_with(Opcode::Call, "slice", &[slice, all, operands[1]])
+                        let slice = self.build.intrinsic("Array.prototype.slice");
+                        self.build.call("slice", slice, all, &[position])
                     } else {
-                        self.op(Opcode::GetElement, &operands)
+                        self.build.get_element(all, position)
                     }
                 }
             };
-            self.bind_element(
-                PatternElement { pattern: parameter.pattern, default: parameter.default },
-                Mode::Initialize,
-                |_| value,
-            );
+            let element = PatternElement { pattern: parameter.pattern, default: parameter.default };
+            self.bind_given(element, Mode::Initialize, value);
         }
     }
 }

@@ -1,19 +1,27 @@
 //! Loops.
 
-use tsir::internal::{BlockId, Opcode, Prediction, Type, ValueId};
+use tsir::internal::prelude::BlockExt;
+use tsir::internal::{self as ir, Prediction, Type, Value};
 
 use super::Generator;
 use super::control::{Control, Jump, Open};
-use super::frame::Slot;
 use super::pattern::Mode;
+use super::variables::Slot;
 use crate::hir::*;
 
 impl Generator<'_> {
-    /// Generates a loop's body. `continue` stays inside the `inner` controls that `body` adds.
-    fn loop_body(&mut self, labels: Vec<Name>, [next, exit]: [BlockId; 2], inner: usize, body: impl FnOnce(&mut Self)) {
+    /// Generates a loop's body. `body` starts by adding `inner` controls, such as an open iteration, which `continue` does
+    /// not leave and `break` does.
+    fn loop_body(
+        &mut self,
+        labels: Vec<Name>,
+        [next, exit]: [ir::Block; 2],
+        inner: usize,
+        body: impl FnOnce(&mut Self),
+    ) {
         let resume = Jump::To(next, self.frame.controls.len() + 1 + inner);
         self.with_control(Control::Breakable { labels, unlabelled: true, exit, next: Some(resume) }, body);
-        self.frame.fall_into(next);
+        self.fall_into(next);
     }
 
     /// The `let`s of a `for` loop that a closure made in it may capture, and that so need a variable for each round.
@@ -45,24 +53,24 @@ impl Generator<'_> {
         update: Option<ExprId>,
         body: StmtId,
     ) {
-        let [head, next, exit] = self.frame.blocks();
+        let [head, next, exit] = self.build.blocks();
         let counters = scope.map(|scope| self.captured_counters(scope)).unwrap_or_default();
         if !counters.is_empty() {
             return self.loop_with_captured_counters(labels, &counters, test, update, body);
         }
         // The test is generated twice, so that whatever is hoisted out of the loop runs only if the loop does.
         self.loop_test(test, head, exit);
-        self.frame.builder.switch_to(head);
+        self.build.switch_to(head);
         self.loop_body(labels, [next, exit], 0, |this| this.statements(&[body]));
         update.into_iter().for_each(|update| _ = self.expr(update));
         self.loop_test(test, head, exit);
-        self.frame.builder.switch_to(exit);
+        self.build.switch_to(exit);
     }
 
-    fn loop_test(&mut self, test: Option<ExprId>, again: BlockId, exit: BlockId) {
+    fn loop_test(&mut self, test: Option<ExprId>, again: ir::Block, exit: ir::Block) {
         match test {
             Some(test) => self.condition(test, again, exit),
-            None => self.frame.builder.jump(again, &[]),
+            None => self.build.jump(again, &[]),
         }
     }
 
@@ -75,72 +83,72 @@ impl Generator<'_> {
         update: Option<ExprId>,
         body: StmtId,
     ) {
-        let [head, taken, next, exit] = self.frame.blocks();
+        let [head, taken, next, exit] = self.build.blocks();
         let repeat = |this: &mut Self, again: bool| {
-            let mut values: Vec<_> = counters.iter().map(|&counter| this.frame.load(Slot::Binding(counter))).collect();
-            values.push(this.boolean(again));
-            this.frame.builder.jump(head, &values);
+            let mut values: Vec<_> = counters.iter().map(|&counter| this.load_slot(Slot::Binding(counter))).collect();
+            values.push(this.build.boolean(again));
+            this.build.jump(head, &values);
         };
         repeat(self, false);
-        self.frame.builder.switch_to(head);
+        self.build.switch_to(head);
         for &counter in counters {
             let prediction = self.predictions.binding(counter);
-            let value = self.frame.builder.function.add_parameter(head, Type::Value, prediction.clone());
+            let value = head.add_parameter(&self.build, Type::Value, prediction.clone());
             self.declare_variable(counter, prediction.clone());
-            self.frame.store(Slot::Binding(counter), value);
+            self.store_slot(Slot::Binding(counter), value);
         }
-        let again = self.frame.builder.function.add_parameter(head, Type::Value, Prediction::Boolean);
+        let again = head.add_parameter(&self.build, Type::Value, Prediction::Boolean);
         self.when(again, |this| _ = this.optional_expr(update));
         self.loop_test(test, taken, exit);
-        self.frame.builder.switch_to(taken);
+        self.build.switch_to(taken);
         self.loop_body(labels, [next, exit], 0, |this| this.statements(&[body]));
         repeat(self, true);
-        self.frame.builder.switch_to(exit);
+        self.build.switch_to(exit);
     }
 
     pub(super) fn test_last_loop(&mut self, labels: Vec<Name>, body: StmtId, test: ExprId) {
-        let [head, next, exit] = self.frame.blocks();
-        self.frame.fall_into(head);
+        let [head, next, exit] = self.build.blocks();
+        self.fall_into(head);
         self.loop_body(labels, [next, exit], 0, |this| this.statements(&[body]));
         self.condition(test, head, exit);
-        self.frame.builder.switch_to(exit);
+        self.build.switch_to(exit);
     }
 
-    pub(super) fn open_iteration(&mut self, iterable: ValueId, description: &str) -> ValueId {
-        let opened = self.op_with(Opcode::Iterate, description, &[iterable]);
-        self.op(Opcode::Iteration, &[opened])
+    pub(super) fn open_iteration(&mut self, iterable: Value, description: &str) -> Value {
+        let opened = self.build.iterate(description, iterable);
+        self.build.iteration(opened)
     }
 
     pub(super) fn for_each(&mut self, labels: Vec<Name>, each: &ForEach) {
-        let [head, taken, next, exit] = self.frame.blocks();
+        let [head, taken, next, exit] = self.build.blocks();
         self.enter_scope(each.scope);
-        let (source, description) = (self.expr(each.source), self.spelling(each.source));
+        let source = self.expr(each.source);
+        let description = self.spelling(each.source);
         let (open, done, item) = match each.over {
             Over::Keys => {
-                let enumeration = self.op(Opcode::Enumerate, &[source]);
-                self.frame.fall_into(head);
-                let key = self.op(Opcode::NextKey, &[enumeration]);
-                (None, self.op(Opcode::IsEmpty, &[key]), key)
+                let enumeration = self.build.enumerate(source);
+                self.fall_into(head);
+                let key = self.build.next_key(enumeration);
+                (None, self.build.is_empty(key), key)
             }
             Over::Values => {
                 let iteration = self.open_iteration(source, &description);
-                self.frame.fall_into(head);
+                self.fall_into(head);
                 self.at(self.body.anchor(each.pattern));
-                let value = self.op(Opcode::Step, &[iteration]);
-                (Some(Open::Sync { iteration, done: None }), self.op(Opcode::IsEmpty, &[value]), value)
+                let value = self.build.step(iteration);
+                (Some(Open::Sync { iteration, done: None }), self.build.is_empty(value), value)
             }
             Over::AsyncValues => {
-                let iterator = self.op_with(Opcode::AsyncIterator, &*description, &[source]);
-                let method = self.op_with(Opcode::GetProperty, "next", &[iterator]);
-                self.frame.fall_into(head);
+                let iterator = self.build.async_iterator(&*description, source);
+                let method = self.build.get_property("next", iterator);
+                self.fall_into(head);
                 let result = self.awaited_result(method, iterator);
-                (Some(Open::Async { iterator }), self.op_with(Opcode::GetProperty, "done", &[result]), result)
+                (Some(Open::Async { iterator }), self.build.get_property("done", result), result)
             }
         };
-        self.frame.builder.branch(done, exit, taken);
-        self.frame.builder.switch_to(taken);
-        let item =
-            if each.over == Over::AsyncValues { self.op_with(Opcode::GetProperty, "value", &[item]) } else { item };
+        self.build.branch_to(done, exit, taken);
+        self.build.switch_to(taken);
+        let item = if each.over == Over::AsyncValues { self.build.get_property("value", item) } else { item };
         let round = |this: &mut Self| {
             this.enter_scope(each.scope);
             let item = this.predict(item, this.predictions.pattern(each.pattern), false);
@@ -155,7 +163,7 @@ impl Generator<'_> {
             Some(open) => this.closing(open, round),
             None => round(this),
         });
-        self.frame.builder.jump(head, &[]);
-        self.frame.builder.switch_to(exit);
+        self.build.jump(head, &[]);
+        self.build.switch_to(exit);
     }
 }

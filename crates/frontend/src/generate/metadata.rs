@@ -1,6 +1,6 @@
 //! `emitDecoratorMetadata`: the decorators that `tsc` adds to tell `Reflect.metadata` the types of what is decorated.
 
-use tsir::internal::{Opcode, ValueId};
+use tsir::internal::Value;
 
 use super::Generator;
 use super::reference::Target;
@@ -38,7 +38,7 @@ impl<'a> Generator<'a> {
     }
 
     /// The decorators for a class, which has one only if it has a constructor.
-    pub(super) fn class_metadata(&mut self, class: &Class) -> Vec<ValueId> {
+    pub(super) fn class_metadata(&mut self, class: &Class) -> Vec<Value> {
         let is_written = |constructor: &&Callable| {
             let (id, function) = self.id.function(self.db, constructor);
             syntax::body(self.db, id)[function].construction.as_ref().is_some_and(|it| !it.implicit)
@@ -47,7 +47,7 @@ impl<'a> Generator<'a> {
         Vec::from_iter(wanted.map(|constructor| self.parameter_types(class, &self.signature_of(constructor).0)))
     }
 
-    pub(super) fn member_metadata(&mut self, class: &Class, member: &Member) -> Vec<ValueId> {
+    pub(super) fn member_metadata(&mut self, class: &Class, member: &Member) -> Vec<Value> {
         match &member.kind {
             _ if !self.config.emit_decorator_metadata => Vec::new(),
             &MemberKind::Field { annotation, .. } => {
@@ -76,34 +76,34 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn parameter_types(&mut self, class: &Class, parameters: &[Serialized]) -> ValueId {
+    fn parameter_types(&mut self, class: &Class, parameters: &[Serialized]) -> Value {
         let values: Vec<_> = parameters.iter().map(|parameter| self.serialized_value(class, parameter)).collect();
-        let arguments = [self.string("design:paramtypes"), self.op(Opcode::Array, &values)];
+        let arguments = [self.build.string("design:paramtypes"), self.build.array(&values)];
         self.call_intrinsic("Decorators.legacyMetadata", &arguments)
     }
 
-    fn one_type(&mut self, class: &Class, key: &str, ty: &Serialized) -> ValueId {
-        let arguments = [self.string(key), self.serialized_value(class, ty)];
+    fn one_type(&mut self, class: &Class, key: &str, ty: &Serialized) -> Value {
+        let arguments = [self.build.string(key), self.serialized_value(class, ty)];
         self.call_intrinsic("Decorators.legacyMetadata", &arguments)
     }
 
-    fn serialized_value(&mut self, class: &Class, ty: &Serialized) -> ValueId {
+    fn serialized_value(&mut self, class: &Class, ty: &Serialized) -> Value {
         let (first, rest) = match ty {
             Serialized::Named(path) if let [first, rest @ ..] = &path[..] => (first, rest),
-            Serialized::Builtin(name) => return self.op_with(Opcode::LookupName, *name, &[]),
-            _ => return self.undefined(),
+            Serialized::Builtin(name) => return self.build.lookup_name(*name),
+            _ => return self.build.undefined(),
         };
         let name = Reference { name: first.clone(), scope: class.scope, anchor: Anchor::default() };
         let (mut value, is_declared) = match self.named_target(&name) {
-            Target::Undeclared(_) => (self.op_with(Opcode::LookupNameOrUndefined, &**first, &[]), false),
+            Target::Undeclared(_) => (self.build.lookup_name_or_undefined(&**first), false),
             target => (self.read(&target), true),
         };
         for name in rest {
-            let is_object = self.op(Opcode::IsObject, &[value]);
-            value = self.replace_if(is_object, value, |this| this.op_with(Opcode::GetProperty, &**name, &[value]));
+            let is_object = self.build.is_object(value);
+            value = self.replace_if(is_object, value, |this| this.build.get_property(&**name, value));
         }
         // A class that a cycle of imports has not defined yet stays `undefined`, which frameworks look for.
-        let arguments = [value, self.boolean(is_declared && rest.is_empty())];
+        let arguments = [value, self.build.boolean(is_declared && rest.is_empty())];
         self.call_intrinsic("Decorators.legacyType", &arguments)
     }
 }

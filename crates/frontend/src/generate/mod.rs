@@ -1,9 +1,11 @@
 //! Turns a body into `ts` IR.
 //!
 //! It reads what inference found, and decides nothing about speed: each binding is a variable, and each operation the
-//! op that means it. Until [`link`] places them, positions are anchors: see [`positions`].
+//! op that means it. A body's functions are built in a pliron context that lasts for one query, and leave it packed.
+//! They hold no line or offset, so moving a body regenerates nothing; [`link`] adds those, as [`positions`] explains.
 
 mod access;
+mod branches;
 mod call;
 mod class;
 mod constructor;
@@ -27,13 +29,17 @@ mod statement;
 mod texts;
 mod unsupported;
 mod using;
+mod variables;
 
 pub(crate) use libraries::has_libraries;
 pub(crate) use link::link;
 use rustc_hash::{FxHashMap, FxHashSet};
-use tsir::internal::{self as ir, Attr, Opcode, Prediction, Symbol, ValueId};
+use tsir::internal::{Builder, Header, Module, Packed, Prediction, Symbol, Value, View};
 
-use self::frame::{Frame, Slot};
+use self::access::Resolver;
+use self::frame::{Frame, Receiver};
+use self::unsupported::MissingUses;
+use self::variables::Slot;
 use crate::config::Config;
 use crate::db::{Db, File};
 use crate::diagnostic::{Diagnostic, Problem};
@@ -45,34 +51,39 @@ use crate::syntax::{self, BodyId};
 /// The IR of one body.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Generated {
-    functions: Vec<ir::Function>,
+    functions: Vec<Packed>,
     /// The module-level variables that it declares.
     globals: Vec<(Symbol, Prediction)>,
     /// The modules whose namespace objects it uses.
     namespaces: Vec<File>,
-    /// The strings that are to say in which file and on which line they are, each with its function.
-    places: Vec<(Symbol, ValueId)>,
     problems: Vec<Problem>,
 }
 
 #[salsa::tracked]
 pub(crate) fn generate(db: &dyn Db, id: BodyId) -> Generated {
     let body = syntax::body(db, id);
+    let inferred = infer::infer(db, id);
+    let names = Resolver { db, id, body };
+    let missing = MissingUses::find(names);
+    let mut module = Module::scratch();
+    // The body's outermost functions are generated as if they were nested in this one, which stays empty.
+    let frame = Frame::new(&mut module, Header::synthetic("".into(), "".into()), None, Receiver::default());
+    let entry = frame.op.entry(&module);
     let mut generator = Generator {
         db,
         id,
         body,
         config: crate::config::of(db, id.file(db)),
-        probes: FxHashSet::default(),
-        predictions: &infer::infer(db, id).predictions,
-        native: &infer::infer(db, id).native,
-        frame: Frame::placeholder(),
+        predictions: &inferred.predictions,
+        native: &inferred.native,
+        names,
+        build: module.at_end(entry),
+        frame,
         closures: FxHashMap::default(),
         initialized: FxHashSet::default(),
-        output: Generated::default(),
+        output: Generated { problems: missing.problems(), ..Generated::default() },
+        missing,
     };
-    generator.probes = generator.find_probes();
-    generator.output.problems = generator.unsupported_uses();
     match &body.root {
         Root::Module(statements) => generator.module(statements),
         Root::Function { function, .. } => generator.root_function(*function),
@@ -88,17 +99,19 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         .collect()
 }
 
-/// Lasts for one body.
+/// Walks one body, and generates its functions.
 struct Generator<'a> {
     db: &'a dyn Db,
     id: BodyId,
     body: &'a Body,
     config: &'a Config,
-    /// The expressions that test for something of Node's that is missing.
-    probes: FxHashSet<ExprId>,
     predictions: &'a Predictions,
     native: &'a Native,
-    /// The function that ops are going to.
+    names: Resolver<'a>,
+    missing: MissingUses<'a>,
+    /// Its cursor is in the function of `frame`.
+    build: Builder<'a>,
+    /// The innermost function that is being generated.
     frame: Frame,
     /// What each function that has been generated captures.
     closures: FxHashMap<FunctionId, Vec<Slot>>,
@@ -108,85 +121,43 @@ struct Generator<'a> {
 }
 
 impl Generator<'_> {
-    fn op(&mut self, opcode: Opcode, operands: &[ValueId]) -> ValueId {
-        self.frame.builder.op(opcode, operands)
-    }
-
-    /// An op with one attribute.
-    fn op_with(&mut self, opcode: Opcode, attr: impl Into<Attr>, operands: &[ValueId]) -> ValueId {
-        self.frame.builder.op_with(opcode, [attr.into()], operands)
-    }
-
-    fn undefined(&mut self) -> ValueId {
-        self.op(Opcode::Undefined, &[])
-    }
-
-    fn boolean(&mut self, truth: bool) -> ValueId {
-        self.op(if truth { Opcode::True } else { Opcode::False }, &[])
-    }
-
-    fn string(&mut self, text: &str) -> ValueId {
-        self.frame.builder.string(text)
-    }
-
     fn symbol(&self, path: &str) -> Symbol {
         self.id.file(self.db).symbol(self.db, path)
     }
 
     /// Calls one of the runtime's functions, by its path.
-    fn call_intrinsic(&mut self, path: &str, arguments: &[ValueId]) -> ValueId {
-        let first = [self.op_with(Opcode::Intrinsic, path, &[]), self.undefined()];
-        self.op_with(Opcode::Call, path, &[&first, arguments].concat())
+    fn call_intrinsic(&mut self, path: &str, arguments: &[Value]) -> Value {
+        let callee = self.build.intrinsic(path);
+        let this = self.build.undefined();
+        self.build.call(path, callee, this, arguments)
     }
 
-    /// The first op in strict code, and the second in sloppy code.
-    fn by_mode(&self, strict: Opcode, sloppy: Opcode) -> Opcode {
-        if self.frame.is_sloppy { sloppy } else { strict }
-    }
-
+    /// Throws a new error of a built-in class, which ends the block.
     fn throw_error(&mut self, class: &str, message: &str) {
-        self.frame.builder.effect(Opcode::ThrowError, [class.into(), message.into()], &[]);
-        self.frame.builder.terminate(Opcode::Unreachable, &[], []);
+        self.build.throw_error(class, message);
+        self.build.unreachable();
     }
 
     /// Reports a mistake, and gives a value to go on with.
-    fn report(&mut self, problem: Problem) -> ValueId {
+    fn report(&mut self, problem: Problem) -> Value {
         self.output.problems.push(problem);
-        self.undefined()
+        self.build.undefined()
     }
 
-    /// Runs `then` if the condition is truthy.
-    fn when(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) {
-        let [taken, after] = self.frame.blocks();
-        self.frame.builder.branch(condition, taken, after);
-        self.frame.builder.switch_to(taken);
-        then(self);
-        self.frame.fall_into(after);
+    /// `{}`.
+    fn empty_object(&mut self) -> Value {
+        self.build.value(View::Object { keys: Vec::new(), values: Vec::new() })
     }
 
-    fn unless(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) {
-        let negated = self.op(Opcode::Not, &[condition]);
-        self.when(negated, then);
+    /// `typeof value === name`.
+    fn has_type(&mut self, value: Value, name: &str) -> Value {
+        let actual = self.build.type_of(value);
+        let expected = self.build.string(name);
+        self.build.strict_equal(actual, expected)
     }
 
-    /// `condition ? replacement : value`.
-    fn replace_if(
-        &mut self,
-        condition: ValueId,
-        value: ValueId,
-        replacement: impl FnOnce(&mut Self) -> ValueId,
-    ) -> ValueId {
-        let ([taken], (after, result)) = (self.frame.blocks(), self.frame.join());
-        self.frame.builder.branch(condition, taken, ir::Target { block: after, arguments: vec![value] });
-        self.frame.builder.switch_to(taken);
-        let replacement = replacement(self);
-        self.frame.builder.jump(after, &[replacement]);
-        self.frame.builder.switch_to(after);
-        result
-    }
-
-    fn is_undefined(&mut self, value: ValueId) -> ValueId {
-        let undefined = self.undefined();
-        self.op(Opcode::StrictEqual, &[value, undefined])
+    fn is_undefined(&mut self, value: Value) -> Value {
+        let undefined = self.build.undefined();
+        self.build.strict_equal(value, undefined)
     }
 }

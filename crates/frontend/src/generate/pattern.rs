@@ -1,6 +1,6 @@
 //! Destructuring.
 
-use tsir::internal::{Opcode, ValueId};
+use tsir::internal::Value;
 
 use super::Generator;
 use super::control::Open;
@@ -16,7 +16,7 @@ pub(super) enum Mode {
 
 impl Generator<'_> {
     /// Gives a value to a pattern. `source` is the expression that it came from, for error messages.
-    pub(super) fn bind(&mut self, pattern: PatternId, value: ValueId, mode: Mode, source: Option<ExprId>) {
+    pub(super) fn bind(&mut self, pattern: PatternId, value: Value, mode: Mode, source: Option<ExprId>) {
         let description = |this: &Self| source.map_or("(intermediate value)".into(), |source| this.spelling(source));
         self.at(self.body.anchor(pattern));
         match &self.body[pattern] {
@@ -24,7 +24,7 @@ impl Generator<'_> {
                 let value = self.converted(value, self.native.patterns.get(&pattern).copied());
                 self.initialize(*binding, value)
             }
-            Pattern::Target(_) => self.bind_element(PatternElement { pattern, default: None }, mode, |_| value),
+            Pattern::Target(_) => self.bind_given(PatternElement { pattern, default: None }, mode, value),
             Pattern::Array { elements, rest } => {
                 let iteration = self.open_iteration(value, &description(self));
                 self.bind_array(iteration, elements, *rest, mode);
@@ -32,7 +32,8 @@ impl Generator<'_> {
             Pattern::Object { properties, rest } => {
                 let first = properties.first().map(|(key, _)| key.name()).filter(|name| !name.is_empty());
                 let part = first.map(|name| format!("property '{name}' of ")).unwrap_or_default();
-                let (nullish, description) = (self.op(Opcode::IsNullish, &[value]), description(self));
+                let nullish = self.build.is_nullish(value);
+                let description = description(self);
                 self.when(nullish, |this| {
                     let message = |what: &str| format!("Cannot destructure {part}'{description}' as it is {what}.");
                     let is_undefined = this.is_undefined(value);
@@ -48,28 +49,39 @@ impl Generator<'_> {
     pub(super) fn target_inside_with(&mut self, pattern: PatternId) -> Option<super::reference::Target> {
         let Pattern::Binding { binding, scope } = self.body[pattern] else { return None };
         let name = Reference { name: self.body[binding].name.clone(), scope, anchor: self.body.anchor(pattern) };
-        (!self.with_scopes(&name).is_empty()).then(|| self.named_target(&name))
+        (!self.names.with_scopes(&name).is_empty()).then(|| self.named_target(&name))
+    }
+
+    /// Binds an element to a value that other code has seen already, such as a parameter.
+    pub(super) fn bind_given(&mut self, element: PatternElement, mode: Mode, value: Value) {
+        self.bind_evaluated(element, mode, false, |_| value);
+    }
+
+    /// Binds an element to a value that is fetched for it alone.
+    fn bind_element(&mut self, element: PatternElement, mode: Mode, fetch: impl FnOnce(&mut Self) -> Value) {
+        self.bind_evaluated(element, mode, true, fetch);
     }
 
     /// Evaluates the element's target, then its value, and then if need be its default.
-    pub(super) fn bind_element(
+    fn bind_evaluated(
         &mut self,
         element: PatternElement,
         mode: Mode,
-        value: impl FnOnce(&mut Self) -> ValueId,
+        is_new: bool,
+        value: impl FnOnce(&mut Self) -> Value,
     ) {
         let target = if let Pattern::Target(target) = self.body[element.pattern] {
             Some(self.target(target))
         } else {
             self.target_inside_with(element.pattern).map(Some)
         };
-        let known = self.frame.builder.function.values.len();
         let mut value = value(self);
         if let Some(default) = element.default {
             let missing = self.is_undefined(value);
             value = self.replace_if(missing, value, |this| this.expr(default));
         }
-        let value = self.predict(value, self.predictions.pattern(element.pattern), value.index() >= known);
+        let is_new = is_new || element.default.is_some();
+        let value = self.predict(value, self.predictions.pattern(element.pattern), is_new);
         let value = if let Pattern::Target(target) = self.body[element.pattern] {
             self.as_stored(target, value)
         } else {
@@ -83,7 +95,7 @@ impl Generator<'_> {
 
     fn bind_object(
         &mut self,
-        object: ValueId,
+        object: Value,
         properties: &[(Key, PatternElement)],
         rest: Option<PatternId>,
         mode: Mode,
@@ -93,14 +105,14 @@ impl Generator<'_> {
             let key = self.key(key);
             taken.extend(rest.map(|_| self.key_value(&key)));
             self.bind_element(*element, mode, |this| match key {
-                PropertyKey::Name(name) => this.op_with(Opcode::GetProperty, name, &[object]),
-                PropertyKey::Value(key) => this.op(Opcode::GetElement, &[object, key]),
+                PropertyKey::Name(name) => this.build.get_property(name, object),
+                PropertyKey::Value(key) => this.build.get_element(object, key),
             });
         }
         if let Some(pattern) = rest {
             self.bind_element(PatternElement { pattern, default: None }, mode, |this| {
-                let others = this.op(Opcode::Object, &[]);
-                this.op(Opcode::CopyProperties, &[&[others, object], &taken[..]].concat());
+                let others = this.empty_object();
+                this.build.copy_properties(others, object, &taken);
                 others
             });
         }
@@ -108,12 +120,12 @@ impl Generator<'_> {
 
     fn bind_array(
         &mut self,
-        iteration: ValueId,
+        iteration: Value,
         elements: &[Option<PatternElement>],
         rest: Option<PatternId>,
         mode: Mode,
     ) {
-        let done = self.frame.temporary("<done>");
+        let done = self.build.variable("<done>");
         self.set_flag(done, false);
         let next = |this: &mut Self| this.next_or_empty(iteration, done);
         let bind_all = |this: &mut Self| {
@@ -124,8 +136,8 @@ impl Generator<'_> {
                 };
                 this.bind_element(*element, mode, |this| {
                     let value = next(this);
-                    let ended = this.op(Opcode::IsEmpty, &[value]);
-                    this.replace_if(ended, value, Self::undefined)
+                    let ended = this.build.is_empty(value);
+                    this.replace_if(ended, value, |this| this.build.undefined())
                 });
             }
             rest.into_iter().for_each(|pattern| {
@@ -144,33 +156,35 @@ impl Generator<'_> {
         self.close(open);
     }
 
-    fn set_flag(&mut self, variable: ValueId, truth: bool) {
-        let truth = self.boolean(truth);
-        self.frame.builder.effect(Opcode::Store, [], &[variable, truth]);
+    fn set_flag(&mut self, variable: Value, truth: bool) {
+        let truth = self.build.boolean(truth);
+        self.build.store(variable, truth);
     }
 
     /// Steps an iteration that may have ended. One whose step throws counts as ended.
-    fn next_or_empty(&mut self, iteration: ValueId, done: ValueId) -> ValueId {
-        let (was_done, empty) = (self.op(Opcode::Load, &[done]), self.op(Opcode::Empty, &[]));
-        let goes_on = self.op(Opcode::Not, &[was_done]);
+    fn next_or_empty(&mut self, iteration: Value, done: Value) -> Value {
+        let was_done = self.build.load(done);
+        let empty = self.build.empty();
+        let goes_on = self.build.not(was_done);
         self.replace_if(goes_on, empty, |this| {
             this.set_flag(done, true);
-            let value = this.op(Opcode::Step, &[iteration]);
-            let ended = this.op(Opcode::IsEmpty, &[value]);
-            this.frame.builder.effect(Opcode::Store, [], &[done, ended]);
+            let value = this.build.step(iteration);
+            let ended = this.build.is_empty(value);
+            this.build.store(done, ended);
             value
         })
     }
 
     /// An array of all that `next` gives.
-    fn remaining(&mut self, next: impl Fn(&mut Self) -> ValueId) -> ValueId {
-        let (array, [head]) = (self.op(Opcode::Array, &[]), self.frame.blocks());
-        self.frame.fall_into(head);
+    fn remaining(&mut self, next: impl Fn(&mut Self) -> Value) -> Value {
+        let array = self.build.array(&[]);
+        let head = self.build.new_block();
+        self.fall_into(head);
         let value = next(self);
-        let ended = self.op(Opcode::IsEmpty, &[value]);
+        let ended = self.build.is_empty(value);
         self.unless(ended, |this| {
-            this.op(Opcode::Append, &[array, value]);
-            this.frame.builder.jump(head, &[]);
+            this.build.append(array, value);
+            this.build.jump(head, &[]);
         });
         array
     }

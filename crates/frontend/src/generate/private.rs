@@ -1,6 +1,6 @@
 //! Private names. A field's binding holds its key, a method's the function, and an accessor's an object with both.
 
-use tsir::internal::{Opcode, ValueId};
+use tsir::internal::Value;
 
 use super::Generator;
 use super::access::Access;
@@ -11,7 +11,7 @@ use crate::hir::*;
 impl Generator<'_> {
     /// Finds a private name, with its class.
     fn private(&mut self, name: &Reference) -> Option<(Access, ClassRef)> {
-        let Some(access) = self.access(name) else {
+        let Some(access) = self.names.access(name) else {
             self.report(Problem::new(18013, name.anchor, format!("no enclosing class declares `{}`", name.name)));
             return None;
         };
@@ -20,46 +20,46 @@ impl Generator<'_> {
         Some((access, class))
     }
 
-    pub(super) fn has_private(&mut self, object: ValueId, name: &Reference) -> ValueId {
+    pub(super) fn has_private(&mut self, object: Value, name: &Reference) -> Value {
         let Some((access, class)) = self.private(name) else { return object };
         let key = match access.storage {
             Storage::PrivateField => self.load(&access.place),
             Storage::PrivateMethod { is_static: true } | Storage::PrivateAccessor { is_static: true, .. } => {
                 let constructor = self.load_hidden(class, Hidden::Constructor);
-                return self.op(Opcode::StrictEqual, &[object, constructor]);
+                return self.build.strict_equal(object, constructor);
             }
             _ => self.load_hidden(class, Hidden::Brand),
         };
-        self.op(Opcode::HasPrivate, &[object, key])
+        self.build.has_private(object, key)
     }
 
     /// What the name holds, having checked for a method or accessor that the object is of its class.
-    fn private_member(&mut self, object: ValueId, name: &Reference) -> Option<(Storage, ValueId)> {
+    fn private_member(&mut self, object: Value, name: &Reference) -> Option<(Storage, Value)> {
         let (access, class) = self.private(name)?;
         if access.storage != Storage::PrivateField {
             let message = format!("Receiver must be an instance of class {}", self.class_path(class));
-            let is_object = self.op(Opcode::IsObject, &[object]);
+            let is_object = self.build.is_object(object);
             let has = self.replace_if(is_object, is_object, |this| this.has_private(object, name));
             self.unless(has, |this| this.throw_error("TypeError", &message));
         }
         Some((access.storage, self.load(&access.place)))
     }
 
-    pub(super) fn read_private(&mut self, object: ValueId, name: &Reference) -> ValueId {
+    pub(super) fn read_private(&mut self, object: Value, name: &Reference) -> Value {
         match self.private_member(object, name) {
-            Some((Storage::PrivateField, key)) => self.op(Opcode::GetPrivate, &[object, key]),
+            Some((Storage::PrivateField, key)) => self.build.get_private(object, key),
             Some((Storage::PrivateAccessor { getter, .. }, pair)) => {
-                self.call_private_accessor(name, pair, getter, &[object])
+                self.call_private_accessor(name, pair, getter, object, None)
             }
             other => other.map_or(object, |(_, method)| method),
         }
     }
 
-    pub(super) fn write_private(&mut self, object: ValueId, name: &Reference, value: ValueId) {
+    pub(super) fn write_private(&mut self, object: Value, name: &Reference, value: Value) {
         match self.private_member(object, name) {
-            Some((Storage::PrivateField, key)) => _ = self.op(Opcode::SetPrivate, &[object, key, value]),
+            Some((Storage::PrivateField, key)) => _ = self.build.set_private(object, key, value),
             Some((Storage::PrivateAccessor { setter, .. }, pair)) => {
-                _ = self.call_private_accessor(name, pair, setter, &[object, value])
+                _ = self.call_private_accessor(name, pair, setter, object, Some(value))
             }
             _ => self.throw_error("TypeError", &format!("Private method '{}' is not writable", name.name)),
         }
@@ -69,15 +69,16 @@ impl Generator<'_> {
     fn call_private_accessor(
         &mut self,
         name: &Reference,
-        pair: ValueId,
+        pair: Value,
         exists: bool,
-        operands: &[ValueId],
-    ) -> ValueId {
-        let half = if operands.len() == 1 { "get" } else { "set" };
+        object: Value,
+        value: Option<Value>,
+    ) -> Value {
+        let half = if value.is_none() { "get" } else { "set" };
         if !exists {
             self.throw_error("TypeError", &format!("'{}' was defined without a {half}ter", name.name));
         }
-        let function = self.op_with(Opcode::GetProperty, half, &[pair]);
-        self.op_with(Opcode::Call, &*name.name, &[&[function], operands].concat())
+        let function = self.build.get_property(half, pair);
+        self.build.call(&*name.name, function, object, value.as_slice())
     }
 }

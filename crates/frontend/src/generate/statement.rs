@@ -1,11 +1,9 @@
 //! Statements.
 
-use tsir::internal::Opcode;
-
 use super::Generator;
 use super::control::{Control, Jump};
-use super::frame::Slot;
 use super::pattern::Mode;
+use super::variables::Slot;
 use crate::diagnostic::Problem;
 use crate::hir::*;
 
@@ -43,11 +41,11 @@ impl Generator<'_> {
             Stmt::ForEach(ref each) => self.for_each(labels, each),
             Stmt::Switch { value, scope, ref cases } => self.switch(labels, value, scope, cases),
             _ if !labels.is_empty() => {
-                let [exit] = self.frame.blocks();
+                let exit = self.build.new_block();
                 self.with_control(Control::Breakable { labels, unlabelled: false, exit, next: None }, |this| {
                     this.statements(&[id])
                 });
-                self.frame.fall_into(exit);
+                self.fall_into(exit);
             }
             Stmt::Expr(expr) => _ = self.expr(expr),
             Stmt::Block(ref block) => self.block(block),
@@ -59,8 +57,8 @@ impl Generator<'_> {
                 self.initialize(binding, class);
             }
             Stmt::Function { binding, hoisted_to: Some(var), .. } => {
-                let function = self.load(&self.place_of(binding));
-                self.store(&self.place_of(var), function);
+                let function = self.load(&self.names.place_of(binding));
+                self.store(&self.names.place_of(var), function);
             }
             Stmt::Function { binding, function: Callable::Inline(function), .. }
                 if self.body[binding].storage == Some(Storage::Member) && self.body[function].body.is_some() =>
@@ -98,19 +96,19 @@ impl Generator<'_> {
 
     fn with_statement(&mut self, object: ExprId, scope: ScopeId, body: StmtId) {
         let object = self.expr(object);
-        let object = self.op(Opcode::ToObject, &[object]);
-        self.frame.declare(Slot::With(scope), "<with>", Default::default());
-        self.frame.store(Slot::With(scope), object);
+        let object = self.build.to_object(object);
+        self.declare_slot(Slot::With(scope), "<with>", Default::default());
+        self.store_slot(Slot::With(scope), object);
         self.statements(&[body]);
     }
 
     fn if_statement(&mut self, test: ExprId, then: StmtId, otherwise: Option<StmtId>) {
-        let [yes, no, after] = self.frame.blocks();
+        let [yes, no, after] = self.build.blocks();
         self.condition(test, yes, if otherwise.is_some() { no } else { after });
         for (block, branch) in [(yes, Some(then)), (no, otherwise)] {
-            self.frame.builder.switch_to(block);
+            self.build.switch_to(block);
             self.statements(branch.as_slice());
-            self.frame.fall_into(after);
+            self.fall_into(after);
         }
     }
 
@@ -130,14 +128,14 @@ impl Generator<'_> {
             .is_some_and(|function| self.body[function].is_async && self.body[function].is_generator);
         let value = value.map(|value| self.expr(value));
         self.at(self.body.anchor(id));
-        let value = value.map(|value| if awaits { self.op(Opcode::Await, &[value]) } else { value });
+        let value = value.map(|value| if awaits { self.build.r#await(value) } else { value });
         self.jump(Jump::Return, value);
     }
 
     fn declarator(&mut self, kind: VariableKind, declarator: &Declarator) {
         if kind != VariableKind::Var || declarator.initializer.is_some() {
-            let (target, value) =
-                (self.target_inside_with(declarator.pattern), self.optional_expr(declarator.initializer));
+            let target = self.target_inside_with(declarator.pattern);
+            let value = self.optional_expr(declarator.initializer);
             self.take_resource(kind, value);
             if let Some(target) = target {
                 return self.write(&target, value);
@@ -166,24 +164,24 @@ impl Generator<'_> {
     }
 
     fn switch(&mut self, labels: Vec<Name>, value: ExprId, scope: ScopeId, cases: &[Case]) {
-        let (value, [exit]) = (self.expr(value), self.frame.blocks());
+        let value = self.expr(value);
+        let exit = self.build.new_block();
         self.enter_scope(scope);
-        let blocks: Vec<_> = cases.iter().map(|_| self.frame.blocks::<1>()[0]).collect();
+        let blocks: Vec<_> = cases.iter().map(|_| self.build.new_block()).collect();
         for (test, &block) in cases.iter().zip(&blocks).filter_map(|(case, block)| Some((case.test?, block))) {
-            let (test, [next]) = (self.expr(test), self.frame.blocks());
-            let matches = self.op(Opcode::StrictEqual, &[value, test]);
-            self.frame.builder.branch(matches, block, next);
-            self.frame.builder.switch_to(next);
+            let test = self.expr(test);
+            let next = self.build.new_block();
+            let matches = self.build.strict_equal(value, test);
+            self.build.branch_to(matches, block, next);
+            self.build.switch_to(next);
         }
-        self.frame
-            .builder
-            .jump(cases.iter().position(|case| case.test.is_none()).map_or(exit, |default| blocks[default]), &[]);
+        self.build.jump(cases.iter().position(|case| case.test.is_none()).map_or(exit, |default| blocks[default]), &[]);
         self.with_control(Control::Breakable { labels, unlabelled: true, exit, next: None }, |this| {
             for (case, &block) in cases.iter().zip(&blocks) {
-                this.frame.fall_into(block);
+                this.fall_into(block);
                 this.statements(&case.statements);
             }
         });
-        self.frame.fall_into(exit);
+        self.fall_into(exit);
     }
 }

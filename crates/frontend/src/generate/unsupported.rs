@@ -6,16 +6,28 @@
 use rustc_hash::FxHashSet;
 use tsir::internal::abi::node;
 
-use super::Generator;
-use super::access::Place;
+use super::access::{Place, Resolver};
 use crate::diagnostic::Problem;
 use crate::hir::*;
 use crate::library;
 
-impl Generator<'_> {
+/// The places where one body names something that is missing.
+pub(super) struct MissingUses<'a> {
+    names: Resolver<'a>,
+    /// The *probes*: the expressions that read something missing only to see whether it is there.
+    probes: FxHashSet<ExprId>,
+}
+
+impl<'a> MissingUses<'a> {
+    pub fn find(names: Resolver<'a>) -> Self {
+        let mut uses = Self { names, probes: FxHashSet::default() };
+        uses.probes = uses.find_probes();
+        uses
+    }
+
     /// The module of Node's that a variable is declared to hold, as in `const fs = require("fs")`.
     fn required_builtin(&self, name: &Reference) -> Option<&'static str> {
-        let body = self.body;
+        let body = self.names.body;
         let binding = body.lookup(name.scope, &name.name, Meanings::RUNTIME)?;
         let [Declaration::Variable { statement, index, pattern, .. }] = body[binding].declarations[..] else {
             return None;
@@ -33,8 +45,8 @@ impl Generator<'_> {
 
     /// The name of the global or the built-in module that an expression is.
     fn builtin_named(&self, expr: ExprId) -> Option<String> {
-        let Expr::Name(name) = &self.body[self.body.without_types(expr)] else { return None };
-        match self.access(name).map(|access| access.place) {
+        let Expr::Name(name) = &self.names.body[self.names.body.without_types(expr)] else { return None };
+        match self.names.access(name).map(|access| access.place) {
             Some(Place::Builtin(path)) => Some(path.strip_prefix(node::SCHEME)?.trim_end_matches(".default").into()),
             Some(_) => self.required_builtin(name).map(String::from),
             None => Some(name.name.to_string()),
@@ -43,9 +55,9 @@ impl Generator<'_> {
 
     /// The name of what an expression reads, if that is missing.
     fn missing(&self, expr: ExprId) -> Option<String> {
-        match &self.body[expr] {
+        match &self.names.body[expr] {
             Expr::Name(name) if library::lacks("globalThis", &name.name) => {
-                self.access(name).is_none().then(|| name.name.to_string())
+                self.names.access(name).is_none().then(|| name.name.to_string())
             }
             Expr::Member { object, name, .. } if library::lacks_somewhere(&name.name) => {
                 let owner = self.builtin_named(*object).filter(|owner| owner != "globalThis")?;
@@ -55,9 +67,8 @@ impl Generator<'_> {
         }
     }
 
-    /// The expressions that read something missing only to see whether it is there.
-    pub(super) fn find_probes(&self) -> FxHashSet<ExprId> {
-        let body = self.body;
+    fn find_probes(&self) -> FxHashSet<ExprId> {
+        let body = self.names.body;
         let in_statements = body.stmts.iter().flat_map(|(_, statement)| match statement {
             &Stmt::If { test, .. } => vec![test],
             Stmt::Variables { declarators, .. } => {
@@ -72,8 +83,8 @@ impl Generator<'_> {
             | Expr::Call { call: Call { callee: test, .. }, optional: true } => Some(test),
             _ => None,
         });
-        let (mut tests, mut probes): (Vec<_>, FxHashSet<_>) =
-            (in_statements.chain(in_expressions).collect(), FxHashSet::default());
+        let mut tests: Vec<_> = in_statements.chain(in_expressions).collect();
+        let mut probes = FxHashSet::default();
         while let Some(test) = tests.pop() {
             match body[test] {
                 Expr::Unary { op: UnaryOp::TypeOf | UnaryOp::Not, operand: value }
@@ -88,32 +99,35 @@ impl Generator<'_> {
     }
 
     /// Whether an expression is a probe for a missing member.
-    pub(super) fn is_absent_member(&self, expr: ExprId) -> bool {
-        self.probes.contains(&expr) && matches!(self.body[expr], Expr::Member { .. })
+    pub fn is_absent_member(&self, expr: ExprId) -> bool {
+        self.probes.contains(&expr) && matches!(self.names.body[expr], Expr::Member { .. })
     }
 
     /// Something missing is an error in the user's TypeScript and a warning elsewhere, unless the code provides for it.
-    pub(super) fn unsupported_uses(&self) -> Vec<Problem> {
-        let (file, exprs) = (self.id.file(self.db), || self.body.exprs.iter());
+    pub fn problems(&self) -> Vec<Problem> {
+        let file = self.names.id.file(self.names.db);
+        let exprs = || self.names.body.exprs.iter();
         let asked = exprs().filter_map(|(_, expr)| match *expr {
-            Expr::Unary { op: UnaryOp::TypeOf, operand } => Some(self.body.without_types(operand)),
+            Expr::Unary { op: UnaryOp::TypeOf, operand } => Some(self.names.body.without_types(operand)),
             _ => None,
         });
         let mut known: FxHashSet<_> =
             asked.chain(self.probes.iter().copied()).filter_map(|it| self.missing(it)).collect();
         let problem = |(id, expr): (ExprId, &Expr)| match expr {
-            Expr::Call { call, .. } | Expr::New(call) if let Expr::Name(callee) = &self.body[call.callee] => {
-                let compiles = matches!(&*callee.name, "eval" | "Function") && self.access(callee).is_none();
-                (compiles && !file.is_in_package(self.db)).then(|| {
+            Expr::Call { call, .. } | Expr::New(call) if let Expr::Name(callee) = &self.names.body[call.callee] => {
+                let compiles = matches!(&*callee.name, "eval" | "Function") && self.names.access(callee).is_none();
+                (compiles && !file.is_in_package(self.names.db)).then(|| {
                     let what = format!("compiling text with `{}`", callee.name);
                     Problem::warning(callee.anchor, format!("{what} is not supported, and throws an `EvalError`"))
                 })
             }
             _ => {
-                let (name, at) = (self.missing(id)?, self.body.anchor(id));
-                let is_in_try = self.body.is_in_try(at);
-                let is_reported = !(is_in_try && file.is_lenient(self.db)) && known.insert(name.clone());
-                is_reported.then(|| Problem::not_yet(at, &name).only_warning_if(is_in_try || file.is_lenient(self.db)))
+                let name = self.missing(id)?;
+                let at = self.names.body.anchor(id);
+                let is_in_try = self.names.body.is_in_try(at);
+                let is_reported = !(is_in_try && file.is_lenient(self.names.db)) && known.insert(name.clone());
+                is_reported
+                    .then(|| Problem::not_yet(at, &name).only_warning_if(is_in_try || file.is_lenient(self.names.db)))
             }
         };
         exprs().filter_map(problem).collect()

@@ -1,6 +1,6 @@
 //! `using` and `await using`.
 
-use tsir::internal::{Opcode, ValueId};
+use tsir::internal::Value;
 
 use super::Generator;
 use crate::hir::*;
@@ -21,23 +21,23 @@ impl Generator<'_> {
             return inside(self);
         }
         let stack = self.call_intrinsic("Using.begin", &[]);
-        let (outer, fail) = (self.frame.resources.replace(stack), |this: &mut Self, exception| {
-            _ = this.call_intrinsic("Using.fail", &[stack, exception])
-        });
+        let outer = self.frame.resources.replace(stack);
+        let fail = |this: &mut Self, exception| _ = this.call_intrinsic("Using.fail", &[stack, exception]);
         self.finally(
             |this| this.catching(inside, fail),
             |this| {
-                let [again, done] = this.frame.blocks();
-                this.frame.fall_into(again);
+                let [again, done] = this.build.blocks();
+                this.fall_into(again);
                 let pending = this.call_intrinsic("Using.step", &[stack]);
                 if awaits {
-                    let (has_ended, [next]) = (this.op(Opcode::StrictEqual, &[pending, stack]), this.frame.blocks());
-                    this.frame.builder.branch(has_ended, done, next);
-                    this.frame.builder.switch_to(next);
-                    this.catching(|this| _ = this.op(Opcode::Await, &[pending]), fail);
-                    this.frame.builder.jump(again, &[]);
+                    let has_ended = this.build.strict_equal(pending, stack);
+                    let next = this.build.new_block();
+                    this.build.branch_to(has_ended, done, next);
+                    this.build.switch_to(next);
+                    this.catching(|this| _ = this.build.r#await(pending), fail);
+                    this.build.jump(again, &[]);
                 }
-                this.frame.fall_into(done);
+                this.fall_into(done);
                 this.call_intrinsic("Using.finish", &[stack]);
             },
         );
@@ -45,9 +45,9 @@ impl Generator<'_> {
     }
 
     /// Takes a declaration's value as a resource, if it is of a kind that does.
-    pub(super) fn take_resource(&mut self, kind: VariableKind, value: ValueId) {
+    pub(super) fn take_resource(&mut self, kind: VariableKind, value: Value) {
         if let (VariableKind::Using | VariableKind::AwaitUsing, Some(stack)) = (kind, self.frame.resources) {
-            let arguments = [stack, value, self.boolean(kind == VariableKind::AwaitUsing)];
+            let arguments = [stack, value, self.build.boolean(kind == VariableKind::AwaitUsing)];
             self.call_intrinsic("Using.add", &arguments);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tsir::internal::Program;
+use tsir::internal::{Program, Reach};
 
 use super::{FOLDER, needs};
 use crate::db::{Database, Db, Product};
@@ -26,9 +26,11 @@ pub(super) fn with_entry(text: impl FnOnce(&dyn Db) -> String) -> Database {
     db
 }
 
-/// The IR of as much of the library as some programs can reach, if that is anything.
-pub fn library_for<'a>(programs: impl Iterator<Item = &'a Program>) -> Option<Program> {
-    let needs = needs::Needs::of(programs);
+/// The IR of as much of the library as some programs can reach, if that is anything. None may have been lowered yet.
+pub fn platform_for<'a>(programs: impl Iterator<Item = &'a Program>) -> Option<Program> {
+    let mut reach = Reach::default();
+    programs.for_each(|program| reach.add(program));
+    let needs = needs::Needs::of(reach.builtins());
     let generate = || {
         let mut db = with_entry(|db| needs.entry(db));
         db.set_product(if needs.is_shared { Product::SharedBuiltins } else { Product::Program });

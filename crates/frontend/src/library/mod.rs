@@ -6,7 +6,6 @@
 mod compile;
 mod missing;
 mod needs;
-mod reach;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +13,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-pub use self::compile::library_for;
+pub use self::compile::platform_for;
 pub(crate) use self::missing::{lacks, lacks_somewhere};
 use crate::db::{Db, EMBEDDED, File};
 
@@ -69,7 +68,7 @@ pub(crate) fn is_in_node(name: &str) -> bool {
 }
 
 /// The contents of all the library's files.
-pub fn library_texts() -> Vec<&'static [u8]> {
+pub fn platform_texts() -> Vec<&'static [u8]> {
     fn within(folder: &'static Dir) -> Vec<&'static [u8]> {
         folder.files().map(include_dir::File::contents).chain(folder.dirs().flat_map(within)).collect()
     }

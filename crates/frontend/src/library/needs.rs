@@ -3,12 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use rustc_hash::FxHashSet;
 use tsir::internal::abi::node;
-use tsir::internal::{Opcode, Program, Text, may_read_any_method};
+use tsir::internal::{Builtins, MAYBE_GLOBAL, ThisUse};
 
 use super::missing;
-use super::reach::{self, MAYBE_GLOBAL, SloppyThis};
 use crate::db::Db;
 
 /// The globals that the library defines, by the file that exports them.
@@ -79,48 +77,32 @@ pub(super) struct Needs {
 }
 
 impl Needs {
-    pub fn of<'a>(programs: impl Iterator<Item = &'a Program>) -> Self {
-        let (mut needs, mut spelled, mut strings) = (Self::default(), FxHashSet::default(), FxHashSet::default());
-        let (mut reads_any_method, mut passes_console, mut this) = (false, false, SloppyThis::Kept);
-        for function in programs.flat_map(|program| program.functions.values()) {
-            let paths = reach::paths_in(function);
-            paths.iter().for_each(|path| needs.add_path(path));
-            passes_console |= paths.contains("console");
-            this = this.max(SloppyThis::by(&paths));
-            reach::spelled_in(function, &mut spelled);
-            reads_any_method |= may_read_any_method(function);
-            for inst in function.insts() {
-                strings.extend((inst.opcode == Opcode::String).then(|| inst.text(0).clone()));
-                needs.is_shared |=
-                    inst.opcode == Opcode::Intrinsic && inst.text(0).to_string().starts_with("Libraries.");
-                // `write` is given an encoding.
-                if inst.opcode == Opcode::Call
-                    && inst.operands.len() > 3
-                    && inst.text(0).to_string().starts_with("process.std")
-                {
-                    needs.statements.insert("$Bytes;".into());
-                }
-            }
+    pub fn of(builtins: &Builtins) -> Self {
+        let is_shared = builtins.paths.iter().any(|path| path.starts_with("Libraries."));
+        let mut needs = Self { is_shared, ..Self::default() };
+        builtins.paths.iter().for_each(|path| needs.add_path(path));
+        // The second argument of `process.stdout.write` may be an encoding, for which the runtime needs its `Bytes`.
+        if builtins.called_with_several.iter().any(|path| path.replace(".default.", ".").contains("process.std")) {
+            needs.statements.insert("$Bytes;".into());
         }
-        if spelled.contains(&"getBuiltinModule".into()) {
-            needs.add_modules_by_name(&strings);
+        // `process.getBuiltinModule` may be asked for any module whose name the program has as a string.
+        if builtins.spells("getBuiltinModule") {
+            builtins.module_names.iter().for_each(|name| needs.module(name).is_whole = true);
         }
-        let is_named = |name: &str, is_held: bool| spelled.contains(&name.into()) || (is_held && reads_any_method);
-        let of_console = CONSOLE_MEMBERS.iter().filter(|it| is_named(it.0, passes_console));
-        needs
-            .statements
-            .extend(METHODS.iter().filter(|it| is_named(it.0, true)).chain(of_console).map(|it| it.1.into()));
-        let globals = GLOBALS.iter().flat_map(|it| it.1).chain(EXTENDED.iter().map(|it| &it.0));
-        let through_this = |name: &&&str| this > SloppyThis::Kept && is_named(name, this == SloppyThis::Fetched);
-        globals.filter(through_this).for_each(|name| needs.add_path(name));
-        needs
-    }
 
-    /// The modules that `process.getBuiltinModule` may be asked for: any whose name the program spells.
-    fn add_modules_by_name(&mut self, strings: &FxHashSet<Text>) {
-        for name in strings.iter().filter_map(|text| node::module_named(&text.to_string())) {
-            self.module(name).is_whole = true;
+        // A member may be read if the program spells its name, or has hold of its owner and reads by computed keys.
+        let may_read = |name: &str, holds_owner| builtins.spells(name) || (holds_owner && builtins.reads_any_method);
+        let holds_console = builtins.paths.contains("console");
+        let methods = METHODS.iter().filter(|(name, _)| may_read(name, true));
+        let of_console = CONSOLE_MEMBERS.iter().filter(|(name, _)| may_read(name, holds_console));
+        needs.statements.extend(methods.chain(of_console).map(|&(_, statement)| statement.into()));
+        // The `this` of sloppy code may be the global object, and once it is passed on it may be read from anywhere.
+        if builtins.this > ThisUse::Kept {
+            let globals = GLOBALS.iter().flat_map(|it| it.1).chain(EXTENDED.iter().map(|it| &it.0));
+            let read = globals.filter(|name| may_read(name, builtins.this == ThisUse::Fetched));
+            read.for_each(|name| needs.add_path(name));
         }
+        needs
     }
 
     pub fn is_empty(&self) -> bool {
@@ -131,13 +113,14 @@ impl Needs {
         self.modules.entry(name.into()).or_default()
     }
 
-    /// A path that ends in a dot has only to exist.
+    /// Adds all that can be reached from one of [`Builtins::paths`].
     fn add_path(&mut self, path: &str) {
         let is_global =
             |name: &&str| matches!(*name, "globalThis" | "global") || (*name == MAYBE_GLOBAL && path != *name);
         let names: Vec<_> = path.split('.').skip_while(is_global).collect();
         if let Some(name) = names.first().and_then(|first| first.strip_prefix(node::SCHEME)) {
-            let (module, rest) = (self.module(name), names[1..].strip_prefix(&["default"]));
+            let module = self.module(name);
+            let rest = names[1..].strip_prefix(&["default"]);
             module.has_default |= rest.is_some();
             match rest.unwrap_or(&names[1..]).first() {
                 Some(name) => _ = module.names.insert((*name).into()),
@@ -154,7 +137,8 @@ impl Needs {
             self.globals.insert((file, name));
         }
         for (global, file, own) in EXTENDED.iter().filter(|it| reaches(it.0)) {
-            let (rest, wanted) = (names.get(1..).unwrap_or_default(), |own: &str| own.split('.').count());
+            let rest = names.get(1..).unwrap_or_default();
+            let wanted = |own: &str| own.split('.').count();
             let is_own = |own: &str| {
                 own.split('.').zip(rest).all(|(own, name)| own == *name || name.is_empty())
                     && (rest.len() >= wanted(own) || rest.last() == Some(&""))

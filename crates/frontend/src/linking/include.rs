@@ -1,55 +1,72 @@
 //! Compiling a library's IR into the program that needs it.
 
-use tsir::internal::Opcode::*;
-use tsir::internal::{Attr, Prediction, Program, Symbol};
+use std::mem::take;
+use std::sync::Arc;
 
-use super::borrow::{call_libraries, start};
+use tsir::internal::prelude::*;
+use tsir::internal::{Attr, Header, Packed, Prediction, Program, Symbol, View};
+
+use super::borrow::call_libraries;
 use crate::db::symbol_in;
 
 fn within(name: &str, symbol: &Symbol) -> Symbol {
     symbol_in(name, symbol.as_str())
 }
 
-fn rename_in(prediction: &mut Prediction, name: &str) {
+fn prediction_within(name: &str, prediction: &Prediction) -> Prediction {
     match prediction {
-        Prediction::Instance(class) => *class = within(name, class),
-        Prediction::Array(inner) | Prediction::Nullable(inner) => rename_in(std::sync::Arc::make_mut(inner), name),
-        _ => {}
+        Prediction::Instance(class) => Prediction::Instance(within(name, class)),
+        Prediction::Array(element) => Prediction::Array(Arc::new(prediction_within(name, element))),
+        Prediction::Nullable(inner) => Prediction::Nullable(Arc::new(prediction_within(name, inner))),
+        other => other.clone(),
+    }
+}
+
+/// Puts the library's name before a function's own symbol, and before every symbol that it mentions.
+fn rename(module: &Module, function: FunctionOp, name: &str) {
+    function.update_header(module, |header| header.symbol = within(name, &header.symbol));
+    let ops = function.operations(module);
+    let parameters = function.blocks(module).into_iter().flat_map(|block| block.parameters(module));
+    for value in parameters.chain(ops.iter().filter_map(|op| op.try_result(module))) {
+        value.set_prediction(module, prediction_within(name, &value.prediction(module)));
+    }
+    for op in ops {
+        op.change_attrs(module, |attr| {
+            if let Attr::Symbol(symbol) = attr {
+                *symbol = within(name, symbol);
+            }
+        });
     }
 }
 
 /// Gives a library's functions and globals symbols that no other program has. No pass may have run on it.
 pub fn set_apart(library: &mut Program, name: &str) {
     library.main = within(name, &library.main);
-    for (symbol, mut prediction) in std::mem::take(&mut library.globals) {
-        rename_in(&mut prediction, name);
-        library.globals.insert(within(name, &symbol), prediction);
+    for (symbol, prediction) in take(&mut library.globals) {
+        library.globals.insert(within(name, &symbol), prediction_within(name, &prediction));
     }
     let excerpts = library.sources.iter_mut().flat_map(|source| &mut source.excerpts);
     excerpts.for_each(|excerpt| excerpt.function = within(name, &excerpt.function));
-    for mut function in std::mem::take(&mut library.functions).into_values() {
-        function.symbol = within(name, &function.symbol);
-        function.values.iter_mut().for_each(|value| rename_in(&mut value.prediction, name));
-        for attr in function.insts_mut().flat_map(|inst| &mut inst.attrs) {
-            if let Attr::Symbol(symbol) = attr {
-                *symbol = within(name, symbol);
-            }
-        }
-        library.add(function);
+    let mut scratch = Module::scratch();
+    for function in take(&mut library.functions).into_values() {
+        library.add(function.edited(&mut scratch, |module, function| rename(module, function, name)));
     }
 }
 
 /// Adds a library that has been set apart, for the program to open in place of its file. All passes must have run on both.
-pub fn include(program: &mut Program, library: Program, name: &str) {
-    let mut first = start(symbol_in(name, "<include>"), "".into());
-    let arguments = [first.string(name), first.op_with(MakeClosure, [library.main.into()], &[])];
-    call_libraries(&mut first, "include", &arguments);
-    let operands = [first.op_with(MakeClosure, [program.main.clone().into()], &[]), first.op(Undefined, &[])];
-    let result = first.op_with(Call, ["main".into()], &operands);
-    first.terminate(Return, &[result], []);
-    program.main = first.function.symbol.clone();
-    program.globals.extend(library.globals);
+pub fn include(program: &mut Program, mut library: Program, name: &str) {
+    let closure = |main: &Symbol| View::MakeClosure { function: main.clone(), captures: Vec::new() };
+    let start = Packed::build(Header::synthetic(symbol_in(name, "<include>"), "".into()), |build| {
+        let arguments = [build.string(name), build.value(closure(&library.main))];
+        call_libraries(build, "include", &arguments);
+        let main = build.value(closure(&program.main));
+        let this = build.undefined();
+        let result = build.call("main", main, this, &[]);
+        build.ret(result);
+    });
+    program.main = start.symbol().clone();
+    program.globals.extend(take(&mut library.globals));
+    program.sources.extend(take(&mut library.sources));
     program.functions.extend(library.functions);
-    program.sources.extend(library.sources);
-    program.add(first.finish());
+    program.add(start);
 }

@@ -1,21 +1,32 @@
 //! The calls that an extension gives a meaning.
 
-use tsir::internal::{self as ir, Opcode, Symbol, ValueId};
+use tsir::internal::prelude::OpExt;
+use tsir::internal::{Module, Packed, Value, View};
 
 use crate::generate::Generator;
-use crate::generate::frame::Slot;
+use crate::generate::call::Invocation;
+use crate::generate::variables::Slot;
 use crate::hir::*;
 use crate::infer::native::{Form, Test};
+use crate::linking::intrinsics::calls_of;
 
-const CALLS: [Opcode; 2] = [Opcode::Call, Opcode::CallSpread];
+/// The runtime's function that reports a failed `assert`. Its first argument is the file and line, as text.
+const FAIL: &str = "Native.fail";
 
-/// Gives each `assert` of a function, whose ops have their lines by now, the text of its place.
-pub(in crate::generate) fn spell_places(function: &mut ir::Function, places: &[(Symbol, ValueId)]) {
-    let own: rustc_hash::FxHashSet<_> = places.iter().filter(|it| it.0 == function.symbol).map(|it| it.1).collect();
-    let file = function.file.clone();
-    for inst in function.insts_mut().filter(|inst| inst.result.is_some_and(|result| own.contains(&result))) {
-        inst.attrs[0] = format!("{file}:{}", inst.position.line).as_str().into();
+/// Writes its file and line into each `assert` of a function that has been placed. Until then that text is empty, since
+/// generated code must not depend on lines.
+pub(in crate::generate) fn spell_places(function: Packed) -> Packed {
+    if !function.summary().names_builtin(FAIL) {
+        return function;
     }
+    let file = &function.header().file;
+    function.edited(&mut Module::scratch(), |module, function| {
+        for (call, arguments) in calls_of(module, function, FAIL) {
+            let Some(place) = arguments.first().and_then(Value::defining_op) else { continue };
+            let text = format!("{file}:{}", call.position(module).line);
+            module.rewrite(place, View::String { value: text.as_str().into() });
+        }
+    })
 }
 
 impl Generator<'_> {
@@ -25,7 +36,7 @@ impl Generator<'_> {
         form: Option<&Form>,
         call: &Call,
         optional: bool,
-    ) -> Option<ValueId> {
+    ) -> Option<Value> {
         let spreads = call.arguments.iter().any(|argument| argument.spread);
         Some(match (form, self.form(call.callee)) {
             (Some(Form::Construct), _) => self.construct(expr, call),
@@ -38,11 +49,11 @@ impl Generator<'_> {
                 let rest =
                     Call { callee: call.callee, type_arguments: Vec::new(), arguments: call.arguments[1..].to_vec() };
                 let first = [function, self.expr(call.arguments[0].value)];
-                self.apply(expr, CALLS, first, &rest)
+                self.apply(expr, Invocation::Call, first, &rest)
             }
             (Some(&Form::Decides(verdicts)), _) => {
-                let first = [self.expr(call.callee), self.frame.builder.number(verdicts.into())];
-                self.apply(expr, CALLS, first, call)
+                let first = [self.expr(call.callee), self.build.number(verdicts.into())];
+                self.apply(expr, Invocation::Call, first, call)
             }
             (Some(&Form::Guard { subject, ref tests, decided }), _) => {
                 self.guard(expr, call, (subject, tests), decided)
@@ -54,32 +65,34 @@ impl Generator<'_> {
             (_, Some(&Form::Extension { function, takes_this })) if !spreads => {
                 let Expr::Member { object, optional, .. } = self.body[call.callee] else { return None };
                 let object = self.link(object, optional);
-                let mut operands = vec![self.extension_function(function)];
-                operands.extend((!takes_this).then(|| self.undefined()).into_iter().chain([object]));
-                operands.extend(self.arguments(call));
-                self.plain_call(expr, call, &operands)
+                let function = self.extension_function(function);
+                let this = if takes_this { object } else { self.build.undefined() };
+                let mut arguments = Vec::from_iter((!takes_this).then_some(object));
+                arguments.extend(self.arguments(call));
+                self.plain_call(expr, call, [function, this], &arguments)
             }
             _ => return None,
         })
     }
 
-    pub(super) fn arguments(&mut self, call: &Call) -> Vec<ValueId> {
-        call.arguments.iter().map(|argument| self.expr(argument.value)).collect()
-    }
-
-    /// The call of a function, given that, its `this` and its arguments.
-    pub(super) fn plain_call(&mut self, expr: ExprId, call: &Call, operands: &[ValueId]) -> ValueId {
+    /// A call whose callee, `this` and arguments have been evaluated.
+    pub(super) fn plain_call(
+        &mut self,
+        expr: ExprId,
+        call: &Call,
+        [callee, this]: [Value; 2],
+        arguments: &[Value],
+    ) -> Value {
         self.at_call(expr, call.callee);
-        self.op_with(Opcode::Call, &*self.spelling(call.callee), operands)
+        self.build.call(&*self.spelling(call.callee), callee, this, arguments)
     }
 
-    pub(super) fn assert(&mut self, expr: ExprId, arguments: &[ValueId]) -> ValueId {
+    pub(super) fn assert(&mut self, expr: ExprId, arguments: &[Value]) -> Value {
         self.at(self.body.anchor(expr));
-        let undefined = self.undefined();
+        let undefined = self.build.undefined();
         self.unless(arguments.first().copied().unwrap_or(undefined), |this| {
-            let place = this.string("");
-            this.output.places.push((this.frame.builder.function.symbol.clone(), place));
-            this.call_intrinsic("Native.fail", &[&[place], arguments].concat());
+            let place = this.build.string("");
+            this.call_intrinsic(FAIL, &[&[place], arguments].concat());
         });
         undefined
     }
@@ -90,18 +103,20 @@ impl Generator<'_> {
         call: &Call,
         (subject, tests): (usize, &[Test]),
         decided: Option<(FunctionId, usize)>,
-    ) -> ValueId {
-        let (callee, arguments) = (self.callee(call.callee), self.arguments(call));
+    ) -> Value {
+        let callee = self.callee(call.callee);
+        let arguments = self.arguments(call);
         let by_value = |this: &mut Self| this.passes(arguments[subject], tests);
         let is_met = match decided {
             Some((function, bit)) => {
-                let operands = [self.frame.load(Slot::This(function)), self.frame.builder.number((1u32 << bit).into())];
-                let is_decided = self.passes(operands[0], &[Test::Kind("number")]);
-                self.choose(is_decided, |this| this.op(Opcode::BitAnd, &operands), by_value)
+                let verdicts = self.load_slot(Slot::This(function));
+                let mask = self.build.number((1u32 << bit).into());
+                let is_decided = self.has_type(verdicts, "number");
+                self.choose(is_decided, |this| this.build.bit_and(verdicts, mask), by_value)
             }
             None => by_value(self),
         };
-        let unmet = self.boolean(false);
-        self.replace_if(is_met, unmet, |this| this.plain_call(expr, call, &[&callee[..], &arguments].concat()))
+        let unmet = self.build.boolean(false);
+        self.replace_if(is_met, unmet, |this| this.plain_call(expr, call, callee, &arguments))
     }
 }

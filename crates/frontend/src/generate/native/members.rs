@@ -1,6 +1,6 @@
 //! The names, members and elements that only an extension has, as targets.
 
-use tsir::internal::{Opcode, ValueId};
+use tsir::internal::Value;
 
 use crate::generate::Generator;
 use crate::generate::access::Access;
@@ -12,17 +12,17 @@ use crate::syntax::Definition;
 #[derive(Clone)]
 pub(in crate::generate) enum Extended {
     /// Something that cannot be assigned to.
-    Value(ValueId),
+    Value(Value),
     /// A class's property, whose calls have a `this` of their own.
-    Static { class: ValueId, name: Name, receiver: ValueId },
+    Static { class: Value, name: Name, receiver: Value },
     /// With the home object, if the methods are those of `super`.
-    Indexer { object: ValueId, key: ValueId, home: Option<ValueId>, is_certain: bool },
+    Indexer { object: Value, key: Value, home: Option<Value>, is_certain: bool },
     /// What a reference is to.
-    Referent(ValueId),
+    Referent(Value),
 }
 
 impl Extended {
-    pub fn receiver(&self) -> Option<ValueId> {
+    pub fn receiver(&self) -> Option<Value> {
         if let Self::Static { receiver, .. } = *self { Some(receiver) } else { None }
     }
 }
@@ -37,15 +37,15 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn extension_function(&mut self, function: Option<Definition>) -> ValueId {
-        let Some(definition) = function else { return self.op_with(Opcode::Intrinsic, "Native.view", &[]) };
+    pub(super) fn extension_function(&mut self, function: Option<Definition>) -> Value {
+        let Some(definition) = function else { return self.build.intrinsic("Native.view") };
         let target = self.defined_target(definition);
         self.read(&target)
     }
 
     pub(in crate::generate) fn extended_target(&mut self, expr: ExprId) -> Option<Target> {
         let target = match (self.form(expr)?, &self.body[expr]) {
-            (Form::Print, _) => Extended::Value(self.op_with(Opcode::Intrinsic, "Native.print", &[])),
+            (Form::Print, _) => Extended::Value(self.build.intrinsic("Native.print")),
             (Form::Assert, _) => {
                 Extended::Value(self.made_up_function(expr, ("assert", 2), |this, given| this.assert(expr, given)))
             }
@@ -71,23 +71,23 @@ impl Generator<'_> {
         Some(Target::Extended(target))
     }
 
-    fn extended_member(&mut self, form: &Form, object: ValueId, name: &Name) -> Target {
+    fn extended_member(&mut self, form: &Form, object: Value, name: &Name) -> Target {
         Target::Extended(match *form {
             Form::Label(position) => {
-                return Target::Element { object, key: self.frame.builder.number(position as f64) };
+                return Target::Element { object, key: self.build.number(position as f64) };
             }
             Form::Static { class, takes_instance } => {
                 let class = match class.map(|definition| self.defined_target(definition)) {
                     Some(target) => self.read(&target),
-                    None => self.op_with(Opcode::GetProperty, "constructor", &[object]),
+                    None => self.build.get_property("constructor", object),
                 };
                 Extended::Static { class, name: name.clone(), receiver: if takes_instance { object } else { class } }
             }
             Form::Extension { function, takes_this } => {
-                let mut operands = vec![self.op_with(Opcode::Intrinsic, "Function.prototype.bind", &[])];
-                operands.push(self.extension_function(function));
-                operands.extend((!takes_this).then(|| self.undefined()).into_iter().chain([object]));
-                Extended::Value(self.op_with(Opcode::Call, &**name, &operands))
+                let bind = self.build.intrinsic("Function.prototype.bind");
+                let function = self.extension_function(function);
+                let bound = if takes_this { vec![object] } else { vec![self.build.undefined(), object] };
+                Extended::Value(self.build.call(&**name, bind, function, &bound))
             }
             Form::Base => Extended::Value(object),
             _ => unreachable!("no member has another form"),
@@ -97,44 +97,43 @@ impl Generator<'_> {
     /// Calls an indexer's `get` or, given a value, its `set`. One that it may lack gives way to the element.
     fn index(
         &mut self,
-        [object, key]: [ValueId; 2],
-        home: Option<ValueId>,
+        [object, key]: [Value; 2],
+        home: Option<Value>,
         is_certain: bool,
-        value: Option<ValueId>,
-    ) -> ValueId {
+        value: Option<Value>,
+    ) -> Value {
         let name = if value.is_some() { "set" } else { "get" };
         let method = match home {
-            Some(home) => self.op_with(Opcode::GetSuperProperty, name, &[home, object]),
-            None => self.op_with(Opcode::GetProperty, name, &[object]),
+            Some(home) => self.build.get_super_property(name, home, object),
+            None => self.build.get_property(name, object),
         };
-        let call =
-            |this: &mut Self| this.op_with(Opcode::Call, name, &[&[method, object, key], value.as_slice()].concat());
+        let call = |this: &mut Self| this.build.call(name, method, object, &[&[key], value.as_slice()].concat());
         if is_certain {
             return call(self);
         }
         // The `set` of a typed array is no indexer's.
-        let getter = if value.is_some() { self.op_with(Opcode::GetProperty, "get", &[object]) } else { method };
+        let getter = if value.is_some() { self.build.get_property("get", object) } else { method };
         let [has_getter, has_method] = [getter, method].map(|it| self.passes(it, &[Test::Kind("function")]));
         let has_both = self.replace_if(has_getter, has_getter, |_| has_method);
         self.choose(has_both, call, |this| match value {
-            Some(value) => this.op(Opcode::SetElement, &[object, key, value]),
-            None => this.op(Opcode::GetElement, &[object, key]),
+            Some(value) => this.build.set_element(object, key, value),
+            None => this.build.get_element(object, key),
         })
     }
 
-    pub(in crate::generate) fn read_extended(&mut self, target: &Extended) -> ValueId {
+    pub(in crate::generate) fn read_extended(&mut self, target: &Extended) -> Value {
         match *target {
             Extended::Value(value) => value,
-            Extended::Static { class, ref name, .. } => self.op_with(Opcode::GetProperty, &**name, &[class]),
+            Extended::Static { class, ref name, .. } => self.build.get_property(&**name, class),
             Extended::Indexer { object, key, home, is_certain } => self.index([object, key], home, is_certain, None),
             Extended::Referent(reference) => self.call_intrinsic("Native.load", &[reference]),
         }
     }
 
-    pub(in crate::generate) fn write_extended(&mut self, target: &Extended, value: ValueId) {
+    pub(in crate::generate) fn write_extended(&mut self, target: &Extended, value: Value) {
         match *target {
             Extended::Value(_) => self.throw_error("TypeError", "This cannot be assigned to"),
-            Extended::Static { class, ref name, .. } => _ = self.op_with(Opcode::SetProperty, &**name, &[class, value]),
+            Extended::Static { class, ref name, .. } => _ = self.build.set_property(&**name, class, value),
             Extended::Indexer { object, key, home, is_certain } => {
                 _ = self.index([object, key], home, is_certain, Some(value))
             }

@@ -9,7 +9,7 @@ mod type_tests;
 
 pub(super) use calls::spell_places;
 pub(super) use members::Extended;
-use tsir::internal::{FunctionKind, Opcode, Signature, ValueId};
+use tsir::internal::{FunctionKind, Signature, Value};
 
 use super::Generator;
 use crate::diagnostic::Problem;
@@ -22,7 +22,7 @@ impl<'a> Generator<'a> {
     }
 
     /// The value of an expression, if an extension makes it. Members and binary operators are asked about later.
-    pub(super) fn extended(&mut self, expr: ExprId) -> Option<ValueId> {
+    pub(super) fn extended(&mut self, expr: ExprId) -> Option<Value> {
         if self.native.forms.is_empty() {
             return None;
         }
@@ -49,52 +49,33 @@ impl<'a> Generator<'a> {
     }
 
     /// What an expression's surroundings make of its value.
-    pub(super) fn as_entered(&mut self, expr: ExprId, value: ValueId) -> ValueId {
+    pub(super) fn as_entered(&mut self, expr: ExprId, value: Value) -> Value {
         match self.native.entries.get(&expr) {
             None | Some(Entry::Holds(_)) => value,
             Some(&Entry::Convert(conversion)) => self.converted(value, Some(conversion)),
             Some(Entry::Iterator([item, done])) => {
-                let arguments = [value, self.string(item), self.string(done)];
+                let arguments = [value, self.build.string(&**item), self.build.string(&**done)];
                 self.call_intrinsic("Native.iterator", &arguments)
             }
             Some(&Entry::Indexed(may_have_getter)) => {
-                let arguments = [value, self.boolean(may_have_getter)];
+                let arguments = [value, self.build.boolean(may_have_getter)];
                 self.call_intrinsic("Native.indexed", &arguments)
             }
             Some(Entry::Adopt(class)) => {
                 let class = self.class_value(class);
-                let prototype = self.op_with(Opcode::GetProperty, "prototype", &[class]);
-                self.op(Opcode::SetLiteralPrototype, &[value, prototype]);
+                let prototype = self.build.get_property("prototype", class);
+                self.build.set_literal_prototype(value, prototype);
                 value
             }
             Some(Entry::Cast(ty)) => {
-                let arguments = [value, self.string(ty)];
+                let arguments = [value, self.build.string(&**ty)];
                 self.call_intrinsic("Native.cast", &arguments)
             }
         }
     }
 
-    fn refuse(&mut self, expr: ExprId, what: &str) -> ValueId {
+    fn refuse(&mut self, expr: ExprId, what: &str) -> Value {
         self.report(Problem::unsupported(self.body.anchor(expr), what))
-    }
-
-    /// `condition ? then : otherwise`.
-    fn choose(
-        &mut self,
-        condition: ValueId,
-        then: impl FnOnce(&mut Self) -> ValueId,
-        otherwise: impl FnOnce(&mut Self) -> ValueId,
-    ) -> ValueId {
-        let ([yes, no], (after, result)) = (self.frame.blocks(), self.frame.join());
-        self.frame.builder.branch(condition, yes, no);
-        self.frame.builder.switch_to(yes);
-        let value = then(self);
-        self.frame.builder.jump(after, &[value]);
-        self.frame.builder.switch_to(no);
-        let value = otherwise(self);
-        self.frame.builder.jump(after, &[value]);
-        self.frame.builder.switch_to(after);
-        result
     }
 
     /// A function that an expression needs and the source does not have. `result` is given its parameters.
@@ -102,17 +83,17 @@ impl<'a> Generator<'a> {
         &mut self,
         expr: ExprId,
         (name, length): (&str, usize),
-        result: impl FnOnce(&mut Self, &[ValueId]) -> ValueId,
-    ) -> ValueId {
+        result: impl FnOnce(&mut Self, &[Value]) -> Value,
+    ) -> Value {
         let path = format!("{}.<{name} {}>", self.id.key(self.db).0, expr.index());
         let signature = Signature::new(FunctionKind::Method, name.into(), length as u32);
         let captures = self.in_frame(&path, signature, None, self.frame.receiver, |this| {
             this.at(this.body.anchor(expr));
             let parameters: Vec<_> = (0..length).map(|_| this.parameter(Default::default())).collect();
             let value = result(this, &parameters);
-            this.frame.builder.terminate(Opcode::Return, &[value], []);
+            this.build.ret(value);
         });
-        let variables: Vec<_> = captures.into_iter().map(|slot| self.frame.variable(slot)).collect();
-        self.op_with(Opcode::Closure, self.symbol(&path), &variables)
+        let variables: Vec<_> = captures.into_iter().map(|slot| self.variable_of(slot)).collect();
+        self.build.closure(self.symbol(&path), &variables)
     }
 }

@@ -1,7 +1,7 @@
 //! Conversions, and the operators on sized numbers.
 
 use tsir::internal::semantics::{Scalar, Wrapping};
-use tsir::internal::{Opcode, Prediction, ValueId};
+use tsir::internal::{Opcode, Prediction, Value};
 
 use crate::generate::Generator;
 use crate::hir::*;
@@ -9,33 +9,33 @@ use crate::infer::native::{Conversion, Entry, Form, Operation, Source, Test};
 
 impl Generator<'_> {
     /// Records that a new value is of a sized type.
-    fn holding(&mut self, value: ValueId, ty: Scalar) -> ValueId {
+    fn holding(&mut self, value: Value, ty: Scalar) -> Value {
         let prediction = match ty {
             Scalar::Char => Prediction::String,
             _ if ty.is_big() => Prediction::BigInt,
             _ => Prediction::Number,
         };
         self.frame.sized.insert(value, ty);
-        self.frame.builder.predict(value, prediction)
+        self.build.predicted(value, prediction)
     }
 
-    pub(super) fn convert(&mut self, value: ValueId, to: Scalar) -> ValueId {
+    pub(super) fn convert(&mut self, value: Value, to: Scalar) -> Value {
         if self.frame.sized.get(&value) == Some(&to) {
             return value;
         }
-        let converted = self.op_with(Opcode::Convert, to.name(), &[value]);
+        let converted = self.build.convert(to.name(), value);
         self.holding(converted, to)
     }
 
-    pub(in crate::generate) fn converted(&mut self, value: ValueId, conversion: Option<Conversion>) -> ValueId {
+    pub(in crate::generate) fn converted(&mut self, value: Value, conversion: Option<Conversion>) -> Value {
         let Some(Conversion { to, from }) = conversion else { return value };
         match from {
             Source::Anything => self.convert(value, to),
             Source::Char => {
-                let operands =
-                    [self.op_with(Opcode::GetProperty, "charCodeAt", &[value]), value, self.frame.builder.number(0.0)];
-                let code = self.op_with(Opcode::Call, "charCodeAt", &operands);
-                let code = self.frame.builder.predict(code, Prediction::Number);
+                let method = self.build.get_property("charCodeAt", value);
+                let first = self.build.number(0.0);
+                let code = self.build.call("charCodeAt", method, value, &[first]);
+                let code = self.build.predicted(code, Prediction::Number);
                 self.convert(code, to)
             }
             Source::Numeric => {
@@ -46,10 +46,10 @@ impl Generator<'_> {
     }
 
     /// The value that an expression has just given, under its prediction and through its type.
-    pub(in crate::generate) fn as_read(&mut self, expr: ExprId, value: ValueId, is_new: bool) -> ValueId {
+    pub(in crate::generate) fn as_read(&mut self, expr: ExprId, value: Value, is_new: bool) -> Value {
         match (self.native.entries.get(&expr), self.form(expr)) {
             (Some(&Entry::Holds(ty)), _) => self.holding(value, ty),
-            (_, Some(Form::Constant(Literal::BigInt(_)))) => self.frame.builder.predict(value, Prediction::BigInt),
+            (_, Some(Form::Constant(Literal::BigInt(_)))) => self.build.predicted(value, Prediction::BigInt),
             _ if self.frame.sized.contains_key(&value) => value,
             _ => {
                 let value = self.predict(value, self.predictions.expr(expr), is_new);
@@ -59,32 +59,27 @@ impl Generator<'_> {
     }
 
     /// A value as a target takes it.
-    pub(in crate::generate) fn as_stored(&mut self, target: ExprId, value: ValueId) -> ValueId {
+    pub(in crate::generate) fn as_stored(&mut self, target: ExprId, value: Value) -> Value {
         self.converted(value, self.native.stores.get(&target).copied())
     }
 
-    pub(in crate::generate) fn sized_zero(&mut self, ty: Scalar) -> ValueId {
-        let zero = self.frame.builder.number(0.0);
+    pub(in crate::generate) fn sized_zero(&mut self, ty: Scalar) -> Value {
+        let zero = self.build.number(0.0);
         self.convert(zero, ty)
     }
 
-    fn wrapping(&mut self, operator: Wrapping, ty: Scalar, operands: [ValueId; 2]) -> ValueId {
-        let result =
-            self.frame.builder.op_with(Opcode::Wrapping, [operator.name().into(), ty.name().into()], &operands);
+    fn wrapping(&mut self, operator: Wrapping, ty: Scalar, [left, right]: [Value; 2]) -> Value {
+        let result = self.build.wrapping(operator.name(), ty.name(), left, right);
         self.holding(result, ty)
     }
 
     /// The operator of a binary expression or compound assignment.
-    pub(in crate::generate) fn binary_of(
-        &mut self,
-        expr: ExprId,
-        op: BinaryOp,
-        [left, right]: [ValueId; 2],
-    ) -> ValueId {
+    pub(in crate::generate) fn binary_of(&mut self, expr: ExprId, op: BinaryOp, [left, right]: [Value; 2]) -> Value {
         match self.form(expr) {
             Some(&Form::Operator(Operation::Wrapping(operator, ty))) => self.wrapping(operator, ty, [left, right]),
             Some(&Form::Operator(Operation::Plain { operands, result })) => {
-                let (left, right) = (self.converted(left, operands[0]), self.converted(right, operands[1]));
+                let left = self.converted(left, operands[0]);
+                let right = self.converted(right, operands[1]);
                 let op = match op {
                     BinaryOp::StrictEqual => BinaryOp::LooseEqual,
                     BinaryOp::StrictNotEqual => BinaryOp::LooseNotEqual,
@@ -96,17 +91,17 @@ impl Generator<'_> {
             Some(Form::SamePlace) => {
                 let is_same = self.call_intrinsic("Native.same", &[left, right]);
                 let is_negated = matches!(op, BinaryOp::StrictNotEqual | BinaryOp::LooseNotEqual);
-                if is_negated { self.op(Opcode::Not, &[is_same]) } else { is_same }
+                if is_negated { self.build.not(is_same) } else { is_same }
             }
             _ => self.binary(op, left, right),
         }
     }
 
-    pub(super) fn sized_unary(&mut self, operation: Operation, op: UnaryOp, operand: ExprId) -> ValueId {
+    pub(super) fn sized_unary(&mut self, operation: Operation, op: UnaryOp, operand: ExprId) -> Value {
         let value = self.expr(operand);
         match operation {
             Operation::Wrapping(operator, ty) => {
-                let first = self.frame.builder.number(if op == UnaryOp::Minus { 0.0 } else { -1.0 });
+                let first = self.build.number(if op == UnaryOp::Minus { 0.0 } else { -1.0 });
                 self.wrapping(operator, ty, [first, value])
             }
             Operation::Plain { operands: [conversion, _], .. } => {
@@ -116,15 +111,15 @@ impl Generator<'_> {
                     UnaryOp::BitNot => Opcode::BitNot,
                     _ => Opcode::ToNumber,
                 };
-                self.op(opcode, &[number])
+                self.build.operator(opcode, &[number])
             }
         }
     }
 
-    pub(super) fn sized_update(&mut self, operation: Operation, prefix: bool, expr: ExprId) -> ValueId {
+    pub(super) fn sized_update(&mut self, operation: Operation, prefix: bool, expr: ExprId) -> Value {
         let Operation::Wrapping(operator, ty) = operation else { unreachable!("only integers have such a form") };
         self.with_target(expr, true, |this, target| {
-            let operands = [this.read_predicted(target, expr), this.frame.builder.number(1.0)];
+            let operands = [this.read_predicted(target, expr), this.build.number(1.0)];
             let new = this.wrapping(operator, ty, operands);
             let new = this.as_stored(expr, new);
             this.write(target, new);
