@@ -76,8 +76,8 @@ fn broken_ir_names_the_pass_and_the_op() {
 #[test]
 fn an_op_cannot_come_after_the_pass_that_removes_it() {
     let text =
-        failure(Point::After("promote-variables"), Meddle(|module, op, _| _ = module.before(op).variable("late")));
-    assert_has(&text, &["`meddle`", "ts.variable", "cannot come after `promote-variables`"]);
+        failure(Point::After("convert-closures"), Meddle(|module, op, _| _ = module.before(op).variable("late")));
+    assert_has(&text, &["`meddle`", "ts.variable", "cannot come after `convert-closures`"]);
 }
 
 #[test]

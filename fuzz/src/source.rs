@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use tsir::Level;
-use tsir::internal::{dense, host, lowered};
+use tsir::internal::{Settings, lower};
 use tsir_frontend::Sources;
 use tsir_frontend::internal::Frontend;
 
@@ -34,7 +34,9 @@ pub fn source(text: &str) -> bool {
     frontend.take_redone();
     match &verdict {
         Ok(_) => {
-            let compiled = dense(&host(&frontend.generate())).and_then(|program| lowered(program, Level::O3));
+            let program = frontend.generate();
+            let settings = Settings { level: Level::O3, shows_variables: false };
+            let compiled = program.unpack().verify().and_then(|()| lower(program, settings, None));
             compiled.unwrap_or_else(|error| panic!("{error}"));
         }
         Err(diagnostics) => assert!(!diagnostics.is_empty(), "it is refused for no reason"),

@@ -1,4 +1,4 @@
-//! The object files of earlier builds, on disk.
+//! What earlier builds have made, on disk: functions after their passes, and object files.
 //!
 //! Any number of builds may share the folder: a file is renamed into place whole, and ends with a hash of itself. The
 //! cache is only ever a help, so whatever goes wrong with it is ignored.
@@ -9,6 +9,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use tsir::internal::Cache;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// Each shelf is a folder that is trimmed on its own, so that no build reads the whole cache.
@@ -16,17 +17,17 @@ const SHELVES: u128 = 64;
 /// A file counts as taking at least this much.
 const DISK_BLOCK: u64 = 4096;
 
-pub(crate) struct Cache {
+pub(crate) struct DiskCache {
     folder: PathBuf,
     limit: u64,
     /// Tells this compiler from any other build of it.
     compiler: u128,
 }
 
-impl Cache {
+impl DiskCache {
     pub fn open(folder: &Path, limit: u64) -> Option<Self> {
-        let (executable, mut hasher) = (std::env::current_exe().ok()?, Xxh3::new());
-        let metadata = executable.metadata().ok()?;
+        let metadata = std::env::current_exe().ok()?.metadata().ok()?;
+let mut hasher = Xxh3::new();
         (env!("CARGO_PKG_VERSION"), metadata.len(), metadata.modified().ok()?).hash(&mut hasher);
         Some(Self { folder: folder.join("units"), limit, compiler: hasher.digest128() })
     }
@@ -36,15 +37,7 @@ impl Cache {
         self.folder.join(format!("{:02x}/{key:032x}", key % SHELVES))
     }
 
-    pub fn find(&self, key: u128) -> Option<Vec<u8>> {
-        let mut bytes = fs::read(self.path(key)).ok()?;
-        let (object, hash) = bytes.split_last_chunk()?;
-        bytes.truncate((xxh3_64(object) == u64::from_le_bytes(*hash)).then_some(object.len())?);
-        let _ = File::open(self.path(key)).and_then(|file| file.set_modified(SystemTime::now()));
-        Some(bytes)
-    }
-
-    pub fn keep(&self, key: u128, object: &[u8]) -> Option<()> {
+    fn write(&self, key: u128, object: &[u8]) -> Option<()> {
         let path = self.path(key);
         let shelf = path.parent().filter(|shelf| fs::create_dir_all(shelf).is_ok())?;
         let mut draft = tempfile::NamedTempFile::new_in(shelf).ok()?;
@@ -59,8 +52,8 @@ impl Cache {
             let metadata = entry.metadata().ok()?;
             Some((metadata.modified().ok()?, metadata.len().max(DISK_BLOCK), entry.path()))
         };
-        let (mut files, mut size): (Vec<_>, _) =
-            (fs::read_dir(shelf).ok()?.flatten().filter_map(describe).collect(), 0);
+        let mut files: Vec<_> = fs::read_dir(shelf).ok()?.flatten().filter_map(describe).collect();
+let mut size = 0;
         files.sort();
         for (_, length, path) in files.into_iter().rev() {
             size += length;
@@ -72,6 +65,20 @@ impl Cache {
     }
 }
 
+impl Cache for DiskCache {
+    fn find(&self, key: u128) -> Option<Vec<u8>> {
+        let mut bytes = fs::read(self.path(key)).ok()?;
+        let (object, hash) = bytes.split_last_chunk()?;
+        bytes.truncate((xxh3_64(object) == u64::from_le_bytes(*hash)).then_some(object.len())?);
+        let _ = File::open(self.path(key)).and_then(|file| file.set_modified(SystemTime::now()));
+        Some(bytes)
+    }
+
+    fn keep(&self, key: u128, bytes: &[u8]) {
+        self.write(key, bytes);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -79,7 +86,7 @@ mod tests {
     #[test]
     fn a_damaged_file_is_not_found() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::open(folder.path(), 1 << 30).unwrap();
+        let cache = DiskCache::open(folder.path(), 1 << 30).unwrap();
         cache.keep(1, b"object");
         assert_eq!((cache.find(1), cache.find(2)), (Some(b"object".to_vec()), None));
         let whole = fs::read(cache.path(1)).unwrap();
@@ -90,9 +97,9 @@ mod tests {
     #[test]
     fn the_oldest_files_make_way() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::open(folder.path(), 2 * DISK_BLOCK * SHELVES as u64).unwrap();
+        let cache = DiskCache::open(folder.path(), 2 * DISK_BLOCK * SHELVES as u64).unwrap();
         let keys = [0, SHELVES, 2 * SHELVES];
-        keys[..2].iter().for_each(|&key| _ = cache.keep(key, b"object"));
+        keys[..2].iter().for_each(|&key| cache.keep(key, b"object"));
         File::open(cache.path(keys[1])).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         cache.keep(keys[2], b"object");
         assert_eq!(keys.map(|key| cache.find(key).is_some()), [true, false, true]);

@@ -170,7 +170,7 @@ impl Compiler {
         let mut program = frontend.generate();
         warnings.extend(crate::link::unbound_c_functions(&origin, &program));
         Dependencies::imported(&origin, &program)?.share_modules(&mut program)?;
-        Ok(Program { module: tsir::internal::host(&program), origin, warnings })
+        Ok(Program { ir: program.into(), origin, warnings })
     }
 
     /// Reads an object model: a `.mlir` file in the `om` dialect, or declarative classes of TypeScript. Of those it takes
@@ -208,7 +208,7 @@ impl Compiler {
         let (text, origin) = self.read_alone(&entry)?;
         let module = Module::parse(&origin.entry.to_string_lossy(), &text);
         let warnings = Vec::from_iter(self.frontend.encoding_warning(&origin.entry, &text));
-        Ok(Program { module: module.map_err(|error| origin.explain(&error))?, origin, warnings })
+        Ok(Program { ir: module.map_err(|error| origin.explain(&error))?.into(), origin, warnings })
     }
 
     /// The functions that the last [`Self::check`] or [`Self::compile`] had to work on, by their symbols and sorted. A

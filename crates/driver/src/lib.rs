@@ -21,6 +21,7 @@ mod draft;
 mod error;
 mod files;
 mod image;
+mod ir;
 mod link;
 mod lowered;
 mod object_model;

@@ -34,12 +34,18 @@ impl Lowered {
 }
 
 impl Program {
-    pub(crate) fn dense(&self) -> Result<ir::Program, Error> {
-        ir::dense(&self.module).map_err(|error| self.origin.explain(&error))
+    pub(crate) fn packed(&self) -> Result<ir::Program, Error> {
+        self.ir.packed().map_err(|error| self.origin.explain(&error))
+    }
+
+    /// Runs the built-in passes that are left on its IR, or on IR that is compiled along with that.
+    pub(crate) fn run_passes(&self, program: ir::Program, settings: ir::Settings, options: &Options) -> Result<ir::Program, Error> {
+        let cache = options.open_cache();
+        ir::lower(program, settings, cache.as_ref().map(|it| it as &dyn ir::Cache)).map_err(|error| self.origin.explain(&error))
     }
 
     pub(crate) fn lowered(&self, destination: Destination, options: &Options) -> Result<Lowered, Error> {
-        let mut own = self.dense()?;
+        let mut own = self.packed()?;
         let dependencies = Dependencies::of(&self.origin, &mut own, &options.links)?;
         dependencies.share_modules(&mut own)?;
         self.lower(own, dependencies, destination, options)
@@ -53,7 +59,7 @@ impl Program {
         destination: Destination,
         options: &Options,
     ) -> Result<Lowered, Error> {
-        let (explain, arranged) = (|error| self.origin.explain(&error), dependencies.arrange(destination)?);
+        let arranged = dependencies.arrange(destination)?;
         let programs = || [&own].into_iter().chain(arranged.included.iter().map(|it| &it.1));
         let settings = llvm::Options {
             processor: options.processor(destination == Destination::Memory)?,
@@ -66,18 +72,17 @@ impl Program {
         };
         let main = &own.functions[&own.main];
         let startup = llvm::Startup {
-            entry: main.file.to_string(),
-            has_loader: main.insts().any(|it| it.opcode == ir::Opcode::Intrinsic && it.text(0).is("Modules.evaluate")),
+            entry: main.header().file.to_string(),
+            has_loader: main.summary().names_builtin("Modules.evaluate"),
             files: if destination == Destination::Executable { self.read_carried_files(options)? } else { Vec::new() },
         };
         let builtins = frontend::library_for(programs());
-        let lower = if options.has_debug_info { ir::lowered_for_debugger } else { ir::lowered };
-        let mut program = lower(own, options.level).map_err(explain)?;
+        let mut program = self.run_passes(own, options.passes(), options)?;
         for (name, library) in arranged.included {
-            frontend::include(&mut program, lower(library, options.level).map_err(explain)?, &name);
+            frontend::include(&mut program, self.run_passes(library, options.passes(), options)?, &name);
         }
         if let Some(builtins) = builtins {
-            program.prepend(ir::lowered(builtins, Level::O0).map_err(explain)?);
+            program.prepend(self.run_passes(builtins, ir::Settings { level: Level::O0, shows_variables: false }, options)?);
         }
         Ok(Lowered { program, settings, startup, libraries: arranged.linking })
     }

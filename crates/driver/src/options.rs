@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tsir::Level;
-use tsir_lower_llvm::internal::{PROCESSORS, Workshop};
+use tsir::internal::Settings;
+use tsir_lower_llvm::internal::PROCESSORS;
 
-use crate::cache::Cache;
+use crate::cache::DiskCache;
 use crate::error::Error;
 use crate::link::{Request, Requests};
 
@@ -127,7 +128,7 @@ impl Options {
         self
     }
 
-    /// Keeps machine code in a folder, so that a later build compiles only what has changed. Builds may share the folder
+    /// Keeps optimised functions and machine code in a folder, so that a later build compiles only what has changed. Builds may share the folder
     /// at once, and it stays within 1 GiB. Unless this is set, nothing is kept.
     #[must_use]
     pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
@@ -148,24 +149,16 @@ impl Options {
         PROCESSORS.iter().copied().find(|known| *known == name).ok_or_else(unknown)
     }
 
-    pub(crate) fn workshop(&self) -> impl Workshop {
-        Surroundings(self.cache.as_ref().and_then(|folder| Cache::open(folder, CACHE_LIMIT)), self.progress.clone())
-    }
-}
-
-struct Surroundings(Option<Cache>, Option<Progress>);
-
-impl Workshop for Surroundings {
-    fn find(&self, key: u128) -> Option<Vec<u8>> {
-        self.0.as_ref()?.find(key)
+    pub(crate) fn passes(&self) -> Settings {
+        Settings { level: self.level, shows_variables: self.has_debug_info }
     }
 
-    fn keep(&self, key: u128, object: &[u8]) {
-        self.0.as_ref().map(|cache| cache.keep(key, object));
+    pub(crate) fn open_cache(&self) -> Option<DiskCache> {
+        DiskCache::open(self.cache.as_ref()?, CACHE_LIMIT)
     }
 
-    fn report(&self, done: usize, all: usize) {
-        self.1.iter().for_each(|progress| progress.0(done, all));
+    pub(crate) fn report_progress(&self, done: usize, all: usize) {
+        self.progress.iter().for_each(|progress| progress.0(done, all));
     }
 }
 

@@ -4,12 +4,13 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use tsir::internal::{self as ir, Opcode};
-use tsir::{Level, Location, Module, Pipeline, Report, TextOptions};
+use tsir::{Level, Location, Module, Pipeline, Report, Text, TextOptions};
 use tsir_frontend::Diagnostic;
 use tsir_lower_llvm::internal::{self as llvm, Output};
 
 use crate::error::Error;
 use crate::image::Image;
+use crate::ir::Ir;
 use crate::link;
 use crate::options::{Emit, Options};
 use crate::origin::Origin;
@@ -20,7 +21,7 @@ use crate::shared::Destination;
 /// Whatever makes machine code first verifies the IR, and runs on a copy of it the built-in passes that have not run yet.
 /// So each such method fails if the IR is malformed or still has an op of another dialect.
 pub struct Program {
-    pub(crate) module: Module,
+    pub(crate) ir: Ir,
     pub(crate) origin: Origin,
     pub(crate) warnings: Vec<Diagnostic>,
 }
@@ -28,7 +29,7 @@ pub struct Program {
 impl From<Module> for Program {
     /// A program with no source files.
     fn from(module: Module) -> Self {
-        Self { module, origin: Origin::default(), warnings: Vec::new() }
+        Self { ir: module.into(), origin: Origin::default(), warnings: Vec::new() }
     }
 }
 
@@ -40,12 +41,12 @@ impl Program {
 
     /// Its IR.
     pub fn module(&self) -> &Module {
-        &self.module
+        self.ir.module()
     }
 
     /// Its IR, to change it.
     pub fn module_mut(&mut self) -> &mut Module {
-        &mut self.module
+        self.ir.module_mut()
     }
 
     /// Runs a pipeline on its IR. What the passes report becomes diagnostics, with their source.
@@ -53,7 +54,7 @@ impl Program {
     /// # Errors
     /// As for [`Pipeline::run`].
     pub fn transform(&mut self, mut pipeline: Pipeline<'_>) -> Result<Report, Error> {
-        let report = pipeline.run(&mut self.module).map_err(|error| self.origin.explain(&error))?;
+        let report = pipeline.run(self.ir.module_mut()).map_err(|error| self.origin.explain(&error))?;
         self.warnings.extend(report.warnings.iter().map(|finding| self.origin.locate(finding)));
         Ok(report)
     }
@@ -63,7 +64,7 @@ impl Program {
     /// # Errors
     /// If the IR is malformed or still has an op of another dialect.
     pub fn remarks(&self, level: Level) -> Result<Vec<(Location, String)>, Error> {
-        ir::dense(&self.module).and_then(|own| ir::remarks(own, level)).map_err(|error| self.origin.explain(&error))
+        ir::remarks(self.packed()?, level).map_err(|error| self.origin.explain(&error))
     }
 
     /// Compiles it to machine code, to be loaded and called.
@@ -72,15 +73,14 @@ impl Program {
     /// If LLVM cannot generate code for this machine.
     pub fn image(&self, options: &Options) -> Result<Image, Error> {
         let lowered = self.lowered(Destination::Memory, options)?;
-        let (objects, program) = (lowered.objects(options)?, &lowered.program);
-        let insts = || program.functions.values().flat_map(ir::Function::insts);
-        let c_calls = insts().filter(|inst| inst.opcode == Opcode::CallC);
+        let objects = lowered.objects(options)?;
+        let summaries = || lowered.program.functions.values().map(ir::Packed::summary);
         Ok(Image {
             c_addresses: link::CAddresses::new(&objects, &lowered.libraries.inputs)?,
             objects,
             entry: self.origin.entry.clone(),
-            may_call_c: insts().any(|inst| matches!(inst.opcode, Opcode::CallC | Opcode::CallBoundC)),
-            c_functions: c_calls.map(|call| call.text(0).to_string()).collect(),
+            may_call_c: summaries().any(|summary| summary.has(Opcode::CallC) || summary.has(Opcode::CallBoundC)),
+            c_functions: summaries().flat_map(|summary| &summary.codegen.c_functions).map(Text::to_string).collect(),
         })
     }
 
@@ -90,14 +90,10 @@ impl Program {
     /// If LLVM cannot generate code for this machine.
     pub fn emit(&self, stage: Emit, options: &Options) -> Result<Vec<u8>, Error> {
         let output = match stage {
-            Emit::Ir => return Ok(self.module.to_text(TextOptions::new().locations(true)).into_bytes()),
+            Emit::Ir => return Ok(self.module().to_text(TextOptions::new().locations(true)).into_bytes()),
             Emit::OptimizedIr => {
-                let lowered = ir::dense(&self.module).and_then(|own| ir::lowered(own, options.level));
-                return Ok(ir::print_program(
-                    &lowered.map_err(|error| self.origin.explain(&error))?,
-                    TextOptions::new(),
-                )
-                .into_bytes());
+                let lowered = self.run_passes(self.packed()?, options.passes(), options)?;
+                return Ok(lowered.unpack().to_text(TextOptions::new()).into_bytes());
             }
             Emit::Llvm => Output::Llvm,
             Emit::Assembly => Output::Assembly,

@@ -3,15 +3,25 @@
 use std::collections::BTreeSet;
 
 use tsir::Location;
-use tsir::internal::{Function, Inst, Opcode, Program};
+use tsir::internal::prelude::*;
+use tsir::internal::{Opcode, Program, View};
 use tsir_frontend::Diagnostic;
 
 use super::{Input, Request, Requests, is_in_c_library};
 use crate::origin::Origin;
 
-fn questions(program: &Program) -> impl Iterator<Item = (&Function, &Inst)> {
-    let insts = program.functions.values().flat_map(|function| function.insts().map(move |inst| (function, inst)));
-    insts.filter(|(_, inst)| inst.opcode == Opcode::IsLinked)
+/// The names that a program's `ts.is_linked` ops ask about, each with its place.
+fn questions(program: &Program) -> impl Iterator<Item = (String, Option<Location>)> {
+    let askers = program.functions.values().filter(|function| function.summary().has(Opcode::IsLinked));
+    askers.flat_map(|packed| {
+        packed.inspect(|ir, function| {
+            let question = |op: OpRef| match op.view(ir) {
+                View::IsLinked { name } => Some((name.to_string(), ir.location(op))),
+                _ => None,
+            };
+            Vec::from_iter(function.operations(ir).into_iter().filter_map(question))
+        })
+    })
 }
 
 /// Those of the names that some programs ask about which a library that the user has named defines.
@@ -23,18 +33,18 @@ pub(crate) fn linked_names<'a>(
     let names_libc = requests.all.iter().any(|it| matches!(it, Request::Name(name) if name == "c" || name == "m"));
     let is_linked =
         |name: &String| inputs.iter().any(|input| input.may_define(name)) || (names_libc && is_in_c_library(name));
-    let asked: BTreeSet<_> = programs.flat_map(questions).map(|(_, inst)| inst.text(0).to_string()).collect();
+    let asked: BTreeSet<_> = programs.flat_map(questions).map(|(name, _)| name).collect();
     asked.into_iter().filter(is_linked).collect()
 }
 
 /// A warning for each name that the C library has, where its first use is.
 pub(crate) fn unbound_c_functions(origin: &Origin, program: &Program) -> Vec<Diagnostic> {
     let mut seen = BTreeSet::new();
-    let warning = |(function, inst): (&Function, &Inst)| {
-        let name = Some(inst.text(0).to_string()).filter(|name| seen.insert(name.clone()) && is_in_c_library(name))?;
+    let warning = |(name, location): (String, Option<Location>)| {
+        let name = Some(name).filter(|name| seen.insert(name.clone()) && is_in_c_library(name))?;
         let message =
             format!("`{name}` is not the C library's function here: for that, start this file with `// @native`");
-        Some(origin.warn(&Location::new(&*function.file, inst.position.line, inst.position.column), message))
+        Some(origin.warn(&location?, message))
     };
     questions(program).filter_map(warning).collect()
 }

@@ -192,7 +192,7 @@ impl<'a> Dependencies<'a> {
                 continue;
             }
             let module = description.module().map_err(|fault| Error::other(format!("`{name}` {fault}")))?;
-            let mut program = ir::dense(&module)?;
+            let mut program = ir::Program::pack(&module)?;
             for ((owner, _), labels) in self.described().zip(shared).filter(|(_, labels)| !labels.is_empty()) {
                 frontend::borrow_modules(&mut program, &name_of(&owner.path), &labels);
             }

@@ -65,7 +65,7 @@ impl Description {
             compiler: COMPILER.into(),
             runtime: link::runtime_version().into(),
             modules: modules.cloned().collect(),
-            ir: ir::print_program(program, tsir::TextOptions::new().locations(true)),
+            ir: program.unpack().to_text(tsir::TextOptions::new().locations(true)),
             outline,
             needs,
             has_c_inputs,

@@ -5,6 +5,8 @@ mod packed;
 mod pass;
 mod run;
 mod step;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
