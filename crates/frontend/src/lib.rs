@@ -20,13 +20,13 @@ mod host_modules;
 #[cfg(test)]
 mod incremental_tests;
 mod infer;
-mod library;
 mod linking;
 mod lower;
 mod members;
 mod modules;
 mod overlay;
 mod packages;
+mod platform;
 mod source;
 mod sources;
 mod spelling;
@@ -45,11 +45,11 @@ pub mod internal {
     pub use crate::diagnostic::{diagnostic_of, refusal_at};
     pub use crate::encoding::decode;
     pub use crate::frontend::Frontend;
-    pub use crate::library::{platform_for, platform_texts};
     pub use crate::linking::borrow::{borrow_modules, has_module};
     pub use crate::linking::include::{include, set_apart};
     pub use crate::linking::needs::{Binding, Need, needs_of, settle_need};
     pub use crate::members::{CFunction, Link, Member, Outline, Showing, may_be_library, member_label};
     pub use crate::modules::DataFile;
     pub use crate::overlay::normal;
+    pub use crate::platform::{platform_for, platform_texts};
 }

@@ -8,6 +8,7 @@ use crate::hir::*;
 use crate::modules::{self, Resolution, View};
 use crate::syntax::{self, BodyId, Definition};
 
+/// What holds a value at run time.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Place {
     Variable(BindingId),
@@ -20,6 +21,7 @@ pub(super) enum Place {
     Member(Box<Place>, Name),
 }
 
+/// A name's place, with the kind of its declaration, which says whether it may be read early or assigned to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Access {
     pub place: Place,
@@ -163,6 +165,7 @@ fn exposed(db: &dyn Db) -> Option<FxHashSet<Definition>> {
     Some(exposed)
 }
 
+/// The names that a body uses for anything but reading one of their properties.
 #[salsa::tracked]
 fn exposed_names(db: &dyn Db, id: BodyId) -> FxHashSet<Name> {
     let body = syntax::body(db, id);

@@ -58,7 +58,7 @@ impl Generator<'_> {
 
     fn declare_hidden(&mut self, class: ClassId, hidden: Hidden) {
         match self.hidden_place(ClassRef::Here(class), hidden) {
-            Ok(slot) => _ = self.declare_slot(slot, &format!("<{hidden:?}>"), Prediction::Any),
+            Ok(slot) => self.declare_slot(slot, &format!("<{hidden:?}>"), Prediction::Any),
             Err(symbol) => self.output.globals.push((symbol, Prediction::Any)),
         }
     }

@@ -43,7 +43,7 @@ fn call_loader(main: &mut Builder, function: &str, arguments: &[Value]) -> Value
     call_runtime(main, "Modules", function, arguments)
 }
 
-/// Describes the modules to the runtime, and gives the record of the last.
+/// Tells the runtime's loader of each module and of what it imports, and gives the record of the entry module.
 fn describe(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[File]) -> Value {
     let mut records = indexmap::IndexMap::new();
     for &file in files {

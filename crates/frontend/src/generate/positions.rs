@@ -37,7 +37,7 @@ pub(super) struct Placer<'a> {
 impl<'a> Placer<'a> {
     pub fn new(db: &'a dyn Db, body: BodyId) -> Self {
         let file = body.file(db);
-        Self { source: (!crate::library::has(db, file)).then(|| (body.spans(db), source::line_index(db, file))) }
+        Self { source: (!crate::platform::has(db, file)).then(|| (body.spans(db), source::line_index(db, file))) }
     }
 
     pub fn place(&self, function: &Packed) -> Packed {

@@ -10,7 +10,7 @@ use super::variables::Slot;
 use crate::diagnostic::Problem;
 use crate::hir::*;
 use crate::lower::COMMON_JS_NAMES;
-use crate::{library, modules};
+use crate::{modules, platform};
 
 /// Something that can be assigned to, with its object and key evaluated.
 #[derive(Clone)]
@@ -258,7 +258,7 @@ impl Generator<'_> {
                 let value = self.load(&access.place);
                 if initialized { value } else { self.once_initialized(value, access, name) }
             }
-            Target::Undeclared(ref name) if library::lacks("globalThis", name) => self.missing_global(name),
+            Target::Undeclared(ref name) if platform::lacks("globalThis", name) => self.missing_global(name),
             Target::Undeclared(ref name) => self.global(IfMissing::Throw, name),
             Target::Absent => self.build.undefined(),
             Target::Property { object, ref name } => self.build.get_property(name.clone(), object),

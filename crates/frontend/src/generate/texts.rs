@@ -31,7 +31,7 @@ pub(super) fn source_text(db: &dyn Db, file: File) -> SourceText {
     SourceText { text: text.into(), excerpts }
 }
 
-/// The bytes of a function, after any of these words. A function that the compiler has made up has none.
+/// The bytes of a function, without any of the `modifiers` at its start. A function that the compiler has made up has none.
 fn own_text(db: &dyn Db, text: &str, body: BodyId, anchor: Anchor, modifiers: &[&str]) -> Option<Range<usize>> {
     let span = body.span(db, anchor);
     let whole = text.get(span.start as usize..span.end as usize)?.trim_start();

@@ -9,7 +9,7 @@ use tsir::internal::abi::node;
 use super::access::{Place, Resolver};
 use crate::diagnostic::Problem;
 use crate::hir::*;
-use crate::library;
+use crate::platform;
 
 /// The places where one body names something that is missing.
 pub(super) struct MissingUses<'a> {
@@ -56,12 +56,12 @@ impl<'a> MissingUses<'a> {
     /// The name of what an expression reads, if that is missing.
     fn missing(&self, expr: ExprId) -> Option<String> {
         match &self.names.body[expr] {
-            Expr::Name(name) if library::lacks("globalThis", &name.name) => {
+            Expr::Name(name) if platform::lacks("globalThis", &name.name) => {
                 self.names.access(name).is_none().then(|| name.name.to_string())
             }
-            Expr::Member { object, name, .. } if library::lacks_somewhere(&name.name) => {
+            Expr::Member { object, name, .. } if platform::lacks_somewhere(&name.name) => {
                 let owner = self.builtin_named(*object).filter(|owner| owner != "globalThis")?;
-                library::lacks(&owner, &name.name).then(|| format!("{owner}.{}", name.name))
+                platform::lacks(&owner, &name.name).then(|| format!("{owner}.{}", name.name))
             }
             _ => None,
         }

@@ -68,6 +68,14 @@ impl Body {
         })
     }
 
+    /// Whether a binding is a variable that is written with `declare`, so that something else gives it its value.
+    pub fn is_ambient_variable(&self, binding: BindingId) -> bool {
+        self[binding].declarations.iter().any(|declaration| match *declaration {
+            Declaration::Variable { statement, .. } => matches!(self[statement], Stmt::Variables { ambient: true, .. }),
+            _ => false,
+        })
+    }
+
     pub fn lacks_default(&self, switch: StmtId) -> bool {
         matches!(&self[switch], Stmt::Switch { cases, .. } if cases.iter().all(|case| case.test.is_some()))
     }

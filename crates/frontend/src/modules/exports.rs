@@ -7,7 +7,7 @@ use tsir::internal::abi::node;
 use super::resolve::{Asking, Target, View, imported, is_transpiled, resolve};
 use crate::db::{Db, File, Language};
 use crate::hir::*;
-use crate::library;
+use crate::platform;
 use crate::syntax::{BodyId, Definition, body, item_tree};
 
 /// What a name stands for once imports have been followed.
@@ -234,5 +234,5 @@ pub(crate) fn run_time_exports(db: &dyn Db, file: File) -> Vec<(Name, Resolution
 
 /// The names that one of Node's modules exports.
 pub(crate) fn builtin_exports(db: &dyn Db, name: &str) -> Vec<Name> {
-    library::module(db, name).into_iter().flat_map(|file| run_time_exports(db, file)).map(|export| export.0).collect()
+    platform::module(db, name).into_iter().flat_map(|file| run_time_exports(db, file)).map(|export| export.0).collect()
 }

@@ -13,7 +13,7 @@ use crate::db::{Db, File, Language, Workspace};
 use crate::hir::*;
 use crate::sources::Sources;
 use crate::syntax::item_tree;
-use crate::{config, library, members};
+use crate::{config, members, platform};
 
 /// Whether an imported name is dropped from the compiled code, because it is a type or is never used as a value.
 pub(super) fn is_erased(db: &dyn Db, file: File, request: &Request, name: &RequestedName) -> bool {
@@ -118,7 +118,7 @@ fn loaded_by(db: &dyn Db, file: File, request: &LateRequest, specifier: &Name) -
             Loaded::Path(other)
         }
         Target::File(other) => load_fault(db, other).clone().map_or(Loaded::File(other), Loaded::Fault),
-        Target::Builtin(name) if request.is_guarded && library::module(db, name).is_none() => {
+        Target::Builtin(name) if request.is_guarded && platform::module(db, name).is_none() => {
             Loaded::Fault(format!("`node:{name}` is not supported yet"))
         }
         Target::Builtin(name) => Loaded::Builtin(name),
@@ -131,7 +131,7 @@ fn loaded_by(db: &dyn Db, file: File, request: &LateRequest, specifier: &Name) -
 /// runs only the files that declare the names that it uses.
 fn files_run_by(db: &dyn Db, file: File, request: &Request) -> Vec<File> {
     let Target::File(source) = *imported(db, file, &request.specifier.name) else { return Vec::new() };
-    if !library::has(db, file) || request.kind != RequestKind::Names {
+    if !platform::has(db, file) || request.kind != RequestKind::Names {
         return vec![source];
     }
     let home = |name: &RequestedName| import(db, file, &request.specifier.name, &name.imported, View::Code)?.binding();

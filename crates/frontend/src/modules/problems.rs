@@ -10,7 +10,7 @@ use crate::db::{Db, File, Language, file_label};
 use crate::diagnostic::{Code, Diagnostic, Problem};
 use crate::hir::*;
 use crate::syntax::{BodyId, body, item_tree, lowered};
-use crate::{library, members};
+use crate::{members, platform};
 
 pub(crate) fn missing_module(specifier: &Ident) -> Problem {
     Problem::new(2307, specifier.anchor, format!("cannot find the module `{}`", specifier.name))
@@ -76,7 +76,7 @@ fn unloadable<At>(db: &dyn Db, specifier: &str, target: &Target, at: At) -> Opti
     let specifier = crate::assets::split(specifier).map_or(specifier, |(written, _)| written);
     let package = specifier.split('/').take(1 + usize::from(specifier.starts_with('@'))).collect::<Vec<_>>().join("/");
     Some(match target {
-        Target::Builtin(name) if library::module(db, name).is_none() => Problem::not_yet(at, &format!("node:{name}")),
+        Target::Builtin(name) if platform::module(db, name).is_none() => Problem::not_yet(at, &format!("node:{name}")),
         Target::Addon => Problem::unsupported(at, &format!("the native addon `{specifier}`")),
         Target::Missing(Some(reason)) => Problem::new(2307, at, format!("cannot load `{specifier}`: {reason}")),
         Target::Missing(None) if is_path(specifier) || package != specifier || specifier.contains([':', '#']) => {
@@ -123,7 +123,7 @@ fn problems(db: &dyn Db, file: File) -> Vec<Problem> {
                 continue;
             };
             problems.extend(match *target {
-                Target::Builtin(module) if library::lacks(module, name) => {
+                Target::Builtin(module) if platform::lacks(module, name) => {
                     Some(Problem::not_yet(at, &format!("{module}.{name}")).only_warning_if(is_lenient))
                 }
                 // A name that is only re-exported may be a type, which the platform's code does not export.

@@ -12,7 +12,7 @@ use crate::host_modules::host_module;
 pub(super) use crate::packages::Asking;
 use crate::sources::Sources;
 use crate::syntax::item_tree;
-use crate::{assets, config, library, members, packages};
+use crate::{assets, config, members, packages, platform};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
@@ -81,8 +81,8 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
         Some(extension) if extension == "node" => Target::Addon,
         _ => Target::File(db.file(&sources.real_path(path))),
     };
-    if library::has(db, from) {
-        return library::imported(db, from, &specifier).map_or(Target::Missing(None), Target::File);
+    if platform::has(db, from) {
+        return platform::imported(db, from, &specifier).map_or(Target::Missing(None), Target::File);
     } else if let Some(target) = libraries::recorded(db, from, &specifier, asking) {
         return target;
     } else if let Some((specifier, ending)) = assets::split(&specifier) {
@@ -184,7 +184,7 @@ impl View {
         }
         let file = match *resolve(db, from, specifier.clone(), Asking::Types) {
             Target::File(file) => file,
-            Target::Builtin(name) => return library::declarations(db, name),
+            Target::Builtin(name) => return platform::declarations(db, name),
             Target::Addon | Target::Missing(_) => return None,
         };
         match file.language(db) {

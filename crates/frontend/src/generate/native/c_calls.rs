@@ -29,7 +29,7 @@ impl Generator<'_> {
         self.build.binds_c(name)
     }
 
-    /// What the name stands for where that is not C's.
+    /// The value of the name when it turns out not to be a C function.
     fn unbound(&mut self, expr: ExprId, name: &str) -> Value {
         self.imported(expr).unwrap_or_else(|| self.lookup(IfMissing::Throw, name))
     }

@@ -97,6 +97,7 @@ impl Generator<'_> {
         undefined
     }
 
+    /// The call of a type guard, whose body runs only if its `subject` argument passes the tests for the guarded type.
     fn guard(
         &mut self,
         expr: ExprId,

@@ -28,7 +28,7 @@ impl Extended {
 }
 
 impl Generator<'_> {
-    /// A binding that no name here stands for.
+    /// The target for a declaration that the checker has found, and that may have no name in this scope.
     pub(super) fn defined_target(&mut self, definition: Definition) -> Target {
         let name = definition.data(self.db).name.clone();
         match Access::of(self.db, definition) {
@@ -94,7 +94,8 @@ impl Generator<'_> {
         })
     }
 
-    /// Calls an indexer's `get` or, given a value, its `set`. One that it may lack gives way to the element.
+    /// Calls an indexer's `get` or, given a value, its `set`. Unless the object certainly has the method, this
+    /// tests for it, and falls back on an ordinary element.
     fn index(
         &mut self,
         [object, key]: [Value; 2],

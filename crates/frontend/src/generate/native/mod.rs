@@ -48,7 +48,7 @@ impl<'a> Generator<'a> {
         })
     }
 
-    /// What an expression's surroundings make of its value.
+    /// Adapts the value of an expression to where it is used: an argument to its parameter's sized type, for example.
     pub(super) fn as_entered(&mut self, expr: ExprId, value: Value) -> Value {
         match self.native.entries.get(&expr) {
             None | Some(Entry::Holds(_)) => value,

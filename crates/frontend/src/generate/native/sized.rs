@@ -45,7 +45,7 @@ impl Generator<'_> {
         }
     }
 
-    /// The value that an expression has just given, under its prediction and through its type.
+    /// Gives the value of an expression its prediction, and converts it if the checker says that it is read as a sized type.
     pub(in crate::generate) fn as_read(&mut self, expr: ExprId, value: Value, is_new: bool) -> Value {
         match (self.native.entries.get(&expr), self.form(expr)) {
             (Some(&Entry::Holds(ty)), _) => self.holding(value, ty),
@@ -58,7 +58,7 @@ impl Generator<'_> {
         }
     }
 
-    /// A value as a target takes it.
+    /// Converts a value that is about to be assigned, if its target has a sized type.
     pub(in crate::generate) fn as_stored(&mut self, target: ExprId, value: Value) -> Value {
         self.converted(value, self.native.stores.get(&target).copied())
     }

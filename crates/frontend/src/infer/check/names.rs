@@ -36,6 +36,7 @@ impl Checker<'_> {
         }
         let is_near = self.diagnostics.is_enabled()
             && definition.body == self.cx.id
+            && !self.cx.body.is_ambient_variable(definition.binding)
             && runs_with(self.cx.body, name.scope, definition.binding);
         let Some((declarator, &(place, point))) =
             is_near.then(|| self.cx.body.declarator_of(definition.binding)).flatten().zip(self.cx.flow.uses.get(&expr))
@@ -111,4 +112,22 @@ fn runs_with(body: &Body, scope: ScopeId, binding: BindingId) -> bool {
             ScopeKind::Function(_) | ScopeKind::Initializer { .. } | ScopeKind::Root | ScopeKind::Namespace { .. }
         )
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Code;
+    use crate::fixture::{ENTRY, frontend};
+
+    fn errors(source: &str) -> Vec<Code> {
+        frontend(source).check(ENTRY.as_ref(), true).err().into_iter().flatten().map(|error| error.code).collect()
+    }
+
+    #[test]
+    fn an_ambient_variable_has_its_value_from_the_start() {
+        assert_eq!(errors("let x: number; console.log(x);"), [Code::Ts(2454)]);
+        assert_eq!(errors("declare let x: number; console.log(x);"), []);
+        assert_eq!(errors("@dllimport declare let x: number; console.log(x);"), []);
+        assert_eq!(errors("console.log(x); @dllimport declare let x: number;"), []);
+    }
 }

@@ -1,4 +1,4 @@
-//! Compiles the part of the library that a program needs, by running all the stages on it.
+//! Compiles the part of the platform that a program needs, by running all the stages on it.
 
 use std::path::Path;
 
@@ -17,7 +17,7 @@ impl Sources for NoSources {
     }
 }
 
-/// A database whose program is a file of the library with this text.
+/// A database whose program is a file of the platform with this text.
 pub(super) fn with_entry(text: impl FnOnce(&dyn Db) -> String) -> Database {
     let mut db = Database::new(Box::new(NoSources));
     let text = text(&db);
@@ -26,7 +26,7 @@ pub(super) fn with_entry(text: impl FnOnce(&dyn Db) -> String) -> Database {
     db
 }
 
-/// The IR of as much of the library as some programs can reach, if that is anything. None may have been lowered yet.
+/// The IR of as much of the platform as some programs can reach, if that is anything. None may have been lowered yet.
 pub fn platform_for<'a>(programs: impl Iterator<Item = &'a Program>) -> Option<Program> {
     let mut reach = Reach::default();
     programs.for_each(|program| reach.add(program));
@@ -34,7 +34,7 @@ pub fn platform_for<'a>(programs: impl Iterator<Item = &'a Program>) -> Option<P
     let generate = || {
         let mut db = with_entry(|db| needs.entry(db));
         db.set_product(if needs.is_shared { Product::SharedBuiltins } else { Product::Program });
-        generate::link(&db, "<library>")
+        generate::link(&db, "<platform>")
     };
     (!needs.is_empty()).then(|| crate::stack::deeply(generate))
 }

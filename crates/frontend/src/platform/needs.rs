@@ -1,4 +1,4 @@
-//! Which parts of the library a program can reach, and the file that sets those up.
+//! Which parts of the platform a program can reach, and the file that sets those up.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -9,7 +9,7 @@ use tsir::internal::{Builtins, MAYBE_GLOBAL, ThisUse};
 use super::missing;
 use crate::db::Db;
 
-/// The globals that the library defines, by the file that exports them.
+/// The globals that the platform defines, by the file that exports them.
 pub(super) const GLOBALS: &[(&str, &[&str])] = &[
     ("buffer/buffer.ts", &["Buffer"]),
     ("locale/intl.ts", &["Intl"]),
@@ -40,7 +40,8 @@ const EXTENDED: &[(&str, &str, &str)] = &[
     ),
 ];
 
-/// What the members of `console` of these names need, as a statement.
+/// The members of `console` that need more than the runtime has, each with the statement that brings that in. A statement
+/// such as `$Collation;` only names a part of the runtime, which has that part linked.
 const CONSOLE_MEMBERS: &[(&str, &str)] = &[
     ("Console", r#"import "./util/console.ts";"#),
     ("_stderr", r#"import "./process/process.ts";"#),
@@ -66,10 +67,12 @@ struct Module {
     is_whole: bool,
 }
 
+/// What the entry file of the platform must set up for a program.
 #[derive(Default)]
 pub(super) struct Needs {
+    /// Statements for that file to run first.
     statements: BTreeSet<String>,
-    /// Each as its file and its name.
+    /// The globals to define, each as its file and its name.
     globals: BTreeSet<(&'static str, &'static str)>,
     modules: BTreeMap<String, Module>,
     /// Whether the program is a shared library or uses one. Whichever of those starts first sets a module up, for all.
@@ -139,6 +142,7 @@ impl Needs {
         for (global, file, own) in EXTENDED.iter().filter(|it| reaches(it.0)) {
             let rest = names.get(1..).unwrap_or_default();
             let wanted = |own: &str| own.split('.').count();
+            // Whether the path stays within one of the members that the runtime has by itself.
             let is_own = |own: &str| {
                 own.split('.').zip(rest).all(|(own, name)| own == *name || name.is_empty())
                     && (rest.len() >= wanted(own) || rest.last() == Some(&""))
@@ -149,7 +153,7 @@ impl Needs {
         }
     }
 
-    /// The text of the library's entry file.
+    /// The text of the platform's entry file.
     pub fn entry(&self, db: &dyn Db) -> String {
         let mut text = self.statements.iter().fold(String::new(), |text, statement| text + statement + "\n");
         let once =

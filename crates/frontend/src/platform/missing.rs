@@ -1,4 +1,4 @@
-//! What Node has and the library lacks.
+//! What Node has and the platform lacks.
 
 use std::sync::LazyLock;
 
@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Each line has a module or a global, and then its missing members. One that is an object, and no function or class,
 /// ends in `{}`.
-const MISSING: &str = include_str!("../../lib/missing.txt");
+const MISSING: &str = include_str!("../../declarations/missing.txt");
 
 static MEMBERS: LazyLock<FxHashMap<&str, &str>> =
     LazyLock::new(|| MISSING.lines().filter_map(|line| line.split_once(": ")).collect());

@@ -12,7 +12,7 @@ export interface Fields {
   detail: unknown;
 }
 
-/** What only this library can pass to a constructor. */
+/** What only the platform can pass to a constructor. */
 export const PERMIT: unique symbol = Symbol("permit");
 
 export function checkPermit(permit: unknown): void {

@@ -1,4 +1,4 @@
-// What the runtime offers to this library alone. A name that starts with `$` is the built-in of the rest of that name.
+// What the runtime offers to the platform alone. A name that starts with `$` is the built-in of the rest of that name.
 
 type Callback = (...values: any[]) => unknown;
 type Encoding = "utf8" | "utf16le" | "latin1" | "ascii" | "hex" | "base64" | "base64url";

@@ -1,6 +1,6 @@
 // What the file system's functions take: paths, flags and options.
 //
-// Inside the library a path is always a string. One that came as bytes keeps them all, since each byte that is not
+// Inside this module a path is always a string. One that came as bytes keeps them all, since each byte that is not
 // UTF-8 stands as a lone surrogate, which `$Files` understands. `nameIn` makes it fit for the program again.
 
 import { Buffer } from "../buffer/buffer.ts";

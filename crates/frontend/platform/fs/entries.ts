@@ -8,7 +8,7 @@ import { ifPossible } from "./failures.ts";
 import type { Work } from "./operation.ts";
 import { statsOf } from "./stats.ts";
 
-/** What the library itself knows of an entry. Its type is one of the `UV_DIRENT` constants. */
+/** What this module itself knows of an entry. Its type is one of the `UV_DIRENT` constants. */
 export interface Entry {
   name: string;
   type: number;

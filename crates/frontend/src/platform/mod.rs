@@ -1,4 +1,4 @@
-//! Node's modules and the web's globals, which are written in TypeScript in this crate's `library` folder.
+//! The *platform*: Node's modules and the web's globals, written in TypeScript in this crate's `platform` folder.
 //!
 //! A program's IR only names them, as it names any built-in. Those that it can reach are compiled as a program of their
 //! own that runs first, so stored IR does not depend on how they are written.
@@ -17,28 +17,28 @@ pub use self::compile::platform_for;
 pub(crate) use self::missing::{lacks, lacks_somewhere};
 use crate::db::{Db, EMBEDDED, File};
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/library");
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/platform");
 
-const FOLDER: &str = "library";
+const FOLDER: &str = "platform";
 
 const DECLARATIONS: &[(&str, &str)] = &[
-    ("child_process", include_str!("../../lib/node/child_process.d.ts")),
-    ("fs", include_str!("../../lib/node/fs.d.ts")),
-    ("fs/promises", include_str!("../../lib/node/fs_promises.d.ts")),
-    ("os", include_str!("../../lib/node/os.d.ts")),
-    ("path", include_str!("../../lib/node/path.d.ts")),
-    ("util", include_str!("../../lib/node/util.d.ts")),
+    ("child_process", include_str!("../../declarations/node/child_process.d.ts")),
+    ("fs", include_str!("../../declarations/node/fs.d.ts")),
+    ("fs/promises", include_str!("../../declarations/node/fs_promises.d.ts")),
+    ("os", include_str!("../../declarations/node/os.d.ts")),
+    ("path", include_str!("../../declarations/node/path.d.ts")),
+    ("util", include_str!("../../declarations/node/util.d.ts")),
 ];
 
 fn file(db: &dyn Db, path: &Path) -> Option<File> {
-    #[cfg(not(feature = "live-library"))]
+    #[cfg(not(feature = "live-platform"))]
     let text = FILES.get_file(path)?.contents_utf8()?;
-    #[cfg(feature = "live-library")]
+    #[cfg(feature = "live-platform")]
     let text = &std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(FOLDER).join(path)).ok()?;
     Some(db.embedded_file(&format!("{FOLDER}/{}", path.display()), text))
 }
 
-/// Whether a file is the library's.
+/// Whether a file is the platform's.
 pub(crate) fn has(db: &dyn Db, file: File) -> bool {
     file.path(db).starts_with(Path::new(EMBEDDED).join(FOLDER))
 }
@@ -67,7 +67,7 @@ pub(crate) fn is_in_node(name: &str) -> bool {
         || lacks("globalThis", name)
 }
 
-/// The contents of all the library's files.
+/// The contents of all the platform's files.
 pub fn platform_texts() -> Vec<&'static [u8]> {
     fn within(folder: &'static Dir) -> Vec<&'static [u8]> {
         folder.files().map(include_dir::File::contents).chain(folder.dirs().flat_map(within)).collect()
