@@ -76,7 +76,7 @@ impl Program {
             has_loader: main.summary().names_builtin("Modules.evaluate"),
             files: if destination == Destination::Executable { self.read_carried_files(options)? } else { Vec::new() },
         };
-        let builtins = frontend::library_for(programs());
+        let builtins = frontend::platform_for(programs());
         let mut program = self.run_passes(own, options.passes(), options)?;
         for (name, library) in arranged.included {
             frontend::include(&mut program, self.run_passes(library, options.passes(), options)?, &name);

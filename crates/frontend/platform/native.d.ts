@@ -3,7 +3,7 @@
 type Callback = (...values: any[]) => unknown;
 type Encoding = "utf8" | "utf16le" | "latin1" | "ascii" | "hex" | "base64" | "base64url";
 
-declare const $Library: {
+declare const $Platform: {
   /** Gives the runtime what one of its own functions passes its calls on to. */
   provide(name: string, value: unknown): void;
   /** Makes a module of Node's from its named exports and what `require` gives. */

@@ -51,7 +51,7 @@ export class AssertionError extends Error {
     const { actual, expected } = this;
     Object.assign(this, { actual: abridged(actual), expected: abridged(expected) });
     try {
-      return $Library.inspect(this, { ...options, customInspect: false, depth: 0 });
+      return $Platform.inspect(this, { ...options, customInspect: false, depth: 0 });
     } finally {
       Object.assign(this, { actual, expected });
     }
@@ -73,7 +73,7 @@ export function raise(failure: Failure, generated?: string): never {
 export function messageOf(given: unknown[], actual: unknown, expected: unknown): string | Error | undefined {
   if (given.length === 0) return undefined;
   const [message] = given;
-  if (typeof message === "string") return $Library.format({}, ...given);
+  if (typeof message === "string") return $Platform.format({}, ...given);
   if (typeof message !== "function" && !(message instanceof Error)) {
     throw wrongType("message", "one of type string or function", message);
   }

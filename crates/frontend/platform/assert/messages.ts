@@ -35,7 +35,7 @@ export interface Comparison {
   diff?: string;
 }
 
-const show = (value: unknown): string => $Library.inspect(value, SHOWING);
+const show = (value: unknown): string => $Platform.inspect(value, SHOWING);
 const isObject = (value: unknown): boolean => typeof value === "object" && value !== null;
 
 /** A copy of an error that is shown without its stack, which would differ from any other error's. */

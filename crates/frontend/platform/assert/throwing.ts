@@ -9,7 +9,7 @@ import { settingsOf } from "./settings.ts";
 
 type Outcome = { error: any } | undefined;
 
-const isRegExp = (value: unknown): value is RegExp => $Library.classOf(value) === "RegExp";
+const isRegExp = (value: unknown): value is RegExp => $Platform.classOf(value) === "RegExp";
 const isObject = (value: unknown): boolean => typeof value === "object" && value !== null;
 const isErrorClass = (value: Callback): boolean => Object.prototype.isPrototypeOf.call(Error, value);
 
@@ -47,12 +47,12 @@ async function settlementOf(work: unknown): Promise<Outcome> {
 function patternMismatch(error: unknown, pattern: RegExp): string | undefined {
   const text = String(error);
   if (pattern.test(text)) return undefined;
-  return `The input did not match the regular expression ${pattern}. Input:\n\n${$Library.inspect(text, {})}\n`;
+  return `The input did not match the regular expression ${pattern}. Input:\n\n${$Platform.inspect(text, {})}\n`;
 }
 
 function classMismatch(error: unknown, Class: Callback): string {
   const start = `The error is expected to be an instance of "${Class.name}". Received`;
-  if (!(error instanceof Error)) return `${start} "${$Library.inspect(error, { depth: -1 })}"`;
+  if (!(error instanceof Error)) return `${start} "${$Platform.inspect(error, { depth: -1 })}"`;
   const name = error.constructor?.name || error.name;
   const got = name === Class.name ? "an error with identical name but a different prototype." : `"${name}"`;
   return `${start} ${got}${error.message ? `\n\nError message:\n\n${error.message}` : ""}`;
@@ -65,7 +65,7 @@ function functionMismatch(error: unknown, expected: Callback): string | undefine
   if (verdict === true) return undefined;
   const subject = expected.name ? `"${expected.name}" validation function` : "validation function";
   const caught = error instanceof Error ? `\n\nCaught error:\n\n${error}` : "";
-  return `The ${subject} is expected to return "true". Received ${$Library.inspect(verdict, {})}${caught}`;
+  return `The ${subject} is expected to return "true". Received ${$Platform.inspect(verdict, {})}${caught}`;
 }
 
 /** Its name heads the two sides of a difference in properties. */

@@ -21,7 +21,7 @@ export function fail(this: unknown, message?: unknown): never {
 export function ifError(this: unknown, actual: any): void {
   if (actual === null || actual === undefined) return;
   const hasMessage = typeof actual === "object" && typeof actual.message === "string";
-  const shown = hasMessage ? actual.message || (actual.constructor?.name ?? "") : $Library.inspect(actual, {});
+  const shown = hasMessage ? actual.message || (actual.constructor?.name ?? "") : $Platform.inspect(actual, {});
   const message = `ifError got unwanted exception: ${shown}`;
   raise({ actual, expected: null, operator: "ifError", message, diff: settingsOf(this).diff });
 }
@@ -61,9 +61,9 @@ export const partialDeepStrictEqual = comparison("partialDeepStrictEqual", isPar
 
 function matching(operator: string, shouldMatch: boolean, complaint: string): Callback {
   function assertion(this: unknown, actual: unknown, expected: RegExp, ...given: unknown[]): void {
-    if ($Library.classOf(expected) !== "RegExp") throw wrongType("regexp", "an instance of RegExp", expected);
+    if ($Platform.classOf(expected) !== "RegExp") throw wrongType("regexp", "an instance of RegExp", expected);
     if (typeof actual === "string" && expected.test(actual) === shouldMatch) return;
-    const shown = $Library.inspect(actual, {});
+    const shown = $Platform.inspect(actual, {});
     const generated =
       typeof actual === "string"
         ? `The input ${complaint} the regular expression ${expected}. Input:\n\n${shown}\n`

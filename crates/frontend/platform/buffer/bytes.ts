@@ -32,11 +32,11 @@ function checkText(text: unknown): string {
 
 /** The properties that a program has added to a buffer, as an inspection lists them. */
 function showExtras(bytes: Uint8Array, options: object): string[] {
-  const keys = $Library.namedKeys(bytes);
+  const keys = $Platform.namedKeys(bytes);
   if (keys.length === 0) return [];
   const extras = Object.fromEntries(keys.map((key) => [key, Reflect.get(bytes, key)]));
   return [
-    $Library.inspect(extras, { ...options, customInspect: true, breakLength: Infinity, compact: true }).slice(2, -2),
+    $Platform.inspect(extras, { ...options, customInspect: true, breakLength: Infinity, compact: true }).slice(2, -2),
   ];
 }
 

@@ -27,7 +27,7 @@ export function findEncoding(name: unknown): Encoding | undefined {
 }
 
 export function unknownEncoding(name: unknown): Error {
-  const shown = typeof name === "object" || typeof name === "symbol" ? $Library.inspect(name, {}) : name;
+  const shown = typeof name === "object" || typeof name === "symbol" ? $Platform.inspect(name, {}) : name;
   return coded(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${shown}`);
 }
 
@@ -48,7 +48,7 @@ export function outOfBounds(name?: string): Error {
   return coded(RangeError, "ERR_BUFFER_OUT_OF_BOUNDS", message);
 }
 
-export const isArrayBuffer = (value: unknown): value is ArrayBuffer => $Library.classOf(value) === "ArrayBuffer";
+export const isArrayBuffer = (value: unknown): value is ArrayBuffer => $Platform.classOf(value) === "ArrayBuffer";
 
 export function checkBytes(value: unknown, name: string): Uint8Array {
   if (value instanceof Uint8Array && ArrayBuffer.isView(value)) return value;

@@ -99,7 +99,7 @@ function streamsOf(stdio: unknown): Child["streams"] {
 
 /** An executable that is started through `process.execPath` must know that it stands in for Node. */
 function relaunchMark(words: string[]): string[] {
-  const variable = $Library.relaunchVariable();
+  const variable = $Platform.relaunchVariable();
   const isRelaunch = variable !== undefined && words.some((word) => `${word}`.includes(process.execPath));
   return isRelaunch ? [`${variable}=${process.execPath}`] : [];
 }

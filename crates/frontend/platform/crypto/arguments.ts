@@ -25,5 +25,5 @@ export function secretOf(
 /** Hands a result that is there already to a callback, in a later task. */
 export function answer(result: unknown, callback: unknown): void {
   const checked = checkFunction(callback, "callback");
-  $Library.later(() => checked(null, result));
+  $Platform.later(() => checked(null, result));
 }

@@ -34,7 +34,7 @@ function warnOfLeak(emitter: Emitter, name: Name, listeners: Listeners): void {
   const count = listeners.length;
   if (limit === 0 || count <= limit || listeners.warned) return;
   listeners.warned = true;
-  const added = `${count} ${String(name)} listeners added to ${$Library.inspect(emitter, { depth: -1 })}`;
+  const added = `${count} ${String(name)} listeners added to ${$Platform.inspect(emitter, { depth: -1 })}`;
   const advice = `MaxListeners is ${limit}. Use emitter.setMaxListeners() to increase limit`;
   const warning = new Error(`Possible EventEmitter memory leak detected. ${added}. ${advice}`);
   emitWarning(Object.assign(warning, { name: "MaxListenersExceededWarning", emitter, type: name, count }));
@@ -91,7 +91,7 @@ function unhandled(error: unknown): unknown {
   if (error instanceof Error) return error;
   let shown: string;
   try {
-    shown = $Library.inspect(error, {});
+    shown = $Platform.inspect(error, {});
   } catch {
     shown = String(error);
   }

@@ -90,6 +90,6 @@ export function flagsOf(flags: unknown): number {
 export function secondsOf(time: unknown, name = "time"): number {
   if (typeof time === "string" && !Number.isNaN(Number(time))) return Number(time);
   if (typeof time === "number" && Number.isFinite(time)) return time < 0 ? Date.now() / 1000 : time;
-  if ($Library.classOf(time) === "Date") return (time as Date).getTime() / 1000;
+  if ($Platform.classOf(time) === "Date") return (time as Date).getTime() / 1000;
   throw wrongType(name, "an instance of Date or an Time in seconds", time);
 }

@@ -74,7 +74,7 @@ export function close(fd: number, callback: Callback = throwIfFailed): void {
 export function exists(path: Path, callback: Callback): void {
   checkFunction(callback, "cb");
   const isThere = metadata.isThere(path);
-  $Library.later(() => callback(isThere));
+  $Platform.later(() => callback(isThere));
 }
 
 Object.defineProperty(exists, Symbol.for("nodejs.util.promisify.custom"), {

@@ -62,7 +62,7 @@ export class Dir {
   #answerLater<T>(work: Work<T>, callback: unknown): Promise<T> | undefined {
     if (callback !== undefined) checkFunction(callback, "callback");
     this.#unanswered++;
-    $Library.later(() => this.#unanswered--);
+    $Platform.later(() => this.#unanswered--);
     if (callback === undefined) return promiseOf(() => work);
     withCallback(() => work)(callback);
     return undefined;

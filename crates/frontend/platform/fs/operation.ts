@@ -27,8 +27,8 @@ export function checkNotAborted(signal: Signal | undefined): void {
 }
 
 function perform(work: Work<unknown>, succeed: (result: any) => void, fail: (error: unknown) => void): void {
-  const report = (result: unknown): void => $Library.later(() => succeed(result));
-  const reportFailure = (error: unknown): void => $Library.later(() => fail(error));
+  const report = (result: unknown): void => $Platform.later(() => succeed(result));
+  const reportFailure = (error: unknown): void => $Platform.later(() => fail(error));
   const start = (): void => {
     try {
       checkNotAborted(work.signal);
@@ -40,7 +40,7 @@ function perform(work: Work<unknown>, succeed: (result: any) => void, fail: (err
     }
   };
   // Work that can be called off waits for a round, since programs abort just after they have asked for it.
-  if (work.signal) $Library.later(start);
+  if (work.signal) $Platform.later(start);
   else start();
 }
 

@@ -8,7 +8,7 @@ export function forgetReaders(descriptor: number): void {
 }
 
 function serveNext(descriptor: number, readers: (() => void)[]): void {
-  $Library.whenReadable(descriptor, () => {
+  $Platform.whenReadable(descriptor, () => {
     readers.shift()!();
     if (readers.length > 0) serveNext(descriptor, readers);
     else waiting.delete(descriptor);

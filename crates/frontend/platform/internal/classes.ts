@@ -42,7 +42,7 @@ export function showAs(instance: object, names: string[], depth: number, options
   if (depth < 0) return instance;
   const shown = Object.fromEntries(names.map((name) => [name, Reflect.get(instance, name)]));
   const Class = { [instance.constructor.name]: class {} }[instance.constructor.name];
-  return $Library.inspect(Object.assign(new Class(), shown), { ...options, depth });
+  return $Platform.inspect(Object.assign(new Class(), shown), { ...options, depth });
 }
 
 /** By prototype, how `structuredClone` copies the instances that it could not copy by their properties. */
@@ -53,5 +53,5 @@ export function cloneBy<Instance extends object>(
   Class: { prototype: Instance },
   copy?: (original: Instance) => Instance,
 ): void {
-  $Library.provide("copiers", copiers.set(Class.prototype, copy));
+  $Platform.provide("copiers", copiers.set(Class.prototype, copy));
 }

@@ -17,10 +17,10 @@ export function received(value: unknown): string {
   if (value === null || value === undefined) return String(value);
   if (typeof value === "function") return `function ${value.name}`;
   if (typeof value === "object") {
-    return value.constructor ? `an instance of ${value.constructor.name}` : $Library.inspect(value, { depth: -1 });
+    return value.constructor ? `an instance of ${value.constructor.name}` : $Platform.inspect(value, { depth: -1 });
   }
   const shortened = typeof value === "string" && value.length > 28 ? `${value.slice(0, 25)}...` : value;
-  return `type ${typeof value} (${$Library.inspect(shortened, {})})`;
+  return `type ${typeof value} (${$Platform.inspect(shortened, {})})`;
 }
 
 const roleOf = (name: string): string => (name.includes(".") ? "property" : "argument");
@@ -32,13 +32,13 @@ export function wrongType(name: string, expected: string, value: unknown): Coded
 }
 
 export function wrongValue(name: string, value: unknown, reason = "is invalid"): Coded {
-  const message = `The ${roleOf(name)} '${name}' ${reason}. Received ${$Library.inspect(value, {})}`;
+  const message = `The ${roleOf(name)} '${name}' ${reason}. Received ${$Platform.inspect(value, {})}`;
   return coded(TypeError, "ERR_INVALID_ARG_VALUE", message);
 }
 
 export function outOfRange(name: string, range: string, value: unknown): Coded {
   const isLong = (typeof value === "bigint" || Number.isInteger(value)) && Math.abs(Number(value)) > 2 ** 32;
-  const shown = $Library.inspect(value, { numericSeparator: isLong });
+  const shown = $Platform.inspect(value, { numericSeparator: isLong });
   const message = `The value of "${name}" is out of range. It must be ${range}. Received ${shown}`;
   return coded(RangeError, "ERR_OUT_OF_RANGE", message);
 }

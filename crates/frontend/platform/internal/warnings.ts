@@ -40,7 +40,7 @@ export function raiseWarning(given: unknown, ...options: unknown[]): void {
   const warning = warningOf(given, optionsOf(options));
   const isDeprecation = warning.name === "DeprecationWarning";
   if (isDeprecation && process.noDeprecation) return;
-  if (!isDeprecation || !process.throwDeprecation) return $Library.announceWarning(warning);
+  if (!isDeprecation || !process.throwDeprecation) return $Platform.announceWarning(warning);
   process.nextTick(() => {
     throw warning;
   });

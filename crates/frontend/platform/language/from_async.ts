@@ -11,7 +11,7 @@ async function fromAsync(this: any, items: any, change?: Callback, receiver?: un
   const asynchronous = methodOf(items, Symbol.asyncIterator);
   const iterate = asynchronous ?? methodOf(items, Symbol.iterator);
   const length = iterate ? undefined : Math.min(Math.max(Math.trunc(+items.length) || 0, 0), Number.MAX_SAFE_INTEGER);
-  const list = Reflect.construct($Library.isConstructor(this) ? this : Array, iterate ? [] : [length]) as {
+  const list = Reflect.construct($Platform.isConstructor(this) ? this : Array, iterate ? [] : [length]) as {
     length: number;
   };
   let count = 0;
@@ -28,4 +28,4 @@ async function fromAsync(this: any, items: any, change?: Callback, receiver?: un
   return list;
 }
 
-$Library.provide("Array.fromAsync", fromAsync);
+$Platform.provide("Array.fromAsync", fromAsync);

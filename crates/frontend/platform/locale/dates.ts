@@ -93,6 +93,6 @@ export function dateFormatter(kind: Kind, locales: unknown, given: Options = {})
   };
 }
 
-$Library.provide("Date.toLocaleString", (time: number, kind: Kind, locales: unknown, options?: Options): string =>
+$Platform.provide("Date.toLocaleString", (time: number, kind: Kind, locales: unknown, options?: Options): string =>
   dateFormatter(kind, locales, options)(time),
 );

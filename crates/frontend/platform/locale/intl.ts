@@ -73,8 +73,8 @@ export const Intl = Object.defineProperty({}, Symbol.toStringTag, { value: "Intl
 
 for (const [name, Service] of Object.entries(services)) {
   hide(Intl, name, Service);
-  $Library.refuse(Service, `Intl.${name}`, "supportedLocalesOf", "");
+  $Platform.refuse(Service, `Intl.${name}`, "supportedLocalesOf", "");
   if (name.endsWith("Format")) {
-    $Library.refuse(Service.prototype, `Intl.${name}.prototype`, "formatRange formatRangeToParts formatToParts", "");
+    $Platform.refuse(Service.prototype, `Intl.${name}.prototype`, "formatRange formatRangeToParts formatToParts", "");
   }
 }

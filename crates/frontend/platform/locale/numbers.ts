@@ -113,6 +113,6 @@ export function numberFormatter(locales: unknown, options: Options = {}): (value
 
 const usual = numberFormatter(undefined);
 
-$Library.provide("Number.toLocaleString", (value: number | bigint, locales: unknown, options?: Options): string =>
+$Platform.provide("Number.toLocaleString", (value: number | bigint, locales: unknown, options?: Options): string =>
   (locales === undefined && options === undefined ? usual : numberFormatter(locales, options))(value),
 );

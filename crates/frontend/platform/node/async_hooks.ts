@@ -1,14 +1,14 @@
 import { checkFunction, checkInteger, checkObject, checkString } from "../internal/checks.ts";
 import { unsupported } from "../internal/errors.ts";
 
-type Frame = ReturnType<typeof $Library.frame>;
+type Frame = ReturnType<typeof $Platform.frame>;
 
 function runIn(frame: Frame, callback: Callback, receiver: unknown, values: unknown[]): unknown {
-  const outer = $Library.enterFrame(frame);
+  const outer = $Platform.enterFrame(frame);
   try {
     return Reflect.apply(callback, receiver, values);
   } finally {
-    $Library.enterFrame(outer);
+    $Platform.enterFrame(outer);
   }
 }
 
@@ -16,7 +16,7 @@ function runIn(frame: Frame, callback: Callback, receiver: unknown, values: unkn
 let lastId = 1;
 
 export class AsyncResource {
-  readonly #frame = $Library.frame();
+  readonly #frame = $Platform.frame();
   readonly #id = ++lastId;
   readonly #trigger: number | undefined;
 
@@ -94,12 +94,12 @@ export class AsyncLocalStorage {
   }
 
   getStore(): unknown {
-    const frame = $Library.frame();
+    const frame = $Platform.frame();
     return frame?.has(this) ? frame.get(this) : this.#options.defaultValue;
   }
 
   run(store: unknown, callback: Callback, ...values: unknown[]): unknown {
-    return runIn(new Map($Library.frame()).set(this, store), callback, null, values);
+    return runIn(new Map($Platform.frame()).set(this, store), callback, null, values);
   }
 
   exit(callback: Callback, ...values: unknown[]): unknown {
@@ -107,7 +107,7 @@ export class AsyncLocalStorage {
   }
 
   enterWith(store: unknown): void {
-    $Library.enterFrame(new Map($Library.frame()).set(this, store));
+    $Platform.enterFrame(new Map($Platform.frame()).set(this, store));
   }
 
   withScope(store: unknown): RunScope {
@@ -117,6 +117,6 @@ export class AsyncLocalStorage {
   }
 
   disable(): void {
-    $Library.frame()?.delete(this);
+    $Platform.frame()?.delete(this);
   }
 }

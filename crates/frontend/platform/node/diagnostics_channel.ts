@@ -170,4 +170,4 @@ class TracingChannel {
 
 export const tracingChannel = (from: string | Stages<Channel>): TracingChannel => new TracingChannel(from);
 
-$Library.refuse(Channel.prototype, "Channel.prototype", "withStoreScope", "");
+$Platform.refuse(Channel.prototype, "Channel.prototype", "withStoreScope", "");

@@ -58,7 +58,7 @@ export class PerformanceEntry {
   }
 
   [inspectCustom](depth: number, options: object): string | this {
-    return depth < 0 ? this : `${this.constructor.name} ${$Library.inspect(this.toJSON(), { ...options, depth })}`;
+    return depth < 0 ? this : `${this.constructor.name} ${$Platform.inspect(this.toJSON(), { ...options, depth })}`;
   }
 }
 webInterface(PerformanceEntry);

@@ -69,7 +69,7 @@ function spanOf(first: Moment | Span | null | undefined, last: Moment | undefine
 
 /** Since the program's start, or since an earlier reading, or between two of those. */
 export function eventLoopUtilization(later?: Utilization, earlier?: Utilization): Utilization {
-  const present = { idle: $Library.idleTime(), active: performance.now() - $Library.idleTime() };
+  const present = { idle: $Platform.idleTime(), active: performance.now() - $Platform.idleTime() };
   const [to, from] = earlier ? [later ?? present, earlier] : [present, later ?? { idle: 0, active: 0 }];
   const idle = to.idle - from.idle;
   const active = to.active - from.active;

@@ -25,7 +25,7 @@ emitter.on("removeListener", (name) => {
   if (isUnheard(name)) $System.onSignal(signals[name], undefined);
 });
 emitter.on("warning", function onWarning(warning: unknown): void {
-  if (warning instanceof Error) $Library.printWarning(warning);
+  if (warning instanceof Error) $Platform.printWarning(warning);
 });
 
 /** What takes the place of the listeners of `uncaughtException`. */
@@ -33,7 +33,7 @@ let capture: Callback | null = null;
 /** Functions that are asked before those listeners, the latest first. One takes an exception by giving `true`. */
 const claimants: Callback[] = [];
 
-$Library.provide("uncaught", (error: unknown, origin: string): boolean => {
+$Platform.provide("uncaught", (error: unknown, origin: string): boolean => {
   emitter.emit("uncaughtExceptionMonitor", error, origin);
   if (!capture) {
     return claimants.some((claim) => claim(error) === true) || emitter.emit("uncaughtException", error, origin);

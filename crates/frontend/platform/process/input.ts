@@ -25,7 +25,7 @@ export class ReadStream extends Readable {
 
   #watch(): void {
     const isResting = this.destroyed || (this.isPaused() && this.listenerCount("readable") === 0);
-    $Library.whenReadable(this.fd, this.#wanted === 0 || isResting ? undefined : () => this.#take(), this.#keepsAlive);
+    $Platform.whenReadable(this.fd, this.#wanted === 0 || isResting ? undefined : () => this.#take(), this.#keepsAlive);
   }
 
   #take(): void {

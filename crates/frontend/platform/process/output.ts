@@ -14,7 +14,7 @@ class StandardOutput extends Writable {
 
   override _write(chunk: string | Uint8Array, encoding: string, done: Done): void {
     try {
-      $Library.print(this.fd, typeof chunk === "string" && encoding !== "utf8" ? Buffer.from(chunk, encoding) : chunk);
+      $Platform.print(this.fd, typeof chunk === "string" && encoding !== "utf8" ? Buffer.from(chunk, encoding) : chunk);
     } catch (error) {
       return done(error);
     }

@@ -79,7 +79,7 @@ Object.assign(process, control, credentials, usage, {
   ref: (target: unknown): void => callIfThere(target, "ref"),
   unref: (target: unknown): void => callIfThere(target, "unref"),
   openStdin: (): ReadStream => accessors.stdin.resume(),
-  _rawDebug: (...values: unknown[]): void => $Library.print(2, `${$Library.format({}, ...values)}\n`),
+  _rawDebug: (...values: unknown[]): void => $Platform.print(2, `${$Platform.format({}, ...values)}\n`),
   setSourceMapsEnabled(isEnabled: boolean): void {
     hasSourceMaps = checkBoolean(isEnabled, "enabled");
   },

@@ -58,6 +58,6 @@ export function availableMemory(): number {
 }
 
 export function getActiveResourcesInfo(): string[] {
-  const [timeouts, immediates] = $Library.awaitedTimers();
+  const [timeouts, immediates] = $Platform.awaitedTimers();
   return [...new Array(timeouts).fill("Timeout"), ...new Array(immediates).fill("Immediate")];
 }

@@ -30,7 +30,7 @@ class Watch {
   readonly #listeners: [string, Callback][] = [];
   #abortListener: Disposable | undefined;
   /** The callback runs in the asynchronous context of whoever asked. */
-  readonly #frame = $Library.frame();
+  readonly #frame = $Platform.frame();
 
   constructor(stream: StreamLike, options: FinishedOptions, callback: Done) {
     const hasReadableSide = status.hasReadableSide(stream);
@@ -128,11 +128,11 @@ class Watch {
     if (!callback) return;
     this.#callback = undefined;
     this.#abortListener?.[Symbol.dispose]();
-    const outer = $Library.enterFrame(this.#frame);
+    const outer = $Platform.enterFrame(this.#frame);
     try {
       Reflect.apply(callback, this.#stream, error === undefined ? [] : [error]);
     } finally {
-      $Library.enterFrame(outer);
+      $Platform.enterFrame(outer);
     }
   }
 

@@ -44,7 +44,7 @@ export function Console(this: any, ...given: any[]): unknown {
   checkStream(stdout, "stdout");
   checkStream(stderr, "stderr");
   checkOneOf(colorMode, "colorMode", ["auto", true, false]);
-  const methods = $Library.console(this, {
+  const methods = $Platform.console(this, {
     hasColors: colorMode === "auto" ? undefined : colorMode,
     groupIndentation: checkInteger(groupIndentation, "groupIndentation", 0, 1000),
     stdoutOptions: inspectOptionsFor(stdout, options),

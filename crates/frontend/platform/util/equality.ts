@@ -35,7 +35,7 @@ export const looselyEqual = (left: unknown, right: unknown): boolean => left == 
 /** The built-in class that decides how an object is compared, whatever its prototype says. */
 function kindOf(object: object): string | undefined {
   if (Array.isArray(object)) return "Array";
-  const kind = $Library.classOf(object);
+  const kind = $Platform.classOf(object);
   if (kind !== undefined && kind !== "Proxy" && kind !== "Module") return kind;
   return object instanceof Error ? "Error" : undefined;
 }
@@ -168,7 +168,7 @@ class Comparison {
 
   #keys(object: object, skipsElements: boolean): PropertyKey[] {
     const keys = skipsElements
-      ? $Library.namedKeys(object)
+      ? $Platform.namedKeys(object)
       : Reflect.ownKeys(object).filter((key) => isListed(object, key));
     return this.mode === "loose" ? keys.filter((key) => typeof key === "string") : keys;
   }
@@ -183,7 +183,7 @@ class Comparison {
 
 /** The elements that an array has from an index on, as an object. It takes no longer for the holes between them. */
 function elementsOf(array: unknown[], start = 0): Record<string, unknown> {
-  const named = new Set($Library.namedKeys(array));
+  const named = new Set($Platform.namedKeys(array));
   return Object.fromEntries(Object.entries(array).filter(([key]) => !named.has(key) && Number(key) >= start));
 }
 

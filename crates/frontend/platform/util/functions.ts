@@ -24,7 +24,7 @@ function promising(original: Promisifiable): Callback {
         else if (names && results.length > 1) resolve(Object.fromEntries(names.map((name, at) => [name, results[at]])));
         else resolve(results[0]);
       };
-      if ($Library.classOf(Reflect.apply(original, this, [...values, settle])) !== "Promise") return;
+      if ($Platform.classOf(Reflect.apply(original, this, [...values, settle])) !== "Promise") return;
       const message = "Calling promisify on a function that returns a Promise is likely a mistake.";
       emitWarning(message, "DeprecationWarning", "DEP0174");
     });
@@ -98,7 +98,7 @@ export function debuglog(section: string, onFirstUse?: Callback): Callback {
     .map((name) => name.split("*").map(RegExp.escape).join(".*"));
   const enabled = new RegExp(`^(${patterns.join("|")})$`, "i").test(section);
   const log = (...values: unknown[]): void => {
-    if (enabled) process.stderr.write(`${section.toUpperCase()} ${process.pid}: ${$Library.format({}, ...values)}\n`);
+    if (enabled) process.stderr.write(`${section.toUpperCase()} ${process.pid}: ${$Platform.format({}, ...values)}\n`);
   };
   const logger = (...values: unknown[]): void => {
     const callback = onFirstUse;

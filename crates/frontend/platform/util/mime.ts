@@ -130,4 +130,4 @@ export class MIMEType {
   }
 }
 
-$Library.refuse(MIMEType, "MIMEType", "parse", "");
+$Platform.refuse(MIMEType, "MIMEType", "parse", "");

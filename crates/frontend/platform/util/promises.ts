@@ -6,7 +6,7 @@ import { wrongType } from "../internal/errors.ts";
 import type { AbortSignal } from "../web/abort.ts";
 
 export function markPromiseAsHandled(promise: Promise<unknown>): void {
-  if ($Library.classOf(promise) !== "Promise") throw wrongType("promise", "an instance of Promise", promise);
+  if ($Platform.classOf(promise) !== "Promise") throw wrongType("promise", "an instance of Promise", promise);
   Promise.prototype.then.call(promise, undefined, () => {});
 }
 

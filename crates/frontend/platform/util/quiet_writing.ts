@@ -23,7 +23,7 @@ function callbackFor(stream: Target): Callback {
   };
 }
 
-$Library.provide("writeQuietly", (stream: Target, text: string): void => {
+$Platform.provide("writeQuietly", (stream: Target, text: string): void => {
   const mayEmitAtOnce = !stream._isStdio;
   try {
     if (mayEmitAtOnce) stream.once?.("error", ignore);

@@ -43,7 +43,7 @@ for (const [name, aliases] of Object.entries(ALIASES)) {
 
 function highlightRegExp(literal: string): string {
   const palette = (highlightRegExp.colors ?? []).flatMap((name) => colors[name] ?? []);
-  return $Library.highlightPattern(literal, palette);
+  return $Platform.highlightPattern(literal, palette);
 }
 highlightRegExp.colors = ["green", "red", "yellow", "cyan", "magenta"] as string[] | undefined;
 

@@ -3,7 +3,7 @@
 const is =
   (...classes: string[]) =>
   (value: unknown): boolean =>
-    classes.includes($Library.classOf(value)!);
+    classes.includes($Platform.classOf(value)!);
 
 export const isArgumentsObject = is("Arguments");
 export const isArrayBuffer = is("ArrayBuffer");

@@ -4,7 +4,7 @@ import { webInterface } from "../internal/classes.ts";
 import { DOMException } from "./exception.ts";
 
 export function getRandomValues<T extends ArrayBufferView>(array: T): T {
-  if (!/Int|Uint/.test($Library.classOf(array) ?? "")) {
+  if (!/Int|Uint/.test($Platform.classOf(array) ?? "")) {
     throw new DOMException("The data argument must be an integer-type TypedArray", "TypeMismatchError");
   }
   if (array.byteLength > 65536)

@@ -105,7 +105,7 @@ function warnOfLeak(target: EventTarget, table: Table, type: string): void {
   const count = table.of(type)!.inOrder.size;
   if (table.limit === 0 || count <= table.limit || table.hasWarned) return;
   table.hasWarned = true;
-  const added = `${count} ${type} listeners added to ${$Library.inspect(target, { depth: -1 })}`;
+  const added = `${count} ${type} listeners added to ${$Platform.inspect(target, { depth: -1 })}`;
   const advice = `MaxListeners is ${table.limit}. Use events.setMaxListeners() to increase limit`;
   const details = { name: "MaxListenersExceededWarning", target, type, count };
   warn(`Possible EventTarget memory leak detected. ${added}. ${advice}`, details);

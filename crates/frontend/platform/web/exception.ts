@@ -36,7 +36,7 @@ export class DOMException extends Error {
 }
 webInterface(DOMException);
 cloneBy(DOMException, ({ message, name, stack }) => Object.assign(new DOMException(message, name), { stack }));
-$Library.provide("DOMException", DOMException);
+$Platform.provide("DOMException", DOMException);
 
 const CONSTANTS =
   `INDEX_SIZE DOMSTRING_SIZE HIERARCHY_REQUEST WRONG_DOCUMENT INVALID_CHARACTER NO_DATA_ALLOWED NO_MODIFICATION_ALLOWED

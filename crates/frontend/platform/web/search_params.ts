@@ -57,7 +57,7 @@ interface InspectOptions {
 }
 
 const showOneDeeper = (value: unknown, options: InspectOptions): string =>
-  $Library.inspect(value, { ...options, depth: options.depth === null ? null : options.depth - 1 });
+  $Platform.inspect(value, { ...options, depth: options.depth === null ? null : options.depth - 1 });
 
 /** It sees the changes that are made while it runs. */
 class URLSearchParamsIterator {

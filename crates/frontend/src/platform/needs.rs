@@ -160,7 +160,7 @@ impl Needs {
             |name: &str| if self.is_shared { format!(r#"if ($Libraries.claim("{name}"))"#) } else { String::new() };
         for (file, name) in &self.globals {
             text +=
-                &format!("import {{ {name} }} from './{file}'; {} $Library.global('{name}', {name});\n", once(name));
+                &format!("import {{ {name} }} from './{file}'; {} $Platform.global('{name}', {name});\n", once(name));
             text += &refusals(name, name, |_| true);
         }
         for (number, (name, module)) in self.modules.iter().enumerate().filter(|it| super::module(db, it.1.0).is_some())
@@ -177,7 +177,7 @@ impl Needs {
             let _ = writeln!(
                 text,
                 r#"import {{ {imports} }} from "./node/{name}.ts";
-                {} {{ const named = {{ {fields} }}; {} const whole = {}; {} $Library.module("node:{name}", named, whole); }}"#,
+                {} {{ const named = {{ {fields} }}; {} const whole = {}; {} $Platform.module("node:{name}", named, whole); }}"#,
                 once(&format!("node:{name}")),
                 refused("named"),
                 own_default.as_deref().unwrap_or("{ ...named }"),
@@ -196,6 +196,6 @@ fn refusals(owner: &str, object: &str, is_wanted: impl Fn(&str) -> bool) -> Stri
     let names = |members: Vec<(&str, bool)>| Vec::from_iter(members.into_iter().map(|it| it.0)).join(" ");
     match [names(functions), names(others)] {
         [functions, others] if functions.is_empty() && others.is_empty() => String::new(),
-        [functions, others] => format!(r#"$Library.refuse({object}, "{owner}", "{functions}", "{others}");"#),
+        [functions, others] => format!(r#"$Platform.refuse({object}, "{owner}", "{functions}", "{others}");"#),
     }
 }

@@ -104,7 +104,7 @@ pub const PARTS: &[(&str, &str)] = &[
     ("Patterns", "RegExp match matchAll search"),
     ("Reflection", "Decorators Proxy Reflect Scopes"),
     ("System", ""),
-    ("TypeScript", "Library"),
+    ("TypeScript", "Platform"),
     ("Urls", ""),
     ("WeakReferences", "FinalizationRegistry WeakRef"),
     ("Zones", ""),

@@ -10,7 +10,7 @@ use crate::node::output::Stream;
 use crate::node::surroundings::{Surroundings, may_use_files};
 use crate::node::{console, inspect, modules, process, timers};
 
-/// `ts.intrinsic` knows it as `Library`.
+/// `ts.intrinsic` knows it as `Platform`.
 pub static SELF_HOSTED: Definition = Definition {
     statics: &[
         Method::new("provide", 2, |cx, call| provide(cx, call.argument(0), call.argument(1))),

@@ -7,7 +7,7 @@ fn refusal(cx: &mut Context, name: &str) -> Thrown {
     cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", &format!("`{name}` is not supported yet"))
 }
 
-/// `$Library.refuse`: gives an object a stand-in for each of its missing members.
+/// `$Platform.refuse`: gives an object a stand-in for each of its missing members.
 pub fn add_stand_ins(cx: &mut Context, call: &Call) -> Completion {
     static FUNCTION: Method = Method {
         captures: 1,

@@ -152,8 +152,8 @@ fn the_internal_functions_return_or_throw_whatever_they_are_given() {
         ("Decorators", "begin member privateMethod applyToMembers apply initialValue runInitializers legacy"),
         ("Decorators", "legacyMetadata legacyType legacyParameter"),
         ("Native", "zeros view iterator indexed variable property offset cast same load store"),
-        ("Library", "provide module global refuse classOf namedKeys highlightPattern requireOf later enterFrame"),
-        ("Library", "inspect format console"),
+        ("Platform", "provide module global refuse classOf namedKeys highlightPattern requireOf later enterFrame"),
+        ("Platform", "inspect format console"),
     ];
     let listed = FUNCTIONS.map(|(holder, names)| (holder, Vec::from_iter(names.split(' '))));
     let bindings =

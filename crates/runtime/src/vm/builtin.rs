@@ -22,5 +22,5 @@ builtins! {
     Uint16Array Int32Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array BigUint64Array Date Json
     Libraries Modules Native Reference RegExp WeakRef FinalizationRegistry Proxy Reflect Decorators Scopes
     DisposableStack AsyncDisposableStack Using
-    SelfHosted = "Library"
+    SelfHosted = "Platform"
 }
