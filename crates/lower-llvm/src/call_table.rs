@@ -13,10 +13,8 @@ use object::elf::SectionHeader64;
 use object::read::elf::{ElfFile64, FileHeader};
 use object::{NativeEndian, Object, ObjectSection, ObjectSymbol, SectionIndex, SymbolKind};
 use rustc_hash::FxHashMap;
-use tsir::internal::Function;
 use tsir::internal::abi::places::Place;
 
-use crate::data::Data;
 use crate::emitter::{Any, Emitter};
 use crate::places::{self, Places};
 
@@ -30,31 +28,30 @@ fn first_function<'l>(emit: &Emitter<'l>) -> Option<FunctionValue<'l>> {
     emit.module.get_functions().find(|function| function.get_first_basic_block().is_some())
 }
 
-/// The table, once all functions have been lowered.
-pub(crate) fn declare<'l>(emit: &Emitter<'l>, data: &Data<'_, 'l>, places: &Places) -> Any<'l> {
-    let calls = emit.module.add_global(emit.word_type(), None, "calls");
-    calls.set_initializer(&data.word(0));
-    calls.set_linkage(Linkage::Private);
-    calls.set_constant(true);
+/// The table, once all functions have been lowered. Its sites are still to be filled in.
+pub(crate) fn declare<'l>(emit: &Emitter<'l>, places: &Places) -> Any<'l> {
+    let calls = emit.define_data("calls", emit.u64(0), Linkage::Private, true);
     calls.set_section(Some(SECTION));
-    let (mut text, mut ranges) = (String::new(), FxHashMap::default());
+    // All names and files are in one text, each only once.
+    let mut text = String::new();
+    let mut ranges = FxHashMap::default();
     let mut range_of = |part: String| {
         let range = ranges.entry(part).or_insert_with_key(|part| {
             text.push_str(part);
             [text.len() - part.len(), text.len()]
         });
-        range.map(|end| data.u32(end as u32))
+        emit.record(&range.map(|end| emit.u32(end as u32)))
     };
-    let describe = |function: &&Function| {
-        let ([a, b], [c, d]) = (range_of(places::name(function)), range_of(function.file.to_string()));
-        data.record(&[data.word(places::identity(function)), a, b, c, d])
-    };
-    let functions: Vec<_> = places.functions.borrow().values().map(describe).collect();
-    data.record(&[
-        first_function(emit).map_or(data.word(0), |first| first.as_global_value().as_pointer_value().into()),
+    let functions = Vec::from_iter(places.functions().iter().map(|function| {
+        let name = range_of(places::name(function));
+        let file = range_of(function.file.to_string());
+        emit.record(&[emit.u64(places::identity(function)), name, file])
+    }));
+    emit.record(&[
+        first_function(emit).map_or(emit.u64(0), |first| first.as_global_value().as_pointer_value().into()),
         calls.as_pointer_value().into(),
-        data.slice(&functions),
-        data.bytes(text.as_bytes()),
+        emit.slice(&functions),
+        emit.byte_slice(text.as_bytes()),
     ])
 }
 
@@ -62,7 +59,8 @@ pub(crate) fn declare<'l>(emit: &Emitter<'l>, data: &Data<'_, 'l>, places: &Plac
 pub(crate) fn fill(object: &[u8], emit: &Emitter, places: &Places, keeps_dwarf: bool) -> Result<Vec<u8>, String> {
     let first = first_function(emit).map(|first| first.get_name().to_bytes().to_vec());
     let filled = || -> Fallible<_> {
-        let (file, mut filled) = (File::parse(object)?, object.to_vec());
+        let file = File::parse(object)?;
+        let mut filled = object.to_vec();
         if let Some(first) = first {
             let table = sites(&file, &first, places)?;
             let section = file.section_by_name(SECTION).ok_or("its section is gone")?.index();
@@ -106,24 +104,26 @@ fn sites(file: &File, first: &[u8], places: &Places) -> Fallible<Vec<u32>> {
     }
     numbers.extend(discriminators(file)?.into_iter().map(|(offset, number)| (offset, Some(number))));
 
-    let (calls, mut last) = (places.calls.borrow(), None);
-    let mut words = vec![u32::try_from(file.section_by_index(code)?.size())?, 0];
+    let mut sites = Vec::new();
+    let mut last = None;
     for (offset, number) in numbers.into_iter().filter(|&(_, number)| last.replace(number) != Some(number)) {
-        let frames = number.map_or(&[Place::HIDDEN][..], |number| &calls[number as usize - 1]);
-        words.extend(frames.iter().flat_map(|place| [offset as u32, place.function, place.line, place.column]));
-        words[1] += frames.len() as u32;
+        let frames = number.map_or_else(|| vec![Place::HIDDEN], |number| places.frames_of(number));
+        sites.extend(frames.iter().map(|place| [offset as u32, place.function, place.line, place.column]));
     }
-    Ok(words)
+    let head = [u32::try_from(file.section_by_index(code)?.size())?, sites.len() as u32];
+    Ok([&head, sites.as_flattened()].concat())
 }
 
 /// Each row of the table of lines that has a discriminator, after its offset in the code.
 fn discriminators(file: &File) -> Fallible<Vec<(u64, u64)>> {
     let Some(section) = file.section_by_name(".debug_line") else { return Ok(Vec::new()) };
-    let (mut bytes, mut found) = (section.data()?.to_vec(), Vec::new());
+    // The addresses are left to the linker. Their addends are the offsets in the one section of code.
+    let mut bytes = section.data()?.to_vec();
     for (at, address) in section.relocations().filter(|(_, relocation)| relocation.size() == 64) {
         bytes[at as usize..][..8].copy_from_slice(&address.addend().to_ne_bytes());
     }
     let mut rows = DebugLine::new(&bytes, gimli::NativeEndian).program(DebugLineOffset(0), 8, None, None)?.rows();
+    let mut found = Vec::new();
     while let Some((_, row)) = rows.next_row()? {
         found.extend((row.discriminator() > 0 && !row.end_sequence()).then(|| (row.address(), row.discriminator())));
     }

@@ -1,54 +1,73 @@
-//! Running LLVM on each unit.
+//! Making an LLVM module of one unit, and running LLVM on it.
 
 use inkwell::context::Context;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::FileType;
+use tsir::internal::Module;
 
-use crate::data::Data;
+use crate::call_table;
+use crate::data::{self, Tables};
 use crate::dwarf::Dwarf;
 use crate::emitter::Emitter;
+use crate::function::{self, UnitContext};
 use crate::options::Output;
 use crate::places::Places;
 use crate::plan::{Effort, Plan};
-use crate::target::machine;
+use crate::runtime::RuntimeFunctions;
 use crate::units::Unit;
-use crate::{call_table, function};
 
+const FULL_PASSES: &str = "default<O2>";
 const LIGHT_PASSES: &str = "function(simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg)";
 
 pub(crate) fn compile_unit(plan: &Plan, unit: &Unit, output: Output) -> Result<Vec<u8>, String> {
     let llvm = Context::create();
-    let (emit, effort) = (Emitter::new(&llvm), unit.effort);
-    let (data, machine, module) =
-        (Data::new(&emit, plan), machine(&plan.processor, effort > Effort::None)?, &emit.module);
-    module.set_triple(&machine.get_triple());
-    module.set_data_layout(&machine.get_target_data().get_data_layout());
+    let machine = plan.processor.machine(unit.effort > Effort::None)?;
+    let emit = Emitter::new(&llvm, &machine);
     let places = Places::new(plan.program);
-    let dwarf = Dwarf::new(&emit, plan, &places);
-    unit.functions.iter().for_each(|function| function::lower(&emit, &data, &dwarf, plan, function));
-    if let Some(others) = &unit.others {
-        data.define_program(others.iter().chain([&unit.name()]));
-        dwarf.describe_program();
-    }
-    dwarf.finish();
-    let calls = call_table::declare(&emit, &data, &places);
-    data.define_unit(&unit.name(), calls);
+    fill_module(&emit, &places, plan, unit);
+
+    let module = &emit.module;
     if plan.options.verifies {
         module.verify().map_err(|error| error.to_string())?;
     }
-    if effort > Effort::None {
-        let passes = if effort == Effort::Full { "default<O2>" } else { LIGHT_PASSES };
+    if unit.effort > Effort::None {
+        let passes = if unit.effort == Effort::Full { FULL_PASSES } else { LIGHT_PASSES };
         module.run_passes(passes, &machine, PassBuilderOptions::create()).map_err(|error| error.to_string())?;
     }
-    let file_type = match output {
-        Output::Object => FileType::Object,
-        Output::Assembly => FileType::Assembly,
-        Output::Llvm => return Ok(module.to_string().into_bytes()),
-    };
-    let buffer = machine.write_to_memory_buffer(module, file_type).map_err(|error| error.to_string())?;
-    let bytes = buffer.as_slice();
-    if output == Output::Object {
-        return call_table::fill(bytes, &emit, &places, plan.options.debug_folder.is_some());
+    let write = |file_type| machine.write_to_memory_buffer(module, file_type).map_err(|error| error.to_string());
+    match output {
+        Output::Object => {
+            let keeps_dwarf = plan.options.debug_folder.is_some();
+            call_table::fill(write(FileType::Object)?.as_slice(), &emit, &places, keeps_dwarf)
+        }
+        Output::Assembly => {
+            let buffer = write(FileType::Assembly)?;
+            let text = buffer.as_slice();
+            Ok(text.strip_suffix(&[0]).unwrap_or(text).to_vec())
+        }
+        Output::Llvm => Ok(module.to_string().into_bytes()),
     }
-    Ok(bytes.strip_suffix(&[0]).unwrap_or(bytes).to_vec())
+}
+
+fn fill_module(emit: &Emitter, places: &Places, plan: &Plan, unit: &Unit) {
+    let tables = &Tables::new(emit);
+    let runtime = &RuntimeFunctions::new(emit);
+    let dwarf = &Dwarf::new(emit, plan.options.debug_folder.as_deref(), places);
+    let context = UnitContext { emit, tables, runtime, dwarf, options: &plan.options };
+
+    // Only one function is unpacked at a time. They take turns in one context, which saves registering the dialects anew.
+    let mut ir = Module::scratch();
+    for packed in &unit.functions {
+        let function = packed.unpack(&mut ir);
+        function::lower(context, &ir, function, &plan.linkage(packed));
+        function.erase(&mut ir);
+    }
+
+    let name = unit.name();
+    if let Some(others) = &unit.others {
+        data::define_program(emit, tables, plan, others.iter().chain([&name]));
+        dwarf.describe_program(plan.program);
+    }
+    dwarf.finish();
+    tables.define(&name, call_table::declare(emit, places));
 }

@@ -43,7 +43,8 @@ impl Loaded {
         // SAFETY: each call gets live handles, and takes over the names, unit and buffers that are made for it.
         unsafe {
             checked(LLVMOrcCreateLLJIT(&mut jit, null_mut()))?;
-            let (loaded, library) = (Self(jit), LLVMOrcLLJITGetMainJITDylib(jit));
+            let loaded = Self(jit);
+            let library = LLVMOrcLLJITGetMainJITDylib(jit);
             // LLVM starts it off with an `atexit` of its own, whose handlers would never run.
             checked(LLVMOrcJITDylibClear(library))?;
             if objects.iter().any(|object| crate::dwarf::is_for_debugger(object)) {

@@ -1,15 +1,21 @@
-//! Turns tsir's low IR into object code with LLVM. It translates op by op, and decides nothing.
+//! Turns a program that all passes have run on into object code, with LLVM. It translates op by op: what a program means
+//! has been decided by the passes.
 //!
-//! A program is cut into units, which compile in parallel and can be cached. LLVM optimises those of fast copies, and
-//! not the rest.
+//! | Stage | Modules |
+//! |---|---|
+//! | Work out, from the functions' summaries, what all the code must agree on | `plan` |
+//! | Cut the program into *units*, which are compiled in parallel and cached | `units` |
+//! | Make an LLVM module of each unit, and run LLVM on it | `compile` |
+//! | Unpack each function and lower its blocks and ops | `function`, `ops` |
+//! | Define the data that the runtime reads | `data`, `call_table` |
+//!
+//! All of them build LLVM IR through `emitter`, and name things across units through `symbols`.
 
 mod call_table;
-mod carried;
 mod compile;
 mod data;
 mod dwarf;
 mod emitter;
-mod exits;
 mod function;
 mod jit;
 mod library;
@@ -17,7 +23,11 @@ mod ops;
 mod options;
 mod places;
 mod plan;
+mod runtime;
+mod symbols;
 mod target;
+#[cfg(test)]
+mod tests;
 mod units;
 
 /// What the other tsir crates need. It changes with every release and is not API.
@@ -27,5 +37,5 @@ pub mod internal {
     pub use crate::library::library_object;
     pub use crate::options::{CarriedFile, Options, Output, Startup};
     pub use crate::target::PROCESSORS;
-    pub use crate::units::{Workshop, compile, compile_as_one};
+    pub use crate::units::{compile, compile_as_one};
 }

@@ -9,7 +9,7 @@ pub struct Options {
     pub never_collect: bool,
     /// How many bytes may be alive before the program is stopped.
     pub heap_limit: Option<usize>,
-    /// Whether each function and loop starts by heeding the context's signal.
+    /// Whether each function and loop starts by checking if the program has been asked to stop.
     pub polls: bool,
     /// Whether LLVM checks what it is given, as it must if the `low` ops came from outside.
     pub verifies: bool,
@@ -26,6 +26,11 @@ pub struct Startup {
     pub entry: String,
     /// Whether its modules run through the loader.
     pub has_loader: bool,
+    /// The optional parts of the runtime that must be linked, from [`Reach::parts`](tsir::internal::Reach::parts).
+    ///
+    /// That must be asked before the passes run, with every program added that goes into this one. The summaries of
+    /// lowered functions no longer list the names that they spell.
+    pub parts: Vec<&'static str>,
     /// The files that travel with it.
     pub files: Vec<CarriedFile>,
 }

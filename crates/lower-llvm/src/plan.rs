@@ -1,46 +1,24 @@
-//! What the units of a program must agree on.
+//! What the units of a program must agree on. It comes from the functions' summaries, so nothing is unpacked for it.
 
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
-use tsir::internal::abi::data::PARTS;
-use tsir::internal::{
-    Attr, BlockId, Function, GENERIC, Inst, Opcode, Program, SourceText, Symbol, TableContents, TableStep, Text,
-    deepest_loop, may_read_any_method,
-};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use tsir::internal::{Form, GENERIC, Layout, Packed, Program, ResumePoint, SourceText, Symbol};
 
 use crate::options::{Options, Startup};
+use crate::target::Processor;
 
-/// LLVM's full effort on this many ops takes about three seconds.
+/// With no more ops than this in its fast copies, a program has them all fully optimised, in about three seconds.
 const SMALL_PROGRAM: usize = 10_000;
-
-/// How a function is compiled.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Form {
-    /// It has only its generic entry.
-    Plain,
-    /// It also has a direct entry, and may leave.
-    Fast,
-    /// It is entered only by leaving, and keeps every value in its frame.
-    Generic,
-}
-
-impl Form {
-    pub fn of(function: &Function) -> Self {
-        match function[BlockId::ENTRY].terminator().opcode {
-            Opcode::Enter => Self::Fast,
-            _ if function.symbol.as_str().rsplit_once('%').is_some_and(|(_, role)| role == GENERIC) => Self::Generic,
-            _ => Self::Plain,
-        }
-    }
-}
+/// A fast copy that has fewer ops than this for each generic one is mostly calls, which LLVM cannot improve.
+const OPS_PER_GENERIC: usize = 12;
 
 /// How hard LLVM works on a function.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Effort {
     None,
-    /// Tidying and good registers. The rest would take twice as long again, and gain little between calls.
+    /// A few cheap passes, and good register allocation. The rest would take twice as long again.
     Light,
     Full,
 }
@@ -48,10 +26,10 @@ pub(crate) enum Effort {
 impl Effort {
     pub const ALL: [Self; 3] = [Self::Full, Self::Light, Self::None];
 
-    /// The most that a function can bear. Each further level of loops whose counters depend on each other takes LLVM's
-    /// analysis of them nearly twice as long, in its passes and again in choosing addresses.
-    pub fn most_for(function: &Function) -> Self {
-        match if Form::of(function) == Form::Fast { deepest_loop(function) } else { 0 } {
+    /// The most that can be spent on a function in reasonable time. LLVM's analysis of induction variables takes nearly
+    /// twice as long for each further level of loops whose counters depend on each other.
+    pub fn most_for(function: &Packed) -> Self {
+        match function.summary().codegen.deepest_loop {
             ..=10 => Self::Full,
             11..=16 => Self::Light,
             _ => Self::None,
@@ -59,147 +37,89 @@ impl Effort {
     }
 }
 
-impl Plan<'_> {
-    pub fn effort(&self, function: &Function) -> Effort {
-        /// A function that has fewer ops than this for each generic one is mostly calls.
-        const OPS_PER_GENERIC: usize = 12;
-        let warm = || {
-            function.blocks.iter().flat_map(|block| block.insts.iter().take_while(|inst| inst.opcode != Opcode::Cold))
-        };
-        let generic = warm().filter(|inst| !inst.opcode.is_low() && inst.opcode.may_throw()).count();
-        let has_loop = function.block_ids().any(|block| function[block].successors().any(|next| next <= block));
-        let worthwhile = match Form::of(function) {
-            Form::Fast if self.is_small || (has_loop && generic * OPS_PER_GENERIC <= warm().count()) => Effort::Full,
-            Form::Fast => Effort::Light,
-            Form::Plain | Form::Generic => Effort::None,
-        };
-        worthwhile.min(Effort::most_for(function))
-    }
-}
-
-/// A place where a generic copy can start.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Point {
-    pub block: BlockId,
-    pub index: usize,
-    /// Whether the op there has been run, as an inlined call, and its result is given.
-    pub has_run: bool,
-}
-
-impl Point {
-    pub fn of(checkpoint: &Inst, has_run: bool) -> Self {
-        Self { block: BlockId(checkpoint.integer(1) as u32), index: checkpoint.integer(2) as usize, has_run }
-    }
-
-    /// What an exit calls it, whichever other points there are.
-    pub fn number(self) -> u64 {
-        u64::from(self.block.0) << 16 | (self.index as u64) << 1 | u64::from(self.has_run)
-    }
-}
-
-/// A layout's mask of number claims, its position, and its keys.
-pub(crate) fn layout_of(inst: &Inst) -> Option<Vec<Attr>> {
-    match inst.opcode {
-        Opcode::CheckLayout => Some(inst.attrs.to_vec()),
-        Opcode::NewObject | Opcode::ExtendObject => Some(inst.attrs[2..].to_vec()),
-        Opcode::Object => Some(literal_layout(inst.attrs.iter().cloned())),
-        _ => None,
-    }
-}
-
-pub(crate) fn literal_layout(keys: impl Iterator<Item = Attr>) -> Vec<Attr> {
-    [Attr::Integer(0), Attr::Integer(0)].into_iter().chain(keys).collect()
-}
-
-/// Those of the objects in a `low.table`.
-fn table_layouts(inst: &Inst) -> impl Iterator<Item = Vec<Attr>> {
-    let contents = (inst.opcode == Opcode::Table).then(|| TableContents::of(inst)).flatten();
-    contents.into_iter().flat_map(|it| it.0).filter_map(|step| match step {
-        TableStep::Object(keys) => Some(literal_layout(keys.into_iter().map(Attr::Text))),
-        _ => None,
-    })
-}
-
-/// The parts of the runtime that a program names, or may reach in another way.
-fn parts_of(program: &Program) -> IndexSet<&'static str> {
-    let mut names = FxHashSet::default();
-    // A string's `match` leads to regular expressions.
-    names.extend(program.functions.values().any(may_read_any_method).then(|| "match".into()));
-    for inst in program.functions.values().flat_map(Function::insts) {
-        match inst.opcode {
-            Opcode::CheckBuiltin => _ = names.insert(inst.text(1).clone()),
-            Opcode::Intrinsic => names.extend(inst.text(0).to_string().split('.').map(Text::from)),
-            Opcode::SloppyThis | Opcode::Expose => _ = names.insert("globalThis".into()),
-            Opcode::CallC | Opcode::CallBoundC => _ = names.insert("Native".into()),
-            Opcode::RegExp => _ = names.insert("RegExp".into()),
-            Opcode::Call | Opcode::Construct => {}
-            _ => names.extend(
-                inst.attrs
-                    .iter()
-                    .filter_map(|attr| if let Attr::Text(text) = attr { Some(text.clone()) } else { None }),
-            ),
-        }
-    }
-    let mentions = |list: &str| list.split_whitespace().any(|name| names.contains(&name.into()));
-    let is_needed = |(part, leads): &&(&str, &str)| {
-        mentions(part) || mentions(leads) || (!leads.is_empty() && mentions("global globalThis"))
-    };
-    PARTS.iter().filter(is_needed).map(|(part, _)| *part).collect()
+/// All that one function's code depends on in other functions' bodies. It is part of its unit's key in the cache.
+#[derive(Hash)]
+pub(crate) struct Linkage<'p> {
+    /// Whether some fast copy calls it directly, so that it needs a direct entry.
+    pub is_called_directly: bool,
+    /// For a generic copy, the points that guards deoptimise to.
+    pub resume_points: &'p BTreeSet<ResumePoint>,
+    /// For a fast copy, the most values that its generic copy hands back with a loop.
+    pub most_handed_back: usize,
+    /// About how many properties it gives to `this`. A fast copy has inlined others, so its generic copy is counted.
+    pub instance_slots: u32,
 }
 
 pub(crate) struct Plan<'a> {
     pub program: &'a Program,
     pub options: Options,
     pub startup: &'a Startup,
+    pub processor: Processor,
+    /// The source of the functions that the passes have left, for their `toString`.
     pub sources: Vec<SourceText>,
-    /// LLVM's name for the processor, and its further features.
-    pub processor: [String; 2],
-    pub layouts: IndexSet<Vec<Attr>>,
-    /// The parts of the runtime that must be linked.
-    pub parts: IndexSet<&'static str>,
-    /// For each generic copy that anything leaves for.
-    pub points: FxHashMap<Symbol, BTreeSet<Point>>,
-    /// The fast copies that anything calls directly.
-    pub called: FxHashSet<&'a Symbol>,
-    /// Whether there is so little fast code that all of it can have the full effort.
+    /// Every layout that any function makes or checks. Each is defined once, since shapes list them by address.
+    pub layouts: IndexSet<&'a Layout, FxBuildHasher>,
+    /// For each generic copy that any guard deoptimises to.
+    resume_points: FxHashMap<&'a Symbol, BTreeSet<ResumePoint>>,
+    called_directly: FxHashSet<&'a Symbol>,
     is_small: bool,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(program: &'a Program, options: Options, startup: &'a Startup) -> Result<Self, String> {
-        let mut points = FxHashMap::<Symbol, BTreeSet<Point>>::default();
-        for function in program.functions.values().filter(|function| Form::of(function) == Form::Fast) {
-            let definitions = function.definitions();
-            for user in function.insts() {
-                let used = user.operands.iter().filter_map(|operand| definitions[operand.index()]);
-                for checkpoint in used.filter(|used| used.opcode == Opcode::Checkpoint) {
-                    points
-                        .entry(checkpoint.symbol(0).clone())
-                        .or_default()
-                        .insert(Point::of(checkpoint, user.opcode == Opcode::Checkpoint));
-                }
-            }
+        let summaries = || program.functions.values().map(Packed::summary);
+        let mut resume_points = FxHashMap::<_, BTreeSet<_>>::default();
+        for (copy, point) in summaries().flat_map(|summary| &summary.codegen.resume_points) {
+            resume_points.entry(copy).or_default().insert(*point);
         }
-        let insts = || program.functions.values().flat_map(Function::insts);
-        let fast = program.functions.values().filter(|function| Form::of(function) == Form::Fast);
+        let fast_ops: usize = summaries().filter(|it| it.codegen.form == Form::Fast).map(|it| it.size).sum();
         Ok(Self {
-            is_small: fast.flat_map(Function::insts).count() <= SMALL_PROGRAM,
             program,
-            processor: crate::target::prepare(options.processor)?,
+            processor: Processor::named(options.processor)?,
             options,
             startup,
-            sources: crate::carried::sources_of(program),
-            layouts: insts().filter_map(layout_of).chain(insts().flat_map(table_layouts)).collect(),
-            parts: parts_of(program),
-            points,
-            called: insts().filter(|inst| inst.opcode == Opcode::CallDirect).map(|inst| inst.symbol(0)).collect(),
+            sources: remaining_sources(program),
+            layouts: summaries().flat_map(|summary| &summary.codegen.layouts).collect(),
+            resume_points,
+            called_directly: summaries().flat_map(|summary| &summary.codegen.direct_calls).collect(),
+            is_small: fast_ops <= SMALL_PROGRAM,
         })
     }
 
-    /// The functions that need code.
-    pub fn functions(&self) -> impl Iterator<Item = &'a Function> {
-        let is_needed =
-            |function: &&Function| Form::of(function) != Form::Generic || self.points.contains_key(&function.symbol);
-        self.program.functions.values().filter(is_needed)
+    /// The functions that need code: all but the generic copies that no guard deoptimises to.
+    pub fn functions(&self) -> impl Iterator<Item = &'a Packed> {
+        self.program.functions.values().filter(|function| {
+            function.summary().codegen.form != Form::Generic || self.resume_points.contains_key(function.symbol())
+        })
     }
+
+    pub fn effort(&self, function: &Packed) -> Effort {
+        let codegen = &function.summary().codegen;
+        let is_kernel = codegen.has_cycle && codegen.generic_ops * OPS_PER_GENERIC <= codegen.warm_ops;
+        let worthwhile = match codegen.form {
+            Form::Fast if self.is_small || is_kernel => Effort::Full,
+            Form::Fast => Effort::Light,
+            Form::Plain | Form::Generic => Effort::None,
+        };
+        worthwhile.min(Effort::most_for(function))
+    }
+
+    pub fn linkage(&self, function: &Packed) -> Linkage<'_> {
+        static NO_POINTS: BTreeSet<ResumePoint> = BTreeSet::new();
+        let symbol = function.symbol();
+        let is_fast = function.summary().codegen.form == Form::Fast;
+        let generic = is_fast.then(|| self.program.functions.get(&symbol.derived(GENERIC))).flatten();
+        let codegen = &generic.unwrap_or(function).summary().codegen;
+        Linkage {
+            is_called_directly: self.called_directly.contains(symbol),
+            resume_points: self.resume_points.get(symbol).unwrap_or(&NO_POINTS),
+            most_handed_back: codegen.most_handed_back,
+            instance_slots: codegen.instance_slots,
+        }
+    }
+}
+
+fn remaining_sources(program: &Program) -> Vec<SourceText> {
+    let left: FxHashSet<_> = program.functions.keys().map(Symbol::written).collect();
+    program.sources.iter().filter_map(|source| source.narrowed(|function| left.contains(function.as_str()))).collect()
 }

@@ -26,23 +26,35 @@ pub const PROCESSORS: &[&str] = &[
     "znver5",
 ];
 
-/// LLVM's name for a processor, and its further features.
-pub(crate) fn prepare(processor: &str) -> Result<[String; 2], String> {
-    static READY: OnceLock<Result<(), String>> = OnceLock::new();
-    READY.get_or_init(|| Target::initialize_native(&InitializationConfig::default())).clone()?;
-    Ok(match processor {
-        "native" => {
-            [TargetMachine::get_host_cpu_name(), TargetMachine::get_host_cpu_features()].map(|it| it.to_string())
-        }
-        name => [name.into(), String::new()],
-    })
+/// A processor, as LLVM knows it.
+#[derive(Hash)]
+pub(crate) struct Processor {
+    name: String,
+    /// What it has beyond all that its name implies.
+    features: String,
 }
 
-pub(crate) fn machine([name, features]: &[String; 2], optimizes: bool) -> Result<TargetMachine, String> {
-    let triple = TargetMachine::get_default_triple();
-    let level = if optimizes { OptimizationLevel::Default } else { OptimizationLevel::None };
-    let target = Target::from_triple(&triple).map_err(|error| error.to_string())?;
-    target
-        .create_target_machine(&triple, name, features, level, RelocMode::PIC, CodeModel::Small)
-        .ok_or("LLVM has no such target".into())
+impl Processor {
+    /// One of the [`PROCESSORS`].
+    pub fn named(name: &str) -> Result<Self, String> {
+        static INITIALIZED: OnceLock<Result<(), String>> = OnceLock::new();
+        INITIALIZED.get_or_init(|| Target::initialize_native(&InitializationConfig::default())).clone()?;
+        Ok(match name {
+            "native" => Self {
+                name: TargetMachine::get_host_cpu_name().to_string(),
+                features: TargetMachine::get_host_cpu_features().to_string(),
+            },
+            _ => Self { name: name.into(), features: String::new() },
+        })
+    }
+
+    /// LLVM's code generator for it.
+    pub fn machine(&self, optimizes: bool) -> Result<TargetMachine, String> {
+        let triple = TargetMachine::get_default_triple();
+        let level = if optimizes { OptimizationLevel::Default } else { OptimizationLevel::None };
+        let target = Target::from_triple(&triple).map_err(|error| error.to_string())?;
+        target
+            .create_target_machine(&triple, &self.name, &self.features, level, RelocMode::PIC, CodeModel::Small)
+            .ok_or("LLVM has no such target".into())
+    }
 }

@@ -2,18 +2,20 @@
 
 use std::cmp::Reverse;
 use std::ptr::null_mut;
+use std::sync::Arc;
 
 use inkwell::debug_info::{AsDIScope, DILocation, DIScope};
 use inkwell::llvm_sys::core::{LLVMGetCurrentDebugLocation2, LLVMSetCurrentDebugLocation2};
 use inkwell::llvm_sys::debuginfo::{LLVMDIBuilderCreateDebugLocation, LLVMDIBuilderCreateLexicalBlockFile};
 use inkwell::values::FunctionValue;
 use tsir::internal::abi::places::Place;
-use tsir::internal::{BlockId, Function, Inst, Local, Position};
+use tsir::internal::prelude::*;
+use tsir::internal::{Header, Position};
 
-use super::Dwarf;
+use super::{Dwarf, shown_by};
 
 /// A stretch of the source that has variables of its own.
-struct Block<'l> {
+struct LexicalBlock<'l> {
     range: [Position; 2],
     /// The position of the one around it.
     parent: Option<usize>,
@@ -22,31 +24,37 @@ struct Block<'l> {
 
 pub(crate) struct Locator<'a, 'l> {
     pub(super) dwarf: &'a Dwarf<'a, 'l>,
-    pub(super) function: &'a Function,
+    pub(super) function: Arc<Header>,
     /// `None` if nothing in the function has a position.
     scope: Option<DIScope<'l>>,
     /// It stands for the positions that are unknown, where DWARF needs one.
     first_line: u32,
     /// In the order of their starts.
-    blocks: Vec<Block<'l>>,
+    blocks: Vec<LexicalBlock<'l>>,
 }
 
 impl<'a, 'l> Locator<'a, 'l> {
-    pub fn new(dwarf: &'a Dwarf<'a, 'l>, function: &'a Function, native: FunctionValue<'l>) -> Self {
-        let mut positions = [function.provenance.start].into_iter().chain(function.insts().map(|inst| inst.position));
+    pub fn new(
+        dwarf: &'a Dwarf<'a, 'l>,
+        ir: &Module,
+        function: FunctionOp,
+        ops: &[OpRef],
+        native: FunctionValue<'l>,
+    ) -> Self {
+        let function = function.header(ir);
+        let mut positions = [function.provenance.start].into_iter().chain(ops.iter().map(|op| op.position(ir)));
         let first_line = positions.find(|position| position.is_known()).map(|first| first.line);
-        let subprogram = first_line.map(|line| dwarf.subprogram(function, line));
+        let subprogram = first_line.map(|line| dwarf.subprogram(&function, line));
         subprogram.into_iter().for_each(|subprogram| native.set_subprogram(subprogram));
         let scope = subprogram.map(AsDIScope::as_debug_info_scope);
         let mut locator = Self { dwarf, function, scope, first_line: first_line.unwrap_or(0), blocks: Vec::new() };
-        locator.add_blocks();
+        locator.add_lexical_blocks(ir, ops);
         locator
     }
 
-    fn add_blocks(&mut self) {
+    fn add_lexical_blocks(&mut self, ir: &Module, ops: &[OpRef]) {
         let Some(outermost) = self.scope.filter(|_| self.dwarf.is_for_debugger()) else { return };
-        let shown = self.function.insts().filter(|inst| inst.opcode.is_for_debugger());
-        let mut ranges: Vec<_> = shown.filter_map(|inst| Local::of(inst).scope).collect();
+        let mut ranges = Vec::from_iter(shown_by(ir, ops).filter_map(|(_, local, _)| local.scope));
         ranges.sort_by_key(|&[start, end]| (start, Reverse(end)));
         ranges.dedup();
         let file = self.dwarf.file(&self.function.file);
@@ -54,7 +62,7 @@ impl<'a, 'l> Locator<'a, 'l> {
             let parent = self.block_around(range);
             let around = parent.map_or(outermost, |parent| self.blocks[parent].scope);
             let block = self.dwarf.builder.create_lexical_block(around, file, start.line, start.column);
-            self.blocks.push(Block { range, parent, scope: block.as_debug_info_scope() });
+            self.blocks.push(LexicalBlock { range, parent, scope: block.as_debug_info_scope() });
         }
     }
 
@@ -73,61 +81,64 @@ impl<'a, 'l> Locator<'a, 'l> {
         let Some(call) = self.function.provenance.inlined_call(position) else {
             return Some((self.scope_around(Some([position; 2]))?, None));
         };
-        let (dwarf, (scope, inlined_at)) = (self.dwarf, self.surroundings(call.at)?);
+        let dwarf = self.dwarf;
+        let (scope, inlined_at) = self.surroundings(call.at)?;
         let at = dwarf.builder.create_debug_location(dwarf.emit.llvm, call.at.line, call.at.column, scope, inlined_at);
-        Some((dwarf.inlined(dwarf.places.function_at(self.function, position)).as_debug_info_scope(), Some(at)))
+        Some((dwarf.inlined(dwarf.places.function_at(&self.function, position)).as_debug_info_scope(), Some(at)))
     }
 
     /// Locates the instructions that follow. Stack traces show their calls as these frames.
     fn locate(&self, position: Position, frames: Option<Vec<Place>>) {
-        let (dwarf, is_shown) = (self.dwarf, self.dwarf.is_for_debugger() && position.is_known());
+        let dwarf = self.dwarf;
+        let is_shown = dwarf.is_for_debugger() && position.is_known();
         let position = if is_shown { position } else { Position::new(self.first_line, 0) };
         let Some((scope, inlined_at)) = self.surroundings(position) else { return };
-        let file = dwarf.file(&dwarf.places.function_at(self.function, position).file).as_mut_ptr();
-        let (mut scope, inlined_at) = (scope.as_mut_ptr(), inlined_at.map_or(null_mut(), |it| it.as_mut_ptr()));
+        let file = dwarf.file(&dwarf.places.function_at(&self.function, position).file).as_mut_ptr();
+        let mut scope = scope.as_mut_ptr();
+        let inlined_at = inlined_at.map_or(null_mut(), |it| it.as_mut_ptr());
         // SAFETY: the builders are live, and each node is of their context and of the kind that is asked for.
         unsafe {
             if let Some(number) = frames.map(|frames| dwarf.places.number(frames)) {
                 scope = LLVMDIBuilderCreateLexicalBlockFile(dwarf.builder.as_mut_ptr(), scope, file, number);
             }
-            let (llvm, Position { line, column, .. }) = (dwarf.emit.llvm.raw(), position);
-            let location = LLVMDIBuilderCreateDebugLocation(llvm, line, column, scope, inlined_at);
+            let Position { line, column, .. } = position;
+            let location = LLVMDIBuilderCreateDebugLocation(dwarf.emit.llvm.raw(), line, column, scope, inlined_at);
             LLVMSetCurrentDebugLocation2(dwarf.emit.builder.as_mut_ptr(), location);
         }
     }
 
     fn at_call(&self, position: Position) {
         if self.scope.is_some() {
-            self.locate(position, Some(self.dwarf.places.frames(self.function, position)));
+            self.locate(position, Some(self.dwarf.places.frames(&self.function, position)));
         }
     }
 
     /// Locates the instructions of an op.
-    pub fn at(&self, inst: &Inst) {
-        match self.dwarf.is_for_debugger() {
-            _ if inst.opcode.may_throw() => self.at_call(inst.position),
-            true if inst.position.is_known() => self.locate(inst.position, None),
-            true => self.dwarf.emit.builder.unset_current_debug_location(),
-            false => {}
+    pub fn at(&self, ir: &Module, op: OpRef) {
+        if op.opcode(ir).may_throw() {
+            self.at_call(op.position(ir));
+        } else if self.dwarf.is_for_debugger() {
+            match op.position(ir) {
+                position if position.is_known() => self.locate(position, None),
+                _ => self.dwarf.emit.builder.unset_current_debug_location(),
+            }
         }
     }
 
     /// Keeps a debugger from stopping twice at a line, in code that is not optimised. The block must be the current one.
     ///
-    /// It goes last, so that the code of each line is in one piece. And it starts with its own line: LLVM would start it
-    /// by reloading registers, which a debugger takes for the end of whichever line is above.
-    pub fn start_block(&self, block: BlockId) {
-        const SPOILS_REGISTERS: &str = "~{rax},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11}";
-        let (emit, here) = (self.dwarf.emit, self.dwarf.emit.here());
-        let last = here.get_parent().and_then(FunctionValue::get_last_basic_block);
-        last.filter(|&last| last != here).map(|last| here.move_after(last));
-        let first = self.function[block].insts.iter().find(|inst| !inst.opcode.is_constant());
-        if let Some(first) = first.filter(|first| first.position.is_known() && block != BlockId::ENTRY) {
-            self.locate(first.position, None);
-            let ty = emit.llvm.void_type().fn_type(&[], false);
-            let nothing =
-                emit.llvm.create_inline_asm(ty, String::new(), SPOILS_REGISTERS.into(), true, false, None, false);
-            emit.builder.build_indirect_call(ty, nothing, &[], "").expect("the builder is positioned");
+    /// The block is moved to the end, so that the code of each line is in one piece. And it is made to start with its own
+    /// line: LLVM would start it by reloading registers, which a debugger takes for the end of whichever line is above.
+    pub fn start_block(&self, ir: &Module, block: Block, is_entry: bool) {
+        const CLOBBERS_REGISTERS: &str = "~{rax},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11}";
+        let emit = self.dwarf.emit;
+        let current = emit.current_label();
+        let last = current.get_parent().and_then(FunctionValue::get_last_basic_block);
+        last.filter(|&last| last != current).map(|last| current.move_after(last));
+        let first = block.ops(ir).into_iter().find(|op| !op.opcode(ir).is_constant()).map(|op| op.position(ir));
+        if let Some(position) = first.filter(|position| position.is_known() && !is_entry) {
+            self.locate(position, None);
+            emit.empty_assembly(CLOBBERS_REGISTERS, &[]);
         }
     }
 
@@ -136,9 +147,9 @@ impl<'a, 'l> Locator<'a, 'l> {
         self.at_call(self.function.provenance.start);
     }
 
-    /// Locates the call of `Leave`.
-    pub fn at_leaving(&self) {
-        self.locate(Position::default(), Some(vec![Place::LEAVING]));
+    /// Locates the call of `Deoptimize`.
+    pub fn at_deoptimization(&self) {
+        self.locate(Position::default(), Some(vec![Place::DEOPTIMIZING]));
     }
 
     /// Emits some code that makes no call, and that many lines share.
@@ -154,6 +165,6 @@ impl<'a, 'l> Locator<'a, 'l> {
 
     /// One of the function's positions, as the unit's table has it.
     pub fn place(&self, position: Position) -> Place {
-        self.dwarf.places.place(self.function, position)
+        self.dwarf.places.place(&self.function, position)
     }
 }

@@ -15,14 +15,14 @@ use inkwell::module::FlagBehavior;
 use object::read::elf::ElfFile64;
 use object::{NativeEndian, Object};
 use rustc_hash::FxHashMap;
-use tsir::internal::{Function, Symbol};
+use tsir::internal::prelude::*;
+use tsir::internal::{Header, Local, Program, Symbol};
 
 pub(crate) use self::locator::Locator;
 pub(crate) use self::variables::Variables;
-use crate::data::link_name;
 use crate::emitter::Emitter;
 use crate::places::Places;
-use crate::plan::Plan;
+use crate::symbols;
 
 const PRINTER: &str = include_str!("../../gdb/tsir.py");
 const PRINTER_SECTION: &str = ".debug_gdb_scripts";
@@ -35,18 +35,25 @@ pub(crate) fn is_for_debugger(object: &[u8]) -> bool {
     ElfFile64::<NativeEndian>::parse(object).is_ok_and(|file| file.section_by_name(PRINTER_SECTION).is_some())
 }
 
+/// Each of some ops that shows a variable to a debugger, with that variable and the op's operand.
+fn shown_by(ir: &Module, ops: &[OpRef]) -> impl Iterator<Item = (OpRef, Local, Value)> {
+    let showing = ops.iter().filter(|op| op.opcode(ir).is_for_debugger());
+    showing.filter_map(|&op| op.view(ir).shown().map(|(local, operand)| (op, local, operand)))
+}
+
 pub(crate) struct Dwarf<'a, 'l> {
     emit: &'a Emitter<'l>,
-    plan: &'a Plan<'a>,
+    /// The folder that the functions' files are relative to, if the unit is described for a debugger.
+    folder: Option<&'a str>,
     places: &'a Places<'a>,
     builder: DebugInfoBuilder<'l>,
     unit: DICompileUnit<'l>,
     /// The functions that have been inlined.
-    inlined: RefCell<FxHashMap<&'a Symbol, DISubprogram<'l>>>,
+    inlined: RefCell<FxHashMap<Symbol, DISubprogram<'l>>>,
 }
 
 impl<'a, 'l> Dwarf<'a, 'l> {
-    pub fn new(emit: &'a Emitter<'l>, plan: &'a Plan<'a>, places: &'a Places<'a>) -> Self {
+    pub fn new(emit: &'a Emitter<'l>, folder: Option<&'a str>, places: &'a Places<'a>) -> Self {
         for (name, number) in [("Debug Info Version", debug_metadata_version()), ("Dwarf Version", VERSION)] {
             emit.module.add_basic_value_flag(
                 name,
@@ -54,22 +61,22 @@ impl<'a, 'l> Dwarf<'a, 'l> {
                 emit.llvm.i32_type().const_int(number.into(), false),
             );
         }
-        let folder = plan.options.debug_folder.as_deref();
         let kind = if folder.is_some() { DWARFEmissionKind::Full } else { DWARFEmissionKind::LineTablesOnly };
         // DWARF has no code for TypeScript, and a debugger reads C's expressions much as TypeScript does.
-        let (language, folder) = (DWARFSourceLanguage::C99, folder.unwrap_or_default());
+        let language = DWARFSourceLanguage::C99;
+        let directory = folder.unwrap_or_default();
         let (builder, unit) = emit.module.create_debug_info_builder(
-            true, language, "<tsir>", folder, "tsir", false, "", 0, "", kind, 0, false, false, "", "",
+            true, language, "<tsir>", directory, "tsir", false, "", 0, "", kind, 0, false, false, "", "",
         );
-        Self { emit, plan, places, builder, unit, inlined: RefCell::default() }
+        Self { emit, folder, places, builder, unit, inlined: RefCell::default() }
     }
 
     fn is_for_debugger(&self) -> bool {
-        self.plan.options.debug_folder.is_some()
+        self.folder.is_some()
     }
 
     fn file(&self, name: &str) -> DIFile<'l> {
-        self.plan.options.debug_folder.as_ref().map_or(self.unit.get_file(), |it| self.builder.create_file(name, it))
+        self.folder.map_or(self.unit.get_file(), |it| self.builder.create_file(name, it))
     }
 
     /// The type of every variable. A number is its own bits, so as a float it is shown even with no pretty-printer.
@@ -82,8 +89,10 @@ impl<'a, 'l> Dwarf<'a, 'l> {
 
     /// The type of every result. A debugger would look for a float in the wrong register.
     fn result_type(&self) -> DIType<'l> {
-        let (builder, flags) = (&self.builder, DIFlags::ZERO);
-        let (scope, file) = (self.unit.as_debug_info_scope(), self.unit.get_file());
+        let builder = &self.builder;
+        let flags = DIFlags::ZERO;
+        let scope = self.unit.as_debug_info_scope();
+        let file = self.unit.get_file();
         let word =
             builder.create_basic_type("uint64_t", 64, UNSIGNED_ENCODING, flags).expect("it has a name").as_type();
         let bits = builder.create_member_type(scope, "bits", file, 0, 64, 0, 0, flags, word).as_type();
@@ -91,8 +100,9 @@ impl<'a, 'l> Dwarf<'a, 'l> {
     }
 
     /// A new description of a function, which starts at a line.
-    fn subprogram(&self, function: &Function, line: u32) -> DISubprogram<'l> {
-        let (file, symbol) = (self.file(&function.file), function.symbol.as_str());
+    fn subprogram(&self, function: &Header, line: u32) -> DISubprogram<'l> {
+        let file = self.file(&function.file);
+        let symbol = function.symbol.as_str();
         let name = symbol.strip_prefix(&*function.file).and_then(|rest| rest.strip_prefix(':')).unwrap_or(symbol);
         let ty = self.builder.create_subroutine_type(
             file,
@@ -100,35 +110,37 @@ impl<'a, 'l> Dwarf<'a, 'l> {
             &[],
             DIFlags::ZERO,
         );
-        let (scope, flags) = (file.as_debug_info_scope(), DIFlags::ZERO);
-        self.builder.create_function(scope, name, Some(""), file, line, ty, false, true, line, flags, false)
+        let scope = file.as_debug_info_scope();
+        self.builder.create_function(scope, name, Some(""), file, line, ty, false, true, line, DIFlags::ZERO, false)
     }
 
-    fn inlined(&self, function: &'a Function) -> DISubprogram<'l> {
+    fn inlined(&self, function: &Header) -> DISubprogram<'l> {
         let describe = || self.subprogram(function, function.provenance.start.line);
-        *self.inlined.borrow_mut().entry(&function.symbol).or_insert_with(describe)
+        *self.inlined.borrow_mut().entry(function.symbol.clone()).or_insert_with(describe)
     }
 
     /// Describes what all units share, once that is defined.
-    pub fn describe_program(&self) {
+    pub fn describe_program(&self, program: &Program) {
         if self.is_for_debugger() {
-            self.describe_globals();
+            self.describe_globals(program);
             self.embed_printer();
         }
     }
 
-    /// One whose name another file has too goes by its whole symbol, so that a debugger never shows the wrong one.
-    fn describe_globals(&self) {
-        let written = self.plan.program.globals.keys().filter(|symbol| !symbol.as_str().contains('<'));
+    /// A variable whose name is in several files goes by its whole symbol, so that a debugger never shows the wrong one.
+    fn describe_globals(&self, program: &Program) {
+        let written = program.globals.keys().filter(|symbol| !symbol.as_str().contains('<'));
         let globals: Vec<_> = written.filter_map(|symbol| Some((symbol, symbol.as_str().rsplit_once("::")?))).collect();
         let mut uses = FxHashMap::<&str, u32>::default();
         globals.iter().for_each(|(_, (_, name))| *uses.entry(name).or_default() += 1);
         for (symbol, (file, name)) in globals {
-            let (name, scope) = (if uses[name] == 1 { name } else { symbol.as_str() }, self.unit.as_debug_info_scope());
-            let (file, ty) = (self.file(file), self.value_type());
+            let name = if uses[name] == 1 { name } else { symbol.as_str() };
+            let scope = self.unit.as_debug_info_scope();
+            let file = self.file(file);
+            let ty = self.value_type();
             let described =
                 self.builder.create_global_variable_expression(scope, name, "", file, 0, ty, false, None, None, 0);
-            let global = self.emit.module.get_global(&link_name(&symbol.derived("global"))).expect("it is defined");
+            let global = self.emit.module.get_global(&symbols::global_name(symbol)).expect("it is defined");
             global.set_metadata(described.as_metadata_value(self.emit.llvm), self.emit.llvm.get_kind_id("dbg"));
         }
     }

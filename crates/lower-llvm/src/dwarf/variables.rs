@@ -9,39 +9,38 @@ use inkwell::values::AsValueRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::abi::bits::{EMPTY, TAG_INTERNAL};
 use tsir::internal::abi::layout::record;
-use tsir::internal::{BlockId, Function, Inst, Local, Opcode};
+use tsir::internal::prelude::*;
+use tsir::internal::{Local, Opcode};
 
-use super::Locator;
-use crate::data::Data;
-use crate::emitter::{Any, Emitter, Int, Pointer};
-use crate::plan::Form;
+use super::{Locator, shown_by};
+use crate::emitter::{Any, Emitter, Pointer, Word};
 
 pub(crate) struct Variables<'a, 'l> {
     emit: &'a Emitter<'l>,
-    function: &'a Function,
-    /// By each variable, and the op that shows it.
+    /// By each variable, and the kind of op that shows it.
     words: FxHashMap<(Local, Opcode), Pointer<'l>>,
 }
 
 impl<'a, 'l> Variables<'a, 'l> {
-    /// Reserves and describes the words, in the function's first block. A generic copy starts anywhere, so it has none.
-    pub fn new(locator: &Locator<'a, 'l>, data: &Data<'_, 'l>, form: Form) -> Self {
-        let mut variables = Self { emit: locator.dwarf.emit, function: locator.function, words: FxHashMap::default() };
-        if form == Form::Generic || !locator.dwarf.is_for_debugger() {
+    /// Reserves and describes a word for each variable that some ops show. The builder must be in the first block.
+    pub fn new(locator: &Locator<'a, 'l>, ir: &Module, ops: &[OpRef]) -> Self {
+        let emit = locator.dwarf.emit;
+        let mut variables = Self { emit, words: FxHashMap::default() };
+        if !locator.dwarf.is_for_debugger() {
             return variables;
         }
-        // A parameter that closures change is shown as it is given only until it has its record.
-        let shown = || locator.function.insts().filter(|inst| inst.opcode.is_for_debugger());
-        let fields = shown().filter(|inst| inst.opcode == Opcode::ShowField);
-        let in_records: FxHashSet<_> = fields.map(Local::of).collect();
-        for local in shown().map(Local::of) {
+        let fields = shown_by(ir, ops).filter(|(op, ..)| op.is(ir, Opcode::ShowField));
+        let in_records: FxHashSet<_> = fields.map(|(_, local, _)| local).collect();
+        for (_, local, _) in shown_by(ir, ops) {
             if variables.words.contains_key(&(local.clone(), Opcode::ShowValue)) {
                 continue;
             }
-            let (copy, is_in_record) = (variables.emit.reserve(1), in_records.contains(&local));
-            variables.write(copy, data.word(EMPTY));
-            let word = if is_in_record { variables.emit.reserve(1) } else { copy };
+            let copy = emit.alloca(1);
+            variables.write(copy, emit.u64(EMPTY));
+            let is_in_record = in_records.contains(&local);
+            let word = if is_in_record { emit.alloca(1) } else { copy };
             if is_in_record {
+                // Until the variable has its record, its address is that of the copy, which shows a parameter as given.
                 variables.write(word, copy.into());
                 variables.words.insert((local.clone(), Opcode::ShowField), word);
             }
@@ -57,34 +56,42 @@ impl<'a, 'l> Variables<'a, 'l> {
     }
 
     /// Shows what the entry block's parameters are given.
-    pub fn show_parameters(&self, given: &[Any<'l>]) {
-        let entry = &self.function[BlockId::ENTRY];
-        // A fast copy's ops start in the block that it enters.
-        let entered = entry.successors().take(usize::from(entry.terminator().opcode == Opcode::Enter));
-        let insts = entry.insts.iter().chain(entered.flat_map(|block| &self.function[block].insts));
-        for inst in insts.filter(|inst| inst.opcode == Opcode::ShowValue && !inst.position.is_known()) {
-            let local = Local::of(inst);
-            if local.is_given(self.function, inst.operands[0]) {
-                self.show(inst, given[local.parameter as usize].into_int_value());
+    pub fn show_parameters(&self, ir: &Module, function: FunctionOp, given: &[Any<'l>]) {
+        if self.words.is_empty() {
+            return;
+        }
+        let entry = function.entry(ir);
+        let mut ops = entry.ops(ir);
+        // A fast copy's own ops start in the block that it enters.
+        if entry.terminator(ir).is(ir, Opcode::Enter) {
+            ops.extend(entry.successors(ir).first().into_iter().flat_map(|first| first.ops(ir)));
+        }
+        for (op, local, value) in shown_by(ir, &ops) {
+            if op.is(ir, Opcode::ShowValue) && !op.position(ir).is_known() && function.is_given(ir, &local, value) {
+                let given = given[local.parameter as usize];
+                self.show(local, Opcode::ShowValue, given.into_int_value());
             }
         }
     }
 
-    /// Does what an op that is for a debugger says, given its operand.
-    pub fn show(&self, inst: &Inst, operand: Int<'l>) -> Int<'l> {
-        if let Some(&word) = self.words.get(&(Local::of(inst), inst.opcode)) {
+    /// Does what an op of this kind says about a variable, given its operand.
+    pub fn show(&self, local: Local, opcode: Opcode, operand: Word<'l>) {
+        if let Some(&word) = self.words.get(&(local, opcode)) {
             let field = || self.emit.offset(self.emit.untagged(operand, TAG_INTERNAL), record::SLOTS);
-            self.write(word, if inst.opcode == Opcode::ShowField { field().into() } else { operand.into() });
+            self.write(word, if opcode == Opcode::ShowField { field().into() } else { operand.into() });
         }
-        operand
     }
 }
 
 fn describe<'l>(locator: &Locator<'_, 'l>, local: &Local, word: Pointer<'l>, holds_address: bool) {
     let Some(scope) = locator.scope_around(local.scope) else { return };
-    let (dwarf, name, flags) = (locator.dwarf, local.name.to_string(), DIFlags::ZERO);
-    let (builder, file, ty) = (&dwarf.builder, dwarf.file(&locator.function.file), dwarf.value_type());
+    let dwarf = locator.dwarf;
+    let builder = &dwarf.builder;
+    let name = local.name.to_string();
+    let file = dwarf.file(&locator.function.file);
     let line = local.scope.map_or(locator.function.provenance.start, |[start, _]| start).line;
+    let ty = dwarf.value_type();
+    let flags = DIFlags::ZERO;
     let variable = match local.parameter {
         0 => builder.create_auto_variable(scope, &name, file, line, ty, true, flags, 0),
         number => builder.create_parameter_variable(scope, &name, number, file, line, ty, true, flags),
@@ -99,7 +106,7 @@ fn describe<'l>(locator: &Locator<'_, 'l>, local: &Local, word: Pointer<'l>, hol
             variable.as_mut_ptr(),
             steps.as_mut_ptr(),
             location.as_mut_ptr(),
-            dwarf.emit.here().as_mut_ptr(),
+            dwarf.emit.current_label().as_mut_ptr(),
         );
     }
 }

@@ -1,149 +1,95 @@
-//! The elements of arrays and strings.
+//! The elements of arrays that have been checked to be plain.
 
 use inkwell::IntPredicate::{ULE, ULT};
-use tsir::internal::Inst;
-use tsir::internal::Opcode::*;
-use tsir::internal::abi::bits::{EMPTY, TAG_STRING, UNDEFINED};
+use tsir::internal::Value;
+use tsir::internal::abi::bits::{EMPTY, UNDEFINED};
 use tsir::internal::abi::functions::RuntimeFn;
-use tsir::internal::abi::layout::{array, context, header, kind, string};
+use tsir::internal::abi::layout::{array, header};
 
-use crate::emitter::{self, Any, Pointer};
-use crate::function::Lowering;
+use super::OpLowering;
+use crate::emitter::{Label, Pointer, Word};
 
-impl<'l> Lowering<'_, 'l> {
-    pub(super) fn array_op(&self, inst: &Inst) -> Option<Any<'l>> {
-        let (emit, operand) = (self.emit, |position| self.operand(inst, position));
-        let cell = || emit.cell(operand(0));
-        let element = |position: usize| {
-            emit.index(self.any(inst.operands[position]).into_pointer_value(), emit.word_type(), operand(position + 1))
+impl<'l> OpLowering<'_, 'l> {
+    /// The address of an element.
+    pub(super) fn element(&self, elements: Value, index: Value) -> Pointer<'l> {
+        self.emit.index(self.pointer(elements), self.emit.word_type(), self.word(index))
+    }
+
+    /// The element at the address that a path gives, or `undefined` if the path gives none or that is a hole.
+    fn element_or_undefined(&self, find: impl Fn(Label<'l>) -> Pointer<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let present = |missing| {
+            let value = emit.load(find(missing), 0);
+            emit.require(emit.is_not(value, EMPTY), missing);
+            value
         };
-        let word = match inst.opcode {
-            CheckIndex => self.checked(inst, emit.compare(ULT, operand(0), operand(1))),
-            CheckArray => self.checked(inst, self.is_plain_array(emit.object(operand(0), self.exit(inst)))),
-            CheckNumberArray => self.check_number_array(inst),
-            CheckString => self.checked(inst, emit.has_tag(operand(0), TAG_STRING)),
-            Length => emit.load_u32(cell(), array::LENGTH),
-            Elements => return Some(emit.load_pointer(cell(), array::ELEMENTS).into()),
-            LoadElement => emit.load(element(0), 0),
-            ReadElement => {
-                let usual = |missing| {
-                    emit.require(emit.compare(ULT, operand(1), operand(2)), missing);
-                    let value = emit.load(element(0), 0);
-                    emit.require(emit.not(emit.is(value, EMPTY)), missing);
-                    value
-                };
-                return Some(emit.either(usual, || emit.word(UNDEFINED)));
-            }
-            StoreElement => self.store_element(inst, element(1), 3),
-            PutElement => {
-                let (index, length) = (operand(1), emit.load_u32(cell(), array::LENGTH));
-                emit.unless(emit.compare(ULT, index, length), || {
-                    emit.require(emit.compare(ULE, index, length), self.exit(inst));
-                    self.lengthen(inst, length);
-                });
-                self.store_element(inst, self.element_of(cell(), index), 2)
-            }
-            Push => {
-                let length = emit.load_u32(cell(), array::LENGTH);
-                let longer = self.lengthen(inst, length);
-                self.store_element(inst, self.element_of(cell(), length), 1);
-                longer
-            }
-            Pop => {
-                let length = emit.load_u32(cell(), array::LENGTH);
-                let usual = |missing| {
-                    emit.require(emit.not(emit.is(length, 0)), missing);
-                    let last = emit.subtract(length, emit.word(1));
-                    emit.store(cell(), array::LENGTH, emit.narrow(last, emit.llvm.i32_type()));
-                    let value = emit.load(self.element_of(cell(), last), 0);
-                    emit.require(emit.not(emit.is(value, EMPTY)), missing);
-                    value
-                };
-                emit.first_of(&[&usual], || emit.word(UNDEFINED))
-            }
-            ReadCodeUnit => {
-                let usual = |missing| {
-                    let length = emit.load_u32(emit.untagged(operand(0), TAG_STRING), string::LENGTH);
-                    emit.require(emit.compare(ULT, operand(1), length), missing);
-                    emit.to_float(self.code_unit(operand(0), operand(1)).into_int_value())
-                };
-                return Some(emit.either(usual, || emit.float(f64::NAN)));
-            }
-            StringLength => emit.load_u32(emit.untagged(operand(0), TAG_STRING), string::LENGTH),
-            CodeUnit => return Some(self.code_unit(operand(0), operand(1))),
-            UnitString => return Some(self.unit_string(operand(0))),
-            _ => return None,
-        };
-        Some(word.into())
+        emit.first_of(&[&present], || emit.word(UNDEFINED))
     }
 
-    pub(super) fn is_plain_array(&self, cell: Pointer<'l>) -> emitter::Int<'l> {
-        self.emit.is(self.emit.or(self.emit.kind(cell), self.emit.word(1)), kind::VALUE_ARRAY.into())
+    pub(super) fn read_element(&self, elements: Value, index: Value, length: Value) -> Word<'l> {
+        self.element_or_undefined(|missing| {
+            self.emit.require(self.emit.compare(ULT, self.word(index), self.word(length)), missing);
+            self.element(elements, index)
+        })
     }
 
-    fn check_number_array(&self, inst: &Inst) -> emitter::Int<'l> {
-        let (emit, value) = (self.emit, self.operand(inst, 0));
-        let cell = emit.object(value, self.exit(inst));
-        let holds_numbers = || emit.is(emit.kind(cell), kind::NUMBER_ARRAY.into());
-        emit.unless(holds_numbers(), || {
-            self.call(RuntimeFn::NarrowArray, &[value.into()]);
-            emit.require(holds_numbers(), self.exit(inst));
+    /// Stores at an address among an array's elements. Anything but a number makes it a `VALUE_ARRAY`.
+    pub(super) fn store_element(&self, cell: Pointer<'l>, address: Pointer<'l>, operand: Value) {
+        let emit = self.emit;
+        let value = self.word(operand);
+        emit.store_data(address, 0, value);
+        if !self.is_certainly_number(operand) {
+            let widened = emit.or(emit.kind(cell), emit.widen(emit.not(emit.is_number(value))));
+            emit.store(cell, header::KIND, emit.narrow(widened, emit.llvm.i8_type()));
+            self.barrier_for(cell, operand);
+        }
+    }
+
+    pub(super) fn put_element(&self, array: Value, index: Value, value: Value) {
+        let emit = self.emit;
+        let index = self.word(index);
+        let length = emit.array_length(self.cell(array));
+        emit.unless(emit.compare(ULT, index, length), || {
+            self.guard(emit.compare(ULE, index, length));
+            self.lengthen(array, length);
         });
-        value
+        let cell = self.cell(array);
+        self.store_element(cell, emit.array_element(cell, index), value);
     }
 
-    pub(super) fn element_of(&self, array: Pointer<'l>, index: emitter::Int<'l>) -> Pointer<'l> {
-        self.emit.index(self.emit.load_pointer(array, array::ELEMENTS), self.emit.word_type(), index)
-    }
-
-    /// Adds an element, which must be stored at once, to the array that is an op's first operand.
-    fn lengthen(&self, inst: &Inst, length: emitter::Int<'l>) -> emitter::Int<'l> {
-        let (emit, value) = (self.emit, self.operand(inst, 0));
-        let (cell, longer) = (emit.cell(value), emit.add(length, emit.word(1)));
-        emit.unless(emit.compare(ULT, length, emit.load_u32(cell, array::CAPACITY)), || {
-            _ = self.call(RuntimeFn::GrowArray, &[value.into()])
-        });
-        emit.store(cell, array::LENGTH, emit.narrow(longer, emit.llvm.i32_type()));
+    pub(super) fn push(&self, array: Value, value: Value) -> Word<'l> {
+        let length = self.emit.array_length(self.cell(array));
+        let longer = self.lengthen(array, length);
+        let cell = self.cell(array);
+        self.store_element(cell, self.emit.array_element(cell, length), value);
         longer
     }
 
-    /// Stores an operand into the array that is the first.
-    pub(super) fn store_element(&self, inst: &Inst, place: Pointer<'l>, position: usize) -> emitter::Int<'l> {
-        let (emit, value) = (self.emit, self.operand(inst, position));
-        emit.store_data(place, 0, value);
-        if self.source(inst, position) != Some(Box) {
-            let cell = emit.cell(self.operand(inst, 0));
-            let widened = emit.or(emit.kind(cell), emit.widen(emit.not(emit.is_number(value))));
-            emit.store(cell, header::KIND, emit.narrow(widened, emit.llvm.i8_type()));
-            if self.may_be_cell(inst, position) {
-                self.barrier(cell);
-            }
-        }
-        value
-    }
-
-    fn code_unit(&self, value: emitter::Int<'l>, index: emitter::Int<'l>) -> Any<'l> {
-        let (emit, cell) = (self.emit, self.emit.untagged(value, TAG_STRING));
-        let lacks = |bit: u8| emit.is(emit.and(emit.kind(cell), emit.word(bit.into())), 0);
-        emit.unless(lacks(kind::STRING_ROPE), || _ = self.call(RuntimeFn::Flatten, &[value.into()]));
-        let units = emit.load_pointer(cell, string::DATA);
-        let unit = |ty| emit.widen(emit.load_as(ty, emit.index(units, ty, index), 0).into_int_value());
-        let narrow = |wide| {
-            emit.require(lacks(kind::STRING_WIDE), wide);
-            unit(emit.llvm.i8_type())
-        };
-        emit.either(narrow, || unit(emit.llvm.i16_type()))
-    }
-
-    fn unit_string(&self, unit: emitter::Int<'l>) -> Any<'l> {
+    pub(super) fn pop(&self, array: Value) -> Word<'l> {
         let emit = self.emit;
-        let usual = |other| {
-            emit.require(emit.compare(ULE, unit, emit.word(u8::MAX.into())), other);
-            let known = emit
-                .load(emit.index(emit.load_pointer(self.context(), context::UNIT_STRINGS), emit.word_type(), unit), 0);
-            emit.require(emit.not(emit.is(known, 0)), other);
-            known
-        };
-        emit.either(usual, || self.call(RuntimeFn::UnitString, &[unit.into()]))
+        let cell = self.cell(array);
+        let length = emit.array_length(cell);
+        self.element_or_undefined(|missing| {
+            emit.require(emit.is_not(length, 0), missing);
+            let last = emit.subtract(length, emit.word(1));
+            self.set_length(cell, last);
+            emit.array_element(cell, last)
+        })
+    }
+
+    /// Adds an element, and gives the new length. The element must be stored before anything can collect.
+    fn lengthen(&self, array: Value, length: Word<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let cell = self.cell(array);
+        let longer = emit.add(length, emit.word(1));
+        emit.unless(emit.compare(ULT, length, emit.load_u32(cell, array::CAPACITY)), || {
+            self.runtime.call(RuntimeFn::GrowArray, &[self.word(array).into()]);
+        });
+        self.set_length(cell, longer);
+        longer
+    }
+
+    fn set_length(&self, cell: Pointer<'l>, length: Word<'l>) {
+        self.emit.store(cell, array::LENGTH, self.emit.narrow(length, self.emit.llvm.i32_type()));
     }
 }

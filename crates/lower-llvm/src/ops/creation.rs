@@ -1,158 +1,169 @@
-//! Making objects, arrays, closures and records, inline where there is room.
+//! Making objects, arrays, closures and records. Fast code allocates inline while its size class has room.
 
-use inkwell::IntPredicate;
-use tsir::internal::abi::bits::{EMPTY, TAG_INTERNAL, TAG_OBJECT, TAG_SHIFT, UNDEFINED};
+use tsir::internal::abi::bits::{EMPTY, TAG_INTERNAL, TAG_OBJECT, UNDEFINED};
 use tsir::internal::abi::data::{FunctionInfo, Site};
 use tsir::internal::abi::functions::RuntimeFn;
-use tsir::internal::abi::layout::{array, context, function, header, kind, object, record};
-use tsir::internal::{Inst, Opcode, ValueId};
+use tsir::internal::abi::layout::{array, context, function, header, kind, object};
+use tsir::internal::{Layout, Symbol, Value};
 
-use super::objects::{field, slot_offset};
-use crate::emitter::{Int, Label, Pointer};
-use crate::function::Lowering;
-use crate::plan::layout_of;
+use super::{OpLowering, field_offset, slot_offset};
+use crate::emitter::{Label, Pointer, Word, field};
+use crate::symbols;
 
-/// The inline slots of an object literal. `{}` is about to be given properties.
-pub(super) fn literal_capacity(keys: usize) -> usize {
-    if keys == 0 { 4 } else { keys }
+const SMALLEST_CELL: u32 = 16;
+
+/// How many inline slots an object literal gets. An empty one is probably about to be given properties.
+pub(super) fn literal_capacity(layout: &Layout) -> usize {
+    if layout.keys.is_empty() { 4 } else { layout.keys.len() }
 }
 
-impl<'l> Lowering<'_, 'l> {
-    /// Goes to the label unless a site has its result ready for this input, and the values meet the layout's claims.
-    fn require_site(&self, inst: &Inst, site: Pointer<'l>, input: Int<'l>, otherwise: Label<'l>) {
-        self.emit.require(self.emit.equal(self.emit.load(site, field!(Site, input)), input), otherwise);
-        for position in (1..inst.operands.len()).filter(|_| inst.opcode != Opcode::Object) {
-            if inst.integer(2) >> (first_slot(inst) + position as i64 - 1) & 1 == 1
-                && self.source(inst, position) != Some(Opcode::Box)
-            {
-                self.emit.require(self.emit.is_number(self.operand(inst, position)), otherwise);
+impl<'l> OpLowering<'_, 'l> {
+    fn allocates_inline(&self, size: u32) -> bool {
+        self.is_fast() && (SMALLEST_CELL..=context::LARGEST_INLINE_CELL).contains(&size)
+    }
+
+    /// Allocates an object and fills in what all kinds have, but for the header.
+    fn allocate_object(&self, size: u32, otherwise: Label<'l>) -> Pointer<'l> {
+        let cell = self.runtime.allocate(size, otherwise);
+        self.emit.store(cell, object::OVERFLOW, self.emit.word(0));
+        cell
+    }
+
+    /// Goes to the label unless a site has cached its header for this input, and the values of the layout's last slots are
+    /// numbers where it claims so.
+    fn require_site(
+        &self,
+        site: Pointer<'l>,
+        input: Word<'l>,
+        layout: &Layout,
+        values: &[Value],
+        otherwise: Label<'l>,
+    ) {
+        let emit = self.emit;
+        emit.require(emit.equal(emit.load(site, field!(Site, input)), input), otherwise);
+        for (&value, slot) in values.iter().zip(layout.keys.len() - values.len()..) {
+            if layout.holds_number(slot) && !self.is_certainly_number(value) {
+                emit.require(emit.is_number(self.word(value)), otherwise);
             }
         }
     }
 
-    fn allocate(&self, size: u32, otherwise: Label<'l>) -> Pointer<'l> {
-        let (emit, allocator) = (self.emit, context::ALLOCATORS + 2 * size);
-        let cell = emit.load(self.context(), allocator);
-        let end = emit.add(cell, emit.word(size.into()));
-        emit.require(emit.compare(IntPredicate::ULE, end, emit.load(self.context(), allocator + 8)), otherwise);
-        emit.store(self.context(), allocator, end);
-        emit.pointer(cell)
+    pub(super) fn object_literal(&self, layout: &Layout, values: &[Value]) -> Word<'l> {
+        // To the runtime, this prototype stands for `Object.prototype`.
+        self.new_object(layout, self.emit.word(UNDEFINED), values, literal_capacity(layout), 0)
     }
 
-    fn store_slots(&self, cell: Pointer<'l>, first: i64, values: &[ValueId]) {
-        values.iter().zip(first..).for_each(|(&value, slot)| self.emit.store(cell, slot_offset(slot), self.any(value)));
-    }
-
-    pub(super) fn new_object(&self, inst: &Inst) -> Int<'l> {
+    /// A capacity of 0 leaves it to the runtime, which asks the prototype's constructor.
+    pub(super) fn new_object(
+        &self,
+        layout: &Layout,
+        prototype: Word<'l>,
+        values: &[Value],
+        capacity: usize,
+        assigned: i64,
+    ) -> Word<'l> {
         let emit = self.emit;
-        let (prototype, values, capacity, assigned) = match (inst.opcode, &inst.operands[..]) {
-            (Opcode::NewObject, [_, values @ ..]) => (self.operand(inst, 0), values, inst.integer(0), inst.integer(1)),
-            (_, values) => (emit.word(UNDEFINED), values, literal_capacity(values.len()) as i64, 0),
+        let site = self.tables.site_at(self.tables.add_object_site(layout, capacity as u32, values.len(), assigned));
+        let ask = || {
+            self.runtime.call(RuntimeFn::NewObject, &[prototype.into(), site.into(), self.values.spill(values).into()])
         };
-        let site = self.data.site(layout_of(inst).as_deref(), capacity as u32, values.len(), assigned);
-        let ask = || self.call(RuntimeFn::NewObject, &[prototype.into(), site.into(), self.spill(values)[1]]);
-        if !self.is_fast() || capacity == 0 || slot_offset(capacity) > context::LARGEST_INLINE_CELL {
+        let size = slot_offset(capacity);
+        if capacity == 0 || !self.allocates_inline(size) {
             return ask();
         }
         let inline = |otherwise| {
-            self.require_site(inst, site, prototype, otherwise);
-            let cell = self.allocate(slot_offset(capacity), otherwise);
+            self.require_site(site, prototype, layout, values, otherwise);
+            let cell = self.allocate_object(size, otherwise);
             emit.store(cell, 0, emit.load(site, field!(Site, header)));
-            emit.store(cell, object::OVERFLOW, emit.word(0));
-            self.store_slots(cell, 0, values);
-            (values.len() as i64..capacity).for_each(|slot| emit.store(cell, slot_offset(slot), emit.word(UNDEFINED)));
-            self.tagged(cell, TAG_OBJECT)
+            self.values.store_all(cell, slot_offset(0), values);
+            (values.len()..capacity).for_each(|slot| emit.store(cell, slot_offset(slot), emit.word(UNDEFINED)));
+            emit.tagged(cell, TAG_OBJECT)
         };
-        emit.either(inline, ask).into_int_value()
+        emit.first_of(&[&inline], ask)
     }
 
-    pub(super) fn extend_object(&self, inst: &Inst) -> Int<'l> {
-        let (emit, object, values) = (self.emit, self.operand(inst, 0), &inst.operands[1..]);
-        let site = self.data.site(layout_of(inst).as_deref(), 0, values.len(), inst.integer(1));
-        let ask = || self.call(RuntimeFn::ExtendObject, &[object.into(), site.into(), self.spill(values)[1]]);
+    pub(super) fn extend_object(&self, layout: &Layout, object: Value, values: &[Value], assigned: i64) -> Word<'l> {
+        let emit = self.emit;
+        let object = self.word(object);
+        let site = self.tables.site_at(self.tables.add_object_site(layout, 0, values.len(), assigned));
+        let ask = || {
+            self.runtime.call(RuntimeFn::ExtendObject, &[object.into(), site.into(), self.values.spill(values).into()])
+        };
         let inline = |otherwise| {
             let cell = emit.cell(object);
-            self.require_site(inst, site, emit.shape(cell), otherwise);
-            emit.store(cell, 0, emit.or(emit.load(site, field!(Site, header)), emit.load_u8(cell, header::STATE)));
-            self.store_slots(cell, first_slot(inst), values);
-            self.barrier(cell);
+            self.require_site(site, emit.shape(cell), layout, values, otherwise);
+            emit.replace_header(cell, emit.load(site, field!(Site, header)));
+            self.values.store_all(cell, slot_offset(layout.keys.len() - values.len()), values);
+            self.runtime.barrier(cell);
             object
         };
-        if self.is_fast() { emit.either(inline, ask).into_int_value() } else { ask() }
+        if self.is_fast() { emit.first_of(&[&inline], ask) } else { ask() }
     }
 
-    fn tagged(&self, cell: Pointer<'l>, tag: u64) -> Int<'l> {
-        self.emit.add(self.emit.address(cell), self.emit.word(tag << TAG_SHIFT))
-    }
-
-    fn store_operands(&self, inst: &Inst, cell: Pointer<'l>, offset: u32) {
-        (0..inst.operands.len()).for_each(|at| self.emit.store(cell, offset + 8 * at as u32, self.operand(inst, at)));
-    }
-
-    pub(super) fn new_array(&self, inst: &Inst) -> Int<'l> {
-        let (emit, length) = (self.emit, inst.operands.len() as u32);
+    pub(super) fn new_array(&self, elements: &[Value]) -> Word<'l> {
+        let emit = self.emit;
+        let length = elements.len() as u32;
         let capacity = if length == 0 { array::EMPTY_CAPACITY } else { length };
-        if capacity > array::MOST_INLINE_ELEMENTS {
-            return self.generic(inst);
+        let ask =
+            || self.runtime.call(RuntimeFn::NewArray, &[emit.u64(length.into()), self.values.spill(elements).into()]);
+        if !self.is_fast() || capacity > array::MOST_INLINE_ELEMENTS {
+            return ask();
         }
         let inline = |otherwise| {
-            let cell = self.allocate(array::INLINE_ELEMENTS + 8 * capacity, otherwise);
-            let unknown = (0..inst.operands.len()).filter(|&at| self.source(inst, at) != Some(Opcode::Box));
-            let has_others = unknown
-                .fold(emit.truth(false), |any, at| emit.or(any, emit.not(emit.is_number(self.operand(inst, at)))));
+            let cell = self.allocate_object(array::INLINE_ELEMENTS + 8 * capacity, otherwise);
+            // The context's header is that of a `NUMBER_ARRAY`, and one more bit makes it a `VALUE_ARRAY`'s.
+            let unknown = elements.iter().filter(|&&element| !self.is_certainly_number(element));
+            let are_others = unknown.map(|&element| emit.not(emit.is_number(self.word(element))));
+            let has_others = are_others.fold(emit.truth(false), |any, is_other| emit.or(any, is_other));
             let widening = emit.select(has_others, emit.word(1 << (8 * header::KIND)), emit.word(0)).into_int_value();
-            emit.store(cell, 0, emit.or(emit.load(self.context(), context::ARRAY_HEADER), widening));
-            emit.store(cell, object::OVERFLOW, emit.word(0));
+            emit.store(cell, 0, emit.or(emit.load(self.runtime.context, context::ARRAY_HEADER), widening));
             emit.store(cell, array::ELEMENTS, emit.offset(cell, array::INLINE_ELEMENTS));
+            // The capacity follows the length, so one store does for both.
             emit.store(cell, array::LENGTH, emit.word(u64::from(capacity) << 32 | u64::from(length)));
-            self.store_operands(inst, cell, array::INLINE_ELEMENTS);
-            self.tagged(cell, TAG_OBJECT)
+            self.values.store_all(cell, array::INLINE_ELEMENTS, elements);
+            emit.tagged(cell, TAG_OBJECT)
         };
-        emit.first_of(&[&inline], || self.generic(inst))
+        emit.first_of(&[&inline], ask)
     }
 
-    pub(super) fn new_closure(&self, inst: &Inst) -> Int<'l> {
-        let (emit, size) = (self.emit, function::CAPTURES + 8 * inst.operands.len() as u32);
-        if size > context::LARGEST_INLINE_CELL {
-            return self.generic(inst);
+    pub(super) fn new_closure(&self, symbol: &Symbol, captures: &[Value]) -> Word<'l> {
+        let emit = self.emit;
+        let info = symbols::info(emit, symbol);
+        let site = self.tables.new_closure_site();
+        let ask = || {
+            self.runtime.call(RuntimeFn::NewClosure, &[info.into(), site.into(), self.values.spill(captures).into()])
+        };
+        let size = function::CAPTURES + 8 * captures.len() as u32;
+        if !self.allocates_inline(size) {
+            return ask();
         }
-        let (info, site) = (self.data.info(inst.symbol(0)), self.data.site(None, 0, 0, 0));
         let inline = |otherwise| {
             let header = emit.load(site, field!(Site, header));
-            emit.require(emit.not(emit.is(header, 0)), otherwise);
-            let cell = self.allocate(size, otherwise);
+            emit.require(emit.is_not(header, 0), otherwise);
+            let cell = self.allocate_object(size, otherwise);
             emit.store(cell, 0, header);
-            emit.store(cell, object::OVERFLOW, emit.word(0));
             emit.store(cell, function::ENTRY, emit.load(info, field!(FunctionInfo, entry)));
             emit.store(cell, function::INFO, info);
-            self.store_operands(inst, cell, function::CAPTURES);
-            self.tagged(cell, TAG_OBJECT)
+            self.values.store_all(cell, function::CAPTURES, captures);
+            emit.tagged(cell, TAG_OBJECT)
         };
-        emit.first_of(&[&inline], || {
-            self.call(RuntimeFn::NewClosure, &[info.into(), site.into(), self.spill(&inst.operands)[1]])
-        })
+        emit.first_of(&[&inline], ask)
     }
 
-    pub(super) fn new_record(&self, inst: &Inst) -> Int<'l> {
-        let (emit, count) = (self.emit, inst.integer(0) as u32);
-        if !(16..=context::LARGEST_INLINE_CELL).contains(&(record::SLOTS + 8 * count)) {
-            return self.generic(inst);
+    pub(super) fn new_record(&self, fields: u32) -> Word<'l> {
+        let emit = self.emit;
+        let ask = || self.runtime.call(RuntimeFn::NewRecord, &[emit.u64(fields.into())]);
+        let size = field_offset(fields.into());
+        if !self.allocates_inline(size) {
+            return ask();
         }
         let inline = |otherwise| {
-            let cell = self.allocate(record::SLOTS + 8 * count, otherwise);
-            emit.store(
-                cell,
-                0,
-                emit.word(u64::from(count) << header::SHAPE_SHIFT | u64::from(kind::RECORD) << (8 * header::KIND)),
-            );
-            (0..count).for_each(|slot| emit.store(cell, record::SLOTS + 8 * slot, emit.word(EMPTY)));
-            self.tagged(cell, TAG_INTERNAL)
+            let cell = self.runtime.allocate(size, otherwise);
+            let header = u64::from(fields) << header::SHAPE_SHIFT | u64::from(kind::RECORD) << (8 * header::KIND);
+            emit.store(cell, 0, emit.word(header));
+            (0..fields).for_each(|field| emit.store(cell, field_offset(field.into()), emit.word(EMPTY)));
+            emit.tagged(cell, TAG_INTERNAL)
         };
-        emit.first_of(&[&inline], || self.generic(inst))
+        emit.first_of(&[&inline], ask)
     }
-}
-
-/// The slot of the first value of a `low.new_object` or `low.extend_object`.
-fn first_slot(inst: &Inst) -> i64 {
-    (inst.attrs.len() - 4 - (inst.operands.len() - 1)) as i64
 }

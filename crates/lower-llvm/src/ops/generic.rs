@@ -1,60 +1,77 @@
-//! The generic forms: calls of the runtime.
+//! The generic form of an op: a call of the runtime's function that its row names.
 
-use std::sync::LazyLock;
+use tsir::internal::View::{self, *};
+use tsir::internal::prelude::*;
+use tsir::internal::{Attr, Text};
 
-use tsir::internal::Opcode::{self, *};
-use tsir::internal::abi::functions::RuntimeFn;
-use tsir::internal::{Inst, Text};
+use super::OpLowering;
+use crate::emitter::{Any, Word};
+use crate::symbols;
 
-use crate::emitter::{Any, Int};
-use crate::function::Lowering;
-
-impl<'l> Lowering<'_, 'l> {
-    pub(super) fn string(&self, text: &Text) -> Int<'l> {
-        self.emit.load(self.data.string(text), 0)
+impl<'l> OpLowering<'_, 'l> {
+    pub(super) fn generic(&self, view: &View) -> Word<'l> {
+        self.runtime.call(self.runtime_function(), &self.generic_arguments(view))
     }
 
-    pub(super) fn generic(&self, inst: &Inst) -> Int<'l> {
-        let (data, info) = (self.data, inst.opcode.info());
-        let (fixed, more) = inst.operands.split_at(info.operands.len());
-        let fixed: Vec<_> = fixed.iter().map(|&operand| self.any(operand)).collect();
-        let texts = || (0..inst.attrs.len()).map(|attr| self.string(inst.text(attr)).into()).collect::<Vec<Any>>();
-        let (cache, number) = (|name: &Text| Any::from(data.cache(name)), || data.word(inst.integer(0) as u64));
-        let arguments = match inst.opcode {
-            GetProperty
-            | SetProperty
-            | SloppySetProperty
-            | DefineProperty
-            | GetSuperProperty
-            | LookupName
-            | LookupNameOrUndefined => [fixed, vec![cache(inst.text(0))]].concat(),
-            InstancePrototype | CreateThis => vec![fixed[0], cache(&"prototype".into())],
-            GetPrivate | SetPrivate | HasPrivate => [fixed, vec![cache(&Text::default())]].concat(),
-            IterationStep => [fixed, vec![cache(&"done".into()), cache(&"value".into())]].concat(),
-            AssignName | SloppyAssignName => [texts(), fixed].concat(),
-            NewRecord => vec![number()],
-            StoreField => vec![fixed[0], number(), fixed[1]],
-            Launch => [fixed, vec![data.info(inst.symbol(0)).into()]].concat(),
-            MakeClosure => vec![data.info(inst.symbol(0)).into(), data.site(None, 0, 0, 0).into(), self.spill(more)[1]],
-            _ if info.more_operands.is_some() => [fixed, texts(), self.spill(more).into()].concat(),
-            _ => [fixed, texts()].concat(),
-        };
-        let function = FUNCTIONS[inst.opcode as usize];
-        self.call(function.unwrap_or_else(|| panic!("a pass should have replaced `{}`", info.name)), &arguments)
+    /// Most functions take the op's operands and then its strings. Those that take anything else are listed.
+    fn generic_arguments(&self, view: &View) -> Vec<Any<'l>> {
+        let emit = self.emit;
+        let get = |operand: Value| self.values.get(operand);
+        let string = |text: &Text| Any::from(self.tables.string(text));
+        let cache = |name: &Text| Any::from(self.tables.new_cache(name));
+        let count = |operands: &[Value]| emit.u64(operands.len() as u64);
+        let spill = |operands: &[Value]| Any::from(self.values.spill(operands));
+        match *view {
+            GetProperty { ref name, object } => vec![get(object), cache(name)],
+            SetProperty { ref name, object, value }
+            | SloppySetProperty { ref name, object, value }
+            | DefineProperty { ref name, object, value } => vec![get(object), get(value), cache(name)],
+            GetSuperProperty { ref name, home, this } => vec![get(home), get(this), cache(name)],
+            LookupName { ref name } | LookupNameOrUndefined { ref name } => vec![cache(name)],
+            AssignName { ref name, value } | SloppyAssignName { ref name, value } => vec![string(name), get(value)],
+            InstancePrototype { new_target } | CreateThis { new_target } => {
+                vec![get(new_target), cache(&"prototype".into())]
+            }
+            GetPrivate { object, name } | HasPrivate { object, name } => {
+                vec![get(object), get(name), cache(&Text::default())]
+            }
+            SetPrivate { object, name, value } => vec![get(object), get(name), get(value), cache(&Text::default())],
+            IterationStep { source, cursor } => {
+                vec![get(source), get(cursor), cache(&"done".into()), cache(&"value".into())]
+            }
+
+            Call { ref spelling, callee, this: receiver, ref arguments }
+            | Construct { ref spelling, callee, new_target: receiver, ref arguments } => {
+                vec![get(callee), get(receiver), string(spelling), count(arguments), spill(arguments)]
+            }
+            Concat { ref strings } => vec![count(strings), spill(strings)],
+            CopyProperties { target, source, ref excluded } => {
+                vec![get(target), get(source), count(excluded), spill(excluded)]
+            }
+            MappedArguments { callee, array, ref records } => {
+                vec![get(callee), get(array), count(records), spill(records)]
+            }
+
+            StoreField { field, record, value } => vec![get(record), emit.u64(field as u64), get(value)],
+            Launch { ref resumer, callee, frame } => vec![get(callee), get(frame), symbols::info(emit, resumer).into()],
+            OfferGlobal { ref global, is_writable } => {
+                vec![symbols::global(emit, global).into(), emit.u64((is_writable != 0).into())]
+            }
+            Require { requirement, value } => vec![get(value), emit.u64(requirement as u64)],
+            Convert { ref to, value } => vec![get(value), emit.u64(to.scalar() as u64)],
+            Wrapping { ref operator, ref integer, left, right } => {
+                vec![get(left), get(right), emit.u64(operator.wrapping() as u64), emit.u64(integer.scalar() as u64)]
+            }
+            BoxWord { is_signed, word } => vec![get(word), emit.u64(is_signed as u64)],
+
+            _ => {
+                let mut arguments = Vec::from_iter(self.op.operands(self.ir).into_iter().map(get));
+                for attr in self.op.attrs(self.ir) {
+                    let Attr::Text(text) = attr else { unreachable!("the arguments for {view:?} must be listed") };
+                    arguments.push(string(&text));
+                }
+                arguments
+            }
+        }
     }
 }
-
-/// The function for each op, which most often has its name.
-static FUNCTIONS: LazyLock<Vec<Option<RuntimeFn>>> = LazyLock::new(|| {
-    let function = |opcode: &Opcode| match opcode {
-        Array => Some(RuntimeFn::NewArray),
-        MakeClosure => Some(RuntimeFn::NewClosure),
-        StoreField => Some(RuntimeFn::SetRecordSlot),
-        Launch => Some(RuntimeFn::StartCoroutine),
-        same => {
-            let name = format!("{same:?}");
-            RuntimeFn::ALL.iter().copied().find(|function| function.name() == name)
-        }
-    };
-    Opcode::ALL.iter().map(function).collect()
-});

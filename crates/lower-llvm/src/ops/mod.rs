@@ -1,132 +1,292 @@
-//! What each op becomes.
+//! What each op becomes. This file says which function lowers which op, and the others have those functions.
 
 mod arrays;
 mod c_calls;
-mod c_types;
+mod calls;
 mod creation;
+mod fast_paths;
 mod generic;
+mod guards;
+mod literal_tables;
 mod numbers;
-mod objects;
+mod predicates;
 mod properties;
-mod short_cuts;
-mod tables;
+mod prototypes;
+mod strings;
 mod typed_arrays;
-mod values;
-mod words;
 
-use tsir::internal::Inst;
-use tsir::internal::Opcode::*;
-use tsir::internal::abi::bits;
-use tsir::internal::abi::layout::{function, record};
+use inkwell::IntPredicate::ULT;
+use rustc_hash::FxHashSet;
+use tsir::internal::View::{self, *};
+use tsir::internal::abi::bits::{self, TAG_BIGINT, TAG_INTERNAL, TAG_OBJECT, TAG_STRING};
+use tsir::internal::abi::data::WatchedBuiltin;
+use tsir::internal::abi::functions::RuntimeFn;
+use tsir::internal::abi::layout::{array, function, kind, object, record, typed_array};
+use tsir::internal::prelude::*;
+use tsir::internal::{ElementType, Layout, Opcode, Prediction};
 
-use crate::emitter::Any;
-use crate::function::Lowering;
+use crate::data::Tables;
+use crate::emitter::{Any, Double, Emitter, Pointer, Word, field};
+use crate::function::{Exits, Values};
+use crate::runtime::Runtime;
+use crate::symbols;
 
-impl<'l> Lowering<'_, 'l> {
-    /// An op's result. One that has none gives anything.
-    pub fn op(&self, inst: &Inst) -> Any<'l> {
-        let (emit, is_fast) = (self.emit, self.is_fast());
-        let (first, field) = (|| self.operand(inst, 0), |start: u32| start + 8 * inst.integer(0) as u32);
+/// What matters most about an op's code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// Its size. A generic op is only a call of the runtime.
+    Compact,
+    /// Its speed. A generic op has its common cases inline.
+    Fast,
+    /// That a debugger can step into its calls, which it would not if they went through the runtime.
+    Stepping,
+}
 
-        let word = match inst.opcode {
-            Undefined => emit.word(bits::UNDEFINED),
-            Null => emit.word(bits::NULL),
-            True => emit.word(bits::TRUE),
-            False => emit.word(bits::FALSE),
-            Empty => emit.word(bits::EMPTY),
-            Number => emit.word(inst.number(0).to_bits()),
-            String => self.string(inst.text(0)),
-            Predict | ExpectFunction => first(),
-            KeepAlive => emit.keep(first()),
-            LoadGlobal => emit.load(self.data.global(inst.symbol(0)), 0),
-            StoreGlobal => {
-                emit.store(self.data.global(inst.symbol(0)), 0, first());
-                first()
+/// One op, and what may be used to lower it. It has no state of its own, and cannot reach the function's blocks.
+pub(crate) struct OpLowering<'a, 'l> {
+    pub op: OpRef,
+    pub mode: Mode,
+    pub ir: &'a Module,
+    pub emit: &'a Emitter<'l>,
+    pub tables: &'a Tables<'a, 'l>,
+    pub runtime: Runtime<'a, 'l>,
+    pub values: &'a Values<'a, 'l>,
+    pub exits: &'a Exits<'a, 'l>,
+    /// The values that the function calls.
+    pub callees: &'a FxHashSet<Value>,
+    /// The names for which `ts.is_linked` holds.
+    pub linked_names: &'a [std::string::String],
+}
+
+fn slot_offset(slot: usize) -> u32 {
+    object::SLOTS + 8 * slot as u32
+}
+
+fn field_offset(field: i64) -> u32 {
+    record::SLOTS + 8 * field as u32
+}
+
+fn element_type(number: i64) -> ElementType {
+    ElementType::ALL[number as usize]
+}
+
+impl<'l> OpLowering<'_, 'l> {
+    /// Lowers an op that has a result.
+    pub fn result(&self, view: &View) -> Any<'l> {
+        let emit = self.emit;
+        let is_fast = self.is_fast();
+        let layout = || view.layout().expect("the op has a layout");
+        let word = match *view {
+            Predict { value } | ExpectFunction { value, .. } => self.word(value),
+
+            // Variables. As a value, the address of one that is offered has the bits of a tiny number.
+            LoadGlobal { ref global } => emit.load(symbols::global(emit, global), 0),
+            LoadOffered { place } => emit.load(emit.pointer(self.word(place)), 0),
+            Captured { position, callee } => emit.load(self.cell(callee), function::CAPTURES + 8 * position as u32),
+            LoadField { field, record } => emit.load(self.record(record), field_offset(field)),
+            CheckInitialized { ref name, value } => self.check_initialized(name, value),
+
+            // Truths.
+            Not { value } => emit.box_truth(emit.not(self.truthy(value))),
+            IsNullish { value } => emit.box_truth(emit.is(emit.or(self.word(value), emit.word(1)), bits::NULL)),
+            IsObject { value } => emit.box_truth(emit.has_tag(self.word(value), TAG_OBJECT)),
+            IsEmpty { value } => emit.box_truth(emit.is(self.word(value), bits::EMPTY)),
+            StrictEqual { left, right } if is_fast => emit.box_truth(self.strict_equal(left, right)),
+            HasType { ref name, value } => self.has_type(name, value),
+            IsFunction { ref function, value } => self.is_closure_of(function, value),
+            Truthy { value } => self.truthy(value),
+            BoxBool { truth } => emit.box_truth(self.word(truth)),
+            Same { left, right } => emit.equal(self.word(left), self.word(right)),
+            Invert { truth } => emit.not(self.word(truth)),
+            Select { truth, then, otherwise } => {
+                emit.select(self.word(truth), self.word(then), self.word(otherwise)).into_int_value()
             }
-            // An address has the bits of a tiny number.
-            OfferGlobal => emit.address(self.data.global(inst.symbol(0))),
-            LoadOffered => emit.load(emit.pointer(first()), 0),
-            StoreOffered => {
-                emit.store(emit.pointer(first()), 0, self.operand(inst, 1));
-                first()
+
+            // Guards.
+            CheckObject { object, .. } => self.check_tag(object, TAG_OBJECT),
+            CheckString { string, .. } => self.check_tag(string, TAG_STRING),
+            CheckBigInt { value, .. } => self.check_tag(value, TAG_BIGINT),
+            CheckPresent { value, .. } => self.check_present(self.word(value)),
+            CheckGlobal { ref global, .. } => self.check_present(emit.load(symbols::global(emit, global), 0)),
+            CheckBuiltin { ref holder, ref name, .. } => {
+                self.check_present(emit.load(self.tables.builtin(holder, name), field!(WatchedBuiltin, value)))
             }
-            Captured => emit.load(emit.cell(first()), field(function::CAPTURES)),
-            LoadField => emit.load(emit.untagged(first(), bits::TAG_INTERNAL), field(record::SLOTS)),
-            StoreField if is_fast => self.store_into(inst, bits::TAG_INTERNAL, field(record::SLOTS)),
-            LoopEntry => {
-                self.offer_loop(inst);
-                emit.word(bits::UNDEFINED)
+            CheckIndex { index, length, .. } => self.check(index, |index| emit.compare(ULT, index, self.word(length))),
+            CheckFunction { ref expected, function, .. } => {
+                self.check(function, |_| self.is_closure_of(expected, function))
             }
-            Cold => {
-                self.is_cold.set(true);
-                emit.word(bits::UNDEFINED)
+            CheckCollection { kind, collection, .. } => self.check_kind(collection, kind as u8),
+            CheckTypedArray { element, array, .. } => self.check_kind(array, kind::TYPED_ARRAY + element as u8),
+            CheckArray { array, .. } => self.check_array(array),
+            CheckNumberArray { array, .. } => self.check_number_array(array),
+            CheckLayout { object, .. } => self.check_layout(object, &layout()),
+
+            // Making things.
+            Object { ref keys, ref values } => self.object_literal(&Layout::of_literal(keys.clone()), values),
+            NewObject { capacity, assigned, prototype, ref values, .. } => {
+                self.new_object(&layout(), self.word(prototype), values, capacity as usize, assigned)
             }
-            HandedBack => self.handed_back(inst),
-            Not | IsNullish | IsObject | IsEmpty | BoxBool => emit.boolean(self.test(inst)),
-            StrictEqual if is_fast => emit.boolean(self.strict_equal(inst)),
-            HasType => self.has_type(inst),
-            Truthy => self.truthy(inst),
-            Same => emit.equal(first(), self.operand(inst, 1)),
-            Invert => emit.not(first()),
-            Select => return emit.select(first(), self.operand(inst, 1), self.operand(inst, 2)),
-            CheckObject => self.checked(inst, emit.has_tag(first(), bits::TAG_OBJECT)),
-            CheckInitialized => self.check_initialized(inst),
-            CheckPresent | CheckGlobal | CheckBuiltin => self.check_present(inst),
-            CheckFlag => {
-                let flag = emit.load_u8(self.context(), inst.integer(0) as u32);
-                emit.require(emit.is(flag, 1), self.exit(inst));
-                flag
+            ExtendObject { assigned, object, ref values, .. } => {
+                self.extend_object(&layout(), object, values, assigned)
             }
-            Object | NewObject => self.new_object(inst),
-            Table => self.table(inst),
-            ExtendObject => self.extend_object(inst),
-            Array if is_fast => self.new_array(inst),
-            MakeClosure if is_fast => self.new_closure(inst),
-            NewRecord if is_fast => self.new_record(inst),
-            CheckCollection => {
-                let kind = emit.kind(emit.object(first(), self.exit(inst)));
-                self.checked(inst, emit.is(kind, inst.integer(0) as u64))
+            Array { ref elements } => self.new_array(elements),
+            MakeClosure { ref function, ref captures } => self.new_closure(function, captures),
+            NewRecord { fields } => self.new_record(fields as u32),
+            Table { ref steps, ref strings } => self.literal_table(steps, strings),
+
+            // Properties.
+            LoadSlot { slot, object, .. } => emit.load(self.cell(object), slot_offset(slot as usize)),
+            GetProperty { ref name, object } if is_fast => self.get_property(name, object),
+            LoadCached { ref name, object, .. } => self.load_cached(name, object),
+            LoadMethod { ref name, entry, object, .. } => self.load_method(name, entry, object),
+            CheckMethod { ref name, entry, ref expected, object, .. }
+            | CheckGetter { ref name, entry, ref expected, object, .. } => {
+                self.check_method(name, entry, expected, object)
             }
-            CheckLayout => self.check_layout(inst),
-            LoadSlot => emit.load(emit.cell(first()), objects::slot_offset(inst.integer(1))),
-            StoreSlot => self.store_into(inst, bits::TAG_OBJECT, objects::slot_offset(inst.integer(1))),
-            LoadCached | LoadMethod => self.load_property(inst),
-            GetProperty if is_fast => self.load_property(inst),
-            StoreCached => self.store_property(inst),
-            SetProperty | SloppySetProperty | DefineProperty if is_fast => self.store_property(inst),
-            LoadPrivate => self.load_private(inst),
-            StorePrivate => self.store_private(inst),
-            CheckMethod | CheckGetter => self.check_method(inst),
-            LoadInherited => self.load_inherited(inst),
-            SoughtPrototype => self.sought_prototype(inst),
-            Inherits => self.inherits(inst),
-            LoadPrototype => emit.prototype(emit.cell(first())),
-            ClassPrototype => self.class_prototype(inst),
-            InstancePrototype if is_fast => self.class_prototype(inst),
-            IsFunction => self.is_function(inst),
-            CheckFunction => self.checked(inst, self.is_function(inst)),
-            CallC | CallBoundC => self.call_c(inst),
-            BindsC => self.binds_c(inst),
-            IsLinked => self.is_linked(inst),
-            // A debugger steps over a call that goes through the runtime.
-            Call if is_fast || self.is_for_stepping() => self.call_function(inst),
-            Construct if self.is_for_stepping() => self.construct_class(inst),
-            ShowValue | ShowField => self.variables.show(inst, first()),
-            CallDirect => {
-                let arguments: Vec<_> =
-                    [self.context().into()].into_iter().chain(inst.operands.iter().map(|&it| self.any(it))).collect();
-                return emit.call(emit.direct_entry(inst.symbol(0), inst.operands.len()), &arguments);
+            SetProperty { ref name, object, value }
+            | SloppySetProperty { ref name, object, value }
+            | DefineProperty { ref name, object, value }
+                if is_fast =>
+            {
+                self.set_property(name, object, value)
             }
-            _ => {
-                return self
-                    .number_op(inst)
-                    .or_else(|| self.word_op(inst))
-                    .or_else(|| self.array_op(inst))
-                    .or_else(|| self.typed_array_op(inst))
-                    .or_else(|| is_fast.then(|| self.short_cut(inst))?.map(Into::into))
-                    .unwrap_or_else(|| self.generic(inst).into());
+            LoadPrivate { object, name, .. } => self.load_private(object, name),
+
+            // Prototypes.
+            LoadPrototype { object } => emit.prototype(self.cell(object)),
+            LoadInherited { ref name, is_getter, prototype, .. } => self.load_inherited(name, is_getter, prototype),
+            ClassPrototype { class } => self.instance_prototype(class),
+            InstancePrototype { new_target } if is_fast => self.instance_prototype(new_target),
+            SoughtPrototype { class, .. } => self.sought_prototype(class),
+            Inherits { value, prototype, .. } => self.inherits(value, prototype),
+
+            // Arrays, typed arrays and strings.
+            Length { array } => emit.array_length(self.cell(array)),
+            Elements { array } => return emit.load_pointer(self.cell(array), array::ELEMENTS).into(),
+            LoadElement { elements, index } => emit.load(self.element(elements, index), 0),
+            ReadElement { elements, index, length } => self.read_element(elements, index, length),
+            Push { array, value } => self.push(array, value),
+            Pop { array } => self.pop(array),
+            TypedLength { array } => emit.load_u32(self.cell(array), typed_array::LENGTH),
+            TypedData { array } => return emit.load_pointer(self.cell(array), typed_array::DATA).into(),
+            LoadInteger { element, data, index } => self.load_integer(element_type(element), data, index),
+            LoadFloat { element, data, index } => return self.load_float(element_type(element), data, index),
+            FloatLoad { ref element, array, index } => return self.load_number(element, array, index),
+            VectorLoad { ref element, array, index } => return self.load_vector(element, array, index),
+            StringLength { string } => emit.string_length(self.word(string)),
+            CodeUnit { string, index } => self.code_unit(self.word(string), self.word(index)),
+            ReadCodeUnit { string, index } => return self.read_code_unit(self.word(string), self.word(index)),
+            UnitString { unit } => self.unit_string(self.word(unit)),
+
+            // Calls.
+            Call { ref spelling, callee, this, ref arguments } if self.mode != Mode::Compact => {
+                self.call(spelling, callee, this, arguments)
             }
+            Construct { callee, new_target, ref arguments, .. } if self.mode == Mode::Stepping => {
+                self.construct_class(callee, new_target, arguments, || self.generic(view))
+            }
+            CallDirect { ref function, ref parameters } => self.call_direct(function, parameters),
+            CallC { ref name, ref signature, ref arguments }
+            | CallBoundC { ref name, ref signature, ref arguments } => self.call_c(name, signature, arguments),
+            BindsC { ref name } => self.binds_c(name),
+            IsLinked { ref name } => emit.box_truth(emit.truth(self.linked_names.iter().any(|it| name.is(it)))),
+
+            _ if let Some(result) = self.arithmetic(view) => return result,
+            _ if is_fast && let Some(result) = self.with_fast_path(view) => result,
+            _ => self.generic(view),
         };
         word.into()
+    }
+
+    /// Lowers an op that has no result.
+    pub fn perform(&self, view: &View) {
+        let emit = self.emit;
+        match *view {
+            // The collector scans registers and the stack, so the owner need only be in one.
+            KeepAlive { owner } => emit.empty_assembly("r", &[self.word(owner)]),
+            CheckFlag { offset, .. } => self.guard(self.runtime.flag(offset as u32)),
+            StoreGlobal { ref global, value } => emit.store(symbols::global(emit, global), 0, self.word(value)),
+            StoreOffered { place, value } => emit.store(emit.pointer(self.word(place)), 0, self.word(value)),
+            StoreField { field, record, value } if self.is_fast() => {
+                let cell = self.record(record);
+                self.store_into(cell, emit.offset(cell, field_offset(field)), value)
+            }
+            StoreSlot { slot, object, value, .. } => {
+                let cell = self.cell(object);
+                self.store_into(cell, emit.offset(cell, slot_offset(slot as usize)), value)
+            }
+            StoreCached { ref name, object, value, .. } => self.store_cached(name, object, value),
+            StorePrivate { object, name, value, .. } => self.store_private(object, name, value),
+            StoreElement { array, elements, index, value } => {
+                self.store_element(self.cell(array), self.element(elements, index), value)
+            }
+            PutElement { array, index, value, .. } => self.put_element(array, index, value),
+            StoreInteger { element, data, index, integer: stored }
+            | StoreFloat { element, data, index, number: stored } => {
+                self.store_typed(element_type(element), data, index, stored)
+            }
+            FloatStore { ref element, array, index, number } => {
+                self.store_numbers(element, array, index, &[self.double(number)])
+            }
+            VectorStore { ref element, array, index, vector } => {
+                self.store_numbers(element, array, index, &self.lanes(vector))
+            }
+            _ => _ = self.generic(view),
+        }
+    }
+
+    fn is_fast(&self) -> bool {
+        self.mode == Mode::Fast
+    }
+
+    /// The runtime's function that the op's row names.
+    fn runtime_function(&self) -> RuntimeFn {
+        let info = self.op.opcode(self.ir).info();
+        info.runtime.unwrap_or_else(|| panic!("a pass should have replaced `{}`", info.name))
+    }
+
+    /// An operand that is a value, an integer or a truth.
+    fn word(&self, operand: Value) -> Word<'l> {
+        self.values.get(operand).into_int_value()
+    }
+
+    fn double(&self, operand: Value) -> Double<'l> {
+        self.values.get(operand).into_float_value()
+    }
+
+    fn pointer(&self, operand: Value) -> Pointer<'l> {
+        self.values.get(operand).into_pointer_value()
+    }
+
+    /// The cell of an operand that is known to be an object.
+    fn cell(&self, operand: Value) -> Pointer<'l> {
+        self.emit.cell(self.word(operand))
+    }
+
+    /// The cell of an operand that is known to be a record.
+    fn record(&self, operand: Value) -> Pointer<'l> {
+        self.emit.untagged(self.word(operand), TAG_INTERNAL)
+    }
+
+    /// What an operand probably is, if it is neither `undefined` nor `null`.
+    fn prediction(&self, operand: Value) -> Prediction {
+        operand.prediction(self.ir).non_null().clone()
+    }
+
+    fn is_certainly_number(&self, operand: Value) -> bool {
+        operand.is_from(self.ir, Opcode::BoxNumber)
+    }
+
+    /// Stores an operand at an address within a cell, with the write barrier unless the operand cannot be a pointer.
+    fn store_into(&self, cell: Pointer<'l>, address: Pointer<'l>, operand: Value) {
+        self.emit.store_data(address, 0, self.word(operand));
+        self.barrier_for(cell, operand);
+    }
+
+    fn barrier_for(&self, cell: Pointer<'l>, stored: Value) {
+        use Opcode::*;
+        if !matches!(stored.source(self.ir), Some(BoxNumber | BoxBool | Undefined | Null | True | False | Number)) {
+            self.runtime.barrier(cell);
+        }
     }
 }

@@ -1,236 +1,260 @@
-//! Unboxed arithmetic and conversions.
+//! Unboxed arithmetic and conversions, on doubles, vectors and integers.
 
+use inkwell::FloatPredicate::{self, OEQ, OGT, OLE, OLT, ONE};
+use inkwell::IntPredicate::{SGE, SLE, SLT, ULE, ULT};
 use inkwell::values::InstructionOpcode as Llvm;
-use inkwell::{FloatPredicate, IntPredicate};
-use tsir::internal::Inst;
-use tsir::internal::Opcode::{self, *};
+use tsir::internal::View::{self, *};
 use tsir::internal::abi::functions::{MATH_FUNCTIONS, RuntimeFn};
+use tsir::internal::prelude::*;
+use tsir::internal::{LANES, Opcode, Text};
 
-use crate::emitter::{self, Any, Emitter};
-use crate::function::Lowering;
+use super::OpLowering;
+use crate::emitter::{Any, Double, Word};
 
-impl<'l> Emitter<'l> {
-    pub(super) fn to_float(&self, integer: emitter::Int<'l>) -> emitter::Float<'l> {
-        self.cast(Llvm::SIToFP, integer, self.float_type()).into_float_value()
+impl<'l> OpLowering<'_, 'l> {
+    /// The op's result, if it is one of those that work on unboxed numbers.
+    pub(super) fn arithmetic(&self, view: &View) -> Option<Any<'l>> {
+        self.on_doubles(view).or_else(|| self.on_integers(view).map(Into::into))
     }
 
-    /// A number as an integer, and whether that is exactly what it is.
-    pub(super) fn exact_integer(
-        &self,
-        number: emitter::Float<'l>,
-        ty: inkwell::types::IntType<'l>,
-    ) -> (emitter::Int<'l>, emitter::Int<'l>) {
-        let integer = self.freeze(self.cast(Llvm::FPToSI, number, ty).into_int_value());
-        (integer, self.equal(self.bits_of(self.to_float(integer)), self.bits_of(number)))
-    }
-
-    fn math(&self, name: &str, numbers: &[Any<'l>]) -> emitter::Float<'l> {
-        self.intrinsic(&format!("llvm.{name}"), &[self.float_type()], numbers).into_float_value()
-    }
-}
-
-impl<'l> Lowering<'_, 'l> {
-    pub(super) fn number_op(&self, inst: &Inst) -> Option<Any<'l>> {
-        let (emit, builder) = (self.emit, &self.emit.builder);
-        let (int, float) = (|position| self.operand(inst, position), |position| self.float_operand(inst, position));
-        let on_floats = |opcode| emit.binary(opcode, float(0), float(1));
-        Some(match inst.opcode {
-            Float => emit.float(inst.number(0)).into(),
-            Int => emit.word(inst.integer(0) as u64).into(),
-            Box => emit.bits_of(float(0)).into(),
-            Unbox => emit.as_float(int(0)).into(),
-            ToFloat => emit.to_float(int(0)).into(),
-            CheckNumber => {
-                let (value, number) = (int(0), emit.as_float(int(0)));
-                emit.unless(emit.compare_floats(FloatPredicate::ORD, number, number), || {
-                    emit.require(emit.is_number(value), self.exit(inst))
-                });
-                number.into()
+    fn on_doubles(&self, view: &View) -> Option<Any<'l>> {
+        let emit = self.emit;
+        let get = |operand| self.values.get(operand);
+        let compare = |predicate, left, right| emit.compare_doubles(predicate, self.double(left), self.double(right));
+        Some(match *view {
+            BoxNumber { number } => emit.bits_of(self.double(number)).into(),
+            Unbox { value } => emit.double_of_bits(self.word(value)).into(),
+            UnboxNumber { value } => emit.canonicalize_nans(emit.double_of_bits(self.word(value)).into()),
+            CheckNumber { value, .. } => self.check_number(self.word(value)).into(),
+            ToFloat { integer } => emit.integer_to_double(self.word(integer)).into(),
+            WordToFloat { is_signed, word } => {
+                emit.cast(if is_signed == 1 { Llvm::SIToFP } else { Llvm::UIToFP }, get(word), emit.double_type())
             }
-            CheckInteger if let Some(bits) = self.bits_of_element(inst, 0) => self.integer_from_bits(inst, bits),
-            CheckInteger => self.check_integer(inst).into(),
-            CheckRange => {
-                let (integer, is_exact) = emit.exact_integer(float(0), emit.llvm.i64_type());
-                emit.require(is_exact, self.exit(inst));
-                self.check_range(inst, integer)
+
+            FloatAdd { left, right } | VectorAdd { left, right } => emit.binary(Llvm::FAdd, get(left), get(right)),
+            FloatSubtract { left, right } | VectorSubtract { left, right } => {
+                emit.binary(Llvm::FSub, get(left), get(right))
             }
-            CheckIntRange => self.check_range(inst, int(0)),
-            Truncate => self.truncate(float(0)),
-            Limit => self.limit(inst),
-            FloatAdd => on_floats(Llvm::FAdd),
-            FloatSubtract => on_floats(Llvm::FSub),
-            FloatMultiply => on_floats(Llvm::FMul),
-            FloatDivide => on_floats(Llvm::FDiv),
-            FloatRemainder => self.remainder(float(0), float(1)),
-            FloatPower => emit.call(emit.runtime(RuntimeFn::FloatPower), &[float(0).into(), float(1).into()]),
-            FloatNegate => builder.build_float_neg(float(0), "").ok()?.into(),
-            Math => self.math(inst),
-            FloatLess if let (Some(0.0), Some(bits)) = (self.constant(inst, 0), self.bits_of_element(inst, 1)) => emit
-                .compare(IntPredicate::ULT, emit.subtract(bits, emit.word(1)), emit.word(f64::INFINITY.to_bits()))
-                .into(),
-            FloatEqual if let (Some(bits), Some(0.0)) = (self.bits_of_element(inst, 0), self.constant(inst, 1)) => {
+            FloatMultiply { left, right } | VectorMultiply { left, right } => {
+                emit.binary(Llvm::FMul, get(left), get(right))
+            }
+            FloatDivide { left, right } | VectorDivide { left, right } => {
+                emit.binary(Llvm::FDiv, get(left), get(right))
+            }
+            FloatRemainder { left, right } => self.remainder(self.double(left), self.double(right)),
+            FloatPower { left, right } => self.runtime.call_any(RuntimeFn::FloatPower, &[get(left), get(right)]),
+            FloatNegate { number } => emit.negate(self.double(number)).into(),
+            FloatSqrt { number } => emit.math("sqrt", &[self.double(number)]).into(),
+            Math { ref function, ref numbers } => self.math(function, numbers),
+
+            Vector { first, second, third, fourth } => {
+                emit.vector([first, second, third, fourth].map(|lane| self.double(lane)))
+            }
+            VectorLane { lane, vector } => emit.lane(get(vector), lane as usize).into(),
+            VectorSum { vector } => {
+                let [first, rest @ ..] = self.lanes(vector).map(Any::from);
+                rest.into_iter().fold(first, |sum, lane| emit.binary(Llvm::FAdd, sum, lane))
+            }
+
+            // The doubles above 0 are those whose bits are from 1 up to infinity's.
+            FloatLess { left, right }
+                if self.is_zero(left)
+                    && let Some(bits) = self.bits_of_element(right) =>
+            {
+                emit.compare(ULT, emit.subtract(bits, emit.word(1)), emit.word(f64::INFINITY.to_bits())).into()
+            }
+            // Doubling the bits drops the sign.
+            FloatEqual { left, right }
+                if self.is_zero(right)
+                    && let Some(bits) = self.bits_of_element(left) =>
+            {
                 emit.is(emit.add(bits, bits), 0).into()
             }
-            FloatLess => emit.compare_floats(FloatPredicate::OLT, float(0), float(1)).into(),
-            FloatLessEqual => emit.compare_floats(FloatPredicate::OLE, float(0), float(1)).into(),
-            FloatEqual => emit.compare_floats(FloatPredicate::OEQ, float(0), float(1)).into(),
-            IntAdd => builder.build_int_nsw_add(int(0), int(1), "").ok()?.into(),
-            IntSubtract => builder.build_int_nsw_sub(int(0), int(1), "").ok()?.into(),
-            IntMultiply => builder.build_int_nsw_mul(int(0), int(1), "").ok()?.into(),
-            IntRemainder => emit.binary(Llvm::URem, int(0), int(1)),
-            IntMin => emit.intrinsic("llvm.smin", &[emit.word_type()], &[int(0).into(), int(1).into()]),
-            IntMax => emit.intrinsic("llvm.smax", &[emit.word_type()], &[int(0).into(), int(1).into()]),
-            IntLess => emit.compare(IntPredicate::SLT, int(0), int(1)).into(),
-            IntLessEqual => emit.compare(IntPredicate::SLE, int(0), int(1)).into(),
-            IntEqual => emit.equal(int(0), int(1)).into(),
-            other => self.on_32_bits(inst, bit_operator(other)?),
+            FloatLess { left, right } => compare(OLT, left, right).into(),
+            FloatLessEqual { left, right } => compare(OLE, left, right).into(),
+            FloatEqual { left, right } => compare(OEQ, left, right).into(),
+            _ => return None,
         })
     }
 
-    fn constant(&self, inst: &Inst, position: usize) -> Option<f64> {
-        self.definitions[inst.operands[position].index()].filter(|source| source.opcode == Float).map(|it| it.number(0))
+    fn on_integers(&self, view: &View) -> Option<Word<'l>> {
+        let emit = self.emit;
+        let word = |operand| self.word(operand);
+        let on_32_bits = |opcode, left, right| emit.on_32_bits(opcode, word(left), word(right));
+        let intrinsic = |name, left, right| {
+            emit.intrinsic(name, &[emit.word_type()], &[word(left).into(), word(right).into()]).into_int_value()
+        };
+        Some(match *view {
+            CheckInteger { number, .. } => match self.bits_of_element(number) {
+                Some(bits) => self.check_integer_by_bits(bits, number),
+                None => self.check_integer(number),
+            },
+            CheckRange { number, .. } => {
+                let (integer, is_exact) = emit.exact_integer(self.double(number), emit.llvm.i64_type());
+                self.guard(is_exact);
+                self.check_40_bits(integer)
+            }
+            CheckIntRange { integer, .. } => self.check_40_bits(word(integer)),
+            Truncate { number } => self.truncate(self.double(number)),
+            Limit { rounds_up, nan_is_high, number } => {
+                self.limit(self.double(number), rounds_up == 1, nan_is_high == 1)
+            }
+
+            // The passes have proved that these do not overflow.
+            IntAdd { left, right } => emit.builder.build_int_nsw_add(word(left), word(right), "").ok()?,
+            IntSubtract { left, right } => emit.builder.build_int_nsw_sub(word(left), word(right), "").ok()?,
+            IntMultiply { left, right } => emit.builder.build_int_nsw_mul(word(left), word(right), "").ok()?,
+            IntRemainder { left, right } => emit.binary(Llvm::URem, word(left), word(right)).into_int_value(),
+            IntMin { left, right } => intrinsic("llvm.smin", left, right),
+            IntMax { left, right } => intrinsic("llvm.smax", left, right),
+            IntAnd { left, right } => on_32_bits(Llvm::And, left, right),
+            IntOr { left, right } => on_32_bits(Llvm::Or, left, right),
+            IntXor { left, right } => on_32_bits(Llvm::Xor, left, right),
+            IntShiftLeft { left, right } => on_32_bits(Llvm::Shl, left, right),
+            IntShiftRight { left, right } => on_32_bits(Llvm::AShr, left, right),
+            IntShiftRightUnsigned { left, right } => on_32_bits(Llvm::LShr, left, right),
+            IntWrappingMultiply { left, right } => on_32_bits(Llvm::Mul, left, right),
+            IntLess { left, right } => emit.compare(SLT, word(left), word(right)),
+            IntLessEqual { left, right } => emit.compare(SLE, word(left), word(right)),
+            IntEqual { left, right } => emit.equal(word(left), word(right)),
+
+            Wrap { bits, is_signed, word: wide } => emit.wrap(word(wide), bits as u32, is_signed == 1),
+            WordOperator { ref operator, ref integer, left, right } => {
+                emit.wrapping(operator.wrapping(), integer.scalar(), word(left), word(right))
+            }
+            WordLess { is_signed, left, right } => {
+                emit.compare(if is_signed == 1 { SLT } else { ULT }, word(left), word(right))
+            }
+            LowWord { bigint } => emit.low_word(word(bigint)),
+            _ => return None,
+        })
     }
 
-    /// An operand's bits, if it has been loaded from an array. Used as they are, they spare an index that the next load
-    /// or branch waits for the slow way through the floating-point unit.
-    fn bits_of_element(&self, inst: &Inst, position: usize) -> Option<emitter::Int<'l>> {
-        let unbox = self.definitions[inst.operands[position].index()].filter(|source| source.opcode == Unbox)?;
-        (self.source(unbox, 0) == Some(LoadElement)).then(|| self.operand(unbox, 0))
+    pub(super) fn lanes(&self, vector: Value) -> [Double<'l>; LANES] {
+        let vector = self.values.get(vector);
+        std::array::from_fn(|lane| self.emit.lane(vector, lane))
     }
 
-    fn integer_from_bits(&self, inst: &Inst, bits: emitter::Int<'l>) -> Any<'l> {
+    /// Every value that is no number is a NaN as a double, so the tag is looked at only for a NaN.
+    fn check_number(&self, value: Word<'l>) -> Double<'l> {
+        let number = self.emit.double_of_bits(value);
+        self.emit.unless(self.emit.is_not_nan(number), || self.guard(self.emit.is_number(value)));
+        number
+    }
+
+    fn is_zero(&self, number: Value) -> bool {
+        matches!(number.definition(self.ir), Some(Float { value: 0.0 }))
+    }
+
+    /// A number's bits, if it has been loaded from an array.
+    ///
+    /// Such a number is often an index that the next load or branch waits for. Working on its bits in an integer register
+    /// has less latency than going through the floating-point unit.
+    fn bits_of_element(&self, number: Value) -> Option<Word<'l>> {
+        let Unbox { value } = number.definition(self.ir)? else { return None };
+        value.is_from(self.ir, Opcode::LoadElement).then(|| self.word(value))
+    }
+
+    /// As [`Self::check_integer`], decoding an integer from 1 up to 2^31 with shifts.
+    fn check_integer_by_bits(&self, bits: Word<'l>, number: Value) -> Word<'l> {
         const BIAS: u64 = 1023;
+        const FRACTION_BITS: u64 = 52;
         let emit = self.emit;
         let positive = |other| {
-            let exponent = emit.shift_right(bits, emit.word(52));
-            emit.require(
-                emit.compare(IntPredicate::ULT, emit.subtract(exponent, emit.word(BIAS)), emit.word(31)),
-                other,
-            );
-            let shift_left = |word, count| emit.binary(Llvm::Shl, word, count).into_int_value();
-            emit.require(emit.is(shift_left(bits, emit.subtract(exponent, emit.word(BIAS - 12))), 0), other);
-            let digits = emit.or(shift_left(bits, emit.word(11)), emit.word(1 << 63));
+            // This includes the sign, which so fails the test of the range.
+            let exponent = emit.shift_right(bits, emit.word(FRACTION_BITS));
+            emit.require(emit.compare(ULT, emit.subtract(exponent, emit.word(BIAS)), emit.word(31)), other);
+            let after_the_point =
+                emit.shift_left(bits, emit.subtract(exponent, emit.word(BIAS - (64 - FRACTION_BITS))));
+            emit.require(emit.is(after_the_point, 0), other);
+            let digits = emit.or(emit.shift_left(bits, emit.word(63 - FRACTION_BITS)), emit.word(1 << 63));
             emit.shift_right(digits, emit.subtract(emit.word(BIAS + 63), exponent))
         };
-        emit.first_of(&[&positive], || self.check_integer(inst)).into()
+        emit.first_of(&[&positive], || self.check_integer(number))
     }
 
-    fn check_integer(&self, inst: &Inst) -> emitter::Int<'l> {
-        let (integer, is_exact) = self.emit.exact_integer(self.float_operand(inst, 0), self.emit.llvm.i32_type());
-        self.emit.require(is_exact, self.exit(inst));
-        self.emit.cast(Llvm::SExt, integer, self.emit.word_type()).into_int_value()
+    fn check_integer(&self, number: Value) -> Word<'l> {
+        let (integer, is_exact) = self.emit.exact_integer(self.double(number), self.emit.llvm.i32_type());
+        self.guard(is_exact);
+        self.emit.extend(integer, true)
     }
 
-    fn check_range(&self, inst: &Inst, integer: emitter::Int<'l>) -> Any<'l> {
-        let (emit, high_bits) = (self.emit, self.emit.binary(Llvm::AShr, integer, self.emit.word(39)).into_int_value());
-        emit.require(emit.compare(IntPredicate::ULE, emit.add(high_bits, emit.word(1)), emit.word(1)), self.exit(inst));
-        integer.into()
-    }
-
-    fn on_32_bits(&self, inst: &Inst, opcode: Llvm) -> Any<'l> {
-        let (emit, ty) = (self.emit, self.emit.llvm.i32_type());
-        let [left, mut right] = [0, 1].map(|position| emit.narrow(self.operand(inst, position), ty));
-        if matches!(opcode, Llvm::Shl | Llvm::AShr | Llvm::LShr) {
-            right = emit.and(right, ty.const_int(31, false));
-        }
-        emit.cast(
-            if opcode == Llvm::LShr { Llvm::ZExt } else { Llvm::SExt },
-            emit.binary(opcode, left, right),
-            emit.word_type(),
-        )
-    }
-
-    pub(super) fn truncate(&self, number: emitter::Float<'l>) -> Any<'l> {
+    fn check_40_bits(&self, integer: Word<'l>) -> Word<'l> {
         let emit = self.emit;
-        let usual = |huge| {
-            emit.require(
-                emit.compare_floats(
-                    FloatPredicate::OLT,
-                    emit.math("fabs", &[number.into()]),
-                    emit.float(i64::MAX as f64),
-                ),
-                huge,
-            );
-            emit.cast(Llvm::FPToSI, number, emit.word_type())
-        };
-        emit.either(usual, || emit.call(emit.runtime(RuntimeFn::FloatToWord), &[number.into()]))
+        // What is above those bits must be a sign extension, which is 0 or -1.
+        let high_bits = emit.binary(Llvm::AShr, integer, emit.word(39)).into_int_value();
+        self.guard(emit.compare(ULE, emit.add(high_bits, emit.word(1)), emit.word(1)));
+        integer
     }
 
-    fn limit(&self, inst: &Inst) -> Any<'l> {
-        /// Past any integer that fast code computes with, and far from overflowing.
+    /// A number truncated, modulo 2^64.
+    pub(super) fn truncate(&self, number: Double<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let in_range = |huge| {
+            emit.require(emit.compare_doubles(OLT, emit.math("fabs", &[number]), emit.double(i64::MAX as f64)), huge);
+            emit.cast(Llvm::FPToSI, number, emit.word_type()).into_int_value()
+        };
+        emit.first_of(&[&in_range], || self.runtime.call(RuntimeFn::FloatToWord, &[number.into()]))
+    }
+
+    fn limit(&self, number: Double<'l>, rounds_up: bool, nan_is_high: bool) -> Word<'l> {
+        /// This is past any integer that fast code computes with, and far from overflowing.
         const FAR: f64 = (1u64 << 60) as f64;
-        let (emit, number) = (self.emit, self.float_operand(inst, 0));
-        let rounded = emit.math(if inst.integer(0) == 1 { "ceil" } else { "floor" }, &[number.into()]);
-        let [least, greatest] = [-FAR, FAR].map(|bound| Any::from(emit.float(bound)));
-        // Each of these gives its other operand for a NaN.
-        let steps = if inst.integer(1) == 1 {
-            [("minnum", greatest), ("maxnum", least)]
-        } else {
-            [("maxnum", least), ("minnum", greatest)]
-        };
-        let clamped = steps.into_iter().fold(rounded, |number, (name, bound)| emit.math(name, &[number.into(), bound]));
-        emit.cast(Llvm::FPToSI, clamped, emit.word_type())
+        let emit = self.emit;
+        let rounded = emit.math(if rounds_up { "ceil" } else { "floor" }, &[number]);
+        // For a NaN each of these gives its other operand, so the one that comes first decides what a NaN becomes.
+        let at_most = |number| emit.math("minnum", &[number, emit.double(FAR)]);
+        let at_least = |number| emit.math("maxnum", &[number, emit.double(-FAR)]);
+        let clamped = if nan_is_high { at_least(at_most(rounded)) } else { at_most(at_least(rounded)) };
+        emit.cast(Llvm::FPToSI, clamped, emit.word_type()).into_int_value()
     }
 
-    fn remainder(&self, dividend: emitter::Float<'l>, divisor: emitter::Float<'l>) -> Any<'l> {
+    /// Dividing integers is much faster than `fmod`, and most remainders are of those.
+    fn remainder(&self, dividend: Double<'l>, divisor: Double<'l>) -> Any<'l> {
         let emit = self.emit;
-        let usual = |other| {
+        let of_integers = |other| {
             let [left, right] = [(dividend, 0), (divisor, 1)].map(|(number, least)| {
                 let (integer, is_exact) = emit.exact_integer(number, emit.llvm.i64_type());
-                emit.require(emit.and(is_exact, emit.compare(IntPredicate::SGE, integer, emit.word(least))), other);
+                emit.require(emit.and(is_exact, emit.compare(SGE, integer, emit.word(least))), other);
                 integer
             });
-            emit.to_float(emit.binary(Llvm::URem, left, right).into_int_value()).into()
+            emit.integer_to_double(emit.binary(Llvm::URem, left, right).into_int_value()).into()
         };
-        emit.either(usual, || emit.call(emit.runtime(RuntimeFn::FloatRemainder), &[dividend.into(), divisor.into()]))
+        let ask = || self.runtime.call_any(RuntimeFn::FloatRemainder, &[dividend.into(), divisor.into()]);
+        emit.with_slow_path(of_integers, ask)
     }
 
-    /// The machine's own instruction is right but for NaNs and for zeros of both signs.
-    fn extreme(&self, numbers: &[Any<'l>], wins: FloatPredicate, exact: &str) -> Any<'l> {
-        let (emit, [left, right]) = (self.emit, [0, 1].map(|at| numbers[at].into_float_value()));
+    /// `Math.min` or `Math.max`. The machine's own instruction is right but for NaNs and for zeros of both signs, which are
+    /// left to an intrinsic.
+    fn extreme(&self, left: Double<'l>, right: Double<'l>, wins: FloatPredicate, intrinsic: &str) -> Any<'l> {
+        let emit = self.emit;
         let usual = |other| {
-            let is_plain = emit.compare_floats(FloatPredicate::ONE, left, right);
-            emit.require(emit.or(is_plain, emit.equal(emit.bits_of(left), emit.bits_of(right))), other);
-            emit.select(emit.compare_floats(wins, left, right), left, right)
+            let differ = emit.compare_doubles(ONE, left, right);
+            emit.require(emit.or(differ, emit.equal(emit.bits_of(left), emit.bits_of(right))), other);
+            emit.select(emit.compare_doubles(wins, left, right), left, right)
         };
-        emit.either(usual, || emit.math(exact, numbers).into())
+        emit.with_slow_path(usual, || emit.math(intrinsic, &[left, right]).into())
     }
 
-    fn math(&self, inst: &Inst) -> Any<'l> {
-        let (emit, numbers) = (self.emit, inst.operands.iter().map(|&operand| self.any(operand)).collect::<Vec<_>>());
-        let less = |number, amount: f64| emit.binary(Llvm::FSub, number, emit.float(amount)).into_float_value();
-        match inst.text(0).to_string().as_str() {
-            "abs" => emit.math("fabs", &numbers).into(),
-            "max" => self.extreme(&numbers, FloatPredicate::OGT, "maximum"),
-            "min" => self.extreme(&numbers, FloatPredicate::OLT, "minimum"),
-            name if let Some(function) = MATH_FUNCTIONS.iter().position(|known| *known == name) => {
-                emit.call(emit.runtime(RuntimeFn::FloatFunction), &[emit.word(function as u64).into(), numbers[0]])
+    fn math(&self, function: &Text, numbers: &[Value]) -> Any<'l> {
+        let emit = self.emit;
+        let numbers = Vec::from_iter(numbers.iter().map(|&number| self.double(number)));
+        match (function.to_string().as_str(), &numbers[..]) {
+            ("abs", _) => emit.math("fabs", &numbers).into(),
+            ("max", &[left, right]) => self.extreme(left, right, OGT, "maximum"),
+            ("min", &[left, right]) => self.extreme(left, right, OLT, "minimum"),
+            ("fround", &[number]) => {
+                emit.cast(Llvm::FPExt, emit.cast(Llvm::FPTrunc, number, emit.llvm.f32_type()), emit.double_type())
             }
-            "fround" => {
-                emit.cast(Llvm::FPExt, emit.cast(Llvm::FPTrunc, numbers[0], emit.llvm.f32_type()), emit.float_type())
+            ("round", &[number]) => {
+                let up = emit.math("ceil", &[number]);
+                let less = |amount: f64| emit.binary(Llvm::FSub, up, emit.double(amount)).into_float_value();
+                emit.select(emit.compare_doubles(OGT, less(0.5), number), less(1.0), up)
             }
-            "round" => {
-                let up = emit.math("ceil", &numbers);
-                emit.select(
-                    emit.compare_floats(FloatPredicate::OGT, less(up, 0.5), numbers[0].into_float_value()),
-                    less(up, 1.0),
-                    up,
-                )
+            (name, &[number]) if let Some(position) = MATH_FUNCTIONS.iter().position(|known| *known == name) => {
+                self.runtime.call_any(RuntimeFn::FloatFunction, &[emit.u64(position as u64), number.into()])
             }
-            same => emit.math(same, &numbers).into(),
+            (intrinsic, _) => emit.math(intrinsic, &numbers).into(),
         }
     }
-}
-
-fn bit_operator(opcode: Opcode) -> Option<Llvm> {
-    Some(match opcode {
-        IntAnd => Llvm::And,
-        IntOr => Llvm::Or,
-        IntXor => Llvm::Xor,
-        IntShiftLeft => Llvm::Shl,
-        IntShiftRight => Llvm::AShr,
-        IntShiftRightUnsigned => Llvm::LShr,
-        IntWrappingMultiply => Llvm::Mul,
-        _ => return None,
-    })
 }

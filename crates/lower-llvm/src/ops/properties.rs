@@ -1,156 +1,200 @@
-//! Named properties and private fields, through their caches and the shapes' tables.
+//! Named properties and private fields, through inline caches and the shapes' method tables.
+//!
+//! [`PropertyCache`] says what a cache holds for each kind of access.
 
 use inkwell::IntPredicate::ULE;
-use tsir::internal::Opcode::*;
 use tsir::internal::abi::bits::TAG_STRING;
 use tsir::internal::abi::data::{MethodEntry, PropertyCache};
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::shape::{KEY_OF_NUMBER, KEY_OF_SPECIAL};
-use tsir::internal::abi::layout::{array, header, shape, string};
-use tsir::internal::{Inst, Text};
+use tsir::internal::abi::layout::{header, shape};
+use tsir::internal::prelude::*;
+use tsir::internal::{Symbol, Text};
 
-use super::objects::field;
-use crate::emitter::{self, Label, Pointer};
-use crate::function::Lowering;
+use super::OpLowering;
+use crate::emitter::{Any, Emitter, Label, Path, Pointer, Word, field};
+use crate::symbols;
 
-type Word<'l> = emitter::Int<'l>;
+/// One `PropertyCache`, and the ways of probing it. Each goes to a label if it misses.
+#[derive(Clone, Copy)]
+struct InlineCache<'a, 'l> {
+    emit: &'a Emitter<'l>,
+    address: Pointer<'l>,
+}
 
-impl<'l> Lowering<'_, 'l> {
-    /// The slot where a cache last found a key, if the object has it there with no other `KEY_OF_` bits than these.
-    fn cached_slot(
-        &self,
-        cell: Pointer<'l>,
-        cache: Pointer<'l>,
-        key: Word<'l>,
-        tolerated: Word<'l>,
-        miss: Label<'l>,
-    ) -> Pointer<'l> {
-        let (emit, offset) = (self.emit, self.emit.load_u32(cache, field!(PropertyCache, offset)));
+impl<'l> InlineCache<'_, 'l> {
+    fn key(self) -> Word<'l> {
+        self.emit.load(self.address, field!(PropertyCache, key))
+    }
+
+    /// The slot where a key was last found, if this object has it there with no `KEY_OF_` bits but the tolerated ones.
+    fn slot(self, cell: Pointer<'l>, key: Word<'l>, tolerated: Word<'l>, miss: Label<'l>) -> Pointer<'l> {
+        let emit = self.emit;
+        let offset = emit.load_u32(self.address, field!(PropertyCache, offset));
         let at_offset = |base| emit.index(base, emit.llvm.i8_type(), offset);
-        let keys = emit.pointer(emit.load_structure(emit.pointer(emit.shape(cell)), shape::KEYS));
-        emit.require(emit.compare(ULE, emit.xor(emit.load_structure(at_offset(keys), 0), key), tolerated), miss);
+        let found = emit.load_structure(at_offset(emit.pointer(emit.shape_field(cell, shape::KEYS))), 0);
+        emit.require(emit.compare(ULE, emit.xor(found, key), tolerated), miss);
         at_offset(cell)
     }
 
-    /// What a cache has for objects of this signature.
-    fn cached_result(&self, cell: Pointer<'l>, cache: Pointer<'l>, miss: Label<'l>) -> Word<'l> {
+    /// An own data property.
+    fn load_own(self, object: Word<'l>, miss: Label<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let any_data = emit.word(KEY_OF_NUMBER | KEY_OF_SPECIAL);
+        emit.load(self.slot(emit.require_object(object, miss), self.key(), any_data, miss), 0)
+    }
+
+    /// What has been cached for the objects that have this one's signature.
+    fn result(self, cell: Pointer<'l>, miss: Label<'l>) -> Word<'l> {
         let emit = self.emit;
         let signature = emit.shift_right(emit.load_structure(cell, 0), emit.word(header::SIGNATURE_SHIFT.into()));
-        emit.require(emit.equal(signature, emit.load(cache, field!(PropertyCache, input))), miss);
-        emit.load(cache, field!(PropertyCache, result))
+        emit.require(emit.equal(signature, emit.load(self.address, field!(PropertyCache, input))), miss);
+        emit.load(self.address, field!(PropertyCache, result))
+    }
+}
+
+/// The value in an entry of an object's method table, if one of that entry's fields is as wanted.
+fn table_method<'l>(
+    emit: &Emitter<'l>,
+    object: Word<'l>,
+    entry: i64,
+    (field, wanted): (u32, Word<'l>),
+    miss: Label<'l>,
+) -> Word<'l> {
+    let methods = emit.pointer(emit.shape_field(emit.require_object(object, miss), shape::METHODS));
+    let entry = emit.offset(methods, entry as u32 * size_of::<MethodEntry>() as u32);
+    emit.require(emit.equal(emit.load_structure(entry, field), wanted), miss);
+    emit.load_structure(entry, field!(MethodEntry, value))
+}
+
+impl<'a, 'l> OpLowering<'a, 'l> {
+    fn inline_cache(&self, name: &Text) -> InlineCache<'a, 'l> {
+        InlineCache { emit: self.emit, address: self.tables.new_cache(name) }
     }
 
-    /// The value in an op's entry of the method table, if the entry has this word at this offset.
-    fn table_method(&self, inst: &Inst, field: u32, wanted: Word<'l>, miss: Label<'l>) -> Word<'l> {
-        let (emit, cell) = (self.emit, self.emit.object(self.operand(inst, 0), miss));
-        let methods = emit.pointer(emit.load_structure(emit.pointer(emit.shape(cell)), shape::METHODS));
-        let entry = emit.offset(methods, inst.integer(1) as u32 * size_of::<MethodEntry>() as u32);
-        emit.require(emit.equal(emit.load_structure(entry, field), wanted), miss);
-        emit.load_structure(entry, field!(MethodEntry, value))
+    pub(super) fn get_property(&self, name: &Text, object: Value) -> Word<'l> {
+        self.load_property(name, object, |arguments| self.runtime.call(RuntimeFn::GetProperty, arguments))
     }
 
-    fn fill_method_table(&self, inst: &Inst, cache: Pointer<'l>) -> Word<'l> {
-        self.call(
-            RuntimeFn::GetMethod,
-            &[self.any(inst.operands[0]), cache.into(), self.data.word(inst.integer(1) as u64)],
-        )
-    }
-
-    pub(super) fn check_method(&self, inst: &Inst) -> Word<'l> {
-        let expected = self.emit.address(self.data.info(inst.symbol(2)));
-        let from_table = |miss| self.table_method(inst, field!(MethodEntry, info), expected, miss);
-        self.emit.first_of(&[&from_table], || {
-            self.fill_method_table(inst, self.data.cache(inst.text(0)));
-            from_table(self.exit(inst))
+    pub(super) fn load_cached(&self, name: &Text, object: Value) -> Word<'l> {
+        self.load_property(name, object, |arguments| {
+            self.check_present(self.runtime.call(RuntimeFn::GetDataProperty, arguments))
         })
     }
 
-    pub(super) fn load_property(&self, inst: &Inst) -> Word<'l> {
-        let (emit, value, cache) = (self.emit, self.operand(inst, 0), self.data.cache(inst.text(0)));
-        let (key, any_data) =
-            (|| emit.load(cache, field!(PropertyCache, key)), emit.word(KEY_OF_NUMBER | KEY_OF_SPECIAL));
-        let own = |miss| emit.load(self.cached_slot(emit.object(value, miss), cache, key(), any_data, miss), 0);
-        let inherited = |miss| self.cached_result(emit.object(value, miss), cache, miss);
-        let from_table = |miss| self.table_method(inst, field!(MethodEntry, key), key(), miss);
-        let as_number = |length| emit.bits_of(emit.to_float(length));
-        let of_array = |miss| {
-            let cell = emit.object(value, miss);
-            emit.require(self.is_plain_array(cell), miss);
-            as_number(emit.load_u32(cell, array::LENGTH))
-        };
+    /// `miss` is given the object and the cache.
+    fn load_property(&self, name: &Text, object: Value, miss: impl FnOnce(&[Any<'l>]) -> Word<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let object = self.word(object);
+        let cache = self.inline_cache(name);
+        let own = |miss| cache.load_own(object, miss);
+        let inherited = |miss| cache.result(emit.require_object(object, miss), miss);
+        let as_number = |length| emit.bits_of(emit.integer_to_double(length));
+        let of_array = |miss| as_number(emit.array_length(emit.require_array(object, miss)));
         let of_string = |miss| {
-            emit.require(emit.has_tag(value, TAG_STRING), miss);
-            as_number(emit.load_u32(emit.untagged(value, TAG_STRING), string::LENGTH))
+            emit.require(emit.has_tag(object, TAG_STRING), miss);
+            as_number(emit.string_length(object))
         };
-        let ways: &[&dyn Fn(Label<'l>) -> Word<'l>] = match inst.opcode {
-            LoadMethod => &[&from_table, &own],
-            _ if inst.text(0).is("length") => &[&of_array, &of_string],
-            _ if self.callees.contains(&inst.value()) => &[&inherited, &own],
-            _ => &[&own],
+        let paths: &[Path] = if name.is("length") {
+            &[&of_array, &of_string]
+        } else if self.callees.contains(&self.op.result(self.ir)) {
+            &[&inherited, &own]
+        } else {
+            &[&own]
         };
-        emit.first_of(ways, || match inst.opcode {
-            GetProperty => self.call(RuntimeFn::GetProperty, &[value.into(), cache.into()]),
-            LoadMethod => self.present(inst, self.fill_method_table(inst, cache)),
-            _ => self.present(inst, self.call(RuntimeFn::GetDataProperty, &[value.into(), cache.into()])),
+        emit.first_of(paths, || miss(&[object.into(), cache.address.into()]))
+    }
+
+    /// Has the runtime look a name up, and fill an entry of the method table if it is inherited.
+    fn find_method(&self, object: Word<'l>, cache: InlineCache<'_, 'l>, entry: i64) -> Word<'l> {
+        self.runtime.call(RuntimeFn::GetMethod, &[object.into(), cache.address.into(), self.emit.u64(entry as u64)])
+    }
+
+    pub(super) fn load_method(&self, name: &Text, entry: i64, object: Value) -> Word<'l> {
+        let object = self.word(object);
+        let cache = self.inline_cache(name);
+        let from_table = |miss| table_method(self.emit, object, entry, (field!(MethodEntry, key), cache.key()), miss);
+        let own = |miss| cache.load_own(object, miss);
+        self.emit.first_of(&[&from_table, &own], || self.check_present(self.find_method(object, cache, entry)))
+    }
+
+    pub(super) fn check_method(&self, name: &Text, entry: i64, expected: &Symbol, object: Value) -> Word<'l> {
+        let emit = self.emit;
+        let object = self.word(object);
+        let expected = emit.address(symbols::info(emit, expected));
+        let from_table = |miss| table_method(emit, object, entry, (field!(MethodEntry, info), expected), miss);
+        emit.first_of(&[&from_table], || {
+            self.find_method(object, self.inline_cache(name), entry);
+            from_table(self.exit())
         })
     }
 
-    /// Stores an operand in a slot of an object.
-    fn fill(&self, inst: &Inst, position: usize, cell: Pointer<'l>, slot: Pointer<'l>) -> Word<'l> {
-        self.emit.store_data(slot, 0, self.operand(inst, position));
-        if self.may_be_cell(inst, position) {
-            self.barrier(cell);
-        }
-        self.emit.word(0)
+    /// Any of the generic ops that store or define a named property.
+    pub(super) fn set_property(&self, name: &Text, object: Value, value: Value) -> Word<'l> {
+        self.store_property(name, object, value, |arguments| self.runtime.call(self.runtime_function(), arguments))
     }
 
-    pub(super) fn store_property(&self, inst: &Inst) -> Word<'l> {
-        let (emit, cache) = (self.emit, self.data.cache(inst.text(0)));
-        let [target, value] = [0, 1].map(|position| self.operand(inst, position));
+    pub(super) fn store_cached(&self, name: &Text, object: Value, value: Value) {
+        self.store_property(name, object, value, |arguments| {
+            self.guard(self.emit.is(self.runtime.call(RuntimeFn::SetDataProperty, arguments), 1));
+            self.emit.word(0)
+        });
+    }
+
+    /// `miss` is given the object, the value and the cache. The result says only whether that threw.
+    fn store_property(
+        &self,
+        name: &Text,
+        object: Value,
+        stored: Value,
+        miss: impl FnOnce(&[Any<'l>]) -> Word<'l>,
+    ) -> Word<'l> {
+        let emit = self.emit;
+        let object = self.word(object);
+        let value = self.word(stored);
+        let cache = self.inline_cache(name);
         let replace = |miss| {
-            let is_number = if self.source(inst, 1) == Some(Box) { emit.truth(true) } else { emit.is_number(value) };
-            let (cell, key) = (emit.object(target, miss), emit.load(cache, field!(PropertyCache, key)));
-            self.fill(inst, 1, cell, self.cached_slot(cell, cache, key, emit.widen(is_number), miss))
-        };
-        let add = |miss| {
-            let cell = emit.object(target, miss);
-            emit.store(cell, 0, emit.or(self.cached_result(cell, cache, miss), emit.load_u8(cell, header::STATE)));
-            emit.store(
-                emit.index(cell, emit.llvm.i8_type(), emit.load_u32(cache, field!(PropertyCache, added_at))),
-                0,
-                value,
-            );
-            self.barrier(cell);
+            // Widened, this truth is the bit `KEY_OF_NUMBER`: a slot that claims a number will do only for one.
+            let is_number = if self.is_certainly_number(stored) { emit.truth(true) } else { emit.is_number(value) };
+            let cell = emit.require_object(object, miss);
+            self.store_into(cell, cache.slot(cell, cache.key(), emit.widen(is_number), miss), stored);
             emit.word(0)
         };
-        let ask = |function| self.call(function, &[target.into(), value.into(), cache.into()]);
-        emit.first_of(&[&replace, &add], || match inst.opcode {
-            SetProperty => ask(RuntimeFn::SetProperty),
-            SloppySetProperty => ask(RuntimeFn::SloppySetProperty),
-            DefineProperty => ask(RuntimeFn::DefineProperty),
-            _ => self.checked(inst, emit.is(ask(RuntimeFn::SetDataProperty), 1)),
-        })
+        let add = |miss| {
+            let cell = emit.require_object(object, miss);
+            emit.replace_header(cell, cache.result(cell, miss));
+            let offset = emit.load_u32(cache.address, field!(PropertyCache, added_at));
+            emit.store(emit.index(cell, emit.llvm.i8_type(), offset), 0, value);
+            self.runtime.barrier(cell);
+            emit.word(0)
+        };
+        emit.first_of(&[&replace, &add], || miss(&[object.into(), value.into(), cache.address.into()]))
     }
 
-    pub(super) fn load_private(&self, inst: &Inst) -> Word<'l> {
-        let (emit, cache, [object, name]) =
-            (self.emit, self.data.cache(&Text::default()), [0, 1].map(|at| self.operand(inst, at)));
-        let own = |miss| emit.load(self.cached_slot(emit.object(object, miss), cache, name, emit.word(0), miss), 0);
-        emit.first_of(&[&own], || {
-            self.present(inst, self.call(RuntimeFn::FindPrivate, &[object.into(), name.into(), cache.into()]))
-        })
+    pub(super) fn load_private(&self, object: Value, name: Value) -> Word<'l> {
+        let emit = self.emit;
+        let object = self.word(object);
+        let name = self.word(name);
+        let cache = self.inline_cache(&Text::default());
+        let own = |miss| emit.load(cache.slot(emit.require_object(object, miss), name, emit.word(0), miss), 0);
+        let arguments = [object.into(), name.into(), cache.address.into()];
+        emit.first_of(&[&own], || self.check_present(self.runtime.call(RuntimeFn::FindPrivate, &arguments)))
     }
 
-    pub(super) fn store_private(&self, inst: &Inst) -> Word<'l> {
-        let (emit, cache, [object, name]) =
-            (self.emit, self.data.cache(&Text::default()), [0, 1].map(|at| self.operand(inst, at)));
+    pub(super) fn store_private(&self, object: Value, name: Value, value: Value) {
+        let emit = self.emit;
+        let object = self.word(object);
+        let name = self.word(name);
+        let cache = self.inline_cache(&Text::default());
         let own = |miss| {
-            let cell = emit.object(object, miss);
-            self.fill(inst, 2, cell, self.cached_slot(cell, cache, name, emit.word(0), miss))
+            let cell = emit.require_object(object, miss);
+            self.store_into(cell, cache.slot(cell, name, emit.word(0), miss), value);
+            emit.word(0)
         };
         emit.first_of(&[&own], || {
-            let arguments = [object.into(), name.into(), self.any(inst.operands[2]), cache.into()];
-            self.checked(inst, emit.is(self.call(RuntimeFn::ReplacePrivate, &arguments), 1))
-        })
+            let arguments = [object.into(), name.into(), self.values.get(value), cache.address.into()];
+            self.guard(emit.is(self.runtime.call(RuntimeFn::ReplacePrivate, &arguments), 1));
+            emit.word(0)
+        });
     }
 }

@@ -1,16 +1,28 @@
 //! The elements of typed arrays.
+//!
+//! The `low` ops come after guards, and are bare loads and stores. The `machine` ops may be given anything, so each tests its
+//! operands inline, and leaves to the runtime all that is not an element of the class that it expects.
 
-use inkwell::FloatPredicate::ORD;
+use inkwell::IntPredicate::ULT;
 use inkwell::types::BasicTypeEnum;
-use inkwell::values::InstructionOpcode::{FPExt, FPTrunc, SExt, ZExt};
-use tsir::internal::Opcode::*;
-use tsir::internal::abi::layout::{kind, typed_array};
-use tsir::internal::{ElementType, Inst};
+use inkwell::values::InstructionOpcode::{FAdd, FPExt, FPTrunc, SIToFP, UIToFP};
+use tsir::internal::abi::functions::RuntimeFn;
+use tsir::internal::abi::layout::{context, kind, typed_array};
+use tsir::internal::prelude::*;
+use tsir::internal::{ElementType, LANES, Text, View};
 
-use crate::emitter::Any;
-use crate::function::Lowering;
+use super::OpLowering;
+use crate::emitter::{Any, Double, Label, Pointer, Word};
 
-impl<'l> Lowering<'_, 'l> {
+fn is_float(element: ElementType) -> bool {
+    matches!(element, ElementType::Float32 | ElementType::Float64)
+}
+
+fn is_signed(element: ElementType) -> bool {
+    element.range().is_some_and(|(least, _)| least < 0)
+}
+
+impl<'l> OpLowering<'_, 'l> {
     fn stored_type(&self, element: ElementType) -> BasicTypeEnum<'l> {
         let llvm = self.emit.llvm;
         match (element, element.size()) {
@@ -22,43 +34,139 @@ impl<'l> Lowering<'_, 'l> {
         }
     }
 
-    pub(super) fn typed_array_op(&self, inst: &Inst) -> Option<Any<'l>> {
-        let (emit, operand) = (self.emit, |position| self.operand(inst, position));
-        let element = || ElementType::ALL[inst.integer(0) as usize];
-        let (ty, any) = (|| self.stored_type(element()), |position: usize| self.any(inst.operands[position]));
-        let place = || emit.index(any(0).into_pointer_value(), ty(), operand(1));
-        Some(match inst.opcode {
-            CheckTypedArray => {
-                let found = emit.kind(emit.object(operand(0), self.exit(inst)));
-                self.checked(inst, emit.is(found, (kind::TYPED_ARRAY + element() as u8).into())).into()
+    /// What has been loaded from elements, as a double or a vector of them.
+    fn decode(&self, element: ElementType, loaded: Any<'l>) -> Any<'l> {
+        let emit = self.emit;
+        let ty = if loaded.is_vector_value() { emit.vector_type() } else { emit.double_type() };
+        match element {
+            ElementType::Float64 => emit.canonicalize_nans(loaded),
+            ElementType::Float32 => emit.canonicalize_nans(emit.cast(FPExt, loaded, ty)),
+            _ => emit.cast(if is_signed(element) { SIToFP } else { UIToFP }, loaded, ty),
+        }
+    }
+
+    /// What to store for a double or, in an array of integers, for a word.
+    fn encode(&self, element: ElementType, stored: Any<'l>) -> Any<'l> {
+        let ty = self.stored_type(element);
+        match element {
+            ElementType::Float64 => stored,
+            ElementType::Float32 => self.emit.cast(FPTrunc, stored, ty),
+            _ => self.emit.narrow(stored.into_int_value(), ty.into_int_type()).into(),
+        }
+    }
+
+    fn typed_element(&self, element: ElementType, data: Value, index: Value) -> Pointer<'l> {
+        self.emit.index(self.pointer(data), self.stored_type(element), self.word(index))
+    }
+
+    fn load_typed(&self, element: ElementType, data: Value, index: Value) -> Any<'l> {
+        self.emit.load_as(self.stored_type(element), self.typed_element(element, data, index), 0)
+    }
+
+    pub(super) fn load_integer(&self, element: ElementType, data: Value, index: Value) -> Word<'l> {
+        self.emit.extend(self.load_typed(element, data, index).into_int_value(), is_signed(element))
+    }
+
+    pub(super) fn load_float(&self, element: ElementType, data: Value, index: Value) -> Any<'l> {
+        self.decode(element, self.load_typed(element, data, index))
+    }
+
+    pub(super) fn store_typed(&self, element: ElementType, data: Value, index: Value, stored: Value) {
+        self.emit.store(self.typed_element(element, data, index), 0, self.encode(element, self.values.get(stored)));
+    }
+
+    /// The type of element that a `machine` op names, if it is to have a fast path.
+    fn inline_element_type(&self, class: &Text) -> Option<ElementType> {
+        class.element_type().filter(|&element| self.is_fast() && (is_float(element) || element.range().is_some()))
+    }
+
+    /// The address of so many elements, if the array is a plain one of this type and has them all.
+    fn require_elements(
+        &self,
+        element: ElementType,
+        array: Value,
+        index: Value,
+        count: usize,
+        other: Label<'l>,
+    ) -> Pointer<'l> {
+        let emit = self.emit;
+        let cell = emit.require_kind(self.word(array), kind::TYPED_ARRAY + element as u8, other);
+        emit.require(self.runtime.flag(context::TYPED_ARRAYS_INTACT), other);
+        let index = match index.definition(self.ir) {
+            Some(View::ToFloat { integer }) => self.word(integer),
+            _ => {
+                let (integer, is_exact) = emit.exact_integer(self.double(index), emit.llvm.i64_type());
+                emit.require(is_exact, other);
+                integer
             }
-            TypedLength => emit.load_u32(emit.cell(operand(0)), typed_array::LENGTH).into(),
-            TypedData => emit.load_pointer(emit.cell(operand(0)), typed_array::DATA).into(),
-            LoadInteger => {
-                let is_signed = element().range().is_some_and(|(least, _)| least < 0);
-                emit.cast(if is_signed { SExt } else { ZExt }, emit.load_as(ty(), place(), 0), emit.word_type())
+        };
+        // With the length shortened so, one unsigned comparison covers a negative index and the last element too.
+        let shortened = [emit.load_u32(cell, typed_array::LENGTH).into(), emit.u64(count as u64 - 1)];
+        let starts = emit.intrinsic("llvm.usub.sat", &[emit.word_type()], &shortened).into_int_value();
+        emit.require(emit.compare(ULT, index, starts), other);
+        emit.index(emit.load_pointer(cell, typed_array::DATA), self.stored_type(element), index)
+    }
+
+    /// The arguments by which the runtime knows the element that is so many lanes after an index.
+    fn element_for_runtime(&self, array: Value, index: Value, lane: usize) -> [Any<'l>; 2] {
+        let index = self.values.get(index);
+        let index = if lane == 0 { index } else { self.emit.binary(FAdd, index, self.emit.double(lane as f64)) };
+        [self.values.get(array), index]
+    }
+
+    fn load_slowly(&self, array: Value, index: Value, lane: usize) -> Any<'l> {
+        self.runtime.call_any(RuntimeFn::LoadNumberElement, &self.element_for_runtime(array, index, lane))
+    }
+
+    pub(super) fn load_number(&self, class: &Text, array: Value, index: Value) -> Any<'l> {
+        let slow = || self.load_slowly(array, index, 0);
+        let Some(element) = self.inline_element_type(class) else { return slow() };
+        let fast = |other| {
+            let address = self.require_elements(element, array, index, 1, other);
+            self.decode(element, self.emit.load_as(self.stored_type(element), address, 0))
+        };
+        self.emit.with_slow_path(fast, slow)
+    }
+
+    pub(super) fn load_vector(&self, class: &Text, array: Value, index: Value) -> Any<'l> {
+        let emit = self.emit;
+        let slow = || emit.vector(std::array::from_fn(|lane| self.load_slowly(array, index, lane).into_float_value()));
+        let Some(element) = self.inline_element_type(class) else { return slow() };
+        let ty = match self.stored_type(element) {
+            BasicTypeEnum::FloatType(float) => float.vec_type(LANES as u32),
+            integer => integer.into_int_type().vec_type(LANES as u32),
+        };
+        let fast = |other| {
+            let address = self.require_elements(element, array, index, LANES, other);
+            self.decode(element, emit.load_aligned(ty, address, element.size() as u32))
+        };
+        emit.with_slow_path(fast, slow)
+    }
+
+    /// Stores one number, or a vector's lanes, from an index on. LLVM joins adjacent stores again.
+    pub(super) fn store_numbers(&self, class: &Text, array: Value, index: Value, numbers: &[Double<'l>]) {
+        let emit = self.emit;
+        let slow = || {
+            for (lane, &number) in numbers.iter().enumerate() {
+                let [array, index] = self.element_for_runtime(array, index, lane);
+                self.runtime.call(RuntimeFn::StoreNumberElement, &[array, index, number.into()]);
             }
-            LoadFloat => {
-                let loaded = emit.load_as(ty(), place(), 0);
-                let number = if element() == ElementType::Float32 {
-                    emit.cast(FPExt, loaded, emit.float_type())
-                } else {
-                    loaded
-                };
-                // A NaN from memory may have the bits of any value.
-                let number = number.into_float_value();
-                emit.select(emit.compare_floats(ORD, number, number), number, emit.float(f64::NAN))
-            }
-            StoreInteger | StoreFloat => {
-                let value = match element() {
-                    ElementType::Float64 => any(2),
-                    ElementType::Float32 => emit.cast(FPTrunc, any(2), ty()),
-                    _ => emit.narrow(operand(2), ty().into_int_type()).into(),
-                };
-                emit.store(place(), 0, value);
-                value
-            }
-            _ => return None,
-        })
+        };
+        // Clamping rounds to the nearest, which truncating does not do.
+        let Some(element) = self.inline_element_type(class).filter(|&it| it != ElementType::Uint8Clamped) else {
+            return slow();
+        };
+        let other = emit.new_label();
+        let after = emit.new_label();
+        let address = self.require_elements(element, array, index, numbers.len(), other);
+        for (lane, &number) in numbers.iter().enumerate() {
+            let stored = if is_float(element) { number.into() } else { self.truncate(number).into() };
+            emit.store(address, (lane * element.size()) as u32, self.encode(element, stored));
+        }
+        emit.jump(after);
+        emit.position_at(other);
+        slow();
+        emit.jump(after);
+        emit.position_at(after);
     }
 }

@@ -27,6 +27,8 @@ pub enum AbiType {
 pub enum Behaviour {
     /// Neither touches memory nor takes the context.
     pure,
+    /// Only reads memory.
+    reads,
     /// Does not collect, run the program's code or throw.
     leaf,
     /// May collect, but does not run the program's code or throw.
@@ -312,6 +314,10 @@ runtime_functions! {
     /// Gives a `VALUE_ARRAY` the kind `NUMBER_ARRAY` if all its elements are numbers. Calling it again and again on an
     /// array that does not fit takes amortised constant time.
     NarrowArray(array: Value) -> Void [leaf];
+    /// What `machine.float_load` gives, for any operands. Its only NaN is the canonical one.
+    LoadNumberElement(array: Value, index: Float) -> Float [reads];
+    /// What `machine.float_store` does, for any operands.
+    StoreNumberElement(array: Value, index: Float, number: Float) -> Void [leaf];
     /// Deoptimises: continues in generic code after a failed guard. See `Exit`. `values` also serves as `reentry`.
     Deoptimize(exit: Pointer, values: Pointer) -> Value [throws];
     /// Copies an `ExitFrame`'s values to their slots in `frame`, and returns its point.

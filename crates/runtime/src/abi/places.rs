@@ -53,7 +53,7 @@ impl Place {
     /// That of a call which the source does not have.
     pub const HIDDEN: Self = Self { function: u32::MAX, line: 0, column: 0 };
     /// The place of a call of `Deoptimize`. It stands for the inlined callers whose generic copies have yet to be entered.
-    pub const LEAVING: Self = Self { line: 1, ..Self::HIDDEN };
+    pub const DEOPTIMIZING: Self = Self { line: 1, ..Self::HIDDEN };
 }
 
 /// A function as a stack trace shows it.

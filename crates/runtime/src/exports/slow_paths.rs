@@ -31,6 +31,11 @@ fn unpack(exit_frame: &ExitFrame, values: *mut u64, frame: *mut u64) -> usize {
     exit_frame.point as usize
 }
 
+/// The index that a number is, counting `-0` as 0. A huge one becomes `usize::MAX`, which is never in range.
+fn exact_index(number: f64) -> Option<usize> {
+    (number >= 0.0 && number.trunc() == number).then_some(number as usize)
+}
+
 exports! {
     fn UnitString(cx, unit: usize) -> Value { cx.unit_string(unit as u16).into() }
     fn Deoptimize(cx, exit: &Exit, values: *mut u64) -> Value { deoptimize(cx, exit, values) }
@@ -42,6 +47,17 @@ exports! {
         let length = string.len() as i64;
         let [start, end] = [start, end].map(|index| (if index < 0 { length + index } else { index }).clamp(0, length) as usize);
         string.slice(cx, start, end.max(start)).into()
+    }
+
+    fn LoadNumberElement(_cx, array: Value, index: f64) -> f64 {
+        let element = array.as_typed_array().zip(exact_index(index)).and_then(|(view, index)| view.number_at(index));
+        element.filter(|number| !number.is_nan()).unwrap_or(f64::NAN)
+    }
+
+    fn StoreNumberElement(_cx, array: Value, index: f64, number: f64) -> () {
+        if let Some((view, index)) = array.as_typed_array().zip(exact_index(index)) {
+            view.put_number(index, number);
+        }
     }
 
     fn Flatten(cx, string: Value) -> () {

@@ -122,6 +122,26 @@ fn a_spread_hole_is_undefined() {
 }
 
 #[test]
+fn only_a_typed_array_of_numbers_has_number_elements() {
+    let cx = &mut *bare_context();
+    let [bytes, bigints] = [Builtin::Uint8Array, Builtin::BigInt64Array].map(|class| {
+        let class = cx.constructor(class).into();
+        cx.construct(class, class, &[2.into()]).unwrap()
+    });
+    StoreNumberElement(cx, bytes, -0.0, 257.5);
+    assert_eq!(LoadNumberElement(cx, bytes, 0.0), 1.0);
+    for index in [-1.0, 0.5, 2.0, 1e300, f64::INFINITY, f64::NAN] {
+        StoreNumberElement(cx, bytes, index, 7.0);
+        assert!(LoadNumberElement(cx, bytes, index).is_nan());
+    }
+    assert_eq!([0.0, 1.0].map(|index| LoadNumberElement(cx, bytes, index)), [1.0, 0.0]);
+    for other in samples(cx).into_iter().filter(|sample| sample.as_typed_array().is_none()).chain([bigints]) {
+        StoreNumberElement(cx, other, 0.0, 7.0);
+        assert!(LoadNumberElement(cx, other, 0.0).is_nan());
+    }
+}
+
+#[test]
 fn only_an_offered_variable_has_a_place() {
     let cx = &mut *bare_context();
     let variable = Box::leak(Box::new(Cell::new(Value::EMPTY.bits())));

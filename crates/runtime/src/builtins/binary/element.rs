@@ -19,14 +19,18 @@ impl ElementType {
             let low = crate::builtins::bigint::to_integer(cx, value)? & Integer::from(u64::MAX);
             return Ok(low.to_u64().unwrap_or_default());
         }
-        let number = value.to_number(cx)?;
-        Ok(match self {
+        value.to_number(cx).map(|number| self.bits_of(number))
+    }
+
+    #[inline]
+    pub(super) fn bits_of(self, number: f64) -> u64 {
+        match self {
             Float64 => number.to_bits(),
             Float32 => (number as f32).to_bits().into(),
             Float16 => to_float16(number).to_bits().into(),
             Uint8Clamped => (number.round_ties_even() as u8).into(),
             _ => (to_int32(number) as u32).into(),
-        })
+        }
     }
 
     #[inline]
@@ -39,7 +43,7 @@ impl ElementType {
     }
 
     #[inline]
-    fn number(self, bits: u64) -> f64 {
+    pub(super) fn number(self, bits: u64) -> f64 {
         match self {
             Int8 => (bits as i8).into(),
             Int16 => (bits as i16).into(),

@@ -100,6 +100,18 @@ impl View {
         self.place(index).map(|bytes| self.ty().decode(cx, element::read(bytes)))
     }
 
+    /// The element at an index, unless the array holds bigints. If it is a NaN, it may have any bits.
+    pub fn number_at(&self, index: usize) -> Option<f64> {
+        self.place(index).filter(|_| !self.ty().is_bigint()).map(|bytes| self.ty().number(element::read(bytes)))
+    }
+
+    /// Stores a number if the index is in range, unless the array holds bigints.
+    pub fn put_number(&self, index: usize, number: f64) {
+        if let Some(bytes) = self.place(index).filter(|_| !self.ty().is_bigint()) {
+            element::write(bytes, self.ty().bits_of(number));
+        }
+    }
+
     /// Converts a value, and stores it if the index is then in range.
     #[inline]
     pub fn put(&self, cx: &mut Context, index: usize, value: Value) -> Completion<()> {

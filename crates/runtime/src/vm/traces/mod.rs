@@ -130,7 +130,7 @@ impl Traces {
             let table = &units[unit].calls;
             let mut show = |place: Place| place == Place::HIDDEN || visit(unit, table, place);
             for site in table.sites_at(frame.address) {
-                let goes_on = if site.place == Place::LEAVING {
+                let goes_on = if site.place == Place::DEOPTIMIZING {
                     exits = exits.saturating_sub(1);
                     self.waiting.get(exits).is_none_or(|callers| callers.iter().all(|caller| show(caller.place)))
                 } else {

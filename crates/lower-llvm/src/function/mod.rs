@@ -1,0 +1,240 @@
+//! Lowering one function. Its state is in parts that each know only what they need:
+//!
+//! | Part | Knows |
+//! |---|---|
+//! | [`Values`] | where each SSA value is |
+//! | [`Blocks`] | the label and the phi nodes of each block |
+//! | [`Exits`] | the checkpoints that guards deoptimise to |
+//! | [`Locator`], [`Variables`] | what stack traces and debuggers are told |
+//!
+//! This file walks the blocks and lowers what steers control. Every other op goes to [`OpLowering`].
+
+mod blocks;
+mod entry;
+mod exits;
+mod generic_copy;
+mod values;
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+use tsir::internal::abi::bits::THREW;
+use tsir::internal::prelude::*;
+use tsir::internal::{Cfg, Form, Opcode, View};
+
+use self::blocks::Blocks;
+pub(crate) use self::exits::Exits;
+use self::generic_copy::GenericCopy;
+pub(crate) use self::values::Values;
+use crate::data::{self, Tables};
+use crate::dwarf::{Dwarf, Locator, Variables};
+use crate::emitter::{Any, Emitter, Label};
+use crate::ops::{Mode, OpLowering};
+use crate::options::Options;
+use crate::plan::Linkage;
+use crate::runtime::{Runtime, RuntimeFunctions};
+
+/// What the functions of a unit share.
+#[derive(Clone, Copy)]
+pub(crate) struct UnitContext<'a, 'l> {
+    pub emit: &'a Emitter<'l>,
+    pub tables: &'a Tables<'a, 'l>,
+    pub runtime: &'a RuntimeFunctions<'a, 'l>,
+    pub dwarf: &'a Dwarf<'a, 'l>,
+    pub options: &'a Options,
+}
+
+/// Adds a function's code and its `FunctionInfo` to a unit.
+pub(crate) fn lower(unit: UnitContext, ir: &Module, function: FunctionOp, linkage: &Linkage) {
+    let emit = unit.emit;
+    let form = Form::of(ir, function);
+    let native = entry::begin(unit, ir, function, form, linkage.is_called_directly);
+    if form != Form::Generic {
+        data::define_info(emit, &function.header(ir), linkage.instance_slots);
+    }
+
+    // All these reserve their room on the stack now, in the first block, where LLVM makes it part of the fixed frame.
+    let ops = function.operations(ir);
+    let locator = &Locator::new(unit.dwarf, ir, function, &ops, native);
+    // A generic copy may start anywhere, so it cannot keep its variables' words up to date.
+    let variables = &Variables::new(locator, ir, if form == Form::Generic { &[] } else { &ops });
+    let generic_copy = (form == Form::Generic).then(|| GenericCopy::new(emit, ir, function, native));
+    let values = &Values::new(emit, unit.tables, ir, &ops, generic_copy.as_ref().map(GenericCopy::frame));
+    let is_fast = form == Form::Fast;
+    let exits = &Exits::new(emit, ir, if is_fast { &ops } else { &[] }, is_fast.then_some(linkage.most_handed_back));
+
+    let walk = Walk {
+        unit,
+        ir,
+        mode: match form {
+            Form::Fast => Mode::Fast,
+            Form::Plain if unit.options.debug_folder.is_some() => Mode::Stepping,
+            Form::Plain | Form::Generic => Mode::Compact,
+        },
+        runtime: unit.runtime.within(native),
+        values,
+        blocks: &Blocks::new(emit, ir, function, values),
+        exits,
+        locator,
+        variables,
+        generic_copy: generic_copy.as_ref(),
+        callees: &if is_fast { callees(ir, &ops) } else { FxHashSet::default() },
+        unwind: OnceCell::new(),
+    };
+    match &generic_copy {
+        Some(copy) => {
+            copy.resume(walk.runtime, walk.blocks, linkage.resume_points, |op, result| walk.finish_op(op, result))
+        }
+        None if linkage.is_called_directly => {
+            // The generic entry has checked the stack, so only a chain of direct calls can overflow it.
+            let checks_stack = ops.iter().any(|op| op.is(ir, Opcode::CallDirect));
+            walk.prologue(function, &native.get_params()[1..], checks_stack);
+        }
+        None => walk.prologue(function, &entry::parameters(unit, ir, function, native), true),
+    }
+    walk.body(function);
+}
+
+/// The values that some of these ops call.
+fn callees(ir: &Module, ops: &[OpRef]) -> FxHashSet<Value> {
+    let calls =
+        ops.iter().filter(|op| matches!(op.opcode(ir), Opcode::Call | Opcode::IsFunction | Opcode::CheckFunction));
+    let callee = |op: &OpRef| match op.view(ir) {
+        View::Call { callee, .. }
+        | View::IsFunction { value: callee, .. }
+        | View::CheckFunction { function: callee, .. } => Some(callee.underlying(ir)),
+        _ => None,
+    };
+    calls.filter_map(callee).collect()
+}
+
+/// One pass over a function's blocks. They are in reverse postorder, so each value is lowered before its uses.
+struct Walk<'a, 'l> {
+    unit: UnitContext<'a, 'l>,
+    ir: &'a Module,
+    /// That of every op that is not cold.
+    mode: Mode,
+    runtime: Runtime<'a, 'l>,
+    values: &'a Values<'a, 'l>,
+    blocks: &'a Blocks<'a, 'l>,
+    exits: &'a Exits<'a, 'l>,
+    locator: &'a Locator<'a, 'l>,
+    variables: &'a Variables<'a, 'l>,
+    generic_copy: Option<&'a GenericCopy<'a, 'l>>,
+    callees: &'a FxHashSet<Value>,
+    /// The block that passes an exception on to the caller.
+    unwind: OnceCell<Label<'l>>,
+}
+
+impl<'a, 'l> Walk<'a, 'l> {
+    /// Enters the first block with these values for its parameters.
+    fn prologue(&self, function: FunctionOp, given: &[Any<'l>], checks_stack: bool) {
+        // A debugger stops before the first branch, so the parameters must be visible by then.
+        self.variables.show_parameters(self.ir, function, given);
+        self.locator.at_start();
+        if checks_stack {
+            self.runtime.check_stack();
+        }
+        let entry = function.entry(self.ir);
+        for (parameter, &given) in entry.parameters(self.ir).into_iter().zip(given) {
+            self.values.define(parameter, given);
+        }
+        self.unit.emit.jump(self.blocks.label(entry));
+    }
+
+    fn body(&self, function: FunctionOp) {
+        let entry = function.entry(self.ir);
+        let cfg = self.unit.options.polls.then(|| Cfg::new(self.ir, function));
+        for block in function.blocks(self.ir) {
+            self.unit.emit.position_at(self.blocks.label(block));
+            if self.mode == Mode::Stepping {
+                self.locator.start_block(self.ir, block, block == entry);
+            }
+            if cfg.as_ref().is_some_and(|cfg| block == entry || cfg.repeats(block)) {
+                self.runtime.poll();
+            }
+            self.block(block);
+        }
+        if self.mode == Mode::Fast {
+            // The other targets of `low.enter` are where the generic copy hands each loop back.
+            let loops = entry.terminator(self.ir).targets(self.ir).into_iter().skip(1);
+            let stubs = self
+                .exits
+                .emit_stubs(self.values, self.locator, |op| self.lowering(op, Mode::Compact).result(&op.view(self.ir)));
+            self.exits.emit_deoptimization(&stubs, self.runtime, self.locator, loops.map(|it| self.blocks.edge(&it)));
+        }
+    }
+
+    fn block(&self, block: Block) {
+        let ir = self.ir;
+        let mut mode = self.mode;
+        for op in block.ops(ir) {
+            self.blocks.arrive_at(op);
+            self.locator.at(ir, op);
+            match op.opcode(ir) {
+                Opcode::Cold => mode = Mode::Compact,
+                // Only the exits read these.
+                Opcode::Checkpoint | Opcode::Outermost | Opcode::Preheader | Opcode::Defer => {}
+                opcode if self.values.is_rematerialized(opcode) || self.exits.defers(op) => {}
+                opcode if opcode.is_terminator() => self.terminator(op, mode),
+                _ => self.op(op, mode),
+            }
+        }
+    }
+
+    fn lowering(&self, op: OpRef, mode: Mode) -> OpLowering<'a, 'l> {
+        let UnitContext { emit, tables, options, .. } = self.unit;
+        let Self { ir, runtime, values, exits, callees, .. } = *self;
+        OpLowering { op, mode, ir, emit, tables, runtime, values, exits, callees, linked_names: &options.linked_names }
+    }
+
+    fn op(&self, op: OpRef, mode: Mode) {
+        match op.view(self.ir) {
+            View::LoopEntry { number, live } => {
+                if let Some(copy) = self.generic_copy {
+                    copy.hand_back_loop(self.values, number, &live);
+                }
+            }
+            View::HandedBack { position } => self.finish_op(op, self.exits.handed_back(position).into()),
+            view if let Some((local, shown)) = view.shown() => {
+                self.variables.show(local, op.opcode(self.ir), self.values.get(shown).into_int_value())
+            }
+            view if op.try_result(self.ir).is_some() => self.finish_op(op, self.lowering(op, mode).result(&view)),
+            view => self.lowering(op, mode).perform(&view),
+        }
+    }
+
+    /// Defines an op's result. If that says that the op threw, and nothing here catches it, the function returns.
+    fn finish_op(&self, op: OpRef, result: Any<'l>) {
+        let emit = self.unit.emit;
+        self.values.define(op.result(self.ir), result);
+        if op.opcode(self.ir).may_throw() && !op.is_caught(self.ir) {
+            let unwind = *self.unwind.get_or_init(|| {
+                let unwind = emit.new_label();
+                emit.in_block(unwind, || self.locator.nowhere(|| emit.ret(emit.word(THREW))));
+                unwind
+            });
+            emit.require(emit.is_not(result.into_int_value(), THREW), unwind);
+        }
+    }
+
+    fn terminator(&self, op: OpRef, mode: Mode) {
+        let emit = self.unit.emit;
+        let word = |value| self.values.get(value).into_int_value();
+        let branch = |truth, then, otherwise| emit.branch(truth, self.blocks.edge(then), self.blocks.edge(otherwise));
+        match (op.view(self.ir), &op.targets(self.ir)[..]) {
+            (View::Jump {} | View::Enter {}, [target, ..]) => self.blocks.jump(target),
+            (View::If { truth }, [then, otherwise]) => branch(word(truth), then, otherwise),
+            (View::Branch { condition }, [then, otherwise]) => {
+                branch(self.lowering(op, mode).truthy(condition), then, otherwise)
+            }
+            (View::IfThrew { result }, [handler, normal]) => {
+                emit.require(emit.is_not(word(result), THREW), self.blocks.edge(handler));
+                self.blocks.jump(normal);
+            }
+            (View::Return { value }, []) => emit.ret(word(value)),
+            (View::Unreachable {}, []) => emit.unreachable(),
+            (view, _) => unreachable!("the verifier allows no such terminator as {view:?}"),
+        }
+    }
+}

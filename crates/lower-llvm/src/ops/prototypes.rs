@@ -1,0 +1,68 @@
+//! Prototypes: those that classes give their instances, what they pass on, and `instanceof`.
+
+use tsir::internal::abi::bits::{EMPTY, TAG_OBJECT};
+use tsir::internal::abi::data::PropertyCache;
+use tsir::internal::abi::functions::RuntimeFn;
+use tsir::internal::{Text, Value};
+
+use super::OpLowering;
+use crate::emitter::{Any, Word, field};
+
+impl<'l> OpLowering<'_, 'l> {
+    /// What a cache has for one object. Otherwise `miss` is given the operand and the cache.
+    fn memoized(&self, name: &Text, operand: Value, miss: impl FnOnce([Any<'l>; 2]) -> Word<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let input = self.word(operand);
+        let cache = self.tables.new_cache(name);
+        let hit = |miss| {
+            // An empty cache's input has the bits of the number 0, which must not be taken for a hit.
+            emit.require_object(input, miss);
+            emit.require(emit.equal(emit.load(cache, field!(PropertyCache, input)), input), miss);
+            emit.load(cache, field!(PropertyCache, result))
+        };
+        emit.first_of(&[&hit], || miss([input.into(), cache.into()]))
+    }
+
+    pub(super) fn load_inherited(&self, name: &Text, is_getter: i64, prototype: Value) -> Word<'l> {
+        self.memoized(name, prototype, |[prototype, cache]| {
+            let arguments = [prototype, cache, self.emit.u64(is_getter as u64)];
+            self.check_present(self.runtime.call(RuntimeFn::GetInherited, &arguments))
+        })
+    }
+
+    pub(super) fn instance_prototype(&self, class: Value) -> Word<'l> {
+        self.memoized(&"prototype".into(), class, |arguments| {
+            self.runtime.call(RuntimeFn::InstancePrototype, &arguments)
+        })
+    }
+
+    pub(super) fn sought_prototype(&self, class: Value) -> Word<'l> {
+        self.memoized(&Text::default(), class, |arguments| {
+            self.check_present(self.runtime.call(RuntimeFn::SoughtPrototype, &arguments))
+        })
+    }
+
+    /// Walks up a value's prototype chain. It deoptimises at a proxy, whose trap may run any code.
+    pub(super) fn inherits(&self, value: Value, sought: Value) -> Word<'l> {
+        let emit = self.emit;
+        let value = self.word(value);
+        let sought = self.word(sought);
+        let walk = |fails| {
+            emit.only_if(emit.has_tag(value, TAG_OBJECT), fails);
+            let before = emit.current_label();
+            let round = emit.new_label();
+            let found = emit.new_label();
+            emit.jump(round);
+            emit.position_at(round);
+            let heir = emit.phi(emit.word_type());
+            let link = emit.prototype(emit.cell(heir.as_basic_value().into_int_value()));
+            emit.only_if(emit.not(emit.equal(link, sought)), found);
+            self.guard(emit.is_not(link, EMPTY));
+            heir.add_incoming(&[(&value, before), (&link, emit.current_label())]);
+            emit.branch(emit.has_tag(link, TAG_OBJECT), round, fails);
+            emit.position_at(found);
+            emit.truth(true)
+        };
+        emit.first_of(&[&walk], || emit.truth(false))
+    }
+}

@@ -1,0 +1,69 @@
+//! The names by which units refer to each other's code and data, and the declarations that go with those.
+
+use std::hash::Hash;
+
+use inkwell::types::FunctionType;
+use inkwell::values::FunctionValue;
+use tsir::internal::{Layout, Symbol};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::emitter::{Emitter, Pointer};
+
+/// What the linker calls a symbol. It is never the name of a C function, and has no `@`, which ELF keeps for versions.
+pub(crate) fn link_name(symbol: &Symbol) -> String {
+    format!("ts:{}", symbol.as_str().escape_default()).replace('@', "\\x40")
+}
+
+pub(crate) fn global_name(global: &Symbol) -> String {
+    link_name(&global.derived("global"))
+}
+
+pub(crate) fn info_name(function: &Symbol) -> String {
+    link_name(&function.derived("info"))
+}
+
+pub(crate) fn layout_name(layout: &Layout) -> String {
+    let mut hasher = Xxh3::new();
+    layout.hash(&mut hasher);
+    format!("tsir.layout.{:x}", hasher.digest128())
+}
+
+/// The address of a module-level variable.
+pub(crate) fn global<'l>(emit: &Emitter<'l>, global: &Symbol) -> Pointer<'l> {
+    emit.data_named(&global_name(global))
+}
+
+/// The address of a function's `FunctionInfo`.
+pub(crate) fn info<'l>(emit: &Emitter<'l>, function: &Symbol) -> Pointer<'l> {
+    emit.data_named(&info_name(function))
+}
+
+/// The address of a layout's description.
+pub(crate) fn layout<'l>(emit: &Emitter<'l>, layout: &Layout) -> Pointer<'l> {
+    emit.data_named(&layout_name(layout))
+}
+
+/// The type of an [`Entry`](tsir::internal::abi::data::Entry).
+pub(crate) fn entry_type<'l>(emit: &Emitter<'l>) -> FunctionType<'l> {
+    let word = emit.word_type();
+    let pointer = emit.pointer_type();
+    emit.function_type(&[pointer, word, word, word, word, pointer])
+}
+
+/// The entry through which any caller can reach a function, with any number of arguments.
+pub(crate) fn entry<'l>(emit: &Emitter<'l>, function: &Symbol) -> FunctionValue<'l> {
+    emit.function(&link_name(function), entry_type(emit))
+}
+
+/// The entry of a fast copy that takes the context and then each of so many parameters in a register.
+pub(crate) fn direct_entry<'l>(emit: &Emitter<'l>, function: &Symbol, count: usize) -> FunctionValue<'l> {
+    let mut parameters = vec![emit.word_type(); 1 + count];
+    parameters[0] = emit.pointer_type();
+    emit.function(&link_name(&function.derived("direct")), emit.function_type(&parameters))
+}
+
+/// A generic copy, which has the type of `resume` in an [`ExitFrame`](tsir::internal::abi::data::ExitFrame).
+pub(crate) fn generic_copy<'l>(emit: &Emitter<'l>, copy: &Symbol) -> FunctionValue<'l> {
+    let pointer = emit.pointer_type();
+    emit.function(&link_name(copy), emit.function_type(&[pointer, pointer, pointer, emit.word_type(), pointer]))
+}
