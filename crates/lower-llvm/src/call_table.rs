@@ -1,8 +1,8 @@
 //! A unit's [`CallTable`](tsir::internal::abi::places::CallTable).
 //!
 //! Only LLVM knows where each call ends up, and it says so only in DWARF's table of lines. So each call has its number
-//! from [`Places`] as its *discriminator* there. The sites start as an empty section, which is filled in the object file.
-//! Assembly and LLVM's text have no sites.
+//! from [`Places`] as its *discriminator* there. The sites start as an empty section, which is filled in the object
+//! file. Assembly and LLVM's text have no sites.
 
 use std::collections::BTreeMap;
 

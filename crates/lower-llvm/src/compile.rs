@@ -55,7 +55,8 @@ fn fill_module(emit: &Emitter, places: &Places, plan: &Plan, unit: &Unit) {
     let dwarf = &Dwarf::new(emit, plan.options.debug_folder.as_deref(), places);
     let context = UnitContext { emit, tables, runtime, dwarf, options: &plan.options };
 
-    // Only one function is unpacked at a time. They take turns in one context, which saves registering the dialects anew.
+    // Only one function is unpacked at a time. They take turns in one context, which saves registering the dialects
+    // anew.
     let mut ir = Module::scratch();
     for packed in &unit.functions {
         let function = packed.unpack(&mut ir);

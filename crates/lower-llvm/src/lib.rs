@@ -1,5 +1,5 @@
-//! Turns a program that all passes have run on into object code, with LLVM. It translates op by op: what a program means
-//! has been decided by the passes.
+//! Turns a program that all passes have run on into object code, with LLVM. It translates op by op: what a program
+//! means has been decided by the passes.
 //!
 //! | Stage | Modules |
 //! |---|---|

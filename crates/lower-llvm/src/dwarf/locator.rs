@@ -125,10 +125,12 @@ impl<'a, 'l> Locator<'a, 'l> {
         }
     }
 
-    /// Keeps a debugger from stopping twice at a line, in code that is not optimised. The block must be the current one.
+    /// Keeps a debugger from stopping twice at a line, in code that is not optimised. The block must be the current
+    /// one.
     ///
-    /// The block is moved to the end, so that the code of each line is in one piece. And it is made to start with its own
-    /// line: LLVM would start it by reloading registers, which a debugger takes for the end of whichever line is above.
+    /// The block is moved to the end, so that the code of each line is in one piece. And it is made to start with its
+    /// own line: LLVM would start it by reloading registers, which a debugger takes for the end of whichever line is
+    /// above.
     pub fn start_block(&self, ir: &Module, block: Block, is_entry: bool) {
         const CLOBBERS_REGISTERS: &str = "~{rax},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11}";
         let emit = self.dwarf.emit;

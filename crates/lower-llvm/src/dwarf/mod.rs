@@ -127,7 +127,8 @@ impl<'a, 'l> Dwarf<'a, 'l> {
         }
     }
 
-    /// A variable whose name is in several files goes by its whole symbol, so that a debugger never shows the wrong one.
+    /// A variable whose name is in several files goes by its whole symbol, so that a debugger never shows the wrong
+    /// one.
     fn describe_globals(&self, program: &Program) {
         let written = program.globals.keys().filter(|symbol| !symbol.as_str().contains('<'));
         let globals: Vec<_> = written.filter_map(|symbol| Some((symbol, symbol.as_str().rsplit_once("::")?))).collect();

@@ -1,7 +1,7 @@
 //! A function's variables, as a debugger finds them.
 //!
-//! Each has a word of the frame, which compiled code writes and never reads. It holds a copy of the variable's value or,
-//! if closures change the variable, its address.
+//! Each has a word of the frame, which compiled code writes and never reads. It holds a copy of the variable's value
+//! or, if closures change the variable, its address.
 
 use inkwell::debug_info::{DIFlags, DIFlagsConstants};
 use inkwell::llvm_sys::debuginfo::LLVMDIBuilderInsertDeclareRecordAtEnd;
@@ -98,7 +98,8 @@ fn describe<'l>(locator: &Locator<'_, 'l>, local: &Local, word: Pointer<'l>, hol
     };
     let steps = builder.create_expression(holds_address.then_some(gimli::DW_OP_deref.0.into()).into_iter().collect());
     let location = builder.create_debug_location(dwarf.emit.llvm, line, 0, scope, None);
-    // SAFETY: all are live and of one context. inkwell's own method takes the record that this gives for an instruction.
+    // SAFETY: all are live and of one context. inkwell's own method takes the record that this gives for an
+    // instruction.
     unsafe {
         LLVMDIBuilderInsertDeclareRecordAtEnd(
             builder.as_mut_ptr(),

@@ -47,8 +47,9 @@ impl<'l> Emitter<'l> {
 
     /// Replaces any NaN in a double or a vector by the canonical one.
     ///
-    /// The tags of values are signalling NaNs, and boxing a number is a plain bit cast. That is sound because arithmetic
-    /// never makes a signalling NaN, and every double whose bits come from elsewhere passes through here first.
+    /// The tags of values are signalling NaNs, and boxing a number is a plain bit cast. That is sound because
+    /// arithmetic never makes a signalling NaN, and every double whose bits come from elsewhere passes through here
+    /// first.
     pub fn canonicalize_nans(&self, numbers: Any<'l>) -> Any<'l> {
         let nan = self.double(f64::NAN);
         match numbers {

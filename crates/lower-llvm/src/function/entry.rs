@@ -1,8 +1,8 @@
 //! How a function is entered.
 //!
-//! Every function but a generic copy has a *generic entry*, which takes any number of arguments as an array. A fast copy that
-//! others call directly has its body in a *direct entry*, which takes each parameter in a register. Its generic entry then
-//! only adapts the arguments.
+//! Every function but a generic copy has a *generic entry*, which takes any number of arguments as an array. A fast
+//! copy that others call directly has its body in a *direct entry*, which takes each parameter in a register. Its
+//! generic entry then only adapts the arguments.
 
 use inkwell::IntPredicate::UGT;
 use inkwell::attributes::AttributeLoc;

@@ -1,8 +1,9 @@
 //! A fast copy's side of deoptimisation. See [`Exit`](tsir::internal::abi::data::Exit).
 //!
-//! A guard that fails branches to the *stub* of its checkpoint, which puts the live values in a buffer. All stubs then share
-//! one call of `Deoptimize`, which runs the generic copy. If that comes to the start of an outermost loop, it puts the loop's
-//! number and live values in the same buffer and returns `REENTER`, and the fast copy takes the loop up again.
+//! A guard that fails branches to the *stub* of its checkpoint, which puts the live values in a buffer. All stubs then
+//! share one call of `Deoptimize`, which runs the generic copy. If that comes to the start of an outermost loop, it
+//! puts the loop's number and live values in the same buffer and returns `REENTER`, and the fast copy takes the loop up
+//! again.
 
 use std::cell::RefCell;
 

@@ -43,7 +43,8 @@ impl<'a, 'l> GenericCopy<'a, 'l> {
         Frame { slots: self.slots, numbering: &self.numbering }
     }
 
-    /// The prologue: it fills the frame, and goes to one of the points. `finish_op` takes the result of an op that has run.
+    /// The prologue: it fills the frame, and goes to one of the points. `finish_op` takes the result of an op that has
+    /// run.
     pub fn resume(
         &self,
         runtime: Runtime<'_, 'l>,

@@ -46,7 +46,8 @@ impl<'a, 'l> Values<'a, 'l> {
         Self { emit, tables, ir, registers: RefCell::default(), frame, scratch: emit.alloca(most.unwrap_or(0)) }
     }
 
-    /// Whether an op's result is made anew at each use. Keeping it in a register, above all for an exit, would cost more.
+    /// Whether an op's result is made anew at each use. Keeping it in a register, above all for an exit, would cost
+    /// more.
     pub(super) fn is_rematerialized(&self, opcode: Opcode) -> bool {
         // A generic copy may be entered with a box but without the unboxed operand that it was made from.
         let is_conversion = matches!(opcode, Opcode::BoxNumber | Opcode::BoxBool | Opcode::ToFloat);

@@ -19,12 +19,14 @@ fn is_plain(ty: &CType) -> bool {
 }
 
 impl<'l> OpLowering<'_, 'l> {
-    /// The address of a C function. Unless the unit has a `ts.call_c` of it, it is a weak symbol, and null if it is missing.
+    /// The address of a C function. Unless the unit has a `ts.call_c` of it, it is a weak symbol, and null if it is
+    /// missing.
     fn c_function(&self, name: &Text) -> Pointer<'l> {
         let emit = self.emit;
         let name = name.to_string();
         let is_new = emit.module.get_function(&name).is_none();
-        // Two ops may give one function different signatures, so the type is that of each call and not of the declaration.
+        // Two ops may give one function different signatures, so the type is that of each call and not of the
+        // declaration.
         let function = emit.function(&name, emit.function_type(&[]));
         if self.op.is(self.ir, Opcode::CallC) {
             function.set_linkage(Linkage::External);

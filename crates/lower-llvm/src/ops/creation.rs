@@ -29,8 +29,8 @@ impl<'l> OpLowering<'_, 'l> {
         cell
     }
 
-    /// Goes to the label unless a site has cached its header for this input, and the values of the layout's last slots are
-    /// numbers where it claims so.
+    /// Goes to the label unless a site has cached its header for this input, and the values of the layout's last slots
+    /// are numbers where it claims so.
     fn require_site(
         &self,
         site: Pointer<'l>,

@@ -49,7 +49,8 @@ impl<'l> OpLowering<'_, 'l> {
         array
     }
 
-    /// An array that once held something else may hold only numbers by now, so the runtime has a look before this fails.
+    /// An array that once held something else may hold only numbers by now, so the runtime has a look before this
+    /// fails.
     pub(super) fn check_number_array(&self, array: Value) -> Word<'l> {
         let emit = self.emit;
         let array = self.word(array);

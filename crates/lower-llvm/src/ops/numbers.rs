@@ -148,8 +148,8 @@ impl<'l> OpLowering<'_, 'l> {
 
     /// A number's bits, if it has been loaded from an array.
     ///
-    /// Such a number is often an index that the next load or branch waits for. Working on its bits in an integer register
-    /// has less latency than going through the floating-point unit.
+    /// Such a number is often an index that the next load or branch waits for. Working on its bits in an integer
+    /// register has less latency than going through the floating-point unit.
     fn bits_of_element(&self, number: Value) -> Option<Word<'l>> {
         let Unbox { value } = number.definition(self.ir)? else { return None };
         value.is_from(self.ir, Opcode::LoadElement).then(|| self.word(value))
@@ -224,8 +224,8 @@ impl<'l> OpLowering<'_, 'l> {
         emit.with_slow_path(of_integers, ask)
     }
 
-    /// `Math.min` or `Math.max`. The machine's own instruction is right but for NaNs and for zeros of both signs, which are
-    /// left to an intrinsic.
+    /// `Math.min` or `Math.max`. The machine's own instruction is right but for NaNs and for zeros of both signs, which
+    /// are left to an intrinsic.
     fn extreme(&self, left: Double<'l>, right: Double<'l>, wins: FloatPredicate, intrinsic: &str) -> Any<'l> {
         let emit = self.emit;
         let usual = |other| {

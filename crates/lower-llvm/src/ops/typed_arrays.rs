@@ -1,7 +1,7 @@
 //! The elements of typed arrays.
 //!
-//! The `low` ops come after guards, and are bare loads and stores. The `machine` ops may be given anything, so each tests its
-//! operands inline, and leaves to the runtime all that is not an element of the class that it expects.
+//! The `low` ops come after guards, and are bare loads and stores. The `machine` ops may be given anything, so each
+//! tests its operands inline, and leaves to the runtime all that is not an element of the class that it expects.
 
 use inkwell::IntPredicate::ULT;
 use inkwell::types::BasicTypeEnum;

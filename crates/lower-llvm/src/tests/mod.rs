@@ -21,8 +21,8 @@ fn options() -> Options {
     }
 }
 
-/// A program, after all passes, with a function for each name and body. Each takes `%a` and `%b`, which are predicted to be
-/// numbers, and `%c`, which is not predicted. The main function returns them all, so that none is removed.
+/// A program, after all passes, with a function for each name and body. Each takes `%a` and `%b`, which are predicted
+/// to be numbers, and `%c`, which is not predicted. The main function returns them all, so that none is removed.
 fn lowered(level: Level, functions: &[(String, &str)]) -> Program {
     let mut main = String::new();
     let mut others = String::new();
