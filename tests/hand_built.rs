@@ -44,7 +44,8 @@ export function failure(name: string, ...operands: unknown[]) {
 fn can_probe(opcode: Opcode) -> bool {
     use Opcode::*;
     let info = opcode.info();
-    let needs_surroundings = matches!(opcode, StartCoroutine | Await | Yield | Delegate | Returning | Catch | Iterate | Closure);
+    let needs_surroundings =
+        matches!(opcode, StartCoroutine | Await | Yield | Delegate | Returning | Catch | Iterate | Closure);
     let takes_values = info.operands.iter().chain(&info.more_operands).all(|&(_, ty)| ty == Type::Value);
     info.name.starts_with("ts.")
         && takes_values

@@ -27,7 +27,7 @@ pub(crate) struct DiskCache {
 impl DiskCache {
     pub fn open(folder: &Path, limit: u64) -> Option<Self> {
         let metadata = std::env::current_exe().ok()?.metadata().ok()?;
-let mut hasher = Xxh3::new();
+        let mut hasher = Xxh3::new();
         (env!("CARGO_PKG_VERSION"), metadata.len(), metadata.modified().ok()?).hash(&mut hasher);
         Some(Self { folder: folder.join("units"), limit, compiler: hasher.digest128() })
     }
@@ -53,7 +53,7 @@ let mut hasher = Xxh3::new();
             Some((metadata.modified().ok()?, metadata.len().max(DISK_BLOCK), entry.path()))
         };
         let mut files: Vec<_> = fs::read_dir(shelf).ok()?.flatten().filter_map(describe).collect();
-let mut size = 0;
+        let mut size = 0;
         files.sort();
         for (_, length, path) in files.into_iter().rev() {
             size += length;

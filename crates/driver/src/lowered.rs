@@ -29,7 +29,16 @@ impl Lowered {
     }
 
     pub fn objects(&self, options: &Options) -> Result<Vec<Vec<u8>>, Error> {
-        llvm::compile(&self.program, self.settings.clone(), &self.startup, &options.workshop()).map_err(Error::internal)
+        let cache = options.open_cache();
+        let report = |done, all| options.report_progress(done, all);
+        llvm::compile(
+            &self.program,
+            self.settings.clone(),
+            &self.startup,
+            cache.as_ref().map(|it| it as &dyn ir::Cache),
+            &report,
+        )
+        .map_err(Error::internal)
     }
 }
 
@@ -39,9 +48,15 @@ impl Program {
     }
 
     /// Runs the built-in passes that are left on its IR, or on IR that is compiled along with that.
-    pub(crate) fn run_passes(&self, program: ir::Program, settings: ir::Settings, options: &Options) -> Result<ir::Program, Error> {
+    pub(crate) fn run_passes(
+        &self,
+        program: ir::Program,
+        settings: ir::Settings,
+        options: &Options,
+    ) -> Result<ir::Program, Error> {
         let cache = options.open_cache();
-        ir::lower(program, settings, cache.as_ref().map(|it| it as &dyn ir::Cache)).map_err(|error| self.origin.explain(&error))
+        ir::lower(program, settings, cache.as_ref().map(|it| it as &dyn ir::Cache))
+            .map_err(|error| self.origin.explain(&error))
     }
 
     pub(crate) fn lowered(&self, destination: Destination, options: &Options) -> Result<Lowered, Error> {
@@ -70,19 +85,24 @@ impl Program {
             debug_folder: options.has_debug_info.then(|| self.origin.entry.with_file_name("").display().to_string()),
             linked_names: link::linked_names(programs(), &arranged.linking.inputs, &options.links),
         };
+        let platform = frontend::platform_for(programs());
+        let mut reach = ir::Reach::default();
+        programs().for_each(|program| reach.add(program));
+        platform.iter().for_each(|program| reach.add(program));
         let main = &own.functions[&own.main];
         let startup = llvm::Startup {
             entry: main.header().file.to_string(),
             has_loader: main.summary().names_builtin("Modules.evaluate"),
+            parts: reach.parts(),
             files: if destination == Destination::Executable { self.read_carried_files(options)? } else { Vec::new() },
         };
-        let builtins = frontend::platform_for(programs());
         let mut program = self.run_passes(own, options.passes(), options)?;
         for (name, library) in arranged.included {
             frontend::include(&mut program, self.run_passes(library, options.passes(), options)?, &name);
         }
-        if let Some(builtins) = builtins {
-            program.prepend(self.run_passes(builtins, ir::Settings { level: Level::O0, shows_variables: false }, options)?);
+        if let Some(platform) = platform {
+            let settings = ir::Settings { level: Level::O0, shows_variables: false };
+            program.prepend(self.run_passes(platform, settings, options)?);
         }
         Ok(Lowered { program, settings, startup, libraries: arranged.linking })
     }

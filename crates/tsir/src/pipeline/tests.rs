@@ -22,7 +22,7 @@ impl Cache for Memory {
     }
 }
 
-const READERS: usize = 40;
+const READERS: usize = 100;
 
 /// A program that sets a constant and returns a number, and that has many long functions which read the constant.
 fn program(constant: u32, returned: u32) -> Module {
@@ -35,7 +35,8 @@ fn program(constant: u32, returned: u32) -> Module {
         readers += &"ts.get_property \"x\", %this\n".repeat(500);
         readers += "%0 = ts.load_global @constant\n%1 = ts.check_initialized \"constant\", %0\n%2 = ts.negate %1\nts.return %2\n}\n";
     }
-    let text = format!("tsir 1\nmain @main\nglobal @constant\n{main}%r = ts.number {returned}\nts.return %r\n}}\n{readers}");
+    let text =
+        format!("tsir 1\nmain @main\nglobal @constant\n{main}%r = ts.number {returned}\nts.return %r\n}}\n{readers}");
     Module::parse("test.tsir", &text).unwrap()
 }
 

@@ -99,7 +99,13 @@ fn add_vector_parameter(module: &Module, block: Block) -> Value {
 }
 
 /// Makes a loop of the op's region, and gives the number that the loop ends with.
-fn repeat(module: &mut Module, rewriter: &mut DialectConversionRewriter, op: Ptr<Operation>, times: Value, first: Value) -> Value {
+fn repeat(
+    module: &mut Module,
+    rewriter: &mut DialectConversionRewriter,
+    op: Ptr<Operation>,
+    times: Value,
+    first: Value,
+) -> Value {
     let before = op.deref(module).get_parent_block().expect("the op is in a block");
     let region = op.deref(module).get_region(0);
     let body = region.deref(module).get_entry_block().expect("the verifier has seen to it");

@@ -117,7 +117,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn it_gives_what_the_loop_gives_and_is_safe_for_any_operand() {
     for level in [Level::O0, Level::O2] {
         let mut instance = load(level).unwrap();
-        let [with_op, with_loop] = ["withOp", "withLoop"].map(|function| instance.call::<f64>(function, (1000,)).unwrap());
+        let [with_op, with_loop] =
+            ["withOp", "withLoop"].map(|function| instance.call::<f64>(function, (1000,)).unwrap());
         assert_eq!(with_op, with_loop);
         assert_eq!(instance.call::<String>("unexpected", ()).unwrap(), "30,NaN,NaN,NaN,NaN");
     }

@@ -59,5 +59,8 @@ fn it_sees_through_a_variable_and_sees_no_low_op() {
     let (lines, text) = check().unwrap();
     assert_eq!(lines, [7]);
     assert!(!text.contains("low."), "{text}");
-    assert!(["ts.await", "ts.step", "ts.closure", "ts.variable \"total\""].iter().all(|op| text.contains(op)), "{text}");
+    assert!(
+        ["ts.await", "ts.step", "ts.closure", "ts.variable \"total\""].iter().all(|op| text.contains(op)),
+        "{text}"
+    );
 }
