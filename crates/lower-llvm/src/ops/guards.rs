@@ -84,6 +84,6 @@ impl<'l> OpLowering<'_, 'l> {
             value
         };
         let throw = || self.runtime.call(RuntimeFn::ThrowUninitialized, &[self.tables.string(name).into()]);
-        emit.first_of(&[&present], throw)
+        emit.with_slow_path(present, throw).into_int_value()
     }
 }

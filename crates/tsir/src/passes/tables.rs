@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use tsir_runtime::internal::abi::Requirement;
 
 use super::simplify::remove_unused;
 use crate::analysis::Loops;
@@ -99,6 +100,16 @@ impl Finder<'_> {
             Object { keys, values } if all_data(&values) => self.begin(op, &values).steps.push(TableStep::Object(keys)),
             Predict { value } if self.literals.contains_key(&value) && self.is_data(value) => {
                 self.begin(op, &[value]).is_seen = true
+            }
+            // What is checked here is known of an array that nothing else has seen.
+            Require { requirement, value }
+                if requirement == Requirement::PlainArray as i64
+                    && let Some(literal) = self.literals.get_mut(&value)
+                    && literal.length.is_some()
+                    && !literal.is_seen =>
+            {
+                literal.parts.push(op);
+                *self.additions.entry(value).or_default() += 1;
             }
             view if let Some((whole, key, value)) = self.addition(op, &view) => self.add(op, whole, key, value),
             _ => {
