@@ -147,11 +147,13 @@ pub(crate) fn path_from(folder: &Path, file: &Path) -> PathBuf {
 }
 
 /// The one implementation of [`Db`].
+/// A clone is another handle on the same database, for another thread.
 #[salsa::db]
+#[derive(Clone)]
 pub(crate) struct Database {
     storage: salsa::Storage<Self>,
     pub sources: Arc<Overlay>,
-    files: Mutex<FxHashMap<PathBuf, File>>,
+    files: Arc<Mutex<FxHashMap<PathBuf, File>>>,
     /// The queries that have run.
     log: Arc<Mutex<Vec<salsa::DatabaseKeyIndex>>>,
 }
@@ -172,7 +174,7 @@ impl Database {
             }
         };
         let storage = salsa::Storage::new(Some(Box::new(record)));
-        let db = Self { storage, sources: Overlay::new(sources).into(), files: Mutex::default(), log };
+        let db = Self { storage, sources: Overlay::new(sources).into(), files: Arc::default(), log };
         Workspace::new(&db, PathBuf::new(), 0, BTreeMap::new(), Product::Program);
         db
     }

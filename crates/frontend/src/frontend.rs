@@ -114,6 +114,7 @@ impl Frontend {
                 [modules::offers::diagnostics(db, file), linking::diagnostics(db, file)].concat()
             }));
             found.extend(if checks_types { infer::diagnostics(db) } else { Vec::new() });
+            generate::in_advance(db);
             found.extend(for_each_module(db, |file| generate::diagnostics(db, file)));
             found.extend(settings.into_iter().chain(replaced));
             unless_any(in_order(found))

@@ -33,6 +33,8 @@ mod variables;
 
 pub(crate) use libraries::has_libraries;
 pub(crate) use link::link;
+use std::sync::Mutex;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::{Builder, Header, Module, Packed, Prediction, Symbol, Value, View};
 
@@ -41,11 +43,12 @@ use self::frame::{Frame, Receiver};
 use self::unsupported::MissingUses;
 use self::variables::Slot;
 use crate::config::Config;
-use crate::db::{Db, File};
+use crate::db::{Database, Db, File, lock};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::hir::*;
 use crate::infer::native::Native;
 use crate::infer::{self, Predictions};
+use crate::stack::deeply;
 use crate::syntax::{self, BodyId};
 
 /// The IR of one body.
@@ -61,14 +64,18 @@ pub(crate) struct Generated {
 
 #[salsa::tracked]
 pub(crate) fn generate(db: &dyn Db, id: BodyId) -> Generated {
+    Module::with_scratch(|module| generate_in(module, db, id))
+}
+
+fn generate_in(module: &mut Module, db: &dyn Db, id: BodyId) -> Generated {
     let body = syntax::body(db, id);
     let inferred = infer::infer(db, id);
     let names = Resolver { db, id, body };
     let missing = MissingUses::find(names);
-    let mut module = Module::scratch();
     // The body's outermost functions are generated as if they were nested in this one, which stays empty.
-    let frame = Frame::new(&mut module, Header::synthetic("".into(), "".into()), None, Receiver::default());
-    let entry = frame.op.entry(&module);
+    let frame = Frame::new(module, Header::synthetic("".into(), "".into()), None, Receiver::default());
+    let outermost = frame.op;
+    let entry = outermost.entry(module);
     let mut generator = Generator {
         db,
         id,
@@ -88,7 +95,25 @@ pub(crate) fn generate(db: &dyn Db, id: BodyId) -> Generated {
         Root::Module(statements) => generator.module(statements),
         Root::Function { function, .. } => generator.root_function(*function),
     }
+    outermost.erase(&mut generator.build);
     generator.output
+}
+
+/// Generates the program's bodies on all processors, so that later queries find them done.
+pub(crate) fn in_advance(db: &Database) {
+    const BODIES_PER_JOB: usize = 64;
+    const STACK_SIZE: usize = 1 << 20;
+    let files = crate::linking::own_modules(db).filter(|file| file.text(db).is_some());
+    let bodies = Vec::from_iter(files.flat_map(|file| syntax::bodies(db, file)));
+    // The types in a cycle depend on where it is entered, so those are inferred on one thread, in order.
+    bodies.iter().for_each(|&id| _ = infer::infer(db, id));
+    let jobs = Vec::from_iter(bodies.chunks(BODIES_PER_JOB));
+    let shared = Mutex::new(db.clone());
+    // Whatever this fails to do is done by the query that needs it.
+    _ = tsir::internal::in_parallel(&jobs, STACK_SIZE, |bodies| {
+        let db = lock(&shared).clone();
+        deeply(|| bodies.iter().for_each(|&id| _ = generate(&db, id)));
+    });
 }
 
 /// What in a file cannot be compiled.

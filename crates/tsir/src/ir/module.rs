@@ -1,5 +1,6 @@
 //! A whole program, and what can be asked of it.
 
+use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
 use pliron::basic_block::BasicBlock;
@@ -65,6 +66,19 @@ impl Module {
     #[doc(hidden)]
     pub fn scratch() -> Self {
         Self::declaring(Declarations::new("".into()))
+    }
+
+    /// Lends such a module to some work, which must erase the functions that it adds.
+    ///
+    /// Making a context registers every op, which takes longer than generating a small function. So each thread keeps
+    /// those that it has made.
+    #[doc(hidden)]
+    pub fn with_scratch<R>(work: impl FnOnce(&mut Self) -> R) -> R {
+        thread_local!(static SPARE: RefCell<Vec<Module>> = RefCell::default());
+        let mut module = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(Self::scratch);
+        let result = work(&mut module);
+        SPARE.with_borrow_mut(|spare| spare.push(module));
+        result
     }
 
     pub(crate) fn declaring(declarations: Declarations) -> Self {

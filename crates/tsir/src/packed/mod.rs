@@ -49,10 +49,11 @@ impl Packed {
 
     /// Builds a function that takes no arguments.
     pub fn build(header: Header, body: impl FnOnce(&mut Builder<'_>)) -> Self {
-        let mut module = Module::scratch();
-        let function = FunctionOp::new(&mut module, header);
-        body(&mut module.at_end(function.entry(&module)));
-        Self::take(&mut module, function)
+        Module::with_scratch(|module| {
+            let function = FunctionOp::new(module, header);
+            body(&mut module.at_end(function.entry(module)));
+            Self::take(module, function)
+        })
     }
 
     pub(crate) fn summarizing(module: &Module, function: FunctionOp, parts: Parts) -> Self {
@@ -79,9 +80,12 @@ impl Packed {
 
     /// Unpacks it, only to look.
     pub fn inspect<R>(&self, look: impl FnOnce(&Module, FunctionOp) -> R) -> R {
-        let mut module = Module::scratch();
-        let function = self.unpack(&mut module);
-        look(&module, function)
+        Module::with_scratch(|module| {
+            let function = self.unpack(module);
+            let result = look(module, function);
+            function.erase(module);
+            result
+        })
     }
 
     /// Unpacks it, has it changed, and packs the result. No pass may have run on it.
