@@ -1,5 +1,6 @@
 //! Loops.
 
+use rustc_hash::FxHashSet;
 use tsir::internal::prelude::BlockExt;
 use tsir::internal::{self as ir, Prediction, Type, Value};
 
@@ -26,22 +27,23 @@ impl Generator<'_> {
 
     /// The `let`s of a `for` loop that a closure made in it may capture, and that so need a variable for each round.
     fn captured_counters(&self, scope: ScopeId) -> Vec<BindingId> {
+        let captured = self.captured_lets.get_or_init(|| self.find_captured_lets());
+        self.body[scope].bindings.values().copied().filter(|binding| captured.contains(binding)).collect()
+    }
+
+    /// The body's `let` bindings that a closure uses, or that are referred to in place.
+    fn find_captured_lets(&self) -> FxHashSet<BindingId> {
         let body = self.body;
-        let counters =
-            body[scope].bindings.values().copied().filter(|&binding| body[binding].storage == Some(Storage::Let));
-        let is_captured = |&binding: &BindingId| {
-            body.exprs.iter().any(|(id, expr)| {
-                let Expr::Name(name) = expr else { return false };
-                let mut between = body.scopes_from(name.scope).take_while(|&outer| outer != scope);
-                name.name == body[binding].name
-                    && body.lookup(name.scope, &name.name, Meanings::RUNTIME) == Some(binding)
-                    && (self.is_referred_to(id)
-                        || between.any(|inner| {
-                            matches!(body[inner].kind, ScopeKind::Function(_) | ScopeKind::Initializer { .. })
-                        }))
-            })
+        let captured = |(id, expr): (ExprId, &Expr)| {
+            let Expr::Name(name) = expr else { return None };
+            let binding = body.lookup(name.scope, &name.name, Meanings::RUNTIME)?;
+            let is_closure =
+                |scope: ScopeId| matches!(body[scope].kind, ScopeKind::Function(_) | ScopeKind::Initializer { .. });
+            let mut between = body.scopes_from(name.scope).take_while(|&scope| scope != body[binding].scope);
+            let is_let = body[binding].storage == Some(Storage::Let);
+            (is_let && (self.is_referred_to(id) || between.any(is_closure))).then_some(binding)
         };
-        counters.filter(is_captured).collect()
+        body.exprs.iter().filter_map(captured).collect()
     }
 
     /// `while`, or `for` after its first part.

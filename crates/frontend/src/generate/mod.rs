@@ -33,6 +33,7 @@ mod variables;
 
 pub(crate) use libraries::has_libraries;
 pub(crate) use link::link;
+use std::cell::OnceCell;
 use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -88,6 +89,7 @@ fn generate_in(module: &mut Module, db: &dyn Db, id: BodyId) -> Generated {
         frame,
         closures: FxHashMap::default(),
         initialized: FxHashSet::default(),
+        captured_lets: OnceCell::new(),
         output: Generated { problems: missing.problems(), ..Generated::default() },
         missing,
     };
@@ -142,6 +144,8 @@ struct Generator<'a> {
     closures: FxHashMap<FunctionId, Vec<Slot>>,
     /// The bindings whose declarations have certainly run wherever code is generated from now on.
     initialized: FxHashSet<BindingId>,
+    /// It is worked out for the first loop that needs it.
+    captured_lets: OnceCell<FxHashSet<BindingId>>,
     output: Generated,
 }
 

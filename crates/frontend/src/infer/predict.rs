@@ -103,8 +103,10 @@ fn predict(typer: &Typer, ty: &Ty, depth: u32) -> Prediction {
     }
 }
 
+/// Every value carries its prediction, so that of a type with thousands of properties lists only the first few.
 fn object(keys: impl Iterator<Item = Text>) -> Prediction {
-    Prediction::Object(keys.collect::<std::collections::BTreeSet<_>>().into_iter().collect())
+    const MOST_KEYS: usize = 16;
+    Prediction::Object(keys.take(MOST_KEYS).collect::<std::collections::BTreeSet<_>>().into_iter().collect())
 }
 
 /// What holds of a value that fits either prediction.
