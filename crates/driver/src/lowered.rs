@@ -100,8 +100,9 @@ impl Program {
         for (name, library) in arranged.included {
             frontend::include(&mut program, self.run_passes(library, options.passes(), options)?, &name);
         }
-        if let Some(platform) = platform {
-            let settings = ir::Settings { level: Level::O0, shows_variables: false };
+        if let Some(mut platform) = platform {
+            platform.serves = Some(program.demand.clone());
+            let settings = ir::Settings { level: options.passes().level.min(Level::O2), shows_variables: false };
             program.prepend(self.run_passes(platform, settings, options)?);
         }
         Ok(Lowered { program, settings, startup, libraries: arranged.linking })

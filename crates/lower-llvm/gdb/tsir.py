@@ -22,8 +22,8 @@ SPECIAL, INTERNAL, SYMBOL, BIGINT, STRING, OBJECT = range(0xFFF1, 0xFFF7)
 SPECIALS = ["undefined", "null", "false", "true", "<uninitialized>"]
 UNDEFINED, EMPTY = SPECIAL << 48, SPECIAL << 48 | 4
 
-FUNCTION, MAP, SET = 3, 6, 7
-DENSE_ARRAYS, SPARSE_ARRAY = (4, 5, 32), 33
+FUNCTION, MAP, SET = 3, 28, 29
+DENSE_ARRAYS, SPARSE_ARRAY = (4, 5, 6, 7), 33
 # How `struct` reads the elements of each kind of typed array.
 ELEMENTS = dict(enumerate("bBBhHiIfdeqQ", start=16))
 WIDE, ROPE = 1, 2
@@ -98,6 +98,12 @@ def description(symbol: int) -> str:
     return text(word(symbol + 8)) if word(symbol + 8) else ""
 
 
+def elements(array: int) -> Iterator[tuple[str, int]]:
+    """The properties with integer keys that an object keeps in an array of its own."""
+    places = (word(array + 16) + 8 * index for index in range(word(array + 24, 4)))
+    return ((str(index), place) for index, place in enumerate(places) if word(place) != EMPTY)
+
+
 def properties(address: int) -> Iterator[tuple[str, int | None]]:
     """The name of each of an object's own properties, and where its value is unless it has a getter."""
     inline, count = word(shape(address) + 96, 4), word(shape(address) + 100, 4)
@@ -106,13 +112,15 @@ def properties(address: int) -> Iterator[tuple[str, int | None]]:
         key, flags = word(entries + 16 * slot), word(entries + 16 * slot + 8, 1)
         if key == EMPTY or flags & LAZY:
             continue
+        place = address + 16 + 8 * slot if slot < inline else word(address + 8) + 8 + 8 * (slot - inline)
         if tag(key) == SYMBOL and word(cell(key) + 16, 1) == PRIVATE_NAME:
             name = description(cell(key))
+            if name == "elements":
+                yield from elements(cell(word(place)))
             if not name.startswith("#"):
                 continue
         else:
             name = text(cell(key)) if tag(key) == STRING else f"[{show(key)}]" if tag(key) == SYMBOL else show(key)
-        place = address + 16 + 8 * slot if slot < inline else word(address + 8) + 8 + 8 * (slot - inline)
         yield name, None if flags & ACCESSOR else place
 
 

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use tsir::internal::{Form, GENERIC, Layout, Packed, Program, ResumePoint, SourceText, Symbol};
+use tsir::internal::{Form, GENERIC, Layout, Packed, Program, ResumePoint, SourceText, Symbol, is_package};
 
 use crate::options::{Options, Startup};
 use crate::target::Processor;
 
-/// With no more ops than this in its fast copies, a program has them all fully optimised, in about three seconds.
+/// With no more ops than this in the fast copies of its own code, a program has them all fully optimised, in about three seconds.
 const SMALL_PROGRAM: usize = 10_000;
 /// A fast copy that has fewer ops than this for each generic one is mostly calls, which LLVM cannot improve.
 const OPS_PER_GENERIC: usize = 12;
@@ -18,13 +18,15 @@ const OPS_PER_GENERIC: usize = 12;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Effort {
     None,
-    /// A few cheap passes, and good register allocation. The rest would take twice as long again.
+    /// Good register allocation, and nothing else. It takes a third as long as the next.
+    Quick,
+    /// A few cheap passes, and good selection of instructions. The rest would take twice as long again.
     Light,
     Full,
 }
 
 impl Effort {
-    pub const ALL: [Self; 3] = [Self::Full, Self::Light, Self::None];
+    pub const ALL: [Self; 4] = [Self::Full, Self::Light, Self::Quick, Self::None];
 
     /// The most that can be spent on a function in reasonable time. LLVM's analysis of induction variables takes nearly
     /// twice as long for each further level of loops whose counters depend on each other.
@@ -32,7 +34,7 @@ impl Effort {
         match function.summary().codegen.deepest_loop {
             ..=10 => Self::Full,
             11..=16 => Self::Light,
-            _ => Self::None,
+            _ => Self::Quick,
         }
     }
 }
@@ -72,7 +74,8 @@ impl<'a> Plan<'a> {
         for (copy, point) in summaries().flat_map(|summary| &summary.codegen.resume_points) {
             resume_points.entry(copy).or_default().insert(*point);
         }
-        let fast_ops: usize = summaries().filter(|it| it.codegen.form == Form::Fast).map(|it| it.size).sum();
+        let own = program.functions.values().filter(|it| !is_package(&it.header().file)).map(Packed::summary);
+        let fast_ops: usize = own.filter(|it| it.codegen.form == Form::Fast).map(|it| it.size).sum();
         Ok(Self {
             program,
             processor: Processor::named(options.processor)?,
@@ -97,8 +100,14 @@ impl<'a> Plan<'a> {
         let codegen = &function.summary().codegen;
         let is_kernel = codegen.has_cycle && codegen.generic_ops * OPS_PER_GENERIC <= codegen.warm_ops;
         let worthwhile = match codegen.form {
+            Form::Fast if is_package(&function.header().file) => match is_kernel {
+                _ if std::env::var_os("X_LIGHT").is_some() => Effort::Light, //X
+                true => Effort::Light,
+                false => Effort::Quick,
+            },
             Form::Fast if self.is_small || is_kernel => Effort::Full,
             Form::Fast => Effort::Light,
+            Form::Warm => Effort::Quick,
             Form::Plain | Form::Generic => Effort::None,
         };
         worthwhile.min(Effort::most_for(function))

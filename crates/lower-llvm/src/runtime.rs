@@ -92,6 +92,10 @@ impl<'l> Runtime<'_, 'l> {
         self.call_any(function, arguments).into_int_value()
     }
 
+    pub fn address(&self, function: RuntimeFn) -> Pointer<'l> {
+        self.functions.get(function).as_global_value().as_pointer_value()
+    }
+
     /// Whether the context's flag at an offset is set.
     pub fn flag(&self, offset: u32) -> Word<'l> {
         self.emit.is(self.emit.load_u8(self.context, offset), 1)

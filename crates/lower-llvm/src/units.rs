@@ -66,7 +66,7 @@ impl Unit<'_> {
 pub(crate) fn cut<'a>(plan: &Plan<'a>) -> Vec<Unit<'a>> {
     let mut units = Vec::new();
     for effort in Effort::ALL {
-        let usual_size = if effort == Effort::None { PLAIN_UNIT_SIZE } else { OPTIMIZED_UNIT_SIZE };
+        let usual_size = if effort <= Effort::Quick { PLAIN_UNIT_SIZE } else { OPTIMIZED_UNIT_SIZE };
         let functions = Vec::from_iter(plan.functions().filter(|function| plan.effort(function) == effort));
         let unit = |batch: &[&'a Packed]| Unit { functions: batch.to_vec(), effort, others: None };
         units.extend(batches(&functions, usual_size).map(unit));

@@ -80,7 +80,7 @@ pub mod internal {
         Block, Builder, Cursor, FunctionOp, Module, OpRef, REGISTERED, Registration, Target, Value, prelude,
     };
     pub use crate::packed::{Packed, Program};
-    pub use crate::passes::GENERIC;
+    pub use crate::passes::{GENERIC, is_package};
     pub use crate::pipeline::{Cache, Settings, batches, in_parallel, lower, remarks};
     pub use crate::summary::{COMMON_JS, Form, MAYBE_GLOBAL, ResumePoint, Summary, ThisUse};
 

@@ -89,6 +89,13 @@ impl Resolver<'_> {
         }
     }
 
+    /// The variable that `owner.member` reads, if `owner` is an import of a module's namespace.
+    pub fn exported_global(self, owner: &Reference, member: &Name) -> Option<Symbol> {
+        let Place::Module(file) = self.access(owner)?.place else { return None };
+        let is_direct = self.with_scopes(owner).is_empty() && !modules::is_in_transpiled_cycle(self.db, self.id.file(self.db));
+        is_direct.then(|| exported_global(self.db, file, member.clone()).clone())?
+    }
+
     /// The `with` statements between a name and its declaration, innermost first.
     pub fn with_scopes(self, name: &Reference) -> Vec<ScopeId> {
         let lacks_it = |&scope: &ScopeId| self.body.declared_in(scope, &name.name, Meanings::RUNTIME).is_none();
@@ -118,6 +125,13 @@ fn outside(db: &dyn Db, id: BodyId, name: Name, meanings: Meanings) -> Option<De
 #[salsa::tracked]
 fn access_outside(db: &dyn Db, id: BodyId, name: Name) -> Option<Access> {
     Access::of(db, outside(db, id, name, Meanings::RUNTIME)?)
+}
+
+/// Firewall: the variable that a module exports under a name.
+#[salsa::tracked]
+fn exported_global(db: &dyn Db, file: File, name: Name) -> Option<Symbol> {
+    let (_, export) = modules::run_time_exports(db, file).iter().find(|(exported, _)| *exported == name)?;
+    if let Place::Global(global) = Place::of_resolution(db, export) { Some(global) } else { None }
 }
 
 /// The value of `owner.member`, where `owner` is a name of the module, and whether the enum is `const`.

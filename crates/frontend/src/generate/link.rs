@@ -200,18 +200,31 @@ fn load_export(db: &dyn Db, read: &mut Builder, place: &Place) -> Value {
 fn export_reader(db: &dyn Db, file: File, exports: &[(Name, Resolution)]) -> Packed {
     Packed::build(Header::synthetic(file.symbol(db, "<exports>"), file_label(db, file).clone()), |read| {
         let wanted = read.block().add_parameter(read, Type::Value, Prediction::Number);
-        for (index, (name, export)) in exports.iter().enumerate() {
-            let [found, next] = read.blocks();
-            let index = read.number(index as f64);
-            let matches = read.strict_equal(wanted, index);
-            read.branch_to(matches, found, next);
-            read.switch_to(found);
+        read_export(db, read, wanted, exports, 0);
+    })
+}
+
+/// Returns the wanted one of some exports, of which the first has this position. It finds that by halving them.
+fn read_export(db: &dyn Db, read: &mut Builder, wanted: Value, exports: &[(Name, Resolution)], first: usize) {
+    match exports {
+        [] => read.unreachable(),
+        [(name, export)] => {
             let value = load_export(db, read, &Place::of_resolution(db, export));
             let value = read.check_initialized(&**name, value);
             read.ret(value);
-            read.switch_to(next);
         }
-    })
+        _ => {
+            let (lower, upper) = exports.split_at(exports.len() / 2);
+            let [if_lower, if_upper] = read.blocks();
+            let middle = read.number((first + lower.len()) as f64);
+            let is_lower = read.less(wanted, middle);
+            read.branch_to(is_lower, if_lower, if_upper);
+            read.switch_to(if_lower);
+            read_export(db, read, wanted, lower, first);
+            read.switch_to(if_upper);
+            read_export(db, read, wanted, upper, first + lower.len());
+        }
+    }
 }
 
 /// Makes a module's namespace object, and keeps it in a global.

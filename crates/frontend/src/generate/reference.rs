@@ -1,6 +1,6 @@
 //! Names and properties, as things to read, write and delete.
 
-use tsir::internal::{Text, Value};
+use tsir::internal::{Symbol, Text, Value};
 
 use super::Generator;
 use super::access::{Access, Place};
@@ -33,6 +33,12 @@ pub(super) enum Target {
         object: Value,
         name: Text,
     },
+    /// A property of a module's namespace that is known to be one of its variables.
+    Export {
+        namespace: Value,
+        name: Name,
+        global: Symbol,
+    },
     Element {
         object: Value,
         key: Value,
@@ -64,6 +70,7 @@ impl Target {
         match *self {
             Self::With { object, .. }
             | Self::Property { object, .. }
+            | Self::Export { namespace: object, .. }
             | Self::Element { object, .. }
             | Self::Private { object, .. } => Some(object),
             Self::Super { this, .. } => Some(this),
@@ -127,6 +134,12 @@ impl Generator<'_> {
                 let this = self.this();
                 let key = self.expr(index);
                 Target::Super { home: self.home(object), this, key, name: None }
+            }
+            Expr::Member { object, ref name, optional }
+                if let Expr::Name(owner) = &self.body[object]
+                    && let Some(global) = self.names.exported_global(owner, &name.name) =>
+            {
+                Target::Export { namespace: self.link(object, optional), name: name.name.clone(), global }
             }
             Expr::Member { object, ref name, optional } => {
                 Target::Property { object: self.link(object, optional), name: (*name.name).into() }
@@ -262,6 +275,10 @@ impl Generator<'_> {
             Target::Undeclared(ref name) => self.global(IfMissing::Throw, name),
             Target::Absent => self.build.undefined(),
             Target::Property { object, ref name } => self.build.get_property(name.clone(), object),
+            Target::Export { ref name, ref global, .. } => {
+                let value = self.build.load_global(global.clone());
+                self.build.check_initialized(&**name, value)
+            }
             Target::Element { object, key } => self.build.get_element(object, key),
             Target::Super { home, this, name: Some(ref name), .. } => {
                 self.build.get_super_property(name.clone(), home, this)
@@ -297,6 +314,9 @@ impl Generator<'_> {
                 _ = self.build.sloppy_set_property(name, object, value)
             }
             Target::Property { object, ref name } => _ = self.build.set_property(name, object, value),
+            Target::Export { namespace, ref name, .. } => {
+                self.write(&Target::Property { object: namespace, name: (**name).into() }, value)
+            }
             Target::Element { object, key } if is_sloppy => _ = self.build.sloppy_set_element(object, key, value),
             Target::Element { object, key } => _ = self.build.set_element(object, key, value),
             Target::Super { home, this, key, .. } => {
@@ -337,6 +357,7 @@ impl Generator<'_> {
     fn delete_target(&mut self, target: &Target) -> Value {
         let (object, key) = match *target {
             Target::Property { object, ref name } => (object, self.build.string(name.clone())),
+            Target::Export { namespace, ref name, .. } => (namespace, self.build.string(&**name)),
             Target::Element { object, key } => (object, key),
             Target::Undeclared(ref name) => (self.build.intrinsic("globalThis"), self.build.string(&**name)),
             Target::With { object, ref name, ref otherwise } => {

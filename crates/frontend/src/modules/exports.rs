@@ -206,6 +206,7 @@ fn common_js_names(db: &dyn Db, file: File) -> IndexSet<Name> {
 }
 
 /// The properties of a module's namespace object, sorted.
+#[salsa::tracked]
 pub(crate) fn run_time_exports(db: &dyn Db, file: File) -> Vec<(Name, Resolution)> {
     let mut files = IndexSet::from([file]);
     let mut names = IndexSet::new();

@@ -134,9 +134,7 @@ impl<'a, 'l> Locator<'a, 'l> {
     pub fn start_block(&self, ir: &Module, block: Block, is_entry: bool) {
         const CLOBBERS_REGISTERS: &str = "~{rax},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11}";
         let emit = self.dwarf.emit;
-        let current = emit.current_label();
-        let last = current.get_parent().and_then(FunctionValue::get_last_basic_block);
-        last.filter(|&last| last != current).map(|last| current.move_after(last));
+        emit.move_to_end(emit.current_label());
         let first = block.ops(ir).into_iter().find(|op| !op.opcode(ir).is_constant()).map(|op| op.position(ir));
         if let Some(position) = first.filter(|position| position.is_known() && !is_entry) {
             self.locate(position, None);

@@ -1,4 +1,7 @@
 //! Blocks and branches, and the shapes of code that has a fast path and a slow one.
+//!
+//! At its lower efforts LLVM leaves blocks in the order that it is given them. So the usual way on from a block is inserted
+//! straight after it, while a new label goes to the function's end.
 
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValue, PhiValue};
@@ -7,6 +10,19 @@ use super::{Any, Emitter, Label, Word};
 
 /// Emits one way of computing a word. Where that way does not apply, it branches to the label that it is given.
 pub(crate) type Path<'p, 'l> = &'p dyn Fn(Label<'l>) -> Word<'l>;
+
+/// Where to go if something is so, and where if it is not.
+#[derive(Clone, Copy)]
+pub(crate) struct Ways<'l> {
+    pub yes: Label<'l>,
+    pub no: Label<'l>,
+}
+
+impl Ways<'_> {
+    pub fn swapped(self) -> Self {
+        Self { yes: self.no, no: self.yes }
+    }
+}
 
 /// How many times a check is expected to pass for each time that it fails.
 const ODDS: u32 = 2000;
@@ -20,6 +36,11 @@ impl<'l> Emitter<'l> {
     /// A new block at the end of the current function.
     pub fn new_label(&self) -> Label<'l> {
         self.llvm.append_basic_block(self.current_label().get_parent().unwrap(), "")
+    }
+
+    /// A new block for the usual way on from the current one.
+    pub fn next_label(&self) -> Label<'l> {
+        if self.keeps_source_order.get() { self.new_label() } else { self.llvm.insert_basic_block_after(self.current_label(), "") }
     }
 
     pub fn position_at(&self, label: Label<'l>) {
@@ -47,6 +68,35 @@ impl<'l> Emitter<'l> {
         self.builder.build_conditional_branch(truth, then, otherwise).unwrap();
     }
 
+    /// As [`Self::branch`], but a constant takes only a jump.
+    pub fn choose(&self, truth: Word<'l>, ways: Ways<'l>) {
+        match truth.get_zero_extended_constant() {
+            Some(holds) => self.jump(if holds == 1 { ways.yes } else { ways.no }),
+            None => self.branch(truth, ways.yes, ways.no),
+        }
+    }
+
+    /// Branches on the truth that the first of some paths gives that applies, or else on what `slow` does.
+    pub fn decide_by(&self, paths: &[Path<'_, 'l>], slow: impl FnOnce() -> Word<'l>, ways: Ways<'l>) {
+        for path in paths {
+            let next = self.new_label();
+            self.choose(path(next), ways);
+            self.position_at(next);
+        }
+        self.choose(slow(), ways);
+    }
+
+    /// Which way some code goes, as a truth.
+    pub fn truth_of(&self, decide: impl FnOnce(Ways<'l>)) -> Word<'l> {
+        let [join, no, yes] = [(); 3].map(|()| self.next_label());
+        decide(Ways { yes, no });
+        let ends = [(yes, true), (no, false)].map(|(label, holds)| {
+            self.position_at(label);
+            self.end_path([self.truth(holds).into()], join)
+        });
+        self.merge(join, &ends)[0].into_int_value()
+    }
+
     /// Goes to the label for a number, which must be one of the cases.
     pub fn switch(&self, number: Word<'l>, cases: impl IntoIterator<Item = (u64, Label<'l>)>) {
         let never = self.new_label();
@@ -66,6 +116,9 @@ impl<'l> Emitter<'l> {
 
     /// Falls through if the truth holds, as it nearly always does, and else goes to the label.
     pub fn require(&self, truth: Word<'l>, otherwise: Label<'l>) {
+        if truth.get_zero_extended_constant() == Some(1) {
+            return;
+        }
         let next = self.llvm.insert_basic_block_after(self.current_label(), "");
         let weights = [self.llvm.metadata_string("branch_weights").into(), self.u32(ODDS).into(), self.u32(1).into()];
         let branch = self.builder.build_conditional_branch(truth, next, otherwise).unwrap();
@@ -82,6 +135,9 @@ impl<'l> Emitter<'l> {
 
     /// Runs some code only in the rare case that the truth fails.
     pub fn unless(&self, truth: Word<'l>, rare: impl FnOnce()) {
+        if truth.get_zero_extended_constant() == Some(1) {
+            return;
+        }
         let slow = self.new_label();
         self.require(truth, slow);
         let after = self.current_label();
@@ -97,8 +153,18 @@ impl<'l> Emitter<'l> {
         fast: impl FnOnce(Label<'l>) -> V,
         slow: impl FnOnce() -> V,
     ) -> Any<'l> {
+        let [result] = self.all_with_slow_path(|other| [fast(other).as_basic_value_enum()], || [slow().as_basic_value_enum()]);
+        result
+    }
+
+    /// The same, for several results.
+    pub fn all_with_slow_path<const N: usize>(
+        &self,
+        fast: impl FnOnce(Label<'l>) -> [Any<'l>; N],
+        slow: impl FnOnce() -> [Any<'l>; N],
+    ) -> [Any<'l>; N] {
         let otherwise = self.new_label();
-        let join = self.new_label();
+        let join = self.next_label();
         let first = self.end_path(fast(otherwise), join);
         self.position_at(otherwise);
         let second = self.end_path(slow(), join);
@@ -107,27 +173,38 @@ impl<'l> Emitter<'l> {
 
     /// What the first of some paths gives that applies, or else what `slow` does.
     pub fn first_of(&self, paths: &[Path<'_, 'l>], slow: impl FnOnce() -> Word<'l>) -> Word<'l> {
-        let join = self.new_label();
+        let join = self.next_label();
         let mut results = Vec::new();
         for path in paths {
             let next = self.new_label();
-            results.push(self.end_path(path(next), join));
+            results.push(self.end_path([path(next).into()], join));
             self.position_at(next);
         }
-        results.push(self.end_path(slow(), join));
-        self.merge(join, &results).into_int_value()
+        results.push(self.end_path([slow().into()], join));
+        self.merge(join, &results)[0].into_int_value()
     }
 
-    fn end_path(&self, result: impl BasicValue<'l>, join: Label<'l>) -> (Any<'l>, Label<'l>) {
+    fn end_path<const N: usize>(&self, results: [Any<'l>; N], join: Label<'l>) -> ([Any<'l>; N], Label<'l>) {
         let end = self.current_label();
         self.jump(join);
-        (result.as_basic_value_enum(), end)
+        (results, end)
     }
 
-    fn merge(&self, join: Label<'l>, results: &[(Any<'l>, Label<'l>)]) -> Any<'l> {
+    fn merge<const N: usize>(&self, join: Label<'l>, ends: &[([Any<'l>; N], Label<'l>)]) -> [Any<'l>; N] {
+        if self.keeps_source_order.get() {
+            self.move_to_end(join);
+        }
         self.position_at(join);
-        let phi = self.phi(results[0].0.get_type());
-        results.iter().for_each(|(result, from)| phi.add_incoming(&[(result, *from)]));
-        phi.as_basic_value()
+        std::array::from_fn(|at| {
+            let phi = self.phi(ends[0].0[at].get_type());
+            ends.iter().for_each(|(results, from)| phi.add_incoming(&[(&results[at], *from)]));
+            phi.as_basic_value()
+        })
+    }
+
+    /// Makes a block the last of its function.
+    pub fn move_to_end(&self, label: Label<'l>) {
+        let last = label.get_parent().and_then(|function| function.get_last_basic_block());
+        last.filter(|&last| last != label).map(|last| label.move_after(last));
     }
 }

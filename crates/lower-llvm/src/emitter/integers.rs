@@ -1,5 +1,7 @@
 //! Arithmetic on words, and on the sized integers that they hold.
 
+use std::ops::RangeInclusive;
+
 use inkwell::IntPredicate;
 use inkwell::llvm_sys::core::LLVMBuildFreeze;
 use inkwell::types::IntType;
@@ -29,6 +31,20 @@ impl<'l> Emitter<'l> {
 
     pub fn equal(&self, left: Word<'l>, right: Word<'l>) -> Word<'l> {
         self.compare(IntPredicate::EQ, left, right)
+    }
+
+    pub fn is_other(&self, left: Word<'l>, right: Word<'l>) -> Word<'l> {
+        self.compare(IntPredicate::NE, left, right)
+    }
+
+    pub fn is_between(&self, word: Word<'l>, range: RangeInclusive<u8>) -> Word<'l> {
+        let above_start = self.subtract(word, self.word((*range.start()).into()));
+        self.compare(IntPredicate::ULT, above_start, self.word(range.len() as u64))
+    }
+
+    /// Whether a word has any of the bits of a mask.
+    pub fn has_bits(&self, word: Word<'l>, mask: u64) -> Word<'l> {
+        self.is_not(self.and(word, self.word(mask)), 0)
     }
 
     /// Whether a word has exactly these bits.

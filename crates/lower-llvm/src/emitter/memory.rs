@@ -55,6 +55,10 @@ impl<'l> Emitter<'l> {
         self.widen(self.load_as(self.llvm.i32_type(), base, offset).into_int_value())
     }
 
+    pub fn load_u16(&self, base: Pointer<'l>, offset: u32) -> Word<'l> {
+        self.widen(self.load_as(self.llvm.i16_type(), base, offset).into_int_value())
+    }
+
     pub fn load_u8(&self, base: Pointer<'l>, offset: u32) -> Word<'l> {
         self.widen(self.load_as(self.llvm.i8_type(), base, offset).into_int_value())
     }
@@ -68,6 +72,11 @@ impl<'l> Emitter<'l> {
         let loaded = self.load_as(ty, address, 0);
         loaded.as_instruction_value().unwrap().set_alignment(alignment).unwrap();
         loaded
+    }
+
+    /// Stores to an address that may not be aligned at all.
+    pub fn store_unaligned(&self, address: Pointer<'l>, value: impl BasicValue<'l>) {
+        self.builder.build_store(address, value).unwrap().set_alignment(1).unwrap();
     }
 
     /// Loads a word of a header, a shape or a method table. LLVM is told that [`Self::store_data`] never changes it.

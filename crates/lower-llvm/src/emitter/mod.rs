@@ -10,6 +10,8 @@ mod integers;
 mod memory;
 mod tags;
 
+use std::cell::Cell;
+
 use inkwell::AddressSpace;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::basic_block::BasicBlock;
@@ -24,7 +26,7 @@ use inkwell::values::{
 };
 use tsir::internal::LANES;
 
-pub(crate) use self::control::Path;
+pub(crate) use self::control::{Path, Ways};
 pub(crate) use self::memory::field;
 
 pub(crate) type Any<'l> = BasicValueEnum<'l>;
@@ -40,6 +42,8 @@ pub(crate) struct Emitter<'l> {
     pub llvm: &'l Context,
     pub module: Module<'l>,
     pub builder: Builder<'l>,
+    /// Whether each slow path stays beside its fast one, as a debugger needs. Otherwise it goes to the function's end.
+    pub keeps_source_order: Cell<bool>,
 }
 
 impl<'l> Emitter<'l> {
@@ -47,7 +51,7 @@ impl<'l> Emitter<'l> {
         let module = llvm.create_module("tsir");
         module.set_triple(&machine.get_triple());
         module.set_data_layout(&machine.get_target_data().get_data_layout());
-        Self { llvm, module, builder: llvm.create_builder() }
+        Self { llvm, module, builder: llvm.create_builder(), keeps_source_order: Cell::new(false) }
     }
 
     pub fn word_type(&self) -> BasicTypeEnum<'l> {

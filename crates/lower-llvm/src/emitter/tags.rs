@@ -1,8 +1,10 @@
 //! How values are boxed, and what the header of a cell says. See [`bits`](tsir::internal::abi::bits).
 
-use inkwell::IntPredicate::{UGT, ULE};
+use std::ops::RangeInclusive;
+
+use inkwell::IntPredicate::{UGT, ULE, ULT};
 use tsir::internal::abi::bits::*;
-use tsir::internal::abi::layout::{array, bigint, header, kind, shape, string};
+use tsir::internal::abi::layout::{array, bigint, header, shape, string};
 
 use super::{Emitter, Label, Pointer, Word};
 
@@ -18,6 +20,11 @@ impl<'l> Emitter<'l> {
     /// Whether a value's top bits are outside the range of the tags.
     pub fn is_number(&self, value: Word<'l>) -> Word<'l> {
         self.compare(UGT, self.subtract(self.tag(value), self.word(TAG_SPECIAL)), self.word(TAG_OBJECT - TAG_SPECIAL))
+    }
+
+    /// Whether a value is a number whose integer part fits in a word. Doubling the bits drops the sign.
+    pub fn fits_in_word(&self, value: Word<'l>) -> Word<'l> {
+        self.compare(ULT, self.add(value, value), self.word((i64::MAX as f64).to_bits() << 1))
     }
 
     pub fn box_truth(&self, truth: Word<'l>) -> Word<'l> {
@@ -53,10 +60,10 @@ impl<'l> Emitter<'l> {
         cell
     }
 
-    /// The cell of a plain array, whatever it holds. Any other value goes to the label.
-    pub fn require_array(&self, value: Word<'l>, otherwise: Label<'l>) -> Pointer<'l> {
+    /// The same, for a range of kinds.
+    pub fn require_kinds(&self, value: Word<'l>, kinds: RangeInclusive<u8>, otherwise: Label<'l>) -> Pointer<'l> {
         let cell = self.require_object(value, otherwise);
-        self.require(self.is(self.or(self.kind(cell), self.word(1)), kind::VALUE_ARRAY.into()), otherwise);
+        self.require(self.is_between(self.kind(cell), kinds), otherwise);
         cell
     }
 

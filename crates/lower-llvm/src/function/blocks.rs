@@ -76,6 +76,7 @@ impl<'a, 'l> Blocks<'a, 'l> {
     /// Falls through to the label of the op that is lowered next, if it has one of its own.
     pub fn arrive_at(&self, op: OpRef) {
         if let Some(&label) = self.inner_labels.borrow().get(&op) {
+            _ = label.move_after(self.emit.current_label());
             self.emit.jump(label);
             self.emit.position_at(label);
         }
@@ -100,7 +101,7 @@ impl<'a, 'l> Blocks<'a, 'l> {
         if target.arguments.is_empty() {
             return self.label(target.block);
         }
-        let edge = self.emit.new_label();
+        let edge = self.emit.next_label();
         self.emit.in_block(edge, || self.jump(target));
         edge
     }

@@ -38,7 +38,7 @@ pub(super) fn begin<'l>(
             emit.ret(emit.call(direct, &arguments));
             direct
         }
-        Form::Plain | Form::Fast => symbols::entry(emit, &symbol),
+        Form::Plain | Form::Warm | Form::Fast => symbols::entry(emit, &symbol),
     };
     start_body(emit, native);
     native

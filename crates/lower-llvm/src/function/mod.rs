@@ -5,6 +5,7 @@
 //! | [`Values`] | where each SSA value is |
 //! | [`Blocks`] | the label and the phi nodes of each block |
 //! | [`Exits`] | the checkpoints that guards deoptimise to |
+//! | [`Unwind`] | where exceptions leave |
 //! | [`Locator`], [`Variables`] | what stack traces and debuggers are told |
 //!
 //! This file walks the blocks and lowers what steers control. Every other op goes to [`OpLowering`].
@@ -13,9 +14,9 @@ mod blocks;
 mod entry;
 mod exits;
 mod generic_copy;
+mod sinking;
+mod unwind;
 mod values;
-
-use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 use tsir::internal::abi::bits::THREW;
@@ -25,10 +26,11 @@ use tsir::internal::{Cfg, Form, Opcode, View};
 use self::blocks::Blocks;
 pub(crate) use self::exits::Exits;
 use self::generic_copy::GenericCopy;
+pub(crate) use self::unwind::Unwind;
 pub(crate) use self::values::Values;
 use crate::data::{self, Tables};
 use crate::dwarf::{Dwarf, Locator, Variables};
-use crate::emitter::{Any, Emitter, Label};
+use crate::emitter::{Any, Emitter, Ways};
 use crate::ops::{Mode, OpLowering};
 use crate::options::Options;
 use crate::plan::Linkage;
@@ -63,14 +65,20 @@ pub(crate) fn lower(unit: UnitContext, ir: &Module, function: FunctionOp, linkag
     let is_fast = form == Form::Fast;
     let exits = &Exits::new(emit, ir, if is_fast { &ops } else { &[] }, is_fast.then_some(linkage.most_handed_back));
 
+    let is_debugged = unit.options.debug_folder.is_some();
+    let mode = match form {
+        Form::Fast | Form::Warm => Mode::Fast,
+        Form::Plain if is_debugged => Mode::Stepping,
+        Form::Plain | Form::Generic => Mode::Compact,
+    };
+    emit.keeps_source_order.set(mode == Mode::Stepping);
+    let may_sink = form != Form::Generic && !is_debugged;
+
     let walk = Walk {
         unit,
         ir,
-        mode: match form {
-            Form::Fast => Mode::Fast,
-            Form::Plain if unit.options.debug_folder.is_some() => Mode::Stepping,
-            Form::Plain | Form::Generic => Mode::Compact,
-        },
+        form,
+        mode,
         runtime: unit.runtime.within(native),
         values,
         blocks: &Blocks::new(emit, ir, function, values),
@@ -78,12 +86,17 @@ pub(crate) fn lower(unit: UnitContext, ir: &Module, function: FunctionOp, linkag
         locator,
         variables,
         generic_copy: generic_copy.as_ref(),
-        callees: &if is_fast { callees(ir, &ops) } else { FxHashSet::default() },
-        unwind: OnceCell::new(),
+        callees: &if mode == Mode::Fast { callees(ir, &ops) } else { FxHashSet::default() },
+        sunk: &if may_sink { sinking::sunk_ops(ir, &ops) } else { FxHashSet::default() },
+        unwind: &Unwind::new(emit, ir, locator),
     };
+    // The blocks are laid out now, so that all slow paths come after them.
+    function.blocks(ir).into_iter().for_each(|block| _ = walk.blocks.label(block));
     match &generic_copy {
         Some(copy) => {
-            copy.resume(walk.runtime, walk.blocks, linkage.resume_points, |op, result| walk.finish_op(op, result))
+            copy.resume(walk.runtime, walk.blocks, linkage.resume_points, |op, result| {
+                walk.define(op, walk.unwind.check(op, result.into_int_value()).into())
+            })
         }
         None if linkage.is_called_directly => {
             // The generic entry has checked the stack, so only a chain of direct calls can overflow it.
@@ -112,6 +125,7 @@ fn callees(ir: &Module, ops: &[OpRef]) -> FxHashSet<Value> {
 struct Walk<'a, 'l> {
     unit: UnitContext<'a, 'l>,
     ir: &'a Module,
+    form: Form,
     /// That of every op that is not cold.
     mode: Mode,
     runtime: Runtime<'a, 'l>,
@@ -122,8 +136,8 @@ struct Walk<'a, 'l> {
     variables: &'a Variables<'a, 'l>,
     generic_copy: Option<&'a GenericCopy<'a, 'l>>,
     callees: &'a FxHashSet<Value>,
-    /// The block that passes an exception on to the caller.
-    unwind: OnceCell<Label<'l>>,
+    sunk: &'a FxHashSet<OpRef>,
+    unwind: &'a Unwind<'a, 'l>,
 }
 
 impl<'a, 'l> Walk<'a, 'l> {
@@ -155,7 +169,7 @@ impl<'a, 'l> Walk<'a, 'l> {
             }
             self.block(block);
         }
-        if self.mode == Mode::Fast {
+        if self.form == Form::Fast {
             // The other targets of `low.enter` are where the generic copy hands each loop back.
             let loops = entry.terminator(self.ir).targets(self.ir).into_iter().skip(1);
             let stubs = self
@@ -172,20 +186,33 @@ impl<'a, 'l> Walk<'a, 'l> {
             self.blocks.arrive_at(op);
             self.locator.at(ir, op);
             match op.opcode(ir) {
-                Opcode::Cold => mode = Mode::Compact,
+                Opcode::Cold => {
+                    mode = Mode::Compact;
+                    self.leave_usual_path();
+                }
                 // Only the exits read these.
                 Opcode::Checkpoint | Opcode::Outermost | Opcode::Preheader | Opcode::Defer => {}
-                opcode if self.values.is_rematerialized(opcode) || self.exits.defers(op) => {}
+                Opcode::Warm => {}
+                opcode if self.values.is_rematerialized(opcode) || self.exits.defers(op) || self.sunk.contains(&op) => {}
                 opcode if opcode.is_terminator() => self.terminator(op, mode),
                 _ => self.op(op, mode),
             }
         }
     }
 
+    /// Goes on at the function's end.
+    fn leave_usual_path(&self) {
+        let emit = self.unit.emit;
+        let aside = emit.new_label();
+        emit.jump(aside);
+        emit.position_at(aside);
+    }
+
     fn lowering(&self, op: OpRef, mode: Mode) -> OpLowering<'a, 'l> {
         let UnitContext { emit, tables, options, .. } = self.unit;
-        let Self { ir, runtime, values, exits, callees, .. } = *self;
-        OpLowering { op, mode, ir, emit, tables, runtime, values, exits, callees, linked_names: &options.linked_names }
+        let Self { ir, runtime, values, exits, unwind, sunk, callees, .. } = *self;
+        let linked_names = &options.linked_names;
+        OpLowering { op, mode, ir, emit, tables, runtime, values, exits, unwind, sunk, callees, linked_names }
     }
 
     fn op(&self, op: OpRef, mode: Mode) {
@@ -195,38 +222,27 @@ impl<'a, 'l> Walk<'a, 'l> {
                     copy.hand_back_loop(self.values, number, &live);
                 }
             }
-            View::HandedBack { position } => self.finish_op(op, self.exits.handed_back(position).into()),
+            View::HandedBack { position } => self.define(op, self.exits.handed_back(position).into()),
             view if let Some((local, shown)) = view.shown() => {
                 self.variables.show(local, op.opcode(self.ir), self.values.get(shown).into_int_value())
             }
-            view if op.try_result(self.ir).is_some() => self.finish_op(op, self.lowering(op, mode).result(&view)),
+            view if op.try_result(self.ir).is_some() => self.define(op, self.lowering(op, mode).result(&view)),
             view => self.lowering(op, mode).perform(&view),
         }
     }
 
-    /// Defines an op's result. If that says that the op threw, and nothing here catches it, the function returns.
-    fn finish_op(&self, op: OpRef, result: Any<'l>) {
-        let emit = self.unit.emit;
+    fn define(&self, op: OpRef, result: Any<'l>) {
         self.values.define(op.result(self.ir), result);
-        if op.opcode(self.ir).may_throw() && !op.is_caught(self.ir) {
-            let unwind = *self.unwind.get_or_init(|| {
-                let unwind = emit.new_label();
-                emit.in_block(unwind, || self.locator.nowhere(|| emit.ret(emit.word(THREW))));
-                unwind
-            });
-            emit.require(emit.is_not(result.into_int_value(), THREW), unwind);
-        }
     }
 
     fn terminator(&self, op: OpRef, mode: Mode) {
         let emit = self.unit.emit;
         let word = |value| self.values.get(value).into_int_value();
-        let branch = |truth, then, otherwise| emit.branch(truth, self.blocks.edge(then), self.blocks.edge(otherwise));
         match (op.view(self.ir), &op.targets(self.ir)[..]) {
             (View::Jump {} | View::Enter {}, [target, ..]) => self.blocks.jump(target),
-            (View::If { truth }, [then, otherwise]) => branch(word(truth), then, otherwise),
-            (View::Branch { condition }, [then, otherwise]) => {
-                branch(self.lowering(op, mode).truthy(condition), then, otherwise)
+            (View::If { truth: condition } | View::Branch { condition }, [then, otherwise]) => {
+                let no = self.blocks.edge(otherwise);
+                self.lowering(op, mode).decide(condition, Ways { yes: self.blocks.edge(then), no })
             }
             (View::IfThrew { result }, [handler, normal]) => {
                 emit.require(emit.is_not(word(result), THREW), self.blocks.edge(handler));

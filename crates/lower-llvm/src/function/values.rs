@@ -60,6 +60,11 @@ impl<'a, 'l> Values<'a, 'l> {
         Some((frame.slots, 8 * frame.numbering.of_value(value) as u32))
     }
 
+    /// Whether this is a generic copy, in which an op may run without those that define its operands having run.
+    pub fn has_frame(&self) -> bool {
+        self.frame.is_some()
+    }
+
     pub(super) fn is_in_frame(&self, value: Value) -> bool {
         self.slot(value).is_some()
     }

@@ -38,7 +38,7 @@ impl<'l> OpLowering<'_, 'l> {
 
     pub(super) fn binds_c(&self, name: &Text) -> Word<'l> {
         let address = self.emit.address(self.c_function(name));
-        self.runtime.call(RuntimeFn::BindsC, &[address.into(), self.tables.new_cache(name).into()])
+        self.ask(RuntimeFn::BindsC, &[address.into(), self.tables.new_cache(name).into()])
     }
 
     pub(super) fn call_c(&self, name: &Text, spelled_signature: &Text, arguments: &[Value]) -> Word<'l> {
@@ -66,7 +66,8 @@ impl<'l> OpLowering<'_, 'l> {
         };
         let attempt = |threw| emit.first_of(&[&|misfit| call(misfit, threw)], refuse);
         let result = emit.first_of(&[&attempt], || emit.word(THREW));
-        earlier_loans.map_or(result, |count| self.runtime.call(RuntimeFn::EndLoans, &[count.into(), result.into()]))
+        let end_loans = |count: Word<'l>| self.runtime.call(RuntimeFn::EndLoans, &[count.into(), result.into()]);
+        self.checked(earlier_loans.map_or(result, end_loans))
     }
 
     fn plain_argument(&self, value: Word<'l>, ty: &CType, misfit: Label<'l>) -> Any<'l> {

@@ -7,39 +7,54 @@ use tsir::internal::abi::layout::{function, kind};
 use tsir::internal::{Symbol, Text, Value};
 
 use super::OpLowering;
-use crate::emitter::{Any, Pointer, Word, field};
+use crate::emitter::{Pointer, Ways, Word, field};
 use crate::symbols;
 
 impl<'l> OpLowering<'_, 'l> {
-    pub(super) fn is_closure_of(&self, symbol: &Symbol, value: Value) -> Word<'l> {
+    pub(super) fn decide_closure_of(&self, symbol: &Symbol, value: Value, ways: Ways<'l>) {
         let emit = self.emit;
-        let of_function = |other| emit.load(emit.require_kind(self.word(value), kind::FUNCTION, other), function::INFO);
-        let info = emit.first_of(&[&of_function], || emit.word(0));
-        emit.equal(info, emit.address(symbols::info(emit, symbol)))
+        let info = emit.load(emit.require_kind(self.word(value), kind::FUNCTION, ways.no), function::INFO);
+        emit.choose(emit.equal(info, emit.address(symbols::info(emit, symbol))), ways);
     }
 
-    /// Calls a function's generic entry, with all that it takes after the context.
-    fn enter(&self, cell: Pointer<'l>, [callee, this, new_target, argc, argv]: [Any<'l>; 5]) -> Word<'l> {
+    pub(super) fn check_function(&self, expected: &Symbol, function: Value) -> Word<'l> {
         let emit = self.emit;
-        let arguments = [self.runtime.context.into(), callee, this, new_target, argc, argv];
-        emit.call_indirect(symbols::entry_type(emit), emit.load_pointer(cell, function::ENTRY), &arguments)
-            .into_int_value()
+        let info = emit.load(emit.require_kind(self.word(function), kind::FUNCTION, self.exit()), function::INFO);
+        self.check(function, |_| emit.equal(info, emit.address(symbols::info(emit, expected))))
     }
 
-    /// The runtime is left with proxies, and with values that cannot be called.
+    /// Calls the generic entry of the function that has this cell.
+    pub(super) fn enter(
+        &self,
+        cell: Pointer<'l>,
+        callee: Word<'l>,
+        this: Word<'l>,
+        new_target: Word<'l>,
+        arguments: &[Value],
+    ) -> Word<'l> {
+        self.call_entry(self.emit.load_pointer(cell, function::ENTRY), [callee, this, new_target], arguments)
+    }
+
+    fn call_entry(&self, entry: Pointer<'l>, [callee, this, new_target]: [Word<'l>; 3], arguments: &[Value]) -> Word<'l> {
+        let emit = self.emit;
+        let argc = emit.u64(arguments.len() as u64);
+        let argv = self.values.spill(arguments).into();
+        let all = [self.runtime.context.into(), callee.into(), this.into(), new_target.into(), argc, argv];
+        self.checked(emit.call_indirect(symbols::entry_type(emit), entry, &all).into_int_value())
+    }
+
+    /// The runtime's `Call` is left with proxies, and with values that cannot be called. It stands in for their entry, and
+    /// takes the spelling in place of `new.target`.
     pub(super) fn call(&self, spelling: &Text, callee: Value, this: Value, arguments: &[Value]) -> Word<'l> {
         let emit = self.emit;
         let callee = self.word(callee);
-        let this = self.values.get(this);
-        let argc = emit.u64(arguments.len() as u64);
-        let argv = self.values.spill(arguments).into();
-        let function = |other| {
+        let of_function = |other| {
             let cell = emit.require_kind(callee, kind::FUNCTION, other);
-            self.enter(cell, [callee.into(), this, emit.u64(UNDEFINED), argc, argv])
+            [emit.load_pointer(cell, function::ENTRY).into(), emit.u64(UNDEFINED)]
         };
-        emit.first_of(&[&function], || {
-            self.runtime.call(RuntimeFn::Call, &[callee.into(), this, self.tables.string(spelling).into(), argc, argv])
-        })
+        let of_other = || [self.runtime.address(RuntimeFn::Call).into(), self.tables.string(spelling).into()];
+        let [entry, third] = emit.all_with_slow_path(of_function, of_other);
+        self.call_entry(entry.into_pointer_value(), [callee, self.word(this), third.into_int_value()], arguments)
     }
 
     /// A compiled class makes its own `this`, so its constructor can be entered like any function.
@@ -58,9 +73,7 @@ impl<'l> OpLowering<'_, 'l> {
             emit.require(emit.lacks_bits(info, function::NOT_COMPILED), other);
             let kind = emit.load_u8(emit.pointer(info), field!(FunctionInfo, kind));
             emit.require(emit.is(kind, FunctionKind::Class as u64), other);
-            let argc = emit.u64(arguments.len() as u64);
-            let argv = self.values.spill(arguments).into();
-            self.enter(cell, [callee.into(), emit.u64(UNDEFINED), self.values.get(new_target), argc, argv])
+            self.enter(cell, callee, emit.word(UNDEFINED), self.word(new_target), arguments)
         };
         emit.first_of(&[&class], otherwise)
     }
@@ -68,6 +81,7 @@ impl<'l> OpLowering<'_, 'l> {
     pub(super) fn call_direct(&self, function: &Symbol, parameters: &[Value]) -> Word<'l> {
         let mut arguments = vec![self.runtime.context.into()];
         arguments.extend(parameters.iter().map(|&parameter| self.values.get(parameter)));
-        self.emit.call(symbols::direct_entry(self.emit, function, parameters.len()), &arguments).into_int_value()
+        let entry = symbols::direct_entry(self.emit, function, parameters.len());
+        self.checked(self.emit.call(entry, &arguments).into_int_value())
     }
 }

@@ -4,9 +4,10 @@
 
 use inkwell::FloatPredicate::{OEQ, OGE, OGT, OLE, OLT, ORD};
 use inkwell::IntPredicate::ULT;
-use inkwell::values::InstructionOpcode::{self, FAdd, FMul, FSub};
+use inkwell::values::InstructionOpcode::{self, AShr, And, FAdd, FDiv, FMul, FPToSI, FSub, LShr, Or, Shl, Xor};
 use tsir::internal::View::{self, *};
 use tsir::internal::abi::bits::{EMPTY, TAG_OBJECT, TAG_STRING};
+use tsir::internal::abi::layout::{context, kind};
 use tsir::internal::prelude::*;
 use tsir::internal::{Opcode, Prediction};
 
@@ -31,6 +32,12 @@ impl<'l> OpLowering<'_, 'l> {
                 emit.bits_of(emit.binary(opcode, left, right).into_float_value())
             }
         };
+        let on_bits = |opcode, left, right| {
+            move |other| {
+                let [left, right] = [left, right].map(|operand| self.require_truncated(operand, other));
+                emit.bits_of(emit.integer_to_double(emit.on_32_bits(opcode, left, right)))
+            }
+        };
         let compare = |predicate, left, right| {
             move |other| {
                 let [left, right] = self.require_numbers(left, right, other);
@@ -46,26 +53,36 @@ impl<'l> OpLowering<'_, 'l> {
         let may_be_index = |key| self.prediction(key) != Prediction::String;
         let path: Path = match *view {
             ToString { value } => &unchanged_if(value, &|it| emit.has_tag(it, TAG_STRING)),
-            SloppyThis { this } => &unchanged_if(this, &|it| emit.has_tag(it, TAG_OBJECT)),
+            SloppyThis { this } | ToObject { value: this } => &unchanged_if(this, &|it| emit.has_tag(it, TAG_OBJECT)),
             ToPropertyKey { value, .. } => &unchanged_if(value, &|it| emit.not(emit.has_tag(it, TAG_OBJECT))),
             ToNumber { value } | ToNumeric { value } => &unchanged_if(value, &|it| emit.is_number(it)),
+            GetElement { object, key } if may_be_index(key) => &move |other| self.dense_element(object, key, false, other).1,
+            SetElement { object, key, value } | SloppySetElement { object, key, value } if may_be_index(key) => {
+                &move |other| {
+                    let (address, _) = self.dense_element(object, key, true, other);
+                    self.store_element(self.cell(object), address, value);
+                    emit.word(0)
+                }
+            }
+            IterationMethod { .. } | IterationSource { .. } | IterationCursor { .. } => return self.start_walk(view),
+            IterationClose { cursor, .. } => &unchanged_if(cursor, &|it| emit.is_number(it)),
+            IterationStep { source, cursor } => &move |other| self.dense_element(source, cursor, false, other).1,
             IterationAdvance { cursor } => {
                 let cursor = self.word(cursor);
                 let next = self.step(FAdd, emit.double_of_bits(cursor));
                 return Some(emit.select(emit.is_number(cursor), next, cursor).into_int_value());
             }
-            GetElement { object, key } if may_be_index(key) => &move |other| self.dense_element(object, key, other).1,
-            SetElement { object, key, value } | SloppySetElement { object, key, value } if may_be_index(key) => {
-                &move |other| {
-                    let (address, _) = self.dense_element(object, key, other);
-                    self.store_element(self.cell(object), address, value);
-                    emit.word(0)
-                }
-            }
             _ if self.op.operands(self.ir).into_iter().any(|it| self.is_probably_string_or_bigint(it)) => return None,
             Add { left, right } => &compute(FAdd, left, right),
             Subtract { left, right } => &compute(FSub, left, right),
             Multiply { left, right } => &compute(FMul, left, right),
+            Divide { left, right } => &compute(FDiv, left, right),
+            BitAnd { left, right } => &on_bits(And, left, right),
+            BitOr { left, right } => &on_bits(Or, left, right),
+            BitXor { left, right } => &on_bits(Xor, left, right),
+            ShiftLeft { left, right } => &on_bits(Shl, left, right),
+            ShiftRight { left, right } => &on_bits(AShr, left, right),
+            ShiftRightUnsigned { left, right } => &on_bits(LShr, left, right),
             Increment { value } => &step(FAdd, value),
             Decrement { value } => &step(FSub, value),
             Less { left, right } => &compare(OLT, left, right),
@@ -78,16 +95,61 @@ impl<'l> OpLowering<'_, 'l> {
         Some(emit.first_of(&[path], || self.generic(view)))
     }
 
-    fn is_probably_string_or_bigint(&self, operand: Value) -> bool {
+    /// The ops that open an iteration. A pristine array is walked with `empty` as its method and 0 as its cursor.
+    fn start_walk(&self, view: &View) -> Option<Word<'l>> {
+        let emit = self.emit;
+        let if_walked = |method, result| {
+            move |other| {
+                emit.require(emit.is(self.word(method), EMPTY), other);
+                result
+            }
+        };
+        let path: Path = match *view {
+            IterationSource { iterable, method } => &if_walked(method, self.word(iterable)),
+            IterationCursor { method, .. } => &if_walked(method, emit.word(0f64.to_bits())),
+            IterationMethod { iterable, .. } => &move |other| {
+                emit.require_kinds(self.word(iterable), kind::NUMBER_ARRAY..=kind::FROZEN_ARRAY, other);
+                emit.require(self.runtime.flag(context::ARRAY_ITERATION_INTACT), other);
+                emit.word(EMPTY)
+            },
+            _ => return None,
+        };
+        Some(emit.first_of(&[path], || self.generic(view)))
+    }
+
+    pub(super) fn is_probably_string_or_bigint(&self, operand: Value) -> bool {
         matches!(self.prediction(operand), Prediction::String | Prediction::BigInt)
-            || operand.is_from(self.ir, Opcode::String)
+            || matches!(operand.source(self.ir), Some(Opcode::String | Opcode::BigInt))
     }
 
     /// Two operands as doubles. One comparison sends both NaN and every other kind of value to the label.
-    fn require_numbers(&self, left: Value, right: Value, other: Label<'l>) -> [Double<'l>; 2] {
+    pub(super) fn require_numbers(&self, left: Value, right: Value, other: Label<'l>) -> [Double<'l>; 2] {
         let [left, right] = [left, right].map(|operand| self.emit.double_of_bits(self.word(operand)));
         self.emit.require(self.emit.compare_doubles(ORD, left, right), other);
         [left, right]
+    }
+
+    /// An operand truncated, if it is a number whose integer part fits in a word.
+    fn require_truncated(&self, operand: Value, other: Label<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let value = self.word(operand);
+        emit.require(emit.fits_in_word(value), other);
+        emit.cast(FPToSI, emit.double_of_bits(value), emit.word_type()).into_int_value()
+    }
+
+    /// An operand as an integer, if it is one from 0 up to a length.
+    pub(super) fn require_index(&self, operand: Value, length: impl FnOnce() -> Word<'l>, other: Label<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let index = match operand.definition(self.ir) {
+            Some(Number { value }) if value == f64::from(value as u32) => emit.word(value as u64),
+            _ => {
+                let (index, is_exact) = emit.exact_integer(emit.double_of_bits(self.word(operand)), emit.llvm.i64_type());
+                emit.require(is_exact, other);
+                index
+            }
+        };
+        emit.require(emit.compare(ULT, index, length()), other);
+        index
     }
 
     /// A number plus or minus one, as a value.
@@ -95,13 +157,12 @@ impl<'l> OpLowering<'_, 'l> {
         self.emit.bits_of(self.emit.binary(opcode, number, self.emit.double(1.0)).into_float_value())
     }
 
-    /// The address and the value of an element, if a plain array has it.
-    fn dense_element(&self, object: Value, key: Value, other: Label<'l>) -> (Pointer<'l>, Word<'l>) {
+    /// The address and the value of an element, if a dense array has it. One that is to be written must be plain.
+    fn dense_element(&self, object: Value, key: Value, writes: bool, other: Label<'l>) -> (Pointer<'l>, Word<'l>) {
         let emit = self.emit;
-        let cell = emit.require_array(self.word(object), other);
-        let (index, is_exact) = emit.exact_integer(emit.double_of_bits(self.word(key)), emit.llvm.i64_type());
-        emit.require(emit.and(is_exact, emit.compare(ULT, index, emit.array_length(cell))), other);
-        let address = emit.array_element(cell, index);
+        let last = if writes { kind::VALUE_ARRAY } else { kind::OTHER_ARRAY };
+        let cell = emit.require_kinds(self.word(object), kind::NUMBER_ARRAY..=last, other);
+        let address = emit.array_element(cell, self.require_index(key, || emit.array_length(cell), other));
         let value = emit.load(address, 0);
         emit.require(emit.is_not(value, EMPTY), other);
         (address, value)

@@ -1,6 +1,7 @@
 //! The generic form of an op: a call of the runtime's function that its row names.
 
 use tsir::internal::View::{self, *};
+use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::prelude::*;
 use tsir::internal::{Attr, Text};
 
@@ -10,7 +11,8 @@ use crate::symbols;
 
 impl<'l> OpLowering<'_, 'l> {
     pub(super) fn generic(&self, view: &View) -> Word<'l> {
-        self.runtime.call(self.runtime_function(), &self.generic_arguments(view))
+        let reads_length = matches!(view, GetProperty { name, .. } if name.is("length"));
+        self.ask(if reads_length { RuntimeFn::GetLength } else { self.runtime_function() }, &self.generic_arguments(view))
     }
 
     /// Most functions take the op's operands and then its strings. Those that take anything else are listed.
@@ -27,9 +29,10 @@ impl<'l> OpLowering<'_, 'l> {
             | SloppySetProperty { ref name, object, value }
             | DefineProperty { ref name, object, value } => vec![get(object), get(value), cache(name)],
             GetSuperProperty { ref name, home, this } => vec![get(home), get(this), cache(name)],
-            LookupName { ref name } | LookupNameOrUndefined { ref name } => vec![cache(name)],
+            LookupName { ref name } | LookupNameOrUndefined { ref name } | BigInt { digits: ref name } => vec![cache(name)],
+            InstanceOf { value, target } => vec![get(value), get(target), cache(&Text::default())],
             AssignName { ref name, value } | SloppyAssignName { ref name, value } => vec![string(name), get(value)],
-            InstancePrototype { new_target } | CreateThis { new_target } => {
+            InstancePrototype { new_target } => {
                 vec![get(new_target), cache(&"prototype".into())]
             }
             GetPrivate { object, name } | HasPrivate { object, name } => {

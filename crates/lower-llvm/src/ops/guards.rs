@@ -43,9 +43,10 @@ impl<'l> OpLowering<'_, 'l> {
         object
     }
 
-    pub(super) fn check_array(&self, array: Value) -> Word<'l> {
+    /// `last` is the last kind of array that will do.
+    pub(super) fn check_array(&self, array: Value, last: u8) -> Word<'l> {
         let array = self.word(array);
-        self.emit.require_array(array, self.exit());
+        self.emit.require_kinds(array, kind::NUMBER_ARRAY..=last, self.exit());
         array
     }
 
@@ -84,6 +85,14 @@ impl<'l> OpLowering<'_, 'l> {
             value
         };
         let throw = || self.runtime.call(RuntimeFn::ThrowUninitialized, &[self.tables.string(name).into()]);
-        emit.with_slow_path(present, throw).into_int_value()
+        let Some(unwind) = self.unwind.label_for(self.op).filter(|_| !emit.keeps_source_order.get()) else {
+            return self.checked(emit.with_slow_path(present, throw).into_int_value());
+        };
+        let missing = emit.new_label();
+        emit.in_block(missing, || {
+            throw();
+            emit.jump(unwind);
+        });
+        present(missing)
     }
 }

@@ -1,6 +1,7 @@
 //! What each op becomes. This file says which function lowers which op, and the others have those functions.
 
 mod arrays;
+mod builtin_calls;
 mod c_calls;
 mod calls;
 mod creation;
@@ -18,16 +19,17 @@ mod typed_arrays;
 use inkwell::IntPredicate::ULT;
 use rustc_hash::FxHashSet;
 use tsir::internal::View::{self, *};
-use tsir::internal::abi::bits::{self, TAG_BIGINT, TAG_INTERNAL, TAG_OBJECT, TAG_STRING};
+use tsir::internal::abi::bits::{TAG_BIGINT, TAG_INTERNAL, TAG_OBJECT, TAG_STRING};
 use tsir::internal::abi::data::WatchedBuiltin;
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::{array, function, kind, object, record, typed_array};
 use tsir::internal::prelude::*;
 use tsir::internal::{ElementType, Layout, Opcode, Prediction};
 
+pub(crate) use self::predicates::type_test;
 use crate::data::Tables;
 use crate::emitter::{Any, Double, Emitter, Pointer, Word, field};
-use crate::function::{Exits, Values};
+use crate::function::{Exits, Unwind, Values};
 use crate::runtime::Runtime;
 use crate::symbols;
 
@@ -43,6 +45,9 @@ pub(crate) enum Mode {
 }
 
 /// One op, and what may be used to lower it. It has no state of its own, and cannot reach the function's blocks.
+///
+/// Each call that may throw is [checked](Self::checked) where it is made, so that the fast paths around it need no test.
+#[derive(Clone, Copy)]
 pub(crate) struct OpLowering<'a, 'l> {
     pub op: OpRef,
     pub mode: Mode,
@@ -52,6 +57,9 @@ pub(crate) struct OpLowering<'a, 'l> {
     pub runtime: Runtime<'a, 'l>,
     pub values: &'a Values<'a, 'l>,
     pub exits: &'a Exits<'a, 'l>,
+    pub unwind: &'a Unwind<'a, 'l>,
+    /// The ops that are lowered only as part of those that use them.
+    pub sunk: &'a FxHashSet<OpRef>,
     /// The values that the function calls.
     pub callees: &'a FxHashSet<Value>,
     /// The names for which `ts.is_linked` holds.
@@ -87,17 +95,12 @@ impl<'l> OpLowering<'_, 'l> {
             CheckInitialized { ref name, value } => self.check_initialized(name, value),
 
             // Truths.
-            Not { value } => emit.box_truth(emit.not(self.truthy(value))),
-            IsNullish { value } => emit.box_truth(emit.is(emit.or(self.word(value), emit.word(1)), bits::NULL)),
-            IsObject { value } => emit.box_truth(emit.has_tag(self.word(value), TAG_OBJECT)),
-            IsEmpty { value } => emit.box_truth(emit.is(self.word(value), bits::EMPTY)),
-            StrictEqual { left, right } if is_fast => emit.box_truth(self.strict_equal(left, right)),
-            HasType { ref name, value } => self.has_type(name, value),
-            IsFunction { ref function, value } => self.is_closure_of(function, value),
-            Truthy { value } => self.truthy(value),
+            Not { .. } | IsNullish { .. } | IsObject { .. } | IsEmpty { .. } => emit.box_truth(self.test(view)),
+            StrictEqual { .. } if self.mode != Mode::Stepping => emit.box_truth(self.test(view)),
+            LooseEqual { .. } if let Some(truth) = self.simple_test(view) => emit.box_truth(truth),
+            LooseEqual { .. } if self.as_type_test(view).is_some() => emit.box_truth(self.test(view)),
+            HasType { .. } | IsFunction { .. } | Truthy { .. } | Same { .. } | Invert { .. } => self.test(view),
             BoxBool { truth } => emit.box_truth(self.word(truth)),
-            Same { left, right } => emit.equal(self.word(left), self.word(right)),
-            Invert { truth } => emit.not(self.word(truth)),
             Select { truth, then, otherwise } => {
                 emit.select(self.word(truth), self.word(then), self.word(otherwise)).into_int_value()
             }
@@ -112,12 +115,11 @@ impl<'l> OpLowering<'_, 'l> {
                 self.check_present(emit.load(self.tables.builtin(holder, name), field!(WatchedBuiltin, value)))
             }
             CheckIndex { index, length, .. } => self.check(index, |index| emit.compare(ULT, index, self.word(length))),
-            CheckFunction { ref expected, function, .. } => {
-                self.check(function, |_| self.is_closure_of(expected, function))
-            }
+            CheckFunction { ref expected, function, .. } => self.check_function(expected, function),
             CheckCollection { kind, collection, .. } => self.check_kind(collection, kind as u8),
             CheckTypedArray { element, array, .. } => self.check_kind(array, kind::TYPED_ARRAY + element as u8),
-            CheckArray { array, .. } => self.check_array(array),
+            CheckArray { array, .. } => self.check_array(array, kind::VALUE_ARRAY),
+            CheckPristineArray { array, .. } => self.check_array(array, kind::FROZEN_ARRAY),
             CheckNumberArray { array, .. } => self.check_number_array(array),
             CheckLayout { object, .. } => self.check_layout(object, &layout()),
 
@@ -151,6 +153,11 @@ impl<'l> OpLowering<'_, 'l> {
                 self.set_property(name, object, value)
             }
             LoadPrivate { object, name, .. } => self.load_private(object, name),
+            GetPrivate { object, name } if is_fast => self.load_private(object, name),
+            SetPrivate { object, name, value } if is_fast => self.store_private(object, name, value),
+            LookupName { ref name } | LookupNameOrUndefined { ref name } | BigInt { digits: ref name } if is_fast => {
+                self.remembered(name)
+            }
 
             // Prototypes.
             LoadPrototype { object } => emit.prototype(self.cell(object)),
@@ -171,6 +178,7 @@ impl<'l> OpLowering<'_, 'l> {
             TypedData { array } => return emit.load_pointer(self.cell(array), typed_array::DATA).into(),
             LoadInteger { element, data, index } => self.load_integer(element_type(element), data, index),
             LoadFloat { element, data, index } => return self.load_float(element_type(element), data, index),
+            ReadTyped { element, data, index, length } => self.read_typed(element_type(element), data, index, length),
             FloatLoad { ref element, array, index } => return self.load_number(element, array, index),
             VectorLoad { ref element, array, index } => return self.load_vector(element, array, index),
             StringLength { string } => emit.string_length(self.word(string)),
@@ -180,7 +188,8 @@ impl<'l> OpLowering<'_, 'l> {
 
             // Calls.
             Call { ref spelling, callee, this, ref arguments } if self.mode != Mode::Compact => {
-                self.call(spelling, callee, this, arguments)
+                let call = || self.call(spelling, callee, this, arguments);
+                is_fast.then(|| self.call_builtin(callee, this, arguments, call)).flatten().unwrap_or_else(call)
             }
             Construct { callee, new_target, ref arguments, .. } if self.mode == Mode::Stepping => {
                 self.construct_class(callee, new_target, arguments, || self.generic(view))
@@ -216,7 +225,7 @@ impl<'l> OpLowering<'_, 'l> {
                 self.store_into(cell, emit.offset(cell, slot_offset(slot as usize)), value)
             }
             StoreCached { ref name, object, value, .. } => self.store_cached(name, object, value),
-            StorePrivate { object, name, value, .. } => self.store_private(object, name, value),
+            StorePrivate { object, name, value, .. } => _ = self.store_private(object, name, value),
             StoreElement { array, elements, index, value } => {
                 self.store_element(self.cell(array), self.element(elements, index), value)
             }
@@ -237,6 +246,16 @@ impl<'l> OpLowering<'_, 'l> {
 
     fn is_fast(&self) -> bool {
         self.mode == Mode::Fast
+    }
+
+    /// What a call has given, after leaving the function if the op has thrown and nothing there catches it.
+    fn checked(&self, result: Word<'l>) -> Word<'l> {
+        self.unwind.check(self.op, result)
+    }
+
+    /// Has the runtime do the op's work.
+    fn ask(&self, function: RuntimeFn, arguments: &[Any<'l>]) -> Word<'l> {
+        self.checked(self.runtime.call(function, arguments))
     }
 
     /// The runtime's function that the op's row names.

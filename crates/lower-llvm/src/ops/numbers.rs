@@ -191,7 +191,7 @@ impl<'l> OpLowering<'_, 'l> {
     pub(super) fn truncate(&self, number: Double<'l>) -> Word<'l> {
         let emit = self.emit;
         let in_range = |huge| {
-            emit.require(emit.compare_doubles(OLT, emit.math("fabs", &[number]), emit.double(i64::MAX as f64)), huge);
+            emit.require(emit.fits_in_word(emit.bits_of(number)), huge);
             emit.cast(Llvm::FPToSI, number, emit.word_type()).into_int_value()
         };
         emit.first_of(&[&in_range], || self.runtime.call(RuntimeFn::FloatToWord, &[number.into()]))

@@ -7,13 +7,18 @@ use tsir::internal::abi::bits::TAG_STRING;
 use tsir::internal::abi::data::{MethodEntry, PropertyCache};
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::shape::{KEY_OF_NUMBER, KEY_OF_SPECIAL};
-use tsir::internal::abi::layout::{header, shape};
+use tsir::internal::abi::layout::{header, kind, shape};
 use tsir::internal::prelude::*;
 use tsir::internal::{Symbol, Text};
 
 use super::OpLowering;
 use crate::emitter::{Any, Emitter, Label, Path, Pointer, Word, field};
 use crate::symbols;
+
+/// The names of the methods that are most likely a string's.
+const METHODS_OF_STRINGS: &str =
+    "charAt charCodeAt codePointAt endsWith replace split startsWith substr substring toLowerCase toUpperCase trim";
+const METHODS_OF_STRINGS_AND_ARRAYS: &str = "at concat includes indexOf lastIndexOf slice";
 
 /// One `PropertyCache`, and the ways of probing it. Each goes to a label if it misses.
 #[derive(Clone, Copy)]
@@ -48,6 +53,11 @@ impl<'l> InlineCache<'_, 'l> {
     fn result(self, cell: Pointer<'l>, miss: Label<'l>) -> Word<'l> {
         let emit = self.emit;
         let signature = emit.shift_right(emit.load_structure(cell, 0), emit.word(header::SIGNATURE_SHIFT.into()));
+        self.result_for(signature, miss)
+    }
+
+    fn result_for(self, signature: Word<'l>, miss: Label<'l>) -> Word<'l> {
+        let emit = self.emit;
         emit.require(emit.equal(signature, emit.load(self.address, field!(PropertyCache, input))), miss);
         emit.load(self.address, field!(PropertyCache, result))
     }
@@ -73,7 +83,8 @@ impl<'a, 'l> OpLowering<'a, 'l> {
     }
 
     pub(super) fn get_property(&self, name: &Text, object: Value) -> Word<'l> {
-        self.load_property(name, object, |arguments| self.runtime.call(RuntimeFn::GetProperty, arguments))
+        let function = if name.is("length") { RuntimeFn::GetLength } else { RuntimeFn::GetProperty };
+        self.load_property(name, object, |arguments| self.ask(function, arguments))
     }
 
     pub(super) fn load_cached(&self, name: &Text, object: Value) -> Word<'l> {
@@ -90,17 +101,22 @@ impl<'a, 'l> OpLowering<'a, 'l> {
         let own = |miss| cache.load_own(object, miss);
         let inherited = |miss| cache.result(emit.require_object(object, miss), miss);
         let as_number = |length| emit.bits_of(emit.integer_to_double(length));
-        let of_array = |miss| as_number(emit.array_length(emit.require_array(object, miss)));
+        let of_array = |miss| as_number(emit.array_length(emit.require_kinds(object, kind::NUMBER_ARRAY..=kind::OTHER_ARRAY, miss)));
         let of_string = |miss| {
             emit.require(emit.has_tag(object, TAG_STRING), miss);
             as_number(emit.string_length(object))
         };
-        let paths: &[Path] = if name.is("length") {
-            &[&of_array, &of_string]
-        } else if self.callees.contains(&self.op.result(self.ir)) {
-            &[&inherited, &own]
-        } else {
-            &[&own]
+        let of_strings = |miss| {
+            emit.only_if(emit.has_tag(object, TAG_STRING), miss);
+            cache.result_for(emit.word(header::SIGNATURE_OF_STRINGS), miss)
+        };
+        let is_among = |names: &str| names.split(' ').any(|known| name.is(known));
+        let paths: &[Path] = match () {
+            () if name.is("length") => &[&of_array, &of_string],
+            () if !self.callees.contains(&self.op.result(self.ir)) => &[&own],
+            () if is_among(METHODS_OF_STRINGS) => &[&of_strings],
+            () if is_among(METHODS_OF_STRINGS_AND_ARRAYS) => &[&of_strings, &inherited],
+            () => &[&inherited, &own],
         };
         emit.first_of(paths, || miss(&[object.into(), cache.address.into()]))
     }
@@ -131,7 +147,7 @@ impl<'a, 'l> OpLowering<'a, 'l> {
 
     /// Any of the generic ops that store or define a named property.
     pub(super) fn set_property(&self, name: &Text, object: Value, value: Value) -> Word<'l> {
-        self.store_property(name, object, value, |arguments| self.runtime.call(self.runtime_function(), arguments))
+        self.store_property(name, object, value, |arguments| self.ask(self.runtime_function(), arguments))
     }
 
     pub(super) fn store_cached(&self, name: &Text, object: Value, value: Value) {
@@ -163,7 +179,7 @@ impl<'a, 'l> OpLowering<'a, 'l> {
         let add = |miss| {
             let cell = emit.require_object(object, miss);
             emit.replace_header(cell, cache.result(cell, miss));
-            let offset = emit.load_u32(cache.address, field!(PropertyCache, added_at));
+            let offset = emit.load_u16(cache.address, field!(PropertyCache, added_at));
             emit.store(emit.index(cell, emit.llvm.i8_type(), offset), 0, value);
             self.runtime.barrier(cell);
             emit.word(0)
@@ -171,6 +187,7 @@ impl<'a, 'l> OpLowering<'a, 'l> {
         emit.first_of(&[&replace, &add], || miss(&[object.into(), value.into(), cache.address.into()]))
     }
 
+    /// A private field. In a guard, one that is missing deoptimises.
     pub(super) fn load_private(&self, object: Value, name: Value) -> Word<'l> {
         let emit = self.emit;
         let object = self.word(object);
@@ -178,10 +195,13 @@ impl<'a, 'l> OpLowering<'a, 'l> {
         let cache = self.inline_cache(&Text::default());
         let own = |miss| emit.load(cache.slot(emit.require_object(object, miss), name, emit.word(0), miss), 0);
         let arguments = [object.into(), name.into(), cache.address.into()];
-        emit.first_of(&[&own], || self.check_present(self.runtime.call(RuntimeFn::FindPrivate, &arguments)))
+        emit.first_of(&[&own], || match self.op.exit(self.ir) {
+            Some(_) => self.check_present(self.runtime.call(RuntimeFn::FindPrivate, &arguments)),
+            None => self.ask(RuntimeFn::GetPrivate, &arguments),
+        })
     }
 
-    pub(super) fn store_private(&self, object: Value, name: Value, value: Value) {
+    pub(super) fn store_private(&self, object: Value, name: Value, value: Value) -> Word<'l> {
         let emit = self.emit;
         let object = self.word(object);
         let name = self.word(name);
@@ -193,8 +213,11 @@ impl<'a, 'l> OpLowering<'a, 'l> {
         };
         emit.first_of(&[&own], || {
             let arguments = [object.into(), name.into(), self.values.get(value), cache.address.into()];
+            if self.op.exit(self.ir).is_none() {
+                return self.ask(RuntimeFn::SetPrivate, &arguments);
+            }
             self.guard(emit.is(self.runtime.call(RuntimeFn::ReplacePrivate, &arguments), 1));
             emit.word(0)
-        });
+        })
     }
 }

@@ -23,6 +23,17 @@ impl<'l> OpLowering<'_, 'l> {
         emit.first_of(&[&hit], || miss([input.into(), cache.into()]))
     }
 
+    /// A global or a literal, which a cache keeps under its name.
+    pub(super) fn remembered(&self, name: &Text) -> Word<'l> {
+        let emit = self.emit;
+        let cache = self.tables.new_cache(name);
+        let hit = |miss| {
+            emit.require(emit.is_not(emit.load(cache, field!(PropertyCache, input)), 0), miss);
+            emit.load(cache, field!(PropertyCache, result))
+        };
+        emit.first_of(&[&hit], || self.ask(self.runtime_function(), &[cache.into()]))
+    }
+
     pub(super) fn load_inherited(&self, name: &Text, is_getter: i64, prototype: Value) -> Word<'l> {
         self.memoized(name, prototype, |[prototype, cache]| {
             let arguments = [prototype, cache, self.emit.u64(is_getter as u64)];
@@ -32,7 +43,7 @@ impl<'l> OpLowering<'_, 'l> {
 
     pub(super) fn instance_prototype(&self, class: Value) -> Word<'l> {
         self.memoized(&"prototype".into(), class, |arguments| {
-            self.runtime.call(RuntimeFn::InstancePrototype, &arguments)
+            self.ask(RuntimeFn::InstancePrototype, &arguments)
         })
     }
 
@@ -50,13 +61,13 @@ impl<'l> OpLowering<'_, 'l> {
         let walk = |fails| {
             emit.only_if(emit.has_tag(value, TAG_OBJECT), fails);
             let before = emit.current_label();
-            let round = emit.new_label();
-            let found = emit.new_label();
+            let found = emit.next_label();
+            let round = emit.next_label();
             emit.jump(round);
             emit.position_at(round);
             let heir = emit.phi(emit.word_type());
             let link = emit.prototype(emit.cell(heir.as_basic_value().into_int_value()));
-            emit.only_if(emit.not(emit.equal(link, sought)), found);
+            emit.only_if(emit.is_other(link, sought), found);
             self.guard(emit.is_not(link, EMPTY));
             heir.add_incoming(&[(&value, before), (&link, emit.current_label())]);
             emit.branch(emit.has_tag(link, TAG_OBJECT), round, fails);

@@ -5,7 +5,8 @@
 
 use inkwell::IntPredicate::ULT;
 use inkwell::types::BasicTypeEnum;
-use inkwell::values::InstructionOpcode::{FAdd, FPExt, FPTrunc, SIToFP, UIToFP};
+use inkwell::values::InstructionOpcode::{BitCast, FAdd, FPExt, FPTrunc, SIToFP, UIToFP};
+use tsir::internal::abi::bits::UNDEFINED;
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::{context, kind, typed_array};
 use tsir::internal::prelude::*;
@@ -73,6 +74,36 @@ impl<'l> OpLowering<'_, 'l> {
 
     pub(super) fn store_typed(&self, element: ElementType, data: Value, index: Value, stored: Value) {
         self.emit.store(self.typed_element(element, data, index), 0, self.encode(element, self.values.get(stored)));
+    }
+
+    /// An element, or `undefined` for an index out of range.
+    pub(super) fn read_typed(&self, element: ElementType, data: Value, index: Value, length: Value) -> Word<'l> {
+        let emit = self.emit;
+        let in_range = |missing| {
+            emit.require(emit.compare(ULT, self.word(index), self.word(length)), missing);
+            emit.bits_of(self.load_float(element, data, index).into_float_value())
+        };
+        emit.first_of(&[&in_range], || emit.word(UNDEFINED))
+    }
+
+    /// An element's bytes in the opposite order.
+    fn swap_bytes(&self, element: ElementType, stored: Any<'l>) -> Any<'l> {
+        let emit = self.emit;
+        let ty = [emit.llvm.i16_type(), emit.llvm.i32_type(), emit.llvm.i64_type()][element.size().ilog2() as usize - 1];
+        let swapped = emit.intrinsic("llvm.bswap", &[ty.into()], &[emit.cast(BitCast, stored, ty)]);
+        emit.cast(BitCast, swapped, self.stored_type(element))
+    }
+
+    /// The number that some bytes of a `DataView` are, as a value.
+    pub(super) fn load_unaligned(&self, element: ElementType, address: Pointer<'l>, swaps: bool) -> Word<'l> {
+        let loaded = self.emit.load_aligned(self.stored_type(element), address, 1);
+        let ordered = if swaps { self.swap_bytes(element, loaded) } else { loaded };
+        self.emit.bits_of(self.decode(element, ordered).into_float_value())
+    }
+
+    pub(super) fn store_unaligned(&self, element: ElementType, address: Pointer<'l>, number: Double<'l>, swaps: bool) {
+        let stored = self.encode(element, if is_float(element) { number.into() } else { self.truncate(number).into() });
+        self.emit.store_unaligned(address, if swaps { self.swap_bytes(element, stored) } else { stored });
     }
 
     /// The type of element that a `machine` op names, if it is to have a fast path.
@@ -157,7 +188,7 @@ impl<'l> OpLowering<'_, 'l> {
             return slow();
         };
         let other = emit.new_label();
-        let after = emit.new_label();
+        let after = emit.next_label();
         let address = self.require_elements(element, array, index, numbers.len(), other);
         for (lane, &number) in numbers.iter().enumerate() {
             let stored = if is_float(element) { number.into() } else { self.truncate(number).into() };

@@ -34,6 +34,8 @@ pub const TRUE: u64 = SPECIAL | 3;
 /// No value: an array's hole, a binding before its initialisation, the end of an iteration.
 pub const EMPTY: u64 = SPECIAL | 4;
 /// Returned in place of a value while an exception, or the program's end, is pending in the context.
-pub const THREW: u64 = SPECIAL | 5;
+///
+/// It is tested after nearly every call, so it has bits that fit in the instruction. They are those of a NaN that no number has.
+pub const THREW: u64 = u64::MAX;
 /// Returned by a generic copy that hands control back to the fast copy. See [`super::data::Exit`].
 pub const REENTER: u64 = SPECIAL | 6;

@@ -219,7 +219,9 @@ pub struct PropertyCache {
     /// The byte offset of the inline slot where the property was last found. The shape's `KEYS` say if it is there.
     pub offset: Cell<u32>,
     /// See `input`.
-    pub added_at: Cell<u32>,
+    pub added_at: Cell<u16>,
+    /// How often the cache has missed. It wraps round.
+    pub misses: Cell<u16>,
     /// 0, or what `result` is good for. The runtime clears it when a prototype changes.
     ///
     /// | Access | `input` | `result` |

@@ -115,7 +115,7 @@ runtime_functions! {
     GreaterEqual(left: Value, right: Value) -> Value [throws];
     LooseEqual(left: Value, right: Value) -> Value [throws];
     StrictEqual(left: Value, right: Value) -> Value [allocates];
-    InstanceOf(value: Value, target: Value) -> Value [throws];
+    InstanceOf(value: Value, target: Value, cache: Pointer) -> Value [throws];
     /// The prototype that `instanceof target` looks for, if that can be cached, and else `EMPTY`.
     SoughtPrototype(target: Value, cache: Pointer) -> Value [allocates];
     Negate(value: Value) -> Value [throws];
@@ -132,7 +132,8 @@ runtime_functions! {
     /// 1 if the value is truthy, else 0.
     ToBoolean(value: Value) -> Int [leaf];
     Concat(count: Int, strings: Pointer) -> Value [throws];
-    BigInt(digits: Value) -> Value [allocates];
+    /// The cache's name is the digits. It keeps the result, with any `input` but 0.
+    BigInt(cache: Pointer) -> Value [allocates];
     RegExp(pattern: Value, flags: Value) -> Value [throws];
     /// The integers are the numbers of a `Scalar` and of a `Wrapping`.
     Convert(value: Value, to: Int) -> Value [throws];
@@ -150,6 +151,8 @@ runtime_functions! {
 
     // Properties. A `cache` is a `PropertyCache`.
     GetProperty(object: Value, cache: Pointer) -> Value [throws];
+    /// `GetProperty`, where the name is `length`.
+    GetLength(object: Value, cache: Pointer) -> Value [throws];
     SetProperty(object: Value, value: Value, cache: Pointer) -> Value [throws];
     SloppySetProperty(object: Value, value: Value, cache: Pointer) -> Value [throws];
     DefineProperty(object: Value, value: Value, cache: Pointer) -> Value [throws];
@@ -193,7 +196,7 @@ runtime_functions! {
     /// Moves the object to a shape that has and lists the `Layout`, if its keys and values fit. Returns 1 if so, else 0.
     AdoptLayout(object: Value, layout: Pointer) -> Int [allocates];
 
-    // Names that no declaration binds, and modules.
+    // Names that no declaration binds, and modules. A cache keeps a name's value with any `input` but 0.
     LookupName(cache: Pointer) -> Value [throws];
     LookupNameOrUndefined(cache: Pointer) -> Value [throws];
     AssignName(name: Value, value: Value) -> Value [throws];
@@ -215,7 +218,7 @@ runtime_functions! {
     /// The `prototype` of `new_target` if that is an object, else `Object.prototype`. It throws if `new_target` is no
     /// object. The cache is for `"prototype"`, and keeps the result if the property can never change, as a class's.
     InstancePrototype(new_target: Value, cache: Pointer) -> Value [throws];
-    CreateThis(new_target: Value, cache: Pointer) -> Value [throws];
+    CreateThis(new_target: Value) -> Value [throws];
     NewArray(count: Int, elements: Pointer) -> Value [allocates];
     /// Runs so many words of a [table](super::table), given where its unit's strings and sites are.
     NewTable(count: Int, words: Pointer, strings: Pointer, sites: Pointer) -> Value [throws];
@@ -233,7 +236,8 @@ runtime_functions! {
     MappedArguments(callee: Value, array: Value, count: Int, variables: Pointer) -> Value [allocates];
     TemplateObject(cooked: Value, raw: Value) -> Value [allocates];
 
-    // Calls. `description` is a string, the source text of the callee, for the error if it is not callable.
+    // Calls. `description` is a string, the source text of the callee, for the error if it is not callable. `Call` takes
+    // the same registers as an `Entry`.
     Call(callee: Value, this: Value, description: Value, argc: Int, argv: Pointer) -> Value [throws];
     Construct(callee: Value, new_target: Value, description: Value, argc: Int, argv: Pointer) -> Value [throws];
     CallSpread(callee: Value, this: Value, arguments: Value, description: Value) -> Value [throws];

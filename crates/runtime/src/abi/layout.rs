@@ -13,13 +13,15 @@ pub mod header {
     /// The header shifted right by this is an object's *signature*: its shape, and its kind but for the lowest bit.
     /// Objects with one signature find a named property in the same way.
     pub const SIGNATURE_SHIFT: u32 = 9;
+    /// Stands for strings where a signature is expected. No shape is at address 0.
+    pub const SIGNATURE_OF_STRINGS: u64 = 1;
 }
 
 /// The kinds of cell that compiled code knows. The runtime numbers its others from [`kind::FIRST_PRIVATE`].
 ///
-/// A *plain* array, typed array or collection has its built-in prototype and no own named property, and is extensible
-/// with every element writable. One that stops being plain moves to a private kind. The one exception to "no named
-/// property" is an array's writable `length`.
+/// A *plain* array or collection has its built-in prototype and no own named property, and is extensible with every
+/// element writable. One that stops being plain moves to another kind. The one exception to "no named property" is an
+/// array's writable `length`.
 pub mod kind {
     /// A record: slots that programs never see, such as a captured variable or a coroutine's frame.
     pub const RECORD: u8 = 1;
@@ -31,10 +33,10 @@ pub mod kind {
     pub const NUMBER_ARRAY: u8 = 4;
     /// A plain dense array of any values and holes. It differs from [`NUMBER_ARRAY`] in the lowest bit alone.
     pub const VALUE_ARRAY: u8 = 5;
-    /// A plain `Map`.
-    pub const MAP: u8 = 6;
-    /// A plain `Set`.
-    pub const SET: u8 = 7;
+    /// A dense array that has been frozen, and is otherwise plain. This and the plain kinds are *pristine*.
+    pub const FROZEN_ARRAY: u8 = 6;
+    /// Any other dense array.
+    pub const OTHER_ARRAY: u8 = 7;
     /// A string. Its kind is this with any of the `STRING_` bits.
     pub const STRING: u8 = 8;
     /// The string's units are 16 bits wide, not Latin-1.
@@ -43,8 +45,17 @@ pub mod kind {
     pub const STRING_ROPE: u8 = 2;
     /// The string is the one interned copy of its text. Literals and the context's unit strings are.
     pub const STRING_INTERNED: u8 = 4;
-    /// A plain typed array over a buffer that cannot be resized: this plus its [`ElementType`](super::ElementType).
+    /// A plain typed array: this plus its [`ElementType`](super::ElementType). Its buffer cannot be resized, and it
+    /// inherits the built-in `length`, as the instances of a subclass such as `Buffer` do too.
     pub const TYPED_ARRAY: u8 = 16;
+    /// The kind after that of the last typed array.
+    pub const TYPED_ARRAY_END: u8 = 28;
+    /// A plain `Map`.
+    pub const MAP: u8 = 28;
+    /// A plain `Set`.
+    pub const SET: u8 = 29;
+    /// A `DataView` whose buffer cannot be resized. It has the fields of a [`typed_array`](super::typed_array) of bytes.
+    pub const DATA_VIEW: u8 = 30;
     /// The first kind that is the runtime's own.
     pub const FIRST_PRIVATE: u8 = 32;
 }
@@ -223,7 +234,7 @@ pub mod context {
     pub const ARRAY_ITERATION_INTACT: u32 = 9;
     /// A byte that is 1 while no built-in's `constructor` or `@@species` has been changed.
     pub const SPECIES_INTACT: u32 = 10;
-    /// A byte that is 1 while no buffer has been detached, and typed arrays inherit their first `length`.
+    /// A byte that is 1 while plain typed arrays have their bytes and their first `length`.
     pub const TYPED_ARRAYS_INTACT: u32 = 11;
     /// The header of a new plain array of kind `NUMBER_ARRAY`.
     pub const ARRAY_HEADER: u32 = 16;

@@ -1,7 +1,7 @@
 //! [`arguments` objects](https://tc39.es/ecma262/#sec-arguments-exotic-objects).
 
 use super::prelude::*;
-use crate::vm::object::{Content, Exotic};
+use crate::vm::object::{Content, Exotic, Template};
 use crate::vm::record::Record;
 
 pub struct Arguments {
@@ -17,27 +17,37 @@ impl Payload for Arguments {
     }
 }
 
-fn create(cx: &mut Context, values: Array, variables: Option<Record>, callee: Property) -> Object {
+/// The object takes over `values`. `callee` is `None` in strict code.
+#[inline]
+fn create(cx: &mut Context, values: Array, variables: Option<Record>, callee: Option<Value>) -> Object {
     let prototype = cx.prototype(Builtin::Object);
     let object = Object::with_payload(cx, prototype, Arguments { variables });
-    values.iter().enumerate().for_each(|(index, value)| object.put(cx, index as u64, value, Flags::DATA));
-    object.put(cx, cx.names.length, values.len(), Flags::HIDDEN);
-    let key = "callee".into_key(cx);
-    object.store(cx, key, callee);
-    let iterate = super::array::original_values(cx);
-    object.put(cx, cx.symbols.iterator, iterate, Flags::HIDDEN);
+    let add = |cx: &mut Context, object: Object| {
+        object.put(cx, cx.elements_key, values, Flags::WRITABLE);
+        object.put(cx, cx.names.length, values.len(), Flags::HIDDEN);
+        let property = match callee {
+            Some(callee) => Property::data(callee, Flags::HIDDEN),
+            None => super::function::restricted_property(cx, Flags::NONE),
+        };
+        object.store(cx, cx.names.callee, property);
+        let iterate = super::array::original_values(cx);
+        object.put(cx, cx.symbols.iterator, iterate, Flags::HIDDEN);
+    };
+    match callee {
+        Some(callee) => object.fill_from(cx, Template::SloppyArguments, &[values.into(), values.len().into(), callee], add),
+        None => object.fill_from(cx, Template::StrictArguments, &[values.into(), values.len().into()], add),
+    }
     object
 }
 
 pub fn unmapped(cx: &mut Context, values: Array) -> Object {
-    let callee = super::function::restricted_property(cx, Flags::NONE);
-    create(cx, values, None, callee)
+    create(cx, values, None, None)
 }
 
 pub fn mapped(cx: &mut Context, callee: Value, values: Array, variables: &[Value]) -> Object {
     let tied = &variables[..variables.len().min(values.len())];
     let variables = (!tied.is_empty()).then(|| Record::of(cx, tied));
-    create(cx, values, variables, Property::data(callee, Flags::HIDDEN))
+    create(cx, values, variables, Some(callee))
 }
 
 /// What a parameter holds. Hand-built IR may tie a variable that has not been initialised.

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::operators::HAS_INSTANCE;
 use crate::vm::object::bound::BOUND;
-use crate::vm::object::{Content, Shape};
+use crate::vm::object::{Content, Shape, Template};
 use crate::vm::ops::source_text;
 use crate::vm::realm::Made;
 use crate::vm::record::Record;
@@ -81,7 +81,7 @@ pub fn apply(cx: &mut Context, callee: Value, this: Value, arguments: Value) -> 
     if arguments.is_nullish() {
         return cx.call(callee, this, &[]);
     }
-    cx.list_from(arguments)?.with_values(|arguments| cx.call(callee, this, arguments))
+    cx.with_list_from(arguments, |cx, arguments| cx.call(callee, this, arguments))
 }
 
 fn bind(cx: &mut Context, call: &Call) -> Completion {
@@ -92,12 +92,15 @@ fn bind(cx: &mut Context, call: &Call) -> Completion {
     let shape = Shape::root(cx, prototype, 0);
     let first = Record::of(cx, call.rest(1));
     let bound = Function::native_of_shape(cx, shape, &BOUND, &[call.this, call.argument(0), first.into()]).object();
-    let own_length = target.get_own(cx, cx.names.length)?.map(|_| target.get(cx, cx.names.length)).transpose()?;
+    let own_length = target.has_own(cx, cx.names.length)?.then(|| target.get(cx, cx.names.length)).transpose()?;
     let length = own_length.filter(|length| length.is_number()).map_or(Ok(0.0), |length| length.to_integer(cx))?;
-    bound.put(cx, cx.names.length, (length - call.rest(1).len() as f64).max(0.0), Flags::CONFIGURABLE);
-    let name = target.get(cx, cx.names.name)?.as_string().map(|name| name.text(cx)).unwrap_or_default();
-    let name = cx.string(&format!("bound {name}"));
-    bound.put(cx, cx.names.name, name, Flags::CONFIGURABLE);
+    let length = Value::from((length - call.rest(1).len() as f64).max(0.0));
+    let prefix = cx.names.bound_prefix.value().to_str(cx)?;
+    let name = Value::from(target.get(cx, cx.names.name)?.as_string().map_or(Ok(prefix), |name| prefix.concat(cx, name))?);
+    bound.fill_from(cx, Template::BoundFunction, &[length, name], |cx, bound| {
+        bound.put(cx, cx.names.length, length, Flags::CONFIGURABLE);
+        bound.put(cx, cx.names.name, name, Flags::CONFIGURABLE);
+    });
     Ok(bound.into())
 }
 

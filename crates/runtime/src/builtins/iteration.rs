@@ -19,7 +19,7 @@ trace_fields!(unsafe Iteration: source, cursor);
 impl Iteration {
     /// The `@@iterator` method, or `EMPTY` for an array that needs none. `description` names the value for an error.
     pub fn method(cx: &mut Context, iterable: Value, description: Option<Value>) -> Completion {
-        if cx.protectors.array_iteration && iterable.as_array().is_some_and(Array::is_plain) {
+        if cx.protectors.array_iteration && iterable.as_array().is_some_and(Array::is_pristine) {
             return Ok(Value::EMPTY);
         }
         let method = if iterable.is_nullish() { iterable } else { cx.get(iterable, cx.symbols.iterator)? };

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::{arguments, array, error, regexp};
 use crate::operators::inherits_from;
-use crate::vm::object::wrapper;
+use crate::vm::object::{Integrity, wrapper};
 
 pub static OBJECT: Definition = Definition {
     // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-object
@@ -20,9 +20,7 @@ pub static OBJECT: Definition = Definition {
         // https://tc39.es/ecma262/#sec-object.getownpropertydescriptors
         Method::new("getOwnPropertyDescriptors", 1, describe_all),
         // https://tc39.es/ecma262/#sec-object.getownpropertynames
-        Method::new("getOwnPropertyNames", 1, |cx, call| {
-            own_keys(cx, call.argument(0), |key| key.as_symbol().is_none())
-        }),
+        Method::new("getOwnPropertyNames", 1, |cx, call| own_keys(cx, call.argument(0), is_string)),
         // https://tc39.es/ecma262/#sec-object.getownpropertysymbols
         Method::new("getOwnPropertySymbols", 1, |cx, call| {
             own_keys(cx, call.argument(0), |key| key.as_symbol().is_some())
@@ -31,7 +29,7 @@ pub static OBJECT: Definition = Definition {
         Method::new("hasOwn", 2, |cx, call| {
             let object = call.argument(0).to_object(cx)?;
             let key = call.argument(1).to_key(cx)?;
-            Ok(object.get_own(cx, key)?.is_some().into())
+            object.has_own(cx, key).map(Value::from)
         }),
         // https://tc39.es/ecma262/#sec-object.is
         Method::new("is", 2, |cx, call| Ok(cx.same_value(call.argument(0), call.argument(1)).into())),
@@ -60,18 +58,18 @@ pub static OBJECT: Definition = Definition {
         // https://tc39.es/ecma262/#sec-object.issealed
         Method::new("isSealed", 1, |cx, call| is_restricted(cx, call.argument(0), false)),
         // https://tc39.es/ecma262/#sec-object.keys
-        Method::new("keys", 1, |cx, call| list(cx, call, |cx, _, key| Ok(key.visible(cx)))),
+        Method::new("keys", 1, keys),
         // https://tc39.es/ecma262/#sec-object.entries
         Method::new("entries", 1, |cx, call| {
-            list(cx, call, |cx, object, key| {
-                let entry = [key.visible(cx), object.get(cx, key)?];
-                Ok(Array::of(cx, &entry).into())
+            list(cx, call, |cx, key, value| {
+                let entry = [key.visible(cx), value];
+                Array::of(cx, &entry).into()
             })
         }),
         // https://tc39.es/ecma262/#sec-object.fromentries
         Method::new("fromEntries", 1, from_entries),
         // https://tc39.es/ecma262/#sec-object.values
-        Method::new("values", 1, |cx, call| list(cx, call, |cx, object, key| object.get(cx, key))),
+        Method::new("values", 1, |cx, call| list(cx, call, |_, _, value| value)),
         // https://tc39.es/ecma262/#sec-object.groupby
         Method::new("groupBy", 2, group_by),
     ],
@@ -85,7 +83,10 @@ pub static OBJECT: Definition = Definition {
         // https://tc39.es/ecma262/#sec-object.prototype.__lookupSetter__
         Method::new("__lookupSetter__", 1, |cx, call| find_accessor(cx, call, false)),
         // https://tc39.es/ecma262/#sec-object.prototype.hasownproperty
-        Method::new("hasOwnProperty", 1, |cx, call| Ok(own_property(cx, call)?.is_some().into())),
+        Method::new("hasOwnProperty", 1, |cx, call| {
+            let key = call.argument(0).to_key(cx)?;
+            call.this.to_object(cx)?.has_own(cx, key).map(Value::from)
+        }),
         // https://tc39.es/ecma262/#sec-object.prototype.isprototypeof
         Method::new("isPrototypeOf", 1, |cx, call| {
             let Some(object) = call.argument(0).as_object() else { return Ok(Value::FALSE) };
@@ -94,7 +95,8 @@ pub static OBJECT: Definition = Definition {
         }),
         // https://tc39.es/ecma262/#sec-object.prototype.propertyisenumerable
         Method::new("propertyIsEnumerable", 1, |cx, call| {
-            Ok(own_property(cx, call)?.is_some_and(Property::is_enumerable).into())
+            let key = call.argument(0).to_key(cx)?;
+            Ok(call.this.to_object(cx)?.get_own(cx, key)?.is_some_and(Property::is_enumerable).into())
         }),
         // https://tc39.es/ecma262/#sec-object.prototype.tostring
         Method::new("toString", 0, to_string),
@@ -120,11 +122,6 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
     }
     let prototype = cx.instance_prototype(call.new_target, Builtin::Object)?;
     Ok(Object::with_prototype(cx, Some(prototype)).into())
-}
-
-fn own_property(cx: &mut Context, call: &Call) -> Completion<Option<Property>> {
-    let key = call.argument(0).to_key(cx)?;
-    call.this.to_object(cx)?.get_own(cx, key)
 }
 
 fn assign(cx: &mut Context, call: &Call) -> Completion {
@@ -159,15 +156,33 @@ pub fn own_keys(cx: &mut Context, object: Value, wanted: fn(Key) -> bool) -> Com
     Ok(visible.into())
 }
 
-/// One item for each enumerable string key.
-fn list(cx: &mut Context, call: &Call, item: fn(&mut Context, Object, Key) -> Completion) -> Completion {
+fn is_string(key: Key) -> bool {
+    key.as_symbol().is_none()
+}
+
+fn keys(cx: &mut Context, call: &Call) -> Completion {
     let object = call.argument(0).to_object(cx)?;
-    let items = Array::new(cx);
-    object.for_each_enumerable(
-        cx,
-        |key| key.as_symbol().is_none(),
-        |cx, key| item(cx, object, key).map(|item| items.push(cx, item)),
-    )?;
+    if let Some(keys) = object.shared_keys(cx) {
+        return Ok(keys.copy_without_holes(cx).into());
+    }
+    let keys = Array::new(cx);
+    object.for_each_enumerable(cx, is_string, |cx, key| {
+        let key = key.visible(cx);
+        keys.push(cx, key);
+        Ok(())
+    })?;
+    Ok(keys.into())
+}
+
+/// One item for each enumerable string key and its value.
+fn list(cx: &mut Context, call: &Call, item: impl Fn(&mut Context, Key, Value) -> Value) -> Completion {
+    let object = call.argument(0).to_object(cx)?;
+    let items = Array::with_capacity(cx, object.shape().len());
+    object.for_each_entry(cx, is_string, |cx, key, value| {
+        let item = item(cx, key, value);
+        items.push(cx, item);
+        Ok(())
+    })?;
     Ok(items.into())
 }
 
@@ -289,6 +304,10 @@ pub fn freeze(cx: &mut Context, value: Value) -> Completion {
 
 /// [SetIntegrityLevel](https://tc39.es/ecma262/#sec-setintegritylevel).
 fn restrict(cx: &mut Context, value: Value, frozen: bool) -> Completion {
+    let integrity = if frozen { Integrity::Frozen } else { Integrity::Sealed };
+    if value.as_object().is_some_and(|object| object.restrict_quickly(cx, integrity)) {
+        return Ok(value);
+    }
     let Some(object) = prevent_extensions(cx, value)?.as_object() else { return Ok(value) };
     for key in object.own_keys(cx)?.keys() {
         let mut descriptor = Descriptor { configurable: Some(false), ..Descriptor::default() };
@@ -344,21 +363,22 @@ fn find_accessor(cx: &mut Context, call: &Call, is_getter: bool) -> Completion {
 
 pub fn to_string(cx: &mut Context, call: &Call) -> Completion {
     let this = call.this;
-    let class = match wrapper::unwrap(this).unpack() {
-        Unpacked::Undefined => "Undefined",
-        Unpacked::Null => "Null",
-        Unpacked::Boolean(_) => "Boolean",
-        Unpacked::Number(_) => "Number",
-        Unpacked::String(_) => "String",
-        _ if array::is_array(cx, this)? => "Array",
-        _ if this.is_callable() => "Function",
-        _ if this.with_payload::<arguments::Arguments>().is_some() => "Arguments",
-        _ if this.with_payload::<error::ErrorData>().is_some() => "Error",
-        _ if this.with_payload::<regexp::RegExp>().is_some() => "RegExp",
-        _ if this.with_payload::<super::date::Date>().is_some() => "Date",
-        _ => "Object",
+    let usual = match wrapper::unwrap(this).unpack() {
+        Unpacked::Undefined => "[object Undefined]",
+        Unpacked::Null => "[object Null]",
+        Unpacked::Boolean(_) => "[object Boolean]",
+        Unpacked::Number(_) => "[object Number]",
+        Unpacked::String(_) => "[object String]",
+        _ if array::is_array(cx, this)? => "[object Array]",
+        _ if this.is_callable() => "[object Function]",
+        _ if this.with_payload::<arguments::Arguments>().is_some() => "[object Arguments]",
+        _ if this.with_payload::<error::ErrorData>().is_some() => "[object Error]",
+        _ if this.with_payload::<regexp::RegExp>().is_some() => "[object RegExp]",
+        _ if this.with_payload::<super::date::Date>().is_some() => "[object Date]",
+        _ => "[object Object]",
     };
     let tag = if this.is_nullish() { None } else { cx.get(this, cx.symbols.to_string_tag)?.as_string() };
-    let text = format!("[object {}]", tag.map_or(class.into(), |tag| tag.text(cx)));
-    Ok(cx.string(&text))
+    let Some(tag) = tag else { return Ok(cx.intern_text(usual).into()) };
+    let [start, end] = ["[object ", "]"].map(|text| cx.intern_text(text));
+    Ok(Str::join(cx, &[start, tag, end])?.into())
 }

@@ -18,7 +18,7 @@ pub static REFLECT: Definition = Definition {
         // https://tc39.es/ecma262/#sec-reflect.apply
         Method::new("apply", 3, |cx, call| {
             let callee = cx.callable(call.argument(0))?;
-            cx.list_from(call.argument(2))?.with_values(|arguments| cx.call(callee, call.argument(1), arguments))
+            cx.with_list_from(call.argument(2), |cx, arguments| cx.call(callee, call.argument(1), arguments))
         }),
         // https://tc39.es/ecma262/#sec-reflect.construct
         Method::new("construct", 2, construct),
@@ -80,5 +80,5 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
     if let Some(other) = [callee, new_target].into_iter().find(|class| !class.is_constructor()) {
         return Err(cx.type_error_about("{} is not a constructor", other));
     }
-    cx.list_from(call.argument(1))?.with_values(|arguments| cx.construct(callee, new_target, arguments))
+    cx.with_list_from(call.argument(1), |cx, arguments| cx.construct(callee, new_target, arguments))
 }

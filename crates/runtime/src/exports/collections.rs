@@ -15,7 +15,7 @@ exports! {
         let is_named = |method: &crate::vm::object::Method| name.as_string().is_some_and(|name| name.flat_units().is(method.name));
         let method = method.as_function().and_then(Function::method).filter(|method| is_named(method));
         let is_builtin = method.is_some_and(|method| cx.realm.definition(Builtin::Array).methods.as_ptr_range().contains(&(&raw const *method)));
-        let is_plain = cx.protectors.species && array.as_array().is_some_and(Array::is_plain);
+        let is_plain = cx.protectors.species && array.as_array().is_some_and(Array::is_pristine);
         (is_builtin && is_plain && callback.as_function().is_some()).into()
     }
 

@@ -14,14 +14,23 @@ use crate::vm::object::Object;
 use crate::vm::offered::Access;
 use crate::vm::value::{Completion, Thrown, Value};
 
-#[inline]
-fn call(cx: &mut Context, callee: Value, this: Value, description: Value, arguments: &[Value]) -> Completion {
-    if !callee.is_callable() {
-        return Err(cx.type_error_about("{} is not a function", description));
+#[inline(always)]
+fn call(cx: &mut Context, callee: Value, this: Value, description: Value, argc: usize, argv: Values) -> Value {
+    match callee.as_function() {
+        Some(function) => function.jump(cx, this, Value::UNDEFINED, argv.take(argc)),
+        None => call_other(cx, callee, this, description, argc, argv),
     }
-    cx.call(callee, this, arguments)
 }
 
+#[inline(never)]
+extern "C" fn call_other(cx: &mut Context, callee: Value, this: Value, description: Value, argc: usize, argv: Values) -> Value {
+    if !callee.is_callable() {
+        return Completion::<Value>::Err(cx.type_error_about("{} is not a function", description)).into();
+    }
+    cx.call(callee, this, argv.take(argc)).into()
+}
+
+#[inline]
 fn construct(cx: &mut Context, callee: Value, target: Value, description: Value, arguments: &[Value]) -> Completion {
     if !callee.is_constructor() {
         return Err(cx.type_error_about("{} is not a constructor", description));
@@ -32,21 +41,19 @@ fn construct(cx: &mut Context, callee: Value, target: Value, description: Value,
 /// Hands `take` a copy of a plain array's elements, since the callee may be able to reach the array and change it.
 #[inline]
 fn spread(cx: &mut Context, array: Value, take: impl FnOnce(&mut Context, &[Value]) -> Completion) -> Completion {
-    const MOST_ON_STACK: usize = 16;
     let array = array.require_plain_array(cx)?;
-    if array.len() > MOST_ON_STACK {
-        return array.copy_without_holes(cx).with_values(|arguments| take(cx, arguments));
-    }
-    let mut arguments = [Value::UNDEFINED; MOST_ON_STACK];
-    for (argument, element) in arguments.iter_mut().zip(array.elements()) {
-        *argument = element.get().present().unwrap_or_default();
-    }
-    take(cx, &arguments[..array.len()])
+    cx.with_arguments(array.len(), |at| array.element(at).unwrap_or_default(), take)
+}
+
+#[inline(never)]
+extern "C" fn next_key(cx: &mut Context, enumeration: Value) -> Value {
+    let found = enumeration.with_payload::<Enumeration>().ok_or_else(|| enumeration.is_not(cx, "an enumeration"));
+    found.and_then(|(_, enumeration)| enumeration.next_key(cx)).map(|key| key.unwrap_or(Value::EMPTY)).into()
 }
 
 exports! {
-    fn Call(cx, callee: Value, this: Value, description: Value, argc: usize, argv: Values) -> Completion {
-        call(cx, callee, this, description, argv.take(argc))
+    fn Call(cx, callee: Value, this: Value, description: Value, argc: usize, argv: Values) -> Value {
+        call(cx, callee, this, description, argc, argv)
     }
 
     fn Construct(cx, callee: Value, new_target: Value, description: Value, argc: usize, argv: Values) -> Completion {
@@ -54,7 +61,9 @@ exports! {
     }
 
     fn CallSpread(cx, callee: Value, this: Value, arguments: Value, description: Value) -> Completion {
-        spread(cx, arguments, |cx, arguments| call(cx, callee, this, description, arguments))
+        spread(cx, arguments, |cx, arguments| {
+            call(cx, callee, this, description, arguments.len(), Values(arguments.as_ptr().cast_mut())).completion()
+        })
     }
 
     fn ConstructSpread(cx, callee: Value, new_target: Value, arguments: Value, description: Value) -> Completion {
@@ -87,9 +96,9 @@ exports! {
 
     fn Enumerate(cx, object: Value) -> Completion { Enumeration::start(cx, object) }
 
-    fn NextKey(cx, enumeration: Value) -> Completion {
-        let (_, enumeration) = enumeration.with_payload::<Enumeration>().ok_or_else(|| enumeration.is_not(cx, "an enumeration"))?;
-        Ok(enumeration.next_key(cx)?.unwrap_or(Value::EMPTY))
+    fn NextKey(cx, enumeration: Value) -> Value {
+        let known = enumeration.with_payload::<Enumeration>().and_then(|(_, enumeration)| enumeration.next_known_key());
+        known.unwrap_or_else(|| next_key(cx, enumeration))
     }
 
     fn Require(cx, value: Value, requirement: usize) -> Completion { value.require(cx, Requirement::ALL[requirement]) }

@@ -1,7 +1,7 @@
 //! Making objects, arrays, functions and classes.
 
 use super::Values;
-use crate::abi::data::{FunctionInfo, FunctionKind, Layout, PropertyCache, Site};
+use crate::abi::data::{FunctionInfo, FunctionKind, Layout, Site};
 use crate::builtins::iteration::Iteration;
 use crate::builtins::{arguments, function, namespace, object};
 use crate::gc::Header;
@@ -31,7 +31,9 @@ impl Site {
     }
 
     fn remember(&'static self, cx: &mut Context, input: u64, result: Object) {
-        self.header.set(Header::new(result.kind(), result.shape().address()).bits());
+        if self.header.replace(Header::new(result.kind(), result.shape().address()).bits()) == 0 {
+            cx.code.sites.push(self);
+        }
         if self.assigned == 0 { self.input.set(input) } else { cx.watches.set_until_change(&self.input, input) }
     }
 }
@@ -92,10 +94,9 @@ exports! {
         Ok(())
     }
 
-    fn CreateThis(cx, new_target: Value, cache: &'static PropertyCache) -> Completion<Object> {
-        let prototype = super::InstancePrototype(cx, new_target, cache).completion()?.to_object(cx)?;
-        let shape = Shape::root(cx, Some(prototype), instance_capacity(new_target, prototype));
-        Ok(Object::of_shape(cx, shape))
+    fn CreateThis(cx, new_target: Value) -> Completion<Object> {
+        new_target.require_object(cx)?;
+        cx.create_this(new_target)
     }
 
     fn NewArray(cx, count: usize, elements: Values) -> Value {
@@ -120,9 +121,12 @@ exports! {
     }
 
     fn NewClosure(cx, info: &'static FunctionInfo, site: &'static Site, captures: Values) -> Value {
-        let shape = site.shape_for(Value::UNDEFINED.bits()).unwrap_or_else(|| cx.closure_shape(info.kind));
+        let known = site.shape_for(Value::UNDEFINED.bits());
+        let shape = known.unwrap_or_else(|| cx.closure_shape(info.kind));
         let function = Function::compiled(cx, shape, info, captures.take(info.captures as usize));
-        site.remember(cx, Value::UNDEFINED.bits(), function.object());
+        if known.is_none() {
+            site.remember(cx, Value::UNDEFINED.bits(), function.object());
+        }
         function.into()
     }
 
@@ -162,12 +166,12 @@ exports! {
     }
 
     fn Arguments(cx, array: Value) -> Value {
-        let values = array.as_array().unwrap_or_else(|| Array::new(cx));
+        let values = copy_of_elements(cx, array);
         arguments::unmapped(cx, values).into()
     }
 
     fn MappedArguments(cx, callee: Value, array: Value, count: usize, variables: Values) -> Value {
-        let values = array.as_array().unwrap_or_else(|| Array::new(cx));
+        let values = copy_of_elements(cx, array);
         arguments::mapped(cx, callee, values, variables.take(count)).into()
     }
 

@@ -1,5 +1,8 @@
 //! The functions that compiled code calls: one for each row of [`RuntimeFn`], which
 //! says what it does. A function that disagrees with its row does not compile.
+//!
+//! The commonest are *stubs*: they have their usual cases inline and leave the rest to a tail call, so that they need to
+//! save no registers. That is why their slow halves return a plain value, as they do themselves.
 #![allow(non_snake_case)]
 
 use crate::abi::data::{PropertyCache, Slice};
@@ -105,6 +108,7 @@ macro_rules! exports {
 mod collections;
 mod control;
 mod creation;
+mod elements;
 mod native;
 mod operators;
 mod properties;
@@ -116,6 +120,7 @@ mod tests;
 pub use collections::*;
 pub use control::*;
 pub use creation::*;
+pub use elements::*;
 pub use native::*;
 pub use operators::*;
 pub use properties::*;

@@ -21,7 +21,7 @@ exports! {
     fn BindsC(cx, address: usize, cache: Cache) -> Completion<bool> {
         let global = Value::from(cx.realm.global());
         let is_free = address != 0 && !Surroundings::of(cx).withheld.c_calls;
-        Ok(is_free && cache.recall(global).or_else(|| cache.read(cx, global)).is_some_and(Value::is_undefined))
+        Ok(is_free && super::GetDataProperty(cx, global, cache).is_undefined())
     }
 
     fn EnterC(cx, address: usize, name: Value) -> Completion<()> {

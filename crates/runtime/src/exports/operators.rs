@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::Values;
+use super::{Cache, Values};
 use crate::abi::functions::MATH_FUNCTIONS;
 use crate::builtins::regexp;
-use crate::operators::{add, arithmetic, compare, instance_of, loose_equal, unary};
+use crate::operators::{add, arithmetic, compare, loose_equal, unary};
 use crate::semantics::{self, Arithmetic};
+use crate::vm::context::Context;
 use crate::vm::ops::Hint;
 use crate::vm::string::Str;
 use crate::vm::value::{Completion, Value};
@@ -41,11 +42,19 @@ const MATH: [fn(f64) -> f64; MATH_FUNCTIONS.len()] = {
     [acos, asin, atan, cbrt, cos, exp, log, log10, log2, sin, tan, tanh]
 };
 
+#[inline(never)]
+extern "C" fn same_contents(cx: &mut Context, left: Value, right: Value) -> Value {
+    cx.have_same_contents(left, right).into()
+}
+
 exports! {
     fn Add(cx, left: Value, right: Value) -> Completion { add(cx, left, right) }
-    fn LooseEqual(cx, left: Value, right: Value) -> Completion<bool> { loose_equal(cx, left, right) }
-    fn StrictEqual(cx, left: Value, right: Value) -> Value { cx.strict_equal(left, right).into() }
-    fn InstanceOf(cx, value: Value, target: Value) -> Completion<bool> { instance_of(cx, value, target) }
+    fn LooseEqual(cx, left: Value, right: Value) -> Completion<bool> {
+        if left.has_same_type(right) { Ok(cx.strict_equal(left, right)) } else { loose_equal(cx, left, right) }
+    }
+    fn StrictEqual(cx, left: Value, right: Value) -> Value {
+        left.is_strictly(right).map_or_else(|| same_contents(cx, left, right), Value::from)
+    }
     fn Negate(cx, value: Value) -> Completion { unary(cx, value, |x| -x, |x| -x) }
     fn BitNot(cx, value: Value) -> Completion { unary(cx, value, |x| (!semantics::to_int32(x)).into(), |x| !x) }
     fn Increment(cx, value: Value) -> Completion { unary(cx, value, |x| x + 1.0, |x| x + 1) }
@@ -79,9 +88,14 @@ exports! {
         Str::join(cx, &parts[..count])
     }
 
-    fn BigInt(cx, digits: Value) -> Value {
-        let integer = digits.as_string().and_then(|digits| crate::vm::bigint::parse(digits.flat_units()));
-        cx.bigint(integer.unwrap_or_default())
+    fn BigInt(cx, cache: Cache) -> Value {
+        let digits = cache.name().value();
+        cache.result_for(digits.bits()).unwrap_or_else(|| {
+            let integer = digits.as_string().and_then(|digits| crate::vm::bigint::parse(digits.flat_units()));
+            let bigint = cx.bigint(integer.unwrap_or_default());
+            cx.watches.fill_cache(cache, digits.bits(), bigint.bits());
+            bigint
+        })
     }
 
     fn RegExp(cx, pattern: Value, flags: Value) -> Completion { regexp::create(cx, pattern, flags) }

@@ -1,24 +1,66 @@
-//! Access to properties and to global names.
+//! Access to named properties, private fields and global names.
 
 use super::{Cache, Values};
 use crate::abi::data::Layout;
 use crate::builtins::intrinsic::intrinsic;
-use crate::operators::is_usual_has_instance;
+use crate::operators::{inherits_plainly, instance_of, is_usual_has_instance};
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
 use crate::vm::key::{Key, Symbol, SymbolRole};
 use crate::vm::object::bound::bound_target;
-use crate::vm::object::{Content, Descriptor, Flags, Object};
+use crate::vm::object::{Content, Descriptor, Flags, Object, Property};
 use crate::vm::value::{Completion, Thrown, Value};
 
+/// Reads a property of `holder` that the caches do not have as data.
 #[inline(never)]
-fn get_property(cx: &mut Context, object: Value, cache: Cache) -> Completion {
-    cache.read(cx, object).map_or_else(|| cx.get(object, cache.name()), Ok)
+extern "C" fn get_slowly(cx: &mut Context, holder: Value, cache: Cache, receiver: Value) -> Value {
+    let name = cache.name();
+    if let Some(getter) = holder.as_object().and_then(|holder| holder.recall_getter(cx, name)) {
+        return cx.call(getter, receiver, &[]).into();
+    }
+    let read = match (cache.read(cx, holder), holder.as_object()) {
+        (Some(content), _) => Property { content, flags: Flags::NONE }.read(cx, receiver),
+        (None, Some(holder)) => holder.get_for(cx, name, receiver),
+        (None, None) => cx.get(holder, name),
+    };
+    read.into()
+}
+
+#[inline(always)]
+fn set(cx: &mut Context, target: Value, value: Value, cache: Cache, strict: bool) -> Value {
+    let is_done = target.as_object().is_some_and(|object| cache.repeat(cx, object, value));
+    if is_done { Value::UNDEFINED } else { set_slowly(cx, target, value, cache, strict) }
 }
 
 #[inline(never)]
-fn set_property(cx: &mut Context, target: Value, value: Value, cache: Cache, strict: bool) -> Completion<()> {
-    if cache.write(cx, target, value, false) { Ok(()) } else { cx.set(target, cache.name(), value, strict) }
+extern "C" fn set_slowly(cx: &mut Context, target: Value, value: Value, cache: Cache, strict: bool) -> Value {
+    let is_done = target.as_object().is_some_and(|object| cache.write(cx, object, value, false));
+    if is_done { Value::UNDEFINED } else { cx.set(target, cache.name(), value, strict).into() }
+}
+
+#[inline(never)]
+extern "C" fn get_data_slowly(cx: &mut Context, object: Value, cache: Cache) -> Value {
+    if let Some(Content::Data(value)) = cache.read(cx, object) { value } else { Value::EMPTY }
+}
+
+/// The prototype that `instanceof target` looks for, if it can be cached. Then this fills the cache.
+fn sought_prototype(cx: &mut Context, target: Value, cache: Cache) -> Option<Value> {
+    let class = target.as_function().filter(|_| bound_target(target).is_none())?.object();
+    class.become_prototype(cx);
+    let keys = [cx.symbols.has_instance, cx.names.prototype];
+    let mut relied_on = |key| class.rely_on(cx, key).filter(|&(_, is_getter)| !is_getter).map(|(value, _)| value);
+    let [test, prototype] = keys.map(&mut relied_on);
+    let prototype = prototype.filter(|prototype| prototype.is_object() && test.is_some_and(is_usual_has_instance))?;
+    cx.watches.fill_cache(cache, target.bits(), prototype.bits());
+    Some(prototype)
+}
+
+#[inline(never)]
+extern "C" fn instance_of_slowly(cx: &mut Context, value: Value, target: Value, cache: Cache) -> Value {
+    if cache.is_due() {
+        sought_prototype(cx, target, cache);
+    }
+    instance_of(cx, value, target).into()
 }
 
 /// The value of a property that can never change.
@@ -32,7 +74,7 @@ fn constant(cx: &mut Context, object: Object, key: Key) -> Option<Value> {
 fn lookup_name(cx: &mut Context, cache: Cache) -> Completion<Option<Value>> {
     let global = cx.realm.global();
     let name = cache.name();
-    if global.stored(cx, name).is_some_and(|own| !own.is_enumerable())
+    if cache.is_due() && global.stored(cx, name).is_some_and(|own| !own.is_enumerable())
         && let Some((value, false)) = global.rely_on(cx, name)
     {
         cx.watches.fill_cache(cache, Value::from(global).bits(), value.bits());
@@ -45,31 +87,6 @@ fn known_name(cx: &mut Context, cache: Cache) -> Completion<Option<Value>> {
     cache
         .result_for(Value::from(cx.realm.global()).bits())
         .map_or_else(|| lookup_name(cx, cache), |known| Ok(Some(known)))
-}
-
-#[inline]
-fn set_element(cx: &mut Context, target: Value, key: Value, value: Value, strict: bool) -> Completion<()> {
-    if let Some(index) = key.as_index() {
-        if target.as_array().is_some_and(|array| array.assign_quickly(cx, index as usize, value)) {
-            return Ok(());
-        } else if let Some(view) = target.as_typed_array() {
-            return view.put(cx, index as usize, value);
-        }
-    }
-    if target.is_nullish() {
-        return Err(cx.failed_on_nullish("set", "setting", target, key));
-    }
-    let key = key.to_key(cx)?;
-    if target.as_object().is_some_and(|object| object.assign_quickly(cx, key, value)) {
-        return Ok(());
-    }
-    cx.set(target, key, value, strict)
-}
-
-fn set_with_receiver(cx: &mut Context, [object, key, value, receiver]: [Value; 4], strict: bool) -> Completion<()> {
-    let object = object.to_object(cx)?;
-    let key = key.to_key(cx)?;
-    if object.set_for(cx, key, value, receiver)? || !strict { Ok(()) } else { Err(cx.failed_to_set(receiver, key)) }
 }
 
 fn define_member(cx: &mut Context, object: Value, key: Value, enumerable: Value, member: Descriptor) -> Completion<()> {
@@ -94,12 +111,16 @@ fn not_defined(cx: &mut Context, name: Key) -> Thrown {
 }
 
 exports! {
-    fn GetProperty(cx, object: Value, cache: Cache) -> Completion {
-        cache.recall(object).map_or_else(|| get_property(cx, object, cache), Ok)
+    fn GetProperty(cx, object: Value, cache: Cache) -> Value {
+        cache.recall(cx, object).unwrap_or_else(|| get_slowly(cx, object, cache, object))
+    }
+
+    fn GetLength(cx, object: Value, cache: Cache) -> Value {
+        object.known_length(cx).map_or_else(|| GetProperty(cx, object, cache), Value::from)
     }
 
     fn GetDataProperty(cx, object: Value, cache: Cache) -> Value {
-        cache.recall(object).or_else(|| cache.read(cx, object)).unwrap_or(Value::EMPTY)
+        cache.recall(cx, object).unwrap_or_else(|| get_data_slowly(cx, object, cache))
     }
 
     fn GetMethod(cx, object: Value, cache: Cache, slot: usize) -> Value {
@@ -107,28 +128,24 @@ exports! {
         GetDataProperty(cx, object, cache)
     }
 
-    fn SetProperty(cx, object: Value, value: Value, cache: Cache) -> Completion<()> {
-        if cache.repeat(cx, object, value) { Ok(()) } else { set_property(cx, object, value, cache, true) }
-    }
-
-    fn SloppySetProperty(cx, object: Value, value: Value, cache: Cache) -> Completion<()> {
-        if cache.repeat(cx, object, value) { Ok(()) } else { set_property(cx, object, value, cache, false) }
-    }
+    fn SetProperty(cx, object: Value, value: Value, cache: Cache) -> Value { set(cx, object, value, cache, true) }
+    fn SloppySetProperty(cx, object: Value, value: Value, cache: Cache) -> Value { set(cx, object, value, cache, false) }
 
     fn SetDataProperty(cx, object: Value, value: Value, cache: Cache) -> bool {
-        cache.repeat(cx, object, value) || (cache.is_harmless(cx, object, value) && cache.write(cx, object, value, false))
+        object.as_object().is_some_and(|object| {
+            cache.repeat(cx, object, value) || (cache.is_harmless(cx, object, value) && cache.write(cx, object, value, false))
+        })
     }
 
     fn DefineProperty(cx, object: Value, value: Value, cache: Cache) -> Completion<()> {
+        let object = object.require_object(cx)?;
         let is_done = cache.repeat(cx, object, value) || cache.write(cx, object, value, true);
-        if is_done { Ok(()) } else { object.require_object(cx)?.create(cx, cache.name(), value) }
+        if is_done { Ok(()) } else { object.create(cx, cache.name(), value) }
     }
 
     fn GetSuperProperty(cx, home: Value, this: Value, cache: Cache) -> Completion {
-        match home.to_object(cx)?.get_prototype(cx)? {
-            Some(parent) => parent.get_for(cx, cache.name(), this),
-            None => cx.get(Value::NULL, cache.name()),
-        }
+        let parent = home.to_object(cx)?.get_prototype(cx)?.map_or(Value::NULL, Value::from);
+        cache.recall(cx, parent).unwrap_or_else(|| get_slowly(cx, parent, cache, this)).completion()
     }
 
     fn GetInherited(cx, prototype: Value, cache: Cache, wants_getter: usize) -> Value {
@@ -152,81 +169,13 @@ exports! {
     }
 
     fn SoughtPrototype(cx, target: Value, cache: Cache) -> Value {
-        let find = |cx: &mut Context| {
-            let class = target.as_object().filter(|_| bound_target(target).is_none())?;
-            let prototype = constant(cx, class, cx.names.prototype).filter(|prototype| prototype.is_object())?;
-            class.become_prototype(cx);
-            is_usual_has_instance(class.rely_on(cx, cx.symbols.has_instance).filter(|it| !it.1)?.0).then_some(prototype)
-        };
-        find(cx).inspect(|prototype| cx.watches.fill_cache(cache, target.bits(), prototype.bits())).unwrap_or(Value::EMPTY)
+        sought_prototype(cx, target, cache).unwrap_or(Value::EMPTY)
     }
 
-    fn PresentElement(cx, object: Value, index: Value) -> Completion {
-        let index = index.to_length(cx)?;
-        Ok(object.to_object(cx)?.element_if_present(cx, index)?.unwrap_or(Value::EMPTY))
-    }
-
-    fn GetElement(cx, object: Value, key: Value) -> Completion {
-        if let Some(index) = key.as_index() {
-            if let Some(element) = object.as_array().and_then(|array| array.element(index as usize)) {
-                return Ok(element);
-            } else if let Some(view) = object.as_typed_array() {
-                return Ok(view.at(cx, index as usize).unwrap_or_default());
-            }
-        }
-        if object.is_nullish() {
-            return Err(cx.failed_on_nullish("read", "reading", object, key));
-        }
-        let key = key.to_key(cx)?;
-        cx.get(object, key)
-    }
-
-    fn SetElement(cx, object: Value, key: Value, value: Value) -> Completion<()> {
-        set_element(cx, object, key, value, true)
-    }
-
-    fn SloppySetElement(cx, object: Value, key: Value, value: Value) -> Completion<()> {
-        set_element(cx, object, key, value, false)
-    }
-
-    fn DefineElement(cx, object: Value, key: Value, value: Value) -> Completion<()> {
-        let key = key.to_key(cx)?;
-        object.require_object(cx)?.create(cx, key, value)
-    }
-
-    fn GetWithReceiver(cx, object: Value, key: Value, receiver: Value) -> Completion {
-        let object = object.to_object(cx)?;
-        let key = key.to_key(cx)?;
-        object.get_for(cx, key, receiver)
-    }
-
-    fn SetWithReceiver(cx, object: Value, key: Value, value: Value, receiver: Value) -> Completion<()> {
-        set_with_receiver(cx, [object, key, value, receiver], true)
-    }
-
-    fn SloppySetWithReceiver(cx, object: Value, key: Value, value: Value, receiver: Value) -> Completion<()> {
-        set_with_receiver(cx, [object, key, value, receiver], false)
-    }
-
-    fn Delete(cx, object: Value, key: Value) -> Completion<bool> {
-        let object = object.to_object(cx)?;
-        let key = key.to_key(cx)?;
-        object.delete_or_throw(cx, key).map(|()| true)
-    }
-
-    fn SloppyDelete(cx, object: Value, key: Value) -> Completion<bool> {
-        let object = object.to_object(cx)?;
-        let key = key.to_key(cx)?;
-        object.delete(cx, key)
-    }
-
-    fn HasProperty(cx, object: Value, key: Value) -> Completion<bool> {
-        let Some(object) = object.as_object() else {
-            let message = format!("Cannot use 'in' operator to search for '{}' in {}", cx.describe(key), cx.describe(object));
-            return Err(cx.type_error(&message));
-        };
-        let key = key.to_key(cx)?;
-        object.has(cx, key)
+    fn InstanceOf(cx, value: Value, target: Value, cache: Cache) -> Value {
+        let prototype = target.as_object().and_then(|_| cache.result_for(target.bits()));
+        let known = prototype.and_then(|prototype| inherits_plainly(value, prototype));
+        known.map_or_else(|| instance_of_slowly(cx, value, target, cache), Value::from)
     }
 
     fn GetPrototype(cx, object: Value) -> Completion {
@@ -289,7 +238,7 @@ exports! {
 
     fn HasPrivate(cx, object: Value, name: Value, cache: Cache) -> Completion<bool> {
         if !object.is_object() {
-            return HasProperty(cx, object, name).completion().map(Value::is_truthy);
+            return super::HasProperty(cx, object, name).completion().map(Value::is_truthy);
         }
         let name = name.require_private_name(cx)?;
         Ok(cache.read_private(cx, object, name).is_some())
@@ -309,7 +258,7 @@ exports! {
     }
 
     fn SloppyAssignName(cx, name: Value, value: Value) -> Completion<()> {
-        set_element(cx, cx.realm.global().into(), name, value, false)
+        super::elements::set_slowly(cx, cx.realm.global().into(), name, value, false)
     }
 
     fn Intrinsic(cx, name: Value) -> Completion {

@@ -7,7 +7,7 @@ use crate::vm::value::Value;
 /// Finishes the work of a fast copy whose guard has failed, by calling the generic copy of each function that was running
 /// in it, innermost first.
 fn deoptimize(cx: &mut crate::vm::context::Context, exit: &Exit, values: *mut u64) -> Value {
-    cx.heap.statistics.deoptimizations += 1;
+    cx.note_exit(exit);
     let frames = exit.frames.items();
     let mut next = values;
     let mut result = Value::UNDEFINED.bits();

@@ -22,6 +22,7 @@ fn cache_for(name: Key) -> Cache {
         key: Cell::new(name.value().bits()),
         offset: Cell::new(0),
         added_at: Cell::new(0),
+        misses: Cell::new(0),
         input: Cell::new(0),
         result: Cell::new(0),
     }))

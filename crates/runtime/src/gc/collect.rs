@@ -82,11 +82,10 @@ impl Heap {
         self.pacing.old_bytes + self.pacing.allocated
     }
 
-    /// What `TSIR_STATS` asks to be told, if it is set.
-    pub fn report(&mut self) -> Option<String> {
-        std::env::var_os("TSIR_STATS").filter(|setting| setting != "0")?;
+    /// What it has done so far, in words.
+    pub fn report(&mut self) -> String {
         self.statistics.allocated += std::mem::take(&mut self.pacing.allocated);
-        Some(self.statistics.to_string())
+        self.statistics.to_string()
     }
 
     /// Takes back the unused end of each allocator's gap, so that the scan of the stack does not take that for cells.

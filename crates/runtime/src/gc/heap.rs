@@ -52,7 +52,7 @@ pub struct Heap {
     pub(super) finalizers: Vec<Finalizer>,
     pub(super) old_finalizers: usize,
     pub(super) pacing: Pacing,
-    pub statistics: Statistics,
+    pub(super) statistics: Statistics,
 }
 
 impl Heap {

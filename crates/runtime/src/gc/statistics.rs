@@ -17,8 +17,6 @@ pub struct Statistics {
     full: Pauses,
     pub(super) allocated: usize,
     most_kept: usize,
-    /// How often a failed guard has made fast code deoptimise.
-    pub deoptimizations: u64,
 }
 
 impl Statistics {
@@ -50,7 +48,6 @@ impl fmt::Display for Statistics {
             "allocated: {} KiB, of which at most {} KiB were kept",
             self.allocated >> 10,
             self.most_kept >> 10
-        )?;
-        writeln!(f, "exits from fast code: {}", self.deoptimizations)
+        )
     }
 }

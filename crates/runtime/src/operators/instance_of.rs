@@ -29,6 +29,7 @@ pub fn instance_of(cx: &mut Context, value: Value, target: Value) -> Completion<
 }
 
 /// [OrdinaryHasInstance](https://tc39.es/ecma262/#sec-ordinaryhasinstance).
+#[inline]
 pub fn ordinary_has_instance(cx: &mut Context, class: Value, value: Value) -> Completion<bool> {
     if let Some(target) = bound_target(class) {
         return instance_of(cx, value, target);
@@ -40,8 +41,23 @@ pub fn ordinary_has_instance(cx: &mut Context, class: Value, value: Value) -> Co
     inherits_from(cx, object, prototype)
 }
 
+/// Whether a prototype is in a value's chain, unless that has a proxy in it.
+#[inline(always)]
+pub fn inherits_plainly(mut value: Value, prototype: Value) -> Option<bool> {
+    while let Some(object) = value.as_object() {
+        value = object.shape().prototype_value();
+        if value == prototype {
+            return Some(true);
+        }
+    }
+    value.present().map(|_| false)
+}
+
 /// Whether a prototype is in an object's chain.
 pub fn inherits_from(cx: &mut Context, mut object: Object, prototype: Object) -> Completion<bool> {
+    if let Some(inherits) = inherits_plainly(object.into(), prototype.into()) {
+        return Ok(inherits);
+    }
     while let Some(next) = object.get_prototype(cx)? {
         if next == prototype {
             return Ok(true);

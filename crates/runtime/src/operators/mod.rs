@@ -8,4 +8,4 @@ mod instance_of;
 pub use arithmetic::{add, arithmetic, unary};
 pub use compare::{compare, loose_equal};
 pub use enumeration::Enumeration;
-pub use instance_of::{HAS_INSTANCE, inherits_from, instance_of, is_usual_has_instance, ordinary_has_instance};
+pub use instance_of::{HAS_INSTANCE, inherits_from, inherits_plainly, instance_of, is_usual_has_instance, ordinary_has_instance};

@@ -2,6 +2,7 @@
 
 use crate::abi::data::{Program, Unit};
 use crate::builtins::intrinsic::intrinsic;
+use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
 use crate::vm::key::IntoKey;
 use crate::vm::object::Function;
@@ -20,7 +21,10 @@ fn load_unit(cx: &mut Context, unit: &'static Unit) -> Completion<()> {
     }
     unit.builtins.items().iter().try_for_each(|builtin| {
         let key = cx.intern_units(builtin.name.units()).into_key(cx);
-        if let Some(holder) = intrinsic(cx, &builtin.holder.units().to_string())?.as_object() {
+        let path = builtin.holder.units().to_string();
+        // Code may watch a method by its name alone, in a program that has no such class.
+        let is_absent = |&(name, class): &(&str, Builtin)| path.split('.').next() == Some(name) && !cx.realm.is_linked(class);
+        if !Builtin::ALL.iter().any(is_absent) && let Some(holder) = intrinsic(cx, &path)?.as_object() {
             cx.watch_builtin(holder, key, &builtin.value);
         }
         Ok(())

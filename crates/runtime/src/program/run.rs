@@ -91,7 +91,7 @@ pub fn conclude(cx: &mut Context, thrown: Thrown) -> i32 {
             OUT_OF_MEMORY
         }
     };
-    cx.heap.report().into_iter().for_each(|report| Surroundings::of_mut(cx).output.report(&report));
+    cx.report().into_iter().for_each(|report| Surroundings::of_mut(cx).output.report(&report));
     status
 }
 

@@ -54,7 +54,7 @@ unsafe impl Mutator for Roots<'_> {
 
     fn forget_dead(&mut self, tracer: &Tracer, full: bool) {
         self.strings.forget_dead(tracer, full);
-        self.lookups.forget_all();
+        self.lookups.forget_dead(tracer, full);
     }
 
     fn passed_limit(&mut self) {
@@ -85,6 +85,7 @@ impl Context {
                 &self.pending,
                 &self.names,
                 &self.symbols,
+                &self.elements_key,
                 &self.watches,
                 &self.realm,
                 &self.jobs,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::offered::OfferedGlobals;
 use super::value::Value;
-use crate::abi::data::{FunctionInfo, Program, Unit};
+use crate::abi::data::{FunctionInfo, Program, Site, Unit};
 use crate::abi::layout::header::SHAPE_SHIFT;
 use crate::gc::Tracer;
 
@@ -17,6 +17,8 @@ pub struct Code {
     pub units: Vec<&'static Unit>,
     /// The module-level variables.
     pub globals: Vec<&'static Cell<u64>>,
+    /// The sites that have made anything.
+    pub sites: Vec<&'static Site>,
     pub offered: OfferedGlobals,
     /// Whether the units have strings that no collection has seen. Those never change, so other minor ones skip them.
     pub has_new_literals: bool,
@@ -37,8 +39,7 @@ impl Code {
 
     /// Traces the variables, sites and strings. [`Watches`](super::object::Watches) traces the caches that hold anything.
     pub(super) fn trace_roots(&mut self, tracer: &mut Tracer, full: bool) {
-        let sites = self.units.iter().flat_map(|unit| unit.sites.items());
-        for site in sites.filter(|site| site.header.get() != 0) {
+        for site in &self.sites {
             // SAFETY: the input is a prototype, `undefined`, a shape or 0, and the header is an object's.
             unsafe {
                 trace_word(tracer, site.input.get(), true);

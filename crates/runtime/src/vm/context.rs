@@ -6,9 +6,10 @@ use super::code::Code;
 use super::ending::{Ending, Signal};
 use super::extension::Extensions;
 use super::jobs::Jobs;
-use super::key::{Names, Symbols};
+use super::key::{Key, Names, Symbols};
 use super::object::{LookupCache, NarrowingHints, Protectors, Shape, Watches};
 use super::realm::Realm;
+use super::setbacks::Setbacks;
 use super::string::StringTable;
 use super::traces::Traces;
 use super::value::{Completion, Value};
@@ -38,6 +39,8 @@ pub struct Context {
 
     pub names: Names,
     pub symbols: Symbols,
+    /// The private key under which an object that is no array keeps its elements.
+    pub elements_key: Key,
     pub(super) strings: StringTable,
     pub(super) lookups: LookupCache,
     pub watches: Watches,
@@ -46,6 +49,7 @@ pub struct Context {
     pub code: Code,
     pub jobs: Jobs,
     pub traces: Traces,
+    pub(super) setbacks: Option<Box<Setbacks>>,
     pub(super) extensions: Extensions,
 }
 
@@ -80,6 +84,7 @@ impl Context {
             signal,
             names: Names::default(),
             symbols: Symbols::default(),
+            elements_key: Key::NONE,
             strings,
             lookups: LookupCache::new(),
             watches: Watches::default(),
@@ -88,6 +93,7 @@ impl Context {
             code: Code::default(),
             jobs: Jobs::default(),
             traces: Traces::default(),
+            setbacks: Setbacks::if_wanted(),
             extensions: Extensions::default(),
         });
         cx.make_common_keys();

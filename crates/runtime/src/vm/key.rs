@@ -156,6 +156,8 @@ key_table! {
         next "next" r#return "return" then "then" to_string "toString" value_of "valueOf" last_index "lastIndex"
         undefined "undefined" object "object" function "function" number "number" string "string" boolean "boolean"
         symbol "symbol" bigint "bigint" message "message" stack "stack" stack_trace_limit "stackTraceLimit"
+        get "get" set "set" writable "writable" enumerable "enumerable" configurable "configurable" callee "callee"
+        default "default" bound_prefix "bound "
     }
 }
 
@@ -178,6 +180,8 @@ impl Context {
             let description = Str::new(self, &format!("Symbol.{text}"));
             *place(&mut self.symbols) = Symbol::new(self, Some(description), SymbolRole::Ordinary).into();
         }
+        let description = Str::new(self, "elements");
+        self.elements_key = Symbol::new(self, Some(description), SymbolRole::Private).into();
     }
 }
 

@@ -2,14 +2,14 @@
 
 use crate::abi::layout::kind::FIRST_PRIVATE;
 
-/// A dense array that is not plain.
-pub const OTHER_ARRAY: u8 = FIRST_PRIVATE;
 /// An array whose elements are kept as properties.
 pub const SPARSE_ARRAY: u8 = FIRST_PRIVATE + 1;
 /// An ordinary object with a Rust payload.
 pub const WITH_PAYLOAD: u8 = FIRST_PRIVATE + 2;
-/// An object whose payload has internal methods of its own. No other object may share its signature.
+/// An object whose payload has internal methods of its own. No object of another kind may share its signature.
 pub const EXOTIC: u8 = FIRST_PRIVATE + 4;
+/// The same, if those methods are the ordinary ones for all keys but `length` and those that spell numbers.
+pub const INDEXED: u8 = FIRST_PRIVATE + 8;
 
 /// A cell that points to no other, or whose owner traces it.
 pub const LEAF: u8 = FIRST_PRIVATE + 3;

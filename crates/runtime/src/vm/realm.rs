@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::builtin::Builtin;
 use super::context::Context;
 use super::key::{IntoKey, Key};
-use super::object::{Call, Descriptor, Flags, Function, Method, Object, Shape};
+use super::object::{Template, Call, Descriptor, Flags, Function, Method, Object, Shape};
 use super::string::Str;
 use super::value::{Completion, Value};
 use crate::abi::data::FunctionKind;
@@ -87,6 +87,8 @@ pub struct Realm {
     function_shape: Option<Shape>,
     /// The shape of the results of the runtime's iterators.
     pub result_shape: Option<Shape>,
+    /// For each [`Template`], an object that has its shape and the values that never vary.
+    pub(super) templates: [Option<Object>; Template::COUNT],
     /// What the program offers to its host.
     pub exports: Value,
     /// The host's functions for it to import, each under its module's name, a NUL and its own name.
@@ -100,7 +102,7 @@ unsafe impl Trace for Realm {
     fn trace(&self, tracer: &mut Tracer) {
         self.made.iter().flatten().for_each(|made| tracer.trace(&(made.constructor, made.prototype)));
         tracer.trace(&(self.global, self.roots_without_prototype, self.function_shape, self.result_shape));
-        tracer.trace(&(self.exports, self.imports));
+        tracer.trace(&(self.exports, self.imports, &self.templates[..]));
         self.singletons.values().for_each(|value| tracer.trace(value));
     }
 }
@@ -117,6 +119,7 @@ impl Realm {
             roots_without_prototype: None,
             function_shape: None,
             result_shape: None,
+            templates: [None; _],
             exports: Value::UNDEFINED,
             imports: None,
             singletons: FxHashMap::default(),
@@ -157,8 +160,17 @@ impl Realm {
         self.function_shape.expect("the realm has been made")
     }
 
+    #[inline]
     pub fn prototype_if_made(&self, builtin: Builtin) -> Option<Object> {
         self.made[builtin as usize].map(|made| made.prototype)
+    }
+
+    /// The built-in that an object belongs to, and whether it is the prototype of that.
+    pub(super) fn role_of(&self, object: Object) -> Option<(Builtin, bool)> {
+        Builtin::ALL.iter().find_map(|&(_, builtin)| {
+            let made = self.made[builtin as usize].filter(|made| made.prototype == object || made.constructor == object)?;
+            Some((builtin, made.prototype == object))
+        })
     }
 
     pub fn singleton_if_made(&self, name: &str) -> Option<Value> {

@@ -104,8 +104,10 @@ impl Value {
     /// The array index that this number is, counting `-0` as 0.
     #[inline]
     pub fn as_index(self) -> Option<u32> {
+        // Adding this leaves a small integer in the low bits, which is quicker than a conversion that must saturate.
+        const ONE_IS_LOWEST_BIT: f64 = (1u64 << 52) as f64;
         let number = f64::from_bits(self.0);
-        let index = number as u32;
+        let index = (number + ONE_IS_LOWEST_BIT).to_bits() as u32;
         (f64::from(index) == number && index != u32::MAX).then_some(index)
     }
 
@@ -133,6 +135,12 @@ impl Value {
     #[inline]
     pub fn is_object(self) -> bool {
         self.tag() == TAG_OBJECT
+    }
+
+    /// Whether both are numbers, or both point to cells of one type.
+    #[inline]
+    pub fn has_same_type(self, other: Self) -> bool {
+        if self.is_number() { other.is_number() } else { self.tag() == other.tag() && self.tag() != TAG_SPECIAL }
     }
 
     /// The value, unless it is `undefined`.

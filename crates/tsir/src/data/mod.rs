@@ -2,6 +2,7 @@
 
 mod attr;
 mod header;
+mod kinds;
 mod layout;
 mod local;
 mod names;
@@ -28,3 +29,4 @@ pub use table::{TableContents, TableStep};
 pub use tsir_runtime::internal::abi::data::FunctionKind;
 pub use tsir_runtime::internal::abi::layout::ElementType;
 pub(crate) use value_name::Name;
+pub(crate) use kinds::Kinds;

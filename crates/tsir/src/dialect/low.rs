@@ -82,6 +82,8 @@ macro_rules! low_ops {
         Checkpoint "low.checkpoint" [copy: Symbol, op: Integer; numbers: Integer] (caller: Checkpoint; live: Value) -> Checkpoint, Pure;
         /// Says that the rest of the block runs so seldom that it had best be compact.
         Cold "low.cold" [] (), Writes;
+        /// Starts a function that has no fast copy, and yet runs often enough for the common cases of its ops to be inline.
+        Warm "low.warm" [] (), Writes;
         /// Marks where the checks that are hoisted out of the next loop go.
         Preheader "low.preheader" [] (state: Checkpoint), Writes;
         /// Says that only exits need the value, so each makes it for itself, and its own op does nothing.
@@ -115,6 +117,8 @@ macro_rules! low_ops {
         CheckObject "low.check_object" [] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// A plain array.
         CheckArray "low.check_array" [] (array: Value, exit: Checkpoint) -> Value, Guards[Shapes];
+        /// An array that is plain, or would be if it were not frozen.
+        CheckPristineArray "low.check_pristine_array" [] (array: Value, exit: Checkpoint) -> Value, Guards[Shapes];
         /// A plain array that holds only numbers.
         CheckNumberArray "low.check_number_array" [] (array: Value, exit: Checkpoint) -> Value, Guards[ArrayKinds];
         /// A string.
@@ -191,6 +195,8 @@ macro_rules! low_ops {
         LoadInteger "low.load_integer" [element: Integer] (data: Pointer, index: Int) -> Int, Reads[Buffers];
         /// An element of a typed array of floats.
         LoadFloat "low.load_float" [element: Integer] (data: Pointer, index: Int) -> Float, Reads[Buffers];
+        /// An element of a typed array, or `undefined` for an index out of range.
+        ReadTyped "low.read_typed" [element: Integer] (data: Pointer, index: Int, length: Int) -> Value, Reads[Buffers];
         /// Stores an integer's low bits.
         StoreInteger "low.store_integer" [element: Integer] (data: Pointer, index: Int, integer: Int), Writes[Buffers];
         /// Stores a float, rounded to fit.

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::Summaries;
 use super::globals::Globals;
 use crate::data::{FunctionKind, Symbol};
-use crate::summary::{Flow, Shared, UNKNOWN};
+use crate::summary::{Flow, NOTHING, Shared, UNKNOWN};
 
 /// A place follows no more functions than this.
 const MOST_FOLLOWED: usize = 12;
@@ -28,13 +28,17 @@ pub(crate) struct PredictedCall {
 
 /// A function, by its position in the program.
 type FunctionId = u32;
-type PlaceId = u32;
+pub(super) type PlaceId = u32;
 
 #[derive(Default)]
 struct Place {
     functions: SmallVec<[FunctionId; 2]>,
     /// Whether something else may be here too.
     is_open: bool,
+    /// Whether nothing can flow into it.
+    is_fixed: bool,
+    /// Whether it is a parameter that some call gives no argument.
+    is_omitted: bool,
     flows_to: SmallVec<[PlaceId; 2]>,
     /// The calls of what is here, each as a function and a position among its calls.
     calls: SmallVec<[(FunctionId, u32); 1]>,
@@ -50,11 +54,34 @@ impl Callees {
     pub fn new(summaries: &Summaries) -> Self {
         let callees = Self { places: Vec::new(), renumbered: Vec::new() };
         let mut solver = Solver { summaries, callees, shared: FxHashMap::default(), arrivals: Vec::new() };
+        solver.add_place(Place { is_fixed: true, ..Place::default() });
+        solver.add_place(Place { is_fixed: true, is_open: true, ..Place::default() });
         summaries.values().zip(0..).for_each(|(summary, function)| solver.add(function, &summary.flow));
         while let Some((place, function)) = solver.arrivals.pop() {
             solver.arrive(place, function);
         }
         solver.callees
+    }
+
+    pub fn place_count(&self) -> usize {
+        self.places.len()
+    }
+
+    /// The place that each of a function's own is.
+    pub fn places_of(&self, function: usize) -> &[PlaceId] {
+        &self.renumbered[function]
+    }
+
+    pub fn successors(&self, place: PlaceId) -> &[PlaceId] {
+        &self.places[place as usize].flows_to
+    }
+
+    pub fn is_fixed(&self, place: PlaceId) -> bool {
+        self.places[place as usize].is_fixed
+    }
+
+    pub fn omitted_parameters(&self) -> impl Iterator<Item = PlaceId> {
+        self.places.iter().zip(0..).filter(|(place, _)| place.is_omitted && !place.is_fixed).map(|(_, id)| id)
     }
 
     pub fn calls_in(&self, summaries: &Summaries, globals: &Globals, function: &Symbol) -> Vec<PredictedCall> {
@@ -92,24 +119,24 @@ struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    fn fresh(&mut self, is_open: bool) -> PlaceId {
-        self.callees.places.push(Place { is_open, ..Place::default() });
+    fn add_place(&mut self, place: Place) -> PlaceId {
+        self.callees.places.push(place);
         self.callees.places.len() as PlaceId - 1
     }
 
     fn add(&mut self, function: FunctionId, flow: &'a Flow) {
         let mut known = vec![None; flow.places as usize];
+        known.iter_mut().zip([NOTHING, UNKNOWN]).for_each(|(place, fixed)| *place = Some(fixed));
         for (shared, own) in &flow.shared {
+            let is_open = matches!(shared, Shared::Property(_));
+            let is_fixed = matches!(shared, Shared::Predicted(_));
             let place = self.shared.get(shared).copied();
-            let place = place.unwrap_or_else(|| self.fresh(matches!(shared, Shared::Property(_))));
+            let place = place.unwrap_or_else(|| self.add_place(Place { is_open, is_fixed, ..Place::default() }));
             self.shared.insert(shared, place);
             known[*own as usize] = Some(place);
         }
-        let places: Vec<_> = known
-            .into_iter()
-            .zip(0..)
-            .map(|(place, own)| place.unwrap_or_else(|| self.fresh(own == UNKNOWN)))
-            .collect();
+        let places = Vec::from_iter(known.into_iter().map(|it| it.unwrap_or_else(|| self.add_place(Place::default()))));
+        self.arrivals.extend(flow.opaque.iter().map(|&own| (places[own as usize], None)));
         for &(from, to) in &flow.links {
             self.link(places[from as usize], places[to as usize]);
         }
@@ -120,7 +147,7 @@ impl<'a> Solver<'a> {
         for (call, position) in flow.calls.iter().zip(0..) {
             let callee = &mut self.callees.places[places[call.callee as usize] as usize];
             callee.calls.push((function, position));
-            if callee.is_open && Flow::takes_values(call.result) {
+            if callee.is_open {
                 self.arrivals.push((places[call.result as usize], None));
             }
         }
@@ -128,6 +155,9 @@ impl<'a> Solver<'a> {
     }
 
     fn link(&mut self, from: PlaceId, to: PlaceId) {
+        if self.callees.is_fixed(to) {
+            return;
+        }
         let source = &mut self.callees.places[from as usize];
         source.flows_to.push(to);
         let present = source.functions.iter().copied().map(Some).chain(source.is_open.then_some(None));
@@ -137,6 +167,7 @@ impl<'a> Solver<'a> {
     fn arrive(&mut self, at: PlaceId, function: Option<FunctionId>) {
         let place = &mut self.callees.places[at as usize];
         match function {
+            _ if place.is_fixed => return,
             Some(function) if place.functions.contains(&function) => return,
             Some(_) if place.functions.len() == MOST_FOLLOWED => return self.arrive(at, None),
             Some(function) => place.functions.push(function),
@@ -154,20 +185,21 @@ impl<'a> Solver<'a> {
         let summaries = self.summaries;
         let call = &summaries[caller].flow.calls[position];
         let place = |solver: &Self, function: usize, own: u32| solver.callees.renumbered[function][own as usize];
-        let result = Some(place(self, caller, call.result)).filter(|_| Flow::takes_values(call.result));
+        let result = place(self, caller, call.result);
         let Some((callee, (symbol, summary))) =
             callee.and_then(|it| Some((it as usize, summaries.get_index(it as usize)?)))
         else {
-            return self.arrivals.extend(result.map(|result| (result, None)));
+            return self.arrivals.push((result, None));
         };
-        for (&argument, &parameter) in call.arguments.iter().zip(&summary.flow.parameters) {
-            if Flow::takes_values(parameter) {
-                self.link(place(self, caller, argument), place(self, callee, parameter));
+        for (position, &parameter) in summary.flow.parameters.iter().enumerate() {
+            let parameter = place(self, callee, parameter);
+            match call.arguments.get(position) {
+                Some(&argument) => self.link(place(self, caller, argument), parameter),
+                None => self.callees.places[parameter as usize].is_omitted = true,
             }
         }
         let returns = !call.constructs && matches!(summary.signature.kind, FunctionKind::Plain | FunctionKind::Method);
-        if let Some((returned, result)) =
-            self.shared.get(&Shared::Result(symbol.clone())).copied().zip(result).filter(|_| returns)
+        if let Some(&returned) = self.shared.get(&Shared::Result(symbol.clone())).filter(|_| returns)
         {
             self.link(returned, result);
         }

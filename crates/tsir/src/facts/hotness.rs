@@ -1,21 +1,46 @@
-//! How often each function is likely to run, and so which get fast copies.
+//! How often each function is likely to run, and so which get fast copies, and which of the rest are warm.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Facts, Member};
-use crate::data::Symbol;
+use crate::data::{Symbol, Text};
 use crate::passes::Level;
 use crate::summary::{Summary, Use};
 
 const HOTTEST: u32 = 6;
 /// LLVM takes too long over a function with more ops.
 const LARGEST: usize = 6000;
-/// How many ops get fast copies below `-O3`: this many, and one in so many of the program's.
-const BUDGET: (usize, usize) = (20_000, 20);
-/// How many of those may be in functions that are only perhaps hot.
-const BUDGET_IN_DOUBT: usize = 1500;
+
+/// How many ops are compiled for speed below `-O3`. This is what bounds the time that a build takes.
+struct Budget {
+    /// For fast copies.
+    hot: usize,
+    /// For those of them that are of functions which are only perhaps hot.
+    in_doubt: usize,
+    warm: usize,
+}
+
+impl Budget {
+    /// Nearly every program has some of the platform, and most spend no time in it.
+    const OF_PLATFORM: Self = Self { hot: 2000, in_doubt: 0, warm: 3000 };
+
+    fn of_program(size: usize) -> Self {
+        let x = |name: &str, usual: usize| std::env::var(name).map_or(usual, |it| it.parse().unwrap()); //X
+        Self { hot: x("X_HOT", 20_000) + size / 20, in_doubt: 1500, warm: x("X_WARM", 50_000) + size / 10 }
+    }
+}
+
+/// The names by which a program uses properties and built-ins, each with how many loops are likely to be around that.
+pub type Demand = BTreeMap<Text, u32>;
+
+pub(super) struct Tiers {
+    pub hot: FxHashMap<Symbol, Heat>,
+    pub warm: FxHashSet<Symbol>,
+    pub demand: Demand,
+}
 
 /// How many loops are likely to be around something.
 #[derive(Clone, Copy, Debug, Default, Hash)]
@@ -60,6 +85,7 @@ impl UseGraph {
                     };
                     facts.classes().candidates(class.as_ref(), name).into_iter().filter_map(function).collect()
                 }
+                Use::Builtin(_) => Vec::new(),
                 Use::Site(site) => by_site.get(site).into_iter().flatten().collect(),
             };
             for used in used.into_iter().filter_map(|used| facts.summaries.get_index_of(used)) {
@@ -84,13 +110,13 @@ impl UseGraph {
         users.into_iter().map(|users| users > 0).collect()
     }
 
-    /// For each function, how many loops are likely to be around a call of it.
-    fn loops_outside(&self) -> Vec<u32> {
-        let mut outside: Vec<_> = self.under_recursion().into_iter().map(u32::from).collect();
+    /// For each function, how many loops are likely to be around a call of it, given the least that is so of those from
+    /// which all others are reached.
+    fn loops_outside(&self, mut outside: Vec<Option<u32>>) -> Vec<Option<u32>> {
         let mut pending: Vec<_> = (0..outside.len()).collect();
         while let Some(function) = pending.pop() {
             for &(used, depth) in &self.uses[function] {
-                let loops = HOTTEST.min(outside[function] + depth);
+                let loops = outside[function].map(|loops| HOTTEST.min(loops + depth));
                 if loops > outside[used] {
                     outside[used] = loops;
                     pending.push(used);
@@ -116,25 +142,49 @@ impl UseGraph {
     }
 }
 
-/// The hottest functions that the budget allows.
-pub(super) fn choose(facts: &Facts) -> FxHashMap<Symbol, Heat> {
+/// The hottest functions that the budget allows get fast copies, and the next are warm.
+pub(super) fn choose(facts: &Facts) -> Tiers {
     let summaries = &facts.summaries;
     let graph = UseGraph::new(facts);
-    let heat =
-        |(outside, summary): (u32, &std::sync::Arc<Summary>)| Heat { outside, inside: summary.hints.deepest_loop };
-    let heats: Vec<_> = graph.loops_outside().into_iter().zip(summaries.values()).map(heat).collect();
-    let mut chosen: Vec<_> = (0..heats.len()).filter(|&it| summaries[it].size <= LARGEST).collect();
-    if facts.level < Level::O3 {
-        let in_doubt = graph.in_doubt(facts);
-        let mut left = BUDGET.0 + summaries.values().map(|summary| summary.size).sum::<usize>() / BUDGET.1;
-        // In a program with no loop, nothing is in doubt.
-        let mut left_in_doubt = if heats.iter().any(|heat| heat.total() > 0) { BUDGET_IN_DOUBT } else { 0 };
-        let spend =
-            |left: &mut usize, it: usize| left.checked_sub(summaries[it].size).map(|rest| *left = rest).is_some();
-        chosen.sort_by_key(|&it| (Reverse(heats[it].total()), summaries[it].size));
-        chosen.retain(|&it| {
-            (heats[it].total() > 0 || (in_doubt[it] && spend(&mut left_in_doubt, it))) && spend(&mut left, it)
-        });
+    let (roots, mut budget) = match &facts.serves {
+        Some(demand) => (summaries.values().map(|it| demand.get(&it.signature.name).copied()).collect(), Budget::OF_PLATFORM),
+        None => {
+            let roots = graph.under_recursion().into_iter().map(|repeats| Some(repeats.into())).collect();
+            (roots, Budget::of_program(summaries.values().map(|summary| summary.size).sum()))
+        }
+    };
+    let outside = graph.loops_outside(roots);
+    let heat = |it: usize| outside[it].map_or(Heat::default(), |outside| Heat { outside, inside: summaries[it].hints.deepest_loop });
+    let in_doubt = graph.in_doubt(facts);
+    // In a program with no loop, nothing is in doubt.
+    let has_loops = facts.serves.is_none() && (0..summaries.len()).any(|it| heat(it).total() > 0);
+
+    let mut tiers = Tiers { hot: FxHashMap::default(), warm: FxHashSet::default(), demand: demand(facts, &outside) };
+    let mut order = Vec::from_iter((0..summaries.len()).filter(|&it| summaries[it].size <= LARGEST));
+    order.sort_by_key(|&it| (Reverse(heat(it).total()), summaries[it].size));
+    for it in order {
+        let Some((symbol, summary)) = summaries.get_index(it) else { continue };
+        let spend = |left: &mut usize| left.checked_sub(summary.size).map(|rest| *left = rest).is_some();
+        let repeats = heat(it).total() > 0;
+        let may_repeat = repeats || (has_loops && in_doubt[it]);
+        if facts.level == Level::O3 || (may_repeat && (repeats || spend(&mut budget.in_doubt)) && spend(&mut budget.hot)) {
+            tiers.hot.insert(symbol.clone(), heat(it));
+        } else if may_repeat && spend(&mut budget.warm) {
+            tiers.warm.insert(symbol.clone());
+        }
     }
-    chosen.into_iter().filter_map(|it| Some((summaries.get_index(it)?.0.clone(), heats[it]))).collect()
+    tiers
+}
+
+fn demand(facts: &Facts, outside: &[Option<u32>]) -> Demand {
+    let mut demand = Demand::new();
+    for (summary, outside) in facts.summaries.values().zip(outside) {
+        for (it, depth) in &summary.uses {
+            if let Use::Member(None, name) | Use::Builtin(name) = it {
+                let loops = demand.entry(name.clone()).or_default();
+                *loops = (*loops).max(outside.unwrap_or(0) + depth);
+            }
+        }
+    }
+    demand
 }

@@ -130,8 +130,12 @@ questions! { |facts|
 
     /// What a function's calls probably reach.
     fn calls_in(function: Symbol) -> Vec<PredictedCall> { facts.calls_in(function) }
+    /// What each place of a function's flow graph probably holds.
+    fn predictions_in(function: Symbol) -> Vec<Prediction> { facts.predictions_in(function) }
+    /// Whether a function may well run often, and yet gets no fast copy.
+    fn is_warm(function: Symbol) -> bool { facts.is_warm(function) }
     /// How often a function is likely to run, if that is often enough for a fast copy.
-    fn heat(function: Symbol) -> Option<Heat> { facts.hot().get(function).copied() }
+    fn heat(function: Symbol) -> Option<Heat> { facts.tiers().hot.get(function).copied() }
     /// What a caller needs to know of a function, if that gets a fast copy.
     fn outline(function: Symbol) -> Option<Outline> { facts.models.get(function).and_then(|it| it.summary().outline.clone()) }
     /// The ops of such a function, to inline them.
@@ -141,6 +145,9 @@ questions! { |facts|
     fn has_bigints(file: Arc<str>) -> bool { facts.risks().bigint_files.contains(file) }
     /// Whether the program, outside its packages, may make proxies or accessors whose names are not known.
     fn has_hidden_accessors() -> bool { facts.risks().has_hidden_accessors }
-    /// Whether the program makes arrays of holes and does not fill them at once.
-    fn has_holes() -> bool { facts.risks().has_holes }
+    /// Whether the program, outside its packages, makes arrays of numbers whose kind does not say so: frozen ones, or
+    /// ones of holes that it does not fill at once.
+    fn has_mixed_arrays() -> bool { facts.risks().has_mixed_arrays }
+    /// Whether the program may freeze arrays.
+    fn has_frozen_arrays() -> bool { facts.risks().has_frozen_arrays }
 }

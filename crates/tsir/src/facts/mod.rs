@@ -11,6 +11,7 @@ mod exposure;
 mod globals;
 mod hotness;
 mod inquiry;
+mod kinds;
 mod reach;
 mod risks;
 
@@ -21,6 +22,7 @@ pub(crate) use callees::PredictedCall;
 pub(crate) use classes::Member;
 pub use exposure::exposed_functions;
 pub(crate) use globals::Contents;
+pub use hotness::Demand;
 pub(crate) use hotness::Heat;
 use indexmap::IndexMap;
 pub(crate) use inquiry::{Inquiry, Reliance};
@@ -45,6 +47,7 @@ pub(crate) struct Facts {
     level: Level,
     shows_variables: bool,
     is_trusted: bool,
+    serves: Option<Demand>,
     main: Symbol,
     summaries: Summaries,
     /// The module-level variables, with what each probably holds.
@@ -56,13 +59,14 @@ pub(crate) struct Facts {
     classes: OnceLock<classes::Classes>,
     births: OnceLock<FxHashMap<Symbol, Birth>>,
     callees: OnceLock<callees::Callees>,
-    hot: OnceLock<FxHashMap<Symbol, Heat>>,
+    kinds: OnceLock<kinds::PlaceKinds>,
+    tiers: OnceLock<hotness::Tiers>,
     risks: OnceLock<risks::Risks>,
 }
 
 impl Facts {
     pub fn of_program(program: &Program, Settings { level, shows_variables }: Settings) -> Self {
-        Self { shows_variables, is_trusted: program.is_trusted, ..Self::new(program, summaries_of(program), level) }
+        Self { shows_variables, is_trusted: program.is_trusted, serves: program.serves.clone(), ..Self::new(program, summaries_of(program), level) }
     }
 
     pub fn of_module(module: &Module, parts: Parts, level: Level) -> Self {
@@ -76,6 +80,7 @@ impl Facts {
             level,
             shows_variables: false,
             is_trusted: false,
+            serves: None,
             main: declarations.main.clone(),
             summaries,
             declared: declarations.globals.iter().map(|(global, holds)| (global.clone(), holds.clone())).collect(),
@@ -85,7 +90,8 @@ impl Facts {
             classes: OnceLock::new(),
             births: OnceLock::new(),
             callees: OnceLock::new(),
-            hot: OnceLock::new(),
+            kinds: OnceLock::new(),
+            tiers: OnceLock::new(),
             risks: OnceLock::new(),
         }
     }
@@ -123,7 +129,16 @@ impl Facts {
 
     /// Whether a function is to get a fast copy.
     pub fn is_hot(&self, function: &Symbol) -> bool {
-        self.hot().contains_key(function)
+        self.tiers().hot.contains_key(function)
+    }
+
+    pub fn is_warm(&self, function: &Symbol) -> bool {
+        self.tiers().warm.contains(function)
+    }
+
+    /// What the program asks of the platform.
+    pub fn demand(&self) -> Demand {
+        self.tiers().demand.clone()
     }
 
     pub fn is_model(&self, function: &Symbol) -> bool {
@@ -132,8 +147,16 @@ impl Facts {
 
     /// Those of a function's calls that are seen to reach any of the program's functions.
     pub fn calls_in(&self, function: &Symbol) -> Vec<PredictedCall> {
-        let callees = self.callees.get_or_init(|| callees::Callees::new(&self.summaries));
-        callees.calls_in(&self.summaries, self.globals(), function)
+        self.callees().calls_in(&self.summaries, self.globals(), function)
+    }
+
+    fn predictions_in(&self, function: &Symbol) -> Vec<Prediction> {
+        let kinds = self.kinds.get_or_init(|| kinds::PlaceKinds::new(&self.summaries, self.callees()));
+        self.summaries.get_index_of(function).map_or(Vec::new(), |it| kinds.predictions(self.callees().places_of(it)))
+    }
+
+    fn callees(&self) -> &callees::Callees {
+        self.callees.get_or_init(|| callees::Callees::new(&self.summaries))
     }
 
     fn globals(&self) -> &globals::Globals {
@@ -152,8 +175,8 @@ impl Facts {
         self.births.get_or_init(|| births::plan(&self.summaries, self.classes()))
     }
 
-    fn hot(&self) -> &FxHashMap<Symbol, Heat> {
-        self.hot.get_or_init(|| hotness::choose(self))
+    fn tiers(&self) -> &hotness::Tiers {
+        self.tiers.get_or_init(|| hotness::choose(self))
     }
 
     fn risks(&self) -> &risks::Risks {

@@ -13,7 +13,8 @@ const OPS_PER_BIGINT: usize = 4000;
 pub(super) struct Risks {
     pub bigint_files: FxHashSet<Arc<str>>,
     pub has_hidden_accessors: bool,
-    pub has_holes: bool,
+    pub has_mixed_arrays: bool,
+    pub has_frozen_arrays: bool,
 }
 
 impl Risks {
@@ -23,16 +24,16 @@ impl Risks {
             *balances.entry(&summary.file).or_default() +=
                 (summary.hints.bigints * OPS_PER_BIGINT) as isize - summary.size as isize;
         }
+        let own = || summaries.values().filter(|summary| !crate::passes::is_package(&summary.file));
         Self {
             bigint_files: balances
                 .into_iter()
                 .filter(|&(_, balance)| balance > 0)
                 .map(|(file, _)| file.clone())
                 .collect(),
-            has_hidden_accessors: summaries
-                .values()
-                .any(|it| it.hints.hides_accessors && !crate::passes::is_package(&it.file)),
-            has_holes: summaries.values().any(|summary| summary.hints.makes_holes),
+            has_hidden_accessors: own().any(|summary| summary.hints.hides_accessors),
+            has_mixed_arrays: own().any(|summary| summary.hints.makes_holes || summary.hints.freezes_array),
+            has_frozen_arrays: summaries.values().any(|summary| summary.hints.may_freeze_array),
         }
     }
 }

@@ -8,6 +8,7 @@ use super::Packed;
 use crate::data::{Header, Symbol};
 use crate::dialect::View;
 use crate::error::Error;
+use crate::facts::Demand;
 use crate::ir::Declarations;
 use crate::ir::prelude::*;
 use crate::summary::Parts;
@@ -22,12 +23,16 @@ pub struct Program {
     /// Whether it has come straight from the front end, whose ops are always given what they need. Any other program gets
     /// checks for that.
     pub is_trusted: bool,
+    /// What it asks of the platform, once the passes have worked that out.
+    pub demand: Demand,
+    /// In the platform: what its program asks of it. Only that is optimised.
+    pub serves: Option<Demand>,
 }
 
 impl Program {
     /// A program that the front end has yet to fill.
     pub fn new(main: Symbol) -> Self {
-        Self { declarations: Declarations::new(main), functions: IndexMap::new(), is_trusted: true }
+        Self { declarations: Declarations::new(main), functions: IndexMap::new(), is_trusted: true, demand: Demand::new(), serves: None }
     }
 
     /// Verifies and packs a module. Its blocks are put in order, and it loses those that nothing reaches.
@@ -44,7 +49,7 @@ impl Program {
             (function.symbol(module), Packed::summarizing(module, function, parts))
         };
         let functions = module.functions().into_iter().map(pack).collect();
-        Ok(Self { declarations: module.declarations().clone(), functions, is_trusted: false })
+        Ok(Self { declarations: module.declarations().clone(), functions, is_trusted: false, demand: Demand::new(), serves: None })
     }
 
     /// The whole program in one context.

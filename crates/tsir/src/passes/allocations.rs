@@ -108,7 +108,7 @@ fn answer(ir: &Module, allocation: &View, user: View) -> Option<Answer> {
     let field =
         |keys: &[Text], values: &[Value], name: &Text| values.get(keys.iter().position(|key| key == name)?).copied();
     Some(match (allocation, user) {
-        (_, CheckObject { .. } | CheckPresent { .. }) | (Array { .. }, CheckArray { .. } | Elements { .. }) => {
+        (_, CheckObject { .. } | CheckPresent { .. }) | (Array { .. }, CheckArray { .. } | CheckPristineArray { .. } | Elements { .. }) => {
             Answer::Itself(Vec::new())
         }
         (Array { elements }, CheckNumberArray { .. }) if !has_holes(elements) => Answer::Itself(elements.clone()),

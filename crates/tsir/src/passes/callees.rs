@@ -1,12 +1,42 @@
-//! Notes, before each call in a hot function, the functions that it probably calls.
+//! Notes in a hot function what the flow of values through the program predicts: the functions that each call probably
+//! reaches, and the kinds of the values that have no type.
 
 use rustc_hash::FxHashMap;
 
+use crate::data::Prediction;
+use crate::dialect::Opcode;
 use crate::dialect::View::*;
 use crate::facts::Inquiry;
 use crate::ir::prelude::*;
+use crate::summary::places_of_values;
 
 pub(super) fn predict(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
+    predict_kinds(ir, function, facts);
+    predict_callees(ir, function, facts);
+}
+
+fn predict_kinds(ir: &Module, function: FunctionOp, facts: &Inquiry) {
+    let by_place = facts.predictions_in(&function.symbol(ir));
+    let parameters = function.parameters(ir);
+    for (value, place) in places_of_values(ir, function) {
+        // A record has the place of what it holds. The other parameters of blocks are predicted from their arguments.
+        let is_record = || {
+            value.users(ir).iter().any(
+                |user| matches!(user.view(ir), LoadField { record, .. } | StoreField { record, .. } if record == value),
+            )
+        };
+        let is_predictable = match value.source(ir) {
+            None => parameters.contains(&value),
+            Some(Opcode::Captured) => !is_record(),
+            Some(opcode) => opcode != Opcode::NewRecord && !opcode.is_constant(),
+        };
+        if is_predictable && value.prediction(ir) == Prediction::Any {
+            value.set_prediction(ir, by_place.get(place as usize).cloned().unwrap_or_default());
+        }
+    }
+}
+
+fn predict_callees(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     let calls = facts.calls_in(&function.symbol(ir)).into_iter().filter(|call| !call.is_certain);
     let mut by_site: FxHashMap<_, _> = calls.map(|call| (call.site, call)).collect();
     for op in function.operations(ir) {

@@ -28,6 +28,7 @@ mod tables;
 mod unboxed;
 mod unreachable;
 mod variables;
+mod warm;
 
 pub(crate) use operands::must_be_present;
 use pliron::context::Context;
@@ -69,9 +70,9 @@ pub(crate) const CONVERT_CLOSURES: &str = "convert-closures";
 /// The pass that makes the fast copies. They refer to ops by number, so only built-in passes may change what it leaves.
 pub(crate) const SPECIALIZE: &str = "specialize";
 
-/// Whether a file is part of a package, and not the user's own.
-pub(crate) fn is_package(file: &str) -> bool {
-    file.contains("node_modules")
+/// Whether a file is part of a package or of the platform, and not the user's own.
+pub fn is_package(file: &str) -> bool {
+    file.contains("node_modules") || file.starts_with('<')
 }
 
 /// A run of steps that can all work from one set of facts, and so need a function to be unpacked only once.
@@ -83,7 +84,7 @@ pub(crate) enum Stage {
     Layout,
     /// For hot functions, which become the *models* that fast copies are made from.
     Model,
-    /// For the models and their fast copies. It goes on with the facts of the stage before.
+    /// For the models and their fast copies, and for warm functions. It goes on with the facts of the stage before.
     Copy,
 }
 
@@ -108,7 +109,7 @@ impl Stage {
             Self::Canonicalize => true,
             Self::Layout => facts.has_birth(function),
             Self::Model => facts.is_hot(function),
-            Self::Copy => form == Form::Fast || facts.is_model(function),
+            Self::Copy => form == Form::Fast || facts.is_model(function) || facts.is_warm(function),
         }
     }
 }
@@ -234,7 +235,7 @@ pub(crate) const PASSES: &[Builtin] = {
             removes: &[Foreign],
             ..Builtin::optional(
                 SPECIALIZE,
-                &[(Model, WithFacts(specialize::prepare)), (Copy, WithFacts(specialize::copy))],
+                &[(Model, WithFacts(specialize::prepare)), (Copy, WithFacts(specialize::copy)), (Copy, WithFacts(warm::mark))],
             )
         },
         Builtin::optional("remove-redundancy", &[(Copy, OnFastCopies(redundancy::remove))]),

@@ -66,6 +66,7 @@ impl Numbering<'_> {
             CheckLayout { object: value, .. }
             | CheckObject { object: value, .. }
             | CheckArray { array: value, .. }
+            | CheckPristineArray { array: value, .. }
             | CheckNumberArray { array: value, .. }
             | CheckString { string: value, .. }
             | CheckFunction { function: value, .. }
@@ -152,6 +153,9 @@ impl Numbering<'_> {
             )
             .then_some(value),
             CheckArray { array, .. } => self.find_value(Op::CheckNumberArray, &[array], op.block(ir)),
+            CheckPristineArray { array, .. } => {
+                [Op::CheckNumberArray, Op::CheckArray].into_iter().find_map(|it| self.find_value(it, &[array], op.block(ir)))
+            }
             CheckLayout { keys, object, .. } => {
                 let object = self.unchecked(object);
                 let of_object = self

@@ -119,6 +119,7 @@ impl<'a> Run<'a> {
             functions.iter().map(|it| it.symbol().clone()).zip(replacements).collect();
         if stage == Stage::Model {
             facts.add_models(replacements.values().flatten().cloned());
+            self.program.demand = facts.demand();
         }
         for (symbol, function) in std::mem::take(&mut self.program.functions) {
             replacements

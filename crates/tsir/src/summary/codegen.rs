@@ -19,6 +19,8 @@ pub enum Form {
     /// It has only its generic entry.
     #[default]
     Plain,
+    /// The same, but its ops have their common cases inline.
+    Warm,
     /// It is a fast copy. It also has a direct entry, and may deoptimise.
     Fast,
     /// It is a generic copy. It is entered only by deoptimising, and keeps every value in its frame.
@@ -33,6 +35,7 @@ impl Form {
             _ if function.symbol(ir).as_str().rsplit_once('%').is_some_and(|(_, role)| role == GENERIC) => {
                 Self::Generic
             }
+            _ if function.entry(ir).starts_with(ir, Opcode::Warm) => Self::Warm,
             _ => Self::Plain,
         }
     }

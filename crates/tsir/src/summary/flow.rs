@@ -1,22 +1,24 @@
-//! How closures may flow through one function, as a graph of *places*.
+//! How values may flow through one function, as a graph of *places*.
 //!
 //! A place is a value, or something that functions share, such as a global. A variable or a record stands for what it
 //! holds. Most values only pass on what they get from one place, and are then that same place, so the graph is small.
+//! Closures are followed one by one, and other values by their [`Kinds`].
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
+use super::results::{self, Guess};
 use super::{FunctionRef, Scan};
-use crate::data::{Prediction, Symbol, Text};
+use crate::data::{Kinds, Prediction, Symbol, Text};
 use crate::dialect::Opcode;
 use crate::dialect::View::{self, *};
 use crate::ir::prelude::*;
 use crate::passes::RESUMER;
 
-/// The place of every value that is no function.
-const NOTHING: u32 = 0;
-/// The place of every value that may be any function.
+/// The place of the `empty` marker, which is no value.
+pub(crate) const NOTHING: u32 = 0;
+/// The place of every value that may be anything.
 pub(crate) const UNKNOWN: u32 = 1;
 
 /// A place that several functions may name.
@@ -29,6 +31,26 @@ pub(crate) enum Shared {
     /// A field of the frames that a coroutine's resumer is given.
     Frame(Symbol, i64),
     Result(Symbol),
+    /// All the values whose kinds are predicted already. Nothing flows into it.
+    Predicted(Kinds),
+}
+
+/// How the kinds of one place follow from those of another.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Transfer {
+    Same,
+    Sum,
+    Element,
+}
+
+impl Transfer {
+    pub fn apply(self, kinds: Kinds) -> Kinds {
+        match self {
+            Self::Same => kinds,
+            Self::Sum => kinds.sum(),
+            Self::Element => kinds.element(),
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,44 +73,25 @@ pub(crate) struct Flow {
     pub links: Vec<(u32, u32)>,
     /// Where each closure starts out.
     pub closures: Vec<(u32, Symbol)>,
+    /// Where closures start out that the graph does not follow.
+    pub opaque: Vec<u32>,
+    /// Where values of some kinds start out.
+    pub sources: Vec<(u32, Kinds)>,
+    /// The kinds of the first place give kinds to the second.
+    pub derivations: Vec<(u32, Transfer, u32)>,
     pub calls: Vec<FlowCall>,
     /// The places of the parameters that take one argument each.
     pub parameters: Vec<u32>,
 }
 
-impl Flow {
-    /// Whether anything can be added to what is in a place.
-    pub fn takes_values(place: u32) -> bool {
-        place > UNKNOWN
-    }
+pub(super) fn summarize(scan: &Scan) -> Flow {
+    let graph = Graph::new(scan);
+    Flow { shared: graph.shared.into_iter().collect(), ..graph.flow }
 }
 
-pub(super) fn summarize(scan: &Scan) -> Flow {
-    let ir = scan.ir;
-    let header = scan.function.header(ir);
-    let mut graph = Graph {
-        ir,
-        symbol: header.symbol.clone(),
-        flow: Flow { places: UNKNOWN + 1, ..Flow::default() },
-        values: FxHashMap::default(),
-        shared: IndexMap::default(),
-        frame: None,
-    };
-    if header.symbol.as_str().ends_with(RESUMER) && header.symbol.written() != header.symbol.as_str() {
-        graph.frame = Some((scan.function.this(ir), header.symbol.clone()));
-        graph.values.insert(scan.function.callee(ir), UNKNOWN);
-    }
-    if let Some(Launch { resumer, frame, .. }) = scan.views().find(|view| matches!(view, Launch { .. })) {
-        graph.frame = Some((*frame, resumer.clone()));
-    }
-    let mut parameters = scan.function.parameters(ir);
-    parameters.truncate(parameters.len().saturating_sub(header.signature.variadic.into()));
-    graph.flow.parameters = parameters.into_iter().map(|parameter| graph.place(parameter)).collect();
-    for (op, view) in &scan.ops {
-        graph.add_stores(*op, view);
-        graph.add_result(*op, view);
-    }
-    Flow { shared: graph.shared.into_iter().collect(), ..graph.flow }
+/// The place that each of a function's values has in its [`Flow`].
+pub(crate) fn places_of_values(ir: &Module, function: FunctionOp) -> FxHashMap<Value, u32> {
+    Graph::new(&Scan::new(ir, function)).values
 }
 
 struct Graph<'m> {
@@ -101,21 +104,52 @@ struct Graph<'m> {
     frame: Option<(Value, Symbol)>,
 }
 
-impl Graph<'_> {
+impl<'m> Graph<'m> {
+    fn new(scan: &Scan<'m>) -> Self {
+        let ir = scan.ir;
+        let header = scan.function.header(ir);
+        let mut graph = Self {
+            ir,
+            symbol: header.symbol.clone(),
+            flow: Flow { places: UNKNOWN + 1, sources: vec![(UNKNOWN, Kinds::UNKNOWN)], ..Flow::default() },
+            values: FxHashMap::default(),
+            shared: IndexMap::default(),
+            frame: None,
+        };
+        if header.symbol.as_str().ends_with(RESUMER) && header.symbol.written() != header.symbol.as_str() {
+            graph.frame = Some((scan.function.this(ir), header.symbol.clone()));
+            graph.values.insert(scan.function.callee(ir), UNKNOWN);
+        }
+        if let Some(Launch { resumer, frame, .. }) = scan.views().find(|view| matches!(view, Launch { .. })) {
+            graph.frame = Some((*frame, resumer.clone()));
+        }
+        let mut parameters = scan.function.parameters(ir);
+        parameters.truncate(parameters.len().saturating_sub(header.signature.variadic.into()));
+        graph.flow.parameters = parameters.into_iter().map(|parameter| graph.place(parameter)).collect();
+        for (op, view) in &scan.ops {
+            graph.add_stores(*op, view);
+            graph.add_result(*op, view);
+        }
+        graph
+    }
+
     fn fresh(&mut self) -> u32 {
         self.flow.places += 1;
         self.flow.places - 1
     }
 
-    fn may_be_function(&self, value: Value) -> bool {
-        matches!(value.prediction(self.ir).non_null(), Prediction::Any | Prediction::Function | Prediction::Object(_))
+    fn predicted(&mut self, kinds: Kinds) -> u32 {
+        let next = self.flow.places;
+        let place = self.shared(Shared::Predicted(kinds));
+        self.flow.sources.extend((place == next).then_some((place, kinds)));
+        place
     }
 
     fn place(&mut self, value: Value) -> u32 {
         if let Some(&place) = self.values.get(&value) {
             return place;
         }
-        let place = if self.may_be_function(value) { self.fresh() } else { NOTHING };
+        let place = Kinds::of(&value.prediction(self.ir)).map(|it| self.predicted(it)).unwrap_or_else(|| self.fresh());
         self.values.insert(value, place);
         place
     }
@@ -135,21 +169,24 @@ impl Graph<'_> {
     }
 
     fn link(&mut self, from: u32, to: u32) {
-        if from != NOTHING && from != to && Flow::takes_values(to) {
+        if from != NOTHING && from != to {
             self.flow.links.push((from, to));
         }
     }
 
     fn store(&mut self, value: Value, target: Shared) {
-        let from = self.place(value);
-        if from != NOTHING {
-            let to = self.shared(target);
-            self.link(from, to);
-        }
+        let to = self.shared(target);
+        self.copy(value, to);
     }
 
     fn copy(&mut self, value: Value, to: u32) {
         let from = self.place(value);
+        self.link(from, to);
+    }
+
+    fn add_kinds(&mut self, kinds: Kinds, value: Value) {
+        let from = self.predicted(kinds);
+        let to = self.place(value);
         self.link(from, to);
     }
 
@@ -162,6 +199,7 @@ impl Graph<'_> {
                 self.copy(argument, to);
             }
         }
+        let is_missing = |value: &Value| matches!(value.source(ir), Some(Opcode::Undefined | Opcode::Null));
         match view {
             SetProperty { name, value, .. }
             | SloppySetProperty { name, value, .. }
@@ -169,8 +207,13 @@ impl Graph<'_> {
             DefineMethod { key, function, .. } if let Some(View::String { value: name }) = key.definition(ir) => {
                 self.store(*function, Shared::Property(name))
             }
-            Object { keys, values } => {
-                keys.iter().zip(values).for_each(|(key, &value)| self.store(value, Shared::Property(key.clone())))
+            DefineGetter { key, .. } if let Some(View::String { value: name }) = key.definition(ir) => {
+                let property = self.shared(Shared::Property(name));
+                self.link(UNKNOWN, property);
+            }
+            Object { keys, values } | NewObject { keys, values, .. } | ExtendObject { keys, values, .. } => {
+                let pairs = keys.iter().rev().zip(values.iter().rev());
+                pairs.for_each(|(key, &value)| self.store(value, Shared::Property(key.clone())))
             }
             StoreGlobal { global, value } => self.store(*value, Shared::Global(global.clone())),
             Return { value } => self.store(*value, Shared::Result(self.symbol.clone())),
@@ -182,6 +225,12 @@ impl Graph<'_> {
                 let to = self.field(*record, *field);
                 self.copy(*value, to);
             }
+            // Code that asks what a value is knows of more kinds than the graph may have seen.
+            IsNullish { value } => self.add_kinds(Kinds::NULLISH, *value),
+            StrictEqual { left, right } | LooseEqual { left, right } if is_missing(right) => {
+                self.add_kinds(Kinds::NULLISH, *left)
+            }
+            TypeOf { value } => self.add_kinds(Kinds::UNKNOWN, *value),
             Call { callee, arguments, .. } | Construct { callee, arguments, .. } => {
                 let call = FlowCall {
                     site: op.origin(ir).site,
@@ -200,8 +249,9 @@ impl Graph<'_> {
     /// Adds where an op's result comes from.
     fn add_result(&mut self, op: OpRef, view: &View) {
         let Some(result) = op.try_result(self.ir) else { return };
+        let prediction = result.prediction(self.ir);
         let source = match view {
-            _ if !self.may_be_function(result) => NOTHING,
+            _ if let Some(kinds) = Kinds::of(&prediction) => self.predicted(kinds),
             Closure { function, captures } | MakeClosure { function, captures } => self.add_closure(function, captures),
             Capture { position, .. } | Captured { position, .. } => {
                 self.shared(Shared::Capture(self.symbol.clone(), *position))
@@ -209,18 +259,50 @@ impl Graph<'_> {
             Predict { value }
             | CheckInitialized { value, .. }
             | ExpectFunction { value, .. }
+            | ToNumeric { value }
             | Load { variable: value } => self.place(*value),
             LoadField { field, record } => self.field(*record, *field),
+            GetProperty { name, .. } if results::is_count(name) => self.predicted(Kinds::NUMBER),
             GetProperty { name, .. } | GetSuperProperty { name, .. } => self.shared(Shared::Property(name.clone())),
             LoadGlobal { global } => self.shared(Shared::Global(global.clone())),
-            Call { .. } | NewRecord { .. } | Variable { .. } => return,
-            Undefined {} | Null {} | Empty {} => NOTHING,
-            _ => UNKNOWN,
+            GetElement { object, .. } => {
+                let element = self.derived(&[*object], Transfer::Element);
+                self.flow.opaque.push(element);
+                element
+            }
+            Add { left, right } => self.derived(&[*left, *right], Transfer::Sum),
+            Call { callee, this, .. } => return self.add_guess(*callee, *this, result),
+            Construct { .. } => return self.add_kinds(Kinds::OTHER, result),
+            NewRecord { .. } | Variable { .. } => return,
+            Empty {} => NOTHING,
+            _ => certain_kinds(op.opcode(self.ir), &prediction).map_or(UNKNOWN, |kinds| self.predicted(kinds)),
         };
         // It has a place already if a use has come first, as one may in IR that no pass has put in order.
         match self.values.get(&result) {
             Some(&own) => self.link(source, own),
             None => _ = self.values.insert(result, source),
+        }
+    }
+
+    /// A new place, whose kinds follow from those of some values.
+    fn derived(&mut self, values: &[Value], transfer: Transfer) -> u32 {
+        let to = self.fresh();
+        for &value in values {
+            let from = self.place(value);
+            self.flow.derivations.push((from, transfer, to));
+        }
+        to
+    }
+
+    fn add_guess(&mut self, callee: Value, this: Value, result: Value) {
+        let Some(GetProperty { name, .. }) = callee.underlying(self.ir).definition(self.ir) else { return };
+        match results::of_method(&name) {
+            Some(Guess::Always(kinds)) => self.add_kinds(kinds, result),
+            Some(Guess::Receiver) => {
+                let derivation = (self.place(this), Transfer::Same, self.place(result));
+                self.flow.derivations.push(derivation);
+            }
+            None => {}
         }
     }
 
@@ -230,12 +312,33 @@ impl Graph<'_> {
             let inner = self.shared(Shared::Capture(function.clone(), position));
             self.link(outer, inner);
             // What the closure stores in a variable flows out of it too.
-            if !matches!(captured.source(self.ir), Some(Opcode::GetProperty | Opcode::LoadGlobal)) {
+            let may_be_variable = matches!(
+                captured.source(self.ir),
+                None | Some(Opcode::NewRecord | Opcode::Captured | Opcode::Variable | Opcode::Capture | Opcode::LoadField)
+            );
+            if may_be_variable {
                 self.link(inner, outer);
             }
         }
         let place = self.fresh();
         self.flow.closures.push((place, function.clone()));
+        self.flow.sources.push((place, Kinds::OTHER));
         place
     }
+}
+
+/// What an op gives whatever its operands are, or nearly always does.
+fn certain_kinds(opcode: Opcode, prediction: &Prediction) -> Option<Kinds> {
+    use Opcode::*;
+    Some(match opcode {
+        Undefined | Null => Kinds::NULLISH,
+        Number | ToNumber | Subtract | Multiply | Divide | Remainder | Power | Negate | Increment | Decrement => Kinds::NUMBER,
+        BitAnd | BitOr | BitXor | BitNot | ShiftLeft | ShiftRight | ShiftRightUnsigned => Kinds::NUMBER,
+        String | Concat | ToString | TypeOf | NextKey => Kinds::STRING,
+        True | False | Not | StrictEqual | LooseEqual | Less | LessEqual | Greater | GreaterEqual => Kinds::BOOLEAN,
+        Array => Kinds::ARRAY,
+        Object | CopyObject | NewObject | CreateThis | RegExp | Arguments | MappedArguments => Kinds::OTHER,
+        Table if matches!(prediction, Prediction::Object(_)) => Kinds::OTHER,
+        _ => return None,
+    })
 }

@@ -19,6 +19,8 @@ pub(crate) enum Use {
     Parent,
     /// It reads a property, which may be a method or getter, of an instance of this class or else of any.
     Member(Option<Symbol>, Text),
+    /// It names a global, or an export of one of Node's modules.
+    Builtin(Text),
     /// It makes the call that has this site.
     Site(u32),
 }
@@ -51,6 +53,8 @@ pub(super) fn summarize(scan: &Scan) -> Vec<(Use, u32)> {
                 add(Use::Member(Some(class.clone()), name.clone()), false)
             }
             GetProperty { name, .. } | GetSuperProperty { name, .. } => add(Use::Member(None, name.clone()), false),
+            LookupName { name } => add(Use::Builtin(name.clone()), false),
+            Intrinsic { path } => add(Use::Builtin(path.to_string().rsplit('.').next().unwrap_or_default().into()), false),
             _ => {}
         }
     }

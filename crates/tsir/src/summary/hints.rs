@@ -18,6 +18,10 @@ pub(crate) struct Hints {
     pub hides_accessors: bool,
     /// Whether it has a `new Array(length)` that is not followed by `.fill`.
     pub makes_holes: bool,
+    /// Whether it calls `Object.freeze` on what may be an array.
+    pub may_freeze_array: bool,
+    /// Whether it does so on what is probably one.
+    pub freezes_array: bool,
     /// How many of its ops make a bigint.
     pub bigints: usize,
 }
@@ -37,6 +41,11 @@ pub(super) fn summarize(scan: &Scan) -> Hints {
                 mixed_stores.insert((name.clone(), class));
             }
             Call { spelling, .. } | Construct { spelling, .. } if spelling.is("Array") => arrays.push(op.result(ir)),
+            Call { spelling, arguments, .. } if spelling.is("Object.freeze") && let [frozen] = arguments[..] => {
+                let prediction = frozen.prediction(ir);
+                hints.freezes_array |= matches!(prediction, Prediction::Array(_));
+                hints.may_freeze_array |= matches!(prediction, Prediction::Array(_) | Prediction::Any);
+            }
             GetProperty { name, object } if name.is("fill") => filled.push(object.underlying(ir)),
             BigInt { .. } => hints.bigints += 1,
             LookupName { name } | GetProperty { name, .. } => {

@@ -13,6 +13,7 @@ mod exposure;
 mod flow;
 mod heat;
 mod hints;
+mod results;
 mod symbols;
 
 use std::cell::OnceCell;
@@ -25,7 +26,7 @@ pub(crate) use classes::{ClassSummary, MemberKind};
 pub use codegen::{Codegen, Form, ResumePoint};
 pub(crate) use construction::{Construction, ConstructionOps, Step};
 pub(crate) use exposure::{Exposure, Holder};
-pub(crate) use flow::{Flow, Shared, UNKNOWN};
+pub(crate) use flow::{Flow, NOTHING, Shared, Transfer, UNKNOWN, places_of_values};
 pub(crate) use heat::Use;
 pub(crate) use hints::Hints;
 use serde::{Deserialize, Serialize};

@@ -29,6 +29,7 @@ impl Generator<'_> {
         }
         let arguments = match self.target(place) {
             Some(Target::Property { object, name }) => [object, self.build.string(name)],
+            Some(Target::Export { namespace, name, .. }) => [namespace, self.build.string(&*name)],
             Some(Target::Element { object, key }) => [object, key],
             Some(Target::Extended(Extended::Static { class, name, .. })) => [class, self.build.string(&*name)],
             Some(Target::Extended(Extended::Referent(reference))) => return reference,

@@ -114,7 +114,7 @@ impl Buffer {
     pub fn detach(&self, cx: &mut Context) {
         self.storage.set(None);
         self.length.set(0);
-        cx.protectors.typed_arrays = false;
+        cx.clear_protector("no buffer has been detached", |it| &mut it.typed_arrays);
     }
 }
 

@@ -31,6 +31,7 @@ pub static DATA_VIEW: Definition = Definition {
 
 const OUTSIDE: &str = "Offset is outside the bounds of the DataView";
 
+#[inline]
 fn this<'a>(cx: &mut Context, call: &Call) -> Completion<&'a View> {
     Some(call.receiver::<View>(cx)?.1)
         .filter(|view| view.element.is_none())
@@ -58,6 +59,7 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
     Ok(View::create(cx, prototype, None, object, offset, length).into())
 }
 
+#[inline(always)]
 fn place<'a>(cx: &mut Context, view: &View, offset: usize, ty: ElementType) -> Completion<&'a [Cell<u8>]> {
     view.checked_bytes(cx)?.get(offset..offset + ty.size()).ok_or_else(|| cx.range_error(OUTSIDE))
 }
@@ -66,7 +68,7 @@ fn ordered(bits: u64, ty: ElementType, little_endian: Value) -> u64 {
     if little_endian.is_truthy() { bits } else { bits.swap_bytes() >> (64 - 8 * ty.size()) }
 }
 
-#[inline]
+#[inline(always)]
 fn get(cx: &mut Context, call: &Call, ty: ElementType) -> Completion {
     let view = this(cx, call)?;
     let offset = to_index(cx, call.argument(0), OUTSIDE)?;
@@ -74,7 +76,7 @@ fn get(cx: &mut Context, call: &Call, ty: ElementType) -> Completion {
     Ok(ty.decode(cx, ordered(bits, ty, call.argument(1))))
 }
 
-#[inline]
+#[inline(always)]
 fn set(cx: &mut Context, call: &Call, ty: ElementType) -> Completion {
     let view = this(cx, call)?;
     let offset = to_index(cx, call.argument(0), OUTSIDE)?;

@@ -76,10 +76,25 @@ pub fn to_float16(number: f64) -> f16 {
 
 #[inline]
 pub(super) fn read(bytes: &[Cell<u8>]) -> u64 {
-    bytes.iter().rfold(0, |bits, byte| bits << 8 | u64::from(byte.get()))
+    fn exactly<const SIZE: usize>(bytes: &[Cell<u8>]) -> u64 {
+        u64::from_le_bytes(std::array::from_fn(|at| if at < SIZE { bytes[at].get() } else { 0 }))
+    }
+    // With the size known, each is one load.
+    match bytes.len() {
+        1 => exactly::<1>(bytes),
+        2 => exactly::<2>(bytes),
+        4 => exactly::<4>(bytes),
+        _ => exactly::<8>(&bytes[..8]),
+    }
 }
 
 #[inline]
 pub(super) fn write(bytes: &[Cell<u8>], bits: u64) {
-    bytes.iter().zip(bits.to_le_bytes()).for_each(|(byte, value)| byte.set(value));
+    let exactly = |size: usize| bytes[..size].iter().zip(bits.to_le_bytes()).for_each(|(byte, value)| byte.set(value));
+    match bytes.len() {
+        1 => exactly(1),
+        2 => exactly(2),
+        4 => exactly(4),
+        _ => exactly(8),
+    }
 }

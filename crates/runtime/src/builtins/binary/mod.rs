@@ -48,7 +48,12 @@ pub fn fill_bytes<T>(cx: &mut Context, view: Value, fill: impl FnOnce(&mut [u8])
 }
 
 /// [ToIndex](https://tc39.es/ecma262/#sec-toindex). `message` has `{}` for the value.
+#[inline]
 fn to_index(cx: &mut Context, value: Value, message: &str) -> Completion<usize> {
+    value.as_index().map_or_else(|| convert_to_index(cx, value, message), |index| Ok(index as usize))
+}
+
+fn convert_to_index(cx: &mut Context, value: Value, message: &str) -> Completion<usize> {
     let index = value.to_integer(cx)?;
     if (0.0..=crate::vm::ops::MAX_SAFE_INTEGER).contains(&index) {
         return Ok(index as usize);

@@ -3,7 +3,7 @@
 use super::{Buffer, element};
 use crate::abi::layout::{ElementType, kind, typed_array};
 use crate::builtins::prelude::*;
-use crate::semantics::{number_text, parse_number};
+use crate::semantics::{number_text, parse_number, to_int32};
 
 #[repr(C)]
 pub struct View {
@@ -38,6 +38,65 @@ impl Value {
     }
 }
 
+impl Object {
+    /// The elements of a plain typed array.
+    #[inline(always)]
+    pub fn as_plain_view<'a>(self, cx: &Context) -> Option<PlainView<'a>> {
+        let element = *ElementType::ALL.get(usize::from(self.kind().wrapping_sub(kind::TYPED_ARRAY)))?;
+        // SAFETY: objects of these kinds have a view as their payload.
+        cx.protectors.typed_arrays.then(|| PlainView { view: unsafe { &*((self.address() + Self::PAYLOAD) as *const _) }, element })
+    }
+}
+
+/// A typed array that has all its elements at its `data`.
+#[derive(Clone, Copy)]
+pub struct PlainView<'a> {
+    view: &'a View,
+    element: ElementType,
+}
+
+impl<'a> PlainView<'a> {
+    /// The bytes of an element, unless the index is out of range.
+    #[inline(always)]
+    fn place<const SIZE: usize>(self, index: u32) -> Option<&'a Cell<[u8; SIZE]>> {
+        // SAFETY: the callers give the size of its elements, and it has so many of those.
+        ((index as usize) < self.view.length).then(|| unsafe { &*((self.view.data + SIZE * index as usize) as *const _) })
+    }
+
+    /// The element at an index, if there is one and it is a number of a common type.
+    #[inline(always)]
+    pub fn plain_number(self, index: u32) -> Option<Value> {
+        use ElementType::*;
+        Some(match self.element {
+            Uint8 | Uint8Clamped => u32::from(u8::from_le_bytes(self.place(index)?.get())).into(),
+            Int8 => i32::from(i8::from_le_bytes(self.place(index)?.get())).into(),
+            Uint16 => u32::from(u16::from_le_bytes(self.place(index)?.get())).into(),
+            Int16 => i32::from(i16::from_le_bytes(self.place(index)?.get())).into(),
+            Uint32 => u32::from_le_bytes(self.place(index)?.get()).into(),
+            Int32 => i32::from_le_bytes(self.place(index)?.get()).into(),
+            Float32 => f64::from(f32::from_le_bytes(self.place(index)?.get())).into(),
+            Float64 => f64::from_le_bytes(self.place(index)?.get()).into(),
+            Float16 | BigInt64 | BigUint64 => return None,
+        })
+    }
+
+    /// Stores such an element, and says whether it did.
+    #[inline(always)]
+    pub fn put_plain_number(self, index: u32, number: f64) -> bool {
+        use ElementType::*;
+        let stored = match self.element {
+            Int8 | Uint8 => self.place(index).map(|place| place.set([to_int32(number) as u8])),
+            Uint8Clamped => self.place(index).map(|place| place.set([Uint8Clamped.bits_of(number) as u8])),
+            Int16 | Uint16 => self.place(index).map(|place| place.set((to_int32(number) as u16).to_le_bytes())),
+            Int32 | Uint32 => self.place(index).map(|place| place.set(to_int32(number).to_le_bytes())),
+            Float32 => self.place(index).map(|place| place.set((number as f32).to_le_bytes())),
+            Float64 => self.place(index).map(|place| place.set(number.to_le_bytes())),
+            Float16 | BigInt64 | BigUint64 => None,
+        };
+        stored.is_some()
+    }
+}
+
 impl View {
     /// With no length, it follows its buffer's.
     pub fn create(
@@ -52,9 +111,13 @@ impl View {
         let data = view.contents().bytes().as_ptr() as usize + offset;
         let is_fixed = view.contents().limit.is_none();
         let is_small = u32::try_from(view.length).is_ok();
-        let plain = element.filter(|&it| is_fixed && is_small && prototype == cx.prototype(super::class_of(it)));
+        let plain = match element {
+            _ if !is_fixed || !is_small => None,
+            Some(element) => prototype.passes_on_typed_length(cx).then_some(kind::TYPED_ARRAY + element as u8),
+            None => Some(kind::DATA_VIEW),
+        };
         let object = Object::with_payload(cx, prototype, Self { data, ..view });
-        plain.into_iter().for_each(|element| object.header().set_kind(kind::TYPED_ARRAY + element as u8));
+        plain.into_iter().for_each(|kind| object.header().set_kind(kind));
         object
     }
 
@@ -74,7 +137,7 @@ impl View {
         let buffer = self.contents();
         let size = self.ty().size();
         let rest = buffer.bytes().get(self.offset..).filter(|_| !buffer.is_detached())?;
-        rest.get(..if self.follows { rest.len() / size } else { self.length } * size)
+        rest.get(..if self.follows { rest.len() >> size.ilog2() } else { self.length } * size)
     }
 
     pub fn checked_bytes<'a>(&self, cx: &mut Context) -> Completion<&'a [Cell<u8>]> {
@@ -83,11 +146,11 @@ impl View {
 
     /// [ValidateTypedArray](https://tc39.es/ecma262/#sec-validatetypedarray), which gives the length.
     pub fn checked_len(&self, cx: &mut Context) -> Completion<usize> {
-        Ok(self.checked_bytes(cx)?.len() / self.ty().size())
+        Ok(self.checked_bytes(cx)?.len() >> self.ty().size().ilog2())
     }
 
     pub fn len(&self) -> usize {
-        self.bytes().map_or(0, |bytes| bytes.len() / self.ty().size())
+        self.bytes().map_or(0, |bytes| bytes.len() >> self.ty().size().ilog2())
     }
 
     #[inline]
@@ -177,5 +240,9 @@ impl Exotic for View {
         let keys = Array::new(cx);
         keys.extend(cx, (0..self.len()).map(Value::from));
         Ok(object.ordinary_own_keys(cx, keys, None))
+    }
+
+    fn only_has_elements(&self) -> bool {
+        true
     }
 }

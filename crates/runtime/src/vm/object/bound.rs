@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Array, Method};
+use super::Method;
 use crate::vm::record::Record;
 use crate::vm::value::Value;
 
@@ -13,10 +13,9 @@ pub static BOUND: Method = Method::closure(0, 3, |cx, call| {
     if first.is_empty() && call.new_target.is_undefined() {
         return cx.call(target, call.captured(1), call.arguments);
     }
-    let arguments = Array::with_capacity(cx, first.len() + call.arguments.len());
-    arguments.extend(cx, first.iter().map(Cell::get));
-    arguments.extend(cx, call.arguments.iter().copied());
-    arguments.with_values(|arguments| match call.new_target.defined() {
+    let count = first.len() + call.arguments.len();
+    let argument = |at: usize| first.get(at).map_or_else(|| call.arguments[at - first.len()], Cell::get);
+    cx.with_arguments(count, argument, |cx, arguments| match call.new_target.defined() {
         Some(new_target) => {
             cx.construct(target, if new_target == call.callee.into() { target } else { new_target }, arguments)
         }

@@ -3,32 +3,42 @@
 //! A cache has two halves. `offset` is where the key was last found in an inline slot, and is checked against the table
 //! of keys in the next object's shape. `input` and `result` hold one other answer, such as an inherited method or the
 //! shape that adding the key leads to. That half is emptied whenever a prototype changes.
+//!
+//! An access that misses both asks the context's [`LookupCache`](super::LookupCache).
 
 use std::cell::Cell;
 
-use super::{Flags, Found, Object, Property, Shape};
+use super::{Content, Flags, Found, Object, Property, Shape};
 use crate::abi::data::{FunctionKind, PropertyCache};
-use crate::abi::layout::header::{SHAPE_SHIFT, SIGNATURE_SHIFT};
+use crate::abi::layout::header::{SHAPE_SHIFT, SIGNATURE_OF_STRINGS, SIGNATURE_SHIFT};
+use crate::abi::layout::kind;
 use crate::abi::layout::object::SLOTS;
 use crate::abi::layout::shape::{KEY_OF_NUMBER, KEY_OF_SPECIAL};
 use crate::gc::{Header, Trace, Tracer};
 use crate::vm::code::trace_word;
 use crate::vm::context::Context;
 use crate::vm::key::Key;
-use crate::vm::private_kind;
 use crate::vm::value::Value;
-
-/// A bit that is added to a signature in `input`. It says that `result` is not the value but the number of the overflow
-/// slot that holds it.
-const HAS_SLOT: u64 = 1 << 60;
-/// Stands for strings where a signature is expected. No shape is at address 0.
-const OF_STRINGS: u64 = 1;
 
 impl PropertyCache {
     #[inline]
     pub(crate) fn name(&self) -> Key {
         // SAFETY: loading has put an interned string there, which the unit keeps alive.
         Key::from_canonical(unsafe { Value::from_bits(self.key.get()) })
+    }
+
+    pub(super) fn clear(&self) {
+        self.input.set(0);
+        self.misses.set(0);
+    }
+
+    /// Counts a miss, and says whether the cache should learn from it. One that keeps missing sees too many shapes to
+    /// hold, and learns only now and then, which most likely leaves it with the commonest.
+    #[inline(always)]
+    pub(crate) fn is_due(&self) -> bool {
+        let misses = self.misses.get().wrapping_add(1);
+        self.misses.set(misses);
+        misses < 8 || misses.is_multiple_of(64)
     }
 
     /// The result that is kept for an input.
@@ -51,12 +61,13 @@ impl PropertyCache {
     /// Looks a key up, and remembers where it is if that is an inline slot.
     #[inline]
     fn find(&self, cx: &mut Context, object: Object, key: Key) -> Option<Found> {
-        let found = object.lookup(cx, key)?;
+        let found = object.lookup_name(cx, key)?;
         let shape = object.shape();
         if let Found::Own { slot, flags } = found
             && slot < shape.capacity
-            && !shape.is_dictionary()
+            && !shape.is_prototype()
             && !flags.has(Flags::ACCESSOR)
+            && shape.pin()
             && shape.note_key(SLOTS + 8 * slot, key, flags)
         {
             self.offset.set(SLOTS + 8 * slot);
@@ -64,54 +75,49 @@ impl PropertyCache {
         Some(found)
     }
 
-    /// The property's value, if the cache has it.
-    #[inline]
-    pub(crate) fn recall(&self, value: Value) -> Option<Value> {
-        let Some(object) = value.as_object() else { return value.as_string().and(self.result_for(OF_STRINGS)) };
-        let own = self.slot(object, self.name(), KEY_OF_NUMBER | KEY_OF_SPECIAL);
-        let signature = object.header().signature();
-        let in_overflow = || self.result_for(signature | HAS_SLOT).map(|slot| object.slot(slot.bits() as usize));
-        own.map(Cell::get).or_else(|| self.result_for(signature)).or_else(in_overflow)
+    /// The property's value, if this cache or the context's has it.
+    #[inline(always)]
+    pub(crate) fn recall(&self, cx: &Context, value: Value) -> Option<Value> {
+        let Some(object) = value.as_object() else {
+            return value.as_string().and(self.result_for(SIGNATURE_OF_STRINGS));
+        };
+        let own = self.slot(object, self.name(), KEY_OF_NUMBER | KEY_OF_SPECIAL).map(Cell::get);
+        own.or_else(|| self.result_for(object.header().signature()))
+            .or_else(|| if self.is_due() { None } else { object.recall(cx, self.name()) })
     }
 
-    /// The property's value, if reading it runs none of the program's code.
+    /// What the property holds, if finding that takes only a lookup. The cache learns from it.
     #[inline(never)]
-    pub(crate) fn read(&'static self, cx: &mut Context, value: Value) -> Option<Value> {
+    pub(crate) fn read(&'static self, cx: &mut Context, value: Value) -> Option<Content> {
         let name = self.name();
-        if name == cx.names.length
-            && let Some(length) = value.as_array().map(|array| array.len()).or(value.as_string().map(|text| text.len()))
-        {
-            return Some(length.into());
+        if let Some(length) = (name == cx.names.length).then(|| value.known_length(cx)).flatten() {
+            return Some(Content::Data(length.into()));
         }
         let object = value.as_object().or_else(|| cx.primitive_prototype(value))?;
         let found = self.find(cx, object, name)?;
-        let result = found.property(object).map_or(Some(Value::UNDEFINED), Property::data_value)?;
-        if object.can_rely_on(cx, name, found, result) {
-            let signature = (object.kind() != private_kind::EXOTIC).then(|| object.header().signature());
-            let input = if value.is_object() { signature } else { value.as_string().map(|_| OF_STRINGS) };
-            input.into_iter().for_each(|input| cx.watches.fill_cache(self, input, result.bits()));
-        } else if let Found::Own { slot, .. } = found
-            && value.is_object()
-            && object.kind() != private_kind::EXOTIC
-            && object.shape().is_cacheable()
-            && slot >= object.shape().capacity
+        let content = found.property(object).map_or(Content::Data(Value::UNDEFINED), |property| property.content);
+        if let Content::Data(result) = content
+            && (value.is_object() || value.as_string().is_some())
+            && object.can_rely_on(cx, name, found, result)
         {
-            cx.watches.fill_cache(self, object.header().signature() | HAS_SLOT, slot.into());
+            let input = if value.is_object() { object.header().signature() } else { SIGNATURE_OF_STRINGS };
+            cx.watches.fill_cache(self, input, result.bits());
         }
-        Some(result)
+        Some(content)
     }
 
-    /// Stores or adds the property, if the cache knows how.
-    #[inline]
-    pub(crate) fn repeat(&self, cx: &mut Context, target: Value, value: Value) -> bool {
-        let Some(object) = target.as_object() else { return false };
+    /// Stores or adds the property, if this cache knows how.
+    #[inline(always)]
+    pub(crate) fn repeat(&self, cx: &mut Context, object: Object, value: Value) -> bool {
         if let Some(slot) = self.slot(object, self.name(), u64::from(value.is_number()) * KEY_OF_NUMBER) {
             slot.set(value);
             cx.heap.barrier(object);
         } else if self.input.get() == object.header().signature() {
-            object.inline_slots()[(self.added_at.get() - SLOTS) as usize / 8].set(value);
-            // SAFETY: the result is an object's header, and is traced.
-            object.set_shape(cx, unsafe { Shape::from_header_bits(self.result.get()) });
+            // SAFETY: objects of this signature have that slot. The result is an object's header, and is traced.
+            unsafe {
+                (*((object.address() + usize::from(self.added_at.get())) as *const Cell<Value>)).set(value);
+                object.set_shape(cx, Shape::from_header_bits(self.result.get()));
+            }
         } else {
             return false;
         }
@@ -119,33 +125,48 @@ impl PropertyCache {
     }
 
     /// Assigns or defines the property if that only stores or adds plain data, and says whether it did.
-    #[inline(never)]
-    pub(crate) fn write(&'static self, cx: &mut Context, target: Value, value: Value, defines: bool) -> bool {
-        let Some(object) = target.as_object() else { return false };
+    #[inline]
+    pub(crate) fn write(&'static self, cx: &mut Context, object: Object, value: Value, defines: bool) -> bool {
         let name = self.name();
-        let adds = match self.find(cx, object, name) {
+        let repeat = |cx: &mut Context| {
+            if defines { object.repeat_addition(cx, name, value) } else { object.repeat_assignment(cx, name, value) }
+        };
+        (!self.is_due() && repeat(cx)) || self.learn_to_write(cx, object, value, defines)
+    }
+
+    #[inline(never)]
+    fn learn_to_write(&'static self, cx: &mut Context, object: Object, value: Value, defines: bool) -> bool {
+        let name = self.name();
+        let found = match self.find(cx, object, name) {
             Some(Found::Own { .. }) if defines => return object.create_quickly(cx, name, value),
             Some(Found::Own { .. }) => return object.assign_quickly(cx, name, value),
-            found => found.is_some_and(|found| defines || found.allows_adding()),
+            Some(found) if defines || found.allows_adding() => found,
+            _ => return false,
         };
         let signature = object.header().signature();
-        let slot = object.shape().len() as u32;
-        let is_added = adds && object.add_quickly(cx, name, value);
+        let before = object.shape();
+        let slot = before.len() as u32;
+        let is_added = object.add_quickly(cx, name, value, found);
         if is_added && slot < object.shape().capacity && !object.shape().is_dictionary() {
-            self.added_at.set(SLOTS + 8 * slot);
-            cx.watches.fill_cache(self, signature, Header::new(object.kind(), object.shape().address()).bits());
+            self.added_at.set((SLOTS + 8 * slot) as u16);
+            cx.watches.fill_cache(self, signature, Header::new(kind::OBJECT, object.shape().address()).bits());
         }
+        before.keep_alive();
         is_added
     }
 
     /// Whether an assignment is sure to keep true all that fast code has checked. Adding a key to a prototype is not.
     /// Nor is replacing a number in a dictionary with something else, since the code may have checked an earlier shape
     /// that claimed the number.
-    pub(crate) fn is_harmless(&self, cx: &mut Context, target: Value, value: Value) -> bool {
-        let Some(object) = target.as_object().filter(|object| object.shape().is_dictionary()) else { return true };
+    #[inline]
+    pub(crate) fn is_harmless(&self, cx: &mut Context, object: Object, value: Value) -> bool {
+        if !object.shape().is_dictionary() {
+            // A property would make an array or a collection other than plain.
+            return !matches!(object.kind(), kind::NUMBER_ARRAY..=kind::FROZEN_ARRAY | kind::MAP | kind::SET);
+        }
         match object.stored(cx, self.name()).and_then(Property::data_value) {
             Some(old) => value.is_number() || !old.is_number(),
-            None => !object.shape().is_cacheable(),
+            None => !object.shape().is_prototype(),
         }
     }
 
@@ -153,7 +174,7 @@ impl PropertyCache {
     #[inline]
     pub(crate) fn read_private(&self, cx: &mut Context, value: Value, name: Key) -> Option<Value> {
         let object = value.as_object()?;
-        self.slot(object, name, KEY_OF_NUMBER).map(Cell::get).or_else(|| match self.find(cx, object, name) {
+        self.slot(object, name, KEY_OF_NUMBER | KEY_OF_SPECIAL).map(Cell::get).or_else(|| match self.find(cx, object, name) {
             Some(Found::Own { slot, flags }) if !flags.has(Flags::ACCESSOR) => Some(object.slot(slot as usize)),
             _ => object.stored(cx, name)?.data_value(),
         })
@@ -163,12 +184,8 @@ impl PropertyCache {
     #[inline]
     pub(crate) fn write_private(&self, cx: &mut Context, target: Value, name: Key, value: Value) -> bool {
         let Some(object) = self.read_private(cx, target, name).and(target.as_object()) else { return false };
-        match self.slot(object, name, 0) {
-            Some(slot) => {
-                slot.set(value);
-                cx.heap.barrier(object);
-            }
-            None => object.put(cx, name, value, Flags::WRITABLE),
+        if !object.repeat_assignment(cx, name, value) {
+            object.put(cx, name, value, Flags::WRITABLE);
         }
         true
     }
@@ -185,7 +202,7 @@ unsafe impl Trace for PropertyCache {
             let is_signature = Value::from_bits(input).is_number();
             trace_word(
                 tracer,
-                if is_signature { (input & !HAS_SLOT) >> (SHAPE_SHIFT - SIGNATURE_SHIFT) } else { input },
+                if is_signature { input >> (SHAPE_SHIFT - SIGNATURE_SHIFT) } else { input },
                 true,
             );
             trace_word(tracer, if is_store { self.result.get() >> SHAPE_SHIFT } else { self.result.get() }, is_store);
@@ -202,16 +219,16 @@ impl Object {
     #[inline]
     fn can_rely_on(self, cx: &mut Context, key: Key, found: Found, value: Value) -> bool {
         match found {
-            Found::Missing => self.shape().is_cacheable(),
+            Found::Missing => self.shape().pin(),
             _ if value.as_function().is_none() => false,
             Found::Inherited { flags, .. } => {
-                self.shape().is_cacheable() && (flags.has(Flags::RELIED_ON) || self.rely_on(cx, key).is_some())
+                self.shape().pin() && (flags.has(Flags::RELIED_ON) || self.rely_on(cx, key).is_some())
             }
             Found::Own { .. } => {
                 if self.as_function().is_some_and(|function| function.is_of_kind(FunctionKind::Class)) {
                     self.become_prototype(cx);
                 }
-                self.shape().is_dictionary() && self.rely_on(cx, key).is_some()
+                self.shape().is_prototype() && self.rely_on(cx, key).is_some()
             }
         }
     }

@@ -4,6 +4,7 @@ use std::ops::BitOr;
 
 use super::Object;
 use crate::vm::context::Context;
+use crate::vm::key::{Key, Names};
 use crate::vm::value::{Completion, Value};
 
 /// A property's attributes, and what its shape knows about its slot.
@@ -183,25 +184,26 @@ impl Descriptor {
         let Some(object) = value.as_object() else {
             return Err(cx.type_error_about("Property description must be an object: {}", value));
         };
-        let mut field = |name: &str| {
+        let Names { enumerable, configurable, value, writable, get, set, .. } = cx.names;
+        let mut field = |name: Key| {
             if !object.has(cx, name)? {
                 return Ok(None);
             }
             let value = object.get(cx, name)?;
             match name {
-                "get" | "set" if value.is_undefined() || value.is_callable() => Ok(Some(value)),
-                "get" => Err(cx.type_error_about("Getter must be a function: {}", value)),
-                "set" => Err(cx.type_error_about("Setter must be a function: {}", value)),
+                _ if value.is_undefined() || value.is_callable() => Ok(Some(value)),
+                _ if name == get => Err(cx.type_error_about("Getter must be a function: {}", value)),
+                _ if name == set => Err(cx.type_error_about("Setter must be a function: {}", value)),
                 _ => Ok(Some(value)),
             }
         };
         let descriptor = Self {
-            enumerable: field("enumerable")?.map(Value::is_truthy),
-            configurable: field("configurable")?.map(Value::is_truthy),
-            value: field("value")?,
-            writable: field("writable")?.map(Value::is_truthy),
-            get: field("get")?,
-            set: field("set")?,
+            enumerable: field(enumerable)?.map(Value::is_truthy),
+            configurable: field(configurable)?.map(Value::is_truthy),
+            value: field(value)?,
+            writable: field(writable)?.map(Value::is_truthy),
+            get: field(get)?,
+            set: field(set)?,
         };
         if descriptor.is_accessor() && descriptor.is_data() {
             return Err(cx.type_error(
@@ -215,12 +217,12 @@ impl Descriptor {
     pub fn to_object(self, cx: &mut Context) -> Value {
         let object = Object::new(cx);
         let fields = [
-            ("value", self.value),
-            ("writable", self.writable.map(Value::from)),
-            ("get", self.get),
-            ("set", self.set),
-            ("enumerable", self.enumerable.map(Value::from)),
-            ("configurable", self.configurable.map(Value::from)),
+            (cx.names.value, self.value),
+            (cx.names.writable, self.writable.map(Value::from)),
+            (cx.names.get, self.get),
+            (cx.names.set, self.set),
+            (cx.names.enumerable, self.enumerable.map(Value::from)),
+            (cx.names.configurable, self.configurable.map(Value::from)),
         ];
         for (name, value) in fields.into_iter().filter_map(|(name, value)| Some((name, value?))) {
             object.put(cx, name, value, Flags::DATA);

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::c_void;
 
 use super::shape::Mode;
-use super::{Flags, Object, ObjectCell, Shape};
+use super::{Flags, Object, ObjectCell, Shape, Template};
 use crate::abi::data::{Entry, FunctionInfo, FunctionKind};
 use crate::abi::layout::{function, kind};
 use crate::gc::Gc;
@@ -195,36 +195,59 @@ impl Function {
         self.info().is_some_and(|info| info.kind == kind)
     }
 
+    /// As [`Self::enter`], but it gives `THREW` in place of an error, so that it can be a tail call.
+    #[inline(always)]
+    pub fn jump(self, cx: &mut Context, this: Value, new_target: Value, arguments: &[Value]) -> Value {
+        let context = std::ptr::from_mut(cx).cast();
+        let callee = Value::from(self).bits();
+        let argv = arguments.as_ptr().cast();
+        // SAFETY: an entry takes any values, and returns one.
+        unsafe { Value::from_bits((self.entry)(context, callee, this.bits(), new_target.bits(), arguments.len(), argv)) }
+    }
+
     /// Runs the function's code. Constructing a plain function takes more than this.
     #[inline]
     pub fn enter(self, cx: &mut Context, this: Value, new_target: Value, arguments: &[Value]) -> Completion {
-        cx.enter(self.entry, self.into(), this, new_target, arguments)
+        self.jump(cx, this, new_target, arguments).completion()
     }
 
-    #[cold]
+    #[inline(never)]
     fn add_own_properties(self, cx: &mut Context) {
         let object = self.object();
         let shape = Shape::root(cx, object.shape().prototype(), 0);
         object.set_shape(cx, shape);
         let (length, name) = match (self.info(), self.method()) {
-            (Some(info), _) => (info.length, format!("{}{}", info.kind.name_prefix(), info.name.units())),
-            (_, method) => method.map(|method| (method.length.into(), method.name.to_owned())).unwrap_or_default(),
+            (Some(info), _) if info.kind.name_prefix().is_empty() => (info.length, Str::from_units(cx, info.name.units())),
+            (Some(info), _) => (info.length, Str::new(cx, &format!("{}{}", info.kind.name_prefix(), info.name.units()))),
+            (_, method) => (method.map_or(0, |it| it.length.into()), Str::new(cx, method.map_or("", |it| it.name))),
         };
-        object.put(cx, cx.names.length, length, Flags::CONFIGURABLE);
-        let name = Str::new(cx, &name);
-        object.put(cx, cx.names.name, name, Flags::CONFIGURABLE);
-        let parent = match self.info().map(|info| info.kind) {
-            Some(FunctionKind::Plain) => Builtin::Object,
-            Some(FunctionKind::Generator) => Builtin::Generator,
-            Some(FunctionKind::AsyncGenerator) => Builtin::AsyncGenerator,
-            _ => return,
+        let prototype = self.make_prototype(cx);
+        let add = |cx: &mut Context, object: Object| {
+            object.put(cx, cx.names.length, length, Flags::CONFIGURABLE);
+            object.put(cx, cx.names.name, name, Flags::CONFIGURABLE);
+            prototype.into_iter().for_each(|prototype| object.put(cx, cx.names.prototype, prototype, Flags::WRITABLE));
+        };
+        match prototype {
+            _ if shape.prototype() != cx.realm.function_shape().prototype() => add(cx, object),
+            Some(it) => object.fill_from(cx, Template::Constructor, &[length.into(), name.into(), it.into()], add),
+            None => object.fill_from(cx, Template::Method, &[length.into(), name.into()], add),
+        }
+    }
+
+    /// The first value of its `prototype`, if it has one from the start.
+    fn make_prototype(self, cx: &mut Context) -> Option<Object> {
+        let parent = match self.info()?.kind {
+            FunctionKind::Plain => Builtin::Object,
+            FunctionKind::Generator => Builtin::Generator,
+            FunctionKind::AsyncGenerator => Builtin::AsyncGenerator,
+            _ => return None,
         };
         let inherited = cx.prototype(parent);
         let prototype = Object::with_prototype(cx, Some(inherited));
         if parent == Builtin::Object {
             prototype.put(cx, cx.names.constructor, self, Flags::HIDDEN);
         }
-        object.put(cx, cx.names.prototype, prototype, Flags::WRITABLE);
+        Some(prototype)
     }
 }
 

@@ -96,7 +96,9 @@ impl Object {
     }
 
     pub fn define_private(self, cx: &mut Context, name: Key, value: Value) -> Completion<()> {
-        if matches!(self.lookup(cx, name), Some(Found::Missing)) && self.add_quickly(cx, name, value) {
+        if self.repeat_addition(cx, name, value)
+            || (matches!(self.lookup(cx, name), Some(Found::Missing)) && self.add_quickly(cx, name, value, Found::Missing))
+        {
             return Ok(());
         } else if self.stored(cx, name).is_some() {
             return Err(cx.type_error_about("Cannot initialize {} twice on the same object", name.value()));

@@ -1,14 +1,14 @@
-//! Finding a named property along the prototype chain, with one cache for the whole context.
+//! Finding a named property along the prototype chain, and the reads and writes that need no more than that.
 
-use super::{Flags, Object, Property, Shape};
+use super::lookup_cache::Location;
+use super::shape::Mode;
+use super::{Flags, Object, Property};
 use crate::abi::data::{FunctionKind, MethodEntry};
 use crate::abi::layout::kind;
 use crate::vm::context::Context;
 use crate::vm::key::Key;
 use crate::vm::private_kind;
 use crate::vm::value::Value;
-
-const ENTRIES: usize = 2048;
 
 /// Where the objects of one shape have one key.
 #[derive(Clone, Copy)]
@@ -39,86 +39,77 @@ impl Found {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Entry {
-    shape: usize,
-    key: Key,
-    epoch: u64,
-    found: Found,
-    /// The shape after the key is added as plain data, once that has happened.
-    added: Option<Shape>,
-}
-
-/// It is not traced: a collection empties it.
-pub struct LookupCache {
-    epoch: u64,
-    entries: Box<[Entry; ENTRIES]>,
-}
-
-impl LookupCache {
-    pub fn new() -> Self {
-        let unused = Entry { shape: 0, key: Key::NONE, epoch: 0, found: Found::Missing, added: None };
-        Self { epoch: 0, entries: Box::new([unused; ENTRIES]) }
-    }
-
-    pub fn forget_all(&mut self) {
-        self.epoch += 1;
-    }
-
-    #[inline]
-    fn place(&mut self, shape: Shape, key: Key) -> &mut Entry {
-        let hash = (shape.address() as u64 ^ key.value().bits().rotate_left(7)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        &mut self.entries[(hash >> (64 - ENTRIES.ilog2())) as usize]
-    }
-
-    #[inline]
-    fn get(&mut self, shape: Shape, key: Key) -> Option<&mut Entry> {
-        let epoch = self.epoch;
-        Some(self.place(shape, key))
-            .filter(|entry| entry.shape == shape.address() && entry.key == key && entry.epoch == epoch)
-    }
+/// Whether a key may be the spelling of a number, which a typed array takes for an index.
+fn may_spell_number(key: Key) -> bool {
+    let units = key.value().as_string().map(|name| name.flat_units());
+    units.is_some_and(|units| {
+        units.get(0).is_some_and(|first| b"-0123456789".map(u16::from).contains(&first))
+            || units.is("Infinity")
+            || units.is("NaN")
+    })
 }
 
 impl Object {
-    /// Whether the object's shape alone says if it has the key.
+    /// Whether the object's shape alone says if it has a key that is no index.
     #[inline]
     fn keeps_in_slots(self, cx: &Context, key: Key) -> bool {
-        let is_named = || key != cx.names.length && key.as_index().is_none();
-        match self.as_array() {
-            _ if self.kind() == kind::OBJECT => true,
-            Some(_) => is_named(),
-            None => self.exotic().is_none_or(|exotic| exotic.only_has_elements() && is_named()),
+        match self.kind() {
+            kind::OBJECT => true,
+            private_kind::EXOTIC => false,
+            private_kind::INDEXED | kind::TYPED_ARRAY..kind::TYPED_ARRAY_END => {
+                key != cx.names.length && !may_spell_number(key)
+            }
+            _ => key != cx.names.length || self.as_array().is_none(),
         }
     }
 
-    /// Where the property is, unless finding that out takes an array's or an exotic object's own methods.
+    /// Where the property is, unless the key is an index, or finding it takes an array's or an exotic object's own methods.
     #[inline]
     pub fn lookup(self, cx: &mut Context, key: Key) -> Option<Found> {
-        if !self.keeps_in_slots(cx, key) {
-            return None;
+        match cx.lookups.locations.get(self, key) {
+            Some(location) => Some(location.found(self)),
+            None => self.search(cx, key, self.shape().mode.get() != Mode::Dictionary),
         }
-        cx.lookups.get(self.shape(), key).map(|entry| entry.found).or_else(|| self.search(cx, key))
     }
 
-    /// The property's value, if it is data or missing and the cache knows that.
+    /// As [`Self::lookup`], for a name that the source spells. That is worth caching even for a dictionary, whose computed
+    /// keys would crowd out all else.
     #[inline]
-    pub(super) fn recall(self, cx: &mut Context, key: Key) -> Option<Value> {
-        if !matches!(self.kind(), kind::OBJECT | kind::FUNCTION | private_kind::WITH_PAYLOAD) {
-            return None;
+    pub(super) fn lookup_name(self, cx: &mut Context, key: Key) -> Option<Found> {
+        match cx.lookups.locations.get(self, key) {
+            Some(location) => Some(location.found(self)),
+            None => self.search(cx, key, self.shape().pin()),
         }
-        let (holder, slot, flags) = match cx.lookups.get(self.shape(), key)?.found {
-            Found::Missing => return Some(Value::UNDEFINED),
-            Found::Own { slot, flags } => (self, slot, flags),
-            Found::Inherited { holder, slot, flags } => (holder, slot, flags),
-        };
-        (!flags.has(Flags::ACCESSOR)).then(|| holder.slot(slot as usize))
+    }
+
+    /// The property's value, if it is data or missing and the cache knows that. Any value may be tried as the key.
+    #[inline(always)]
+    pub fn recall(self, cx: &Context, key: Key) -> Option<Value> {
+        cx.lookups.locations.get(self, key)?.data(self)
+    }
+
+    /// The property's getter, if it has one and the cache knows that.
+    #[inline]
+    pub fn recall_getter(self, cx: &Context, key: Key) -> Option<Value> {
+        cx.lookups.locations.get(self, key)?.getter(self)
+    }
+
+    /// Whether the object has or inherits the key, if the cache knows that.
+    #[inline(always)]
+    pub fn recall_presence(self, cx: &Context, key: Key) -> Option<bool> {
+        cx.lookups.locations.get(self, key).map(|location| !location.is_missing())
     }
 
     #[inline(never)]
-    fn search(self, cx: &mut Context, key: Key) -> Option<Found> {
+    fn search(self, cx: &mut Context, key: Key, remembers: bool) -> Option<Found> {
+        if key.as_index().is_some() || !self.keeps_in_slots(cx, key) {
+            return None;
+        }
         let mut holder = self;
         let found = loop {
-            match (holder.find(cx, key).map(|(slot, flags)| (slot as u32, flags)), holder.shape().prototype()) {
+            let own = holder.find(cx, key).map(|(slot, flags)| (slot as u32, flags));
+            holder.shape().note_search();
+            match (own, holder.shape().prototype()) {
                 (Some((slot, flags)), _) if holder == self => break Found::Own { slot, flags },
                 (Some((slot, flags)), _) => break Found::Inherited { holder, slot, flags },
                 (None, Some(prototype)) if prototype.keeps_in_slots(cx, key) => holder = prototype,
@@ -126,63 +117,81 @@ impl Object {
                 (None, None) => break Found::Missing,
             }
         };
-        let shape = self.shape();
-        if shape.is_cacheable() {
-            let epoch = cx.lookups.epoch;
-            *cx.lookups.place(shape, key) = Entry { shape: shape.address(), key, epoch, found, added: None };
+        if remembers {
+            cx.lookups.locations.insert(self.header().signature(), key, Location::new(self, found));
         }
         Some(found)
+    }
+
+    /// Assigns to a key if the cache knows how to store or add that, and says whether it did. Any value may be tried as the
+    /// key.
+    #[inline(always)]
+    pub fn repeat_assignment(self, cx: &mut Context, key: Key, value: Value) -> bool {
+        cx.lookups.locations.get(self, key).is_some_and(|location| location.store(&mut cx.heap, self, value))
+            || self.repeat_addition(cx, key, value)
+    }
+
+    #[inline(always)]
+    pub(super) fn repeat_addition(self, cx: &mut Context, key: Key, value: Value) -> bool {
+        let Some(Some(shape)) = cx.lookups.additions.get(self, key) else { return false };
+        self.set_next_slot(cx, value);
+        self.stop_being_plain();
+        self.set_shape(cx, shape);
+        true
     }
 
     /// Does an assignment that only stores or adds plain data, and says whether it was one.
     #[inline]
     pub fn assign_quickly(self, cx: &mut Context, key: Key, value: Value) -> bool {
-        if let (Some(array), Some(index)) = (self.as_array(), key.as_index()) {
-            return array.assign_quickly(cx, index as usize, value);
+        match key.as_index() {
+            Some(index) => self.assign_element(cx, index, value),
+            None => self.repeat_assignment(cx, key, value) || self.search_and_assign(cx, key, value),
         }
+    }
+
+    #[inline(never)]
+    fn search_and_assign(self, cx: &mut Context, key: Key, value: Value) -> bool {
         match self.lookup(cx, key) {
-            Some(Found::Own { slot, flags }) => {
-                let fits = flags.has(Flags::WRITABLE)
-                    && !flags.has(Flags::RELIED_ON)
-                    && (!flags.has(Flags::NUMBER) || value.is_number());
-                let quick = fits && self.shape().mode.get() != super::shape::Mode::Builtin;
-                if quick {
-                    self.set_slot(cx, slot as usize, value);
-                }
-                quick
-            }
-            Some(found) if found.allows_adding() => self.add_quickly(cx, key, value),
-            _ => false,
+            Some(found @ Found::Own { .. }) => Location::new(self, found).store(&mut cx.heap, self, value),
+            Some(found) => found.allows_adding() && self.add_quickly(cx, key, value, found),
+            None => false,
         }
     }
 
     /// Defines a property as plain data, and says whether that was simple enough to do.
+    #[inline]
     pub(super) fn create_quickly(self, cx: &mut Context, key: Key, value: Value) -> bool {
-        if let (Some(array), Some(index)) = (self.as_array(), key.as_index()) {
-            return array.store_densely(cx, index as usize, value);
-        }
-        match self.lookup(cx, key) {
-            Some(Found::Own { flags, .. }) => flags.attributes() == Flags::DATA && self.assign_quickly(cx, key, value),
-            found => found.is_some() && self.add_quickly(cx, key, value),
+        match key.as_index() {
+            Some(index) => self.create_element(cx, index, value),
+            None => self.repeat_addition(cx, key, value) || self.search_and_create(cx, key, value),
         }
     }
 
-    /// Adds plain data or a private field, which a lookup has just failed to find. It does nothing, and says so, unless
-    /// the object is ordinary and extensible.
-    pub(super) fn add_quickly(self, cx: &mut Context, key: Key, value: Value) -> bool {
+    #[inline(never)]
+    fn search_and_create(self, cx: &mut Context, key: Key, value: Value) -> bool {
+        match self.lookup(cx, key) {
+            Some(found @ Found::Own { flags, .. }) => {
+                flags.attributes() == Flags::DATA && Location::new(self, found).store(&mut cx.heap, self, value)
+            }
+            Some(found) => self.add_quickly(cx, key, value, found),
+            None => false,
+        }
+    }
+
+    /// Adds plain data or a private field that is not the object's own, given what a lookup has just found. It does
+    /// nothing, and says so, unless the object is extensible.
+    pub(super) fn add_quickly(self, cx: &mut Context, key: Key, value: Value, found: Found) -> bool {
+        self.finish_function(cx);
+        let signature = self.header().signature();
         let before = self.shape();
-        if !matches!(self.kind(), kind::OBJECT | private_kind::WITH_PAYLOAD) || !before.extensible.get() {
+        if !before.extensible.get() {
             return false;
         }
-        if let Some(after) = cx.lookups.get(before, key).and_then(|entry| entry.added) {
-            self.set_next_slot(cx, value);
-            self.set_shape(cx, after);
-            return true;
-        }
         self.add(cx, key, value, if key.is_private() { Flags::WRITABLE } else { Flags::DATA });
-        if let Some(entry) = cx.lookups.get(before, key) {
-            entry.added = Some(self.shape()).filter(|after| !after.is_dictionary());
+        if found.allows_adding() && !self.shape().is_dictionary() {
+            cx.lookups.additions.insert(signature, key, Some(self.shape()));
         }
+        before.keep_alive();
         true
     }
 
@@ -190,14 +199,14 @@ impl Object {
     /// change of prototypes. It gives the value or the getter, and whether it is a getter.
     pub fn rely_on(self, cx: &mut Context, key: Key) -> Option<(Value, bool)> {
         let (holder, slot) = match self.lookup(cx, key)? {
-            Found::Own { slot, .. } if self.shape().is_dictionary() && self.shape().is_cacheable() => (self, slot),
+            Found::Own { slot, .. } if self.shape().is_prototype() => (self, slot),
             Found::Inherited { holder, slot, .. } => (holder, slot),
             _ => return None,
         };
         let (_, flags) = holder.shape().entry(slot as usize);
         if !flags.has(Flags::RELIED_ON) {
             holder.shape().edit(cx, |table| table.set_flags(slot as usize, flags | Flags::RELIED_ON));
-            cx.lookups.forget_all();
+            cx.lookups.locations.remove(holder, key);
         }
         let value = holder.slot(slot as usize);
         Some(value.as_record().map_or((value, false), |pair| (pair.get(0), true)))
@@ -205,7 +214,7 @@ impl Object {
 
     /// Notes what the object inherits under a key in entry `slot` of its shape's method table.
     pub fn remember_method(self, cx: &mut Context, key: Key, slot: usize) {
-        let inherited = matches!(self.lookup(cx, key), Some(Found::Inherited { .. })) && self.shape().is_cacheable();
+        let inherited = matches!(self.lookup_name(cx, key), Some(Found::Inherited { .. })) && self.shape().pin();
         let Some((value, is_accessor)) = inherited.then(|| self.rely_on(cx, key)).flatten() else { return };
         let info = value.as_object().and_then(Self::as_function).and_then(|function| function.info());
         let info = info.filter(|info| {

@@ -48,7 +48,7 @@ pub trait Exotic {
         Ok(object.ordinary_own_keys(cx, keys, None))
     }
 
-    /// Whether it is ordinary for all keys but array indexes and `length`, so that looking those up can be cached.
+    /// Whether it is ordinary for all keys but `length` and those that spell numbers, so that looking those up can be cached.
     fn only_has_elements(&self) -> bool {
         false
     }
@@ -123,7 +123,11 @@ impl Object {
 
     #[inline(never)]
     fn search_and_get(self, cx: &mut Context, key: Key, receiver: Value) -> Completion {
-        if let Some(array) = self.as_array() {
+        if let Some(getter) = self.recall_getter(cx, key) {
+            return cx.call(getter, receiver, &[]);
+        } else if let Some(element) = key.as_index().and_then(|index| self.recall_element(cx, index)) {
+            return Ok(element);
+        } else if let Some(array) = self.as_array() {
             if key == cx.names.length {
                 return Ok(array.len().into());
             } else if let Some(element) = key.as_index().and_then(|index| array.element(index as usize)) {
@@ -163,9 +167,7 @@ impl Object {
         }
         let keys = Array::new(cx);
         let Some(array) = self.as_array() else { return Ok(self.ordinary_own_keys(cx, keys, None)) };
-        for index in (0..array.elements().len()).filter(|&index| array.element(index).is_some()) {
-            keys.push(cx, index.into());
-        }
+        array.list_indexes(cx, keys);
         Ok(self.ordinary_own_keys(cx, keys, Some(cx.names.length)))
     }
 
@@ -195,7 +197,24 @@ impl Object {
     /// The object's shape, if its slots are all its properties, in order, and are plain data.
     #[inline]
     pub fn plain_shape(self) -> Option<Shape> {
-        Some(self.shape()).filter(|shape| shape.is_all_data && self.kind() == kind::OBJECT)
+        Some(self.shape()).filter(|shape| shape.is_simple && shape.elements_slot.get().is_none() && self.kind() == kind::OBJECT)
+    }
+
+    /// The object's own enumerable strings, if they are those of all objects of its shape. Nothing may change the array.
+    #[inline]
+    pub fn shared_keys(self, cx: &mut Context) -> Option<Array> {
+        let shape = self.shape();
+        let is_shared = self.kind() == kind::OBJECT && !shape.is_dictionary() && shape.elements_slot.get().is_none();
+        is_shared.then(|| shape.enumerable_keys(cx))
+    }
+
+    /// [HasOwnProperty](https://tc39.es/ecma262/#sec-hasownproperty).
+    #[inline]
+    pub fn has_own(self, cx: &mut Context, key: Key) -> Completion<bool> {
+        match (!self.shape().is_dictionary()).then(|| self.lookup(cx, key)).flatten() {
+            Some(found) => Ok(matches!(found, Found::Own { .. })),
+            None => Ok(self.get_own(cx, key)?.is_some()),
+        }
     }
 
     /// As [`Self::for_each_enumerable`], but `visit` also gets the value if that can be read straight from a slot.

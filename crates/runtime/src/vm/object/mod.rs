@@ -8,9 +8,11 @@ mod array;
 pub mod bound;
 mod cache;
 mod descriptor;
+mod elements;
 mod function;
 mod layout;
 mod lookup;
+mod lookup_cache;
 mod methods;
 mod ordinary;
 mod payload;
@@ -18,6 +20,7 @@ pub mod proxy;
 mod shape;
 mod storage;
 mod table;
+mod template;
 mod watch;
 pub mod wrapper;
 
@@ -26,10 +29,12 @@ use std::cell::Cell;
 pub use array::{Array, NarrowingHints};
 pub use descriptor::{Content, Descriptor, Flags, Property};
 pub use function::{Call, Function, Method, NativeFn};
-pub use lookup::{Found, LookupCache};
+pub use lookup::Found;
+pub use lookup_cache::LookupCache;
 pub use methods::Exotic;
 pub use payload::Payload;
-pub use shape::Shape;
+pub use shape::{Integrity, Shape};
+pub use template::Template;
 pub use watch::{Protectors, Watches};
 
 use crate::abi::layout::{kind, object};
@@ -84,7 +89,7 @@ impl Object {
     /// What `{ ...self }` gives, if that can have the same shape.
     pub fn copy(self, cx: &mut Context) -> Option<Self> {
         let shape = self.shape();
-        if self.kind() != kind::OBJECT || !shape.is_all_data || shape.prototype() != Some(cx.prototype(Builtin::Object))
+        if self.kind() != kind::OBJECT || !shape.is_simple || shape.prototype() != Some(cx.prototype(Builtin::Object))
         {
             return None;
         }
@@ -98,6 +103,10 @@ impl Object {
         let contents = ObjectCell { overflow: Cell::new(overflow), ..ObjectCell::new(kind::OBJECT, shape) };
         let copy = cx.allocate(contents, 8 * shape.capacity as usize);
         copy_slots(copy.inline_slots(), self.inline_slots());
+        if let Some((elements, slot)) = self.elements().zip(shape.elements_slot.get()) {
+            let elements = elements.copy_with_room(cx);
+            copy.set_slot(cx, slot as usize, elements.into());
+        }
         Some(copy)
     }
 
@@ -143,12 +152,26 @@ impl Object {
     }
 
     /// Moves a built-in object that compiled code takes to be plain to a kind that it does not know.
+    ///
+    /// A typed array stays plain, since its properties make no difference to its elements.
+    #[inline]
     fn stop_being_plain(self) {
         match self.kind() {
-            kind::NUMBER_ARRAY | kind::VALUE_ARRAY => self.header.set_kind(private_kind::OTHER_ARRAY),
+            kind::NUMBER_ARRAY..=kind::FROZEN_ARRAY => self.header.set_kind(kind::OTHER_ARRAY),
             kind::MAP | kind::SET => self.header.set_kind(private_kind::WITH_PAYLOAD),
-            kind::TYPED_ARRAY..kind::FIRST_PRIVATE => self.header.set_kind(private_kind::EXOTIC),
             _ => {}
+        }
+    }
+
+    #[inline]
+    pub fn is_plain_view(self) -> bool {
+        (kind::TYPED_ARRAY..kind::TYPED_ARRAY_END).contains(&self.kind())
+    }
+
+    /// Moves a typed array to a kind that compiled code does not know, since its bytes or `length` are no longer to be relied on.
+    pub fn stop_being_plain_view(self) {
+        if self.is_plain_view() {
+            self.header.set_kind(private_kind::INDEXED);
         }
     }
 

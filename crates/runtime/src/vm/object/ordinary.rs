@@ -1,7 +1,9 @@
 //! The [internal methods](https://tc39.es/ecma262/#sec-ordinary-object-internal-methods-and-internal-slots) of
 //! ordinary objects, which arrays and exotic objects fall back on.
 
-use super::{Array, Content, Descriptor, Flags, Object, Property, Shape};
+use super::watch::Change;
+use super::{Array, Content, Descriptor, Flags, Integrity, Object, Property, Shape};
+use crate::abi::layout::kind;
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
 use crate::vm::key::Key;
@@ -19,6 +21,9 @@ impl Object {
         }
         self.finish_function(cx);
         self.stop_being_plain();
+        if self.is_plain_view() && !prototype.is_some_and(|it| it.passes_on_typed_length(cx)) {
+            self.stop_being_plain_view();
+        }
         let old = self.shape();
         let root = Shape::root(cx, prototype, old.capacity);
         let shared = (0..old.len()).try_fold(root, |shape, slot| {
@@ -29,7 +34,7 @@ impl Object {
             Some(shape) => self.set_shape(cx, shape),
             None => self.become_dictionary(cx).set_dictionary_prototype(cx, prototype),
         }
-        self.report_change(cx, None, true);
+        self.report_change(cx, Change::Prototype);
         true
     }
 
@@ -38,10 +43,32 @@ impl Object {
     }
 
     pub fn ordinary_prevent_extensions(self, cx: &mut Context) {
+        if !self.ordinary_is_extensible() || self.restrict_quickly(cx, Integrity::NotExtensible) {
+            return;
+        }
         if let Some(array) = self.as_array() {
             array.become_sparse(cx);
         }
+        self.spill_elements(cx);
         self.become_dictionary(cx).extensible.set(false);
+    }
+
+    /// Gives the object an integrity if that takes only another shared shape, and says whether it did.
+    pub fn restrict_quickly(self, cx: &mut Context, integrity: Integrity) -> bool {
+        let shape = self.shape();
+        let is_simple = match self.as_array() {
+            Some(array) => array.is_dense() && integrity == Integrity::Frozen,
+            None => self.kind() == kind::OBJECT && self.elements().is_none(),
+        };
+        if !is_simple || shape.is_dictionary() || !shape.extensible.get() {
+            return false;
+        }
+        let restricted = shape.restricted(cx, integrity);
+        self.set_shape(cx, restricted);
+        if self.as_array().is_some_and(Array::is_plain) {
+            self.header().set_kind(kind::FROZEN_ARRAY);
+        }
+        true
     }
 
     pub fn ordinary_define(self, cx: &mut Context, key: Key, descriptor: Descriptor) -> bool {
@@ -103,6 +130,7 @@ impl Object {
     /// Appends the stored keys to `keys`: indexes in ascending order, then `middle`, strings and symbols.
     pub fn ordinary_own_keys(self, cx: &mut Context, keys: Array, middle: Option<Key>) -> Array {
         self.finish_function(cx);
+        self.elements().into_iter().for_each(|elements| elements.list_indexes(cx, keys));
         let shape = self.shape();
         let stored = || (0..shape.len()).map(|slot| shape.entry(slot).0);
         let mut indexes: Vec<u32> = stored().filter_map(Key::as_index).collect();

@@ -49,7 +49,11 @@ impl Object {
 
     #[inline]
     pub fn with_shape_and_payload<T: Payload>(cx: &mut Context, shape: Shape, contents: T) -> Self {
-        let kind = if contents.exotic().is_some() { private_kind::EXOTIC } else { private_kind::WITH_PAYLOAD };
+        let kind = match contents.exotic() {
+            Some(exotic) if exotic.only_has_elements() => private_kind::INDEXED,
+            Some(_) => private_kind::EXOTIC,
+            None => private_kind::WITH_PAYLOAD,
+        };
         let cell =
             cx.allocate(PayloadCell { object: ObjectCell::new(kind, shape), payload: Cell::new(None), contents }, 0);
         cell.payload.set(Some(&raw const cell.contents));
@@ -59,7 +63,7 @@ impl Object {
 
     #[inline]
     pub fn any_payload<'a>(self) -> Option<&'a dyn Payload> {
-        (matches!(self.kind(), private_kind::WITH_PAYLOAD | kind::MAP | kind::SET) || self.is_exotic()).then(|| {
+        (matches!(self.kind(), private_kind::WITH_PAYLOAD | kind::MAP | kind::SET | kind::DATA_VIEW) || self.is_exotic()).then(|| {
             // SAFETY: objects of these kinds are payload cells, whose pointer is into the cell itself.
             unsafe { self.cast::<PayloadCell<()>>().payload.get().map(|payload| &*payload) }
         })?
@@ -86,7 +90,7 @@ impl Object {
 
     #[inline]
     fn is_exotic(self) -> bool {
-        matches!(self.kind(), private_kind::EXOTIC | kind::TYPED_ARRAY..kind::FIRST_PRIVATE)
+        matches!(self.kind(), private_kind::EXOTIC | private_kind::INDEXED | kind::TYPED_ARRAY..kind::TYPED_ARRAY_END)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Shapes. A *shared* one never changes, and is reached from a root by adding keys. A *dictionary* belongs to one
-//! object and changes with it.
+//! object and changes with it. A dictionary that caches have relied on is *renewed* when it changes: its object gets another
+//! shape, which no cache knows.
 
 use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::rc::Rc;
@@ -7,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::table::PropertyTable;
-use super::{Flags, Object};
+use super::{Array, Flags, Object};
 use crate::abi::data::{Layout, MethodEntry};
 use crate::abi::layout::shape::{self, KEY_OF_NUMBER, KEY_OF_SPECIAL, KEYED_BYTES, LAYOUT_POSITIONS, METHOD_SLOTS};
 use crate::gc::{Gc, Header, Tracer};
@@ -19,6 +20,8 @@ use crate::vm::value::Value;
 /// An object that would pass either limit becomes a dictionary, so that objects used as maps do not pile up shapes.
 const MOST_SHARED_KEYS: u32 = 128;
 const MOST_TRANSITIONS: usize = 512;
+/// A dictionary that has been renewed so often is a map, and not worth caching.
+const MOST_RENEWALS: u8 = 16;
 
 type MethodTable = [Cell<MethodEntry>; METHOD_SLOTS as usize];
 
@@ -37,15 +40,24 @@ pub enum Mode {
     /// Shared by the functions whose `length`, `name` and `prototype` have not been made yet.
     UnfinishedFunction,
     Dictionary,
-    /// A dictionary that caches rely on, and that so reports its changes.
+    /// A dictionary that the caches for other objects rely on, and that so reports its changes.
     Prototype,
     /// The same, for an object that the runtime made.
     Builtin,
 }
 
+/// How little of an object can still be changed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Integrity {
+    NotExtensible,
+    Sealed,
+    Frozen,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Transition {
     Add(Key, Flags),
+    Restrict(Integrity),
     /// In a prototype's own shape: to the empty shape of its instances.
     Root {
         capacity: u32,
@@ -66,10 +78,10 @@ pub struct ShapeCell {
     count: Cell<u32>,
     pub(super) mode: Cell<Mode>,
     pub(super) extensible: Cell<bool>,
-    /// Whether a key may be an array index.
+    /// Whether a key of its table may be an array index.
     pub(super) has_indexes: Cell<bool>,
-    /// Whether it is shared, and has only what assignment makes: plain data under strings.
-    pub is_all_data: bool,
+    /// Whether it is shared, and has only what assignment makes: plain data under strings, and elements.
+    pub(super) is_simple: bool,
     /// In a prototype's own shape: the most properties that an object which inherits from it has had. New instances get
     /// that many inline slots.
     pub most_in_heir: Cell<u8>,
@@ -82,6 +94,17 @@ pub struct ShapeCell {
     transitions: RefCell<FxHashMap<Transition, Shape>>,
     own_methods: OnceCell<Box<MethodTable>>,
     own_keys: OnceCell<Box<KeyTable>>,
+    /// The slot that holds the array of its objects' elements.
+    pub(super) elements_slot: Cell<Option<u32>>,
+    /// In a dictionary: whether a cache may rely on its keys staying as they are.
+    pub(super) is_cached: Cell<bool>,
+    renewals: u8,
+    /// In a prototype's own shape: whether plain typed arrays inherit their `length` through it.
+    pub(super) passes_on_typed_length: Cell<bool>,
+    /// In a prototype's own shape: the root that constructors give their instances.
+    pub instance_root: Cell<Option<Shape>>,
+    /// In a shared shape: its enumerable strings, once something has listed them.
+    enumerable_keys: Cell<Option<Array>>,
 }
 
 const _: () = {
@@ -108,7 +131,7 @@ impl ShapeCell {
             mode: Cell::new(mode),
             extensible: Cell::new(true),
             has_indexes: Cell::new(false),
-            is_all_data: mode == Mode::Shared && count == 0,
+            is_simple: mode == Mode::Shared && count == 0,
             most_in_heir: Cell::new(0),
             parent: None,
             last_root: Cell::new(None),
@@ -117,6 +140,22 @@ impl ShapeCell {
             transitions: RefCell::default(),
             own_methods: OnceCell::new(),
             own_keys: OnceCell::new(),
+            elements_slot: Cell::new(None),
+            is_cached: Cell::new(false),
+            renewals: 0,
+            passes_on_typed_length: Cell::new(false),
+            instance_root: Cell::new(None),
+            enumerable_keys: Cell::new(None),
+        }
+    }
+
+    /// One for the objects of another shape to move to.
+    fn after(earlier: &Self, mode: Mode, table: Rc<RefCell<PropertyTable>>) -> Self {
+        Self {
+            extensible: earlier.extensible.clone(),
+            has_indexes: earlier.has_indexes.clone(),
+            elements_slot: earlier.elements_slot.clone(),
+            ..Self::new(earlier.prototype.get(), earlier.capacity, mode, table)
         }
     }
 }
@@ -181,21 +220,53 @@ impl Shape {
                 let is_longest = self.table.borrow().entries().len() == self.len();
                 let table = if is_longest { self.table.clone() } else { self.copy_of_table() };
                 table.borrow_mut().push(key, flags);
-                let contents = ShapeCell::new(self.prototype.get(), self.capacity, Mode::Shared, table);
-                let is_all_data =
-                    self.is_all_data && flags.with(Flags::NUMBER, false) == Flags::DATA && key.as_symbol().is_none();
-                if let Some(most) = self.prototype().map(|prototype| &prototype.shape().cell().most_in_heir) {
-                    most.set(most.get().max(self.count.get() as u8 + 1));
+                let contents = ShapeCell::after(&self, Mode::Shared, table);
+                let is_elements = key == cx.elements_key;
+                if is_elements {
+                    contents.elements_slot.set(Some(self.count.get()));
                 }
+                let is_data = flags.with(Flags::NUMBER, false) == Flags::DATA && key.as_symbol().is_none();
+                let is_simple = self.is_simple && (is_data || is_elements);
+                self.prototype().into_iter().for_each(|prototype| prototype.shape().note_heir(self.len() as u8 + 1));
                 let layouts = self.layouts.clone();
-                self.lead_to(cx, transition, ShapeCell { layouts, parent: Some(self), is_all_data, ..contents })
+                self.lead_to(cx, transition, ShapeCell { layouts, parent: Some(self), is_simple, ..contents })
             })
+        })
+    }
+
+    fn note_heir(self, properties: u8) {
+        if properties > self.most_in_heir.get() {
+            self.most_in_heir.set(properties);
+            self.instance_root.set(None);
+        }
+    }
+
+    /// The shared shape without the last key, if that is the one that was added last.
+    pub(super) fn before_adding(self, key: Key) -> Option<Self> {
+        self.parent.filter(|parent| parent.len() + 1 == self.len() && self.entry(parent.len()).0 == key)
+    }
+
+    /// For a shared shape, the one whose objects are not extensible and whose properties have this integrity.
+    pub(super) fn restricted(self, cx: &mut Context, integrity: Integrity) -> Self {
+        let transition = Transition::Restrict(integrity);
+        self.follow(transition).unwrap_or_else(|| {
+            let restrict = |&(key, flags): &(Key, Flags)| match integrity {
+                _ if key.is_private() => (key, flags),
+                Integrity::NotExtensible => (key, flags),
+                Integrity::Sealed => (key, flags.with(Flags::CONFIGURABLE, false)),
+                Integrity::Frozen => (key, flags.with(Flags::CONFIGURABLE | Flags::WRITABLE, false)),
+            };
+            let table = Rc::new(RefCell::new(self.entries().iter().map(restrict).collect()));
+            let contents = ShapeCell::after(&self, Mode::Shared, table);
+            let extensible = Cell::new(false);
+            self.lead_to(cx, transition, ShapeCell { extensible, is_simple: false, parent: Some(self), ..contents })
         })
     }
 
     /// The shared shape with the same keys and other flags.
     pub(super) fn reflagged(self, cx: &mut Context, flags: impl Fn(usize, Flags) -> Flags) -> Option<Self> {
-        let root = std::iter::successors(Some(self), |shape| shape.parent).last().filter(|_| !self.is_dictionary())?;
+        let is_plain = !self.is_dictionary() && self.extensible.get();
+        let root = std::iter::successors(Some(self), |shape| shape.parent).last().filter(|_| is_plain)?;
         (0..self.len()).try_fold(root, |shape, slot| {
             let (key, old) = self.entry(slot);
             shape.extended(cx, key, flags(slot, old))
@@ -209,11 +280,17 @@ impl Shape {
     /// A dictionary with the same properties, and no claims.
     pub(super) fn to_dictionary(self, cx: &mut Context) -> Self {
         let table = self.entries().iter().map(|&(key, flags)| (key, flags.with(Flags::NUMBER, false))).collect();
-        let contents =
-            ShapeCell::new(self.prototype.get(), self.capacity, Mode::Dictionary, Rc::new(RefCell::new(table)));
-        let dictionary = cx.allocate(contents, 0);
+        let dictionary = cx.allocate(ShapeCell::after(&self, Mode::Dictionary, Rc::new(RefCell::new(table))), 0);
         self.keep_alive();
         dictionary
+    }
+
+    /// A dictionary that takes this one's properties over.
+    pub(super) fn renewed(self, cx: &mut Context) -> Self {
+        let contents = ShapeCell::after(&self, Mode::Dictionary, self.table.clone());
+        let renewed = cx.allocate(ShapeCell { renewals: self.renewals + 1, ..contents }, 0);
+        self.count.set(0);
+        renewed
     }
 
     #[inline]
@@ -221,15 +298,42 @@ impl Shape {
         self.mode.get() >= Mode::Dictionary
     }
 
-    /// Whether what is true of its keys stays true until [`Context::prototypes_changed`].
     #[inline]
-    pub(super) fn is_cacheable(self) -> bool {
-        self.mode.get() != Mode::Dictionary
+    pub(super) fn is_prototype(self) -> bool {
+        self.mode.get() >= Mode::Prototype
+    }
+
+    pub(super) fn is_builtin(self) -> bool {
+        self.mode.get() == Mode::Builtin
+    }
+
+    /// Lets caches rely on the keys of the shape's objects, unless those change too often, and says whether they may.
+    #[inline]
+    pub(super) fn pin(self) -> bool {
+        if self.mode.get() != Mode::Dictionary {
+            return true;
+        }
+        self.is_cached.set(self.renewals < MOST_RENEWALS);
+        self.is_cached.get()
+    }
+
+    /// Notes that a lookup has looked at the shape, so that a cache may come to rely on it if it is a prototype's.
+    #[inline]
+    pub(super) fn note_search(self) {
+        if self.is_prototype() {
+            self.is_cached.set(true);
+        }
     }
 
     #[inline]
     pub fn prototype(self) -> Option<Object> {
         self.prototype.get().as_object()
+    }
+
+    /// The prototype or `null`, or in a proxy's shape `EMPTY`.
+    #[inline]
+    pub fn prototype_value(self) -> Value {
+        self.prototype.get()
     }
 
     /// How many slots are in use.
@@ -252,8 +356,21 @@ impl Shape {
         self.table.borrow().entries()[slot]
     }
 
-    pub fn has_enumerable(self) -> bool {
-        self.entries().iter().any(|(_, flags)| flags.has(Flags::ENUMERABLE))
+    pub fn may_have_enumerable(self) -> bool {
+        self.table.borrow().may_have_enumerable
+    }
+
+    /// The enumerable strings of a shared shape, in an array that nothing may change.
+    #[inline]
+    pub(super) fn enumerable_keys(self, cx: &mut Context) -> Array {
+        self.enumerable_keys.get().unwrap_or_else(|| {
+            let keys = Array::with_capacity(cx, self.len());
+            let is_listed = |(key, flags): &(Key, Flags)| flags.has(Flags::ENUMERABLE) && key.as_symbol().is_none();
+            (0..self.len()).map(|slot| self.entry(slot)).filter(is_listed).for_each(|it| keys.push(cx, it.0.value()));
+            self.enumerable_keys.set(Some(keys));
+            cx.heap.barrier(self);
+            keys
+        })
     }
 
     /// The slot and flags of a key.
@@ -295,10 +412,14 @@ impl Shape {
     /// Notes the key of the inline slot at an offset, and says whether the table reaches that far.
     pub(super) fn note_key(self, offset: u32, key: Key, flags: Flags) -> bool {
         let keys = self.own_keys.get_or_init(|| Box::new([const { Cell::new(0) }; _]));
-        let is_usual = flags.with(Flags::NUMBER, false) == Flags::DATA || key.is_private();
+        let is_usual = (flags.with(Flags::NUMBER, false) == Flags::DATA || key.is_private()) && !self.is_dictionary();
         let bits = if flags.has(Flags::NUMBER) { KEY_OF_NUMBER } else { 0 } | if is_usual { 0 } else { KEY_OF_SPECIAL };
         self.keys.set(&raw const **keys);
         keys.get(offset as usize / 8).map(|entry| entry.set(key.value().bits() | bits)).is_some()
+    }
+
+    pub(super) fn forget_keys(self) {
+        self.own_keys.get().into_iter().flat_map(|keys| keys.iter()).for_each(|key| key.set(0));
     }
 
     /// Fills an entry of the method table, and says whether the table was empty.
@@ -316,7 +437,7 @@ impl Shape {
 
     /// The method table is not traced: it holds only what the prototypes do.
     pub fn trace_parts(self, tracer: &mut Tracer) {
-        tracer.trace(&(self.prototype.get(), self.parent));
+        tracer.trace(&(self.prototype.get(), self.parent, self.enumerable_keys.get()));
         self.transitions.borrow().values().for_each(|shape| tracer.trace(shape));
         let inherited = self.parent.map_or(0, Self::len);
         self.entries()[inherited..].iter().for_each(|(key, _)| tracer.trace(key));

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::shape::Mode;
+use super::watch::Change;
 use super::{Content, Flags, Object, Property, Shape};
 use crate::vm::context::Context;
 use crate::vm::key::{IntoKey, Key};
@@ -37,17 +38,22 @@ impl Object {
     }
 
     /// Stores to the slot after the last one in use, making room for it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_next_slot(self, cx: &mut Context, value: Value) {
         let slot = self.shape().len();
-        let old = self.overflow.get().map_or(&[][..], Record::slots);
-        if slot >= self.inline_slots().len() + old.len() {
-            let overflow = Record::filled(cx, (old.len() * 2 + 1).max(3), Value::UNDEFINED);
-            overflow.slots().iter().zip(old).for_each(|(to, from)| to.set(from.get()));
-            self.overflow.set(Some(overflow));
-            cx.heap.barrier(self);
+        if slot >= self.inline_slots().len() + self.overflow.get().map_or(0, |overflow| overflow.slots().len()) {
+            self.grow_overflow(cx);
         }
         self.set_slot(cx, slot, value);
+    }
+
+    #[inline(never)]
+    fn grow_overflow(self, cx: &mut Context) {
+        let old = self.overflow.get().map_or(&[][..], Record::slots);
+        let overflow = Record::filled(cx, (old.len() * 2 + 1).max(3), Value::UNDEFINED);
+        overflow.slots().iter().zip(old).for_each(|(to, from)| to.set(from.get()));
+        self.overflow.set(Some(overflow));
+        cx.heap.barrier(self);
     }
 
     /// Gives a new object several properties at once. `shape` must be the one that a similar object reached by adding
@@ -75,14 +81,22 @@ impl Object {
     }
 
     pub fn become_prototype(self, cx: &mut Context) -> Shape {
-        let shape = self.become_dictionary(cx);
-        shape.mode.set(shape.mode.get().max(Mode::Prototype));
-        shape
+        if !self.shape().is_prototype() {
+            self.spill_elements(cx);
+            let shape = self.become_dictionary(cx);
+            shape.mode.set(Mode::Prototype);
+            // It keeps this shape for good, so a change could not take these back.
+            shape.forget_keys();
+        }
+        self.shape()
     }
 
     /// Marks the object as one of the runtime's own, whose changes fast code must hear of.
     pub fn become_builtin(self, cx: &mut Context) {
-        self.become_dictionary(cx).mode.set(Mode::Builtin);
+        let shape = self.become_prototype(cx);
+        shape.mode.set(Mode::Builtin);
+        // The cache may take an assignment to be only a store.
+        (0..shape.len()).for_each(|slot| cx.lookups.locations.remove(self, shape.entry(slot).0));
     }
 
     /// The slot and flags of an own property. A lazy global, or one of a function's own properties, is made first.
@@ -104,6 +118,7 @@ impl Object {
         Some((slot, flags))
     }
 
+    #[inline]
     pub(super) fn property_at(self, slot: usize, flags: Flags) -> Property {
         let value = self.slot(slot);
         let content = match value.as_record() {
@@ -113,8 +128,11 @@ impl Object {
         Property { content, flags: flags.attributes() }
     }
 
-    /// A property that is in a slot, such as a private field.
+    /// A property that is kept in the ordinary way, such as a private field.
     pub fn stored(self, cx: &mut Context, key: Key) -> Option<Property> {
+        if let Some((index, elements)) = key.as_index().and_then(|index| Some((index, self.elements()?))) {
+            return elements.element(index as usize).map(|element| Property::data(element, Flags::DATA));
+        }
         self.find(cx, key).map(|(slot, flags)| self.property_at(slot, flags))
     }
 
@@ -137,24 +155,40 @@ impl Object {
             Content::Accessor { get, set } => (Record::of(cx, &[get, set]).into(), property.flags | Flags::ACCESSOR),
         };
         self.finish_function(cx);
+        let index = key.as_index().filter(|_| self.as_array().is_none());
+        if let Some(index) = index {
+            if flags == Flags::DATA && self.store_element(cx, index, value) {
+                return;
+            }
+            self.spill_elements(cx);
+        }
         match self.shape().find(key) {
             Some((slot, old)) => self.replace(cx, slot, old, value, flags),
-            None => self.add(cx, key, value, flags),
+            None => {
+                self.add(cx, key, value, flags);
+                index.and_then(|_| self.try_to_gather_elements(cx));
+            }
         }
     }
 
-    /// Adds a property that the object does not have.
+    /// Adds a property that the object does not have to its table.
     pub(super) fn add(self, cx: &mut Context, key: Key, value: Value, flags: Flags) {
         self.stop_being_plain();
+        if key == cx.names.length {
+            self.stop_being_plain_view();
+        }
         self.set_next_slot(cx, value);
         if let Some(shape) = self.shape().extended(cx, key, flags) {
             return self.set_shape(cx, shape);
         }
         let shape = self.become_dictionary(cx);
+        if key == cx.elements_key {
+            shape.elements_slot.set(Some(shape.len() as u32));
+        }
         shape.edit(cx, |table| table.push(key, flags.with(Flags::NUMBER, false)));
         shape.has_indexes.set(shape.has_indexes.get() || key.as_index().is_some());
         cx.heap.count_outside(size_of::<(Key, Flags, u32)>());
-        self.report_change(cx, Some(key), true);
+        self.report_change(cx, Change::Added(key));
     }
 
     fn replace(self, cx: &mut Context, slot: usize, old: Flags, value: Value, flags: Flags) {
@@ -169,34 +203,38 @@ impl Object {
             }
         }
         self.set_slot(cx, slot, value);
-        self.report_change(cx, Some(self.shape().entry(slot).0), flags != old);
+        let (key, _) = self.shape().entry(slot);
+        self.report_change(cx, if flags == old { Change::Assigned(key) } else { Change::Altered(key) });
     }
 
     pub fn remove(self, cx: &mut Context, key: Key) {
+        if let Some((index, elements)) = key.as_index().zip(self.elements()) {
+            return elements.delete_element(cx, index as usize);
+        } else if let Some(before) = self.shape().before_adding(key) {
+            self.set_slot(cx, before.len(), Value::UNDEFINED);
+            return self.set_shape(cx, before);
+        }
         let shape = self.become_dictionary(cx);
         let Some((slot, _)) = shape.find(key) else { return };
         self.set_slot(cx, slot, Value::UNDEFINED);
         if shape.edit(cx, |table| table.delete(slot)) {
-            let kept = || (0..shape.len()).filter(|&slot| shape.entry(slot).0 != Key::NONE);
-            for (to, from) in kept().enumerate() {
-                let value = self.place(from).0.replace(Value::UNDEFINED);
-                self.set_slot(cx, to, value);
-            }
-            let compacted = kept().map(|slot| shape.entry(slot)).collect();
-            shape.edit(cx, |table| *table = compacted);
+            self.compact(cx);
         }
-        self.report_change(cx, Some(key), true);
+        if shape.elements_slot.get().is_some() {
+            shape.elements_slot.set(shape.find(cx.elements_key).map(|(slot, _)| slot as u32));
+        }
+        self.report_change(cx, Change::Altered(key));
     }
 
-    /// Invalidates the caches and watchpoints that depend on the object. `key` is the property that has changed, or
-    /// `None` if the prototype has.
-    pub(super) fn report_change(self, cx: &mut Context, key: Option<Key>, affects_lookups: bool) {
-        let mode = self.shape().mode.get();
-        if mode >= Mode::Prototype && affects_lookups {
-            cx.prototypes_changed();
+    /// Closes the gaps that deleting has left among a dictionary's slots.
+    fn compact(self, cx: &mut Context) {
+        let shape = self.shape();
+        let kept = || (0..shape.len()).filter(|&slot| shape.entry(slot).0 != Key::NONE);
+        for (to, from) in kept().enumerate() {
+            let value = self.place(from).0.replace(Value::UNDEFINED);
+            self.set_slot(cx, to, value);
         }
-        if mode == Mode::Builtin {
-            cx.builtin_changed(self, key);
-        }
+        let compacted = kept().map(|slot| shape.entry(slot)).collect();
+        shape.edit(cx, |table| *table = compacted);
     }
 }

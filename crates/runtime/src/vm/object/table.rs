@@ -19,6 +19,8 @@ pub struct PropertyTable {
     entries: Vec<(Key, Flags)>,
     index: HashTable<u32>,
     deleted: usize,
+    /// Whether any entry is or has been enumerable.
+    pub may_have_enumerable: bool,
 }
 
 impl PropertyTable {
@@ -37,6 +39,7 @@ impl PropertyTable {
 
     pub fn push(&mut self, key: Key, flags: Flags) {
         self.entries.push((key, flags));
+        self.may_have_enumerable |= flags.has(Flags::ENUMERABLE);
         let unindexed = match self.entries.len() - 1 {
             0..LONGEST_UNINDEXED => return,
             LONGEST_UNINDEXED => 0,
@@ -50,6 +53,7 @@ impl PropertyTable {
 
     pub fn set_flags(&mut self, slot: usize, flags: Flags) {
         self.entries[slot].1 = flags;
+        self.may_have_enumerable |= flags.has(Flags::ENUMERABLE);
     }
 
     /// Deletes a property, and says whether so many are deleted that the table should be made anew.

@@ -1,10 +1,23 @@
 //! Reading and writing the properties of any value.
 
+use crate::abi::layout::typed_array;
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
 use crate::vm::key::Key;
 use crate::vm::object::{Content, Object};
 use crate::vm::value::{Completion, Thrown, Unpacked, Value};
+
+impl Value {
+    /// The `length` of a string, an array or a plain typed array.
+    #[inline(always)]
+    pub fn known_length(self, cx: &Context) -> Option<u32> {
+        let Some(object) = self.as_object() else { return self.as_string().map(|string| string.len() as u32) };
+        let is_view = object.is_plain_view() && cx.protectors.typed_arrays;
+        // SAFETY: a plain typed array has its length there.
+        let of_view = || unsafe { *((object.address() + typed_array::LENGTH as usize) as *const u32) };
+        object.as_array().map(|array| array.len() as u32).or_else(|| is_view.then(of_view))
+    }
+}
 
 impl Context {
     /// What a primitive other than `undefined` and `null` inherits from.
@@ -33,10 +46,18 @@ impl Context {
     /// `value[key]`.
     #[inline]
     pub fn get(&mut self, value: Value, key: Key) -> Completion {
+        match value.as_object() {
+            Some(object) => object.get_for(self, key, value),
+            None => self.get_of_primitive(value, key),
+        }
+    }
+
+    #[inline(never)]
+    fn get_of_primitive(&mut self, value: Value, key: Key) -> Completion {
         if let Some(own) = self.own_of_string(value, key) {
             return Ok(own);
         }
-        match value.as_object().or_else(|| self.primitive_prototype(value)) {
+        match self.primitive_prototype(value) {
             Some(object) => object.get_for(self, key, value),
             None => Err(self.failed_on_nullish("read", "reading", value, key.value())),
         }

@@ -10,6 +10,8 @@ use crate::vm::object::bound::bound_target;
 use crate::vm::object::{Array, Function, Object, Shape, proxy};
 use crate::vm::value::{Completion, Value};
 
+const MOST_ARGUMENTS: usize = 1 << 24;
+
 impl Value {
     #[inline]
     pub fn as_function(self) -> Option<Function> {
@@ -65,18 +67,14 @@ impl Context {
         Err(self.type_error(&message))
     }
 
+    #[inline]
     pub fn construct(&mut self, callee: Value, new_target: Value, arguments: &[Value]) -> Completion {
         match callee.as_function() {
             Some(function) if function.is_of_kind(FunctionKind::Class) => {
                 function.enter(self, Value::UNDEFINED, new_target, arguments)
             }
             Some(function) if function.is_of_kind(FunctionKind::Plain) => {
-                let prototype = self.instance_prototype(new_target, Builtin::Object)?;
-                if prototype.shape().prototype().is_none() {
-                    super::describe::note_maker(self, new_target, prototype);
-                }
-                let shape = Shape::root(self, Some(prototype), instance_capacity(new_target, prototype));
-                let this = Object::of_shape(self, shape).into();
+                let this = self.create_this(new_target)?.into();
                 let result = function.enter(self, this, new_target, arguments)?;
                 Ok(if result.is_object() { result } else { this })
             }
@@ -86,7 +84,60 @@ impl Context {
         }
     }
 
+    /// An empty object for a constructor to fill in.
+    #[inline]
+    pub fn create_this(&mut self, new_target: Value) -> Completion<Object> {
+        let prototype = new_target.as_object().and_then(|class| class.recall(self, self.names.prototype)?.as_object());
+        let known = prototype.and_then(|prototype| prototype.shape().instance_root.get());
+        let shape = known.map_or_else(|| self.find_instance_root(new_target), Ok)?;
+        Ok(Object::of_shape(self, shape))
+    }
+
+    #[inline(never)]
+    fn find_instance_root(&mut self, new_target: Value) -> Completion<Shape> {
+        let prototype = self.instance_prototype(new_target, Builtin::Object)?;
+        if prototype.shape().prototype().is_none() && new_target.is_object() {
+            super::describe::note_maker(self, new_target, prototype);
+        }
+        let root = Shape::root(self, Some(prototype), instance_capacity(new_target, prototype));
+        prototype.shape().instance_root.set(Some(root));
+        Ok(root)
+    }
+
+    /// Hands `take` a list of so many arguments, which no program can reach. Something else must keep each one alive.
+    #[inline]
+    pub fn with_arguments(
+        &mut self,
+        count: usize,
+        argument: impl Fn(usize) -> Value,
+        take: impl FnOnce(&mut Self, &[Value]) -> Completion,
+    ) -> Completion {
+        const MOST_ON_STACK: usize = 8;
+        let mut few = [Value::UNDEFINED; MOST_ON_STACK];
+        if let Some(few) = few.get_mut(..count) {
+            few.iter_mut().enumerate().for_each(|(at, slot)| *slot = argument(at));
+            return take(self, few);
+        }
+        let many = Array::with_capacity(self, count);
+        many.extend(self, (0..count).map(argument));
+        many.with_values(|arguments| take(self, arguments))
+    }
+
+    /// Hands `take` the elements of an array-like, as a list of arguments.
+    #[inline]
+    pub fn with_list_from(&mut self, list: Value, take: impl FnOnce(&mut Self, &[Value]) -> Completion) -> Completion {
+        let of_arguments = |object: Object| {
+            let elements = object.ordinary_elements()?;
+            (object.recall(self, self.names.length) == Some(elements.len().into())).then_some(elements)
+        };
+        let known = list.as_array().or_else(|| of_arguments(list.as_object()?));
+        let is_whole = |array: &Array| array.len() <= MOST_ARGUMENTS && array.iter().count() == array.len();
+        let array = known.filter(is_whole).map_or_else(|| self.list_from(list), Ok)?;
+        self.with_arguments(array.len(), |at| array.elements()[at].get(), take)
+    }
+
     /// [GetMethod](https://tc39.es/ecma262/#sec-getmethod).
+    #[inline]
     pub fn get_method(&mut self, value: Value, key: Key) -> Completion<Option<Value>> {
         let method = self.get(value, key)?;
         if method.is_nullish() { Ok(None) } else { self.callable(method).map(Some) }
@@ -101,12 +152,11 @@ impl Context {
 
     /// [CreateListFromArrayLike](https://tc39.es/ecma262/#sec-createlistfromarraylike).
     pub fn list_from(&mut self, value: Value) -> Completion<Array> {
-        const MOST_ARGUMENTS: u64 = 1 << 24;
         let Some(object) = value.as_object() else {
             return Err(self.type_error("CreateListFromArrayLike called on non-object"));
         };
         let length = object.length(self)?;
-        if length > MOST_ARGUMENTS {
+        if length > MOST_ARGUMENTS as u64 {
             return Err(self.stack_overflow());
         }
         let list = Array::with_capacity(self, length as usize);

@@ -22,13 +22,12 @@ pub enum Hint {
 impl Value {
     #[inline]
     pub fn is_truthy(self) -> bool {
-        match self.unpack() {
-            Unpacked::Undefined | Unpacked::Null => false,
-            Unpacked::Boolean(truth) => truth,
-            Unpacked::Number(number) => number != 0.0 && !number.is_nan(),
-            Unpacked::String(string) => !string.is_empty(),
-            Unpacked::BigInt(bigint) => !bigint.integer().is_zero(),
-            Unpacked::Symbol(_) | Unpacked::Object(_) => true,
+        match self.as_number() {
+            _ if self.is_object() || self == Self::TRUE => true,
+            Some(number) => number != 0.0 && !number.is_nan(),
+            None if let Some(string) = self.as_string() => !string.is_empty(),
+            None if let Some(bigint) = self.as_bigint() => bigint.word != 0 || !bigint.integer().is_zero(),
+            None => self.as_symbol().is_some(),
         }
     }
 
@@ -134,6 +133,7 @@ impl Value {
     }
 
     /// What `typeof` gives.
+    #[inline]
     pub fn type_name(self, cx: &Context) -> Key {
         match self.unpack() {
             Unpacked::Undefined => cx.names.undefined,
@@ -153,7 +153,7 @@ impl Object {
         let Some(convert) = cx.get_method(self.into(), cx.symbols.to_primitive)? else {
             return self.ordinary_to_primitive(cx, hint);
         };
-        let hint = cx.string(["default", "number", "string"][hint as usize]);
+        let hint = [cx.names.default, cx.names.number, cx.names.string][hint as usize].value();
         let result = cx.call(convert, self.into(), &[hint])?;
         if result.is_object() { Err(cx.type_error("Cannot convert object to primitive value")) } else { Ok(result) }
     }

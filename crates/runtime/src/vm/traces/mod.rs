@@ -33,7 +33,22 @@ pub struct Site {
     pub is_waiting: bool,
 }
 
+/// A place in the table of the unit that has this number.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Source {
+    pub unit: usize,
+    pub place: Place,
+}
+
 impl Site {
+    /// The frame for a place, unless the source does not have that.
+    pub fn at(Source { unit, place }: Source, units: &[&Unit]) -> Option<Self> {
+        let table = &units[unit].calls;
+        let function = table.functions.items().get(place.function as usize)?;
+        let [name, file] = [function.name, function.file].map(|range| table.text(range).to_owned());
+        Some(Self { name, file, line: place.line, column: place.column, is_waiting: false })
+    }
+
     /// The frames of a trace.
     pub fn all_in(trace: Record, units: &[&Unit]) -> Vec<Self> {
         let site = |slots: &[std::cell::Cell<Value>; SLOTS_PER_FRAME]| {
@@ -64,7 +79,7 @@ pub struct Awaiting {
     pub place: (u32, u32),
 }
 
-/// What a context keeps in order to take self.
+/// What a context keeps in order to take traces.
 #[derive(Default)]
 pub struct Traces {
     /// For each deoptimisation that is under way, the inlined callers that wait for the generic copy which is running.
@@ -142,6 +157,23 @@ impl Traces {
             }
             next = frame.caller(stack);
         }
+    }
+
+    /// The innermost place of the program's that is running.
+    pub fn innermost(&mut self, units: &[&Unit], stack: &StackBounds) -> Option<Source> {
+        let mut found = None;
+        self.visit_places(units, stack, |unit, _, place| found.replace(Source { unit, place }).is_some());
+        found
+    }
+
+    /// The number of the unit whose code has called the runtime.
+    pub fn innermost_unit(&mut self, units: &[&Unit], stack: &StackBounds) -> Option<usize> {
+        self.index(units);
+        let mut frame = Frame::current();
+        while self.unit_at(frame.address).is_none() {
+            frame = self.rules.caller_of(frame, stack)?;
+        }
+        self.unit_at(frame.address)
     }
 
     /// The innermost frames, up to a limit, and after them the async functions that wait for those.

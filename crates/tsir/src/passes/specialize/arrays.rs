@@ -12,11 +12,26 @@ use crate::dialect::View::{self, *};
 use crate::ir::prelude::*;
 
 impl Copier<'_> {
-    /// One of the model's values, checked to be a plain array, if it probably is one.
+    /// One of the model's values, checked to be an array that can be read as a plain one, if it probably is one.
     pub fn array(&mut self, own: Value) -> Option<Value> {
+        let Prediction::Array(_) = self.prediction(own) else { return None };
+        if !self.facts.has_frozen_arrays() {
+            return self.writable_array(own);
+        }
+        let array = self.value(own);
+        Some(self.guard(|exit| CheckPristineArray { array, exit }))
+    }
+
+    /// The same, checked to be plain.
+    pub fn writable_array(&mut self, own: Value) -> Option<Value> {
         let Prediction::Array(_) = self.prediction(own) else { return None };
         let array = self.value(own);
         Some(self.guard(|exit| CheckArray { array, exit }))
+    }
+
+    /// Whether one of the model's values is probably a number, given that it is the key of an array or a string.
+    pub fn is_index(&mut self, key: Value) -> bool {
+        self.is_number(key) || self.prediction(key) == Prediction::Number
     }
 
     /// One of the model's values, checked to be a string, if it probably is one.
@@ -91,19 +106,22 @@ impl Copier<'_> {
 
     pub fn get_element(&mut self, object: Value, key: Value, may_be_missing: bool) -> Option<Value> {
         let element = match self.prediction(object) {
-            _ if !self.is_number(key) => return None,
+            _ if !self.is_index(key) => return None,
             Prediction::Array(element) => element,
-            _ if may_be_missing => return None,
+            _ if may_be_missing || self.is_untyped() => return None,
             _ => {
                 let unit = self.string(object).map(|string| self.code_unit(string, key))?;
                 return Some(self.unit_string(unit));
             }
         };
-        let holds_numbers = *element == Prediction::Number && !may_be_missing && !self.facts.has_holes();
-        let array = self.value(object);
+        let holds_numbers = *element == Prediction::Number && !may_be_missing && !self.is_untyped() && !self.facts.has_mixed_arrays();
         let index = self.integer(key);
-        let array = self
-            .guard(|exit| if holds_numbers { CheckNumberArray { array, exit } } else { CheckArray { array, exit } });
+        let array = if holds_numbers {
+            let array = self.value(object);
+            self.guard(|exit| CheckNumberArray { array, exit })
+        } else {
+            self.array(object)?
+        };
         if may_be_missing {
             return Some(self.element_or_undefined(array, index).0);
         }
@@ -121,7 +139,7 @@ impl Copier<'_> {
     }
 
     pub fn set_element(&mut self, object: Value, key: Value, value: Value) -> Option<Value> {
-        let array = self.is_number(key).then(|| self.array(object))??;
+        let array = (self.is_index(key) && !self.is_untyped()).then(|| self.writable_array(object))??;
         let index = self.integer(key);
         let value = self.stored(value);
         self.check_no_inherited_elements();

@@ -79,14 +79,14 @@ impl Copier<'_> {
     pub fn call_builtin(&mut self, path: &str, this: Value, arguments: &[Value]) -> Option<Value> {
         match (path.rsplit_once('.')?, arguments) {
             (("Array.prototype", "push"), &[value]) => {
-                let array = self.array(this)?;
+                let array = self.writable_array(this)?;
                 let value = self.stored(value);
                 self.check_no_inherited_elements();
                 let length = self.emit(Push { array, value });
                 Some(self.boxed_integer(length))
             }
             (("Array.prototype", "pop"), []) => {
-                let array = self.array(this)?;
+                let array = self.writable_array(this)?;
                 self.check_no_inherited_elements();
                 Some(self.emit(Pop { array }))
             }
@@ -102,7 +102,7 @@ impl Copier<'_> {
         match (name, arguments) {
             ("charCodeAt", &[index]) if self.may_be_number(index) => {
                 let string = self.check_string(this);
-                if self.is_number(index) && self.frame.model.reads_length {
+                if self.keeps_in_range(index) {
                     let unit = self.code_unit(string, index);
                     return Some(self.boxed_integer(unit));
                 }
@@ -110,7 +110,7 @@ impl Copier<'_> {
                 let unit = self.emit(ReadCodeUnit { string, index });
                 Some(self.boxed(unit))
             }
-            ("charAt", &[index]) if self.is_number(index) && self.frame.model.reads_length => {
+            ("charAt", &[index]) if self.keeps_in_range(index) => {
                 let unit = self.string(this).map(|string| self.code_unit(string, index))?;
                 Some(self.unit_string(unit))
             }
@@ -137,6 +137,11 @@ impl Copier<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Whether an index into a string is likely never to be past its end.
+    fn keeps_in_range(&self, index: Value) -> bool {
+        self.is_number(index) && self.frame.model.reads_length && !self.is_untyped()
     }
 
     fn short_literal(&mut self, value: Value) -> Option<Vec<u16>> {

@@ -21,6 +21,7 @@ struct Passed {
     this: Value,
     new_target: Value,
     arguments: Vec<Value>,
+    constructs: bool,
 }
 
 impl Copier<'_> {
@@ -35,10 +36,13 @@ impl Copier<'_> {
         self.with_fact(expected, Fact::OneOf { is_closed: is_sure && symbols.len() == 1, symbols })
     }
 
-    /// A function, if it has a fast copy that can be entered so. Constructing anything but a class takes the runtime's help.
+    /// A function, if it has a fast copy and can be entered so.
     fn callee(&self, symbol: &Symbol, constructs: bool) -> Option<Callee> {
-        let outline =
-            self.facts.outline(symbol).filter(|it| (it.signature.kind == FunctionKind::Class) == constructs)?;
+        let fits = |outline: &Outline| match outline.signature.kind {
+            FunctionKind::Plain => true,
+            kind => (kind == FunctionKind::Class) == constructs,
+        };
+        let outline = self.facts.outline(symbol).filter(fits)?;
         Some(Callee { symbol: symbol.clone(), outline })
     }
 
@@ -57,7 +61,7 @@ impl Copier<'_> {
         let [callee, receiver] = [callee, receiver].map(|value| self.value(value));
         let undefined = self.constant(Opcode::Undefined);
         let (this, new_target) = if constructs { (undefined, receiver) } else { (receiver, undefined) };
-        let passed = Passed { callee, this, new_target, arguments: self.values(arguments) };
+        let passed = Passed { callee, this, new_target, arguments: self.values(arguments), constructs };
         let last = if is_closed && guesses.len() == symbols.len() { guesses.pop() } else { None };
         let result = match last {
             Some(only) if is_certain => self.call_known(&only, passed),
@@ -81,6 +85,7 @@ impl Copier<'_> {
             this: self.constant(Opcode::Undefined),
             new_target: self.value(new_target),
             arguments,
+            constructs: true,
         };
         let instance = self.call_known(&class, passed);
         Some(self.with_fact(instance, Fact::Object))
@@ -89,7 +94,7 @@ impl Copier<'_> {
     pub fn call_getter(&mut self, symbol: &Symbol, callee: Value, this: Value) -> Value {
         let new_target = self.constant(Opcode::Undefined);
         match self.callee(symbol, false) {
-            Some(getter) => self.call_known(&getter, Passed { callee, this, new_target, arguments: Vec::new() }),
+            Some(getter) => self.call_known(&getter, Passed { callee, this, new_target, arguments: Vec::new(), constructs: false }),
             None => self.emit(Call { spelling: "getter".into(), callee, this, arguments: Vec::new() }),
         }
     }
@@ -123,7 +128,10 @@ impl Copier<'_> {
 
     fn call_known(&mut self, Callee { symbol, outline }: &Callee, passed: Passed) -> Value {
         let undefined = self.constant(Opcode::Undefined);
-        let mut parameters = [vec![passed.callee, passed.this, passed.new_target], passed.arguments].concat();
+        // A plain function does not make its own `this`.
+        let is_given_this = passed.constructs && outline.signature.kind == FunctionKind::Plain;
+        let this = if is_given_this { self.emit(CreateThis { new_target: passed.new_target }) } else { passed.this };
+        let mut parameters = [vec![passed.callee, this, passed.new_target], passed.arguments].concat();
         let fixed = outline.parameters - usize::from(outline.signature.variadic);
         let rest = parameters.split_off(fixed.min(parameters.len()));
         parameters.resize(fixed, undefined);
@@ -131,7 +139,13 @@ impl Copier<'_> {
             let array = self.emit(Array { elements: rest.clone() });
             parameters.push(self.with_fact(array, Fact::Rest(rest)));
         }
-        if self.should_inline(symbol, outline, &parameters) {
+        if is_given_this {
+            // It is not inlined, since its generic copy would not choose between its result and `this`.
+            let result = self.emit(CallDirect { function: symbol.clone(), parameters });
+            let is_object = self.emit(IsObject { value: result });
+            let truth = self.emit(Truthy { value: is_object });
+            self.emit(Select { truth, then: result, otherwise: this })
+        } else if self.should_inline(symbol, outline, &parameters) {
             self.inline(symbol, &parameters)
         } else {
             self.emit(CallDirect { function: symbol.clone(), parameters })

@@ -118,6 +118,12 @@ impl<'a> Copier<'a> {
         self.frame.loop_depth + self.frame.model.loops.depth(self.frame.at.block(self.ir()))
     }
 
+    /// Whether the current op is a package's. Such code was not written to satisfy a checker, and is likely to read past the
+    /// end of an array or to leave holes in it.
+    pub fn is_untyped(&self) -> bool {
+        self.frame.model.is_package
+    }
+
     /// Copies an op that is no terminator.
     pub fn copy_op(&mut self, op: OpRef) {
         let opcode = op.opcode(self.ir());
@@ -185,10 +191,11 @@ impl<'a> Copier<'a> {
             InstancePrototype { new_target } => self.instance_prototype(new_target),
             NewObject { .. } | ExtendObject { .. } => self.grow_instance(view.clone()),
             PresentElement { object, index } => self.get_element(object, index, false),
-            GetElement { object, key } => self.get_typed(object, key).or_else(|| {
-                let may_be_missing = self.frame.model.numbers.is_tested(self.frame.at.result(self.ir()));
-                self.get_element(object, key, may_be_missing)
-            }),
+            GetElement { object, key } => {
+                let is_tested = self.frame.model.numbers.is_tested(self.frame.at.result(self.ir()));
+                let may_be_missing = is_tested || self.is_untyped();
+                self.get_typed(object, key, is_tested).or_else(|| self.get_element(object, key, may_be_missing))
+            }
             SetElement { object, key, value } | SloppySetElement { object, key, value } => {
                 self.set_typed(object, key, value).or_else(|| self.set_element(object, key, value))
             }

@@ -14,7 +14,7 @@ use crate::data::{FunctionKind, InlinedCall, Prediction, Symbol};
 use crate::dialect::{Opcode, Type};
 use crate::facts::{Heat, Inquiry};
 use crate::ir::prelude::*;
-use crate::passes::{Level, is_package};
+use crate::passes::Level;
 use crate::summary::Outline;
 
 /// A function of this size takes no more code than a call.
@@ -54,7 +54,7 @@ pub(super) struct Inliner {
 
 impl Inliner {
     pub fn new(outermost: &Model, facts: &Inquiry) -> Self {
-        let is_package = is_package(&outermost.header.file);
+        let is_package = outermost.is_package;
         let growth = if is_package { GROWTH_IN_PACKAGES } else { GROWTH };
         Self {
             is_enabled: facts.level() >= Level::O2,

@@ -44,6 +44,9 @@ pub(super) fn prepare(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
 }
 
 pub(super) fn copy(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
+    if facts.heat(&function.symbol(ir)).is_none() {
+        return;
+    }
     let (fast, _) = Copier::fast_copy(ir, function, facts);
     fast.get_operation().insert_before(ir, function.get_operation());
     loop_entries::repeat_through_entries(ir, function);

@@ -10,6 +10,7 @@ use crate::ir::prelude::*;
 pub(super) struct Model {
     pub function: FunctionOp,
     pub header: Arc<Header>,
+    pub is_package: bool,
     pub liveness: Liveness,
     pub loops: Loops,
     pub numbers: Numbers,
@@ -28,6 +29,7 @@ impl Model {
         Self {
             function,
             header: function.header(ir),
+            is_package: crate::passes::is_package(&function.header(ir).file),
             liveness: Liveness::new(ir, function, loops.cfg()),
             numbers: Numbers::new(ir, function),
             words: Words::new(ir, function),

@@ -33,10 +33,16 @@ impl Copier<'_> {
         (self.emit(TypedData { array }), self.guard(|exit| CheckIndex { index, length, exit }))
     }
 
-    pub fn get_typed(&mut self, object: Value, key: Value) -> Option<Value> {
-        let ty = self.element_type(object).filter(|_| self.is_number(key))?;
-        let (data, index) = self.typed_place(object, key, ty);
+    pub fn get_typed(&mut self, object: Value, key: Value, may_be_missing: bool) -> Option<Value> {
+        let ty = self.element_type(object).filter(|_| self.may_be_number(key))?;
         let element = ty as i64;
+        if may_be_missing {
+            let (array, length) = self.typed_array(object, ty);
+            let index = self.integer(key);
+            let data = self.emit(TypedData { array });
+            return Some(self.emit(ReadTyped { element, data, index, length }));
+        }
+        let (data, index) = self.typed_place(object, key, ty);
         Some(if is_float(ty) {
             let float = self.emit(LoadFloat { element, data, index });
             self.boxed(float)
@@ -49,7 +55,7 @@ impl Copier<'_> {
     pub fn set_typed(&mut self, object: Value, key: Value, value: Value) -> Option<Value> {
         let ty = self
             .element_type(object)
-            .filter(|&it| it != ElementType::Uint8Clamped && self.is_number(key) && self.is_number(value))?;
+            .filter(|&it| it != ElementType::Uint8Clamped && self.may_be_number(key) && self.may_be_number(value))?;
         let number = self.float(value);
         let (data, index) = self.typed_place(object, key, ty);
         let element = ty as i64;

@@ -1,4 +1,5 @@
-//! Arrays. A dense one keeps its elements side by side, all plain data; a sparse one keeps them as properties.
+//! Arrays. Most keep their elements side by side, and are either *dense*, with all of those plain data, or frozen. A sparse
+//! one keeps them as properties.
 
 mod properties;
 
@@ -16,7 +17,7 @@ use crate::vm::value::{Completion, Value};
 /// A longer array grows by less than its length.
 const DOUBLED_UP_TO: usize = 1 << 14;
 /// A store further than this past the end makes an array sparse.
-const WIDEST_GAP: usize = 1 << 16;
+const WIDEST_GAP: usize = 1 << 10;
 /// So does asking for more holes than this.
 const MOST_HOLES: usize = 1 << 27;
 
@@ -56,10 +57,7 @@ const _: () = {
 impl Object {
     #[inline]
     pub fn as_array(self) -> Option<Array> {
-        let is_array = matches!(
-            self.kind(),
-            kind::NUMBER_ARRAY | kind::VALUE_ARRAY | private_kind::OTHER_ARRAY | private_kind::SPARSE_ARRAY
-        );
+        let is_array = matches!(self.kind(), kind::NUMBER_ARRAY..=kind::OTHER_ARRAY | private_kind::SPARSE_ARRAY);
         // SAFETY: objects of these kinds are arrays.
         is_array.then(|| unsafe { self.cast() })
     }
@@ -119,6 +117,16 @@ impl Array {
         copy
     }
 
+    /// A copy of a plain array, with room for a few more elements.
+    pub fn copy_with_room(self, cx: &mut Context) -> Self {
+        let copy = Self::of_shape(cx, self.object().kind(), self.object().shape(), self.len() + 2);
+        // SAFETY: the copy is new, and has room for the elements.
+        unsafe { copy.elements.get().cast_mut().copy_from_nonoverlapping(self.elements.get(), self.len()) };
+        copy.length.set(self.length.get());
+        cx.heap.barrier(copy);
+        copy
+    }
+
     /// [ArrayCreate](https://tc39.es/ecma262/#sec-arraycreate), with `Array.prototype` if no other is given.
     pub fn of_holes(cx: &mut Context, length: u64, prototype: Option<Object>) -> Completion<Self> {
         let length = u32::try_from(length).map_err(|_| cx.range_error("Invalid array length"))?;
@@ -132,7 +140,7 @@ impl Array {
 
     pub fn with_prototype(cx: &mut Context, prototype: Object) -> Self {
         let shape = Shape::root(cx, Some(prototype), 0);
-        Self::of_shape(cx, private_kind::OTHER_ARRAY, shape, 0)
+        Self::of_shape(cx, kind::OTHER_ARRAY, shape, 0)
     }
 
     pub fn of_texts(cx: &mut Context, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
@@ -161,7 +169,18 @@ impl Array {
 
     #[inline]
     pub fn is_dense(self) -> bool {
-        self.object().kind() != private_kind::SPARSE_ARRAY
+        self.is_plain() || (self.object().kind() == kind::OTHER_ARRAY && self.object().ordinary_is_extensible())
+    }
+
+    #[inline]
+    fn is_sparse(self) -> bool {
+        self.object().kind() == private_kind::SPARSE_ARRAY
+    }
+
+    /// Whether it is plain, or would be if it were not frozen.
+    #[inline]
+    pub fn is_pristine(self) -> bool {
+        self.object().kind() <= kind::FROZEN_ARRAY
     }
 
     #[inline]
@@ -173,12 +192,12 @@ impl Array {
         (self.address() + size_of::<ArrayCell>()) as *const _
     }
 
-    /// The dense elements, which are good until the array changes and while something keeps it alive. They may be
-    /// reordered in place.
+    /// The elements, unless the array is sparse. They are good until it changes and while something keeps it alive. Those
+    /// of a dense one may be reordered in place.
     #[inline]
     pub fn elements<'a>(self) -> &'a [Cell<Value>] {
         // SAFETY: a dense array has that many initialised elements there.
-        unsafe { std::slice::from_raw_parts(self.elements.get(), if self.is_dense() { self.len() } else { 0 }) }
+        unsafe { std::slice::from_raw_parts(self.elements.get(), if self.is_sparse() { 0 } else { self.len() }) }
     }
 
     /// The dense element at an index, unless it is a hole.
@@ -190,6 +209,20 @@ impl Array {
     /// Each element of an array that has no holes. The array may change meanwhile.
     pub fn iter(self) -> impl Iterator<Item = Value> {
         (0..).map_while(move |index| self.element(index))
+    }
+
+    /// Appends the index of each element that is not kept as a property.
+    pub(super) fn list_indexes(self, cx: &mut Context, keys: Self) {
+        for index in (0..self.elements().len()).filter(|&index| self.element(index).is_some()) {
+            keys.push(cx, index.into());
+        }
+    }
+
+    /// Leaves a hole in a dense array.
+    pub(super) fn delete_element(self, cx: &mut Context, index: usize) {
+        if index < self.len() {
+            self.set_element(cx, index, Value::EMPTY);
+        }
     }
 
     /// Each element of an array of keys.

@@ -50,17 +50,25 @@ impl Array {
         object.overflow.set(None);
         self.header().set_kind(kind::NUMBER_ARRAY);
         self.length.set(0);
+        self.capacity.set(0);
         dense.with_values(|elements| self.extend(cx, elements.iter().copied()));
         Some(())
     }
 
     fn length_is_writable(self) -> bool {
-        self.is_dense() || self.capacity.get() == 0
+        self.is_dense() || (self.is_sparse() && self.capacity.get() == 0)
+    }
+
+    fn is_frozen(self) -> bool {
+        !self.is_dense() && !self.is_sparse()
     }
 
     pub(in crate::vm::object) fn own_property(self, cx: &mut Context, key: Key) -> Option<Property> {
         match key.as_index() {
-            Some(index) if self.is_dense() => Some(Property::data(self.element(index as usize)?, Flags::DATA)),
+            Some(index) if !self.is_sparse() => {
+                let flags = if self.is_dense() { Flags::DATA } else { Flags::ENUMERABLE };
+                Some(Property::data(self.element(index as usize)?, flags))
+            }
             _ if key == cx.names.length => {
                 Some(Property::data(self.len(), Flags::NONE.with(Flags::WRITABLE, self.length_is_writable())))
             }
@@ -84,7 +92,8 @@ impl Array {
             self.object().ordinary_is_extensible() && (index < self.length.get() || self.length_is_writable());
         let Some(property) = descriptor.apply(cx, current, may_add) else { return Ok(false) };
         let plain = property.data_value().filter(|_| property.flags == Flags::DATA);
-        if !plain.is_some_and(|value| self.store_densely(cx, index as usize, value)) {
+        // All that a frozen array allows is to leave things as they are.
+        if !self.is_frozen() && !plain.is_some_and(|value| self.store_densely(cx, index as usize, value)) {
             self.become_sparse(cx);
             self.object().store(cx, key, property);
             self.length.set(self.length.get().max(index + 1));
@@ -106,6 +115,9 @@ impl Array {
         }
         let current = self.own_property(cx, cx.names.length);
         let Some(property) = descriptor.apply(cx, current, false) else { return Ok(false) };
+        if self.is_frozen() {
+            return Ok(true);
+        }
         let wanted = descriptor.value.and_then(Value::as_number).map_or(self.len(), |length| length as usize);
         let length =
             if !self.is_dense() && wanted < self.len() { self.delete_from(cx, wanted as u32)? } else { wanted };
@@ -132,7 +144,8 @@ impl Array {
 
     pub(in crate::vm::object) fn delete_property(self, cx: &mut Context, key: Key) -> bool {
         match key.as_index() {
-            Some(index) if self.element(index as usize).is_some() => self.set_element(cx, index as usize, Value::EMPTY),
+            Some(index) if self.is_frozen() => return self.element(index as usize).is_none(),
+            Some(index) if self.is_dense() => self.delete_element(cx, index as usize),
             _ => return key != cx.names.length && self.object().ordinary_delete(cx, key),
         }
         true
