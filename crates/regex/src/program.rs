@@ -139,4 +139,7 @@ pub struct Program {
     /// What a match can start with, and that as a unit if there is only one.
     pub start: Filter,
     pub first_unit: Option<u8>,
+    /// The class of an unbounded run that every match starts with, if what follows cannot tell where it started. An
+    /// attempt that fails has then tried every end that a later start in the same run could reach.
+    pub leading_run: Option<u32>,
 }

@@ -38,6 +38,23 @@ fn a_long_choice_is_compiled_and_matched_whole() {
 }
 
 #[test]
+fn a_list_of_words_leaves_one_way_for_each_unit() {
+    let words: Vec<_> = (0..1000).map(|number| format!("{:03}k", number * 7 % 1000)).collect();
+    for flags in ["", "i"] {
+        let program = compile(&words.join("|"), flags).program;
+        assert_eq!(program.switches.len(), 111);
+        assert!(program.switches.iter().flat_map(|switch| &switch.cases).all(|ways| ways.len() <= 1));
+    }
+}
+
+#[test]
+fn a_leading_run_that_has_failed_is_not_tried_again() {
+    let spaces = " ".repeat(1_000_000);
+    assert_eq!(whole_match(r"(\s+)$", "", &format!("{spaces}a ")), Ok(Some(1_000_001..1_000_002)));
+    assert_eq!(whole_match(r"(a+)b\1$", "", "aaaba"), Ok(Some(2..5)));
+}
+
+#[test]
 fn a_match_that_would_take_all_memory_is_given_up() {
     assert_eq!(whole_match("(?:a?){2000000000}", "", "b"), Err(Overflow));
 }

@@ -4,6 +4,7 @@
 //! Nothing is written out twice: a counted repetition is a loop with a counter.
 
 mod assembler;
+mod choice;
 mod repeat;
 
 use self::assembler::{Assembler, Label, append};
@@ -11,10 +12,7 @@ use crate::first_set::{FirstSet, Opening};
 use crate::flags::Flags;
 use crate::program::{Instruction, Program, Way};
 use crate::set::CharSet;
-use crate::syntax::{Direction, Node, NodeId, Tree};
-
-/// A shorter choice is a chain of forks.
-const ALTERNATIVES_WORTH_A_SWITCH: usize = 4;
+use crate::syntax::{Direction, Node, NodeId, Tree, UNBOUNDED};
 
 /// Where a node stands.
 #[derive(Clone, Copy)]
@@ -25,8 +23,13 @@ struct Context {
     follow: FirstSet,
 }
 
-enum Task {
+/// Nodes that are matched one after another: all or the rest of an alternative.
+type Terms<'a> = &'a [NodeId];
+
+enum Task<'a> {
     Expand(NodeId, Context),
+    Sequence(Terms<'a>, Context),
+    Choice(Vec<Terms<'a>>, Context),
     Emit(Instruction),
     Bind(Label),
 }
@@ -37,7 +40,7 @@ struct Compiler<'a> {
     has_backreferences: bool,
     assembler: Assembler,
     /// What the node that is being expanded comes to, in order.
-    expansion: Vec<Task>,
+    expansion: Vec<Task<'a>>,
 }
 
 pub fn compile(tree: &Tree, flags: Flags) -> Program {
@@ -59,12 +62,25 @@ pub fn compile(tree: &Tree, flags: Flags) -> Program {
     while let Some(task) = tasks.pop() {
         match task {
             Task::Expand(node, context) => compiler.expand(node, context),
+            Task::Sequence(terms, context) => compiler.sequence(terms, context),
+            Task::Choice(ways, context) => compiler.choice(ways, context),
             Task::Emit(instruction) => compiler.assembler.program.instructions.push(instruction),
             Task::Bind(label) => compiler.assembler.bind(label),
         }
         tasks.extend(compiler.expansion.drain(..).rev());
     }
-    compiler.assembler.finish()
+    let program = compiler.assembler.finish();
+    Program { leading_run: leading_run(&program).filter(|_| !has_backreferences), ..program }
+}
+
+fn leading_run(program: &Program) -> Option<u32> {
+    let enters_group = |it: &&Instruction| matches!(it, Instruction::Mark(register) if *register < 2 * program.groups);
+    match *program.instructions.iter().find(|instruction| !enters_group(instruction))? {
+        Instruction::GreedyRun { class, most: UNBOUNDED, .. } | Instruction::LazyRun { class, most: UNBOUNDED, .. } => {
+            Some(class)
+        }
+        _ => None,
+    }
 }
 
 impl Compiler<'_> {
@@ -121,8 +137,7 @@ impl Compiler<'_> {
                 self.emit(Instruction::Strings { index, direction });
             }
             Node::Sequence(parts) => self.sequence(parts, context),
-            Node::Choice(ways) if ways.len() >= ALTERNATIVES_WORTH_A_SWITCH => self.switch(ways, context),
-            Node::Choice(ways) => self.forks(ways, context),
+            Node::Choice(ways) => self.choice(ways.iter().map(|way| self.terms_of(way)).collect(), context),
             Node::Group { number, body } => {
                 let [entered, left] = if direction == Direction::Forward { [0, 1] } else { [1, 0] };
                 self.emit(Instruction::Mark(2 * number + entered));
@@ -161,41 +176,8 @@ impl Compiler<'_> {
         self.expansion.reverse();
     }
 
-    fn forks(&mut self, ways: &[NodeId], context: Context) {
-        let end = self.assembler.label();
-        let mut rest = ways;
-        while let [way, later @ ..] = rest
-            && !later.is_empty()
-        {
-            let later_first = later.iter().fold(FirstSet::NONE, |all, &way| all | self.first(way, context));
-            let this = self.new_way(self.first(*way, context));
-            let others = self.new_way(later_first);
-            self.emit(Instruction::Fork(this, others));
-            self.bind(this.address);
-            self.child(*way, context);
-            self.emit(Instruction::Jump(end));
-            self.bind(others.address);
-            rest = later;
-        }
-        self.child(rest[0], context);
-        self.bind(end);
-    }
-
     fn new_way(&mut self, first: FirstSet) -> Way {
         Way { address: self.assembler.label(), filter: self.assembler.filter(first) }
-    }
-
-    fn switch(&mut self, ways: &[NodeId], context: Context) {
-        let end = self.assembler.label();
-        let cases: Vec<_> = ways.iter().map(|&way| (self.assembler.label(), self.first(way, context))).collect();
-        let switch = self.assembler.switch(&cases);
-        self.emit(switch);
-        for (&way, (label, _)) in ways.iter().zip(cases) {
-            self.bind(label);
-            self.child(way, context);
-            self.emit(Instruction::Jump(end));
-        }
-        self.bind(end);
     }
 
     fn lookaround(&mut self, body: NodeId, direction: Direction, is_negated: bool) {

@@ -34,22 +34,8 @@ pub fn find<U: Unit>(
     let last = if is_sticky || program.is_anchored { from.min(units.len()) } else { units.len() };
     // A search that is told to start inside a character starts with that character.
     let first = from - usize::from(matcher.subject.splits_pair(from));
-    let Some(mut start) = matcher.next_start(first, last) else { return Ok(false) };
-    let mut trail = Trail::new(program.registers);
-    let end = loop {
-        if let Some(end) = matcher.attempt(start, &mut trail)? {
-            break Some(end);
-        }
-        let Some(next) = matcher.next_start(start + 1, last) else { break None };
-        start = next;
-    };
-    if let Some(end) = end {
-        groups.clear();
-        groups.push(Some(start..end));
-        groups.extend((1..program.groups).map(|group| captured(&trail, group)));
-    }
-    trail.recycle();
-    Ok(end.is_some())
+    let Some(start) = matcher.next_start(first, last) else { return Ok(false) };
+    Trail::lend(program.registers, |trail| matcher.search(start, last, trail, groups))
 }
 
 /// Inside a group, only one of its ends is set.
@@ -60,6 +46,37 @@ fn captured(trail: &Trail, group: u32) -> Capture {
 }
 
 impl<U: Unit> Matcher<'_, U> {
+    /// Tries each position that a match could start at, from one that it can up to the last.
+    #[inline(never)]
+    fn search(
+        &self,
+        mut start: usize,
+        last: usize,
+        trail: &mut Trail,
+        groups: &mut Vec<Capture>,
+    ) -> Result<bool, Overflow> {
+        let end = loop {
+            if let Some(end) = self.attempt(start, trail)? {
+                break end;
+            }
+            let next = (start < last).then(|| self.next_start(self.past_failure(start), last));
+            let Some(next) = next.flatten() else { return Ok(false) };
+            start = next;
+        };
+        groups.clear();
+        groups.push(Some(start..end));
+        groups.extend((1..self.program.groups).map(|group| captured(trail, group)));
+        Ok(true)
+    }
+
+    /// The next position that is worth trying, after an attempt at this one has failed.
+    #[inline(always)]
+    fn past_failure(&self, start: usize) -> usize {
+        let class = self.program.leading_run.map(|class| &self.program.classes[class as usize]);
+        let run = class.and_then(|class| self.take_run(class, start, 1, UNBOUNDED));
+        run.map_or(start + 1, |ends| ends.end)
+    }
+
     /// The first position, up to the last, at which a match could start.
     #[inline(always)]
     fn next_start(&self, from: usize, last: usize) -> Option<usize> {

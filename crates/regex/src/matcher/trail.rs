@@ -1,6 +1,6 @@
 //! The registers of a match, and the record of how to go back.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use crate::error::Overflow;
 use crate::program::{Address, Register};
@@ -45,7 +45,6 @@ pub enum Entry {
     },
 }
 
-#[derive(Default)]
 pub struct Trail {
     pub registers: Vec<u32>,
     entries: Vec<Entry>,
@@ -53,25 +52,23 @@ pub struct Trail {
 
 thread_local! {
     /// Most matches are short, and allocating for each would take longer than they do.
-    static SPARE: Cell<Trail> = const { Cell::new(Trail { registers: Vec::new(), entries: Vec::new() }) };
+    static SHARED: RefCell<Trail> = const { RefCell::new(Trail { registers: Vec::new(), entries: Vec::new() }) };
 }
 
 impl Trail {
-    #[inline]
-    pub fn new(registers: u32) -> Self {
-        let mut trail = SPARE.take();
-        trail.entries.clear();
-        trail.registers.clear();
-        trail.registers.resize(registers as usize, UNSET);
-        trail
-    }
-
-    /// Keeps the memory for the next match.
-    #[inline]
-    pub fn recycle(self) {
-        if self.entries.capacity() <= MOST_ENTRIES_KEPT {
-            SPARE.set(self);
-        }
+    /// Lends a search the thread's trail, with no entries and with all its registers unset.
+    #[inline(always)]
+    pub fn lend<R>(registers: u32, search: impl FnOnce(&mut Self) -> R) -> R {
+        SHARED.with_borrow_mut(|trail| {
+            trail.entries.clear();
+            trail.registers.clear();
+            trail.registers.resize(registers as usize, UNSET);
+            let result = search(trail);
+            if trail.entries.capacity() > MOST_ENTRIES_KEPT {
+                trail.entries = Vec::new();
+            }
+            result
+        })
     }
 
     #[inline(always)]
