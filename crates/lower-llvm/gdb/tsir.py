@@ -27,7 +27,7 @@ DENSE_ARRAYS, SPARSE_ARRAY = (4, 5, 32), 33
 # How `struct` reads the elements of each kind of typed array.
 ELEMENTS = dict(enumerate("bBBhHiIfdeqQ", start=16))
 WIDE, ROPE = 1, 2
-SIGNED_BIGINT, LONG_BIGINT = 0, 2
+NEGATIVE_BIGINT, LONG_BIGINT = 1, 2
 ACCESSOR, LAZY = 8, 64
 PRIVATE_NAME = 2
 
@@ -85,13 +85,12 @@ def number(value: float) -> str:
 
 
 def bigint(address: int) -> str:
-    """A sized integer is only a word. Another small one has its digit in place of a vector's capacity and pointer."""
-    form = word(address + 16, 1)
+    """Its form is where an object has its shape. A small one is 128 bits of two's complement, and a long one a vector."""
+    form = shape(address)
     if form != LONG_BIGINT:
-        return f"{int.from_bytes(read(address + 8, 8), 'little', signed=form == SIGNED_BIGINT)}n"
-    capacity, first, second, sign = struct.unpack("<QQQB", read(address + 24, 25))
-    magnitude = first * second if capacity >> 63 else word(first, 8 * second)
-    return f"{(sign - 1) * magnitude}n"
+        return f"{word(address + 8, 16) - ((form == NEGATIVE_BIGINT) << 128)}n"
+    digits, count, sign = struct.unpack("<QQB", read(address + 32, 17))
+    return f"{(sign - 1) * word(digits, 8 * count)}n"
 
 
 def description(symbol: int) -> str:

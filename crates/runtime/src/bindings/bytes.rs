@@ -7,7 +7,7 @@ pub const METHODS: &[Method] = &[
     Method::new("encode", 2, |cx, call| {
         let units = call.argument(0).to_str(cx)?.units(cx);
         let encoding = call.argument(1).to_str(cx)?.units(cx);
-        binary::buffer_of(cx, &encode(units, encoding))
+        encode(cx, units, encoding)
     }),
     Method::new("decode", 4, decode),
     Method::new("isUtf8", 1, |cx, call| Ok(str::from_utf8(binary::bytes_of(cx, call.argument(0))?).is_ok().into())),
@@ -19,20 +19,19 @@ pub const METHODS: &[Method] = &[
     Method::new("find", 4, find),
 ];
 
-fn encode(text: Units, encoding: Units) -> Vec<u8> {
-    match text {
-        Units::Latin1(bytes) if encoding.is("utf8") && bytes.is_ascii() => bytes.to_vec(),
-        _ if encoding.is("utf8") => text.to_string().into_bytes(),
-        _ if encoding.is("utf16le") => text.iter().flat_map(u16::to_le_bytes).collect(),
-        _ if encoding.is("hex") => digits::hex_prefix(text, usize::MAX),
-        _ if encoding.is("latin1") || encoding.is("ascii") => text.iter().map(|unit| unit as u8).collect(),
-        // Node takes both alphabets, and skips whatever is in neither.
-        _ => {
-            let written = text.iter().take_while(|&unit| unit != b'='.into());
-            let sextets: Vec<_> =
-                written.filter_map(|it| digits::sextet(it, false).or(digits::sextet(it, true))).collect();
-            sextets.chunks(4).flat_map(digits::bytes_of_sextets).collect()
-        }
+fn encode(cx: &mut Context, text: Units, encoding: Units) -> Completion {
+    if encoding.is("utf8") {
+        binary::buffer_with(cx, text.utf8_len(), |bytes| text.write_utf8(bytes))
+    } else if encoding.is("latin1") || encoding.is("ascii") {
+        binary::buffer_with(cx, text.len(), |bytes| text.copy_to_latin1(bytes))
+    } else if encoding.is("utf16le") {
+        binary::buffer_with(cx, 2 * text.len(), |bytes| {
+            bytes.as_chunks_mut().0.iter_mut().zip(text.iter()).for_each(|(pair, unit)| *pair = unit.to_le_bytes())
+        })
+    } else if encoding.is("hex") {
+        binary::buffer_of(cx, &digits::hex_prefix(text, usize::MAX))
+    } else {
+        binary::buffer_of(cx, &digits::lenient_base64(text))
     }
 }
 
@@ -42,20 +41,21 @@ fn decode(cx: &mut Context, call: &Call) -> Completion {
     let end = call.argument(3).defined().map_or(Ok(f64::INFINITY), |end| end.to_number(cx))? as usize;
     let all = binary::bytes_of(cx, call.argument(0))?;
     let bytes = all.get(start..end.min(all.len())).unwrap_or_default();
-    cx.checked_string_length(if encoding.is("hex") { 2 * bytes.len() } else { bytes.len() })?;
+    cx.checked_string_length(bytes.len())?;
     Ok(if encoding.is("utf8") {
-        cx.string(&String::from_utf8_lossy(bytes))
+        Str::from_utf8(cx, bytes).into()
     } else if encoding.is("latin1") {
         Str::from_units(cx, Units::Latin1(bytes)).into()
     } else if encoding.is("ascii") {
-        Str::from_units(cx, Units::Latin1(&bytes.iter().map(|byte| byte & 0x7F).collect::<Vec<_>>())).into()
+        let write = |units: &mut [u8]| units.iter_mut().zip(bytes).for_each(|(unit, byte)| *unit = byte & 0x7F);
+        Str::latin1_with(cx, bytes.len(), write).into()
     } else if encoding.is("utf16le") {
         let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
         Str::from_units(cx, Units::Wide(&units)).into()
     } else if encoding.is("hex") {
-        cx.string(&digits::hex(bytes))
+        digits::hex(cx, bytes)?
     } else {
-        cx.string(&digits::base64(bytes, encoding.is("base64url"), encoding.is("base64")))
+        digits::base64(cx, bytes, encoding.is("base64url"), encoding.is("base64"))?
     })
 }
 

@@ -14,7 +14,7 @@ pub const METHODS: &[Method] = &[Method::new("compile", 2, |cx, call| {
         );
     };
     match Regex::new(&Vec::from_iter(source.iter()), flags) {
-        Ok(regex) => Ok(Object::holding(cx, Compiled(Box::new(regex))).into()),
+        Ok(regex) => Ok(Object::holding(cx, Compiled::new(regex)).into()),
         Err(error) => {
             Err(cx.error(Builtin::SyntaxError, &format!("Invalid regular expression: /{source}/{letters}: {error}")))
         }

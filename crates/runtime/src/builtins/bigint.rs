@@ -4,7 +4,7 @@ use num_traits::{FromPrimitive, One};
 
 use super::number;
 use super::prelude::*;
-use crate::vm::bigint::{self, Integer};
+use crate::vm::bigint::{self, BigInt, Integer};
 use crate::vm::object::wrapper;
 use crate::vm::ops::{Hint, MAX_SAFE_INTEGER};
 
@@ -22,7 +22,7 @@ pub static BIGINT: Definition = Definition {
         Method::new("toString", 0, |cx, call| {
             let bigint = wrapper::this(cx, call, Value::as_bigint)?;
             let radix = number::radix(cx, call.argument(0))?;
-            Ok(cx.string(&bigint.integer().to_str_radix(radix)))
+            Ok(bigint.to_str(cx, radix).into())
         }),
         // https://tc39.es/ecma262/#sec-bigint.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| {
@@ -36,17 +36,22 @@ pub static BIGINT: Definition = Definition {
 };
 
 /// [ToBigInt](https://tc39.es/ecma262/#sec-tobigint).
-pub fn to_integer(cx: &mut Context, value: Value) -> Completion<Integer> {
+#[inline]
+pub fn to_bigint(cx: &mut Context, value: Value) -> Completion<BigInt> {
+    value.as_bigint().map_or_else(|| convert(cx, value), Ok)
+}
+
+fn convert(cx: &mut Context, value: Value) -> Completion<BigInt> {
     let primitive = value.to_primitive(cx, Hint::Number)?;
-    match primitive.unpack() {
-        Unpacked::BigInt(bigint) => Ok(bigint.integer().into_owned()),
-        Unpacked::Boolean(truth) => Ok(truth.into()),
-        Unpacked::String(text) => bigint::parse(text.units(cx)).ok_or_else(|| {
+    let converted = match primitive.unpack() {
+        Unpacked::Boolean(truth) => cx.bigint(truth.into()),
+        Unpacked::String(text) => bigint::parse(text.units(cx)).map(|integer| cx.bigint(integer)).ok_or_else(|| {
             let message = format!("Cannot convert {} to a BigInt", text.text(cx));
             cx.error(Builtin::SyntaxError, &message)
-        }),
-        _ => Err(cx.type_error_about("Cannot convert {} to a BigInt", primitive)),
-    }
+        })?,
+        _ => primitive,
+    };
+    converted.as_bigint().ok_or_else(|| cx.type_error_about("Cannot convert {} to a BigInt", primitive))
 }
 
 fn create(cx: &mut Context, call: &Call) -> Completion {
@@ -54,23 +59,28 @@ fn create(cx: &mut Context, call: &Call) -> Completion {
         return Err(cx.type_error("BigInt is not a constructor"));
     }
     let primitive = call.argument(0).to_primitive(cx, Hint::Number)?;
-    let integer = match primitive.as_number() {
-        Some(number) => Integer::from_f64(number).filter(|_| number.fract() == 0.0).ok_or_else(|| {
-            let shown = cx.describe(primitive);
-            cx.range_error(&format!("The number {shown} cannot be converted to a BigInt because it is not an integer"))
-        })?,
-        None => to_integer(cx, primitive)?,
-    };
+    let Some(number) = primitive.as_number() else { return to_bigint(cx, primitive).map(Value::from) };
+    if number.abs() < i64::MAX as f64 && number as i64 as f64 == number {
+        return Ok(cx.bigint_of_word(number as i64, true));
+    }
+    let integer = Integer::from_f64(number).filter(|_| number.fract() == 0.0).ok_or_else(|| {
+        let shown = cx.describe(primitive);
+        cx.range_error(&format!("The number {shown} cannot be converted to a BigInt because it is not an integer"))
+    })?;
     Ok(cx.bigint(integer))
 }
 
 fn truncate(cx: &mut Context, call: &Call, signed: bool) -> Completion {
-    let bits = call.argument(0).to_integer(cx)?;
-    if !(0.0..=MAX_SAFE_INTEGER).contains(&bits) {
+    let bits = call.argument(0).to_number(cx)? as i64;
+    if !(0..=MAX_SAFE_INTEGER as i64).contains(&bits) {
         return Err(cx.range_error("Invalid value: not (convertible to) a safe integer"));
     }
     let bits = bits as u64;
-    let integer = to_integer(cx, call.argument(1))?;
+    let bigint = to_bigint(cx, call.argument(1))?;
+    if let Some(truncated) = bigint.small().and_then(|small| small.truncate(bits, signed)) {
+        return Ok(cx.small_bigint(truncated));
+    }
+    let integer = bigint.integer().into_owned();
     if bits > integer.bits() && (signed || integer >= Integer::ZERO) {
         return Ok(cx.bigint(integer));
     } else if bits > 1 << 30 {

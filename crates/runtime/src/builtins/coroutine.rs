@@ -24,11 +24,6 @@ impl Resume {
     pub fn after(settlement: Settlement) -> (Self, Value) {
         settlement.map_or_else(|reason| (Self::Throw, reason), |value| (Self::Next, value))
     }
-
-    /// The iterator method that asks for this.
-    pub fn method(self) -> &'static str {
-        ["next", "throw", "return"][self as usize]
-    }
 }
 
 /// Why a coroutine stopped.

@@ -79,7 +79,7 @@ pub static SUPPRESSED_ERROR: Definition = subclass(Method::constructor("Suppress
 fn name_prototype(cx: &mut Context, made: Made) {
     let name = made.constructor.peek(cx, cx.names.name).unwrap_or_default();
     made.prototype.put(cx, cx.names.name, name, Flags::HIDDEN);
-    made.prototype.put(cx, "message", cx.names.empty.value(), Flags::HIDDEN);
+    made.prototype.put(cx, cx.names.message, cx.names.empty.value(), Flags::HIDDEN);
 }
 
 fn create(cx: &mut Context, prototype: Object, message: Option<Str>, new_target: Value) -> Object {
@@ -102,10 +102,10 @@ fn construct(cx: &mut Context, call: &Call, class: Builtin, first: usize) -> Com
     let message = call.argument(first).defined().map(|message| message.to_str(cx)).transpose()?;
     let error = create(cx, prototype, message, call.new_target);
     if let Some(options) = call.argument(first + 1).as_object()
-        && options.has(cx, "cause")?
+        && options.has(cx, cx.names.cause)?
     {
-        let cause = options.get(cx, "cause")?;
-        error.put(cx, "cause", cause, Flags::HIDDEN);
+        let cause = options.get(cx, cx.names.cause)?;
+        error.put(cx, cx.names.cause, cause, Flags::HIDDEN);
     }
     Ok(error)
 }
@@ -113,7 +113,8 @@ fn construct(cx: &mut Context, call: &Call, class: Builtin, first: usize) -> Com
 /// An error's name and message.
 pub fn heading_of(cx: &mut Context, error: Object) -> Completion<String> {
     let name = error.get(cx, cx.names.name)?.defined().map_or(Ok("Error".into()), |name| name.to_text(cx))?;
-    let message = error.get(cx, "message")?.defined().map_or(Ok(String::new()), |message| message.to_text(cx))?;
+    let message =
+        error.get(cx, cx.names.message)?.defined().map_or(Ok(String::new()), |message| message.to_text(cx))?;
     Ok(format!("{name}{}{message}", if name.is_empty() || message.is_empty() { "" } else { ": " }))
 }
 

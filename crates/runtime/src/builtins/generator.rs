@@ -102,6 +102,7 @@ impl Generator {
         self.step(cx, object, Resume::Next, Value::UNDEFINED)?.value(cx)
     }
 
+    #[inline]
     fn step(&self, cx: &mut Context, object: Object, how: Resume, value: Value) -> Completion<Step> {
         let outcome = match (self.state.replace(State::Running), how) {
             (State::Running, _) => return Err(cx.type_error("Generator is already running")),
@@ -171,8 +172,12 @@ fn open_as_object(cx: &mut Context, iterable: Value) -> Completion<Iteration> {
 
 /// The method of an iterator that passes a resumption on.
 pub fn method_for(cx: &mut Context, inner: Iteration, how: Resume) -> Completion<Option<Value>> {
-    let key = how.method().into_key(cx);
-    if how == Resume::Next { Ok(Some(inner.cursor)) } else { cx.get_method(inner.source, key) }
+    let key = match how {
+        Resume::Next => return Ok(Some(inner.cursor)),
+        Resume::Return => cx.names.r#return,
+        Resume::Throw => "throw".into_key(cx),
+    };
+    cx.get_method(inner.source, key)
 }
 
 pub fn lacks_throw(cx: &mut Context) -> Thrown {
@@ -183,9 +188,13 @@ pub fn lacks_throw(cx: &mut Context) -> Thrown {
 fn forward(cx: &mut Context, inner: Iteration, how: Resume, value: Value) -> Completion<Step> {
     if let Some((object, generator)) = inner.source.with_payload::<Generator>()
         && how == Resume::Next
-        && is_next_of(&GENERATOR, inner.cursor)
+        && is_usual_next(inner.cursor)
     {
         return cx.check_stack().and_then(|()| generator.step(cx, object, how, value));
+    } else if how == Resume::Next
+        && let Some(cursor) = Cursor::behind(cx, inner.source, inner.cursor)
+    {
+        return Ok(cursor.step(cx)?.map_or(Step::Returned(Value::UNDEFINED), Step::Yielded));
     }
     let result = match method_for(cx, inner, how)? {
         Some(method) => cx.call(method, inner.source, &[value])?,
@@ -207,19 +216,18 @@ fn resume(cx: &mut Context, call: &Call, how: Resume) -> Completion {
 }
 
 #[inline]
-fn is_next_of(class: &'static Definition, function: Value) -> bool {
-    function.as_function().is_some_and(|function| function.is(&class.methods[0]))
+fn is_usual_next(function: Value) -> bool {
+    function.as_function().is_some_and(|function| function.is(&GENERATOR.methods[0]))
 }
 
 /// Steps a generator or built-in iterator with no result object, if `next` is its own.
 #[inline(always)]
 pub fn step_directly(cx: &mut Context, iterator: Value, next: Value) -> Option<Completion<Option<Value>>> {
-    if is_next_of(&GENERATOR, next) {
+    if is_usual_next(next) {
         let (object, generator) = iterator.with_payload::<Generator>()?;
         return Some(generator.next_value(cx, object));
     }
-    let (_, cursor) = iterator.with_payload::<Cursor>()?;
-    is_next_of(cx.realm.definition(cursor.class), next).then(|| cursor.step(cx))
+    Cursor::behind(cx, iterator, next).map(|cursor| cursor.step(cx))
 }
 
 struct AsyncFromSync(Iteration);

@@ -1,31 +1,30 @@
 //! The [functions of the global object](https://tc39.es/ecma262/#sec-function-properties-of-the-global-object).
 
 use super::prelude::*;
-use crate::semantics::{decimal_prefix, parse_digits};
+use crate::semantics::{decimal_prefix, integer_prefix};
 
-fn without_leading_space(cx: &mut Context, value: Value) -> Completion<String> {
+#[inline]
+fn without_leading_space<'a>(cx: &mut Context, value: Value) -> Completion<Units<'a>> {
     let units = value.to_str(cx)?.units(cx);
-    Ok(units.slice(units.trimmed(true, false)).to_string())
+    Ok(units.slice(units.trimmed(true, false)))
 }
 
 pub fn parse_int(cx: &mut Context, call: &Call) -> Completion {
     let text = without_leading_space(cx, call.argument(0))?;
-    let radix = call.argument(1).to_int32(cx)?;
-    let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
-    let (radix, digits) = match (radix, unsigned.strip_prefix("0x").or(unsigned.strip_prefix("0X"))) {
-        (0 | 16, Some(digits)) => (16, digits),
-        (0, None) => (10, unsigned),
-        (2..=36, _) => (radix as u32, unsigned),
-        _ => return Ok(f64::NAN.into()),
+    let radix = call.argument(1).defined().map_or(Ok(0), |radix| radix.to_int32(cx))?;
+    let number = match text {
+        Units::Latin1(text) => integer_prefix(text, radix),
+        Units::Wide(text) => integer_prefix(text, radix),
     };
-    let end = digits.find(|digit: char| !digit.is_digit(radix)).unwrap_or(digits.len());
-    Ok(parse_digits(&digits[..end], radix).map_or(f64::NAN, |number| sign * number).into())
+    Ok(number.unwrap_or(f64::NAN).into())
 }
 
 pub fn parse_float(cx: &mut Context, call: &Call) -> Completion {
-    let text = without_leading_space(cx, call.argument(0))?;
-    Ok(decimal_prefix(&text).map_or(f64::NAN, |(number, _)| number).into())
+    let prefix = match without_leading_space(cx, call.argument(0))? {
+        Units::Latin1(text) => decimal_prefix(text),
+        Units::Wide(text) => decimal_prefix(text),
+    };
+    Ok(prefix.map_or(f64::NAN, |(number, _)| number).into())
 }
 
 pub fn eval(cx: &mut Context, call: &Call) -> Completion {

@@ -2,6 +2,7 @@
 //! generators and the built-in iterators.
 
 use super::generator;
+use super::iterator::Cursor;
 use crate::gc::trace_fields;
 use crate::vm::context::Context;
 use crate::vm::object::{Array, Object};
@@ -98,10 +99,21 @@ impl Iteration {
     }
 
     /// IteratorStepValue.
+    #[inline]
     pub fn step(&mut self, cx: &mut Context) -> Completion<Option<Value>> {
-        let value = self.peek(cx);
+        let element = || self.source.as_array()?.element(self.cursor.as_number()? as i64 as usize);
+        let value = element().map_or_else(|| self.peek(cx), |element| Ok(Some(element)));
         self.cursor = Self::advance(self.cursor);
         value
+    }
+
+    /// The same, for a loop that has looked for a built-in iterator's cursor once, before its first round.
+    #[inline]
+    fn step_with(&mut self, cx: &mut Context, cursor: Option<&Cursor>) -> Completion<Option<Value>> {
+        match cursor {
+            Some(cursor) => cursor.step(cx),
+            None => self.step(cx),
+        }
     }
 
     /// IteratorClose, for a completion that is not a throw.
@@ -127,7 +139,8 @@ impl Iteration {
         cx: &mut Context,
         mut visit: impl FnMut(&mut Context, Value) -> Completion<()>,
     ) -> Completion<()> {
-        while let Some(value) = self.step(cx)? {
+        let cursor = Cursor::behind(cx, self.source, self.cursor);
+        while let Some(value) = self.step_with(cx, cursor)? {
             visit(cx, value).map_err(|thrown| self.close_after(cx, thrown))?;
         }
         Ok(())
@@ -143,7 +156,8 @@ impl Iteration {
             source.keep_alive();
             return Ok(array);
         }
-        while let Some(value) = self.step(cx)? {
+        let cursor = Cursor::behind(cx, self.source, self.cursor);
+        while let Some(value) = self.step_with(cx, cursor)? {
             // The iterator may have had the array, and frozen it.
             Value::from(array).require_plain_array(cx)?.push(cx, value);
         }

@@ -112,6 +112,7 @@ pub enum Part {
 }
 
 impl Part {
+    #[inline]
     pub fn of(self, cx: &mut Context, key: Value, value: Value) -> Value {
         match self {
             Self::Keys => key,
@@ -139,10 +140,18 @@ trace_fields!(unsafe Cursor: source);
 impl Payload for Cursor {}
 
 impl Cursor {
+    #[inline]
     pub fn create(cx: &mut Context, class: Builtin, source: Value, part: Part, advance: Advance) -> Completion {
         let prototype = cx.prototype(class);
         let cursor = Self { class, source, position: Cell::new(0), part, advance: Cell::new(Some(advance)) };
         Ok(Object::with_payload(cx, prototype, cursor).into())
+    }
+
+    /// The cursor of a built-in iterator, if `next` is the method of its class. Stepping it needs no result object.
+    #[inline]
+    pub fn behind<'a>(cx: &Context, iterator: Value, next: Value) -> Option<&'a Self> {
+        let (_, cursor) = iterator.with_payload::<Self>()?;
+        next.as_function()?.is(&cx.realm.definition(cursor.class).methods[0]).then_some(cursor)
     }
 
     #[inline]
@@ -174,7 +183,7 @@ pub fn over_array(cx: &mut Context, array: Value, part: Part) -> Completion {
             return Ok(None);
         }
         cursor.position.set(index + 1);
-        let value = if cursor.part == Part::Keys { Value::UNDEFINED } else { array.get(cx, index)? };
+        let value = if cursor.part == Part::Keys { Value::UNDEFINED } else { super::array::element(cx, array, index)? };
         Ok(Some(cursor.part.of(cx, index.into(), value)))
     })
 }
@@ -184,9 +193,9 @@ pub fn over_string(cx: &mut Context, string: Str) -> Completion {
         let string = cursor.source.to_str(cx)?;
         let start = cursor.position.get() as usize;
         Ok((start < string.len()).then(|| {
-            let end = start + string.units(cx).code_point(start).1;
-            cursor.position.set(end as u64);
-            string.slice(cx, start, end).into()
+            let (code, length) = string.units(cx).code_point(start);
+            cursor.position.set((start + length) as u64);
+            if length == 1 { cx.unit_string(code as u16) } else { string.slice(cx, start, start + length) }.into()
         }))
     })
 }

@@ -1,10 +1,8 @@
 //! [Number](https://tc39.es/ecma262/#sec-number-objects).
 
-use num_traits::ToPrimitive;
-
 use super::intrinsic::intrinsic;
 use super::prelude::*;
-use crate::semantics::number_text;
+use crate::semantics::{number_text, with_integer_digits};
 use crate::vm::object::wrapper;
 use crate::vm::ops::MAX_SAFE_INTEGER;
 
@@ -78,7 +76,7 @@ fn this(cx: &mut Context, call: &Call) -> Completion<f64> {
 
 fn create(cx: &mut Context, call: &Call) -> Completion {
     let numeric = call.arguments.first().map_or(Ok(0.into()), |value| value.to_numeric(cx))?;
-    let number = numeric.as_bigint().and_then(|bigint| bigint.integer().to_f64()).map_or(numeric, Value::from);
+    let number = numeric.as_bigint().map_or(numeric, |bigint| bigint.to_number().into());
     wrapper::wrap_if_constructed(cx, call, number, Builtin::Number)
 }
 
@@ -132,6 +130,31 @@ impl Decimal {
     }
 }
 
+/// The magnitude times 10^decimals, exactly, with a half rounded up, if integers of 128 bits can work that out.
+fn scaled(number: f64, decimals: i32) -> Option<u128> {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    const BIAS: u32 = 1023;
+    let bits = number.abs().to_bits();
+    // The magnitude is the significand over 2^shift. That is not so of a subnormal one, but it rounds to 0 either way.
+    let significand = bits & ((1 << FRACTION_BITS) - 1) | 1 << FRACTION_BITS;
+    let shift = (BIAS + FRACTION_BITS).checked_sub((bits >> FRACTION_BITS) as u32)?;
+    let product = 10u128.checked_pow(decimals.try_into().ok()?)?.checked_mul(significand.into())?;
+    Some(product.unbounded_shr(shift.checked_sub(1)?).div_ceil(2))
+}
+
+/// The text of a number whose magnitude is `scaled` over 10^decimals.
+fn with_point(cx: &mut Context, number: f64, scaled: u128, decimals: usize) -> Completion {
+    let mut text = StringBuilder::default();
+    text.push_str(if number < 0.0 { "-" } else { "" });
+    with_integer_digits(false, scaled, 10, |digits| {
+        let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
+        text.push_pieces([if whole.is_empty() { b"0" } else { whole }, if decimals > 0 { b"." } else { b"" }]);
+        (fraction.len()..decimals).for_each(|_| text.push_unit(b'0'.into()));
+        text.push_pieces([fraction]);
+    });
+    text.finish(cx)
+}
+
 fn signed(cx: &mut Context, number: f64, magnitude: &str) -> Completion {
     Ok(cx.string(&format!("{}{magnitude}", if number < 0.0 { "-" } else { "" })))
 }
@@ -149,6 +172,9 @@ fn to_fixed(cx: &mut Context, call: &Call) -> Completion {
     let decimals = within(cx, decimals, 0.0, "toFixed() digits argument")?;
     if number.is_nan() || number.abs() >= 1e21 {
         return Ok(cx.string(&number_text(number)));
+    }
+    if let Some(scaled) = scaled(number, decimals) {
+        return with_point(cx, number, scaled, decimals as usize);
     }
     signed(cx, number, &Decimal::rounded(number, |exponent| exponent + 1 + decimals).fixed(decimals as usize))
 }
@@ -174,6 +200,15 @@ fn to_precision(cx: &mut Context, call: &Call) -> Completion {
         return Ok(cx.string(&number_text(number)));
     }
     let precision = within(cx, precision, 1.0, "toPrecision() argument")?;
+    if (1e-6..1e21).contains(&number.abs()) {
+        // Near a power of ten the logarithm may be off by one. The digits are then too many, too few or that power's.
+        let decimals = precision - 1 - number.abs().log10().floor() as i32;
+        let has_precision =
+            |&scaled: &u128| scaled > 1 && [scaled - 1, scaled].map(u128::ilog10) == [precision as u32 - 1; 2];
+        if let Some(scaled) = scaled(number, decimals).filter(has_precision) {
+            return with_point(cx, number, scaled, decimals as usize);
+        }
+    }
     let decimal = Decimal::rounded(number, |_| precision);
     let plain = (-6..precision).contains(&decimal.exponent);
     signed(
@@ -196,6 +231,10 @@ fn to_string(cx: &mut Context, call: &Call) -> Completion {
     let radix = radix(cx, call.argument(0))?;
     if radix == 10 || !number.is_finite() {
         return Ok(cx.number_to_string(number).into());
+    }
+    let integer = number.abs() as i64;
+    if integer as f64 == number.abs() && number.abs() <= MAX_SAFE_INTEGER {
+        return Ok(with_integer_digits(number < 0.0, integer as u128, radix, |text| Str::from_latin1(cx, text)).into());
     }
     signed(cx, number, &in_radix(number.abs(), radix))
 }

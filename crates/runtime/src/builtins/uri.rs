@@ -10,22 +10,38 @@ fn malformed(cx: &mut Context) -> Thrown {
 }
 
 pub fn encode(cx: &mut Context, call: &Call, kept: &str) -> Completion {
-    let mut encoded = String::new();
-    for character in char::decode_utf16(call.argument(0).to_str(cx)?.units(cx).iter()) {
+    let units = call.argument(0).to_str(cx)?.units(cx);
+    let digit = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble & 15)];
+    let mut encoded = StringBuilder::default();
+    for character in char::decode_utf16(units.iter()) {
         match character.map_err(|_| malformed(cx))? {
-            plain if plain.is_ascii_alphanumeric() || "-_.!~*'()".contains(plain) || kept.contains(plain) => {
-                encoded.push(plain)
+            plain if plain.is_ascii_alphanumeric() || "-_.!~*'()".chars().chain(kept.chars()).any(|it| it == plain) => {
+                encoded.push_unit(plain as u16)
             }
-            other => encoded.extend(other.encode_utf8(&mut [0; 4]).bytes().map(|byte| format!("%{byte:02X}"))),
+            other => {
+                for byte in other.encode_utf8(&mut [0; 4]).bytes() {
+                    encoded.push_pieces([&[b'%', digit(byte >> 4), digit(byte)]]);
+                }
+            }
         }
     }
-    Ok(cx.string(&encoded))
+    encoded.finish(cx)
 }
 
 /// The byte that an escape stands for, if one starts here.
 fn escaped(units: Units, at: usize) -> Option<u8> {
     let digit = |at: usize| char::from_u32(units.get(at)?.into())?.to_digit(16);
     (units.get(at)? == u16::from(b'%')).then_some((digit(at + 1)? << 4 | digit(at + 2)?) as u8)
+}
+
+/// The character whose UTF-8 the escapes that start here stand for.
+fn escaped_character(units: Units, at: usize) -> Option<char> {
+    let mut bytes = [0; 4];
+    let bytes = bytes.get_mut(..escaped(units, at)?.leading_ones().max(1) as usize)?;
+    for (position, byte) in bytes.iter_mut().enumerate() {
+        *byte = escaped(units, at + 3 * position)?;
+    }
+    str::from_utf8(bytes).ok()?.chars().next()
 }
 
 pub fn decode(cx: &mut Context, call: &Call, kept: &str) -> Completion {
@@ -38,10 +54,9 @@ pub fn decode(cx: &mut Context, call: &Call, kept: &str) -> Completion {
             at += 1;
             continue;
         }
-        let count = escaped(units, at).map_or(1, |first| first.leading_ones().max(1) as usize);
-        let bytes: Option<Vec<_>> = (0..count).map(|position| escaped(units, at + 3 * position)).collect();
-        decoded.push_str(&bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(|| malformed(cx))?);
-        at += 3 * count;
+        let character = escaped_character(units, at).ok_or_else(|| malformed(cx))?;
+        decoded.push_code_point(character.into());
+        at += 3 * character.len_utf8();
     }
     decoded.finish(cx)
 }

@@ -46,10 +46,10 @@ exports! {
     fn LooseEqual(cx, left: Value, right: Value) -> Completion<bool> { loose_equal(cx, left, right) }
     fn StrictEqual(cx, left: Value, right: Value) -> Value { cx.strict_equal(left, right).into() }
     fn InstanceOf(cx, value: Value, target: Value) -> Completion<bool> { instance_of(cx, value, target) }
-    fn Negate(cx, value: Value) -> Completion { unary(cx, value, |x| -x, |x| -x) }
-    fn BitNot(cx, value: Value) -> Completion { unary(cx, value, |x| (!semantics::to_int32(x)).into(), |x| !x) }
-    fn Increment(cx, value: Value) -> Completion { unary(cx, value, |x| x + 1.0, |x| x + 1) }
-    fn Decrement(cx, value: Value) -> Completion { unary(cx, value, |x| x - 1.0, |x| x - 1) }
+    fn Negate(cx, value: Value) -> Completion { unary(cx, value, |x| -x, (Arithmetic::Multiply, -1)) }
+    fn BitNot(cx, value: Value) -> Completion { unary(cx, value, |x| (!semantics::to_int32(x)).into(), (Arithmetic::BitXor, -1)) }
+    fn Increment(cx, value: Value) -> Completion { unary(cx, value, |x| x + 1.0, (Arithmetic::Add, 1)) }
+    fn Decrement(cx, value: Value) -> Completion { unary(cx, value, |x| x - 1.0, (Arithmetic::Subtract, 1)) }
     fn TypeOf(cx, value: Value) -> Value { value.type_name(cx).value() }
     fn ToNumber(cx, value: Value) -> Completion<f64> { value.to_number(cx) }
     fn ToNumeric(cx, value: Value) -> Completion { value.to_numeric(cx) }

@@ -3,7 +3,7 @@
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use crate::semantics::Arithmetic;
-use crate::vm::bigint::Integer;
+use crate::vm::bigint::{Integer, Small};
 use crate::vm::context::Context;
 use crate::vm::ops::Hint;
 use crate::vm::value::{Completion, Value};
@@ -30,6 +30,10 @@ pub fn add(cx: &mut Context, left: Value, right: Value) -> Completion {
 
 #[inline(never)]
 fn converting_arithmetic(cx: &mut Context, operator: Arithmetic, mut left: Value, mut right: Value) -> Completion {
+    let small = |value: Value| value.as_bigint()?.small();
+    if let Some(result) = small(left).and_then(|left| left.apply(operator, small(right)?)) {
+        return Ok(cx.small_bigint(result));
+    }
     if operator == Arithmetic::Add {
         (left, right) = (left.to_primitive(cx, Hint::Default)?, right.to_primitive(cx, Hint::Default)?);
         if left.as_string().or(right.as_string()).is_some() {
@@ -55,7 +59,7 @@ fn bigint_arithmetic(cx: &mut Context, operator: Arithmetic, left: &Integer, rig
     let count = right.magnitude().to_u64().unwrap_or(u64::MAX);
     let shifts_left = (operator == ShiftLeft) != right.is_negative();
     let bits = match operator {
-        Multiply => left.bits() + right.bits(),
+        Multiply => (left.bits() + right.bits()).saturating_sub(1),
         Power if !right.is_negative() => left.bits().saturating_sub(1).saturating_mul(count),
         ShiftLeft | ShiftRight if shifts_left && !left.is_zero() => left.bits().saturating_add(count),
         _ => 0,
@@ -79,17 +83,14 @@ fn bigint_arithmetic(cx: &mut Context, operator: Arithmetic, left: &Integer, rig
     })
 }
 
-/// Applies a unary operator to the value after ToNumeric.
+/// Applies a unary operator to the value after ToNumeric. On a bigint, each is a binary operator with a constant.
 #[inline]
-pub fn unary(
-    cx: &mut Context,
-    value: Value,
-    on_number: fn(f64) -> f64,
-    on_bigint: fn(&Integer) -> Integer,
-) -> Completion {
+pub fn unary(cx: &mut Context, value: Value, on_number: fn(f64) -> f64, on_bigint: (Arithmetic, i64)) -> Completion {
     let numeric = value.to_numeric(cx)?;
-    match numeric.as_bigint() {
-        Some(bigint) => Ok(cx.bigint(on_bigint(&bigint.integer()))),
-        None => Ok(on_number(numeric.to_number(cx)?).into()),
+    if let Some(number) = numeric.as_number() {
+        return Ok(on_number(number).into());
     }
+    let (operator, constant) = on_bigint;
+    let constant = cx.small_bigint(Small::from(constant));
+    converting_arithmetic(cx, operator, numeric, constant)
 }

@@ -4,14 +4,18 @@ use std::cmp::Ordering;
 
 use num_traits::FromPrimitive;
 
-use crate::vm::bigint::{self, Integer};
+use crate::vm::bigint::{self, BigInt, Integer};
 use crate::vm::context::Context;
-use crate::vm::ops::Hint;
+use crate::vm::ops::{Hint, MAX_SAFE_INTEGER};
 use crate::vm::value::{Completion, Unpacked, Value};
 
-fn compare_with_number(integer: &Integer, number: f64) -> Option<Ordering> {
+fn compare_with_number(bigint: BigInt, number: f64) -> Option<Ordering> {
+    let nearest = bigint.to_number();
+    if nearest.abs() <= MAX_SAFE_INTEGER {
+        return nearest.partial_cmp(&number);
+    }
     match Integer::from_f64(number.trunc()) {
-        Some(whole) => Some(integer.cmp(&whole).then(0.0.partial_cmp(&number.fract())?)),
+        Some(whole) => Some((*bigint.integer()).cmp(&whole).then(0.0.partial_cmp(&number.fract())?)),
         None => 0.0.partial_cmp(&number),
     }
 }
@@ -55,9 +59,9 @@ fn compare_converted(cx: &mut Context, left: Value, right: Value) -> Completion<
     let right = right.to_primitive(cx, Hint::Number)?;
     Ok(match (left.unpack(), right.unpack()) {
         (String(left), String(right)) => Some(left.units(cx).compare(right.units(cx))),
-        (BigInt(left), BigInt(right)) => Some((*left.integer()).cmp(&right.integer())),
+        (BigInt(left), BigInt(right)) => Some(left.compare(right)),
         (BigInt(left), String(right)) => bigint::parse(right.units(cx)).map(|right| (*left.integer()).cmp(&right)),
-        (BigInt(left), _) => compare_with_number(&left.integer(), right.to_number(cx)?),
+        (BigInt(left), _) => compare_with_number(left, right.to_number(cx)?),
         (_, BigInt(_)) => compare_others(cx, right, left)?.map(Ordering::reverse),
         _ => left.to_number(cx)?.partial_cmp(&right.to_number(cx)?),
     })

@@ -3,11 +3,11 @@
 //! The runtime and the compiler's constant folder both call these, so the two cannot disagree.
 
 mod arithmetic;
+mod parse;
 mod scalar;
 mod text;
 
 pub use arithmetic::{Arithmetic, power, remainder, round, to_int32};
+pub use parse::{decimal_prefix, integer_prefix, is_white_space, parse_number, parse_units, radix_prefix};
 pub use scalar::{Scalar, Wrapping, to_word};
-pub use text::{
-    decimal_prefix, is_white_space, number_text, parse_digits, parse_number, radix_prefix, with_number_digits,
-};
+pub use text::{number_text, with_integer_digits, with_number_digits};

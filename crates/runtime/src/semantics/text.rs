@@ -1,9 +1,4 @@
-//! Numbers to and from text.
-
-/// Whether a code unit is white space or ends a line.
-pub fn is_white_space(unit: u16) -> bool {
-    matches!(unit, 9..=13 | 32 | 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF)
-}
+//! Numbers as text.
 
 /// Hands [Number::toString](https://tc39.es/ecma262/#sec-numeric-types-number-tostring), in base ten, to `take`.
 #[inline]
@@ -17,6 +12,10 @@ pub fn with_number_digits<R>(number: f64, take: impl FnOnce(&[u8]) -> R) -> R {
     let whole = (scaled / SCALE as i64) as u32;
     let fraction = (scaled % SCALE as i64) as u32;
     if !(size == 0.0 || (1e-6..1e7).contains(&size)) || scaled as f64 / SCALE != size {
+        let integer = size as i64;
+        if integer as f64 == size && integer < 1 << f64::MANTISSA_DIGITS {
+            return with_integer_digits(number < 0.0, integer as u128, 10, take);
+        }
         return take(ryu_js::Buffer::new().format(number).as_bytes());
     }
     let whole = eight_digits(whole);
@@ -46,65 +45,31 @@ pub fn number_text(number: f64) -> String {
     with_number_digits(number, |digits| String::from_utf8_lossy(digits).into_owned())
 }
 
-/// The radix that text such as `0x1F` starts by naming, and the rest.
-pub fn radix_prefix(text: &str) -> Option<(u32, &str)> {
-    let radix = match text.get(..2)? {
-        "0x" | "0X" => 16,
-        "0o" | "0O" => 8,
-        "0b" | "0B" => 2,
-        _ => return None,
-    };
-    Some((radix, &text[2..]))
+/// Hands `take` the digits of an integer in a radix from 2 to 36, after a minus sign if it is negative.
+#[inline]
+pub fn with_integer_digits<R>(is_negative: bool, magnitude: u128, radix: u32, take: impl FnOnce(&[u8]) -> R) -> R {
+    let mut text = [b'-'; 1 + u128::BITS as usize];
+    let start = write_digits(&mut text, magnitude, radix);
+    take(&text[start - usize::from(is_negative)..])
 }
 
-/// The longest decimal number or `Infinity` that the text starts with, and its length.
-pub fn decimal_prefix(text: &str) -> Option<(f64, usize)> {
-    let bytes = text.as_bytes();
-    let past_sign = |at: usize| at + usize::from(matches!(bytes.get(at), Some(b'+' | b'-')));
-    let past_digits = |at: usize| at + bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let mut end = past_sign(0);
-    if text[end..].starts_with("Infinity") {
-        end += "Infinity".len();
-    } else {
-        end = past_digits(end);
-        if bytes.get(end) == Some(&b'.') {
-            end = past_digits(end + 1);
-        }
-        if matches!(bytes.get(end), Some(b'e' | b'E')) && past_digits(past_sign(end + 1)) > past_sign(end + 1) {
-            end = past_digits(past_sign(end + 1));
-        }
-    }
-    Some((text[..end].parse().ok()?, end))
-}
-
-/// The value of one digit or more in a radix. It is correctly rounded in base ten and in powers of two.
-pub fn parse_digits(digits: &str, radix: u32) -> Option<f64> {
-    if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
-        return None;
-    }
-    if radix == 10 {
-        return digits.parse().ok();
-    }
-    // The leading digits are kept exactly, with a low bit that says whether any later one is not zero.
-    let mut leading = 0u128;
-    let mut scale = 1.0;
-    for digit in digits.chars().filter_map(|digit| digit.to_digit(radix)) {
-        if leading >> 120 == 0 {
-            leading = leading * u128::from(radix) + u128::from(digit);
-        } else {
-            leading |= u128::from(digit != 0);
-            scale *= f64::from(radix);
+/// Writes digits at the end of a text, and gives the position of the first.
+fn write_digits(text: &mut [u8], mut magnitude: u128, radix: u32) -> usize {
+    let mut start = text.len();
+    loop {
+        // Dividing by a variable is slow, and slower still in 128 bits. The usual radixes need neither.
+        let quotient = match u64::try_from(magnitude) {
+            _ if radix.is_power_of_two() => magnitude >> radix.trailing_zeros(),
+            Ok(word) if radix == 10 => (word / 10).into(),
+            Ok(word) => (word / u64::from(radix)).into(),
+            Err(_) => magnitude / u128::from(radix),
+        };
+        let digit = (magnitude as u32).wrapping_sub((quotient as u32).wrapping_mul(radix));
+        start -= 1;
+        text[start] = b"0123456789abcdefghijklmnopqrstuvwxyz"[digit as usize];
+        magnitude = quotient;
+        if magnitude == 0 {
+            return start;
         }
     }
-    Some(leading as f64 * scale)
-}
-
-/// [StringToNumber](https://tc39.es/ecma262/#sec-stringtonumber), for text with no white space at its ends.
-pub fn parse_number(text: &str) -> f64 {
-    let number = match radix_prefix(text) {
-        _ if text.is_empty() => Some(0.0),
-        Some((radix, digits)) => parse_digits(digits, radix),
-        None => decimal_prefix(text).filter(|&(_, length)| length == text.len()).map(|(number, _)| number),
-    };
-    number.unwrap_or(f64::NAN)
 }

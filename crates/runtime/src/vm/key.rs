@@ -156,6 +156,7 @@ key_table! {
         next "next" r#return "return" then "then" to_string "toString" value_of "valueOf" last_index "lastIndex"
         undefined "undefined" object "object" function "function" number "number" string "string" boolean "boolean"
         symbol "symbol" bigint "bigint" message "message" stack "stack" stack_trace_limit "stackTraceLimit"
+        add "add" set "set" exec "exec" flags "flags" join "join" resolve "resolve" to_json "toJSON" cause "cause"
     }
 }
 

@@ -19,6 +19,7 @@ pub mod ops;
 pub mod private_kind;
 pub mod realm;
 pub mod record;
+pub mod scan;
 pub mod string;
 mod throwing;
 pub mod traces;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::mutate::{checked_length, spliced_range};
-use super::{as_plain, create_like, few_indexes, finished, is_array, receiver};
+use super::{as_plain, create_element, create_like, element, few_indexes, finished, is_array, receiver};
 use crate::builtins::prelude::*;
+use crate::vm::object::Found;
 
 /// Copies a range of elements to `target`, from index `to` on, skipping holes.
 fn copy_range(cx: &mut Context, source: Object, range: Range<u64>, target: Object, to: u64) -> Completion<()> {
@@ -43,7 +44,33 @@ pub fn slice(cx: &mut Context, call: &Call) -> Completion {
     part(cx, object, length, range)
 }
 
+/// `concat`, if its receiver and the arrays among its arguments are plain, and nothing has a say in what is spread.
+fn concat_plainly(cx: &mut Context, call: &Call) -> Option<Array> {
+    let first = call.this.as_array().filter(|_| cx.protectors.species && cx.protectors.no_elements)?;
+    let items = || std::iter::once(first.into()).chain(call.arguments.iter().copied());
+    let mut length = 0;
+    for item in items() {
+        if let Some(object) = item.as_object() {
+            let is_plain = object.as_array().map_or_else(|| object.exotic().is_none(), Array::is_plain);
+            let is_silent = matches!(object.lookup(cx, cx.symbols.is_concat_spreadable), Some(Found::Missing));
+            (is_plain && is_silent).then_some(())?;
+        }
+        length += item.as_array().map_or(1, Array::len);
+    }
+    let joined = Array::with_capacity(cx, u32::try_from(length).ok()? as usize);
+    for item in items() {
+        match item.as_array() {
+            Some(array) => array.with_values(|elements| joined.extend(cx, elements.iter().copied())),
+            None => joined.push(cx, item),
+        }
+    }
+    Some(joined)
+}
+
 pub fn concat(cx: &mut Context, call: &Call) -> Completion {
+    if let Some(joined) = concat_plainly(cx, call) {
+        return Ok(joined.into());
+    }
     let first = call.this.to_object(cx)?;
     let joined = create_like(cx, first, 0)?;
     let mut length = 0;
@@ -88,7 +115,7 @@ impl Flattener {
                 let inner = element.to_object(cx)?;
                 inner.length(cx).and_then(|length| self.add(cx, inner, length, depth - 1.0, None))?;
             } else {
-                self.target.create(cx, self.count, element)?;
+                create_element(cx, self.target, self.count, element)?;
                 self.count += 1;
             }
         }
@@ -111,13 +138,14 @@ pub fn flat_map(cx: &mut Context, call: &Call) -> Completion {
 /// A plain array of what `element` gives for each index.
 fn tabulate(cx: &mut Context, length: u64, element: impl Fn(&mut Context, u64) -> Completion) -> Completion {
     let array = Array::of_holes(cx, length, None)?.object();
-    (0..length).try_for_each(|index| element(cx, index).and_then(|element| array.create(cx, index, element)))?;
+    (0..length)
+        .try_for_each(|index| element(cx, index).and_then(|element| create_element(cx, array, index, element)))?;
     finished(array)
 }
 
 pub fn to_reversed(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
-    tabulate(cx, length, |cx, index| object.get(cx, length - 1 - index))
+    tabulate(cx, length, |cx, index| element(cx, object, length - 1 - index))
 }
 
 pub fn to_spliced(cx: &mut Context, call: &Call) -> Completion {
@@ -126,9 +154,9 @@ pub fn to_spliced(cx: &mut Context, call: &Call) -> Completion {
     let items = call.rest(2);
     let after = start + items.len() as u64;
     tabulate(cx, after + length - end, |cx, index| match index {
-        _ if index < start => object.get(cx, index),
+        _ if index < start => element(cx, object, index),
         _ if index < after => Ok(items[(index - start) as usize]),
-        _ => object.get(cx, index - after + end),
+        _ => element(cx, object, index - after + end),
     })
 }
 
@@ -139,34 +167,5 @@ pub fn with(cx: &mut Context, call: &Call) -> Completion {
     if !(0.0..length as f64).contains(&at) {
         return Err(cx.range_error(&format!("Invalid index : {given}")));
     }
-    tabulate(cx, length, |cx, index| if index == at as u64 { Ok(call.argument(1)) } else { object.get(cx, index) })
-}
-
-pub fn join(
-    cx: &mut Context,
-    call: &Call,
-    separator: Value,
-    show: impl Fn(&mut Context, Value) -> Completion,
-) -> Completion {
-    let (object, length) = receiver(cx, call)?;
-    let separator = separator.defined().map_or(Ok(cx.unit_string(b','.into())), |separator| separator.to_str(cx))?;
-    // An array that is already being joined counts as empty, as in every engine.
-    let open = cx.singleton("arrays being joined", |cx| Array::new(cx).into()).as_array().ok_or(Thrown)?;
-    let mut text = StringBuilder::default();
-    if open.iter().all(|outer| outer != object.into()) {
-        cx.checked_string_length((length.saturating_sub(1) as usize).saturating_mul(separator.len()))?;
-        open.push(cx, object.into());
-        let outcome = (0..length).try_for_each(|index| {
-            if index > 0 {
-                text.push(cx, separator)?;
-            }
-            match object.get(cx, index)? {
-                element if element.is_nullish() => Ok(()),
-                element => show(cx, element)?.to_str(cx).and_then(|element| text.push(cx, element)),
-            }
-        });
-        open.set_len(cx, open.len() - 1);
-        outcome?;
-    }
-    text.finish(cx)
+    tabulate(cx, length, |cx, index| if index == at as u64 { Ok(call.argument(1)) } else { element(cx, object, index) })
 }

@@ -2,6 +2,7 @@
 //! for plain arrays.
 
 mod copy;
+mod join;
 mod mutate;
 mod search;
 mod sort;
@@ -78,7 +79,7 @@ pub static ARRAY: Definition = Definition {
         // https://tc39.es/ecma262/#sec-array.prototype.indexof
         Method::new("indexOf", 1, search::index_of),
         // https://tc39.es/ecma262/#sec-array.prototype.join
-        Method::new("join", 1, |cx, call| copy::join(cx, call, call.argument(0), |_, element| Ok(element))),
+        Method::new("join", 1, join::join),
         // https://tc39.es/ecma262/#sec-array.prototype.keys
         Method::new("keys", 0, |cx, call| iterator::over_array(cx, call.this, Part::Keys)),
         // https://tc39.es/ecma262/#sec-array.prototype.entries
@@ -113,7 +114,7 @@ pub static ARRAY: Definition = Definition {
         Method::new("with", 2, copy::with),
         // https://tc39.es/ecma262/#sec-array.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| {
-            copy::join(cx, call, Value::UNDEFINED, |cx, it| {
+            join::join_shown(cx, call, Value::UNDEFINED, |cx, it| {
                 cx.invoke(it, "toLocaleString", &[call.argument(0), call.argument(1)])
             })
         }),
@@ -146,7 +147,15 @@ pub fn original_values(cx: &mut Context) -> Value {
 }
 
 /// [IsArray](https://tc39.es/ecma262/#sec-isarray).
-pub fn is_array(cx: &mut Context, mut value: Value) -> Completion<bool> {
+#[inline]
+pub fn is_array(cx: &mut Context, value: Value) -> Completion<bool> {
+    match value.as_object() {
+        Some(object) if object.exotic().is_some() => is_exotic_array(cx, value),
+        object => Ok(object.and_then(Object::as_array).is_some()),
+    }
+}
+
+fn is_exotic_array(cx: &mut Context, mut value: Value) -> Completion<bool> {
     while let Some((_, proxy)) = value.with_payload::<Proxy>() {
         value = proxy.live_target(cx, "IsArray")?.into();
     }
@@ -156,12 +165,31 @@ pub fn is_array(cx: &mut Context, mut value: Value) -> Completion<bool> {
 /// The receiver as an object, and its length.
 #[inline]
 fn receiver(cx: &mut Context, call: &Call) -> Completion<(Object, u64)> {
+    if let Some(array) = call.this.as_array() {
+        return Ok((array.object(), array.len() as u64));
+    }
     let object = call.this.to_object(cx)?;
     Ok((object, object.length(cx)?))
 }
 
+/// `object[index]`.
+#[inline]
+pub fn element(cx: &mut Context, object: Object, index: u64) -> Completion {
+    object.as_array().and_then(|array| array.element(index as usize)).map_or_else(|| object.get(cx, index), Ok)
+}
+
+/// Defines an element of a result.
+#[inline]
+fn create_element(cx: &mut Context, result: Object, index: u64, value: Value) -> Completion<()> {
+    match result.as_array() {
+        Some(array) if array.is_plain() && array.store_densely(cx, index as usize, value) => cx.poll(),
+        _ => result.create(cx, index, value),
+    }
+}
+
 /// The object as a plain array, if it still has this length and no prototype has elements. Then a hole can be moved
 /// like any element, with the same outcome as the specification's steps.
+#[inline]
 fn as_plain(cx: &Context, object: Object, length: u64) -> Option<Array> {
     object.as_array().filter(|array| array.is_plain() && cx.protectors.no_elements && array.len() as u64 == length)
 }
@@ -232,16 +260,24 @@ fn instantiate(cx: &mut Context, class: Value, length: Option<u64>) -> Completio
 fn from(cx: &mut Context, call: &Call) -> Completion {
     let items = call.argument(0);
     let map = call.argument(1).defined().map(|map| cx.callable(map)).transpose()?;
+    let is_usual = call.this == cx.constructor(Builtin::Array).into();
     let mut count = 0u64;
     let mut add = |cx: &mut Context, result: Object, item: Value| {
         let item = map.map_or(Ok(item), |map| cx.call(map, call.argument(2), &[item, count.into()]))?;
         count += 1;
-        result.create(cx, count - 1, item)
+        create_element(cx, result, count - 1, item)
     };
     let result;
-    if let Some(method) = cx.get_method(items, cx.symbols.iterator)? {
-        result = instantiate(cx, call.this, None)?;
-        Iteration::with_method(cx, items, method)?.for_each(cx, |cx, item| add(cx, result, item))?;
+    // Another class's constructor could change how arrays are iterated before the iteration starts.
+    let needs_no_iterator = is_usual && cx.protectors.array_iteration && items.as_array().is_some_and(Array::is_plain);
+    let method = if needs_no_iterator { Some(Value::EMPTY) } else { cx.get_method(items, cx.symbols.iterator)? };
+    if let Some(method) = method {
+        result = if is_usual { Array::new(cx).object() } else { instantiate(cx, call.this, None)? };
+        let iteration = Iteration::with_method(cx, items, method)?;
+        match result.as_array() {
+            Some(array) if is_usual && map.is_none() => return iteration.append_to(cx, array).map(Value::from),
+            _ => iteration.for_each(cx, |cx, item| add(cx, result, item))?,
+        }
     } else {
         let items = items.to_object(cx)?;
         let length = items.length(cx)?;
@@ -254,13 +290,13 @@ fn from(cx: &mut Context, call: &Call) -> Completion {
 
 fn of(cx: &mut Context, call: &Call) -> Completion {
     let result = instantiate(cx, call.this, Some(call.arguments.len() as u64))?;
-    call.arguments.iter().zip(0u64..).try_for_each(|(&item, index)| result.create(cx, index, item))?;
+    call.arguments.iter().zip(0u64..).try_for_each(|(&item, index)| create_element(cx, result, index, item))?;
     result.set(cx, cx.names.length, call.arguments.len())?;
     finished(result)
 }
 
 fn to_string(cx: &mut Context, call: &Call) -> Completion {
     let object = call.this.to_object(cx)?;
-    let join = object.get(cx, "join")?;
+    let join = object.get(cx, cx.names.join)?;
     if join.is_callable() { cx.call(join, object.into(), &[]) } else { super::object::to_string(cx, call) }
 }

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use super::{as_plain, copy, finished, receiver};
+use super::{as_plain, copy, element, finished, receiver};
 use crate::builtins::prelude::*;
 use crate::vm::ops::MAX_SAFE_INTEGER;
+
+/// About how many elements can be moved in the time that it takes to drop the first.
+const MOVES_PER_DROP: u64 = 16;
 
 pub fn checked_length(cx: &mut Context, length: u64) -> Completion<u64> {
     if length > MAX_SAFE_INTEGER as u64 { Err(cx.type_error("Invalid array length")) } else { Ok(length) }
@@ -31,6 +34,11 @@ fn replace(cx: &mut Context, object: Object, length: u64, range: Range<u64>, ite
     let to = range.start + items.len() as u64;
     let new_length = checked_length(cx, to + moved)?;
     if let Some(array) = as_plain(cx, object, length).filter(|_| new_length < u32::MAX.into()) {
+        // A queue that is drained from the front must not move all that remains each time.
+        if to == 0 && range.end * MOVES_PER_DROP < moved {
+            range.for_each(|_| array.drop_first());
+            return Ok(new_length);
+        }
         array.extend(cx, items.iter().copied().take(new_length.saturating_sub(length) as usize));
         array.move_elements(range.end as usize..length as usize, to as usize);
         items.iter().zip(range.start as usize..).for_each(|(&item, index)| array.set_element(cx, index, item));
@@ -72,7 +80,7 @@ pub fn pop(cx: &mut Context, call: &Call) -> Completion {
 
 pub fn shift(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
-    let first = if length == 0 { Value::UNDEFINED } else { object.get(cx, 0)? };
+    let first = if length == 0 { Value::UNDEFINED } else { element(cx, object, 0)? };
     match as_plain(cx, object, length).filter(|_| length > 0) {
         Some(array) => array.drop_first(),
         None => drop(replace(cx, object, length, 0..length.min(1), &[])?),

@@ -1,12 +1,21 @@
 //! Sorting: a stable merge sort that tolerates a comparison that throws or contradicts itself.
 
-use super::{as_plain, receiver};
+use smallvec::SmallVec;
+
+use super::{as_plain, element, receiver};
 use crate::builtins::prelude::*;
 
+/// Most sorted lists are short, and these need no memory from the system.
+type List<T> = SmallVec<[T; 32]>;
+
 /// Sorts values that something else keeps alive. `after(a, b)` says that `a` belongs strictly after `b`.
-pub fn merge_sort<T: Copy>(
+pub fn merge_sort<T: Copy>(items: &mut [T], mut after: impl FnMut(T, T) -> Completion<bool>) -> Completion<()> {
+    sort_part(items, &mut List::new(), &mut after)
+}
+
+fn sort_part<T: Copy>(
     items: &mut [T],
-    spare: &mut Vec<T>,
+    spare: &mut List<T>,
     after: &mut impl FnMut(T, T) -> Completion<bool>,
 ) -> Completion<()> {
     const LONGEST_INSERTED: usize = 8;
@@ -21,8 +30,8 @@ pub fn merge_sort<T: Copy>(
         return Ok(());
     }
     let middle = items.len() / 2;
-    merge_sort(&mut items[..middle], spare, after)?;
-    merge_sort(&mut items[middle..], spare, after)?;
+    sort_part(&mut items[..middle], spare, after)?;
+    sort_part(&mut items[middle..], spare, after)?;
     if !after(items[middle - 1], items[middle])? {
         return Ok(());
     }
@@ -43,13 +52,33 @@ pub fn merge_sort<T: Copy>(
 
 /// Sorts an array that the program cannot see, with `undefined` last.
 fn sort_list(cx: &mut Context, list: Array, compare: Option<Value>) -> Completion<()> {
-    let mut values: Vec<Value> = list.iter().filter(|value| !value.is_undefined()).collect();
-    merge_sort(&mut values, &mut Vec::new(), &mut |earlier, later| match compare {
-        Some(compare) => Ok(cx.call(compare, Value::UNDEFINED, &[later, earlier])?.to_number(cx)? < 0.0),
-        None => Ok(later.to_str(cx)?.units(cx).compare(earlier.to_str(cx)?.units(cx)).is_lt()),
-    })?;
+    let mut values: List<Value> = list.iter().filter(|value| !value.is_undefined()).collect();
+    match compare {
+        Some(compare) => merge_sort(&mut values, |earlier, later| {
+            Ok(cx.call(compare, Value::UNDEFINED, &[later, earlier])?.to_number(cx)? < 0.0)
+        })?,
+        None if values.iter().all(|value| value.is_number()) => sort_numbers_as_text(cx, &mut values)?,
+        None => merge_sort(&mut values, |earlier, later| {
+            Ok(later.to_str(cx)?.units(cx).compare(earlier.to_str(cx)?.units(cx)).is_lt())
+        })?,
+    }
     values.resize(list.len(), Value::UNDEFINED);
     list.elements().iter().zip(values).for_each(|(element, value)| element.set(value));
+    Ok(())
+}
+
+/// Sorts in the default order, converting each number once and not for every comparison.
+fn sort_numbers_as_text(cx: &mut Context, numbers: &mut [Value]) -> Completion<()> {
+    let texts = Array::with_capacity(cx, numbers.len());
+    let mut keyed = List::with_capacity(numbers.len());
+    for &number in &*numbers {
+        let text = number.to_str(cx)?;
+        texts.push(cx, text.into());
+        keyed.push((text, number));
+    }
+    merge_sort(&mut keyed, |(earlier, _), (later, _)| Ok(later.flat_units().compare(earlier.flat_units()).is_lt()))?;
+    texts.keep_alive();
+    numbers.iter_mut().zip(keyed).for_each(|(place, (_, number))| *place = number);
     Ok(())
 }
 
@@ -65,7 +94,7 @@ fn comparison(cx: &mut Context, call: &Call) -> Completion<Option<Value>> {
 pub fn sort(cx: &mut Context, call: &Call) -> Completion {
     let compare = comparison(cx, call)?;
     let (object, length) = receiver(cx, call)?;
-    let list = Array::new(cx);
+    let list = Array::with_capacity(cx, object.as_array().map_or(0, |array| array.elements().len()));
     for index in 0..length {
         object.element_if_present(cx, index)?.into_iter().for_each(|element| list.push(cx, element));
     }
@@ -84,6 +113,6 @@ pub fn to_sorted(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
     let list = Array::new(cx);
     u32::try_from(length).map_err(|_| cx.range_error("Invalid array length"))?;
-    (0..length).try_for_each(|index| object.get(cx, index).map(|element| list.push(cx, element)))?;
+    (0..length).try_for_each(|index| element(cx, object, index).map(|element| list.push(cx, element)))?;
     sort_list(cx, list, compare).map(|()| list.into())
 }

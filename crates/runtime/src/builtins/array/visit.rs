@@ -1,6 +1,6 @@
 //! The methods that call a function for each element.
 
-use super::{create_like, finished, receiver};
+use super::{create_element, create_like, element, finished, receiver};
 use crate::builtins::prelude::*;
 
 /// The receiver, its length and the callback.
@@ -13,6 +13,7 @@ struct Visit {
 }
 
 impl Visit {
+    #[inline]
     fn new(cx: &mut Context, call: &Call) -> Completion<Self> {
         let (object, length) = receiver(cx, call)?;
         Ok(Self { object, length, callback: cx.callable(call.argument(0))?, this: call.argument(1) })
@@ -58,7 +59,7 @@ pub fn any(cx: &mut Context, call: &Call, truth: bool) -> Completion<bool> {
 pub fn map(cx: &mut Context, call: &Call) -> Completion {
     let visit = Visit::new(cx, call)?;
     let mapped = create_like(cx, visit.object, visit.length)?;
-    visit.until(cx, |cx, _, index, result| mapped.create(cx, index, result).map(|()| false))?;
+    visit.until(cx, |cx, _, index, result| create_element(cx, mapped, index, result).map(|()| false))?;
     finished(mapped)
 }
 
@@ -68,7 +69,7 @@ pub fn filter(cx: &mut Context, call: &Call) -> Completion {
     let mut count = 0u64;
     visit.until(cx, |cx, element, _, result| {
         if result.is_truthy() {
-            kept.create(cx, count, element)?;
+            create_element(cx, kept, count, element)?;
             count += 1;
         }
         Ok(false)
@@ -79,7 +80,7 @@ pub fn filter(cx: &mut Context, call: &Call) -> Completion {
 pub fn find(cx: &mut Context, call: &Call, backward: bool) -> Completion<Option<(Value, u64)>> {
     let visit = Visit::new(cx, call)?;
     for index in visit.indexes(backward) {
-        let element = visit.object.get(cx, index)?;
+        let element = element(cx, visit.object, index)?;
         if visit.call(cx, element, index)?.is_truthy() {
             return Ok(Some((element, index)));
         }

@@ -1,6 +1,6 @@
 //! The classes of typed array, and the ways to make one.
 
-use super::{Buffer, View, buffer, to_index};
+use super::{Buffer, View, buffer, bulk, to_index};
 use crate::abi::layout::ElementType;
 use crate::builtins::prelude::*;
 
@@ -76,12 +76,30 @@ pub(super) fn copy_elements(
 ) -> Completion<()> {
     if source.ty().is_bigint() != target.ty().is_bigint() {
         return Err(cx.type_error("Cannot mix BigInt and other types, use explicit conversions"));
-    } else if source.ty() == target.ty() {
-        buffer::copy(&target.checked_bytes(cx)?[start * target.ty().size()..], source.checked_bytes(cx)?);
-        return Ok(());
     }
-    let source = if source.buffer == target.buffer { copy_of(cx, source, count)?.1 } else { source };
-    (0..count).try_for_each(|index| source.at(cx, index).map_or(Ok(()), |value| target.put(cx, start + index, value)))
+    let place = &target.checked_bytes(cx)?[start * target.ty().size()..];
+    // Both kinds of bigint keep the same low bits.
+    if source.ty() == target.ty() || source.ty().is_bigint() {
+        buffer::copy(place, source.checked_bytes(cx)?);
+    } else {
+        let source = if source.buffer == target.buffer { copy_of(cx, source, count)?.1 } else { source };
+        bulk::convert(target.ty(), place, source.ty(), source.checked_bytes(cx)?);
+    }
+    Ok(())
+}
+
+/// Stores the first elements of an array-like object, from a position on.
+pub(super) fn store_list(cx: &mut Context, target: &View, start: usize, list: Object, count: usize) -> Completion<()> {
+    let mut stored = 0;
+    // The numbers that an array starts with can be read and converted with none of the program's code run.
+    if let Some(array) = list.as_array().filter(|_| !target.ty().is_bigint())
+        && let Some(place) = target.bytes().and_then(|bytes| bytes.get(start * target.ty().size()..))
+    {
+        let numbers = array.elements().iter().take(count).map_while(|element| element.get().as_number());
+        stored = bulk::store_all(target.ty(), place, numbers);
+    }
+    (stored..count)
+        .try_for_each(|index| list.get(cx, index as u64).and_then(|value| target.put(cx, start + index, value)))
 }
 
 /// The values of an iterable in an array, or else the array-like object itself, with its length.
@@ -119,9 +137,7 @@ fn construct(cx: &mut Context, call: &Call, element: ElementType) -> Completion 
     }
     let (list, length) = values_of(cx, first)?;
     let (array, view) = zeroed(cx, prototype, element, length)?;
-    (0..length)
-        .try_for_each(|index| list.get(cx, index as u64).and_then(|value| view.put(cx, index, value)))
-        .map(|()| array)
+    store_list(cx, view, 0, list, length).map(|()| array)
 }
 
 /// The offset and length that a constructor's arguments ask of a buffer.
@@ -156,10 +172,24 @@ fn made_by<'a>(cx: &mut Context, constructor: Value, arguments: &[Value]) -> Com
     }
 }
 
+/// The prototype of a typed array, if it is of a built-in class that is its species, and finding that out runs no code.
+#[inline]
+pub(super) fn usual_prototype(cx: &mut Context, array: Value, view: &View) -> Option<Object> {
+    let shape = array.as_object()?.shape();
+    let prototype = cx.prototype(class_of(view.ty()));
+    (cx.protectors.species && shape.is_empty() && shape.prototype() == Some(prototype)).then_some(prototype)
+}
+
 /// [TypedArraySpeciesCreate](https://tc39.es/ecma262/#typedarray-species-create).
 pub(super) fn like<'a>(cx: &mut Context, original: Value, arguments: &[Value]) -> Completion<Made<'a>> {
     let object = original.to_object(cx)?;
-    let element = checked(cx, original)?.ty();
+    let view = checked(cx, original)?;
+    let element = view.ty();
+    if let [length] = arguments
+        && let Some((prototype, length)) = usual_prototype(cx, original, view).zip(length.as_index())
+    {
+        return zeroed(cx, prototype, element, length as usize);
+    }
     let made = cx.species(object, class_of(element)).and_then(|species| made_by(cx, species, arguments))?;
     if made.1.ty().is_bigint() == element.is_bigint() { Ok(made) } else { Err(cx.type_error("Content type mismatch")) }
 }
@@ -182,9 +212,10 @@ pub(super) fn from(cx: &mut Context, call: &Call) -> Completion {
         .filter(|it| it.is_plain())
         .map_or(list, |array| array.with_values(|values| Array::of(cx, values)).object());
     let (array, view) = made_by(cx, constructor, &[length.into()])?;
+    let Some(change) = change else { return store_list(cx, view, 0, list, length).map(|()| array) };
     for index in 0..length {
-        let value = list.get(cx, index as u64)?;
-        let value = change.map_or(Ok(value), |change| cx.call(change, call.argument(2), &[value, index.into()]))?;
+        let value = crate::builtins::array::element(cx, list, index as u64)?;
+        let value = cx.call(change, call.argument(2), &[value, index.into()])?;
         view.put(cx, index, value)?;
     }
     Ok(array)

@@ -20,16 +20,14 @@ pub const METHODS: &[Method] = &[
         let is_for_urls = choice(cx, options, "alphabet", ALPHABETS)? == 1;
         let pads = !options.map_or(Ok(Value::FALSE), |options| options.get(cx, "omitPadding"))?.is_truthy();
         this(cx, call)?.checked_bytes(cx)?;
-        let text = base64(bytes_of(cx, call.this)?, is_for_urls, pads);
-        Ok(cx.string(&text))
+        bytes_of(cx, call.this).and_then(|bytes| base64(cx, bytes, is_for_urls, pads))
     }),
     // https://tc39.es/ecma262/#sec-uint8array.prototype.setfrombase64
     Method::new("setFromBase64", 1, |cx, call| read_base64(cx, call, true)?.store(cx, call)),
     // https://tc39.es/ecma262/#sec-uint8array.prototype.tohex
     Method::new("toHex", 0, |cx, call| {
         this(cx, call)?.checked_bytes(cx)?;
-        let text = hex(bytes_of(cx, call.this)?);
-        Ok(cx.string(&text))
+        bytes_of(cx, call.this).and_then(|bytes| hex(cx, bytes))
     }),
     // https://tc39.es/ecma262/#sec-uint8array.prototype.setfromhex
     Method::new("setFromHex", 1, |cx, call| read_hex(cx, call, true)?.store(cx, call)),
@@ -37,44 +35,118 @@ pub const METHODS: &[Method] = &[
 
 const ALPHABETS: &[&str] = &["base64", "base64url"];
 
-pub fn hex(bytes: &[u8]) -> String {
-    let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble & 15)]);
-    bytes.iter().flat_map(|&byte| [digit(byte >> 4), digit(byte)]).collect()
+const HEX: &[u8; 16] = b"0123456789abcdef";
+const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const BASE64_FOR_URLS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+
+/// What each Latin-1 unit is worth as a digit, or [`NO_DIGIT`].
+type Values = [u8; 256];
+
+const NO_DIGIT: u8 = u8::MAX;
+static NIBBLES: Values = values(&[HEX, b"0123456789ABCDEF"]);
+static SEXTETS: Values = values(&[BASE64, BASE64_FOR_URLS]);
+
+const fn values(mut alphabets: &[&[u8]]) -> Values {
+    let mut values = [NO_DIGIT; _];
+    while let [alphabet, others @ ..] = alphabets {
+        let mut value = 0;
+        while value < alphabet.len() {
+            values[alphabet[value] as usize] = value as u8;
+            value += 1;
+        }
+        alphabets = others;
+    }
+    values
+}
+
+#[inline]
+fn value_of(values: &Values, unit: u16) -> Option<u8> {
+    values.get(usize::from(unit)).copied().filter(|&value| value != NO_DIGIT)
+}
+
+pub fn hex(cx: &mut Context, bytes: &[u8]) -> Completion {
+    let length = cx.checked_string_length(2 * bytes.len())?;
+    // Arithmetic can be vectorised, where looking in a table cannot.
+    let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
+    let write = |text: &mut [u8]| {
+        text.as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(bytes)
+            .for_each(|(pair, &byte)| *pair = [digit(byte >> 4), digit(byte & 15)])
+    };
+    Ok(Str::latin1_with(cx, length, write).into())
 }
 
 /// The bytes up to the first pair that is not two digits.
 pub fn hex_prefix(text: Units, most: usize) -> Vec<u8> {
-    let digit = |at| char::from_u32(text.get(at)?.into())?.to_digit(16);
-    (0..most).map_while(|at| Some((digit(2 * at)? << 4 | digit(2 * at + 1)?) as u8)).collect()
+    let digit = |at| value_of(&NIBBLES, text.at(at));
+    let count = most.min(text.len() / 2);
+    let mut bytes = Vec::with_capacity(count);
+    bytes.extend((0..count).map_while(|at| Some(digit(2 * at)? << 4 | digit(2 * at + 1)?)));
+    bytes
 }
 
-pub fn base64(bytes: &[u8], is_for_urls: bool, pads: bool) -> String {
-    let mut alphabet = *b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    if is_for_urls {
-        alphabet[62..].copy_from_slice(b"-_");
-    }
-    let mut text = String::with_capacity(bytes.len().div_ceil(3) * 4);
-    for chunk in bytes.chunks(3) {
-        let bits = chunk.iter().zip([16, 8, 0]).fold(0, |bits, (&byte, shift)| bits | usize::from(byte) << shift);
-        text.extend([18, 12, 6, 0][..=chunk.len()].iter().map(|shift| char::from(alphabet[bits >> shift & 63])));
-        text.extend(std::iter::repeat_n('=', if pads { 3 - chunk.len() } else { 0 }));
-    }
-    text
+pub fn base64(cx: &mut Context, bytes: &[u8], is_for_urls: bool, pads: bool) -> Completion {
+    let alphabet = if is_for_urls { BASE64_FOR_URLS } else { BASE64 };
+    let digits = (4 * bytes.len()).div_ceil(3);
+    let length = cx.checked_string_length(if pads { digits.next_multiple_of(4) } else { digits })?;
+    let spell = |[first, second, third]: [u8; 3]| {
+        let bits = u32::from_be_bytes([0, first, second, third]) as usize;
+        [alphabet[bits >> 18 & 63], alphabet[bits >> 12 & 63], alphabet[bits >> 6 & 63], alphabet[bits & 63]]
+    };
+    let write = |text: &mut [u8]| {
+        let (triples, rest) = bytes.as_chunks();
+        let (whole, ending) = text.split_at_mut(4 * triples.len());
+        whole.as_chunks_mut().0.iter_mut().zip(triples).for_each(|(place, &triple)| *place = spell(triple));
+        let mut last = spell(std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0)));
+        last[rest.len() + 1..].fill(b'=');
+        ending.copy_from_slice(&last[..ending.len()]);
+    };
+    Ok(Str::latin1_with(cx, length, write).into())
 }
 
-pub fn sextet(unit: u16, is_for_urls: bool) -> Option<u8> {
-    match (u8::try_from(unit).ok()?, is_for_urls) {
-        (letter @ b'A'..=b'Z', _) => Some(letter - b'A'),
-        (letter @ b'a'..=b'z', _) => Some(letter - b'a' + 26),
-        (digit @ b'0'..=b'9', _) => Some(digit - b'0' + 52),
-        (b'+', false) | (b'-', true) => Some(62),
-        (b'/', false) | (b'_', true) => Some(63),
-        _ => None,
+/// Reads base64 as Node's `Buffer` does: up to any padding, in both alphabets, and skipping whatever is in neither.
+pub fn lenient_base64(text: Units) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(text.len() / 4 * 3 + 2);
+    let mut at = 0;
+    let mut chunk = [0; 4];
+    let mut count = 0;
+    loop {
+        // Most text is long runs of digits, which are taken four at a time.
+        if let (Units::Latin1(units), 0) = (text, count) {
+            for units in units[at..].as_chunks::<4>().0 {
+                let sextets = units.map(|unit| SEXTETS[usize::from(unit)]);
+                if sextets.contains(&NO_DIGIT) {
+                    break;
+                }
+                let bits = sextets.iter().fold(0, |bits, &sextet| bits << 6 | u32::from(sextet));
+                bytes.extend_from_slice(&bits.to_be_bytes()[1..]);
+                at += units.len();
+            }
+        }
+        let Some(unit) = text.get(at).filter(|&unit| unit != b'='.into()) else { break };
+        at += 1;
+        if let Some(sextet) = value_of(&SEXTETS, unit) {
+            chunk[count] = sextet;
+            count = (count + 1) % chunk.len();
+            if count == 0 {
+                bytes.extend(bytes_of_sextets(&chunk));
+            }
+        }
     }
+    bytes.extend(bytes_of_sextets(&chunk[..count]));
+    bytes
+}
+
+/// The value of a digit of one of the two alphabets.
+fn sextet(unit: u16, is_for_urls: bool) -> Option<u8> {
+    let alphabet = if is_for_urls { BASE64_FOR_URLS } else { BASE64 };
+    value_of(&SEXTETS, unit).filter(|&sextet| unit == alphabet[usize::from(sextet)].into())
 }
 
 /// The whole bytes in at most four sextets.
-pub fn bytes_of_sextets(chunk: &[u8]) -> impl Iterator<Item = u8> + use<> {
+fn bytes_of_sextets(chunk: &[u8]) -> impl Iterator<Item = u8> + use<> {
     let bits = chunk.iter().zip([26, 20, 14, 8]).fold(0, |bits, (&sextet, shift)| bits | u32::from(sextet) << shift);
     bits.to_be_bytes().into_iter().take(chunk.len() * 6 / 8)
 }

@@ -1,12 +1,10 @@
 //! Numbers as bytes. An element's *bits* are its bytes in little-endian order, in the low end of a word.
 
 use half::f16;
-use num_traits::ToPrimitive;
 
 use crate::abi::layout::ElementType::{self, *};
 use crate::builtins::prelude::*;
 use crate::semantics::to_int32;
-use crate::vm::bigint::Integer;
 
 impl ElementType {
     pub(super) fn is_bigint(self) -> bool {
@@ -16,8 +14,7 @@ impl ElementType {
     #[inline]
     pub(super) fn encode(self, cx: &mut Context, value: Value) -> Completion<u64> {
         if self.is_bigint() {
-            let low = crate::builtins::bigint::to_integer(cx, value)? & Integer::from(u64::MAX);
-            return Ok(low.to_u64().unwrap_or_default());
+            return Ok(crate::builtins::bigint::to_bigint(cx, value)?.word as u64);
         }
         value.to_number(cx).map(|number| self.bits_of(number))
     }
@@ -36,8 +33,7 @@ impl ElementType {
     #[inline]
     pub(super) fn decode(self, cx: &mut Context, bits: u64) -> Value {
         match self {
-            BigInt64 => cx.bigint((bits as i64).into()),
-            BigUint64 => cx.bigint(bits.into()),
+            BigInt64 | BigUint64 => cx.bigint_of_word(bits as i64, self == BigInt64),
             _ => Value::number(self.number(bits)),
         }
     }
@@ -52,19 +48,6 @@ impl ElementType {
             Float32 => f32::from_bits(bits as u32).into(),
             Float64 => f64::from_bits(bits),
             _ => bits as f64,
-        }
-    }
-
-    /// The order that `sort` has by default: -0 before 0, and NaN last.
-    pub(super) fn order(self, left: u64, right: u64) -> std::cmp::Ordering {
-        match self {
-            BigInt64 => (left as i64).cmp(&(right as i64)),
-            BigUint64 => left.cmp(&right),
-            _ => {
-                let [left, right] =
-                    [left, right].map(|bits| self.number(bits)).map(|it| if it.is_nan() { f64::NAN } else { it });
-                left.total_cmp(&right)
-            }
         }
     }
 }

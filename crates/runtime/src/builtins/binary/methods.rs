@@ -1,7 +1,7 @@
 //! [What all typed arrays inherit](https://tc39.es/ecma262/#sec-properties-of-the-%typedarrayprototype%-object).
 
-use super::creation::{self, checked, copy_elements, copy_of, like};
-use super::{View, buffer, element, range};
+use super::creation::{self, checked, copy_elements, copy_of, like, store_list, usual_prototype};
+use super::{View, buffer, bulk, element, range};
 use crate::builtins::array::{merge_sort, position};
 use crate::builtins::iterator::{self, Part};
 use crate::builtins::prelude::*;
@@ -194,13 +194,25 @@ fn searched(cx: &mut Context, call: &Call, length: usize) -> Completion<std::ops
     Ok(if length == 0 { 0 } else { call.argument(1).to_relative_index(cx, length as u64, 0)? as usize }..length)
 }
 
+/// The first of some indexes at which an array of numbers has one that is strictly equal to this.
+fn find_number(view: &View, number: f64, indexes: std::ops::Range<usize>) -> Option<usize> {
+    let bytes = view.bytes()?;
+    let size = view.ty().size();
+    let searched = bytes.get(indexes.start * size..bytes.len().min(indexes.end * size))?;
+    bulk::find(view.ty(), searched, number).map(|offset| indexes.start + offset)
+}
+
 fn includes(cx: &mut Context, call: &Call) -> Completion {
     let (view, length) = this(cx, call)?;
-    let is_at = |cx: &mut Context, index| {
+    let mut indexes = searched(cx, call, length)?;
+    if let Some(number) = call.argument(0).as_number().filter(|number| !number.is_nan() && !view.ty().is_bigint()) {
+        return Ok(find_number(view, number, indexes).is_some().into());
+    }
+    let is_at = |index| {
         let value = view.at(cx, index).unwrap_or_default();
         cx.same_value_zero(value, call.argument(0))
     };
-    Ok(searched(cx, call, length)?.any(|index| is_at(cx, index)).into())
+    Ok(indexes.any(is_at).into())
 }
 
 fn first_equal(cx: &mut Context, view: &View, wanted: Value, mut indexes: impl Iterator<Item = usize>) -> Value {
@@ -213,7 +225,11 @@ fn first_equal(cx: &mut Context, view: &View, wanted: Value, mut indexes: impl I
 
 fn index_of(cx: &mut Context, call: &Call) -> Completion {
     let (view, length) = this(cx, call)?;
-    searched(cx, call, length).map(|indexes| first_equal(cx, view, call.argument(0), indexes))
+    let indexes = searched(cx, call, length)?;
+    Ok(match call.argument(0).as_number().filter(|_| !view.ty().is_bigint()) {
+        Some(number) => position(find_number(view, number, indexes).map(|index| index as u64)),
+        None => first_equal(cx, view, call.argument(0), indexes),
+    })
 }
 
 fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
@@ -254,14 +270,7 @@ fn fill(cx: &mut Context, call: &Call) -> Completion {
     let (view, length) = this(cx, call)?;
     let bits = view.ty().encode(cx, call.argument(0))?;
     let range = range(cx, call, 1, length)?;
-    let size = view.ty().size();
-    let bytes = part(cx, view, range)?;
-    let mut filled = size;
-    element::write(bytes.get(..size).unwrap_or_default(), bits);
-    while filled < bytes.len() {
-        buffer::copy(&bytes[filled..], &bytes[..filled]);
-        filled *= 2;
-    }
+    bulk::fill(view.ty(), part(cx, view, range)?, bits);
     Ok(call.this)
 }
 
@@ -276,10 +285,7 @@ fn copy_within(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn reverse(view: &View, result: Value) -> Value {
-    let mut elements = view.bytes().unwrap_or_default().chunks(view.ty().size());
-    while let Some((first, last)) = elements.next().zip(elements.next_back()) {
-        first.iter().zip(last).for_each(|(first, last)| first.swap(last));
-    }
+    bulk::reverse(view.ty(), view.bytes().unwrap_or_default());
     result
 }
 
@@ -297,9 +303,7 @@ fn set(cx: &mut Context, call: &Call) -> Completion {
     match typed {
         _ if start + count as f64 > length as f64 => return out_of_bounds(cx),
         Some(typed) => copy_elements(cx, view, start as usize, typed, count)?,
-        None => (0..count).try_for_each(|index| {
-            source.get(cx, index as u64).and_then(|value| view.put(cx, start as usize + index, value))
-        })?,
+        None => store_list(cx, view, start as usize, source, count)?,
     }
     Ok(Value::UNDEFINED)
 }
@@ -325,7 +329,15 @@ fn slice(cx: &mut Context, call: &Call) -> Completion {
 fn subarray(cx: &mut Context, call: &Call) -> Completion {
     let view = checked(cx, call.this)?;
     let range = range(cx, call, 0, view.len())?;
-    let arguments = [view.buffer.into(), (view.offset + range.start * view.ty().size()).into(), range.len().into()];
+    let offset = view.offset + range.start * view.ty().size();
+    // A part of an array is within its buffer, unless that has shrunk or been detached.
+    if view.contents().limit.is_none()
+        && !view.contents().is_detached()
+        && let Some(prototype) = usual_prototype(cx, call.this, view)
+    {
+        return Ok(View::create(cx, prototype, view.element, view.buffer, offset, Some(range.len())).into());
+    }
+    let arguments = [view.buffer.into(), offset.into(), range.len().into()];
     Ok(like(cx, call.this, &arguments[..if view.follows && call.argument(1).is_undefined() { 2 } else { 3 }])?.0)
 }
 
@@ -344,15 +356,16 @@ fn sort(cx: &mut Context, call: &Call, copies: bool) -> Completion {
     let (view, length) = this(cx, call)?;
     let ty = view.ty();
     let (array, view) = if copies { copy_of(cx, view, length)? } else { (call.this, view) };
+    let Some(compare) = compare else {
+        bulk::sort(ty, view.bytes().unwrap_or_default());
+        return Ok(array);
+    };
     let elements = || view.bytes().unwrap_or_default().chunks(ty.size());
     let mut all: Vec<_> = elements().map(element::read).collect();
-    match compare {
-        None => all.sort_unstable_by(|&left, &right| ty.order(left, right)),
-        Some(compare) => merge_sort(&mut all, &mut Vec::new(), &mut |left, right| {
-            let pair = [ty.decode(cx, left), ty.decode(cx, right)];
-            Ok(cx.call(compare, Value::UNDEFINED, &pair)?.to_number(cx)? > 0.0)
-        })?,
-    }
+    merge_sort(&mut all, |left, right| {
+        let pair = [ty.decode(cx, left), ty.decode(cx, right)];
+        Ok(cx.call(compare, Value::UNDEFINED, &pair)?.to_number(cx)? > 0.0)
+    })?;
     elements().zip(all).for_each(|(bytes, bits)| element::write(bytes, bits));
     Ok(array)
 }

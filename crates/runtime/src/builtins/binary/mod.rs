@@ -1,6 +1,7 @@
 //! [Binary data](https://tc39.es/ecma262/#sec-structured-data): buffers, and the two kinds of view of them.
 
 mod buffer;
+mod bulk;
 mod creation;
 mod data_view;
 pub mod digits;
@@ -19,13 +20,15 @@ use super::prelude::*;
 
 /// An `ArrayBuffer` with a copy of some bytes.
 pub fn buffer_of(cx: &mut Context, bytes: &[u8]) -> Completion {
-    let buffer = Buffer::create(cx, bytes.len(), None, &[])?;
-    buffer
-        .payload::<Buffer>()
-        .into_iter()
-        .flat_map(Buffer::bytes)
-        .zip(bytes)
-        .for_each(|(place, &byte)| place.set(byte));
+    buffer_with(cx, bytes.len(), |target| target.copy_from_slice(bytes))
+}
+
+/// An `ArrayBuffer` whose bytes a function writes.
+pub fn buffer_with(cx: &mut Context, length: usize, write: impl FnOnce(&mut [u8])) -> Completion {
+    let buffer = Buffer::create(cx, length, None, &[])?;
+    let cells = buffer.payload().map_or(&[][..], Buffer::bytes);
+    // SAFETY: cells may be written through a shared reference, and nothing else has these yet.
+    write(unsafe { std::slice::from_raw_parts_mut(cells.as_ptr().cast_mut().cast(), cells.len()) });
     Ok(buffer.into())
 }
 

@@ -108,10 +108,17 @@ fn construct(cx: &mut Context, call: &Call, class: Builtin, create: fn(&mut Cont
     let collection = create(cx, prototype);
     if !call.argument(0).is_nullish() {
         let is_map = matches!(class, Builtin::Map | Builtin::WeakMap);
-        let add = collection.get(cx, if is_map { "set" } else { "add" }).and_then(|add| cx.callable(add))?;
+        let add =
+            collection.get(cx, if is_map { cx.names.set } else { cx.names.add }).and_then(|add| cx.callable(add))?;
+        let usual = if is_map { &MAP.methods[1] } else { &SET.methods[1] };
+        let direct = collection.payload::<Collection>().filter(|_| add.as_function().is_some_and(|add| add.is(usual)));
         Iteration::open(cx, call.argument(0))?.for_each(cx, |cx, item| {
             let arguments = if is_map { &object::key_and_value(cx, item)?[..] } else { &[item] };
-            cx.call(add, collection.into(), arguments).map(drop)
+            match direct {
+                Some(table) => table.insert(cx, collection, arguments[0], arguments.get(1).copied()),
+                None => _ = cx.call(add, collection.into(), arguments)?,
+            }
+            Ok(())
         })?;
     }
     Ok(collection.into())

@@ -10,13 +10,14 @@ use rustc_hash::FxBuildHasher;
 use crate::abi::layout::kind;
 use crate::builtins::prelude::*;
 use crate::gc::{Header, Trace, Tracer};
-use crate::vm::bigint::BigInt;
+use crate::vm::bigint::{BigInt, Small};
 use crate::vm::private_kind;
 
 const FIRST_CAPACITY: usize = 4;
 const LARGEST_UNINDEXED: usize = 4;
+/// A walk passes over this many deleted entries in less time than it would take to remove them.
+const FEWEST_COMPACTED: u32 = 16;
 
-#[derive(Clone)]
 #[repr(C)]
 struct Entry {
     /// `EMPTY` once deleted.
@@ -39,6 +40,8 @@ pub struct Collection {
     /// The entries before this one are all deleted.
     first_live: Cell<u32>,
     inserted: Cell<u64>,
+    /// The entry after the one that an iterator gave last, where its next step most likely starts.
+    resumed: Cell<u32>,
 }
 
 // SAFETY: it traces the storage and each entry in it.
@@ -68,7 +71,8 @@ fn fold(bits: u64) -> u32 {
 
 #[inline(never)]
 fn hash_of_bigint(bigint: BigInt) -> u32 {
-    fold(FxBuildHasher.hash_one(bigint.integer()))
+    let of_small = |small: Small| FxBuildHasher.hash_one((bigint.word, small.magnitude()));
+    fold(bigint.small().map_or_else(|| FxBuildHasher.hash_one(bigint.integer()), of_small))
 }
 
 /// The hash of a normalized key.
@@ -89,8 +93,8 @@ fn is_copy(key: Value, string: Str) -> bool {
 
 impl Collection {
     fn new(is_map: bool) -> Self {
-        let (capacity, used, live, first_live, inserted) = Default::default();
-        Self { is_map, start: Cell::new(std::ptr::dangling_mut()), capacity, used, live, first_live, inserted }
+        let (capacity, used, live, first_live, inserted, resumed) = Default::default();
+        Self { is_map, start: Cell::new(std::ptr::dangling_mut()), capacity, used, live, first_live, inserted, resumed }
     }
 
     /// An empty `Map` or `Set`.
@@ -135,9 +139,7 @@ impl Collection {
 
     #[inline(never)]
     fn find_bigint<'a>(&self, bigint: BigInt) -> Result<&'a Entry, Option<&'a Cell<u32>>> {
-        self.search(hash_of_bigint(bigint), |other| {
-            other.as_bigint().is_some_and(|other| other.integer() == bigint.integer())
-        })
+        self.search(hash_of_bigint(bigint), |other| other.as_bigint().is_some_and(|other| other.equals(bigint)))
     }
 
     #[inline(always)]
@@ -171,34 +173,69 @@ impl Collection {
     fn append(&self, entry: Entry, bucket: Option<&Cell<u32>>) {
         let used = self.used.get();
         assert!(used < self.capacity.get());
-        if let Some(bucket) = bucket {
-            bucket.set(hash(entry.key.get()) & !(2 * self.capacity.get() - 1) | (used + 1));
-        }
+        self.index(bucket, entry.key.get(), used);
         // SAFETY: the storage has room for it.
         unsafe { self.start.get().add(used as usize).write(entry) };
         self.used.set(used + 1);
     }
 
+    /// Points a bucket, if there is an index, at the entry that has this key and position.
+    #[inline]
+    fn index(&self, bucket: Option<&Cell<u32>>, key: Value, position: u32) {
+        if let Some(bucket) = bucket {
+            bucket.set(hash(key) & !(2 * self.capacity.get() - 1) | (position + 1));
+        }
+    }
+
+    #[inline]
     fn free_bucket<'a>(&self, key: Value) -> Option<&'a Cell<u32>> {
         let buckets = Some(self.buckets()).filter(|buckets| !buckets.is_empty())?;
         (hash(key) as usize..).map(|at| &buckets[at & (buckets.len() - 1)]).find(|bucket| bucket.get() == 0)
     }
 
-    /// Moves the live entries to storage that they fill at most two thirds of.
+    /// A capacity that the live entries fill at most two thirds of.
+    fn fitting_capacity(&self) -> usize {
+        (self.len() + self.len() / 2).next_power_of_two().max(FIRST_CAPACITY)
+    }
+
+    /// Makes room for an entry in a full table, by dropping the deleted ones and if need be by moving to new storage.
     #[inline(never)]
-    fn rebuild(&self, cx: &mut Context) {
-        let capacity = (self.len() + self.len() / 2).next_power_of_two().max(FIRST_CAPACITY);
-        let size = capacity * size_of::<Entry>() + bucket_count(capacity) * size_of::<u32>();
-        let storage = cx.allocate(Header::new(private_kind::LEAF, 0), size);
-        let old = self.entries();
-        self.start.set((storage.address() + size_of::<Header>()) as *mut Entry);
-        // SAFETY: the buckets are in the new storage.
-        unsafe { self.start.get().add(capacity).cast::<u32>().write_bytes(0, bucket_count(capacity)) };
+    fn make_room(&self, cx: &mut Context) {
+        let capacity = self.fitting_capacity();
+        let mut start = self.start.get();
+        if capacity != self.capacity.get() as usize {
+            let size = capacity * size_of::<Entry>() + bucket_count(capacity) * size_of::<u32>();
+            let storage = cx.allocate(Header::new(private_kind::LEAF, 0), size);
+            start = (storage.address() + size_of::<Header>()) as *mut Entry;
+        }
+        // SAFETY: the storage is new and of that size, or is the table's own at its present capacity.
+        unsafe { self.rebuild(start, capacity) };
+    }
+
+    /// Moves the live entries to the start of some storage, and indexes them.
+    ///
+    /// # Safety
+    /// The storage must have room for this capacity, which must hold the live entries. It may be the table's own.
+    #[inline(never)]
+    unsafe fn rebuild(&self, start: *mut Entry, capacity: usize) {
+        let old = self.start.replace(start);
+        let mut kept = 0;
+        // SAFETY: the caller vouches for the room. In the same storage, an entry only moves to where one has been read,
+        // and the buckets are cleared once all have been.
+        unsafe {
+            for entry in (self.first_live.get()..self.used.get()).map(|at| old.add(at as usize).read()) {
+                if !entry.key.get().is_empty() {
+                    start.add(kept).write(entry);
+                    kept += 1;
+                }
+            }
+            start.add(capacity).cast::<u32>().write_bytes(0, bucket_count(capacity));
+        }
         self.capacity.set(capacity as u32);
-        self.used.set(0);
+        self.used.set(kept as u32);
         self.first_live.set(0);
-        for entry in old.iter().filter(|entry| !entry.key.get().is_empty()) {
-            self.append(entry.clone(), self.free_bucket(entry.key.get()));
+        for (entry, position) in self.entries().iter().zip(0..) {
+            self.index(self.free_bucket(entry.key.get()), entry.key.get(), position);
         }
     }
 
@@ -218,7 +255,7 @@ impl Collection {
             Ok(_) => return,
             Err(mut bucket) => {
                 if self.used.get() == self.capacity.get() {
-                    self.rebuild(cx);
+                    self.make_room(cx);
                     cx.heap.barrier(object);
                     bucket = self.free_bucket(key);
                 }
@@ -242,6 +279,12 @@ impl Collection {
         let rest = &self.entries()[self.first_live.get() as usize..];
         self.first_live
             .set(self.first_live.get() + rest.iter().take_while(|it| it.key.get().is_empty()).count() as u32);
+        // A walk must take time in step with the entries that are left, and not with those that there once were.
+        let walked = self.used.get() - self.first_live.get();
+        if walked >= FEWEST_COMPACTED && self.live.get() < walked / 4 {
+            // SAFETY: the entries fill less than a quarter of the table, so the new capacity is no greater.
+            unsafe { self.rebuild(self.start.get(), self.fitting_capacity()) };
+        }
         true
     }
 
@@ -252,16 +295,28 @@ impl Collection {
     /// The first entry at or after a position, which this moves past it.
     #[inline]
     pub fn next(&self, position: &Cell<u64>) -> Option<(Value, Value)> {
-        let entries = &self.entries()[self.first_live.get() as usize..];
+        let entries = self.entries();
         let wanted = position.get();
-        let guess = wanted.saturating_sub(entries.first()?.serial) as usize;
-        let start = match entries.get(guess) {
-            Some(entry) if entry.serial == wanted || guess == 0 => guess,
-            _ => entries.partition_point(|entry| entry.serial < wanted),
+        let resumed = self.resumed.get() as usize;
+        let start = match entries.get(resumed.wrapping_sub(1)) {
+            _ if wanted == 0 => self.first_live.get() as usize,
+            Some(latest) if latest.serial + 1 == wanted => resumed,
+            _ => self.locate(wanted),
         };
-        let entry = entries[start..].iter().find(|entry| !entry.key.get().is_empty())?;
+        let (entry, at) = entries[start..].iter().zip(start..).find(|(entry, _)| !entry.key.get().is_empty())?;
+        self.resumed.set(at as u32 + 1);
         position.set(entry.serial + 1);
         Some((entry.key.get(), entry.value.get()))
+    }
+
+    /// Where the entries from a serial number on start.
+    fn locate(&self, serial: u64) -> usize {
+        let first = self.first_live.get() as usize;
+        let entries = &self.entries()[first..];
+        // The numbers have no gaps unless entries have been dropped.
+        let guess = entries.first().map_or(0, |entry| serial.saturating_sub(entry.serial) as usize);
+        let is_right = guess == 0 || entries.get(guess).is_some_and(|entry| entry.serial == serial);
+        first + if is_right { guess } else { entries.partition_point(|entry| entry.serial < serial) }
     }
 }
 

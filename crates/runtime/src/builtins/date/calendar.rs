@@ -1,6 +1,6 @@
 //! Time values, which count milliseconds from 1970, and the fields of the calendar.
 
-use super::zone::local_at;
+use super::zone::local_offset;
 
 const DAY: f64 = 86_400_000.0;
 
@@ -29,18 +29,20 @@ pub fn time_of(fields: Fields) -> f64 {
 }
 
 pub fn fields_of(time: f64) -> Fields {
-    let days = time.div_euclid(DAY) as i64;
-    let within = time.rem_euclid(DAY) as i64;
+    let days = (time as i64).div_euclid(DAY as i64);
+    let within = (time as i64).rem_euclid(DAY as i64);
     let latest = (days * 400).div_euclid(146_097) + 1971;
     let year = (latest - 3..=latest).rfind(|&year| days_before(year, 0) <= days).unwrap_or(latest);
-    let month = (0..12).rfind(|&month| days_before(year, month) <= days).unwrap_or(0);
+    // No month has 32 days, and together they fall short of that by less than one month.
+    let earliest = (days - days_before(year, 0)) / 32;
+    let month = earliest + i64::from(earliest < 11 && days_before(year, earliest + 1) <= days);
     let day = days - days_before(year, month) + 1;
     [year, month, day, within / 3_600_000, within / 60_000 % 60, within / 1000 % 60, within % 1000]
         .map(|field| field as f64)
 }
 
 pub fn weekday(time: f64) -> usize {
-    (time.div_euclid(DAY) + 4.0).rem_euclid(7.0) as usize
+    ((time as i64).div_euclid(DAY as i64) + 4).rem_euclid(7) as usize
 }
 
 /// [TimeClip](https://tc39.es/ecma262/#sec-timeclip).
@@ -49,15 +51,15 @@ pub fn clip(time: f64) -> f64 {
 }
 
 pub fn to_local(time: f64) -> f64 {
-    time + local_at(time).0
+    time + local_offset(time)
 }
 
 /// A local time that is skipped or repeated is read with the offset from before the change.
 pub fn from_local(local: f64) -> f64 {
-    let before = local_at(local - DAY).0;
-    let after = local_at(local + DAY).0;
+    let before = local_offset(local - DAY);
+    let after = local_offset(local + DAY);
     local
-        - if before != after && local_at(local - before).0 != before && local_at(local - after).0 == after {
+        - if before != after && local_offset(local - before) != before && local_offset(local - after) == after {
             after
         } else {
             before

@@ -205,9 +205,9 @@ fn to_json(cx: &mut Context, call: &Call) -> Completion {
 
 fn to_primitive(cx: &mut Context, call: &Call) -> Completion {
     let object = call.this.as_object().ok_or_else(|| call.incompatible_receiver(cx))?;
-    match call.argument(0).as_string().map(|hint| hint.text(cx)).as_deref() {
-        Some("string" | "default") => object.ordinary_to_primitive(cx, Hint::String),
-        Some("number") => object.ordinary_to_primitive(cx, Hint::Number),
+    match call.argument(0).as_string().map(|hint| hint.units(cx)) {
+        Some(hint) if hint.is("string") || hint.is("default") => object.ordinary_to_primitive(cx, Hint::String),
+        Some(hint) if hint.is("number") => object.ordinary_to_primitive(cx, Hint::Number),
         _ => Err(cx.type_error_about("Invalid hint: {}", call.argument(0))),
     }
 }

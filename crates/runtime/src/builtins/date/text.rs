@@ -12,10 +12,31 @@ fn clock(time: f64) -> String {
     format!("{hour:02}:{minute:02}:{second:02}")
 }
 
+/// Dates are most often written in this form, so it fills in digits where the others use `format!`.
 pub fn iso(time: f64) -> String {
-    let [year, month, day, .., millisecond] = fields_of(time);
-    let year = if year > 9999.0 { format!("+{year:06}") } else { year_text(year) };
-    format!("{year}-{:02}-{day:02}T{}.{millisecond:03}Z", month + 1.0, clock(time))
+    let [year, month, day, hour, minute, second, millisecond] = fields_of(time).map(|field| field as i32);
+    let (sign, year_width) = match year {
+        ..0 => ("-", 6),
+        0..10_000 => ("", 4),
+        _ => ("+", 6),
+    };
+    let fields = [
+        (year, year_width, '-'),
+        (month + 1, 2, '-'),
+        (day, 2, 'T'),
+        (hour, 2, ':'),
+        (minute, 2, ':'),
+        (second, 2, '.'),
+        (millisecond, 3, 'Z'),
+    ];
+    let mut text = String::with_capacity("+000000-00-00T00:00:00.000Z".len());
+    text.push_str(sign);
+    for (field, width, mark) in fields {
+        let digits = [100_000, 10_000, 1000, 100, 10, 1].map(|place| b'0' + (field.unsigned_abs() / place % 10) as u8);
+        text.extend(digits[digits.len() - width..].iter().map(|&digit| char::from(digit)));
+        text.push(mark);
+    }
+    text
 }
 
 pub fn utc(time: f64) -> String {
@@ -90,8 +111,9 @@ impl<'a> Reader<'a> {
         if self.skip(":").is_some() {
             fields[5] = self.digits().parse().ok()?;
             if self.skip(".").is_some() {
+                let digits = Some(self.digits()).filter(|digits| !digits.is_empty())?;
                 fields[6] =
-                    format!("{:0<3.3}", Some(self.digits()).filter(|digits| !digits.is_empty())?).parse().ok()?;
+                    digits.bytes().zip([100.0, 10.0, 1.0]).map(|(digit, place)| f64::from(digit - b'0') * place).sum();
             }
         }
         Some(())

@@ -2,7 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use tz::TimeZone;
+use tz::{LocalTimeType, TimeZone};
 
 /// The zone of the programs on a thread, which is read when it is first needed.
 struct Local {
@@ -33,19 +33,35 @@ pub fn local_name() -> String {
     name.filter(|name| !name.is_empty() && name != "Etc/UTC").unwrap_or("UTC".into())
 }
 
-/// How many milliseconds a zone is ahead at a time, and its short name then.
-pub fn at(zone: &TimeZone, time: f64) -> (f64, String) {
-    let found = zone.find_local_time_type((time / 1000.0).floor() as i64).ok();
-    let name = found.map(|it| it.time_zone_designation()).filter(|name| !name.is_empty());
-    (found.map_or(0.0, |it| f64::from(it.ut_offset()) * 1000.0), name.unwrap_or("UTC").into())
+fn in_force(zone: &TimeZone, time: f64) -> Option<&LocalTimeType> {
+    zone.find_local_time_type((time / 1000.0).floor() as i64).ok()
 }
 
-pub fn local_at(time: f64) -> (f64, String) {
+/// How many milliseconds a zone is ahead at a time.
+fn offset(zone: &TimeZone, time: f64) -> f64 {
+    in_force(zone, time).map_or(0.0, |it| f64::from(it.ut_offset()) * 1000.0)
+}
+
+/// How many milliseconds a zone is ahead at a time, and its short name then.
+pub fn at(zone: &TimeZone, time: f64) -> (f64, String) {
+    let name = in_force(zone, time).map(|it| it.time_zone_designation()).filter(|name| !name.is_empty());
+    (offset(zone, time), name.unwrap_or("UTC").into())
+}
+
+fn with_local<R>(take: impl FnOnce(&TimeZone) -> R) -> R {
     LOCAL.with_borrow(|Local { setting, zone }| {
         let read =
             || setting.as_deref().map_or_else(TimeZone::local, TimeZone::from_posix_tz).unwrap_or(TimeZone::utc());
-        at(zone.get_or_init(read), time)
+        take(zone.get_or_init(read))
     })
+}
+
+pub fn local_offset(time: f64) -> f64 {
+    with_local(|zone| offset(zone, time))
+}
+
+pub fn local_at(time: f64) -> (f64, String) {
+    with_local(|zone| at(zone, time))
 }
 
 /// What a date's text calls the local zone, given its short name and whether it is ahead of Greenwich.

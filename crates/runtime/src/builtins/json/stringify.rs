@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::source::Raw;
-use super::{enumerable_keys, is_plain, root_holder};
+use super::{enumerable_keys, is_plain, plain_bytes, root_holder};
 use crate::builtins::array::is_array;
 use crate::builtins::prelude::*;
 use crate::semantics::with_number_digits;
@@ -17,13 +17,11 @@ pub fn stringify(cx: &mut Context, call: &Call) -> Completion {
     let allowed = is_array(cx, replacer)?.then(|| allowed_keys(cx, replacer)).transpose()?;
     let space = unwrapped(cx, call.argument(2))?;
     let gap = match space.as_string() {
-        Some(gap) => gap.units(cx).iter().take(WIDEST_GAP).collect(),
-        None => vec![b' '.into(); WIDEST_GAP.min(space.as_number().unwrap_or(0.0) as usize)],
+        Some(gap) => gap.units(cx).slice(0..WIDEST_GAP.min(gap.len())),
+        None => Units::Latin1(&[b' '; WIDEST_GAP][..WIDEST_GAP.min(space.as_number().unwrap_or(0.0) as usize)]),
     };
     let replacer = replacer.is_callable().then_some(replacer);
-    let to_json = "toJSON".into_key(cx);
-    let mut writer =
-        Writer { text: StringBuilder::with_capacity(256), replacer, allowed, gap, open: Array::new(cx), to_json };
+    let mut writer = Writer { text: StringBuilder::default(), replacer, allowed, gap, open: Array::new(cx) };
     let holder = if replacer.is_some() { root_holder(cx, call.argument(0)) } else { writer.open.object() };
     match writer.member(cx, holder, cx.names.empty, call.argument(0))? {
         Some(value) => writer.value(cx, value).and_then(|()| writer.text.finish(cx)),
@@ -56,17 +54,16 @@ fn allowed_keys(cx: &mut Context, list: Value) -> Completion<Array> {
     Ok(keys)
 }
 
-struct Writer {
+struct Writer<'a> {
     text: StringBuilder,
     replacer: Option<Value>,
     allowed: Option<Array>,
-    gap: Vec<u16>,
+    gap: Units<'a>,
     /// The objects being written, outermost first.
     open: Array,
-    to_json: Key,
 }
 
-impl Writer {
+impl Writer<'_> {
     /// What is to be written for a property, unless it is left out.
     #[inline]
     fn member(&self, cx: &mut Context, holder: Object, key: Key, value: Value) -> Completion<Option<Value>> {
@@ -79,7 +76,7 @@ impl Writer {
         let is_plain = match value.as_object() {
             Some(object) => {
                 let is_container = object.plain_shape().is_some() || object.as_array().is_some_and(Array::is_plain);
-                is_container && matches!(object.lookup(cx, self.to_json), Some(Found::Missing))
+                is_container && matches!(object.lookup(cx, cx.names.to_json), Some(Found::Missing))
             }
             None => !value.is_undefined() && value.as_symbol().is_none() && value.as_bigint().is_none(),
         };
@@ -89,7 +86,7 @@ impl Writer {
     #[inline(never)]
     fn convert(&self, cx: &mut Context, holder: Object, key: Key, mut value: Value) -> Completion<Option<Value>> {
         if value.is_object() || value.as_bigint().is_some() {
-            let convert = cx.get(value, self.to_json)?;
+            let convert = cx.get(value, cx.names.to_json)?;
             if convert.is_callable() {
                 value = Ok(key.visible(cx)).and_then(|key| cx.call(convert, value, &[key]))?;
             }
@@ -118,9 +115,9 @@ impl Writer {
 
     #[inline]
     fn new_line(&mut self) {
-        if !self.gap.is_empty() {
+        if self.gap.len() > 0 {
             self.text.push_str("\n");
-            (0..self.open.len()).for_each(|_| self.text.push_units(Units::Wide(&self.gap)));
+            (0..self.open.len()).for_each(|_| self.text.push_units(self.gap));
         }
     }
 
@@ -165,7 +162,7 @@ impl Writer {
                 self.start_member(&mut written);
                 let name = key.value().as_string().map_or_else(|| key.visible(cx).to_str(cx), Ok)?;
                 self.quote(name.flat_units(), b"\":");
-                if !self.gap.is_empty() {
+                if self.gap.len() > 0 {
                     self.put(b' ');
                 }
                 self.value(cx, member)?;
@@ -192,7 +189,7 @@ impl Writer {
         loop {
             cx.poll().and_then(|()| cx.checked_string_length(self.text.len()))?;
             match next.take() {
-                Some(value) if !self.is_as_written(cx, value) || !self.gap.is_empty() || self.allowed.is_some() => {
+                Some(value) if !self.is_as_written(cx, value) || self.gap.len() > 0 || self.allowed.is_some() => {
                     return Err(cx.stack_overflow());
                 }
                 Some(value) if let Some(object) = value.as_object() => {
@@ -257,6 +254,12 @@ impl Writer {
         let mut copied = 0;
         let mut at = 0;
         while at < units.len() {
+            if let Units::Latin1(bytes) = units {
+                at += plain_bytes(&bytes[at..]);
+                if at == bytes.len() {
+                    break;
+                }
+            }
             let (code, length) = units.code_point(at);
             if matches!(code, 0..0x20 | 0x22 | 0x5C | 0xD800..0xE000) {
                 self.text.push_units(units.slice(copied..at));

@@ -78,7 +78,7 @@ pub fn run(cx: &mut Context, call: &Call, combinator: Combinator) -> Completion 
         Object::with_payload(cx, prototype, Gathering { combinator, capability, results, remaining: Cell::new(1) });
     let gathering = holder.payload::<Gathering>().ok_or(Thrown)?;
     let gather = |cx: &mut Context| {
-        let resolve = call.this.to_object(cx)?.get(cx, "resolve").and_then(|resolve| cx.callable(resolve))?;
+        let resolve = call.this.to_object(cx)?.get(cx, cx.names.resolve).and_then(|resolve| cx.callable(resolve))?;
         Iteration::open(cx, call.argument(0))?.for_each(cx, |cx, item| {
             let captures = [holder.into(), Record::of(cx, &[results.len().into()]).into()];
             results.push(cx, Value::EMPTY);

@@ -18,9 +18,19 @@ pub trait Engine {
     fn names(&self) -> &[GroupName];
 }
 
-pub struct Compiled(pub Box<dyn Engine>);
+pub struct Compiled {
+    engine: Box<dyn Engine>,
+    /// The shape of a result's `groups`, once one has been made.
+    groups_shape: Cell<Option<Shape>>,
+}
 
-trace_fields!(unsafe Compiled);
+trace_fields!(unsafe Compiled: groups_shape);
+
+impl Compiled {
+    pub fn new(engine: impl Engine + 'static) -> Self {
+        Self { engine: Box::new(engine), groups_shape: Cell::new(None) }
+    }
+}
 
 impl Payload for Compiled {}
 
@@ -78,22 +88,22 @@ impl RegExp {
 
     #[inline]
     pub(super) fn has(&self, flag: char) -> bool {
-        self.flags().flat_units().iter().any(|unit| u32::from(unit) == flag.into())
+        self.letters.get().has(flag)
     }
 
     #[inline]
-    fn engine(&self) -> &dyn Engine {
-        let Compiled(engine) = self.compiled.get().payload().expect("`compile` has made it");
-        &**engine
+    fn compiled(&self) -> &Compiled {
+        self.compiled.get().payload().expect("`compile` has made it")
     }
 
     /// Looks for a match, which becomes the latest.
+    #[inline]
     pub(super) fn find(&self, cx: &mut Context, string: Str, from: usize, is_sticky: bool) -> Completion<Capture> {
         let units = string.units(cx);
         if from > units.len() {
             return Ok(None);
         }
-        match self.engine().find(units, from, is_sticky, &mut MatchState::of_mut(cx).latest) {
+        match self.compiled().engine.find(units, from, is_sticky, &mut MatchState::of_mut(cx).latest) {
             Ok(true) => MatchState::of_mut(cx).subject = string.into(),
             Ok(false) => return Ok(None),
             Err(Overflow) => return Err(cx.stack_overflow()),
@@ -140,8 +150,13 @@ impl RegExp {
 
     /// An array with the text of each group of the match that it has just found, and an object with that of the named
     /// ones, if any.
-    pub(super) fn latest_texts(&self, cx: &mut Context, string: Str) -> (Array, Value) {
+    fn latest_texts(&self, cx: &mut Context, string: Str) -> (Array, Value) {
         self.list_latest(cx, |cx, start, end| string.slice(cx, start, end).into())
+    }
+
+    /// The second of those alone.
+    pub(super) fn latest_named(&self, cx: &mut Context, string: Str) -> Value {
+        if self.compiled().engine.names().is_empty() { Value::UNDEFINED } else { self.latest_texts(cx, string).1 }
     }
 
     fn list_latest(&self, cx: &mut Context, make: impl Fn(&mut Context, usize, usize) -> Value) -> (Array, Value) {
@@ -152,11 +167,25 @@ impl RegExp {
                 MatchState::of(cx).latest[group].clone().map_or(Value::UNDEFINED, |it| make(cx, it.start, it.end));
             numbered.push(cx, item);
         }
-        let mut named = None;
-        for GroupName { name, groups } in self.engine().names() {
-            let item = groups.iter().find_map(|&group| numbered.element(group as usize)?.defined()).unwrap_or_default();
-            named.get_or_insert_with(|| Object::with_prototype(cx, None)).put(cx, &**name, item, Flags::DATA);
+        (numbered, self.by_name(cx, numbered).map_or(Value::UNDEFINED, Value::from))
+    }
+
+    /// An object with the items of the named groups, if there are any.
+    fn by_name(&self, cx: &mut Context, numbered: Array) -> Option<Object> {
+        const MOST_INLINE_SLOTS: usize = 16;
+        let Compiled { engine, groups_shape } = self.compiled();
+        let names = Some(engine.names()).filter(|names| !names.is_empty())?;
+        let items = names.iter().map(|GroupName { groups, .. }| {
+            groups.iter().find_map(|&group| numbered.element(group as usize)?.defined()).unwrap_or_default()
+        });
+        if let Some(shape) = groups_shape.get() {
+            return Some(Object::of_values(cx, shape, items));
         }
-        (numbered, named.map_or(Value::UNDEFINED, Value::from))
+        let empty = Shape::root(cx, None, names.len().min(MOST_INLINE_SLOTS) as u32);
+        let named = Object::of_shape(cx, empty);
+        names.iter().zip(items).for_each(|(GroupName { name, .. }, item)| named.put(cx, &**name, item, Flags::DATA));
+        groups_shape.set(named.plain_shape().filter(|_| names.len() <= MOST_INLINE_SLOTS));
+        cx.heap.barrier(self.compiled.get());
+        Some(named)
     }
 }

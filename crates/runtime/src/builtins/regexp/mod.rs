@@ -1,6 +1,7 @@
 //! [RegExp](https://tc39.es/ecma262/#sec-regexp-regular-expression-objects). The engine is one of the
 //! runtime's parts.
 
+mod direct;
 mod matching;
 mod protocol;
 mod statics;
@@ -21,12 +22,40 @@ const FLAGS: [(char, &str); 8] = [
     ('y', "sticky"),
 ];
 
+/// A set of flags, with a bit for each small letter.
+#[derive(Clone, Copy)]
+struct Letters(u32);
+
+impl Letters {
+    fn of(cx: &mut Context, flags: Str) -> Self {
+        let bit = |unit: u16| 1u32.unbounded_shl(unit.wrapping_sub(b'a'.into()).into());
+        Self(flags.units(cx).iter().fold(0, |bits, unit| bits | bit(unit)))
+    }
+
+    #[inline]
+    fn has(self, flag: char) -> bool {
+        self.0 >> (flag as u32 - 'a' as u32) & 1 == 1
+    }
+
+    /// Whether a search steps by code points.
+    #[inline]
+    fn is_unicode(self) -> bool {
+        self.has('u') || self.has('v')
+    }
+
+    /// [AdvanceStringIndex](https://tc39.es/ecma262/#sec-advancestringindex).
+    fn past(self, cx: &mut Context, string: Str, index: usize) -> usize {
+        index + if self.is_unicode() && index < string.len() { string.units(cx).code_point(index).1 } else { 1 }
+    }
+}
+
 /// The internal slots of a regular expression. They are in `Cell`s only because the legacy method `compile` replaces
 /// them.
 #[derive(Clone)]
 pub struct RegExp {
     source: Cell<Str>,
     flags: Cell<Str>,
+    letters: Cell<Letters>,
     /// It holds a [`Compiled`].
     compiled: Cell<Object>,
 }
@@ -41,7 +70,8 @@ impl RegExp {
         let source = pattern.defined().unwrap_or(empty).to_str(cx)?;
         let flags = flags.defined().unwrap_or(empty).to_str(cx)?;
         let compiled = matching::compile(cx, source, flags)?;
-        Ok(Self { source: source.into(), flags: flags.into(), compiled: compiled.into() })
+        let letters = Letters::of(cx, flags).into();
+        Ok(Self { source: source.into(), flags: flags.into(), letters, compiled: compiled.into() })
     }
 
     pub fn source(&self) -> Str {
@@ -133,7 +163,7 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
     } else if let Some((_, regexp)) = pattern.with_payload::<RegExp>() {
         (pattern, flags) = (regexp.source().into(), flags.defined().unwrap_or(regexp.flags().into()));
     } else if let Some(like) = pattern.as_object().filter(|_| is_like) {
-        (pattern, flags) = (like.get(cx, "source")?, flags.defined().map_or_else(|| like.get(cx, "flags"), Ok)?);
+        (pattern, flags) = (like.get(cx, "source")?, flags.defined().map_or_else(|| like.get(cx, cx.names.flags), Ok)?);
     }
     let prototype = cx.instance_prototype(call.new_target, Builtin::RegExp)?;
     initialize(cx, prototype, pattern, flags)
@@ -164,6 +194,7 @@ fn compile(cx: &mut Context, call: &Call) -> Completion {
     };
     regexp.source.swap(&new.source);
     regexp.flags.swap(&new.flags);
+    regexp.letters.swap(&new.letters);
     regexp.compiled.swap(&new.compiled);
     cx.heap.barrier(object);
     object.set(cx, cx.names.last_index, 0)?;
@@ -180,11 +211,14 @@ fn this_object(cx: &mut Context, call: &Call) -> Completion<Object> {
 
 fn flags(cx: &mut Context, call: &Call) -> Completion {
     let object = this_object(cx, call)?;
-    let mut letters = String::new();
+    let untouched = RegExp::of_untouched(cx, object);
+    let mut letters = StringBuilder::default();
     for (flag, name) in FLAGS {
-        letters.extend(object.get(cx, name)?.is_truthy().then_some(flag));
+        if untouched.map_or_else(|| object.get(cx, name).map(Value::is_truthy), |regexp| Ok(regexp.has(flag)))? {
+            letters.push_unit(flag as u16);
+        }
     }
-    Ok(cx.string(&letters))
+    letters.finish(cx)
 }
 
 /// The pattern, escaped so that it can stand between slashes.
@@ -218,6 +252,6 @@ fn source(cx: &mut Context, call: &Call) -> Completion {
 fn to_string(cx: &mut Context, call: &Call) -> Completion {
     let object = this_object(cx, call)?;
     let slash = cx.unit_string(b'/'.into());
-    let parts = [slash, object.get(cx, "source")?.to_str(cx)?, slash, object.get(cx, "flags")?.to_str(cx)?];
+    let parts = [slash, object.get(cx, "source")?.to_str(cx)?, slash, object.get(cx, cx.names.flags)?.to_str(cx)?];
     Ok(Str::join(cx, &parts)?.into())
 }

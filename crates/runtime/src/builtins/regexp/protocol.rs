@@ -1,9 +1,10 @@
 //! The methods through which strings use a regular expression, all built on its `exec`.
 
-use super::{RegExp, this_object};
+use super::{Letters, RegExp, this_object};
+use crate::builtins::array::element;
 use crate::builtins::iterator::{Cursor, Part};
 use crate::builtins::prelude::*;
-use crate::builtins::string::substitute;
+use crate::builtins::string::Replacer;
 use crate::vm::record::Record;
 
 /// An object that is being matched against a string.
@@ -11,29 +12,32 @@ use crate::vm::record::Record;
 struct Matcher {
     object: Object,
     string: Str,
-    /// Whether to step by code points.
-    unicode: bool,
+    /// Its flags, once they have been read.
+    letters: Letters,
 }
 
 impl Matcher {
+    #[inline]
     fn new(cx: &mut Context, call: &Call) -> Completion<Self> {
-        Ok(Self { object: this_object(cx, call)?, string: call.argument(0).to_str(cx)?, unicode: false })
+        Ok(Self { object: this_object(cx, call)?, string: call.argument(0).to_str(cx)?, letters: Letters(0) })
     }
 
-    fn read_flags(&mut self, cx: &mut Context) -> Completion<String> {
+    fn read_flags(&mut self, cx: &mut Context) -> Completion<Str> {
         let known = RegExp::of_untouched(cx, self.object).map(|regexp| regexp.flags().into());
-        let flags = known.map_or_else(|| self.object.get(cx, "flags"), Ok)?.to_text(cx)?;
-        self.unicode = flags.contains(['u', 'v']);
+        let flags = known.map_or_else(|| self.object.get(cx, cx.names.flags), Ok)?.to_str(cx)?;
+        self.letters = Letters::of(cx, flags);
         Ok(flags)
     }
 
-    /// A matcher for a new object of the receiver's species, with flags that `change` makes of the receiver's.
-    fn copy(cx: &mut Context, call: &Call, change: fn(String) -> String) -> Completion<(Self, String)> {
-        let mut matcher = Self::new(cx, call)?;
-        let class = cx.species(matcher.object, Builtin::RegExp)?;
-        let flags = change(matcher.read_flags(cx)?);
-        let arguments = [call.this, cx.string(&flags)];
-        Ok((Self { object: cx.construct(class, class, &arguments)?.to_object(cx)?, ..matcher }, flags))
+    /// A matcher for a new object of this one's species. It has the same flags, and `y` too if it must be sticky.
+    fn copy(mut self, cx: &mut Context, must_be_sticky: bool) -> Completion<Self> {
+        let class = cx.species(self.object, Builtin::RegExp)?;
+        let mut flags = self.read_flags(cx)?;
+        if must_be_sticky && !self.letters.has('y') {
+            let sticky = cx.unit_string(b'y'.into());
+            flags = flags.concat(cx, sticky)?;
+        }
+        Ok(Self { object: cx.construct(class, class, &[self.object.into(), flags.into()])?.to_object(cx)?, ..self })
     }
 
     /// [RegExpExec](https://tc39.es/ecma262/#sec-regexpexec).
@@ -41,7 +45,7 @@ impl Matcher {
         if let Some(regexp) = RegExp::of_untouched(cx, self.object) {
             return regexp.exec(cx, self.object, self.string).map(Value::as_object);
         }
-        let exec = self.object.get(cx, "exec")?;
+        let exec = self.object.get(cx, cx.names.exec)?;
         let result = match self.object.payload::<RegExp>() {
             Some(regexp) if !exec.is_callable() => regexp.exec(cx, self.object, self.string)?,
             _ => cx.call(exec, self.object.into(), &[self.string.into()])?,
@@ -53,7 +57,7 @@ impl Matcher {
     }
 
     fn past(self, cx: &mut Context, index: usize) -> usize {
-        index + if self.unicode && index < self.string.len() { self.string.units(cx).code_point(index).1 } else { 1 }
+        self.letters.past(cx, self.string, index)
     }
 
     fn last_index(self, cx: &mut Context) -> Completion<usize> {
@@ -67,7 +71,7 @@ impl Matcher {
     /// The next match of a global search and its text, after which the search has moved on even if that is empty.
     fn next(self, cx: &mut Context) -> Completion<Option<(Object, Str)>> {
         let Some(result) = self.exec(cx)? else { return Ok(None) };
-        let matched = result.get(cx, 0)?.to_str(cx)?;
+        let matched = element(cx, result, 0)?.to_str(cx)?;
         if matched.is_empty() {
             let next = self.last_index(cx).map(|index| self.past(cx, index))?;
             self.move_to(cx, next)?;
@@ -95,7 +99,12 @@ pub fn test(cx: &mut Context, call: &Call) -> Completion {
 
 pub fn r#match(cx: &mut Context, call: &Call) -> Completion {
     let mut matcher = Matcher::new(cx, call)?;
-    let result = match matcher.read_flags(cx)?.contains('g') {
+    if let Some(regexp) = RegExp::of_untouched(cx, matcher.object) {
+        let search = if regexp.has('g') { RegExp::all_matches } else { RegExp::exec };
+        return search(regexp, cx, matcher.object, matcher.string);
+    }
+    matcher.read_flags(cx)?;
+    let result = match matcher.letters.has('g') {
         true => Some(matcher.all(cx, |(_, matched)| matched.into())?).filter(|all| !all.is_empty()).map(Array::object),
         false => matcher.exec(cx)?,
     };
@@ -103,21 +112,18 @@ pub fn r#match(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn match_all(cx: &mut Context, call: &Call) -> Completion {
-    let (matcher, flags) = Matcher::copy(cx, call, |flags| flags)?;
+    let matcher = Matcher::new(cx, call)?.copy(cx, false)?;
     let start = cx.get(call.this, cx.names.last_index)?.to_length(cx)?;
     matcher.move_to(cx, start)?;
-    let state = Record::of(
-        cx,
-        &[matcher.object.into(), matcher.string.into(), matcher.unicode.into(), flags.contains('g').into()],
-    );
+    let state = Record::of(cx, &[matcher.object.into(), matcher.string.into(), matcher.letters.0.into()]);
     Cursor::create(cx, Builtin::RegExpStringIterator, state.into(), Part::Values, |cx, cursor| {
         let state = cursor.source.as_record().ok_or(Thrown)?;
         let matcher = Matcher {
             object: state.get(0).to_object(cx)?,
             string: state.get(1).to_str(cx)?,
-            unicode: state.get(2).is_truthy(),
+            letters: Letters(state.get(2).to_int32(cx)? as u32),
         };
-        let result = match (state.get(3).is_truthy(), cursor.position.replace(1)) {
+        let result = match (matcher.letters.has('g'), cursor.position.replace(1)) {
             (true, _) => matcher.next(cx)?.map(|(result, _)| result),
             (false, 0) => matcher.exec(cx)?,
             (false, _) => None,
@@ -131,21 +137,18 @@ pub fn replace(cx: &mut Context, call: &Call) -> Completion {
     let replacement = call.argument(1);
     let replacement = if replacement.is_callable() { replacement } else { replacement.to_str(cx)?.into() };
     if let Some(regexp) = RegExp::of_untouched(cx, matcher.object) {
-        matcher.unicode = regexp.has('u') || regexp.has('v');
-        // With a copy, the matches are the same even if the replacing function calls `compile`.
-        return replace_directly(cx, matcher, &regexp.clone(), replacement);
+        return regexp.replace(cx, matcher.object, matcher.string, replacement);
     }
-    let results = match matcher.read_flags(cx)?.contains('g') {
+    matcher.read_flags(cx)?;
+    let results = match matcher.letters.has('g') {
         true => matcher.all(cx, |(result, _)| result.into())?,
         false => matcher.exec(cx).map(|result| Array::of(cx, result.map(Value::from).as_slice()))?,
     };
-    let units = matcher.string.units(cx);
-    let mut text = StringBuilder::default();
-    let mut copied = 0;
+    let mut replacer = Replacer::new(matcher.string, replacement);
     for result in results.iter().filter_map(Value::as_object) {
         let count = result.length(cx)?;
         let matched = result.get(cx, 0)?.to_str(cx)?;
-        let at = units.len().min(result.get(cx, "index")?.to_number(cx)? as usize);
+        let at = matcher.string.len().min(result.get(cx, "index")?.to_number(cx)? as usize);
         let captures = Array::of(cx, &[matched.into()]);
         for index in 1..count {
             let capture = result
@@ -154,52 +157,18 @@ pub fn replace(cx: &mut Context, call: &Call) -> Completion {
                 .map_or(Ok(Value::UNDEFINED), |text| text.to_str(cx).map(Value::from))?;
             captures.push(cx, capture);
         }
-        let groups = result.get(cx, "groups")?;
-        let before = text.len();
-        text.push_units(units.slice(copied.min(at)..at));
-        substitute(cx, &mut text, replacement, matcher.string, at, captures, groups)?;
-        if at < copied { text.truncate(before) } else { copied = units.len().min(at + matched.len()) }
+        let named = result.get(cx, "groups")?;
+        let groups = |_: &Context, group: usize| captures.element(group)?.as_string().map(|text| (text, 0..text.len()));
+        replacer.replace(cx, at, captures.len(), &groups, named)?;
     }
-    text.push_units(units.slice(copied..units.len()));
-    text.finish(cx)
-}
-
-/// A fast path for `replace` that makes no result objects. It calls a replacer function as each match is found, where
-/// the specification finds them all first. Only `RegExp.$1` can show the difference, and Node does the same.
-fn replace_directly(cx: &mut Context, matcher: Matcher, regexp: &RegExp, replacement: Value) -> Completion {
-    let Matcher { object, string, .. } = matcher;
-    let is_global = regexp.has('g');
-    let is_sticky = regexp.has('y');
-    if is_global {
-        matcher.move_to(cx, 0)?;
-    }
-    let mut found =
-        if is_global { regexp.find(cx, string, 0, is_sticky)? } else { regexp.advance(cx, object, string)? };
-    if found.is_none() {
-        return Ok(string.into());
-    }
-    let units = string.units(cx);
-    let mut text = StringBuilder::with_capacity(string.len());
-    let mut copied = 0;
-    let literal = replacement.as_string().filter(|template| template.units(cx).find(Units::Latin1(b"$"), 0).is_none());
-    while let Some(whole) = found {
-        text.push_units(units.slice(copied..whole.start));
-        if let Some(literal) = literal {
-            text.push(cx, literal)?;
-        } else {
-            let (captures, groups) = regexp.latest_texts(cx, string);
-            substitute(cx, &mut text, replacement, string, whole.start, captures, groups)?;
-        }
-        let from = if whole.is_empty() { matcher.past(cx, whole.end) } else { whole.end };
-        copied = whole.end;
-        found = if is_global { regexp.find(cx, string, from, is_sticky)? } else { None };
-    }
-    text.push_units(units.slice(copied..units.len()));
-    text.finish(cx)
+    replacer.finish(cx)
 }
 
 pub fn search(cx: &mut Context, call: &Call) -> Completion {
     let matcher = Matcher::new(cx, call)?;
+    if let Some(regexp) = RegExp::of_untouched(cx, matcher.object) {
+        return regexp.search(cx, matcher.string);
+    }
     let move_unless_at = |cx: &mut Context, wanted: Value| {
         let current = matcher.object.get(cx, cx.names.last_index)?;
         if cx.same_value(current, wanted) { Ok(current) } else { matcher.move_to(cx, wanted).map(|()| current) }
@@ -211,8 +180,20 @@ pub fn search(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn split(cx: &mut Context, call: &Call) -> Completion {
-    let (matcher, _) = Matcher::copy(cx, call, |flags| if flags.contains('y') { flags } else { flags + "y" })?;
-    let limit = call.argument(1).defined().map_or(Ok(-1), |limit| limit.to_int32(cx))? as u32 as usize;
+    let matcher = Matcher::new(cx, call)?;
+    let read_limit = |cx: &mut Context| {
+        call.argument(1).defined().map_or(Ok(-1), |limit| limit.to_int32(cx)).map(|limit| limit as u32 as usize)
+    };
+    // Converting a limit that is an object would run the program's code.
+    if let Some(regexp) = RegExp::of_untouched(cx, matcher.object)
+        && cx.protectors.species
+        && !matcher.string.is_empty()
+        && !call.argument(1).is_object()
+    {
+        return read_limit(cx).and_then(|limit| regexp.split(cx, matcher.string, limit));
+    }
+    let matcher = matcher.copy(cx, true)?;
+    let limit = read_limit(cx)?;
     let string = matcher.string;
     let parts = Array::new(cx);
     let mut start = 0;
@@ -220,8 +201,7 @@ pub fn split(cx: &mut Context, call: &Call) -> Completion {
     if limit == 0 || (string.is_empty() && matcher.exec(cx)?.is_some()) {
         return Ok(parts.into());
     }
-    let exec = "exec".into_key(cx);
-    let exec = matcher.object.peek(cx, exec).and_then(Value::as_function).and_then(Function::method);
+    let exec = matcher.object.peek(cx, cx.names.exec).and_then(Value::as_function).and_then(Function::method);
     let builtin = matcher
         .object
         .payload::<RegExp>()

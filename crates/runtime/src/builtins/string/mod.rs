@@ -1,10 +1,12 @@
 //! [String](https://tc39.es/ecma262/#sec-string-objects).
 
+mod case;
 mod pattern;
+mod replacer;
 mod transform;
 
-pub use pattern::substitute;
-pub use transform::map_text;
+pub use case::map_text;
+pub use replacer::Replacer;
 
 use super::prelude::*;
 use super::{iterator, regexp, self_hosted};
@@ -99,13 +101,13 @@ pub static STRING: Definition = Definition {
         // https://tc39.es/ecma262/#sec-string.prototype.trimend
         Method::new("trimEnd", 0, |cx, call| transform::trim(cx, call, false, true)),
         // https://tc39.es/ecma262/#sec-string.prototype.tolowercase
-        Method::new("toLowerCase", 0, transform::lower),
+        Method::new("toLowerCase", 0, case::lower),
         // https://tc39.es/ecma262/#sec-string.prototype.touppercase
-        Method::new("toUpperCase", 0, transform::upper),
+        Method::new("toUpperCase", 0, case::upper),
         // https://tc39.es/ecma262/#sec-string.prototype.tolocalelowercase
-        Method::new("toLocaleLowerCase", 0, |cx, call| transform::in_locale(cx, call, transform::lower)),
+        Method::new("toLocaleLowerCase", 0, |cx, call| case::in_locale(cx, call, case::lower)),
         // https://tc39.es/ecma262/#sec-string.prototype.tolocaleuppercase
-        Method::new("toLocaleUpperCase", 0, |cx, call| transform::in_locale(cx, call, transform::upper)),
+        Method::new("toLocaleUpperCase", 0, |cx, call| case::in_locale(cx, call, case::upper)),
         // https://tc39.es/ecma262/#sec-string.prototype.iswellformed
         Method::new("isWellFormed", 0, |cx, call| {
             Ok(char::decode_utf16(this(cx, call)?.units(cx).iter()).all(|it| it.is_ok()).into())
@@ -201,6 +203,11 @@ fn from_char_code(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn from_code_point(cx: &mut Context, call: &Call) -> Completion {
+    if let [code] = call.arguments
+        && let Some(unit) = code.as_index().and_then(|code| code.try_into().ok())
+    {
+        return Ok(cx.unit_string(unit).into());
+    }
     let mut text = StringBuilder::default();
     for &argument in call.arguments {
         let Some(code) = Value::number(argument.to_number(cx)?).as_index().filter(|&code| code <= char::MAX.into())
@@ -258,9 +265,11 @@ fn locale_compare(cx: &mut Context, call: &Call) -> Completion {
     let is_usual = call.rest(1).iter().all(|it| it.is_undefined());
     let compare = match cx.realm.singleton_if_made(USUAL).filter(|_| is_usual) {
         Some(usual) => usual,
-        None => self_hosted::call(cx, "Collation.comparison", Value::UNDEFINED, call.rest(1))?,
+        None => {
+            let compare = self_hosted::call(cx, "Collation.comparison", Value::UNDEFINED, call.rest(1))?;
+            if is_usual { cx.singleton(USUAL, |_| compare) } else { compare }
+        }
     };
-    is_usual.then(|| cx.singleton(USUAL, |_| compare));
     cx.call(compare, Value::UNDEFINED, &pair)
 }
 
@@ -268,7 +277,7 @@ fn last_index_of(cx: &mut Context, call: &Call) -> Completion {
     let units = this(cx, call)?.units(cx);
     let needle = call.argument(0).to_str(cx)?.units(cx);
     let last = call.argument(1).to_number(cx)?.min(units.len() as f64) as usize;
-    Ok((0..=last).rfind(|&at| units.has_at(at, needle)).map_or((-1).into(), Value::from))
+    Ok(units.rfind(needle, last).map_or((-1).into(), Value::from))
 }
 
 fn slice(cx: &mut Context, call: &Call) -> Completion {

@@ -1,16 +1,17 @@
 //! The methods that take a pattern: a string, or an object that does the work itself.
 
-use super::{require_receiver, this};
+use super::{Replacer, require_receiver, this};
 use crate::builtins::prelude::*;
 use crate::builtins::regexp;
 
 /// Lets a pattern that has the method for this symbol do the work.
+#[inline]
 fn delegate(cx: &mut Context, call: &Call, symbol: Key, count: usize, needs_global: bool) -> Completion<Option<Value>> {
     let receiver = require_receiver(cx, call)?;
     let pattern = call.argument(0);
     if needs_global
         && regexp::is_regexp(cx, pattern)?
-        && !pattern.to_object(cx)?.get(cx, "flags")?.to_text(cx)?.contains('g')
+        && !pattern.to_object(cx)?.get(cx, cx.names.flags)?.to_str(cx)?.units(cx).iter().any(|flag| flag == b'g'.into())
     {
         let name = call.callee.method().map_or("", |method| method.name);
         return Err(cx.type_error(&format!("{name} must be called with a global RegExp")));
@@ -64,66 +65,13 @@ pub fn replace(cx: &mut Context, call: &Call, all: bool) -> Completion {
     let replacement = call.argument(1);
     let replacement = if replacement.is_callable() { replacement } else { replacement.to_str(cx)?.into() };
     let units = string.units(cx);
-    let captures = Array::of(cx, &[needle.into()]);
-    let mut text = StringBuilder::default();
-    let mut copied = 0;
+    let mut replacer = Replacer::new(string, replacement);
     let mut from = 0;
-    while let Some(at) = units.find(needle.units(cx), from).filter(|_| all || from == 0) {
-        text.push_units(units.slice(copied..at));
-        substitute(cx, &mut text, replacement, string, at, captures, Value::UNDEFINED)?;
-        (copied, from) = (at + needle.len(), at + needle.len().max(1));
+    while (all || from == 0)
+        && let Some(at) = units.find(needle.units(cx), from)
+    {
+        replacer.replace(cx, at, 1, &|_, _| Some((needle, 0..needle.len())), Value::UNDEFINED)?;
+        from = at + needle.len().max(1);
     }
-    text.push_units(units.slice(copied..units.len()));
-    text.finish(cx)
-}
-
-/// Appends what replaces one match: a function's result, or a template with its `$` forms filled in.
-///
-/// `captures` holds the matched text and then the groups. <https://tc39.es/ecma262/#sec-getsubstitution>
-pub fn substitute(
-    cx: &mut Context,
-    text: &mut StringBuilder,
-    replacement: Value,
-    string: Str,
-    at: usize,
-    captures: Array,
-    groups: Value,
-) -> Completion<()> {
-    let Some(template) = replacement.as_string() else {
-        let arguments = captures.with_values(|captures| Array::of(cx, captures));
-        [at.into(), string.into()].into_iter().chain(groups.defined()).for_each(|more| arguments.push(cx, more));
-        let result = arguments.with_values(|arguments| cx.call(replacement, Value::UNDEFINED, arguments))?;
-        return result.to_str(cx).and_then(|result| text.push(cx, result));
-    };
-    let template = template.units(cx);
-    let units = string.units(cx);
-    let mut next = 0;
-    let matched = captures.element(0).unwrap_or_default();
-    let digit = |index: usize| char::from_u32(template.get(index)?.into())?.to_digit(10).map(|digit| digit as usize);
-    let group = |number: usize| captures.element(number).filter(|_| number > 0);
-    while let Some(unit) = template.get(next) {
-        let form = template.get(next + 1).filter(|_| unit == b'$'.into()).and_then(|form| u8::try_from(form).ok());
-        let name_end =
-            (form == Some(b'<') && !groups.is_undefined()).then(|| template.find(Units::Latin1(b">"), next)).flatten();
-        let two_digits = digit(next + 1).zip(digit(next + 2)).and_then(|(tens, ones)| group(10 * tens + ones));
-        let (value, length) = match (form, name_end) {
-            (Some(b'$'), _) => (cx.unit_string(unit).into(), 2),
-            (Some(b'&'), _) => (matched, 2),
-            (Some(b'`'), _) => (string.slice(cx, 0, at).into(), 2),
-            (Some(b'\''), _) => {
-                let end = (at + matched.to_str(cx)?.len()).min(units.len());
-                (string.slice(cx, end, units.len()).into(), 2)
-            }
-            (_, Some(end)) => {
-                let name = Str::from_units(cx, template.slice(next + 2..end));
-                (groups.to_object(cx)?.get(cx, name)?, end + 1 - next)
-            }
-            (Some(_), _) if let Some(value) = two_digits => (value, 3),
-            (Some(_), _) if let Some(value) = digit(next + 1).and_then(group) => (value, 2),
-            _ => (cx.unit_string(unit).into(), 1),
-        };
-        value.defined().map_or(Ok(()), |value| value.to_str(cx).and_then(|value| text.push(cx, value)))?;
-        next += length;
-    }
-    Ok(())
+    if from == 0 { Ok(string.into()) } else { replacer.finish(cx) }
 }

@@ -1,7 +1,5 @@
 //! [Type conversion](https://tc39.es/ecma262/#sec-type-conversion).
 
-use num_traits::Zero;
-
 use crate::semantics;
 use crate::vm::context::Context;
 use crate::vm::key::{IntoKey, Key};
@@ -27,7 +25,7 @@ impl Value {
             Unpacked::Boolean(truth) => truth,
             Unpacked::Number(number) => number != 0.0 && !number.is_nan(),
             Unpacked::String(string) => !string.is_empty(),
-            Unpacked::BigInt(bigint) => !bigint.integer().is_zero(),
+            Unpacked::BigInt(bigint) => !bigint.is_zero(),
             Unpacked::Symbol(_) | Unpacked::Object(_) => true,
         }
     }
@@ -48,10 +46,7 @@ impl Value {
             Unpacked::Null => 0.0,
             Unpacked::Boolean(truth) => truth.into(),
             Unpacked::Number(number) => number,
-            Unpacked::String(string) => {
-                let units = string.units(cx);
-                semantics::parse_number(&units.slice(units.trimmed(true, true)).to_string())
-            }
+            Unpacked::String(string) => string.units(cx).to_number(),
             Unpacked::Symbol(_) => return Err(cx.type_error("Cannot convert a Symbol value to a number")),
             Unpacked::BigInt(_) => return Err(cx.type_error("Cannot convert a BigInt value to a number")),
             Unpacked::Object(object) => object.to_primitive(cx, Hint::Number)?.to_number(cx)?,
@@ -101,7 +96,7 @@ impl Value {
             Unpacked::Number(number) => cx.number_to_string(number),
             Unpacked::String(string) => string,
             Unpacked::Symbol(_) => return Err(cx.type_error("Cannot convert a Symbol value to a string")),
-            Unpacked::BigInt(bigint) => Str::new(cx, &bigint.integer().to_string()),
+            Unpacked::BigInt(bigint) => bigint.to_str(cx, 10),
             Unpacked::Object(object) => object.to_primitive(cx, Hint::String)?.to_str(cx)?,
         })
     }

@@ -13,8 +13,7 @@ impl Context {
         if let Some((left, right)) = left.as_string().zip(right.as_string()) {
             return left.equals(self, right);
         }
-        left == right
-            || left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| left.integer() == right.integer())
+        left == right || left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| left.equals(right))
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! Builds a string piece by piece.
 
+use std::cell::Cell;
+
 use super::{Str, Units};
 use crate::vm::context::Context;
 use crate::vm::value::Completion;
@@ -10,9 +12,31 @@ pub enum StringBuilder {
     Wide(Vec<u16>),
 }
 
+/// A builder that has grown past this many bytes gives them back to the system.
+const LARGEST_SPARE: usize = 1 << 20;
+
+thread_local! {
+    /// The buffer of the latest builder. Most strings are short, and take less time to build than a buffer to allocate.
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
+
 impl Default for StringBuilder {
+    #[inline]
     fn default() -> Self {
-        Self::Latin1(Vec::new())
+        Self::Latin1(SPARE.try_with(Cell::take).unwrap_or_default())
+    }
+}
+
+impl Drop for StringBuilder {
+    #[inline]
+    fn drop(&mut self) {
+        if let Self::Latin1(units) = self
+            && (1..=LARGEST_SPARE).contains(&units.capacity())
+        {
+            units.clear();
+            // A thread that is ending has no more use for it.
+            _ = SPARE.try_with(|spare| spare.set(std::mem::take(units)));
+        }
     }
 }
 
@@ -32,10 +56,6 @@ fn append<const N: usize>(units: &mut Vec<u8>, pieces: [&[u8]; N]) {
 }
 
 impl StringBuilder {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self::Latin1(Vec::with_capacity(capacity))
-    }
-
     #[inline]
     pub fn units(&self) -> Units<'_> {
         match self {
@@ -44,6 +64,7 @@ impl StringBuilder {
         }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.units().len()
     }
@@ -75,10 +96,18 @@ impl StringBuilder {
     #[inline(never)]
     fn push_wide(&mut self, more: Units) {
         match (&mut *self, more) {
-            (Self::Latin1(units), _) if more.fits_latin1() => units.extend(more.iter().map(|unit| unit as u8)),
-            (Self::Latin1(units), _) => *self = Self::Wide(Units::Latin1(units).iter().chain(more.iter()).collect()),
+            (Self::Latin1(units), Units::Latin1(more)) => units.extend_from_slice(more),
+            (Self::Latin1(units), Units::Wide(wide)) if more.fits_latin1() => {
+                units.extend(wide.iter().map(|&unit| unit as u8))
+            }
+            (Self::Latin1(units), Units::Wide(more)) => {
+                let mut wide = Vec::with_capacity(2 * (units.len() + more.len()));
+                wide.extend(units.iter().map(|&unit| u16::from(unit)));
+                wide.extend_from_slice(more);
+                *self = Self::Wide(wide);
+            }
             (Self::Wide(units), Units::Wide(more)) => units.extend_from_slice(more),
-            (Self::Wide(units), _) => units.extend(more.iter()),
+            (Self::Wide(units), Units::Latin1(more)) => units.extend(more.iter().map(|&unit| u16::from(unit))),
         }
     }
 
@@ -108,6 +137,7 @@ impl StringBuilder {
     }
 
     /// Adds a string, and throws if the result has grown too long to be one.
+    #[inline]
     pub fn push(&mut self, cx: &mut Context, string: Str) -> Completion<()> {
         cx.checked_string_length(self.len() + string.len())?;
         self.push_units(string.units(cx));

@@ -1,8 +1,10 @@
 //! Strings: Latin-1 or UTF-16 units, held inline, borrowed from another string, or not yet joined (a rope).
 
 mod builder;
+mod search;
 mod table;
 mod units;
+mod utf8;
 
 use std::cell::Cell;
 
@@ -73,20 +75,29 @@ impl Str {
 
     #[inline(always)]
     pub fn from_latin1(cx: &mut Context, bytes: &[u8]) -> Self {
-        let string = Self::unwritten(cx, bytes.len(), false);
+        Self::latin1_with(cx, bytes.len(), |target| units::copy_bytes(target, bytes))
+    }
+
+    /// A string of Latin-1 units, all of which `write` must write.
+    #[inline(always)]
+    pub fn latin1_with(cx: &mut Context, length: usize, write: impl FnOnce(&mut [u8])) -> Self {
+        let string = Self::unwritten(cx, length, false);
         // SAFETY: the string is new, and has room for that many.
-        units::copy_bytes(
-            unsafe { std::slice::from_raw_parts_mut(string.inline_data() as *mut u8, bytes.len()) },
-            bytes,
-        );
+        write(unsafe { std::slice::from_raw_parts_mut(string.inline_data() as *mut u8, length) });
+        string
+    }
+
+    /// A string of UTF-16 units, all of which `write` must write.
+    #[inline]
+    pub fn wide_with(cx: &mut Context, length: usize, write: impl FnOnce(&mut [u16])) -> Self {
+        let string = Self::unwritten(cx, length, true);
+        // SAFETY: the string is new, and has room for that many.
+        write(unsafe { std::slice::from_raw_parts_mut(string.inline_data() as *mut u16, length) });
         string
     }
 
     pub fn new(cx: &mut Context, text: &str) -> Self {
-        if text.is_ascii() {
-            return Self::from_units(cx, Units::Latin1(text.as_bytes()));
-        }
-        Self::from_units(cx, Units::Wide(&text.encode_utf16().collect::<Vec<_>>()))
+        Self::from_utf8(cx, text.as_bytes())
     }
 
     fn inline_data(self) -> usize {
@@ -116,6 +127,7 @@ impl Str {
         self.has(kind::STRING_INTERNED)
     }
 
+    #[inline]
     fn halves(self) -> Option<(Self, Self)> {
         let right = self.has(kind::STRING_ROPE).then(|| self.link().get().as_string())??;
         // SAFETY: a rope keeps its left half there.
@@ -148,15 +160,15 @@ impl Str {
 
     /// The text, with U+FFFD for each lone surrogate.
     pub fn text(self, cx: &mut Context) -> String {
-        self.units(cx).to_string()
+        self.units(cx).to_text()
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(self, at: usize, units: Units) {
         assert!(at + units.len() <= self.len());
         let data = self.data.get();
         let length = units.len();
-        // SAFETY: the range is within this string, which is new and which `units` are not part of.
+        // SAFETY: the range is within this string, which is new, and does not overlap `units`.
         unsafe {
             if self.has(kind::STRING_WIDE) {
                 units.copy_to_wide(std::slice::from_raw_parts_mut((data as *mut u16).add(at), length));
@@ -166,24 +178,31 @@ impl Str {
         }
     }
 
+    /// Writes a string that may be a rope.
+    #[inline(always)]
+    fn write_part(self, at: usize, part: Self) {
+        if part.has(kind::STRING_ROPE) { self.write_rope(at, part) } else { self.write(at, part.flat_units()) }
+    }
+
+    /// It recurses only into the shorter half, so no deeper than a length has bits.
+    fn write_rope(self, mut at: usize, mut rope: Self) {
+        while let Some((left, right)) = rope.halves() {
+            if left.len() < right.len() {
+                self.write_part(at, left);
+                at += left.len();
+                rope = right;
+            } else {
+                self.write_part(at + left.len(), right);
+                rope = left;
+            }
+        }
+        self.write(at, rope.flat_units());
+    }
+
     #[cold]
     fn flatten(self, cx: &mut Context) {
         let flat = Self::unwritten(cx, self.len(), self.has(kind::STRING_WIDE));
-        // Right to left, since repeated appending leans left and then needs no stack.
-        let mut end = self.len();
-        let mut part = Some(self);
-        let mut lefts = Vec::new();
-        while let Some(string) = part {
-            let (left, right) = string.halves().map_or((None, string), |(left, right)| (Some(left), right));
-            if right.has(kind::STRING_ROPE) {
-                lefts.extend(left);
-                part = Some(right);
-            } else {
-                end -= right.len();
-                flat.write(end, right.flat_units());
-                part = left.or_else(|| lefts.pop());
-            }
-        }
+        flat.write_rope(0, self);
         self.header.set_kind(self.header.kind() & !kind::STRING_ROPE);
         self.data.set(flat.data.get());
         self.link().set(flat.into());
@@ -197,25 +216,77 @@ impl Str {
         }
         let length = cx.checked_string_length(self.len() + right.len())?;
         if length < SHORTEST_SHARED {
-            return Self::join(cx, &[self, right]);
+            return self.concat_short(cx, right);
         }
         let wide = u8::from(self.has(kind::STRING_WIDE) || right.has(kind::STRING_WIDE));
         Ok(Self::linked(cx, kind::STRING_ROPE | wide, length, self.address(), right))
     }
 
+    /// Joins two strings that are too short to be ropes.
+    #[inline]
+    fn concat_short(self, cx: &mut Context, right: Self) -> Completion<Self> {
+        let (Units::Latin1(first), Units::Latin1(second)) = (self.flat_units(), right.flat_units()) else {
+            return Self::join(cx, &[self, right]);
+        };
+        Ok(Self::latin1_with(cx, first.len() + second.len(), |target| {
+            let (start, end) = target.split_at_mut(first.len());
+            units::copy_bytes(start, first);
+            units::copy_bytes(end, second);
+        }))
+    }
+
     /// Copies several strings into one.
     pub fn join(cx: &mut Context, parts: &[Self]) -> Completion<Self> {
-        let length = cx.checked_string_length(parts.iter().map(|part| part.len()).sum())?;
-        let joined = Self::unwritten(cx, length, parts.iter().any(|part| part.has(kind::STRING_WIDE)));
+        Self::join_with(cx, parts.iter().copied(), Units::Latin1(&[]))
+    }
+
+    /// The same with a separator, for strings that something else keeps alive.
+    #[inline]
+    pub fn join_with(
+        cx: &mut Context,
+        parts: impl Iterator<Item = Self> + Clone,
+        separator: Units,
+    ) -> Completion<Self> {
+        let mut length = 0;
+        let mut is_wide = !separator.fits_latin1();
+        for part in parts.clone() {
+            length += part.len() + separator.len();
+            is_wide |= part.has(kind::STRING_WIDE);
+        }
+        let length = cx.checked_string_length(length.saturating_sub(separator.len()))?;
+        let joined = Self::unwritten(cx, length, is_wide);
         let mut at = 0;
         for part in parts {
-            joined.write(at, part.units(cx));
+            joined.write_part(at, part);
             at += part.len();
+            if separator.len() > 0 && at < length {
+                joined.write(at, separator);
+                at += separator.len();
+            }
         }
         Ok(joined)
     }
 
+    /// A copy that is brought up to a greater length by a filler, which is repeated before or after it and is not empty.
+    pub fn padded(self, cx: &mut Context, length: usize, filler: Units, at_start: bool) -> Completion<Self> {
+        let length = cx.checked_string_length(length)?;
+        let padded = Self::unwritten(cx, length, self.has(kind::STRING_WIDE) || !filler.fits_latin1());
+        let missing = length - self.len();
+        padded.write_part(if at_start { missing } else { 0 }, self);
+        let start = if at_start { 0 } else { self.len() };
+        let mut filled = missing.min(filler.len());
+        padded.write(start, filler.slice(0..filled));
+        // Each round copies all that has been filled so far.
+        while filled < missing {
+            let more = filled.min(missing - filled);
+            padded.write(start + filled, padded.flat_units().slice(start..start + more));
+            filled += more;
+        }
+        Ok(padded)
+    }
+
     /// The units from `start` up to `end`.
+    #[inline]
     pub fn slice(self, cx: &mut Context, start: usize, end: usize) -> Self {
         let units = self.units(cx).slice(start..end);
         match units.len() {

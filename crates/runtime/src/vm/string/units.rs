@@ -1,10 +1,12 @@
 //! A borrowed run of code units.
 
 use std::cmp::Ordering;
-use std::fmt::{self, Write};
+use std::fmt;
 use std::ops::Range;
 
-use crate::semantics::is_white_space;
+use smallvec::SmallVec;
+
+use crate::semantics::{is_white_space, parse_units};
 
 #[derive(Clone, Copy)]
 pub enum Units<'a> {
@@ -47,6 +49,7 @@ impl<'a> Units<'a> {
     }
 
     /// The code point or lone surrogate that starts at an index, and how many units it takes.
+    #[inline]
     pub fn code_point(self, index: usize) -> (u32, usize) {
         let first = u32::from(self.at(index));
         match self.get(index + 1).map(u32::from) {
@@ -65,14 +68,20 @@ impl<'a> Units<'a> {
         }
     }
 
-    #[inline]
-    pub(super) fn copy_to_latin1(self, target: &mut [u8]) {
+    /// Copies the low byte of each unit.
+    #[inline(always)]
+    pub fn copy_to_latin1(self, target: &mut [u8]) {
+        #[inline(never)]
+        fn narrow(target: &mut [u8], units: &[u16]) {
+            target.iter_mut().zip(units).for_each(|(to, &unit)| *to = unit as u8);
+        }
         match self {
             Self::Latin1(units) => copy_bytes(target, units),
-            Self::Wide(units) => target.iter_mut().zip(units).for_each(|(to, &unit)| *to = unit as u8),
+            Self::Wide(units) => narrow(target, units),
         }
     }
 
+    #[inline(never)]
     pub(super) fn copy_to_wide(self, target: &mut [u16]) {
         match self {
             Self::Latin1(units) => target.iter_mut().zip(units).for_each(|(to, &unit)| *to = unit.into()),
@@ -86,7 +95,7 @@ impl<'a> Units<'a> {
         match self {
             Self::Latin1(units) => hash_bytes(units),
             Self::Wide(units) if self.fits_latin1() => {
-                hash_bytes(&units.iter().map(|&unit| unit as u8).collect::<Vec<_>>())
+                hash_bytes(&units.iter().map(|&unit| unit as u8).collect::<SmallVec<[u8; 64]>>())
             }
             Self::Wide(units) => finish_hash(units.iter().fold(0, |hash, &unit| mix(hash, unit.into()))),
         }
@@ -97,6 +106,7 @@ impl<'a> Units<'a> {
         match (self, other) {
             (Self::Latin1([left, ..]), Self::Latin1([right, ..])) if left != right => left.cmp(right),
             (Self::Latin1(left), Self::Latin1(right)) => left.cmp(right),
+            (Self::Wide(left), Self::Wide(right)) => left.cmp(right),
             _ => self.iter().cmp(other.iter()),
         }
     }
@@ -118,31 +128,21 @@ impl<'a> Units<'a> {
         at + needle.len() <= self.len() && self.slice(at..at + needle.len()) == needle
     }
 
-    /// The first place at or after `from` where `needle` occurs.
-    pub fn find(self, needle: Self, from: usize) -> Option<usize> {
-        if let (Self::Latin1(units), Self::Latin1(needle @ [first, rest @ ..])) = (self, needle) {
-            // Setting a search for several bytes up takes as long as trying that many places.
-            const SHORTEST_PREPARED: usize = 256;
-            let units = units.get(from..)?;
-            let found = match rest {
-                [_, ..] if units.len() >= SHORTEST_PREPARED => memchr::memmem::find(units, needle),
-                _ => {
-                    memchr::memchr_iter(*first, units).find(|&at| rest.is_empty() || units[at + 1..].starts_with(rest))
-                }
-            };
-            return found.map(|at| from + at);
-        }
-        let last = self.len().checked_sub(needle.len())?;
-        let first = needle.get(0);
-        (from..=last).find(|&at| first.is_none_or(|first| self.at(at) == first) && self.has_at(at, needle))
-    }
-
     /// What is left without the white space at either end.
+    #[inline]
     pub fn trimmed(self, start: bool, end: bool) -> Range<usize> {
         let leading = if start { self.iter().take_while(|&unit| is_white_space(unit)).count() } else { 0 };
         let rest = self.slice(leading..self.len());
         let trailing = if end { rest.iter().rev().take_while(|&unit| is_white_space(unit)).count() } else { 0 };
         leading..self.len() - trailing
+    }
+
+    /// [StringToNumber](https://tc39.es/ecma262/#sec-stringtonumber).
+    pub fn to_number(self) -> f64 {
+        match self.slice(self.trimmed(true, true)) {
+            Self::Latin1(units) => parse_units(units),
+            Self::Wide(units) => parse_units(units),
+        }
     }
 
     /// The array index that the units spell.
@@ -183,10 +183,12 @@ pub(super) fn copy_bytes(target: &mut [u8], source: &[u8]) {
         target[last..last + N].copy_from_slice(&source[last..]);
     }
     match source.len() {
+        0 => {}
         1 => target[0] = source[0],
         2..4 => copy_ends::<2>(target, source),
         4..8 => copy_ends::<4>(target, source),
         8..=SHORT => copy_ends::<8>(target, source),
+        17..=32 => copy_ends::<16>(target, source),
         _ => target.copy_from_slice(source),
     }
 }
@@ -233,6 +235,6 @@ impl fmt::Display for Units<'_> {
         {
             return f.write_str(text);
         }
-        char::decode_utf16(self.iter()).try_for_each(|unit| f.write_char(unit.unwrap_or(char::REPLACEMENT_CHARACTER)))
+        f.write_str(&self.to_text())
     }
 }
