@@ -130,7 +130,8 @@ fn access_outside(db: &dyn Db, id: BodyId, name: Name) -> Option<Access> {
 /// Firewall: the variable that a module exports under a name.
 #[salsa::tracked]
 fn exported_global(db: &dyn Db, file: File, name: Name) -> Option<Symbol> {
-    let (_, export) = modules::run_time_exports(db, file).iter().find(|(exported, _)| *exported == name)?;
+    let exports = modules::run_time_exports(db, file);
+    let (_, export) = &exports[exports.binary_search_by(|it| it.0.encode_utf16().cmp(name.encode_utf16())).ok()?];
     if let Place::Global(global) = Place::of_resolution(db, export) { Some(global) } else { None }
 }
 
@@ -173,7 +174,7 @@ fn exposed(db: &dyn Db) -> Option<FxHashSet<Definition>> {
         let requests = syntax::item_tree(db, file).requests.iter().filter(takes_all);
         for source in requests.filter_map(|request| modules::imported_file(db, file, &request.specifier.name)) {
             exposed
-                .extend(modules::run_time_exports(db, source).into_iter().filter_map(|(_, export)| export.binding()));
+                .extend(modules::run_time_exports(db, source).iter().filter_map(|(_, export)| export.binding()));
         }
     }
     Some(exposed)

@@ -23,7 +23,7 @@ fn marked(db: &dyn Db, file: File) -> impl Iterator<Item = (&Ident, Option<Defin
 /// What the entry file exports, and what any file marks with `@dllexport`.
 pub(crate) fn exported(db: &dyn Db) -> IndexMap<Name, Definition> {
     let exports = modules::run_time_exports(db, db.file(Workspace::get(db).entry(db)));
-    let mut all: IndexMap<_, _> = exports.into_iter().filter_map(|(name, it)| Some((name, it.binding()?))).collect();
+    let mut all: IndexMap<_, _> = exports.iter().filter_map(|(name, it)| Some((name.clone(), it.binding()?))).collect();
     for (ident, definition) in own_modules(db).flat_map(|file| marked(db, file)) {
         definition.into_iter().for_each(|definition| _ = all.entry(ident.name.clone()).or_insert(definition));
     }

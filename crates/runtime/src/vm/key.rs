@@ -158,6 +158,7 @@ key_table! {
         symbol "symbol" bigint "bigint" message "message" stack "stack" stack_trace_limit "stackTraceLimit"
         get "get" set "set" writable "writable" enumerable "enumerable" configurable "configurable" callee "callee"
         default "default" bound_prefix "bound "
+        add "add" exec "exec" flags "flags" join "join" resolve "resolve" to_json "toJSON" cause "cause"
     }
 }
 

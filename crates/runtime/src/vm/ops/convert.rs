@@ -1,7 +1,5 @@
 //! [Type conversion](https://tc39.es/ecma262/#sec-type-conversion).
 
-use num_traits::Zero;
-
 use crate::semantics;
 use crate::vm::context::Context;
 use crate::vm::key::{IntoKey, Key};
@@ -26,7 +24,7 @@ impl Value {
             _ if self.is_object() || self == Self::TRUE => true,
             Some(number) => number != 0.0 && !number.is_nan(),
             None if let Some(string) = self.as_string() => !string.is_empty(),
-            None if let Some(bigint) = self.as_bigint() => bigint.word != 0 || !bigint.integer().is_zero(),
+            None if let Some(bigint) = self.as_bigint() => !bigint.is_zero(),
             None => self.as_symbol().is_some(),
         }
     }
@@ -47,10 +45,7 @@ impl Value {
             Unpacked::Null => 0.0,
             Unpacked::Boolean(truth) => truth.into(),
             Unpacked::Number(number) => number,
-            Unpacked::String(string) => {
-                let units = string.units(cx);
-                semantics::parse_number(&units.slice(units.trimmed(true, true)).to_string())
-            }
+            Unpacked::String(string) => string.units(cx).to_number(),
             Unpacked::Symbol(_) => return Err(cx.type_error("Cannot convert a Symbol value to a number")),
             Unpacked::BigInt(_) => return Err(cx.type_error("Cannot convert a BigInt value to a number")),
             Unpacked::Object(object) => object.to_primitive(cx, Hint::Number)?.to_number(cx)?,
@@ -100,7 +95,7 @@ impl Value {
             Unpacked::Number(number) => cx.number_to_string(number),
             Unpacked::String(string) => string,
             Unpacked::Symbol(_) => return Err(cx.type_error("Cannot convert a Symbol value to a string")),
-            Unpacked::BigInt(bigint) => Str::new(cx, &bigint.integer().to_string()),
+            Unpacked::BigInt(bigint) => bigint.to_str(cx, 10),
             Unpacked::Object(object) => object.to_primitive(cx, Hint::String)?.to_str(cx)?,
         })
     }

@@ -28,7 +28,7 @@ impl Context {
     pub fn have_same_contents(&mut self, left: Value, right: Value) -> bool {
         match left.as_string().zip(right.as_string()) {
             Some((left, right)) => left.equals(self, right),
-            None => left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| left.integer() == right.integer()),
+            None => left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| left.equals(right)),
         }
     }
 
