@@ -1,6 +1,8 @@
 //! Machine code, and loading it into this process.
 
 use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::PathBuf;
 
 use tsir::internal::abi::data::{PROGRAM_SYMBOL, Program};
@@ -51,6 +53,9 @@ impl Image {
     /// Runs it as an executable would run, and gives its exit status.
     pub(crate) fn run(&self, arguments: impl Iterator<Item = OsString>) -> Result<i32, String> {
         let (code, program) = self.link(&self.c_addresses.absent)?;
+        if std::env::var_os("TSIR_PERF_MAP").is_some_and(|value| value == "1") {
+            write_perf_map(&code.perf_map(&self.objects)?)?;
+        }
         if self.may_call_c {
             // C may be left with an address in the code, as by `atexit`.
             std::mem::forget(code);
@@ -84,6 +89,15 @@ impl Image {
             Err(error) => Err(error),
         }
     }
+}
+
+/// Writes where `perf` looks for the names of code in this process's memory.
+fn write_perf_map(map: &str) -> Result<(), String> {
+    let path = format!("/tmp/perf-{}.map", std::process::id());
+    // An earlier process may have had this number. Making the file anew follows no link that someone else has left there.
+    _ = fs::remove_file(&path);
+    let written = File::create_new(&path).and_then(|mut file| file.write_all(map.as_bytes()));
+    written.map_err(|error| format!("cannot write {path}: {error}"))
 }
 
 impl std::fmt::Debug for Image {

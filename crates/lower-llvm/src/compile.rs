@@ -21,7 +21,6 @@ const FULL_PASSES: &str = "default<O2>";
 const LIGHT_PASSES: &str = "function(simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg)";
 
 pub(crate) fn compile_unit(plan: &Plan, unit: &Unit, output: Output) -> Result<Vec<u8>, String> {
-    let t0 = std::time::Instant::now(); //X
     let llvm = Context::create();
     let machine = plan.processor.machine(unit.effort > Effort::None)?;
     let emit = Emitter::new(&llvm, &machine);
@@ -32,14 +31,12 @@ pub(crate) fn compile_unit(plan: &Plan, unit: &Unit, output: Output) -> Result<V
     if plan.options.verifies {
         module.verify().map_err(|error| error.to_string())?;
     }
-    let t1 = t0.elapsed(); //X
-    if let Ok(d) = std::env::var("X_DUMP") { module.write_bitcode_to_path(std::path::Path::new(&format!("{d}/{:?}-{:x}.bc", unit.effort, unit.key(plan)))); } //X
-    struct T(String, std::time::Instant); impl Drop for T { fn drop(&mut self) { if std::env::var_os("X_TIME").is_some() { eprintln!("X {} {}", self.0, self.1.elapsed().as_millis()); } } } //X
-    let _t = T(format!("{:?}{} {} {} {}", unit.effort, if unit.others.is_some() { "root" } else { "" }, unit.functions.iter().filter(|f| f.summary().codegen.form != tsir::internal::Form::Generic).map(|f| f.summary().size).sum::<usize>(), unit.functions.iter().filter(|f| f.summary().codegen.form == tsir::internal::Form::Generic).map(|f| f.summary().size).sum::<usize>(), t1.as_millis()), t0); //X
     if unit.effort == Effort::Quick {
         // LLVM then selects instructions and skips passes as at its lowest level, but keeps its good register allocator.
         for function in module.get_functions().filter(|function| function.count_basic_blocks() > 0) {
-            ["optnone", "noinline"].map(|name| function.add_attribute(AttributeLoc::Function, emit.attribute(name, 0)));
+            for name in ["optnone", "noinline"] {
+                function.add_attribute(AttributeLoc::Function, emit.attribute(name, 0));
+            }
         }
     } else if unit.effort > Effort::None {
         let passes = if unit.effort == Effort::Full { FULL_PASSES } else { LIGHT_PASSES };

@@ -8,6 +8,7 @@ use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErr
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
 use inkwell::llvm_sys::support::{LLVMLoadLibraryPermanently, LLVMSearchForAddressOfSymbol};
+use object::{Object, ObjectSymbol, SymbolKind};
 
 /// Code that has been linked in memory, and stays there until this is dropped.
 pub struct Loaded(LLVMOrcLLJITRef);
@@ -81,6 +82,21 @@ impl Loaded {
             LLVMLoadLibraryPermanently(std::ptr::null());
             !LLVMSearchForAddressOfSymbol(name.as_ptr()).is_null()
         })
+    }
+
+    /// The functions of the objects that were loaded, as `perf` reads them: each line is an address, a size and a name.
+    pub fn perf_map(&self, objects: &[Vec<u8>]) -> Result<String, String> {
+        let mut map = String::new();
+        for object in objects {
+            let file = object::File::parse(object.as_slice()).map_err(|error| error.to_string())?;
+            for symbol in
+                file.symbols().filter(|it| it.is_global() && it.is_definition() && it.kind() == SymbolKind::Text)
+            {
+                let name = symbol.name().map_err(|error| error.to_string())?;
+                map += &format!("{:x} {:x} {name}\n", self.address(name)?, symbol.size());
+            }
+        }
+        Ok(map)
     }
 
     /// Where a symbol is.

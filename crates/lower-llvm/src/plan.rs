@@ -100,11 +100,9 @@ impl<'a> Plan<'a> {
         let codegen = &function.summary().codegen;
         let is_kernel = codegen.has_cycle && codegen.generic_ops * OPS_PER_GENERIC <= codegen.warm_ops;
         let worthwhile = match codegen.form {
-            Form::Fast if is_package(&function.header().file) => match is_kernel {
-                _ if std::env::var_os("X_LIGHT").is_some() => Effort::Light, //X
-                true => Effort::Light,
-                false => Effort::Quick,
-            },
+            // Code with no types is mostly probes of caches, which run no faster for LLVM's passes.
+            Form::Fast if is_package(&function.header().file) && !is_kernel => Effort::Quick,
+            Form::Fast if is_package(&function.header().file) => Effort::Light,
             Form::Fast if self.is_small || is_kernel => Effort::Full,
             Form::Fast => Effort::Light,
             Form::Warm => Effort::Quick,

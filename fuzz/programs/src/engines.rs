@@ -83,8 +83,12 @@ impl Engines {
     }
 
     fn run(&self, engine: Engine, text: &str) -> io::Result<Outcome> {
+        // A package's code is compiled with other guesses. Node would refuse its types.
+        let is_packaged = engine != Engine::Node && text.contains("// In a package.");
+        let program = if is_packaged { "node_modules/program.mts" } else { "program.mts" };
         let [program, output, errors, cache] =
-            ["program.mts", "output", "errors", "cache"].map(|name| self.folder.path().join(name));
+            [program, "output", "errors", "cache"].map(|name| self.folder.path().join(name));
+        fs::create_dir_all(self.folder.path().join("node_modules"))?;
         fs::write(&program, text)?;
         // A faulty compiler, or shrinking, may make a program endless. The limits are on processor time and on files.
         let mut command = Command::new("sh");

@@ -92,7 +92,8 @@ impl Resolver<'_> {
     /// The variable that `owner.member` reads, if `owner` is an import of a module's namespace.
     pub fn exported_global(self, owner: &Reference, member: &Name) -> Option<Symbol> {
         let Place::Module(file) = self.access(owner)?.place else { return None };
-        let is_direct = self.with_scopes(owner).is_empty() && !modules::is_in_transpiled_cycle(self.db, self.id.file(self.db));
+        let is_direct =
+            self.with_scopes(owner).is_empty() && !modules::is_in_transpiled_cycle(self.db, self.id.file(self.db));
         is_direct.then(|| exported_global(self.db, file, member.clone()).clone())?
     }
 
@@ -173,8 +174,7 @@ fn exposed(db: &dyn Db) -> Option<FxHashSet<Definition>> {
             |request: &&Request| request.names.iter().any(|name| !matches!(name.imported, Imported::Name(_)));
         let requests = syntax::item_tree(db, file).requests.iter().filter(takes_all);
         for source in requests.filter_map(|request| modules::imported_file(db, file, &request.specifier.name)) {
-            exposed
-                .extend(modules::run_time_exports(db, source).iter().filter_map(|(_, export)| export.binding()));
+            exposed.extend(modules::run_time_exports(db, source).iter().filter_map(|(_, export)| export.binding()));
         }
     }
     Some(exposed)

@@ -137,7 +137,7 @@ fn fill_main(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[Fi
                 .iter()
                 .filter_map(|(_, export)| if let Resolution::Module(inner) = export { Some(inner) } else { None }),
         );
-        let namespace = make_namespace(db, program, main, file, &exports);
+        let namespace = make_namespace(db, program, main, file, exports);
         if has_exports && file == entry {
             main.expose(namespace);
         }

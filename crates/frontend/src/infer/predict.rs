@@ -83,6 +83,14 @@ fn predict(typer: &Typer, ty: &Ty, depth: u32) -> Prediction {
                 .find(|it| it.constructor_name() == name)
                 .map_or(Prediction::Any, |it| Prediction::TypedArray(*it)),
         },
+        // An interface that extends a typed array's, as `Buffer` does, inherits its tag.
+        Ty::Instance(..) | Ty::Written(..)
+            if let Some(tag) = typer.property(ty, &format!("{SYMBOL_MARK}toStringTag").into())
+                && let Some(element) =
+                    ElementType::ALL.into_iter().find(|it| tag.ty == Ty::text(it.constructor_name())) =>
+        {
+            Prediction::TypedArray(element)
+        }
         Ty::Object(_) | Ty::Instance(..) | Ty::Written(..) => {
             let is_field =
                 |name: &_| typer.property(ty, name).is_some_and(|it| !it.optional && !matches!(it.ty, Ty::Function(_)));

@@ -235,5 +235,9 @@ pub(crate) fn run_time_exports(db: &dyn Db, file: File) -> Vec<(Name, Resolution
 
 /// The names that one of Node's modules exports.
 pub(crate) fn builtin_exports(db: &dyn Db, name: &str) -> Vec<Name> {
-    platform::module(db, name).into_iter().flat_map(|file| run_time_exports(db, file)).map(|export| export.0.clone()).collect()
+    platform::module(db, name)
+        .into_iter()
+        .flat_map(|file| run_time_exports(db, file))
+        .map(|export| export.0.clone())
+        .collect()
 }

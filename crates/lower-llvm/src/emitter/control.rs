@@ -40,7 +40,11 @@ impl<'l> Emitter<'l> {
 
     /// A new block for the usual way on from the current one.
     pub fn next_label(&self) -> Label<'l> {
-        if self.keeps_source_order.get() { self.new_label() } else { self.llvm.insert_basic_block_after(self.current_label(), "") }
+        if self.keeps_source_order.get() {
+            self.new_label()
+        } else {
+            self.llvm.insert_basic_block_after(self.current_label(), "")
+        }
     }
 
     pub fn position_at(&self, label: Label<'l>) {
@@ -153,7 +157,8 @@ impl<'l> Emitter<'l> {
         fast: impl FnOnce(Label<'l>) -> V,
         slow: impl FnOnce() -> V,
     ) -> Any<'l> {
-        let [result] = self.all_with_slow_path(|other| [fast(other).as_basic_value_enum()], || [slow().as_basic_value_enum()]);
+        let [result] =
+            self.all_with_slow_path(|other| [fast(other).as_basic_value_enum()], || [slow().as_basic_value_enum()]);
         result
     }
 

@@ -42,11 +42,6 @@ impl<'l> Emitter<'l> {
         self.compare(IntPredicate::ULT, above_start, self.word(range.len() as u64))
     }
 
-    /// Whether a word has any of the bits of a mask.
-    pub fn has_bits(&self, word: Word<'l>, mask: u64) -> Word<'l> {
-        self.is_not(self.and(word, self.word(mask)), 0)
-    }
-
     /// Whether a word has exactly these bits.
     pub fn is(&self, word: Word<'l>, bits: u64) -> Word<'l> {
         self.equal(word, self.word(bits))

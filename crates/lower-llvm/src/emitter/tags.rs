@@ -104,6 +104,15 @@ impl<'l> Emitter<'l> {
         self.load_u32(self.untagged(value, TAG_STRING), string::LENGTH)
     }
 
+    /// An object's shape and kind.
+    pub fn signature(&self, cell: Pointer<'l>) -> Word<'l> {
+        self.shift_right(self.load_structure(cell, 0), self.word(header::SIGNATURE_SHIFT.into()))
+    }
+
+    pub fn string_hash(&self, value: Word<'l>) -> Word<'l> {
+        self.load_u32(self.untagged(value, TAG_STRING), string::HASH)
+    }
+
     /// A bigint's low 64 bits.
     pub fn low_word(&self, value: Word<'l>) -> Word<'l> {
         self.load(self.untagged(value, TAG_BIGINT), bigint::WORD)

@@ -106,10 +106,14 @@ impl<'a, 'l> Exits<'a, 'l> {
         lower: impl Fn(OpRef) -> Any<'l>,
     ) -> Vec<Stub<'l>> {
         let emit = self.emit;
-        let emit_stub = |(checkpoint, (label, guard))| {
+        let emit_stub = |(checkpoint, (label, guard)): (Value, (Label<'l>, OpRef))| {
             emit.position_at(label);
             locator.at(self.ir, guard);
-            let frames = frames(self.ir, checkpoint);
+            let mut frames = frames(self.ir, checkpoint);
+            // Only statistics show the innermost place. A guard that has left its loop says more than its checkpoint.
+            if guard.position(self.ir).is_known() {
+                frames[0].position = guard.position(self.ir);
+            }
             let live = Vec::from_iter(frames.iter().flat_map(|frame| &frame.live).copied());
             let mut made = FxHashSet::default();
             for &value in &live {

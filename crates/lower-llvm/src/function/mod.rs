@@ -93,11 +93,9 @@ pub(crate) fn lower(unit: UnitContext, ir: &Module, function: FunctionOp, linkag
     // The blocks are laid out now, so that all slow paths come after them.
     function.blocks(ir).into_iter().for_each(|block| _ = walk.blocks.label(block));
     match &generic_copy {
-        Some(copy) => {
-            copy.resume(walk.runtime, walk.blocks, linkage.resume_points, |op, result| {
-                walk.define(op, walk.unwind.check(op, result.into_int_value()).into())
-            })
-        }
+        Some(copy) => copy.resume(walk.runtime, walk.blocks, linkage.resume_points, |op, result| {
+            walk.define(op, walk.unwind.check(op, result.into_int_value()).into())
+        }),
         None if linkage.is_called_directly => {
             // The generic entry has checked the stack, so only a chain of direct calls can overflow it.
             let checks_stack = ops.iter().any(|op| op.is(ir, Opcode::CallDirect));
@@ -110,11 +108,12 @@ pub(crate) fn lower(unit: UnitContext, ir: &Module, function: FunctionOp, linkag
 
 /// The values that some of these ops call.
 fn callees(ir: &Module, ops: &[OpRef]) -> FxHashSet<Value> {
-    let calls =
-        ops.iter().filter(|op| matches!(op.opcode(ir), Opcode::Call | Opcode::IsFunction | Opcode::CheckFunction));
+    use Opcode::*;
+    let calls = ops.iter().filter(|op| matches!(op.opcode(ir), Call | IsFunction | CheckFunction | CheckSame));
     let callee = |op: &OpRef| match op.view(ir) {
         View::Call { callee, .. }
         | View::IsFunction { value: callee, .. }
+        | View::CheckSame { value: callee, .. }
         | View::CheckFunction { function: callee, .. } => Some(callee.underlying(ir)),
         _ => None,
     };
@@ -193,7 +192,8 @@ impl<'a, 'l> Walk<'a, 'l> {
                 // Only the exits read these.
                 Opcode::Checkpoint | Opcode::Outermost | Opcode::Preheader | Opcode::Defer => {}
                 Opcode::Warm => {}
-                opcode if self.values.is_rematerialized(opcode) || self.exits.defers(op) || self.sunk.contains(&op) => {}
+                opcode if self.values.is_rematerialized(opcode) || self.exits.defers(op) || self.sunk.contains(&op) => {
+                }
                 opcode if opcode.is_terminator() => self.terminator(op, mode),
                 _ => self.op(op, mode),
             }

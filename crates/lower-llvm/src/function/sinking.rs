@@ -32,7 +32,8 @@ fn sink_condition(ir: &Module, terminator: OpRef, sunk: &mut FxHashSet<OpRef>) {
     {
         is_last &= op.next(ir) == Some(user);
         match op.opcode(ir) {
-            Not | Invert | Truthy | BoxBool | IsNullish | IsObject | IsEmpty | Same | StrictEqual | HasType | IsFunction => {}
+            Not | Invert | Truthy | BoxBool | IsNullish | IsObject | IsEmpty | Same | StrictEqual | HasType
+            | IsFunction => {}
             LooseEqual | Less | LessEqual | Greater | GreaterEqual if is_last => {}
             _ => return,
         }

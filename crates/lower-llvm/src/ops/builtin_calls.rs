@@ -3,9 +3,10 @@
 use inkwell::IntPredicate::ULT;
 use tsir::internal::abi::bits::{FALSE, TAG_OBJECT, TAG_STRING, TRUE, UNDEFINED};
 use tsir::internal::abi::data::WatchedBuiltin;
+use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::{context, kind, typed_array};
 use tsir::internal::prelude::*;
-use tsir::internal::{ElementType, Opcode, View};
+use tsir::internal::{ElementType, Opcode, Text, View};
 
 use super::OpLowering;
 use crate::emitter::{Label, Path, Pointer, Word, field};
@@ -20,13 +21,38 @@ impl<'l> OpLowering<'_, 'l> {
         call: impl FnOnce() -> Word<'l>,
     ) -> Option<Word<'l>> {
         let emit = self.emit;
-        let View::GetProperty { name, .. } = callee.underlying(self.ir).definition(self.ir)? else { return None };
+        let (View::GetProperty { name, .. } | View::LoadCached { name, .. } | View::CheckBuiltin { name, .. }) =
+            callee.underlying(self.ir).definition(self.ir)?
+        else {
+            return None;
+        };
         let as_number = |integer| emit.bits_of(emit.integer_to_double(integer));
         let require_extensible = |other| {
             emit.require_kinds(self.word(this), kind::NUMBER_ARRAY..=kind::VALUE_ARRAY, other);
             emit.require(self.runtime.flag(context::PROTOTYPES_HAVE_NO_ELEMENTS), other);
         };
+        let require_builtin = |value: Value, holder: &str, name: &Text, other| {
+            let original = emit.load(self.tables.builtin(&holder.into(), name), field!(WatchedBuiltin, value));
+            emit.require(emit.equal(self.word(value), original), other);
+        };
+        let is_own = |enumeration, object, other| {
+            self.enumerated_value(enumeration, object, other);
+            emit.word(TRUE)
+        };
         let (holder, path): (&str, Path) = match (name.to_string().as_str(), arguments) {
+            // A `for...in` often starts by asking whether its key is an own one.
+            ("hasOwnProperty", &[key]) if let Some(enumeration) = self.enumeration_of(key) => {
+                ("Object.prototype", &move |other| is_own(enumeration, this, other))
+            }
+            ("hasOwn", &[object, key]) if let Some(enumeration) = self.enumeration_of(key) => {
+                ("Object", &move |other| is_own(enumeration, object, other))
+            }
+            ("call", &[object, key]) if let Some(enumeration) = self.enumeration_of(key) => {
+                ("Function.prototype", &move |other| {
+                    require_builtin(this, "Object.prototype", &"hasOwnProperty".into(), other);
+                    is_own(enumeration, object, other)
+                })
+            }
             ("push", &[value]) => ("Array.prototype", &move |other| {
                 require_extensible(other);
                 as_number(self.push(this, value))
@@ -45,14 +71,16 @@ impl<'l> OpLowering<'_, 'l> {
                 let cell = emit.require_kind(self.word(this), kind::FUNCTION, other);
                 self.enter(cell, self.word(this), self.word(*receiver), emit.word(UNDEFINED), rest)
             }),
+            ("apply", &[receiver, list]) => ("Function.prototype", &move |_| {
+                self.ask(RuntimeFn::Apply, &[this, receiver, list].map(|operand| self.values.get(operand)))
+            }),
             (name, _) => {
                 let access = self.view_access(name, arguments)?;
                 ("DataView.prototype", &move |other| self.access_view(this, &access, other))
             }
         };
         let inline = |other| {
-            let original = emit.load(self.tables.builtin(&holder.into(), &name), field!(WatchedBuiltin, value));
-            emit.require(emit.equal(self.word(callee), original), other);
+            require_builtin(callee, holder, &name, other);
             path(other)
         };
         Some(emit.first_of(&[&inline], call))
@@ -75,7 +103,8 @@ impl<'l> OpLowering<'_, 'l> {
     fn view_access(&self, name: &str, arguments: &[Value]) -> Option<ViewAccess> {
         let (verb, class) = name.split_at_checked("get".len())?;
         let is_named = |it: &ElementType| it.constructor_name().strip_suffix("Array") == Some(class);
-        let is_inline = |it: &ElementType| it.range().is_some() || matches!(it, ElementType::Float32 | ElementType::Float64);
+        let is_inline =
+            |it: &ElementType| it.range().is_some() || matches!(it, ElementType::Float32 | ElementType::Float64);
         let element = ElementType::ALL.into_iter().find(is_named).filter(is_inline)?;
         let (offset, stored, order) = match (verb, arguments) {
             ("get", [offset, order @ ..]) => (*offset, None, order.first()),

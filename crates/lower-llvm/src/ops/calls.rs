@@ -35,7 +35,12 @@ impl<'l> OpLowering<'_, 'l> {
         self.call_entry(self.emit.load_pointer(cell, function::ENTRY), [callee, this, new_target], arguments)
     }
 
-    fn call_entry(&self, entry: Pointer<'l>, [callee, this, new_target]: [Word<'l>; 3], arguments: &[Value]) -> Word<'l> {
+    fn call_entry(
+        &self,
+        entry: Pointer<'l>,
+        [callee, this, new_target]: [Word<'l>; 3],
+        arguments: &[Value],
+    ) -> Word<'l> {
         let emit = self.emit;
         let argc = emit.u64(arguments.len() as u64);
         let argv = self.values.spill(arguments).into();

@@ -64,9 +64,7 @@ impl<'l> OpLowering<'_, 'l> {
     ) -> Word<'l> {
         let emit = self.emit;
         let site = self.tables.site_at(self.tables.add_object_site(layout, capacity as u32, values.len(), assigned));
-        let ask = || {
-            self.ask(RuntimeFn::NewObject, &[prototype.into(), site.into(), self.values.spill(values).into()])
-        };
+        let ask = || self.ask(RuntimeFn::NewObject, &[prototype.into(), site.into(), self.values.spill(values).into()]);
         let size = slot_offset(capacity);
         if capacity == 0 || !self.allocates_inline(size) {
             return ask();
@@ -86,9 +84,7 @@ impl<'l> OpLowering<'_, 'l> {
         let emit = self.emit;
         let object = self.word(object);
         let site = self.tables.site_at(self.tables.add_object_site(layout, 0, values.len(), assigned));
-        let ask = || {
-            self.ask(RuntimeFn::ExtendObject, &[object.into(), site.into(), self.values.spill(values).into()])
-        };
+        let ask = || self.ask(RuntimeFn::ExtendObject, &[object.into(), site.into(), self.values.spill(values).into()]);
         let inline = |otherwise| {
             let cell = emit.cell(object);
             self.require_site(site, emit.shape(cell), layout, values, otherwise);

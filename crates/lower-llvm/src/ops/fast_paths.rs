@@ -56,17 +56,23 @@ impl<'l> OpLowering<'_, 'l> {
             SloppyThis { this } | ToObject { value: this } => &unchanged_if(this, &|it| emit.has_tag(it, TAG_OBJECT)),
             ToPropertyKey { value, .. } => &unchanged_if(value, &|it| emit.not(emit.has_tag(it, TAG_OBJECT))),
             ToNumber { value } | ToNumeric { value } => &unchanged_if(value, &|it| emit.is_number(it)),
-            GetElement { object, key } if may_be_index(key) => &move |other| self.dense_element(object, key, false, other).1,
+            NextKey { enumeration } => &move |other| self.next_key(enumeration, other),
+            GetElement { object, key } if let Some(enumeration) = self.enumeration_of(key) => {
+                &move |other| self.enumerated_value(enumeration, object, other)
+            }
+            GetElement { object, key } if may_be_index(key) => &move |other| self.dense_element(object, key, other),
             SetElement { object, key, value } | SloppySetElement { object, key, value } if may_be_index(key) => {
                 &move |other| {
-                    let (address, _) = self.dense_element(object, key, true, other);
+                    let address = self.require_element(object, key, kind::VALUE_ARRAY, other);
+                    // It may be a hole.
+                    emit.require(self.runtime.flag(context::PROTOTYPES_HAVE_NO_ELEMENTS), other);
                     self.store_element(self.cell(object), address, value);
                     emit.word(0)
                 }
             }
             IterationMethod { .. } | IterationSource { .. } | IterationCursor { .. } => return self.start_walk(view),
             IterationClose { cursor, .. } => &unchanged_if(cursor, &|it| emit.is_number(it)),
-            IterationStep { source, cursor } => &move |other| self.dense_element(source, cursor, false, other).1,
+            IterationStep { source, cursor } => &move |other| self.dense_element(source, cursor, other),
             IterationAdvance { cursor } => {
                 let cursor = self.word(cursor);
                 let next = self.step(FAdd, emit.double_of_bits(cursor));
@@ -138,12 +144,18 @@ impl<'l> OpLowering<'_, 'l> {
     }
 
     /// An operand as an integer, if it is one from 0 up to a length.
-    pub(super) fn require_index(&self, operand: Value, length: impl FnOnce() -> Word<'l>, other: Label<'l>) -> Word<'l> {
+    pub(super) fn require_index(
+        &self,
+        operand: Value,
+        length: impl FnOnce() -> Word<'l>,
+        other: Label<'l>,
+    ) -> Word<'l> {
         let emit = self.emit;
         let index = match operand.definition(self.ir) {
             Some(Number { value }) if value == f64::from(value as u32) => emit.word(value as u64),
             _ => {
-                let (index, is_exact) = emit.exact_integer(emit.double_of_bits(self.word(operand)), emit.llvm.i64_type());
+                let (index, is_exact) =
+                    emit.exact_integer(emit.double_of_bits(self.word(operand)), emit.llvm.i64_type());
                 emit.require(is_exact, other);
                 index
             }
@@ -157,14 +169,17 @@ impl<'l> OpLowering<'_, 'l> {
         self.emit.bits_of(self.emit.binary(opcode, number, self.emit.double(1.0)).into_float_value())
     }
 
-    /// The address and the value of an element, if a dense array has it. One that is to be written must be plain.
-    fn dense_element(&self, object: Value, key: Value, writes: bool, other: Label<'l>) -> (Pointer<'l>, Word<'l>) {
+    /// The address of an element that is within the length of an array, whose kind is no later than `last`.
+    fn require_element(&self, object: Value, key: Value, last: u8, other: Label<'l>) -> Pointer<'l> {
         let emit = self.emit;
-        let last = if writes { kind::VALUE_ARRAY } else { kind::OTHER_ARRAY };
         let cell = emit.require_kinds(self.word(object), kind::NUMBER_ARRAY..=last, other);
-        let address = emit.array_element(cell, self.require_index(key, || emit.array_length(cell), other));
-        let value = emit.load(address, 0);
-        emit.require(emit.is_not(value, EMPTY), other);
-        (address, value)
+        emit.array_element(cell, self.require_index(key, || emit.array_length(cell), other))
+    }
+
+    /// An element, if a dense array has it.
+    fn dense_element(&self, object: Value, key: Value, other: Label<'l>) -> Word<'l> {
+        let value = self.emit.load(self.require_element(object, key, kind::OTHER_ARRAY, other), 0);
+        self.emit.require(self.emit.is_not(value, EMPTY), other);
+        value
     }
 }

@@ -12,7 +12,10 @@ use crate::symbols;
 impl<'l> OpLowering<'_, 'l> {
     pub(super) fn generic(&self, view: &View) -> Word<'l> {
         let reads_length = matches!(view, GetProperty { name, .. } if name.is("length"));
-        self.ask(if reads_length { RuntimeFn::GetLength } else { self.runtime_function() }, &self.generic_arguments(view))
+        self.ask(
+            if reads_length { RuntimeFn::GetLength } else { self.runtime_function() },
+            &self.generic_arguments(view),
+        )
     }
 
     /// Most functions take the op's operands and then its strings. Those that take anything else are listed.
@@ -29,7 +32,9 @@ impl<'l> OpLowering<'_, 'l> {
             | SloppySetProperty { ref name, object, value }
             | DefineProperty { ref name, object, value } => vec![get(object), get(value), cache(name)],
             GetSuperProperty { ref name, home, this } => vec![get(home), get(this), cache(name)],
-            LookupName { ref name } | LookupNameOrUndefined { ref name } | BigInt { digits: ref name } => vec![cache(name)],
+            LookupName { ref name } | LookupNameOrUndefined { ref name } | BigInt { digits: ref name } => {
+                vec![cache(name)]
+            }
             InstanceOf { value, target } => vec![get(value), get(target), cache(&Text::default())],
             AssignName { ref name, value } | SloppyAssignName { ref name, value } => vec![string(name), get(value)],
             InstancePrototype { new_target } => {
@@ -43,10 +48,14 @@ impl<'l> OpLowering<'_, 'l> {
                 vec![get(source), get(cursor), cache(&"done".into()), cache(&"value".into())]
             }
 
-            Call { ref spelling, callee, this: receiver, ref arguments }
-            | Construct { ref spelling, callee, new_target: receiver, ref arguments } => {
-                vec![get(callee), get(receiver), string(spelling), count(arguments), spill(arguments)]
+            Call { ref spelling, callee, this, ref arguments } => {
+                vec![get(callee), get(this), string(spelling), count(arguments), spill(arguments)]
             }
+            Construct { ref spelling, callee, new_target, ref arguments } => {
+                vec![get(callee), get(new_target), cache(spelling), count(arguments), spill(arguments)]
+            }
+            CreateThis { new_target } => vec![get(new_target), cache(&Text::default())],
+            RegExp { ref pattern, ref flags } => vec![cache(pattern), string(flags)],
             Concat { ref strings } => vec![count(strings), spill(strings)],
             CopyProperties { target, source, ref excluded } => {
                 vec![get(target), get(source), count(excluded), spill(excluded)]
@@ -65,6 +74,7 @@ impl<'l> OpLowering<'_, 'l> {
             Wrapping { ref operator, ref integer, left, right } => {
                 vec![get(left), get(right), emit.u64(operator.wrapping() as u64), emit.u64(integer.scalar() as u64)]
             }
+            BigIntOperator { operator, left, right } => vec![get(left), get(right), emit.u64(operator as u64)],
             BoxWord { is_signed, word } => vec![get(word), emit.u64(is_signed as u64)],
 
             _ => {

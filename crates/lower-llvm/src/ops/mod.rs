@@ -5,6 +5,7 @@ mod builtin_calls;
 mod c_calls;
 mod calls;
 mod creation;
+mod enumeration;
 mod fast_paths;
 mod generic;
 mod guards;
@@ -110,6 +111,7 @@ impl<'l> OpLowering<'_, 'l> {
             CheckString { string, .. } => self.check_tag(string, TAG_STRING),
             CheckBigInt { value, .. } => self.check_tag(value, TAG_BIGINT),
             CheckPresent { value, .. } => self.check_present(self.word(value)),
+            CheckSame { value, expected, .. } => self.check(value, |value| emit.equal(value, self.word(expected))),
             CheckGlobal { ref global, .. } => self.check_present(emit.load(symbols::global(emit, global), 0)),
             CheckBuiltin { ref holder, ref name, .. } => {
                 self.check_present(emit.load(self.tables.builtin(holder, name), field!(WatchedBuiltin, value)))

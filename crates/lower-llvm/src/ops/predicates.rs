@@ -52,7 +52,9 @@ impl<'l> OpLowering<'_, 'l> {
             Not { value } | Invert { truth: value } => self.decide(value, ways.swapped()),
             Truthy { value } | BoxBool { truth: value } => self.decide(value, ways),
             _ if let Some(truth) = self.simple_test(view) => self.emit.choose(truth, ways),
-            _ if let Some((name, value)) = self.as_type_test(view) => self.decide_callable(name.is("function"), value, ways),
+            _ if let Some((name, value)) = self.as_type_test(view) => {
+                self.decide_callable(name.is("function"), value, ways)
+            }
             IsFunction { ref function, value } => self.decide_closure_of(function, value, ways),
             StrictEqual { left, right } => self.decide_strict_equal(left, right, ways),
             LooseEqual { left, right } => self.decide_comparison(view, OEQ, [left, right], ways),
@@ -179,15 +181,16 @@ impl<'l> OpLowering<'_, 'l> {
         }
         let is_same = || emit.equal(left, right);
         let is_string = |value| emit.has_tag(value, TAG_STRING);
-        let is_interned = |string| emit.has_bits(emit.kind(emit.untagged(string, TAG_STRING)), kind::STRING_INTERNED.into());
 
-        // A literal is interned, so only a string of its length that is not can equal it without being it.
+        // Any string that equals a literal has its length, and has its hash or none yet.
         let literal = |length: usize| {
             move |other| {
                 emit.only_if(emit.is_other(left, right), ways.yes);
                 emit.only_if(is_string(left), ways.no);
                 emit.only_if(emit.is(emit.string_length(left), length as u64), ways.no);
-                emit.require(is_interned(left), other);
+                let hash = emit.string_hash(left);
+                emit.require(emit.is_not(hash, 0), other);
+                emit.require(emit.is_other(hash, emit.string_hash(right)), other);
                 emit.truth(false)
             }
         };
@@ -223,7 +226,8 @@ impl<'l> OpLowering<'_, 'l> {
             let [left, right] = self.require_numbers(left, right, other);
             emit.compare_doubles(predicate, left, right)
         };
-        let may_be_numbers = self.is_fast() && ![left, right].into_iter().any(|it| self.is_probably_string_or_bigint(it));
+        let may_be_numbers =
+            self.is_fast() && ![left, right].into_iter().any(|it| self.is_probably_string_or_bigint(it));
         let paths: &[Path] = if may_be_numbers { &[&as_numbers] } else { &[] };
         emit.decide_by(paths, || emit.is(self.generic(view), TRUE), ways)
     }

@@ -51,9 +51,7 @@ impl<'l> InlineCache<'_, 'l> {
 
     /// What has been cached for the objects that have this one's signature.
     fn result(self, cell: Pointer<'l>, miss: Label<'l>) -> Word<'l> {
-        let emit = self.emit;
-        let signature = emit.shift_right(emit.load_structure(cell, 0), emit.word(header::SIGNATURE_SHIFT.into()));
-        self.result_for(signature, miss)
+        self.result_for(self.emit.signature(cell), miss)
     }
 
     fn result_for(self, signature: Word<'l>, miss: Label<'l>) -> Word<'l> {
@@ -101,7 +99,9 @@ impl<'a, 'l> OpLowering<'a, 'l> {
         let own = |miss| cache.load_own(object, miss);
         let inherited = |miss| cache.result(emit.require_object(object, miss), miss);
         let as_number = |length| emit.bits_of(emit.integer_to_double(length));
-        let of_array = |miss| as_number(emit.array_length(emit.require_kinds(object, kind::NUMBER_ARRAY..=kind::OTHER_ARRAY, miss)));
+        let of_array = |miss| {
+            as_number(emit.array_length(emit.require_kinds(object, kind::NUMBER_ARRAY..=kind::OTHER_ARRAY, miss)))
+        };
         let of_string = |miss| {
             emit.require(emit.has_tag(object, TAG_STRING), miss);
             as_number(emit.string_length(object))

@@ -42,9 +42,7 @@ impl<'l> OpLowering<'_, 'l> {
     }
 
     pub(super) fn instance_prototype(&self, class: Value) -> Word<'l> {
-        self.memoized(&"prototype".into(), class, |arguments| {
-            self.ask(RuntimeFn::InstancePrototype, &arguments)
-        })
+        self.memoized(&"prototype".into(), class, |arguments| self.ask(RuntimeFn::InstancePrototype, &arguments))
     }
 
     pub(super) fn sought_prototype(&self, class: Value) -> Word<'l> {

@@ -89,7 +89,8 @@ impl<'l> OpLowering<'_, 'l> {
     /// An element's bytes in the opposite order.
     fn swap_bytes(&self, element: ElementType, stored: Any<'l>) -> Any<'l> {
         let emit = self.emit;
-        let ty = [emit.llvm.i16_type(), emit.llvm.i32_type(), emit.llvm.i64_type()][element.size().ilog2() as usize - 1];
+        let ty =
+            [emit.llvm.i16_type(), emit.llvm.i32_type(), emit.llvm.i64_type()][element.size().ilog2() as usize - 1];
         let swapped = emit.intrinsic("llvm.bswap", &[ty.into()], &[emit.cast(BitCast, stored, ty)]);
         emit.cast(BitCast, swapped, self.stored_type(element))
     }

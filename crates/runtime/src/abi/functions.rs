@@ -134,7 +134,10 @@ runtime_functions! {
     Concat(count: Int, strings: Pointer) -> Value [throws];
     /// The cache's name is the digits. It keeps the result, with any `input` but 0.
     BigInt(cache: Pointer) -> Value [allocates];
-    RegExp(pattern: Value, flags: Value) -> Value [throws];
+    /// It has no limit on the size of its result.
+    BigIntOperator(left: Value, right: Value, operator: Int) -> Value [allocates];
+    /// The cache's name is the pattern. It keeps a regular expression to copy.
+    RegExp(cache: Pointer, flags: Value) -> Value [throws];
     /// The integers are the numbers of a `Scalar` and of a `Wrapping`.
     Convert(value: Value, to: Int) -> Value [throws];
     Wrapping(left: Value, right: Value, operator: Int, scalar: Int) -> Value [throws];
@@ -218,7 +221,8 @@ runtime_functions! {
     /// The `prototype` of `new_target` if that is an object, else `Object.prototype`. It throws if `new_target` is no
     /// object. The cache is for `"prototype"`, and keeps the result if the property can never change, as a class's.
     InstancePrototype(new_target: Value, cache: Pointer) -> Value [throws];
-    CreateThis(new_target: Value) -> Value [throws];
+    /// The cache keeps the prototype for one `new_target`.
+    CreateThis(new_target: Value, cache: Pointer) -> Value [throws];
     NewArray(count: Int, elements: Pointer) -> Value [allocates];
     /// Runs so many words of a [table](super::table), given where its unit's strings and sites are.
     NewTable(count: Int, words: Pointer, strings: Pointer, sites: Pointer) -> Value [throws];
@@ -234,12 +238,19 @@ runtime_functions! {
     Arguments(array: Value) -> Value [allocates];
     /// Each of `variables` is `undefined`, or a record whose first slot is that parameter.
     MappedArguments(callee: Value, array: Value, count: Int, variables: Pointer) -> Value [allocates];
+    /// What stands for an `arguments` object in a read of the key `purpose`, or in a call of that function. It is the array
+    /// of the arguments if that makes no difference. If not, it is the object, which the array then holds and all later
+    /// uses get. `callee` is `undefined` in strict code.
+    ArgumentsFor(array: Value, callee: Value, purpose: Value) -> Value [allocates];
     TemplateObject(cooked: Value, raw: Value) -> Value [allocates];
 
     // Calls. `description` is a string, the source text of the callee, for the error if it is not callable. `Call` takes
     // the same registers as an `Entry`.
     Call(callee: Value, this: Value, description: Value, argc: Int, argv: Pointer) -> Value [throws];
-    Construct(callee: Value, new_target: Value, description: Value, argc: Int, argv: Pointer) -> Value [throws];
+    /// `Function.prototype.apply`, called on `callee`.
+    Apply(callee: Value, this: Value, arguments: Value) -> Value [throws];
+    /// The cache's name is the description, and it serves as that of `CreateThis`.
+    Construct(callee: Value, new_target: Value, cache: Pointer, argc: Int, argv: Pointer) -> Value [throws];
     CallSpread(callee: Value, this: Value, arguments: Value, description: Value) -> Value [throws];
     ConstructSpread(callee: Value, new_target: Value, arguments: Value, description: Value) -> Value [throws];
     /// Makes the generator or promise for a call of `callee`, whose kind says which, and starts an async function.

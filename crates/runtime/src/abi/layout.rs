@@ -56,6 +56,8 @@ pub mod kind {
     pub const SET: u8 = 29;
     /// A `DataView` whose buffer cannot be resized. It has the fields of a [`typed_array`](super::typed_array) of bytes.
     pub const DATA_VIEW: u8 = 30;
+    /// A `for...in` in progress.
+    pub const ENUMERATION: u8 = 31;
     /// The first kind that is the runtime's own.
     pub const FIRST_PRIVATE: u8 = 32;
 }
@@ -191,10 +193,26 @@ pub mod typed_array {
     pub const LENGTH: u32 = 40;
 }
 
+/// A `for...in` in progress.
+pub mod enumeration {
+    /// The object, as a value.
+    pub const OBJECT: u32 = 32;
+    /// A pointer to the array of keys.
+    pub const KEYS: u32 = 40;
+    /// The position of the next key, a word.
+    pub const NEXT: u32 = 48;
+    /// While the object has this signature, it has all the keys, and they are strings. It may be 0.
+    pub const SIGNATURE: u32 = 56;
+    /// The same, if each key is also that of data in the inline slot of its position.
+    pub const SIGNATURE_FOR_SLOTS: u32 = 64;
+}
+
 /// A string.
 pub mod string {
     /// The length in code units, a `u32`.
     pub const LENGTH: u32 = 8;
+    /// A hash of the code units, a `u32`. It is 0 until it is needed, and never 0 in an interned string.
+    pub const HASH: u32 = 12;
     /// A pointer to the first code unit, unless the string is a rope.
     pub const DATA: u32 = 16;
 }

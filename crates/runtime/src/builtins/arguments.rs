@@ -1,6 +1,7 @@
 //! [`arguments` objects](https://tc39.es/ecma262/#sec-arguments-exotic-objects).
 
 use super::prelude::*;
+use crate::vm::key::{Symbol, SymbolRole};
 use crate::vm::object::{Content, Exotic, Template};
 use crate::vm::record::Record;
 
@@ -34,7 +35,9 @@ fn create(cx: &mut Context, values: Array, variables: Option<Record>, callee: Op
         object.put(cx, cx.symbols.iterator, iterate, Flags::HIDDEN);
     };
     match callee {
-        Some(callee) => object.fill_from(cx, Template::SloppyArguments, &[values.into(), values.len().into(), callee], add),
+        Some(callee) => {
+            object.fill_from(cx, Template::SloppyArguments, &[values.into(), values.len().into(), callee], add)
+        }
         None => object.fill_from(cx, Template::StrictArguments, &[values.into(), values.len().into()], add),
     }
     object
@@ -48,6 +51,28 @@ pub fn mapped(cx: &mut Context, callee: Value, values: Array, variables: &[Value
     let tied = &variables[..variables.len().min(values.len())];
     let variables = (!tied.is_empty()).then(|| Record::of(cx, tied));
     create(cx, values, variables, Some(callee))
+}
+
+/// The array of the arguments if it does for a purpose, and otherwise the object that it has stood for.
+#[inline]
+pub fn for_purpose(cx: &mut Context, array: Array, callee: Option<Value>, purpose: Value) -> Value {
+    let is_alike = match purpose.as_index() {
+        Some(index) => (index as usize) < array.len() || cx.protectors.no_elements,
+        None => purpose == cx.names.length.value() || super::function::is_apply(purpose),
+    };
+    if is_alike && array.is_plain() { array.into() } else { held_by(cx, array, callee) }
+}
+
+/// The object is kept as a private property of the array, which is then no longer plain.
+#[cold]
+fn held_by(cx: &mut Context, array: Array, callee: Option<Value>) -> Value {
+    let key = Key::from_canonical(cx.singleton("arguments", |cx| Symbol::new(cx, None, SymbolRole::Private).into()));
+    array.object().stored(cx, key).and_then(Property::data_value).unwrap_or_else(|| {
+        let values = array.copy_without_holes(cx);
+        let object = create(cx, values, None, callee);
+        array.object().put(cx, key, object, Flags::WRITABLE);
+        object.into()
+    })
 }
 
 /// What a parameter holds. Hand-built IR may tie a variable that has not been initialised.

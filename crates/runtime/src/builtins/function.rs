@@ -8,19 +8,21 @@ use crate::vm::ops::source_text;
 use crate::vm::realm::Made;
 use crate::vm::record::Record;
 
+static METHODS: [Method; 4] = [
+    // https://tc39.es/ecma262/#sec-function.prototype.apply
+    Method::new("apply", 2, |cx, call| apply(cx, call.this, call.argument(0), call.argument(1))),
+    // https://tc39.es/ecma262/#sec-function.prototype.bind
+    Method::new("bind", 1, bind),
+    // https://tc39.es/ecma262/#sec-function.prototype.call
+    Method::new("call", 1, |cx, call| cx.call(call.this, call.argument(0), call.rest(1))),
+    // https://tc39.es/ecma262/#sec-function.prototype.tostring
+    Method::new("toString", 0, to_string),
+];
+
 pub static FUNCTION: Definition = Definition {
     // https://tc39.es/ecma262/#sec-constructor-properties-of-the-global-object-function
     constructor: Some(Method::constructor("Function", 1, from_source)),
-    methods: &[
-        // https://tc39.es/ecma262/#sec-function.prototype.apply
-        Method::new("apply", 2, |cx, call| apply(cx, call.this, call.argument(0), call.argument(1))),
-        // https://tc39.es/ecma262/#sec-function.prototype.bind
-        Method::new("bind", 1, bind),
-        // https://tc39.es/ecma262/#sec-function.prototype.call
-        Method::new("call", 1, |cx, call| cx.call(call.this, call.argument(0), call.rest(1))),
-        // https://tc39.es/ecma262/#sec-function.prototype.tostring
-        Method::new("toString", 0, to_string),
-    ],
+    methods: &METHODS,
     make_prototype: Some(|cx, parent| {
         static DO_NOTHING: Method = Method::new("", 0, |_, _| Ok(Value::UNDEFINED));
         let shape = Function::shape_for(cx, parent);
@@ -76,7 +78,24 @@ pub fn restricted_property(cx: &mut Context, flags: Flags) -> Property {
     Property { content: Content::Accessor { get: throw, set: throw }, flags }
 }
 
+/// Whether a value is `Function.prototype.apply`.
+pub fn is_apply(value: Value) -> bool {
+    value.as_function().is_some_and(|function| function.is(&METHODS[0]))
+}
+
+#[inline(always)]
 pub fn apply(cx: &mut Context, callee: Value, this: Value, arguments: Value) -> Completion {
+    // Compiled code takes its arguments before it runs, so it can be lent the elements themselves.
+    let compiled = callee.as_function().filter(|function| function.info().is_some());
+    let is_whole = |array: &Array| array.is_plain() && array.len() <= 64 && array.iter().count() == array.len();
+    match compiled.zip(arguments.as_array().filter(is_whole)) {
+        Some((function, array)) => array.with_values(|values| function.enter(cx, this, Value::UNDEFINED, values)),
+        None => apply_to_copy(cx, callee, this, arguments),
+    }
+}
+
+#[inline(never)]
+fn apply_to_copy(cx: &mut Context, callee: Value, this: Value, arguments: Value) -> Completion {
     cx.callable(callee)?;
     if arguments.is_nullish() {
         return cx.call(callee, this, &[]);
@@ -96,7 +115,8 @@ fn bind(cx: &mut Context, call: &Call) -> Completion {
     let length = own_length.filter(|length| length.is_number()).map_or(Ok(0.0), |length| length.to_integer(cx))?;
     let length = Value::from((length - call.rest(1).len() as f64).max(0.0));
     let prefix = cx.names.bound_prefix.value().to_str(cx)?;
-    let name = Value::from(target.get(cx, cx.names.name)?.as_string().map_or(Ok(prefix), |name| prefix.concat(cx, name))?);
+    let name =
+        Value::from(target.get(cx, cx.names.name)?.as_string().map_or(Ok(prefix), |name| prefix.concat(cx, name))?);
     bound.fill_from(cx, Template::BoundFunction, &[length, name], |cx, bound| {
         bound.put(cx, cx.names.length, length, Flags::CONFIGURABLE);
         bound.put(cx, cx.names.name, name, Flags::CONFIGURABLE);

@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use super::{Cache, Values};
 use crate::abi::Requirement;
-use crate::abi::data::FunctionInfo;
+use crate::abi::data::{FunctionInfo, FunctionKind};
+use crate::builtins::function::apply;
 use crate::builtins::generator;
 use crate::builtins::iteration::Iteration;
 use crate::operators::Enumeration;
@@ -23,7 +24,14 @@ fn call(cx: &mut Context, callee: Value, this: Value, description: Value, argc: 
 }
 
 #[inline(never)]
-extern "C" fn call_other(cx: &mut Context, callee: Value, this: Value, description: Value, argc: usize, argv: Values) -> Value {
+extern "C" fn call_other(
+    cx: &mut Context,
+    callee: Value,
+    this: Value,
+    description: Value,
+    argc: usize,
+    argv: Values,
+) -> Value {
     if !callee.is_callable() {
         return Completion::<Value>::Err(cx.type_error_about("{} is not a function", description)).into();
     }
@@ -56,8 +64,16 @@ exports! {
         call(cx, callee, this, description, argc, argv)
     }
 
-    fn Construct(cx, callee: Value, new_target: Value, description: Value, argc: usize, argv: Values) -> Completion {
-        construct(cx, callee, new_target, description, argv.take(argc))
+    fn Apply(cx, callee: Value, this: Value, arguments: Value) -> Completion { apply(cx, callee, this, arguments) }
+
+    fn Construct(cx, callee: Value, new_target: Value, cache: Cache, argc: usize, argv: Values) -> Completion {
+        match callee.as_function() {
+            Some(function) if function.is_of_kind(FunctionKind::Plain) => {
+                let this = super::creation::create_this(cx, new_target, cache)?;
+                function.initialize(cx, this, new_target, argv.take(argc))
+            }
+            _ => construct(cx, callee, new_target, cache.name().value(), argv.take(argc)),
+        }
     }
 
     fn CallSpread(cx, callee: Value, this: Value, arguments: Value, description: Value) -> Completion {

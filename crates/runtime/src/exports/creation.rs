@@ -1,6 +1,6 @@
 //! Making objects, arrays, functions and classes.
 
-use super::Values;
+use super::{Cache, Values};
 use crate::abi::data::{FunctionInfo, FunctionKind, Layout, Site};
 use crate::builtins::iteration::Iteration;
 use crate::builtins::{arguments, function, namespace, object};
@@ -57,6 +57,27 @@ fn undefined_class(cx: &mut Context, constructor: Value) -> Completion<Object> {
         .ok_or_else(|| constructor.is_not(cx, "a class that has yet to be defined"))
 }
 
+#[inline(always)]
+pub(super) fn create_this(cx: &mut Context, new_target: Value, cache: Cache) -> Completion<Object> {
+    let prototype = new_target.as_object().and_then(|_| cache.result_for(new_target.bits())?.as_object());
+    match prototype.and_then(|prototype| prototype.shape().instance_root.get()) {
+        Some(shape) => Ok(Object::of_shape(cx, shape)),
+        None => create_this_slowly(cx, new_target, cache),
+    }
+}
+
+#[inline(never)]
+fn create_this_slowly(cx: &mut Context, new_target: Value, cache: Cache) -> Completion<Object> {
+    let class = new_target.require_object(cx)?;
+    if cache.is_due() && class.as_function().is_some() {
+        class.become_prototype(cx);
+        if let Some((prototype, false)) = class.rely_on(cx, cx.names.prototype) {
+            cx.watches.fill_cache(cache, new_target.bits(), prototype.bits());
+        }
+    }
+    cx.create_this(new_target)
+}
+
 exports! {
     fn NewObject(cx, prototype: Value, site: &'static Site, values: Values) -> Completion<Object> {
         let values = values.take(site.count as usize);
@@ -94,10 +115,7 @@ exports! {
         Ok(())
     }
 
-    fn CreateThis(cx, new_target: Value) -> Completion<Object> {
-        new_target.require_object(cx)?;
-        cx.create_this(new_target)
-    }
+    fn CreateThis(cx, new_target: Value, cache: Cache) -> Completion<Object> { create_this(cx, new_target, cache) }
 
     fn NewArray(cx, count: usize, elements: Values) -> Value {
         if count == 0 { Array::new(cx) } else { Array::of(cx, elements.take(count)) }.into()
@@ -173,6 +191,10 @@ exports! {
     fn MappedArguments(cx, callee: Value, array: Value, count: usize, variables: Values) -> Value {
         let values = copy_of_elements(cx, array);
         arguments::mapped(cx, callee, values, variables.take(count)).into()
+    }
+
+    fn ArgumentsFor(cx, array: Value, callee: Value, purpose: Value) -> Value {
+        array.as_array().map_or(array, |array| arguments::for_purpose(cx, array, callee.defined(), purpose))
     }
 
     fn TemplateObject(cx, cooked: Value, raw: Value) -> Value {

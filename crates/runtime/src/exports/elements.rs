@@ -8,8 +8,11 @@ use crate::vm::value::{Completion, Value};
 #[inline(always)]
 fn recall(cx: &Context, object: Value, key: Value) -> Option<Value> {
     let object = object.as_object()?;
-    let Some(index) = key.as_index() else { return object.recall(cx, Key::from_canonical(key)) };
-    match object.as_array() {
+    if !key.is_number() {
+        return object.recall(cx, Key::from_canonical(key));
+    }
+    let index = key.as_index()?;
+    match object.as_array().or_else(|| object.ordinary_elements()) {
         Some(array) => array.element(index as usize),
         None => object.as_plain_view(cx)?.plain_number(index),
     }
@@ -29,6 +32,8 @@ extern "C" fn get_slowly(cx: &mut Context, object: Value, key: Value) -> Value {
         }
     } else if key.is_number() && object.as_typed_array().is_some() {
         return Value::UNDEFINED;
+    } else if let Some(known) = key.as_string().and_then(|key| recall(cx, object, key.twin()?.into())) {
+        return known;
     }
     if object.is_nullish() {
         return Completion::<Value>::Err(cx.failed_on_nullish("read", "reading", object, key)).into();
@@ -40,7 +45,10 @@ extern "C" fn get_slowly(cx: &mut Context, object: Value, key: Value) -> Value {
 #[inline(always)]
 fn repeat(cx: &mut Context, target: Value, key: Value, value: Value) -> bool {
     let Some(object) = target.as_object() else { return false };
-    let Some(index) = key.as_index() else { return object.repeat_assignment(cx, Key::from_canonical(key), value) };
+    if !key.is_number() {
+        return object.repeat_assignment(cx, Key::from_canonical(key), value);
+    }
+    let Some(index) = key.as_index() else { return false };
     match object.as_plain_view(cx).zip(value.as_number()) {
         Some((view, number)) => view.put_plain_number(index, number),
         None => object.assign_element(cx, index, value),
@@ -61,7 +69,8 @@ pub(super) fn set_slowly(cx: &mut Context, target: Value, key: Value, value: Val
 #[inline(never)]
 fn has_slowly(cx: &mut Context, object: Value, key: Value) -> Completion<bool> {
     let Some(object) = object.as_object() else {
-        let message = format!("Cannot use 'in' operator to search for '{}' in {}", cx.describe(key), cx.describe(object));
+        let message =
+            format!("Cannot use 'in' operator to search for '{}' in {}", cx.describe(key), cx.describe(object));
         return Err(cx.type_error(&message));
     };
     let key = key.to_key(cx)?;

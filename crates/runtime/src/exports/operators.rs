@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use super::{Cache, Values};
 use crate::abi::functions::MATH_FUNCTIONS;
 use crate::builtins::regexp;
-use crate::operators::{add, arithmetic, compare, loose_equal, unary};
+use crate::operators::{add, apply_to_integers, arithmetic, compare, loose_equal, unary};
 use crate::semantics::{self, Arithmetic};
 use crate::vm::context::Context;
 use crate::vm::ops::Hint;
-use crate::vm::string::Str;
+use crate::vm::string::{Str, Units};
 use crate::vm::value::{Completion, Value};
 
 macro_rules! binary_operators {
@@ -44,7 +44,11 @@ const MATH: [fn(f64) -> f64; MATH_FUNCTIONS.len()] = {
 
 #[inline(never)]
 extern "C" fn same_contents(cx: &mut Context, left: Value, right: Value) -> Value {
-    cx.have_same_contents(left, right).into()
+    // Compiled code puts a literal on the right, and tells from a hash that a string is not the next few literals either.
+    match left.as_string().zip(right.as_string().filter(|literal| literal.is_interned())) {
+        Some((string, literal)) => string.equals_interned(cx, literal).into(),
+        None => cx.have_same_contents(left, right).into(),
+    }
 }
 
 exports! {
@@ -74,18 +78,16 @@ exports! {
     }
 
     fn Concat(cx, count: usize, strings: Values) -> Completion<Str> {
-        const MOST_COPIED_PARTS: usize = 16;
         const LONGEST_COPIED: usize = 256;
         if let Some(other) = strings.take(count).iter().find(|part| part.as_string().is_none()) {
             return Err(other.is_not(cx, "a string"));
         }
         let mut parts = strings.take(count).iter().filter_map(|part| part.as_string());
-        let empty = cx.names.empty.value().to_str(cx)?;
-        if count > MOST_COPIED_PARTS || parts.clone().map(Str::len).sum::<usize>() > LONGEST_COPIED {
-            return parts.try_fold(empty, |joined, part| joined.concat(cx, part));
+        if parts.clone().map(Str::len).sum::<usize>() <= LONGEST_COPIED {
+            return Str::join_with(cx, parts, Units::Latin1(&[]));
         }
-        let parts: [Str; MOST_COPIED_PARTS] = std::array::from_fn(|_| parts.next().unwrap_or(empty));
-        Str::join(cx, &parts[..count])
+        let empty = cx.names.empty.value().to_str(cx)?;
+        parts.try_fold(empty, |joined, part| joined.concat(cx, part))
     }
 
     fn BigInt(cx, cache: Cache) -> Value {
@@ -98,5 +100,19 @@ exports! {
         })
     }
 
-    fn RegExp(cx, pattern: Value, flags: Value) -> Completion { regexp::create(cx, pattern, flags) }
+    fn BigIntOperator(cx, left: Value, right: Value, operator: usize) -> Value {
+        use Arithmetic::*;
+        let operator = [Add, Subtract, Multiply, BitAnd, BitOr, BitXor].into_iter().find(|&it| it as usize == operator);
+        let (operator, (left, right)) = operator.zip(left.as_bigint().zip(right.as_bigint())).expect("guards have seen to that");
+        cx.bigint(apply_to_integers(operator, &left.integer(), &right.integer()))
+    }
+
+    fn RegExp(cx, cache: Cache, flags: Value) -> Completion {
+        let original = cache.result_for(flags.bits()).map(Ok).unwrap_or_else(|| {
+            let original = regexp::create(cx, cache.name().value(), flags)?;
+            cx.watches.fill_cache(cache, flags.bits(), original.bits());
+            Ok(original)
+        })?;
+        Ok(regexp::copy(cx, original))
+    }
 }

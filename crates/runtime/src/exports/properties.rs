@@ -74,7 +74,8 @@ fn constant(cx: &mut Context, object: Object, key: Key) -> Option<Value> {
 fn lookup_name(cx: &mut Context, cache: Cache) -> Completion<Option<Value>> {
     let global = cx.realm.global();
     let name = cache.name();
-    if cache.is_due() && global.stored(cx, name).is_some_and(|own| !own.is_enumerable())
+    if cache.is_due()
+        && global.stored(cx, name).is_some_and(|own| !own.is_enumerable())
         && let Some((value, false)) = global.rely_on(cx, name)
     {
         cx.watches.fill_cache(cache, Value::from(global).bits(), value.bits());

@@ -43,11 +43,6 @@ impl fmt::Display for Statistics {
                 longest.as_micros()
             )?;
         }
-        writeln!(
-            f,
-            "allocated: {} KiB, of which at most {} KiB were kept",
-            self.allocated >> 10,
-            self.most_kept >> 10
-        )
+        writeln!(f, "allocated: {} KiB, of which at most {} KiB were kept", self.allocated >> 10, self.most_kept >> 10)
     }
 }

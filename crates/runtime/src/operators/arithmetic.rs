@@ -11,12 +11,18 @@ use crate::vm::value::{Completion, Value};
 /// The most bits that a bigint can have, as in V8.
 const MOST_BITS: u64 = 1 << 30;
 
-#[inline]
+#[inline(always)]
 pub fn arithmetic(cx: &mut Context, operator: Arithmetic, left: Value, right: Value) -> Completion {
     match left.as_number().zip(right.as_number()) {
         Some((left, right)) => Ok(operator.apply(left, right).into()),
+        None if let Some(result) = small_arithmetic(operator, left, right) => Ok(cx.small_bigint(result)),
         None => converting_arithmetic(cx, operator, left, right),
     }
+}
+
+#[inline(always)]
+fn small_arithmetic(operator: Arithmetic, left: Value, right: Value) -> Option<Small> {
+    left.as_bigint()?.small()?.apply(operator, right.as_bigint()?.small()?)
 }
 
 /// `left + right`.
@@ -30,10 +36,6 @@ pub fn add(cx: &mut Context, left: Value, right: Value) -> Completion {
 
 #[inline(never)]
 fn converting_arithmetic(cx: &mut Context, operator: Arithmetic, mut left: Value, mut right: Value) -> Completion {
-    let small = |value: Value| value.as_bigint()?.small();
-    if let Some(result) = small(left).and_then(|left| left.apply(operator, small(right)?)) {
-        return Ok(cx.small_bigint(result));
-    }
     if operator == Arithmetic::Add {
         (left, right) = (left.to_primitive(cx, Hint::Default)?, right.to_primitive(cx, Hint::Default)?);
         if left.as_string().or(right.as_string()).is_some() {
@@ -56,19 +58,32 @@ fn converting_arithmetic(cx: &mut Context, operator: Arithmetic, mut left: Value
 
 fn bigint_arithmetic(cx: &mut Context, operator: Arithmetic, left: &Integer, right: &Integer) -> Completion<Integer> {
     use Arithmetic::*;
-    let count = right.magnitude().to_u64().unwrap_or(u64::MAX);
-    let shifts_left = (operator == ShiftLeft) != right.is_negative();
+    let (count, shifts_left) = as_shift(operator, right);
     let bits = match operator {
         Multiply => (left.bits() + right.bits()).saturating_sub(1),
         Power if !right.is_negative() => left.bits().saturating_sub(1).saturating_mul(count),
         ShiftLeft | ShiftRight if shifts_left && !left.is_zero() => left.bits().saturating_add(count),
         _ => 0,
     };
-    Ok(match operator {
-        _ if bits > MOST_BITS => return Err(cx.range_error("Maximum BigInt size exceeded")),
-        Divide | Remainder if right.is_zero() => return Err(cx.range_error("Division by zero")),
-        Power if right.is_negative() => return Err(cx.range_error("Exponent must be non-negative")),
-        ShiftRightUnsigned => return Err(cx.type_error("BigInts have no unsigned right shift, use >> instead")),
+    match operator {
+        _ if bits > MOST_BITS => Err(cx.range_error("Maximum BigInt size exceeded")),
+        Divide | Remainder if right.is_zero() => Err(cx.range_error("Division by zero")),
+        Power if right.is_negative() => Err(cx.range_error("Exponent must be non-negative")),
+        ShiftRightUnsigned => Err(cx.type_error("BigInts have no unsigned right shift, use >> instead")),
+        _ => Ok(apply_to_integers(operator, left, right)),
+    }
+}
+
+/// How far a shift by this much goes, and whether that is to the left.
+fn as_shift(operator: Arithmetic, right: &Integer) -> (u64, bool) {
+    (right.magnitude().to_u64().unwrap_or(u64::MAX), (operator == Arithmetic::ShiftLeft) != right.is_negative())
+}
+
+/// The operator must have a result for these operands.
+pub fn apply_to_integers(operator: Arithmetic, left: &Integer, right: &Integer) -> Integer {
+    use Arithmetic::*;
+    let (count, shifts_left) = as_shift(operator, right);
+    match operator {
         Add => left + right,
         Subtract => left - right,
         Multiply => left * right,
@@ -79,8 +94,8 @@ fn bigint_arithmetic(cx: &mut Context, operator: Arithmetic, left: &Integer, rig
         BitOr => left | right,
         BitXor => left ^ right,
         ShiftLeft | ShiftRight if shifts_left => left << count,
-        ShiftLeft | ShiftRight => left >> count.min(left.bits()),
-    })
+        ShiftLeft | ShiftRight | ShiftRightUnsigned => left >> count.min(left.bits()),
+    }
 }
 
 /// Applies a unary operator to the value after ToNumeric. On a bigint, each is a binary operator with a constant.
@@ -92,5 +107,5 @@ pub fn unary(cx: &mut Context, value: Value, on_number: fn(f64) -> f64, on_bigin
     }
     let (operator, constant) = on_bigint;
     let constant = cx.small_bigint(Small::from(constant));
-    converting_arithmetic(cx, operator, numeric, constant)
+    arithmetic(cx, operator, numeric, constant)
 }

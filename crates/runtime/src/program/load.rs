@@ -23,8 +23,11 @@ fn load_unit(cx: &mut Context, unit: &'static Unit) -> Completion<()> {
         let key = cx.intern_units(builtin.name.units()).into_key(cx);
         let path = builtin.holder.units().to_string();
         // Code may watch a method by its name alone, in a program that has no such class.
-        let is_absent = |&(name, class): &(&str, Builtin)| path.split('.').next() == Some(name) && !cx.realm.is_linked(class);
-        if !Builtin::ALL.iter().any(is_absent) && let Some(holder) = intrinsic(cx, &path)?.as_object() {
+        let is_absent =
+            |&(name, class): &(&str, Builtin)| path.split('.').next() == Some(name) && !cx.realm.is_linked(class);
+        if !Builtin::ALL.iter().any(is_absent)
+            && let Some(holder) = intrinsic(cx, &path)?.as_object()
+        {
             cx.watch_builtin(holder, key, &builtin.value);
         }
         Ok(())

@@ -28,6 +28,7 @@ builtins! {
 impl Builtin {
     /// Whether its methods make their results with the constructor that `@@species` gives.
     pub fn has_species(self) -> bool {
-        matches!(self, Self::Promise | Self::RegExp | Self::ArrayBuffer) || Self::ALL[self as usize].0.ends_with("Array")
+        matches!(self, Self::Promise | Self::RegExp | Self::ArrayBuffer)
+            || Self::ALL[self as usize].0.ends_with("Array")
     }
 }

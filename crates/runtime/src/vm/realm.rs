@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::builtin::Builtin;
 use super::context::Context;
 use super::key::{IntoKey, Key};
-use super::object::{Template, Call, Descriptor, Flags, Function, Method, Object, Shape};
+use super::object::{Call, Descriptor, Flags, Function, Method, Object, Shape, Template};
 use super::string::Str;
 use super::value::{Completion, Value};
 use crate::abi::data::FunctionKind;
@@ -168,7 +168,8 @@ impl Realm {
     /// The built-in that an object belongs to, and whether it is the prototype of that.
     pub(super) fn role_of(&self, object: Object) -> Option<(Builtin, bool)> {
         Builtin::ALL.iter().find_map(|&(_, builtin)| {
-            let made = self.made[builtin as usize].filter(|made| made.prototype == object || made.constructor == object)?;
+            let made =
+                self.made[builtin as usize].filter(|made| made.prototype == object || made.constructor == object)?;
             Some((builtin, made.prototype == object))
         })
     }

@@ -35,9 +35,7 @@ impl Numbers {
             )
         };
         let is_missing = |value: Value| matches!(value.source(ir), Some(Opcode::Undefined | Opcode::Null));
-        let has_offset = |element: Value| {
-            matches!(element.underlying(ir).definition(ir), Some(GetElement { key, .. }) if matches!(key.source(ir), Some(Opcode::Add | Opcode::Subtract)))
-        };
+        let has_offset = |element: Value| matches!(element.underlying(ir).definition(ir), Some(GetElement { key, .. }) if matches!(key.source(ir), Some(Opcode::Add | Opcode::Subtract)));
         let mut indexes = Vec::new();
         for op in function.operations(ir) {
             match op.view(ir) {
@@ -55,7 +53,9 @@ impl Numbers {
                     numbers.mark_tested(ir, value)
                 }
                 // `a[i + offset] | 0` is how one gets 0 from past the end.
-                BitOr { left, right } if matches!(right.definition(ir), Some(Number { value: 0.0 })) && has_offset(left) => {
+                BitOr { left, right }
+                    if matches!(right.definition(ir), Some(Number { value: 0.0 })) && has_offset(left) =>
+                {
                     numbers.mark_tested(ir, left)
                 }
                 StrictEqual { left, right } | LooseEqual { left, right } if is_missing(left) || is_missing(right) => {

@@ -28,7 +28,7 @@ impl Kinds {
     const SET: Self = Self(1 << 9);
     const FIRST_TYPED_ARRAY: u32 = 10;
 
-    fn typed_array(element: ElementType) -> Self {
+    pub fn typed_array(element: ElementType) -> Self {
         Self(1 << (Self::FIRST_TYPED_ARRAY + element as u32))
     }
 

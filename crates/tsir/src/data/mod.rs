@@ -17,6 +17,7 @@ mod value_name;
 
 pub use attr::Attr;
 pub use header::{Header, Signature};
+pub(crate) use kinds::Kinds;
 pub use layout::Layout;
 pub use local::Local;
 pub use names::{Symbol, Text};
@@ -29,4 +30,3 @@ pub use table::{TableContents, TableStep};
 pub use tsir_runtime::internal::abi::data::FunctionKind;
 pub use tsir_runtime::internal::abi::layout::ElementType;
 pub(crate) use value_name::Name;
-pub(crate) use kinds::Kinds;

@@ -20,6 +20,8 @@ macro_rules! low_ops {
         Captured "low.captured" [position: Integer] (callee: Value) -> Value, Pure;
         /// An `arguments` object whose first elements are the fields of the parameters' records.
         MappedArguments "low.mapped_arguments" [] (callee: Value, array: Value; records: Value) -> Value, Allocates = MappedArguments;
+        /// The runtime's `ArgumentsFor`.
+        ArgumentsFor "low.arguments_for" [] (array: Value, callee: Value, purpose: Value) -> Value, Anything = ArgumentsFor;
         /// The generator or promise for a call of `callee`, which the named function continues from the record `frame`.
         Launch "low.launch" [resumer: Symbol] (callee: Value, frame: Value) -> Value, Anything = StartCoroutine;
         /// The runtime's `IterationMethod`.
@@ -105,6 +107,8 @@ macro_rules! low_ops {
         CheckIndex "low.check_index" [] (index: Int, length: Int, exit: Checkpoint) -> Int, Guards;
         /// A value that is not `empty`.
         CheckPresent "low.check_present" [] (value: Value, exit: Checkpoint) -> Value, Guards;
+        /// A value that has the same bits as another.
+        CheckSame "low.check_same" [] (value: Value, expected: Value, exit: Checkpoint) -> Value, Guards;
         /// What a global that is stored to only once holds, if that has happened.
         CheckGlobal "low.check_global" [global: Symbol] (exit: Checkpoint) -> Value, Guards;
         /// That the context's byte at this offset is 1.
@@ -300,6 +304,8 @@ macro_rules! low_ops {
         LowWord "low.low_word" [] (bigint: Value) -> Int, Pure;
         /// A word, as a bigint.
         BoxWord "low.box_word" [is_signed: Integer] (word: Int) -> Value, Allocates = BoxWord;
+        /// An operator, by its number as an `Arithmetic`, on two bigints. It must be one that takes any two.
+        BigIntOperator "low.bigint_operator" [operator: Integer] (left: Value, right: Value) -> Value, Allocates = BigIntOperator;
 
         // Truths.
 

@@ -199,8 +199,7 @@ impl<'a> Solver<'a> {
             }
         }
         let returns = !call.constructs && matches!(summary.signature.kind, FunctionKind::Plain | FunctionKind::Method);
-        if let Some(&returned) = self.shared.get(&Shared::Result(symbol.clone())).filter(|_| returns)
-        {
+        if let Some(&returned) = self.shared.get(&Shared::Result(symbol.clone())).filter(|_| returns) {
             self.link(returned, result);
         }
     }

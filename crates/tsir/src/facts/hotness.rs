@@ -28,13 +28,17 @@ impl Budget {
     const OF_PLATFORM: Self = Self { hot: 2000, in_doubt: 0, warm: 3000 };
 
     fn of_program(size: usize) -> Self {
-        let x = |name: &str, usual: usize| std::env::var(name).map_or(usual, |it| it.parse().unwrap()); //X
-        Self { hot: x("X_HOT", 20_000) + size / 20, in_doubt: 1500, warm: x("X_WARM", 50_000) + size / 10 }
+        Self { hot: 20_000 + size / 20, in_doubt: 1500, warm: 50_000 + size / 10 }
     }
 }
 
 /// The names by which a program uses properties and built-ins, each with how many loops are likely to be around that.
-pub type Demand = BTreeMap<Text, u32>;
+pub type Demand = BTreeMap<String, u32>;
+
+/// Case is ignored, since some methods have two spellings, as `readUInt8` has.
+fn demanded_as(name: &Text) -> String {
+    name.to_string().to_ascii_lowercase()
+}
 
 pub(super) struct Tiers {
     pub hot: FxHashMap<Symbol, Heat>,
@@ -147,14 +151,19 @@ pub(super) fn choose(facts: &Facts) -> Tiers {
     let summaries = &facts.summaries;
     let graph = UseGraph::new(facts);
     let (roots, mut budget) = match &facts.serves {
-        Some(demand) => (summaries.values().map(|it| demand.get(&it.signature.name).copied()).collect(), Budget::OF_PLATFORM),
+        Some(demand) => (
+            summaries.values().map(|it| demand.get(&demanded_as(&it.signature.name)).copied()).collect(),
+            Budget::OF_PLATFORM,
+        ),
         None => {
             let roots = graph.under_recursion().into_iter().map(|repeats| Some(repeats.into())).collect();
             (roots, Budget::of_program(summaries.values().map(|summary| summary.size).sum()))
         }
     };
     let outside = graph.loops_outside(roots);
-    let heat = |it: usize| outside[it].map_or(Heat::default(), |outside| Heat { outside, inside: summaries[it].hints.deepest_loop });
+    let heat = |it: usize| {
+        outside[it].map_or(Heat::default(), |outside| Heat { outside, inside: summaries[it].hints.deepest_loop })
+    };
     let in_doubt = graph.in_doubt(facts);
     // In a program with no loop, nothing is in doubt.
     let has_loops = facts.serves.is_none() && (0..summaries.len()).any(|it| heat(it).total() > 0);
@@ -167,7 +176,9 @@ pub(super) fn choose(facts: &Facts) -> Tiers {
         let spend = |left: &mut usize| left.checked_sub(summary.size).map(|rest| *left = rest).is_some();
         let repeats = heat(it).total() > 0;
         let may_repeat = repeats || (has_loops && in_doubt[it]);
-        if facts.level == Level::O3 || (may_repeat && (repeats || spend(&mut budget.in_doubt)) && spend(&mut budget.hot)) {
+        if facts.level == Level::O3
+            || (may_repeat && (repeats || spend(&mut budget.in_doubt)) && spend(&mut budget.hot))
+        {
             tiers.hot.insert(symbol.clone(), heat(it));
         } else if may_repeat && spend(&mut budget.warm) {
             tiers.warm.insert(symbol.clone());
@@ -181,7 +192,7 @@ fn demand(facts: &Facts, outside: &[Option<u32>]) -> Demand {
     for (summary, outside) in facts.summaries.values().zip(outside) {
         for (it, depth) in &summary.uses {
             if let Use::Member(None, name) | Use::Builtin(name) = it {
-                let loops = demand.entry(name.clone()).or_default();
+                let loops = demand.entry(demanded_as(name)).or_default();
                 *loops = (*loops).max(outside.unwrap_or(0) + depth);
             }
         }

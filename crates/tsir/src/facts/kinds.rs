@@ -12,7 +12,8 @@ pub(super) struct PlaceKinds(Vec<Kinds>);
 impl PlaceKinds {
     pub fn new(summaries: &Summaries, graph: &Callees) -> Self {
         let count = graph.place_count();
-        let mut solver = Solver { graph, kinds: vec![Kinds::NONE; count], derived: vec![Vec::new(); count], pending: Vec::new() };
+        let mut solver =
+            Solver { graph, kinds: vec![Kinds::NONE; count], derived: vec![Vec::new(); count], pending: Vec::new() };
         for (function, summary) in summaries.values().enumerate() {
             let places = graph.places_of(function);
             for &(own, kinds) in &summary.flow.sources {

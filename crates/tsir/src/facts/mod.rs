@@ -66,7 +66,12 @@ pub(crate) struct Facts {
 
 impl Facts {
     pub fn of_program(program: &Program, Settings { level, shows_variables }: Settings) -> Self {
-        Self { shows_variables, is_trusted: program.is_trusted, serves: program.serves.clone(), ..Self::new(program, summaries_of(program), level) }
+        Self {
+            shows_variables,
+            is_trusted: program.is_trusted,
+            serves: program.serves.clone(),
+            ..Self::new(program, summaries_of(program), level)
+        }
     }
 
     pub fn of_module(module: &Module, parts: Parts, level: Level) -> Self {

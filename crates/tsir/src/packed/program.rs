@@ -32,7 +32,13 @@ pub struct Program {
 impl Program {
     /// A program that the front end has yet to fill.
     pub fn new(main: Symbol) -> Self {
-        Self { declarations: Declarations::new(main), functions: IndexMap::new(), is_trusted: true, demand: Demand::new(), serves: None }
+        Self {
+            declarations: Declarations::new(main),
+            functions: IndexMap::new(),
+            is_trusted: true,
+            demand: Demand::new(),
+            serves: None,
+        }
     }
 
     /// Verifies and packs a module. Its blocks are put in order, and it loses those that nothing reaches.
@@ -49,7 +55,13 @@ impl Program {
             (function.symbol(module), Packed::summarizing(module, function, parts))
         };
         let functions = module.functions().into_iter().map(pack).collect();
-        Ok(Self { declarations: module.declarations().clone(), functions, is_trusted: false, demand: Demand::new(), serves: None })
+        Ok(Self {
+            declarations: module.declarations().clone(),
+            functions,
+            is_trusted: false,
+            demand: Demand::new(),
+            serves: None,
+        })
     }
 
     /// The whole program in one context.

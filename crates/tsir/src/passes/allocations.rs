@@ -23,7 +23,8 @@ fn is_allocation(ir: &Module, op: OpRef) -> bool {
 /// The ops whose results could be made at an exit, and are used by nothing but exits.
 fn only_for_exits(ir: &Module, ops: &[OpRef]) -> FxHashSet<OpRef> {
     let can_wait = |op: OpRef| {
-        is_allocation(ir, op) || matches!(op.opcode(ir), Opcode::TypeOf | Opcode::UnitString | Opcode::BoxWord)
+        is_allocation(ir, op)
+            || matches!(op.opcode(ir), Opcode::TypeOf | Opcode::UnitString | Opcode::BoxWord | Opcode::BigIntOperator)
     };
     let mut deferred = FxHashSet::default();
     // Blocks are in order, so from the last op backwards, all the users of each have been seen.
@@ -108,9 +109,8 @@ fn answer(ir: &Module, allocation: &View, user: View) -> Option<Answer> {
     let field =
         |keys: &[Text], values: &[Value], name: &Text| values.get(keys.iter().position(|key| key == name)?).copied();
     Some(match (allocation, user) {
-        (_, CheckObject { .. } | CheckPresent { .. }) | (Array { .. }, CheckArray { .. } | CheckPristineArray { .. } | Elements { .. }) => {
-            Answer::Itself(Vec::new())
-        }
+        (_, CheckObject { .. } | CheckPresent { .. })
+        | (Array { .. }, CheckArray { .. } | CheckPristineArray { .. } | Elements { .. }) => Answer::Itself(Vec::new()),
         (Array { elements }, CheckNumberArray { .. }) if !has_holes(elements) => Answer::Itself(elements.clone()),
         (Array { elements }, Length { .. }) => Answer::Int(elements.len() as i64),
         (Array { elements }, LoadElement { index, .. }) => Answer::Value(*elements.get(constant_index(ir, index)?)?),

@@ -37,12 +37,14 @@ fn predict_kinds(ir: &Module, function: FunctionOp, facts: &Inquiry) {
 }
 
 fn predict_callees(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
-    let calls = facts.calls_in(&function.symbol(ir)).into_iter().filter(|call| !call.is_certain);
-    let mut by_site: FxHashMap<_, _> = calls.map(|call| (call.site, call)).collect();
+    let mut by_site: FxHashMap<_, _> =
+        facts.calls_in(&function.symbol(ir)).into_iter().map(|call| (call.site, call)).collect();
     for op in function.operations(ir) {
         let mut view = op.view(ir);
         if let Call { callee, .. } | Construct { callee, .. } = &mut view
             && let Some(call) = by_site.remove(&op.origin(ir).site)
+            // The fast copy forgets what a closure is when that passes the entry of a loop.
+            && (!call.is_certain || is_made_elsewhere(ir, *callee, op))
         {
             *callee = ir.before(op).value(ExpectFunction {
                 is_sure: call.is_closed.into(),
@@ -52,4 +54,10 @@ fn predict_callees(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
             ir.rewrite(op, view);
         }
     }
+}
+
+/// Whether a callee is a closure that the function makes in another block than that of the call.
+fn is_made_elsewhere(ir: &Module, callee: Value, call: OpRef) -> bool {
+    let closure = callee.underlying(ir);
+    closure.is_from(ir, Opcode::MakeClosure) && closure.home(ir) != call.block(ir)
 }

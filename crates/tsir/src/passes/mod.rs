@@ -6,6 +6,7 @@
 //! function, and the passes after it work on those copies alone.
 
 mod allocations;
+mod arguments;
 mod bounds;
 mod callees;
 mod closures;
@@ -216,6 +217,7 @@ pub(crate) const PASSES: &[Builtin] = {
             &[Iterate, Iteration, Step, Close],
             &[(Canonicalize, Local(iteration::expand))],
         ),
+        Builtin::optional("spare-arguments", &[(Canonicalize, Local(arguments::spare))]),
         Builtin::required(
             CONVERT_CLOSURES,
             &[Closure, Capture, SloppyArguments, ShowVariable, Variable, Load, Store],
@@ -235,7 +237,11 @@ pub(crate) const PASSES: &[Builtin] = {
             removes: &[Foreign],
             ..Builtin::optional(
                 SPECIALIZE,
-                &[(Model, WithFacts(specialize::prepare)), (Copy, WithFacts(specialize::copy)), (Copy, WithFacts(warm::mark))],
+                &[
+                    (Model, WithFacts(specialize::prepare)),
+                    (Copy, WithFacts(specialize::copy)),
+                    (Copy, WithFacts(warm::mark)),
+                ],
             )
         },
         Builtin::optional("remove-redundancy", &[(Copy, OnFastCopies(redundancy::remove))]),

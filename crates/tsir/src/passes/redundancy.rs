@@ -153,9 +153,9 @@ impl Numbering<'_> {
             )
             .then_some(value),
             CheckArray { array, .. } => self.find_value(Op::CheckNumberArray, &[array], op.block(ir)),
-            CheckPristineArray { array, .. } => {
-                [Op::CheckNumberArray, Op::CheckArray].into_iter().find_map(|it| self.find_value(it, &[array], op.block(ir)))
-            }
+            CheckPristineArray { array, .. } => [Op::CheckNumberArray, Op::CheckArray]
+                .into_iter()
+                .find_map(|it| self.find_value(it, &[array], op.block(ir))),
             CheckLayout { keys, object, .. } => {
                 let object = self.unchecked(object);
                 let of_object = self

@@ -15,7 +15,8 @@ pub(super) fn mark(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     let workload = Workload::new(ir, &Loops::new(ir, function), facts.runs_once(&symbol));
     for block in function.blocks(ir) {
         // A handler must start with its `ts.catch`.
-        let first = block.ops(ir).into_iter().find(|op| !op.is(ir, Opcode::Catch)).filter(|op| !op.is(ir, Opcode::IfThrew));
+        let first =
+            block.ops(ir).into_iter().find(|op| !op.is(ir, Opcode::Catch)).filter(|op| !op.is(ir, Opcode::IfThrew));
         if let Some(first) = first.filter(|_| workload.is_cold(block)) {
             ir.exactly_before(first).emit(Cold {});
         }

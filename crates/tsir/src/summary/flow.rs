@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::results::{self, Guess};
 use super::{FunctionRef, Scan};
-use crate::data::{Kinds, Prediction, Symbol, Text};
+use crate::data::{ElementType, Kinds, Prediction, Symbol, Text};
 use crate::dialect::Opcode;
 use crate::dialect::View::{self, *};
 use crate::ir::prelude::*;
@@ -271,6 +271,9 @@ impl<'m> Graph<'m> {
                 element
             }
             Add { left, right } => self.derived(&[*left, *right], Transfer::Sum),
+            Call { spelling, .. } if results::makes_buffer(spelling) => {
+                self.predicted(Kinds::typed_array(ElementType::Uint8))
+            }
             Call { callee, this, .. } => return self.add_guess(*callee, *this, result),
             Construct { .. } => return self.add_kinds(Kinds::OTHER, result),
             NewRecord { .. } | Variable { .. } => return,
@@ -314,7 +317,9 @@ impl<'m> Graph<'m> {
             // What the closure stores in a variable flows out of it too.
             let may_be_variable = matches!(
                 captured.source(self.ir),
-                None | Some(Opcode::NewRecord | Opcode::Captured | Opcode::Variable | Opcode::Capture | Opcode::LoadField)
+                None | Some(
+                    Opcode::NewRecord | Opcode::Captured | Opcode::Variable | Opcode::Capture | Opcode::LoadField
+                )
             );
             if may_be_variable {
                 self.link(inner, outer);
@@ -332,7 +337,9 @@ fn certain_kinds(opcode: Opcode, prediction: &Prediction) -> Option<Kinds> {
     use Opcode::*;
     Some(match opcode {
         Undefined | Null => Kinds::NULLISH,
-        Number | ToNumber | Subtract | Multiply | Divide | Remainder | Power | Negate | Increment | Decrement => Kinds::NUMBER,
+        Number | ToNumber | Subtract | Multiply | Divide | Remainder | Power | Negate | Increment | Decrement => {
+            Kinds::NUMBER
+        }
         BitAnd | BitOr | BitXor | BitNot | ShiftLeft | ShiftRight | ShiftRightUnsigned => Kinds::NUMBER,
         String | Concat | ToString | TypeOf | NextKey => Kinds::STRING,
         True | False | Not | StrictEqual | LooseEqual | Less | LessEqual | Greater | GreaterEqual => Kinds::BOOLEAN,

@@ -54,7 +54,9 @@ pub(super) fn summarize(scan: &Scan) -> Vec<(Use, u32)> {
             }
             GetProperty { name, .. } | GetSuperProperty { name, .. } => add(Use::Member(None, name.clone()), false),
             LookupName { name } => add(Use::Builtin(name.clone()), false),
-            Intrinsic { path } => add(Use::Builtin(path.to_string().rsplit('.').next().unwrap_or_default().into()), false),
+            Intrinsic { path } => {
+                add(Use::Builtin(path.to_string().rsplit('.').next().unwrap_or_default().into()), false)
+            }
             _ => {}
         }
     }

@@ -41,7 +41,10 @@ pub(super) fn summarize(scan: &Scan) -> Hints {
                 mixed_stores.insert((name.clone(), class));
             }
             Call { spelling, .. } | Construct { spelling, .. } if spelling.is("Array") => arrays.push(op.result(ir)),
-            Call { spelling, arguments, .. } if spelling.is("Object.freeze") && let [frozen] = arguments[..] => {
+            Call { spelling, arguments, .. }
+                if spelling.is("Object.freeze")
+                    && let [frozen] = arguments[..] =>
+            {
                 let prediction = frozen.prediction(ir);
                 hints.freezes_array |= matches!(prediction, Prediction::Array(_));
                 hints.may_freeze_array |= matches!(prediction, Prediction::Array(_) | Prediction::Any);

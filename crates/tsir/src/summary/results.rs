@@ -9,7 +9,8 @@ pub(super) enum Guess {
     Receiver,
 }
 
-const NUMBERS: &str = "abs ceil charCodeAt clz32 floor imul indexOf lastIndexOf max min pow random round search sqrt trunc";
+const NUMBERS: &str =
+    "abs ceil charCodeAt clz32 floor imul indexOf lastIndexOf max min pow random round search sqrt trunc";
 const STRINGS: &str = "charAt fromCharCode fromCodePoint join padEnd padStart repeat replace replaceAll substr substring \
     toFixed toLowerCase toString toUpperCase trim trimEnd trimStart";
 const ARRAYS: &str = "filter flat flatMap map splice split";
@@ -26,4 +27,10 @@ pub(super) fn of_method(name: &Text) -> Option<Guess> {
 /// Whether a property is nearly always a number.
 pub(super) fn is_count(name: &Text) -> bool {
     name.is("length") || name.is("byteLength")
+}
+
+/// Whether a call, by how its callee is spelt, makes one of Node's buffers.
+pub(super) fn makes_buffer(spelling: &Text) -> bool {
+    let makers = ["Buffer.alloc", "Buffer.allocUnsafe", "Buffer.allocUnsafeSlow", "Buffer.concat", "Buffer.from"];
+    makers.iter().any(|maker| spelling.is(maker))
 }

@@ -44,7 +44,8 @@ impl Object {
     pub fn as_plain_view<'a>(self, cx: &Context) -> Option<PlainView<'a>> {
         let element = *ElementType::ALL.get(usize::from(self.kind().wrapping_sub(kind::TYPED_ARRAY)))?;
         // SAFETY: objects of these kinds have a view as their payload.
-        cx.protectors.typed_arrays.then(|| PlainView { view: unsafe { &*((self.address() + Self::PAYLOAD) as *const _) }, element })
+        let view = unsafe { &*((self.address() + Self::PAYLOAD) as *const _) };
+        cx.protectors.typed_arrays.then_some(PlainView { view, element })
     }
 }
 
@@ -60,7 +61,8 @@ impl<'a> PlainView<'a> {
     #[inline(always)]
     fn place<const SIZE: usize>(self, index: u32) -> Option<&'a Cell<[u8; SIZE]>> {
         // SAFETY: the callers give the size of its elements, and it has so many of those.
-        ((index as usize) < self.view.length).then(|| unsafe { &*((self.view.data + SIZE * index as usize) as *const _) })
+        ((index as usize) < self.view.length)
+            .then(|| unsafe { &*((self.view.data + SIZE * index as usize) as *const _) })
     }
 
     /// The element at an index, if there is one and it is a number of a common type.

@@ -153,6 +153,13 @@ pub fn create(cx: &mut Context, pattern: Value, flags: Value) -> Completion {
     initialize(cx, prototype, pattern, flags)
 }
 
+/// Another regular expression like one that [`create`] has made, and that no program has seen.
+#[inline]
+pub fn copy(cx: &mut Context, original: Value) -> Value {
+    let (object, regexp) = original.with_payload::<RegExp>().expect("it is a regular expression");
+    instantiate(cx, object.shape().prototype().expect("it has a prototype"), regexp.clone())
+}
+
 fn construct(cx: &mut Context, call: &Call) -> Completion {
     let mut pattern = call.argument(0);
     let mut flags = call.argument(1);
@@ -170,7 +177,10 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn initialize(cx: &mut Context, prototype: Object, pattern: Value, flags: Value) -> Completion {
-    let regexp = RegExp::new(cx, pattern, flags)?;
+    RegExp::new(cx, pattern, flags).map(|regexp| instantiate(cx, prototype, regexp))
+}
+
+fn instantiate(cx: &mut Context, prototype: Object, regexp: RegExp) -> Value {
     let object = Object::with_payload(cx, prototype, regexp);
     match MatchState::of(cx).regexp_shape.filter(|shape| shape.prototype() == Some(prototype)) {
         Some(shape) => object.attach(cx, shape, &[0.into()]),
@@ -179,7 +189,7 @@ fn initialize(cx: &mut Context, prototype: Object, pattern: Value, flags: Value)
     if prototype == cx.prototype(Builtin::RegExp) {
         MatchState::of_mut(cx).regexp_shape = Some(object.shape()).filter(|shape| !shape.is_dictionary());
     }
-    Ok(object.into())
+    object.into()
 }
 
 /// [`compile`](https://tc39.es/ecma262/#sec-regexp.prototype.compile).

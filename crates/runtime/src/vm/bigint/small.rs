@@ -50,7 +50,7 @@ impl Small {
         if self.is_negative { -magnitude } else { magnitude }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, operator: Arithmetic, right: Self) -> Option<Self> {
         use Arithmetic::*;
         let signs_differ = self.is_negative != right.is_negative;

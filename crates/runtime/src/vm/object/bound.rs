@@ -10,8 +10,12 @@ use crate::vm::value::Value;
 pub static BOUND: Method = Method::closure(0, 3, |cx, call| {
     let target = call.captured(0);
     let first = call.captured(2).as_record().map_or(&[][..], Record::slots);
-    if first.is_empty() && call.new_target.is_undefined() {
-        return cx.call(target, call.captured(1), call.arguments);
+    match (first, call.arguments) {
+        _ if !call.new_target.is_undefined() => {}
+        ([], later) => return cx.call(target, call.captured(1), later),
+        ([only], []) => return cx.call(target, call.captured(1), &[only.get()]),
+        ([only], &[later]) => return cx.call(target, call.captured(1), &[only.get(), later]),
+        _ => {}
     }
     let count = first.len() + call.arguments.len();
     let argument = |at: usize| first.get(at).map_or_else(|| call.arguments[at - first.len()], Cell::get);

@@ -174,9 +174,11 @@ impl PropertyCache {
     #[inline]
     pub(crate) fn read_private(&self, cx: &mut Context, value: Value, name: Key) -> Option<Value> {
         let object = value.as_object()?;
-        self.slot(object, name, KEY_OF_NUMBER | KEY_OF_SPECIAL).map(Cell::get).or_else(|| match self.find(cx, object, name) {
-            Some(Found::Own { slot, flags }) if !flags.has(Flags::ACCESSOR) => Some(object.slot(slot as usize)),
-            _ => object.stored(cx, name)?.data_value(),
+        self.slot(object, name, KEY_OF_NUMBER | KEY_OF_SPECIAL).map(Cell::get).or_else(|| {
+            match self.find(cx, object, name) {
+                Some(Found::Own { slot, flags }) if !flags.has(Flags::ACCESSOR) => Some(object.slot(slot as usize)),
+                _ => object.stored(cx, name)?.data_value(),
+            }
         })
     }
 
@@ -200,11 +202,7 @@ unsafe impl Trace for PropertyCache {
         unsafe {
             let input = self.input.get();
             let is_signature = Value::from_bits(input).is_number();
-            trace_word(
-                tracer,
-                if is_signature { input >> (SHAPE_SHIFT - SIGNATURE_SHIFT) } else { input },
-                true,
-            );
+            trace_word(tracer, if is_signature { input >> (SHAPE_SHIFT - SIGNATURE_SHIFT) } else { input }, true);
             trace_word(tracer, if is_store { self.result.get() >> SHAPE_SHIFT } else { self.result.get() }, is_store);
         }
     }

@@ -37,9 +37,8 @@ impl Object {
     /// Whether it is certain that none of the object's prototypes has an element.
     #[inline]
     fn inherits_no_elements(self, cx: &Context) -> bool {
-        let is_usual = |prototype| {
-            cx.protectors.no_elements && cx.realm.prototype_if_made(Builtin::Object) == Some(prototype)
-        };
+        let is_usual =
+            |prototype| cx.protectors.no_elements && cx.realm.prototype_if_made(Builtin::Object) == Some(prototype);
         self.shape().prototype().is_none_or(is_usual)
     }
 

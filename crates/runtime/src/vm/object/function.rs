@@ -202,7 +202,9 @@ impl Function {
         let callee = Value::from(self).bits();
         let argv = arguments.as_ptr().cast();
         // SAFETY: an entry takes any values, and returns one.
-        unsafe { Value::from_bits((self.entry)(context, callee, this.bits(), new_target.bits(), arguments.len(), argv)) }
+        unsafe {
+            Value::from_bits((self.entry)(context, callee, this.bits(), new_target.bits(), arguments.len(), argv))
+        }
     }
 
     /// Runs the function's code. Constructing a plain function takes more than this.
@@ -211,14 +213,34 @@ impl Function {
         self.jump(cx, this, new_target, arguments).completion()
     }
 
+    /// Runs a plain function as the constructor of a new object.
+    #[inline]
+    pub fn initialize(self, cx: &mut Context, this: Object, new_target: Value, arguments: &[Value]) -> Completion {
+        let result = self.enter(cx, this.into(), new_target, arguments)?;
+        Ok(if result.is_object() { result } else { this.into() })
+    }
+
+    /// Whether its own code is a constructor's.
+    #[inline]
+    pub fn constructs(self) -> bool {
+        match self.info() {
+            Some(info) => matches!(info.kind, FunctionKind::Plain | FunctionKind::Class),
+            None => self.method().is_some_and(|method| method.is_constructor),
+        }
+    }
+
     #[inline(never)]
     fn add_own_properties(self, cx: &mut Context) {
         let object = self.object();
         let shape = Shape::root(cx, object.shape().prototype(), 0);
         object.set_shape(cx, shape);
         let (length, name) = match (self.info(), self.method()) {
-            (Some(info), _) if info.kind.name_prefix().is_empty() => (info.length, Str::from_units(cx, info.name.units())),
-            (Some(info), _) => (info.length, Str::new(cx, &format!("{}{}", info.kind.name_prefix(), info.name.units()))),
+            (Some(info), _) if info.kind.name_prefix().is_empty() => {
+                (info.length, Str::from_units(cx, info.name.units()))
+            }
+            (Some(info), _) => {
+                (info.length, Str::new(cx, &format!("{}{}", info.kind.name_prefix(), info.name.units())))
+            }
             (_, method) => (method.map_or(0, |it| it.length.into()), Str::new(cx, method.map_or("", |it| it.name))),
         };
         let prototype = self.make_prototype(cx);
@@ -228,7 +250,9 @@ impl Function {
             prototype.into_iter().for_each(|prototype| object.put(cx, cx.names.prototype, prototype, Flags::WRITABLE));
         };
         match prototype {
-            _ if shape.prototype() != cx.realm.function_shape().prototype() => add(cx, object),
+            _ if shape.prototype().is_none() || shape.prototype() != cx.realm.prototype_if_made(Builtin::Function) => {
+                add(cx, object)
+            }
             Some(it) => object.fill_from(cx, Template::Constructor, &[length.into(), name.into(), it.into()], add),
             None => object.fill_from(cx, Template::Method, &[length.into(), name.into()], add),
         }

@@ -97,7 +97,8 @@ impl Object {
 
     pub fn define_private(self, cx: &mut Context, name: Key, value: Value) -> Completion<()> {
         if self.repeat_addition(cx, name, value)
-            || (matches!(self.lookup(cx, name), Some(Found::Missing)) && self.add_quickly(cx, name, value, Found::Missing))
+            || (matches!(self.lookup(cx, name), Some(Found::Missing))
+                && self.add_quickly(cx, name, value, Found::Missing))
         {
             return Ok(());
         } else if self.stored(cx, name).is_some() {

@@ -197,7 +197,8 @@ impl Object {
     /// The object's shape, if its slots are all its properties, in order, and are plain data.
     #[inline]
     pub fn plain_shape(self) -> Option<Shape> {
-        Some(self.shape()).filter(|shape| shape.is_simple && shape.elements_slot.get().is_none() && self.kind() == kind::OBJECT)
+        Some(self.shape())
+            .filter(|shape| shape.is_simple && shape.elements_slot.get().is_none() && self.kind() == kind::OBJECT)
     }
 
     /// The object's own enumerable strings, if they are those of all objects of its shape. Nothing may change the array.

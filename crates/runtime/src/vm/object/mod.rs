@@ -89,8 +89,7 @@ impl Object {
     /// What `{ ...self }` gives, if that can have the same shape.
     pub fn copy(self, cx: &mut Context) -> Option<Self> {
         let shape = self.shape();
-        if self.kind() != kind::OBJECT || !shape.is_simple || shape.prototype() != Some(cx.prototype(Builtin::Object))
-        {
+        if self.kind() != kind::OBJECT || !shape.is_simple || shape.prototype() != Some(cx.prototype(Builtin::Object)) {
             return None;
         }
         let copy_slots =

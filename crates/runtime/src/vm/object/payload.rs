@@ -63,10 +63,12 @@ impl Object {
 
     #[inline]
     pub fn any_payload<'a>(self) -> Option<&'a dyn Payload> {
-        (matches!(self.kind(), private_kind::WITH_PAYLOAD | kind::MAP | kind::SET | kind::DATA_VIEW) || self.is_exotic()).then(|| {
-            // SAFETY: objects of these kinds are payload cells, whose pointer is into the cell itself.
-            unsafe { self.cast::<PayloadCell<()>>().payload.get().map(|payload| &*payload) }
-        })?
+        (matches!(self.kind(), private_kind::WITH_PAYLOAD | kind::MAP..=kind::ENUMERATION) || self.is_exotic()).then(
+            || {
+                // SAFETY: objects of these kinds are payload cells, whose pointer is into the cell itself.
+                unsafe { self.cast::<PayloadCell<()>>().payload.get().map(|payload| &*payload) }
+            },
+        )?
     }
 
     #[inline]

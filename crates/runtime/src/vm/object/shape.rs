@@ -356,6 +356,12 @@ impl Shape {
         self.table.borrow().entries()[slot]
     }
 
+    /// Whether all its properties are plain data with no symbol for a key, and are in inline slots.
+    #[inline]
+    pub fn is_all_inline_data(self) -> bool {
+        self.is_simple && self.len() <= self.capacity as usize
+    }
+
     pub fn may_have_enumerable(self) -> bool {
         self.table.borrow().may_have_enumerable
     }

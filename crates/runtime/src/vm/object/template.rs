@@ -26,7 +26,8 @@ impl Object {
     #[inline]
     pub fn fill_from(self, cx: &mut Context, template: Template, values: &[Value], add: impl Fn(&mut Context, Self)) {
         const MOST_SLOTS: usize = 4;
-        let model = cx.realm.templates[template as usize].unwrap_or_else(|| self.make_model(cx, template, values.len(), &add));
+        let model =
+            cx.realm.templates[template as usize].unwrap_or_else(|| self.make_model(cx, template, values.len(), &add));
         let shape = model.shape();
         if shape.is_dictionary() || shape.prototype() != self.shape().prototype() {
             return add(cx, self);
@@ -37,7 +38,13 @@ impl Object {
     }
 
     #[cold]
-    fn make_model(self, cx: &mut Context, template: Template, varying: usize, add: &dyn Fn(&mut Context, Self)) -> Self {
+    fn make_model(
+        self,
+        cx: &mut Context,
+        template: Template,
+        varying: usize,
+        add: &dyn Fn(&mut Context, Self),
+    ) -> Self {
         let root = Shape::root(cx, self.shape().prototype(), 0);
         let model = Self::of_shape(cx, root);
         add(cx, model);

@@ -125,7 +125,8 @@ impl Object {
     fn watch_typed_length(self, cx: &mut Context) -> bool {
         let owner = cx.prototype(Builtin::TypedArray);
         self.become_prototype(cx);
-        let inherits = matches!(self.lookup(cx, cx.names.length), Some(Found::Inherited { holder, .. }) if holder == owner);
+        let inherits =
+            matches!(self.lookup(cx, cx.names.length), Some(Found::Inherited { holder, .. }) if holder == owner);
         if inherits {
             let chain = std::iter::successors(Some(self), |link| link.shape().prototype());
             chain.take_while(|&link| link != owner).for_each(|link| link.shape().passes_on_typed_length.set(true));

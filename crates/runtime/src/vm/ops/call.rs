@@ -26,9 +26,7 @@ impl Value {
 
     #[inline]
     pub fn is_constructor(self) -> bool {
-        let is_plain = |function: Function| function.is_of_kind(FunctionKind::Plain);
-        self.as_function().is_some_and(|function| function.is_of_kind(FunctionKind::Class) || is_plain(function))
-            || self.ends_in_constructor()
+        self.as_function().is_some_and(Function::constructs) || self.ends_in_constructor()
     }
 
     /// Looks through bound functions and proxies.
@@ -37,10 +35,7 @@ impl Value {
         while let Some(target) = bound_target(self).or_else(|| proxy::original_target(self).map(Self::from)) {
             self = target;
         }
-        self.as_function().is_some_and(|function| match function.info() {
-            Some(info) => matches!(info.kind, FunctionKind::Plain | FunctionKind::Class),
-            None => function.method().is_some_and(|method| method.is_constructor),
-        })
+        self.as_function().is_some_and(Function::constructs)
     }
 }
 
@@ -54,10 +49,13 @@ impl Context {
     }
 
     /// The value, or `TypeError` if it cannot be called.
+    #[inline]
     pub fn callable(&mut self, value: Value) -> Completion {
-        if value.is_callable() {
-            return Ok(value);
-        }
+        if value.is_callable() { Ok(value) } else { self.not_callable(value) }
+    }
+
+    #[cold]
+    fn not_callable(&mut self, value: Value) -> Completion {
         let message = match value.type_name(self).text(self) {
             kind if value.is_object() || value.is_undefined() || kind == "symbol" || kind == "bigint" => {
                 format!("{kind} is not a function")
@@ -74,9 +72,8 @@ impl Context {
                 function.enter(self, Value::UNDEFINED, new_target, arguments)
             }
             Some(function) if function.is_of_kind(FunctionKind::Plain) => {
-                let this = self.create_this(new_target)?.into();
-                let result = function.enter(self, this, new_target, arguments)?;
-                Ok(if result.is_object() { result } else { this })
+                let this = self.create_this(new_target)?;
+                function.initialize(self, this, new_target, arguments)
             }
             _ if !callee.is_constructor() => Err(self.type_error_about("{} is not a constructor", callee)),
             Some(function) => function.enter(self, Value::UNDEFINED, new_target, arguments),

@@ -10,7 +10,9 @@ impl Value {
         match self.as_string().zip(other.as_string()) {
             _ if self.is_number() => Some(f64::from_bits(self.bits()) == f64::from_bits(other.bits())),
             _ if self == other => Some(true),
-            Some((left, right)) => (left.len() != right.len() || (left.is_interned() && right.is_interned())).then_some(false),
+            Some((left, right)) => {
+                (left.len() != right.len() || (left.is_interned() && right.is_interned())).then_some(false)
+            }
             None => self.as_bigint().and(other.as_bigint()).is_none().then_some(false),
         }
     }

@@ -24,6 +24,8 @@ const SHORTEST_SHARED: usize = 24;
 
 pub type Str = Gc<StringCell>;
 
+/// The upper part of the header is 0, or the address of its *twin*: the interned string that has the same units.
+///
 /// Inline units follow. A rope or slice has one more word instead: its right half, or the string that it is part of.
 #[repr(C)]
 pub struct StringCell {
@@ -37,6 +39,7 @@ pub struct StringCell {
 
 const _: () = {
     assert!(std::mem::offset_of!(StringCell, length) == string::LENGTH as usize);
+    assert!(std::mem::offset_of!(StringCell, hash) == string::HASH as usize);
     assert!(std::mem::offset_of!(StringCell, data) == string::DATA as usize);
 };
 
@@ -332,7 +335,34 @@ impl Str {
         self == other || (may_be_equal && self.units(cx) == other.units(cx))
     }
 
+    /// As [`Self::equals`], for an interned string. A short one that is asked this is likely to be asked again, so it gets
+    /// its hash or its twin.
+    #[inline]
+    pub fn equals_interned(self, cx: &mut Context, interned: Self) -> bool {
+        if let Some(twin) = self.twin() {
+            return twin == interned;
+        }
+        let is_equal = self.equals(cx, interned);
+        if self.len() < SHORTEST_SHARED && !self.is_interned() {
+            self.hash(cx);
+            is_equal.then(|| self.set_twin(cx, interned));
+        }
+        is_equal
+    }
+
+    #[inline]
+    pub fn twin(self) -> Option<Self> {
+        // SAFETY: a string keeps its twin alive.
+        (self.header.upper() != 0).then(|| unsafe { Self::from_address(self.header.upper()) })
+    }
+
+    fn set_twin(self, cx: &mut Context, twin: Self) {
+        self.header.set_upper(twin.address());
+        cx.heap.barrier(self);
+    }
+
     pub fn trace_parts(self, tracer: &mut Tracer) {
+        tracer.trace(&self.twin());
         match self.halves() {
             Some(halves) => tracer.trace(&halves),
             None => tracer.trace(&self.owner()),

@@ -66,11 +66,13 @@ impl StringTable {
 impl Context {
     #[inline]
     pub fn intern(&mut self, string: Str) -> Str {
-        if string.is_interned() {
-            return string;
-        }
+        if string.is_interned() { string } else { string.twin().unwrap_or_else(|| self.intern_anew(string)) }
+    }
+
+    fn intern_anew(&mut self, string: Str) -> Str {
         let hash = string.hash(self);
-        self.strings.find(string.flat_units(), hash).unwrap_or_else(|| self.strings.add(string, hash))
+        let twin = self.strings.find(string.flat_units(), hash).inspect(|&twin| string.set_twin(self, twin));
+        twin.unwrap_or_else(|| self.strings.add(string, hash))
     }
 
     pub fn intern_units(&mut self, units: Units) -> Str {

@@ -67,7 +67,7 @@ impl Copier<'_> {
         if !applies || !operands.iter().all(|&operand| self.may_be_number(operand)) {
             return None;
         }
-        let mut floats: Vec<_> = operands.iter().map(|&operand| self.float(operand)).collect();
+        let mut floats: Vec<_> = operands.iter().map(|&operand| self.operand(operand)).collect();
         match opcode {
             Increment | Decrement => floats.push(self.float_constant(1.0)),
             BitNot => floats.push(self.float_constant(-1.0)),
@@ -75,6 +75,20 @@ impl Copier<'_> {
             _ => {}
         }
         Some(self.apply(form, &floats))
+    }
+
+    /// One of the model's values as a number. An element that is expected to be missing at times is then NaN.
+    fn operand(&mut self, own: Value) -> Value {
+        let element = self.value(own);
+        let may_be_missing = matches!(element.source(self.ir()), Some(Opcode::ReadTyped | Opcode::ReadElement));
+        if !may_be_missing || !self.frame.model.numbers.is_tested(own) {
+            return self.float(own);
+        }
+        let right = self.constant(Opcode::Undefined);
+        let truth = self.emit(View::Same { left: element, right });
+        let then = self.number(f64::NAN);
+        let value = self.emit(View::Select { truth, then, otherwise: element });
+        self.guard(|exit| View::CheckNumber { value, exit })
     }
 
     /// Applies a pure op on unboxed operands to some numbers, and boxes its result.

@@ -114,7 +114,8 @@ impl Copier<'_> {
                 return Some(self.unit_string(unit));
             }
         };
-        let holds_numbers = *element == Prediction::Number && !may_be_missing && !self.is_untyped() && !self.facts.has_mixed_arrays();
+        let holds_numbers =
+            *element == Prediction::Number && !may_be_missing && !self.is_untyped() && !self.facts.has_mixed_arrays();
         let index = self.integer(key);
         let array = if holds_numbers {
             let array = self.value(object);

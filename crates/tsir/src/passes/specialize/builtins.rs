@@ -12,7 +12,7 @@ use crate::dialect::View::*;
 use crate::ir::prelude::*;
 
 /// The methods that are worth finding without a lookup, by their holders.
-const WATCHED: [(&str, &str); 5] = [
+const WATCHED: [(&str, &str); 6] = [
     (
         "Math",
         "abs acos asin atan cbrt ceil cos exp floor fround imul log log10 log2 max min pow random round sin sqrt tan tanh trunc",
@@ -25,15 +25,16 @@ const WATCHED: [(&str, &str); 5] = [
         "String.prototype",
         "charAt charCodeAt endsWith includes indexOf replace slice split startsWith substring toLowerCase trim",
     ),
+    ("BigInt", "asIntN asUintN"),
     ("Map.prototype", "delete get has set size"),
     ("Set.prototype", "add delete has size"),
 ];
 
 /// The globals that programs leave alone.
-const STEADY_GLOBALS: &str = "Array JSON Map Math Number Object Set String";
+const STEADY_GLOBALS: &str = "Array BigInt JSON Map Math Number Object Set String";
 
 impl Copier<'_> {
-    fn builtin(&mut self, holder: &str, name: &Text) -> Value {
+    pub fn builtin(&mut self, holder: &str, name: &Text) -> Value {
         let value = self.guard(|exit| CheckBuiltin { holder: holder.into(), name: name.clone(), exit });
         self.with_fact(value, Fact::Builtin(format!("{holder}.{name}")))
     }
@@ -50,6 +51,7 @@ impl Copier<'_> {
                 "E" => return Some(self.number(consts::E)),
                 _ => "Math",
             },
+            (Some(Fact::Builtin(path)), _) if path == "globalThis.BigInt" && !name.is("length") => "BigInt",
             (_, Prediction::Array(_)) => "Array.prototype",
             (_, Prediction::String) => "String.prototype",
             (_, Prediction::Any) if name.is("charCodeAt") => {
@@ -93,6 +95,9 @@ impl Copier<'_> {
             (("String.prototype", name), _) => self.call_on_string(name, this, arguments),
             (("Map.prototype", name), _) => self.call_on_collection(Prediction::Map, name, this, arguments),
             (("Set.prototype", name), _) => self.call_on_collection(Prediction::Set, name, this, arguments),
+            (("globalThis", "BigInt"), &[number]) => self.truncated_conversion(number),
+            (("BigInt", name), &[bits, bigint]) => self.truncation(bits, bigint, name == "asIntN"),
+            (("Function.prototype", name), _) => self.forward(name, this, arguments),
             (("Math", name), _) => self.call_math(name, arguments),
             _ => None,
         }

@@ -74,6 +74,15 @@ impl Copier<'_> {
         Some(if constructs { self.with_fact(result, Fact::Object) } else { result })
     }
 
+    /// Calls one of the model's values with some of the fast copy's, if it is a known function.
+    pub fn call_with(&mut self, callee: Value, this: Value, arguments: Vec<Value>) -> Option<Value> {
+        let Fact::Function(symbol) = self.fact(callee)? else { return None };
+        let known = self.callee(&symbol, false)?;
+        let [callee, this] = [callee, this].map(|value| self.value(value));
+        let new_target = self.constant(Opcode::Undefined);
+        Some(self.call_known(&known, Passed { callee, this, new_target, arguments, constructs: false }))
+    }
+
     /// A class with no constructor passes its arguments on, which the program has then not seen.
     pub fn construct_spread(&mut self, callee: Value, new_target: Value, arguments: Value) -> Option<Value> {
         let (Fact::Function(class), Fact::Rest(arguments)) = (self.fact(callee)?, self.fact(arguments)?) else {
@@ -94,7 +103,9 @@ impl Copier<'_> {
     pub fn call_getter(&mut self, symbol: &Symbol, callee: Value, this: Value) -> Value {
         let new_target = self.constant(Opcode::Undefined);
         match self.callee(symbol, false) {
-            Some(getter) => self.call_known(&getter, Passed { callee, this, new_target, arguments: Vec::new(), constructs: false }),
+            Some(getter) => {
+                self.call_known(&getter, Passed { callee, this, new_target, arguments: Vec::new(), constructs: false })
+            }
             None => self.emit(Call { spelling: "getter".into(), callee, this, arguments: Vec::new() }),
         }
     }

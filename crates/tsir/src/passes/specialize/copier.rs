@@ -202,6 +202,7 @@ impl<'a> Copier<'a> {
             RunsBuiltinLoop { ref name, method, array, callback } => {
                 self.runs_builtin_loop(name, method, array, callback)
             }
+            ArgumentsFor { array, purpose, .. } => self.arguments_for(array, purpose),
             Append { array, value } => Some(self.append(array, value)),
             IterationMethod { .. }
             | IterationSource { .. }
@@ -215,7 +216,7 @@ impl<'a> Copier<'a> {
             ConstructSpread { callee, new_target, arguments, .. } => {
                 self.construct_spread(callee, new_target, arguments)
             }
-            _ => self.arithmetic(opcode, view),
+            _ => self.truncated_operator(opcode).or_else(|| self.arithmetic(opcode, view)),
         }
     }
 

@@ -54,7 +54,8 @@ pub(super) struct Inliner {
 
 impl Inliner {
     pub fn new(outermost: &Model, facts: &Inquiry) -> Self {
-        let is_package = outermost.is_package;
+        // The platform has types, and only what a program uses of it is hot.
+        let is_package = outermost.is_package && !outermost.header.file.starts_with('<');
         let growth = if is_package { GROWTH_IN_PACKAGES } else { GROWTH };
         Self {
             is_enabled: facts.level() >= Level::O2,

@@ -7,12 +7,14 @@
 
 mod arithmetic;
 mod arrays;
+mod bigints;
 mod builtins;
 mod callbacks;
 mod calls;
 mod collections;
 mod control;
 mod copier;
+mod forwarding;
 mod inlining;
 mod model;
 mod properties;

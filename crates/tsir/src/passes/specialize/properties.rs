@@ -42,7 +42,7 @@ impl Copier<'_> {
         if let Prediction::TypedArray(element) = self.prediction(own) {
             let (_, length) = name.is("length").then(|| self.typed_array(own, element))?;
             Some(self.boxed_integer(length))
-        } else if let Some(builtin) = self.builtin_property(own, name) {
+        } else if let Some(builtin) = self.builtin_property(own, name).or_else(|| self.forwarder(own, name)) {
             Some(builtin)
         } else if let Some(Slot { object, slot, holds_number }) = self.slot(own, name) {
             let value = self.emit(LoadSlot { key: name.clone(), slot, object });

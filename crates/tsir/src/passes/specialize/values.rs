@@ -81,6 +81,8 @@ pub(super) struct Knowledge {
     pub numbers: FxHashMap<Value, f64>,
     /// The unboxed numbers that are sized integers, each with its word.
     pub words: FxHashMap<Value, Value>,
+    /// The low word of each `low.bigint_operator`.
+    pub low_words: FxHashMap<Value, Value>,
     /// The layout that each instance that is being constructed has so far.
     pub layouts: FxHashMap<Value, Layout>,
 }

@@ -41,7 +41,7 @@ impl Copier<'_> {
         }
     }
 
-    fn boxed_word(&mut self, word: Value, is_signed: Option<bool>) -> Value {
+    pub fn boxed_word(&mut self, word: Value, is_signed: Option<bool>) -> Value {
         let value = self.emit(BoxWord { is_signed: (is_signed == Some(true)).into(), word });
         self.with_fact(value, Fact::Word { word, is_signed })
     }

@@ -230,7 +230,7 @@ impl Array {
         self.iter().map(Key::from_canonical)
     }
 
-    /// Hands the elements of an array that the program cannot change to `take`.
+    /// Hands the elements of an array to `take`, which must be done with them before the program can change it.
     pub fn with_values<R>(self, take: impl FnOnce(&[Value]) -> R) -> R {
         // SAFETY: a `Cell` has the layout of its contents, and nothing writes to these meanwhile.
         let result = take(unsafe { std::slice::from_raw_parts(self.elements.get().cast(), self.elements().len()) });
