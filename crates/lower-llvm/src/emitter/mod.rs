@@ -123,6 +123,15 @@ impl<'l> Emitter<'l> {
         self.call(declared.unwrap(), arguments)
     }
 
+    /// The same word, of which LLVM knows nothing. It is computed here, and on no other path.
+    pub fn opaque(&self, word: Word<'l>) -> Word<'l> {
+        let ty = self.function_type(&[self.word_type()]);
+        let same = self.llvm.create_inline_asm(ty, String::new(), "=r,0".into(), true, false, None, false);
+        let call = self.builder.build_indirect_call(ty, same, &[word.into()], "").unwrap();
+        call.add_attribute(AttributeLoc::Function, self.attribute("memory", 0));
+        call.try_as_basic_value().unwrap_basic().into_int_value()
+    }
+
     /// Emits no instruction, but has LLVM keep to some constraints of inline assembly here, with these operands.
     pub fn empty_assembly(&self, constraints: &str, operands: &[Word<'l>]) {
         let ty = self.llvm.void_type().fn_type(&vec![self.word_type().into(); operands.len()], false);

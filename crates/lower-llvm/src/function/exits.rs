@@ -59,7 +59,7 @@ pub(crate) struct Exits<'a, 'l> {
     emit: &'a Emitter<'l>,
     ir: &'a Module,
     buffer: Pointer<'l>,
-    /// For each checkpoint that is used: the start of its stub, and the first guard that goes there.
+    /// For each checkpoint that is used: the start of its stub, and the first guard that goes there from a known place.
     stubs: RefCell<IndexMap<Value, (Label<'l>, OpRef), FxBuildHasher>>,
     /// The allocations that only exits need. Each stub makes those that it needs, and the fast path makes none.
     deferred: FxHashSet<OpRef>,
@@ -90,7 +90,12 @@ impl<'a, 'l> Exits<'a, 'l> {
     /// Where a guard goes when it fails.
     pub fn label(&self, guard: OpRef) -> Label<'l> {
         let checkpoint = guard.exit(self.ir).expect("only a guard deoptimises");
-        self.stubs.borrow_mut().entry(checkpoint).or_insert_with(|| (self.emit.new_label(), guard)).0
+        let mut stubs = self.stubs.borrow_mut();
+        let (label, first) = stubs.entry(checkpoint).or_insert_with(|| (self.emit.new_label(), guard));
+        if !first.position(self.ir).is_known() {
+            *first = guard;
+        }
+        *label
     }
 
     /// One of the values that the generic copy has handed back with a loop.

@@ -192,7 +192,7 @@ fn forward(cx: &mut Context, inner: Iteration, how: Resume, value: Value) -> Com
     {
         return cx.check_stack().and_then(|()| generator.step(cx, object, how, value));
     } else if how == Resume::Next
-        && let Some(cursor) = Cursor::behind(cx, inner.source, inner.cursor)
+        && let Some(cursor) = Cursor::behind(inner.source, inner.cursor)
     {
         return Ok(cursor.step(cx)?.map_or(Step::Returned(Value::UNDEFINED), Step::Yielded));
     }
@@ -227,7 +227,7 @@ pub fn step_directly(cx: &mut Context, iterator: Value, next: Value) -> Option<C
         let (object, generator) = iterator.with_payload::<Generator>()?;
         return Some(generator.next_value(cx, object));
     }
-    Cursor::behind(cx, iterator, next).map(|cursor| cursor.step(cx))
+    Cursor::behind(iterator, next).map(|cursor| cursor.step(cx))
 }
 
 struct AsyncFromSync(Iteration);

@@ -139,7 +139,7 @@ impl Iteration {
         cx: &mut Context,
         mut visit: impl FnMut(&mut Context, Value) -> Completion<()>,
     ) -> Completion<()> {
-        let cursor = Cursor::behind(cx, self.source, self.cursor);
+        let cursor = Cursor::behind(self.source, self.cursor);
         while let Some(value) = self.step_with(cx, cursor)? {
             visit(cx, value).map_err(|thrown| self.close_after(cx, thrown))?;
         }
@@ -156,7 +156,7 @@ impl Iteration {
             source.keep_alive();
             return Ok(array);
         }
-        let cursor = Cursor::behind(cx, self.source, self.cursor);
+        let cursor = Cursor::behind(self.source, self.cursor);
         while let Some(value) = self.step_with(cx, cursor)? {
             // The iterator may have had the array, and frozen it.
             Value::from(array).require_plain_array(cx)?.push(cx, value);

@@ -131,6 +131,8 @@ pub struct Cursor {
     pub source: Value,
     pub position: Cell<u64>,
     pub part: Part,
+    /// The `next` of its class.
+    next: &'static Method,
     /// `None` once it has ended.
     advance: Cell<Option<Advance>>,
 }
@@ -143,15 +145,16 @@ impl Cursor {
     #[inline]
     pub fn create(cx: &mut Context, class: Builtin, source: Value, part: Part, advance: Advance) -> Completion {
         let prototype = cx.prototype(class);
-        let cursor = Self { class, source, position: Cell::new(0), part, advance: Cell::new(Some(advance)) };
+        let next = &cx.realm.definition(class).methods[0];
+        let cursor = Self { class, source, position: Cell::new(0), part, next, advance: Cell::new(Some(advance)) };
         Ok(Object::with_payload(cx, prototype, cursor).into())
     }
 
     /// The cursor of a built-in iterator, if `next` is the method of its class. Stepping it needs no result object.
-    #[inline]
-    pub fn behind<'a>(cx: &Context, iterator: Value, next: Value) -> Option<&'a Self> {
+    #[inline(always)]
+    pub fn behind<'a>(iterator: Value, next: Value) -> Option<&'a Self> {
         let (_, cursor) = iterator.with_payload::<Self>()?;
-        next.as_function()?.is(&cx.realm.definition(cursor.class).methods[0]).then_some(cursor)
+        next.as_function()?.is(cursor.next).then_some(cursor)
     }
 
     #[inline]

@@ -144,6 +144,7 @@ fn reached_by(user: &View, builtin: Value, path: &str) -> Option<String> {
     match user {
         GetProperty { name, .. } if INHERITED.iter().any(|it| name.is(it)) => Some(path.into()),
         GetProperty { .. } | Predict { .. } | Load { .. } | TypeOf { .. } | IsNullish { .. } | Not { .. } => None,
+        IfThrew { .. } => None,
         Store { .. } if path == MAYBE_GLOBAL => None,
         SetProperty { name, object, .. } | SloppySetProperty { name, object, .. }
             if *object == builtin && !path.starts_with(node::SCHEME) =>

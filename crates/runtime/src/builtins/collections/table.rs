@@ -55,7 +55,12 @@ unsafe impl Trace for Collection {
     }
 }
 
-impl Payload for Collection {}
+impl Payload for Collection {
+    #[inline]
+    fn is_implied_by(kind: u8) -> bool {
+        matches!(kind, kind::MAP | kind::SET)
+    }
+}
 
 /// The key with one form for zero and for NaN. A string is made flat, and given its hash.
 #[inline(always)]
@@ -293,7 +298,7 @@ impl Collection {
     }
 
     /// The first entry at or after a position, which this moves past it.
-    #[inline]
+    #[inline(always)]
     pub fn next(&self, position: &Cell<u64>) -> Option<(Value, Value)> {
         let entries = self.entries();
         let wanted = position.get();

@@ -17,6 +17,14 @@ pub trait Payload: Trace + Any {
         None
     }
 
+    /// Whether all objects of a kind have this payload, which can then be found without asking for its type.
+    fn is_implied_by(_kind: u8) -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+
     /// Itself, if it refers to values without keeping them alive.
     fn weak(&self) -> Option<&dyn Weak> {
         None
@@ -73,6 +81,10 @@ impl Object {
 
     #[inline]
     pub fn payload<'a, T: Payload>(self) -> Option<&'a T> {
+        if T::is_implied_by(self.kind()) {
+            // SAFETY: only a cell with that payload is given such a kind.
+            return Some(&unsafe { self.cast::<PayloadCell<T>>() }.cell().contents);
+        }
         let payload = self.any_payload()?;
         let guess = std::ptr::from_ref(payload).cast::<T>();
         // Comparing vtables is quicker than asking for the type. A type may have several vtables, so a mismatch proves
