@@ -192,8 +192,7 @@ impl<'a, 'l> Walk<'a, 'l> {
                 // Only the exits read these.
                 Opcode::Checkpoint | Opcode::Outermost | Opcode::Preheader | Opcode::Defer => {}
                 Opcode::Warm => {}
-                opcode if self.values.is_rematerialized(opcode) || self.exits.defers(op) || self.sunk.contains(&op) => {
-                }
+                _ if self.values.is_rematerialized(op) || self.exits.defers(op) || self.sunk.contains(&op) => {}
                 opcode if opcode.is_terminator() => self.terminator(op, mode),
                 _ => self.op(op, mode),
             }

@@ -9,6 +9,7 @@ use tsir::internal::{Numbering, Opcode, Type, View};
 
 use crate::data::Tables;
 use crate::emitter::{Any, Emitter, Pointer};
+use crate::ops::running_total;
 
 /// The stack slots of a generic copy: one word for each value, by its number.
 #[derive(Clone, Copy)]
@@ -48,9 +49,13 @@ impl<'a, 'l> Values<'a, 'l> {
 
     /// Whether an op's result is made anew at each use. Keeping it in a register, above all for an exit, would cost
     /// more.
-    pub(super) fn is_rematerialized(&self, opcode: Opcode) -> bool {
+    pub(super) fn is_rematerialized(&self, op: OpRef) -> bool {
+        let opcode = op.opcode(self.ir);
+        let branches =
+            || matches!(op.view(self.ir), View::ToFloat { integer } if running_total(self.ir, integer).is_some());
         // A generic copy may be entered with a box but without the unboxed operand that it was made from.
-        let is_conversion = matches!(opcode, Opcode::BoxNumber | Opcode::BoxBool | Opcode::ToFloat);
+        let is_conversion =
+            matches!(opcode, Opcode::BoxNumber | Opcode::BoxBool) || (opcode == Opcode::ToFloat && !branches());
         opcode.is_constant() || (is_conversion && self.frame.is_none())
     }
 
@@ -81,7 +86,7 @@ impl<'a, 'l> Values<'a, 'l> {
             return register;
         }
         match value.defining_op() {
-            Some(op) if self.is_rematerialized(op.opcode(self.ir)) => self.rematerialize(op),
+            Some(op) if self.is_rematerialized(op) => self.rematerialize(op),
             _ => {
                 let (slots, offset) = self.slot(value).expect("a definition comes before its uses");
                 self.emit.load(slots, offset).into()

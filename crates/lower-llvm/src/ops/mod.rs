@@ -17,6 +17,7 @@ mod prototypes;
 mod strings;
 mod typed_arrays;
 
+pub(crate) use self::numbers::running_total;
 use inkwell::IntPredicate::ULT;
 use rustc_hash::FxHashSet;
 use tsir::internal::View::{self, *};

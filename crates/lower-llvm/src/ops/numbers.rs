@@ -11,6 +11,22 @@ use tsir::internal::{LANES, Opcode, Text};
 use super::OpLowering;
 use crate::emitter::{Any, Double, Word};
 
+/// The sum in `(total + step) | 0`, if `total` is a field's double and `step` is not known to be large. Such a total
+/// seldom wraps.
+pub(crate) fn running_total(ir: &Module, integer: Value) -> Option<Value> {
+    let definition = |value: Value| value.definition(ir);
+    let IntOr { left, right } = definition(integer)? else { return None };
+    let (Truncate { number: sum }, Int { value: 0 }) = (definition(left)?, definition(right)?) else { return None };
+    let (FloatAdd { left: total, right: step } | FloatSubtract { left: total, right: step }) = definition(sum)? else {
+        return None;
+    };
+    let (CheckNumber { value, .. } | Unbox { value }) = definition(total)? else { return None };
+    let loads = [Opcode::LoadCached, Opcode::LoadField, Opcode::LoadPrivate, Opcode::LoadSlot];
+    let is_field = loads.iter().any(|&load| value.is_from(ir, load));
+    let is_large = matches!(definition(step)?, Float { value } if value.abs() >= f64::from(1 << 24));
+    (is_field && !is_large).then_some(sum)
+}
+
 impl<'l> OpLowering<'_, 'l> {
     /// The op's result, if it is one of those that work on unboxed numbers.
     pub(super) fn arithmetic(&self, view: &View) -> Option<Any<'l>> {
@@ -26,7 +42,7 @@ impl<'l> OpLowering<'_, 'l> {
             Unbox { value } => emit.double_of_bits(self.word(value)).into(),
             UnboxNumber { value } => emit.canonicalize_nans(emit.double_of_bits(self.word(value)).into()),
             CheckNumber { value, .. } => self.check_number(self.word(value)).into(),
-            ToFloat { integer } if let Some(sum) = self.running_total(integer) => self.unless_wrapped(integer, sum),
+            ToFloat { integer } if let Some(sum) = running_total(self.ir, integer) => self.unless_wrapped(integer, sum),
             ToFloat { integer } => emit.integer_to_double(self.word(integer)).into(),
             WordToFloat { is_signed, word } => {
                 emit.cast(if is_signed == 1 { Llvm::SIToFP } else { Llvm::UIToFP }, get(word), emit.double_type())
@@ -147,34 +163,17 @@ impl<'l> OpLowering<'_, 'l> {
         matches!(number.definition(self.ir), Some(Float { value: 0.0 }))
     }
 
-    /// The sum in `(total + step) | 0`, if `total` is a field's double and `step` is not known to be large. Such a total
-    /// seldom wraps.
-    fn running_total(&self, integer: Value) -> Option<Value> {
-        let definition = |value: Value| value.definition(self.ir);
-        let IntOr { left, right } = definition(integer)? else { return None };
-        let (Truncate { number: sum }, Int { value: 0 }) = (definition(left)?, definition(right)?) else { return None };
-        let (FloatAdd { left: total, right: step } | FloatSubtract { left: total, right: step }) = definition(sum)?
-        else {
-            return None;
-        };
-        let (CheckNumber { value, .. } | Unbox { value }) = definition(total)? else { return None };
-        let loads = [Opcode::LoadCached, Opcode::LoadField, Opcode::LoadPrivate, Opcode::LoadSlot];
-        let is_field = loads.iter().any(|&load| value.is_from(self.ir, load));
-        let is_large = matches!(definition(step)?, Float { value } if value.abs() >= f64::from(1 << 24));
-        (is_field && !is_large).then_some(sum)
-    }
-
     /// An integer as a double, which is likely to be the number that it was made from. Taking that one on a branch that
     /// the processor predicts spares the next round of a loop waiting for two conversions.
     fn unless_wrapped(&self, integer: Value, number: Value) -> Any<'l> {
         let emit = self.emit;
-        let bits = emit.bits_of(self.double(number));
-        let converted = emit.bits_of(emit.integer_to_double(self.word(integer)));
+        let converted = emit.integer_to_double(self.word(integer));
         let unchanged = |wrapped| {
-            // LLVM may put either of two equal values for the other, so one of them is hidden from it.
-            emit.require(emit.is(emit.opaque(emit.subtract(converted, bits)), 0), wrapped);
-            bits
+            emit.require(emit.compare_doubles(OEQ, converted, self.double(number)), wrapped);
+            // Adding 0 turns -0 into 0.
+            emit.bits_of(emit.binary(Llvm::FAdd, self.double(number), emit.double(0.0)).into_float_value())
         };
+        // Hiding the integer keeps LLVM from making a choice without a branch, which would wait for both.
         let slowly = || emit.bits_of(emit.integer_to_double(emit.opaque(self.word(integer))));
         emit.double_of_bits(emit.first_of(&[&unchanged], slowly)).into()
     }

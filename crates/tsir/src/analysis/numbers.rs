@@ -66,6 +66,7 @@ impl Numbers {
             }
         }
         numbers.trace_indexes(ir, &incoming, indexes);
+        numbers.find_bit_patterns(ir, &incoming);
         numbers
     }
 
@@ -93,6 +94,19 @@ impl Numbers {
                 }
                 Some(Number { .. }) => {}
                 _ => _ = self.counts.insert(index),
+            }
+        }
+    }
+
+    /// Finds the variables of loops that only ever hold 32-bit integers, as a hash does. The generic copy may hand such a
+    /// loop back, so each is checked to be an integer on the way in, and need not be converted in every round.
+    fn find_bit_patterns(&mut self, ir: &Module, incoming: &Incoming) {
+        for variable in incoming.parameters() {
+            let starts_loop =
+                |value: &&Value| value.defining_op().is_none() && value.home(ir).starts_with(ir, Opcode::LoopEntry);
+            let Some(&start) = incoming.of(variable).iter().find(starts_loop) else { continue };
+            if self.is_number(variable) && holds_only_bits(ir, incoming, variable) {
+                self.counts.insert(start);
             }
         }
     }
@@ -184,4 +198,27 @@ fn is_counter(ir: &Module, incoming: &Incoming, value: Value) -> bool {
         _ => value,
     };
     !incoming.of(variable).is_empty()
+}
+
+/// Whether all that flows into a block's parameter is an integer constant or the signed result of a bitwise operator.
+fn holds_only_bits(ir: &Module, incoming: &Incoming, variable: Value) -> bool {
+    /// Past so many, the answer is no, which keeps the work linear.
+    const MOST_SOURCES: usize = 32;
+    let mut sources = vec![variable];
+    for next in 0..MOST_SOURCES {
+        let Some(&source) = sources.get(next) else { return true };
+        match source.definition(ir) {
+            Some(
+                BitAnd { .. } | BitOr { .. } | BitXor { .. } | BitNot { .. } | ShiftLeft { .. } | ShiftRight { .. },
+            ) => {}
+            Some(Number { value }) if f64::from(value as i32).to_bits() == value.to_bits() => {}
+            Some(Predict { value }) => sources.push(value),
+            None if !incoming.of(source).is_empty() => {
+                let new = Vec::from_iter(incoming.of(source).iter().filter(|it| !sources.contains(it)));
+                sources.extend(new);
+            }
+            _ => return false,
+        }
+    }
+    false
 }
