@@ -28,7 +28,7 @@ impl Budget {
     const OF_PLATFORM: Self = Self { hot: 2000, in_doubt: 0, warm: 3000 };
 
     fn of_program(size: usize) -> Self {
-        Self { hot: 20_000 + size / 20, in_doubt: 1500, warm: 50_000 + size / 10 }
+        Self { hot: 40_000 + size / 20, in_doubt: 1500, warm: 50_000 + size / 10 }
     }
 }
 
