@@ -35,8 +35,8 @@ fn main() -> std::io::Result<()> {
     }
     println!("cargo::rerun-if-env-changed={QUICK}");
     // A lint run links nothing.
-    let archive =
-        if env::var_os("CLIPPY_ARGS").is_some() { Vec::new() } else { build(&runtime, &out.join("wrapper"))? };
+    let is_wanted = env::var_os("CARGO_FEATURE_LINKING").is_some() && env::var_os("CLIPPY_ARGS").is_none();
+    let archive = if is_wanted { build(&runtime, &out.join("wrapper"))? } else { Vec::new() };
     fs::write(out.join("runtime.a"), archive)
 }
 

@@ -1,6 +1,16 @@
-//! Tells the driver's build script where these sources are, so that it can build them into a static library.
+//! Hashes these sources, and tells the driver's build script where they are, so that it can build them into a static library.
 
-fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
+use std::hash::{DefaultHasher, Hasher};
+
+fn main() -> std::io::Result<()> {
+    let mut hasher = DefaultHasher::new();
+    for entry in walkdir::WalkDir::new("src").sort_by_file_name() {
+        if let Some(file) = Some(entry?).filter(|entry| entry.file_type().is_file()) {
+            hasher.write(&std::fs::read(file.path())?);
+        }
+    }
+    println!("cargo::rerun-if-changed=src");
+    println!("cargo::rustc-env=TSIR_RUNTIME_BUILD={:016x}", hasher.finish());
     println!("cargo::metadata=dir={}", env!("CARGO_MANIFEST_DIR"));
+    Ok(())
 }

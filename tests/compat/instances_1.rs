@@ -151,7 +151,7 @@ fn the_surroundings_are_the_hosts_to_give() {
         try { process.cwd(); } catch (error) { console.error(error.code); }";
     let (out, errors) = (Capture::new(), Capture::new());
     let host = || Host::new().stdout(out.clone()).stderr(errors.clone());
-    load(source, host().arguments(["a"]));
+    load(source, host().allow_files(true).allow_environment(true).arguments(["a"]));
     load(source, host().allow_files(false).allow_environment(false));
     assert_eq!((&*out.take(), &*errors.take()), ("[ 'a' ] true\n[] false\n", "ERR_ACCESS_DENIED\n"));
 }

@@ -128,13 +128,13 @@ fn caller_of(name: &str) -> Program {
 fn c_is_called_unless_it_is_withheld_or_missing() {
     for level in [Level::O0, Level::O3] {
         let image = caller_of("strnlen").image(&Options::new().level(level)).unwrap();
-        let mut instance = image.load(Host::new()).unwrap();
+        let mut instance = image.load(Host::new().allow_c_calls(true)).unwrap();
         assert_eq!([b"ab\0d", b"abcd"].map(|it| instance.call("f", (Bytes(it.to_vec()),))), [Ok(2), Ok(3)]);
         assert_eq!(instance.call("f", ("text",)), Ok(None::<u8>));
         assert!(
             matches!(image.load(Host::new().allow_c_calls(false)), Err(RunError::Refused(why)) if why.contains("strnlen"))
         );
     }
-    let missing = caller_of("no_such_function").image(&Options::new()).unwrap().load(Host::new());
+    let missing = caller_of("no_such_function").image(&Options::new()).unwrap().load(Host::new().allow_c_calls(true));
     assert!(matches!(missing, Err(RunError::Refused(why)) if why.contains("no_such_function")));
 }

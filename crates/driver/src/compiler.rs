@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use tsir::Module;
 use tsir::om::Model;
-use tsir_frontend::internal::{Frontend, may_be_library};
+use tsir_frontend::internal::{Frontend, may_be_library, needs_of};
 use tsir_frontend::{Diagnostic, Sources, Type};
 
+use crate::HostModule;
 use crate::error::Error;
-use crate::files::Disk;
+use crate::files::{Confined, Disk};
+use crate::image::c_functions;
 use crate::object_model::ObjectModel;
 use crate::origin::Origin;
 use crate::program::Program;
@@ -38,6 +40,7 @@ pub struct Compiler {
     /// For IR text, which the front end knows nothing of: the last such file, and what was read there.
     ir_text: Option<(PathBuf, Option<Arc<str>>)>,
     checks_types: bool,
+    is_confined: bool,
     redone: Vec<String>,
 }
 
@@ -70,10 +73,16 @@ impl Compiler {
         Self::with_sources(NoFiles)
     }
 
+    /// A compiler that reads from the disk, but only under one folder, wherever a path or a link leads. So a program cannot
+    /// import what its author may not see. Shared libraries are not read at all, since they may bring machine code.
+    pub fn within(folder: impl AsRef<Path>) -> Self {
+        Self { is_confined: true, ..Self::with_sources(Confined::to(&absolute(folder))) }
+    }
+
     /// A compiler that reads files, and may resolve specifiers, in the caller's own way.
     pub fn with_sources(sources: impl Sources) -> Self {
         let frontend = Frontend::new(Box::new(Mounted::new(sources)));
-        Self { frontend, ir_text: None, checks_types: true, redone: Vec::new() }
+        Self { frontend, ir_text: None, checks_types: true, is_confined: false, redone: Vec::new() }
     }
 
     /// Whether type errors stop a program from being compiled, as they do by default.
@@ -92,8 +101,13 @@ impl Compiler {
         self.frontend.override_file(&absolute(path), None);
     }
 
-    /// Lets programs import functions of their host from a specifier. `declarations` is as a `.d.ts` file has it, and
-    /// [`Host::module_function`](crate::Host::module_function) must supply each function that it exports.
+    /// Lets programs import a module of their host's, and checks them against its Rust types.
+    pub fn declare(&mut self, module: &HostModule) {
+        self.declare_module(module.specifier(), &tsir_runtime::internal::module_body(module));
+    }
+
+    /// The same with declarations that are written by hand, as a `.d.ts` file has them.
+    /// [`Host::module_function`](crate::Host::module_function) must supply each function that they export.
     pub fn declare_module(&mut self, specifier: &str, declarations: &str) {
         self.frontend.declare_module(specifier, declarations);
     }
@@ -138,7 +152,9 @@ impl Compiler {
     /// If a file is missing or malformed, has a type error, or uses something that is not supported.
     pub fn compile(&mut self, entry: impl AsRef<Path>) -> Result<Program, Error> {
         let entry = absolute(entry);
-        if is_ir(&entry) {
+        if is_ir(&entry) && self.is_confined {
+            return Err(Error::other("a `.tsir` file is not supported by a compiler that stays in one folder"));
+        } else if is_ir(&entry) {
             return self.parse(entry);
         }
         self.generate(&entry, false)
@@ -161,13 +177,20 @@ impl Compiler {
 
     fn generate(&mut self, entry: &Path, is_library: bool) -> Result<Program, Error> {
         let (mut warnings, frontend) = (self.check_source(entry, is_library)?, &self.frontend);
+        let mut program = frontend.generate();
         let origin = Origin {
             entry: frontend.real_path(entry),
             files: frontend.files(),
             outline: frontend.outline(),
             data_files: frontend.data_files(),
+            host_imports: frontend.host_imports(),
+            c_functions: c_functions(&program),
         };
-        let mut program = frontend.generate();
+        if let Some(need) = needs_of(&program).first().filter(|_| self.is_confined) {
+            return Err(
+                origin.refuse(need, "a shared library is not supported by a compiler that stays in one folder".into())
+            );
+        }
         warnings.extend(crate::link::unbound_c_functions(&origin, &program));
         Dependencies::imported(&origin, &program)?.share_modules(&mut program)?;
         Ok(Program { ir: program.into(), origin, warnings })
@@ -206,9 +229,10 @@ impl Compiler {
 
     fn parse(&mut self, entry: PathBuf) -> Result<Program, Error> {
         let (text, origin) = self.read_alone(&entry)?;
-        let module = Module::parse(&origin.entry.to_string_lossy(), &text);
+        let module = Module::parse(&origin.entry.to_string_lossy(), &text).map_err(|error| origin.explain(&error))?;
+        let Program { ir, origin: Origin { c_functions, .. }, .. } = module.into();
         let warnings = Vec::from_iter(self.frontend.encoding_warning(&origin.entry, &text));
-        Ok(Program { ir: module.map_err(|error| origin.explain(&error))?.into(), origin, warnings })
+        Ok(Program { ir, origin: Origin { c_functions, ..origin }, warnings })
     }
 
     /// The functions that the last [`Self::check`] or [`Self::compile`] had to work on, by their symbols and sorted. A

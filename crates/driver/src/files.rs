@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tsir_frontend::Sources;
+use tsir_frontend::internal::may_be_library;
 
 /// In bytes. A JSON module of this size still fits in a string.
 const LARGEST_FILE: u64 = 500 << 20;
@@ -44,6 +45,45 @@ impl Sources for Disk {
         // A file that is only in memory may be in a folder that is a link.
         let beside = || Some(self.real_path(path.parent()?).join(path.file_name()?));
         path.canonicalize().ok().or_else(beside).unwrap_or_else(|| path.to_owned())
+    }
+}
+
+/// The part of the file system that is under one folder, apart from shared libraries.
+pub(crate) struct Confined(PathBuf);
+
+impl Confined {
+    pub fn to(folder: &Path) -> Self {
+        Self(Disk.real_path(folder))
+    }
+
+    /// The real path of something that is there. All else seems to be missing, so that nothing can be learnt of it.
+    fn inside(&self, path: &Path) -> io::Result<PathBuf> {
+        let real = path.canonicalize().ok().filter(|real| real.starts_with(&self.0) && !may_be_library(path));
+        let missing =
+            || io::Error::new(io::ErrorKind::NotFound, format!("there is no such file in `{}`", self.0.display()));
+        real.ok_or_else(missing)
+    }
+}
+
+impl Sources for Confined {
+    fn read(&self, path: &Path) -> io::Result<String> {
+        Disk.read(&self.inside(path)?)
+    }
+
+    fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        Disk.read_bytes(&self.inside(path)?)
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.inside(path).is_ok_and(|real| real.is_file())
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.inside(folder).map(|_| Disk.list(folder)).unwrap_or_default()
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        Some(Disk.real_path(path)).filter(|real| real.starts_with(&self.0)).unwrap_or_else(|| path.to_owned())
     }
 }
 

@@ -34,7 +34,6 @@ mod shared;
 pub use compiler::Compiler;
 pub use error::Error;
 pub use files::Disk;
-pub use image::Image;
 pub use object_model::ObjectModel;
 pub use options::{Emit, Gc, Options};
 pub use program::Program;
@@ -45,6 +44,7 @@ pub use tsir;
 pub use tsir::{Level, Severity};
 pub use tsir_frontend::{Code, Diagnostic, Element, Property, Sources, Type};
 #[doc(inline)]
-pub use tsir_runtime::internal::{
-    Arguments, Bytes, Capture, Exception, Handle, Host, Instance, Interrupter, Parameters, RunError, Scope,
+pub use tsir_host::{
+    Arguments, Bytes, Capture, Class, Exception, Handle, Host, HostClass, HostModule, HostObject, Image, Instance,
+    Interrupter, Parameters, RunError, Scope, TypedParameters, ts_rs,
 };

@@ -1,11 +1,14 @@
 //! A program after all passes, with all that is compiled along with it.
 
-use tsir::Level;
+use std::collections::BTreeSet;
+
 use tsir::internal as ir;
+use tsir::{Level, Text};
 use tsir_frontend::internal as frontend;
 use tsir_lower_llvm::internal as llvm;
 
 use crate::error::Error;
+use crate::image::c_functions;
 use crate::link;
 use crate::options::{Gc, Options};
 use crate::program::Program;
@@ -16,6 +19,8 @@ pub(crate) struct Lowered {
     pub settings: llvm::Options,
     pub startup: llvm::Startup,
     pub libraries: link::Libraries,
+    /// The C functions that only the host's own passes have made it call.
+    pub added_c_functions: BTreeSet<Text>,
 }
 
 impl Lowered {
@@ -81,10 +86,14 @@ impl Program {
             never_collect: options.gc == Gc::None,
             heap_limit: options.heap_limit,
             polls: options.is_interruptible || options.heap_limit.is_some(),
+            is_hosted: false,
             verifies: cfg!(debug_assertions) || !own.history.is_empty(),
             debug_folder: options.has_debug_info.then(|| self.origin.entry.with_file_name("").display().to_string()),
             linked_names: link::linked_names(programs(), &arranged.linking.inputs, &options.links),
         };
+        let of_libraries = arranged.included.iter().map(|(_, library)| c_functions(library));
+        let added_c_functions =
+            of_libraries.fold(&c_functions(&own) - &self.origin.c_functions, |left, taken| &left - &taken);
         let platform = frontend::platform_for(programs());
         let mut reach = ir::Reach::default();
         programs().for_each(|program| reach.add(program));
@@ -105,6 +114,6 @@ impl Program {
             let settings = ir::Settings { level: options.passes().level.min(Level::O2), shows_variables: false };
             program.prepend(self.run_passes(platform, settings, options)?);
         }
-        Ok(Lowered { program, settings, startup, libraries: arranged.linking })
+        Ok(Lowered { program, settings, startup, libraries: arranged.linking, added_c_functions })
     }
 }

@@ -66,16 +66,17 @@ impl Options {
         Self { gc, ..self }
     }
 
-    /// Stops the program soon after more than this many bytes are alive: an instance with
-    /// [`RunError::OutOfMemory`](crate::RunError::OutOfMemory), and an executable with the status 134. This turns the
-    /// collector on, and costs what [`Self::interruptible`] does.
+    /// Stops the program when more than this many bytes would be alive: an instance with
+    /// [`RunError::OutOfMemory`](crate::RunError::OutOfMemory), and an executable with the status 134. Garbage may take a
+    /// quarter as much again. This turns the collector on, and makes the program [`Self::interruptible`]. Unless it is set,
+    /// an instance may have 3 GiB.
     #[must_use]
     pub fn heap_limit(self, bytes: usize) -> Self {
         Self { heap_limit: Some(bytes), ..self }
     }
 
-    /// Whether every loop and function looks for an [`Interrupter`](crate::Interrupter)'s request, at the cost of a load
-    /// and a branch.
+    /// Whether every loop and function looks for an [`Interrupter`](crate::Interrupter)'s request, and for the end of a
+    /// [time limit](crate::Host::time_limit), at the cost of a load and a branch.
     #[must_use]
     pub fn interruptible(self, is_interruptible: bool) -> Self {
         Self { is_interruptible, ..self }

@@ -1,9 +1,10 @@
 //! The files that a program was made from.
 
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use tsir::{Finding, Location, Severity};
+use tsir::{Finding, Location, Severity, Text};
 use tsir_frontend::internal::{DataFile, Need, Outline, diagnostic_of, refusal_at};
 use tsir_frontend::{Code, Diagnostic};
 
@@ -19,6 +20,10 @@ pub(crate) struct Origin {
     pub outline: Option<Outline>,
     /// What its code names by paths from its own place.
     pub data_files: Vec<DataFile>,
+    /// The places where it imports a module of its host's, each with the specifier as its message.
+    pub host_imports: Vec<Diagnostic>,
+    /// The C functions that it called before any pass ran.
+    pub c_functions: BTreeSet<Text>,
 }
 
 impl Origin {
@@ -55,6 +60,16 @@ impl Origin {
             }
             _ => Error::other(reason),
         }
+    }
+
+    /// Fails if the program needs a host, which a product has not.
+    pub fn refuse_host_imports(&self, product: &str) -> Result<(), Error> {
+        let refuse = |mut import: Diagnostic| {
+            import.message = format!("importing the host's module `{}` is not supported in {product}", import.message);
+            import
+        };
+        let refusals = Vec::from_iter(self.host_imports.iter().cloned().map(refuse));
+        if refusals.is_empty() { Ok(()) } else { Err(Error::in_source(refusals)) }
     }
 
     pub fn explain(&self, error: &tsir::Error) -> Error {

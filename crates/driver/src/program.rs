@@ -1,17 +1,14 @@
-//! From a program's IR to machine code, in a file or in memory.
+//! A program's IR, and the files that are made from it.
 
-use std::ffi::OsString;
 use std::path::Path;
 
-use tsir::internal::{self as ir, Opcode};
-use tsir::{Level, Location, Module, Pipeline, Report, Text, TextOptions};
+use tsir::internal as ir;
+use tsir::{Level, Location, Module, Pipeline, Report, TextOptions};
 use tsir_frontend::Diagnostic;
 use tsir_lower_llvm::internal::{self as llvm, Output};
 
 use crate::error::Error;
-use crate::image::Image;
 use crate::ir::Ir;
-use crate::link;
 use crate::options::{Emit, Options};
 use crate::origin::Origin;
 use crate::shared::Destination;
@@ -29,7 +26,9 @@ pub struct Program {
 impl From<Module> for Program {
     /// A program with no source files.
     fn from(module: Module) -> Self {
-        Self { ir: module.into(), origin: Origin::default(), warnings: Vec::new() }
+        let calls = module.ops::<tsir::ts::CallCOp>().into_iter();
+        let origin = Origin { c_functions: calls.map(|call| call.name(&module)).collect(), ..Origin::default() };
+        Self { ir: module.into(), origin, warnings: Vec::new() }
     }
 }
 
@@ -67,23 +66,6 @@ impl Program {
         ir::remarks(self.packed()?, level).map_err(|error| self.origin.explain(&error))
     }
 
-    /// Compiles it to machine code, to be loaded and called.
-    ///
-    /// # Errors
-    /// If LLVM cannot generate code for this machine.
-    pub fn image(&self, options: &Options) -> Result<Image, Error> {
-        let lowered = self.lowered(Destination::Memory, options)?;
-        let objects = lowered.objects(options)?;
-        let summaries = || lowered.program.functions.values().map(ir::Packed::summary);
-        Ok(Image {
-            c_addresses: link::CAddresses::new(&objects, &lowered.libraries.inputs)?,
-            objects,
-            entry: self.origin.entry.clone(),
-            may_call_c: summaries().any(|summary| summary.has(Opcode::CallC) || summary.has(Opcode::CallBoundC)),
-            c_functions: summaries().flat_map(|summary| &summary.codegen.c_functions).map(Text::to_string).collect(),
-        })
-    }
-
     /// One stage of the program's compilation.
     ///
     /// # Errors
@@ -115,24 +97,12 @@ impl Program {
     /// or by what `CC` names.
     ///
     /// # Errors
-    /// If the linker is missing or fails, or the file cannot be written. Any file that was there is left as it was.
+    /// If the program imports a host's module, the linker is missing or fails, or the file cannot be written. Any file that was there is left as it was.
     pub fn build(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
+        self.origin.refuse_host_imports("an executable")?;
         self.origin.replace(output.as_ref(), |draft| {
             self.lowered(Destination::Executable, options)?.for_linking(options)?.executable(draft)
         })
-    }
-
-    /// Runs the program on this thread, with this process's standard streams, and gives its exit status. The
-    /// arguments are those of `process.argv` from the third on.
-    ///
-    /// # Errors
-    /// If its code cannot be loaded.
-    pub fn run(
-        &self,
-        arguments: impl IntoIterator<Item = impl Into<OsString>>,
-        options: &Options,
-    ) -> Result<i32, Error> {
-        self.image(options)?.run(arguments.into_iter().map(Into::into)).map_err(Error::other)
     }
 }
 

@@ -144,6 +144,11 @@ impl Frontend {
         deeply(|| modules::data_files(&*self.db))
     }
 
+    /// Where that program imports a module of its host's, each as an error whose message is the specifier.
+    pub fn host_imports(&self) -> Vec<Diagnostic> {
+        deeply(|| for_each_module(&*self.db, |file| host_modules::imports(&*self.db, file)))
+    }
+
     /// The real path and the text of each file that the last program was made from.
     pub fn files(&self) -> Vec<(PathBuf, Arc<str>)> {
         let with_text = |file: &File| Some((file.path(&*self.db).to_owned(), file.text(&*self.db).clone()?));

@@ -1,10 +1,12 @@
-//! Modules whose functions are the host's. Each is two embedded files: the caller's declarations for the checker, and
-//! code, made from those, that fetches each function from the runtime.
+//! Modules whose values are the host's. Each is two embedded files: the caller's declarations for the checker, and
+//! code, made from those, that fetches each value from the runtime.
 
 use salsa::Setter;
 
 use crate::db::{Database, Db, File, Workspace};
-use crate::hir::{Export, Meanings, ScopeId};
+use crate::diagnostic::{Diagnostic, Problem};
+use crate::hir::{Export, Meanings, Name, ScopeId};
+use crate::source::Span;
 use crate::syntax::{BodyId, body, item_tree};
 
 const FOLDER: &str = "host";
@@ -40,4 +42,18 @@ pub(crate) fn host_module(db: &dyn Db, specifier: &str) -> Option<HostModule> {
 
 pub(crate) fn declarations(db: &dyn Db) -> impl Iterator<Item = File> {
     Workspace::get(db).host_modules(db).values().map(|module| module.declarations)
+}
+
+/// An error for each place where a file imports such a module and runs it. Its message is the specifier.
+pub(crate) fn imports(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    let of_host = crate::modules::imports(db, file).iter().filter(|it| host_module(db, &it.specifier).is_some());
+    let locate = |specifier: &Name| {
+        let request = item_tree(db, file).requests.iter().find(|request| request.specifier.name == *specifier);
+        let found = match request {
+            Some(request) => Problem::unsupported(request.specifier.anchor, "").locate(db, BodyId::module(db, file)),
+            None => Problem::unsupported(Span::default(), "").locate(db, file),
+        };
+        Diagnostic { message: specifier.to_string(), ..found }
+    };
+    of_host.map(|dependency| locate(&dependency.specifier)).collect()
 }

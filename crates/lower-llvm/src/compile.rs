@@ -59,7 +59,7 @@ pub(crate) fn compile_unit(plan: &Plan, unit: &Unit, output: Output) -> Result<V
 
 fn fill_module(emit: &Emitter, places: &Places, plan: &Plan, unit: &Unit) {
     let tables = &Tables::new(emit);
-    let runtime = &RuntimeFunctions::new(emit);
+    let runtime = &RuntimeFunctions::new(emit, plan.options.is_hosted);
     let dwarf = &Dwarf::new(emit, plan.options.debug_folder.as_deref(), places);
     let context = UnitContext { emit, tables, runtime, dwarf, options: &plan.options };
 

@@ -17,7 +17,6 @@ mod data;
 mod dwarf;
 mod emitter;
 mod function;
-mod jit;
 mod library;
 mod ops;
 mod options;
@@ -33,9 +32,8 @@ mod units;
 /// What the other tsir crates need. It changes with every release and is not API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::jit::Loaded;
     pub use crate::library::library_object;
     pub use crate::options::{CarriedFile, Options, Output, Startup};
-    pub use crate::target::PROCESSORS;
+    pub use crate::target::{PROCESSORS, extensions_of};
     pub use crate::units::{compile, compile_as_one};
 }

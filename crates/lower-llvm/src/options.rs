@@ -11,6 +11,8 @@ pub struct Options {
     pub heap_limit: Option<usize>,
     /// Whether each function and loop starts by checking if the program has been asked to stop.
     pub polls: bool,
+    /// Whether it is for a host's process, where allocating may stop the program.
+    pub is_hosted: bool,
     /// Whether LLVM checks what it is given, as it must if the `low` ops came from outside.
     pub verifies: bool,
     /// The folder that the functions' files are relative to, if the code is to be described for a debugger.

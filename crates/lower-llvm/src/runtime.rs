@@ -19,11 +19,13 @@ const ONLY_READS_MEMORY: u64 = 0b01_01_01_01_01_01;
 pub(crate) struct RuntimeFunctions<'a, 'l> {
     emit: &'a Emitter<'l>,
     declared: Vec<OnceCell<FunctionValue<'l>>>,
+    /// Whether those that allocate may stop the program.
+    is_hosted: bool,
 }
 
 impl<'a, 'l> RuntimeFunctions<'a, 'l> {
-    pub fn new(emit: &'a Emitter<'l>) -> Self {
-        Self { emit, declared: vec![OnceCell::new(); RuntimeFn::ALL.len()] }
+    pub fn new(emit: &'a Emitter<'l>, is_hosted: bool) -> Self {
+        Self { emit, declared: vec![OnceCell::new(); RuntimeFn::ALL.len()], is_hosted }
     }
 
     /// The runtime as one function sees it. That function's first parameter must be the context.
@@ -84,7 +86,11 @@ impl<'l> Runtime<'_, 'l> {
     pub fn call_any(&self, function: RuntimeFn, arguments: &[Any<'l>]) -> Any<'l> {
         let context = takes_context(function).then(|| self.context.into());
         let arguments = Vec::from_iter(context.into_iter().chain(arguments.iter().copied()));
-        self.emit.call(self.functions.get(function), &arguments)
+        let result = self.emit.call(self.functions.get(function), &arguments);
+        if self.functions.is_hosted && function.signature().behaviour == Behaviour::allocates {
+            self.poll();
+        }
+        result
     }
 
     /// As [`Self::call_any`], for a function whose result is no float.

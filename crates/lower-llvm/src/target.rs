@@ -26,6 +26,31 @@ pub const PROCESSORS: &[&str] = &[
     "znver5",
 ];
 
+/// The extensions of the instruction set that code for one of the [`PROCESSORS`] may use unasked, as LLVM names them.
+pub fn extensions_of(processor: &str) -> Vec<String> {
+    let (earlier, more) = match processor {
+        "native" => {
+            let all = TargetMachine::get_host_cpu_features().to_string();
+            return all.split(',').filter_map(|name| Some(name.strip_prefix('+')?.into())).collect();
+        }
+        "x86-64-v2" => ("x86-64", "sse3 ssse3 sse4.1 sse4.2 popcnt"),
+        "x86-64-v3" | "haswell" => ("x86-64-v2", "avx avx2 bmi bmi2 f16c fma lzcnt movbe"),
+        "x86-64-v4" => ("x86-64-v3", "avx512f avx512bw avx512cd avx512dq avx512vl"),
+        "skylake" => ("x86-64-v3", "adx"),
+        "skylake-avx512" => ("x86-64-v4", "adx"),
+        "icelake-server" => {
+            ("skylake-avx512", "gfni avx512vbmi avx512vbmi2 avx512vnni avx512bitalg avx512vpopcntdq avx512ifma")
+        }
+        "alderlake" => ("skylake", "gfni avxvnni"),
+        "sapphirerapids" => ("icelake-server", "avxvnni avx512bf16 avx512fp16"),
+        "znver1" | "znver2" | "znver3" => ("skylake", "sse4a"),
+        "znver4" => ("icelake-server", "sse4a avx512bf16"),
+        "znver5" => ("znver4", "avxvnni"),
+        _ => return Vec::new(),
+    };
+    extensions_of(earlier).into_iter().chain(more.split(' ').map(Into::into)).collect()
+}
+
 /// A processor, as LLVM knows it.
 #[derive(Hash)]
 pub(crate) struct Processor {

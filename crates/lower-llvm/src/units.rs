@@ -40,10 +40,10 @@ impl Unit<'_> {
 
     /// A hash of all that its code depends on, and of nothing else, so that an edit elsewhere leaves it in the cache.
     pub fn key(&self, plan: &Plan) -> u128 {
-        let Options { processor: _, never_collect, heap_limit, polls, verifies, debug_folder, linked_names } =
+        let Options { processor: _, never_collect, heap_limit, polls, is_hosted, verifies, debug_folder, linked_names } =
             &plan.options;
         let mut hasher = Xxh3::new();
-        (&plan.processor, polls, verifies, debug_folder, self.effort, &self.functions).hash(&mut hasher);
+        (&plan.processor, polls, is_hosted, verifies, debug_folder, self.effort, &self.functions).hash(&mut hasher);
         for function in &self.functions {
             plan.linkage(function).hash(&mut hasher);
             function.summary().has(Opcode::IsLinked).then_some(linked_names).hash(&mut hasher);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A match has had to remember more ways back than there is room for.
+/// A match has been given up at one of its [`Limits`](crate::Limits).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overflow;
 

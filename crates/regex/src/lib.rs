@@ -6,12 +6,12 @@
 //! step with its pattern's, and the matcher's own stack has a limit.
 //!
 //! ```
-//! use tsir_regex::{Flags, Regex};
+//! use tsir_regex::{Flags, Limits, Regex};
 //!
 //! let pattern: Vec<u16> = r"(?<=\$)(\d+)".encode_utf16().collect();
 //! let regex = Regex::new(&pattern, Flags::default())?;
 //! let mut groups = Vec::new();
-//! assert_eq!(regex.find_in_latin1(b"7 for $25", 0, false, &mut groups), Ok(true));
+//! assert_eq!(regex.find_in_latin1(b"7 for $25", 0, false, Limits::default(), &mut groups), Ok(true));
 //! assert_eq!(groups, [Some(7..9), Some(7..9)]);
 //! # Ok::<(), tsir_regex::SyntaxError>(())
 //! ```
@@ -32,6 +32,7 @@ mod tests;
 mod unicode;
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU8;
 
 pub use error::{Overflow, SyntaxError};
 pub use flags::Flags;
@@ -46,6 +47,27 @@ pub struct GroupName {
     pub name: String,
     /// The groups, in order.
     pub groups: Vec<u32>,
+}
+
+/// When a search is given up.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits<'a> {
+    /// A byte that another thread may change from 0.
+    pub stop: &'a AtomicU8,
+    /// How much memory it may take. More than [`Self::MOST_BYTES`] is never used.
+    pub bytes: usize,
+}
+
+impl Limits<'_> {
+    /// V8 gives up after about as many rounds of a loop as this allows.
+    pub const MOST_BYTES: usize = 256 << 20;
+}
+
+impl Default for Limits<'_> {
+    fn default() -> Self {
+        static NEVER: AtomicU8 = AtomicU8::new(0);
+        Self { stop: &NEVER, bytes: Self::MOST_BYTES }
+    }
 }
 
 /// A compiled pattern.
@@ -78,9 +100,10 @@ impl Regex {
         subject: &[u8],
         from: usize,
         is_sticky: bool,
+        limits: Limits,
         groups: &mut Vec<Capture>,
     ) -> Result<bool, Overflow> {
-        matcher::find(&self.program, subject, from, is_sticky, groups)
+        matcher::find(&self.program, subject, from, is_sticky, limits, groups)
     }
 
     /// The same as [`Self::find_in_latin1`], for UTF-16 that may have lone surrogates.
@@ -89,8 +112,9 @@ impl Regex {
         subject: &[u16],
         from: usize,
         is_sticky: bool,
+        limits: Limits,
         groups: &mut Vec<Capture>,
     ) -> Result<bool, Overflow> {
-        matcher::find(&self.program, subject, from, is_sticky, groups)
+        matcher::find(&self.program, subject, from, is_sticky, limits, groups)
     }
 }

@@ -9,7 +9,7 @@ fn compile(pattern: &str, flags: &str) -> Regex {
 
 fn whole_match(pattern: &str, flags: &str, subject: &str) -> Result<Capture, Overflow> {
     let mut groups = vec![None];
-    compile(pattern, flags).find_in_latin1(subject.as_bytes(), 0, false, &mut groups)?;
+    compile(pattern, flags).find_in_latin1(subject.as_bytes(), 0, false, crate::Limits::default(), &mut groups)?;
     Ok(groups.swap_remove(0))
 }
 
@@ -57,4 +57,12 @@ fn a_leading_run_that_has_failed_is_not_tried_again() {
 #[test]
 fn a_match_that_would_take_all_memory_is_given_up() {
     assert_eq!(whole_match("(?:a?){2000000000}", "", "b"), Err(Overflow));
+}
+
+#[test]
+fn an_endless_match_is_given_up_when_asked() {
+    let limits = crate::Limits { stop: &1.into(), ..Default::default() };
+    let subject = "a".repeat(80) + "b";
+    let found = compile("^(a+)+$", "").find_in_latin1(subject.as_bytes(), 0, false, limits, &mut Vec::new());
+    assert_eq!(found, Err(Overflow));
 }

@@ -50,14 +50,14 @@ mod layering;
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "embedding")]
-    pub use crate::embedding::{
-        Arguments, Bytes, Capture, Exception, Handle, Host, Instance, Interrupter, Parameters, RunError, Scope, load,
-        through_builtins,
-    };
+    pub use crate::embedding::*;
     #[cfg(feature = "embedding")]
     pub use crate::program::parts::part_addresses;
     #[cfg(feature = "engine")]
     pub use crate::program::{run_executable, run_program};
+
+    /// A hash of this crate's sources. Compiled code suits only the runtime that it was made for.
+    pub const BUILD: &str = env!("TSIR_RUNTIME_BUILD");
 
     /// The contract between compiled code and the runtime.
     pub mod abi {

@@ -69,7 +69,7 @@ fn an_image_has_the_libraries_of_its_options() {
     let (project, output) = (project(), Capture::new());
     let options = Options::new().library_folder(project.path("so")).link_library("scale");
     let image = Compiler::new().compile(project.path("main.tsir")).unwrap().image(&options).unwrap();
-    image.load(Host::new().stdout(output.clone())).unwrap();
+    image.load(Host::new().allow_c_calls(true).stdout(output.clone())).unwrap();
     assert_eq!(output.take(), "21\n");
 }
 

@@ -12,8 +12,6 @@ use inkwell::debug_info::{
     DWARFSourceLanguage, DebugInfoBuilder, debug_metadata_version,
 };
 use inkwell::module::FlagBehavior;
-use object::read::elf::ElfFile64;
-use object::{NativeEndian, Object};
 use rustc_hash::FxHashMap;
 use tsir::internal::prelude::*;
 use tsir::internal::{Header, Local, Program, Symbol};
@@ -29,11 +27,6 @@ const PRINTER_SECTION: &str = ".debug_gdb_scripts";
 const VERSION: u32 = 4;
 const UNSIGNED_ENCODING: u32 = gimli::DW_ATE_unsigned.0 as u32;
 const FLOAT_ENCODING: u32 = gimli::DW_ATE_float.0 as u32;
-
-/// Whether an object file is the one that describes a whole program to a debugger.
-pub(crate) fn is_for_debugger(object: &[u8]) -> bool {
-    ElfFile64::<NativeEndian>::parse(object).is_ok_and(|file| file.section_by_name(PRINTER_SECTION).is_some())
-}
 
 /// Each of some ops that shows a variable to a debugger, with that variable and the op's operand.
 fn shown_by(ir: &Module, ops: &[OpRef]) -> impl Iterator<Item = (OpRef, Local, Value)> {

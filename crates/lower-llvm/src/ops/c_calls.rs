@@ -48,8 +48,9 @@ impl<'l> OpLowering<'_, 'l> {
         let lends = !signature.parameters.iter().all(is_plain);
         let earlier_loans = lends.then(|| self.runtime.call(RuntimeFn::CountLoans, &[]));
         let call = |misfit, threw| {
-            let entered =
-                self.runtime.call(RuntimeFn::EnterC, &[emit.address(function).into(), self.tables.string(name).into()]);
+            let is_bound = emit.u64(self.op.is(self.ir, Opcode::CallBoundC).into());
+            let about = [emit.address(function).into(), self.tables.string(name).into(), is_bound];
+            let entered = self.runtime.call(RuntimeFn::EnterC, &about);
             emit.require(emit.is_not(entered, THREW), threw);
             let convert = |(&argument, ty)| match self.word(argument) {
                 value if is_plain(ty) => self.plain_argument(value, ty, misfit),

@@ -15,6 +15,7 @@ fn options() -> Options {
         never_collect: false,
         heap_limit: None,
         polls: false,
+        is_hosted: false,
         verifies: true,
         debug_folder: None,
         linked_names: Vec::new(),

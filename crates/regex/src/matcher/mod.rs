@@ -3,20 +3,23 @@
 mod runs;
 mod trail;
 
+use std::sync::atomic::{AtomicU8, Ordering};
+
 use self::trail::{Entry, Trail, UNSET};
-use crate::Capture;
 use crate::error::Overflow;
 use crate::first_set::{END, WIDE};
 use crate::program::{Address, Class, Filter, Instruction, Program};
 use crate::subject::{Subject, Unit};
 use crate::syntax::{Direction, Strings, UNBOUNDED};
 use crate::unicode::Folding;
+use crate::{Capture, Limits};
 
 /// A program and what it reads. Neither changes during a search.
 #[derive(Clone, Copy)]
 struct Matcher<'a, U> {
     program: &'a Program,
     subject: Subject<'a, U>,
+    stop: &'a AtomicU8,
 }
 
 pub fn find<U: Unit>(
@@ -24,18 +27,19 @@ pub fn find<U: Unit>(
     units: &[U],
     from: usize,
     is_sticky: bool,
+    limits: Limits,
     groups: &mut Vec<Capture>,
 ) -> Result<bool, Overflow> {
     // Positions are kept in 32 bits.
     if units.len() >= UNSET as usize {
         return Err(Overflow);
     }
-    let matcher = Matcher { program, subject: Subject { units, is_unicode: program.is_unicode } };
+    let matcher = Matcher { program, subject: Subject { units, is_unicode: program.is_unicode }, stop: limits.stop };
     let last = if is_sticky || program.is_anchored { from.min(units.len()) } else { units.len() };
     // A search that is told to start inside a character starts with that character.
     let first = from - usize::from(matcher.subject.splits_pair(from));
     let Some(start) = matcher.next_start(first, last) else { return Ok(false) };
-    Trail::lend(program.registers, |trail| matcher.search(start, last, trail, groups))
+    Trail::lend(program.registers, limits.bytes, |trail| matcher.search(start, last, trail, groups))
 }
 
 /// Inside a group, only one of its ends is set.
@@ -67,6 +71,13 @@ impl<U: Unit> Matcher<'_, U> {
         groups.push(Some(start..end));
         groups.extend((1..self.program.groups).map(|group| captured(trail, group)));
         Ok(true)
+    }
+
+    /// Heeds the request to stop. It is called wherever the match may go back in the subject, so that the work between two
+    /// calls is in step with the subject's length.
+    #[inline(always)]
+    fn poll(&self) -> Result<(), Overflow> {
+        if self.stop.load(Ordering::Relaxed) == 0 { Ok(()) } else { Err(Overflow) }
     }
 
     /// The next position that is worth trying, after an attempt at this one has failed.
@@ -228,6 +239,7 @@ impl<U: Unit> Matcher<'_, U> {
                     continue;
                 }
                 Instruction::Count { counter, least, most, mark, round } => {
+                    self.poll()?;
                     let earlier = trail.get(counter);
                     if earlier + 1 == most {
                         next += 1;
@@ -244,7 +256,10 @@ impl<U: Unit> Matcher<'_, U> {
                     }
                     continue;
                 }
-                Instruction::Looked { height, is_negated } => Some(trail.leave(height)).filter(|_| !is_negated),
+                Instruction::Looked { height, is_negated } => {
+                    self.poll()?;
+                    Some(trail.leave(height)).filter(|_| !is_negated)
+                }
                 Instruction::Fail => None,
                 Instruction::Accept => return Ok(Some(at)),
             };
@@ -270,6 +285,7 @@ impl<U: Unit> Matcher<'_, U> {
     /// The address and the position of the next way to try.
     #[inline(always)]
     fn backtrack(&self, trail: &mut Trail) -> Result<Option<(Address, usize)>, Overflow> {
+        self.poll()?;
         while let Some(entry) = trail.pop() {
             let way = match entry {
                 Entry::Restore { register, value } => {

@@ -2,14 +2,12 @@
 
 use std::cell::RefCell;
 
+use crate::Limits;
 use crate::error::Overflow;
 use crate::program::{Address, Register};
 
 /// What a register of a group holds until the group is reached.
 pub const UNSET: u32 = u32::MAX;
-
-/// These take 256 MiB. V8 gives up after about as many rounds of a loop.
-const MOST_ENTRIES: usize = 1 << 24;
 
 /// A longer stack is given back to the system after the match.
 const MOST_ENTRIES_KEPT: usize = 1 << 16;
@@ -48,18 +46,21 @@ pub enum Entry {
 pub struct Trail {
     pub registers: Vec<u32>,
     entries: Vec<Entry>,
+    /// How many bytes the entries may grow to.
+    budget: usize,
 }
 
 thread_local! {
     /// Most matches are short, and allocating for each would take longer than they do.
-    static SHARED: RefCell<Trail> = const { RefCell::new(Trail { registers: Vec::new(), entries: Vec::new() }) };
+    static SHARED: RefCell<Trail> = const { RefCell::new(Trail { registers: Vec::new(), entries: Vec::new(), budget: 0 }) };
 }
 
 impl Trail {
     /// Lends a search the thread's trail, with no entries and with all its registers unset.
     #[inline(always)]
-    pub fn lend<R>(registers: u32, search: impl FnOnce(&mut Self) -> R) -> R {
+    pub fn lend<R>(registers: u32, budget: usize, search: impl FnOnce(&mut Self) -> R) -> R {
         SHARED.with_borrow_mut(|trail| {
+            trail.budget = budget;
             trail.entries.clear();
             trail.registers.clear();
             trail.registers.resize(registers as usize, UNSET);
@@ -94,7 +95,7 @@ impl Trail {
 
     #[cold]
     fn grow(&mut self) -> Result<(), Overflow> {
-        if self.entries.len() >= MOST_ENTRIES {
+        if 2 * size_of_val(&self.entries[..]) > self.budget.min(Limits::MOST_BYTES) {
             return Err(Overflow);
         }
         self.entries.try_reserve(1).map_err(|_| Overflow)

@@ -31,7 +31,8 @@ pub enum Behaviour {
     reads,
     /// Does not collect, run the program's code or throw.
     leaf,
-    /// May collect, but does not run the program's code or throw.
+    /// May collect, but does not run the program's code or throw. In a host's process it may stop the program, and then
+    /// its result means nothing, so code that is compiled for a host polls after each call.
     allocates,
     /// May do anything.
     throws,
@@ -294,8 +295,8 @@ runtime_functions! {
 
     // Calls of C. An `address` is the function's, or 0. A `ty` is a string, the text of a `CType`.
     BindsC(address: Int, cache: Pointer) -> Value [throws];
-    /// Starts a call, unless the function is missing or withheld.
-    EnterC(address: Int, name: Value) -> Value [throws];
+    /// Starts a call, unless the function is missing, or `is_bound` is 1 and the host withholds C.
+    EnterC(address: Int, name: Value, is_bound: Int) -> Value [throws];
     /// How many things are lent to C, which is what `EndLoans` takes.
     CountLoans() -> Int [allocates];
     /// Stores the word that C is to get. For a function, that is the address of code which calls it.

@@ -16,7 +16,7 @@ use super::signals;
 use crate::builtins::binary;
 use crate::builtins::prelude::*;
 use crate::node::reactor::borrowed;
-use crate::node::surroundings::may_use_files;
+use crate::node::surroundings::Permission;
 
 /// How often a wait looks at the clock and at the host's interruption.
 const PATIENCE: Duration = Duration::from_millis(20);
@@ -159,7 +159,7 @@ fn errno(error: &io::Error) -> Value {
 }
 
 pub fn run(cx: &mut Context, call: &Call) -> Completion {
-    let fields = may_use_files(cx).and_then(|()| call.argument(0).to_object(cx))?;
+    let fields = Permission::Processes.require(cx).and_then(|()| call.argument(0).to_object(cx))?;
     let mut request = Request::read(cx, fields)?;
     let input = fields.get(cx, "input")?.defined().map(|input| binary::bytes_of(cx, input)).transpose()?;
     let (mut child, pipes) = match request.spawn() {

@@ -14,8 +14,9 @@ pub const METHODS: &[Method] = &[
     }),
     Method::new("copy", 1, |cx, call| Ok(state(cx, call, 0)?.borrow().copy()).map(|copy| hold(cx, copy))),
     Method::new("update", 2, |cx, call| {
-        state(cx, call, 0)?.borrow_mut().update(binary::bytes_of(cx, call.argument(1))?);
-        Ok(Value::UNDEFINED)
+        let mut hasher = state(cx, call, 0)?.borrow_mut();
+        let mut stretches = binary::bytes_of(cx, call.argument(1))?.chunks(1 << 20);
+        stretches.try_for_each(|stretch| cx.poll().map(|()| hasher.update(stretch))).map(Value::from)
     }),
     Method::new("digest", 2, |cx, call| {
         let hasher = state(cx, call, 0)?.borrow().copy();
@@ -125,9 +126,10 @@ impl<const RATE: usize> Hasher for Shake<RATE> {
 fn stretch(cx: &mut Context, call: &Call) -> Completion {
     let rounds = call.argument(3).to_length(cx)?;
     let halves = [state(cx, call, 0)?.borrow(), state(cx, call, 1)?.borrow()];
+    let signal = cx.signal.clone();
     let add_rounds = |block: &mut [u8]| {
         let mut last = block.to_vec();
-        for _ in 0..rounds {
+        for _ in (0..rounds).take_while(|_| !signal.is_raised()) {
             for half in &halves {
                 let mut hasher = half.copy();
                 hasher.update(&last);
@@ -136,7 +138,7 @@ fn stretch(cx: &mut Context, call: &Call) -> Completion {
             block.iter_mut().zip(&last).for_each(|(sum, byte)| *sum ^= byte);
         }
     };
-    binary::fill_bytes(cx, call.argument(2), add_rounds).map(Value::from)
+    binary::fill_bytes(cx, call.argument(2), add_rounds).and_then(|()| cx.poll()).map(Value::from)
 }
 
 /// It takes the password, the salt, the place for the key and the three costs, and says whether those are valid.
@@ -147,8 +149,30 @@ fn scrypt(cx: &mut Context, call: &Call) -> Completion {
     let Ok(costs) = scrypt::Params::new(log_cost, block_size, parallelism) else { return Ok(false.into()) };
     let password = binary::bytes_of(cx, call.argument(0))?.to_vec();
     let salt = binary::bytes_of(cx, call.argument(1))?.to_vec();
-    let derive = |key: &mut [u8]| key.is_empty() || scrypt::scrypt(&password, &salt, &costs, key).is_ok();
-    binary::fill_bytes(cx, call.argument(2), derive).map(Value::from)
+    let mut key = binary::bytes_of(cx, call.argument(2))?.to_vec();
+    let blocks = (1usize << log_cost).saturating_add(parallelism as usize);
+    cx.afford(blocks.saturating_mul(128 * block_size as usize))?;
+    let derive = move || (key.is_empty() || scrypt::scrypt(&password, &salt, &costs, &mut key).is_ok()).then_some(key);
+    let Some(key) = unless_stopped(cx, derive)? else { return Ok(false.into()) };
+    binary::fill_bytes(cx, call.argument(2), |place| place.copy_from_slice(&key)).map(|()| true.into())
+}
+
+/// Does work that cannot be stopped. A host must not be held up, so for one it is done on another thread, which is left to
+/// finish by itself if the program is stopped.
+fn unless_stopped<T: Send + 'static>(cx: &mut Context, work: impl FnOnce() -> T + Send + 'static) -> Completion<T> {
+    use std::sync::mpsc;
+    if !cx.is_hosted() {
+        return Ok(work());
+    }
+    let (sender, receiver) = mpsc::channel();
+    let started = std::thread::Builder::new().spawn(move || sender.send(work()));
+    started.map_err(|error| cx.error(Builtin::Error, &error.to_string()))?;
+    loop {
+        match receiver.recv_timeout(std::time::Duration::from_millis(5)) {
+            Err(mpsc::RecvTimeoutError::Timeout) => cx.poll()?,
+            outcome => return outcome.map_err(|error| cx.error(Builtin::Error, &error.to_string())),
+        }
+    }
 }
 
 struct State(RefCell<Box<dyn Hasher>>);

@@ -8,11 +8,11 @@ use rustix::process::{self, Pid};
 
 use crate::builtins::prelude::*;
 use crate::node::failure::failure;
-use crate::node::surroundings::may_use_files;
+use crate::node::surroundings::Permission;
 
 pub const METHODS: &[Method] = &[
     Method::new("addresses", 0, |cx, _| {
-        may_use_files(cx)?;
+        Permission::Environment.require(cx)?;
         let addresses = addresses().map_err(|cause| failure(cx, &cause, "uv_interface_addresses", &[]))?;
         let rows = Array::new(cx);
         for address in addresses {
@@ -26,7 +26,7 @@ pub const METHODS: &[Method] = &[
         priority.map(Value::from).map_err(|cause| failure(cx, &cause, "uv_os_getpriority", &[]))
     }),
     Method::new("setPriority", 2, |cx, call| {
-        let priority = call.argument(1).to_int32(cx)?;
+        let priority = Permission::ProcessChanges.require(cx).and_then(|()| call.argument(1).to_int32(cx))?;
         let outcome = process_of(cx, call)?.and_then(|id| Ok(process::setpriority_process(id, priority)?));
         outcome.map(Value::from).map_err(|cause| failure(cx, &cause, "uv_os_setpriority", &[]))
     }),
@@ -34,7 +34,7 @@ pub const METHODS: &[Method] = &[
 
 /// The process that the first argument names. It is `None` for this one, which has the number 0.
 fn process_of(cx: &mut Context, call: &Call) -> Completion<io::Result<Option<Pid>>> {
-    may_use_files(cx)?;
+    Permission::Processes.require(cx)?;
     let id = call.argument(0).to_int32(cx)?;
     Ok(if id < 0 { Err(rustix::io::Errno::SRCH.into()) } else { Ok(Pid::from_raw(id)) })
 }

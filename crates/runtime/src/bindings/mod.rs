@@ -3,6 +3,8 @@
 
 pub mod bytes;
 mod children;
+#[cfg(feature = "collation")]
+mod collation;
 pub mod files;
 pub mod hashes;
 pub mod machine;

@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use super::children;
 use crate::builtins::prelude::*;
 use crate::node::failure::failure;
-use crate::node::surroundings::{Surroundings, may_use_files};
+use crate::node::surroundings::{Permission, Surroundings};
 
 fn checked(cx: &mut Context, result: i32, syscall: &str) -> Completion {
     if result < 0 { Err(failure(cx, &io::Error::last_os_error(), syscall, &[])) } else { Ok(Value::UNDEFINED) }
@@ -37,7 +37,7 @@ pub fn groups(cx: &mut Context, _: &Call) -> Completion {
 /// Makes the system call that is named, such as `setuid`. It goes through the C library, which applies it to every
 /// thread.
 pub fn set_id(cx: &mut Context, call: &Call) -> Completion {
-    let name = may_use_files(cx).and_then(|()| call.argument(0).to_text(cx))?;
+    let name = Permission::ProcessChanges.require(cx).and_then(|()| call.argument(0).to_text(cx))?;
     let id = call.argument(1).to_int32(cx)? as u32;
     let set = match name.as_str() {
         "setuid" => libc::setuid,
@@ -50,7 +50,7 @@ pub fn set_id(cx: &mut Context, call: &Call) -> Completion {
 }
 
 pub fn set_groups(cx: &mut Context, call: &Call) -> Completion {
-    let list = may_use_files(cx).and_then(|()| cx.list_from(call.argument(0)))?;
+    let list = Permission::ProcessChanges.require(cx).and_then(|()| cx.list_from(call.argument(0)))?;
     let ids = list.iter().map(|id| Ok(id.to_int32(cx)? as u32)).collect::<Completion<Vec<_>>>()?;
     // SAFETY: it reads that many ids there.
     checked(cx, unsafe { libc::setgroups(ids.len(), ids.as_ptr()) }, "setgroups")
@@ -59,7 +59,7 @@ pub fn set_groups(cx: &mut Context, call: &Call) -> Completion {
 /// Sets the name that `top` and `/proc/self/comm` show, unless the process is a host's.
 pub fn set_title(cx: &mut Context, call: &Call) -> Completion {
     let title = call.argument(0).to_text(cx)? + "\0";
-    if !Surroundings::of(cx).withheld.exit {
+    if !cx.is_hosted() {
         // SAFETY: the text ends with a NUL.
         unsafe { libc::prctl(libc::PR_SET_NAME, title.as_ptr()) };
     }
@@ -68,7 +68,7 @@ pub fn set_title(cx: &mut Context, call: &Call) -> Completion {
 
 /// Where the process is a host's, only the program ends, with the status that a shell would show.
 pub fn abort(cx: &mut Context, _: &Call) -> Completion {
-    if Surroundings::of(cx).withheld.exit {
+    if cx.is_hosted() {
         return Err(cx.end(crate::vm::ending::Ending::Exit(128 + libc::SIGABRT)));
     }
     Surroundings::of_mut(cx).output.restore_terminal = None;
@@ -77,8 +77,8 @@ pub fn abort(cx: &mut Context, _: &Call) -> Completion {
 
 /// Replaces this process by another program.
 pub fn execve(cx: &mut Context, call: &Call) -> Completion {
-    let fields = may_use_files(cx).and_then(|()| call.argument(0).to_object(cx))?;
+    let fields = Permission::Processes.require(cx).and_then(|()| call.argument(0).to_object(cx))?;
     let mut command = children::command_of(cx, fields)?;
-    let cause = if Surroundings::of(cx).withheld.exit { rustix::io::Errno::PERM.into() } else { command.exec() };
+    let cause = if cx.is_hosted() { rustix::io::Errno::PERM.into() } else { command.exec() };
     Err(failure(cx, &cause, "execve", &[&command.get_program().to_string_lossy()]))
 }

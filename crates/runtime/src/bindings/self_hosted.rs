@@ -7,7 +7,7 @@ use crate::builtins::{binary, missing, namespace};
 use crate::node::event_loop::EventLoop;
 use crate::node::globals::flags_of_global;
 use crate::node::output::Stream;
-use crate::node::surroundings::{Surroundings, may_use_files};
+use crate::node::surroundings::{Permission, Surroundings};
 use crate::node::{console, inspect, modules, process, timers};
 
 /// `ts.intrinsic` knows it as `Platform`.
@@ -64,7 +64,8 @@ pub static SELF_HOSTED: Definition = Definition {
             match (call.argument(0).to_int32(cx)?, call.argument(1).defined()) {
                 (descriptor, Some(callback)) => {
                     let keeps_running = call.argument(2) != Value::FALSE;
-                    may_use_files(cx)
+                    Permission::Files
+                        .require(cx)
                         .map(|()| EventLoop::of_mut(cx).reactor.watch(descriptor, callback, keeps_running))?
                 }
                 (descriptor, None) => _ = EventLoop::of_mut(cx).reactor.forget(descriptor),

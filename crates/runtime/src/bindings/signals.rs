@@ -9,7 +9,7 @@ use rustix::event::{EventfdFlags, eventfd};
 use crate::builtins::prelude::*;
 use crate::node::event_loop::EventLoop;
 use crate::node::failure::failure;
-use crate::node::surroundings::may_use_files;
+use crate::node::surroundings::Permission;
 
 /// By signal: what counts its arrivals.
 static COUNTERS: [OnceLock<OwnedFd>; 65] = [const { OnceLock::new() }; _];
@@ -50,7 +50,7 @@ pub fn listen(cx: &mut Context, call: &Call) -> Completion {
         }
         Ok(Value::UNDEFINED)
     });
-    let signal = may_use_files(cx).and_then(|()| call.argument(0).to_int32(cx))?;
+    let signal = Permission::ProcessChanges.require(cx).and_then(|()| call.argument(0).to_int32(cx))?;
     let callback = call.argument(1);
     let counter =
         redirect(signal, callback.is_callable()).map_err(|cause| failure(cx, &cause, "uv_signal_start", &[]))?;

@@ -7,7 +7,7 @@ use super::{children, own_process, signals};
 use crate::builtins::prelude::*;
 use crate::node::failure::{ERRORS, failure};
 use crate::node::reactor::borrowed;
-use crate::node::surroundings::{Surroundings, may_use_files};
+use crate::node::surroundings::{Permission, Surroundings};
 
 pub const METHODS: &[Method] = &[
     Method::new("errors", 0, |cx, _| {
@@ -21,7 +21,8 @@ pub const METHODS: &[Method] = &[
     }),
     Method::new("uname", 0, |cx, _| {
         let all = rustix::system::uname();
-        let names = [all.sysname(), all.nodename(), all.release(), all.version(), all.machine()];
+        let host = if Surroundings::of(cx).withholds(Permission::Environment) { c"localhost" } else { all.nodename() };
+        let names = [all.sysname(), host, all.release(), all.version(), all.machine()];
         Ok(Array::of_texts(cx, names.map(|name| name.to_string_lossy())).into())
     }),
     Method::new("user", 0, |cx, _| {
@@ -30,7 +31,7 @@ pub const METHODS: &[Method] = &[
         let mut rows = accounts.lines().map(|line| line.split(':').collect::<Vec<_>>());
         let own = rows.find(|row| row.len() == 7 && row[2].parse() == Ok(id));
         let own = own.ok_or_else(|| failure(cx, &rustix::io::Errno::NOENT.into(), "uv_os_get_passwd", &[]))?;
-        may_use_files(cx).map(|()| Array::of_texts(cx, [own[0], own[5], own[6]]).into())
+        Permission::Environment.require(cx).map(|()| Array::of_texts(cx, [own[0], own[5], own[6]]).into())
     }),
     Method::new("ids", 0, |cx, _| {
         let [user, effective_user] = [process::getuid(), process::geteuid()].map(|id| id.as_raw());
@@ -47,19 +48,22 @@ pub const METHODS: &[Method] = &[
     Method::new("execve", 1, own_process::execve),
     Method::new("parallelism", 0, |_, _| Ok(std::thread::available_parallelism().map_or(1, usize::from).into())),
     Method::new("chdir", 1, |cx, call| {
-        let path = may_use_files(cx).and_then(|()| call.argument(0).to_text(cx))?;
+        let path = Permission::ProcessChanges.require(cx).and_then(|()| call.argument(0).to_text(cx))?;
         let here = std::env::current_dir().unwrap_or_default();
         let changed = std::env::set_current_dir(&path);
         changed.map(Value::from).map_err(|cause| failure(cx, &cause, "chdir", &[&here.to_string_lossy(), &path]))
     }),
     Method::new("umask", 1, |cx, call| {
-        let mask = may_use_files(cx).and_then(|()| call.argument(0).to_int32(cx))?;
+        let mask = Permission::ProcessChanges.require(cx).and_then(|()| call.argument(0).to_int32(cx))?;
         Ok(process::umask(rustix::fs::Mode::from_bits_retain(mask as u32)).bits().into())
     }),
     Method::new("kill", 2, |cx, call| {
         let target = call.argument(0).to_int32(cx)?;
         let signal = call.argument(1).to_int32(cx)?;
-        may_use_files(cx)?;
+        // A number that is not above 0 stands for a group, which may have this process in it.
+        let may_reach_self = target <= 0 || target as u32 == std::process::id();
+        Permission::Processes.require(cx)?;
+        may_reach_self.then(|| Permission::ProcessChanges.require(cx)).transpose()?;
         signals::send(target, signal).map(Value::from).map_err(|cause| failure(cx, &cause, "kill", &[]))
     }),
     Method::new("onSignal", 2, signals::listen),
@@ -71,7 +75,7 @@ pub const METHODS: &[Method] = &[
             .map_or(Value::UNDEFINED, |size| Array::of(cx, &size.map(Value::from)).into()))
     }),
     Method::new("setRawMode", 2, |cx, call| {
-        let number = may_use_files(cx).and_then(|()| call.argument(0).to_int32(cx))?;
+        let number = Permission::ProcessChanges.require(cx).and_then(|()| call.argument(0).to_int32(cx))?;
         let changed = set_raw_mode(cx, number, call.argument(1).is_truthy());
         changed.map(Value::from).map_err(|cause| failure(cx, &cause, "setRawMode", &[]))
     }),

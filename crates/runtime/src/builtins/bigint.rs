@@ -45,7 +45,7 @@ fn convert(cx: &mut Context, value: Value) -> Completion<BigInt> {
     let primitive = value.to_primitive(cx, Hint::Number)?;
     let converted = match primitive.unpack() {
         Unpacked::Boolean(truth) => cx.bigint(truth.into()),
-        Unpacked::String(text) => bigint::parse(text.units(cx)).map(|integer| cx.bigint(integer)).ok_or_else(|| {
+        Unpacked::String(text) => bigint::parse(cx, text).map(|integer| cx.bigint(integer)).ok_or_else(|| {
             let message = format!("Cannot convert {} to a BigInt", text.text(cx));
             cx.error(Builtin::SyntaxError, &message)
         })?,
@@ -86,6 +86,7 @@ fn truncate(cx: &mut Context, call: &Call, signed: bool) -> Completion {
     } else if bits > 1 << 30 {
         return Err(cx.range_error("Maximum BigInt size exceeded"));
     }
+    cx.afford(bits as usize / 2)?;
     let modulus = Integer::one() << bits;
     let low: Integer = integer & (&modulus - 1u8);
     Ok(cx.bigint(if signed && bits > 0 && low.bit(bits - 1) { low - modulus } else { low }))

@@ -9,18 +9,22 @@ fn malformed(cx: &mut Context) -> Thrown {
     cx.error(Builtin::UriError, "URI malformed")
 }
 
+fn hex(byte: u8) -> [u8; 2] {
+    [byte >> 4, byte & 15].map(|nibble| b"0123456789ABCDEF"[usize::from(nibble)])
+}
+
 pub fn encode(cx: &mut Context, call: &Call, kept: &str) -> Completion {
     let units = call.argument(0).to_str(cx)?.units(cx);
-    let digit = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble & 15)];
     let mut encoded = StringBuilder::default();
     for character in char::decode_utf16(units.iter()) {
+        encoded.check_room(cx, 0)?;
         match character.map_err(|_| malformed(cx))? {
             plain if plain.is_ascii_alphanumeric() || "-_.!~*'()".chars().chain(kept.chars()).any(|it| it == plain) => {
                 encoded.push_unit(plain as u16)
             }
             other => {
                 for byte in other.encode_utf8(&mut [0; 4]).bytes() {
-                    encoded.push_pieces([&[b'%', digit(byte >> 4), digit(byte)]]);
+                    encoded.push_pieces([b"%", &hex(byte)]);
                 }
             }
         }
@@ -49,6 +53,7 @@ pub fn decode(cx: &mut Context, call: &Call, kept: &str) -> Completion {
     let mut decoded = StringBuilder::default();
     let mut at = 0;
     while let Some(unit) = units.get(at) {
+        decoded.check_room(cx, 0)?;
         if unit != u16::from(b'%') || escaped(units, at).is_some_and(|byte| kept.contains(char::from(byte))) {
             decoded.push_unit(unit);
             at += 1;
@@ -62,13 +67,16 @@ pub fn decode(cx: &mut Context, call: &Call, kept: &str) -> Completion {
 }
 
 pub fn escape(cx: &mut Context, call: &Call) -> Completion {
-    let spell = |unit: u16| match u8::try_from(unit) {
-        Ok(byte) if byte.is_ascii_alphanumeric() || b"@*_+-./".contains(&byte) => char::from(byte).to_string(),
-        Ok(byte) => format!("%{byte:02X}"),
-        Err(_) => format!("%u{unit:04X}"),
-    };
-    let text: String = call.argument(0).to_str(cx)?.units(cx).iter().map(spell).collect();
-    Ok(cx.string(&text))
+    let mut text = StringBuilder::default();
+    for unit in call.argument(0).to_str(cx)?.units(cx).iter() {
+        text.check_room(cx, 0)?;
+        match unit.to_be_bytes() {
+            [0, byte] if byte.is_ascii_alphanumeric() || b"@*_+-./".contains(&byte) => text.push_unit(unit),
+            [0, byte] => text.push_pieces([b"%", &hex(byte)]),
+            [high, low] => text.push_pieces([b"%u", &hex(high), &hex(low)]),
+        }
+    }
+    text.finish(cx)
 }
 
 pub fn unescape(cx: &mut Context, call: &Call) -> Completion {
@@ -80,6 +88,7 @@ pub fn unescape(cx: &mut Context, call: &Call) -> Completion {
         Some((values.try_fold(0, |unit, digit| Some(unit << 4 | digit? as u16))?, digits.end))
     };
     while let Some(unit) = units.get(at) {
+        text.check_room(cx, 0)?;
         let digits = if units.get(at + 1) == Some(b'u'.into()) { at + 2..at + 6 } else { at + 1..at + 3 };
         let (unit, end) = number(digits).filter(|_| unit == b'%'.into()).unwrap_or((unit, at + 1));
         text.push_unit(unit);

@@ -7,15 +7,19 @@ use num_traits::ToPrimitive;
 use serde::de::value::{MapAccessDeserializer, StringDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error, Unexpected, Visitor};
 
+use super::bytes::cells_of;
+use super::class::held_by;
 use super::error::Failure;
-use super::handle::{IN_TRANSIT, MARK};
-use super::host::HostState;
-use crate::builtins::binary::{Buffer, View};
+use super::state::HostState;
+use super::transit::{self, IN_TRANSIT, Passenger};
 use crate::builtins::collections::Collection;
 use crate::vm::context::Context;
+use crate::vm::ending::Ending;
 use crate::vm::extension::Extension;
+use crate::vm::key::Key;
 use crate::vm::object::{Array, Object};
 use crate::vm::ops::MAX_SAFE_INTEGER;
+use crate::vm::string::Units;
 use crate::vm::value::{Unpacked, Value};
 
 type Read<T> = Result<T, Failure>;
@@ -32,12 +36,6 @@ struct Reader<'a> {
     is_key: bool,
 }
 
-fn bytes_of(value: Value) -> Option<Vec<u8>> {
-    let of_buffer = || Some(value.with_payload::<Buffer>()?.1.bytes());
-    let cells = value.with_payload::<View>().and_then(|(_, view)| view.bytes()).or_else(of_buffer)?;
-    Some(cells.iter().map(Cell::get).collect())
-}
-
 impl<'a> Reader<'a> {
     #[inline]
     fn new(cx: &'a mut Context, value: Value) -> Self {
@@ -47,35 +45,31 @@ impl<'a> Reader<'a> {
     fn object<'de, V: Visitor<'de>>(self, object: Object, visitor: V) -> Read<V::Value> {
         let cx = self.cx;
         cx.check_stack()?;
-        if self.value.is_callable() {
+        if let Some(keys) = object.shared_keys(cx) {
+            return visitor.visit_map(Fields::new(cx, object, keys));
+        } else if self.value.is_callable() {
             return Err(Failure::invalid_type(Unexpected::Other("function"), &visitor));
-        }
-        if object.as_array().is_some() || self.value.as_typed_array().is_some() {
+        } else if object.as_array().is_some() || self.value.as_typed_array().is_some() {
             return Items::new(cx, object)?.visit(visitor);
         }
         let parts = Array::new(cx);
-        let collection = object.payload::<Collection>();
-        if let Some(collection) = collection {
+        if let Some(collection) = object.payload::<Collection>() {
             let position = Cell::new(0);
             while let Some((key, value)) = collection.next(&position) {
                 parts.extend(cx, [key, value].into_iter().take(1 + usize::from(collection.is_map)));
             }
+            let items = Items::new(cx, parts.object())?;
+            return if collection.is_map { visitor.visit_map(items) } else { items.visit(visitor) };
         } else if object.any_payload().is_some() && object.exotic().is_none() && object.own_keys(cx)?.is_empty() {
             // Such as a date or a promise, which would pass for an empty object.
             return Err(Failure::invalid_type(Unexpected::Other(&object.class_name(cx).unwrap_or_default()), &visitor));
-        } else {
-            object.for_each_enumerable(
-                cx,
-                |key| key.as_symbol().is_none(),
-                |cx, key| {
-                    let pair = [key.visible(cx), object.get(cx, key)?];
-                    parts.extend(cx, pair.into_iter());
-                    Ok(())
-                },
-            )?;
         }
-        let mut items = Items { has_names: collection.is_none(), ..Items::new(cx, parts.object())? };
-        if collection.is_some_and(|it| !it.is_map) { items.visit(visitor) } else { visitor.visit_map(&mut items) }
+        let add = |cx: &mut Context, key: Key| {
+            parts.push(cx, key.value());
+            Ok(())
+        };
+        object.for_each_enumerable(cx, |key| key.as_symbol().is_none(), add)?;
+        visitor.visit_map(Fields::new(cx, object, parts))
     }
 
     #[inline]
@@ -146,8 +140,8 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_byte_buf<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
-        match bytes_of(self.value) {
-            Some(bytes) => visitor.visit_byte_buf(bytes),
+        match cells_of(self.value) {
+            Some(cells) => visitor.visit_byte_buf(cells.iter().map(Cell::get).collect()),
             None => self.deserialize_any(visitor),
         }
     }
@@ -167,10 +161,11 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Read<V::Value> {
-        if name != MARK {
-            return visitor.visit_newtype_struct(self);
-        }
-        IN_TRANSIT.set(Some(HostState::of_mut(self.cx).hold(self.value)));
+        IN_TRANSIT.set(match name {
+            transit::HANDLE => Some(Passenger::Handle(HostState::of_mut(self.cx).hold(self.value))),
+            transit::OBJECT => held_by(self.value).map(Passenger::Object),
+            _ => return visitor.visit_newtype_struct(self),
+        });
         visitor.visit_unit()
     }
 
@@ -186,7 +181,19 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         }
     }
 
-    serde::forward_to_deserialize_any! { bool char str string unit_struct seq tuple tuple_struct map struct identifier }
+    /// A field's name is only compared, so it needs no copy.
+    #[inline]
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        match self.value.as_string().map(|name| name.units(self.cx)) {
+            Some(Units::Latin1(bytes)) if bytes.is_ascii() => {
+                // SAFETY: ASCII is UTF-8.
+                visitor.visit_str(unsafe { str::from_utf8_unchecked(bytes) })
+            }
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    serde::forward_to_deserialize_any! { bool char str string unit_struct seq tuple tuple_struct map struct }
 }
 
 /// Reads an enum from an object, whose first key is the variant.
@@ -209,7 +216,6 @@ struct Items<'a> {
     cx: &'a mut Context,
     list: Object,
     left: std::ops::Range<u64>,
-    has_names: bool,
 }
 
 impl<'a> Items<'a> {
@@ -217,8 +223,10 @@ impl<'a> Items<'a> {
         HostState::of_mut(cx).keep(list.into());
         let length = list.length(cx)?;
         // A sparse array can be far longer than the heap is large.
-        cx.afford(length as usize)?;
-        Ok(Self { left: 0..length, cx, list, has_names: false })
+        if length as usize > cx.heap.limit() {
+            return Err(cx.end(Ending::OutOfMemory).into());
+        }
+        Ok(Self { left: 0..length, cx, list })
     }
 
     fn visit<'de, V: Visitor<'de>>(mut self, visitor: V) -> Read<V::Value> {
@@ -230,10 +238,10 @@ impl<'a> Items<'a> {
         }
     }
 
-    fn read<'de, T: DeserializeSeed<'de>>(&mut self, seed: T, is_key: bool) -> Read<Option<T::Value>> {
+    fn read<'de, T: DeserializeSeed<'de>>(&mut self, seed: T) -> Read<Option<T::Value>> {
         let Some(index) = self.left.next() else { return Ok(None) };
         let value = self.list.element_if_present(self.cx, index)?.unwrap_or_default();
-        seed.deserialize(Reader { is_key, ..Reader::new(self.cx, value) }).map(Some)
+        seed.deserialize(Reader::new(self.cx, value)).map(Some)
     }
 }
 
@@ -241,7 +249,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     type Error = Failure;
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Read<Option<T::Value>> {
-        self.read(seed, false)
+        self.read(seed).map_err(|failure| failure.within(format_args!("[{}]", self.left.start - 1)))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -253,10 +261,53 @@ impl<'de> de::MapAccess<'de> for Items<'_> {
     type Error = Failure;
 
     fn next_key_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Read<Option<T::Value>> {
-        self.read(seed, self.has_names)
+        self.read(seed)
     }
 
     fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Read<T::Value> {
-        self.read(seed, false)?.ok_or_else(|| Failure::custom("a value was asked for before its key"))
+        let entry = self.left.start / 2;
+        let value = self.read(seed).map_err(|failure| failure.within(format_args!("[entry {entry}]")))?;
+        value.ok_or_else(value_before_key)
+    }
+}
+
+fn value_before_key() -> Failure {
+    Failure::custom("a value was asked for before its key")
+}
+
+/// The properties of an object.
+struct Fields<'a> {
+    cx: &'a mut Context,
+    object: Object,
+    keys: Array,
+    /// How many keys have been read.
+    count: usize,
+}
+
+impl<'a> Fields<'a> {
+    #[inline]
+    fn new(cx: &'a mut Context, object: Object, keys: Array) -> Self {
+        HostState::of_mut(cx).keep(keys.into());
+        Self { cx, object, keys, count: 0 }
+    }
+}
+
+impl<'de> de::MapAccess<'de> for Fields<'_> {
+    type Error = Failure;
+
+    #[inline]
+    fn next_key_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Read<Option<T::Value>> {
+        let Some(key) = self.keys.element(self.count) else { return Ok(None) };
+        self.count += 1;
+        let value = Key::from_canonical(key).visible(self.cx);
+        seed.deserialize(Reader { is_key: true, ..Reader::new(self.cx, value) }).map(Some)
+    }
+
+    #[inline]
+    fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Read<T::Value> {
+        let key = Key::from_canonical(self.keys.element(self.count.wrapping_sub(1)).ok_or_else(value_before_key)?);
+        let value = self.object.get(self.cx, key)?;
+        let read = seed.deserialize(Reader::new(self.cx, value));
+        read.map_err(|failure| failure.within(format_args!(".{}", key.text(self.cx))))
     }
 }

@@ -1,6 +1,5 @@
 //! Values that Rust holds.
 
-use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::RunError;
+use super::transit::{self, Passenger};
 use crate::gc::{Trace, Tracer};
 use crate::vm::value::Value;
 
@@ -50,6 +50,11 @@ impl Handles {
         Self { owner: NEXT.fetch_add(1, Ordering::Relaxed), all: Vec::new() }
     }
 
+    /// What tells its instance from all others.
+    pub fn owner(&self) -> u64 {
+        self.owner
+    }
+
     fn forget_dropped(&mut self) {
         self.all.retain(Handle::is_shared);
     }
@@ -76,36 +81,17 @@ unsafe impl Trace for Handles {
     }
 }
 
-/// The name under which a handle asks for its special treatment. The handle itself goes through [`IN_TRANSIT`], so no
-/// other type can forge one.
-pub const MARK: &str = "$tsir::Handle";
-
-thread_local! {
-    pub static IN_TRANSIT: Cell<Option<Handle>> = const { Cell::new(None) };
-}
-
-const ONLY_FOR_ITS_PROGRAM: &str = "a handle passes only to and from its program";
-
 impl Serialize for Handle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct Refusal;
-
-        impl Serialize for Refusal {
-            fn serialize<S: Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
-                Err(serde::ser::Error::custom(ONLY_FOR_ITS_PROGRAM))
-            }
-        }
-
-        IN_TRANSIT.set(Some(self.clone()));
-        let outcome = serializer.serialize_newtype_struct(MARK, &Refusal);
-        IN_TRANSIT.take();
-        outcome
+        transit::send(transit::HANDLE, Passenger::Handle(self.clone()), serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Handle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct(MARK, serde::de::IgnoredAny)?;
-        IN_TRANSIT.take().ok_or_else(|| serde::de::Error::custom(ONLY_FOR_ITS_PROGRAM))
+        match transit::receive(transit::HANDLE, deserializer)? {
+            Some(Passenger::Handle(handle)) => Ok(handle),
+            _ => Err(transit::refusal()),
+        }
     }
 }

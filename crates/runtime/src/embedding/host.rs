@@ -1,42 +1,43 @@
-//! What a Rust program offers to the one that it loads.
+//! What a Rust program offers to the one that it loads, and what it allows that to do.
 
+use std::any::Any;
 use std::error::Error;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 
-use super::error::Failure;
-use super::handle::Handles;
-use super::{Handle, Parameters, RunError, Scope, serialize};
-use crate::gc::trace_fields;
+use super::calls::Reporter;
+use super::offer::{Offer, converting, run_host_code};
+use super::{Exception, HostModule, Parameters, Scope};
+use crate::builtins::prelude::*;
 use crate::node::output::Stream;
-use crate::node::surroundings::Surroundings;
-use crate::vm::builtin::Builtin;
-use crate::vm::context::Context;
-use crate::vm::ending::{Ending, Signal};
-use crate::vm::extension::{Extension, Slot};
-use crate::vm::object::{Call, Descriptor, Flags, Function, Method, Object, Property};
-use crate::vm::value::{Completion, Thrown, Value};
+use crate::node::surroundings::{Permission, Surroundings};
+use crate::vm::ending::Signal;
 
-type Closure = Rc<dyn Fn(&mut Context, &[Value]) -> Completion>;
-
-struct Offer {
-    /// `None` for a global.
-    module: Option<String>,
-    name: String,
-    closure: Closure,
-}
-
-/// The surroundings of one instance. By default they are those of this process, with no arguments.
-#[derive(Default)]
+/// The surroundings of one instance.
+///
+/// By default the program writes to this process's standard streams, and can reach nothing else outside itself. Each
+/// method whose name starts with `allow_` lets it do more. Where it may not, it gets an error that has the code
+/// `ERR_ACCESS_DENIED` and names that method.
 pub struct Host {
     pub(super) surroundings: Surroundings,
     pub(super) signal: Arc<Signal>,
-    offers: Vec<Offer>,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) reporter: Option<Reporter>,
+    pub(super) data: Vec<Box<dyn Any>>,
+    globals: Vec<Offer>,
+    /// Each with its module's specifier.
+    imports: Vec<(String, Offer)>,
+}
+
+impl Default for Host {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 /// Stops an instance, from any thread.
@@ -44,57 +45,62 @@ pub struct Host {
 pub struct Interrupter(Arc<Signal>);
 
 impl Interrupter {
-    /// Makes the call that is running, or else the next, fail with [`RunError::Interrupted`]. No `catch` or `finally`
-    /// runs. A loop that calls no built-in is stopped only if the program was compiled to be interruptible, and a
-    /// regular expression is never stopped in the middle of a match.
+    /// Makes the call that is running, or else the next, fail with [`RunError::Interrupted`](super::RunError::Interrupted).
+    /// No `catch` or `finally` runs. A loop that calls no built-in is stopped only if the program was compiled to be
+    /// interruptible.
     pub fn interrupt(&self) {
         self.0.raise(Signal::INTERRUPTED);
     }
 }
 
 impl Host {
-    /// The defaults.
+    /// A host that offers nothing and allows nothing.
     pub fn new() -> Self {
-        Self::default()
+        let surroundings = Surroundings { withheld: [true; _], ..Surroundings::default() };
+        let (signal, data, globals, imports) = Default::default();
+        Self { surroundings, signal, time_limit: None, reporter: None, data, globals, imports }
+    }
+
+    /// Offers a module, for the program to import. Any number of hosts may offer the same one.
+    #[must_use]
+    pub fn module(mut self, module: &HostModule) -> Self {
+        self.imports.extend(module.offers().map(|offer| (module.specifier().into(), offer.clone())));
+        self
     }
 
     /// Offers a global function, for the program to name in a `declare function`.
     ///
     /// The closure takes its arguments as a tuple. If they do not fit, the program gets a `TypeError`. An `Err` is thrown
-    /// as an `Error` with its text, unless it is a [`RunError`] from the scope, which goes on as it was. A panic stops the
-    /// program, and comes back from the outermost call as [`RunError::Panic`].
+    /// as an `Error` with its text, unless it is a [`RunError`](super::RunError) from the scope, which goes on as it was. A
+    /// panic stops the program, and comes back from the outermost call as [`RunError::Panic`](super::RunError::Panic).
     #[must_use]
     pub fn function<P: Parameters, R: Serialize>(
-        self,
+        mut self,
         name: &str,
         function: impl Fn(&mut Scope, P) -> Result<R, Box<dyn Error>> + 'static,
     ) -> Self {
-        self.offer(None, name, function)
+        self.globals.push(Offer::function(name, converting(move |scope, _, given| function(scope, given))));
+        self
     }
 
-    /// As [`Self::function`], for the program to import from a module that was declared to the compiler.
+    /// As [`Self::function`], for the program to import from a module whose declarations are written by hand.
     #[must_use]
     pub fn module_function<P: Parameters, R: Serialize>(
-        self,
+        mut self,
         module: &str,
         name: &str,
         function: impl Fn(&mut Scope, P) -> Result<R, Box<dyn Error>> + 'static,
     ) -> Self {
-        self.offer(Some(module.into()), name, function)
+        let offer = Offer::function(name, converting(move |scope, _, given| function(scope, given)));
+        self.imports.push((module.into(), offer));
+        self
     }
 
-    fn offer<P: Parameters, R: Serialize>(
-        mut self,
-        module: Option<String>,
-        name: &str,
-        function: impl Fn(&mut Scope, P) -> Result<R, Box<dyn Error>> + 'static,
-    ) -> Self {
-        let closure = move |cx: &mut Context, arguments: &[Value]| {
-            let parameters = P::read(cx, arguments).map_err(|failure| throw_failure(cx, failure))?;
-            let result = function(Scope::of(cx), parameters).map_err(|error| throw(cx, &*error))?;
-            serialize::to_value(cx, &result).map_err(|failure| throw_failure(cx, failure))
-        };
-        self.offers.push(Offer { module, name: name.into(), closure: Rc::new(closure) });
+    /// Gives the instance a value to keep, in place of any other of its type. [`Scope::data`] borrows it.
+    #[must_use]
+    pub fn data<T: Any>(mut self, value: T) -> Self {
+        self.data.retain(|other| !other.is::<T>());
+        self.data.push(Box::new(value));
         self
     }
 
@@ -122,25 +128,58 @@ impl Host {
         self
     }
 
-    /// Sets whether the program may use the file system. If not, trying throws an error with the code `ERR_ACCESS_DENIED`.
+    /// Sets whether the program may use the file system, and descriptors such as its standard input.
     #[must_use]
-    pub fn allow_files(mut self, allows: bool) -> Self {
-        self.surroundings.withheld.files = !allows;
+    pub fn allow_files(self, allows: bool) -> Self {
+        self.allow(Permission::Files, allows)
+    }
+
+    /// Sets whether the program sees this process's environment, and the names and addresses of its user and machine. If
+    /// not, `process.env` starts empty.
+    #[must_use]
+    pub fn allow_environment(self, allows: bool) -> Self {
+        self.allow(Permission::Environment, allows)
+    }
+
+    /// Sets whether the program may start other processes and send them signals. Those can do all that this process can.
+    #[must_use]
+    pub fn allow_processes(self, allows: bool) -> Self {
+        self.allow(Permission::Processes, allows)
+    }
+
+    /// Sets whether the program may change what all of this process shares: its folder, `umask`, user, priority, time
+    /// zone, handlers of signals and terminal.
+    #[must_use]
+    pub fn allow_process_changes(self, allows: bool) -> Self {
+        self.allow(Permission::ProcessChanges, allows)
+    }
+
+    /// Sets whether the program may call C. If not, it is refused when it is loaded or else at the call. The calls
+    /// that the host's own passes add are always allowed.
+    #[must_use]
+    pub fn allow_c_calls(self, allows: bool) -> Self {
+        self.allow(Permission::CCalls, allows)
+    }
+
+    fn allow(mut self, permission: Permission, allows: bool) -> Self {
+        self.surroundings.withheld[permission as usize] = !allows;
         self
     }
 
-    /// Sets whether the program sees this process's environment. If not, `process.env` starts empty.
+    /// Stops the loading, and then each call, once it has taken this long, waiting included. It fails with
+    /// [`RunError::TimedOut`](super::RunError::TimedOut). One thread keeps the time for all instances.
+    ///
+    /// The program must have been compiled to be interruptible, or it is refused.
     #[must_use]
-    pub fn allow_environment(mut self, allows: bool) -> Self {
-        self.surroundings.withheld.environment = !allows;
-        self
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
     }
 
-    /// Sets whether the program may call C. If not, one that has such a call is refused when it is loaded.
+    /// Sets what is told of an exception that belongs to no call, such as one from a timer that an earlier call has left.
+    /// Unless this is set, it is written to the program's standard error.
     #[must_use]
-    pub fn allow_c_calls(mut self, allows: bool) -> Self {
-        self.surroundings.withheld.c_calls = !allows;
-        self
+    pub fn on_uncaught(self, report: impl FnMut(Exception) + 'static) -> Self {
+        Self { reporter: Some(Box::new(report)), ..self }
     }
 
     /// What can stop the instance that this becomes the host of, even while that is loading.
@@ -149,24 +188,15 @@ impl Host {
     }
 
     pub(super) fn install(self, cx: &mut Context) -> Completion<()> {
-        static FUNCTION: Method = Method::closure(0, 1, call_host);
         let imports = Object::with_prototype(cx, None);
         cx.realm.imports = Some(imports);
-        for Offer { module, name, closure } in self.offers {
-            let function = Function::native(cx, &FUNCTION, &[HostState::of(cx).closures.len().into()]);
-            let text = cx.string(&name);
-            HostState::of_mut(cx).closures.push(closure);
-            function.object().define_or_throw(
-                cx,
-                cx.names.name,
-                Descriptor::from(Property::data(text, Flags::CONFIGURABLE)),
-            )?;
-            match module {
-                Some(module) => imports.create(cx, &*format!("{module}\0{name}"), function.into())?,
-                None => cx.realm.global().create(cx, &*name, function.into())?,
-            }
+        for (module, Offer { name, make }) in self.imports {
+            let value = run_host_code(cx, |cx| make(cx))?;
+            imports.create(cx, &*format!("{module}\0{name}"), value)?;
         }
-        Ok(())
+        self.globals
+            .into_iter()
+            .try_for_each(|Offer { name, make }| make(cx).and_then(|value| cx.realm.global().create(cx, &*name, value)))
     }
 }
 
@@ -180,73 +210,5 @@ impl<W: Write> Write for Contained<W> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
-    }
-}
-
-/// The part of a context that is about its host.
-pub struct HostState {
-    pub(super) handles: Handles,
-    /// The cells that a conversion is working on, since serde may keep its state in Rust's heap.
-    pub(super) in_use: Vec<Value>,
-    closures: Vec<Closure>,
-    /// How many of those are running.
-    pub(super) depth: usize,
-}
-
-trace_fields!(unsafe HostState: handles, in_use);
-
-// SAFETY: no other type has this slot.
-unsafe impl Extension for HostState {
-    const SLOT: Slot = Slot::Host;
-}
-
-impl HostState {
-    pub fn new() -> Self {
-        Self { handles: Handles::new(), in_use: Vec::new(), closures: Vec::new(), depth: 0 }
-    }
-
-    pub(super) fn hold(&mut self, value: Value) -> Handle {
-        self.handles.hold(value)
-    }
-
-    #[inline]
-    pub(super) fn keep(&mut self, value: Value) -> Value {
-        self.in_use.extend(value.cell_address().map(|_| value));
-        value
-    }
-}
-
-fn call_host(cx: &mut Context, call: &Call) -> Completion {
-    let closure = HostState::of(cx).closures[call.captured(0).as_index().ok_or(Thrown)? as usize].clone();
-    let in_use = HostState::of(cx).in_use.len();
-    HostState::of_mut(cx).depth += 1;
-    let outcome = catch_unwind(AssertUnwindSafe(|| closure(cx, call.arguments)));
-    HostState::of_mut(cx).depth -= 1;
-    HostState::of_mut(cx).in_use.truncate(in_use);
-    match outcome {
-        // The closure may have ignored that the program is ending.
-        Ok(_) if let Some(ending) = cx.ending.take() => Err(cx.end(ending)),
-        Ok(completion) => completion,
-        Err(panic) => {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(cx.end(Ending::Panic(text.unwrap_or_default().into())))
-        }
-    }
-}
-
-#[cold]
-fn throw_failure(cx: &mut Context, failure: Failure) -> Thrown {
-    if let Failure::Other(error) = failure { throw(cx, &*error) } else { Thrown }
-}
-
-#[cold]
-fn throw(cx: &mut Context, error: &(dyn Error + 'static)) -> Thrown {
-    match error.downcast_ref() {
-        Some(RunError::Exception(exception)) if let Ok(value) = HostState::of(cx).handles.value(&exception.value) => {
-            cx.throw(value)
-        }
-        Some(RunError::Exit(status)) => cx.end(Ending::Exit(*status)),
-        Some(RunError::Mismatch(message)) => cx.type_error(message),
-        _ => cx.error(Builtin::Error, &error.to_string()),
     }
 }

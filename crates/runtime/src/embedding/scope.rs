@@ -1,17 +1,18 @@
 //! Calling into a program.
 
+use std::any::Any;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::deserialize::from_value;
 use super::error::Failure;
-use super::host::HostState;
 use super::serialize::to_value;
-use super::{Arguments, Handle, RunError};
-use crate::builtins::promise::Promise;
-use crate::node::event_loop::{drain_microtasks, drop_microtasks, has_microtasks, run_event_loop};
+use super::state::HostState;
+use super::waiting::Goal;
+use super::{Arguments, Handle, RunError, calls};
+use crate::node::event_loop::has_microtasks;
 use crate::vm::context::Context;
-use crate::vm::ending::Ending;
 use crate::vm::extension::Extension;
 use crate::vm::key::IntoKey;
 use crate::vm::value::Value;
@@ -27,7 +28,7 @@ use crate::vm::value::Value;
 /// Every method fails with a [`RunError`] if the program throws or is stopped, or a value does not fit its type.
 #[repr(C)]
 pub struct Scope {
-    cx: Context,
+    pub(super) cx: Context,
     /// Having no size, two scopes cannot be swapped.
     _unsized: [()],
 }
@@ -45,10 +46,7 @@ impl Scope {
 
     /// Calls an export of the entry file.
     pub fn call<R: DeserializeOwned>(&mut self, export: &str, arguments: impl Arguments) -> Result<R, RunError> {
-        self.run(
-            |cx| find_export(cx, export).and_then(|function| call(cx, function, Value::UNDEFINED, &arguments)),
-            from_value,
-        )
+        self.run(|cx| call_export(cx, export, &arguments), from_value)
     }
 
     /// Calls a function that is held. This spares looking it up.
@@ -58,7 +56,7 @@ impl Scope {
         function: &Handle,
         arguments: impl Arguments,
     ) -> Result<R, RunError> {
-        self.run(|cx| call(cx, HostState::of(cx).handles.value(function)?, Value::UNDEFINED, &arguments), from_value)
+        self.run(|cx| call_held(cx, function, &arguments), from_value)
     }
 
     /// Calls a method of an object.
@@ -68,13 +66,7 @@ impl Scope {
         name: &str,
         arguments: impl Arguments,
     ) -> Result<R, RunError> {
-        let work = |cx: &mut Context| {
-            let object = HostState::of(cx).handles.value(object)?;
-            let key = name.into_key(cx);
-            let method = cx.get(object, key)?;
-            call(cx, method, object, &arguments)
-        };
-        self.run(work, from_value)
+        self.run(|cx| call_method(cx, object, name, &arguments), from_value)
     }
 
     /// `new class(...)`.
@@ -119,6 +111,12 @@ impl Scope {
         self.enter(|cx| from_value(cx, HostState::of(cx).handles.value(handle)?))
     }
 
+    /// The value of this type that [`Host::data`](super::Host::data) was given.
+    pub fn data<T: Any>(&mut self) -> Result<&mut T, RunError> {
+        let found = HostState::of_mut(&mut self.cx).data.iter_mut().find_map(|value| value.downcast_mut());
+        found.ok_or_else(|| RunError::Refused(format!("the host has no data of type `{}`", std::any::type_name::<T>())))
+    }
+
     /// Runs code, waits for its result if it may, and converts that.
     #[inline]
     pub(super) fn run<T>(
@@ -127,9 +125,10 @@ impl Scope {
         convert: impl FnOnce(&mut Context, Value) -> Result<T, Failure>,
     ) -> Result<T, RunError> {
         self.enter(|cx| {
-            let result = work(cx)?;
-            let may_wait = HostState::of(cx).depth == 0 && (result.is_object() || has_microtasks(cx));
-            let result = if may_wait { settled(cx, result)? } else { result };
+            let mut result = work(cx)?;
+            if HostState::of(cx).calls.depth == 0 && (result.is_object() || has_microtasks(cx)) {
+                result = Goal::result(HostState::of_mut(cx).keep(result)).wait(cx)?;
+            }
             convert(cx, result)
         })
     }
@@ -137,32 +136,16 @@ impl Scope {
     #[inline]
     pub(super) fn enter<T>(&mut self, work: impl FnOnce(&mut Context) -> Result<T, Failure>) -> Result<T, RunError> {
         let cx = &mut self.cx;
-        let in_use = HostState::of(cx).in_use.len();
-        if !cx.stack.is_current() {
-            return Err(RunError::Refused("a program can be called only on the stack that loaded it".into()));
+        let is_outermost = HostState::of(cx).calls.depth == 0;
+        if is_outermost {
+            calls::begin(cx);
         }
-        let outcome = if cx.ending.is_some() {
-            Err(Failure::Thrown)
-        } else {
-            cx.poll().map_err(Into::into).and_then(|()| work(cx))
-        };
-        HostState::of_mut(cx).in_use.truncate(in_use);
-        // A conversion may have ignored that the program threw.
-        let outcome = outcome
-            .and_then(|value| if cx.pending.is_none() { Ok(cx.poll().map(|()| value)?) } else { Err(Failure::Thrown) });
-        outcome.map_err(|failure| fail(cx, failure))
+        let outcome = calls::step(cx, work);
+        if is_outermost {
+            calls::end(cx);
+        }
+        outcome
     }
-}
-
-/// Once the outermost call has been stopped, the program can be used again unless it has exited.
-#[cold]
-fn fail(cx: &mut Context, failure: Failure) -> RunError {
-    let error = failure.resolve(cx);
-    if HostState::of(cx).depth == 0 && cx.ending.take_if(|ending| !matches!(ending, Ending::Exit(_))).is_some() {
-        cx.signal.lower();
-        drop_microtasks(cx);
-    }
-    error
 }
 
 fn find_export(cx: &mut Context, name: &str) -> Result<Value, Failure> {
@@ -174,18 +157,25 @@ fn find_export(cx: &mut Context, name: &str) -> Result<Value, Failure> {
     }
 }
 
-#[inline]
-fn call(cx: &mut Context, function: Value, this: Value, arguments: &impl Arguments) -> Result<Value, Failure> {
-    arguments.with(cx, |cx, arguments| cx.call(function, this, arguments))
+pub(super) fn call_export(cx: &mut Context, name: &str, arguments: &impl Arguments) -> Result<Value, Failure> {
+    let function = find_export(cx, name)?;
+    arguments.with(cx, |cx, arguments| cx.call(function, Value::UNDEFINED, arguments))
 }
 
-/// The result of a call, once the microtasks have run and, if it is a promise, that has settled.
-fn settled(cx: &mut Context, result: Value) -> Result<Value, Failure> {
-    let Some((_, promise)) = result.with_payload::<Promise>() else {
-        return Ok(drain_microtasks(cx).map(|()| result)?);
-    };
-    promise.mark_handled();
-    HostState::of_mut(cx).keep(result);
-    run_event_loop(cx, || promise.settlement.get().is_some())?;
-    promise.settlement.get().ok_or(RunError::Unsettled)?.map_err(|reason| cx.throw(reason).into())
+#[inline]
+pub(super) fn call_held(cx: &mut Context, function: &Handle, arguments: &impl Arguments) -> Result<Value, Failure> {
+    let function = HostState::of(cx).handles.value(function)?;
+    arguments.with(cx, |cx, arguments| cx.call(function, Value::UNDEFINED, arguments))
+}
+
+pub(super) fn call_method(
+    cx: &mut Context,
+    object: &Handle,
+    name: &str,
+    arguments: &impl Arguments,
+) -> Result<Value, Failure> {
+    let object = HostState::of(cx).handles.value(object)?;
+    let key = name.into_key(cx);
+    let method = cx.get(object, key)?;
+    arguments.with(cx, |cx, arguments| cx.call(method, object, arguments))
 }

@@ -5,53 +5,20 @@
 
 use std::cell::Cell;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde::{Serialize, Serializer, ser};
 
+use super::bytes::view_of;
+use super::class::wrap;
 use super::error::Failure;
-use super::handle::{IN_TRANSIT, MARK};
-use super::host::HostState;
-use crate::abi::layout::ElementType;
-use crate::builtins::binary::{Buffer, View};
+use super::state::HostState;
+use super::transit::{self, IN_TRANSIT, Passenger};
+use crate::builtins::binary::Buffer;
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
 use crate::vm::extension::Extension;
-use crate::vm::object::{Array, Object};
+use crate::vm::object::{Array, Object, Shape};
 use crate::vm::ops::MAX_SAFE_INTEGER;
 use crate::vm::value::Value;
-
-/// Bytes that the program sees as a `Uint8Array`. Any typed array, `DataView` or `ArrayBuffer` can be read as these.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Bytes(pub Vec<u8>);
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
-
-        impl de::Visitor<'_> for Visitor {
-            type Value = Bytes;
-
-            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str("bytes")
-            }
-
-            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Bytes, E> {
-                Ok(Bytes(bytes.to_vec()))
-            }
-
-            fn visit_byte_buf<E>(self, bytes: Vec<u8>) -> Result<Bytes, E> {
-                Ok(Bytes(bytes))
-            }
-        }
-
-        deserializer.deserialize_byte_buf(Visitor)
-    }
-}
 
 type Made<T = Value> = Result<T, Failure>;
 
@@ -68,6 +35,16 @@ impl<'a> Maker<'a> {
         let object = make(self.0);
         HostState::of_mut(self.0).keep(object.into());
         Ok(Compound { cx: self.0, object, key: Value::UNDEFINED, variant })
+    }
+
+    fn record(self, fields: usize, variant: Option<&'static str>) -> Made<Compound<'a>> {
+        const MOST_INLINE_SLOTS: usize = 16;
+        let make = |cx: &mut Context| {
+            let prototype = cx.prototype(Builtin::Object);
+            let shape = Shape::root(cx, Some(prototype), fields.min(MOST_INLINE_SLOTS) as u32);
+            Object::of_shape(cx, shape)
+        };
+        self.start(make, variant)
     }
 
     fn list(self, variant: Option<&'static str>) -> Made<Compound<'a>> {
@@ -126,11 +103,10 @@ impl<'a> Serializer for Maker<'a> {
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Made {
-        let buffer = Buffer::create(self.0, bytes.len(), None, &[])?;
-        let prototype = self.0.prototype(Builtin::Uint8Array);
-        let cells = buffer.payload::<Buffer>().map_or(&[][..], Buffer::bytes);
-        cells.iter().zip(bytes).for_each(|(cell, &byte)| Cell::set(cell, byte));
-        Ok(View::create(self.0, prototype, Some(ElementType::Uint8), buffer, 0, Some(bytes.len())).into())
+        // SAFETY: a cell has the layout of its content, and these are only read.
+        let cells = unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast::<Cell<u8>>(), bytes.len()) };
+        let buffer = Buffer::create(self.0, bytes.len(), None, cells)?;
+        Ok(view_of(self.0, buffer, bytes.len()))
     }
 
     fn serialize_none(self) -> Made {
@@ -154,8 +130,9 @@ impl<'a> Serializer for Maker<'a> {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Made {
-        match (name == MARK).then(|| IN_TRANSIT.take()).flatten() {
-            Some(handle) => Ok(HostState::of(self.0).handles.value(&handle)?),
+        match matches!(name, transit::HANDLE | transit::OBJECT).then(|| IN_TRANSIT.take()).flatten() {
+            Some(Passenger::Handle(handle)) => Ok(HostState::of(self.0).handles.value(&handle)?),
+            Some(Passenger::Object(held)) => Ok(wrap(self.0, held, None)?),
             None => value.serialize(self),
         }
     }
@@ -191,12 +168,18 @@ impl<'a> Serializer for Maker<'a> {
         self.start(Object::new, None)
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Made<Compound<'a>> {
-        self.start(Object::new, None)
+    fn serialize_struct(self, _: &'static str, fields: usize) -> Made<Compound<'a>> {
+        self.record(fields, None)
     }
 
-    fn serialize_struct_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Made<Compound<'a>> {
-        self.start(Object::new, Some(variant))
+    fn serialize_struct_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        fields: usize,
+    ) -> Made<Compound<'a>> {
+        self.record(fields, Some(variant))
     }
 }
 
@@ -237,7 +220,7 @@ macro_rules! compounds {
             type Error = Failure;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Made<()> {
-                let value = to_value(self.cx, value)?;
+                let value = to_value(self.cx, value).map_err(|failure| failure.within(format_args!(".{key}")))?;
                 Ok(self.object.create(self.cx, key, value)?)
             }
 

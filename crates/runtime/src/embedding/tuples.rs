@@ -3,7 +3,9 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use ts_rs::TS;
 
+use super::declarations::Types;
 use super::deserialize::from_value;
 use super::error::Failure;
 use super::serialize::to_value;
@@ -24,12 +26,24 @@ pub trait Parameters: Sized {
     fn read(cx: &mut Context, arguments: &[Value]) -> Result<Self, Failure>;
 }
 
+/// [`Parameters`] whose types can be declared to TypeScript.
+pub trait TypedParameters: Parameters {
+    /// Each one's type, and whether that is an `Option`.
+    #[doc(hidden)]
+    fn describe(types: &mut Types) -> Vec<(String, bool)>;
+}
+
+#[cold]
+fn in_argument(failure: Failure, index: usize) -> Failure {
+    failure.within(format_args!("arguments[{index}]"))
+}
+
 macro_rules! tuples {
     ($(($($part:ident $index:tt),*))*) => {$(
         impl<$($part: Serialize),*> Arguments for ($($part,)*) {
             #[inline]
             fn with(&self, cx: &mut Context, call: impl FnOnce(&mut Context, &[Value]) -> Completion) -> Result<Value, Failure> {
-                let arguments = [$(to_value(cx, &self.$index)?),*];
+                let arguments = [$(to_value(cx, &self.$index).map_err(|it| in_argument(it, $index))?),*];
                 Ok(call(cx, &arguments)?)
             }
         }
@@ -37,7 +51,14 @@ macro_rules! tuples {
         impl<$($part: DeserializeOwned),*> Parameters for ($($part,)*) {
             #[inline]
             fn read(_cx: &mut Context, _arguments: &[Value]) -> Result<Self, Failure> {
-                Ok(($(from_value::<$part>(_cx, _arguments.get($index).copied().unwrap_or_default())?,)*))
+                let _at = |index: usize| _arguments.get(index).copied().unwrap_or_default();
+                Ok(($(from_value::<$part>(_cx, _at($index)).map_err(|it| in_argument(it, $index))?,)*))
+            }
+        }
+
+        impl<$($part: DeserializeOwned + TS + 'static),*> TypedParameters for ($($part,)*) {
+            fn describe(_types: &mut Types) -> Vec<(String, bool)> {
+                vec![$((_types.name::<$part>(), $part::IS_OPTION)),*]
             }
         }
     )*};

@@ -11,6 +11,7 @@ use crate::builtins::iteration::Iteration;
 use crate::operators::Enumeration;
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
+use crate::vm::ending::stoppable;
 use crate::vm::object::Object;
 use crate::vm::offered::Access;
 use crate::vm::value::{Completion, Thrown, Value};
@@ -32,10 +33,12 @@ extern "C" fn call_other(
     argc: usize,
     argv: Values,
 ) -> Value {
-    if !callee.is_callable() {
-        return Completion::<Value>::Err(cx.type_error_about("{} is not a function", description)).into();
-    }
-    cx.call(callee, this, argv.take(argc)).into()
+    stoppable(Value::THREW, || {
+        if !callee.is_callable() {
+            return Completion::<Value>::Err(cx.type_error_about("{} is not a function", description)).into();
+        }
+        cx.call(callee, this, argv.take(argc)).into()
+    })
 }
 
 #[inline]
@@ -55,8 +58,10 @@ fn spread(cx: &mut Context, array: Value, take: impl FnOnce(&mut Context, &[Valu
 
 #[inline(never)]
 extern "C" fn next_key(cx: &mut Context, enumeration: Value) -> Value {
-    let found = enumeration.with_payload::<Enumeration>().ok_or_else(|| enumeration.is_not(cx, "an enumeration"));
-    found.and_then(|(_, enumeration)| enumeration.next_key(cx)).map(|key| key.unwrap_or(Value::EMPTY)).into()
+    stoppable(Value::THREW, || {
+        let found = enumeration.with_payload::<Enumeration>().ok_or_else(|| enumeration.is_not(cx, "an enumeration"));
+        found.and_then(|(_, enumeration)| enumeration.next_key(cx)).map(|key| key.unwrap_or(Value::EMPTY)).into()
+    })
 }
 
 exports! {

@@ -1,6 +1,7 @@
 //! Access by computed keys.
 
 use crate::vm::context::Context;
+use crate::vm::ending::stoppable;
 use crate::vm::key::Key;
 use crate::vm::value::{Completion, Value};
 
@@ -20,25 +21,27 @@ fn recall(cx: &Context, object: Value, key: Value) -> Option<Value> {
 
 #[inline(never)]
 extern "C" fn get_slowly(cx: &mut Context, object: Value, key: Value) -> Value {
-    if let Some(index) = key.as_index() {
-        if let Some(element) = object.as_object().and_then(|object| object.recall_element(cx, index)) {
-            return element;
-        } else if let Some(unit) = cx.own_of_string(object, index.into()) {
-            return unit;
-        } else if object.as_array().is_some_and(|array| array.is_pristine()) && cx.protectors.no_elements {
+    stoppable(Value::THREW, || {
+        if let Some(index) = key.as_index() {
+            if let Some(element) = object.as_object().and_then(|object| object.recall_element(cx, index)) {
+                return element;
+            } else if let Some(unit) = cx.own_of_string(object, index.into()) {
+                return unit;
+            } else if object.as_array().is_some_and(|array| array.is_pristine()) && cx.protectors.no_elements {
+                return Value::UNDEFINED;
+            } else if let Some(view) = object.as_typed_array() {
+                return view.at(cx, index as usize).unwrap_or_default();
+            }
+        } else if key.is_number() && object.as_typed_array().is_some() {
             return Value::UNDEFINED;
-        } else if let Some(view) = object.as_typed_array() {
-            return view.at(cx, index as usize).unwrap_or_default();
+        } else if let Some(known) = key.as_string().and_then(|key| recall(cx, object, key.twin()?.into())) {
+            return known;
         }
-    } else if key.is_number() && object.as_typed_array().is_some() {
-        return Value::UNDEFINED;
-    } else if let Some(known) = key.as_string().and_then(|key| recall(cx, object, key.twin()?.into())) {
-        return known;
-    }
-    if object.is_nullish() {
-        return Completion::<Value>::Err(cx.failed_on_nullish("read", "reading", object, key)).into();
-    }
-    key.to_key(cx).and_then(|key| cx.get(object, key)).into()
+        if object.is_nullish() {
+            return Completion::<Value>::Err(cx.failed_on_nullish("read", "reading", object, key)).into();
+        }
+        key.to_key(cx).and_then(|key| cx.get(object, key)).into()
+    })
 }
 
 /// `target[key] = value`, for the keys and objects of which that is a store. It says whether it was.

@@ -49,11 +49,16 @@ impl Values {
 pub trait Outcome {
     type Returned: Machine;
 
+    /// What is returned if the body gives up. Compiled code that does not look for this polls before it uses a result.
+    const STOPPED: Self::Returned;
+
     fn returned(self) -> Self::Returned;
 }
 
 impl<T: Into<Value>> Outcome for Completion<T> {
     type Returned = Value;
+
+    const STOPPED: Value = Value::THREW;
 
     #[inline]
     fn returned(self) -> Value {
@@ -62,9 +67,11 @@ impl<T: Into<Value>> Outcome for Completion<T> {
 }
 
 macro_rules! plain_outcomes {
-    ($($ty:ty => $returned:ty),*) => {$(
+    ($($ty:ty => $returned:ty, $stopped:expr;)*) => {$(
         impl Outcome for $ty {
             type Returned = $returned;
+
+            const STOPPED: $returned = $stopped;
 
             #[inline]
             fn returned(self) -> $returned {
@@ -74,7 +81,14 @@ macro_rules! plain_outcomes {
     )*};
 }
 
-plain_outcomes!(Value => Value, bool => usize, usize => usize, i64 => i64, f64 => f64, () => ());
+plain_outcomes! {
+    Value => Value, Value::THREW;
+    bool => usize, 0;
+    usize => usize, 0;
+    i64 => i64, 0;
+    f64 => f64, 0.0;
+    () => (), ();
+}
 
 const fn agrees(signature: &Signature, parameters: &[AbiType], result: AbiType) -> bool {
     let mut same = signature.parameters.len() == parameters.len() && signature.result as u8 == result as u8;
@@ -93,8 +107,9 @@ macro_rules! exports {
     (@one $name:ident [$($cx:tt)*] [$($parameter:ident: $ty:ty),*] $outcome:ty, $body:block) => {
         #[unsafe(export_name = concat!("tsir_", stringify!($name)))]
         pub extern "C" fn $name($($cx)* $($parameter: $ty),*) -> <$outcome as super::Outcome>::Returned {
-            #[allow(clippy::redundant_closure_call)]
-            super::Outcome::returned((|| -> $outcome { $body })())
+            #[allow(unused_mut)]
+            let mut body = || -> $outcome { $body };
+            $crate::vm::ending::stoppable(<$outcome as super::Outcome>::STOPPED, || super::Outcome::returned(body()))
         }
 
         const _: () = assert!(super::agrees(

@@ -2,7 +2,7 @@
 
 use super::Cache;
 use crate::native::{loans, memory, parse_type};
-use crate::node::surroundings::Surroundings;
+use crate::node::surroundings::{Permission, Surroundings};
 use crate::semantics::{self, Scalar};
 use crate::vm::extension::Extension;
 use crate::vm::value::{Completion, Value};
@@ -20,14 +20,16 @@ exports! {
 
     fn BindsC(cx, address: usize, cache: Cache) -> Completion<bool> {
         let global = Value::from(cx.realm.global());
-        let is_free = address != 0 && !Surroundings::of(cx).withheld.c_calls;
-        Ok(is_free && super::GetDataProperty(cx, global, cache).is_undefined())
+        Ok(address != 0 && super::GetDataProperty(cx, global, cache).is_undefined())
     }
 
-    fn EnterC(cx, address: usize, name: Value) -> Completion<()> {
-        if address == 0 || Surroundings::of(cx).withheld.c_calls {
+    fn EnterC(cx, address: usize, name: Value, is_bound: usize) -> Completion<()> {
+        if address == 0 {
             let message = format!("{} is not defined", name.to_text(cx)?);
             return Err(cx.error(crate::vm::builtin::Builtin::ReferenceError, &message));
+        } else if is_bound == 1 {
+            // A host looks at the program's other calls of C when it loads it.
+            Permission::CCalls.require(cx)?;
         }
         Surroundings::of_mut(cx).output.yield_to_c();
         Ok(())

@@ -8,6 +8,7 @@ use crate::builtins::regexp;
 use crate::operators::{add, apply_to_integers, arithmetic, compare, loose_equal, unary};
 use crate::semantics::{self, Arithmetic};
 use crate::vm::context::Context;
+use crate::vm::ending::stoppable;
 use crate::vm::ops::Hint;
 use crate::vm::string::{Str, Units};
 use crate::vm::value::{Completion, Value};
@@ -44,11 +45,13 @@ const MATH: [fn(f64) -> f64; MATH_FUNCTIONS.len()] = {
 
 #[inline(never)]
 extern "C" fn same_contents(cx: &mut Context, left: Value, right: Value) -> Value {
-    // Compiled code puts a literal on the right, and tells from a hash that a string is not the next few literals either.
-    match left.as_string().zip(right.as_string().filter(|literal| literal.is_interned())) {
-        Some((string, literal)) => string.equals_interned(cx, literal).into(),
-        None => cx.have_same_contents(left, right).into(),
-    }
+    stoppable(Value::THREW, || {
+        // Compiled code puts a literal on the right, and tells from a hash that a string is not the next few literals either.
+        match left.as_string().zip(right.as_string().filter(|literal| literal.is_interned())) {
+            Some((string, literal)) => string.equals_interned(cx, literal).into(),
+            None => cx.have_same_contents(left, right).into(),
+        }
+    })
 }
 
 exports! {
@@ -93,7 +96,7 @@ exports! {
     fn BigInt(cx, cache: Cache) -> Value {
         let digits = cache.name().value();
         cache.result_for(digits.bits()).unwrap_or_else(|| {
-            let integer = digits.as_string().and_then(|digits| crate::vm::bigint::parse(digits.flat_units()));
+            let integer = digits.as_string().and_then(|digits| crate::vm::bigint::parse(cx, digits));
             let bigint = cx.bigint(integer.unwrap_or_default());
             cx.watches.fill_cache(cache, digits.bits(), bigint.bits());
             bigint
@@ -104,7 +107,8 @@ exports! {
         use Arithmetic::*;
         let operator = [Add, Subtract, Multiply, BitAnd, BitOr, BitXor].into_iter().find(|&it| it as usize == operator);
         let (operator, (left, right)) = operator.zip(left.as_bigint().zip(right.as_bigint())).expect("guards have seen to that");
-        cx.bigint(apply_to_integers(operator, &left.integer(), &right.integer()))
+        let result = apply_to_integers(cx, operator, left, right);
+        cx.bigint(result)
     }
 
     fn RegExp(cx, cache: Cache, flags: Value) -> Completion {

@@ -6,6 +6,7 @@ use crate::builtins::intrinsic::intrinsic;
 use crate::operators::{inherits_plainly, instance_of, is_usual_has_instance};
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
+use crate::vm::ending::stoppable;
 use crate::vm::key::{Key, Symbol, SymbolRole};
 use crate::vm::object::bound::bound_target;
 use crate::vm::object::{Content, Descriptor, Flags, Object, Property};
@@ -14,16 +15,18 @@ use crate::vm::value::{Completion, Thrown, Value};
 /// Reads a property of `holder` that the caches do not have as data.
 #[inline(never)]
 extern "C" fn get_slowly(cx: &mut Context, holder: Value, cache: Cache, receiver: Value) -> Value {
-    let name = cache.name();
-    if let Some(getter) = holder.as_object().and_then(|holder| holder.recall_getter(cx, name)) {
-        return cx.call(getter, receiver, &[]).into();
-    }
-    let read = match (cache.read(cx, holder), holder.as_object()) {
-        (Some(content), _) => Property { content, flags: Flags::NONE }.read(cx, receiver),
-        (None, Some(holder)) => holder.get_for(cx, name, receiver),
-        (None, None) => cx.get(holder, name),
-    };
-    read.into()
+    stoppable(Value::THREW, || {
+        let name = cache.name();
+        if let Some(getter) = holder.as_object().and_then(|holder| holder.recall_getter(cx, name)) {
+            return cx.call(getter, receiver, &[]).into();
+        }
+        let read = match (cache.read(cx, holder), holder.as_object()) {
+            (Some(content), _) => Property { content, flags: Flags::NONE }.read(cx, receiver),
+            (None, Some(holder)) => holder.get_for(cx, name, receiver),
+            (None, None) => cx.get(holder, name),
+        };
+        read.into()
+    })
 }
 
 #[inline(always)]
@@ -34,13 +37,20 @@ fn set(cx: &mut Context, target: Value, value: Value, cache: Cache, strict: bool
 
 #[inline(never)]
 extern "C" fn set_slowly(cx: &mut Context, target: Value, value: Value, cache: Cache, strict: bool) -> Value {
-    let is_done = target.as_object().is_some_and(|object| cache.write(cx, object, value, false));
-    if is_done { Value::UNDEFINED } else { cx.set(target, cache.name(), value, strict).into() }
+    stoppable(Value::THREW, || {
+        let is_done = target.as_object().is_some_and(|object| cache.write(cx, object, value, false));
+        if is_done { Value::UNDEFINED } else { cx.set(target, cache.name(), value, strict).into() }
+    })
 }
 
 #[inline(never)]
 extern "C" fn get_data_slowly(cx: &mut Context, object: Value, cache: Cache) -> Value {
-    if let Some(Content::Data(value)) = cache.read(cx, object) { value } else { Value::EMPTY }
+    stoppable(
+        Value::THREW,
+        || {
+            if let Some(Content::Data(value)) = cache.read(cx, object) { value } else { Value::EMPTY }
+        },
+    )
 }
 
 /// The prototype that `instanceof target` looks for, if it can be cached. Then this fills the cache.
@@ -57,10 +67,12 @@ fn sought_prototype(cx: &mut Context, target: Value, cache: Cache) -> Option<Val
 
 #[inline(never)]
 extern "C" fn instance_of_slowly(cx: &mut Context, value: Value, target: Value, cache: Cache) -> Value {
-    if cache.is_due() {
-        sought_prototype(cx, target, cache);
-    }
-    instance_of(cx, value, target).into()
+    stoppable(Value::THREW, || {
+        if cache.is_due() {
+            sought_prototype(cx, target, cache);
+        }
+        instance_of(cx, value, target).into()
+    })
 }
 
 /// The value of a property that can never change.

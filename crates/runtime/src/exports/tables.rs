@@ -20,7 +20,7 @@ exports! {
             let number = (word & PAYLOAD_MASK) as usize;
             let (taken, value) = match word >> TAG_SHIFT {
                 STRING => (0, strings.take(number + 1)[number]),
-                ARRAY => (number, NewArray(cx, number, last(number))),
+                ARRAY => (number, NewArray(cx, number, last(number)).completion()?),
                 OBJECT => {
                     // SAFETY: the unit has a site of this number, and lasts as long as the context.
                     let site = unsafe { &*sites.add(number) };

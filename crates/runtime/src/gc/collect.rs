@@ -25,7 +25,7 @@ pub unsafe trait Mutator {
     /// Drops what has died from the tables that are not roots. It is called when marking has finished.
     fn forget_dead(&mut self, tracer: &Tracer, full: bool);
 
-    /// Is told that more is alive than the heap's limit allows. Allocation goes on regardless.
+    /// Is told that more is alive than the heap's limit allows. It may still allocate a little, on its way to stopping.
     fn passed_limit(&mut self);
 }
 
@@ -34,12 +34,13 @@ impl Heap {
     pub(super) fn collect_garbage(&mut self, mutator: &mut impl Mutator) {
         let full = self.pacing.wants_full();
         self.collect(mutator, full);
-        if !full && self.pacing.may_be_past_limit() {
+        if !full && self.may_be_past_limit() {
             self.collect(mutator, true);
         }
-        if self.pacing.may_be_past_limit() {
+        if self.may_be_past_limit() {
             mutator.passed_limit();
         }
+        self.shed_spare_memory(0);
     }
 
     pub(super) fn collect<M: Mutator>(&mut self, mutator: &mut M, full: bool) {
@@ -70,11 +71,6 @@ impl Heap {
             self.space.return_free_blocks(2 * (full_at + nursery_size - old_bytes) / BLOCK_SIZE);
         }
         self.statistics.record(full, start.elapsed(), self.pacing.old_bytes);
-    }
-
-    /// How many bytes may be alive before the program is stopped.
-    pub fn limit(&self) -> usize {
-        self.pacing.limit
     }
 
     /// The bytes of the cells that are alive or have been made since the last collection.

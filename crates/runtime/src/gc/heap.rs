@@ -58,15 +58,33 @@ pub struct Heap {
 impl Heap {
     /// A heap in which `limit` bytes may be alive. It heeds `never_collect` only if that is `usize::MAX`.
     pub fn new(never_collect: bool, limit: usize) -> Self {
+        let space = Space::new(64 << 30).expect("there is address space for a heap");
+        Self::in_space(space, Pacing::new(never_collect, limit))
+    }
+
+    /// The same, for one of many heaps in a process. It takes less address space, and so always has a limit.
+    #[cfg(feature = "embedding")]
+    pub fn one_of_many(never_collect: bool, limit: usize) -> Option<Self> {
+        /// There are addresses for 30,000 of these.
+        const USUAL_SPACE: usize = 4 << 30;
+        // Cells never move, so gaps may take up several times what is alive.
+        let wanted = if limit == usize::MAX { USUAL_SPACE } else { limit.min(1 << 40) * 4 + (64 << 20) };
+        let space = Space::new(wanted)?;
+        let mut pacing = Pacing::new(never_collect, limit);
+        pacing.limit = limit.min(space.capacity / 4 * 3);
+        Some(Self::in_space(space, pacing))
+    }
+
+    fn in_space(space: Space, pacing: Pacing) -> Self {
         Self {
             allocators: [Allocator::default(); CLASSES],
-            space: Space::new(),
+            space,
             reusable: std::array::from_fn(|_| Vec::new()),
             nursery: Vec::new(),
             remembered: Vec::new(),
             finalizers: Vec::new(),
             old_finalizers: 0,
-            pacing: Pacing::new(never_collect, limit),
+            pacing,
             statistics: Default::default(),
         }
     }
@@ -85,7 +103,7 @@ impl Heap {
         size_class(size).and_then(|(class, size)| self.bump(class, size))
     }
 
-    /// The slow path, which may collect. It fails only if the machine's memory is used up.
+    /// The slow path, which may collect. It fails only if the machine's memory or the heap's addresses are used up.
     #[inline]
     pub fn allocate_slowly(&mut self, size: usize, mutator: &mut impl Mutator) -> Option<usize> {
         if self.pacing.is_due() {

@@ -8,6 +8,7 @@
 mod cell;
 mod collect;
 mod heap;
+mod limit;
 mod machine;
 mod pacing;
 mod space;
@@ -20,6 +21,7 @@ mod trace;
 pub use cell::{Gc, Header};
 pub use collect::Mutator;
 pub use heap::Heap;
+pub use limit::LARGEST_SMALL;
 pub use machine::is_too_much;
 pub use stack::StackBounds;
 pub(crate) use trace::trace_fields;

@@ -58,16 +58,17 @@ impl Pacing {
     pub fn is_due(&mut self) -> bool {
         self.ticks += 1;
         let stressed = self.is_stressed() && self.ticks.is_multiple_of(self.stress);
-        !self.never_collect && (stressed || self.allocated >= self.nursery_size.min(self.limit / 4))
+        !self.never_collect && (stressed || self.allocated >= self.nursery_size.min(self.limit / 16))
     }
 
     /// An upper bound on the bytes that are alive, in this heap and in Rust's.
     pub fn claimed(&self) -> usize {
-        self.old_bytes + self.allocated + self.live_outside + self.outside_bytes
+        self.old_bytes + self.allocated + self.outside()
     }
 
-    pub fn may_be_past_limit(&self) -> bool {
-        self.old_bytes + self.live_outside + self.outside_bytes > self.limit
+    /// The same, for Rust's heap alone.
+    pub fn outside(&self) -> usize {
+        self.live_outside + self.outside_bytes
     }
 
     pub fn wants_full(&self) -> bool {

@@ -46,36 +46,51 @@ impl Drop for Reservation {
     }
 }
 
+/// Large pages save a growing heap most of its faults, but cost a smaller one more than they save, above all in a virtual
+/// machine that has handed its free large pages back.
+const BLOCKS_IN_SMALL_PAGES: usize = (32 << 20) / BLOCK_SIZE;
+
 pub struct Space {
-    cells: Reservation,
-    marks: Reservation,
+    /// It has the cells and then their marks. A process may have only some 65,000 mappings, so this is just one.
+    reservation: Reservation,
+    /// How many bytes of it are for cells.
+    pub capacity: usize,
+    /// Where the marks start.
+    marks: usize,
     pub blocks: Vec<Block>,
     /// Handed out lowest first, which keeps the nursery in the cache and the heap compact.
     free: BTreeSet<u32>,
+    /// Whether any free block may still be backed by memory.
+    pub has_spare_memory: bool,
 }
 
 impl Space {
-    /// Reserves as much as the system allows, up to 64 GiB.
-    pub fn new() -> Self {
-        let sizes = (26..=36).rev().map(|power| 1usize << power);
-        let mut reserved = sizes.filter_map(|size| Reservation::new(size).zip(Reservation::new(size / 64)));
-        let (cells, marks) = reserved.next().expect("there is address space for a heap");
-        // Large pages save a growing heap most of its faults, but cost a smaller one more than they save, above all
-        // in a virtual machine that has handed its free large pages back.
-        const SMALL_HEAP: usize = 32 << 20;
-        // SAFETY: the range is ours, and the advice changes no contents.
-        unsafe { libc::madvise((cells.start + SMALL_HEAP) as *mut _, cells.size - SMALL_HEAP, libc::MADV_HUGEPAGE) };
-        Self { cells, marks, blocks: Vec::new(), free: BTreeSet::new() }
+    /// Reserves as much as the system allows, up to `most` bytes, unless that is next to nothing.
+    pub fn new(most: usize) -> Option<Self> {
+        const LEAST: usize = 16 << 20;
+        let most = most.max(LEAST).next_multiple_of(LEAST);
+        let mut sizes = (0..).map(|halvings| most >> halvings).take_while(|&size| size >= LEAST);
+        let (reservation, capacity) = sizes.find_map(|size| {
+            let size = size / LEAST * LEAST;
+            Some((Reservation::new(size + size / 64)?, size))
+        })?;
+        let marks = reservation.start + capacity;
+        Some(Self { reservation, capacity, marks, blocks: Vec::new(), free: BTreeSet::new(), has_spare_memory: false })
+    }
+
+    /// How many bytes the blocks that hold any cell have.
+    pub fn occupied(&self) -> usize {
+        (self.blocks.len() - self.free.len()) * BLOCK_SIZE
     }
 
     #[inline]
     pub fn start_of(&self, block: u32) -> usize {
-        self.cells.start + block as usize * BLOCK_SIZE
+        self.reservation.start + block as usize * BLOCK_SIZE
     }
 
     #[inline]
     pub fn block_of(&self, address: usize) -> usize {
-        address.wrapping_sub(self.cells.start) / BLOCK_SIZE
+        address.wrapping_sub(self.reservation.start) / BLOCK_SIZE
     }
 
     /// Finds `count` adjacent free blocks, for the caller to fill in. There are none if the space is used up.
@@ -92,8 +107,12 @@ impl Space {
             (first, run) = (self.blocks.len() as u32, 0);
         }
         let end = first as usize + count as usize;
-        if end * BLOCK_SIZE > self.cells.size {
+        if end * BLOCK_SIZE > self.capacity {
             return None;
+        } else if (self.blocks.len()..end).contains(&BLOCKS_IN_SMALL_PAGES) {
+            let start = self.start_of(BLOCKS_IN_SMALL_PAGES as u32);
+            // SAFETY: the range is ours, and the advice changes no contents.
+            unsafe { libc::madvise(start as *mut _, self.marks - start, libc::MADV_HUGEPAGE) };
         }
         for block in first..first + run {
             self.free.remove(&block);
@@ -109,6 +128,7 @@ impl Space {
             self.blocks[block as usize] = Block::Free;
             self.free.insert(block);
         }
+        self.has_spare_memory = true;
         if count >= WORTH_RETURNING {
             self.return_to_system(first, count);
         }
@@ -120,7 +140,8 @@ impl Space {
     }
 
     /// Gives the memory of the free blocks back to the system, except for the `kept` lowest, which would be used first.
-    pub fn return_free_blocks(&self, kept: usize) {
+    pub fn return_free_blocks(&mut self, kept: usize) {
+        self.has_spare_memory = kept > 0;
         let spare: Vec<u32> = self.free.iter().skip(kept).copied().collect();
         spare
             .chunk_by(|block, next| block + 1 == *next)
@@ -129,8 +150,8 @@ impl Space {
 
     #[inline]
     fn mark_bit(&self, cell: usize) -> (*mut u64, u64) {
-        let word = (cell - self.cells.start) / 8;
-        ((self.marks.start + word / 64 * 8) as *mut u64, 1 << (word % 64))
+        let word = (cell - self.reservation.start) / 8;
+        ((self.marks + word / 64 * 8) as *mut u64, 1 << (word % 64))
     }
 
     #[inline]
@@ -153,7 +174,7 @@ impl Space {
 
     pub fn clear_marks(&mut self) {
         // SAFETY: these are the bits of the blocks that exist.
-        unsafe { (self.marks.start as *mut u64).write_bytes(0, self.blocks.len() * MARK_WORDS_PER_BLOCK) };
+        unsafe { (self.marks as *mut u64).write_bytes(0, self.blocks.len() * MARK_WORDS_PER_BLOCK) };
     }
 
     fn marks_of(&self, block: u32) -> &[u64] {

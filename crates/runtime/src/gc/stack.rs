@@ -4,6 +4,9 @@ use super::space::Space;
 use crate::abi::bits::PAYLOAD_MASK;
 use crate::abi::layout::header::SHAPE_SHIFT;
 
+/// How much of the stack is kept for the runtime's own frames.
+const RESERVE: usize = 192 << 10;
+
 #[derive(Clone)]
 pub struct StackBounds {
     low: usize,
@@ -13,6 +16,12 @@ pub struct StackBounds {
 impl StackBounds {
     /// The stack of the calling thread.
     pub fn current() -> Self {
+        // For the main thread, the system's answer takes time in step with the number of mappings.
+        thread_local!(static CURRENT: StackBounds = StackBounds::ask_system());
+        CURRENT.with(Clone::clone)
+    }
+
+    fn ask_system() -> Self {
         let mut low = std::ptr::null_mut();
         let mut size = 0;
         // SAFETY: the attributes are filled in before they are read, and destroyed once.
@@ -29,11 +38,20 @@ impl StackBounds {
     #[cfg(test)]
     pub(super) const EMPTY: Self = Self { low: 0, high: 0 };
 
-    /// The address below which a call throws `RangeError`. What lies past it is for the runtime's own frames.
+    /// The address below which a call throws `RangeError`.
     pub fn limit(&self) -> usize {
         const DEEPEST: usize = 4 << 20;
-        const RESERVE: usize = 192 << 10;
         Self::pointer().saturating_sub(DEEPEST).max(self.low + RESERVE)
+    }
+
+    /// How much must be left of a stack for a program to start there.
+    #[cfg(feature = "embedding")]
+    pub const LEAST_LEFT: usize = RESERVE + (32 << 10);
+
+    /// How many bytes are left of it, if it is the one in use.
+    #[cfg(feature = "embedding")]
+    pub fn left(&self) -> Option<usize> {
+        self.is_current().then(|| Self::pointer() - self.low)
     }
 
     /// Whether this is the stack that is now in use. A host's coroutines have others.

@@ -134,6 +134,8 @@ impl<'a> Tracer<'a> {
             weak.trace_weakly(self);
         }
         self.weak.iter().for_each(|weak| weak.forget_dead(self));
+        // The next collection will need as long a list.
+        self.outside += size_of::<usize>() * self.unvisited.capacity();
         self.work
     }
 

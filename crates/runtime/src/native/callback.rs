@@ -6,7 +6,7 @@ use crate::abi::c::CSignature;
 use crate::builtins::prelude::*;
 use crate::node::process::report_uncaught;
 use crate::node::surroundings::Surroundings;
-use crate::vm::ending::Ending;
+use crate::vm::ending::{Ending, stoppable};
 
 thread_local! {
     /// The program that has most recently lent a function on this thread, while that loan lasts.
@@ -53,7 +53,7 @@ pub fn run(code: usize, words: impl Iterator<Item = u64>) -> u64 {
         eprintln!("C has called a function on another thread, or after the call that it was lent for");
         std::process::abort()
     };
-    let outcome = if cx.ending.is_some() { Err(Thrown) } else { callback.call(cx, words) };
+    let outcome = if cx.ending.is_some() { Err(Thrown) } else { stoppable(Err(Thrown), || callback.call(cx, words)) };
     let word = outcome.unwrap_or_else(|thrown| end_program(cx, thrown));
     Surroundings::of_mut(cx).output.yield_to_c();
     word
@@ -65,7 +65,7 @@ fn end_program(cx: &mut Context, thrown: Thrown) -> u64 {
         report_uncaught(cx, exception);
         cx.end(Ending::Exit(1));
     }
-    if let (Some(Ending::Exit(status)), false) = (&cx.ending, Surroundings::of(cx).withheld.exit) {
+    if let (Some(Ending::Exit(status)), false) = (&cx.ending, cx.is_hosted()) {
         std::process::exit(*status);
     }
     0

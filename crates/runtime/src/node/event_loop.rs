@@ -10,7 +10,7 @@ use super::process;
 use super::reactor::Reactor;
 use super::timers::{self, Task};
 use crate::builtins::collections;
-use crate::gc::trace_fields;
+use crate::gc::{Trace, Tracer};
 use crate::vm::context::Context;
 use crate::vm::ending::Signal;
 use crate::vm::extension::{Extension, Slot};
@@ -29,6 +29,8 @@ pub struct EventLoop {
     pub completions: VecDeque<Task>,
     pub reactor: Reactor,
     pub timers: timers::Queue,
+    /// How many of the host's futures the program waits for. They wake its signal.
+    pub futures: usize,
     /// The promise of the end of the program's top-level code, if that awaits.
     pub top_level: Option<Object>,
     pub started: Instant,
@@ -36,7 +38,14 @@ pub struct EventLoop {
     pub idle: Duration,
 }
 
-trace_fields!(unsafe EventLoop: imports, ticks, immediates, completions, reactor, timers, top_level);
+// SAFETY: it traces each field that holds a value.
+unsafe impl Trace for EventLoop {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.trace(&(&self.imports, &self.ticks, &self.immediates, &self.completions));
+        tracer.trace(&(&self.reactor, &self.timers, &self.top_level));
+        tracer.outside += (self.ticks.len() + self.immediates.len() + self.completions.len()) * Task::WEIGHT;
+    }
+}
 
 // SAFETY: no other type has this slot.
 unsafe impl Extension for EventLoop {
@@ -52,6 +61,7 @@ impl EventLoop {
             completions: VecDeque::new(),
             reactor: Reactor::new(signal),
             timers: timers::Queue::default(),
+            futures: 0,
             top_level: None,
             started: Instant::now(),
             idle: Duration::ZERO,
@@ -63,10 +73,14 @@ impl EventLoop {
             || self.immediates.iter().any(|&immediate| timers::is_awaited(immediate))
     }
 
-    /// Gives the descriptors that are ready. If there is nothing else to do, it waits for one until the next timer.
-    fn wait(&mut self) -> Vec<i32> {
+    /// How long it has nothing to do for, unless something outside it happens. `None` is for ever.
+    pub fn time_to_wait(&self) -> Option<Duration> {
         let next = self.timers.soonest().map(|due| due.saturating_sub(self.started.elapsed()));
-        let time = if self.has_tasks_ready() || !self.keep_running() { Some(Duration::ZERO) } else { next };
+        if self.has_tasks_ready() || !self.keep_running() { Some(Duration::ZERO) } else { next }
+    }
+
+    /// Gives the descriptors that are ready, after waiting for one for up to some time.
+    fn wait(&mut self, time: Option<Duration>) -> Vec<i32> {
         let before = Instant::now();
         let ready = self.reactor.wait(time);
         self.idle += before.elapsed();
@@ -75,7 +89,7 @@ impl EventLoop {
 
     /// Whether anything is left to wait for.
     pub fn keep_running(&self) -> bool {
-        self.timers.referenced() > 0 || self.has_tasks_ready() || self.reactor.keeps_running()
+        self.timers.referenced() + self.futures > 0 || self.has_tasks_ready() || self.reactor.keeps_running()
     }
 }
 
@@ -152,9 +166,9 @@ fn run_timers(cx: &mut Context) -> Completion<()> {
     Ok(())
 }
 
-/// Waits if there is nothing else to do, and then runs the callbacks of input and output.
-fn run_input_and_output(cx: &mut Context) -> Completion<()> {
-    let ready = EventLoop::of_mut(cx).wait();
+/// Waits for up to some time, and then runs the callbacks of input and output.
+fn run_input_and_output(cx: &mut Context, time: Option<Duration>) -> Completion<()> {
+    let ready = EventLoop::of_mut(cx).wait(time);
     cx.poll()?;
     for _ in 0..EventLoop::of(cx).completions.len() {
         let Some(task) = EventLoop::of_mut(cx).completions.pop_front() else { break };
@@ -190,21 +204,30 @@ fn run_between_rounds(cx: &mut Context) -> Completion<()> {
 /// Runs until nothing is left to wait for, or what the caller waits for has happened.
 ///
 /// As in libuv, timers run once before the first round, and then at the end of each.
-pub fn run_event_loop(cx: &mut Context, has_happened: impl Fn() -> bool) -> Completion<()> {
+pub fn run_event_loop(cx: &mut Context, has_happened: impl Fn(&Context) -> bool) -> Completion<()> {
     drain_microtasks(cx)?;
     let mut is_first_round = true;
     loop {
         run_between_rounds(cx)?;
-        if has_happened() || !EventLoop::of(cx).keep_running() {
+        if has_happened(cx) || !EventLoop::of(cx).keep_running() {
             return Ok(());
         }
         if std::mem::take(&mut is_first_round) {
             run_timers(cx)?;
         }
-        if !has_happened() {
-            run_input_and_output(cx)?;
+        if !has_happened(cx) {
+            run_input_and_output(cx, EventLoop::of(cx).time_to_wait())?;
         }
         run_immediates(cx)?;
         run_timers(cx)?;
     }
+}
+
+/// Runs one round, for a caller that does the waiting itself.
+#[cfg(feature = "embedding")]
+pub fn run_what_is_ready(cx: &mut Context) -> Completion<()> {
+    run_input_and_output(cx, Some(Duration::ZERO))?;
+    run_immediates(cx)?;
+    run_timers(cx)?;
+    run_between_rounds(cx)
 }

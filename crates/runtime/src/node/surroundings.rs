@@ -17,7 +17,8 @@ pub struct Surroundings {
     /// Whether the program is the process's executable, and has not been loaded by the compiler or a host.
     pub is_executable: bool,
     pub output: Output,
-    pub withheld: Withheld,
+    /// For each [`Permission`], whether the program lacks it.
+    pub withheld: [bool; Permission::COUNT],
 }
 
 trace_fields!(unsafe Surroundings);
@@ -28,6 +29,10 @@ unsafe impl Extension for Surroundings {
 }
 
 impl Surroundings {
+    pub fn withholds(&self, permission: Permission) -> bool {
+        self.withheld[permission as usize]
+    }
+
     /// The path of one of the program's files, given its path from the entry file's folder.
     pub fn path_of(&self, label: &str) -> PathBuf {
         let beside = self.arguments.get(usize::from(!self.is_executable)).map_or(Path::new("/"), Path::new);
@@ -35,23 +40,40 @@ impl Surroundings {
     }
 }
 
-/// What a program is not allowed to reach.
-#[derive(Clone, Copy, Default)]
-pub struct Withheld {
-    pub files: bool,
-    pub environment: bool,
-    pub c_calls: bool,
-    /// Ending the process, which is a host's.
-    pub exit: bool,
+/// Something outside a program that its host may keep from it.
+#[derive(Clone, Copy)]
+pub enum Permission {
+    Files,
+    /// The environment's variables, and what identifies the machine and its user.
+    Environment,
+    /// Starting other processes, and signalling them.
+    Processes,
+    /// Changing what all of this process shares, such as its folder and its handlers of signals.
+    ProcessChanges,
+    CCalls,
 }
 
-/// Throws what Node's permission model does, if the host has withheld the files.
-pub fn may_use_files(cx: &mut Context) -> Completion<()> {
-    let message = "Access to this API has been restricted";
-    if Surroundings::of(cx).withheld.files {
-        Err(cx.coded_error(Builtin::Error, "ERR_ACCESS_DENIED", message))
-    } else {
-        Ok(())
+impl Permission {
+    pub const COUNT: usize = Self::CCalls as usize + 1;
+
+    /// The method by which a host grants it.
+    pub fn switch(self) -> &'static str {
+        match self {
+            Self::Files => "Host::allow_files",
+            Self::Environment => "Host::allow_environment",
+            Self::Processes => "Host::allow_processes",
+            Self::ProcessChanges => "Host::allow_process_changes",
+            Self::CCalls => "Host::allow_c_calls",
+        }
+    }
+
+    /// Throws what Node's permission model does, if the host has withheld it.
+    pub fn require(self, cx: &mut Context) -> Completion<()> {
+        if !Surroundings::of(cx).withholds(self) {
+            return Ok(());
+        }
+        let message = format!("Access to this API has been restricted. `{}` allows it", self.switch());
+        Err(cx.coded_error(Builtin::Error, "ERR_ACCESS_DENIED", &message))
     }
 }
 

@@ -3,7 +3,7 @@
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use crate::semantics::Arithmetic;
-use crate::vm::bigint::{Integer, Small};
+use crate::vm::bigint::{BigInt, Integer, Small, stepwise};
 use crate::vm::context::Context;
 use crate::vm::ops::Hint;
 use crate::vm::value::{Completion, Value};
@@ -49,16 +49,17 @@ fn converting_arithmetic(cx: &mut Context, operator: Arithmetic, mut left: Value
     match (left.as_bigint(), right.as_bigint()) {
         (None, None) => arithmetic(cx, operator, left, right),
         (Some(left), Some(right)) => {
-            let result = bigint_arithmetic(cx, operator, &left.integer(), &right.integer())?;
+            let result = bigint_arithmetic(cx, operator, left, right)?;
             Ok(cx.bigint(result))
         }
         _ => Err(cx.type_error("Cannot mix BigInt and other types, use explicit conversions")),
     }
 }
 
-fn bigint_arithmetic(cx: &mut Context, operator: Arithmetic, left: &Integer, right: &Integer) -> Completion<Integer> {
+fn bigint_arithmetic(cx: &mut Context, operator: Arithmetic, first: BigInt, second: BigInt) -> Completion<Integer> {
     use Arithmetic::*;
-    let (count, shifts_left) = as_shift(operator, right);
+    let [left, right] = [first.integer(), second.integer()];
+    let (count, shifts_left) = as_shift(operator, &right);
     let bits = match operator {
         Multiply => (left.bits() + right.bits()).saturating_sub(1),
         Power if !right.is_negative() => left.bits().saturating_sub(1).saturating_mul(count),
@@ -70,7 +71,7 @@ fn bigint_arithmetic(cx: &mut Context, operator: Arithmetic, left: &Integer, rig
         Divide | Remainder if right.is_zero() => Err(cx.range_error("Division by zero")),
         Power if right.is_negative() => Err(cx.range_error("Exponent must be non-negative")),
         ShiftRightUnsigned => Err(cx.type_error("BigInts have no unsigned right shift, use >> instead")),
-        _ => Ok(apply_to_integers(operator, left, right)),
+        _ => cx.afford(bits as usize / 4).map(|()| apply_to_integers(cx, operator, first, second)),
     }
 }
 
@@ -80,22 +81,28 @@ fn as_shift(operator: Arithmetic, right: &Integer) -> (u64, bool) {
 }
 
 /// The operator must have a result for these operands.
-pub fn apply_to_integers(operator: Arithmetic, left: &Integer, right: &Integer) -> Integer {
+pub fn apply_to_integers(cx: &mut Context, operator: Arithmetic, first: BigInt, second: BigInt) -> Integer {
     use Arithmetic::*;
+    cx.reserve(2 * first.outside().max(second.outside()));
+    let [left, right] = [&*first.integer(), &*second.integer()];
     let (count, shifts_left) = as_shift(operator, right);
-    match operator {
+    let result = match operator {
         Add => left + right,
         Subtract => left - right,
-        Multiply => left * right,
+        Multiply => stepwise::multiply(cx, left, right),
+        Divide if stepwise::is_long(cx, left) => stepwise::divide(cx, left, right).0,
+        Remainder if stepwise::is_long(cx, left) => stepwise::divide(cx, left, right).1,
         Divide => left / right,
         Remainder => left % right,
-        Power => num_traits::Pow::pow(left, right.magnitude()),
+        Power => stepwise::power(cx, left, right.magnitude()),
         BitAnd => left & right,
         BitOr => left | right,
         BitXor => left ^ right,
         ShiftLeft | ShiftRight if shifts_left => left << count,
         ShiftLeft | ShiftRight | ShiftRightUnsigned => left >> count.min(left.bits()),
-    }
+    };
+    [first, second].into_iter().for_each(BigInt::keep_alive);
+    result
 }
 
 /// Applies a unary operator to the value after ToNumeric. On a bigint, each is a binary operator with a constant.

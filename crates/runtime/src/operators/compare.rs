@@ -60,7 +60,7 @@ fn compare_converted(cx: &mut Context, left: Value, right: Value) -> Completion<
     Ok(match (left.unpack(), right.unpack()) {
         (String(left), String(right)) => Some(left.units(cx).compare(right.units(cx))),
         (BigInt(left), BigInt(right)) => Some(left.compare(right)),
-        (BigInt(left), String(right)) => bigint::parse(right.units(cx)).map(|right| (*left.integer()).cmp(&right)),
+        (BigInt(left), String(right)) => bigint::parse(cx, right).map(|right| (*left.integer()).cmp(&right)),
         (BigInt(left), _) => compare_with_number(left, right.to_number(cx)?),
         (_, BigInt(_)) => compare_others(cx, right, left)?.map(Ordering::reverse),
         _ => left.to_number(cx)?.partial_cmp(&right.to_number(cx)?),

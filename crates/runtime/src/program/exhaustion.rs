@@ -1,6 +1,4 @@
-//! Running out of the machine's memory, which ends the process with a message and a status.
-//!
-//! A heap that has a limit of its own never gets this far: passing the limit ends only its program.
+//! Running out of memory in a program that owns its process, which ends with a message and a status.
 
 use std::cell::Cell;
 

@@ -54,5 +54,5 @@ pub unsafe fn run_executable(program: *const Program) -> i32 {
     }
     let arguments = [executable.into(), module.into()].into_iter().chain(words).collect();
     let surroundings = Surroundings { arguments, is_executable: true, ..Surroundings::default() };
-    run_as_process(&mut new_context(program, surroundings, Default::default()), program)
+    run_as_process(&mut new_context(program, surroundings), program)
 }

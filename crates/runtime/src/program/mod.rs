@@ -25,11 +25,20 @@ use crate::vm::ending::Signal;
 use crate::vm::extension::Extension;
 use crate::vm::realm::{Part, Realm};
 
-/// A context for a program, none of whose code is loaded yet. Raising the signal stops it.
-pub fn new_context(program: &Program, surroundings: Surroundings, signal: Arc<Signal>) -> Box<Context> {
+/// A context for a program that has its process to itself. None of its code is loaded yet.
+pub fn new_context(program: &Program, surroundings: Surroundings) -> Box<Context> {
     // SAFETY: the compiler lists the addresses of parts, which are statics.
     let parts = Vec::from_iter(program.parts.items().iter().map(|part| unsafe { &*part.cast::<Part>() }));
-    assemble(Heap::new(program.never_collect != 0, program.heap_limit), &parts, surroundings, signal)
+    assemble(Heap::new(program.never_collect != 0, program.heap_limit), &parts, surroundings, Arc::default())
+}
+
+/// The same in a host's process, if that has addresses left for a heap. Raising the signal stops it.
+#[cfg(feature = "embedding")]
+pub fn hosted_context(program: &Program, surroundings: Surroundings, signal: Arc<Signal>) -> Option<Box<Context>> {
+    let heap = Heap::one_of_many(program.never_collect != 0, program.heap_limit)?;
+    let mut cx = assemble(heap, parts::ALL, surroundings, signal);
+    cx.become_hosted();
+    Some(cx)
 }
 
 /// A context that has every part of the runtime, and no program.

@@ -29,7 +29,7 @@ pub fn start(cx: &mut Context, program: &Program) -> Completion {
 /// Runs the event loop until it is empty, and `beforeExit` has added nothing to it.
 fn run_to_the_end(cx: &mut Context) -> Completion<()> {
     loop {
-        run_event_loop(cx, || false)?;
+        run_event_loop(cx, |_| false)?;
         let status = process::exit_code(cx).unwrap_or(0);
         run_task(cx, |cx| process::emit(cx, "beforeExit", &[status.into()]).map(drop))?;
         if !EventLoop::of(cx).keep_running() {
@@ -102,6 +102,6 @@ pub fn conclude(cx: &mut Context, thrown: Thrown) -> i32 {
 pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> i32 {
     // SAFETY: the caller vouches for it.
     let program = unsafe { &*program };
-    let mut cx = new_context(program, Surroundings { arguments, ..Surroundings::default() }, Default::default());
+    let mut cx = new_context(program, Surroundings { arguments, ..Surroundings::default() });
     run_as_process(&mut cx, program)
 }

@@ -11,7 +11,7 @@ use super::record::Record;
 use super::string::{Str, StringTable};
 use super::value::Completion;
 use crate::abi::layout::kind;
-use crate::gc::{Gc, Header, Heap, Mutator, StackBounds, Trace, Tracer};
+use crate::gc::{Gc, Header, Heap, LARGEST_SMALL, Mutator, StackBounds, Trace, Tracer};
 
 /// All of a context that a collection touches, apart from its heap.
 struct Roots<'a> {
@@ -24,7 +24,7 @@ struct Roots<'a> {
     others: &'a [&'a dyn Trace],
 }
 
-// SAFETY: `allocate_slowly` lists every part of the context that holds a value, and each kind of cell has an arm here.
+// SAFETY: `with_roots` lists every part of the context that holds a value, and each kind of cell has an arm here.
 unsafe impl Mutator for Roots<'_> {
     fn stack(&self) -> &StackBounds {
         self.stack
@@ -58,7 +58,7 @@ unsafe impl Mutator for Roots<'_> {
     }
 
     fn passed_limit(&mut self) {
-        // Allocation cannot fail, so the program stops at its next poll.
+        // The program stops at its next poll, where it leaves nothing half made.
         self.signal.raise(Signal::OUT_OF_MEMORY);
     }
 }
@@ -75,6 +75,22 @@ impl Context {
 
     #[inline(never)]
     fn allocate_slowly(&mut self, size: usize) -> usize {
+        if size > LARGEST_SMALL {
+            self.reserve(size);
+        } else if self.signal.is_raised() && self.heap.is_overrun() {
+            self.exhaust();
+        }
+        self.with_roots(|heap, roots| heap.allocate_slowly(size, roots)).unwrap_or_else(|| {
+            match size {
+                ..=LARGEST_SMALL => self.exhaust(),
+                _ => self.run_short(),
+            }
+            (self.realm.catalogue.out_of_memory)(self)
+        })
+    }
+
+    #[inline]
+    fn with_roots<T>(&mut self, work: impl FnOnce(&mut Heap, &mut Roots) -> T) -> T {
         let mut roots = Roots {
             stack: &self.stack,
             signal: &self.signal,
@@ -92,11 +108,46 @@ impl Context {
                 &self.extensions,
             ],
         };
-        self.heap.allocate_slowly(size, &mut roots).unwrap_or_else(|| (self.realm.catalogue.out_of_memory)(self))
+        work(&mut self.heap, &mut roots)
     }
 
-    /// Ends the program if one thing of this size would pass the heap's limit.
+    #[inline(never)]
+    fn has_room(&mut self, bytes: usize) -> bool {
+        self.with_roots(|heap, roots| heap.has_room(bytes, roots))
+    }
+
+    /// Ends the program if so many more bytes, in the heap or in Rust's, would pass the heap's limit. It may collect.
+    #[inline]
     pub fn afford(&mut self, bytes: usize) -> Completion<()> {
-        if bytes > self.heap.limit() { Err(self.end(Ending::OutOfMemory)) } else { Ok(()) }
+        if bytes <= LARGEST_SMALL || self.has_room(bytes) { Ok(()) } else { Err(self.end(Ending::OutOfMemory)) }
+    }
+
+    /// The same, for work that cannot fail and so gives up. That also happens if the program has been asked to stop.
+    ///
+    /// Whatever grows makes its new storage before it changes anything, so giving up here leaves it whole.
+    #[inline]
+    pub fn reserve(&mut self, bytes: usize) {
+        if bytes > LARGEST_SMALL {
+            if !self.has_room(bytes) {
+                self.run_short();
+            }
+            self.give_up_if_stopped();
+        }
+    }
+
+    /// It returns only in a host that cannot unwind.
+    #[cold]
+    fn run_short(&mut self) {
+        if !self.is_hosted() {
+            (self.realm.catalogue.out_of_memory)(self);
+        }
+        self.signal.raise(Signal::OUT_OF_MEMORY);
+        self.give_up_if_stopped();
+    }
+
+    #[cold]
+    fn exhaust(&mut self) {
+        self.ending = Some(Ending::Exhausted);
+        self.run_short();
     }
 }

@@ -36,6 +36,8 @@ pub struct Context {
     /// Why the program is ending. Nothing catches that.
     pub ending: Option<Ending>,
     pub signal: Arc<Signal>,
+    /// Whether the process is a host's, which the program must neither end nor hold up.
+    pub(super) is_hosted: bool,
 
     pub names: Names,
     pub symbols: Symbols,
@@ -76,12 +78,13 @@ impl Context {
             protectors: Protectors::INTACT,
             array_header: 0,
             unit_strings: strings.unit_strings.as_ptr() as usize,
-            signal_byte: signal.address(),
+            signal_byte: signal.byte().as_ptr() as usize,
             heap,
             stack,
             pending: None,
             ending: None,
             signal,
+            is_hosted: false,
             names: Names::default(),
             symbols: Symbols::default(),
             elements_key: Key::NONE,
@@ -99,6 +102,18 @@ impl Context {
         cx.make_common_keys();
         cx.make_realm();
         cx
+    }
+
+    /// Says that the process is a host's. The program's code must have been compiled for that.
+    #[cfg(feature = "embedding")]
+    pub fn become_hosted(&mut self) {
+        self.is_hosted = true;
+    }
+
+    /// An executable knows that it is not, and so links nothing that depends on this.
+    #[inline]
+    pub fn is_hosted(&self) -> bool {
+        cfg!(feature = "embedding") && self.is_hosted
     }
 
     /// Moves the context to the calling thread, which has this stack. None of the program's code may be running.

@@ -1,9 +1,12 @@
 //! The ways in which a program is stopped. Each travels as a throw that nothing can catch, and skips `finally`.
+//!
+//! Allocation and some long computations have no way to fail. In a host's process they *give up*: they unwind Rust's frames
+//! as far as the nearest [`stoppable`], which is where compiled code or the host has called the runtime, and the throw
+//! starts from there. No compiled frame is ever unwound.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU8, Ordering};
-
-use polling::Poller;
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::task::Waker;
 
 use super::context::Context;
 use super::value::{Completion, Thrown};
@@ -11,26 +14,33 @@ use super::value::{Completion, Thrown};
 pub enum Ending {
     Exit(i32),
     Interrupted,
+    TimedOut,
     OutOfMemory,
+    /// There was no memory even for a small cell. Whatever was being made is left in pieces, so nothing may run again.
+    Exhausted,
     /// A function of the host has panicked, with this message.
     #[cfg(feature = "embedding")]
     Panic(String),
 }
 
-/// Asks a program to stop at its next poll. It is outside the context, since other threads raise it.
+/// Asks a program to stop at its next poll, or to stop waiting. It is outside the context, since other threads use it.
 #[derive(Default)]
 pub struct Signal {
     reason: AtomicU8,
-    /// What the event loop waits in. It is made when that first happens, unless no descriptor is left for it.
-    poller: OnceLock<Option<Poller>>,
+    /// Whether something that the program waits for may have happened.
+    is_woken: AtomicBool,
+    /// What ends its latest wait.
+    waker: Mutex<Option<Waker>>,
 }
 
 impl Signal {
     pub const INTERRUPTED: u8 = 1;
     pub const OUT_OF_MEMORY: u8 = 2;
+    pub const TIMED_OUT: u8 = 3;
 
-    pub fn address(&self) -> usize {
-        self.reason.as_ptr() as usize
+    /// The byte that is 0 until the signal is raised.
+    pub fn byte(&self) -> &AtomicU8 {
+        &self.reason
     }
 
     #[inline]
@@ -40,21 +50,57 @@ impl Signal {
 
     pub fn raise(&self, reason: u8) {
         self.reason.store(reason, Ordering::SeqCst);
-        self.poller().into_iter().for_each(|poller| _ = poller.notify());
+        self.wake();
     }
 
+    /// Lowers it, if it has been raised for this reason.
     #[cfg(feature = "embedding")]
-    pub fn lower(&self) {
-        self.reason.store(0, Ordering::Relaxed);
+    pub fn lower(&self, reason: u8) {
+        _ = self.reason.compare_exchange(reason, 0, Ordering::Relaxed, Ordering::Relaxed);
     }
 
+    #[inline]
     pub fn is_raised(&self) -> bool {
         self.reason() != 0
     }
 
-    pub fn poller(&self) -> Option<&Poller> {
-        self.poller.get_or_init(|| Poller::new().ok()).as_ref()
+    pub fn wake(&self) {
+        self.is_woken.store(true, Ordering::SeqCst);
+        let waker = self.waker.lock().unwrap_or_else(PoisonError::into_inner).take();
+        waker.into_iter().for_each(Waker::wake);
     }
+
+    /// Starts a wait that a waker ends, and says so, unless the signal has been raised or woken since the last one.
+    pub fn start_waiting(&self, waker: Waker) -> bool {
+        *self.waker.lock().unwrap_or_else(PoisonError::into_inner) = Some(waker);
+        !self.is_woken.swap(false, Ordering::SeqCst) && !self.is_raised()
+    }
+}
+
+/// What unwinds.
+struct GivenUp;
+
+/// A host that aborts on a panic cannot unwind. Its programs go on to their next poll.
+const CAN_UNWIND: bool = cfg!(all(feature = "embedding", panic = "unwind"));
+
+/// Does work that may give up, in which case it gives `stopped`.
+#[inline(always)]
+pub fn stoppable<T>(stopped: T, work: impl FnOnce() -> T) -> T {
+    #[cold]
+    #[inline(never)]
+    fn pass_on_panic(payload: Box<dyn std::any::Any + Send>) {
+        if !payload.is::<GivenUp>() {
+            std::panic::resume_unwind(payload)
+        }
+    }
+
+    if !CAN_UNWIND {
+        return work();
+    }
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        pass_on_panic(payload);
+        stopped
+    })
 }
 
 impl Context {
@@ -69,11 +115,24 @@ impl Context {
     /// Heeds the signal. Anything that may run for long calls this.
     #[inline]
     pub fn poll(&mut self) -> Completion<()> {
-        if self.signal.reason() == 0 { Ok(()) } else { Err(self.stop()) }
+        if self.signal.is_raised() { Err(self.stop()) } else { Ok(()) }
+    }
+
+    /// The same, for work that cannot fail. It must be safe to leave that work undone.
+    #[inline]
+    pub fn give_up_if_stopped(&mut self) {
+        if CAN_UNWIND && self.is_hosted && self.signal.is_raised() {
+            self.stop();
+            std::panic::resume_unwind(Box::new(GivenUp))
+        }
     }
 
     #[cold]
     pub fn stop(&mut self) -> Thrown {
-        self.end(if self.signal.reason() == Signal::INTERRUPTED { Ending::Interrupted } else { Ending::OutOfMemory })
+        self.end(match self.signal.reason() {
+            Signal::INTERRUPTED => Ending::Interrupted,
+            Signal::TIMED_OUT => Ending::TimedOut,
+            _ => Ending::OutOfMemory,
+        })
     }
 }

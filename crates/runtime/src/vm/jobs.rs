@@ -53,6 +53,8 @@ pub struct Jobs {
     pub microtasks: VecDeque<(Reaction, Settlement)>,
     /// The *async frame*: the stores of `AsyncLocalStorage`, which a callback inherits from the code that schedules it.
     pub frame: Value,
+    /// The number of the host's call that the running task comes from. A task passes it on to those that it schedules.
+    pub origin: u32,
     /// The targets of the weak references that this task has used, which must stay alive until it ends.
     pub kept: FxHashSet<Value>,
     /// The finalization registries that have a target.

@@ -70,7 +70,7 @@ pub struct Catalogue {
     pub flags_of_global: fn(&str) -> Flags,
     /// Makes an error of a built-in class, with a message and a stack trace.
     pub new_error: fn(&mut Context, Builtin, &str) -> Object,
-    /// Ends the process, because the machine's memory is used up.
+    /// Ends the process, because no more memory can be had.
     pub out_of_memory: fn(&mut Context) -> !,
 }
 

@@ -36,7 +36,7 @@ fn quotes() -> Result<String, Box<dyn Error>> {
     let image = compiler.compile("rule.ts")?.image(&Options::new().heap_limit(16 << 20))?;
 
     let log = Capture::new();
-    let host = Host::new().stdout(log.clone()).allow_files(false).allow_environment(false).allow_c_calls(false);
+    let host = Host::new().stdout(log.clone());
     let mut rule = image.load(host.module_function("shop", "priceOf", |_, (item,): (String,)| match &*item {
         "tea" => Ok(250),
         _ => Err(format!("there is no {item}").into()),

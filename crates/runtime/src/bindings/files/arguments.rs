@@ -9,7 +9,7 @@ use super::path;
 use crate::builtins::prelude::*;
 use crate::node::failure::failure;
 use crate::node::reactor::borrowed;
-use crate::node::surroundings::may_use_files;
+use crate::node::surroundings::Permission;
 
 /// The first of some arguments as 32 bits each, so that -1 has all its bits set.
 pub fn integers<const N: usize>(cx: &mut Context, values: &[Value]) -> Completion<[u32; N]> {
@@ -26,7 +26,7 @@ pub fn on_path<T>(
     syscall: &str,
     act: impl FnOnce(&Path) -> io::Result<T>,
 ) -> Completion<T> {
-    may_use_files(cx)?;
+    Permission::Files.require(cx)?;
     let path = path::from_value(cx, call.argument(0))?;
     act(&path).map_err(|cause| failure(cx, &cause, syscall, &[&path.to_string_lossy()]))
 }
@@ -41,7 +41,7 @@ pub fn on_paths(
     syscall: &str,
     act: impl FnOnce(&Path, &Path) -> io::Result<()>,
 ) -> Completion {
-    may_use_files(cx)?;
+    Permission::Files.require(cx)?;
     let from = path::from_value(cx, call.argument(0))?;
     let to = path::from_value(cx, call.argument(1))?;
     let outcome = act(&from, &to).map(Value::from);
@@ -54,7 +54,7 @@ pub fn on_descriptor<T>(
     syscall: &str,
     act: impl FnOnce(BorrowedFd<'static>) -> io::Result<T>,
 ) -> Completion<T> {
-    may_use_files(cx)?;
+    Permission::Files.require(cx)?;
     let number = call.argument(0).to_int32(cx)?;
     borrowed(number).and_then(act).map_err(|cause| failure(cx, &cause, syscall, &[]))
 }

@@ -4,6 +4,14 @@ use super::{element, receiver};
 use crate::builtins::prelude::*;
 use crate::semantics::with_number_digits;
 
+const OPEN_JOINS: &str = "arrays being joined";
+
+/// Forgets the arrays that were being joined when the program was stopped.
+#[cfg(feature = "embedding")]
+pub fn forget_joins(cx: &Context) {
+    cx.realm.singleton_if_made(OPEN_JOINS).and_then(Value::as_array).into_iter().for_each(|open| open.truncate(0));
+}
+
 pub fn join(cx: &mut Context, call: &Call) -> Completion {
     let separator = call.argument(0).defined().map_or_else(|| Some(cx.unit_string(b','.into())), Value::as_string);
     if let Some((array, separator)) = call.this.as_array().filter(|array| array.is_plain()).zip(separator)
@@ -23,11 +31,12 @@ fn join_primitives(cx: &mut Context, elements: &[Value], separator: Str) -> Comp
     } else if !elements.iter().all(|element| element.is_number() || element.as_string().is_some()) {
         return Ok(None);
     }
-    cx.checked_string_length((elements.len() - 1) * separator.len())?;
     let mut text = StringBuilder::default();
+    text.check_room(cx, (elements.len() - 1) * separator.len())?;
     for (index, element) in elements.iter().enumerate() {
         if index > 0 {
             text.push_units(separator);
+            text.check_room(cx, 0)?;
         }
         match element.as_number() {
             Some(number) => with_number_digits(number, |digits| text.push_units(Units::Latin1(digits))),
@@ -47,7 +56,7 @@ pub fn join_shown(
     let (object, length) = receiver(cx, call)?;
     let separator = separator.defined().map_or(Ok(cx.unit_string(b','.into())), |separator| separator.to_str(cx))?;
     // An array that is already being joined counts as empty, as in every engine.
-    let open = cx.singleton("arrays being joined", |cx| Array::new(cx).into()).as_array().ok_or(Thrown)?;
+    let open = cx.singleton(OPEN_JOINS, |cx| Array::new(cx).into()).as_array().ok_or(Thrown)?;
     let mut text = StringBuilder::default();
     if open.iter().all(|outer| outer != object.into()) {
         cx.checked_string_length((length.saturating_sub(1) as usize).saturating_mul(separator.len()))?;

@@ -8,6 +8,8 @@ mod search;
 mod sort;
 mod visit;
 
+#[cfg(feature = "embedding")]
+pub use join::forget_joins;
 pub use search::{backward_end, position};
 pub use sort::merge_sort;
 

@@ -52,6 +52,8 @@ fn sort_part<T: Copy>(
 
 /// Sorts an array that the program cannot see, with `undefined` last.
 fn sort_list(cx: &mut Context, list: Array, compare: Option<Value>) -> Completion<()> {
+    // The merge needs room for half as many again.
+    cx.afford(list.len() * size_of::<Value>() * 3 / 2)?;
     let mut values = List::with_capacity(list.len());
     // With `collect` and a filter, LLVM unrolls a loop for each inline place and then does not finish.
     list.iter().filter(|value| !value.is_undefined()).for_each(|value| values.push(value));
@@ -61,6 +63,7 @@ fn sort_list(cx: &mut Context, list: Array, compare: Option<Value>) -> Completio
         })?,
         None if values.iter().all(|value| value.is_number()) => sort_numbers_as_text(cx, &mut values)?,
         None => merge_sort(&mut values, |earlier, later| {
+            cx.poll()?;
             Ok(later.to_str(cx)?.units(cx).compare(earlier.to_str(cx)?.units(cx)).is_lt())
         })?,
     }
@@ -71,14 +74,19 @@ fn sort_list(cx: &mut Context, list: Array, compare: Option<Value>) -> Completio
 
 /// Sorts in the default order, converting each number once and not for every comparison.
 fn sort_numbers_as_text(cx: &mut Context, numbers: &mut [Value]) -> Completion<()> {
+    /// For each number: its text, its places in three lists, and half as much again for the merge.
+    const WEIGHT: usize = 96;
+    cx.afford(numbers.len() * WEIGHT)?;
     let texts = Array::with_capacity(cx, numbers.len());
     let mut keyed = List::with_capacity(numbers.len());
     for &number in &*numbers {
-        let text = number.to_str(cx)?;
+        let text = cx.poll().and_then(|()| number.to_str(cx))?;
         texts.push(cx, text.into());
         keyed.push((text, number));
     }
-    merge_sort(&mut keyed, |(earlier, _), (later, _)| Ok(later.flat_units().compare(earlier.flat_units()).is_lt()))?;
+    merge_sort(&mut keyed, |(earlier, _), (later, _)| {
+        cx.poll().map(|()| later.flat_units().compare(earlier.flat_units()).is_lt())
+    })?;
     texts.keep_alive();
     numbers.iter_mut().zip(keyed).for_each(|(place, (_, number))| *place = number);
     Ok(())

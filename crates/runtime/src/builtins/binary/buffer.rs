@@ -1,4 +1,5 @@
-//! `ArrayBuffer`. Its bytes are a cell of the heap, so a pointer to them on the stack keeps them alive.
+//! `ArrayBuffer`. Unless a host has lent them, its bytes are a cell of the heap, so a pointer to them on the stack keeps
+//! them alive.
 
 use super::{View, range, to_index};
 use crate::builtins::prelude::*;
@@ -8,8 +9,12 @@ use crate::vm::private_kind;
 const LARGEST: usize = 1 << 33;
 
 pub struct Buffer {
-    /// `None` once it is detached.
+    /// The address of its first byte, or 0 once it is detached.
+    start: Cell<usize>,
+    /// The cell that has the bytes, unless they are lent.
     storage: Cell<Option<Gc<Header>>>,
+    /// If they are: all views of them, which must be told when the loan ends.
+    pub(super) views: Option<Array>,
     length: Cell<usize>,
     /// How many bytes the storage has.
     room: Cell<usize>,
@@ -17,7 +22,7 @@ pub struct Buffer {
     pub limit: Option<usize>,
 }
 
-trace_fields!(unsafe Buffer: storage);
+trace_fields!(unsafe Buffer: storage, views);
 
 impl Payload for Buffer {}
 
@@ -83,13 +88,47 @@ impl Buffer {
         if limit.unwrap_or(length) > LARGEST || is_too_much(length) {
             return Err(cx.range_error("Array buffer allocation failed"));
         }
-        cx.afford(limit.unwrap_or(length))?;
-        let storage = Cell::new(Some(storage(cx, length, start)));
-        Ok(Object::with_payload(
-            cx,
-            prototype,
-            Self { storage, length: Cell::new(length), room: Cell::new(length), limit },
-        ))
+        cx.afford(length)?;
+        let buffer = Self::detached(length, limit);
+        buffer.move_to(storage(cx, length, start));
+        Ok(Object::with_payload(cx, prototype, buffer))
+    }
+
+    fn detached(length: usize, limit: Option<usize>) -> Self {
+        let (start, storage) = Default::default();
+        Self { start, storage, views: None, length: Cell::new(length), room: Cell::new(length), limit }
+    }
+
+    fn move_to(&self, storage: Gc<Header>) {
+        self.start.set(storage.address() + size_of::<Header>());
+        self.storage.set(Some(storage));
+    }
+
+    /// A buffer of bytes that are not the heap's.
+    ///
+    /// # Safety
+    /// They must stay valid, and nothing else may use them, until [`Self::end_loan`].
+    #[cfg(feature = "embedding")]
+    pub unsafe fn borrowing(cx: &mut Context, bytes: *mut [u8]) -> Object {
+        let prototype = cx.prototype(Builtin::ArrayBuffer);
+        let start = Cell::new(bytes.expose_provenance());
+        let buffer = Self { start, views: Some(Array::new(cx)), ..Self::detached(bytes.len(), None) };
+        Object::with_payload(cx, prototype, buffer)
+    }
+
+    /// Detaches a buffer of lent bytes, at no cost to the code that uses other buffers. No function that has seen one of
+    /// its views may still be running.
+    #[cfg(feature = "embedding")]
+    pub fn end_loan(&self) {
+        self.start.set(0);
+        self.length.set(0);
+        for view in self.views.into_iter().flat_map(Array::iter).filter_map(Value::as_object) {
+            view.stop_being_plain_view();
+            if view.kind() == crate::abi::layout::kind::DATA_VIEW {
+                view.header().set_kind(private_kind::WITH_PAYLOAD);
+            }
+        }
+        self.views.into_iter().for_each(|views| views.truncate(0));
     }
 
     pub fn len(&self) -> usize {
@@ -97,14 +136,16 @@ impl Buffer {
     }
 
     pub fn is_detached(&self) -> bool {
-        self.storage.get().is_none()
+        self.start.get() == 0
     }
 
     #[inline]
     pub fn bytes<'a>(&self) -> &'a [Cell<u8>] {
-        let Some(cell) = self.storage.get() else { return &[] };
-        // SAFETY: the cell was made with at least this many bytes after its header.
-        unsafe { std::slice::from_raw_parts((cell.address() + size_of::<Header>()) as *const _, self.len()) }
+        if self.is_detached() {
+            return &[];
+        }
+        // SAFETY: there are at least this many bytes there.
+        unsafe { std::slice::from_raw_parts(self.start.get() as *const _, self.len()) }
     }
 
     pub fn attached(&self, cx: &mut Context) -> Completion<&Self> {
@@ -112,6 +153,7 @@ impl Buffer {
     }
 
     pub fn detach(&self, cx: &mut Context) {
+        self.start.set(0);
         self.storage.set(None);
         self.length.set(0);
         cx.clear_protector("no buffer has been detached", |it| &mut it.typed_arrays);
@@ -165,7 +207,7 @@ fn resize(cx: &mut Context, call: &Call) -> Completion {
         return Err(cx.range_error(INVALID));
     } else if length > buffer.room.get() {
         let room = (before + before / 2).clamp(length, limit);
-        buffer.storage.set(Some(storage(cx, room, buffer.bytes())));
+        buffer.move_to(storage(cx, room, buffer.bytes()));
         buffer.room.set(room);
         cx.heap.barrier(object);
     }

@@ -7,7 +7,9 @@ use half::f16;
 use super::{element, to_float16};
 use crate::abi::layout::ElementType::{self, *};
 use crate::semantics::to_int32;
+use crate::vm::context::Context;
 use crate::vm::scan;
+use crate::vm::value::Completion;
 
 /// Elements are converted through a buffer of this many. So there is a loop from each type and a loop to each type, and
 /// not one for each pair.
@@ -211,7 +213,7 @@ pub fn reverse(ty: ElementType, bytes: &[Cell<u8>]) {
 /// Sorts in the default order, which has -0 before 0 and NaN last.
 ///
 /// Each element is mapped to an unsigned key that has the same order, so one sort of words serves every type.
-pub fn sort(ty: ElementType, bytes: &[Cell<u8>]) {
+pub fn sort(cx: &mut Context, ty: ElementType, bytes: &[Cell<u8>]) -> Completion<()> {
     let sign = 1 << (8 * ty.size() - 1);
     let is_float = matches!(ty, Float16 | Float32 | Float64);
     let is_signed = is_float || matches!(ty, Int8 | Int16 | Int32 | BigInt64);
@@ -225,7 +227,24 @@ pub fn sort(ty: ElementType, bytes: &[Cell<u8>]) {
         let bits = if is_float && ty.number(bits).is_nan() { ty.bits_of(f64::NAN) & !sign } else { bits };
         bits ^ flipped(bits & sign != 0)
     };
-    let mut keys: Vec<u64> = bytes.chunks(ty.size()).map(element::read).map(key).collect();
-    keys.sort_unstable();
+    let mut keys = Vec::with_capacity(bytes.len() / ty.size());
+    for stretch in bytes.chunks(STRETCH * ty.size()) {
+        cx.poll().map(|()| keys.extend(stretch.chunks(ty.size()).map(element::read).map(key)))?;
+    }
+    sort_keys(cx, &mut keys)?;
     bytes.chunks(ty.size()).zip(keys).for_each(|(place, key)| element::write(place, key ^ flipped(key & sign == 0)));
+    Ok(())
+}
+
+/// So many elements are sorted in a few milliseconds.
+const STRETCH: usize = 1 << 17;
+
+/// For a host, it splits the keys by halves until each part is quick to sort, and polls between those.
+fn sort_keys(cx: &mut Context, keys: &mut [u64]) -> Completion<()> {
+    if !cx.is_hosted() || keys.len() <= STRETCH {
+        keys.sort_unstable();
+        return cx.poll();
+    }
+    let (lower, _, upper) = keys.select_nth_unstable(keys.len() / 2);
+    cx.poll().and_then(|()| sort_keys(cx, lower)).and_then(|()| sort_keys(cx, upper))
 }

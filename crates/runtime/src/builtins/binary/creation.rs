@@ -148,6 +148,9 @@ fn extent(cx: &mut Context, call: &Call, buffer: &Buffer, element: ElementType) 
     if offset % size != 0 {
         return Err(cx.range_error(&format!("start offset of {name} should be a multiple of {size}")));
     }
+    if !buffer.is_detached() && !buffer.bytes().as_ptr().addr().is_multiple_of(size) {
+        return Err(cx.range_error(&format!("the bytes that the host has lent are not aligned for a {name}")));
+    }
     let wanted = call.argument(2).defined().map(|length| to_index(cx, length, INVALID_LENGTH)).transpose()?;
     let fault = match (wanted, buffer.attached(cx)?.len().checked_sub(offset)) {
         (Some(length), Some(room)) if length <= room / size => return Ok((offset, wanted)),

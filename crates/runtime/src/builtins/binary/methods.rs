@@ -356,9 +356,10 @@ fn sort(cx: &mut Context, call: &Call, copies: bool) -> Completion {
     let (view, length) = this(cx, call)?;
     let ty = view.ty();
     let (array, view) = if copies { copy_of(cx, view, length)? } else { (call.this, view) };
+    // Each element is sorted as a word, and a merge needs room for half as many again.
+    cx.afford(length * size_of::<u64>() * 3 / 2)?;
     let Some(compare) = compare else {
-        bulk::sort(ty, view.bytes().unwrap_or_default());
-        return Ok(array);
+        return bulk::sort(cx, ty, view.bytes().unwrap_or_default()).map(|()| array);
     };
     let elements = || view.bytes().unwrap_or_default().chunks(ty.size());
     let mut all: Vec<_> = elements().map(element::read).collect();

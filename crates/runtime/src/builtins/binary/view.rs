@@ -120,6 +120,9 @@ impl View {
         };
         let object = Object::with_payload(cx, prototype, Self { data, ..view });
         plain.into_iter().for_each(|kind| object.header().set_kind(kind));
+        if cx.is_hosted() {
+            buffer.payload::<Buffer>().and_then(|it| it.views).into_iter().for_each(|all| all.push(cx, object.into()));
+        }
         object
     }
 

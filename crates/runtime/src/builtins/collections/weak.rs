@@ -7,6 +7,9 @@ use crate::builtins::prelude::*;
 use crate::gc::{Tracer, Weak};
 use crate::vm::key::SymbolRole;
 
+/// The most that an entry takes of Rust's heap, which is while the table doubles.
+const WEIGHT: usize = 56;
+
 pub struct WeakTable {
     pub is_map: bool,
     entries: RefCell<FxHashMap<Value, Value>>,
@@ -23,6 +26,7 @@ impl Payload for WeakTable {
 impl Weak for WeakTable {
     fn trace_weakly(&self, tracer: &mut Tracer) {
         self.entries.borrow().iter().for_each(|(&key, &value)| tracer.ephemeron(key, value));
+        tracer.outside += self.entries.borrow().len() * WEIGHT;
     }
 
     fn forget_dead(&self, tracer: &Tracer) {
@@ -124,5 +128,6 @@ fn insert(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
     }
     entries.borrow_mut().insert(key, if is_map { call.argument(1) } else { Value::UNDEFINED });
     cx.heap.barrier(object);
+    cx.heap.count_outside(WEIGHT);
     Ok(call.this)
 }

@@ -100,7 +100,10 @@ impl Writer<'_> {
     #[inline(always)]
     fn value(&mut self, cx: &mut Context, value: Value) -> Completion<()> {
         match value.unpack() {
-            Unpacked::String(string) => self.quote(string.units(cx), b"\""),
+            Unpacked::String(string) => {
+                let units = string.units(cx);
+                self.quote(cx, units, b"\"")?
+            }
             Unpacked::Number(number) if number.is_finite() => {
                 with_number_digits(number, |text| self.text.push_units(Units::Latin1(text)))
             }
@@ -126,7 +129,7 @@ impl Writer<'_> {
         if cx.lacks_stack() {
             return self.deep_container(cx, object);
         }
-        cx.poll().and_then(|()| cx.checked_string_length(self.text.len()))?;
+        cx.poll().and_then(|()| self.text.check_room(cx, 0))?;
         if self.open.iter().any(|outer| outer == object.into()) {
             return Err(cx.type_error(CIRCULAR));
         }
@@ -161,7 +164,7 @@ impl Writer<'_> {
                 let Some(member) = self.member(cx, object, key, value)? else { continue };
                 self.start_member(&mut written);
                 let name = key.value().as_string().map_or_else(|| key.visible(cx).to_str(cx), Ok)?;
-                self.quote(name.flat_units(), b"\":");
+                self.quote(cx, name.flat_units(), b"\":")?;
                 if self.gap.len() > 0 {
                     self.put(b' ');
                 }
@@ -187,7 +190,7 @@ impl Writer<'_> {
         let mut addresses = FxHashSet::default();
         let mut next = Some(Value::from(root));
         loop {
-            cx.poll().and_then(|()| cx.checked_string_length(self.text.len()))?;
+            cx.poll().and_then(|()| self.text.check_room(cx, 0))?;
             match next.take() {
                 Some(value) if !self.is_as_written(cx, value) || self.gap.len() > 0 || self.allowed.is_some() => {
                     return Err(cx.stack_overflow());
@@ -215,7 +218,7 @@ impl Writer<'_> {
             } else if let Some(member) = object.slot(at).defined() {
                 let name = object.shape().entry(at).0.visible(cx).to_str(cx)?;
                 self.start_member(written);
-                self.quote(name.flat_units(), b"\":");
+                self.quote(cx, name.flat_units(), b"\":")?;
                 next = Some(member);
             }
         }
@@ -238,19 +241,20 @@ impl Writer<'_> {
 
     /// Writes a string, up to an ending that starts with its closing quote.
     #[inline(always)]
-    fn quote<const N: usize>(&mut self, units: Units, ending: &[u8; N]) {
+    fn quote<const N: usize>(&mut self, cx: &mut Context, units: Units, ending: &[u8; N]) -> Completion<()> {
         match units {
             Units::Latin1(bytes) if is_plain(bytes) => self.text.push_pieces([b"\"", bytes, ending]),
             _ => {
                 self.put(b'"');
-                self.escape(units);
+                self.escape(cx, units)?;
                 self.text.push_units(Units::Latin1(ending));
             }
         }
+        Ok(())
     }
 
     #[inline(never)]
-    fn escape(&mut self, units: Units) {
+    fn escape(&mut self, cx: &mut Context, units: Units) -> Completion<()> {
         let mut copied = 0;
         let mut at = 0;
         while at < units.len() {
@@ -262,6 +266,7 @@ impl Writer<'_> {
             }
             let (code, length) = units.code_point(at);
             if matches!(code, 0..0x20 | 0x22 | 0x5C | 0xD800..0xE000) {
+                self.text.check_room(cx, at - copied)?;
                 self.text.push_units(units.slice(copied..at));
                 self.put(b'\\');
                 match b"\"\\\x08\x0C\n\r\t".iter().position(|&special| code == special.into()) {
@@ -272,6 +277,6 @@ impl Writer<'_> {
             }
             at += length;
         }
-        self.text.push_units(units.slice(copied..at));
+        self.text.check_room(cx, at - copied).map(|()| self.text.push_units(units.slice(copied..at)))
     }
 }

@@ -1,7 +1,7 @@
 //! From a `RegExp` object to its engine and back: `lastIndex`, results, and what is kept between calls.
 
 use rustc_hash::FxHashMap;
-use tsir_regex::{Capture, GroupName, Overflow};
+use tsir_regex::{Capture, GroupName, Limits, Overflow};
 
 use super::RegExp;
 use crate::builtins::prelude::*;
@@ -13,7 +13,14 @@ use crate::vm::object::Shape;
 /// A compiled pattern. It is a trait so that only the part that makes one links the engine.
 pub trait Engine {
     /// Looks for the first match at or after a position, or if sticky only at it. With none, `groups` stays as it was.
-    fn find(&self, subject: Units, from: usize, is_sticky: bool, groups: &mut Vec<Capture>) -> Result<bool, Overflow>;
+    fn find(
+        &self,
+        subject: Units,
+        from: usize,
+        is_sticky: bool,
+        limits: Limits,
+        groups: &mut Vec<Capture>,
+    ) -> Result<bool, Overflow>;
 
     fn names(&self) -> &[GroupName];
 }
@@ -103,9 +110,12 @@ impl RegExp {
         if from > units.len() {
             return Ok(None);
         }
-        match self.compiled().engine.find(units, from, is_sticky, &mut MatchState::of_mut(cx).latest) {
+        // SAFETY: the context owns the signal, which is only ever shared.
+        let limits = Limits { stop: unsafe { &*std::ptr::from_ref(cx.signal.byte()) }, bytes: cx.heap.headroom() };
+        match self.compiled().engine.find(units, from, is_sticky, limits, &mut MatchState::of_mut(cx).latest) {
             Ok(true) => MatchState::of_mut(cx).subject = string.into(),
             Ok(false) => return Ok(None),
+            Err(Overflow) if cx.signal.is_raised() || limits.bytes < Limits::MOST_BYTES => return Err(cx.stop()),
             Err(Overflow) => return Err(cx.stack_overflow()),
         }
         Ok(MatchState::of(cx).latest[0].clone())

@@ -45,7 +45,8 @@ fn change_case(
             is_mapped = map_beyond_ascii(target, of_character).is_some();
         }),
     };
-    if is_mapped { Ok(mapped.into()) } else { map_text(cx, string, of_text) }
+    // What a character becomes depends on nothing past the white space around its word.
+    if is_mapped { Ok(mapped.into()) } else { map_text(cx, string, of_text, char::is_whitespace) }
 }
 
 /// Maps the units that are not ASCII in place, and gives up at one whose result is not a unit of the same width.
@@ -61,21 +62,34 @@ fn map_beyond_ascii<U: Copy + Into<u32> + TryFrom<u32>>(
     Some(())
 }
 
-/// Maps each stretch of well-formed text, and keeps the lone surrogates between them.
-pub fn map_text(cx: &mut Context, string: Str, map: fn(&str) -> String) -> Completion {
+/// Maps each stretch of well-formed text, and keeps the lone surrogates between them. A long stretch is mapped in parts,
+/// each of which starts with a character that `may_start` one.
+pub fn map_text(cx: &mut Context, string: Str, map: fn(&str) -> String, may_start: fn(char) -> bool) -> Completion {
+    const USUAL_PART: usize = 1 << 12;
+    /// Normalising can make a text eleven times as long, and that is then held in two more forms.
+    const MOST_GROWTH: usize = 33;
     let mut text = StringBuilder::default();
-    let mut stretch = String::new();
+    let mut part = String::new();
+    let flush = |cx: &mut Context, part: &mut String, text: &mut StringBuilder| {
+        cx.afford(MOST_GROWTH * part.len())?;
+        text.push_str(&map(part));
+        part.clear();
+        text.check_room(cx, 0)
+    };
     for decoded in char::decode_utf16(string.units(cx).iter()) {
         match decoded {
-            Ok(character) => stretch.push(character),
-            Err(lone) => {
-                text.push_str(&map(&std::mem::take(&mut stretch)));
-                text.push_unit(lone.unpaired_surrogate());
+            Ok(character) if part.len() < USUAL_PART => part.push(character),
+            Ok(character) => {
+                if may_start(character) {
+                    flush(cx, &mut part, &mut text)?;
+                }
+                cx.poll().and_then(|()| cx.afford(part.len()))?;
+                part.push(character);
             }
+            Err(lone) => flush(cx, &mut part, &mut text).map(|()| text.push_unit(lone.unpaired_surrogate()))?,
         }
     }
-    text.push_str(&map(&stretch));
-    text.finish(cx)
+    flush(cx, &mut part, &mut text).and_then(|()| text.finish(cx))
 }
 
 /// Refuses the languages that have rules of their own for case.

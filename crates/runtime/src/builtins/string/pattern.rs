@@ -49,6 +49,7 @@ pub fn split(cx: &mut Context, call: &Call) -> Completion {
             0 => start + 1,
             _ => units.find(separator, start).unwrap_or(units.len()),
         };
+        cx.poll()?;
         let part = string.slice(cx, start, end);
         parts.push(cx, part.into());
         start = end + separator.len();

@@ -91,7 +91,7 @@ impl Replacer {
         loop {
             let plain = rest.iter().take_while(|&unit| unit != b'$'.into()).count();
             self.text.push_units(rest.slice(0..plain));
-            cx.checked_string_length(self.text.len())?;
+            self.text.check_room(cx, 0)?;
             if plain == rest.len() {
                 return Ok(());
             }

@@ -36,7 +36,8 @@ pub fn show(cx: &mut Context, value: Value, options: Options) -> Completion<Stri
     }
     let open = Array::new(cx);
     let circular = Array::new(cx);
-    Inspector { options, open, circular, indentation: 0, latest_level: 0, lengths: Vec::new() }.show(cx, value)
+    Inspector { options, open, circular, indentation: 0, latest_level: 0, lengths: Vec::new(), bytes: 0 }
+        .show(cx, value)
 }
 
 pub struct Inspector {
@@ -50,6 +51,8 @@ pub struct Inspector {
     latest_level: usize,
     /// By level, the length of all the objects that have been shown there.
     lengths: Vec<usize>,
+    /// About how much of Rust's heap the texts so far have taken.
+    bytes: usize,
 }
 
 /// `util.inspect` with its options in an object, for a program that does not have the self-hosted one.
@@ -60,10 +63,13 @@ pub static INSPECT: Method = Method::new("inspect", 2, |cx, call| {
 
 impl Inspector {
     fn show(&mut self, cx: &mut Context, value: Value) -> Completion<String> {
+        /// For each value, apart from its text.
+        const WEIGHT: usize = 192;
+        self.bytes += WEIGHT + value.as_string().map_or(0, |text| 8 * text.len().min(self.options.longest_string));
+        cx.poll().and_then(|()| cx.afford(self.bytes))?;
         let Some(mut object) = value.as_object() else {
             return primitives::show(cx, value, &self.options, Some(self.indentation));
         };
-        cx.poll()?;
         if self.open.len() > MOST_LEVELS || cx.lacks_stack() {
             let class = object.class_name(cx).unwrap_or("Object".into());
             let text = format!("[{class}: Inspection interrupted prematurely. Maximum call stack size exceeded.]");

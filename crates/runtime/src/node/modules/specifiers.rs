@@ -9,7 +9,7 @@ use super::{Module, by_path, module_of, require_module};
 use crate::abi::node;
 use crate::builtins::prelude::*;
 use crate::builtins::self_hosted;
-use crate::node::surroundings::{Surroundings, joined};
+use crate::node::surroundings::{Permission, Surroundings, joined};
 
 /// What Node tries after a path that `require` is given, and then the sources that TypeScript would have written those from.
 const ENDINGS: [&str; 9] = ["", ".js", ".json", "/index.js", "/index.json", ".ts", ".tsx", "/index.ts", "/index.tsx"];
@@ -101,7 +101,7 @@ impl Search<'_> {
         let is_file = |path: PathBuf| ENDINGS.iter().any(|it| Path::new(&format!("{}{it}", path.display())).is_file());
         let in_packages = || self.folder.ancestors().map(|folder| folder.join("node_modules").join(&self.specifier));
         node::module_named(&self.specifier).is_some()
-            || !Surroundings::of(cx).withheld.files
+            || !Surroundings::of(cx).withholds(Permission::Files)
                 && match as_path(&self.folder, &self.specifier) {
                     Some(path) => is_file(path),
                     None => in_packages().any(|path| path.is_dir() || is_file(path)),
@@ -135,7 +135,7 @@ impl Search<'_> {
     pub fn path(&self, cx: &mut Context) -> Completion<String> {
         let entry = self.entry(cx)?;
         let on_disk = as_path(&self.folder, &self.specifier)
-            .filter(|path| !Surroundings::of(cx).withheld.files && path.is_file());
+            .filter(|path| !Surroundings::of(cx).withholds(Permission::Files) && path.is_file());
         match (entry.with_payload::<Module>(), entry.with_payload::<OnlyPath>(), on_disk) {
             (Some((_, module)), ..) => module.path.to_text(cx),
             (_, Some((_, OnlyPath(path))), _) => Ok(path.display().to_string()),

@@ -3,7 +3,7 @@
 use crate::builtins::date::zone;
 use crate::builtins::prelude::*;
 use crate::node::checks;
-use crate::node::surroundings::Surroundings;
+use crate::node::surroundings::{Permission, Surroundings};
 
 const SINGLETON: &str = "process.env";
 
@@ -20,7 +20,9 @@ impl Payload for Environment {
 pub(super) fn create(cx: &mut Context) -> Value {
     let object = Object::holding(cx, Environment);
     object.become_dictionary(cx);
-    for (name, value) in (!Surroundings::of(cx).withheld.environment).then(std::env::vars_os).into_iter().flatten() {
+    for (name, value) in
+        (!Surroundings::of(cx).withholds(Permission::Environment)).then(std::env::vars_os).into_iter().flatten()
+    {
         let value = cx.string(&value.to_string_lossy());
         object.put(cx, &*name.to_string_lossy(), value, Flags::DATA);
     }
@@ -34,7 +36,7 @@ pub fn variable(cx: &mut Context, name: &str) -> Option<String> {
             let key = name.into_key(cx);
             Some(object.stored(cx, key)?.data_value()?.as_string()?.text(cx))
         }
-        None => std::env::var(name).ok().filter(|_| !Surroundings::of(cx).withheld.environment),
+        None => std::env::var(name).ok().filter(|_| !Surroundings::of(cx).withholds(Permission::Environment)),
     }
 }
 
@@ -68,6 +70,7 @@ impl Exotic for Environment {
         let text = value.to_text(cx)?;
         let [name, text] = [&name, &text].map(|it| it.split('\0').next().unwrap_or_default());
         if name == "TZ" {
+            Permission::ProcessChanges.require(cx)?;
             zone::set_local(Some(text.into()));
         }
         if !name.is_empty() && !name.contains('=') {
@@ -79,6 +82,7 @@ impl Exotic for Environment {
 
     fn delete(&self, cx: &mut Context, object: Object, key: Key) -> Completion<bool> {
         if key.text(cx) == "TZ" {
+            Permission::ProcessChanges.require(cx)?;
             zone::set_local(None);
         }
         Ok(object.ordinary_delete(cx, key))

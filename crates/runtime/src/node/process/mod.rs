@@ -17,7 +17,7 @@ use crate::builtins::intrinsic::intrinsic;
 use crate::builtins::prelude::*;
 use crate::node::event_loop::EventLoop;
 use crate::node::output::Stream;
-use crate::node::surroundings::{Surroundings, may_use_files};
+use crate::node::surroundings::{Permission, Surroundings};
 use crate::vm::object::Content;
 
 /// The release of Node whose behaviour is followed.
@@ -31,7 +31,7 @@ static METHODS: &[Method] = &[
     Method::new("exit", 1, exit::exit),
     Method::new("reallyExit", 1, exit::really_exit),
     Method::new("nextTick", 1, |cx, call| timers::next_tick(cx, call.argument(0), call.rest(1)).map(Value::from)),
-    Method::new("cwd", 0, |cx, _| match may_use_files(cx).map(|()| std::env::current_dir())? {
+    Method::new("cwd", 0, |cx, _| match Permission::Files.require(cx).map(|()| std::env::current_dir())? {
         Ok(folder) => Ok(cx.string(&folder.to_string_lossy())),
         Err(error) => Err(cx.coded_error(Builtin::Error, "ENOENT", &error.to_string())),
     }),

@@ -54,3 +54,8 @@ pub fn run_immediate(cx: &mut Context, object: Object) -> Completion<()> {
     let task = object.payload::<Immediate>().and_then(|immediate| immediate.task.take());
     task.map_or(Ok(()), |task| task.run(cx, object.into()))
 }
+
+#[cfg(feature = "embedding")]
+pub(super) fn task_of(object: Object) -> Option<Task> {
+    object.payload::<Immediate>()?.task.get()
+}

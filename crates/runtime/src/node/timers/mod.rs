@@ -20,24 +20,40 @@ pub struct Task {
     arguments: Option<Array>,
     /// The stores of `AsyncLocalStorage` at the time when it was scheduled.
     frame: Value,
+    origin: u32,
 }
 
 trace_fields!(unsafe Task: callback, arguments, frame);
 
 impl Task {
+    /// About what one takes of Rust's heap while it is queued.
+    pub const WEIGHT: usize = 128;
+
     pub fn of(cx: &mut Context, callback: Value, arguments: &[Value]) -> Completion<Self> {
         let callback = checks::function(cx, callback, "callback")?;
         let arguments = (!arguments.is_empty()).then(|| Array::of(cx, arguments));
-        Ok(Self { callback, arguments, frame: cx.jobs.frame })
+        cx.heap.count_outside(Self::WEIGHT);
+        Ok(Self { callback, arguments, frame: cx.jobs.frame, origin: cx.jobs.origin })
     }
 
     pub fn run(self, cx: &mut Context, this: Value) -> Completion<()> {
         cx.jobs.frame = self.frame;
+        cx.jobs.origin = self.origin;
         match self.arguments {
             Some(arguments) => arguments.with_values(|arguments| cx.call(self.callback, this, arguments)).map(drop),
             None => cx.call(self.callback, this, &[]).map(drop),
         }
     }
+}
+
+/// Cancels the tasks that come from one of a host's calls.
+#[cfg(feature = "embedding")]
+pub fn cancel_from(cx: &mut Context, origin: u32) {
+    timeout::cancel_from(cx, origin);
+    let EventLoop { immediates, completions, .. } = EventLoop::of_mut(cx);
+    immediates.retain(|&it| immediate::task_of(it).is_some_and(|task| task.origin != origin));
+    immediates.shrink_to_fit();
+    completions.retain(|task| task.origin != origin);
 }
 
 /// A class whose instances only the runtime makes.

@@ -39,6 +39,7 @@ pub struct Queue {
 unsafe impl Trace for Queue {
     fn trace(&self, tracer: &mut Tracer) {
         self.by_due.values().chain(self.by_id.values()).for_each(|timer| tracer.trace(timer));
+        tracer.outside += self.by_due.len() * super::Task::WEIGHT;
     }
 }
 
@@ -54,6 +55,11 @@ impl Queue {
     pub(super) fn remove(&mut self, place: Place) {
         self.by_due.remove(&(place.due, place.order));
         self.by_delay.remove(&(place.delay, place.order));
+    }
+
+    #[cfg(feature = "embedding")]
+    pub(super) fn all(&self) -> impl Iterator<Item = Object> {
+        self.by_due.values().copied()
     }
 
     pub fn referenced(&self) -> usize {

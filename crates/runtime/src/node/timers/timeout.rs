@@ -219,3 +219,9 @@ pub fn run_timeout(cx: &mut Context, object: Object) -> Completion<()> {
     }
     outcome
 }
+
+#[cfg(feature = "embedding")]
+pub(super) fn cancel_from(cx: &mut Context, origin: u32) {
+    let timeouts = EventLoop::of(cx).timers.all().filter_map(Object::payload::<Timeout>);
+    Vec::from_iter(timeouts.filter(|it| it.task.get().origin == origin)).into_iter().for_each(|it| it.clear(cx));
+}

@@ -38,7 +38,6 @@ static OWNER: Mutex<Owner> = Mutex::new(Owner::Nobody);
 thread_local! {
     /// The context, while this thread has it.
     static HELD: Cell<*mut Context> = const { Cell::new(std::ptr::null_mut()) };
-    static STACK: StackBounds = StackBounds::current();
     static STRINGS: RefCell<VecDeque<CString>> = const { RefCell::new(VecDeque::new()) };
 }
 
@@ -80,7 +79,7 @@ extern "C" fn call(export: &Export, words: *const u64) -> u64 {
     *owner = Owner::Libraries(address);
     // SAFETY: the context is never freed, and is this thread's while it has the lock.
     let cx = unsafe { &mut *(address as *mut Context) };
-    cx.move_to(STACK.with(Clone::clone));
+    cx.move_to(StackBounds::current());
     HELD.set(cx);
     let word = enter(cx, export, words, true);
     HELD.set(std::ptr::null_mut());
@@ -90,11 +89,7 @@ extern "C" fn call(export: &Export, words: *const u64) -> u64 {
 fn new_context(library: Mapped) -> Box<Context> {
     let command = [std::env::current_exe().unwrap_or_default(), library.path()].map(Into::into);
     let arguments = command.into_iter().chain(std::env::args_os().skip(1)).collect();
-    crate::program::new_context(
-        library.program(),
-        Surroundings { arguments, ..Surroundings::default() },
-        Default::default(),
-    )
+    crate::program::new_context(library.program(), Surroundings { arguments, ..Surroundings::default() })
 }
 
 /// No exception can pass through C, so one ends the process.
@@ -136,7 +131,7 @@ fn resolve(cx: &mut Context, export: &Export, may_wait: bool) -> Completion<&'st
     let evaluate = intrinsic(cx, "Modules.evaluate")?;
     let ended = cx.call(evaluate, Value::UNDEFINED, &[held(entry)])?;
     if let Some((_, running)) = ended.with_payload::<Promise>().filter(|_| may_wait) {
-        run_event_loop(cx, || !promise::is_pending(ended))?;
+        run_event_loop(cx, |_| !promise::is_pending(ended))?;
         running.settlement.get().transpose().map_err(|reason| cx.throw(reason))?;
     } else if may_wait {
         finish_task(cx)?;

@@ -1,11 +1,12 @@
 //! Bigint values. One whose magnitude fits 128 bits is *small*, and is all in its cell. Any other is *long*.
 
 mod small;
+pub mod stepwise;
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use num_traits::{Num, Signed, ToPrimitive};
+use num_traits::{Signed, ToPrimitive};
 pub use small::Small;
 
 use super::context::Context;
@@ -87,7 +88,11 @@ impl BigInt {
             Some(small) => {
                 with_integer_digits(small.is_negative, small.magnitude(), radix, |text| Str::from_latin1(cx, text))
             }
-            None => Str::new(cx, &self.integer().to_str_radix(radix)),
+            None => {
+                let text = stepwise::to_text(cx, &self.integer(), radix);
+                self.keep_alive();
+                Str::new(cx, &text)
+            }
         }
     }
 
@@ -123,7 +128,8 @@ impl Context {
 }
 
 /// [StringToBigInt](https://tc39.es/ecma262/#sec-stringtobigint).
-pub fn parse(units: Units) -> Option<Integer> {
+pub fn parse(cx: &mut Context, string: Str) -> Option<Integer> {
+    let units = string.units(cx);
     let units = units.slice(units.trimmed(true, true));
     let text = match units {
         Units::Latin1(bytes) => Cow::Borrowed(str::from_utf8(bytes).ok()?),
@@ -133,8 +139,9 @@ pub fn parse(units: Units) -> Option<Integer> {
     let unsigned = if radix == 10 { digits.strip_prefix(['+', '-']).unwrap_or(digits) } else { digits };
     match i128::from_str_radix(digits, radix) {
         _ if text.is_empty() => Some(Integer::ZERO),
-        _ if !unsigned.chars().all(|digit| digit.is_digit(radix)) => None,
+        _ if unsigned.is_empty() || !unsigned.chars().all(|digit| digit.is_digit(radix)) => None,
         Ok(short) => Some(short.into()),
-        Err(_) => Integer::from_str_radix(digits, radix).ok(),
+        Err(_) if digits.starts_with('-') => Some(-Integer::from(stepwise::from_digits(cx, unsigned, radix))),
+        Err(_) => Some(stepwise::from_digits(cx, unsigned, radix).into()),
     }
 }

@@ -209,15 +209,26 @@ unsafe impl Trace for PropertyCache {
 }
 
 impl Object {
+    /// Whether a property's value is a key that leads back to its name, as in an enum that `tsc` has compiled.
+    fn maps_back(self, cx: &mut Context, name: Key, value: Value) -> bool {
+        let index = value.as_index().filter(|_| self.kind() == kind::OBJECT);
+        let back = index.and_then(|index| self.stored(cx, index.into())?.data_value());
+        back == Some(name.value()) && name.value().as_string().is_some()
+    }
+
     /// Whether the value that a lookup has just found can be cached for all objects of this signature, until a
     /// prototype changes.
     ///
-    /// Only functions and missing keys are cached, since replacing a cached value empties every cache, and other values
-    /// change too often.
+    /// Only functions, enums' members and missing keys are cached, since replacing a cached value empties every cache, and
+    /// other values change too often.
     #[inline]
     fn can_rely_on(self, cx: &mut Context, key: Key, found: Found, value: Value) -> bool {
         match found {
             Found::Missing => self.shape().pin(),
+            Found::Own { slot, .. } if slot >= self.shape().capacity && self.maps_back(cx, key, value) => {
+                self.become_prototype(cx);
+                self.rely_on(cx, key).is_some()
+            }
             _ if value.as_function().is_none() => false,
             Found::Inherited { flags, .. } => {
                 self.shape().pin() && (flags.has(Flags::RELIED_ON) || self.rely_on(cx, key).is_some())

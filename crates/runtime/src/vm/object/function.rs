@@ -10,6 +10,7 @@ use crate::abi::layout::{function, kind};
 use crate::gc::Gc;
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
+use crate::vm::ending::stoppable;
 use crate::vm::object::Payload;
 use crate::vm::string::Str;
 use crate::vm::value::{Completion, Thrown, Value};
@@ -104,7 +105,7 @@ unsafe extern "C" fn enter_native(
         (&mut *context.cast::<Context>(), Call { callee, this, new_target, arguments })
     };
     let method = call.callee.method().expect("only native functions have this entry");
-    Value::from(cx.check_stack().and_then(|()| (method.run)(cx, &call))).bits()
+    stoppable(Value::THREW, || cx.check_stack().and_then(|()| (method.run)(cx, &call)).into()).bits()
 }
 
 impl Object {

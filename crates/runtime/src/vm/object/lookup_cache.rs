@@ -13,7 +13,9 @@ use crate::vm::key::Key;
 use crate::vm::record::Record;
 use crate::vm::value::Value;
 
-const ENTRIES: usize = 4096;
+/// A table starts small, so that a small program costs its host little, and grows fourfold each time that it has been filled.
+const FEWEST_ENTRIES: usize = 64;
+const MOST_ENTRIES: usize = 4096;
 
 /// The holder of every missing key, so that reading one takes no test. It is laid out as an object with one slot.
 static NOWHERE: [u64; 3] = [0, 0, UNDEFINED];
@@ -122,7 +124,10 @@ struct Entry<T> {
 pub(super) struct Table<T> {
     /// It counts in the bits that no signature has. Entries of earlier epochs match nothing.
     epoch: u64,
-    entries: Box<[Entry<T>; ENTRIES]>,
+    /// Their number is a power of two.
+    entries: Box<[Entry<T>]>,
+    /// How many more insertions it takes before it grows.
+    until_grown: usize,
     /// The entries that have been filled since the last collection. Only these can name cells that a minor one frees.
     recent: Vec<u16>,
 }
@@ -131,33 +136,43 @@ const EPOCH: u64 = 1 << (64 - SIGNATURE_SHIFT);
 
 impl<T: Copy> Table<T> {
     fn new(unused: T) -> Self {
-        let entries = vec![Entry { stamp: 0, key: Key::default(), answer: unused }; ENTRIES].into_boxed_slice();
-        Self { epoch: 0, entries: entries.try_into().ok().expect("it has that many"), recent: Vec::new() }
+        let entries = vec![Entry { stamp: 0, key: Key::default(), answer: unused }; FEWEST_ENTRIES].into();
+        Self { epoch: 0, entries, until_grown: FEWEST_ENTRIES, recent: Vec::new() }
     }
 
     #[inline(always)]
-    fn position(signature: u64, key: Key) -> usize {
+    fn position(&self, signature: u64, key: Key) -> usize {
         let hash = (signature ^ key.value().bits()).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        (hash >> (64 - ENTRIES.ilog2())) as usize
+        (hash >> (64 - MOST_ENTRIES.ilog2())) as usize & (self.entries.len() - 1)
     }
 
     #[inline(always)]
     pub fn get(&self, object: Object, key: Key) -> Option<T> {
         let signature = object.header().signature();
-        let entry = &self.entries[Self::position(signature, key)];
+        // SAFETY: there are entries, and a position is below their number.
+        let entry = unsafe { self.entries.get_unchecked(self.position(signature, key)) };
         (entry.stamp == signature | self.epoch && entry.key == key).then_some(entry.answer)
     }
 
     pub fn insert(&mut self, signature: u64, key: Key, answer: T) {
-        let position = Self::position(signature, key);
+        if self.entries.len() < MOST_ENTRIES {
+            self.until_grown -= 1;
+            if self.until_grown == 0 {
+                self.until_grown = 4 * self.entries.len();
+                self.entries = vec![Entry { stamp: 0, key, answer }; self.until_grown].into();
+                self.recent.clear();
+            }
+        }
+        let position = self.position(signature, key);
         self.entries[position] = Entry { stamp: signature | self.epoch, key, answer };
-        if self.recent.len() < ENTRIES {
+        if self.recent.len() < MOST_ENTRIES {
             self.recent.push(position as u16);
         }
     }
 
     pub fn remove(&mut self, object: Object, key: Key) {
-        self.entries[Self::position(object.header().signature(), key)].stamp = 0;
+        let position = self.position(object.header().signature(), key);
+        self.entries[position].stamp = 0;
     }
 
     fn clear(&mut self) {
@@ -170,7 +185,7 @@ impl<T: Copy> Table<T> {
 
     /// An answer is kept alive by its entry's shape, so only that and the key can die.
     fn forget_dead(&mut self, tracer: &Tracer, full: bool) {
-        if full || self.recent.len() == ENTRIES {
+        if full || self.recent.len() == MOST_ENTRIES {
             return self.clear();
         }
         for position in self.recent.drain(..) {

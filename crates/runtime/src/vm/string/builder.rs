@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::{Str, Units};
+use crate::gc::LARGEST_SMALL;
 use crate::vm::context::Context;
 use crate::vm::value::Completion;
 
@@ -139,13 +140,25 @@ impl StringBuilder {
     /// Adds a string, and throws if the result has grown too long to be one.
     #[inline]
     pub fn push(&mut self, cx: &mut Context, string: Str) -> Completion<()> {
-        cx.checked_string_length(self.len() + string.len())?;
+        self.check_room(cx, string.len())?;
         self.push_units(string.units(cx));
         Ok(())
     }
 
+    /// Throws if so many more units would be too many for a string, or for the heap, which must hold them twice over
+    /// when the string is made. It heeds the signal too, so a loop that calls this needs no poll of its own.
+    #[inline]
+    pub fn check_room(&self, cx: &mut Context, more: usize) -> Completion<()> {
+        let length = cx.checked_string_length(self.len().saturating_add(more))?;
+        if length > LARGEST_SMALL && cx.heap.limit() != usize::MAX {
+            cx.afford(length * if let Self::Latin1(_) = self { 2 } else { 4 })?;
+            cx.poll()?;
+        }
+        Ok(())
+    }
+
     pub fn finish(&self, cx: &mut Context) -> Completion {
-        cx.checked_string_length(self.len())?;
+        self.check_room(cx, 0)?;
         Ok(Str::from_units(cx, self.units()).into())
     }
 }

@@ -13,8 +13,9 @@ pub use table::StringTable;
 pub use units::Units;
 
 use crate::abi::layout::{kind, string};
-use crate::gc::{Gc, Header, Tracer};
+use crate::gc::{Gc, Header, LARGEST_SMALL, Tracer};
 use crate::vm::context::Context;
+use crate::vm::ending::Ending;
 use crate::vm::value::{Completion, Value};
 
 /// The most units that a string can have, as in V8.
@@ -163,7 +164,12 @@ impl Str {
 
     /// The text, with U+FFFD for each lone surrogate.
     pub fn text(self, cx: &mut Context) -> String {
-        self.units(cx).to_text()
+        let units = self.units(cx);
+        if cx.is_hosted() && units.len() > LARGEST_SMALL {
+            // The caller is likely to make another text of this one, and then a string of that.
+            cx.reserve(4 * units.utf8_len());
+        }
+        units.to_text()
     }
 
     #[inline(always)]
@@ -380,8 +386,10 @@ impl Context {
     pub fn checked_string_length(&mut self, length: usize) -> Completion<usize> {
         if length > MAX_LENGTH {
             Err(self.range_error("Invalid string length"))
+        } else if length > self.heap.limit() {
+            Err(self.end(Ending::OutOfMemory))
         } else {
-            self.afford(length).map(|()| length)
+            Ok(length)
         }
     }
 }
