@@ -1,4 +1,4 @@
-//! What earlier builds have made, on disk: functions after their passes, and object files.
+//! What earlier builds have made, on disk: packages' predictions, functions after their passes, and object files.
 //!
 //! Any number of builds may share the folder: a file is renamed into place whole, and ends with a hash of itself. The
 //! cache is only ever a help, so whatever goes wrong with it is ignored.
@@ -12,6 +12,7 @@ use std::time::SystemTime;
 use tsir::internal::Cache;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+const LIMIT: u64 = 1 << 30;
 /// Each shelf is a folder that is trimmed on its own, so that no build reads the whole cache.
 const SHELVES: u128 = 64;
 /// A file counts as taking at least this much.
@@ -25,11 +26,11 @@ pub(crate) struct DiskCache {
 }
 
 impl DiskCache {
-    pub fn open(folder: &Path, limit: u64) -> Option<Self> {
+    pub fn open(folder: &Path) -> Option<Self> {
         let metadata = std::env::current_exe().ok()?.metadata().ok()?;
         let mut hasher = Xxh3::new();
         (env!("CARGO_PKG_VERSION"), metadata.len(), metadata.modified().ok()?).hash(&mut hasher);
-        Some(Self { folder: folder.join("units"), limit, compiler: hasher.digest128() })
+        Some(Self { folder: folder.join("units"), limit: LIMIT, compiler: hasher.digest128() })
     }
 
     fn path(&self, key: u128) -> PathBuf {
@@ -86,7 +87,7 @@ mod tests {
     #[test]
     fn a_damaged_file_is_not_found() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = DiskCache::open(folder.path(), 1 << 30).unwrap();
+        let cache = DiskCache::open(folder.path()).unwrap();
         cache.keep(1, b"object");
         assert_eq!((cache.find(1), cache.find(2)), (Some(b"object".to_vec()), None));
         let whole = fs::read(cache.path(1)).unwrap();
@@ -97,7 +98,7 @@ mod tests {
     #[test]
     fn the_oldest_files_make_way() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = DiskCache::open(folder.path(), 2 * DISK_BLOCK * SHELVES as u64).unwrap();
+        let cache = DiskCache { limit: 2 * DISK_BLOCK * SHELVES as u64, ..DiskCache::open(folder.path()).unwrap() };
         let keys = [0, SHELVES, 2 * SHELVES];
         keys[..2].iter().for_each(|&key| cache.keep(key, b"object"));
         File::open(cache.path(keys[1])).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();

@@ -11,6 +11,7 @@ use tsir_frontend::internal::{Frontend, may_be_library, needs_of};
 use tsir_frontend::{Diagnostic, Sources, Type};
 
 use crate::HostModule;
+use crate::cache::DiskCache;
 use crate::error::Error;
 use crate::files::{Confined, Disk};
 use crate::image::c_functions;
@@ -89,6 +90,16 @@ impl Compiler {
     #[must_use]
     pub fn check_types(self, checks_types: bool) -> Self {
         Self { checks_types, ..self }
+    }
+
+    /// Keeps what is inferred about packages in a folder, so that a later compiler need not infer it again. The folder may be
+    /// that of [`Options::cache`](crate::Options::cache). Unless this is set, nothing is kept.
+    #[must_use]
+    pub fn cache(mut self, folder: impl AsRef<Path>) -> Self {
+        if let Some(cache) = DiskCache::open(folder.as_ref()) {
+            self.frontend.set_cache(Arc::new(cache));
+        }
+        self
     }
 
     /// Gives a file this text, whatever the sources have.

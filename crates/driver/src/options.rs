@@ -11,8 +11,6 @@ use crate::cache::DiskCache;
 use crate::error::Error;
 use crate::link::{Request, Requests};
 
-const CACHE_LIMIT: u64 = 1 << 30;
-
 /// How a program's memory is reclaimed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -155,7 +153,7 @@ impl Options {
     }
 
     pub(crate) fn open_cache(&self) -> Option<DiskCache> {
-        DiskCache::open(self.cache.as_ref()?, CACHE_LIMIT)
+        DiskCache::open(self.cache.as_ref()?)
     }
 
     pub(crate) fn report_progress(&self, done: usize, all: usize) {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 use salsa::Setter;
-use tsir::internal::Symbol;
+use tsir::internal::{Cache, Symbol};
 
 use crate::host_modules::HostModule;
 use crate::overlay::Overlay;
@@ -23,6 +23,9 @@ pub(crate) trait Db: salsa::Database {
 
     /// For asking which files there are. The running query runs again when any such answer changes.
     fn sources(&self) -> &Arc<Overlay>;
+
+    /// Where results are kept for other processes, if anywhere.
+    fn cache(&self) -> Option<&dyn Cache>;
 }
 
 /// A path, and the text that is there.
@@ -153,6 +156,7 @@ pub(crate) fn path_from(folder: &Path, file: &Path) -> PathBuf {
 pub(crate) struct Database {
     storage: salsa::Storage<Self>,
     pub sources: Arc<Overlay>,
+    pub cache: Option<Arc<dyn Cache + Send>>,
     files: Arc<Mutex<FxHashMap<PathBuf, File>>>,
     /// The queries that have run.
     log: Arc<Mutex<Vec<salsa::DatabaseKeyIndex>>>,
@@ -174,7 +178,7 @@ impl Database {
             }
         };
         let storage = salsa::Storage::new(Some(Box::new(record)));
-        let db = Self { storage, sources: Overlay::new(sources).into(), files: Arc::default(), log };
+        let db = Self { storage, sources: Overlay::new(sources).into(), cache: None, files: Arc::default(), log };
         Workspace::new(&db, PathBuf::new(), 0, BTreeMap::new(), Product::Program);
         db
     }
@@ -262,5 +266,9 @@ impl Db for Database {
     fn sources(&self) -> &Arc<Overlay> {
         Workspace::get(self).layout(self);
         &self.sources
+    }
+
+    fn cache(&self) -> Option<&dyn Cache> {
+        self.cache.as_deref().map(|it| it as &dyn Cache)
     }
 }

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use salsa::plumbing::FromId;
 use salsa::{Database as _, DatabaseKeyIndex};
 use tsir::Severity;
-use tsir::internal::Program;
+use tsir::internal::{Cache, Program};
 
 use crate::config;
 use crate::db::{Database, Db, File, Product, Workspace};
@@ -44,6 +44,11 @@ impl Frontend {
     /// A front end that has read nothing yet.
     pub fn new(sources: Box<dyn Sources>) -> Self {
         Self { db: ManuallyDrop::new(Database::new(sources)) }
+    }
+
+    /// Has what is inferred about packages kept in a cache, and looked for there.
+    pub fn set_cache(&mut self, cache: Arc<dyn Cache + Send>) {
+        self.db.cache = Some(cache);
     }
 
     /// Overrides the text of a file or, for `None`, ceases to.

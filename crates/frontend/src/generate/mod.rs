@@ -70,7 +70,7 @@ pub(crate) fn generate(db: &dyn Db, id: BodyId) -> Generated {
 
 fn generate_in(module: &mut Module, db: &dyn Db, id: BodyId) -> Generated {
     let body = syntax::body(db, id);
-    let inferred = infer::infer(db, id);
+    let inferred = infer::inference(db, id);
     let names = Resolver { db, id, body };
     let missing = MissingUses::find(names);
     // The body's outermost functions are generated as if they were nested in this one, which stays empty.
@@ -107,8 +107,10 @@ pub(crate) fn in_advance(db: &Database) {
     const STACK_SIZE: usize = 1 << 20;
     let files = crate::linking::own_modules(db).filter(|file| file.text(db).is_some());
     let bodies = Vec::from_iter(files.flat_map(|file| syntax::bodies(db, file)));
-    // The types in a cycle depend on where it is entered, so those are inferred on one thread, in order.
-    bodies.iter().for_each(|&id| _ = infer::infer(db, id));
+    // The types in a cycle depend on where it is entered, so those are inferred on one thread, in order. Packages come last,
+    // so that the rest is the same whether or not the cache has them.
+    let (in_packages, others): (Vec<BodyId>, Vec<_>) = bodies.iter().partition(|id| id.file(db).is_in_package(db));
+    others.into_iter().chain(in_packages).for_each(|id| _ = infer::inference(db, id));
     let jobs = Vec::from_iter(bodies.chunks(BODIES_PER_JOB));
     let shared = Mutex::new(db.clone());
     // Whatever this fails to do is done by the query that needs it.

@@ -8,6 +8,7 @@ mod c_exports;
 mod check;
 mod describe;
 mod flow;
+mod kept;
 mod metadata;
 mod names;
 pub(crate) mod native;
@@ -20,6 +21,7 @@ mod types;
 pub(crate) use c_exports::exported_signature;
 pub(crate) use check::may_be_in_c;
 pub(crate) use describe::{signature_of, type_at};
+pub(crate) use kept::inference;
 pub(crate) use metadata::{Serialized, serialized};
 pub(crate) use names::is_global;
 pub(crate) use native_files::{is_native_file, may_bind_libc};
@@ -44,7 +46,7 @@ fn settled<T: Default>(cycle: &salsa::Cycle, new: T) -> T {
 }
 
 /// What is found out about one body.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Inference {
     pub predictions: Predictions,
     pub native: native::Native,
@@ -52,7 +54,7 @@ pub(crate) struct Inference {
 }
 
 #[salsa::tracked]
-pub(crate) fn infer(db: &dyn Db, id: BodyId) -> Inference {
+fn infer(db: &dyn Db, id: BodyId) -> Inference {
     let mut checker = Checker::new(db, id, Diagnostics::new(program::is_checked(db, id.file(db))));
     checker.check_body();
     let native = checker.elaborate();

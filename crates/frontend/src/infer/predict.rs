@@ -1,12 +1,13 @@
 //! Reduces types to the predictions that the IR carries.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use tsir::internal::{ElementType, Prediction, Text};
 
 use super::check::{BodyContext, RecordedTypes};
 use super::names::builtin_name;
 use super::types::*;
-use crate::hir::{BindingId, ExprId, FunctionId, PatternId};
+use crate::hir::{BindingId, ExprId, FunctionId, Id, PatternId};
 
 /// What the values in one body probably are.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,6 +17,11 @@ pub(crate) struct Predictions {
     bindings: FxHashMap<BindingId, Prediction>,
     receivers: FxHashMap<FunctionId, Prediction>,
 }
+
+/// The four maps of [`Predictions`], with each id as its index and each prediction as its place in a table.
+pub(super) type Numbered = [Vec<(usize, usize)>; 4];
+
+type Table = IndexSet<Prediction, FxBuildHasher>;
 
 impl Predictions {
     pub(super) fn new(cx: &BodyContext, types: &RecordedTypes) -> Self {
@@ -28,6 +34,32 @@ impl Predictions {
             patterns: types.patterns.iter().map(|(id, ty)| (*id, of(ty))).collect(),
             bindings: types.bindings.iter().map(|(id, ty)| (*id, of(ty))).collect(),
             receivers: functions.map(|(function, it)| (function, of(&this_type(cx.db, cx.id, it.scope)))).collect(),
+        }
+    }
+
+    /// Adds to the table what it lacks.
+    pub(super) fn numbered(&self, table: &mut Table) -> Numbered {
+        fn pairs<T>(map: &FxHashMap<Id<T>, Prediction>, table: &mut Table) -> Vec<(usize, usize)> {
+            let telling = map.iter().filter(|(_, prediction)| **prediction != Prediction::Any);
+            telling.map(|(id, prediction)| (id.index(), table.insert_full(prediction.clone()).0)).collect()
+        }
+        [
+            pairs(&self.exprs, table),
+            pairs(&self.patterns, table),
+            pairs(&self.bindings, table),
+            pairs(&self.receivers, table),
+        ]
+    }
+
+    pub(super) fn from_numbered([exprs, patterns, bindings, receivers]: &Numbered, table: &[Prediction]) -> Self {
+        fn map<T>(pairs: &[(usize, usize)], table: &[Prediction]) -> FxHashMap<Id<T>, Prediction> {
+            pairs.iter().map(|&(index, place)| (Id::new(index), table[place].clone())).collect()
+        }
+        Self {
+            exprs: map(exprs, table),
+            patterns: map(patterns, table),
+            bindings: map(bindings, table),
+            receivers: map(receivers, table),
         }
     }
 
