@@ -23,5 +23,6 @@ fn the_host_depends_on_no_part_of_the_compiler() {
     let arguments = ["tree", "--offline", "--package", "load-image", "--edges", "normal,build", "--prefix", "none"];
     let tree = String::from_utf8(Command::new(env!("CARGO")).args(arguments).output().unwrap().stdout).unwrap();
     assert!(tree.contains("tsir-runtime"));
-    assert!(!["llvm", "swc", "salsa", "pliron"].iter().any(|name| tree.contains(name)), "{tree}");
+    let mut words = tree.split(|it: char| !it.is_alphanumeric());
+    assert!(!words.any(|word| ["llvm", "swc", "salsa", "pliron"].contains(&word)), "{tree}");
 }
