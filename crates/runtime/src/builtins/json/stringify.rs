@@ -67,6 +67,7 @@ impl Writer<'_> {
     /// What is to be written for a property, unless it is left out.
     #[inline]
     fn member(&self, cx: &mut Context, holder: Object, key: Key, value: Value) -> Completion<Option<Value>> {
+        cx.poll()?;
         if self.is_as_written(cx, value) { Ok(Some(value)) } else { self.convert(cx, holder, key, value) }
     }
 
