@@ -93,4 +93,6 @@ fn a_confined_compiler_reads_nothing_outside_its_folder() {
     for what in ["'../secret.json'", "'./link.json'", "'../secret.json' with { type: 'text' }", &absolute] {
         assert_eq!([Compiler::new(), Compiler::within(&folder)].map(|it| imports(it, what)), [true, false], "{what}");
     }
+    let refusal = Compiler::within(&folder).compile_library(root.path().join("libsecret.so")).err().unwrap();
+    assert!(refusal.to_string().contains("stays in one folder"), "{refusal}");
 }

@@ -51,6 +51,8 @@ impl Default for Compiler {
     }
 }
 
+const CONFINED_LIBRARY: &str = "a shared library is not supported by a compiler that stays in one folder";
+
 struct NoFiles;
 
 impl Sources for NoFiles {
@@ -183,7 +185,11 @@ impl Compiler {
                 "making a shared library of a `.tsir` file, which has no declarations, is not supported",
             ));
         }
-        if may_be_library(&entry) { Library::read(&entry) } else { self.generate(&entry, true).map(Library::new) }
+        match may_be_library(&entry) {
+            true if self.is_confined => Err(Error::other(CONFINED_LIBRARY)),
+            true => Library::read(&entry),
+            false => self.generate(&entry, true).map(Library::new),
+        }
     }
 
     fn generate(&mut self, entry: &Path, is_library: bool) -> Result<Program, Error> {
@@ -198,9 +204,7 @@ impl Compiler {
             c_functions: c_functions(&program),
         };
         if let Some(need) = needs_of(&program).first().filter(|_| self.is_confined) {
-            return Err(
-                origin.refuse(need, "a shared library is not supported by a compiler that stays in one folder".into())
-            );
+            return Err(origin.refuse(need, CONFINED_LIBRARY.into()));
         }
         warnings.extend(crate::link::unbound_c_functions(&origin, &program));
         Dependencies::imported(&origin, &program)?.share_modules(&mut program)?;

@@ -36,11 +36,17 @@ impl Generator<'_> {
     /// What the name holds, having checked for a method or accessor that the object is of its class.
     fn private_member(&mut self, object: Value, name: &Reference) -> Option<(Storage, Value)> {
         let (access, class) = self.private(name)?;
-        if access.storage != Storage::PrivateField {
-            let message = format!("Receiver must be an instance of class {}", self.class_path(class));
-            let is_object = self.build.is_object(object);
-            let has = self.replace_if(is_object, is_object, |this| this.has_private(object, name));
-            self.unless(has, |this| this.throw_error("TypeError", &message));
+        match access.storage {
+            Storage::PrivateField => {}
+            Storage::PrivateMethod { is_static: true } | Storage::PrivateAccessor { is_static: true, .. } => {
+                let message = format!("Receiver must be class {}", self.class_path(class));
+                let has = self.has_private(object, name);
+                self.unless(has, |this| this.throw_error("TypeError", &message));
+            }
+            _ => {
+                let brand = self.load_hidden(class, Hidden::Brand);
+                self.build.get_private(object, brand);
+            }
         }
         Some((access.storage, self.load(&access.place)))
     }

@@ -155,6 +155,10 @@ impl<'l> OpLowering<'_, 'l> {
             {
                 self.set_property(name, object, value)
             }
+            CheckPrivate { object, name, .. } => {
+                self.load_private(object, name);
+                self.word(object)
+            }
             LoadPrivate { object, name, .. } => self.load_private(object, name),
             GetPrivate { object, name } if is_fast => self.load_private(object, name),
             SetPrivate { object, name, value } if is_fast => self.store_private(object, name, value),
@@ -168,6 +172,7 @@ impl<'l> OpLowering<'_, 'l> {
             ClassPrototype { class } => self.instance_prototype(class),
             InstancePrototype { new_target } if is_fast => self.instance_prototype(new_target),
             SoughtPrototype { class, .. } => self.sought_prototype(class),
+            InstanceOf { value, target } if is_fast => self.instance_of(value, target),
             Inherits { value, prototype, .. } => self.inherits(value, prototype),
 
             // Arrays, typed arrays and strings.

@@ -9,7 +9,7 @@ use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::shape::{KEY_OF_NUMBER, KEY_OF_SPECIAL};
 use tsir::internal::abi::layout::{header, kind, shape};
 use tsir::internal::prelude::*;
-use tsir::internal::{Symbol, Text};
+use tsir::internal::{Opcode, Symbol, Text};
 
 use super::OpLowering;
 use crate::emitter::{Any, Emitter, Label, Path, Pointer, Word, field};
@@ -111,14 +111,24 @@ impl<'a, 'l> OpLowering<'a, 'l> {
             cache.result_for(emit.word(header::SIGNATURE_OF_STRINGS), miss)
         };
         let is_among = |names: &str| names.split(' ').any(|known| name.is(known));
+        let is_called = self.callees.contains(&self.op.result(self.ir));
         let paths: &[Path] = match () {
             () if name.is("length") => &[&of_array, &of_string],
-            () if !self.callees.contains(&self.op.result(self.ir)) => &[&own],
+            () if !is_called && self.is_tested() => &[&own, &inherited],
+            () if !is_called => &[&own],
             () if is_among(METHODS_OF_STRINGS) => &[&of_strings],
             () if is_among(METHODS_OF_STRINGS_AND_ARRAYS) => &[&of_strings, &inherited],
             () => &[&inherited, &own],
         };
         emit.first_of(paths, || miss(&[object.into(), cache.address.into()]))
+    }
+
+    /// Whether all that is asked of the op's result is if it is there, as of an option that most objects leave out.
+    fn is_tested(&self) -> bool {
+        use Opcode::*;
+        let users = self.op.result(self.ir).users(self.ir);
+        let mut users = users.iter().map(|user| user.opcode(self.ir)).filter(|&it| !matches!(it, Checkpoint | IfThrew));
+        users.all(|it| matches!(it, Branch | Truthy | Not | IsNullish))
     }
 
     /// Has the runtime look a name up, and fill an entry of the method table if it is inherited.

@@ -6,21 +6,23 @@ use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::{Text, Value};
 
 use super::OpLowering;
-use crate::emitter::{Any, Word, field};
+use crate::emitter::{Any, Label, Pointer, Word, field};
 
 impl<'l> OpLowering<'_, 'l> {
-    /// What a cache has for one object. Otherwise `miss` is given the operand and the cache.
-    fn memoized(&self, name: &Text, operand: Value, miss: impl FnOnce([Any<'l>; 2]) -> Word<'l>) -> Word<'l> {
+    /// What a cache has for one object.
+    fn recall(&self, cache: Pointer<'l>, input: Word<'l>, miss: Label<'l>) -> Word<'l> {
         let emit = self.emit;
+        // An empty cache's input has the bits of the number 0, which must not be taken for a hit.
+        emit.require_object(input, miss);
+        emit.require(emit.equal(emit.load(cache, field!(PropertyCache, input)), input), miss);
+        emit.load(cache, field!(PropertyCache, result))
+    }
+
+    /// The same, through a new cache. If that misses, `miss` is given the operand and the cache.
+    fn memoized(&self, name: &Text, operand: Value, miss: impl FnOnce([Any<'l>; 2]) -> Word<'l>) -> Word<'l> {
         let input = self.word(operand);
         let cache = self.tables.new_cache(name);
-        let hit = |miss| {
-            // An empty cache's input has the bits of the number 0, which must not be taken for a hit.
-            emit.require_object(input, miss);
-            emit.require(emit.equal(emit.load(cache, field!(PropertyCache, input)), input), miss);
-            emit.load(cache, field!(PropertyCache, result))
-        };
-        emit.first_of(&[&hit], || miss([input.into(), cache.into()]))
+        self.emit.first_of(&[&|miss| self.recall(cache, input, miss)], || miss([input.into(), cache.into()]))
     }
 
     /// A global or a literal, which a cache keeps under its name.
@@ -51,11 +53,22 @@ impl<'l> OpLowering<'_, 'l> {
         })
     }
 
-    /// Walks up a value's prototype chain. It deoptimises at a proxy, whose trap may run any code.
-    pub(super) fn inherits(&self, value: Value, sought: Value) -> Word<'l> {
+    /// `value instanceof target`, which is left to the runtime until that has cached the target's prototype.
+    pub(super) fn instance_of(&self, value: Value, target: Value) -> Word<'l> {
         let emit = self.emit;
-        let value = self.word(value);
-        let sought = self.word(sought);
+        let target = self.word(target);
+        let cache = self.tables.new_cache(&Text::default());
+        let known = |miss| emit.box_truth(self.walk_chain(self.word(value), self.recall(cache, target, miss), miss));
+        emit.first_of(&[&known], || self.ask(RuntimeFn::InstanceOf, &[self.values.get(value), target.into(), cache.into()]))
+    }
+
+    pub(super) fn inherits(&self, value: Value, sought: Value) -> Word<'l> {
+        self.walk_chain(self.word(value), self.word(sought), self.exit())
+    }
+
+    /// Looks for a prototype in a value's chain. It goes to the label at a proxy, whose trap may run any code.
+    fn walk_chain(&self, value: Word<'l>, sought: Word<'l>, at_proxy: Label<'l>) -> Word<'l> {
+        let emit = self.emit;
         let walk = |fails| {
             emit.only_if(emit.has_tag(value, TAG_OBJECT), fails);
             let before = emit.current_label();
@@ -66,7 +79,7 @@ impl<'l> OpLowering<'_, 'l> {
             let heir = emit.phi(emit.word_type());
             let link = emit.prototype(emit.cell(heir.as_basic_value().into_int_value()));
             emit.only_if(emit.is_other(link, sought), found);
-            self.guard(emit.is_not(link, EMPTY));
+            emit.require(emit.is_not(link, EMPTY), at_proxy);
             heir.add_incoming(&[(&value, before), (&link, emit.current_label())]);
             emit.branch(emit.has_tag(link, TAG_OBJECT), round, fails);
             emit.position_at(found);

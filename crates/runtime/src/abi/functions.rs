@@ -260,11 +260,12 @@ runtime_functions! {
 
     // Iteration. An iteration is a source and a cursor. A cursor that is a number is an index into the source, an
     // array that is walked with no iterator object; any other cursor is the source's `next` method.
-    /// The iterable's `@@iterator` method, or `EMPTY` for a plain array while `ARRAY_ITERATION_INTACT`.
+    /// The iterable's `@@iterator` method, or `EMPTY` for a plain array while `ARRAY_ITERATION_INTACT`. For a
+    /// plain `Map` or `Set` it may be `null`, and then so is the cursor.
     IterationMethod(iterable: Value, description: Value) -> Value [throws];
     /// The iterable itself if `method` is `EMPTY`, else the iterator that the method returns.
     IterationSource(iterable: Value, method: Value) -> Value [throws];
-    /// 0 if `method` is `EMPTY`, else the source's `next`, with `undefined` in place of a number.
+    /// 0 if `method` is `EMPTY`, else the source's `next`, with `undefined` in place of a primitive.
     IterationCursor(source: Value, method: Value) -> Value [throws];
     /// The next value, or `EMPTY` at the end. The caches are for a result's properties.
     IterationStep(source: Value, cursor: Value, done: Pointer, value: Pointer) -> Value [throws];

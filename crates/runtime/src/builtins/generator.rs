@@ -166,7 +166,7 @@ impl Generator {
 
 /// GetIterator, with a real iterator even for an array.
 fn open_as_object(cx: &mut Context, iterable: Value) -> Completion<Iteration> {
-    let method = Iteration::method(cx, iterable, None)?.present().unwrap_or_else(|| super::array::original_values(cx));
+    let method = Iteration::find_method(cx, iterable, None)?;
     Iteration::with_method(cx, iterable, method)
 }
 
@@ -223,11 +223,8 @@ fn is_usual_next(function: Value) -> bool {
 /// Steps a generator or built-in iterator with no result object, if `next` is its own.
 #[inline(always)]
 pub fn step_directly(cx: &mut Context, iterator: Value, next: Value) -> Option<Completion<Option<Value>>> {
-    if is_usual_next(next) {
-        let (object, generator) = iterator.with_payload::<Generator>()?;
-        return Some(generator.next_value(cx, object));
-    }
-    Cursor::behind(iterator, next).map(|cursor| cursor.step(cx))
+    let (object, generator) = is_usual_next(next).then(|| iterator.with_payload::<Generator>())??;
+    Some(generator.next_value(cx, object))
 }
 
 struct AsyncFromSync(Iteration);

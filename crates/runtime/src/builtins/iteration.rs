@@ -1,7 +1,7 @@
 //! [The iteration protocol](https://tc39.es/ecma262/#sec-operations-on-iterator-objects), with short cuts for arrays,
 //! generators and the built-in iterators.
 
-use super::generator;
+use super::{collections, generator};
 use super::iterator::Cursor;
 use crate::gc::trace_fields;
 use crate::vm::context::Context;
@@ -17,12 +17,25 @@ pub struct Iteration {
 
 trace_fields!(unsafe Iteration: source, cursor);
 
+/// Stands for both the `@@iterator` and the `next` of a plain `Map` or `Set`, which then need not be looked up or called.
+const OF_COLLECTION: Value = Value::NULL;
+
 impl Iteration {
     /// The `@@iterator` method, or `EMPTY` for an array that needs none. `description` names the value for an error.
+    #[inline]
     pub fn method(cx: &mut Context, iterable: Value, description: Option<Value>) -> Completion {
         if cx.protectors.array_iteration && iterable.as_array().is_some_and(Array::is_pristine) {
-            return Ok(Value::EMPTY);
+            Ok(Value::EMPTY)
+        } else if cx.protectors.collection_iteration && collections::is_plain(iterable) {
+            Ok(OF_COLLECTION)
+        } else {
+            Self::find_method(cx, iterable, description)
         }
+    }
+
+    /// The `@@iterator` method itself.
+    #[inline(never)]
+    pub fn find_method(cx: &mut Context, iterable: Value, description: Option<Value>) -> Completion {
         let method = if iterable.is_nullish() { iterable } else { cx.get(iterable, cx.symbols.iterator)? };
         match description {
             _ if method.is_callable() => Ok(method),
@@ -39,6 +52,9 @@ impl Iteration {
 
     pub fn source(cx: &mut Context, iterable: Value, method: Value) -> Completion {
         let Some(method) = method.present() else { return Ok(iterable) };
+        if method == OF_COLLECTION {
+            return collections::iterator(cx, iterable);
+        }
         let iterator = cx.call(method, iterable, &[])?;
         if iterator.is_object() {
             Ok(iterator)
@@ -47,11 +63,13 @@ impl Iteration {
         }
     }
 
+    #[inline]
     pub fn cursor(cx: &mut Context, source: Value, method: Value) -> Completion {
-        if method.is_empty() {
-            return Ok(0.into());
+        match method {
+            Value::EMPTY => Ok(0.into()),
+            OF_COLLECTION => Ok(OF_COLLECTION),
+            _ => cx.get(source, cx.names.next).map(|next| if next.is_object() { next } else { Value::UNDEFINED }),
         }
-        cx.get(source, cx.names.next).map(|next| if next.is_number() { Value::UNDEFINED } else { next })
     }
 
     pub fn with_method(cx: &mut Context, iterable: Value, method: Value) -> Completion<Self> {
@@ -63,6 +81,15 @@ impl Iteration {
     pub fn open(cx: &mut Context, iterable: Value) -> Completion<Self> {
         let method = Self::method(cx, iterable, None)?;
         Self::with_method(cx, iterable, method)
+    }
+
+    /// The cursor of a built-in iterator that still has its own `next`.
+    #[inline(always)]
+    fn builtin_cursor<'a>(self) -> Option<&'a Cursor> {
+        match self.cursor {
+            OF_COLLECTION => self.source.with_payload().map(|(_, cursor)| cursor),
+            next => Cursor::behind(self.source, next),
+        }
     }
 
     /// The next value, leaving the cursor as it is.
@@ -83,6 +110,9 @@ impl Iteration {
             let index = index as i64 as usize;
             let get = || array.element(index).map_or_else(|| array.object().get(cx, index as u64), Ok);
             return (index < array.len()).then(get).transpose();
+        }
+        if let Some(cursor) = self.builtin_cursor() {
+            return cursor.step(cx);
         }
         if let Some(step) = generator::step_directly(cx, self.source, self.cursor) {
             return step;
@@ -139,7 +169,7 @@ impl Iteration {
         cx: &mut Context,
         mut visit: impl FnMut(&mut Context, Value) -> Completion<()>,
     ) -> Completion<()> {
-        let cursor = Cursor::behind(self.source, self.cursor);
+        let cursor = self.builtin_cursor();
         while let Some(value) = self.step_with(cx, cursor)? {
             visit(cx, value).map_err(|thrown| self.close_after(cx, thrown))?;
         }
@@ -156,7 +186,7 @@ impl Iteration {
             source.keep_alive();
             return Ok(array);
         }
-        let cursor = Cursor::behind(self.source, self.cursor);
+        let cursor = self.builtin_cursor();
         while let Some(value) = self.step_with(cx, cursor)? {
             // The iterator may have had the array, and frozen it.
             Value::from(array).require_plain_array(cx)?.push(cx, value);

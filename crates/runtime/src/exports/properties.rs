@@ -115,7 +115,13 @@ fn define_member(cx: &mut Context, object: Value, key: Value, enumerable: Value,
 /// Throws the error for a private field that was not found, which may be because the name is not a private one.
 #[cold]
 fn missing_private(cx: &mut Context, message: &str, name: Value) -> Thrown {
-    name.require_private_name(cx).map_or_else(|thrown| thrown, |_| cx.type_error_about(message, name))
+    let key = match name.require_private_name(cx) {
+        Ok(key) => key,
+        Err(thrown) => return thrown,
+    };
+    // The field that stands for a class's private methods is named after the class.
+    let is_brand = !key.text(cx).contains('#');
+    cx.type_error_about(if is_brand { "Receiver must be an instance of class {}" } else { message }, name)
 }
 
 fn not_defined(cx: &mut Context, name: Key) -> Thrown {

@@ -146,6 +146,8 @@ macro_rules! low_ops {
         SoughtPrototype "low.sought_prototype" [] (class: Value, exit: Checkpoint) -> Value, Guards[Shapes];
         /// Whether the value inherits from the prototype. It deoptimises at a proxy.
         Inherits "low.inherits" [] (value: Value, prototype: Value, exit: Checkpoint) -> Bool, Guards[Shapes];
+        /// An object that has a private field. No object ever loses one.
+        CheckPrivate "low.check_private" [] (object: Value, name: Value, exit: Checkpoint) -> Value, Guards;
         /// A private field.
         LoadPrivate "low.load_private" [] (object: Value, name: Value, exit: Checkpoint) -> Value, Guards[PrivateFields];
         /// Changes a private field.

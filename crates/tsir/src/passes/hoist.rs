@@ -3,6 +3,7 @@
 //! It asks an op only for its [`Effects`], so it works on any dialect. A guard that moves deoptimises from its new place,
 //! to the start of the loop's generic copy.
 
+use super::carry::carry_stores;
 use super::loop_entries::add_preheaders;
 use super::simplify::simplify;
 use crate::analysis::{Loop, Loops};
@@ -27,8 +28,9 @@ impl Preheader {
 pub(super) fn from_fast_loops(ir: &mut Module, function: FunctionOp) {
     let loops = Loops::new(ir, function);
     for it in loops.all().iter().rev() {
-        if let Some(Preheader { marker, checkpoint }) = Preheader::of(ir, &loops, it) {
-            hoist(ir, &loops, it, marker).into_iter().for_each(|op| op.set_exit(ir, checkpoint));
+        if let Some(preheader) = Preheader::of(ir, &loops, it) {
+            hoist(ir, &loops, it, preheader.marker).into_iter().for_each(|op| op.set_exit(ir, preheader.checkpoint));
+            carry_stores(ir, &loops, it, &preheader);
         }
     }
 }

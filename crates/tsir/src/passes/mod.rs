@@ -9,6 +9,7 @@ mod allocations;
 mod arguments;
 mod bounds;
 mod callees;
+mod carry;
 mod closures;
 mod constants;
 mod coroutine_frame;

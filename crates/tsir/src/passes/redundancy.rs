@@ -7,9 +7,10 @@ use pliron::r#type::TypeHandle;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::carry::load_after;
 use super::simplify::simplify;
 use crate::analysis::Loops;
-use crate::dialect::View::{self, *};
+use crate::dialect::View::*;
 use crate::dialect::{Effects, Opcode};
 use crate::ir::Attrs;
 use crate::ir::prelude::*;
@@ -185,14 +186,9 @@ impl Numbering<'_> {
     /// Notes what loading would give after a store.
     fn note_stored(&mut self, store: OpRef, effects: &Effects) {
         let Some(place) = effects.writes().first() else { return };
-        let (load, value): (View, _) = match store.view(self.ir) {
-            StoreSlot { key, slot, object, value } => (LoadSlot { key, slot, object }, value),
-            StoreField { field, record, value } => (LoadField { field, record }, value),
-            StoreGlobal { global, value } => (LoadGlobal { global }, value),
-            StoreElement { elements, index, value, .. } => (LoadElement { elements, index }, value),
-            _ => return,
-        };
-        let (opcode, attrs, inputs) = load.into_parts();
+        let Some((load, value)) = load_after(store.view(self.ir)) else { return };
+        let (opcode, attrs, mut inputs) = load.into_parts();
+        inputs.truncate(opcode.exit_position().unwrap_or(usize::MAX));
         self.available
             .insert(self.key(opcode, attrs, &inputs), ([value].into(), Effects::pure().reading(place.clone())));
     }

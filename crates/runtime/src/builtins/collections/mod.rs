@@ -12,6 +12,7 @@ pub use weak::{WEAK_MAP, WEAK_SET, WeakTable};
 use super::iterator::{Cursor, Part};
 use super::object;
 use super::prelude::*;
+use crate::abi::layout::kind;
 
 pub static MAP: Definition = Definition {
     // https://tc39.es/ecma262/#sec-map
@@ -153,12 +154,29 @@ fn for_each(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
     Ok(Value::UNDEFINED)
 }
 
+/// Whether a value is a `Map` or `Set` that has its built-in prototype and no properties of its own.
+#[inline]
+pub fn is_plain(value: Value) -> bool {
+    value.as_object().is_some_and(|object| matches!(object.kind(), kind::MAP | kind::SET))
+}
+
+/// What the built-in `@@iterator` gives for a `Map` or `Set`.
+pub fn iterator(cx: &mut Context, collection: Value) -> Completion {
+    let is_map = collection.with_payload::<Collection>().is_some_and(|(_, table)| table.is_map);
+    cursor(cx, collection, is_map, if is_map { Part::Entries } else { Part::Values })
+}
+
 fn iterate(cx: &mut Context, call: &Call, is_map: bool, part: Part) -> Completion {
     this(cx, call, is_map)?;
+    cursor(cx, call.this, is_map, part)
+}
+
+#[inline]
+fn cursor(cx: &mut Context, collection: Value, is_map: bool, part: Part) -> Completion {
     Cursor::create(
         cx,
         if is_map { Builtin::MapIterator } else { Builtin::SetIterator },
-        call.this,
+        collection,
         part,
         |cx, cursor| {
             let entry = cursor

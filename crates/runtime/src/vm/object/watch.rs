@@ -45,11 +45,13 @@ pub struct Protectors {
     pub typed_arrays: bool,
     /// `RegExp.prototype` has the properties that the runtime gave it.
     pub regexp: bool,
+    /// A plain `Map` or `Set` has the built-in `@@iterator`, whose result has the built-in `next`.
+    pub collection_iteration: bool,
 }
 
 impl Protectors {
     pub const INTACT: Self =
-        Self { no_elements: true, array_iteration: true, species: true, typed_arrays: true, regexp: true };
+        Self { no_elements: true, array_iteration: true, species: true, typed_arrays: true, regexp: true, collection_iteration: true };
 }
 
 /// What has happened to an object.
@@ -185,6 +187,14 @@ impl Context {
         }
         if breaks_iteration {
             self.clear_protector("arrays iterate as usual", |it| &mut it.array_iteration);
+        }
+        let iteration_key = match builtin {
+            Builtin::Map | Builtin::Set => Some(self.symbols.iterator),
+            Builtin::MapIterator | Builtin::SetIterator => Some(self.names.next),
+            _ => None,
+        };
+        if is_prototype && iteration_key.is_some_and(|key| change.affects(key)) {
+            self.clear_protector("maps and sets iterate as usual", |it| &mut it.collection_iteration);
         }
         let species_key = if is_prototype { self.names.constructor } else { self.symbols.species };
         if builtin.has_species() && change.affects(species_key) {

@@ -175,10 +175,14 @@ impl<'a> Copier<'a> {
             SetProperty { ref name, object, value } | SloppySetProperty { ref name, object, value } => {
                 self.set_property(object, name, value)
             }
+            // That is how a method's receiver is checked to be of its class.
+            GetPrivate { object, name } if self.frame.at.result(self.ir()).users(self.ir()).is_empty() => {
+                Some(self.check_private(object, name))
+            }
             GetPrivate { object, name } => Some(self.load_private(object, name)),
             // Code that lacks the field throws, or is a rare `#name in object`.
             HasPrivate { object, name } => {
-                self.load_private(object, name);
+                self.check_private(object, name);
                 Some(self.boolean(true))
             }
             SetPrivate { object, name, value } => {

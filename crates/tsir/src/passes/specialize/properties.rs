@@ -104,6 +104,11 @@ impl Copier<'_> {
         self.guard(|exit| LoadPrivate { object, name, exit })
     }
 
+    pub fn check_private(&mut self, object: Value, name: Value) -> Value {
+        let [object, name] = [object, name].map(|it| self.value(it));
+        self.guard(|exit| CheckPrivate { object, name, exit })
+    }
+
     pub fn instance_of(&mut self, value: Value, target: Value) -> Option<Value> {
         let Fact::Function(class) = self.fact(target)? else { return None };
         let [value, class] = self.facts.is_class(&class).then(|| [value, target].map(|it| self.value(it)))?;
