@@ -8,12 +8,44 @@ use std::process::Command;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 
-/// A name, a level, and how often to collect. `text` goes by way of a `.tsir` file.
-const ENGINES: [(&str, &str, &str); 4] =
-    [("O0", "-O0", "0"), ("text", "-O2", "0"), ("O3", "-O3", "0"), ("stress", "-O3", "1")];
+/// A way to run a program.
+#[derive(Clone, Copy)]
+struct Engine {
+    /// `text` goes by way of a `.tsir` file.
+    name: &'static str,
+    level: &'static str,
+    /// How often to collect.
+    stress: &'static str,
+    /// What `TSIR_TIERS` is.
+    tiers: &'static str,
+}
 
-/// Most programs in this folder are about Node's modules, which are compiled in the same way at every level.
-const RUN_ONCE: (&str, [(&str, &str, &str); 1]) = ("exact", [("O2", "-O2", "0")]);
+impl Engine {
+    const fn at(name: &'static str, level: &'static str) -> Self {
+        Self { name, level, stress: "0", tiers: "" }
+    }
+}
+
+const BYTECODE: Engine = Engine { tiers: "bytecode", ..Engine::at("bytecode", "-O2") };
+const ENGINES: [Engine; 6] = [
+    Engine::at("O0", "-O0"),
+    Engine::at("O3", "-O3"),
+    Engine::at("text", "-O2"),
+    Engine { stress: "1", ..Engine::at("stress", "-O3") },
+    Engine { stress: "1", ..BYTECODE },
+    Engine { tiers: "random:1", ..Engine::at("tiers", "-O2") },
+];
+
+/// The ways in which the programs of a folder are run.
+fn engines_for(folder: &str) -> &'static [Engine] {
+    match folder {
+        // These are mostly about Node's modules, and compiling those is most of the cost.
+        "exact" => &[BYTECODE],
+        "text" => &ENGINES[3..],
+        "guards" | "core" | "language" | "structural" | "traces" => &ENGINES,
+        _ => &ENGINES[2..5],
+    }
+}
 
 fn expectations(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -36,19 +68,24 @@ fn write_ir(entry: &Path, file: &Path) -> Result<(), Failed> {
     }
 }
 
-fn check(expectation: &Path, engine: &str, level: &str, stress: &str) -> Result<(), Failed> {
+fn check(expectation: &Path, Engine { name, level, stress, tiers }: Engine) -> Result<(), Failed> {
     let stem = expectation.with_extension("");
     let mut entry = if stem.is_dir() { stem.join("main.ts") } else { stem.with_extension("ts") };
     let status =
         fs::read_to_string(&entry)?.lines().find_map(|line| line.strip_prefix("// exit: ")?.parse().ok()).unwrap_or(0);
     let folder = tempfile::tempdir()?;
-    if engine == "text" {
+    if name == "text" {
         let file = folder.path().join("main.tsir");
         write_ir(&entry, &file)?;
         entry = file;
     }
     let scratch = tempfile::tempdir()?;
-    let ran = tsirc().args(["run", level]).arg(entry).env("TSIR_GC_STRESS", stress).current_dir(&scratch).output()?;
+    let ran = tsirc()
+        .args(["run", level])
+        .arg(entry)
+        .envs([("TSIR_GC_STRESS", stress), ("TSIR_TIERS", tiers)])
+        .current_dir(&scratch)
+        .output()?;
     let (expected, printed) = (fs::read_to_string(expectation)?, String::from_utf8_lossy(&ran.stdout));
     if printed == expected && ran.status.code() == Some(status) {
         return Ok(());
@@ -61,13 +98,10 @@ fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/run");
     let mut trials = Vec::new();
     for expectation in expectations(&root) {
-        let engines = if expectation.starts_with(root.join(RUN_ONCE.0)) { &RUN_ONCE.1[..] } else { &ENGINES };
-        for &(engine, level, stress) in engines {
-            let (name, expectation) =
-                (expectation.strip_prefix(&root).unwrap().with_extension(""), expectation.clone());
-            trials.push(Trial::test(format!("{}::{engine}", name.display()), move || {
-                check(&expectation, engine, level, stress)
-            }));
+        let name = expectation.strip_prefix(&root).unwrap().with_extension("").display().to_string();
+        for &engine in engines_for(name.split('/').next().unwrap()) {
+            let expectation = expectation.clone();
+            trials.push(Trial::test(format!("{name}::{}", engine.name), move || check(&expectation, engine)));
         }
     }
     trials.sort_by(|left, right| left.name().cmp(right.name()));

@@ -5,10 +5,10 @@ use tsir_programs::{Engine, Engines, generate};
 use crate::project::TSIRC;
 
 #[test]
-fn generated_programs_do_the_same_at_every_level() {
+fn generated_programs_do_the_same_at_every_level_and_in_every_tier() {
     let engines = Engines::new(TSIRC.as_ref()).unwrap();
     for seed in 0..12 {
-        let difference = engines.compare(&generate(seed).text, &[Engine::Optimised, Engine::Stressed]).unwrap();
+        let difference = engines.compare(&generate(seed).text, &Engine::OF_TSIR).unwrap();
         assert!(difference.is_none(), "seed {seed}: {}", difference.unwrap());
     }
 }

@@ -3,14 +3,6 @@
 use crate::project::Project;
 
 #[test]
-fn a_specifier_that_cannot_be_known_is_warned_of_and_says_why() {
-    let main = "await import(process.argv[2]).catch((error) => console.log(error.code, error.message));";
-    let outcome = Project::new(&[("main.ts", main), ("other.mjs", "")]).tsirc("run main.ts ./other.mjs");
-    assert!(outcome.errors.contains("this specifier cannot be known beforehand"), "{outcome:?}");
-    assert!(outcome.out.starts_with("ERR_NOT_SUPPORTED The module './other.mjs' is not part of this"), "{outcome:?}");
-}
-
-#[test]
 fn packages_are_summed_up_once() {
     let project = Project::new(&[
         ("main.ts", "import 'a'; import '@b/c';"),

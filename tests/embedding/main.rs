@@ -6,6 +6,7 @@ mod futures;
 mod images;
 mod modules;
 mod permissions;
+mod tiers;
 
 use tsir_driver::{Compiler, Exception, Host, HostModule, Image, Instance, Options, Program, RunError};
 

@@ -1,19 +1,18 @@
 //! From source files to a program.
 
-use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tsir::Module;
 use tsir::om::Model;
-use tsir_frontend::internal::{Frontend, may_be_library, needs_of};
-use tsir_frontend::{Diagnostic, Sources, Type};
+use tsir_frontend::internal::{Frontend, NoSources, Receipt, may_be_library, needs_of};
+use tsir_frontend::{Diagnostic, Disk, Sources, Type};
 
 use crate::HostModule;
 use crate::cache::DiskCache;
 use crate::error::Error;
-use crate::files::{Confined, Disk};
+use crate::files::Confined;
 use crate::image::c_functions;
 use crate::object_model::ObjectModel;
 use crate::origin::Origin;
@@ -37,10 +36,10 @@ use crate::shared::{Dependencies, Library, Mounted};
 /// # Ok::<(), tsir_driver::Error>(())
 /// ```
 pub struct Compiler {
-    frontend: Frontend,
+    pub(crate) frontend: Frontend,
     /// For IR text, which the front end knows nothing of: the last such file, and what was read there.
     ir_text: Option<(PathBuf, Option<Arc<str>>)>,
-    checks_types: bool,
+    pub(crate) checks_types: bool,
     is_confined: bool,
     redone: Vec<String>,
 }
@@ -53,15 +52,7 @@ impl Default for Compiler {
 
 const CONFINED_LIBRARY: &str = "a shared library is not supported by a compiler that stays in one folder";
 
-struct NoFiles;
-
-impl Sources for NoFiles {
-    fn read(&self, _: &Path) -> io::Result<String> {
-        Err(io::ErrorKind::NotFound.into())
-    }
-}
-
-fn absolute(path: impl AsRef<Path>) -> PathBuf {
+pub(crate) fn absolute(path: impl AsRef<Path>) -> PathBuf {
     std::env::current_dir().unwrap_or("/".into()).join(path)
 }
 
@@ -73,7 +64,7 @@ impl Compiler {
 
     /// A compiler that has only the files that [`Self::set_file`] gives it.
     pub fn in_memory() -> Self {
-        Self::with_sources(NoFiles)
+        Self::with_sources(NoSources)
     }
 
     /// A compiler that reads from the disk, but only under one folder, wherever a path or a link leads. So a program cannot
@@ -232,6 +223,11 @@ impl Compiler {
             Origin { entry: self.frontend.real_path(&entry), files: self.frontend.files(), ..Origin::default() };
         let draft = self.frontend.declarative_classes(class).map_err(|refusal| Error::in_source(vec![refusal]))?;
         Ok(ObjectModel { model: draft.finish().map_err(Error::internal)?, origin, warnings })
+    }
+
+    /// The receipt for the last program, if the front end has made that.
+    pub(crate) fn receipt(&self, warnings: &[Diagnostic]) -> Option<Receipt> {
+        self.ir_text.is_none().then(|| self.frontend.receipt(warnings))
     }
 
     /// Reads a file that the front end knows nothing of.

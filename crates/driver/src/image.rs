@@ -2,38 +2,41 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::Write;
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
 
 use tsir::Text;
 use tsir::internal::{self as ir, Opcode};
 use tsir_host::Image;
-use tsir_host::internal::{Contents, new_image, run};
+use tsir_host::internal::{Contents, Scripted, command, new_image, run, scripted_image};
 use tsir_lower_llvm::internal as llvm;
+use tsir_runtime::internal::run_program;
 
 use crate::error::Error;
-use crate::link::{self, CAddresses, Function};
-use crate::lowered::Lowered;
+use crate::link::{self, CAddresses, Function, Joined, write_perf_map};
+use crate::lowered::{Gathered, Lowered};
 use crate::options::Options;
 use crate::program::Program;
 use crate::shared::Destination;
+use crate::text::provide_compiler;
+use crate::tiers::Start;
 
 /// The C functions that a program calls whatever its host allows.
 pub(crate) fn c_functions(program: &ir::Program) -> BTreeSet<Text> {
     program.functions.values().flat_map(|function| &function.summary().codegen.c_functions).cloned().collect()
 }
 
-struct Joined {
+struct Compiled {
     contents: Contents,
     addresses: CAddresses,
     functions: Vec<Function>,
 }
 
 impl Program {
-    fn joined(&self, lowered: &Lowered, options: &Options) -> Result<Joined, Error> {
+    fn compiled(&self, lowered: &Lowered, options: &Options) -> Result<Compiled, Error> {
+        provide_compiler();
         let objects = lowered.objects(options)?;
-        let (linked, functions) = link::join(&objects, options.has_debug_info)?;
+        let Joined { linked, functions, .. } = link::join(&objects, options.has_debug_info)?;
         let called = c_functions(&lowered.program);
         let contents = Contents {
             linked,
@@ -42,16 +45,39 @@ impl Program {
             is_interruptible: lowered.settings.polls,
             extensions: llvm::extensions_of(lowered.settings.processor),
         };
-        Ok(Joined { contents, addresses: CAddresses::new(&objects, &lowered.libraries.inputs)?, functions })
+        Ok(Compiled { contents, addresses: CAddresses::new(&objects, &lowered.libraries.inputs)?, functions })
     }
 
-    fn image_for(&self, stays_here: bool, options: &Options) -> Result<Image, Error> {
-        let mut lowered = self.lowered(Destination::Memory, options)?;
-        lowered.settings.is_hosted = true;
-        lowered.settings.processor = options.processor(stays_here)?;
-        let Joined { contents, addresses, .. } = self.joined(&lowered, options)?;
-        // SAFETY: the code has just been compiled, and the libraries that the addresses are in stay loaded.
-        Ok(unsafe { new_image(contents, addresses.linked) })
+    fn gathered_for_host(&self, stays_here: bool, options: &Options) -> Result<Gathered, Error> {
+        let mut gathered = self.gathered(Destination::Memory, options)?;
+        gathered.settings.is_hosted = true;
+        gathered.settings.processor = options.processor(stays_here)?;
+        Ok(gathered)
+    }
+
+    fn compiled_for_host(&self, stays_here: bool, options: &Options) -> Result<Compiled, Error> {
+        self.compiled(&self.lower(self.gathered_for_host(stays_here, options)?, options)?, options)
+    }
+
+    fn image_that_starts(&self, start: Start) -> Result<Image, Error> {
+        let contents = Contents {
+            linked: Default::default(),
+            entry: self.origin.entry.clone(),
+            c_function: None,
+            is_interruptible: start.settings.polls,
+            extensions: Vec::new(),
+        };
+        let source = AssertUnwindSafe((self.packed()?, self.origin.clone(), start.options.clone()));
+        let compile = move || {
+            let (ir, origin, options) = &*source;
+            let program = Program { ir: ir.clone().into(), origin: origin.clone(), warnings: Vec::new() };
+            program.compiled_for_host(true, options).expect("a program that runs as bytecode can be compiled").contents
+        };
+        let start = AssertUnwindSafe(start);
+        Ok(scripted_image(
+            contents,
+            Scripted { program: Box::new(move || start.program(true)), compile: Box::new(compile) },
+        ))
     }
 
     /// Compiles it to machine code, to be loaded and called.
@@ -72,7 +98,13 @@ impl Program {
     /// # Errors
     /// If LLVM cannot generate code for this machine.
     pub fn image(&self, options: &Options) -> Result<Image, Error> {
-        self.image_for(true, options)
+        let gathered = self.gathered_for_host(true, options)?;
+        if let Some(start) = gathered.start(&self.origin.entry, options) {
+            return self.image_that_starts(start);
+        }
+        let Compiled { contents, addresses, .. } = self.compiled(&self.lower(gathered, options)?, options)?;
+        // SAFETY: the code has just been compiled, and the libraries that the addresses are in stay loaded.
+        Ok(unsafe { new_image(contents, addresses.linked) })
     }
 
     /// Writes an image to a file, for [`Image::from_bytes`] to read. Like an executable, it is for any recent processor
@@ -81,7 +113,8 @@ impl Program {
     /// # Errors
     /// If the file cannot be written. Any file that was there is left as it was.
     pub fn build_image(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
-        self.origin.replace(output.as_ref(), |draft| draft.write(&self.image_for(false, options)?.to_bytes()))
+        self.origin
+            .replace(output.as_ref(), |draft| draft.write(&self.compiled_for_host(false, options)?.contents.to_bytes()))
     }
 
     /// Runs the program on this thread, with this process's standard streams, and gives its exit status. The
@@ -94,33 +127,38 @@ impl Program {
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
         options: &Options,
     ) -> Result<i32, Error> {
-        let lowered = self.lowered(Destination::Memory, options)?;
+        let arguments = arguments.into_iter().map(Into::into);
+        let gathered = self.gathered(Destination::Memory, options)?;
+        if let Some(start) = gathered.start(&self.origin.entry, options) {
+            let program = start.program(true);
+            // SAFETY: the program is new, and lasts until it has run.
+            return Ok(unsafe {
+                run_program(program.program(), command(&self.origin.entry).into_iter().chain(arguments).collect())
+            });
+        }
+        self.run_compiled(gathered, arguments, options)
+    }
+
+    pub(crate) fn run_compiled(
+        &self,
+        gathered: Gathered,
+        arguments: impl Iterator<Item = OsString>,
+        options: &Options,
+    ) -> Result<i32, Error> {
+        let lowered = self.lower(gathered, options)?;
         let calls_c =
             |function: &ir::Packed| [Opcode::CallC, Opcode::CallBoundC].iter().any(|&it| function.summary().has(it));
         let may_call_c = lowered.program.functions.values().any(calls_c);
-        let Joined { contents, addresses, functions } = self.joined(&lowered, options)?;
+        let Compiled { contents, addresses, functions } = self.compiled(&lowered, options)?;
         drop(lowered);
         let hidden = addresses.absent.into_iter().map(|name| (name, 0));
         let addresses = addresses.linked.into_iter().chain(hidden).collect();
         let mapped = move |start| {
-            if std::env::var_os("TSIR_PERF_MAP").is_some_and(|value| value == "1") {
-                write_perf_map(&functions, start)?;
-            }
+            write_perf_map(&functions, start)?;
             // C may be left with an address in the code, as by `atexit`.
             Ok(may_call_c)
         };
         // SAFETY: the code has just been compiled, and the libraries that the addresses are in stay loaded.
-        unsafe { run(contents, &addresses, arguments.into_iter().map(Into::into), mapped) }.map_err(Error::other)
+        unsafe { run(contents, &addresses, arguments, mapped) }.map_err(Error::other)
     }
-}
-
-/// Writes where `perf` looks for the names of code in this process's memory.
-fn write_perf_map(functions: &[Function], address: usize) -> Result<(), String> {
-    let line = |Function { name, start, size }: &Function| format!("{:x} {size:x} {name}\n", address + start);
-    let map: String = functions.iter().map(line).collect();
-    let path = format!("/tmp/perf-{}.map", std::process::id());
-    // An earlier process may have had this number. Making the file anew follows no link that someone else has left there.
-    _ = fs::remove_file(&path);
-    let written = File::create_new(&path).and_then(|mut file| file.write_all(map.as_bytes()));
-    written.map_err(|error| format!("cannot write {path}: {error}"))
 }

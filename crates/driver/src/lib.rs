@@ -22,6 +22,7 @@ mod error;
 mod files;
 mod image;
 mod ir;
+mod launch;
 mod link;
 mod lowered;
 mod object_model;
@@ -30,19 +31,20 @@ mod origin;
 mod program;
 mod report;
 mod shared;
+mod text;
+mod tiers;
 
 pub use compiler::Compiler;
 pub use error::Error;
-pub use files::Disk;
 pub use object_model::ObjectModel;
-pub use options::{Emit, Gc, Options};
+pub use options::{Emit, Gc, Options, Tiers};
 pub use program::Program;
 pub use report::render;
 pub use shared::Library;
 /// The IR, as this crate's API has it.
 pub use tsir;
 pub use tsir::{Level, Severity};
-pub use tsir_frontend::{Code, Diagnostic, Element, Property, Sources, Type};
+pub use tsir_frontend::{Code, Diagnostic, Disk, Element, Property, Sources, Type};
 #[doc(inline)]
 pub use tsir_host::{
     Arguments, Bytes, Capture, Class, Exception, Handle, Host, HostClass, HostModule, HostObject, Image, Instance,

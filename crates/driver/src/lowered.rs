@@ -1,18 +1,38 @@
 //! A program after all passes, with all that is compiled along with it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
 
 use tsir::internal as ir;
+use tsir::internal::abi::library::PART;
+use tsir::internal::abi::text::LIBRARY_SYMBOL;
 use tsir::{Level, Text};
 use tsir_frontend::internal as frontend;
+use tsir_lower_bytecode::internal::can_lower;
 use tsir_lower_llvm::internal as llvm;
 
 use crate::error::Error;
 use crate::image::c_functions;
 use crate::link;
-use crate::options::{Gc, Options};
+use crate::options::Options;
 use crate::program::Program;
-use crate::shared::{Dependencies, Destination};
+use crate::shared::{Arrangement, Dependencies, Destination};
+use crate::text::{self, Texts};
+use crate::tiers::{Outset, Pace, Staged, Start};
+
+/// A program before the passes.
+pub(crate) struct Gathered {
+    own: ir::Program,
+    /// The libraries that are compiled into it, each after its name.
+    included: Vec<(String, ir::Program)>,
+    platform: Option<ir::Program>,
+    pub settings: llvm::Options,
+    startup: llvm::Startup,
+    libraries: link::Libraries,
+    /// Whether all of it can run as bytecode.
+    can_be_bytecode: bool,
+}
 
 pub(crate) struct Lowered {
     pub program: ir::Program,
@@ -23,14 +43,30 @@ pub(crate) struct Lowered {
     pub added_c_functions: BTreeSet<Text>,
 }
 
+impl Gathered {
+    /// How it starts, if that is to be as bytecode.
+    pub fn start(&self, entry: &Path, options: &Options) -> Option<Start> {
+        let pace = Pace::of(options.tiers).filter(|_| self.can_be_bytecode && self.included.is_empty())?;
+        let programs = self.platform.iter().chain([&self.own]).cloned().collect();
+        Some(Start {
+            staged: Arc::new(Staged::new(programs, options.passes())),
+            pace,
+            settings: self.settings.clone(),
+            outset: Arc::new(Outset::new(entry, &self.startup)),
+            options: options.clone(),
+        })
+    }
+}
+
 impl Lowered {
     /// Compiles it, to be linked into a file.
-    pub fn for_linking(self, options: &Options) -> Result<link::Job, Error> {
-        Ok(link::Job {
-            objects: self.objects(options)?,
-            libraries: self.libraries,
-            keeps_symbols: options.has_debug_info,
-        })
+    pub fn for_linking(mut self, options: &Options) -> Result<link::Job, Error> {
+        self.startup.carries_compiler = self.startup.compiles_text;
+        let mut objects = self.objects(options)?;
+        if self.startup.carries_compiler {
+            objects.push(llvm::object_of_bytes(LIBRARY_SYMBOL, text::LIBRARY).map_err(Error::internal)?);
+        }
+        Ok(link::Job { objects, libraries: self.libraries, keeps_symbols: options.has_debug_info })
     }
 
     pub fn objects(&self, options: &Options) -> Result<Vec<Vec<u8>>, Error> {
@@ -64,49 +100,70 @@ impl Program {
             .map_err(|error| self.origin.explain(&error))
     }
 
-    pub(crate) fn lowered(&self, destination: Destination, options: &Options) -> Result<Lowered, Error> {
+    /// Its IR, with all that is compiled along with that.
+    pub(crate) fn gathered(&self, destination: Destination, options: &Options) -> Result<Gathered, Error> {
         let mut own = self.packed()?;
         let dependencies = Dependencies::of(&self.origin, &mut own, &options.links)?;
         dependencies.share_modules(&mut own)?;
-        self.lower(own, dependencies, destination, options)
+        self.gather(own, dependencies, destination, options)
     }
 
-    /// Runs the passes on its IR, and adds the libraries that are not loaded and the built-ins that are written in TypeScript.
-    pub(crate) fn lower(
+    pub(crate) fn lowered(&self, destination: Destination, options: &Options) -> Result<Lowered, Error> {
+        self.lower(self.gathered(destination, options)?, options)
+    }
+
+    /// Adds to its IR the libraries that are not loaded, and the built-ins that are written in TypeScript.
+    pub(crate) fn gather(
         &self,
         own: ir::Program,
         dependencies: Dependencies,
         destination: Destination,
         options: &Options,
-    ) -> Result<Lowered, Error> {
+    ) -> Result<Gathered, Error> {
         let arranged = dependencies.arrange(destination)?;
         let programs = || [&own].into_iter().chain(arranged.included.iter().map(|it| &it.1));
-        let settings = llvm::Options {
-            processor: options.processor(destination == Destination::Memory)?,
-            never_collect: options.gc == Gc::None,
-            heap_limit: options.heap_limit,
-            polls: options.is_interruptible || options.heap_limit.is_some(),
-            is_hosted: false,
-            verifies: cfg!(debug_assertions) || !own.history.is_empty(),
-            debug_folder: options.has_debug_info.then(|| self.origin.entry.with_file_name("").display().to_string()),
-            linked_names: link::linked_names(programs(), &arranged.linking.inputs, &options.links),
-        };
-        let of_libraries = arranged.included.iter().map(|(_, library)| c_functions(library));
-        let added_c_functions =
-            of_libraries.fold(&c_functions(&own) - &self.origin.c_functions, |left, taken| &left - &taken);
-        let platform = frontend::platform_for(programs());
         let mut reach = ir::Reach::default();
         programs().for_each(|program| reach.add(program));
+        let texts = Texts::of(&mut reach, options);
+        let cache = options.open_cache();
+        let platform = frontend::platform_for(reach.builtins(), texts.audience(), cache.as_ref().map(|it| it as _));
         platform.iter().for_each(|program| reach.add(program));
+        let parts = texts.parts(&reach);
+        let stands_alone = !options.has_debug_info && destination != Destination::Library && !parts.contains(&PART);
+        let usual = options.for_llvm(destination == Destination::Memory)?;
+        let settings = llvm::Options {
+            allows_bytecode: usual.allows_bytecode && stands_alone,
+            verifies: usual.verifies || !own.history.is_empty(),
+            debug_folder: options.has_debug_info.then(|| self.origin.entry.with_file_name("").display().to_string()),
+            linked_names: link::linked_names(programs(), &arranged.linking.inputs, &options.links),
+            ..usual
+        };
         let main = &own.functions[&own.main];
         let startup = llvm::Startup {
             entry: main.header().file.to_string(),
             has_loader: main.summary().names_builtin("Modules.evaluate"),
-            parts: reach.parts(),
+            parts,
+            constant_texts: texts.constants,
+            compiles_text: texts.asker.is_some(),
+            carries_compiler: false,
             files: if destination == Destination::Executable { self.read_carried_files(options)? } else { Vec::new() },
         };
+        let can_be_bytecode = stands_alone
+            && own.history.is_empty()
+            && arranged.linking.inputs.is_empty()
+            && own.functions.values().all(can_lower);
+        let Arrangement { included, linking: libraries } = arranged;
+        Ok(Gathered { own, included, platform, settings, startup, libraries, can_be_bytecode })
+    }
+
+    /// Runs the passes on all of it, and makes one program of that.
+    pub(crate) fn lower(&self, gathered: Gathered, options: &Options) -> Result<Lowered, Error> {
+        let Gathered { own, included, platform, settings, startup, libraries, .. } = gathered;
+        let of_libraries = included.iter().map(|(_, library)| c_functions(library));
+        let added_c_functions =
+            of_libraries.fold(&c_functions(&own) - &self.origin.c_functions, |left, taken| &left - &taken);
         let mut program = self.run_passes(own, options.passes(), options)?;
-        for (name, library) in arranged.included {
+        for (name, library) in included {
             frontend::include(&mut program, self.run_passes(library, options.passes(), options)?, &name);
         }
         if let Some(mut platform) = platform {
@@ -114,6 +171,6 @@ impl Program {
             let settings = ir::Settings { level: options.passes().level.min(Level::O2), shows_variables: false };
             program.prepend(self.run_passes(platform, settings, options)?);
         }
-        Ok(Lowered { program, settings, startup, libraries: arranged.linking, added_c_functions })
+        Ok(Lowered { program, settings, startup, libraries, added_c_functions })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tsir::Level;
 use tsir::internal::Settings;
-use tsir_lower_llvm::internal::PROCESSORS;
+use tsir_lower_llvm::internal::{self as llvm, PROCESSORS};
 
 use crate::cache::DiskCache;
 use crate::error::Error;
@@ -22,14 +22,31 @@ pub enum Gc {
     None,
 }
 
+/// When a program that is run or loaded in this process gets its machine code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tiers {
+    /// Before it starts.
+    #[default]
+    Compiled,
+    /// It starts at once, as bytecode. Another thread compiles the functions that turn out to be hot.
+    Adaptive,
+    /// Never: it stays bytecode.
+    Interpreted,
+    /// Its functions move to machine code at the moments that this seed picks. That is slow, and is for testing the compiler.
+    Random(u64),
+}
+
 /// How to turn a [`Program`](crate::Program) into machine code.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) level: Level,
+    pub(crate) tiers: Tiers,
     pub(crate) gc: Gc,
     pub(crate) heap_limit: Option<usize>,
     pub(crate) is_interruptible: bool,
     pub(crate) has_debug_info: bool,
+    pub(crate) forbids_eval: bool,
     pub(crate) links: Requests,
     pub(crate) included: Vec<PathBuf>,
     target_cpu: Option<String>,
@@ -56,6 +73,20 @@ impl Options {
     #[must_use]
     pub fn level(self, level: Level) -> Self {
         Self { level, ..self }
+    }
+
+    /// When a program that is run or loaded here gets its machine code. One that has debug information, calls C, uses a shared
+    /// library, has `machine` ops or has been through any of the built-in passes is always [`Tiers::Compiled`].
+    #[must_use]
+    pub fn tiers(self, tiers: Tiers) -> Self {
+        Self { tiers, ..self }
+    }
+
+    /// Whether the program may compile text that is not known yet, and load modules from disk, as it may by default. An
+    /// executable that can get to doing so carries a compiler; see [`Program::need_of_compiler`](crate::Program::need_of_compiler).
+    #[must_use]
+    pub fn eval(self, allows: bool) -> Self {
+        Self { forbids_eval: !allows, ..self }
     }
 
     /// How to reclaim memory.
@@ -146,6 +177,21 @@ impl Options {
         let unknown =
             || Error::other(format!("the processor `{name}` is not supported\nThese are: {}.", PROCESSORS.join(", ")));
         PROCESSORS.iter().copied().find(|known| *known == name).ok_or_else(unknown)
+    }
+
+    /// What LLVM is told of a program that has come from the front end and stands alone.
+    pub(crate) fn for_llvm(&self, stays_here: bool) -> Result<llvm::Options, Error> {
+        Ok(llvm::Options {
+            processor: self.processor(stays_here)?,
+            never_collect: self.gc == Gc::None,
+            heap_limit: self.heap_limit,
+            polls: self.is_interruptible || self.heap_limit.is_some(),
+            is_hosted: false,
+            allows_bytecode: self.level > Level::O0,
+            verifies: cfg!(debug_assertions),
+            debug_folder: None,
+            linked_names: Vec::new(),
+        })
     }
 
     pub(crate) fn passes(&self) -> Settings {

@@ -11,7 +11,7 @@ use tsir_frontend::{Code, Diagnostic};
 use crate::draft::Draft;
 use crate::error::Error;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Origin {
     pub entry: PathBuf,
     /// Each one's real path, and its text.

@@ -264,3 +264,9 @@ declare const process: {
 interface ErrorConstructor {
   captureStackTrace(error: object, above?: unknown): void;
 }
+
+declare const $TextCompiler: {
+  /** Throws if a script is malformed. */
+  check(text: string, file: string): void;
+  run(text: string, file: string): any;
+};

@@ -1,11 +1,12 @@
 //! The salsa database, and its inputs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 use salsa::Setter;
+use tsir::internal::abi::text::{Goal, NO_PATH};
 use tsir::internal::{Cache, Symbol};
 
 use crate::host_modules::HostModule;
@@ -49,6 +50,17 @@ pub(crate) struct Workspace {
     pub host_modules: BTreeMap<String, HostModule>,
     #[returns(copy)]
     pub product: Product,
+    /// It has one if it is for a program that is running.
+    pub run_time: Option<RunTime>,
+}
+
+/// What a running program wants compiled.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct RunTime {
+    /// If the entry file is code and no module: what it is meant as, and what stack traces call it.
+    pub code: Option<(Goal, String)>,
+    /// The labels of the files that the program has already.
+    pub present: BTreeSet<String>,
 }
 
 /// What the entry file starts.
@@ -59,6 +71,10 @@ pub(crate) enum Product {
     Library,
     /// The built-ins for one of several programs in a process, of which only the first sets each up.
     SharedBuiltins,
+    /// The built-ins for a program that may compile text, which may need more of them.
+    OpenBuiltins,
+    /// Modules for a program that is running, whose loader runs them.
+    Import,
 }
 
 impl Product {
@@ -74,6 +90,11 @@ impl File {
     /// Whether the file is part of the compiler.
     pub fn is_embedded(self, db: &dyn Db) -> bool {
         self.path(db).is_relative()
+    }
+
+    /// Whether a running program has it already, so that only its namespace object can be used.
+    pub fn is_present(self, db: &dyn Db) -> bool {
+        Workspace::get(db).run_time(db).as_ref().is_some_and(|it| it.present.contains(&**file_label(db, self)))
     }
 
     pub fn is_in_package(self, db: &dyn Db) -> bool {
@@ -134,12 +155,14 @@ pub(crate) enum Language {
     Json,
 }
 
-/// The file's path from the entry file's folder.
+/// The file's path from the entry file's folder or, for a program that is running, from the root.
 #[salsa::tracked]
 pub(crate) fn file_label(db: &dyn Db, file: File) -> Arc<str> {
     let path = file.path(db);
     if file.is_embedded(db) {
         return format!("<{}>", path.display()).into();
+    } else if let Some(RunTime { code, .. }) = Workspace::get(db).run_time(db) {
+        return code.as_ref().map_or(path.to_string_lossy().into(), |(_, name)| format!("{NO_PATH}{name}").into());
     }
     path_from(Workspace::get(db).entry(db).parent().unwrap_or(Path::new("/")), path).to_string_lossy().into()
 }
@@ -179,7 +202,7 @@ impl Database {
         };
         let storage = salsa::Storage::new(Some(Box::new(record)));
         let db = Self { storage, sources: Overlay::new(sources).into(), cache: None, files: Arc::default(), log };
-        Workspace::new(&db, PathBuf::new(), 0, BTreeMap::new(), Product::Program);
+        Workspace::new(&db, PathBuf::new(), 0, BTreeMap::new(), Product::Program, None);
         db
     }
 
@@ -196,6 +219,15 @@ impl Database {
         if workspace.product(self) != product {
             workspace.set_product(self).to(product);
         }
+    }
+
+    pub fn set_run_time(&mut self, run_time: RunTime) {
+        Workspace::get(self).set_run_time(self).to(Some(run_time));
+    }
+
+    /// Makes a file that has not been read have exactly this text.
+    pub fn add_file(&self, path: PathBuf, text: &str) -> File {
+        self.file_with(&path, || Some(text.into()))
     }
 
     /// Reads again each file that has been read, and says whether any has changed.

@@ -25,6 +25,8 @@ pub enum Code {
     Ir,
     /// What a pass has reported, or broken.
     Pass,
+    /// What makes an executable much larger.
+    Size,
 }
 
 impl fmt::Display for Code {
@@ -34,6 +36,7 @@ impl fmt::Display for Code {
             Self::Unsupported => f.write_str("unsupported"),
             Self::Ir => f.write_str("ir"),
             Self::Pass => f.write_str("pass"),
+            Self::Size => f.write_str("size"),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! TypeScript source to tsir's IR, as memoized queries. Files come through [`Sources`]; nothing here does I/O.
+//! TypeScript source to tsir's IR, as memoized queries. Files come through [`Sources`]; only [`Disk`] does I/O.
 //!
 //! The stages, each of which uses only those before it: `members`, `config`, `lower`, `syntax`, `modules`, `infer`,
 //! `linking`, `generate`.
@@ -10,6 +10,7 @@ mod db;
 mod declarative;
 mod diagnostic;
 mod directives;
+mod disk;
 mod encoding;
 #[cfg(test)]
 mod fixture;
@@ -27,6 +28,8 @@ mod modules;
 mod overlay;
 mod packages;
 mod platform;
+mod receipt;
+mod run_time;
 mod source;
 mod sources;
 mod spelling;
@@ -35,6 +38,7 @@ mod syntax;
 mod types;
 
 pub use diagnostic::{Code, Diagnostic};
+pub use disk::Disk;
 pub use sources::Sources;
 pub use tsir::Severity;
 pub use types::{Element, Property, Type};
@@ -51,5 +55,8 @@ pub mod internal {
     pub use crate::members::{CFunction, Link, Member, Outline, Showing, may_be_library, member_label};
     pub use crate::modules::DataFile;
     pub use crate::overlay::normal;
-    pub use crate::platform::{platform_for, platform_texts};
+    pub use crate::platform::{Audience, platform_for, platform_texts};
+    pub use crate::receipt::Receipt;
+    pub use crate::run_time::{generate_code, generate_import};
+    pub use crate::sources::NoSources;
 }

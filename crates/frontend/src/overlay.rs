@@ -6,12 +6,15 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use tsir::internal::abi::node::split_instance;
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::db::lock;
 use crate::encoding::tidied;
 use crate::sources::Sources;
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Question {
     IsFile(PathBuf),
     IsFolder(PathBuf),
@@ -20,12 +23,27 @@ enum Question {
     Resolve(String, PathBuf),
 }
 
+/// All that has been learnt from the sources.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Observations {
+    answers: Vec<(Question, Vec<PathBuf>)>,
+    contents: Vec<(Reading, Option<u128>)>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+enum Reading {
+    Text(PathBuf),
+    Bytes(PathBuf),
+}
+
 pub(crate) struct Overlay {
     below: Box<dyn Sources>,
     /// By real path.
     texts: Mutex<BTreeMap<PathBuf, String>>,
     /// Each answer is some paths: for "no", none.
     answers: Mutex<FxHashMap<Question, Vec<PathBuf>>>,
+    /// The hash of each file that has been read, if it could be.
+    contents: Mutex<FxHashMap<Reading, Option<u128>>>,
 }
 
 /// The path from the root, without `.` and `..`. Node too removes those before it follows links.
@@ -42,7 +60,46 @@ pub fn normal(path: &Path) -> PathBuf {
 
 impl Overlay {
     pub fn new(below: Box<dyn Sources>) -> Self {
-        Self { below, texts: Mutex::default(), answers: Mutex::default() }
+        Self { below, texts: Mutex::default(), answers: Mutex::default(), contents: Mutex::default() }
+    }
+
+    pub fn observations(&self) -> Observations {
+        Observations {
+            answers: lock(&self.answers).clone().into_iter().collect(),
+            contents: lock(&self.contents).clone().into_iter().collect(),
+        }
+    }
+
+    /// Whether the sources would give the same answers now.
+    pub fn still_shows(&self, observations: &Observations) -> bool {
+        let is_same = |(reading, hash): &(Reading, _)| {
+            let now = match reading {
+                // A pipe could not be read again.
+                Reading::Text(path) | Reading::Bytes(path)
+                    if self.work_out(&Question::IsFile(path.clone())).is_empty() =>
+                {
+                    None
+                }
+                Reading::Text(path) => self.plain_text(path).ok().map(String::into_bytes),
+                Reading::Bytes(path) => self.bytes(path).ok(),
+            };
+            now.as_deref().map(xxh3_128) == *hash
+        };
+        observations.contents.iter().all(is_same)
+            && observations.answers.iter().all(|(question, answer)| self.work_out(question) == *answer)
+    }
+
+    fn noted<T: AsRef<[u8]>>(&self, reading: Reading, outcome: io::Result<T>) -> io::Result<T> {
+        lock(&self.contents).insert(reading, outcome.as_ref().ok().map(|it| xxh3_128(it.as_ref())));
+        outcome
+    }
+
+    fn plain_text(&self, path: &Path) -> io::Result<String> {
+        self.text(path).map_or_else(|| self.below.read(path), Ok)
+    }
+
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.text(path).map_or_else(|| self.below.read_bytes(path), |text| Ok(text.into_bytes()))
     }
 
     pub fn set(&self, path: &Path, text: Option<String>) {
@@ -97,12 +154,13 @@ impl Sources for Overlay {
         if let Some((file, module_of)) = crate::assets::behind(&path) {
             return self.read_bytes(&file).map(|bytes| module_of(&bytes));
         }
-        self.text(&path).map_or_else(|| self.below.read(&path), Ok).map(tidied)
+        let path = path.to_str().map_or(path.clone(), |it| split_instance(it).0.into());
+        self.noted(Reading::Text(path.clone()), self.plain_text(&path)).map(tidied)
     }
 
     fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
         let path = normal(path);
-        self.text(&path).map_or_else(|| self.below.read_bytes(&path), |text| Ok(text.into_bytes()))
+        self.noted(Reading::Bytes(path.clone()), self.bytes(&path))
     }
 
     fn is_file(&self, path: &Path) -> bool {

@@ -40,3 +40,12 @@ pub trait Sources: Send + Sync + 'static {
         None
     }
 }
+
+/// Sources that have no file.
+pub struct NoSources;
+
+impl Sources for NoSources {
+    fn read(&self, _: &Path) -> io::Result<String> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+}

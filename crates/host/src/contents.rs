@@ -37,7 +37,7 @@ pub struct Linked {
     pub bytes: Vec<u8>,
     /// Where the data starts.
     pub data: usize,
-    /// Where the runtime's record of the program is.
+    /// Where the runtime's record of the program is, if this is a whole program.
     pub program: usize,
     /// The words of the data to which the address of the whole must be added.
     pub pointers: Vec<usize>,
@@ -76,7 +76,8 @@ pub(crate) fn relocate(bytes: &mut [u8], places: impl IntoIterator<Item = usize>
 }
 
 impl Contents {
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+    /// The bytes that an image is saved as.
+    pub fn to_bytes(&self) -> Vec<u8> {
         let name = self.entry.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let portable = Self { entry: name.into(), ..self.clone() };
         let mut body = postcard::to_allocvec(&(BUILD, portable)).expect("all its fields can be written");

@@ -2,13 +2,15 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use tsir_runtime::internal::{Host, Instance, Loading, Needs, RunError, run_program};
+use tsir_runtime::internal::{Host, Instance, Loading, Needs, RunError, ScriptedProgram, run_program};
 
 use crate::contents::Contents;
 use crate::imports::{Addresses, resolved_data};
-use crate::mapping::{Mapping, code_file};
+use crate::mapping::{Mapping, cannot_map, code_file};
 use crate::processor;
 
 /// A program as machine code, which any thread can load any number of times. A clone is the same image.
@@ -18,6 +20,8 @@ pub struct Image(Arc<Shared>);
 struct Shared {
     contents: Contents,
     addresses: Addresses,
+    /// If it starts as bytecode, what makes each instance's program. Its contents then have no code.
+    scripted: Option<Scripted>,
     template: OnceLock<Template>,
 }
 
@@ -33,7 +37,25 @@ struct Template {
 /// # Safety
 /// The contents must be the compiler's, and each address must stay that of its symbol.
 pub unsafe fn new_image(contents: Contents, addresses: Addresses) -> Image {
-    Image(Arc::new(Shared { contents, addresses, template: OnceLock::new() }))
+    Image(Arc::new(Shared { contents, addresses, scripted: None, template: OnceLock::new() }))
+}
+
+/// What an image that starts as bytecode has in place of machine code.
+pub struct Scripted {
+    /// Makes the program of an instance.
+    pub program: Box<dyn Fn() -> Box<ScriptedProgram> + Send + Sync + RefUnwindSafe + UnwindSafe>,
+    /// Compiles all of it, since bytecode is never saved.
+    pub compile: Box<dyn Fn() -> Contents + Send + Sync + RefUnwindSafe + UnwindSafe>,
+}
+
+/// An image that starts as bytecode.
+pub fn scripted_image(contents: Contents, scripted: Scripted) -> Image {
+    Image(Arc::new(Shared {
+        contents,
+        addresses: Addresses::new(),
+        scripted: Some(scripted),
+        template: OnceLock::new(),
+    }))
 }
 
 impl Image {
@@ -53,30 +75,36 @@ impl Image {
     }
 
     fn start_loading(&self, host: Host) -> Result<Loading, RunError> {
-        let Contents { linked, c_function, is_interruptible, .. } = &self.0.contents;
+        let Contents { linked, entry, c_function, is_interruptible, .. } = &self.0.contents;
+        let needs = |command| Needs { command, c_function: c_function.as_deref(), is_interruptible: *is_interruptible };
+        if let Some(scripted) = &self.0.scripted {
+            let program = (scripted.program)();
+            // SAFETY: the program is new, and lasts as long as its box.
+            return unsafe { Loading::new(program.program(), program, needs(command(entry)), host) };
+        }
         let Template { code, data, command } = self.template().map_err(RunError::Refused)?;
         let mapping = Mapping::new(linked, data, Some(code)).map_err(|error| RunError::Refused(cannot_map(&error)))?;
-        let needs =
-            Needs { command: command.clone(), c_function: c_function.as_deref(), is_interruptible: *is_interruptible };
         // SAFETY: the program has just been mapped, and is part of the mapping.
-        unsafe { Loading::new(mapping.at(linked.program), Box::new(mapping), needs, host) }
+        unsafe { Loading::new(mapping.at(linked.program), Box::new(mapping), needs(command.clone()), host) }
     }
 
     fn template(&self) -> Result<&Template, String> {
-        let Shared { contents, addresses, template } = &*self.0;
+        let Shared { contents, addresses, template, .. } = &*self.0;
         if let Some(template) = template.get() {
             return Ok(template);
         }
         check_processor(contents)?;
         let data = resolved_data(&contents.linked, addresses)?;
         let code = code_file(&contents.linked).map_err(|error| cannot_map(&error))?;
-        Ok(template.get_or_init(|| Template { code, data, command: command(contents) }))
+        Ok(template.get_or_init(|| Template { code, data, command: command(&contents.entry) }))
     }
 
     /// The bytes to save it as. They are a cache: only this build of tsir can read them, and only a processor that has all
     /// that the code was compiled for. Any library of C's that the program was linked with must be in the loading process.
+    ///
+    /// An image that starts as bytecode is compiled to machine code first.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.0.contents.to_bytes()
+        self.0.scripted.as_ref().map_or_else(|| self.0.contents.to_bytes(), |it| (it.compile)().to_bytes())
     }
 
     /// An image that has been saved.
@@ -107,11 +135,10 @@ pub unsafe fn run(
     mapped: impl FnOnce(usize) -> Result<bool, String>,
 ) -> Result<i32, String> {
     check_processor(&contents)?;
-    let data = resolved_data(&contents.linked, addresses)?;
-    let mapping = Mapping::new(&contents.linked, &data, None).map_err(|error| cannot_map(&error))?;
+    let mapping = Mapping::of(&contents.linked, addresses)?;
     let program = mapping.at(contents.linked.program);
-    let arguments = command(&contents).into_iter().chain(arguments).collect();
-    drop((contents, data));
+    let arguments = command(&contents.entry).into_iter().chain(arguments).collect();
+    drop(contents);
     let stays = mapped(mapping.at::<u8>(0).addr())?;
     // SAFETY: the program has just been mapped, and stays so until it has run.
     let status = unsafe { run_program(program, arguments) };
@@ -121,10 +148,10 @@ pub unsafe fn run(
     Ok(status)
 }
 
-/// The start of `process.argv`.
-fn command(contents: &Contents) -> [OsString; 2] {
+/// The start of `process.argv`, for a program that starts in a file.
+pub fn command(entry: &Path) -> [OsString; 2] {
     let executable = std::env::current_exe().unwrap_or_default();
-    let entry = executable.with_file_name(&contents.entry);
+    let entry = executable.with_file_name(entry);
     [executable.into(), entry.into()]
 }
 
@@ -133,10 +160,6 @@ fn check_processor(contents: &Contents) -> Result<(), String> {
         format!("the code is for a processor that has `{name}`, which this one lacks; compile it for an older one")
     };
     contents.extensions.iter().find(|name| processor::lacks(name)).map(refusal).map_or(Ok(()), Err)
-}
-
-fn cannot_map(error: &std::io::Error) -> String {
-    format!("cannot put the program's code in memory: {error}")
 }
 
 impl std::fmt::Debug for Image {

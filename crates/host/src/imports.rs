@@ -3,7 +3,7 @@
 use std::ffi::{CString, c_void};
 
 use tsir_runtime::internal::abi::functions::RuntimeFn;
-use tsir_runtime::internal::part_addresses;
+use tsir_runtime::internal::{entry_addresses, part_addresses};
 
 use crate::contents::{Linked, relocate};
 
@@ -25,7 +25,11 @@ pub(crate) fn resolved_data(linked: &Linked, known: &Addresses) -> Result<Vec<u8
 
 fn in_runtime(name: &str) -> Option<usize> {
     let functions = RuntimeFn::ALL.iter().map(|function| (function.signature().symbol, function.address()));
-    functions.chain(part_addresses()).find(|&(symbol, _)| symbol == name).map(|(_, address)| address)
+    functions
+        .chain(part_addresses())
+        .chain(entry_addresses())
+        .find(|&(symbol, _)| symbol == name)
+        .map(|(_, address)| address)
 }
 
 /// A host that has no use for libm of its own is not linked with it.

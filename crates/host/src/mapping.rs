@@ -10,6 +10,11 @@ use rustix::mm::{self, MapFlags, MprotectFlags, ProtFlags};
 
 use crate::contents::{Linked, relocate};
 use crate::debugger::Registration;
+use crate::imports::{Addresses, resolved_data};
+
+pub(crate) fn cannot_map(error: &io::Error) -> String {
+    format!("cannot put the program's code in memory: {error}")
+}
 
 /// A file in memory that has some code, for mappings to share.
 pub(crate) fn code_file(linked: &Linked) -> io::Result<File> {
@@ -18,15 +23,23 @@ pub(crate) fn code_file(linked: &Linked) -> io::Result<File> {
 }
 
 /// Code and a fresh copy of its data, which stay in memory until this is dropped.
-pub(crate) struct Mapping {
+pub struct Mapping {
     start: *mut c_void,
     size: usize,
     registrations: Vec<Registration>,
 }
 
 impl Mapping {
+    /// Code that is mapped only once, given the addresses of any imports that are neither the runtime's nor C's.
+    ///
+    /// # Errors
+    /// If an import is missing, or there is no room.
+    pub fn of(linked: &Linked, addresses: &Addresses) -> Result<Self, String> {
+        Self::new(linked, &resolved_data(linked, addresses)?, None).map_err(|error| cannot_map(&error))
+    }
+
     /// `data` has its imports resolved. With no file to share, the code is copied.
-    pub fn new(linked: &Linked, data: &[u8], shared: Option<&File>) -> io::Result<Self> {
+    pub(crate) fn new(linked: &Linked, data: &[u8], shared: Option<&File>) -> io::Result<Self> {
         let size = linked.data + data.len();
         // These flags are the heaps' too, so that the system can count neighbours as one mapping.
         let flags = MapFlags::PRIVATE | MapFlags::NORESERVE;

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use tsir::internal::abi::places::Place;
 
 use crate::emitter::{Any, Emitter};
-use crate::places::{self, Places};
+use crate::places::Places;
 
 const SECTION: &str = ".rodata.tsir_calls";
 
@@ -43,9 +43,9 @@ pub(crate) fn declare<'l>(emit: &Emitter<'l>, places: &Places) -> Any<'l> {
         emit.record(&range.map(|end| emit.u32(end as u32)))
     };
     let functions = Vec::from_iter(places.functions().iter().map(|function| {
-        let name = range_of(places::name(function));
+        let name = range_of(function.name_in_traces());
         let file = range_of(function.file.to_string());
-        emit.record(&[emit.u64(places::identity(function)), name, file])
+        emit.record(&[emit.u64(function.identity()), name, file])
     }));
     emit.record(&[
         first_function(emit).map_or(emit.u64(0), |first| first.as_global_value().as_pointer_value().into()),

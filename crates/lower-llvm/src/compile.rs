@@ -4,7 +4,7 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::FileType;
-use tsir::internal::Module;
+use tsir::internal::{Form, Module, Packed};
 
 use crate::call_table;
 use crate::data::{self, Tables};
@@ -67,16 +67,29 @@ fn fill_module(emit: &Emitter, places: &Places, plan: &Plan, unit: &Unit) {
     // anew.
     let mut ir = Module::scratch();
     for packed in &unit.functions {
+        if plan.effort(packed) == Effort::Bytecode {
+            add_bytecode(emit, plan, packed);
+            continue;
+        }
         let function = packed.unpack(&mut ir);
         function::lower(context, &ir, function, &plan.linkage(packed));
         function.erase(&mut ir);
     }
 
     let name = unit.name();
-    if let Some(others) = &unit.others {
-        data::define_program(emit, tables, plan, others.iter().chain([&name]));
+    if let Some((others, startup)) = unit.others.as_ref().zip(plan.startup) {
+        data::define_program(emit, tables, plan, startup, others.iter().chain([&name]));
         dwarf.describe_program(plan.program);
     }
     dwarf.finish();
     tables.define(&name, call_table::declare(emit, places));
+}
+
+fn add_bytecode(emit: &Emitter, plan: &Plan, function: &Packed) {
+    if !plan.is_increment() {
+        data::define_bytecode(emit, function);
+    }
+    if function.summary().codegen.form == Form::Generic {
+        data::define_exit_thunk(emit, function.symbol());
+    }
 }

@@ -13,6 +13,8 @@ pub struct Options {
     pub polls: bool,
     /// Whether it is for a host's process, where allocating may stop the program.
     pub is_hosted: bool,
+    /// Whether cold functions and generic copies may be left as bytecode.
+    pub allows_bytecode: bool,
     /// Whether LLVM checks what it is given, as it must if the `low` ops came from outside.
     pub verifies: bool,
     /// The folder that the functions' files are relative to, if the code is to be described for a debugger.
@@ -22,7 +24,7 @@ pub struct Options {
 }
 
 /// What the runtime is told of a program besides its code.
-#[derive(Default, Hash)]
+#[derive(Clone, Default, Hash)]
 pub struct Startup {
     /// The name of its entry file.
     pub entry: String,
@@ -35,10 +37,16 @@ pub struct Startup {
     pub parts: Vec<&'static str>,
     /// The files that travel with it.
     pub files: Vec<CarriedFile>,
+    /// The bytes of its [`Constants`](tsir::internal::abi::text::Constants).
+    pub constant_texts: Vec<u8>,
+    /// Whether it may compile other text.
+    pub compiles_text: bool,
+    /// Whether it will be linked with the compiler for that.
+    pub carries_compiler: bool,
 }
 
 /// A file in an executable.
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub struct CarriedFile {
     /// Its path from the entry file's folder.
     pub label: String,

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use tsir::internal::abi::places::Place;
-use tsir::internal::{FunctionKind, Header, Position, Program};
-use xxhash_rust::xxh3::xxh3_64;
+use tsir::internal::{Header, Position, Program};
 
 /// Numbers the frames that each call stands for: its own, and those of the inlined calls around it.
 pub(crate) struct Places<'a> {
@@ -33,7 +32,7 @@ impl<'a> Places<'a> {
             return Place::HIDDEN;
         }
         let source = self.function_at(function, position);
-        let number = self.functions.borrow_mut().insert_full(identity_of(source.symbol.written()), source.clone()).0;
+        let number = self.functions.borrow_mut().insert_full(source.symbol.identity(), source.clone()).0;
         Place { function: number as u32, line: position.line, column: position.column }
     }
 
@@ -56,30 +55,5 @@ impl<'a> Places<'a> {
     /// The functions that the places are in, in the order of their numbers.
     pub fn functions(&self) -> Vec<Arc<Header>> {
         self.functions.borrow().values().cloned().collect()
-    }
-}
-
-/// What the runtime knows a function's frames by. All copies of one function share it, and it is 0 if they are hidden.
-pub(crate) fn identity(function: &Header) -> u64 {
-    if function.provenance.start.is_known() { identity_of(function.symbol.written()) } else { 0 }
-}
-
-/// The identity of the function of the source that has a symbol. It is never 0.
-pub(crate) fn identity_of(symbol: &str) -> u64 {
-    xxh3_64(symbol.as_bytes()) | 1
-}
-
-/// What a stack trace calls a function.
-pub(crate) fn name(function: &Header) -> String {
-    let name = &function.signature.name;
-    let owner = &function.provenance.owner;
-    match function.signature.kind {
-        FunctionKind::Class if name.units().is_empty() => "new <anonymous>".into(),
-        FunctionKind::Class => format!("new {name}"),
-        FunctionKind::Getter => format!("get {name}"),
-        FunctionKind::Setter => format!("set {name}"),
-        _ if owner.units().is_empty() => name.to_string(),
-        _ if name.units().is_empty() => format!("{owner}.<anonymous>"),
-        _ => format!("{owner}.{name}"),
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use tsir::internal::{Form, GENERIC, Layout, Packed, Program, ResumePoint, SourceText, Symbol, is_package};
+use tsir_lower_bytecode::internal::can_lower;
 
 use crate::options::{Options, Startup};
 use crate::target::Processor;
@@ -14,9 +15,14 @@ const SMALL_PROGRAM: usize = 10_000;
 /// A fast copy that has fewer ops than this for each generic one is mostly calls, which LLVM cannot improve.
 const OPS_PER_GENERIC: usize = 12;
 
+/// With fewer ops than this as bytecode, the interpreter would take more room than it saves.
+const FEWEST_OPS_AS_BYTECODE: usize = 5000;
+
 /// How hard LLVM works on a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Effort {
+    /// The function is left as bytecode.
+    Bytecode,
     None,
     /// Good register allocation, and nothing else. It takes a third as long as the next.
     Quick,
@@ -26,7 +32,7 @@ pub(crate) enum Effort {
 }
 
 impl Effort {
-    pub const ALL: [Self; 4] = [Self::Full, Self::Light, Self::Quick, Self::None];
+    pub const ALL: [Self; 5] = [Self::Full, Self::Light, Self::Quick, Self::None, Self::Bytecode];
 
     /// The most that can be spent on a function in reasonable time. LLVM's analysis of induction variables takes nearly
     /// twice as long for each further level of loops whose counters depend on each other.
@@ -44,6 +50,8 @@ impl Effort {
 pub(crate) struct Linkage<'p> {
     /// Whether some fast copy calls it directly, so that it needs a direct entry.
     pub is_called_directly: bool,
+    /// Whether its `FunctionInfo` is to be defined. In an increment that is the runtime's.
+    pub has_info: bool,
     /// For a generic copy, the points that guards deoptimise to.
     pub resume_points: &'p BTreeSet<ResumePoint>,
     /// For a fast copy, the most values that its generic copy hands back with a loop.
@@ -55,7 +63,10 @@ pub(crate) struct Linkage<'p> {
 pub(crate) struct Plan<'a> {
     pub program: &'a Program,
     pub options: Options,
-    pub startup: &'a Startup,
+    /// An increment has none.
+    pub startup: Option<&'a Startup>,
+    /// Those that need code. A generic copy does only if some guard deoptimises to it, or may in a later increment.
+    pub functions: Vec<&'a Packed>,
     pub processor: Processor,
     /// The source of the functions that the passes have left, for their `toString`.
     pub sources: Vec<SourceText>,
@@ -65,43 +76,75 @@ pub(crate) struct Plan<'a> {
     resume_points: FxHashMap<&'a Symbol, BTreeSet<ResumePoint>>,
     called_directly: FxHashSet<&'a Symbol>,
     is_small: bool,
+    has_bytecode: bool,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(program: &'a Program, options: Options, startup: &'a Startup) -> Result<Self, String> {
-        let summaries = || program.functions.values().map(Packed::summary);
+        let mut plan = Self::of_increment(program, program.functions.values(), options)?;
+        let is_generic = |function: &Packed| function.summary().codegen.form == Form::Generic;
+        plan.functions.retain(|function| !is_generic(function) || plan.resume_points.contains_key(function.symbol()));
+        plan.startup = Some(startup);
+        let own = plan.functions.iter().filter(|it| !is_package(&it.header().file)).map(|it| it.summary());
+        plan.is_small =
+            own.filter(|it| it.codegen.form == Form::Fast).map(|it| it.size).sum::<usize>() <= SMALL_PROGRAM;
+        plan.sources = remaining_sources(program);
+        let cold = plan.functions.iter().filter(|function| plan.suits_bytecode(function));
+        plan.has_bytecode =
+            plan.options.allows_bytecode && cold.map(|it| it.summary().size).sum::<usize>() >= FEWEST_OPS_AS_BYTECODE;
+        Ok(plan)
+    }
+
+    /// The plan for some functions alone. The program has those, and all that they have inlined.
+    pub fn of_increment(
+        program: &'a Program,
+        functions: impl IntoIterator<Item = &'a Packed>,
+        options: Options,
+    ) -> Result<Self, String> {
+        let functions = Vec::from_iter(functions);
+        let summaries = || functions.iter().map(|&function| function.summary());
         let mut resume_points = FxHashMap::<_, BTreeSet<_>>::default();
         for (copy, point) in summaries().flat_map(|summary| &summary.codegen.resume_points) {
             resume_points.entry(copy).or_default().insert(*point);
         }
-        let own = program.functions.values().filter(|it| !is_package(&it.header().file)).map(Packed::summary);
-        let fast_ops: usize = own.filter(|it| it.codegen.form == Form::Fast).map(|it| it.size).sum();
         Ok(Self {
             program,
             processor: Processor::named(options.processor)?,
             options,
-            startup,
-            sources: remaining_sources(program),
+            startup: None,
+            sources: Vec::new(),
             layouts: summaries().flat_map(|summary| &summary.codegen.layouts).collect(),
             resume_points,
             called_directly: summaries().flat_map(|summary| &summary.codegen.direct_calls).collect(),
-            is_small: fast_ops <= SMALL_PROGRAM,
+            is_small: false,
+            has_bytecode: true,
+            functions,
         })
     }
 
-    /// The functions that need code: all but the generic copies that no guard deoptimises to.
-    pub fn functions(&self) -> impl Iterator<Item = &'a Packed> {
-        self.program.functions.values().filter(|function| {
-            function.summary().codegen.form != Form::Generic || self.resume_points.contains_key(function.symbol())
-        })
+    pub fn is_increment(&self) -> bool {
+        self.startup.is_none()
+    }
+
+    fn suits_bytecode(&self, function: &Packed) -> bool {
+        let is_cold = match function.summary().codegen.form {
+            // Large programs fail a handful of guards in all, and so run no slower for this.
+            Form::Generic => true,
+            Form::Plain => self.program.cold.contains(function.symbol()),
+            Form::Warm | Form::Fast => false,
+        };
+        is_cold && can_lower(function)
     }
 
     pub fn effort(&self, function: &Packed) -> Effort {
         let codegen = &function.summary().codegen;
         let is_kernel = codegen.has_cycle && codegen.generic_ops * OPS_PER_GENERIC <= codegen.warm_ops;
         let worthwhile = match codegen.form {
+            _ if self.has_bytecode && self.suits_bytecode(function) => Effort::Bytecode,
             // Code with no types is mostly probes of caches, which run no faster for LLVM's passes.
             Form::Fast if is_package(&function.header().file) && !is_kernel => Effort::Quick,
+            // A running program waits for each function in turn.
+            Form::Fast if self.is_increment() && !is_kernel => Effort::Quick,
             Form::Fast if is_package(&function.header().file) => Effort::Light,
             Form::Fast if self.is_small || is_kernel => Effort::Full,
             Form::Fast => Effort::Light,
@@ -118,7 +161,8 @@ impl<'a> Plan<'a> {
         let generic = is_fast.then(|| self.program.functions.get(&symbol.derived(GENERIC))).flatten();
         let codegen = &generic.unwrap_or(function).summary().codegen;
         Linkage {
-            is_called_directly: self.called_directly.contains(symbol),
+            is_called_directly: self.called_directly.contains(symbol) || (is_fast && self.is_increment()),
+            has_info: !self.is_increment(),
             resume_points: self.resume_points.get(symbol).unwrap_or(&NO_POINTS),
             most_handed_back: codegen.most_handed_back,
             instance_slots: codegen.instance_slots,

@@ -4,8 +4,10 @@ use std::hash::Hash;
 
 use inkwell::types::FunctionType;
 use inkwell::values::FunctionValue;
+use tsir::internal::abi::bytecode::Link;
 use tsir::internal::{Layout, Symbol};
-use xxhash_rust::xxh3::Xxh3;
+use tsir_lower_bytecode::internal::describe_layout;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::emitter::{Emitter, Pointer};
 
@@ -23,9 +25,20 @@ pub(crate) fn info_name(function: &Symbol) -> String {
 }
 
 pub(crate) fn layout_name(layout: &Layout) -> String {
-    let mut hasher = Xxh3::new();
-    layout.hash(&mut hasher);
-    format!("tsir.layout.{:x}", hasher.digest128())
+    name_of_link(&Link::Layout(describe_layout(layout)))
+}
+
+/// What the linker calls something that bytecode names.
+pub(crate) fn name_of_link(link: &Link) -> String {
+    match link {
+        Link::Function(function) => info_name(&function.as_str().into()),
+        Link::Global(global) => global_name(&global.as_str().into()),
+        Link::Layout(layout) => {
+            let mut hasher = Xxh3Default::new();
+            layout.hash(&mut hasher);
+            format!("tsir.layout.{:x}", hasher.digest128())
+        }
+    }
 }
 
 /// The address of a module-level variable.

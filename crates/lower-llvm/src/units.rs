@@ -40,8 +40,17 @@ impl Unit<'_> {
 
     /// A hash of all that its code depends on, and of nothing else, so that an edit elsewhere leaves it in the cache.
     pub fn key(&self, plan: &Plan) -> u128 {
-        let Options { processor: _, never_collect, heap_limit, polls, is_hosted, verifies, debug_folder, linked_names } =
-            &plan.options;
+        let Options {
+            never_collect,
+            heap_limit,
+            polls,
+            is_hosted,
+            verifies,
+            debug_folder,
+            linked_names,
+            processor: _,
+            allows_bytecode: _,
+        } = &plan.options;
         let mut hasher = Xxh3::new();
         (&plan.processor, polls, is_hosted, verifies, debug_folder, self.effort, &self.functions).hash(&mut hasher);
         for function in &self.functions {
@@ -67,12 +76,15 @@ pub(crate) fn cut<'a>(plan: &Plan<'a>) -> Vec<Unit<'a>> {
     let mut units = Vec::new();
     for effort in Effort::ALL {
         let usual_size = if effort <= Effort::Quick { PLAIN_UNIT_SIZE } else { OPTIMIZED_UNIT_SIZE };
-        let functions = Vec::from_iter(plan.functions().filter(|function| plan.effort(function) == effort));
+        let functions =
+            Vec::from_iter(plan.functions.iter().copied().filter(|function| plan.effort(function) == effort));
         let unit = |batch: &[&'a Packed]| Unit { functions: batch.to_vec(), effort, others: None };
         units.extend(batches(&functions, usual_size).map(unit));
     }
-    let others = Some(units.iter().map(Unit::name).collect());
-    units.push(Unit { functions: Vec::new(), effort: Effort::None, others });
+    if !plan.is_increment() {
+        let others = Some(units.iter().map(Unit::name).collect());
+        units.push(Unit { functions: Vec::new(), effort: Effort::None, others });
+    }
     units
 }
 
@@ -87,7 +99,15 @@ pub fn compile(
     report_progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Vec<Vec<u8>>, String> {
     let plan = &Plan::new(program, options, startup)?;
-    let units = cut(plan);
+    compile_units(plan, &cut(plan), cache, report_progress)
+}
+
+pub(crate) fn compile_units(
+    plan: &Plan,
+    units: &[Unit],
+    cache: Option<&dyn Cache>,
+    report_progress: &(dyn Fn(usize, usize) + Sync),
+) -> Result<Vec<Vec<u8>>, String> {
     let keys = Vec::from_iter(units.iter().map(|unit| unit.key(plan)));
     let mut objects = Vec::from_iter(keys.iter().map(|&key| cache?.find(key)));
 
@@ -112,16 +132,16 @@ pub fn compile(
     Ok(objects.into_iter().flatten().collect())
 }
 
-/// Compiles such a program as one unit.
+/// Compiles such a program as one unit, which is all machine code.
 pub fn compile_as_one(
     program: &Program,
     options: Options,
     startup: &Startup,
     output: Output,
 ) -> Result<Vec<u8>, String> {
-    let plan = &Plan::new(program, options, startup)?;
-    let wanted = plan.functions().map(|function| plan.effort(function)).max().unwrap_or(Effort::None);
-    let effort = plan.functions().map(Effort::most_for).fold(wanted, Effort::min);
-    let unit = Unit { functions: plan.functions().collect(), effort, others: Some(Vec::new()) };
+    let plan = &Plan::new(program, Options { allows_bytecode: false, ..options }, startup)?;
+    let wanted = plan.functions.iter().map(|function| plan.effort(function)).max().unwrap_or(Effort::None);
+    let effort = plan.functions.iter().copied().map(Effort::most_for).fold(wanted, Effort::min);
+    let unit = Unit { functions: plan.functions.clone(), effort, others: Some(Vec::new()) };
     in_parallel(&[unit], STACK_SIZE, |unit| compile_unit(plan, unit, output))?.remove(0)
 }

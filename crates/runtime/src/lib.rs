@@ -13,8 +13,10 @@
 //! | `node` | The event loop, `process`, `console`, timers and the module loader |
 //! | `bindings` | The Rust functions under the built-ins that are written in TypeScript |
 //! | `native` | The native extensions, and calls to and from C |
-//! | `program` | Putting a context together, loading code and shared libraries, and running them |
 //! | `exports` | The functions that compiled code calls |
+//! | `interpreter` | Running bytecode, and moving from that to machine code |
+//! | `text` | `eval`, `Function` and modules from disk |
+//! | `program` | Putting a context together, loading code and shared libraries, and running them |
 //! | `embedding` | The API for a Rust host |
 // The specification's names for conversions take their operand by value, as handles should be taken.
 #![allow(clippy::wrong_self_convention)]
@@ -33,6 +35,8 @@ mod exports;
 #[cfg(feature = "engine")]
 mod gc;
 #[cfg(feature = "engine")]
+mod interpreter;
+#[cfg(feature = "engine")]
 mod native;
 #[cfg(feature = "engine")]
 mod node;
@@ -40,6 +44,8 @@ mod node;
 mod operators;
 #[cfg(feature = "engine")]
 mod program;
+#[cfg(feature = "engine")]
+mod text;
 #[cfg(feature = "engine")]
 mod vm;
 
@@ -52,9 +58,13 @@ pub mod internal {
     #[cfg(feature = "embedding")]
     pub use crate::embedding::*;
     #[cfg(feature = "embedding")]
-    pub use crate::program::parts::part_addresses;
+    pub use crate::interpreter::{Continuation, Heat, MachineCode, Supplier, Tiering, entry_addresses};
+    #[cfg(feature = "embedding")]
+    pub use crate::program::{ScriptSettings, ScriptedProgram, parts::part_addresses};
     #[cfg(feature = "engine")]
     pub use crate::program::{run_executable, run_program};
+    #[cfg(feature = "embedding")]
+    pub use crate::text::use_text_compiler;
 
     /// A hash of this crate's sources. Compiled code suits only the runtime that it was made for.
     pub const BUILD: &str = env!("TSIR_RUNTIME_BUILD");

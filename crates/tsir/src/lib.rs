@@ -74,14 +74,16 @@ pub mod internal {
 
     pub use crate::analysis::{Cfg, Numbering};
     pub use crate::data::*;
-    pub use crate::dialect::{AttrKind, Effect, LANES, OpInfo, Opcode, Type, View};
+    pub use crate::dialect::{Argument, AttrKind, Effect, GenericForm, LANES, OpInfo, Opcode, Type, View};
     pub use crate::facts::{Builtins, Reach, exposed_functions};
     pub use crate::ir::{
         Block, Builder, Cursor, FunctionOp, Module, OpRef, REGISTERED, Registration, Target, Value, prelude,
     };
     pub use crate::packed::{Packed, Program};
-    pub use crate::passes::{GENERIC, is_package};
-    pub use crate::pipeline::{Cache, Settings, batches, in_parallel, lower, remarks};
+    pub use crate::passes::{GENERIC, RESUMER, is_package};
+    pub use crate::pipeline::{
+        Cache, Hot, LazyProgram, Optimized, Optimizer, Settings, batches, in_parallel, lower, remarks,
+    };
     pub use crate::summary::{COMMON_JS, Form, MAYBE_GLOBAL, ResumePoint, Summary, ThisUse};
 
     /// The dense form of the `om` dialect.

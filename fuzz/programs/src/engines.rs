@@ -16,7 +16,16 @@ pub enum Engine {
     Optimised,
     /// `-O2`, collecting at every third allocation.
     Stressed,
+    /// As bytecode alone.
+    Interpreted,
+    /// Moving from bytecode to machine code at random, and collecting as [`Self::Stressed`] does.
+    Tiered,
     Node,
+}
+
+impl Engine {
+    /// tsir's own, apart from the one that they are compared with.
+    pub const OF_TSIR: [Self; 4] = [Self::Optimised, Self::Stressed, Self::Interpreted, Self::Tiered];
 }
 
 /// How a run ended, and what it printed.
@@ -97,8 +106,13 @@ impl Engines {
             Engine::Node => command.arg("node"),
             Engine::Unoptimised => command.arg(&self.tsirc).args(["run", "--no-check", "-O0"]),
             Engine::Optimised | Engine::Stressed => command.arg(&self.tsirc).args(["run", "--no-check", "-O2"]),
+            Engine::Interpreted => command.arg(&self.tsirc).args(["run", "--no-check"]).env("TSIR_TIERS", "bytecode"),
+            Engine::Tiered => {
+                command.arg(&self.tsirc).args(["run", "--no-check"]).env("TSIR_TIERS", format!("random:{}", text.len()))
+            }
         };
-        command.env("TSIR_GC_STRESS", if engine == Engine::Stressed { "3" } else { "0" }).env("TSIR_CACHE_DIR", cache);
+        let is_stressed = matches!(engine, Engine::Stressed | Engine::Tiered);
+        command.env("TSIR_GC_STRESS", if is_stressed { "3" } else { "0" }).env("TSIR_CACHE_DIR", cache);
         let status = command.arg(program).stdout(File::create(&output)?).stderr(File::create(&errors)?).status()?;
         let read = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Ok(Outcome { status: status.code(), output: read(output)?, errors: read(errors)? })

@@ -49,7 +49,7 @@ fn main() -> io::Result<ExitCode> {
         let program = generate(seed);
         let node = (has_node && !program.is_native).then_some(Engine::Node);
         on_node += u64::from(node.is_some());
-        let chosen: Vec<_> = [Engine::Optimised, Engine::Stressed].into_iter().chain(node).collect();
+        let chosen: Vec<_> = Engine::OF_TSIR.into_iter().chain(node).collect();
         if let Some(difference) = engines.compare(&program.text, &chosen)? {
             failures += 1;
             println!("seed {seed}: {difference}");

@@ -55,8 +55,16 @@ struct Joiner<'a> {
     slots: HashMap<Target, usize>,
 }
 
-/// Joins the units of a program. With `for_debugger` the result has copies of them that say where their sections are.
-pub(crate) fn join(objects: &[Vec<u8>], for_debugger: bool) -> Result<(Linked, Vec<Function>), Error> {
+/// Some object files as one piece.
+pub(crate) struct Joined {
+    pub linked: Linked,
+    pub functions: Vec<Function>,
+    /// The place of each symbol that they define.
+    pub definitions: Vec<(String, usize)>,
+}
+
+/// Joins some units. With `for_debugger` the result has copies of them that say where their sections are.
+pub(crate) fn join(objects: &[Vec<u8>], for_debugger: bool) -> Result<Joined, Error> {
     let join = || -> Fallible<_> {
         let files = objects.iter().map(|bytes| File::parse(&bytes[..])).collect::<Result<Vec<_>, _>>()?;
         let (linked, definitions, imports, slots) = Default::default();
@@ -66,9 +74,10 @@ pub(crate) fn join(objects: &[Vec<u8>], for_debugger: bool) -> Result<(Linked, V
         joiner.relocate()?;
         let functions = joiner.functions()?;
         let debug_objects = (0..files.len()).filter(|_| for_debugger).map(|it| joiner.debug_object(it)).collect();
-        let program = *joiner.definitions.get(PROGRAM_SYMBOL).ok_or("no unit defines the program")?;
+        let program = joiner.definitions.get(PROGRAM_SYMBOL).copied().unwrap_or_default();
+        let definitions = joiner.definitions.iter().map(|(&name, &place)| (name.into(), place)).collect();
         let imports = joiner.imports.into_values().collect();
-        Ok((Linked { program, imports, debug_objects, ..joiner.linked }, functions))
+        Ok(Joined { linked: Linked { program, imports, debug_objects, ..joiner.linked }, functions, definitions })
     };
     join().map_err(Error::internal)
 }

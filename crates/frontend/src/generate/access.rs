@@ -38,6 +38,7 @@ impl Place {
             (ScopeKind::Members { owner: Some(owner) }, _) => {
                 Self::Member(Box::new(Self::of(db, Definition { binding: owner, ..definition })), binding.name.clone())
             }
+            (_, Some(_)) if let Some(export) = present_export(db, definition) => export,
             (_, Some(path)) => Self::Global(definition.body.file(db).global_symbol(db, path)),
             _ => Self::Variable(definition.binding),
         }
@@ -51,6 +52,13 @@ impl Place {
             Resolution::Module(file) => Self::Module(file),
         }
     }
+}
+
+/// Where a variable is to be read if a running program has its module already.
+fn present_export(db: &dyn Db, definition: Definition) -> Option<Place> {
+    let file = Some(definition.body.file(db)).filter(|file| file.is_present(db))?;
+    let (name, _) = modules::run_time_exports(db, file).iter().find(|(_, it)| it.binding() == Some(definition))?;
+    Some(Place::Member(Box::new(Place::Module(file)), name.clone()))
 }
 
 impl Access {
@@ -97,11 +105,13 @@ impl Resolver<'_> {
         is_direct.then(|| exported_global(self.db, file, member.clone()).clone())?
     }
 
-    /// The `with` statements between a name and its declaration, innermost first.
+    /// The `with` statements and open scopes between a name and its declaration, innermost first.
     pub fn with_scopes(self, name: &Reference) -> Vec<ScopeId> {
         let lacks_it = |&scope: &ScopeId| self.body.declared_in(scope, &name.name, Meanings::RUNTIME).is_none();
         let passed = self.body.scopes_from(name.scope).take_while(lacks_it);
-        passed.filter(|&scope| self.body[scope].kind == ScopeKind::With).collect()
+        passed
+            .filter(|&scope| self.body[scope].kind == ScopeKind::With || self.body.open_scopes.contains(&scope))
+            .collect()
     }
 
     /// The value of `owner.member` if that is an enum's and nothing can change it, and whether the enum is `const`.

@@ -1,10 +1,12 @@
 //! Calls and `new`.
 
+use tsir::internal::abi::text::Caller;
 use tsir::internal::{Value, semantics};
 
 use super::Generator;
 use super::class::Hidden;
 use super::frame::HomeObject;
+use super::reference::Target;
 use super::variables::Slot;
 use crate::diagnostic::Problem;
 use crate::hir::*;
@@ -31,7 +33,10 @@ impl Generator<'_> {
         }
         self.spanning(callee, |this| match this.target(callee) {
             Some(target) => {
-                [this.read_predicted(&target, callee), target.receiver().unwrap_or_else(|| this.build.undefined())]
+                let function = this.read_predicted(&target, callee);
+                let receiver = target.receiver().unwrap_or_else(|| this.build.undefined());
+                let may_be_hidden = matches!(target, Target::With { .. }) && !this.body.open_scopes.is_empty();
+                [function, if may_be_hidden { this.call_text_compiler("receiver", &[receiver]) } else { receiver }]
             }
             None => [this.expr(callee), this.build.undefined()],
         })
@@ -68,7 +73,14 @@ impl Generator<'_> {
     }
 
     pub(super) fn call(&mut self, expr: ExprId, call: &Call, optional: bool) -> Value {
-        if let Expr::Super(_) = self.body[call.callee] {
+        if let Some(scope) =
+            self.body.eval_scope(call.callee).filter(|it| !optional && self.body.scopes_seen_by_eval.contains(it))
+        {
+            return self.direct_eval(expr, call, scope);
+        } else if matches!(self.body[call.callee], Expr::Super(_)) && self.inherits(Caller::SUPER_CALL) {
+            let arguments = self.array(call.arguments.iter().copied().map(Some));
+            return self.use_key(Caller::SUPER_CALL, &[arguments]);
+        } else if let Expr::Super(_) = self.body[call.callee] {
             return self.super_call(self.body.anchor(expr), |this, first| {
                 this.apply(expr, Invocation::Construct, first, call)
             });

@@ -134,7 +134,8 @@ impl Generator<'_> {
     fn static_members(&mut self, id: ClassId, constructor: Value) {
         let class = &self.body[id];
         let here = ClassRef::Here(id);
-        let receiver = Receiver { function: None, home: HomeObject::Constructor(here), in_initializer: true };
+        let receiver =
+            Receiver { function: None, home: HomeObject::Constructor(here), in_initializer: true, is_outer: false };
         let outer = std::mem::replace(&mut self.frame.receiver, receiver);
         let controls = std::mem::take(&mut self.frame.controls);
         if self.is_decorated(class) {

@@ -33,6 +33,7 @@ impl Generator<'_> {
                     this.scoped_statements(&[statements, call_of_main.as_slice()].concat())
                 }
                 Format::CommonJs | Format::Json => this.copy_exports(),
+                Format::Text => {}
             }
             this.jump(Jump::Return, None);
         });
@@ -48,6 +49,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn module_record(&mut self) -> Value {
+        if self.goal().is_some() {
+            return self.outer_module();
+        }
         self.build.load_global(super::link::record_symbol(self.db, self.id.file(self.db)))
     }
 
@@ -89,6 +93,11 @@ impl Generator<'_> {
 
     /// Makes the scope's variables anew, with no values.
     pub(super) fn declare_bindings(&mut self, scope: ScopeId) {
+        if self.body.open_scopes.contains(&scope) {
+            let added = self.call_text_compiler("holder", &[]);
+            self.declare_slot(Slot::With(scope), "<added>", Prediction::Any);
+            self.store_slot(Slot::With(scope), added);
+        }
         for (binding, _) in self.stored_bindings(scope).collect::<Vec<_>>() {
             self.initialized.remove(&binding);
             let prediction = self.predictions.binding(binding).clone();
@@ -119,7 +128,7 @@ impl Generator<'_> {
     }
 
     /// The last function declaration of a binding that has a body.
-    fn implementation(&self, binding: BindingId) -> Option<Callable> {
+    pub(super) fn implementation(&self, binding: BindingId) -> Option<Callable> {
         self.body[binding].declarations.iter().rev().find_map(|declaration| match declaration {
             Declaration::Function(Callable::Inline(overload)) if self.body[*overload].body.is_none() => None,
             Declaration::Function(callable) => Some(callable.clone()),

@@ -1,5 +1,6 @@
 //! Expressions.
 
+use tsir::internal::abi::text::Caller;
 use tsir::internal::{self as ir, Opcode, Prediction, Value};
 
 use super::Generator;
@@ -7,7 +8,7 @@ use super::class::Hidden;
 use super::control::Jump;
 use super::frame::HomeObject;
 use super::pattern::Mode;
-use super::reference::{IfMissing, Target};
+use super::reference::Target;
 use super::variables::Slot;
 use crate::diagnostic::Problem;
 use crate::hir::*;
@@ -62,7 +63,7 @@ impl Generator<'_> {
             Expr::This(_) => self.this(),
             Expr::Intrinsic(path) => self.build.intrinsic(path),
             Expr::Module => self.module_record(),
-            Expr::NewTarget => self.new_target(expr),
+            Expr::NewTarget => self.new_target(self.body.anchor(expr)),
             Expr::Call { ref call, optional } => self.call(expr, call, optional),
             Expr::New(ref call) => self.construct(expr, call),
             Expr::Chain(inner) => {
@@ -169,6 +170,7 @@ impl Generator<'_> {
         let function = match (self.frame.receiver.function, self.frame.receiver.home) {
             (Some(function), _) => function,
             (None, HomeObject::Constructor(class)) => return self.load_hidden(class, Hidden::Constructor),
+            (None, _) if self.frame.receiver.is_outer => return self.outer_this(),
             (None, _) => return self.build.undefined(),
         };
         match &self.body[function].construction {
@@ -183,13 +185,12 @@ impl Generator<'_> {
         }
     }
 
-    fn new_target(&mut self, expr: ExprId) -> Value {
+    pub(super) fn new_target(&mut self, at: Anchor) -> Value {
         match self.frame.receiver.function {
             _ if self.frame.receiver.in_initializer => self.build.undefined(),
             Some(function) => self.load_slot(Slot::NewTarget(function)),
-            None => {
-                self.report(Problem::new(17013, self.body.anchor(expr), "`new.target` can be used only in a function"))
-            }
+            None if self.inherits(Caller::NEW_TARGET) => self.use_key(Caller::NEW_TARGET, &[]),
+            None => self.report(Problem::new(17013, at, "`new.target` can be used only in a function")),
         }
     }
 
@@ -215,12 +216,9 @@ impl Generator<'_> {
             }
         };
         let value = match &self.body[self.body.without_types(operand)] {
-            Expr::Name(name)
-                if op == UnaryOp::TypeOf
-                    && self.names.access(name).is_none()
-                    && self.names.with_scopes(name).is_empty() =>
-            {
-                self.global(IfMissing::Undefined, &name.name)
+            Expr::Name(name) if op == UnaryOp::TypeOf && self.names.access(name).is_none() => {
+                let target = self.named_target(name);
+                self.read_if_present(&target)
             }
             Expr::Literal(Literal::Number(number)) if op == UnaryOp::Minus => {
                 return self.build.number(-number.value());

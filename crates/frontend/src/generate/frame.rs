@@ -19,6 +19,8 @@ pub(super) struct Receiver {
     pub home: HomeObject,
     /// Whether the code initialises a field, where `new.target` is `undefined` and `super(...)` is not allowed.
     pub in_initializer: bool,
+    /// Whether the code is text that a running program has compiled, and is outside the functions in that.
+    pub is_outer: bool,
 }
 
 /// The object whose prototype `super` reads from.
@@ -45,6 +47,8 @@ pub(super) struct Frame {
     pub chain_end: Option<ir::Target>,
     /// The values that are certainly of a sized type.
     pub sized: FxHashMap<Value, Scalar>,
+    /// In such text, the variable that has the value of the last statement.
+    pub completion: Option<Value>,
     variables: Variables,
 }
 
@@ -62,6 +66,7 @@ impl Frame {
             controls: Vec::new(),
             chain_end: None,
             sized: FxHashMap::default(),
+            completion: None,
             variables: Variables::new(op, function),
         }
     }

@@ -46,7 +46,7 @@ impl Generator<'_> {
         let receiver = if function.role == Role::Arrow {
             self.frame.receiver
         } else {
-            Receiver { function: Some(id), home, in_initializer: false }
+            Receiver { function: Some(id), home, ..Receiver::default() }
         };
         self.in_frame(&function.path, signature, Some(id), receiver, |this| this.fill_function(id))
     }

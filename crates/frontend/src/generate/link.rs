@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use tsir::internal::abi::node::SCHEME;
+use tsir::internal::abi::text;
 use tsir::internal::prelude::BlockExt;
 use tsir::internal::{Builder, Header, Packed, Prediction, Program, Symbol, Type, Value, exposed_functions};
 
@@ -43,16 +44,40 @@ fn call_loader(main: &mut Builder, function: &str, arguments: &[Value]) -> Value
     call_runtime(main, "Modules", function, arguments)
 }
 
+/// Calls a function of the runtime's part for text, with a file's label and perhaps a value.
+fn call_with_label(db: &dyn Db, main: &mut Builder, function: &str, file: File, value: Option<Value>) -> Value {
+    let label = main.string(&**file_label(db, file));
+    call_runtime(main, text::PART, function, &Vec::from_iter([label].into_iter().chain(value)))
+}
+
+/// Has the program name the runtime's function that loads from disk, at the first place in a file that may need that.
+fn ask_for_disk(db: &dyn Db, program: &mut Program, main: &mut Builder, file: File) {
+    let Some(span) = modules::unforeseen_load(db, file) else { return };
+    let function = Packed::build(Header::synthetic(file.symbol(db, "<disk>"), file_label(db, file).clone()), |build| {
+        build.cursor.origin.position = crate::source::position(db, file, span.start);
+        let load = build.intrinsic(&*format!("{}.load", text::PART));
+        build.ret(load);
+    });
+    call(main, function.symbol().clone());
+    program.add(function);
+}
+
 /// Tells the runtime's loader of each module and of what it imports, and gives the record of the entry module.
 fn describe(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[File]) -> Value {
     let mut records = indexmap::IndexMap::new();
+    let is_from_disk = Workspace::get(db).product(db) == Product::Import;
+    for file in linking::own_modules(db).filter(|file| file.is_present(db)) {
+        let record = call_with_label(db, main, "record", file, None);
+        main.store_global(record_symbol(db, file), record);
+    }
     for &file in files {
+        ask_for_disk(db, program, main, file);
         let mut closure = |key: BodyKey| main.closure(file.symbol(db, &key.0), &[]);
         let run = closure(BodyKey::module());
         let source = match syntax::item_tree(db, file).format {
             Format::CommonJs => closure(BodyKey::common_js()),
             Format::Json => main.string(file.text(db).as_deref().unwrap_or_default()),
-            Format::Module => main.undefined(),
+            Format::Module | Format::Text => main.undefined(),
         };
         let arguments = [
             main.string(&**file_label(db, file)),
@@ -61,6 +86,7 @@ fn describe(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[Fil
             main.load_global(namespace_symbol(db, file)),
             main.boolean(modules::is_transpiled(db, file)),
         ];
+        let arguments = Vec::from_iter(arguments.into_iter().chain(is_from_disk.then(|| main.boolean(true))));
         let record = *records.entry(file).or_insert(call_loader(main, "define", &arguments));
         main.store_global(record_symbol(db, file), record);
         program.globals.insert(record_symbol(db, file), Prediction::Any);
@@ -91,7 +117,7 @@ fn describe(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[Fil
 
 /// The whole program. `main` is the symbol to give the function that runs it.
 pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
-    let files = Vec::from_iter(linking::own_modules(db));
+    let files = Vec::from_iter(linking::own_modules(db).filter(|file| !file.is_present(db)));
     let mut program = Program::new(main.into());
     let mut namespaces = IndexSet::new();
     for id in files.iter().flat_map(|&file| syntax::bodies(db, file)) {
@@ -107,7 +133,10 @@ pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
     libraries::borrow(db, &mut program);
     let exposed = exposed_functions(&program);
     let written = files.iter().filter(|file| !file.is_embedded(db)).map(|&file| texts::source_text(db, file));
-    program.sources = written.filter_map(|source| source.narrowed(|function| exposed.contains(function))).collect();
+    // Code that is compiled at another time may ask for any function's source.
+    let is_open = Workspace::get(db).product(db) == Product::Import;
+    let is_exposed = |function: &Symbol| is_open || exposed.contains(function);
+    program.sources = written.filter_map(|source| source.narrowed(is_exposed)).collect();
     program
 }
 
@@ -125,13 +154,23 @@ fn fill_main(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[Fi
     let needs_loader = needs_loader(db, files) || libraries::has_libraries(db);
     namespaces.extend(files.iter().filter(|_| needs_loader));
     namespaces.extend(has_exports.then_some(entry));
+    let is_offered = |file: &File| product == Product::OpenBuiltins && *file != entry;
+    namespaces.extend(files.iter().copied().filter(is_offered));
     // A namespace that exports another adds that to the set, so this cannot be a loop over the set itself.
     for next in 0.. {
         let Some(&file) = namespaces.get_index(next) else { break };
         if members::library_of(db, file).is_some() {
             continue;
+        } else if file.is_present(db) {
+            let namespace = call_with_label(db, main, "namespace", file, None);
+            main.store_global(namespace_symbol(db, file), namespace);
+            continue;
         }
-        let exports = modules::run_time_exports(db, file);
+        // What a file of the platform only passes on is read from the file that declares it, which may not be there yet.
+        let is_own = |(_, export): &&(Name, Resolution)| export.binding().is_some_and(|it| it.body.file(db) == file);
+        let is_whole = !is_offered(&file);
+        let exports =
+            &Vec::from_iter(modules::run_time_exports(db, file).iter().filter(|it| is_whole || is_own(it)).cloned());
         namespaces.extend(
             exports
                 .iter()
@@ -140,6 +179,8 @@ fn fill_main(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[Fi
         let namespace = make_namespace(db, program, main, file, exports);
         if has_exports && file == entry {
             main.expose(namespace);
+        } else if is_offered(&file) {
+            call_with_label(db, main, "offer", file, Some(namespace));
         }
     }
 
@@ -155,6 +196,7 @@ fn fill_main(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[Fi
     call_each(main, HOIST);
     let result = match needs_loader.then(|| describe(db, program, main, files)) {
         None => call_each(main, &BodyKey::module().0)[files.len() - 1],
+        Some(record) if product == Product::Import => record,
         Some(record) if !product.is_library() => call_loader(main, "evaluate", &[record]),
         Some(_) => {
             libraries::offer(db, program, main);

@@ -43,7 +43,9 @@ impl Generator<'_> {
             let is_let = body[binding].storage == Some(Storage::Let);
             (is_let && (self.is_referred_to(id) || between.any(is_closure))).then_some(binding)
         };
-        body.exprs.iter().filter_map(captured).collect()
+        let seen_by_eval = body.scopes_seen_by_eval.iter().flat_map(|&scope| body[scope].bindings.values().copied());
+        let seen_by_eval = seen_by_eval.filter(|&binding| body[binding].storage == Some(Storage::Let));
+        body.exprs.iter().filter_map(captured).chain(seen_by_eval).collect()
     }
 
     /// `while`, or `for` after its first part.

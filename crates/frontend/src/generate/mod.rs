@@ -12,6 +12,7 @@ mod constructor;
 mod control;
 mod declaration;
 mod decorators;
+mod eval;
 mod expression;
 mod frame;
 mod function;
@@ -26,6 +27,7 @@ mod positions;
 mod private;
 mod reference;
 mod statement;
+mod text;
 mod texts;
 mod unsupported;
 mod using;
@@ -35,6 +37,7 @@ pub(crate) use libraries::has_libraries;
 pub(crate) use link::link;
 use std::cell::OnceCell;
 use std::sync::Mutex;
+pub(crate) use text::link_text;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tsir::internal::{Builder, Header, Module, Packed, Prediction, Symbol, Value, View};
@@ -88,6 +91,7 @@ fn generate_in(module: &mut Module, db: &dyn Db, id: BodyId) -> Generated {
         build: module.at_end(entry),
         frame,
         closures: FxHashMap::default(),
+        accessors: FxHashMap::default(),
         initialized: FxHashSet::default(),
         captured_lets: OnceCell::new(),
         output: Generated { problems: missing.problems(), ..Generated::default() },
@@ -95,6 +99,7 @@ fn generate_in(module: &mut Module, db: &dyn Db, id: BodyId) -> Generated {
     };
     match &body.root {
         Root::Module(statements) => generator.module(statements),
+        Root::Function { function, .. } if let Some(goal) = generator.goal() => generator.text(*function, goal),
         Root::Function { function, .. } => generator.root_function(*function),
     }
     outermost.erase(&mut generator.build);
@@ -144,6 +149,8 @@ struct Generator<'a> {
     frame: Frame,
     /// What each function that has been generated captures.
     closures: FxHashMap<FunctionId, Vec<Slot>>,
+    /// The same for the accessors that direct `eval` is given, by their paths.
+    accessors: FxHashMap<Name, Vec<Slot>>,
     /// The bindings whose declarations have certainly run wherever code is generated from now on.
     initialized: FxHashSet<BindingId>,
     /// It is worked out for the first loop that needs it.

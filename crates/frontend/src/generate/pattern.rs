@@ -20,6 +20,9 @@ impl Generator<'_> {
         let description = |this: &Self| source.map_or("(intermediate value)".into(), |source| this.spelling(source));
         self.at(self.body.anchor(pattern));
         match &self.body[pattern] {
+            Pattern::Binding { binding, .. } if self.body.outer_variables.contains(binding) => {
+                self.bind_given(PatternElement { pattern, default: None }, mode, value)
+            }
             Pattern::Binding { binding, .. } => {
                 let value = self.converted(value, self.native.patterns.get(&pattern).copied());
                 self.initialize(*binding, value)
@@ -45,11 +48,12 @@ impl Generator<'_> {
         }
     }
 
-    /// What a `var` inside `with` assigns to, which may be a property.
+    /// What a `var` inside `with`, or in the text of an `eval`, assigns to, which may be a property.
     pub(super) fn target_inside_with(&mut self, pattern: PatternId) -> Option<super::reference::Target> {
         let Pattern::Binding { binding, scope } = self.body[pattern] else { return None };
         let name = Reference { name: self.body[binding].name.clone(), scope, anchor: self.body.anchor(pattern) };
-        (!self.names.with_scopes(&name).is_empty()).then(|| self.named_target(&name))
+        let is_outer = self.body.outer_variables.contains(&binding);
+        (is_outer || !self.names.with_scopes(&name).is_empty()).then(|| self.named_target(&name))
     }
 
     /// Binds an element to a value that other code has seen already, such as a parameter.

@@ -1,10 +1,12 @@
 //! Private names. A field's binding holds its key, a method's the function, and an accessor's an object with both.
 
 use tsir::internal::Value;
+use tsir::internal::abi::text::WRITE;
 
 use super::Generator;
 use super::access::Access;
 use super::class::{ClassRef, Hidden};
+use super::text::PRIVATE_IN;
 use crate::diagnostic::Problem;
 use crate::hir::*;
 
@@ -20,7 +22,15 @@ impl Generator<'_> {
         Some((access, class))
     }
 
+    /// Whether it is a name of a class around the call of `eval` that has this text.
+    fn is_outer(&self, name: &Reference) -> bool {
+        self.caller_has(&name.name) && self.names.access(name).is_none()
+    }
+
     pub(super) fn has_private(&mut self, object: Value, name: &Reference) -> Value {
+        if self.is_outer(name) {
+            return self.use_key(&format!("{PRIVATE_IN}{}", name.name), &[object]);
+        }
         let Some((access, class)) = self.private(name) else { return object };
         let key = match access.storage {
             Storage::PrivateField => self.load(&access.place),
@@ -52,6 +62,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn read_private(&mut self, object: Value, name: &Reference) -> Value {
+        if self.is_outer(name) {
+            return self.use_key(&name.name, &[object]);
+        }
         match self.private_member(object, name) {
             Some((Storage::PrivateField, key)) => self.build.get_private(object, key),
             Some((Storage::PrivateAccessor { getter, .. }, pair)) => {
@@ -62,6 +75,10 @@ impl Generator<'_> {
     }
 
     pub(super) fn write_private(&mut self, object: Value, name: &Reference, value: Value) {
+        if self.is_outer(name) {
+            self.use_key(&format!("{WRITE}{}", name.name), &[object, value]);
+            return;
+        }
         match self.private_member(object, name) {
             Some((Storage::PrivateField, key)) => _ = self.build.set_private(object, key, value),
             Some((Storage::PrivateAccessor { setter, .. }, pair)) => {

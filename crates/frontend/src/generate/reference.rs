@@ -1,5 +1,6 @@
 //! Names and properties, as things to read, write and delete.
 
+use tsir::internal::abi::text::Caller;
 use tsir::internal::{Symbol, Text, Value};
 
 use super::Generator;
@@ -23,7 +24,7 @@ pub(super) enum Target {
     Undeclared(Name),
     /// A missing member of one of Node's modules, where the code only tests for it.
     Absent,
-    /// A name inside `with`: a property of the object, unless that is `undefined`.
+    /// A name inside `with` or an open scope: a property of the object, unless that is `undefined`.
     With {
         object: Value,
         name: Name,
@@ -128,12 +129,12 @@ impl Generator<'_> {
             Expr::Member { object, ref name, .. } if matches!(self.body[object], Expr::Super(_)) => {
                 let this = self.this();
                 let key = self.build.string(&*name.name);
-                Target::Super { home: self.home(object), this, key, name: Some((*name.name).into()) }
+                Target::Super { home: self.home(self.body.anchor(object)), this, key, name: Some((*name.name).into()) }
             }
             Expr::Index { object, index, .. } if matches!(self.body[object], Expr::Super(_)) => {
                 let this = self.this();
                 let key = self.expr(index);
-                Target::Super { home: self.home(object), this, key, name: None }
+                Target::Super { home: self.home(self.body.anchor(object)), this, key, name: None }
             }
             Expr::Member { object, ref name, optional }
                 if let Expr::Name(owner) = &self.body[object]
@@ -178,6 +179,10 @@ impl Generator<'_> {
             let is_open = self.build.is_nullish(found);
             self.replace_if(is_open, found, |this| {
                 let operands = [this.load_slot(Slot::With(scope)), this.build.string(&*name.name)];
+                if scope == ScopeId::ROOT {
+                    let is_sloppy = this.build.boolean(this.frame.is_sloppy);
+                    return this.call_text_compiler("find", &[operands[0], operands[1], is_sloppy]);
+                }
                 let has = this.call_intrinsic("Scopes.has", &operands);
                 this.replace_if(has, found, |_| operands[0])
             })
@@ -197,7 +202,18 @@ impl Generator<'_> {
         self.choose(object, |this| act(this, &property), |this| act(this, otherwise))
     }
 
-    fn lexical_target(&mut self, name: &Reference) -> Target {
+    /// Reads a name that nothing declares, as `typeof` does.
+    pub(super) fn read_if_present(&mut self, target: &Target) -> Value {
+        match *target {
+            Target::Undeclared(ref name) => self.global(IfMissing::Undefined, name),
+            Target::With { object, ref name, ref otherwise } => {
+                self.through_with(object, name, otherwise, Self::read_if_present)
+            }
+            _ => self.read(target),
+        }
+    }
+
+    pub(super) fn lexical_target(&mut self, name: &Reference) -> Target {
         let Some(access) = self.names.access(name) else { return Target::Undeclared(name.name.clone()) };
         let binding = self.body.lookup(name.scope, &name.name, Meanings::RUNTIME);
         let may_be_early =
@@ -226,14 +242,13 @@ impl Generator<'_> {
         property.map_or(module, |property| self.build.get_property(property, module))
     }
 
-    pub(super) fn home(&mut self, at: ExprId) -> Value {
+    pub(super) fn home(&mut self, at: Anchor) -> Value {
         match self.frame.receiver.home {
             HomeObject::Literal(literal) => self.load_slot(Slot::Literal(literal)),
             HomeObject::Prototype(class) => self.load_hidden(class, super::class::Hidden::Prototype),
             HomeObject::Constructor(class) => self.load_hidden(class, super::class::Hidden::Constructor),
-            HomeObject::None => {
-                self.report(Problem::new(2660, self.body.anchor(at), "`super` can be used only in a method"))
-            }
+            HomeObject::None if self.inherits(Caller::HOME) => self.use_key(Caller::HOME, &[]),
+            HomeObject::None => self.report(Problem::new(2660, at, "`super` can be used only in a method")),
         }
     }
 

@@ -24,6 +24,19 @@ impl Generator<'_> {
 
     pub(super) fn statement(&mut self, id: StmtId, mut labels: Vec<Name>) {
         self.at(self.body.anchor(id));
+        let is_compound = matches!(
+            self.body[id],
+            Stmt::While { .. }
+                | Stmt::DoWhile { .. }
+                | Stmt::ForEach(_)
+                | Stmt::Switch { .. }
+                | Stmt::With { .. }
+                | Stmt::If { .. }
+                | Stmt::Try { .. }
+        );
+        if is_compound {
+            self.complete_with(None);
+        }
         match self.body[id] {
             Stmt::Labeled { ref label, body } => {
                 labels.push(label.clone());
@@ -34,6 +47,7 @@ impl Generator<'_> {
                 self.enter_scope(scope);
                 self.disposing(&self.declared_kinds(init.as_slice()), |this| {
                     this.statements(init.as_slice());
+                    this.complete_with(None);
                     this.test_first_loop(labels, Some(scope), test, update, body);
                 });
             }
@@ -47,7 +61,10 @@ impl Generator<'_> {
                 });
                 self.fall_into(exit);
             }
-            Stmt::Expr(expr) => _ = self.expr(expr),
+            Stmt::Expr(expr) => {
+                let value = self.expr(expr);
+                self.complete_with(Some(value));
+            }
             Stmt::Block(ref block) => self.block(block),
             Stmt::Variables { kind, ref declarators, ambient: false } => {
                 declarators.iter().for_each(|it| self.declarator(kind, it))
@@ -58,7 +75,11 @@ impl Generator<'_> {
             }
             Stmt::Function { binding, hoisted_to: Some(var), .. } => {
                 let function = self.load(&self.names.place_of(binding));
-                self.store(&self.names.place_of(var), function);
+                if self.body.outer_variables.contains(&var) {
+                    self.assign_outer_function(var, function);
+                } else {
+                    self.store(&self.names.place_of(var), function);
+                }
             }
             Stmt::Function { binding, function: Callable::Inline(function), .. }
                 if self.body[binding].storage == Some(Storage::Member) && self.body[function].body.is_some() =>
@@ -83,7 +104,7 @@ impl Generator<'_> {
                     this.try_catch(body, catch.as_ref());
                     this.at(this.body.anchor(finally.scope));
                 };
-                self.finally(attempt, |this| this.block(finally))
+                self.finally(attempt, |this| this.keeping_completion(|this| this.block(finally)))
             }
             Stmt::Empty
             | Stmt::Variables { .. }
@@ -153,6 +174,7 @@ impl Generator<'_> {
             },
             |this, exception| {
                 this.throw_unless_taken(catch, exception);
+                this.complete_with(None);
                 this.enter_scope(catch.scope);
                 catch
                     .parameter

@@ -113,22 +113,13 @@ impl<'a> MissingUses<'a> {
         });
         let mut known: FxHashSet<_> =
             asked.chain(self.probes.iter().copied()).filter_map(|it| self.missing(it)).collect();
-        let problem = |(id, expr): (ExprId, &Expr)| match expr {
-            Expr::Call { call, .. } | Expr::New(call) if let Expr::Name(callee) = &self.names.body[call.callee] => {
-                let compiles = matches!(&*callee.name, "eval" | "Function") && self.names.access(callee).is_none();
-                (compiles && !file.is_in_package(self.names.db)).then(|| {
-                    let what = format!("compiling text with `{}`", callee.name);
-                    Problem::warning(callee.anchor, format!("{what} is not supported, and throws an `EvalError`"))
-                })
-            }
-            _ => {
-                let name = self.missing(id)?;
-                let at = self.names.body.anchor(id);
-                let is_in_try = self.names.body.is_in_try(at);
-                let is_reported = !(is_in_try && file.is_lenient(self.names.db)) && known.insert(name.clone());
-                is_reported
-                    .then(|| Problem::not_yet(at, &name).only_warning_if(is_in_try || file.is_lenient(self.names.db)))
-            }
+        let problem = |(id, _): (ExprId, &Expr)| {
+            let name = self.missing(id)?;
+            let at = self.names.body.anchor(id);
+            let is_in_try = self.names.body.is_in_try(at);
+            let is_reported = !(is_in_try && file.is_lenient(self.names.db)) && known.insert(name.clone());
+            is_reported
+                .then(|| Problem::not_yet(at, &name).only_warning_if(is_in_try || file.is_lenient(self.names.db)))
         };
         exprs().filter_map(problem).collect()
     }

@@ -16,7 +16,7 @@ pub(super) enum Slot {
     /// An object literal, which `super` in its methods starts from.
     Literal(ExprId),
     Class(ClassId, Hidden),
-    /// The object of a `with` statement.
+    /// The object of a `with` statement, or what has the further names of an open scope.
     With(ScopeId),
 }
 

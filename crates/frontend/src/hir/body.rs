@@ -18,6 +18,11 @@ impl BodyKey {
     pub fn common_js() -> Self {
         Self("<commonjs>".into())
     }
+
+    /// The key of the function that wraps text which a running program has compiled.
+    pub fn text() -> Self {
+        Self("<text>".into())
+    }
 }
 
 /// What a body is the body of.
@@ -51,6 +56,13 @@ macro_rules! body_with_arenas {
             pub anchor_scopes: Vec<ScopeId>,
             /// The scopes of the first blocks of `try` statements.
             pub try_scopes: rustc_hash::FxHashSet<ScopeId>,
+            /// The scopes around its direct calls of `eval`.
+            pub scopes_seen_by_eval: rustc_hash::FxHashSet<ScopeId>,
+            /// The scopes whose names are known only at run time: those that such a call may add variables to, and the root
+            /// of the text that it is given.
+            pub open_scopes: rustc_hash::FxHashSet<ScopeId>,
+            /// In text: the `var`s and functions that it declares outside itself. They are in none of its scopes.
+            pub outer_variables: indexmap::IndexSet<BindingId>,
             /// The number literals whose spelling matters to the native extensions and cannot be told from their
             /// values, such as `1.0`.
             pub spellings: rustc_hash::FxHashMap<Anchor, Spelling>,
@@ -106,6 +118,27 @@ impl Body {
             ScopeKind::Function(function) => Some(function),
             _ => None,
         })
+    }
+
+    /// The scope of a callee, if calling it may be a direct `eval`.
+    pub fn eval_scope(&self, callee: ExprId) -> Option<ScopeId> {
+        let Expr::Name(Reference { name, scope, .. }) = &self[self.without_types(callee)] else { return None };
+        (name == "eval").then_some(*scope)
+    }
+
+    /// The scope that a `var` in a scope belongs to, if that is a function's.
+    pub fn variable_scope(&self, scope: ScopeId) -> Option<ScopeId> {
+        self.scopes_from(scope)
+            .find(|&scope| matches!(self[scope].kind, ScopeKind::Function(_) | ScopeKind::FunctionBody))
+    }
+
+    /// Whether a scope has the `this` of a field's initialiser or a static block.
+    pub fn is_in_initializer(&self, scope: ScopeId) -> bool {
+        let is_initializer = |scope: ScopeId| match self[scope].kind {
+            ScopeKind::Function(function) if self[function].role != Role::Arrow => Some(false),
+            kind => matches!(kind, ScopeKind::Initializer { .. }).then_some(true),
+        };
+        self.scopes_from(scope).find_map(is_initializer).unwrap_or(false)
     }
 
     /// Whether something is written in the first block of a `try` statement.

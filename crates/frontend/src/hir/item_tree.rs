@@ -61,6 +61,8 @@ pub(crate) enum Format {
     /// exports.
     CommonJs,
     Json,
+    /// It is no module, but text that a running program has compiled. All its code is in [`BodyKey::text`].
+    Text,
 }
 
 /// A statement that names another module.

@@ -20,8 +20,12 @@ use crate::{config, linking};
 /// An entry of the cache: each different prediction, and then the bodies, which refer to those by number.
 type Entry = (Vec<Prediction>, Vec<Numbered>);
 
-/// What [`infer`] gives for a body, from the cache if it is there.
+/// What [`infer`] gives for a body, from the cache if it is there. Nothing is inferred for a program that is running.
 pub(crate) fn inference(db: &dyn Db, id: BodyId) -> &Inference {
+    static NOTHING: std::sync::LazyLock<Inference> = std::sync::LazyLock::new(Inference::default);
+    if crate::db::Workspace::get(db).run_time(db).is_some() {
+        return &NOTHING;
+    }
     let recalled = id.file(db).is_in_package(db).then(|| recalled(db).get(&id)).flatten();
     recalled.unwrap_or_else(|| infer(db, id))
 }

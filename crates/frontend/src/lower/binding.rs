@@ -116,7 +116,7 @@ impl Declarer<'_> {
                 Storage::PrivateAccessor { is_static: same, getter: get, setter: set },
             ) => is_static == same && !(getter && get) && !(setter && set),
             // Whether a function may repeat a parameter is checked once all are known.
-            (Storage::Parameter, Storage::Parameter) => true,
+            (Storage::Parameter | Storage::Arguments, Storage::Parameter) => true,
             (Storage::Function, Storage::Function)
                 if self.context.is_sloppy && self.are_plain_functions(scope, name, declaration) =>
             {
@@ -178,6 +178,7 @@ impl Declarer<'_> {
             (Some(Storage::PrivateAccessor { is_static, .. }), Some(_)) => {
                 Some(Storage::PrivateAccessor { is_static, getter: true, setter: true })
             }
+            (Some(Storage::Arguments), new) => new,
             (old, new) => old.or(new),
         };
         data.declarations.push(declaration);
@@ -227,7 +228,7 @@ impl Declarer<'_> {
             kind => matches!(kind, ScopeKind::Initializer { .. }),
         });
         match owner {
-            Some(scope) if matches!(body[scope].kind, ScopeKind::Initializer { .. }) => {
+            _ if owner.map_or(self.context.is_in_outer_field, |scope| body.is_in_initializer(scope)) => {
                 self.problems.error(2815, at, "`arguments` cannot be used in a field's initialiser or a static block");
             }
             Some(scope) if !body[scope].bindings.contains_key(name) => {

@@ -24,6 +24,9 @@ impl Lowerer {
                 return self.call_on_module(IMPORT, &it.args, callee);
             }
         };
+        if self.builder.body.eval_scope(callee).is_some() {
+            self.note_direct_eval(it);
+        }
         let call = Expr::Call { call: self.call_of(callee, it.type_args.as_deref(), &it.args), optional: false };
         if it.callee.as_expr().is_some_and(|callee| continues_chain(callee)) {
             Expr::Chain(self.builder.add(call, it))

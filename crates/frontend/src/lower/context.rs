@@ -13,6 +13,8 @@ pub(super) struct Context {
     pub is_in_parameters: bool,
     /// Whether the code is in a `main` that becomes async if it awaits, which is a native extension.
     pub is_in_main: bool,
+    /// Whether the code is the text of an `eval` that a field's initialiser has called.
+    pub is_in_outer_field: bool,
     /// How many functions are around the code.
     pub function_depth: u32,
     /// The scope of the conditional type whose `extends` clause the code is in. An `infer` declares its name there.

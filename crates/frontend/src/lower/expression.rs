@@ -133,7 +133,7 @@ impl Lowerer {
             }
             Swc::MetaProp(it) if it.kind == ast::MetaPropKind::NewTarget => Expr::NewTarget,
             Swc::MetaProp(it) => {
-                if self.items.format == Format::CommonJs {
+                if self.items.format != Format::Module {
                     self.problems.error(1470, it, "`import.meta` can be used only in an ES module");
                 }
                 self.call_on_module(IMPORT_META, &[], it)

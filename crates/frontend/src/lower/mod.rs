@@ -33,6 +33,7 @@ mod pattern;
 mod problems;
 mod repair;
 mod statement;
+mod text;
 mod types;
 mod usage;
 mod watch;
@@ -118,19 +119,20 @@ fn lower_as(db: &dyn Db, file: File, reading: Reading) -> LoweredFile {
         jsx_imports: IndexMap::new(),
     };
     let mut statements = Vec::new();
-    match &tree {
+    match tree {
         Tree::Broken => lowerer.items.broken = true,
         Tree::Module(items) => {
-            statements = lowerer.module_items(items, 0);
-            lowerer.markers().mark_classes(items, &statements);
+            statements = lowerer.module_items(&items, 0);
+            lowerer.markers().mark_classes(&items, &statements);
             if native::is_entry(db, file) {
-                lowerer.items.linkage.call_of_main = lowerer.call_of_main(items);
+                lowerer.items.linkage.call_of_main = lowerer.call_of_main(&items);
             }
         }
         Tree::CommonJs(code) => {
             lowerer.context.is_sloppy = !(lowerer.config.always_strict && file.language(db) == Language::TypeScript);
-            lowerer.common_js(Some(code))
+            lowerer.common_js(Some(&code))
         }
+        Tree::Text(code, goal) => lowerer.text(code, &goal),
         Tree::Json => lowerer.common_js(None),
     }
     lowerer.import_jsx_runtime();

@@ -9,12 +9,14 @@ use swc_ecma_parser::{
     error::{Error, SyntaxError},
 };
 
+use tsir::internal::abi::text::Goal;
+
 use super::limits;
 use super::markers::is_static_marker;
 use super::span_of;
 use super::watch::{Watch, Watched};
 use crate::config::Output;
-use crate::db::{Db, File, Language};
+use crate::db::{Db, File, Language, RunTime, Workspace};
 use crate::diagnostic::Problem;
 use crate::source::Span;
 use crate::sources::Sources;
@@ -27,6 +29,16 @@ pub(super) enum Tree {
     Module(Vec<ast::ModuleItem>),
     CommonJs(Vec<ast::Stmt>),
     Json,
+    /// What a running program has compiled.
+    Text(Vec<ast::Stmt>, Goal),
+}
+
+/// What the parser starts from.
+#[derive(Clone, Copy)]
+enum Start<'a> {
+    Module,
+    CommonJs,
+    Text(&'a Goal),
 }
 
 pub(super) type Parsed = (Tree, Vec<Problem<Span>>);
@@ -88,6 +100,16 @@ pub(super) fn parse_file(db: &dyn Db, file: File, text: &str, reading: Reading) 
     if let Some(problem) = limits::too_large(text).filter(|_| language != Language::Json) {
         return (Tree::Broken, vec![problem]);
     }
+    if let Some(RunTime { code: Some((goal, _)), .. }) = Workspace::get(db).run_time(db) {
+        // Whether `super` is allowed depends on the caller, and is checked later.
+        let syntax = EsSyntax {
+            allow_super_outside_method: true,
+            import_attributes: true,
+            explicit_resource_management: true,
+            ..EsSyntax::default()
+        };
+        return parse(text, Syntax::Es(syntax), Start::Text(goal));
+    }
     let decorators = true;
     let jsx = extension.ends_with("sx");
     let syntax = match language {
@@ -120,33 +142,37 @@ pub(super) fn parse_file(db: &dyn Db, file: File, text: &str, reading: Reading) 
         }),
     };
     let may_be_either = match extension {
-        "cjs" => return parse(text, syntax, true),
-        "js" if package_type(db, file).as_deref() == Some("commonjs") => return parse(text, syntax, true),
+        "cjs" => return parse(text, syntax, Start::CommonJs),
+        "js" if package_type(db, file).as_deref() == Some("commonjs") => return parse(text, syntax, Start::CommonJs),
         "js" | "jsx" => package_type(db, file).is_none(),
         _ if language != Language::TypeScript || reading == Reading::Module || file.is_embedded(db) => false,
         "ts" => mentions_common_js(text) && package_type(db, file).as_deref() != Some("module"),
         _ => extension == "cts",
     };
-    let as_common_js = may_be_either.then(|| parse(text, syntax, true)).filter(|(_, problems)| problems.is_empty());
-    let (tree, mut problems) = as_common_js.unwrap_or_else(|| parse(text, syntax, false));
+    let as_common_js =
+        may_be_either.then(|| parse(text, syntax, Start::CommonJs)).filter(|(_, problems)| problems.is_empty());
+    let (tree, mut problems) = as_common_js.unwrap_or_else(|| parse(text, syntax, Start::Module));
     problems.retain(|it| !file.is_own_typescript(db) || matches!(tree, Tree::Broken) || !is_static_marker(text, it.at));
     (tree, problems)
 }
 
-fn parse(text: &str, syntax: Syntax, as_common_js: bool) -> Parsed {
+fn parse(text: &str, syntax: Syntax, start: Start) -> Parsed {
     let input = StringInput::new(text, BytePos(1), BytePos(1 + text.len() as u32));
     let watch = Watch::new(text);
     let watch = RefCell::new(watch);
     let mut parser = Parser::new_from(Watched(Lexer::new(syntax, Default::default(), input, None), &watch));
-    let tree = match as_common_js {
-        true => parser.parse_commonjs().map(|script| Tree::CommonJs(script.body)),
-        false => parser.parse_module().map(|module| Tree::Module(module.body)),
+    let tree = match start {
+        Start::Text(goal) => parser.parse_script().map(|script| Tree::Text(script.body, goal.clone())),
+        Start::CommonJs => parser.parse_commonjs().map(|script| Tree::CommonJs(script.body)),
+        Start::Module => parser.parse_module().map(|module| Tree::Module(module.body)),
     };
     if let Some(excess) = watch.borrow_mut().excess.take() {
         return (Tree::Broken, vec![excess]);
     }
     let problem = |error: &Error| Problem::new(code_of(error.kind()), span_of(error), error.kind().msg());
-    let problems = parser.take_errors().iter().chain(tree.as_ref().err()).map(problem).collect();
+    // Whether text may use `new.target` depends on its caller, and is checked later.
+    let is_error = |error: &&Error| !matches!((start, error.kind()), (Start::Text(_), SyntaxError::InvalidNewTarget));
+    let problems = parser.take_errors().iter().filter(is_error).chain(tree.as_ref().err()).map(problem).collect();
     (tree.unwrap_or(Tree::Broken), problems)
 }
 

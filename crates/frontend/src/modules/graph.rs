@@ -11,6 +11,7 @@ use super::problems::load_fault;
 use super::resolve::{Asking, Target, View, imported, is_code, is_path, resolve};
 use crate::db::{Db, File, Language, Workspace};
 use crate::hir::*;
+use crate::source::Span;
 use crate::sources::Sources;
 use crate::syntax::item_tree;
 use crate::{config, members, platform};
@@ -109,6 +110,18 @@ pub(super) fn expansions(db: &dyn Db, from: File, pattern: &Name) -> Vec<Name> {
     fitting.into_iter().map(Name::from).collect()
 }
 
+/// The first place where a file may ask for a module that has not been compiled in.
+pub(crate) fn unforeseen_load(db: &dyn Db, file: File) -> Option<Span> {
+    let is_unforeseen = |request: &&LateRequest| {
+        request.pattern.contains(UNKNOWN) && !request.only_resolves && expansions(db, file, &request.pattern).is_empty()
+    };
+    named_by(db, file)
+        .requests
+        .iter()
+        .find(is_unforeseen)
+        .map(|request| request.at.body.span(db, request.at.anchor(db)))
+}
+
 /// What a call gets for one of the specifiers that it may be given.
 fn loaded_by(db: &dyn Db, file: File, request: &LateRequest, specifier: &Name) -> Loaded {
     match *resolve(db, file, specifier.clone(), request.asking) {
@@ -157,8 +170,8 @@ pub(crate) fn dependencies(db: &dyn Db, file: File) -> Vec<Dependency> {
 pub(crate) fn imports(db: &dyn Db, file: File) -> Vec<Dependency> {
     let items = item_tree(db, file);
     let mut found = Vec::new();
-    // A shared library runs its own modules.
-    if members::library_of(db, file).is_some() {
+    // A shared library runs its own modules, as a running program does.
+    if members::library_of(db, file).is_some() || file.is_present(db) {
         return found;
     }
     for request in items.requests.iter().filter(|request| runs(db, file, request)) {

@@ -38,11 +38,7 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
 fn late_problem(db: &dyn Db, file: File, request: &LateRequest) -> Option<Problem> {
     let pattern = &request.pattern;
     let at = request.at.anchor(db);
-    if let Some((start, _)) = pattern.split_once(UNKNOWN) {
-        let message = "this specifier cannot be known beforehand, and loading a module from disk is not supported yet";
-        let names_folder = is_path(start) && start.contains('/');
-        return (!names_folder && !request.only_resolves).then(|| Problem::warning(at, message.into()));
-    } else if request.is_guarded || request.only_resolves || !request.is_spelled {
+    if pattern.contains(UNKNOWN) || request.is_guarded || request.only_resolves || !request.is_spelled {
         return None;
     }
     // A program can catch the failure of `require` or `import()`, so a module that is missing may be an optional one.

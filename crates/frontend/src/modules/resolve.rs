@@ -7,7 +7,7 @@ use tsir::internal::abi::node;
 
 use super::libraries;
 use crate::db::{Db, File, Language};
-use crate::hir::Name;
+use crate::hir::{Format, Name};
 use crate::host_modules::host_module;
 pub(super) use crate::packages::Asking;
 use crate::sources::Sources;
@@ -87,6 +87,8 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
         return target;
     } else if let Some((specifier, ending)) = assets::split(&specifier) {
         return asset(db, from, specifier, ending);
+    } else if let Some(target) = with_query(db, from, &specifier, asking) {
+        return target;
     } else if let Some(module) = host_module(db, &specifier) {
         return Target::File(if asking == Asking::Types { module.declarations } else { module.code });
     } else if let Some(path) = sources.resolve(&specifier, from.path(db)) {
@@ -134,6 +136,22 @@ pub(crate) fn resolve(db: &dyn Db, from: File, specifier: Name, asking: Asking) 
         }
         Err(other) => Target::Missing(Some(other.to_string())),
     }
+}
+
+/// What a path with a query or a fragment stands for, unless it names a file as it is. To `import` it is a URL, and each gives
+/// an ES module of its own.
+fn with_query(db: &dyn Db, from: File, specifier: &str, asking: Asking) -> Option<Target> {
+    let (path, query) = node::split_query(specifier);
+    let is_url = !query.is_empty() && asking != Asking::Require && (is_path(path) || path.starts_with("file://"));
+    if !is_url || file_at(db, from, &from.path(db).with_file_name("").join(specifier), asking).is_some() {
+        return None;
+    }
+    Some(match *resolve(db, from, path.into(), asking) {
+        Target::File(file) if asking == Asking::Import && item_tree(db, file).format == Format::Module => {
+            Target::File(db.file(node::instance_path(file.path(db).to_str()?, query).as_ref()))
+        }
+        ref other => other.clone(),
+    })
 }
 
 /// The module that stands for a file which is imported as text or as bytes.

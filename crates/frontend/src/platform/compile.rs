@@ -1,21 +1,15 @@
 //! Compiles the part of the platform that a program needs, by running all the stages on it.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::hash::Hash;
 
-use tsir::internal::{Program, Reach};
+use tsir::internal::{Builtins, Cache, Program};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::{FOLDER, needs};
-use crate::db::{Database, Db, Product};
+use crate::db::{Database, Db, RunTime};
 use crate::generate;
-use crate::sources::Sources;
-
-struct NoSources;
-
-impl Sources for NoSources {
-    fn read(&self, _: &Path) -> std::io::Result<String> {
-        Err(std::io::ErrorKind::NotFound.into())
-    }
-}
+use crate::sources::NoSources;
 
 /// A database whose program is a file of the platform with this text.
 pub(super) fn with_entry(text: impl FnOnce(&dyn Db) -> String) -> Database {
@@ -26,15 +20,48 @@ pub(super) fn with_entry(text: impl FnOnce(&dyn Db) -> String) -> Database {
     db
 }
 
-/// The IR of as much of the platform as some programs can reach, if that is anything. None may have been lowered yet.
-pub fn platform_for<'a>(programs: impl Iterator<Item = &'a Program>) -> Option<Program> {
-    let mut reach = Reach::default();
-    programs.for_each(|program| reach.add(program));
-    let needs = needs::Needs::of(reach.builtins());
-    let generate = || {
-        let mut db = with_entry(|db| needs.entry(db));
-        db.set_product(if needs.is_shared { Product::SharedBuiltins } else { Product::Program });
-        generate::link(&db, "<platform>")
-    };
-    (!needs.is_empty()).then(|| crate::stack::deeply(generate))
+/// Who else may need the platform.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience<'a> {
+    /// No one but any shared libraries.
+    Closed,
+    /// Text that the program compiles while it runs.
+    Open,
+    /// The same, and this is for such text. The program has some pieces already.
+    Running(&'a BTreeSet<String>),
+}
+
+/// The IR of as much of the platform as some code can reach, if that is anything.
+pub fn platform_for(builtins: &Builtins, audience: Audience, cache: Option<&dyn Cache>) -> Option<Program> {
+    let mut needs = needs::Needs::of(builtins);
+    needs.is_open = audience != Audience::Closed;
+    if let Audience::Running(present) = audience {
+        needs.leave_out(present);
+    }
+    if needs.is_empty() {
+        return None;
+    }
+    let mut hasher = Xxh3::new();
+    ("platform", &needs).hash(&mut hasher);
+    let key = hasher.digest128();
+    let cache = cache.filter(|_| cfg!(not(feature = "live-platform")));
+    let known = cache.and_then(|cache| postcard::from_bytes(&cache.find(key)?).ok());
+    known.or_else(|| {
+        let program = crate::stack::deeply(|| generate(&needs, audience));
+        cache
+            .into_iter()
+            .for_each(|it| it.keep(key, &postcard::to_allocvec(&program).expect("memory takes any bytes")));
+        Some(program)
+    })
+}
+
+fn generate(needs: &needs::Needs, audience: Audience) -> Program {
+    let mut db = with_entry(|db| needs.entry(db));
+    db.set_product(needs.product());
+    if let Audience::Running(present) = audience {
+        db.set_run_time(RunTime { code: None, present: present.clone() });
+    } else {
+        generate::in_advance(&db);
+    }
+    generate::link(&db, "<platform>")
 }

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-pub use self::compile::platform_for;
+pub use self::compile::{Audience, platform_for};
 pub(crate) use self::missing::{lacks, lacks_somewhere};
 use crate::db::{Db, EMBEDDED, File};
 

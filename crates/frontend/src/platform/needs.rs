@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use tsir::internal::abi::node;
+use tsir::internal::abi::{node, text};
 use tsir::internal::{Builtins, MAYBE_GLOBAL, ThisUse};
 
 use super::missing;
-use crate::db::Db;
+use crate::db::{Db, Product};
 
 /// The globals that the platform defines, by the file that exports them.
 pub(super) const GLOBALS: &[(&str, &[&str])] = &[
@@ -59,7 +59,7 @@ const METHODS: &[(&str, &str)] = &[
 ];
 
 /// How much of one of Node's modules is needed.
-#[derive(Default)]
+#[derive(Default, Hash)]
 struct Module {
     names: BTreeSet<String>,
     /// Whether the default export is used, if only to read those names from.
@@ -68,7 +68,7 @@ struct Module {
 }
 
 /// What the entry file of the platform must set up for a program.
-#[derive(Default)]
+#[derive(Default, Hash)]
 pub(super) struct Needs {
     /// Statements for that file to run first.
     statements: BTreeSet<String>,
@@ -76,7 +76,9 @@ pub(super) struct Needs {
     globals: BTreeSet<(&'static str, &'static str)>,
     modules: BTreeMap<String, Module>,
     /// Whether the program is a shared library or uses one. Whichever of those starts first sets a module up, for all.
-    pub is_shared: bool,
+    is_shared: bool,
+    /// Whether text that is compiled later may need more. It is told what has been set up, and each module is whole.
+    pub is_open: bool,
 }
 
 impl Needs {
@@ -106,6 +108,28 @@ impl Needs {
             read.for_each(|name| needs.add_path(name));
         }
         needs
+    }
+
+    pub fn product(&self) -> Product {
+        match self {
+            Self { is_shared: true, .. } => Product::SharedBuiltins,
+            Self { is_open: true, .. } => Product::OpenBuiltins,
+            _ => Product::Program,
+        }
+    }
+
+    /// Drops what an earlier entry file has said that it has set up.
+    pub fn leave_out(&mut self, present: &BTreeSet<String>) {
+        self.statements.retain(|statement| !present.contains(statement));
+        self.globals.retain(|(_, name)| !present.contains(*name));
+        self.modules.retain(|name, _| !present.contains(&format!("{}{name}", node::SCHEME)));
+    }
+
+    /// The statements that say so.
+    fn offers(&self) -> String {
+        let modules = self.modules.keys().map(|name| format!("{}{name}", node::SCHEME));
+        let pieces = self.statements.iter().cloned().chain(self.globals.iter().map(|it| it.1.into())).chain(modules);
+        pieces.map(|piece| format!("${}.offer({}, true);\n", text::PART, serde_json::Value::from(piece))).collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -167,7 +191,7 @@ impl Needs {
         {
             let exports = crate::modules::builtin_exports(db, name);
             let has_own_default = exports.iter().any(|it| it == "default");
-            let is_whole = module.is_whole || self.is_shared || (module.has_default && has_own_default);
+            let is_whole = module.is_whole || self.is_shared || self.is_open || (module.has_default && has_own_default);
             let names = exports.iter().filter(|it| is_whole || module.names.contains(it.as_str()));
             let (imports, fields): (String, String) =
                 names.map(|it| (format!("{it} as m{number}_{it}, "), format!("{it}: m{number}_{it}, "))).unzip();
@@ -184,7 +208,7 @@ impl Needs {
                 own_default.as_deref().map(refused).unwrap_or_default(),
             );
         }
-        text
+        if self.is_open { text + &self.offers() } else { text }
     }
 }
 

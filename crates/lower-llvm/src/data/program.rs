@@ -3,12 +3,12 @@
 use inkwell::module::Linkage;
 use tsir::internal::abi::bits::EMPTY;
 use tsir::internal::abi::data::{PROGRAM_SYMBOL, part_symbol};
+use tsir::internal::abi::text;
 use tsir::internal::{Layout, SourceText, Symbol};
 
 use super::Tables;
 use crate::emitter::{Any, Emitter};
-use crate::options::CarriedFile;
-use crate::places::identity_of;
+use crate::options::{CarriedFile, Startup};
 use crate::plan::Plan;
 use crate::symbols;
 
@@ -20,9 +20,10 @@ pub(crate) fn define_program<'l, 'n>(
     emit: &Emitter<'l>,
     tables: &Tables<'_, 'l>,
     plan: &Plan,
+    startup: &Startup,
     units: impl Iterator<Item = &'n String>,
 ) {
-    let Plan { program, options, startup, .. } = plan;
+    let Plan { program, options, .. } = plan;
     plan.layouts.iter().for_each(|layout| define_layout(emit, tables, layout));
     let globals = Vec::from_iter(program.globals.keys().map(|global| define_global(emit, global)));
     let units = Vec::from_iter(units.map(|name| emit.data_named(name).into()));
@@ -41,6 +42,9 @@ pub(crate) fn define_program<'l, 'n>(
         emit.slice(&sources),
         emit.slice(&excerpts(emit, &plan.sources)),
         emit.slice(&files),
+        emit.byte_slice(&startup.constant_texts),
+        emit.u64(startup.compiles_text.into()),
+        if startup.carries_compiler { emit.data_named(text::LIBRARY_SYMBOL).into() } else { emit.u64(0) },
     ]);
     emit.define_data(PROGRAM_SYMBOL, contents, Linkage::External, true);
 }
@@ -70,7 +74,7 @@ fn carried_file<'l>(emit: &Emitter<'l>, file: &CarriedFile) -> Any<'l> {
 fn excerpts<'l>(emit: &Emitter<'l>, sources: &[SourceText]) -> Vec<Any<'l>> {
     let mut excerpts = Vec::new();
     for (source, number) in sources.iter().zip(0..) {
-        excerpts.extend(source.excerpts.iter().map(|it| (identity_of(it.function.as_str()), number, &it.range)));
+        excerpts.extend(source.excerpts.iter().map(|it| (it.function.identity(), number, &it.range)));
     }
     excerpts.sort_by_key(|&(identity, ..)| identity);
     let records = excerpts.into_iter().map(|(identity, source, range)| {

@@ -7,7 +7,7 @@ use inkwell::module::Linkage;
 use rustc_hash::FxBuildHasher;
 use tsir::internal::abi::bits::{EMPTY, UNDEFINED};
 use tsir::internal::abi::data::{PropertyCache, Site, WatchedBuiltin};
-use tsir::internal::{Layout, Text};
+use tsir::internal::{ObjectSite, Text};
 
 use crate::emitter::{Any, Emitter, Pointer, Word};
 use crate::symbols;
@@ -79,9 +79,9 @@ impl<'a, 'l> Tables<'a, 'l> {
         self.item::<PropertyCache>(CACHES, caches.len() - 1)
     }
 
-    /// Adds a `Site` that gives an object the last `count` keys of a layout, and returns its position.
-    pub fn add_object_site(&self, layout: &Layout, capacity: u32, count: usize, assigned: i64) -> usize {
-        self.add_site(symbols::layout(self.emit, layout).into(), capacity, count as u32, assigned as u64)
+    /// Adds a `Site` for objects, and returns its position.
+    pub fn add_object_site(&self, site: &ObjectSite) -> usize {
+        self.add_site(symbols::layout(self.emit, &site.layout).into(), site.capacity, site.count, site.assigned as u64)
     }
 
     /// A new `Site` that makes closures.

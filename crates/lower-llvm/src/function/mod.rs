@@ -51,7 +51,7 @@ pub(crate) fn lower(unit: UnitContext, ir: &Module, function: FunctionOp, linkag
     let emit = unit.emit;
     let form = Form::of(ir, function);
     let native = entry::begin(unit, ir, function, form, linkage.is_called_directly);
-    if form != Form::Generic {
+    if form != Form::Generic && linkage.has_info {
         data::define_info(emit, &function.header(ir), linkage.instance_slots);
     }
 

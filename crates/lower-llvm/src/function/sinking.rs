@@ -4,15 +4,13 @@ use rustc_hash::FxHashSet;
 use tsir::internal::prelude::*;
 use tsir::internal::{Opcode, View};
 
-use crate::ops::type_test;
-
 /// The ops that have no code of their own.
 pub(super) fn sunk_ops(ir: &Module, ops: &[OpRef]) -> FxHashSet<OpRef> {
     let mut sunk = FxHashSet::default();
     for &op in ops {
         match op.opcode(ir) {
             Opcode::If | Opcode::Branch => sink_condition(ir, op, &mut sunk),
-            Opcode::TypeOf if op.result(ir).users(ir).iter().all(|user| type_test(ir, &user.view(ir)).is_some()) => {
+            Opcode::TypeOf if op.result(ir).users(ir).iter().all(|user| user.view(ir).type_test(ir).is_some()) => {
                 sunk.insert(op);
             }
             _ => {}

@@ -4,18 +4,13 @@ use tsir::internal::abi::bits::{EMPTY, TAG_INTERNAL, TAG_OBJECT, UNDEFINED};
 use tsir::internal::abi::data::{FunctionInfo, Site};
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::{array, context, function, header, kind, object};
-use tsir::internal::{Layout, Symbol, Value};
+use tsir::internal::{Layout, ObjectSite, Symbol, Value};
 
 use super::{OpLowering, field_offset, slot_offset};
 use crate::emitter::{Label, Pointer, Word, field};
 use crate::symbols;
 
 const SMALLEST_CELL: u32 = 16;
-
-/// How many inline slots an object literal gets. An empty one is probably about to be given properties.
-pub(super) fn literal_capacity(layout: &Layout) -> usize {
-    if layout.keys.is_empty() { 4 } else { layout.keys.len() }
-}
 
 impl<'l> OpLowering<'_, 'l> {
     fn allocates_inline(&self, size: u32) -> bool {
@@ -48,22 +43,15 @@ impl<'l> OpLowering<'_, 'l> {
         }
     }
 
-    pub(super) fn object_literal(&self, layout: &Layout, values: &[Value]) -> Word<'l> {
-        // To the runtime, this prototype stands for `Object.prototype`.
-        self.new_object(layout, self.emit.word(UNDEFINED), values, literal_capacity(layout), 0)
+    pub(super) fn object_literal(&self, layout: Layout, values: &[Value]) -> Word<'l> {
+        self.new_object(&ObjectSite::of_literal(layout), self.emit.word(ObjectSite::USUAL_PROTOTYPE), values)
     }
 
-    /// A capacity of 0 leaves it to the runtime, which asks the prototype's constructor.
-    pub(super) fn new_object(
-        &self,
-        layout: &Layout,
-        prototype: Word<'l>,
-        values: &[Value],
-        capacity: usize,
-        assigned: i64,
-    ) -> Word<'l> {
+    pub(super) fn new_object(&self, description: &ObjectSite, prototype: Word<'l>, values: &[Value]) -> Word<'l> {
         let emit = self.emit;
-        let site = self.tables.site_at(self.tables.add_object_site(layout, capacity as u32, values.len(), assigned));
+        let layout = &description.layout;
+        let capacity = description.capacity as usize;
+        let site = self.tables.site_at(self.tables.add_object_site(description));
         let ask = || self.ask(RuntimeFn::NewObject, &[prototype.into(), site.into(), self.values.spill(values).into()]);
         let size = slot_offset(capacity);
         if capacity == 0 || !self.allocates_inline(size) {
@@ -80,10 +68,11 @@ impl<'l> OpLowering<'_, 'l> {
         emit.first_of(&[&inline], ask)
     }
 
-    pub(super) fn extend_object(&self, layout: &Layout, object: Value, values: &[Value], assigned: i64) -> Word<'l> {
+    pub(super) fn extend_object(&self, description: &ObjectSite, object: Value, values: &[Value]) -> Word<'l> {
         let emit = self.emit;
         let object = self.word(object);
-        let site = self.tables.site_at(self.tables.add_object_site(layout, 0, values.len(), assigned));
+        let layout = &description.layout;
+        let site = self.tables.site_at(self.tables.add_object_site(description));
         let ask = || self.ask(RuntimeFn::ExtendObject, &[object.into(), site.into(), self.values.spill(values).into()]);
         let inline = |otherwise| {
             let cell = emit.cell(object);

@@ -26,9 +26,8 @@ use tsir::internal::abi::data::WatchedBuiltin;
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::{array, function, kind, object, record, typed_array};
 use tsir::internal::prelude::*;
-use tsir::internal::{ElementType, Layout, Opcode, Prediction};
+use tsir::internal::{ElementType, ObjectSite, Opcode, Prediction};
 
-pub(crate) use self::predicates::type_test;
 use crate::data::Tables;
 use crate::emitter::{Any, Double, Emitter, Pointer, Word, field};
 use crate::function::{Exits, Unwind, Values};
@@ -86,6 +85,12 @@ impl<'l> OpLowering<'_, 'l> {
         let emit = self.emit;
         let is_fast = self.is_fast();
         let layout = || view.layout().expect("the op has a layout");
+        let site = |capacity: i64, values: &[Value], assigned: i64| ObjectSite {
+            layout: layout(),
+            capacity: capacity as u32,
+            count: values.len() as u32,
+            assigned,
+        };
         let word = match *view {
             Predict { value } | ExpectFunction { value, .. } => self.word(value),
 
@@ -127,12 +132,12 @@ impl<'l> OpLowering<'_, 'l> {
             CheckLayout { object, .. } => self.check_layout(object, &layout()),
 
             // Making things.
-            Object { ref keys, ref values } => self.object_literal(&Layout::of_literal(keys.clone()), values),
+            Object { ref values, .. } => self.object_literal(layout(), values),
             NewObject { capacity, assigned, prototype, ref values, .. } => {
-                self.new_object(&layout(), self.word(prototype), values, capacity as usize, assigned)
+                self.new_object(&site(capacity, values, assigned), self.word(prototype), values)
             }
             ExtendObject { assigned, object, ref values, .. } => {
-                self.extend_object(&layout(), object, values, assigned)
+                self.extend_object(&site(0, values, assigned), object, values)
             }
             Array { ref elements } => self.new_array(elements),
             MakeClosure { ref function, ref captures } => self.new_closure(function, captures),

@@ -20,18 +20,6 @@ fn gives_boolean(opcode: Opcode) -> bool {
     is_test || is_comparison || matches!(opcode, BoxBool | RemoveEntry | RunsBuiltinLoop)
 }
 
-/// The name and the value, if an op is `typeof value === "name"` for a name that can be tested inline.
-pub(crate) fn type_test(ir: &Module, view: &View) -> Option<(Text, Value)> {
-    const NAMES: [&str; 8] = ["undefined", "boolean", "number", "string", "symbol", "bigint", "object", "function"];
-    let (StrictEqual { left, right } | LooseEqual { left, right }) = *view else { return None };
-    match (left.definition(ir)?, right.definition(ir)?) {
-        (TypeOf { value }, String { value: name }) | (String { value: name }, TypeOf { value }) => {
-            NAMES.iter().any(|known| name.is(known)).then_some((name, value))
-        }
-        _ => None,
-    }
-}
-
 impl<'l> OpLowering<'_, 'l> {
     /// Goes one way if a truth holds or a value is truthy, and else the other.
     pub fn decide(&self, condition: Value, ways: Ways<'l>) {
@@ -69,7 +57,7 @@ impl<'l> OpLowering<'_, 'l> {
     pub(super) fn as_type_test(&self, view: &View) -> Option<(Text, Value)> {
         match view {
             HasType { name, value } => Some((name.clone(), *value)),
-            _ => type_test(self.ir, view).filter(|_| !self.values.has_frame()),
+            _ => view.type_test(self.ir).filter(|_| !self.values.has_frame()),
         }
     }
 

@@ -59,7 +59,9 @@ impl<'l> OpLowering<'_, 'l> {
         let target = self.word(target);
         let cache = self.tables.new_cache(&Text::default());
         let known = |miss| emit.box_truth(self.walk_chain(self.word(value), self.recall(cache, target, miss), miss));
-        emit.first_of(&[&known], || self.ask(RuntimeFn::InstanceOf, &[self.values.get(value), target.into(), cache.into()]))
+        emit.first_of(&[&known], || {
+            self.ask(RuntimeFn::InstanceOf, &[self.values.get(value), target.into(), cache.into()])
+        })
     }
 
     pub(super) fn inherits(&self, value: Value, sought: Value) -> Word<'l> {

@@ -16,6 +16,7 @@ fn options() -> Options {
         heap_limit: None,
         polls: false,
         is_hosted: false,
+        allows_bytecode: true,
         verifies: true,
         debug_folder: None,
         linked_names: Vec::new(),

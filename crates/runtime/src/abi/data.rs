@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::ffi::c_void;
 
+use serde::{Deserialize, Serialize};
+
 use super::places::{CallTable, Place};
 
 /// The symbol of a compiled program's [`Program`].
@@ -46,6 +48,12 @@ pub struct Program {
     pub excerpts: Slice<Excerpt>,
     /// The files that travel with it.
     pub files: Slice<CarriedFile>,
+    /// The bytes of its [`Constants`](super::text::Constants), or none.
+    pub constant_texts: Slice<u8>,
+    /// 1 if it may compile other text.
+    pub compiles_text: u64,
+    /// The [compiler](super::text::LIBRARY_SYMBOL) for that, or null if it carries none.
+    pub text_library: *const Slice<u8>,
 }
 
 /// Some bytes, compressed.
@@ -104,6 +112,7 @@ pub const PARTS: &[(&str, &str)] = &[
     ("Patterns", "RegExp match matchAll search"),
     ("Reflection", "Decorators Proxy Reflect Scopes"),
     ("System", ""),
+    ("TextCompiler", ""),
     ("TypeScript", "Platform"),
     ("Urls", ""),
     ("WeakReferences", "FinalizationRegistry WeakRef"),
@@ -122,6 +131,11 @@ pub struct Slice<T> {
     pub start: *mut T,
     /// The number of items.
     pub length: usize,
+}
+
+impl<T> Slice<T> {
+    /// One with no items.
+    pub const EMPTY: Self = Self { start: std::ptr::null_mut(), length: 0 };
 }
 
 /// The writable data of one object file. It belongs to one context.
@@ -167,7 +181,7 @@ pub struct WatchedBuiltin {
 }
 
 /// What a function object is, as far as its prototype, own properties and use with `new` go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(u8)]
 #[non_exhaustive]
 pub enum FunctionKind {
@@ -192,8 +206,8 @@ pub enum FunctionKind {
 /// What all closures of one compiled function share. Its address is the function's identity.
 #[repr(C)]
 pub struct FunctionInfo {
-    /// The generic entry.
-    pub entry: Entry,
+    /// The generic entry. That of a script's function changes when the function has been compiled.
+    pub entry: Cell<Entry>,
     /// The initial `name`.
     pub name: Text,
     /// The initial `length`.
@@ -207,11 +221,46 @@ pub struct FunctionInfo {
     pub kind: FunctionKind,
     /// 1 for sloppy-mode code.
     pub sloppy: u8,
+    /// What this is the start of.
+    pub form: Form,
     /// What its frames are known by in a [`CallTable`], wherever it has been inlined. It is 0 if they are left out.
     pub identity: u64,
 }
 
+/// What a function's code is at first, and so which record its [`FunctionInfo`] is the start of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Form {
+    /// Machine code. Nothing follows the info.
+    MachineCode,
+    /// A [`LinkedBytecode`].
+    LinkedBytecode,
+    /// Bytecode that has been handed over while the program runs. The record starts with an [`Interpreted`].
+    OfScript,
+}
+
+/// What the record of any function that is bytecode starts with.
+#[repr(C)]
+pub struct Interpreted {
+    /// Its entry is one of the interpreter's.
+    pub info: FunctionInfo,
+    /// Null until the function's first call. Then it is the interpreter's own.
+    pub prepared: Cell<*const c_void>,
+}
+
+/// A function whose bytecode is in the program's data.
+#[repr(C)]
+pub struct LinkedBytecode {
+    /// The function.
+    pub interpreted: Interpreted,
+    /// The bytes of its [`Body`](super::bytecode::Body).
+    pub body: Slice<u8>,
+    /// The address of each of its links.
+    pub links: Slice<usize>,
+}
+
 /// The memory of one access to a named property. The name is never an array index.
+#[derive(Default)]
 #[repr(C)]
 pub struct PropertyCache {
     /// The name. The compiler writes the number of one of the unit's strings; loading replaces it by that string.
@@ -328,8 +377,8 @@ pub struct ExitFrame {
 /// The protocol between the runtime and a generator or async function.
 ///
 /// The function's state is a record, its *frame*. The runtime continues it by calling the entry of its resume function
-/// with the frame as `this`, a `RESUME_` number as `new_target`, the value as `callee`, and no arguments. That returns
-/// `THREW`, or a value whose meaning the frame's `SIGNAL` slot gives, as a `SIGNAL_` number.
+/// with the frame as `this`, a `RESUME_` number as `new_target`, the value as `callee`, and no arguments, with `argv` at
+/// that function's info. That returns `THREW`, or a value whose meaning the frame's `SIGNAL` slot gives, as a `SIGNAL_` number.
 ///
 /// The runtime does all that the specification does between suspensions: the whole loop of `yield*`, and in an async
 /// generator the awaiting of a yielded value and of a value given to `return`.

@@ -292,7 +292,7 @@ runtime_functions! {
     CountEntries(collection: Value) -> Int [leaf];
 
     // The world outside.
-    Expose(exports: Value) -> Void [leaf];
+    Expose(exports: Value) -> Value [leaf];
 
     // Calls of C. An `address` is the function's, or 0. A `ty` is a string, the text of a `CType`.
     BindsC(address: Int, cache: Pointer) -> Value [throws];

@@ -4,6 +4,7 @@
 //! types agree. What this module does not mention is the runtime's own business.
 
 pub mod bits;
+pub mod bytecode;
 pub mod c;
 pub mod data;
 pub mod functions;
@@ -13,5 +14,6 @@ pub mod node;
 pub mod places;
 mod requirement;
 pub mod table;
+pub mod text;
 
 pub use requirement::Requirement;

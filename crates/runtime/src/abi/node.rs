@@ -37,3 +37,30 @@ pub fn ending_for(kind: &str) -> Option<&'static str> {
 /// The variable by which an executable tells a child that it has been started in Node's place. It holds the executable's
 /// path. Without it, a first argument is never taken for a module.
 pub const RELAUNCH_VARIABLE: &str = "TSIR_STARTED_AS_NODE";
+
+/// A specifier without its query and fragment, and those.
+pub fn split_query(specifier: &str) -> (&str, &str) {
+    specifier.split_at(specifier.find(['?', '#']).unwrap_or(specifier.len()))
+}
+
+/// Ends the query at the start of the name of a module's further *instance*, which importing it with a query makes. The name
+/// still ends as the file's does, so it is read in the same language.
+const AFTER_QUERY: char = '|';
+/// A name has no slash, and a URL has no space.
+const SLASH_IN_QUERY: &str = " ";
+
+/// The path by which the instance of a file for a query is known.
+pub fn instance_path(file: &str, query: &str) -> String {
+    let (folder, name) = file.split_at(file.rfind('/').map_or(0, |slash| slash + 1));
+    format!(
+        "{folder}{}{AFTER_QUERY}{name}",
+        query.replace(SLASH_IN_QUERY, "%20").replace('/', SLASH_IN_QUERY).replace(AFTER_QUERY, "%7C")
+    )
+}
+
+/// The path of a module's file, and its query if it is such an instance.
+pub fn split_instance(path: &str) -> (String, String) {
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    let (query, name) = name.split_once(AFTER_QUERY).filter(|_| name.starts_with(['?', '#'])).unwrap_or(("", name));
+    (format!("{folder}{name}"), query.replace(SLASH_IN_QUERY, "/"))
+}

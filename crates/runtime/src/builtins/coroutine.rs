@@ -1,8 +1,8 @@
 //! Running the state machines that generators and async functions compile to.
 
 use super::{async_generator, generator, promise};
-use crate::abi::data::{Entry, FunctionKind, coroutine};
-use crate::gc::trace_fields;
+use crate::abi::data::{FunctionInfo, FunctionKind, coroutine};
+use crate::gc::{Trace, Tracer, trace_fields};
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
 use crate::vm::jobs::{Reaction, Settlement};
@@ -38,15 +38,22 @@ pub enum Signal {
 #[derive(Clone, Copy)]
 pub struct Coroutine {
     frame: Record,
-    entry: Entry,
+    resumer: &'static FunctionInfo,
 }
 
-trace_fields!(unsafe Coroutine: frame);
+// SAFETY: it traces the frame, and the script that the resumer is part of.
+unsafe impl Trace for Coroutine {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.trace(&(self.frame, self.resumer.owner()));
+    }
+}
 
 impl Coroutine {
     #[inline]
     pub fn resume(self, cx: &mut Context, how: Resume, value: Value) -> Completion<(Signal, Value)> {
-        let result = cx.enter(self.entry, value, self.frame.into(), (how as u32).into(), &[])?;
+        // SAFETY: an empty list may be at any aligned address. The interpreter finds the resumer by this one.
+        let none = unsafe { std::slice::from_raw_parts(std::ptr::from_ref(self.resumer).cast(), 0) };
+        let result = cx.enter(self.resumer.entry.get(), value, self.frame.into(), (how as u32).into(), none)?;
         let is = |signal: u32| self.frame.get(coroutine::SIGNAL as usize) == signal.into();
         let signal = match () {
             () if is(coroutine::SIGNAL_YIELD) => Signal::Yield,
@@ -62,8 +69,6 @@ impl Coroutine {
 struct AsyncCall {
     coroutine: Coroutine,
     promise: Object,
-    /// The `identity` of its function.
-    identity: u64,
 }
 
 trace_fields!(unsafe AsyncCall: coroutine, promise);
@@ -71,10 +76,9 @@ trace_fields!(unsafe AsyncCall: coroutine, promise);
 impl Payload for AsyncCall {}
 
 /// Makes what a call of a generator or async function returns.
-pub fn start(cx: &mut Context, callee: Value, frame: Value, entry: Entry) -> Completion {
-    let coroutine = Coroutine { frame: frame.as_record().expect("a frame is a record"), entry };
-    let info = callee.as_function().and_then(|function| function.info());
-    match info.map(|info| info.kind) {
+pub fn start(cx: &mut Context, callee: Value, frame: Value, resumer: &'static FunctionInfo) -> Completion {
+    let coroutine = Coroutine { frame: frame.as_record().expect("a frame is a record"), resumer };
+    match callee.as_function().and_then(|function| function.info()).map(|info| info.kind) {
         Some(FunctionKind::Generator) => {
             let prototype = cx.instance_prototype(callee, Builtin::Generator)?;
             Ok(generator::create(cx, prototype, coroutine).into())
@@ -86,8 +90,7 @@ pub fn start(cx: &mut Context, callee: Value, frame: Value, entry: Entry) -> Com
         _ => {
             let promise = promise::pending(cx);
             let prototype = cx.prototype(Builtin::Object);
-            let identity = info.map_or(0, |info| info.identity);
-            let call = Object::with_payload(cx, prototype, AsyncCall { coroutine, promise, identity });
+            let call = Object::with_payload(cx, prototype, AsyncCall { coroutine, promise });
             advance(cx, call.into(), Ok(Value::UNDEFINED)).map(|()| promise.into())
         }
     }
@@ -102,9 +105,9 @@ pub fn awaiting(promise: Object) -> impl Iterator<Item = Awaiting> {
         promise::sole_waiter(promise)
     };
     std::iter::successors(Some(promise.into()), next).take(MOST_PROMISES).filter_map(|waiter| {
-        let &AsyncCall { coroutine: Coroutine { frame, entry }, identity, .. } = waiter.with_payload()?.1;
+        let &AsyncCall { coroutine: Coroutine { frame, resumer }, .. } = waiter.with_payload()?.1;
         let place = coroutine::place_of_await(frame.get(coroutine::SIGNAL as usize).as_number()?);
-        Some(Awaiting { code: entry as usize, identity, place })
+        Some(Awaiting { resumer, place })
     })
 }
 

@@ -1,6 +1,8 @@
 //! [Function](https://tc39.es/ecma262/#sec-function-objects).
 
 use super::prelude::*;
+use crate::abi::data::FunctionKind;
+use crate::abi::text;
 use crate::operators::HAS_INSTANCE;
 use crate::vm::object::bound::BOUND;
 use crate::vm::object::{Content, Shape, Template};
@@ -58,8 +60,32 @@ pub fn link_classes(cx: &mut Context, functions: Made, results: Option<Builtin>)
     }
 }
 
-fn from_source(cx: &mut Context, _: &Call) -> Completion {
-    Err(cx.error(Builtin::EvalError, "making a function from source text is not supported"))
+/// Why a program cannot compile some text.
+pub const NO_COMPILER: &str = "Compiling this text is not supported: the program was built with `--no-eval`, uses a shared \
+    library, or has reached `eval` or `Function` in a way that its compiler could not see";
+
+/// Calls one of the functions of the part that runs text.
+pub fn call_text_compiler(cx: &mut Context, function: &str, arguments: &[Value]) -> Completion {
+    if cx.realm.part(text::PART).is_none() {
+        return Err(cx.error(Builtin::EvalError, NO_COMPILER));
+    }
+    let function = super::self_hosted::find(cx, text::PART)?.to_object(cx)?.get(cx, function)?;
+    cx.call(function, Value::UNDEFINED, arguments)
+}
+
+/// [CreateDynamicFunction](https://tc39.es/ecma262/#sec-createdynamicfunction).
+fn from_source(cx: &mut Context, call: &Call) -> Completion {
+    let (kind, class) = match call.callee.method().map(|method| method.name) {
+        Some("AsyncFunction") => (FunctionKind::Async, Builtin::AsyncFunction),
+        Some("GeneratorFunction") => (FunctionKind::Generator, Builtin::GeneratorFunction),
+        Some("AsyncGeneratorFunction") => (FunctionKind::AsyncGenerator, Builtin::AsyncGeneratorFunction),
+        _ => (FunctionKind::Plain, Builtin::Function),
+    };
+    // The caller keeps its arguments alive.
+    let arguments = [&[(kind as usize).into()], call.arguments].concat();
+    let function = call_text_compiler(cx, "function", &arguments)?.to_object(cx)?;
+    let prototype = cx.instance_prototype(call.new_target, class)?;
+    function.set_prototype(cx, Some(prototype)).map(|_| function.into())
 }
 
 /// The accessor that strict code has in place of `caller`, `callee` and `arguments`.

@@ -29,7 +29,7 @@ pub fn parse_float(cx: &mut Context, call: &Call) -> Completion {
 
 pub fn eval(cx: &mut Context, call: &Call) -> Completion {
     match call.argument(0) {
-        source if source.as_string().is_some() => Err(cx.error(Builtin::EvalError, "eval is not supported")),
+        source if source.as_string().is_some() => super::function::call_text_compiler(cx, "eval", &[source]),
         other => Ok(other),
     }
 }

@@ -1,8 +1,8 @@
 //! [The iteration protocol](https://tc39.es/ecma262/#sec-operations-on-iterator-objects), with short cuts for arrays,
 //! generators and the built-in iterators.
 
-use super::{collections, generator};
 use super::iterator::Cursor;
+use super::{collections, generator};
 use crate::gc::trace_fields;
 use crate::vm::context::Context;
 use crate::vm::object::{Array, Object};

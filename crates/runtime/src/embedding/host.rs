@@ -154,6 +154,14 @@ impl Host {
         self.allow(Permission::ProcessChanges, allows)
     }
 
+    /// Sets whether the program may compile text that was not known when it was built, as `eval` and `new Function` do. A
+    /// module from disk needs [`Self::allow_files`] too. Such text has no permission that the program lacks, but neither a
+    /// deadline nor the heap's limit applies to compiling it.
+    #[must_use]
+    pub fn allow_text(self, allows: bool) -> Self {
+        self.allow(Permission::Text, allows)
+    }
+
     /// Sets whether the program may call C. If not, it is refused when it is loaded or else at the call. The calls
     /// that the host's own passes add are always allowed.
     #[must_use]

@@ -83,7 +83,7 @@ exports! {
 
     fn CallSpread(cx, callee: Value, this: Value, arguments: Value, description: Value) -> Completion {
         spread(cx, arguments, |cx, arguments| {
-            call(cx, callee, this, description, arguments.len(), Values(arguments.as_ptr().cast_mut())).completion()
+            call(cx, callee, this, description, arguments.len(), Values::of(arguments)).completion()
         })
     }
 
@@ -91,8 +91,8 @@ exports! {
         spread(cx, arguments, |cx, arguments| construct(cx, callee, new_target, description, arguments))
     }
 
-    fn StartCoroutine(cx, callee: Value, frame: Value, resume: &FunctionInfo) -> Completion {
-        crate::builtins::coroutine::start(cx, callee, frame, resume.entry)
+    fn StartCoroutine(cx, callee: Value, frame: Value, resume: &'static FunctionInfo) -> Completion {
+        crate::builtins::coroutine::start(cx, callee, frame, resume)
     }
 
     fn IterationMethod(cx, iterable: Value, description: Value) -> Completion {
@@ -128,7 +128,7 @@ exports! {
         cx.code.offered.offer(variable, if is_writable == 0 { Access::Read } else { Access::Write })
     }
 
-    fn Expose(cx, exports: Value) -> () { cx.realm.exports = exports }
+    fn Expose(cx, exports: Value) -> Value { std::mem::replace(&mut cx.realm.exports, exports) }
     fn Stop(cx) -> Completion { Err(cx.stop()) }
 
     fn Throw(cx, value: Value) -> Completion { Err(cx.throw(value)) }

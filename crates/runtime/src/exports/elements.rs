@@ -19,6 +19,12 @@ fn recall(cx: &Context, object: Value, key: Value) -> Option<Value> {
     }
 }
 
+/// [`GetElement`], to be inlined.
+#[inline(always)]
+pub fn get_element(cx: &mut Context, object: Value, key: Value) -> Value {
+    recall(cx, object, key).unwrap_or_else(|| get_slowly(cx, object, key))
+}
+
 #[inline(never)]
 extern "C" fn get_slowly(cx: &mut Context, object: Value, key: Value) -> Value {
     stoppable(Value::THREW, || {
@@ -87,9 +93,7 @@ fn set_with_receiver(cx: &mut Context, [object, key, value, receiver]: [Value; 4
 }
 
 exports! {
-    fn GetElement(cx, object: Value, key: Value) -> Value {
-        recall(cx, object, key).unwrap_or_else(|| get_slowly(cx, object, key))
-    }
+    fn GetElement(cx, object: Value, key: Value) -> Value { get_element(cx, object, key) }
 
     fn PresentElement(cx, object: Value, index: Value) -> Completion {
         let index = index.to_length(cx)?;

@@ -40,6 +40,11 @@ pub struct Values(*mut Value);
 
 impl Values {
     #[inline]
+    pub fn of(values: &[Value]) -> Self {
+        Self(values.as_ptr().cast_mut())
+    }
+
+    #[inline]
     fn take<'a>(self, length: usize) -> &'a [Value] {
         Slice { start: self.0, length }.items()
     }
@@ -131,6 +136,7 @@ mod slow_paths;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod units;
 
 pub use collections::*;
 pub use control::*;
@@ -141,3 +147,4 @@ pub use operators::*;
 pub use properties::*;
 pub use slow_paths::*;
 pub use tables::*;
+pub use units::load_unit;

@@ -29,8 +29,15 @@ extern "C" fn get_slowly(cx: &mut Context, holder: Value, cache: Cache, receiver
     })
 }
 
+/// [`GetProperty`], to be inlined.
 #[inline(always)]
-fn set(cx: &mut Context, target: Value, value: Value, cache: Cache, strict: bool) -> Value {
+pub fn get_property(cx: &mut Context, object: Value, cache: Cache) -> Value {
+    cache.recall(cx, object).unwrap_or_else(|| get_slowly(cx, object, cache, object))
+}
+
+/// [`SetProperty`] or [`SloppySetProperty`], to be inlined.
+#[inline(always)]
+pub fn set_property(cx: &mut Context, target: Value, value: Value, cache: Cache, strict: bool) -> Value {
     let is_done = target.as_object().is_some_and(|object| cache.repeat(cx, object, value));
     if is_done { Value::UNDEFINED } else { set_slowly(cx, target, value, cache, strict) }
 }
@@ -130,9 +137,7 @@ fn not_defined(cx: &mut Context, name: Key) -> Thrown {
 }
 
 exports! {
-    fn GetProperty(cx, object: Value, cache: Cache) -> Value {
-        cache.recall(cx, object).unwrap_or_else(|| get_slowly(cx, object, cache, object))
-    }
+    fn GetProperty(cx, object: Value, cache: Cache) -> Value { get_property(cx, object, cache) }
 
     fn GetLength(cx, object: Value, cache: Cache) -> Value {
         object.known_length(cx).map_or_else(|| GetProperty(cx, object, cache), Value::from)
@@ -147,8 +152,11 @@ exports! {
         GetDataProperty(cx, object, cache)
     }
 
-    fn SetProperty(cx, object: Value, value: Value, cache: Cache) -> Value { set(cx, object, value, cache, true) }
-    fn SloppySetProperty(cx, object: Value, value: Value, cache: Cache) -> Value { set(cx, object, value, cache, false) }
+    fn SetProperty(cx, object: Value, value: Value, cache: Cache) -> Value { set_property(cx, object, value, cache, true) }
+
+    fn SloppySetProperty(cx, object: Value, value: Value, cache: Cache) -> Value {
+        set_property(cx, object, value, cache, false)
+    }
 
     fn SetDataProperty(cx, object: Value, value: Value, cache: Cache) -> bool {
         object.as_object().is_some_and(|object| {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::*;
 use crate::abi::Requirement;
-use crate::abi::data::{FunctionInfo, FunctionKind, Text};
+use crate::abi::data::{Form, FunctionInfo, FunctionKind, Text};
 use crate::builtins::intrinsic::intrinsic;
 use crate::builtins::object::freeze;
 use crate::builtins::prelude::*;
@@ -18,14 +18,7 @@ fn assert_type_error(cx: &mut Context, returned: Value, ending: &str) {
 }
 
 fn cache_for(name: Key) -> Cache {
-    Box::leak(Box::new(PropertyCache {
-        key: Cell::new(name.value().bits()),
-        offset: Cell::new(0),
-        added_at: Cell::new(0),
-        misses: Cell::new(0),
-        input: Cell::new(0),
-        result: Cell::new(0),
-    }))
+    Box::leak(Box::new(PropertyCache { key: Cell::new(name.value().bits()), ..PropertyCache::default() }))
 }
 
 /// One value of each kind, including those that are good for only one op.
@@ -91,7 +84,17 @@ fn a_class_is_defined_only_once() {
     let cx = &mut *bare_context();
     let name = Text { units: std::ptr::null(), length: 0, wide: 0 };
     let kind = FunctionKind::Class;
-    let info = FunctionInfo { entry, name, length: 0, captures: 0, instance_slots: 0, kind, sloppy: 0, identity: 0 };
+    let info = FunctionInfo {
+        entry: Cell::new(entry),
+        form: Form::MachineCode,
+        name,
+        length: 0,
+        captures: 0,
+        instance_slots: 0,
+        kind,
+        sloppy: 0,
+        identity: 0,
+    };
     let shape = cx.closure_shape(kind);
     let class = Function::compiled(cx, shape, Box::leak(Box::new(info)), &[]).into();
     assert!(DefineClass(cx, class, Value::EMPTY).is_object());

@@ -17,13 +17,13 @@ pub unsafe trait Mutator {
     fn stack(&self) -> &StackBounds;
 
     /// Traces the roots that are not on the stack.
-    fn trace_roots(&mut self, tracer: &mut Tracer, full: bool);
+    fn trace_roots(&mut self, tracer: &mut Tracer);
 
     /// Traces all that a live cell points to.
     fn trace_cell(cell: Gc<Header>, tracer: &mut Tracer);
 
     /// Drops what has died from the tables that are not roots. It is called when marking has finished.
-    fn forget_dead(&mut self, tracer: &Tracer, full: bool);
+    fn forget_dead(&mut self, tracer: &Tracer);
 
     /// Is told that more is alive than the heap's limit allows. It may still allocate a little, on its way to stopping.
     fn passed_limit(&mut self);
@@ -52,15 +52,15 @@ impl Heap {
         if full {
             self.space.clear_marks();
         }
-        let mut tracer = Tracer::new(&mut self.space, if full { Vec::new() } else { remembered });
+        let mut tracer = Tracer::new(&mut self.space, if full { Vec::new() } else { remembered }, full);
         // SAFETY: the scan gives the addresses of allocated cells.
         on_stack.into_iter().for_each(|cell| unsafe { tracer.address(cell) });
-        mutator.trace_roots(&mut tracer, full);
+        mutator.trace_roots(&mut tracer);
         let work = tracer.finish::<M>();
         if full {
             self.pacing.live_outside = tracer.outside;
         }
-        mutator.forget_dead(&tracer, full);
+        mutator.forget_dead(&tracer);
         self.finalize(full);
         self.sort_blocks(full);
         self.statistics.allocated += self.pacing.allocated;

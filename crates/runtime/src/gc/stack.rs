@@ -40,7 +40,7 @@ impl StackBounds {
 
     /// The address below which a call throws `RangeError`.
     pub fn limit(&self) -> usize {
-        const DEEPEST: usize = 4 << 20;
+        const DEEPEST: usize = 6 << 20;
         Self::pointer().saturating_sub(DEEPEST).max(self.low + RESERVE)
     }
 

@@ -43,7 +43,7 @@ unsafe impl Mutator for Roots {
         &self.stack
     }
 
-    fn trace_roots(&mut self, tracer: &mut Tracer, _: bool) {
+    fn trace_roots(&mut self, tracer: &mut Tracer) {
         tracer.trace(&self.nodes);
     }
 
@@ -54,7 +54,7 @@ unsafe impl Mutator for Roots {
         tracer.visit_later(&node.table);
     }
 
-    fn forget_dead(&mut self, _: &Tracer, _: bool) {}
+    fn forget_dead(&mut self, _: &Tracer) {}
 
     fn passed_limit(&mut self) {
         self.has_passed_limit = true;

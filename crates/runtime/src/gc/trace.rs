@@ -55,11 +55,13 @@ pub struct Tracer<'a> {
     work: usize,
     /// The bytes of Rust's heap that what has been visited owns, where that may be much.
     pub outside: usize,
+    /// Whether old cells may die in this collection.
+    pub is_full: bool,
 }
 
 impl<'a> Tracer<'a> {
-    pub(super) fn new(space: &'a mut Space, unvisited: Vec<usize>) -> Self {
-        Self { space, unvisited, weak: Vec::new(), dependents: FxHashMap::default(), work: 0, outside: 0 }
+    pub(super) fn new(space: &'a mut Space, unvisited: Vec<usize>, is_full: bool) -> Self {
+        Self { space, unvisited, weak: Vec::new(), dependents: FxHashMap::default(), work: 0, outside: 0, is_full }
     }
 
     #[inline]

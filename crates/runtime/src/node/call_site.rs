@@ -73,6 +73,9 @@ fn unsupported(cx: &mut Context, method: &str) -> Thrown {
 }
 
 fn file_name(cx: &mut Context, site: &Site) -> Completion {
+    if let Some(name) = site.file.strip_prefix(crate::abi::text::NO_PATH) {
+        return Ok(cx.string(name));
+    }
     let path = Surroundings::of(cx).path_of(&site.file);
     crate::node::modules::name_of_module(cx, &path.to_string_lossy())
 }

@@ -50,6 +50,8 @@ pub enum Permission {
     Processes,
     /// Changing what all of this process shares, such as its folder and its handlers of signals.
     ProcessChanges,
+    /// Compiling text that was not known when the program was built.
+    Text,
     CCalls,
 }
 
@@ -63,6 +65,7 @@ impl Permission {
             Self::Environment => "Host::allow_environment",
             Self::Processes => "Host::allow_processes",
             Self::ProcessChanges => "Host::allow_process_changes",
+            Self::Text => "Host::allow_text",
             Self::CCalls => "Host::allow_c_calls",
         }
     }

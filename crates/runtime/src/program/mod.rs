@@ -7,6 +7,8 @@ mod libraries;
 mod load;
 pub mod parts;
 mod run;
+#[cfg(feature = "embedding")]
+mod scripted;
 
 use std::sync::Arc;
 
@@ -14,6 +16,8 @@ pub use launch::run_executable;
 pub use run::run_program;
 #[cfg(feature = "embedding")]
 pub use run::start;
+#[cfg(feature = "embedding")]
+pub use scripted::{ScriptSettings, ScriptedProgram};
 
 use crate::abi::data::Program;
 use crate::builtins::regexp::MatchState;

@@ -41,6 +41,7 @@ parts! {
     PATTERNS "Patterns" patterns::METHODS, catalogue::PATTERNS;
     REFLECTION "Reflection" &[], catalogue::REFLECTION;
     SYSTEM "System" system::METHODS, &[];
+    TEXT "TextCompiler" crate::text::METHODS, &[];
     SELF_HOSTED "TypeScript" &[], catalogue::SELF_HOSTED;
     URLS "Urls" urls::METHODS, &[];
     WEAK_REFERENCES "WeakReferences" &[], catalogue::WEAK_REFERENCES;

@@ -5,7 +5,7 @@ use super::code::Code;
 use super::context::Context;
 use super::ending::{Ending, Signal};
 use super::key::Symbol;
-use super::object::{LookupCache, Object, Shape};
+use super::object::{LookupCache, Object, Shape, Watches};
 use super::private_kind;
 use super::record::Record;
 use super::string::{Str, StringTable};
@@ -20,6 +20,7 @@ struct Roots<'a> {
     code: &'a mut Code,
     strings: &'a mut StringTable,
     lookups: &'a mut LookupCache,
+    watches: &'a mut Watches,
     /// The parts that need only be traced.
     others: &'a [&'a dyn Trace],
 }
@@ -30,10 +31,12 @@ unsafe impl Mutator for Roots<'_> {
         self.stack
     }
 
-    fn trace_roots(&mut self, tracer: &mut Tracer, full: bool) {
-        self.code.trace_roots(tracer, full);
-        tracer.trace(self.strings);
+    fn trace_roots(&mut self, tracer: &mut Tracer) {
+        // A script may empty its caches and sites when it is traced, so those come last.
         tracer.trace(self.others);
+        tracer.trace(self.strings);
+        tracer.trace(self.watches);
+        self.code.trace_roots(tracer);
     }
 
     #[inline]
@@ -52,9 +55,11 @@ unsafe impl Mutator for Roots<'_> {
         }
     }
 
-    fn forget_dead(&mut self, tracer: &Tracer, full: bool) {
-        self.strings.forget_dead(tracer, full);
-        self.lookups.forget_dead(tracer, full);
+    fn forget_dead(&mut self, tracer: &Tracer) {
+        self.strings.forget_dead(tracer, tracer.is_full);
+        self.lookups.forget_dead(tracer, tracer.is_full);
+        self.watches.forget_empty_caches();
+        self.code.sites.retain(|site| site.header.get() != 0);
     }
 
     fn passed_limit(&mut self) {
@@ -97,12 +102,12 @@ impl Context {
             code: &mut self.code,
             strings: &mut self.strings,
             lookups: &mut self.lookups,
+            watches: &mut self.watches,
             others: &[
                 &self.pending,
                 &self.names,
                 &self.symbols,
                 &self.elements_key,
-                &self.watches,
                 &self.realm,
                 &self.jobs,
                 &self.extensions,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::offered::OfferedGlobals;
 use super::value::Value;
-use crate::abi::data::{FunctionInfo, Program, Site, Unit};
+use crate::abi::data::{Form, FunctionInfo, Program, Site, Unit};
 use crate::abi::layout::header::SHAPE_SHIFT;
 use crate::gc::Tracer;
 
@@ -29,7 +29,15 @@ pub struct Code {
 impl Code {
     /// The source of a compiled function, if its program has that.
     pub fn source_of(&mut self, function: &FunctionInfo) -> Option<String> {
-        let program = *self.programs.iter().find(|program| program.has_code_at(function.entry as usize))?;
+        if let Some(function) = function.of_script() {
+            // SAFETY: the script that holds the function holds its source too.
+            return function.source.map(|source| unsafe { &*source }.to_owned());
+        }
+        // A program that has bytecode in it loads no libraries.
+        let has_it = |program: &&&Program| {
+            function.form == Form::LinkedBytecode || program.has_code_at(function.entry.get() as usize)
+        };
+        let program = *self.programs.iter().find(has_it)?;
         let excerpts = program.excerpts.items();
         let excerpt = &excerpts[excerpts.binary_search_by_key(&function.identity, |it| it.identity).ok()?];
         let source = &program.sources.items()[excerpt.source as usize];
@@ -38,7 +46,7 @@ impl Code {
     }
 
     /// Traces the variables, sites and strings. [`Watches`](super::object::Watches) traces the caches that hold anything.
-    pub(super) fn trace_roots(&mut self, tracer: &mut Tracer, full: bool) {
+    pub(super) fn trace_roots(&mut self, tracer: &mut Tracer) {
         for site in &self.sites {
             // SAFETY: the input is a prototype, `undefined`, a shape or 0, and the header is an object's.
             unsafe {
@@ -50,7 +58,7 @@ impl Code {
             // SAFETY: compiled code stores only values in its variables.
             unsafe { trace_word(tracer, global.get(), false) };
         }
-        if std::mem::take(&mut self.has_new_literals) || full {
+        if std::mem::take(&mut self.has_new_literals) || tracer.is_full {
             for literal in self.units.iter().flat_map(|unit| unit.values.items()) {
                 // SAFETY: it is 0, or a string that loading has put there.
                 unsafe { trace_word(tracer, literal.get(), false) };

@@ -158,6 +158,12 @@ impl Context {
         if self.lacks_stack() { Err(self.stack_overflow()) } else { self.poll() }
     }
 
+    /// Whether a frame of so many bytes fits on the stack.
+    #[inline]
+    pub fn has_stack_for(&self, bytes: usize) -> bool {
+        StackBounds::pointer() >= self.stack_limit + bytes
+    }
+
     #[inline]
     pub fn lacks_stack(&self) -> bool {
         StackBounds::pointer() < self.stack_limit

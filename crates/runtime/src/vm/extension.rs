@@ -9,13 +9,15 @@ pub enum Slot {
     RegExp,
     EventLoop,
     Surroundings,
+    Scripts,
+    Texts,
     #[cfg(feature = "embedding")]
     Host,
 }
 
-const SLOTS: usize = 4;
+const SLOTS: usize = 6;
 
-/// State that a context has one of. Whoever makes the context installs it before any of the program's code runs.
+/// State that a context has one of. It must be installed before it is asked for.
 ///
 /// # Safety
 /// No two types may have the same slot.
@@ -24,6 +26,10 @@ pub unsafe trait Extension: Trace + Sized + 'static {
 
     fn install(self, cx: &mut Context) {
         cx.extensions.0[Self::SLOT as usize] = Some(Box::new(self));
+    }
+
+    fn is_installed(cx: &Context) -> bool {
+        cx.extensions.0[Self::SLOT as usize].is_some()
     }
 
     #[inline]

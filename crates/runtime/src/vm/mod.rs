@@ -11,6 +11,7 @@ pub mod context;
 mod data;
 pub mod ending;
 pub mod extension;
+pub mod interpreted;
 pub mod jobs;
 pub mod key;
 pub mod object;

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
-use super::traces::{Site, Source};
+use super::traces::Site;
 use crate::abi::data::Exit;
 
 /// How many lines the report has at most, apart from those for protectors.
@@ -18,9 +18,9 @@ pub(super) const CLEARED: &str = "it stopped being true that";
 #[derive(Default)]
 pub struct Setbacks {
     exits: u64,
-    counts: FxHashMap<(String, Option<Source>), u64>,
+    counts: FxHashMap<(String, Option<Site>), u64>,
     /// A guard may fail millions of times, so its place is looked up only once.
-    guards: FxHashMap<*const Exit, (Option<Source>, u64)>,
+    guards: FxHashMap<*const Exit, (Option<Site>, u64)>,
 }
 
 impl Setbacks {
@@ -46,7 +46,7 @@ impl Context {
         let Some(setbacks) = &mut self.setbacks else { return };
         let mut locate = || {
             let unit = self.traces.innermost_unit(&self.code.units, &self.stack)?;
-            Some(Source { unit, place: exit.frames.items().first()?.place })
+            Site::at(unit, exit.frames.items().first()?.place, &self.code.units)
         };
         setbacks.exits += 1;
         setbacks.guards.entry(exit).or_insert_with(|| (locate(), 0)).1 += 1;
@@ -58,8 +58,7 @@ impl Context {
         for (place, count) in guards.into_values() {
             *counts.entry(("a guard failed".into(), place)).or_default() += count;
         }
-        let describe = |((what, place), count): ((String, Option<Source>), u64)| {
-            let site = place.and_then(|place| Site::at(place, &self.code.units));
+        let describe = |((what, site), count): ((String, Option<Site>), u64)| {
             (Reverse(count), site.map_or(what.clone(), |site| format!("{what}, at {site}")))
         };
         let mut lines = Vec::from_iter(counts.into_iter().map(describe));

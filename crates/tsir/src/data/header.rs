@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FunctionKind, Provenance, Symbol, Text, ordinals};
+use super::{FunctionKind, Provenance, Symbol, Text};
 
 /// How a function looks from outside.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Signature {
     /// What kind of function object it is.
-    #[serde(with = "ordinals")]
     pub kind: FunctionKind,
     /// Its `name` property; for an accessor, without the prefix.
     pub name: Text,
@@ -55,5 +54,25 @@ impl Header {
     /// That of a function which the source does not have, such as the one that runs the modules.
     pub fn synthetic(symbol: Symbol, file: Arc<str>) -> Self {
         Self::new(symbol, Signature::new(FunctionKind::Method, Text::default(), 0), file)
+    }
+
+    /// What the runtime knows its frames by. All copies of one function share it, and it is 0 if they are hidden.
+    pub fn identity(&self) -> u64 {
+        if self.provenance.start.is_known() { self.symbol.identity() } else { 0 }
+    }
+
+    /// What a stack trace calls it.
+    pub fn name_in_traces(&self) -> String {
+        let name = &self.signature.name;
+        let owner = &self.provenance.owner;
+        match self.signature.kind {
+            FunctionKind::Class if name.units().is_empty() => "new <anonymous>".into(),
+            FunctionKind::Class => format!("new {name}"),
+            FunctionKind::Getter => format!("get {name}"),
+            FunctionKind::Setter => format!("set {name}"),
+            _ if owner.units().is_empty() => name.to_string(),
+            _ if name.units().is_empty() => format!("{owner}.<anonymous>"),
+            _ => format!("{owner}.{name}"),
+        }
     }
 }

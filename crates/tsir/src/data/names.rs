@@ -27,6 +27,18 @@ impl Symbol {
         let path = self.0.rfind(':').unwrap_or(0);
         self.0[path..].find('%').map_or(&self.0, |role| &self.0[..path + role])
     }
+
+    /// The role that it has been derived for last.
+    #[doc(hidden)]
+    pub fn role(&self) -> Option<&str> {
+        self.0[self.written().len()..].rsplit_once('%').map(|(_, role)| role)
+    }
+
+    /// What the runtime knows the function of the source by. It is never 0.
+    #[doc(hidden)]
+    pub fn identity(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(self.written().as_bytes()) | 1
+    }
 }
 
 impl From<&str> for Symbol {

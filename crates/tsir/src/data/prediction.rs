@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ElementType, Symbol, Text, ordinals};
+use super::{ElementType, Symbol, Text};
 
 /// What a value probably is. It picks the fast path and its guard; a wrong one costs speed, never correctness.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub enum Prediction {
     /// An array or tuple, with what its elements have in common.
     Array(Arc<Prediction>),
     /// A typed array.
-    TypedArray(#[serde(with = "ordinals")] ElementType),
+    TypedArray(ElementType),
     /// A `Map`.
     Map,
     /// A `Set`.

@@ -51,6 +51,25 @@ pub(crate) fn canonical_bits(number: f64) -> u64 {
 }
 
 impl Primitive {
+    /// Its bits as a value, unless it is a string.
+    #[doc(hidden)]
+    pub fn bits(&self) -> Option<u64> {
+        use tsir_runtime::internal::abi::bits::{FALSE, NULL, TRUE, UNDEFINED};
+        Some(match *self {
+            Self::Undefined => UNDEFINED,
+            Self::Null => NULL,
+            Self::Boolean(truth) => {
+                if truth {
+                    TRUE
+                } else {
+                    FALSE
+                }
+            }
+            Self::Number(number) => if number.is_nan() { f64::NAN } else { number }.to_bits(),
+            Self::String(_) => return None,
+        })
+    }
+
     /// The language's `===`.
     pub(crate) fn is_strictly_equal(&self, other: &Self) -> bool {
         match (self, other) {

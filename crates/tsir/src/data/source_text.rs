@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Symbol;
 
 /// A text, and the functions that are written in it. They may be inside one another.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct SourceText {
     /// The text.
     pub text: Arc<str>,
@@ -15,7 +15,7 @@ pub struct SourceText {
 }
 
 /// Where one function is in a [`SourceText`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Excerpt {
     /// The function, or the constructor of a class.
     pub function: Symbol,

@@ -4,8 +4,10 @@
 //! number: `"1 $0 {1,2 null [2" "a" "size" "name"` is `[{ size: 1, name: "a" }, null]`.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+use tsir_runtime::internal::abi::{bits, table};
 
-use super::{Primitive, Text};
+use super::{Layout, ObjectSite, Primitive, Text};
 
 /// A step works on a stack of values.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +36,34 @@ const WORDS: [(&str, TableStep); 6] = [
     ("=", TableStep::Define),
 ];
 
+/// How the code that has a table numbers its strings and its sites.
+pub trait TableNumbers {
+    /// A string's number.
+    fn of_string(&mut self, text: &Text) -> usize;
+
+    /// Adds a site, and gives its number.
+    fn of_new_site(&mut self, site: &ObjectSite) -> usize;
+}
+
 impl TableContents {
+    /// The words that the runtime's `NewTable` reads. The objects that have the same keys share a site.
+    pub fn words(self, numbers: &mut impl TableNumbers) -> Vec<u64> {
+        let tagged = |tag: u64, number: usize| tag << bits::TAG_SHIFT | number as u64;
+        let mut sites = FxHashMap::default();
+        let word = |step| match step {
+            TableStep::Constant(Primitive::String(text)) => tagged(table::STRING, numbers.of_string(&text)),
+            TableStep::Constant(other) => other.bits().expect("only a string has a cell"),
+            TableStep::Hole => bits::EMPTY,
+            TableStep::Array(length) => tagged(table::ARRAY, length as usize),
+            TableStep::Object(keys) => {
+                let site = sites.entry(ObjectSite::of_literal(Layout::of_literal(keys)));
+                tagged(table::OBJECT, *site.or_insert_with_key(|site| numbers.of_new_site(site)))
+            }
+            TableStep::Define => tagged(table::DEFINE, 0),
+        };
+        self.0.into_iter().map(word).collect()
+    }
+
     /// The two attributes of the op: its steps and its strings.
     pub(crate) fn spell(&self) -> (Text, Vec<Text>) {
         let mut strings = IndexSet::new();

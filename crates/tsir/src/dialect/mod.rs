@@ -2,6 +2,7 @@
 
 pub(crate) mod effects;
 pub(crate) mod folding;
+mod generic;
 mod interfaces;
 mod low;
 mod machine;
@@ -16,6 +17,7 @@ mod view;
 
 pub use effects::{Effects, EffectsInterface, Resource};
 pub use folding::ConstantAttr;
+pub use generic::{Argument, GenericForm};
 pub use machine::LANES;
 pub use table::{AttrKind, Effect, OpInfo, Opcode};
 pub use types::Type;

@@ -76,6 +76,14 @@ pub struct OpInfo {
     pub runtime: Option<RuntimeFn>,
 }
 
+impl OpInfo {
+    /// Whether all its operands and its result are values, and it has a result.
+    pub fn takes_and_gives_values(&self) -> bool {
+        self.result == Some(Type::Value)
+            && self.operands.iter().chain(&self.more_operands).all(|it| it.1 == Type::Value)
+    }
+}
+
 /// Calls `$callback!` with the rows of all the tables. A row reads
 /// `Name "dialect.name" [attr: Kind; more: Kind] (operand: Type; more: Type) -> Result, Effect[Memory] = RuntimeFn;`.
 macro_rules! for_each_op {

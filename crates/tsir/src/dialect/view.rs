@@ -178,6 +178,20 @@ impl View {
         })
     }
 
+    /// If the op compares `typeof` of a value with one of the names that it can give: that name, and the value.
+    pub fn type_test(&self, context: &pliron::context::Context) -> Option<(Text, Value)> {
+        use crate::ir::prelude::ValueExt;
+        const NAMES: [&str; 8] = ["undefined", "boolean", "number", "string", "symbol", "bigint", "object", "function"];
+        let (Self::StrictEqual { left, right } | Self::LooseEqual { left, right }) = *self else { return None };
+        match (left.definition(context)?, right.definition(context)?) {
+            (Self::TypeOf { value }, Self::String { value: name })
+            | (Self::String { value: name }, Self::TypeOf { value }) => {
+                NAMES.iter().any(|known| name.is(known)).then_some((name, value))
+            }
+            _ => None,
+        }
+    }
+
     /// The function that the op makes a closure of.
     pub fn closure_of(&self) -> Option<&Symbol> {
         match self {

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Facts, Member};
 use crate::data::{Symbol, Text};
+use crate::packed::Packed;
 use crate::passes::Level;
 use crate::summary::{Summary, Use};
 
@@ -40,9 +41,14 @@ fn demanded_as(name: &Text) -> String {
     name.to_string().to_ascii_lowercase()
 }
 
+#[derive(Default)]
 pub(super) struct Tiers {
     pub hot: FxHashMap<Symbol, Heat>,
     pub warm: FxHashSet<Symbol>,
+    /// Top-level code that has no loop, and what only such code is seen to use.
+    pub cold: FxHashSet<Symbol>,
+    /// The functions that start in the middle of another.
+    pub continuations: FxHashSet<Symbol>,
     pub demand: Demand,
 }
 
@@ -132,8 +138,12 @@ impl UseGraph {
 
     /// For each function, whether it is cold only as far as is known, since nothing is seen to call it or what uses it.
     fn in_doubt(&self, facts: &Facts) -> Vec<bool> {
-        let is_unseen =
-            |&(number, function): &(usize, &Symbol)| !self.is_called[number] && !facts.globals().runs_once(function);
+        self.used_by_unseen(facts, |function| facts.globals().runs_once(function))
+    }
+
+    /// For each function, whether it or something that uses it is neither seen to be called nor one of the roots.
+    fn used_by_unseen(&self, facts: &Facts, is_root: impl Fn(&Symbol) -> bool) -> Vec<bool> {
+        let is_unseen = |&(number, function): &(usize, &Symbol)| !self.is_called[number] && !is_root(function);
         let mut pending: Vec<_> =
             facts.summaries.keys().enumerate().filter(is_unseen).map(|(number, _)| number).collect();
         let mut in_doubt = vec![false; self.uses.len()];
@@ -144,6 +154,12 @@ impl UseGraph {
         }
         in_doubt
     }
+}
+
+/// Whether a function is a module's top-level code, which the loader runs once.
+fn is_top_level(facts: &Facts, function: &Symbol) -> bool {
+    [":<module>", ":<commonjs>", ":<hoist>"].iter().any(|path| function.written().ends_with(path))
+        || facts.globals().runs_once(function)
 }
 
 /// The hottest functions that the budget allows get fast copies, and the next are warm.
@@ -168,20 +184,43 @@ pub(super) fn choose(facts: &Facts) -> Tiers {
     // In a program with no loop, nothing is in doubt.
     let has_loops = facts.serves.is_none() && (0..summaries.len()).any(|it| heat(it).total() > 0);
 
-    let mut tiers = Tiers { hot: FxHashMap::default(), warm: FxHashSet::default(), demand: demand(facts, &outside) };
+    let mut tiers = Tiers { demand: demand(facts, &outside), ..Tiers::default() };
+    let escapes = graph.used_by_unseen(facts, |function| is_top_level(facts, function));
+    for (it, (symbol, summary)) in summaries.iter().enumerate() {
+        // What the platform offers is called from a program that these facts know nothing of.
+        let is_known = is_top_level(facts, symbol) || (facts.serves.is_none() && !escapes[it] && heat(it).outside == 0);
+        tiers.cold.extend((is_known && summary.hints.deepest_loop == 0).then(|| symbol.clone()));
+    }
     let mut order = Vec::from_iter((0..summaries.len()).filter(|&it| summaries[it].size <= LARGEST));
     order.sort_by_key(|&it| (Reverse(heat(it).total()), summaries[it].size));
     for it in order {
         let Some((symbol, summary)) = summaries.get_index(it) else { continue };
         let spend = |left: &mut usize| left.checked_sub(summary.size).map(|rest| *left = rest).is_some();
         let repeats = heat(it).total() > 0;
-        let may_repeat = repeats || (has_loops && in_doubt[it]);
+        let may_repeat = repeats || (has_loops && in_doubt[it] && !tiers.cold.contains(symbol));
         if facts.level == Level::O3
             || (may_repeat && (repeats || spend(&mut budget.in_doubt)) && spend(&mut budget.hot))
         {
             tiers.hot.insert(symbol.clone(), heat(it));
         } else if may_repeat && spend(&mut budget.warm) {
             tiers.warm.insert(symbol.clone());
+        }
+    }
+    tiers
+}
+
+/// The tiers of functions that a running program has spent its time in.
+pub(super) fn observed<'a>(
+    hot: impl Iterator<Item = &'a Packed>,
+    continuations: impl Iterator<Item = Symbol>,
+) -> Tiers {
+    let mut tiers = Tiers { continuations: continuations.collect(), ..Tiers::default() };
+    for function in hot {
+        let symbol = function.symbol().clone();
+        if function.summary().size <= LARGEST {
+            tiers.hot.insert(symbol, Heat { outside: 1, inside: function.summary().hints.deepest_loop });
+        } else {
+            tiers.warm.insert(symbol);
         }
     }
     tiers

@@ -134,6 +134,10 @@ questions! { |facts|
     fn predictions_in(function: Symbol) -> Vec<Prediction> { facts.predictions_in(function) }
     /// Whether a function may well run often, and yet gets no fast copy.
     fn is_warm(function: Symbol) -> bool { facts.is_warm(function) }
+    /// Whether a function's code outside its loops runs too seldom to be worth any effort.
+    fn only_loops_repeat(function: Symbol) -> bool {
+        facts.globals().runs_once(function) || facts.tiers().continuations.contains(function)
+    }
     /// How often a function is likely to run, if that is often enough for a fast copy.
     fn heat(function: Symbol) -> Option<Heat> { facts.tiers().hot.get(function).copied() }
     /// What a caller needs to know of a function, if that gets a fast copy.

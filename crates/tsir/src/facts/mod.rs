@@ -114,6 +114,11 @@ impl Facts {
         self.models.extend(models.into_iter().map(|model| (model.symbol().clone(), model)));
     }
 
+    /// Has the functions that have been seen to be hot take the place of any guess, and of any that were seen before.
+    pub fn observe<'a>(&mut self, hot: impl Iterator<Item = &'a Packed>, continuations: impl Iterator<Item = Symbol>) {
+        self.tiers = hotness::observed(hot, continuations).into();
+    }
+
     pub fn has_function(&self, function: &Symbol) -> bool {
         self.summaries.contains_key(function)
     }
@@ -144,6 +149,11 @@ impl Facts {
     /// What the program asks of the platform.
     pub fn demand(&self) -> Demand {
         self.tiers().demand.clone()
+    }
+
+    /// The functions that are known to run seldom.
+    pub fn cold(&self) -> FxHashSet<Symbol> {
+        self.tiers().cold.clone()
     }
 
     pub fn is_model(&self, function: &Symbol) -> bool {

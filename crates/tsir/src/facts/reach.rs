@@ -1,15 +1,18 @@
 //! What a program can reach: its functions and globals, and through those the built-ins, the parts of the runtime and
 //! Node's modules. Every answer errs towards more.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tsir_runtime::internal::abi::data::PARTS;
+use tsir_runtime::internal::abi::text::Code;
 
 use super::{Summaries, summaries_of};
-use crate::data::{Symbol, Text};
+use crate::data::{Position, Symbol, Text};
 use crate::dialect::Opcode;
-use crate::packed::Program;
+use crate::error::Location;
+use crate::ir::prelude::OpExt;
+use crate::packed::{Packed, Program};
 use crate::summary::{Fate, Summary, ThisUse};
 
 /// The functions that may run, and the globals that those read. A closure that only goes to a global which nothing reads
@@ -46,6 +49,9 @@ pub(super) fn reached<'a>(
 #[derive(Default)]
 pub struct Reach {
     builtins: Builtins,
+    /// Each with the function that has it.
+    constant_texts: BTreeMap<Code, Location>,
+    unknown_text: Option<Location>,
 }
 
 /// What code can get hold of among the built-ins.
@@ -89,10 +95,32 @@ impl Reach {
         // The passes give functions further ways to name each other.
         let reached = reached(&program.main, &summaries).filter(|_| program.history.is_empty());
         let is_reached = |function| reached.as_ref().is_none_or(|(functions, _)| functions.contains(function));
-        summaries
-            .iter()
-            .filter(|(function, _)| is_reached(*function))
-            .for_each(|(_, summary)| self.builtins.add(summary));
+        for (symbol, function) in program.functions.iter().filter(|(symbol, _)| is_reached(*symbol)) {
+            self.builtins.add(&summaries[symbol]);
+            self.add_texts(function);
+        }
+    }
+
+    fn add_texts(&mut self, function: &Packed) {
+        let texts = &function.summary().builtins.texts;
+        let header = function.header();
+        let at = |position: Position| Location::new(header.file.clone(), position.line, position.column);
+        self.constant_texts.extend(texts.constants.iter().map(|code| (code.clone(), at(header.provenance.start))));
+        // Code that the compiler has made up has no place, so any other is a better answer.
+        if let Some(op) = texts.first_unknown.filter(|_| self.unknown_text.as_ref().is_none_or(|it| it.line() == 0)) {
+            self.unknown_text =
+                Some(at(function.inspect(|ir, function| function.operations(ir)[op].origin(ir).position)));
+        }
+    }
+
+    /// The texts that they may have compiled and that are known already, each with where its function is.
+    pub fn constant_texts(&self) -> &BTreeMap<Code, Location> {
+        &self.constant_texts
+    }
+
+    /// A place that may have any other text compiled, or a module loaded from disk.
+    pub fn unknown_text(&self) -> Option<&Location> {
+        self.unknown_text.as_ref()
     }
 
     /// What they can get hold of among the built-ins.

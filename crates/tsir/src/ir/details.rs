@@ -75,7 +75,7 @@ pub(crate) struct BlockDetails {
 pub(crate) struct FunctionDetails(pub Arc<Header>);
 
 /// All that a program has besides its functions.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Declarations {
     /// The function that runs the program. It captures nothing.
     pub main: Symbol,

@@ -63,6 +63,11 @@ impl Packed {
         Self { header, code: code.into(), positions: positions.into(), spans: spans.into(), summary, hash: 0 }.hashed()
     }
 
+    /// The same function with other parts of its summary, given what it unpacks to.
+    pub(crate) fn resummarized(&self, module: &Module, function: FunctionOp, parts: Parts) -> Self {
+        Self { summary: Summary::new(module, function, parts).into(), ..self.clone() }
+    }
+
     fn hashed(self) -> Self {
         let mut hasher = Xxh3Default::new();
         (&self.header, &self.code, &self.positions).hash(&mut hasher);

@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::Packed;
 use crate::data::{Header, Symbol};
@@ -15,7 +16,7 @@ use crate::summary::Parts;
 
 /// Every function and module-level variable of a program, across all its source files. It dereferences to all that it has
 /// besides its functions.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Program {
     declarations: Declarations,
     /// The functions, by their symbols.
@@ -24,8 +25,13 @@ pub struct Program {
     /// checks for that.
     pub is_trusted: bool,
     /// What it asks of the platform, once the passes have worked that out.
+    #[serde(skip)]
     pub demand: Demand,
+    /// The functions that are known to run seldom, once the passes have worked that out.
+    #[serde(skip)]
+    pub cold: FxHashSet<Symbol>,
     /// In the platform: what its program asks of it. Only that is optimised.
+    #[serde(skip)]
     pub serves: Option<Demand>,
 }
 
@@ -37,6 +43,7 @@ impl Program {
             functions: IndexMap::new(),
             is_trusted: true,
             demand: Demand::new(),
+            cold: FxHashSet::default(),
             serves: None,
         }
     }
@@ -60,6 +67,7 @@ impl Program {
             functions,
             is_trusted: false,
             demand: Demand::new(),
+            cold: FxHashSet::default(),
             serves: None,
         })
     }
@@ -93,6 +101,7 @@ impl Program {
         self.main = start.symbol().clone();
         self.globals.extend(first.declarations.globals);
         self.functions.extend(first.functions);
+        self.cold.extend(first.cold);
         self.add(start);
     }
 }

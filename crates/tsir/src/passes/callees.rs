@@ -1,6 +1,7 @@
 //! Notes in a hot function what the flow of values through the program predicts: the functions that each call probably
 //! reaches, and the kinds of the values that have no type.
 
+use pliron::operation::Operation;
 use rustc_hash::FxHashMap;
 
 use crate::data::Prediction;
@@ -40,18 +41,15 @@ fn predict_callees(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     let mut by_site: FxHashMap<_, _> =
         facts.calls_in(&function.symbol(ir)).into_iter().map(|call| (call.site, call)).collect();
     for op in function.operations(ir) {
-        let mut view = op.view(ir);
-        if let Call { callee, .. } | Construct { callee, .. } = &mut view
+        if let Call { callee, .. } | Construct { callee, .. } = op.view(ir)
             && let Some(call) = by_site.remove(&op.origin(ir).site)
             // The fast copy forgets what a closure is when that passes the entry of a loop.
-            && (!call.is_certain || is_made_elsewhere(ir, *callee, op))
+            && (!call.is_certain || is_made_elsewhere(ir, callee, op))
         {
-            *callee = ir.before(op).value(ExpectFunction {
-                is_sure: call.is_closed.into(),
-                functions: call.functions,
-                value: *callee,
-            });
-            ir.rewrite(op, view);
+            let expect = ExpectFunction { is_sure: call.is_closed.into(), functions: call.functions, value: callee };
+            let expected = ir.before(op).value(expect);
+            // The call stays the same op, since a continuation that is being cut may take its result.
+            Operation::replace_operand(op, ir, 0, expected);
         }
     }
 }

@@ -34,7 +34,8 @@ pub(super) fn carry_stores(ir: &mut Module, loops: &Loops, it: &Loop, preheader:
         loops.depth(block) == it.depth() && it.latches().iter().all(|&latch| loops.dominators().dominates(block, latch))
     };
     let always = Vec::from_iter(it.blocks().filter(is_in_every_round).flat_map(|block| block.ops(ir)));
-    let writers = Vec::from_iter(it.blocks().flat_map(|block| block.ops(ir)).filter(|op| !op.effects(ir).writes().is_empty()));
+    let writers =
+        Vec::from_iter(it.blocks().flat_map(|block| block.ops(ir)).filter(|op| !op.effects(ir).writes().is_empty()));
     if writers.len() > MOST_WRITERS {
         return;
     }
@@ -57,7 +58,8 @@ fn recurrence(ir: &Module, it: &Loop, earlier: &[OpRef], store: OpRef, writers: 
     let is_invariant = load.inputs(ir).iter().all(|input| !it.contains(input.home(ir)));
     let is_alone = writers.iter().all(|&op| op == store || !op.effects(ir).may_change(&load.effects(ir)));
     let expects_number = |user: &OpRef| matches!(user.opcode(ir), Opcode::CheckNumber | Opcode::Unbox);
-    (is_invariant && is_alone && load.result(ir).users(ir).iter().any(expects_number)).then_some(Recurrence { load, stored })
+    (is_invariant && is_alone && load.result(ir).users(ir).iter().any(expects_number))
+        .then_some(Recurrence { load, stored })
 }
 
 fn carry(ir: &mut Module, it: &Loop, preheader: &Preheader, &Recurrence { load, stored }: &Recurrence) {

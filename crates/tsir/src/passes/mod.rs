@@ -12,6 +12,7 @@ mod callees;
 mod carry;
 mod closures;
 mod constants;
+pub(crate) mod continuations;
 mod coroutine_frame;
 mod coroutines;
 mod fields;
@@ -63,12 +64,13 @@ pub enum Level {
 /// The role, for `Symbol::derived`, of the copy that a function's guards deoptimise to.
 pub const GENERIC: &str = "generic";
 /// The role of the half of a coroutine that goes on from its frame.
-pub(crate) const RESUMER: &str = "resume";
+pub const RESUMER: &str = "resume";
 
 /// The first pass that may make `low` ops.
 pub(crate) const CHECK_OPERANDS: &str = "check-operands";
 pub(crate) const BOX_MACHINE_VALUES: &str = "box-machine-values";
 pub(crate) const CONVERT_CLOSURES: &str = "convert-closures";
+pub(crate) const PREDICT_CALLEES: &str = "predict-callees";
 /// The pass that makes the fast copies. They refer to ops by number, so only built-in passes may change what it leaves.
 pub(crate) const SPECIALIZE: &str = "specialize";
 
@@ -233,7 +235,7 @@ pub(crate) const PASSES: &[Builtin] = {
         ),
         Builtin::optional("gather-tables", &[(Canonicalize, WithFacts(tables::gather))]),
         Builtin::optional("gather-fields", &[(Layout, WithFacts(fields::gather))]),
-        Builtin::optional("predict-callees", &[(Model, WithFacts(callees::predict))]),
+        Builtin::optional(PREDICT_CALLEES, &[(Model, WithFacts(callees::predict))]),
         Builtin {
             removes: &[Foreign],
             ..Builtin::optional(

@@ -12,7 +12,7 @@ pub(super) fn mark(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     if !facts.is_warm(&symbol) {
         return;
     }
-    let workload = Workload::new(ir, &Loops::new(ir, function), facts.runs_once(&symbol));
+    let workload = Workload::new(ir, &Loops::new(ir, function), facts.only_loops_repeat(&symbol));
     for block in function.blocks(ir) {
         // A handler must start with its `ts.catch`.
         let first =

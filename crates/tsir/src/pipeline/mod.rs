@@ -1,6 +1,7 @@
 //! Passes in order: the built-in ones, and those of other crates.
 
 mod batches;
+mod lazy;
 mod packed;
 mod pass;
 mod run;
@@ -11,6 +12,7 @@ mod tests;
 use std::time::Duration;
 
 pub use batches::{Cache, batches, in_parallel};
+pub use lazy::{Hot, LazyProgram, Optimized, Optimizer};
 pub use packed::{Settings, lower, remarks};
 pub use pass::{Findings, IntoPass, Pass};
 

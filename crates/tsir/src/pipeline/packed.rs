@@ -33,7 +33,7 @@ pub struct Settings {
     pub shows_variables: bool,
 }
 
-type Step = (&'static Builtin, Stage, Transform);
+pub(super) type Step = (&'static Builtin, Stage, Transform);
 
 /// A program after what is left of the standard pipeline, ready for code generation.
 ///
@@ -41,7 +41,7 @@ type Step = (&'static Builtin, Stage, Transform);
 /// If a pass panics.
 pub fn lower(program: Program, settings: Settings, cache: Option<&dyn Cache>) -> Result<Program, Error> {
     let mut run = Run::new(program, settings, cache);
-    let steps = run.steps();
+    let steps = steps_for(&run.program, run.settings);
     steps.chunk_by(|left, right| left.1 == right.1).try_for_each(|steps| run.stage(steps))?;
     run.program
         .history
@@ -55,7 +55,7 @@ pub fn lower(program: Program, settings: Settings, cache: Option<&dyn Cache>) ->
 /// If a pass panics.
 pub fn remarks(program: Program, level: Level) -> Result<Vec<(Location, String)>, Error> {
     let mut run = Run::new(program, Settings { level, shows_variables: false }, None);
-    let mut steps = run.steps();
+    let mut steps = steps_for(&run.program, run.settings);
     steps.retain(|&(_, stage, _)| stage != Stage::Copy);
     steps.chunk_by(|left, right| left.1 == right.1).try_for_each(|steps| run.stage(steps))?;
     let Some(facts) = &run.model_facts else { return Ok(Vec::new()) };
@@ -69,6 +69,13 @@ pub fn remarks(program: Program, level: Level) -> Result<Vec<(Location, String)>
         .into_iter()
         .map(|Remark { file, position, text }| (Location::new(file, position.line, position.column), text))
         .collect())
+}
+
+/// The steps of the standard pipeline that are left to run on a program.
+pub(super) fn steps_for(program: &Program, settings: Settings) -> Vec<Step> {
+    let remaining = passes::remaining(&program.history).expect("the history has been verified");
+    let due = remaining.iter().filter(|pass| settings.level >= pass.level);
+    due.flat_map(|pass| pass.steps.iter().map(move |&(stage, transform)| (pass, stage, transform))).collect()
 }
 
 struct Run<'a> {
@@ -92,12 +99,6 @@ impl<'a> Run<'a> {
         Self { program, settings, cache, model_facts: None }
     }
 
-    fn steps(&self) -> Vec<Step> {
-        let remaining = passes::remaining(&self.program.history).expect("the history has been verified");
-        let due = remaining.iter().filter(|pass| self.settings.level >= pass.level);
-        due.flat_map(|pass| pass.steps.iter().map(move |&(stage, transform)| (pass, stage, transform))).collect()
-    }
-
     fn stage(&mut self, steps: &[Step]) -> Result<(), Error> {
         let stage = steps[0].1;
         let drops = |what: Drops| steps.iter().any(|(pass, ..)| pass.drops == what);
@@ -114,12 +115,13 @@ impl<'a> Run<'a> {
         let outcomes =
             outcomes.map_err(|message| Error::new(message, None))?.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-        let replacements = outcomes.into_iter().flat_map(|outcome| outcome.functions);
+        let replacements = outcomes.into_iter().flatten();
         let mut replacements: FxHashMap<_, _> =
             functions.iter().map(|it| it.symbol().clone()).zip(replacements).collect();
         if stage == Stage::Model {
             facts.add_models(replacements.values().flatten().cloned());
             self.program.demand = facts.demand();
+            self.program.cold = facts.cold();
         }
         for (symbol, function) in std::mem::take(&mut self.program.functions) {
             replacements
@@ -136,47 +138,67 @@ impl<'a> Run<'a> {
     }
 }
 
-fn cached(
+/// What [`transform`] gives, from the cache if that has it.
+pub(super) fn cached(
     cache: Option<&dyn Cache>,
     batch: &[&Packed],
     steps: &[Step],
     parts: Parts,
     facts: &Facts,
-) -> Result<Outcome, Error> {
-    let Some(cache) = cache else { return transform(batch, steps, parts, facts) };
+) -> Result<Vec<Vec<Packed>>, Error> {
+    let inquiry = Inquiry::new(facts);
+    let Some(cache) = cache else { return transform(batch, steps, parts, &inquiry) };
     let mut hasher = Xxh3Default::new();
     (batch, parts).hash(&mut hasher);
     steps.iter().for_each(|(pass, stage, _)| (pass.name, stage).hash(&mut hasher));
     let key = hasher.digest128();
     let earlier = cache.find(key).and_then(|bytes| postcard::from_bytes::<Outcome>(&bytes).ok());
     if let Some(outcome) = earlier.filter(|outcome| outcome.reliance.holds(facts)) {
-        return Ok(outcome);
+        return Ok(outcome.functions);
     }
-    let outcome = transform(batch, steps, parts, facts)?;
+    let functions = transform(batch, steps, parts, &inquiry)?;
+    let outcome = Outcome { reliance: inquiry.finish(), functions };
     cache.keep(key, &postcard::to_allocvec(&outcome).expect("memory takes any bytes"));
-    Ok(outcome)
+    Ok(outcome.functions)
 }
 
-fn transform(batch: &[&Packed], steps: &[Step], parts: Parts, facts: &Facts) -> Result<Outcome, Error> {
-    let inquiry = Inquiry::new(facts);
-    let mut module = Module::scratch();
+/// Runs some steps on each function of a batch, and gives what takes its place.
+pub(super) fn transform(
+    batch: &[&Packed],
+    steps: &[Step],
+    parts: Parts,
+    inquiry: &Inquiry,
+) -> Result<Vec<Vec<Packed>>, Error> {
+    // A failure leaves its function in the module, which then is of no further use.
+    Module::with_scratch(|module| {
+        transform_in(module, batch, steps, parts, inquiry).inspect_err(|_| *module = Module::scratch())
+    })
+}
+
+fn transform_in(
+    module: &mut Module,
+    batch: &[&Packed],
+    steps: &[Step],
+    parts: Parts,
+    inquiry: &Inquiry,
+) -> Result<Vec<Vec<Packed>>, Error> {
     let mut functions = Vec::new();
     for packed in batch {
-        let function = packed.unpack(&mut module);
+        let function = packed.unpack(module);
         module.adopt(function);
         for &(pass, _, transform) in steps {
             let functions = module.functions();
-            run_step(&mut module, &functions, pass, transform, Some(&inquiry))?;
+            run_step(module, &functions, pass, transform, Some(inquiry))?;
         }
         let mut results = Vec::new();
         for function in module.functions() {
             if cfg!(debug_assertions) {
-                crate::verify::check_function(&module, function).map_err(|fault| fault.into_error(&module))?;
+                crate::verify::check_function(module, function).map_err(|fault| fault.into_error(module))?;
             }
-            results.push(Packed::summarizing(&module, function, parts));
-            function.erase(&mut module);
+            results.push(Packed::summarizing(module, function, parts));
+            function.erase(module);
         }
         functions.push(results);
     }
-    Ok(Outcome { reliance: inquiry.finish(), functions })
+    Ok(functions)
 }

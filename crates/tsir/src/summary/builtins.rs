@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use tsir_runtime::internal::abi::node;
 
 use super::Scan;
+use super::texts::{self, TextUses};
 use crate::data::{Attr, Prediction, Text};
 use crate::dialect::View::{self, *};
 use crate::ir::prelude::*;
@@ -65,6 +66,7 @@ pub(crate) struct BuiltinUses {
     /// Whether it may read a method whose name it does not spell. A read that its types say is of data does not count.
     pub reads_any_method: bool,
     pub this: ThisUse,
+    pub texts: TextUses,
 }
 
 pub(super) fn summarize(scan: &Scan) -> BuiltinUses {
@@ -106,6 +108,7 @@ pub(super) fn summarize(scan: &Scan) -> BuiltinUses {
     }
     uses.names = names.into_iter().collect();
     uses.this = this_use(&uses.paths);
+    uses.texts = texts::summarize(scan, &builtins);
     uses
 }
 

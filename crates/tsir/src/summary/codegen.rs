@@ -32,9 +32,7 @@ impl Form {
     pub fn of(ir: &Module, function: FunctionOp) -> Self {
         match function.entry(ir).terminator(ir).opcode(ir) {
             Opcode::Enter => Self::Fast,
-            _ if function.symbol(ir).as_str().rsplit_once('%').is_some_and(|(_, role)| role == GENERIC) => {
-                Self::Generic
-            }
+            _ if function.symbol(ir).role() == Some(GENERIC) => Self::Generic,
             _ if function.entry(ir).starts_with(ir, Opcode::Warm) => Self::Warm,
             _ => Self::Plain,
         }
@@ -133,6 +131,8 @@ fn instance_slots(scan: &Scan) -> u32 {
         Some(Construct { new_target, .. } | ConstructSpread { new_target, .. }) => {
             new_target == scan.function.new_target(ir)
         }
+        // Bytecode is told this before any pass has run.
+        Some(Load { variable }) => matches!(variable.definition(ir), Some(Variable { name }) if name.is("this")),
         Some(view) => matches!(view, CreateThis { .. } | NewObject { .. } | SloppyThis { .. }),
         None => object.underlying(ir) == scan.function.this(ir),
     };

@@ -15,6 +15,7 @@ mod heat;
 mod hints;
 mod results;
 mod symbols;
+mod texts;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -129,6 +130,11 @@ impl Summary {
             hints: part(parts.behavior, scan, hints::summarize),
             outline: part(parts.outline, scan, outline),
         }
+    }
+
+    /// The rows that it has ops of.
+    pub fn opcodes(&self) -> &[Opcode] {
+        &self.opcodes
     }
 
     /// Whether it has an op of this row.

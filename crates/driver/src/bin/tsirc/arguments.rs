@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
-use tsir_driver::{Gc, Level, Options};
+use tsir_driver::{Gc, Level, Options, Tiers};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,7 +19,7 @@ Examples:
 #[derive(Parser)]
 #[command(name = "tsirc", version, after_help = EXAMPLES)]
 pub enum Command {
-    /// Compiles a program in memory and runs it
+    /// Runs a program at once, and compiles its hot functions meanwhile
     Run {
         #[command(flatten)]
         settings: Settings,
@@ -121,7 +121,7 @@ pub struct Warnings {
 
 #[derive(Args)]
 pub struct PipelineSettings {
-    /// How hard to optimise [default: 2, or 0 with `-g`]
+    /// How hard to optimise [default: 2, or 0 with `-g`]. With this, `run` compiles everything first
     #[arg(short = 'O', value_parser = clap::value_parser!(u8).range(0..=3))]
     level: Option<u8>,
     /// Prints the IR after a pass, on standard error
@@ -145,6 +145,9 @@ pub struct Settings {
     /// Compiles despite type errors
     #[arg(long)]
     pub no_check: bool,
+    /// Leaves out the compiler for `eval`, `new Function` and modules from disk, which then throw
+    #[arg(long)]
+    no_eval: bool,
     /// The processor that the code needs [default: `native` to run, `x86-64-v2` to build]
     #[arg(long, value_name = "NAME")]
     target_cpu: Option<String>,
@@ -201,10 +204,26 @@ impl Settings {
         self.link.iter().cloned().chain(in_folders)
     }
 
+    /// The options to run a program with. It starts as bytecode unless something has been asked of its machine code.
+    pub fn options_to_run(&self) -> Options {
+        let asked = std::env::var("TSIR_TIERS").unwrap_or_default();
+        let tiers = match asked.strip_prefix("random:").and_then(|seed| seed.parse().ok()) {
+            Some(seed) => Tiers::Random(seed),
+            None if asked == "bytecode" => Tiers::Interpreted,
+            None if self.pipeline.level.is_none() => Tiers::Adaptive,
+            None => Tiers::Compiled,
+        };
+        self.options().tiers(tiers)
+    }
+
     pub fn options(&self) -> Options {
         let gc = if self.gc == Collector::None { Gc::None } else { Gc::Generational };
-        let options =
-            Options::new().level(self.level()).debug_info(self.debug_info).gc(gc).progress(crate::show::progress());
+        let options = Options::new()
+            .level(self.level())
+            .debug_info(self.debug_info)
+            .gc(gc)
+            .eval(!self.no_eval)
+            .progress(crate::show::progress());
         let options = self.libraries.iter().fold(self.link.iter().fold(options, Options::link), Options::link_library);
         let options = self.library_folders.iter().fold(options, Options::library_folder);
         cache_folder().into_iter().fold(self.target_cpu.iter().fold(options, Options::target_cpu), Options::cache)

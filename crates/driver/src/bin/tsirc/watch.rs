@@ -31,7 +31,7 @@ pub fn run(file: &Path, arguments: &[OsString], settings: &Settings) -> ! {
     let mut compiler = settings.compiler();
     loop {
         let compile = |compiler: &mut Compiler| -> Result<Image, Error> {
-            settings.compile(compiler, file)?.image(&settings.options().interruptible(true))
+            settings.compile(compiler, file)?.image(&settings.options_to_run().interruptible(true))
         };
         let image = compile(&mut compiler).inspect_err(show::error).ok();
         std::thread::scope(|scope| {
@@ -50,7 +50,7 @@ pub fn run(file: &Path, arguments: &[OsString], settings: &Settings) -> ! {
 
 fn run_once(image: Option<Image>, arguments: &[OsString], watcher: &std::sync::mpsc::Sender<Interrupter>) {
     let host = Host::new().arguments(arguments).allow_files(true).allow_environment(true).allow_c_calls(true);
-    let host = host.allow_processes(true).allow_process_changes(true);
+    let host = host.allow_processes(true).allow_process_changes(true).allow_text(true);
     let _ = watcher.send(host.interrupter());
     match image.map(|image| image.load(host)?.finish()) {
         Some(Err(RunError::Interrupted)) => {}

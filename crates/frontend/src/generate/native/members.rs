@@ -58,7 +58,7 @@ impl Generator<'_> {
                 return Some(self.extended_member(form, object, &name.name));
             }
             (&Form::Indexer { is_certain }, &Expr::Index { object, index, optional }) => {
-                let home = matches!(self.body[object], Expr::Super(_)).then(|| self.home(object));
+                let home = matches!(self.body[object], Expr::Super(_)).then(|| self.home(self.body.anchor(object)));
                 let object = if home.is_some() { self.this() } else { self.link(object, optional) };
                 Extended::Indexer { object, key: self.expr(index), home, is_certain }
             }

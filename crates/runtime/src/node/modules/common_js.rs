@@ -50,7 +50,7 @@ fn package_folders(cx: &mut Context, module: &Module) -> Completion {
     Ok(Array::of_texts(cx, folders.iter().map(String::as_str)).into())
 }
 
-/// `require.extensions`. Programs read its keys. Nothing calls what it holds, since no module is compiled at run time.
+/// `require.extensions`. Programs read its keys. Nothing calls what it holds.
 fn extensions(cx: &mut Context) -> Value {
     static LOAD: Method = Method::new("", 2, |cx, _| {
         Err(cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", "`require.extensions` is not supported yet"))
@@ -63,11 +63,25 @@ fn extensions(cx: &mut Context) -> Value {
     })
 }
 
+/// The path of a module that has come from disk and has since been deleted from the cache. Its file may have changed.
+fn path_to_reread(cx: &mut Context, module: &Module) -> Completion<Option<Key>> {
+    let path = module.path.to_key(cx)?;
+    let has_run = module.is_from_disk && module.source.is_some() && module.common_js.get().is_some();
+    let is_known = by_path(cx)?.get(cx, path)?.with_payload::<Module>().is_some_and(|(_, it)| std::ptr::eq(it, module));
+    Ok((has_run && is_known && !cache(cx)?.has(cx, path)?).then_some(path))
+}
+
 fn require_function(cx: &mut Context, module: Value) -> Completion {
     static REQUIRE: Method = Method {
         name: "require",
         ..Method::closure(1, 1, |cx, call| {
-            let found = search(cx, call)?.module(cx)?;
+            let search = search(cx, call)?;
+            let mut found = search.module(cx)?;
+            if let Some(path) = found.payload::<Module>().map(|it| path_to_reread(cx, it)).transpose()?.flatten() {
+                by_path(cx)?.remove(cx, path);
+                let path = path.text(cx);
+                found = Search::new(cx, call.captured(0), path, true)?.module(cx)?;
+            }
             let parent = require_module(cx, call.captured(0))?.1;
             match found.payload::<Module>() {
                 Some(_) => exports(cx, found, parent.common_js.get().map_or(Value::UNDEFINED, Value::from)),

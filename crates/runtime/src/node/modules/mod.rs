@@ -50,6 +50,10 @@ enum Status {
 
 struct Module {
     pub path: Value,
+    /// What follows that in its URL.
+    query: std::cell::OnceCell<String>,
+    /// Whether it has been read while the program ran.
+    is_from_disk: bool,
     /// Its top-level code; for any other format, what gives its exports to the modules that import it.
     run: Value,
     /// A CommonJS module's function, or a JSON file's text.
@@ -78,12 +82,16 @@ trace_fields!(unsafe Module: path, run, source, namespace, known, required, impo
 
 impl Payload for Module {}
 
-/// Takes a module's path from the entry file's folder, and then `run`, `source`, `namespace` and `is_transpiled`.
+/// Takes a module's path from the entry file's folder, and then `run`, `source`, `namespace`, `is_transpiled` and
+/// perhaps `is_from_disk`.
 fn define(cx: &mut Context, call: &Call) -> Completion {
     let path = call.argument(0).to_text(cx).map(|label| Surroundings::of(cx).path_of(&label))?;
-    let path = cx.string(&path.to_string_lossy());
-    let key = path.to_key(cx)?;
-    let object = new_module(cx, path, call.rest(1));
+    let path = path.to_string_lossy();
+    let key = (*path).into_key(cx);
+    let (file, query) = node::split_instance(&path);
+    let file = cx.string(&file);
+    let object = new_module(cx, file, call.rest(1));
+    module_of(object).query.get_or_init(|| query);
     by_path(cx)?.put(cx, key, object, Flags::DATA);
     Ok(object.into())
 }
@@ -92,6 +100,8 @@ fn new_module(cx: &mut Context, path: Value, parts: &[Value]) -> Object {
     let part = |position: usize| parts.get(position).copied().unwrap_or_default();
     let module = Module {
         path,
+        query: Default::default(),
+        is_from_disk: part(4).is_truthy(),
         run: part(0),
         source: part(1).defined(),
         namespace: part(2),
@@ -110,7 +120,20 @@ fn new_module(cx: &mut Context, path: Value, parts: &[Value]) -> Object {
     Object::holding(cx, module)
 }
 
-fn by_path(cx: &mut Context) -> Completion<Object> {
+/// The record of the entry file, even if the program has run that without the loader.
+pub fn entry_record(cx: &mut Context) -> Completion {
+    let label = cx.code.programs.first().map(|program| program.entry.units().to_text()).unwrap_or_default();
+    let path = Surroundings::of(cx).path_of(&label);
+    let path = cx.string(&path.to_string_lossy());
+    Ok(cx.realm.singleton_if_made(ENTRY).unwrap_or_else(|| new_module(cx, path, &[]).into()))
+}
+
+pub fn namespace_of(cx: &mut Context, record: Value) -> Completion {
+    require_module(cx, record).map(|(_, module)| module.namespace)
+}
+
+/// Each module's record, by its path.
+pub fn by_path(cx: &mut Context) -> Completion<Object> {
     cx.singleton("modules", |cx| Object::with_prototype(cx, None).into()).to_object(cx)
 }
 
@@ -328,7 +351,8 @@ fn folder_of(cx: &mut Context, module: &Module) -> Completion {
 pub fn name_of_module(cx: &mut Context, path: &str) -> Completion {
     let module = by_path(cx)?.get(cx, path)?.with_payload::<Module>();
     let is_common_js = module.is_some_and(|(_, module)| module.source.is_some() || module.is_transpiled);
-    Ok(if is_common_js { cx.string(path) } else { cx.string(&url_of(path)) })
+    let (file, query) = node::split_instance(path);
+    Ok(if is_common_js { cx.string(path) } else { cx.string(&(url_of(&file) + &query)) })
 }
 
 fn meta(cx: &mut Context, call: &Call) -> Completion {
@@ -342,7 +366,7 @@ fn meta(cx: &mut Context, call: &Call) -> Completion {
     let (object, module) = require_module(cx, call.argument(0))?;
     if module.meta.get().is_none() {
         let meta = Object::with_prototype(cx, None);
-        let url = url_of(&module.path.to_text(cx)?);
+        let url = url_of(&module.path.to_text(cx)?) + module.query.get().map_or("", String::as_str);
         let is_main = cx.realm.singleton_if_made(ENTRY) == Some(object.into());
         for (name, value) in [
             ("dirname", folder_of(cx, module)?),

@@ -1,12 +1,13 @@
-//! Finds the module that a specifier stands for, among those that the program has.
+//! Finds the module that a specifier stands for.
 //!
 //! The compiler has given each module a table of the specifiers that it may ask for. One that is computed may be spelled
-//! in another way, so a path is also looked for among the paths of all modules.
+//! in another way, so a path is also looked for among the paths of all modules. Any other module is loaded from disk.
 
 use std::path::{Path, PathBuf};
 
 use super::{Module, by_path, module_of, require_module};
-use crate::abi::node;
+use crate::abi::{node, text};
+use crate::builtins::function::call_text_compiler;
 use crate::builtins::prelude::*;
 use crate::builtins::self_hosted;
 use crate::node::surroundings::{Permission, Surroundings, joined};
@@ -96,46 +97,85 @@ impl Search<'_> {
         Ok(found)
     }
 
-    /// Whether Node would find something to load.
+    /// The specifier as the compiler takes it. A URL becomes a path, with any query after it.
+    fn as_written(&self) -> String {
+        let (path, query) = node::split_query(&self.specifier);
+        let url = path.starts_with("file://").then(|| as_path(&self.folder, path)).flatten();
+        url.map_or_else(|| self.specifier.clone(), |path| format!("{}{query}", path.display()))
+    }
+
+    /// Whether Node may find something to load. This saves starting the compiler for what is optional and missing.
     fn is_on_disk(&self, cx: &Context) -> bool {
-        let is_file = |path: PathBuf| ENDINGS.iter().any(|it| Path::new(&format!("{}{it}", path.display())).is_file());
-        let in_packages = || self.folder.ancestors().map(|folder| folder.join("node_modules").join(&self.specifier));
+        let exists = |path: PathBuf| {
+            let source = path.extension().and_then(|it| Some(path.with_extension(it.to_str()?.replace("js", "ts"))));
+            let spellings = ENDINGS.iter().map(|it| PathBuf::from(format!("{}{it}", path.display())));
+            spellings.chain(source).any(|path| path.exists())
+        };
+        let names = 1 + usize::from(self.specifier.starts_with('@'));
+        let package = PathBuf::from_iter(self.specifier.split('/').take(names));
+        let is_package = || self.folder.ancestors().any(|folder| exists(folder.join("node_modules").join(&package)));
+        let is_found = |specifier: &str| as_path(&self.folder, specifier).map_or_else(is_package, exists);
         node::module_named(&self.specifier).is_some()
             || !Surroundings::of(cx).withholds(Permission::Files)
-                && match as_path(&self.folder, &self.specifier) {
-                    Some(path) => is_file(path),
-                    None => in_packages().any(|path| path.is_dir() || is_file(path)),
-                }
+                && (self.specifier.starts_with('#')
+                    || is_found(&self.specifier)
+                    || is_found(node::split_query(&self.specifier).0))
+    }
+
+    /// [`Self::entry`], from disk if the program has nothing.
+    fn entry_or_load(&self, cx: &mut Context, only_resolves: bool) -> Completion {
+        let entry = self.entry(cx)?;
+        let is_wanted = entry.is_nullish() || (!only_resolves && entry.with_payload::<OnlyPath>().is_some());
+        if !is_wanted || cx.realm.part(text::PART).is_none() || !self.is_on_disk(cx) {
+            return Ok(entry);
+        }
+        let specifier = self.as_written();
+        let folder = cx.string(&self.folder.to_string_lossy());
+        let arguments = [cx.string(&specifier), folder, self.is_required.into(), only_resolves.into()];
+        let Some((_, asker)) = call_text_compiler(cx, "load", &arguments)?.with_payload::<Module>() else {
+            return Ok(entry);
+        };
+        match self.in_table_of(cx, asker, &specifier)? {
+            found if found.is_nullish() => Err(self.not_found(cx, "")),
+            found => Ok(found),
+        }
+    }
+
+    fn not_found(&self, cx: &mut Context, note: &str) -> Thrown {
+        let code = if self.is_required { "MODULE_NOT_FOUND" } else { "ERR_MODULE_NOT_FOUND" };
+        cx.coded_error(Builtin::Error, code, &format!("Cannot find module '{}'{note}", self.specifier))
     }
 
     pub fn failure(&self, cx: &mut Context, entry: Value) -> Thrown {
-        const WHY: &str = "the compiler could not tell that this would be asked for, and loading a module from disk is \
-            not supported yet";
+        const WHY: &str = "the compiler could not tell that this would be asked for, or was told `--no-eval`, so loading a \
+            module from disk is not supported";
         let specifier = &self.specifier;
         if let Some(fault) = entry.as_string().map(|fault| fault.text(cx)) {
+            if fault.contains(": cannot find the ") {
+                return cx.coded_error(Builtin::Error, "ERR_MODULE_NOT_FOUND", &fault);
+            }
             return cx
                 .error(if fault.contains("not supported") { Builtin::Error } else { Builtin::SyntaxError }, &fault);
         } else if self.is_on_disk(cx) {
             let message = format!("The module '{specifier}' is not part of this program: {WHY}");
             return cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", &message);
         }
-        let note =
-            if entry == Value::NULL { String::new() } else { format!("\nIf there was one at build time, {WHY}") };
-        let code = if self.is_required { "MODULE_NOT_FOUND" } else { "ERR_MODULE_NOT_FOUND" };
-        cx.coded_error(Builtin::Error, code, &format!("Cannot find module '{specifier}'{note}"))
+        let is_sure = entry == Value::NULL || cx.realm.part(text::PART).is_some();
+        self.not_found(cx, &if is_sure { String::new() } else { format!("\nIf there was one at build time, {WHY}") })
     }
 
     /// A module, or the namespace of a built-in one.
     pub fn module(&self, cx: &mut Context) -> Completion<Object> {
-        let entry = self.entry(cx)?;
+        let entry = self.entry_or_load(cx, false)?;
         entry.as_object().filter(|_| entry.with_payload::<OnlyPath>().is_none()).ok_or_else(|| self.failure(cx, entry))
     }
 
     /// The path of a file, as `require.resolve` gives it.
     pub fn path(&self, cx: &mut Context) -> Completion<String> {
-        let entry = self.entry(cx)?;
         let on_disk = as_path(&self.folder, &self.specifier)
             .filter(|path| !Surroundings::of(cx).withholds(Permission::Files) && path.is_file());
+        let is_plain = on_disk.is_some() || node::module_named(&self.specifier).is_some();
+        let entry = if is_plain { self.entry(cx) } else { self.entry_or_load(cx, true) }?;
         match (entry.with_payload::<Module>(), entry.with_payload::<OnlyPath>(), on_disk) {
             (Some((_, module)), ..) => module.path.to_text(cx),
             (_, Some((_, OnlyPath(path))), _) => Ok(path.display().to_string()),
@@ -147,7 +187,7 @@ impl Search<'_> {
 
     /// The URL that `import.meta.resolve` gives. A path need not lead to a file.
     pub fn url(&self, cx: &mut Context) -> Completion<String> {
-        let (path, query) = self.specifier.split_at(self.specifier.find(['?', '#']).unwrap_or(self.specifier.len()));
+        let (path, query) = node::split_query(&self.specifier);
         if let Some(name) = node::module_named(&self.specifier) {
             Ok(format!("{}{name}", node::SCHEME))
         } else if self.specifier.contains("://") || self.specifier.starts_with("data:") {

@@ -23,7 +23,7 @@ pub type Function = Gc<FunctionCell>;
 #[repr(C)]
 pub struct FunctionCell {
     object: ObjectCell,
-    entry: Entry,
+    entry: Cell<Entry>,
     /// The address of a [`FunctionInfo`], or that of a [`Method`] with [`NATIVE`] set.
     code: usize,
 }
@@ -139,7 +139,7 @@ impl Function {
 
     #[inline]
     fn allocate(cx: &mut Context, shape: Shape, entry: Entry, code: usize, captures: &[Value]) -> Self {
-        let contents = FunctionCell { object: ObjectCell::new(kind::FUNCTION, shape), entry, code };
+        let contents = FunctionCell { object: ObjectCell::new(kind::FUNCTION, shape), entry: Cell::new(entry), code };
         let function = cx.allocate(contents, 8 * captures.len());
         assert_eq!(function.captures().len(), captures.len());
         function.captures().iter().zip(captures).for_each(|(slot, &value)| slot.set(value));
@@ -148,7 +148,7 @@ impl Function {
 
     #[inline]
     pub fn compiled(cx: &mut Context, shape: Shape, info: &'static FunctionInfo, captures: &[Value]) -> Self {
-        Self::allocate(cx, shape, info.entry, std::ptr::from_ref(info) as usize, captures)
+        Self::allocate(cx, shape, info.entry.get(), std::ptr::from_ref(info) as usize, captures)
     }
 
     pub fn native(cx: &mut Context, method: &'static Method, captures: &[Value]) -> Self {
@@ -168,7 +168,7 @@ impl Function {
 
     #[inline]
     pub fn info(self) -> Option<&'static FunctionInfo> {
-        // SAFETY: the code outlives the context.
+        // SAFETY: the code outlives the context, or else the closure keeps its script alive.
         (self.code & NATIVE == 0).then(|| unsafe { &*(self.code as *const FunctionInfo) })
     }
 
@@ -183,6 +183,17 @@ impl Function {
         let count = self.info().map(|info| info.captures).or(self.method().map(|method| method.captures.into()));
         // SAFETY: the function was made with that many.
         unsafe { self.trailing(count.unwrap_or(0) as usize) }
+    }
+
+    /// Where its captures start.
+    #[inline]
+    pub fn first_capture(self) -> *const Value {
+        (self.address() + function::CAPTURES as usize) as *const Value
+    }
+
+    /// Gives it the entry that its function now has.
+    pub fn renew_entry(self) {
+        self.info().into_iter().for_each(|info| self.entry.set(info.entry.get()));
     }
 
     /// Whether it is a closure of this native function.
@@ -204,7 +215,7 @@ impl Function {
         let argv = arguments.as_ptr().cast();
         // SAFETY: an entry takes any values, and returns one.
         unsafe {
-            Value::from_bits((self.entry)(context, callee, this.bits(), new_target.bits(), arguments.len(), argv))
+            Value::from_bits(self.entry.get()(context, callee, this.bits(), new_target.bits(), arguments.len(), argv))
         }
     }
 

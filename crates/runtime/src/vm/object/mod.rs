@@ -183,6 +183,7 @@ impl Object {
             array.trace_elements(tracer);
         } else if let Some(function) = self.as_function() {
             tracer.trace(function.captures());
+            tracer.trace(&function.info().and_then(|info| info.owner()));
         } else if let Some(payload) = self.any_payload() {
             payload.trace(tracer);
             if let Some(weak) = payload.weak() {

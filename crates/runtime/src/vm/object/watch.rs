@@ -50,8 +50,14 @@ pub struct Protectors {
 }
 
 impl Protectors {
-    pub const INTACT: Self =
-        Self { no_elements: true, array_iteration: true, species: true, typed_arrays: true, regexp: true, collection_iteration: true };
+    pub const INTACT: Self = Self {
+        no_elements: true,
+        array_iteration: true,
+        species: true,
+        typed_arrays: true,
+        regexp: true,
+        collection_iteration: true,
+    };
 }
 
 /// What has happened to an object.
@@ -85,6 +91,11 @@ impl Watches {
         if word.replace(bits) == 0 {
             self.on_any_change.push(word);
         }
+    }
+
+    /// Ceases to list the caches that their owner has emptied, as it must before it frees them.
+    pub fn forget_empty_caches(&mut self) {
+        self.caches.retain(|cache| cache.input.get() != 0);
     }
 
     /// Keeps a result in a cache until a prototype changes.

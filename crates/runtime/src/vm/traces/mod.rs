@@ -6,22 +6,27 @@ mod frames;
 #[cfg(all(feature = "embedding", target_arch = "x86_64"))]
 mod host_frames;
 
+use std::cell::Cell;
 use std::fmt;
+use std::iter::successors;
 use std::ops::Range;
 
 use self::frames::{Frame, Rules};
 use crate::abi::data::{ExitFrame, FunctionInfo, Slice, Unit};
 use crate::abi::places::{CallSite, CallTable, Place};
 use crate::gc::StackBounds;
+use crate::vm::interpreted::{Activation, SourceMap};
 use crate::vm::object::Object;
 use crate::vm::record::Record;
 use crate::vm::value::Value;
 
-/// A trace is a record with five numbers for each frame: its unit, its function, its line, its column, and 1 if it is
-/// an async function that is awaiting.
+/// A trace is a record with five slots for each frame. For machine code the first two are the numbers of its unit and its
+/// function, and for bytecode, which may be freed, they are its name and its file. Then come its line, its column, and 1 if
+/// it is an async function that is awaiting.
 const SLOTS_PER_FRAME: usize = 5;
 
 /// One frame of a trace.
+#[derive(PartialEq, Eq, Hash)]
 pub struct Site {
     /// Such as `Series.sum` or `new Series`. It is empty for top-level code.
     pub name: String,
@@ -33,38 +38,61 @@ pub struct Site {
     pub is_waiting: bool,
 }
 
-/// A place in the table of the unit that has this number.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Source {
-    pub unit: usize,
-    pub place: Place,
+/// A frame as it is found, before anything is spelled out.
+#[derive(Clone, Copy)]
+struct Found {
+    /// The first two of its slots.
+    function: [Value; 2],
+    identity: u64,
+    place: (u32, u32),
+}
+
+impl Found {
+    /// That of a place in a unit's table, unless the source does not have that.
+    fn in_unit(units: &[&Unit], unit: usize, Place { function, line, column }: Place) -> Option<Self> {
+        let identity = units[unit].calls.functions.items().get(function as usize)?.identity;
+        Some(Self { function: [unit.into(), function.into()], identity, place: (line, column) })
+    }
+
+    fn in_bytecode(map: &SourceMap, place: (u32, u32)) -> Self {
+        Self { function: [map.name, map.file], identity: map.identity, place }
+    }
+
+    fn slots(self, is_waiting: bool) -> [Value; SLOTS_PER_FRAME] {
+        let Self { function: [first, second], place: (line, column), .. } = self;
+        [first, second, line.into(), column.into(), u32::from(is_waiting).into()]
+    }
 }
 
 impl Site {
-    /// The frame for a place, unless the source does not have that.
-    pub fn at(Source { unit, place }: Source, units: &[&Unit]) -> Option<Self> {
-        let table = &units[unit].calls;
-        let function = table.functions.items().get(place.function as usize)?;
-        let [name, file] = [function.name, function.file].map(|range| table.text(range).to_owned());
-        Some(Self { name, file, line: place.line, column: place.column, is_waiting: false })
+    fn of(slots: [Value; SLOTS_PER_FRAME], units: &[&Unit]) -> Self {
+        let [unit, function, line, column, waits] = slots.map(|slot| slot.as_index().unwrap_or(0));
+        let [name, file] = match slots[0].as_string().zip(slots[1].as_string()) {
+            Some((name, file)) => [name, file].map(|text| text.flat_units().to_string()),
+            None => {
+                let table = &units[unit as usize].calls;
+                let function = &table.functions.items()[function as usize];
+                [function.name, function.file].map(|range| table.text(range).to_owned())
+            }
+        };
+        Self { name, file, line, column, is_waiting: waits == 1 }
+    }
+
+    /// The frame for a place in the table of the unit that has this number, unless the source does not have that.
+    pub fn at(unit: usize, place: Place, units: &[&Unit]) -> Option<Self> {
+        Found::in_unit(units, unit, place).map(|found| Self::of(found.slots(false), units))
     }
 
     /// The frames of a trace.
     pub fn all_in(trace: Record, units: &[&Unit]) -> Vec<Self> {
-        let site = |slots: &[std::cell::Cell<Value>; SLOTS_PER_FRAME]| {
-            let [unit, function, line, column, waits] = slots.each_ref().map(|slot| slot.get().as_index().unwrap_or(0));
-            let table = &units[unit as usize].calls;
-            let function = &table.functions.items()[function as usize];
-            let [name, file] = [function.name, function.file].map(|range| table.text(range).to_owned());
-            Site { name, file, line, column, is_waiting: waits == 1 }
-        };
-        trace.slots().as_chunks().0.iter().map(site).collect()
+        trace.slots().as_chunks().0.iter().map(|slots| Self::of(slots.each_ref().map(Cell::get), units)).collect()
     }
 }
 
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { name, file, line, column, is_waiting } = self;
+        let file = file.strip_prefix(crate::abi::text::NO_PATH).unwrap_or(file);
         f.write_str(if *is_waiting { "async " } else { "" })?;
         if name.is_empty() { write!(f, "{file}:{line}:{column}") } else { write!(f, "{name} ({file}:{line}:{column})") }
     }
@@ -72,9 +100,7 @@ impl fmt::Display for Site {
 
 /// An async function that is waiting, as a stack trace needs it.
 pub struct Awaiting {
-    /// An address in its code.
-    pub code: usize,
-    pub identity: u64,
+    pub resumer: &'static FunctionInfo,
     /// The line and column of its `await`.
     pub place: (u32, u32),
 }
@@ -84,6 +110,8 @@ pub struct Awaiting {
 pub struct Traces {
     /// For each deoptimisation that is under way, the inlined callers that wait for the generic copy which is running.
     pub waiting: Vec<&'static [ExitFrame]>,
+    /// The innermost [`Activation`], or null.
+    pub interpreting: *const (),
     /// The addresses of each unit's code, in order, with the unit's number.
     code: Vec<(Range<usize>, usize)>,
     rules: Rules,
@@ -127,24 +155,29 @@ impl Traces {
         self.code[..earlier].last().filter(|(addresses, _)| addresses.contains(&address)).map(|&(_, unit)| unit)
     }
 
-    /// Shows each running function's unit and place, innermost first, until told to stop.
-    fn visit_places(
-        &mut self,
-        units: &[&Unit],
-        stack: &StackBounds,
-        mut visit: impl FnMut(usize, &CallTable, Place) -> bool,
-    ) {
+    /// Shows each running function, innermost first, until told to stop.
+    fn visit_frames(&mut self, units: &[&Unit], stack: &StackBounds, mut visit: impl FnMut(Found) -> bool) {
         self.index(units);
-        let mut next = Some(Frame::current());
+        // SAFETY: an activation is listed only while it is on the stack.
+        let activation = |address: *const Activation<'static>| unsafe { address.as_ref() };
+        let mut activations = successors(activation(self.interpreting.cast()), |it| activation(it.outer)).peekable();
+        // Shows the activations that are deeper in the stack than an address, and says whether to go on.
+        let mut show_bytecode = |end: usize, visit: &mut dyn FnMut(Found) -> bool| {
+            let mut deeper = std::iter::from_fn(|| activations.next_if(|&it| std::ptr::from_ref(it).addr() < end));
+            deeper.all(|it| it.place().is_none_or(|place| visit(Found::in_bytecode(it.map, place))))
+        };
+        let mut next = (!units.is_empty()).then(Frame::current);
         let mut exits = self.waiting.len();
         while let Some(frame) = next {
+            if !show_bytecode(frame.stack_pointer, &mut visit) {
+                return;
+            }
             let Some(unit) = self.unit_at(frame.address) else {
                 next = self.rules.caller_of(frame, stack);
                 continue;
             };
-            let table = &units[unit].calls;
-            let mut show = |place: Place| place == Place::HIDDEN || visit(unit, table, place);
-            for site in table.sites_at(frame.address) {
+            let mut show = |place: Place| Found::in_unit(units, unit, place).is_none_or(&mut visit);
+            for site in units[unit].calls.sites_at(frame.address) {
                 let goes_on = if site.place == Place::DEOPTIMIZING {
                     exits = exits.saturating_sub(1);
                     self.waiting.get(exits).is_none_or(|callers| callers.iter().all(|caller| show(caller.place)))
@@ -157,13 +190,14 @@ impl Traces {
             }
             next = frame.caller(stack);
         }
+        show_bytecode(usize::MAX, &mut visit);
     }
 
     /// The innermost place of the program's that is running.
-    pub fn innermost(&mut self, units: &[&Unit], stack: &StackBounds) -> Option<Source> {
-        let mut found = None;
-        self.visit_places(units, stack, |unit, _, place| found.replace(Source { unit, place }).is_some());
-        found
+    pub fn innermost(&mut self, units: &[&Unit], stack: &StackBounds) -> Option<Site> {
+        let mut innermost = None;
+        self.visit_frames(units, stack, |found| innermost.replace(found).is_some());
+        innermost.map(|found| Site::of(found.slots(false), units))
     }
 
     /// The number of the unit whose code has called the runtime.
@@ -191,23 +225,26 @@ impl Traces {
         let mut above = above.filter(|function| function.identity != 0);
         let mut slots = Vec::with_capacity(SLOTS_PER_FRAME * limit.min(16));
         if limit > 0 {
-            self.visit_places(units, stack, |unit, table, Place { function, line, column }| {
+            self.visit_frames(units, stack, |found| {
                 match above {
-                    Some(_) => {
-                        _ = above.take_if(|it| it.identity == table.functions.items()[function as usize].identity)
-                    }
-                    None => slots.extend([unit as u32, function, line, column, 0].map(Value::from)),
+                    Some(_) => _ = above.take_if(|it| it.identity == found.identity),
+                    None => slots.extend(found.slots(false)),
                 }
                 slots.len() / SLOTS_PER_FRAME < limit
             });
         }
-        let waiting = above.is_none().then_some(awaiting).into_iter().flatten();
-        let frames = waiting.filter_map(|Awaiting { code, identity, place: (line, column) }| {
-            let unit = self.unit_at(code + 1).filter(|_| line > 0)?;
-            let function = units[unit].calls.functions.items().iter().position(|it| it.identity == identity)?;
-            Some([unit as u32, function as u32, line, column, 1].map(Value::from))
-        });
+        let waiting = above.is_none().then_some(awaiting).into_iter().flatten().filter(|it| it.place.0 > 0);
+        let frames = waiting.filter_map(|it| Some(self.find_awaiting(units, &it)?.slots(true)));
         slots.extend(frames.take(limit - slots.len() / SLOTS_PER_FRAME).flatten());
         slots
+    }
+
+    fn find_awaiting(&self, units: &[&Unit], &Awaiting { resumer, place }: &Awaiting) -> Option<Found> {
+        if let Some(map) = resumer.source_map() {
+            return Some(Found::in_bytecode(map, place));
+        }
+        let unit = self.unit_at(resumer.entry.get() as usize + 1)?;
+        let function = units[unit].calls.functions.items().iter().position(|it| it.identity == resumer.identity)?;
+        Found::in_unit(units, unit, Place { function: function as u32, line: place.0, column: place.1 })
     }
 }

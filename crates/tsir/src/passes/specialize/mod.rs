@@ -34,7 +34,7 @@ use crate::ir::prelude::*;
 
 /// Whether only the loops of a function are worth any guards.
 fn only_loops_are_hot(ir: &Module, function: FunctionOp, facts: &Inquiry) -> bool {
-    facts.level() < Level::O3 && facts.runs_once(&function.symbol(ir))
+    facts.level() < Level::O3 && facts.only_loops_repeat(&function.symbol(ir))
 }
 
 pub(super) fn prepare(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {

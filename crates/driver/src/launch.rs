@@ -1,0 +1,118 @@
+//! Running a program as all that is left for this process to do, and as soon as can be.
+//!
+//! The cache has a *snapshot* of each program that has started as bytecode: a receipt for its check, and what is needed to
+//! start it. While the receipt holds, nothing is parsed or checked.
+
+use std::convert::Infallible;
+use std::ffi::OsString;
+use std::hash::Hash;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tsir::internal::Cache;
+use tsir_frontend::Diagnostic;
+use tsir_frontend::internal::Receipt;
+use tsir_host::internal::command;
+use tsir_runtime::internal::run_program;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::compiler::{Compiler, absolute};
+use crate::error::Error;
+use crate::options::Options;
+use crate::shared::Destination;
+use crate::tiers::{Outset, Pace, Shelf, Staged, Start};
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot {
+    receipt: Receipt,
+    outset: Outset,
+    /// What the program's IR and bytecode are kept under.
+    key: u128,
+}
+
+impl Compiler {
+    /// Compiles and runs a program as [`Program::run`](crate::Program::run) does, and then ends the process with its status.
+    /// `warn` is given its warnings before it starts.
+    ///
+    /// If it starts as bytecode and [`Options::cache`] is set, a later process reuses its check and its code for as long as its
+    /// files stay the same.
+    ///
+    /// # Errors
+    /// As for [`Self::compile`] and [`Program::run`](crate::Program::run).
+    pub fn exec(
+        mut self,
+        entry: impl AsRef<Path>,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+        options: &Options,
+        warn: impl FnOnce(&[Diagnostic]),
+    ) -> Result<Infallible, Error> {
+        let entry = absolute(entry);
+        let arguments = arguments.into_iter().map(Into::into);
+        let key = self.snapshot_key(&entry, options);
+        if let Some((start, warnings)) = self.recall(key, options) {
+            warn(&warnings);
+            end_with(run(&start, arguments), &start, None);
+        }
+        let program = self.compile(&entry)?;
+        warn(program.warnings());
+        let gathered = program.gathered(Destination::Memory, options)?;
+        let Some(start) = gathered.start(&program.origin.entry, options) else {
+            drop(self);
+            std::process::exit(program.run_compiled(gathered, arguments, options)?);
+        };
+        let receipt = options.open_cache().and_then(|_| self.receipt(program.warnings()));
+        let keeping = receipt.and_then(|receipt| {
+            let start = start.clone();
+            std::thread::Builder::new().spawn(move || keep(key, receipt, &start)).ok()
+        });
+        // Freeing what it has memoized takes an eighth as long as the check did.
+        _ = std::thread::Builder::new().spawn(move || drop(self));
+        let status = run(&start, arguments);
+        end_with(status, &start, keeping)
+    }
+
+    fn snapshot_key(&self, entry: &Path, options: &Options) -> u128 {
+        let mut hasher = Xxh3::new();
+        ("snapshot", entry, self.checks_types, options.level, options.forbids_eval, std::env::var_os("NODE_PATH"))
+            .hash(&mut hasher);
+        hasher.digest128()
+    }
+
+    fn recall(&self, key: u128, options: &Options) -> Option<(Start, Vec<Diagnostic>)> {
+        let pace = Pace::of(options.tiers).filter(|_| !options.has_debug_info && options.links.all.is_empty())?;
+        let Snapshot { receipt, outset, key } = postcard::from_bytes(&options.open_cache()?.find(key)?).ok()?;
+        let warnings = self.frontend.redeem(receipt)?;
+        let staged = Staged::recall(Shelf::new(options.open_cache()?, key), options.passes())?;
+        let settings = options.for_llvm(true).ok()?;
+        Some((
+            Start { staged: staged.into(), pace, settings, outset: outset.into(), options: options.clone() },
+            warnings,
+        ))
+    }
+}
+
+fn run(start: &Start, arguments: impl Iterator<Item = OsString>) -> i32 {
+    let program = Box::leak(start.program(false));
+    // SAFETY: the program is new, and is never freed.
+    unsafe { run_program(program.program(), command(&start.outset.entry).into_iter().chain(arguments).collect()) }
+}
+
+/// Keeps a program's IR, and then the snapshot that leads to that.
+fn keep(snapshot: u128, receipt: Receipt, start: &Start) -> Option<()> {
+    let cache = start.options.open_cache()?;
+    let programs = start.staged.programs_as_bytes();
+    let key = xxh3_128(&[&snapshot.to_le_bytes()[..], &programs].concat());
+    start.staged.keep_on(Shelf::new(start.options.open_cache()?, key), &programs);
+    cache
+        .keep(snapshot, &postcard::to_allocvec(&Snapshot { receipt, outset: Outset::clone(&start.outset), key }).ok()?);
+    Some(())
+}
+
+/// Another thread may be in LLVM, whose static data the usual way out would free. A program that is bytecode has called no C,
+/// so no buffer waits to be flushed.
+fn end_with(status: i32, start: &Start, keeping: Option<std::thread::JoinHandle<Option<()>>>) -> ! {
+    keeping.map(std::thread::JoinHandle::join);
+    start.staged.keep_bytecode();
+    // SAFETY: it may be called at any time.
+    unsafe { libc::_exit(status) }
+}

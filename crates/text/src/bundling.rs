@@ -1,0 +1,58 @@
+//! Turns a whole program into bytecode at once.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use tsir::Level;
+use tsir::internal::abi::bytecode::Link;
+use tsir::internal::abi::text::{Bundle, BundledFunction, Refusal};
+use tsir::internal::{LazyProgram, Program, Settings, Symbol};
+use tsir_lower_bytecode::internal::{Literals, can_lower, declaration, lower, with_stack_for};
+
+pub(crate) fn unsupported(message: String) -> Refusal {
+    Refusal { is_malformed: false, message }
+}
+
+/// The bundle of some code that is no module. It can be freed.
+///
+/// # Errors
+/// If a pass fails.
+pub fn bundle_code(program: Program) -> Result<Bundle, Refusal> {
+    bundle(program, Literals::Piecemeal)
+}
+
+pub(crate) fn bundle(program: Program, literals: Literals) -> Result<Bundle, Refusal> {
+    if let Some(native) = program.functions.values().find(|function| !can_lower(function)) {
+        return Err(unsupported(format!(
+            "{}: native extensions are not supported in a module from disk",
+            native.header().file
+        )));
+    }
+    let lazy = LazyProgram::new(program, Settings { level: Level::O0, shows_variables: false });
+    let program = lazy.source();
+    let mut excerpts = FxHashMap::default();
+    for (position, source) in program.sources.iter().enumerate() {
+        excerpts.extend(source.excerpts.iter().map(|it| (it.function.as_str(), (position, it.range.clone()))));
+    }
+    let mut functions = BTreeMap::new();
+    let mut pending = vec![program.main.to_string()];
+    while let Some(name) = pending.pop() {
+        if functions.contains_key(&name) {
+            continue;
+        }
+        let symbol = Symbol::from(&*name);
+        let (declaration, routine) = with_stack_for(&program.functions[&Symbol::from(symbol.written())], || {
+            let function = lazy
+                .canonical(&symbol)
+                .map_err(|error| unsupported(format!("tsir cannot compile `{name}`: {error}")))?;
+            Ok((declaration(&function), lower(&function, literals)))
+        })?;
+        pending.extend(
+            routine.links.iter().filter_map(|link| if let Link::Function(it) = link { Some(it.clone()) } else { None }),
+        );
+        let source = excerpts.remove(&*name);
+        functions.insert(name, BundledFunction { declaration, routine, source });
+    }
+    let texts = program.sources.iter().map(|source| source.text.to_string()).collect();
+    Ok(Bundle { main: program.main.to_string(), functions, texts })
+}
