@@ -4,8 +4,7 @@ use tsir_driver::{Host, Image, Options, RunError, Tiers};
 
 use crate::compile;
 
-const SUM: &str =
-    "export function sum(count) { let all = 0; for (let i = 0; i < count; i++) all += i; return all; }";
+const SUM: &str = "export function sum(count) { let all = 0; for (let i = 0; i < count; i++) all += i; return all; }";
 
 #[test]
 fn an_image_does_the_same_in_every_tier_and_once_saved() {

@@ -162,7 +162,8 @@ impl Options {
     /// at once, and it stays within 1 GiB. Unless this is set, nothing is kept.
     #[must_use]
     pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
-        Self { cache: Some(folder.into()), ..self }
+        // A program that is running may change the current folder while its code is still being kept.
+        Self { cache: Some(crate::compiler::absolute(folder.into())), ..self }
     }
 
     /// Has a function called, on any thread, each time that a unit of machine code is made: with how many are done, and
