@@ -166,11 +166,7 @@ fn fill_main(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[Fi
             main.store_global(namespace_symbol(db, file), namespace);
             continue;
         }
-        // What a file of the platform only passes on is read from the file that declares it, which may not be there yet.
-        let is_own = |(_, export): &&(Name, Resolution)| export.binding().is_some_and(|it| it.body.file(db) == file);
-        let is_whole = !is_offered(&file);
-        let exports =
-            &Vec::from_iter(modules::run_time_exports(db, file).iter().filter(|it| is_whole || is_own(it)).cloned());
+        let exports = modules::run_time_exports(db, file);
         namespaces.extend(
             exports
                 .iter()
