@@ -39,8 +39,9 @@ const ENGINES: [Engine; 6] = [
 /// The ways in which the programs of a folder are run.
 fn engines_for(folder: &str) -> &'static [Engine] {
     match folder {
-        // These are mostly about Node's modules, and compiling those is most of the cost.
+        // The first two rows are mostly about built-ins and Node's modules, and compiling those is most of the cost.
         "exact" => &[BYTECODE],
+        "library" | "node" | "packages" | "programs" => &ENGINES[3..5],
         "text" => &ENGINES[3..],
         "guards" | "core" | "language" | "structural" | "traces" => &ENGINES,
         _ => &ENGINES[2..5],
