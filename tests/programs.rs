@@ -11,9 +11,9 @@ use libtest_mimic::{Arguments, Failed, Trial};
 /// A way to run a program.
 #[derive(Clone, Copy)]
 struct Engine {
-    /// `text` goes by way of a `.tsir` file.
     name: &'static str,
-    level: &'static str,
+    /// The option that says how to compile it.
+    option: &'static str,
     /// How often to collect.
     stress: &'static str,
     /// What `TSIR_TIERS` is.
@@ -21,30 +21,32 @@ struct Engine {
 }
 
 impl Engine {
-    const fn at(name: &'static str, level: &'static str) -> Self {
-        Self { name, level, stress: "0", tiers: "" }
+    const fn at(name: &'static str, option: &'static str) -> Self {
+        Self { name, option, stress: "0", tiers: "" }
     }
 }
 
+const O0: Engine = Engine::at("O0", "-O0");
+const O3: Engine = Engine::at("O3", "-O3");
+/// It goes by way of a `.tsir` file.
+const TEXT: Engine = Engine::at("text", "-O2");
+const STRESS: Engine = Engine { stress: "1", ..Engine::at("stress", "-O3") };
 const BYTECODE: Engine = Engine { tiers: "bytecode", ..Engine::at("bytecode", "-O2") };
-const ENGINES: [Engine; 6] = [
-    Engine::at("O0", "-O0"),
-    Engine::at("O3", "-O3"),
-    Engine::at("text", "-O2"),
-    Engine { stress: "1", ..Engine::at("stress", "-O3") },
-    Engine { stress: "1", ..BYTECODE },
-    Engine { tiers: "random:1", ..Engine::at("tiers", "-O2") },
-];
+const STRESSED_BYTECODE: Engine = Engine { stress: "1", ..BYTECODE };
+const TIERS: Engine = Engine { tiers: "random:1", ..Engine::at("tiers", "-O2") };
+/// It is compiled at `-O3` with its own profile, after half of that has been shuffled.
+const MISLED: Engine = Engine::at("misled", "-O3");
 
 /// The ways in which the programs of a folder are run.
 fn engines_for(folder: &str) -> &'static [Engine] {
     match folder {
         // The first two rows are mostly about built-ins and Node's modules, and compiling those is most of the cost.
         "exact" => &[BYTECODE],
-        "library" | "node" | "packages" | "programs" => &ENGINES[3..5],
-        "text" => &ENGINES[3..],
-        "guards" | "core" | "language" | "structural" | "traces" => &ENGINES,
-        _ => &ENGINES[2..5],
+        "library" | "node" | "packages" | "programs" => &[STRESS, STRESSED_BYTECODE],
+        "text" => &[STRESS, STRESSED_BYTECODE, TIERS],
+        "guards" => &[O0, O3, TEXT, STRESS, STRESSED_BYTECODE, TIERS, MISLED],
+        "core" | "language" | "structural" | "traces" => &[O0, TEXT, STRESS, STRESSED_BYTECODE, TIERS],
+        _ => &[TEXT, STRESS, STRESSED_BYTECODE],
     }
 }
 
@@ -69,24 +71,27 @@ fn write_ir(entry: &Path, file: &Path) -> Result<(), Failed> {
     }
 }
 
-fn check(expectation: &Path, Engine { name, level, stress, tiers }: Engine) -> Result<(), Failed> {
+fn check(expectation: &Path, Engine { name, option, stress, tiers }: Engine) -> Result<(), Failed> {
     let stem = expectation.with_extension("");
     let mut entry = if stem.is_dir() { stem.join("main.ts") } else { stem.with_extension("ts") };
     let status =
         fs::read_to_string(&entry)?.lines().find_map(|line| line.strip_prefix("// exit: ")?.parse().ok()).unwrap_or(0);
     let folder = tempfile::tempdir()?;
-    if name == "text" {
+    if name == TEXT.name {
         let file = folder.path().join("main.tsir");
         write_ir(&entry, &file)?;
         entry = file;
     }
     let scratch = tempfile::tempdir()?;
-    let ran = tsirc()
-        .args(["run", level])
-        .arg(entry)
-        .envs([("TSIR_GC_STRESS", stress), ("TSIR_TIERS", tiers)])
-        .current_dir(&scratch)
-        .output()?;
+    let mut command = tsirc();
+    command.args(["run", option]);
+    if name == MISLED.name {
+        let profile = folder.path().join("main.profile");
+        tsirc().args(["run", "--record-profile"]).args([&profile, &entry]).current_dir(&folder).output()?;
+        command.arg("--profile").arg(profile).env("TSIR_SHUFFLE_PROFILE", "1");
+    }
+    let ran =
+        command.arg(entry).envs([("TSIR_GC_STRESS", stress), ("TSIR_TIERS", tiers)]).current_dir(&scratch).output()?;
     let (expected, printed) = (fs::read_to_string(expectation)?, String::from_utf8_lossy(&ran.stdout));
     if printed == expected && ran.status.code() == Some(status) {
         return Ok(());

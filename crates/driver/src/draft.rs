@@ -18,17 +18,29 @@ fn cannot_write(path: &Path, error: &io::Error) -> Error {
     Error::other(format!("cannot write `{}`: {}", path.display(), error.kind()))
 }
 
+/// Something like `/dev/null` is written to, not replaced.
+fn is_special(output: &Path) -> bool {
+    output.metadata().is_ok_and(|metadata| !metadata.is_file())
+}
+
 impl Draft {
     /// Has `write` make a draft beside `output`, and only then puts it in place.
     pub fn replace(output: &Path, write: impl FnOnce(&Self) -> Result<(), Error>) -> Result<(), Error> {
-        // Something like `/dev/null` is written to, not replaced.
-        let is_special = output.metadata().is_ok_and(|metadata| !metadata.is_file());
-        let beside = output.parent().filter(|_| !is_special);
-        let draft = Self::new(&beside.map_or_else(std::env::temp_dir, |folder| Path::new(".").join(folder)), output)?;
+        let draft = Self::beside(output)?;
         write(&draft)?;
         let path = draft.path();
-        if is_special { fs::read(path).and_then(|bytes| fs::write(output, bytes)) } else { fs::rename(path, output) }
-            .map_err(|error| draft.failure(&error))
+        if is_special(output) {
+            fs::read(path).and_then(|bytes| fs::write(output, bytes))
+        } else {
+            fs::rename(path, output)
+        }
+        .map_err(|error| draft.failure(&error))
+    }
+
+    /// One that can be moved to `output`.
+    pub fn beside(output: &Path) -> Result<Self, Error> {
+        let beside = output.parent().filter(|_| !is_special(output));
+        Self::new(&beside.map_or_else(std::env::temp_dir, |folder| Path::new(".").join(folder)), output)
     }
 
     /// One that is used where it is.

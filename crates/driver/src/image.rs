@@ -15,7 +15,7 @@ use tsir_runtime::internal::run_program;
 use crate::error::Error;
 use crate::link::{self, CAddresses, Function, Joined, write_perf_map};
 use crate::lowered::{Gathered, Lowered};
-use crate::options::Options;
+use crate::options::{Options, Tiers};
 use crate::program::Program;
 use crate::shared::Destination;
 use crate::text::provide_compiler;
@@ -67,7 +67,8 @@ impl Program {
             is_interruptible: start.settings.polls,
             extensions: Vec::new(),
         };
-        let source = AssertUnwindSafe((self.packed()?, self.origin.clone(), start.options.clone()));
+        let source =
+            AssertUnwindSafe((self.packed()?, self.origin.clone(), start.options.clone().tiers(Tiers::Compiled)));
         let compile = move || {
             let (ir, origin, options) = &*source;
             let program = Program { ir: ir.clone().into(), origin: origin.clone(), warnings: Vec::new() };
@@ -113,6 +114,7 @@ impl Program {
     /// # Errors
     /// If the file cannot be written. Any file that was there is left as it was.
     pub fn build_image(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
+        let options = &options.clone().tiers(Tiers::Compiled);
         self.origin
             .replace(output.as_ref(), |draft| draft.write(&self.compiled_for_host(false, options)?.contents.to_bytes()))
     }

@@ -53,10 +53,17 @@ impl Compiler {
             warn(&warnings);
             end_with(run(&start, arguments), &start, None);
         }
-        let program = self.compile(&entry)?;
+        let may_be_bytecode = pace_for(options).is_some();
+        self.frontend.set_predicts_packages(!may_be_bytecode);
+        let mut program = self.compile(&entry)?;
         warn(program.warnings());
-        let gathered = program.gathered(Destination::Memory, options)?;
+        let mut gathered = program.gathered(Destination::Memory, options)?;
         let Some(start) = gathered.start(&program.origin.entry, options) else {
+            if may_be_bytecode {
+                self.frontend.set_predicts_packages(true);
+                program = self.compile(&entry)?;
+                gathered = program.gathered(Destination::Memory, options)?;
+            }
             drop(self);
             std::process::exit(program.run_compiled(gathered, arguments, options)?);
         };
@@ -79,7 +86,7 @@ impl Compiler {
     }
 
     fn recall(&self, key: u128, options: &Options) -> Option<(Start, Vec<Diagnostic>)> {
-        let pace = Pace::of(options.tiers).filter(|_| !options.has_debug_info && options.links.all.is_empty())?;
+        let pace = pace_for(options)?;
         let Snapshot { receipt, outset, key } = postcard::from_bytes(&options.open_cache()?.find(key)?).ok()?;
         let warnings = self.frontend.redeem(receipt)?;
         let staged = Staged::recall(Shelf::new(options.open_cache()?, key), options.passes())?;
@@ -89,6 +96,11 @@ impl Compiler {
             warnings,
         ))
     }
+}
+
+/// There is none if the options alone rule out starting as bytecode.
+fn pace_for(options: &Options) -> Option<Pace> {
+    Pace::of(options.tiers).filter(|_| !options.has_debug_info && options.links.all.is_empty())
 }
 
 fn run(start: &Start, arguments: impl Iterator<Item = OsString>) -> i32 {

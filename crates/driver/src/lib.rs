@@ -28,6 +28,7 @@ mod lowered;
 mod object_model;
 mod options;
 mod origin;
+mod profile;
 mod program;
 mod report;
 mod shared;
@@ -38,11 +39,14 @@ pub use compiler::Compiler;
 pub use error::Error;
 pub use object_model::ObjectModel;
 pub use options::{Emit, Gc, Options, Tiers};
+pub use profile::{Profile, Recorded};
 pub use program::Program;
 pub use report::render;
 pub use shared::Library;
 /// The IR, as this crate's API has it.
 pub use tsir;
+#[doc(inline)]
+pub use tsir::internal::Fit;
 pub use tsir::{Level, Severity};
 pub use tsir_frontend::{Code, Diagnostic, Disk, Element, Property, Sources, Type};
 #[doc(inline)]

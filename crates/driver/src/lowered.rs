@@ -15,7 +15,7 @@ use tsir_lower_llvm::internal as llvm;
 use crate::error::Error;
 use crate::image::c_functions;
 use crate::link;
-use crate::options::Options;
+use crate::options::{Options, Tiers};
 use crate::program::Program;
 use crate::shared::{Arrangement, Dependencies, Destination};
 use crate::text::{self, Texts};
@@ -44,10 +44,15 @@ pub(crate) struct Lowered {
 }
 
 impl Gathered {
+    /// Its programs, in the order in which they run.
+    pub fn programs(&self) -> Vec<&ir::Program> {
+        self.platform.iter().chain(self.included.iter().map(|(_, library)| library)).chain([&self.own]).collect()
+    }
+
     /// How it starts, if that is to be as bytecode.
     pub fn start(&self, entry: &Path, options: &Options) -> Option<Start> {
-        let pace = Pace::of(options.tiers).filter(|_| self.can_be_bytecode && self.included.is_empty())?;
-        let programs = self.platform.iter().chain([&self.own]).cloned().collect();
+        let pace = Pace::of(options.tiers).filter(|_| self.can_be_bytecode)?;
+        let programs = self.programs().into_iter().cloned().collect();
         Some(Start {
             staged: Arc::new(Staged::new(programs, options.passes())),
             pace,
@@ -91,10 +96,13 @@ impl Program {
     /// Runs the built-in passes that are left on its IR, or on IR that is compiled along with that.
     pub(crate) fn run_passes(
         &self,
-        program: ir::Program,
+        mut program: ir::Program,
         settings: ir::Settings,
         options: &Options,
     ) -> Result<ir::Program, Error> {
+        if let Some(profile) = &options.profile {
+            program.feedback = profile.0.feedback_for(&program).into();
+        }
         let cache = options.open_cache();
         ir::lower(program, settings, cache.as_ref().map(|it| it as &dyn ir::Cache))
             .map_err(|error| self.origin.explain(&error))
@@ -125,11 +133,19 @@ impl Program {
         let mut reach = ir::Reach::default();
         programs().for_each(|program| reach.add(program));
         let texts = Texts::of(&mut reach, options);
+        let stands_alone =
+            !options.has_debug_info && destination != Destination::Library && !reach.parts().contains(&PART);
+        let can_be_bytecode = stands_alone
+            && own.history.is_empty()
+            && arranged.included.is_empty()
+            && arranged.linking.inputs.is_empty()
+            && own.functions.values().all(can_lower);
+        let predicts = !can_be_bytecode || destination != Destination::Memory || options.tiers == Tiers::Compiled;
         let cache = options.open_cache();
-        let platform = frontend::platform_for(reach.builtins(), texts.audience(), cache.as_ref().map(|it| it as _));
+        let platform =
+            frontend::platform_for(reach.builtins(), texts.audience(), predicts, cache.as_ref().map(|it| it as _));
         platform.iter().for_each(|program| reach.add(program));
         let parts = texts.parts(&reach);
-        let stands_alone = !options.has_debug_info && destination != Destination::Library && !parts.contains(&PART);
         let usual = options.for_llvm(destination == Destination::Memory)?;
         let settings = llvm::Options {
             allows_bytecode: usual.allows_bytecode && stands_alone,
@@ -148,10 +164,6 @@ impl Program {
             carries_compiler: false,
             files: if destination == Destination::Executable { self.read_carried_files(options)? } else { Vec::new() },
         };
-        let can_be_bytecode = stands_alone
-            && own.history.is_empty()
-            && arranged.linking.inputs.is_empty()
-            && own.functions.values().all(can_lower);
         let Arrangement { included, linking: libraries } = arranged;
         Ok(Gathered { own, included, platform, settings, startup, libraries, can_be_bytecode })
     }

@@ -10,6 +10,7 @@ use tsir_lower_llvm::internal::{self as llvm, PROCESSORS};
 use crate::cache::DiskCache;
 use crate::error::Error;
 use crate::link::{Request, Requests};
+use crate::profile::Profile;
 
 /// How a program's memory is reclaimed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +50,7 @@ pub struct Options {
     pub(crate) forbids_eval: bool,
     pub(crate) links: Requests,
     pub(crate) included: Vec<PathBuf>,
+    pub(crate) profile: Option<Profile>,
     target_cpu: Option<String>,
     cache: Option<PathBuf>,
     progress: Option<Progress>,
@@ -80,6 +82,13 @@ impl Options {
     #[must_use]
     pub fn tiers(self, tiers: Tiers) -> Self {
         Self { tiers, ..self }
+    }
+
+    /// Compiles the program for what it has been seen to do. That takes effect from [`Level::O1`] on, under
+    /// [`Tiers::Compiled`], unless `specialize` has run already.
+    #[must_use]
+    pub fn profile(self, profile: Profile) -> Self {
+        Self { profile: Some(profile), ..self }
     }
 
     /// Whether the program may compile text that is not known yet, and load modules from disk, as it may by default. An

@@ -52,6 +52,9 @@ pub(crate) struct Workspace {
     pub product: Product,
     /// It has one if it is for a program that is running.
     pub run_time: Option<RunTime>,
+    /// Whether types are inferred in the code that gets no errors, only for the sake of its predictions.
+    #[returns(copy)]
+    pub predicts_unchecked: bool,
 }
 
 /// What a running program wants compiled.
@@ -202,7 +205,7 @@ impl Database {
         };
         let storage = salsa::Storage::new(Some(Box::new(record)));
         let db = Self { storage, sources: Overlay::new(sources).into(), cache: None, files: Arc::default(), log };
-        Workspace::new(&db, PathBuf::new(), 0, BTreeMap::new(), Product::Program, None);
+        Workspace::new(&db, PathBuf::new(), 0, BTreeMap::new(), Product::Program, None, true);
         db
     }
 
@@ -218,6 +221,13 @@ impl Database {
         let workspace = Workspace::get(self);
         if workspace.product(self) != product {
             workspace.set_product(self).to(product);
+        }
+    }
+
+    pub fn set_predicts_unchecked(&mut self, predicts: bool) {
+        let workspace = Workspace::get(self);
+        if workspace.predicts_unchecked(self) != predicts {
+            workspace.set_predicts_unchecked(self).to(predicts);
         }
     }
 

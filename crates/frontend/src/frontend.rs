@@ -100,6 +100,13 @@ impl Frontend {
         self.db.set_product(if is_library { Product::Library } else { Product::Program });
     }
 
+    /// Whether packages get predictions from their types from now on, as they do at first. Inferring those takes nearly half of the
+    /// time, and a program that starts as bytecode sees for itself what its code meets.
+    #[doc(hidden)]
+    pub fn set_predicts_packages(&mut self, predicts: bool) {
+        self.db.set_predicts_unchecked(predicts);
+    }
+
     /// Checks the program that starts at `entry`, and gives its warnings.
     ///
     /// # Errors

@@ -11,13 +11,15 @@ use crate::conditions::Condition;
 use crate::pool::Pool;
 use crate::registers::Registers;
 
-/// How object literals are made.
+/// What sort of bytecode to make.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Literals {
-    /// All at once, from a layout.
-    FromLayouts,
-    /// A property at a time. That is slower, and suits code that is to be freed, since no layout ever is.
-    Piecemeal,
+pub enum Flavor {
+    /// The usual.
+    Plain,
+    /// It makes object literals a property at a time. That is slower, and suits code that is to be freed, since no layout ever is.
+    Transient,
+    /// It has probes, and the same registers as the plain code.
+    Observing,
 }
 
 /// Whether there is bytecode for all the ops of a function, or will be once the required passes have run on it.
@@ -50,8 +52,8 @@ pub fn declaration(function: &Packed) -> Declaration {
 }
 
 /// The bytecode of a function, which [`can_lower`] must allow.
-pub fn lower(function: &Packed, literals: Literals) -> Routine {
-    function.inspect(|ir, function| Lowering::new(ir, function, &Registers::allocate(ir, function), literals).finish())
+pub fn lower(function: &Packed, flavor: Flavor) -> Routine {
+    function.inspect(|ir, function| Lowering::new(ir, function, &Registers::allocate(ir, function), flavor).finish())
 }
 
 /// Where a function's bytecode keeps the values of these numbers, none of which is a constant.
@@ -66,6 +68,8 @@ pub fn operands_of(function: &Packed, values: &[usize]) -> Vec<Operand> {
 enum Aside {
     /// An edge that has moves to do.
     Edge(Label, Target),
+    /// An edge of a branch that has a probe, with the truth for which it is taken.
+    CountedEdge(Label, Target, [Operand; 2]),
     /// Ops that are joined to their branch, each on its own, for a generic copy that starts among them.
     Unjoined(Vec<OpRef>),
 }
@@ -74,7 +78,7 @@ pub(crate) struct Lowering<'a> {
     pub ir: &'a Module,
     function: FunctionOp,
     pub registers: &'a Registers,
-    pub literals: Literals,
+    pub flavor: Flavor,
     pub code: Assembler,
     pub pool: Pool,
     /// The longest list that has been gathered.
@@ -83,28 +87,35 @@ pub(crate) struct Lowering<'a> {
     asides: Vec<Aside>,
     /// The first word of each op, by its number.
     starts: Vec<u32>,
+    /// As in [`Body::loops`].
+    loops: Vec<(u32, u32)>,
     is_generic_copy: bool,
 }
 
 impl<'a> Lowering<'a> {
-    fn new(ir: &'a Module, function: FunctionOp, registers: &'a Registers, literals: Literals) -> Self {
+    fn new(ir: &'a Module, function: FunctionOp, registers: &'a Registers, flavor: Flavor) -> Self {
         Self {
             ir,
             function,
             registers,
-            literals,
+            flavor,
             code: Assembler::default(),
             pool: Pool::default(),
             most_gathered: 0,
             labels: FxHashMap::default(),
             asides: Vec::new(),
             starts: Vec::new(),
+            loops: Vec::new(),
             is_generic_copy: Form::of(ir, function) == Form::Generic,
         }
     }
 
     fn finish(mut self) -> Routine {
         let Self { ir, function, registers, .. } = self;
+        let observed = (self.flavor == Flavor::Observing).then(|| function.symbol(ir).observed().to_string());
+        if observed.is_some() && !self.is_generic_copy {
+            self.observe_entry(&function.parameters(ir));
+        }
         self.blocks();
         while let Some(aside) = self.asides.pop() {
             self.aside(aside);
@@ -120,6 +131,8 @@ impl<'a> Lowering<'a> {
             name: header.name_in_traces().as_str().into(),
             file: (*header.file).into(),
             resumption,
+            loops: self.loops,
+            observed,
             ..self.code.finish()
         };
         Routine { body, links: self.pool.links.into_iter().collect() }
@@ -153,6 +166,8 @@ impl<'a> Lowering<'a> {
         for &(header, latch) in &registers.back_edges {
             self.code.patch(loops[&header] - 1, (self.starts[latch] - loops[&header]).max(1));
         }
+        self.loops.extend(loops.into_iter().map(|(header, word)| (header as u32, word)));
+        self.loops.sort_unstable();
     }
 
     fn block(&mut self, block: Block, next: Option<Block>) {
@@ -165,6 +180,10 @@ impl<'a> Lowering<'a> {
             self.op_with_handler(op);
         }
         self.starts.extend(ops[joined..].iter().map(|_| self.code.here()));
+        // Of the ops that are joined to the branch, only the first has its operands in registers.
+        if condition.is_some() {
+            self.observe_operands(ops[joined]);
+        }
         self.terminator(block.terminator(ir), condition, next);
         if self.is_generic_copy && joined + 1 < ops.len() {
             self.asides.push(Aside::Unjoined(ops[joined + 1..].to_vec()));
@@ -173,7 +192,9 @@ impl<'a> Lowering<'a> {
 
     fn op_with_handler(&mut self, op: OpRef) {
         let start = self.code.here();
+        self.observe_operands(op);
         self.op(op);
+        self.observe_result(op);
         if let Some(handler) = op.handler(self.ir) {
             let handler = self.edge_label(handler);
             self.code.catch_since(start, handler);
@@ -184,6 +205,11 @@ impl<'a> Lowering<'a> {
         match aside {
             Aside::Edge(label, target) => {
                 self.code.bind(label);
+                self.take_edge(&target, None);
+            }
+            Aside::CountedEdge(label, target, words) => {
+                self.code.bind(label);
+                self.code.emit(Instruction::CountBranch, &words);
                 self.take_edge(&target, None);
             }
             Aside::Unjoined(ops) => {
@@ -204,8 +230,13 @@ impl<'a> Lowering<'a> {
                 let condition = condition.unwrap_or_else(|| Condition::truthy(self, value));
                 let truth = Some(then.block) != next;
                 let (taken, other) = if truth { (then, otherwise) } else { (otherwise, then) };
-                let taken = self.edge_label(taken.clone());
-                condition.branch(&mut self.code, truth, taken);
+                let probe = self.probe(op).map(|(_, probe)| probe);
+                let label = if probe.is_some() { self.code.new_label() } else { self.edge_label(taken.clone()) };
+                condition.branch(&mut self.code, truth, label);
+                if let Some(probe) = probe {
+                    self.asides.push(Aside::CountedEdge(label, taken.clone(), [probe, Operand(truth.into())]));
+                    self.code.emit(Instruction::CountBranch, &[probe, Operand((!truth).into())]);
+                }
                 self.take_edge(other, next);
             }
             (View::Return { value }, []) => {

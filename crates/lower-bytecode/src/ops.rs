@@ -8,7 +8,7 @@ use tsir::internal::prelude::*;
 use tsir::internal::{Argument, GenericForm, Layout, ObjectSite, TableContents, Text};
 
 use crate::conditions::Condition;
-use crate::function::{Literals, Lowering};
+use crate::function::{Flavor, Lowering};
 
 /// An array literal has no more elements than this in the frame at once. The rest are appended.
 const MOST_ELEMENTS_GATHERED: usize = 1024;
@@ -63,9 +63,7 @@ impl Lowering<'_> {
                 self.code.list(&live);
             }
             Table { steps, strings } => self.table(result, &steps, &strings),
-            Object { keys, values } if self.literals == Literals::Piecemeal => {
-                self.piecemeal_object(result, keys, values)
-            }
+            Object { keys, values } if self.flavor == Flavor::Transient => self.piecemeal_object(result, keys, values),
             Array { elements } if elements.len() > MOST_ELEMENTS_GATHERED => self.long_array(result, &elements),
             _ if let Some((instruction, words)) = self.access(&view, result) => self.code.emit(instruction, &words),
             _ => {

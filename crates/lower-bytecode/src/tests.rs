@@ -3,7 +3,7 @@ use tsir::internal::prelude::*;
 use tsir::internal::{Header, Packed, Prediction, Type};
 
 use crate::assembler::Assembler;
-use crate::function::{Literals, can_lower, lower};
+use crate::function::{Flavor, can_lower, lower};
 
 fn function(body: impl FnOnce(&mut Builder, Value)) -> Packed {
     Packed::build(Header::synthetic("f".into(), "f.ts".into()), |build| {
@@ -46,7 +46,7 @@ fn a_counting_loop_has_no_moves() {
         build.switch_to(after);
         build.ret(limit);
     });
-    let code = lower(&counting, Literals::FromLayouts).body.code;
+    let code = lower(&counting, Flavor::Plain).body.code;
     let starts = [0, 3, 6, 9, 13];
     let expected =
         [Instruction::Move, Instruction::Loop, Instruction::Increment, Instruction::IfLess, Instruction::Return];
@@ -59,7 +59,7 @@ fn a_long_function_reuses_its_registers() {
         let last = (0..1000).fold(first, |value, _| build.get_property("next", value));
         build.ret(last);
     });
-    assert_eq!(lower(&long, Literals::FromLayouts).body.registers, 5);
+    assert_eq!(lower(&long, Flavor::Plain).body.registers, 5);
 }
 
 #[test]

@@ -61,7 +61,8 @@ fn fill_module(emit: &Emitter, places: &Places, plan: &Plan, unit: &Unit) {
     let tables = &Tables::new(emit);
     let runtime = &RuntimeFunctions::new(emit, plan.options.is_hosted);
     let dwarf = &Dwarf::new(emit, plan.options.debug_folder.as_deref(), places);
-    let context = UnitContext { emit, tables, runtime, dwarf, options: &plan.options };
+    let context =
+        UnitContext { emit, tables, runtime, dwarf, options: &plan.options, is_increment: plan.is_increment() };
 
     // Only one function is unpacked at a time. They take turns in one context, which saves registering the dialects
     // anew.

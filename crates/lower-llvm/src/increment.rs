@@ -21,8 +21,8 @@ pub struct Increment {
     pub objects: Vec<Vec<u8>>,
     /// What they define as their `Unit`s.
     pub units: Vec<String>,
-    /// Each function, and what they define as its generic entry.
-    pub entries: Vec<(Symbol, String)>,
+    /// Each function, and what they define as its generic entry and as any direct one.
+    pub entries: Vec<(Symbol, String, Option<String>)>,
     /// What the runtime has that they may use, by the names that they would use for it.
     pub links: FxHashMap<String, Link>,
 }
@@ -39,10 +39,15 @@ pub fn compile_increment(
     let plan = &Plan::of_increment(earlier, functions, options)?;
     let units = cut(plan);
     let entered = functions.iter().filter(|function| function.summary().codegen.form != Form::Generic);
+    let entries = |function: &Packed| {
+        let symbol = function.symbol();
+        let is_fast = function.summary().codegen.form == Form::Fast;
+        (symbol.clone(), symbols::link_name(symbol), is_fast.then(|| symbols::direct_entry_name(symbol)))
+    };
     Ok(Increment {
         objects: compile_units(plan, &units, cache, &|_, _| {})?,
         units: units.iter().map(Unit::name).collect(),
-        entries: entered.map(|function| (function.symbol().clone(), symbols::link_name(function.symbol()))).collect(),
+        entries: entered.map(entries).collect(),
         links: functions.iter().flat_map(possible_links).map(|link| (symbols::name_of_link(&link), link)).collect(),
     })
 }

@@ -50,8 +50,6 @@ impl Effort {
 pub(crate) struct Linkage<'p> {
     /// Whether some fast copy calls it directly, so that it needs a direct entry.
     pub is_called_directly: bool,
-    /// Whether its `FunctionInfo` is to be defined. In an increment that is the runtime's.
-    pub has_info: bool,
     /// For a generic copy, the points that guards deoptimise to.
     pub resume_points: &'p BTreeSet<ResumePoint>,
     /// For a fast copy, the most values that its generic copy hands back with a loop.
@@ -141,6 +139,13 @@ impl<'a> Plan<'a> {
         let is_kernel = codegen.has_cycle && codegen.generic_ops * OPS_PER_GENERIC <= codegen.warm_ops;
         let worthwhile = match codegen.form {
             _ if self.has_bytecode && self.suits_bytecode(function) => Effort::Bytecode,
+            Form::Fast if self.program.hottest.contains(function.symbol()) && is_package(&function.header().file) => {
+                if is_kernel {
+                    Effort::Full
+                } else {
+                    Effort::Light
+                }
+            }
             // Code with no types is mostly probes of caches, which run no faster for LLVM's passes.
             Form::Fast if is_package(&function.header().file) && !is_kernel => Effort::Quick,
             // A running program waits for each function in turn.
@@ -162,7 +167,6 @@ impl<'a> Plan<'a> {
         let codegen = &generic.unwrap_or(function).summary().codegen;
         Linkage {
             is_called_directly: self.called_directly.contains(symbol) || (is_fast && self.is_increment()),
-            has_info: !self.is_increment(),
             resume_points: self.resume_points.get(symbol).unwrap_or(&NO_POINTS),
             most_handed_back: codegen.most_handed_back,
             instance_slots: codegen.instance_slots,

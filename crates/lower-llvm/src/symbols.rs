@@ -5,11 +5,12 @@ use std::hash::Hash;
 use inkwell::types::FunctionType;
 use inkwell::values::FunctionValue;
 use tsir::internal::abi::bytecode::Link;
+use tsir::internal::abi::data::Compilable;
 use tsir::internal::{Layout, Symbol};
 use tsir_lower_bytecode::internal::describe_layout;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::emitter::{Emitter, Pointer};
+use crate::emitter::{Any, Emitter, Pointer, field};
 
 /// What the linker calls a symbol. It is never the name of a C function, and has no `@`, which ELF keeps for versions.
 pub(crate) fn link_name(symbol: &Symbol) -> String {
@@ -70,9 +71,32 @@ pub(crate) fn entry<'l>(emit: &Emitter<'l>, function: &Symbol) -> FunctionValue<
 
 /// The entry of a fast copy that takes the context and then each of so many parameters in a register.
 pub(crate) fn direct_entry<'l>(emit: &Emitter<'l>, function: &Symbol, count: usize) -> FunctionValue<'l> {
+    emit.function(&direct_entry_name(function), direct_entry_type(emit, count))
+}
+
+pub(crate) fn direct_entry_name(function: &Symbol) -> String {
+    link_name(&function.derived("direct"))
+}
+
+fn direct_entry_type<'l>(emit: &Emitter<'l>, count: usize) -> FunctionType<'l> {
     let mut parameters = vec![emit.word_type(); 1 + count];
     parameters[0] = emit.pointer_type();
-    emit.function(&link_name(&function.derived("direct")), emit.function_type(&parameters))
+    emit.function_type(&parameters)
+}
+
+/// Calls that entry, with the context and the parameters. An increment calls whichever fast copy is the latest.
+pub(crate) fn call_direct_entry<'l>(
+    emit: &Emitter<'l>,
+    function: &Symbol,
+    arguments: &[Any<'l>],
+    is_increment: bool,
+) -> Any<'l> {
+    let count = arguments.len() - 1;
+    if !is_increment {
+        return emit.call(direct_entry(emit, function, count), arguments);
+    }
+    let latest = emit.load_pointer(info(emit, function), field!(Compilable, direct_entry));
+    emit.call_indirect(direct_entry_type(emit, count), latest, arguments)
 }
 
 /// A generic copy, which has the type of `resume` in an [`ExitFrame`](tsir::internal::abi::data::ExitFrame).

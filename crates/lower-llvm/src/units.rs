@@ -52,7 +52,8 @@ impl Unit<'_> {
             allows_bytecode: _,
         } = &plan.options;
         let mut hasher = Xxh3::new();
-        (&plan.processor, polls, is_hosted, verifies, debug_folder, self.effort, &self.functions).hash(&mut hasher);
+        (&plan.processor, polls, is_hosted, verifies, debug_folder, plan.is_increment(), self.effort, &self.functions)
+            .hash(&mut hasher);
         for function in &self.functions {
             plan.linkage(function).hash(&mut hasher);
             function.summary().has(Opcode::IsLinked).then_some(linked_names).hash(&mut hasher);

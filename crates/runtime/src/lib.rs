@@ -58,9 +58,11 @@ pub mod internal {
     #[cfg(feature = "embedding")]
     pub use crate::embedding::*;
     #[cfg(feature = "embedding")]
-    pub use crate::interpreter::{Continuation, Heat, MachineCode, Supplier, Tiering, entry_addresses};
+    pub use crate::interpreter::{
+        BUDGETS_PER_WINDOW, Continuation, Heat, MachineCode, Supplier, Tiering, entry_addresses,
+    };
     #[cfg(feature = "embedding")]
-    pub use crate::program::{ScriptSettings, ScriptedProgram, parts::part_addresses};
+    pub use crate::program::{Recording, ScriptSettings, ScriptedProgram, parts::part_addresses, record_program};
     #[cfg(feature = "engine")]
     pub use crate::program::{run_executable, run_program};
     #[cfg(feature = "embedding")]

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use proc_macro::TokenStream;
 
-/// Higher levels take several times as long to save a hundredth.
+/// The default of LZ4's high-compression mode. The levels above it search exhaustively, and each build of the driver would wait.
 const LEVEL: u32 = 9;
 
 /// The library as one LZ4 frame, in a `&[u8]`. It is empty if the crate is only being checked.

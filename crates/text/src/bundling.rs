@@ -7,7 +7,7 @@ use tsir::Level;
 use tsir::internal::abi::bytecode::Link;
 use tsir::internal::abi::text::{Bundle, BundledFunction, Refusal};
 use tsir::internal::{LazyProgram, Program, Settings, Symbol};
-use tsir_lower_bytecode::internal::{Literals, can_lower, declaration, lower, with_stack_for};
+use tsir_lower_bytecode::internal::{Flavor, can_lower, declaration, lower, with_stack_for};
 
 pub(crate) fn unsupported(message: String) -> Refusal {
     Refusal { is_malformed: false, message }
@@ -18,10 +18,10 @@ pub(crate) fn unsupported(message: String) -> Refusal {
 /// # Errors
 /// If a pass fails.
 pub fn bundle_code(program: Program) -> Result<Bundle, Refusal> {
-    bundle(program, Literals::Piecemeal)
+    bundle(program, Flavor::Transient)
 }
 
-pub(crate) fn bundle(program: Program, literals: Literals) -> Result<Bundle, Refusal> {
+pub(crate) fn bundle(program: Program, flavor: Flavor) -> Result<Bundle, Refusal> {
     if let Some(native) = program.functions.values().find(|function| !can_lower(function)) {
         return Err(unsupported(format!(
             "{}: native extensions are not supported in a module from disk",
@@ -45,7 +45,7 @@ pub(crate) fn bundle(program: Program, literals: Literals) -> Result<Bundle, Ref
             let function = lazy
                 .canonical(&symbol)
                 .map_err(|error| unsupported(format!("tsir cannot compile `{name}`: {error}")))?;
-            Ok((declaration(&function), lower(&function, literals)))
+            Ok((declaration(&function), lower(&function, flavor)))
         })?;
         pending.extend(
             routine.links.iter().filter_map(|link| if let Link::Function(it) = link { Some(it.clone()) } else { None }),

@@ -7,7 +7,7 @@ use tsir::internal::Reach;
 use tsir::internal::abi::text::{Answer, Compiled, Reply, Request, Source};
 use tsir_frontend::Disk;
 use tsir_frontend::internal::{Audience, generate_code, generate_import, platform_for};
-use tsir_lower_bytecode::internal::Literals;
+use tsir_lower_bytecode::internal::Flavor;
 
 use crate::bundling::{bundle, bundle_code, unsupported};
 
@@ -18,10 +18,10 @@ fn answer(Request { source, present }: &Request) -> Answer {
     };
     let mut reach = Reach::default();
     reach.add(&program);
-    let platform = platform_for(reach.builtins(), Audience::Running(present), None);
+    let platform = platform_for(reach.builtins(), Audience::Running(present), false, None);
     Ok(Compiled {
-        platform: platform.map(|it| bundle(it, Literals::FromLayouts)).transpose()?,
-        own: if let Source::Code(_) = source { bundle_code(program) } else { bundle(program, Literals::FromLayouts) }?,
+        platform: platform.map(|it| bundle(it, Flavor::Plain)).transpose()?,
+        own: if let Source::Code(_) = source { bundle_code(program) } else { bundle(program, Flavor::Plain) }?,
     })
 }
 

@@ -8,24 +8,36 @@ use std::{fmt, io};
 use tempfile::TempDir;
 
 /// A way to run a program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Engine {
-    /// `-O0`, which the others are compared with.
+    /// As bytecode, after only the passes of `-O0`. The others are compared with this.
+    Reference,
+    /// `-O0`.
     Unoptimised,
     /// `-O2`.
     Optimised,
     /// `-O2`, collecting at every third allocation.
     Stressed,
-    /// As bytecode alone.
-    Interpreted,
-    /// Moving from bytecode to machine code at random, and collecting as [`Self::Stressed`] does.
+    /// Moving from bytecode to machine code at random, and collecting as often.
     Tiered,
+    /// As bytecode that records a profile, collecting as often. It must come before the next two.
+    Recording,
+    /// `-O2` with that profile.
+    Trained,
+    /// `-O2` with that profile, after each op has been given what another has met.
+    Misled,
+    /// `-O2` with the profile of the program before, which for the first is empty.
+    Stale,
+    /// Node, if it is installed and the program needs no native extension.
     Node,
 }
 
 impl Engine {
     /// tsir's own, apart from the one that they are compared with.
-    pub const OF_TSIR: [Self; 4] = [Self::Optimised, Self::Stressed, Self::Interpreted, Self::Tiered];
+    pub const OF_TSIR: [Self; 8] = {
+        use Engine::*;
+        [Unoptimised, Optimised, Stressed, Tiered, Recording, Trained, Misled, Stale]
+    };
 }
 
 /// How a run ended, and what it printed.
@@ -37,12 +49,12 @@ pub struct Outcome {
     pub errors: String,
 }
 
-/// An engine that did not do as `-O0` did or, if it is that one, did not succeed.
+/// An engine that did not do as the reference did or, if it is that one, did not succeed.
 #[derive(Debug)]
 pub struct Difference {
     pub engine: Engine,
     pub outcome: Outcome,
-    /// What `-O0` printed.
+    /// What the reference printed.
     pub expected: String,
 }
 
@@ -52,11 +64,14 @@ impl fmt::Display for Difference {
         writeln!(f, "{:?} ended with the status {status:?}", self.engine)?;
         let mut pairs = self.expected.lines().zip(output.lines()).zip(1..);
         if let Some(((expected, printed), line)) = pairs.find(|((expected, printed), _)| expected != printed) {
-            writeln!(f, "line {line} at -O0: {expected}\nline {line} here:   {printed}")?;
+            writeln!(f, "line {line} should be: {expected}\nline {line} is:        {printed}")?;
         }
         errors.lines().take(12).try_for_each(|line| writeln!(f, "{line}"))
     }
 }
+
+const LATEST_PROFILE: &str = "latest.profile";
+const EARLIER_PROFILE: &str = "earlier.profile";
 
 /// A compiler, and a folder to work in.
 pub struct Engines {
@@ -66,7 +81,9 @@ pub struct Engines {
 
 impl Engines {
     pub fn new(tsirc: &Path) -> io::Result<Self> {
-        Ok(Self { tsirc: std::path::absolute(tsirc)?, folder: tempfile::tempdir()? })
+        let engines = Self { tsirc: std::path::absolute(tsirc)?, folder: tempfile::tempdir()? };
+        engines.run(Engine::Recording, "")?;
+        Ok(engines)
     }
 
     /// Whether `node` is installed, and runs TypeScript.
@@ -74,15 +91,16 @@ impl Engines {
         self.run(Engine::Node, "const typed: number = 1;").is_ok_and(|outcome| outcome.status == Some(0))
     }
 
-    /// The first of the engines that differs from `-O0`.
+    /// The first of the engines that differs from the reference.
     pub fn compare(&self, text: &str, engines: &[Engine]) -> io::Result<Option<Difference>> {
         // The cache spares the second run at `-O2` its compiling, and is slow to open once it is full.
         _ = fs::remove_dir_all(self.folder.path().join("cache"));
-        let reference = self.run(Engine::Unoptimised, text)?;
+        fs::copy(self.folder.path().join(LATEST_PROFILE), self.folder.path().join(EARLIER_PROFILE))?;
+        let reference = self.run(Engine::Reference, text)?;
         if reference.status != Some(0) {
-            return Ok(Some(Difference { engine: Engine::Unoptimised, outcome: reference, expected: String::new() }));
+            return Ok(Some(Difference { engine: Engine::Reference, outcome: reference, expected: String::new() }));
         }
-        for &engine in engines.iter().filter(|&&engine| engine != Engine::Unoptimised) {
+        for &engine in engines.iter().filter(|&&engine| engine != Engine::Reference) {
             let outcome = self.run(engine, text)?;
             if outcome.status != Some(0) || outcome.output != reference.output {
                 return Ok(Some(Difference { engine, outcome, expected: reference.output }));
@@ -102,16 +120,24 @@ impl Engines {
         // A faulty compiler, or shrinking, may make a program endless. The limits are on processor time and on files.
         let mut command = Command::new("sh");
         command.args(["-c", r#"ulimit -t 20 && ulimit -f 40000 && ulimit -c 0 && exec "$@""#, "sh"]);
+        if engine == Engine::Node {
+            command.arg("node");
+        } else {
+            command.arg(&self.tsirc).args(["run", "--no-check"]).current_dir(self.folder.path());
+        }
+        let seed = text.len();
         match engine {
-            Engine::Node => command.arg("node"),
-            Engine::Unoptimised => command.arg(&self.tsirc).args(["run", "--no-check", "-O0"]),
-            Engine::Optimised | Engine::Stressed => command.arg(&self.tsirc).args(["run", "--no-check", "-O2"]),
-            Engine::Interpreted => command.arg(&self.tsirc).args(["run", "--no-check"]).env("TSIR_TIERS", "bytecode"),
-            Engine::Tiered => {
-                command.arg(&self.tsirc).args(["run", "--no-check"]).env("TSIR_TIERS", format!("random:{}", text.len()))
-            }
+            Engine::Node => &mut command,
+            Engine::Reference => command.arg("-O0").env("TSIR_TIERS", "bytecode"),
+            Engine::Unoptimised => command.arg("-O0"),
+            Engine::Optimised | Engine::Stressed => command.arg("-O2"),
+            Engine::Tiered => command.env("TSIR_TIERS", format!("random:{seed}")),
+            Engine::Recording => command.args(["--record-profile", LATEST_PROFILE]),
+            Engine::Trained => command.args(["--profile", LATEST_PROFILE]),
+            Engine::Misled => command.args(["--profile", LATEST_PROFILE]).env("TSIR_SHUFFLE_PROFILE", seed.to_string()),
+            Engine::Stale => command.args(["--profile", EARLIER_PROFILE]),
         };
-        let is_stressed = matches!(engine, Engine::Stressed | Engine::Tiered);
+        let is_stressed = matches!(engine, Engine::Stressed | Engine::Tiered | Engine::Recording);
         command.env("TSIR_GC_STRESS", if is_stressed { "3" } else { "0" }).env("TSIR_CACHE_DIR", cache);
         let status = command.arg(program).stdout(File::create(&output)?).stderr(File::create(&errors)?).status()?;
         let read = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());

@@ -8,18 +8,21 @@ use std::thread::JoinHandle;
 
 use rustc_hash::FxHashMap;
 use tsir::internal::abi::bytecode::Operand;
-use tsir::internal::{self as ir, Hot, Optimizer};
+use tsir::internal::abi::feedback::Observation;
+use tsir::internal::{self as ir, Hot, Optimizer, Symbol};
 use tsir_lower_bytecode::internal::operands_of;
 use tsir_lower_llvm::internal::{self as llvm, Increment};
+use tsir_runtime::internal::BUDGETS_PER_WINDOW;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Pace, Start};
+use super::{Pace, Staged, Start};
 use crate::error::Error;
 use crate::link::{self, Joined};
 
 const CALLS_PER_REPORT: u32 = 250;
-/// A function that has been reported fewer times than this has not yet run for as long as compiling it would take.
-const FEWEST_REPORTS: u32 = 4;
+/// A function that has been reported fewer times than this has not yet run for as long as compiling it would take. By then its
+/// probes have told what it meets.
+const FEWEST_REPORTS: u32 = 1 + BUDGETS_PER_WINDOW;
 /// About how many ops are compiled together. More would keep the hottest waiting, and fewer would part callers from the
 /// functions that they could inline.
 const OPS_PER_INCREMENT: usize = 2500;
@@ -40,6 +43,8 @@ pub(super) struct Finished {
 struct Queue {
     /// How often each thing has been reported. There is no count once the compiler has taken it.
     reports: FxHashMap<Hot, Option<u32>>,
+    /// What functions have been seen to meet, since the compiler has last looked.
+    observations: FxHashMap<Symbol, Vec<Observation>>,
     finished: VecDeque<Finished>,
     is_busy: bool,
     has_stopped: bool,
@@ -79,13 +84,20 @@ pub(super) struct Background {
     shared: Arc<Shared>,
     thread: RefCell<Option<JoinHandle<()>>>,
     waits_at_end: bool,
+    /// For each function whose machine code has been taken: how often that has happened, and whether more has been asked for.
+    attempts: RefCell<FxHashMap<Symbol, (u32, bool)>>,
     /// How many random numbers have been drawn.
     draws: Cell<u64>,
 }
 
 impl Background {
     pub fn new(start: Start, waits_at_end: bool) -> Self {
-        Self { start, shared: Arc::default(), thread: RefCell::default(), waits_at_end, draws: Cell::new(0) }
+        let (shared, thread, attempts, draws) = Default::default();
+        Self { start, shared, thread, waits_at_end, attempts, draws }
+    }
+
+    pub fn staged(&self) -> &Staged {
+        &self.start.staged
     }
 
     fn draw(&self, seed: u64, below: u64) -> u64 {
@@ -115,6 +127,21 @@ impl Background {
         }
     }
 
+    /// Is told that the guards of a function keep failing. It is then compiled again, with what has been seen since.
+    pub fn report_exits(&self, hot: Hot) {
+        if let Some((..Optimizer::MOST_ATTEMPTS, is_asked_for @ false)) =
+            self.attempts.borrow_mut().get_mut(&hot.function)
+        {
+            *is_asked_for = true;
+            self.shared.lock().reports.insert(hot.clone(), Some(0));
+        }
+        self.report(hot);
+    }
+
+    pub fn learn(&self, function: Symbol, observations: Vec<Observation>) {
+        self.shared.lock().observations.insert(function, observations);
+    }
+
     fn wake(&self) {
         self.shared.changed.notify_all();
         let mut thread = self.thread.borrow_mut();
@@ -127,7 +154,14 @@ impl Background {
 
     pub fn take_finished(&self) -> Option<Finished> {
         let mut queue = self.shared.lock();
-        if queue.has_stopped { None } else { queue.finished.pop_front() }
+        let finished = if queue.has_stopped { None } else { queue.finished.pop_front() }?;
+        for (function, ..) in &finished.increment.entries {
+            let mut attempts = self.attempts.borrow_mut();
+            let (count, is_asked_for) = attempts.entry(function.clone()).or_default();
+            *count += 1;
+            *is_asked_for = false;
+        }
+        Some(finished)
     }
 
     /// Has nothing more compiled or taken.
@@ -179,26 +213,37 @@ struct Worker<'a> {
 
 impl Worker<'_> {
     /// Waits until something is due, and takes the hottest things of one program.
-    fn next(&self, shared: &Shared) -> Option<(usize, Vec<Hot>)> {
+    fn next(&mut self, shared: &Shared) -> Option<(usize, Vec<Hot>)> {
         let staged = &self.start.staged;
         let mut queue = shared.wait_while(|queue| !queue.has_stopped && queue.due().next().is_none());
         let mut due = Vec::from_iter(queue.due().map(|(hot, count)| (Reverse(count), hot.clone())));
+        due.retain(|_| !queue.has_stopped);
+        let observations = std::mem::take(&mut queue.observations);
+        queue.is_busy = true;
+        // The program goes on reporting while the passes are asked about its functions.
+        drop(queue);
+
+        for (function, observations) in observations {
+            self.optimizers[staged.position_of(&function)].learn(function, observations);
+        }
         due.sort();
-        let program = staged.position_of(&due.first().filter(|_| !queue.has_stopped)?.1.function);
+        let program = staged.position_of(&due.first()?.1.function);
+        let optimizer = &self.optimizers[program];
         let mut room = OPS_PER_INCREMENT;
         let mut taken = Vec::new();
         for (_, hot) in due.into_iter().filter(|(_, hot)| staged.position_of(&hot.function) == program) {
-            let size = staged.programs[program].canonical(&hot.function).map_or(usize::MAX, |it| it.summary().size);
-            let is_useless = hot.header.is_none() && self.optimizers[program].runs_once(&hot.function);
-            if is_useless || size > LARGEST_COMPILED {
-                queue.reports.insert(hot, None);
-            } else if taken.is_empty() || size <= room {
+            let whole = staged.programs[program].canonical(&hot.function).map_or(usize::MAX, |it| it.summary().size);
+            let size = optimizer.size_of(&hot.function).filter(|_| hot.header.is_none()).unwrap_or(whole).min(whole);
+            let is_useless = whole > LARGEST_COMPILED || hot.header.is_none() && optimizer.runs_once(&hot.function);
+            let is_taken = !is_useless && (taken.is_empty() || size <= room);
+            if is_useless || is_taken {
+                shared.lock().reports.insert(hot.clone(), None);
+            }
+            if is_taken {
                 room = room.saturating_sub(size);
-                queue.reports.insert(hot.clone(), None);
                 taken.push(hot);
             }
         }
-        queue.is_busy = true;
         Some((program, taken))
     }
 

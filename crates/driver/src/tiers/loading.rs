@@ -33,14 +33,24 @@ impl Loader {
 
         // SAFETY: the compiler has defined a generic entry under each of these names.
         let entry = |name: &String| unsafe { std::mem::transmute::<usize, Entry>(defined[name]) };
-        let entries = FxHashMap::from_iter(increment.entries.iter().map(|(function, name)| (function, entry(name))));
+        let entries = increment
+            .entries
+            .iter()
+            .map(|(function, generic, direct)| (function, (entry(generic), direct.as_ref().map(|name| defined[name]))));
+        let entries = FxHashMap::from_iter(entries);
         let continuations = continuations.into_iter().filter_map(|(hot, live)| {
-            Some((hot.function.to_string(), Continuation { header: hot.header?, entry: entries[&hot.symbol()], live }))
+            Some((
+                hot.function.to_string(),
+                Continuation { header: hot.header?, entry: entries[&hot.symbol()].0, live },
+            ))
         });
         Ok(MachineCode {
             units: increment.units.iter().map(|name| defined[name] as *const _).collect(),
             continuations: continuations.collect(),
-            entries: entries.iter().map(|(function, &entry)| (function.to_string(), entry)).collect(),
+            entries: entries
+                .iter()
+                .map(|(function, &(generic, direct))| (function.to_string(), generic, direct))
+                .collect(),
         })
     }
 }

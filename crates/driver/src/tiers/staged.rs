@@ -6,20 +6,20 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tsir::internal::abi::bytecode::{Declaration, Routine};
 use tsir::internal::{self as ir, Cache, LazyProgram, Packed, SourceText, Symbol};
-use tsir_lower_bytecode::internal::{Literals, declaration, lower, with_stack_for};
+use tsir_lower_bytecode::internal::{Flavor, declaration, lower, with_stack_for};
 
 use crate::cache::DiskCache;
 
 /// Where a program's IR and its bytecode are kept for later processes.
 pub(crate) struct Shelf {
     cache: DiskCache,
-    ir: u128,
-    bytecode: u128,
+    /// That of the IR. The bytecode's is its complement.
+    key: u128,
 }
 
 impl Shelf {
     pub fn new(cache: DiskCache, key: u128) -> Self {
-        Self { cache, ir: key, bytecode: !key }
+        Self { cache, key }
     }
 }
 
@@ -28,9 +28,16 @@ impl Shelf {
 struct Made {
     declarations: FxHashMap<String, Declaration>,
     routines: FxHashMap<String, Routine>,
+    observing_routines: FxHashMap<String, Routine>,
     /// Whether it has more than the shelf has.
     #[serde(skip)]
     has_grown: bool,
+}
+
+impl Made {
+    fn routines(&mut self, flavor: Flavor) -> &mut FxHashMap<String, Routine> {
+        if flavor == Flavor::Observing { &mut self.observing_routines } else { &mut self.routines }
+    }
 }
 
 type Load = Box<dyn FnOnce() -> Vec<LazyProgram> + Send>;
@@ -71,8 +78,8 @@ impl Staged {
 
     /// One that an earlier process has kept. Its IR is decoded only if it is needed.
     pub fn recall(shelf: Shelf, settings: ir::Settings) -> Option<Self> {
-        let (mains, sources, made) = postcard::from_bytes(&shelf.cache.find(shelf.bytecode)?).ok()?;
-        let bytes = shelf.cache.find(shelf.ir)?;
+        let (mains, sources, made) = postcard::from_bytes(&shelf.cache.find(!shelf.key)?).ok()?;
+        let bytes = shelf.cache.find(shelf.key)?;
         let load = move || lazily(postcard::from_bytes(&bytes).expect("this build has written them"), settings);
         Some(Self { shelf: shelf.into(), ..Self::with(Box::new(load), mains, sources, made) })
     }
@@ -84,7 +91,7 @@ impl Staged {
 
     /// Puts what [`Self::programs_as_bytes`] has given on a shelf, which is then the one for the bytecode too.
     pub fn keep_on(&self, shelf: Shelf, programs: &[u8]) {
-        shelf.cache.keep(shelf.ir, programs);
+        shelf.cache.keep(shelf.key, programs);
         self.shelf.get_or_init(|| shelf);
     }
 
@@ -92,7 +99,7 @@ impl Staged {
         let made = lock(&self.made);
         if let Some(shelf) = self.shelf.get().filter(|_| made.has_grown) {
             let bytes = postcard::to_allocvec(&(&self.mains, &self.sources, &*made)).expect("memory takes any bytes");
-            shelf.cache.keep(shelf.bytecode, &bytes);
+            shelf.cache.keep(!shelf.key, &bytes);
         }
     }
 
@@ -138,20 +145,21 @@ impl Staged {
         new
     }
 
-    pub fn routine(&self, name: &str) -> Result<Routine, tsir::Error> {
+    /// A generic copy always observes, since its function may be compiled again.
+    pub fn routine(&self, name: &str, flavor: Flavor) -> Result<Routine, tsir::Error> {
         let function = Symbol::from(name);
-        let lowered = |function: &Packed| with_stack_for(function, || lower(function, Literals::FromLayouts));
-        if let Some(known) = lock(&self.made).routines.get(name).cloned() {
+        let lowered = |function: &Packed, flavor| with_stack_for(function, || lower(function, flavor));
+        if let Some(known) = lock(&self.made).routines(flavor).get(name).cloned() {
             lock(&self.unseen).push(function);
             return Ok(known);
         }
         let derived = lock(&self.derived).get(&function).cloned();
         if let Some(derived) = derived {
-            return Ok(lowered(&derived));
+            return Ok(lowered(&derived, Flavor::Observing));
         }
-        let new = lowered(&self.canonical(&function)?);
+        let new = lowered(&self.canonical(&function)?, flavor);
         let mut made = lock(&self.made);
-        made.routines.insert(name.into(), new.clone());
+        made.routines(flavor).insert(name.into(), new.clone());
         made.has_grown = true;
         Ok(new)
     }

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tsir::internal::abi::bytecode::{Declaration, Link, Routine};
-use tsir::internal::{Hot, SourceText};
+use tsir::internal::abi::feedback::Observation;
+use tsir::internal::{GENERIC, Hot, SourceText, Symbol};
+use tsir_lower_bytecode::internal::Flavor;
 use tsir_lower_llvm::internal as llvm;
 use tsir_runtime::internal::{Heat, MachineCode, ScriptSettings, ScriptedProgram, Supplier, Tiering};
 
@@ -21,6 +23,8 @@ use crate::options::{Options, Tiers};
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Pace {
     Never,
+    /// Never, and all of its bytecode observes.
+    Recording,
     /// When they are hot and the other thread has compiled them.
     WhenHot,
     /// At the calls and rounds that a seed picks, where the program waits for the compiler. It is for testing the compiler.
@@ -76,12 +80,13 @@ pub(crate) struct Start {
 impl Start {
     /// `waits_at_end` says whether dropping the program's context waits until its compiler has stopped.
     pub fn program(&self, waits_at_end: bool) -> Box<ScriptedProgram> {
-        let tiering = (self.pace != Pace::Never)
+        let tiering = matches!(self.pace, Pace::WhenHot | Pace::AtRandom(_))
             .then(|| Compiler { background: Background::new(self.clone(), waits_at_end), loader: Loader::default() });
         let Outset { label, has_loader, parts, constant_texts, compiles_text, .. } = Outset::clone(&self.outset);
+        let flavor = if self.pace == Pace::Recording { Flavor::Observing } else { Flavor::Plain };
         crate::text::provide_compiler();
         ScriptedProgram::new(ScriptSettings {
-            supplier: Box::new(Functions { staged: self.staged.clone(), sources: OnceCell::new(), tiering }),
+            supplier: Box::new(Functions { staged: self.staged.clone(), flavor, sources: OnceCell::new(), tiering }),
             mains: self.staged.mains.clone(),
             never_collect: self.settings.never_collect,
             heap_limit: self.settings.heap_limit.unwrap_or(usize::MAX),
@@ -99,9 +104,14 @@ type Excerpt = (Arc<str>, Range<usize>);
 
 struct Functions {
     staged: Arc<Staged>,
+    flavor: Flavor,
     /// By their functions' symbols.
     sources: OnceCell<FxHashMap<String, Excerpt>>,
     tiering: Option<Compiler>,
+}
+
+fn routine(staged: &Staged, function: &str, flavor: Flavor) -> Result<Routine, String> {
+    staged.routine(function, flavor).map_err(|error| format!("tsir cannot compile `{function}`: {error}"))
 }
 
 impl Supplier for Functions {
@@ -119,7 +129,7 @@ impl Supplier for Functions {
     }
 
     fn routine(&self, function: &str) -> Result<Routine, String> {
-        self.staged.routine(function).map_err(|error| format!("tsir cannot compile `{function}`: {error}"))
+        routine(&self.staged, function, self.flavor)
     }
 
     fn tiering(&self) -> Option<&dyn Tiering> {
@@ -138,8 +148,24 @@ impl Tiering for Compiler {
     }
 
     fn report(&self, function: &str, heat: Heat) {
-        let header = if let Heat::Loop(header) = heat { Some(header) } else { None };
-        self.background.report(Hot { function: function.into(), header });
+        let function = Symbol::from(function);
+        match heat {
+            Heat::Calls => self.background.report(Hot { function, header: None }),
+            Heat::Loop(header) => self.background.report(Hot { function, header: Some(header) }),
+            // A continuation cannot be replaced.
+            Heat::Exits if function == function.observed().derived(GENERIC) => {
+                self.background.report_exits(Hot { function: function.observed(), header: None })
+            }
+            Heat::Exits => {}
+        }
+    }
+
+    fn observing_routine(&self, function: &str) -> Result<Routine, String> {
+        routine(self.background.staged(), function, Flavor::Observing)
+    }
+
+    fn learn(&self, function: &str, observations: Vec<Observation>) {
+        self.background.learn(function.into(), observations);
     }
 
     fn take_finished(&self, address_of: &mut dyn FnMut(&Link) -> usize) -> Option<MachineCode> {

@@ -31,8 +31,14 @@ pub enum Audience<'a> {
     Running(&'a BTreeSet<String>),
 }
 
-/// The IR of as much of the platform as some code can reach, if that is anything.
-pub fn platform_for(builtins: &Builtins, audience: Audience, cache: Option<&dyn Cache>) -> Option<Program> {
+/// The IR of as much of the platform as some code can reach, if that is anything. `predicts` says whether it is to have
+/// predictions from its types.
+pub fn platform_for(
+    builtins: &Builtins,
+    audience: Audience,
+    predicts: bool,
+    cache: Option<&dyn Cache>,
+) -> Option<Program> {
     let mut needs = needs::Needs::of(builtins);
     needs.is_open = audience != Audience::Closed;
     if let Audience::Running(present) = audience {
@@ -42,12 +48,12 @@ pub fn platform_for(builtins: &Builtins, audience: Audience, cache: Option<&dyn 
         return None;
     }
     let mut hasher = Xxh3::new();
-    ("platform", &needs).hash(&mut hasher);
+    ("platform", &needs, predicts).hash(&mut hasher);
     let key = hasher.digest128();
     let cache = cache.filter(|_| cfg!(not(feature = "live-platform")));
     let known = cache.and_then(|cache| postcard::from_bytes(&cache.find(key)?).ok());
     known.or_else(|| {
-        let program = crate::stack::deeply(|| generate(&needs, audience));
+        let program = crate::stack::deeply(|| generate(&needs, audience, predicts));
         cache
             .into_iter()
             .for_each(|it| it.keep(key, &postcard::to_allocvec(&program).expect("memory takes any bytes")));
@@ -55,9 +61,10 @@ pub fn platform_for(builtins: &Builtins, audience: Audience, cache: Option<&dyn 
     })
 }
 
-fn generate(needs: &needs::Needs, audience: Audience) -> Program {
+fn generate(needs: &needs::Needs, audience: Audience, predicts: bool) -> Program {
     let mut db = with_entry(|db| needs.entry(db));
     db.set_product(needs.product());
+    db.set_predicts_unchecked(predicts);
     if let Audience::Running(present) = audience {
         db.set_run_time(RunTime { code: None, present: present.clone() });
     } else {

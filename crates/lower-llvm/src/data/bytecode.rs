@@ -5,7 +5,7 @@ use inkwell::module::Linkage;
 use tsir::internal::abi::bytecode::{ENTRY_SYMBOL, EXIT_SYMBOL, Link, RESUMER_ENTRY_SYMBOL, Routine};
 use tsir::internal::abi::data::Form;
 use tsir::internal::{Packed, Symbol};
-use tsir_lower_bytecode::internal::{Literals, declaration, lower};
+use tsir_lower_bytecode::internal::{Flavor, declaration, lower};
 
 use super::info_record;
 use crate::emitter::{Any, Emitter};
@@ -13,7 +13,7 @@ use crate::symbols;
 
 /// Defines a function's `LinkedBytecode`, under the name of its `FunctionInfo`.
 pub(crate) fn define_bytecode(emit: &Emitter, function: &Packed) {
-    let Routine { body, links } = lower(function, Literals::FromLayouts);
+    let Routine { body, links } = lower(function, Flavor::Plain);
     let declared = declaration(function);
     let entry =
         emit.function(if declared.is_resumer { RESUMER_ENTRY_SYMBOL } else { ENTRY_SYMBOL }, symbols::entry_type(emit));

@@ -4,10 +4,10 @@ use std::cell::{OnceCell, RefCell};
 
 use indexmap::IndexSet;
 use inkwell::module::Linkage;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use tsir::internal::abi::bits::{EMPTY, UNDEFINED};
 use tsir::internal::abi::data::{PropertyCache, Site, WatchedBuiltin};
-use tsir::internal::{ObjectSite, Text};
+use tsir::internal::{KeySet, KeySetMember, ObjectSite, Text};
 
 use crate::emitter::{Any, Emitter, Pointer, Word};
 use crate::symbols;
@@ -24,6 +24,7 @@ pub(crate) struct Tables<'a, 'l> {
     builtins: RefCell<IndexSet<(Text, Text), FxBuildHasher>>,
     caches: RefCell<Vec<Any<'l>>>,
     sites: RefCell<Vec<Any<'l>>>,
+    key_sets: RefCell<FxHashMap<u64, Pointer<'l>>>,
     undefined: OnceCell<Pointer<'l>>,
 }
 
@@ -35,6 +36,7 @@ impl<'a, 'l> Tables<'a, 'l> {
             builtins: RefCell::default(),
             caches: RefCell::default(),
             sites: RefCell::default(),
+            key_sets: RefCell::default(),
             undefined: OnceCell::new(),
         }
     }
@@ -77,6 +79,20 @@ impl<'a, 'l> Tables<'a, 'l> {
         let mut caches = self.caches.borrow_mut();
         caches.push(self.emit.record(&words.map(|word| self.emit.u64(word))));
         self.item::<PropertyCache>(CACHES, caches.len() - 1)
+    }
+
+    /// The address of the `KeySet` that has a stamp.
+    pub fn key_set(&self, stamp: u64, keys: &KeySet) -> Pointer<'l> {
+        let emit = self.emit;
+        let member = |KeySetMember { slot, key, access }: &KeySetMember| {
+            emit.record(&[self.string_at(self.string_number(key)).into(), emit.u32(*slot), emit.u32(*access as u32)])
+        };
+        let members = || emit.slice(&Vec::from_iter(keys.members.iter().map(member)));
+        *self
+            .key_sets
+            .borrow_mut()
+            .entry(stamp)
+            .or_insert_with(|| emit.constant(emit.record(&[emit.u64(stamp), members()])))
     }
 
     /// Adds a `Site` for objects, and returns its position.

@@ -16,11 +16,13 @@ pub(crate) type Path<'p, 'l> = &'p dyn Fn(Label<'l>) -> Word<'l>;
 pub(crate) struct Ways<'l> {
     pub yes: Label<'l>,
     pub no: Label<'l>,
+    /// How often each is taken, if that is known.
+    pub weights: Option<[u32; 2]>,
 }
 
 impl Ways<'_> {
     pub fn swapped(self) -> Self {
-        Self { yes: self.no, no: self.yes }
+        Self { yes: self.no, no: self.yes, weights: self.weights.map(|[yes, no]| [no, yes]) }
     }
 }
 
@@ -76,8 +78,16 @@ impl<'l> Emitter<'l> {
     pub fn choose(&self, truth: Word<'l>, ways: Ways<'l>) {
         match truth.get_zero_extended_constant() {
             Some(holds) => self.jump(if holds == 1 { ways.yes } else { ways.no }),
+            None if let Some(weights) = ways.weights => self.weighted_branch(truth, [ways.yes, ways.no], weights),
             None => self.branch(truth, ways.yes, ways.no),
         }
+    }
+
+    fn weighted_branch(&self, truth: Word<'l>, [then, otherwise]: [Label<'l>; 2], weights: [u32; 2]) {
+        let [first, second] = weights.map(|weight| self.u32(weight).into());
+        let weights = self.llvm.metadata_node(&[self.llvm.metadata_string("branch_weights").into(), first, second]);
+        let branch = self.builder.build_conditional_branch(truth, then, otherwise).unwrap();
+        branch.set_metadata(weights, self.llvm.get_kind_id("prof")).unwrap();
     }
 
     /// Branches on the truth that the first of some paths gives that applies, or else on what `slow` does.
@@ -93,7 +103,7 @@ impl<'l> Emitter<'l> {
     /// Which way some code goes, as a truth.
     pub fn truth_of(&self, decide: impl FnOnce(Ways<'l>)) -> Word<'l> {
         let [join, no, yes] = [(); 3].map(|()| self.next_label());
-        decide(Ways { yes, no });
+        decide(Ways { yes, no, weights: None });
         let ends = [(yes, true), (no, false)].map(|(label, holds)| {
             self.position_at(label);
             self.end_path([self.truth(holds).into()], join)
@@ -124,9 +134,7 @@ impl<'l> Emitter<'l> {
             return;
         }
         let next = self.llvm.insert_basic_block_after(self.current_label(), "");
-        let weights = [self.llvm.metadata_string("branch_weights").into(), self.u32(ODDS).into(), self.u32(1).into()];
-        let branch = self.builder.build_conditional_branch(truth, next, otherwise).unwrap();
-        branch.set_metadata(self.llvm.metadata_node(&weights), self.llvm.get_kind_id("prof")).unwrap();
+        self.weighted_branch(truth, [next, otherwise], [ODDS, 1]);
         self.position_at(next);
     }
 

@@ -35,7 +35,7 @@ pub(super) fn begin<'l>(
             runtime.check_stack();
             let mut arguments = parameters(unit, ir, function, adapter);
             arguments.insert(0, runtime.context.into());
-            emit.ret(emit.call(direct, &arguments));
+            emit.ret(symbols::call_direct_entry(emit, &symbol, &arguments, unit.is_increment));
             direct
         }
         Form::Plain | Form::Warm | Form::Fast => symbols::entry(emit, &symbol),

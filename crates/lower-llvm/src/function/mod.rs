@@ -44,6 +44,7 @@ pub(crate) struct UnitContext<'a, 'l> {
     pub runtime: &'a RuntimeFunctions<'a, 'l>,
     pub dwarf: &'a Dwarf<'a, 'l>,
     pub options: &'a Options,
+    pub is_increment: bool,
 }
 
 /// Adds a function's code and its `FunctionInfo` to a unit.
@@ -51,7 +52,7 @@ pub(crate) fn lower(unit: UnitContext, ir: &Module, function: FunctionOp, linkag
     let emit = unit.emit;
     let form = Form::of(ir, function);
     let native = entry::begin(unit, ir, function, form, linkage.is_called_directly);
-    if form != Form::Generic && linkage.has_info {
+    if form != Form::Generic && !unit.is_increment {
         data::define_info(emit, &function.header(ir), linkage.instance_slots);
     }
 
@@ -208,10 +209,24 @@ impl<'a, 'l> Walk<'a, 'l> {
     }
 
     fn lowering(&self, op: OpRef, mode: Mode) -> OpLowering<'a, 'l> {
-        let UnitContext { emit, tables, options, .. } = self.unit;
+        let UnitContext { emit, tables, options, is_increment, .. } = self.unit;
         let Self { ir, runtime, values, exits, unwind, sunk, callees, .. } = *self;
         let linked_names = &options.linked_names;
-        OpLowering { op, mode, ir, emit, tables, runtime, values, exits, unwind, sunk, callees, linked_names }
+        OpLowering {
+            op,
+            mode,
+            ir,
+            emit,
+            tables,
+            runtime,
+            values,
+            exits,
+            unwind,
+            sunk,
+            callees,
+            linked_names,
+            is_increment,
+        }
     }
 
     fn op(&self, op: OpRef, mode: Mode) {
@@ -237,12 +252,17 @@ impl<'a, 'l> Walk<'a, 'l> {
     fn terminator(&self, op: OpRef, mode: Mode) {
         let emit = self.unit.emit;
         let word = |value| self.values.get(value).into_int_value();
+        let decide = |condition, [then, otherwise]: [&Target; 2], weights| {
+            let no = self.blocks.edge(otherwise);
+            self.lowering(op, mode).decide(condition, Ways { yes: self.blocks.edge(then), no, weights })
+        };
         match (op.view(self.ir), &op.targets(self.ir)[..]) {
             (View::Jump {} | View::Enter {}, [target, ..]) => self.blocks.jump(target),
-            (View::If { truth: condition } | View::Branch { condition }, [then, otherwise]) => {
-                let no = self.blocks.edge(otherwise);
-                self.lowering(op, mode).decide(condition, Ways { yes: self.blocks.edge(then), no })
+            (View::If { weights, truth }, [then, otherwise]) => {
+                let weights = <[i64; 2]>::try_from(weights).ok().map(|weights| weights.map(|it| it as u32));
+                decide(truth, [then, otherwise], weights)
             }
+            (View::Branch { condition }, [then, otherwise]) => decide(condition, [then, otherwise], None),
             (View::IfThrew { result }, [handler, normal]) => {
                 emit.require(emit.is_not(word(result), THREW), self.blocks.edge(handler));
                 self.blocks.jump(normal);

@@ -86,7 +86,6 @@ impl<'l> OpLowering<'_, 'l> {
     pub(super) fn call_direct(&self, function: &Symbol, parameters: &[Value]) -> Word<'l> {
         let mut arguments = vec![self.runtime.context.into()];
         arguments.extend(parameters.iter().map(|&parameter| self.values.get(parameter)));
-        let entry = symbols::direct_entry(self.emit, function, parameters.len());
-        self.checked(self.emit.call(entry, &arguments).into_int_value())
+        self.checked(symbols::call_direct_entry(self.emit, function, &arguments, self.is_increment).into_int_value())
     }
 }

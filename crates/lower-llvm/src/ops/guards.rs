@@ -67,9 +67,9 @@ impl<'l> OpLowering<'_, 'l> {
     /// If the object's shape does not list the layout, the runtime tries to move it to one that does.
     pub(super) fn check_layout(&self, object: Value, layout: &Layout) -> Word<'l> {
         let emit = self.emit;
-        let object = self.word(object);
         let wanted = symbols::layout(emit, layout);
-        let cell = emit.require_object(object, self.exit());
+        let cell = self.require_object(object, self.exit());
+        let object = self.word(object);
         let listed = emit.shape_field(cell, shape::LAYOUTS + 8 * layout.position as u32);
         emit.unless(emit.equal(listed, emit.address(wanted)), || {
             self.guard(emit.is(self.runtime.call(RuntimeFn::AdoptLayout, &[object.into(), wanted.into()]), 1))

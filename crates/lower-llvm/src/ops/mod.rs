@@ -16,17 +16,18 @@ mod properties;
 mod prototypes;
 mod strings;
 mod typed_arrays;
+mod ways;
 
 pub(crate) use self::numbers::running_total;
 use inkwell::IntPredicate::ULT;
 use rustc_hash::FxHashSet;
 use tsir::internal::View::{self, *};
-use tsir::internal::abi::bits::{TAG_BIGINT, TAG_INTERNAL, TAG_OBJECT, TAG_STRING};
+use tsir::internal::abi::bits::{TAG_BIGINT, TAG_INTERNAL, TAG_STRING};
 use tsir::internal::abi::data::WatchedBuiltin;
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::{array, function, kind, object, record, typed_array};
 use tsir::internal::prelude::*;
-use tsir::internal::{ElementType, ObjectSite, Opcode, Prediction};
+use tsir::internal::{ElementType, KeySet, ObjectSite, Opcode, Prediction, Way};
 
 use crate::data::Tables;
 use crate::emitter::{Any, Double, Emitter, Pointer, Word, field};
@@ -65,6 +66,8 @@ pub(crate) struct OpLowering<'a, 'l> {
     pub callees: &'a FxHashSet<Value>,
     /// The names for which `ts.is_linked` holds.
     pub linked_names: &'a [std::string::String],
+    /// Whether it is part of an increment, whose fast copies may be replaced.
+    pub is_increment: bool,
 }
 
 fn slot_offset(slot: usize) -> u32 {
@@ -113,7 +116,10 @@ impl<'l> OpLowering<'_, 'l> {
             }
 
             // Guards.
-            CheckObject { object, .. } => self.check_tag(object, TAG_OBJECT),
+            CheckObject { object, .. } => {
+                self.require_object(object, self.exit());
+                self.word(object)
+            }
             CheckString { string, .. } => self.check_tag(string, TAG_STRING),
             CheckBigInt { value, .. } => self.check_tag(value, TAG_BIGINT),
             CheckPresent { value, .. } => self.check_present(self.word(value)),
@@ -130,6 +136,9 @@ impl<'l> OpLowering<'_, 'l> {
             CheckPristineArray { array, .. } => self.check_array(array, kind::FROZEN_ARRAY),
             CheckNumberArray { array, .. } => self.check_number_array(array),
             CheckLayout { object, .. } => self.check_layout(object, &layout()),
+            CheckKeys { stamp, ref slots, ref keys, object, .. } => {
+                self.check_keys(object, stamp as u64, &KeySet::read(slots, keys))
+            }
 
             // Making things.
             Object { ref values, .. } => self.object_literal(layout(), values),
@@ -147,8 +156,13 @@ impl<'l> OpLowering<'_, 'l> {
             // Properties.
             LoadSlot { slot, object, .. } => emit.load(self.cell(object), slot_offset(slot as usize)),
             GetProperty { ref name, object } if is_fast => self.get_property(name, object),
-            LoadCached { ref name, object, .. } => self.load_cached(name, object),
-            LoadMethod { ref name, entry, object, .. } => self.load_method(name, entry, object),
+            LoadCached { ref name, ref ways, object, .. } => self.load_cached(name, ways, object),
+            CheckMember { ref name, is_getter, ref expected, object, .. } => {
+                self.check_member(name, is_getter, expected, object)
+            }
+            LoadMethod { ref name, entry, object, .. } => {
+                self.load_by_ways(name, &[Way::Table(entry as u32), Way::LatestSlot], object)
+            }
             CheckMethod { ref name, entry, ref expected, object, .. }
             | CheckGetter { ref name, entry, ref expected, object, .. } => {
                 self.check_method(name, entry, expected, object)
@@ -226,6 +240,10 @@ impl<'l> OpLowering<'_, 'l> {
         match *view {
             // The collector scans registers and the stack, so the owner need only be in one.
             KeepAlive { owner } => emit.empty_assembly("r", &[self.word(owner)]),
+            Deoptimize { .. } => {
+                emit.jump(self.exit());
+                emit.position_at(emit.new_label());
+            }
             CheckFlag { offset, .. } => self.guard(self.runtime.flag(offset as u32)),
             StoreGlobal { ref global, value } => emit.store(symbols::global(emit, global), 0, self.word(value)),
             StoreOffered { place, value } => emit.store(emit.pointer(self.word(place)), 0, self.word(value)),
@@ -237,7 +255,7 @@ impl<'l> OpLowering<'_, 'l> {
                 let cell = self.cell(object);
                 self.store_into(cell, emit.offset(cell, slot_offset(slot as usize)), value)
             }
-            StoreCached { ref name, object, value, .. } => self.store_cached(name, object, value),
+            StoreCached { ref name, ref ways, object, value, .. } => self.store_cached(name, ways, object, value),
             StorePrivate { object, name, value, .. } => _ = self.store_private(object, name, value),
             StoreElement { array, elements, index, value } => {
                 self.store_element(self.cell(array), self.element(elements, index), value)

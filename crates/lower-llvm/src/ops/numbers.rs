@@ -112,7 +112,7 @@ impl<'l> OpLowering<'_, 'l> {
                 self.check_40_bits(integer)
             }
             CheckIntRange { integer, .. } => self.check_40_bits(word(integer)),
-            Truncate { number } => self.truncate(self.double(number)),
+            Truncate { number } => self.truncate_sum(number).unwrap_or_else(|| self.truncate(self.double(number))),
             Limit { rounds_up, nan_is_high, number } => {
                 self.limit(self.double(number), rounds_up == 1, nan_is_high == 1)
             }
@@ -212,11 +212,15 @@ impl<'l> OpLowering<'_, 'l> {
     }
 
     fn check_40_bits(&self, integer: Word<'l>) -> Word<'l> {
+        self.guard(self.has_40_bits(integer));
+        integer
+    }
+
+    fn has_40_bits(&self, integer: Word<'l>) -> Word<'l> {
         let emit = self.emit;
         // What is above those bits must be a sign extension, which is 0 or -1.
         let high_bits = emit.binary(Llvm::AShr, integer, emit.word(39)).into_int_value();
-        self.guard(emit.compare(ULE, emit.add(high_bits, emit.word(1)), emit.word(1)));
-        integer
+        emit.compare(ULE, emit.add(high_bits, emit.word(1)), emit.word(1))
     }
 
     /// A number truncated, modulo 2^64.
@@ -227,6 +231,27 @@ impl<'l> OpLowering<'_, 'l> {
             emit.cast(Llvm::FPToSI, number, emit.word_type()).into_int_value()
         };
         emit.first_of(&[&in_range], || self.runtime.call(RuntimeFn::FloatToWord, &[number.into()]))
+    }
+
+    /// `total + step`, truncated, if `total` is an integer that a loop carries. Where `step` turns out to be one too, the next round
+    /// need not wait for two conversions.
+    fn truncate_sum(&self, sum: Value) -> Option<Word<'l>> {
+        let Self { emit, ir, .. } = *self;
+        let FloatAdd { left, right } = sum.definition(ir)? else { return None };
+        let carried = |number: Value| match number.definition(ir)? {
+            ToFloat { integer } => integer.defining_op().is_none().then_some(integer),
+            _ => None,
+        };
+        let (total, step) =
+            [(left, right), (right, left)].into_iter().find_map(|(total, step)| Some((carried(total)?, step)))?;
+        let of_integers = |other| {
+            let (step, is_exact) = emit.exact_integer(self.double(step), emit.llvm.i64_type());
+            emit.require(is_exact, other);
+            // Small as they are, a double would hold their sum exactly.
+            [self.word(total), step].into_iter().for_each(|it| emit.require(self.has_40_bits(it), other));
+            emit.add(self.word(total), step)
+        };
+        Some(emit.first_of(&[&of_integers], || self.truncate(self.double(sum))))
     }
 
     fn limit(&self, number: Double<'l>, rounds_up: bool, nan_is_high: bool) -> Word<'l> {

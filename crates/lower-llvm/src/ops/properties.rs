@@ -9,7 +9,7 @@ use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::shape::{KEY_OF_NUMBER, KEY_OF_SPECIAL};
 use tsir::internal::abi::layout::{header, kind, shape};
 use tsir::internal::prelude::*;
-use tsir::internal::{Opcode, Symbol, Text};
+use tsir::internal::{Opcode, Symbol, Text, Way};
 
 use super::OpLowering;
 use crate::emitter::{Any, Emitter, Label, Path, Pointer, Word, field};
@@ -20,20 +20,23 @@ const METHODS_OF_STRINGS: &str =
     "charAt charCodeAt codePointAt endsWith replace split startsWith substr substring toLowerCase toUpperCase trim";
 const METHODS_OF_STRINGS_AND_ARRAYS: &str = "at concat includes indexOf lastIndexOf slice";
 
+/// Those of a store of which nothing is known: it replaces a value, or adds the property.
+const WAYS_TO_STORE: [Way; 2] = [Way::LatestSlot, Way::Answer];
+
 /// One `PropertyCache`, and the ways of probing it. Each goes to a label if it misses.
 #[derive(Clone, Copy)]
-struct InlineCache<'a, 'l> {
+pub(super) struct InlineCache<'a, 'l> {
     emit: &'a Emitter<'l>,
-    address: Pointer<'l>,
+    pub address: Pointer<'l>,
 }
 
 impl<'l> InlineCache<'_, 'l> {
-    fn key(self) -> Word<'l> {
+    pub fn key(self) -> Word<'l> {
         self.emit.load(self.address, field!(PropertyCache, key))
     }
 
     /// The slot where a key was last found, if this object has it there with no `KEY_OF_` bits but the tolerated ones.
-    fn slot(self, cell: Pointer<'l>, key: Word<'l>, tolerated: Word<'l>, miss: Label<'l>) -> Pointer<'l> {
+    pub fn slot(self, cell: Pointer<'l>, key: Word<'l>, tolerated: Word<'l>, miss: Label<'l>) -> Pointer<'l> {
         let emit = self.emit;
         let offset = emit.load_u32(self.address, field!(PropertyCache, offset));
         let at_offset = |base| emit.index(base, emit.llvm.i8_type(), offset);
@@ -50,7 +53,7 @@ impl<'l> InlineCache<'_, 'l> {
     }
 
     /// What has been cached for the objects that have this one's signature.
-    fn result(self, cell: Pointer<'l>, miss: Label<'l>) -> Word<'l> {
+    pub fn result(self, cell: Pointer<'l>, miss: Label<'l>) -> Word<'l> {
         self.result_for(self.emit.signature(cell), miss)
     }
 
@@ -62,21 +65,21 @@ impl<'l> InlineCache<'_, 'l> {
 }
 
 /// The value in an entry of an object's method table, if one of that entry's fields is as wanted.
-fn table_method<'l>(
+pub(super) fn table_method<'l>(
     emit: &Emitter<'l>,
-    object: Word<'l>,
+    cell: Pointer<'l>,
     entry: i64,
     (field, wanted): (u32, Word<'l>),
     miss: Label<'l>,
 ) -> Word<'l> {
-    let methods = emit.pointer(emit.shape_field(emit.require_object(object, miss), shape::METHODS));
+    let methods = emit.pointer(emit.shape_field(cell, shape::METHODS));
     let entry = emit.offset(methods, entry as u32 * size_of::<MethodEntry>() as u32);
     emit.require(emit.equal(emit.load_structure(entry, field), wanted), miss);
     emit.load_structure(entry, field!(MethodEntry, value))
 }
 
 impl<'a, 'l> OpLowering<'a, 'l> {
-    fn inline_cache(&self, name: &Text) -> InlineCache<'a, 'l> {
+    pub(super) fn inline_cache(&self, name: &Text) -> InlineCache<'a, 'l> {
         InlineCache { emit: self.emit, address: self.tables.new_cache(name) }
     }
 
@@ -85,7 +88,10 @@ impl<'a, 'l> OpLowering<'a, 'l> {
         self.load_property(name, object, |arguments| self.ask(function, arguments))
     }
 
-    pub(super) fn load_cached(&self, name: &Text, object: Value) -> Word<'l> {
+    pub(super) fn load_cached(&self, name: &Text, ways: &[i64], object: Value) -> Word<'l> {
+        if !ways.is_empty() {
+            return self.load_by_ways(name, &Vec::from_iter(ways.iter().copied().map(Way::of)), object);
+        }
         self.load_property(name, object, |arguments| {
             self.check_present(self.runtime.call(RuntimeFn::GetDataProperty, arguments))
         })
@@ -131,70 +137,31 @@ impl<'a, 'l> OpLowering<'a, 'l> {
         users.all(|it| matches!(it, Branch | Truthy | Not | IsNullish))
     }
 
-    /// Has the runtime look a name up, and fill an entry of the method table if it is inherited.
-    fn find_method(&self, object: Word<'l>, cache: InlineCache<'_, 'l>, entry: i64) -> Word<'l> {
-        self.runtime.call(RuntimeFn::GetMethod, &[object.into(), cache.address.into(), self.emit.u64(entry as u64)])
-    }
-
-    pub(super) fn load_method(&self, name: &Text, entry: i64, object: Value) -> Word<'l> {
-        let object = self.word(object);
-        let cache = self.inline_cache(name);
-        let from_table = |miss| table_method(self.emit, object, entry, (field!(MethodEntry, key), cache.key()), miss);
-        let own = |miss| cache.load_own(object, miss);
-        self.emit.first_of(&[&from_table, &own], || self.check_present(self.find_method(object, cache, entry)))
-    }
-
     pub(super) fn check_method(&self, name: &Text, entry: i64, expected: &Symbol, object: Value) -> Word<'l> {
         let emit = self.emit;
-        let object = self.word(object);
-        let expected = emit.address(symbols::info(emit, expected));
-        let from_table = |miss| table_method(emit, object, entry, (field!(MethodEntry, info), expected), miss);
+        let expected = (field!(MethodEntry, info), emit.address(symbols::info(emit, expected)));
+        let from_table = |miss| table_method(emit, self.require_object(object, miss), entry, expected, miss);
         emit.first_of(&[&from_table], || {
-            self.find_method(object, self.inline_cache(name), entry);
+            let arguments = [self.word(object).into(), self.tables.string(name).into(), emit.u64(entry as u64)];
+            self.runtime.call(RuntimeFn::RememberMethod, &arguments);
             from_table(self.exit())
         })
     }
 
     /// Any of the generic ops that store or define a named property.
     pub(super) fn set_property(&self, name: &Text, object: Value, value: Value) -> Word<'l> {
-        self.store_property(name, object, value, |arguments| self.ask(self.runtime_function(), arguments))
+        self.store_by_ways(name, &WAYS_TO_STORE, [object, value], |cache| {
+            self.ask(self.runtime_function(), &[self.values.get(object), self.values.get(value), cache.into()])
+        })
     }
 
-    pub(super) fn store_cached(&self, name: &Text, object: Value, value: Value) {
-        self.store_property(name, object, value, |arguments| {
-            self.guard(self.emit.is(self.runtime.call(RuntimeFn::SetDataProperty, arguments), 1));
+    pub(super) fn store_cached(&self, name: &Text, ways: &[i64], object: Value, value: Value) {
+        let ways = Vec::from_iter(ways.iter().copied().map(Way::of));
+        self.store_by_ways(name, if ways.is_empty() { &WAYS_TO_STORE } else { &ways }, [object, value], |cache| {
+            let arguments = [self.values.get(object), self.values.get(value), cache.into()];
+            self.guard(self.emit.is(self.runtime.call(RuntimeFn::SetDataProperty, &arguments), 1));
             self.emit.word(0)
         });
-    }
-
-    /// `miss` is given the object, the value and the cache. The result says only whether that threw.
-    fn store_property(
-        &self,
-        name: &Text,
-        object: Value,
-        stored: Value,
-        miss: impl FnOnce(&[Any<'l>]) -> Word<'l>,
-    ) -> Word<'l> {
-        let emit = self.emit;
-        let object = self.word(object);
-        let value = self.word(stored);
-        let cache = self.inline_cache(name);
-        let replace = |miss| {
-            // Widened, this truth is the bit `KEY_OF_NUMBER`: a slot that claims a number will do only for one.
-            let is_number = if self.is_certainly_number(stored) { emit.truth(true) } else { emit.is_number(value) };
-            let cell = emit.require_object(object, miss);
-            self.store_into(cell, cache.slot(cell, cache.key(), emit.widen(is_number), miss), stored);
-            emit.word(0)
-        };
-        let add = |miss| {
-            let cell = emit.require_object(object, miss);
-            emit.replace_header(cell, cache.result(cell, miss));
-            let offset = emit.load_u16(cache.address, field!(PropertyCache, added_at));
-            emit.store(emit.index(cell, emit.llvm.i8_type(), offset), 0, value);
-            self.runtime.barrier(cell);
-            emit.word(0)
-        };
-        emit.first_of(&[&replace, &add], || miss(&[object.into(), value.into(), cache.address.into()]))
     }
 
     /// A private field. In a guard, one that is missing deoptimises.

@@ -235,7 +235,7 @@ pub enum Form {
     MachineCode,
     /// A [`LinkedBytecode`].
     LinkedBytecode,
-    /// Bytecode that has been handed over while the program runs. The record starts with an [`Interpreted`].
+    /// Bytecode that has been handed over while the program runs. The record starts with a [`Compilable`].
     OfScript,
 }
 
@@ -246,6 +246,15 @@ pub struct Interpreted {
     pub info: FunctionInfo,
     /// Null until the function's first call. Then it is the interpreter's own.
     pub prepared: Cell<*const c_void>,
+}
+
+/// What the record of a script's function starts with.
+#[repr(C)]
+pub struct Compilable {
+    /// The function.
+    pub interpreted: Interpreted,
+    /// The direct entry of its latest fast copy. Code calls that through here, so that it can be compiled anew.
+    pub direct_entry: Cell<usize>,
 }
 
 /// A function whose bytecode is in the program's data.
@@ -321,6 +330,45 @@ pub struct LayoutSlot {
     pub key: *const u64,
     /// 1 if the slot is claimed to hold a number.
     pub holds_number: u64,
+}
+
+/// Some keys that an object is expected to have in inline slots. Unlike a [`Layout`] it may leave slots out, and claims nothing.
+#[repr(C)]
+pub struct KeySet {
+    /// What a shape lists in place of a layout, once it is known to have them. It is odd, and so no layout's address.
+    pub stamp: u64,
+    /// The keys.
+    pub members: Slice<KeySetMember>,
+}
+
+impl KeySet {
+    /// Where in a shape's table of layouts a stamp is listed. Layouts take the last two places least often.
+    pub const fn position_of(stamp: u64) -> u32 {
+        super::layout::shape::LAYOUT_POSITIONS - 1 - (stamp >> 1 & 1) as u32
+    }
+}
+
+/// One key of a [`KeySet`].
+#[repr(C)]
+pub struct KeySetMember {
+    /// A root that holds the key.
+    pub key: *const u64,
+    /// Its slot.
+    pub slot: u32,
+    /// What the slot must allow.
+    pub access: Access,
+}
+
+/// What code does to a slot without asking. Each allows those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u32)]
+pub enum Access {
+    /// It loads the value, so the property must be data.
+    Load,
+    /// It stores numbers, so the property must be writable.
+    StoreNumber,
+    /// It stores any value, so the slot must not be claimed to hold a number.
+    Store,
 }
 
 /// A place that makes objects, adds several fields at once, or makes closures, and what it did last.

@@ -189,9 +189,15 @@ runtime_functions! {
     ReplacePrivate(object: Value, name: Value, value: Value, cache: Pointer) -> Int [allocates];
     /// `GetProperty`, except that it returns `EMPTY` where that would throw or run the program's code.
     GetDataProperty(object: Value, cache: Pointer) -> Value [allocates];
-    /// `GetDataProperty`, which also fills entry `slot` of the shape's methods if the property is inherited, whether
-    /// as data or as an accessor.
+    /// `GetDataProperty`, whose cache has for its result the offset of the property in an object's overflow.
+    GetOverflowProperty(object: Value, cache: Pointer) -> Value [allocates];
+    /// `GetDataProperty`, which now and then does `RememberMethod` too.
     GetMethod(object: Value, cache: Pointer, slot: Int) -> Value [allocates];
+    /// Fills entry `slot` of the shape's methods if the property is missing or inherited, whether as data or as an accessor.
+    RememberMethod(object: Value, name: Value, slot: Int) -> Void [allocates];
+    /// A property's value, or with 1 its getter, if that is a closure of the function that has this `FunctionInfo`, and else
+    /// `EMPTY`. The cache gets no other result.
+    GetExpectedMember(object: Value, cache: Pointer, wants_getter: Int, info: Pointer) -> Value [allocates];
     /// The data that heirs of the prototype inherit, or with 1 the getter, if that can be cached, and else `EMPTY`.
     GetInherited(prototype: Value, cache: Pointer, wants_getter: Int) -> Value [allocates];
     /// `SetProperty` if that only stores or adds plain data, and changes nothing that other checks have found. Then it
@@ -199,6 +205,8 @@ runtime_functions! {
     SetDataProperty(object: Value, value: Value, cache: Pointer) -> Int [allocates];
     /// Moves the object to a shape that has and lists the `Layout`, if its keys and values fit. Returns 1 if so, else 0.
     AdoptLayout(object: Value, layout: Pointer) -> Int [allocates];
+    /// Has the object's shape list a `KeySet` if it has those keys. Returns 1 if so, else 0.
+    ListKeys(object: Value, keys: Pointer) -> Int [leaf];
 
     // Names that no declaration binds, and modules. A cache keeps a name's value with any `input` but 0.
     LookupName(cache: Pointer) -> Value [throws];

@@ -219,7 +219,8 @@ pub mod string {
 
 /// A shape. Every object has one, whatever its kind.
 pub mod shape {
-    /// A table of [`LAYOUT_POSITIONS`] pointers, each null or a [`Layout`](crate::abi::data::Layout) that the shape has.
+    /// A table of [`LAYOUT_POSITIONS`] words. Each is 0, or the address of a [`Layout`](crate::abi::data::Layout) or the stamp of a
+    /// [`KeySet`](crate::abi::data::KeySet) that the shape has.
     pub const LAYOUTS: u32 = 8;
     /// The length of that table.
     pub const LAYOUT_POSITIONS: u32 = 8;

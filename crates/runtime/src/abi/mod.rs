@@ -7,6 +7,7 @@ pub mod bits;
 pub mod bytecode;
 pub mod c;
 pub mod data;
+pub mod feedback;
 pub mod functions;
 pub mod layout;
 pub mod library;

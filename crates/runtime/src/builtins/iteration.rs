@@ -92,6 +92,13 @@ impl Iteration {
         }
     }
 
+    /// The next value or `EMPTY`, if this walks a plain collection. It must not be asked again after the end.
+    #[inline(always)]
+    pub fn step_through_collection(self, cx: &mut Context) -> Option<Value> {
+        let (_, cursor) = (self.cursor == OF_COLLECTION).then(|| self.source.with_payload())??;
+        Some(collections::advance(cx, cursor).unwrap_or(Value::EMPTY))
+    }
+
     /// The next value, leaving the cursor as it is.
     pub fn peek(self, cx: &mut Context) -> Completion<Option<Value>> {
         self.peek_with(cx, |cx, result, wants_done| {

@@ -64,6 +64,16 @@ extern "C" fn next_key(cx: &mut Context, enumeration: Value) -> Value {
     })
 }
 
+#[inline(never)]
+extern "C" fn step(cx: &mut Context, source: Value, cursor: Value, done: Cache, value: Cache) -> Value {
+    let read = |cx: &mut Context, result: Object, wants_done| {
+        super::GetProperty(cx, result.into(), if wants_done { done } else { value }).completion()
+    };
+    stoppable(Value::THREW, || {
+        Iteration { source, cursor }.peek_with(cx, read).map(|it| it.unwrap_or(Value::EMPTY)).into()
+    })
+}
+
 exports! {
     fn Call(cx, callee: Value, this: Value, description: Value, argc: usize, argv: Values) -> Value {
         call(cx, callee, this, description, argc, argv)
@@ -104,11 +114,8 @@ exports! {
     fn IterationAdvance(_cx, cursor: Value) -> Value { Iteration::advance(cursor) }
     fn IterationClose(cx, source: Value, cursor: Value) -> Completion<()> { Iteration { source, cursor }.close(cx) }
 
-    fn IterationStep(cx, source: Value, cursor: Value, done: Cache, value: Cache) -> Completion {
-        let read = |cx: &mut Context, result: Object, wants_done| {
-            super::GetProperty(cx, result.into(), if wants_done { done } else { value }).completion()
-        };
-        Ok(Iteration { source, cursor }.peek_with(cx, read)?.unwrap_or(Value::EMPTY))
+    fn IterationStep(cx, source: Value, cursor: Value, done: Cache, value: Cache) -> Value {
+        Iteration { source, cursor }.step_through_collection(cx).unwrap_or_else(|| step(cx, source, cursor, done, value))
     }
 
     fn AsyncIterator(cx, iterable: Value, description: Value) -> Completion {

@@ -1,7 +1,7 @@
 //! Access to named properties, private fields and global names.
 
 use super::{Cache, Values};
-use crate::abi::data::Layout;
+use crate::abi::data::{FunctionInfo, KeySet, Layout};
 use crate::builtins::intrinsic::intrinsic;
 use crate::operators::{inherits_plainly, instance_of, is_usual_has_instance};
 use crate::vm::builtin::Builtin;
@@ -147,9 +147,24 @@ exports! {
         cache.recall(cx, object).unwrap_or_else(|| get_data_slowly(cx, object, cache))
     }
 
+    fn GetOverflowProperty(cx, object: Value, cache: Cache) -> Value {
+        cache.pass_on(cx, object).or_else(|| cache.read_overflow(cx, object.as_object()?)).unwrap_or(Value::EMPTY)
+    }
+
     fn GetMethod(cx, object: Value, cache: Cache, slot: usize) -> Value {
-        object.as_object().into_iter().for_each(|object| object.remember_method(cx, cache.name(), slot));
-        GetDataProperty(cx, object, cache)
+        cache.pass_on(cx, object).unwrap_or_else(|| {
+            RememberMethod(cx, object, cache.name().value(), slot);
+            get_data_slowly(cx, object, cache)
+        })
+    }
+
+    fn RememberMethod(cx, object: Value, name: Value, slot: usize) -> () {
+        object.as_object().into_iter().for_each(|object| object.remember_method(cx, Key::from_canonical(name), slot));
+    }
+
+    fn GetExpectedMember(cx, object: Value, cache: Cache, wants_getter: usize, info: &FunctionInfo) -> Value {
+        let member = object.as_object().and_then(|object| cache.read_expected(cx, object, wants_getter == 1, info));
+        member.unwrap_or(Value::EMPTY)
     }
 
     fn SetProperty(cx, object: Value, value: Value, cache: Cache) -> Value { set_property(cx, object, value, cache, true) }
@@ -273,6 +288,10 @@ exports! {
 
     fn AdoptLayout(cx, object: Value, layout: &Layout) -> bool {
         object.as_object().is_some_and(|object| object.adopt(cx, layout))
+    }
+
+    fn ListKeys(_cx, object: Value, keys: &KeySet) -> bool {
+        object.as_object().is_some_and(|object| object.list_keys(keys))
     }
 
     fn LookupName(cx, cache: Cache) -> Completion { known_name(cx, cache)?.ok_or_else(|| not_defined(cx, cache.name())) }

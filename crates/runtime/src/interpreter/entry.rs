@@ -117,7 +117,7 @@ fn call(cx: &mut Context, code: &Prepared, captures: *const Value, implicit: [Va
                 array => frame.write(Operand::register(first + code.parameters), array),
             }
         }
-        execute(cx, code, frame, code.at(0), std::ptr::null_mut())
+        execute(cx, code, frame, code.at(0), std::ptr::null_mut(), false)
     })
 }
 
@@ -131,6 +131,13 @@ extern "C" fn tsir_interpret_from_exit(
     copy: &Interpreted,
 ) -> Value {
     let Ok(code) = Prepared::of(cx, copy) else { return Value::THREW };
+    // An exception is pending in the other case, so nothing else may be done first.
+    if incoming != Value::THREW
+        && code.budget.spend_on_call()
+        && tiering::at_many_exits(cx, code, !reentry.is_null()).is_err()
+    {
+        return Value::THREW;
+    }
     let resumption = code.resumption.as_ref().expect("a generic copy can be resumed");
     Frame::with(cx, code, std::ptr::null(), |cx, frame| {
         let live = Slice { start: values, length: exit.slots.length }.items();
@@ -148,6 +155,6 @@ extern "C" fn tsir_interpret_from_exit(
                 Some(code.at(resumption.ops[op + 1].0))
             }
         };
-        next.map_or(Value::THREW, |next| execute(cx, code, frame, next, reentry))
+        next.map_or(Value::THREW, |next| execute(cx, code, frame, next, reentry, false))
     })
 }

@@ -5,6 +5,8 @@ use std::hint::{black_box, cold_path};
 
 use super::frame::{Frame, Pc};
 use super::prepared::Prepared;
+use super::probe::Probe;
+use super::script::Script;
 use super::tiering;
 use crate::abi::bits::{PAYLOAD_MASK, REENTER};
 use crate::abi::bytecode::{Instruction, Operand};
@@ -12,16 +14,25 @@ use crate::abi::data::PropertyCache;
 use crate::exports::{self, Values};
 use crate::semantics::Arithmetic;
 use crate::vm::context::Context;
+use crate::vm::ending::stoppable;
 use crate::vm::interpreted::Activation;
 use crate::vm::record::Record;
 use crate::vm::value::Value;
 
 /// Runs a function from an instruction on, until it returns. `reentry` is a generic copy's, and otherwise null.
+/// `has_run_long` says whether this call has spent a budget in its loops already.
 #[inline(never)]
-pub(super) fn execute(cx: &mut Context, code: &Prepared, frame: &Frame, start: Pc, reentry: *mut u64) -> Value {
+pub(super) fn execute(
+    cx: &mut Context,
+    code: &Prepared,
+    frame: &Frame,
+    start: Pc,
+    reentry: *mut u64,
+    has_run_long: bool,
+) -> Value {
     let activation = Activation { outer: cx.traces.interpreting.cast(), map: &code.map, at: Cell::new(start.0) };
     cx.traces.interpreting = (&raw const activation).cast();
-    let result = run(cx, code, frame, start, &activation.at, reentry);
+    let result = run(cx, code, frame, start, &activation.at, reentry, has_run_long);
     cx.traces.interpreting = activation.outer.cast();
     result
 }
@@ -34,11 +45,11 @@ fn run(
     mut pc: Pc,
     at: &Cell<*const u32>,
     reentry: *mut u64,
+    mut has_run_long: bool,
 ) -> Value {
     // The script must outlive the call, even if the function drops its last reference to itself.
     let script = code.script;
     black_box(&script);
-    let mut has_run_long = false;
     loop {
         let here = pc;
 
@@ -155,6 +166,19 @@ fn run(
                 if !reentry.is_null() {
                     return hand_back(frame, number, live, reentry);
                 }
+            }
+
+            Instruction::Observe => {
+                let [probe, count] = pc.take();
+                observe(cx, code, frame, probe, pc.take_list(count));
+            }
+            Instruction::ObserveResult => {
+                let [probe, value] = pc.take();
+                probe_at(frame, probe).note_result(frame.read(value));
+            }
+            Instruction::CountBranch => {
+                let [probe, Operand(truth)] = pc.take();
+                probe_at(frame, probe).count_branch(truth == 1);
             }
 
             Instruction::Runtime0 => runtime!(),
@@ -275,6 +299,19 @@ fn computed(number: f64) -> Value {
 fn cache_at(frame: &Frame, cache: Operand) -> &'static PropertyCache {
     // SAFETY: the pool has the address of one of the function's caches there. Whoever lists it is told when it is freed.
     unsafe { &*(frame.read(cache).bits() as *const PropertyCache) }
+}
+
+#[inline(always)]
+fn probe_at<'a>(frame: &Frame, probe: Operand) -> &'a Probe {
+    // SAFETY: the pool has the address of one of the script's probes there.
+    unsafe { &*(frame.read(probe).bits() as *const Probe) }
+}
+
+#[inline(never)]
+fn observe(cx: &mut Context, code: &Prepared, frame: &Frame, probe: Operand, operands: &[Operand]) {
+    let values = std::array::from_fn(|at| operands.get(at).map_or(Value::UNDEFINED, |&operand| frame.read(operand)));
+    // If the program is stopped meanwhile, its next poll finds that.
+    stoppable((), || probe_at(frame, probe).observe(cx, Script::of(code.script).recorder(), values, operands.len()));
 }
 
 #[inline(always)]

@@ -28,6 +28,11 @@ impl Frame {
         Self { bases: [registers.cast(), constants, captures, captures.wrapping_add(3)] }
     }
 
+    /// The same registers and captures, with the constants of other code of the same function.
+    pub fn for_twin(&self, twin: &Prepared) -> Self {
+        Self::new(self.bases[0].cast(), twin, self.bases[2].wrapping_add(4).cast())
+    }
+
     /// Makes room for a function's registers on the stack, and runs `body` with them. It throws if there is no room.
     #[inline(always)]
     pub fn with(

@@ -10,16 +10,21 @@
 //! | `execute` | The loop that runs instructions |
 //! | `prepared` | A body with its strings, caches and addresses in this context |
 //! | `script` | The functions and variables that are handed over while the program runs, and when those are freed |
+//! | `probe`, `recorder` | Noting what the ops meet, for the compiler |
 //! | `tiering` | Telling a compiler which functions are hot, and moving to its machine code |
 
 mod entry;
 mod execute;
 mod frame;
 mod prepared;
+mod probe;
+mod recorder;
 mod script;
 mod tiering;
 
 #[cfg(feature = "embedding")]
 pub use entry::entry_addresses;
+#[cfg(feature = "embedding")]
+pub use script::all_observations;
 pub use script::{Lifetime, Script, Supplier};
-pub use tiering::{Continuation, Heat, MachineCode, Tiering};
+pub use tiering::{BUDGETS_PER_WINDOW, Continuation, Heat, MachineCode, Tiering};

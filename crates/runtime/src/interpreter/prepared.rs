@@ -1,18 +1,20 @@
 //! A body that is ready to run in one context. A function is prepared when it is first called.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
+use std::rc::Rc;
 
 use super::frame::Pc;
 use super::script::Script;
-use super::tiering::{Budget, Continuation};
-use crate::abi::bytecode::{Body, Constant, Handler, Resumption, SiteDescription};
+use super::tiering::{Budget, Progress};
+use crate::abi::bytecode::{Body, Constant, Handler, Resumption, Routine, SiteDescription};
 use crate::abi::data::{Form, FunctionInfo, Interpreted, LinkedBytecode, PropertyCache, Site};
+use crate::abi::feedback::Role;
 use crate::abi::functions::RuntimeFn;
 use crate::vm::context::Context;
 use crate::vm::ending::stoppable;
 use crate::vm::interpreted::SourceMap;
 use crate::vm::object::Object;
-use crate::vm::value::{Completion, Thrown};
+use crate::vm::value::{Completion, Thrown, Value};
 
 #[repr(C)]
 pub(super) struct Prepared {
@@ -27,8 +29,10 @@ pub(super) struct Prepared {
     pub script: Object,
     pub info: *const FunctionInfo,
     pub resumption: Option<Resumption>,
-    /// The machine code that can take over at some of its loops.
-    pub continuations: RefCell<Vec<Continuation>>,
+    pub progress: Rc<Progress>,
+    /// As in [`Body::observed`].
+    pub observed: Option<String>,
+    loops: Vec<(u32, u32)>,
     code: Vec<u32>,
     handlers: Vec<Handler>,
     caches: Box<[PropertyCache]>,
@@ -54,7 +58,7 @@ impl Prepared {
         let (script, body, links) = match info.of_script() {
             Some(own) => {
                 let script = Script::of(own.script);
-                let (body, links) = script.link(cx, &own.symbol)?;
+                let (body, links) = script.link(cx, script.routine(&own.symbol))?;
                 (script, body, links)
             }
             None => {
@@ -66,9 +70,22 @@ impl Prepared {
             }
         };
         let prepared = Self::new(cx, script, info, body, &links);
-        cx.heap.count_outside(prepared.size());
-        function.prepared.set(script.keep(prepared).cast());
+        function.prepared.set(prepared.kept(cx).cast());
         Ok(Self::if_made(function).expect("it has just been made"))
+    }
+
+    /// Prepares another routine of the same function.
+    pub fn twin(&self, cx: &mut Context, routine: Result<Routine, String>) -> Completion<*const Self> {
+        let script = Script::of(self.script);
+        let (body, links) = script.link(cx, routine)?;
+        // SAFETY: the script holds the info for as long as the code.
+        let twin = Self::new(cx, script, unsafe { &*self.info }, body, &links);
+        Ok(Self { progress: self.progress.clone(), ..twin }.kept(cx))
+    }
+
+    fn kept(self, cx: &mut Context) -> *const Self {
+        cx.heap.count_outside(self.size());
+        Script::of(self.script).keep(self)
     }
 
     fn new(cx: &mut Context, script: &Script, info: &FunctionInfo, body: Body, links: &[usize]) -> Self {
@@ -96,6 +113,15 @@ impl Prepared {
                 Constant::Runtime(function) => RuntimeFn::ALL[usize::from(function)].address() as u64,
                 Constant::Table(words) => tables.push_mut(words).as_ptr() as u64,
                 Constant::Pool => pool.as_ptr() as u64,
+                Constant::Probe { site, role, name } => {
+                    let subject = match name {
+                        // SAFETY: the pool has a string there.
+                        Some(name) => unsafe { Value::from_bits(pool[name as usize]) },
+                        None if role == Role::Allocation && script.recorder().is_thorough => script.new_holder(cx),
+                        None => Value::UNDEFINED,
+                    };
+                    script.recorder().probe(body.observed.as_deref().unwrap_or_default(), site, role, subject) as u64
+                }
             };
         }
         let [name, file] = [&body.name, &body.file].map(|literal| script.intern(cx, literal));
@@ -104,12 +130,14 @@ impl Prepared {
             registers: body.registers,
             parameters: body.parameters,
             is_variadic: body.is_variadic,
-            budget: Budget::new(script.tiering().filter(|_| body.resumption.is_none()), body.code.len()),
+            budget: Budget::new(script.tiering(), body.code.len()),
             pool,
             script: script.object(),
             info,
             resumption: body.resumption,
-            continuations: RefCell::default(),
+            progress: Rc::default(),
+            observed: body.observed,
+            loops: body.loops,
             code: body.code,
             handlers: body.handlers,
             caches,
@@ -128,6 +156,11 @@ impl Prepared {
     #[inline(always)]
     pub fn at(&self, word: u32) -> Pc {
         Pc(self.map.code.wrapping_add(word as usize))
+    }
+
+    /// Where a round starts, of the loop whose header starts with the op of this number.
+    pub fn after_start_of_loop(&self, header: u32) -> Pc {
+        self.at(self.loops.iter().find(|it| it.0 == header).expect("twins have the same loops").1)
     }
 
     /// Where to go on if an instruction throws, unless that is in the caller.

@@ -9,13 +9,15 @@ use rustc_hash::FxHashMap;
 
 use super::entry::first_entry;
 use super::prepared::Prepared;
+use super::recorder::Recorder;
 use super::tiering::Tiering;
 use crate::abi::bytecode::{Body, Declaration, LayoutDescription, Link, Literal, Routine};
-use crate::abi::data::{Form, FunctionInfo, Interpreted, Layout, LayoutSlot, Slice};
+use crate::abi::data::{Compilable, Form, FunctionInfo, Interpreted, Layout, LayoutSlot, Slice};
 use crate::builtins::prelude::*;
 use crate::gc::{Trace, Tracer, Weak};
 use crate::vm::extension::{Extension, Slot};
 use crate::vm::interpreted::ScriptFunction;
+use crate::vm::record::Record;
 
 /// Where a script's code comes from. It knows functions by their symbols, and is asked only for those that its code names.
 pub trait Supplier {
@@ -59,12 +61,13 @@ pub struct Script {
     supplier: Option<Box<dyn Supplier>>,
     lifetime: Lifetime,
     object: OnceCell<Object>,
-    /// The strings that its code has.
+    /// The strings that its code has, and the records of its probes.
     literals: Array,
     functions: RefCell<FxHashMap<Box<str>, Declared>>,
     globals: RefCell<FxHashMap<Box<str>, Box<Cell<Value>>>>,
     #[allow(clippy::vec_box, reason = "functions point at these")]
     code: RefCell<Vec<Box<Prepared>>>,
+    recorder: OnceCell<Recorder>,
 }
 
 // SAFETY: the strings of its code are all among the literals, and the context traces the caches that hold anything.
@@ -86,9 +89,10 @@ impl Script {
     }
 
     fn create<'a>(cx: &mut Context, supplier: Option<Box<dyn Supplier>>, lifetime: Lifetime) -> &'a Self {
-        let (object, functions, globals, code) = Default::default();
+        let (object, functions, globals, code, recorder) = Default::default();
         let literals = Array::new(cx);
-        let object = Object::holding(cx, Self { supplier, lifetime, object, literals, functions, globals, code });
+        let object =
+            Object::holding(cx, Self { supplier, lifetime, object, literals, functions, globals, code, recorder });
         let script = Self::of(object);
         script.object.get_or_init(|| object);
         Scripts::installed(cx).all.borrow_mut().push(object);
@@ -117,9 +121,14 @@ impl Script {
         self.supplier.as_ref()?.tiering()
     }
 
+    /// If no compiler waits for what its probes note, that is for a profile.
+    pub(super) fn recorder(&self) -> &Recorder {
+        self.recorder.get_or_init(|| Recorder::new(self.object(), self.tiering().is_none()))
+    }
+
     /// Calls one of its functions that captures nothing.
     pub fn call(&self, cx: &mut Context, function: &str, this: Value, arguments: &[Value]) -> Completion {
-        let info = &self.function(function).info;
+        let info = &self.function(function).interpreted.info;
         let shape = cx.closure_shape(info.kind);
         Function::compiled(cx, shape, info, &[]).enter(cx, this, Value::UNDEFINED, arguments)
     }
@@ -134,13 +143,13 @@ impl Script {
     }
 
     /// A function's record, which is made when it is first named. It lasts as long as the script.
-    pub(super) fn function<'a>(&self, symbol: &str) -> &'a Interpreted {
+    pub(super) fn function<'a>(&self, symbol: &str) -> &'a Compilable {
         let mut functions = self.functions.borrow_mut();
         if !functions.contains_key(symbol) {
             functions.insert(symbol.into(), self.declare(symbol));
         }
         // SAFETY: the box is never moved out of or dropped before the script, which whoever uses the function keeps alive.
-        unsafe { &*std::ptr::from_ref(&functions[symbol].0.interpreted) }
+        unsafe { &*std::ptr::from_ref(&functions[symbol].0.compilable) }
     }
 
     fn declare(&self, symbol: &str) -> Declared {
@@ -158,8 +167,9 @@ impl Script {
             identity,
         };
         let interpreted = Interpreted { info, prepared: Cell::new(std::ptr::null()) };
+        let compilable = Compilable { interpreted, direct_entry: Cell::new(0) };
         let source = self.supplier().source(symbol).map(std::ptr::from_ref);
-        Box::new((ScriptFunction { interpreted, script: self.object(), symbol: symbol.into(), source }, name))
+        Box::new((ScriptFunction { compilable, script: self.object(), symbol: symbol.into(), source }, name))
     }
 
     pub(super) fn address_of(&self, cx: &mut Context, link: &Link) -> usize {
@@ -170,11 +180,22 @@ impl Script {
         }
     }
 
-    /// A function's body, and the address of each of its links.
-    pub(super) fn link(&self, cx: &mut Context, function: &str) -> Completion<(Body, Vec<usize>)> {
-        let Routine { body, links } =
-            self.supplier().routine(function).map_err(|reason| cx.error(Builtin::Error, &reason))?;
+    /// A function's code, as its supplier has it.
+    pub(super) fn routine(&self, function: &str) -> Result<Routine, String> {
+        self.supplier().routine(function)
+    }
+
+    /// The body of a routine, and the address of each of its links.
+    pub(super) fn link(&self, cx: &mut Context, routine: Result<Routine, String>) -> Completion<(Body, Vec<usize>)> {
+        let Routine { body, links } = routine.map_err(|reason| cx.error(Builtin::Error, &reason))?;
         Ok((body, links.iter().map(|link| self.address_of(cx, link)).collect()))
+    }
+
+    /// A record of one slot that lasts as long as the script.
+    pub(super) fn new_holder(&self, cx: &mut Context) -> Value {
+        let holder = Record::filled(cx, 1, Value::UNDEFINED).into();
+        self.literals.push(cx, holder);
+        holder
     }
 
     /// An interned string that lasts as long as the script.
@@ -196,6 +217,15 @@ impl Script {
     fn forget_objects(&self) {
         self.code.borrow().iter().for_each(|code| code.forget_objects());
     }
+}
+
+/// What the probes of a program's own functions have noted, by the symbol of each function.
+#[cfg(feature = "embedding")]
+pub fn all_observations(
+    cx: &mut Context,
+) -> std::collections::BTreeMap<String, Vec<crate::abi::feedback::Observation>> {
+    let recorder = Scripts::installed(cx).all.borrow().iter().find_map(|&script| Script::of(script).recorder.get());
+    recorder.map(|recorder| recorder.all_observations(cx)).unwrap_or_default()
 }
 
 /// A layout with what it points at.

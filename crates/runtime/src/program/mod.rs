@@ -6,6 +6,8 @@ mod launch;
 mod libraries;
 mod load;
 pub mod parts;
+#[cfg(feature = "embedding")]
+mod recording;
 mod run;
 #[cfg(feature = "embedding")]
 mod scripted;
@@ -13,6 +15,8 @@ mod scripted;
 use std::sync::Arc;
 
 pub use launch::run_executable;
+#[cfg(feature = "embedding")]
+pub use recording::{Recording, record_program};
 pub use run::run_program;
 #[cfg(feature = "embedding")]
 pub use run::start;

@@ -85,6 +85,8 @@ pub fn conclude(cx: &mut Context, thrown: Thrown) -> i32 {
             1
         }
         Err(_) if let Some(Ending::Exit(status)) = cx.ending => status,
+        // Only a signal does that to a program that has its process to itself, and only while it is being recorded.
+        Err(_) if let Some(Ending::Interrupted) = cx.ending => 1,
         Err(_) => {
             const OUT_OF_MEMORY: i32 = 134;
             Surroundings::of_mut(cx).output.report("FATAL ERROR: Reached heap limit: out of memory\n");

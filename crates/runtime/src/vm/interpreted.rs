@@ -5,17 +5,23 @@ use std::cell::Cell;
 use super::object::Object;
 use super::value::Value;
 use crate::abi::bytecode::CodePlace;
-use crate::abi::data::{Form, FunctionInfo, Interpreted};
+use crate::abi::data::{Compilable, Form, FunctionInfo, Interpreted};
 
 /// A function that has been handed to the runtime while the program runs.
 #[repr(C)]
 pub struct ScriptFunction {
-    pub interpreted: Interpreted,
+    pub compilable: Compilable,
     /// The script that holds this record and the function's code, which go when nothing refers to that any more.
     pub script: Object,
     pub symbol: Box<str>,
     /// Its source, which the script holds too.
     pub source: Option<*const str>,
+}
+
+impl ScriptFunction {
+    pub fn interpreted(&self) -> &Interpreted {
+        &self.compilable.interpreted
+    }
 }
 
 impl FunctionInfo {

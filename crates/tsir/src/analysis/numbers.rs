@@ -167,28 +167,7 @@ fn numeric_values(ir: &Module, function: FunctionOp, incoming: &Incoming) -> FxH
 /// Whether the op gives a number when its operands are numbers.
 fn passes_number_on(opcode: Opcode) -> bool {
     use Opcode::*;
-    matches!(
-        opcode,
-        Predict
-            | CheckInitialized
-            | ToNumeric
-            | Increment
-            | Decrement
-            | Negate
-            | BitNot
-            | Add
-            | Subtract
-            | Multiply
-            | Divide
-            | Remainder
-            | Power
-            | BitAnd
-            | BitOr
-            | BitXor
-            | ShiftLeft
-            | ShiftRight
-            | ShiftRightUnsigned
-    )
+    opcode.is_arithmetic() || matches!(opcode, Predict | CheckInitialized | ToNumeric)
 }
 
 /// Whether the value is a block's parameter, as the variable of a loop is.

@@ -2,6 +2,7 @@
 
 mod attr;
 mod header;
+mod key_set;
 mod kinds;
 mod layout;
 mod local;
@@ -13,9 +14,11 @@ mod site;
 mod source_text;
 mod table;
 mod value_name;
+mod way;
 
 pub use attr::Attr;
 pub use header::{Header, Signature};
+pub use key_set::{KeySet, KeySetMember};
 pub(crate) use kinds::Kinds;
 pub use layout::{Layout, ObjectSite};
 pub use local::Local;
@@ -29,3 +32,4 @@ pub use table::{TableContents, TableNumbers, TableStep};
 pub use tsir_runtime::internal::abi::data::FunctionKind;
 pub use tsir_runtime::internal::abi::layout::ElementType;
 pub(crate) use value_name::Name;
+pub use way::Way;

@@ -34,6 +34,15 @@ impl Symbol {
         self.0[self.written().len()..].rsplit_once('%').map(|(_, role)| role)
     }
 
+    /// The function whose feedback serves this one. That is the function of the source, or its resumer.
+    #[doc(hidden)]
+    pub fn observed(&self) -> Self {
+        let written = self.written().len();
+        let resumer = format!("%{}", crate::passes::RESUMER);
+        let end = if self.0[written..].starts_with(&resumer) { written + resumer.len() } else { written };
+        if end == self.0.len() { self.clone() } else { self.0[..end].into() }
+    }
+
     /// What the runtime knows the function of the source by. It is never 0.
     #[doc(hidden)]
     pub fn identity(&self) -> u64 {

@@ -65,7 +65,7 @@ impl Primitive {
                     FALSE
                 }
             }
-            Self::Number(number) => if number.is_nan() { f64::NAN } else { number }.to_bits(),
+            Self::Number(number) => canonical_bits(number),
             Self::String(_) => return None,
         })
     }

@@ -82,6 +82,8 @@ macro_rules! low_ops {
         /// A place in a generic copy, by the numbers there of an op and of the values that are live. As a caller, it
         /// is the op that made the call.
         Checkpoint "low.checkpoint" [copy: Symbol, op: Integer; numbers: Integer] (caller: Checkpoint; live: Value) -> Checkpoint, Pure;
+        /// Always deoptimises. It stands for code that has never been seen to run.
+        Deoptimize "low.deoptimize" [] (exit: Checkpoint), Writes;
         /// Says that the rest of the block runs so seldom that it had best be compact.
         Cold "low.cold" [] (), Writes;
         /// Starts a function that has no fast copy, and yet runs often enough for the common cases of its ops to be inline.
@@ -117,6 +119,8 @@ macro_rules! low_ops {
         CheckBuiltin "low.check_builtin" [holder: Text, name: Text] (exit: Checkpoint) -> Value, Guards[Shapes];
         /// An object that has a layout: its mask of number claims, its position, and its keys.
         CheckLayout "low.check_layout" [claims: Integer, position: Integer; keys: Text] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes];
+        /// An object that has the keys of a `KeySet`, given as its stamp and its slots.
+        CheckKeys "low.check_keys" [stamp: Integer, slots: Text; keys: Text] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes];
         /// An object.
         CheckObject "low.check_object" [] (object: Value, exit: Checkpoint) -> Value, Guards;
         /// A plain array.
@@ -138,6 +142,8 @@ macro_rules! low_ops {
         CheckMethod "low.check_method" [name: Text, entry: Integer, expected: Symbol] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
         /// The same, for a getter.
         CheckGetter "low.check_getter" [name: Text, entry: Integer, expected: Symbol] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
+        /// The property's value or, if the number is 1, its getter, if that is a closure of this function.
+        CheckMember "low.check_member" [name: Text, is_getter: Integer, expected: Symbol] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
         /// A data property that is expected to be inherited, through this entry of the method table.
         LoadMethod "low.load_method" [name: Text, entry: Integer] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
         /// The data that the heirs of a prototype inherit under a name or, if the number is 1, the getter.
@@ -152,10 +158,10 @@ macro_rules! low_ops {
         LoadPrivate "low.load_private" [] (object: Value, name: Value, exit: Checkpoint) -> Value, Guards[PrivateFields];
         /// Changes a private field.
         StorePrivate "low.store_private" [] (object: Value, name: Value, value: Value, exit: Checkpoint), Writes[PrivateFields];
-        /// A data property, through an inline cache.
-        LoadCached "low.load_cached" [name: Text] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
-        /// Stores or adds a data property, through an inline cache.
-        StoreCached "low.store_cached" [name: Text] (object: Value, value: Value, exit: Checkpoint), Writes[Slot];
+        /// A data property, through an inline cache. The integers are the `Way`s to try, if those are known.
+        LoadCached "low.load_cached" [name: Text; ways: Integer] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
+        /// Stores or adds a data property, through an inline cache. The integers are the same.
+        StoreCached "low.store_cached" [name: Text; ways: Integer] (object: Value, value: Value, exit: Checkpoint), Writes[Slot];
 
         // Memory that has been checked.
 
@@ -317,8 +323,9 @@ macro_rules! low_ops {
         Invert "low.invert" [] (truth: Bool) -> Bool, Pure;
         /// `truth ? then : otherwise`.
         Select "low.select" [] (truth: Bool, then: Value, otherwise: Value) -> Value, Pure;
-        /// Goes to the first target if the truth holds, and else to the second.
-        If "low.if" [] (truth: Bool), Ends(2);
+        /// Goes to the first target if the truth holds, and else to the second. If a profile says how often it does, the
+        /// integers are the weights of the two.
+        If "low.if" [; weights: Integer] (truth: Bool), Ends(2);
     } };
 }
 

@@ -195,9 +195,9 @@ impl Opcode {
         matches!(self.effect(), Effect::Throws | Effect::Anything)
     }
 
-    /// Whether the op has a [`Site`](crate::Site): what it does depends on what it is given.
+    /// Whether the op has a [`Site`](crate::Site): what it does depends on what it is given, or what it makes may grow.
     pub fn has_site(self) -> bool {
-        self.effect() == Effect::Anything || matches!(self, Self::StrictEqual | Self::Branch)
+        self.effect() == Effect::Anything || matches!(self, Self::StrictEqual | Self::Branch | Self::Object)
     }
 
     /// Whether the op's result is a value that takes no work and no operands to make.

@@ -35,6 +35,8 @@ pub(super) struct Classes {
     owners: FxHashMap<Text, Vec<Symbol>>,
     /// The names that anything defines an accessor under.
     accessors: FxHashSet<Text>,
+    /// The names that any layout claims a number for.
+    claimed: FxHashSet<Text>,
     method_entries: FxHashMap<Text, Option<u32>>,
 }
 
@@ -44,6 +46,10 @@ impl Classes {
         let mut parents = Vec::new();
         for summary in summaries.values().map(|summary| &summary.classes) {
             classes.accessors.extend(summary.accessors.iter().cloned());
+            if let Some(layout) = &summary.layout {
+                let claimed = layout.keys.iter().enumerate().filter(|&(slot, _)| layout.holds_number(slot));
+                classes.claimed.extend(claimed.map(|(_, key)| key.clone()));
+            }
             for definition in &summary.definitions {
                 let Some(constructor) = globals.resolve(&definition.constructor) else { continue };
                 let mut class = Class { is_derived: definition.is_derived, ..Class::default() };
@@ -153,6 +159,10 @@ impl Classes {
 
     pub fn method_entry(&self, name: &Text) -> Option<i64> {
         self.method_entries.get(name).copied()?.map(i64::from)
+    }
+
+    pub fn may_be_claimed(&self, name: &Text) -> bool {
+        self.claimed.contains(name)
     }
 
     pub fn may_be_accessor(&self, name: &Text) -> bool {

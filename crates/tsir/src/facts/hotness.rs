@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Facts, Member};
 use crate::data::{Symbol, Text};
+use crate::feedback::{Feedback, Share};
 use crate::packed::Packed;
 use crate::passes::Level;
 use crate::summary::{Summary, Use};
@@ -49,6 +50,9 @@ pub(super) struct Tiers {
     pub cold: FxHashSet<Symbol>,
     /// The functions that start in the middle of another.
     pub continuations: FxHashSet<Symbol>,
+    /// The functions that are not to count on going only where they have gone.
+    pub cautious: FxHashSet<Symbol>,
+    pub hottest: FxHashSet<Symbol>,
     pub demand: Demand,
 }
 
@@ -162,7 +166,14 @@ fn is_top_level(facts: &Facts, function: &Symbol) -> bool {
         || facts.globals().runs_once(function)
 }
 
-/// The hottest functions that the budget allows get fast copies, and the next are warm.
+/// Whether LLVM can make a fast copy of a function in reasonable time. That has no code that has never run.
+fn fits(feedback: &Feedback, function: &Symbol, summary: &Summary) -> bool {
+    /// About one op in so many is watched.
+    const OPS_PER_SITE: usize = 2;
+    summary.size <= LARGEST || feedback.of(function).is_some_and(|it| it.size() * OPS_PER_SITE <= LARGEST)
+}
+
+/// The hottest functions that the budget allows get fast copies, and the next are warm. A profile overrules all guesses.
 pub(super) fn choose(facts: &Facts) -> Tiers {
     let summaries = &facts.summaries;
     let graph = UseGraph::new(facts);
@@ -191,7 +202,18 @@ pub(super) fn choose(facts: &Facts) -> Tiers {
         let is_known = is_top_level(facts, symbol) || (facts.serves.is_none() && !escapes[it] && heat(it).outside == 0);
         tiers.cold.extend((is_known && summary.hints.deepest_loop == 0).then(|| symbol.clone()));
     }
-    let mut order = Vec::from_iter((0..summaries.len()).filter(|&it| summaries[it].size <= LARGEST));
+    let mut order = Vec::new();
+    for (it, (symbol, summary)) in summaries.iter().enumerate() {
+        match facts.feedback.share(symbol, &summary.file) {
+            Some(Share::Slight) if facts.level < Level::O3 => _ = tiers.cold.insert(symbol.clone()),
+            Some(share @ (Share::Hot | Share::Hottest)) => {
+                tiers.cold.remove(symbol);
+                tiers.hottest.extend((share == Share::Hottest).then(|| symbol.clone()));
+                tiers.add_seen(&facts.feedback, symbol, summary, Heat { outside: heat(it).outside.max(1), ..heat(it) });
+            }
+            _ => order.extend((summary.size <= LARGEST).then_some(it)),
+        }
+    }
     order.sort_by_key(|&it| (Reverse(heat(it).total()), summaries[it].size));
     for it in order {
         let Some((symbol, summary)) = summaries.get_index(it) else { continue };
@@ -209,18 +231,41 @@ pub(super) fn choose(facts: &Facts) -> Tiers {
     tiers
 }
 
-/// The tiers of functions that a running program has spent its time in.
-pub(super) fn observed<'a>(
-    hot: impl Iterator<Item = &'a Packed>,
-    continuations: impl Iterator<Item = Symbol>,
-) -> Tiers {
-    let mut tiers = Tiers { continuations: continuations.collect(), ..Tiers::default() };
-    for function in hot {
-        let symbol = function.symbol().clone();
-        if function.summary().size <= LARGEST {
-            tiers.hot.insert(symbol, Heat { outside: 1, inside: function.summary().hints.deepest_loop });
+impl Tiers {
+    /// Adds a function that has been seen to be hot.
+    fn add_seen(&mut self, feedback: &Feedback, function: &Symbol, summary: &Summary, heat: Heat) {
+        if fits(feedback, function, summary) {
+            self.hot.insert(function.clone(), heat);
         } else {
-            tiers.warm.insert(symbol);
+            self.warm.insert(function.clone());
+        }
+    }
+}
+
+/// Why a running program has a function compiled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Occasion {
+    /// It is called often. If its guards keep failing it can be compiled again.
+    Calls,
+    /// The same, but it will not be compiled again.
+    LastAttempt,
+    /// It is a continuation. One call of that may last for the rest of the run, so no later code could replace it.
+    Loop,
+}
+
+/// The tiers of functions that a running program has spent its time in.
+pub(super) fn observed<'a>(feedback: &Feedback, hot: impl Iterator<Item = (&'a Packed, Occasion)>) -> Tiers {
+    let mut tiers = Tiers::default();
+    let nothing = Feedback::default();
+    for (function, occasion) in hot {
+        let (symbol, summary) = (function.symbol(), function.summary());
+        tiers.continuations.extend((occasion == Occasion::Loop).then(|| symbol.clone()));
+        tiers.cautious.extend((occasion != Occasion::Calls).then(|| symbol.clone()));
+        let heat = Heat { outside: 1, inside: summary.hints.deepest_loop };
+        if summary.outline.is_some() {
+            tiers.hot.insert(symbol.clone(), heat);
+        } else {
+            tiers.add_seen(if occasion == Occasion::Calls { feedback } else { &nothing }, symbol, summary, heat);
         }
     }
     tiers

@@ -14,6 +14,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Birth, Contents, Facts, Heat, Member, PredictedCall};
 use crate::data::{Layout, Prediction, Primitive, Symbol, Text};
+use crate::feedback::FunctionFeedback;
 use crate::packed::Packed;
 use crate::passes::Level;
 use crate::summary::Outline;
@@ -125,9 +126,17 @@ questions! { |facts|
     }
     /// The entry of the shapes' method tables that is kept for a name.
     fn method_entry(name: Text) -> Option<i64> { facts.classes().method_entry(name) }
+    /// Whether the layout of any class claims that a property of this name holds a number.
+    fn may_be_claimed(name: Text) -> bool { facts.classes().may_be_claimed(name) }
     /// Whether anything defines an accessor under a name.
     fn may_be_accessor(name: Text) -> bool { facts.classes().may_be_accessor(name) }
 
+    /// What a function's ops have been seen to meet.
+    fn feedback(function: Symbol) -> Option<Arc<FunctionFeedback>> { facts.feedback.of(function).cloned() }
+    /// Whether a function's fast copy is to stay fast where the program does what it has not been seen to do.
+    fn is_cautious(function: Symbol) -> bool { facts.tiers().cautious.contains(function) }
+    /// How many calls inlining must have been seen to save, for each op that it copies.
+    fn inlining_price() -> u64 { facts.feedback.inlining_price() }
     /// What a function's calls probably reach.
     fn calls_in(function: Symbol) -> Vec<PredictedCall> { facts.calls_in(function) }
     /// What each place of a function's flow graph probably holds.

@@ -23,13 +23,14 @@ pub(crate) use classes::Member;
 pub use exposure::exposed_functions;
 pub(crate) use globals::Contents;
 pub use hotness::Demand;
-pub(crate) use hotness::Heat;
+pub(crate) use hotness::{Heat, Occasion};
 use indexmap::IndexMap;
 pub(crate) use inquiry::{Inquiry, Reliance};
 pub use reach::{Builtins, Reach};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::data::{Prediction, Symbol};
+use crate::feedback::Feedback;
 use crate::ir::Module;
 use crate::packed::{Packed, Program};
 use crate::passes::Level;
@@ -48,6 +49,7 @@ pub(crate) struct Facts {
     shows_variables: bool,
     is_trusted: bool,
     serves: Option<Demand>,
+    feedback: Arc<Feedback>,
     main: Symbol,
     summaries: Summaries,
     /// The module-level variables, with what each probably holds.
@@ -70,6 +72,7 @@ impl Facts {
             shows_variables,
             is_trusted: program.is_trusted,
             serves: program.serves.clone(),
+            feedback: program.feedback.clone(),
             ..Self::new(program, summaries_of(program), level)
         }
     }
@@ -86,6 +89,7 @@ impl Facts {
             shows_variables: false,
             is_trusted: false,
             serves: None,
+            feedback: Arc::default(),
             main: declarations.main.clone(),
             summaries,
             declared: declarations.globals.iter().map(|(global, holds)| (global.clone(), holds.clone())).collect(),
@@ -115,8 +119,9 @@ impl Facts {
     }
 
     /// Has the functions that have been seen to be hot take the place of any guess, and of any that were seen before.
-    pub fn observe<'a>(&mut self, hot: impl Iterator<Item = &'a Packed>, continuations: impl Iterator<Item = Symbol>) {
-        self.tiers = hotness::observed(hot, continuations).into();
+    pub fn observe<'a>(&mut self, feedback: Arc<Feedback>, hot: impl Iterator<Item = (&'a Packed, Occasion)>) {
+        self.tiers = hotness::observed(&feedback, hot).into();
+        self.feedback = feedback;
     }
 
     pub fn has_function(&self, function: &Symbol) -> bool {
@@ -154,6 +159,10 @@ impl Facts {
     /// The functions that are known to run seldom.
     pub fn cold(&self) -> FxHashSet<Symbol> {
         self.tiers().cold.clone()
+    }
+
+    pub fn hottest(&self) -> FxHashSet<Symbol> {
+        self.tiers().hottest.clone()
     }
 
     pub fn is_model(&self, function: &Symbol) -> bool {

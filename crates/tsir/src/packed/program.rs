@@ -1,6 +1,7 @@
 //! A whole program, packed.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -10,6 +11,7 @@ use crate::data::{Header, Symbol};
 use crate::dialect::View;
 use crate::error::Error;
 use crate::facts::Demand;
+use crate::feedback::Feedback;
 use crate::ir::Declarations;
 use crate::ir::prelude::*;
 use crate::summary::Parts;
@@ -33,18 +35,30 @@ pub struct Program {
     /// In the platform: what its program asks of it. Only that is optimised.
     #[serde(skip)]
     pub serves: Option<Demand>,
+    /// What a profile says of it.
+    #[serde(skip)]
+    pub feedback: Arc<Feedback>,
+    /// The functions that a profile has seen nearly all the time go to, once the passes have worked that out.
+    #[serde(skip)]
+    pub hottest: FxHashSet<Symbol>,
 }
 
 impl Program {
     /// A program that the front end has yet to fill.
     pub fn new(main: Symbol) -> Self {
+        Self::declaring(Declarations::new(main))
+    }
+
+    fn declaring(declarations: Declarations) -> Self {
         Self {
-            declarations: Declarations::new(main),
+            declarations,
             functions: IndexMap::new(),
             is_trusted: true,
             demand: Demand::new(),
             cold: FxHashSet::default(),
             serves: None,
+            feedback: Arc::default(),
+            hottest: FxHashSet::default(),
         }
     }
 
@@ -62,14 +76,8 @@ impl Program {
             (function.symbol(module), Packed::summarizing(module, function, parts))
         };
         let functions = module.functions().into_iter().map(pack).collect();
-        Ok(Self {
-            declarations: module.declarations().clone(),
-            functions,
-            is_trusted: false,
-            demand: Demand::new(),
-            cold: FxHashSet::default(),
-            serves: None,
-        })
+        let declarations = module.declarations().clone();
+        Ok(Self { functions, is_trusted: false, ..Self::declaring(declarations) })
     }
 
     /// The whole program in one context.
@@ -102,6 +110,7 @@ impl Program {
         self.globals.extend(first.declarations.globals);
         self.functions.extend(first.functions);
         self.cold.extend(first.cold);
+        self.hottest.extend(first.hottest);
         self.add(start);
     }
 }

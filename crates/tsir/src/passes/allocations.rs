@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::redundancy;
-use crate::data::Text;
+use crate::data::{KeySet, KeySetMember, Text};
 use crate::dialect::Opcode;
 use crate::dialect::View::{self, *};
 use crate::ir::prelude::*;
@@ -131,11 +131,14 @@ fn answer(ir: &Module, allocation: &View, user: View) -> Option<Answer> {
                 (0..layout.keys.len()).filter(|&slot| layout.holds_number(slot)).map(|slot| values[slot]).collect(),
             )
         }
-        (NewObject { keys, prototype, .. }, CheckMethod { name, .. } | CheckGetter { name, .. })
-            if !keys.contains(&name) =>
-        {
-            Answer::Inherited(*prototype)
+        (Object { keys, .. } | NewObject { keys, .. }, CheckKeys { slots, keys: wanted, .. }) => {
+            let has = |member: &KeySetMember| keys.get(member.slot as usize) == Some(&member.key);
+            KeySet::read(&slots, &wanted).members.iter().all(has).then_some(Answer::Itself(Vec::new()))?
         }
+        (
+            NewObject { keys, prototype, .. },
+            CheckMethod { name, .. } | CheckGetter { name, .. } | CheckMember { name, .. },
+        ) if !keys.contains(&name) && !prototype.is_from(ir, Opcode::Undefined) => Answer::Inherited(*prototype),
         _ => return None,
     })
 }
@@ -154,9 +157,11 @@ fn apply(ir: &mut Module, op: OpRef, answer: Answer, replaced: &FxHashMap<Value,
         }
         (
             Answer::Inherited(prototype),
-            CheckMethod { name, expected, exit, .. } | CheckGetter { name, expected, exit, .. },
+            CheckMethod { name, expected, exit, .. }
+            | CheckGetter { name, expected, exit, .. }
+            | CheckMember { name, expected, exit, .. },
         ) => {
-            let is_getter = op.is(ir, Opcode::CheckGetter).into();
+            let is_getter = matches!(op.view(ir), CheckGetter { .. } | CheckMember { is_getter: 1, .. }).into();
             let function = ir.before(op).value(LoadInherited { name, is_getter, prototype: current(prototype), exit });
             return ir.rewrite(op, CheckFunction { expected, function, exit }).result(ir);
         }

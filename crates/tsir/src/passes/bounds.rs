@@ -55,13 +55,15 @@ pub(super) fn check_once(ir: &mut Module, function: FunctionOp) {
     remove_unused(ir, function);
 }
 
-/// Only a loop with one way out is certain to reach its limit.
+/// Only a loop with one way out is certain to reach its limit, unless it deoptimises.
 fn counter(ir: &Module, loops: &Loops, it: &Loop, preheader: Block) -> Option<Counter> {
     let &[latch] = it.latches() else { return None };
-    let mut leaving = it.blocks().filter(|block| block.successors(ir).iter().any(|&next| !it.contains(next)));
+    let deoptimizes = |block: Block| block.terminator(ir).previous(ir).is_some_and(|op| op.is(ir, Opcode::Deoptimize));
+    let mut leaving =
+        it.blocks().filter(|block| block.successors(ir).iter().any(|&next| !it.contains(next) && !deoptimizes(next)));
     let tester =
         leaving.next().filter(|&tester| leaving.next().is_none() && loops.dominators().dominates(tester, latch))?;
-    let (If { truth }, [goes_on, _]) = (tester.terminator(ir).view(ir), &tester.successors(ir)[..]) else {
+    let (If { truth, .. }, [goes_on, _]) = (tester.terminator(ir).view(ir), &tester.successors(ir)[..]) else {
         return None;
     };
     let (IntLess { left: next, right: limit } | IntLessEqual { left: next, right: limit }) = truth.definition(ir)?

@@ -12,7 +12,9 @@ pub(super) fn gather(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     let Some(birth) = facts.birth(&function.symbol(ir)) else { return };
     let ConstructionOps { maker, steps } =
         ConstructionOps::new(ir, &Loops::new(ir, function)).expect("the plan was made from them");
-    let capacity = birth.capacity.into();
+    let seen = facts.feedback(&function.symbol(ir)).and_then(|feedback| feedback.of(ir, maker).cloned());
+    let capacity =
+        seen.filter(|_| birth.capacity > 0).map_or(birth.capacity, |it| it.capacity_for(birth.capacity)).into();
     // From the last, since the first may replace `this`.
     for (batch, Layout { claims, position, keys }) in birth.batches.into_iter().rev() {
         let stored = |&step: &usize| match steps[step].0.view(ir) {

@@ -45,6 +45,7 @@ fn may_collect(opcode: Opcode) -> bool {
         CheckLayout
             | CheckMethod
             | CheckGetter
+            | CheckMember
             | LoadMethod
             | LoadInherited
             | LoadCached

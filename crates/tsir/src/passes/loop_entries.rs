@@ -6,9 +6,10 @@ use pliron::basic_block::BasicBlock;
 use pliron::r#type::Typed;
 
 use super::variables::{demote, promote};
-use crate::analysis::{Cfg, Liveness, Loops};
+use crate::analysis::{Cfg, Liveness, Loop, Loops};
 use crate::dialect::View::*;
 use crate::dialect::{Opcode, Type};
+use crate::feedback::FunctionFeedback;
 use crate::ir::naming;
 use crate::ir::prelude::*;
 
@@ -35,9 +36,20 @@ pub(super) fn add_preheaders(ir: &mut Module, function: FunctionOp) -> Vec<Block
     outermost
 }
 
-/// Prepares a function to be the model of fast copies and the generic copy.
-pub(super) fn prepare(ir: &mut Module, function: FunctionOp) {
-    let entries = add_preheaders(ir, function);
+/// Prepares a function to be the model of fast copies and the generic copy. A loop that has never been seen to run gets no
+/// entry, so that the fast copy need not have it.
+pub(super) fn prepare(ir: &mut Module, function: FunctionOp, feedback: Option<&FunctionFeedback>) {
+    let mut entries = add_preheaders(ir, function);
+    if let Some(feedback) = feedback.filter(|_| !entries.is_empty()) {
+        let loops = Loops::new(ir, function);
+        let has_run = |it: &Loop| {
+            let mut branches = it.blocks().map(|block| block.terminator(ir)).filter(|op| op.is(ir, Opcode::Branch));
+            // A loop that a pass has written has no sites.
+            branches.any(|op| op.origin(ir).site == 0 || feedback.of(ir, op).is_some())
+        };
+        entries
+            .retain(|entry| entry.successors(ir).iter().filter_map(|&header| loops.with_header(header)).any(has_run));
+    }
     if entries.is_empty() {
         return;
     }

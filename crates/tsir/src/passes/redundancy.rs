@@ -65,6 +65,7 @@ impl Numbering<'_> {
     fn unchecked(&self, mut checked: Value) -> Value {
         while let Some(
             CheckLayout { object: value, .. }
+            | CheckKeys { object: value, .. }
             | CheckObject { object: value, .. }
             | CheckArray { array: value, .. }
             | CheckPristineArray { array: value, .. }
@@ -89,10 +90,12 @@ impl Numbering<'_> {
     fn key_of(&self, op: OpRef) -> Key {
         let ir = &*self.ir;
         let foreign = || (op.name(ir) + &op.foreign_attrs(ir), op.deref(ir).result_types().collect()).into();
-        Key {
-            foreign: op.is(ir, Opcode::Foreign).then(foreign),
-            ..self.key(op.opcode(ir), op.attrs(ir), &op.inputs(ir))
+        let mut attrs = op.attrs(ir);
+        // A stamp stands for all its keys, and the ways to a property do not change what is found.
+        if matches!(op.opcode(ir), Opcode::CheckKeys | Opcode::LoadCached) {
+            attrs.truncate(1);
         }
+        Key { foreign: op.is(ir, Opcode::Foreign).then(foreign), ..self.key(op.opcode(ir), attrs, &op.inputs(ir)) }
     }
 
     fn find(&self, key: &Key, block: Block) -> Option<Results> {
@@ -153,6 +156,10 @@ impl Numbering<'_> {
                 Op::BoxNumber | Op::BoxBool | Op::CheckPresent | Op::LoadCached | Op::LoadSlot | Op::ReadElement
             )
             .then_some(value),
+            CheckObject { object, .. } => {
+                matches!(object.source(ir)?, Op::Object | Op::NewObject | Op::CreateThis | Op::Array | Op::MakeClosure)
+                    .then_some(object)
+            }
             CheckArray { array, .. } => self.find_value(Op::CheckNumberArray, &[array], op.block(ir)),
             CheckPristineArray { array, .. } => [Op::CheckNumberArray, Op::CheckArray]
                 .into_iter()

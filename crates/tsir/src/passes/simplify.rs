@@ -103,8 +103,9 @@ fn fold(ir: &mut Module, function: FunctionOp) -> bool {
             View::Branch { condition } if let Some(View::Not { value: condition }) = condition.definition(ir) => {
                 ir.rewrite_terminator(op, View::Branch { condition }, op.targets(ir).into_iter().rev());
             }
-            View::If { truth } if let Some(View::Invert { truth }) = truth.definition(ir) => {
-                ir.rewrite_terminator(op, View::If { truth }, op.targets(ir).into_iter().rev());
+            View::If { mut weights, truth } if let Some(View::Invert { truth }) = truth.definition(ir) => {
+                weights.reverse();
+                ir.rewrite_terminator(op, View::If { weights, truth }, op.targets(ir).into_iter().rev());
             }
             _ => {}
         }

@@ -1,17 +1,19 @@
 //! Runs the passes on a program while that runs: the first stage on each function when it is first called, and the others
 //! on the functions that have turned out to be hot.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use tsir_runtime::internal::abi::feedback::Observation;
 
 use super::batches::Cache;
 use super::packed::{Settings, Step, cached, steps_for, transform};
 use super::step::{guarded, run_step};
 use crate::data::Symbol;
 use crate::error::Error;
-use crate::facts::{Facts, Inquiry};
+use crate::facts::{Facts, Inquiry, Occasion};
+use crate::feedback::Feedback;
 use crate::ir::prelude::*;
 use crate::packed::{Packed, Program};
 use crate::passes::continuations::{Cut, symbol_at};
@@ -94,7 +96,8 @@ pub struct Optimized {
 
 /// Optimises the hot functions of a [`LazyProgram`], some at a time. Later ones may call and inline earlier ones.
 ///
-/// Its predictions come from the functions that have run, which are fewer than all, and say more.
+/// Its predictions come from what each function has been seen to meet, and else from the flow of values through the functions
+/// that have run. A function whose guards keep failing may be asked for again, up to [`Self::MOST_ATTEMPTS`] times in all.
 pub struct Optimizer<'a> {
     lazy: &'a LazyProgram,
     cache: Option<&'a dyn Cache>,
@@ -105,10 +108,16 @@ pub struct Optimizer<'a> {
     /// How many of the canonical functions are in that.
     seen: usize,
     facts: Option<Facts>,
+    feedback: Arc<Feedback>,
     models: FxHashMap<Symbol, Packed>,
+    /// How often each function has been optimised.
+    attempts: FxHashMap<Symbol, u32>,
 }
 
 impl<'a> Optimizer<'a> {
+    /// The last attempt assumes so little that its guards seldom fail.
+    pub const MOST_ATTEMPTS: u32 = 4;
+
     /// One that has optimised nothing yet.
     pub fn new(lazy: &'a LazyProgram, cache: Option<&'a dyn Cache>) -> Self {
         let mut program = lazy.source.clone();
@@ -120,13 +129,20 @@ impl<'a> Optimizer<'a> {
             laid_out: FxHashMap::default(),
             seen: 0,
             facts: None,
+            feedback: Arc::default(),
             models: FxHashMap::default(),
+            attempts: FxHashMap::default(),
         }
     }
 
-    /// Whether something has been optimised already.
-    pub fn has(&self, hot: &Hot) -> bool {
-        self.models.contains_key(&hot.symbol())
+    /// Takes all that a function has been seen to meet so far.
+    pub fn learn(&mut self, function: Symbol, observations: Vec<Observation>) {
+        Arc::make_mut(&mut self.feedback).learn(function, observations);
+    }
+
+    /// About how many ops a function's fast copy would have, if it has been seen to run.
+    pub fn size_of(&self, function: &Symbol) -> Option<usize> {
+        self.feedback.of(function).map(|feedback| 2 * feedback.size())
     }
 
     /// Whether a function runs only once, so that it is of no use to compile its start.
@@ -168,11 +184,15 @@ impl<'a> Optimizer<'a> {
         let mut functions = IndexMap::new();
         let mut pending = Vec::from_iter(wanted.iter().rev().cloned());
         while let Some(hot) = pending.pop() {
-            if self.has(&hot) || functions.contains_key(&hot.symbol()) {
+            let model = self.models.get(&hot.symbol());
+            if (model.is_some() && hot.header.is_some()) || functions.contains_key(&hot.symbol()) {
                 continue;
             }
             let Some(header) = hot.header else {
-                let function = self.laid_out.get(&hot.function).unwrap_or(&self.program.functions[&hot.function]);
+                // A later attempt starts from the same model, since the generic copy is that.
+                let function =
+                    model.or(self.laid_out.get(&hot.function)).unwrap_or(&self.program.functions[&hot.function]);
+                *self.attempts.entry(hot.symbol()).or_default() += 1;
                 functions.insert(hot.symbol(), function.clone());
                 continue;
             };
@@ -182,12 +202,18 @@ impl<'a> Optimizer<'a> {
             optimized.continuations.push((hot, live));
         }
 
-        facts.observe(functions.values(), optimized.continuations.iter().map(|(hot, _)| hot.symbol()));
+        let occasion = |function: &Packed| match self.attempts.get(function.symbol()) {
+            None => Occasion::Loop,
+            Some(&attempts) if attempts < Self::MOST_ATTEMPTS => Occasion::Calls,
+            Some(_) => Occasion::LastAttempt,
+        };
+        facts.observe(self.feedback.clone(), functions.values().map(|function| (function, occasion(function))));
         let run = |facts: &Facts, stage: Stage, function: &Packed| {
             let steps = self.lazy.steps_of(stage);
             cached(self.cache, &[function], &steps, stage.leaves(self.lazy.settings.level), facts).map(|it| it.concat())
         };
-        for function in functions.values_mut().filter(|function| facts.is_hot(function.symbol())) {
+        for function in functions.values_mut().filter(|it| facts.is_hot(it.symbol()) && it.summary().outline.is_none())
+        {
             *function = run(&facts, Stage::Model, function)?.remove(0);
         }
         facts.add_models(functions.values().filter(|function| function.summary().outline.is_some()).cloned());

@@ -122,6 +122,7 @@ impl<'a> Run<'a> {
             facts.add_models(replacements.values().flatten().cloned());
             self.program.demand = facts.demand();
             self.program.cold = facts.cold();
+            self.program.hottest = facts.hottest();
         }
         for (symbol, function) in std::mem::take(&mut self.program.functions) {
             replacements

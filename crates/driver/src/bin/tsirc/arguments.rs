@@ -26,6 +26,12 @@ pub enum Command {
         /// Starts it again whenever its files change
         #[arg(long)]
         watch: bool,
+        /// Runs it several times as slowly, and writes what it has seen for `build` to use
+        #[arg(long, value_name = "PATH", conflicts_with_all = ["watch", "level", "debug_info", "print_after", "time_passes"])]
+        record_profile: Option<PathBuf>,
+        /// Compiles all of it first, for what a run has seen
+        #[arg(long, value_name = "PATH", conflicts_with_all = ["watch", "record_profile", "print_after", "time_passes", "remarks"])]
+        profile: Vec<PathBuf>,
         /// The file that the program starts in, then the program's arguments
         #[arg(value_name = "FILE [ARGS]", required = true, trailing_var_arg = true)]
         file_and_arguments: Vec<OsString>,
@@ -48,6 +54,12 @@ pub enum Command {
         /// Puts a file or a folder in the executable, for `fs` to read
         #[arg(long, value_name = "PATH")]
         include: Vec<PathBuf>,
+        /// Compiles for what a run has seen. Several are merged [default: `NAME.profile` beside `NAME.ts`, if it exists]
+        #[arg(long, value_name = "PATH", conflicts_with_all = ["print_after", "time_passes", "remarks"])]
+        profile: Vec<PathBuf>,
+        /// Uses no profile, even if there is one beside the file
+        #[arg(long, conflicts_with = "profile")]
+        no_profile: bool,
     },
     /// Reports what is wrong with a program
     Check {

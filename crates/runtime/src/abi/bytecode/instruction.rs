@@ -52,6 +52,13 @@ pub enum Instruction {
     /// In a generic copy: a loop's number, a count, and so many values. It returns those to the fast copy, if that waits.
     HandBack,
 
+    /// `probe`, a count, and so many of the operands of the op that is about to run.
+    Observe,
+    /// `probe, value`: what the op has given.
+    ObserveResult,
+    /// `probe`, and 1 if the branch's condition was truthy or else 0.
+    CountBranch,
+
     /// `result, function`. It calls the runtime's function at that address.
     Runtime0,
     /// `result, function`, and one argument.

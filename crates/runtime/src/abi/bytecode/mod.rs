@@ -9,6 +9,7 @@ pub use instruction::{Instruction, Operand};
 use serde::{Deserialize, Serialize};
 
 use super::data::{FunctionKind, Text};
+use super::feedback::Role;
 
 /// The symbol of the generic entry of the functions that are bytecode.
 pub const ENTRY_SYMBOL: &str = "tsir_interpret";
@@ -43,6 +44,10 @@ pub struct Body {
     pub places: Vec<CodePlace>,
     /// For a generic copy, how to start in the middle.
     pub resumption: Option<Resumption>,
+    /// For each loop, the number of the first op of its header, and the word after its `Loop` instruction.
+    pub loops: Vec<(u32, u32)>,
+    /// If it has probes, the symbol of the function that they speak of.
+    pub observed: Option<String>,
 }
 
 impl Body {
@@ -71,6 +76,15 @@ pub enum Constant {
     Table(Vec<u64>),
     /// The address of the pool, which is where a table finds its strings.
     Pool,
+    /// The address of the probe for an op.
+    Probe {
+        /// The ordinal of the op's site.
+        site: u32,
+        /// What sort of op it is.
+        role: Role,
+        /// For a property, the earlier position of its name.
+        name: Option<u32>,
+    },
 }
 
 /// Most values differ only in their top bits. Those are written last, so that the integer that is written is a short one.

@@ -173,19 +173,15 @@ fn iterate(cx: &mut Context, call: &Call, is_map: bool, part: Part) -> Completio
 
 #[inline]
 fn cursor(cx: &mut Context, collection: Value, is_map: bool, part: Part) -> Completion {
-    Cursor::create(
-        cx,
-        if is_map { Builtin::MapIterator } else { Builtin::SetIterator },
-        collection,
-        part,
-        |cx, cursor| {
-            let entry = cursor
-                .source
-                .with_payload::<Collection>()
-                .and_then(|(_, collection)| collection.next(&cursor.position));
-            Ok(entry.map(|(key, value)| cursor.part.of(cx, key, value)))
-        },
-    )
+    let class = if is_map { Builtin::MapIterator } else { Builtin::SetIterator };
+    Cursor::create(cx, class, collection, part, |cx, cursor| Ok(advance(cx, cursor)))
+}
+
+/// What the cursor of a `Map` or `Set` gives next.
+#[inline(always)]
+pub fn advance(cx: &mut Context, cursor: &Cursor) -> Option<Value> {
+    let (key, value) = cursor.source.with_payload::<Collection>()?.1.next(&cursor.position)?;
+    Some(cursor.part.of(cx, key, value))
 }
 
 fn group_by(cx: &mut Context, call: &Call) -> Completion {

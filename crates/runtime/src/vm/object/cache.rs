@@ -9,11 +9,11 @@
 use std::cell::Cell;
 
 use super::{Content, Flags, Found, Object, Property, Shape};
-use crate::abi::data::{FunctionKind, PropertyCache};
+use crate::abi::data::{FunctionInfo, FunctionKind, PropertyCache};
 use crate::abi::layout::header::{SHAPE_SHIFT, SIGNATURE_OF_STRINGS, SIGNATURE_SHIFT};
-use crate::abi::layout::kind;
 use crate::abi::layout::object::SLOTS;
 use crate::abi::layout::shape::{KEY_OF_NUMBER, KEY_OF_SPECIAL};
+use crate::abi::layout::{kind, record};
 use crate::gc::{Header, Trace, Tracer};
 use crate::vm::code::trace_word;
 use crate::vm::context::Context;
@@ -82,8 +82,49 @@ impl PropertyCache {
             return value.as_string().and(self.result_for(SIGNATURE_OF_STRINGS));
         };
         let own = self.slot(object, self.name(), KEY_OF_NUMBER | KEY_OF_SPECIAL).map(Cell::get);
-        own.or_else(|| self.result_for(object.header().signature()))
-            .or_else(|| if self.is_due() { None } else { object.recall(cx, self.name()) })
+        own.or_else(|| self.result_for(object.header().signature())).or_else(|| self.pass_on(cx, value))
+    }
+
+    /// Counts a miss, and gives the property's value from the context's cache, unless this one is to learn.
+    #[inline(always)]
+    pub(crate) fn pass_on(&self, cx: &Context, value: Value) -> Option<Value> {
+        value.as_object().filter(|_| !self.is_due())?.recall(cx, self.name())
+    }
+
+    /// The property's value, if it is data. If it is in the overflow, the cache's result becomes its offset there.
+    #[inline(never)]
+    pub(crate) fn read_overflow(&'static self, cx: &mut Context, object: Object) -> Option<Value> {
+        let found = self.find(cx, object, self.name())?;
+        let value = found.property(object).map_or(Some(Value::UNDEFINED), Property::data_value)?;
+        if let Found::Own { slot, .. } = found
+            && let Some(beyond) = slot.checked_sub(object.shape().capacity)
+            && object.shape().pin()
+        {
+            cx.watches.fill_cache(self, object.header().signature(), u64::from(record::SLOTS + 8 * beyond));
+        }
+        Some(value)
+    }
+
+    /// The property's value or its getter, if that is a closure of a function. Only such a one is cached.
+    #[inline]
+    pub(crate) fn read_expected(
+        &'static self,
+        cx: &mut Context,
+        object: Object,
+        wants_getter: bool,
+        expected: &FunctionInfo,
+    ) -> Option<Value> {
+        let name = self.name();
+        let member = match object.lookup_name(cx, name)?.property(object)?.content {
+            Content::Data(value) if !wants_getter => value,
+            Content::Accessor { get, .. } if wants_getter => get,
+            _ => return None,
+        };
+        member.as_function()?.info().filter(|&info| std::ptr::eq(info, expected))?;
+        if self.is_due() && object.shape().pin() && object.rely_on(cx, name).is_some() {
+            cx.watches.fill_cache(self, object.header().signature(), member.bits());
+        }
+        Some(member)
     }
 
     /// What the property holds, if finding that takes only a lookup. The cache learns from it.

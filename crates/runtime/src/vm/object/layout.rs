@@ -1,7 +1,7 @@
-//! Giving objects the [`Layout`]s that compiled code expects.
+//! Giving objects the [`Layout`]s that compiled code expects, and finding that they have its [`KeySet`]s.
 
 use super::{Flags, Found, Object, Shape};
-use crate::abi::data::Layout;
+use crate::abi::data::{Access, KeySet, KeySetMember, Layout};
 use crate::abi::layout::kind;
 use crate::vm::context::Context;
 use crate::vm::key::Key;
@@ -51,6 +51,26 @@ impl Object {
         shape.list(layout);
         self.set_shape(cx, shape);
         true
+    }
+
+    /// Has the object's shape list some keys, if it has them.
+    pub fn list_keys(self, keys: &KeySet) -> bool {
+        let shape = self.shape();
+        let has = |&KeySetMember { key, slot, access }: &KeySetMember| {
+            let allows = |flags: Flags| match access {
+                Access::Load => !flags.has(Flags::ACCESSOR),
+                Access::StoreNumber => flags.has(Flags::WRITABLE),
+                Access::Store => flags.has(Flags::WRITABLE) && !flags.has(Flags::NUMBER),
+            };
+            let entry = (slot < shape.capacity.min(shape.len() as u32)).then(|| shape.entry(slot as usize));
+            // SAFETY: the compiler points each member at a root that holds a key.
+            entry.is_some_and(|(own, flags)| own.value().bits() == unsafe { *key } && allows(flags))
+        };
+        let fits = self.kind() == kind::OBJECT && !shape.is_dictionary() && keys.members.items().iter().all(has);
+        if fits {
+            shape.list_keys(keys);
+        }
+        fits
     }
 
     /// Gives the object the last keys of a layout, defining each or, where its bit in `assigned` is set, assigning it.

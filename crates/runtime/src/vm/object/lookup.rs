@@ -75,7 +75,7 @@ impl Object {
     /// As [`Self::lookup`], for a name that the source spells. That is worth caching even for a dictionary, whose computed
     /// keys would crowd out all else.
     #[inline]
-    pub(super) fn lookup_name(self, cx: &mut Context, key: Key) -> Option<Found> {
+    pub fn lookup_name(self, cx: &mut Context, key: Key) -> Option<Found> {
         match cx.lookups.locations.get(self, key) {
             Some(location) => Some(location.found(self)),
             None => self.search(cx, key, self.shape().pin()),
@@ -212,10 +212,15 @@ impl Object {
         Some(value.as_record().map_or((value, false), |pair| (pair.get(0), true)))
     }
 
-    /// Notes what the object inherits under a key in entry `slot` of its shape's method table.
+    /// Notes what the object inherits under a key, or that it lacks the key, in entry `slot` of its shape's method table.
     pub fn remember_method(self, cx: &mut Context, key: Key, slot: usize) {
-        let inherited = matches!(self.lookup_name(cx, key), Some(Found::Inherited { .. })) && self.shape().pin();
-        let Some((value, is_accessor)) = inherited.then(|| self.rely_on(cx, key)).flatten() else { return };
+        let member = match self.lookup_name(cx, key).filter(|_| self.shape().pin()) {
+            Some(Found::Inherited { .. }) => self.rely_on(cx, key),
+            // An array has its `length` whatever its shape says.
+            Some(Found::Missing) if key != cx.names.length => Some((Value::UNDEFINED, false)),
+            _ => None,
+        };
+        let Some((value, is_accessor)) = member else { return };
         let info = value.as_object().and_then(Self::as_function).and_then(|function| function.info());
         let info = info.filter(|info| {
             let same_name = key.value().as_string().is_some_and(|name| name.flat_units() == info.name.units());

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::table::PropertyTable;
 use super::{Array, Flags, Object};
-use crate::abi::data::{Layout, MethodEntry};
+use crate::abi::data::{KeySet, Layout, MethodEntry};
 use crate::abi::layout::shape::{self, KEY_OF_NUMBER, KEY_OF_SPECIAL, KEYED_BYTES, LAYOUT_POSITIONS, METHOD_SLOTS};
 use crate::gc::{Gc, Header, Tracer};
 use crate::vm::context::Context;
@@ -68,7 +68,8 @@ enum Transition {
 #[repr(C)]
 pub struct ShapeCell {
     header: Header,
-    layouts: [Cell<*const Layout>; LAYOUT_POSITIONS as usize],
+    /// Each is 0, the address of a layout or the stamp of a set of keys.
+    layouts: [Cell<u64>; LAYOUT_POSITIONS as usize],
     methods: Cell<*const MethodTable>,
     prototype: Cell<Value>,
     keys: Cell<*const KeyTable>,
@@ -299,7 +300,7 @@ impl Shape {
     }
 
     #[inline]
-    pub(super) fn is_prototype(self) -> bool {
+    pub fn is_prototype(self) -> bool {
         self.mode.get() >= Mode::Prototype
     }
 
@@ -403,7 +404,11 @@ impl Shape {
     }
 
     pub(super) fn list(self, layout: &Layout) {
-        self.layouts[layout.position as usize].set(layout);
+        self.layouts[layout.position as usize].set(std::ptr::from_ref(layout).addr() as u64);
+    }
+
+    pub(super) fn list_keys(self, keys: &KeySet) {
+        self.layouts[KeySet::position_of(keys.stamp) as usize].set(keys.stamp);
     }
 
     /// Compares a key with that of the inline slot at an offset. If they are the same, the result is just that slot's

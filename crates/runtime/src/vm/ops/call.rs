@@ -179,11 +179,16 @@ impl Context {
     }
 }
 
+/// How many properties the code of a constructor, and of those that it extends, gives to `this`.
+pub fn slots_asked_by(constructor: Value) -> u32 {
+    let chain = std::iter::successors(constructor.as_object(), |class| class.shape().prototype());
+    chain.map_while(|class| class.as_function()?.info()).map(|info| info.instance_slots).sum()
+}
+
 /// How many inline slots the instances of a constructor get: what its code asks for, and what others have come to need.
 pub fn instance_capacity(constructor: Value, prototype: Object) -> u32 {
     const MOST_LEARNT: u32 = 12;
-    let chain = std::iter::successors(constructor.as_object(), |class| class.shape().prototype());
-    let asked: u32 = chain.map_while(|class| class.as_function()?.info()).map(|info| info.instance_slots).sum();
+    let asked = slots_asked_by(constructor);
     let wanted = u32::from(prototype.shape().most_in_heir.get()).clamp(asked, asked + MOST_LEARNT);
     if wanted == 0 { Object::USUAL_CAPACITY } else { wanted.min((4 * LARGEST_INLINE_CELL - SLOTS) / 8) }
 }

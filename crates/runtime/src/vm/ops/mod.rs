@@ -11,6 +11,6 @@ mod equality;
 mod iterator_result;
 mod require;
 
-pub use call::instance_capacity;
+pub use call::{instance_capacity, slots_asked_by};
 pub use convert::{Hint, MAX_SAFE_INTEGER};
 pub use describe::{maker_key, source_text};

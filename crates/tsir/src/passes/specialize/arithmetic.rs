@@ -37,6 +37,7 @@ impl Copier<'_> {
     pub fn may_be_number(&mut self, value: Value) -> bool {
         self.is_number(value)
             || (self.fact(value).is_none_or(|fact| fact.is_vague())
+                && self.seen_kinds(value).is_none()
                 && match self.prediction(value) {
                     Prediction::Any => !self.facts.has_bigints(&self.frame.model.header.file),
                     prediction => prediction == Prediction::Number,

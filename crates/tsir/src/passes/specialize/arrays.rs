@@ -1,5 +1,6 @@
 //! The elements of arrays and strings, and iteration over arrays.
 
+use tsir_runtime::internal::abi::feedback::ValueKinds;
 use tsir_runtime::internal::abi::layout::context::{
     ARRAY_ITERATION_INTACT, PROTOTYPES_HAVE_NO_ELEMENTS, SPECIES_INTACT,
 };
@@ -15,7 +16,8 @@ impl Copier<'_> {
     /// One of the model's values, checked to be an array that can be read as a plain one, if it probably is one.
     pub fn array(&mut self, own: Value) -> Option<Value> {
         let Prediction::Array(_) = self.prediction(own) else { return None };
-        if !self.facts.has_frozen_arrays() {
+        let has_been_frozen = self.seen_kinds(own).map(|kinds| kinds.has(ValueKinds::FROZEN_ARRAY));
+        if !has_been_frozen.unwrap_or_else(|| self.facts.has_frozen_arrays()) {
             return self.writable_array(own);
         }
         let array = self.value(own);
@@ -25,13 +27,18 @@ impl Copier<'_> {
     /// The same, checked to be plain.
     pub fn writable_array(&mut self, own: Value) -> Option<Value> {
         let Prediction::Array(_) = self.prediction(own) else { return None };
-        let array = self.value(own);
+        let array = (!self.has_been(own, ValueKinds::FROZEN_ARRAY)).then(|| self.value(own))?;
         Some(self.guard(|exit| CheckArray { array, exit }))
     }
 
-    /// Whether one of the model's values is probably a number, given that it is the key of an array or a string.
-    pub fn is_index(&mut self, key: Value) -> bool {
-        self.is_number(key) || self.prediction(key) == Prediction::Number
+    /// Whether one of the model's values is probably an integer, given that it is the key of an array or a string.
+    pub fn is_index(&self, key: Value) -> bool {
+        !self.has_been(key, ValueKinds::FLOAT) && (self.is_number(key) || self.prediction(key) == Prediction::Number)
+    }
+
+    /// Whether nothing speaks against one of the model's values being an integer.
+    pub fn may_be_index(&mut self, key: Value) -> bool {
+        !self.has_been(key, ValueKinds::FLOAT) && self.may_be_number(key)
     }
 
     /// One of the model's values, checked to be a string, if it probably is one.
@@ -114,8 +121,16 @@ impl Copier<'_> {
                 return Some(self.unit_string(unit));
             }
         };
-        let holds_numbers =
-            *element == Prediction::Number && !may_be_missing && !self.is_untyped() && !self.facts.has_mixed_arrays();
+        let is_typed_so =
+            *element == Prediction::Number && !self.frame.model.is_package && !self.facts.has_mixed_arrays();
+        let holds_numbers = !may_be_missing
+            && match self.seen().zip(self.seen_kinds(object)) {
+                Some((_, ValueKinds::NUMBER_ARRAY)) => true,
+                Some((seen, kinds)) => {
+                    is_typed_so && kinds.is_only(ValueKinds::PLAIN_ARRAY) && seen.result.is_only(ValueKinds::NUMBER)
+                }
+                None => is_typed_so,
+            };
         let index = self.integer(key);
         let array = if holds_numbers {
             let array = self.value(object);
@@ -171,7 +186,8 @@ impl Copier<'_> {
                 let array = self.array(source)?;
                 let index = self.integer(cursor);
                 // A constant cursor is a pattern's, which most likely names no more elements than there are.
-                if self.known_integer(cursor).is_some() {
+                let has_missed = self.seen().is_some_and(|it| it.result.has(ValueKinds::EMPTY | ValueKinds::NULLISH));
+                if self.known_integer(cursor).is_some() && !has_missed {
                     let value = self.element_in_range(array, index);
                     return Some(self.present(value));
                 }

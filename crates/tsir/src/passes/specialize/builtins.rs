@@ -54,7 +54,7 @@ impl Copier<'_> {
             (Some(Fact::Builtin(path)), _) if path == "globalThis.BigInt" && !name.is("length") => "BigInt",
             (_, Prediction::Array(_)) => "Array.prototype",
             (_, Prediction::String) => "String.prototype",
-            (_, Prediction::Any) if name.is("charCodeAt") => {
+            (_, Prediction::Any) if name.is("charCodeAt") && self.seen().is_none() => {
                 self.check_string(object);
                 "String.prototype"
             }
@@ -105,7 +105,7 @@ impl Copier<'_> {
 
     fn call_on_string(&mut self, name: &str, this: Value, arguments: &[Value]) -> Option<Value> {
         match (name, arguments) {
-            ("charCodeAt", &[index]) if self.may_be_number(index) => {
+            ("charCodeAt", &[index]) if self.may_be_index(index) => {
                 let string = self.check_string(this);
                 if self.keeps_in_range(index) {
                     let unit = self.code_unit(string, index);
@@ -119,13 +119,13 @@ impl Copier<'_> {
                 let unit = self.string(this).map(|string| self.code_unit(string, index))?;
                 Some(self.unit_string(unit))
             }
-            ("slice", &[start, end]) if self.is_number(start) && self.is_number(end) => {
+            ("slice", &[start, end]) if self.is_index(start) && self.is_index(end) => {
                 let string = self.string(this)?;
                 let [start, end] = [start, end].map(|it| self.integer(it));
                 Some(self.emit(Slice { string, start, end }))
             }
             ("startsWith", &[needle, ref position @ ..])
-                if position.len() <= 1 && position.iter().all(|&it| self.is_number(it)) =>
+                if position.len() <= 1 && position.iter().all(|&it| self.is_index(it)) =>
             {
                 let units = self.short_literal(needle)?;
                 let string = self.string(this)?;
@@ -146,7 +146,7 @@ impl Copier<'_> {
 
     /// Whether an index into a string is likely never to be past its end.
     fn keeps_in_range(&self, index: Value) -> bool {
-        self.is_number(index) && self.frame.model.reads_length && !self.is_untyped()
+        self.is_index(index) && self.has_kept_in_range().unwrap_or(self.frame.model.reads_length && !self.is_untyped())
     }
 
     fn short_literal(&mut self, value: Value) -> Option<Vec<u16>> {

@@ -3,9 +3,11 @@
 //! The loop follows the specification's steps in ordinary ops. It runs if the method turns out to be the built-in one,
 //! and otherwise the call does.
 
+use super::observed::is_called_on_array;
 use crate::analysis::Loops;
 use crate::data::Prediction;
 use crate::dialect::View::*;
+use crate::feedback::FunctionFeedback;
 use crate::ir::prelude::*;
 use crate::passes::simplify::simplify;
 
@@ -39,10 +41,10 @@ struct Candidate {
     method: Method,
 }
 
-pub(super) fn expand(ir: &mut Module, function: FunctionOp, only_in_loops: bool) {
+pub(super) fn expand(ir: &mut Module, function: FunctionOp, only_in_loops: bool, feedback: Option<&FunctionFeedback>) {
     let loops = Loops::new(ir, function);
     let ops = function.operations(ir).into_iter().filter(|op| !only_in_loops || loops.depth(op.block(ir)) > 0);
-    let candidates: Vec<_> = ops.filter_map(|op| candidate(ir, op)).collect();
+    let candidates: Vec<_> = ops.filter_map(|op| candidate(ir, op, feedback)).collect();
     if !candidates.is_empty() {
         // From the last, so that each op is moved once.
         candidates.into_iter().rev().for_each(|candidate| expand_call(ir, candidate));
@@ -50,11 +52,14 @@ pub(super) fn expand(ir: &mut Module, function: FunctionOp, only_in_loops: bool)
     }
 }
 
-fn candidate(ir: &Module, op: OpRef) -> Option<Candidate> {
+fn candidate(ir: &Module, op: OpRef, feedback: Option<&FunctionFeedback>) -> Option<Candidate> {
     let Call { callee, this, arguments, .. } = op.view(ir) else { return None };
     let GetProperty { name, .. } = callee.underlying(ir).definition(ir)? else { return None };
     let &(name, method) = METHODS.iter().find(|(known, _)| name.is(known))?;
-    let is_array = matches!(this.prediction(ir).non_null(), Prediction::Array(_));
+    let is_array = match feedback {
+        Some(feedback) => is_called_on_array(ir, op, feedback)?,
+        None => matches!(this.prediction(ir).non_null(), Prediction::Array(_)),
+    };
     (is_array && arguments.len() == 1 + usize::from(method == Method::Reduce)).then_some(Candidate { op, name, method })
 }
 
@@ -64,6 +69,15 @@ fn expand_call(ir: &mut Module, Candidate { op, name, method }: Candidate) {
     let (&callback, initial) = (arguments.first().expect("it has been counted"), arguments.get(1).copied());
     let prediction = op.result(ir).prediction(ir);
     let mut build = ir.before(op);
+    // What the call has met says nothing of the ops that stand for it.
+    build.cursor.origin.site = 0;
+    let array = match array.prediction(&build).non_null() {
+        Prediction::Array(_) => array,
+        _ => {
+            let array = build.value(Predict { value: array });
+            build.predicted(array, Prediction::Array(Default::default()))
+        }
+    };
     let is_builtin = build.value(RunsBuiltinLoop { name: name.into(), method: callee, array, callback });
     let written_out =
         |build: &mut Builder| Loop { method, array, callback, prediction: &prediction }.write(build, initial);

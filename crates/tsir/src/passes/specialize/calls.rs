@@ -1,10 +1,13 @@
 //! Calls of known functions: direct, or inlined.
 
+use tsir_runtime::internal::abi::feedback::Outcome;
+
 use super::copier::Copier;
 use super::values::Fact;
 use crate::data::{FunctionKind, Prediction, Symbol};
 use crate::dialect::View::*;
 use crate::dialect::{Opcode, Type};
+use crate::feedback::Seen;
 use crate::ir::prelude::*;
 use crate::summary::Outline;
 
@@ -22,6 +25,14 @@ struct Passed {
     new_target: Value,
     arguments: Vec<Value>,
     constructs: bool,
+}
+
+/// The functions that a call has reached often enough for a test of each to pay.
+fn usual_callees(seen: &Seen) -> Vec<Symbol> {
+    const LEAST_PART: f64 = 0.15;
+    let function =
+        |outcome: &Outcome| if let Outcome::Function(it) = outcome { Some(it.as_str().into()) } else { None };
+    seen.usual(LEAST_PART).filter_map(function).collect()
 }
 
 impl Copier<'_> {
@@ -48,10 +59,11 @@ impl Copier<'_> {
 
     /// `receiver` is `this` for a call, and `new.target` for a construction.
     pub fn call(&mut self, callee: Value, receiver: Value, arguments: &[Value], constructs: bool) -> Option<Value> {
-        let (symbols, is_closed, is_certain) = match self.fact(callee)? {
-            Fact::Builtin(path) if !constructs => return self.call_builtin(&path, receiver, arguments),
-            Fact::Function(symbol) => (vec![symbol], true, true),
-            Fact::OneOf { symbols, is_closed } => (symbols, is_closed, false),
+        let (symbols, is_closed, is_certain) = match (self.fact(callee), self.seen()) {
+            (Some(Fact::Builtin(path)), _) if !constructs => return self.call_builtin(&path, receiver, arguments),
+            (Some(Fact::Function(symbol)), _) => (vec![symbol], true, true),
+            (_, Some(seen)) => (usual_callees(&seen), seen.sole_outcome().is_some() && !self.is_cautious, false),
+            (Some(Fact::OneOf { symbols, is_closed }), None) => (symbols, is_closed, false),
             _ => return None,
         };
         let mut guesses: Vec<_> = symbols.iter().filter_map(|symbol| self.callee(symbol, constructs)).collect();
@@ -66,8 +78,9 @@ impl Copier<'_> {
         let result = match last {
             Some(only) if is_certain => self.call_known(&only, passed),
             Some(only) if guesses.is_empty() => {
-                let callee = self.check_function(callee, &only.symbol);
-                self.call_known(&only, Passed { callee, ..passed })
+                let checked = self.check_function(callee, &only.symbol);
+                let new_target = if new_target == callee { checked } else { new_target };
+                self.call_known(&only, Passed { callee: checked, new_target, ..passed })
             }
             _ => self.call_one_of(&guesses, last, passed)?,
         };
@@ -116,7 +129,7 @@ impl Copier<'_> {
         for guess in guesses {
             let [taken, next] = self.build.blocks();
             let truth = self.emit(IsFunction { function: guess.symbol.clone(), value: passed.callee });
-            self.build.terminate(If { truth }, [taken.into(), next.into()]);
+            self.build.terminate(If { weights: Vec::new(), truth }, [taken.into(), next.into()]);
             self.build.switch_to(taken);
             let result = self.call_known(guess, passed.clone());
             self.build.jump(after, &[result]);

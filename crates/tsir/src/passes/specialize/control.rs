@@ -1,13 +1,18 @@
 //! The blocks of a fast copy and the edges between them, and the ways back in from the generic copy.
 
+use tsir_runtime::internal::abi::feedback::Outcome;
 use tsir_runtime::internal::semantics::Scalar;
 
 use super::copier::Copier;
 use crate::data::Prediction;
 use crate::dialect::View::*;
 use crate::dialect::{Opcode, Type};
+use crate::feedback::Seen;
 use crate::ir::naming;
 use crate::ir::prelude::*;
+
+/// The weight of a way that a branch always takes.
+const FULL_WEIGHT: f64 = 1000.0;
 
 impl Copier<'_> {
     /// Copies the outermost model. The copy's entry block only chooses between its start and the loops that the generic
@@ -66,6 +71,7 @@ impl Copier<'_> {
             }
             for op in block.ops(self.ir()) {
                 self.frame.at = op;
+                self.frame.seen = model.feedback.as_ref().and_then(|feedback| feedback.of(self.ir(), op).cloned());
                 self.build.cursor.origin = op.origin(self.ir());
                 self.build.cursor.origin.position.inlined = self.frame.inlined;
                 self.build.cursor.handler = match op.handler(self.ir()) {
@@ -162,20 +168,38 @@ impl Copier<'_> {
         }
     }
 
-    fn branch(&mut self, condition: Value, then: &Target, otherwise: &Target) {
-        let condition = self.value(condition);
+    fn branch(&mut self, own: Value, then: &Target, otherwise: &Target) {
+        let condition = self.value(own);
         if let Some(truth) = self.known.truth(condition) {
             return self.take(if truth { then } else { otherwise });
         }
+        let seen = self.seen();
+        let outcomes = [Outcome::Truthy, Outcome::Falsy];
+        let weight = |seen: &Seen, outcome| 1 + (seen.part(|it| it == outcome).min(1.0) * FULL_WEIGHT) as i64;
+        let weights = seen.iter().flat_map(|seen| outcomes.iter().map(|outcome| weight(seen, outcome))).collect();
         // The checks for an edge belong on that edge alone.
         let truth = self.truth(condition);
         let exit = self.exit;
         let ways: [Block; 2] = self.build.blocks();
-        self.build.terminate(If { truth }, ways.map(Target::from));
-        for (way, target) in ways.into_iter().zip([then, otherwise]) {
+        self.build.terminate(If { weights, truth }, ways.map(Target::from));
+        for ((way, target), outcome) in ways.into_iter().zip([then, otherwise]).zip(&outcomes) {
             self.build.switch_to(way);
             self.exit = exit;
-            self.take(target);
+            if seen.as_ref().is_some_and(|seen| !seen.has(outcome)) && !self.is_cautious {
+                self.deoptimize_at_branch(own, *outcome == Outcome::Truthy);
+            } else {
+                self.take(target);
+            }
         }
+    }
+
+    /// Leaves a way that has never been taken to the generic copy.
+    fn deoptimize_at_branch(&mut self, condition: Value, truth: bool) {
+        // The checkpoint need not keep a condition that only the branch uses, and then that need not be in a register.
+        let known = (condition.num_uses(self.ir()) == 1).then(|| self.boolean(truth));
+        let copy = known.and_then(|known| self.frame.values.insert(condition, known));
+        self.guard(|exit| Deoptimize { exit });
+        self.build.unreachable();
+        self.frame.values.extend(copy.map(|copy| (condition, copy)));
     }
 }

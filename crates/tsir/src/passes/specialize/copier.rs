@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use tsir_runtime::internal::abi::feedback::{Outcome, Role, ValueKinds};
 
 use super::inlining::Inliner;
 use super::model::Model;
@@ -13,6 +15,7 @@ use crate::data::{FunctionKind, Header, Prediction};
 use crate::dialect::View::{self, *};
 use crate::dialect::{Effect, Opcode, Type};
 use crate::facts::Inquiry;
+use crate::feedback::Seen;
 use crate::ir::naming;
 use crate::ir::prelude::*;
 use crate::passes::GENERIC;
@@ -30,6 +33,10 @@ pub(super) struct Frame {
     pub pending: BTreeSet<usize>,
     /// The op that is being copied.
     pub at: OpRef,
+    /// What that has met.
+    pub seen: Option<Arc<Seen>>,
+    /// How often the model has been seen to run here, in all.
+    pub runs: f64,
     /// The checkpoint of the call that is inlined.
     caller: Value,
     /// Where a throw goes that the model does not catch.
@@ -46,6 +53,8 @@ impl Frame {
     pub fn new(ir: &Module, model: Rc<Model>, parameters: &[Value], caller: Value) -> Self {
         let entry = model.function.entry(ir);
         Self {
+            seen: None,
+            runs: model.feedback.as_ref().map_or(0.0, |feedback| feedback.calls() as f64),
             model,
             values: entry.parameters(ir).into_iter().zip(parameters.iter().copied()).collect(),
             blocks: FxHashMap::default(),
@@ -69,6 +78,8 @@ pub(super) struct Copier<'a> {
     pub frame: Frame,
     pub inliner: Inliner,
     pub known: Knowledge,
+    /// Whether it must not count on branches, callees and layouts being those that have been seen.
+    pub is_cautious: bool,
     /// A checkpoint since which nothing has had an effect, so that deoptimising may redo it all.
     pub exit: Option<Value>,
     /// The copy's blocks that have their `low.cold`.
@@ -79,7 +90,7 @@ pub(super) struct Copier<'a> {
 impl<'a> Copier<'a> {
     /// The fast copy of a model, which is in no module yet, and what stays generic in its loops.
     pub fn fast_copy(ir: &'a mut Module, generic: FunctionOp, facts: &'a Inquiry<'a>) -> (FunctionOp, Vec<Remark>) {
-        let model = Rc::new(Model::new(ir, generic, super::only_loops_are_hot(ir, generic, facts)));
+        let model = Rc::new(Model::new(ir, generic, facts));
         let copy = FunctionOp::new(ir, Header::clone(&model.header));
         let entry = copy.entry(ir);
         for parameter in generic.parameters(ir) {
@@ -94,6 +105,7 @@ impl<'a> Copier<'a> {
             frame: Frame::new(&build, model.clone(), &entry.parameters(&build), outermost),
             build,
             known: Knowledge::default(),
+            is_cautious: facts.is_cautious(&model.header.symbol),
             exit: None,
             cold: FxHashSet::default(),
             remarks: Vec::new(),
@@ -118,10 +130,10 @@ impl<'a> Copier<'a> {
         self.frame.loop_depth + self.frame.model.loops.depth(self.frame.at.block(self.ir()))
     }
 
-    /// Whether the current op is a package's. Such code was not written to satisfy a checker, and is likely to read past the
-    /// end of an array or to leave holes in it.
+    /// Whether the current op is a package's, and has not been seen. Such code was not written to satisfy a checker, and is
+    /// likely to read past the end of an array or to leave holes in it.
     pub fn is_untyped(&self) -> bool {
-        self.frame.model.is_package
+        self.frame.model.is_package && self.frame.seen.is_none()
     }
 
     /// Copies an op that is no terminator.
@@ -193,13 +205,18 @@ impl<'a> Copier<'a> {
             GetSuperProperty { ref name, home, this } => self.get_super_property(home, this, name),
             GetPrototype { object } => self.parent_class(object),
             InstancePrototype { new_target } => self.instance_prototype(new_target),
+            Object { ref keys, ref values } => self.literal_with_room(keys, values),
             NewObject { .. } | ExtendObject { .. } => self.grow_instance(view.clone()),
             PresentElement { object, index } => self.get_element(object, index, false),
             GetElement { object, key } => {
                 let is_tested = self.frame.model.numbers.is_tested(self.frame.at.result(self.ir()));
-                let may_be_missing = is_tested || self.is_untyped();
-                self.get_typed(object, key, is_tested).or_else(|| self.get_element(object, key, may_be_missing))
+                let has_missed =
+                    self.seen().map(|it| it.has(&Outcome::OutOfRange) || it.result.has(ValueKinds::NULLISH));
+                let may_be_missing = has_missed.unwrap_or(is_tested || self.is_untyped());
+                self.get_typed(object, key, has_missed.unwrap_or(is_tested))
+                    .or_else(|| self.get_element(object, key, may_be_missing))
             }
+            SetElement { .. } | SloppySetElement { .. } if self.has_kept_in_range() == Some(false) => None,
             SetElement { object, key, value } | SloppySetElement { object, key, value } => {
                 self.set_typed(object, key, value).or_else(|| self.set_element(object, key, value))
             }
@@ -226,8 +243,14 @@ impl<'a> Copier<'a> {
 
     /// Copies one of the model's ops as it is.
     pub fn unchanged(&mut self, op: OpRef) -> Option<Value> {
-        let operands = self.values(&op.operands(self.ir()));
         let opcode = op.opcode(self.ir());
+        let operands = op.operands(self.ir());
+        let operands = match opcode.role() {
+            Some(Role::Operator | Role::ElementLoad | Role::ElementStore) => {
+                operands.into_iter().map(|operand| self.with_seen_prediction(operand)).collect()
+            }
+            _ => self.values(&operands),
+        };
         let attrs = op.attrs(self.ir());
         self.note_effect(opcode);
         let copy = self.build.emit_parts(opcode, attrs, operands);

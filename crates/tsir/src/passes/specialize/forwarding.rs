@@ -29,7 +29,7 @@ impl Copier<'_> {
     pub fn forwarder(&mut self, own: Value, name: &Text) -> Option<Value> {
         let is_known = matches!(self.fact(own)?, Fact::Function(_)) && !self.facts.may_be_accessor(name);
         let object = (is_known && (name.is("call") || name.is("apply"))).then(|| self.value(own))?;
-        let value = self.guard(|exit| LoadCached { name: name.clone(), object, exit });
+        let value = self.guard(|exit| LoadCached { name: name.clone(), ways: Vec::new(), object, exit });
         let expected = self.builtin("Function.prototype", name);
         self.guard(|exit| CheckSame { value, expected, exit });
         Some(expected)

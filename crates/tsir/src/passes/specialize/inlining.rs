@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use tsir_runtime::internal::abi::feedback::Outcome;
 
 use super::copier::{Copier, Frame};
 use super::model::Model;
@@ -13,6 +14,7 @@ use super::values::Fact;
 use crate::data::{FunctionKind, InlinedCall, Prediction, Symbol};
 use crate::dialect::{Opcode, Type};
 use crate::facts::{Heat, Inquiry};
+use crate::feedback::FunctionFeedback;
 use crate::ir::prelude::*;
 use crate::passes::Level;
 use crate::summary::Outline;
@@ -60,7 +62,11 @@ impl Inliner {
         Self {
             is_enabled: facts.level() >= Level::O2,
             heat: facts.heat(&outermost.header.symbol).unwrap_or_default(),
-            budget: BUDGET.min(outermost.workload.size * growth / 10),
+            budget: if outermost.feedback.is_some() {
+                BUDGET
+            } else {
+                BUDGET.min(outermost.workload.size * growth / 10)
+            },
             spent: 0,
             most_guesses: if is_package { 1 } else { MOST_CANDIDATES },
             callers: Vec::new(),
@@ -87,8 +93,13 @@ impl Copier<'_> {
             inliner.callers.iter().chain([&self.frame]).any(|frame| frame.model.header.symbol == *function);
         let is_function = |value: &Value| matches!(self.known.facts.get(value), Some(Fact::Function(_)));
         let is_given_function = [this, new_target].into_iter().chain(arguments).any(is_function);
+        let feedback = self.facts.feedback(function).filter(|_| !self.is_cautious);
+        let size = feedback.as_ref().map_or(callee.size, |feedback| feedback.size());
         // An inlined loop that deoptimises has no way back, so only those that are likely to be short are inlined.
         let limit = match (self.loop_depth(), callee.deepest_loop) {
+            (_, 0..=1) if let Some((calls, feedback)) = self.calls_of(function).zip(feedback) => {
+                self.seen_limit(calls, &feedback)
+            }
             (1.., 0..=1) => SMALL_IN_LOOP,
             (0, 0..=1) if is_given_function => SMALL_IN_LOOP,
             (0, 0) if inliner.heat.outside >= 2 => SMALL_IN_HOT,
@@ -97,17 +108,40 @@ impl Copier<'_> {
         };
         // A constructor that knows the class of its instance makes that inline.
         let knows_class = callee.signature.kind == FunctionKind::Class && self.known.facts.contains_key(new_target);
-        let is_free = callee.size <= if knows_class { SMALL } else { TINY };
-        let is_affordable = callee.size <= limit && inliner.spent + callee.size <= inliner.budget;
+        let is_free = size <= if knows_class { SMALL } else { TINY };
+        let is_affordable = size <= limit && inliner.spent + size <= inliner.budget;
         let depth = inliner.callers.len();
         inliner.is_enabled && !is_running && ((is_affordable && depth < DEEPEST) || (is_free && depth < 2 * DEEPEST))
+    }
+
+    /// How often the current op has been seen to reach a function, in the calls that this copy of it is for.
+    fn calls_of(&self, function: &Symbol) -> Option<f64> {
+        let seen = self.frame.seen.as_ref()?;
+        let is_other = |outcome: &Outcome| matches!(outcome, Outcome::Function(other) if other != function.as_str());
+        let own_calls = self.frame.model.feedback.as_ref()?.calls();
+        Some(seen.count as f64 * (1.0 - seen.part(is_other)) * self.frame.runs / own_calls as f64)
+    }
+
+    /// The size up to which a function is worth inlining, to save so many calls of it.
+    fn seen_limit(&self, calls: f64, callee: &FunctionFeedback) -> usize {
+        /// A call costs nothing beside a function that runs more ops than this each time.
+        const LONGEST_RUN: u64 = 150;
+        let outermost = self.inliner.callers.first().unwrap_or(&self.frame);
+        let by_frequency = match calls / outermost.runs.max(1.0) {
+            _ if callee.weight / callee.calls() > LONGEST_RUN => 0,
+            0.7.. => SMALL_IN_LOOP,
+            0.2.. => SMALL_IN_HOT,
+            0.03.. => SMALL,
+            _ => 0,
+        };
+        by_frequency.min((calls / self.facts.inlining_price().max(1) as f64) as usize)
     }
 
     fn model_of(&mut self, function: &Symbol) -> Rc<Model> {
         let unpack = || {
             let packed = self.facts.model(function).expect("it has an outline");
             let function = packed.unpack(&mut self.build);
-            Rc::new(Model::new(&self.build, function, super::only_loops_are_hot(&self.build, function, self.facts)))
+            Rc::new(Model::new(&self.build, function, self.facts))
         };
         self.inliner.models.entry(function.clone()).or_insert_with(unpack).clone()
     }
@@ -115,7 +149,7 @@ impl Copier<'_> {
     /// Copies a function in place of the current op, and gives its result.
     pub fn inline(&mut self, function: &Symbol, parameters: &[Value]) -> Value {
         let model = self.model_of(function);
-        self.inliner.spent += model.workload.size;
+        self.inliner.spent += if self.is_cautious { model.workload.size } else { model.size() };
         let after = self.build.new_block();
         let ty = if model.returned.iter().all(|&it| model.numbers.is_number(it)) { Type::Float } else { Type::Value };
         let merged = (!model.returns_once()).then(|| after.add_parameter(self.ir(), ty, Prediction::Any));
@@ -127,6 +161,7 @@ impl Copier<'_> {
         let mut frame = Frame::new(self.ir(), model, parameters, caller);
         frame.handler = handler.clone();
         frame.returns = Some((after, None));
+        frame.runs = self.calls_of(function).unwrap_or(frame.runs);
         frame.loop_depth = self.loop_depth();
         frame.inlined = self.copy.update_header(self.ir(), |header| header.provenance.inline(call));
         self.inliner.callers.push(std::mem::replace(&mut self.frame, frame));

@@ -17,8 +17,10 @@ mod copier;
 mod forwarding;
 mod inlining;
 mod model;
+mod observed;
 mod properties;
 mod remarks;
+mod seen_properties;
 mod typed_arrays;
 mod values;
 mod words;
@@ -39,10 +41,12 @@ fn only_loops_are_hot(ir: &Module, function: FunctionOp, facts: &Inquiry) -> boo
 
 pub(super) fn prepare(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     locals::hide_all_but_constant_parameters(ir, function);
+    let symbol = function.symbol(ir);
+    let feedback = facts.feedback(&symbol);
     if facts.level() >= Level::O2 {
-        callbacks::expand(ir, function, only_loops_are_hot(ir, function, facts));
+        callbacks::expand(ir, function, only_loops_are_hot(ir, function, facts), feedback.as_deref());
     }
-    loop_entries::prepare(ir, function);
+    loop_entries::prepare(ir, function, feedback.as_deref().filter(|_| !facts.is_cautious(&symbol)));
 }
 
 pub(super) fn copy(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {

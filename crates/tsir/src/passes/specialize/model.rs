@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
+use super::observed::predict_values;
 use crate::analysis::{Liveness, Loops, Numbers, Words, Workload};
 use crate::data::Header;
 use crate::dialect::{Opcode, View};
+use crate::facts::Inquiry;
+use crate::feedback::FunctionFeedback;
 use crate::ir::prelude::*;
 
 pub(super) struct Model {
     pub function: FunctionOp,
     pub header: Arc<Header>,
     pub is_package: bool,
+    pub feedback: Option<Arc<FunctionFeedback>>,
     pub liveness: Liveness,
     pub loops: Loops,
     pub numbers: Numbers,
@@ -23,7 +27,10 @@ pub(super) struct Model {
 }
 
 impl Model {
-    pub fn new(ir: &Module, function: FunctionOp, only_loops_are_hot: bool) -> Self {
+    pub fn new(ir: &Module, function: FunctionOp, facts: &Inquiry) -> Self {
+        let only_loops_are_hot = super::only_loops_are_hot(ir, function, facts);
+        let feedback = facts.feedback(&function.symbol(ir));
+        feedback.iter().for_each(|feedback| predict_values(ir, function, feedback));
         let loops = Loops::new(ir, function);
         let is_length = |op: &OpRef| matches!(op.view(ir), View::GetProperty { name, .. } if name.is("length"));
         Self {
@@ -37,7 +44,13 @@ impl Model {
             reads_length: function.ops_of(ir, Opcode::GetProperty).iter().any(is_length),
             returned: function.ops_of(ir, Opcode::Return).into_iter().flat_map(|op| op.operands(ir)).collect(),
             loops,
+            feedback,
         }
+    }
+
+    /// How many ops its copy has, about.
+    pub fn size(&self) -> usize {
+        self.feedback.as_ref().map_or(self.workload.size, |feedback| feedback.size())
     }
 
     /// Whether it never returns from more than one place.

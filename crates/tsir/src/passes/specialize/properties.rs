@@ -1,11 +1,15 @@
 //! Named properties: slots of a known layout, methods, and inline caches for the rest.
 
+use tsir_runtime::internal::abi::feedback::{Outcome, ValueKinds};
+
 use super::copier::Copier;
 use super::inlining::MOST_CANDIDATES;
 use super::values::Fact;
-use crate::data::{Layout, Prediction, Symbol, Text};
+use crate::data::{Layout, ObjectSite, Prediction, Symbol, Text};
+use crate::dialect::Opcode;
 use crate::dialect::View::{self, *};
 use crate::facts::Member;
+use crate::feedback::Seen;
 use crate::ir::prelude::*;
 
 /// A slot of an object whose layout has been checked.
@@ -26,6 +30,12 @@ impl Copier<'_> {
         let layout = self.known.layouts.get(&object).cloned().or_else(|| self.facts.layout(&class))?;
         let slot = layout.keys.iter().position(|key| key == name)?;
         let holds_number = layout.holds_number(slot);
+        if let Some(seen) = self.seen() {
+            let [_, stored, ..] = seen.operands;
+            let is_whole = seen.layout.as_ref().is_none_or(|it| it.length as usize >= layout.keys.len());
+            let keeps_claim = !holds_number || (stored | seen.result).is_only(ValueKinds::NUMBER);
+            (seen.sole_outcome() == Some(&Outcome::Slot(slot as u32)) && is_whole && keeps_claim).then_some(())?;
+        }
         let Layout { claims, position, keys } = layout;
         let object = self.guard(|exit| CheckLayout { claims, position, keys, object, exit });
         Some(Slot { object, slot: slot as i64, holds_number })
@@ -47,9 +57,24 @@ impl Copier<'_> {
         } else if let Some(Slot { object, slot, holds_number }) = self.slot(own, name) {
             let value = self.emit(LoadSlot { key: name.clone(), slot, object });
             Some(if holds_number { self.known_number(value) } else { value })
+        } else if let Some(seen) = self.seen().filter(|seen| !self.is_as_typed(seen, own, name)) {
+            self.get_seen_property(&seen, own, name)
         } else {
             self.get_member(own, name)
         }
+    }
+
+    /// Whether a property has always been the one method or getter that its object's class promises. The class's method table
+    /// then serves all its subclasses.
+    fn is_as_typed(&self, seen: &Seen, own: Value, name: &Text) -> bool {
+        let Some((class, outcome)) = self.class_of(own).zip(seen.sole_outcome()) else { return false };
+        let is_same = match (&self.facts.candidates(&Some(class), name)[..], outcome) {
+            ([Member::Method(typed)], Outcome::Function(seen)) | ([Member::Getter(typed)], Outcome::Getter(seen)) => {
+                typed.as_str() == seen
+            }
+            _ => false,
+        };
+        is_same && !seen.keeps_shape() && self.facts.method_entry(name).is_some()
     }
 
     /// A property that is in no known slot.
@@ -74,7 +99,7 @@ impl Copier<'_> {
             }
             _ if !is_data => return None,
             ([_, ..], Some(entry)) => self.guard(|exit| LoadMethod { name, entry, object, exit }),
-            _ => self.guard(|exit| LoadCached { name, object, exit }),
+            _ => self.guard(|exit| LoadCached { name, ways: Vec::new(), object, exit }),
         };
         if class.is_some() && (1..=MOST_CANDIDATES).contains(&candidates.len()) {
             let methods = candidates
@@ -95,8 +120,11 @@ impl Copier<'_> {
             };
             return Some(self.emit(StoreSlot { key: name.clone(), slot, object, value }));
         }
+        if let Some(seen) = self.seen() {
+            return self.set_seen_property(&seen, own, name, value);
+        }
         let [object, value] = self.is_plain_data(own, name).then(|| [own, value].map(|it| self.value(it)))?;
-        Some(self.guard(|exit| StoreCached { name: name.clone(), object, value, exit }))
+        Some(self.guard(|exit| StoreCached { name: name.clone(), ways: Vec::new(), object, value, exit }))
     }
 
     pub fn load_private(&mut self, object: Value, name: Value) -> Value {
@@ -118,13 +146,18 @@ impl Copier<'_> {
     }
 
     pub fn get_super_property(&mut self, home: Value, this: Value, name: &Text) -> Option<Value> {
-        let parent = self.facts.parent(&self.class_of(this)?)?;
-        let Member::Method(method) = self.facts.inherited(&parent, name)? else { return None };
+        let parent = self.class_of(this).and_then(|class| self.facts.parent(&class));
+        let method = match (parent.and_then(|parent| self.facts.inherited(&parent, name)), self.seen()) {
+            // The call has seen which function it is.
+            (None | Some(Member::Method(_)), Some(seen)) if seen.result.is_only(ValueKinds::FUNCTION) => None,
+            (Some(Member::Method(method)), None) => Some(method),
+            _ => return None,
+        };
         let object = self.value(home);
         let object = self.guard(|exit| CheckObject { object, exit });
         let prototype = self.emit(LoadPrototype { object });
         let function = self.guard(|exit| LoadInherited { name: name.clone(), is_getter: 0, prototype, exit });
-        Some(self.check_function(function, &method))
+        Some(method.map_or(function, |method| self.check_function(function, &method)))
     }
 
     pub fn check_function(&mut self, function: Value, expected: &Symbol) -> Value {
@@ -149,6 +182,26 @@ impl Copier<'_> {
         Some(self.with_fact(prototype, Fact::Prototype(symbol)))
     }
 
+    /// Makes a literal with room for the keys that it has been seen to get later, if there are any.
+    pub fn literal_with_room(&mut self, keys: &[Text], values: &[Value]) -> Option<Value> {
+        /// A few objects that grow far must not make all the others large.
+        const MOST_SPARE: u32 = 12;
+        let usual = ObjectSite::of_literal(Layout::of_literal(keys.to_vec())).capacity;
+        let capacity = Some(self.seen()?.capacity_for(0).min(usual + MOST_SPARE)).filter(|&it| it > usual)?.into();
+        let prototype = self.constant(Opcode::Undefined);
+        let values = self.values(values);
+        let object = self.emit(NewObject {
+            capacity,
+            assigned: 0,
+            claims: 0,
+            position: 0,
+            keys: keys.to_vec(),
+            prototype,
+            values,
+        });
+        Some(self.with_fact(object, Fact::Object))
+    }
+
     /// Makes or extends an instance. One whose class is known gets its inline slots without asking.
     pub fn grow_instance(&mut self, mut view: View) -> Option<Value> {
         let layout = view.layout()?;
@@ -160,8 +213,12 @@ impl Copier<'_> {
         *first = self.value(*first);
         *values = self.values(values);
         let first = *first;
+        let seen = self.seen();
         if let Some(Fact::Prototype(class)) = self.known.facts.get(&first) {
-            *capacity = self.facts.instance_slots(class).max(1).into();
+            let asked = self.facts.instance_slots(class);
+            *capacity = seen.map_or(asked, |seen| seen.capacity_for(asked)).max(1).into();
+        } else if let Some(needed) = seen.and_then(|seen| seen.sole_capacity()).filter(|_| *capacity == 0) {
+            *capacity = needed.max(layout.keys.len() as u32).into();
         }
         let is_new = matches!(view, NewObject { .. });
         let result = self.emit(view);

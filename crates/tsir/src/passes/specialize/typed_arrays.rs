@@ -34,7 +34,7 @@ impl Copier<'_> {
     }
 
     pub fn get_typed(&mut self, object: Value, key: Value, may_be_missing: bool) -> Option<Value> {
-        let ty = self.element_type(object).filter(|_| self.may_be_number(key))?;
+        let ty = self.element_type(object).filter(|_| self.may_be_index(key))?;
         let element = ty as i64;
         if may_be_missing {
             let (array, length) = self.typed_array(object, ty);
@@ -55,7 +55,7 @@ impl Copier<'_> {
     pub fn set_typed(&mut self, object: Value, key: Value, value: Value) -> Option<Value> {
         let ty = self
             .element_type(object)
-            .filter(|&it| it != ElementType::Uint8Clamped && self.may_be_number(key) && self.may_be_number(value))?;
+            .filter(|&it| it != ElementType::Uint8Clamped && self.may_be_index(key) && self.may_be_number(value))?;
         let number = self.float(value);
         let (data, index) = self.typed_place(object, key, ty);
         let element = ty as i64;

@@ -1,12 +1,14 @@
 //! What is certain about the values of a fast copy, and the tests and loads that this decides.
 
 use rustc_hash::FxHashMap;
+use tsir_runtime::internal::abi::feedback::ValueKinds;
 
 use super::copier::Copier;
 use crate::data::{Layout, Prediction, Primitive, Symbol, Text};
 use crate::dialect::Opcode;
 use crate::dialect::View::{self, *};
 use crate::facts::Contents;
+use crate::feedback::refined;
 use crate::ir::prelude::*;
 
 /// What a value certainly is.
@@ -161,12 +163,17 @@ impl Copier<'_> {
         self.known.facts.get(&value).cloned()
     }
 
-    /// What one of the model's values probably is: by the model's word, or else by that of its caller.
+    /// What one of the model's values probably is: by what the current op has met, by the model's word, or else by that of its
+    /// caller.
     pub fn prediction(&self, value: Value) -> Prediction {
         let of_copy = || self.frame.values.get(&value).map(|copy| copy.prediction(self.ir()).non_null().clone());
-        match value.prediction(self.ir()).non_null() {
+        let guess = match value.prediction(self.ir()).non_null() {
             Prediction::Any => of_copy().unwrap_or_default(),
             own => own.clone(),
+        };
+        match self.seen_kinds(value).map(|kinds| refined(&guess, kinds)) {
+            Some(Prediction::Nullable(_)) => Prediction::Any,
+            seen => seen.unwrap_or(guess),
         }
     }
 
@@ -175,6 +182,9 @@ impl Copier<'_> {
         let Some(copy) = self.frame.values.get(&value) else { return value.is_from(self.ir(), Opcode::Number) };
         match self.known.facts.get(copy) {
             Some(Fact::Number(_)) => true,
+            None | Some(Fact::Step(_) | Fact::Present) if let Some(kinds) = self.seen_kinds(value) => {
+                kinds.is_only(ValueKinds::NUMBER)
+            }
             None | Some(Fact::Step(_) | Fact::Present) => {
                 let is_open = value.prediction(self.ir()) == Prediction::Any;
                 self.frame.model.numbers.is_number(value)
@@ -193,7 +203,7 @@ impl Copier<'_> {
         };
         let numbers = &self.frame.model.numbers;
         let integer = match (numbers.is_stride(own), numbers.is_count(own)) {
-            _ if self.known.numbers.contains_key(&number) => return number,
+            _ if self.known.numbers.contains_key(&number) || self.has_been(own, ValueKinds::FLOAT) => return number,
             (true, _) => self.guard(|exit| CheckRange { number, exit }),
             (_, true) => self.guard(|exit| CheckInteger { number, exit }),
             _ => return number,
@@ -294,6 +304,8 @@ impl Copier<'_> {
         let facts = [left, right].map(|value| self.known.facts.get(&value).cloned());
         let is_strict = opcode == Opcode::StrictEqual;
         let is_unique = |fact: &Fact| fact.is_object() || matches!(fact, Fact::Constant(_) | Fact::Truth(_));
+        let is_seen_object = |own: &Value| self.seen_kinds(*own).is_some_and(|kinds| kinds.is_only(ValueKinds::OBJECT));
+        let seen_object = [own_left, own_right].into_iter().find(is_seen_object);
         let truth = match &facts {
             [Some(Fact::Text(left)), Some(Fact::Text(right))] => return Some(self.boolean(left == right)),
             [Some(Fact::TypeOf(value)), Some(Fact::Text(name))]
@@ -322,6 +334,12 @@ impl Copier<'_> {
             _ if self.is_number(own_left) && self.is_number(own_right) => {
                 let [left, right] = [own_left, own_right].map(|own| self.float(own));
                 self.emit(FloatEqual { left, right })
+            }
+            // An object is equal to nothing but itself.
+            _ if is_strict && let Some(object) = seen_object => {
+                let object = self.value(object);
+                self.guard(|exit| CheckObject { object, exit });
+                self.emit(Same { left, right })
             }
             _ => return None,
         };
