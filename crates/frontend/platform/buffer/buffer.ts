@@ -102,7 +102,7 @@ function byteLength(data: unknown, encoding?: string): number {
     case "base64url":
       return ((data.length - (data.length > 1 && data.endsWith("==") ? 2 : Number(data.endsWith("=")))) * 3) >>> 2;
     default:
-      return $Bytes.encode(data, "utf8").byteLength;
+      return $Bytes.utf8Length(data);
   }
 }
 

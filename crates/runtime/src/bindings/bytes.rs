@@ -10,6 +10,7 @@ pub const METHODS: &[Method] = &[
         encode(cx, units, encoding)
     }),
     Method::new("decode", 4, decode),
+    Method::new("utf8Length", 1, |cx, call| Ok(call.argument(0).to_str(cx)?.units(cx).utf8_len().into())),
     Method::new("isUtf8", 1, |cx, call| Ok(str::from_utf8(binary::bytes_of(cx, call.argument(0))?).is_ok().into())),
     Method::new("compare", 2, |cx, call| {
         let left = binary::bytes_of(cx, call.argument(0))?;

@@ -180,8 +180,15 @@ fn the_internal_functions_return_or_throw_whatever_they_are_given() {
         ("Platform", "inspect format console"),
     ];
     let listed = FUNCTIONS.map(|(holder, names)| (holder, Vec::from_iter(names.split(' '))));
-    let bindings =
-        [&parts::BYTES, &parts::COLLATION, &parts::HASHES, &parts::NORMALIZATION, &parts::PATTERNS, &parts::URLS];
+    let bindings = [
+        &parts::BYTES,
+        &parts::COLLATION,
+        &parts::HASHES,
+        &parts::HTTP,
+        &parts::NORMALIZATION,
+        &parts::PATTERNS,
+        &parts::URLS,
+    ];
     let bindings = bindings.map(|part| (part.name, Vec::from_iter(part.methods.iter().map(|method| method.name))));
     for (holder, names) in listed.into_iter().chain(bindings) {
         for name in names {
