@@ -1,6 +1,9 @@
 //! What a program cannot reach unless its host allows it.
 
 use std::fs;
+use std::io::Read;
+use std::net::{TcpListener, TcpStream};
+use std::time::Duration;
 
 use tsir::{Findings, Level, Module, Pass, Pipeline, Point, ts};
 use tsir_driver::{Compiler, Host, Options};
@@ -32,6 +35,53 @@ fn each_way_out_is_shut_until_its_own_switch_opens_it() {
         assert_eq!(it.export("attempts"), Ok([0, 1, 2, 3, 3].map(expected)));
         assert_eq!(it.export::<u32>("variables").unwrap() > 0, opened == Some(1));
     }
+}
+
+#[test]
+fn the_network_is_shut_until_it_is_allowed() {
+    let source = "import net from 'node:net'; import dns from 'node:dns';
+        const outcome = (start) => new Promise(start).catch((error) => `${error.code} ${error.message.split('`')[1]}`);
+        export const listen = (where) => outcome((done, fail) => {
+            const server = net.createServer().on('error', fail).listen(where, () => server.close(() => done('open')));
+        });
+        export const connect = (port) => outcome((done, fail) => {
+            const socket = net.connect(port, '127.0.0.1', () => { socket.destroy(); done('open'); }).on('error', fail);
+        });
+        export const lookUp = () => outcome((done, fail) => dns.lookup('localhost', (error) => error ? fail(error) : done('open')));";
+    let image = compile(source, &[]).image(&Options::new().level(Level::O0)).unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("socket").display().to_string();
+    for allows in [false, true] {
+        let mut it = image.load(Host::new().allow_network(allows)).unwrap();
+        let expected = if allows { "open" } else { "ERR_ACCESS_DENIED Host::allow_network" };
+        assert_eq!(it.call::<String>("listen", (0,)).unwrap(), expected);
+        assert_eq!(it.call::<String>("connect", (port,)).unwrap(), expected);
+        assert_eq!(it.call::<String>("lookUp", ()).unwrap(), expected);
+        let expected = if allows { "ERR_ACCESS_DENIED Host::allow_files" } else { expected };
+        assert_eq!(it.call::<String>("listen", (&path,)).unwrap(), expected);
+    }
+}
+
+#[test]
+fn sockets_work_while_a_host_polls_and_are_closed_with_their_instance() {
+    let source = "import net from 'node:net'; import { once } from 'node:events';
+        const server = net.createServer((socket) => socket.pipe(socket));
+        export async function start() { await once(server.listen(0, '127.0.0.1'), 'listening'); return server.address().port; }
+        export async function echo(text) {
+            const socket = net.connect(server.address().port, '127.0.0.1').end(text);
+            return (await socket.toArray()).join('');
+        }";
+    let image = compile(source, &[]).image(&Options::new().level(Level::O0)).unwrap();
+    let mut it = image.load(Host::new().allow_network(true)).unwrap();
+    let port: u16 = it.call("start", ()).unwrap();
+    let mut idle = TcpStream::connect(("127.0.0.1", port)).unwrap();
+    let executor = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    assert_eq!(executor.block_on(it.call_async::<String>("echo", ("hello",))).unwrap(), "hello");
+    drop(it);
+    idle.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+    assert_eq!(idle.read(&mut [0]).unwrap(), 0);
 }
 
 /// Turns each product into a call of C's `hypot`.

@@ -61,6 +61,7 @@ declare const $Platform: {
 declare const $Bytes: {
   encode(text: string, encoding: Encoding): ArrayBuffer;
   decode(bytes: ArrayBufferView, encoding: Encoding, start?: number, end?: number): string;
+  utf8Length(text: string): number;
   isUtf8(bytes: ArrayBufferView): boolean;
   compare(left: Uint8Array, right: Uint8Array): -1 | 0 | 1;
   find(bytes: Uint8Array, needle: Uint8Array, from: number, backwards: boolean): number;
@@ -69,14 +70,13 @@ declare const $Bytes: {
 /**
  * System calls. Each throws Node's error, and takes a descriptor where its name has an `f` form.
  * In a path, a byte that is not part of valid UTF-8 stands as the lone surrogate U+DC00 plus that byte.
+ * With a callback as its receiver, a call runs on the pool, and gives that callback an error, or else `null` and its result.
  */
 declare const $Files: {
   pathOfBytes(bytes: Uint8Array): string;
   bytesOfPath(path: string): ArrayBuffer;
   open(path: string, flags: number, mode: number): number;
   close(descriptor: number): void;
-  /** Whether a read would return at once. */
-  isReadable(descriptor: number): boolean;
   /** A negative position stands for the descriptor's own. */
   read(descriptor: number, into: Uint8Array, position: number | bigint): number;
   readAll(descriptor: number): ArrayBuffer;
@@ -112,6 +112,11 @@ declare const $Files: {
   realpath(path: string): string;
   /** Blocks for some milliseconds. */
   sleep(time: number): void;
+  /** Makes one of the `$Descriptors`, from which the events of `inotify` can be read. */
+  openNotifier(): number;
+  /** Gives the number that the events of a file will have. It is the same for each path of one file. */
+  watch(notifier: number, path: string): number;
+  unwatch(notifier: number, watch: number): void;
 };
 
 declare const $Machine: {
@@ -181,6 +186,10 @@ declare const $System: {
   run(
     child: Child,
   ): [pid: number, status: number | null, signal: number | null, errno: number, ...output: (ArrayBuffer | null)[]];
+  /** Starts a child. The notice, which can be read once the child has ended, and each pipe are `$Descriptors`. */
+  spawn(child: Child): [pid: number, notice: number, ...pipes: (number | null)[]];
+  /** Finds out how a child has ended, after which its number may be another process's. */
+  reap(pid: number): [status: number | null, signal: number | null];
 };
 
 declare const $Hashes: {
@@ -243,8 +252,10 @@ declare const $clearImmediate: typeof clearTimeout;
 
 declare const console: { error(...values: unknown[]): void };
 declare const performance: { now(): number; timeOrigin: number };
+declare const $performance: typeof performance;
 declare const process: {
   argv: string[];
+  execArgv: string[];
   execPath: string;
   env: Record<string, string | undefined>;
   pid: number;

@@ -3,9 +3,10 @@
 import { bytesOf } from "../buffer/encodings.ts";
 import { type Path, pathOf } from "../fs/arguments.ts";
 import { checkBoolean, checkInt32, checkInteger, checkNumber, checkObject, checkString } from "../internal/checks.ts";
-import { coded, wrongType, wrongValue } from "../internal/errors.ts";
+import { wrongType, wrongValue } from "../internal/errors.ts";
 import { signalName, signals, unknownSignal } from "../internal/signals.ts";
 import { emitWarning } from "../internal/warnings.ts";
+import type { AbortSignal } from "../web/abort.ts";
 
 export interface Options {
   cwd?: Path;
@@ -21,6 +22,8 @@ export interface Options {
   timeout?: number;
   killSignal?: string | number;
   maxBuffer?: number;
+  signal?: AbortSignal;
+  serialization?: string;
   windowsHide?: boolean;
   windowsVerbatimArguments?: boolean;
 }
@@ -77,26 +80,6 @@ function environmentOf(env: Record<string, unknown>): string[] {
   return variables;
 }
 
-function streamOf(given: any, descriptor: number): Child["streams"][number] {
-  if (!isGiven(given)) return descriptor < 3 ? "pipe" : "ignore";
-  if (given === "pipe" || given === "overlapped") return "pipe";
-  if (given === "inherit") return descriptor;
-  if (given === "ipc") throw coded(Error, "ERR_IPC_SYNC_FORK", "IPC cannot be used with synchronous forks");
-  if (given === "ignore") return given;
-  const shared: unknown = typeof given === "number" ? given : given.fd;
-  if (!Number.isInteger(shared)) throw wrongValue("stdio", given);
-  return (shared as number) < 0 ? "pipe" : (shared as number);
-}
-
-function streamsOf(stdio: unknown): Child["streams"] {
-  const isList = Array.isArray(stdio);
-  if (!isList && !["pipe", "overlapped", "ignore", "inherit"].includes(stdio as string))
-    throw wrongValue("stdio", stdio);
-  return Array.from({ length: Math.max(isList ? stdio.length : 0, 3) }, (_, at) =>
-    streamOf(isList ? stdio[at] : stdio, at),
-  );
-}
-
 /** An executable that is started through `process.execPath` must know that it stands in for Node. */
 function relaunchMark(words: string[]): string[] {
   const variable = $Platform.relaunchVariable();
@@ -104,7 +87,7 @@ function relaunchMark(words: string[]): string[] {
   return isRelaunch ? [`${variable}=${process.execPath}`] : [];
 }
 
-function signalOf(given: unknown): number {
+export function signalOf(given: unknown): number {
   if (typeof given !== "string" && typeof given !== "number") {
     throw wrongType("options.killSignal", "one of type string or number", given);
   }
@@ -113,7 +96,7 @@ function signalOf(given: unknown): number {
   return number;
 }
 
-export function childOf(file: string, words: string[], options: Options): Child {
+export function childOf(file: string, words: string[], options: Options): Omit<Child, "streams"> {
   const { cwd, uid, gid, input, encoding, maxBuffer = 1024 * 1024 } = options;
   checkBoolean(options.windowsHide ?? false, "options.windowsHide");
   checkBoolean(options.windowsVerbatimArguments ?? false, "options.windowsVerbatimArguments");
@@ -129,7 +112,6 @@ export function childOf(file: string, words: string[], options: Options): Child 
     // As on Node, 0 is no limit.
     maxBuffer: checkNumber(maxBuffer ?? 0, "options.maxBuffer", 0) || Infinity,
     killSignal: signalOf(options.killSignal ?? "SIGTERM"),
-    streams: streamsOf(options.stdio || "pipe"),
     input: input ? bytesOf(input, isBytes ? undefined : encoding, "options.stdio[0]") : undefined,
   };
 }

@@ -15,6 +15,7 @@ import * as removal from "./removal.ts";
 import * as temporary from "./temporary.ts";
 import * as transfers from "./transfers.ts";
 import * as tree from "./tree.ts";
+import { later } from "./work.ts";
 
 export const appendFile = withCallback(contents.appendFile);
 export const readFile = withCallback(contents.readFile);
@@ -73,8 +74,7 @@ export function close(fd: number, callback: Callback = throwIfFailed): void {
 
 export function exists(path: Path, callback: Callback): void {
   checkFunction(callback, "cb");
-  const isThere = metadata.isThere(path);
-  $Platform.later(() => callback(isThere));
+  later(metadata.isThere(path), callback, throwIfFailed);
 }
 
 Object.defineProperty(exists, Symbol.for("nodejs.util.promisify.custom"), {

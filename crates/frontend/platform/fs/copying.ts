@@ -6,9 +6,9 @@ import { basename, dirname, isAbsolute, join, resolve } from "../path/posix.ts";
 import { nameIn, type Options, type Path, pathOf } from "./arguments.ts";
 import { entriesOf, leadsToFolder } from "./entries.ts";
 import { forgiving, ifPossible } from "./failures.ts";
-import type { Work } from "./operation.ts";
 import { type BigIntStats, bigStatsOf } from "./stats.ts";
 import { makeFolders } from "./tree.ts";
+import { awaiting, now, system, type Work } from "./work.ts";
 
 const SWITCHES = {
   dereference: false,
@@ -51,13 +51,15 @@ const areSame = (one?: BigIntStats, other?: BigIntStats): boolean =>
 const isWithin = (inner: string, outer: string): boolean => outer === "/" || `${inner}/`.startsWith(`${outer}/`);
 
 /** The path without links that a file has, or would have once it and the folders above it were made. */
-function realPlace(path: string): string {
+function* realPlace(path: string): Work<string> {
   const parent = dirname(path);
-  return ifPossible(() => $Files.realpath(path)) ?? (parent === path ? path : join(realPlace(parent), basename(path)));
+  const real = yield* ifPossible(system($Files.realpath, path));
+  return real ?? (parent === path ? path : join(yield* realPlace(parent), basename(path)));
 }
 
-/** The steps of a copy. They yield each answer of the filter, and are told what that answer has come to. */
-type Steps = Generator<unknown, void, unknown>;
+function* leadToSame(one: string, other: string): Work<boolean> {
+  return areSame(yield* ifPossible(bigStatsOf(one, true)), yield* ifPossible(bigStatsOf(other, true)));
+}
 
 class Copy {
   readonly #settings: Settings;
@@ -68,24 +70,35 @@ class Copy {
     this.#isSynchronous = isSynchronous;
   }
 
-  *steps(from: string, to: string, isNested = false): Steps {
+  *steps(from: string, to: string, isNested = false): Work {
     const { filter, dereference } = this.#settings;
-    if (filter && !(yield filter(nameIn(from), nameIn(to)))) return;
-    const source = bigStatsOf(from, dereference);
+    if (filter && !(yield* this.#passes(filter, from, to))) return;
+    const source = yield* bigStatsOf(from, dereference);
     // Inside a folder, Node's `cpSync` with no filter passes over special files, and writes through links.
     const isLenient = isNested && this.#isSynchronous && !filter && !source.isSymbolicLink();
     if (isLenient && !source.isDirectory() && !source.isFile()) return;
-    const target = forgiving(["ENOENT"], () => bigStatsOf(to, dereference || isLenient));
-    this.#check(from, source, to, target, isNested);
-    if (!isNested) makeFolders(dirname(to), 0o777);
+    const target = yield* forgiving(["ENOENT"], bigStatsOf(to, dereference || isLenient));
+    yield* this.#check(from, source, to, target, isNested);
+    if (!isNested) yield* makeFolders(dirname(to), 0o777);
     if (source.isDirectory()) yield* this.#copyFolder(from, source, to, target);
-    else if (source.isSymbolicLink()) this.#copyLink(from, to, target);
-    else if (!target || this.#mayReplace(to)) this.#copyFile(from, source, to, target !== undefined && !isLenient);
+    else if (source.isSymbolicLink()) yield* this.#copyLink(from, to, target);
+    else if (!target || this.#mayReplace(to))
+      yield* this.#copyFile(from, source, to, target !== undefined && !isLenient);
   }
 
-  #check(from: string, source: BigIntStats, to: string, target: BigIntStats | undefined, isNested: boolean): void {
-    const followed = (path: string) => ifPossible(() => bigStatsOf(path, true));
-    if (areSame(source, target) || (this.#isSynchronous && !isNested && areSame(followed(from), followed(to)))) {
+  *#passes(filter: Callback, from: string, to: string): Work<unknown> {
+    if (!this.#isSynchronous) {
+      // The filter is not called before `cp` has returned.
+      return yield* awaiting(Promise.resolve().then(() => filter(nameIn(from), nameIn(to))));
+    }
+    const answer = filter(nameIn(from), nameIn(to));
+    if (!(answer instanceof Promise)) return answer;
+    const message = 'Expected boolean to be returned from the "filter" function but got an instance of Promise.';
+    throw coded(TypeError, "ERR_INVALID_RETURN_VALUE", message);
+  }
+
+  *#check(from: string, source: BigIntStats, to: string, target: BigIntStats | undefined, isNested: boolean): Work {
+    if (areSame(source, target) || (this.#isSynchronous && !isNested && (yield* leadToSame(from, to)))) {
       this.#refuse("ERR_FS_CP_EINVAL", "src and dest cannot be the same", to);
     }
     if (source.isFIFO()) this.#refuse("ERR_FS_CP_FIFO_PIPE", `cannot copy a FIFO pipe: ${to}`, to);
@@ -98,7 +111,7 @@ class Copy {
       this.#refuse("ERR_FS_CP_DIR_TO_NON_DIR", `cannot overwrite non-directory ${to} with directory ${from}`, to);
     }
     const folder = this.#isSynchronous && !from.endsWith("/") ? `${from}/` : from;
-    if (isWithin(realPlace(to), $Files.realpath(from))) {
+    if (isWithin(yield* realPlace(to), yield* system($Files.realpath, from))) {
       this.#refuse("ERR_FS_CP_EINVAL", `cannot copy ${folder} to a subdirectory of self ${to}`, to);
     }
     if (this.#settings.recursive) return;
@@ -113,42 +126,43 @@ class Copy {
   }
 
   /** A folder that exists keeps its permissions. A new one is private until it is full, and then gets the source's. */
-  *#copyFolder(from: string, source: BigIntStats, to: string, target: BigIntStats | undefined): Steps {
+  *#copyFolder(from: string, source: BigIntStats, to: string, target: BigIntStats | undefined): Work {
     if (target) this.#mayReplace(to);
-    const entries = entriesOf($Files.opendir(from));
-    if (!target) $Files.mkdir(to, 0o700);
+    const entries = entriesOf(yield* system($Files.opendir, from));
+    if (!target) yield* system($Files.mkdir, to, 0o700);
     try {
       for (const { name } of entries) yield* this.steps(join(from, name), join(to, name), true);
     } finally {
-      if (!target) $Files.chmod(to, Number(source.mode));
+      if (!target) yield* system($Files.chmod, to, Number(source.mode));
     }
-    if (!target) this.#copyTimes(source, to);
+    if (!target) yield* this.#copyTimes(source, to);
   }
 
-  #copyFile(from: string, source: BigIntStats, to: string, removesFirst: boolean): void {
-    if (removesFirst) $Files.unlink(to);
-    $Files.copyfile(from, to, this.#settings.mode);
+  *#copyFile(from: string, source: BigIntStats, to: string, removesFirst: boolean): Work {
+    if (removesFirst) yield* system($Files.unlink, to);
+    yield* system($Files.copyfile, from, to, this.#settings.mode);
     // Writing to a file clears its set-user and set-group bits.
-    if (source.mode & 0o6000n) $Files.chmod(to, Number(source.mode));
-    this.#copyTimes(source, to);
+    if (source.mode & 0o6000n) yield* system($Files.chmod, to, Number(source.mode));
+    yield* this.#copyTimes(source, to);
   }
 
-  #copyTimes({ atimeNs, mtimeNs }: BigIntStats, to: string): void {
-    if (this.#settings.preserveTimestamps) $Files.utime(to, Number(atimeNs) / 1e9, Number(mtimeNs) / 1e9, true);
+  *#copyTimes({ atimeNs, mtimeNs }: BigIntStats, to: string): Work {
+    if (this.#settings.preserveTimestamps)
+      yield* system($Files.utime, to, Number(atimeNs) / 1e9, Number(mtimeNs) / 1e9, true);
   }
 
   /** A link replaces only another link. Where anything else is in the way, making it fails. */
-  #copyLink(from: string, to: string, target: BigIntStats | undefined): void {
-    const text = $Files.readlink(from);
+  *#copyLink(from: string, to: string, target: BigIntStats | undefined): Work {
+    const text = yield* system($Files.readlink, from);
     const destination = isAbsolute(text) || this.#settings.verbatimSymlinks ? text : resolve(dirname(from), text);
     if (target?.isSymbolicLink()) {
-      const replaced = resolve(dirname(to), $Files.readlink(to));
+      const replaced = resolve(dirname(to), yield* system($Files.readlink, to));
       // `cpSync` lets a link be copied again over an earlier copy of it, unless it is absolute.
       const isRepeat = this.#isSynchronous && destination !== text && destination === replaced;
-      if (leadsToFolder(from) && !isRepeat) this.#checkApart(resolve(destination), replaced, to);
-      $Files.unlink(to);
+      if ((yield* leadsToFolder(from)) && !isRepeat) this.#checkApart(resolve(destination), replaced, to);
+      yield* system($Files.unlink, to);
     }
-    $Files.symlink(destination, to);
+    yield* system($Files.symlink, destination, to);
   }
 
   /** Refuses to replace a link to one folder with a link to another, if either is within the other. */
@@ -171,23 +185,9 @@ class Copy {
 }
 
 export function cpSync(src: Path, dest: Path, options?: Options): void {
-  const steps = new Copy(options, true).steps(pathOf(src, "src"), pathOf(dest, "dest"));
-  for (let step = steps.next(); !step.done; step = steps.next(step.value)) {
-    if (!(step.value instanceof Promise)) continue;
-    const message = 'Expected boolean to be returned from the "filter" function but got an instance of Promise.';
-    steps.throw(coded(TypeError, "ERR_INVALID_RETURN_VALUE", message));
-  }
+  now(new Copy(options, true).steps(pathOf(src, "src"), pathOf(dest, "dest")));
 }
 
-export function cp(src: Path, dest: Path, options?: Options): Work<Promise<void>> {
-  const steps = new Copy(options, false).steps(pathOf(src, "src"), pathOf(dest, "dest"));
-  return async () => {
-    // The filter is not called before `cp` has returned.
-    await undefined;
-    try {
-      for (let step = steps.next(); !step.done; ) step = steps.next(await step.value);
-    } finally {
-      steps.return();
-    }
-  };
+export function cp(src: Path, dest: Path, options?: Options): Work {
+  return new Copy(options, false).steps(pathOf(src, "src"), pathOf(dest, "dest"));
 }

@@ -5,8 +5,8 @@ import { join } from "../path/posix.ts";
 import { nameIn, nameLike, optionsOf, type Path, pathOf } from "./arguments.ts";
 import { constants } from "./constants.ts";
 import { ifPossible } from "./failures.ts";
-import type { Work } from "./operation.ts";
 import { statsOf } from "./stats.ts";
+import { system, type Work } from "./work.ts";
 
 /** What this module itself knows of an entry. Its type is one of the `UV_DIRENT` constants. */
 export interface Entry {
@@ -37,7 +37,9 @@ export function typeOfMode(mode: number): number {
   return types[mode & constants.S_IFMT];
 }
 
-export const leadsToFolder = (path: string): boolean => ifPossible(() => statsOf(path, true).isDirectory()) ?? false;
+export function* leadsToFolder(path: string): Work<boolean> {
+  return (yield* ifPossible(statsOf(path, true)))?.isDirectory() ?? false;
+}
 
 const TYPE = Symbol("type");
 
@@ -80,19 +82,20 @@ export function readdir(path: Path, options?: unknown): Work<unknown[]> {
   const { encoding, withFileTypes, recursive } = optionsOf(options);
   const root = pathOf(path);
   const isRecursive = checkBoolean(recursive ?? false, "options.recursive");
-  return () => {
+  function* list(): Work<unknown[]> {
     const found = [];
     const folders = [{ folder: root, prefix: "" }];
     for (const { folder, prefix } of folders) {
       const parentPath = nameLike(folder, path);
-      for (const { name, type } of entriesOf($Files.scandir(folder))) {
+      for (const { name, type } of entriesOf(yield* system($Files.scandir, folder))) {
         if (withFileTypes) found.push(new Dirent(nameIn(name, encoding), type, parentPath));
         else found.push(nameIn(prefix + name, encoding));
-        if (isRecursive && (type === FOLDER || (type === LINK && leadsToFolder(join(folder, name))))) {
+        if (isRecursive && (type === FOLDER || (type === LINK && (yield* leadsToFolder(join(folder, name)))))) {
           folders.push({ folder: join(folder, name), prefix: `${prefix}${name}/` });
         }
       }
     }
     return found;
-  };
+  }
+  return list();
 }

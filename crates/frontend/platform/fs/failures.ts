@@ -1,13 +1,14 @@
 // Telling apart the ways in which a call of the system fails.
 
 import type { Coded } from "../internal/errors.ts";
+import type { Work } from "./work.ts";
 
 export const failedWith = (error: unknown, ...codes: string[]): boolean => codes.includes((error as Coded).code);
 
 /** Gives nothing if the work fails with one of these codes. */
-export function forgiving<T>(codes: string[], work: () => T): T | undefined {
+export function* forgiving<T>(codes: string[], work: Work<T>): Work<T | undefined> {
   try {
-    return work();
+    return yield* work;
   } catch (error) {
     if (failedWith(error, ...codes)) return undefined;
     throw error;
@@ -15,9 +16,9 @@ export function forgiving<T>(codes: string[], work: () => T): T | undefined {
 }
 
 /** Gives nothing if the system refuses the work for any reason. */
-export function ifPossible<T>(work: () => T): T | undefined {
+export function* ifPossible<T>(work: Work<T>): Work<T | undefined> {
   try {
-    return work();
+    return yield* work;
   } catch (error) {
     if ((error as Coded).syscall) return undefined;
     throw error;

@@ -7,8 +7,8 @@ import { basename, dirname, isAbsolute, join, resolve } from "../path/posix.ts";
 import { nameIn, type Options, pathOf } from "./arguments.ts";
 import { Dirent, type Entry, entriesOf, FOLDER, LINK, leadsToFolder, typeOfMode } from "./entries.ts";
 import { ifPossible } from "./failures.ts";
-import type { Work } from "./operation.ts";
 import { statsOf } from "./stats.ts";
+import { system, type Work } from "./work.ts";
 
 /**
  * What remains of a pattern: its next step, and what remains after that. `undefined` is its end.
@@ -53,6 +53,8 @@ class Search {
   readonly #excludingFunction: Callback | undefined;
   /** What remained of the patterns at each path that has been visited. `..` can lead to one again. */
   readonly #visited = new Map<string, Set<Remainder>>();
+  /** The places that have yet to be searched, with the next at the end. */
+  readonly #stack = ["/", "."].map((path) => ({ path, type: FOLDER, remainders: new Set(), followed: [] }) as Place);
 
   constructor(options: unknown = {}) {
     const { cwd, exclude, withFileTypes, followSymlinks, maxDepth } = checkObject(options, "options");
@@ -73,21 +75,35 @@ class Search {
     }
   }
 
-  /** Goes depth first, and into a folder's last entry first, which is the order of Node's results. */
-  *results(patterns: Pattern[]): Generator<unknown> {
-    const stack = ["/", "."].map((path) => ({ path, type: FOLDER, remainders: new Set(), followed: [] }) as Place);
-    for (const pattern of patterns) {
-      const whole = chainOf(pattern.slice(pattern[0] === "" || pattern[0] === "." ? 1 : 0));
-      if (whole && whole.step !== "") stack[pattern[0] === "" ? 0 : 1].remainders.add(whole);
+  add(pattern: Pattern): void {
+    const whole = chainOf(pattern.slice(pattern[0] === "" || pattern[0] === "." ? 1 : 0));
+    if (whole && whole.step !== "") this.#stack[pattern[0] === "" ? 0 : 1].remainders.add(whole);
+  }
+
+  get isDone(): boolean {
+    return this.#stack.length === 0;
+  }
+
+  /**
+   * Searches one more place, and gives the results that are there. It goes depth first, and into a folder's last entry
+   * first, which is the order of Node's results.
+   */
+  *advance(): Work<unknown[]> {
+    const place = this.#stack.pop()!;
+    const results = (yield* this.#arrive(place)) ? [this.#present(place)] : [];
+    for (const next of yield* this.#placesAfter(place)) {
+      const isMatch = next.remainders.delete(undefined);
+      if (isMatch && (yield* this.#arrive({ ...next, remainders: new Set([undefined]) })))
+        results.push(this.#present(next));
+      if (this.#mayGoOn(next)) this.#stack.push(next);
     }
-    for (let place = stack.pop(); place; place = stack.pop()) {
-      if (this.#arrive(place)) yield this.#present(place);
-      for (const next of this.#placesAfter(place)) {
-        const isMatch = next.remainders.delete(undefined);
-        if (isMatch && this.#arrive({ ...next, remainders: new Set([undefined]) })) yield this.#present(next);
-        if (this.#mayGoOn(next)) stack.push(next);
-      }
-    }
+    return results;
+  }
+
+  *all(): Work<unknown[]> {
+    const batches = [];
+    while (!this.isDone) batches.push(yield* this.advance());
+    return batches.flat();
   }
 
   #absolute(path: string): string {
@@ -101,9 +117,9 @@ class Search {
   }
 
   /** Takes the steps that use up no name, and drops what was done here before. Gives whether this is a new result. */
-  #arrive({ path, type, remainders }: Place): boolean {
+  *#arrive({ path, type, remainders }: Place): Work<boolean> {
     for (const remainder of remainders) {
-      const isFinalSlash = remainder?.step === "" && (type === FOLDER || leadsToFolder(this.#absolute(path)));
+      const isFinalSlash = remainder?.step === "" && (type === FOLDER || (yield* leadsToFolder(this.#absolute(path))));
       if (isFinalSlash || remainder?.step === ANY_FOLDERS) remainders.add(remainder.rest);
     }
     const done = this.#visited.get(path) ?? new Set();
@@ -116,15 +132,17 @@ class Search {
   }
 
   /** The entries of a folder that some step leads to. */
-  #placesAfter(place: Place): Place[] {
+  *#placesAfter(place: Place): Work<Place[]> {
     const remainders = [...place.remainders].filter((remainder) => remainder !== undefined);
     const listed = remainders.filter(({ isListed }) => isListed);
-    const listing = listed.length > 0 ? ifPossible(() => $Files.scandir(this.#absolute(place.path))) : undefined;
-    const places = new Map(entriesOf(listing ?? []).map((entry) => [entry.name, this.#tryEntry(place, entry, listed)]));
+    const listing =
+      listed.length > 0 ? yield* ifPossible(system($Files.scandir, this.#absolute(place.path))) : undefined;
+    const places = new Map<string, Place | undefined>();
+    for (const entry of entriesOf(listing ?? [])) places.set(entry.name, yield* this.#tryEntry(place, entry, listed));
     for (const { step, isListed, rest } of remainders) {
       if (isListed || typeof step !== "string" || step === "") continue;
       const path = join(place.path, step);
-      const found = ifPossible(() => statsOf(this.#absolute(path), false));
+      const found = yield* ifPossible(statsOf(this.#absolute(path), false));
       if (!found) continue;
       const next = places.get(step) ?? { ...place, path, type: typeOfMode(found.mode), remainders: new Set() };
       next.remainders.add(rest);
@@ -134,13 +152,13 @@ class Search {
   }
 
   /** Gives nothing if the entry takes none of the patterns further. */
-  #tryEntry(folder: Place, { name, type }: Entry, remainders: NonNullable<Remainder>[]): Place | undefined {
+  *#tryEntry(folder: Place, { name, type }: Entry, remainders: NonNullable<Remainder>[]): Work<Place | undefined> {
     const fitting = remainders.filter(({ step }) => fitsStep(name, step));
     if (fitting.length === 0) return undefined;
     const next: Place = { path: join(folder.path, name), type, remainders: new Set(), followed: folder.followed };
     if (fitting.some(({ step }) => step === ANY_FOLDERS) && this.#isTurnedDown(next, name)) return undefined;
-    const isFollowed = type === LINK && this.#followsLinks && this.#isNewFolder(folder, next.path);
-    if (isFollowed) next.followed = [...folder.followed, this.#realPath(folder.path)];
+    const isFollowed = type === LINK && this.#followsLinks && (yield* this.#isNewFolder(folder, next.path));
+    if (isFollowed) next.followed = [...folder.followed, yield* this.#realPath(folder.path)];
     for (const remainder of fitting) {
       if (type === FOLDER || isFollowed)
         next.remainders.add(remainder.step === ANY_FOLDERS ? remainder : remainder.rest);
@@ -149,15 +167,15 @@ class Search {
     return next.remainders.size > 0 ? next : undefined;
   }
 
-  #realPath(path: string): string {
-    return $Files.realpath(this.#absolute(path));
+  #realPath(path: string): Work<string> {
+    return system($Files.realpath, this.#absolute(path));
   }
 
   /** Whether a link leads to a folder that the search is not already inside. */
-  #isNewFolder(place: Place, link: string): boolean {
-    if (!leadsToFolder(this.#absolute(link))) return false;
-    const target = `${this.#realPath(link)}/`;
-    return ![...place.followed, this.#realPath(place.path)].some((folder) => `${folder}/`.startsWith(target));
+  *#isNewFolder(place: Place, link: string): Work<boolean> {
+    if (!(yield* leadsToFolder(this.#absolute(link)))) return false;
+    const target = `${yield* this.#realPath(link)}/`;
+    return ![...place.followed, yield* this.#realPath(place.path)].some((folder) => `${folder}/`.startsWith(target));
   }
 
   /** As on Node, a function is asked about each name that `**` meets, and about each path that is searched further. */
@@ -177,13 +195,13 @@ class Search {
   }
 }
 
-export function matchesOf(given: unknown, options: unknown): Generator<unknown> {
+export function searchFor(given: unknown, options: unknown): Search {
   const search = new Search(options);
   const texts = Array.isArray(given) ? checkStrings(given, "patterns") : [checkString(given, "patterns")];
-  return search.results(texts.flatMap(compilePatterns));
+  for (const pattern of texts.flatMap(compilePatterns)) search.add(pattern);
+  return search;
 }
 
 export function glob(patterns: string | string[], options?: Options): Work<unknown[]> {
-  const matches = matchesOf(patterns, options);
-  return () => [...matches];
+  return searchFor(patterns, options).all();
 }

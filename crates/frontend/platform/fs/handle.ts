@@ -2,16 +2,18 @@
 
 import { EventEmitter } from "../events/emitter.ts";
 import { checkObject } from "../internal/checks.ts";
-import { unsupported } from "../internal/errors.ts";
+import { coded } from "../internal/errors.ts";
 import { createInterface } from "../node/readline.ts";
 import type { Options } from "./arguments.ts";
 import { readFile, writeAnything } from "./contents.ts";
 import { close, fdatasync, fsync, ftruncate } from "./descriptors.ts";
 import { fchmod, fchown, fstat, futimes } from "./metadata.ts";
-import { promiseOf, type Work } from "./operation.ts";
+import { promiseOf } from "./operation.ts";
 import { ReadStream } from "./read_stream.ts";
 import { HOLD } from "./stream_file.ts";
 import { read, readv, write, writev } from "./transfers.ts";
+import { webStreamOf } from "./web.ts";
+import type { Work } from "./work.ts";
 import { WriteStream } from "./write_stream.ts";
 
 export class FileHandle extends EventEmitter {
@@ -19,6 +21,7 @@ export class FileHandle extends EventEmitter {
   /** How many calls and streams are using the descriptor. It is closed only when none is, lest its number be reused. */
   #users = 0;
   #closing: PromiseWithResolvers<void> | undefined;
+  #hasWebStream = false;
 
   constructor(descriptor: number) {
     super();
@@ -55,7 +58,7 @@ export class FileHandle extends EventEmitter {
     };
   }
 
-  async #run<T>(syscall: string, operation: (descriptor: number) => Work<T>): Promise<Awaited<T>> {
+  async #run<T>(syscall: string, operation: (descriptor: number) => Work<T>): Promise<T> {
     if (this.#descriptor < 0) throw Object.assign(new Error("file closed"), { code: "EBADF", syscall });
     const release = this[HOLD]();
     try {
@@ -124,8 +127,11 @@ export class FileHandle extends EventEmitter {
     const settings = { input: this.createReadStream(options), crlfDelay: Infinity };
     return createInterface(settings);
   }
-  readableWebStream(): never {
-    throw unsupported("filehandle.readableWebStream");
+  readableWebStream(options: unknown = {}): object {
+    const state = this.#descriptor < 0 ? "closed" : this.#closing ? "closing" : this.#hasWebStream && "locked";
+    if (state) throw coded(Error, "ERR_INVALID_STATE", `Invalid state: The FileHandle is ${state}`);
+    this.#hasWebStream = true;
+    return webStreamOf(this, options);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -6,18 +6,19 @@ import { emitWarning } from "../internal/warnings.ts";
 import { isUrl } from "../url/paths.ts";
 import { descriptorOf, type Options, type Path, pathOf, secondsOf } from "./arguments.ts";
 import { forgiving } from "./failures.ts";
-import { abortable, type Work } from "./operation.ts";
 import { bigStatsOf, StatFs, statsOf } from "./stats.ts";
+import { abortable, giving, now, system, type Work } from "./work.ts";
 
 function describe(file: string | number, followsLinks: boolean, options: Options | undefined): Work<object> {
-  const read = options?.bigint === true ? bigStatsOf : statsOf;
-  return abortable(checkSignal(options?.signal, "options.signal"), () => read(file, followsLinks));
+  const read: (file: string | number, followsLinks: boolean) => Work<object> =
+    options?.bigint === true ? bigStatsOf : statsOf;
+  return abortable(checkSignal(options?.signal, "options.signal"), read(file, followsLinks));
 }
 
 export function stat(path: Path, options?: Options): Work<object | undefined> {
   const work = describe(pathOf(path), true, options);
   if (options?.throwIfNoEntry !== false) return work;
-  return abortable(work.signal, () => forgiving(["ENOENT", "ENOTDIR"], work));
+  return abortable(work.signal, forgiving(["ENOENT", "ENOTDIR"], work));
 }
 
 export const lstat = (path: Path, options?: Options): Work<object> => describe(pathOf(path), false, options);
@@ -25,13 +26,13 @@ export const fstat = (fd: number, options?: Options): Work<object> => describe(d
 
 /** Of the three forms, only this one takes `throwIfNoEntry`. */
 export function lstatSync(path: Path, options?: Options): object | undefined {
-  return forgiving(options?.throwIfNoEntry === false ? ["ENOENT"] : [], lstat(path, options));
+  return now(forgiving(options?.throwIfNoEntry === false ? ["ENOENT"] : [], lstat(path, options)));
 }
 
 export function statfs(path: Path, options?: Options): Work<StatFs> {
   const file = pathOf(path);
   const areBig = options?.bigint === true;
-  return () => new StatFs($Files.statfs(file, areBig));
+  return giving(system($Files.statfs, file, areBig), (figures) => new StatFs(figures));
 }
 
 /** The three flags that `access` and `copyFile` take. */
@@ -46,12 +47,12 @@ export function checkThreeBits(mode: unknown): number {
 export function access(path: Path, mode?: number): Work {
   const file = pathOf(path);
   const bits = checkThreeBits(mode);
-  return () => $Files.access(file, bits);
+  return system($Files.access, file, bits);
 }
 
-export function isThere(path: Path): boolean {
+export function* isThere(path: Path): Work<boolean> {
   try {
-    access(path)();
+    yield* access(path);
     return true;
   } catch {
     return false;
@@ -65,26 +66,26 @@ export function existsSync(path: Path): boolean {
     hasWarnedOfType = true;
     emitWarning("Passing invalid argument types to fs.existsSync is deprecated", "DeprecationWarning", "DEP0187");
   }
-  return isThere(path);
+  return now(isThere(path));
 }
 
 export function chmod(path: Path, mode: unknown): Work {
   const file = pathOf(path);
   const permissions = checkMode(mode, "mode");
-  return () => $Files.chmod(file, permissions);
+  return system($Files.chmod, file, permissions);
 }
 
 export function fchmod(fd: number, mode: unknown): Work {
   const permissions = checkMode(mode, "mode");
   const descriptor = descriptorOf(fd);
-  return () => $Files.chmod(descriptor, permissions);
+  return system($Files.chmod, descriptor, permissions);
 }
 
 /** An owner of -1 stays as it is. */
 function changeOwner(file: string | number, uid: unknown, gid: unknown, followsLinks: boolean): Work {
   const user = checkInteger(uid, "uid", -1, 2 ** 32 - 1);
   const group = checkInteger(gid, "gid", -1, 2 ** 32 - 1);
-  return () => $Files.chown(file, user, group, followsLinks);
+  return system($Files.chown, file, user, group, followsLinks);
 }
 
 export const chown = (path: Path, uid: number, gid: number): Work => changeOwner(pathOf(path), uid, gid, true);
@@ -92,7 +93,7 @@ export const lchown = (path: Path, uid: number, gid: number): Work => changeOwne
 export const fchown = (fd: number, uid: number, gid: number): Work => changeOwner(descriptorOf(fd), uid, gid, true);
 
 function changeTimes(file: string | number, accessed: number, modified: number, followsLinks: boolean): Work {
-  return () => $Files.utime(file, accessed, modified, followsLinks);
+  return system($Files.utime, file, accessed, modified, followsLinks);
 }
 
 export function utimes(path: Path, atime: unknown, mtime: unknown): Work {

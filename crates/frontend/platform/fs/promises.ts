@@ -7,7 +7,7 @@ import * as copying from "./copying.ts";
 import * as descriptors from "./descriptors.ts";
 import * as entries from "./entries.ts";
 import * as folder from "./folder.ts";
-import { matchesOf } from "./glob.ts";
+import { searchFor } from "./glob.ts";
 import { FileHandle } from "./handle.ts";
 import * as metadata from "./metadata.ts";
 import { promiseOf, withPromise } from "./operation.ts";
@@ -17,6 +17,7 @@ import * as temporary from "./temporary.ts";
 import * as tree from "./tree.ts";
 
 export { constants } from "./constants.ts";
+export { changesOf as watch } from "./watcher.ts";
 
 export const truncate = withPromise(descriptors.truncate);
 export const lstat = withPromise(metadata.lstat);
@@ -61,15 +62,13 @@ export async function mkstemp(prefix: Path, options?: unknown): Promise<object> 
 
 export async function mkdtempDisposable(prefix: Path, options?: unknown): Promise<object> {
   const { path, removal } = await promiseOf(() => temporary.removableFolder(prefix, options));
-  const remove = async (): Promise<void> => promiseOf(() => removal);
+  const remove = async (): Promise<void> => promiseOf(removal);
   return { __proto__: null, path, remove, [Symbol.asyncDispose]: remove };
 }
 
 export async function* glob(patterns: string | string[], options?: Options): AsyncGenerator<unknown> {
-  yield* await promiseOf(() => {
-    const matches = matchesOf(patterns, options);
-    return () => matches;
-  });
+  const search = searchFor(patterns, options);
+  while (!search.isDone) yield* await promiseOf(() => search.advance());
 }
 
 /** These functions take a handle where the others take a descriptor. */

@@ -3,6 +3,7 @@
 import { exposeMembers } from "../internal/classes.ts";
 import { unsupported } from "../internal/errors.ts";
 import { constants } from "./constants.ts";
+import { system, type Work } from "./work.ts";
 
 const { S_IFMT, S_IFREG, S_IFDIR, S_IFLNK, S_IFCHR, S_IFBLK, S_IFIFO, S_IFSOCK } = constants;
 
@@ -104,14 +105,26 @@ function timesOf<Figure>(figures: Figure[], combine: (seconds: Figure, nanosecon
   return TIMES.map((_, index) => combine(figures[PLAIN_FIELDS + 2 * index], figures[PLAIN_FIELDS + 2 * index + 1]));
 }
 
-export function statsOf(file: string | number, followsLinks: boolean): Stats {
-  const figures = $Files.stat(file, followsLinks, false);
+/** The overloads of `$Files.stat`, as one signature. */
+const stat: (file: string | number, followsLinks: boolean, areBig: any) => any[] = $Files.stat;
+
+function plainStats(figures: number[]): Stats {
   const times = timesOf(figures, (seconds, nanoseconds) => seconds * 1e3 + nanoseconds / 1e6);
   return new Stats(...figures.slice(0, PLAIN_FIELDS), ...times);
 }
 
-export function bigStatsOf(file: string | number, followsLinks: boolean): BigIntStats {
-  return new BigIntStats($Files.stat(file, followsLinks, true));
+/** What stands for the status of a file that is not there. */
+export function blankStats(isBig: boolean): Stats | BigIntStats {
+  const zeros = new Array<number>(PLAIN_FIELDS + 2 * TIMES.length).fill(0);
+  return isBig ? new BigIntStats(zeros.map(BigInt)) : plainStats(zeros);
+}
+
+export function* statsOf(file: string | number, followsLinks: boolean): Work<Stats> {
+  return plainStats(yield* system(stat, file, followsLinks, false));
+}
+
+export function* bigStatsOf(file: string | number, followsLinks: boolean): Work<BigIntStats> {
+  return new BigIntStats(yield* system(stat, file, followsLinks, true));
 }
 
 export class StatFs {

@@ -2,8 +2,8 @@
 
 import { resolve } from "../path/posix.ts";
 import { nameIn, optionsOf, type Path, pathOf } from "./arguments.ts";
-import type { Work } from "./operation.ts";
 import { removeTree } from "./removal.ts";
+import { giving, now, system, type Work } from "./work.ts";
 
 type Name = string | Uint8Array;
 
@@ -15,29 +15,25 @@ function templateOf(prefix: Path, options: unknown): { template: string; present
 
 export function mkdtemp(prefix: Path, options?: unknown): Work<Name> {
   const { template, present } = templateOf(prefix, options);
-  return () => present($Files.mkdtemp(template));
+  return giving(system($Files.mkdtemp, template), present);
 }
 
 export function mkstemp(prefix: Path, options?: unknown): Work<{ path: Name; fd: number }> {
   // Unlike `mkdtemp`, it gives bytes if it is given bytes.
   const { template, present } = templateOf(prefix, options ?? (prefix instanceof Uint8Array ? "buffer" : "utf8"));
-  return () => {
-    const [path, fd] = $Files.mkstemp(template);
-    return { path: present(path), fd };
-  };
+  return giving(system($Files.mkstemp, template), ([path, fd]) => ({ path: present(path), fd }));
 }
 
 /** The folder can be removed even after the working folder has changed. */
-export function removableFolder(prefix: Path, options: unknown): Work<{ path: Name; removal: Work }> {
+export function removableFolder(prefix: Path, options: unknown): Work<{ path: Name; removal: () => Work }> {
   const { template, present } = templateOf(prefix, options);
-  return () => {
-    const path = $Files.mkdtemp(template);
+  return giving(system($Files.mkdtemp, template), (path) => {
     const absolute = resolve(path);
     return { path: present(path), removal: () => removeTree(absolute) };
-  };
+  });
 }
 
 export function mkdtempDisposableSync(prefix: Path, options?: unknown): object {
-  const { path, removal } = removableFolder(prefix, options)();
-  return { path, remove: () => removal(), [Symbol.dispose]: () => removal() };
+  const { path, removal } = now(removableFolder(prefix, options));
+  return { path, remove: () => now(removal()), [Symbol.dispose]: () => now(removal()) };
 }

@@ -5,8 +5,7 @@ import { bytesOf, bytesOfView, findEncoding, joinBytes } from "../buffer/encodin
 import { checkInt32, checkInteger, checkObject } from "../internal/checks.ts";
 import { outOfRange, wrongType, wrongValue } from "../internal/errors.ts";
 import { descriptorOf } from "./arguments.ts";
-import type { Work } from "./operation.ts";
-import { onceReadable } from "./readers.ts";
+import { giving, instant, now, system, type Work } from "./work.ts";
 
 /** A part of a buffer, and where in the file it comes from or goes. Nothing in it has been checked. */
 interface Extent {
@@ -56,10 +55,10 @@ function readInto(descriptor: number, bytes: Uint8Array, extent: Extent): Work<n
   const offset = checkInteger(extent.offset ?? 0, "offset");
   const length = extent.length | 0;
   const position = checkPosition(extent.position, length);
-  if (length === 0) return () => 0;
+  if (length === 0) return instant(() => 0);
   if (bytes.length === 0) throw wrongValue("buffer", bytes, "is empty and cannot be written");
   checkLength(length, bytes.length - offset);
-  return () => $Files.read(descriptor, bytes.subarray(offset, offset + length), position);
+  return system($Files.read, descriptor, bytes.subarray(offset, offset + length), position);
 }
 
 export function readSync(fd: number, buffer: ArrayBufferView, ...rest: unknown[]): number {
@@ -67,7 +66,7 @@ export function readSync(fd: number, buffer: ArrayBufferView, ...rest: unknown[]
   const bytes = checkView(buffer, "buffer");
   const [offset, length, position] = rest;
   const hasOptions = rest.length <= 1 || typeof offset === "object";
-  return readInto(descriptor, bytes, hasOptions ? extentOfOptions(offset, bytes) : { offset, length, position })();
+  return now(readInto(descriptor, bytes, hasOptions ? extentOfOptions(offset, bytes) : { offset, length, position }));
 }
 
 /** After the descriptor come options that may hold the buffer, or the buffer and then options or an extent. */
@@ -80,9 +79,7 @@ export function read(fd: number, ...values: any[]): Work<object> {
   const [buffer, offset, length, position] = values;
   const bytes = checkView(buffer, "buffer");
   const extent = values.length <= 2 ? extentOfOptions(offset, bytes) : { offset, length, position };
-  const work = readInto(descriptor, bytes, extent);
-  const finish = () => ({ __proto__: null, bytesRead: work(), buffer });
-  return extent.length | 0 ? () => onceReadable(descriptor, finish) : finish;
+  return giving(readInto(descriptor, bytes, extent), (bytesRead) => ({ __proto__: null, bytesRead, buffer }));
 }
 
 function writeView(descriptor: number, bytes: Uint8Array, extent: Extent): Work<number> {
@@ -92,7 +89,7 @@ function writeView(descriptor: number, bytes: Uint8Array, extent: Extent): Work<
   checkLength(length, bytes.length - offset);
   checkInt32(length, "length", 0);
   const position = positionOrCurrent(extent.position);
-  return () => $Files.write(descriptor, bytes.subarray(offset, offset + length), position);
+  return system($Files.write, descriptor, bytes.subarray(offset, offset + length), position);
 }
 
 /** Text is followed by a position and an encoding, and a view by an extent or by options that hold one. */
@@ -110,18 +107,17 @@ function writeData(fd: number, data: unknown, [first, second, third]: unknown[])
 }
 
 export function writeSync(fd: number, buffer: unknown, ...rest: unknown[]): number {
-  return writeData(fd, buffer, rest)();
+  return now(writeData(fd, buffer, rest));
 }
 
 export function write(fd: number, buffer: unknown, ...rest: unknown[]): Work<object> {
-  const work = writeData(fd, buffer, rest);
-  return () => ({ __proto__: null, bytesWritten: work(), buffer });
+  return giving(writeData(fd, buffer, rest), (bytesWritten) => ({ __proto__: null, bytesWritten, buffer }));
 }
 
 /** It takes one call of the system, so that the parts are consecutive even if another process shares the file. */
-function scatter(descriptor: number, parts: Uint8Array[], position: unknown): number {
+function* scatter(descriptor: number, parts: Uint8Array[], position: unknown): Work<number> {
   const all = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  const count = $Files.read(descriptor, all, positionOrCurrent(position));
+  const count = yield* system($Files.read, descriptor, all, positionOrCurrent(position));
   let start = 0;
   for (const part of parts) {
     part.set(all.subarray(start, Math.min(start + part.length, count)));
@@ -130,32 +126,32 @@ function scatter(descriptor: number, parts: Uint8Array[], position: unknown): nu
   return count;
 }
 
-function gather(descriptor: number, parts: Uint8Array[], position: unknown): number {
+function* gather(descriptor: number, parts: Uint8Array[], position: unknown): Work<number> {
   if (parts.length === 0) return 0;
-  return $Files.write(descriptor, new Uint8Array(joinBytes(parts)), positionOrCurrent(position));
+  return yield* system($Files.write, descriptor, new Uint8Array(joinBytes(parts)), positionOrCurrent(position));
 }
 
 export function readvSync(fd: number, buffers: unknown, position?: unknown): number {
-  return scatter(descriptorOf(fd), checkViews(buffers), position);
+  return now(scatter(descriptorOf(fd), checkViews(buffers), position));
 }
 
 export function readv(fd: number, buffers: unknown, position?: unknown): Work<object> {
   const descriptor = descriptorOf(fd);
   const parts = checkViews(buffers);
-  const finish = () => ({ __proto__: null, bytesRead: scatter(descriptor, parts, position), buffers });
-  return () => onceReadable(descriptor, finish);
+  return giving(scatter(descriptor, parts, position), (bytesRead) => ({ __proto__: null, bytesRead, buffers }));
 }
 
 export function writevSync(fd: number, buffers: unknown, position?: unknown): number {
-  return gather(descriptorOf(fd), checkViews(buffers), position);
+  return now(gather(descriptorOf(fd), checkViews(buffers), position));
 }
 
 export function writev(fd: number, buffers: unknown, position?: unknown): Work<object> {
   const descriptor = descriptorOf(fd);
   const parts = checkViews(buffers);
-  return () => ({ __proto__: null, bytesWritten: gather(descriptor, parts, position), buffers });
+  return giving(gather(descriptor, parts, position), (bytesWritten) => ({ __proto__: null, bytesWritten, buffers }));
 }
 
-export function writeAll(descriptor: number, bytes: Uint8Array): void {
-  for (let done = 0; done < bytes.length; ) done += $Files.write(descriptor, bytes.subarray(done), CURRENT_POSITION);
+export function* writeAll(descriptor: number, bytes: Uint8Array): Work {
+  let done = 0;
+  while (done < bytes.length) done += yield* system($Files.write, descriptor, bytes.subarray(done), CURRENT_POSITION);
 }

@@ -5,16 +5,16 @@ import { systemError, wrongValue } from "../internal/errors.ts";
 import { nameIn, type Options, optionsOf, type Path, pathOf } from "./arguments.ts";
 import { failedWith, ifPossible } from "./failures.ts";
 import { checkThreeBits } from "./metadata.ts";
-import type { Work } from "./operation.ts";
 import { statsOf } from "./stats.ts";
+import { giving, system, type Work } from "./work.ts";
 
 /** Gives whether it has made the folder, and not found one there. */
-function ensureFolder(path: string, mode: number): boolean {
+function* ensureFolder(path: string, mode: number): Work<boolean> {
   try {
-    $Files.mkdir(path, mode);
+    yield* system($Files.mkdir, path, mode);
     return true;
   } catch (error) {
-    const found = ifPossible(() => statsOf(path, true));
+    const found = yield* ifPossible(statsOf(path, true));
     if (found?.isDirectory()) return false;
     // A link that leads nowhere is in the way.
     throw !found && failedWith(error, "EEXIST") ? systemError("ENOENT", "mkdir", nameIn(path) as string) : error;
@@ -22,14 +22,14 @@ function ensureFolder(path: string, mode: number): boolean {
 }
 
 /** Makes a folder and those above it, and gives the first that it has had to make, spelled as in the path. */
-export function makeFolders(path: string, mode: number): string | undefined {
+export function* makeFolders(path: string, mode: number): Work<string | undefined> {
   try {
-    return ensureFolder(path, mode) ? path : undefined;
+    return (yield* ensureFolder(path, mode)) ? path : undefined;
   } catch (error) {
     const slash = path.lastIndexOf("/");
     if (!failedWith(error, "ENOENT") || slash <= 0) throw error;
-    const first = makeFolders(path.slice(0, slash), mode);
-    const isMade = ensureFolder(path, mode);
+    const first = yield* makeFolders(path.slice(0, slash), mode);
+    const isMade = yield* ensureFolder(path, mode);
     return first ?? (isMade ? path : undefined);
   }
 }
@@ -40,42 +40,39 @@ export function mkdir(path: Path, options?: Options | string | number): Work<unk
   const { recursive = false, mode }: Options = isMode ? { mode: options } : (options ?? {});
   checkBoolean(recursive, "options.recursive");
   const permissions = checkMode(mode ?? 0o777, isMode ? "mode" : "options.mode");
-  if (!recursive) return () => $Files.mkdir(folder, permissions);
-  return () => {
-    const first = makeFolders(folder, permissions);
-    return first && nameIn(first);
-  };
+  if (!recursive) return system($Files.mkdir, folder, permissions);
+  return giving(makeFolders(folder, permissions), (first) => first && nameIn(first));
 }
 
 export function rmdir(path: Path, options?: Options): Work {
   const folder = pathOf(path);
   const { recursive } = options === undefined ? ({} as Options) : checkObject(options, "options");
   if (recursive !== undefined) throw wrongValue("options.recursive", recursive, "is no longer supported");
-  return () => $Files.rmdir(folder);
+  return system($Files.rmdir, folder);
 }
 
 export function unlink(path: Path): Work {
   const file = pathOf(path);
-  return () => $Files.unlink(file);
+  return system($Files.unlink, file);
 }
 
 export function rename(oldPath: Path, newPath: Path): Work {
   const from = pathOf(oldPath, "oldPath");
   const to = pathOf(newPath, "newPath");
-  return () => $Files.rename(from, to);
+  return system($Files.rename, from, to);
 }
 
 export function copyFile(src: Path, dest: Path, mode?: number): Work {
   const from = pathOf(src, "src");
   const to = pathOf(dest, "dest");
   const flags = checkThreeBits(mode);
-  return () => $Files.copyfile(from, to, flags);
+  return system($Files.copyfile, from, to, flags);
 }
 
 export function link(existingPath: Path, newPath: Path): Work {
   const from = pathOf(existingPath, "existingPath");
   const to = pathOf(newPath, "newPath");
-  return () => $Files.link(from, to);
+  return system($Files.link, from, to);
 }
 
 /** Only Windows has a use for the type. */
@@ -83,11 +80,11 @@ export function symlink(target: Path, path: Path, type?: unknown): Work {
   checkOneOf(type, "type", ["dir", "file", "junction", null, undefined]);
   const text = pathOf(target, "target");
   const file = pathOf(path);
-  return () => $Files.symlink(text, file);
+  return system($Files.symlink, text, file);
 }
 
 export function readlink(path: Path, options?: unknown): Work<string | Uint8Array> {
   const { encoding } = optionsOf(options);
   const file = pathOf(path);
-  return () => nameIn($Files.readlink(file), encoding);
+  return giving(system($Files.readlink, file), (target) => nameIn(target, encoding));
 }

@@ -5,7 +5,7 @@ import { checkBoolean, checkFunction, checkObject, checkOneOf, checkString, chec
 import { coded, wrongType } from "../internal/errors.ts";
 import { dirname } from "../path/posix.ts";
 import type { Options } from "./arguments.ts";
-import { failedWith, forgiving } from "./failures.ts";
+import { failedWith } from "./failures.ts";
 import { fs } from "./module.ts";
 import { checkView } from "./transfers.ts";
 import { Backlog, type Chunk } from "./utf8_backlog.ts";
@@ -294,7 +294,11 @@ export class Utf8Stream extends EventEmitter {
         $Files.sleep(RETRY_DELAY);
       }
     }
-    forgiving(["EINVAL"], () => calls.fsyncSync(this.#descriptor));
+    try {
+      calls.fsyncSync(this.#descriptor);
+    } catch (error) {
+      if (!failedWith(error, "EINVAL")) throw error;
+    }
   }
 
   reopen(file?: string): void {

@@ -19,15 +19,20 @@ export function webInterface(Class: { name: string; prototype: object }): void {
 
 /**
  * A function that stands for a class, so that old code can inherit from it with `Parent.call(this)`.
- * `initialize` takes the place of the class's constructor.
+ * `initialize` takes the place of the class's constructor. It is given up to three arguments.
  */
 export function callable<Class extends new (options?: any) => object>(
   Class: Class,
-  initialize: (instance: InstanceType<Class>, options: any) => void,
-): (new (options?: unknown) => InstanceType<Class>) & Omit<Class, "prototype"> {
-  function Constructor(this: InstanceType<Class>, options: unknown): unknown {
-    if (!(this instanceof Constructor)) return Reflect.construct(Constructor, [options]);
-    return initialize(this, options);
+  initialize: (instance: InstanceType<Class>, options: any, second?: any, third?: any) => void,
+): (new (options?: unknown, second?: unknown, third?: unknown) => InstanceType<Class>) & Omit<Class, "prototype"> {
+  function Constructor(
+    this: InstanceType<Class>,
+    options: unknown,
+    second: unknown = undefined,
+    third?: unknown,
+  ): unknown {
+    if (!(this instanceof Constructor)) return Reflect.construct(Constructor, [options, second, third]);
+    return initialize(this, options, second, third);
   }
   const { prototype, name: _name, length: _length, ...statics } = Object.getOwnPropertyDescriptors<object>(Class);
   Object.defineProperties(Constructor, statics as PropertyDescriptorMap);
@@ -43,6 +48,13 @@ export function showAs(instance: object, names: string[], depth: number, options
   const shown = Object.fromEntries(names.map((name) => [name, Reflect.get(instance, name)]));
   const Class = { [instance.constructor.name]: class {} }[instance.constructor.name];
   return $Platform.inspect(Object.assign(new Class(), shown), { ...options, depth });
+}
+
+/** The same for one that shows any properties. Its name does not count towards the length of the line. */
+export function showWith(instance: object, shown: object, depth: number, options: any): string | object {
+  if (depth < 0) return instance;
+  const inner = { ...options, depth: options.depth === null ? null : options.depth - 1 };
+  return `${instance.constructor.name} ${$Platform.inspect(shown, inner)}`;
 }
 
 /** By prototype, how `structuredClone` copies the instances that it could not copy by their properties. */

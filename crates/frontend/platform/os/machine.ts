@@ -1,6 +1,7 @@
 // The machine's kernel, processors, memory and network.
 
 import { ifPossible } from "../fs/failures.ts";
+import { now, system } from "../fs/work.ts";
 
 export const arch = (): string => process.arch;
 export const platform = (): string => process.platform;
@@ -15,7 +16,7 @@ export const machine = (): string => $System.uname()[4];
 
 /** The text of one of the kernel's files, which is empty where they are hidden. */
 function kernel(path: string): string {
-  const descriptor = ifPossible(() => $Files.open(path, 0, 0));
+  const descriptor = now(ifPossible(system($Files.open, path, 0, 0)));
   if (descriptor === undefined) return "";
   try {
     return $Bytes.decode(new Uint8Array($Files.readAll(descriptor)), "utf8");

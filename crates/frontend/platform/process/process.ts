@@ -1,5 +1,6 @@
 // Adds to the runtime's `process` what most programs do without: events, streams and the rest of the system.
 
+import { joinParent } from "../children/channel.ts";
 import { readFileSync } from "../fs/contents.ts";
 import { checkBoolean } from "../internal/checks.ts";
 import { raiseWarning } from "../internal/warnings.ts";
@@ -8,6 +9,7 @@ import * as control from "./control.ts";
 import * as credentials from "./credentials.ts";
 import {
   addUncaughtExceptionCaptureCallback,
+  emitter,
   hasUncaughtExceptionCaptureCallback,
   setUncaughtExceptionCaptureCallback,
 } from "./events.ts";
@@ -18,6 +20,7 @@ import * as usage from "./usage.ts";
 
 becomeStream(process.stdout, 1);
 becomeStream(process.stderr, 2);
+joinParent(emitter);
 
 let stdin: ReadStream | undefined;
 let title = "node";

@@ -94,15 +94,19 @@ pub struct CarriedFile {
 pub const PARTS: &[(&str, &str)] = &[
     (
         "Binary",
-        "ArrayBuffer BigInt64Array BigUint64Array Bytes DataView Files Float16Array Float32Array Float64Array Hashes Int16Array \
+        "ArrayBuffer BigInt64Array BigUint64Array Bytes DataView Descriptors Files Float16Array Float32Array Float64Array Hashes Int16Array \
          Int32Array Int8Array System Uint16Array Uint32Array Uint8Array Uint8ClampedArray",
     ),
+    ("Brotli", ""),
     ("Bytes", ""),
     ("Collation", ""),
     ("Dates", "Date"),
+    ("Deflate", ""),
+    ("Descriptors", ""),
     ("Disposal", "AsyncDisposableStack DisposableStack Using"),
     ("Files", ""),
     ("Hashes", ""),
+    ("Http", ""),
     ("Json", "JSON"),
     ("Libraries", ""),
     ("Loader", "Modules"),
@@ -111,8 +115,10 @@ pub const PARTS: &[(&str, &str)] = &[
     ("Normalization", ""),
     ("Patterns", "RegExp match matchAll search"),
     ("Reflection", "Decorators Proxy Reflect Scopes"),
+    ("Sockets", ""),
     ("System", ""),
     ("TextCompiler", ""),
+    ("Tls", ""),
     ("TypeScript", "Platform"),
     ("Urls", ""),
     ("WeakReferences", "FinalizationRegistry WeakRef"),

@@ -1,4 +1,4 @@
-//! Runs another program to its end.
+//! Starts another program, and either runs it to its end or leaves it to the event loop.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -10,11 +10,14 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{Errno, fcntl_dupfd_cloexec};
+use rustix::process::{self, Pid, PidfdFlags, WaitId, WaitIdOptions, WaitOptions};
 
 use super::files::path;
 use super::signals;
 use crate::builtins::binary;
 use crate::builtins::prelude::*;
+use crate::node::event_loop::EventLoop;
+use crate::node::failure::failure;
 use crate::node::reactor::borrowed;
 use crate::node::surroundings::Permission;
 
@@ -184,6 +187,43 @@ pub fn run(cx: &mut Context, call: &Call) -> Completion {
         result.push(cx, bytes);
     }
     Ok(result.into())
+}
+
+pub fn spawn(cx: &mut Context, call: &Call) -> Completion {
+    let fields = Permission::Processes.require(cx).and_then(|()| call.argument(0).to_object(cx))?;
+    let started = Request::read(cx, fields)?.spawn().and_then(|(mut child, pipes)| {
+        // A child whose end nothing would notice must not be left running.
+        let notice =
+            notice_of_end(Pid::from_child(&child)).inspect_err(|_| _ = child.kill().and_then(|()| child.wait()))?;
+        Ok((child.id(), notice, pipes))
+    });
+    let (pid, notice, pipes) = started.map_err(|cause| failure(cx, &cause, "spawn", &[]))?;
+    let reactor = &mut EventLoop::of_mut(cx).reactor;
+    let mut numbers = vec![pid.into(), reactor.own(notice).into()];
+    numbers.extend(pipes.into_iter().map(|pipe| pipe.map_or(Value::NULL, |it| reactor.own(it.into()).into())));
+    Ok(Array::of(cx, &numbers).into())
+}
+
+/// A descriptor that becomes readable when a child ends. Where the system has no such thing, a thread stands in for it.
+fn notice_of_end(child: Pid) -> io::Result<OwnedFd> {
+    if let Ok(notice) = process::pidfd_open(child, PidfdFlags::empty()) {
+        return Ok(notice);
+    }
+    let (notice, other_end) = UnixStream::pair()?;
+    std::thread::Builder::new().spawn(move || {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        _ = rustix::io::retry_on_intr(|| process::waitid(WaitId::Pid(child), options));
+        drop(other_end);
+    })?;
+    Ok(notice.into())
+}
+
+pub fn reap(cx: &mut Context, call: &Call) -> Completion {
+    let child = Permission::Processes.require(cx).and_then(|()| call.argument(0).to_int32(cx))?;
+    // A host that ignores `SIGCHLD` has its children reaped for it, and then how this one has ended is not known.
+    let status = process::waitpid(Pid::from_raw(child), WaitOptions::empty()).ok().flatten().map(|(_, status)| status);
+    let ending = [status.and_then(|it| it.exit_status()), status.and_then(|it| it.terminating_signal())];
+    Ok(Array::of(cx, &ending.map(|number| number.map_or(Value::NULL, Value::from))).into())
 }
 
 /// Writes a child's input and reads its output at the same time, since the child may block on either.

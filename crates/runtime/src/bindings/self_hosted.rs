@@ -1,5 +1,7 @@
 //! The functions by which the self-hosted built-ins install themselves and reach the event loop.
 
+use rustix::event::epoll::EventFlags;
+
 use crate::abi::node;
 use crate::builtins::prelude::*;
 use crate::builtins::self_hosted::provide;
@@ -7,6 +9,7 @@ use crate::builtins::{binary, missing, namespace};
 use crate::node::event_loop::EventLoop;
 use crate::node::globals::flags_of_global;
 use crate::node::output::Stream;
+use crate::node::reactor::Watch;
 use crate::node::surroundings::{Permission, Surroundings};
 use crate::node::{console, inspect, modules, process, timers};
 
@@ -60,21 +63,23 @@ pub static SELF_HOSTED: Definition = Definition {
         }),
         Method::new("frame", 0, |cx, _| Ok(cx.jobs.frame)),
         Method::new("enterFrame", 1, |cx, call| Ok(std::mem::replace(&mut cx.jobs.frame, call.argument(0)))),
-        Method::new("whenReadable", 3, |cx, call| {
-            match (call.argument(0).to_int32(cx)?, call.argument(1).defined()) {
-                (descriptor, Some(callback)) => {
-                    let keeps_running = call.argument(2) != Value::FALSE;
-                    Permission::Files
-                        .require(cx)
-                        .map(|()| EventLoop::of_mut(cx).reactor.watch(descriptor, callback, keeps_running))?
-                }
-                (descriptor, None) => _ = EventLoop::of_mut(cx).reactor.forget(descriptor),
-            }
-            Ok(Value::UNDEFINED)
-        }),
+        Method::new("whenReadable", 3, when_readable),
     ],
     ..Definition::EMPTY
 };
+
+fn when_readable(cx: &mut Context, call: &Call) -> Completion {
+    let descriptor = call.argument(0).to_int32(cx)?;
+    if let Some(callback) = call.argument(1).defined() {
+        let task = Permission::Files.require(cx).and_then(|()| timers::Task::of(cx, callback, &[]))?;
+        let keeps_running = call.argument(2) != Value::FALSE;
+        let watch = Watch { task, events: EventFlags::IN, keeps_running, is_once: true };
+        EventLoop::of_mut(cx).reactor.watch(descriptor, watch);
+    } else {
+        EventLoop::of_mut(cx).reactor.forget(descriptor);
+    }
+    Ok(Value::UNDEFINED)
+}
 
 fn named_keys(cx: &mut Context, call: &Call) -> Completion {
     let object = call.argument(0).to_object(cx)?;

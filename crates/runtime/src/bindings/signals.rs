@@ -4,12 +4,15 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::sync::OnceLock;
 
+use rustix::event::epoll::EventFlags;
 use rustix::event::{EventfdFlags, eventfd};
 
 use crate::builtins::prelude::*;
 use crate::node::event_loop::EventLoop;
 use crate::node::failure::failure;
+use crate::node::reactor::{Watch, borrowed};
 use crate::node::surroundings::Permission;
+use crate::node::timers::Task;
 
 /// By signal: what counts its arrivals.
 static COUNTERS: [OnceLock<OwnedFd>; 65] = [const { OnceLock::new() }; _];
@@ -42,8 +45,7 @@ pub fn listen(cx: &mut Context, call: &Call) -> Completion {
     static ARRIVED: Method = Method::closure(0, 2, |cx, call| {
         let counter = call.captured(0).to_int32(cx)?;
         let mut count = [0; 8];
-        _ = crate::node::reactor::borrowed(counter).map(|counter| rustix::io::read(counter, &mut count));
-        EventLoop::of_mut(cx).reactor.watch(counter, call.callee.into(), false);
+        _ = borrowed(counter).map(|counter| rustix::io::read(counter, &mut count));
         // The counter adds up the signals that have come since it was last read.
         for _ in 0..u64::from_ne_bytes(count) {
             cx.call(call.captured(1), Value::UNDEFINED, &[])?;
@@ -57,7 +59,9 @@ pub fn listen(cx: &mut Context, call: &Call) -> Completion {
     EventLoop::of_mut(cx).reactor.forget(counter);
     if callback.is_callable() {
         let arrived = Function::native(cx, &ARRIVED, &[counter.into(), callback]);
-        EventLoop::of_mut(cx).reactor.watch(counter, arrived.into(), false);
+        let task = Task::of(cx, arrived.into(), &[])?;
+        let watch = Watch { task, events: EventFlags::IN, keeps_running: false, is_once: false };
+        EventLoop::of_mut(cx).reactor.watch(counter, watch);
     }
     Ok(Value::UNDEFINED)
 }

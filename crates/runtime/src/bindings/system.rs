@@ -80,6 +80,8 @@ pub const METHODS: &[Method] = &[
         changed.map(Value::from).map_err(|cause| failure(cx, &cause, "setRawMode", &[]))
     }),
     Method::new("run", 1, children::run),
+    Method::new("spawn", 1, children::spawn),
+    Method::new("reap", 1, children::reap),
 ];
 
 fn set_raw_mode(cx: &mut Context, number: i32, is_raw: bool) -> std::io::Result<()> {

@@ -134,6 +134,13 @@ impl Host {
         self.allow(Permission::Files, allows)
     }
 
+    /// Sets whether the program may make and accept connections, to any address, and look up names. A Unix socket needs
+    /// [`Self::allow_files`] too.
+    #[must_use]
+    pub fn allow_network(self, allows: bool) -> Self {
+        self.allow(Permission::Network, allows)
+    }
+
     /// Sets whether the program sees this process's environment, and the names and addresses of its user and machine. If
     /// not, `process.env` starts empty.
     #[must_use]

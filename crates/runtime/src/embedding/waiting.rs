@@ -12,8 +12,8 @@ use crate::builtins::promise::{Promise, is_pending};
 use crate::node::event_loop::{EventLoop, drain_microtasks, run_event_loop, run_what_is_ready};
 use crate::vm::ending::Signal;
 
-/// How often an async call looks at the descriptors that the program reads, such as its standard input.
-const READERS_INTERVAL: Duration = Duration::from_millis(5);
+/// How often an async call looks at the descriptors that the program waits for, such as its sockets, while none is ready.
+const DESCRIPTORS_INTERVAL: Duration = Duration::from_millis(5);
 
 /// What a call waits for.
 #[derive(Clone, Copy)]
@@ -81,8 +81,9 @@ impl Goal {
             return self.outcome(cx).map(Poll::Ready);
         }
         let event_loop = EventLoop::of(cx);
-        let for_readers = event_loop.reactor.has_readers().then_some(READERS_INTERVAL);
-        let time = event_loop.time_to_wait().into_iter().chain(for_readers).min();
+        let is_any_ready = event_loop.reactor.is_any_ready();
+        let for_descriptors = is_any_ready.map(|is_ready| if is_ready { Duration::ZERO } else { DESCRIPTORS_INTERVAL });
+        let time = event_loop.time_to_wait().into_iter().chain(for_descriptors).min();
         let may_rest = time != Some(Duration::ZERO) && cx.signal.start_waiting(waker.clone());
         if !may_rest || HostState::of(cx).futures.are_ready() {
             // The executor's other tasks get their turn first.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
+use super::pool::{self, Pool};
 use super::process;
 use super::reactor::Reactor;
 use super::timers::{self, Task};
@@ -28,6 +29,7 @@ pub struct EventLoop {
     /// The callbacks of input and output that has ended.
     pub completions: VecDeque<Task>,
     pub reactor: Reactor,
+    pub pool: Pool,
     pub timers: timers::Queue,
     /// How many of the host's futures the program waits for. They wake its signal.
     pub futures: usize,
@@ -42,7 +44,7 @@ pub struct EventLoop {
 unsafe impl Trace for EventLoop {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&(&self.imports, &self.ticks, &self.immediates, &self.completions));
-        tracer.trace(&(&self.reactor, &self.timers, &self.top_level));
+        tracer.trace(&(&self.reactor, &self.pool, &self.timers, &self.top_level));
         tracer.outside += (self.ticks.len() + self.immediates.len() + self.completions.len()) * Task::WEIGHT;
     }
 }
@@ -60,6 +62,7 @@ impl EventLoop {
             immediates: VecDeque::new(),
             completions: VecDeque::new(),
             reactor: Reactor::new(signal),
+            pool: Pool::default(),
             timers: timers::Queue::default(),
             futures: 0,
             top_level: None,
@@ -70,6 +73,7 @@ impl EventLoop {
 
     fn has_tasks_ready(&self) -> bool {
         !(self.completions.is_empty() && self.imports.is_empty())
+            || self.pool.finished() > 0
             || self.immediates.iter().any(|&immediate| timers::is_awaited(immediate))
     }
 
@@ -79,17 +83,19 @@ impl EventLoop {
         if self.has_tasks_ready() || !self.keep_running() { Some(Duration::ZERO) } else { next }
     }
 
-    /// Gives the descriptors that are ready, after waiting for one for up to some time.
-    fn wait(&mut self, time: Option<Duration>) -> Vec<i32> {
+    /// Finds the descriptors that are ready, after waiting for one for up to some time.
+    fn wait(&mut self, time: Option<Duration>) {
         let before = Instant::now();
-        let ready = self.reactor.wait(time);
+        self.reactor.wait(time);
         self.idle += before.elapsed();
-        ready
     }
 
     /// Whether anything is left to wait for.
     pub fn keep_running(&self) -> bool {
-        self.timers.referenced() + self.futures > 0 || self.has_tasks_ready() || self.reactor.keeps_running()
+        self.timers.referenced() + self.futures > 0
+            || self.reactor.keeps_running()
+            || self.pool.is_busy()
+            || self.has_tasks_ready()
     }
 }
 
@@ -168,17 +174,16 @@ fn run_timers(cx: &mut Context) -> Completion<()> {
 
 /// Waits for up to some time, and then runs the callbacks of input and output.
 fn run_input_and_output(cx: &mut Context, time: Option<Duration>) -> Completion<()> {
-    let ready = EventLoop::of_mut(cx).wait(time);
+    EventLoop::of_mut(cx).wait(time);
     cx.poll()?;
     for _ in 0..EventLoop::of(cx).completions.len() {
         let Some(task) = EventLoop::of_mut(cx).completions.pop_front() else { break };
         run_task(cx, |cx| task.run(cx, Value::UNDEFINED))?;
     }
-    for descriptor in ready {
-        let Some(callback) = EventLoop::of_mut(cx).reactor.forget(descriptor) else { continue };
-        run_task(cx, |cx| cx.call(callback, Value::UNDEFINED, &[]).map(drop))?;
+    while let Some((task, events)) = EventLoop::of_mut(cx).reactor.next_ready() {
+        run_task(cx, |cx| task.run_with(cx, &[events.bits().into()]))?;
     }
-    Ok(())
+    pool::report_finished(cx)
 }
 
 /// Runs the immediates that are there now. Those that they add wait for the next round.

@@ -10,6 +10,7 @@ pub mod globals;
 pub mod inspect;
 pub mod modules;
 pub mod output;
+pub mod pool;
 pub mod process;
 pub mod reactor;
 pub mod surroundings;

@@ -44,6 +44,8 @@ impl Surroundings {
 #[derive(Clone, Copy)]
 pub enum Permission {
     Files,
+    /// Making and accepting connections, and looking up names.
+    Network,
     /// The environment's variables, and what identifies the machine and its user.
     Environment,
     /// Starting other processes, and signalling them.
@@ -62,6 +64,7 @@ impl Permission {
     pub fn switch(self) -> &'static str {
         match self {
             Self::Files => "Host::allow_files",
+            Self::Network => "Host::allow_network",
             Self::Environment => "Host::allow_environment",
             Self::Processes => "Host::allow_processes",
             Self::ProcessChanges => "Host::allow_process_changes",

@@ -3,7 +3,10 @@
 //! Nothing else in the runtime refers to what is in a part, so the linker keeps only those that a program lists.
 
 use super::catalogue;
-use crate::bindings::{bytes, files, hashes, machine, patterns, system, unicode, urls, zones};
+use crate::bindings::compression::{brotli, deflate};
+use crate::bindings::{
+    bytes, descriptors, files, hashes, http, machine, patterns, sockets, system, tls, unicode, urls, zones,
+};
 use crate::vm::realm::Part;
 
 macro_rules! parts {
@@ -26,12 +29,16 @@ macro_rules! parts {
 
 parts! {
     BINARY "Binary" &[], catalogue::BINARY;
+    BROTLI "Brotli" brotli::METHODS, &[];
     BYTES "Bytes" bytes::METHODS, &[];
     COLLATION "Collation" unicode::COLLATION, &[];
     DATES "Dates" &[], catalogue::DATES;
+    DEFLATE "Deflate" deflate::METHODS, &[];
+    DESCRIPTORS "Descriptors" descriptors::METHODS, &[];
     DISPOSAL "Disposal" &[], catalogue::DISPOSAL;
     FILES "Files" files::METHODS, &[];
     HASHES "Hashes" hashes::METHODS, &[];
+    HTTP "Http" http::METHODS, &[];
     JSON "Json" &[], catalogue::JSON;
     LIBRARIES "Libraries" &[], catalogue::LIBRARIES;
     LOADER "Loader" &[], catalogue::LOADER;
@@ -40,8 +47,10 @@ parts! {
     NORMALIZATION "Normalization" unicode::NORMALIZATION, &[];
     PATTERNS "Patterns" patterns::METHODS, catalogue::PATTERNS;
     REFLECTION "Reflection" &[], catalogue::REFLECTION;
+    SOCKETS "Sockets" sockets::METHODS, &[];
     SYSTEM "System" system::METHODS, &[];
     TEXT "TextCompiler" crate::text::METHODS, &[];
+    TLS "Tls" tls::METHODS, &[];
     SELF_HOSTED "TypeScript" &[], catalogue::SELF_HOSTED;
     URLS "Urls" urls::METHODS, &[];
     WEAK_REFERENCES "WeakReferences" &[], catalogue::WEAK_REFERENCES;

@@ -75,6 +75,11 @@ impl Signal {
         *self.waker.lock().unwrap_or_else(PoisonError::into_inner) = Some(waker);
         !self.is_woken.swap(false, Ordering::SeqCst) && !self.is_raised()
     }
+
+    /// Ends a wait, so that waking the signal costs no system call until the next.
+    pub fn stop_waiting(&self) {
+        self.waker.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
 }
 
 /// What unwinds.

@@ -50,7 +50,7 @@ pub fn run(file: &Path, arguments: &[OsString], settings: &Settings) -> ! {
 
 fn run_once(image: Option<Image>, arguments: &[OsString], watcher: &std::sync::mpsc::Sender<Interrupter>) {
     let host = Host::new().arguments(arguments).allow_files(true).allow_environment(true).allow_c_calls(true);
-    let host = host.allow_processes(true).allow_process_changes(true).allow_text(true);
+    let host = host.allow_network(true).allow_processes(true).allow_process_changes(true).allow_text(true);
     let _ = watcher.send(host.interrupter());
     match image.map(|image| image.load(host)?.finish()) {
         Some(Err(RunError::Interrupted)) => {}

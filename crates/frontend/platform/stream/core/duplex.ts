@@ -1,9 +1,10 @@
 // `Duplex`: a stream with both sides, which are independent of each other.
 
 import { callable } from "../../internal/classes.ts";
+import { absent } from "../../internal/linked.ts";
 import type { StreamLike, StreamOptions } from "../base.ts";
 import { Writable, type Writer, WRITING_EVENTS, WRITING_METHODS } from "../writable.ts";
-import { borrowMembers, Closing, webAdapters } from "./closing.ts";
+import { borrowMembers, Closing } from "./closing.ts";
 import { Readable, type Reader } from "./readable.ts";
 import { ReadableState } from "./reading.ts";
 import { setUp } from "./setup.ts";
@@ -34,7 +35,9 @@ export function initializeDuplex(stream: StreamLike, given?: StreamOptions | nul
 interface Both extends Reader, Omit<Writer, keyof Reader> {
   _writableState: WritableState;
   _write(chunk: any, encoding: string, done: Callback): void;
+  _writev?(writes: any[], done: Callback): void;
   _final?(done: Callback): void;
+  write(chunk: any, encoding?: string | Callback | null, callback?: Callback): boolean;
 }
 
 export const Duplex = callable(
@@ -47,4 +50,4 @@ export const Duplex = callable(
 export type Duplexer = InstanceType<typeof Duplex>;
 
 borrowMembers(Duplex.prototype, Writable.prototype, ["pipe", "writableAborted", ...Reflect.ownKeys(Closing.prototype)]);
-Object.assign(Duplex, webAdapters("Duplex"));
+Object.assign(Duplex, { fromWeb: absent("Duplex.fromWeb"), toWeb: absent("Duplex.toWeb") });

@@ -1,13 +1,12 @@
 //! Opening, reading and writing files.
 
 use std::io::{self, Read};
-use std::os::fd::{AsRawFd, BorrowedFd, IntoRawFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 
-use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::retry_on_intr;
 
-use super::arguments::{as_file, integers, on_descriptor, on_path};
+use super::arguments::{Answer, as_file, descriptor_of, integers, is_in_background, on_descriptor, on_path, perform};
 use super::carried;
 use crate::builtins::binary;
 use crate::builtins::prelude::*;
@@ -23,49 +22,62 @@ pub fn open(cx: &mut Context, call: &Call) -> Completion {
     let mode = Mode::from_bits_retain(mode);
     let carried =
         carried::find(cx, call)?.filter(|_| !flags.intersects(OFlags::WRONLY | OFlags::RDWR | OFlags::CREATE));
-    let file = on_path(cx, call, "open", |path| match carried {
-        Some(carried) => carried.open().map(Into::into),
+    let carried = carried.map(|carried| carried.open());
+    on_path(cx, call, "open", move |path| match carried {
+        Some(opened) => opened.map(OwnedFd::from),
         None => Ok(retry_on_intr(|| rustix::fs::open(path, flags, mode))?),
-    })?;
-    Ok(file.into_raw_fd().into())
+    })
 }
 
 pub fn close(cx: &mut Context, call: &Call) -> Completion {
-    let number = on_descriptor(cx, call, "close", |file| Ok(file.as_raw_fd()))?;
-    EventLoop::of_mut(cx).reactor.forget(number);
+    let number = descriptor_of(cx, call, "close")?.as_raw_fd();
+    EventLoop::of_mut(cx).reactor.disown(number);
     // SAFETY: as on Node, the program answers for which descriptors it closes.
-    match unsafe { libc::close(number) } {
-        0 => Ok(Value::UNDEFINED),
-        _ => Err(failure(cx, &io::Error::last_os_error(), "close", &[])),
-    }
+    let close = move || if unsafe { libc::close(number) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) };
+    perform(cx, call, "close", [], move |[]| close())
 }
 
-pub fn is_readable(cx: &mut Context, call: &Call) -> Completion {
-    on_descriptor(cx, call, "read", |file| {
-        let ready = rustix::event::poll(&mut [PollFd::new(&file, PollFlags::IN)], Some(&Timespec::default()));
-        let blocks = || rustix::fs::fcntl_getfl(file).is_ok_and(|flags| !flags.contains(OFlags::NONBLOCK));
-        Ok((ready != Ok(0) || !(is_standard(file) || blocks())).into())
-    })
+/// Bytes that have been read for a view. Another thread cannot use the view itself, which may be detached meanwhile.
+struct Filling(Vec<u8>);
+
+impl Answer for Filling {
+    fn into_value(self, cx: &mut Context, view: Value) -> Completion {
+        binary::fill_bytes(cx, view, |bytes| {
+            let count = bytes.len().min(self.0.len());
+            bytes[..count].copy_from_slice(&self.0[..count]);
+            count.into()
+        })
+    }
 }
 
 pub fn read(cx: &mut Context, call: &Call) -> Completion {
     let position = position(cx, call.argument(2))?;
-    let file = on_descriptor(cx, call, "read", Ok)?;
-    let outcome = binary::fill_bytes(cx, call.argument(1), |bytes| {
+    let file = descriptor_of(cx, call, "read")?;
+    let read_into = move |bytes: &mut [u8]| {
         transfer(file, false, || match position {
             Some(position) => Ok(rustix::io::pread(file, &mut *bytes, position)?),
             None => Ok(rustix::io::read(file, &mut *bytes)?),
         })
-    })?;
+    };
+    if is_in_background(call) {
+        let size = binary::bytes_of(cx, call.argument(1))?.len();
+        return perform(cx, call, "read", [], move |[]| {
+            let mut bytes = vec![0; size];
+            let count = read_into(&mut bytes)?;
+            bytes.truncate(count);
+            Ok(Filling(bytes))
+        });
+    }
+    let outcome = binary::fill_bytes(cx, call.argument(1), read_into)?;
     outcome.map(Value::from).map_err(|cause| failure(cx, &cause, "read", &[]))
 }
 
 pub fn read_all(cx: &mut Context, call: &Call) -> Completion {
-    let mut bytes = Vec::new();
     on_descriptor(cx, call, "read", |file| {
-        transfer(file, false, || as_file(file, |mut file| file.read_to_end(&mut bytes)))
-    })?;
-    binary::buffer_of(cx, &bytes)
+        let mut bytes = Vec::new();
+        transfer(file, false, || as_file(file, |mut file| file.read_to_end(&mut bytes)))?;
+        Ok(bytes)
+    })
 }
 
 pub fn write(cx: &mut Context, call: &Call) -> Completion {
@@ -73,14 +85,21 @@ pub fn write(cx: &mut Context, call: &Call) -> Completion {
     let number = call.argument(0).to_int32(cx)?;
     let bytes = binary::bytes_of(cx, call.argument(1))?;
     if let (Some(stream), None) = (Stream::of_descriptor(number), position) {
-        let written = Surroundings::of_mut(cx).output.write(stream, bytes);
-        return written.map(|()| bytes.len().into()).map_err(|cause| failure(cx, &cause, "write", &[]));
+        let written = Surroundings::of_mut(cx).output.write(stream, bytes).map(|()| bytes.len());
+        return perform(cx, call, "write", [], |[]| written);
     }
-    let write = |file| match position {
-        Some(position) => Ok(rustix::io::pwrite(file, bytes, position)?),
-        None => Ok(rustix::io::write(file, bytes)?),
+    let file = descriptor_of(cx, call, "write")?;
+    let write_from = move |bytes: &[u8]| {
+        transfer(file, true, || match position {
+            Some(position) => Ok(rustix::io::pwrite(file, bytes, position)?),
+            None => Ok(rustix::io::write(file, bytes)?),
+        })
     };
-    on_descriptor(cx, call, "write", |file| transfer(file, true, || write(file))).map(Value::from)
+    if is_in_background(call) {
+        let copy = bytes.to_vec();
+        return perform(cx, call, "write", [], move |[]| write_from(&copy));
+    }
+    write_from(bytes).map(Value::from).map_err(|cause| failure(cx, &cause, "write", &[]))
 }
 
 /// A number or a bigint. One that is negative stands for the descriptor's own position.

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod carried;
+mod changes;
 mod contents;
 mod copy;
 mod entries;
@@ -15,7 +16,7 @@ use std::fs;
 use std::os::unix::fs::{DirBuilderExt, symlink};
 use std::time::Duration;
 
-use self::arguments::{giving_path, integers, on_descriptor, on_path, on_paths};
+use self::arguments::{integers, on_descriptor, on_path, on_paths, perform};
 use crate::builtins::binary;
 use crate::builtins::prelude::*;
 
@@ -28,19 +29,16 @@ pub const METHODS: &[Method] = &[
     }),
     Method::new("open", 3, contents::open),
     Method::new("close", 1, contents::close),
-    Method::new("isReadable", 1, contents::is_readable),
     Method::new("read", 3, contents::read),
     Method::new("readAll", 1, contents::read_all),
     Method::new("write", 3, contents::write),
     Method::new("ftruncate", 2, |cx, call| {
         let length = call.argument(1).to_length(cx)?;
-        on_descriptor(cx, call, "ftruncate", |file| Ok(rustix::fs::ftruncate(file, length)?)).map(Value::from)
+        on_descriptor(cx, call, "ftruncate", move |file| Ok(rustix::fs::ftruncate(file, length)?))
     }),
-    Method::new("fsync", 1, |cx, call| {
-        on_descriptor(cx, call, "fsync", |file| Ok(rustix::fs::fsync(file)?)).map(Value::from)
-    }),
+    Method::new("fsync", 1, |cx, call| on_descriptor(cx, call, "fsync", |file| Ok(rustix::fs::fsync(file)?))),
     Method::new("fdatasync", 1, |cx, call| {
-        on_descriptor(cx, call, "fdatasync", |file| Ok(rustix::fs::fdatasync(file)?)).map(Value::from)
+        on_descriptor(cx, call, "fdatasync", |file| Ok(rustix::fs::fdatasync(file)?))
     }),
     Method::new("stat", 3, metadata::stat),
     Method::new("statfs", 2, metadata::statfs),
@@ -52,27 +50,31 @@ pub const METHODS: &[Method] = &[
     Method::new("opendir", 1, entries::opendir),
     Method::new("mkdir", 2, |cx, call| {
         let [mode] = integers(cx, call.rest(1))?;
-        on_path(cx, call, "mkdir", |path| fs::DirBuilder::new().mode(mode).create(path)).map(Value::from)
+        on_path(cx, call, "mkdir", move |path| fs::DirBuilder::new().mode(mode).create(path))
     }),
     Method::new("mkdtemp", 1, entries::mkdtemp),
     Method::new("mkstemp", 1, entries::mkstemp),
-    Method::new("rmdir", 1, |cx, call| on_path(cx, call, "rmdir", |path| fs::remove_dir(path)).map(Value::from)),
-    Method::new("unlink", 1, |cx, call| on_path(cx, call, "unlink", |path| fs::remove_file(path)).map(Value::from)),
+    Method::new("rmdir", 1, |cx, call| on_path(cx, call, "rmdir", |path| fs::remove_dir(path))),
+    Method::new("unlink", 1, |cx, call| on_path(cx, call, "unlink", |path| fs::remove_file(path))),
     Method::new("rename", 2, |cx, call| on_paths(cx, call, "rename", |from, to| fs::rename(from, to))),
     Method::new("link", 2, |cx, call| on_paths(cx, call, "link", |from, to| fs::hard_link(from, to))),
     Method::new("symlink", 2, |cx, call| on_paths(cx, call, "symlink", |target, path| symlink(target, path))),
     Method::new("copyfile", 3, |cx, call| {
         let [flags] = integers(cx, call.rest(2))?;
-        let carried = carried::find(cx, call)?;
-        let open = |from: &_| carried.as_ref().map_or_else(|| fs::File::open(from), carried::Carried::open);
-        on_paths(cx, call, "copyfile", |from, to| copy::copy_file(open(from)?, to, flags))
+        let carried = carried::find(cx, call)?.map(|carried| carried.open());
+        on_paths(cx, call, "copyfile", move |from, to| {
+            copy::copy_file(carried.unwrap_or_else(|| fs::File::open(from))?, to, flags)
+        })
     }),
-    Method::new("readlink", 1, |cx, call| giving_path(cx, call, "readlink", |path| fs::read_link(path))),
+    Method::new("readlink", 1, |cx, call| on_path(cx, call, "readlink", |path| fs::read_link(path))),
     Method::new("realpath", 1, |cx, call| match carried::real_path(cx, call)? {
-        Some(real) => Ok(path::to_value(cx, real.as_os_str().as_encoded_bytes())),
-        None => giving_path(cx, call, "realpath", |path| fs::canonicalize(path)),
+        Some(real) => perform(cx, call, "realpath", [], |[]| Ok(real)),
+        None => on_path(cx, call, "realpath", |path| fs::canonicalize(path)),
     }),
     Method::new("sleep", 1, |cx, call| {
         call.argument(0).to_length(cx).map(|time| std::thread::sleep(Duration::from_millis(time))).map(Value::from)
     }),
+    Method::new("openNotifier", 0, changes::open_notifier),
+    Method::new("watch", 2, changes::watch),
+    Method::new("unwatch", 2, changes::unwatch),
 ];

@@ -44,6 +44,13 @@ impl Task {
             None => cx.call(self.callback, this, &[]).map(drop),
         }
     }
+
+    /// Runs one whose arguments were not known when it was scheduled.
+    pub fn run_with(self, cx: &mut Context, arguments: &[Value]) -> Completion<()> {
+        cx.jobs.frame = self.frame;
+        cx.jobs.origin = self.origin;
+        cx.call(self.callback, Value::UNDEFINED, arguments).map(drop)
+    }
 }
 
 /// Cancels the tasks that come from one of a host's calls.

@@ -1,0 +1,3 @@
+// Nothing of this module is supported. It is here so that importing it does no harm: see `missing.txt`.
+
+export {};
