@@ -266,7 +266,8 @@ export function spend(message: Incoming): boolean {
 
 /** Whether the program has begun to read the body. */
 export function isBeingRead(message: Incoming): boolean {
-  return message._consuming || Boolean(deferredOf(message).stream?.resumeScheduled);
+  const { stream } = deferredOf(message);
+  return stream ? message._consuming || stream.resumeScheduled || stream.readableListening || stream.dataEmitted : false;
 }
 
 export function cutShort(message: Incoming): void {

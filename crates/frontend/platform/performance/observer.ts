@@ -4,6 +4,7 @@ import { checkArray, checkFunction, checkObject } from "../internal/checks.ts";
 import { webInterface } from "../internal/classes.ts";
 import { missingArguments, unsupported, wrongValue } from "../internal/errors.ts";
 import { checkPermit, PERMIT, type PerformanceEntry, select, timeline } from "./entries.ts";
+import { timeExchanges } from "./http.ts";
 
 export class PerformanceObserverEntryList {
   readonly #entries: PerformanceEntry[];
@@ -44,7 +45,7 @@ export class PerformanceObserver {
   }
 
   static get supportedEntryTypes(): string[] {
-    return ["function", "mark", "measure"];
+    return ["function", "http", "mark", "measure"];
   }
 
   readonly #receive = (entry: PerformanceEntry): void => {
@@ -63,6 +64,7 @@ export class PerformanceObserver {
     }
     const types = new Set(type === undefined ? checkArray(entryTypes, "options.entryTypes") : [...this.#types, type]);
     if (types.has("gc")) throw unsupported("Observing the collector");
+    if (types.has("http")) timeExchanges(publish);
     this.#types = types;
     receivers.add(this.#receive);
     if (buffered && type !== undefined) select(timeline, type).forEach(this.#receive);

@@ -166,6 +166,8 @@ export class WritableState extends Side {
     const isNews = this.objectMode || (this.needDrain && this.length === 0) || this.lifecycle.destroyed;
     if (callback === unheeded && (this.#answers || !isNews)) {
       this.pendingcb--;
+      // `_write` itself may have ended the stream.
+      if (this.ending) this.#finishIfDue(true);
     } else if (this.#answers?.callback === callback) {
       this.#answers.count++;
     } else {
