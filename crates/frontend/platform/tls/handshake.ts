@@ -7,6 +7,7 @@ import { protocolName, protocolsOf } from "./protocols.ts";
 import type { TLSSocket } from "./socket.ts";
 import type { SecureTransport } from "./transport.ts";
 import { Certificate } from "./x509/certificate.ts";
+import { checkReadable } from "./x509/description.ts";
 import { type Policy, verifyChain } from "./x509/verification.ts";
 
 export abstract class Handshake {
@@ -19,7 +20,8 @@ export abstract class Handshake {
   shown: Context;
   connection: object | undefined = undefined;
   agreement: Agreement | undefined = undefined;
-  #peerChain: Certificate[] | undefined = undefined;
+  /** The certificates that the peer has sent. */
+  peerChain: Certificate[] = [];
 
   constructor(socket: TLSSocket, options: Options) {
     this.socket = socket;
@@ -49,7 +51,13 @@ export abstract class Handshake {
   /** The protocol's own part is over. It says whether data may pass. */
   conclude(): boolean {
     this.agreement = $Tls.agreement(this.connection!);
-    const { protocol } = this.agreement;
+    const { protocol, chain } = this.agreement;
+    try {
+      this.peerChain = chain.map((raw) => checkReadable(new Certificate(new Uint8Array(raw))));
+    } catch (malformed) {
+      this.socket.destroy(malformed);
+      return false;
+    }
     this.socket.alpnProtocol = protocol ? protocolName(protocol) : false;
     this.socket.servername ||= false;
     this.socket._secureEstablished = true;
@@ -70,11 +78,6 @@ export abstract class Handshake {
     this.socket._parent?._unrefTimer();
   }
 
-  get peerChain(): Certificate[] {
-    if (!this.agreement) return [];
-    return (this.#peerChain ??= this.agreement.chain.map((raw) => new Certificate(new Uint8Array(raw))));
-  }
-
   get policy(): Policy {
     return (this.shown.ownTrust ? this.shown : this.context).policy;
   }
@@ -84,6 +87,7 @@ export abstract class Handshake {
     try {
       return verifyChain(this.peerChain, this.policy, !this.isServer) ?? null;
     } catch (malformed) {
+      // Verifying reads extensions that describing does not.
       return malformed as Error;
     }
   }

@@ -145,7 +145,7 @@ const BareSocket = class TLSSocket extends (Socket as new (options?: unknown) =>
   setMaxSendFragment(size: number): boolean {
     const transport = this._handle;
     const isValid = checkInt32(size, "size") >= 512 && size <= 16384 && transport instanceof SecureTransport;
-    if (isValid) transport.mostInRecord = size;
+    if (isValid) transport.sliceLength = size;
     return isValid;
   }
 

@@ -13,6 +13,9 @@ const ENDED = 4;
 const FAILED = 8;
 const HAS_SESSION = 16;
 
+/** How much of a write is enciphered at once, so that a large one is not held twice. */
+const SLICE = 1 << 17;
+
 const NOTHING = new Uint8Array();
 
 /** `greeted` is while a server's program chooses how to answer the client's hello. */
@@ -25,8 +28,8 @@ function bytesOfChunk(chunk: Chunk, encoding: TextEncoding): Uint8Array {
 export class SecureTransport implements Transport, Receiver {
   bytesRead = 0;
   bytesWritten = 0;
-  /** The most plain bytes in one record, if the program has lowered that. */
-  mostInRecord = Infinity;
+  /** Each slice starts a record, so this is how a program gets smaller records. */
+  sliceLength = SLICE;
   readonly #lower: Transport;
   readonly #handshake: Handshake;
   #receiver!: Receiver;
@@ -38,8 +41,8 @@ export class SecureTransport implements Transport, Receiver {
   #unread: (Uint8Array | null)[] = [];
   #hasEnded = false;
 
-  /** The bytes of a write that has come before the handshake's end. */
-  #early: Uint8Array | undefined = undefined;
+  /** What is left of a write. It waits for the handshake's end, and then for the lower transport to take each slice. */
+  #unsealed: Uint8Array = NOTHING;
   #isLowerBusy = false;
   /** Whether the receiver waits for a write. */
   #owesWritten = false;
@@ -100,10 +103,11 @@ export class SecureTransport implements Transport, Receiver {
     if (status & GREETED) {
       this.#stage = "greeted";
       handshake.answerHello?.(this);
-    } else if (status & SECURE && handshake.conclude() && this.#stage === "shaking") {
-      this.#stage = "open";
+    } else if (status & SECURE && handshake.conclude()) {
       // A client that gives up now has sent nothing more, but a server's last flight is owed whatever it does next.
       if (handshake.isServer) this.#flushQuietly();
+      if (this.#stage !== "shaking") return;
+      this.#stage = "open";
       handshake.announce();
     }
   }
@@ -157,7 +161,7 @@ export class SecureTransport implements Transport, Receiver {
   // Writing.
 
   get backlog(): number {
-    return this.#lower.backlog;
+    return this.#unsealed.length + this.#lower.backlog;
   }
 
   write(chunk: Chunk, encoding: TextEncoding): boolean {
@@ -174,12 +178,10 @@ export class SecureTransport implements Transport, Receiver {
   /** As on Node, no write is answered at once, so those that follow in the same turn share a record. */
   #send(plain: Uint8Array): false {
     this.bytesWritten += plain.length;
+    this.#unsealed = plain;
     if (this.#stage === "open") {
-      this.#seal(plain);
       this.#flush();
       if (!this.#isLowerBusy) $setImmediate(this.#proceedLater);
-    } else {
-      this.#early = plain;
     }
     this.#owesWritten = true;
     return false;
@@ -187,21 +189,25 @@ export class SecureTransport implements Transport, Receiver {
 
   readonly #proceedLater = (): void => this.#proceed();
 
-  #seal(plain: Uint8Array): void {
-    const most = this.mostInRecord;
-    if (plain.length <= most) return $Tls.send(this.#connection, plain);
-    for (let at = 0; at < plain.length; at += most) $Tls.send(this.#connection, plain.subarray(at, at + most));
-  }
-
   #flush(): void {
-    const records = this.#isLowerBusy ? undefined : $Tls.outgoing(this.#connection);
-    if (!records) return;
-    this.#isLowerBusy = !this.#lower.write(new Bytes(records), "latin1");
-    this.#handshake.noteTraffic();
+    while (!this.#isLowerBusy) {
+      const plain = this.#stage === "open" ? this.#unsealed : NOTHING;
+      const isLast = plain.length <= this.sliceLength;
+      if (plain.length > 0) {
+        $Tls.send(this.#connection, isLast ? plain : plain.subarray(0, this.sliceLength));
+        this.#unsealed = isLast ? NOTHING : plain.subarray(this.sliceLength);
+      }
+      const records = $Tls.outgoing(this.#connection);
+      if (!records) return;
+      this.#isLowerBusy = !this.#lower.write(new Bytes(records), "latin1");
+      this.#handshake.noteTraffic();
+      if (isLast) return;
+    }
   }
 
   /** Failing to send the protocol's own messages is no error, since a peer may leave without waiting for them. */
   #flushQuietly(): void {
+    if (this.#stage === "closed") return;
     try {
       this.#flush();
     } catch (error) {
@@ -212,10 +218,6 @@ export class SecureTransport implements Transport, Receiver {
   /** Sends what is ready, and then answers the write or the shutdown that has waited for that. */
   #proceed(): void {
     if (this.#stage === "idle" || this.#stage === "closed") return;
-    if (this.#stage === "open" && this.#early) {
-      this.#seal(this.#early);
-      this.#early = undefined;
-    }
     this.#flushQuietly();
     if (this.#stage !== "open" || this.#isLowerBusy) return;
     if (this.#owesWritten) {

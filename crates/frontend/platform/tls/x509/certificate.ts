@@ -35,7 +35,7 @@ export class Certificate {
   }
 
   static allIn(pem: string): Certificate[] {
-    const blocks = pemBlocks(pem).filter((block) => /^(X509 |TRUSTED )?CERTIFICATE$/.test(block.label));
+    const blocks = pemBlocks(pem).filter((block) => /^(X509 )?CERTIFICATE$/.test(block.label));
     return blocks.map((block) => new Certificate(block.bytes));
   }
 

@@ -11,6 +11,26 @@ export const NUMBERED = 0xa0;
 
 export const malformed = (): Error => libraryError(ASN1, "bad object header", 102);
 
+/** By their bytes. The same few dozen are in nearly every certificate. */
+const identifiers = new Map<string, string>();
+const MOST_IDENTIFIERS = 256;
+const LONGEST_IDENTIFIER = 128;
+
+function dotted(bytes: Uint8Array): string {
+  if (bytes.length > LONGEST_IDENTIFIER) throw malformed();
+  const arcs: bigint[] = [];
+  let arc = 0n;
+  for (const byte of bytes) {
+    arc = (arc << 7n) | BigInt(byte & 0x7f);
+    if (byte >= 0x80) continue;
+    const root = arc < 80n ? arc / 40n : 2n;
+    if (arcs.length === 0) arcs.push(root, arc - 40n * root);
+    else arcs.push(arc);
+    arc = 0n;
+  }
+  return arcs.join(".");
+}
+
 export class Element {
   readonly tag: number;
   /** With its tag and its length. */
@@ -56,17 +76,10 @@ export class Element {
 
   /** An object identifier, with dots. */
   get identifier(): string {
-    const arcs: bigint[] = [];
-    let arc = 0n;
-    for (const byte of this.content) {
-      arc = (arc << 7n) | BigInt(byte & 0x7f);
-      if (byte >= 0x80) continue;
-      const root = arc < 80n ? arc / 40n : 2n;
-      if (arcs.length === 0) arcs.push(root, arc - 40n * root);
-      else arcs.push(arc);
-      arc = 0n;
-    }
-    return arcs.join(".");
+    const key = $Bytes.decode(this.content, "latin1");
+    if (identifiers.size >= MOST_IDENTIFIERS) identifiers.clear();
+    if (!identifiers.has(key)) identifiers.set(key, dotted(this.content));
+    return identifiers.get(key)!;
   }
 
   /** Any kind of string. */

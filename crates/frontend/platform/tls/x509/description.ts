@@ -16,6 +16,7 @@ export interface Description {
 }
 
 const AUTHORITY_ACCESS = "1.3.6.1.5.5.7.1.1";
+const ELLIPTIC = "1.2.840.10045.2.1";
 const RSA = "1.2.840.113549.1.1.1";
 
 export const DNS_NAME = 0x82;
@@ -141,7 +142,7 @@ function detailsOf(publicKey: Element): KeyDetails {
     const bits = 4 * (modulus.length - 1) + 32 - Math.clz32(parseInt(modulus[0], 16));
     return { modulus, exponent: `0x${exponent}`, pubkey: new Bytes(publicKey.whole), bits };
   }
-  const [asn1Curve, nistCurve, bits] = CURVES[parameter?.identifier] ?? [];
+  const [asn1Curve, nistCurve, bits] = (kind.identifier === ELLIPTIC && CURVES[parameter?.identifier]) || [];
   return bits ? { pubkey: new Bytes(key.bits), bits, asn1Curve, nistCurve } : {};
 }
 
@@ -154,7 +155,7 @@ function fingerprint(hash: string, { raw }: Certificate): string {
   return hex(Digester.start(hash)!.update(raw).digest()).replace(/..(?=.)/g, "$&:");
 }
 
-export function describe(certificate: Certificate): Description {
+function fieldsOf(certificate: Certificate, fingerprintOf: (hash: string) => string): Description {
   const { modulus, exponent, pubkey, bits, asn1Curve, nistCurve } = detailsOf(certificate.publicKey);
   const [from, to] = certificate.validity;
   return {
@@ -169,15 +170,25 @@ export function describe(certificate: Certificate): Description {
     bits,
     valid_from: dateOf(from),
     valid_to: dateOf(to),
-    fingerprint: fingerprint("sha1", certificate),
-    fingerprint256: fingerprint("sha256", certificate),
-    fingerprint512: fingerprint("sha512", certificate),
+    fingerprint: fingerprintOf("sha1"),
+    fingerprint256: fingerprintOf("sha256"),
+    fingerprint512: fingerprintOf("sha512"),
     ext_key_usage: certificate.purposes,
     serialNumber: unsigned(certificate.serialNumber),
     raw: new Bytes(certificate.raw),
     asn1Curve,
     nistCurve,
   };
+}
+
+export function describe(certificate: Certificate): Description {
+  return fieldsOf(certificate, (hash) => fingerprint(hash, certificate));
+}
+
+/** Throws now if describing would throw later, so that a peer cannot make the program's own code fail. */
+export function checkReadable(certificate: Certificate): Certificate {
+  fieldsOf(certificate, () => "");
+  return certificate;
 }
 
 /** Each certificate is linked to the next as its issuer, and a root to itself. */

@@ -48,6 +48,8 @@ function errorOf(fault: string): Error {
   switch (fault) {
     case "PERMITTED_VIOLATION":
       return plainError("permitted subtree violation", "UNSPECIFIED");
+    case "KEY_USAGE_NO_CERTSIGN":
+      return plainError("key usage does not include certificate signing", "UNSPECIFIED");
     case "UNHANDLED_CRITICAL_EXTENSION":
       return plainError("unhandled critical extension", "UNSPECIFIED");
     case "UNSUPPORTED_CRL":
@@ -79,9 +81,9 @@ function faultOfSearch([leaf, ...others]: Certificate[], trust: TrustStore): str
 }
 
 /** A root from before there were basic constraints is an authority too. */
-function mayIssue(issuer: Certificate): boolean {
+function isAuthority(issuer: Certificate): boolean {
   const isImplied = issuer.isVersion1 ? issuer.isSelfIssued : issuer.extension(KEY_USAGE) !== undefined;
-  return issuer.allows(CERTIFICATE_SIGNING) && (issuer.extension(BASIC_CONSTRAINTS) ? issuer.isAuthority : isImplied);
+  return issuer.extension(BASIC_CONSTRAINTS) ? issuer.isAuthority : isImplied;
 }
 
 /** A host is matched by its common name only if there is no DNS name, and the verifier does not constrain that one. */
@@ -95,8 +97,9 @@ function faultOfPath(leaf: Certificate, issuers: Certificate[], isServer: boolea
   if (!leaf.allows(DIGITAL_SIGNATURE | KEY_AGREEMENT | (isServer ? KEY_ENCIPHERMENT : 0))) return "INVALID_PURPOSE";
   const anchor = issuers[issuers.length - 1];
   if (anchor.equals(leaf)) return undefined;
+  if (!issuers.every((issuer) => issuer.allows(CERTIFICATE_SIGNING))) return "KEY_USAGE_NO_CERTSIGN";
   const servesPurpose = anchor.purposes?.includes(isServer ? SERVER_PURPOSE : CLIENT_PURPOSE) ?? true;
-  if (!servesPurpose || !issuers.every(mayIssue)) return "INVALID_PURPOSE";
+  if (!servesPurpose || !issuers.every(isAuthority)) return "INVALID_PURPOSE";
   if (issuers.length - 1 > anchor.mostIntermediates) return "PATH_LENGTH_EXCEEDED";
   return isServer && escapesConstraints(leaf, issuers) ? "PERMITTED_VIOLATION" : undefined;
 }
@@ -104,7 +107,7 @@ function faultOfPath(leaf: Certificate, issuers: Certificate[], isServer: boolea
 function faultOf(sent: Certificate[], policy: Policy, isServer: boolean): string | undefined {
   const [leaf, ...intermediates] = sent;
   if (!leaf) return "UNABLE_TO_GET_ISSUER_CERT";
-  const anchors: Certificate[] = [];
+  let anchors: Certificate[] = [];
   // The set grows while it is walked, until it has every trusted certificate that a path could lead to.
   const reached = new Set(sent);
   for (const certificate of reached) {
@@ -113,6 +116,11 @@ function faultOf(sent: Certificate[], policy: Policy, isServer: boolean): string
       if (!issuer.isSelfIssued && !policy.allowsPartialChain) intermediates.push(issuer);
       else if (!faultOfDates(issuer)) anchors.push(issuer);
     }
+  }
+  // A certificate that has signed itself is trusted as it stands, or else by an authority that has its name and key.
+  if (leaf.isSelfIssued) {
+    const itself = anchors.filter((anchor) => anchor.equals(leaf));
+    anchors = itself.length > 0 ? itself : anchors.filter(isAuthority);
   }
   const [whole, restated] = leaf.restate();
   const path = $Tls.verify({
