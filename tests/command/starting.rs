@@ -28,9 +28,9 @@ fn a_later_run_sees_every_change_that_matters() {
 
 #[test]
 fn a_later_run_gives_the_same_warnings() {
-    let project = Project::new(&[("main.js", "if (process.argv[2]) new WebSocket('');")]);
+    let project = Project::new(&[("main.js", "if (process.argv[2]) new Storage();")]);
     let [first, second] = [(); 2].map(|()| run_cached(&project, &["main.js"]).errors);
-    assert!(first.contains("WebSocket"), "{first}");
+    assert!(first.contains("Storage"), "{first}");
     assert_eq!(first, second);
 }
 

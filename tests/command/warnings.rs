@@ -19,14 +19,14 @@ fn packages_are_summed_up_once() {
 #[test]
 fn what_is_missing_may_be_probed_for_or_left_unreached() {
     let probing = r#"const crypto = require("crypto");
-        exports.unreached = () => new WebSocket("ws://localhost");
+        exports.unreached = () => new Storage();
         console.log(crypto.setEngine ? "there" : "absent");
         const { setEngine } = crypto;
         try { setEngine("x"); } catch (error) { console.log(error.code, error.message); }"#;
     let outcome =
         Project::new(&[("main.ts", "import './probing.cjs';"), ("probing.cjs", probing)]).tsirc("run -O0 main.ts");
     assert_eq!(outcome.out, "absent\nERR_NOT_SUPPORTED `crypto.setEngine` is not supported yet\n", "{outcome:?}");
-    assert!(outcome.errors.contains("warning[unsupported]: `WebSocket` is not supported yet"), "{outcome:?}");
+    assert!(outcome.errors.contains("warning[unsupported]: `Storage` is not supported yet"), "{outcome:?}");
 }
 
 #[test]

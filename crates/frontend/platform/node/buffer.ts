@@ -1,10 +1,11 @@
+import { Blob, File, resolveObjectURL } from "../blob/blob.ts";
 import { Buffer, Bytes, kMaxLength } from "../buffer/buffer.ts";
 import { inspection } from "../buffer/bytes.ts";
 import { checkBinary, checkBytes, findEncoding } from "../buffer/encodings.ts";
 import { checkNumber, checkString } from "../internal/checks.ts";
 import { atob, btoa } from "../web/base64.ts";
 
-export { atob, Buffer, btoa, kMaxLength };
+export { atob, Blob, Buffer, btoa, File, kMaxLength, resolveObjectURL };
 
 export const INSPECT_MAX_BYTES: number = inspection.maxBytes;
 export const kStringMaxLength: number = 2 ** 29 - 24;
@@ -48,4 +49,7 @@ export default {
   set INSPECT_MAX_BYTES(count: number) {
     inspection.maxBytes = checkNumber(count, "INSPECT_MAX_BYTES", 0);
   },
+  Blob,
+  resolveObjectURL,
+  File,
 };

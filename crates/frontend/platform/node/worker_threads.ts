@@ -1,5 +1,9 @@
 // What the main thread knows of itself, which packages ask at their start. No other thread can be started yet.
 
+export { BroadcastChannel } from "../messaging/broadcast.ts";
+export { MessageChannel, MessagePort, receiveMessageOnPort } from "../messaging/port.ts";
+export { isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable } from "../messaging/transfer.ts";
+
 export const isMainThread = true;
 export const isInternalThread = false;
 export const threadId = 0;

@@ -6,13 +6,17 @@ import type { AbortSignal } from "../web/abort.ts";
 import type { StreamLike } from "./base.ts";
 import { notAStream } from "./errors.ts";
 import { finished } from "./finished.ts";
-import { isDestroyed, isSpent, isStream, markDestroyed } from "./status.ts";
+import { findWebCore, isDestroyed, isSpent, isStream, markDestroyed } from "./status.ts";
 
 /** A stream that is cut short with no error is given an `AbortError`. */
 export function destroy(stream: StreamLike, error?: unknown): void {
   if (!stream || isDestroyed(stream)) return;
   if (!error && !isSpent(stream)) error = abortError();
-  if (typeof stream.destroy === "function") {
+  if (typeof stream._dumped === "boolean" && stream.req === undefined) {
+    // This is a request that an HTTP server has received. Its socket must stay open for the response.
+    stream.socket = null;
+    stream.destroy(error);
+  } else if (typeof stream.destroy === "function") {
     stream.destroy(error);
   } else if (typeof stream.close === "function") {
     stream.close();
@@ -27,8 +31,10 @@ export function destroyOnAbort(signal: AbortSignal, stream: StreamLike): void {
   if (typeof signal !== "object" || signal === null || !("aborted" in signal)) {
     throw wrongType("signal", "an instance of AbortSignal", signal);
   }
-  if (!isStream(stream)) throw notAStream(stream);
-  const abort = (): unknown => stream.destroy(abortError(signal));
+  const core = findWebCore(stream);
+  if (!core && !isStream(stream)) throw notAStream(stream);
+  const failing = core?.side === "readable" ? core.controller : core;
+  const abort = (): unknown => (failing ? failing.fail(abortError(signal)) : stream.destroy(abortError(signal)));
   if (signal.aborted) abort();
   else finished(stream, addAbortListener(signal, abort)[Symbol.dispose]);
 }

@@ -7,8 +7,9 @@ import type { StreamLike } from "./base.ts";
 import type { Duplexer } from "./core/duplex.ts";
 import { duplexFrom } from "./duplex_from.ts";
 import { finished } from "./finished.ts";
+import { readableFromWeb, writableFromWeb } from "./from_web.ts";
 import { connect } from "./pipeline.ts";
-import { isReadable, isStream, isWritable } from "./status.ts";
+import { isReadable, isStream, isWebPair, isWritable } from "./status.ts";
 
 function checkJoints(stages: StreamLike[], given: unknown[]): void {
   for (const [index, stage] of stages.entries()) {
@@ -34,18 +35,23 @@ export function compose(...given: any[]): Duplexer {
     typeof stage === "function" && isOutermost(index) ? duplexFrom(stage) : stage,
   );
   checkJoints(stages, given);
-  const first = stages[0];
-  const last = connect(stages, {}, (error) => {
+  const first = isWebPair(stages[0]) ? writableFromWeb(stages[0].writable) : stages[0];
+  const end = connect(stages, {}, (error) => {
     adapter.settle(error);
     if (!options.readable && !options.writable) adapter.stream.destroy();
   });
+  const last = isWebPair(end) ? readableFromWeb(end.readable).pause() : end;
   const options = {
     readable: Boolean(isReadable(last)),
     writable: Boolean(isWritable(first)),
     readableObjectMode: Boolean(last.readableObjectMode),
     writableObjectMode: Boolean(first.writableObjectMode),
   };
-  const adapter = new Adapter(options, (error) => destroy(last, error));
+  const adapter = new Adapter(options, (error) => isStream(end) && destroy(end, error));
+  // The pipeline has the web's streams themselves, and knows nothing of those that stand for their outer sides.
+  for (const side of [first, last]) {
+    if (side !== stages[0] && side !== end) side.on("error", (error: unknown) => adapter.settle(error));
+  }
   if (options.writable) forwardWrites(adapter.stream, first, (finish) => finished(last, finish));
   if (options.readable) flowInto(adapter.stream, last);
   return adapter.stream;

@@ -1,7 +1,9 @@
 // `Duplex.from`: a duplex stream made of a stream, a pair of streams, an iterable, a promise or a function.
 
+import { isBlob } from "../blob/contents.ts";
 import { abortError, wrongType } from "../internal/errors.ts";
 import { AbortController } from "../web/abort.ts";
+import { findReadable, findWritable } from "../webstreams/brand.ts";
 import { destroy } from "./abort.ts";
 import { Adapter, forwardReads, forwardWrites } from "./adapter.ts";
 import type { Done, StreamLike } from "./base.ts";
@@ -9,6 +11,7 @@ import { Duplex, type Duplexer } from "./core/duplex.ts";
 import { wrongResult } from "./errors.ts";
 import { finished } from "./finished.ts";
 import { readableFrom } from "./from.ts";
+import { readableFromWeb, writableFromWeb } from "./from_web.ts";
 import { wrapOld } from "./iterator.ts";
 import { hasReadableSide, hasWritableSide, isIterable, isReadable, isStream, isWritable } from "./status.ts";
 
@@ -150,6 +153,9 @@ export function duplexFrom(body: any, name = "body"): Duplexer {
   if (canRead && canWrite) return body;
   if (isStream(body)) return fromPair(canRead ? body : undefined, canWrite ? body : undefined);
   if (typeof body === "function") return fromFunction(body, name);
+  if (findReadable(body)) return fromPair(readableFromWeb(body), undefined);
+  if (findWritable(body)) return fromPair(undefined, writableFromWeb(body));
+  if (isBlob(body)) return fromPromise(body.arrayBuffer());
   if (isIterable(body)) return readableFrom(body, { writable: false }, Duplex);
   if (typeof body?.readable === "object" || typeof body?.writable === "object") {
     return fromPair(halfOf(body.readable, hasReadableSide, name), halfOf(body.writable, hasWritableSide, name));

@@ -147,6 +147,22 @@ class Watch {
   }
 }
 
+/** The same for one of the web's streams, which has a promise for its end. */
+function watchWeb(stream: unknown, ended: Promise<void>, { signal }: FinishedOptions, callback: Done): () => void {
+  let isWatching = true;
+  const stop = (): void => {
+    isWatching = false;
+    abortListener?.[Symbol.dispose]();
+  };
+  const report = (...outcome: unknown[]): void => {
+    if (isWatching) process.nextTick(() => Reflect.apply(callback, stream, outcome));
+    stop();
+  };
+  const abortListener = signal && addAbortListener(signal, () => report(abortError(signal)));
+  ended.then(() => report(), report);
+  return stop;
+}
+
 /** Its listeners stay after the callback, so that a late error is not thrown. The result removes them. */
 export function finished(stream: StreamLike, options?: FinishedOptions | Done | null, callback?: Done): () => void {
   // biome-ignore lint/complexity/noArguments: the count alone says which argument is the callback
@@ -154,6 +170,8 @@ export function finished(stream: StreamLike, options?: FinishedOptions | Done | 
   const settings: FinishedOptions = checkObject(options ?? {}, "options");
   checkFunction(callback, "callback");
   checkSignal(settings.signal, "options.signal");
+  const core = status.findWebCore(stream);
+  if (core) return watchWeb(stream, core.ended.promise, settings, callback!);
   if (!status.isStream(stream)) throw notAStream(stream);
   const watch = new Watch(stream, settings, callback!);
   return () => watch.stop();

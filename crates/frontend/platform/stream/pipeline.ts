@@ -4,6 +4,7 @@ import { addAbortListener } from "../events/abort.ts";
 import { checkFunction, checkSignal } from "../internal/checks.ts";
 import { abortError, coded, missingArguments, wrongType } from "../internal/errors.ts";
 import { AbortController, type AbortSignal } from "../web/abort.ts";
+import { findWritable } from "../webstreams/brand.ts";
 import { destroy } from "./abort.ts";
 import type { Done, StreamLike } from "./base.ts";
 import { PassThrough } from "./core/transform.ts";
@@ -11,7 +12,7 @@ import { duplexFrom } from "./duplex_from.ts";
 import { afterDestruction, bothErrors, PREMATURE_CLOSE, prematureClose, wrongResult } from "./errors.ts";
 import { finished } from "./finished.ts";
 import { iterate } from "./iterator.ts";
-import { hasEnded, hasReadableSide, isAsyncIterable, isIterable, isReadable, isStream } from "./status.ts";
+import { hasEnded, hasReadableSide, isAsyncIterable, isIterable, isReadable, isStream, isWebPair } from "./status.ts";
 
 export interface PipelineOptions {
   signal?: AbortSignal;
@@ -27,7 +28,11 @@ const isConsequence = (error: any): boolean => error.code === PREMATURE_CLOSE ||
 const notASource = (value: unknown): Error =>
   wrongType("val", "an instance of Readable, Iterable, AsyncIterable, ReadableStream, or TransformStream", value);
 
-function iterableOf(source: any): AnyIterable {
+/** What a stage gives to the next. */
+const outputOf = (stage: any): any => (isWebPair(stage) ? stage.readable : stage);
+
+function iterableOf(stage: unknown): AnyIterable {
+  const source = outputOf(stage);
   if (isIterable(source)) return source;
   if (!hasReadableSide(source)) throw notASource(source);
   return { [Symbol.asyncIterator]: () => iterate(source) };
@@ -67,6 +72,24 @@ async function pump(source: AnyIterable, target: StreamLike, ends: boolean, done
   }
 }
 
+/** The same for one of the web's writable streams. */
+async function pumpToWeb(source: AnyIterable, target: any, ends: boolean, done: Done): Promise<void> {
+  const writer = target.getWriter();
+  try {
+    for await (const chunk of source) {
+      await writer.ready;
+      // A failure shows in `ready` too.
+      writer.write(chunk).catch(() => {});
+    }
+    await writer.ready;
+    if (ends) await writer.close();
+    done();
+  } catch (error) {
+    const failure = await writer.abort(error).catch((thrown: unknown) => thrown);
+    done(failure || error || prematureClose());
+  }
+}
+
 class Pipeline {
   readonly #callback: Done;
   /** Tells the stages that are functions to stop. */
@@ -96,6 +119,7 @@ class Pipeline {
       const ends = !isLast || end !== false;
       if (isStream(stage)) this.#supervise(stage, { readable: !isLast, writable: index > 0 }, ends);
       if (index === 0) output = this.#openSource(stage);
+      else if (isWebPair(stage) || findWritable(stage)) output = this.#feedWeb(output, stage, ends);
       else if (typeof stage !== "function")
         output = this.#feed(output, isStream(stage) ? stage : duplexFrom(stage), isLast, ends);
       else if (isLast) output = this.#consume(this.#call(stage, output), ends);
@@ -130,7 +154,8 @@ class Pipeline {
   }
 
   #openSource(stage: any): unknown {
-    if (typeof stage !== "function") return isIterable(stage) || hasReadableSide(stage) ? stage : duplexFrom(stage);
+    if (isIterable(outputOf(stage)) || hasReadableSide(stage)) return stage;
+    if (typeof stage !== "function") return duplexFrom(stage);
     const output = stage({ signal: this.#controller.signal });
     if (!isIterable(output)) throw wrongResult("Iterable, AsyncIterable or Stream", "source", output);
     return output;
@@ -175,8 +200,12 @@ class Pipeline {
 
   #feed(source: any, target: StreamLike, isLast: boolean, ends: boolean): StreamLike {
     if (hasReadableSide(source)) this.#pipe(source, target, isLast, ends);
-    else if (isIterable(source)) pump(source, target, ends, this.#task());
-    else throw notASource(source);
+    else pump(iterableOf(source), target, ends, this.#task());
+    return target;
+  }
+
+  #feedWeb(source: unknown, target: any, ends: boolean): unknown {
+    pumpToWeb(iterableOf(source), isWebPair(target) ? target.writable : target, ends, this.#task());
     return target;
   }
 

@@ -4,7 +4,7 @@ import { checkBoolean } from "../internal/checks.ts";
 import type { StreamLike } from "./base.ts";
 import { finished as whenFinished, type FinishedOptions } from "./finished.ts";
 import { connect } from "./pipeline.ts";
-import { isIterable, isStream } from "./status.ts";
+import { isIterable, isStream, isWebStream } from "./status.ts";
 
 export function finished(stream: StreamLike, options?: FinishedOptions & { cleanup?: boolean }): Promise<void> {
   const cleansUp = Boolean(options?.cleanup) && checkBoolean(options!.cleanup, "cleanup");
@@ -20,7 +20,8 @@ export function finished(stream: StreamLike, options?: FinishedOptions & { clean
 export function pipeline(...stages: any[]): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const last = stages.at(-1);
-    const hasOptions = typeof last === "object" && last !== null && !isStream(last) && !isIterable(last);
+    const isStage = isStream(last) || isIterable(last) || isWebStream(last);
+    const hasOptions = typeof last === "object" && last !== null && !isStage;
     const options = hasOptions ? stages.pop() : {};
     connect(stages, options, (error, result) => (error ? reject(error) : resolve(result)));
   });

@@ -1,6 +1,9 @@
 // What can be told of a stream from outside. Packages bring streams of their own, so this goes by the members that a
 // value has, and never by its class. An answer of `null` means that the value does not say.
 
+import { findReadable, findWritable } from "../webstreams/brand.ts";
+import type { ReadableCore } from "../webstreams/core/readable.ts";
+import type { WritableCore } from "../webstreams/core/writable.ts";
 import type { StreamLike } from "./base.ts";
 
 const has = (value: any, method: PropertyKey): boolean => typeof value?.[method] === "function";
@@ -11,6 +14,16 @@ export const isAsyncIterable = (value: unknown): boolean => has(value, Symbol.as
 export const isStream = (value: any): boolean =>
   Boolean(value?._readableState || value?._writableState) ||
   (has(value, "on") && (has(value, "write") || has(value, "pipe")));
+
+/** The core of one of the web's streams. */
+export const findWebCore = (value: unknown): ReadableCore | WritableCore | undefined =>
+  findReadable(value) ?? findWritable(value);
+
+/** Whether a value is the web's kind of transform: a readable and a writable stream. */
+export const isWebPair = (value: any): boolean =>
+  Boolean(findReadable(value?.readable) && findWritable(value.writable));
+
+export const isWebStream = (value: unknown): boolean => findWebCore(value) !== undefined || isWebPair(value);
 
 export function hasReadableSide(value: any): boolean {
   if (!has(value, "pipe") || !has(value, "on")) return false;
@@ -68,13 +81,16 @@ export function isFlushed(stream: StreamLike): boolean {
   );
 }
 
+const isWebAnd = (core: { status: string } | undefined, status: string): boolean | null =>
+  core ? core.status === status : null;
+
 export function isReadable(stream: StreamLike): boolean | null {
-  if (typeof stream?.readable !== "boolean") return null;
+  if (typeof stream?.readable !== "boolean") return isWebAnd(findReadable(stream), "readable");
   return !isDestroyed(stream) && hasReadableSide(stream) && stream.readable && !hasEnded(stream);
 }
 
 export function isWritable(stream: StreamLike): boolean | null {
-  if (typeof stream?.writable !== "boolean") return null;
+  if (typeof stream?.writable !== "boolean") return isWebAnd(findWritable(stream), "writable");
   const isEnded = stream.writableEnded === true || stream._writableState?.ended === true;
   return !isDestroyed(stream) && hasWritableSide(stream) && stream.writable && !isEnded;
 }
@@ -84,9 +100,11 @@ export function isSpent(stream: StreamLike): boolean {
   return Boolean(isDestroyed(stream)) || (!isReadable(stream) && !isWritable(stream));
 }
 
-export const isDisturbed = (stream: StreamLike): boolean => Boolean(stream?.readableDidRead || stream?.readableAborted);
+export const isDisturbed = (stream: StreamLike): boolean =>
+  Boolean(stream?.readableDidRead || stream?.readableAborted || findReadable(stream)?.isDisturbed);
 
 export function isErrored(stream: StreamLike): boolean {
+  if (findWebCore(stream)?.status === "errored") return true;
   const state = stream?._readableState ?? stream?._writableState;
   return Boolean(stream?.readableErrored ?? stream?.writableErrored ?? state?.errorEmitted ?? state?.errored);
 }

@@ -2,9 +2,10 @@
 
 import { callable } from "../internal/classes.ts";
 import { coded } from "../internal/errors.ts";
+import { absent } from "../internal/linked.ts";
 import { type Done, Stream, type StreamLike, type StreamOptions } from "./base.ts";
 import { notImplemented } from "./errors.ts";
-import { borrowMembers, Closing, webAdapters } from "./core/closing.ts";
+import { borrowMembers, Closing } from "./core/closing.ts";
 import { hideAccessors, setUp } from "./core/setup.ts";
 import { checkEncoding } from "./core/side.ts";
 import { WritableState, type Write } from "./core/writing.ts";
@@ -128,7 +129,7 @@ export type Writer = InstanceType<typeof Writable>;
 hideAccessors(Writable.prototype);
 borrowMembers(Writable.prototype, Closing.prototype);
 Object.assign(Writable.prototype, { _writev: null });
-Object.assign(Writable, { WritableState }, webAdapters("Writable"));
+Object.assign(Writable, { WritableState, fromWeb: absent("Writable.fromWeb"), toWeb: absent("Writable.toWeb") });
 
 // A duplex stream inherits from `Readable` alone.
 Object.defineProperty(Writable, Symbol.hasInstance, {

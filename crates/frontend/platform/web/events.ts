@@ -62,6 +62,10 @@ class Table implements Registry {
     return this.#byType.get(type);
   }
 
+  types(): string[] {
+    return [...this.#byType.keys()];
+  }
+
   handlersOf(type: string): Handler[] {
     return [...(this.of(type)?.inOrder ?? [])].map((listener) => listener.handler);
   }

@@ -1,8 +1,9 @@
 // https://url.spec.whatwg.org/#url-class
 // biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
+import { createObjectUrl, revokeObjectUrl } from "../blob/urls.ts";
 import { cloneBy, showAs, webInterface } from "../internal/classes.ts";
-import { inspectCustom, unsupported } from "../internal/errors.ts";
+import { inspectCustom } from "../internal/errors.ts";
 import { invalidUrl, requireArguments, scalars } from "../url/arguments.ts";
 import { originOf, parseUrl } from "../url/parser.ts";
 import type { UrlRecord } from "../url/record.ts";
@@ -45,12 +46,13 @@ export class URL {
     return parse(text, rest[0]) !== undefined;
   }
 
-  static createObjectURL(_blob: unknown): never {
-    throw unsupported("URL.createObjectURL");
+  static createObjectURL(blob: unknown): string {
+    return createObjectUrl(blob);
   }
 
-  static revokeObjectURL(_url: unknown): never {
-    throw unsupported("URL.revokeObjectURL");
+  static revokeObjectURL(url: unknown): void {
+    requireArguments(arguments.length, "url");
+    revokeObjectUrl(`${url}`);
   }
 
   /** The record, with the changes that have been made through `searchParams`. */

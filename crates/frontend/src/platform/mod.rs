@@ -63,7 +63,7 @@ pub(crate) fn is_in_node(name: &str) -> bool {
     const OF_THE_RUNTIME: &str = "__dirname __filename arguments clearImmediate clearInterval clearTimeout exports global \
         globalThis module require setImmediate setInterval setTimeout undefined";
     OF_THE_RUNTIME.split(' ').any(|it| it == name)
-        || needs::GLOBALS.iter().any(|(_, names)| names.contains(&name))
+        || needs::globals().any(|(_, global)| global == name)
         || lacks("globalThis", name)
 }
 

@@ -9,8 +9,11 @@ use tsir::internal::{Builtins, MAYBE_GLOBAL, ThisUse};
 use super::missing;
 use crate::db::{Db, Product};
 
-/// The globals that the platform defines, by the file that exports them.
-pub(super) const GLOBALS: &[(&str, &[&str])] = &[
+/// Names of globals, by the file that exports them.
+type Globals = &'static [(&'static str, &'static [&'static str])];
+
+/// The globals that the platform defines.
+const GLOBALS: Globals = &[
     ("buffer/buffer.ts", &["Buffer"]),
     ("locale/intl.ts", &["Intl"]),
     ("performance/entries.ts", &["PerformanceEntry", "PerformanceMark", "PerformanceMeasure"]),
@@ -27,6 +30,52 @@ pub(super) const GLOBALS: &[(&str, &[&str])] = &[
     ("web/url.ts", &["URL"]),
     ("web/url_pattern.ts", &["URLPattern"]),
 ];
+
+/// The same for those with so much code behind them, such as all of HTTP and TLS, that having hold of the global object
+/// is not enough: a program must also spell the name. One that only computes it finds a stand-in, which refuses to work.
+const LARGE_GLOBALS: Globals = &[
+    ("blob/globals.ts", &["Blob", "File"]),
+    ("fetch/fetch.ts", &["fetch"]),
+    ("fetch/form_data.ts", &["FormData"]),
+    ("fetch/headers.ts", &["Headers"]),
+    ("fetch/request.ts", &["Request"]),
+    ("fetch/response.ts", &["Response"]),
+    ("messaging/broadcast.ts", &["BroadcastChannel"]),
+    ("messaging/port.ts", &["MessageChannel", "MessagePort"]),
+    ("web/messages.ts", &["CloseEvent", "ErrorEvent", "MessageEvent"]),
+    ("websocket/websocket.ts", &["WebSocket"]),
+    ("webstreams/byte_controller.ts", &["ReadableByteStreamController", "ReadableStreamBYOBRequest"]),
+    ("webstreams/compression.ts", &["CompressionStream", "DecompressionStream"]),
+    ("webstreams/default_controller.ts", &["ReadableStreamDefaultController"]),
+    ("webstreams/readable.ts", &["ReadableStream"]),
+    ("webstreams/readers.ts", &["ReadableStreamBYOBReader", "ReadableStreamDefaultReader"]),
+    ("webstreams/strategies.ts", &["ByteLengthQueuingStrategy", "CountQueuingStrategy"]),
+    ("webstreams/text.ts", &["TextDecoderStream", "TextEncoderStream"]),
+    ("webstreams/transform.ts", &["TransformStream", "TransformStreamDefaultController"]),
+    ("webstreams/writable.ts", &["WritableStream", "WritableStreamDefaultController", "WritableStreamDefaultWriter"]),
+];
+
+/// Members of Node's modules that need a large file, which the module does not import. It is brought in for a program
+/// that uses the module and spells one of the members.
+const LARGE_MEMBERS: &[(&str, &str, &str)] = &[
+    ("buffer", "Blob File", "webstreams/readable.ts"),
+    ("fs", "openAsBlob openAsBlobSync readableWebStream", "blob/globals.ts"),
+    ("fs/promises", "readableWebStream", "webstreams/readable.ts"),
+    ("http", "CloseEvent MessageEvent WebSocket", "websocket/websocket.ts"),
+    ("stream", "fromWeb", "stream/from_web.ts"),
+    ("stream", "toWeb", "stream/to_web.ts"),
+    ("stream/consumers", "blob", "webstreams/readable.ts"),
+];
+
+/// The globals of a table, each as its file and its name.
+fn listed(table: Globals) -> impl Iterator<Item = (&'static str, &'static str)> {
+    table.iter().flat_map(|(file, names)| names.iter().map(move |name| (*file, *name)))
+}
+
+/// Every global that the platform defines, as its file and its name.
+pub(super) fn globals() -> impl Iterator<Item = (&'static str, &'static str)> {
+    listed(GLOBALS).chain(listed(LARGE_GLOBALS))
+}
 
 /// The runtime's globals that a file adds to, each with the members that it has without that.
 const EXTENDED: &[(&str, &str, &str)] = &[
@@ -85,7 +134,7 @@ impl Needs {
     pub fn of(builtins: &Builtins) -> Self {
         let is_shared = builtins.paths.iter().any(|path| path.starts_with("Libraries."));
         let mut needs = Self { is_shared, ..Self::default() };
-        builtins.paths.iter().for_each(|path| needs.add_path(path));
+        builtins.paths.iter().for_each(|path| needs.add_path(path, builtins));
         // The second argument of `process.stdout.write` may be an encoding, for which the runtime needs its `Bytes`.
         if builtins.called_with_several.iter().any(|path| path.replace(".default.", ".").contains("process.std")) {
             needs.statements.insert("$Bytes;".into());
@@ -105,9 +154,20 @@ impl Needs {
         if builtins.this > ThisUse::Kept {
             let globals = GLOBALS.iter().flat_map(|it| it.1).chain(EXTENDED.iter().map(|it| &it.0));
             let read = globals.filter(|name| may_read(name, builtins.this == ThisUse::Fetched));
-            read.for_each(|name| needs.add_path(name));
+            let spelt = listed(LARGE_GLOBALS).map(|it| it.1).filter(|name| builtins.spells(name));
+            read.copied().chain(spelt).for_each(|name| needs.add_path(name, builtins));
         }
+        needs.add_large_members(builtins);
         needs
+    }
+
+    fn add_large_members(&mut self, builtins: &Builtins) {
+        for (owner, members, file) in LARGE_MEMBERS {
+            let Some(module) = self.modules.get(*owner) else { continue };
+            if members.split(' ').any(|name| builtins.spells(name) || module.names.contains(name)) {
+                self.statements.insert(format!(r#"import "./{file}";"#));
+            }
+        }
     }
 
     pub fn product(&self) -> Product {
@@ -141,7 +201,7 @@ impl Needs {
     }
 
     /// Adds all that can be reached from one of [`Builtins::paths`].
-    fn add_path(&mut self, path: &str) {
+    fn add_path(&mut self, path: &str, builtins: &Builtins) {
         let is_global =
             |name: &&str| matches!(*name, "globalThis" | "global") || (*name == MAYBE_GLOBAL && path != *name);
         let names: Vec<_> = path.split('.').skip_while(is_global).collect();
@@ -156,12 +216,12 @@ impl Needs {
             return;
         }
         let reaches = |global: &str| names.first().is_none_or(|first| *first == global);
-        for (file, name) in GLOBALS
-            .iter()
-            .flat_map(|(file, names)| names.iter().map(move |name| (file, name)))
-            .filter(|it| reaches(it.1))
-        {
-            self.globals.insert((file, name));
+        self.globals.extend(listed(GLOBALS).filter(|it| reaches(it.1)));
+        let is_named = |global: &str| !names.is_empty() || builtins.spells(global);
+        self.globals.extend(listed(LARGE_GLOBALS).filter(|it| reaches(it.1) && is_named(it.1)));
+        if names.is_empty() {
+            let all = Vec::from_iter(listed(LARGE_GLOBALS).map(|it| it.1)).join(" ");
+            self.statements.insert(format!(r#"import {{ standIn }} from "./internal/linked.ts"; standIn("{all}");"#));
         }
         for (global, file, own) in EXTENDED.iter().filter(|it| reaches(it.0)) {
             let rest = names.get(1..).unwrap_or_default();

@@ -34,11 +34,8 @@ fn what_is_declared_exists_and_what_is_missing_does_not() {
             declarations(db, name).into_iter().flat_map(|file| crate::syntax::item_tree(db, file).exports.named.keys());
         assert_eq!(declared.filter(|it| !exports.contains(it)).collect::<Vec<_>>(), [""; 0], "{name}");
     }
-    for (path, names) in needs::GLOBALS {
+    for (path, name) in needs::globals() {
         let exports = modules::run_time_exports(db, file(db, path.as_ref()).unwrap());
-        assert!(
-            names.iter().all(|name| exports.iter().any(|it| it.0 == *name) && !lacks("globalThis", name)),
-            "{path}"
-        );
+        assert!(exports.iter().any(|it| it.0 == name) && !lacks("globalThis", name), "{name}");
     }
 }

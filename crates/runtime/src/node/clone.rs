@@ -23,13 +23,18 @@ pub fn structured_clone(cx: &mut Context, call: &Call) -> Completion {
         ));
     }
     let moved = transfer_list(cx, call.argument(1))?;
+    // A program that has ports or streams can move those too, and the platform then sees to the whole list.
+    if let Some(transfer) = self_hosted::provided(cx, "transfer").filter(|_| moved.iter().next().is_some()) {
+        return cx.call(transfer, Value::UNDEFINED, &[call.argument(0), moved.into()]);
+    }
+    check_movable(cx, moved)?;
     let prototype = cx.prototype(Builtin::Map);
     let copy = Cloner(Collection::create(cx, prototype, true)).copy(cx, call.argument(0))?;
     moved.iter().filter_map(Value::with_payload::<Buffer>).for_each(|(_, buffer)| buffer.detach(cx));
     Ok(copy)
 }
 
-/// The buffers to move. All are checked before any is detached.
+/// What the options say to move.
 fn transfer_list(cx: &mut Context, options: Value) -> Completion<Array> {
     let unconvertible = |cx: &mut Context, what: &str, kind: &str| {
         let message = format!("Failed to execute 'structuredClone': {what} cannot be converted to {kind}");
@@ -46,6 +51,11 @@ fn transfer_list(cx: &mut Context, options: Value) -> Completion<Array> {
         None if given.is_undefined() => list,
         _ => return Err(unconvertible(cx, "transfer in Options", "sequence.")),
     };
+    Ok(list)
+}
+
+/// All the buffers are checked before any is detached.
+fn check_movable(cx: &mut Context, list: Array) -> Completion<()> {
     let mut seen = FxHashSet::default();
     for item in list.iter() {
         let fault = match item.with_payload::<Buffer>() {
@@ -56,7 +66,7 @@ fn transfer_list(cx: &mut Context, options: Value) -> Completion<Array> {
         };
         return Err(data_clone_error(cx, fault));
     }
-    Ok(list)
+    Ok(())
 }
 
 /// Throws a `DOMException`, or an error like one in a program that has no way to name that class.
@@ -104,6 +114,9 @@ impl Cloner {
             return Ok(known);
         }
         cx.check_stack()?;
+        if let Some(check) = self_hosted::provided(cx, "checkCloneable") {
+            cx.call(check, Value::UNDEFINED, &[value])?;
+        }
         let whole = copy_self_hosted(cx, object)?;
         let copy = whole.map_or_else(|| self.shell(cx, object), Ok)?;
         copies.insert(cx, self.0, value, Some(copy.into()));

@@ -1,3 +1,4 @@
+import { Blob } from "../../blob/blob.ts";
 import { Buffer, Bytes } from "../../buffer/buffer.ts";
 import { bytesOfView, joinBytes } from "../../buffer/encodings.ts";
 import { TextDecoder } from "../../web/encoding.ts";
@@ -16,6 +17,7 @@ export async function arrayBuffer(source: Source): Promise<ArrayBuffer> {
   return joinBytes(parts);
 }
 
+export const blob = async (source: Source): Promise<Blob> => new Blob([await arrayBuffer(source)]);
 export const buffer = async (source: Source): Promise<Bytes> => new Bytes(await arrayBuffer(source));
 export const bytes = async (source: Source): Promise<Uint8Array> => new Uint8Array(await arrayBuffer(source));
 

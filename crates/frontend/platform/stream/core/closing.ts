@@ -1,7 +1,7 @@
 // The members that concern a stream as a whole, which `Readable` and `Writable` each have.
 
 import { captureRejectionSymbol } from "../../events/emitter.ts";
-import { abortError, unsupported } from "../../internal/errors.ts";
+import { abortError } from "../../internal/errors.ts";
 import { type AnyStream, type Done, Stream } from "../base.ts";
 import { finished } from "../finished.ts";
 import type { Lifecycle } from "./lifecycle.ts";
@@ -66,16 +66,4 @@ export function borrowMembers(prototype: object, lender: object, except: Propert
     const member = Object.getOwnPropertyDescriptor(lender, key)!;
     Object.defineProperty(prototype, key, { ...member, enumerable: !member.get });
   }
-}
-
-/** The adapters to and from the web's streams, as a class of streams has them. */
-export function webAdapters(name: string): { fromWeb(): never; toWeb(): never } {
-  return {
-    fromWeb() {
-      throw unsupported(`\`${name}.fromWeb\``);
-    },
-    toWeb() {
-      throw unsupported(`\`${name}.toWeb\``);
-    },
-  };
 }

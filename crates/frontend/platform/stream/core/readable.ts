@@ -1,9 +1,10 @@
 // `Readable`, without the members that are built on other streams. `../readable.ts` adds those.
 
 import { callable } from "../../internal/classes.ts";
+import { absent } from "../../internal/linked.ts";
 import { Stream, type StreamLike, type StreamOptions } from "../base.ts";
 import { notImplemented } from "../errors.ts";
-import { borrowMembers, Closing, webAdapters } from "./closing.ts";
+import { borrowMembers, Closing } from "./closing.ts";
 import { pipe, unpipe } from "./pipe.ts";
 import { ReadableState } from "./reading.ts";
 import { hideAccessors, setUp } from "./setup.ts";
@@ -170,4 +171,4 @@ export type Reader = InstanceType<typeof Readable>;
 hideAccessors(Readable.prototype);
 borrowMembers(Readable.prototype, Closing.prototype);
 Object.assign(Readable.prototype, { addListener: Readable.prototype.on, off: Readable.prototype.removeListener });
-Object.assign(Readable, { ReadableState }, webAdapters("Readable"));
+Object.assign(Readable, { ReadableState, fromWeb: absent("Readable.fromWeb"), toWeb: absent("Readable.toWeb") });
