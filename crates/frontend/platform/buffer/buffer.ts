@@ -86,6 +86,7 @@ function concat(list: Uint8Array[], length?: number): Bytes {
 }
 
 function byteLength(data: unknown, encoding?: string): number {
+  if (typeof data === "string" && encoding === undefined) return $Bytes.utf8Length(data);
   if (ArrayBuffer.isView(data) || isArrayBuffer(data)) return data.byteLength;
   if (typeof data !== "string")
     throw wrongType("string", "of type string or an instance of Buffer or ArrayBuffer", data);

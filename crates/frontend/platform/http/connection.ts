@@ -116,10 +116,10 @@ export class Connection implements Sink, Owner {
     const server = this.#server;
     const flags = head[3];
     const request = new this.#settings.IncomingMessage(this.#socket);
-    incoming.receiveHead(request, head, Infinity);
+    incoming.receiveHead(request, head, head[1].length);
     request.method = head[5] as string;
     request.url = head[6];
-    request.joinDuplicateHeaders = server.joinDuplicateHeaders === true;
+    if (server.joinDuplicateHeaders) request.joinDuplicateHeaders = true;
     this.#request = request;
     this.#deadlines.stopIdling();
     if (request.method === "CONNECT") {

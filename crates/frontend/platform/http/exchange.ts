@@ -107,7 +107,7 @@ export class Exchange implements Sink {
     }
     const status = head[5] as number;
     const response = new IncomingMessage(this.#socket);
-    incoming.receiveHead(response, head, (request.maxHeadersCount ?? 1000) || Infinity);
+    incoming.receiveHead(response, head, Math.min(head[1].length, 2 * (request.maxHeadersCount ?? 1000) || Infinity));
     response.statusCode = status;
     response.statusMessage = head[6];
     response.joinDuplicateHeaders = request.joinDuplicateHeaders === true;

@@ -29,9 +29,23 @@ function currentDateLine(): string {
   return dateLine;
 }
 
+let keepAliveLines = "";
+let keepAliveTimeout = 0;
+let keepAliveRequests: number | undefined;
+
+/** The lines are made anew only if the limits have changed. */
+function keepAliveLinesFor(timeout: number, requests: number | undefined): string {
+  if (timeout === keepAliveTimeout && requests === keepAliveRequests) return keepAliveLines;
+  const limits = `timeout=${Math.floor(timeout / 1000)}${requests ? `, max=${requests}` : ""}`;
+  keepAliveTimeout = timeout;
+  keepAliveRequests = requests;
+  return (keepAliveLines = `Connection: keep-alive\r\nKeep-Alive: ${limits}\r\n`);
+}
+
 export function forEachField(fields: GivenFields, visit: (name: any, value: unknown) => void): void {
   if (!Array.isArray(fields)) {
-    for (const name of Object.keys(fields)) visit(name, fields[name]);
+    const names = Object.keys(fields);
+    for (let at = 0; at < names.length; at++) visit(names[at], fields[names[at]]);
   } else if (Array.isArray(fields[0])) {
     for (const pair of fields as unknown[][]) visit(pair[0], pair[1]);
   } else {
@@ -132,8 +146,7 @@ export class Head {
     }
     if (message.maxRequestsOnConnectionReached) return "Connection: close\r\n";
     if (!message._keepAliveTimeout || !message._defaultKeepAlive) return "Connection: keep-alive\r\n";
-    const most = message._maxRequestsPerSocket! > 0 ? `, max=${message._maxRequestsPerSocket}` : "";
-    return `Connection: keep-alive\r\nKeep-Alive: timeout=${Math.floor(message._keepAliveTimeout / 1000)}${most}\r\n`;
+    return keepAliveLinesFor(message._keepAliveTimeout, message._maxRequestsPerSocket);
   }
 
   #framingLine(): string {

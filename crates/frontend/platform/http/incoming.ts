@@ -32,33 +32,35 @@ class Deferred {
   controller: AbortController | undefined = undefined;
 }
 
-const DEFERRED: unique symbol = Symbol("deferred");
-
 /** An object may inherit from the class without having been through its constructor. */
-const deferredOf = (message: Incoming): Deferred => (message[DEFERRED] ??= new Deferred());
+const deferredOf = (message: Incoming): Deferred => (message._deferred ??= new Deferred());
 
 function initializeIncoming(message: Incoming, socket: StreamLike): void {
   message._events = undefined;
   message._eventsCount = 0;
   message.socket = socket;
-  message.httpVersionMajor = null;
-  message.httpVersionMinor = null;
-  message.httpVersion = null;
   message.complete = false;
   message.rawHeaders = [];
   message.rawTrailers = [];
-  message.joinDuplicateHeaders = false;
-  message.aborted = false;
-  message.upgrade = null;
-  message.url = "";
-  message.method = null;
-  message.statusCode = null;
-  message.statusMessage = null;
   message.client = socket;
-  message._consuming = false;
   message._dumped = false;
-  message[DEFERRED] = new Deferred();
+  message._deferred = new Deferred();
 }
+
+/** The fields that the parser is about to assign, or that seldom change, start as inherited ones. */
+const DEFAULTS = {
+  httpVersionMajor: null,
+  httpVersionMinor: null,
+  httpVersion: null,
+  joinDuplicateHeaders: false,
+  aborted: false,
+  upgrade: null,
+  url: "",
+  method: null,
+  statusCode: null,
+  statusMessage: null,
+  _consuming: false,
+};
 
 function becomeStream(message: Incoming, deferred: Deferred): ReadableState {
   deferred.stream = null;
@@ -106,7 +108,7 @@ const Bare = class IncomingMessage extends Readable {
   declare req?: StreamLike;
   declare _consuming: boolean;
   declare _dumped: boolean;
-  declare [DEFERRED]: Deferred;
+  declare _deferred: Deferred;
 
   get connection(): StreamLike {
     return this.socket;
@@ -224,6 +226,7 @@ export const IncomingMessage = callable(Bare, initializeIncoming);
 export type Incoming = InstanceType<typeof Bare>;
 
 hideAccessors(IncomingMessage.prototype);
+Object.assign(IncomingMessage.prototype, DEFAULTS);
 Object.defineProperty(IncomingMessage.prototype, "_readableState", {
   get(this: Incoming): ReadableState | null {
     const deferred = deferredOf(this);
@@ -235,13 +238,14 @@ Object.defineProperty(IncomingMessage.prototype, "_readableState", {
   configurable: true,
 });
 
-/** Gives a message what requests and responses have in common. At most `maxFields` are shown in `headers`. */
-export function receiveHead(message: Incoming, head: HttpHead, maxFields: number): void {
+/** Gives a message what requests and responses have in common. `headers` shows the first `count` of its raw strings. */
+export function receiveHead(message: Incoming, head: HttpHead, count: number): void {
   const version = head[2];
-  message.httpVersionMajor = (version / 10) | 0;
-  message.httpVersionMinor = version % 10;
-  message.httpVersion = version === 11 ? "1.1" : `${message.httpVersionMajor}.${message.httpVersionMinor}`;
-  message._addHeaderLines(head[1], Math.min(head[1].length, 2 * maxFields));
+  const isUsual = version === 11;
+  message.httpVersionMajor = isUsual ? 1 : Math.floor(version / 10);
+  message.httpVersionMinor = isUsual ? 1 : version % 10;
+  message.httpVersion = isUsual ? "1.1" : `${message.httpVersionMajor}.${message.httpVersionMinor}`;
+  message._addHeaderLines(head[1], count);
 }
 
 export function receiveBody(message: Incoming, bytes: Uint8Array): void {
@@ -267,7 +271,9 @@ export function spend(message: Incoming): boolean {
 /** Whether the program has begun to read the body. */
 export function isBeingRead(message: Incoming): boolean {
   const { stream } = deferredOf(message);
-  return stream ? message._consuming || stream.resumeScheduled || stream.readableListening || stream.dataEmitted : false;
+  return stream
+    ? message._consuming || stream.resumeScheduled || stream.readableListening || stream.dataEmitted
+    : false;
 }
 
 export function cutShort(message: Incoming): void {

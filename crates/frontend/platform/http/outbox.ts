@@ -30,12 +30,12 @@ function ownSocket(message: Outgoing): StreamLike {
 
 /** Sends bytes as they are, and says whether more would be welcome. */
 export function sendRaw(message: Outgoing, data: Data, encoding?: string, callback?: Done): boolean {
-  if (message.socket?.destroyed) return false;
   const socket = ownSocket(message);
   if (socket) {
     if (message.outputData.length > 0) sendQueued(message, socket);
     return socket.write(data, encoding, callback);
   }
+  if (message.socket?.destroyed) return false;
   message.outputData.push({ data, encoding, callback });
   message.outputSize += data.length;
   message._owner?.queued(data.length);

@@ -242,5 +242,9 @@ export class Parser {
 }
 
 function parseError(code: string, reason: string, bytesParsed: number): Coded {
-  return Object.assign(new Error(`Parse Error: ${reason}`), { bytesParsed, code: `HPE_${code}`, reason }) as Error as Coded;
+  return Object.assign(new Error(`Parse Error: ${reason}`), {
+    bytesParsed,
+    code: `HPE_${code}`,
+    reason,
+  }) as Error as Coded;
 }

@@ -87,6 +87,7 @@ export class Connection implements Receiver {
 
   received(bytes: Uint8Array): void {
     this.#idle?.noteUse();
+    if (!this.ownBuffer && this.#socket._readableState.passOn(bytes)) return;
     const hasRoom = this.ownBuffer ? this.ownBuffer.take(bytes) : this.#socket.push(bytes);
     if (!hasRoom) this.stopReading();
   }

@@ -11,6 +11,8 @@ export class Channel {
   readonly name: Name;
   #subscribers: Callback[] = [];
   readonly #stores = new Map<AsyncLocalStorage, Callback>();
+  /** It is kept up to date, since a server asks several times for each request. */
+  #isHeard = false;
 
   constructor(name: Name) {
     this.name = name;
@@ -18,25 +20,34 @@ export class Channel {
   }
 
   get hasSubscribers(): boolean {
-    return this.#subscribers.length > 0 || this.#stores.size > 0;
+    return this.#isHeard;
+  }
+
+  #update(): void {
+    this.#isHeard = this.#subscribers.length > 0 || this.#stores.size > 0;
   }
 
   subscribe(subscriber: Callback): void {
     this.#subscribers = [...this.#subscribers, checkFunction(subscriber, "subscription")];
+    this.#update();
   }
 
   unsubscribe(subscriber: Callback): boolean {
     const at = this.#subscribers.indexOf(subscriber);
     if (at >= 0) this.#subscribers = this.#subscribers.toSpliced(at, 1);
+    this.#update();
     return at >= 0;
   }
 
   bindStore(store: AsyncLocalStorage, transform: Callback = (message) => message): void {
     this.#stores.set(store, transform);
+    this.#update();
   }
 
   unbindStore(store: AsyncLocalStorage): boolean {
-    return this.#stores.delete(store);
+    const wasBound = this.#stores.delete(store);
+    this.#update();
+    return wasBound;
   }
 
   publish(message: unknown): void {

@@ -7,7 +7,12 @@ type Publish = (entry: PerformanceEntry) => void;
 
 let isTiming = false;
 
-function timeSide(side: string, name: string, describe: (request: any, response: any) => object, publish: Publish): void {
+function timeSide(
+  side: string,
+  name: string,
+  describe: (request: any, response: any) => object,
+  publish: Publish,
+): void {
   const starts = new WeakMap<object, number>();
   subscribe(`http.${side}.request.start`, ({ request }) => starts.set(request, performance.now()));
   subscribe(`http.${side}.response.finish`, ({ request, response }) => {

@@ -149,8 +149,40 @@ function parseLocation(url: UrlRecord, given: string, base: UrlRecord | undefine
   return true;
 }
 
+/**
+ * A URL of the web, or the part of one that a request names, in which the path has no dot segment and nothing needs encoding.
+ * The groups are the origin, the path and the query.
+ */
+const PLAIN_URL = /^(https?:\/\/[\w.:-]+)?((?:\/[\w~-][\w.~%!$&'()*+,;=:@-]*)*\/?)(?:\?([!$-&(-;=?-~]*))?$/;
+
+/** A server parses a URL for each request, and nearly always with the same origin. */
+let lastOrigin = "";
+let lastOriginRecord: UrlRecord | undefined;
+
+function parseOrigin(origin: string): UrlRecord | undefined {
+  if (origin !== lastOrigin) lastOriginRecord = parseInFull(origin, undefined);
+  lastOrigin = origin;
+  return lastOriginRecord;
+}
+
 /** The text must be well formed. */
 export function parseUrl(text: string, base?: UrlRecord): UrlRecord | undefined {
+  const plain = PLAIN_URL.exec(text);
+  if (!plain) return parseInFull(text, base);
+  const path = plain[2];
+  const site = plain[1] ? parseOrigin(plain[1]) : path ? base : undefined;
+  if (site?.scheme !== "http" && site?.scheme !== "https") return parseInFull(text, base);
+  const url = new UrlRecord(site.scheme);
+  url.username = site.username;
+  url.password = site.password;
+  url.host = site.host;
+  url.port = site.port;
+  url.path = path || "/";
+  url.query = plain[3] ?? null;
+  return url;
+}
+
+function parseInFull(text: string, base: UrlRecord | undefined): UrlRecord | undefined {
   const [resource, fragment] = cut(withoutLineBreaks(trimmed(text, (code) => code <= 0x20)), "#");
   const [start, query] = cut(resource, "?");
   const scheme = SCHEME.exec(start)?.[0].toLowerCase();

@@ -12,15 +12,20 @@ type Pair = [name: string, value: string];
 const FORM = /[^\w*.\- \x7f-\uffff]|[^\0-~]+/g;
 
 const encode = (text: string): string => percentEncode(text, FORM).replaceAll(" ", "+");
+const decodeEscapes = (text: string): string => percentDecode(text.replaceAll("+", " "));
 
 function parse(query: string): Pair[] {
-  const fields = query.replaceAll("+", " ").split("&").filter(Boolean);
-  return fields.map((field) => {
+  const decode = query.includes("%") || query.includes("+") ? decodeEscapes : String;
+  const pairs: Pair[] = [];
+  for (let start = 0, end = 0; start < query.length; start = end + 1) {
+    end = query.indexOf("&", start);
+    if (end < 0) end = query.length;
+    if (end === start) continue;
+    const field = query.slice(start, end);
     const at = field.indexOf("=");
-    return at < 0
-      ? [percentDecode(field), ""]
-      : [percentDecode(field.slice(0, at)), percentDecode(field.slice(at + 1))];
-  });
+    pairs.push(at < 0 ? [decode(field), ""] : [decode(field.slice(0, at)), decode(field.slice(at + 1))]);
+  }
+  return pairs;
 }
 
 function pairOf(entry: any): Pair {
@@ -110,7 +115,7 @@ export class URLSearchParams {
   }
 
   constructor(source: unknown = "") {
-    this.#pairs = pairsOf(source);
+    this.#pairs = source === "" ? [] : pairsOf(source);
   }
 
   static #checked(value: unknown): URLSearchParams {

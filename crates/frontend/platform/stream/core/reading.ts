@@ -94,6 +94,17 @@ export class ReadableState extends Side {
     return !this.ended && this.hasRoom();
   }
 
+  /**
+   * Hands bytes straight to the listeners if that is all that `append` would do, and says whether it has. It is for a source
+   * that goes on without being asked again, which saves a tick for each chunk.
+   */
+  passOn(bytes: Uint8Array): boolean {
+    if (!this.flowing || !this.reading || this.length > 0 || this.sync || this.decoder) return false;
+    if (!hasListeners(this.#stream, "data")) return false;
+    this.#deliver(bytes);
+    return true;
+  }
+
   /** Takes a chunk back from the consumer. */
   prepend(chunk: any, encoding?: string): boolean {
     if (chunk === null) return this.#endInput();
