@@ -3,10 +3,15 @@
 import "../util/quiet_writing.ts";
 import { Buffer } from "../buffer/buffer.ts";
 import { initializeEmitter } from "../events/emitter.ts";
+import { checkInt32 } from "../internal/checks.ts";
 import { clearLine, clearScreenDown, cursorTo, moveCursor } from "../readline/cursor.ts";
 import type { Done } from "../stream/base.ts";
 import { initializeWritable, Writable } from "../stream/writable.ts";
 import { colorDepth, isatty, type Variables } from "./terminal.ts";
+
+function writeAll(descriptor: number, bytes: Uint8Array): void {
+  for (let at = 0; at < bytes.length; ) at += $Files.write(descriptor, bytes.subarray(at), -1);
+}
 
 /** Each write is complete when it returns, whether the descriptor is a file, a pipe or a terminal. */
 class StandardOutput extends Writable {
@@ -14,7 +19,12 @@ class StandardOutput extends Writable {
 
   override _write(chunk: string | Uint8Array, encoding: string, done: Done): void {
     try {
-      $Platform.print(this.fd, typeof chunk === "string" && encoding !== "utf8" ? Buffer.from(chunk, encoding) : chunk);
+      if (this.fd > 2) writeAll(this.fd, Buffer.from(chunk, encoding));
+      else
+        $Platform.print(
+          this.fd,
+          typeof chunk === "string" && encoding !== "utf8" ? Buffer.from(chunk, encoding) : chunk,
+        );
     } catch (error) {
       return done(error);
     }
@@ -44,6 +54,23 @@ class StandardOutput extends Writable {
 
 /** The output of a terminal. */
 export class WriteStream extends StandardOutput {
+  declare columns: number;
+  declare rows: number;
+
+  constructor(fd: number) {
+    super({ decodeStrings: false });
+    const [columns, rows] = $System.terminalSize(checkInt32(fd, "fd", 0)) ?? [];
+    Object.assign(this, { fd, columns, rows, isTTY: true });
+  }
+
+  /** Takes note of the terminal's size, which may have changed. */
+  _refreshSize(): void {
+    const [columns, rows] = this.getWindowSize() ?? [this.columns, this.rows];
+    if (columns === this.columns && rows === this.rows) return;
+    Object.assign(this, { columns, rows });
+    this.emit("resize");
+  }
+
   getColorDepth(env?: Variables): number {
     return colorDepth(env);
   }

@@ -15,11 +15,14 @@ import {
 } from "./events.ts";
 import { finalization } from "./finalization.ts";
 import { ReadStream } from "./input.ts";
-import { becomeStream } from "./output.ts";
+import { becomeStream, WriteStream } from "./output.ts";
 import * as usage from "./usage.ts";
 
 becomeStream(process.stdout, 1);
 becomeStream(process.stderr, 2);
+for (const output of [process.stdout, process.stderr]) {
+  if (output instanceof WriteStream) emitter.on("SIGWINCH", () => output._refreshSize());
+}
 joinParent(emitter);
 
 let stdin: ReadStream | undefined;
@@ -59,10 +62,10 @@ Object.assign(process, control, credentials, usage, {
     debug: false,
     uv: true,
     ipv6: false,
-    tls_alpn: false,
-    tls_sni: false,
+    tls_alpn: true,
+    tls_sni: true,
     tls_ocsp: false,
-    tls: false,
+    tls: true,
     openssl_is_boringssl: false,
     cached_builtins: true,
     require_module: true,

@@ -1,18 +1,18 @@
-// Reads a stream line by line. At a terminal, the editing is the terminal's own.
+// Reads a stream line by line. At a terminal it reads keys, and does the editing and the echo itself.
 
 import { StringDecoder } from "../buffer/decoder.ts";
 import { addAbortListener } from "../events/abort.ts";
 import { EventEmitter, initializeEmitter } from "../events/emitter.ts";
 import { iterateEvents } from "../events/waiting.ts";
-import { checkSignal } from "../internal/checks.ts";
+import { checkSignal, checkString } from "../internal/checks.ts";
 import { hide } from "../internal/classes.ts";
-import { abortError, coded, unsupported } from "../internal/errors.ts";
+import { abortError, coded } from "../internal/errors.ts";
 import type { StreamLike } from "../stream/base.ts";
 import type { AbortSignal } from "../web/abort.ts";
-import { emitKeypressEvents } from "./keys.ts";
+import { isDumb, Keyboard, LINE_END } from "./keyboard.ts";
+import { emitKeypressEvents, type Key } from "./keys.ts";
 import { type Options, optionsOf } from "./options.ts";
-
-const LINE_END = /\r?\n|[\r\u2028\u2029]/;
+import { type Position, positionAfter } from "./widths.ts";
 
 /** Cuts chunks into lines. */
 class Splitter {
@@ -41,8 +41,8 @@ class Splitter {
 interface Session {
   splitter: Splitter;
   prompt: string;
-  question?: { query: string; answer: Callback };
-  removesDuplicates: boolean;
+  question?: { query: string; answer: Callback; abandon?: Callback };
+  keyboard: Keyboard;
   lines?: AsyncIterableIterator<unknown>;
 }
 
@@ -52,46 +52,48 @@ function checkOpen(reader: LineReader): void {
   if (reader.closed) throw coded(Error, "ERR_USE_AFTER_CLOSE", "readline was closed");
 }
 
-function remember(reader: LineReader, line: string): void {
-  const { history } = reader;
-  if (reader.historySize === 0 || line.trim() === "") return;
-  if (history[0] !== line) {
-    if (reader[SESSION].removesDuplicates && history.includes(line)) history.splice(history.indexOf(line), 1);
-    if (history.unshift(line) > reader.historySize) history.pop();
-  }
-  reader.emit("history", history);
+function deliver(reader: LineReader, line: string): void {
+  const session = reader[SESSION];
+  const { question } = session;
+  session.question = undefined;
+  if (question) question.answer(line);
+  else reader.emit("line", line);
 }
 
 function feed(reader: LineReader, chunk: string | Uint8Array): void {
-  const session = reader[SESSION];
-  for (const line of session.splitter.take(chunk, reader.crlfDelay)) {
-    const { question } = session;
-    session.question = undefined;
-    if (reader.terminal) remember(reader, line);
-    if (question) question.answer(line);
-    else reader.emit("line", line);
-  }
-  if (reader.terminal)
-    Object.assign(reader, { line: session.splitter.unfinished, cursor: session.splitter.unfinished.length });
+  for (const line of reader[SESSION].splitter.take(chunk, reader.crlfDelay)) deliver(reader, line);
 }
 
-function listen(reader: LineReader, { input, signal }: Options): void {
+function abandon(reader: LineReader, how: string): void {
+  reader.close();
+  reader[SESSION].question?.abandon?.(Object.assign(abortError(), { message: `Aborted with ${how}` }));
+}
+
+function listen(reader: LineReader, { input, output, signal, terminal }: Options): void {
   const end = (): void => {
-    const { unfinished } = reader[SESSION].splitter;
+    const unfinished = terminal ? reader.line : reader[SESSION].splitter.unfinished;
     if (unfinished) reader.emit("line", unfinished);
     reader.close();
   };
+  const redraw = (): void => reader._refreshLine();
   const listeners = Object.entries({
     error: (error: unknown) => reader.emit("error", error),
-    data: (chunk: Uint8Array) => feed(reader, chunk),
+    ...(terminal
+      ? { keypress: (text: unknown, key?: Key) => reader._ttyWrite(text, key) }
+      : { data: (chunk: Uint8Array) => feed(reader, chunk) }),
     end,
   });
-  if (reader.terminal) emitKeypressEvents(input, reader);
+  if (terminal) emitKeypressEvents(input, reader);
   for (const [name, listener] of listeners) input.on(name, listener);
+  if (terminal) {
+    reader._setRawMode(true);
+    output?.on("resize", redraw);
+  }
   const abortListener = signal?.aborted === false ? addAbortListener(signal, () => reader.close()) : undefined;
   if (signal?.aborted) process.nextTick(() => reader.close());
   reader.once("close", () => {
     for (const [name, listener] of listeners) input.removeListener(name, listener);
+    if (terminal) output?.removeListener("resize", redraw);
     abortListener?.[Symbol.dispose]();
   });
   input.resume();
@@ -101,29 +103,42 @@ export function initializeReader(reader: LineReader, values: unknown[]): void {
   const options = optionsOf(values);
   const { signal: _, prompt, removeHistoryDuplicates: removesDuplicates, ...fields } = options;
   initializeEmitter(reader);
-  Object.assign(reader, fields, { line: "" }, options.terminal && { cursor: 0 });
-  hide(reader, SESSION, { splitter: new Splitter(), prompt, removesDuplicates });
+  Object.assign(
+    reader,
+    fields,
+    { line: "", historyIndex: -1, isCompletionEnabled: true },
+    options.terminal && { cursor: 0 },
+  );
+  const keyboard = new Keyboard(reader, removesDuplicates, {
+    entered: (line) => deliver(reader, line),
+    abandoned: (how) => abandon(reader, how),
+  });
+  hide(reader, SESSION, { splitter: new Splitter(), prompt, keyboard });
   listen(reader, options);
 }
 
-/** Has the next line go to `answer`, unless the signal is aborted before. Then `onAbort` is called. */
+/** Has the next line go to `answer`. If the signal is aborted before or the user gives up, `reject` gets an error. */
 export function ask(
   reader: LineReader,
   query: string,
   answer: Callback,
   signal?: AbortSignal,
-  onAbort?: Callback,
+  reject?: Callback,
 ): void {
   const session = reader[SESSION];
   checkOpen(reader);
   const abortListener =
     signal &&
     addAbortListener(signal, () => {
-      if (session.question === question) session.question = undefined;
-      onAbort?.();
+      if (session.question === question) {
+        session.question = undefined;
+        reader.clearLine();
+      }
+      reject?.(abortError(signal));
     });
   const question = {
     query,
+    abandon: reject,
     answer(line: string): void {
       abortListener?.[Symbol.dispose]();
       answer(line);
@@ -137,7 +152,7 @@ export function askForPromise(this: LineReader, query: string, options?: { signa
   return new Promise((resolve, reject) => {
     const signal = checkSignal(options?.signal || undefined, "options.signal");
     if (signal?.aborted) throw abortError(signal);
-    ask(this, query, resolve, signal, () => reject(abortError(signal)));
+    ask(this, query, resolve, signal, reject);
   });
 }
 
@@ -151,6 +166,12 @@ export class LineReader extends EventEmitter {
   declare escapeCodeTimeout: number;
   declare history: string[];
   declare historySize: number;
+  declare historyIndex: number;
+  declare line: string;
+  declare cursor: number;
+  declare tabSize: number;
+  declare completer?: Callback;
+  declare isCompletionEnabled: boolean;
   declare closed?: boolean;
   declare paused?: boolean;
 
@@ -158,16 +179,18 @@ export class LineReader extends EventEmitter {
     return this.output?.columns || Infinity;
   }
 
-  write(chunk: string | Uint8Array | null | undefined, key?: object): void {
+  write(chunk: string | Uint8Array | null | undefined, key?: Partial<Key>): void {
     checkOpen(this);
-    if (this.terminal && key) throw unsupported("Writing a key to `readline`");
     if (this.paused) this.resume();
-    if (chunk !== undefined && chunk !== null) feed(this, chunk);
+    if (this.terminal) this._ttyWrite(chunk, key);
+    else if (chunk !== undefined && chunk !== null) feed(this, chunk);
   }
 
-  prompt(): void {
+  prompt(preserveCursor?: boolean): void {
     if (this.paused) this.resume();
-    this.output?.write(this.getPrompt());
+    if (!this.terminal || isDumb()) return this._writeToOutput(this.getPrompt());
+    if (!preserveCursor) this.cursor = 0;
+    this._refreshLine();
   }
 
   setPrompt(prompt: string): void {
@@ -178,12 +201,12 @@ export class LineReader extends EventEmitter {
     return this[SESSION].question?.query ?? this[SESSION].prompt;
   }
 
-  getCursorPos(): never {
-    throw unsupported("`getCursorPos` of `readline`");
+  getCursorPos(): Position {
+    return positionAfter(this.getPrompt() + this.line.slice(0, this.cursor), this.columns, this.tabSize);
   }
 
-  clearLine(): never {
-    throw unsupported("`clearLine` of a `readline` interface");
+  clearLine(): void {
+    this[SESSION].keyboard.editor.startAfresh();
   }
 
   pause(): this | undefined {
@@ -207,6 +230,7 @@ export class LineReader extends EventEmitter {
   close(): void {
     if (this.closed) return;
     this.pause();
+    if (this.terminal) this._setRawMode(false);
     this.closed = true;
     this.emit("close");
   }
@@ -218,5 +242,27 @@ export class LineReader extends EventEmitter {
   [Symbol.asyncIterator](): AsyncIterableIterator<unknown> {
     const options = { close: ["close"], highWaterMark: 1024 };
     return (this[SESSION].lines ??= iterateEvents(this, "line", options, ([line]) => line));
+  }
+
+  // Programs call or replace these, so they have Node's names.
+
+  _writeToOutput(text: string): void {
+    this.output?.write(checkString(text, "stringToWrite"));
+  }
+
+  _ttyWrite(text: unknown, key?: Partial<Key>): void {
+    this[SESSION].keyboard.press(text instanceof Uint8Array ? $Bytes.decode(text, "utf8") : text, key ?? {});
+  }
+
+  _refreshLine(): void {
+    this[SESSION].keyboard.editor.redraw();
+  }
+
+  _setRawMode(isRaw: boolean): void {
+    this.input.setRawMode?.(isRaw);
+  }
+
+  _getCursorPos(): Position {
+    return this.getCursorPos();
   }
 }

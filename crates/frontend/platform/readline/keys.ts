@@ -98,10 +98,16 @@ function keyOf(sequence: string, isLast: boolean): Key | undefined {
   return /^[[O]/.test(body) ? keyOfSequence(sequence, body) : keyOfCharacter(sequence, body);
 }
 
+/** What is shared with an interface. A tab is for completing only if it ends a chunk, and so has not been pasted. */
+interface Settings {
+  escapeCodeTimeout?: number;
+  isCompletionEnabled?: boolean;
+}
+
 const watched = new WeakSet<object>();
 
 /** Has a stream emit `keypress` for what it reads, while anything listens for that. */
-export function emitKeypressEvents(stream: StreamLike, settings: { escapeCodeTimeout?: number } = {}): void {
+export function emitKeypressEvents(stream: StreamLike, settings: Settings = {}): void {
   if (watched.has(stream)) return;
   watched.add(stream);
   const decoder = new StringDecoder();
@@ -119,8 +125,12 @@ export function emitKeypressEvents(stream: StreamLike, settings: { escapeCodeTim
       return;
     }
     clearTimeout(timer);
-    for (const character of decoder.write(chunk)) {
+    const text = decoder.write(chunk);
+    let left = text.length;
+    for (const character of text) {
       pending += character;
+      left -= character.length;
+      settings.isCompletionEnabled = left === 0;
       emitIfWhole(false);
     }
     if (pending.endsWith(ESCAPE)) timer = setTimeout(emitIfWhole, settings.escapeCodeTimeout ?? ESCAPE_TIMEOUT, true);

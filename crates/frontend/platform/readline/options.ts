@@ -1,7 +1,7 @@
 // The options of an interface.
 
 import { checkArray, checkInteger, checkNumber, checkSignal } from "../internal/checks.ts";
-import { unsupported, wrongValue } from "../internal/errors.ts";
+import { wrongValue } from "../internal/errors.ts";
 import type { StreamLike } from "../stream/base.ts";
 import type { AbortSignal } from "../web/abort.ts";
 import { ESCAPE_TIMEOUT } from "./keys.ts";
@@ -32,7 +32,7 @@ export function optionsOf([first, output, completer, terminal]: any[]): Options 
   if (given.completer !== undefined && typeof given.completer !== "function") {
     throw wrongValue("completer", given.completer);
   }
-  const options: Options = {
+  return {
     input: given.input,
     output: given.output,
     completer: given.completer,
@@ -46,7 +46,4 @@ export function optionsOf([first, output, completer, terminal]: any[]): Options 
     historySize: checkNumber(historySize, "size", 0),
     removeHistoryDuplicates: Boolean(given.removeHistoryDuplicates),
   };
-  // Anywhere but at a terminal, it has no effect in Node either.
-  if (options.terminal && options.completer) throw unsupported("The `completer` of `readline`");
-  return options;
 }
