@@ -19,18 +19,20 @@ function partsOf(source: any, hasNativeEndings: boolean): Part | Part[] {
   if (isBlob(source)) return source[CONTENTS].parts;
   if (ArrayBuffer.isView(source)) return source.byteLength === 0 ? [] : new Uint8Array(bytesOfView(source));
   if (isArrayBuffer(source)) return source.byteLength === 0 ? [] : new Uint8Array(source).slice();
-  const text = `${source}`;
-  return new Uint8Array($Bytes.encode(hasNativeEndings ? text.replaceAll("\r\n", "\n") : text, "utf8"));
+  return new Uint8Array($Bytes.encode(hasNativeEndings ? source.replaceAll("\r\n", "\n") : source, "utf8"));
 }
 
 function contentsOfSources(sources: any, options: BlobOptions): Contents {
-  if (Object(sources) !== sources || typeof sources[Symbol.iterator] !== "function") {
+  const iterate = Object(sources) === sources && sources[Symbol.iterator];
+  if (typeof iterate !== "function")
     throw coded(TypeError, "ERR_INVALID_ARG_TYPE", "Value cannot be converted to sequence.");
-  }
+  const isBinary = (source: unknown): boolean => isBlob(source) || ArrayBuffer.isView(source) || isArrayBuffer(source);
+  const sequence = { [Symbol.iterator]: () => iterate.call(sources) };
+  const converted = Array.from(sequence, (source) => (isBinary(source) ? source : `${source}`));
   const { endings = "transparent" } = options;
   const style = `${endings}`;
   if (style !== "transparent" && style !== "native") throw wrongValue("options.endings", style);
-  return new Contents([...sources].flatMap((source) => partsOf(source, style === "native")));
+  return new Contents(converted.flatMap((source) => partsOf(source, style === "native")));
 }
 
 function normalType(given: unknown = ""): string {

@@ -1,7 +1,7 @@
 // https://fetch.spec.whatwg.org/#http-network-or-cache-fetch: where a request may go, and the headers that it is sent with.
 
 import { Buffer } from "../buffer/buffer.ts";
-import { Agent } from "../http/agent.ts";
+import { Agent, globalAgentOptions } from "../http/agent.ts";
 import { ClientRequest } from "../http/request.ts";
 import { SecureAgent } from "../http/secure_agent.ts";
 import { unsupported } from "../internal/errors.ts";
@@ -112,7 +112,7 @@ function agentFor(url: UrlRecord): unknown {
   // The package undici leaves here what `fetch` is to use. To go around a proxy or a mock in silence would be unsafe.
   const dispatcher = Reflect.get(globalThis, Symbol.for("undici.globalDispatcher.1"));
   if (/Proxy|Mock/.test(dispatcher?.constructor.name ?? "")) throw unsupported("A global dispatcher");
-  const options = { keepAlive: true, timeout: IDLE_TIMEOUT };
+  const options = { ...globalAgentOptions(), timeout: IDLE_TIMEOUT };
   agents ??= { plain: new Agent(options), secure: new SecureAgent(options) };
   return isSecure(url) ? agents.secure : agents.plain;
 }

@@ -6,7 +6,7 @@ import { inspectCustom, missingArguments } from "../internal/errors.ts";
 import { EventTarget } from "../web/events.ts";
 import { DOMException } from "../web/exception.ts";
 import { includeHandlers } from "../web/handlers.ts";
-import { MessageEvent } from "../web/messages.ts";
+import { messageEvent } from "../web/messages.ts";
 import { Mailbox, type Message } from "./mailbox.ts";
 import { INBOX } from "./port.ts";
 
@@ -22,7 +22,7 @@ export class BroadcastChannel extends EventTarget {
     super();
     this.#name = `${name}`;
     groups.set(this.#name, (groups.get(this.#name) ?? new Set()).add(this));
-    const receive = (message: Message): unknown => this.dispatchEvent(new MessageEvent("message", message));
+    const receive = ({ data, ports }: Message): unknown => this.dispatchEvent(messageEvent(data, ports));
     this[INBOX].recipient = { receive, onClosed() {} };
     this[INBOX].listen(true);
     this[INBOX].hold(true);

@@ -22,6 +22,7 @@ export class Mailbox {
   recipient: Recipient | undefined;
   #isListening = false;
   #isScheduled = false;
+  isDelivering = false;
   #status: "open" | "closing" | "closed" = "open";
   /** A timer that never fires, and only keeps the program alive. */
   #hold: Timer | undefined;
@@ -58,7 +59,7 @@ export class Mailbox {
     return this.#messages.size > 0 ? this.#messages.shift() : undefined;
   }
 
-  /** The messages that have come are still delivered if it is the other end that closes. */
+  /** The messages that are kept are delivered first. */
   close(keepsMessages: boolean): void {
     if (!keepsMessages) this.#messages.takeAll();
     if (this.isOpen) this.#status = "closing";
@@ -75,8 +76,10 @@ export class Mailbox {
   /** One message is delivered in each round of the event loop, so a busy channel cannot starve the rest. */
   #deliver(): void {
     this.#isScheduled = false;
+    this.isDelivering = true;
     if (this.#messages.size === 0) this.#finish();
     else if (this.#isListening) this.recipient?.receive(this.#messages.shift());
+    this.isDelivering = false;
     this.#schedule();
   }
 

@@ -6,7 +6,7 @@ import { coded, inspectCustom } from "../internal/errors.ts";
 import { emitWarning } from "../internal/warnings.ts";
 import { Event } from "../web/event.ts";
 import { includeHandlers } from "../web/handlers.ts";
-import { IS_PORT, MessageEvent } from "../web/messages.ts";
+import { IS_PORT, messageEvent } from "../web/messages.ts";
 import { EmittingTarget } from "./emitting_target.ts";
 import { Mailbox, type Message, type Recipient } from "./mailbox.ts";
 import { cloneAndTransfer, cloneError, transferBy } from "./transfer.ts";
@@ -75,7 +75,7 @@ export class MessagePort extends EmittingTarget {
       this.#end = undefined;
       this.dispatchEvent(new Event("close"));
     };
-    return { receive: (message) => this.dispatchEvent(new MessageEvent("message", message)), onClosed };
+    return { receive: ({ data, ports }) => this.dispatchEvent(messageEvent(data, ports)), onClosed };
   }
 
   get [INBOX](): Mailbox | undefined {
@@ -103,7 +103,7 @@ export class MessagePort extends EmittingTarget {
     if (typeof listener === "function") this.once("close", listener as Callback);
     const end = this.#end;
     this.#end = undefined;
-    end?.inbox.close(false);
+    end?.inbox.close(end.inbox.isDelivering);
     end?.outbox.close(true);
   }
 

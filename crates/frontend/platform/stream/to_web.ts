@@ -3,7 +3,7 @@
 import { bytesOfView, isArrayBuffer } from "../buffer/encodings.ts";
 import { checkObject, checkOneOf } from "../internal/checks.ts";
 import { abortError, wrongType } from "../internal/errors.ts";
-import { checkOptions, countOne, highWaterMarkOf, ignore, type Size, sizeOf } from "../webstreams/arguments.ts";
+import { checkStrategy, countOne, highWaterMarkOf, ignore, type Size } from "../webstreams/arguments.ts";
 import { ByteController } from "../webstreams/core/bytes.ts";
 import { type Controller, DefaultController, type Source } from "../webstreams/core/controller.ts";
 import { WritableCore } from "../webstreams/core/writable.ts";
@@ -26,8 +26,8 @@ const asWebError = (error: any): unknown => (error?.code === PREMATURE_CLOSE ? a
 function controllerFor(stream: StreamLike, source: Source, { strategy, type }: Record<string, any>): Controller {
   const { readableHighWaterMark: highWaterMark, readableObjectMode } = stream;
   const usual = { highWaterMark, size: readableObjectMode ? countOne : byLength };
-  const chosen = checkOptions(strategy ?? usual, "strategy");
-  if (type === undefined) return new DefaultController(source, highWaterMarkOf(chosen, 1), sizeOf(chosen));
+  const chosen = checkStrategy(strategy ?? usual, "strategy");
+  if (type === undefined) return new DefaultController(source, highWaterMarkOf(chosen, 1), chosen.size);
   checkOneOf(type, "options.type", ["bytes", undefined]);
   return new ByteController(source, highWaterMarkOf(chosen, 0));
 }

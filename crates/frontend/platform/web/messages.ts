@@ -40,6 +40,9 @@ function messageOf({
     throw notAnInstance(port, "MessagePort", where, `eventInitDict.${name}`);
   };
   if (source !== null) checkPort(source, "source");
+  if (typeof ports?.[Symbol.iterator] !== "function") {
+    throw new TypeError(`${where}: eventInitDict.ports (${$Platform.inspect(ports, {})}) is not iterable.`);
+  }
   const list = [...ports].map((port, index) => checkPort(port, `ports[${index}]`));
   return { data, origin: scalarString(origin), lastEventId: `${lastEventId}`, source, ports: Object.freeze(list) };
 }
@@ -61,6 +64,13 @@ export class MessageEvent extends Event {
   }
 }
 exposeDetails(MessageEvent, ["data", "origin", "lastEventId", "source", "ports"]);
+
+/** The event of a message that has come, whose data may be `undefined`. */
+export function messageEvent(data: unknown, ports: object[], origin = ""): MessageEvent {
+  const event = new MessageEvent("message");
+  event[DETAILS] = { data, origin, lastEventId: "", source: null, ports: Object.freeze(ports) };
+  return event;
+}
 
 export class CloseEvent extends Event {
   readonly [DETAILS]: object;

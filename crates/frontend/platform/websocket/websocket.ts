@@ -16,7 +16,7 @@ import { EventTarget } from "../web/events.ts";
 import { DOMException } from "../web/exception.ts";
 import { includeHandlers } from "../web/handlers.ts";
 import { requireCount, scalarString } from "../web/idl.ts";
-import { CloseEvent, ErrorEvent, MessageEvent } from "../web/messages.ts";
+import { CloseEvent, ErrorEvent, MessageEvent, messageEvent } from "../web/messages.ts";
 import { type Closure, Connection } from "./connection.ts";
 import { Opcode, Status } from "./frames.ts";
 import { type Agreement, shakeHands } from "./handshake.ts";
@@ -134,7 +134,7 @@ export class WebSocket extends EventTarget {
     const wrap = (bytes: Uint8Array): unknown =>
       this.#binaryType === "blob" ? new Blob([bytes]) : new Uint8Array(bytes).buffer;
     const data = typeof payload === "string" ? payload : wrap(payload);
-    this.dispatchEvent(new MessageEvent("message", { data, origin: originOf(this.#url) }));
+    this.dispatchEvent(messageEvent(data, [], originOf(this.#url)));
   }
 
   #onClosed(closure: Closure | undefined): void {

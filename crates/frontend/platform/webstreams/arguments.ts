@@ -36,16 +36,18 @@ export function ignore(): void {}
 
 export const countOne: Size = () => 1;
 
+export function checkStrategy(given: unknown, name: string): Strategy {
+  const { highWaterMark, size } = checkOptions(given, name);
+  if (size !== undefined) checkFunction(size, "strategy.size");
+  return { highWaterMark, size };
+}
+
 export function highWaterMarkOf(strategy: Strategy, usual: number): number {
   const given = strategy.highWaterMark;
   if (given === undefined) return usual;
   const mark = +given;
   if (!(mark >= 0)) throw wrongRange("strategy.highWaterMark", mark);
   return mark;
-}
-
-export function sizeOf({ size }: Strategy): Size {
-  return size === undefined ? countOne : (checkFunction(size, "strategy.size") as Size);
 }
 
 export function checkSize(given: number): number {

@@ -27,35 +27,31 @@ export class StreamIterator {
   }
 
   #inTurn(step: () => Promise<ReadResult>): Promise<ReadResult> {
-    return (this.#last = this.#pending++ === 0 ? step() : this.#last!.then(step, step));
+    const outcome = this.#pending++ === 0 ? step() : this.#last!.then(step, step);
+    return (this.#last = outcome.then(this.#onResult, this.#onFailure));
   }
 
+  readonly #onResult = (result: ReadResult): ReadResult => {
+    this.#pending--;
+    if (result.done) this.#lock.release();
+    return result;
+  };
+
+  readonly #onFailure = (error: unknown): never => {
+    this.#pending--;
+    this.#lock.release();
+    throw error;
+  };
+
   #read(): Promise<ReadResult> {
-    return new Promise((resolve, reject) => {
-      const finish = (settle: Callback, outcome: unknown): void => {
-        this.#pending--;
-        this.#lock.release();
-        settle(outcome);
-      };
-      const close = (): void => finish(resolve, { value: undefined, done: true });
-      const chunk = (value: unknown): void => {
-        this.#pending--;
-        resolve({ value, done: false });
-      };
-      if (this.#lock.stream) this.#lock.read({ chunk, close, fail: (error) => finish(reject, error) });
-      else close();
-    });
+    return this.#lock.stream ? this.#lock.next() : Promise.resolve({ value: undefined, done: true });
   }
 
   async #stop(value: unknown): Promise<ReadResult> {
     const cancelled = this.#cancels && this.#lock.stream?.cancel(value);
     this.#lock.release();
-    try {
-      await cancelled;
-      return { value, done: true };
-    } finally {
-      this.#pending--;
-    }
+    await cancelled;
+    return { value, done: true };
   }
 }
 

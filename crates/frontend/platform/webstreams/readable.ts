@@ -8,13 +8,13 @@ import { transferBy } from "../messaging/transfer.ts";
 import {
   checkDictionary,
   checkOptions,
+  checkStrategy,
   highWaterMarkOf,
   ignore,
   invalidState,
   methodOf,
   rejecting,
   type Strategy,
-  sizeOf,
   wrongRange,
 } from "./arguments.ts";
 import { CORE, coreOf, findReadable, findWritable } from "./brand.ts";
@@ -32,7 +32,7 @@ import { streamOfBytes, streamOfText } from "./sources.ts";
 
 function controllerFor(given: Record<string, any>, source: Source, strategy: Strategy): Controller {
   const { type } = given;
-  if (type === undefined) return new DefaultController(source, highWaterMarkOf(strategy, 1), sizeOf(strategy));
+  if (type === undefined) return new DefaultController(source, highWaterMarkOf(strategy, 1), strategy.size);
   if (`${type}` !== "bytes") throw wrongValue("source.type", type);
   if (strategy.size !== undefined) throw wrongRange("strategy.size", strategy.size);
   const { autoAllocateChunkSize: size } = given;
@@ -71,7 +71,7 @@ export class ReadableStream {
   /** The platform may give it a core in place of a source. */
   constructor(source: unknown = {}, strategy: unknown = {}) {
     if (source instanceof ReadableCore) this[CORE] = source;
-    else this[CORE] = open(checkDictionary(source, "source"), checkOptions(strategy, "strategy"));
+    else this[CORE] = open(checkDictionary(source, "source"), checkStrategy(strategy, "strategy"));
   }
 
   static from(iterable: unknown): ReadableStream {

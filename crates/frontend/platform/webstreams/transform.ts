@@ -3,7 +3,7 @@
 import { showWith, webInterface } from "../internal/classes.ts";
 import { inspectCustom } from "../internal/errors.ts";
 import { transferBy } from "../messaging/transfer.ts";
-import { checkDictionary, checkOptions, ignore, illegalConstructor, methodOf, wrongRange } from "./arguments.ts";
+import { checkDictionary, checkStrategy, ignore, illegalConstructor, methodOf, wrongRange } from "./arguments.ts";
 import { CORE, coreOf } from "./brand.ts";
 import type { ReadableCore } from "./core/readable.ts";
 import { relayFrom, relayTo } from "./core/relay.ts";
@@ -29,8 +29,8 @@ export class TransformStream {
 
   constructor(transformer: unknown = {}, writableStrategy: unknown = {}, readableStrategy: unknown = {}) {
     const given = checkDictionary(transformer, "transformer");
-    const writing = checkOptions(writableStrategy, "writableStrategy");
-    const reading = checkOptions(readableStrategy, "readableStrategy");
+    const writing = checkStrategy(writableStrategy, "writableStrategy");
+    const reading = checkStrategy(readableStrategy, "readableStrategy");
     for (const name of ["readableType", "writableType"]) {
       if (given[name] !== undefined) throw wrongRange(`transformer.${name}`, given[name]);
     }

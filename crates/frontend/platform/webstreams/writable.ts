@@ -7,14 +7,13 @@ import type { AbortSignal } from "../web/abort.ts";
 import { wrongThis } from "../web/event.ts";
 import {
   checkDictionary,
-  checkOptions,
+  checkStrategy,
   highWaterMarkOf,
   illegalConstructor,
   invalidState,
   methodOf,
   rejecting,
   type Strategy,
-  sizeOf,
   wrongRange,
 } from "./arguments.ts";
 import { CORE, coreOf, findWritable } from "./brand.ts";
@@ -35,7 +34,7 @@ export class WritableStream {
   /** The platform may give it a core in place of a sink. */
   constructor(sink: unknown = {}, strategy: unknown = {}) {
     if (sink instanceof WritableCore) this[CORE] = sink;
-    else this.#open(checkDictionary(sink, "sink"), checkOptions(strategy, "strategy"));
+    else this.#open(checkDictionary(sink, "sink"), checkStrategy(strategy, "strategy"));
   }
 
   #open(given: Record<string, any>, strategy: Strategy): void {
@@ -45,7 +44,7 @@ export class WritableStream {
     const write = methodOf(given, "sink", "write");
     if (given.type !== undefined) throw wrongRange("type", given.type);
     const sink = { write: (chunk: unknown) => write(chunk, controller), close, abort };
-    this[CORE] = new WritableCore(sink, highWaterMarkOf(strategy, 1), sizeOf(strategy));
+    this[CORE] = new WritableCore(sink, highWaterMarkOf(strategy, 1), strategy.size);
     const controller = new WritableStreamDefaultController(PERMIT, this);
     this[CORE].start(start(controller));
   }

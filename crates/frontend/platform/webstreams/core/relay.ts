@@ -7,20 +7,25 @@ import type { ReadableCore } from "./readable.ts";
 import { TransformCore } from "./transform.ts";
 import type { WritableCore } from "./writable.ts";
 
-/** What passes on a copy of each chunk of a stream. */
-function relayFor(stream: ReadableCore | WritableCore): TransformCore {
-  if (stream.isLocked)
-    throw cloneError(`Cannot transfer a locked ${stream.side === "readable" ? "Readable" : "Writable"}Stream`);
+function unlocked<Core extends ReadableCore | WritableCore>(stream: Core): Core {
+  if (!stream.isLocked) return stream;
+  throw cloneError(`Cannot transfer a locked ${stream.side === "readable" ? "Readable" : "Writable"}Stream`);
+}
+
+/** What passes on a copy of each chunk. */
+function newRelay(): TransformCore {
   const relay: TransformCore = new TransformCore({ transform: (chunk) => relay.enqueue(structuredClone(chunk)) });
   return relay.start();
 }
 
 export function relayFrom(source: ReadableCore): Move<ReadableCore> {
-  const { input, output } = relayFor(source);
-  return { copy: output.stream, commit: () => void pipe(source, input, {}).catch(ignore) };
+  unlocked(source);
+  const { input, output } = newRelay();
+  return { copy: output.stream, commit: () => void pipe(unlocked(source), input, {}).catch(ignore) };
 }
 
 export function relayTo(target: WritableCore): Move<WritableCore> {
-  const { input, output } = relayFor(target);
-  return { copy: input, commit: () => void pipe(output.stream, target, {}).catch(ignore) };
+  unlocked(target);
+  const { input, output } = newRelay();
+  return { copy: input, commit: () => void pipe(output.stream, unlocked(target), {}).catch(ignore) };
 }

@@ -50,7 +50,7 @@ abstract class Tee<Branch extends Controller> {
       close: (rest) => {
         this.#isReading = false;
         close(rest);
-        this.#cancelled.resolve();
+        if (this.#reasons.size < 2) this.#cancelled.resolve();
       },
       fail: () => {
         this.#isReading = false;

@@ -1,6 +1,6 @@
 // https://streams.spec.whatwg.org/#ts-abstract-ops: a writable stream whose sink feeds a readable one.
 
-import { highWaterMarkOf, invalidState, type Strategy, sizeOf } from "../arguments.ts";
+import { highWaterMarkOf, invalidState, type Strategy } from "../arguments.ts";
 import { DefaultController } from "./controller.ts";
 import { Settlement } from "./settlement.ts";
 import { WritableCore } from "./writable.ts";
@@ -25,13 +25,13 @@ export class TransformCore {
   constructor(transformer: Transformer, writing: Strategy = {}, reading: Strategy = {}) {
     this.#transformer = transformer;
     const source = { pull: () => this.#demand.fulfil(), cancel: (reason: unknown) => this.#cancel(reason) };
-    this.output = new DefaultController(source, highWaterMarkOf(reading, 0), sizeOf(reading));
+    this.output = new DefaultController(source, highWaterMarkOf(reading, 0), reading.size);
     const sink = {
       write: (chunk: unknown) => this.#write(chunk),
       close: () => this.#close(),
       abort: (reason: unknown) => this.#abort(reason),
     };
-    this.input = new WritableCore(sink, highWaterMarkOf(writing, 1), sizeOf(writing));
+    this.input = new WritableCore(sink, highWaterMarkOf(writing, 1), writing.size);
   }
 
   start(started?: unknown): this {
