@@ -8,7 +8,7 @@ import { checkNumber, checkOneOf } from "../internal/checks.ts";
 import { callable } from "../internal/classes.ts";
 import { connect } from "../net/socket.ts";
 import type { Done, StreamLike } from "../stream/base.ts";
-import { openWith } from "./dialing.ts";
+import { openWith } from "./dialling.ts";
 import { addTo, enlist, optionsFor, type Pool, park, removeFrom, takeIdle, timeoutHintOf } from "./pool.ts";
 import type { Request } from "./request.ts";
 import type { AgentLike, RequestOptions } from "./target.ts";

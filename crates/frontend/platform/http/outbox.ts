@@ -119,6 +119,11 @@ export class Batch {
   readonly pieces: Piece[] = [];
   size: number = 0;
 
+  /** How many bytes the chunk takes with its size line and its end. */
+  get framedSize(): number {
+    return this.size && this.size.toString(16).length + this.size + 4;
+  }
+
   add(piece: Piece, size: number): void {
     this.pieces.push(piece);
     this.size += size;

@@ -203,7 +203,7 @@ const Bare = class OutgoingMessage extends (Stream as unknown as typeof Headed) 
   }
 
   get writableLength(): number {
-    return this.outputSize + (this._batch?.size ?? 0) + (this.socket?.writableLength ?? 0);
+    return this.outputSize + (this._batch?.framedSize ?? 0) + (this.socket?.writableLength ?? 0);
   }
 
   get writableNeedDrain(): boolean {

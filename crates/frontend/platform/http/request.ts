@@ -9,7 +9,7 @@ import { checkTimeout } from "../net/socket.ts";
 import type { StreamLike } from "../stream/base.ts";
 import { globalAgents } from "./agent.ts";
 import { requestCreated, requestSent } from "./channels.ts";
-import { connect, dial, giveUp } from "./dialing.ts";
+import { connect, dial, giveUp } from "./dialling.ts";
 import { headersSent } from "./errors.ts";
 import { Exchange } from "./exchange.ts";
 import { uniqueFieldsOf } from "./headed.ts";

@@ -3,7 +3,7 @@
 import { callable } from "../internal/classes.ts";
 import { connect } from "../node/tls.ts";
 import type { StreamLike } from "../stream/base.ts";
-import { Agent, initializeAgent } from "./agent.ts";
+import { Agent as PlainAgent, initializeAgent } from "./agent.ts";
 import type { RequestOptions } from "./target.ts";
 
 /** The options that a connection's name has, in Node's order. */
@@ -48,7 +48,7 @@ function connectionOptionsOf(values: unknown[]): RequestOptions {
   return { ...options, ...(typeof port === "number" && { port }), ...(typeof host === "string" && { host }) };
 }
 
-const Bare = class extends Agent {
+const Bare = class Agent extends PlainAgent {
   declare maxCachedSessions: number;
   /** By the connection's name, with the oldest first. */
   declare _sessions: Map<string, Uint8Array>;
@@ -79,5 +79,3 @@ const Bare = class extends Agent {
 };
 
 export const SecureAgent = callable(Bare, initializeSecureAgent);
-
-Object.defineProperty(SecureAgent, "name", { value: "Agent" });

@@ -47,7 +47,11 @@ export function connect(request: Request, exchange: Exchange): void {
 }
 
 function returnUnused(request: Request, socket: StreamLike): void {
-  if (request.agent && !socket.destroyed) {
+  if (socket._hadError) {
+    // The exchange has reported that already.
+    socket.destroy();
+    closeOutgoing(request);
+  } else if (request.agent && !socket.destroyed) {
     socket.emit("free");
     giveUp(request, undefined);
   } else {
