@@ -35,6 +35,20 @@ fn it_stands_in_for_node_only_when_it_starts_itself() {
 }
 
 #[test]
+fn a_forked_module_has_a_channel_to_its_parent() {
+    let main = r#"
+        import { fork } from "node:child_process";
+        const child = fork(new URL("worker.ts", import.meta.url), ["a"]);
+        child.on("message", (answer: unknown) => { console.log(answer); child.disconnect(); });
+        child.on("exit", (status: unknown) => console.log(status));
+        child.send({ count: 1 });"#;
+    let worker = "process.on('message', ({ count }: any) => process.send!([count + 1, process.argv[2]]));";
+    let project = Project::new(&[("app/main.ts", main), ("app/worker.ts", worker)]);
+    assert_eq!(build_and_move(&project, ""), "");
+    project.prints("moved/program", "[ 2, 'a' ]\n0\n");
+}
+
+#[test]
 fn packages_files_travel_and_the_users_do_only_when_asked() {
     let main = r#"
         import { existsSync, readdirSync, readFileSync } from "node:fs";

@@ -174,6 +174,14 @@ export function joinParent(owner: Emitter): void {
   if (!descriptor) return;
   delete process.env[DESCRIPTOR_VARIABLE];
   delete process.env[FORMAT_VARIABLE];
-  checkFormat(format);
-  new Channel(owner, $Descriptors.adopt(Number(descriptor))).followListeners();
+  try {
+    checkFormat(format);
+    new Channel(owner, $Descriptors.adopt(Number(descriptor))).followListeners();
+  } catch (error) {
+    // A program that never uses the channel must not fail for it.
+    const refuse = (): never => {
+      throw error;
+    };
+    Object.assign(owner, { send: refuse }).on("newListener", (name) => name === "message" && refuse());
+  }
 }

@@ -1,8 +1,7 @@
 // The arguments of the calls that start a child. All are checked before anything runs.
 
-import { bytesOf } from "../buffer/encodings.ts";
 import { type Path, pathOf } from "../fs/arguments.ts";
-import { checkBoolean, checkInt32, checkInteger, checkNumber, checkObject, checkString } from "../internal/checks.ts";
+import { checkBoolean, checkInt32, checkInteger, checkObject, checkString } from "../internal/checks.ts";
 import { wrongType, wrongValue } from "../internal/errors.ts";
 import { signalName, signals, unknownSignal } from "../internal/signals.ts";
 import { emitWarning } from "../internal/warnings.ts";
@@ -75,6 +74,8 @@ function environmentOf(env: Record<string, unknown>): string[] {
   const variables: string[] = [];
   for (const name in env) {
     const path = `options.env['${name}']`;
+    // A program that does not use the channel to its parent still has this variable, which must not mislead a child.
+    if (name === "NODE_CHANNEL_FD" && env === process.env) continue;
     if (env[name] !== undefined) variables.push(`${checkWord(name, path)}=${checkWord(`${env[name]}`, path)}`);
   }
   return variables;
@@ -96,11 +97,11 @@ export function signalOf(given: unknown): number {
   return number;
 }
 
-export function childOf(file: string, words: string[], options: Options): Omit<Child, "streams"> {
-  const { cwd, uid, gid, input, encoding, maxBuffer = 1024 * 1024 } = options;
+/** What the synchronous and the asynchronous calls have in common. */
+export function childOf(file: string, words: string[], options: Options): Omit<Child, "streams" | "maxBuffer"> {
+  const { cwd, uid, gid } = options;
   checkBoolean(options.windowsHide ?? false, "options.windowsHide");
   checkBoolean(options.windowsVerbatimArguments ?? false, "options.windowsVerbatimArguments");
-  const isBytes = typeof input !== "string" || encoding === "buffer";
   return {
     cwd: isGiven(cwd) ? pathOf(cwd, "options.cwd") : undefined,
     detached: checkBoolean(options.detached ?? false, "options.detached"),
@@ -109,9 +110,6 @@ export function childOf(file: string, words: string[], options: Options): Omit<C
     ...commandLine(file, words, options),
     environment: [...environmentOf(options.env || process.env), ...relaunchMark([file, ...words])],
     timeout: checkInteger(options.timeout ?? 0, "timeout"),
-    // As on Node, 0 is no limit.
-    maxBuffer: checkNumber(maxBuffer ?? 0, "options.maxBuffer", 0) || Infinity,
     killSignal: signalOf(options.killSignal ?? "SIGTERM"),
-    input: input ? bytesOf(input, isBytes ? undefined : encoding, "options.stdio[0]") : undefined,
   };
 }

@@ -21,7 +21,7 @@ function killAfter(child: ChildProcess, time: number, signal: number): void {
 export function spawn(file: string, givenWords?: string[] | Options, givenOptions?: Options): ChildProcess {
   checkFile(file);
   const [words, options] = wordsAndOptions(givenWords, givenOptions);
-  const { argv, environment, timeout, killSignal, ...rest } = childOf(file, words, { ...options, input: undefined });
+  const { argv, environment, timeout, killSignal, ...rest } = childOf(file, words, options);
   const signal = checkSignal(options.signal, "options.signal");
   const child = new ChildProcess();
   child.spawn({ ...options, ...rest, args: argv, envPairs: environment });

@@ -1,6 +1,8 @@
 // Running a child to its end before going on.
 
 import { present } from "../buffer/buffer.ts";
+import { bytesOf } from "../buffer/encodings.ts";
+import { checkNumber } from "../internal/checks.ts";
 import { coded, systemError } from "../internal/errors.ts";
 import { signalName } from "../internal/signals.ts";
 import { checkFile, checkWord, childOf, type Options, wordsAndOptions } from "./options.ts";
@@ -17,7 +19,14 @@ interface Result {
 }
 
 function run(file: string, words: string[], options: Options): Result {
-  const child = childOf(file, words, options);
+  const { input, encoding, maxBuffer = 1024 * 1024 } = options;
+  const isBytes = typeof input !== "string" || encoding === "buffer";
+  const child = {
+    ...childOf(file, words, options),
+    // As on Node, 0 is no limit.
+    maxBuffer: checkNumber(maxBuffer ?? 0, "options.maxBuffer", 0) || Infinity,
+    input: input ? bytesOf(input, isBytes ? undefined : encoding, "options.stdio[0]") : undefined,
+  };
   const wirings = wiringsOf(options.stdio || "pipe");
   if (wirings.includes("ipc")) throw coded(Error, "ERR_IPC_SYNC_FORK", "IPC cannot be used with synchronous forks");
   const [pid, status, signal, errno, ...captured] = $System.run({ ...child, streams: wirings as Child["streams"] });

@@ -2,7 +2,7 @@
 
 import { checkInteger, checkMode } from "../internal/checks.ts";
 import { descriptorOf, flagsOf, type Path, pathOf } from "./arguments.ts";
-import { system, type Work } from "./work.ts";
+import { now, type Steps, system, type Work } from "./work.ts";
 
 export function open(path: Path, flags?: unknown, mode?: unknown): Work<number> {
   const file = pathOf(path);
@@ -15,14 +15,37 @@ export function close(fd: number): Work {
   return system($Files.close, descriptorOf(fd));
 }
 
-/** Opens a file for as long as it is used. */
-export function* withOpened<T>(opening: Work<number>, use: (descriptor: number) => Work<T>): Work<T> {
-  const descriptor = yield* opening;
-  try {
-    return yield* use(descriptor);
-  } finally {
-    yield* close(descriptor);
+class Loan<T> implements Work<T> {
+  readonly #opening: Work<number>;
+  readonly #use: (descriptor: number) => Work<T>;
+
+  constructor(opening: Work<number>, use: (descriptor: number) => Work<T>) {
+    this.#opening = opening;
+    this.#use = use;
   }
+
+  *[Symbol.iterator](): Steps<T> {
+    const descriptor = yield* this.#opening;
+    try {
+      return yield* this.#use(descriptor);
+    } finally {
+      yield* system($Files.close, descriptor);
+    }
+  }
+
+  directly(): T {
+    const descriptor = now(this.#opening);
+    try {
+      return now(this.#use(descriptor));
+    } finally {
+      $Files.close(descriptor);
+    }
+  }
+}
+
+/** Opens a file for as long as it is used. */
+export function withOpened<T>(opening: Work<number>, use: (descriptor: number) => Work<T>): Work<T> {
+  return new Loan(opening, use);
 }
 
 const sizeOf = (length: unknown = 0): number => Math.max(checkInteger(length, "len", Number.MIN_SAFE_INTEGER), 0);

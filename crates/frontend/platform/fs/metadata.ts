@@ -7,7 +7,7 @@ import { isUrl } from "../url/paths.ts";
 import { descriptorOf, type Options, type Path, pathOf, secondsOf } from "./arguments.ts";
 import { forgiving } from "./failures.ts";
 import { bigStatsOf, StatFs, statsOf } from "./stats.ts";
-import { abortable, giving, now, system, type Work } from "./work.ts";
+import { abortable, giving, instant, now, system, type Work } from "./work.ts";
 
 function describe(file: string | number, followsLinks: boolean, options: Options | undefined): Work<object> {
   const read: (file: string | number, followsLinks: boolean) => Work<object> =
@@ -50,12 +50,16 @@ export function access(path: Path, mode?: number): Work {
   return system($Files.access, file, bits);
 }
 
-export function* isThere(path: Path): Work<boolean> {
+/** A path that is not valid is not there either. */
+export function isThere(path: Path): Work<boolean> {
   try {
-    yield* access(path);
-    return true;
+    return giving(
+      access(path),
+      () => true,
+      () => false,
+    );
   } catch {
-    return false;
+    return instant(() => false);
   }
 }
 

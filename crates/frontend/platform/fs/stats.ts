@@ -3,7 +3,7 @@
 import { exposeMembers } from "../internal/classes.ts";
 import { unsupported } from "../internal/errors.ts";
 import { constants } from "./constants.ts";
-import { system, type Work } from "./work.ts";
+import { giving, system, type Work } from "./work.ts";
 
 const { S_IFMT, S_IFREG, S_IFDIR, S_IFLNK, S_IFCHR, S_IFBLK, S_IFIFO, S_IFSOCK } = constants;
 
@@ -119,12 +119,12 @@ export function blankStats(isBig: boolean): Stats | BigIntStats {
   return isBig ? new BigIntStats(zeros.map(BigInt)) : plainStats(zeros);
 }
 
-export function* statsOf(file: string | number, followsLinks: boolean): Work<Stats> {
-  return plainStats(yield* system(stat, file, followsLinks, false));
+export function statsOf(file: string | number, followsLinks: boolean): Work<Stats> {
+  return giving(system(stat, file, followsLinks, false), plainStats);
 }
 
-export function* bigStatsOf(file: string | number, followsLinks: boolean): Work<BigIntStats> {
-  return new BigIntStats(yield* system(stat, file, followsLinks, true));
+export function bigStatsOf(file: string | number, followsLinks: boolean): Work<BigIntStats> {
+  return giving(system(stat, file, followsLinks, true), (figures) => new BigIntStats(figures));
 }
 
 export class StatFs {

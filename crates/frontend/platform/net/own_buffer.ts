@@ -10,12 +10,20 @@ export interface OnRead {
 export class OwnBuffer {
   readonly #socket: SocketStream;
   readonly #option: OnRead;
+  /** The buffer for the next bytes. As on Node, it is asked for before they come. */
+  #target: Uint8Array;
   /** What has been received and has not fitted into the buffer yet. */
   #waiting: Uint8Array = new Uint8Array(0);
 
   constructor(socket: SocketStream, option: OnRead) {
     this.#socket = socket;
     this.#option = option;
+    this.#target = this.#nextTarget();
+  }
+
+  #nextTarget(): Uint8Array {
+    const { buffer } = this.#option;
+    return typeof buffer === "function" ? buffer() : buffer;
   }
 
   /** As on Node, an option that is malformed does not count. */
@@ -31,13 +39,13 @@ export class OwnBuffer {
   }
 
   handOver(): boolean {
-    const { buffer, callback } = this.#option;
     while (this.#waiting.length > 0 && !this.#socket.destroyed) {
-      const target = typeof buffer === "function" ? buffer() : buffer;
-      const count = Math.min(target.length, this.#waiting.length);
-      target.set(this.#waiting.subarray(0, count));
+      const count = Math.min(this.#target.length, this.#waiting.length);
+      this.#target.set(this.#waiting.subarray(0, count));
       this.#waiting = this.#waiting.subarray(count);
-      if (count === 0 || callback.call(this.#socket, count, target) === false || this.#socket.isPaused()) return false;
+      const answer = this.#option.callback.call(this.#socket, count, this.#target);
+      this.#target = this.#nextTarget();
+      if (count === 0 || answer === false || this.#socket.isPaused()) return false;
     }
     return true;
   }

@@ -5,6 +5,7 @@ import { webInterface } from "../internal/classes.ts";
 import { missingArguments, unsupported, wrongValue } from "../internal/errors.ts";
 import { checkPermit, PERMIT, type PerformanceEntry, select, timeline } from "./entries.ts";
 import { timeExchanges } from "./http.ts";
+import { timeConnections } from "./net.ts";
 
 export class PerformanceObserverEntryList {
   readonly #entries: PerformanceEntry[];
@@ -45,7 +46,7 @@ export class PerformanceObserver {
   }
 
   static get supportedEntryTypes(): string[] {
-    return ["function", "http", "mark", "measure"];
+    return ["function", "http", "mark", "measure", "net"];
   }
 
   readonly #receive = (entry: PerformanceEntry): void => {
@@ -65,6 +66,7 @@ export class PerformanceObserver {
     const types = new Set(type === undefined ? checkArray(entryTypes, "options.entryTypes") : [...this.#types, type]);
     if (types.has("gc")) throw unsupported("Observing the collector");
     if (types.has("http")) timeExchanges(publish);
+    if (types.has("net")) timeConnections(publish);
     this.#types = types;
     receivers.add(this.#receive);
     if (buffered && type !== undefined) select(timeline, type).forEach(this.#receive);

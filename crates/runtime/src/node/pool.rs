@@ -128,9 +128,17 @@ impl Pool {
         self.shared.as_ref().filter(|_| self.is_busy()).map_or(0, |shared| lock(&shared.finished).len())
     }
 
+    /// The next result whose callback has not been cancelled.
     fn next_finished(&mut self) -> Option<(Finish, (Task, Value))> {
-        let (number, finish) = lock(&self.shared.as_ref()?.finished).pop_front()?;
-        Some((finish, self.pending.remove(&number)?))
+        let mut finished = lock(&self.shared.as_ref()?.finished);
+        std::iter::from_fn(|| finished.pop_front())
+            .find_map(|(number, finish)| Some((finish, self.pending.remove(&number)?)))
+    }
+
+    /// Keeps only some of the callbacks. The work of the others is still done.
+    #[cfg(feature = "embedding")]
+    pub fn retain(&mut self, keeps: impl Fn(&Task) -> bool) {
+        self.pending.retain(|_, (task, _)| keeps(task));
     }
 }
 

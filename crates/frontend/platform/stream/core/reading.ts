@@ -12,7 +12,8 @@ import { asBuffer, Side } from "./side.ts";
 const LARGEST_MARK = 2 ** 30;
 
 export class ReadableState extends Side {
-  readonly #stream: Reader;
+  /** Naming its class would make the compiler predict that layout, which no stream has, since `callable` makes them. */
+  readonly #stream: StreamLike;
   readonly #chunks = new Queue<any>();
   /** It is `false` for a stream that was made without this side, or that a program has declared unreadable. */
   declare readable?: boolean;

@@ -3,7 +3,7 @@
 import { Buffer } from "../../buffer/buffer.ts";
 import { coded } from "../../internal/errors.ts";
 import { Queue } from "../../internal/queue.ts";
-import type { Done, StreamOptions } from "../base.ts";
+import type { Done, StreamLike, StreamOptions } from "../base.ts";
 import { afterDestruction, calledTwice, nullValue, wrongChunk } from "../errors.ts";
 import { asBuffer, checkEncoding, Side } from "./side.ts";
 import type { Writer } from "../writable.ts";
@@ -24,7 +24,8 @@ interface Answers {
 }
 
 export class WritableState extends Side {
-  readonly #stream: Writer;
+  /** Naming its class would make the compiler predict that layout, which no stream has, since `callable` makes them. */
+  readonly #stream: StreamLike;
   readonly #queued = new Queue<Write>();
   /** The callback and the size of what `_write` is busy with. */
   #current: Done | undefined;

@@ -57,10 +57,11 @@ impl Task {
 #[cfg(feature = "embedding")]
 pub fn cancel_from(cx: &mut Context, origin: u32) {
     timeout::cancel_from(cx, origin);
-    let EventLoop { immediates, completions, .. } = EventLoop::of_mut(cx);
+    let EventLoop { immediates, completions, pool, .. } = EventLoop::of_mut(cx);
     immediates.retain(|&it| immediate::task_of(it).is_some_and(|task| task.origin != origin));
     immediates.shrink_to_fit();
     completions.retain(|task| task.origin != origin);
+    pool.retain(|task| task.origin != origin);
 }
 
 /// A class whose instances only the runtime makes.
