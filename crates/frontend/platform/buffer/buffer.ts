@@ -86,6 +86,7 @@ function concat(list: Uint8Array[], length?: number): Bytes {
 }
 
 function byteLength(data: unknown, encoding?: string): number {
+  if (typeof data === "string" && encoding === undefined) return $Bytes.utf8Length(data);
   if (ArrayBuffer.isView(data) || isArrayBuffer(data)) return data.byteLength;
   if (typeof data !== "string")
     throw wrongType("string", "of type string or an instance of Buffer or ArrayBuffer", data);
@@ -102,7 +103,7 @@ function byteLength(data: unknown, encoding?: string): number {
     case "base64url":
       return ((data.length - (data.length > 1 && data.endsWith("==") ? 2 : Number(data.endsWith("=")))) * 3) >>> 2;
     default:
-      return $Bytes.encode(data, "utf8").byteLength;
+      return $Bytes.utf8Length(data);
   }
 }
 

@@ -1,11 +1,11 @@
 // The arguments of the calls that start a child. All are checked before anything runs.
 
-import { bytesOf } from "../buffer/encodings.ts";
 import { type Path, pathOf } from "../fs/arguments.ts";
-import { checkBoolean, checkInt32, checkInteger, checkNumber, checkObject, checkString } from "../internal/checks.ts";
-import { coded, wrongType, wrongValue } from "../internal/errors.ts";
+import { checkBoolean, checkInt32, checkInteger, checkObject, checkString } from "../internal/checks.ts";
+import { wrongType, wrongValue } from "../internal/errors.ts";
 import { signalName, signals, unknownSignal } from "../internal/signals.ts";
 import { emitWarning } from "../internal/warnings.ts";
+import type { AbortSignal } from "../web/abort.ts";
 
 export interface Options {
   cwd?: Path;
@@ -21,6 +21,8 @@ export interface Options {
   timeout?: number;
   killSignal?: string | number;
   maxBuffer?: number;
+  signal?: AbortSignal;
+  serialization?: string;
   windowsHide?: boolean;
   windowsVerbatimArguments?: boolean;
 }
@@ -72,29 +74,11 @@ function environmentOf(env: Record<string, unknown>): string[] {
   const variables: string[] = [];
   for (const name in env) {
     const path = `options.env['${name}']`;
+    // A program that does not use the channel to its parent still has this variable, which must not mislead a child.
+    if (name === "NODE_CHANNEL_FD" && env === process.env) continue;
     if (env[name] !== undefined) variables.push(`${checkWord(name, path)}=${checkWord(`${env[name]}`, path)}`);
   }
   return variables;
-}
-
-function streamOf(given: any, descriptor: number): Child["streams"][number] {
-  if (!isGiven(given)) return descriptor < 3 ? "pipe" : "ignore";
-  if (given === "pipe" || given === "overlapped") return "pipe";
-  if (given === "inherit") return descriptor;
-  if (given === "ipc") throw coded(Error, "ERR_IPC_SYNC_FORK", "IPC cannot be used with synchronous forks");
-  if (given === "ignore") return given;
-  const shared: unknown = typeof given === "number" ? given : given.fd;
-  if (!Number.isInteger(shared)) throw wrongValue("stdio", given);
-  return (shared as number) < 0 ? "pipe" : (shared as number);
-}
-
-function streamsOf(stdio: unknown): Child["streams"] {
-  const isList = Array.isArray(stdio);
-  if (!isList && !["pipe", "overlapped", "ignore", "inherit"].includes(stdio as string))
-    throw wrongValue("stdio", stdio);
-  return Array.from({ length: Math.max(isList ? stdio.length : 0, 3) }, (_, at) =>
-    streamOf(isList ? stdio[at] : stdio, at),
-  );
 }
 
 /** An executable that is started through `process.execPath` must know that it stands in for Node. */
@@ -104,7 +88,7 @@ function relaunchMark(words: string[]): string[] {
   return isRelaunch ? [`${variable}=${process.execPath}`] : [];
 }
 
-function signalOf(given: unknown): number {
+export function signalOf(given: unknown): number {
   if (typeof given !== "string" && typeof given !== "number") {
     throw wrongType("options.killSignal", "one of type string or number", given);
   }
@@ -113,11 +97,11 @@ function signalOf(given: unknown): number {
   return number;
 }
 
-export function childOf(file: string, words: string[], options: Options): Child {
-  const { cwd, uid, gid, input, encoding, maxBuffer = 1024 * 1024 } = options;
+/** What the synchronous and the asynchronous calls have in common. */
+export function childOf(file: string, words: string[], options: Options): Omit<Child, "streams" | "maxBuffer"> {
+  const { cwd, uid, gid } = options;
   checkBoolean(options.windowsHide ?? false, "options.windowsHide");
   checkBoolean(options.windowsVerbatimArguments ?? false, "options.windowsVerbatimArguments");
-  const isBytes = typeof input !== "string" || encoding === "buffer";
   return {
     cwd: isGiven(cwd) ? pathOf(cwd, "options.cwd") : undefined,
     detached: checkBoolean(options.detached ?? false, "options.detached"),
@@ -126,10 +110,6 @@ export function childOf(file: string, words: string[], options: Options): Child 
     ...commandLine(file, words, options),
     environment: [...environmentOf(options.env || process.env), ...relaunchMark([file, ...words])],
     timeout: checkInteger(options.timeout ?? 0, "timeout"),
-    // As on Node, 0 is no limit.
-    maxBuffer: checkNumber(maxBuffer ?? 0, "options.maxBuffer", 0) || Infinity,
     killSignal: signalOf(options.killSignal ?? "SIGTERM"),
-    streams: streamsOf(options.stdio || "pipe"),
-    input: input ? bytesOf(input, isBytes ? undefined : encoding, "options.stdio[0]") : undefined,
   };
 }

@@ -1,5 +1,6 @@
 // Adds to the runtime's `process` what most programs do without: events, streams and the rest of the system.
 
+import { joinParent } from "../children/channel.ts";
 import { readFileSync } from "../fs/contents.ts";
 import { checkBoolean } from "../internal/checks.ts";
 import { raiseWarning } from "../internal/warnings.ts";
@@ -8,16 +9,21 @@ import * as control from "./control.ts";
 import * as credentials from "./credentials.ts";
 import {
   addUncaughtExceptionCaptureCallback,
+  emitter,
   hasUncaughtExceptionCaptureCallback,
   setUncaughtExceptionCaptureCallback,
 } from "./events.ts";
 import { finalization } from "./finalization.ts";
 import { ReadStream } from "./input.ts";
-import { becomeStream } from "./output.ts";
+import { becomeStream, WriteStream } from "./output.ts";
 import * as usage from "./usage.ts";
 
 becomeStream(process.stdout, 1);
 becomeStream(process.stderr, 2);
+for (const output of [process.stdout, process.stderr]) {
+  if (output instanceof WriteStream) emitter.on("SIGWINCH", () => output._refreshSize());
+}
+joinParent(emitter);
 
 let stdin: ReadStream | undefined;
 let title = "node";
@@ -56,10 +62,10 @@ Object.assign(process, control, credentials, usage, {
     debug: false,
     uv: true,
     ipv6: false,
-    tls_alpn: false,
-    tls_sni: false,
+    tls_alpn: true,
+    tls_sni: true,
     tls_ocsp: false,
-    tls: false,
+    tls: true,
     openssl_is_boringssl: false,
     cached_builtins: true,
     require_module: true,

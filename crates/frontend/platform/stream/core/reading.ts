@@ -12,7 +12,8 @@ import { asBuffer, Side } from "./side.ts";
 const LARGEST_MARK = 2 ** 30;
 
 export class ReadableState extends Side {
-  readonly #stream: Reader;
+  /** Naming its class would make the compiler predict that layout, which no stream has, since `callable` makes them. */
+  readonly #stream: StreamLike;
   readonly #chunks = new Queue<any>();
   /** It is `false` for a stream that was made without this side, or that a program has declared unreadable. */
   declare readable?: boolean;
@@ -92,6 +93,17 @@ export class ReadableState extends Side {
     if (!this.#isEmpty(chunk)) this.#accept(chunk, false);
     this.#readAheadSoon();
     return !this.ended && this.hasRoom();
+  }
+
+  /**
+   * Hands bytes straight to the listeners if that is all that `append` would do, and says whether it has. It is for a source
+   * that goes on without being asked again, which saves a tick for each chunk.
+   */
+  passOn(bytes: Uint8Array): boolean {
+    if (!this.flowing || !this.reading || this.length > 0 || this.sync || this.decoder) return false;
+    if (!hasListeners(this.#stream, "data")) return false;
+    this.#deliver(bytes);
+    return true;
   }
 
   /** Takes a chunk back from the consumer. */

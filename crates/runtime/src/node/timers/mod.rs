@@ -44,16 +44,24 @@ impl Task {
             None => cx.call(self.callback, this, &[]).map(drop),
         }
     }
+
+    /// Runs one whose arguments were not known when it was scheduled.
+    pub fn run_with(self, cx: &mut Context, arguments: &[Value]) -> Completion<()> {
+        cx.jobs.frame = self.frame;
+        cx.jobs.origin = self.origin;
+        cx.call(self.callback, Value::UNDEFINED, arguments).map(drop)
+    }
 }
 
 /// Cancels the tasks that come from one of a host's calls.
 #[cfg(feature = "embedding")]
 pub fn cancel_from(cx: &mut Context, origin: u32) {
     timeout::cancel_from(cx, origin);
-    let EventLoop { immediates, completions, .. } = EventLoop::of_mut(cx);
+    let EventLoop { immediates, completions, pool, .. } = EventLoop::of_mut(cx);
     immediates.retain(|&it| immediate::task_of(it).is_some_and(|task| task.origin != origin));
     immediates.shrink_to_fit();
     completions.retain(|task| task.origin != origin);
+    pool.retain(|task| task.origin != origin);
 }
 
 /// A class whose instances only the runtime makes.
