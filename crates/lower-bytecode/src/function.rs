@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use tsir::internal::abi::bits::{EMPTY, UNDEFINED};
 use tsir::internal::abi::bytecode::{Body, Declaration, Instruction, Literal, Operand, Resumption, Routine};
 use tsir::internal::prelude::*;
-use tsir::internal::{Form, Opcode, Packed, Primitive, RESUMER, View};
+use tsir::internal::{Form, Opcode, Packed, Primitive, RESUMER, View, is_negation};
 
 use crate::assembler::{Assembler, Label};
 use crate::conditions::Condition;
@@ -16,7 +16,8 @@ use crate::registers::Registers;
 pub enum Flavor {
     /// The usual.
     Plain,
-    /// It makes object literals a property at a time. That is slower, and suits code that is to be freed, since no layout ever is.
+    /// It makes object literals a property at a time. That is slower, and suits code that must leave nothing behind, since no layout
+    /// is ever freed.
     Transient,
     /// It has probes, and the same registers as the plain code.
     Observing,
@@ -234,6 +235,7 @@ impl<'a> Lowering<'a> {
                 let label = if probe.is_some() { self.code.new_label() } else { self.edge_label(taken.clone()) };
                 condition.branch(&mut self.code, truth, label);
                 if let Some(probe) = probe {
+                    let truth = truth != is_negation(self.ir, value);
                     self.asides.push(Aside::CountedEdge(label, taken.clone(), [probe, Operand(truth.into())]));
                     self.code.emit(Instruction::CountBranch, &[probe, Operand((!truth).into())]);
                 }

@@ -1,6 +1,7 @@
 //! Turns a whole program into bytecode at once.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 use tsir::Level;
@@ -18,7 +19,12 @@ pub(crate) fn unsupported(message: String) -> Refusal {
 /// # Errors
 /// If a pass fails.
 pub fn bundle_code(program: Program) -> Result<Bundle, Refusal> {
-    bundle(program, Flavor::Transient)
+    /// How many more keys the literals of such code may have in layouts. Those make literals quick, but are never freed.
+    static KEYS_LEFT: AtomicUsize = AtomicUsize::new(10_000);
+    let layouts = program.functions.values().flat_map(|function| &function.summary().codegen.layouts);
+    let keys = layouts.map(|layout| layout.keys.len()).sum();
+    let fits = KEYS_LEFT.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(keys)).is_ok();
+    bundle(program, if fits { Flavor::Plain } else { Flavor::Transient })
 }
 
 pub(crate) fn bundle(program: Program, flavor: Flavor) -> Result<Bundle, Refusal> {

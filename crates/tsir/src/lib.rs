@@ -77,7 +77,7 @@ pub mod internal {
     pub use crate::data::*;
     pub use crate::dialect::{Argument, AttrKind, Effect, GenericForm, LANES, OpInfo, Opcode, Type, View};
     pub use crate::facts::{Builtins, Reach, exposed_functions};
-    pub use crate::feedback::{Feedback, Fit, Profile, Share};
+    pub use crate::feedback::{Feedback, Fit, Profile, Share, is_negation};
     pub use crate::ir::{
         Block, Builder, Cursor, FunctionOp, Module, OpRef, REGISTERED, Registration, Target, Value, prelude,
     };

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustix::event::epoll::EventFlags;
 use rustix::event::{EventfdFlags, eventfd};
@@ -16,6 +17,9 @@ use crate::node::timers::Task;
 
 /// By signal: what counts its arrivals.
 static COUNTERS: [OnceLock<OwnedFd>; 65] = [const { OnceLock::new() }; _];
+
+/// By signal: the handler that it gets back when the program ceases to listen, such as the one that saves a profile.
+static DISPLACED: [AtomicUsize; 65] = [const { AtomicUsize::new(libc::SIG_DFL) }; _];
 
 pub fn send(process: i32, signal: i32) -> io::Result<()> {
     // SAFETY: the call takes no memory.
@@ -31,13 +35,15 @@ fn redirect(signal: i32, is_heard: bool) -> io::Result<i32> {
     let place = COUNTERS.get(signal as usize).ok_or(rustix::io::Errno::INVAL)?;
     let spare = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
     let counter = place.get_or_init(|| spare).as_raw_fd();
-    let handler = if is_heard { count as extern "C" fn(i32) as libc::sighandler_t } else { libc::SIG_DFL };
-    // SAFETY: the handler only reads a cell that has been set, and makes one system call.
-    if unsafe { libc::signal(signal, handler) } == libc::SIG_ERR {
-        Err(io::Error::last_os_error())
-    } else {
-        Ok(counter)
+    let ours = count as extern "C" fn(i32) as libc::sighandler_t;
+    let displaced = &DISPLACED[signal as usize];
+    // SAFETY: our handler only reads a cell that has been set, and makes one system call. The other has been the signal's before.
+    match unsafe { libc::signal(signal, if is_heard { ours } else { displaced.load(Ordering::Relaxed) }) } {
+        libc::SIG_ERR => return Err(io::Error::last_os_error()),
+        before if is_heard && before != ours && before != libc::SIG_IGN => displaced.store(before, Ordering::Relaxed),
+        _ => {}
     }
+    Ok(counter)
 }
 
 pub fn listen(cx: &mut Context, call: &Call) -> Completion {

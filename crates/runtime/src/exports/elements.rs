@@ -42,6 +42,8 @@ extern "C" fn get_slowly(cx: &mut Context, object: Value, key: Value) -> Value {
             return Value::UNDEFINED;
         } else if let Some(known) = key.as_string().and_then(|key| recall(cx, object, key.twin()?.into())) {
             return known;
+        } else if let Some(getter) = object.as_object().and_then(|it| it.recall_getter(cx, Key::from_canonical(key))) {
+            return cx.call(getter, object, &[]).into();
         }
         if object.is_nullish() {
             return Completion::<Value>::Err(cx.failed_on_nullish("read", "reading", object, key)).into();

@@ -1,5 +1,7 @@
 //! Allocation: a bump pointer for each size of cell, over the gaps that the last collection left.
 
+use std::ops::Range;
+
 use super::machine::is_too_much;
 use super::pacing::Pacing;
 use super::space::{BLOCK_SIZE, Block, Space};
@@ -169,10 +171,16 @@ impl Heap {
         let current = (limit != 0).then(|| self.space.block_of(limit - 1) as u32);
         let mut gap = current.and_then(|block| self.gap(block, size, limit - self.space.start_of(block)));
         while gap.is_none() {
-            let block = self.reusable[class].pop().or_else(|| self.space.take(1))?;
+            let reused = self.reusable[class].pop();
+            let block = reused.or_else(|| self.space.take(1))?;
             self.nursery.push(block);
-            self.pacing.old_bytes -= self.space.marked_cells(block) * size;
-            gap = self.gap(block, size, 0);
+            gap = if reused.is_some() {
+                self.pacing.old_bytes -= self.space.marked_cells(block) * size;
+                self.gap(block, size, 0)
+            } else {
+                // A free block has no marks to look through.
+                Some(self.hand_out(block, size, 0..BLOCK_SIZE / size * size))
+            };
         }
         self.allocators[class] = gap?;
         Some(())
@@ -180,11 +188,15 @@ impl Heap {
 
     fn gap(&mut self, block: u32, size: usize, from: usize) -> Option<Allocator> {
         let (from, to) = self.space.free_run(block, size, from)?;
-        let to = if self.pacing.is_stressed() { from + size } else { to };
+        Some(self.hand_out(block, size, from..to))
+    }
+
+    fn hand_out(&mut self, block: u32, size: usize, Range { start: from, end }: Range<usize>) -> Allocator {
+        let to = if self.pacing.is_stressed() { from + size } else { end };
         self.space.blocks[block as usize] = Block::Small { size: size as u32, handed_out: to as u32 };
         self.pacing.allocated += to - from;
         let start = self.space.start_of(block);
-        Some(Allocator { cursor: start + from, limit: start + to })
+        Allocator { cursor: start + from, limit: start + to }
     }
 
     fn allocate_large(&mut self, size: usize) -> Option<usize> {

@@ -170,7 +170,10 @@ fn run(
 
             Instruction::Observe => {
                 let [probe, count] = pc.take();
-                observe(cx, code, frame, probe, pc.take_list(count));
+                let operands = pc.take_list(count);
+                if probe_at(frame, probe).count_run() {
+                    observe(cx, code, frame, probe, operands);
+                }
             }
             Instruction::ObserveResult => {
                 let [probe, value] = pc.take();

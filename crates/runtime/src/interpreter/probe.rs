@@ -1,4 +1,7 @@
 //! A *probe* notes what one op meets. Bytecode that *observes* has one for each op that could be specialised.
+//!
+//! It counts every run of its op, but after the first thousand it looks at only one in about thirty. What that misses is so rare that
+//! a guard may fail for it.
 
 use std::cell::{Cell, RefCell};
 
@@ -18,8 +21,10 @@ use crate::vm::value::Value;
 const MOST_OUTCOMES: usize = 6;
 /// The slots that a shape's table of keys reaches.
 const KEYED_SLOTS: u32 = (shape::KEYED_BYTES - object::SLOTS) / 8;
-/// After the first few, one object in so many is kept, to see how it grows. It is prime, so that no loop's period hides any.
-const SAMPLING_PERIOD: u64 = 61;
+/// How many runs of an op are all looked at.
+const EXACT_RUNS: u64 = 1024;
+/// After those, fewer runs than this are skipped at a time. The number varies, so that no loop's period hides any.
+const MOST_SKIPPED: u64 = 64;
 
 /// The recorder's script holds these functions for as long as the recorder.
 type Seen = Outcome<*const ScriptFunction>;
@@ -36,6 +41,11 @@ pub(super) struct Probe {
     /// For a property its name, and for an allocation a record with the latest sample. The script keeps it alive.
     subject: Value,
     count: Cell<u64>,
+    /// The count at which it has last looked, and that at which it next does.
+    looked_at: Cell<u64>,
+    due: Cell<u64>,
+    /// How many runs the latest look stands for.
+    weight: Cell<u64>,
     operands: [Cell<ValueKinds>; MOST_OPERANDS],
     result: Cell<ValueKinds>,
     /// For a branch, how much of the count is for a truthy condition.
@@ -85,6 +95,9 @@ impl Probe {
             role,
             subject,
             count: Cell::new(0),
+            looked_at: Cell::new(0),
+            due: Cell::new(0),
+            weight: Cell::new(0),
             operands: Default::default(),
             result: Cell::default(),
             truthy: Cell::new(0),
@@ -101,15 +114,34 @@ impl Probe {
         self.truthy.update(|count| count + u64::from(is_truthy));
     }
 
-    #[inline(never)]
+    /// Counts a run of the op, and says whether that is to be [observed](Self::observe).
+    #[inline(always)]
+    pub fn count_run(&self) -> bool {
+        self.count.update(|count| count + 1);
+        self.count.get() >= self.due.get()
+    }
+
+    #[inline(always)]
     pub fn note_result(&self, result: Value) {
+        // A recursive call may have moved on from the run that was looked at, and then a later result is noted in its place.
+        if self.looked_at.get() == self.count.get() {
+            self.add_result(result);
+        }
+    }
+
+    #[inline(never)]
+    fn add_result(&self, result: Value) {
         self.result.update(|kinds| kinds | kind_of(result));
     }
 
-    /// Notes that the op is about to run. An operand that it lacks is `undefined`, and is not among the first `count`.
+    /// Looks at a run that is about to happen. An operand that the op lacks is `undefined`, and is not among the first `count`.
     #[inline]
     pub fn observe(&self, cx: &mut Context, recorder: &Recorder, operands: [Value; MOST_OPERANDS], count: usize) {
-        self.count.update(|count| count + 1);
+        let run = self.count.get();
+        self.weight.set(run - self.looked_at.replace(run));
+        if run >= EXACT_RUNS {
+            self.due.set(run + (run.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) % MOST_SKIPPED);
+        }
         for (kinds, &operand) in self.operands.iter().zip(&operands).take(count) {
             kinds.update(|kinds| kinds | kind_of(operand));
         }
@@ -125,7 +157,7 @@ impl Probe {
                     self.observe_index(cx, second, third, 0);
                 }
             }
-            Role::Allocation => self.sample(cx, first),
+            Role::Allocation => self.replace_sample(cx, first),
             Role::Entry | Role::Branch | Role::Operator | Role::Iterate => {}
         }
     }
@@ -141,7 +173,7 @@ impl Probe {
                 outcomes.len() - 1
             })
         });
-        outcomes[position].1 += 1;
+        outcomes[position].1 += self.weight.get();
         position
     }
 
@@ -175,10 +207,10 @@ impl Probe {
         let (latest, position) = self.latest.get();
         // A dictionary keeps its shape when its keys change.
         if signature == latest && !object.shape().is_dictionary() {
-            self.outcomes.borrow_mut()[position].1 += 1;
+            self.outcomes.borrow_mut()[position].1 += self.weight.get();
             return;
         }
-        self.switches.update(|switches| switches + u64::from(latest != 0 && signature != latest));
+        self.switches.update(|switches| switches + self.weight.get() * u64::from(latest != 0 && signature != latest));
         let outcome = self.look_up(cx, recorder, object).unwrap_or(Outcome::Other);
         self.latest.set((signature, self.add(outcome)));
         self.note_layout(recorder, object);
@@ -218,13 +250,6 @@ impl Probe {
         let number = is_candidate.then(|| recorder.number_of_layout(shape)).flatten();
         let own = number.map(|number| Layouts::Sole { number, length: shape.len() as u32 });
         self.layouts.set(own.filter(|&own| before == Layouts::None || before == own).unwrap_or(Layouts::Many));
-    }
-
-    fn sample(&self, cx: &mut Context, object: Value) {
-        let count = self.count.get();
-        if count <= MOST_OUTCOMES as u64 || count.is_multiple_of(SAMPLING_PERIOD) {
-            self.replace_sample(cx, object);
-        }
     }
 
     /// Notes how large the latest sample has grown, and keeps another.

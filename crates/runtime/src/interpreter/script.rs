@@ -49,7 +49,7 @@ pub trait Supplier {
 pub enum Lifetime {
     /// With its context.
     Context,
-    /// When none of its code can run any more. It must have no layout that has keys, since those are never freed.
+    /// When none of its code can run any more. Its layouts stay, so it had best have few.
     WhileUsed,
 }
 

@@ -20,7 +20,7 @@ use tsir_runtime::internal::abi::feedback::{Observation, Role};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::data::Symbol;
-use crate::dialect::Opcode;
+use crate::dialect::{Opcode, View};
 use crate::ir::prelude::*;
 
 impl Opcode {
@@ -57,6 +57,13 @@ impl Opcode {
         matches!(self, Add | Subtract | Multiply | Divide | Remainder | Power | Negate | Increment | Decrement)
             || matches!(self, BitNot | BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight | ShiftRightUnsigned)
     }
+}
+
+/// Whether a branch's condition is the negation of a value. Outcomes speak of that value, since a pass may drop the `ts.not` and swap
+/// the targets.
+pub fn is_negation(ir: &Module, condition: Value) -> bool {
+    let operand = |value: &Value| if let View::Not { value } = value.definition(ir)? { Some(value) } else { None };
+    std::iter::successors(Some(condition), operand).count().is_multiple_of(2)
 }
 
 /// What the ops of one function have met.

@@ -19,7 +19,7 @@ use crate::packed::Program;
 const SIGNIFICANT_BITS: u32 = 3;
 
 /// The functions that take the most time for their size are hot, until they take this part of it together.
-const HOT_PART: f64 = 0.998;
+const HOT_PART: f64 = 0.9995;
 const HOTTEST_PART: f64 = 0.97;
 /// A function is not hot unless its ops have run so often on average.
 const FEWEST_RUNS: u64 = 8;

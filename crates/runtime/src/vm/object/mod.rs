@@ -73,16 +73,17 @@ impl Object {
     /// An ordinary object of a shape that has no more properties than inline slots, all `undefined`.
     #[inline]
     pub fn of_shape(cx: &mut Context, shape: Shape) -> Self {
-        let object = cx.allocate(ObjectCell::new(kind::OBJECT, shape), 8 * shape.capacity as usize);
-        object.inline_slots().iter().for_each(|slot| slot.set(Value::UNDEFINED));
-        object
+        Self::of_values(cx, shape, std::iter::empty())
     }
 
     /// The same, with values that meet the shape's claims in its first slots.
     #[inline]
-    pub fn of_values(cx: &mut Context, shape: Shape, values: impl Iterator<Item = Value>) -> Self {
-        let object = Self::of_shape(cx, shape);
-        object.inline_slots().iter().zip(values).for_each(|(slot, value)| slot.set(value));
+    pub fn of_values(cx: &mut Context, shape: Shape, mut values: impl Iterator<Item = Value>) -> Self {
+        let object = cx.allocate(ObjectCell::new(kind::OBJECT, shape), 8 * shape.capacity as usize);
+        for slot in object.inline_slots() {
+            // SAFETY: it is a cell's own place. Being volatile keeps this short loop from getting ready for vectors.
+            unsafe { slot.as_ptr().write_volatile(values.next().unwrap_or(Value::UNDEFINED)) };
+        }
         object
     }
 

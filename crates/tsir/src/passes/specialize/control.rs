@@ -7,7 +7,7 @@ use super::copier::Copier;
 use crate::data::Prediction;
 use crate::dialect::View::*;
 use crate::dialect::{Opcode, Type};
-use crate::feedback::Seen;
+use crate::feedback::{Seen, is_negation};
 use crate::ir::naming;
 use crate::ir::prelude::*;
 
@@ -174,7 +174,8 @@ impl Copier<'_> {
             return self.take(if truth { then } else { otherwise });
         }
         let seen = self.seen();
-        let outcomes = [Outcome::Truthy, Outcome::Falsy];
+        let mut outcomes = [Outcome::Truthy, Outcome::Falsy];
+        outcomes.rotate_left(is_negation(self.ir(), own).into());
         let weight = |seen: &Seen, outcome| 1 + (seen.part(|it| it == outcome).min(1.0) * FULL_WEIGHT) as i64;
         let weights = seen.iter().flat_map(|seen| outcomes.iter().map(|outcome| weight(seen, outcome))).collect();
         // The checks for an edge belong on that edge alone.
@@ -186,7 +187,7 @@ impl Copier<'_> {
             self.build.switch_to(way);
             self.exit = exit;
             if seen.as_ref().is_some_and(|seen| !seen.has(outcome)) && !self.is_cautious {
-                self.deoptimize_at_branch(own, *outcome == Outcome::Truthy);
+                self.deoptimize_at_branch(own, way == ways[0]);
             } else {
                 self.take(target);
             }
