@@ -71,7 +71,7 @@ fn an_edit_leaves_the_other_functions_valid() {
     project.write("main.ts", format!("\n\nconst unused = 1;\n{}", SHAPES.replace("3 * shape", "1 + 2 * shape")));
     let errors = project.tsirc("build main.ts --emit ir-opt -o -").errors;
     assert!(
-        errors.contains("; 1 of its 4 functions, with ") && errors.ends_with("% of its work, are stale\n"),
+        errors.contains("; 1 of its 5 functions, with ") && errors.ends_with("% of its work, are stale\n"),
         "{errors}"
     );
 }
