@@ -35,6 +35,10 @@ function meetExpectation(server: HttpServer, request: Incoming, response: Respon
   }
   response._expect_continue = true;
   if (server.emit("checkContinue", request, response)) return;
+  // A response that is ready at once leaves together with the interim one.
+  const { socket } = request;
+  socket.cork();
+  process.nextTick(() => socket.uncork());
   response.writeContinue();
   server.emit("request", request, response);
 }
