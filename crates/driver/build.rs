@@ -36,11 +36,26 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-env-changed={QUICK}");
     // A lint run links nothing.
     let is_wanted = env::var_os("CARGO_FEATURE_LINKING").is_some() && env::var_os("CLIPPY_ARGS").is_none();
-    let archive = if is_wanted { build(&runtime, &out.join("wrapper"))? } else { Vec::new() };
-    fs::write(out.join("runtime.a"), archive)
+    let archive = out.join("runtime.a");
+    if !is_wanted {
+        return fs::write(archive, []);
+    }
+    copy_without_unwinding_tables(&build(&runtime, &out.join("wrapper"))?, &archive);
+    Ok(())
 }
 
-fn build(runtime: &str, folder: &Path) -> std::io::Result<Vec<u8>> {
+/// The standard library comes with tables whatever the flags say, and passes them on to all that it is inlined into.
+fn copy_without_unwinding_tables(from: &Path, to: &Path) {
+    let status = Command::new("objcopy").arg("--remove-section=.eh_frame").args([from, to]).status();
+    assert!(status.expect("binutils is installed").success(), "objcopy copies the runtime");
+}
+
+/// Cargo goes by a file's time, and would take minutes to link the runtime again.
+fn write_if_changed(path: &Path, text: &str) -> std::io::Result<()> {
+    if fs::read_to_string(path).is_ok_and(|old| old == text) { Ok(()) } else { fs::write(path, text) }
+}
+
+fn build(runtime: &str, folder: &Path) -> std::io::Result<PathBuf> {
     let effort = match env::var_os(QUICK) {
         Some(_) => "opt-level = 1, incremental = true",
         None => "lto = true, codegen-units = 1",
@@ -55,8 +70,8 @@ fn build(runtime: &str, folder: &Path) -> std::io::Result<Vec<u8>> {
         "#
     );
     fs::create_dir_all(folder)?;
-    fs::write(folder.join("Cargo.toml"), manifest)?;
-    fs::write(folder.join("lib.rs"), WRAPPER)?;
+    write_if_changed(&folder.join("Cargo.toml"), &manifest)?;
+    write_if_changed(&folder.join("lib.rs"), WRAPPER)?;
     let (target, mut cargo) = (variable("TARGET"), Command::new(variable("CARGO")));
     // Sharing the outer build's folder would deadlock, and its flags are not meant for users' programs.
     cargo.current_dir(folder).args(["build", "--release", "--offline", "--target-dir", "target", "--target", &target]);
@@ -68,5 +83,5 @@ fn build(runtime: &str, folder: &Path) -> std::io::Result<Vec<u8>> {
         cargo.env_remove(name);
     }
     assert!(cargo.status()?.success(), "the runtime builds as a static library");
-    fs::read(folder.join("target").join(target).join("release/libwrapper.a"))
+    Ok(folder.join("target").join(target).join("release/libwrapper.a"))
 }

@@ -6,7 +6,7 @@ use crate::project::Project;
 fn packages_are_summed_up_once() {
     let project = Project::new(&[
         ("main.ts", "import 'a'; import '@b/c';"),
-        ("node_modules/a/index.js", "exports.f = () => [require('dgram'), require('cluster')];"),
+        ("node_modules/a/index.js", "exports.f = () => [require('repl'), require('inspector')];"),
         ("node_modules/@b/c/index.js", "exports.f = () => require('./absent');"),
     ]);
     let errors = |options| project.shell(&format!("TSIR_CACHE_DIR=cache tsirc run -O0 {options} main.ts")).errors;
