@@ -40,9 +40,10 @@ const MISLED: Engine = Engine::at("misled", "-O3");
 /// The ways in which the programs of a folder are run.
 fn engines_for(folder: &str) -> &'static [Engine] {
     match folder {
-        // The first two rows are mostly about built-ins and Node's modules, and compiling those is most of the cost.
+        // The first three rows are mostly about built-ins and Node's modules, and compiling those is most of the cost.
         "exact" => &[BYTECODE],
-        "library" | "node" | "packages" | "programs" => &[STRESS, STRESSED_BYTECODE],
+        "node" => &[STRESSED_BYTECODE],
+        "library" | "packages" | "programs" => &[STRESS, STRESSED_BYTECODE],
         "text" => &[STRESS, STRESSED_BYTECODE, TIERS],
         "guards" => &[O0, O3, TEXT, STRESS, STRESSED_BYTECODE, TIERS, MISLED],
         "core" | "language" | "structural" | "traces" => &[O0, TEXT, STRESS, STRESSED_BYTECODE, TIERS],

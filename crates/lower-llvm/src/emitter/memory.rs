@@ -34,6 +34,16 @@ impl<'l> Emitter<'l> {
         if bytes == 0 { base } else { self.index(base, self.llvm.i8_type(), self.word(bytes.into())) }
     }
 
+    /// The same, for an offset that is known to stay within the base's allocation. LLVM would work that out for room on the
+    /// stack, but in time that is quadratic in the number of its uses.
+    pub fn offset_within(&self, base: Pointer<'l>, bytes: u32) -> Pointer<'l> {
+        if bytes == 0 {
+            return base;
+        }
+        // SAFETY: this only builds an instruction, with the one index that any type allows.
+        unsafe { self.builder.build_in_bounds_gep(self.llvm.i8_type(), base, &[self.word(bytes.into())], "").unwrap() }
+    }
+
     /// Room on the stack for some words.
     pub fn alloca(&self, words: usize) -> Pointer<'l> {
         self.builder.build_alloca(self.llvm.i64_type().array_type(words as u32), "").unwrap()

@@ -116,7 +116,7 @@ impl<'a, 'l> Values<'a, 'l> {
     /// Stores some values side by side, from an offset.
     pub fn store_all(&self, base: Pointer<'l>, offset: u32, values: &[Value]) {
         for (&value, index) in values.iter().zip(0..) {
-            self.emit.store(base, offset + 8 * index, self.get(value));
+            self.emit.store(self.emit.offset_within(base, offset + 8 * index), 0, self.get(value));
         }
     }
 
