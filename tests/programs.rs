@@ -43,7 +43,9 @@ fn engines_for(folder: &str) -> &'static [Engine] {
         // The first three rows are mostly about built-ins and Node's modules, and compiling those is most of the cost.
         "exact" => &[BYTECODE],
         "node" => &[STRESSED_BYTECODE],
-        "library" | "packages" | "programs" => &[STRESS, STRESSED_BYTECODE],
+        "library" | "packages" => &[STRESS, STRESSED_BYTECODE],
+        // These keep so much alive that collecting at every allocation would take minutes.
+        "programs" => &[Engine { stress: "50", ..STRESS }, Engine { stress: "50", ..STRESSED_BYTECODE }],
         "text" => &[STRESS, STRESSED_BYTECODE, TIERS],
         "guards" => &[O0, O3, TEXT, STRESS, STRESSED_BYTECODE, TIERS, MISLED],
         "core" | "language" | "structural" | "traces" => &[O0, TEXT, STRESS, STRESSED_BYTECODE, TIERS],

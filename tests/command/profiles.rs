@@ -46,6 +46,29 @@ fn the_profile_beside_a_program_is_used_and_other_input_gives_the_right_result()
 }
 
 #[test]
+fn a_loop_goes_on_in_a_generator_that_was_never_resumed() {
+    let source = "function* missing(known: any, items: any) {
+          for (const item of items) {
+            if (item.flags === 7) continue;
+            if (!known.get(item.name)) yield item;
+          }
+        }
+        const items = ['a', 'b', 'c'].map((name) => ({ name, flags: 1 }));
+        const known = new Map(items.map((item) => [item.name, item]));
+        let count = 0;
+        for (let i = 0; i < 2000; i++) {
+          for (const _ of missing(known, i % 2 ? items : [{ name: 'z', flags: 1 }])) {
+            count++;
+            break;
+          }
+        }
+        console.log(count);";
+    let project = Project::new(&[("main.ts", source)]);
+    project.prints("tsirc run --record-profile main.profile main.ts", "1000\n");
+    project.prints(r#"timeout 60 "$TSIRC" run --profile main.profile main.ts"#, "1000\n");
+}
+
+#[test]
 fn merged_profiles_serve_both_inputs() {
     let project = trained();
     project.prints(&format!("tsirc run --record-profile other.profile main.ts {CIRCLES}"), "18000\n");

@@ -62,10 +62,17 @@ impl Copier<'_> {
         let entry = model.function.entry(self.ir());
         self.frame.blocks.insert(entry, self.build.block());
         self.frame.pending.insert(0);
+        let (cfg, dominators) = (model.loops.cfg(), model.loops.dominators());
+        let is_regular = |from: Block, to: Block| cfg.rank(from) < cfg.rank(to) || dominators.dominates(to, from);
+        let is_reducible = cfg.blocks().iter().all(|&to| cfg.predecessors(to).iter().all(|&from| is_regular(from, to)));
         while let Some(rank) = self.frame.pending.pop_first() {
             let block = model.loops.cfg().blocks()[rank];
             self.build.switch_to(self.frame.blocks[&block]);
             self.exit = None;
+            // Where a loop has several ways in, as in a resumer, a lower block that has been passed over may yet be reached.
+            if !is_reducible && !cfg.predecessors(block).iter().all(|from| self.frame.blocks.contains_key(from)) {
+                self.frame.agreed.remove(&block);
+            }
             if block != entry {
                 self.take_parameters(block);
             }
