@@ -45,8 +45,10 @@ fn main() -> std::io::Result<()> {
 }
 
 /// The standard library comes with tables whatever the flags say, and passes them on to all that it is inlined into.
+/// The annex has a standard library of its own, which does unwind, and whose routine for that must win.
 fn copy_without_unwinding_tables(from: &Path, to: &Path) {
-    let status = Command::new("objcopy").arg("--remove-section=.eh_frame").args([from, to]).status();
+    let options = ["--remove-section=.eh_frame", "--weaken-symbol=rust_eh_personality"];
+    let status = Command::new("objcopy").args(options).args([from, to]).status();
     assert!(status.expect("binutils is installed").success(), "objcopy copies the runtime");
 }
 

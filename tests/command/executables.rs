@@ -107,3 +107,18 @@ fn it_has_only_the_source_that_can_be_asked_for() {
     assert!(sources.starts_with(r#"source "(n        ) => n", "#), "{sources}");
     project.program_prints("-O0 main.ts", "one (n        ) => n\n");
 }
+
+#[test]
+fn it_has_its_workers_and_the_services_that_it_names() {
+    let main = "import { Worker } from 'node:worker_threads';
+        let turns = 0;
+        for (const workerData of [1234.5]) {
+          turns++;
+          new Worker(new URL('./worker.ts', import.meta.url), { workerData }).on('message', (it) => console.log(it, turns));
+        }";
+    let worker = "import { parentPort, workerData } from 'node:worker_threads';
+        parentPort!.postMessage(workerData.toLocaleString('de'));";
+    let project = Project::new(&[("app/main.ts", main), ("app/worker.ts", worker)]);
+    build_and_move(&project, "");
+    project.prints("moved/program", "1.234,5 1\n");
+}

@@ -41,6 +41,8 @@ pub struct Compiler {
     ir_text: Option<(PathBuf, Option<Arc<str>>)>,
     pub(crate) checks_types: bool,
     is_confined: bool,
+    /// The folder whose project has been checked, which may gain and lose files.
+    project: Option<PathBuf>,
     redone: Vec<String>,
 }
 
@@ -76,7 +78,7 @@ impl Compiler {
     /// A compiler that reads files, and may resolve specifiers, in the caller's own way.
     pub fn with_sources(sources: impl Sources) -> Self {
         let frontend = Frontend::new(Box::new(Mounted::new(sources)));
-        Self { frontend, ir_text: None, checks_types: true, is_confined: false, redone: Vec::new() }
+        Self { frontend, ir_text: None, checks_types: true, is_confined: false, project: None, redone: Vec::new() }
     }
 
     /// Whether type errors stop a program from being compiled, as they do by default.
@@ -118,6 +120,9 @@ impl Compiler {
 
     /// Whether the last program's files have changed since the compiler last looked. A watcher can poll this.
     pub fn has_changed(&mut self) -> bool {
+        if self.project.is_some() {
+            _ = self.renew_project_entry();
+        }
         let Some((path, text)) = &mut self.ir_text else { return self.frontend.refresh() };
         let now = self.frontend.read(path).ok().map(Arc::from);
         std::mem::replace(text, now) != *text
@@ -133,6 +138,31 @@ impl Compiler {
             return self.parse(entry).map(|program| program.warnings);
         }
         self.check_source(&entry, false)
+    }
+
+    /// Checks all the files of the project that the nearest `tsconfig.json` at or above a folder describes, as `tsc` does.
+    ///
+    /// # Errors
+    /// As for [`Self::check`], or if there is no such project, or it has no files.
+    pub fn check_project(&mut self, folder: impl AsRef<Path>) -> Result<Vec<Diagnostic>, Error> {
+        self.project = Some(absolute(folder));
+        self.frontend.refresh();
+        let entry = self.renew_project_entry()?;
+        self.check_source(&entry, false)
+    }
+
+    /// Makes a file, in memory, that imports each module that the project has now.
+    fn renew_project_entry(&mut self) -> Result<PathBuf, Error> {
+        let found = self.project.as_ref().and_then(|folder| self.frontend.project_around(folder));
+        let missing = || Error::other("there is no `tsconfig.json` in this folder or above it: name a file to check");
+        let (settings, modules) = found.ok_or_else(missing)?;
+        if modules.is_empty() {
+            return Err(Error::other(format!("`{}` includes no TypeScript files", settings.display())));
+        }
+        let entry = settings.with_extension("json.mjs");
+        let import = |module: &PathBuf| format!("import {};\n", serde_json::json!(module.to_string_lossy()));
+        self.frontend.override_file(&entry, Some(modules.iter().map(import).collect()));
+        Ok(entry)
     }
 
     fn check_source(&mut self, entry: &Path, is_library: bool) -> Result<Vec<Diagnostic>, Error> {

@@ -8,9 +8,8 @@ use std::path::Path;
 use tsir::Text;
 use tsir::internal::{self as ir, Opcode};
 use tsir_host::Image;
-use tsir_host::internal::{Contents, Scripted, command, new_image, run, scripted_image};
+use tsir_host::internal::{Contents, Scripted, new_image, run, scripted_image};
 use tsir_lower_llvm::internal as llvm;
-use tsir_runtime::internal::run_program;
 
 use crate::error::Error;
 use crate::link::{self, CAddresses, Function, Joined, write_perf_map};
@@ -132,11 +131,7 @@ impl Program {
         let arguments = arguments.into_iter().map(Into::into);
         let gathered = self.gathered(Destination::Memory, options)?;
         if let Some(start) = gathered.start(&self.origin.entry, options) {
-            let program = start.program(true);
-            // SAFETY: the program is new, and lasts until it has run.
-            return Ok(unsafe {
-                run_program(program.program(), command(&self.origin.entry).into_iter().chain(arguments).collect())
-            });
+            return Ok(start.run(true, arguments));
         }
         self.run_compiled(gathered, arguments, options)
     }

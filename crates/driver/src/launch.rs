@@ -12,8 +12,7 @@ use serde::{Deserialize, Serialize};
 use tsir::internal::Cache;
 use tsir_frontend::Diagnostic;
 use tsir_frontend::internal::Receipt;
-use tsir_host::internal::command;
-use tsir_runtime::internal::run_program;
+use tsir_lower_llvm::internal as llvm;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::compiler::{Compiler, absolute};
@@ -26,6 +25,7 @@ use crate::tiers::{Outset, Pace, Shelf, Staged, Start};
 struct Snapshot {
     receipt: Receipt,
     outset: Outset,
+    polls: bool,
     /// What the program's IR and bytecode are kept under.
     key: u128,
 }
@@ -51,7 +51,7 @@ impl Compiler {
         let key = self.snapshot_key(&entry, options);
         if let Some((start, warnings)) = self.recall(key, options) {
             warn(&warnings);
-            end_with(run(&start, arguments), &start, None);
+            end_with(start.run(false, arguments), &start, None);
         }
         let may_be_bytecode = pace_for(options).is_some();
         self.frontend.set_predicts_packages(!may_be_bytecode);
@@ -74,7 +74,7 @@ impl Compiler {
         });
         // Freeing what it has memoized takes an eighth as long as the check did.
         _ = std::thread::Builder::new().spawn(move || drop(self));
-        let status = run(&start, arguments);
+        let status = start.run(false, arguments);
         end_with(status, &start, keeping)
     }
 
@@ -87,10 +87,11 @@ impl Compiler {
 
     fn recall(&self, key: u128, options: &Options) -> Option<(Start, Vec<Diagnostic>)> {
         let pace = pace_for(options)?;
-        let Snapshot { receipt, outset, key } = postcard::from_bytes(&options.open_cache()?.find(key)?).ok()?;
+        let Snapshot { receipt, outset, polls, key } = postcard::from_bytes(&options.open_cache()?.find(key)?).ok()?;
         let warnings = self.frontend.redeem(receipt)?;
         let staged = Staged::recall(Shelf::new(options.open_cache()?, key), options.passes())?;
-        let settings = options.for_llvm(true).ok()?;
+        let usual = options.for_llvm(true).ok()?;
+        let settings = llvm::Options { polls: usual.polls || polls, ..usual };
         Some((
             Start { staged: staged.into(), pace, settings, outset: outset.into(), options: options.clone() },
             warnings,
@@ -103,20 +104,22 @@ fn pace_for(options: &Options) -> Option<Pace> {
     Pace::of(options.tiers).filter(|_| !options.has_debug_info && options.links.all.is_empty())
 }
 
-fn run(start: &Start, arguments: impl Iterator<Item = OsString>) -> i32 {
-    let program = Box::leak(start.program(false));
-    // SAFETY: the program is new, and is never freed.
-    unsafe { run_program(program.program(), command(&start.outset.entry).into_iter().chain(arguments).collect()) }
-}
-
 /// Keeps a program's IR, and then the snapshot that leads to that.
 fn keep(snapshot: u128, receipt: Receipt, start: &Start) -> Option<()> {
     let cache = start.options.open_cache()?;
     let programs = start.staged.programs_as_bytes();
     let key = xxh3_128(&[&snapshot.to_le_bytes()[..], &programs].concat());
     start.staged.keep_on(Shelf::new(start.options.open_cache()?, key), &programs);
-    cache
-        .keep(snapshot, &postcard::to_allocvec(&Snapshot { receipt, outset: Outset::clone(&start.outset), key }).ok()?);
+    cache.keep(
+        snapshot,
+        &postcard::to_allocvec(&Snapshot {
+            receipt,
+            outset: Outset::clone(&start.outset),
+            polls: start.settings.polls,
+            key,
+        })
+        .ok()?,
+    );
     Some(())
 }
 

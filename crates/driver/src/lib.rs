@@ -14,6 +14,7 @@
 //! ```
 #![deny(missing_docs)]
 
+mod annex;
 mod cache;
 mod carried;
 mod compiler;

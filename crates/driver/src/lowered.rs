@@ -12,6 +12,7 @@ use tsir_frontend::internal as frontend;
 use tsir_lower_bytecode::internal::can_lower;
 use tsir_lower_llvm::internal as llvm;
 
+use crate::annex;
 use crate::error::Error;
 use crate::image::c_functions;
 use crate::link;
@@ -71,7 +72,8 @@ impl Lowered {
         if self.startup.carries_compiler {
             objects.push(llvm::object_of_bytes(LIBRARY_SYMBOL, text::LIBRARY).map_err(Error::internal)?);
         }
-        Ok(link::Job { objects, libraries: self.libraries, keeps_symbols: options.has_debug_info })
+        let annex = (!self.startup.annex.is_empty()).then(annex::archive).transpose()?;
+        Ok(link::Job { objects, annex, libraries: self.libraries, keeps_symbols: options.has_debug_info })
     }
 
     pub fn objects(&self, options: &Options) -> Result<Vec<Vec<u8>>, Error> {
@@ -132,7 +134,9 @@ impl Program {
         let programs = || [&own].into_iter().chain(arranged.included.iter().map(|it| &it.1));
         let mut reach = ir::Reach::default();
         programs().for_each(|program| reach.add(program));
-        let texts = Texts::of(&mut reach, options);
+        let main = &own.functions[&own.main];
+        let texts = Texts::of(&mut reach, &main.header().file, destination, options);
+        let allowed_services = annex::allowed_by(&reach);
         let stands_alone =
             !options.has_debug_info && destination != Destination::Library && !reach.parts().contains(&PART);
         let can_be_bytecode = stands_alone
@@ -149,16 +153,22 @@ impl Program {
         let usual = options.for_llvm(destination == Destination::Memory)?;
         let settings = llvm::Options {
             allows_bytecode: usual.allows_bytecode && stands_alone,
+            // A worker can be terminated in any loop.
+            polls: usual.polls || reach.parts().contains(&"Threads"),
             verifies: usual.verifies || !own.history.is_empty(),
             debug_folder: options.has_debug_info.then(|| self.origin.entry.with_file_name("").display().to_string()),
             linked_names: link::linked_names(programs(), &arranged.linking.inputs, &options.links),
             ..usual
         };
-        let main = &own.functions[&own.main];
         let startup = llvm::Startup {
             entry: main.header().file.to_string(),
             has_loader: main.summary().names_builtin("Modules.evaluate"),
             parts,
+            annex: match destination {
+                // This process has all of it.
+                Destination::Memory => Vec::new(),
+                _ => annex::linked(&allowed_services, &reach, texts.asker.is_some()),
+            },
             constant_texts: texts.constants,
             compiles_text: texts.asker.is_some(),
             carries_compiler: false,

@@ -4,17 +4,18 @@ use tsir::Location;
 use tsir::internal::abi::text::{Constants, PART};
 use tsir::internal::abi::{data, library};
 use tsir::internal::{self as ir, Reach};
-use tsir_frontend::internal::{Audience, generate_code};
+use tsir_frontend::internal::{Audience, generate_code, starts_workers};
 use tsir_frontend::{Code, Diagnostic};
 use tsir_text::internal::{bundle_code, tsir_compile_text};
 
 use crate::error::Error;
 use crate::options::Options;
 use crate::program::Program;
+use crate::shared::Destination;
 
 /// The compiler that an executable carries.
 #[cfg(feature = "linking")]
-pub(crate) static LIBRARY: &[u8] = tsir_text_library::compressed!();
+pub(crate) static LIBRARY: &[u8] = tsir_artifacts::shared_library!(tsir_text);
 #[cfg(not(feature = "linking"))]
 pub(crate) static LIBRARY: &[u8] = &[];
 
@@ -27,7 +28,7 @@ pub(crate) struct Texts {
 
 impl Texts {
     /// Compiles the constant texts of some programs, and adds to those programs' reach what the texts reach.
-    pub fn of(reach: &mut Reach, options: &Options) -> Self {
+    pub fn of(reach: &mut Reach, entry: &str, destination: Destination, options: &Options) -> Self {
         let known = reach.constant_texts().clone();
         let compile = |code| {
             let program = generate_code(code)?;
@@ -39,6 +40,10 @@ impl Texts {
         let asker = reach.unknown_text().filter(|it| !it.file().starts_with(ir::abi::text::NO_PATH)).cloned();
         // A constant text may have text compiled in its turn.
         let asker = asker.or_else(|| known.into_values().next().filter(|_| has_more || reach.unknown_text().is_some()));
+        // A worker may be given text, or a module that has not been compiled in. Only in memory does allowing for that cost nothing.
+        let may_start_any = destination == Destination::Memory || reach.builtins().spells("eval");
+        let asker =
+            asker.or_else(|| (may_start_any && starts_workers(reach.builtins())).then(|| Location::new(entry, 1, 1)));
         let is_allowed = !options.forbids_eval && !reach.parts().contains(&library::PART);
         let bytes = || postcard::to_allocvec(&constants).expect("memory takes any bytes");
         Self { constants: if constants.is_empty() { Vec::new() } else { bytes() }, asker: asker.filter(|_| is_allowed) }
@@ -74,12 +79,15 @@ impl Program {
         const MESSAGE: &str = "this may compile text or load a module from disk, so the executable carries a compiler; \
             `--no-eval` leaves that out";
         let mut reach = Reach::default();
-        reach.add(&self.packed()?);
+        let own = self.packed()?;
+        reach.add(&own);
         let say = |place| {
             let mut warning = self.origin.warn(&place, MESSAGE.into());
             warning.code = Code::Size;
             warning
         };
-        Ok(Texts::of(&mut reach, options).asker.map(say))
+        Ok(Texts::of(&mut reach, &own.functions[&own.main].header().file, Destination::Executable, options)
+            .asker
+            .map(say))
     }
 }

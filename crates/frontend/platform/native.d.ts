@@ -18,6 +18,8 @@ declare const $Platform: {
   isConstructor(value: unknown): boolean;
   /** The own enumerable keys other than indexes. It does not take longer for the elements. */
   namedKeys(object: object): PropertyKey[];
+  /** The variables that the text of a `.env` file assigns. */
+  parseEnv(text: string): Record<string, string>;
   inspect(value: unknown, options: object): string;
   /** Colours the literal of a regular expression. The palette has each colour's starting code and then its ending one. */
   highlightPattern(literal: string, palette: (number | string)[]): string;
@@ -216,15 +218,31 @@ declare const $Urls: {
 };
 
 declare const $Collation: {
-  /** A function that compares two strings. */
-  comparison(locales: unknown, options: unknown): (left: string, right: string) => number;
-  graphemes(text: string): string[];
+  /** A function that compares two strings, and what the locale has made of the options. */
+  comparison(
+    tag: string,
+    options: { sensitivity: string; ignorePunctuation: boolean | undefined },
+  ): [
+    compare: (left: unknown, right: unknown) => number,
+    numeric: boolean,
+    caseFirst: string,
+    ignorePunctuation: boolean,
+  ];
 };
 
 declare const $Zones: {
-  /** How many seconds a zone, or the local one, is ahead at a time, and its short name then. */
-  at(zone: string | undefined, time: number): [number, string] | undefined;
+  /** How many seconds a zone, or the local one, is ahead at a time. */
+  offset(zone: string | undefined, time: number): number | undefined;
   local(): string;
+};
+
+/** `internal/annex.ts` has the way to use it. */
+declare const $Annex: {
+  call(service: string, operation: PropertyKey, values: unknown[]): any;
+  callSlowly(service: string, operation: PropertyKey, values: unknown[]): any;
+  submit(service: string, operation: PropertyKey, values: unknown[], callback: Callback): void;
+  /** How many bytes the program may have alive. */
+  room(): number;
 };
 
 // The globals that the runtime has of its own.

@@ -95,6 +95,11 @@ impl Frontend {
         Workspace::get(&*self.db).entry(&*self.db).is_absolute()
     }
 
+    /// The nearest `tsconfig.json` at or above a folder, and the modules of that project.
+    pub fn project_around(&self, folder: &Path) -> Option<(PathBuf, Vec<PathBuf>)> {
+        deeply(|| config::project_around(&*self.db, &self.real_path(folder)))
+    }
+
     /// Whether what is checked and generated from now on is a shared library.
     pub fn set_is_library(&mut self, is_library: bool) {
         self.db.set_product(if is_library { Product::Library } else { Product::Program });

@@ -6,7 +6,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use tsir_runtime::internal::{Host, Instance, Loading, Needs, RunError, ScriptedProgram, run_program};
+use tsir_runtime::internal::{Host, Instance, Instances, Loading, Needs, RunError, ScriptedProgram, run_program};
 
 use crate::contents::Contents;
 use crate::imports::{Addresses, resolved_data};
@@ -75,6 +75,7 @@ impl Image {
     }
 
     fn start_loading(&self, host: Host) -> Result<Loading, RunError> {
+        provide_annex();
         let Contents { linked, entry, c_function, is_interruptible, .. } = &self.0.contents;
         let needs = |command| Needs { command, c_function: c_function.as_deref(), is_interruptible: *is_interruptible };
         if let Some(scripted) = &self.0.scripted {
@@ -138,14 +139,24 @@ pub unsafe fn run(
     let mapping = Mapping::of(&contents.linked, addresses)?;
     let program = mapping.at(contents.linked.program);
     let arguments = command(&contents.entry).into_iter().chain(arguments).collect();
-    drop(contents);
+    let linked = contents.linked;
+    let addresses = addresses.clone();
+    let instances: Instances =
+        Arc::new(move |run| Mapping::of(&linked, &addresses).map_or(1, |it| run(it.at(linked.program))));
+    provide_annex();
     let stays = mapped(mapping.at::<u8>(0).addr())?;
     // SAFETY: the program has just been mapped, and stays so until it has run.
-    let status = unsafe { run_program(program, arguments) };
+    let status = unsafe { run_program(program, arguments, instances) };
     if stays {
         std::mem::forget(mapping);
     }
     Ok(status)
+}
+
+/// Lets the programs that run in this process use the annex, if that is linked.
+pub fn provide_annex() {
+    #[cfg(feature = "annex")]
+    tsir_runtime::internal::use_annex(tsir_annex::internal::SERVICES.iter().map(|it| (it.name, it.entry)));
 }
 
 /// The start of `process.argv`, for a program that starts in a file.

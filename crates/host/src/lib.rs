@@ -36,7 +36,7 @@ pub use tsir_runtime::internal::{
 #[doc(hidden)]
 pub mod internal {
     pub use crate::contents::{Contents, DebugObject, Import, Linked, PAGE};
-    pub use crate::image::{Scripted, command, new_image, run, scripted_image};
+    pub use crate::image::{Scripted, command, new_image, provide_annex, run, scripted_image};
     pub use crate::imports::{Addresses, unexported_address};
     pub use crate::mapping::Mapping;
 }

@@ -35,6 +35,8 @@ pub struct Startup {
     /// That must be asked before the passes run, with every program added that goes into this one. The summaries of
     /// lowered functions no longer list the names that they spell.
     pub parts: Vec<&'static str>,
+    /// The name and the symbol of each service of the annex that it will be linked with.
+    pub annex: Vec<(&'static str, &'static str)>,
     /// The files that travel with it.
     pub files: Vec<CarriedFile>,
     /// The bytes of its [`Constants`](tsir::internal::abi::text::Constants).

@@ -56,11 +56,15 @@ mod layering;
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "embedding")]
+    pub use crate::bindings::annex::use_annex;
+    #[cfg(feature = "embedding")]
     pub use crate::embedding::*;
     #[cfg(feature = "embedding")]
     pub use crate::interpreter::{
         BUDGETS_PER_WINDOW, Continuation, Heat, MachineCode, Supplier, Tiering, entry_addresses,
     };
+    #[cfg(feature = "engine")]
+    pub use crate::node::{process::parse_env_file, surroundings::Instances};
     #[cfg(feature = "embedding")]
     pub use crate::program::{Recording, ScriptSettings, ScriptedProgram, parts::part_addresses, record_program};
     #[cfg(feature = "engine")]

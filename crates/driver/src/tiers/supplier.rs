@@ -1,6 +1,7 @@
 //! Hands the runtime the functions of a program that starts as bytecode.
 
 use std::cell::OnceCell;
+use std::ffi::OsString;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,9 +11,12 @@ use serde::{Deserialize, Serialize};
 use tsir::internal::abi::bytecode::{Declaration, Link, Routine};
 use tsir::internal::abi::feedback::Observation;
 use tsir::internal::{GENERIC, Hot, SourceText, Symbol};
+use tsir_host::internal::command;
 use tsir_lower_bytecode::internal::Flavor;
 use tsir_lower_llvm::internal as llvm;
-use tsir_runtime::internal::{Heat, MachineCode, ScriptSettings, ScriptedProgram, Supplier, Tiering};
+use tsir_runtime::internal::{
+    Heat, Instances, MachineCode, ScriptSettings, ScriptedProgram, Supplier, Tiering, run_program,
+};
 
 use super::Staged;
 use super::background::Background;
@@ -85,6 +89,7 @@ impl Start {
         let Outset { label, has_loader, parts, constant_texts, compiles_text, .. } = Outset::clone(&self.outset);
         let flavor = if self.pace == Pace::Recording { Flavor::Observing } else { Flavor::Plain };
         crate::text::provide_compiler();
+        tsir_host::internal::provide_annex();
         ScriptedProgram::new(ScriptSettings {
             supplier: Box::new(Functions { staged: self.staged.clone(), flavor, sources: OnceCell::new(), tiering }),
             mains: self.staged.mains.clone(),
@@ -96,6 +101,16 @@ impl Start {
             constant_texts,
             compiles_text,
         })
+    }
+
+    /// Runs it as all that this process does, and gives its exit status.
+    pub fn run(&self, waits_at_end: bool, arguments: impl Iterator<Item = OsString>) -> i32 {
+        let program = self.program(waits_at_end);
+        let arguments = command(&self.outset.entry).into_iter().chain(arguments).collect();
+        let start = self.clone();
+        let instances: Instances = Arc::new(move |run| run(start.program(waits_at_end).program()));
+        // SAFETY: the program is new, and lasts until it has run.
+        unsafe { run_program(program.program(), arguments, instances) }
     }
 }
 

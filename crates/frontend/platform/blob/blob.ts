@@ -1,7 +1,8 @@
 // https://w3c.github.io/FileAPI/#blob-section and #file-section
 
 import { bytesOfView, isArrayBuffer } from "../buffer/encodings.ts";
-import { cloneBy, showWith, webInterface } from "../internal/classes.ts";
+import { showWith, webInterface } from "../internal/classes.ts";
+import { cloneBy } from "../internal/cloning.ts";
 import { coded, inspectCustom, missingArguments, wrongType, wrongValue } from "../internal/errors.ts";
 import { linked } from "../internal/linked.ts";
 import { wrongThis } from "../web/event.ts";
@@ -105,11 +106,15 @@ export class Blob {
 }
 webInterface(Blob);
 
-function cloneable(blob: Blob): Contents {
-  if (blob[CONTENTS].isInMemory) return blob[CONTENTS];
+function cloneable(blob: Blob): Part[] {
+  if (blob[CONTENTS].isInMemory) return blob[CONTENTS].parts;
   throw coded(TypeError, "ERR_INVALID_STATE", "Invalid state: File-backed Blobs are not cloneable");
 }
-cloneBy(Blob, (blob) => new Blob(cloneable(blob), blob));
+cloneBy(
+  Blob,
+  (blob) => ({ parts: cloneable(blob), type: blob.type }),
+  (data) => new Blob(new Contents(data.parts), data),
+);
 
 export class File extends Blob {
   readonly #name: string;
@@ -140,7 +145,11 @@ export class File extends Blob {
   }
 }
 webInterface(File);
-cloneBy(File, (file) => new File(cloneable(file), file.name, file));
+cloneBy(
+  File,
+  (file) => ({ parts: cloneable(file), type: file.type, name: file.name, lastModified: file.lastModified }),
+  (data) => new File(new Contents(data.parts), data.name, data),
+);
 
 export function resolveObjectURL(url: unknown): Blob | undefined {
   const blob = findObjectUrl(`${url}`);

@@ -48,7 +48,10 @@ export function outOfBounds(name?: string): Error {
   return coded(RangeError, "ERR_BUFFER_OUT_OF_BOUNDS", message);
 }
 
-export const isArrayBuffer = (value: unknown): value is ArrayBuffer => $Platform.classOf(value) === "ArrayBuffer";
+/** A shared one counts too. */
+export function isArrayBuffer(value: unknown): value is ArrayBuffer {
+  return $Platform.classOf(value)?.endsWith("ArrayBuffer") ?? false;
+}
 
 export function checkBytes(value: unknown, name: string): Uint8Array {
   if (value instanceof Uint8Array && ArrayBuffer.isView(value)) return value;

@@ -31,6 +31,9 @@ const NAMES = `blake2b512 blake2b-512
 
 const BY_NAME = new Map(NAMES.flatMap((names) => names.map((name) => [name.toLowerCase(), names[0]])));
 
+/** The runtime's name for a function, if there is one that goes by a name. */
+export const hashNamed = (name: string): string | undefined => BY_NAME.get(name.toLowerCase());
+
 export const getHashes = (): string[] => NAMES.flat().sort();
 
 /** A hash that is under way. */
@@ -47,7 +50,7 @@ export class Digester {
   }
 
   static start(name: string): Digester | undefined {
-    const known = BY_NAME.get(name.toLowerCase());
+    const known = hashNamed(name);
     return known === undefined ? undefined : new Digester($Hashes.start(known)!, known.startsWith("shake"));
   }
 

@@ -3,6 +3,7 @@
 import { bytesOf, bytesOfView, isArrayBuffer } from "../buffer/encodings.ts";
 import { checkFunction } from "../internal/checks.ts";
 import { wrongType } from "../internal/errors.ts";
+import { materialOf, wrongKeyType } from "./keys/material.ts";
 
 /** The bytes of an `ArrayBuffer` or any view, if the value is one. */
 export function findBytes(value: unknown): Uint8Array | undefined {
@@ -17,6 +18,9 @@ export function secretOf(
   kinds = "ArrayBuffer, Buffer, TypedArray, or DataView",
   encoding?: string,
 ): Uint8Array {
+  const key = materialOf(value);
+  if (key && key.type !== "secret") throw wrongKeyType(key, "secret");
+  if (key) return key.bytes;
   const bytes = typeof value === "string" ? bytesOf(value, encoding, name) : findBytes(value);
   if (!bytes) throw wrongType(name, `of type string or an instance of ${kinds}`, value);
   return bytes;

@@ -1,48 +1,16 @@
 // `Hash` and `Hmac`, which are fed by `update` or as streams.
 
 import { Bytes } from "../buffer/buffer.ts";
-import { bytesOf, findEncoding } from "../buffer/encodings.ts";
 import { checkString, checkUint32 } from "../internal/checks.ts";
-import { hide } from "../internal/classes.ts";
-import { coded, wrongValue } from "../internal/errors.ts";
+import { coded } from "../internal/errors.ts";
 import type { Done, StreamOptions } from "../stream/base.ts";
-import { Transform } from "../stream/duplex.ts";
 import { Digester, Signer } from "./algorithms.ts";
 import { secretOf } from "./arguments.ts";
+import { dataOf, encoded, LazyTransform } from "./streams.ts";
 
 const finalized = (): Error => coded(Error, "ERR_CRYPTO_HASH_FINALIZED", "Digest already called");
 
-/** An encoding that is not known counts as none, here as for a digest. */
-function dataOf(data: unknown, givenEncoding: unknown): Uint8Array {
-  const encoding = findEncoding(givenEncoding);
-  if (encoding === "hex" && typeof data === "string" && data.length % 2 !== 0) {
-    throw wrongValue("encoding", givenEncoding, `is invalid for data of length ${data.length}`);
-  }
-  return bytesOf(data, encoding, "data");
-}
-
-const encoded = (digest: Bytes, encoding: unknown): string | Bytes =>
-  encoding && findEncoding(encoding) ? digest.toString(encoding) : digest;
-
-/** A parent class that skips the constructor of `Transform`, since most hashes are never used as streams. */
-function LazyTransform(): void {}
-Object.setPrototypeOf(LazyTransform, Transform);
-Object.setPrototypeOf(LazyTransform.prototype, Transform.prototype);
-
-for (const side of ["_readableState", "_writableState"]) {
-  Object.defineProperty(LazyTransform.prototype, side, {
-    get() {
-      if (!Object.hasOwn(this, "_options")) return undefined;
-      hide(this, "_readableState", undefined);
-      hide(this, "_writableState", undefined);
-      Reflect.apply(Transform, this, [{ ...this._options, decodeStrings: false }]);
-      return this[side];
-    },
-    configurable: true,
-  });
-}
-
-class Digesting extends (LazyTransform as unknown as typeof Transform) {
+class Digesting extends LazyTransform {
   readonly _options: StreamOptions | undefined;
   readonly #sink: Digester | Signer;
   #isFinal = false;

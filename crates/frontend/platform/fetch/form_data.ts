@@ -3,7 +3,8 @@
 
 import { CONTENTS, isBlob } from "../blob/contents.ts";
 import { File } from "../blob/globals.ts";
-import { cloneBy, webInterface } from "../internal/classes.ts";
+import { webInterface } from "../internal/classes.ts";
+import { refuseToClone } from "../internal/cloning.ts";
 import { inspectCustom } from "../internal/errors.ts";
 import { illegalInvocation, includePairs, notAnInstance, requireCount, scalarString, showNamed } from "../web/idl.ts";
 
@@ -90,4 +91,4 @@ export class FormData {
 }
 includePairs(FormData, entriesOf);
 webInterface(FormData);
-cloneBy(FormData);
+refuseToClone(FormData);

@@ -1,7 +1,8 @@
 // https://fetch.spec.whatwg.org/#headers-class
 // biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
-import { cloneBy, webInterface } from "../internal/classes.ts";
+import { webInterface } from "../internal/classes.ts";
+import { refuseToClone } from "../internal/cloning.ts";
 import { inspectCustom } from "../internal/errors.ts";
 import { byteString, illegalInvocation, includePairs, requireCount, showNamed } from "../web/idl.ts";
 import { HeaderList, isToken } from "./header_list.ts";
@@ -138,6 +139,6 @@ export class Headers {
 }
 includePairs(Headers, (headers) => listOf(headers).sorted());
 webInterface(Headers);
-cloneBy(Headers);
+refuseToClone(Headers);
 
 const iterateHeaders: unknown = Reflect.get(Headers.prototype, Symbol.iterator);

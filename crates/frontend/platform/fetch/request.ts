@@ -1,6 +1,7 @@
 // https://fetch.spec.whatwg.org/#request-class
 
-import { cloneBy, webInterface } from "../internal/classes.ts";
+import { webInterface } from "../internal/classes.ts";
+import { refuseToClone } from "../internal/cloning.ts";
 import { inspectCustom } from "../internal/errors.ts";
 import { AbortSignal } from "../web/abort.ts";
 import { dictionary, illegalInvocation, requireCount, showNamed } from "../web/idl.ts";
@@ -109,4 +110,4 @@ export class Request {
 }
 includeBody(Request, recordOf);
 webInterface(Request);
-cloneBy(Request);
+refuseToClone(Request);

@@ -1,7 +1,8 @@
 // https://fetch.spec.whatwg.org/#response-class
 // biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
-import { cloneBy, webInterface } from "../internal/classes.ts";
+import { webInterface } from "../internal/classes.ts";
+import { refuseToClone } from "../internal/cloning.ts";
 import { inspectCustom } from "../internal/errors.ts";
 import { byteString, dictionary, illegalInvocation, requireCount, scalarString, showNamed } from "../web/idl.ts";
 import { Body, extractBody } from "./body.ts";
@@ -139,5 +140,5 @@ export class Response {
 }
 includeBody(Response, (response) => recordOf(response));
 webInterface(Response);
-cloneBy(Response);
+refuseToClone(Response);
 for (const name of ["error", "json", "redirect"]) Object.defineProperty(Response, name, { enumerable: true });

@@ -56,14 +56,3 @@ export function showWith(instance: object, shown: object, depth: number, options
   const inner = { ...options, depth: options.depth === null ? null : options.depth - 1 };
   return `${instance.constructor.name} ${$Platform.inspect(shown, inner)}`;
 }
-
-/** By prototype, how `structuredClone` copies the instances that it could not copy by their properties. */
-const copiers = new Map<object, Callback | undefined>();
-
-/** Says how `structuredClone` copies an instance of a class or, with no function, that it refuses one. */
-export function cloneBy<Instance extends object>(
-  Class: { prototype: Instance },
-  copy?: (original: Instance) => Instance,
-): void {
-  $Platform.provide("copiers", copiers.set(Class.prototype, copy));
-}

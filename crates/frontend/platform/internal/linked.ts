@@ -11,6 +11,9 @@ interface Linked {
   byteStreamOf(chunks: AsyncIterator<Uint8Array>): ReadableStream;
   textStreamOf(chunks: AsyncIterator<Uint8Array>): ReadableStream;
   WebSocket: unknown;
+  Worker: unknown;
+  subtle: object;
+  toCryptoKey: Callback;
   CloseEvent: unknown;
   MessageEvent: unknown;
 }

@@ -1,80 +1,47 @@
-// The parts of `Intl` that do the work of `localeCompare` and `toLocaleString`, and its splitting into graphemes.
+// The object `Intl`. Each of its classes is in a file of its own, which is linked only if the program spells its name.
 
 import { hide } from "../internal/classes.ts";
-import { dateFormatter } from "./dates.ts";
-import { numberFormatter } from "./numbers.ts";
-import { choice, type Options } from "./options.ts";
-
-/** A class whose instances have one function, which `make` makes from their arguments. */
-function service(
-  name: string,
-  member: string,
-  make: (locales: unknown, options: Options) => unknown,
-  defaults = (): Options => ({}),
-) {
-  const states = new WeakMap<object, { run: unknown; options: Options }>();
-  function Service(this: object, locales?: unknown, options: Options = {}): object {
-    const instance = new.target ? this : Object.create(Service.prototype);
-    states.set(instance, { run: make(locales, options), options: { locale: "en-US", ...defaults(), ...options } });
-    return instance;
-  }
-  Object.defineProperties(Service.prototype, {
-    [member]: {
-      get(this: object) {
-        return states.get(this)!.run;
-      },
-      configurable: true,
-    },
-    [Symbol.toStringTag]: { value: `Intl.${name}`, configurable: true },
-  });
-  hide(Service.prototype, "resolvedOptions", function (this: object) {
-    return { ...states.get(this)!.options };
-  });
-  return Object.defineProperty(Service, "name", { value: name });
-}
-
-function segmenter(_locales: unknown, options: Options): Callback {
-  choice(options, "granularity", "grapheme");
-  return (text: unknown) => {
-    const input = `${text}`;
-    let next = 0;
-    const all = $Collation
-      .graphemes(input)
-      .map((segment) => ({ segment, index: (next += segment.length) - segment.length, input }));
-    return {
-      containing: (at = 0) => all.find(({ segment, index }) => at >= index && at < index + segment.length),
-      [Symbol.iterator]: () => all.values(),
-    };
-  };
-}
-
-const services = {
-  Collator: service("Collator", "compare", $Collation.comparison),
-  NumberFormat: service("NumberFormat", "format", (locales, options) => {
-    const format = numberFormatter(locales, options);
-    return (value: unknown) => format(typeof value === "bigint" ? value : Number(value));
-  }),
-  DateTimeFormat: service(
-    "DateTimeFormat",
-    "format",
-    (locales, options) => {
-      const format = dateFormatter("either", locales, options);
-      return (date: unknown = Date.now()) => {
-        if (Number.isNaN(new Date(Number(date)).getTime())) throw new RangeError("Invalid time value");
-        return format(Number(date));
-      };
-    },
-    () => ({ calendar: "gregory", numberingSystem: "latn", timeZone: $Zones.local() }),
-  ),
-  Segmenter: service("Segmenter", "segment", segmenter),
-};
+import { absent } from "../internal/linked.ts";
+import { supportedLocales } from "./negotiation.ts";
+import { localeList } from "./tags.ts";
 
 export const Intl = Object.defineProperty({}, Symbol.toStringTag, { value: "Intl", configurable: true });
 
-for (const [name, Service] of Object.entries(services)) {
-  hide(Intl, name, Service);
-  $Platform.refuse(Service, `Intl.${name}`, "supportedLocalesOf", "");
-  if (name.endsWith("Format")) {
-    $Platform.refuse(Service.prototype, `Intl.${name}.prototype`, "formatRange formatRangeToParts formatToParts", "");
-  }
+hide(Intl, "getCanonicalLocales", { getCanonicalLocales: (given: unknown) => localeList(given) }.getCanonicalLocales);
+
+const MEMBERS = `supportedValuesOf DateTimeFormat NumberFormat Collator PluralRules RelativeTimeFormat ListFormat Locale
+  DisplayNames Segmenter DurationFormat`;
+for (const name of MEMBERS.split(/\s+/)) hide(Intl, name, absent(`Intl.${name}`));
+
+type Class = new (locales: any, options: any) => object;
+
+export function installClass(Class: Class): void {
+  Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: `Intl.${Class.name}`, configurable: true });
+  hide(Intl, Class.name, Class);
 }
+
+export function installFormatter(Class: Class): void {
+  const statics = { supportedLocalesOf: (given: unknown, options = undefined) => supportedLocales(given, options) };
+  hide(Class, "supportedLocalesOf", statics.supportedLocalesOf);
+  installClass(Class);
+}
+
+/** The same for the three oldest, which may be called without `new`. */
+export function installCallable(Class: Class): void {
+  function Callable(locales = undefined, options = undefined): object {
+    return Reflect.construct(Class, [locales, options], new.target ?? Callable);
+  }
+  Object.defineProperties(Callable, {
+    name: { value: Class.name },
+    prototype: { value: Class.prototype, writable: false },
+  });
+  Class.prototype.constructor = Callable;
+  installFormatter(Callable as unknown as Class);
+}
+
+/** A copy of some resolved options, without those that have no value. */
+export const defined = (options: object): object =>
+  Object.fromEntries(Object.entries(options).filter((entry) => entry[1] !== undefined));
+
+/** Gives a function back. One that is made as an argument has no name, as the specification wants of a bound `format`. */
+export const anonymous = <Made extends Callback>(made: Made): Made => made;

@@ -1,4 +1,4 @@
-// https://html.spec.whatwg.org/#broadcasting-to-other-browsing-contexts, within one thread.
+// https://html.spec.whatwg.org/#broadcasting-to-other-browsing-contexts
 // biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
 import { showWith, webInterface } from "../internal/classes.ts";
@@ -6,24 +6,22 @@ import { inspectCustom, missingArguments } from "../internal/errors.ts";
 import { EventTarget } from "../web/events.ts";
 import { DOMException } from "../web/exception.ts";
 import { includeHandlers } from "../web/handlers.ts";
-import { messageEvent } from "../web/messages.ts";
-import { Mailbox, type Message } from "./mailbox.ts";
-import { INBOX } from "./port.ts";
-
-/** The open channels of each name, in the order that they were made. */
-const groups = new Map<string, Set<BroadcastChannel>>();
+import { Mailbox } from "./mailbox.ts";
+import { eventOf, INBOX } from "./port.ts";
+import { send } from "./transfer.ts";
 
 export class BroadcastChannel extends EventTarget {
   readonly #name: string;
-  readonly [INBOX] = new Mailbox();
+  readonly [INBOX]: Mailbox;
 
   constructor(name: unknown) {
     if (arguments.length === 0) throw missingArguments("name");
     super();
     this.#name = `${name}`;
-    groups.set(this.#name, (groups.get(this.#name) ?? new Set()).add(this));
-    const receive = ({ data, ports }: Message): unknown => this.dispatchEvent(messageEvent(data, ports));
-    this[INBOX].recipient = { receive, onClosed() {} };
+    this[INBOX] = new Mailbox($Ports.join(this.#name), {
+      receive: (letter) => this.dispatchEvent(eventOf(letter)),
+      onClosed() {},
+    });
     this[INBOX].listen(true);
     this[INBOX].hold(true);
   }
@@ -35,16 +33,12 @@ export class BroadcastChannel extends EventTarget {
   postMessage(value: unknown): void {
     if (arguments.length === 0) throw missingArguments("message");
     if (!this[INBOX].isOpen) throw new DOMException("BroadcastChannel is closed.", "InvalidStateError");
-    const data = structuredClone(value);
-    for (const other of groups.get(this.#name)!) {
-      if (other !== this) other[INBOX].post({ data: structuredClone(data), ports: [] });
-    }
+    send(this[INBOX].port, value);
   }
 
   close(): void {
-    const group = groups.get(this.#name);
-    if (group?.delete(this) && group.size === 0) groups.delete(this.#name);
-    this[INBOX].close(false);
+    this[INBOX].listen(false);
+    $Ports.release(this[INBOX].giveUp());
   }
 
   ref(): this {

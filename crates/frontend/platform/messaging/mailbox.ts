@@ -1,92 +1,84 @@
-// The messages that wait for a port or a broadcast channel.
-
-import { Queue } from "../internal/queue.ts";
-
-export interface Message {
-  data: unknown;
-  ports: object[];
-}
+// Hands the letters that come to one of the runtime's ports to their recipient, each in a task of its own.
 
 export interface Recipient {
-  receive(message: Message): void;
-  /** It is told once, after the last message. */
+  receive(letter: Letter): void;
+  /** It is told once, after the last letter. */
   onClosed(): void;
 }
 
-/** The longest delay that a timer can have. */
-const FOREVER = 2 ** 31 - 1;
-
 export class Mailbox {
-  readonly #messages = new Queue<Message>();
-  /** It changes when a port is transferred. */
-  recipient: Recipient | undefined;
+  readonly port: object;
+  readonly #recipient: Recipient;
   #isListening = false;
-  #isScheduled = false;
-  isDelivering = false;
-  #status: "open" | "closing" | "closed" = "open";
-  /** A timer that never fires, and only keeps the program alive. */
-  #hold: Timer | undefined;
+  #isHeld = false;
+  #isDelivering = false;
+  /** While it is closing, the letters that have come are still delivered. */
+  #status: "open" | "closing" | "gone" = "open";
+
+  constructor(port: object, recipient: Recipient) {
+    this.port = port;
+    this.#recipient = recipient;
+    this.#watch();
+  }
 
   get isOpen(): boolean {
     return this.#status === "open";
   }
 
   get isHeld(): boolean {
-    return this.#hold !== undefined;
+    return this.#isHeld && this.isOpen;
   }
 
+  /** Says whether it keeps the program alive. */
   hold(isWanted: boolean): void {
-    if (isWanted && this.#status !== "closed") {
-      this.#hold ??= $setInterval(() => {}, FOREVER);
-    } else {
-      $clearInterval(this.#hold);
-      this.#hold = undefined;
-    }
+    this.#isHeld = isWanted;
+    this.#watch();
   }
 
   listen(isWanted: boolean): void {
     this.#isListening = isWanted;
-    this.#schedule();
+    this.#watch();
   }
 
-  post(message: Message): void {
+  /** Delivers all the letters that have come, at once. */
+  drain(): void {
+    for (let letter = $Ports.receive(this.port); letter; letter = $Ports.receive(this.port))
+      this.#recipient.receive(letter);
+  }
+
+  /** As on Node, the letters that have come are dropped, unless one of them is being delivered. */
+  close(): void {
     if (!this.isOpen) return;
-    this.#messages.push(message);
-    this.#schedule();
+    this.#status = "closing";
+    if (this.#isDelivering) return $Ports.close(this.port);
+    $Ports.release(this.port);
+    this.giveUp();
   }
 
-  take(): Message | undefined {
-    return this.#messages.size > 0 ? this.#messages.shift() : undefined;
+  /** Has no more to do with its port, which may go to another mailbox. */
+  giveUp(): object {
+    this.#status = "gone";
+    $Platform.later(() => this.#recipient.onClosed());
+    return this.port;
   }
 
-  /** The messages that are kept are delivered first. */
-  close(keepsMessages: boolean): void {
-    if (!keepsMessages) this.#messages.takeAll();
-    if (this.isOpen) this.#status = "closing";
-    this.#schedule();
+  #watch(): void {
+    if (this.#status !== "gone") $Ports.watch(this.port, () => this.#deliver(), this.#isHeld);
   }
 
-  #schedule(): void {
-    const hasWork = this.#messages.size > 0 ? this.#isListening : this.#status === "closing";
-    if (!hasWork || this.#isScheduled) return;
-    this.#isScheduled = true;
-    $Platform.later(() => this.#deliver());
-  }
-
-  /** One message is delivered in each round of the event loop, so a busy channel cannot starve the rest. */
   #deliver(): void {
-    this.#isScheduled = false;
-    this.isDelivering = true;
-    if (this.#messages.size === 0) this.#finish();
-    else if (this.#isListening) this.recipient?.receive(this.#messages.shift());
-    this.isDelivering = false;
-    this.#schedule();
-  }
-
-  #finish(): void {
-    if (this.#status !== "closing") return;
-    this.#status = "closed";
-    this.hold(false);
-    this.recipient?.onClosed();
+    const letter = this.#isListening ? $Ports.receive(this.port) : undefined;
+    if (letter) {
+      this.#isDelivering = true;
+      try {
+        this.#recipient.receive(letter);
+      } finally {
+        this.#isDelivering = false;
+      }
+    } else if ($Ports.isSpent(this.port)) {
+      this.#status = "gone";
+      $Ports.release(this.port);
+      this.#recipient.onClosed();
+    }
   }
 }

@@ -1,4 +1,4 @@
-// https://html.spec.whatwg.org/#message-ports, within one thread.
+// https://html.spec.whatwg.org/#message-ports
 
 import { REGISTRY } from "../events/registry.ts";
 import { showAs, webInterface } from "../internal/classes.ts";
@@ -6,21 +6,10 @@ import { coded, inspectCustom } from "../internal/errors.ts";
 import { emitWarning } from "../internal/warnings.ts";
 import { Event } from "../web/event.ts";
 import { includeHandlers } from "../web/handlers.ts";
-import { IS_PORT, messageEvent } from "../web/messages.ts";
+import { IS_PORT, MessageEvent, messageEvent } from "../web/messages.ts";
 import { EmittingTarget } from "./emitting_target.ts";
-import { Mailbox, type Message, type Recipient } from "./mailbox.ts";
-import { cloneAndTransfer, cloneError, transferBy } from "./transfer.ts";
-
-/** One end of a channel. It outlives the ports that stand for it in turn. */
-class End {
-  readonly inbox: Mailbox;
-  readonly outbox: Mailbox;
-
-  constructor(inbox: Mailbox, outbox: Mailbox) {
-    this.inbox = inbox;
-    this.outbox = outbox;
-  }
-}
+import { Mailbox } from "./mailbox.ts";
+import { cloneError, send, transferBy, unwrap } from "./transfer.ts";
 
 /** The key under which a port or a broadcast channel has the mailbox that it reads. */
 export const INBOX: unique symbol = Symbol("inbox");
@@ -36,50 +25,40 @@ function transferListOf(given: any): unknown[] {
   throw wrongArgument("Optional options.transfer argument must be an iterable");
 }
 
+export function eventOf(letter: Letter): Event {
+  try {
+    const { data, moved } = unwrap(letter);
+    return messageEvent(
+      data,
+      moved.filter((item) => item instanceof MessagePort),
+    );
+  } catch (error) {
+    return new MessageEvent("messageerror", { data: error });
+  }
+}
+
 export class MessagePort extends EmittingTarget {
   readonly [IS_PORT] = true;
-  /** It is gone once the port has been closed or transferred. */
-  #end: End | undefined;
+  readonly #inbox: Mailbox;
 
-  static {
-    transferBy(MessagePort, (port) => {
-      const end = port.#end;
-      if (!end) throw cloneError("MessagePort in transfer list is already detached");
-      const copy = new MessagePort(end);
-      const commit = (): void => {
-        port.#end = undefined;
-        end.inbox.listen(false);
-        end.inbox.hold(false);
-        end.inbox.recipient = copy.#recipient();
-        $Platform.later(() => port.dispatchEvent(new Event("close")));
-      };
-      return { copy, commit };
-    });
-  }
-
-  constructor(end: unknown = undefined) {
-    if (!(end instanceof End)) throw coded(TypeError, "ERR_CONSTRUCT_CALL_INVALID", "Illegal constructor");
+  /** Only this file has the key. */
+  constructor(key: unknown = undefined, port: object = {}) {
+    if (key !== INBOX) throw coded(TypeError, "ERR_CONSTRUCT_CALL_INVALID", "Illegal constructor");
     super();
-    this.#end = end;
-    end.inbox.recipient ??= this.#recipient();
+    this.#inbox = new Mailbox(port, {
+      receive: (letter) => this.dispatchEvent(eventOf(letter)),
+      onClosed: () => this.dispatchEvent(new Event("close")),
+    });
     // As on Node, a port that is listened to starts by itself, and keeps the program alive.
     this[REGISTRY]!.onInterest = (type, isWanted) => {
-      if (type !== "message") return;
-      this.#end?.inbox.listen(isWanted);
-      this.#end?.inbox.hold(isWanted);
+      if (type !== "message" || !this.#inbox.isOpen) return;
+      this.#inbox.listen(isWanted);
+      this.#inbox.hold(isWanted);
     };
   }
 
-  #recipient(): Recipient {
-    const onClosed = (): void => {
-      this.#end = undefined;
-      this.dispatchEvent(new Event("close"));
-    };
-    return { receive: ({ data, ports }) => this.dispatchEvent(messageEvent(data, ports)), onClosed };
-  }
-
-  get [INBOX](): Mailbox | undefined {
-    return this.#end?.inbox;
+  get [INBOX](): Mailbox {
+    return this.#inbox;
   }
 
   postMessage(...given: unknown[]): void {
@@ -87,60 +66,64 @@ export class MessagePort extends EmittingTarget {
       throw coded(TypeError, "ERR_MISSING_ARGS", "Not enough arguments to MessagePort.postMessage");
     const items = transferListOf(given[1]);
     if (items.includes(this)) throw cloneError("Transfer list contains source port");
-    const outbox = this.#end?.outbox;
-    const isLost = outbox && items.some((item) => item instanceof MessagePort && item[INBOX] === outbox);
-    const { data, moved } = cloneAndTransfer(given[0], items);
-    if (!isLost) return outbox?.post({ data, ports: moved.filter((item) => item instanceof MessagePort) });
-    emitWarning("The target port was posted to itself, and the communication channel was lost");
-    this.close();
+    // A message to a port that has been closed still takes what it transfers with it.
+    const port = this.#inbox.isOpen ? this.#inbox.port : $Ports.pair()[0];
+    const isLost = items.some((item) => item instanceof MessagePort && $Ports.arePeers(port, item.#inbox.port));
+    if (isLost) $Ports.close(port);
+    send(port, given[0], items);
+    if (isLost) emitWarning("The target port was posted to itself, and the communication channel was lost");
   }
 
   start(): void {
-    this.#end?.inbox.listen(true);
+    this.#inbox.listen(true);
   }
 
   close(listener: unknown = undefined): void {
     if (typeof listener === "function") this.once("close", listener as Callback);
-    const end = this.#end;
-    this.#end = undefined;
-    end?.inbox.close(end.inbox.isDelivering);
-    end?.outbox.close(true);
+    this.#inbox.close();
   }
 
   ref(): void {
-    this.#end?.inbox.hold(true);
+    this.#inbox.hold(true);
   }
 
   unref(): void {
-    this.#end?.inbox.hold(false);
+    this.#inbox.hold(false);
   }
 
   hasRef(): boolean {
-    return this.#end?.inbox.isHeld ?? false;
+    return this.#inbox.isHeld;
   }
 
   override [inspectCustom](depth: number, options: object): unknown {
-    const shown = Object.assign(Object.create(this), { active: this.#end !== undefined, refed: this.hasRef() });
+    const shown = Object.assign(Object.create(this), { active: this.#inbox.isOpen, refed: this.hasRef() });
     return showAs(shown, ["active", "refed"], depth, options);
   }
 }
 includeHandlers(MessagePort, ["message", "messageerror"]);
 webInterface(MessagePort);
 
+/** The `MessagePort` for one of the runtime's. */
+export const portOf = (port: object): MessagePort => new MessagePort(INBOX, port);
+
+function prepareToMove({ [INBOX]: inbox }: MessagePort): () => object {
+  if (!inbox.isOpen) throw cloneError("MessagePort in transfer list is already detached");
+  return () => inbox.giveUp();
+}
+transferBy(MessagePort, prepareToMove, portOf);
+
 export class MessageChannel {
   readonly port1: MessagePort;
   readonly port2: MessagePort;
 
   constructor() {
-    const first = new Mailbox();
-    const second = new Mailbox();
-    this.port1 = new MessagePort(new End(first, second));
-    this.port2 = new MessagePort(new End(second, first));
+    [this.port1, this.port2] = $Ports.pair().map(portOf);
   }
 }
 
 export function receiveMessageOnPort(port: any): { message: unknown } | undefined {
   if (!(INBOX in Object(port))) throw wrongArgument('The "port" argument must be a MessagePort instance');
-  const message: Message | undefined = port[INBOX]?.take();
-  return message && { message: message.data };
+  const inbox: Mailbox = port[INBOX];
+  const letter = inbox.isOpen ? $Ports.receive(inbox.port) : undefined;
+  return letter && { message: unwrap(letter).data };
 }

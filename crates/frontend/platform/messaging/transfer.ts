@@ -1,69 +1,101 @@
 // https://html.spec.whatwg.org/#structuredserializewithtransfer, for the objects that the runtime cannot move itself.
 
-import { isArrayBuffer } from "../buffer/encodings.ts";
-import { cloneBy } from "../internal/classes.ts";
+import { packers, unpackers } from "../internal/cloning.ts";
 import { DOMException } from "../web/exception.ts";
 
-/** An object's successor, which takes over from it at `commit`. Until then nothing has changed. */
-export interface Move<Moved = object> {
-  copy: Moved;
-  commit(): void;
-}
+/** Makes an object useless, and gives what its successor is made from. Until it is called, nothing has changed. */
+export type Commit<Data> = () => Data;
 
 export const cloneError = (message: string): DOMException => new DOMException(message, "DataCloneError");
 
-/** By prototype, how instances are moved. */
-const movers = new Map<object, (original: any) => Move>();
+interface Mover {
+  prototype: object;
+  prepare(original: any): Commit<unknown>;
+  adopt(data: any): object;
+}
 
-/** The objects that the current call moves. */
-let moving = new Map<unknown, Move>();
+/** By the names of their classes. */
+const movers = new Map<string, Mover>();
+/** The objects that the message which is being packed moves, and the successors in the one that is being unpacked. */
+let leaving: unknown[] = [];
+let arriving: object[] = [];
 
 const untransferable = new WeakSet<object>();
 const uncloneable = new WeakSet<object>();
 
 /** Says how an instance of a class is moved. It cannot be copied. */
-export function transferBy<Instance extends object>(
-  Class: { prototype: Instance },
-  prepare: (original: Instance) => Move<Instance>,
+export function transferBy<Instance extends object, Data>(
+  { name, prototype }: { name: string; prototype: Instance },
+  prepare: (original: Instance) => Commit<Data>,
+  adopt: (data: Data) => Instance,
 ): void {
-  movers.set(Class.prototype, prepare);
-  cloneBy(Class, (original) => {
-    const move = moving.get(original);
-    if (!move) throw cloneError("Object that needs transfer was found in message but not listed in transferList");
-    return move.copy as Instance;
+  movers.set(name, { prototype, prepare, adopt });
+  packers.set(prototype, (original) => {
+    const position = leaving.indexOf(original);
+    if (position < 0)
+      throw cloneError("Object that needs transfer was found in message but not listed in transferList");
+    return ["moved", position];
   });
 }
+unpackers.set("moved", (position: number) => arriving[position]);
 
-function prepare(item: any): Move {
-  if (untransferable.has(item) || (isArrayBuffer(item) && item.detached)) {
+const isBuffer = (item: unknown): item is ArrayBuffer => $Platform.classOf(item) === "ArrayBuffer";
+
+function checkMovable(item: any): void {
+  if (untransferable.has(item) || (isBuffer(item) && item.detached))
     throw cloneError("Cannot transfer object of unsupported type.");
-  }
-  // A buffer's bytes are copied with the rest of the value, so the original has only to be detached.
-  if (isArrayBuffer(item)) return { copy: item, commit: () => item.transfer(0) };
-  for (const [prototype, mover] of movers) {
-    if (Object.prototype.isPrototypeOf.call(prototype, item)) return mover(item);
+}
+
+function prepare(item: any): Commit<unknown[]> {
+  for (const [name, { prototype, prepare }] of movers) {
+    if (!Object.prototype.isPrototypeOf.call(prototype, item)) continue;
+    const commit = prepare(item);
+    return () => [name, commit()];
   }
   throw cloneError("Found invalid value in transferList.");
 }
 
-/** A copy of a value, and the successors of the objects that have been moved with it. */
-export function cloneAndTransfer(value: unknown, items: unknown[]): { data: unknown; moved: object[] } {
-  const moves = new Map<unknown, Move>();
+export type Parcel = [packed: object, moved: unknown[][]];
+
+export function wrap(value: unknown, items: unknown[] = []): Parcel {
+  const seen = new Set();
   for (const item of items) {
-    if (moves.has(item)) throw cloneError(`Transfer list contains duplicate ${item!.constructor.name}`);
-    moves.set(item, prepare(item));
+    if (seen.has(item)) throw cloneError(`Transfer list contains duplicate ${item!.constructor.name}`);
+    checkMovable(item);
+    seen.add(item);
   }
-  const outer = moving;
-  moving = moves;
+  const objects = items.filter((item) => !isBuffer(item));
+  const commits = objects.map(prepare);
+  const outer = leaving;
+  leaving = objects;
   try {
-    const data = structuredClone(value);
-    for (const move of moves.values()) move.commit();
-    return { data, moved: Array.from(moves.values(), (move) => move.copy) };
+    const packed = $Ports.pack(value);
+    // A buffer's bytes are copied with the rest of the value, so the original has only to be detached.
+    for (const buffer of items.filter(isBuffer)) buffer.transfer(0);
+    return [packed, commits.map((commit) => commit())];
   } finally {
-    moving = outer;
+    leaving = outer;
   }
 }
-$Platform.provide("transfer", (value: unknown, items: unknown[]) => cloneAndTransfer(value, items).data);
+
+/** Gives the value, and the successors of the objects that have been moved with it. */
+export function unwrap(letter: Letter): { data: any; moved: object[] } {
+  const [packed, described] = letter as Parcel;
+  const moved = described.map(([name, data]) => movers.get(name as string)!.adopt(data));
+  arriving = moved;
+  try {
+    return { data: $Ports.unpack(packed), moved };
+  } finally {
+    arriving = [];
+  }
+}
+
+export function send(port: object, value: unknown, items?: unknown[]): void {
+  const parcel = wrap(value, items);
+  $Ports.post(port, parcel[0], parcel[1]);
+}
+
+$Platform.provide("transfer", (value: unknown, items: unknown[]) => unwrap(wrap(value, items)).data);
 
 export function markAsUntransferable(value: any): void {
   if (Object(value) === value) untransferable.add(value);
@@ -72,7 +104,7 @@ export function markAsUntransferable(value: any): void {
 export const isMarkedAsUntransferable = (value: any): boolean => untransferable.has(value);
 
 function checkCloneable(object: object): void {
-  if (uncloneable.has(object) && !isArrayBuffer(object)) throw cloneError("Cannot clone object of unsupported type.");
+  if (uncloneable.has(object) && !isBuffer(object)) throw cloneError("Cannot clone object of unsupported type.");
 }
 
 export function markAsUncloneable(value: any): void {

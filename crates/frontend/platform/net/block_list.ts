@@ -1,7 +1,8 @@
 // `net.BlockList`. Each rule is an interval of IPv6, in which an address of IPv4 stands as `::ffff:` and its 32 bits.
 
 import { checkArray, checkInteger, checkString } from "../internal/checks.ts";
-import { cloneBy, showAs } from "../internal/classes.ts";
+import { showAs } from "../internal/classes.ts";
+import { cloneBy } from "../internal/cloning.ts";
 import { inspectCustom, wrongType, wrongValue } from "../internal/errors.ts";
 import { isIP, parseIPv4, parseIPv6 } from "./ip.ts";
 import { SocketAddress } from "./socket_address.ts";
@@ -79,12 +80,15 @@ export class BlockList {
   }
 
   static {
-    // As on Node, a clone is the same list.
-    cloneBy(BlockList, (original) => {
-      const clone = new BlockList();
-      clone.#rules = original.#rules;
-      return clone;
-    });
+    cloneBy(
+      BlockList,
+      (original) => original.#rules,
+      (rules) => {
+        const clone = new BlockList();
+        clone.#rules = rules;
+        return clone;
+      },
+    );
   }
 
   #add(rules: Rule[]): void {

@@ -1,7 +1,8 @@
 // `net.SocketAddress`.
 
 import { checkObject, checkString, checkUint32 } from "../internal/checks.ts";
-import { cloneBy, showAs } from "../internal/classes.ts";
+import { showAs } from "../internal/classes.ts";
+import { cloneBy } from "../internal/cloning.ts";
 import { coded, inspectCustom, wrongValue } from "../internal/errors.ts";
 import { checkPort } from "./arguments.ts";
 import { formatIPv6, isIPv4, parseIPv6 } from "./ip.ts";
@@ -76,4 +77,8 @@ export class SocketAddress {
     return showAs(this, ["address", "port", "family", "flowlabel"], depth, options);
   }
 }
-cloneBy(SocketAddress, (original) => new SocketAddress(original.toJSON()));
+cloneBy(
+  SocketAddress,
+  (original) => original.toJSON(),
+  (fields) => new SocketAddress(fields),
+);

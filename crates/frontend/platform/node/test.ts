@@ -4,6 +4,7 @@ import type { HookKind, Limits } from "../test/calling.ts";
 import { type Declaration, declare } from "../test/declaration.ts";
 import { MockTracker } from "../test/mock/tracker.ts";
 import { Root } from "../test/root.ts";
+import { run } from "../test/runner.ts";
 import { Suite } from "../test/suite.ts";
 import { running, type Task } from "../test/task.ts";
 import { Test } from "../test/test.ts";
@@ -49,13 +50,12 @@ export const afterEach = hook("afterEach");
 export const getTestContext = (): object | undefined => (running.getStore() as Task | undefined)?.context;
 export const mock = new MockTracker();
 export const assert = { register };
-export const run = refusal("run");
 export const snapshot = {
   setDefaultSnapshotSerializers: refusal("snapshot.setDefaultSnapshotSerializers"),
   setResolveSnapshotPath: refusal("snapshot.setResolveSnapshotPath"),
 };
 
-export { suite as describe, test as it };
+export { run, suite as describe, test as it };
 
 export default Object.assign(test, {
   after,

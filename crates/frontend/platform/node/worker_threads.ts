@@ -1,19 +1,14 @@
-// What the main thread knows of itself, which packages ask at their start. No other thread can be started yet.
+import { linked } from "../internal/linked.ts";
+import { environmentData } from "../messaging/thread.ts";
 
 export { BroadcastChannel } from "../messaging/broadcast.ts";
 export { MessageChannel, MessagePort, receiveMessageOnPort } from "../messaging/port.ts";
+export { isMainThread, parentPort, resourceLimits, threadId, threadName, workerData } from "../messaging/thread.ts";
 export { isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable } from "../messaging/transfer.ts";
 
-export const isMainThread = true;
+export const Worker = linked("Worker");
 export const isInternalThread = false;
-export const threadId = 0;
-export const threadName = "";
-export const parentPort = null;
-export const workerData = null;
-export const resourceLimits = {};
 export const SHARE_ENV: unique symbol = Symbol.for("nodejs.worker_threads.SHARE_ENV");
-
-const environmentData = new Map<unknown, unknown>();
 
 export const getEnvironmentData = (key: unknown): unknown => environmentData.get(key);
 

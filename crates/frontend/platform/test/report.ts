@@ -16,11 +16,45 @@ export interface EventData extends Place {
   skip?: boolean | string;
   todo?: boolean | string;
   expectFailure?: boolean | string;
+  success?: boolean;
+  counts?: object;
+  duration_ms?: number;
 }
 
 export interface TestEvent {
   type: string;
   data: EventData;
+}
+
+/** How many tasks have ended in each way. */
+export class Counts {
+  readonly figures = { tests: 0, suites: 0, pass: 0, fail: 0, cancelled: 0, skipped: 0, todo: 0 };
+  topLevel = 0;
+  isSuccess = true;
+
+  add({ data: { nesting, details, skip, todo } }: TestEvent): void {
+    if (!details) return;
+    const { figures } = this;
+    const { type, error } = details;
+    if (nesting === 0) this.topLevel++;
+    if (error && !todo) this.isSuccess = false;
+    if (type === "suite") return void figures.suites++;
+    figures.tests++;
+    if (skip) figures.skipped++;
+    else if (todo) figures.todo++;
+    else if (!error) figures.pass++;
+    else figures[CANCELLATIONS.includes(error.failureType) ? "cancelled" : "fail"]++;
+  }
+}
+
+/** The events that sum up a whole run. */
+export function closingEvents({ figures, topLevel, isSuccess }: Counts, duration: number): TestEvent[] {
+  const duration_ms = Number(duration.toFixed(6));
+  const lines = Object.entries({ ...figures, duration_ms }).map((figure) => figure.join(" "));
+  const { pass: passed, fail: failed, ...others } = figures;
+  const summary = { nesting: 0, success: isSuccess, counts: { ...others, passed, failed, topLevel }, duration_ms };
+  const diagnostics = lines.map((message) => ({ type: "test:diagnostic", data: { nesting: 0, message } }));
+  return [...diagnostics, { type: "test:summary", data: summary }];
 }
 
 /** How far the report of one task has come. */
@@ -36,12 +70,15 @@ export class Report {
   readonly #emit: (type: string, data: EventData) => void;
   /** From the root to the task that is being reported. */
   readonly #path: { task: Task; progress: Progress }[];
-  readonly #counts = { tests: 0, suites: 0, pass: 0, fail: 0, cancelled: 0, skipped: 0, todo: 0 };
-  hasFailure = false;
+  readonly counts = new Counts();
 
   constructor(root: Task, listener: (event: TestEvent) => void) {
     this.#path = [{ task: root, progress: new Progress() }];
-    this.#emit = (type, data) => listener({ type: `test:${type}`, data });
+    this.#emit = (type, data) => {
+      const event = { type: `test:${type}`, data };
+      this.counts.add(event);
+      listener(event);
+    };
   }
 
   /** Reports all that no earlier task holds back. */
@@ -74,28 +111,13 @@ export class Report {
     const details = { duration_ms: Number(duration.toFixed(6)), type, ...(error && { error }) };
     this.#emit(error ? "fail" : "pass", { nesting, name, testNumber, details, ...directiveOf(task), ...place });
     for (const message of task.diagnostics) this.#emit("diagnostic", { nesting, message, ...place });
-    this.#tally(task);
-  }
-
-  #tally({ type, error, options }: Task): void {
-    const counts = this.#counts;
-    if (error && !options.todo) this.hasFailure = true;
-    if (type === "suite") return void counts.suites++;
-    counts.tests++;
-    if (options.skip) counts.skipped++;
-    else if (options.todo) counts.todo++;
-    else if (!error) counts.pass++;
-    else counts[CANCELLATIONS.includes(error.failureType) ? "cancelled" : "fail"]++;
   }
 
   finish(): void {
     this.advance();
     const [{ task, progress }] = this.#path;
     this.#emit("plan", { nesting: 0, count: progress.count });
-    const figures = Object.entries({ ...this.#counts, duration_ms: Number(task.duration.toFixed(6)) });
-    for (const message of [...task.diagnostics, ...figures.map((figure) => figure.join(" "))]) {
-      this.#emit("diagnostic", { nesting: 0, message });
-    }
+    for (const message of task.diagnostics) this.#emit("diagnostic", { nesting: 0, message });
   }
 }
 

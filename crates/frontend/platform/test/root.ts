@@ -8,16 +8,24 @@ import { emitter } from "../process/events.ts";
 import { runHooks } from "./calling.ts";
 import { SuiteContext } from "./context.ts";
 import { failure } from "./failure.ts";
-import { Report } from "./report.ts";
+import { RelayFormat, takeOrders } from "./relay.ts";
+import { closingEvents, Report } from "./report.ts";
+import { DotFormat } from "./reporters/dot.ts";
+import { JunitFormat } from "./reporters/junit.ts";
+import { isSelected } from "./selection.ts";
 import type { Format } from "./reporters/format.ts";
 import { SpecFormat } from "./reporters/spec.ts";
 import { TapFormat } from "./reporters/tap.ts";
 import { running, Task } from "./task.ts";
 
+const orders = takeOrders();
+
 /** As on Node, `--test-reporter` may be in `NODE_OPTIONS`. */
 function chooseFormat(): Format {
   const [, name = "spec"] = /--test-reporter[= ](\S+)/.exec(process.env.NODE_OPTIONS ?? "") ?? [];
   if (name === "spec") return new SpecFormat();
+  if (name === "dot") return new DotFormat();
+  if (name === "junit") return new JunitFormat();
   if (name === "tap") return new TapFormat();
   throw unsupported(`The test reporter \`${name}\``);
 }
@@ -33,7 +41,7 @@ function describeLate({ name, place }: Task, error: unknown, event: string): str
 export class Root extends Task {
   readonly type = "suite";
   readonly context: SuiteContext = new SuiteContext(this);
-  readonly #format = chooseFormat();
+  readonly #format = orders ? new RelayFormat() : chooseFormat();
   readonly #report = new Report(this, (event) => this.#print(this.#format.describe(event)));
   readonly #start = performance.now();
   readonly #listeners = Object.entries({
@@ -55,6 +63,10 @@ export class Root extends Task {
     queueMicrotask(() => this.startChildren());
   }
 
+  protected override selects(task: Task): boolean {
+    return !orders || isSelected(task, orders);
+  }
+
   /** Its `after` hooks run as soon as it has no work, since they may close what keeps the program alive. */
   protected perform(): Promise<void> {
     const hooks = this.hooks.after.splice(0);
@@ -73,7 +85,7 @@ export class Root extends Task {
 
   #complain(message: string): void {
     this.diagnostics.push(message);
-    this.#report.hasFailure = true;
+    this.#report.counts.isSuccess = false;
   }
 
   /** An error that nothing has caught is the failure of the test whose callback has thrown it. */
@@ -104,7 +116,11 @@ export class Root extends Task {
     for (const [event, listener] of this.#listeners) emitter.off(event, listener);
     this.duration = performance.now() - this.#start;
     this.#report.finish();
+    // A runner sums up all its files at once.
+    for (const event of orders ? [] : closingEvents(this.#report.counts, this.duration))
+      this.#print(this.#format.describe(event));
     this.#print(this.#format.conclude());
-    if (this.#report.hasFailure || !this.children.every((child) => child.isOver)) Reflect.set(process, "exitCode", 1);
+    if (!this.#report.counts.isSuccess || !this.children.every((child) => child.isOver))
+      Reflect.set(process, "exitCode", 1);
   }
 }

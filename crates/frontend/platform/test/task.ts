@@ -116,9 +116,15 @@ export abstract class Task {
     this.#finish("done");
   }
 
+  /** Whether a task is among those that are asked for, which the root knows. */
+  protected selects(task: Task): boolean {
+    return this.parent!.selects(task);
+  }
+
   async #run(): Promise<void> {
     const { only, skip } = this.options;
     if (this.parent!.runsOnly && !only && !this.runsOnly) return this.#finish("omitted");
+    if (!this.selects(this)) return this.#finish("omitted");
     const start = performance.now();
     this.status = "running";
     if (!skip) await running.run(this, () => this.#performAndClose());

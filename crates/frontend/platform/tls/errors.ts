@@ -11,6 +11,7 @@ export const PEM: Library = { name: "PEM routines", number: 9, prefix: "ERR_OSSL
 export const X509: Library = { name: "x509 certificate routines", number: 11, prefix: "ERR_OSSL_X509_" };
 export const ASN1: Library = { name: "asn1 encoding routines", number: 13, prefix: "ERR_OSSL_ASN1_" };
 export const PROVIDER: Library = { name: "Provider routines", number: 57, prefix: "ERR_OSSL_" };
+export const RSA: Library = { name: "rsa routines", number: 4, prefix: "ERR_OSSL_RSA_" };
 export const DECODER: Library = { name: "DECODER routines", number: 60, prefix: "ERR_OSSL_" };
 
 export function libraryError(library: Library, reason: string, number = 0): Error {

@@ -28,8 +28,6 @@ declare const $Tls: {
   loadKey(encoded: Uint8Array): object | undefined;
   /** An identity, if the key is that of the chain's first certificate. */
   certify(key: object, chain: Uint8Array[]): object | undefined;
-  /** Undoes CBC and its padding: triple DES if the vector has 8 bytes, and else AES. */
-  decipher(key: Uint8Array, vector: Uint8Array, data: Uint8Array): ArrayBuffer | undefined;
   /** The suites decide the versions of the protocol. */
   settings(identities: object[], suites: number[], groups: number[], prefersOwnOrder: boolean): object;
   /** The places of the leaf's issuers among the intermediates and last among the anchors, or else a fault's name. */

@@ -106,7 +106,7 @@ class Comparison {
       case "Promise":
         return false;
     }
-    return kind === "ArrayBuffer" || ArrayBuffer.isView(left) ? this.#binary(kind, left, right) : true;
+    return kind?.endsWith("ArrayBuffer") || ArrayBuffer.isView(left) ? this.#binary(kind, left, right) : true;
   }
 
   #errors(left: any, right: any): boolean {
@@ -118,7 +118,7 @@ class Comparison {
   }
 
   #binary(kind: string, left: any, right: any): boolean {
-    const hasElements = kind !== "ArrayBuffer" && kind !== "DataView";
+    const hasElements = !kind?.endsWith("ArrayBuffer") && kind !== "DataView";
     if (this.mode === "partial")
       return hasElements ? this.#inOrder(left, right) : this.#inOrder(bytesOf(left), bytesOf(right));
     if (this.mode === "loose" && kind.startsWith("Float")) {

@@ -1,5 +1,12 @@
 // `util.types`: the built-in class of a value, whatever its prototype says.
 
+import { materialOf } from "../crypto/keys/material.ts";
+
+const isKeyOf =
+  (tag: string) =>
+  (value: any): boolean =>
+    materialOf(value) !== undefined && value[Symbol.toStringTag] === tag;
+
 const is =
   (...classes: string[]) =>
   (value: unknown): boolean =>
@@ -7,7 +14,7 @@ const is =
 
 export const isArgumentsObject = is("Arguments");
 export const isArrayBuffer = is("ArrayBuffer");
-export const isAnyArrayBuffer = is("ArrayBuffer");
+export const isAnyArrayBuffer = (value: unknown): boolean => isArrayBuffer(value) || isSharedArrayBuffer(value);
 export const isBigIntObject = is("BigInt");
 export const isBooleanObject = is("Boolean");
 export const isNumberObject = is("Number");
@@ -28,8 +35,8 @@ export const isWeakMap = is("WeakMap");
 export const isWeakSet = is("WeakSet");
 export const isSharedArrayBuffer = is("SharedArrayBuffer");
 export const isExternal = is("External");
-export const isKeyObject = is("KeyObject");
-export const isCryptoKey = is("CryptoKey");
+export const isKeyObject = isKeyOf("KeyObject");
+export const isCryptoKey = isKeyOf("CryptoKey");
 export const isUint8Array = is("Uint8Array");
 export const isUint8ClampedArray = is("Uint8ClampedArray");
 export const isUint16Array = is("Uint16Array");

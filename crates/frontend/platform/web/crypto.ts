@@ -1,6 +1,7 @@
-// The random values of https://w3c.github.io/webcrypto/.
+// https://w3c.github.io/webcrypto/#crypto-interface
 
 import { webInterface } from "../internal/classes.ts";
+import { linked } from "../internal/linked.ts";
 import { DOMException } from "./exception.ts";
 
 export function getRandomValues<T extends ArrayBufferView>(array: T): T {
@@ -22,7 +23,11 @@ export function formatUuid(bytes: Uint8Array, version: number): string {
 
 const randomUUID = (): string => formatUuid(getRandomValues(new Uint8Array(16)), 4);
 
-export class Crypto {}
+export class Crypto {
+  get subtle(): object {
+    return linked("subtle");
+  }
+}
 Object.assign(Crypto.prototype, { getRandomValues, randomUUID });
 webInterface(Crypto);
 

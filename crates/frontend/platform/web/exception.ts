@@ -1,6 +1,7 @@
 // https://webidl.spec.whatwg.org/#idl-DOMException
 
-import { cloneBy, webInterface } from "../internal/classes.ts";
+import { webInterface } from "../internal/classes.ts";
+import { cloneBy } from "../internal/cloning.ts";
 
 /** The names that have a legacy code, which is their position. */
 const LEGACY =
@@ -35,7 +36,11 @@ export class DOMException extends Error {
   }
 }
 webInterface(DOMException);
-cloneBy(DOMException, ({ message, name, stack }) => Object.assign(new DOMException(message, name), { stack }));
+cloneBy(
+  DOMException,
+  ({ message, name, stack }) => ({ message, name, stack }),
+  ({ message, name, stack }) => Object.assign(new DOMException(message, name), { stack }),
+);
 $Platform.provide("DOMException", DOMException);
 
 const CONSTANTS =

@@ -2,7 +2,8 @@
 // biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
 import { checkFunction } from "../internal/checks.ts";
-import { cloneBy, hide, webInterface } from "../internal/classes.ts";
+import { hide, webInterface } from "../internal/classes.ts";
+import { refuseToClone } from "../internal/cloning.ts";
 import { coded, inspectCustom } from "../internal/errors.ts";
 import { requireArguments, scalars } from "../url/arguments.ts";
 import { percentDecode, percentEncode } from "../url/percent.ts";
@@ -223,5 +224,5 @@ export class URLSearchParams {
   }
 }
 webInterface(URLSearchParams);
-cloneBy(URLSearchParams);
+refuseToClone(URLSearchParams);
 hide(URLSearchParams.prototype, Symbol.iterator, URLSearchParams.prototype.entries);

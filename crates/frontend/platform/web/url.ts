@@ -2,7 +2,8 @@
 // biome-ignore-all lint/complexity/noArguments: a rest parameter would change a function's `length`.
 
 import { createObjectUrl, revokeObjectUrl } from "../blob/urls.ts";
-import { cloneBy, showAs, webInterface } from "../internal/classes.ts";
+import { showAs, webInterface } from "../internal/classes.ts";
+import { refuseToClone } from "../internal/cloning.ts";
 import { inspectCustom } from "../internal/errors.ts";
 import { invalidUrl, requireArguments, scalars } from "../url/arguments.ts";
 import { originOf, parseUrl } from "../url/parser.ts";
@@ -169,7 +170,7 @@ export class URL {
   }
 }
 webInterface(URL);
-cloneBy(URL);
+refuseToClone(URL);
 for (const name of ["parse", "canParse", "createObjectURL", "revokeObjectURL"]) {
   Object.defineProperty(URL, name, { enumerable: true });
 }

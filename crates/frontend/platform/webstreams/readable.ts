@@ -23,7 +23,7 @@ import { ByteController } from "./core/bytes.ts";
 import { type Controller, DefaultController, type Source } from "./core/controller.ts";
 import { type PipeOptions, pipe } from "./core/pipe.ts";
 import { ReadableCore } from "./core/readable.ts";
-import { relayFrom } from "./core/relay.ts";
+import { readableFrom, relay } from "./core/relay.ts";
 import { tee } from "./core/tee.ts";
 import { ReadableStreamDefaultController } from "./default_controller.ts";
 import { StreamIterator, streamOfIterable } from "./iteration.ts";
@@ -132,10 +132,11 @@ Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
   writable: true,
   configurable: true,
 });
-transferBy(ReadableStream, (stream) => {
-  const { copy, commit } = relayFrom(core(stream));
-  return { copy: new ReadableStream(copy), commit };
-});
+transferBy(
+  ReadableStream,
+  (stream) => relay(core(stream)),
+  (port) => new ReadableStream(readableFrom(port)),
+);
 link({
   ReadableStream,
   byteStreamOf: (chunks) => new ReadableStream(streamOfBytes(chunks)),

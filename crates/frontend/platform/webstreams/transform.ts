@@ -6,7 +6,7 @@ import { transferBy } from "../messaging/transfer.ts";
 import { checkDictionary, checkStrategy, ignore, illegalConstructor, methodOf, wrongRange } from "./arguments.ts";
 import { CORE, coreOf } from "./brand.ts";
 import type { ReadableCore } from "./core/readable.ts";
-import { relayFrom, relayTo } from "./core/relay.ts";
+import { readableFrom, relay, writableTo } from "./core/relay.ts";
 import { TransformCore, type Transformer } from "./core/transform.ts";
 import type { WritableCore } from "./core/writable.ts";
 import { Pair } from "./pair.ts";
@@ -14,9 +14,9 @@ import type { ReadableStream } from "./readable.ts";
 import type { WritableStream } from "./writable.ts";
 
 class TransformPair extends Pair {
-  readonly core: TransformCore;
+  readonly core: TransformCore | undefined;
 
-  constructor(output: ReadableCore, input: WritableCore, core: TransformCore) {
+  constructor(output: ReadableCore, input: WritableCore, core: TransformCore | undefined) {
     super(output, input);
     this.core = core;
   }
@@ -59,21 +59,22 @@ export class TransformStream {
 
   [inspectCustom](depth: number, options: object): unknown {
     const { readable, writable, core } = pair(this);
-    return showWith(this, { readable, writable, backpressure: core.hasBackpressure }, depth, options);
+    return showWith(this, { readable, writable, backpressure: core?.hasBackpressure }, depth, options);
   }
 }
 webInterface(TransformStream);
-transferBy(TransformStream, (stream) => {
-  const output = relayFrom(pair(stream).readable[CORE]);
-  const input = relayTo(pair(stream).writable[CORE]);
-  const copy = Object.create(TransformStream.prototype);
-  copy[CORE] = new TransformPair(output.copy, input.copy, pair(stream).core);
-  const commit = (): void => {
-    output.commit();
-    input.commit();
-  };
-  return { copy, commit };
-});
+transferBy(
+  TransformStream,
+  (stream) => {
+    const commits = [relay(pair(stream).readable[CORE]), relay(pair(stream).writable[CORE])];
+    return () => commits.map((commit) => commit());
+  },
+  ([output, input]) => {
+    const successor = Object.create(TransformStream.prototype);
+    successor[CORE] = new TransformPair(readableFrom(output), writableTo(input), undefined);
+    return successor;
+  },
+);
 
 const core = (shell: unknown): TransformCore => coreOf(shell, TransformCore, "TransformStreamDefaultController");
 

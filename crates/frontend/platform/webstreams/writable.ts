@@ -17,7 +17,7 @@ import {
   wrongRange,
 } from "./arguments.ts";
 import { CORE, coreOf, findWritable } from "./brand.ts";
-import { relayTo } from "./core/relay.ts";
+import { relay, writableTo } from "./core/relay.ts";
 import { WritableCore } from "./core/writable.ts";
 import { WriterLock } from "./core/writer.ts";
 
@@ -75,10 +75,11 @@ export class WritableStream {
   }
 }
 webInterface(WritableStream);
-transferBy(WritableStream, (stream) => {
-  const { copy, commit } = relayTo(core(stream));
-  return { copy: new WritableStream(copy), commit };
-});
+transferBy(
+  WritableStream,
+  (stream) => relay(core(stream)),
+  (port) => new WritableStream(writableTo(port)),
+);
 
 const lock = (writer: unknown): WriterLock => coreOf(writer, WriterLock, "WritableStreamDefaultWriter");
 

@@ -2,7 +2,7 @@
 
 import { coded } from "../internal/errors.ts";
 
-/** What differs between DEFLATE and Brotli. */
+/** What differs between the formats. */
 export interface Format {
   part: CodecPart;
   /** The kind of flush that `flush()` stands for, the one that ends a stream, and the highest of all. */

@@ -6,10 +6,12 @@ mod read;
 mod scope;
 #[cfg(test)]
 mod tests;
+mod whole;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use nearest::{diagnostics, of, of_entry, project_file};
+pub(crate) use whole::project_around;
 
 /// A project's settings, with `extends` followed and defaults filled in. The default is for files in no project.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -26,12 +26,12 @@ fn settings_around(db: &dyn Db, file: File) -> impl Iterator<Item = File> {
 }
 
 /// The configuration that has a file: this one, or one of those that its `references` lead to.
-fn owner_from(db: &dyn Db, settings: File, file: File) -> Option<File> {
+pub(super) fn owner_from(db: &dyn Db, settings: File, file: &Path) -> Option<File> {
     let mut all = IndexSet::from([settings]);
     for next in 0.. {
         let &settings = all.get_index(next)?;
         let Project { scope, references, .. } = project_in(db, settings);
-        if scope.has(settings.path(db).parent()?, file.path(db)) {
+        if scope.has(settings.path(db).parent()?, file) {
             return Some(settings);
         }
         all.extend(references.iter().map(|path| db.file(&db.sources().real_path(path))));
@@ -48,7 +48,8 @@ fn entry(db: &dyn Db) -> File {
 #[salsa::tracked(returns(copy))]
 fn settings_of(db: &dyn Db, file: File) -> Option<File> {
     let is_own = !file.is_in_package(db) && crate::members::library_of(db, file).is_none();
-    let owner = settings_around(db, file).filter(|_| is_own).find_map(|settings| owner_from(db, settings, file));
+    let owner =
+        settings_around(db, file).filter(|_| is_own).find_map(|settings| owner_from(db, settings, file.path(db)));
     owner.or_else(|| if file == entry(db) { settings_around(db, file).next() } else { settings_of(db, entry(db)) })
 }
 

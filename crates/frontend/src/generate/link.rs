@@ -31,12 +31,14 @@ pub(super) fn record_symbol(db: &dyn Db, file: File) -> Symbol {
 
 /// Whether the order in which the modules run is known only at run time.
 fn needs_loader(db: &dyn Db, files: &[File]) -> bool {
+    // A worker may start in any module.
+    let starts_workers = modules::Loaded::Builtin("worker_threads");
     files.iter().enumerate().any(|(position, &file)| {
         let items = syntax::item_tree(db, file);
         items.uses_record
             || items.format != Format::Module
             || (items.has_top_level_await && position + 1 < files.len())
-            || modules::dependencies(db, file).iter().any(|it| it.way != Way::Static)
+            || modules::dependencies(db, file).iter().any(|it| it.way != Way::Static || it.loaded == starts_workers)
     })
 }
 

@@ -15,6 +15,7 @@ use include_dir::{Dir, include_dir};
 
 pub use self::compile::{Audience, platform_for};
 pub(crate) use self::missing::{lacks, lacks_somewhere};
+pub use self::needs::starts_workers;
 use crate::db::{Db, EMBEDDED, File};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/platform");
@@ -60,7 +61,7 @@ pub(crate) fn declarations(db: &dyn Db, name: &str) -> Option<File> {
 
 /// Whether Node has a global that the built-ins' declarations leave out.
 pub(crate) fn is_in_node(name: &str) -> bool {
-    const OF_THE_RUNTIME: &str = "__dirname __filename arguments clearImmediate clearInterval clearTimeout exports global \
+    const OF_THE_RUNTIME: &str = "Atomics SharedArrayBuffer __dirname __filename arguments clearImmediate clearInterval clearTimeout exports global \
         globalThis module require setImmediate setInterval setTimeout undefined";
     OF_THE_RUNTIME.split(' ').any(|it| it == name)
         || needs::globals().any(|(_, global)| global == name)

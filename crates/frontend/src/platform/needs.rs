@@ -15,7 +15,6 @@ type Globals = &'static [(&'static str, &'static [&'static str])];
 /// The globals that the platform defines.
 const GLOBALS: Globals = &[
     ("buffer/buffer.ts", &["Buffer"]),
-    ("locale/intl.ts", &["Intl"]),
     ("performance/entries.ts", &["PerformanceEntry", "PerformanceMark", "PerformanceMeasure"]),
     ("performance/observer.ts", &["PerformanceObserver", "PerformanceObserverEntryList"]),
     ("performance/performance.ts", &["Performance"]),
@@ -40,8 +39,12 @@ const LARGE_GLOBALS: Globals = &[
     ("fetch/headers.ts", &["Headers"]),
     ("fetch/request.ts", &["Request"]),
     ("fetch/response.ts", &["Response"]),
+    ("locale/intl.ts", &["Intl"]),
     ("messaging/broadcast.ts", &["BroadcastChannel"]),
     ("messaging/port.ts", &["MessageChannel", "MessagePort"]),
+    ("subtle/subtle.ts", &["CryptoKey", "SubtleCrypto"]),
+    ("temporal/temporal.ts", &["Temporal"]),
+    ("wasm/namespace.ts", &["WebAssembly"]),
     ("web/messages.ts", &["CloseEvent", "ErrorEvent", "MessageEvent"]),
     ("websocket/websocket.ts", &["WebSocket"]),
     ("webstreams/byte_controller.ts", &["ReadableByteStreamController", "ReadableStreamBYOBRequest"]),
@@ -55,17 +58,40 @@ const LARGE_GLOBALS: Globals = &[
     ("webstreams/writable.ts", &["WritableStream", "WritableStreamDefaultController", "WritableStreamDefaultWriter"]),
 ];
 
-/// Members of Node's modules that need a large file, which the module does not import. It is brought in for a program
-/// that uses the module and spells one of the members.
+/// Members of globals and of Node's modules that need a large file, which their owner does not import. It is brought in for a
+/// program that uses the owner and spells one of the members.
 const LARGE_MEMBERS: &[(&str, &str, &str)] = &[
+    ("Intl", "Collator", "locale/collator.ts"),
+    ("Intl", "DateTimeFormat", "locale/date_time_format.ts"),
+    ("Intl", "DisplayNames", "locale/display_names.ts"),
+    ("Intl", "DurationFormat", "locale/duration_format.ts"),
+    ("Intl", "ListFormat", "locale/list_format.ts"),
+    ("Intl", "Locale supportedValuesOf", "locale/locale.ts"),
+    ("Intl", "NumberFormat", "locale/number_format.ts"),
+    ("Intl", "PluralRules", "locale/plural_rules.ts"),
+    ("Intl", "RelativeTimeFormat", "locale/relative_time_format.ts"),
+    ("Intl", "Segmenter", "locale/segmenter.ts"),
     ("buffer", "Blob File", "webstreams/readable.ts"),
+    ("crypto", "subtle toCryptoKey", "subtle/subtle.ts"),
     ("fs", "openAsBlob openAsBlobSync readableWebStream", "blob/globals.ts"),
     ("fs/promises", "readableWebStream", "webstreams/readable.ts"),
     ("http", "CloseEvent MessageEvent WebSocket", "websocket/websocket.ts"),
     ("stream", "fromWeb", "stream/from_web.ts"),
     ("stream", "toWeb", "stream/to_web.ts"),
     ("stream/consumers", "blob", "webstreams/readable.ts"),
+    ("worker_threads", "Worker", WORKERS),
 ];
+
+const WORKERS: &str = "workers/worker.ts";
+
+/// Whether some code may start a worker.
+pub fn starts_workers(builtins: &Builtins) -> bool {
+    builtins.spells("Worker") && Needs::of(builtins).statements.contains(&import_of(WORKERS))
+}
+
+fn import_of(file: &str) -> String {
+    format!(r#"import "./{file}";"#)
+}
 
 /// The globals of a table, each as its file and its name.
 fn listed(table: Globals) -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -90,7 +116,7 @@ const EXTENDED: &[(&str, &str, &str)] = &[
 ];
 
 /// The members of `console` that need more than the runtime has, each with the statement that brings that in. A statement
-/// such as `$Collation;` only names a part of the runtime, which has that part linked.
+/// such as `$Bytes;` only names a part of the runtime, which has that part linked.
 const CONSOLE_MEMBERS: &[(&str, &str)] = &[
     ("Console", r#"import "./util/console.ts";"#),
     ("_stderr", r#"import "./process/process.ts";"#),
@@ -100,11 +126,14 @@ const CONSOLE_MEMBERS: &[(&str, &str)] = &[
 /// The same for the methods of the language's own classes.
 const METHODS: &[(&str, &str)] = &[
     ("fromAsync", r#"import "./language/from_async.ts";"#),
-    ("localeCompare", "$Collation;"),
+    ("localeCompare", r#"import "./locale/comparison.ts";"#),
     ("normalize", "$Normalization;"),
-    ("toLocaleDateString", r#"import "./locale/dates.ts";"#),
-    ("toLocaleString", r#"import "./locale/dates.ts"; import "./locale/numbers.ts";"#),
-    ("toLocaleTimeString", r#"import "./locale/dates.ts";"#),
+    ("toLocaleDateString", r#"import "./locale/dates/formatter.ts";"#),
+    ("toLocaleLowerCase", r#"import "./locale/case.ts";"#),
+    ("toLocaleString", r#"import "./locale/dates/formatter.ts"; import "./locale/numbers/formatter.ts";"#),
+    ("toLocaleTimeString", r#"import "./locale/dates/formatter.ts";"#),
+    ("toLocaleUpperCase", r#"import "./locale/case.ts";"#),
+    ("toTemporalInstant", r#"import "./temporal/temporal.ts";"#),
 ];
 
 /// How much of one of Node's modules is needed.
@@ -147,7 +176,8 @@ impl Needs {
         // A member may be read if the program spells its name, or has hold of its owner and reads by computed keys.
         let may_read = |name: &str, holds_owner| builtins.spells(name) || (holds_owner && builtins.reads_any_method);
         let holds_console = builtins.paths.contains("console");
-        let methods = METHODS.iter().filter(|(name, _)| may_read(name, true));
+        // No code reaches all of `Temporal` by chance.
+        let methods = METHODS.iter().filter(|(name, _)| may_read(name, *name != "toTemporalInstant"));
         let of_console = CONSOLE_MEMBERS.iter().filter(|(name, _)| may_read(name, holds_console));
         needs.statements.extend(methods.chain(of_console).map(|&(_, statement)| statement.into()));
         // The `this` of sloppy code may be the global object, and once it is passed on it may be read from anywhere.
@@ -158,14 +188,19 @@ impl Needs {
             read.copied().chain(spelt).for_each(|name| needs.add_path(name, builtins));
         }
         needs.add_large_members(builtins);
+        if needs.statements.contains(&import_of(WORKERS)) {
+            needs.statements.insert(r#"import { arrive } from "./workers/inside.ts"; arrive();"#.into());
+        }
         needs
     }
 
     fn add_large_members(&mut self, builtins: &Builtins) {
         for (owner, members, file) in LARGE_MEMBERS {
-            let Some(module) = self.modules.get(*owner) else { continue };
-            if members.split(' ').any(|name| builtins.spells(name) || module.names.contains(name)) {
-                self.statements.insert(format!(r#"import "./{file}";"#));
+            let module = self.modules.get(*owner);
+            let is_used = module.is_some() || self.globals.iter().any(|global| global.1 == *owner);
+            let is_named = |name| builtins.spells(name) || module.is_some_and(|module| module.names.contains(name));
+            if is_used && members.split(' ').any(is_named) {
+                self.statements.insert(import_of(file));
             }
         }
     }

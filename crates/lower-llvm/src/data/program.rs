@@ -28,6 +28,9 @@ pub(crate) fn define_program<'l, 'n>(
     let globals = Vec::from_iter(program.globals.keys().map(|global| define_global(emit, global)));
     let units = Vec::from_iter(units.map(|name| emit.data_named(name).into()));
     let parts = Vec::from_iter(startup.parts.iter().map(|name| emit.data_named(&part_symbol(name)).into()));
+    let service =
+        |&(name, symbol): &(&str, &str)| emit.record(&[emit.text(&name.into()), emit.data_named(symbol).into()]);
+    let annex = Vec::from_iter(startup.annex.iter().map(service));
     let sources = Vec::from_iter(plan.sources.iter().map(|source| compressed(emit, source.text.as_bytes())));
     let files = Vec::from_iter(startup.files.iter().map(|file| carried_file(emit, file)));
     let contents = emit.record(&[
@@ -45,6 +48,7 @@ pub(crate) fn define_program<'l, 'n>(
         emit.byte_slice(&startup.constant_texts),
         emit.u64(startup.compiles_text.into()),
         if startup.carries_compiler { emit.data_named(text::LIBRARY_SYMBOL).into() } else { emit.u64(0) },
+        emit.slice(&annex),
     ]);
     emit.define_data(PROGRAM_SYMBOL, contents, Linkage::External, true);
 }

@@ -54,6 +54,8 @@ pub struct Program {
     pub compiles_text: u64,
     /// The [compiler](super::text::LIBRARY_SYMBOL) for that, or null if it carries none.
     pub text_library: *const Slice<u8>,
+    /// The services of the annex that it is linked with.
+    pub annex: Slice<super::annex::Service>,
 }
 
 /// Some bytes, compressed.
@@ -92,10 +94,11 @@ pub struct CarriedFile {
 /// A part is linked, by its [`part_symbol`], only into a program that spells the part's name or one of those others. If it
 /// has any others, a program that may search the global object gets it too.
 pub const PARTS: &[(&str, &str)] = &[
+    ("Annex", ""),
     (
         "Binary",
-        "ArrayBuffer BigInt64Array BigUint64Array Bytes DataView Descriptors Files Float16Array Float32Array Float64Array Hashes Int16Array \
-         Int32Array Int8Array System Uint16Array Uint32Array Uint8Array Uint8ClampedArray",
+        "Annex ArrayBuffer BigInt64Array BigUint64Array Bytes DataView Descriptors Files Float16Array Float32Array Float64Array Hashes Int16Array \
+         Int32Array Int8Array Ports SharedArrayBuffer System Uint16Array Uint32Array Uint8Array Uint8ClampedArray",
     ),
     ("Brotli", ""),
     ("Bytes", ""),
@@ -114,10 +117,13 @@ pub const PARTS: &[(&str, &str)] = &[
     ("Native", ""),
     ("Normalization", ""),
     ("Patterns", "RegExp match matchAll search"),
+    ("Ports", ""),
     ("Reflection", "Decorators Proxy Reflect Scopes"),
+    ("SharedMemory", "Atomics SharedArrayBuffer"),
     ("Sockets", ""),
     ("System", ""),
     ("TextCompiler", ""),
+    ("Threads", ""),
     ("Tls", ""),
     ("TypeScript", "Platform"),
     ("Urls", ""),

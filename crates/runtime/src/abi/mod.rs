@@ -3,6 +3,7 @@
 //! The compiler takes every offset and signature from here, and the runtime asserts at compile time that its own
 //! types agree. What this module does not mention is the runtime's own business.
 
+pub mod annex;
 pub mod bits;
 pub mod bytecode;
 pub mod c;

@@ -1,18 +1,26 @@
 //! Ordering text as a language does.
 
 use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
-use icu_collator::preferences::{CollationCaseFirst, CollationNumericOrdering};
+use icu_collator::preferences::CollationNumericOrdering;
 use icu_collator::{Collator, CollatorBorrowed, CollatorPreferences};
 use icu_locale_core::Locale;
 
 use crate::builtins::prelude::*;
 
-/// Takes locales and options, and gives the function that compares two strings by those.
+/// Takes a locale's tag and the options that have been given. It gives the function that compares two strings, and what the locale
+/// has made of those options: whether it is numeric, which case comes first, and whether it ignores punctuation.
 pub fn comparison(cx: &mut Context, call: &Call) -> Completion {
     static COMPARE: Method = Method::closure(2, 1, compare);
     let order = Order::new(cx, call.argument(0), call.argument(1))?;
+    let resolved = order.0.resolved_options();
     let order = Object::holding(cx, order);
-    Ok(Function::native(cx, &COMPARE, &[order.into()]).into())
+    let parts = [
+        Function::native(cx, &COMPARE, &[order.into()]).into(),
+        (resolved.numeric == CollationNumericOrdering::True).into(),
+        cx.string(resolved.case_first.as_str()),
+        (resolved.alternate_handling == AlternateHandling::Shifted).into(),
+    ];
+    Ok(Array::of(cx, &parts).into())
 }
 
 struct Order(Box<CollatorBorrowed<'static>>);
@@ -22,37 +30,21 @@ trace_fields!(unsafe Order);
 impl Payload for Order {}
 
 impl Order {
-    fn new(cx: &mut Context, locales: Value, given: Value) -> Completion<Self> {
-        let first = if locales.as_array().is_some() { cx.get(locales, 0u32.into())? } else { locales };
-        let name = first.defined().map_or(Ok("en".into()), |name| name.to_text(cx))?;
-        let locale: Locale =
-            name.parse().map_err(|_| cx.range_error(&format!("Incorrect locale information provided: {name}")))?;
-        let mut preferences = CollatorPreferences::from(locale);
+    fn new(cx: &mut Context, tag: Value, given: Value) -> Completion<Self> {
+        let locale = tag.to_text(cx)?.parse::<Locale>().map_err(|error| cx.range_error(&error.to_string()))?;
+        let preferences = CollatorPreferences::from(locale);
+        let given = given.to_object(cx)?;
         let mut options = CollatorOptions::default();
-        let given = given.defined().map(|given| given.to_object(cx)).transpose()?;
-        let option = |cx: &mut Context, name| given.map_or(Ok(None), |given| given.get(cx, name).map(Value::defined));
-        if option(cx, "numeric")?.is_some_and(Value::is_truthy) {
-            preferences.numeric_ordering = Some(CollationNumericOrdering::True);
-        }
-        options.alternate_handling =
-            option(cx, "ignorePunctuation")?.filter(|it| it.is_truthy()).and(Some(AlternateHandling::Shifted));
-        for name in ["caseFirst", "sensitivity"] {
-            match (name, option(cx, name)?.map(|value| value.to_text(cx)).transpose()?.as_deref()) {
-                (_, None) | ("caseFirst", Some("false")) | ("sensitivity", Some("variant")) => {}
-                ("caseFirst", Some("upper")) => preferences.case_first = Some(CollationCaseFirst::Upper),
-                ("caseFirst", Some("lower")) => preferences.case_first = Some(CollationCaseFirst::Lower),
-                ("sensitivity", Some("base")) => options.strength = Some(Strength::Primary),
-                ("sensitivity", Some("accent")) => options.strength = Some(Strength::Secondary),
-                ("sensitivity", Some("case")) => {
-                    (options.strength, options.case_level) = (Some(Strength::Primary), Some(CaseLevel::On))
-                }
-                (_, Some(value)) => {
-                    return Err(cx.range_error(&format!(
-                        "Value {value} out of range for Intl.Collator options property {name}"
-                    )));
-                }
-            }
-        }
+        options.alternate_handling = given.get(cx, "ignorePunctuation")?.defined().map(|ignores| match ignores {
+            Value::TRUE => AlternateHandling::Shifted,
+            _ => AlternateHandling::NonIgnorable,
+        });
+        (options.strength, options.case_level) = match &*given.get(cx, "sensitivity")?.to_text(cx)? {
+            "base" => (Some(Strength::Primary), None),
+            "accent" => (Some(Strength::Secondary), None),
+            "case" => (Some(Strength::Primary), Some(CaseLevel::On)),
+            _ => (None, None),
+        };
         Collator::try_new(preferences, options)
             .map(|it| Self(it.into()))
             .map_err(|error| cx.range_error(&error.to_string()))

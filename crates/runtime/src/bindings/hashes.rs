@@ -6,6 +6,7 @@ use shake::Shake;
 
 use crate::builtins::binary;
 use crate::builtins::prelude::*;
+use crate::node::pool::unless_stopped;
 
 pub const METHODS: &[Method] = &[
     Method::new("start", 1, |cx, call| {
@@ -155,24 +156,6 @@ fn scrypt(cx: &mut Context, call: &Call) -> Completion {
     let derive = move || (key.is_empty() || scrypt::scrypt(&password, &salt, &costs, &mut key).is_ok()).then_some(key);
     let Some(key) = unless_stopped(cx, derive)? else { return Ok(false.into()) };
     binary::fill_bytes(cx, call.argument(2), |place| place.copy_from_slice(&key)).map(|()| true.into())
-}
-
-/// Does work that cannot be stopped. A host must not be held up, so for one it is done on another thread, which is left to
-/// finish by itself if the program is stopped.
-fn unless_stopped<T: Send + 'static>(cx: &mut Context, work: impl FnOnce() -> T + Send + 'static) -> Completion<T> {
-    use std::sync::mpsc;
-    if !cx.is_hosted() {
-        return Ok(work());
-    }
-    let (sender, receiver) = mpsc::channel();
-    let started = std::thread::Builder::new().spawn(move || sender.send(work()));
-    started.map_err(|error| cx.error(Builtin::Error, &error.to_string()))?;
-    loop {
-        match receiver.recv_timeout(std::time::Duration::from_millis(5)) {
-            Err(mpsc::RecvTimeoutError::Timeout) => cx.poll()?,
-            outcome => return outcome.map_err(|error| cx.error(Builtin::Error, &error.to_string())),
-        }
-    }
 }
 
 struct State(RefCell<Box<dyn Hasher>>);

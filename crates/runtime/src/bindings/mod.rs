@@ -1,6 +1,7 @@
 //! The Rust functions that the self-hosted built-ins call, which are those written in TypeScript. Their `native.d.ts`
 //! says what each function does.
 
+pub mod annex;
 pub mod bytes;
 mod children;
 #[cfg(feature = "collation")]
@@ -13,6 +14,7 @@ pub mod http;
 pub mod machine;
 mod own_process;
 pub mod patterns;
+pub mod ports;
 pub mod self_hosted;
 mod signals;
 pub mod sockets;

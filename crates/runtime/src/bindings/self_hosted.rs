@@ -37,6 +37,14 @@ pub static SELF_HOSTED: Definition = Definition {
         }),
         Method::new("isConstructor", 1, |_, call| Ok(call.argument(0).is_constructor().into())),
         Method::new("namedKeys", 1, named_keys),
+        Method::new("parseEnv", 1, |cx, call| {
+            let (text, variables) = (call.argument(0).to_text(cx)?.to_string(), Object::new(cx));
+            for (name, value) in process::parse_env_file(&text) {
+                let value = cx.string(&value);
+                variables.put(cx, name.as_str(), value, Flags::DATA);
+            }
+            Ok(variables.into())
+        }),
         Method::new("inspect", 2, |cx, call| (inspect::INSPECT.run)(cx, call)),
         Method::new("highlightPattern", 2, highlight_pattern),
         Method::new("inspectDefaults", 0, |cx, _| Ok(inspect::Options::defaults(cx))),

@@ -12,7 +12,7 @@ use crate::builtins::prelude::*;
 use crate::node::event_loop::EventLoop;
 use crate::node::failure::failure;
 use crate::node::reactor::{Watch, borrowed};
-use crate::node::surroundings::Permission;
+use crate::node::surroundings::{Permission, Surroundings};
 use crate::node::timers::Task;
 
 /// By signal: what counts its arrivals.
@@ -47,6 +47,10 @@ fn redirect(signal: i32, is_heard: bool) -> io::Result<i32> {
 }
 
 pub fn listen(cx: &mut Context, call: &Call) -> Completion {
+    // As on Node, signals go to the main thread alone.
+    if Surroundings::of(cx).workplace.is_some() {
+        return Ok(Value::UNDEFINED);
+    }
     /// Its captures are the descriptor and the callback.
     static ARRIVED: Method = Method::closure(0, 2, |cx, call| {
         let counter = call.captured(0).to_int32(cx)?;

@@ -1,7 +1,6 @@
-//! What needs Unicode's large tables: ordering, normalising and splitting text.
+//! What needs Unicode's large tables: ordering and normalising text.
 
 use icu_normalizer::{ComposingNormalizerBorrowed as Composing, DecomposingNormalizerBorrowed as Decomposing};
-use unicode_segmentation::UnicodeSegmentation;
 
 use crate::builtins::prelude::*;
 use crate::builtins::string::map_text;
@@ -15,17 +14,6 @@ pub const COLLATION: &[Method] = &[
             Builtin::Error,
             "Ordering text by a locale is not supported without the feature `collation` of `tsir-host`",
         ))
-    }),
-    Method::new("graphemes", 1, |cx, call| {
-        let string = call.argument(0).to_str(cx)?;
-        let all = Array::new(cx);
-        let mut start = 0;
-        for grapheme in string.text(cx).graphemes(true) {
-            let end = start + grapheme.encode_utf16().count();
-            let part = string.slice(cx, std::mem::replace(&mut start, end), end);
-            all.push(cx, part.into());
-        }
-        Ok(all.into())
     }),
 ];
 

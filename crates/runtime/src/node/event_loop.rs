@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
+use super::bells::{self, Bells};
 use super::pool::{self, Pool};
 use super::process;
 use super::reactor::Reactor;
@@ -30,6 +31,7 @@ pub struct EventLoop {
     pub completions: VecDeque<Task>,
     pub reactor: Reactor,
     pub pool: Pool,
+    pub bells: Bells,
     pub timers: timers::Queue,
     /// How many of the host's futures the program waits for. They wake its signal.
     pub futures: usize,
@@ -45,6 +47,7 @@ unsafe impl Trace for EventLoop {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&(&self.imports, &self.ticks, &self.immediates, &self.completions));
         tracer.trace(&(&self.reactor, &self.pool, &self.timers, &self.top_level));
+        tracer.trace(&self.bells);
         tracer.outside += (self.ticks.len() + self.immediates.len() + self.completions.len()) * Task::WEIGHT;
     }
 }
@@ -61,6 +64,7 @@ impl EventLoop {
             ticks: VecDeque::new(),
             immediates: VecDeque::new(),
             completions: VecDeque::new(),
+            bells: Bells::new(signal.clone()),
             reactor: Reactor::new(signal),
             pool: Pool::default(),
             timers: timers::Queue::default(),
@@ -74,6 +78,7 @@ impl EventLoop {
     fn has_tasks_ready(&self) -> bool {
         !(self.completions.is_empty() && self.imports.is_empty())
             || self.pool.finished() > 0
+            || self.bells.has_rung()
             || self.immediates.iter().any(|&immediate| timers::is_awaited(immediate))
     }
 
@@ -95,6 +100,7 @@ impl EventLoop {
         self.timers.referenced() + self.futures > 0
             || self.reactor.keeps_running()
             || self.pool.is_busy()
+            || self.bells.keeps_running()
             || self.has_tasks_ready()
     }
 }
@@ -183,7 +189,8 @@ fn run_input_and_output(cx: &mut Context, time: Option<Duration>) -> Completion<
     while let Some((task, events)) = EventLoop::of_mut(cx).reactor.next_ready() {
         run_task(cx, |cx| task.run_with(cx, &[events.bits().into()]))?;
     }
-    pool::report_finished(cx)
+    pool::report_finished(cx)?;
+    bells::answer_all(cx)
 }
 
 /// Runs the immediates that are there now. Those that they add wait for the next round.

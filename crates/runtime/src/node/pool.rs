@@ -180,3 +180,21 @@ pub fn report_finished(cx: &mut Context) -> Completion<()> {
     }
     Ok(())
 }
+
+/// Does work that cannot be stopped. A host must not be held up, so for one it is done on another thread, which is left to
+/// finish by itself if the program is stopped.
+pub fn unless_stopped<T: Send + 'static>(cx: &mut Context, work: impl FnOnce() -> T + Send + 'static) -> Completion<T> {
+    use std::sync::mpsc;
+    if !cx.is_hosted() {
+        return Ok(work());
+    }
+    let (sender, receiver) = mpsc::channel();
+    let started = std::thread::Builder::new().spawn(move || sender.send(work()));
+    started.map_err(|error| cx.error(Builtin::Error, &error.to_string()))?;
+    loop {
+        match receiver.recv_timeout(std::time::Duration::from_millis(5)) {
+            Err(mpsc::RecvTimeoutError::Timeout) => cx.poll()?,
+            outcome => return outcome.map_err(|error| cx.error(Builtin::Error, &error.to_string())),
+        }
+    }
+}

@@ -202,7 +202,7 @@ impl Reactor {
     fn waker(&self) -> Waker {
         match &self.poller {
             Some(poller) => poller.clone().into(),
-            None => Arc::new(Parked(std::thread::current())).into(),
+            None => unparking(),
         }
     }
 
@@ -252,6 +252,11 @@ impl Wake for Poller {
     fn wake(self: Arc<Self>) {
         _ = rustix::io::write(&self.bell, &1u64.to_ne_bytes());
     }
+}
+
+/// What ends this thread's parking.
+pub fn unparking() -> Waker {
+    Arc::new(Parked(std::thread::current())).into()
 }
 
 /// A thread that has no poller to wait in.

@@ -2,8 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
+use super::family::Family;
+use super::messages::port::Port;
 use super::output::Output;
+use crate::abi::data::Program;
 use crate::gc::trace_fields;
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
@@ -19,6 +23,22 @@ pub struct Surroundings {
     pub output: Output,
     /// For each [`Permission`], whether the program lacks it.
     pub withheld: [bool; Permission::COUNT],
+    /// The variables that it starts with, if they are not the process's.
+    pub environment: Option<Vec<(String, String)>>,
+    pub family: Arc<Family>,
+    /// An executable has none, since it can make them itself.
+    pub instances: Option<Instances>,
+    /// Only a worker has one.
+    pub workplace: Option<Workplace>,
+}
+
+/// Calls a function with a new instance of a program, and gives what that gives.
+pub type Instances = Arc<dyn Fn(&mut dyn FnMut(*const Program) -> i32) -> i32 + Send + Sync>;
+
+pub struct Workplace {
+    pub id: u32,
+    /// The port to its parent, until the platform takes that.
+    pub port: Option<Port>,
 }
 
 trace_fields!(unsafe Surroundings);
@@ -31,6 +51,16 @@ unsafe impl Extension for Surroundings {
 impl Surroundings {
     pub fn withholds(&self, permission: Permission) -> bool {
         self.withheld[permission as usize]
+    }
+
+    /// The variables that it starts with.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        let text = |word: OsString| word.to_string_lossy().into_owned();
+        match &self.environment {
+            Some(given) => given.clone(),
+            None if self.withholds(Permission::Environment) => Vec::new(),
+            None => std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect(),
+        }
     }
 
     /// The path of one of the program's files, given its path from the entry file's folder.

@@ -10,7 +10,7 @@ use crate::builtins::{
 };
 use crate::native;
 use crate::node::globals::flags_of_global;
-use crate::node::{call_site, clone, console, modules, process, timers};
+use crate::node::{atomics, call_site, console, messages, modules, process, timers};
 use crate::vm::builtin::Builtin;
 use crate::vm::object::Method;
 use crate::vm::realm::{Catalogue, Classes, Global};
@@ -122,6 +122,11 @@ pub const SELF_HOSTED: Classes = classes! {
     SelfHosted self_hosted::SELF_HOSTED,
 };
 
+pub const SHARED_MEMORY: Classes = classes! {
+    SharedArrayBuffer binary::SHARED_ARRAY_BUFFER,
+    Atomics atomics::ATOMICS,
+};
+
 pub const WEAK_REFERENCES: Classes = classes! {
     WeakRef collections::WEAK_REF,
     FinalizationRegistry collections::FINALIZATION_REGISTRY,
@@ -159,7 +164,7 @@ const GLOBALS: &[(&str, Global)] = globals! {
     SyntaxError EvalError AggregateError SuppressedError Iterator Promise Map Set WeakMap WeakSet Proxy Reflect Math
     DisposableStack AsyncDisposableStack Date ArrayBuffer DataView Int8Array Uint8Array Uint8ClampedArray Int16Array
     Uint16Array Int32Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array BigUint64Array WeakRef
-    FinalizationRegistry;
+    FinalizationRegistry SharedArrayBuffer Atomics;
     "URIError" UriError "JSON" Json "console" Console "process" Process "performance" Performance;
     // https://tc39.es/ecma262/#sec-parseint-string-radix
     function("parseInt", 2, global::parse_int),
@@ -184,7 +189,7 @@ const GLOBALS: &[(&str, Global)] = globals! {
     // https://tc39.es/ecma262/#sec-unescape-string
     function("unescape", 1, uri::unescape),
     // https://html.spec.whatwg.org/multipage/structured-data.html#dom-structuredclone
-    function("structuredClone", 1, clone::structured_clone),
+    function("structuredClone", 1, messages::structured_clone),
     // https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#dom-queuemicrotask
     function("queueMicrotask", 1, timers::queue_microtask),
     // https://nodejs.org/api/timers.html

@@ -11,6 +11,7 @@ mod recording;
 mod run;
 #[cfg(feature = "embedding")]
 mod scripted;
+mod workers;
 
 use std::sync::Arc;
 
@@ -35,9 +36,13 @@ use crate::vm::realm::{Part, Realm};
 
 /// A context for a program that has its process to itself. None of its code is loaded yet.
 pub fn new_context(program: &Program, surroundings: Surroundings) -> Box<Context> {
+    let heap = Heap::new(program.never_collect != 0, program.heap_limit);
+    assemble(heap, &parts_of(program), surroundings, Arc::default())
+}
+
+fn parts_of(program: &Program) -> Vec<&'static Part> {
     // SAFETY: the compiler lists the addresses of parts, which are statics.
-    let parts = Vec::from_iter(program.parts.items().iter().map(|part| unsafe { &*part.cast::<Part>() }));
-    assemble(Heap::new(program.never_collect != 0, program.heap_limit), &parts, surroundings, Arc::default())
+    program.parts.items().iter().map(|part| unsafe { &*part.cast::<Part>() }).collect()
 }
 
 /// The same in a host's process, if that has addresses left for a heap. Raising the signal stops it.

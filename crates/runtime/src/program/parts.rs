@@ -2,10 +2,11 @@
 //!
 //! Nothing else in the runtime refers to what is in a part, so the linker keeps only those that a program lists.
 
-use super::catalogue;
+use super::{catalogue, workers};
 use crate::bindings::compression::{brotli, deflate};
 use crate::bindings::{
-    bytes, descriptors, files, hashes, http, machine, patterns, sockets, system, tls, unicode, urls, zones,
+    annex, bytes, descriptors, files, hashes, http, machine, patterns, ports, sockets, system, tls, unicode, urls,
+    zones,
 };
 use crate::vm::realm::Part;
 
@@ -28,6 +29,7 @@ macro_rules! parts {
 }
 
 parts! {
+    ANNEX "Annex" annex::METHODS, &[];
     BINARY "Binary" &[], catalogue::BINARY;
     BROTLI "Brotli" brotli::METHODS, &[];
     BYTES "Bytes" bytes::METHODS, &[];
@@ -46,10 +48,13 @@ parts! {
     NATIVE "Native" &[], catalogue::NATIVE;
     NORMALIZATION "Normalization" unicode::NORMALIZATION, &[];
     PATTERNS "Patterns" patterns::METHODS, catalogue::PATTERNS;
+    PORTS "Ports" ports::METHODS, &[];
     REFLECTION "Reflection" &[], catalogue::REFLECTION;
+    SHARED_MEMORY "SharedMemory" &[], catalogue::SHARED_MEMORY;
     SOCKETS "Sockets" sockets::METHODS, &[];
     SYSTEM "System" system::METHODS, &[];
     TEXT "TextCompiler" crate::text::METHODS, &[];
+    THREADS "Threads" workers::METHODS, &[];
     TLS "Tls" tls::METHODS, &[];
     SELF_HOSTED "TypeScript" &[], catalogue::SELF_HOSTED;
     URLS "Urls" urls::METHODS, &[];

@@ -10,7 +10,7 @@ use crate::abi::data::Program;
 use crate::builtins::promise;
 use crate::node::event_loop::{EventLoop, run_event_loop, run_microtasks, run_task, run_ticks};
 use crate::node::process;
-use crate::node::surroundings::Surroundings;
+use crate::node::surroundings::{Instances, Surroundings};
 use crate::vm::context::Context;
 use crate::vm::ending::Ending;
 use crate::vm::extension::Extension;
@@ -77,6 +77,15 @@ pub fn run_as_process(cx: &mut Context, program: &Program) -> i32 {
     conclude(cx, thrown)
 }
 
+/// Runs the program as a worker, and gives its exit status. It is negative if the heap has reached its limit.
+pub(super) fn run_as_worker(cx: &mut Context, program: &Program) -> i32 {
+    match (run(cx, program), &cx.ending) {
+        (Ok(status), _) | (_, &Some(Ending::Exit(status))) => status,
+        (_, Some(Ending::OutOfMemory)) => -1,
+        _ => 1,
+    }
+}
+
 /// Says why the program has ended, if that needs saying, and gives its exit status.
 pub fn conclude(cx: &mut Context, thrown: Thrown) -> i32 {
     let status = match cx.catch(thrown) {
@@ -97,13 +106,15 @@ pub fn conclude(cx: &mut Context, thrown: Thrown) -> i32 {
     status
 }
 
-/// Runs a program on this thread, and gives its exit status. `arguments` is all of `process.argv`.
+/// Runs a program on this thread, and gives its exit status. `arguments` is all of `process.argv`, and `instances`
+/// makes the same program again for each of its workers.
 ///
 /// # Safety
 /// `program` must be a compiled program that has not been run, and whose code stays loaded meanwhile.
-pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>) -> i32 {
+pub unsafe fn run_program(program: *const Program, arguments: Vec<OsString>, instances: Instances) -> i32 {
     // SAFETY: the caller vouches for it.
     let program = unsafe { &*program };
-    let mut cx = new_context(program, Surroundings { arguments, ..Surroundings::default() });
+    let mut cx =
+        new_context(program, Surroundings { arguments, instances: Some(instances), ..Surroundings::default() });
     run_as_process(&mut cx, program)
 }

@@ -88,6 +88,7 @@ impl ScriptedProgram {
             constant_texts: Slice { start: constant_texts.as_mut_ptr(), length: constant_texts.len() },
             compiles_text: compiles_text.into(),
             text_library: std::ptr::null(),
+            annex: Slice::EMPTY,
         };
         Box::new(Self { program, _main: main, _parts: parts, _entry: entry, _constant_texts: constant_texts })
     }

@@ -10,14 +10,14 @@ use rustix::fs::{MemfdFlags, memfd_create};
 
 use crate::abi::text::{Answer, Compile, Request};
 use crate::builtins::prelude::*;
-use crate::node::surroundings::Permission;
+use crate::node::surroundings::{Permission, Surroundings};
 
-static COMPILER: OnceLock<Result<Compile, String>> = OnceLock::new();
+static COMPILER: OnceLock<Compile> = OnceLock::new();
 
 /// Gives all the programs in this process a compiler.
 #[cfg(feature = "embedding")]
 pub fn use_text_compiler(compile: Compile) {
-    COMPILER.get_or_init(|| Ok(compile));
+    COMPILER.get_or_init(|| compile);
 }
 
 /// Whether the program has been built to compile text.
@@ -51,8 +51,10 @@ fn find(cx: &Context) -> Result<Compile, String> {
     let loaded = |it: &crate::abi::data::Slice<u8>| {
         load(it.items()).map_err(|error| format!("The compiler for text cannot be loaded: {error}"))
     };
-    let compiler = carried.map(|it| COMPILER.get_or_init(|| loaded(it))).or(COMPILER.get());
-    compiler.cloned().unwrap_or_else(|| Err("Compiling text is not supported by a host that has no compiler".into()))
+    match carried {
+        Some(library) => Surroundings::of(cx).family.carried_compiler.get_or_init(|| loaded(library)).clone(),
+        None => COMPILER.get().copied().ok_or("Compiling text is not supported by a host that has no compiler".into()),
+    }
 }
 
 pub(super) fn ask(cx: &mut Context, request: &Request) -> Completion<Answer> {

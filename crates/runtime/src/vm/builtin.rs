@@ -21,14 +21,14 @@ builtins! {
     Timeout Immediate IteratorHelper ArrayBuffer DataView TypedArray Int8Array Uint8Array Uint8ClampedArray Int16Array
     Uint16Array Int32Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array BigUint64Array Date Json
     Libraries Modules Native Reference RegExp WeakRef FinalizationRegistry Proxy Reflect Decorators Scopes
-    DisposableStack AsyncDisposableStack Using
+    DisposableStack AsyncDisposableStack Using SharedArrayBuffer Atomics
     SelfHosted = "Platform"
 }
 
 impl Builtin {
     /// Whether its methods make their results with the constructor that `@@species` gives.
     pub fn has_species(self) -> bool {
-        matches!(self, Self::Promise | Self::RegExp | Self::ArrayBuffer)
+        matches!(self, Self::Promise | Self::RegExp | Self::ArrayBuffer | Self::SharedArrayBuffer)
             || Self::ALL[self as usize].0.ends_with("Array")
     }
 }

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, ValueEnum};
 use tsir_driver::{Gc, Level, Options, Tiers};
 
+use crate::environment::EnvFiles;
+
 const EXAMPLES: &str = "\
 Examples:
   tsirc run main.ts one two                      Runs a program, with two arguments
@@ -13,6 +15,7 @@ Examples:
   tsirc build main.ts -l z -o main               The same, linked with zlib
   tsirc build geo.ts --emit shared -o libgeo.so  Makes a shared library
   tsirc check --watch main.ts                    Reports errors after each edit
+  tsirc test                                     Runs the tests in this folder
   tsirc eval config.ts --class Config            Prints a declarative class as JSON";
 
 /// Compiles TypeScript to native code.
@@ -23,6 +26,8 @@ pub enum Command {
     Run {
         #[command(flatten)]
         settings: Settings,
+        #[command(flatten)]
+        env_files: EnvFiles,
         /// Starts it again whenever its files change
         #[arg(long)]
         watch: bool,
@@ -63,8 +68,8 @@ pub enum Command {
     },
     /// Reports what is wrong with a program
     Check {
-        /// The file that the program starts in
-        file: PathBuf,
+        /// The file that the program starts in [default: every file of the project that `tsconfig.json` describes]
+        file: Option<PathBuf>,
         /// How to write it
         #[arg(long, default_value = "text")]
         format: Format,
@@ -74,6 +79,8 @@ pub enum Command {
         #[command(flatten)]
         warnings: Warnings,
     },
+    /// Finds the files that have tests for `node:test`, and runs each in a process of its own
+    Test(crate::test::Tests),
     /// Instantiates a class of an object model, running no code, and prints the object
     Eval(crate::eval::Evaluation),
     /// Reads and verifies IR, runs passes on it, and prints it
@@ -104,8 +111,10 @@ impl Command {
     /// Reads the command line. `tsirc FILE` means `tsirc run FILE`, as a program that starts `process.execPath` needs.
     pub fn from_arguments() -> Self {
         let mut words: Vec<_> = std::env::args_os().collect();
-        let is_file = |word: &OsString| word.as_encoded_bytes().iter().any(|byte| b"./".contains(byte));
-        if words.get(1).is_some_and(|word| is_file(word) && !word.as_encoded_bytes().starts_with(b"-")) {
+        let means_run = |word: &[u8]| {
+            word.starts_with(b"--env-file") || (!word.starts_with(b"-") && word.iter().any(|byte| b"./".contains(byte)))
+        };
+        if words.get(1).is_some_and(|word| means_run(word.as_encoded_bytes())) {
             words.insert(1, "run".into());
         }
         Self::parse_from(words)

@@ -16,7 +16,7 @@ fn wait_for_change(compiler: &mut Compiler) {
     }
 }
 
-pub fn check(file: &Path, format: Format, warnings: Warnings) -> ! {
+pub fn check(file: Option<&Path>, format: Format, warnings: Warnings) -> ! {
     let mut compiler = Compiler::new();
     loop {
         let status = crate::check(&mut compiler, file, format, warnings).inspect_err(show::error).unwrap_or(1);

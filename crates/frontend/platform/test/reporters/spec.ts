@@ -20,13 +20,17 @@ function resultLine(data: EventData): string {
   return styleText(color, `${symbol} ${data.name}${time}${remarkOf(data)}`);
 }
 
-function explain(data: EventData): string {
-  const { file, line, column } = data;
+export function describeFailure(data: EventData): string {
   const { error } = data.details!;
-  const place = file ? `test at ${posix.relative(process.cwd(), file)}:${line}:${column}\n` : "";
   const colors = styleText("red", "") !== "";
   const cause = $Platform.inspect(isFailure(error) ? error.cause : error, { colors, breakLength: Infinity });
-  return `\n${place}${resultLine(data)}\n${indent(cause, "  ")}\n`;
+  return `${resultLine(data)}\n${indent(cause, "  ")}\n`;
+}
+
+function explain(data: EventData): string {
+  const { file, line, column } = data;
+  const place = file ? `test at ${posix.relative(process.cwd(), file)}:${line}:${column}\n` : "";
+  return `\n${place}${describeFailure(data)}`;
 }
 
 export class SpecFormat implements Format {
@@ -36,6 +40,7 @@ export class SpecFormat implements Format {
 
   describe({ type, data }: TestEvent): string {
     const margin = "  ".repeat(data.nesting);
+    if (type === "test:stdout" || type === "test:stderr") return data.message!;
     if (type === "test:start") this.#started.push(data);
     if (type === "test:diagnostic") return `${margin}${styleText("blue", `ℹ ${data.message}`)}\n`;
     if (type !== "test:pass" && type !== "test:fail") return "";

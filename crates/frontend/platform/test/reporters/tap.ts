@@ -45,6 +45,7 @@ function result(data: EventData): string {
 
 function textOf({ type, data }: TestEvent): string | undefined {
   if (type === "test:start") return `# Subtest: ${escapeText(data.name!)}`;
+  if (type === "test:stdout" || type === "test:stderr") return `# ${escapeText(data.message!.slice(0, -1))}`;
   if (type === "test:plan") return `1..${data.count}`;
   if (type === "test:diagnostic") return `# ${escapeText(data.message!)}`;
   return type === "test:pass" || type === "test:fail" ? result(data) : undefined;

@@ -1,17 +1,19 @@
-// Opens what a passphrase protects. Each scheme derives a key and a vector, for a block cipher in CBC mode.
+// Opens what a passphrase protects, and protects keys. Each scheme derives a key and a vector, for a block cipher in CBC mode.
 
 import { joinBytes } from "../../buffer/encodings.ts";
 import { Digester } from "../../crypto/algorithms.ts";
+import { Cipher } from "../../crypto/cipher.ts";
 import { pbkdf2Sync } from "../../crypto/derivation.ts";
 import { unsupported } from "../../internal/errors.ts";
-import { libraryError, PROVIDER } from "../errors.ts";
-import { type Element, SEQUENCE } from "../x509/der.ts";
+import { type Element, encode, identifier, integer, NULL, OCTET_STRING, SEQUENCE } from "../x509/der.ts";
+
+export type Passphrase = string | Uint8Array;
 
 const PBES2 = "1.2.840.113549.1.5.13";
 const PBKDF2 = "1.2.840.113549.1.5.12";
 const PKCS12_TRIPLE_DES = "1.2.840.113549.1.12.1.3";
 
-/** By the cipher's name or identifier. */
+/** By the ciphers' names and then, in the same order, by their identifiers. */
 const KEY_LENGTHS: Record<string, number | undefined> = {
   "AES-128-CBC": 16,
   "AES-192-CBC": 24,
@@ -40,10 +42,9 @@ const FOR_KEY = 1;
 const FOR_VECTOR = 2;
 export const FOR_MAC = 3;
 
-export const badDecrypt = (): Error => libraryError(PROVIDER, "bad decrypt", 100);
-
 const unknownScheme = (name: string): Error => unsupported(`Protecting a key or a certificate with ${name}`);
-const utf8 = (text: string): Uint8Array => new Uint8Array($Bytes.encode(text, "utf8"));
+const bytesOf = (passphrase: Passphrase): Uint8Array =>
+  typeof passphrase === "string" ? new Uint8Array($Bytes.encode(passphrase, "utf8")) : passphrase;
 
 function known<Value>(table: Record<string, Value | undefined>, name: string): Value {
   const value = table[name];
@@ -53,25 +54,69 @@ function known<Value>(table: Record<string, Value | undefined>, name: string): V
 
 export const hashOf = (algorithm: Element): string => known(HASHES, algorithm.inner.identifier);
 
+/** The lengths of the key and of the vector tell the cipher. */
 function decipher(key: Uint8Array, vector: Uint8Array, data: Uint8Array): Uint8Array {
-  const plain = $Tls.decipher(key, vector, data);
-  if (!plain) throw badDecrypt();
-  return new Uint8Array(plain);
+  return new Cipher(vector.length === 8 ? "des" : "aes", "cbc", key, vector, false).whole(data);
 }
 
 /** OpenSSL's own scheme, which a block of PEM names in its `DEK-Info` header. */
-export function openTraditional(cipher: string, vector: Uint8Array, data: Uint8Array, passphrase: string): Uint8Array {
+function traditionalKey(cipher: string, vector: Uint8Array, passphrase: Passphrase): Uint8Array {
   const round = (earlier: Uint8Array): Uint8Array =>
-    Digester.start("md5")!.update(earlier).update(utf8(passphrase)).update(vector.subarray(0, 8)).digest();
+    Digester.start("md5")!.update(earlier).update(bytesOf(passphrase)).update(vector.subarray(0, 8)).digest();
   const first = round(new Uint8Array());
-  return decipher(new Uint8Array(joinBytes([first, round(first)], known(KEY_LENGTHS, cipher))), vector, data);
+  return new Uint8Array(joinBytes([first, round(first)], known(KEY_LENGTHS, cipher)));
+}
+
+export function openTraditional(
+  cipher: string,
+  vector: Uint8Array,
+  data: Uint8Array,
+  passphrase: Passphrase,
+): Uint8Array {
+  return decipher(traditionalKey(cipher, vector, passphrase), vector, data);
+}
+
+function randomVector(cipher: string): Uint8Array {
+  const vector = new Uint8Array(cipher.startsWith("DES") ? 8 : 16);
+  $Hashes.fillRandomly(vector);
+  return vector;
+}
+
+const encipher = (key: Uint8Array, vector: Uint8Array, data: Uint8Array): Uint8Array =>
+  new Cipher(vector.length === 8 ? "des" : "aes", "cbc", key, vector, true).whole(data);
+
+/** Gives the headers of a block of PEM, and its data. */
+export function sealTraditionally(cipher: string, data: Uint8Array, passphrase: Passphrase): [string, Uint8Array] {
+  const vector = randomVector(cipher);
+  const headers = `Proc-Type: 4,ENCRYPTED\nDEK-Info: ${cipher},${$Bytes.decode(vector, "hex").toUpperCase()}\n\n`;
+  return [headers, encipher(traditionalKey(cipher, vector, passphrase), vector, data)];
+}
+
+/** OpenSSL's count. */
+const ROUNDS = 2048;
+
+/** Gives a key of PKCS #8 in its encrypted form. */
+export function seal(cipher: string, data: Uint8Array, passphrase: Passphrase): Uint8Array {
+  const names = Object.keys(KEY_LENGTHS);
+  const length = known(KEY_LENGTHS, cipher);
+  const salt = randomVector("AES");
+  const vector = randomVector(cipher);
+  const sequence = (...parts: Uint8Array[]): Uint8Array => encode(SEQUENCE, parts);
+  const hmac = sequence(identifier("1.2.840.113549.2.9"), encode(NULL, []));
+  const derivation = sequence(identifier(PBKDF2), sequence(encode(OCTET_STRING, [salt]), integer(ROUNDS), hmac));
+  const encryption = sequence(
+    identifier(names[names.indexOf(cipher) + names.length / 2]),
+    encode(OCTET_STRING, [vector]),
+  );
+  const sealed = encipher(pbkdf2Sync(passphrase, salt, ROUNDS, length, "sha256"), vector, data);
+  return sequence(sequence(identifier(PBES2), sequence(derivation, encryption)), encode(OCTET_STRING, [sealed]));
 }
 
 /** https://www.rfc-editor.org/rfc/rfc7292#appendix-B.2 */
 export function derivePkcs12(
   hash: string,
   purpose: number,
-  passphrase: string,
+  passphrase: Passphrase,
   [salt, rounds]: Element[],
   length: number,
 ): Uint8Array {
@@ -79,7 +124,7 @@ export function derivePkcs12(
   const size = $Hashes.blockSize(fresh.state);
   const inBlocks = (bytes: Uint8Array): Uint8Array =>
     new Uint8Array(size * Math.ceil(bytes.length / size)).map((_, at) => bytes[at % bytes.length]);
-  const units = new Uint8Array($Bytes.encode(`${passphrase}\0`, "utf16le"));
+  const units = new Uint8Array($Bytes.encode(`${$Bytes.decode(bytesOf(passphrase), "utf8")}\0`, "utf16le"));
   const input = new Uint8Array(joinBytes([inBlocks(salt.content), inBlocks(units.map((_, at) => units[at ^ 1]))]));
   const pieces: Uint8Array[] = [];
   while (pieces.length * fresh.size < length) {
@@ -97,7 +142,7 @@ export function derivePkcs12(
 }
 
 /** https://www.rfc-editor.org/rfc/rfc8018#section-6.2 */
-function openPbes2([derivation, encryption]: Element[], data: Uint8Array, passphrase: string): Uint8Array {
+function openPbes2([derivation, encryption]: Element[], data: Uint8Array, passphrase: Passphrase): Uint8Array {
   const [method, costs] = derivation.children(2);
   if (method.identifier !== PBKDF2) throw unknownScheme(method.identifier);
   const [salt, rounds, ...optional] = costs.children(2);
@@ -109,7 +154,7 @@ function openPbes2([derivation, encryption]: Element[], data: Uint8Array, passph
 }
 
 /** Opens data of PKCS #8 or PKCS #12, by the scheme that comes with it. */
-export function open(algorithm: Element, data: Uint8Array, passphrase: string): Uint8Array {
+export function open(algorithm: Element, data: Uint8Array, passphrase: Passphrase): Uint8Array {
   const [scheme, parameters] = algorithm.children(2);
   if (scheme.identifier === PBES2) return openPbes2(parameters.children(2), data, passphrase);
   if (scheme.identifier !== PKCS12_TRIPLE_DES) throw unknownScheme(scheme.identifier);

@@ -5,7 +5,8 @@ import { plainError } from "../errors.ts";
 import { Certificate } from "../x509/certificate.ts";
 import { Element } from "../x509/der.ts";
 import { derivePkcs12, FOR_MAC, hashOf, open } from "./passphrases.ts";
-import { loadKey, openKey } from "./private_keys.ts";
+import { openKey } from "./opening.ts";
+import { loadKey } from "./private_keys.ts";
 
 const ENCRYPTED_DATA = "1.2.840.113549.1.7.6";
 const KEY_BAG = "1.2.840.113549.1.12.10.1.1";

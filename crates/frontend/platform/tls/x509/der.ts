@@ -5,6 +5,10 @@ import { ASN1, libraryError } from "../errors.ts";
 
 export const BOOLEAN = 0x01;
 export const INTEGER = 0x02;
+export const BIT_STRING = 0x03;
+export const OCTET_STRING = 0x04;
+export const NULL = 0x05;
+export const IDENTIFIER = 0x06;
 export const SEQUENCE = 0x30;
 /** The tag of a constructed field that is known by its number, to which this is added. */
 export const NUMBERED = 0xa0;
@@ -107,6 +111,27 @@ export function encode(tag: number, parts: Uint8Array[]): Uint8Array {
   return new Uint8Array(joinBytes([Uint8Array.from(header), ...parts]));
 }
 
+/** Takes a number, or the bytes of one with the highest first. It is not negative. */
+export function integer(value: number | Uint8Array): Uint8Array {
+  const bytes = typeof value === "number" ? Uint8Array.of(value >>> 24, value >>> 16, value >>> 8, value) : value;
+  const digits = withoutLeadingZeros(bytes);
+  return encode(INTEGER, digits.length === 0 || digits[0] >= 0x80 ? [Uint8Array.of(0), digits] : [digits]);
+}
+
+export function withoutLeadingZeros(bytes: Uint8Array): Uint8Array {
+  const start = bytes.findIndex((byte) => byte !== 0);
+  return bytes.subarray(start < 0 ? bytes.length : start);
+}
+
+export function identifier(text: string): Uint8Array {
+  const [root, second, ...arcs] = text.split(".").map(Number);
+  const digitsOf = (arc: number): number[] => (arc < 0x80 ? [arc] : [...digitsOf(arc >>> 7), arc & 0x7f]);
+  const bytes = [40 * root + second, ...arcs].flatMap((arc) =>
+    digitsOf(arc).map((digit, at, all) => (at < all.length - 1 ? 0x80 | digit : digit)),
+  );
+  return encode(IDENTIFIER, [Uint8Array.from(bytes)]);
+}
+
 export interface PemBlock {
   label: string;
   /** The lines before the data, which only an encrypted key of the old form has. */
@@ -128,7 +153,7 @@ export function pemBlocks(text: string): PemBlock[] {
   return blocks;
 }
 
-export function pemOf(label: string, bytes: Uint8Array): string {
+export function pemOf(label: string, bytes: Uint8Array, headers = ""): string {
   const lines = $Bytes.decode(bytes, "base64").replace(/.{1,64}/g, "$&\n");
-  return `-----BEGIN ${label}-----\n${lines}-----END ${label}-----`;
+  return `-----BEGIN ${label}-----\n${headers}${lines}-----END ${label}-----`;
 }

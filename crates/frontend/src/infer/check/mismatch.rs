@@ -62,18 +62,46 @@ impl Checker<'_> {
     }
 }
 
+fn is_object(typer: &Typer, ty: &Ty) -> bool {
+    ty.members().len() == 1 && ty.primitive().is_none() && *ty != Ty::Unknown && !typer.is_opaque(ty)
+}
+
 /// The properties that one object type needs and another lacks.
 pub(super) fn missing_properties(typer: &Typer, given: &Ty, wanted: &Ty) -> Vec<Name> {
-    let is_object =
-        |ty: &Ty| ty.members().len() == 1 && ty.primitive().is_none() && *ty != Ty::Unknown && !typer.is_opaque(ty);
     let is_missing = |name: &Name| {
         typer.property(given, name).is_none() && typer.property(wanted, name).is_some_and(|it| !it.optional)
     };
-    if is_object(given) && is_object(wanted) {
+    if is_object(typer, given) && is_object(typer, wanted) {
         typer.names(wanted).into_iter().filter(is_missing).collect()
     } else {
         Vec::new()
     }
+}
+
+/// The way from an object or an array to a part of it that does not fit, as in `.limits.size`, and what is wrong there.
+fn faulty_part(typer: &Typer, given: &Ty, wanted: &Ty, depth: u32) -> Option<(String, String)> {
+    const DEEPEST: u32 = 8;
+    let wanted = wanted.non_null();
+    let misfits = |given: &Ty, wanted: &Ty| typer.assignable(given, wanted) == Verdict::No;
+    let (step, given, wanted) = match (given, &wanted) {
+        _ if depth == DEEPEST => return None,
+        (Ty::Array { element: given, .. }, Ty::Array { element: wanted, .. }) => {
+            ("[…]".to_owned(), Ty::clone(given), Ty::clone(wanted))
+        }
+        _ if given.is_list() || !is_object(typer, given) || !is_object(typer, &wanted) => return None,
+        _ => typer.names(&wanted).iter().find_map(|name| {
+            let (given, wanted) = (typer.property(given, name)?, typer.property(&wanted, name)?);
+            let step = || format!(".{}", typer.show_name(name).trim_matches('`'));
+            (!wanted.is_builtin && misfits(&given.ty, &wanted.ty)).then(|| (step(), given.ty, wanted.ty))
+        })?,
+    };
+    let (rest, fault) = match missing_properties(typer, &given, &wanted.non_null()).first() {
+        _ if !misfits(&given, &wanted) => return None,
+        Some(name) if !given.is_list() => (String::new(), format!("lacks {}", typer.show_name(name))),
+        _ => faulty_part(typer, &given, &wanted, depth + 1)
+            .unwrap_or_else(|| (String::new(), format!("is {}, not {}", typer.show(&given), typer.show(&wanted)))),
+    };
+    Some((step + &rest, fault))
 }
 
 /// Reports that one type does not fit another. `code` gives way to a more specific one if properties are missing.
@@ -100,7 +128,15 @@ pub(super) fn report_mismatch(
         0 if code == 2322 && (is_readonly(given), is_readonly(wanted)) == (Some(true), Some(false)) => {
             (4104, ": it is read-only".into())
         }
-        0 => (code, String::new()),
+        0 => {
+            let part = faulty_part(typer, given, wanted, 0).filter(|(way, _)| way.contains('.'));
+            (
+                code,
+                part.map_or_else(String::new, |(way, fault)| {
+                    format!(": its `{}` {fault}", way.trim_start_matches('.'))
+                }),
+            )
+        }
         _ if code == 1360 || matches!(wanted, Ty::Intersection(_)) => (code, format!(": it lacks {listed}")),
         1 => (2741, format!(": it lacks {listed}")),
         2..=5 => (2739, format!(": it lacks {listed}")),

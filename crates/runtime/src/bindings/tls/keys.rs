@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use cbc::cipher::block_padding::Pkcs7;
-use cbc::cipher::{BlockModeDecrypt, KeyIvInit};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::{CertifiedKey, SigningKey};
 
@@ -39,21 +37,4 @@ pub fn certify(cx: &mut Context, call: &Call) -> Completion {
         return Ok(Value::UNDEFINED);
     }
     Ok(Object::holding(cx, Identity(Arc::new(CertifiedKey::new(chain, key.clone())))).into())
-}
-
-/// Opens a file's key that a passphrase protects. The lengths of the key and of the vector tell the cipher.
-pub fn decipher(cx: &mut Context, call: &Call) -> Completion {
-    fn with<'a, D: KeyIvInit + BlockModeDecrypt>(key: &[u8], vector: &[u8], data: &'a mut [u8]) -> Option<&'a [u8]> {
-        D::new_from_slices(key, vector).ok()?.decrypt_padded::<Pkcs7>(data).ok()
-    }
-    let key = binary::bytes_of(cx, call.argument(0))?;
-    let vector = binary::bytes_of(cx, call.argument(1))?;
-    let mut data = binary::bytes_of(cx, call.argument(2))?.to_vec();
-    let plain = match (key.len(), vector.len()) {
-        (_, 8) => with::<cbc::Decryptor<des::TdesEde3>>(key, vector, &mut data),
-        (16, _) => with::<cbc::Decryptor<aes::Aes128Dec>>(key, vector, &mut data),
-        (24, _) => with::<cbc::Decryptor<aes::Aes192Dec>>(key, vector, &mut data),
-        _ => with::<cbc::Decryptor<aes::Aes256Dec>>(key, vector, &mut data),
-    };
-    plain.map_or(Ok(Value::UNDEFINED), |plain| binary::buffer_of(cx, plain))
 }

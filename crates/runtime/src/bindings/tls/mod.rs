@@ -23,7 +23,6 @@ use crate::builtins::prelude::*;
 pub const METHODS: &[Method] = &[
     Method::new("loadKey", 1, keys::load),
     Method::new("certify", 2, keys::certify),
-    Method::new("decipher", 3, keys::decipher),
     Method::new("settings", 4, |cx, call| Settings::read(cx, call).map(|it| Object::holding(cx, it).into())),
     Method::new("verify", 1, chain::verify),
     Method::new("connect", 4, connect),

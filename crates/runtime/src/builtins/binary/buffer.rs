@@ -1,6 +1,9 @@
-//! `ArrayBuffer`. Unless a host has lent them, its bytes are a cell of the heap, so a pointer to them on the stack keeps
+//! `ArrayBuffer`. Unless they are shared or lent, its bytes are a cell of the heap, so a pointer to them on the stack keeps
 //! them alive.
 
+use std::sync::Arc;
+
+use super::shared::{Block, Held};
 use super::{View, range, to_index};
 use crate::builtins::prelude::*;
 use crate::gc::{Gc, Header, is_too_much};
@@ -11,15 +14,24 @@ const LARGEST: usize = 1 << 33;
 pub struct Buffer {
     /// The address of its first byte, or 0 once it is detached.
     start: Cell<usize>,
-    /// The cell that has the bytes, unless they are lent.
+    /// The cell that has the bytes or, if they are outside the heap, the object that owns them. A host's have neither.
     storage: Cell<Option<Gc<Header>>>,
-    /// If they are: all views of them, which must be told when the loan ends.
+    keeping: Keeping,
+    /// If they are a host's: all views of them, which must be told when the loan ends.
     pub(super) views: Option<Array>,
     length: Cell<usize>,
     /// How many bytes the storage has.
     room: Cell<usize>,
     /// How long it may become, if it can be resized.
     pub limit: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Keeping {
+    Own,
+    Shared,
+    /// Only their owner may detach it.
+    Lent,
 }
 
 trace_fields!(unsafe Buffer: storage, views);
@@ -36,16 +48,16 @@ pub static ARRAY_BUFFER: Definition = Definition {
     ],
     methods: &[
         // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.bytelength
-        Method::new("get byteLength", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.len().into())),
+        Method::new("get byteLength", 0, |cx, call| Ok(this(cx, call)?.len().into())),
         // https://tc39.es/ecma262/#sec-arraybuffer.prototype.slice
-        Method::new("slice", 2, slice),
+        Method::new("slice", 2, |cx, call| this(cx, call).and_then(|_| slice(cx, call))),
         // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.maxbytelength
         Method::new("get maxByteLength", 0, |cx, call| {
-            let buffer = call.receiver::<Buffer>(cx)?.1;
+            let buffer = this(cx, call)?;
             Ok(buffer.limit.filter(|_| !buffer.is_detached()).unwrap_or(buffer.len()).into())
         }),
         // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.resizable
-        Method::new("get resizable", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.limit.is_some().into())),
+        Method::new("get resizable", 0, |cx, call| Ok(this(cx, call)?.limit.is_some().into())),
         // https://tc39.es/ecma262/#sec-arraybuffer.prototype.resize
         Method::new("resize", 1, resize),
         // https://tc39.es/ecma262/#sec-arraybuffer.prototype.transfer
@@ -53,11 +65,23 @@ pub static ARRAY_BUFFER: Definition = Definition {
         // https://tc39.es/ecma262/#sec-arraybuffer.prototype.transfertofixedlength
         Method::new("transferToFixedLength", 0, |cx, call| transfer(cx, call, false)),
         // https://tc39.es/ecma262/#sec-get-arraybuffer.prototype.detached
-        Method::new("get detached", 0, |cx, call| Ok(call.receiver::<Buffer>(cx)?.1.is_detached().into())),
+        Method::new("get detached", 0, |cx, call| Ok(this(cx, call)?.is_detached().into())),
     ],
     tag: Some("ArrayBuffer"),
     ..Definition::EMPTY
 };
+
+fn this<'a>(cx: &mut Context, call: &Call) -> Completion<&'a Buffer> {
+    let buffer = call.receiver::<Buffer>(cx)?.1;
+    if buffer.keeping == Keeping::Shared { Err(call.incompatible_receiver(cx)) } else { Ok(buffer) }
+}
+
+pub(super) fn check_size(cx: &mut Context, length: usize, limit: Option<usize>) -> Completion<()> {
+    if limit.unwrap_or(length) > LARGEST || is_too_much(length) {
+        return Err(cx.range_error("Array buffer allocation failed"));
+    }
+    cx.afford(length)
+}
 
 /// Zeroed bytes that start with a copy of others.
 fn storage(cx: &mut Context, length: usize, start: &[Cell<u8>]) -> Gc<Header> {
@@ -85,10 +109,7 @@ impl Buffer {
         limit: Option<usize>,
         start: &[Cell<u8>],
     ) -> Completion<Object> {
-        if limit.unwrap_or(length) > LARGEST || is_too_much(length) {
-            return Err(cx.range_error("Array buffer allocation failed"));
-        }
-        cx.afford(length)?;
+        check_size(cx, length, limit)?;
         let buffer = Self::detached(length, limit);
         buffer.move_to(storage(cx, length, start));
         Ok(Object::with_payload(cx, prototype, buffer))
@@ -96,7 +117,15 @@ impl Buffer {
 
     fn detached(length: usize, limit: Option<usize>) -> Self {
         let (start, storage) = Default::default();
-        Self { start, storage, views: None, length: Cell::new(length), room: Cell::new(length), limit }
+        Self {
+            start,
+            storage,
+            keeping: Keeping::Own,
+            views: None,
+            length: Cell::new(length),
+            room: Cell::new(length),
+            limit,
+        }
     }
 
     fn move_to(&self, storage: Gc<Header>) {
@@ -104,7 +133,45 @@ impl Buffer {
         self.storage.set(Some(storage));
     }
 
-    /// A buffer of bytes that are not the heap's.
+    pub fn copy_of(cx: &mut Context, bytes: &[u8], limit: Option<usize>) -> Completion<Object> {
+        // SAFETY: a cell has its content's layout, and these are only read.
+        Self::create(cx, bytes.len(), limit, unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len()) })
+    }
+
+    fn outside(owner: Object, bytes: *mut [u8], limit: Option<usize>, keeping: Keeping) -> Self {
+        let start = Cell::new(bytes.expose_provenance());
+        // SAFETY: every cell starts with a header.
+        Self { start, storage: Cell::new(Some(unsafe { owner.cast() })), keeping, ..Self::detached(bytes.len(), limit) }
+    }
+
+    /// # Safety
+    /// The holder must have the block that the bytes are of.
+    pub(super) unsafe fn shared(holder: Object, bytes: *mut [u8], limit: Option<usize>) -> Self {
+        Self::outside(holder, bytes, limit, Keeping::Shared)
+    }
+
+    /// A buffer of bytes that an object owns.
+    ///
+    /// # Safety
+    /// They must stay valid for as long as the owner is alive, or until the buffer is detached.
+    pub unsafe fn lent_by(cx: &mut Context, owner: Object, bytes: *mut [u8]) -> Object {
+        let prototype = cx.prototype(Builtin::ArrayBuffer);
+        Object::with_payload(cx, prototype, Self::outside(owner, bytes, None, Keeping::Lent))
+    }
+
+    /// Its block, if it is a `SharedArrayBuffer`.
+    pub fn block<'a>(&self) -> Option<&'a Arc<Block>> {
+        let holder = self.storage.get().filter(|_| self.keeping == Keeping::Shared)?;
+        // SAFETY: the storage of a shared buffer is an object.
+        let holder: Object = unsafe { holder.cast() };
+        holder.payload::<Held>().map(|held| &held.0)
+    }
+
+    pub fn is_detachable(&self) -> bool {
+        self.keeping == Keeping::Own
+    }
+
+    /// A buffer of bytes that are a host's.
     ///
     /// # Safety
     /// They must stay valid, and nothing else may use them, until [`Self::end_loan`].
@@ -131,8 +198,15 @@ impl Buffer {
         self.views.into_iter().for_each(|views| views.truncate(0));
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
-        self.length.get()
+        if self.limit.is_some() { self.changing_len() } else { self.length.get() }
+    }
+
+    /// Another thread may have made a shared buffer longer.
+    #[inline(never)]
+    fn changing_len(&self) -> usize {
+        self.block().map_or(self.length.get(), |block| block.len())
     }
 
     pub fn is_detached(&self) -> bool {
@@ -166,9 +240,14 @@ pub(super) fn copy(to: &[Cell<u8>], from: &[Cell<u8>]) {
     unsafe { std::ptr::copy(from.as_ptr(), to.as_ptr().cast_mut(), to.len().min(from.len())) }
 }
 
-fn construct(cx: &mut Context, call: &Call) -> Completion {
+/// What the constructor of either class is given: the prototype, the length and any limit.
+pub(super) fn read_arguments(
+    cx: &mut Context,
+    call: &Call,
+    class: Builtin,
+) -> Completion<(Object, usize, Option<usize>)> {
     if call.new_target.is_undefined() {
-        cx.constructed_prototype(call, Builtin::ArrayBuffer)?;
+        cx.constructed_prototype(call, class)?;
     }
     let length = to_index(cx, call.argument(0), "Array buffer allocation failed")?;
     let limit =
@@ -177,17 +256,25 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
     if limit.is_some_and(|limit| length > limit) {
         return Err(cx.range_error("Invalid array buffer max length"));
     }
-    let prototype = cx.constructed_prototype(call, Builtin::ArrayBuffer)?;
+    Ok((cx.constructed_prototype(call, class)?, length, limit))
+}
+
+fn construct(cx: &mut Context, call: &Call) -> Completion {
+    let (prototype, length, limit) = read_arguments(cx, call, Builtin::ArrayBuffer)?;
     Buffer::with_prototype(cx, prototype, length, limit, &[]).map(Value::from)
 }
 
-fn slice(cx: &mut Context, call: &Call) -> Completion {
+pub(super) fn slice(cx: &mut Context, call: &Call) -> Completion {
     let (object, buffer) = call.receiver::<Buffer>(cx)?;
     let length = buffer.attached(cx)?.len();
     let part = range(cx, call, 0, length)?;
-    let species = cx.species(object, Builtin::ArrayBuffer)?;
+    let is_shared = buffer.keeping == Keeping::Shared;
+    let species = cx.species(object, if is_shared { Builtin::SharedArrayBuffer } else { Builtin::ArrayBuffer })?;
     let result = cx.construct(species, species, &[part.len().into()])?;
-    let fits = |(other, made): &(Object, &Buffer)| *other != object && made.len() >= part.len();
+    let fits = |(other, made): &(Object, &Buffer)| {
+        let is_same = *other == object || (is_shared && made.start == buffer.start && length > 0);
+        !is_same && made.len() >= part.len() && is_shared == (made.keeping == Keeping::Shared)
+    };
     let made = result
         .with_payload()
         .filter(fits)
@@ -200,7 +287,7 @@ fn slice(cx: &mut Context, call: &Call) -> Completion {
 fn resize(cx: &mut Context, call: &Call) -> Completion {
     const INVALID: &str = "ArrayBuffer.prototype.resize: Invalid length parameter";
     let (object, buffer) = call.receiver::<Buffer>(cx)?;
-    let limit = buffer.limit.ok_or_else(|| call.incompatible_receiver(cx))?;
+    let limit = this(cx, call)?.limit.ok_or_else(|| call.incompatible_receiver(cx))?;
     let length = to_index(cx, call.argument(0), INVALID)?;
     let before = buffer.attached(cx)?.len();
     if length > limit {
@@ -217,7 +304,7 @@ fn resize(cx: &mut Context, call: &Call) -> Completion {
 }
 
 fn transfer(cx: &mut Context, call: &Call, keeps_limit: bool) -> Completion {
-    let buffer = call.receiver::<Buffer>(cx)?.1;
+    let buffer = this(cx, call)?;
     let length = call
         .argument(0)
         .defined()
@@ -225,6 +312,9 @@ fn transfer(cx: &mut Context, call: &Call, keeps_limit: bool) -> Completion {
     let limit = buffer.attached(cx)?.limit.filter(|_| keeps_limit);
     if limit.is_some_and(|limit| length > limit) {
         return Err(cx.range_error("Invalid array buffer length"));
+    }
+    if !buffer.is_detachable() {
+        return Err(cx.type_error("ArrayBuffer is not detachable and could not be cloned."));
     }
     let moved = Buffer::create(cx, length, limit, buffer.bytes())?;
     buffer.detach(cx);

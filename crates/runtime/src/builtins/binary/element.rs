@@ -12,7 +12,7 @@ impl ElementType {
     }
 
     #[inline]
-    pub(super) fn encode(self, cx: &mut Context, value: Value) -> Completion<u64> {
+    pub(crate) fn encode(self, cx: &mut Context, value: Value) -> Completion<u64> {
         if self.is_bigint() {
             return Ok(crate::builtins::bigint::to_bigint(cx, value)?.word as u64);
         }
@@ -31,7 +31,7 @@ impl ElementType {
     }
 
     #[inline]
-    pub(super) fn decode(self, cx: &mut Context, bits: u64) -> Value {
+    pub(crate) fn decode(self, cx: &mut Context, bits: u64) -> Value {
         match self {
             BigInt64 | BigUint64 => cx.bigint_of_word(bits as i64, self == BigInt64),
             _ => Value::number(self.number(bits)),

@@ -7,6 +7,7 @@ mod data_view;
 pub mod digits;
 mod element;
 mod methods;
+mod shared;
 mod view;
 
 pub use buffer::{ARRAY_BUFFER, Buffer};
@@ -14,6 +15,7 @@ pub use creation::*;
 pub use data_view::DATA_VIEW;
 pub use element::to_float16;
 pub use methods::TYPED_ARRAY;
+pub use shared::{Block, SHARED_ARRAY_BUFFER, Waiter};
 pub use view::View;
 
 use super::prelude::*;
@@ -52,7 +54,7 @@ pub fn fill_bytes<T>(cx: &mut Context, view: Value, fill: impl FnOnce(&mut [u8])
 
 /// [ToIndex](https://tc39.es/ecma262/#sec-toindex). `message` has `{}` for the value.
 #[inline]
-fn to_index(cx: &mut Context, value: Value, message: &str) -> Completion<usize> {
+pub fn to_index(cx: &mut Context, value: Value, message: &str) -> Completion<usize> {
     value.as_index().map_or_else(|| convert_to_index(cx, value, message), |index| Ok(index as usize))
 }
 

@@ -199,7 +199,8 @@ fn index_of(cx: &mut Context, key: Key) -> Option<usize> {
 
 impl Exotic for View {
     fn prevent_extensions(&self, cx: &mut Context, object: Object) -> Completion<bool> {
-        Ok(self.contents().limit.is_none().then(|| object.ordinary_prevent_extensions(cx)).is_some())
+        let is_fixed = self.contents().limit.is_none() || (self.contents().block().is_some() && !self.follows);
+        Ok(is_fixed.then(|| object.ordinary_prevent_extensions(cx)).is_some())
     }
 
     fn get_own(&self, cx: &mut Context, object: Object, key: Key) -> Completion<Option<Property>> {

@@ -88,6 +88,11 @@ pub static DATE: Definition = Definition {
         Method::new("toLocaleTimeString", 0, |cx, call| localized(cx, call, "time")),
         // https://tc39.es/ecma262/#sec-date.prototype.tolocalestring
         Method::new("toLocaleString", 0, |cx, call| localized(cx, call, "both")),
+        // https://tc39.es/proposal-temporal/#sec-date.prototype.totemporalinstant
+        Method::new("toTemporalInstant", 0, |cx, call| {
+            let time = call.receiver::<Date>(cx)?.1.0.get();
+            super::self_hosted::call(cx, "Date.toTemporalInstant", Value::UNDEFINED, &[time.into()])
+        }),
         // https://tc39.es/ecma262/#sec-date.prototype.getyear
         Method::new("getYear", 0, |cx, call| read(cx, call, |time| fields_of(to_local(time))[0] - 1900.0)),
         // https://tc39.es/ecma262/#sec-date.prototype.setyear

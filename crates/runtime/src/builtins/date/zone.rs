@@ -1,6 +1,7 @@
 //! Time zones, from the system's database.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 
 use tz::{LocalTimeType, TimeZone};
 
@@ -20,7 +21,18 @@ pub fn set_local(setting: Option<String>) {
     LOCAL.set(Local { setting, zone: OnceCell::new() });
 }
 
-pub fn named(name: &str) -> Option<TimeZone> {
+/// How many milliseconds the zone of a name is ahead at a time, if there is one. Each zone's file is read once.
+pub fn named_offset(name: String, time: f64) -> Option<f64> {
+    thread_local!(static READ: RefCell<BTreeMap<String, TimeZone>> = const { RefCell::new(BTreeMap::new()) });
+    READ.with_borrow_mut(|read| {
+        if !read.contains_key(&name) {
+            read.insert(name.clone(), named(&name)?);
+        }
+        Some(offset(&read[&name], time))
+    })
+}
+
+fn named(name: &str) -> Option<TimeZone> {
     if name.eq_ignore_ascii_case("UTC") {
         return Some(TimeZone::utc());
     }
@@ -43,7 +55,7 @@ fn offset(zone: &TimeZone, time: f64) -> f64 {
 }
 
 /// How many milliseconds a zone is ahead at a time, and its short name then.
-pub fn at(zone: &TimeZone, time: f64) -> (f64, String) {
+fn at(zone: &TimeZone, time: f64) -> (f64, String) {
     let name = in_force(zone, time).map(|it| it.time_zone_designation()).filter(|name| !name.is_empty());
     (offset(zone, time), name.unwrap_or("UTC").into())
 }

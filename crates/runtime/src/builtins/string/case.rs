@@ -92,11 +92,10 @@ pub fn map_text(cx: &mut Context, string: Str, map: fn(&str) -> String, may_star
     flush(cx, &mut part, &mut text).and_then(|()| text.finish(cx))
 }
 
-/// Refuses the languages that have rules of their own for case.
-pub fn in_locale(cx: &mut Context, call: &Call, change: crate::vm::object::NativeFn) -> Completion {
-    let locale = call.argument(0).defined().map(|locale| locale.to_text(cx)).transpose()?.unwrap_or_default();
-    if matches!(locale.split(['-', ',']).next(), Some("az" | "el" | "lt" | "tr")) {
-        return Err(cx.range_error(&format!("changing case for the locale \"{locale}\" is not supported yet")));
-    }
-    change(cx, call)
+/// Changes case by the rules of the locale in the first argument. `name` is the platform's function for that, which gives nothing
+/// for a language that has no rules of its own.
+pub fn in_locale(cx: &mut Context, call: &Call, name: &str, change: crate::vm::object::NativeFn) -> Completion {
+    let this = super::this(cx, call)?.into();
+    let changed = crate::builtins::self_hosted::call(cx, name, Value::UNDEFINED, &[this, call.argument(0)])?;
+    changed.defined().map_or_else(|| change(cx, &Call { this, ..*call }), Ok)
 }

@@ -105,9 +105,13 @@ pub static STRING: Definition = Definition {
         // https://tc39.es/ecma262/#sec-string.prototype.touppercase
         Method::new("toUpperCase", 0, case::upper),
         // https://tc39.es/ecma262/#sec-string.prototype.tolocalelowercase
-        Method::new("toLocaleLowerCase", 0, |cx, call| case::in_locale(cx, call, case::lower)),
+        Method::new("toLocaleLowerCase", 0, |cx, call| {
+            case::in_locale(cx, call, "String.toLocaleLowerCase", case::lower)
+        }),
         // https://tc39.es/ecma262/#sec-string.prototype.tolocaleuppercase
-        Method::new("toLocaleUpperCase", 0, |cx, call| case::in_locale(cx, call, case::upper)),
+        Method::new("toLocaleUpperCase", 0, |cx, call| {
+            case::in_locale(cx, call, "String.toLocaleUpperCase", case::upper)
+        }),
         // https://tc39.es/ecma262/#sec-string.prototype.iswellformed
         Method::new("isWellFormed", 0, |cx, call| {
             Ok(char::decode_utf16(this(cx, call)?.units(cx).iter()).all(|it| it.is_ok()).into())
@@ -266,7 +270,7 @@ fn locale_compare(cx: &mut Context, call: &Call) -> Completion {
     let compare = match cx.realm.singleton_if_made(USUAL).filter(|_| is_usual) {
         Some(usual) => usual,
         None => {
-            let compare = self_hosted::call(cx, "Collation.comparison", Value::UNDEFINED, call.rest(1))?;
+            let compare = self_hosted::call(cx, "String.localeCompare", Value::UNDEFINED, call.rest(1))?;
             if is_usual { cx.singleton(USUAL, |_| compare) } else { compare }
         }
     };

@@ -42,7 +42,7 @@ pub fn class_of(object: Object) -> Option<&'static str> {
         object.payload().map(|cursor: &Cursor| Builtin::ALL[cursor.class as usize].0),
         named::<Arguments>(object, "Arguments"),
         named::<AsyncGenerator>(object, "AsyncGenerator"),
-        named::<Buffer>(object, "ArrayBuffer"),
+        object.payload().map(|it: &Buffer| if it.block().is_some() { "SharedArrayBuffer" } else { "ArrayBuffer" }),
         named::<Date>(object, "Date"),
         named::<ErrorData>(object, "Error"),
         named::<Generator>(object, "Generator"),

@@ -8,7 +8,7 @@ pub use common_js::require_of;
 use self::specifiers::{OnlyPath, Search, url_of};
 use crate::abi::node;
 use crate::builtins::prelude::*;
-use crate::builtins::promise;
+use crate::builtins::{promise, self_hosted};
 use crate::node::event_loop::EventLoop;
 use crate::node::surroundings::Surroundings;
 use crate::vm::jobs::{Reaction, Settlement};
@@ -233,9 +233,16 @@ fn settled(cx: &mut Context, object: Object) -> Completion<Object> {
 }
 
 /// Starts the program: in the entry module that it is given or, in an executable, the one that `process.argv` names.
+/// In a worker, the platform gives the module's URL, or else runs some text itself.
 fn evaluate(cx: &mut Context, call: &Call) -> Completion {
     let mut entry = call.argument(0);
-    if Surroundings::of(cx).is_executable {
+    let start = self_hosted::provided(cx, "start of a worker").map(|start| cx.call(start, Value::UNDEFINED, &[]));
+    if let Some(start) = start.transpose()?.filter(|&start| start != Value::NULL) {
+        let Some(url) = start.as_string().map(|url| url.text(cx)) else { return Ok(Value::UNDEFINED) };
+        let compiled_in = specifiers::as_path("/".as_ref(), &url).map(|path| specifiers::module_at(cx, &path));
+        let compiled_in = compiled_in.transpose()?.flatten();
+        entry = compiled_in.map_or_else(|| Search::new(cx, entry, url, false)?.module(cx), Ok)?.into();
+    } else if Surroundings::of(cx).is_executable {
         let path = std::path::PathBuf::from(&Surroundings::of(cx).arguments[1]);
         let message = format!("Cannot find module '{}': it is not part of this executable", path.display());
         let named = specifiers::module_at(cx, &path)?;

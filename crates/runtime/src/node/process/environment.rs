@@ -20,11 +20,9 @@ impl Payload for Environment {
 pub(super) fn create(cx: &mut Context) -> Value {
     let object = Object::holding(cx, Environment);
     object.become_dictionary(cx);
-    for (name, value) in
-        (!Surroundings::of(cx).withholds(Permission::Environment)).then(std::env::vars_os).into_iter().flatten()
-    {
-        let value = cx.string(&value.to_string_lossy());
-        object.put(cx, &*name.to_string_lossy(), value, Flags::DATA);
+    for (name, value) in Surroundings::of(cx).variables() {
+        let value = cx.string(&value);
+        object.put(cx, &*name, value, Flags::DATA);
     }
     cx.singleton(SINGLETON, |_| object.into())
 }
@@ -36,7 +34,7 @@ pub fn variable(cx: &mut Context, name: &str) -> Option<String> {
             let key = name.into_key(cx);
             Some(object.stored(cx, key)?.data_value()?.as_string()?.text(cx))
         }
-        None => std::env::var(name).ok().filter(|_| !Surroundings::of(cx).withholds(Permission::Environment)),
+        None => Surroundings::of(cx).variables().into_iter().find(|it| it.0 == name).map(|it| it.1),
     }
 }
 

@@ -1,11 +1,13 @@
 //! What most programs use of Node's `process`. Self-hosted code adds its events, its input and the rest.
 
+mod env_file;
 mod environment;
 mod exit;
 mod streams;
 mod uncaught;
 mod warnings;
 
+pub use env_file::parse_env_file;
 pub use environment::{Environment, variable};
 pub use exit::{announce_exit, exit_code, is_exiting, set_exit_code};
 pub use streams::{print, stream_written_by, write_or_throw};

@@ -88,8 +88,13 @@ fn as_error(cx: &mut Context, reason: Value) -> Completion {
     Ok(error.into())
 }
 
-/// Writes an exception that has ended the program to standard error.
+/// Writes an exception that has ended the program to standard error. A worker hands it to its parent instead.
 pub fn report_uncaught(cx: &mut Context, exception: Value) {
+    if let Some(tell_parent) = self_hosted::provided(cx, "failure of a worker") {
+        let outcome = cx.call(tell_parent, Value::UNDEFINED, &[exception]);
+        _ = cx.attempt(outcome);
+        return;
+    }
     let text = match exception.as_string() {
         Some(text) => Ok(text.text(cx)),
         None => inspect::show(cx, exception, Options { calls_custom: false, depth: 5.0, ..Options::FIRST }),

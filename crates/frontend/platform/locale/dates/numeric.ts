@@ -1,0 +1,3 @@
+export function numericDate(_tag: string, _set: string, pattern: string): string {
+  return pattern;
+}
