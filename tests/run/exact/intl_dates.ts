@@ -4,7 +4,7 @@ const forms: any[] = [
   { dateStyle: "full" },
   { dateStyle: "medium", timeStyle: "short" },
   { timeStyle: "long" },
-  { year: "numeric", month: "long", day: "numeric", weekday: "short" },
+  { year: "numeric", month: "long", day: "numeric", weekday: "long" },
   { year: "2-digit", month: "2-digit", day: "2-digit" },
   { month: "long" },
   { month: "short", day: "numeric" },

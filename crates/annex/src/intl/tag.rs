@@ -34,7 +34,10 @@ impl Tag {
         let locale = M::make_locale(self.preferences());
         let attributes = DataMarkerAttributes::try_from_str(attributes).ok()?;
         let id = DataIdentifierBorrowed::for_marker_attributes_and_locale(attributes, &locale);
-        provider.load(DataRequest { id, ..Default::default() }).ok()
+        let mut request = DataRequest { id, ..Default::default() };
+        // A debug build would otherwise print each miss.
+        request.metadata.silent = true;
+        provider.load(request).ok()
     }
 
     /// Data that every locale has, and that some have another form of for a numbering system.

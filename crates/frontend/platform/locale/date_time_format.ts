@@ -26,6 +26,8 @@ function momentsOf(formatter: DateFormatter, given: unknown[]): Moment[] {
 /** ICU4X's own pattern for the range, if that shows each field as the formatter does. */
 function condensed(formatter: DateFormatter, ends: Moment[], start: Part[], end: Part[]): Part[] | undefined {
   const set = nearestSet(formatter.layoutFor(ends[0][1]).components);
+  // In other calendars, ICU4X fails to load the names of the eras that it then wants.
+  if (formatter.calendar !== "gregory") return undefined;
   if (set.time && /^(Y|YM|M)$/.test(set.date ?? "")) return undefined;
   const [first, last] = ends.map((moment) => formatter.wallTime(...moment));
   const parts = ranges.call("format", formatter.tag, set, first, last);

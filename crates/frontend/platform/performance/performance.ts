@@ -14,6 +14,7 @@ import {
   timeline,
 } from "./entries.ts";
 import { publish } from "./observer.ts";
+import { resourceEntry } from "./resources.ts";
 
 /** A time, or the name of a mark. */
 type Moment = string | number;
@@ -30,6 +31,9 @@ interface Utilization {
   active: number;
   utilization: number;
 }
+
+/** How many entries for resources the timeline has, and may have. */
+const resources = { count: 0, most: 250 };
 
 /** The time of the latest mark of each name. */
 const marks = new Map<string, number>();
@@ -122,6 +126,35 @@ export class Performance {
       detail: structuredClone(detail),
     };
     return record(new PerformanceMeasure(PERMIT, fields));
+  }
+
+  /** How a library that fetches reports a request. Once the timeline has enough of those, only observers get it. */
+  markResourceTiming(
+    timing: object,
+    url: string,
+    initiatorType: string,
+    _global: unknown,
+    cacheMode: string,
+    _body: unknown,
+    responseStatus: number,
+    deliveryType = "",
+  ): PerformanceEntry {
+    const entry = resourceEntry(timing, url, cacheMode, { initiatorType, deliveryType, responseStatus });
+    if (resources.count < resources.most) {
+      resources.count++;
+      timeline.add(entry);
+    }
+    publish(entry);
+    return entry;
+  }
+
+  setResourceTimingBufferSize(size: number): void {
+    resources.most = size >>> 0;
+  }
+
+  clearResourceTimings(): void {
+    clear("resource", undefined);
+    resources.count = 0;
   }
 
   getEntries(): PerformanceEntry[] {

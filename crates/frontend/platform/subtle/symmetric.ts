@@ -113,7 +113,7 @@ const HMAC: Algorithm = {
     const length = parameters.length === undefined ? 8 * bytes.length : countMember(parameters, "length");
     if (length === 0) throw dataError("Zero-length key is not supported");
     if (Math.ceil(length / 8) !== bytes.length) throw dataError("Invalid key length");
-    return { name: "HMAC", hash: { name: hashNameOf(member(parameters, "hash")) }, length };
+    return { name: "HMAC", length, hash: { name: hashNameOf(member(parameters, "hash")) } };
   },
   jwkName: ({ hash }) => (hash.name.startsWith("SHA-") ? `HS${hash.name.slice(4)}` : undefined),
   keyLength: hmacLength,

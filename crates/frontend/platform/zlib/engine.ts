@@ -34,6 +34,8 @@ export class Engine {
   readonly compresses: boolean;
   readonly #start: () => object | undefined;
   codec: object;
+  /** Whether the last bytes that it has read or written have ended a whole stream. */
+  hasEnded = false;
 
   constructor(format: Format, compresses: boolean, start: () => object | undefined) {
     this.format = format;
@@ -45,6 +47,7 @@ export class Engine {
   reset(): void {
     this.format.part.close(this.codec);
     this.codec = started(this.#start);
+    this.hasEnded = false;
   }
 
   close(): void {
@@ -106,8 +109,9 @@ export class Pass {
     // The end of a slice may be that of a gzip member too, and then only the next slice shows whether another follows.
     const isOver = hasEnded && (wasLast || read < SLICE);
     this.isDone = fault !== undefined || isOver || (written < room && !this.hasLeftover);
+    if (hasEnded || read + written > 0) this.#engine.hasEnded = hasEnded;
     if (fault) this.error = format.error(fault);
-    else if (this.isDone && !hasEnded && !compresses && this.#flush === format.finish) {
+    else if (this.isDone && !this.#engine.hasEnded && !compresses && this.#flush === format.finish) {
       this.error = codecError("unexpected end of file", -5, "Z_BUF_ERROR");
     }
     return written;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::nearest::owner_from;
 use crate::db::Db;
+use crate::sources::Sources;
 
 /// The nearest `tsconfig.json` at or above a folder, and the TypeScript modules that it or its `references` have below it.
 pub(crate) fn project_around(db: &dyn Db, folder: &Path) -> Option<(PathBuf, Vec<PathBuf>)> {

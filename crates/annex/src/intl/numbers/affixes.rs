@@ -45,10 +45,10 @@ pub struct Currency {
 }
 
 pub fn currency(tag: Tag, code: String, display: String, is_accounting: bool) -> Fallible<Currency> {
-    let find = |attributes: &str| tag.find::<CurrencySymbolsV1>(&Baked, attributes).map(|it| it.payload);
+    let find = |width| tag.find::<CurrencySymbolsV1>(&Baked, &format!("{width}/{code}")).map(|it| it.payload);
     let symbol = match &*display {
-        "narrowSymbol" => find(&format!("{code}n")).or_else(|| find(&code)),
-        "symbol" => find(&code),
+        "narrowSymbol" => find(CurrencySymbolsV1::NARROW).or_else(|| find(CurrencySymbolsV1::SHORT)),
+        "symbol" => find(CurrencySymbolsV1::SHORT),
         _ => None,
     };
     let (text, starts, ends) = match symbol.as_ref().map(DataPayload::get) {

@@ -12,7 +12,8 @@ use crate::show;
 
 #[derive(Args)]
 pub struct Tests {
-    /// Test files, folders to look in, or glob patterns [default: the current folder]
+    /// Test files, folders to look in, or glob patterns
+    #[arg(default_value = ".")]
     paths: Vec<PathBuf>,
     /// How to write the results
     #[arg(long, value_name = "NAME", default_value = "spec")]
@@ -78,7 +79,7 @@ fn files_for(path: &Path) -> Result<Vec<PathBuf>, Box<dyn std::error::Error>> {
 impl Tests {
     pub fn run(&self) -> Result<u8, Error> {
         let mut files = indexmap::IndexSet::new();
-        for path in if self.paths.is_empty() { &[".".into()][..] } else { &self.paths } {
+        for path in &self.paths {
             match files_for(path) {
                 Ok(found) => files.extend(found.iter().map(|file| file.to_string_lossy().into_owned())),
                 Err(error) => {

@@ -7,6 +7,7 @@ import { joined, type Part } from "../parts.ts";
 import { localeList } from "../tags.ts";
 import { type Components, componentsFor, readComponents, type Subject } from "./components.ts";
 import { dates, fieldOf, formOf, patternFor, ZONE, zoneStyleOf } from "./patterns.ts";
+import { checkPeriods, periodAt } from "./periods.ts";
 import { Zone } from "./zones.ts";
 
 export const CALENDARS =
@@ -62,6 +63,7 @@ export class DateFormatter {
       throw new TypeError("A Temporal.ZonedDateTime has a time zone of its own");
     this.zone = new Zone(zone ?? zoneName);
     this.#given = readComponents(options);
+    if (this.#given.dayPeriod) checkPeriods(this.tag);
     const refused = /^(date|Plain(Date|MonthDay|YearMonth))$/.test(subject)
       ? "timeStyle"
       : /^(Plain)?time$/i.test(subject) && "dateStyle";
@@ -91,6 +93,7 @@ export class DateFormatter {
       const [type, text] = written[at];
       if (type === "second" && !components.second && !components.timeStyle) at++;
       else if (type === "hour" && isMidnight) parts.push([type, "24"]);
+      else if (type === "dayPeriod" && components.dayPeriod) parts.push([type, periodAt(wallTime, components)]);
       else if (type !== "literal") parts.push(written[at]);
       else this.#addLiteral(parts, text, time, components);
     }

@@ -5,8 +5,8 @@
 
 import { Service } from "../../internal/annex.ts";
 import type { Part } from "../parts.ts";
+import { factOf } from "../supplement/lookup.ts";
 import type { Components } from "./components.ts";
-import { numericDate } from "./numeric.ts";
 
 /** One of ICU4X's sets. */
 export interface FieldSet {
@@ -102,11 +102,12 @@ export function nearestSet(components: Components): FieldSet {
 
 function datePattern(tag: string, set: FieldSet, components: Components): string {
   let pattern = dates.call("pattern", tag, set);
-  if (components.dateStyle) return pattern;
+  const isGregorian = tag.includes("ca-gregory");
+  if (components.dateStyle) return (set.length === "short" && isGregorian && factOf("dateStyle", tag)) || pattern;
   // Some locales write a medium date in numbers.
-  const isNumeric = fieldOf(pattern, "month")?.length <= 2;
+  const isNumeric = (fieldOf(pattern, "month")?.length ?? 3) <= 2;
   if (set.length === "medium" && isNumeric) pattern = dates.call("pattern", tag, { ...set, length: "long" });
-  if (set.length === "short") pattern = numericDate(tag, set.date!, pattern);
+  if (set.length === "short" && set.year !== "era" && isGregorian) pattern = factOf(set.date!, tag) || pattern;
   if (components.weekday && !fieldOf(pattern, "weekday")) pattern += " E";
   const isUnwanted = (field: string): boolean => NAMES[field[0]] !== "era" && !components[NAMES[field[0]]!];
   return adjusted(without(pattern, isUnwanted), components);
@@ -114,7 +115,13 @@ function datePattern(tag: string, set: FieldSet, components: Components): string
 
 function timePattern(tag: string, time: string, components: Components): string {
   const { dayPeriod, hour, minute, second, timeStyle } = components;
-  const pattern = dates.call("pattern", tag, { time, length: "medium" });
+  // ICU keeps the locale's padding of the hour only if the minutes are not asked to have two digits.
+  const padded =
+    minute === "2-digit" ? "H" : factOf(timeStyle ? "timeStyle" : time === "minute" ? time : "second", tag)!;
+  const usual = dates.call("pattern", tag, { time, length: "medium" });
+  const pattern = tokensOf(usual)
+    .map((token) => (token[0] === "H" && time !== "hour" ? padded : token.replace(/^hh$/, "h")))
+    .join("");
   if (timeStyle) return pattern;
   if (dayPeriod && !hour && time === "hour") return adjusted("B", components);
   // The fraction is a part of the seconds, so those are dropped later if they are not wanted.

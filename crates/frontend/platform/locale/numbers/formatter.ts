@@ -3,6 +3,7 @@
 import { choiceOption, coercedOptions, isObject, type Options, textOption } from "../../internal/options.ts";
 import { numberingKeyword, readMatcher, remembering, resolveLocale } from "../negotiation.ts";
 import { filled, joined, type Part, trimmed } from "../parts.ts";
+import { factOf } from "../supplement/lookup.ts";
 import { localeList } from "../tags.ts";
 import { type Rounding, readRounding } from "./rounding.ts";
 import { currencyNames, numbers, type Shown, type Written } from "./service.ts";
@@ -78,10 +79,16 @@ type Affixes = (sign: Part[], digits: Part[], shown: Shown) => Part[];
 
 function affixesFor(
   tag: string,
+  numberingSystem: string,
   { style, currency, currencyDisplay, currencySign, unit, unitDisplay }: Style,
 ): Affixes {
   if (style === "percent") {
-    const patterns = numbers.call("percentPatterns", tag);
+    // ICU4X has only the sign that goes with Latin digits.
+    const signed = (pattern: string): string =>
+      numberingSystem.startsWith("arab")
+        ? pattern.replace(/\u200e?%\u200e?/, numberingSystem === "arab" ? "٪\u061c" : "٪")
+        : pattern;
+    const patterns = numbers.call("percentPatterns", tag).map(signed);
     return (sign, digits) => filled(patterns[sign.length ? 1 : 0], "percentSign", digits, sign);
   }
   if (style === "unit") {
@@ -94,11 +101,12 @@ function affixesFor(
       return filled(pattern, "literal", sign.concat(digits), [["currency", name]]);
     };
   }
+  const isCode = currencyDisplay === "symbol" && factOf("currenciesAsCodes", tag)!.includes(currency!);
   const { symbol, positive, negative } = numbers.call(
     "currency",
     tag,
     currency!,
-    currencyDisplay!,
+    isCode ? "code" : currencyDisplay!,
     currencySign === "accounting",
   );
   return (sign, digits) => {
@@ -153,15 +161,23 @@ export class NumberFormatter {
       trailingZeroDisplay,
     };
     this.#notation = numbers.call("notation", tag, isCompact ? compactDisplay : notation, `${useGrouping}`, rounding);
-    this.#affixes = affixesFor(tag, style);
+    this.#affixes = affixesFor(tag, this.resolved.numberingSystem, style);
     const types = ["minusSign", "plusSign", "approximatelySign"];
     this.#signs = numbers.call("signs", tag).map((sign, at) => trimmed(types[at], sign));
   }
 
   write(value: Exact): Written {
-    if (value === "NaN") return { parts: [["nan", "NaN"]], isZero: true, shown: MANY };
+    if (value === "NaN") return { parts: [["nan", factOf("nan", this.resolved.locale)!]], isZero: true, shown: MANY };
     if (value.endsWith("Infinity")) return { parts: [["infinity", "∞"]], isZero: false, shown: MANY };
-    return numbers.call("write", this.#notation, value, this.resolved.style === "percent" ? 2 : 0);
+    const written = numbers.call(
+      "write",
+      this.#notation,
+      value.replace(/e\+/i, "e"),
+      this.resolved.style === "percent" ? 2 : 0,
+    );
+    const separator = written.parts.find((part) => part[0] === "exponentSeparator");
+    if (separator) separator[1] = factOf("exponent", this.resolved.locale)!;
+    return written;
   }
 
   #sign(isNegative: boolean, isZero: boolean): Part[] {

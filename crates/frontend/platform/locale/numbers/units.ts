@@ -2,6 +2,7 @@
 
 import { Service } from "../../internal/annex.ts";
 import { unsupported } from "../../internal/errors.ts";
+import { factOf } from "../supplement/lookup.ts";
 import type { Shown } from "./service.ts";
 
 export const units = new Service<{
@@ -53,6 +54,8 @@ const ONE: Shown = ["1", 0];
 
 /** The pattern that goes around a number. */
 export function unitPattern(tag: string, unit: string, width: string, shown: Shown): string {
+  const whole = factOf(`${width} ${unit}`, tag);
+  if (whole) return whole;
   const isEnglish = /^en\b/.test(tag);
   const endings = isEnglish ? englishEndings(unit)?.split("|") : undefined;
   const plural = shown[0] === "1" && shown[1] === 0 ? 0 : 1;
