@@ -46,7 +46,7 @@ export class PerformanceObserver {
   }
 
   static get supportedEntryTypes(): string[] {
-    return ["function", "http", "mark", "measure", "net"];
+    return ["function", "http", "mark", "measure", "net", "resource"];
   }
 
   readonly #receive = (entry: PerformanceEntry): void => {

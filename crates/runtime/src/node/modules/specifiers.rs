@@ -156,6 +156,8 @@ impl Search<'_> {
             }
             return cx
                 .error(if fault.contains("not supported") { Builtin::Error } else { Builtin::SyntaxError }, &fault);
+        } else if specifier.starts_with("data:") && !self.is_required {
+            return cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", "Importing a `data:` URL is not supported yet");
         } else if self.is_on_disk(cx) {
             let message = format!("The module '{specifier}' is not part of this program: {WHY}");
             return cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", &message);
