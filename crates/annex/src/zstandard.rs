@@ -11,7 +11,7 @@ operations! { dispatch:
     "compressor" => compressor,
     "decompressor" => decompressor,
     "run" => run,
-    "close" => |codec: Shared<Option<Codec>>| Ok(drop(codec.lock().take())),
+    "close" => |codec: Shared<Option<Codec>>| Ok(codec.lock().take().is_some()),
 }
 
 /// Those that Node names.

@@ -24,7 +24,7 @@ pub(super) type Transform = Box<dyn FnMut(&mut [u8]) -> Fallible<()> + Send>;
 
 enum Cipher {
     Plain(Transform),
-    Authenticated(Authenticated),
+    Authenticated(Box<Authenticated>),
 }
 
 impl Cipher {
@@ -87,7 +87,7 @@ fn aes<C: BlockCipher<BlockSize = U16>>(mode: &str, key: &[u8], vector: &[u8], e
     match mode {
         "ctr" => Ok(Cipher::Plain(stream(ctr::Ctr128BE::<C>::new_from_slices(key, vector)?))),
         "ofb" => Ok(Cipher::Plain(stream(ofb::Ofb::<C>::new_from_slices(key, vector)?))),
-        "gcm" => Authenticated::gcm::<C>(key, vector, encrypts).map(Cipher::Authenticated),
+        "gcm" => Authenticated::gcm::<C>(key, vector, encrypts).map(Box::new).map(Cipher::Authenticated),
         _ => in_mode::<C>(mode, key, vector, encrypts),
     }
 }
@@ -107,7 +107,7 @@ fn start(family: String, mode: String, key: Bytes, vector: Bytes, encrypts: bool
         ("aes", _) => aes::<aes::Aes256>(&mode, &key, &vector, encrypts),
         ("des", _) => in_mode::<des::TdesEde3>(&mode, &key, &vector, encrypts),
         ("chacha20", _) => chacha20(&key, &vector),
-        _ => Authenticated::chacha20_poly1305(&key, &vector, encrypts).map(Cipher::Authenticated),
+        _ => Authenticated::chacha20_poly1305(&key, &vector, encrypts).map(Box::new).map(Cipher::Authenticated),
     }
     .map(Shared::of)
 }
