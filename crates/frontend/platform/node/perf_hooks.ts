@@ -1,4 +1,6 @@
 export { PerformanceEntry, PerformanceMark, PerformanceMeasure } from "../performance/entries.ts";
+export { createHistogram, monitorEventLoopDelay } from "../performance/histograms.ts";
+export { PerformanceResourceTiming } from "../performance/resources.ts";
 export { PerformanceObserver, PerformanceObserverEntryList } from "../performance/observer.ts";
 export { eventLoopUtilization, Performance, timerify } from "../performance/performance.ts";
 

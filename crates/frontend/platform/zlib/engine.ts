@@ -44,6 +44,23 @@ export class Engine {
     this.codec = started(start);
   }
 
+  /** Node's own step, which packages call to stop early. It gives how much is left of the input, and of the room. */
+  writeSync(
+    flush: number,
+    input: Uint8Array,
+    from: number,
+    length: number,
+    output: Uint8Array,
+    to: number,
+    room: number,
+  ): number[] {
+    const pass = new Pass(this, input.subarray(from, from + length), flush);
+    let written = 0;
+    while (!pass.isDone && written < room) written += pass.step(output.subarray(to + written, to + room));
+    if (pass.error) throw pass.error;
+    return [length - pass.read, room - written];
+  }
+
   reset(): void {
     this.format.part.close(this.codec);
     this.codec = started(this.#start);

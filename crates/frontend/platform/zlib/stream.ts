@@ -123,6 +123,8 @@ export function initializeStream(stream: ZlibBase, options: Options, engine: Eng
   stream._outBuffer = EMPTY;
   stream._outOffset = 0;
   stream._chunkSize = setting(options.chunkSize, "options.chunkSize", 64, Infinity, 1 << 14);
+  // A subclass that takes its own steps expects the room to be there.
+  if (stream._processChunk !== ZlibBase.prototype._processChunk) stream._outBuffer = new Bytes(stream._chunkSize);
   stream._defaultFlushFlag = setting(options.flush, "options.flush", 0, lastFlush, NO_FLUSH);
   stream._finishFlushFlag = setting(options.finishFlush, "options.finishFlush", 0, lastFlush, finish);
   stream._defaultFullFlushFlag = fullFlush;
