@@ -45,10 +45,14 @@ fn main() -> std::io::Result<()> {
 }
 
 /// The standard library comes with tables whatever the flags say, and passes them on to all that it is inlined into.
-/// The annex has a standard library of its own, which does unwind, and whose routine for that must win.
+/// The annex has a standard library of its own, which does unwind, so the few symbols that both export are the annex's.
 fn copy_without_unwinding_tables(from: &Path, to: &Path) {
-    let options = ["--remove-section=.eh_frame", "--weaken-symbol=rust_eh_personality"];
-    let status = Command::new("objcopy").args(options).args([from, to]).status();
+    let in_both = ["rust_eh_personality", "*EMPTY_PANIC", "*ARGV_INIT_ARRAY"].map(|it| format!("--weaken-symbol={it}"));
+    let status = Command::new("objcopy")
+        .args(["--remove-section=.eh_frame", "--wildcard"])
+        .args(in_both)
+        .args([from, to])
+        .status();
     assert!(status.expect("binutils is installed").success(), "objcopy copies the runtime");
 }
 

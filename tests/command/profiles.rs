@@ -139,7 +139,7 @@ fn a_profile_is_written_however_the_program_ends() {
         ("throw new Error('no');".to_owned(), Ok(1)),
         ("process.chdir('/'); process.exit(5);".into(), Ok(5)),
         (wait.into(), Err(libc::SIGTERM)),
-        ("console.log('ready'); for (;;) {}".into(), Err(libc::SIGINT)),
+        ("console.log('ready'); for (;;) {}".into(), Err(libc::SIGTERM)),
         (format!("{listen} {wait}"), Err(libc::SIGTERM)),
     ] {
         let project = Project::new(&[("main.ts", &ending)]);

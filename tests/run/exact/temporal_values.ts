@@ -11,9 +11,9 @@ console.log(`${Instant.fromEpochMilliseconds(1e12).toZonedDateTimeISO("Asia/Toky
 const duration = Duration.from({ minutes: 150, seconds: 30 });
 console.log(`${duration.round({ largestUnit: "hour", smallestUnit: "minute" })}`, duration.total("hours"), `${duration.negated()}`);
 console.log(PlainTime.compare("10:00", "09:59"), PlainYearMonth.from("2023-02").daysInMonth, Now.instant().epochMilliseconds > 1e12);
-console.log(date.toLocaleString("en-US"), date.toLocaleString("de", { dateStyle: "long" }));
+console.log(date, date.toLocaleString("en-US"), date.toLocaleString("de", { dateStyle: "long" }));
 
-for (const attempt of [() => PlainDate.from("2024-02-30"), () => new PlainDate(2024, 13, 1), () => date.add({}), () => +date]) {
+for (const attempt of [() => PlainDate.from("2024-02-30"), () => new PlainDate(2024, 13, 1), () => date.add({}), () => +date, () => structuredClone(date)]) {
   try {
     attempt();
   } catch (error: any) {

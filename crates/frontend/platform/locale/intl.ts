@@ -1,6 +1,7 @@
 // The object `Intl`. Each of its classes is in a file of its own, which is linked only if the program spells its name.
 
 import { hide } from "../internal/classes.ts";
+import { refuseToClone } from "../internal/cloning.ts";
 import { absent } from "../internal/linked.ts";
 import { supportedLocales } from "./negotiation.ts";
 import { localeList } from "./tags.ts";
@@ -17,6 +18,7 @@ type Class = new (locales: any, options: any) => object;
 
 export function installClass(Class: Class): void {
   Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: `Intl.${Class.name}`, configurable: true });
+  refuseToClone(Class);
   hide(Intl, Class.name, Class);
 }
 

@@ -1,6 +1,7 @@
 // The members that several of Temporal's classes have in common.
 
 import { hide } from "../internal/classes.ts";
+import { refuseToClone } from "../internal/cloning.ts";
 import { isObject } from "../internal/options.ts";
 import { DateFormatter } from "../locale/dates/formatter.ts";
 import { momentOf } from "../locale/dates/moments.ts";
@@ -130,5 +131,6 @@ export function complete(Class: { name: string; prototype: object }, { getters, 
     if (!Object.hasOwn(prototype, name)) hide(prototype, name, method);
   }
   Object.defineProperty(prototype, Symbol.toStringTag, { value: `Temporal.${kind}`, configurable: true });
+  refuseToClone({ prototype });
   prototypes[kind] = prototype;
 }

@@ -1,6 +1,7 @@
 // https://webassembly.github.io/spec/js-api/#webassembly-namespace
 
 import { exposeMembers, hide } from "../internal/classes.ts";
+import { refuseToClone } from "../internal/cloning.ts";
 import { coded, wrongType } from "../internal/errors.ts";
 import { CompileError, LinkError, RuntimeError } from "./errors.ts";
 import { Instance } from "./instance.ts";
@@ -59,4 +60,5 @@ for (const Class of [Module, Instance, Table, Memory, Global]) {
   });
   hide(WebAssembly, Class.name, Class);
 }
+for (const Class of [Instance, Table, Memory, Global]) refuseToClone(Class);
 for (const Class of [CompileError, LinkError, RuntimeError]) hide(WebAssembly, Class.name, Class);

@@ -1,7 +1,7 @@
 //! Puts the bodies of all modules together, with the function that runs them.
 
 use indexmap::IndexSet;
-use tsir::internal::abi::node::SCHEME;
+use tsir::internal::abi::node::{SCHEME, module_named};
 use tsir::internal::abi::text;
 use tsir::internal::prelude::BlockExt;
 use tsir::internal::{Builder, Header, Packed, Prediction, Program, Symbol, Type, Value, exposed_functions};
@@ -31,14 +31,14 @@ pub(super) fn record_symbol(db: &dyn Db, file: File) -> Symbol {
 
 /// Whether the order in which the modules run is known only at run time.
 fn needs_loader(db: &dyn Db, files: &[File]) -> bool {
-    // A worker may start in any module.
-    let starts_workers = modules::Loaded::Builtin("worker_threads");
     files.iter().enumerate().any(|(position, &file)| {
         let items = syntax::item_tree(db, file);
         items.uses_record
             || items.format != Format::Module
             || (items.has_top_level_await && position + 1 < files.len())
-            || modules::dependencies(db, file).iter().any(|it| it.way != Way::Static || it.loaded == starts_workers)
+            || modules::dependencies(db, file).iter().any(|it| it.way != Way::Static)
+            // A worker may start in any module.
+            || items.requests.iter().any(|request| module_named(&request.specifier.name) == Some("worker_threads"))
     })
 }
 

@@ -102,6 +102,7 @@ pub const PARTS: &[(&str, &str)] = &[
     ),
     ("Brotli", ""),
     ("Bytes", ""),
+    ("Cloning", "structuredClone"),
     ("Collation", ""),
     ("Dates", "Date"),
     ("Deflate", ""),

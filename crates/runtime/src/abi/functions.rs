@@ -213,7 +213,7 @@ runtime_functions! {
     LookupNameOrUndefined(cache: Pointer) -> Value [throws];
     AssignName(name: Value, value: Value) -> Value [throws];
     SloppyAssignName(name: Value, value: Value) -> Value [throws];
-    Intrinsic(name: Value) -> Value [throws];
+    Intrinsic(cache: Pointer) -> Value [throws];
     ModuleNamespace(names: Value, read: Value) -> Value [throws];
     /// Records that other programs in this context may read a module-level variable, and with 1 also write it. It
     /// returns the variable's *place*: the bits of its address, which as a value are a number.

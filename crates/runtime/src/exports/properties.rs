@@ -109,6 +109,19 @@ fn known_name(cx: &mut Context, cache: Cache) -> Completion<Option<Value>> {
         .map_or_else(|| lookup_name(cx, cache), |known| Ok(Some(known)))
 }
 
+/// What a path has first been found to lead to, whatever the program has changed since.
+#[inline(never)]
+fn find_intrinsic(cx: &mut Context, cache: Cache) -> Completion {
+    let found = cx.singleton("intrinsics", |cx| Object::with_prototype(cx, None).into()).to_object(cx)?;
+    let path = cache.name();
+    let value = found.get(cx, path)?.defined().map(Ok).unwrap_or_else(|| {
+        let intrinsic = path.value().to_text(cx).and_then(|path| intrinsic(cx, &path))?;
+        found.create(cx, path, intrinsic).map(|()| intrinsic)
+    })?;
+    cx.watches.fill_cache(cache, path.value().bits(), value.bits());
+    Ok(value)
+}
+
 fn define_member(cx: &mut Context, object: Value, key: Value, enumerable: Value, member: Descriptor) -> Completion<()> {
     let object = object.require_object(cx)?;
     let key = key.to_key(cx)?;
@@ -307,12 +320,7 @@ exports! {
         super::elements::set_slowly(cx, cx.realm.global().into(), name, value, false)
     }
 
-    fn Intrinsic(cx, name: Value) -> Completion {
-        let found = cx.singleton("intrinsics", |cx| Object::with_prototype(cx, None).into()).to_object(cx)?;
-        let key = name.to_key(cx)?;
-        found.get(cx, key)?.defined().map(Ok).unwrap_or_else(|| {
-            let intrinsic = name.to_text(cx).and_then(|path| intrinsic(cx, &path))?;
-            found.create(cx, key, intrinsic).map(|()| intrinsic)
-        })
+    fn Intrinsic(cx, cache: Cache) -> Completion {
+        cache.result_for(cache.name().value().bits()).map_or_else(|| find_intrinsic(cx, cache), Ok)
     }
 }

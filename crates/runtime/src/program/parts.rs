@@ -8,6 +8,7 @@ use crate::bindings::{
     annex, bytes, descriptors, files, hashes, http, machine, patterns, ports, sockets, system, tls, unicode, urls,
     zones,
 };
+use crate::node::messages;
 use crate::vm::realm::Part;
 
 macro_rules! parts {
@@ -33,6 +34,7 @@ parts! {
     BINARY "Binary" &[], catalogue::BINARY;
     BROTLI "Brotli" brotli::METHODS, &[];
     BYTES "Bytes" bytes::METHODS, &[];
+    CLONING "Cloning" messages::CLONING, &[];
     COLLATION "Collation" unicode::COLLATION, &[];
     DATES "Dates" &[], catalogue::DATES;
     DEFLATE "Deflate" deflate::METHODS, &[];

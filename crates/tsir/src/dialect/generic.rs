@@ -75,7 +75,10 @@ fn listed_arguments(view: &View) -> Option<Vec<Argument>> {
         | SloppySetProperty { ref name, object, value }
         | DefineProperty { ref name, object, value } => vec![Given(object), Given(value), cache(name)],
         GetSuperProperty { ref name, home, this } => vec![Given(home), Given(this), cache(name)],
-        LookupName { ref name } | LookupNameOrUndefined { ref name } | BigInt { digits: ref name } => vec![cache(name)],
+        LookupName { ref name }
+        | LookupNameOrUndefined { ref name }
+        | BigInt { digits: ref name }
+        | Intrinsic { path: ref name } => vec![cache(name)],
         InstanceOf { value, target } => vec![Given(value), Given(target), nameless_cache()],
         AssignName { ref name, value } | SloppyAssignName { ref name, value } => vec![string(name), Given(value)],
         InstancePrototype { new_target } => vec![Given(new_target), cache(&"prototype".into())],

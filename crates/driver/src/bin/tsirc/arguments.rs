@@ -1,12 +1,9 @@
 //! The command line.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
 use tsir_driver::{Gc, Level, Options, Tiers};
-
-use crate::environment::EnvFiles;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,49 +20,9 @@ Examples:
 #[command(name = "tsirc", version, after_help = EXAMPLES)]
 pub enum Command {
     /// Runs a program at once, and compiles its hot functions meanwhile
-    Run {
-        #[command(flatten)]
-        settings: Settings,
-        #[command(flatten)]
-        env_files: EnvFiles,
-        /// Starts it again whenever its files change
-        #[arg(long)]
-        watch: bool,
-        /// Runs it several times as slowly, and writes what it has seen for `build` to use
-        #[arg(long, value_name = "PATH", conflicts_with_all = ["watch", "level", "debug_info", "print_after", "time_passes"])]
-        record_profile: Option<PathBuf>,
-        /// Compiles all of it first, for what a run has seen
-        #[arg(long, value_name = "PATH", conflicts_with_all = ["watch", "record_profile", "print_after", "time_passes", "remarks"])]
-        profile: Vec<PathBuf>,
-        /// The file that the program starts in, then the program's arguments
-        #[arg(value_name = "FILE [ARGS]", required = true, trailing_var_arg = true)]
-        file_and_arguments: Vec<OsString>,
-    },
+    Run(crate::run::Run),
     /// Writes an executable, a shared library, or an earlier stage
-    Build {
-        #[command(flatten)]
-        settings: Settings,
-        /// The file that the program starts in, or its IR in a `.tsir` file
-        file: PathBuf,
-        /// Where to write; `-` is standard output, for text
-        #[arg(short)]
-        output: PathBuf,
-        /// What to write
-        #[arg(long, value_name = "KIND", default_value = "exe")]
-        emit: Kind,
-        /// Also writes which files were used, as a rule for Make, Ninja or Bazel
-        #[arg(long, value_name = "PATH")]
-        depfile: Option<PathBuf>,
-        /// Puts a file or a folder in the executable, for `fs` to read
-        #[arg(long, value_name = "PATH")]
-        include: Vec<PathBuf>,
-        /// Compiles for what a run has seen. Several are merged [default: `NAME.profile` beside `NAME.ts`, if it exists]
-        #[arg(long, value_name = "PATH", conflicts_with_all = ["print_after", "time_passes", "remarks"])]
-        profile: Vec<PathBuf>,
-        /// Uses no profile, even if there is one beside the file
-        #[arg(long, conflicts_with = "profile")]
-        no_profile: bool,
-    },
+    Build(crate::build::Build),
     /// Reports what is wrong with a program
     Check {
         /// The file that the program starts in [default: every file of the project that `tsconfig.json` describes]
@@ -192,19 +149,6 @@ pub struct Settings {
 enum Collector {
     Generational,
     None,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Kind {
-    Ir,
-    IrOpt,
-    Llvm,
-    Asm,
-    Obj,
-    Shared,
-    Header,
-    Exe,
-    Om,
 }
 
 impl PipelineSettings {

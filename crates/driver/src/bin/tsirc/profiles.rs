@@ -1,4 +1,4 @@
-//! Recording a profile, and finding those that a build is to use.
+//! Recording a profile, and giving some to a build.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -6,12 +6,6 @@ use std::path::{Path, PathBuf};
 use tsir_driver::{Error, Options, Profile, Program, Recorded};
 
 use crate::show;
-
-/// The profiles that are named, or else the one beside the entry file, if there is one.
-pub fn paths(named: &[PathBuf], entry: &Path) -> Vec<PathBuf> {
-    let beside = || Some(entry.with_extension("profile")).filter(|path| path.is_file());
-    if named.is_empty() { Vec::from_iter(beside()) } else { named.to_vec() }
-}
 
 /// Has some options use the profiles at some paths, and says how well those suit a program.
 pub fn apply(paths: &[PathBuf], program: &Program, options: &Options) -> Result<Options, Error> {

@@ -42,7 +42,13 @@ impl Name {
         let is_listed = own_tag.is_some_and(|own| own.is_enumerable() || options.shows_hidden);
         let tag = object.get(cx, cx.symbols.to_string_tag);
         let tag = cx.attempt(tag)?.ok().and_then(Value::as_string).map(|tag| tag.text(cx));
-        Ok(Self { tag: tag.filter(|tag| !is_listed && !tag.is_empty() && Some(tag) != class.as_ref()), class })
+        let tag = tag.filter(|tag| !is_listed && !tag.is_empty() && Some(tag) != class.as_ref());
+        // A tag such as `Intl.Locale` says the class too.
+        let qualified = tag.as_deref().and_then(|tag| tag.rsplit_once('.')).filter(|(space, _)| !space.is_empty());
+        if qualified.is_some_and(|(_, own)| Some(own) == class.as_deref()) {
+            return Ok(Self { class: tag, tag: None });
+        }
+        Ok(Self { class, tag })
     }
 
     pub fn is_just(&self, class: &str) -> bool {

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 
 pub use self::packing::pack;
 use self::port::Port;
-pub use self::structured_clone::structured_clone;
+pub use self::structured_clone::{CLONING, structured_clone};
 pub use self::unpacking::unpack;
 use crate::abi::layout::ElementType;
 use crate::builtins::binary::Block;

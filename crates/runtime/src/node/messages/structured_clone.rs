@@ -8,7 +8,16 @@ use crate::builtins::prelude::*;
 use crate::builtins::self_hosted;
 use crate::node::checks;
 
+/// The work is in a part, so that a program which cannot reach the function does without it.
+pub const CLONING: &[Method] = &[Method::new("clone", 1, clone)];
+
 pub fn structured_clone(cx: &mut Context, call: &Call) -> Completion {
+    const UNLINKED: &str = "`structuredClone` is not supported in a program that does not spell its name";
+    let part = cx.realm.part("Cloning").ok_or_else(|| cx.coded_error(Builtin::Error, "ERR_NOT_SUPPORTED", UNLINKED))?;
+    (part.methods[0].run)(cx, call)
+}
+
+fn clone(cx: &mut Context, call: &Call) -> Completion {
     if call.arguments.is_empty() {
         return Err(checks::refuse(
             cx,

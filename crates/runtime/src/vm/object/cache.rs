@@ -212,22 +212,31 @@ impl PropertyCache {
     }
 
     /// The private field of this name, if the value has it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read_private(&self, cx: &mut Context, value: Value, name: Key) -> Option<Value> {
         let object = value.as_object()?;
-        self.slot(object, name, KEY_OF_NUMBER | KEY_OF_SPECIAL).map(Cell::get).or_else(|| {
-            match self.find(cx, object, name) {
-                Some(Found::Own { slot, flags }) if !flags.has(Flags::ACCESSOR) => Some(object.slot(slot as usize)),
-                _ => object.stored(cx, name)?.data_value(),
-            }
-        })
+        let own = self.slot(object, name, KEY_OF_NUMBER | KEY_OF_SPECIAL).map(Cell::get);
+        own.or_else(|| self.find_private(cx, object, name))
+    }
+
+    #[inline(never)]
+    fn find_private(&self, cx: &mut Context, object: Object, name: Key) -> Option<Value> {
+        match self.find(cx, object, name) {
+            Some(Found::Own { slot, flags }) if !flags.has(Flags::ACCESSOR) => Some(object.slot(slot as usize)),
+            _ => object.stored(cx, name)?.data_value(),
+        }
     }
 
     /// Changes a private field, and says whether the target has it.
     #[inline]
     pub(crate) fn write_private(&self, cx: &mut Context, target: Value, name: Key, value: Value) -> bool {
-        let Some(object) = self.read_private(cx, target, name).and(target.as_object()) else { return false };
-        if !object.repeat_assignment(cx, name, value) {
+        let Some(object) = target.as_object() else { return false };
+        if let Some(slot) = self.slot(object, name, u64::from(value.is_number()) * KEY_OF_NUMBER) {
+            slot.set(value);
+            cx.heap.barrier(object);
+        } else if self.read_private(cx, target, name).is_none() {
+            return false;
+        } else if !object.repeat_assignment(cx, name, value) {
             object.put(cx, name, value, Flags::WRITABLE);
         }
         true
