@@ -24,7 +24,7 @@ fn env_files_add_to_the_environment() {
     let project = Project::new(&[
         ("main.ts", "const { A, B, C, D } = process.env; console.log(A, B, C, JSON.stringify(D));"),
         ("first.env", "\u{feff}A=first\r\nB=first\r\nexport C = first # remark\r\nD=\"one\r\ntwo\"\r\n"),
-        ("second.env", "B=second"),
+        ("second.env", "# Lines end in CR here.\rB=second"),
     ]);
     let options = "--env-file first.env --env-file=second.env --env-file-if-exists none";
     project.prints(&format!("export A=given; tsirc {options} main.ts"), "given second first \"one\\ntwo\"\n");

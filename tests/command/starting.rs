@@ -45,3 +45,10 @@ fn a_loop_that_is_running_moves_to_machine_code() {
     let out = project.run(Command::new("timeout").args(["60", TSIRC, "main.ts"]).env("TSIR_PERF_MAP", "1")).out;
     std::fs::remove_file(out.strip_prefix("0 ").unwrap().trim_end()).unwrap();
 }
+
+#[test]
+fn a_child_does_not_inherit_ignored_signals() {
+    let main =
+        "import { spawnSync } from 'node:child_process'; console.log(spawnSync('sh', ['-c', 'kill -INT $$']).signal);";
+    Project::new(&[("main.ts", main)]).prints("trap '' INT; tsirc run main.ts", "SIGINT\n");
+}

@@ -65,6 +65,7 @@ services! {
     "IcuLists" intl::lists::dispatch, "";
     "IcuLocales" intl::locales::dispatch, "";
     "IcuNumbers" intl::numbers::dispatch, "";
+    "IcuRegions" intl::regions::dispatch, "";
     "IcuRelativeTimes" intl::relative_times::dispatch, "";
     "IcuUnits" intl::units::dispatch, "DurationFormat Temporal unit";
     "IcuWords" intl::segments::dispatch_words, "sentence word";

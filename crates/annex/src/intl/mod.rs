@@ -13,6 +13,7 @@ pub mod locales;
 pub mod numbers;
 mod parts;
 mod plurals;
+pub mod regions;
 pub mod relative_times;
 pub mod segments;
 mod tag;

@@ -1,5 +1,6 @@
 // https://tc39.es/ecma402/#locale-objects, and the lists of `Intl.supportedValuesOf`.
 
+import { Service } from "../internal/annex.ts";
 import { hide } from "../internal/classes.ts";
 import { choiceOption, coercedOptions, flagOption, type Options, textOption } from "../internal/options.ts";
 import { allCollations, collationsOf } from "./comparison.ts";
@@ -11,6 +12,15 @@ import { keywordOption } from "./negotiation.ts";
 import { currencyNames, numbers } from "./numbers/service.ts";
 import { UNITS } from "./numbers/units.ts";
 import { canonicalTag, canonicalValue, locales, Tag, tagsOfLocales } from "./tags.ts";
+
+const regions = new Service<{
+  maximize(tag: string): string;
+  minimize(tag: string): string;
+  isRightToLeft(tag: string): boolean;
+  week(tag: string): [firstDay: number, weekend: number[]];
+  /** The region is in lower case, or empty for all. */
+  zones(region: string): string[];
+}>("IcuRegions");
 
 const SUBTAGS = {
   language: /^([a-z]{2,3}|[a-z]{5,8})$/i,
@@ -46,7 +56,7 @@ function firstDayOption(options: Options): string | undefined {
   return /^[0-7]$/.test(given!) ? WEEKDAYS[Number(given)] : keywordOption({ firstDayOfWeek: given }, "firstDayOfWeek");
 }
 
-const zonesOf = (region: string): string[] => locales.call("zones", region.toLowerCase()).map(shownName).sort();
+const zonesOf = (region: string): string[] => regions.call("zones", region.toLowerCase()).map(shownName).sort();
 
 class Locale {
   readonly #tag: Tag;
@@ -80,11 +90,11 @@ class Locale {
   }
 
   maximize(): Locale {
-    return new Locale(locales.call("maximize", this.#tag.toString()));
+    return new Locale(regions.call("maximize", this.#tag.toString()));
   }
 
   minimize(): Locale {
-    return new Locale(locales.call("minimize", this.#tag.toString()));
+    return new Locale(regions.call("minimize", this.#tag.toString()));
   }
 
   get language(): string | undefined {
@@ -155,11 +165,11 @@ class Locale {
   }
 
   getTextInfo(): object {
-    return { direction: locales.call("isRightToLeft", this.#tag.base) ? "rtl" : "ltr" };
+    return { direction: regions.call("isRightToLeft", this.#tag.base) ? "rtl" : "ltr" };
   }
 
   getWeekInfo(): object {
-    const [firstDay, weekend] = locales.call("week", this.#tag.toString());
+    const [firstDay, weekend] = regions.call("week", this.#tag.toString());
     return { firstDay, weekend: weekend.sort() };
   }
 }

@@ -5,15 +5,9 @@ import { Service } from "../internal/annex.ts";
 export const locales = new Service<{
   /** There is none if the text is no tag. */
   canonical(text: string): string | undefined;
-  maximize(tag: string): string;
-  minimize(tag: string): string;
   isAvailable(tag: string): boolean;
   isNumberingSystem(name: string): boolean;
-  isRightToLeft(tag: string): boolean;
-  week(tag: string): [firstDay: number, weekend: number[]];
   canonicalZone(name: string): string | undefined;
-  /** The region is in lower case, or empty for all. */
-  zones(region: string): string[];
 }>("IcuLocales");
 
 /** The values of keywords that have been renamed. */

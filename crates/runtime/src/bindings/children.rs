@@ -109,7 +109,10 @@ impl Request {
                 if is_detached {
                     rustix::process::setsid()?;
                 }
-                libc::signal(libc::SIGXFSZ, libc::SIG_DFL);
+                // A signal that this process ignores, as a shell's background job does `SIGINT`, would stay ignored.
+                for signal in 1..=libc::SIGSYS {
+                    libc::signal(signal, libc::SIG_DFL);
+                }
                 let has_failed = moves.iter().any(|&(source, target)| libc::dup2(source, target) < 0);
                 if has_failed { Err(io::Error::last_os_error()) } else { Ok(()) }
             });

@@ -27,7 +27,7 @@ impl EnvFiles {
             if text.contains('\0') {
                 return Err(refusal("it has a null character, which no variable can hold".into()));
             }
-            variables.extend(tsir_runtime::internal::parse_env_file(&text));
+            variables.extend(tsir_runtime::internal::parse_env_file(&text.replace("\r\n", "\n").replace('\r', "\n")));
         }
         for (name, value) in variables.iter().filter(|(name, _)| !name.is_empty() && std::env::var_os(name).is_none()) {
             // SAFETY: the caller has no other thread that could be reading the environment.

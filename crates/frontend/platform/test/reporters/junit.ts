@@ -23,9 +23,14 @@ class Contents {
   tests = 0;
   failures = 0;
   skipped = 0;
+  readonly name: string;
+
+  constructor(name: string) {
+    this.name = name;
+  }
 }
 
-function testCase({ name, file, skip, todo, details }: EventData, time: string): string[] {
+function testCase({ name, file, skip, todo, details }: EventData, time: string, classname: string): string[] {
   const { error } = details!;
   const remarks = Object.entries({ skipped: skip, todo }).filter(([, reason]) => reason);
   const content = remarks.flatMap(([type, message]) => element("skipped", { type, message }));
@@ -33,15 +38,15 @@ function testCase({ name, file, skip, todo, details }: EventData, time: string):
     const text = escapeText($Platform.inspect(error, { breakLength: Infinity }), /[&<]/g);
     content.push(...element("failure", { type: error.failureType, message: error.message }, [text]));
   }
-  return element("testcase", { name, time, classname: "test", file, failure: error?.message }, content);
+  return element("testcase", { name, time, classname, file }, content);
 }
 
 export class JunitFormat implements Format {
   /** From the whole run to the task that is being reported. */
-  readonly #open = [new Contents()];
+  readonly #open = [new Contents("test")];
 
   describe({ type, data }: TestEvent): string {
-    if (type === "test:start") this.#open.push(new Contents());
+    if (type === "test:start") this.#open.push(new Contents(data.name!));
     if (type === "test:pass" || type === "test:fail") this.#close(data);
     if (type === "test:diagnostic")
       this.#open.at(-1)!.lines.push(`<!-- ${data.message!.replaceAll("--", "&#45;&#45;")} -->`);
@@ -62,7 +67,7 @@ export class JunitFormat implements Format {
       skipped,
       hostname: hostname(),
     };
-    for (const line of tests > 0 ? element("testsuite", attributes, lines) : testCase(data, time))
+    for (const line of tests > 0 ? element("testsuite", attributes, lines) : testCase(data, time, parent.name))
       parent.lines.push(line);
     parent.tests++;
     if (data.details!.error) parent.failures++;
