@@ -121,4 +121,5 @@ fn it_has_its_workers_and_the_services_that_it_names() {
     let project = Project::new(&[("app/main.ts", main), ("app/worker.ts", worker)]);
     build_and_move(&project, "");
     project.prints("moved/program", "1.234,5 1\n");
+    project.prints("ulimit -d 2200000; moved/program", "1.234,5 1\n");
 }

@@ -60,8 +60,12 @@ pub struct Heap {
 impl Heap {
     /// A heap in which `limit` bytes may be alive. It heeds `never_collect` only if that is `usize::MAX`.
     pub fn new(never_collect: bool, limit: usize) -> Self {
-        let space = Space::new(64 << 30).expect("there is address space for a heap");
-        Self::in_space(space, Pacing::new(never_collect, limit))
+        Self::within(usize::MAX, never_collect, limit).expect("there is address space for a heap")
+    }
+
+    /// The same, in at most some bytes of address space.
+    pub fn within(addresses: usize, never_collect: bool, limit: usize) -> Option<Self> {
+        Some(Self::in_space(Space::new(addresses.min(64 << 30))?, Pacing::new(never_collect, limit)))
     }
 
     /// The same, for one of many heaps in a process. It takes less address space, and so always has a limit.

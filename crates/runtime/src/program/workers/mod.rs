@@ -10,6 +10,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::thread::JoinHandle;
 
+use rustix::process::{Resource, getrlimit};
+
 use super::run::run_as_worker;
 use crate::abi::data::Program;
 use crate::builtins::prelude::*;
@@ -95,7 +97,7 @@ struct Job {
 }
 
 impl Job {
-    /// Gives the exit status.
+    /// Gives the exit status, which is negative if memory has run out.
     ///
     /// # Safety
     /// The program must be an instance that has not been run, and that stays loaded meanwhile.
@@ -114,9 +116,16 @@ impl Job {
             workplace: Some(Workplace { id: self.id, port: self.port }),
             ..Surroundings::default()
         };
-        let heap = Heap::new(program.never_collect != 0, program.heap_limit.min(self.heap_limit));
+        let limit = program.heap_limit.min(self.heap_limit);
+        let Some(heap) = Heap::within(share_of_addresses(), program.never_collect != 0, limit) else { return -1 };
         run_as_worker(&mut super::assemble(heap, &super::parts_of(program), surroundings, self.signal), program)
     }
+}
+
+/// A limit on the process's memory counts address space, so one worker must not take all that is left of that.
+fn share_of_addresses() -> usize {
+    let limits = [Resource::Data, Resource::As].into_iter().filter_map(|resource| getrlimit(resource).current);
+    limits.min().map_or(usize::MAX, |limit| limit as usize / 32)
 }
 
 fn take_port(cx: &mut Context, value: Value) -> Option<Port> {
