@@ -37,7 +37,17 @@ fn own_text(db: &dyn Db, text: &str, body: BodyId, anchor: Anchor, modifiers: &[
     let whole = text.get(span.start as usize..span.end as usize)?.trim_start();
     let own = modifiers.iter().fold(whole, |text, modifier| {
         // A method may be called `static`.
-        text.strip_prefix(modifier).map(str::trim_start).filter(|rest| !rest.starts_with('(')).unwrap_or(text)
+        text.strip_prefix(modifier).map(after_comments).filter(|rest| !rest.starts_with('(')).unwrap_or(text)
     });
     (!own.is_empty()).then(|| span.end as usize - own.len()..span.end as usize)
+}
+
+/// A text from its first token on.
+fn after_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let after = |(start, end)| text.strip_prefix::<&str>(start)?.split_once::<&str>(end);
+        let Some((_, rest)) = [("/*", "*/"), ("//", "\n")].into_iter().find_map(after) else { return text };
+        text = rest;
+    }
 }

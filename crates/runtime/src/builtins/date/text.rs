@@ -4,7 +4,7 @@ use super::calendar::*;
 use super::zone;
 
 fn year_text(year: f64) -> String {
-    if year < 0.0 { format!("-{:06}", -year) } else { format!("{year:04}") }
+    if year < 0.0 { format!("-{:04}", -year) } else { format!("{year:04}") }
 }
 
 fn clock(time: f64) -> String {
