@@ -347,7 +347,10 @@ fn with(cx: &mut Context, call: &Call) -> Completion {
     let bits = view.ty().encode(cx, call.argument(1))?;
     let index = index.filter(|&index| index < view.len()).ok_or_else(|| cx.range_error("Invalid typed array index"))?;
     let (array, copy) = copy_of(cx, view, length)?;
-    element::write(part(cx, copy, index..index + 1)?, bits);
+    // Converting the value may have made the array longer than its copy is.
+    if index < length {
+        element::write(part(cx, copy, index..index + 1)?, bits);
+    }
     Ok(array)
 }
 
