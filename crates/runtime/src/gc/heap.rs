@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::machine::is_too_much;
 use super::pacing::Pacing;
-use super::space::{BLOCK_SIZE, Block, Space};
+use super::space::{BLOCK_SIZE, Block, Space, end_of_cells};
 use super::statistics::Statistics;
 use super::{Gc, Header, Mutator};
 use crate::abi::layout::context::LARGEST_INLINE_CELL;
@@ -109,6 +109,14 @@ impl Heap {
         size_class(size).and_then(|(class, size)| self.bump(class, size))
     }
 
+    /// The same, from the next gap in the same block. Where survivors are scattered, that is needed for every few cells.
+    #[inline]
+    pub fn try_next_gap(&mut self, size: usize) -> Option<usize> {
+        let (class, size) = size_class(size).filter(|_| !self.pacing.is_stressed())?;
+        self.allocators[class] = self.gap_after(self.allocators[class].limit, size)?;
+        self.bump(class, size)
+    }
+
     /// The slow path, which may collect. It fails only if the machine's memory or the heap's addresses are used up.
     #[inline]
     pub fn allocate_slowly(&mut self, size: usize, mutator: &mut impl Mutator) -> Option<usize> {
@@ -171,9 +179,7 @@ impl Heap {
 
     /// Points a class's allocator at its next gap.
     fn refill(&mut self, class: usize, size: usize) -> Option<()> {
-        let limit = self.allocators[class].limit;
-        let current = (limit != 0).then(|| self.space.block_of(limit - 1) as u32);
-        let mut gap = current.and_then(|block| self.gap(block, size, limit - self.space.start_of(block)));
+        let mut gap = self.gap_after(self.allocators[class].limit, size);
         while gap.is_none() {
             let reused = self.reusable[class].pop();
             let block = reused.or_else(|| self.space.take(1))?;
@@ -183,18 +189,27 @@ impl Heap {
                 self.gap(block, size, 0)
             } else {
                 // A free block has no marks to look through.
-                Some(self.hand_out(block, size, 0..BLOCK_SIZE / size * size))
+                Some(self.hand_out(block, size, 0..end_of_cells(size)))
             };
         }
         self.allocators[class] = gap?;
         Some(())
     }
 
+    /// The next gap in the block of an allocator that has this limit.
+    #[inline]
+    fn gap_after(&mut self, limit: usize, size: usize) -> Option<Allocator> {
+        let block = self.space.block_of(limit.checked_sub(1)?) as u32;
+        self.gap(block, size, limit - self.space.start_of(block))
+    }
+
+    #[inline]
     fn gap(&mut self, block: u32, size: usize, from: usize) -> Option<Allocator> {
         let (from, to) = self.space.free_run(block, size, from)?;
         Some(self.hand_out(block, size, from..to))
     }
 
+    #[inline]
     fn hand_out(&mut self, block: u32, size: usize, Range { start: from, end }: Range<usize>) -> Allocator {
         let to = if self.pacing.is_stressed() { from + size } else { end };
         self.space.blocks[block as usize] = Block::Small { size: size as u32, handed_out: to as u32 };

@@ -11,6 +11,7 @@ mod heap;
 mod limit;
 mod machine;
 mod pacing;
+mod prefetch;
 mod space;
 mod stack;
 mod statistics;

@@ -2,7 +2,7 @@
 
 const SMALLEST_NURSERY: usize = 2 << 20;
 const LARGEST_NURSERY: usize = 32 << 20;
-const FIRST_FULL_COLLECTION: usize = 16 << 20;
+const FIRST_FULL_COLLECTION: usize = 4 << 20;
 
 /// Decides when the next collection is, and of which kind.
 pub(super) struct Pacing {

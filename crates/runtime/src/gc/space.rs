@@ -24,6 +24,12 @@ pub enum Block {
     },
 }
 
+/// The offset at which the last cell of a size ends in a block.
+#[inline]
+pub fn end_of_cells(size: usize) -> usize {
+    BLOCK_SIZE - (BLOCK_SIZE as u32 % size as u32) as usize
+}
+
 /// Address space that is reserved at once, and backed by memory only where it is touched.
 struct Reservation {
     start: usize,
@@ -187,22 +193,23 @@ impl Space {
     }
 
     /// The first run of unmarked cells at or after offset `from`, as offsets into the block.
+    #[inline]
     pub fn free_run(&self, block: u32, size: usize, mut from: usize) -> Option<(usize, usize)> {
-        let start = self.start_of(block);
-        let end = BLOCK_SIZE / size * size;
-        while from < end && self.is_marked(start + from) {
-            from += size;
-        }
-        if from >= end {
-            return None;
-        }
         let marks = self.marks_of(block);
-        let first = from / 8 / 64;
-        let next_marked = (first..marks.len()).find_map(|index| {
-            let word = if index == first { marks[index] & u64::MAX << (from / 8 % 64) } else { marks[index] };
-            (word != 0).then(|| (index * 64 + word.trailing_zeros() as usize) * 8)
-        });
-        Some((from, next_marked.unwrap_or(end)))
+        while from + size <= BLOCK_SIZE {
+            let word = from / 8;
+            let later = marks[word / 64] >> (word % 64);
+            if later & 1 == 1 {
+                from += size;
+            } else if later != 0 {
+                return Some((from, from + 8 * later.trailing_zeros() as usize));
+            } else {
+                let next = (word / 64 + 1..marks.len()).find(|&index| marks[index] != 0);
+                let next_marked = next.map(|index| (index * 64 + marks[index].trailing_zeros() as usize) * 8);
+                return Some((from, next_marked.unwrap_or_else(|| end_of_cells(size))));
+            }
+        }
+        None
     }
 
     /// The allocated cell that any address points into.

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use super::prefetch::PrefetchQueue;
 use super::space::Space;
 use super::{Gc, Header, Mutator};
 
@@ -120,9 +121,10 @@ impl<'a> Tracer<'a> {
 
     /// Marks all that is reachable, and says how many slots that took.
     pub(super) fn finish<M: Mutator>(&mut self) -> usize {
+        let mut queue = PrefetchQueue::default();
         // Weak tables wait until all else is marked, by when most of their keys are known to be alive.
         for next in 0.. {
-            while let Some(cell) = self.unvisited.pop() {
+            while let Some(cell) = queue.next(&mut self.unvisited) {
                 // SAFETY: only the addresses of live cells are listed.
                 let header: Gc<Header> = unsafe { Gc::from_address(cell) };
                 // The cell is old from now on, so a store into it must be remembered.

@@ -80,6 +80,11 @@ impl Context {
 
     #[inline(never)]
     fn allocate_slowly(&mut self, size: usize) -> usize {
+        self.heap.try_next_gap(size).unwrap_or_else(|| self.allocate_in_another_block(size))
+    }
+
+    #[inline(never)]
+    fn allocate_in_another_block(&mut self, size: usize) -> usize {
         if size > LARGEST_SMALL {
             self.reserve(size);
         } else if self.signal.is_raised() && self.heap.is_overrun() {

@@ -105,7 +105,10 @@ impl Array {
     #[inline]
     pub fn of(cx: &mut Context, values: &[Value]) -> Self {
         let array = Self::with_capacity(cx, values.len());
-        array.extend(cx, values.iter().copied());
+        // SAFETY: the array is new, and has room for the values. A `Cell` has the layout of its contents.
+        unsafe { array.elements.get().cast_mut().copy_from_nonoverlapping(values.as_ptr().cast(), values.len()) };
+        array.length.set(values.len() as u32);
+        values.iter().find(|value| !value.is_number()).into_iter().for_each(|&other| array.will_hold(cx, other));
         array
     }
 
