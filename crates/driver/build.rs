@@ -34,6 +34,10 @@ fn main() -> std::io::Result<()> {
         println!("cargo::rerun-if-changed={}", regex.display());
     }
     println!("cargo::rerun-if-env-changed={QUICK}");
+    // `tsir_artifacts::written_by` cannot then run the code that it needs.
+    if variable("HOST") != variable("TARGET") {
+        println!("cargo::rustc-env=TSIR_IS_CROSS_BUILD=1");
+    }
     // A lint run links nothing.
     let is_wanted = env::var_os("CARGO_FEATURE_LINKING").is_some() && env::var_os("CLIPPY_ARGS").is_none();
     let archive = out.join("runtime.a");

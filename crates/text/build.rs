@@ -4,5 +4,9 @@ fn main() {
     // Without this it would export the runtime's functions, and so keep a second runtime.
     println!("cargo::rustc-link-arg=-Wl,--exclude-libs,ALL,--strip-all");
     println!("cargo::rustc-link-arg=-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive");
+    // There Rust links with lld, which can fold the copies of a generic function that several crates have.
+    if std::env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu") {
+        println!("cargo::rustc-link-arg=-Wl,--icf=all");
+    }
     println!("cargo::rerun-if-changed=build.rs");
 }

@@ -72,8 +72,13 @@ impl Compiler {
             let start = start.clone();
             std::thread::Builder::new().spawn(move || keep(key, receipt, &start)).ok()
         });
-        // Freeing what it has memoized takes an eighth as long as the check did.
-        _ = std::thread::Builder::new().spawn(move || drop(self));
+        let staged = start.staged.clone();
+        _ = std::thread::Builder::new().spawn(move || {
+            // If this fails, so does the program when it comes to the same function.
+            _ = staged.prepare_modules();
+            // Freeing what it has memoized takes an eighth as long as the check did.
+            drop(self)
+        });
         let status = start.run(false, arguments);
         end_with(status, &start, keeping)
     }

@@ -16,11 +16,14 @@ use crate::annex;
 use crate::error::Error;
 use crate::image::c_functions;
 use crate::link;
-use crate::options::{Options, Tiers};
+use crate::options::Options;
 use crate::program::Program;
 use crate::shared::{Arrangement, Dependencies, Destination};
 use crate::text::{self, Texts};
 use crate::tiers::{Outset, Pace, Staged, Start};
+
+/// The IR of all of Node's modules and the web's globals.
+static PLATFORM: &[u8] = tsir_artifacts::written_by!(tsir_text);
 
 /// A program before the passes.
 pub(crate) struct Gathered {
@@ -144,10 +147,7 @@ impl Program {
             && arranged.included.is_empty()
             && arranged.linking.inputs.is_empty()
             && own.functions.values().all(can_lower);
-        let predicts = !can_be_bytecode || destination != Destination::Memory || options.tiers == Tiers::Compiled;
-        let cache = options.open_cache();
-        let platform =
-            frontend::platform_for(reach.builtins(), texts.audience(), predicts, cache.as_ref().map(|it| it as _));
+        let platform = frontend::platform_for(reach.builtins(), texts.audience(), PLATFORM);
         platform.iter().for_each(|program| reach.add(program));
         let parts = texts.parts(&reach);
         let usual = options.for_llvm(destination == Destination::Memory)?;

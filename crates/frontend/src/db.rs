@@ -52,9 +52,9 @@ pub(crate) struct Workspace {
     pub product: Product,
     /// It has one if it is for a program that is running.
     pub run_time: Option<RunTime>,
-    /// Whether types are inferred in the code that gets no errors, only for the sake of its predictions.
+    /// Whether types are inferred in packages, which get no errors, only for the sake of their predictions.
     #[returns(copy)]
-    pub predicts_unchecked: bool,
+    pub predicts_packages: bool,
 }
 
 /// What a running program wants compiled.
@@ -101,7 +101,7 @@ impl File {
     }
 
     pub fn is_in_package(self, db: &dyn Db) -> bool {
-        self.path(db).components().any(|part| part.as_os_str() == "node_modules")
+        self.path(db).to_string_lossy().contains("/node_modules/")
     }
 
     /// Whether what it uses and tsir lacks is only warned of. Packages and JavaScript have code for many platforms, of
@@ -209,6 +209,11 @@ impl Database {
         db
     }
 
+    /// One that has only the files that are embedded or added.
+    pub fn without_sources() -> Self {
+        Self::new(Box::new(crate::sources::NoSources))
+    }
+
     pub fn set_entry(&mut self, path: &Path) {
         let path = if path.is_relative() { path.to_owned() } else { self.sources.real_path(path) };
         let workspace = Workspace::get(self);
@@ -224,10 +229,10 @@ impl Database {
         }
     }
 
-    pub fn set_predicts_unchecked(&mut self, predicts: bool) {
+    pub fn set_predicts_packages(&mut self, predicts: bool) {
         let workspace = Workspace::get(self);
-        if workspace.predicts_unchecked(self) != predicts {
-            workspace.set_predicts_unchecked(self).to(predicts);
+        if workspace.predicts_packages(self) != predicts {
+            workspace.set_predicts_packages(self).to(predicts);
         }
     }
 
@@ -274,6 +279,17 @@ impl Database {
 
     fn read(&self, path: &Path) -> Option<Arc<str>> {
         self.sources.read(path).ok().map(Arc::from)
+    }
+
+    /// Runs some queries on all processors, so that later ones find them done. Whatever this fails to do is done by the query that
+    /// needs it.
+    pub fn in_parallel<J: Sync>(&self, jobs: &[J], work: impl Fn(&dyn Db, &J) + Sync) {
+        const STACK_SIZE: usize = 1 << 20;
+        let shared = Mutex::new(self.clone());
+        _ = tsir::internal::in_parallel(jobs, STACK_SIZE, |job| {
+            let db = lock(&shared).clone();
+            crate::stack::deeply(|| work(&db, job));
+        });
     }
 
     /// The queries that have run since the last call.

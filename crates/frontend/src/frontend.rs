@@ -109,7 +109,7 @@ impl Frontend {
     /// time, and a program that starts as bytecode sees for itself what its code meets.
     #[doc(hidden)]
     pub fn set_predicts_packages(&mut self, predicts: bool) {
-        self.db.set_predicts_unchecked(predicts);
+        self.db.set_predicts_packages(predicts);
     }
 
     /// Checks the program that starts at `entry`, and gives its warnings.
@@ -120,6 +120,7 @@ impl Frontend {
         self.db.set_entry(entry);
         let db = &*self.db;
         deeply(|| {
+            modules::parse_in_advance(db);
             unless_any(manifest_problems(db))?;
             let settings = unless_any(config::diagnostics(db, linking::own_modules(db)))?;
             // A byte that has been replaced may well be why the syntax is wrong.
@@ -130,8 +131,7 @@ impl Frontend {
             found.extend(for_each_module(db, |file| {
                 [modules::offers::diagnostics(db, file), linking::diagnostics(db, file)].concat()
             }));
-            found.extend(if checks_types { infer::diagnostics(db) } else { Vec::new() });
-            generate::in_advance(db);
+            found.extend(generate::in_advance(db, || if checks_types { infer::diagnostics(db) } else { Vec::new() }));
             found.extend(for_each_module(db, |file| generate::diagnostics(db, file)));
             found.extend(settings.into_iter().chain(replaced));
             unless_any(in_order(found))

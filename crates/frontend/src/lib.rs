@@ -55,7 +55,7 @@ pub mod internal {
     pub use crate::members::{CFunction, Link, Member, Outline, Showing, may_be_library, member_label};
     pub use crate::modules::DataFile;
     pub use crate::overlay::normal;
-    pub use crate::platform::{Audience, platform_for, platform_texts, starts_workers};
+    pub use crate::platform::{Audience, platform_for, platform_texts, prebuild_platform, starts_workers};
     pub use crate::receipt::Receipt;
     pub use crate::run_time::{generate_code, generate_import};
     pub use crate::sources::NoSources;

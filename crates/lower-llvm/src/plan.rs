@@ -148,8 +148,8 @@ impl<'a> Plan<'a> {
             }
             // Code with no types is mostly probes of caches, which run no faster for LLVM's passes.
             Form::Fast if is_package(&function.header().file) && !is_kernel => Effort::Quick,
-            // A running program waits for each function in turn.
-            Form::Fast if self.is_increment() && !is_kernel => Effort::Quick,
+            // A running program waits for each function in turn, and a package has many.
+            Form::Fast if self.is_increment() && (!is_kernel || is_package(&function.header().file)) => Effort::Quick,
             Form::Fast if is_package(&function.header().file) => Effort::Light,
             Form::Fast if self.is_small || is_kernel => Effort::Full,
             Form::Fast => Effort::Light,

@@ -99,7 +99,7 @@ pub(crate) fn call_direct_entry<'l>(
     emit.call_indirect(direct_entry_type(emit, count), latest, arguments)
 }
 
-/// A generic copy, which has the type of `resume` in an [`ExitFrame`](tsir::internal::abi::data::ExitFrame).
+/// A generic copy, which is a [`GenericCopy`](tsir::internal::abi::exits::GenericCopy).
 pub(crate) fn generic_copy<'l>(emit: &Emitter<'l>, copy: &Symbol) -> FunctionValue<'l> {
     let pointer = emit.pointer_type();
     emit.function(&link_name(copy), emit.function_type(&[pointer, pointer, pointer, emit.word_type(), pointer]))

@@ -55,7 +55,7 @@ pub fn extensions_of(processor: &str) -> Vec<String> {
 #[derive(Hash)]
 pub(crate) struct Processor {
     name: String,
-    /// What it has beyond all that its name implies.
+    /// How it differs from what its name implies.
     features: String,
 }
 
@@ -69,6 +69,8 @@ impl Processor {
                 name: TargetMachine::get_host_cpu_name().to_string(),
                 features: TargetMachine::get_host_cpu_features().to_string(),
             },
+            // LLVM tunes these levels for Intel's processors of their day. It would rotate with `shld`, which others are slow at.
+            _ if name.starts_with("x86-64-v") => Self { name: name.into(), features: "-fast-shld-rotate".into() },
             _ => Self { name: name.into(), features: String::new() },
         })
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::hash::Hash;
 use std::sync::{Mutex, PoisonError};
 
-use tsir::internal::{Cache, Opcode, Packed, Program, batches, in_parallel};
+use tsir::internal::{Cache, Opcode, Packed, Program, batches, in_parallel, in_parallel_sparing};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::compile::compile_unit;
@@ -116,7 +116,8 @@ pub(crate) fn compile_units(
     // The longest jobs start first, so that the threads end together.
     missing.sort_by_cached_key(|&number| Reverse((units[number].effort, units[number].size())));
     let done = Mutex::new(0);
-    let compiled = in_parallel(&missing, STACK_SIZE, |&number| {
+    // A program that is running keeps a processor for itself.
+    let compiled = in_parallel_sparing(plan.is_increment().into(), &missing, STACK_SIZE, |&number| {
         let object = compile_unit(plan, &units[number], Output::Object)?;
         if let Some(cache) = cache {
             cache.keep(keys[number], &object);

@@ -3,6 +3,7 @@
 //! It keeps nothing between requests. tsir's own compiler has it as a Rust library, and an executable as a shared one.
 
 mod bundling;
+mod prebuilding;
 mod requests;
 
 /// What the other tsir crates need. It changes with every release and is not API.

@@ -18,7 +18,7 @@ fn answer(Request { source, present }: &Request) -> Answer {
     };
     let mut reach = Reach::default();
     reach.add(&program);
-    let platform = platform_for(reach.builtins(), Audience::Running(present), false, None);
+    let platform = platform_for(reach.builtins(), Audience::Running(present), &[]);
     Ok(Compiled {
         platform: platform.map(|it| bundle(it, Flavor::Plain)).transpose()?,
         own: if let Source::Code(_) = source { bundle_code(program) } else { bundle(program, Flavor::Plain) }?,

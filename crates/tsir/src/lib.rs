@@ -84,7 +84,8 @@ pub mod internal {
     pub use crate::packed::{Packed, Program};
     pub use crate::passes::{GENERIC, RESUMER, is_package};
     pub use crate::pipeline::{
-        Cache, Hot, LazyProgram, Optimized, Optimizer, Settings, batches, in_parallel, lower, remarks,
+        Cache, Hot, LazyProgram, Optimized, Optimizer, Settings, batches, in_parallel, in_parallel_sparing, lower,
+        remarks,
     };
     pub use crate::summary::{COMMON_JS, Form, MAYBE_GLOBAL, ResumePoint, Summary, ThisUse};
 

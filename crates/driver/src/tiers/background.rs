@@ -25,7 +25,7 @@ const CALLS_PER_REPORT: u32 = 250;
 const FEWEST_REPORTS: u32 = 1 + BUDGETS_PER_WINDOW;
 /// About how many ops are compiled together. More would keep the hottest waiting, and fewer would part callers from the
 /// functions that they could inline.
-const OPS_PER_INCREMENT: usize = 2500;
+const OPS_PER_INCREMENT: usize = 1200;
 /// LLVM would take too long over a function with more ops.
 const LARGEST_COMPILED: usize = 30_000;
 const STACK_SIZE: usize = 64 << 20;

@@ -119,6 +119,19 @@ impl Staged {
         unseen.iter().try_for_each(|function| self.canonical(function).map(drop))
     }
 
+    /// Makes the bytecode that the program's own modules are likely to need as they load, for a thread that is to keep ahead of the
+    /// program. That is their top-level code, and the functions that are so large that they most likely wrap a whole package.
+    pub fn prepare_modules(&self) -> Result<(), tsir::Error> {
+        const LARGE: usize = 3000;
+        let Some(program) = self.programs.last() else { return Ok(()) };
+        let is_likely = |it: &&Packed| it.symbol().is_top_level() || it.summary().size >= LARGE;
+        let mut likely = Vec::from_iter(program.reachable().filter(is_likely));
+        likely.sort_by_key(|function| std::cmp::Reverse(function.summary().size));
+        let is_needed = |function: &&str| !lock(&self.made).routines.contains_key(*function);
+        let mut needed = likely.into_iter().map(|function| function.symbol().as_str()).filter(is_needed);
+        needed.try_for_each(|function| self.routine(function, Flavor::Plain).map(drop))
+    }
+
     /// It may be called with little of the stack left.
     fn canonical(&self, function: &Symbol) -> Result<Packed, tsir::Error> {
         let program = &self.programs[self.position_of(function)];

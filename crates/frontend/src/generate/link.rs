@@ -117,17 +117,38 @@ fn describe(db: &dyn Db, program: &mut Program, main: &mut Builder, files: &[Fil
     records[records.len() - 1]
 }
 
+/// The IR of all the bodies of a file, with their real positions.
+#[derive(Default)]
+pub(crate) struct LinkedFile {
+    pub functions: Vec<Packed>,
+    pub globals: Vec<(Symbol, Prediction)>,
+    /// The modules whose namespace objects it uses.
+    pub namespaces: IndexSet<File>,
+}
+
+impl LinkedFile {
+    pub fn of(db: &dyn Db, file: File) -> Self {
+        let mut linked = Self::default();
+        for id in syntax::bodies(db, file) {
+            let generated = generate(db, id);
+            let placer = Placer::new(db, id);
+            linked.functions.extend(generated.functions.iter().map(|function| spell_places(placer.place(function))));
+            linked.globals.extend(generated.globals.iter().cloned());
+            linked.namespaces.extend(&generated.namespaces);
+        }
+        linked
+    }
+}
+
 /// The whole program. `main` is the symbol to give the function that runs it.
 pub(crate) fn link(db: &dyn Db, main: &str) -> Program {
     let files = Vec::from_iter(linking::own_modules(db).filter(|file| !file.is_present(db)));
     let mut program = Program::new(main.into());
     let mut namespaces = IndexSet::new();
-    for id in files.iter().flat_map(|&file| syntax::bodies(db, file)) {
-        let generated = generate(db, id);
-        program.globals.extend(generated.globals.iter().cloned());
-        namespaces.extend(&generated.namespaces);
-        let placer = Placer::new(db, id);
-        generated.functions.iter().for_each(|function| program.add(spell_places(placer.place(function))));
+    for linked in files.iter().map(|&file| LinkedFile::of(db, file)) {
+        program.globals.extend(linked.globals);
+        namespaces.extend(linked.namespaces);
+        linked.functions.into_iter().for_each(|function| program.add(function));
     }
     let header = Header::synthetic(main.into(), file_label(db, entry_of(&files)).clone());
     let main = Packed::build(header, |main| fill_main(db, &mut program, main, &files, namespaces));

@@ -34,9 +34,8 @@ mod using;
 mod variables;
 
 pub(crate) use libraries::has_libraries;
-pub(crate) use link::link;
+pub(crate) use link::{LinkedFile, link};
 use std::cell::OnceCell;
-use std::sync::Mutex;
 pub(crate) use text::link_text;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -47,12 +46,11 @@ use self::frame::{Frame, Receiver};
 use self::unsupported::MissingUses;
 use self::variables::Slot;
 use crate::config::Config;
-use crate::db::{Database, Db, File, lock};
+use crate::db::{Database, Db, File, Workspace};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::hir::*;
 use crate::infer::native::Native;
 use crate::infer::{self, Predictions};
-use crate::stack::deeply;
 use crate::syntax::{self, BodyId};
 
 /// The IR of one body.
@@ -106,23 +104,32 @@ fn generate_in(module: &mut Module, db: &dyn Db, id: BodyId) -> Generated {
     generator.output
 }
 
-/// Generates the program's bodies on all processors, so that later queries find them done.
-pub(crate) fn in_advance(db: &Database) {
+/// Generates the program's bodies on all processors, so that later queries find them done. `check` is run first, on this thread,
+/// and meanwhile the others work on the packages if those need no types.
+pub(crate) fn in_advance<T>(db: &Database, check: impl FnOnce() -> T) -> T {
     const BODIES_PER_JOB: usize = 64;
-    const STACK_SIZE: usize = 1 << 20;
     let files = crate::linking::own_modules(db).filter(|file| file.text(db).is_some());
-    let bodies = Vec::from_iter(files.flat_map(|file| syntax::bodies(db, file)));
-    // The types in a cycle depend on where it is entered, so those are inferred on one thread, in order. Packages come last,
-    // so that the rest is the same whether or not the cache has them.
-    let (in_packages, others): (Vec<BodyId>, Vec<_>) = bodies.iter().partition(|id| id.file(db).is_in_package(db));
-    others.into_iter().chain(in_packages).for_each(|id| _ = infer::inference(db, id));
-    let jobs = Vec::from_iter(bodies.chunks(BODIES_PER_JOB));
-    let shared = Mutex::new(db.clone());
-    // Whatever this fails to do is done by the query that needs it.
-    _ = tsir::internal::in_parallel(&jobs, STACK_SIZE, |bodies| {
-        let db = lock(&shared).clone();
-        deeply(|| bodies.iter().for_each(|&id| _ = generate(&db, id)));
-    });
+    let bodies = files.flat_map(|file| syntax::bodies(db, file));
+    let (mut in_packages, mut typed): (Vec<BodyId>, Vec<_>) = bodies.partition(|id| id.file(db).is_in_package(db));
+    // Packages come last, so that the rest is the same whether or not the cache has them.
+    if Workspace::get(db).predicts_packages(db) {
+        typed.append(&mut in_packages);
+    }
+    let generate_all = |db: &Database, bodies: &[BodyId]| {
+        let jobs = Vec::from_iter(bodies.chunks(BODIES_PER_JOB));
+        db.in_parallel(&jobs, |db, bodies| bodies.iter().for_each(|&id| _ = generate(db, id)));
+    };
+    std::thread::scope(|scope| {
+        if !in_packages.is_empty() {
+            let db = db.clone();
+            _ = std::thread::Builder::new().spawn_scoped(scope, move || generate_all(&db, &in_packages));
+        }
+        let checked = check();
+        // The types in a cycle depend on where it is entered, so those are inferred on one thread, in order.
+        typed.iter().for_each(|&id| _ = infer::inference(db, id));
+        generate_all(db, &typed);
+        checked
+    })
 }
 
 /// What in a file cannot be compiled.

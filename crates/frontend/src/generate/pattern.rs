@@ -84,7 +84,8 @@ impl Generator<'_> {
             let missing = self.is_undefined(value);
             value = self.replace_if(missing, value, |this| this.expr(default));
         }
-        let is_new = is_new || element.default.is_some();
+        // What an element of an array or a default gives is a block's parameter, whose own prediction no pass trusts.
+        let is_new = is_new && value.defining_op().is_some();
         let value = self.predict(value, self.predictions.pattern(element.pattern), is_new);
         let value = if let Pattern::Target(target) = self.body[element.pattern] {
             self.as_stored(target, value)

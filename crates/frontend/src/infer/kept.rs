@@ -21,12 +21,11 @@ use crate::{config, linking};
 type Entry = (Vec<Prediction>, Vec<Numbered>);
 
 /// What [`infer`] gives for a body, from the cache if it is there. Nothing is inferred for a program that is running, nor for
-/// packages and the platform in one that will be compiled for what it meets.
+/// packages in one that will be compiled for what it meets.
 pub(crate) fn inference(db: &dyn Db, id: BodyId) -> &Inference {
     static NOTHING: std::sync::LazyLock<Inference> = std::sync::LazyLock::new(Inference::default);
     let workspace = crate::db::Workspace::get(db);
-    let is_unchecked = || id.file(db).is_in_package(db) || crate::platform::has(db, id.file(db));
-    if workspace.run_time(db).is_some() || (!workspace.predicts_unchecked(db) && is_unchecked()) {
+    if workspace.run_time(db).is_some() || (!workspace.predicts_packages(db) && id.file(db).is_in_package(db)) {
         return &NOTHING;
     }
     let recalled = id.file(db).is_in_package(db).then(|| recalled(db).get(&id)).flatten();

@@ -45,7 +45,10 @@ pub(crate) fn files(db: &dyn Db) -> Vec<File> {
             .iter()
             .map(|path| db.sources().real_path(&file.path(db).with_file_name(path)));
         files.extend(imported.chain(referenced.map(|path| db.file(&path))));
-        files.extend(modules::imports(db, file).iter().filter_map(modules::Dependency::file));
+        // A package's declarations may name another build of its code than the one that runs.
+        if !(file.is_in_package(db) && file.language(db) == Language::Declarations) {
+            files.extend(modules::imports(db, file).iter().filter_map(modules::Dependency::file));
+        }
         files.extend(crate::modules::members_behind(db, file));
     }
     files

@@ -9,27 +9,33 @@ use super::exports::import;
 use super::naming::{LateRequest, UNKNOWN, named_by};
 use super::problems::load_fault;
 use super::resolve::{Asking, Target, View, imported, is_code, is_path, resolve};
-use crate::db::{Db, File, Language, Workspace};
+use crate::db::{Database, Db, File, Language, Workspace};
 use crate::hir::*;
 use crate::source::Span;
 use crate::sources::Sources;
-use crate::syntax::item_tree;
+use crate::syntax::{self, Definition, item_tree};
 use crate::{config, members, platform};
 
 /// Whether an imported name is dropped from the compiled code, because it is a type or is never used as a value.
 pub(super) fn is_erased(db: &dyn Db, file: File, request: &Request, name: &RequestedName) -> bool {
+    if file.language(db) == Language::JavaScript {
+        return false;
+    }
     let imported = name.meaning(db, file, &request.specifier.name);
     let found = |view| import(db, file, &request.specifier.name, &imported, view);
-    let is_value = found(View::Code).filter(|it| it.binding().is_some()).or_else(|| found(View::Types)).is_none_or(|it| {
-        it.binding().is_none_or(|definition| {
-            let is_constant = |it: &Declaration| matches!(it, &Declaration::Enum(id) if crate::syntax::body(db, definition.body)[id].is_const);
-let data = definition.data(db);
-let is_declared = definition.body.file(db).language(db) == Language::Declarations;
-            if is_declared { data.meanings.intersects(Meanings::VALUE) && !data.declarations.iter().any(is_constant) } else { data.storage.is_some() }
-        })
-    });
+    let has_value = |definition: Definition| {
+        let data = definition.data(db);
+        if definition.body.file(db).language(db) != Language::Declarations {
+            return data.storage.is_some();
+        }
+        let body = syntax::body(db, definition.body);
+        let is_constant = |it: &Declaration| matches!(it, &Declaration::Enum(id) if body[id].is_const);
+        data.meanings.intersects(Meanings::VALUE) && !data.declarations.iter().any(is_constant)
+    };
+    let meaning = found(View::Code).filter(|it| it.binding().is_some()).or_else(|| found(View::Types));
+    let is_value = meaning.and_then(|it| it.binding()).is_none_or(has_value);
     let is_used = name.local.as_ref().is_none_or(|local| item_tree(db, file).used_imports.contains(local));
-    file.language(db) != Language::JavaScript && !(is_used && is_value)
+    !(is_used && is_value)
 }
 
 /// Whether an `import` or `export ... from` makes the other module run. TypeScript drops one that brings in only types
@@ -203,6 +209,40 @@ pub(crate) fn evaluation_order(db: &dyn Db) -> Vec<File> {
 /// The same order, by imports alone. Unlike [`evaluation_order`], it can be found without resolving any name.
 pub(crate) fn import_order(db: &dyn Db) -> Vec<File> {
     order_by(db, imports)
+}
+
+/// Parses on all processors the files that the entry leads to, for their code or their types, a step of imports at a time.
+pub(crate) fn parse_in_advance(db: &Database) {
+    let mut files = IndexSet::from([db.file(Workspace::get(db).entry(db))]);
+    let mut done = 0;
+    while done < files.len() {
+        let step = Vec::from_iter(files[done..].iter().copied());
+        done = files.len();
+        if step.len() > 1 {
+            db.in_parallel(&step, |db, &file| _ = named_files(db, file));
+        }
+        files.extend(step.into_iter().flat_map(|file| named_files(db, file)));
+    }
+}
+
+/// The files that one takes types from, and those that it probably runs. Asking which it really runs would parse them.
+fn named_files(db: &dyn Db, file: File) -> Vec<File> {
+    let items = item_tree(db, file);
+    let requests = items.requests.iter();
+    let mut files = Vec::from_iter(requests.clone().filter_map(|it| View::Types.file(db, file, &it.specifier.name)));
+    if file.language(db) == Language::Declarations {
+        return files;
+    }
+    let is_used = |name: &RequestedName| name.local.as_ref().is_none_or(|local| items.used_imports.contains(local));
+    let run =
+        requests.filter(|it| it.kind != RequestKind::TypeOnly && (it.names.is_empty() || it.names.iter().any(is_used)));
+    files.extend(run.filter_map(|it| View::Code.file(db, file, &it.specifier.name)));
+    for request in named_by(db, file).requests.iter().filter(|it| it.is_spelled && !it.only_resolves) {
+        if let Target::File(other) = *resolve(db, file, request.pattern.clone(), request.asking) {
+            files.push(other);
+        }
+    }
+    files
 }
 
 fn order_by(db: &dyn Db, needs: fn(&dyn Db, File) -> &[Dependency]) -> Vec<File> {

@@ -15,7 +15,7 @@ pub(crate) use self::data_files::data_files;
 pub(crate) use self::exports::{Resolution, augmented, builtin_exports, export, run_time_exports};
 pub(crate) use self::graph::{
     Dependency, Loaded, Way, dependencies, evaluation_order, import_order, imports, is_in_transpiled_cycle,
-    unforeseen_load,
+    parse_in_advance, unforeseen_load,
 };
 pub(crate) use self::libraries::{ASKINGS, members_behind};
 pub(crate) use self::offers::offered;

@@ -1,19 +1,16 @@
-//! Compiles the part of the platform that a program needs, by running all the stages on it.
+//! Puts together the part of the platform that a program needs.
 
 use std::collections::BTreeSet;
-use std::hash::Hash;
 
-use tsir::internal::{Builtins, Cache, Program};
-use xxhash_rust::xxh3::Xxh3;
+use tsir::internal::{Builtins, Program};
 
+use super::prebuilt::Prebuilt;
 use super::{FOLDER, needs};
 use crate::db::{Database, Db, RunTime};
 use crate::generate;
-use crate::sources::NoSources;
 
-/// A database whose program is a file of the platform with this text.
-pub(super) fn with_entry(text: impl FnOnce(&dyn Db) -> String) -> Database {
-    let mut db = Database::new(Box::new(NoSources));
+/// Has a database's program start in a file of the platform with this text.
+pub(super) fn with_entry(mut db: Database, text: impl FnOnce(&dyn Db) -> String) -> Database {
     let text = text(&db);
     let entry = db.embed(&format!("{FOLDER}/main.ts"), &text).path(&db).to_owned();
     db.set_entry(&entry);
@@ -31,44 +28,24 @@ pub enum Audience<'a> {
     Running(&'a BTreeSet<String>),
 }
 
-/// The IR of as much of the platform as some code can reach, if that is anything. `predicts` says whether it is to have
-/// predictions from its types.
-pub fn platform_for(
-    builtins: &Builtins,
-    audience: Audience,
-    predicts: bool,
-    cache: Option<&dyn Cache>,
-) -> Option<Program> {
+/// The IR of as much of the platform as some code can reach, if that is anything. `prebuilt` is what
+/// [`prebuild_platform`](super::prebuild_platform) has given. If it is empty, the IR is generated from the source.
+pub fn platform_for(builtins: &Builtins, audience: Audience, prebuilt: &[u8]) -> Option<Program> {
     let mut needs = needs::Needs::of(builtins);
     needs.is_open = audience != Audience::Closed;
     if let Audience::Running(present) = audience {
         needs.leave_out(present);
     }
-    if needs.is_empty() {
-        return None;
-    }
-    let mut hasher = Xxh3::new();
-    ("platform", &needs, predicts).hash(&mut hasher);
-    let key = hasher.digest128();
-    let cache = cache.filter(|_| cfg!(not(feature = "live-platform")));
-    let known = cache.and_then(|cache| postcard::from_bytes(&cache.find(key)?).ok());
-    known.or_else(|| {
-        let program = crate::stack::deeply(|| generate(&needs, audience, predicts));
-        cache
-            .into_iter()
-            .for_each(|it| it.keep(key, &postcard::to_allocvec(&program).expect("memory takes any bytes")));
-        Some(program)
-    })
+    (!needs.is_empty()).then(|| crate::stack::deeply(|| link(&needs, audience, &Prebuilt::read(prebuilt))))
 }
 
-fn generate(needs: &needs::Needs, audience: Audience, predicts: bool) -> Program {
-    let mut db = with_entry(|db| needs.entry(db));
+fn link(needs: &needs::Needs, audience: Audience, prebuilt: &Prebuilt) -> Program {
+    let mut db = with_entry(prebuilt.database(), |db| needs.entry(db));
     db.set_product(needs.product());
-    db.set_predicts_unchecked(predicts);
     if let Audience::Running(present) = audience {
         db.set_run_time(RunTime { code: None, present: present.clone() });
-    } else {
-        generate::in_advance(&db);
     }
-    generate::link(&db, "<platform>")
+    let mut program = generate::link(&db, "<platform>");
+    prebuilt.complete(&db, &mut program);
+    program
 }

@@ -6,6 +6,7 @@
 mod compile;
 mod missing;
 mod needs;
+mod prebuilt;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use include_dir::{Dir, include_dir};
 pub use self::compile::{Audience, platform_for};
 pub(crate) use self::missing::{lacks, lacks_somewhere};
 pub use self::needs::starts_workers;
+pub use self::prebuilt::prebuild_platform;
 use crate::db::{Db, EMBEDDED, File};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/platform");
@@ -33,7 +35,12 @@ const DECLARATIONS: &[(&str, &str)] = &[
 
 fn file(db: &dyn Db, path: &Path) -> Option<File> {
     #[cfg(not(feature = "live-platform"))]
-    let text = FILES.get_file(path)?.contents_utf8()?;
+    let text = {
+        // `Dir::get_file` compares the path with each that it has.
+        static BY_PATH: std::sync::LazyLock<rustc_hash::FxHashMap<&Path, &include_dir::File>> =
+            std::sync::LazyLock::new(|| all_files().into_iter().map(|file| (file.path(), file)).collect());
+        BY_PATH.get(path)?.contents_utf8()?
+    };
     #[cfg(feature = "live-platform")]
     let text = &std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(FOLDER).join(path)).ok()?;
     Some(db.embedded_file(&format!("{FOLDER}/{}", path.display()), text))
@@ -41,7 +48,7 @@ fn file(db: &dyn Db, path: &Path) -> Option<File> {
 
 /// Whether a file is the platform's.
 pub(crate) fn has(db: &dyn Db, file: File) -> bool {
-    file.path(db).starts_with(Path::new(EMBEDDED).join(FOLDER))
+    file.is_embedded(db) && file.path(db).starts_with(Path::new(EMBEDDED).join(FOLDER))
 }
 
 pub(crate) fn imported(db: &dyn Db, from: File, specifier: &str) -> Option<File> {
@@ -68,10 +75,20 @@ pub(crate) fn is_in_node(name: &str) -> bool {
         || lacks("globalThis", name)
 }
 
-/// The contents of all the platform's files.
-pub fn platform_texts() -> Vec<&'static [u8]> {
-    fn within(folder: &'static Dir) -> Vec<&'static [u8]> {
-        folder.files().map(include_dir::File::contents).chain(folder.dirs().flat_map(within)).collect()
+fn all_files() -> Vec<&'static include_dir::File<'static>> {
+    fn within(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
+        folder.files().chain(folder.dirs().flat_map(within)).collect()
     }
     within(&FILES)
+}
+
+/// The paths of the files that are modules.
+fn code_files() -> impl Iterator<Item = &'static Path> {
+    let is_code = |path: &&Path| path.extension().is_some_and(|it| it == "ts") && !path.ends_with("native.d.ts");
+    all_files().into_iter().map(|file| file.path()).filter(is_code)
+}
+
+/// The contents of all the platform's files.
+pub fn platform_texts() -> Vec<&'static [u8]> {
+    all_files().into_iter().map(|file| file.contents()).collect()
 }

@@ -137,7 +137,7 @@ const METHODS: &[(&str, &str)] = &[
 ];
 
 /// How much of one of Node's modules is needed.
-#[derive(Default, Hash)]
+#[derive(Default)]
 struct Module {
     names: BTreeSet<String>,
     /// Whether the default export is used, if only to read those names from.
@@ -146,7 +146,7 @@ struct Module {
 }
 
 /// What the entry file of the platform must set up for a program.
-#[derive(Default, Hash)]
+#[derive(Default)]
 pub(super) struct Needs {
     /// Statements for that file to run first.
     statements: BTreeSet<String>,

@@ -12,6 +12,7 @@
 
 mod blocks;
 mod entry;
+mod exit_table;
 mod exits;
 mod generic_copy;
 mod sinking;
@@ -172,10 +173,8 @@ impl<'a, 'l> Walk<'a, 'l> {
         if self.form == Form::Fast {
             // The other targets of `low.enter` are where the generic copy hands each loop back.
             let loops = entry.terminator(self.ir).targets(self.ir).into_iter().skip(1);
-            let stubs = self
-                .exits
-                .emit_stubs(self.values, self.locator, |op| self.lowering(op, Mode::Compact).result(&op.view(self.ir)));
-            self.exits.emit_deoptimization(&stubs, self.runtime, self.locator, loops.map(|it| self.blocks.edge(&it)));
+            let lower = |op: OpRef| self.lowering(op, Mode::Compact).result(&op.view(self.ir));
+            self.exits.finish(self.values, self.runtime, self.locator, lower, loops.map(|it| self.blocks.edge(&it)));
         }
     }
 

@@ -72,7 +72,13 @@ impl<'l> OpLowering<'_, 'l> {
             }
             IterationMethod { .. } | IterationSource { .. } | IterationCursor { .. } => return self.start_walk(view),
             IterationClose { cursor, .. } => &unchanged_if(cursor, &|it| emit.is_number(it)),
-            IterationStep { source, cursor } => &move |other| self.dense_element(source, cursor, other),
+            IterationStep { source, cursor } => {
+                let of_array = |other| self.dense_element(source, cursor, other);
+                let of_generator = |other| self.step_generator(source, cursor, other);
+                let is_array = self.prediction(cursor) == Prediction::Number;
+                let paths: &[Path] = if is_array { &[&of_array] } else { &[&of_generator, &of_array] };
+                return Some(emit.first_of(paths, || self.generic(view)));
+            }
             IterationAdvance { cursor } => {
                 let cursor = self.word(cursor);
                 let next = self.step(FAdd, emit.double_of_bits(cursor));

@@ -4,9 +4,11 @@ mod arrays;
 mod builtin_calls;
 mod c_calls;
 mod calls;
+mod collections;
 mod creation;
 mod enumeration;
 mod fast_paths;
+mod generators;
 mod generic;
 mod guards;
 mod literal_tables;
@@ -15,6 +17,7 @@ mod predicates;
 mod properties;
 mod prototypes;
 mod strings;
+mod sums;
 mod typed_arrays;
 mod ways;
 
@@ -201,6 +204,9 @@ impl<'l> OpLowering<'_, 'l> {
             ReadElement { elements, index, length } => self.read_element(elements, index, length),
             Push { array, value } => self.push(array, value),
             Pop { array } => self.pop(array),
+            FindEntry { collection, key } if is_fast && self.prediction(key) != Prediction::Any => {
+                self.find_entry(view, collection, key)
+            }
             TypedLength { array } => emit.load_u32(self.cell(array), typed_array::LENGTH),
             TypedData { array } => return emit.load_pointer(self.cell(array), typed_array::DATA).into(),
             LoadInteger { element, data, index } => self.load_integer(element_type(element), data, index),

@@ -1,7 +1,7 @@
 //! Unboxed arithmetic and conversions, on doubles, vectors and integers.
 
 use inkwell::FloatPredicate::{self, OEQ, OGT, OLE, OLT, ONE};
-use inkwell::IntPredicate::{SGE, SLE, SLT, ULE, ULT};
+use inkwell::IntPredicate::{SLE, SLT, ULE, ULT};
 use inkwell::values::InstructionOpcode as Llvm;
 use tsir::internal::View::{self, *};
 use tsir::internal::abi::functions::{MATH_FUNCTIONS, RuntimeFn};
@@ -58,7 +58,7 @@ impl<'l> OpLowering<'_, 'l> {
             FloatDivide { left, right } | VectorDivide { left, right } => {
                 emit.binary(Llvm::FDiv, get(left), get(right))
             }
-            FloatRemainder { left, right } => self.remainder(self.double(left), self.double(right)),
+            FloatRemainder { left, right } => self.remainder(left, right),
             FloatPower { left, right } => self.runtime.call_any(RuntimeFn::FloatPower, &[get(left), get(right)]),
             FloatNegate { number } => emit.negate(self.double(number)).into(),
             FloatSqrt { number } => emit.math("sqrt", &[self.double(number)]).into(),
@@ -112,7 +112,13 @@ impl<'l> OpLowering<'_, 'l> {
                 self.check_40_bits(integer)
             }
             CheckIntRange { integer, .. } => self.check_40_bits(word(integer)),
-            Truncate { number } => self.truncate_sum(number).unwrap_or_else(|| self.truncate(self.double(number))),
+            Truncate { number } => self.truncate_sum(number),
+            CaseNumber { number } => {
+                let (integer, _) = emit.exact_integer(self.double(number), emit.llvm.i32_type());
+                let is_equal = emit.compare_doubles(OEQ, emit.integer_to_double(integer), self.double(number));
+                emit.select(is_equal, emit.extend(integer, true), emit.word(1 << 32)).into_int_value()
+            }
+            Clamp { number } => self.clamp(self.double(number)),
             Limit { rounds_up, nan_is_high, number } => {
                 self.limit(self.double(number), rounds_up == 1, nan_is_high == 1)
             }
@@ -131,6 +137,11 @@ impl<'l> OpLowering<'_, 'l> {
             IntShiftRight { left, right } => on_32_bits(Llvm::AShr, left, right),
             IntShiftRightUnsigned { left, right } => on_32_bits(Llvm::LShr, left, right),
             IntWrappingMultiply { left, right } => on_32_bits(Llvm::Mul, left, right),
+            IntLeadingZeros { integer } => {
+                let ty = emit.llvm.i32_type();
+                let arguments = [emit.narrow(word(integer), ty).into(), emit.truth(false).into()];
+                emit.widen(emit.intrinsic("llvm.ctlz", &[ty.into()], &arguments).into_int_value())
+            }
             IntLess { left, right } => emit.compare(SLT, word(left), word(right)),
             IntLessEqual { left, right } => emit.compare(SLE, word(left), word(right)),
             IntEqual { left, right } => emit.equal(word(left), word(right)),
@@ -216,7 +227,7 @@ impl<'l> OpLowering<'_, 'l> {
         integer
     }
 
-    fn has_40_bits(&self, integer: Word<'l>) -> Word<'l> {
+    pub(super) fn has_40_bits(&self, integer: Word<'l>) -> Word<'l> {
         let emit = self.emit;
         // What is above those bits must be a sign extension, which is 0 or -1.
         let high_bits = emit.binary(Llvm::AShr, integer, emit.word(39)).into_int_value();
@@ -233,25 +244,18 @@ impl<'l> OpLowering<'_, 'l> {
         emit.first_of(&[&in_range], || self.runtime.call(RuntimeFn::FloatToWord, &[number.into()]))
     }
 
-    /// `total + step`, truncated, if `total` is an integer that a loop carries. Where `step` turns out to be one too, the next round
-    /// need not wait for two conversions.
-    fn truncate_sum(&self, sum: Value) -> Option<Word<'l>> {
-        let Self { emit, ir, .. } = *self;
-        let FloatAdd { left, right } = sum.definition(ir)? else { return None };
-        let carried = |number: Value| match number.definition(ir)? {
-            ToFloat { integer } => integer.defining_op().is_none().then_some(integer),
-            _ => None,
+    /// The nearest byte, or of two the even one. NaN gives 0.
+    fn clamp(&self, number: Double<'l>) -> Word<'l> {
+        /// Adding this rounds away the fraction, and leaves the integer in the low bits.
+        const ROUNDER: f64 = (1u64 << 52) as f64;
+        let emit = self.emit;
+        let bounded = |predicate, number, bound: f64| {
+            emit.select(emit.compare_doubles(predicate, number, emit.double(bound)), number, emit.double(bound))
+                .into_float_value()
         };
-        let (total, step) =
-            [(left, right), (right, left)].into_iter().find_map(|(total, step)| Some((carried(total)?, step)))?;
-        let of_integers = |other| {
-            let (step, is_exact) = emit.exact_integer(self.double(step), emit.llvm.i64_type());
-            emit.require(is_exact, other);
-            // Small as they are, a double would hold their sum exactly.
-            [self.word(total), step].into_iter().for_each(|it| emit.require(self.has_40_bits(it), other));
-            emit.add(self.word(total), step)
-        };
-        Some(emit.first_of(&[&of_integers], || self.truncate(self.double(sum))))
+        let in_range = bounded(OLT, bounded(OGT, number, 0.0), u8::MAX.into());
+        let rounded = emit.binary(Llvm::FAdd, in_range, emit.double(ROUNDER)).into_float_value();
+        emit.and(emit.bits_of(rounded), emit.word(u8::MAX.into()))
     }
 
     fn limit(&self, number: Double<'l>, rounds_up: bool, nan_is_high: bool) -> Word<'l> {
@@ -264,21 +268,6 @@ impl<'l> OpLowering<'_, 'l> {
         let at_least = |number| emit.math("maxnum", &[number, emit.double(-FAR)]);
         let clamped = if nan_is_high { at_least(at_most(rounded)) } else { at_most(at_least(rounded)) };
         emit.cast(Llvm::FPToSI, clamped, emit.word_type()).into_int_value()
-    }
-
-    /// Dividing integers is much faster than `fmod`, and most remainders are of those.
-    fn remainder(&self, dividend: Double<'l>, divisor: Double<'l>) -> Any<'l> {
-        let emit = self.emit;
-        let of_integers = |other| {
-            let [left, right] = [(dividend, 0), (divisor, 1)].map(|(number, least)| {
-                let (integer, is_exact) = emit.exact_integer(number, emit.llvm.i64_type());
-                emit.require(emit.and(is_exact, emit.compare(SGE, integer, emit.word(least))), other);
-                integer
-            });
-            emit.integer_to_double(emit.binary(Llvm::URem, left, right).into_int_value()).into()
-        };
-        let ask = || self.runtime.call_any(RuntimeFn::FloatRemainder, &[dividend.into(), divisor.into()]);
-        emit.with_slow_path(of_integers, ask)
     }
 
     /// `Math.min` or `Math.max`. The machine's own instruction is right but for NaNs and for zeros of both signs, which
@@ -300,6 +289,12 @@ impl<'l> OpLowering<'_, 'l> {
             ("abs", _) => emit.math("fabs", &numbers).into(),
             ("max", &[left, right]) => self.extreme(left, right, OGT, "maximum"),
             ("min", &[left, right]) => self.extreme(left, right, OLT, "minimum"),
+            ("atan2", &[y, x]) => self.runtime.call_any(RuntimeFn::FloatAngle, &[y.into(), x.into()]),
+            ("hypot", &[x, y]) => self.runtime.call_any(RuntimeFn::FloatHypotenuse, &[x.into(), y.into()]),
+            ("sign", &[number]) => {
+                let unit = emit.math("copysign", &[emit.double(1.0), number]);
+                emit.select(emit.compare_doubles(ONE, number, emit.double(0.0)), unit, number)
+            }
             ("fround", &[number]) => {
                 emit.cast(Llvm::FPExt, emit.cast(Llvm::FPTrunc, number, emit.llvm.f32_type()), emit.double_type())
             }

@@ -37,5 +37,5 @@ pub const EMPTY: u64 = SPECIAL | 4;
 ///
 /// It is tested after nearly every call, so it has bits that fit in the instruction. They are those of a NaN that no number has.
 pub const THREW: u64 = u64::MAX;
-/// Returned by a generic copy that hands control back to the fast copy. See [`super::data::Exit`].
+/// Returned by a generic copy that hands control back to the fast copy. See [`super::exits`].
 pub const REENTER: u64 = SPECIAL | 6;

@@ -5,7 +5,7 @@ use std::ffi::c_void;
 
 use serde::{Deserialize, Serialize};
 
-use super::places::{CallTable, Place};
+use super::places::CallTable;
 
 /// The symbol of a compiled program's [`Program`].
 pub const PROGRAM_SYMBOL: &str = "tsir_program";
@@ -403,36 +403,6 @@ pub struct Site {
     /// Bit `i` is set if the `i`th value is assigned (`this.x = v`, strictly) and not defined. Then `input` is cached
     /// only while no prototype has a setter or a read-only property of that name.
     pub assigned: u64,
-}
-
-/// Where a failed guard continues: the generic copies of the functions that were running, innermost first.
-///
-/// `Deoptimize` calls each with its share of the values, which lie in the same order, and passes each one's result (even
-/// `THREW`) to the next as `incoming`. Only the last gets `reentry`: it may write a loop's number and then the loop's
-/// live values there and return `REENTER`, which `Deoptimize` hands to the fast copy.
-#[repr(C)]
-pub struct Exit {
-    /// The frames.
-    pub frames: Slice<ExitFrame>,
-}
-
-/// One function of an [`Exit`].
-#[repr(C)]
-pub struct ExitFrame {
-    /// The generic copy. It starts by calling `Unpack` with its first two arguments after the context.
-    pub resume: unsafe extern "C" fn(
-        context: *mut c_void,
-        frame: *const ExitFrame,
-        values: *const u64,
-        incoming: u64,
-        reentry: *mut u64,
-    ) -> u64,
-    /// The point at which it continues.
-    pub point: u64,
-    /// For each of this frame's values, the slot of the generic copy's frame that it goes to.
-    pub slots: Slice<u32>,
-    /// Where that point is in the source, by the table of the unit that deoptimises.
-    pub place: Place,
 }
 
 /// The protocol between the runtime and a generator or async function.

@@ -150,6 +150,10 @@ runtime_functions! {
     FloatRemainder(dividend: Float, divisor: Float) -> Float [pure];
     /// `semantics::power`.
     FloatPower(base: Float, exponent: Float) -> Float [pure];
+    /// `Math.atan2`.
+    FloatAngle(y: Float, x: Float) -> Float [pure];
+    /// `Math.hypot`.
+    FloatHypotenuse(x: Float, y: Float) -> Float [pure];
     /// The function of `Math` that has this position in `MATH_FUNCTIONS`.
     FloatFunction(function: Int, number: Float) -> Float [pure];
 
@@ -273,10 +277,13 @@ runtime_functions! {
     IterationMethod(iterable: Value, description: Value) -> Value [throws];
     /// The iterable itself if `method` is `EMPTY`, else the iterator that the method returns.
     IterationSource(iterable: Value, method: Value) -> Value [throws];
-    /// 0 if `method` is `EMPTY`, else the source's `next`, with `undefined` in place of a primitive.
+    /// 0 if `method` is `EMPTY`, else the source's `next`, with `undefined` in place of a primitive. For a generator
+    /// whose `next` is the built-in one, it is `true`.
     IterationCursor(source: Value, method: Value) -> Value [throws];
     /// The next value, or `EMPTY` at the end. The caches are for a result's properties.
     IterationStep(source: Value, cursor: Value, done: Pointer, value: Pointer) -> Value [throws];
+    /// What `IterationStep` gives, for a running generator whose resumer has just returned this, and not at a `yield`.
+    FinishStep(generator: Value, returned: Int) -> Value [throws];
     /// The cursor plus one if it is a number, else the cursor.
     IterationAdvance(cursor: Value) -> Value [leaf];
     /// IteratorClose for a completion that is not a throw.
@@ -343,8 +350,8 @@ runtime_functions! {
     LoadNumberElement(array: Value, index: Float) -> Float [reads];
     /// What `machine.float_store` does, for any operands.
     StoreNumberElement(array: Value, index: Float, number: Float) -> Void [leaf];
-    /// Deoptimises: continues in generic code after a failed guard. See `Exit`. `values` also serves as `reentry`.
-    Deoptimize(exit: Pointer, values: Pointer) -> Value [throws];
+    /// Deoptimises: continues in generic code after a failed guard. See `abi::exits`.
+    Deoptimize(table: Pointer, buffer: Pointer) -> Value [throws];
     /// Copies an `ExitFrame`'s values to their slots in `frame`, and returns its point.
     Unpack(exit_frame: Pointer, values: Pointer, frame: Pointer) -> Int [leaf];
 }

@@ -207,6 +207,43 @@ pub mod enumeration {
     pub const SIGNATURE_FOR_SLOTS: u32 = 64;
 }
 
+/// A plain `Map` or `Set`.
+///
+/// Its storage is the entries, and then, unless it is small, an index of twice as many `u32` buckets. A bucket is 0, or an entry's
+/// position plus one beneath the high bits of its hash.
+pub mod collection {
+    /// A pointer to the first entry.
+    pub const ENTRIES: u32 = 40;
+    /// How many entries fit, a `u32`. It is 0 or a power of two.
+    pub const CAPACITY: u32 = 48;
+    /// How many entries there are, deleted ones included, a `u32`.
+    pub const USED: u32 = 52;
+    /// A table of no greater capacity has no index.
+    pub const LARGEST_UNINDEXED: u32 = 4;
+    /// The bytes in an entry.
+    pub const ENTRY_SIZE: u32 = 24;
+    /// An entry's key, which is never `-0`.
+    pub const KEY: u32 = 0;
+    /// An entry's value. That of a set is its key.
+    pub const VALUE: u32 = 8;
+    /// The hash of a key that is no string or bigint is the high half of `(bits ^ bits >> 32)` times this.
+    pub const HASH_FACTOR: u64 = 0x9E37_79B9_7F4A_7C15;
+}
+
+/// A generator.
+pub mod generator {
+    /// A pointer to the record that is its frame.
+    pub const FRAME: u32 = 32;
+    /// A pointer to the [`FunctionInfo`](crate::abi::data::FunctionInfo) of its resumer.
+    pub const RESUMER: u32 = 40;
+    /// A byte that says what it is doing.
+    pub const STATE: u32 = 48;
+    /// It waits at a plain `yield`.
+    pub const SUSPENDED: u8 = 0;
+    /// Its resumer has been called, and has not returned.
+    pub const RUNNING: u8 = 1;
+}
+
 /// A string.
 pub mod string {
     /// The length in code units, a `u32`.

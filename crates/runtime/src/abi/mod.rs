@@ -8,6 +8,7 @@ pub mod bits;
 pub mod bytecode;
 pub mod c;
 pub mod data;
+pub mod exits;
 pub mod feedback;
 pub mod functions;
 pub mod layout;

@@ -11,12 +11,15 @@ const MODULES: &str = "assert assert/strict async_hooks buffer child_process clu
 
 /// Each by its shortest specifier.
 pub fn modules() -> impl Iterator<Item = &'static str> {
-    MODULES.split_whitespace()
+    // The compiler looks here for each string of a program, so the list is split only once.
+    static NAMES: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| MODULES.split(' ').collect());
+    NAMES.iter().copied()
 }
 
 /// The name, without the scheme, of the module that a specifier stands for.
 pub fn module_named(specifier: &str) -> Option<&'static str> {
-    let found = modules().find(|&name| name == specifier || specifier.strip_prefix(SCHEME) == Some(name))?;
+    let bare = specifier.strip_prefix(SCHEME);
+    let found = modules().find(|&name| name == specifier || bare == Some(name))?;
     Some(found.strip_prefix(SCHEME).unwrap_or(found))
 }
 

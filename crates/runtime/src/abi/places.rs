@@ -39,7 +39,7 @@ pub struct CallSite {
 
 /// A point in a function's source.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Place {
     /// The function's position in the unit's table.
     pub function: u32,

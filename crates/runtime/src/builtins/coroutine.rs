@@ -36,9 +36,10 @@ pub enum Signal {
 }
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Coroutine {
-    frame: Record,
-    resumer: &'static FunctionInfo,
+    pub(super) frame: Record,
+    pub(super) resumer: &'static FunctionInfo,
 }
 
 // SAFETY: it traces the frame, and the script that the resumer is part of.
@@ -54,14 +55,19 @@ impl Coroutine {
         // SAFETY: an empty list may be at any aligned address. The interpreter finds the resumer by this one.
         let none = unsafe { std::slice::from_raw_parts(std::ptr::from_ref(self.resumer).cast(), 0) };
         let result = cx.enter(self.resumer.entry.get(), value, self.frame.into(), (how as u32).into(), none)?;
+        Ok((self.signal(), result))
+    }
+
+    /// Why the resumer has last returned.
+    #[inline]
+    pub fn signal(self) -> Signal {
         let is = |signal: u32| self.frame.get(coroutine::SIGNAL as usize) == signal.into();
-        let signal = match () {
+        match () {
             () if is(coroutine::SIGNAL_YIELD) => Signal::Yield,
             () if is(coroutine::SIGNAL_RETURN) => Signal::Return,
             () if is(coroutine::SIGNAL_DELEGATE) => Signal::Delegate,
             () => Signal::Await,
-        };
-        Ok((signal, result))
+        }
     }
 }
 

@@ -4,22 +4,34 @@ use super::coroutine::{Coroutine, Resume, Signal};
 use super::iterator::Cursor;
 use super::prelude::*;
 use super::{function, promise};
+use crate::abi::layout::generator as layout;
 use crate::vm::jobs::Reaction;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub enum State {
+    Suspended = layout::SUSPENDED,
+    Running = layout::RUNNING,
     Unstarted,
-    Suspended,
-    Running,
+    /// It waits in a `yield*`.
+    Delegating,
     Finished,
 }
 
+#[repr(C)]
 pub struct Generator {
     coroutine: Coroutine,
     state: Cell<State>,
     /// What `yield*` is going through.
     delegate: Cell<Option<Iteration>>,
 }
+
+const _: () = {
+    use std::mem::offset_of;
+    assert!(Object::PAYLOAD + offset_of!(Generator, coroutine.frame) == layout::FRAME as usize);
+    assert!(Object::PAYLOAD + offset_of!(Generator, coroutine.resumer) == layout::RESUMER as usize);
+    assert!(Object::PAYLOAD + offset_of!(Generator, state) == layout::STATE as usize);
+};
 
 trace_fields!(unsafe Generator: coroutine, delegate);
 
@@ -80,8 +92,8 @@ impl Step {
 impl Generator {
     /// What the next `yield` gives, if there is one.
     #[inline(always)]
-    fn next_value(&self, cx: &mut Context, object: Object) -> Completion<Option<Value>> {
-        if self.state.get() != State::Suspended || self.delegate.get().is_some() {
+    pub fn next_value(&self, cx: &mut Context, object: Object) -> Completion<Option<Value>> {
+        if self.state.get() != State::Suspended {
             return self.next_value_in_full(cx, object);
         }
         self.state.set(State::Running);
@@ -90,11 +102,20 @@ impl Generator {
                 self.state.set(State::Suspended);
                 Ok(Some(value))
             }
-            stop => {
-                let outcome = stop.and_then(|stop| self.go_on(cx, object, stop));
-                self.rest(outcome)?.value(cx)
-            }
+            stop => self.finish_step(cx, object, stop.map(|(_, value)| value)),
         }
+    }
+
+    /// What [`Self::next_value`] gives, once the resumer has returned for another reason than a `yield`.
+    #[inline(never)]
+    pub fn finish_step(&self, cx: &mut Context, object: Object, returned: Completion) -> Completion<Option<Value>> {
+        let outcome = returned.and_then(|value| match self.coroutine.signal() {
+            Signal::Delegate => {
+                self.start_delegating(cx, object, value).and_then(|(how, value)| self.run(cx, object, how, value))
+            }
+            _ => Ok(Step::Returned(value)),
+        });
+        self.rest(outcome)?.value(cx)
     }
 
     #[inline(never)]
@@ -106,7 +127,9 @@ impl Generator {
     fn step(&self, cx: &mut Context, object: Object, how: Resume, value: Value) -> Completion<Step> {
         let outcome = match (self.state.replace(State::Running), how) {
             (State::Running, _) => return Err(cx.type_error("Generator is already running")),
-            (State::Suspended, _) | (State::Unstarted, Resume::Next) => self.run(cx, object, how, value),
+            (State::Suspended | State::Delegating, _) | (State::Unstarted, Resume::Next) => {
+                self.run(cx, object, how, value)
+            }
             (_, Resume::Next) => Ok(Step::Returned(Value::UNDEFINED)),
             (_, Resume::Return) => Ok(Step::Returned(value)),
             (_, Resume::Throw) => Err(cx.throw(value)),
@@ -117,21 +140,12 @@ impl Generator {
     /// Takes the state that follows a step.
     #[inline]
     fn rest(&self, outcome: Completion<Step>) -> Completion<Step> {
-        self.state.set(if matches!(outcome, Ok(Step::Returned(_)) | Err(_)) {
-            State::Finished
-        } else {
-            State::Suspended
+        self.state.set(match outcome {
+            Ok(Step::Returned(_)) | Err(_) => State::Finished,
+            Ok(_) if self.delegate.get().is_some() => State::Delegating,
+            Ok(_) => State::Suspended,
         });
         outcome
-    }
-
-    /// Goes on from where the coroutine has stopped.
-    #[inline(never)]
-    fn go_on(&self, cx: &mut Context, object: Object, (signal, value): (Signal, Value)) -> Completion<Step> {
-        if signal != Signal::Delegate {
-            return Ok(Step::Returned(value));
-        }
-        self.start_delegating(cx, object, value).and_then(|(how, value)| self.run(cx, object, how, value))
     }
 
     /// Starts a `yield*`, and says how to go on.
@@ -186,9 +200,8 @@ pub fn lacks_throw(cx: &mut Context) -> Thrown {
 
 /// One round of `yield*`.
 fn forward(cx: &mut Context, inner: Iteration, how: Resume, value: Value) -> Completion<Step> {
-    if let Some((object, generator)) = inner.source.with_payload::<Generator>()
-        && how == Resume::Next
-        && is_usual_next(inner.cursor)
+    if how == Resume::Next
+        && let Some((object, generator)) = behind(inner.source, inner.cursor)
     {
         return cx.check_stack().and_then(|()| generator.step(cx, object, how, value));
     } else if how == Resume::Next
@@ -220,11 +233,10 @@ fn is_usual_next(function: Value) -> bool {
     function.as_function().is_some_and(|function| function.is(&GENERATOR.methods[0]))
 }
 
-/// Steps a generator or built-in iterator with no result object, if `next` is its own.
+/// The generator that an iterator is, if `next` is its own. It can then be stepped with no result object.
 #[inline(always)]
-pub fn step_directly(cx: &mut Context, iterator: Value, next: Value) -> Option<Completion<Option<Value>>> {
-    let (object, generator) = is_usual_next(next).then(|| iterator.with_payload::<Generator>())??;
-    Some(generator.next_value(cx, object))
+pub fn behind<'a>(iterator: Value, next: Value) -> Option<(Object, &'a Generator)> {
+    is_usual_next(next).then(|| iterator.with_payload())?
 }
 
 struct AsyncFromSync(Iteration);

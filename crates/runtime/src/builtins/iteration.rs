@@ -121,8 +121,8 @@ impl Iteration {
         if let Some(cursor) = self.builtin_cursor() {
             return cursor.step(cx);
         }
-        if let Some(step) = generator::step_directly(cx, self.source, self.cursor) {
-            return step;
+        if let Some((object, generator)) = generator::behind(self.source, self.cursor) {
+            return generator.next_value(cx, object);
         }
         let result = cx.call(self.cursor, self.source, &[])?;
         let result = cx.iterator_result_object(result)?;

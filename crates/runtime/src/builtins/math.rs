@@ -123,18 +123,15 @@ fn extreme(cx: &mut Context, call: &Call, mut best: f64, beats: fn(std::cmp::Ord
     Ok(best.into())
 }
 
-/// Scales by the largest term, and adds the squares with Kahan's compensation.
 fn hypot(cx: &mut Context, call: &Call) -> Completion {
-    let terms: Vec<f64> = call.arguments.iter().map(|term| Ok(term.to_number(cx)?.abs())).collect::<Completion<_>>()?;
-    let largest = terms.iter().fold(0.0, |largest: f64, &term| largest.max(term));
-    if largest.is_infinite() || terms.iter().all(|&term| term == 0.0) {
-        return Ok(largest.into());
-    }
-    let (sum, _) = terms.iter().fold((0.0, 0.0), |(sum, lost): (f64, f64), term| {
-        let square = (term / largest) * (term / largest) - lost;
-        (sum + square, ((sum + square) - sum) - square)
-    });
-    Ok((sum.sqrt() * largest).into())
+    let length = match *call.arguments {
+        [x, y] => semantics::hypotenuse(&[x.to_number(cx)?, y.to_number(cx)?]),
+        [x, y, z] => semantics::hypotenuse(&[x.to_number(cx)?, y.to_number(cx)?, z.to_number(cx)?]),
+        ref terms => {
+            semantics::hypotenuse(&terms.iter().map(|term| term.to_number(cx)).collect::<Completion<Vec<_>>>()?)
+        }
+    };
+    Ok(length.into())
 }
 
 /// SplitMix64, seeded by the system.

@@ -6,7 +6,7 @@ use super::{Cache, Values};
 use crate::abi::Requirement;
 use crate::abi::data::{FunctionInfo, FunctionKind};
 use crate::builtins::function::apply;
-use crate::builtins::generator;
+use crate::builtins::generator::{self, Generator};
 use crate::builtins::iteration::Iteration;
 use crate::operators::Enumeration;
 use crate::vm::builtin::Builtin;
@@ -15,6 +15,9 @@ use crate::vm::ending::stoppable;
 use crate::vm::object::Object;
 use crate::vm::offered::Access;
 use crate::vm::value::{Completion, Thrown, Value};
+
+/// Stands for the built-in `next` of a generator, as the cursor of a loop.
+const OF_GENERATOR: Value = Value::TRUE;
 
 #[inline(always)]
 fn call(cx: &mut Context, callee: Value, this: Value, description: Value, argc: usize, argv: Values) -> Value {
@@ -70,7 +73,11 @@ extern "C" fn step(cx: &mut Context, source: Value, cursor: Value, done: Cache, 
         super::GetProperty(cx, result.into(), if wants_done { done } else { value }).completion()
     };
     stoppable(Value::THREW, || {
-        Iteration { source, cursor }.peek_with(cx, read).map(|it| it.unwrap_or(Value::EMPTY)).into()
+        let next = match (cursor == OF_GENERATOR).then(|| source.with_payload::<Generator>()).flatten() {
+            Some((object, generator)) => generator.next_value(cx, object),
+            None => Iteration { source, cursor }.peek_with(cx, read),
+        };
+        next.map(|it| it.unwrap_or(Value::EMPTY)).into()
     })
 }
 
@@ -110,12 +117,22 @@ exports! {
     }
 
     fn IterationSource(cx, iterable: Value, method: Value) -> Completion { Iteration::source(cx, iterable, method) }
-    fn IterationCursor(cx, source: Value, method: Value) -> Completion { Iteration::cursor(cx, source, method) }
+    fn IterationCursor(cx, source: Value, method: Value) -> Completion {
+        Iteration::cursor(cx, source, method).map(|next| generator::behind(source, next).map_or(next, |_| OF_GENERATOR))
+    }
+
     fn IterationAdvance(_cx, cursor: Value) -> Value { Iteration::advance(cursor) }
     fn IterationClose(cx, source: Value, cursor: Value) -> Completion<()> { Iteration { source, cursor }.close(cx) }
 
     fn IterationStep(cx, source: Value, cursor: Value, done: Cache, value: Cache) -> Value {
         Iteration { source, cursor }.step_through_collection(cx).unwrap_or_else(|| step(cx, source, cursor, done, value))
+    }
+
+    fn FinishStep(cx, generator: Value, returned: usize) -> Completion {
+        let (object, generator) = generator.with_payload::<Generator>().expect("compiled code has resumed it");
+        // SAFETY: a resumer returns a value, or says that it has thrown.
+        let returned = unsafe { Value::from_bits(returned as u64) }.completion();
+        Ok(generator.finish_step(cx, object, returned)?.unwrap_or(Value::EMPTY))
     }
 
     fn AsyncIterator(cx, iterable: Value, description: Value) -> Completion {

@@ -34,6 +34,8 @@ comparisons!(Less is_lt LessEqual is_le Greater is_gt GreaterEqual is_ge);
 exports!(@one FloatToWord [] [number: f64] i64, { semantics::to_word(number) });
 exports!(@one FloatRemainder [] [dividend: f64, divisor: f64] f64, { semantics::remainder(dividend, divisor) });
 exports!(@one FloatPower [] [base: f64, exponent: f64] f64, { semantics::power(base, exponent) });
+exports!(@one FloatAngle [] [y: f64, x: f64] f64, { libm::atan2(y, x) });
+exports!(@one FloatHypotenuse [] [x: f64, y: f64] f64, { semantics::hypotenuse(&[x, y]) });
 
 exports!(@one FloatFunction [] [function: usize, number: f64] f64, { MATH[function](number) });
 

@@ -1,33 +1,32 @@
 //! The slow halves of the sequences that fast code has inline.
 
-use crate::abi::data::{Exit, ExitFrame};
+use crate::abi::exits::{ExitFrame, ExitTable};
 use crate::gc::Header;
 use crate::vm::value::Value;
 
 /// Finishes the work of a fast copy whose guard has failed, by calling the generic copy of each function that was running
 /// in it, innermost first.
-fn deoptimize(cx: &mut crate::vm::context::Context, exit: &Exit, values: *mut u64) -> Value {
-    cx.note_exit(exit);
-    let frames = exit.frames.items();
-    let mut next = values;
+fn deoptimize(cx: &mut crate::vm::context::Context, table: &'static ExitTable, buffer: *mut u64) -> Value {
+    // SAFETY: the fast copy has filled the buffer.
+    let offset = unsafe { *buffer } as usize;
+    cx.note_exit(table, offset);
+    let mut frames = table.frames(offset);
     let mut result = Value::UNDEFINED.bits();
-    for (index, frame) in frames.iter().enumerate() {
-        let reentry = if index + 1 == frames.len() { values } else { std::ptr::null_mut() };
-        cx.traces.waiting.push(&frames[index + 1..]);
-        // SAFETY: the compiler pairs each frame with its function, and has stored each frame's values in turn.
-        result = unsafe { (frame.resume)(std::ptr::from_mut(cx).cast(), frame, next, result, reentry) };
+    while let Some(frame) = frames.next() {
+        let reentry = if frame.has_caller { std::ptr::null_mut() } else { buffer };
+        let copy = table.copies.items()[frame.copy as usize];
+        cx.traces.waiting.push(frames);
+        // SAFETY: the compiler pairs each frame with its function.
+        result = unsafe { copy(std::ptr::from_mut(cx).cast(), &frame, buffer, result, reentry) };
         cx.traces.waiting.pop();
-        next = next.wrapping_add(frame.slots.length);
     }
     // SAFETY: a generic copy returns a value.
     unsafe { Value::from_bits(result) }
 }
 
-fn unpack(exit_frame: &ExitFrame, values: *mut u64, frame: *mut u64) -> usize {
-    for (index, &slot) in exit_frame.slots.items().iter().enumerate() {
-        // SAFETY: there is a value for each slot, and the frame has each slot.
-        unsafe { *frame.add(slot as usize) = *values.add(index) };
-    }
+fn unpack(exit_frame: &ExitFrame, buffer: *mut u64, frame: *mut u64) -> usize {
+    // SAFETY: the generic copy has been given that buffer for this exit, and its frame has each slot.
+    unsafe { exit_frame.for_each_value(buffer, |slot, bits| *frame.add(slot) = bits) };
     exit_frame.point as usize
 }
 
@@ -38,8 +37,8 @@ fn exact_index(number: f64) -> Option<usize> {
 
 exports! {
     fn UnitString(cx, unit: usize) -> Value { cx.unit_string(unit as u16).into() }
-    fn Deoptimize(cx, exit: &Exit, values: *mut u64) -> Value { deoptimize(cx, exit, values) }
-    fn Unpack(_cx, exit_frame: &ExitFrame, values: *mut u64, frame: *mut u64) -> usize { unpack(exit_frame, values, frame) }
+    fn Deoptimize(cx, table: &'static ExitTable, buffer: *mut u64) -> Value { deoptimize(cx, table, buffer) }
+    fn Unpack(_cx, exit_frame: &ExitFrame, buffer: *mut u64, frame: *mut u64) -> usize { unpack(exit_frame, buffer, frame) }
     fn Remember(cx, cell: &Header) -> () { cx.heap.remember(cell) }
 
     fn Slice(cx, string: Value, start: i64, end: i64) -> Value {

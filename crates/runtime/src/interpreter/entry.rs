@@ -8,7 +8,8 @@ use super::prepared::Prepared;
 use super::tiering;
 use crate::abi::bits::PAYLOAD_MASK;
 use crate::abi::bytecode::Operand;
-use crate::abi::data::{Entry, ExitFrame, Interpreted, Slice};
+use crate::abi::data::{Entry, Interpreted, Slice};
+use crate::abi::exits::ExitFrame;
 use crate::exports::{self, Values};
 use crate::vm::context::Context;
 use crate::vm::object::Function;
@@ -125,7 +126,7 @@ fn call(cx: &mut Context, code: &Prepared, captures: *const Value, implicit: [Va
 extern "C" fn tsir_interpret_from_exit(
     cx: &mut Context,
     exit: &ExitFrame,
-    values: *mut Value,
+    buffer: *const u64,
     incoming: Value,
     reentry: *mut u64,
     copy: &Interpreted,
@@ -140,10 +141,10 @@ extern "C" fn tsir_interpret_from_exit(
     }
     let resumption = code.resumption.as_ref().expect("a generic copy can be resumed");
     Frame::with(cx, code, std::ptr::null(), |cx, frame| {
-        let live = Slice { start: values, length: exit.slots.length }.items();
-        for (&number, &value) in exit.slots.items().iter().zip(live) {
-            frame.write(resumption.values[number as usize], value);
-        }
+        // SAFETY: `Deoptimize` has given that buffer for this exit, and it holds values.
+        unsafe {
+            exit.for_each_value(buffer, |number, bits| frame.write(resumption.values[number], Value::from_bits(bits)))
+        };
         let op = (exit.point >> 1) as usize;
         let (start, result) = resumption.ops[op];
         let has_run = exit.point & 1 == 1;

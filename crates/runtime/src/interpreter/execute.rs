@@ -323,7 +323,7 @@ fn variable_at<'a>(address: u64) -> &'a Cell<Value> {
     unsafe { &*(address as *const Cell<Value>) }
 }
 
-/// Returns to the fast copy at the start of a loop, as [`Exit`](crate::abi::data::Exit) describes.
+/// Returns to the fast copy at the start of a loop, as [`exits`](crate::abi::exits) describes.
 #[inline(never)]
 fn hand_back(frame: &Frame, number: u32, live: &[Operand], reentry: *mut u64) -> Value {
     let words = [number.into()].into_iter().chain(live.iter().map(|&value| frame.read(value).bits()));

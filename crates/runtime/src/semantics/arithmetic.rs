@@ -28,6 +28,21 @@ pub fn round(number: f64) -> f64 {
     if up - 0.5 > number { up - 1.0 } else { up }
 }
 
+/// [Math.hypot](https://tc39.es/ecma262/#sec-math.hypot). It scales by the largest term, and adds the squares with Kahan's
+/// compensation.
+#[inline]
+pub fn hypotenuse(terms: &[f64]) -> f64 {
+    let largest = terms.iter().fold(0.0, |largest: f64, term| largest.max(term.abs()));
+    if largest.is_infinite() || terms.iter().all(|&term| term == 0.0) {
+        return largest;
+    }
+    let (sum, _) = terms.iter().fold((0.0, 0.0), |(sum, lost): (f64, f64), term| {
+        let square = (term / largest) * (term / largest) - lost;
+        (sum + square, ((sum + square) - sum) - square)
+    });
+    sum.sqrt() * largest
+}
+
 /// A binary operator that takes two numbers to a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]

@@ -7,7 +7,7 @@ mod parse;
 mod scalar;
 mod text;
 
-pub use arithmetic::{Arithmetic, power, remainder, round, to_int32};
+pub use arithmetic::{Arithmetic, hypotenuse, power, remainder, round, to_int32};
 pub use parse::{decimal_prefix, integer_prefix, is_white_space, parse_number, parse_units, radix_prefix};
 pub use scalar::{Scalar, Wrapping, to_word};
 pub use text::{number_text, with_integer_digits, with_number_digits};

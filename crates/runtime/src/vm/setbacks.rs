@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::context::Context;
 use super::traces::Site;
-use crate::abi::data::Exit;
+use crate::abi::exits::ExitTable;
 
 /// How many lines the report has at most, apart from those for protectors.
 const MOST_LISTED: usize = 12;
@@ -20,7 +20,7 @@ pub struct Setbacks {
     exits: u64,
     counts: FxHashMap<(String, Option<Site>), u64>,
     /// A guard may fail millions of times, so its place is looked up only once.
-    guards: FxHashMap<*const Exit, (Option<Site>, u64)>,
+    guards: FxHashMap<(*const ExitTable, usize), (Option<Site>, u64)>,
 }
 
 impl Setbacks {
@@ -42,14 +42,14 @@ impl Context {
 
     /// Counts a failure of a guard. It must be called from the fast copy.
     #[inline]
-    pub fn note_exit(&mut self, exit: &Exit) {
+    pub fn note_exit(&mut self, table: &ExitTable, offset: usize) {
         let Some(setbacks) = &mut self.setbacks else { return };
         let mut locate = || {
             let unit = self.traces.innermost_unit(&self.code.units, &self.stack)?;
-            Site::at(unit, exit.frames.items().first()?.place, &self.code.units)
+            Site::at(unit, table.frames(offset).next()?.place, &self.code.units)
         };
         setbacks.exits += 1;
-        setbacks.guards.entry(exit).or_insert_with(|| (locate(), 0)).1 += 1;
+        setbacks.guards.entry((table, offset)).or_insert_with(|| (locate(), 0)).1 += 1;
     }
 
     /// What `TSIR_STATS` asks to be told, if it is set.

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Incoming;
-use crate::data::Prediction;
+use crate::data::{Prediction, Text};
 use crate::dialect::Opcode;
 use crate::dialect::View::*;
 use crate::ir::prelude::*;
@@ -37,8 +37,10 @@ impl Numbers {
         let is_missing = |value: Value| matches!(value.source(ir), Some(Opcode::Undefined | Opcode::Null));
         let has_offset = |element: Value| matches!(element.underlying(ir).definition(ir), Some(GetElement { key, .. }) if matches!(key.source(ir), Some(Opcode::Add | Opcode::Subtract)));
         let mut indexes = Vec::new();
+        let mut stored = FxHashMap::<Text, Vec<Value>>::default();
         for op in function.operations(ir) {
             match op.view(ir) {
+                SetProperty { name, value, .. } => stored.entry(name).or_default().push(value),
                 GetElement { object, key: index }
                 | SetElement { object, key: index, .. }
                 | SloppySetElement { object, key: index, .. }
@@ -65,13 +67,20 @@ impl Numbers {
                 _ => {}
             }
         }
-        numbers.trace_indexes(ir, &incoming, indexes);
+        numbers.trace_indexes(ir, &incoming, indexes, stored);
         numbers.find_bit_patterns(ir, &incoming);
         numbers
     }
 
     /// Finds what each index is made of by adding. That is checked to be an integer, so that the sums need no check.
-    fn trace_indexes(&mut self, ir: &Module, incoming: &Incoming, mut pending: Vec<Value>) {
+    /// What the function stores in a property that is an index is one too.
+    fn trace_indexes(
+        &mut self,
+        ir: &Module,
+        incoming: &Incoming,
+        mut pending: Vec<Value>,
+        mut stored: FxHashMap<Text, Vec<Value>>,
+    ) {
         let is_small = |step: Value| matches!(step.definition(ir), Some(Number { value }) if value.abs() <= SMALL_STEP);
         let is_stride = |value: &&Value| matches!(value.definition(ir), Some(Add { left, right } | Subtract { left, right }) if !is_small(left) && !is_small(right));
         let mut reached = FxHashSet::default();
@@ -93,6 +102,10 @@ impl Numbers {
                     pending.extend(incoming.of(index));
                 }
                 Some(Number { .. }) => {}
+                Some(GetProperty { name, .. }) => {
+                    self.counts.insert(index);
+                    pending.extend(stored.remove(&name).into_iter().flatten());
+                }
                 _ => _ = self.counts.insert(index),
             }
         }

@@ -201,6 +201,7 @@ impl Analysis {
                 Range::of_bits(integer.scalar().bits().into(), integer.scalar().is_signed())
             }
             CheckIntRange { .. } => Some(INT40),
+            IntLeadingZeros { .. } => Some(Range(0, 32)),
             CodeUnit { .. } => Some(Range(0, u16::MAX.into())),
             CheckInteger { number, .. } => {
                 Some(range(number).map_or(INT32, |range| if range.is_in_reach() { range } else { INT40 }))
@@ -223,7 +224,10 @@ impl Analysis {
             FloatRemainder { left, right } => both(left, right)
                 .filter(|(left, right)| left.0 >= 0 && right.0 > 0)
                 .map(|(_, right)| Range(0, right.1 - 1)),
-            Math { function, numbers } if let [left, right] = &numbers[..] => {
+            Math { function, numbers }
+                if let [left, right] = &numbers[..]
+                    && (function.is("min") || function.is("max")) =>
+            {
                 let pick = if function.is("min") { i128::min } else { i128::max };
                 both(left, right).map(|(left, right)| Range(pick(left.0, right.0), pick(left.1, right.1)))
             }

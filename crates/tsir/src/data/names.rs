@@ -28,6 +28,12 @@ impl Symbol {
         self.0[path..].find('%').map_or(&self.0, |role| &self.0[..path + role])
     }
 
+    /// Whether it is that of a module's top-level code.
+    #[doc(hidden)]
+    pub fn is_top_level(&self) -> bool {
+        [":<module>", ":<commonjs>", ":<hoist>"].iter().any(|path| self.written().ends_with(path))
+    }
+
     /// The role that it has been derived for last.
     #[doc(hidden)]
     pub fn role(&self) -> Option<&str> {

@@ -240,6 +240,10 @@ macro_rules! low_ops {
         ToFloat "low.to_float" [] (integer: Int) -> Float, Pure;
         /// The number truncated, modulo 2^64. NaN and the infinities give 0.
         Truncate "low.truncate" [] (number: Float) -> Int, Pure;
+        /// The 32-bit integer that the number is equal to, or else a larger one.
+        CaseNumber "low.case_number" [] (number: Float) -> Int, Pure;
+        /// The number as an element of a `Uint8ClampedArray`.
+        Clamp "low.clamp" [] (number: Float) -> Int, Pure;
         /// A number as a limit for integers: rounded up if the first attribute is 1 and else down, and for NaN a
         /// huge integer, which is positive if the second is 1.
         Limit "low.limit" [rounds_up: Integer, nan_is_high: Integer] (number: Float) -> Int, Pure;
@@ -250,8 +254,8 @@ macro_rules! low_ops {
         FloatRemainder "low.float_remainder" [] (left: Float, right: Float) -> Float, Pure;
         /// `left ** right`.
         FloatPower "low.float_power" [] (left: Float, right: Float) -> Float, Pure;
-        /// A function of `Math`: `abs`, `ceil`, `floor`, `fround`, `round`, `sqrt`, `trunc`, one of the runtime's
-        /// `MATH_FUNCTIONS`, or with two `max` or `min`.
+        /// A function of `Math`: `abs`, `ceil`, `floor`, `fround`, `round`, `sign`, `sqrt`, `trunc`, one of the runtime's
+        /// `MATH_FUNCTIONS`, or with two `atan2`, `hypot`, `max` or `min`.
         Math "low.math" [function: Text] (; numbers: Float) -> Float, Pure;
         /// `left < right`.
         FloatLess "low.float_less" [] (left: Float, right: Float) -> Bool, Pure;
@@ -290,6 +294,8 @@ macro_rules! low_ops {
         IntShiftRightUnsigned "low.int_shift_right_unsigned" [] (left: Int, right: Int) -> Int, Pure;
         /// `Math.imul(left, right)`.
         IntWrappingMultiply "low.int_wrapping_multiply" [] (left: Int, right: Int) -> Int, Pure;
+        /// `Math.clz32(integer)`.
+        IntLeadingZeros "low.int_leading_zeros" [] (integer: Int) -> Int, Pure;
         /// `left < right`.
         IntLess "low.int_less" [] (left: Int, right: Int) -> Bool, Pure;
         /// `left <= right`.

@@ -54,6 +54,8 @@ pub(super) struct Tiers {
     pub cautious: FxHashSet<Symbol>,
     pub hottest: FxHashSet<Symbol>,
     pub demand: Demand,
+    /// Whether they are those of a running program.
+    pub is_running: bool,
 }
 
 /// How many loops are likely to be around something.
@@ -162,8 +164,7 @@ impl UseGraph {
 
 /// Whether a function is a module's top-level code, which the loader runs once.
 fn is_top_level(facts: &Facts, function: &Symbol) -> bool {
-    [":<module>", ":<commonjs>", ":<hoist>"].iter().any(|path| function.written().ends_with(path))
-        || facts.globals().runs_once(function)
+    function.is_top_level() || facts.globals().runs_once(function)
 }
 
 /// Whether LLVM can make a fast copy of a function in reasonable time. That has no code that has never run.
@@ -255,7 +256,7 @@ pub(crate) enum Occasion {
 
 /// The tiers of functions that a running program has spent its time in.
 pub(super) fn observed<'a>(feedback: &Feedback, hot: impl Iterator<Item = (&'a Packed, Occasion)>) -> Tiers {
-    let mut tiers = Tiers::default();
+    let mut tiers = Tiers { is_running: true, ..Tiers::default() };
     let nothing = Feedback::default();
     for (function, occasion) in hot {
         let (symbol, summary) = (function.symbol(), function.summary());

@@ -135,6 +135,8 @@ questions! { |facts|
     fn feedback(function: Symbol) -> Option<Arc<FunctionFeedback>> { facts.feedback.of(function).cloned() }
     /// Whether a function's fast copy is to stay fast where the program does what it has not been seen to do.
     fn is_cautious(function: Symbol) -> bool { facts.tiers().cautious.contains(function) }
+    /// Whether the program is running meanwhile, and waits for its fast copies.
+    fn is_running() -> bool { facts.tiers().is_running }
     /// How many calls inlining must have been seen to save, for each op that it copies.
     fn inlining_price() -> u64 { facts.feedback.inlining_price() }
     /// What a function's calls probably reach.

@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::hoist::Preheader;
 use super::simplify::remove_unused;
-use crate::analysis::{Loops, Range, whole_numbers};
+use super::switches;
+use crate::analysis::{Incoming, Loop, Loops, Range, whole_numbers};
 use crate::data::Prediction;
 use crate::dialect::View::{self, *};
 use crate::dialect::{Opcode, Type};
@@ -11,8 +13,9 @@ use crate::ir::prelude::*;
 use crate::ir::{edges, naming};
 
 pub(super) fn narrow(ir: &mut Module, function: FunctionOp) {
-    let ranges = whole_numbers(ir, function);
     let loops = Loops::new(ir, function);
+    check_bit_patterns(ir, function, &loops);
+    let ranges = whole_numbers(ir, function);
     let mut pass = Narrowing { ir, loops: &loops, ranges, integers: FxHashMap::default() };
     let mut narrowed = FxHashMap::default();
     for &block in loops.cfg().blocks() {
@@ -28,8 +31,53 @@ pub(super) fn narrow(ir: &mut Module, function: FunctionOp) {
                 .for_each(|&index| _ = edges::push_argument(ir, terminator, edge, integers[&arguments[index]]));
         }
     }
+    switches::compare_as_integers(ir, function, loops.dominators());
     // That takes the old parameters too.
     remove_unused(ir, function);
+}
+
+/// Whether a number comes from a bit operator.
+pub(super) fn has_32_bits(ir: &Module, number: Value) -> bool {
+    use Opcode::*;
+    let Some(View::ToFloat { integer }) = number.definition(ir) else { return false };
+    matches!(
+        integer.source(ir),
+        Some(IntAnd | IntOr | IntXor | IntShiftLeft | IntShiftRight | IntShiftRightUnsigned | IntWrappingMultiply)
+    )
+}
+
+/// A variable to which every round of a loop gives a bit pattern, as to the state of a hash, probably starts as an integer too.
+/// That is checked before the loop, so that the variable is certainly whole.
+fn check_bit_patterns(ir: &mut Module, function: FunctionOp, loops: &Loops) {
+    let incoming = Incoming::new(ir, function);
+    for it in loops.all() {
+        let Some(Preheader { marker, checkpoint }) = Preheader::of(ir, loops, it) else { continue };
+        let jump = marker.block(ir).terminator(ir);
+        let Ok([Target { block, mut arguments }]) = <[Target; 1]>::try_from(jump.targets(ir)) else { continue };
+        for (variable, first) in block.parameters(ir).into_iter().zip(&mut arguments) {
+            let is_open = !matches!(first.source(ir), Some(Opcode::Float | Opcode::ToFloat));
+            if is_open && variable.ty(ir) == Some(Type::Float) && gets_bits(ir, &incoming, it, variable, &mut 32) {
+                let mut build = ir.exactly_before(marker);
+                let integer = build.value(CheckRange { number: *first, exit: checkpoint });
+                *first = build.value(ToFloat { integer });
+            }
+        }
+        edges::set_targets(ir, jump, [Target { block, arguments }]);
+    }
+}
+
+/// Whether all that a loop gives a parameter comes from bit operators. The search ends with a no when its steps are used up, as
+/// they are if a round can leave the parameter as it was.
+fn gets_bits(ir: &Module, incoming: &Incoming, it: &Loop, parameter: Value, steps: &mut u32) -> bool {
+    let is_of_header = parameter.home(ir) == it.header();
+    let sources = incoming.of(parameter).iter().filter(|source| !is_of_header || it.contains(source.home(ir)));
+    let mut sources = sources.peekable();
+    *steps = steps.saturating_sub(1);
+    sources.peek().is_some()
+        && sources.all(|&source| {
+            has_32_bits(ir, source)
+                || (*steps > 0 && it.contains(source.home(ir)) && gets_bits(ir, incoming, it, source, steps))
+        })
 }
 
 struct Narrowing<'a> {

@@ -27,6 +27,7 @@ mod operands;
 mod redundancy;
 mod simplify;
 mod specialize;
+mod switches;
 mod tables;
 mod unboxed;
 mod unreachable;

@@ -35,13 +35,27 @@ pub fn in_parallel<J: Sync, R: Send>(
     stack_size: usize,
     work: impl Fn(&J) -> R + Sync,
 ) -> Result<Vec<R>, String> {
+    in_parallel_sparing(0, jobs, stack_size, work)
+}
+
+/// The same, but it leaves so many processors to other work if there are more.
+///
+/// # Errors
+/// As for [`in_parallel`].
+pub fn in_parallel_sparing<J: Sync, R: Send>(
+    spared: usize,
+    jobs: &[J],
+    stack_size: usize,
+    work: impl Fn(&J) -> R + Sync,
+) -> Result<Vec<R>, String> {
     let next = AtomicUsize::new(0);
     let worker = || {
         let taken =
             std::iter::from_fn(|| Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < jobs.len()));
         Vec::from_iter(taken.map(|number| (number, work(&jobs[number]))))
     };
-    let count = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+    let count =
+        std::thread::available_parallelism().map_or(1, |all| all.get().saturating_sub(spared).max(1)).min(jobs.len());
     let mut results = std::thread::scope(|scope| {
         let start = |_| std::thread::Builder::new().stack_size(stack_size).spawn_scoped(scope, worker);
         let threads = (0..count).map(start).collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;

@@ -45,6 +45,11 @@ impl LazyProgram {
         &self.source
     }
 
+    /// Those of its functions that can run.
+    pub fn reachable(&self) -> impl Iterator<Item = &Packed> {
+        self.source.functions.values().filter(|function| self.facts.has_function(function.symbol()))
+    }
+
     fn lock(&self) -> MutexGuard<'_, IndexMap<Symbol, Packed>> {
         self.canonical.lock().unwrap_or_else(PoisonError::into_inner)
     }

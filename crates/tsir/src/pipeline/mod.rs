@@ -11,7 +11,7 @@ mod tests;
 
 use std::time::Duration;
 
-pub use batches::{Cache, batches, in_parallel};
+pub use batches::{Cache, batches, in_parallel, in_parallel_sparing};
 pub use lazy::{Hot, LazyProgram, Optimized, Optimizer};
 pub use packed::{Settings, lower, remarks};
 pub use pass::{Findings, IntoPass, Pass};

@@ -16,7 +16,7 @@ pub const ENTRY_SYMBOL: &str = "tsir_interpret";
 /// The same for the resumer of a coroutine.
 pub const RESUMER_ENTRY_SYMBOL: &str = "tsir_interpret_resumer";
 /// The symbol of the function that goes on in a generic copy which is bytecode. It takes the arguments of `resume` in an
-/// [`ExitFrame`](super::data::ExitFrame), and then the copy's `FunctionInfo`.
+/// [`ExitFrame`](super::exits::ExitFrame), and then the copy's `FunctionInfo`.
 pub const EXIT_SYMBOL: &str = "tsir_interpret_from_exit";
 
 /// The code of one function.

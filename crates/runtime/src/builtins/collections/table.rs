@@ -1,20 +1,18 @@
 //! The hash table of a `Map` or `Set`, which keeps the order of insertion.
 //!
-//! Its storage is one cell: the entries, which are only appended to, and then an index with twice as many buckets. A
-//! small table has no index. A bucket is 0, or an entry's position plus one beneath the high bits of its hash.
+//! Its storage is one cell, which [`collection`] describes. The entries are only appended to.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::abi::layout::kind;
+use crate::abi::layout::{collection, kind};
 use crate::builtins::prelude::*;
 use crate::gc::{Header, Trace, Tracer};
 use crate::vm::bigint::{BigInt, Small};
 use crate::vm::private_kind;
 
 const FIRST_CAPACITY: usize = 4;
-const LARGEST_UNINDEXED: usize = 4;
 /// A walk passes over this many deleted entries in less time than it would take to remove them.
 const FEWEST_COMPACTED: u32 = 16;
 
@@ -44,6 +42,17 @@ pub struct Collection {
     resumed: Cell<u32>,
 }
 
+const _: () = {
+    use std::mem::offset_of;
+    assert!(Object::PAYLOAD + offset_of!(Collection, start) == collection::ENTRIES as usize);
+    assert!(Object::PAYLOAD + offset_of!(Collection, capacity) == collection::CAPACITY as usize);
+    assert!(Object::PAYLOAD + offset_of!(Collection, used) == collection::USED as usize);
+    assert!(size_of::<Entry>() == collection::ENTRY_SIZE as usize);
+    assert!(
+        offset_of!(Entry, key) == collection::KEY as usize && offset_of!(Entry, value) == collection::VALUE as usize
+    );
+};
+
 // SAFETY: it traces the storage and each entry in it.
 unsafe impl Trace for Collection {
     fn trace(&self, tracer: &mut Tracer) {
@@ -71,7 +80,7 @@ fn normalize(cx: &mut Context, key: Value) -> Value {
 
 #[inline(always)]
 fn fold(bits: u64) -> u32 {
-    ((bits ^ bits >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+    ((bits ^ bits >> 32).wrapping_mul(collection::HASH_FACTOR) >> 32) as u32
 }
 
 #[inline(never)]
@@ -327,5 +336,5 @@ impl Collection {
 
 #[inline]
 fn bucket_count(capacity: usize) -> usize {
-    if capacity <= LARGEST_UNINDEXED { 0 } else { 2 * capacity }
+    if capacity <= collection::LARGEST_UNINDEXED as usize { 0 } else { 2 * capacity }
 }

@@ -12,7 +12,8 @@ use std::iter::successors;
 use std::ops::Range;
 
 use self::frames::{Frame, Rules};
-use crate::abi::data::{ExitFrame, FunctionInfo, Slice, Unit};
+use crate::abi::data::{FunctionInfo, Slice, Unit};
+use crate::abi::exits::ExitFrames;
 use crate::abi::places::{CallSite, CallTable, Place};
 use crate::gc::StackBounds;
 use crate::vm::interpreted::{Activation, SourceMap};
@@ -109,7 +110,7 @@ pub struct Awaiting {
 #[derive(Default)]
 pub struct Traces {
     /// For each deoptimisation that is under way, the inlined callers that wait for the generic copy which is running.
-    pub waiting: Vec<&'static [ExitFrame]>,
+    pub waiting: Vec<ExitFrames<'static>>,
     /// The innermost [`Activation`], or null.
     pub interpreting: *const (),
     /// The addresses of each unit's code, in order, with the unit's number.
@@ -180,7 +181,7 @@ impl Traces {
             for site in units[unit].calls.sites_at(frame.address) {
                 let goes_on = if site.place == Place::DEOPTIMIZING {
                     exits = exits.saturating_sub(1);
-                    self.waiting.get(exits).is_none_or(|callers| callers.iter().all(|caller| show(caller.place)))
+                    self.waiting.get(exits).copied().is_none_or(|mut callers| callers.all(|caller| show(caller.place)))
                 } else {
                     show(site.place)
                 };

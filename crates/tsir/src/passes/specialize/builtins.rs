@@ -12,10 +12,11 @@ use crate::dialect::View::*;
 use crate::ir::prelude::*;
 
 /// The methods that are worth finding without a lookup, by their holders.
-const WATCHED: [(&str, &str); 6] = [
+const WATCHED: [(&str, &str); 8] = [
     (
         "Math",
-        "abs acos asin atan cbrt ceil cos exp floor fround imul log log10 log2 max min pow random round sin sqrt tan tanh trunc",
+        "abs acos asin atan atan2 cbrt ceil clz32 cos exp floor fround hypot imul log log10 log2 max min pow random round sign \
+        sin sqrt tan tanh trunc",
     ),
     (
         "Array.prototype",
@@ -26,6 +27,8 @@ const WATCHED: [(&str, &str); 6] = [
         "charAt charCodeAt endsWith includes indexOf replace slice split startsWith substring toLowerCase trim",
     ),
     ("BigInt", "asIntN asUintN"),
+    ("Number", "isFinite isInteger isNaN"),
+    ("String", "fromCharCode"),
     ("Map.prototype", "delete get has set size"),
     ("Set.prototype", "add delete has size"),
 ];
@@ -51,7 +54,10 @@ impl Copier<'_> {
                 "E" => return Some(self.number(consts::E)),
                 _ => "Math",
             },
-            (Some(Fact::Builtin(path)), _) if path == "globalThis.BigInt" && !name.is("length") => "BigInt",
+            (Some(Fact::Builtin(path)), _) if path.starts_with("globalThis.") && !name.is("length") => WATCHED
+                .iter()
+                .map(|&(holder, _)| holder)
+                .find(|&holder| path.strip_prefix("globalThis.") == Some(holder))?,
             (_, Prediction::Array(_)) => "Array.prototype",
             (_, Prediction::String) => "String.prototype",
             (_, Prediction::Any) if name.is("charCodeAt") && self.seen().is_none() => {
@@ -98,6 +104,14 @@ impl Copier<'_> {
             (("globalThis", "BigInt"), &[number]) => self.truncated_conversion(number),
             (("BigInt", name), &[bits, bigint]) => self.truncation(bits, bigint, name == "asIntN"),
             (("Function.prototype", name), _) => self.forward(name, this, arguments),
+            (("String", "fromCharCode"), &[code]) if self.may_be_number(code) => {
+                let number = self.float(code);
+                let left = self.emit(Truncate { number });
+                let right = self.int(u16::MAX.into());
+                let unit = self.emit(IntAnd { left, right });
+                Some(self.unit_string(unit))
+            }
+            (("Number", name), &[value]) if self.is_number(value) => Some(self.test_number(name, value)),
             (("Math", name), _) => self.call_math(name, arguments),
             _ => None,
         }
@@ -171,11 +185,30 @@ impl Copier<'_> {
         self.boxed_truth(truth)
     }
 
+    /// `Number.isFinite`, `isInteger` or `isNaN`. Subtracting gives NaN for the infinities, which is unequal to 0.
+    fn test_number(&mut self, name: &str, value: Value) -> Value {
+        let left = self.float(value);
+        let truth = if name == "isNaN" {
+            let truth = self.emit(FloatEqual { left, right: left });
+            self.emit(Invert { truth })
+        } else {
+            let right = if name == "isFinite" {
+                left
+            } else {
+                self.emit(Math { function: "trunc".into(), numbers: vec![left] })
+            };
+            let difference = self.emit(FloatSubtract { left, right });
+            let zero = self.float_constant(0.0);
+            self.emit(FloatEqual { left: difference, right: zero })
+        };
+        self.boxed_truth(truth)
+    }
+
     fn call_math(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
         let opcode = match (name, arguments.len()) {
-            ("abs" | "ceil" | "floor" | "fround" | "round" | "sqrt" | "trunc", 1) | ("max" | "min", 2..) => {
-                Opcode::Math
-            }
+            ("abs" | "ceil" | "floor" | "fround" | "round" | "sign" | "sqrt" | "trunc", 1) => Opcode::Math,
+            ("atan2" | "hypot", 2) | ("max" | "min", 2..) => Opcode::Math,
+            ("clz32", 1) => Opcode::IntLeadingZeros,
             (_, 1) if MATH_FUNCTIONS.contains(&name) => Opcode::Math,
             ("pow", 2) => Opcode::FloatPower,
             ("imul", 2) => Opcode::IntWrappingMultiply,

@@ -29,7 +29,8 @@ impl Copier<'_> {
     ) -> Option<Value> {
         let collection = (self.prediction(this) == class).then(|| self.collection(this))??;
         Some(match (name, &self.values(arguments)[..]) {
-            ("get" | "has", &[key]) => {
+            ("get" | "has", &[_]) => {
+                let key = self.with_seen_prediction(arguments[0]);
                 let found = self.emit(FindEntry { collection, key });
                 let empty = self.constant(Opcode::Empty);
                 let is_missing = self.emit(Same { left: found, right: empty });

@@ -53,16 +53,14 @@ impl Copier<'_> {
     }
 
     pub fn set_typed(&mut self, object: Value, key: Value, value: Value) -> Option<Value> {
-        let ty = self
-            .element_type(object)
-            .filter(|&it| it != ElementType::Uint8Clamped && self.may_be_index(key) && self.may_be_number(value))?;
+        let ty = self.element_type(object).filter(|_| self.may_be_index(key) && self.may_be_number(value))?;
         let number = self.float(value);
         let (data, index) = self.typed_place(object, key, ty);
         let element = ty as i64;
         if is_float(ty) {
             return Some(self.emit(StoreFloat { element, data, index, number }));
         }
-        let integer = self.emit(Truncate { number });
+        let integer = self.emit(if ty == ElementType::Uint8Clamped { Clamp { number } } else { Truncate { number } });
         Some(self.emit(StoreInteger { element, data, index, integer }))
     }
 }
