@@ -18,11 +18,13 @@ struct Engine {
     stress: &'static str,
     /// What `TSIR_TIERS` is.
     tiers: &'static str,
+    /// What `--gc` is.
+    gc: &'static str,
 }
 
 impl Engine {
     const fn at(name: &'static str, option: &'static str) -> Self {
-        Self { name, option, stress: "0", tiers: "" }
+        Self { name, option, stress: "0", tiers: "", gc: "generational" }
     }
 }
 
@@ -33,6 +35,8 @@ const TEXT: Engine = Engine::at("text", "-O2");
 const STRESS: Engine = Engine { stress: "1", ..Engine::at("stress", "-O3") };
 const BYTECODE: Engine = Engine { tiers: "bytecode", ..Engine::at("bytecode", "-O2") };
 const STRESSED_BYTECODE: Engine = Engine { stress: "1", ..BYTECODE };
+const COUNTED: Engine = Engine { name: "counted", gc: "rc", ..STRESS };
+const COUNTED_BYTECODE: Engine = Engine { name: "counted-bytecode", gc: "rc", ..STRESSED_BYTECODE };
 const TIERS: Engine = Engine { tiers: "random:1", ..Engine::at("tiers", "-O2") };
 /// It is compiled at `-O3` with its own profile, after half of that has been shuffled.
 const MISLED: Engine = Engine::at("misled", "-O3");
@@ -46,9 +50,10 @@ fn engines_for(folder: &str) -> &'static [Engine] {
         "library" | "packages" => &[STRESS, STRESSED_BYTECODE],
         // These keep so much alive that collecting at every allocation would take minutes.
         "programs" => &[Engine { stress: "50", ..STRESS }, Engine { stress: "50", ..STRESSED_BYTECODE }],
-        "text" => &[STRESS, STRESSED_BYTECODE, TIERS],
-        "guards" => &[O0, O3, TEXT, STRESS, STRESSED_BYTECODE, TIERS, MISLED],
-        "core" | "language" | "structural" | "traces" => &[O0, TEXT, STRESS, STRESSED_BYTECODE, TIERS],
+        "memory" => &[STRESS, COUNTED, COUNTED_BYTECODE],
+        "text" => &[STRESS, STRESSED_BYTECODE, COUNTED_BYTECODE, TIERS],
+        "guards" => &[O0, O3, TEXT, STRESS, COUNTED, STRESSED_BYTECODE, TIERS, MISLED],
+        "core" | "language" | "structural" | "traces" => &[O0, TEXT, STRESS, COUNTED_BYTECODE, TIERS],
         _ => &[TEXT, STRESS, STRESSED_BYTECODE],
     }
 }
@@ -74,7 +79,7 @@ fn write_ir(entry: &Path, file: &Path) -> Result<(), Failed> {
     }
 }
 
-fn check(expectation: &Path, Engine { name, option, stress, tiers }: Engine) -> Result<(), Failed> {
+fn check(expectation: &Path, Engine { name, option, stress, tiers, gc }: Engine) -> Result<(), Failed> {
     let stem = expectation.with_extension("");
     let mut entry = if stem.is_dir() { stem.join("main.ts") } else { stem.with_extension("ts") };
     let status =
@@ -87,7 +92,7 @@ fn check(expectation: &Path, Engine { name, option, stress, tiers }: Engine) -> 
     }
     let scratch = tempfile::tempdir()?;
     let mut command = tsirc();
-    command.args(["run", option]);
+    command.args(["run", option, "--gc", gc]);
     if name == MISLED.name {
         let profile = folder.path().join("main.profile");
         tsirc().args(["run", "--record-profile"]).args([&profile, &entry]).current_dir(&folder).output()?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use tsir::Level;
 use tsir::internal::Settings;
+use tsir::internal::abi::data::Collector;
 use tsir_lower_llvm::internal::{self as llvm, PROCESSORS};
 
 use crate::cache::DiskCache;
@@ -21,6 +22,8 @@ pub enum Gc {
     Generational,
     /// Not at all, which suits a short program.
     None,
+    /// By counting references, which keeps pauses short however large the heap is.
+    ReferenceCounting,
 }
 
 /// When a program that is run or loaded in this process gets its machine code.
@@ -193,7 +196,11 @@ impl Options {
     pub(crate) fn for_llvm(&self, stays_here: bool) -> Result<llvm::Options, Error> {
         Ok(llvm::Options {
             processor: self.processor(stays_here)?,
-            never_collect: self.gc == Gc::None,
+            collector: match self.gc {
+                Gc::Generational => Collector::Generational,
+                Gc::ReferenceCounting => Collector::Counting,
+                Gc::None => Collector::None,
+            },
             heap_limit: self.heap_limit,
             polls: self.is_interruptible || self.heap_limit.is_some(),
             is_hosted: false,

@@ -1,12 +1,13 @@
 //! The choices that callers have.
 
+use tsir::internal::abi::data::Collector;
+
 /// How to compile.
 #[derive(Clone, Hash)]
 pub struct Options {
     /// One of the [`PROCESSORS`](crate::target::PROCESSORS).
     pub processor: &'static str,
-    /// Whether the collector must never run.
-    pub never_collect: bool,
+    pub collector: Collector,
     /// How many bytes may be alive before the program is stopped.
     pub heap_limit: Option<usize>,
     /// Whether each function and loop starts by checking if the program has been asked to stop.

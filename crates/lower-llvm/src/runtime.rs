@@ -140,10 +140,13 @@ impl<'l> Runtime<'_, 'l> {
         emit.pointer(cell)
     }
 
-    /// The write barrier, for a cell that may just have been given a pointer.
+    /// The write barrier, for a cell that is about to change.
     pub fn barrier(&self, cell: Pointer<'l>) {
-        let emit = self.emit;
-        let is_young = emit.lacks_bits(emit.load_u8(cell, header::STATE), header::NEEDS_BARRIER.into());
-        emit.unless(is_young, || _ = self.call(RuntimeFn::Remember, &[cell.into()]));
+        self.emit.unless(self.needs_no_barrier(cell), || _ = self.call(RuntimeFn::Remember, &[cell.into()]));
+    }
+
+    /// Whether a cell is new, or the collector has heard already that it is changing.
+    pub fn needs_no_barrier(&self, cell: Pointer<'l>) -> Word<'l> {
+        self.emit.lacks_bits(self.emit.load_u8(cell, header::STATE), header::NEEDS_BARRIER.into())
     }
 }

@@ -41,7 +41,7 @@ impl Unit<'_> {
     /// A hash of all that its code depends on, and of nothing else, so that an edit elsewhere leaves it in the cache.
     pub fn key(&self, plan: &Plan) -> u128 {
         let Options {
-            never_collect,
+            collector,
             heap_limit,
             polls,
             is_hosted,
@@ -65,7 +65,7 @@ impl Unit<'_> {
         }
         if let Some(others) = &self.others {
             let globals = Vec::from_iter(plan.program.globals.keys());
-            (others, never_collect, heap_limit, &plan.program.main, globals).hash(&mut hasher);
+            (others, collector, heap_limit, &plan.program.main, globals).hash(&mut hasher);
             (plan.layouts.as_slice(), plan.startup, &plan.sources).hash(&mut hasher);
         }
         hasher.digest128()

@@ -82,7 +82,7 @@ pub mod internal {
         Block, Builder, Cursor, FunctionOp, Module, OpRef, REGISTERED, Registration, Target, Value, prelude,
     };
     pub use crate::packed::{Packed, Program};
-    pub use crate::passes::{GENERIC, RESUMER, is_package};
+    pub use crate::passes::{GENERIC, RESUMER, is_package, may_change_references};
     pub use crate::pipeline::{
         Cache, Hot, LazyProgram, Optimized, Optimizer, Settings, batches, in_parallel, in_parallel_sparing, lower,
         remarks,

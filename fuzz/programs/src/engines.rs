@@ -18,6 +18,8 @@ pub enum Engine {
     Optimised,
     /// `-O2`, collecting at every third allocation.
     Stressed,
+    /// The same, counting references.
+    Counted,
     /// Moving from bytecode to machine code at random, and collecting as often.
     Tiered,
     /// As bytecode that records a profile, collecting as often. It must come before the next two.
@@ -34,9 +36,9 @@ pub enum Engine {
 
 impl Engine {
     /// tsir's own, apart from the one that they are compared with.
-    pub const OF_TSIR: [Self; 8] = {
+    pub const OF_TSIR: [Self; 9] = {
         use Engine::*;
-        [Unoptimised, Optimised, Stressed, Tiered, Recording, Trained, Misled, Stale]
+        [Unoptimised, Optimised, Stressed, Counted, Tiered, Recording, Trained, Misled, Stale]
     };
 }
 
@@ -131,13 +133,14 @@ impl Engines {
             Engine::Reference => command.arg("-O0").env("TSIR_TIERS", "bytecode"),
             Engine::Unoptimised => command.arg("-O0"),
             Engine::Optimised | Engine::Stressed => command.arg("-O2"),
+            Engine::Counted => command.args(["-O2", "--gc", "rc"]),
             Engine::Tiered => command.env("TSIR_TIERS", format!("random:{seed}")),
             Engine::Recording => command.args(["--record-profile", LATEST_PROFILE]),
             Engine::Trained => command.args(["--profile", LATEST_PROFILE]),
             Engine::Misled => command.args(["--profile", LATEST_PROFILE]).env("TSIR_SHUFFLE_PROFILE", seed.to_string()),
             Engine::Stale => command.args(["--profile", EARLIER_PROFILE]),
         };
-        let is_stressed = matches!(engine, Engine::Stressed | Engine::Tiered | Engine::Recording);
+        let is_stressed = matches!(engine, Engine::Stressed | Engine::Counted | Engine::Tiered | Engine::Recording);
         command.env("TSIR_GC_STRESS", if is_stressed { "3" } else { "0" }).env("TSIR_CACHE_DIR", cache);
         let status = command.arg(program).stdout(File::create(&output)?).stderr(File::create(&errors)?).status()?;
         let read = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());

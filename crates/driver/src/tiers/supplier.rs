@@ -93,7 +93,7 @@ impl Start {
         ScriptedProgram::new(ScriptSettings {
             supplier: Box::new(Functions { staged: self.staged.clone(), flavor, sources: OnceCell::new(), tiering }),
             mains: self.staged.mains.clone(),
-            never_collect: self.settings.never_collect,
+            collector: self.settings.collector,
             heap_limit: self.settings.heap_limit.unwrap_or(usize::MAX),
             parts,
             entry: label,

@@ -37,7 +37,7 @@ pub(crate) fn define_program<'l, 'n>(
         symbols::info(emit, &program.main).into(),
         emit.slice(&units),
         emit.slice(&globals),
-        emit.u64(options.never_collect.into()),
+        emit.u64(options.collector as u64),
         emit.u64(options.heap_limit.unwrap_or(usize::MAX) as u64),
         emit.slice(&parts),
         emit.text(&startup.entry.as_str().into()),

@@ -77,9 +77,9 @@ impl<'l> OpLowering<'_, 'l> {
         let inline = |otherwise| {
             let cell = emit.cell(object);
             self.require_site(site, emit.shape(cell), layout, values, otherwise);
+            self.runtime.barrier(cell);
             emit.replace_header(cell, emit.load(site, field!(Site, header)));
             self.values.store_all(cell, slot_offset(layout.keys.len() - values.len()), values);
-            self.runtime.barrier(cell);
             object
         };
         if self.is_fast() { emit.first_of(&[&inline], ask) } else { ask() }

@@ -66,6 +66,7 @@ impl<'l> OpLowering<'_, 'l> {
                     let address = self.require_element(object, key, kind::VALUE_ARRAY, other);
                     // It may be a hole.
                     emit.require(self.runtime.flag(context::PROTOTYPES_HAVE_NO_ELEMENTS), other);
+                    self.element_barrier(self.cell(object), Some(address), value);
                     self.store_element(self.cell(object), address, value);
                     emit.word(0)
                 }

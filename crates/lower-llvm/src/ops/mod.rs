@@ -30,7 +30,7 @@ use tsir::internal::abi::data::WatchedBuiltin;
 use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::{array, function, kind, object, record, typed_array};
 use tsir::internal::prelude::*;
-use tsir::internal::{ElementType, KeySet, ObjectSite, Opcode, Prediction, Way};
+use tsir::internal::{ElementType, KeySet, ObjectSite, Opcode, Prediction, Way, may_change_references};
 
 use crate::data::Tables;
 use crate::emitter::{Any, Double, Emitter, Pointer, Word, field};
@@ -253,13 +253,16 @@ impl<'l> OpLowering<'_, 'l> {
             CheckFlag { offset, .. } => self.guard(self.runtime.flag(offset as u32)),
             StoreGlobal { ref global, value } => emit.store(symbols::global(emit, global), 0, self.word(value)),
             StoreOffered { place, value } => emit.store(emit.pointer(self.word(place)), 0, self.word(value)),
+            Barrier { object } => self.runtime.barrier(self.cell(object)),
+            RecordBarrier { record } => self.runtime.barrier(self.record(record)),
+            ElementBarrier { array, elements, index, value } => {
+                self.element_barrier(self.cell(array), Some(self.element(elements, index)), value)
+            }
             StoreField { field, record, value } if self.is_fast() => {
-                let cell = self.record(record);
-                self.store_into(cell, emit.offset(cell, field_offset(field)), value)
+                emit.store_data(self.record(record), field_offset(field), self.word(value))
             }
             StoreSlot { slot, object, value, .. } => {
-                let cell = self.cell(object);
-                self.store_into(cell, emit.offset(cell, slot_offset(slot as usize)), value)
+                emit.store_data(self.cell(object), slot_offset(slot as usize), self.word(value))
             }
             StoreCached { ref name, ref ways, object, value, .. } => self.store_cached(name, ways, object, value),
             StorePrivate { object, name, value, .. } => _ = self.store_private(object, name, value),
@@ -333,16 +336,11 @@ impl<'l> OpLowering<'_, 'l> {
         operand.is_from(self.ir, Opcode::BoxNumber)
     }
 
-    /// Stores an operand at an address within a cell, with the write barrier unless the operand cannot be a pointer.
+    /// Stores an operand at an address within an object, after the write barrier if it needs one.
     fn store_into(&self, cell: Pointer<'l>, address: Pointer<'l>, operand: Value) {
-        self.emit.store_data(address, 0, self.word(operand));
-        self.barrier_for(cell, operand);
-    }
-
-    fn barrier_for(&self, cell: Pointer<'l>, stored: Value) {
-        use Opcode::*;
-        if !matches!(stored.source(self.ir), Some(BoxNumber | BoxBool | Undefined | Null | True | False | Number)) {
+        if may_change_references(self.ir, operand) {
             self.runtime.barrier(cell);
         }
+        self.emit.store_data(address, 0, self.word(operand));
     }
 }

@@ -121,10 +121,11 @@ impl<'l> OpLowering<'_, 'l> {
         let attempt = |way, miss| {
             let cell = self.require_object(object, miss);
             if way == Way::Answer {
-                emit.replace_header(cell, cache.result(cell, miss));
+                let header = cache.result(cell, miss);
+                self.runtime.barrier(cell);
+                emit.replace_header(cell, header);
                 let offset = emit.load_u16(cache.address, field!(PropertyCache, added_at));
                 emit.store(emit.index(cell, emit.llvm.i8_type(), offset), 0, value);
-                self.runtime.barrier(cell);
             } else {
                 // Widened, this truth is the bit `KEY_OF_NUMBER`: a slot that claims a number will do only for one.
                 let is_number = if self.is_certainly_number(stored) { emit.truth(true) } else { emit.is_number(value) };

@@ -12,7 +12,7 @@ use crate::target::PROCESSORS;
 fn options() -> Options {
     Options {
         processor: PROCESSORS[0],
-        never_collect: false,
+        collector: Default::default(),
         heap_limit: None,
         polls: false,
         is_hosted: false,

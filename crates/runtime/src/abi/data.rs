@@ -23,6 +23,19 @@ pub type Entry = unsafe extern "C" fn(
     argv: *const u64,
 ) -> u64;
 
+/// A way to reclaim memory. Compiled code is the same for all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(u64)]
+pub enum Collector {
+    /// Tracing, mostly of the new cells alone.
+    #[default]
+    Generational,
+    /// Counting references.
+    Counting,
+    /// Nothing is ever freed.
+    None,
+}
+
 /// A whole program.
 #[repr(C)]
 pub struct Program {
@@ -32,8 +45,8 @@ pub struct Program {
     pub units: Slice<*const Unit>,
     /// The module-level variables: roots, stored to without a barrier.
     pub globals: Slice<*const Cell<u64>>,
-    /// 1 if the collector must never run.
-    pub never_collect: u64,
+    /// What reclaims its memory.
+    pub collector: Collector,
     /// How many bytes may be alive before the program is stopped.
     pub heap_limit: usize,
     /// Those of the [`PARTS`] that it uses.

@@ -336,6 +336,10 @@ runtime_functions! {
     // The slow halves of inline sequences.
     /// The write barrier, for a cell whose state has `NEEDS_BARRIER`.
     Remember(cell: Pointer) -> Void [leaf];
+    /// The same, for an array in which one element is about to replace another, or `empty`.
+    RememberElement(array: Pointer, old: Value, new: Value) -> Void [leaf];
+    /// The same, for an array that is about to lose an element.
+    ForgetElement(array: Pointer, old: Value) -> Void [leaf];
     /// Turns a rope into a flat string, in place.
     Flatten(string: Value) -> Void [allocates];
     /// The string of one code unit.

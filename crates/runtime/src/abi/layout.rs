@@ -4,7 +4,7 @@
 pub mod header {
     /// The offset of the collector's byte. It is 0 in a new cell.
     pub const STATE: u32 = 0;
-    /// After storing a pointer into a cell whose state has this bit, code must call `Remember` on the cell.
+    /// Before storing a pointer into a cell whose state has this bit, code must call `Remember` or `RememberElement`.
     pub const NEEDS_BARRIER: u8 = 1;
     /// The offset of the [`kind`](super::kind) byte.
     pub const KIND: u32 = 1;

@@ -21,7 +21,10 @@ exports! {
 
     fn ArrayWithRoom(cx, length: Value) -> Value { Array::with_capacity(cx, length.as_index().unwrap_or(0) as usize).into() }
     fn FindEntry(cx, collection: Value, key: Value) -> Value { plain(collection).1.get(cx, key).unwrap_or(Value::EMPTY) }
-    fn RemoveEntry(cx, collection: Value, key: Value) -> Value { plain(collection).1.remove(cx, key).into() }
+    fn RemoveEntry(cx, collection: Value, key: Value) -> Value {
+        let (object, collection) = plain(collection);
+        collection.remove(cx, object, key).into()
+    }
     fn CountEntries(_cx, collection: Value) -> usize { plain(collection).1.len() }
 
     fn PutEntry(cx, collection: Value, key: Value, value: Value) -> () {

@@ -2,6 +2,7 @@
 
 use crate::abi::exits::{ExitFrame, ExitTable};
 use crate::gc::Header;
+use crate::vm::object::ArrayCell;
 use crate::vm::value::Value;
 
 /// Finishes the work of a fast copy whose guard has failed, by calling the generic copy of each function that was running
@@ -40,6 +41,13 @@ exports! {
     fn Deoptimize(cx, table: &'static ExitTable, buffer: *mut u64) -> Value { deoptimize(cx, table, buffer) }
     fn Unpack(_cx, exit_frame: &ExitFrame, buffer: *mut u64, frame: *mut u64) -> usize { unpack(exit_frame, buffer, frame) }
     fn Remember(cx, cell: &Header) -> () { cx.heap.remember(cell) }
+    fn RememberElement(cx, array: &ArrayCell, old: Value, new: Value) -> () {
+        let array = array.handle();
+        cx.heap.remember_change(array.header(), array.len(), old.cell_address(), new.cell_address())
+    }
+    fn ForgetElement(cx, array: &ArrayCell, old: Value) -> () {
+        cx.heap.before_dropping(array.handle(), array.handle().len(), [old])
+    }
 
     fn Slice(cx, string: Value, start: i64, end: i64) -> Value {
         let string = string.as_string().expect("compiled code has checked the string");

@@ -12,6 +12,11 @@ pub struct Header(Cell<u64>);
 
 impl Header {
     const KIND_SHIFT: u32 = 8 * header::KIND;
+    /// The collector's byte has this bit beside the barrier's, and above those a count of references.
+    const LISTED: u8 = 2;
+    const COUNT_SHIFT: u32 = 2;
+    /// A count that has reached this no longer changes.
+    pub(super) const STUCK: u64 = 0xFF >> Self::COUNT_SHIFT;
 
     /// The header of a new cell. `upper` is an object's shape or a record's length.
     #[inline]
@@ -57,6 +62,51 @@ impl Header {
     #[inline]
     pub(super) fn set_needs_barrier(&self, needs: bool) {
         self.0.set(self.bits() & !u64::from(header::NEEDS_BARRIER) | u64::from(needs));
+    }
+
+    /// Whether it is a new cell that a long row has held. Only those have counts before they are old.
+    #[inline]
+    pub(super) fn is_listed(&self) -> bool {
+        self.bits() as u8 & Self::LISTED != 0
+    }
+
+    #[inline]
+    pub(super) fn set_listed(&self, is_listed: bool) {
+        self.0.set(self.bits() & !u64::from(Self::LISTED) | u64::from(Self::LISTED * u8::from(is_listed)));
+    }
+
+    /// Where references are counted, whether it has been made since the last pause.
+    #[inline]
+    pub(super) fn is_new(&self) -> bool {
+        self.count() == 0 || self.is_listed()
+    }
+
+    #[inline]
+    pub(super) fn count(&self) -> u64 {
+        self.bits() >> Self::COUNT_SHIFT & Self::STUCK
+    }
+
+    #[inline]
+    pub(super) fn increment(&self) {
+        if self.count() != Self::STUCK {
+            self.0.set(self.bits() + (1 << Self::COUNT_SHIFT));
+        }
+    }
+
+    /// It says whether the count has reached zero.
+    #[inline]
+    pub(super) fn decrement(&self) -> bool {
+        debug_assert!(self.count() > 0);
+        if self.count() != Self::STUCK {
+            self.0.set(self.bits() - (1 << Self::COUNT_SHIFT));
+        }
+        self.count() == 0
+    }
+
+    /// Leaves it to a trace to free the cell.
+    #[inline]
+    pub(super) fn stick(&self) {
+        self.0.set(self.bits() | Self::STUCK << Self::COUNT_SHIFT);
     }
 }
 

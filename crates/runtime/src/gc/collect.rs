@@ -1,17 +1,18 @@
 //! The steps of a collection.
 //!
 //! Marks stay set, so a minor collection traces only from the roots and the remembered cells into new ones. A full
-//! collection clears the marks first. Nothing is swept: allocation finds the gaps in the mark bits.
+//! collection clears the marks first.
 
-use super::heap::{Allocator, size_class};
-use super::pacing::Pacing;
-use super::space::{BLOCK_SIZE, Block};
+use super::heap::Allocator;
+use super::space::Block;
 use super::{Gc, Header, Heap, StackBounds, Tracer};
+use crate::abi::data::Collector;
 
 /// The program that uses a heap, as the collector sees it. It alone knows the roots, and what each kind of cell holds.
 ///
 /// # Safety
-/// The two methods that trace must meet the condition of [`Trace`](super::Trace), for the roots and for the cell.
+/// The two methods that trace must meet the condition of [`Trace`](super::Trace), for the roots and for the cell. A cell that
+/// [is counted](Self::is_counted) must meet the conditions for that.
 pub unsafe trait Mutator {
     /// The stack that the program is running on. Any word there may keep a cell alive.
     fn stack(&self) -> &StackBounds;
@@ -21,6 +22,10 @@ pub unsafe trait Mutator {
 
     /// Traces all that a live cell points to.
     fn trace_cell(cell: Gc<Header>, tracer: &mut Tracer);
+
+    /// Whether a cell may be freed as soon as its count is zero. Then it has no finalizer, and each new reference in it comes
+    /// after a barrier. Any other waits for a trace, and never takes back the counts of what it has held.
+    fn is_counted(cell: Gc<Header>) -> bool;
 
     /// Drops what has died from the tables that are not roots. It is called when marking has finished.
     fn forget_dead(&mut self, tracer: &Tracer);
@@ -48,29 +53,37 @@ impl Heap {
         self.retire_allocators();
         // Which cells exist is read from the marks, so the stack is scanned before they are cleared.
         let on_stack = mutator.stack().cells(&self.space);
+        self.statistics.allocated += self.pacing.allocated;
+        let has_traced_all = if self.pacing.collector == Collector::Counting {
+            self.count_references(mutator, on_stack, full)
+        } else {
+            self.mark_and_sweep(mutator, &on_stack, full);
+            full
+        };
+        self.statistics.record(has_traced_all, start.elapsed(), self.pacing.old_bytes);
+    }
+
+    fn mark_and_sweep<M: Mutator>(&mut self, mutator: &mut M, on_stack: &[usize], full: bool) {
         let remembered = std::mem::take(&mut self.remembered);
         if full {
             self.space.clear_marks();
         }
         let mut tracer = Tracer::new(&mut self.space, if full { Vec::new() } else { remembered }, full);
         // SAFETY: the scan gives the addresses of allocated cells.
-        on_stack.into_iter().for_each(|cell| unsafe { tracer.address(cell) });
+        on_stack.iter().for_each(|&cell| unsafe { tracer.address(cell) });
         mutator.trace_roots(&mut tracer);
         let work = tracer.finish::<M>();
-        if full {
-            self.pacing.live_outside = tracer.outside;
-        }
+        let outside = tracer.outside;
         mutator.forget_dead(&tracer);
         self.finalize(full);
-        self.sort_blocks(full);
-        self.statistics.allocated += self.pacing.allocated;
-        self.pacing.finish(full, work);
         if full {
-            let Pacing { full_at, nursery_size, old_bytes, .. } = self.pacing;
-            // It keeps twice what will be needed, so that a heap whose size only swings does not keep asking for memory.
-            self.space.return_free_blocks(2 * (full_at + nursery_size - old_bytes) / BLOCK_SIZE);
+            self.sweep_all();
+            self.pacing.finish_full(outside);
+            self.space.return_free_blocks(self.pacing.blocks_worth_keeping());
+        } else {
+            self.sweep_nursery();
+            self.pacing.finish_minor(work);
         }
-        self.statistics.record(full, start.elapsed(), self.pacing.old_bytes);
     }
 
     /// The bytes of the cells that are alive or have been made since the last collection.
@@ -89,68 +102,8 @@ impl Heap {
         for Allocator { cursor, limit } in self.allocators.iter_mut().map(std::mem::take) {
             let block = self.space.block_of(limit.wrapping_sub(1));
             if let Some(Block::Small { handed_out, .. }) = self.space.blocks.get_mut(block) {
-                *handed_out -= (limit - cursor) as u32;
+                *handed_out -= (limit - cursor) as u16;
             }
-        }
-    }
-
-    fn finalize(&mut self, full: bool) {
-        let first = if full { 0 } else { self.old_finalizers };
-        for dead in self.finalizers.extract_if(first.., |finalizer| !self.space.is_marked(finalizer.cell)) {
-            // SAFETY: nothing reaches the cell, and it is no longer listed.
-            unsafe { (dead.run)(dead.cell) };
-        }
-        self.old_finalizers = self.finalizers.len();
-    }
-
-    /// Goes over each block in which a cell may have died. It frees the empty ones, and lists those with enough room
-    /// for reuse.
-    fn sort_blocks(&mut self, full: bool) {
-        let mut blocks = std::mem::take(&mut self.nursery);
-        if full {
-            blocks = (0..self.space.blocks.len() as u32).collect();
-            self.reusable.iter_mut().for_each(Vec::clear);
-            self.pacing.old_bytes = 0;
-        }
-        for block in blocks.into_iter().rev() {
-            match self.space.blocks[block as usize] {
-                Block::Small { size, .. } => self.sort_small_block(block, size),
-                Block::Large { blocks } if self.space.is_marked(self.space.start_of(block)) => {
-                    self.pacing.old_bytes += blocks as usize * BLOCK_SIZE;
-                }
-                Block::Large { blocks } => {
-                    self.poison(block, 0, BLOCK_SIZE);
-                    self.space.release(block, blocks);
-                }
-                Block::Free | Block::Continues { .. } => {}
-            }
-        }
-    }
-
-    fn sort_small_block(&mut self, block: u32, size: u32) {
-        let mut poisoned = 0;
-        while self.pacing.is_stressed()
-            && let Some((from, to)) = self.space.free_run(block, size as usize, poisoned)
-        {
-            self.poison(block, from, to);
-            poisoned = to;
-        }
-        let live = self.space.marked_cells(block) * size as usize;
-        if live == 0 {
-            return self.space.release(block, 1);
-        }
-        self.pacing.old_bytes += live;
-        self.space.blocks[block as usize] = Block::Small { size, handed_out: 0 };
-        if let Some((class, _)) = size_class(size as usize).filter(|_| live <= BLOCK_SIZE * 3 / 4) {
-            self.reusable[class].push(block);
-        }
-    }
-
-    /// Under stress, overwrites dead cells so that a use of one fails at once.
-    fn poison(&self, block: u32, from: usize, to: usize) {
-        if self.pacing.is_stressed() {
-            // SAFETY: the range is in the block and holds no live cell.
-            unsafe { ((self.space.start_of(block) + from) as *mut u8).write_bytes(0xDB, to - from) };
         }
     }
 }

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use super::counting::Counts;
 use super::machine::is_too_much;
 use super::pacing::Pacing;
 use super::space::{BLOCK_SIZE, Block, Space, end_of_cells};
 use super::statistics::Statistics;
-use super::{Gc, Header, Mutator};
+use super::sweep::is_reusable;
+use super::{Gc, Mutator};
+use crate::abi::data::Collector;
 use crate::abi::layout::context::LARGEST_INLINE_CELL;
 
 const WORD_CLASSES: usize = LARGEST_INLINE_CELL as usize / 8 + 1;
@@ -44,7 +47,7 @@ pub(super) struct Finalizer {
 pub struct Heap {
     pub(super) allocators: [Allocator; CLASSES],
     pub(super) space: Space,
-    /// For each class, the blocks with gaps worth filling.
+    /// For each class, the blocks with gaps worth filling. One that has been freed since may still be listed.
     pub(super) reusable: [Vec<u32>; CLASSES],
     /// The blocks that have been allocated in since the last collection.
     pub(super) nursery: Vec<u32>,
@@ -53,30 +56,32 @@ pub struct Heap {
     /// The finalizers of old cells come first, and `old_finalizers` counts those.
     pub(super) finalizers: Vec<Finalizer>,
     pub(super) old_finalizers: usize,
+    /// Where references are counted, it is there from the first pause on.
+    pub(super) counts: Option<Box<Counts>>,
     pub(super) pacing: Pacing,
     pub(super) statistics: Statistics,
 }
 
 impl Heap {
-    /// A heap in which `limit` bytes may be alive. It heeds `never_collect` only if that is `usize::MAX`.
-    pub fn new(never_collect: bool, limit: usize) -> Self {
-        Self::within(usize::MAX, never_collect, limit).expect("there is address space for a heap")
+    /// A heap in which `limit` bytes may be alive. With a limit it always has a collector.
+    pub fn new(collector: Collector, limit: usize) -> Self {
+        Self::within(usize::MAX, collector, limit).expect("there is address space for a heap")
     }
 
     /// The same, in at most some bytes of address space.
-    pub fn within(addresses: usize, never_collect: bool, limit: usize) -> Option<Self> {
-        Some(Self::in_space(Space::new(addresses.min(64 << 30))?, Pacing::new(never_collect, limit)))
+    pub fn within(addresses: usize, collector: Collector, limit: usize) -> Option<Self> {
+        Some(Self::in_space(Space::new(addresses.min(64 << 30))?, Pacing::new(collector, limit)))
     }
 
     /// The same, for one of many heaps in a process. It takes less address space, and so always has a limit.
     #[cfg(feature = "embedding")]
-    pub fn one_of_many(never_collect: bool, limit: usize) -> Option<Self> {
+    pub fn one_of_many(collector: Collector, limit: usize) -> Option<Self> {
         /// There are addresses for 30,000 of these.
         const USUAL_SPACE: usize = 4 << 30;
         // Cells never move, so gaps may take up several times what is alive.
         let wanted = if limit == usize::MAX { USUAL_SPACE } else { limit.min(1 << 40) * 4 + (64 << 20) };
         let space = Space::new(wanted)?;
-        let mut pacing = Pacing::new(never_collect, limit);
+        let mut pacing = Pacing::new(collector, limit);
         pacing.limit = limit.min(space.capacity / 4 * 3);
         Some(Self::in_space(space, pacing))
     }
@@ -90,6 +95,7 @@ impl Heap {
             remembered: Vec::new(),
             finalizers: Vec::new(),
             old_finalizers: 0,
+            counts: None,
             pacing,
             statistics: Default::default(),
         }
@@ -120,7 +126,7 @@ impl Heap {
     /// The slow path, which may collect. It fails only if the machine's memory or the heap's addresses are used up.
     #[inline]
     pub fn allocate_slowly(&mut self, size: usize, mutator: &mut impl Mutator) -> Option<usize> {
-        if self.pacing.is_due() {
+        if self.pacing.is_due(self.remembered.len()) {
             self.collect_garbage(mutator);
         }
         let fits = !is_too_much(self.pacing.claimed() + size);
@@ -129,7 +135,7 @@ impl Heap {
 
     #[cold]
     fn allocate_as_last_resort(&mut self, size: usize, mutator: &mut impl Mutator) -> Option<usize> {
-        if !self.pacing.never_collect {
+        if self.pacing.collector != Collector::None {
             self.collect(mutator, true);
         }
         // A sixteenth must be left over, or the program would do little but collect.
@@ -158,20 +164,6 @@ impl Heap {
         }
     }
 
-    /// The write barrier. It must follow the storing of a pointer into a cell, unless nothing has been allocated since the cell was.
-    #[inline]
-    pub fn barrier<T>(&mut self, cell: Gc<T>) {
-        if cell.header().needs_barrier() {
-            self.remember(cell.header());
-        }
-    }
-
-    #[cold]
-    pub fn remember(&mut self, cell: &Header) {
-        cell.set_needs_barrier(false);
-        self.remembered.push(std::ptr::from_ref(cell) as usize);
-    }
-
     /// Counts memory that a cell owns in Rust's heap toward the next collection.
     pub fn count_outside(&mut self, bytes: usize) {
         self.pacing.count_outside(bytes);
@@ -181,11 +173,10 @@ impl Heap {
     fn refill(&mut self, class: usize, size: usize) -> Option<()> {
         let mut gap = self.gap_after(self.allocators[class].limit, size);
         while gap.is_none() {
-            let reused = self.reusable[class].pop();
+            let reused = self.reuse(class, size);
             let block = reused.or_else(|| self.space.take(1))?;
             self.nursery.push(block);
             gap = if reused.is_some() {
-                self.pacing.old_bytes -= self.space.marked_cells(block) * size;
                 self.gap(block, size, 0)
             } else {
                 // A free block has no marks to look through.
@@ -194,6 +185,20 @@ impl Heap {
         }
         self.allocators[class] = gap?;
         Some(())
+    }
+
+    /// Takes a block that has gaps from a class's list. Its old cells are counted again when the nursery is swept.
+    fn reuse(&mut self, class: usize, wanted: usize) -> Option<u32> {
+        loop {
+            let block = self.reusable[class].pop()?;
+            if let Block::Small { size, live, .. } = &mut self.space.blocks[block as usize]
+                && usize::from(*size) == wanted
+                && is_reusable(*live)
+            {
+                self.pacing.old_bytes -= usize::from(std::mem::take(live));
+                return Some(block);
+            }
+        }
     }
 
     /// The next gap in the block of an allocator that has this limit.
@@ -212,7 +217,7 @@ impl Heap {
     #[inline]
     fn hand_out(&mut self, block: u32, size: usize, Range { start: from, end }: Range<usize>) -> Allocator {
         let to = if self.pacing.is_stressed() { from + size } else { end };
-        self.space.blocks[block as usize] = Block::Small { size: size as u32, handed_out: to as u32 };
+        self.space.blocks[block as usize] = Block::Small { size: size as u16, handed_out: to as u16, live: 0 };
         self.pacing.allocated += to - from;
         let start = self.space.start_of(block);
         Allocator { cursor: start + from, limit: start + to }
@@ -222,7 +227,7 @@ impl Heap {
         let blocks = u32::try_from(size.div_ceil(BLOCK_SIZE)).ok()?;
         let first = self.space.take(blocks)?;
         self.space.blocks[first as usize..][..blocks as usize].fill(Block::Continues { first });
-        self.space.blocks[first as usize] = Block::Large { blocks };
+        self.space.blocks[first as usize] = Block::Large { blocks, is_new: true };
         self.nursery.push(first);
         self.pacing.allocated += size;
         Some(self.space.start_of(first))

@@ -5,6 +5,7 @@
 
 use super::space::BLOCK_SIZE;
 use super::{Heap, Mutator};
+use crate::abi::data::Collector;
 
 /// Anything of more bytes than this is *large*.
 pub const LARGEST_SMALL: usize = 16 << 10;
@@ -33,7 +34,7 @@ impl Heap {
     /// Whether so many more bytes may be alive, in this heap or in Rust's. It collects if that is in doubt.
     pub fn has_room(&mut self, bytes: usize, mutator: &mut impl Mutator) -> bool {
         let mut fits = self.pacing.claimed().saturating_add(bytes) <= self.ceiling();
-        if !fits && bytes <= self.limit() && !self.pacing.never_collect {
+        if !fits && bytes <= self.limit() && self.pacing.collector != Collector::None {
             self.collect(mutator, true);
             fits = self.pacing.claimed() + bytes <= self.limit();
         }

@@ -45,4 +45,9 @@ impl PrefetchQueue {
             self.cells[(self.taken - 1) % LENGTH]
         })
     }
+
+    /// Returns the cells that are waiting to the stack.
+    pub fn put_back(self, unvisited: &mut Vec<usize>) {
+        unvisited.extend((self.taken..self.added).map(|index| self.cells[index % LENGTH]));
+    }
 }

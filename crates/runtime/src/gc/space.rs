@@ -1,9 +1,10 @@
-//! The address range that cells live in: its blocks, and a mark bit for each word.
+//! The address range that cells live in: its blocks, and their marks.
 
 use std::collections::BTreeSet;
 
+use super::marks::{BYTES_PER_BYTE_OF_MARKS, Marks};
+
 pub const BLOCK_SIZE: usize = 32 << 10;
-const MARK_WORDS_PER_BLOCK: usize = BLOCK_SIZE / 8 / 64;
 
 /// What a block is used for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,12 +12,16 @@ pub enum Block {
     Free,
     /// Cells of one size. Each unmarked one below `handed_out` has been allocated since the last collection.
     Small {
-        size: u32,
-        handed_out: u32,
+        size: u16,
+        handed_out: u16,
+        /// The bytes of its old cells, or 0 while it is in the nursery.
+        live: u16,
     },
     /// The start of one cell that fills this many blocks.
     Large {
         blocks: u32,
+        /// Whether it has been allocated since the last collection.
+        is_new: bool,
     },
     /// A further block of a large cell.
     Continues {
@@ -61,8 +66,10 @@ pub struct Space {
     reservation: Reservation,
     /// How many bytes of it are for cells.
     pub capacity: usize,
-    /// Where the marks start.
-    marks: usize,
+    /// A cell is old if it has one of these.
+    pub marks: Marks,
+    /// The marks of a trace that the program runs in the middle of. Without one they take no memory.
+    pub spare_marks: Marks,
     pub blocks: Vec<Block>,
     /// Handed out lowest first, which keeps the nursery in the cache and the heap compact.
     free: BTreeSet<u32>,
@@ -78,10 +85,14 @@ impl Space {
         let mut sizes = (0..).map(|halvings| most >> halvings).take_while(|&size| size >= LEAST);
         let (reservation, capacity) = sizes.find_map(|size| {
             let size = size / LEAST * LEAST;
-            Some((Reservation::new(size + size / 64)?, size))
+            Some((Reservation::new(size + 2 * size / BYTES_PER_BYTE_OF_MARKS)?, size))
         })?;
-        let marks = reservation.start + capacity;
-        Some(Self { reservation, capacity, marks, blocks: Vec::new(), free: BTreeSet::new(), has_spare_memory: false })
+        let end = reservation.start + capacity;
+        // SAFETY: the reservation has room for both after the cells.
+        let [marks, spare_marks] =
+            [end, end + capacity / BYTES_PER_BYTE_OF_MARKS].map(|bits| unsafe { Marks::new(reservation.start, bits) });
+        let (blocks, free, has_spare_memory) = Default::default();
+        Some(Self { reservation, capacity, marks, spare_marks, blocks, free, has_spare_memory })
     }
 
     /// How many bytes the blocks that hold any cell have.
@@ -118,7 +129,9 @@ impl Space {
         } else if (self.blocks.len()..end).contains(&BLOCKS_IN_SMALL_PAGES) {
             let start = self.start_of(BLOCKS_IN_SMALL_PAGES as u32);
             // SAFETY: the range is ours, and the advice changes no contents.
-            unsafe { libc::madvise(start as *mut _, self.marks - start, libc::MADV_HUGEPAGE) };
+            unsafe {
+                libc::madvise(start as *mut _, self.reservation.start + self.capacity - start, libc::MADV_HUGEPAGE)
+            };
         }
         for block in first..first + run {
             self.free.remove(&block);
@@ -148,54 +161,45 @@ impl Space {
     /// Gives the memory of the free blocks back to the system, except for the `kept` lowest, which would be used first.
     pub fn return_free_blocks(&mut self, kept: usize) {
         self.has_spare_memory = kept > 0;
-        let spare: Vec<u32> = self.free.iter().skip(kept).copied().collect();
+        self.free_block_after(kept).and_then(|first| self.return_free_among(first, u32::MAX));
+    }
+
+    /// The free block that has so many below it.
+    pub fn free_block_after(&self, count: usize) -> Option<u32> {
+        self.free.iter().nth(count).copied()
+    }
+
+    /// Gives back the memory of at most so many free blocks from one on. It gives the next, if there are more.
+    pub fn return_free_among(&self, first: u32, most: u32) -> Option<u32> {
+        let mut free = self.free.range(first..).copied();
+        let spare: Vec<u32> = free.by_ref().take(most as usize).collect();
         spare
             .chunk_by(|block, next| block + 1 == *next)
             .for_each(|run| self.return_to_system(run[0], run.len() as u32));
-    }
-
-    #[inline]
-    fn mark_bit(&self, cell: usize) -> (*mut u64, u64) {
-        let word = (cell - self.reservation.start) / 8;
-        ((self.marks + word / 64 * 8) as *mut u64, 1 << (word % 64))
+        free.next()
     }
 
     #[inline]
     pub fn is_marked(&self, cell: usize) -> bool {
-        let (word, bit) = self.mark_bit(cell);
-        // SAFETY: each word of the space has a bit in the reservation.
-        unsafe { *word & bit != 0 }
-    }
-
-    /// Marks a cell, and says whether it was unmarked until now.
-    #[inline]
-    pub fn mark(&mut self, cell: usize) -> bool {
-        let (word, bit) = self.mark_bit(cell);
-        // SAFETY: each word of the space has a bit in the reservation.
-        let word = unsafe { &mut *word };
-        let fresh = *word & bit == 0;
-        *word |= bit;
-        fresh
+        self.marks.has(cell)
     }
 
     pub fn clear_marks(&mut self) {
-        // SAFETY: these are the bits of the blocks that exist.
-        unsafe { (self.marks as *mut u64).write_bytes(0, self.blocks.len() * MARK_WORDS_PER_BLOCK) };
+        self.marks.clear_blocks(0..self.blocks.len() as u32);
     }
 
-    fn marks_of(&self, block: u32) -> &[u64] {
-        // SAFETY: each block has this many words of bits in the reservation.
-        unsafe { std::slice::from_raw_parts(self.mark_bit(self.start_of(block)).0, MARK_WORDS_PER_BLOCK) }
+    pub fn swap_marks(&mut self) {
+        std::mem::swap(&mut self.marks, &mut self.spare_marks);
     }
 
     pub fn marked_cells(&self, block: u32) -> usize {
-        self.marks_of(block).iter().filter(|&&word| word != 0).map(|word| word.count_ones() as usize).sum()
+        self.marks.of_block(block).iter().filter(|&&word| word != 0).map(|word| word.count_ones() as usize).sum()
     }
 
     /// The first run of unmarked cells at or after offset `from`, as offsets into the block.
     #[inline]
     pub fn free_run(&self, block: u32, size: usize, mut from: usize) -> Option<(usize, usize)> {
-        let marks = self.marks_of(block);
+        let marks = self.marks.of_block(block);
         while from + size <= BLOCK_SIZE {
             let word = from / 8;
             let later = marks[word / 64] >> (word % 64);
@@ -217,12 +221,14 @@ impl Space {
         let block = self.block_of(address);
         match *self.blocks.get(block)? {
             Block::Free => None,
-            Block::Large { .. } => Some(self.start_of(block as u32)),
-            Block::Continues { first } => Some(self.start_of(first)),
-            Block::Small { size, handed_out } => {
+            Block::Large { is_new, .. } => {
+                Some(self.start_of(block as u32)).filter(|&cell| is_new || self.is_marked(cell))
+            }
+            Block::Continues { first } => self.cell_at(self.start_of(first)),
+            Block::Small { size, handed_out, .. } => {
                 let start = self.start_of(block as u32);
-                let offset = (address - start) as u32 / size * size;
-                let cell = start + offset as usize;
+                let offset = (address - start) as u16 / size * size;
+                let cell = start + usize::from(offset);
                 (offset < handed_out || self.is_marked(cell)).then_some(cell)
             }
         }
@@ -233,7 +239,7 @@ impl Space {
     pub fn cell_around(&self, address: usize) -> usize {
         let block = self.block_of(address) as u32;
         match self.blocks[block as usize] {
-            Block::Small { size, .. } => address - ((address - self.start_of(block)) as u32 % size) as usize,
+            Block::Small { size, .. } => address - ((address - self.start_of(block)) as u32 % u32::from(size)) as usize,
             Block::Continues { first } => self.start_of(first),
             Block::Large { .. } | Block::Free => self.start_of(block),
         }

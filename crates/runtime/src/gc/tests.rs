@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::space::{BLOCK_SIZE, Block};
 use super::*;
+use crate::abi::data::Collector;
 
 type Node = Gc<NodeCell>;
 
@@ -54,6 +55,10 @@ unsafe impl Mutator for Roots {
         tracer.visit_later(&node.table);
     }
 
+    fn is_counted(_: Gc<Header>) -> bool {
+        false
+    }
+
     fn forget_dead(&mut self, _: &Tracer) {}
 
     fn passed_limit(&mut self) {
@@ -71,7 +76,7 @@ const NODE_SIZE: usize = Heap::cell_size::<NodeCell>(0);
 
 impl World {
     fn new() -> Self {
-        Self::with_heap(Heap::new(false, usize::MAX))
+        Self::with_heap(Heap::new(Collector::Generational, usize::MAX))
     }
 
     fn with_heap(heap: Heap) -> Self {
@@ -302,7 +307,7 @@ fn spare_blocks_go_back_to_the_system() {
 #[test]
 fn only_live_cells_count_against_the_limit() {
     const LIMIT: usize = 1 << 20;
-    let mut world = World::with_heap(Heap::new(false, LIMIT));
+    let mut world = World::with_heap(Heap::new(Collector::Generational, LIMIT));
     (0..2 * LIMIT / NODE_SIZE).for_each(|_| _ = world.node());
     assert!(!world.roots.has_passed_limit);
     (0..2 * LIMIT / NODE_SIZE).for_each(|_| _ = world.root());

@@ -35,34 +35,78 @@ unsafe impl<T> MaybeCell for Gc<T> {
     }
 }
 
+// SAFETY: any address is that of its contents.
+unsafe impl<T: MaybeCell> MaybeCell for Option<T> {
+    #[inline]
+    fn cell_address(self) -> Option<usize> {
+        self?.cell_address()
+    }
+}
+
 /// Data that refers to cells without keeping them alive.
 pub trait Weak {
-    /// Traces what is alive only if something else is. It is called once in a collection.
+    /// Traces what is alive only if something else is. It is called before marking finishes.
     fn trace_weakly(&self, _: &mut Tracer) {}
 
     /// Drops its references to what has died. It is called when marking has finished.
     fn forget_dead(&self, tracer: &Tracer);
 }
 
-/// The state of marking, in one collection.
+/// The state of marking, in one collection. For counting references it may instead only *list* the cells that it is shown.
 pub struct Tracer<'a> {
-    space: &'a mut Space,
-    /// The marked cells whose contents are still to be visited.
-    unvisited: Vec<usize>,
-    weak: Vec<&'a dyn Weak>,
+    pub(super) space: &'a mut Space,
+    /// The marked cells whose contents are still to be visited, or the list.
+    pub(super) unvisited: Vec<usize>,
+    is_listing: bool,
+    pub(super) rows: Rows,
+    pub(super) weak: Vec<&'static dyn Weak>,
     /// By a cell that has not been reached yet, the cells that are alive if it is.
     dependents: FxHashMap<usize, Vec<usize>>,
     /// How many slots have been visited, which is what the collection has cost.
-    work: usize,
+    pub(super) work: usize,
     /// The bytes of Rust's heap that what has been visited owns, where that may be much.
     pub outside: usize,
     /// Whether old cells may die in this collection.
     pub is_full: bool,
 }
 
+/// Which part of a long row a tracer visits.
+pub(super) struct Rows {
+    /// Of a longer row it visits at most this much.
+    pub longest: usize,
+    /// Where that part ends, unless the row does first.
+    pub end: usize,
+    /// Where it has started, which is how much is left.
+    pub left: usize,
+}
+
 impl<'a> Tracer<'a> {
     pub(super) fn new(space: &'a mut Space, unvisited: Vec<usize>, is_full: bool) -> Self {
-        Self { space, unvisited, weak: Vec::new(), dependents: FxHashMap::default(), work: 0, outside: 0, is_full }
+        let rows = Rows { longest: usize::MAX, end: usize::MAX, left: 0 };
+        let (is_listing, weak, dependents, work, outside) = Default::default();
+        Self { space, unvisited, is_listing, rows, weak, dependents, work, outside, is_full }
+    }
+
+    /// One that marks nothing, and adds each reference to a list.
+    pub(super) fn listing(space: &'a mut Space, list: Vec<usize>) -> Self {
+        Self { is_listing: true, ..Self::new(space, list, false) }
+    }
+
+    /// The part to trace of a cell's *row*: its one run of values that may have any length.
+    #[inline]
+    pub fn row<'r, T>(&mut self, row: &'r [T]) -> &'r [T] {
+        if row.len() <= self.rows.longest {
+            return row;
+        }
+        let end = self.rows.end.min(row.len());
+        self.rows.left = end.saturating_sub(self.rows.longest);
+        &row[self.rows.left..end]
+    }
+
+    /// Traces that part of a row.
+    #[inline]
+    pub fn trace_row(&mut self, row: &[impl Trace]) {
+        self.row(row).trace(self);
     }
 
     #[inline]
@@ -76,7 +120,7 @@ impl<'a> Tracer<'a> {
     /// A cell of the heap that is being collected must start there.
     #[inline]
     pub unsafe fn address(&mut self, cell: usize) {
-        if self.space.mark(cell) {
+        if self.is_listing || self.space.marks.set(cell) {
             self.unvisited.push(cell);
         }
     }
@@ -87,7 +131,8 @@ impl<'a> Tracer<'a> {
     /// The address must be inside a cell of the heap that is being collected.
     #[inline]
     pub unsafe fn leaf_around(&mut self, address: usize) {
-        self.space.mark(self.space.cell_around(address));
+        let cell = self.space.cell_around(address);
+        if self.is_listing { self.unvisited.push(cell) } else { _ = self.space.marks.set(cell) }
     }
 
     /// Keeps what a slot points to.
@@ -100,9 +145,15 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Whether the word's cell, if it has one, has been found to be alive so far.
+    /// Whether the word's cell, if it has one, has been found to be alive so far. If so, only a full collection will free it.
     pub fn is_alive(&self, word: impl MaybeCell) -> bool {
-        word.cell_address().is_none_or(|cell| self.space.is_marked(cell))
+        let Some(cell) = word.cell_address() else { return true };
+        let is_alive = self.space.is_marked(cell);
+        if is_alive && self.is_listing {
+            // SAFETY: a marked cell is there.
+            unsafe { Gc::<Header>::from_address(cell) }.stick();
+        }
+        is_alive
     }
 
     /// Keeps a value if, and as soon as, its key is found to be alive.
@@ -114,8 +165,9 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Asks for the methods of [`Weak`] to be called on something, once all that is strongly reachable is marked.
-    pub fn visit_later(&mut self, weak: &'a dyn Weak) {
+    /// Asks for the methods of [`Weak`] to be called on something, once all that is strongly reachable is marked. It must be
+    /// part of a root, or of a cell that is not [counted](Mutator::is_counted).
+    pub fn visit_later(&mut self, weak: &'static dyn Weak) {
         self.weak.push(weak);
     }
 
@@ -129,10 +181,7 @@ impl<'a> Tracer<'a> {
                 let header: Gc<Header> = unsafe { Gc::from_address(cell) };
                 // The cell is old from now on, so a store into it must be remembered.
                 header.set_needs_barrier(true);
-                M::trace_cell(header, self);
-                if !self.dependents.is_empty() {
-                    self.keep_dependents(cell);
-                }
+                self.visit::<M>(header);
             }
             let Some(&weak) = self.weak.get(next) else { break };
             weak.trace_weakly(self);
@@ -141,6 +190,15 @@ impl<'a> Tracer<'a> {
         // The next collection will need as long a list.
         self.outside += size_of::<usize>() * self.unvisited.capacity();
         self.work
+    }
+
+    /// Traces what a cell that has just been marked keeps alive.
+    #[inline(always)]
+    pub(super) fn visit<M: Mutator>(&mut self, cell: Gc<Header>) {
+        M::trace_cell(cell, self);
+        if !self.dependents.is_empty() {
+            self.keep_dependents(cell.address());
+        }
     }
 
     #[inline(never)]

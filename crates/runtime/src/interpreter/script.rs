@@ -74,7 +74,10 @@ pub struct Script {
 unsafe impl Trace for Script {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace(&self.literals);
-        self.trace_globals(tracer);
+        // Otherwise they are roots.
+        if tracer.is_full {
+            self.trace_globals(tracer);
+        }
         tracer.outside += self.code.borrow().iter().map(|code| code.size()).sum::<usize>();
         tracer.outside += self.supplier.as_ref().map_or(0, |it| it.size());
     }
@@ -284,8 +287,8 @@ unsafe impl Trace for Scripts {
                 Lifetime::WhileUsed if tracer.is_full => script.forget_objects(),
                 Lifetime::WhileUsed => {}
             }
-            // Storing to a global takes no barrier, so a minor collection cannot wait to reach the script.
-            if !tracer.is_full {
+            // Storing to a global takes no barrier, so a script that has been reached before must be looked at again.
+            if !tracer.is_full || tracer.is_alive(object) {
                 script.trace_globals(tracer);
             }
         }

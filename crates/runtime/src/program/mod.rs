@@ -36,7 +36,7 @@ use crate::vm::realm::{Part, Realm};
 
 /// A context for a program that has its process to itself. None of its code is loaded yet.
 pub fn new_context(program: &Program, surroundings: Surroundings) -> Box<Context> {
-    let heap = Heap::new(program.never_collect != 0, program.heap_limit);
+    let heap = Heap::new(program.collector, program.heap_limit);
     assemble(heap, &parts_of(program), surroundings, Arc::default())
 }
 
@@ -48,7 +48,7 @@ fn parts_of(program: &Program) -> Vec<&'static Part> {
 /// The same in a host's process, if that has addresses left for a heap. Raising the signal stops it.
 #[cfg(feature = "embedding")]
 pub fn hosted_context(program: &Program, surroundings: Surroundings, signal: Arc<Signal>) -> Option<Box<Context>> {
-    let heap = Heap::one_of_many(program.never_collect != 0, program.heap_limit)?;
+    let heap = Heap::one_of_many(program.collector, program.heap_limit)?;
     let mut cx = assemble(heap, parts::ALL, surroundings, signal);
     cx.become_hosted();
     Some(cx)
@@ -57,7 +57,7 @@ pub fn hosted_context(program: &Program, surroundings: Surroundings, signal: Arc
 /// A context that has every part of the runtime, and no program.
 #[cfg(any(test, feature = "embedding"))]
 pub fn bare_context() -> Box<Context> {
-    assemble(Heap::new(false, usize::MAX), parts::ALL, Surroundings::default(), Arc::default())
+    assemble(Heap::new(Default::default(), usize::MAX), parts::ALL, Surroundings::default(), Arc::default())
 }
 
 fn assemble(heap: Heap, parts: &[&'static Part], surroundings: Surroundings, signal: Arc<Signal>) -> Box<Context> {

@@ -5,7 +5,7 @@ use std::ffi::c_void;
 
 use super::parts;
 use crate::abi::bytecode::Literal;
-use crate::abi::data::{Form, FunctionInfo, FunctionKind, Program, Slice};
+use crate::abi::data::{Collector, Form, FunctionInfo, FunctionKind, Program, Slice};
 use crate::interpreter::{Lifetime, Script, Supplier};
 use crate::vm::context::Context;
 use crate::vm::ending::stoppable;
@@ -18,7 +18,7 @@ pub struct ScriptSettings {
     pub supplier: Box<dyn Supplier>,
     /// The functions to call in turn. The last is the program's main function.
     pub mains: Vec<String>,
-    pub never_collect: bool,
+    pub collector: Collector,
     pub heap_limit: usize,
     /// The names of the parts of the runtime that it uses.
     pub parts: Vec<String>,
@@ -50,7 +50,7 @@ impl ScriptedProgram {
         let ScriptSettings {
             supplier,
             mains,
-            never_collect,
+            collector,
             heap_limit,
             parts,
             entry,
@@ -77,7 +77,7 @@ impl ScriptedProgram {
             main: &main.info,
             units: Slice::EMPTY,
             globals: Slice::EMPTY,
-            never_collect: never_collect.into(),
+            collector,
             heap_limit,
             parts: Slice { start: parts.as_mut_ptr(), length: parts.len() },
             entry: entry.as_text(),

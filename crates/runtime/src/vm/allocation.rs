@@ -25,7 +25,8 @@ struct Roots<'a> {
     others: &'a [&'a dyn Trace],
 }
 
-// SAFETY: `with_roots` lists every part of the context that holds a value, and each kind of cell has an arm here.
+// SAFETY: `with_roots` lists every part of the context that holds a value, and each kind of cell has an arm here. The
+// counted kinds own no Rust data, and are changed only by their own modules and by compiled code.
 unsafe impl Mutator for Roots<'_> {
     fn stack(&self) -> &StackBounds {
         self.stack
@@ -44,7 +45,7 @@ unsafe impl Mutator for Roots<'_> {
         // SAFETY: a cell's kind says what it is.
         unsafe {
             match cell.kind() {
-                kind::RECORD => tracer.trace(Record::slots(cell.cast())),
+                kind::RECORD => tracer.trace_row(Record::slots(cell.cast())),
                 kind::STRING..kind::TYPED_ARRAY => Str::trace_parts(cell.cast(), tracer),
                 private_kind::LEAF => {}
                 private_kind::BIGINT => tracer.outside += cell.cast::<BigIntCell>().outside(),
@@ -53,6 +54,12 @@ unsafe impl Mutator for Roots<'_> {
                 _ => Object::trace_parts(cell.cast(), tracer),
             }
         }
+    }
+
+    #[inline]
+    fn is_counted(cell: Gc<Header>) -> bool {
+        // Plain objects, functions and arrays come between records and strings.
+        matches!(cell.kind(), kind::RECORD..kind::TYPED_ARRAY | kind::MAP | kind::SET | private_kind::LEAF)
     }
 
     fn forget_dead(&mut self, tracer: &Tracer) {

@@ -40,7 +40,8 @@ impl Record {
 
     #[inline]
     pub fn set(self, cx: &mut Context, index: usize, value: Value) {
-        self.slots()[index].set(value);
-        cx.heap.barrier(self);
+        let slot = &self.slots()[index];
+        cx.heap.before_replacing(self, self.slots().len(), slot.get(), value);
+        slot.set(value);
     }
 }

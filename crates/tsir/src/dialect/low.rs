@@ -94,6 +94,12 @@ macro_rules! low_ops {
         Defer "low.defer" [] (value: Value), Writes;
         /// Keeps an object alive up to here, for the sake of a pointer to its elements.
         KeepAlive "low.keep_alive" [] (owner: Value), Writes;
+        /// The collector's write barrier, for the stores to an object up to the next op that may collect.
+        Barrier "low.barrier" [] (object: Value), Writes;
+        /// The same, for a record.
+        RecordBarrier "low.record_barrier" [] (record: Value), Writes;
+        /// The same, for the one store to an element that follows.
+        ElementBarrier "low.element_barrier" [] (array: Value, elements: Pointer, index: Int, value: Value), Writes;
 
         // Checks.
 

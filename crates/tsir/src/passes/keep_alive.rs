@@ -38,7 +38,7 @@ pub(super) fn insert(ir: &mut Module, function: FunctionOp) {
 }
 
 /// Whether the collector may run during an op, after which the fast copy goes on.
-fn may_collect(opcode: Opcode) -> bool {
+pub(super) fn may_collect(opcode: Opcode) -> bool {
     use Opcode::*;
     let asks_runtime = matches!(
         opcode,

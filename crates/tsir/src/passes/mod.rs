@@ -7,6 +7,7 @@
 
 mod allocations;
 mod arguments;
+mod barriers;
 mod bounds;
 mod callees;
 mod carry;
@@ -34,6 +35,7 @@ mod unreachable;
 mod variables;
 mod warm;
 
+pub use barriers::may_change_references;
 pub(crate) use operands::must_be_present;
 use pliron::context::Context;
 use pliron::irbuild::IRStatus;
@@ -114,7 +116,9 @@ impl Stage {
             Self::Canonicalize => true,
             Self::Layout => facts.has_birth(function),
             Self::Model => facts.is_hot(function),
-            Self::Copy => form == Form::Fast || facts.is_model(function) || facts.is_warm(function),
+            Self::Copy => {
+                matches!(form, Form::Fast | Form::Warm) || facts.is_model(function) || facts.is_warm(function)
+            }
         }
     }
 }
@@ -193,6 +197,11 @@ impl Builtin {
     const fn optional(name: &'static str, steps: &'static [(Stage, Transform)]) -> Self {
         Self { name, level: Level::O1, removes: &[], drops: Drops::Nothing, steps }
     }
+
+    /// Whether it runs at a level, after the passes of a history. Fast copies need the later passes at any level.
+    pub fn is_due(&self, level: Level, history: &[String]) -> bool {
+        level >= self.level || history.iter().any(|name| name == SPECIALIZE)
+    }
 }
 
 pub(crate) const PASSES: &[Builtin] = {
@@ -256,6 +265,7 @@ pub(crate) const PASSES: &[Builtin] = {
         Builtin::optional("check-bounds-once", &[(Copy, OnFastCopies(bounds::check_once))]),
         Builtin::optional("defer-allocations", &[(Copy, OnFastCopies(allocations::defer))]),
         Builtin::optional("keep-owners-alive", &[(Copy, OnFastCopies(keep_alive::insert))]),
+        Builtin::optional("insert-barriers", &[(Copy, Local(barriers::insert))]),
     ]
 };
 

@@ -3,6 +3,7 @@
 //! It asks an op only for its [`Effects`], so it works on any dialect. It knows a few more rules for the ops of fast copies.
 
 use indexmap::IndexMap;
+use pliron::context::Context;
 use pliron::r#type::TypeHandle;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
@@ -60,31 +61,31 @@ struct Numbering<'a> {
     available: Available,
 }
 
-impl Numbering<'_> {
-    /// The value behind any checks of it.
-    fn unchecked(&self, mut checked: Value) -> Value {
-        while let Some(
-            CheckLayout { object: value, .. }
-            | CheckKeys { object: value, .. }
-            | CheckObject { object: value, .. }
-            | CheckArray { array: value, .. }
-            | CheckPristineArray { array: value, .. }
-            | CheckNumberArray { array: value, .. }
-            | CheckString { string: value, .. }
-            | CheckFunction { function: value, .. }
-            | CheckIndex { index: value, .. }
-            | CheckCollection { collection: value, .. }
-            | CheckPresent { value, .. }
-            | Predict { value },
-        ) = checked.definition(self.ir)
-        {
-            checked = value;
-        }
-        checked
+/// The value behind any checks of it.
+pub(super) fn unchecked(context: &Context, mut checked: Value) -> Value {
+    while let Some(
+        CheckLayout { object: value, .. }
+        | CheckKeys { object: value, .. }
+        | CheckObject { object: value, .. }
+        | CheckArray { array: value, .. }
+        | CheckPristineArray { array: value, .. }
+        | CheckNumberArray { array: value, .. }
+        | CheckString { string: value, .. }
+        | CheckFunction { function: value, .. }
+        | CheckIndex { index: value, .. }
+        | CheckCollection { collection: value, .. }
+        | CheckPresent { value, .. }
+        | Predict { value },
+    ) = checked.definition(context)
+    {
+        checked = value;
     }
+    checked
+}
 
+impl Numbering<'_> {
     fn key(&self, opcode: Opcode, attrs: Attrs, inputs: &[Value]) -> Key {
-        Key { opcode, attrs, inputs: inputs.iter().map(|&input| self.unchecked(input)).collect(), foreign: None }
+        Key { opcode, attrs, inputs: inputs.iter().map(|&input| unchecked(self.ir, input)).collect(), foreign: None }
     }
 
     fn key_of(&self, op: OpRef) -> Key {
@@ -165,7 +166,7 @@ impl Numbering<'_> {
                 .into_iter()
                 .find_map(|it| self.find_value(it, &[array], op.block(ir))),
             CheckLayout { keys, object, .. } => {
-                let object = self.unchecked(object);
+                let object = unchecked(self.ir, object);
                 let of_object = self
                     .available
                     .iter()

@@ -74,7 +74,7 @@ pub fn remarks(program: Program, level: Level) -> Result<Vec<(Location, String)>
 /// The steps of the standard pipeline that are left to run on a program.
 pub(super) fn steps_for(program: &Program, settings: Settings) -> Vec<Step> {
     let remaining = passes::remaining(&program.history).expect("the history has been verified");
-    let due = remaining.iter().filter(|pass| settings.level >= pass.level);
+    let due = remaining.iter().filter(|pass| pass.is_due(settings.level, &program.history));
     due.flat_map(|pass| pass.steps.iter().map(move |&(stage, transform)| (pass, stage, transform))).collect()
 }
 

@@ -83,7 +83,8 @@ impl Run<'_> {
     }
 
     fn standard(&mut self, position: usize) -> Result<(), Error> {
-        let is_due = position >= PASSES.len() - self.remaining().len() && self.level >= PASSES[position].level;
+        let history = &self.module.declarations().history;
+        let is_due = position >= PASSES.len() - self.remaining().len() && PASSES[position].is_due(self.level, history);
         if is_due { self.builtin(&PASSES[position]) } else { Ok(()) }
     }
 

@@ -145,9 +145,13 @@ pub struct Settings {
     pub warnings: Warnings,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Collector {
+    /// The quickest, though it stops a program with a large heap for long
     Generational,
+    /// Counts references, with short pauses however large the heap is
+    Rc,
+    /// Never frees anything
     None,
 }
 
@@ -182,7 +186,11 @@ impl Settings {
     }
 
     pub fn options(&self) -> Options {
-        let gc = if self.gc == Collector::None { Gc::None } else { Gc::Generational };
+        let gc = match self.gc {
+            Collector::Generational => Gc::Generational,
+            Collector::Rc => Gc::ReferenceCounting,
+            Collector::None => Gc::None,
+        };
         let options = Options::new()
             .level(self.level())
             .debug_info(self.debug_info)

@@ -9,7 +9,7 @@ const OPEN_JOINS: &str = "arrays being joined";
 /// Forgets the arrays that were being joined when the program was stopped.
 #[cfg(feature = "embedding")]
 pub fn forget_joins(cx: &Context) {
-    cx.realm.singleton_if_made(OPEN_JOINS).and_then(Value::as_array).into_iter().for_each(|open| open.truncate(0));
+    cx.realm.singleton_if_made(OPEN_JOINS).and_then(Value::as_array).into_iter().for_each(Array::abandon_elements);
 }
 
 pub fn join(cx: &mut Context, call: &Call) -> Completion {

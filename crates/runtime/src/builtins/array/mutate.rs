@@ -36,11 +36,11 @@ fn replace(cx: &mut Context, object: Object, length: u64, range: Range<u64>, ite
     if let Some(array) = as_plain(cx, object, length).filter(|_| new_length < u32::MAX.into()) {
         // A queue that is drained from the front must not move all that remains each time.
         if to == 0 && range.end * MOVES_PER_DROP < moved {
-            range.for_each(|_| array.drop_first());
+            range.for_each(|_| array.drop_first(cx));
             return Ok(new_length);
         }
         array.extend(cx, items.iter().copied().take(new_length.saturating_sub(length) as usize));
-        array.move_elements(range.end as usize..length as usize, to as usize);
+        array.move_elements(cx, range.end as usize..length as usize, to as usize);
         items.iter().zip(range.start as usize..).for_each(|(&item, index)| array.set_element(cx, index, item));
         array.set_len(cx, new_length as usize);
         return Ok(new_length);
@@ -71,7 +71,7 @@ pub fn pop(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
     if let Some(array) = as_plain(cx, object, length).filter(|_| length > 0) {
         let last = array.element(length as usize - 1).unwrap_or_default();
-        array.truncate(length as usize - 1);
+        array.truncate(cx, length as usize - 1);
         return Ok(last);
     }
     let last = length.checked_sub(1).map_or(Ok(Value::UNDEFINED), |last| object.get(cx, last))?;
@@ -82,7 +82,7 @@ pub fn shift(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
     let first = if length == 0 { Value::UNDEFINED } else { element(cx, object, 0)? };
     match as_plain(cx, object, length).filter(|_| length > 0) {
-        Some(array) => array.drop_first(),
+        Some(array) => array.drop_first(cx),
         None => drop(replace(cx, object, length, 0..length.min(1), &[])?),
     }
     Ok(first)
@@ -110,10 +110,7 @@ pub fn fill(cx: &mut Context, call: &Call) -> Completion {
         call.argument(1).to_relative_index(cx, length, 0)?..call.argument(2).to_relative_index(cx, length, length)?;
     let is_whole = range == (0..length);
     match as_plain(cx, object, length) {
-        Some(array) if !range.is_empty() => {
-            array.elements()[range.start as usize..range.end as usize].iter().for_each(|element| element.set(value));
-            array.set_element(cx, range.start as usize, value);
-        }
+        Some(array) if !range.is_empty() => array.fill(cx, range.start as usize..range.end as usize, value),
         _ => range.try_for_each(|index| object.set(cx, index, value))?,
     }
     if is_whole { finished(object) } else { Ok(object.into()) }
@@ -129,9 +126,9 @@ pub fn copy_within(cx: &mut Context, call: &Call) -> Completion {
 
 pub fn reverse(cx: &mut Context, call: &Call) -> Completion {
     let (object, length) = receiver(cx, call)?;
-    let plain = as_plain(cx, object, length);
+    let plain = as_plain(cx, object, length).map(|array| array.reordered(cx));
     for (low, high) in (0..length / 2).map(|low| (low, length - 1 - low)) {
-        if let Some(elements) = plain.map(Array::elements) {
+        if let Some(elements) = plain {
             elements[low as usize].swap(&elements[high as usize]);
             continue;
         }

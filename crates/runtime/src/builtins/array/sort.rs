@@ -68,7 +68,7 @@ fn sort_list(cx: &mut Context, list: Array, compare: Option<Value>) -> Completio
         })?,
     }
     values.resize(list.len(), Value::UNDEFINED);
-    list.elements().iter().zip(values).for_each(|(element, value)| element.set(value));
+    list.reordered(cx).iter().zip(values).for_each(|(element, value)| element.set(value));
     Ok(())
 }
 

@@ -195,7 +195,7 @@ impl Buffer {
                 view.header().set_kind(private_kind::WITH_PAYLOAD);
             }
         }
-        self.views.into_iter().for_each(|views| views.truncate(0));
+        self.views.into_iter().for_each(Array::abandon_elements);
     }
 
     #[inline]

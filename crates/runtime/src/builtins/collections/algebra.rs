@@ -77,7 +77,7 @@ pub fn union(cx: &mut Context, call: &Call, exclusive: bool) -> Completion {
     let (object, result) = set_of(cx, items(own))?;
     while let Some(item) = theirs.step(cx)? {
         if exclusive && own.get(cx, item).is_some() {
-            _ = result.remove(cx, item)
+            _ = result.remove(cx, object, item)
         } else {
             result.insert(cx, object, item, None)
         }
@@ -116,7 +116,7 @@ pub fn intersection(cx: &mut Context, call: &Call) -> Completion {
 pub fn difference(cx: &mut Context, call: &Call) -> Completion {
     let (own, other) = operands(cx, call)?;
     let (object, result) = set_of(cx, items(own))?;
-    each_shared(cx, result, &other, |cx, item| _ = result.remove(cx, item)).map(|()| object.into())
+    each_shared(cx, result, &other, |cx, item| _ = result.remove(cx, object, item)).map(|()| object.into())
 }
 
 pub fn is_subset(cx: &mut Context, call: &Call) -> Completion {

@@ -29,9 +29,11 @@ pub static MAP: Definition = Definition {
         // https://tc39.es/ecma262/#sec-map.prototype.has
         Method::new("has", 1, |cx, call| Ok(this(cx, call, true)?.1.get(cx, call.argument(0)).is_some().into())),
         // https://tc39.es/ecma262/#sec-map.prototype.delete
-        Method::new("delete", 1, |cx, call| Ok(this(cx, call, true)?.1.remove(cx, call.argument(0)).into())),
+        Method::new("delete", 1, |cx, call| remove(cx, call, true)),
         // https://tc39.es/ecma262/#sec-map.prototype.clear
-        Method::new("clear", 0, |cx, call| this(cx, call, true).map(|(_, map)| map.clear()).map(Value::from)),
+        Method::new("clear", 0, |cx, call| {
+            this(cx, call, true).map(|(object, map)| map.clear(cx, object)).map(Value::from)
+        }),
         // https://tc39.es/ecma262/#sec-map.prototype.entries
         Method::new("entries", 0, |cx, call| iterate(cx, call, true, Part::Entries)),
         // https://tc39.es/ecma262/#sec-map.prototype.foreach
@@ -64,9 +66,11 @@ pub static SET: Definition = Definition {
         // https://tc39.es/ecma262/#sec-set.prototype.add
         Method::new("add", 1, |cx, call| insert(cx, call, false)),
         // https://tc39.es/ecma262/#sec-set.prototype.delete
-        Method::new("delete", 1, |cx, call| Ok(this(cx, call, false)?.1.remove(cx, call.argument(0)).into())),
+        Method::new("delete", 1, |cx, call| remove(cx, call, false)),
         // https://tc39.es/ecma262/#sec-set.prototype.clear
-        Method::new("clear", 0, |cx, call| this(cx, call, false).map(|(_, set)| set.clear()).map(Value::from)),
+        Method::new("clear", 0, |cx, call| {
+            this(cx, call, false).map(|(object, set)| set.clear(cx, object)).map(Value::from)
+        }),
         // https://tc39.es/ecma262/#sec-set.prototype.entries
         Method::new("entries", 0, |cx, call| iterate(cx, call, false, Part::Entries)),
         // https://tc39.es/ecma262/#sec-set.prototype.foreach
@@ -101,6 +105,11 @@ pub static SET: Definition = Definition {
 fn this<'a>(cx: &mut Context, call: &Call, is_map: bool) -> Completion<(Object, &'a Collection)> {
     let found = call.this.with_payload::<Collection>().filter(|(_, collection)| collection.is_map == is_map);
     found.ok_or_else(|| call.incompatible_receiver(cx))
+}
+
+fn remove(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
+    let (object, collection) = this(cx, call, is_map)?;
+    Ok(collection.remove(cx, object, call.argument(0)).into())
 }
 
 /// Makes a collection of any of the four classes, and fills it through its own `set` or `add`.

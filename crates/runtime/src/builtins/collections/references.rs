@@ -160,12 +160,12 @@ fn register(cx: &mut Context, call: &Call) -> Completion {
         cx.jobs.registries.push(object);
     }
     let number = registry.next_number.replace(registry.next_number.get() + 1);
+    [target, held, token].into_iter().for_each(|new| cx.heap.before_adding(object, number as usize, new));
     registry.by_token.borrow_mut().entry(token).or_default().push(Registration {
         target: Cell::new(target),
         number,
         held,
     });
-    cx.heap.barrier(object);
     Ok(Value::UNDEFINED)
 }
 

@@ -126,8 +126,10 @@ fn insert(cx: &mut Context, call: &Call, is_map: bool) -> Completion {
             "Invalid value used in weak set"
         }));
     }
-    entries.borrow_mut().insert(key, if is_map { call.argument(1) } else { Value::UNDEFINED });
-    cx.heap.barrier(object);
+    let value = if is_map { call.argument(1) } else { Value::UNDEFINED };
+    let length = 2 * entries.borrow().len();
+    [key, value].into_iter().for_each(|new| cx.heap.before_adding(object, length, new));
+    entries.borrow_mut().insert(key, value);
     cx.heap.count_outside(WEIGHT);
     Ok(call.this)
 }

@@ -217,7 +217,7 @@ fn apply_to_members(cx: &mut Context, decoration: Value) -> Completion<()> {
             last_first(member.decorators).try_for_each(|decorator| decoration.decorate(cx, member, decorator))?;
         }
     }
-    decoration.members.truncate(0);
+    decoration.members.truncate(cx, 0);
     Ok(())
 }
 

@@ -162,7 +162,7 @@ impl<'a, U: Unit> Parser<'a, U> {
                     b']' => Ok(Array::of(cx, &members[first..]).object()),
                     _ => object_of(cx, &members[first..]),
                 })?;
-                self.members.truncate(first);
+                self.members.truncate(cx, first);
                 open.pop();
                 if open.is_empty() {
                     return Ok(made.into());
@@ -203,7 +203,7 @@ impl<'a, U: Unit> Parser<'a, U> {
             self.value(cx, place).map(|value| self.members.push(cx, value))?;
         }
         let array = self.members.with_values(|members| Array::of(cx, &members[first..]));
-        self.members.truncate(first);
+        self.members.truncate(cx, first);
         Ok(array.into())
     }
 
@@ -254,7 +254,7 @@ impl<'a, U: Unit> Parser<'a, U> {
         if Some(object.shape()) != shape {
             self.expected[place] = object.plain_shape().filter(|&shape| can_be_expected(shape));
         }
-        self.members.truncate(first);
+        self.members.truncate(cx, first);
         Ok(object.into())
     }
 

@@ -24,7 +24,7 @@ pub fn stringify(cx: &mut Context, call: &Call) -> Completion {
     let mut writer = Writer { text: StringBuilder::default(), replacer, allowed, gap, open: Array::new(cx) };
     let holder = if replacer.is_some() { root_holder(cx, call.argument(0)) } else { writer.open.object() };
     match writer.member(cx, holder, cx.names.empty, call.argument(0))? {
-        Some(value) => writer.value(cx, value).and_then(|()| writer.text.finish(cx)),
+        Some(value) => writer.rare_value(cx, value).and_then(|()| writer.text.finish(cx)),
         None => Ok(Value::UNDEFINED),
     }
 }
@@ -117,6 +117,12 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// The same, where speed is not worth a copy of its code.
+    #[inline(never)]
+    fn rare_value(&mut self, cx: &mut Context, value: Value) -> Completion<()> {
+        self.value(cx, value)
+    }
+
     #[inline]
     fn new_line(&mut self) {
         if self.gap.len() > 0 {
@@ -173,7 +179,7 @@ impl Writer<'_> {
             }
             b'}'
         };
-        self.open.truncate(self.open.len() - 1);
+        self.open.truncate(cx, self.open.len() - 1);
         if written {
             self.new_line();
         }
@@ -203,7 +209,7 @@ impl Writer<'_> {
                     self.put(if object.as_array().is_some() { b'[' } else { b'{' });
                     open.push((object, 0, false));
                 }
-                Some(primitive) => self.value(cx, primitive)?,
+                Some(primitive) => self.rare_value(cx, primitive)?,
                 None => {}
             }
             let Some((object, slot, written)) = open.last_mut() else { break };
@@ -219,7 +225,8 @@ impl Writer<'_> {
             } else if let Some(member) = object.slot(at).defined() {
                 let name = object.shape().entry(at).0.visible(cx).to_str(cx)?;
                 self.start_member(written);
-                self.quote(cx, name.flat_units(), b"\":")?;
+                self.rare_value(cx, name.into())?;
+                self.put(b':');
                 next = Some(member);
             }
         }

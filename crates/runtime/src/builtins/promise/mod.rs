@@ -290,12 +290,7 @@ fn construct(cx: &mut Context, call: &Call) -> Completion {
 
 fn with_resolvers(cx: &mut Context, call: &Call) -> Completion {
     let parts = full_capability(cx, call.this)?;
-    let result = Object::new(cx);
-    ["promise", "resolve", "reject"]
-        .into_iter()
-        .zip(0..)
-        .for_each(|(name, at)| result.put(cx, name, parts.get(at), Flags::DATA));
-    Ok(result.into())
+    Ok(Object::of(cx, &[("promise", parts.get(0)), ("resolve", parts.get(1)), ("reject", parts.get(2))]).into())
 }
 
 fn then(cx: &mut Context, call: &Call) -> Completion {

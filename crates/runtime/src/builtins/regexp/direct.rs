@@ -90,7 +90,7 @@ impl RegExp {
             from = whole.end;
         }
         add(cx, Some(start..string.len()));
-        parts.truncate(limit);
+        parts.truncate(cx, limit);
         Ok(parts.into())
     }
 }

@@ -67,7 +67,7 @@ impl Replacer {
 
     fn call(&mut self, cx: &mut Context, at: usize, count: usize, groups: Groups, named: Value) -> Completion<()> {
         let arguments = *self.arguments.get_or_insert_with(|| Array::with_capacity(cx, count + 3));
-        arguments.truncate(0);
+        arguments.truncate(cx, 0);
         for group in 0..count {
             let text = groups(cx, group).map(|(string, part)| string.slice(cx, part.start, part.end));
             arguments.push(cx, text.map_or(Value::UNDEFINED, Value::from));

@@ -117,7 +117,7 @@ impl Job {
             ..Surroundings::default()
         };
         let limit = program.heap_limit.min(self.heap_limit);
-        let Some(heap) = Heap::within(share_of_addresses(), program.never_collect != 0, limit) else { return -1 };
+        let Some(heap) = Heap::within(share_of_addresses(), program.collector, limit) else { return -1 };
         run_as_worker(&mut super::assemble(heap, &super::parts_of(program), surroundings, self.signal), program)
     }
 }

@@ -151,13 +151,13 @@ impl PropertyCache {
     #[inline(always)]
     pub(crate) fn repeat(&self, cx: &mut Context, object: Object, value: Value) -> bool {
         if let Some(slot) = self.slot(object, self.name(), u64::from(value.is_number()) * KEY_OF_NUMBER) {
-            slot.set(value);
             cx.heap.barrier(object);
+            slot.set(value);
         } else if self.input.get() == object.header().signature() {
             // SAFETY: objects of this signature have that slot. The result is an object's header, and is traced.
             unsafe {
-                (*((object.address() + usize::from(self.added_at.get())) as *const Cell<Value>)).set(value);
                 object.set_shape(cx, Shape::from_header_bits(self.result.get()));
+                (*((object.address() + usize::from(self.added_at.get())) as *const Cell<Value>)).set(value);
             }
         } else {
             return false;
@@ -232,8 +232,8 @@ impl PropertyCache {
     pub(crate) fn write_private(&self, cx: &mut Context, target: Value, name: Key, value: Value) -> bool {
         let Some(object) = target.as_object() else { return false };
         if let Some(slot) = self.slot(object, name, u64::from(value.is_number()) * KEY_OF_NUMBER) {
-            slot.set(value);
             cx.heap.barrier(object);
+            slot.set(value);
         } else if self.read_private(cx, target, name).is_none() {
             return false;
         } else if !object.repeat_assignment(cx, name, value) {

@@ -109,8 +109,9 @@ impl Object {
     pub fn extend_to(self, cx: &mut Context, shape: Shape, layout: &Layout, values: &[Value]) -> bool {
         let fits = meets_claims(layout, values);
         if fits {
-            self.inline_slots()[self.shape().len()..].iter().zip(values).for_each(|(slot, &value)| slot.set(value));
+            let unused = &self.inline_slots()[self.shape().len()..];
             self.set_shape(cx, shape);
+            unused.iter().zip(values).for_each(|(slot, &value)| slot.set(value));
         }
         fits
     }

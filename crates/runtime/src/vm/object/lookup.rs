@@ -205,7 +205,7 @@ impl Object {
         };
         let (_, flags) = holder.shape().entry(slot as usize);
         if !flags.has(Flags::RELIED_ON) {
-            holder.shape().edit(cx, |table| table.set_flags(slot as usize, flags | Flags::RELIED_ON));
+            holder.shape().edit(|table| table.set_flags(slot as usize, flags | Flags::RELIED_ON));
             cx.lookups.locations.remove(holder, key);
         }
         let value = holder.slot(slot as usize);

@@ -103,10 +103,12 @@ impl Location {
         if fits {
             let cell = self.cell(object);
             // SAFETY: as for reading it. The barrier reads only a header, which an object has as a record does.
-            unsafe {
-                (*((cell + (self.offset & !1) as usize) as *const Cell<Value>)).set(value);
-                heap.barrier(Record::from_address(cell));
-            }
+            let (place, cell) =
+                unsafe { (&*((cell + (self.offset & !1) as usize) as *const Cell<Value>), Record::from_address(cell)) };
+            // An object's own slots are no row, and so count as a short one.
+            let length = (self.offset & 1) as usize * cell.header().upper();
+            heap.before_replacing(cell, length, place.get(), value);
+            place.set(value);
         }
         fits
     }

@@ -26,7 +26,7 @@ pub mod wrapper;
 
 use std::cell::Cell;
 
-pub use array::{Array, NarrowingHints};
+pub use array::{Array, ArrayCell, NarrowingHints};
 pub use descriptor::{Content, Descriptor, Flags, Property};
 pub use function::{Call, Function, Method, NativeFn};
 pub use lookup::Found;
@@ -122,6 +122,7 @@ impl Object {
     }
 
     /// A plain object with these properties.
+    #[inline(never)]
     pub fn of(cx: &mut Context, properties: &[(&str, Value)]) -> Self {
         let object = Self::new(cx);
         properties.iter().for_each(|&(name, value)| object.put(cx, name, value, Flags::DATA));
@@ -139,10 +140,11 @@ impl Object {
         unsafe { Shape::from_address(self.header.upper()) }
     }
 
+    /// Its barrier also serves for the stores to the object that follow.
     #[inline]
     fn set_shape(self, cx: &mut Context, shape: Shape) {
-        self.header.set_upper(shape.address());
         cx.heap.barrier(self);
+        self.header.set_upper(shape.address());
     }
 
     #[inline]

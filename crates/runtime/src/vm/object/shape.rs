@@ -388,13 +388,12 @@ impl Shape {
         Some((slot, table.entries()[slot].1))
     }
 
-    /// Changes a dictionary's properties.
-    pub(super) fn edit<R>(self, cx: &mut Context, edit: impl FnOnce(&mut PropertyTable) -> R) -> R {
+    /// Changes a dictionary's properties. A new key needs the barrier.
+    pub(super) fn edit<R>(self, edit: impl FnOnce(&mut PropertyTable) -> R) -> R {
         debug_assert!(self.is_dictionary());
         let mut table = self.table.borrow_mut();
         let result = edit(&mut table);
         self.count.set(table.entries().len() as u32);
-        cx.heap.barrier(self);
         result
     }
 
@@ -451,7 +450,7 @@ impl Shape {
         tracer.trace(&(self.prototype.get(), self.parent, self.enumerable_keys.get()));
         self.transitions.borrow().values().for_each(|shape| tracer.trace(shape));
         let inherited = self.parent.map_or(0, Self::len);
-        self.entries()[inherited..].iter().for_each(|(key, _)| tracer.trace(key));
+        tracer.row(&self.entries()[inherited..]).iter().for_each(|(key, _)| tracer.slot(key.value()));
         tracer.outside += size_of_val(&self.entries()[inherited..]);
     }
 }

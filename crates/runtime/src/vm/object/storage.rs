@@ -11,30 +11,28 @@ use crate::vm::record::Record;
 use crate::vm::value::Value;
 
 impl Object {
-    /// The cell for a slot, and what needs the barrier after a store to it.
+    /// The record that has a slot which is not inline, and the slot's index there.
     #[inline]
-    fn place<'a>(self, slot: usize) -> (&'a Cell<Value>, Option<Record>) {
-        let inline = self.inline_slots();
-        if let Some(place) = inline.get(slot) {
-            return (place, None);
-        }
-        let overflow = self.overflow.get().expect("a slot that is not inline is in the overflow");
-        (&overflow.slots()[slot - inline.len()], Some(overflow))
+    fn in_overflow(self, slot: usize) -> (Record, usize) {
+        (self.overflow.get().expect("a slot that is not inline is in the overflow"), slot - self.inline_slots().len())
     }
 
     #[inline]
     pub fn slot(self, slot: usize) -> Value {
-        self.place(slot).0.get()
+        self.inline_slots().get(slot).map(Cell::get).unwrap_or_else(|| {
+            let (overflow, index) = self.in_overflow(slot);
+            overflow.get(index)
+        })
     }
 
     #[inline]
     pub(super) fn set_slot(self, cx: &mut Context, slot: usize, value: Value) {
-        let (place, overflow) = self.place(slot);
-        place.set(value);
-        match overflow {
-            Some(overflow) => cx.heap.barrier(overflow),
-            None => cx.heap.barrier(self),
+        if let Some(place) = self.inline_slots().get(slot) {
+            cx.heap.barrier(self);
+            return place.set(value);
         }
+        let (overflow, index) = self.in_overflow(slot);
+        overflow.set(cx, index, value);
     }
 
     /// Stores to the slot after the last one in use, making room for it.
@@ -52,8 +50,8 @@ impl Object {
         let old = self.overflow.get().map_or(&[][..], Record::slots);
         let overflow = Record::filled(cx, (old.len() * 2 + 1).max(3), Value::UNDEFINED);
         overflow.slots().iter().zip(old).for_each(|(to, from)| to.set(from.get()));
-        self.overflow.set(Some(overflow));
         cx.heap.barrier(self);
+        self.overflow.set(Some(overflow));
     }
 
     /// Gives a new object several properties at once. `shape` must be the one that a similar object reached by adding
@@ -64,9 +62,10 @@ impl Object {
             self.shape().len() + self.inline_slots().len() + shape.capacity as usize == 0
                 && shape.len() == values.len()
         );
-        self.overflow.set(Some(Record::of(cx, values)));
-        self.stop_being_plain();
+        let overflow = Record::of(cx, values);
         self.set_shape(cx, shape);
+        self.overflow.set(Some(overflow));
+        self.stop_being_plain();
     }
 
     /// Gives the object a shape of its own, if it has none.
@@ -113,7 +112,7 @@ impl Object {
             let value = cx.make_global(self.slot(slot));
             self.set_slot(cx, slot, value);
             flags = flags.with(Flags::LAZY, false);
-            self.shape().edit(cx, |table| table.set_flags(slot, flags));
+            self.shape().edit(|table| table.set_flags(slot, flags));
         }
         Some((slot, flags))
     }
@@ -149,6 +148,7 @@ impl Object {
     }
 
     /// Adds or replaces a property.
+    #[inline(never)]
     pub fn store(self, cx: &mut Context, key: Key, property: Property) {
         let (value, flags) = match property.content {
             Content::Data(value) => (value, property.flags),
@@ -185,7 +185,8 @@ impl Object {
         if key == cx.elements_key {
             shape.elements_slot.set(Some(shape.len() as u32));
         }
-        shape.edit(cx, |table| table.push(key, flags.with(Flags::NUMBER, false)));
+        cx.heap.before_adding(shape, shape.len(), key.value());
+        shape.edit(|table| table.push(key, flags.with(Flags::NUMBER, false)));
         shape.has_indexes.set(shape.has_indexes.get() || key.as_index().is_some());
         cx.heap.count_outside(size_of::<(Key, Flags, u32)>());
         self.report_change(cx, Change::Added(key));
@@ -198,7 +199,7 @@ impl Object {
                 Some(shape) => self.set_shape(cx, shape),
                 None => {
                     let flags = flags.with(Flags::NUMBER, false);
-                    self.become_dictionary(cx).edit(cx, |table| table.set_flags(slot, flags));
+                    self.become_dictionary(cx).edit(|table| table.set_flags(slot, flags));
                 }
             }
         }
@@ -217,7 +218,7 @@ impl Object {
         let shape = self.become_dictionary(cx);
         let Some((slot, _)) = shape.find(key) else { return };
         self.set_slot(cx, slot, Value::UNDEFINED);
-        if shape.edit(cx, |table| table.delete(slot)) {
+        if shape.edit(|table| table.delete(slot)) {
             self.compact(cx);
         }
         if shape.elements_slot.get().is_some() {
@@ -231,10 +232,11 @@ impl Object {
         let shape = self.shape();
         let kept = || (0..shape.len()).filter(|&slot| shape.entry(slot).0 != Key::NONE);
         for (to, from) in kept().enumerate() {
-            let value = self.place(from).0.replace(Value::UNDEFINED);
+            let value = self.slot(from);
+            self.set_slot(cx, from, Value::UNDEFINED);
             self.set_slot(cx, to, value);
         }
         let compacted = kept().map(|slot| shape.entry(slot)).collect();
-        shape.edit(cx, |table| *table = compacted);
+        shape.edit(|table| *table = compacted);
     }
 }

@@ -212,10 +212,10 @@ impl Str {
     fn flatten(self, cx: &mut Context) {
         let flat = Self::unwritten(cx, self.len(), self.has(kind::STRING_WIDE));
         flat.write_rope(0, self);
+        cx.heap.barrier(self);
         self.header.set_kind(self.header.kind() & !kind::STRING_ROPE);
         self.data.set(flat.data.get());
         self.link().set(flat.into());
-        cx.heap.barrier(self);
     }
 
     #[inline]
@@ -363,8 +363,8 @@ impl Str {
     }
 
     fn set_twin(self, cx: &mut Context, twin: Self) {
-        self.header.set_upper(twin.address());
         cx.heap.barrier(self);
+        self.header.set_upper(twin.address());
     }
 
     pub fn trace_parts(self, tracer: &mut Tracer) {

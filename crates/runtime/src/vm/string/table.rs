@@ -83,6 +83,7 @@ impl Context {
         })
     }
 
+    #[inline(never)]
     pub fn intern_text(&mut self, text: &str) -> Str {
         if text.is_ascii() {
             return self.intern_units(Units::Latin1(text.as_bytes()));

@@ -4,10 +4,11 @@
 mod properties;
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use super::{Object, ObjectCell, Shape};
 use crate::abi::layout::{array, kind};
-use crate::gc::{Gc, Header, Tracer};
+use crate::gc::{Gc, Header, PAGE_GRAIN, Tracer, move_bytes};
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
 use crate::vm::key::Key;
@@ -53,6 +54,14 @@ const _: () = {
     assert!(std::mem::offset_of!(ArrayCell, capacity) == array::CAPACITY as usize);
     assert!(size_of::<ArrayCell>() == array::INLINE_ELEMENTS as usize);
 };
+
+impl ArrayCell {
+    #[inline]
+    pub fn handle(&self) -> Array {
+        // SAFETY: these exist only as cells.
+        unsafe { Gc::from_address(std::ptr::from_ref(self).addr()) }
+    }
+}
 
 impl Object {
     #[inline]
@@ -108,7 +117,7 @@ impl Array {
         // SAFETY: the array is new, and has room for the values. A `Cell` has the layout of its contents.
         unsafe { array.elements.get().cast_mut().copy_from_nonoverlapping(values.as_ptr().cast(), values.len()) };
         array.length.set(values.len() as u32);
-        values.iter().find(|value| !value.is_number()).into_iter().for_each(|&other| array.will_hold(cx, other));
+        values.iter().find(|value| !value.is_number()).into_iter().for_each(|&other| array.will_hold(other));
         array
     }
 
@@ -126,7 +135,6 @@ impl Array {
         // SAFETY: the copy is new, and has room for the elements.
         unsafe { copy.elements.get().cast_mut().copy_from_nonoverlapping(self.elements.get(), self.len()) };
         copy.length.set(self.length.get());
-        cx.heap.barrier(copy);
         copy
     }
 
@@ -195,12 +203,17 @@ impl Array {
         (self.address() + size_of::<ArrayCell>()) as *const _
     }
 
-    /// The elements, unless the array is sparse. They are good until it changes and while something keeps it alive. Those
-    /// of a dense one may be reordered in place.
+    /// The elements, unless the array is sparse. They are good until it changes and while something keeps it alive.
     #[inline]
     pub fn elements<'a>(self) -> &'a [Cell<Value>] {
         // SAFETY: a dense array has that many initialised elements there.
         unsafe { std::slice::from_raw_parts(self.elements.get(), if self.is_sparse() { 0 } else { self.len() }) }
+    }
+
+    /// The elements of a dense array, to be put in another order before anything is allocated.
+    pub fn reordered<'a>(self, cx: &mut Context) -> &'a [Cell<Value>] {
+        cx.heap.before_moving_up(self, self.len());
+        self.elements()
     }
 
     /// The dense element at an index, unless it is a hole.
@@ -251,30 +264,58 @@ impl Array {
     fn grow(self, cx: &mut Context, needed: usize) {
         let capacity =
             needed.max((self.len() + self.len().min(DOUBLED_UP_TO).max(self.len() / 2) + 7).min(u32::MAX as usize));
-        let storage = cx.allocate(Header::new(private_kind::LEAF, 0), 8 * capacity);
-        let elements = (storage.address() + size_of::<Header>()) as *mut Cell<Value>;
-        // SAFETY: the storage is new, and has room for the elements.
-        unsafe { elements.copy_from_nonoverlapping(self.elements.get(), self.len()) };
+        // Whoever adds several elements may be reading them from the old storage.
+        let moves_pages =
+            needed == self.len() + 1 && cx.heap.is_too_long_to_copy(self.len()) && 8 * self.len() > 4 * PAGE_GRAIN;
+        let slack = if moves_pages { PAGE_GRAIN } else { 0 };
+        let storage = cx.allocate(Header::new(private_kind::LEAF, 0), 8 * capacity + slack);
+        let (old, start) = (self.elements.get(), storage.address() + size_of::<Header>());
+        let skipped = if moves_pages { old.addr().wrapping_sub(start) % PAGE_GRAIN } else { 0 };
+        let elements = (start + skipped) as *mut Cell<Value>;
+        // SAFETY: the storage is new, and has room for the elements. If they are moved, nothing reads the old ones again.
+        unsafe {
+            if moves_pages {
+                move_bytes(old as usize, elements as usize, 8 * self.len());
+            } else {
+                elements.copy_from_nonoverlapping(old, self.len());
+            }
+        }
+        // SAFETY: it is an address in the array's storage.
+        unsafe { cx.heap.before_moving_out(self, self.len(), self.inside_storage(), storage) };
         self.elements.set(elements);
         self.capacity.set(capacity as u32);
-        cx.heap.barrier(self);
+    }
+
+    /// An address inside its storage, if that is a cell of its own. The elements may start just past its end.
+    #[inline]
+    fn inside_storage(self) -> Option<usize> {
+        (self.elements.get() != self.inline_elements()).then(|| self.elements.get() as usize - 1)
     }
 
     #[inline]
-    fn will_hold(self, cx: &mut Context, value: Value) {
-        if !value.is_number() {
-            if self.object().kind() == kind::NUMBER_ARRAY {
-                self.header().set_kind(kind::VALUE_ARRAY);
-            }
-            cx.heap.barrier(self);
+    fn will_hold(self, value: Value) {
+        if !value.is_number() && self.object().kind() == kind::NUMBER_ARRAY {
+            self.header().set_kind(kind::VALUE_ARRAY);
         }
     }
 
     /// Stores to a dense array, below its length.
     #[inline]
     pub fn set_element(self, cx: &mut Context, index: usize, value: Value) {
-        self.elements()[index].set(value);
-        self.will_hold(cx, value);
+        let element = &self.elements()[index];
+        cx.heap.before_replacing(self, self.len(), element.get(), value);
+        element.set(value);
+        self.will_hold(value);
+    }
+
+    /// Stores one value to some elements of a dense array.
+    pub fn fill(self, cx: &mut Context, range: Range<usize>, value: Value) {
+        let elements = &self.elements()[range];
+        if value.cell_address().is_some() {
+            cx.heap.barrier(self);
+        }
+        elements.iter().for_each(|element| element.set(value));
+        self.will_hold(value);
     }
 
     /// Appends to a dense array.
@@ -284,10 +325,11 @@ impl Array {
         if length >= self.capacity.get() as usize || !self.is_dense() {
             return self.extend(cx, [value].into_iter());
         }
+        cx.heap.before_adding(self, length, value);
         // SAFETY: there is room for one more.
         unsafe { self.elements.get().add(length).cast_mut().write(Cell::new(value)) };
         self.length.set(length as u32 + 1);
-        self.will_hold(cx, value);
+        self.will_hold(value);
     }
 
     /// Appends values that something else keeps alive to a dense array.
@@ -299,25 +341,40 @@ impl Array {
         self.reserve(cx, length + count);
         let mut other = None;
         for value in values.take(count) {
+            cx.heap.before_adding(self, self.len(), value);
             // SAFETY: there is room for this many.
             unsafe { self.elements.get().add(length).cast_mut().write(Cell::new(value)) };
             length += 1;
             other = if value.is_number() { other } else { Some(value) };
         }
         self.length.set(length as u32);
-        other.into_iter().for_each(|value| self.will_hold(cx, value));
+        other.into_iter().for_each(|value| self.will_hold(value));
     }
 
     /// Copies some of the dense elements over others.
-    pub fn move_elements(self, from: std::ops::Range<usize>, to: usize) {
+    pub fn move_elements(self, cx: &mut Context, from: Range<usize>, to: usize) {
+        let is_upward = to > from.start;
+        let distance = to.abs_diff(from.start);
         let source = &self.elements()[from];
         let target = &self.elements()[to..][..source.len()];
+        // Where the two overlap the array keeps what it has. At one end it loses some elements, and at the other has some twice.
+        let changed = distance.min(source.len());
+        let kept = source.len() - changed;
+        let (lost, doubled) =
+            if is_upward { (&target[kept..], &source[..changed]) } else { (&target[..changed], &source[kept..]) };
+        lost.iter()
+            .zip(doubled)
+            .for_each(|(old, new)| cx.heap.before_replacing(self, self.len(), old.get(), new.get()));
+        if is_upward {
+            cx.heap.before_moving_up(self, distance);
+        }
         // SAFETY: both ranges are in the array, whose elements may be written through a shared reference.
         unsafe { std::ptr::copy(source.as_ptr(), target.as_ptr().cast_mut(), source.len()) };
     }
 
     /// Removes the first element of a dense array that has one, in constant time.
-    pub fn drop_first(self) {
+    pub fn drop_first(self, cx: &mut Context) {
+        cx.heap.before_dropping(self, self.len(), [self.elements()[0].get()]);
         if self.elements.get() == self.inline_elements() {
             self.elements().windows(2).for_each(|pair| pair[0].set(pair[1].get()));
         } else {
@@ -329,8 +386,15 @@ impl Array {
 
     /// Drops the elements of a dense array from an index on.
     #[inline]
-    pub fn truncate(self, length: usize) {
+    pub fn truncate(self, cx: &mut Context, length: usize) {
+        cx.heap.before_dropping(self, self.len(), self.elements().iter().skip(length).map(Cell::get));
         self.length.set(self.length.get().min(length as u32));
+    }
+
+    /// Drops all its elements. Where references are counted, they live until the next search for cycles.
+    #[cfg(feature = "embedding")]
+    pub fn abandon_elements(self) {
+        self.length.set(0);
     }
 
     /// Changes the length, adding holes. A sparse array must have no elements past it.
@@ -341,6 +405,7 @@ impl Array {
         if self.is_dense() && length > self.len() {
             self.extend(cx, std::iter::repeat_n(Value::EMPTY, length - self.len()));
         }
+        self.truncate(cx, length);
         self.length.set(length as u32);
     }
 
@@ -381,12 +446,10 @@ impl Array {
     }
 
     pub(super) fn trace_elements(self, tracer: &mut Tracer) {
-        if self.elements.get() != self.inline_elements() {
-            // SAFETY: the pointer may be just past the end of its storage, but the byte before it is always inside.
-            unsafe { tracer.leaf_around(self.elements.get() as usize - 1) };
-        }
+        // SAFETY: it is an address in the array's storage.
+        self.inside_storage().into_iter().for_each(|inside| unsafe { tracer.leaf_around(inside) });
         if self.object().kind() != kind::NUMBER_ARRAY {
-            tracer.trace(self.elements());
+            tracer.trace_row(self.elements());
         }
     }
 }

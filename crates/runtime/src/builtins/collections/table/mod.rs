@@ -2,13 +2,16 @@
 //!
 //! Its storage is one cell, which [`collection`] describes. The entries are only appended to.
 
+mod successor;
+
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
+use successor::Successor;
 
 use crate::abi::layout::{collection, kind};
 use crate::builtins::prelude::*;
-use crate::gc::{Header, Trace, Tracer};
+use crate::gc::{Gc, Header, Trace, Tracer};
 use crate::vm::bigint::{BigInt, Small};
 use crate::vm::private_kind;
 
@@ -40,6 +43,7 @@ pub struct Collection {
     inserted: Cell<u64>,
     /// The entry after the one that an iterator gave last, where its next step most likely starts.
     resumed: Cell<u32>,
+    successor: Cell<Option<Gc<Successor>>>,
 }
 
 const _: () = {
@@ -56,11 +60,10 @@ const _: () = {
 // SAFETY: it traces the storage and each entry in it.
 unsafe impl Trace for Collection {
     fn trace(&self, tracer: &mut Tracer) {
-        if self.capacity.get() > 0 {
-            // SAFETY: a table that has any capacity points into its storage.
-            unsafe { tracer.leaf_around(self.start.get() as usize) };
-        }
-        self.entries().iter().for_each(|entry| tracer.trace(&(&entry.key, &entry.value)));
+        // SAFETY: it is an address in the table's storage.
+        self.inside_storage().into_iter().for_each(|inside| unsafe { tracer.leaf_around(inside) });
+        tracer.trace(&self.successor);
+        tracer.row(self.entries()).iter().for_each(|entry| tracer.trace(&(&entry.key, &entry.value)));
     }
 }
 
@@ -107,8 +110,18 @@ fn is_copy(key: Value, string: Str) -> bool {
 
 impl Collection {
     fn new(is_map: bool) -> Self {
-        let (capacity, used, live, first_live, inserted, resumed) = Default::default();
-        Self { is_map, start: Cell::new(std::ptr::dangling_mut()), capacity, used, live, first_live, inserted, resumed }
+        let (capacity, used, live, first_live, inserted, resumed, successor) = Default::default();
+        Self {
+            is_map,
+            start: Cell::new(std::ptr::dangling_mut()),
+            capacity,
+            used,
+            live,
+            first_live,
+            inserted,
+            resumed,
+            successor,
+        }
     }
 
     /// An empty `Map` or `Set`.
@@ -124,6 +137,17 @@ impl Collection {
 
     pub fn len(&self) -> usize {
         self.live.get() as usize
+    }
+
+    #[inline]
+    fn inside_storage(&self) -> Option<usize> {
+        (self.capacity.get() > 0).then(|| self.start.get() as usize)
+    }
+
+    /// How many values its entries have, for the barrier.
+    #[inline]
+    fn row_length(&self) -> usize {
+        2 * self.used.get() as usize
     }
 
     #[inline]
@@ -214,13 +238,15 @@ impl Collection {
 
     /// Makes room for an entry in a full table, by dropping the deleted ones and if need be by moving to new storage.
     #[inline(never)]
-    fn make_room(&self, cx: &mut Context) {
+    fn make_room(&self, cx: &mut Context, object: Object) {
+        self.drop_successor(cx, object);
         let capacity = self.fitting_capacity();
         let mut start = self.start.get();
         if capacity != self.capacity.get() as usize {
-            let size = capacity * size_of::<Entry>() + bucket_count(capacity) * size_of::<u32>();
-            let storage = cx.allocate(Header::new(private_kind::LEAF, 0), size);
+            let storage = cx.allocate(Header::new(private_kind::LEAF, 0), storage_size(capacity));
             start = (storage.address() + size_of::<Header>()) as *mut Entry;
+            // SAFETY: it is an address in the table's storage.
+            unsafe { cx.heap.before_moving_out(object, self.row_length(), self.inside_storage(), storage) };
         }
         // SAFETY: the storage is new and of that size, or is the table's own at its present capacity.
         unsafe { self.rebuild(start, capacity) };
@@ -253,56 +279,71 @@ impl Collection {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn get(&self, cx: &mut Context, key: Value) -> Option<Value> {
         let key = normalize(cx, key);
         self.find(key).ok().map(|entry| entry.value.get())
     }
 
     /// Adds or replaces an entry of the collection that is `object`'s. A set's entry has its key as its value.
-    #[inline(always)]
+    #[inline(never)]
     pub fn insert(&self, cx: &mut Context, object: Object, key: Value, value: Option<Value>) {
         let key = normalize(cx, key);
         let value = value.unwrap_or(key);
         match self.find(key) {
-            Ok(entry) if self.is_map => entry.value.set(value),
+            Ok(entry) if self.is_map => {
+                cx.heap.before_replacing(object, self.row_length(), entry.value.get(), value);
+                entry.value.set(value);
+            }
             Ok(_) => return,
             Err(mut bucket) => {
                 if self.used.get() == self.capacity.get() {
-                    self.make_room(cx);
-                    cx.heap.barrier(object);
+                    self.make_room(cx, object);
                     bucket = self.free_bucket(key);
                 }
+                cx.heap.before_adding(object, self.row_length(), key);
+                cx.heap.before_adding(object, self.row_length(), value);
                 let serial = self.inserted.replace(self.inserted.get() + 1);
                 self.append(Entry { key: key.into(), value: value.into(), serial }, bucket);
                 self.live.set(self.live.get() + 1);
             }
         }
-        if key.cell_address().or(value.cell_address()).is_some() {
-            cx.heap.barrier(object);
+        if cx.heap.is_too_long_to_copy(self.row_length()) {
+            self.work_on_successor(cx, object, key, Some(value));
         }
     }
 
     #[inline]
-    pub fn remove(&self, cx: &mut Context, key: Value) -> bool {
+    pub fn remove(&self, cx: &mut Context, object: Object, key: Value) -> bool {
         let key = normalize(cx, key);
         let Ok(entry) = self.find(key) else { return false };
+        cx.heap.before_dropping(object, self.row_length(), [entry.key.get(), entry.value.get()]);
         entry.key.set(Value::EMPTY);
         entry.value.set(Value::EMPTY);
         self.live.set(self.live.get() - 1);
         let rest = &self.entries()[self.first_live.get() as usize..];
         self.first_live
             .set(self.first_live.get() + rest.iter().take_while(|it| it.key.get().is_empty()).count() as u32);
-        // A walk must take time in step with the entries that are left, and not with those that there once were.
-        let walked = self.used.get() - self.first_live.get();
-        if walked >= FEWEST_COMPACTED && self.live.get() < walked / 4 {
+        if cx.heap.is_too_long_to_copy(self.row_length()) {
+            self.work_on_successor(cx, object, key, None);
+        } else if self.is_mostly_deleted() {
             // SAFETY: the entries fill less than a quarter of the table, so the new capacity is no greater.
             unsafe { self.rebuild(self.start.get(), self.fitting_capacity()) };
         }
         true
     }
 
-    pub fn clear(&self) {
+    /// A walk must take time in step with the entries that are left, and not with those that there once were.
+    #[inline]
+    fn is_mostly_deleted(&self) -> bool {
+        let walked = self.used.get() - self.first_live.get();
+        walked >= FEWEST_COMPACTED && self.live.get() < walked / 4
+    }
+
+    pub fn clear(&self, cx: &mut Context, object: Object) {
+        self.drop_successor(cx, object);
+        let values = self.entries().iter().flat_map(|entry| [entry.key.get(), entry.value.get()]);
+        cx.heap.before_dropping(object, self.row_length(), values);
         [&self.capacity, &self.used, &self.live, &self.first_live].into_iter().for_each(|count| count.set(0));
     }
 
@@ -337,4 +378,8 @@ impl Collection {
 #[inline]
 fn bucket_count(capacity: usize) -> usize {
     if capacity <= collection::LARGEST_UNINDEXED as usize { 0 } else { 2 * capacity }
+}
+
+fn storage_size(capacity: usize) -> usize {
+    capacity * size_of::<Entry>() + bucket_count(capacity) * size_of::<u32>()
 }
