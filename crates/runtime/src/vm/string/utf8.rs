@@ -68,7 +68,34 @@ impl Units<'_> {
     }
 }
 
+/// The one or two bytes of each Latin-1 unit.
+const LATIN1_AS_UTF8: [[u8; 2]; 256] = {
+    let mut table = [[0; 2]; 256];
+    let mut unit = 0;
+    while unit < table.len() {
+        (unit as u8 as char).encode_utf8(&mut table[unit]);
+        unit += 1;
+    }
+    table
+};
+
 fn encode_latin1(mut units: &[u8], mut target: &mut [u8]) {
+    // Text with accents has one in most words, so looking for the next would cost more than a table does.
+    while let Some((word, rest)) = units.split_first_chunk::<8>()
+        && let Some(room) = target.first_chunk_mut::<16>()
+    {
+        let mut written = 0;
+        if word.is_ascii() {
+            room[..word.len()].copy_from_slice(word);
+            written = word.len();
+        } else {
+            for &unit in word {
+                room[written..][..2].copy_from_slice(&LATIN1_AS_UTF8[usize::from(unit)]);
+                written += 1 + usize::from(unit >> 7);
+            }
+        }
+        (units, target) = (rest, &mut target[written..]);
+    }
     loop {
         let ascii = copy_ascii(units, target);
         let ([unit, rest @ ..], [lead, trail, room @ ..]) = (&units[ascii..], &mut target[ascii..]) else { return };
