@@ -17,6 +17,7 @@ use crate::error::Error;
 use crate::image::c_functions;
 use crate::link;
 use crate::options::Options;
+use crate::profile::Profile;
 use crate::program::Program;
 use crate::shared::{Arrangement, Dependencies, Destination};
 use crate::text::{self, Texts};
@@ -191,6 +192,9 @@ impl Program {
         if let Some(mut platform) = platform {
             platform.serves = Some(program.demand.clone());
             let settings = ir::Settings { level: options.passes().level.min(Level::O2), shows_variables: false };
+            if options.profile.is_none() && settings.level == Level::O2 && program.demand.contains_key("listen") {
+                platform.feedback = Profile::of_platform().0.feedback_for(&platform).borrowed().into();
+            }
             program.prepend(self.run_passes(platform, settings, options)?);
         }
         Ok(Lowered { program, settings, startup, libraries, added_c_functions })

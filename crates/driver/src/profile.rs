@@ -41,6 +41,11 @@ impl Profile {
         Self::decode(bytes).map_err(|fault| Error::other(format!("the profile {fault}")))
     }
 
+    /// What Node's modules do in a server. `scripts/train` records it.
+    pub(crate) fn of_platform() -> Self {
+        Self::decode(include_bytes!("../training/platform.profile")).expect("this version has recorded it")
+    }
+
     fn decode(bytes: &[u8]) -> Result<Self, String> {
         let damaged = || "is damaged; record it again".to_owned();
         let rest =
@@ -163,5 +168,18 @@ impl Program {
     /// If the IR is malformed or still has an op of another dialect.
     pub fn fit_of(&self, profile: &Profile, options: &Options) -> Result<Fit, Error> {
         Ok(profile.0.fit(&self.gathered(Destination::Memory, &options.clone().tiers(Tiers::Compiled))?.programs()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Compiler;
+
+    #[test]
+    fn the_profile_of_the_platform_is_fresh() {
+        let training = Compiler::new().compile(concat!(env!("CARGO_MANIFEST_DIR"), "/training/server.ts")).unwrap();
+        let fit = training.fit_of(&Profile::of_platform(), &Options::new()).unwrap();
+        assert!(fit.functions > 100 && fit.stale_work < 0.1, "run `scripts/train`: {fit:?}");
     }
 }

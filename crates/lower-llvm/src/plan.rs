@@ -163,10 +163,14 @@ impl<'a> Plan<'a> {
         static NO_POINTS: BTreeSet<ResumePoint> = BTreeSet::new();
         let symbol = function.symbol();
         let is_fast = function.summary().codegen.form == Form::Fast;
-        let generic = is_fast.then(|| self.program.functions.get(&symbol.derived(GENERIC))).flatten();
+        let generic = is_fast
+            .then(|| self.program.functions.get(&symbol.cloned().as_ref().unwrap_or(symbol).derived(GENERIC)))
+            .flatten();
         let codegen = &generic.unwrap_or(function).summary().codegen;
         Linkage {
-            is_called_directly: self.called_directly.contains(symbol) || (is_fast && self.is_increment()),
+            is_called_directly: self.called_directly.contains(symbol)
+                || symbol.cloned().is_some()
+                || (is_fast && self.is_increment()),
             resume_points: self.resume_points.get(symbol).unwrap_or(&NO_POINTS),
             most_handed_back: codegen.most_handed_back,
             instance_slots: codegen.instance_slots,

@@ -57,20 +57,21 @@ impl<'l> Emitter<'l> {
         self.load_as(self.word_type(), base, offset).into_int_value()
     }
 
+    /// This and the loads of narrow integers are for [structure](Self::load_structure_as) alone.
     pub fn load_pointer(&self, base: Pointer<'l>, offset: u32) -> Pointer<'l> {
-        self.load_as(self.pointer_type(), base, offset).into_pointer_value()
+        self.load_structure_as(self.pointer_type(), base, offset).into_pointer_value()
     }
 
     pub fn load_u32(&self, base: Pointer<'l>, offset: u32) -> Word<'l> {
-        self.widen(self.load_as(self.llvm.i32_type(), base, offset).into_int_value())
+        self.widen(self.load_structure_as(self.llvm.i32_type(), base, offset).into_int_value())
     }
 
     pub fn load_u16(&self, base: Pointer<'l>, offset: u32) -> Word<'l> {
-        self.widen(self.load_as(self.llvm.i16_type(), base, offset).into_int_value())
+        self.widen(self.load_structure_as(self.llvm.i16_type(), base, offset).into_int_value())
     }
 
     pub fn load_u8(&self, base: Pointer<'l>, offset: u32) -> Word<'l> {
-        self.widen(self.load_as(self.llvm.i8_type(), base, offset).into_int_value())
+        self.widen(self.load_structure_as(self.llvm.i8_type(), base, offset).into_int_value())
     }
 
     pub fn store(&self, base: Pointer<'l>, offset: u32, value: impl BasicValue<'l>) {
@@ -91,13 +92,18 @@ impl<'l> Emitter<'l> {
 
     /// Loads a word of a header, a shape or a method table. LLVM is told that [`Self::store_data`] never changes it.
     pub fn load_structure(&self, base: Pointer<'l>, offset: u32) -> Word<'l> {
-        let word = self.load(base, offset);
-        self.set_alias_class(word.as_instruction().unwrap(), "structure");
-        word
+        self.load_structure_as(self.word_type(), base, offset).into_int_value()
     }
 
-    /// Stores to a slot or element.
-    pub fn store_data(&self, base: Pointer<'l>, offset: u32, value: Word<'l>) {
+    /// The same, for any other field that is not the program's data, such as a kind, a length or a flag.
+    pub fn load_structure_as(&self, ty: impl BasicType<'l>, base: Pointer<'l>, offset: u32) -> Any<'l> {
+        let loaded = self.load_as(ty, base, offset);
+        self.set_alias_class(loaded.as_instruction_value().unwrap(), "structure");
+        loaded
+    }
+
+    /// Stores to a slot, an element or a global.
+    pub fn store_data(&self, base: Pointer<'l>, offset: u32, value: impl BasicValue<'l>) {
         self.set_alias_class(self.builder.build_store(self.offset(base, offset), value).unwrap(), "data");
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Every function but a generic copy has a *generic entry*, which takes any number of arguments as an array. A fast
 //! copy that others call directly has its body in a *direct entry*, which takes each parameter in a register. Its
-//! generic entry then only adapts the arguments.
+//! generic entry then only adapts the arguments. A clone has a direct entry alone.
 
 use inkwell::IntPredicate::UGT;
 use inkwell::attributes::AttributeLoc;
@@ -25,10 +25,12 @@ pub(super) fn begin<'l>(
 ) -> FunctionValue<'l> {
     let emit = unit.emit;
     let symbol = function.symbol(ir);
+    let direct_entry = || symbols::direct_entry(emit, &symbol, function.entry(ir).parameters(ir).len());
     let native = match form {
         Form::Generic => symbols::generic_copy(emit, &symbol),
+        Form::Fast if symbol.cloned().is_some() => direct_entry(),
         Form::Fast if is_called_directly => {
-            let direct = symbols::direct_entry(emit, &symbol, function.entry(ir).parameters(ir).len());
+            let direct = direct_entry();
             let adapter = symbols::entry(emit, &symbol);
             let runtime = unit.runtime.within(adapter);
             start_body(emit, adapter);

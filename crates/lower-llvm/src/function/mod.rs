@@ -53,7 +53,7 @@ pub(crate) fn lower(unit: UnitContext, ir: &Module, function: FunctionOp, linkag
     let emit = unit.emit;
     let form = Form::of(ir, function);
     let native = entry::begin(unit, ir, function, form, linkage.is_called_directly);
-    if form != Form::Generic && !unit.is_increment {
+    if form != Form::Generic && !unit.is_increment && function.symbol(ir).cloned().is_none() {
         data::define_info(emit, &function.header(ir), linkage.instance_slots);
     }
 

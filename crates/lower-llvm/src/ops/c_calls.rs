@@ -110,7 +110,7 @@ impl<'l> OpLowering<'_, 'l> {
             _ if !is_plain(ty) => return self.runtime.call(RuntimeFn::TakeFromC, &[word.into(), self.type_text(ty)]),
             CType::Bool => return emit.box_truth(emit.is_not(emit.wrap(word, 8, false), 0)),
             CType::Scalar(big) if big.is_big() => {
-                return self.runtime.call(RuntimeFn::BoxWord, &[word.into(), emit.u64(big.is_signed().into())]);
+                return self.box_word(word, big.is_signed());
             }
             CType::Scalar(Scalar::F64) => emit.canonicalize_nans(given),
             CType::Scalar(Scalar::F32) => emit.canonicalize_nans(emit.cast(Llvm::FPExt, given, emit.double_type())),

@@ -20,21 +20,16 @@ impl<'l> OpLowering<'_, 'l> {
     pub(super) fn find_entry(&self, view: &View, collection: Value, key: Value) -> Word<'l> {
         let emit = self.emit;
         let cell = self.cell(collection);
-        let small = emit.new_label();
-        let key_found = std::cell::Cell::new(None);
-        let indexed = |other| {
+        let inline = |other| {
             let key = self.require_key(key, other);
-            key_found.set(Some(key));
             let capacity = emit.load_u32(cell, collection::CAPACITY);
-            emit.only_if(emit.compare(ULT, emit.word(collection::LARGEST_UNINDEXED.into()), capacity), small);
-            self.probe(cell, capacity, key, other)
+            let indexed = |small| {
+                emit.only_if(emit.compare(ULT, emit.word(collection::LARGEST_UNINDEXED.into()), capacity), small);
+                self.probe(cell, capacity, key, other)
+            };
+            emit.first_of(&[&indexed], || self.search_list(cell, key, other))
         };
-        let listed = |other| {
-            emit.jump(other);
-            emit.position_at(small);
-            self.search_list(cell, key_found.get().expect("the other path has been emitted"), other)
-        };
-        emit.first_of(&[&indexed, &listed], || self.generic(view))
+        emit.first_of(&[&inline], || self.generic(view))
     }
 
     /// A key of the sort that is predicted. A string that has no hash yet goes to the label.

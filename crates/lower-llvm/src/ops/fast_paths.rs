@@ -76,8 +76,12 @@ impl<'l> OpLowering<'_, 'l> {
             IterationStep { source, cursor } => {
                 let of_array = |other| self.dense_element(source, cursor, other);
                 let of_generator = |other| self.step_generator(source, cursor, other);
-                let is_array = self.prediction(cursor) == Prediction::Number;
-                let paths: &[Path] = if is_array { &[&of_array] } else { &[&of_generator, &of_array] };
+                let of_iterator = |other| self.step_iterator(source, cursor, other);
+                let paths: &[Path] = match self.prediction(cursor) {
+                    Prediction::Number => &[&of_array],
+                    Prediction::Function => &[&of_generator, &of_iterator, &of_array],
+                    _ => &[&of_generator, &of_array],
+                };
                 return Some(emit.first_of(paths, || self.generic(view)));
             }
             IterationAdvance { cursor } => {

@@ -2,7 +2,7 @@
 
 use tsir::internal::abi::bits::EMPTY;
 use tsir::internal::abi::functions::RuntimeFn;
-use tsir::internal::abi::layout::{kind, shape};
+use tsir::internal::abi::layout::kind;
 use tsir::internal::{Layout, Text, Value};
 
 use super::OpLowering;
@@ -70,8 +70,7 @@ impl<'l> OpLowering<'_, 'l> {
         let wanted = symbols::layout(emit, layout);
         let cell = self.require_object(object, self.exit());
         let object = self.word(object);
-        let listed = emit.shape_field(cell, shape::LAYOUTS + 8 * layout.position as u32);
-        emit.unless(emit.equal(listed, emit.address(wanted)), || {
+        emit.unless(self.lists(cell, layout), || {
             self.guard(emit.is(self.runtime.call(RuntimeFn::AdoptLayout, &[object.into(), wanted.into()]), 1))
         });
         object

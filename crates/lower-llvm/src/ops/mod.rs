@@ -8,9 +8,9 @@ mod collections;
 mod creation;
 mod enumeration;
 mod fast_paths;
-mod generators;
 mod generic;
 mod guards;
+mod iterators;
 mod literal_tables;
 mod numbers;
 mod predicates;
@@ -20,6 +20,7 @@ mod strings;
 mod sums;
 mod typed_arrays;
 mod ways;
+mod words;
 
 pub(crate) use self::numbers::running_total;
 use inkwell::IntPredicate::ULT;
@@ -154,12 +155,19 @@ impl<'l> OpLowering<'_, 'l> {
             Array { ref elements } => self.new_array(elements),
             MakeClosure { ref function, ref captures } => self.new_closure(function, captures),
             NewRecord { fields } => self.new_record(fields as u32),
+            BoxWord { is_signed, word } => self.box_word(self.word(word), is_signed == 1),
+            PackWord { is_signed, word } => self.pack_word(self.word(word), is_signed == 1),
+            UnpackWord { packed } => self.unpack_word(self.word(packed)),
             Table { ref steps, ref strings } => self.literal_table(steps, strings),
 
             // Properties.
             LoadSlot { slot, object, .. } => emit.load(self.cell(object), slot_offset(slot as usize)),
             GetProperty { ref name, object } if is_fast => self.get_property(name, object),
             LoadCached { ref name, ref ways, object, .. } => self.load_cached(name, ways, object),
+            HasLayout { value, .. } => self.has_layout(value, &layout()),
+            LoadExpected { ref name, slot, object, has_layout, .. } => {
+                self.load_expected(name, slot, object, has_layout)
+            }
             CheckMember { ref name, is_getter, ref expected, object, .. } => {
                 self.check_member(name, is_getter, expected, object)
             }
@@ -251,7 +259,7 @@ impl<'l> OpLowering<'_, 'l> {
                 emit.position_at(emit.new_label());
             }
             CheckFlag { offset, .. } => self.guard(self.runtime.flag(offset as u32)),
-            StoreGlobal { ref global, value } => emit.store(symbols::global(emit, global), 0, self.word(value)),
+            StoreGlobal { ref global, value } => emit.store_data(symbols::global(emit, global), 0, self.word(value)),
             StoreOffered { place, value } => emit.store(emit.pointer(self.word(place)), 0, self.word(value)),
             Barrier { object } => self.runtime.barrier(self.cell(object)),
             RecordBarrier { record } => self.runtime.barrier(self.record(record)),
@@ -265,6 +273,9 @@ impl<'l> OpLowering<'_, 'l> {
                 emit.store_data(self.cell(object), slot_offset(slot as usize), self.word(value))
             }
             StoreCached { ref name, ref ways, object, value, .. } => self.store_cached(name, ways, object, value),
+            StoreExpected { ref name, slot, object, has_layout, value, .. } => {
+                self.store_expected(name, slot, object, has_layout, value)
+            }
             StorePrivate { object, name, value, .. } => _ = self.store_private(object, name, value),
             StoreElement { array, elements, index, value } => {
                 self.store_element(self.cell(array), self.element(elements, index), value)

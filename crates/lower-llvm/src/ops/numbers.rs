@@ -21,7 +21,7 @@ pub(crate) fn running_total(ir: &Module, integer: Value) -> Option<Value> {
         return None;
     };
     let (CheckNumber { value, .. } | Unbox { value }) = definition(total)? else { return None };
-    let loads = [Opcode::LoadCached, Opcode::LoadField, Opcode::LoadPrivate, Opcode::LoadSlot];
+    let loads = [Opcode::LoadCached, Opcode::LoadExpected, Opcode::LoadField, Opcode::LoadPrivate, Opcode::LoadSlot];
     let is_field = loads.iter().any(|&load| value.is_from(ir, load));
     let is_large = matches!(definition(step)?, Float { value } if value.abs() >= f64::from(1 << 24));
     (is_field && !is_large).then_some(sum)
@@ -59,6 +59,9 @@ impl<'l> OpLowering<'_, 'l> {
                 emit.binary(Llvm::FDiv, get(left), get(right))
             }
             FloatRemainder { left, right } => self.remainder(left, right),
+            FloatFloorDivide { left, right } => {
+                emit.math("floor", &[emit.binary(Llvm::FDiv, get(left), get(right)).into_float_value()]).into()
+            }
             FloatPower { left, right } => self.runtime.call_any(RuntimeFn::FloatPower, &[get(left), get(right)]),
             FloatNegate { number } => emit.negate(self.double(number)).into(),
             FloatSqrt { number } => emit.math("sqrt", &[self.double(number)]).into(),
@@ -104,7 +107,7 @@ impl<'l> OpLowering<'_, 'l> {
         Some(match *view {
             CheckInteger { number, .. } => match self.bits_of_element(number) {
                 Some(bits) => self.check_integer_by_bits(bits, number),
-                None => self.check_integer(number),
+                None => self.check_integer(self.double(number)),
             },
             CheckRange { number, .. } => {
                 let (integer, is_exact) = emit.exact_integer(self.double(number), emit.llvm.i64_type());
@@ -112,6 +115,8 @@ impl<'l> OpLowering<'_, 'l> {
                 self.check_40_bits(integer)
             }
             CheckIntRange { integer, .. } => self.check_40_bits(word(integer)),
+            CheckRemainder { left, right, .. } => self.check_remainder(left, right),
+            CheckProduct { left, right, .. } => self.check_product(word(left), word(right)),
             Truncate { number } => self.truncate_sum(number),
             CaseNumber { number } => {
                 let (integer, _) = emit.exact_integer(self.double(number), emit.llvm.i32_type());
@@ -128,6 +133,12 @@ impl<'l> OpLowering<'_, 'l> {
             IntSubtract { left, right } => emit.builder.build_int_nsw_sub(word(left), word(right), "").ok()?,
             IntMultiply { left, right } => emit.builder.build_int_nsw_mul(word(left), word(right), "").ok()?,
             IntRemainder { left, right } => emit.binary(Llvm::URem, word(left), word(right)).into_int_value(),
+            IntDivide { left, right } => emit.binary(Llvm::SDiv, word(left), word(right)).into_int_value(),
+            IntFloorDivide { left, right } => {
+                // Inverting the bits of a negative dividend, and then those of the quotient, rounds down.
+                let sign = emit.binary(Llvm::AShr, word(left), emit.word(63)).into_int_value();
+                emit.xor(emit.binary(Llvm::UDiv, emit.xor(word(left), sign), word(right)).into_int_value(), sign)
+            }
             IntMin { left, right } => intrinsic("llvm.smin", left, right),
             IntMax { left, right } => intrinsic("llvm.smax", left, right),
             IntAnd { left, right } => on_32_bits(Llvm::And, left, right),
@@ -213,13 +224,28 @@ impl<'l> OpLowering<'_, 'l> {
             let digits = emit.or(emit.shift_left(bits, emit.word(63 - FRACTION_BITS)), emit.word(1 << 63));
             emit.shift_right(digits, emit.subtract(emit.word(BIAS + 63), exponent))
         };
-        emit.first_of(&[&positive], || self.check_integer(number))
+        emit.first_of(&[&positive], || self.check_integer(self.double(number)))
     }
 
-    fn check_integer(&self, number: Value) -> Word<'l> {
-        let (integer, is_exact) = self.emit.exact_integer(self.double(number), self.emit.llvm.i32_type());
+    pub(super) fn check_integer(&self, number: Double<'l>) -> Word<'l> {
+        let (integer, is_exact) = self.emit.exact_integer(number, self.emit.llvm.i32_type());
         self.guard(is_exact);
         self.emit.extend(integer, true)
+    }
+
+    fn check_product(&self, left: Word<'l>, right: Word<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let outcome = emit.intrinsic("llvm.smul.with.overflow", &[emit.word_type()], &[left.into(), right.into()]);
+        let part = |position| {
+            emit.builder.build_extract_value(outcome.into_struct_value(), position, "").unwrap().into_int_value()
+        };
+        let product = part(0);
+        self.guard(emit.not(part(1)));
+        emit.unless(emit.compare(ULT, emit.subtract(product, emit.word(1)), emit.word(i32::MAX as u64)), || {
+            self.guard(emit.equal(product, emit.wrap(product, 32, true)));
+            self.guard(emit.or(emit.is_not(product, 0), emit.compare(SLE, emit.word(0), emit.or(left, right))));
+        });
+        product
     }
 
     fn check_40_bits(&self, integer: Word<'l>) -> Word<'l> {

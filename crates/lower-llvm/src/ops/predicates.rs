@@ -170,15 +170,14 @@ impl<'l> OpLowering<'_, 'l> {
         let is_same = || emit.equal(left, right);
         let is_string = |value| emit.has_tag(value, TAG_STRING);
 
-        // Any string that equals a literal has its length, and has its hash or none yet.
+        // A literal is interned, so any other string that equals it is not, and has its length.
         let literal = |length: usize| {
             move |other| {
                 emit.only_if(emit.is_other(left, right), ways.yes);
                 emit.only_if(is_string(left), ways.no);
-                emit.only_if(emit.is(emit.string_length(left), length as u64), ways.no);
-                let hash = emit.string_hash(left);
-                emit.require(emit.is_not(hash, 0), other);
-                emit.require(emit.is_other(hash, emit.string_hash(right)), other);
+                let kind = emit.kind(emit.untagged(left, TAG_STRING));
+                emit.only_if(emit.lacks_bits(kind, kind::STRING_INTERNED.into()), ways.no);
+                emit.require(emit.is_not(emit.string_length(left), length as u64), other);
                 emit.truth(false)
             }
         };

@@ -46,7 +46,7 @@ impl<'l> InlineCache<'_, 'l> {
     }
 
     /// An own data property.
-    fn load_own(self, object: Word<'l>, miss: Label<'l>) -> Word<'l> {
+    pub fn load_own(self, object: Word<'l>, miss: Label<'l>) -> Word<'l> {
         let emit = self.emit;
         let any_data = emit.word(KEY_OF_NUMBER | KEY_OF_SPECIAL);
         emit.load(self.slot(emit.require_object(object, miss), self.key(), any_data, miss), 0)

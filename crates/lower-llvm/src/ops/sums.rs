@@ -3,7 +3,7 @@
 //! A number from a field or an array is a double. Converting it at once takes it off the chain of ops that each wait for the
 //! one before, where `(hash + table[i]) | 0` would convert the hash to a double and back in every round.
 
-use inkwell::IntPredicate::SGE;
+use inkwell::IntPredicate::{SGE, ULE};
 use inkwell::values::InstructionOpcode::{FAdd, FSub, URem};
 use tsir::internal::Opcode;
 use tsir::internal::View::*;
@@ -92,17 +92,36 @@ impl<'l> OpLowering<'_, 'l> {
     }
 
     /// Dividing integers is much faster than `fmod`, and most remainders are of those.
+    fn remainder_of_integers(&self, dividend: Value, divisor: Value, other: Label<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let [left, right] = [(dividend, 0), (divisor, 1)].map(|(number, least)| {
+            let integer = self.require_whole(number, other);
+            emit.require(emit.compare(SGE, integer, emit.word(least)), other);
+            integer
+        });
+        emit.binary(URem, left, right).into_int_value()
+    }
+
+    fn remainder_of_doubles(&self, dividend: Value, divisor: Value) -> Any<'l> {
+        self.runtime.call_any(RuntimeFn::FloatRemainder, &[dividend, divisor].map(|number| self.values.get(number)))
+    }
+
     pub(super) fn remainder(&self, dividend: Value, divisor: Value) -> Any<'l> {
+        let of_integers =
+            |other| self.emit.integer_to_double(self.remainder_of_integers(dividend, divisor, other)).into();
+        self.emit.with_slow_path(of_integers, || self.remainder_of_doubles(dividend, divisor))
+    }
+
+    /// A remainder, after deoptimising unless it is a 32-bit integer.
+    pub(super) fn check_remainder(&self, dividend: Value, divisor: Value) -> Word<'l> {
         let emit = self.emit;
         let of_integers = |other| {
-            let [left, right] = [(dividend, 0), (divisor, 1)].map(|(number, least)| {
-                let integer = self.require_whole(number, other);
-                emit.require(emit.compare(SGE, integer, emit.word(least)), other);
-                integer
-            });
-            emit.integer_to_double(emit.binary(URem, left, right).into_int_value()).into()
+            let remainder = self.remainder_of_integers(dividend, divisor, other);
+            self.guard(emit.compare(ULE, remainder, emit.word(i32::MAX as u64)));
+            remainder
         };
-        let operands = || [dividend, divisor].map(|number| self.values.get(number));
-        emit.with_slow_path(of_integers, || self.runtime.call_any(RuntimeFn::FloatRemainder, &operands()))
+        emit.first_of(&[&of_integers], || {
+            self.check_integer(self.remainder_of_doubles(dividend, divisor).into_float_value())
+        })
     }
 }

@@ -73,7 +73,11 @@ impl<'l> OpLowering<'_, 'l> {
     }
 
     pub(super) fn store_typed(&self, element: ElementType, data: Value, index: Value, stored: Value) {
-        self.emit.store(self.typed_element(element, data, index), 0, self.encode(element, self.values.get(stored)));
+        self.emit.store_data(
+            self.typed_element(element, data, index),
+            0,
+            self.encode(element, self.values.get(stored)),
+        );
     }
 
     /// An element, or `undefined` for an index out of range.

@@ -1,4 +1,4 @@
-//! The accesses to properties that are told where to look, as they are from a profile.
+//! The accesses to properties that are told where to look, by a profile or by the layout that is expected.
 
 use inkwell::IntPredicate::ULE;
 use tsir::internal::abi::data::{KeySet as KeySetRecord, MethodEntry, PropertyCache};
@@ -6,7 +6,7 @@ use tsir::internal::abi::functions::RuntimeFn;
 use tsir::internal::abi::layout::shape::{KEY_OF_NUMBER, KEY_OF_SPECIAL};
 use tsir::internal::abi::layout::{object, shape};
 use tsir::internal::prelude::*;
-use tsir::internal::{KeySet, Opcode, Symbol, Text, Way};
+use tsir::internal::{KeySet, Layout, Opcode, Symbol, Text, Way};
 
 use super::properties::{InlineCache, table_method};
 use super::{OpLowering, slot_offset};
@@ -34,6 +34,42 @@ impl<'l> OpLowering<'_, 'l> {
             self.guard(emit.is(self.runtime.call(RuntimeFn::ListKeys, &[object.into(), keys.into()]), 1))
         });
         object
+    }
+
+    pub(super) fn has_layout(&self, value: Value, layout: &Layout) -> Word<'l> {
+        let emit = self.emit;
+        let of_object = |primitive| self.lists(self.require_object(value, primitive), layout);
+        emit.first_of(&[&of_object], || emit.truth(false))
+    }
+
+    /// Whether an object's shape lists a layout.
+    pub(super) fn lists(&self, cell: Pointer<'l>, layout: &Layout) -> Word<'l> {
+        let emit = self.emit;
+        let listed = emit.shape_field(cell, shape::LAYOUTS + 8 * layout.position as u32);
+        emit.equal(listed, emit.address(symbols::layout(emit, layout)))
+    }
+
+    pub(super) fn load_expected(&self, name: &Text, slot: i64, object: Value, has_layout: Value) -> Word<'l> {
+        let emit = self.emit;
+        let from_slot = |other| {
+            emit.require(self.word(has_layout), other);
+            emit.load(self.cell(object), slot_offset(slot as usize))
+        };
+        emit.first_of(&[&from_slot], || self.load_cached(name, &[], object))
+    }
+
+    pub(super) fn store_expected(&self, name: &Text, slot: i64, object: Value, has_layout: Value, value: Value) {
+        let emit = self.emit;
+        let to_slot = |other| {
+            emit.require(self.word(has_layout), other);
+            let cell = self.cell(object);
+            self.store_into(cell, emit.offset(cell, slot_offset(slot as usize)), value);
+            emit.word(0)
+        };
+        emit.first_of(&[&to_slot], || {
+            self.store_cached(name, &[], object, value);
+            emit.word(0)
+        });
     }
 
     pub(super) fn check_member(&self, name: &Text, is_getter: i64, expected: &Symbol, object: Value) -> Word<'l> {

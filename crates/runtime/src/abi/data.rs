@@ -431,6 +431,8 @@ pub mod coroutine {
     pub const SIGNAL: u32 = 0;
     /// The slot that says where it continues.
     pub const STATE: u32 = 1;
+    /// The slot in which the runtime keeps an async function that has been called, and so its code.
+    pub const CALLEE: u32 = 2;
     /// The function has finished.
     pub const SIGNAL_RETURN: u32 = 0;
     /// `yield`.

@@ -284,6 +284,8 @@ runtime_functions! {
     IterationStep(source: Value, cursor: Value, done: Pointer, value: Pointer) -> Value [throws];
     /// What `IterationStep` gives, for a running generator whose resumer has just returned this, and not at a `yield`.
     FinishStep(generator: Value, returned: Int) -> Value [throws];
+    /// The same, for an iterator whose `next` has just returned this.
+    FinishNext(returned: Int, done: Pointer, value: Pointer) -> Value [throws];
     /// The cursor plus one if it is a number, else the cursor.
     IterationAdvance(cursor: Value) -> Value [leaf];
     /// IteratorClose for a completion that is not a throw.
@@ -305,6 +307,8 @@ runtime_functions! {
     PutEntry(collection: Value, key: Value, value: Value) -> Void [allocates];
     RemoveEntry(collection: Value, key: Value) -> Value [allocates];
     CountEntries(collection: Value) -> Int [leaf];
+    /// An empty plain `Map` or `Set`, which has this kind.
+    NewCollection(kind: Int) -> Value [allocates];
 
     // The world outside.
     Expose(exports: Value) -> Value [leaf];

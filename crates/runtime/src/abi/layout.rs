@@ -311,4 +311,11 @@ pub mod context {
 pub mod bigint {
     /// Its low 64 bits, in two's complement.
     pub const WORD: u32 = 8;
+    /// The next 64, in one whose magnitude has no more than that. The header of such a one has 1 for its shape if it is negative, and
+    /// else 0.
+    pub const HIGH_WORD: u32 = 16;
+    /// The bytes in such a one.
+    pub const SMALL_SIZE: u32 = 24;
+    /// The kind of its cell.
+    pub const KIND: u8 = super::kind::FIRST_PRIVATE + 7;
 }

@@ -2,11 +2,11 @@
 
 use super::{async_generator, generator, promise};
 use crate::abi::data::{FunctionInfo, FunctionKind, coroutine};
-use crate::gc::{Trace, Tracer, trace_fields};
+use crate::gc::{Trace, Tracer};
 use crate::vm::builtin::Builtin;
 use crate::vm::context::Context;
 use crate::vm::jobs::{Reaction, Settlement};
-use crate::vm::object::{Object, Payload};
+use crate::vm::object::Object;
 use crate::vm::record::Record;
 use crate::vm::traces::Awaiting;
 use crate::vm::value::{Completion, Value};
@@ -71,15 +71,54 @@ impl Coroutine {
     }
 }
 
-/// A call of an async function that has not finished.
+/// A call of an async function that has not finished. It is all in the data of the reaction that continues it.
+#[derive(Clone, Copy)]
 struct AsyncCall {
-    coroutine: Coroutine,
     promise: Object,
+    coroutine: Coroutine,
 }
 
-trace_fields!(unsafe AsyncCall: coroutine, promise);
+impl AsyncCall {
+    /// The one that a reaction continues. No other kind has a record for its second value.
+    #[inline]
+    fn of([promise, frame, resumer]: [Value; 3]) -> Option<Self> {
+        let frame = frame.as_record()?;
+        // SAFETY: `Self::reaction` has made these bits of a reference, and the frame keeps that one's code alive.
+        let resumer = unsafe { &*(resumer.bits() as *const FunctionInfo) };
+        Some(Self { promise: promise.as_object()?, coroutine: Coroutine { frame, resumer } })
+    }
 
-impl Payload for AsyncCall {}
+    #[inline]
+    fn reaction(self) -> Reaction {
+        // SAFETY: an address has the bits of a tiny number.
+        let resumer = unsafe { Value::from_bits(std::ptr::from_ref(self.coroutine.resumer) as u64) };
+        Reaction { run: Self::continue_with, data: [self.promise.into(), self.coroutine.frame.into(), resumer] }
+    }
+
+    fn continue_with(cx: &mut Context, data: [Value; 3], settlement: Settlement) -> Completion<()> {
+        let call = Self::of(data).expect("the reaction holds its call");
+        let outer = cx.traces.resumed.replace(call.promise);
+        let outcome = call.advance(cx, settlement);
+        cx.traces.resumed = outer;
+        outcome
+    }
+
+    /// Runs it until it waits or ends.
+    #[inline(always)]
+    fn advance(self, cx: &mut Context, mut settlement: Settlement) -> Completion<()> {
+        loop {
+            let (how, value) = Resume::after(settlement);
+            let outcome = self.coroutine.resume(cx, how, value);
+            match cx.attempt(outcome)? {
+                Ok((Signal::Await, value)) => match promise::wait(cx, value, self.reaction())? {
+                    Some(reason) => settlement = Err(reason),
+                    None => return Ok(()),
+                },
+                finished => return promise::conclude(cx, self.promise.into(), finished.map(|(_, value)| value)),
+            }
+        }
+    }
+}
 
 /// Makes what a call of a generator or async function returns.
 pub fn start(cx: &mut Context, callee: Value, frame: Value, resumer: &'static FunctionInfo) -> Completion {
@@ -94,10 +133,9 @@ pub fn start(cx: &mut Context, callee: Value, frame: Value, resumer: &'static Fu
             Ok(async_generator::create(cx, prototype, coroutine).into())
         }
         _ => {
+            coroutine.frame.set(cx, coroutine::CALLEE as usize, callee);
             let promise = promise::pending(cx);
-            let prototype = cx.prototype(Builtin::Object);
-            let call = Object::with_payload(cx, prototype, AsyncCall { coroutine, promise });
-            advance(cx, call.into(), Ok(Value::UNDEFINED)).map(|()| promise.into())
+            AsyncCall { promise, coroutine }.advance(cx, Ok(Value::UNDEFINED)).map(|()| promise.into())
         }
     }
 }
@@ -106,37 +144,12 @@ pub fn start(cx: &mut Context, callee: Value, frame: Value, resumer: &'static Fu
 pub fn awaiting(promise: Object) -> impl Iterator<Item = Awaiting> {
     /// Promises that wait for one another can form a circle.
     const MOST_PROMISES: usize = 1000;
-    let next = |waiter: &Value| {
-        let promise = waiter.with_payload::<AsyncCall>().map_or(*waiter, |(_, call)| call.promise.into());
-        promise::sole_waiter(promise)
-    };
-    std::iter::successors(Some(promise.into()), next).take(MOST_PROMISES).filter_map(|waiter| {
-        let &AsyncCall { coroutine: Coroutine { frame, resumer }, .. } = waiter.with_payload()?.1;
+    let reactions = std::iter::successors(promise::sole_reaction(promise.into()), |reaction| {
+        promise::sole_reaction(promise::settled_by(reaction))
+    });
+    reactions.take(MOST_PROMISES).filter_map(|reaction| {
+        let Coroutine { frame, resumer } = AsyncCall::of(reaction.data)?.coroutine;
         let place = coroutine::place_of_await(frame.get(coroutine::SIGNAL as usize).as_number()?);
         Some(Awaiting { resumer, place })
     })
-}
-
-fn continue_async(cx: &mut Context, [call, ..]: [Value; 3], settlement: Settlement) -> Completion<()> {
-    let outer = std::mem::replace(&mut cx.traces.resumed, call.with_payload::<AsyncCall>().map(|it| it.1.promise));
-    let outcome = advance(cx, call, settlement);
-    cx.traces.resumed = outer;
-    outcome
-}
-
-/// Runs an async function until it waits or ends.
-#[inline]
-fn advance(cx: &mut Context, call: Value, mut settlement: Settlement) -> Completion<()> {
-    let (_, &AsyncCall { coroutine, promise, .. }) = call.with_payload().expect("the reaction holds its call");
-    loop {
-        let (how, value) = Resume::after(settlement);
-        let outcome = coroutine.resume(cx, how, value);
-        match cx.attempt(outcome)? {
-            Ok((Signal::Await, value)) => match promise::wait(cx, value, Reaction::on(call, continue_async))? {
-                Some(reason) => settlement = Err(reason),
-                None => return Ok(()),
-            },
-            finished => return promise::conclude(cx, promise.into(), finished.map(|(_, value)| value)),
-        }
-    }
 }

@@ -125,6 +125,16 @@ impl Iteration {
             return generator.next_value(cx, object);
         }
         let result = cx.call(self.cursor, self.source, &[])?;
+        Self::value_of_result(cx, result, read)
+    }
+
+    /// The value in what a `next` has given, unless that is done. `read` is as for [`Self::peek_with`].
+    #[inline(always)]
+    pub fn value_of_result(
+        cx: &mut Context,
+        result: Value,
+        read: impl Fn(&mut Context, Object, bool) -> Completion,
+    ) -> Completion<Option<Value>> {
         let result = cx.iterator_result_object(result)?;
         let done = read(cx, result, true)?;
         if done != Value::FALSE && done.is_truthy() { Ok(None) } else { read(cx, result, false).map(Some) }

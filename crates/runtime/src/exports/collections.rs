@@ -20,6 +20,11 @@ exports! {
     }
 
     fn ArrayWithRoom(cx, length: Value) -> Value { Array::with_capacity(cx, length.as_index().unwrap_or(0) as usize).into() }
+    fn NewCollection(cx, kind: usize) -> Value {
+        let is_map = kind == crate::abi::layout::kind::MAP.into();
+        let prototype = cx.prototype(if is_map { Builtin::Map } else { Builtin::Set });
+        Collection::create(cx, prototype, is_map).into()
+    }
     fn FindEntry(cx, collection: Value, key: Value) -> Value { plain(collection).1.get(cx, key).unwrap_or(Value::EMPTY) }
     fn RemoveEntry(cx, collection: Value, key: Value) -> Value {
         let (object, collection) = plain(collection);

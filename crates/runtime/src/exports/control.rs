@@ -67,15 +67,20 @@ extern "C" fn next_key(cx: &mut Context, enumeration: Value) -> Value {
     })
 }
 
+/// Reads the `done` of an iterator's result, or else its `value`, through these caches.
+#[inline(always)]
+fn reader_of_results(done: Cache, value: Cache) -> impl Fn(&mut Context, Object, bool) -> Completion {
+    move |cx, result, wants_done| {
+        super::GetProperty(cx, result.into(), if wants_done { done } else { value }).completion()
+    }
+}
+
 #[inline(never)]
 extern "C" fn step(cx: &mut Context, source: Value, cursor: Value, done: Cache, value: Cache) -> Value {
-    let read = |cx: &mut Context, result: Object, wants_done| {
-        super::GetProperty(cx, result.into(), if wants_done { done } else { value }).completion()
-    };
     stoppable(Value::THREW, || {
         let next = match (cursor == OF_GENERATOR).then(|| source.with_payload::<Generator>()).flatten() {
             Some((object, generator)) => generator.next_value(cx, object),
-            None => Iteration { source, cursor }.peek_with(cx, read),
+            None => Iteration { source, cursor }.peek_with(cx, reader_of_results(done, value)),
         };
         next.map(|it| it.unwrap_or(Value::EMPTY)).into()
     })
@@ -135,6 +140,11 @@ exports! {
         Ok(generator.finish_step(cx, object, returned)?.unwrap_or(Value::EMPTY))
     }
 
+    fn FinishNext(cx, returned: usize, done: Cache, value: Cache) -> Completion {
+        // SAFETY: a function returns a value, or says that it has thrown.
+        let result = unsafe { Value::from_bits(returned as u64) }.completion()?;
+        Ok(Iteration::value_of_result(cx, result, reader_of_results(done, value))?.unwrap_or(Value::EMPTY))
+    }
     fn AsyncIterator(cx, iterable: Value, description: Value) -> Completion {
         generator::async_iterator(cx, iterable, description)
     }

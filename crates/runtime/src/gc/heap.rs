@@ -43,6 +43,14 @@ pub(super) struct Finalizer {
     pub run: unsafe fn(usize),
 }
 
+/// It is dropped when nothing reaches its cell any more.
+impl Drop for Finalizer {
+    fn drop(&mut self) {
+        // SAFETY: the heap has one finalizer for the cell, and keeps that for as long as the cell can be used.
+        unsafe { (self.run)(self.cell) };
+    }
+}
+
 #[repr(C)]
 pub struct Heap {
     pub(super) allocators: [Allocator; CLASSES],
@@ -252,11 +260,9 @@ impl Heap {
     }
 }
 
+/// The finalizers must run while their cells' space is still there.
 impl Drop for Heap {
     fn drop(&mut self) {
-        for finalizer in &self.finalizers {
-            // SAFETY: each cell is listed once, and nothing uses it again.
-            unsafe { (finalizer.run)(finalizer.cell) };
-        }
+        self.finalizers.clear();
     }
 }

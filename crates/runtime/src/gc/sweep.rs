@@ -14,10 +14,7 @@ impl Heap {
     /// Runs the finalizers of the unmarked cells: of the new ones, or if `full` of all.
     pub(super) fn finalize(&mut self, full: bool) {
         let first = if full { 0 } else { self.old_finalizers };
-        for dead in self.finalizers.extract_if(first.., |finalizer| !self.space.is_marked(finalizer.cell)) {
-            // SAFETY: nothing reaches the cell, and it is no longer listed.
-            unsafe { (dead.run)(dead.cell) };
-        }
+        self.finalizers.extract_if(first.., |finalizer| !self.space.is_marked(finalizer.cell)).for_each(drop);
         self.old_finalizers = self.finalizers.len();
     }
 

@@ -10,4 +10,4 @@ mod text;
 pub use arithmetic::{Arithmetic, hypotenuse, power, remainder, round, to_int32};
 pub use parse::{decimal_prefix, integer_prefix, is_white_space, parse_number, parse_units, radix_prefix};
 pub use scalar::{Scalar, Wrapping, to_word};
-pub use text::{number_text, with_integer_digits, with_number_digits};
+pub use text::{number_text, short_decimal, with_integer_digits, with_number_digits};

@@ -3,31 +3,43 @@
 /// Hands [Number::toString](https://tc39.es/ecma262/#sec-numeric-types-number-tostring), in base ten, to `take`.
 #[inline]
 pub fn with_number_digits<R>(number: f64, take: impl FnOnce(&[u8]) -> R) -> R {
+    let size = number.abs();
+    let integer = size as i64;
+    match short_decimal(number) {
+        Some((text, length)) => take(&text[..length]),
+        None if integer as f64 == size && integer < 1 << f64::MANTISSA_DIGITS => {
+            with_integer_digits(number < 0.0, integer as u128, 10, take)
+        }
+        None => take(ryu_js::Buffer::new().format(number).as_bytes()),
+    }
+}
+
+/// The same text and its length, for a number that has few digits on either side of the point. It is made in registers.
+#[inline(always)]
+pub fn short_decimal(number: f64) -> Option<([u8; 16], usize)> {
     // If a decimal of at most 15 digits gives the number, no other that short does, so it is the shortest.
     const SCALE: f64 = 1e8;
     const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
     let size = number.abs();
-    let mut text = *b"-00000000.00000000";
-    let scaled = (size * SCALE + 0.5) as i64;
-    let whole = (scaled / SCALE as i64) as u32;
-    let fraction = (scaled % SCALE as i64) as u32;
-    if !(size == 0.0 || (1e-6..1e7).contains(&size)) || scaled as f64 / SCALE != size {
-        let integer = size as i64;
-        if integer as f64 == size && integer < 1 << f64::MANTISSA_DIGITS {
-            return with_integer_digits(number < 0.0, integer as u128, 10, take);
-        }
-        return take(ryu_js::Buffer::new().format(number).as_bytes());
+    // The sign takes the place of a digit.
+    let limit = if number < 0.0 { 1e6 } else { 1e7 };
+    let whole = (size < limit).then_some(size as u32)?;
+    let digits = eight_digits(whole);
+    let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
+    let mut text = u128::from((digits | ZEROS) >> (8 * zeros));
+    let mut length = 8 - zeros;
+    if f64::from(whole) != size {
+        let scaled = (size * SCALE + 0.5) as i64;
+        (size >= 1e-6 && scaled as f64 / SCALE == size).then_some(())?;
+        let fraction = eight_digits((scaled - i64::from(whole) * SCALE as i64) as u32);
+        text |= (u128::from(fraction | ZEROS) << 8 | u128::from(b'.')) << (8 * length);
+        length += 9 - fraction.leading_zeros() as usize / 8;
     }
-    let whole = eight_digits(whole);
-    let fraction = eight_digits(fraction);
-    text[1..9].copy_from_slice(&(whole | ZEROS).to_le_bytes());
-    text[10..].copy_from_slice(&(fraction | ZEROS).to_le_bytes());
-    let start = 1 + (whole | 1 << 56).trailing_zeros() as usize / 8;
-    let end = 18 - fraction.leading_zeros() as usize / 8 - usize::from(fraction == 0);
     if number < 0.0 {
-        text[start - 1] = b'-';
+        text = text << 8 | u128::from(b'-');
+        length += 1;
     }
-    take(&text[start - usize::from(number < 0.0)..end])
+    Some((text.to_le_bytes(), length))
 }
 
 /// The digits of a number below 10^8, one in each byte from the lowest. Each step splits every lane in two.

@@ -15,4 +15,4 @@ pub const INDEXED: u8 = FIRST_PRIVATE + 8;
 pub const LEAF: u8 = FIRST_PRIVATE + 3;
 pub const SYMBOL: u8 = FIRST_PRIVATE + 5;
 pub const SHAPE: u8 = FIRST_PRIVATE + 6;
-pub const BIGINT: u8 = FIRST_PRIVATE + 7;
+pub const BIGINT: u8 = crate::abi::layout::bigint::KIND;

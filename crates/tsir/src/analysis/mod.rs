@@ -3,6 +3,7 @@
 //! These are the ones that the built-in passes use. Those of a function are also pliron analyses, so a pliron pass can ask
 //! its `AnalysisManager` for them.
 
+mod aliases;
 mod call_graph;
 mod cfg;
 mod dominators;
@@ -19,6 +20,7 @@ mod tests;
 mod words;
 mod workload;
 
+pub(crate) use aliases::Aliases;
 pub use call_graph::{CallGraph, Callees};
 pub use cfg::Cfg;
 pub use dominators::Dominators;

@@ -72,7 +72,7 @@ impl Numbers {
         numbers
     }
 
-    /// Finds what each index is made of by adding. That is checked to be an integer, so that the sums need no check.
+    /// Finds what each index is made of by adding and multiplying. That is checked to be an integer, so that the sums need no check.
     /// What the function stores in a property that is an index is one too.
     fn trace_indexes(
         &mut self,
@@ -102,6 +102,10 @@ impl Numbers {
                     pending.extend(incoming.of(index));
                 }
                 Some(Number { .. }) => {}
+                Some(Multiply { left, right }) if [left, right].into_iter().all(|it| may_be_whole(ir, it)) => {
+                    self.counts.insert(index);
+                    pending.extend([left, right]);
+                }
                 Some(GetProperty { name, .. }) => {
                     self.counts.insert(index);
                     pending.extend(stored.remove(&name).into_iter().flatten());
@@ -175,6 +179,18 @@ fn numeric_values(ir: &Module, function: FunctionOp, incoming: &Incoming) -> FxH
         others.extend(dependents.get(&other).into_iter().flatten().filter(|dependent| numeric.remove(dependent)));
     }
     numeric
+}
+
+/// Whether nothing in how a factor is made suggests a fraction.
+fn may_be_whole(ir: &Module, factor: Value) -> bool {
+    match factor.underlying(ir).definition(ir) {
+        Some(Number { value }) => value.fract() == 0.0,
+        Some(Add { left, right } | Subtract { left, right }) => [left, right]
+            .iter()
+            .all(|term| !matches!(term.definition(ir), Some(Number { value }) if value.fract() != 0.0)),
+        Some(Divide { .. } | Power { .. } | Call { .. }) => false,
+        _ => true,
+    }
 }
 
 /// Whether the op gives a number when its operands are numbers.

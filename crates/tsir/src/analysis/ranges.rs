@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Incoming;
 use crate::data::ElementType;
+use crate::data::Text;
 use crate::dialect::Type;
 use crate::dialect::View::{self, *};
 use crate::ir::prelude::*;
@@ -48,6 +49,11 @@ impl Range {
         self.within(IN_REACH)
     }
 
+    /// Whether all of it is above 0.
+    pub fn is_positive(self) -> bool {
+        self.0 > 0
+    }
+
     fn has_zero(self) -> bool {
         Self(0, 0).within(self)
     }
@@ -58,6 +64,11 @@ impl Range {
         let corners = [self.0 * other.0, self.0 * other.1, self.1 * other.0, self.1 * other.1];
         corners.map(Self::only).into_iter().reduce(Self::join).filter(|_| !may_be_minus_zero)
     }
+}
+
+/// Whether a function of `Math` gives an integer back as it is.
+fn keeps_integers(function: &Text) -> bool {
+    ["ceil", "floor", "round", "trunc"].iter().any(|name| function.is(name))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -156,6 +167,7 @@ impl Analysis {
             FloatAdd { left, right }
             | FloatSubtract { left, right }
             | FloatMultiply { left, right }
+            | FloatFloorDivide { left, right }
             | FloatRemainder { left, right } => is_unseen(left) || is_unseen(right),
             ToFloat { integer: only } | CheckInteger { number: only, .. } | CheckRange { number: only, .. } => {
                 is_unseen(only)
@@ -174,7 +186,7 @@ impl Analysis {
             ToFloat { integer: same } | Truncate { number: same } | CheckInteger { number: same, .. } => {
                 self.is_counter(same)
             }
-            // The result of `min` or `max` is one of the operands, and the others give no range.
+            // The result of each function that has a range is one of its operands.
             Math { ref numbers, .. } => numbers.iter().all(|&number| self.is_counter(number)),
             _ => false,
         }
@@ -211,6 +223,7 @@ impl Analysis {
                 let masks = [left, right].into_iter().filter_map(range).filter(|it| it.0 >= 0 && it.within(INT32));
                 Some(masks.map(|mask| mask.1).min().map_or(INT32, |most| Range(0, most)))
             }
+            CheckRemainder { .. } => Some(INT32),
             IntOr { .. } | IntXor { .. } | IntShiftLeft { .. } | IntShiftRight { .. } | IntWrappingMultiply { .. } => {
                 Some(INT32)
             }
@@ -224,6 +237,15 @@ impl Analysis {
             FloatRemainder { left, right } => both(left, right)
                 .filter(|(left, right)| left.0 >= 0 && right.0 > 0)
                 .map(|(_, right)| Range(0, right.1 - 1)),
+            FloatFloorDivide { left, right } => both(left, right)
+                .filter(|(_, right)| right.0 > 0)
+                .map(|(left, right)| Range(left.0.div_euclid(right.0).min(0), left.1.div_euclid(right.0).max(0))),
+            Math { function, numbers }
+                if let [only] = &numbers[..]
+                    && keeps_integers(function) =>
+            {
+                range(only)
+            }
             Math { function, numbers }
                 if let [left, right] = &numbers[..]
                     && (function.is("min") || function.is("max")) =>

@@ -40,6 +40,13 @@ impl Symbol {
         self.0[self.written().len()..].rsplit_once('%').map(|(_, role)| role)
     }
 
+    /// The function that this one is a clone of, if it is one.
+    #[doc(hidden)]
+    pub fn cloned(&self) -> Option<Self> {
+        let role = self.role().filter(|role| role.starts_with(crate::passes::CLONE))?;
+        Some(self.0[..self.0.len() - role.len() - "%".len()].into())
+    }
+
     /// The function whose feedback serves this one. That is the function of the source, or its resumer.
     #[doc(hidden)]
     pub fn observed(&self) -> Self {

@@ -126,7 +126,7 @@ fn listed_arguments(view: &View) -> Option<Vec<Argument>> {
             vec![Given(left), Given(right), Integer(operator.wrapping() as u64), Integer(integer.scalar() as u64)]
         }
         BigIntOperator { operator, left, right } => vec![Given(left), Given(right), Integer(operator as u64)],
-        BoxWord { is_signed, word } => vec![Given(word), Integer(is_signed as u64)],
+        NewCollection { kind } => vec![Integer(kind as u64)],
         _ => return None,
     })
 }

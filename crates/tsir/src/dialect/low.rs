@@ -111,6 +111,10 @@ macro_rules! low_ops {
         CheckRange "low.check_range" [] (number: Float, exit: Checkpoint) -> Int, Guards;
         /// The same, for an integer.
         CheckIntRange "low.check_int_range" [] (integer: Int, exit: Checkpoint) -> Int, Guards;
+        /// `left % right`, if `low.check_integer` would let that through.
+        CheckRemainder "low.check_remainder" [] (left: Float, right: Float, exit: Checkpoint) -> Int, Guards;
+        /// `left * right`, if that is a 32-bit integer and, as a number, would not be `-0`.
+        CheckProduct "low.check_product" [] (left: Int, right: Int, exit: Checkpoint) -> Int, Guards;
         /// An index from 0 up to the length.
         CheckIndex "low.check_index" [] (index: Int, length: Int, exit: Checkpoint) -> Int, Guards;
         /// A value that is not `empty`.
@@ -168,6 +172,12 @@ macro_rules! low_ops {
         LoadCached "low.load_cached" [name: Text; ways: Integer] (object: Value, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
         /// Stores or adds a data property, through an inline cache. The integers are the same.
         StoreCached "low.store_cached" [name: Text; ways: Integer] (object: Value, value: Value, exit: Checkpoint), Writes[Slot];
+        /// Whether the value is an object whose shape lists a layout. The attributes are as for `low.check_layout`.
+        HasLayout "low.has_layout" [claims: Integer, position: Integer; keys: Text] (value: Value) -> Bool, Reads[Shapes];
+        /// This inline slot if the object has the layout, and else what `low.load_cached` gives.
+        LoadExpected "low.load_expected" [name: Text, slot: Integer] (object: Value, has_layout: Bool, exit: Checkpoint) -> Value, Guards[Shapes, Slot];
+        /// The same, for a store.
+        StoreExpected "low.store_expected" [name: Text, slot: Integer] (object: Value, has_layout: Bool, value: Value, exit: Checkpoint), Writes[Slot];
 
         // Memory that has been checked.
 
@@ -203,6 +213,8 @@ macro_rules! low_ops {
         RemoveEntry "low.remove_entry" [] (collection: Value, key: Value) -> Value, Writes[Entries] = RemoveEntry;
         /// The runtime's `CountEntries`.
         CountEntries "low.count_entries" [] (collection: Value) -> Int, Reads[Entries] = CountEntries;
+        /// A new plain `Map` or `Set`, which has this kind.
+        NewCollection "low.new_collection" [kind: Integer] () -> Value, Allocates = NewCollection;
         /// A string's length.
         StringLength "low.string_length" [] (string: Value) -> Int, Pure;
         /// The length of a plain typed array.
@@ -258,6 +270,8 @@ macro_rules! low_ops {
 
         /// `left % right`.
         FloatRemainder "low.float_remainder" [] (left: Float, right: Float) -> Float, Pure;
+        /// `Math.floor(left / right)`.
+        FloatFloorDivide "low.float_floor_divide" [] (left: Float, right: Float) -> Float, Pure;
         /// `left ** right`.
         FloatPower "low.float_power" [] (left: Float, right: Float) -> Float, Pure;
         /// A function of `Math`: `abs`, `ceil`, `floor`, `fround`, `round`, `sign`, `sqrt`, `trunc`, one of the runtime's
@@ -282,6 +296,10 @@ macro_rules! low_ops {
         IntMultiply "low.int_multiply" [] (left: Int, right: Int) -> Int, Pure;
         /// `left % right`, where neither is negative and `right` is not 0.
         IntRemainder "low.int_remainder" [] (left: Int, right: Int) -> Int, Pure;
+        /// `left / right`, rounded towards 0, where `right` is above 0.
+        IntDivide "low.int_divide" [] (left: Int, right: Int) -> Int, Pure;
+        /// The same, rounded down.
+        IntFloorDivide "low.int_floor_divide" [] (left: Int, right: Int) -> Int, Pure;
         /// The lesser.
         IntMin "low.int_min" [] (left: Int, right: Int) -> Int, Pure;
         /// The greater.
@@ -323,7 +341,12 @@ macro_rules! low_ops {
         /// A bigint's low 64 bits.
         LowWord "low.low_word" [] (bigint: Value) -> Int, Pure;
         /// A word, as a bigint.
-        BoxWord "low.box_word" [is_signed: Integer] (word: Int) -> Value, Allocates = BoxWord;
+        BoxWord "low.box_word" [is_signed: Integer] (word: Int) -> Value, Allocates;
+        /// A word on its way to or from a clone. It is its own bits, unless those could be taken for a bigint or for a throw, and
+        /// then it is boxed. It must never be stored.
+        PackWord "low.pack_word" [is_signed: Integer] (word: Int) -> Value, Allocates;
+        /// The word that has been packed, or that of a bigint.
+        UnpackWord "low.unpack_word" [] (packed: Value) -> Int, Pure;
         /// An operator, by its number as an `Arithmetic`, on two bigints. It must be one that takes any two.
         BigIntOperator "low.bigint_operator" [operator: Integer] (left: Value, right: Value) -> Value, Allocates = BigIntOperator;
 

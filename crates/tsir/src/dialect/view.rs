@@ -204,6 +204,7 @@ impl View {
     pub fn layout(&self) -> Option<Layout> {
         match self {
             Self::CheckLayout { claims, position, keys, .. }
+            | Self::HasLayout { claims, position, keys, .. }
             | Self::NewObject { claims, position, keys, .. }
             | Self::ExtendObject { claims, position, keys, .. } => {
                 Some(Layout { claims: *claims, position: *position, keys: keys.clone() })

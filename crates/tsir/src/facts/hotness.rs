@@ -209,6 +209,7 @@ pub(super) fn choose(facts: &Facts) -> Tiers {
             Some(Share::Slight) if facts.level < Level::O3 => _ = tiers.cold.insert(symbol.clone()),
             Some(share @ (Share::Hot | Share::Hottest)) => {
                 tiers.cold.remove(symbol);
+                tiers.cautious.extend(facts.feedback.is_borrowed().then(|| symbol.clone()));
                 tiers.hottest.extend((share == Share::Hottest).then(|| symbol.clone()));
                 tiers.add_seen(&facts.feedback, symbol, summary, Heat { outside: heat(it).outside.max(1), ..heat(it) });
             }

@@ -116,6 +116,8 @@ questions! { |facts|
     fn parent(class: Symbol) -> Option<Symbol> { facts.classes().parent(class).cloned() }
     /// The layout of a class's instances.
     fn layout(class: Symbol) -> Option<Layout> { facts.classes().layout(&facts.summaries, class).cloned() }
+    /// The layout that an object with all these keys probably has.
+    fn layout_with(keys: Arc<[Text]>) -> Option<Layout> { facts.layouts().with_keys(keys).cloned() }
     /// About how many properties a class's instances get.
     fn instance_slots(class: Symbol) -> u32 { facts.classes().instance_slots(&facts.summaries, class) }
     /// What a class's instances inherit under a name.
@@ -137,6 +139,8 @@ questions! { |facts|
     fn is_cautious(function: Symbol) -> bool { facts.tiers().cautious.contains(function) }
     /// Whether the program is running meanwhile, and waits for its fast copies.
     fn is_running() -> bool { facts.tiers().is_running }
+    /// Whether the feedback is another program's.
+    fn is_borrowed() -> bool { facts.feedback.is_borrowed() }
     /// How many calls inlining must have been seen to save, for each op that it copies.
     fn inlining_price() -> u64 { facts.feedback.inlining_price() }
     /// What a function's calls probably reach.

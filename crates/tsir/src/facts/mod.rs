@@ -12,6 +12,7 @@ mod globals;
 mod hotness;
 mod inquiry;
 mod kinds;
+mod layouts;
 mod reach;
 mod risks;
 
@@ -62,6 +63,7 @@ pub(crate) struct Facts {
     births: OnceLock<FxHashMap<Symbol, Birth>>,
     callees: OnceLock<callees::Callees>,
     kinds: OnceLock<kinds::PlaceKinds>,
+    layouts: OnceLock<layouts::Layouts>,
     tiers: OnceLock<hotness::Tiers>,
     risks: OnceLock<risks::Risks>,
 }
@@ -100,6 +102,7 @@ impl Facts {
             births: OnceLock::new(),
             callees: OnceLock::new(),
             kinds: OnceLock::new(),
+            layouts: OnceLock::new(),
             tiers: OnceLock::new(),
             risks: OnceLock::new(),
         }
@@ -197,6 +200,10 @@ impl Facts {
 
     fn births(&self) -> &FxHashMap<Symbol, Birth> {
         self.births.get_or_init(|| births::plan(&self.summaries, self.classes()))
+    }
+
+    fn layouts(&self) -> &layouts::Layouts {
+        self.layouts.get_or_init(|| layouts::Layouts::new(&self.summaries))
     }
 
     fn tiers(&self) -> &hotness::Tiers {

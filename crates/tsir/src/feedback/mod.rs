@@ -133,6 +133,8 @@ pub struct Feedback {
     unchanged_files: FxHashSet<Arc<str>>,
     /// How many calls inlining must save, for each op that it copies.
     inlining_price: u64,
+    /// Whether it is of another program that has the same functions, and may use them in other ways.
+    is_borrowed: bool,
 }
 
 impl Feedback {
@@ -150,6 +152,18 @@ impl Feedback {
     /// How much time has been spent in a function of a file, if that is known.
     pub fn share(&self, function: &Symbol, file: &str) -> Option<Share> {
         self.shares.get(function).copied().or_else(|| self.unchanged_files.contains(file).then_some(Share::Slight))
+    }
+
+    /// As much of it as holds for other programs: which functions take nearly all the time, and what those usually meet.
+    #[must_use]
+    pub fn borrowed(mut self) -> Self {
+        self.shares.retain(|_, share| std::mem::replace(share, Share::Hot) == Share::Hottest);
+        self.functions.retain(|function, _| self.shares.contains_key(function));
+        Self { unchanged_files: FxHashSet::default(), is_borrowed: true, ..self }
+    }
+
+    pub(crate) fn is_borrowed(&self) -> bool {
+        self.is_borrowed
     }
 
     pub(crate) fn inlining_price(&self) -> u64 {

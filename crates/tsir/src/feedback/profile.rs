@@ -195,6 +195,7 @@ impl Profile {
             shares,
             unchanged_files: unchanged.map(|(file, _)| file.clone()).collect(),
             inlining_price: self.weight() / OPS_PER_SAVED_CALL,
+            is_borrowed: false,
         }
     }
 

@@ -52,6 +52,8 @@ enum Answer {
     Int(i64),
     /// It gives the allocation, once these values have been checked to be numbers.
     Itself(Vec<Value>),
+    /// Only the other ops that look at the allocation use it.
+    Unneeded,
     /// It looks at this prototype instead.
     Inherited(Value),
 }
@@ -123,8 +125,9 @@ fn answer(ir: &Module, allocation: &View, user: View) -> Option<Answer> {
         }
         (
             Object { keys, values } | NewObject { keys, values, .. },
-            LoadCached { name, .. } | LoadSlot { key: name, .. },
+            LoadCached { name, .. } | LoadExpected { name, .. } | LoadSlot { key: name, .. },
         ) => Answer::Value(field(keys, values, &name)?),
+        (_, HasLayout { .. }) => Answer::Unneeded,
         (Object { keys, values } | NewObject { keys, values, .. }, check @ CheckLayout { .. }) => {
             let layout = check.layout().filter(|layout| keys.starts_with(&layout.keys))?;
             Answer::Itself(
@@ -148,6 +151,7 @@ fn apply(ir: &mut Module, op: OpRef, answer: Answer, replaced: &FxHashMap<Value,
     let current = |value: Value| replaced.get(&value).copied().unwrap_or(value);
     let value = match (answer, op.view(ir)) {
         (Answer::Int(value), _) => return ir.rewrite(op, Int { value }).result(ir),
+        (Answer::Unneeded, _) => return op.result(ir),
         (Answer::Value(value), _) => current(value),
         (Answer::Itself(numbers), _) => {
             for (value, exit) in numbers.into_iter().map(current).zip(op.exit(ir).into_iter().cycle()) {

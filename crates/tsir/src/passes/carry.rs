@@ -21,6 +21,9 @@ const MOST_PLACES: usize = 12;
 pub(super) fn load_after(store: View) -> Option<(View, Value)> {
     Some(match store {
         StoreSlot { key, slot, object, value } => (LoadSlot { key, slot, object }, value),
+        StoreExpected { name, slot, object, has_layout, value, exit } => {
+            (LoadExpected { name, slot, object, has_layout, exit }, value)
+        }
         StorePrivate { object, name, value, exit } => (LoadPrivate { object, name, exit }, value),
         StoreField { field, record, value } => (LoadField { field, record }, value),
         StoreGlobal { global, value } => (LoadGlobal { global }, value),
@@ -55,7 +58,7 @@ pub(super) fn carry_stores(ir: &mut Module, loops: &Loops, it: &Loop, preheader:
 /// Whether an op loads from the same place in each round, and what is there before the loop is likely to be a number.
 fn is_worth_carrying(ir: &Module, loops: &Loops, it: &Loop, op: OpRef) -> bool {
     use Opcode::*;
-    if !matches!(op.opcode(ir), LoadSlot | LoadPrivate | LoadField | LoadGlobal | LoadElement) {
+    if !matches!(op.opcode(ir), LoadSlot | LoadExpected | LoadPrivate | LoadField | LoadGlobal | LoadElement) {
         return false;
     }
     let is_in_every_round = it.latches().iter().all(|&latch| loops.dominators().dominates(op.block(ir), latch));

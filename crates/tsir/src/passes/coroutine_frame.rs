@@ -6,14 +6,14 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
-use tsir_runtime::internal::abi::data::coroutine::STATE;
+use tsir_runtime::internal::abi::data::coroutine::CALLEE;
 
 use crate::analysis::Dominators;
 use crate::dialect::View::*;
 use crate::ir::naming;
 use crate::ir::prelude::*;
 
-const FIRST_SAVED: usize = STATE as usize + 1;
+const FIRST_SAVED: usize = CALLEE as usize + 1;
 
 /// The fields of a frame, after those that the runtime reads.
 pub(super) struct Frame {

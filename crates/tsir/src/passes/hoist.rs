@@ -55,6 +55,8 @@ fn hoist(ir: &Module, loops: &Loops, it: &Loop, destination: OpRef) -> Vec<OpRef
         for op in block.ops(ir) {
             let opcode = op.opcode(ir);
             let is_free = opcode.is_constant() || matches!(opcode, Opcode::BoxNumber | Opcode::ToFloat);
+            // A test does no harm where it was not wanted, and these guards fail only in a program that changes built-ins.
+            let may_run_early = matches!(opcode, Opcode::HasLayout | Opcode::CheckFlag | Opcode::CheckBuiltin);
             let is_invariant = || {
                 let effects = op.effects(ir);
                 effects.is_repeatable()
@@ -63,7 +65,7 @@ fn hoist(ir: &Module, loops: &Loops, it: &Loop, destination: OpRef) -> Vec<OpRef
                     && !op.has_regions(ir)
             };
             if op.inputs(ir).iter().all(|input| !it.contains(input.home(ir)))
-                && (is_free || (always_runs && is_invariant()))
+                && (is_free || ((always_runs || may_run_early) && is_invariant()))
             {
                 op.move_before(ir, destination);
                 hoisted.push(op);

@@ -94,6 +94,7 @@ fn integer_form(opcode: Opcode) -> Option<Opcode> {
         Opcode::FloatSubtract => Opcode::IntSubtract,
         Opcode::FloatMultiply => Opcode::IntMultiply,
         Opcode::FloatRemainder => Opcode::IntRemainder,
+        Opcode::FloatFloorDivide => Opcode::IntFloorDivide,
         Opcode::FloatLess => Opcode::IntLess,
         Opcode::FloatLessEqual => Opcode::IntLessEqual,
         Opcode::FloatEqual => Opcode::IntEqual,
@@ -156,6 +157,20 @@ impl Narrowing<'_> {
             {
                 self.ir.rewrite(op, CheckIntRange { integer, exit });
             }
+            (CheckInteger { number, exit }, _)
+                if let Some(FloatMultiply { left, right }) = number.definition(self.ir)
+                    && let (Some(left), Some(right)) = (integer(&left), integer(&right)) =>
+            {
+                self.ir.rewrite(op, CheckProduct { left, right, exit });
+            }
+            (Truncate { number }, _)
+                if let Some(FloatDivide { left, right }) = number.definition(self.ir)
+                    && self.ranges.get(&right).is_some_and(|divisor| divisor.is_positive())
+                    && let (Some(left), Some(right)) = (integer(&left), integer(&right)) =>
+            {
+                self.ir.rewrite(op, IntDivide { left, right });
+            }
+            (Math { numbers, .. }, _) if is_whole && let [only] = numbers[..] => self.ir.substitute(op, only),
             (FloatLess { left, right } | FloatLessEqual { left, right } | FloatEqual { left, right }, Some(form)) => {
                 match (integer(&left), integer(&right)) {
                     (Some(left), Some(right)) => self.compare(op, form, [left, right]),
@@ -173,6 +188,7 @@ impl Narrowing<'_> {
                 FloatAdd { left, right }
                 | FloatSubtract { left, right }
                 | FloatMultiply { left, right }
+                | FloatFloorDivide { left, right }
                 | FloatRemainder { left, right },
                 Some(form),
             ) if is_whole && let (Some(left), Some(right)) = (integer(&left), integer(&right)) => {

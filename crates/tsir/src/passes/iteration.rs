@@ -60,6 +60,8 @@ pub(super) fn expand(ir: &mut Module, function: FunctionOp) {
 fn open(build: &mut Builder, spelling: Text, iterable: Value) -> Walk {
     let [of_source, of_cursor] = match iterable.prediction(build).non_null() {
         array @ Prediction::Array(_) => [array.clone(), Prediction::Number],
+        // Its cursor is probably a `next` that the program has written.
+        Prediction::Instance(_) | Prediction::Object(_) => [Prediction::Any, Prediction::Function],
         _ => Default::default(),
     };
     let variable = build.variable("<cursor>");

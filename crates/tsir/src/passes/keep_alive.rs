@@ -50,6 +50,8 @@ pub(super) fn may_collect(opcode: Opcode) -> bool {
             | LoadInherited
             | LoadCached
             | StoreCached
+            | LoadExpected
+            | StoreExpected
             | SoughtPrototype
             | LoadPrivate
             | StorePrivate

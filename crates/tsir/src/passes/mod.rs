@@ -66,6 +66,8 @@ pub enum Level {
 
 /// The role, for `Symbol::derived`, of the copy that a function's guards deoptimise to.
 pub const GENERIC: &str = "generic";
+/// How the role of a clone starts.
+pub(crate) const CLONE: &str = "clone-";
 /// The role of the half of a coroutine that goes on from its frame.
 pub const RESUMER: &str = "resume";
 
@@ -79,7 +81,7 @@ pub(crate) const SPECIALIZE: &str = "specialize";
 
 /// Whether a file is part of a package or of the platform, and not the user's own.
 pub fn is_package(file: &str) -> bool {
-    file.contains("node_modules") || file.starts_with('<')
+    file.split('/').any(|folder| folder == "node_modules") || file.starts_with('<')
 }
 
 /// A run of steps that can all work from one set of facts, and so need a function to be unpacked only once.

@@ -151,10 +151,18 @@ impl Numbering<'_> {
             {
                 Some(number)
             }
+            CheckBigInt { value, .. } => value.is_from(ir, Op::BoxWord).then_some(value),
+            LowWord { bigint } if let BoxWord { word, .. } = bigint.definition(ir)? => Some(word),
             Truthy { value } if let BoxBool { truth } = value.definition(ir)? => Some(truth),
             CheckPresent { value, .. } => matches!(
                 value.source(ir)?,
-                Op::BoxNumber | Op::BoxBool | Op::CheckPresent | Op::LoadCached | Op::LoadSlot | Op::ReadElement
+                Op::BoxNumber
+                    | Op::BoxBool
+                    | Op::CheckPresent
+                    | Op::LoadCached
+                    | Op::LoadExpected
+                    | Op::LoadSlot
+                    | Op::ReadElement
             )
             .then_some(value),
             CheckObject { object, .. } => {

@@ -13,6 +13,7 @@ mod exposure;
 mod flow;
 mod heat;
 mod hints;
+mod outline;
 mod results;
 mod symbols;
 mod texts;
@@ -30,10 +31,11 @@ pub(crate) use exposure::{Exposure, Holder};
 pub(crate) use flow::{Flow, NOTHING, Shared, Transfer, UNKNOWN, places_of_values};
 pub(crate) use heat::Use;
 pub(crate) use hints::Hints;
+pub(crate) use outline::{Outline, Wish};
 use serde::{Deserialize, Serialize};
 pub(crate) use symbols::{Fate, Formula, FunctionRef, SymbolUses};
 
-use crate::analysis::{Loops, Numbers, Workload};
+use crate::analysis::{Loops, Numbers};
 use crate::data::{Signature, Symbol};
 use crate::dialect::{Opcode, View};
 use crate::ir::Declarations;
@@ -61,17 +63,6 @@ impl Parts {
         let behavior = declarations.has_run(passes::CONVERT_CLOSURES) && !declarations.has_run(passes::SPECIALIZE);
         Self { behavior, ..Self::SOURCE }
     }
-}
-
-/// What a caller needs to know of a function that has a fast copy, in order to call that or to decide to inline it.
-#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
-pub(crate) struct Outline {
-    pub signature: Signature,
-    /// How many parameters its entry block has.
-    pub parameters: usize,
-    /// Its [`Workload::size`], or if that is too large to inline anywhere, [`passes::TOO_LARGE_TO_INLINE`].
-    pub size: usize,
-    pub deepest_loop: u32,
 }
 
 /// What the rest of the program needs to know of one function.
@@ -128,7 +119,7 @@ impl Summary {
             construction: part(parts.behavior, scan, construction::summarize),
             uses: part(parts.behavior, scan, heat::summarize),
             hints: part(parts.behavior, scan, hints::summarize),
-            outline: part(parts.outline, scan, outline),
+            outline: part(parts.outline, scan, outline::summarize),
         }
     }
 
@@ -156,15 +147,6 @@ impl Summary {
     pub fn globals(&self) -> impl Iterator<Item = &Symbol> {
         self.symbols.globals()
     }
-}
-
-fn outline(scan: &Scan) -> Option<Outline> {
-    Some(Outline {
-        signature: scan.function.header(scan.ir).signature.clone(),
-        parameters: scan.function.entry(scan.ir).parameters(scan.ir).len(),
-        size: Workload::new(scan.ir, scan.loops(), false).size.min(passes::TOO_LARGE_TO_INLINE),
-        deepest_loop: scan.loops().deepest(),
-    })
 }
 
 /// A function while it is summarised, with what several parts need.

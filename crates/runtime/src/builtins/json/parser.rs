@@ -1,8 +1,9 @@
 //! Reads a JSON document.
 
-use super::{is_plain, plain_bytes};
+use super::keys::quoted_keys;
+use super::plain_bytes;
 use crate::builtins::prelude::*;
-use crate::vm::object::Shape;
+use crate::vm::object::{QuotedKey, Shape};
 
 /// The parser predicts an object's shape from its place in the document. This is how many predictions it keeps.
 const PLACES: usize = 64;
@@ -207,16 +208,6 @@ impl<'a, U: Unit> Parser<'a, U> {
         Ok(array.into())
     }
 
-    /// Passes a key that needs no escapes and its colon, if they are next.
-    #[inline(always)]
-    fn take_key(&mut self, key: Str) -> bool {
-        let (Units::Latin1(source), Units::Latin1(key)) = (self.units(), key.flat_units()) else { return false };
-        let is_next = matches!(source.get(self.at..self.at + key.len() + 3),
-            Some([b'"', text @ .., b'"', b':']) if Units::Latin1(text) == Units::Latin1(key));
-        self.at += if is_next { key.len() + 3 } else { 0 };
-        is_next
-    }
-
     #[inline(never)]
     fn key(&mut self, cx: &mut Context, is_first: bool, guess: Option<Str>) -> Completion<Str> {
         if self.peek() != Some(b'"') {
@@ -229,31 +220,62 @@ impl<'a, U: Unit> Parser<'a, U> {
         if self.token(b':') { Ok(key) } else { Err(self.fail(cx, "Expected ':' after property name in JSON")) }
     }
 
+    /// Passes the key of a shape's slot and its colon, if they are next.
+    #[inline(always)]
+    fn take_key(&mut self, cx: &mut Context, shape: Shape, slot: usize, quoted: &QuotedKey) -> Completion<bool> {
+        if matches!(self.units(), Units::Latin1(source) if quoted.starts(&source[self.at..])) {
+            self.at += usize::from(quoted.length);
+            return Ok(true);
+        }
+        let start = self.at;
+        let guess = shape.entry(slot).0.value().as_string();
+        let is_next = guess == Some(self.key(cx, slot == 0, guess)?);
+        self.at = if is_next { self.at } else { start };
+        Ok(is_next)
+    }
+
+    /// Reads an object straight into the slots of the shape that is expected, for as long as it has that one's keys.
     #[inline(never)]
     fn object(&mut self, cx: &mut Context, place: usize) -> Completion {
-        let first = self.members.len();
-        let shape = self.expected[place];
-        let mut count = 0;
-        let mut is_expected = true;
         self.at += 1;
-        while self.goes_on(cx, b'}', count == 0)? {
-            let guess =
-                shape.filter(|shape| count < shape.len()).and_then(|shape| shape.entry(count).0.value().as_string());
+        let mut goes_on = self.goes_on(cx, b'}', true)?;
+        let Some(shape) = self.expected[place] else { return self.other_object(cx, place, None, goes_on) };
+        let object = Object::of_shape(cx, shape);
+        for (slot, quoted) in quoted_keys(shape).iter().enumerate() {
             self.peek();
-            let key =
-                guess.filter(|&guess| self.take_key(guess)).map_or_else(|| self.key(cx, count == 0, guess), Ok)?;
+            if !goes_on || !self.take_key(cx, shape, slot, quoted)? {
+                return self.other_object(cx, place, Some((object, slot)), goes_on);
+            }
+            let value = self.value(cx, usize::from(quoted.hash) % PLACES)?;
+            object.set_slot(cx, slot, value);
+            goes_on = self.goes_on(cx, b'}', false)?;
+        }
+        if goes_on { self.other_object(cx, place, Some((object, shape.len())), true) } else { Ok(object.into()) }
+    }
+
+    /// Reads the rest of an object that is not as expected. `start` has so many of its first members.
+    #[inline(never)]
+    fn other_object(
+        &mut self,
+        cx: &mut Context,
+        place: usize,
+        start: Option<(Object, usize)>,
+        mut goes_on: bool,
+    ) -> Completion {
+        let first = self.members.len();
+        if let Some((object, count)) = start {
+            for slot in 0..count {
+                self.members.extend(cx, [object.shape().entry(slot).0.value(), object.slot(slot)].into_iter());
+            }
+        }
+        while goes_on {
+            let key = self.key(cx, self.members.len() == first, None)?;
             self.members.push(cx, key.into());
             self.value(cx, key.known_hash() as usize % PLACES).map(|value| self.members.push(cx, value))?;
-            (count, is_expected) = (count + 1, is_expected && guess == Some(key));
+            goes_on = self.goes_on(cx, b'}', false)?;
         }
-        let object =
-            self.members.with_values(|members| match shape.filter(|shape| is_expected && shape.len() == count) {
-                Some(shape) => Ok(Object::of_values(cx, shape, members[first..].iter().skip(1).step_by(2).copied())),
-                None => object_of(cx, &members[first..]),
-            })?;
-        if Some(object.shape()) != shape {
-            self.expected[place] = object.plain_shape().filter(|&shape| can_be_expected(shape));
-        }
+        let object = self.members.with_values(|members| object_of(cx, &members[first..]))?;
+        self.expected[place] = object.plain_shape().filter(|shape| shape.len() == shape.capacity as usize);
         self.members.truncate(cx, first);
         Ok(object.into())
     }
@@ -362,13 +384,6 @@ impl<'a, U: Unit> Parser<'a, U> {
         };
         Err(self.fail(cx, &format!("{problem} in JSON")))
     }
-}
-
-/// Whether its slots are all inline, and its keys are written as they are.
-fn can_be_expected(shape: Shape) -> bool {
-    let is_plain = |key: Str| matches!(key.flat_units(), Units::Latin1(bytes) if is_plain(bytes));
-    shape.len() == shape.capacity as usize
-        && (0..shape.len()).all(|slot| shape.entry(slot).0.value().as_string().is_some_and(is_plain))
 }
 
 /// An object of keys and values in turn.

@@ -1,12 +1,14 @@
 //! `JSON.stringify`.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
+use super::keys::quoted_keys;
 use super::source::Raw;
 use super::{enumerable_keys, is_plain, plain_bytes, root_holder};
 use crate::builtins::array::is_array;
 use crate::builtins::prelude::*;
-use crate::semantics::with_number_digits;
+use crate::semantics::{short_decimal, with_number_digits};
 use crate::vm::object::{Found, Shape, wrapper};
 
 const CIRCULAR: &str = "Converting circular structure to JSON";
@@ -21,9 +23,9 @@ pub fn stringify(cx: &mut Context, call: &Call) -> Completion {
         None => Units::Latin1(&[b' '; WIDEST_GAP][..WIDEST_GAP.min(space.as_number().unwrap_or(0.0) as usize)]),
     };
     let replacer = replacer.is_callable().then_some(replacer);
-    let mut writer = Writer { text: StringBuilder::default(), replacer, allowed, gap, open: Array::new(cx) };
-    let holder = if replacer.is_some() { root_holder(cx, call.argument(0)) } else { writer.open.object() };
-    match writer.member(cx, holder, cx.names.empty, call.argument(0))? {
+    let mut writer = Writer { text: StringBuilder::default(), replacer, allowed, gap, open: SmallVec::new() };
+    let holder = replacer.map_or(Value::UNDEFINED, |_| root_holder(cx, call.argument(0)).into());
+    match writer.member(cx, holder, |cx| cx.names.empty, call.argument(0))? {
         Some(value) => writer.rare_value(cx, value).and_then(|()| writer.text.finish(cx)),
         None => Ok(Value::UNDEFINED),
     }
@@ -54,38 +56,50 @@ fn allowed_keys(cx: &mut Context, list: Value) -> Completion<Array> {
     Ok(keys)
 }
 
+#[inline]
+fn is_plain_container(cx: &mut Context, object: Object) -> bool {
+    let is_container = object.plain_shape().is_some() || object.as_array().is_some_and(Array::is_plain);
+    is_container && matches!(object.lookup(cx, cx.names.to_json), Some(Found::Missing))
+}
+
 struct Writer<'a> {
     text: StringBuilder,
     replacer: Option<Value>,
     allowed: Option<Array>,
     gap: Units<'a>,
-    /// The objects being written, outermost first.
-    open: Array,
+    /// The objects being written, outermost first. The calls that write them keep them alive.
+    open: SmallVec<[Object; 16]>,
 }
 
 impl Writer<'_> {
     /// What is to be written for a property, unless it is left out.
-    #[inline]
-    fn member(&self, cx: &mut Context, holder: Object, key: Key, value: Value) -> Completion<Option<Value>> {
-        cx.poll()?;
-        if self.is_as_written(cx, value) { Ok(Some(value)) } else { self.convert(cx, holder, key, value) }
+    #[inline(always)]
+    fn member(
+        &self,
+        cx: &mut Context,
+        holder: Value,
+        key: impl FnOnce(&mut Context) -> Key,
+        value: Value,
+    ) -> Completion<Option<Value>> {
+        if self.is_as_written(cx, value) {
+            return Ok(Some(value));
+        }
+        let key = key(cx);
+        self.convert(cx, holder, key, value)
     }
 
     /// Whether a value is written as it is, with none of the program's code run.
-    #[inline]
+    #[inline(always)]
     fn is_as_written(&self, cx: &mut Context, value: Value) -> bool {
         let is_plain = match value.as_object() {
-            Some(object) => {
-                let is_container = object.plain_shape().is_some() || object.as_array().is_some_and(Array::is_plain);
-                is_container && matches!(object.lookup(cx, cx.names.to_json), Some(Found::Missing))
-            }
+            Some(object) => is_plain_container(cx, object),
             None => !value.is_undefined() && value.as_symbol().is_none() && value.as_bigint().is_none(),
         };
         is_plain && self.replacer.is_none()
     }
 
     #[inline(never)]
-    fn convert(&self, cx: &mut Context, holder: Object, key: Key, mut value: Value) -> Completion<Option<Value>> {
+    fn convert(&self, cx: &mut Context, holder: Value, key: Key, mut value: Value) -> Completion<Option<Value>> {
         if value.is_object() || value.as_bigint().is_some() {
             let convert = cx.get(value, cx.names.to_json)?;
             if convert.is_callable() {
@@ -93,7 +107,7 @@ impl Writer<'_> {
             }
         }
         if let Some(replacer) = self.replacer {
-            value = Ok(key.visible(cx)).and_then(|key| cx.call(replacer, holder.into(), &[key, value]))?;
+            value = Ok(key.visible(cx)).and_then(|key| cx.call(replacer, holder, &[key, value]))?;
         }
         Ok(unwrapped(cx, value)?.defined().filter(|value| value.as_symbol().is_none() && !value.is_callable()))
     }
@@ -104,6 +118,9 @@ impl Writer<'_> {
             Unpacked::String(string) => {
                 let units = string.units(cx);
                 self.quote(cx, units, b"\"")?
+            }
+            Unpacked::Number(number) if let Some((text, length)) = short_decimal(number) => {
+                self.text.push_start_of(&text, length)
             }
             Unpacked::Number(number) if number.is_finite() => {
                 with_number_digits(number, |text| self.text.push_units(Units::Latin1(text)))
@@ -126,9 +143,14 @@ impl Writer<'_> {
     #[inline]
     fn new_line(&mut self) {
         if self.gap.len() > 0 {
-            self.text.push_str("\n");
-            (0..self.open.len()).for_each(|_| self.text.push_units(self.gap));
+            self.indent();
         }
+    }
+
+    #[inline(never)]
+    fn indent(&mut self) {
+        self.text.push_str("\n");
+        (0..self.open.len()).for_each(|_| self.text.push_units(self.gap));
     }
 
     #[inline(never)]
@@ -137,53 +159,85 @@ impl Writer<'_> {
             return self.deep_container(cx, object);
         }
         cx.poll().and_then(|()| self.text.check_room(cx, 0))?;
-        if self.open.iter().any(|outer| outer == object.into()) {
+        if self.open.contains(&object) {
             return Err(cx.type_error(CIRCULAR));
         }
-        self.open.push(cx, object.into());
-        let mut written = false;
-        let close = if is_array(cx, object.into())? {
-            self.put(b'[');
-            let length = object.length(cx)?;
-            // Each element takes a unit or more, and a comma.
-            cx.checked_string_length(2 * length as usize)?;
-            for index in 0..length {
-                let key = index.into_key(cx);
-                let element = object.as_array().and_then(|array| array.element(index as usize));
-                let element = element.map_or_else(|| object.get(cx, key), Ok)?;
-                let member = self.member(cx, object, key, element)?.unwrap_or(Value::NULL);
-                self.start_member(&mut written);
-                self.value(cx, member)?;
-            }
-            b']'
-        } else {
-            self.put(b'{');
-            let shape = object.plain_shape().filter(|_| self.allowed.is_none());
-            let keys = if shape.is_some() {
-                None
-            } else {
-                Some(self.allowed.map_or_else(|| enumerable_keys(cx, object), Ok)?)
-            };
-            for slot in 0..shape.map(Shape::len).or(keys.map(Array::len)).unwrap_or(0) {
-                let listed = || Key::from_canonical(keys.and_then(|keys| keys.element(slot)).unwrap_or_default());
-                let key = shape.map_or_else(listed, |shape| shape.entry(slot).0);
-                let value = if shape == Some(object.shape()) { object.slot(slot) } else { object.get(cx, key)? };
-                let Some(member) = self.member(cx, object, key, value)? else { continue };
-                self.start_member(&mut written);
-                let name = key.value().as_string().map_or_else(|| key.visible(cx).to_str(cx), Ok)?;
-                self.quote(cx, name.flat_units(), b"\":")?;
-                if self.gap.len() > 0 {
-                    self.put(b' ');
-                }
-                self.value(cx, member)?;
-            }
-            b'}'
+        self.open.push(object);
+        let (has_members, close) = match object.plain_shape().filter(|_| self.allowed.is_none()) {
+            Some(shape) => (self.slots(cx, object, shape)?, b'}'),
+            None if object.as_array().is_some() || is_array(cx, object.into())? => (self.elements(cx, object)?, b']'),
+            None => (self.properties(cx, object)?, b'}'),
         };
-        self.open.truncate(cx, self.open.len() - 1);
-        if written {
+        self.open.pop();
+        object.keep_alive();
+        if has_members {
             self.new_line();
         }
         self.put(close);
+        Ok(())
+    }
+
+    /// This and the next two write a container up to its closing bracket, and say whether it has any member.
+    #[inline(never)]
+    fn elements(&mut self, cx: &mut Context, object: Object) -> Completion<bool> {
+        self.put(b'[');
+        let array = object.as_array();
+        let length = array.map_or_else(|| object.length(cx), |array| Ok(array.len() as u64))?;
+        // Each element takes a unit or more, and a comma.
+        cx.checked_string_length(2 * length as usize)?;
+        let mut written = false;
+        for index in 0..length {
+            cx.poll()?;
+            let element = array.and_then(|array| array.element(index as usize));
+            let element = element.map_or_else(|| object.get(cx, index), Ok)?;
+            let member = self.member(cx, object.into(), |cx| index.into_key(cx), element)?.unwrap_or(Value::NULL);
+            self.start_member(&mut written);
+            self.value(cx, member)?;
+        }
+        Ok(written)
+    }
+
+    #[inline(always)]
+    fn slots(&mut self, cx: &mut Context, object: Object, shape: Shape) -> Completion<bool> {
+        self.put(b'{');
+        let mut written = false;
+        for (slot, quoted) in quoted_keys(shape).iter().enumerate() {
+            let key = || shape.entry(slot).0;
+            let value = if object.shape() == shape { object.slot(slot) } else { object.get(cx, key())? };
+            let Some(member) = self.member(cx, object.into(), |_| key(), value)? else { continue };
+            self.start_member(&mut written);
+            if quoted.length > 0 && self.gap.len() == 0 {
+                self.text.push_start_of(&quoted.text, quoted.length.into());
+            } else {
+                self.key(cx, key())?;
+            }
+            self.value(cx, member)?;
+        }
+        shape.keep_alive();
+        Ok(written)
+    }
+
+    #[inline(never)]
+    fn properties(&mut self, cx: &mut Context, object: Object) -> Completion<bool> {
+        self.put(b'{');
+        let mut written = false;
+        for key in self.allowed.map_or_else(|| enumerable_keys(cx, object), Ok)?.keys() {
+            let value = cx.poll().and_then(|()| object.get(cx, key))?;
+            let Some(member) = self.member(cx, object.into(), |_| key, value)? else { continue };
+            self.start_member(&mut written);
+            self.key(cx, key)?;
+            self.rare_value(cx, member)?;
+        }
+        Ok(written)
+    }
+
+    #[inline(never)]
+    fn key(&mut self, cx: &mut Context, key: Key) -> Completion<()> {
+        let name = key.value().as_string().map_or_else(|| key.visible(cx).to_str(cx), Ok)?;
+        self.quote(cx, name.flat_units(), b"\":")?;
+        if self.gap.len() > 0 {
+            self.put(b' ');
+        }
         Ok(())
     }
 
@@ -223,10 +277,8 @@ impl Writer<'_> {
                 self.start_member(written);
                 next = Some(array.element(at).ok_or_else(|| cx.stack_overflow())?.defined().unwrap_or(Value::NULL));
             } else if let Some(member) = object.slot(at).defined() {
-                let name = object.shape().entry(at).0.visible(cx).to_str(cx)?;
                 self.start_member(written);
-                self.rare_value(cx, name.into())?;
-                self.put(b':');
+                self.key(cx, object.shape().entry(at).0)?;
                 next = Some(member);
             }
         }

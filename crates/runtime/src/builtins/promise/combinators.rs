@@ -1,8 +1,9 @@
 //! `Promise.all`, `allSettled`, `any` and `race`.
 
-use super::{conclude, full_capability};
+use super::{conclude, full_capability, with_usual_then};
 use crate::builtins::error;
 use crate::builtins::prelude::*;
+use crate::vm::jobs::{Reaction, Settlement};
 use crate::vm::record::Record;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,9 +65,18 @@ fn record(cx: &mut Context, call: &Call, status: &str, name: &str) -> Completion
 static FULFILLED: Method = Method::closure(1, 2, |cx, call| record(cx, call, "fulfilled", "value"));
 static REJECTED: Method = Method::closure(1, 2, |cx, call| record(cx, call, "rejected", "reason"));
 
-/// The promise of `Promise.all` or `allSettled` that a handler gathers a result for, if it does.
-pub fn promise_behind(handler: Value) -> Option<Value> {
-    let holder = handler.as_function().filter(|handler| handler.is(&FULFILLED))?.captures()[0].get();
+/// What the handlers of `Promise.all` do, as a reaction whose data are the gathering and a position.
+fn gather_one(cx: &mut Context, [holder, position, _]: [Value; 3], settlement: Settlement) -> Completion<()> {
+    let ((_, gathering), position) = holder.with_payload::<Gathering>().zip(position.as_index()).ok_or(Thrown)?;
+    let Ok(result) = settlement else { return conclude(cx, gathering.capability.into(), settlement) };
+    gathering.results.object().create(cx, u64::from(position), result)?;
+    gathering.count_down(cx)
+}
+
+/// The promise of `Promise.all` or `allSettled` that a reaction with this subject and handler gathers a result for, if it does.
+pub fn promise_behind(subject: Value, handler: Value) -> Option<Value> {
+    let holder =
+        handler.as_function().filter(|handler| handler.is(&FULFILLED)).map_or(subject, |it| it.captures()[0].get());
     Some(holder.with_payload::<Gathering>()?.1.capability.get(0))
 }
 
@@ -77,12 +87,25 @@ pub fn run(cx: &mut Context, call: &Call, combinator: Combinator) -> Completion 
     let holder =
         Object::with_payload(cx, prototype, Gathering { combinator, capability, results, remaining: Cell::new(1) });
     let gathering = holder.payload::<Gathering>().ok_or(Thrown)?;
+    // Nothing can see the handlers that the built-in `then` is given, and those of the built-in class never throw.
+    let needs_no_handlers = combinator == Combinator::All && call.this == cx.constructor(Builtin::Promise).into();
     let gather = |cx: &mut Context| {
         let resolve = call.this.to_object(cx)?.get(cx, cx.names.resolve).and_then(|resolve| cx.callable(resolve))?;
         Iteration::open(cx, call.argument(0))?.for_each(cx, |cx, item| {
-            let captures = [holder.into(), Record::of(cx, &[results.len().into()]).into()];
+            let position = results.len().into();
             results.push(cx, Value::EMPTY);
             let promise = cx.call(resolve, call.this, &[item])?;
+            gathering.remaining.set(gathering.remaining.get() + 1);
+            let then = promise.as_object().and_then(|it| it.recall(cx, cx.names.then)).filter(|_| needs_no_handlers);
+            if let Some((object, promise)) = then.and_then(|then| with_usual_then(cx, promise, then)) {
+                promise.subscribe(
+                    cx,
+                    object,
+                    Reaction { run: gather_one, data: [holder.into(), position, Value::UNDEFINED] },
+                );
+                return Ok(());
+            }
+            let captures = [holder.into(), Record::of(cx, &[position]).into()];
             let mut handlers = [capability.get(1), capability.get(2)];
             if matches!(combinator, Combinator::All | Combinator::AllSettled) {
                 handlers[0] = Function::native(cx, &FULFILLED, &captures).into();
@@ -90,7 +113,6 @@ pub fn run(cx: &mut Context, call: &Call, combinator: Combinator) -> Completion 
             if matches!(combinator, Combinator::Any | Combinator::AllSettled) {
                 handlers[1] = Function::native(cx, &REJECTED, &captures).into();
             }
-            gathering.remaining.set(gathering.remaining.get() + 1);
             cx.invoke(promise, cx.names.then, &handlers).map(drop)
         })?;
         gathering.count_down(cx)

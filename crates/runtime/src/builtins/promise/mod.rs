@@ -86,12 +86,15 @@ pub fn is_pending(value: Value) -> bool {
     value.with_payload::<Promise>().is_some_and(|(_, promise)| promise.settlement.get().is_none())
 }
 
-/// The one thing that waits for a promise, if there is just one: another promise, or the call of an async function.
-/// Stack traces follow these links.
-pub fn sole_waiter(promise: Value) -> Option<Value> {
-    let (_, promise) = promise.with_payload::<Promise>().filter(|(_, promise)| promise.others.get().is_none())?;
-    let [subject, handler, _] = promise.first.get()?.data;
-    Some(combinators::promise_behind(handler).unwrap_or(subject))
+/// The one reaction that waits for a promise, if there is just one. Stack traces follow these links.
+pub fn sole_reaction(promise: Value) -> Option<Reaction> {
+    promise.with_payload::<Promise>().filter(|(_, promise)| promise.others.get().is_none())?.1.first.get()
+}
+
+/// The promise that a reaction goes on to settle, if it settles one.
+pub fn settled_by(reaction: &Reaction) -> Value {
+    let [subject, handler, _] = reaction.data;
+    combinators::promise_behind(subject, handler).unwrap_or(subject)
 }
 
 impl Promise {
@@ -173,10 +176,7 @@ pub fn conclude(cx: &mut Context, capability: Value, mut settlement: Settlement)
 /// The job that makes a promise follow a thenable.
 fn adopt(cx: &mut Context, [promise, thenable, then]: [Value; 3], _: Settlement) -> Completion<()> {
     // The built-in `then` would only call the resolving functions, and make a promise that nothing sees.
-    if let Some((object, inner)) = thenable.with_payload::<Promise>()
-        && then.as_function().is_some_and(|then| then.is(&PROMISE.methods[0]))
-        && has_usual_species(cx, object)
-    {
+    if let Some((object, inner)) = with_usual_then(cx, thenable, then) {
         inner.subscribe(
             cx,
             object,
@@ -185,6 +185,13 @@ fn adopt(cx: &mut Context, [promise, thenable, then]: [Value; 3], _: Settlement)
         return Ok(());
     }
     hand_over(cx, promise, then, thenable)
+}
+
+/// The promise that a value is, if calling `then` on it would do no more than subscribe and make another.
+#[inline]
+fn with_usual_then<'a>(cx: &mut Context, value: Value, then: Value) -> Option<(Object, &'a Promise)> {
+    let is_builtin = then.as_function().is_some_and(|then| then.is(&PROMISE.methods[0]));
+    value.with_payload().filter(|&(object, _)| is_builtin && has_usual_species(cx, object))
 }
 
 /// Whether a promise's `constructor` and species are `Promise`, with none of the program's code run to find that out.
@@ -253,8 +260,15 @@ fn settled(
 
 /// [PromiseResolve](https://tc39.es/ecma262/#sec-promise-resolve).
 fn coerce(cx: &mut Context, class: Value, value: Value) -> Completion {
-    if class.is_object() && value.with_payload::<Promise>().is_some() && cx.get(value, cx.names.constructor)? == class {
-        return Ok(value);
+    if let Some((promise, _)) = value.with_payload::<Promise>().filter(|_| class.is_object()) {
+        let own = if has_usual_species(cx, promise) {
+            cx.constructor(Builtin::Promise).into()
+        } else {
+            promise.get(cx, cx.names.constructor)?
+        };
+        if own == class {
+            return Ok(value);
+        }
     }
     settled(cx, class, |_| Ok(Ok(value)))
 }

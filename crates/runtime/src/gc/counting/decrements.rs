@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{Counts, cell_at};
+use super::{Counts, listed_cell};
 use crate::gc::prefetch::PrefetchQueue;
 use crate::gc::{Heap, Mutator, Tracer};
 
@@ -17,7 +17,7 @@ impl Heap {
         let mut dead = Vec::new();
         let mut made = 0;
         while made < most
-            && let Some(cell) = queue.next(&mut tracer.unvisited).map(cell_at)
+            && let Some(cell) = queue.next(&mut tracer.unvisited).map(listed_cell)
         {
             made += 1;
             if !cell.decrement() {

@@ -3,7 +3,7 @@
 use std::mem::{replace, take};
 
 use super::search::Search;
-use super::{Counts, cell_at};
+use super::{Counts, listed_cell};
 use crate::gc::prefetch::PrefetchQueue;
 use crate::gc::{Gc, Header, Heap, Mutator, Tracer};
 
@@ -15,7 +15,7 @@ impl Heap {
         tracer.unvisited.extend(on_stack);
         let before = replace(&mut counts.roots, take(&mut tracer.unvisited));
         let mut counter = Counter { tracer, search: &mut counts.search, counted: counts.listed.len() };
-        for cell in counts.listed.drain(..).map(cell_at) {
+        for cell in counts.listed.drain(..).map(listed_cell) {
             cell.set_listed(false);
             if cell.count() > 0 {
                 counter.promote::<M>(cell);
@@ -23,7 +23,7 @@ impl Heap {
         }
         changed(&counts.roots, &before).for_each(|root| counter.count::<M>(root, false));
         counts.decrements.extend(changed(&before, &counts.roots));
-        for cell in self.remembered.drain(..).map(cell_at) {
+        for cell in self.remembered.drain(..).map(listed_cell) {
             cell.set_needs_barrier(true);
             M::trace_cell(cell, &mut counter.tracer);
         }
@@ -63,7 +63,7 @@ impl Counter<'_> {
     /// A search may have passed the cell that `is_held` by, and so must hear of it. It looks at roots and weak tables last.
     #[inline(always)]
     fn count<M: Mutator>(&mut self, address: usize, is_held: bool) {
-        let cell = cell_at(address);
+        let cell = listed_cell(address);
         if cell.is_new() {
             self.promote::<M>(cell);
         } else if is_held {

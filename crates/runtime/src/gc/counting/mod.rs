@@ -45,7 +45,7 @@ pub(super) struct Counts {
 
 /// The cell at an address that one of the collector's lists has.
 #[inline(always)]
-fn cell_at(address: usize) -> Gc<Header> {
+fn listed_cell(address: usize) -> Gc<Header> {
     // SAFETY: an address in those lists holds a count or is a new cell's, and a search takes out those that it frees.
     unsafe { Gc::from_address(address) }
 }
@@ -58,16 +58,16 @@ impl Counts {
 
     /// Takes all that a cell now holds to be gone. The next pause counts what it holds then.
     pub fn note_old_contents(&mut self, space: &mut Space, cell: usize) {
-        if (self.is_counted)(cell_at(cell)) {
+        if (self.is_counted)(listed_cell(cell)) {
             let mut tracer = Tracer::listing(space, take(&mut self.decrements));
-            (self.trace_cell)(cell_at(cell), &mut tracer);
+            (self.trace_cell)(listed_cell(cell), &mut tracer);
             self.decrements = tracer.unvisited;
         }
     }
 
     /// Counts one store to a long row at once. Each list gets a cell only once, so stores alone cannot make them grow.
     pub fn exchange(&mut self, space: &mut Space, old: Option<usize>, new: Option<usize>) {
-        if let Some(new) = new.map(cell_at) {
+        if let Some(new) = new.map(listed_cell) {
             if !new.is_new() {
                 self.search.keep(space, new.address());
             } else if !new.is_listed() {
@@ -76,7 +76,7 @@ impl Counts {
             }
             new.increment();
         }
-        match old.map(cell_at) {
+        match old.map(listed_cell) {
             // The stack may still have it, which only a pause can tell.
             Some(old) if old.count() == 1 && !old.is_listed() => self.decrements.push(old.address()),
             Some(old) => _ = old.decrement(),

@@ -9,7 +9,7 @@ use std::mem::take;
 use rustc_hash::FxHashMap;
 
 use super::quotas::Quotas;
-use super::{Counts, cell_at, verify};
+use super::{Counts, listed_cell, verify};
 use crate::gc::prefetch::PrefetchQueue;
 use crate::gc::space::Space;
 use crate::gc::{Heap, Mutator, Tracer, Weak};
@@ -165,9 +165,7 @@ impl Heap {
         let later = left.saturating_sub(counts.quotas.finalizers);
         for index in (later..left).rev() {
             if !self.space.spare_marks.has(self.finalizers[index].cell) {
-                let dead = self.finalizers.swap_remove(index);
-                // SAFETY: nothing reaches the cell, and it is no longer listed.
-                unsafe { (dead.run)(dead.cell) };
+                drop(self.finalizers.swap_remove(index));
             }
         }
         self.old_finalizers = self.finalizers.len();
@@ -261,7 +259,7 @@ impl<'a> Slice<'a> {
         self.cells += 1;
         if self.tracer.space.is_marked(cell) {
             self.tracer.rows.end = left_of_row;
-            self.tracer.visit::<M>(cell_at(cell));
+            self.tracer.visit::<M>(listed_cell(cell));
             if self.tracer.rows.left > 0 {
                 self.marking.unfinished.push(cell);
                 self.marking.left_of_row.insert(cell, take(&mut self.tracer.rows.left));

@@ -32,7 +32,12 @@ pub struct BigIntCell {
     high: u64,
 }
 
-const _: () = assert!(std::mem::offset_of!(BigIntCell, word) == crate::abi::layout::bigint::WORD as usize);
+const _: () = {
+    use crate::abi::layout::bigint;
+    assert!(std::mem::offset_of!(BigIntCell, word) == bigint::WORD as usize);
+    assert!(std::mem::offset_of!(BigIntCell, high) == bigint::HIGH_WORD as usize);
+    assert!(size_of::<BigIntCell>() == bigint::SMALL_SIZE as usize);
+};
 
 const NOT_NEGATIVE: usize = 0;
 const NEGATIVE: usize = 1;

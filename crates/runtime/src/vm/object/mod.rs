@@ -33,7 +33,7 @@ pub use lookup::Found;
 pub use lookup_cache::LookupCache;
 pub use methods::Exotic;
 pub use payload::Payload;
-pub use shape::{Integrity, Shape};
+pub use shape::{Integrity, QuotedKey, Shape};
 pub use template::Template;
 pub use watch::{Protectors, Watches};
 

@@ -106,6 +106,21 @@ pub struct ShapeCell {
     pub instance_root: Cell<Option<Shape>>,
     /// In a shared shape: its enumerable strings, once something has listed them.
     enumerable_keys: Cell<Option<Array>>,
+    /// In a shared shape: one for each slot, once JSON has been written or read for it.
+    pub quoted_keys: OnceCell<Box<[QuotedKey]>>,
+}
+
+/// A key in quotes, and the colon after it.
+pub struct QuotedKey {
+    pub text: [u8; Self::ROOM],
+    /// It is 0 if the key does not fit, or needs escapes.
+    pub length: u8,
+    /// The low bits of the key's hash.
+    pub hash: u8,
+}
+
+impl QuotedKey {
+    pub const ROOM: usize = 32;
 }
 
 const _: () = {
@@ -147,6 +162,7 @@ impl ShapeCell {
             passes_on_typed_length: Cell::new(false),
             instance_root: Cell::new(None),
             enumerable_keys: Cell::new(None),
+            quoted_keys: OnceCell::new(),
         }
     }
 

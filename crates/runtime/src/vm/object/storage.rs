@@ -25,8 +25,9 @@ impl Object {
         })
     }
 
+    /// The value must meet any claim of the shape.
     #[inline]
-    pub(super) fn set_slot(self, cx: &mut Context, slot: usize, value: Value) {
+    pub fn set_slot(self, cx: &mut Context, slot: usize, value: Value) {
         if let Some(place) = self.inline_slots().get(slot) {
             cx.heap.barrier(self);
             return place.set(value);

@@ -94,6 +94,19 @@ impl StringBuilder {
         }
     }
 
+    /// Adds the first units of a block of Latin-1. Copying all of a block takes less time than finding out how to copy a part.
+    #[inline(always)]
+    pub fn push_start_of<const N: usize>(&mut self, block: &[u8; N], length: usize) {
+        match self {
+            Self::Latin1(units) => {
+                let end = units.len() + length;
+                units.extend_from_slice(block);
+                units.truncate(end);
+            }
+            Self::Wide(_) => self.push_wide(Units::Latin1(&block[..length])),
+        }
+    }
+
     #[inline(never)]
     fn push_wide(&mut self, more: Units) {
         match (&mut *self, more) {

@@ -1,5 +1,7 @@
 //! Operators on numbers.
 
+use tsir_runtime::internal::abi::feedback::ValueKinds;
+
 use super::copier::Copier;
 use super::values::Fact;
 use crate::data::Prediction;
@@ -74,6 +76,13 @@ impl Copier<'_> {
             BitNot => floats.push(self.float_constant(-1.0)),
             _ if swaps => floats.reverse(),
             _ => {}
+        }
+        if let (Remainder, &[left, right]) = (opcode, &floats[..])
+            && self.frame.model.numbers.is_count(self.frame.at.result(self.ir()))
+            && !operands.iter().any(|&operand| self.has_been(operand, ValueKinds::FLOAT))
+        {
+            let integer = self.guard(|exit| View::CheckRemainder { left, right, exit });
+            return Some(self.boxed_integer(integer));
         }
         Some(self.apply(form, &floats))
     }

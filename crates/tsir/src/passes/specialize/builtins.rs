@@ -219,6 +219,9 @@ impl Copier<'_> {
         if opcode != Opcode::Math {
             return Some(self.apply(opcode, &floats));
         }
+        if let ("floor", Some(FloatDivide { left, right })) = (name, floats[0].definition(self.ir())) {
+            return Some(self.apply(Opcode::FloatFloorDivide, &[left, right]));
+        }
         let mut math = |numbers: Vec<Value>| self.emit(Math { function: name.into(), numbers });
         let (first, rest) = floats.split_at(floats.len().min(2));
         let first = math(first.to_vec());

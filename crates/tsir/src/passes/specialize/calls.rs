@@ -24,6 +24,8 @@ struct Passed {
     this: Value,
     new_target: Value,
     arguments: Vec<Value>,
+    /// What the arguments probably are. It is empty if that is not known.
+    predictions: Vec<Prediction>,
     constructs: bool,
 }
 
@@ -61,6 +63,9 @@ impl Copier<'_> {
     pub fn call(&mut self, callee: Value, receiver: Value, arguments: &[Value], constructs: bool) -> Option<Value> {
         let (symbols, is_closed, is_certain) = match (self.fact(callee), self.seen()) {
             (Some(Fact::Builtin(path)), _) if !constructs => return self.call_builtin(&path, receiver, arguments),
+            (Some(Fact::Builtin(path)), _) if arguments.is_empty() && receiver == callee => {
+                return self.new_collection(&path);
+            }
             (Some(Fact::Function(symbol)), _) => (vec![symbol], true, true),
             (_, Some(seen)) => (usual_callees(&seen), seen.sole_outcome().is_some() && !self.is_cautious, false),
             (Some(Fact::OneOf { symbols, is_closed }), None) => (symbols, is_closed, false),
@@ -73,7 +78,8 @@ impl Copier<'_> {
         let [callee, receiver] = [callee, receiver].map(|value| self.value(value));
         let undefined = self.constant(Opcode::Undefined);
         let (this, new_target) = if constructs { (undefined, receiver) } else { (receiver, undefined) };
-        let passed = Passed { callee, this, new_target, arguments: self.values(arguments), constructs };
+        let predictions = arguments.iter().map(|&argument| self.sure_prediction(argument)).collect();
+        let passed = Passed { callee, this, new_target, arguments: self.values(arguments), predictions, constructs };
         let last = if is_closed && guesses.len() == symbols.len() { guesses.pop() } else { None };
         let result = match last {
             Some(only) if is_certain => self.call_known(&only, passed),
@@ -93,7 +99,10 @@ impl Copier<'_> {
         let known = self.callee(&symbol, false)?;
         let [callee, this] = [callee, this].map(|value| self.value(value));
         let new_target = self.constant(Opcode::Undefined);
-        Some(self.call_known(&known, Passed { callee, this, new_target, arguments, constructs: false }))
+        Some(self.call_known(
+            &known,
+            Passed { callee, this, new_target, arguments, predictions: Vec::new(), constructs: false },
+        ))
     }
 
     /// A class with no constructor passes its arguments on, which the program has then not seen.
@@ -107,6 +116,7 @@ impl Copier<'_> {
             this: self.constant(Opcode::Undefined),
             new_target: self.value(new_target),
             arguments,
+            predictions: Vec::new(),
             constructs: true,
         };
         let instance = self.call_known(&class, passed);
@@ -116,9 +126,10 @@ impl Copier<'_> {
     pub fn call_getter(&mut self, symbol: &Symbol, callee: Value, this: Value) -> Value {
         let new_target = self.constant(Opcode::Undefined);
         match self.callee(symbol, false) {
-            Some(getter) => {
-                self.call_known(&getter, Passed { callee, this, new_target, arguments: Vec::new(), constructs: false })
-            }
+            Some(getter) => self.call_known(
+                &getter,
+                Passed { callee, this, new_target, arguments: Vec::new(), predictions: Vec::new(), constructs: false },
+            ),
             None => self.emit(Call { spelling: "getter".into(), callee, this, arguments: Vec::new() }),
         }
     }
@@ -171,6 +182,8 @@ impl Copier<'_> {
             self.emit(Select { truth, then: result, otherwise: this })
         } else if self.should_inline(symbol, outline, &parameters) {
             self.inline(symbol, &parameters)
+        } else if let Some(result) = self.call_clone(symbol, outline, &parameters, &passed.predictions) {
+            result
         } else {
             self.emit(CallDirect { function: symbol.clone(), parameters })
         }

@@ -3,6 +3,7 @@
 use tsir_runtime::internal::abi::layout::kind;
 
 use super::copier::Copier;
+use super::values::Fact;
 use crate::data::Prediction;
 use crate::dialect::Opcode;
 use crate::dialect::View::*;
@@ -18,6 +19,17 @@ impl Copier<'_> {
         };
         let collection = self.value(own);
         Some(self.guard(|exit| CheckCollection { kind: kind.into(), collection, exit }))
+    }
+
+    /// `new Map()` or `new Set()`, by the path of the built-in.
+    pub fn new_collection(&mut self, path: &str) -> Option<Value> {
+        let kind = match path {
+            "globalThis.Map" => kind::MAP,
+            "globalThis.Set" => kind::SET,
+            _ => return None,
+        };
+        let collection = self.emit(NewCollection { kind: kind.into() });
+        Some(self.with_fact(collection, Fact::Object))
     }
 
     pub fn call_on_collection(

@@ -3,7 +3,9 @@
 use tsir_runtime::internal::abi::feedback::Outcome;
 use tsir_runtime::internal::semantics::Scalar;
 
+use super::clones::Request;
 use super::copier::Copier;
+use super::values::Fact;
 use crate::data::Prediction;
 use crate::dialect::View::*;
 use crate::dialect::{Opcode, Type};
@@ -17,7 +19,7 @@ const FULL_WEIGHT: f64 = 1000.0;
 impl Copier<'_> {
     /// Copies the outermost model. The copy's entry block only chooses between its start and the loops that the generic
     /// copy may hand back.
-    pub fn copy_function(&mut self) {
+    pub fn copy_function(&mut self, clone: Option<&Request>) {
         let ir = self.ir();
         let number = |block: Block| {
             if let LoopEntry { number, .. } = block.first(ir).view(ir) { Some((number, block)) } else { None }
@@ -31,6 +33,7 @@ impl Copier<'_> {
         }
         let start = self.build.new_block();
         self.build.switch_to(start);
+        clone.into_iter().for_each(|request| self.receive(request));
         self.copy_blocks();
 
         // Numbers that simplification has left unused lead nowhere.
@@ -102,6 +105,10 @@ impl Copier<'_> {
                 _ => own,
             };
             self.frame.values.insert(parameter, value);
+            let root = model.aliases.root(parameter).and_then(|root| self.frame.values.get(&root));
+            if let Some(fact @ Fact::Function(_)) = root.and_then(|root| self.known.facts.get(root)).cloned() {
+                self.with_fact(value, fact);
+            }
         }
     }
 
@@ -170,6 +177,9 @@ impl Copier<'_> {
                 let is_float = block.parameters(self.ir()).iter().all(|it| it.ty(self.ir()) == Some(Type::Float));
                 let result = if is_float { self.float(value) } else { self.value(value) };
                 self.build.jump(block, &[result]);
+            }
+            (Return { value }, _, None) if let Some(is_signed) = self.returns_word => {
+                self.return_word(value, is_signed)
             }
             _ => _ = self.unchanged(op),
         }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tsir_runtime::internal::abi::feedback::{Outcome, Role, ValueKinds};
 
+use super::clones::{Request, Requests};
 use super::inlining::Inliner;
 use super::model::Model;
 use super::remarks::Remark;
@@ -78,6 +79,10 @@ pub(super) struct Copier<'a> {
     pub frame: Frame,
     pub inliner: Inliner,
     pub known: Knowledge,
+    /// The clones that have been called so far.
+    pub clones: &'a mut Requests,
+    /// If it is a clone that returns a packed word: whether that is signed.
+    pub returns_word: Option<bool>,
     /// Whether it must not count on branches, callees and layouts being those that have been seen.
     pub is_cautious: bool,
     /// A checkpoint since which nothing has had an effect, so that deoptimising may redo it all.
@@ -89,9 +94,18 @@ pub(super) struct Copier<'a> {
 
 impl<'a> Copier<'a> {
     /// The fast copy of a model, which is in no module yet, and what stays generic in its loops.
-    pub fn fast_copy(ir: &'a mut Module, generic: FunctionOp, facts: &'a Inquiry<'a>) -> (FunctionOp, Vec<Remark>) {
+    /// With a request, it is that clone.
+    pub fn fast_copy(
+        ir: &'a mut Module,
+        generic: FunctionOp,
+        clone: Option<&Request>,
+        clones: &'a mut Requests,
+        facts: &'a Inquiry<'a>,
+    ) -> (FunctionOp, Vec<Remark>) {
+        clone.into_iter().for_each(|request| request.predict(ir, generic));
         let model = Rc::new(Model::new(ir, generic, facts));
-        let copy = FunctionOp::new(ir, Header::clone(&model.header));
+        let symbol = clone.map_or_else(|| model.header.symbol.clone(), Request::symbol);
+        let copy = FunctionOp::new(ir, Header { symbol, ..Header::clone(&model.header) });
         let entry = copy.entry(ir);
         for parameter in generic.parameters(ir) {
             naming::name_after(ir, entry.add_parameter(ir, Type::Value, Prediction::Any), parameter);
@@ -105,6 +119,8 @@ impl<'a> Copier<'a> {
             frame: Frame::new(&build, model.clone(), &entry.parameters(&build), outermost),
             build,
             known: Knowledge::default(),
+            clones,
+            returns_word: clone.and_then(|request| request.returns_word),
             is_cautious: facts.is_cautious(&model.header.symbol),
             exit: None,
             cold: FxHashSet::default(),
@@ -113,7 +129,7 @@ impl<'a> Copier<'a> {
         if model.header.signature.kind == FunctionKind::Class {
             copier.with_fact(copy.callee(&copier.build), Fact::Function(model.header.symbol.clone()));
         }
-        copier.copy_function();
+        copier.copy_function(clone);
         copier.inliner.erase_models(&mut copier.build);
         copy.finish(&mut copier.build);
         simplify(&mut copier.build, copy);

@@ -31,9 +31,9 @@ pub(crate) const TOO_LARGE_TO_INLINE: usize = SMALL_IN_LOOP + 1;
 
 /// How many ops may be inlined into one function, at most.
 const BUDGET: usize = 600;
-/// The same for a package's function in a program that is running. Until LLVM has got through the copies, other hot functions
-/// stay bytecode, which costs more than calls do.
-const BUDGET_WHILE_RUNNING: usize = 30;
+/// The same for a package's function in a program that is running, or one of the hundreds that a borrowed profile says are hot.
+/// There the time that LLVM takes over the copies costs more than calls do.
+const TIGHT_BUDGET: usize = 30;
 /// How many may be inlined for every ten of its own. A package has far more code that only looks hot, and with no types
 /// gains less from it.
 const GROWTH: usize = 160;
@@ -66,7 +66,8 @@ impl Inliner {
             is_enabled: facts.level() >= Level::O2,
             heat: facts.heat(&outermost.header.symbol).unwrap_or_default(),
             budget: match outermost.feedback {
-                _ if outermost.is_package && facts.is_running() => BUDGET_WHILE_RUNNING,
+                _ if outermost.is_package && facts.is_running() => TIGHT_BUDGET,
+                Some(_) if facts.is_borrowed() => TIGHT_BUDGET,
                 Some(_) => BUDGET,
                 None => BUDGET.min(outermost.workload.size * growth / 10),
             },

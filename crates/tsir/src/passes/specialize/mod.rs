@@ -11,6 +11,7 @@ mod bigints;
 mod builtins;
 mod callbacks;
 mod calls;
+mod clones;
 mod collections;
 mod control;
 mod copier;
@@ -27,6 +28,7 @@ mod words;
 
 use pliron::op::Op;
 
+use self::clones::Requests;
 use self::copier::Copier;
 pub(crate) use self::inlining::TOO_LARGE_TO_INLINE;
 pub(crate) use self::remarks::{Remark, remarks_on};
@@ -53,8 +55,23 @@ pub(super) fn copy(ir: &mut Module, function: FunctionOp, facts: &Inquiry) {
     if facts.heat(&function.symbol(ir)).is_none() {
         return;
     }
-    let (fast, _) = Copier::fast_copy(ir, function, facts);
+    let mut clones = Requests::default();
+    let (fast, _) = Copier::fast_copy(ir, function, None, &mut clones, facts);
     fast.get_operation().insert_before(ir, function.get_operation());
     loop_entries::repeat_through_entries(ir, function);
     function.update_header(ir, |header| header.symbol = header.symbol.derived(GENERIC));
+    add_clones(ir, function, clones, facts);
+}
+
+/// Makes some clones, and those that they call, and puts them after a function.
+fn add_clones(ir: &mut Module, function: FunctionOp, mut clones: Requests, facts: &Inquiry) {
+    for position in 0.. {
+        let Some(request) = clones.get_index(position).cloned() else { break };
+        if ir.function(request.symbol().as_str()).is_none() {
+            let model = facts.model(&request.function).expect("it has an outline").unpack(ir);
+            let (clone, _) = Copier::fast_copy(ir, model, Some(&request), &mut clones, facts);
+            clone.get_operation().insert_after(ir, function.get_operation());
+            model.erase(ir);
+        }
+    }
 }

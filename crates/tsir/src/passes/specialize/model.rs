@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::observed::predict_values;
-use crate::analysis::{Liveness, Loops, Numbers, Words, Workload};
+use crate::analysis::{Aliases, Liveness, Loops, Numbers, Words, Workload};
 use crate::data::Header;
 use crate::dialect::{Opcode, View};
 use crate::facts::Inquiry;
@@ -15,6 +15,7 @@ pub(super) struct Model {
     pub header: Arc<Header>,
     pub is_package: bool,
     pub feedback: Option<Arc<FunctionFeedback>>,
+    pub aliases: Aliases,
     pub liveness: Liveness,
     pub loops: Loops,
     pub numbers: Numbers,
@@ -37,6 +38,7 @@ impl Model {
             function,
             header: function.header(ir),
             is_package: crate::passes::is_package(&function.header(ir).file),
+            aliases: Aliases::new(ir, function),
             liveness: Liveness::new(ir, function, loops.cfg()),
             numbers: Numbers::new(ir, function),
             words: Words::new(ir, function),

@@ -41,6 +41,16 @@ impl Copier<'_> {
         Some(Slot { object, slot: slot as i64, holds_number })
     }
 
+    /// For an object of an interface: whether it has the layout that most such objects have, and a property's slot in that. Any
+    /// other object is only a little slower, so this does not deoptimise.
+    fn expected_slot(&mut self, own: Value, name: &Text) -> Option<(Value, i64)> {
+        let Prediction::Object(keys) = self.prediction(own) else { return None };
+        let Layout { claims, position, keys } = self.facts.layout_with(&keys).filter(|_| !name.is("length"))?;
+        let slot = keys.iter().position(|key| key == name)?;
+        let value = self.value(own);
+        Some((self.emit(HasLayout { claims, position, keys, value }), slot as i64))
+    }
+
     /// Whether the property is probably data, of an object that is probably ordinary.
     fn is_plain_data(&mut self, object: Value, name: &Text) -> bool {
         let is_literal = matches!(self.fact(object), Some(Fact::Object));
@@ -99,6 +109,9 @@ impl Copier<'_> {
             }
             _ if !is_data => return None,
             ([_, ..], Some(entry)) => self.guard(|exit| LoadMethod { name, entry, object, exit }),
+            _ if let Some((has_layout, slot)) = self.expected_slot(own, &name) => {
+                self.guard(|exit| LoadExpected { name, slot, object, has_layout, exit })
+            }
             _ => self.guard(|exit| LoadCached { name, ways: Vec::new(), object, exit }),
         };
         if class.is_some() && (1..=MOST_CANDIDATES).contains(&candidates.len()) {
@@ -124,6 +137,17 @@ impl Copier<'_> {
             return self.set_seen_property(&seen, own, name, value);
         }
         let [object, value] = self.is_plain_data(own, name).then(|| [own, value].map(|it| self.value(it)))?;
+        let keeps_any_claim = value.is_from(self.ir(), Opcode::BoxNumber) || !self.facts.may_be_claimed(name);
+        if keeps_any_claim && let Some((has_layout, slot)) = self.expected_slot(own, name) {
+            return Some(self.guard(|exit| StoreExpected {
+                name: name.clone(),
+                slot,
+                object,
+                has_layout,
+                value,
+                exit,
+            }));
+        }
         Some(self.guard(|exit| StoreCached { name: name.clone(), ways: Vec::new(), object, value, exit }))
     }
 

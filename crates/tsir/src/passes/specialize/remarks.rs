@@ -3,6 +3,7 @@
 use std::string::String;
 use std::sync::Arc;
 
+use super::clones::Requests;
 use super::copier::Copier;
 use super::values::Fact;
 use crate::analysis::Loops;
@@ -29,7 +30,7 @@ impl Remark {
 pub(crate) fn remarks_on(ir: &mut Module, function: FunctionOp, facts: &Inquiry) -> Vec<Remark> {
     let header = function.header(ir);
     if facts.heat(&header.symbol).is_some() {
-        return Copier::fast_copy(ir, function, facts).1;
+        return Copier::fast_copy(ir, function, None, &mut Requests::default(), facts).1;
     }
     let text = "this loop is all generic: its function is too large, or hotter ones took the budget that `-O3` lifts";
     let loops = Loops::new(ir, function);

@@ -231,16 +231,11 @@ impl Collection {
         (hash(key) as usize..).map(|at| &buckets[at & (buckets.len() - 1)]).find(|bucket| bucket.get() == 0)
     }
 
-    /// A capacity that the live entries fill at most two thirds of.
-    fn fitting_capacity(&self) -> usize {
-        (self.len() + self.len() / 2).next_power_of_two().max(FIRST_CAPACITY)
-    }
-
     /// Makes room for an entry in a full table, by dropping the deleted ones and if need be by moving to new storage.
     #[inline(never)]
     fn make_room(&self, cx: &mut Context, object: Object) {
         self.drop_successor(cx, object);
-        let capacity = self.fitting_capacity();
+        let capacity = capacity_for(self.len());
         let mut start = self.start.get();
         if capacity != self.capacity.get() as usize {
             let storage = cx.allocate(Header::new(private_kind::LEAF, 0), storage_size(capacity));
@@ -328,7 +323,7 @@ impl Collection {
             self.work_on_successor(cx, object, key, None);
         } else if self.is_mostly_deleted() {
             // SAFETY: the entries fill less than a quarter of the table, so the new capacity is no greater.
-            unsafe { self.rebuild(self.start.get(), self.fitting_capacity()) };
+            unsafe { self.rebuild(self.start.get(), capacity_for(self.len())) };
         }
         true
     }
@@ -373,6 +368,11 @@ impl Collection {
         let is_right = guess == 0 || entries.get(guess).is_some_and(|entry| entry.serial == serial);
         first + if is_right { guess } else { entries.partition_point(|entry| entry.serial < serial) }
     }
+}
+
+/// A capacity that so many entries fill at most two thirds of.
+fn capacity_for(entries: usize) -> usize {
+    (entries + entries / 2).next_power_of_two().max(FIRST_CAPACITY)
 }
 
 #[inline]

@@ -3,7 +3,7 @@
 //! Some time before the table is full it gets a *successor*, and each later change takes a step toward filling that. The table
 //! stays the one that is read and traced, and passes on its changes to the entries that have been copied.
 
-use super::{Collection, Entry, bucket_count, storage_size};
+use super::{Collection, Entry, bucket_count, capacity_for, storage_size};
 use crate::builtins::prelude::*;
 use crate::gc::{Gc, Header};
 use crate::vm::private_kind;
@@ -44,7 +44,7 @@ impl Collection {
 
     fn start_successor(&self, cx: &mut Context, object: Object) {
         let room = self.len() + self.used.get() as usize / 8 + 4;
-        let capacity = (room + room / 2).next_power_of_two();
+        let capacity = capacity_for(room);
         let table = Self::new(self.is_map);
         table.capacity.set(capacity as u32);
         let (cleared, copied) = (Cell::new(0), Cell::new(self.first_live.get() as usize));

@@ -1,12 +1,12 @@
-//! Steps the generator of a loop by calling its resumer from the loop itself.
+//! Steps the generator or iterator of a loop by calling its resumer or its `next` from the loop itself.
 //!
 //! That spares the runtime's frames. Each loop also has an indirect call of its own, which the processor predicts.
 
 use tsir::internal::Value;
-use tsir::internal::abi::bits::{TAG_INTERNAL, THREW, TRUE, UNDEFINED};
+use tsir::internal::abi::bits::{FALSE, TAG_INTERNAL, TAG_OBJECT, THREW, TRUE, UNDEFINED};
 use tsir::internal::abi::data::{FunctionInfo, coroutine};
 use tsir::internal::abi::functions::RuntimeFn;
-use tsir::internal::abi::layout::generator;
+use tsir::internal::abi::layout::{function, generator, kind};
 
 use super::{OpLowering, field_offset};
 use crate::emitter::{Label, Word, field};
@@ -44,5 +44,23 @@ impl<'l> OpLowering<'_, 'l> {
             result
         };
         emit.first_of(&[&yielded], || self.ask(RuntimeFn::FinishStep, &[self.values.get(source), result.into()]))
+    }
+
+    /// The same, for an iterator whose `next` is a compiled function.
+    pub(super) fn step_iterator(&self, source: Value, cursor: Value, other: Label<'l>) -> Word<'l> {
+        let emit = self.emit;
+        let next = self.word(cursor);
+        emit.only_if(emit.has_tag(next, TAG_OBJECT), other);
+        let cell = emit.require_kind(next, kind::FUNCTION, other);
+        emit.require(emit.lacks_bits(emit.load(cell, function::INFO), function::NOT_COMPILED), other);
+        let result = self.enter(cell, next, self.word(source), emit.word(UNDEFINED), &[]);
+        let [done, value] = ["done", "value"].map(|name| self.inline_cache(&name.into()));
+        let goes_on = |unusual| {
+            emit.require(emit.is(done.load_own(result, unusual), FALSE), unusual);
+            value.load_own(result, unusual)
+        };
+        emit.first_of(&[&goes_on], || {
+            self.ask(RuntimeFn::FinishNext, &[result.into(), done.address.into(), value.address.into()])
+        })
     }
 }
