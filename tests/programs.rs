@@ -40,6 +40,8 @@ const COUNTED_BYTECODE: Engine = Engine { name: "counted-bytecode", gc: "rc", ..
 const TIERS: Engine = Engine { tiers: "random:1", ..Engine::at("tiers", "-O2") };
 /// It is compiled at `-O3` with its own profile, after half of that has been shuffled.
 const MISLED: Engine = Engine::at("misled", "-O3");
+/// It is built for Arm, and runs on an emulator. That needs the kit that `scripts/test` makes.
+const ARM: Engine = Engine { name: "arm", ..STRESS };
 
 /// The ways in which the programs of a folder are run.
 fn engines_for(folder: &str) -> &'static [Engine] {
@@ -52,8 +54,9 @@ fn engines_for(folder: &str) -> &'static [Engine] {
         "programs" => &[Engine { stress: "50", ..STRESS }, Engine { stress: "50", ..STRESSED_BYTECODE }],
         "memory" => &[STRESS, COUNTED, COUNTED_BYTECODE],
         "text" => &[STRESS, STRESSED_BYTECODE, COUNTED_BYTECODE, TIERS],
-        "guards" => &[O0, O3, TEXT, STRESS, COUNTED, STRESSED_BYTECODE, TIERS, MISLED],
-        "core" | "language" | "structural" | "traces" => &[O0, TEXT, STRESS, COUNTED_BYTECODE, TIERS],
+        "guards" => &[O0, O3, TEXT, STRESS, COUNTED, STRESSED_BYTECODE, TIERS, MISLED, ARM],
+        "traces" => &[O0, TEXT, STRESS, COUNTED_BYTECODE, TIERS, ARM],
+        "core" | "language" | "structural" => &[O0, TEXT, STRESS, COUNTED_BYTECODE, TIERS],
         _ => &[TEXT, STRESS, STRESSED_BYTECODE],
     }
 }
@@ -79,6 +82,21 @@ fn write_ir(entry: &Path, file: &Path) -> Result<(), Failed> {
     }
 }
 
+/// Builds a program in a folder, and gives the command that runs it.
+fn built_for_arm(entry: &Path, option: &str, folder: &Path) -> Result<Command, Failed> {
+    let executable = folder.join("main");
+    let built = tsirc()
+        .args(["build", option, "--target", "aarch64-unknown-linux-gnu", "-o"])
+        .args([&executable, entry])
+        .output()?;
+    if !built.status.success() {
+        return Err(String::from_utf8_lossy(&built.stderr).into());
+    }
+    let mut emulator = Command::new("qemu-aarch64");
+    emulator.args(["-L", "/usr/aarch64-linux-gnu"]).arg(executable);
+    Ok(emulator)
+}
+
 fn check(expectation: &Path, Engine { name, option, stress, tiers, gc }: Engine) -> Result<(), Failed> {
     let stem = expectation.with_extension("");
     let mut entry = if stem.is_dir() { stem.join("main.ts") } else { stem.with_extension("ts") };
@@ -98,8 +116,11 @@ fn check(expectation: &Path, Engine { name, option, stress, tiers, gc }: Engine)
         tsirc().args(["run", "--record-profile"]).args([&profile, &entry]).current_dir(&folder).output()?;
         command.arg("--profile").arg(profile).env("TSIR_SHUFFLE_PROFILE", "1");
     }
-    let ran =
-        command.arg(entry).envs([("TSIR_GC_STRESS", stress), ("TSIR_TIERS", tiers)]).current_dir(&scratch).output()?;
+    command.arg(&entry);
+    if name == ARM.name {
+        command = built_for_arm(&entry, option, folder.path())?;
+    }
+    let ran = command.envs([("TSIR_GC_STRESS", stress), ("TSIR_TIERS", tiers)]).current_dir(&scratch).output()?;
     let (expected, printed) = (fs::read_to_string(expectation)?, String::from_utf8_lossy(&ran.stdout));
     if printed == expected && ran.status.code() == Some(status) {
         return Ok(());
@@ -115,7 +136,10 @@ fn main() {
         let name = expectation.strip_prefix(&root).unwrap().with_extension("").display().to_string();
         for &engine in engines_for(name.split('/').next().unwrap()) {
             let expectation = expectation.clone();
-            trials.push(Trial::test(format!("{name}::{}", engine.name), move || check(&expectation, engine)));
+            let trial = Trial::test(format!("{name}::{}", engine.name), move || check(&expectation, engine));
+            trials.push(
+                trial.with_ignored_flag(engine.name == ARM.name && std::env::var_os("TSIR_TARGETS_DIR").is_none()),
+            );
         }
     }
     trials.sort_by(|left, right| left.name().cmp(right.name()));

@@ -1,97 +1,10 @@
-//! Builds the runtime into the static library that `tsirc build` links into every program.
-//!
-//! Cargo cannot depend on a static library, so this writes a small crate around the runtime and runs Cargo on that.
+//! Gives `tsir_artifacts::written_by` a folder to write in, and tells it whether it can run code that is built for the target.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
+use std::env;
 
-const WRAPPER: &str = r#"
-use tsir_runtime::internal::{abi::data::Program, run_executable};
-
-unsafe extern "C" {
-    static tsir_program: u8;
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn main() -> i32 {
-    unsafe { run_executable((&raw const tsir_program).cast::<Program>()) }
-}
-"#;
-
-/// Set it while working on the runtime: that builds in seconds, and programs are larger and slower.
-const QUICK: &str = "TSIR_QUICK_RUNTIME";
-
-fn variable(name: &str) -> String {
-    env::var(name).unwrap_or_else(|_| panic!("Cargo sets {name}"))
-}
-
-fn main() -> std::io::Result<()> {
-    let (runtime, out) = (variable("DEP_TSIR_RUNTIME_DIR"), PathBuf::from(variable("OUT_DIR")));
-    println!("cargo::rerun-if-changed={runtime}");
-    // In the workspace, the engine of regular expressions is beside the runtime and can be edited too.
-    if let Some(regex) = Some(Path::new(&runtime).with_file_name("regex")).filter(|folder| folder.is_dir()) {
-        println!("cargo::rerun-if-changed={}", regex.display());
-    }
-    println!("cargo::rerun-if-env-changed={QUICK}");
-    // `tsir_artifacts::written_by` cannot then run the code that it needs.
-    if variable("HOST") != variable("TARGET") {
+fn main() {
+    if env::var_os("HOST") != env::var_os("TARGET") {
         println!("cargo::rustc-env=TSIR_IS_CROSS_BUILD=1");
     }
-    // A lint run links nothing.
-    let is_wanted = env::var_os("CARGO_FEATURE_LINKING").is_some() && env::var_os("CLIPPY_ARGS").is_none();
-    let archive = out.join("runtime.a");
-    if !is_wanted {
-        return fs::write(archive, []);
-    }
-    copy_without_unwinding_tables(&build(&runtime, &out.join("wrapper"))?, &archive);
-    Ok(())
-}
-
-/// The standard library comes with tables whatever the flags say, and passes them on to all that it is inlined into.
-/// The annex has a standard library of its own, which does unwind, so the few symbols that both export are the annex's.
-fn copy_without_unwinding_tables(from: &Path, to: &Path) {
-    let in_both = ["rust_eh_personality", "*EMPTY_PANIC", "*ARGV_INIT_ARRAY"].map(|it| format!("--weaken-symbol={it}"));
-    let status = Command::new("objcopy")
-        .args(["--remove-section=.eh_frame", "--wildcard"])
-        .args(in_both)
-        .args([from, to])
-        .status();
-    assert!(status.expect("binutils is installed").success(), "objcopy copies the runtime");
-}
-
-/// Cargo goes by a file's time, and would take minutes to link the runtime again.
-fn write_if_changed(path: &Path, text: &str) -> std::io::Result<()> {
-    if fs::read_to_string(path).is_ok_and(|old| old == text) { Ok(()) } else { fs::write(path, text) }
-}
-
-fn build(runtime: &str, folder: &Path) -> std::io::Result<PathBuf> {
-    let effort = match env::var_os(QUICK) {
-        Some(_) => "opt-level = 1, incremental = true",
-        None => "lto = true, codegen-units = 1",
-    };
-    let manifest = format!(
-        r#"
-        workspace = {{}}
-        package = {{ name = "wrapper", edition = "2024" }}
-        lib = {{ path = "lib.rs", crate-type = ["staticlib"] }}
-        dependencies = {{ tsir-runtime = {{ path = {runtime:?} }} }}
-        profile.release = {{ panic = "abort", {effort} }}
-        "#
-    );
-    fs::create_dir_all(folder)?;
-    write_if_changed(&folder.join("Cargo.toml"), &manifest)?;
-    write_if_changed(&folder.join("lib.rs"), WRAPPER)?;
-    let (target, mut cargo) = (variable("TARGET"), Command::new(variable("CARGO")));
-    // Sharing the outer build's folder would deadlock, and its flags are not meant for users' programs.
-    cargo.current_dir(folder).args(["build", "--release", "--offline", "--target-dir", "target", "--target", &target]);
-    // Nothing unwinds, and frame pointers are smaller than the tables that would let a debugger do without them.
-    cargo
-        .env("CARGO_ENCODED_RUSTFLAGS", "-Cforce-unwind-tables=no\x1f-Cforce-frame-pointers=yes")
-        .env_remove("RUSTC_WORKSPACE_WRAPPER");
-    for (name, _) in env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CARGO_PROFILE_")) {
-        cargo.env_remove(name);
-    }
-    assert!(cargo.status()?.success(), "the runtime builds as a static library");
-    Ok(folder.join("target").join(target).join("release/libwrapper.a"))
+    println!("cargo::rerun-if-changed=build.rs");
 }

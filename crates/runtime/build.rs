@@ -1,4 +1,4 @@
-//! Hashes these sources, and tells the driver's build script where they are, so that it can build them into a static library.
+//! Hashes these sources, and tells the kit's build script where they are, so that it can build them into a static library.
 
 use std::hash::{DefaultHasher, Hasher};
 
@@ -11,6 +11,7 @@ fn main() -> std::io::Result<()> {
     }
     println!("cargo::rerun-if-changed=src");
     println!("cargo::rustc-env=TSIR_RUNTIME_BUILD={:016x}", hasher.finish());
+    println!("cargo::metadata=build={:016x}", hasher.finish());
     println!("cargo::metadata=dir={}", env!("CARGO_MANIFEST_DIR"));
     Ok(())
 }

@@ -1,3 +1,3 @@
 #![cfg_attr(fuzzing, no_main)]
 
-tsir_fuzz::target!(tsir_fuzz::ir);
+tsir_fuzz::target!(|bytes| tsir_fuzz::ir(&String::from_utf8_lossy(bytes)));

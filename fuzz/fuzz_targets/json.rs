@@ -1,3 +1,3 @@
 #![cfg_attr(fuzzing, no_main)]
 
-tsir_fuzz::target!(tsir_fuzz::json);
+tsir_fuzz::target!(|bytes| tsir_fuzz::json(&String::from_utf8_lossy(bytes)));

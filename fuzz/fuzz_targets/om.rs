@@ -1,3 +1,3 @@
 #![cfg_attr(fuzzing, no_main)]
 
-tsir_fuzz::target!(tsir_fuzz::om);
+tsir_fuzz::target!(|bytes| tsir_fuzz::om(&String::from_utf8_lossy(bytes)));

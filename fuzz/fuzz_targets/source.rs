@@ -1,3 +1,3 @@
 #![cfg_attr(fuzzing, no_main)]
 
-tsir_fuzz::target!(tsir_fuzz::source);
+tsir_fuzz::target!(|bytes| tsir_fuzz::source(&String::from_utf8_lossy(bytes)));

@@ -6,9 +6,12 @@
 //! Each macro gives a `&[u8]`, which is empty if the crate is only being checked. The crate that uses one must depend on the
 //! crate that it names, and have a build script.
 
+mod paths;
+
 use std::error::Error;
 use std::ffi::{CString, c_char};
 use std::fs::File;
+use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -74,6 +77,8 @@ fn embed(name: &str, extension: &str, make: impl FnOnce(&Path, &Path) -> Outcome
 fn compress(input: &Path, output: &Path, level: u32) -> Outcome {
     let mut encoder =
         lz4::EncoderBuilder::new().level(level).block_size(lz4::BlockSize::Max1MB).build(File::create(output)?)?;
-    std::io::copy(&mut File::open(input)?, &mut encoder)?;
+    let mut bytes = std::fs::read(input)?;
+    paths::blank_out_folders(&mut bytes);
+    encoder.write_all(&bytes)?;
     Ok(encoder.finish().1?)
 }

@@ -1,16 +1,7 @@
-//! Which of the annex's services a file is linked with, and the archive that has them.
-
-use std::io::Read;
+//! Which of the annex's services a file is linked with.
 
 use tsir::internal::Reach;
 use tsir_annex::internal::{SERVICES, Service};
-
-use crate::error::Error;
-
-#[cfg(feature = "linking")]
-static ARCHIVE: &[u8] = tsir_artifacts::archive!(tsir_annex);
-#[cfg(not(feature = "linking"))]
-static ARCHIVE: &[u8] = &[];
 
 /// What the language's own `toLocaleString` and its kin need. Text that is compiled at run time may call those too.
 const FOR_ANY_TEXT: [&str; 4] = ["IcuCase", "IcuDates", "IcuLocales", "IcuNumbers"];
@@ -25,10 +16,4 @@ pub(crate) fn allowed_by(program: &Reach) -> Vec<&'static Service> {
 pub(crate) fn linked(allowed: &[&Service], all: &Reach, compiles_text: bool) -> Vec<(&'static str, &'static str)> {
     let is_called = |name| all.builtins().spells(name) || (compiles_text && FOR_ANY_TEXT.contains(&name));
     allowed.iter().filter(|service| is_called(service.name)).map(|service| (service.name, service.symbol)).collect()
-}
-
-pub(crate) fn archive() -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    lz4_flex::frame::FrameDecoder::new(ARCHIVE).read_to_end(&mut bytes).map_err(Error::internal)?;
-    Ok(bytes)
 }

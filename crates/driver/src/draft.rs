@@ -1,7 +1,9 @@
 //! Writing an output so that a failure leaves the old one.
 
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use tempfile::TempDir;
 
@@ -70,9 +72,9 @@ impl Draft {
         fs::write(self.path(), bytes).map_err(|error| self.failure(&error))
     }
 
-    /// Writes a file that is needed only to make this one.
-    pub fn write_beside(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        fs::write(self.folder().join(name), bytes).map_err(|error| self.failure(&error))
+    pub fn write_executable(&self, bytes: &[u8]) -> Result<(), Error> {
+        let file = fs::File::options().write(true).create_new(true).mode(0o777).open(self.path());
+        file.and_then(|mut file| file.write_all(bytes)).map_err(|error| self.failure(&error))
     }
 
     pub fn failure(&self, error: &io::Error) -> Error {

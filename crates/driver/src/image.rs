@@ -9,7 +9,6 @@ use tsir::Text;
 use tsir::internal::{self as ir, Opcode};
 use tsir_host::Image;
 use tsir_host::internal::{Contents, Scripted, new_image, run, scripted_image};
-use tsir_lower_llvm::internal as llvm;
 
 use crate::error::Error;
 use crate::link::{self, CAddresses, Function, Joined, write_perf_map};
@@ -35,27 +34,28 @@ impl Program {
     fn compiled(&self, lowered: &Lowered, options: &Options) -> Result<Compiled, Error> {
         provide_compiler();
         let objects = lowered.objects(options)?;
-        let Joined { linked, functions, .. } = link::join(&objects, options.has_debug_info)?;
+        let Joined { linked, functions, .. } =
+            link::join(&objects, lowered.settings.processor.target, options.has_debug_info)?;
         let called = c_functions(&lowered.program);
         let contents = Contents {
             linked,
             entry: self.origin.entry.clone(),
             c_function: called.difference(&lowered.added_c_functions).next().map(Text::to_string),
             is_interruptible: lowered.settings.polls,
-            extensions: llvm::extensions_of(lowered.settings.processor),
+            architecture: lowered.settings.processor.target.architecture().into(),
+            extensions: lowered.settings.processor.extensions(),
         };
         Ok(Compiled { contents, addresses: CAddresses::new(&objects, &lowered.libraries.inputs)?, functions })
     }
 
-    fn gathered_for_host(&self, stays_here: bool, options: &Options) -> Result<Gathered, Error> {
-        let mut gathered = self.gathered(Destination::Memory, options)?;
+    fn gathered_for_host(&self, destination: Destination, options: &Options) -> Result<Gathered, Error> {
+        let mut gathered = self.gathered(destination, options)?;
         gathered.settings.is_hosted = true;
-        gathered.settings.processor = options.processor(stays_here)?;
         Ok(gathered)
     }
 
-    fn compiled_for_host(&self, stays_here: bool, options: &Options) -> Result<Compiled, Error> {
-        self.compiled(&self.lower(self.gathered_for_host(stays_here, options)?, options)?, options)
+    fn compiled_for_host(&self, destination: Destination, options: &Options) -> Result<Compiled, Error> {
+        self.compiled(&self.lower(self.gathered_for_host(destination, options)?, options)?, options)
     }
 
     fn image_that_starts(&self, start: Start) -> Result<Image, Error> {
@@ -64,6 +64,7 @@ impl Program {
             entry: self.origin.entry.clone(),
             c_function: None,
             is_interruptible: start.settings.polls,
+            architecture: std::env::consts::ARCH.into(),
             extensions: Vec::new(),
         };
         let source =
@@ -71,7 +72,10 @@ impl Program {
         let compile = move || {
             let (ir, origin, options) = &*source;
             let program = Program { ir: ir.clone().into(), origin: origin.clone(), warnings: Vec::new() };
-            program.compiled_for_host(true, options).expect("a program that runs as bytecode can be compiled").contents
+            program
+                .compiled_for_host(Destination::Process, options)
+                .expect("a program that runs as bytecode can be compiled")
+                .contents
         };
         let start = AssertUnwindSafe(start);
         Ok(scripted_image(
@@ -98,7 +102,7 @@ impl Program {
     /// # Errors
     /// If LLVM cannot generate code for this machine.
     pub fn image(&self, options: &Options) -> Result<Image, Error> {
-        let gathered = self.gathered_for_host(true, options)?;
+        let gathered = self.gathered_for_host(Destination::Process, options)?;
         if let Some(start) = gathered.start(&self.origin.entry, options) {
             return self.image_that_starts(start);
         }
@@ -114,8 +118,9 @@ impl Program {
     /// If the file cannot be written. Any file that was there is left as it was.
     pub fn build_image(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
         let options = &options.clone().tiers(Tiers::Compiled);
-        self.origin
-            .replace(output.as_ref(), |draft| draft.write(&self.compiled_for_host(false, options)?.contents.to_bytes()))
+        self.origin.replace(output.as_ref(), |draft| {
+            draft.write(&self.compiled_for_host(Destination::Image, options)?.contents.to_bytes())
+        })
     }
 
     /// Runs the program on this thread, with this process's standard streams, and gives its exit status. The
@@ -129,7 +134,7 @@ impl Program {
         options: &Options,
     ) -> Result<i32, Error> {
         let arguments = arguments.into_iter().map(Into::into);
-        let gathered = self.gathered(Destination::Memory, options)?;
+        let gathered = self.gathered(Destination::Process, options)?;
         if let Some(start) = gathered.start(&self.origin.entry, options) {
             return Ok(start.run(true, arguments));
         }

@@ -57,12 +57,12 @@ impl Compiler {
         self.frontend.set_predicts_packages(!may_be_bytecode);
         let mut program = self.compile(&entry)?;
         warn(program.warnings());
-        let mut gathered = program.gathered(Destination::Memory, options)?;
+        let mut gathered = program.gathered(Destination::Process, options)?;
         let Some(start) = gathered.start(&program.origin.entry, options) else {
             if may_be_bytecode {
                 self.frontend.set_predicts_packages(true);
                 program = self.compile(&entry)?;
-                gathered = program.gathered(Destination::Memory, options)?;
+                gathered = program.gathered(Destination::Process, options)?;
             }
             drop(self);
             std::process::exit(program.run_compiled(gathered, arguments, options)?);

@@ -20,7 +20,7 @@ use crate::options::Options;
 use crate::profile::Profile;
 use crate::program::Program;
 use crate::shared::{Arrangement, Dependencies, Destination};
-use crate::text::{self, Texts};
+use crate::text::Texts;
 use crate::tiers::{Outset, Pace, Staged, Start};
 
 /// The IR of all of Node's modules and the web's globals.
@@ -70,14 +70,15 @@ impl Gathered {
 
 impl Lowered {
     /// Compiles it, to be linked into a file.
-    pub fn for_linking(mut self, options: &Options) -> Result<link::Job, Error> {
+    pub fn for_linking(mut self, kit: link::Kit, options: &Options) -> Result<link::Job, Error> {
         self.startup.carries_compiler = self.startup.compiles_text;
         let mut objects = self.objects(options)?;
         if self.startup.carries_compiler {
-            objects.push(llvm::object_of_bytes(LIBRARY_SYMBOL, text::LIBRARY).map_err(Error::internal)?);
+            let compiler = kit.file(tsir_kit::TEXT_COMPILER)?;
+            objects.push(llvm::object_of_bytes(kit.target, LIBRARY_SYMBOL, &compiler).map_err(Error::internal)?);
         }
-        let annex = (!self.startup.annex.is_empty()).then(annex::archive).transpose()?;
-        Ok(link::Job { objects, annex, libraries: self.libraries, keeps_symbols: options.has_debug_info })
+        let needs_annex = !self.startup.annex.is_empty();
+        Ok(link::Job { objects, kit, needs_annex, libraries: self.libraries, keeps_symbols: options.has_debug_info })
     }
 
     pub fn objects(&self, options: &Options) -> Result<Vec<Vec<u8>>, Error> {
@@ -117,7 +118,7 @@ impl Program {
     /// Its IR, with all that is compiled along with that.
     pub(crate) fn gathered(&self, destination: Destination, options: &Options) -> Result<Gathered, Error> {
         let mut own = self.packed()?;
-        let dependencies = Dependencies::of(&self.origin, &mut own, &options.links)?;
+        let dependencies = Dependencies::of(&self.origin, &mut own, options)?;
         dependencies.share_modules(&mut own)?;
         self.gather(own, dependencies, destination, options)
     }
@@ -151,7 +152,7 @@ impl Program {
         let platform = frontend::platform_for(reach.builtins(), texts.audience(), PLATFORM);
         platform.iter().for_each(|program| reach.add(program));
         let parts = texts.parts(&reach);
-        let usual = options.for_llvm(destination == Destination::Memory)?;
+        let usual = options.for_llvm(destination == Destination::Process)?;
         let settings = llvm::Options {
             allows_bytecode: usual.allows_bytecode && stands_alone,
             // A worker can be terminated in any loop.
@@ -166,8 +167,8 @@ impl Program {
             has_loader: main.summary().names_builtin("Modules.evaluate"),
             parts,
             annex: match destination {
-                // This process has all of it.
-                Destination::Memory => Vec::new(),
+                // The process that loads it has all of it.
+                Destination::Process | Destination::Image => Vec::new(),
                 _ => annex::linked(&allowed_services, &reach, texts.asker.is_some()),
             },
             constant_texts: texts.constants,

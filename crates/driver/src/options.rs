@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tsir::Level;
 use tsir::internal::Settings;
 use tsir::internal::abi::data::Collector;
-use tsir_lower_llvm::internal::{self as llvm, PROCESSORS};
+use tsir_lower_llvm::internal::{self as llvm, NATIVE, Processor, TARGETS, Target, host_target};
 
 use crate::cache::DiskCache;
 use crate::error::Error;
@@ -54,6 +54,7 @@ pub struct Options {
     pub(crate) links: Requests,
     pub(crate) included: Vec<PathBuf>,
     pub(crate) profile: Option<Profile>,
+    target: Option<String>,
     target_cpu: Option<String>,
     cache: Option<PathBuf>,
     progress: Option<Progress>,
@@ -132,9 +133,16 @@ impl Options {
         Self { has_debug_info, ..self }
     }
 
+    /// The kind of machine that a file is for: `x86_64-unknown-linux-gnu` or `aarch64-unknown-linux-gnu`. Unless this is set, it
+    /// is the compiler's own. Linking for another needs what `scripts/add-target` makes.
+    #[must_use]
+    pub fn target(self, triple: impl Into<String>) -> Self {
+        Self { target: Some(triple.into()), ..self }
+    }
+
     /// The processor that the code needs: `native` for this machine's, a level such as `x86-64-v3`, or a model such as
-    /// `znver4`. Unless this is set, code that is loaded here is `native`, and a file is `x86-64-v2`. A name that is not
-    /// known is an error when code is made, which lists the others.
+    /// `znver4` or `neoverse-n1`. Unless this is set, code that is loaded here is `native`, and a file is `x86-64-v2`, or on Arm
+    /// `generic`. A name that is not known is an error when code is made, which lists the others.
     #[must_use]
     pub fn target_cpu(self, name: impl Into<String>) -> Self {
         Self { target_cpu: Some(name.into()), ..self }
@@ -185,11 +193,24 @@ impl Options {
         Self { progress: Some(Progress(Arc::new(report))), ..self }
     }
 
-    pub(crate) fn processor(&self, stays_here: bool) -> Result<&'static str, Error> {
-        let name = self.target_cpu.as_deref().unwrap_or(if stays_here { "native" } else { PROCESSORS[0] });
+    pub(crate) fn chosen_target(&self) -> Result<&'static dyn Target, Error> {
+        let Some(triple) = &self.target else { return Ok(host_target()) };
+        let known = || TARGETS.map(Target::triple).join(", ");
+        let unknown = || Error::other(format!("the target `{triple}` is not supported\nThese are: {}.", known()));
+        TARGETS.into_iter().find(|target| target.triple() == triple).ok_or_else(unknown)
+    }
+
+    fn processor(&self, stays_here: bool) -> Result<Processor, Error> {
+        let target = self.chosen_target()?;
+        let is_host = target == host_target();
+        if stays_here && !is_host {
+            return Err(Error::other(format!("code for `{}` cannot run in this process", target.triple())));
+        }
+        let known = Vec::from_iter(target.processors().iter().copied().chain(is_host.then_some(NATIVE)));
+        let name = self.target_cpu.as_deref().unwrap_or(if stays_here { NATIVE } else { known[0] });
         let unknown =
-            || Error::other(format!("the processor `{name}` is not supported\nThese are: {}.", PROCESSORS.join(", ")));
-        PROCESSORS.iter().copied().find(|known| *known == name).ok_or_else(unknown)
+            || Error::other(format!("the processor `{name}` is not supported\nThese are: {}.", known.join(", ")));
+        known.iter().find(|known| **known == name).map(|name| Processor { target, name }).ok_or_else(unknown)
     }
 
     /// What LLVM is told of a program that has come from the front end and stands alone.

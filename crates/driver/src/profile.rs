@@ -150,7 +150,7 @@ impl Program {
         let options = options.clone().tiers(Tiers::Interpreted).level(Level::O2);
         let refusal = "recording a profile is not supported with debug information, calls of C, shared libraries, `machine` \
             ops, or IR that built-in passes have run on";
-        let start = self.gathered(Destination::Memory, &options)?.start(&self.origin.entry, &options);
+        let start = self.gathered(Destination::Process, &options)?.start(&self.origin.entry, &options);
         let start = Start { pace: Pace::Recording, ..start.ok_or_else(|| Error::other(refusal))? };
         let program = start.program(true);
         let arguments = command(&self.origin.entry).into_iter().chain(arguments.into_iter().map(Into::into)).collect();
@@ -167,7 +167,7 @@ impl Program {
     /// # Errors
     /// If the IR is malformed or still has an op of another dialect.
     pub fn fit_of(&self, profile: &Profile, options: &Options) -> Result<Fit, Error> {
-        Ok(profile.0.fit(&self.gathered(Destination::Memory, &options.clone().tiers(Tiers::Compiled))?.programs()))
+        Ok(profile.0.fit(&self.gathered(Destination::Image, &options.clone().tiers(Tiers::Compiled))?.programs()))
     }
 }
 

@@ -9,6 +9,7 @@ use tsir_lower_llvm::internal::{self as llvm, Output};
 
 use crate::error::Error;
 use crate::ir::Ir;
+use crate::link::Kit;
 use crate::options::{Emit, Options};
 use crate::origin::Origin;
 use crate::shared::Destination;
@@ -100,8 +101,9 @@ impl Program {
     /// If the program imports a host's module, the linker is missing or fails, or the file cannot be written. Any file that was there is left as it was.
     pub fn build(&self, output: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
         self.origin.refuse_host_imports("an executable")?;
+        let kit = Kit::of(options.chosen_target()?)?;
         self.origin.replace(output.as_ref(), |draft| {
-            self.lowered(Destination::Executable, options)?.for_linking(options)?.executable(draft)
+            self.lowered(Destination::Executable, options)?.for_linking(kit, options)?.executable(draft)
         })
     }
 }

@@ -13,12 +13,6 @@ use crate::options::Options;
 use crate::program::Program;
 use crate::shared::Destination;
 
-/// The compiler that an executable carries.
-#[cfg(feature = "linking")]
-pub(crate) static LIBRARY: &[u8] = tsir_artifacts::shared_library!(tsir_text);
-#[cfg(not(feature = "linking"))]
-pub(crate) static LIBRARY: &[u8] = &[];
-
 pub(crate) struct Texts {
     /// The bytes of the [`Constants`].
     pub constants: Vec<u8>,
@@ -41,7 +35,7 @@ impl Texts {
         // A constant text may have text compiled in its turn.
         let asker = asker.or_else(|| known.into_values().next().filter(|_| has_more || reach.unknown_text().is_some()));
         // A worker may be given text, or a module that has not been compiled in. Only in memory does allowing for that cost nothing.
-        let may_start_any = destination == Destination::Memory || reach.builtins().spells("eval");
+        let may_start_any = destination.is_in_memory() || reach.builtins().spells("eval");
         let asker =
             asker.or_else(|| (may_start_any && starts_workers(reach.builtins())).then(|| Location::new(entry, 1, 1)));
         let is_allowed = !options.forbids_eval && !reach.parts().contains(&library::PART);

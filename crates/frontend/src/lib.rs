@@ -49,6 +49,7 @@ pub mod internal {
     pub use crate::diagnostic::{diagnostic_of, refusal_at};
     pub use crate::encoding::decode;
     pub use crate::frontend::Frontend;
+    pub use crate::infer::editors::{EDITOR_DECLARATIONS_FILE, editor_declarations};
     pub use crate::linking::borrow::{borrow_modules, has_module};
     pub use crate::linking::include::{include, set_apart};
     pub use crate::linking::needs::{Binding, Need, needs_of, settle_need};

@@ -11,9 +11,6 @@ use xxhash_rust::xxh3::xxh3_128;
 
 const MAGIC: &[u8] = b"tsir image\0";
 
-/// The data starts at a multiple of this, so that it can be writable while the code is not.
-pub const PAGE: usize = 4096;
-
 /// A compiled program, and what it needs of its host.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Contents {
@@ -25,6 +22,8 @@ pub struct Contents {
     pub c_function: Option<String>,
     /// Whether all its loops poll.
     pub is_interruptible: bool,
+    /// Its instruction set, as Rust names that.
+    pub architecture: String,
     /// The extensions of the instruction set that it may use, as LLVM names them.
     pub extensions: Vec<String>,
 }
@@ -35,7 +34,7 @@ pub struct Linked {
     /// The code and constants, which need no change wherever they are, and then the data.
     #[serde(skip)]
     pub bytes: Vec<u8>,
-    /// Where the data starts.
+    /// Where the data starts. That is at a page, so that it can be writable while the code is not.
     pub data: usize,
     /// Where the runtime's record of the program is, if this is a whole program.
     pub program: usize,
@@ -80,12 +79,22 @@ impl Contents {
     pub fn to_bytes(&self) -> Vec<u8> {
         let name = self.entry.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let portable = Self { entry: name.into(), ..self.clone() };
-        let mut body = postcard::to_allocvec(&(BUILD, portable)).expect("all its fields can be written");
-        body.extend(&self.linked.bytes);
+        let fields = postcard::to_allocvec(&portable).expect("all its fields can be written");
+        Self::sealed(&[&fields[..], &self.linked.bytes].concat())
+    }
+
+    /// Puts the header before an image's fields, code and data.
+    pub fn sealed(rest: &[u8]) -> Vec<u8> {
+        let mut body = postcard::to_allocvec(BUILD).expect("memory takes any text");
+        body.extend(rest);
         [MAGIC, &xxh3_128(&body).to_le_bytes(), &body].concat()
     }
 
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, &'static str> {
+    /// Reads a saved image.
+    ///
+    /// # Errors
+    /// If it is none, is damaged, or is another build's.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, &'static str> {
         const DAMAGED: &str = "the image is damaged or cut short; compile it again";
         let rest = bytes.strip_prefix(MAGIC).ok_or("this is not an image of tsir's")?;
         let (hash, body) = rest.split_first_chunk().ok_or(DAMAGED)?;
@@ -109,7 +118,15 @@ mod tests {
     fn saved() -> Vec<u8> {
         let linked = Linked { bytes: vec![1, 2, 3], ..Linked::default() };
         let entry = "/private/main.ts".into();
-        Contents { linked, entry, c_function: None, is_interruptible: true, extensions: Vec::new() }.to_bytes()
+        Contents {
+            linked,
+            entry,
+            c_function: None,
+            is_interruptible: true,
+            architecture: String::new(),
+            extensions: Vec::new(),
+        }
+        .to_bytes()
     }
 
     #[test]

@@ -6,12 +6,13 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use tsir_runtime::internal::{Host, Instance, Instances, Loading, Needs, RunError, ScriptedProgram, run_program};
+use tsir_runtime::internal::{
+    Host, Instance, Instances, Loading, Needs, RunError, ScriptedProgram, lacks_extension, run_program,
+};
 
 use crate::contents::Contents;
 use crate::imports::{Addresses, resolved_data};
 use crate::mapping::{Mapping, cannot_map, code_file};
-use crate::processor;
 
 /// A program as machine code, which any thread can load any number of times. A clone is the same image.
 #[derive(Clone)]
@@ -167,10 +168,13 @@ pub fn command(entry: &Path) -> [OsString; 2] {
 }
 
 fn check_processor(contents: &Contents) -> Result<(), String> {
+    if contents.architecture != std::env::consts::ARCH {
+        return Err(format!("the code is for a processor of another kind, `{}`", contents.architecture));
+    }
     let refusal = |name| {
         format!("the code is for a processor that has `{name}`, which this one lacks; compile it for an older one")
     };
-    contents.extensions.iter().find(|name| processor::lacks(name)).map(refusal).map_or(Ok(()), Err)
+    contents.extensions.iter().find(|name| lacks_extension(name)).map(refusal).map_or(Ok(()), Err)
 }
 
 impl std::fmt::Debug for Image {
@@ -192,6 +196,7 @@ mod tests {
             entry: "a".into(),
             c_function: None,
             is_interruptible: false,
+            architecture: "x86_64".into(),
             extensions,
         };
         // SAFETY: it has no code, and is not loaded.

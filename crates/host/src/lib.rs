@@ -20,7 +20,6 @@ mod debugger;
 mod image;
 mod imports;
 mod mapping;
-mod processor;
 
 pub use image::Image;
 /// The crate that derives TypeScript's types from Rust's. Its macro needs `#[ts(crate = "tsir_host::ts_rs")]`, unless you
@@ -35,7 +34,7 @@ pub use tsir_runtime::internal::{
 /// What the driver needs. It changes with every release and is not API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::contents::{Contents, DebugObject, Import, Linked, PAGE};
+    pub use crate::contents::{Contents, DebugObject, Import, Linked};
     pub use crate::image::{Scripted, command, new_image, provide_annex, run, scripted_image};
     pub use crate::imports::{Addresses, unexported_address};
     pub use crate::mapping::Mapping;

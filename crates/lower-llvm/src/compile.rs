@@ -22,8 +22,8 @@ const LIGHT_PASSES: &str = "function(simplifycfg,early-cse<memssa>,instcombine<n
 
 pub(crate) fn compile_unit(plan: &Plan, unit: &Unit, output: Output) -> Result<Vec<u8>, String> {
     let llvm = Context::create();
-    let machine = plan.processor.machine(unit.effort > Effort::None)?;
-    let emit = Emitter::new(&llvm, &machine);
+    let machine = plan.options.processor.machine(unit.effort > Effort::None)?;
+    let emit = Emitter::new(&llvm, plan.options.processor.target, &machine);
     let places = Places::new(plan.program);
     fill_module(&emit, &places, plan, unit);
 

@@ -36,7 +36,7 @@ pub fn compile_increment(
     cache: Option<&dyn Cache>,
 ) -> Result<Increment, String> {
     functions.iter().for_each(|function| earlier.add(function.clone()));
-    let plan = &Plan::of_increment(earlier, functions, options)?;
+    let plan = &Plan::of_increment(earlier, functions, options);
     let units = cut(plan);
     let entered = functions.iter().filter(|function| function.summary().codegen.form != Form::Generic);
     let entries = |function: &Packed| {

@@ -9,7 +9,7 @@
 //! | Unpack each function and lower its blocks and ops | `function`, `ops` |
 //! | Define the data that the runtime reads, which the bytecode of cold functions is part of | `data`, `call_table` |
 //!
-//! All of them build LLVM IR through `emitter`, and name things across units through `symbols`. For a program that is
+//! All of them build LLVM IR through `emitter`, ask `target` what differs between machines, and name things across units through `symbols`. For a program that is
 //! running, `increment` takes a few functions at a time through the same stages.
 
 mod bytes;
@@ -39,6 +39,6 @@ pub mod internal {
     pub use crate::increment::{Increment, compile_increment};
     pub use crate::library::library_object;
     pub use crate::options::{CarriedFile, Options, Output, Startup};
-    pub use crate::target::{PROCESSORS, extensions_of};
+    pub use crate::target::{NATIVE, Processor, Reference, TARGETS, Target, host_target};
     pub use crate::units::{compile, compile_as_one};
 }

@@ -2,11 +2,12 @@
 
 use tsir::internal::abi::data::Collector;
 
+use crate::target::Processor;
+
 /// How to compile.
 #[derive(Clone, Hash)]
 pub struct Options {
-    /// One of the [`PROCESSORS`](crate::target::PROCESSORS).
-    pub processor: &'static str,
+    pub processor: Processor,
     pub collector: Collector,
     /// How many bytes may be alive before the program is stopped.
     pub heap_limit: Option<usize>,

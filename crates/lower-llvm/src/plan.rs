@@ -8,7 +8,6 @@ use tsir::internal::{Form, GENERIC, Layout, Packed, Program, ResumePoint, Source
 use tsir_lower_bytecode::internal::can_lower;
 
 use crate::options::{Options, Startup};
-use crate::target::Processor;
 
 /// With no more ops than this in the fast copies of its own code, a program has them all fully optimised, in about three seconds.
 const SMALL_PROGRAM: usize = 10_000;
@@ -65,7 +64,6 @@ pub(crate) struct Plan<'a> {
     pub startup: Option<&'a Startup>,
     /// Those that need code. A generic copy does only if some guard deoptimises to it, or may in a later increment.
     pub functions: Vec<&'a Packed>,
-    pub processor: Processor,
     /// The source of the functions that the passes have left, for their `toString`.
     pub sources: Vec<SourceText>,
     /// Every layout that any function makes or checks. Each is defined once, since shapes list them by address.
@@ -78,8 +76,8 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(program: &'a Program, options: Options, startup: &'a Startup) -> Result<Self, String> {
-        let mut plan = Self::of_increment(program, program.functions.values(), options)?;
+    pub fn new(program: &'a Program, options: Options, startup: &'a Startup) -> Self {
+        let mut plan = Self::of_increment(program, program.functions.values(), options);
         let is_generic = |function: &Packed| function.summary().codegen.form == Form::Generic;
         plan.functions.retain(|function| !is_generic(function) || plan.resume_points.contains_key(function.symbol()));
         plan.startup = Some(startup);
@@ -90,7 +88,7 @@ impl<'a> Plan<'a> {
         let cold = plan.functions.iter().filter(|function| plan.suits_bytecode(function));
         plan.has_bytecode =
             plan.options.allows_bytecode && cold.map(|it| it.summary().size).sum::<usize>() >= FEWEST_OPS_AS_BYTECODE;
-        Ok(plan)
+        plan
     }
 
     /// The plan for some functions alone. The program has those, and all that they have inlined.
@@ -98,16 +96,15 @@ impl<'a> Plan<'a> {
         program: &'a Program,
         functions: impl IntoIterator<Item = &'a Packed>,
         options: Options,
-    ) -> Result<Self, String> {
+    ) -> Self {
         let functions = Vec::from_iter(functions);
         let summaries = || functions.iter().map(|&function| function.summary());
         let mut resume_points = FxHashMap::<_, BTreeSet<_>>::default();
         for (copy, point) in summaries().flat_map(|summary| &summary.codegen.resume_points) {
             resume_points.entry(copy).or_default().insert(*point);
         }
-        Ok(Self {
+        Self {
             program,
-            processor: Processor::named(options.processor)?,
             options,
             startup: None,
             sources: Vec::new(),
@@ -117,7 +114,7 @@ impl<'a> Plan<'a> {
             is_small: false,
             has_bytecode: true,
             functions,
-        })
+        }
     }
 
     pub fn is_increment(&self) -> bool {

@@ -48,11 +48,11 @@ impl Unit<'_> {
             verifies,
             debug_folder,
             linked_names,
-            processor: _,
+            processor,
             allows_bytecode: _,
         } = &plan.options;
         let mut hasher = Xxh3::new();
-        (&plan.processor, polls, is_hosted, verifies, debug_folder, plan.is_increment(), self.effort, &self.functions)
+        (processor, polls, is_hosted, verifies, debug_folder, plan.is_increment(), self.effort, &self.functions)
             .hash(&mut hasher);
         for function in &self.functions {
             plan.linkage(function).hash(&mut hasher);
@@ -99,7 +99,7 @@ pub fn compile(
     cache: Option<&dyn Cache>,
     report_progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Vec<Vec<u8>>, String> {
-    let plan = &Plan::new(program, options, startup)?;
+    let plan = &Plan::new(program, options, startup);
     compile_units(plan, &cut(plan), cache, report_progress)
 }
 
@@ -141,7 +141,7 @@ pub fn compile_as_one(
     startup: &Startup,
     output: Output,
 ) -> Result<Vec<u8>, String> {
-    let plan = &Plan::new(program, Options { allows_bytecode: false, ..options }, startup)?;
+    let plan = &Plan::new(program, Options { allows_bytecode: false, ..options }, startup);
     let wanted = plan.functions.iter().map(|function| plan.effort(function)).max().unwrap_or(Effort::None);
     let effort = plan.functions.iter().copied().map(Effort::most_for).fold(wanted, Effort::min);
     let unit = Unit { functions: plan.functions.clone(), effort, others: Some(Vec::new()) };

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `semantics` | The language's operators on numbers, as pure functions |
 //! | `abi` | The contract with compiled code |
+//! | `target` | What differs between processors |
 //! | `gc` | The collector |
 //! | `vm` | Values, objects, the abstract operations on them, and the context |
 //! | `operators` | Arithmetic, comparison, `instanceof` and `for...in` |
@@ -45,6 +46,8 @@ mod operators;
 #[cfg(feature = "engine")]
 mod program;
 #[cfg(feature = "engine")]
+mod target;
+#[cfg(feature = "engine")]
 mod text;
 #[cfg(feature = "engine")]
 mod vm;
@@ -58,6 +61,8 @@ pub mod internal {
     #[cfg(feature = "embedding")]
     pub use crate::bindings::annex::use_annex;
     #[cfg(feature = "embedding")]
+    pub use crate::bindings::http::outline::HttpPiece;
+    #[cfg(feature = "embedding")]
     pub use crate::embedding::*;
     #[cfg(feature = "embedding")]
     pub use crate::interpreter::{
@@ -69,6 +74,8 @@ pub mod internal {
     pub use crate::program::{Recording, ScriptSettings, ScriptedProgram, parts::part_addresses, record_program};
     #[cfg(feature = "engine")]
     pub use crate::program::{run_executable, run_program};
+    #[cfg(feature = "embedding")]
+    pub use crate::target::lacks_extension;
     #[cfg(feature = "embedding")]
     pub use crate::text::use_text_compiler;
 

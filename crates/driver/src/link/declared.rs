@@ -30,7 +30,7 @@ pub(crate) fn linked_names<'a>(
     inputs: &[Input],
     requests: &Requests,
 ) -> Vec<String> {
-    let names_libc = requests.all.iter().any(|it| matches!(it, Request::Name(name) if name == "c" || name == "m"));
+    let names_libc = requests.all.iter().any(Request::is_of_c_library);
     let is_linked =
         |name: &String| inputs.iter().any(|input| input.may_define(name)) || (names_libc && is_in_c_library(name));
     let asked: BTreeSet<_> = programs.flat_map(questions).map(|(name, _)| name).collect();

@@ -16,17 +16,13 @@ use object::read::elf::{ElfFile64, FileHeader};
 use object::{NativeEndian, Object, ObjectSection, ObjectSymbol, Relocation, RelocationFlags, RelocationTarget};
 use object::{SectionFlags, SectionIndex, SymbolIndex, SymbolKind};
 use tsir::internal::abi::data::PROGRAM_SYMBOL;
-use tsir_host::internal::{DebugObject, Import, Linked, PAGE};
+use tsir_host::internal::{DebugObject, Import, Linked};
+use tsir_lower_llvm::internal::{Reference, Target};
 
 use crate::error::Error;
 
 type File<'a> = ElfFile64<'a, NativeEndian>;
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
-
-/// `jmp [rip + 0]`, and two `int3`.
-const STUB: [u8; 8] = [0xFF, 0x25, 0, 0, 0, 0, 0xCC, 0xCC];
-const MOV: u8 = 0x8B;
-const LEA: u8 = 0x8D;
 
 /// A function in what has been joined.
 pub(crate) struct Function {
@@ -37,13 +33,14 @@ pub(crate) struct Function {
 
 /// What a symbol stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Target {
+enum Referent {
     Place(usize),
     /// By its position.
     Import(usize),
 }
 
 struct Joiner<'a> {
+    target: &'a dyn Target,
     files: &'a [File<'a>],
     linked: Linked,
     /// For each file, where each of its sections has been put, if anywhere.
@@ -52,7 +49,7 @@ struct Joiner<'a> {
     imports: IndexMap<&'a str, Import>,
     /// Where the first stub is.
     stubs: usize,
-    slots: HashMap<Target, usize>,
+    slots: HashMap<Referent, usize>,
 }
 
 /// Some object files as one piece.
@@ -64,12 +61,12 @@ pub(crate) struct Joined {
 }
 
 /// Joins some units. With `for_debugger` the result has copies of them that say where their sections are.
-pub(crate) fn join(objects: &[Vec<u8>], for_debugger: bool) -> Result<Joined, Error> {
+pub(crate) fn join(objects: &[Vec<u8>], target: &dyn Target, for_debugger: bool) -> Result<Joined, Error> {
     let join = || -> Fallible<_> {
         let files = objects.iter().map(|bytes| File::parse(&bytes[..])).collect::<Result<Vec<_>, _>>()?;
         let (linked, definitions, imports, slots) = Default::default();
         let sections = vec![HashMap::new(); files.len()];
-        let mut joiner = Joiner { files: &files, linked, sections, definitions, imports, stubs: 0, slots };
+        let mut joiner = Joiner { target, files: &files, linked, sections, definitions, imports, stubs: 0, slots };
         joiner.lay_out()?;
         joiner.relocate()?;
         let functions = joiner.functions()?;
@@ -121,8 +118,9 @@ impl Joiner<'_> {
             }
         }
         self.append_sections(false)?;
-        self.stubs = self.append(&STUB.repeat(self.imports.len()), STUB.len());
-        self.linked.data = self.append(&[], PAGE);
+        let (stub, _) = self.target.stub();
+        self.stubs = self.append(&stub.repeat(self.imports.len()), stub.len());
+        self.linked.data = self.append(&[], self.target.page_size());
         self.append_sections(true)?;
         for (number, file) in self.files.iter().enumerate() {
             for symbol in file.symbols().filter(|symbol| symbol.is_global() && !symbol.is_undefined()) {
@@ -137,19 +135,21 @@ impl Joiner<'_> {
         Ok(section.ok_or("a symbol is in no section that is loaded")? + symbol.address() as usize)
     }
 
-    fn target(&self, file: usize, index: SymbolIndex) -> Fallible<Target> {
+    fn referent(&self, file: usize, index: SymbolIndex) -> Fallible<Referent> {
         let symbol = self.files[file].symbol_by_index(index)?;
         if !symbol.is_undefined() {
-            return self.place_of(file, &symbol).map(Target::Place);
+            return self.place_of(file, &symbol).map(Referent::Place);
         }
-        let defined = self.definitions.get(symbol.name()?).copied().map(Target::Place);
-        Ok(defined.or(self.imports.get_index_of(symbol.name()?).map(Target::Import)).ok_or("a symbol is unknown")?)
+        let defined = self.definitions.get(symbol.name()?).copied().map(Referent::Place);
+        Ok(defined.or(self.imports.get_index_of(symbol.name()?).map(Referent::Import)).ok_or("a symbol is unknown")?)
     }
 
     fn relocate(&mut self) -> Fallible<()> {
         for import in 0..self.imports.len() {
-            let slot = self.slot(Target::Import(import))?;
-            self.write_distance(self.stubs + import * STUB.len() + 2, slot, -4)?;
+            let slot = self.slot(Referent::Import(import))?;
+            for &(offset, r_type, addend) in self.target.stub().1 {
+                self.patch(r_type, self.stub_of(import) + offset, slot, addend)?;
+            }
         }
         for (number, file) in self.files.iter().enumerate() {
             for section in file.sections() {
@@ -166,45 +166,48 @@ impl Joiner<'_> {
         else {
             return Err("a relocation names no symbol".into());
         };
-        let target = self.target(file, symbol)?;
-        let destination = match (r_type, target) {
-            (elf::R_X86_64_64, _) => return self.write_address(at, target, relocation.addend()),
-            (elf::R_X86_64_PC32 | elf::R_X86_64_PLT32, Target::Place(place)) => place,
-            (elf::R_X86_64_PLT32, Target::Import(import)) => self.stubs + import * STUB.len(),
-            // Loading an address from a slot becomes working it out.
-            (elf::R_X86_64_REX_GOTPCRELX, Target::Place(place)) if self.linked.bytes[at - 2] == MOV => {
-                self.linked.bytes[at - 2] = LEA;
+        let referent = self.referent(file, symbol)?;
+        let destination = match (self.target.reference(r_type), referent) {
+            (Some(Reference::Absolute), _) => return self.write_address(at, referent, relocation.addend()),
+            (Some(Reference::Near | Reference::Callable), Referent::Place(place)) => place,
+            (Some(Reference::Callable), Referent::Import(import)) => self.stub_of(import),
+            (Some(Reference::Slot), Referent::Place(place))
+                if self.target.relax(r_type, &mut self.linked.bytes, at) =>
+            {
                 place
             }
-            (elf::R_X86_64_GOTPCREL | elf::R_X86_64_GOTPCRELX | elf::R_X86_64_REX_GOTPCRELX, _) => self.slot(target)?,
+            (Some(Reference::Slot), _) => self.slot(referent)?,
             _ => return Err(format!("the relocation {r_type} is not supported").into()),
         };
-        self.write_distance(at, destination, relocation.addend())
+        self.patch(r_type, at, destination, relocation.addend())
     }
 
-    fn slot(&mut self, target: Target) -> Fallible<usize> {
-        if let Some(&slot) = self.slots.get(&target) {
+    fn stub_of(&self, import: usize) -> usize {
+        self.stubs + import * self.target.stub().0.len()
+    }
+
+    fn slot(&mut self, referent: Referent) -> Fallible<usize> {
+        if let Some(&slot) = self.slots.get(&referent) {
             return Ok(slot);
         }
         let slot = self.append(&[0; 8], 8);
-        self.slots.insert(target, slot);
-        self.write_address(slot, target, 0).map(|()| slot)
+        self.slots.insert(referent, slot);
+        self.write_address(slot, referent, 0).map(|()| slot)
     }
 
-    fn write_distance(&mut self, at: usize, destination: usize, addend: i64) -> Fallible<()> {
-        let distance = i32::try_from(destination as i64 + addend - at as i64)?;
-        self.linked.bytes[at..][..4].copy_from_slice(&distance.to_ne_bytes());
-        Ok(())
+    fn patch(&mut self, r_type: u32, at: usize, destination: usize, addend: i64) -> Fallible<()> {
+        let patched = self.target.patch(r_type, &mut self.linked.bytes, at, destination as i64 + addend);
+        Ok(patched.ok_or("the code is too large for its instructions to reach across")?)
     }
 
     /// Writes as much of an address as is known, and leaves the rest to the loader.
-    fn write_address(&mut self, at: usize, target: Target, addend: i64) -> Fallible<()> {
+    fn write_address(&mut self, at: usize, referent: Referent, addend: i64) -> Fallible<()> {
         if at < self.linked.data {
             return Err("the code has an address that is not relative".into());
         }
-        let (known, places) = match target {
-            Target::Place(place) => (place as i64 + addend, &mut self.linked.pointers),
-            Target::Import(import) => (addend, &mut self.imports[import].places),
+        let (known, places) = match referent {
+            Referent::Place(place) => (place as i64 + addend, &mut self.linked.pointers),
+            Referent::Import(import) => (addend, &mut self.imports[import].places),
         };
         places.push(at);
         self.linked.bytes[at..][..8].copy_from_slice(&known.to_ne_bytes());

@@ -4,21 +4,32 @@ use std::path::{Path, PathBuf};
 
 use tsir::internal as ir;
 use tsir_frontend::internal::{self as frontend, Binding, Need};
+use tsir_lower_llvm::internal::{Target, host_target};
 
 use super::description::{Description, Fault};
 use super::overlap::Modules;
 use crate::error::Error;
 use crate::files;
 use crate::link::{self, Input, Requests};
+use crate::options::Options;
 use crate::origin::Origin;
 
 /// What a program's code is made for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Destination {
-    /// A library's file has data for one context and is bound to a runtime of its own, so here its IR is used.
-    Memory,
+    /// This process.
+    Process,
+    /// A saved image, which a host loads.
+    Image,
     Executable,
     Library,
+}
+
+impl Destination {
+    /// A library's file has data for one context and is bound to a runtime of its own, so then its IR is used.
+    pub fn is_in_memory(self) -> bool {
+        matches!(self, Self::Process | Self::Image)
+    }
 }
 
 pub(super) struct Dependency {
@@ -34,6 +45,7 @@ pub(super) struct Dependency {
 /// The libraries, each after those that it needs.
 pub(crate) struct Dependencies<'a> {
     origin: &'a Origin,
+    target: &'static dyn Target,
     pub(super) all: Vec<Dependency>,
     /// The files of C that the program is linked with, and any of those libraries that the user has given as such.
     pub inputs: Vec<Input>,
@@ -59,7 +71,7 @@ fn declared(need: &Need) -> Option<(&str, &str)> {
 impl<'a> Dependencies<'a> {
     /// Those that the program imports.
     pub fn imported(origin: &'a Origin, program: &ir::Program) -> Result<Self, Error> {
-        let mut found = Self { origin, all: Vec::new(), inputs: Vec::new() };
+        let mut found = Self { origin, target: host_target(), all: Vec::new(), inputs: Vec::new() };
         for need in frontend::needs_of(program).iter().filter(|need| declared(need).is_none()) {
             let beside = origin.entry.with_file_name(name_of(need.path.as_ref()));
             let path = Some(origin.entry.with_file_name(&need.path)).filter(|it| it.is_file()).unwrap_or(beside);
@@ -69,8 +81,9 @@ impl<'a> Dependencies<'a> {
     }
 
     /// All of them. The program is told where each of its `@dllimport`s comes from.
-    pub fn of(origin: &'a Origin, program: &mut ir::Program, links: &Requests) -> Result<Self, Error> {
-        let mut found = Self { inputs: links.find()?, ..Self::imported(origin, program)? };
+    pub fn of(origin: &'a Origin, program: &mut ir::Program, options: &Options) -> Result<Self, Error> {
+        let target = options.chosen_target()?;
+        let mut found = Self { target, inputs: options.links.find(target)?, ..Self::imported(origin, program)? };
         for need in frontend::needs_of(program) {
             let Some((path, name)) = declared(&need) else { continue };
             let library = found.supplier(path, name, need.binding).map_err(|reason| origin.refuse(&need, reason))?;
@@ -86,7 +99,7 @@ impl<'a> Dependencies<'a> {
         let mut of_c = None;
         if !path.is_empty() {
             let given = self.origin.entry.with_file_name(path);
-            let in_system = || Requests::default().search(&format!(":{}", name_of(&given))).ok();
+            let in_system = || Requests::default().search(&format!(":{}", name_of(&given)), self.target).ok();
             of_c = if given.is_file() { Input::near(&given, path).ok() } else { in_system() };
             let Some(file) = of_c.as_ref().map(|it| it.path.clone()).or(given.is_file().then(|| given.clone())) else {
                 let (path, is_fixed) = (files::with_real_folder(&given), Path::new(path).is_absolute());
@@ -181,14 +194,14 @@ impl<'a> Dependencies<'a> {
     /// another runtime or has its own copy of an earlier library's module.
     pub fn arrange(self, destination: Destination) -> Result<Arrangement, Error> {
         let (mut arranged, modules) = (Arrangement::default(), self.modules());
-        if let Some(absent) = self.all.iter().find(|it| it.description.is_none() && destination == Destination::Memory)
-        {
+        if let Some(absent) = self.all.iter().find(|it| it.description.is_none() && destination.is_in_memory()) {
             return Err(Error::other(format!("cannot find the shared library `{}`", absent.path.display())));
         }
         for (position, (library, description)) in self.described().enumerate() {
             let (name, shared) = (name_of(&library.path), modules[position].found_in(&modules[..position]));
-            let is_usable = description.is_current() && shared.iter().all(Vec::is_empty);
-            if destination == Destination::Library || (is_usable && destination == Destination::Executable) {
+            let is_current = || link::Kit::of(self.target).is_ok_and(|kit| description.suits(&kit));
+            let may_be_loaded = destination == Destination::Executable && shared.iter().all(Vec::is_empty);
+            if destination == Destination::Library || (may_be_loaded && is_current()) {
                 continue;
             }
             let module = description.module().map_err(|fault| Error::other(format!("`{name}` {fault}")))?;

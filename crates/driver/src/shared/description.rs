@@ -13,7 +13,7 @@ use tsir::internal as ir;
 use tsir_frontend::internal::Outline;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::link;
+use crate::link::Kit;
 
 pub(super) const SECTION: &str = ".tsir.library";
 const MAGIC: &[u8; 8] = b"tsirlib\0";
@@ -24,7 +24,7 @@ const COMPILER: &str = env!("CARGO_PKG_VERSION");
 pub(super) struct Description {
     /// The release that built it.
     compiler: String,
-    /// The [`link::runtime_version`] that its machine code is for.
+    /// The [`runtime_version`](Kit::runtime_version) that its machine code is for.
     runtime: String,
     pub outline: Outline,
     /// The labels of the modules that it has the code of.
@@ -59,11 +59,17 @@ fn release_numbers(version: &str) -> Vec<u64> {
 }
 
 impl Description {
-    pub fn new(outline: Outline, program: &ir::Program, needs: Vec<String>, has_c_inputs: bool) -> Self {
+    pub fn new(
+        runtime: String,
+        outline: Outline,
+        program: &ir::Program,
+        needs: Vec<String>,
+        has_c_inputs: bool,
+    ) -> Self {
         let modules = outline.files.keys().filter(|label| tsir_frontend::internal::has_module(program, label));
         Self {
             compiler: COMPILER.into(),
-            runtime: link::runtime_version().into(),
+            runtime,
             modules: modules.cloned().collect(),
             ir: program.unpack().to_text(tsir::TextOptions::new().locations(true)),
             outline,
@@ -101,9 +107,9 @@ impl Description {
         }
     }
 
-    /// Whether its machine code suits this compiler's runtime.
-    pub fn is_current(&self) -> bool {
-        self.runtime == link::runtime_version()
+    /// Whether its machine code suits the runtime of a kit.
+    pub fn suits(&self, kit: &Kit) -> bool {
+        kit.runtime_version().is_ok_and(|version| version == self.runtime)
     }
 
     pub fn module(&self) -> Result<Module, Fault> {

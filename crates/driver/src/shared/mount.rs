@@ -10,6 +10,7 @@ use tsir_frontend::Sources;
 use tsir_frontend::internal::{Link, Showing, may_be_library, member_label};
 
 use super::description::Description;
+use crate::link::Kit;
 
 /// What tells a file from an earlier one at its path.
 type Stamp = [i128; 4];
@@ -36,7 +37,8 @@ fn show(path: &Path) -> Showing {
         "`{name}` was built for another runtime, so its IR is compiled into the program; \
          `tsirc build {name} --emit shared -o {name}` renews it"
     );
-    Showing::Usable(outline, (!description.is_current()).then_some(warning))
+    let is_current = Kit::all().any(|kit| description.suits(&kit));
+    Showing::Usable(outline, (!is_current).then_some(warning))
 }
 
 impl<S: Sources> Mounted<S> {

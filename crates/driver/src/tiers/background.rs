@@ -265,6 +265,10 @@ impl Worker<'_> {
             Ok((hot, operands_of(&function, &live)))
         };
         let continuations = optimized.continuations.into_iter().map(with_operands).collect::<Result<_, Error>>()?;
-        Ok(Some(Finished { joined: link::join(&increment.objects, false)?, increment, continuations }))
+        Ok(Some(Finished {
+            joined: link::join(&increment.objects, llvm::host_target(), false)?,
+            increment,
+            continuations,
+        }))
     }
 }

@@ -7,6 +7,7 @@
 mod c_exports;
 mod check;
 mod describe;
+pub(crate) mod editors;
 mod flow;
 mod kept;
 mod metadata;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
+use super::editors::EDITOR_DECLARATIONS_FILE;
 use super::flow::{Place, PlaceId, flow_graph};
 use super::names::{self, Found};
 use crate::config;
@@ -53,6 +54,7 @@ pub(crate) fn files(db: &dyn Db) -> Vec<File> {
     }
     files
         .into_iter()
+        .filter(|file| !file.path(db).ends_with(EDITOR_DECLARATIONS_FILE))
         .filter(|file| {
             file.text(db).is_some() && (!file.is_embedded(db) || file.language(db) != Language::Declarations)
         })

@@ -132,13 +132,12 @@ impl<'a, 'l> Locator<'a, 'l> {
     /// own line: LLVM would start it by reloading registers, which a debugger takes for the end of whichever line is
     /// above.
     pub fn start_block(&self, ir: &Module, block: Block, is_entry: bool) {
-        const CLOBBERS_REGISTERS: &str = "~{rax},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11}";
         let emit = self.dwarf.emit;
         emit.move_to_end(emit.current_label());
         let first = block.ops(ir).into_iter().find(|op| !op.opcode(ir).is_constant()).map(|op| op.position(ir));
         if let Some(position) = first.filter(|position| position.is_known() && !is_entry) {
             self.locate(position, None);
-            emit.empty_assembly(CLOBBERS_REGISTERS, &[]);
+            emit.empty_assembly(emit.target.scratch_registers(), &[]);
         }
     }
 

@@ -36,7 +36,10 @@ impl<'l> Emitter<'l> {
     /// A number as an integer, and whether that is exactly what it is. It is not for `-0`.
     pub fn exact_integer(&self, number: Double<'l>, ty: IntType<'l>) -> (Word<'l>, Word<'l>) {
         let integer = self.freeze(self.cast(FPToSI, number, ty).into_int_value());
-        (integer, self.equal(self.bits_of(self.integer_to_double(integer)), self.bits_of(number)))
+        let is_same = self.equal(self.bits_of(self.integer_to_double(integer)), self.bits_of(number));
+        // 2^63 would become the highest integer, and that rounds to 2^63 again.
+        let may_be_cut = self.target.saturates() && ty.get_bit_width() == 64;
+        (integer, if may_be_cut { self.and(is_same, self.is_not(integer, i64::MAX as u64)) } else { is_same })
     }
 
     /// Calls one of LLVM's intrinsics on doubles, such as `sqrt`.

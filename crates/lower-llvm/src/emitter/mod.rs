@@ -28,6 +28,7 @@ use tsir::internal::LANES;
 
 pub(crate) use self::control::{Path, Ways};
 pub(crate) use self::memory::field;
+use crate::target::Target;
 
 pub(crate) type Any<'l> = BasicValueEnum<'l>;
 /// A value of the language or an integer, in 64 bits, or else a truth, in one.
@@ -40,6 +41,7 @@ pub(crate) type Label<'l> = BasicBlock<'l>;
 /// One LLVM module, and the place in it where instructions are being added.
 pub(crate) struct Emitter<'l> {
     pub llvm: &'l Context,
+    pub target: &'static dyn Target,
     pub module: Module<'l>,
     pub builder: Builder<'l>,
     /// Whether each slow path stays beside its fast one, as a debugger needs. Otherwise it goes to the function's end.
@@ -47,11 +49,11 @@ pub(crate) struct Emitter<'l> {
 }
 
 impl<'l> Emitter<'l> {
-    pub fn new(llvm: &'l Context, machine: &TargetMachine) -> Self {
+    pub fn new(llvm: &'l Context, target: &'static dyn Target, machine: &TargetMachine) -> Self {
         let module = llvm.create_module("tsir");
         module.set_triple(&machine.get_triple());
         module.set_data_layout(&machine.get_target_data().get_data_layout());
-        Self { llvm, module, builder: llvm.create_builder(), keeps_source_order: Cell::new(false) }
+        Self { llvm, target, module, builder: llvm.create_builder(), keeps_source_order: Cell::new(false) }
     }
 
     pub fn word_type(&self) -> BasicTypeEnum<'l> {

@@ -7,11 +7,11 @@ use tsir::internal::{Program, Settings, lower};
 use tsir::{Level, Module};
 
 use crate::options::Options;
-use crate::target::PROCESSORS;
+use crate::target::{Processor, host_target};
 
 fn options() -> Options {
     Options {
-        processor: PROCESSORS[0],
+        processor: Processor::usual(host_target()),
         collector: Default::default(),
         heap_limit: None,
         polls: false,

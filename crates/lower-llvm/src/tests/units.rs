@@ -13,7 +13,7 @@ use crate::units::{compile, cut};
 
 fn keys(program: &Program, options: Options) -> Vec<u128> {
     let startup = Startup::default();
-    let plan = Plan::new(program, options, &startup).unwrap();
+    let plan = Plan::new(program, options, &startup);
     cut(&plan).iter().map(|unit| unit.key(&plan)).collect()
 }
 
@@ -25,7 +25,7 @@ fn count_changed(before: &[u128], after: &[u128]) -> usize {
 fn only_fast_copies_are_optimised_and_only_generic_copies_are_resumed() {
     let program = one_function(Level::O3, PRODUCT);
     let startup = Startup::default();
-    let plan = Plan::new(&program, options(), &startup).unwrap();
+    let plan = Plan::new(&program, options(), &startup);
     let [fast, generic] = ["f", "f%generic"].map(|symbol| &program.functions[&Symbol::from(symbol)]);
     assert_eq!([fast, generic].map(|function| plan.effort(function)), [Effort::Full, Effort::None]);
     assert_eq!([fast, generic].map(|function| plan.linkage(function).resume_points.is_empty()), [true, false]);
@@ -36,7 +36,7 @@ fn a_layout_that_two_functions_make_is_defined_once() {
     let point = "%0 = ts.object \"x\", \"y\", %a, %b\nts.return %0";
     let program = lowered(Level::O0, &[("f".into(), point), ("g".into(), point)]);
     let startup = Startup::default();
-    assert_eq!(Plan::new(&program, options(), &startup).unwrap().layouts.len(), 1);
+    assert_eq!(Plan::new(&program, options(), &startup).layouts.len(), 1);
 }
 
 #[test]

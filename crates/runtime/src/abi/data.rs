@@ -162,6 +162,13 @@ pub struct Slice<T> {
 impl<T> Slice<T> {
     /// One with no items.
     pub const EMPTY: Self = Self { start: std::ptr::null_mut(), length: 0 };
+
+    /// The items. Only the compiler makes slices, and they live as long as its code.
+    #[inline]
+    pub(crate) fn items<'a>(&self) -> &'a [T] {
+        // SAFETY: the compiler emits that many items there.
+        if self.length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.start, self.length) } }
+    }
 }
 
 /// The writable data of one object file. It belongs to one context.

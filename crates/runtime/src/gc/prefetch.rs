@@ -1,23 +1,10 @@
 //! Asking for memory some time before it is needed. Marking would otherwise wait for each cell in turn.
 
+use crate::target::prefetch;
+
 /// About as many misses as a processor can have in flight.
 const LENGTH: usize = 16;
 const CACHE_LINE: usize = 64;
-
-/// Starts to load the cache line of an address, which need not be valid.
-#[inline(always)]
-fn prefetch(address: usize) {
-    // SAFETY: a prefetch changes nothing that a program can see, and never faults.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address as *const i8)
-    };
-    // SAFETY: as above.
-    #[cfg(target_arch = "aarch64")]
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, preserves_flags))
-    };
-}
 
 /// The cells that have left the stack of unvisited ones, and are on their way into the cache.
 #[derive(Default)]

@@ -17,21 +17,33 @@ impl StackBounds {
     /// The stack of the calling thread.
     pub fn current() -> Self {
         // For the main thread, the system's answer takes time in step with the number of mappings.
-        thread_local!(static CURRENT: StackBounds = StackBounds::ask_system());
+        thread_local!(static CURRENT: StackBounds = StackBounds::ask_system().unwrap_or_else(StackBounds::of_main_thread));
         CURRENT.with(Clone::clone)
     }
 
-    fn ask_system() -> Self {
+    /// For the main thread, that needs `/proc`.
+    fn ask_system() -> Option<Self> {
         let mut low = std::ptr::null_mut();
         let mut size = 0;
         // SAFETY: the attributes are filled in before they are read, and destroyed once.
         unsafe {
             let mut attributes = std::mem::zeroed();
-            assert_eq!(libc::pthread_getattr_np(libc::pthread_self(), &mut attributes), 0, "the stack has bounds");
+            (libc::pthread_getattr_np(libc::pthread_self(), &mut attributes) == 0).then_some(())?;
             libc::pthread_attr_getstack(&attributes, &mut low, &mut size);
             libc::pthread_attr_destroy(&mut attributes);
         }
-        Self { low: low as usize, high: low as usize + size }
+        Some(Self { low: low as usize, high: low as usize + size })
+    }
+
+    fn of_main_thread() -> Self {
+        use rustix::process::{Resource, getrlimit};
+        unsafe extern "C" {
+            /// Where the stack pointer was when the process started.
+            safe static __libc_stack_end: usize;
+        }
+        // The arguments and the environment are above that, and may take a quarter of the limit.
+        let size = getrlimit(Resource::Stack).current.map_or(usize::MAX, |limit| limit as usize / 4 * 3);
+        Self { low: __libc_stack_end.saturating_sub(size), high: __libc_stack_end }
     }
 
     /// A stack with nothing on it, so that a test decides exactly what is alive.
@@ -78,8 +90,7 @@ impl StackBounds {
     /// The cells that a word of the stack or a register points into: as a pointer, a value or a header's shape.
     #[inline(never)]
     pub(super) fn cells(&self, space: &Space) -> Vec<usize> {
-        let mut registers = [0usize; 20];
-        save_registers(&mut registers);
+        let registers = crate::target::preserved_registers();
         let mut cells = Vec::new();
         for address in (registers.as_ptr() as usize..self.high).step_by(8) {
             // SAFETY: the address is an aligned word of this thread's stack.
@@ -88,29 +99,5 @@ impl StackBounds {
         }
         std::hint::black_box(&registers);
         cells
-    }
-}
-
-/// Stores the registers that a callee must preserve. Its callers have spilled all the others.
-#[inline(always)]
-fn save_registers(registers: &mut [usize; 20]) {
-    // SAFETY: the code writes only to the array.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::asm!(
-            "mov [rdi], rbx", "mov [rdi+8], rbp", "mov [rdi+16], r12",
-            "mov [rdi+24], r13", "mov [rdi+32], r14", "mov [rdi+40], r15",
-            in("rdi") registers.as_mut_ptr(),
-        );
-    }
-    // SAFETY: the code writes only to the array.
-    #[cfg(target_arch = "aarch64")]
-    unsafe {
-        std::arch::asm!(
-            "stp x19, x20, [x0]", "stp x21, x22, [x0, 16]", "stp x23, x24, [x0, 32]", "stp x25, x26, [x0, 48]",
-            "stp x27, x28, [x0, 64]", "stp d8, d9, [x0, 80]", "stp d10, d11, [x0, 96]", "stp d12, d13, [x0, 112]",
-            "stp d14, d15, [x0, 128]",
-            in("x0") registers.as_mut_ptr(),
-        );
     }
 }

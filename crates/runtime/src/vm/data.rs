@@ -3,15 +3,6 @@
 use super::string::Units;
 use crate::abi::data::{Compressed, Program, Slice, Text};
 
-impl<T> Slice<T> {
-    /// The items. Only the compiler makes slices, and they live as long as its code.
-    #[inline]
-    pub(crate) fn items<'a>(&self) -> &'a [T] {
-        // SAFETY: the compiler emits that many items there.
-        if self.length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.start, self.length) } }
-    }
-}
-
 impl Text {
     pub(crate) fn units<'a>(self) -> Units<'a> {
         let length = self.length as usize;

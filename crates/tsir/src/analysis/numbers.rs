@@ -25,7 +25,8 @@ impl Numbers {
         Self { numeric: numeric_values(ir, function, &Incoming::new(ir, function)), ..Self::default() }
     }
 
-    pub fn new(ir: &Module, function: FunctionOp) -> Self {
+    /// `passed_indexes` are the arguments that its callees use as indexes.
+    pub fn new(ir: &Module, function: FunctionOp, passed_indexes: Vec<Value>) -> Self {
         let incoming = Incoming::new(ir, function);
         let mut numbers = Self { numeric: numeric_values(ir, function, &incoming), ..Self::default() };
         let is_indexed = |object: Value| {
@@ -36,7 +37,7 @@ impl Numbers {
         };
         let is_missing = |value: Value| matches!(value.source(ir), Some(Opcode::Undefined | Opcode::Null));
         let has_offset = |element: Value| matches!(element.underlying(ir).definition(ir), Some(GetElement { key, .. }) if matches!(key.source(ir), Some(Opcode::Add | Opcode::Subtract)));
-        let mut indexes = Vec::new();
+        let mut indexes = Vec::from_iter(passed_indexes.into_iter().filter(|&it| may_be_whole(ir, it)));
         let mut stored = FxHashMap::<Text, Vec<Value>>::default();
         for op in function.operations(ir) {
             match op.view(ir) {
@@ -181,9 +182,9 @@ fn numeric_values(ir: &Module, function: FunctionOp, incoming: &Incoming) -> FxH
     numeric
 }
 
-/// Whether nothing in how a factor is made suggests a fraction.
-fn may_be_whole(ir: &Module, factor: Value) -> bool {
-    match factor.underlying(ir).definition(ir) {
+/// Whether nothing in how a number is made suggests a fraction.
+fn may_be_whole(ir: &Module, number: Value) -> bool {
+    match number.underlying(ir).definition(ir) {
         Some(Number { value }) => value.fract() == 0.0,
         Some(Add { left, right } | Subtract { left, right }) => [left, right]
             .iter()

@@ -62,7 +62,7 @@ fn a_value_is_live_round_the_loops_that_it_outlasts() {
 #[test]
 fn a_counter_is_a_number_unless_something_else_flows_in() {
     let module = parse_body(NESTED_LOOPS);
-    let numbers = Numbers::new(&module, module.main());
+    let numbers = Numbers::new(&module, module.main(), Vec::new());
     let [outer, inner] = [1, 2].map(|block| module.main().blocks(&module)[block].parameters(&module)[0]);
     assert!(numbers.is_number(inner) && !numbers.is_number(outer));
 }

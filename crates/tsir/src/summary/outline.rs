@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scan;
-use crate::analysis::{Aliases, Words, Workload};
+use crate::analysis::{Aliases, Numbers, Words, Workload};
 use crate::data::{Prediction, Signature};
 use crate::dialect::View;
 use crate::ir::prelude::*;
@@ -22,6 +22,8 @@ pub(crate) struct Outline {
     pub deepest_loop: u32,
     /// One for each argument that it names. It is empty if the function is not to be cloned.
     pub wishes: Vec<Wish>,
+    /// The positions of the arguments that it uses as indexes, if it is small.
+    pub indexes: Vec<usize>,
     /// If it always returns an `i64` or a `u64`, and may be cloned: whether that is signed.
     pub returns_word: Option<bool>,
 }
@@ -51,6 +53,7 @@ pub(super) fn summarize(scan: &Scan) -> Option<Outline> {
         size: size.min(passes::TOO_LARGE_TO_INLINE),
         deepest_loop: scan.loops().deepest(),
         wishes: if may_be_cloned { wishes(scan) } else { Vec::new() },
+        indexes: if may_be_cloned { indexes(scan) } else { Vec::new() },
         returns_word: may_be_cloned.then(|| returned_word(scan)).flatten(),
     })
 }
@@ -66,6 +69,13 @@ fn wishes(scan: &Scan) -> Vec<Wish> {
         _ => Wish::Nothing,
     };
     function.parameters(ir).into_iter().map(wish).collect()
+}
+
+fn indexes(scan: &Scan) -> Vec<usize> {
+    let Scan { ir, function, .. } = *scan;
+    let (aliases, numbers) = (Aliases::new(ir, function), Numbers::new(ir, function, Vec::new()));
+    let is_index = |&(_, parameter): &(usize, Value)| aliases.of(parameter).any(|name| numbers.is_count(name));
+    function.parameters(ir).into_iter().enumerate().filter(is_index).map(|(position, _)| position).collect()
 }
 
 /// Whether a parameter is called, and the flow of values has found just one function that it can be.

@@ -11,6 +11,7 @@ Examples:
   tsirc build main.ts -o main                    Makes an executable
   tsirc build main.ts -l z -o main               The same, linked with zlib
   tsirc build geo.ts --emit shared -o libgeo.so  Makes a shared library
+  tsirc init my-tool                             Starts a project
   tsirc check --watch main.ts                    Reports errors after each edit
   tsirc test                                     Runs the tests in this folder
   tsirc eval config.ts --class Config            Prints a declarative class as JSON";
@@ -56,6 +57,12 @@ pub enum Command {
         output: PathBuf,
         #[command(flatten)]
         pipeline: PipelineSettings,
+    },
+    /// Starts a project, with declarations of the native extensions for editors
+    Init {
+        /// Where to put it. No file there is replaced
+        #[arg(default_value = ".")]
+        folder: PathBuf,
     },
     /// Prints a script that completes `tsirc`'s arguments in a shell
     Completions {
@@ -126,7 +133,7 @@ pub struct Settings {
     /// Leaves out the compiler for `eval`, `new Function` and modules from disk, which then throw
     #[arg(long)]
     no_eval: bool,
-    /// The processor that the code needs [default: `native` to run, `x86-64-v2` to build]
+    /// The processor that the code needs [default: `native` to run, the target's oldest common one to build]
     #[arg(long, value_name = "NAME")]
     target_cpu: Option<String>,
     /// Links with a shared library, a static library or an object file

@@ -21,6 +21,9 @@ pub struct Build {
     /// What to write
     #[arg(long, value_name = "KIND", default_value = "exe")]
     emit: Kind,
+    /// The kind of machine to build for: `x86_64-unknown-linux-gnu` or `aarch64-unknown-linux-gnu` [default: this one]
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
     /// Also writes which files were used, as a rule for Make, Ninja or Bazel
     #[arg(long, value_name = "PATH")]
     depfile: Option<PathBuf>,
@@ -76,7 +79,8 @@ impl Build {
     /// `recorder` is told of the files that an executable carries, which the compiler does not read.
     fn write(&self, compiler: &mut Compiler, recorder: &Recorder) -> Result<u8, Error> {
         let (file, output, settings) = (self.file.as_path(), self.output.as_path(), &self.settings);
-        let options = &self.include.iter().fold(settings.options(), Options::include);
+        let options = self.target.iter().fold(settings.options(), Options::target);
+        let options = &self.include.iter().fold(options, Options::include);
         let profiles = &self.profiles();
         let library = |compiler: &mut Compiler, file| -> Result<Library, Error> {
             compiler.compile_library(file).inspect(|library| settings.warnings.show(library.warnings()))

@@ -7,6 +7,8 @@ mod chunks;
 mod cursor;
 mod fields;
 mod framing;
+#[cfg(feature = "embedding")]
+pub mod outline;
 mod start_line;
 
 use self::cursor::{Cursor, Parsed, Stop, Strictness};

@@ -112,7 +112,7 @@ fn fill(cx: &mut Context, process: Object) {
     let data = [
         ("version", cx.string(&format!("v{NODE_VERSION}"))),
         ("versions", Object::of(cx, &versions).into()),
-        ("arch", cx.string(if cfg!(target_arch = "x86_64") { "x64" } else { "arm64" })),
+        ("arch", cx.string(crate::target::NODE_NAME)),
         ("platform", cx.string(std::env::consts::OS)),
         ("stdout", streams::create(cx, Stream::Out)),
         ("stderr", streams::create(cx, Stream::Error)),

@@ -13,12 +13,12 @@ use libc::{Elf64_Phdr as Segment, Elf64_Rela as Relocation};
 
 use super::Job;
 use crate::abi::data::Program;
+use crate::target::RELATIVE_RELOCATION;
 
 /// The tags in the dynamic section that give the address and the size of a table of relocations.
 const TABLES: [(u64, u64); 2] = [(7, 8), (23, 2)];
 /// That of a table in the packed form.
 const PACKED_TABLE: u64 = 36;
-const RELATIVE: u32 = if cfg!(target_arch = "x86_64") { 8 } else { 1027 };
 
 /// Where the copies are that no worker is using. None is ever unmapped, since other threads may hold a pointer to its code.
 static IDLE: Mutex<Vec<usize>> = Mutex::new(Vec::new());
@@ -109,7 +109,7 @@ impl Original {
                 let place = relocation.r_offset.checked_sub(segment.p_vaddr).and_then(|it| data.get_mut(it as usize..));
                 let Some(word) = place.and_then(|rest| rest.first_chunk_mut()) else { continue };
                 *word = match relocation.r_info as u32 {
-                    RELATIVE => base.wrapping_add(relocation.r_addend as usize).to_ne_bytes(),
+                    RELATIVE_RELOCATION => base.wrapping_add(relocation.r_addend as usize).to_ne_bytes(),
                     // SAFETY: the loader has bound this word, and it does not change afterwards.
                     _ => unsafe { self.items(relocation.r_offset as usize, 8)[0] },
                 };

@@ -3,7 +3,7 @@
 //! Compiled code keeps frame pointers, and so does the runtime in an executable. A C function may not. Then the walk
 //! misses a frame or ends early, but it never reads outside the stack.
 
-#[cfg(all(feature = "embedding", target_arch = "x86_64"))]
+#[cfg(feature = "embedding")]
 pub(super) use super::host_frames::Rules;
 use crate::gc::StackBounds;
 
@@ -23,23 +23,7 @@ impl Frame {
     /// The frame that this is inlined into.
     #[inline(always)]
     pub fn current() -> Self {
-        let (address, stack_pointer, frame_pointer);
-        // SAFETY: the code only copies registers.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            std::arch::asm!(
-                "lea rax, [rip]", "mov rcx, rsp", "mov rdx, rbp",
-                out("rax") address, out("rcx") stack_pointer, out("rdx") frame_pointer,
-            );
-        }
-        // SAFETY: the code only copies registers.
-        #[cfg(target_arch = "aarch64")]
-        unsafe {
-            std::arch::asm!(
-                "adr x0, .", "mov x1, sp", "mov x2, x29",
-                out("x0") address, out("x1") stack_pointer, out("x2") frame_pointer,
-            );
-        }
+        let [address, stack_pointer, frame_pointer] = crate::target::frame_registers();
         Self { address, stack_pointer, frame_pointer }
     }
 
@@ -60,11 +44,11 @@ impl Frame {
 }
 
 /// How to get past the frames that are not the program's.
-#[cfg(not(all(feature = "embedding", target_arch = "x86_64")))]
+#[cfg(not(feature = "embedding"))]
 #[derive(Default)]
 pub(super) struct Rules;
 
-#[cfg(not(all(feature = "embedding", target_arch = "x86_64")))]
+#[cfg(not(feature = "embedding"))]
 impl Rules {
     pub fn caller_of(&mut self, frame: Frame, stack: &StackBounds) -> Option<Frame> {
         frame.caller(stack)

@@ -4,11 +4,12 @@
 
 use std::ffi::c_void;
 
-use gimli::{BaseAddresses, CfaRule, EhFrame, EhFrameOffset, NativeEndian, RegisterRule, UnwindSection, X86_64};
+use gimli::{BaseAddresses, CfaRule, EhFrame, EhFrameOffset, NativeEndian, RegisterRule, UnwindSection};
 use rustc_hash::FxHashMap;
 
 use super::frames::Frame;
 use crate::gc::StackBounds;
+use crate::target::UNWINDING_REGISTERS;
 
 unsafe extern "C" {
     /// Gives the description of the function that has an address, or null. It also writes three addresses.
@@ -61,17 +62,23 @@ fn description_of<'a>(address: usize) -> Option<(&'a [u8], usize)> {
 
 #[cold]
 fn rule_at(address: usize) -> Option<Rule> {
+    let registers = UNWINDING_REGISTERS?;
     let (bytes, start) = description_of(address)?;
     let section = EhFrame::new(bytes, NativeEndian);
     let bases = BaseAddresses::default().set_eh_frame(bytes.as_ptr() as u64);
     let entry = section.fde_from_offset(&bases, EhFrameOffset(start), EhFrame::cie_from_offset).ok()?;
     let mut scratch = gimli::UnwindContext::new();
     let row = entry.unwind_info_for_address(&section, &bases, &mut scratch, address as u64).ok()?;
-    let saved =
-        if let Some(RegisterRule::Offset(offset)) = row.register(X86_64::RBP) { Some(offset as isize) } else { None };
+    let saved = if let Some(RegisterRule::Offset(offset)) = row.register(registers.frame_pointer) {
+        Some(offset as isize)
+    } else {
+        None
+    };
     Some(match *row.cfa() {
-        _ if row.register(X86_64::RA) == Some(RegisterRule::Undefined) => Rule::Outermost,
-        CfaRule::RegisterAndOffset { register: X86_64::RSP, offset } => Rule::Sized { size: offset as isize, saved },
+        _ if row.register(registers.return_address) == Some(RegisterRule::Undefined) => Rule::Outermost,
+        CfaRule::RegisterAndOffset { register, offset } if register == registers.stack_pointer => {
+            Rule::Sized { size: offset as isize, saved }
+        }
         _ => Rule::Framed,
     })
 }

@@ -3,7 +3,7 @@
 //! Taking one only notes some numbers, since most errors are caught and never shown.
 
 mod frames;
-#[cfg(all(feature = "embedding", target_arch = "x86_64"))]
+#[cfg(feature = "embedding")]
 mod host_frames;
 
 use std::cell::Cell;

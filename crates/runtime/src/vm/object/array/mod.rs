@@ -115,8 +115,7 @@ impl Array {
     pub fn of(cx: &mut Context, values: &[Value]) -> Self {
         let array = Self::with_capacity(cx, values.len());
         // SAFETY: the array is new, and has room for the values. A `Cell` has the layout of its contents.
-        unsafe { array.elements.get().cast_mut().copy_from_nonoverlapping(values.as_ptr().cast(), values.len()) };
-        array.length.set(values.len() as u32);
+        unsafe { array.start_with(values.as_ptr().cast(), values.len()) };
         values.iter().find(|value| !value.is_number()).into_iter().for_each(|&other| array.will_hold(other));
         array
     }
@@ -133,9 +132,17 @@ impl Array {
     pub fn copy_with_room(self, cx: &mut Context) -> Self {
         let copy = Self::of_shape(cx, self.object().kind(), self.object().shape(), self.len() + 2);
         // SAFETY: the copy is new, and has room for the elements.
-        unsafe { copy.elements.get().cast_mut().copy_from_nonoverlapping(self.elements.get(), self.len()) };
-        copy.length.set(self.length.get());
+        unsafe { copy.start_with(self.elements.get(), self.len()) };
         copy
+    }
+
+    /// # Safety
+    /// Nothing may have been allocated since the array was, and it must have room for so many values, which must be there.
+    #[inline]
+    unsafe fn start_with(self, values: *const Cell<Value>, count: usize) {
+        // SAFETY: the caller vouches for both ranges.
+        unsafe { self.elements.get().cast_mut().copy_from_nonoverlapping(values, count) };
+        self.length.set(count as u32);
     }
 
     /// [ArrayCreate](https://tc39.es/ecma262/#sec-arraycreate), with `Array.prototype` if no other is given.

@@ -1,0 +1,3 @@
+#![cfg_attr(fuzzing, no_main)]
+
+tsir_fuzz::target!(tsir_fuzz::http);
