@@ -5,6 +5,8 @@ fn main() {
     // Without this it would export the runtime's functions, and so keep a second runtime.
     println!("cargo::rustc-link-arg=-Wl,--exclude-libs,ALL,--strip-all");
     println!("cargo::rustc-link-arg=-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive");
+    // A test of this crate is linked in the same way, with system libraries that want more of glibc than the stubs have.
+    println!("cargo::rustc-link-arg=-Wl,--allow-shlib-undefined");
     println!("cargo::rustc-link-arg=-L{sysroot}");
     for file in ["backports.o", "libc_nonshared.a", "libc.so", "ld.so"] {
         println!("cargo::rustc-link-arg={sysroot}/{file}");
