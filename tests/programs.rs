@@ -42,6 +42,14 @@ const TIERS: Engine = Engine { tiers: "random:1", ..Engine::at("tiers", "-O2") }
 const MISLED: Engine = Engine::at("misled", "-O3");
 /// It is built for Arm, and runs on an emulator. That needs the kit that `scripts/test` makes.
 const ARM: Engine = Engine { name: "arm", ..STRESS };
+/// That kit has no annex, which these are linked with.
+const NOT_FOR_ARM: [&str; 5] = [
+    "guards/computed_strings",
+    "guards/constructor_functions",
+    "guards/enumeration",
+    "guards/forwarding",
+    "traces/capturing",
+];
 
 /// The ways in which the programs of a folder are run.
 fn engines_for(folder: &str) -> &'static [Engine] {
@@ -134,7 +142,8 @@ fn main() {
     let mut trials = Vec::new();
     for expectation in expectations(&root) {
         let name = expectation.strip_prefix(&root).unwrap().with_extension("").display().to_string();
-        for &engine in engines_for(name.split('/').next().unwrap()) {
+        let suits = |engine: &&Engine| engine.name != ARM.name || !NOT_FOR_ARM.contains(&name.as_str());
+        for &engine in engines_for(name.split('/').next().unwrap()).iter().filter(suits) {
             let expectation = expectation.clone();
             let trial = Trial::test(format!("{name}::{}", engine.name), move || check(&expectation, engine));
             trials.push(

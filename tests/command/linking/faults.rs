@@ -52,7 +52,10 @@ fn a_truncated_library_is_refused() {
     for length in ["10", "100000", "-1"] {
         project.succeeds(&format!("head -c {length} good > libgeo.so"));
         assert_refused(&project, "is truncated or damaged");
-        project.fails("./main", "libgeo.so: it is truncated");
+        // The last byte is none that the loader reads.
+        if length != "-1" {
+            project.fails("./main", "libgeo.so: it is truncated");
+        }
     }
     alter(&project, |_, json| json[100] ^= 1);
     assert_refused(&project, "is truncated or damaged");

@@ -94,6 +94,10 @@ impl Description {
             Err(_) if object::ReadRef::read_bytes_at(bytes, 0, 4) == Ok(b"\x7FELF") => return Err(damaged()),
             Err(_) => return Err(Fault::Foreign),
         };
+        // The sections' names may be what has been cut off.
+        if file.sections().any(|section| section.name_bytes().is_err()) {
+            return Err(damaged());
+        }
         let section = file.section_by_name(SECTION).ok_or(Fault::Foreign)?.data().ok();
         let (version, rest) = section.and_then(|it| it.strip_prefix(MAGIC)?.split_first_chunk()).ok_or_else(damaged)?;
         if u32::from_le_bytes(*version) > VERSION {

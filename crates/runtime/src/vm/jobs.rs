@@ -73,6 +73,18 @@ unsafe impl Trace for Jobs {
 }
 
 impl Context {
+    /// Ends the program if one more microtask would take it past the heap's limit. A loop that queues them must ask this if it
+    /// makes few cells, since no collection would notice.
+    #[inline]
+    pub fn afford_microtask(&mut self) -> Completion<()> {
+        let queued = self.jobs.microtasks.len();
+        if queued < self.jobs.microtasks.capacity() {
+            Ok(())
+        } else {
+            self.afford(2 * queued * size_of::<(Reaction, Settlement)>())
+        }
+    }
+
     /// Wraps a reaction so that it runs in the async frame that is current now.
     #[inline]
     pub fn in_frame(&mut self, reaction: Reaction) -> Reaction {

@@ -98,6 +98,7 @@ pub fn run(cx: &mut Context, call: &Call, combinator: Combinator) -> Completion 
             gathering.remaining.set(gathering.remaining.get() + 1);
             let then = promise.as_object().and_then(|it| it.recall(cx, cx.names.then)).filter(|_| needs_no_handlers);
             if let Some((object, promise)) = then.and_then(|then| with_usual_then(cx, promise, then)) {
+                cx.afford_microtask()?;
                 promise.subscribe(
                     cx,
                     object,

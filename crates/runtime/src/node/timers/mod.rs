@@ -91,10 +91,7 @@ pub fn queue_microtask(cx: &mut Context, call: &Call) -> Completion {
     let callback = checks::function(cx, call.argument(0), "callback")?;
     let reaction = Reaction::on(callback, |cx, [callback, ..], _| cx.call(callback, Value::UNDEFINED, &[]).map(drop));
     let job = (cx.in_frame(reaction), Ok(Value::UNDEFINED));
-    // This makes no cell, so no collection would notice that the queue has passed the heap's limit.
-    if cx.jobs.microtasks.len() == cx.jobs.microtasks.capacity() {
-        cx.afford(2 * cx.jobs.microtasks.len() * size_of_val(&job))?;
-    }
+    cx.afford_microtask()?;
     cx.jobs.microtasks.push_back(job);
     Ok(Value::UNDEFINED)
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, CString, OsStr, c_char, c_uint, c_void};
 use std::fs::File;
+use std::mem::offset_of;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
@@ -45,17 +46,25 @@ fn search_list(handle: *mut c_void) -> Vec<PathBuf> {
     }
 }
 
-/// The loader trusts a file's headers, and crashes where it ends before they say. Its table of sections is at its end.
+/// The loader trusts a file's headers, and crashes where it ends before they say.
 fn check_length(path: &Path) -> Result<(), String> {
+    use libc::{Elf64_Ehdr as Header, Elf64_Phdr as Segment};
     let file = File::open(path).map_err(|error| error.kind().to_string())?;
-    let mut header = [0; 64];
-    let is_read = file.read_exact_at(&mut header, 0).is_ok();
-    let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
-    let end = number(&header[40..48]).saturating_add(number(&header[58..60]) * number(&header[60..62]));
-    match header.starts_with(b"\x7FELF") {
+    let number = |at: u64, field: usize, size: usize| {
+        let mut bytes = [0; 8];
+        file.read_exact_at(&mut bytes[..size], at.checked_add(field as u64)?).ok().map(|()| u64::from_le_bytes(bytes))
+    };
+    let is_whole = || {
+        let (table, count) = (number(0, offset_of!(Header, e_phoff), 8)?, number(0, offset_of!(Header, e_phnum), 2)?);
+        let length = file.metadata().ok()?.len();
+        (0..count as usize).map(|index| index * size_of::<Segment>()).try_for_each(|segment| {
+            let start = number(table, segment + offset_of!(Segment, p_offset), 8)?;
+            (start.checked_add(number(table, segment + offset_of!(Segment, p_filesz), 8)?)? <= length).then_some(())
+        })
+    };
+    match number(0, 0, 4) == Some(u32::from_le_bytes(*b"\x7FELF").into()) {
+        true => is_whole().ok_or("it is truncated".into()),
         false => Err("it is not a shared library".into()),
-        true if is_read && file.metadata().is_ok_and(|it| it.len() >= end) => Ok(()),
-        true => Err("it is truncated".into()),
     }
 }
 
