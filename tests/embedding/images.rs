@@ -41,3 +41,14 @@ fn a_small_stack_is_refused_or_is_enough() {
     assert!([64, 128, 200].into_iter().all(|kib| refusal(on_stack(kib)).contains("KiB of stack")));
     assert_eq!(on_stack(300).as_deref(), Ok("RangeError"));
 }
+
+#[test]
+fn one_for_another_target_can_be_saved_but_not_loaded() {
+    let (folder, options) = (tempfile::tempdir().unwrap(), Options::new().target("aarch64-unknown-linux-gnu"));
+    let (path, program) = (folder.path().join("counter"), compile(COUNTER, &[]));
+    program.build_image(&path, &options).unwrap();
+    // SAFETY: it has just been made.
+    let refusal = unsafe { Image::from_bytes(&std::fs::read(path).unwrap()) }.unwrap_err();
+    assert_eq!(refusal.to_string(), "the code is for a processor of another kind, `aarch64`");
+    assert!(program.image(&options).unwrap_err().to_string().contains("cannot run in this process"));
+}

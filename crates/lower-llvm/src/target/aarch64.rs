@@ -108,3 +108,24 @@ fn scale_of(relocation: u32) -> Option<u32> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An instruction at the offset 4, once it has been patched.
+    fn patched(instruction: u32, relocation: u32, destination: i64) -> Option<u32> {
+        let mut code = [0, instruction].map(u32::to_le_bytes);
+        Aarch64.patch(relocation, code.as_flattened_mut(), 4, destination).map(|()| u32::from_le_bytes(code[1]))
+    }
+
+    #[test]
+    fn instructions_are_as_an_assembler_makes_them() {
+        const BL: u32 = 0x9400_0000;
+        assert_eq!(patched(BL, R_AARCH64_CALL26, 0), Some(0x97FF_FFFF));
+        assert_eq!(patched(BL, R_AARCH64_CALL26, 4 + (1 << 27)), None);
+        // `adrp x16, 0x12000` and `ldr x16, [x16, 0x348]`.
+        assert_eq!(patched(0x9000_0010, R_AARCH64_ADR_GOT_PAGE, 0x12348), Some(0xD000_0090));
+        assert_eq!(patched(0xF940_0210, R_AARCH64_LD64_GOT_LO12_NC, 0x12348), Some(0xF941_A610));
+    }
+}
