@@ -34,3 +34,30 @@ for (const [start, step, size] of [[5, 7, 8], [-8, 3, 4], [1.5, 1, 2], [3, 1, 0]
   console.log(wrapped(start, step, size));
 }
 console.log(grid([0, 1, 3], 5), grid([0, 2], -1), grid([-2, 1], 0), grid([70000, 1], 70000), grid([0.5, 1], 4));
+
+// Running remainders are kept as integers, and arguments that a callee indexes with are too, until they are not.
+function checksum(data: Uint8Array | Int8Array, count: number): number[] {
+  const bytes = data as Uint8Array;
+  let low = 1;
+  let high = 0;
+  for (let i = 0; i < count; i++) {
+    low = (low + bytes[i]) % 7;
+    high = (high * 1103515245 + low + i) % 2147483647;
+  }
+  return [low, high];
+}
+class Strip {
+  cells = new Float64Array([1, 2, 3, 4]);
+  at(x: number): number {
+    return this.cells[x];
+  }
+}
+function around(strip: Strip, width: number): string {
+  let seen = "";
+  for (let x = 0; x < 4; x++) seen += ` ${strip.at((x + width - 1) % width)}`;
+  return seen;
+}
+for (const count of [3, 4, 6]) {
+  console.log(checksum(new Uint8Array([9, 200, 31, 77]), count), checksum(new Int8Array([-8, -3, 3, -1]), count));
+}
+for (const width of [4, 2.5, 0, -3, 2 ** 40]) console.log(around(new Strip(), width));

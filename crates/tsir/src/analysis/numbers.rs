@@ -1,5 +1,6 @@
 //! Which values are probably numbers, which of those are probably integers, and which may well be missing.
 
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Incoming;
@@ -69,7 +70,7 @@ impl Numbers {
             }
         }
         numbers.trace_indexes(ir, &incoming, indexes, stored);
-        numbers.find_bit_patterns(ir, &incoming);
+        numbers.find_integer_variables(ir, &incoming);
         numbers
     }
 
@@ -84,7 +85,7 @@ impl Numbers {
     ) {
         let is_small = |step: Value| matches!(step.definition(ir), Some(Number { value }) if value.abs() <= SMALL_STEP);
         let is_stride = |value: &&Value| matches!(value.definition(ir), Some(Add { left, right } | Subtract { left, right }) if !is_small(left) && !is_small(right));
-        let mut reached = FxHashSet::default();
+        let (mut reached, mut renamed) = (FxHashSet::default(), Vec::new());
         while let Some(index) = pending.pop() {
             if !reached.insert(index) || !self.is_number(index) {
                 continue;
@@ -97,7 +98,10 @@ impl Numbers {
                     | ToNumeric { value }
                     | IterationAdvance { cursor: value },
                 ) => pending.push(value),
-                Some(Predict { value }) if self.is_number(value) => pending.push(value),
+                Some(Predict { value }) if self.is_number(value) => {
+                    renamed.push(index);
+                    pending.push(value);
+                }
                 None if !incoming.of(index).is_empty() && !index.home(ir).starts_with(ir, Opcode::LoopEntry) => {
                     self.strides.extend(incoming.of(index).iter().filter(is_stride));
                     pending.extend(incoming.of(index));
@@ -114,17 +118,21 @@ impl Numbers {
                 _ => _ = self.counts.insert(index),
             }
         }
+        renamed.retain(|name| self.counts.contains(&name.underlying(ir)));
+        self.counts.extend(renamed);
     }
 
-    /// Finds the variables of loops that only ever hold 32-bit integers, as a hash does. The generic copy may hand such a
+    /// Finds the variables of loops that only ever hold 32-bit integers, as a hash or a checksum does. The generic copy may hand such a
     /// loop back, so each is checked to be an integer on the way in, and need not be converted in every round.
-    fn find_bit_patterns(&mut self, ir: &Module, incoming: &Incoming) {
+    fn find_integer_variables(&mut self, ir: &Module, incoming: &Incoming) {
         for variable in incoming.parameters() {
             let starts_loop =
                 |value: &&Value| value.defining_op().is_none() && value.home(ir).starts_with(ir, Opcode::LoopEntry);
             let Some(&start) = incoming.of(variable).iter().find(starts_loop) else { continue };
-            if self.is_number(variable) && holds_only_bits(ir, incoming, variable) {
-                self.counts.insert(start);
+            if self.is_number(variable)
+                && let Some(remainders) = holds_only_integers(ir, incoming, variable)
+            {
+                self.counts.extend(remainders.into_iter().chain([start]));
             }
         }
     }
@@ -209,25 +217,37 @@ fn is_counter(ir: &Module, incoming: &Incoming, value: Value) -> bool {
     !incoming.of(variable).is_empty()
 }
 
-/// Whether all that flows into a block's parameter is an integer constant or the signed result of a bitwise operator.
-fn holds_only_bits(ir: &Module, incoming: &Incoming, variable: Value) -> bool {
+/// If all that flows into a block's parameter is an integer constant, the signed result of a bitwise operator, or the remainder of
+/// an integer by such a constant: those remainders.
+fn holds_only_integers(ir: &Module, incoming: &Incoming, variable: Value) -> Option<Vec<Value>> {
     /// Past so many, the answer is no, which keeps the work linear.
     const MOST_SOURCES: usize = 32;
-    let mut sources = vec![variable];
+    let is_small_integer = |number: Value| matches!(number.definition(ir), Some(Number { value }) if f64::from(value as i32).to_bits() == value.to_bits());
+    let has_integers =
+        |array: Value| matches!(array.prediction(ir), Prediction::TypedArray(element) if element.range().is_some());
+    // Each has whether it is a part of a dividend, which may be an integer of any size.
+    let mut sources = IndexSet::from([(variable, false)]);
+    let mut remainders = Vec::new();
     for next in 0..MOST_SOURCES {
-        let Some(&source) = sources.get(next) else { return true };
-        match source.definition(ir) {
+        let Some(&(source, is_divided)) = sources.get_index(next) else { return Some(remainders) };
+        let operands = match source.definition(ir) {
             Some(
                 BitAnd { .. } | BitOr { .. } | BitXor { .. } | BitNot { .. } | ShiftLeft { .. } | ShiftRight { .. },
-            ) => {}
-            Some(Number { value }) if f64::from(value as i32).to_bits() == value.to_bits() => {}
-            Some(Predict { value }) => sources.push(value),
-            None if !incoming.of(source).is_empty() => {
-                let new = Vec::from_iter(incoming.of(source).iter().filter(|it| !sources.contains(it)));
-                sources.extend(new);
+            ) => continue,
+            _ if is_small_integer(source) => continue,
+            Some(Remainder { left, right }) if is_small_integer(right.underlying(ir)) => {
+                remainders.push(source);
+                sources.insert((left, true));
+                continue;
             }
-            _ => return false,
-        }
+            Some(GetElement { object, .. }) if is_divided && has_integers(object) => continue,
+            Some(Add { left, right } | Multiply { left, right }) if is_divided => vec![left, right],
+            Some(Increment { value } | ToNumeric { value }) if is_divided => vec![value],
+            Some(Predict { value }) => vec![value],
+            None if !incoming.of(source).is_empty() => incoming.of(source).to_vec(),
+            _ => return None,
+        };
+        sources.extend(operands.into_iter().map(|operand| (operand, is_divided)));
     }
-    false
+    None
 }
