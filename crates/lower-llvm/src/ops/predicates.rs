@@ -170,14 +170,17 @@ impl<'l> OpLowering<'_, 'l> {
         let is_same = || emit.equal(left, right);
         let is_string = |value| emit.has_tag(value, TAG_STRING);
 
-        // A literal is interned, so any other string that equals it is not, and has its length.
+        // A literal is interned, so any other string that equals it is not. That has its length, and its hash or none yet.
         let literal = |length: usize| {
             move |other| {
                 emit.only_if(emit.is_other(left, right), ways.yes);
                 emit.only_if(is_string(left), ways.no);
                 let kind = emit.kind(emit.untagged(left, TAG_STRING));
                 emit.only_if(emit.lacks_bits(kind, kind::STRING_INTERNED.into()), ways.no);
-                emit.require(emit.is_not(emit.string_length(left), length as u64), other);
+                emit.only_if(emit.is(emit.string_length(left), length as u64), ways.no);
+                let hash = emit.string_hash(left);
+                emit.require(emit.is_not(hash, 0), other);
+                emit.require(emit.is_other(hash, emit.string_hash(right)), other);
                 emit.truth(false)
             }
         };

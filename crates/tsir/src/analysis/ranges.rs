@@ -50,6 +50,16 @@ impl Range {
     }
 
     /// Whether all of it is above 0.
+    /// That of a remainder, if that is certainly an integer.
+    fn remainder(self, divisor: Self) -> Option<Self> {
+        (self.0 >= 0 && divisor.is_positive()).then(|| Self(0, divisor.1 - 1))
+    }
+
+    /// The same, if it certainly passes `low.check_remainder`.
+    pub fn checked_remainder(self, divisor: Self) -> Option<Self> {
+        self.remainder(divisor).filter(|range| range.within(INT32))
+    }
+
     pub fn is_positive(self) -> bool {
         self.0 > 0
     }
@@ -168,7 +178,8 @@ impl Analysis {
             | FloatSubtract { left, right }
             | FloatMultiply { left, right }
             | FloatFloorDivide { left, right }
-            | FloatRemainder { left, right } => is_unseen(left) || is_unseen(right),
+            | FloatRemainder { left, right }
+            | CheckRemainder { left, right, .. } => is_unseen(left) || is_unseen(right),
             ToFloat { integer: only } | CheckInteger { number: only, .. } | CheckRange { number: only, .. } => {
                 is_unseen(only)
             }
@@ -223,7 +234,9 @@ impl Analysis {
                 let masks = [left, right].into_iter().filter_map(range).filter(|it| it.0 >= 0 && it.within(INT32));
                 Some(masks.map(|mask| mask.1).min().map_or(INT32, |most| Range(0, most)))
             }
-            CheckRemainder { .. } => Some(INT32),
+            CheckRemainder { left, right, .. } => {
+                Some(both(left, right).and_then(|(left, right)| left.checked_remainder(right)).unwrap_or(INT32))
+            }
             IntOr { .. } | IntXor { .. } | IntShiftLeft { .. } | IntShiftRight { .. } | IntWrappingMultiply { .. } => {
                 Some(INT32)
             }
@@ -234,9 +247,7 @@ impl Analysis {
                 both(left, right).map(|(left, right)| Range(left.0 - right.1, left.1 - right.0))
             }
             FloatMultiply { left, right } => both(left, right).and_then(|(left, right)| left.times(right)),
-            FloatRemainder { left, right } => both(left, right)
-                .filter(|(left, right)| left.0 >= 0 && right.0 > 0)
-                .map(|(_, right)| Range(0, right.1 - 1)),
+            FloatRemainder { left, right } => both(left, right).and_then(|(left, right)| left.remainder(right)),
             FloatFloorDivide { left, right } => both(left, right)
                 .filter(|(_, right)| right.0 > 0)
                 .map(|(left, right)| Range(left.0.div_euclid(right.0).min(0), left.1.div_euclid(right.0).max(0))),

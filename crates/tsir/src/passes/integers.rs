@@ -163,6 +163,13 @@ impl Narrowing<'_> {
             {
                 self.ir.rewrite(op, CheckProduct { left, right, exit });
             }
+            (CheckRemainder { left, right, .. }, _)
+                if let (Some(dividend), Some(divisor)) = (self.ranges.get(&left), self.ranges.get(&right))
+                    && dividend.checked_remainder(*divisor).is_some()
+                    && let (Some(left), Some(right)) = (integer(&left), integer(&right)) =>
+            {
+                self.ir.rewrite(op, IntRemainder { left, right });
+            }
             (Truncate { number }, _)
                 if let Some(FloatDivide { left, right }) = number.definition(self.ir)
                     && self.ranges.get(&right).is_some_and(|divisor| divisor.is_positive())
