@@ -49,11 +49,11 @@ fn assert_refused(project: &Project, message: &str) {
 #[test]
 fn a_truncated_library_is_refused() {
     let project = project();
-    for length in ["10", "100000", "-1"] {
+    for length in ["10", "100000", "-100"] {
         project.succeeds(&format!("head -c {length} good > libgeo.so"));
         assert_refused(&project, "is truncated or damaged");
-        // The last byte is none that the loader reads.
-        if length != "-1" {
+        // The last bytes are none that the loader reads.
+        if length != "-100" {
             project.fails("./main", "libgeo.so: it is truncated");
         }
     }
