@@ -27,8 +27,23 @@ pub fn load_unit(cx: &mut Context, unit: &'static Unit) -> Completion<()> {
         if !Builtin::ALL.iter().any(is_absent)
             && let Some(holder) = intrinsic(cx, &path)?.as_object()
         {
-            cx.watch_builtin(holder, key, &builtin.value);
+            // Other code may have run by now, and put something else there.
+            let current = holder.rely_on(cx, key).map_or(Value::UNDEFINED, |(value, _)| value);
+            if is_original(cx, &path, &builtin.name.units().to_string(), current)? {
+                cx.watch_builtin(holder, key, &builtin.value, current);
+            } else {
+                builtin.value.set(Value::EMPTY.bits());
+            }
         }
         Ok(())
     })
+}
+
+/// Whether a value is the global, the method or the getter that the runtime has put under a name.
+fn is_original(cx: &mut Context, holder: &str, name: &str, value: Value) -> Completion<bool> {
+    if holder == "globalThis" && value.is_object() {
+        return Ok(intrinsic(cx, name)? == value);
+    }
+    let method = value.as_function().and_then(|function| function.method());
+    Ok(method.is_some_and(|method| method.name.rsplit(' ').next() == Some(name)))
 }

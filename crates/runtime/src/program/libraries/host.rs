@@ -116,11 +116,7 @@ fn resolve(cx: &mut Context, export: &Export, may_wait: bool) -> Completion<&'st
     }
     let mapped = Mapped::of(export);
     let registry = registry(cx);
-    let units = cx.code.units.len();
     let library = registry.load(cx, &mapped.path().file_name().unwrap_or_default().to_string_lossy(), mapped)?;
-    if units > 0 {
-        distrust_replaced_builtins(cx, units)?;
-    }
     let mut variable = |key: &str| {
         let place = registry.place(cx, library, key, false)?;
         Ok(cx.code.offered.variable(place, Access::Read).expect("`Libraries.offer` has checked the place"))
@@ -145,24 +141,6 @@ fn resolve(cx: &mut Context, export: &Export, may_wait: bool) -> Completion<&'st
 fn held(variable: &Cell<u64>) -> Value {
     // SAFETY: a variable that is not empty holds a value.
     if variable.get() == EMPTY { Value::UNDEFINED } else { unsafe { Value::from_bits(variable.get()) } }
-}
-
-/// Clears the watchpoints of newly loaded units on each built-in that is no longer the original. Loading takes a
-/// built-in's current value to be the original, but here other code has run first and may have replaced it.
-fn distrust_replaced_builtins(cx: &mut Context, first_unit: usize) -> Completion<()> {
-    for watched in Vec::from_iter(cx.code.units[first_unit..].iter().flat_map(|unit| unit.builtins.items())) {
-        let name = watched.name.units().to_string();
-        let value = held(&watched.value);
-        let is_original = match value.as_function() {
-            _ if watched.holder.units().to_string() == "globalThis" => intrinsic(cx, &name)? == value,
-            Some(function) => function.method().is_some_and(|it| it.name.rsplit(' ').next() == Some(&name)),
-            None => value.as_number().is_some(),
-        };
-        if !is_original {
-            watched.value.set(EMPTY);
-        }
-    }
-    Ok(())
 }
 
 fn invoke(cx: &mut Context, Resolved { signature, variable }: &Resolved, words: *const u64) -> Completion<u64> {

@@ -149,9 +149,9 @@ impl Object {
 }
 
 impl Context {
-    /// Keeps a built-in's property in a word for as long as it stays as it is.
-    pub fn watch_builtin(&mut self, holder: Object, key: Key, word: Watchpoint) {
-        word.set(holder.rely_on(self, key).map_or(Value::EMPTY, |(value, _)| value).bits());
+    /// Keeps a built-in's property in a word for as long as it stays as it is. `value` is what [`Object::rely_on`] has given.
+    pub fn watch_builtin(&mut self, holder: Object, key: Key, word: Watchpoint, value: Value) {
+        word.set(value.bits());
         self.watches.on_builtin_change.push((holder, key, word));
     }
 
